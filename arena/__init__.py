@@ -1,0 +1,4 @@
+"""The game: a top-down team deathmatch whose matches run inside one compiled call."""
+
+RULES_VERSION = 1
+"""Rises whenever the same map, rules, bots and seed could give another outcome."""

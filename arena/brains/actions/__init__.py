@@ -1,0 +1,44 @@
+"""What a bot's rules can do. To add one, write a function and list it in `ACTIONS`.
+
+An action sets its agent's command and returns True, or leaves the command alone and returns False
+because it cannot act. Its further parameters are the numbers that a bot file can give it.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import NamedTuple, get_args
+
+from arena.brains.actions.collecting import collect, fetch_weapon, seek_health, tour
+from arena.brains.actions.company import follow, wait
+from arena.brains.actions.fighting import charge, chase, network, retreat, skirmish, steer, turn_to_attacker
+from arena.compiled.jit import switch
+
+ACTIONS: tuple[Callable[..., bool], ...] = (
+    network,
+    charge,
+    skirmish,
+    steer,
+    retreat,
+    chase,
+    turn_to_attacker,
+    follow,
+    seek_health,
+    fetch_weapon,
+    collect,
+    tour,
+    wait,
+)
+
+act = switch(ACTIONS, "world, agent", "arguments")
+
+
+class Parameter(NamedTuple):
+    default: float
+    low: float
+    high: float
+
+
+def parameters(action: Callable[..., bool]) -> dict[str, Parameter]:
+    """Each is declared as `name: Annotated[float, low, high] = default`."""
+    further = list(inspect.signature(action).parameters.values())[2:]
+    return {each.name: Parameter(each.default, *get_args(each.annotation)[1:]) for each in further}

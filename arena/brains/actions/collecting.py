@@ -1,0 +1,123 @@
+"""Actions that fetch items."""
+
+from arena.brains.actions.ranges import Distance, Share
+from arena.brains.knowledge import expects_item, look_at_item, sees_place
+from arena.brains.travel import go_to
+from arena.compiled.chance import uniform
+from arena.compiled.jit import compiled
+from arena.compiled.maths import length
+from arena.compiled.records import rows
+from arena.engine.items import needs
+from arena.rules import Gives
+from arena.state.agent import NOTHING, Agent
+from arena.state.world import Pickup, World
+
+ANYWHERE = 100_000.0
+FRESH_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
+TOUR_STRIDE = 1000.0  # sites much closer than this are all about equally convenient
+
+
+@compiled
+def seek_health(world: World, agent: Agent, within: Distance = ANYWHERE) -> bool:
+    """Fetch the closest health that it expects to find."""
+    return _run_errand(world, agent, Gives.HEALTH.value, within, False)
+
+
+@compiled
+def fetch_weapon(world: World, agent: Agent, within: Distance = ANYWHERE, seen: Share = 0) -> bool:
+    """Fetch the closest weapon that it lacks. With `seen=1`, only one that it has caught sight of."""
+    return _run_errand(world, agent, Gives.WEAPON.value, within, seen > 0)
+
+
+@compiled
+def collect(world: World, agent: Agent, within: Distance = 300) -> bool:
+    """Take the weapons and armour that are close by, or else tour the items."""
+    gear = Gives.WEAPON.value | Gives.ARMOUR.value
+    return _run_errand(world, agent, gear, within, False) or tour(world, agent, 0.0)
+
+
+@compiled
+def tour(world: World, agent: Agent, by_need: Share = 0) -> bool:
+    """Go from item to item. With `by_need=1`, favour those that would help most."""
+    mind, items, spawns = agent.mind, rows(world.level.items), rows(world.level.spawns)
+    for _ in range(2):  # on arriving, it sets off for the next stop at once
+        if mind.tour_stop == NOTHING:
+            mind.tour_stop = _next_stop(world, agent, by_need)
+        if mind.tour_stop < len(items):
+            if _visit(world, agent, mind.tour_stop):
+                return True
+        else:
+            spawn = spawns[mind.tour_stop - len(items)]
+            if go_to(world, agent, spawn.x, spawn.y, world.rules.pickup_reach):
+                return True
+        mind.tour_stop = NOTHING
+    return False
+
+
+@compiled
+def _next_stop(world: World, agent: Agent, by_need: float) -> int:
+    """An item. A map with too few of them is toured by its spawns, which are numbered after the items."""
+    mind, items = agent.mind, rows(world.level.items)
+    if len(items) < 3:
+        return int(uniform(mind.chance, 0.0, float(len(items) + world.level.spawns.length)))
+    best, best_appeal = 0, -1.0
+    for index in range(len(items)):
+        item = items[index]
+        pickup = world.pickups[item.kind]
+        visited_at = mind.visited_at[index]
+        appeal = min(world.time - visited_at, FRESH_SECONDS) if visited_at else FRESH_SECONDS
+        appeal *= uniform(mind.chance, 0.0, 1.0) / (length(item.x - agent.x, item.y - agent.y) + TOUR_STRIDE)
+        if by_need and needs(world, agent, pickup) and expects_item(world, agent, index):
+            appeal *= 1 + by_need * _worth(pickup)
+        if appeal > best_appeal:
+            best, best_appeal = index, appeal
+    return best
+
+
+@compiled
+def _worth(pickup: Pickup) -> float:
+    """How many times more a needed item draws a bot than any other: a new weapon counts as 120 health."""
+    if pickup.gives == Gives.WEAPON:
+        return 12.0
+    return 1.0 if pickup.gives == Gives.AMMO else pickup.supply.amount / 10
+
+
+@compiled
+def _visit(world: World, agent: Agent, index: int) -> bool:
+    """Head for an item. False once the agent is there, or sees that the item is not."""
+    item = rows(world.level.items)[index]
+    look_at_item(world, agent, index)
+    if expects_item(world, agent, index) and go_to(
+        world, agent, item.x, item.y, 0.9 * world.rules.pickup_reach
+    ):
+        return True
+    agent.mind.visited_at[index] = world.time
+    return False
+
+
+@compiled
+def _run_errand(world: World, agent: Agent, gives: int, within: float, must_see: bool) -> bool:
+    """Fetch the closest useful item. A choice stands, or a route that first leads away would undo it."""
+    mind, items = agent.mind, rows(world.level.items)
+    errand = mind.errand
+    unbroken = mind.errand_gives == gives and world.tick - mind.errand_at <= world.rules.ticks_per_decision
+    if errand == NOTHING or not unbroken or not _is_worthwhile(world, agent, errand):
+        errand, least = NOTHING, within * within
+        for index in range(len(items)):
+            item = items[index]
+            if not world.pickups[item.kind].gives & gives:
+                continue
+            distance = (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2
+            closer = distance <= least and _is_worthwhile(world, agent, index)
+            if closer and (not must_see or sees_place(world, agent, item.x, item.y)):
+                errand, least = index, distance
+    if errand == NOTHING or not _visit(world, agent, errand):
+        return False
+    mind.errand, mind.errand_gives, mind.errand_at = errand, gives, world.tick
+    return True
+
+
+@compiled
+def _is_worthwhile(world: World, agent: Agent, index: int) -> bool:
+    pickup = world.pickups[rows(world.level.items)[index].kind]
+    return needs(world, agent, pickup) and expects_item(world, agent, index)

@@ -1,0 +1,108 @@
+"""Actions for combat. All of them fight the closest enemy in sight."""
+
+from arena.brains.actions.collecting import ANYWHERE, seek_health
+from arena.brains.actions.ranges import Output, Seconds, Share
+from arena.brains.knowledge import last_seen
+from arena.brains.neurons import activate
+from arena.brains.sensors import sense
+from arena.brains.travel import go_to
+from arena.compiled.chance import happens, uniform
+from arena.compiled.jit import compiled
+from arena.compiled.maths import at_most, clamp, rotate, unit
+from arena.compiled.records import rows
+from arena.state.agent import NOBODY, Agent
+from arena.state.world import World
+
+OUTPUTS = ("toward", "strafe", "shoot", "jump")
+SHORTEST_LEG, LONGEST_LEG = 0.4, 1.2
+RANGE_TOLERANCE = 200.0  # this far from its weapon's range, a bot closes or backs off as hard as it strafes
+
+
+@compiled
+def network(world: World, agent: Agent) -> bool:
+    """Let the bot's evolved network fight."""
+    if agent.enemy == NOBODY:
+        return False
+    activity, outputs = agent.mind.activity, rows(agent.brain.outputs)
+    sense(world, agent, agent.brain.senses, activity)
+    activate(agent.brain, activity, world.workspace.activity)
+    toward, strafe = clamp(activity[outputs[0]], -1.0, 1.0), clamp(activity[outputs[1]], -1.0, 1.0)
+    return steer(world, agent, toward, strafe, activity[outputs[2]], activity[outputs[3]])
+
+
+@compiled
+def steer(
+    world: World, agent: Agent, toward: Output = 0, strafe: Output = 0, shoot: Output = 1, jump: Output = 0
+) -> bool:
+    """Fight as a network with these constant outputs would. A positive `strafe` is to the right."""
+    if agent.enemy == NOBODY:
+        return False
+    enemy, command = agent.contacts[agent.enemy], agent.command
+    x, y = unit(enemy.x - agent.x, enemy.y - agent.y)
+    x, y = rotate(x, y, toward, strafe)
+    command.move_x, command.move_y = at_most(x, y, 1.0)
+    command.target, command.fire, command.jump = agent.enemy, shoot > 0, jump > 0
+    return True
+
+
+@compiled
+def charge(world: World, agent: Agent) -> bool:
+    """Run straight at the enemy, firing."""
+    if agent.enemy == NOBODY:
+        return False
+    enemy = agent.contacts[agent.enemy]
+    go_to(world, agent, enemy.x, enemy.y, 2 * world.rules.radius + 2)
+    agent.command.target, agent.command.fire = agent.enemy, True
+    return True
+
+
+@compiled
+def skirmish(world: World, agent: Agent, still: Share = 0.2, jump_every: Seconds = 10) -> bool:
+    """Fire from the weapon's range, strafing to and fro.
+
+    It stands still for a share of the legs, and jumps about every `jump_every` seconds (0 for never).
+    """
+    if agent.enemy == NOBODY:
+        return False
+    mind, rules = agent.mind, world.rules
+    if world.time >= mind.leg_until:
+        mind.leg_until = world.time + uniform(mind.chance, SHORTEST_LEG, LONGEST_LEG)
+        mind.strafe = -mind.strafe if mind.strafe else (1.0 if happens(mind.chance, 0.5) else -1.0)
+        mind.standing = happens(mind.chance, still)
+    if mind.standing:
+        return steer(world, agent, 0.0, 0.0, 1.0, 0.0)
+    too_far = agent.contacts[agent.enemy].distance - world.weapons[agent.weapon].best_range
+    jump = jump_every > 0 and happens(mind.chance, rules.ticks_per_decision / rules.tick_rate / jump_every)
+    return steer(
+        world, agent, clamp(too_far / RANGE_TOLERANCE, -1.0, 1.0), mind.strafe, 1.0, 1.0 if jump else 0.0
+    )
+
+
+@compiled
+def retreat(world: World, agent: Agent) -> bool:
+    """Fetch health while firing back."""
+    if not seek_health(world, agent, ANYWHERE):
+        return False
+    agent.command.target, agent.command.fire = agent.enemy, agent.enemy != NOBODY
+    return True
+
+
+@compiled
+def chase(world: World, agent: Agent) -> bool:
+    """Go to where an enemy last was."""
+    enemy = last_seen(world, agent, False)
+    if enemy == NOBODY or agent.contacts[enemy].searched:
+        return False
+    contact = agent.contacts[enemy]
+    contact.searched = not go_to(world, agent, contact.x, contact.y, 2 * world.rules.radius)
+    return not contact.searched
+
+
+@compiled
+def turn_to_attacker(world: World, agent: Agent) -> bool:
+    """Turn to face where the last hit came from."""
+    hit = agent.attacked_from
+    if agent.attacker == NOBODY or agent.face_x * hit.x + agent.face_y * hit.y > world.aim_cone_cosine:
+        return False
+    agent.command.face_x, agent.command.face_y = hit.x, hit.y
+    return True

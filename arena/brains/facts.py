@@ -1,0 +1,149 @@
+"""What the conditions of a bot's rules can ask. To add one, write a function and list it in `FACTS`."""
+
+from arena.brains.knowledge import closest_mate, last_seen
+from arena.compiled.jit import compiled, switch
+from arena.state.agent import NEVER, NOBODY, Agent
+from arena.state.world import World, agents
+
+NOWHERE = 1e6  # the distance to somebody who is not there
+ALARM_SECONDS = 1.5
+
+
+@compiled
+def health(world: World, agent: Agent) -> float:
+    """Its health: 100 at spawn, and 199 at most."""
+    return agent.health
+
+
+@compiled
+def armour(world: World, agent: Agent) -> float:
+    """Its armour, from 0 to 150."""
+    return agent.armour
+
+
+@compiled
+def loaded_weapons(world: World, agent: Agent) -> float:
+    """How many of its weapons have ammunition."""
+    count = 0.0
+    for rounds in agent.ammo:
+        count += rounds > 0
+    return count
+
+
+@compiled
+def has_ammo(world: World, agent: Agent) -> float:
+    """Whether any of its weapons is loaded."""
+    return loaded_weapons(world, agent) > 0
+
+
+@compiled
+def hurt_ago(world: World, agent: Agent) -> float:
+    """Seconds since it was last hurt."""
+    return world.time - agent.hurt_at
+
+
+@compiled
+def hurt_by_unseen(world: World, agent: Agent) -> float:
+    """Whether an enemy hurt it in the last 1.5 s, and has not been seen since."""
+    if world.time - agent.attacked_at >= ALARM_SECONDS or not world.agents[agent.attacker].alive:
+        return 0.0
+    # An attacker that was in sight at the decision before the hit was not unseen.
+    decision = world.rules.ticks_per_decision / world.rules.tick_rate
+    return agent.contacts[agent.attacker].seen_at < agent.attacked_at - decision
+
+
+@compiled
+def intensity(world: World, agent: Agent) -> float:
+    """Its own game intensity, from 0 to 1."""
+    return agent.intensity
+
+
+@compiled
+def enemy_visible(world: World, agent: Agent) -> float:
+    """Whether it sees an enemy."""
+    return agent.enemy != NOBODY
+
+
+@compiled
+def enemies_visible(world: World, agent: Agent) -> float:
+    """How many enemies it sees."""
+    count = 0.0
+    for other in agents(world):
+        count += other.team != agent.team and agent.contacts[other.index].seen
+    return count
+
+
+@compiled
+def enemy_distance(world: World, agent: Agent) -> float:
+    """Distance to the closest enemy that it sees."""
+    return NOWHERE if agent.enemy == NOBODY else agent.contacts[agent.enemy].distance
+
+
+@compiled
+def enemy_seen_ago(world: World, agent: Agent) -> float:
+    """Seconds since it last saw an enemy that is still alive."""
+    enemy = last_seen(world, agent, False)
+    return world.time - (NEVER if enemy == NOBODY else agent.contacts[enemy].seen_at)
+
+
+@compiled
+def mate_visible(world: World, agent: Agent) -> float:
+    """Whether it sees a teammate."""
+    return agent.mate != NOBODY
+
+
+@compiled
+def mate_seen_ago(world: World, agent: Agent) -> float:
+    """Seconds since it last saw a teammate that is still alive, or its marker."""
+    mate = last_seen(world, agent, True)
+    return world.time - (NEVER if mate == NOBODY else agent.contacts[mate].seen_at)
+
+
+@compiled
+def mate_distance(world: World, agent: Agent) -> float:
+    """Distance to its closest teammate, seen or not."""
+    mate, distance = closest_mate(world, agent)
+    return NOWHERE if mate == NOBODY else distance
+
+
+@compiled
+def mate_health(world: World, agent: Agent) -> float:
+    """That teammate's health, or 0 with none alive."""
+    mate, _ = closest_mate(world, agent)
+    return 0.0 if mate == NOBODY else world.agents[mate].health
+
+
+@compiled
+def mate_intensity(world: World, agent: Agent) -> float:
+    """That teammate's game intensity, or 0 with none alive."""
+    mate, _ = closest_mate(world, agent)
+    return 0.0 if mate == NOBODY else world.agents[mate].intensity
+
+
+@compiled
+def time(world: World, agent: Agent) -> float:
+    """Seconds since the match began."""
+    return world.time
+
+
+FACTS = (
+    health,
+    armour,
+    has_ammo,
+    loaded_weapons,
+    hurt_ago,
+    hurt_by_unseen,
+    intensity,
+    enemy_visible,
+    enemies_visible,
+    enemy_distance,
+    enemy_seen_ago,
+    mate_visible,
+    mate_seen_ago,
+    mate_distance,
+    mate_health,
+    mate_intensity,
+    time,
+)
+
+read_fact = switch(FACTS, "world, agent")

@@ -1,0 +1,88 @@
+"""Running a bot's rules: the first that holds, and whose action can act, gives the command."""
+
+from arena.brains.actions import act
+from arena.brains.facts import read_fact
+from arena.brains.travel import avoid_pits, shake_free
+from arena.compiled.jit import compiled
+from arena.compiled.operators import operate
+from arena.compiled.records import rows
+from arena.engine.life import stand_by
+from arena.expressions import Op
+from arena.state.agent import NOBODY, NOTHING, Agent
+from arena.state.brain import BY_ORDER, BY_UTILITY, Span
+from arena.state.world import World, agents
+
+USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
+LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
+
+
+@compiled
+def decide(world: World) -> None:
+    for agent in agents(world):
+        if agent.alive and agent.brain.rules.length:
+            stand_by(agent)
+            agent.mind.following, agent.mind.on_route = NOBODY, False
+            agent.command.weapon = _best_weapon(world, agent)
+            agent.mind.rule = _run_rules(world, agent)
+            shake_free(world, agent)
+            avoid_pits(world, agent)
+
+
+@compiled
+def _run_rules(world: World, agent: Agent) -> int:
+    """Walk the tree depth first, with the rules still to try on a stack."""
+    rules, pending, scores = rows(agent.brain.rules), world.workspace.pending, world.workspace.scores
+    pending[0], count = 0, 1
+    while count:
+        count -= 1
+        index = pending[count]
+        rule = rules[index]
+        if not _evaluate(world, agent, rule.condition):
+            continue
+        if rule.action != BY_ORDER and rule.action != BY_UTILITY:
+            if act(rule.action, world, agent, rule.arguments):
+                return index
+            continue
+        bottom = count
+        for child in range(rule.children.end - 1, rule.children.start - 1, -1):
+            score = _evaluate(world, agent, rules[child].score) if rule.action == BY_UTILITY else 0.0
+            place, count = count, count + 1
+            while place > bottom and scores[place - 1] > score:  # the best ends up on top
+                pending[place], scores[place] = pending[place - 1], scores[place - 1]
+                place -= 1
+            pending[place], scores[place] = child, score
+    return NOTHING
+
+
+@compiled
+def _evaluate(world: World, agent: Agent, span: Span) -> float:
+    values, count = world.workspace.values, 0
+    for step in rows(agent.brain.steps)[span.start : span.end]:
+        if step.op == Op.NUMBER:
+            values[count] = step.value
+        elif step.op == Op.NAME:
+            values[count] = read_fact(int(step.value), world, agent)
+        else:
+            count -= 2
+            values[count] = operate(step.op, values[count], values[count + 1])
+        count += 1
+    return values[0] if count else 1.0
+
+
+@compiled
+def _best_weapon(world: World, agent: Agent) -> int:
+    """The loaded weapon that suits the enemy's distance best."""
+    favourite = agent.brain.favourite_weapon
+    if favourite != NOTHING and agent.ammo[favourite]:
+        return favourite
+    distance = USUAL_RANGE if agent.enemy == NOBODY else agent.contacts[agent.enemy].distance
+    best, best_worth = agent.weapon, -1.0
+    for slot in range(len(agent.ammo)):
+        if agent.ammo[slot]:
+            weapon = world.weapons[slot]
+            worth = weapon.rating / (1 + abs(distance - weapon.best_range) / weapon.best_range)
+            worth *= LOYALTY if slot == agent.weapon else 1.0
+            worth *= 0.0 if distance < weapon.splash else 1.0
+            if worth > best_worth:
+                best, best_worth = slot, worth
+    return best

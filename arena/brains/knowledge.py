@@ -1,0 +1,64 @@
+"""What a bot can work out from its perceptions and from what it is told."""
+
+from arena.compiled.jit import compiled
+from arena.compiled.maths import length
+from arena.compiled.records import rows
+from arena.engine.items import is_present
+from arena.engine.sight import in_view
+from arena.maps.segments import is_clear
+from arena.state.agent import NEVER, NOBODY, Agent
+from arena.state.world import World, agents
+
+
+@compiled
+def is_mate(agent: Agent, other: Agent) -> bool:
+    return other.team == agent.team and other.index != agent.index
+
+
+@compiled
+def last_seen(world: World, agent: Agent, teammate: bool) -> int:
+    """The enemy, or teammate, seen most lately: the closest, if several are in sight."""
+    latest = agent.mate if teammate else agent.enemy
+    if latest != NOBODY:
+        return latest
+    when = NEVER
+    for other in agents(world):
+        if (other.team == agent.team) == teammate and agent.contacts[other.index].seen_at > when:
+            latest, when = other.index, agent.contacts[other.index].seen_at
+    return latest
+
+
+@compiled
+def closest_mate(world: World, agent: Agent) -> tuple[int, float]:
+    """The closest living teammate, seen or not, and its distance. A bot is told this much."""
+    closest, least = NOBODY, 0.0
+    for other in agents(world):
+        if other.alive and is_mate(agent, other):
+            distance = length(other.x - agent.x, other.y - agent.y)
+            if closest == NOBODY or distance < least:
+                closest, least = other.index, distance
+    return closest, least
+
+
+@compiled
+def sees_place(world: World, agent: Agent, x: float, y: float) -> bool:
+    dx, dy = x - agent.x, y - agent.y
+    return in_view(agent, dx, dy, length(dx, dy)) and is_clear(world.level.walls, agent.x, agent.y, x, y)
+
+
+@compiled
+def expects_item(world: World, agent: Agent, item: int) -> bool:
+    return world.time >= agent.mind.empty_until[item]
+
+
+@compiled
+def look_at_item(world: World, agent: Agent, index: int) -> None:
+    """Correct the bot's belief about an item, if its site is in sight. It never learns the timer."""
+    item, present = rows(world.level.items)[index], is_present(world, index)
+    if present == expects_item(world, agent, index):
+        return
+    underfoot = length(item.x - agent.x, item.y - agent.y) <= world.rules.pickup_reach
+    if underfoot or sees_place(world, agent, item.x, item.y):
+        # It cannot tell when the item was taken, so it expects to wait half of the full time.
+        wait = 0.0 if present else world.pickups[item.kind].supply.returns_after / 2
+        agent.mind.empty_until[index] = world.time + wait

@@ -1,0 +1,80 @@
+"""Which inputs a network has. The choice is stored with the network."""
+
+from itertools import pairwise
+from typing import Annotated, Any
+
+from numpy.typing import NDArray
+from pydantic import Field, field_validator
+
+from arena.brains.sensors import GROUPS
+from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
+from arena.compiled.records import array_of
+from arena.inputs import Settings, choice
+from arena.maps.level import Point
+from arena.state.brain import SensorGroup
+
+GroupName = Annotated[str, choice("sensor group", GROUPS)]
+
+
+class Sensors(Settings):
+    groups: Annotated[tuple[GroupName, ...], Field(min_length=1, max_length=len(GROUPS))] = tuple(GROUPS)
+    rays: Annotated[int, Field(ge=1, le=72)] = 12
+    slice_edges: Annotated[tuple[float, ...], Field(min_length=2, max_length=19)] = (
+        0,
+        1.41,
+        5.63,
+        45,
+        90,
+        180,
+    )
+
+    @field_validator("groups")
+    @classmethod
+    def _each_once(cls, groups: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(groups)) < len(groups):
+            raise ValueError("names a group twice. Name each once")
+        return groups
+
+    @field_validator("slice_edges")
+    @classmethod
+    def _rising(cls, edges: tuple[float, ...]) -> tuple[float, ...]:
+        if edges[0] != 0 or edges[-1] > 180 or any(inner >= outer for inner, outer in pairwise(edges)):
+            raise ValueError("should be degrees that rise from 0 to at most 180, such as [0, 10, 45, 180]")
+        return edges
+
+    @property
+    def ray_angles(self) -> list[float]:
+        """Degrees to the right of straight ahead."""
+        return [360 * index / self.rays for index in range(self.rays)]
+
+    @property
+    def names(self) -> list[str]:
+        return [name for group in self.groups for name in self.names_in(group)]
+
+    def names_in(self, group: str) -> list[str]:
+        spans = [f"{inner:g}_{outer:g}" for inner, outer in pairwise(self.slice_edges)]
+        fillers: dict[str, list[str]] = {
+            "{ray}": [f"{angle:.4g}" for angle in self.ray_angles],
+            "{slice}": spans,
+        }
+        names = []
+        for pattern in GROUPS[group].names.split():
+            mark = next((mark for mark in fillers if mark in pattern), None)
+            names += [pattern.replace(mark, filler) for filler in fillers[mark]] if mark else [pattern]
+        return names
+
+    def tables(self) -> dict[str, NDArray[Any]]:
+        """The arrays of a `Senses` record."""
+        groups, start = [], 0
+        for group in self.groups:
+            end = start + len(self.names_in(group))
+            groups.append((list(GROUPS).index(group), (start, end)))
+            start = end
+        rays = [angle * RADIANS_PER_DEGREE for angle in self.ray_angles]
+        # An edge at 180 degrees must take in what is straight behind, however its cosine rounds.
+        edges = [cos(edge * RADIANS_PER_DEGREE) if edge < 180 else -2.0 for edge in self.slice_edges[1:]]
+        return {
+            "groups": array_of(SensorGroup, groups),
+            "rays": array_of(Point, [(cos(angle), sin(angle)) for angle in rays]),
+            "slice_edges": array_of(float, edges),
+        }

@@ -1,0 +1,192 @@
+"""A network's inputs, in groups. To add a group, write a function and list it in `GROUPS`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from arena.brains.knowledge import closest_mate, is_mate
+from arena.compiled.jit import compiled, switch
+from arena.compiled.maths import cross, exp, length, rotate
+from arena.compiled.records import rows
+from arena.engine.aim import is_still
+from arena.engine.weapons import reach_to
+from arena.maps.segments import FAR, cast, near, offset_from
+from arena.state.agent import NOBODY, Agent
+from arena.state.brain import Senses
+from arena.state.world import World, agents
+
+WALL_SCALE, AGENT_SCALE = 500.0, 1000.0  # nearness is exp(-distance / scale)
+DISTANCE_CAP = 1000.0
+RECENT_SECONDS = 0.5
+EDGE_WITHIN = 75.0
+FULL_HEALTH = 199.0
+
+Readings = list[float]
+
+
+@compiled
+def _nearness(distance: float) -> float:
+    return exp(-distance / AGENT_SCALE)
+
+
+@compiled
+def crosshair(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of an enemy under the crosshair, unless a teammate is in the way."""
+    least = FAR
+    for other in agents(world):
+        contact = agent.contacts[other.index]
+        if contact.seen:
+            reach = reach_to(world, contact.x - agent.x, contact.y - agent.y, agent.face_x, agent.face_y)
+            if reach < least:
+                least, out[0] = reach, 0.0 if other.team == agent.team else _nearness(contact.distance)
+
+
+@compiled
+def walls(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the wall along each ray, turning right from straight ahead."""
+    rays = rows(senses.rays)
+    for index in range(len(rays)):
+        dx, dy = rotate(agent.face_x, agent.face_y, rays[index].x, rays[index].y)
+        out[index] = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR)
+    for index in range(len(rays)):
+        out[index] = exp(-out[index] / WALL_SCALE)
+
+
+@compiled
+def _slices(world: World, agent: Agent, senses: Senses, out: Readings, teammates: bool) -> None:
+    edges = rows(senses.slice_edges)
+    for other in agents(world):
+        contact = agent.contacts[other.index]
+        if contact.sensed and (other.team == agent.team) == teammates:
+            dx, dy = contact.x - agent.x, contact.y - agent.y
+            place = 0
+            while (
+                place < len(edges) and agent.face_x * dx + agent.face_y * dy < edges[place] * contact.distance
+            ):
+                place += 1
+            if place < len(edges):
+                place += len(edges) if cross(agent.face_x, agent.face_y, dx, dy) >= 0 else 0
+                out[place] = max(out[place], _nearness(contact.distance))
+
+
+@compiled
+def _sides(world: World, agent: Agent, out: Readings, teammates: bool) -> None:
+    for other in agents(world):
+        contact = agent.contacts[other.index]
+        if contact.seen and (other.team == agent.team) == teammates:
+            side = int(cross(agent.face_x, agent.face_y, contact.x - agent.x, contact.y - agent.y) >= 0)
+            out[side] = max(out[side], _nearness(length(contact.distance, contact.z - agent.z)))
+
+
+@compiled
+def enemy_slices(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest enemy, seen or heard, in each pie slice: the left ones, then the right."""
+    _slices(world, agent, senses, out, False)
+
+
+@compiled
+def enemy_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest seen enemy to the left, and to the right."""
+    _sides(world, agent, out, False)
+
+
+@compiled
+def mate_slices(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """The same pie slices for teammates."""
+    _slices(world, agent, senses, out, True)
+
+
+@compiled
+def mate_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest seen teammate to the left, and to the right."""
+    _sides(world, agent, out, True)
+
+
+@compiled
+def _capped(distance: float, height: float) -> tuple[float, float]:
+    return _nearness(min(length(distance, height), DISTANCE_CAP)), _nearness(min(distance, DISTANCE_CAP))
+
+
+@compiled
+def closest(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest seen enemy and teammate, in 3D and 2D. An absent one is 1000 away."""
+    for place, other in (0, agent.enemy), (2, agent.mate):
+        distance = DISTANCE_CAP if other == NOBODY else agent.contacts[other].distance
+        height = 0.0 if other == NOBODY else agent.contacts[other].z - agent.z
+        out[place], out[place + 1] = _capped(distance, height)
+
+
+@compiled
+def conduct(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Whether that enemy, and that teammate, is firing, still or jumping."""
+    for place, other in (0, agent.enemy), (3, agent.mate):
+        if other != NOBODY:
+            contact = agent.contacts[other]
+            out[place] = contact.firing
+            out[place + 1] = is_still(contact.vx, contact.vy, contact.z)
+            out[place + 2] = contact.z > 0
+
+
+@compiled
+def body(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Its own armour and health over 100, then six conditions. Hurt and dealing damage last 0.5 s."""
+    out[0], out[1] = agent.armour / 100, agent.health / 100
+    out[2] = agent.z == 0
+    out[3] = world.time - agent.hurt_at <= RECENT_SECONDS
+    out[4] = agent.touching != 0
+    out[5] = world.time - agent.dealt_at <= RECENT_SECONDS
+    out[6] = agent.touching_wall
+    for ledge in near(world.level.ledges, agent.x, agent.y):
+        dx, dy = offset_from(ledge, agent.x, agent.y)
+        if length(dx, dy) < EDGE_WITHIN:
+            out[7] = 1.0
+
+
+@compiled
+def mate_range(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest teammate, seen or not, in 3D and 2D. An absent one is 1000 away."""
+    mate, distance = closest_mate(world, agent)
+    height = 0.0 if mate == NOBODY else world.agents[mate].z - agent.z
+    out[0], out[1] = _capped(DISTANCE_CAP if mate == NOBODY else distance, height)
+
+
+@compiled
+def mate_health(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """The highest, lowest and mean health of its teammates, over 199. The dead have 0."""
+    count = 0
+    for other in agents(world):
+        if is_mate(agent, other):
+            health = other.health / FULL_HEALTH
+            out[0], out[1] = max(out[0], health), min(out[1], health) if count else health
+            out[2], count = out[2] + health, count + 1
+    out[2] /= max(count, 1)
+
+
+class Group(NamedTuple):
+    read: Callable[[World, Agent, Senses, Readings], None]
+    names: str  # of its inputs; one with {ray} or {slice} stands for a name for each of those
+
+
+_GROUPS = (
+    Group(crosshair, "enemy_in_crosshair"),
+    Group(walls, "wall_{ray}"),
+    Group(enemy_slices, "enemy_left_{slice} enemy_right_{slice}"),
+    Group(enemy_sides, "enemy_left enemy_right"),
+    Group(mate_slices, "mate_left_{slice} mate_right_{slice}"),
+    Group(mate_sides, "mate_left mate_right"),
+    Group(closest, "enemy_3d enemy_2d mate_3d mate_2d"),
+    Group(conduct, "enemy_firing enemy_still enemy_jumping mate_firing mate_still mate_jumping"),
+    Group(body, "armour health on_ground hurt bumping dealing_damage touching_wall at_pit_edge"),
+    Group(mate_range, "any_mate_3d any_mate_2d"),
+    Group(mate_health, "mate_health_highest mate_health_lowest mate_health_mean"),
+)
+GROUPS = {group.read.__name__: group for group in _GROUPS}
+
+_read_group = switch([group.read for group in _GROUPS], "world, agent, senses, out")
+
+
+@compiled
+def sense(world: World, agent: Agent, senses: Senses, inputs: Readings) -> None:
+    for group in rows(senses.groups):
+        for index in range(group.inputs.start, group.inputs.end):
+            inputs[index] = 0.0
+        _read_group(group.kind, world, agent, senses, inputs[group.inputs.start : group.inputs.end])

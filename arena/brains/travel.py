@@ -1,0 +1,134 @@
+"""Getting somewhere: following a route, passing other agents, and staying out of pits."""
+
+import math
+
+from arena.compiled.chance import happens, uniform
+from arena.compiled.jit import compiled
+from arena.compiled.maths import at_most, cross, length, rotate, unit
+from arena.engine.movement import grip
+from arena.maps.level import LEDGE_MARGIN
+from arena.maps.routes import can_walk, plan
+from arena.maps.segments import is_clear, near, offset_from
+from arena.state.agent import NOTHING, Agent
+from arena.state.world import World, agents
+
+GOAL_DRIFT = 100.0  # a goal that has moved less than this keeps its route
+PASSING_RANGE = 7.0  # radii
+STALL_SECONDS, STALL_WITHIN = 0.7, 30.0
+TURN_EARLY_SECONDS = 0.15
+
+
+@compiled
+def go_to(world: World, agent: Agent, x: float, y: float, within: float) -> bool:
+    """Move toward a point. Returns False, and does nothing, if the agent is there or there is no way."""
+    mind, route = agent.mind, agent.mind.route
+    close = (x - agent.x) ** 2 + (y - agent.y) ** 2 <= within * within
+    if close and is_clear(world.level.walls, agent.x, agent.y, x, y):
+        return False
+    if not _keep_route(world, agent, x, y):
+        route.goal_x, route.goal_y = x, y
+        plan(world.level, world.search, route, agent.x, agent.y, world.rules.radius)
+    if not route.stop_count:
+        return False
+    dx, dy = _heading(world, agent)
+    dx, dy = _pass_others(world, agent, dx, dy, length(x - agent.x, y - agent.y))
+    if world.time < mind.shuffle_until:
+        dx, dy = mind.shuffle.x, mind.shuffle.y
+    agent.command.move_x, agent.command.move_y = dx, dy
+    mind.on_route = True
+    return True
+
+
+@compiled
+def shake_free(world: World, agent: Agent) -> None:
+    """An agent that has stalled on its route backs off to one side, and rethinks where to go."""
+    mind = agent.mind
+    if not mind.on_route or length(agent.x - mind.progress.x, agent.y - mind.progress.y) > STALL_WITHIN:
+        mind.progress.x, mind.progress.y, mind.progress_at = agent.x, agent.y, world.time
+    elif world.time - mind.progress_at > STALL_SECONDS:
+        side = 0.8 if happens(mind.chance, 0.5) else -0.8
+        dx, dy = unit(agent.command.move_x, agent.command.move_y)
+        mind.shuffle.x, mind.shuffle.y = rotate(dx, dy, -0.6, side)
+        mind.shuffle_until = world.time + uniform(mind.chance, 0.2, 0.6)
+        mind.progress_at, mind.tour_stop = world.time, NOTHING
+
+
+@compiled
+def avoid_pits(world: World, agent: Agent) -> None:
+    """Change the command so that the agent can always stop short of a pit, and jumps toward none."""
+    rules, command, level = world.rules, agent.command, world.level
+    if command.jump:
+        leap = 2 * rules.jump_speed / rules.gravity * 1.3
+        for vx, vy in (
+            (agent.vx, agent.vy),
+            (command.move_x * rules.run_speed, command.move_y * rules.run_speed),
+        ):
+            command.jump &= is_clear(level.ledges, agent.x, agent.y, agent.x + vx * leap, agent.y + vy * leap)
+    for ledge in near(level.ledges, agent.x, agent.y):
+        away_x, away_y = offset_from(ledge, agent.x, agent.y)
+        gap = length(away_x, away_y)
+        if not 0 < gap < LEDGE_MARGIN or cross(ledge.dx, ledge.dy, away_x, away_y) < 0:
+            continue
+        away_x, away_y = away_x / gap, away_y / gap
+        closing = -(agent.vx * away_x + agent.vy * away_y)
+        room = gap - rules.radius / 2 - max(closing, 0.0) * rules.ticks_per_decision / rules.tick_rate
+        # The speed from which half of its grip would stop it in that room; negative backs away.
+        allowed = math.copysign(math.sqrt(grip(world, agent) * abs(room)), room) / rules.run_speed
+        excess = -(command.move_x * away_x + command.move_y * away_y) - allowed
+        if excess > 0:
+            command.move_x, command.move_y = (
+                command.move_x + away_x * excess,
+                command.move_y + away_y * excess,
+            )
+            command.jump = False
+
+
+@compiled
+def _keep_route(world: World, agent: Agent, x: float, y: float) -> bool:
+    """Bring the route up to date, skipping a stop if the next is in reach. False if it no longer serves."""
+    route, slack = agent.mind.route, world.rules.radius
+    drift = (x - route.goal_x) ** 2 + (y - route.goal_y) ** 2
+    if not route.stop_count or drift > GOAL_DRIFT**2:
+        return drift == 0  # a goal with no way to it is not searched for again
+    last = route.stop_count - 1
+    if route.reaches_goal:
+        route.stops[last].x, route.stops[last].y = x, y
+    elif route.next_stop == last:
+        return False
+    for place in range(min(route.next_stop + 1, last), route.next_stop - 1, -1):
+        stop = route.stops[place]
+        if can_walk(world.level, agent.x, agent.y, stop.x, stop.y, slack if place == last else 0.0):
+            route.next_stop = place
+            return True
+    return False
+
+
+@compiled
+def _heading(world: World, agent: Agent) -> tuple[float, float]:
+    route, rules = agent.mind.route, world.rules
+    stop = route.stops[route.next_stop]
+    dx, dy = stop.x - agent.x, stop.y - agent.y
+    coasting = (agent.vx * dx + agent.vy * dy) * TURN_EARLY_SECONDS > dx * dx + dy * dy
+    if coasting and route.next_stop + 1 < route.stop_count:  # its momentum will carry it round the corner
+        after = route.stops[route.next_stop + 1]
+        return unit(after.x - stop.x, after.y - stop.y)
+    stride = rules.run_speed * rules.ticks_per_decision / rules.tick_rate
+    return at_most(dx / stride, dy / stride, 1.0)
+
+
+@compiled
+def _pass_others(world: World, agent: Agent, dx: float, dy: float, to_goal: float) -> tuple[float, float]:
+    """Veer round a body that stands in the way. Two that meet head on both keep to the right."""
+    radius = world.rules.radius
+    for other in agents(world):
+        contact = agent.contacts[other.index]
+        if not contact.sensed or contact.distance > min(PASSING_RANGE * radius, to_goal - radius):
+            continue
+        x, y = contact.x - agent.x, contact.y - agent.y
+        aside = cross(dx, dy, x, y)
+        gaining = (contact.vx * dx + contact.vy * dy) < 0.8 * world.rules.run_speed
+        if gaining and x * dx + y * dy > 0 and abs(aside) < 2.3 * radius:
+            sine = min(2.3 * radius / contact.distance, 0.9) * (-1.0 if aside > 0.2 * radius else 1.0)
+            x, y = unit(x, y)
+            return rotate(x, y, math.sqrt(1 - sine * sine), sine)
+    return dx, dy

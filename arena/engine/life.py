@@ -1,0 +1,152 @@
+"""Damage, death, the score, and coming back."""
+
+import math
+
+from arena.compiled.chance import uniform
+from arena.compiled.jit import compiled
+from arena.compiled.maths import cos, length, sin
+from arena.compiled.records import rows
+from arena.engine.movement import LONGEST_STEP, remember_pose, slide
+from arena.engine.sight import forget
+from arena.maps.level import Point, in_pit
+from arena.maps.segments import FAR, is_clear
+from arena.rules import STARTING_WEAPON
+from arena.state.agent import HISTORY, NEVER, NOBODY, NOTHING, Agent
+from arena.state.world import Happening, World, agents, report
+
+SAFE_DISTANCE = 1500.0  # a spawn this far from every enemy is as good as any
+_EXPOSED = 0.25  # the share of its distance that counts, for an enemy with a clear line to a spawn
+_TRIES_TO_MAKE_ROOM = 40
+
+
+@compiled
+def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: float, from_y: float) -> None:
+    opposed, own = victim.team != attacker.team, victim.index == attacker.index
+    if victim.health <= 0 or damage <= 0 or not (opposed or own or world.rules.friendly_fire):
+        return
+    absorbed = min(damage * victim.armour_absorbs, victim.armour)
+    wound = min(damage - absorbed, victim.health)
+    victim.armour -= absorbed
+    victim.health -= wound
+    victim.hurt_at, victim.killer = world.time, attacker.index
+    if opposed:
+        victim.attacker, victim.attacked_at = attacker.index, world.time
+        victim.attacked_from.x, victim.attacked_from.y = from_x, from_y
+        attacker.dealt_at = world.time
+        world.tally.agents[attacker.index].damage_dealt += wound + absorbed
+        world.tally.agents[victim.index].damage_taken += wound + absorbed
+    report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, wound + absorbed)
+
+
+@compiled
+def settle_deaths(world: World) -> None:
+    """Agents die only after everyone has fired, so that their order gives none of them an edge."""
+    for victim in agents(world):
+        if not victim.alive or victim.health > 0:
+            continue
+        killer = world.agents[victim.killer]
+        victim.alive, victim.respawn_at = False, world.time + world.rules.respawn_seconds
+        world.tally.agents[victim.index].deaths += 1
+        world.tally.agents[killer.index].kills += killer.team != victim.team
+        world.tally.score[killer.team] += 1 if killer.team != victim.team else -1
+        report(world, Happening.DEATH.value, killer.index, victim.index, victim.x, victim.y, 0.0)
+        for other in agents(world):  # a death is announced to all
+            forget(other.contacts[victim.index])
+            if other.command.target == victim.index:
+                other.command.target, other.command.fire = NOBODY, False
+
+
+@compiled
+def respawn(world: World) -> None:
+    for agent in agents(world):
+        if not agent.alive and world.time >= agent.respawn_at:
+            spawn = _safe_spawn(world, agent) if world.tick else _opening_spawn(world, agent)
+            revive(world, agent, spawn.x, spawn.y)
+
+
+@compiled
+def revive(world: World, agent: Agent, x: float, y: float) -> None:
+    agent.x, agent.y = x, y
+    agent.z = agent.vx = agent.vy = agent.vz = 0.0
+    _make_room(world, agent)
+    heading = uniform(world.chance, -math.pi, math.pi)
+    agent.face_x, agent.face_y = cos(heading), sin(heading)
+    agent.alive, agent.health, agent.armour = True, world.rules.spawn_health, 0.0
+    agent.touching_wall, agent.touching = False, 0
+    for weapon in range(len(agent.owns)):
+        agent.owns[weapon], agent.ammo[weapon] = False, 0
+    agent.weapon, agent.reload, agent.burst = STARTING_WEAPON, 0.0, 0
+    agent.owns[agent.weapon], agent.ammo[agent.weapon] = True, world.weapons[agent.weapon].ammo_start
+    agent.fired_at = agent.dealt_at = agent.hurt_at = agent.attacked_at = NEVER
+    agent.attacker = agent.enemy = agent.mate = NOBODY
+    for tick in range(HISTORY):
+        remember_pose(agent, tick)
+    for other in range(world.agent_count):
+        forget(agent.contacts[other])
+        wound = agent.wounds[other]
+        wound.damage, wound.at, wound.shot_at = 0.0, NEVER, NEVER
+    stand_by(agent)
+    _clear_mind(world, agent)
+
+
+@compiled
+def stand_by(agent: Agent) -> None:
+    """Give the command to do nothing."""
+    command = agent.command
+    command.move_x = command.move_y = command.face_x = command.face_y = 0.0
+    command.target, command.fire, command.jump, command.weapon = NOBODY, False, False, agent.weapon
+
+
+@compiled
+def _clear_mind(world: World, agent: Agent) -> None:
+    mind = agent.mind
+    mind.rule = mind.errand = mind.tour_stop = NOTHING
+    mind.following, mind.followed_back_since, mind.on_route = NOBODY, world.time, False
+    mind.route.goal_x = mind.route.goal_y = FAR
+    mind.shuffle_until = mind.leg_until = NEVER
+    for neuron in range(agent.brain.input_count + agent.brain.neurons.length):
+        mind.activity[neuron] = 0.0
+
+
+@compiled
+def _opening_spawn(world: World, agent: Agent) -> Point:
+    """Each team starts together, at its own end of the map."""
+    spawns = rows(world.level.spawns)
+    place = (agent.index - agent.team * world.tally.team_size) % (len(spawns) // 2)
+    return spawns[place if agent.team == world.first_side else len(spawns) - 1 - place]
+
+
+@compiled
+def _safe_spawn(world: World, agent: Agent) -> Point:
+    spawns = rows(world.level.spawns)
+    best, best_safety = 0, -1.0
+    for index in range(len(spawns)):
+        spawn, safety = spawns[index], SAFE_DISTANCE
+        for enemy in agents(world):
+            if enemy.alive and enemy.team != agent.team:
+                exposed = is_clear(world.level.walls, spawn.x, spawn.y, enemy.x, enemy.y)
+                distance = length(enemy.x - spawn.x, enemy.y - spawn.y)
+                safety = min(safety, distance * (_EXPOSED if exposed else 1.0))
+        safety *= uniform(world.chance, 0.7, 1.0)
+        if safety > best_safety:
+            best, best_safety = index, safety
+    return spawns[best]
+
+
+@compiled
+def _make_room(world: World, agent: Agent) -> None:
+    """Edge away from whoever already stands on the spawn."""
+    step = LONGEST_STEP * world.rules.radius
+    heading = 0.0
+    for attempt in range(_TRIES_TO_MAKE_ROOM):
+        crowded = False
+        for other in agents(world):
+            crowded |= other.alive and length(other.x - agent.x, other.y - agent.y) < 2 * world.rules.radius
+        if not crowded:
+            return
+        if attempt % 5 == 0:
+            heading = uniform(world.chance, -math.pi, math.pi)
+        x, y = agent.x, agent.y
+        slide(world, agent, cos(heading) * step, sin(heading) * step)
+        if in_pit(world.level, agent.x, agent.y):
+            agent.x, agent.y = x, y

@@ -1,0 +1,138 @@
+"""Bodies: turning, running, jumping, and being stopped by walls and by each other."""
+
+import math
+
+from arena.compiled.jit import compiled
+from arena.compiled.maths import at_most, cross, length, rotate, unit
+from arena.maps.level import in_pit
+from arena.maps.segments import near, offset_from
+from arena.state.agent import HISTORY, NOBODY, Agent
+from arena.state.world import World, agents
+
+LONGEST_STEP = 0.9  # radii: a centre that moves less than its radius cannot cross a wall
+_PUSHES = 4
+_SLACK = 0.01  # how deep a body may stay in a wall
+
+
+@compiled
+def move(world: World) -> None:
+    rules = world.rules
+    for agent in agents(world):
+        if agent.alive:
+            _turn(world, agent)
+            _accelerate(world, agent)
+    steps = math.ceil(rules.run_speed / rules.tick_rate / (LONGEST_STEP * rules.radius))
+    seconds = 1 / (rules.tick_rate * steps)
+    for _ in range(steps):
+        for agent in agents(world):
+            if agent.alive:
+                slide(world, agent, agent.vx * seconds, agent.vy * seconds)
+        _separate(world)
+    for agent in agents(world):
+        if agent.alive:
+            _rise_and_fall(world, agent)
+            remember_pose(agent, world.tick)
+
+
+@compiled
+def remember_pose(agent: Agent, tick: int) -> None:
+    pose = agent.history[tick % HISTORY]
+    pose.x, pose.y, pose.vx, pose.vy = agent.x, agent.y, agent.vx, agent.vy
+
+
+@compiled
+def grip(world: World, agent: Agent) -> float:
+    """How fast the agent can change its velocity just now."""
+    return world.rules.acceleration * (world.rules.air_control if agent.z > 0 else 1.0)
+
+
+@compiled
+def slide(world: World, agent: Agent, dx: float, dy: float) -> None:
+    """Move a body by less than its radius, sliding along any wall in the way."""
+    radius = world.rules.radius
+    x, y = agent.x + dx, agent.y + dy
+    for _ in range(_PUSHES):
+        # The deepest wall goes first, so that the seam between two walls catches nobody.
+        closest, away_x, away_y = (radius - _SLACK) ** 2, 0.0, 0.0
+        for wall in near(world.level.bumpers, x, y):
+            off_x, off_y = offset_from(wall, x, y)
+            if off_x * off_x + off_y * off_y < closest:
+                closest, away_x, away_y = off_x * off_x + off_y * off_y, off_x, off_y
+        if away_x == 0 and away_y == 0:
+            if closest > 0 and (x - agent.x) ** 2 + (y - agent.y) ** 2 < radius * radius:
+                agent.x, agent.y = x, y
+                return
+            break
+        gap = math.sqrt(closest)
+        away_x, away_y = away_x / gap, away_y / gap
+        x, y = x + away_x * (radius - gap), y + away_y * (radius - gap)
+        agent.touching_wall = True
+        _stop_going(agent, -away_x, -away_y)
+    agent.vx = agent.vy = 0.0  # wedged: it stays where it was
+
+
+@compiled
+def _stop_going(agent: Agent, x: float, y: float) -> None:
+    speed = max(agent.vx * x + agent.vy * y, 0.0)
+    agent.vx, agent.vy = agent.vx - speed * x, agent.vy - speed * y
+
+
+@compiled
+def _turn(world: World, agent: Agent) -> None:
+    command, skill = agent.command, agent.skill
+    x, y = command.face_x, command.face_y
+    if command.target != NOBODY:
+        x, y = world.agents[command.target].x - agent.x, world.agents[command.target].y - agent.y
+    elif x == 0 and y == 0:
+        x, y = command.move_x, command.move_y
+    if x == 0 and y == 0:
+        return
+    x, y = unit(x, y)
+    if agent.face_x * x + agent.face_y * y < skill.turn_cosine:
+        sine = math.copysign(skill.turn_sine, cross(agent.face_x, agent.face_y, x, y))
+        x, y = rotate(agent.face_x, agent.face_y, skill.turn_cosine, sine)
+    agent.face_x, agent.face_y = x, y
+
+
+@compiled
+def _accelerate(world: World, agent: Agent) -> None:
+    rules, command = world.rules, agent.command
+    agent.touching_wall, agent.touching = False, 0
+    x, y = at_most(command.move_x, command.move_y, 1.0)
+    most = grip(world, agent) / rules.tick_rate
+    dx, dy = at_most(x * rules.run_speed - agent.vx, y * rules.run_speed - agent.vy, most)
+    agent.vx, agent.vy = agent.vx + dx, agent.vy + dy
+    if command.jump and agent.z == 0:
+        agent.vz = rules.jump_speed
+        world.tally.agents[agent.index].jumps += 1
+
+
+@compiled
+def _separate(world: World) -> None:
+    span = 2 * world.rules.radius
+    for one in agents(world):
+        for other in world.agents[: one.index]:
+            dx, dy = other.x - one.x, other.y - one.y
+            if dx * dx + dy * dy >= span * span or not (one.alive and other.alive):
+                continue
+            push = min((span - length(dx, dy)) / 2, LONGEST_STEP * world.rules.radius)
+            dx, dy = unit(dx, dy) if dx or dy else (one.face_y, -one.face_x)
+            _stop_going(one, dx, dy)
+            _stop_going(other, -dx, -dy)
+            slide(world, one, -dx * push, -dy * push)
+            slide(world, other, dx * push, dy * push)
+            one.touching |= 1 << other.index
+            other.touching |= 1 << one.index
+
+
+@compiled
+def _rise_and_fall(world: World, agent: Agent) -> None:
+    if agent.z > 0 or agent.vz > 0:
+        seconds = 1 / world.rules.tick_rate
+        agent.z += (agent.vz - world.rules.gravity * seconds / 2) * seconds
+        agent.vz -= world.rules.gravity * seconds
+        if agent.z > 0:
+            return
+        agent.z = agent.vz = 0.0
+    if in_pit(world.level, agent.x, agent.y):
+        agent.health, agent.killer = 0.0, agent.index

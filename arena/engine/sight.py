@@ -1,0 +1,60 @@
+"""Perception: the only way in which a bot learns where anyone is."""
+
+from arena.compiled.jit import compiled
+from arena.compiled.maths import length
+from arena.maps.segments import is_clear
+from arena.state.agent import NEVER, NOBODY, Agent, Contact
+from arena.state.world import World, agents
+
+FIRING_SECONDS = 0.5  # for how long after a shot an agent looks as if it is firing
+
+
+@compiled
+def perceive(world: World) -> None:
+    for agent in agents(world):
+        agent.enemy = agent.mate = NOBODY
+    for one in agents(world):
+        for other in world.agents[: one.index]:
+            dx, dy = other.x - one.x, other.y - one.y
+            distance = length(dx, dy)
+            one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
+            audible = distance <= world.rules.hearing
+            clear = one.alive and other.alive and (one_looks or other_looks or audible)
+            clear = clear and is_clear(world.level.walls, one.x, one.y, other.x, other.y)
+            _notice(world, one, other, distance, clear and one_looks, clear and audible)
+            _notice(world, other, one, distance, clear and other_looks, clear and audible)
+
+
+@compiled
+def in_view(agent: Agent, dx: float, dy: float, distance: float) -> bool:
+    return agent.face_x * dx + agent.face_y * dy >= agent.skill.view_cosine * distance
+
+
+@compiled
+def forget(contact: Contact) -> None:
+    contact.seen = contact.sensed = False
+    contact.searched = True
+    contact.seen_at = contact.sensed_at = NEVER
+
+
+@compiled
+def _notice(world: World, agent: Agent, other: Agent, distance: float, seen: bool, heard: bool) -> None:
+    contact = agent.contacts[other.index]
+    teammates = other.team == agent.team
+    marked = teammates and world.rules.teammate_markers and agent.alive and other.alive
+    if seen and not contact.seen:
+        contact.sighted_at = world.time
+    contact.seen, contact.sensed = seen, seen or heard or marked
+    if not contact.sensed:
+        return
+    contact.x, contact.y, contact.z, contact.vx, contact.vy = other.x, other.y, other.z, other.vx, other.vy
+    contact.firing = world.time - other.fired_at < FIRING_SECONDS
+    contact.distance, contact.sensed_at, contact.searched = distance, world.time, False
+    if seen or marked:
+        contact.seen_at = world.time
+    closest = agent.mate if teammates else agent.enemy
+    if seen and (closest == NOBODY or distance < agent.contacts[closest].distance):
+        if teammates:
+            agent.mate = other.index
+        else:
+            agent.enemy = other.index

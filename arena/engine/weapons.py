@@ -1,0 +1,122 @@
+"""Firing, and the flight of shots."""
+
+import math
+
+from arena.compiled.chance import uniform
+from arena.compiled.jit import compiled
+from arena.compiled.maths import cross, length, rotate, sin
+from arena.engine.aim import aim
+from arena.engine.life import hurt
+from arena.maps.segments import FAR, cast, is_clear
+from arena.rules import Weapon
+from arena.state.agent import NOBODY, Agent
+from arena.state.world import MAX_PROJECTILES, Happening, Projectile, World, agents, report
+
+_OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
+
+
+@compiled
+def shoot(world: World) -> None:
+    for agent in agents(world):
+        if agent.alive:
+            _pull_trigger(world, agent)
+
+
+@compiled
+def fly(world: World) -> None:
+    index = 0
+    while index < world.projectile_count:
+        if _advance(world, world.projectiles[index]):
+            index += 1
+        else:
+            world.projectile_count -= 1
+            world.projectiles[index] = world.projectiles[world.projectile_count]
+
+
+@compiled
+def reach_to(world: World, body_x: float, body_y: float, dx: float, dy: float) -> float:
+    """How far a ray from the origin, along a unit vector, runs before it meets a body; else FAR."""
+    ahead, aside = body_x * dx + body_y * dy, cross(dx, dy, body_x, body_y)
+    depth = world.rules.radius**2 - aside * aside
+    if depth < 0 or (ahead < 0 and ahead * ahead > depth):
+        return FAR
+    return max(ahead - math.sqrt(depth), 0.0)
+
+
+@compiled
+def _pull_trigger(world: World, agent: Agent) -> None:
+    if agent.owns[agent.command.weapon] and agent.command.weapon != agent.weapon:
+        agent.weapon, agent.burst = agent.command.weapon, 0
+    weapon = world.weapons[agent.weapon]
+    agent.reload -= 1 / world.rules.tick_rate
+    if not (agent.command.fire and agent.ammo[agent.weapon] and _has_shot(world, agent)):
+        if agent.reload < 0:
+            agent.reload, agent.burst = 0.0, 0
+        return
+    # What is left of the tick carries over, so that a rate of fire need not be a whole number of ticks.
+    while agent.reload < 0 and agent.ammo[agent.weapon]:
+        _fire(world, agent, weapon)
+        agent.reload += weapon.interval
+        agent.ammo[agent.weapon] -= 1
+        agent.burst += 1
+        agent.fired_at = world.time
+
+
+@compiled
+def _has_shot(world: World, agent: Agent) -> bool:
+    if agent.command.target == NOBODY:
+        return True
+    target = world.agents[agent.command.target]
+    dx, dy = target.x - agent.x, target.y - agent.y
+    return agent.face_x * dx + agent.face_y * dy >= world.aim_cone_cosine * length(dx, dy)
+
+
+@compiled
+def _fire(world: World, agent: Agent, weapon: Weapon) -> None:
+    aim_x, aim_y = agent.face_x, agent.face_y
+    if agent.command.target != NOBODY:
+        aim_x, aim_y = aim(world, agent, world.agents[agent.command.target], weapon)
+    spread = weapon.spread + weapon.burst_spread * min(agent.burst / world.rules.burst_shots, 1.0)
+    for _ in range(weapon.pellets):
+        sine = sin(uniform(agent.chance, -spread, spread))
+        dx, dy = rotate(aim_x, aim_y, math.sqrt(max(1 - sine * sine, 0.0)), sine)
+        # An instant shot borrows the slot after the last projectile, so one slot always stays free.
+        shot = world.projectiles[world.projectile_count]
+        shot.shooter, shot.weapon, shot.fired_at = agent.index, agent.weapon, world.time
+        shot.x, shot.y, shot.dx, shot.dy = agent.x, agent.y, dx, dy
+        shot.range_left = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR) - _OFF_THE_WALL
+        if not weapon.speed:
+            _advance(world, shot)
+            report(world, Happening.SHOT.value, agent.index, NOBODY, shot.x, shot.y, 0.0)
+        elif world.projectile_count < MAX_PROJECTILES - 1:
+            world.projectile_count += 1
+
+
+@compiled
+def _advance(world: World, shot: Projectile) -> bool:
+    """Fly a shot for one tick. Returns whether it is still in the air."""
+    weapon = world.weapons[shot.weapon]
+    step = min(weapon.speed / world.rules.tick_rate if weapon.speed else FAR, shot.range_left)
+    struck = NOBODY
+    for agent in agents(world):
+        if agent.alive and agent.index != shot.shooter:
+            reach = reach_to(world, agent.x - shot.x, agent.y - shot.y, shot.dx, shot.dy)
+            if reach < step:
+                step, struck = reach, agent.index
+    shot.x, shot.y, shot.range_left = shot.x + shot.dx * step, shot.y + shot.dy * step, shot.range_left - step
+    if struck == NOBODY and shot.range_left > 0:
+        return True
+    shooter = world.agents[shot.shooter]
+    if struck != NOBODY:
+        report(world, Happening.STRIKE.value, shot.shooter, struck, shot.x, shot.y, shot.fired_at)
+        hurt(world, world.agents[struck], shooter, weapon.damage, -shot.dx, -shot.dy)
+    if weapon.splash:
+        report(world, Happening.BLAST.value, shot.shooter, struck, shot.x, shot.y, weapon.splash)
+        for agent in agents(world):
+            distance = length(agent.x - shot.x, agent.y - shot.y)
+            near = agent.alive and agent.index != struck and distance < weapon.splash
+            if near and is_clear(world.level.walls, shot.x, shot.y, agent.x, agent.y):
+                hurt(
+                    world, agent, shooter, weapon.damage * (1 - distance / weapon.splash), -shot.dx, -shot.dy
+                )
+    return False

@@ -1,0 +1,136 @@
+"""The small language of conditions, scores and objectives. It is parsed, and never run as Python."""
+
+import ast
+import warnings
+from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
+
+from arena.inputs import shorten, unknown
+
+MAX_LENGTH = 400
+MAX_STEPS = 128
+MAX_NUMBER = 1e12
+
+
+class Op(IntEnum):
+    """A step of a postfix program. The first two push a value; the rest combine the top two."""
+
+    NUMBER = auto()
+    NAME = auto()
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    LESS = auto()
+    AT_MOST = auto()
+    MORE = auto()
+    AT_LEAST = auto()
+    EQUAL = auto()
+    UNEQUAL = auto()
+    AND = auto()
+    OR = auto()
+    MIN = auto()
+    MAX = auto()
+    DISTANCE = auto()
+
+
+Step = tuple[Op, float]
+"""An operation, with its number or the index of its name."""
+
+_OPERATORS: dict[type[ast.AST], Op] = {
+    ast.Add: Op.ADD,
+    ast.Sub: Op.SUBTRACT,
+    ast.Mult: Op.MULTIPLY,
+    ast.Div: Op.DIVIDE,
+    ast.Lt: Op.LESS,
+    ast.LtE: Op.AT_MOST,
+    ast.Gt: Op.MORE,
+    ast.GtE: Op.AT_LEAST,
+    ast.Eq: Op.EQUAL,
+    ast.NotEq: Op.UNEQUAL,
+    ast.And: Op.AND,
+    ast.Or: Op.OR,
+}
+_ZERO = ast.Constant(0)
+_WORDS = {"true": 1.0, "false": 0.0}
+_SYNTAX = "Use names, numbers, + - * /, < <= > >= == !=, and, or, not, min(a, b), max(a, b) and abs(a)"
+
+
+def parse_expression(text: str, names: Sequence[str], what: str) -> tuple[Step, ...]:
+    """The postfix program for `text`, over these names. Raises ValueError with advice."""
+    steps: list[Step] = []
+    for step in _postfix(_syntax_tree(text, _SYNTAX), names, what):
+        steps.append(step)
+        if len(steps) > MAX_STEPS:
+            raise ValueError(f"has more than {MAX_STEPS} names, numbers and operators. Split it")
+    return tuple(steps)
+
+
+def parse_call(text: str) -> tuple[str, dict[str, float]]:
+    """The name and arguments of `name` or `name(key=number, ...)`. Raises ValueError with advice."""
+    advice = "Write a name with numbers by key, such as follow(distance=250)"
+    match _syntax_tree(text, advice):
+        case ast.Name(id=name):
+            return name, {}
+        case ast.Call(func=ast.Name(id=name), args=[], keywords=keywords):
+            numbers = {word.arg: _number(word.value) for word in keywords}
+            arguments = {key: value for key, value in numbers.items() if key and value is not None}
+            if len(arguments) == len(keywords):
+                return name, arguments
+    raise ValueError(f"cannot read {shorten(text)!r}. {advice}")
+
+
+def _syntax_tree(text: str, advice: str) -> ast.expr:
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"is longer than the limit of {MAX_LENGTH} characters")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(" ".join(text.lower().split()), mode="eval").body
+    except (SyntaxError, ValueError, MemoryError, RecursionError):
+        raise ValueError(f"cannot read {shorten(text)!r}. {advice}") from None
+
+
+def _number(node: ast.expr) -> float | None:
+    match node:
+        case ast.Constant(value=int() | float() as value) if abs(value) <= MAX_NUMBER:
+            return float(value)
+        case ast.Name(id=word):
+            return _WORDS.get(word)
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant() as operand):
+            positive = _number(operand)
+            return None if positive is None else -positive
+    return None
+
+
+def _postfix(node: ast.expr, names: Sequence[str], what: str) -> Iterator[Step]:
+    def fold(op: Op, operands: Sequence[ast.expr]) -> Iterator[Step]:
+        yield from _postfix(operands[0], names, what)
+        for operand in operands[1:]:
+            yield from _postfix(operand, names, what)
+            yield op, 0.0
+
+    if (number := _number(node)) is not None:
+        yield Op.NUMBER, number
+        return
+    match node:
+        case ast.Name(id=name):
+            if name not in names:
+                raise ValueError(unknown(what, name, names))
+            yield Op.NAME, float(names.index(name))
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
+            yield from fold(_OPERATORS[type(op)], [left, right])
+        case ast.BoolOp(op=op, values=values):
+            yield from fold(_OPERATORS[type(op)], values)
+        case ast.UnaryOp(op=ast.USub() | ast.Not() as op, operand=operand):
+            yield from fold(Op.EQUAL if isinstance(op, ast.Not) else Op.SUBTRACT, [_ZERO, operand])
+        case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in _OPERATORS for op in ops):
+            for place, pair in enumerate(zip([left, *rest], rest, strict=False)):
+                yield from fold(_OPERATORS[type(ops[place])], pair)
+                if place:
+                    yield Op.AND, 0.0
+        case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, _, *_] as values, keywords=[]):
+            yield from fold(Op[name.upper()], values)
+        case ast.Call(func=ast.Name(id="abs"), args=[value], keywords=[]):
+            yield from fold(Op.DISTANCE, [value, _ZERO])
+        case _:
+            raise ValueError(f"cannot use {shorten(ast.unparse(node))!r}. {_SYNTAX}")

@@ -1,0 +1,1 @@
+"""Map files, read into one `Map`, then baked into walls and routes for the engine."""

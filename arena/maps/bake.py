@@ -1,0 +1,143 @@
+"""Turning a map's geometry into the grids and links that the engine reads."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from arena.compiled.records import array_of, blank, layout
+from arena.inputs import InputError
+from arena.maps.baked import BakedGrid, BakedMap
+from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
+from arena.maps.map import CLEARANCE, Map
+from arena.maps.routes import find_links
+from arena.maps.segments import Segment
+from arena.rules import ITEMS
+
+MAX_CORNERS = 30_000
+MAX_WALLS = 100_000
+_MOST_CELLS = 100_000
+_SNAP = 64  # coordinates are whole 64ths of a unit, which hides any rounding in the platform's sin and cos
+
+Floats = NDArray[np.float64]
+
+
+def bake(level_map: Map, radius: float) -> BakedMap:
+    """Raises InputError if a body of this radius could not walk between all the spawns and items."""
+    if shapely.get_num_coordinates(level_map.open_area) > MAX_WALLS:
+        raise InputError(f"{level_map.name}: has more than {MAX_WALLS} wall segments, which is the limit.")
+    corners = _corners(reachable_area(level_map, radius))
+    if len(corners) > MAX_CORNERS:
+        raise InputError(f"{level_map.name}: has {len(corners)} corners, and the limit is {MAX_CORNERS}.")
+
+    bounds = level_map.open_area.bounds
+    walls = _edges(level_map.open_area)
+    pit_sides = _edges(level_map.pits.intersection(level_map.open_area))
+    ledges = pit_sides[:, ::-1]
+    # A body that rests against a wall must still be on the open side of its barrier.
+    barriers = np.concatenate([_edges(level_map.floor.buffer(1 - radius, quad_segs=1)), ledges])
+    grids = {
+        "walls": _grid(walls, bounds),
+        "bumpers": _grid(walls, bounds, margin=radius + 1, fineness=3),
+        "ledges": _grid(ledges, bounds, margin=LEDGE_MARGIN, fineness=4),
+        "pit_sides": _grid(pit_sides, bounds),
+        "barriers": _grid(barriers, bounds),
+    }
+    wide = bounds[2] - bounds[0] >= bounds[3] - bounds[1]
+    spawns = sorted(((site.x, site.y) for site in level_map.spawns), key=lambda at: at if wide else at[::-1])
+    kinds = list(ITEMS)
+    tables = {
+        "corners": _as_records(corners, Corner),
+        "pit_bounds": array_of(Box, shapely.bounds(shapely.get_parts(level_map.pits))),
+        "spawns": array_of(Point, spawns),
+        "items": array_of(ItemSite, [(site.x, site.y, kinds.index(site.kind)) for site in level_map.items]),
+    }
+    baked = BakedMap(level_map.name, radius, grids, tables)
+    tables["link_starts"], tables["links"] = _links(baked, corners)
+    return baked
+
+
+def reachable_area(level_map: Map, radius: float) -> BaseGeometry:
+    """The connected part of the map that holds its spawns. Raises InputError for a site outside it."""
+    floor, sites = level_map.floor, level_map.spawns + level_map.items
+    spots = shapely.points([(site.x, site.y) for site in sites])
+    roomy = shapely.contains(floor, spots) & ~shapely.dwithin(floor.boundary, spots, radius - 1e-6)
+    for site, fits in zip(sites, roomy, strict=True):
+        if not fits:
+            advice = f"Move it onto the floor, at least {radius:g} units from any wall or pit."
+            raise InputError(f"{site.place}: there is no room for a body at this {site.kind}. {advice}")
+    parts = shapely.get_parts(level_map.roaming_area(radius))
+    part_of, site_of = shapely.STRtree(spots).query(parts, "dwithin", distance=radius * 0.75)
+    main = np.bincount(part_of, minlength=1).argmax()
+    for index, site in enumerate(sites):
+        if index not in site_of[part_of == main]:
+            advice = f"Open a way to it over {2 * radius * CLEARANCE:g} units wide, or move it."
+            raise InputError(f"{site.place}: this {site.kind} is walled in. {advice}")
+    return parts[main]
+
+
+def _rings(area: BaseGeometry) -> Iterator[Floats]:
+    """Each outline of an area, without its closing point, and with the area on its right."""
+    polygons = [part for part in shapely.get_parts(area.normalize()) if part.geom_type == "Polygon"]
+    for ring in shapely.get_rings(shapely.orient_polygons(polygons)):
+        points = np.round(shapely.get_coordinates(ring) * _SNAP) / _SNAP
+        points = points[1:][np.diff(points, axis=0).any(axis=1)]
+        if len(points) >= 3:
+            yield points
+
+
+def _edges(area: BaseGeometry) -> Floats:
+    """Shape (edges, 2 ends, 2 axes)."""
+    edges = [np.stack([ring, np.roll(ring, -1, axis=0)], axis=1) for ring in _rings(area)]
+    return np.concatenate([np.empty((0, 2, 2)), *edges])
+
+
+def _corners(area: BaseGeometry) -> Floats:
+    found = [np.empty((0, 6))]
+    for ring in _rings(area):
+        before, after = np.roll(ring, 1, axis=0) - ring, np.roll(ring, -1, axis=0) - ring
+        juts_out = before[:, 0] * after[:, 1] > before[:, 1] * after[:, 0]
+        found.append(np.hstack([ring, before, after])[juts_out])
+    return np.concatenate(found)
+
+
+def _grid(edges: Floats, bounds: tuple[float, ...], margin: float = 0.01, fineness: int = 1) -> BakedGrid:
+    left, top = math.floor(bounds[0]) - 1, math.floor(bounds[1]) - 1
+    width, height = bounds[2] + 1 - left, bounds[3] + 1 - top
+    cells = min(max(len(edges) * fineness**2, 1), _MOST_CELLS)
+    cell = math.ceil(math.sqrt(width * height / cells))
+    columns, lines = math.ceil(width / cell), math.ceil(height / cell)
+    line, column = np.divmod(np.arange(columns * lines), columns)
+    x, y = left + column * cell, top + line * cell
+    boxes = shapely.box(x - margin, y - margin, x + cell + margin, y + cell + margin)
+    cell_of, edge_of = shapely.STRtree(shapely.linestrings(edges)).query(boxes, "intersects")
+    listed = edges[edge_of[np.lexsort((edge_of, cell_of))]]
+    segments = _as_records(np.hstack([listed[:, 0], listed[:, 1] - listed[:, 0]]), Segment)
+    return BakedGrid(left, top, cell, columns, lines, _starts(cell_of, len(boxes)), segments)
+
+
+def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
+    level = blank(Level)
+    baked.attach(level)
+    found = np.empty(len(corners), np.int64)
+    earlier = [found[: find_links(level, index, found)].copy() for index in range(len(corners))]
+    one = np.repeat(np.arange(len(corners)), [len(others) for others in earlier])
+    other = np.concatenate([found[:0], *earlier])
+    source, target = np.concatenate([one, other]), np.concatenate([other, one])
+    order = np.lexsort((target, source))
+    dx, dy = (corners[target[order], :2] - corners[source[order], :2]).T
+    links = np.zeros(len(order), layout(Link))
+    links["corner"], links["distance"] = target[order], np.sqrt(dx * dx + dy * dy)
+    return _starts(source, len(corners)), links
+
+
+def _starts(owners: NDArray[Any], count: int) -> NDArray[np.int64]:
+    return np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))]).astype(np.int64)
+
+
+def _as_records(values: Floats, kind: type) -> NDArray[Any]:
+    return np.ascontiguousarray(values).reshape(-1).view(layout(kind))

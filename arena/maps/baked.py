@@ -1,0 +1,39 @@
+"""A map's baked arrays. They are plain data, so they can travel to workers."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from arena.compiled.records import point
+from arena.maps.level import Level
+
+
+class BakedGrid(NamedTuple):
+    left: float
+    top: float
+    cell: float
+    columns: int
+    lines: int
+    starts: NDArray[Any]
+    segments: NDArray[Any]
+
+
+@dataclass(frozen=True)
+class BakedMap:
+    """Owns the arrays of a `Level`, by field name. It holds only for bodies of this `radius`."""
+
+    name: str
+    radius: float
+    grids: dict[str, BakedGrid]
+    tables: dict[str, NDArray[Any]]
+
+    def attach(self, level: Level) -> None:
+        """Point `level` at these arrays. It is valid for as long as this object lives."""
+        for name, baked in self.grids.items():
+            grid = getattr(level, name)
+            grid.left, grid.top, grid.cell, grid.columns, grid.lines = baked[:5]
+            point(grid.starts, baked.starts)
+            point(grid.segments, baked.segments)
+        for name, array in self.tables.items():
+            point(getattr(level, name), array)

@@ -1,0 +1,65 @@
+"""A baked map, as the engine sees it."""
+
+from arena.compiled.jit import compiled
+from arena.compiled.records import Table, rows
+from arena.maps.segments import FAR, SegmentGrid, cast
+
+LEDGE_MARGIN = 250
+"""How far from a pit its edges are listed in `Level.ledges`."""
+
+
+class Point:
+    x: float
+    y: float
+
+
+class Box:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class ItemSite:
+    x: float
+    y: float
+    kind: int  # position in rules.ITEMS
+
+
+class Corner:
+    """A place where a shortest route can bend, just clear of a wall or a pit."""
+
+    x: float
+    y: float
+    before_x: float  # the two directions in which the obstacle's outline leaves it
+    before_y: float
+    after_x: float
+    after_y: float
+
+
+class Link:
+    corner: int
+    distance: float
+
+
+class Level:
+    walls: SegmentGrid
+    bumpers: SegmentGrid  # the walls again, listed wherever a body could touch them
+    ledges: SegmentGrid  # the edges of pits, facing the floor
+    pit_sides: SegmentGrid  # the same edges, facing the pit
+    pit_bounds: Table[Box]  # one around each pit
+    barriers: SegmentGrid  # what the centre of a walking body cannot cross
+    corners: Table[Corner]
+    link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
+    links: Table[Link]
+    spawns: Table[Point]  # in order from one end of the map to the other
+    items: Table[ItemSite]
+
+
+@compiled
+def in_pit(level: Level, x: float, y: float) -> bool:
+    for box in rows(level.pit_bounds):
+        if box.left < x < box.right and box.top < y < box.bottom:
+            # From inside a pit, a ray meets the pit's side before it meets any ledge.
+            return cast(level.pit_sides, x, y, 0.8, 0.6, FAR) < cast(level.ledges, x, y, 0.8, 0.6, FAR)
+    return False

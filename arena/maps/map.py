@@ -1,0 +1,45 @@
+"""A level as plain geometry, whatever file it came from. x grows to the right and y downward."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+MAX_ITEMS = 256
+MAX_SPAWNS = 256
+MAX_SIDE = 100_000
+CLEARANCE = 1.2
+"""Routes keep this many body radii from walls and pits."""
+
+
+class Site(NamedTuple):
+    """A spawn or an item."""
+
+    kind: str
+    x: float
+    y: float
+    place: str = ""  # where its file defines it, for messages
+
+
+@dataclass(frozen=True)
+class Map:
+    name: str
+    description: str
+    open_area: BaseGeometry  # all that is not wall, pits included
+    pits: BaseGeometry
+    spawns: tuple[Site, ...]
+    items: tuple[Site, ...]
+
+    @property
+    def floor(self) -> BaseGeometry:
+        return self.open_area.difference(self.pits)
+
+    @property
+    def size(self) -> str:
+        left, top, right, bottom = self.open_area.bounds
+        return f"{right - left:g} x {bottom - top:g}"
+
+    def roaming_area(self, radius: float) -> BaseGeometry:
+        """Where a route can lead the centre of a body."""
+        return shapely.buffer(self.floor, -radius * CLEARANCE, join_style="mitre", mitre_limit=1.5)

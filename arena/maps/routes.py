@@ -1,0 +1,161 @@
+"""Shortest routes between any two points: A* over the corners that can see each other.
+
+Nothing is stored for each pair of places, so memory grows only with the number of links.
+"""
+
+from typing import Annotated
+
+from numba import types
+
+from arena.compiled.jit import compiled, entry
+from arena.compiled.maths import cross, length
+from arena.compiled.records import Table, numba_type, rows
+from arena.maps.level import Corner, Level, Point
+from arena.maps.segments import FAR, cast, is_clear
+
+MAX_STOPS = 32  # a longer route is planned again from its last stop
+_START, _UNREACHED = -1, -2
+_GRAZE = 1e-6
+
+
+class Route:
+    goal_x: float
+    goal_y: float
+    stops: Annotated[list[Point], MAX_STOPS]
+    stop_count: int  # 0 if there is no way
+    next_stop: int
+    reaches_goal: bool  # its last stop is the goal
+
+
+class Visit:
+    """The search's notes on one corner."""
+
+    came_from: int
+    distance: float
+
+
+class Lead:
+    """A way to a corner that the search has yet to try."""
+
+    estimate: float
+    distance: float
+    corner: int
+    came_from: int
+
+
+class Search:
+    """Scratch space, which holds nothing between searches."""
+
+    visits: Table[Visit]  # one for each corner
+    leads: Table[Lead]  # a binary heap, with room for every corner and link
+    lead_count: int
+
+
+@compiled
+def can_walk(level: Level, x: float, y: float, to_x: float, to_y: float, slack: float) -> bool:
+    """Whether a body can go straight to within `slack` of a point."""
+    share = cast(level.barriers, x, y, to_x - x, to_y - y, 1.0)
+    return share >= 1 or (1 - share) * length(to_x - x, to_y - y) <= slack
+
+
+@compiled
+def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> None:
+    """Fill `route` with the shortest way from a point to within `slack` of its goal."""
+    route.stop_count, route.next_stop = 0, 0
+    last = _START
+    if not can_walk(level, x, y, route.goal_x, route.goal_y, slack):
+        last = _find_last_corner(level, search, route, x, y, slack)
+        if last == _UNREACHED:
+            return
+    corners, visits = rows(level.corners), rows(search.visits)
+    bends, corner = 0, last
+    while corner != _START:
+        bends, corner = bends + 1, visits[corner].came_from
+    route.reaches_goal = bends < MAX_STOPS
+    route.stop_count = min(bends + 1, MAX_STOPS)
+    if route.reaches_goal:
+        route.stops[bends].x, route.stops[bends].y = route.goal_x, route.goal_y
+    for place in range(bends - 1, -1, -1):
+        if place < MAX_STOPS:
+            route.stops[place].x, route.stops[place].y = corners[last].x, corners[last].y
+        last = visits[last].came_from
+
+
+@compiled
+def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> int:
+    corners, visits, leads = rows(level.corners), rows(search.visits), rows(search.leads)
+    starts, links = rows(level.link_starts), rows(level.links)
+    search.lead_count = 0
+    for index in range(len(corners)):
+        corner = corners[index]
+        visits[index].came_from, visits[index].distance = _UNREACHED, FAR
+        # Every corner starts as a lead; the costly check that it is in sight waits until it matters.
+        _add_lead(search, route, corner, index, _START, length(corner.x - x, corner.y - y))
+    while search.lead_count:
+        index, came_from, distance = leads[0].corner, leads[0].came_from, leads[0].distance
+        _drop_first_lead(search)
+        corner, visit = corners[index], visits[index]
+        if visit.came_from != _UNREACHED:
+            continue
+        if came_from == _START and not is_clear(level.barriers, x, y, corner.x, corner.y):
+            continue
+        visit.came_from, visit.distance = came_from, distance
+        if can_walk(level, corner.x, corner.y, route.goal_x, route.goal_y, slack):
+            return index
+        for link in links[starts[index] : starts[index + 1]]:
+            further = distance + link.distance
+            if further < visits[link.corner].distance:
+                visits[link.corner].distance = further
+                _add_lead(search, route, corners[link.corner], link.corner, index, further)
+    return _UNREACHED
+
+
+@compiled
+def _add_lead(search: Search, route: Route, at: Corner, corner: int, came_from: int, distance: float) -> None:
+    leads = rows(search.leads)
+    estimate = distance + length(route.goal_x - at.x, route.goal_y - at.y)
+    place = search.lead_count
+    search.lead_count += 1
+    while place and leads[(place - 1) // 2].estimate > estimate:
+        leads[place] = leads[(place - 1) // 2]
+        place = (place - 1) // 2
+    lead = leads[place]
+    lead.estimate, lead.distance, lead.corner, lead.came_from = estimate, distance, corner, came_from
+
+
+@compiled
+def _drop_first_lead(search: Search) -> None:
+    leads = rows(search.leads)
+    search.lead_count -= 1
+    last, place, child = search.lead_count, 0, 1
+    while child < last:
+        if child + 1 < last and leads[child + 1].estimate < leads[child].estimate:
+            child += 1
+        if leads[child].estimate >= leads[last].estimate:
+            break
+        leads[place] = leads[child]
+        place, child = child, 2 * child + 1
+    leads[place] = leads[last]
+
+
+@compiled
+def _grazes(corner: Corner, dx: float, dy: float) -> bool:
+    """Whether a line through a corner leaves its obstacle on one side, as a taut string would."""
+    before = cross(dx, dy, corner.before_x, corner.before_y)
+    after = cross(dx, dy, corner.after_x, corner.after_y)
+    return min(before, after) >= -_GRAZE or max(before, after) <= _GRAZE
+
+
+@entry(numba_type(Level), types.int64, types.int64[::1])
+def find_links(level: Level, index: int, found: list[int]) -> int:
+    """Write into `found` the earlier corners that a shortest route could join to this one; count them."""
+    corners, count = rows(level.corners), 0
+    here = corners[index]
+    for other in range(index):
+        there = corners[other]
+        dx, dy = there.x - here.x, there.y - here.y
+        taut = _grazes(here, dx, dy) and _grazes(there, dx, dy)
+        if taut and is_clear(level.barriers, here.x, here.y, there.x, there.y):
+            found[count] = other
+            count += 1
+    return count

@@ -1,0 +1,146 @@
+"""Setting matches up and playing them. A match is a function of its map, rules, bots and seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.brains.bot import Bot
+from arena.brains.sensor_choice import Sensors
+from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
+from arena.compiled.records import blank, fill, layout, point, records
+from arena.maps.baked import BakedMap
+from arena.maps.routes import Lead, Visit, find_links
+from arena.metrics.table import Tallies
+from arena.rules import ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, Rules, Supply
+from arena.state.agent import Agent
+from arena.state.brain import Senses
+from arena.state.tally import Tally
+from arena.state.world import World
+from arena.tick import advance, probe
+
+MAX_SEED = 2**53 - 1  # so that a seed survives JSON
+_BATCH = 16  # worlds in one call: enough to hide its cost, and few enough to stay in the cache
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a match but its seed. The team's first bot is the companion, and its second the player."""
+
+    map: BakedMap
+    team: tuple[Bot, ...]
+    against: tuple[Bot, ...]
+    rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
+    seconds: float = 120
+
+    def __post_init__(self) -> None:
+        if not (1 <= len(self.team) <= MAX_TEAM and 1 <= len(self.against) <= MAX_TEAM):
+            raise ValueError(f"a team has 1 to {MAX_TEAM} bots")
+        if self.map.radius != self.rules.radius:
+            raise ValueError(f"{self.map.name} was baked for another body radius")
+
+    @property
+    def bots(self) -> tuple[Bot, ...]:
+        return self.team + self.against
+
+
+def load_engine() -> None:
+    """Load all the compiled code, so that no later command has to compile the rest."""
+    for door in (advance, probe, find_links):
+        door.load()
+
+
+def play(setup: Setup, seeds: Sequence[int]) -> Tallies:
+    """Play one whole match for each seed. Even and odd seeds start the team at opposite ends."""
+    start = Match(setup, 0)
+    tallies = np.empty(len(seeds), layout(Tally))
+    memory = np.empty((min(len(seeds), _BATCH), layout(World).itemsize), np.uint8)
+    for first in range(0, len(seeds), _BATCH):
+        batch = seeds[first : first + _BATCH]
+        memory[: len(batch)] = start.memory
+        worlds = memory[: len(batch)].reshape(-1).view(layout(World))
+        worlds["tally"]["seed"] = batch
+        advance(worlds, start.world.last_tick)
+        tallies[first : first + _BATCH] = worlds["tally"]
+    return tallies
+
+
+class Match:
+    """One match, to be stepped tick by tick. It owns all the arrays that its `world` points at."""
+
+    def __init__(self, setup: Setup, seed: int) -> None:
+        self.setup = setup
+        # Bytes copy far faster than nested records do.
+        self.memory = _empty_world(setup.rules.model_dump_json()).copy()
+        self._worlds = self.memory.view(layout(World))
+        self.world = world = records(self._worlds, World)[0]
+        world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
+        world.agent_count, world.tally.team_size, world.tally.seed = len(setup.bots), len(setup.team), seed
+        setup.map.attach(world.level)
+
+        corners, links = len(setup.map.tables["corners"]), len(setup.map.tables["links"])
+        self._scratch = np.empty(corners, layout(Visit)), np.empty(corners + links, layout(Lead))
+        point(world.search.visits, self._scratch[0])
+        point(world.search.leads, self._scratch[1])
+
+        self.agents = [world.agents[index] for index in range(len(setup.bots))]
+        for index, (agent, bot) in enumerate(zip(self.agents, setup.bots, strict=True)):
+            agent.index, agent.team = index, int(index >= len(setup.team))
+            _give_skill(agent, bot.skill, setup.rules)
+            bot.attach(agent.brain)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.world.tick >= self.world.last_tick)
+
+    @property
+    def tallies(self) -> Tallies:
+        return self._worlds["tally"].copy()
+
+    def step(self, ticks: int = 1) -> None:
+        advance(self._worlds, ticks)
+
+    def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
+        """What these sensors would tell an agent now, whether or not its bot has them."""
+        senses, tables = blank(Senses), sensors.tables()
+        for name, array in tables.items():
+            point(getattr(senses, name), array)
+        inputs = np.zeros(len(sensors.names))
+        probe(self.world, self.agents[agent].index, senses, inputs)
+        return inputs
+
+
+def _give_skill(agent: Agent, level: int, rules: Rules) -> None:
+    turn = rules.turn_rate[level] / rules.tick_rate * RADIANS_PER_DEGREE
+    skill = agent.skill
+    skill.level, skill.turn_cosine, skill.turn_sine = level, cos(turn), sin(turn)
+    skill.view_cosine = cos(rules.field_of_view[level] / 2 * RADIANS_PER_DEGREE)
+
+
+@lru_cache(maxsize=8)
+def _empty_world(rules_json: str) -> NDArray[Any]:
+    """The bytes of a world that holds only its rules."""
+    rules = Rules.model_validate_json(rules_json)
+    memory = np.zeros(layout(World).itemsize, np.uint8)
+    world = records(memory, World)[0]
+    fill(world.rules, rules)
+    world.aim_cone_cosine = cos(rules.aim.cone * RADIANS_PER_DEGREE)
+    for slot, name in enumerate(WEAPON_NAMES):
+        fill(world.weapons[slot], rules.weapons[name])
+    for pickup, (name, kind) in zip(world.pickups, ITEMS.items(), strict=True):
+        pickup.gives, pickup.weapon = kind.gives, WEAPON_NAMES.index(kind.weapon)
+        fill(pickup.supply, _supply(rules, name))
+    return memory
+
+
+def _supply(rules: Rules, item: str) -> Supply:
+    kind = ITEMS[item]
+    weapon = rules.weapons[kind.weapon]
+    if kind.gives == Gives.WEAPON:
+        return Supply(amount=weapon.ammo_start, limit=weapon.ammo_most, returns_after=0)
+    if kind.gives == Gives.AMMO:
+        return Supply(amount=weapon.ammo_box, limit=weapon.ammo_most, returns_after=rules.ammo_returns_after)
+    return rules.supplies[item]

@@ -1,0 +1,125 @@
+"""The metrics, each computed from the tallies of many matches at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.state.tally import COMPANION, MAX_AGENTS, PLAYER
+
+Tallies = NDArray[Any]
+"""An array of `Tally` records, one for each match."""
+
+Values = NDArray[Any]
+Direction = Literal["max", "min"]
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`amount` over `out_of`. A match where `out_of` is zero has no value."""
+
+    direction: Direction
+    meaning: str
+    amount: Callable[[Tallies], Values]
+    out_of: Callable[[Tallies], Values] = lambda tallies: np.ones(len(tallies))
+    pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
+
+    def parts(self, tallies: Tallies) -> tuple[Values, Values]:
+        """Each match's part of the numerator, and of the denominator, of `mean`."""
+        amount, out_of = self.amount(tallies).astype(float), self.out_of(tallies).astype(float)
+        if self.pooled:
+            return amount, out_of
+        return np.divide(amount, out_of, out=np.zeros(len(tallies)), where=out_of > 0), (out_of > 0) * 1.0
+
+    def mean(self, tallies: Tallies) -> float | None:
+        amount, weight = map(_total, self.parts(tallies))
+        return float(amount / weight) if weight else None
+
+
+def _total(values: Values) -> Values:
+    """The sum along the last axis, in order. How `sum` groups its terms can depend on the processor."""
+    return np.cumsum(values, axis=-1)[..., -1]
+
+
+def _team(name: str) -> Callable[[Tallies], Values]:
+    return lambda tallies: _total(
+        tallies["agents"][name] * (np.arange(MAX_AGENTS) < tallies["team_size"][:, None])
+    )
+
+
+def _own(name: str) -> Callable[[Tallies], Values]:
+    return lambda tallies: tallies["agents"][name][:, COMPANION]
+
+
+def _pair(name: str) -> Callable[[Tallies], Values]:
+    return lambda tallies: tallies["pair"][name]
+
+
+def _paired(tallies: Tallies) -> Values:
+    return np.asarray(tallies["team_size"] > PLAYER)
+
+
+def _share(direction: Direction, name: str, meaning: str) -> Metric:
+    return Metric(direction, f"Share of time {meaning}", _pair(name), _pair("moments"))
+
+
+def _count(direction: Direction, name: str, meaning: str) -> Metric:
+    return Metric(direction, meaning, _pair(name), _paired)
+
+
+METRICS = {
+    "team_score": Metric("max", "The team's score.", lambda tallies: tallies["score"][:, 0]),
+    "net_score": Metric(
+        "max",
+        "The team's score less the opponents'.",
+        lambda tallies: tallies["score"][:, 0] - tallies["score"][:, 1],
+    ),
+    "damage_dealt": Metric("max", "Damage that the team did to opponents.", _team("damage_dealt")),
+    "damage_taken": Metric("min", "Damage that opponents did to the team.", _team("damage_taken")),
+    "kills": Metric("max", "The companion's kills.", _own("kills")),
+    "deaths": Metric("min", "The companion's deaths.", _own("deaths")),
+    "together": _share("max", "together", "within 600 units of the player, with no wall between."),
+    "seen": _share("max", "seen", "in the player's field of view, with no wall between."),
+    "crowding": _share("min", "crowding", "within 100 units of the player."),
+    "collisions": _count("min", "collisions", "Times that the two bodies came into contact."),
+    "blocking": Metric(
+        "min",
+        "Share of the player's fighting time with the companion in its line of fire.",
+        _pair("blocking"),
+        _pair("fighting"),
+    ),
+    "friendly_hits": _count("min", "friendly_hits", "Shots of either that struck the other, hurting or not."),
+    "kill_steals": _count(
+        "min",
+        "kill_steals",
+        "The companion's kills of an enemy that the player had hit in the last 2 s, and had damaged more.",
+    ),
+    "assists": _count(
+        "max", "assists", "The player's kills of an enemy that the companion had hit in the last 2 s."
+    ),
+    "player_share": Metric(
+        "max",
+        "The player's kills over the team's kills, pooled over matches.",
+        lambda tallies: tallies["agents"]["kills"][:, PLAYER] * _paired(tallies),
+        lambda tallies: _team("kills")(tallies) * _paired(tallies),
+        pooled=True,
+    ),
+    "intensity": Metric(
+        "min",
+        "The player's mean game intensity, from 0 to 1.",
+        _pair("intensity"),
+        lambda tallies: tallies["ticks"] * _paired(tallies),
+    ),
+    "stuck": Metric(
+        "min",
+        "Share of the companion's life spent on a route, getting under 50 units away in 2 s.",
+        _own("ticks_stuck"),
+        _own("ticks_alive"),
+    ),
+    "jumps": Metric(
+        "min", "The companion's jumps a minute.", _own("jumps"), lambda tallies: tallies["seconds"] / 60
+    ),
+    "seconds": Metric("max", "How long the match lasted.", lambda tallies: tallies["seconds"]),
+}

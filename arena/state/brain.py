@@ -1,0 +1,109 @@
+"""A compiled bot (`Brain`, constant), and what it keeps in mind while it plays (`Mind`)."""
+
+from typing import Annotated
+
+from arena.compiled.chance import Stream
+from arena.compiled.records import Table
+from arena.expressions import MAX_STEPS
+from arena.maps.level import Point
+from arena.maps.map import MAX_ITEMS
+from arena.maps.routes import Route
+
+MAX_RULES = 128
+MAX_ARGUMENTS = 4
+MAX_NEURONS = 1024  # inputs included
+
+BY_ORDER, BY_UTILITY = -1, -2
+"""The `action` of a group of rules: how it chooses among them."""
+
+
+class Step:
+    op: int
+    value: float
+
+
+class Span:
+    start: int
+    end: int
+
+
+class Rule:
+    condition: Span  # of steps; empty always holds
+    score: Span
+    children: Span  # of rules
+    action: int
+    arguments: Annotated[list[float], MAX_ARGUMENTS]
+
+
+class Synapse:
+    source: int  # a neuron: the inputs come first
+    weight: float
+
+
+class Neuron:
+    activation: int
+    aggregation: int
+    bias: float
+    response: float
+    synapses: Span
+
+
+class SensorGroup:
+    kind: int
+    inputs: Span
+
+
+class Senses:
+    groups: Table[SensorGroup]
+    rays: Table[Point]  # directions, for an agent that faces along x
+    slice_edges: Table[float]  # cosines, from straight ahead to straight behind
+
+
+class Brain:
+    rules: Table[Rule]  # the first is the group of all; none if the agent is controlled from outside
+    steps: Table[Step]
+    favourite_weapon: int
+    senses: Senses
+    input_count: int
+    neurons: Table[Neuron]  # without the inputs
+    synapses: Table[Synapse]
+    outputs: Table[int]
+    recurrent: bool
+
+
+class Mind:
+    """Times are seconds since the match began."""
+
+    chance: Stream
+    rule: int  # the one that is acting
+    following: int  # an agent; its teammates are told
+    followed_back_since: float
+
+    route: Route
+    on_route: bool
+    progress: Point  # where the agent last got somewhere, and when
+    progress_at: float
+    shuffle: Point  # the way in which it is trying to get free, and until when
+    shuffle_until: float
+
+    errand: int  # the item that it is fetching
+    errand_gives: int
+    errand_at: int  # the tick on which it last pursued that
+    tour_stop: int
+    empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
+    visited_at: Annotated[list[float], MAX_ITEMS]
+
+    strafe: float  # -1 left, 1 right
+    standing: bool
+    leg_until: float
+
+    activity: Annotated[list[float], MAX_NEURONS]
+
+
+class Workspace:
+    """Scratch space that all the bots of a match share. It holds nothing between decisions."""
+
+    values: Annotated[list[float], MAX_STEPS]
+    pending: Annotated[list[int], MAX_RULES + 1]
+    scores: Annotated[list[float], MAX_RULES + 1]
+    activity: Annotated[list[float], MAX_NEURONS]

@@ -1,0 +1,94 @@
+"""The whole state of one match."""
+
+from enum import IntEnum, auto
+from typing import Annotated
+
+from arena.compiled.chance import Stream
+from arena.compiled.jit import compiled, inlined
+from arena.maps.level import Level
+from arena.maps.map import MAX_ITEMS
+from arena.maps.routes import Search
+from arena.rules import ITEMS, WEAPONS, Rules, Supply, Weapon
+from arena.state.agent import Agent
+from arena.state.brain import Workspace
+from arena.state.tally import MAX_AGENTS, Tally
+
+MAX_PROJECTILES = 512
+MAX_EVENTS = 512
+
+
+class Happening(IntEnum):
+    SHOT = auto()  # an instant shot, which ended at (x, y)
+    BLAST = auto()
+    STRIKE = auto()  # a shot met a body, whether or not it hurt; the amount is when it was fired
+    DAMAGE = auto()
+    DEATH = auto()
+
+
+class Event:
+    what: int
+    actor: int
+    victim: int
+    x: float
+    y: float
+    amount: float
+
+
+class Projectile:
+    shooter: int
+    weapon: int
+    fired_at: float
+    x: float
+    y: float
+    dx: float  # a unit vector
+    dy: float
+    range_left: float  # until the wall
+
+
+class Pickup:
+    """What one kind of item does, under this match's rules."""
+
+    gives: int
+    weapon: int
+    supply: Supply
+
+
+class World:
+    tick: int
+    time: float
+    last_tick: int
+    first_side: int  # the team that starts at the map's first end
+    agent_count: int
+    chance: Stream
+    aim_cone_cosine: float
+    rules: Rules
+    weapons: Annotated[list[Weapon], len(WEAPONS)]
+    pickups: Annotated[list[Pickup], len(ITEMS)]
+    level: Level
+    tally: Tally
+    pair_touching: bool
+
+    item_back_at: Annotated[list[float], MAX_ITEMS]
+    projectile_count: int
+    projectiles: Annotated[list[Projectile], MAX_PROJECTILES]
+    event_count: int  # in this tick
+    events: Annotated[list[Event], MAX_EVENTS]
+
+    search: Search
+    workspace: Workspace
+    agents: Annotated[list[Agent], MAX_AGENTS]
+
+
+@inlined
+def agents(world: World) -> list[Agent]:
+    return world.agents[: world.agent_count]
+
+
+@compiled
+def report(world: World, what: int, actor: int, victim: int, x: float, y: float, amount: float) -> None:
+    """Note something that happened in this tick, for the metrics and for recordings."""
+    if world.event_count < MAX_EVENTS:
+        event = world.events[world.event_count]
+        event.what, event.actor, event.victim = what, actor, victim
+        event.x, event.y, event.amount = x, y, amount
+        world.event_count += 1

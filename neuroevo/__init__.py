@@ -1,0 +1,1 @@
+"""Evolve and judge companion bots for shooters."""

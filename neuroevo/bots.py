@@ -1,0 +1,80 @@
+"""Loading a bot from whatever names it: a shipped name, a file, a run, or one genome of a run."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from arena import RULES_VERSION
+from arena.brains.bot import Bot
+from arena.brains.bot_file import read_bot
+from arena.brains.network import Origin
+from arena.inputs import Document, InputError
+from arena.rules import Rules
+from neuroevo.catalog import NotFoundError, find, shipped, typed_path
+from neuroevo.store.folder import RunFolder
+
+log = logging.getLogger(__name__)
+
+
+def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False) -> Bot:
+    """Paths start from `folder`. Only a bot that is about to be evolved may lack the network it calls for."""
+    run_name, _, genome = name.strip().rpartition("#")
+    if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
+        return _member(RunFolder.open(run.path), genome)
+    path = find_bot(name, folder)
+    bot = read_bot(path, find_bot)
+    if bot.uses_network and not bot.network and not to_evolve:
+        fix = 'Add network = "FILE.json", or name this bot in an experiment to evolve one'
+        raise InputError(f"{path}: a rule hands control to the network, and there is none. {fix}.")
+    run = RunFolder(path.parent)
+    return replace(bot, name=run.path.resolve().name) if path == run.champion_file and run.exists else bot
+
+
+def find_bot(name: str, folder: Path) -> Path:
+    run = RunFolder(typed_path(name, folder))
+    if name.strip().lower() in shipped("bot") or not run.exists:
+        return find("bot", name, folder)
+    if not RunFolder.open(run.path).champion_file.is_file():
+        raise NotFoundError(f"the run {run.path} has no champion yet. Let it finish.")
+    return run.champion_file
+
+
+def warn_of_other_rules(bots: Iterable[Bot], rules: Rules) -> None:
+    for bot in {bot.name: bot for bot in bots}.values():
+        if not (bot.uses_network and bot.network and (origin := bot.network.origin)):
+            continue
+        now = rules.changes()
+        keys = [key for key in now | origin.rules if now.get(key) != origin.rules.get(key)]
+        if origin.rules_version != RULES_VERSION:
+            keys.insert(0, f"version {origin.rules_version}, not {RULES_VERSION}")
+        if keys:
+            log.warning("%s was evolved under other rules: %s.", bot.name, ", ".join(keys))
+
+
+def origin_in(run: RunFolder, genome_id: int, rules: Rules) -> Origin:
+    manifest = run.manifest()
+    return Origin(
+        command=manifest.command,
+        genome=genome_id,
+        rules_version=manifest.rules_version,
+        rules=rules.changes(),
+    )
+
+
+def _member(run: RunFolder, genome_id: str) -> Bot:
+    # Only this way of naming a bot needs neat-python, which other commands should not wait for.
+    from neuroevo.evolution.breeding import express
+    from neuroevo.evolution.experiment import Experiment
+    from neuroevo.store.genomes import read_population
+
+    wanted = int(genome_id) if genome_id.isdecimal() and len(genome_id) < 20 else 0
+    for path in filter(Path.is_file, [run.leader_file(wanted), run.front_file, *run.checkpoint_files()[:1]]):
+        for genome in read_population(path).genomes:
+            if genome.id == wanted:
+                experiment = Document.from_toml(run.experiment_file).validate(Experiment)
+                network = replace(express(genome), origin=origin_in(run, wanted, experiment.rules))
+                bot = load_bot(experiment.bot, run.path, to_evolve=True)
+                return replace(bot, name=f"{run.path.resolve().name}#{wanted}", network=network)
+    ids = ", ".join(str(member.id) for member in run.status().front[:20]) or "nothing yet"
+    raise NotFoundError(f"the run {run.path} has not kept a genome {genome_id!r}. Its front holds: {ids}.")

@@ -1,0 +1,44 @@
+"""Finding experiments, bots and maps by a shipped name or by a path."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from arena.inputs import InputError, shorten, unknown
+
+Kind = Literal["experiment", "bot", "map"]
+
+DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds the configs inside the package, and a checkout beside it.
+CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+
+
+class NotFoundError(InputError, LookupError):
+    """A name that matches nothing. Whoever knows where the name was written adds that place."""
+
+
+def shipped(kind: Kind) -> dict[str, Path]:
+    return {
+        path.stem: path for path in sorted((CONFIGS / f"{kind}s").glob("*.toml"), key=lambda path: path.stem)
+    }
+
+
+def find(kind: Kind, name: str, folder: Path = Path()) -> Path:
+    """A shipped name always means the shipped file. Anything else is a path, which may omit `.toml`."""
+    name = name.strip()
+    if path := shipped(kind).get(name.lower()):
+        return path
+    typed = typed_path(name, folder)
+    for path in typed, Path(f"{typed}.toml"):
+        if os.path.isfile(path):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
+            return path
+    if typed.suffix or len(Path(name).parts) > 1:
+        raise NotFoundError(f"there is no {kind} file {shorten(str(typed))!r}. Check the path.")
+    raise NotFoundError(unknown(kind, name, shipped(kind)))
+
+
+def typed_path(name: str, folder: Path = Path()) -> Path:
+    """A path as people write it: perhaps with `~`, or with the backslashes of Windows."""
+    return folder / os.path.expanduser(name.strip().replace("\\", "/"))  # noqa: PTH111 (it never raises)

@@ -1,0 +1,62 @@
+"""The command line. Each command imports what it needs only when it runs, so that help comes at once."""
+
+import logging
+import os
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated, NoReturn
+
+import typer
+
+from arena.inputs import InputError
+from neuroevo.cli import bots, evolve, maps, match, replay, status
+from neuroevo.cli.output import MessageHandler, say
+from neuroevo.workers.jobs import WorkError
+
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (evolve.evolve, status.status, match.match, replay.replay, bots.bots, maps.maps):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"neuroevo {version('neuroevo')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    _: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Evolve and judge companion bots for shooters. Start with `neuroevo evolve`."""
+
+
+def main() -> None:
+    for package in "arena", "neuroevo":
+        logger = logging.getLogger(package)
+        logger.handlers, logger.propagate = [MessageHandler()], False
+        logger.setLevel(logging.INFO)
+    # Leaving by an exception lets workers be dismissed and drafts removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="neuroevo")
+    except InputError as error:
+        _fail(str(error), BAD_INPUT)
+    except WorkError as error:
+        _fail(str(error), FAILED)
+    except BrokenPipeError:  # whoever read the output, such as `head`, has seen enough
+        os._exit(FAILED)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.", FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _fail(message: str, exit_status: int) -> NoReturn:
+    say(f"Error: {message}")
+    sys.exit(exit_status)

@@ -1,0 +1,50 @@
+"""`neuroevo bots`"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from neuroevo.catalog import shipped
+from neuroevo.cli.output import show, show_table
+
+if TYPE_CHECKING:
+    from arena.brains.bot import Rule
+
+
+def bots(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[BOT]", help="A shipped name, a file, a run, or RUN#ID.")
+    ] = None,
+) -> None:
+    """List the shipped bots and what rules can use, or show one bot's rules."""
+    from arena.brains.reference import action_rows, fact_rows
+    from neuroevo.bots import load_bot
+
+    if name is None:
+        show_table(["bot", "character"], [(each, load_bot(each).description) for each in shipped("bot")])
+        for headings, rows in (["fact", "meaning"], fact_rows()), (["action", "meaning"], action_rows()):
+            show()
+            show_table(headings, rows)
+        return
+    bot = load_bot(name, to_evolve=True)
+    assert bot.root is not None
+    show(f"{bot.name}: {bot.description}".removesuffix(": "))
+    show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
+    if bot.uses_network and (network := bot.network):
+        kind = "recurrent" if network.recurrent else "feed-forward"
+        links = sum(len(node.links) for node in network.nodes)
+        show(
+            f"Network: {kind}, with {len(network.sensors.names)} inputs, {len(network.nodes)} nodes and {links} links"
+        )
+        if network.origin:
+            show(f"Made by: {network.origin.command}")
+    show()
+    show_table(["rule", "when", "do"], _rule_rows(bot.root, ""))
+
+
+def _rule_rows(group: "Rule", indent: str) -> Iterator[tuple[str, str, str]]:
+    for rule in group.rule:
+        when = (rule.when or "always") + (f", scoring {rule.score}" if rule.score else "")
+        yield indent + rule.label, when, rule.do or f"one of these, by {rule.choose}:"
+        yield from _rule_rows(rule, indent + "  ")

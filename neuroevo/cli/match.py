@@ -1,0 +1,81 @@
+"""`neuroevo match`"""
+
+import json
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.cli import options
+from neuroevo.cli.output import progress, show, show_table
+
+if TYPE_CHECKING:
+    from arena.match import Setup
+    from arena.metrics.table import Tallies
+
+MOST_MATCHES = 1_000_000
+POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
+
+
+def match(
+    team: Annotated[str, typer.Option(metavar="BOT,BOT", help="The companion, then its teammates.")],
+    against: options.Against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}",
+    map_name: options.MapName = DEFAULT_MAP,
+    seconds: options.Seconds = 120,
+    matches: Annotated[int, typer.Option(min=1, max=MOST_MATCHES, metavar="N", help="How many.")] = 1,
+    seed: options.Seed = 0,
+    changes: options.RuleChanges = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play matches between two teams of bots."""
+    import numpy as np
+
+    from neuroevo.cli.setups import read_setup, read_team
+    from neuroevo.series import match_reports, play_series
+    from neuroevo.workers.crews import hire
+    from neuroevo.workers.scheduler import drive
+
+    setup, _ = read_setup(read_team("--team", team), against, map_name, seconds, changes)
+    if workers is None and matches * seconds * len(setup.bots) < POOL_FROM:
+        workers = 1
+    played: list[Tallies] = []
+
+    def print_json(tallies: "Tallies") -> None:
+        print("\n".join(map(json.dumps, match_reports(setup, tallies))), flush=True)
+
+    with ExitStack() as stack:
+        stack.callback(
+            lambda: _summarise(setup, np.concatenate(played)) if played else None
+        )  # also on Ctrl-C
+        crew = stack.enter_context(hire(workers))
+        meter = stack.enter_context(progress(f"playing {matches:,} matches", matches))
+        series = play_series(setup, range(seed, seed + matches), print_json if as_json else played.append)
+        drive(crew, [series], lambda job: meter.update(len(job.seeds)))
+
+
+def _summarise(setup: "Setup", tallies: "Tallies") -> None:
+    from neuroevo.analysis.contrast import estimate
+
+    ours, theirs = tallies["score"].T
+    teams = " against ".join(", ".join(bot.name for bot in bots) for bots in (setup.team, setup.against))
+    show(f"{teams}, on {setup.map.name}")
+    if len(tallies) == 1:
+        show(f"Score {ours[0]} : {theirs[0]}\n")
+    else:
+        net = estimate((ours - theirs).mean(), ours - theirs)
+        won, drawn, lost = (ours > theirs).mean(), (ours == theirs).mean(), (ours < theirs).mean()
+        show(f"{len(tallies):,} matches: won {won:.1%}, drew {drawn:.1%}, lost {lost:.1%}")
+        show(
+            f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.mean:+.2f} (95% interval {net.low:+.2f} to {net.high:+.2f})\n"
+        )
+    places = 0 if len(tallies) == 1 else 1
+    names = "kills", "deaths", "damage_dealt", "damage_taken"
+    rows = [
+        [bot.name, "team" if agent < len(setup.team) else "against"]
+        + [f"{counts[name].mean():.{places}f}" for name in names]
+        + [f"{counts['ticks_stuck'].sum() / max(counts['ticks_alive'].sum(), 1):.2%}"]
+        for agent, (bot, counts) in enumerate(zip(setup.bots, tallies["agents"].T, strict=False))
+    ]
+    show_table(["bot", "side", *names, "stuck"], rows, numbers_from=2)

@@ -1,0 +1,32 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.inputs import InputError
+
+MOST_WORKERS = 1024
+MAX_SEED = 2**52
+
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=MOST_WORKERS, metavar="N", help="Processes to use.", show_default="every core"),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="The seed of the first match.")]
+MapName = Annotated[str, typer.Option("--map", metavar="MAP", help="A shipped name or a file.")]
+Against = Annotated[str, typer.Option(metavar="BOT,BOT", help="The opponents.")]
+Seconds = Annotated[float, typer.Option(metavar="S", help="The length of a match.")]
+RuleChanges = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a rule, such as friendly_fire=true."),
+]
+
+
+def check_picture_path(path: Path, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        raise InputError(f"--out {path}: give a file name that ends in {' or '.join(suffixes)}.")
+    if not path.parent.is_dir():
+        raise InputError(f"--out {path}: there is no folder {path.parent}. Make it first.")

@@ -1,0 +1,1 @@
+"""NEAT genomes, NSGA-II, and the loop that joins them."""

@@ -1,0 +1,101 @@
+"""The settings of an experiment."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+
+from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
+from arena.brains.sensor_choice import Sensors
+from arena.inputs import Description, Settings, choice, format_up_to
+from arena.match import MAX_SEED
+from arena.rules import MAX_TEAM, SKILLS, Rules, Seconds, Share
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.evolution.objectives import Objective
+
+FORMAT = 1
+SELF = "self"
+"""As a partner: a copy of the bot under test."""
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_names(value: Any) -> Any:
+    return value.split(",") if isinstance(value, str) else value
+
+
+def _check_objective(text: str) -> str:
+    Objective.parse(text)
+    return text
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+Activation = Annotated[str, choice("activation", ACTIVATIONS)]
+Aggregation = Annotated[str, choice("aggregation", AGGREGATIONS)]
+Power = Annotated[float, Field(ge=0, le=100)]
+
+
+class Breeding(Settings):
+    """The defaults are the paper's. Chances are for each child, unless they say otherwise."""
+
+    recurrent: bool = True
+    activations: Annotated[
+        tuple[Activation, ...], BeforeValidator(_as_names), Field(min_length=1, max_length=64)
+    ] = ("tanh",)
+    aggregations: Annotated[
+        tuple[Aggregation, ...], BeforeValidator(_as_names), Field(min_length=1, max_length=64)
+    ] = ("sum",)
+    initial_weight: Annotated[float, Field(gt=0, le=30)] = 1
+    initial_links: Share = 1  # of all that could join an input to an output
+    crossover: Share = 0.5
+    add_link: Share = 0.4
+    add_node: Share = 0.2
+    remove_link: Share = 0
+    remove_node: Share = 0
+    weight_rate: Share = 0.05  # for each weight
+    weight_power: Power = 1  # the standard deviation of its step
+    bias_rate: Share = 0.05  # for each node
+    function_rate: Share = 0.05  # for each node, of drawing its activation and its aggregation again
+
+
+class Finals(Settings):
+    """How the champion is chosen, and then measured."""
+
+    finalists: Annotated[int, Field(ge=1, le=1000)] = 10
+    matches: Annotated[int, Field(ge=1, le=10_000)] = 100  # for each finalist
+    report_matches: Annotated[int, Field(ge=2, le=10_000)] = 400
+
+
+class Experiment(Settings):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    description: Description = ""
+    bot: str = "hybrid"
+    skill: Annotated[int, Field(ge=0, lt=SKILLS)] | None = None  # in place of the bot's own
+    partners: Annotated[Names, Field(min_length=1, max_length=64)] = (DEFAULT_OPPONENT,)
+    team_size: Annotated[int, Field(ge=1, le=MAX_TEAM)] = 2
+    opponents: Annotated[Names, Field(min_length=1, max_length=MAX_TEAM)] = (DEFAULT_OPPONENT,) * 2
+    maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
+    objectives: Annotated[
+        tuple[Annotated[str, AfterValidator(_check_objective)], ...],
+        BeforeValidator(_as_list),
+        Field(min_length=1, max_length=8),
+    ] = ("team_score", "damage_dealt", "damage_taken")
+    population: Annotated[int, Field(ge=2, le=20_000)] = 25
+    generations: Annotated[int, Field(ge=1, le=100_000)] = 60
+    trials: Annotated[int, Field(ge=1, le=1000)] = 8
+    seconds: Seconds = 120
+    physics: Literal["compiled"] = "compiled"
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
+    keep_every: Annotated[int, Field(ge=0, le=100_000)] = 1  # generations between saved leaders; 0 for none
+    sensors: Sensors = Sensors()
+    breeding: Breeding = Breeding()
+    finals: Finals = Finals()
+    rules: Rules = Rules()
+
+    @field_validator("objectives")
+    @classmethod
+    def _each_once(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        if len({Objective.parse(text).name for text in texts}) < len(texts):
+            raise ValueError("has the same objective twice. Remove one")
+        return texts

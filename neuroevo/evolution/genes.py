@@ -1,0 +1,77 @@
+"""neat-python's genes and genome, changed only so that breeding is a pure function of parents and seed."""
+
+import itertools
+import math
+import random
+from typing import Any
+
+import neat
+from neat.attributes import BoolAttribute, FloatAttribute, StringAttribute
+from neat.genes import DefaultConnectionGene, DefaultNodeGene
+
+from arena.brains.network import MAX_LINKS, MAX_NODES
+from arena.compiled.maths import log
+from neuroevo.evolution.seeds import stable_hash
+
+FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are left for outputs, such as those of further modules
+
+
+def standard_normal() -> float:
+    """By Marsaglia's polar method. `random.gauss` would use the platform's log and cos."""
+    while True:
+        x, y = random.uniform(-1, 1), random.uniform(-1, 1)
+        if 0 < (square := x * x + y * y) < 1:
+            return x * math.sqrt(-2 * log(square) / square)
+
+
+class PortableFloat(FloatAttribute):
+    def mutate_value(self, value: float, config: Any) -> float:
+        if random.random() >= getattr(config, self.mutate_rate_name):
+            return value
+        return float(self.clamp(value + standard_normal() * getattr(config, self.mutate_power_name), config))
+
+
+class NodeGene(DefaultNodeGene):
+    time_constant = 1.0  # only continuous-time networks use it
+    _gene_attributes = (
+        PortableFloat("bias"),
+        PortableFloat("response"),
+        StringAttribute("activation"),
+        StringAttribute("aggregation"),
+    )
+
+
+class LinkGene(DefaultConnectionGene):
+    _gene_attributes = (PortableFloat("weight"), BoolAttribute("enabled"))
+
+
+class StructuralInnovations:
+    """Numbers a link by its two ends, so that workers agree without sharing a counter."""
+
+    @staticmethod
+    def get_innovation_number(source: int, target: int, _mutation: str = "") -> int:
+        # Python hashes an integer by its value modulo 2**61 - 1, the same in every process.
+        return (source << 64) + target
+
+
+class NeatGenome(neat.DefaultGenome):
+    def mutate_add_node(self, config: Any) -> None:
+        """Split a link with a node that is named after it, so that the same split always lines up."""
+        if not self.connections or self._is_full():
+            return
+        split = random.choice(list(self.connections.values()))
+        source, target = split.key
+        keys = (FIRST_HIDDEN_KEY + stable_hash(source, target, repeat) for repeat in itertools.count())
+        key = next(key for key in keys if key not in self.nodes)
+        self.nodes[key] = self.create_node(config, key)
+        self.nodes[key].bias = 0.0
+        split.enabled = False
+        self.add_connection(config, source, key, 1.0, True)
+        self.add_connection(config, key, target, split.weight, True)
+
+    def mutate_add_connection(self, config: Any) -> None:
+        if not self._is_full():
+            super().mutate_add_connection(config)
+
+    def _is_full(self) -> bool:
+        return len(self.nodes) >= MAX_NODES or len(self.connections) + 2 > MAX_LINKS

@@ -1,0 +1,1 @@
+"""Carrying a run out: from an experiment file to a finished folder."""

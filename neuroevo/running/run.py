@@ -1,0 +1,115 @@
+"""A run from its last checkpoint to its champion, saving each generation as it goes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from neuroevo.analysis.contrast import contrast
+from neuroevo.bots import load_bot, origin_in
+from neuroevo.evolution.breeding import express
+from neuroevo.evolution.experiment import Experiment
+from neuroevo.evolution.loop import choose_champion, measure_bots, next_generation
+from neuroevo.evolution.nsga2 import Population
+from neuroevo.evolution.trials import Ground
+from neuroevo.store.bot_files import write_bot
+from neuroevo.store.folder import Member, RunFolder, Status
+from neuroevo.store.genomes import write_population
+from neuroevo.workers.jobs import Task
+
+BASELINE = "jude"
+CHECKPOINTS_KEPT = 2
+HEADLINE_METRICS = ("net_score", "team_score", "kills", "deaths", "together", "crowding")
+
+
+def carry_out(
+    run: RunFolder, ground: Ground, population: Population, on_generation: Callable[[Status], None]
+) -> Task[None]:
+    while population.generation < ground.experiment.generations:
+        population = yield from next_generation(ground, population)
+        on_generation(_save_generation(run, ground, population))
+    yield from _finish(run, ground, population)
+
+
+def training_matches(experiment: Experiment, generations: int) -> int:
+    return generations * 2 * experiment.population * experiment.trials
+
+
+def total_matches(experiment: Experiment) -> int:
+    finals = experiment.finals
+    choosing = min(finals.finalists, experiment.population) * finals.matches
+    return training_matches(experiment, experiment.generations) + choosing + 2 * finals.report_matches
+
+
+def _save_generation(run: RunFolder, ground: Ground, population: Population) -> Status:
+    """The checkpoint is written after all that it vouches for, so a crash before it only repeats work."""
+    generation, every = population.generation, ground.experiment.keep_every
+    leader = population.leaders[0]
+    run.add_generation(_row(ground, population))
+    if every and (generation == 1 or generation % every == 0):
+        write_population(run.leader_file(population.genomes[leader].id), population.only([leader]))
+    write_population(run.checkpoint_file(generation), population)
+    run.write_status(status := _status(ground, population))
+    for old in run.checkpoint_files()[CHECKPOINTS_KEPT:]:
+        old.unlink()
+    return status
+
+
+def _row(ground: Ground, population: Population) -> dict[str, float]:
+    genomes = population.genomes
+    row: dict[str, float] = {
+        "generation": population.generation,
+        "matches": training_matches(ground.experiment, population.generation),
+        "leader": genomes[population.leaders[0]].id,
+        "front": len(population.front),
+        "hidden_nodes": round(sum(genome.hidden_nodes for genome in genomes) / len(genomes), 2),
+        "links": round(sum(genome.enabled_links for genome in genomes) / len(genomes), 2),
+    }
+    for objective, gains in zip(ground.objectives, population.gains.T, strict=True):
+        for name, gain in ("best", gains.max()), ("mean", gains.mean()), ("worst", gains.min()):
+            row[f"{name} {objective.name}"] = float(f"{objective.sign * gain + 0.0:.6g}")
+    return row
+
+
+def _status(ground: Ground, population: Population) -> Status:
+    front = set(population.front)
+    members = [
+        Member(
+            id=population.genomes[place].id,
+            objectives={
+                objective.name: objective.sign * gain + 0.0
+                for objective, gain in zip(ground.objectives, population.gains[place].tolist(), strict=True)
+            },
+        )
+        for place in population.leaders
+        if place in front
+    ]
+    return Status(
+        generations_done=population.generation,
+        generations=ground.experiment.generations,
+        matches_played=training_matches(ground.experiment, population.generation),
+        digest=population.digest,
+        front=tuple(members),
+    )
+
+
+def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None]:
+    genome = yield from choose_champion(ground, population)
+    network = replace(express(genome), origin=origin_in(run, genome.id, ground.experiment.rules))
+    description = f"The champion of {run.manifest().name}: {ground.bot.name} with genome {genome.id}."
+    champion = replace(ground.bot, description=description, network=network)
+    baseline = replace(load_bot(BASELINE), skill=champion.skill)
+    ours, judes = yield from measure_bots(ground, [champion, baseline])
+
+    write_population(run.front_file, population.only(population.front))
+    write_bot(run.champion_file, champion)
+    outcome = {
+        "finished": True,
+        "matches_played": total_matches(ground.experiment),
+        "champion": genome.id,
+        "against_jude": {name: found for name in HEADLINE_METRICS if (found := contrast(name, ours, judes))},
+    }
+    status = _status(ground, population).model_copy(update=outcome)
+
+    from neuroevo.analysis.plots import plot_run  # matplotlib is slow to load, and only the end needs it
+
+    plot_run(run, ground.objectives, population, genome.id)
+    run.write_status(status)

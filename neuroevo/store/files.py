@@ -1,0 +1,48 @@
+"""Writing files so that a crash leaves the old one or the new one, never a part."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import tomli_w
+
+
+@contextmanager
+def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole. If `durable`, it also outlasts a power cut."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def write_toml(path: Path, data: dict[str, Any]) -> None:
+    write_text(path, tomli_w.dumps(data))
+
+
+def write_json(path: Path, data: dict[str, Any]) -> None:
+    """One line for each key, and for each table in a list: short enough to read, and to compare."""
+
+    def lines(value: Any) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[\n" + ",\n".join(f"  {json.dumps(item, allow_nan=False)}" for item in value) + "\n ]"
+        return json.dumps(value, allow_nan=False)
+
+    write_text(path, "{\n" + ",\n".join(f' "{key}": {lines(value)}' for key, value in data.items()) + "\n}\n")

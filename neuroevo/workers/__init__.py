@@ -1,0 +1,1 @@
+"""One way of running jobs, wherever they run."""
