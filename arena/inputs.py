@@ -155,7 +155,9 @@ class Document:
                 return source
         line = self._line_of(place)
         key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)[1:]
-        return ", ".join(filter(None, [self.source, line and f"line {line + lines_below}", shorten(key)]))
+        return ", ".join(
+            filter(None, [self.source, f"line {line + lines_below}" if line else "", shorten(key)])
+        )
 
     def _line_of(self, place: Place) -> int | None:
         while place and place not in self._lines:
@@ -189,7 +191,7 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
 
 def flattened(table: Mapping[str, Any]) -> dict[str, Any]:
     """Nested tables as one, with dotted keys."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         inner = flattened(value) if isinstance(value, dict) else {"": value}
         flat |= {f"{key}.{rest}".rstrip("."): leaf for rest, leaf in inner.items()}

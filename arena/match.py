@@ -28,7 +28,7 @@ _BATCH = 16  # worlds in one call: enough to hide its cost, and few enough to st
 
 @dataclass(frozen=True)
 class Setup:
-    """All that decides a match but its seed. The team's first bot is the companion, and its second the player."""
+    """All that decides a match but its seed. The team starts with the companion, then the player."""
 
     map: BakedMap
     team: tuple[Bot, ...]

@@ -2,7 +2,8 @@
 
 from arena.brains.actions import act
 from arena.brains.facts import read_fact
-from arena.brains.travel import avoid_pits, shake_free
+from arena.brains.footing import avoid_pits
+from arena.brains.travel import shake_free
 from arena.compiled.jit import compiled
 from arena.compiled.operators import operate
 from arena.compiled.records import rows

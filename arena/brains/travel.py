@@ -1,14 +1,12 @@
-"""Getting somewhere: following a route, passing other agents, and staying out of pits."""
+"""Getting somewhere: following a route, and passing other agents."""
 
 import math
 
 from arena.compiled.chance import happens, uniform
 from arena.compiled.jit import compiled
 from arena.compiled.maths import at_most, cross, length, rotate, unit
-from arena.engine.movement import grip
-from arena.maps.level import LEDGE_MARGIN
 from arena.maps.routes import can_walk, plan
-from arena.maps.segments import is_clear, near, offset_from
+from arena.maps.segments import is_clear
 from arena.state.agent import NOTHING, Agent
 from arena.state.world import World, agents
 
@@ -54,36 +52,6 @@ def shake_free(world: World, agent: Agent) -> None:
 
 
 @compiled
-def avoid_pits(world: World, agent: Agent) -> None:
-    """Change the command so that the agent can always stop short of a pit, and jumps toward none."""
-    rules, command, level = world.rules, agent.command, world.level
-    if command.jump:
-        leap = 2 * rules.jump_speed / rules.gravity * 1.3
-        for vx, vy in (
-            (agent.vx, agent.vy),
-            (command.move_x * rules.run_speed, command.move_y * rules.run_speed),
-        ):
-            command.jump &= is_clear(level.ledges, agent.x, agent.y, agent.x + vx * leap, agent.y + vy * leap)
-    for ledge in near(level.ledges, agent.x, agent.y):
-        away_x, away_y = offset_from(ledge, agent.x, agent.y)
-        gap = length(away_x, away_y)
-        if not 0 < gap < LEDGE_MARGIN or cross(ledge.dx, ledge.dy, away_x, away_y) < 0:
-            continue
-        away_x, away_y = away_x / gap, away_y / gap
-        closing = -(agent.vx * away_x + agent.vy * away_y)
-        room = gap - rules.radius / 2 - max(closing, 0.0) * rules.ticks_per_decision / rules.tick_rate
-        # The speed from which half of its grip would stop it in that room; negative backs away.
-        allowed = math.copysign(math.sqrt(grip(world, agent) * abs(room)), room) / rules.run_speed
-        excess = -(command.move_x * away_x + command.move_y * away_y) - allowed
-        if excess > 0:
-            command.move_x, command.move_y = (
-                command.move_x + away_x * excess,
-                command.move_y + away_y * excess,
-            )
-            command.jump = False
-
-
-@compiled
 def _keep_route(world: World, agent: Agent, x: float, y: float) -> bool:
     """Bring the route up to date, skipping a stop if the next is in reach. False if it no longer serves."""
     route, slack = agent.mind.route, world.rules.radius
@@ -91,9 +59,13 @@ def _keep_route(world: World, agent: Agent, x: float, y: float) -> bool:
     if not route.stop_count or drift > GOAL_DRIFT**2:
         return drift == 0  # a goal with no way to it is not searched for again
     last = route.stop_count - 1
-    if route.reaches_goal:
-        route.stops[last].x, route.stops[last].y = x, y
-    elif route.next_stop == last:
+    end = route.stops[last]
+    if route.reaches_goal and (end.x != x or end.y != y):
+        end.x, end.y = x, y
+        bend = route.stops[max(last - 1, 0)]
+        if route.next_stop < last and not can_walk(world.level, bend.x, bend.y, x, y, slack):
+            return False
+    if not route.reaches_goal and route.next_stop == last:
         return False
     for place in range(min(route.next_stop + 1, last), route.next_stop - 1, -1):
         stop = route.stops[place]

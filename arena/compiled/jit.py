@@ -132,7 +132,7 @@ def _announce() -> None:
     log.info("Compiling the arena for this machine. It takes about a minute, and only happens once.")
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _Announcer(event.Listener):
     def on_start(self, _: object) -> None:
         _announce()
 

@@ -4,6 +4,7 @@ A platform's own sin and exp differ in the last bit, which is enough to change a
 """
 
 import math
+from decimal import Decimal
 
 import numpy as np
 
@@ -16,9 +17,10 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _PI_HIGH, _PI_LOW = 3.1415926534682512, 1.2154201013012384e-10
 _LARGEST_POWER = 1000
 _POWERS_OF_TWO = np.ldexp(1.0, np.arange(-_LARGEST_POWER, _LARGEST_POWER + 1))
+_STEPS = 64  # between powers of two; decimal arithmetic is the same everywhere
+_ROOTS_OF_TWO = np.array([float(2 ** (Decimal(step) / _STEPS)) for step in range(_STEPS)])
 
 # Taylor coefficients, highest power first.
-_EXP_SERIES = np.array([1 / math.factorial(n) for n in range(13, -1, -1)])
 _SIN_SERIES = np.array([(-1) ** n / math.factorial(2 * n + 1) for n in range(10, -1, -1)])
 _ATANH_SERIES = np.array([1 / (2 * n + 1) for n in range(10, -1, -1)])
 
@@ -69,12 +71,11 @@ def rotate(x: float, y: float, cosine: float, sine: float) -> tuple[float, float
 @compiled
 def exp(x: float) -> float:
     x = clamp(x, -690.0, 690.0)
-    power = math.floor(x * (1 / _LN2_HIGH) + 0.5)
-    rest = x - power * _LN2_HIGH - power * _LN2_LOW
-    total = 0.0
-    for term in range(len(_EXP_SERIES)):
-        total = total * rest + _EXP_SERIES[term]
-    return float(total * _POWERS_OF_TWO[power + _LARGEST_POWER])
+    steps = math.floor(x * (_STEPS / _LN2_HIGH) + 0.5)
+    rest = x - steps * (_LN2_HIGH / _STEPS) - steps * (_LN2_LOW / _STEPS)
+    square = rest * rest
+    series = 1 + (rest + square * ((1 / 2 + rest * (1 / 6)) + square * (1 / 24 + rest * (1 / 120))))
+    return float(series * _ROOTS_OF_TWO[steps % _STEPS] * _POWERS_OF_TWO[steps // _STEPS + _LARGEST_POWER])
 
 
 @compiled

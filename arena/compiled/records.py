@@ -5,7 +5,6 @@ class lets mypy check the engine's field names. The classes are never instantiat
 """
 
 import ctypes
-from functools import cache
 from typing import Annotated, Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
@@ -17,7 +16,7 @@ from numpy.typing import NDArray
 
 Row = TypeVar("Row")
 
-SCALARS: dict[Any, Any] = {float: np.float64, int: np.int64, bool: np.bool_}
+_layouts: dict[Any, np.dtype[Any]] = {float: np.dtype("f8"), int: np.dtype("i8"), bool: np.dtype("?")}
 
 
 class Table(Generic[Row]):
@@ -27,11 +26,14 @@ class Table(Generic[Row]):
     length: int
 
 
-@cache
 def layout(kind: Any) -> np.dtype[Any]:
     """The dtype of a scalar, a `Table`, an `Annotated[list[...], length]`, or a class of those."""
-    if kind in SCALARS:
-        return np.dtype(SCALARS[kind])
+    if kind not in _layouts:
+        _layouts[kind] = _lay_out(kind)
+    return _layouts[kind]
+
+
+def _lay_out(kind: Any) -> np.dtype[Any]:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is Annotated:
         if get_origin(arguments[0]) is list:
@@ -69,7 +71,7 @@ def records(array: NDArray[Any], kind: type[Row]) -> list[Row]:
 
 def array_of(kind: Any, values: Any) -> NDArray[Any]:
     """An array of `kind`, from scalars or from one sequence of fields per row."""
-    return np.array(list(values) if kind in SCALARS else [tuple(row) for row in values], layout(kind))
+    return np.array([tuple(row) for row in values] if layout(kind).names else list(values), layout(kind))
 
 
 def fill(record: Any, source: object) -> None:
@@ -93,7 +95,7 @@ def rows(table: Table[Row]) -> list[Row]:
     """The array that `table` points at, without a copy."""
     row = _row_type(table)
     memory = (ctypes.c_char * int(table.length * row.itemsize)).from_address(int(table.address))
-    return cast(list[Row], np.frombuffer(memory, (np.record, row) if row.names else row))
+    return cast(list[Row], np.frombuffer(memoryview(memory), (np.record, row) if row.names else row))
 
 
 def _row_type(table: Any) -> Any:

@@ -1,8 +1,10 @@
 """Picking things up."""
 
+import math
+
 from arena.compiled.jit import compiled
 from arena.compiled.records import rows
-from arena.maps.segments import is_clear
+from arena.maps.segments import FAR, is_clear
 from arena.rules import Gives
 from arena.state.agent import Agent
 from arena.state.world import Pickup, World
@@ -10,21 +12,31 @@ from arena.state.world import Pickup, World
 
 @compiled
 def pick_up(world: World) -> None:
-    items, reach = rows(world.level.items), world.rules.pickup_reach
     for turn in range(world.agent_count):
         agent = world.agents[(world.tick + turn) % world.agent_count]  # nobody always wins a tie
-        if not agent.alive or agent.health <= 0:
+        moved = (agent.x - agent.searched_from.x) ** 2 + (agent.y - agent.searched_from.y) ** 2
+        if agent.alive and agent.health > 0 and moved >= agent.nothing_within**2:
+            _search_floor(world, agent)
+
+
+@compiled
+def _search_floor(world: World, agent: Agent) -> None:
+    items, reach = rows(world.level.items), world.rules.pickup_reach
+    closest = FAR
+    for index in range(len(items)):
+        item = items[index]
+        distance = (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2
+        closest = min(closest, distance)
+        if distance > reach * reach:
             continue
-        for index in range(len(items)):
-            item = items[index]
-            if (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2 > reach * reach:
-                continue
-            pickup = world.pickups[item.kind]
-            wanted = is_present(world, index) and needs(world, agent, pickup)
-            if wanted and is_clear(world.level.walls, agent.x, agent.y, item.x, item.y):
-                _take(world, agent, pickup)
-                back_at = world.time + pickup.supply.returns_after
-                world.item_back_at[index] = agent.mind.empty_until[index] = back_at
+        pickup = world.pickups[item.kind]
+        wanted = is_present(world, index) and needs(world, agent, pickup)
+        if wanted and is_clear(world.level.walls, agent.x, agent.y, item.x, item.y):
+            _take(world, agent, pickup)
+            back_at = world.time + pickup.supply.returns_after
+            world.item_back_at[index] = agent.mind.empty_until[index] = back_at
+    agent.searched_from.x, agent.searched_from.y = agent.x, agent.y
+    agent.nothing_within = max(math.sqrt(closest) - reach, 0.0)
 
 
 @compiled
@@ -41,7 +53,7 @@ def needs(world: World, agent: Agent, pickup: Pickup) -> bool:
         return agent.armour < pickup.supply.limit
     if pickup.gives == Gives.WEAPON:
         return agent.ammo[pickup.weapon] == 0
-    return agent.owns[pickup.weapon] and agent.ammo[pickup.weapon] < world.weapons[pickup.weapon].ammo_most
+    return agent.owns[pickup.weapon] > 0 and agent.ammo[pickup.weapon] < pickup.supply.limit
 
 
 @compiled

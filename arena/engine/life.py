@@ -6,9 +6,9 @@ from arena.compiled.chance import uniform
 from arena.compiled.jit import compiled
 from arena.compiled.maths import cos, length, sin
 from arena.compiled.records import rows
-from arena.engine.movement import LONGEST_STEP, remember_pose, slide
+from arena.engine.movement import LONGEST_STEP, nudge, remember_pose
 from arena.engine.sight import forget
-from arena.maps.level import Point, in_pit
+from arena.maps.level import Point
 from arena.maps.segments import FAR, is_clear
 from arena.rules import STARTING_WEAPON
 from arena.state.agent import HISTORY, NEVER, NOBODY, NOTHING, Agent
@@ -146,7 +146,4 @@ def _make_room(world: World, agent: Agent) -> None:
             return
         if attempt % 5 == 0:
             heading = uniform(world.chance, -math.pi, math.pi)
-        x, y = agent.x, agent.y
-        slide(world, agent, cos(heading) * step, sin(heading) * step)
-        if in_pit(world.level, agent.x, agent.y):
-            agent.x, agent.y = x, y
+        nudge(world, agent, cos(heading) * step, sin(heading) * step)

@@ -5,7 +5,7 @@ import math
 from arena.compiled.jit import compiled
 from arena.compiled.maths import at_most, cross, length, rotate, unit
 from arena.maps.level import in_pit
-from arena.maps.segments import near, offset_from
+from arena.maps.segments import cast, near, offset_from
 from arena.state.agent import HISTORY, NOBODY, Agent
 from arena.state.world import World, agents
 
@@ -72,6 +72,15 @@ def slide(world: World, agent: Agent, dx: float, dy: float) -> None:
 
 
 @compiled
+def nudge(world: World, agent: Agent, dx: float, dy: float) -> None:
+    """Slide a body that did not ask to move. Nobody is shoved to the brink of a pit."""
+    x, y = unit(dx, dy)
+    room = length(dx, dy) + world.rules.radius / 2
+    if cast(world.level.ledges, agent.x, agent.y, x, y, room) >= room:
+        slide(world, agent, dx, dy)
+
+
+@compiled
 def _stop_going(agent: Agent, x: float, y: float) -> None:
     speed = max(agent.vx * x + agent.vy * y, 0.0)
     agent.vx, agent.vy = agent.vx - speed * x, agent.vy - speed * y
@@ -119,8 +128,8 @@ def _separate(world: World) -> None:
             dx, dy = unit(dx, dy) if dx or dy else (one.face_y, -one.face_x)
             _stop_going(one, dx, dy)
             _stop_going(other, -dx, -dy)
-            slide(world, one, -dx * push, -dy * push)
-            slide(world, other, dx * push, dy * push)
+            nudge(world, one, -dx * push, -dy * push)
+            nudge(world, other, dx * push, dy * push)
             one.touching |= 1 << other.index
             other.touching |= 1 << one.index
 

@@ -101,7 +101,8 @@ def _corners(area: BaseGeometry) -> Floats:
     for ring in _rings(area):
         before, after = np.roll(ring, 1, axis=0) - ring, np.roll(ring, -1, axis=0) - ring
         juts_out = before[:, 0] * after[:, 1] > before[:, 1] * after[:, 0]
-        found.append(np.hstack([ring, before, after])[juts_out])
+        units = [way / np.sqrt(way[:, :1] ** 2 + way[:, 1:] ** 2) for way in (before, after)]
+        found.append(np.hstack([ring, *units])[juts_out])
     return np.concatenate(found)
 
 

@@ -33,6 +33,7 @@ class BakedMap:
         for name, baked in self.grids.items():
             grid = getattr(level, name)
             grid.left, grid.top, grid.cell, grid.columns, grid.lines = baked[:5]
+            grid.cells_per_unit = 1 / baked.cell
             point(grid.starts, baked.starts)
             point(grid.segments, baked.segments)
         for name, array in self.tables.items():

@@ -4,7 +4,7 @@ from arena.compiled.jit import compiled
 from arena.compiled.records import Table, rows
 from arena.maps.segments import FAR, SegmentGrid, cast
 
-LEDGE_MARGIN = 250
+LEDGE_MARGIN = 320
 """How far from a pit its edges are listed in `Level.ledges`."""
 
 
@@ -31,7 +31,7 @@ class Corner:
 
     x: float
     y: float
-    before_x: float  # the two directions in which the obstacle's outline leaves it
+    before_x: float  # the two unit vectors along which the obstacle's outline leaves it
     before_y: float
     after_x: float
     after_y: float

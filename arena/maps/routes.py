@@ -89,8 +89,9 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
     for index in range(len(corners)):
         corner = corners[index]
         visits[index].came_from, visits[index].distance = _UNREACHED, FAR
-        # Every corner starts as a lead; the costly check that it is in sight waits until it matters.
-        _add_lead(search, route, corner, index, _START, length(corner.x - x, corner.y - y))
+        # The costly check that a corner is in sight waits until its lead is the best.
+        if _grazes(corner, corner.x - x, corner.y - y, 2 * slack):
+            _add_lead(search, route, corner, index, _START, length(corner.x - x, corner.y - y))
     while search.lead_count:
         index, came_from, distance = leads[0].corner, leads[0].came_from, leads[0].distance
         _drop_first_lead(search)
@@ -139,11 +140,14 @@ def _drop_first_lead(search: Search) -> None:
 
 
 @compiled
-def _grazes(corner: Corner, dx: float, dy: float) -> bool:
-    """Whether a line through a corner leaves its obstacle on one side, as a taut string would."""
+def _grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
+    """Whether a line from (dx, dy) away leaves a corner's obstacle on one side, as a taut string would.
+
+    The line may start up to `slack` inside the outline of the corners, as a body against a wall does.
+    """
     before = cross(dx, dy, corner.before_x, corner.before_y)
     after = cross(dx, dy, corner.after_x, corner.after_y)
-    return min(before, after) >= -_GRAZE or max(before, after) <= _GRAZE
+    return min(before, after) >= -slack or max(before, after) <= slack
 
 
 @entry(numba_type(Level), types.int64, types.int64[::1])
@@ -154,7 +158,7 @@ def find_links(level: Level, index: int, found: list[int]) -> int:
     for other in range(index):
         there = corners[other]
         dx, dy = there.x - here.x, there.y - here.y
-        taut = _grazes(here, dx, dy) and _grazes(there, dx, dy)
+        taut = _grazes(here, dx, dy, _GRAZE) and _grazes(there, dx, dy, _GRAZE)
         if taut and is_clear(level.barriers, here.x, here.y, there.x, there.y):
             found[count] = other
             count += 1

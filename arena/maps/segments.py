@@ -21,6 +21,7 @@ class SegmentGrid:
     left: float
     top: float
     cell: float
+    cells_per_unit: float
     columns: int
     lines: int
     starts: Table[int]  # cell c holds segments[starts[c]:starts[c + 1]]
@@ -29,8 +30,8 @@ class SegmentGrid:
 
 @compiled
 def _cell_at(grid: SegmentGrid, x: float, y: float) -> tuple[int, int]:
-    column = clamp((x - grid.left) / grid.cell, 0.0, grid.columns - 1.0)
-    line = clamp((y - grid.top) / grid.cell, 0.0, grid.lines - 1.0)
+    column = clamp((x - grid.left) * grid.cells_per_unit, 0.0, grid.columns - 1.0)
+    line = clamp((y - grid.top) * grid.cells_per_unit, 0.0, grid.lines - 1.0)
     return int(column), int(line)
 
 

@@ -70,8 +70,8 @@ def _frame(match: Match, sensors: Sensors) -> Frame:
     world = match.world
     agents = [
         AgentFrame(
-            bool(agent.alive),
-            *map(float, (agent.x, agent.y, agent.z, agent.face_x, agent.face_y, agent.health)),
+            alive=bool(agent.alive),
+            **{name: float(getattr(agent, name)) for name in ("x", "y", "z", "face_x", "face_y", "health")},
             weapon=WEAPON_NAMES[agent.weapon],
             rule=bot.rule_label(agent.mind.rule),
             sees_enemy=bool(agent.enemy != NOBODY),

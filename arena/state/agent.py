@@ -92,6 +92,9 @@ class Agent:
     touching: int  # a bit for each agent
     history: Annotated[list[Pose], HISTORY]  # by tick, in a ring
 
+    searched_from: Point  # no item is in reach until it has moved `nothing_within` from here
+    nothing_within: float
+
     weapon: int
     owns: Annotated[list[int], len(WEAPONS)]  # 0 or 1: Numba cannot nest an array of booleans
     ammo: Annotated[list[int], len(WEAPONS)]

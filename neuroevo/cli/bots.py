@@ -34,9 +34,8 @@ def bots(
     if bot.uses_network and (network := bot.network):
         kind = "recurrent" if network.recurrent else "feed-forward"
         links = sum(len(node.links) for node in network.nodes)
-        show(
-            f"Network: {kind}, with {len(network.sensors.names)} inputs, {len(network.nodes)} nodes and {links} links"
-        )
+        inputs = len(network.sensors.names)
+        show(f"Network: {kind}, with {inputs} inputs, {len(network.nodes)} nodes and {links} links")
         if network.origin:
             show(f"Made by: {network.origin.command}")
     show()

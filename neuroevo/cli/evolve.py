@@ -51,9 +51,8 @@ def evolve(
 
     with hire(workers) as crew:
         run, start = found_run(out, plan, path.stem, command), time.monotonic()
-        say(
-            f"Evolving {plan.ground.bot.name} in {out}: {settings.generations} generations, {total_matches(settings):,} matches."
-        )
+        size = f"{settings.generations} generations, {total_matches(settings):,} matches"
+        say(f"Evolving {plan.ground.bot.name} in {out}: {size}.")
         with progress("generation 1", total_matches(settings)) as meter:
             task = carry_out(run, plan.ground, Population(), lambda state: meter.update(label=_label(state)))
             drive(crew, [task], lambda job: meter.update(len(job.seeds)))
@@ -63,7 +62,8 @@ def evolve(
     show(f"\nPlots: {out / 'learning.png'} and {out / 'front.png'}\n\nNext:")
     show(f"  {command_line('replay', out, '--out', out / 'replay.gif')}")
     show(
-        f"  {command_line('match', '--team', f'{out},native', '--against', 'veteran,veteran', '--matches', '200')}"
+        "  "
+        + command_line("match", "--team", f"{out},native", "--against", "veteran,veteran", "--matches", "200")
     )
 
 

@@ -67,9 +67,8 @@ def _summarise(setup: "Setup", tallies: "Tallies") -> None:
         net = estimate((ours - theirs).mean(), ours - theirs)
         won, drawn, lost = (ours > theirs).mean(), (ours == theirs).mean(), (ours < theirs).mean()
         show(f"{len(tallies):,} matches: won {won:.1%}, drew {drawn:.1%}, lost {lost:.1%}")
-        show(
-            f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.mean:+.2f} (95% interval {net.low:+.2f} to {net.high:+.2f})\n"
-        )
+        interval = f"95% interval {net.low:+.2f} to {net.high:+.2f}"
+        show(f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.mean:+.2f} ({interval})\n")
     places = 0 if len(tallies) == 1 else 1
     names = "kills", "deaths", "damage_dealt", "damage_taken"
     rows = [

@@ -21,9 +21,8 @@ def status(
         print(state.model_dump_json())
         return
     stage = "finished" if state.finished else "not finished"
-    show(
-        f"{run}: {stage}, {state.generations_done} of {state.generations} generations, {state.matches_played:,} matches"
-    )
+    generations = f"{state.generations_done} of {state.generations} generations"
+    show(f"{run}: {stage}, {generations}, {state.matches_played:,} matches")
     if state.front:
         show(
             f"Digest: {state.digest}\n\nThe front, by its last training scores. Play a member as {run}#ID.\n"

@@ -20,7 +20,7 @@ def next_generation(ground: Ground, population: Population) -> Task[Population]:
     seeds = ground.seeds(Use.TRAINING, range(played, played + experiment.trials))
     trials = [Trial(candidate, seeds) for candidate in candidates]
     verdicts = yield Stage(run_trial, ground, trials)
-    genomes = [verdict.born or candidate for verdict, candidate in zip(verdicts, candidates, strict=True)]
+    genomes = [*population.genomes, *(verdict.born for verdict in verdicts if verdict.born)]
     return tell(population, genomes, np.array([verdict.gains for verdict in verdicts]))
 
 

@@ -1,0 +1,65 @@
+"""Keeping a bot out of pits, whatever its rules or its network command."""
+
+import math
+
+from arena.compiled.jit import compiled
+from arena.compiled.maths import at_most, cross, length
+from arena.engine.movement import grip
+from arena.maps.segments import is_clear, near, offset_from
+from arena.state.agent import Agent
+from arena.state.world import World
+
+EDGE_ROOM = 0.8  # radii
+JUMP_BELOW = 0.5  # times the speed toward an edge that is safe on the ground
+CAUTION = 1.15  # times the braking distance
+
+
+@compiled
+def avoid_pits(world: World, agent: Agent) -> None:
+    """Allow only commands after which the agent could still brake in time, so that braking is always safe."""
+    command = agent.command
+    if not len(near(world.level.ledges, agent.x, agent.y)):
+        return
+    _skirt_ledges(world, agent)
+    if command.jump and not _could_stop(world, agent):
+        command.jump = False
+    if not command.jump and not _could_stop(world, agent):
+        command.move_x = command.move_y = 0.0
+
+
+@compiled
+def _skirt_ledges(world: World, agent: Agent) -> None:
+    """Take away only the part of the command that is too fast toward an edge, so as to glide along it."""
+    rules, command = world.rules, agent.command
+    for ledge in near(world.level.ledges, agent.x, agent.y):
+        away_x, away_y = offset_from(ledge, agent.x, agent.y)
+        if cross(ledge.dx, ledge.dy, away_x, away_y) <= 0:
+            continue
+        gap = length(away_x, away_y)
+        room = gap - EDGE_ROOM * rules.radius
+        away_x, away_y = away_x / gap, away_y / gap
+        closing = -(agent.vx * away_x + agent.vy * away_y) / rules.run_speed
+        wanted = -(command.move_x * away_x + command.move_y * away_y)
+        # From this speed, half of its grip would stop it in that room. With no room, it backs away.
+        safe = math.copysign(math.sqrt(grip(world, agent) * abs(room)), room) / rules.run_speed
+        command.jump &= max(closing, wanted) < JUMP_BELOW * safe
+        # It steers away for any speed too much, since a wall or a body may be turning it toward the edge.
+        excess = max(wanted - safe + 2 * max(closing - safe, 0.0), 0.0)
+        command.move_x += away_x * excess
+        command.move_y += away_y * excess
+    command.move_x, command.move_y = at_most(command.move_x, command.move_y, 1.0)
+
+
+@compiled
+def _could_stop(world: World, agent: Agent) -> bool:
+    rules, command, ledges = world.rules, agent.command, world.level.ledges
+    seconds = rules.ticks_per_decision / rules.tick_rate
+    hold = rules.acceleration * rules.air_control if command.jump else grip(world, agent)
+    dx, dy = command.move_x * rules.run_speed - agent.vx, command.move_y * rules.run_speed - agent.vy
+    dx, dy = at_most(dx, dy, grip(world, agent) * seconds)
+    vx, vy = agent.vx + dx, agent.vy + dy
+    x, y = agent.x + vx * seconds, agent.y + vy * seconds
+    braking = CAUTION * length(vx, vy) / (2 * max(hold, 1.0))
+    return is_clear(ledges, agent.x, agent.y, x, y) and is_clear(
+        ledges, x, y, x + vx * braking, y + vy * braking
+    )

@@ -1,0 +1,83 @@
+"""The cache of compiled code, and the engine under bounds checks."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import arena
+
+CALLEE = "from arena.compiled.jit import compiled\n\n@compiled\ndef answer():\n    return {}\n"
+CALLER = """
+import logging
+from arena.compiled.jit import entry
+from arena.engine.callee import answer
+
+logging.basicConfig(level=logging.INFO)
+
+@entry()
+def ask():
+    return answer()
+"""
+EVERYTHING = """
+from arena.match import Setup, play
+from arena.rules import Rules
+from neuroevo.bots import load_bot
+from neuroevo.catalog import shipped
+from staging import shipped_map
+
+bots = [load_bot(name) for name in shipped("bot")]
+hail = {"interval": 0.01, "pellets": 16, "speed": 100, "splash": 5000, "damage": 0.01, "ammo_start": 9999}
+extreme = Rules(weapons={"rifle": hail}, tick_rate=60, aim={"lag": 0.5}, friendly_fire=True)
+kills = 0
+for level in map(shipped_map, shipped("map")):
+    for bot in bots:
+        kills += play(Setup(level, (bot, bot), (bots[-1],), seconds=60), [0, 1])["agents"]["kills"].sum()
+    for rules in Rules(), extreme:
+        play(Setup(level, tuple(bots[:8]), tuple(bots[-8:]), rules, seconds=20), [2**53 - 1])
+print(kills)
+"""
+
+
+def python(code, folder, **environment):
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=folder, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip(), done.stderr
+
+
+def small_engine(folder, answer):
+    shutil.copytree(
+        Path(arena.__file__).parent,
+        folder / "arena",
+        dirs_exist_ok=True,
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    (folder / "arena/engine/callee.py").write_text(CALLEE.format(answer))
+    (folder / "arena/caller.py").write_text(CALLER)
+
+
+def ask(folder, cache):
+    answer, messages = python("from arena.caller import ask; print(ask())", folder, NEUROEVO_CACHE=str(cache))
+    return answer, "Compiling" in messages
+
+
+def test_a_first_compile_says_so_and_editing_a_callee_never_runs_stale_code(tmp_path):
+    small_engine(tmp_path, 1)
+    assert ask(tmp_path, tmp_path / "cache") == ("1", True)
+    assert ask(tmp_path, tmp_path / "cache") == ("1", False)
+    (tmp_path / "arena/engine/callee.py").write_text(CALLEE.format(22))
+    assert ask(tmp_path, tmp_path / "cache") == ("22", True)
+
+
+def test_without_a_writable_cache_it_compiles_every_time(tmp_path):
+    small_engine(tmp_path, 1)
+    (tmp_path / "file").touch()
+    assert [ask(tmp_path, tmp_path / "file/cache") for _ in range(2)] == [("1", True)] * 2
+
+
+def test_every_shipped_bot_and_map_stays_within_bounds():
+    kills, _ = python(EVERYTHING, Path(__file__).parents[1], NUMBA_BOUNDSCHECK="1")
+    assert int(kills) > 100

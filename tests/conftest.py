@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from arena.match import load_engine
+from commandline import TINY, neuroevo
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _engine():
+    load_engine()
+
+
+@pytest.fixture(scope="session")
+def shared_maps():
+    """Maps that others wrote, and whose licences keep them out of the project."""
+    folder = Path(__file__).parents[2] / "shared" / "maps"
+    if not folder.is_dir():
+        pytest.skip("the MovingAI benchmark maps are not in a shared/maps folder beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tmp_path_factory):
+    """A finished run, which tests must not change, and what its command printed."""
+    path = tmp_path_factory.mktemp("runs") / "tiny"
+    return path, neuroevo("evolve", *TINY, "--out", path, "--workers", 1)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing may skip in CI: {report.longrepr}"
+    return report

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from pymoo.operators.survival.rank_and_crowding.metrics import get_crowding_function
+from pymoo.util.nds.non_dominated_sorting import NonDominatedSorting
+
+from arena.brains.sensor_choice import Sensors
+from neuroevo.evolution.breeding import Birth, breed
+from neuroevo.evolution.experiment import Breeding
+from neuroevo.evolution.genome import Anatomy
+from neuroevo.evolution.nsga2 import Population, ask, crowding_distances, pareto_ranks, tell
+
+# So few values that ties and duplicates are the rule.
+GAINS = arrays(
+    float,
+    st.tuples(st.integers(1, 30), st.integers(1, 4)),
+    elements=st.integers(0, 5).map(float),
+    fill=st.nothing(),
+)
+FLAT = np.array([[0.0, 7, 5], [1, 7, 3], [1, 7, 3], [4, 7, 2], [2, 7, 1], [9, 7, 0]])
+
+
+@given(GAINS)
+@example(FLAT)
+def test_ranks_agree_with_pymoo(gains):
+    _, expected = NonDominatedSorting(method="fast_non_dominated_sort").do(-gains, return_rank=True)
+    assert list(pareto_ranks(gains)) == list(expected)
+
+
+@given(GAINS.filter(lambda gains: len(gains) > 2))
+@example(FLAT)
+def test_crowding_agrees_with_pymoo(gains):
+    assert crowding_distances(gains) == pytest.approx(get_crowding_function("cd").do(-gains))
+
+
+def test_survivors_go_by_rank_then_crowding():
+    gains = np.array([[0.0, 0], [5, 5], [0, 10], [4.9, 5.1], [10, 0], [5.1, 4.8], [1, 1], [2, 2]])
+    assert tell(Population(), list("abcdefgh"), gains).genomes == ("e", "c", "f", "d")
+
+
+def test_tournaments_favour_the_fitter():
+    population = Population(1, tuple(range(1000)), np.zeros((1000, 1)))
+    births = ask(population, 1000, 0.5, run_seed=0)[1000:]
+    parents = [parent for birth in births for parent in birth.parents]
+    assert np.mean(parents) == pytest.approx(1000 / 3, rel=0.06)  # the mean of the lesser of two even draws
+    assert len(parents) == pytest.approx(1500, rel=0.04)
+    assert all(list(birth.parents) == sorted(birth.parents) for birth in births)
+
+
+def test_it_finds_and_spans_the_known_front_of_zdt1():
+    """The genome's four weights are the variables. The front is f2 = 1 - sqrt(f1)."""
+    anatomy = Anatomy(sensors=Sensors(groups=["crosshair"]))
+    breeding = Breeding(add_node=0, add_link=0, weight_rate=0.4, weight_power=0.1)
+
+    def costs(genome):
+        x = np.clip(genome.links["weight"] / 2 + 0.5, 0, 1)
+        g = 1 + 3 * x[1:].sum()
+        return x[0], g * (1 - np.sqrt(x[0] / g))
+
+    population, gaps = Population(), []
+    for _ in range(100):
+        candidates = ask(population, 24, 0.5, run_seed=1)
+        genomes = [breed(each, anatomy, breeding) if isinstance(each, Birth) else each for each in candidates]
+        population = tell(population, genomes, -np.array([costs(genome) for genome in genomes]))
+        f1, f2 = -population.gains.T
+        gaps.append(np.mean(f2 - (1 - np.sqrt(f1))))
+    assert gaps[0] > 1
+    assert gaps[-1] < 0.005
+    assert np.diff([0, *sorted(f1), 1]).max() < 0.15

@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+
+from arena.compiled.records import layout
+from arena.state.tally import Tally
+from neuroevo.evolution.objectives import Objective
+
+
+@pytest.mark.parametrize(
+    ("text", "sign", "score"),
+    [
+        ("net_score", 1, 2),
+        (" Deaths ", -1, 0),
+        ("maximize deaths + 1", 1, 1),
+        ("Minimise abs(team_score - 10)", -1, 6),
+        ("maximize team_score / deaths", 1, 0),
+        ("together", 1, 0),
+    ],
+)
+def test_objectives_are_expressions_over_the_means(text, sign, score):
+    tallies = np.zeros(2, layout(Tally))
+    tallies["score"] = [[5, 1], [3, 3]]
+    objective = Objective.parse(text)
+    assert (objective.sign, objective.score(tallies)) == (sign, score)

@@ -1,0 +1,86 @@
+"""Staged situations: small rooms, with agents put where a test wants them."""
+
+import functools
+import math
+
+import shapely
+
+from arena.brains.bot import Bot, Rule
+from arena.engine.life import revive
+from arena.maps.bake import bake
+from arena.maps.map import Map, Site
+from arena.maps.reader import read_map
+from arena.match import Match, Setup
+from arena.rules import WEAPON_NAMES, Rules
+from neuroevo.catalog import find
+
+PUPPET = Bot("puppet")  # it does whatever the test writes into its command
+SIDE = 4000
+TRUE_AIM = {
+    "aim": {"unskilled": 0},
+    "weapons": {name: {"spread": 0, "burst_spread": 0} for name in WEAPON_NAMES},
+}
+
+
+def bot(*actions, **settings):
+    return Bot("test", root=Rule(rule=tuple(Rule(do=action) for action in actions)), **settings)
+
+
+def room(walls=(), pits=(), items=(), radius=25):
+    """Walls and pits are (left, top, right, bottom), and items (kind, x, y)."""
+    walls, pits = (shapely.union_all([shapely.box(*box) for box in boxes]) for boxes in (walls, pits))
+    spawns = Site("spawn", 100, 100), Site("spawn", SIDE - 100, SIDE - 100)
+    items = tuple(Site(*item) for item in items)
+    return bake(Map("room", "", shapely.box(0, 0, SIDE, SIDE).difference(walls), pits, spawns, items), radius)
+
+
+@functools.cache
+def shipped_map(name):
+    return bake(read_map(find("map", name)), 25)
+
+
+def at(x, y, facing=0, bot=PUPPET, **fields):
+    """Facing is in degrees: 0 along x, and 90 along y, which is to the right of that."""
+    return bot, x, y, facing, fields
+
+
+FAR_AWAY = at(SIDE - 50, 50)
+HIDDEN = at(50, SIDE - 50)  # behind an agent in the middle that faces along x, and out of its earshot
+ABSENT = at(0, 0, alive=False, respawn_at=1e6)
+
+
+def stage(team, against, level=None, rules=None, seed=0):
+    bots = [tuple(placed[0] for placed in side) for side in (team, against)]
+    match = Match(Setup(level or room(), *bots, Rules(**(rules or {})), seconds=600), seed)
+    for agent, (_, x, y, facing, fields) in zip(match.agents, team + against, strict=True):
+        revive(match.world, agent, x, y)
+        agent.face_x, agent.face_y = math.cos(math.radians(facing)), math.sin(math.radians(facing))
+        for name, value in fields.items():
+            setattr(agent, name, value)
+    return match
+
+
+def wait(match, seconds):
+    match.step(round(seconds * match.setup.rules.tick_rate))
+
+
+def arm(agent, weapon, rounds=100):
+    slot = WEAPON_NAMES.index(weapon)
+    agent.owns[slot], agent.ammo[slot], agent.weapon, agent.command.weapon = 1, rounds, slot, slot
+
+
+def fire_once(match, shooter, weapon):
+    """One shot straight ahead, in the next tick."""
+    agent = match.agents[shooter]
+    arm(agent, weapon, 1)
+    agent.command.fire, agent.reload = True, 0
+    match.step()
+    agent.command.fire = False
+
+
+def acting_rule(match, agent=0):
+    return match.setup.bots[agent].rule_label(match.agents[agent].mind.rule)
+
+
+def place(agent):
+    return float(agent.x), float(agent.y)
