@@ -4,7 +4,7 @@ from numba import types
 
 from arena.brains.interpreter import decide
 from arena.brains.sensors import sense
-from arena.compiled.chance import start_stream
+from arena.compiled.chance import start_stream, uniform
 from arena.compiled.jit import compiled, entry
 from arena.compiled.records import numba_type
 from arena.engine.items import pick_up
@@ -39,7 +39,7 @@ def _start_streams(world: World) -> None:
     for agent in agents(world):
         start_stream(agent.chance, world.tally.seed, 2 * agent.index + 1)
         start_stream(agent.mind.chance, world.tally.seed, 2 * agent.index + 2)
-    world.first_side = world.tally.seed % 2
+    world.opening = uniform(world.chance, 0.0, 1.0)
 
 
 @entry(numba_type(World)[::1], types.int64)

@@ -110,10 +110,10 @@ def _clear_mind(world: World, agent: Agent) -> None:
 
 @compiled
 def _opening_spawn(world: World, agent: Agent) -> Point:
-    """Each team starts together, at its own end of the map."""
+    """Each team starts together, at one spawn near its own end of the map."""
     spawns = rows(world.level.spawns)
-    place = (agent.index - agent.team * world.tally.team_size) % (len(spawns) // 2)
-    return spawns[place if agent.team == world.first_side else len(spawns) - 1 - place]
+    place = int(world.opening * max(len(spawns) // 3, 1))
+    return spawns[place if agent.team == world.tally.seed % 2 else len(spawns) - 1 - place]
 
 
 @compiled

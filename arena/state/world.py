@@ -57,7 +57,7 @@ class World:
     tick: int
     time: float
     last_tick: int
-    first_side: int  # the team that starts at the map's first end
+    opening: float  # from 0 to 1: which of the spawns at their ends the teams start at
     agent_count: int
     chance: Stream
     aim_cone_cosine: float
