@@ -121,13 +121,13 @@ class Document:
             raise InputError(f"{path}: should hold one JSON object.")
         return cls(str(path), data)
 
-    def with_settings(self, assignments: Iterable[str]) -> "Document":
+    def with_settings(self, assignments: Iterable[str], option: str = "--set") -> "Document":
         """A copy changed by `KEY=VALUE` texts, with dots for deeper keys and TOML values."""
         data, overrides = self.data, dict(self.overrides)
         for assignment in assignments:
             key, equals, text = assignment.partition("=")
             place = tuple(part.strip().lower() for part in key.split("."))
-            source = f"--set {shorten(assignment)}"
+            source = f"{option} {shorten(assignment)}"
             if not equals or not all(place) or len(place) > MAX_DEPTH:
                 raise InputError(f"{source}: write KEY=VALUE, such as generations=20.")
             value = _tidy(parse_value(text), source)

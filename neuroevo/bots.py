@@ -13,6 +13,7 @@ from arena.inputs import Document, InputError
 from arena.rules import Rules
 from neuroevo.catalog import NotFoundError, find, shipped, typed_path
 from neuroevo.store.folder import RunFolder
+from neuroevo.store.groups import GroupFolder, runs_in
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +34,13 @@ def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False) -> Bot:
 
 def find_bot(name: str, folder: Path) -> Path:
     run = RunFolder(typed_path(name, folder))
-    if name.strip().lower() in shipped("bot") or not run.exists:
+    is_shipped = name.strip().lower() in shipped("bot")
+    if not is_shipped and GroupFolder(run.path).exists:
+        raise NotFoundError(f"{run.path} holds several runs. Name one, such as {runs_in(run.path)[0].path}.")
+    if is_shipped or not run.exists:
         return find("bot", name, folder)
     if not RunFolder.open(run.path).champion_file.is_file():
-        raise NotFoundError(f"the run {run.path} has no champion yet. Let it finish.")
+        raise NotFoundError(f"the run {run.path} has no champion yet. Let it finish, or resume it.")
     return run.champion_file
 
 

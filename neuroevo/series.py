@@ -23,7 +23,9 @@ def play_series(setup: Setup, seeds: range, on_tallies: Callable[[Tallies], None
     """Hands the tallies over in the order of the seeds."""
     for start in range(0, len(seeds), MATCHES_PER_STAGE):
         chunks = in_chunks(seeds[start : start + MATCHES_PER_STAGE])
-        on_tallies(np.concatenate((yield Stage(_play, setup, [Matches(chunk) for chunk in chunks]))))
+        on_tallies(
+            np.concatenate((yield Stage(_play, setup, [Matches(chunk) for chunk in chunks], len(chunks[0]))))
+        )
 
 
 def match_reports(setup: Setup, tallies: Tallies) -> list[dict[str, Any]]:

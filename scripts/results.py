@@ -16,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.brains.bot import Bot, Rule
-from arena.inputs import Document
 from arena.maps.bake import bake
 from arena.maps.reader import read_map
 from arena.match import Setup
@@ -25,20 +24,19 @@ from arena.rules import Rules
 from neuroevo.analysis.contrast import estimate
 from neuroevo.bots import load_bot
 from neuroevo.catalog import DEFAULT_MAP, find, shipped
-from neuroevo.evolution.nsga2 import Population
-from neuroevo.running.plans import found_run, read_plan
-from neuroevo.running.run import carry_out
+from neuroevo.running.backlog import open_backlog
+from neuroevo.running.founding import found
+from neuroevo.running.plans import read_plans
 from neuroevo.series import play_series
 from neuroevo.workers.crews import hire
-from neuroevo.workers.jobs import Crew
-from neuroevo.workers.scheduler import drive
+from neuroevo.workers.scheduler import Scheduler
 
 FRESH, SEARCH = 1_000_000, 2_000_000
 MATCHES = 400
 
 
 def play(
-    crew: Crew,
+    scheduler: Scheduler,
     team: Sequence[Bot],
     against: str = "native",
     map_name: str = DEFAULT_MAP,
@@ -46,7 +44,7 @@ def play(
 ) -> Tallies:
     level = bake(read_map(find("map", map_name)), Rules().radius)
     parts: list[Tallies] = []
-    drive(crew, [play_series(Setup(level, tuple(team), (load_bot(against),) * 2), seeds, parts.append)])
+    scheduler.drive([play_series(Setup(level, tuple(team), (load_bot(against),) * 2), seeds, parts.append)])
     return np.concatenate(parts)
 
 
@@ -55,8 +53,8 @@ def values(metric: str, tallies: Tallies) -> NDArray[np.float64]:
 
 
 def interval(samples: NDArray[np.float64]) -> str:
-    found = estimate(samples.mean(), samples)
-    return f"{found.mean:+.2f} ({found.low:+.2f} to {found.high:+.2f})"
+    mean = estimate(samples.mean(), samples)
+    return f"{mean.mean:+.2f} ({mean.low:+.2f} to {mean.high:+.2f})"
 
 
 def outcome(tallies: Tallies) -> list[str]:
@@ -70,15 +68,15 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print()
 
 
-def skill(crew: Crew) -> None:
+def skill(scheduler: Scheduler) -> None:
     names = ["idle", "jude", "native-1", "native-3", "native", "native-7", "veteran"]
-    rows = ([f"`{name}`", *outcome(play(crew, [load_bot(name)] * 2))] for name in names)
+    rows = ([f"`{name}`", *outcome(play(scheduler, [load_bot(name)] * 2))] for name in names)
     table(["Two of", "Won", "Lost", "`net_score`"], rows)
 
 
-def stuck(crew: Crew) -> None:
+def stuck(scheduler: Scheduler) -> None:
     def share(name: str, map_name: str) -> str:
-        counts = play(crew, [load_bot(name)] * 2, map_name=map_name)["agents"][:, :2]
+        counts = play(scheduler, [load_bot(name)] * 2, map_name=map_name)["agents"][:, :2]
         return f"{counts['ticks_stuck'].sum() / counts['ticks_alive'].sum():.3%}"
 
     names = ["jude", "ethan", "hybrid", "native-0", "native", "native-7", "veteran"]
@@ -86,19 +84,19 @@ def stuck(crew: Crew) -> None:
     table(["Two of", *maps], ([f"`{name}`", *(share(name, each) for each in maps)] for name in names))
 
 
-def ethan(crew: Crew) -> None:
+def ethan(scheduler: Scheduler) -> None:
     evolved, seeds = load_bot("ethan"), range(FRESH, FRESH + 1000)
     rows = []
     for against in "native", "veteran":
-        action, constant = best_constant_outputs(crew, evolved, against)
-        ours, theirs = (play(crew, [bot] * 2, against, seeds=seeds) for bot in (evolved, constant))
+        action, constant = best_constant_outputs(scheduler, evolved, against)
+        ours, theirs = (play(scheduler, [bot] * 2, against, seeds=seeds) for bot in (evolved, constant))
         gain = interval(values("net_score", ours) - values("net_score", theirs))
         rows.append([f"`{against}`", "evolved network", *outcome(ours), gain])
         rows.append([f"`{against}`", f"`{action}`", *outcome(theirs), ""])
     table(["Against two", "Combat", "Won", "Lost", "`net_score`", "Gain over constants"], rows)
 
 
-def best_constant_outputs(crew: Crew, bot: Bot, against: str) -> tuple[str, Bot]:
+def best_constant_outputs(scheduler: Scheduler, bot: Bot, against: str) -> tuple[str, Bot]:
     """Race a grid of constant outputs, each round on new seeds and with more matches for fewer."""
 
     def with_combat(action: str) -> Bot:
@@ -111,39 +109,47 @@ def best_constant_outputs(crew: Crew, bot: Bot, against: str) -> tuple[str, Bot]
     actions = [f"steer(toward={toward:g}, strafe={strafe:g}, jump={jump})" for toward, strafe, jump in grid]
     for matches, survivors in (40, 24), (200, 6), (800, 1):
         seeds = range(SEARCH + matches, SEARCH + 2 * matches)
-        played = {action: play(crew, [with_combat(action)] * 2, against, seeds=seeds) for action in actions}
+        played = {
+            action: play(scheduler, [with_combat(action)] * 2, against, seeds=seeds) for action in actions
+        }
         actions = sorted(actions, key=lambda action: -values("net_score", played[action]).mean())[:survivors]
     return actions[0], with_combat(actions[0])
 
 
-def champion(crew: Crew, experiment: str, *changes: str) -> Bot:
-    plan = read_plan(Document.from_toml(find("experiment", experiment)).with_settings(changes))
+def champion(scheduler: Scheduler, experiment: str, *changes: str) -> Bot:
     with tempfile.TemporaryDirectory() as folder:
-        run = found_run(Path(folder), plan, experiment, command="")
-        drive(crew, [carry_out(run, plan.ground, Population(), lambda _: None)])
+        found(Path(folder), read_plans(experiment, changes), repeats=None)
+        with open_backlog(Path(folder)) as backlog:
+            scheduler.drive(backlog.tasks())
         return load_bot(folder)
 
 
-def quick(crew: Crew) -> None:
+def quick(scheduler: Scheduler) -> None:
     def row(seed: int) -> list[str]:
-        last, first = (champion(crew, "quick", f"seed={seed}", *more) for more in ([], ["generations=1"]))
-        ours, firsts, judes = (values("net_score", play(crew, [bot, native])) for bot in (last, first, jude))
+        last, first = (
+            champion(scheduler, "quick", f"seed={seed}", *more) for more in ([], ["generations=1"])
+        )
+        ours, firsts, judes = (
+            values("net_score", play(scheduler, [bot, native])) for bot in (last, first, jude)
+        )
         return [str(seed), interval(ours), interval(ours - judes), interval(ours - firsts)]
 
     native, jude = load_bot("native"), load_bot("jude")
     table(["Seed", "`net_score`", "Gain over Jude", "Gain over generation 1"], map(row, range(3)))
 
 
-def paper(crew: Crew) -> None:
+def paper(scheduler: Scheduler) -> None:
     def row(seed: int) -> list[str]:
-        last, first = (champion(crew, "paper", f"seed={seed}", *more) for more in ([], ["generations=1"]))
-        ours, firsts = (values("team_score", play(crew, [bot] * 2)) for bot in (last, first))
+        last, first = (
+            champion(scheduler, "paper", f"seed={seed}", *more) for more in ([], ["generations=1"])
+        )
+        ours, firsts = (values("team_score", play(scheduler, [bot] * 2)) for bot in (last, first))
         return [str(seed), f"{firsts.mean():.2f}", f"{ours.mean():.2f}", interval(ours - firsts)]
 
     table(["Seed", "`team_score`, generation 1", "Generation 100", "Gain"], map(row, range(5)))
 
 
-SECTIONS: dict[str, Callable[[Crew], None]] = {
+SECTIONS: dict[str, Callable[[Scheduler], None]] = {
     each.__name__: each for each in (skill, stuck, ethan, quick, paper)
 }
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from arena.match import load_engine
-from commandline import TINY, neuroevo
+from commandline import LONGER, TINY, neuroevo
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
@@ -30,6 +30,14 @@ def tiny_run(tmp_path_factory):
     """A finished run, which tests must not change, and what its command printed."""
     path = tmp_path_factory.mktemp("runs") / "tiny"
     return path, neuroevo("evolve", *TINY, "--out", path, "--workers", 1)
+
+
+@pytest.fixture(scope="session")
+def unbroken_run(tmp_path_factory):
+    """The `LONGER` experiment, on one worker that nothing disturbs."""
+    path = tmp_path_factory.mktemp("unbroken")
+    assert neuroevo("evolve", *LONGER, "--out", path, "--workers", 1).code == 0
+    return path
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,6 +1,5 @@
 """The project's Numba decorators, and a cache that can never serve stale code."""
 
-import hashlib
 import inspect
 import logging
 import os
@@ -17,6 +16,8 @@ import platformdirs
 from filelock import FileLock
 from numba.core import event
 from numba.extending import register_jitable
+
+from arena.sources import hash_of_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -94,15 +95,8 @@ def switch(functions: Sequence[Callable[..., Any]], shared: str, extra: str = ""
     return compiled(call)
 
 
-@cache
-def source_hash() -> str:
-    """A hash of every source file that compiled code can depend on."""
-    package = Path(__file__).parents[1]
-    digest = hashlib.sha256()
-    for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
-        if not name.startswith("replay/"):
-            digest.update(name.encode() + (package / name).read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
+def cache_root() -> Path:
+    return Path(os.environ.get("NEUROEVO_CACHE") or platformdirs.user_cache_dir("neuroevo")).absolute()
 
 
 @cache
@@ -111,9 +105,10 @@ def cache_folder() -> Path | None:
 
     Numba watches only the file that defines an entry, so an edit elsewhere must change the folder.
     """
-    builds = Path(os.environ.get("NEUROEVO_CACHE") or platformdirs.user_cache_dir("neuroevo")) / "engine"
+    builds = cache_root() / "engine"
     checks = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = builds / f"{source_hash()}-{numba.__version__}{checks}"
+    sources = hash_of_sources(Path(__file__).parents[1], leaving_out=("replay/",))
+    folder = builds / f"{sources}-{numba.__version__}{checks}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

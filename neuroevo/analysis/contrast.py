@@ -1,19 +1,17 @@
 """How one bot differs from another over the same matches."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from arena.metrics.table import METRICS, Tallies
 from neuroevo.store.folder import Contrast, Estimate
 
-_Z = NormalDist().inv_cdf(0.975)
-
 
 def contrast(metric: str, champions: Tallies, judes: Tallies) -> Contrast | None:
-    """The paired difference, with a normal interval. None if either bot has no value for the metric."""
+    """The paired difference, with its interval. None if either bot has no value for the metric."""
     champion, jude = METRICS[metric].mean(champions), METRICS[metric].mean(judes)
     if champion is None or jude is None:
         return None
@@ -22,7 +20,8 @@ def contrast(metric: str, champions: Tallies, judes: Tallies) -> Contrast | None
 
 
 def estimate(mean: float, samples: NDArray[np.float64]) -> Estimate:
-    margin = _Z * float(samples.std(ddof=1)) / math.sqrt(len(samples))
+    """The 95% interval, by Student's t."""
+    margin = float(stdtrit(len(samples) - 1, 0.975) * samples.std(ddof=1)) / math.sqrt(len(samples))
     return Estimate(mean=mean, low=mean - margin, high=mean + margin)
 
 

@@ -2,8 +2,6 @@
 
 import itertools
 import math
-from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,20 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from arena.replay.colours import BLUE, GREY, ORANGE
-from neuroevo.evolution.nsga2 import Population
+from neuroevo.analysis.figures import RunFigures
 from neuroevo.evolution.objectives import Objective
-from neuroevo.store.files import replacing
-from neuroevo.store.folder import RunFolder
 
 MOST_COLUMNS = 3
 
 
-def plot_run(run: RunFolder, objectives: Sequence[Objective], population: Population, champion: int) -> None:
-    _save(learning_curves(run.generations(), objectives), run.path / "learning.png")
-    _save(pareto_front(population, objectives, champion), run.path / "front.png")
-
-
-def learning_curves(rows: list[dict[str, float]], objectives: Sequence[Objective]) -> Figure:
+def learning_curves(run: RunFigures) -> Figure:
+    rows, objectives = run.rows, run.objectives
     figure, panels = _panels(len(objectives), "Survivors' scores in training, which luck flatters")
     generations = [row["generation"] for row in rows]
     dots = "o" if len(rows) < 10 else ""
@@ -41,22 +33,21 @@ def learning_curves(rows: list[dict[str, float]], objectives: Sequence[Objective
     return figure
 
 
-def pareto_front(population: Population, objectives: Sequence[Objective], champion: int) -> Figure:
+def pareto_front(run: RunFigures) -> Figure:
     """Each pair of objectives. A single objective is set against the size of the network."""
     columns = [
-        (_label(goal), goal.sign * gains) for goal, gains in zip(objectives, population.gains.T, strict=True)
+        (_label(goal), goal.sign * gains) for goal, gains in zip(run.objectives, run.gains.T, strict=True)
     ]
     if len(columns) == 1:
-        columns.append(("links", np.array([genome.enabled_links for genome in population.genomes])))
+        columns.append(("links", np.array(run.links)))
     pairs = list(itertools.combinations(columns, 2))
-    figure, panels = _panels(len(pairs), f"The population after generation {population.generation}")
-    crowned = [place for place, genome in enumerate(population.genomes) if genome.id == champion]
+    figure, panels = _panels(len(pairs), f"The population after generation {run.generation}")
     for axes, ((x_label, x), (y_label, y)) in zip(panels, pairs, strict=True):
         axes.scatter(x, y, s=18, color=GREY, label="behind the front")
-        axes.scatter(x[population.front], y[population.front], s=40, color=BLUE, label="Pareto front")
+        axes.scatter(x[run.front], y[run.front], s=40, color=BLUE, label="Pareto front")
         axes.scatter(
-            x[crowned],
-            y[crowned],
+            x[run.champion],
+            y[run.champion],
             s=190,
             marker="o",
             facecolor="none",
@@ -89,8 +80,3 @@ def _add_legend(figure: Figure) -> None:
     figure.legend(
         *figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
     )
-
-
-def _save(figure: Figure, path: Path) -> None:
-    with replacing(path) as file:
-        figure.savefig(file, format="png", dpi=110)

@@ -10,14 +10,22 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena.inputs import InputError
-from neuroevo.cli import bots, evolve, maps, match, replay, status
+from neuroevo.cli import bots, evolve, maps, match, replay, resume, status
 from neuroevo.cli.output import MessageHandler, say
 from neuroevo.workers.jobs import WorkError
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (evolve.evolve, status.status, match.match, replay.replay, bots.bots, maps.maps):
+for command in (
+    evolve.evolve,
+    resume.resume,
+    status.status,
+    match.match,
+    replay.replay,
+    bots.bots,
+    maps.maps,
+):
     app.command()(command)
 
 
@@ -46,17 +54,18 @@ def main() -> None:
     try:
         app(prog_name="neuroevo")
     except InputError as error:
-        _fail(str(error), BAD_INPUT)
+        _fail(error, BAD_INPUT)
     except WorkError as error:
-        _fail(str(error), FAILED)
+        _fail(error, FAILED)
     except BrokenPipeError:  # whoever read the output, such as `head`, has seen enough
         os._exit(FAILED)
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.", FAILED)
+        _fail(error, FAILED)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 
 
-def _fail(message: str, exit_status: int) -> NoReturn:
-    say(f"Error: {message}")
+def _fail(error: Exception, exit_status: int) -> NoReturn:
+    of_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
+    say("\n".join([f"Error: {of_file or error}", *getattr(error, "__notes__", [])]))
     sys.exit(exit_status)

@@ -27,6 +27,7 @@ def match(
     seed: options.Seed = 0,
     changes: options.RuleChanges = None,
     workers: options.Workers = None,
+    ray: options.Ray = None,
     as_json: options.Json = False,
 ) -> None:
     """Play matches between two teams of bots."""
@@ -35,10 +36,9 @@ def match(
     from neuroevo.cli.setups import read_setup, read_team
     from neuroevo.series import match_reports, play_series
     from neuroevo.workers.crews import hire
-    from neuroevo.workers.scheduler import drive
 
     setup, _ = read_setup(read_team("--team", team), against, map_name, seconds, changes)
-    if workers is None and matches * seconds * len(setup.bots) < POOL_FROM:
+    if workers is None and ray is None and matches * seconds * len(setup.bots) < POOL_FROM:
         workers = 1
     played: list[Tallies] = []
 
@@ -49,10 +49,10 @@ def match(
         stack.callback(
             lambda: _summarise(setup, np.concatenate(played)) if played else None
         )  # also on Ctrl-C
-        crew = stack.enter_context(hire(workers))
+        scheduler = stack.enter_context(hire(workers, ray))
         meter = stack.enter_context(progress(f"playing {matches:,} matches", matches))
         series = play_series(setup, range(seed, seed + matches), print_json if as_json else played.append)
-        drive(crew, [series], lambda job: meter.update(len(job.seeds)))
+        scheduler.drive([series], meter.update)
 
 
 def _summarise(setup: "Setup", tallies: "Tallies") -> None:

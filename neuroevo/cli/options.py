@@ -12,8 +12,15 @@ MAX_SEED = 2**52
 
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, max=MOST_WORKERS, metavar="N", help="Processes to use.", show_default="every core"),
+    typer.Option(min=1, max=MOST_WORKERS, metavar="N", help="Workers to use.", show_default="every core"),
 ]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="local|ADDRESS", help="Work on Ray: a private one here, or the cluster at HOST:PORT."
+    ),
+]
+Run = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder, or a folder of repeats.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="The seed of the first match.")]
 MapName = Annotated[str, typer.Option("--map", metavar="MAP", help="A shipped name or a file.")]

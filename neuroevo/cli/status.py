@@ -1,31 +1,86 @@
 """`neuroevo status`"""
 
+import json
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from neuroevo.cli import options
-from neuroevo.cli.output import show, show_table
+from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.store.folder import RunFolder, Status
+from neuroevo.store.groups import runs_in
+from neuroevo.store.locks import in_use
 
 MEMBERS_SHOWN = 20
 
 
-def status(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")], as_json: options.Json = False
-) -> None:
+def status(run: options.Run, as_json: options.Json = False) -> None:
     """Show how far a run has come, its Pareto front and its champion."""
-    state = RunFolder.open(run).status()
+    runs = runs_in(run)
+    summary = _summary(runs[0]) if runs[0].path == run else _group_summary(run, runs)
     if as_json:
-        print(state.model_dump_json())
+        print(json.dumps(summary))
         return
-    stage = "finished" if state.finished else "not finished"
-    generations = f"{state.generations_done} of {state.generations} generations"
-    show(f"{run}: {stage}, {generations}, {state.matches_played:,} matches")
+    stage = "finished" if summary["finished"] else "running" if summary["running"] else "stopped"
+    if "runs" in summary:
+        show(f"{run}: {stage}, {len(runs)} runs, {summary['matches_played']:,} matches\n")
+        show_group(run, runs)
+    else:
+        generations = f"{summary['generations_done']} of {summary['generations']} generations"
+        show(f"{run}: {stage}, {generations}, {summary['matches_played']:,} matches")
+        _show_run(run, runs[0].status())
+    if stage == "stopped":
+        show(f"\nContinue with: {command_line('resume', run)}")
+
+
+def show_champion(state: Status) -> None:
+    show(f"The champion is genome {state.champion}. Set against Jude in its place, on fresh seeds:\n")
+    rows = []
+    for name, each in state.against_jude.items():
+        gap = each.difference
+        rows.append(
+            (
+                name,
+                f"{each.champion:.2f}",
+                f"{each.jude:.2f}",
+                f"{gap.mean:+.2f}",
+                f"{gap.low:+.2f} to {gap.high:+.2f}",
+            )
+        )
+    show_table(["metric", "champion", "jude", "difference", "95% interval"], rows, numbers_from=1)
+
+
+def show_group(path: Path, runs: list[RunFolder]) -> None:
+    """The champions' scores are those of the closing report, on fresh seeds."""
+    rows = []
+    for run in runs:
+        state = run.status()
+        net = state.against_jude.get("net_score")
+        scores = [f"{net.champion:+.2f}", f"{net.difference.mean:+.2f}"] if net else ["", ""]
+        rows.append(
+            [str(run.path.relative_to(path)), f"{state.generations_done}/{state.generations}", *scores]
+        )
+    show_table(["run", "generations", "champion's net_score", "over Jude's"], rows, numbers_from=1)
+
+
+def _summary(run: RunFolder) -> dict[str, Any]:
+    return run.status().model_dump(mode="json") | {"running": in_use(run.path)}
+
+
+def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:
+    members = [{"name": run.path.relative_to(path).as_posix()} | _summary(run) for run in runs]
+    return {
+        "generations_done": min(member["generations_done"] for member in members),
+        "finished": all(member["finished"] for member in members),
+        "running": in_use(path) or any(member["running"] for member in members),
+        "matches_played": sum(member["matches_played"] for member in members),
+        "runs": members,
+    }
+
+
+def _show_run(path: Path, state: Status) -> None:
     if state.front:
         show(
-            f"Digest: {state.digest}\n\nThe front, by its last training scores. Play a member as {run}#ID.\n"
+            f"Digest: {state.digest}\n\nThe front, by its last training scores. Play a member as {path}#ID.\n"
         )
         rows = [
             [str(each.id), *map(_number, each.objectives.values())] for each in state.front[:MEMBERS_SHOWN]
@@ -36,22 +91,6 @@ def status(
     if state.finished:
         show()
         show_champion(state)
-
-
-def show_champion(state: Status) -> None:
-    show(f"The champion is genome {state.champion}. Set against Jude in its place, on fresh seeds:\n")
-    rows = [
-        (
-            name,
-            f"{each.champion:.2f}",
-            f"{each.jude:.2f}",
-            f"{gap.mean:+.2f}",
-            f"{gap.low:+.2f} to {gap.high:+.2f}",
-        )
-        for name, each in state.against_jude.items()
-        for gap in [each.difference]
-    ]
-    show_table(["metric", "champion", "jude", "difference", "95% interval"], rows, numbers_from=1)
 
 
 def _number(value: float) -> str:

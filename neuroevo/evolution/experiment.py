@@ -93,6 +93,9 @@ class Experiment(Settings):
     finals: Finals = Finals()
     rules: Rules = Rules()
 
+    def as_file(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
     @field_validator("objectives")
     @classmethod
     def _each_once(cls, texts: tuple[str, ...]) -> tuple[str, ...]:

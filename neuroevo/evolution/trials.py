@@ -63,7 +63,8 @@ class Trial(NamedTuple):
     seeds: range
 
     def __str__(self) -> str:
-        return f"genome {self.candidate.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+        bred = f" (bred from seed {self.candidate.seed})" if isinstance(self.candidate, Birth) else ""
+        return f"genome {self.candidate.id}{bred} on seeds {self.seeds[0]} to {self.seeds[-1]}"
 
 
 class Verdict(NamedTuple):

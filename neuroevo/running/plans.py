@@ -1,39 +1,65 @@
-"""Checking an experiment and all that it names, and founding a run folder that stands alone."""
+"""Checking an experiment and all that it names, before any work starts."""
 
 import itertools
-import platform
-from collections.abc import Callable
+import re
+import shlex
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
-from arena import RULES_VERSION
-from arena.brains.bot import Bot
-from arena.inputs import Document, InputError, Place, read_text
+from arena.inputs import Document, InputError, Place, shorten
 from arena.maps.bake import bake
 from arena.maps.reader import read_map
 from neuroevo.bots import load_bot
 from neuroevo.catalog import NotFoundError, find
 from neuroevo.evolution.experiment import SELF, Experiment
 from neuroevo.evolution.trials import Ground
-from neuroevo.store.bot_files import write_bot
-from neuroevo.store.files import write_text, write_toml
-from neuroevo.store.folder import Manifest, RunFolder, Status
-
-LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
+from neuroevo.store.groups import MAX_RUNS
 
 Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
 class Plan:
+    name: str
+    command: str  # makes this run alone
+    swept: tuple[str, ...]  # the assignments that set it apart in a sweep
     ground: Ground
     map_files: tuple[Path, ...]
 
+    def with_seed(self, seed: int) -> "Plan":
+        ground = replace(self.ground, experiment=self.ground.experiment.model_copy(update={"seed": seed}))
+        return replace(self, ground=ground, command=with_changes(self.command, [f"seed={seed}"]))
 
-def read_plan(document: Document) -> Plan:
-    """Raises InputError for anything that would stop the run later."""
+
+def read_plans(
+    experiment: str, changes: Sequence[str] = (), sweeps: Sequence[str] = (), repeats: int = 1
+) -> list[Plan]:
+    """One plan for each combination of the sweeps' values. Raises InputError for all that would stop one."""
+    path = find("experiment", experiment)
+    document = Document.from_toml(path).with_settings(changes)
+    command = with_changes(shlex.join(["neuroevo", "evolve", experiment]), changes)
+    combinations = list(itertools.islice(itertools.product(*map(_assignments, sweeps)), MAX_RUNS + 1))
+    if len(combinations) * repeats > MAX_RUNS:
+        raise InputError(f"--sweep: with the repeats, that is more than the limit of {MAX_RUNS} runs.")
+    return [
+        Plan(
+            path.stem,
+            with_changes(command, swept),
+            swept,
+            *read_ground(document.with_settings(swept, "--sweep")),
+        )
+        for swept in combinations
+    ]
+
+
+def with_changes(command: str, changes: Sequence[str]) -> str:
+    return command + "".join(f" --set {shlex.quote(change)}" for change in changes)
+
+
+def read_ground(document: Document) -> tuple[Ground, tuple[Path, ...]]:
+    """The experiment with its names resolved, and the files of its maps."""
     experiment = document.validate(Experiment)
 
     def named(place: Place, name: str, load: Callable[[str, Path], Found]) -> Found:
@@ -59,48 +85,24 @@ def read_plan(document: Document) -> Plan:
     opponents = each("opponents", load_bot)
     map_files = each("maps", lambda name, folder: find("map", name, folder))
     maps = tuple(bake(read_map(path), experiment.rules.radius) for path in map_files)
-    return Plan(Ground(experiment, bot, partners, opponents, maps), map_files)
+    return Ground(experiment, bot, partners, opponents, maps), map_files
 
 
-def check_unused(path: Path) -> None:
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise InputError(f"{path}: already exists, and is never overwritten. Give another folder with --out.")
-
-
-def unused_path(stem: Path) -> Path:
-    """`stem`, or else `stem-2`, `stem-3` and so on."""
-    numbered = (stem.with_name(f"{stem.name}-{number}") for number in itertools.count(2))
-    return next(path for path in itertools.chain([stem], numbered) if not path.exists())
-
-
-def found_run(path: Path, plan: Plan, name: str, command: str) -> RunFolder:
-    """Write the resolved experiment, with copies of its bots and maps."""
-    run, ground = RunFolder(path), plan.ground
-    copies: dict[str, object] = {}
-
-    def copy_name(kind: str, stem: str, original: object) -> str:
-        """Two different files with one name get numbers."""
-        stem = stem.replace("#", "-")
-        names = (f"{kind}/{stem}{f'-{number}' if number > 1 else ''}.toml" for number in itertools.count(1))
-        return next(name for name in names if copies.setdefault(name, original) == original)
-
-    def copy_bot(bot: Bot) -> str:
-        write_bot(path / (copy := copy_name("bots", bot.name, bot)), bot)
-        return copy
-
-    def copy_map(file: Path) -> str:
-        write_text(path / (copy := copy_name("maps", file.stem, file)), read_text(file))
-        return copy
-
-    names = {
-        "bot": copy_bot(ground.bot),
-        "partners": [copy_bot(partner) if partner else SELF for partner in ground.partners],
-        "opponents": [copy_bot(opponent) for opponent in ground.opponents],
-        "maps": [copy_map(file) for file in plan.map_files],
-    }
-    write_toml(run.experiment_file, ground.experiment.model_dump(mode="json", exclude_none=True) | names)
-    run.write_status(Status(generations=ground.experiment.generations))
-    libraries = {"python": platform.python_version()} | {library: version(library) for library in LIBRARIES}
-    # The manifest goes last: it is what makes the folder a run.
-    run.write_manifest(Manifest(name=name, command=command, rules_version=RULES_VERSION, libraries=libraries))
-    return run
+def _assignments(sweep: str) -> list[str]:
+    """`KEY=A,B` as `KEY=A` and `KEY=B`. Commas inside brackets or quotes belong to the value."""
+    key, _, listed = sweep.partition("=")
+    values, depth = [""], 0
+    for token in re.findall(r""""[^"]*"|'[^']*'|.""", listed):
+        depth += (token in "[({") - (token in "])}")
+        if token == "," and not depth:
+            values.append("")
+        else:
+            values[-1] += token
+    values = [value.strip() for value in values if value.strip()]
+    if not values or len(set(values)) < len(values):
+        raise InputError(
+            f"--sweep {shorten(sweep)}: write KEY=A,B,C with different values, such as trials=4,8."
+        )
+    if key.strip().lower() == "seed":
+        raise InputError(f"--sweep {shorten(sweep)}: use --repeats, with --seed for the first seed.")
+    return [f"{key.strip()}={value}" for value in values]

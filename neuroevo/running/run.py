@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from neuroevo.analysis.contrast import contrast
+from neuroevo.analysis.figures import PLOTS, RunFigures, draw
 from neuroevo.bots import load_bot, origin_in
 from neuroevo.evolution.breeding import express
 from neuroevo.evolution.experiment import Experiment
@@ -11,9 +12,10 @@ from neuroevo.evolution.loop import choose_champion, measure_bots, next_generati
 from neuroevo.evolution.nsga2 import Population
 from neuroevo.evolution.trials import Ground
 from neuroevo.store.bot_files import write_bot
+from neuroevo.store.files import write_bytes
 from neuroevo.store.folder import Member, RunFolder, Status
 from neuroevo.store.genomes import write_population
-from neuroevo.workers.jobs import Task
+from neuroevo.workers.jobs import Stage, Task
 
 BASELINE = "jude"
 CHECKPOINTS_KEPT = 2
@@ -48,8 +50,9 @@ def _save_generation(run: RunFolder, ground: Ground, population: Population) -> 
         write_population(run.leader_file(population.genomes[leader].id), population.only([leader]))
     write_population(run.checkpoint_file(generation), population)
     run.write_status(status := _status(ground, population))
-    for old in run.checkpoint_files()[CHECKPOINTS_KEPT:]:
-        old.unlink()
+    for other in run.checkpoint_files():
+        if not 0 <= generation - int(other.stem) < CHECKPOINTS_KEPT:  # a later one is one that was damaged
+            other.unlink()
     return status
 
 
@@ -99,6 +102,12 @@ def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None
     baseline = replace(load_bot(BASELINE), skill=champion.skill)
     ours, judes = yield from measure_bots(ground, [champion, baseline])
 
+    # Workers draw the plots too, or they would all stand idle while the driver did.
+    figures = RunFigures.of(run.generations(population.generation), ground.objectives, population, genome.id)
+    pictures = yield Stage(draw, figures, PLOTS, matches=0)
+
+    for name, picture in zip(PLOTS, pictures, strict=True):
+        write_bytes(run.path / f"{name}.png", picture)
     write_population(run.front_file, population.only(population.front))
     write_bot(run.champion_file, champion)
     outcome = {
@@ -108,8 +117,4 @@ def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None
         "against_jude": {name: found for name in HEADLINE_METRICS if (found := contrast(name, ours, judes))},
     }
     status = _status(ground, population).model_copy(update=outcome)
-
-    from neuroevo.analysis.plots import plot_run  # matplotlib is slow to load, and only the end needs it
-
-    plot_run(run, ground.objectives, population, genome.id)
     run.write_status(status)

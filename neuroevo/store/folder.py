@@ -1,14 +1,13 @@
 """The layout of a run folder, and the parts of it that can be read without loading the engine."""
 
 import csv
-import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from arena.inputs import Document, InputError, Settings, format_up_to, read_text
-from neuroevo.store.files import write_json, write_text
+from neuroevo.store.files import blaming, write_json, write_text
 
 FORMAT = 1
 MAX_TABLE_BYTES = 100_000_000
@@ -20,6 +19,7 @@ class Manifest(Settings):
     command: str  # makes this run again
     rules_version: int
     libraries: dict[str, str]
+    fixed: dict[str, str]  # hashes of the settings and files that cannot change
 
 
 class Member(Settings):
@@ -54,6 +54,10 @@ class Status(Settings):
     against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
 
 
+def holds(folder: Path, name: str) -> bool:
+    return os.path.isfile(folder / name)  # noqa: PTH113 (unlike `Path.is_file`, it takes any typed name)
+
+
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
@@ -70,7 +74,7 @@ class RunFolder:
 
     @property
     def exists(self) -> bool:
-        return os.path.isfile(self.path / "run.json")  # noqa: PTH113 (it takes a name that is too long)
+        return holds(self.path, "run.json")
 
     @property
     def experiment_file(self) -> Path:
@@ -106,26 +110,28 @@ class RunFolder:
     def write_status(self, status: Status) -> None:
         write_json(self.path / "status.json", status.model_dump(mode="json"))
 
-    def generations(self) -> list[dict[str, float]]:
-        """The rows of the table of generations."""
-        text = read_text(self._table, MAX_TABLE_BYTES)
+    def generations(self, up_to: int) -> list[dict[str, float]]:
+        """The table's rows. Later ones are not read, since a crash may have torn the last."""
+        text = read_text(self._table, MAX_TABLE_BYTES) if self._table.exists() else ""
+        whole_lines = text.splitlines()[: up_to + 1]
         try:
-            return [
-                {key: float(cell) for key, cell in row.items()} for row in csv.DictReader(io.StringIO(text))
-            ]
-        except (ValueError, TypeError, csv.Error):
-            raise InputError(f"{self._table}: is not the table that the run wrote. Put that back.") from None
+            rows = [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(whole_lines)]
+            return [row for row in rows if row["generation"] <= up_to]
+        except (ValueError, TypeError, KeyError, csv.Error):
+            advice = "Put back the file that the run wrote, or move it away to start a new table"
+            raise InputError(f"{self._table}: is not the run's table of generations. {advice}.") from None
+
+    def trim_generations(self, up_to: int) -> None:
+        if self._table.exists():
+            kept = len(self.generations(up_to))
+            lines = read_text(self._table, MAX_TABLE_BYTES).splitlines()[: kept + 1 if kept else 0]
+            write_text(self._table, "".join(f"{line}\n" for line in lines))
 
     def add_generation(self, row: dict[str, float]) -> None:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        if row["generation"] == 1:
-            writer.writerows([row.keys(), row.values()])
-            write_text(self._table, text.getvalue())
-            return
-        writer.writerow(row.values())
-        with self._table.open("ab") as file:
-            file.write(text.getvalue().encode())
+        with blaming(self._table), self._table.open("a", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows(
+                [row.values()] if file.tell() else [row, row.values()]
+            )
             file.flush()
             os.fsync(file.fileno())
 

@@ -20,6 +20,7 @@ class Stage(NamedTuple):
     function: Callable[[Any, Any], Any]
     shared: Any
     jobs: Sequence[Any]
+    matches: int  # in each job, at most: for sizing batches and showing progress
 
 
 Task = Generator[Stage, list[Any], Result]
@@ -48,12 +49,14 @@ class Crew(Protocol):
     """A changing set of workers, each of which runs one batch at a time."""
 
     def workers(self) -> list[Hashable]:
-        """Those that are ready, whether busy or not. Raises WorkError when there is no hope of any."""
+        """Those that are ready, whether busy or not."""
 
     def send(self, worker: Any, batch: Batch) -> None: ...
 
     def receive(self, timeout: float) -> list[tuple[Hashable, Reply | None]]:
-        """Wait for replies. None stands for a worker that is gone."""
+        """Wait for replies. None stands for a worker that is gone. Raises WorkError if all hope is."""
+
+    def close(self) -> None: ...
 
 
 class Desk:

@@ -1,17 +1,14 @@
 """Crews on this machine: this process alone, or a pool of processes."""
 
-import multiprocessing
 import os
-import signal
-import threading
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing import connection, resource_tracker
+from collections.abc import Hashable
+from contextlib import suppress
+from multiprocessing import connection
 from multiprocessing.process import BaseProcess
-from typing import Any
 
 from arena.match import load_engine
 from neuroevo.workers.jobs import Batch, Desk, Reply, WorkError
+from neuroevo.workers.processes import Pipe, spawn, when_driver_dies
 
 MOST_FAILED_STARTS = 3
 
@@ -33,6 +30,9 @@ class Solo:
         replies, self._replies = self._replies, []
         return replies
 
+    def close(self) -> None:
+        pass
+
 
 class Pool:
     """Worker processes, each on a pipe of its own, which also stands for it.
@@ -41,7 +41,7 @@ class Pool:
     """
 
     def __init__(self, size: int) -> None:
-        self._processes: dict[Any, BaseProcess] = {}
+        self._processes: dict[Pipe, BaseProcess] = {}
         self._ready: list[Hashable] = []
         self._failed_starts = 0
         for _ in range(size):
@@ -50,13 +50,13 @@ class Pool:
     def workers(self) -> list[Hashable]:
         return list(self._ready)
 
-    def send(self, worker: Any, batch: Batch) -> None:
+    def send(self, worker: Pipe, batch: Batch) -> None:
         with suppress(OSError):  # `receive` will find that it is gone
             worker.send(batch)
 
     def receive(self, timeout: float) -> list[tuple[Hashable, Reply | None]]:
         replies: list[tuple[Hashable, Reply | None]] = []
-        pipe: Any
+        pipe: Pipe
         for pipe in connection.wait(list(self._processes), timeout):
             try:
                 message = pipe.recv()
@@ -76,21 +76,16 @@ class Pool:
             self._dismiss(pipe)
 
     def _hire(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with _ctrl_c_held():
-            process.start()
-            self._processes[ours] = process
-        theirs.close()
+        process, pipe = spawn(_serve)
+        self._processes[pipe] = process
 
-    def _dismiss(self, pipe: Any) -> None:
+    def _dismiss(self, pipe: Pipe) -> None:
         process = self._processes.pop(pipe)
         process.kill()
         process.join()
         pipe.close()
 
-    def _replace(self, pipe: Any) -> None:
+    def _replace(self, pipe: Pipe) -> None:
         self._dismiss(pipe)
         if pipe in self._ready:
             self._ready.remove(pipe)
@@ -101,34 +96,11 @@ class Pool:
         self._hire()
 
 
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A process that starts inside this never hears Ctrl-C, which is for the driver to handle."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # starting it would lift the hold
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_driver, daemon=True).start()
+def _serve(pipe: Pipe) -> None:
+    when_driver_dies(lambda: os._exit(1))
     load_engine()
     desk = Desk()
     with suppress(EOFError, OSError):
         pipe.send("ready")
         while True:
             pipe.send(desk.run(pipe.recv()))
-
-
-def _exit_with_driver() -> None:
-    """Even a driver that was killed outright leaves no worker behind."""
-    driver = multiprocessing.parent_process()
-    assert driver is not None
-    driver.join()
-    os._exit(1)

@@ -6,20 +6,19 @@ import math
 import pickle
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from neuroevo.workers.jobs import Batch, Crew, Reply, Stage, Task, WorkError
 
 BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
-LATE_FACTOR, LATE_SECONDS = 3.0, 0.25  # a batch is late after this many times its due time, and this long
+LATE_FACTOR, LATE_SECONDS = 2.0, 0.1  # a batch is late after this many times its due time, and this long
+UNTIMED_SECONDS = 2.0  # the due time of a kind of job that nobody has finished yet
 MOST_LOSSES = 4  # of one job, before it is taken to be what kills the workers
 POLL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
-
-_keys = itertools.count()  # never reused, since a crew's workers outlive one `drive`
 
 
 @dataclass(eq=False)
@@ -43,34 +42,44 @@ class _Flight:
     copied: bool = False
 
 
-def drive(crew: Crew, tasks: Iterable[Task[Any]], on_done: Callable[[Any], None] = lambda job: None) -> None:
-    """Run the tasks to their ends, side by side. `on_done` is called with each job that finishes."""
-    _Scheduler(crew, tasks, on_done).run()
+@dataclass
+class _Record:
+    """What is known of one worker."""
+
+    keys: set[int] = field(default_factory=set)  # of the shared objects that it holds
+    paces: dict[Any, float] = field(default_factory=dict)  # seconds a match, for each job function
+
+    def seconds_per_job(self, stage: Stage) -> float | None:
+        pace = self.paces.get(stage.function)
+        return pace and pace * max(stage.matches, 1)
 
 
-class _Scheduler:
-    def __init__(self, crew: Crew, tasks: Iterable[Task[Any]], on_done: Callable[[Any], None]) -> None:
-        self._crew, self._unstarted, self._on_done = crew, iter(tasks), on_done
+class Scheduler:
+    def __init__(self, crew: Crew) -> None:
+        self.crew = crew
+        self._keys = itertools.count()
+        self._records: dict[Hashable, _Record] = {}
+        self._flights: dict[Hashable, _Flight] = {}  # a late one can outlast its task
         self._works: list[_Work] = []
-        self._flights: dict[Hashable, _Flight] = {}
-        self._known: dict[Hashable, set[int]] = {}
-        self._paces: dict[Hashable, dict[Any, float]] = {}  # seconds a job, by worker and kind of job
+        self._unstarted: Iterator[Task[Any]] = iter(())
 
-    def run(self) -> None:
+    def drive(self, tasks: Iterable[Task[Any]], on_matches: Callable[[int], None] = lambda _: None) -> None:
+        """Run the tasks to their ends, side by side. `on_matches` is told of each job's matches."""
+        self._unstarted = iter(tasks)
         try:
             while self._works or self._start_task():
                 self._dispatch()
-                for worker, reply in self._crew.receive(POLL_SECONDS):
-                    self._collect(worker, reply)
+                for worker, reply in self.crew.receive(POLL_SECONDS):
+                    if reply is None:
+                        self._lose(worker)
+                    else:
+                        self._collect(worker, reply, on_matches)
         finally:
-            for work in self._works:
-                work.task.close()
+            while self._works:
+                self._works.pop().task.close()
 
     def _start_task(self) -> bool:
-        for task in self._unstarted:
-            if self._advance(task, None):
-                return True
-        return False
+        return any(self._advance(task, None) for task in self._unstarted)
 
     def _advance(self, task: Task[Any], done: _Work | None) -> bool:
         """Move a task on to its next stage that has jobs. False if it has ended."""
@@ -80,88 +89,83 @@ class _Scheduler:
                 stage = task.send([])
         except StopIteration:
             return False
-        same = done and done.stage.shared is stage.shared
-        key, shared = (done.key, done.shared) if done and same else (next(_keys), pickle.dumps(stage.shared))
+        if done and done.stage.shared is stage.shared:
+            key, shared = done.key, done.shared
+        else:
+            key, shared = next(self._keys), pickle.dumps(stage.shared)
         self._works.append(_Work(task, stage, key, shared, deque(range(len(stage.jobs)))))
         return True
 
     def _dispatch(self) -> None:
-        workers = self._crew.workers()
+        workers = self.crew.workers()
         for worker in workers:
             if worker in self._flights:
                 continue
+            record = self._records.setdefault(worker, _Record())
             # A further task starts only when a worker would otherwise be idle, which bounds memory.
             if any(work.waiting for work in self._works) or self._start_task():
                 work = next(work for work in self._works if work.waiting)
-                size = self._batch_size(worker, work, len(workers))
+                size = _batch_size(record, work, len(workers))
                 self._send(worker, work, [work.waiting.popleft() for _ in range(size)])
-            elif late := self._late_flight(worker):
+            elif late := self._late_flight(record):
                 late.copied = True
                 self._send(worker, late.work, late.places)
 
-    def _batch_size(self, worker: Hashable, work: _Work, crew_size: int) -> int:
-        """One job until the worker's pace is known. Batches shrink toward the end, so all finish together."""
-        pace = self._pace(worker, work) or BATCH_SECONDS
-        share = len(work.waiting) if crew_size == 1 else math.ceil(len(work.waiting) / (2 * crew_size))
-        return max(min(int(BATCH_SECONDS / pace), share), 1)
-
-    def _pace(self, worker: Hashable, work: _Work) -> float | None:
-        return self._paces.get(worker, {}).get(work.stage.function)
-
-    def _late_flight(self, idle: Hashable) -> _Flight | None:
+    def _late_flight(self, idle: _Record) -> _Flight | None:
         """A batch that this idle worker would have finished long ago."""
         now = time.monotonic()
         for flight in self._flights.values():
-            pace = self._pace(idle, flight.work)
-            open_for_help = pace and not flight.copied and flight.work in self._works
-            if (
-                pace
-                and open_for_help
-                and now - flight.sent_at > LATE_FACTOR * pace * len(flight.places) + LATE_SECONDS
-            ):
+            due = (idle.seconds_per_job(flight.work.stage) or UNTIMED_SECONDS) * len(flight.places)
+            late = not flight.copied and now - flight.sent_at > LATE_FACTOR * due + LATE_SECONDS
+            if late and self._unfinished(flight):
                 return flight
         return None
 
-    def _send(self, worker: Hashable, work: _Work, places: list[int]) -> None:
-        keep = frozenset(each.key for each in self._works)
-        known = self._known.get(worker, set()) & keep
-        jobs = [work.stage.jobs[place] for place in places]
-        self._known[worker] = known | {work.key}
-        self._flights[worker] = _Flight(work, places, time.monotonic())
-        shared = None if work.key in known else work.shared
-        self._crew.send(worker, Batch(work.stage.function, jobs, work.key, shared, keep))
+    def _unfinished(self, flight: _Flight) -> list[int]:
+        work = flight.work
+        return [place for place in flight.places if place not in work.results] if work in self._works else []
 
-    def _collect(self, worker: Hashable, reply: Reply | None) -> None:
-        flight = self._flights.pop(worker, None)
-        if reply is None:
-            self._known.pop(worker, None)
-            self._paces.pop(worker, None)
-        if flight is None or flight.work not in self._works:
-            return
-        if reply is None:
-            self._put_back(flight)
+    def _send(self, worker: Hashable, work: _Work, places: list[int]) -> None:
+        record, keep = self._records[worker], frozenset(each.key for each in self._works)
+        shared = None if work.key in record.keys else work.shared
+        record.keys = record.keys & keep | {work.key}
+        self._flights[worker] = _Flight(work, places, time.monotonic())
+        jobs = [work.stage.jobs[place] for place in places]
+        self.crew.send(worker, Batch(work.stage.function, jobs, work.key, shared, keep))
+
+    def _collect(self, worker: Hashable, reply: Reply, on_matches: Callable[[int], None]) -> None:
+        flight = self._flights.pop(worker)
+        work, stage = flight.work, flight.work.stage
+        if work not in self._works:
             return
         if reply.error:
             raise WorkError(reply.error)
-        work = flight.work
-        self._paces.setdefault(worker, {})[work.stage.function] = reply.seconds / len(flight.places)
-        for place, result in zip(flight.places, reply.results, strict=True):
-            if place not in work.results:
-                work.results[place] = result
-                self._on_done(work.stage.jobs[place])
-        if len(work.results) == len(work.stage.jobs):
+        self._records[worker].paces[stage.function] = (
+            reply.seconds / len(flight.places) / max(stage.matches, 1)
+        )
+        on_matches(len(self._unfinished(flight)) * stage.matches)
+        work.results.update(zip(flight.places, reply.results, strict=True))
+        if len(work.results) == len(stage.jobs):
             self._works.remove(work)
             self._advance(work.task, work)
 
-    def _put_back(self, flight: _Flight) -> None:
-        work = flight.work
-        lost = [place for place in flight.places if place not in work.results and place not in work.waiting]
+    def _lose(self, worker: Hashable) -> None:
+        self._records.pop(worker, None)
+        flight = self._flights.pop(worker, None)
+        if flight is None or not (lost := self._unfinished(flight)):
+            return
         log.warning("A worker was lost. Its unfinished jobs (%d) will run again.", len(lost))
+        work = flight.work
         work.losses.update(lost)
-        for place in lost:
-            if work.losses[place] >= MOST_LOSSES:
-                job = work.stage.jobs[place]
-                raise WorkError(
-                    f"{MOST_LOSSES} workers died on the job for {job}. They may be out of memory."
-                )
+        place, losses = work.losses.most_common(1)[0]
+        if losses >= MOST_LOSSES:
+            job = work.stage.jobs[place]
+            raise WorkError(f"{MOST_LOSSES} workers died on the job for {job}. They may be out of memory.")
         work.waiting.extendleft(reversed(lost))
+
+
+def _batch_size(record: _Record, work: _Work, crew_size: int) -> int:
+    """One job until the worker's pace is known. Batches shrink toward the end, so all finish together."""
+    fitting = int(BATCH_SECONDS / (record.seconds_per_job(work.stage) or BATCH_SECONDS))
+    share = len(work.waiting) if crew_size == 1 else math.ceil(len(work.waiting) / (2 * crew_size))
+    return max(min(fitting, share), 1)

@@ -1,0 +1,63 @@
+"""Working on the runs of a folder until all are finished."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.inputs import Document
+from neuroevo.evolution.experiment import Experiment
+from neuroevo.running.plans import read_ground
+from neuroevo.running.resuming import apply_changes, check_resumable, last_population
+from neuroevo.running.run import carry_out, total_matches, training_matches
+from neuroevo.store.folder import RunFolder, Status
+from neuroevo.store.groups import runs_in
+from neuroevo.store.locks import claimed
+from neuroevo.workers.jobs import Task
+
+Reporter = Callable[[RunFolder, Status], None]
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """The unfinished runs of a folder that this process has claimed."""
+
+    path: Path
+    runs: dict[RunFolder, Experiment]
+
+    @property
+    def matches_left(self) -> int:
+        return sum(
+            total_matches(experiment) - training_matches(experiment, run.status().generations_done)
+            for run, experiment in self.runs.items()
+        )
+
+    def tasks(self, report: Reporter = lambda run, status: None) -> Iterator[Task[None]]:
+        """`report` hears of each generation, and of each run's end."""
+        return (self._finish(run, report) for run in self.runs)
+
+    def _finish(self, run: RunFolder, report: Reporter) -> Task[None]:
+        with _claimed_member(self.path, run):
+            ground, _ = read_ground(Document.from_toml(run.experiment_file))
+            yield from carry_out(
+                run, ground, last_population(run, ground.experiment), lambda now: report(run, now)
+            )
+
+
+@contextmanager
+def open_backlog(path: Path, changes: Sequence[str] = ()) -> Iterator[Backlog]:
+    """Claim a run or a group. No run is changed unless all of them can be."""
+    runs = runs_in(path)
+    with claimed(path):
+        experiments = {run: check_resumable(run, changes) for run in runs}
+        for run, experiment in experiments.items():
+            with _claimed_member(path, run):
+                apply_changes(run, experiment, changes)
+        yield Backlog(
+            path, {run: experiment for run, experiment in experiments.items() if not run.status().finished}
+        )
+
+
+def _claimed_member(group: Path, run: RunFolder) -> AbstractContextManager[None]:
+    """A run of a group can also be resumed alone, so it has a lock of its own."""
+    return nullcontext() if run.path == group else claimed(run.path)

@@ -1,0 +1,130 @@
+"""Making the folder of a new run, or of a group of them, so that it stands alone."""
+
+import itertools
+import platform
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from arena import RULES_VERSION
+from arena.brains.bot import Bot
+from arena.inputs import InputError, read_text
+from neuroevo.evolution.experiment import SELF
+from neuroevo.running.plans import Plan
+from neuroevo.running.resuming import fixed_parts
+from neuroevo.store.bot_files import write_bot
+from neuroevo.store.files import write_text, write_toml
+from neuroevo.store.folder import Manifest, RunFolder, Status
+from neuroevo.store.groups import GroupFolder
+from neuroevo.store.locks import LOCK_FILE, claimed
+
+LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
+UNFINISHED_MARK = ".founding"  # a folder with this holds no results, so a crash while founding blocks nothing
+
+
+def check_unused(path: Path) -> None:
+    if not path.exists() or _is_stillborn(path):
+        return
+    if RunFolder(path).exists or GroupFolder(path).exists:
+        advice = "Continue it with `neuroevo resume`, or give another folder with --out"
+    elif not path.is_dir() or any(entry.name != LOCK_FILE for entry in path.iterdir()):
+        advice = "Give another folder with --out"
+    else:
+        return
+    raise InputError(f"{path}: already exists, and is never overwritten. {advice}.")
+
+
+def unused_path(stem: Path) -> Path:
+    """`stem`, or else `stem-2`, `stem-3` and so on."""
+    numbered = (stem.with_name(f"{stem.name}-{number}") for number in itertools.count(2))
+    return next(path for path in itertools.chain([stem], numbered) if not path.exists())
+
+
+def found(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
+    """One run; or its repeats; or, if the plans are a sweep, a folder of repeats for each."""
+    path.mkdir(parents=True, exist_ok=True)
+    with claimed(path), _founding(path):
+        if plans[0].swept:
+            members = _distinct([path / _folder_name(plan.swept) for plan in plans])
+            for member, plan in zip(members, plans, strict=True):
+                _found_repeats(member, plan, repeats or 1)
+            GroupFolder(path).write(members)
+        elif repeats:
+            _found_repeats(path, plans[0], repeats)
+        else:
+            _found_run(path, plans[0])
+
+
+@contextmanager
+def _founding(path: Path) -> Iterator[None]:
+    check_unused(path)  # again, now that nobody else can be founding here
+    (path / UNFINISHED_MARK).touch()
+    yield
+    (path / UNFINISHED_MARK).unlink()
+
+
+def _is_stillborn(path: Path) -> bool:
+    return (path / UNFINISHED_MARK).is_file() and not (RunFolder(path).exists or GroupFolder(path).exists)
+
+
+def _folder_name(assignments: Sequence[str]) -> str:
+    """Commas, spaces and `#` would keep the folder from being named as a bot."""
+    return re.sub(r"[^\w.=+-]+", "_", "+".join(assignments)).replace("=_", "=")[:80].strip("_.")
+
+
+def _distinct(paths: list[Path]) -> list[Path]:
+    names = [path.name.lower() for path in paths]
+    return [
+        path if names.count(name) == 1 else path.with_name(f"{path.name}-{number}")
+        for number, (path, name) in enumerate(zip(paths, names, strict=True), start=1)
+    ]
+
+
+def _found_repeats(path: Path, plan: Plan, repeats: int) -> None:
+    first = plan.ground.experiment.seed
+    members = [path / f"seed-{seed}" for seed in range(first, first + repeats)]
+    for seed, member in enumerate(members, start=first):
+        _found_run(member, plan.with_seed(seed))
+    GroupFolder(path).write(members)
+
+
+def _found_run(path: Path, plan: Plan) -> None:
+    run, ground = RunFolder(path), plan.ground
+    copies: dict[str, object] = {}
+
+    def copy_name(kind: str, stem: str, original: object) -> str:
+        """Two different files with one name get numbers."""
+        stem = stem.replace("#", "-")
+        names = (f"{kind}/{stem}{f'-{number}' if number > 1 else ''}.toml" for number in itertools.count(1))
+        return next(name for name in names if copies.setdefault(name.lower(), original) == original)
+
+    def copy_bot(bot: Bot) -> str:
+        write_bot(path / (copy := copy_name("bots", bot.name, bot)), bot)
+        return copy
+
+    def copy_map(file: Path) -> str:
+        write_text(path / (copy := copy_name("maps", file.stem, file)), read_text(file))
+        return copy
+
+    names = {
+        "bot": copy_bot(ground.bot),
+        "partners": tuple(copy_bot(partner) if partner else SELF for partner in ground.partners),
+        "opponents": tuple(copy_bot(opponent) for opponent in ground.opponents),
+        "maps": tuple(copy_map(file) for file in plan.map_files),
+    }
+    experiment = ground.experiment.model_copy(update=names)
+    write_toml(run.experiment_file, experiment.as_file())
+    run.write_status(Status(generations=experiment.generations))
+    libraries = {"python": platform.python_version()} | {library: version(library) for library in LIBRARIES}
+    # The manifest goes last: it is what makes the folder a run.
+    run.write_manifest(
+        Manifest(
+            name=plan.name,
+            command=plan.command,
+            rules_version=RULES_VERSION,
+            libraries=libraries,
+            fixed=fixed_parts(run, experiment),
+        )
+    )

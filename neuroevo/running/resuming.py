@@ -1,0 +1,96 @@
+"""Picking a run up from its folder, and the few settings that can change on the way."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from arena import RULES_VERSION
+from arena.inputs import Document, InputError, flattened, read_text
+from neuroevo.evolution.experiment import Experiment
+from neuroevo.evolution.nsga2 import Population
+from neuroevo.running.plans import with_changes
+from neuroevo.store.files import write_toml
+from neuroevo.store.folder import MAX_TABLE_BYTES, RunFolder, Status
+from neuroevo.store.genomes import DamagedError, read_population
+
+FREE_KEYS = ("generations", "keep_every", "finals", "description")
+"""The settings that do not touch the course of evolution."""
+
+log = logging.getLogger(__name__)
+
+
+def fixed_parts(run: RunFolder, experiment: Experiment) -> dict[str, str]:
+    """A short hash of each setting and each copied file that must stay as it was founded."""
+    texts = {key: json.dumps(value) for key, value in experiment.as_file().items() if key not in FREE_KEYS}
+    for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*")]):
+        if path.suffix in (".toml", ".json"):
+            texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_TABLE_BYTES)
+    return {key: hashlib.sha256(text.encode()).hexdigest()[:12] for key, text in texts.items()}
+
+
+def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
+    """The run's settings with these changes. Raises InputError if it would no longer be the same run."""
+    manifest, stored = run.manifest(), Document.from_toml(run.experiment_file)
+    if manifest.rules_version != RULES_VERSION:
+        versions = f"rules version {manifest.rules_version}, and this neuroevo has {RULES_VERSION}"
+        advice = f"Resume it with neuroevo {manifest.libraries.get('neuroevo')}"
+        raise InputError(f"{run.path}: began under {versions}. {advice}.")
+    before = stored.validate(Experiment)
+    now = fixed_parts(run, before)
+    for key in [*manifest.fixed, *now.keys() & before.model_fields_set]:
+        if now.get(key) != manifest.fixed.get(key):
+            where = run.path / key if "/" in key else stored.where((key,))
+            raise InputError(f"{where}: has changed since the run began. Put it back, or evolve a new run.")
+
+    changed = stored.with_settings(changes)
+    after = changed.validate(Experiment)
+    old, new = flattened(before.as_file()), flattened(after.as_file())
+    for key in old | new:
+        if old.get(key) != new.get(key) and key.split(".")[0] not in FREE_KEYS:
+            free = ", ".join(FREE_KEYS[:-1])
+            raise changed.error(
+                tuple(key.split(".")), f"{key} cannot change in a run. Only these can: {free}"
+            )
+    done = max([int(path.stem) for path in run.checkpoint_files()], default=0)
+    if after.generations < done:
+        raise changed.error(("generations",), f"{run.path} has done {done} already. Give at least that many")
+    if manifest.libraries.get("neuroevo") != version("neuroevo"):
+        log.warning(
+            "%s began under neuroevo %s, with the same rules.", run.path, manifest.libraries.get("neuroevo")
+        )
+    return after
+
+
+def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]) -> None:
+    """Store what `check_resumable` returned. A run whose ending changes is no longer finished."""
+    stored = Document.from_toml(run.experiment_file).validate(Experiment)
+    status = run.status()
+    if experiment == stored and experiment.generations == status.generations:
+        return
+    progress = status.model_dump(exclude={"generations", "finished", "champion", "against_jude"})
+    run.write_status(Status(generations=experiment.generations, **progress))
+    manifest = run.manifest()
+    changes = changes or [f"generations={experiment.generations}"]  # then the file itself was edited
+    run.write_manifest(manifest.model_copy(update={"command": with_changes(manifest.command, changes)}))
+    write_toml(run.experiment_file, experiment.as_file())
+
+
+def last_population(run: RunFolder, experiment: Experiment) -> Population:
+    """From the newest checkpoint that is whole. The run then repeats what came after it, exactly."""
+    population, files = Population(), run.checkpoint_files()
+    for place, path in enumerate(files, start=1):
+        try:
+            saved = read_population(path)
+            shape = experiment.population, len(experiment.objectives)
+            if (saved.generation, saved.gains.shape) != (int(path.stem), shape):
+                raise DamagedError(f"{path}: is not a checkpoint of this run.")
+        except DamagedError as damage:
+            earlier = f"generation {int(files[place].stem)}" if place < len(files) else "the start"
+            log.warning("%s Going back to %s.", damage, earlier)
+        else:
+            population = saved
+            break
+    run.trim_generations(population.generation)
+    return population

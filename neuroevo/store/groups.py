@@ -1,0 +1,47 @@
+"""A folder of runs: the repeats of one experiment, or a sweep, with a folder of repeats for each value."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from arena.inputs import Document, Settings, format_up_to
+from neuroevo.store.files import write_json
+from neuroevo.store.folder import RunFolder, holds
+
+FORMAT = 1
+MAX_RUNS = 1000
+
+_FolderName = Annotated[str, Field(pattern=r"^\w[^/\\:]*$", max_length=200)]
+
+
+class GroupFile(Settings):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    members: Annotated[tuple[_FolderName, ...], Field(min_length=1, max_length=MAX_RUNS)]
+
+
+@dataclass(frozen=True)
+class GroupFolder:
+    path: Path
+
+    @property
+    def exists(self) -> bool:
+        return holds(self.path, "group.json")
+
+    def members(self) -> list[Path]:
+        file = Document.from_json(self.path / "group.json").validate(GroupFile)
+        return [self.path / name for name in file.members]
+
+    def write(self, members: list[Path]) -> None:
+        write_json(
+            self.path / "group.json",
+            GroupFile(members=tuple(path.name for path in members)).model_dump(mode="json"),
+        )
+
+
+def runs_in(path: Path, depth: int = 2) -> list[RunFolder]:
+    """The run at `path`, or all the runs of the group there."""
+    if depth and (group := GroupFolder(path)).exists:
+        return [run for member in group.members() for run in runs_in(member, depth - 1)]
+    return [RunFolder.open(path)]

@@ -1,0 +1,18 @@
+"""What a node must share with the driver, for its results to be the driver's."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+import arena
+import neuroevo
+from arena.sources import hash_of_sources
+
+
+def identity() -> dict[str, str]:
+    """In the order in which a difference is worth reporting."""
+    return {
+        "neuroevo": version("neuroevo"),
+        "rules version": str(arena.RULES_VERSION),
+        "neat-python": version("neat-python"),
+        "source code": "-".join(hash_of_sources(Path(each.__path__[0]))[:6] for each in (arena, neuroevo)),
+    }

@@ -1,0 +1,54 @@
+"""Helper processes that never outlive the driver, and leave Ctrl-C to it."""
+
+import multiprocessing
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+Pipe = Any  # its class differs between platforms
+
+
+def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[BaseProcess, Pipe]:
+    """Start `serve(pipe, *arguments)` in a new interpreter, and return our end of that pipe."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_begin, args=(serve, theirs, *arguments), daemon=True)
+    with _ctrl_c_held():
+        process.start()
+    theirs.close()
+    return process, ours
+
+
+def when_driver_dies(action: Callable[[], object]) -> None:
+    """In a helper: act even if the driver was killed outright, and whatever the helper is busy with."""
+
+    def watch() -> None:
+        driver = multiprocessing.parent_process()
+        assert driver is not None
+        driver.join()
+        action()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _begin(serve: Callable[..., None], *arguments: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    serve(*arguments)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process that starts inside this cannot be interrupted while it is still importing."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would lift the hold
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

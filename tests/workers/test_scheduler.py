@@ -1,0 +1,105 @@
+"""The scheduler, on a simulated crew with a simulated clock."""
+
+import math
+from collections import Counter
+
+import pytest
+
+from neuroevo.workers import scheduler
+from neuroevo.workers.jobs import Desk, Stage, WorkError
+from neuroevo.workers.scheduler import Scheduler
+
+
+class SimulatedCrew:
+    def __init__(self, monkeypatch, paces, deaths=(), joins=()):
+        """Paces are seconds a job. Deaths and joins map a worker to a time."""
+        self.now, self.paces, self.deaths, self.joins = 0.0, dict(paces), dict(deaths), dict(joins)
+        self.desks, self.busy, self.batches = {worker: Desk() for worker in paces}, {}, []
+        monkeypatch.setattr(scheduler, "time", self)
+
+    def monotonic(self):
+        return self.now
+
+    def workers(self):
+        return [worker for worker in self.paces if self.joins.get(worker, 0) <= self.now]
+
+    def send(self, worker, batch):
+        assert worker not in self.busy
+        seconds = self.paces[worker] * len(batch.jobs)
+        self.batches.append((worker, batch))
+        self.busy[worker] = self.now + seconds, self.desks[worker].run(batch)._replace(seconds=seconds)
+
+    def receive(self, timeout):
+        self.now = min([self.now + timeout, *(due for due, _ in self.busy.values())])
+        dead = [worker for worker in self.paces if self.deaths.get(worker, math.inf) <= self.now]
+        for worker in dead:
+            del self.paces[worker]
+            self.busy.pop(worker, None)
+        done = [worker for worker, (due, _) in self.busy.items() if due <= self.now]
+        return [(worker, None) for worker in dead] + [(worker, self.busy.pop(worker)[1]) for worker in done]
+
+    def jobs_by_worker(self):
+        return Counter(worker for worker, batch in self.batches for _ in batch.jobs)
+
+
+def scale(factor, job):
+    return factor * job * job // job  # the job 0 fails
+
+
+def stages(count, size, factor=3, first=1):
+    for _ in range(count):
+        jobs = range(first, first + size)
+        assert (yield Stage(scale, factor, jobs, 2)) == [factor * job for job in jobs]
+
+
+def test_batches_grow_and_the_shared_part_travels_once(monkeypatch):
+    crew, matches = SimulatedCrew(monkeypatch, {"a": 0.001, "b": 0.001}), []
+    Scheduler(crew).drive([stages(3, 2000)], matches.append)
+    assert sum(matches) == 3 * 2000 * 2
+    assert len(crew.batches) < 120
+    assert sum(batch.shared is not None for _, batch in crew.batches) == 2
+    assert crew.now == pytest.approx(3, rel=0.01)
+
+
+@pytest.mark.parametrize("slow", [0.1, 2, 1e6])
+def test_a_slow_or_frozen_worker_does_not_hold_up_a_generation(slow, monkeypatch):
+    crew = SimulatedCrew(monkeypatch, {"slow": slow, "a": 0.01, "b": 0.01})
+    Scheduler(crew).drive([stages(10, 400)])
+    assert crew.now < 1.1 * 10 * 400 * 0.01 / 2
+
+
+def test_a_late_reply_is_not_mistaken_for_a_later_tasks(monkeypatch):
+    crew = SimulatedCrew(monkeypatch, {"slow": 1.5, "fast": 0.01})
+    driver = Scheduler(crew)
+    driver.drive([stages(1, 50, factor=3)])
+    assert "slow" in crew.busy
+    driver.drive([stages(1, 300, factor=7)])
+
+
+def test_a_dead_worker_costs_only_its_batch_and_a_new_one_is_used(monkeypatch):
+    crew = SimulatedCrew(monkeypatch, dict.fromkeys("abc", 0.01), deaths={"a": 1.1}, joins={"c": 2})
+    Scheduler(crew).drive([stages(1, 1000)])
+    lost = [batch for worker, batch in crew.batches if worker == "a"][-1]
+    assert crew.jobs_by_worker().total() == 1000 + len(lost.jobs)
+    assert crew.jobs_by_worker()["c"] > 300
+
+
+def test_small_tasks_run_side_by_side_to_keep_all_workers_busy(monkeypatch):
+    crew = SimulatedCrew(monkeypatch, dict.fromkeys(range(16), 0.1))
+    Scheduler(crew).drive(stages(5, 2, factor) for factor in range(40))
+    assert crew.now == pytest.approx(40 * 5 * 2 * 0.1 / 16, rel=0.05)
+
+
+def test_a_job_that_kills_every_worker_is_named(monkeypatch):
+    crew = SimulatedCrew(
+        monkeypatch, dict.fromkeys(range(9), 1.0), deaths={n: 0.1 * (n + 1) for n in range(9)}
+    )
+    with pytest.raises(WorkError, match="4 workers died on the job for 77"):
+        Scheduler(crew).drive([stages(1, 1, first=77)])
+
+
+def test_an_exception_stops_the_work_and_closes_the_tasks(monkeypatch):
+    task = stages(1, 5, first=0)
+    with pytest.raises(WorkError, match=r"(?s)The job for 0 failed.*ZeroDivisionError"):
+        Scheduler(SimulatedCrew(monkeypatch, {"a": 1})).drive([task])
+    assert task.gi_frame is None
