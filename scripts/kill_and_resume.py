@@ -80,9 +80,7 @@ def main(kills: int = 50, seed: int = 0) -> None:
         for name in "status.json", "generations.csv", "champion.json":
             if (unbroken.path / name).read_bytes() != (broken.path / name).read_bytes():
                 sys.exit(f"{name} differs from the unbroken run's.")
-        print(
-            f"After {kills} kills, the digest, table and champion are the unbroken run's: {broken.status().digest}"
-        )
+        print(f"After {kills} kills, the digest, table and champion are the unbroken run's.")
 
 
 if __name__ == "__main__":

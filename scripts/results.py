@@ -130,11 +130,11 @@ def quick(scheduler: Scheduler) -> None:
             champion(scheduler, "quick", f"seed={seed}", *more) for more in ([], ["generations=1"])
         )
         ours, firsts, judes = (
-            values("net_score", play(scheduler, [bot, native])) for bot in (last, first, jude)
+            values("net_score", play(scheduler, [bot, native], seeds=seeds)) for bot in (last, first, jude)
         )
         return [str(seed), interval(ours), interval(ours - judes), interval(ours - firsts)]
 
-    native, jude = load_bot("native"), load_bot("jude")
+    native, jude, seeds = load_bot("native"), load_bot("jude"), range(FRESH, FRESH + 2000)
     table(["Seed", "`net_score`", "Gain over Jude", "Gain over generation 1"], map(row, range(3)))
 
 

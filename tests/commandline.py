@@ -109,6 +109,16 @@ def wait_for_generation(run, generation, process):
     )
 
 
+@contextlib.contextmanager
+def paused(process):
+    """So that a command cannot finish while a test meddles with it."""
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
 def descendants(process):
     return psutil.Process(process.pid).children(recursive=True)
 

@@ -8,7 +8,9 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
+from arena.compiled.jit import cache_root
 from neuroevo.workers.cluster.privacy import private_environment
 
 
@@ -39,11 +41,10 @@ class LoopbackCluster:
 
 @contextlib.contextmanager
 def loopback_cluster(head_cpus):
-    from arena.compiled.jit import cache_root
-
     with tempfile.TemporaryDirectory(dir="/tmp", prefix="ne", ignore_cleanup_errors=True) as home:
         environment = os.environ | private_environment(Path(home)) | {"NEUROEVO_CACHE": str(cache_root())}
-        command = [sys.executable, __file__, str(head_cpus), home]
+        environment["RAY_TMPDIR"] = home
+        command = [sys.executable, __file__, str(head_cpus)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(
             command, **pipes, text=True, cwd=home, env=environment, start_new_session=True
@@ -58,12 +59,10 @@ def loopback_cluster(head_cpus):
                     os.killpg(process.pid, signal.SIGKILL)
 
 
-def serve(head_cpus, home):
-    from unittest import mock
+def serve(head_cpus):
+    from ray.cluster_utils import Cluster  # only here is the environment private
 
-    from ray.cluster_utils import Cluster
-
-    head = {"num_cpus": head_cpus, "include_dashboard": False, "temp_dir": home}
+    head = {"num_cpus": head_cpus, "include_dashboard": False}
     cluster = Cluster(initialize_head=True, head_node_args=head)
     nodes = {None: cluster.head_node}
     print("answer", json.dumps(cluster.address), flush=True)
@@ -71,7 +70,7 @@ def serve(head_cpus, home):
         match json.loads(line):
             case ["add", cpus, environment]:
                 with mock.patch.dict(os.environ, environment):
-                    node = cluster.add_node(num_cpus=cpus, temp_dir=home)
+                    node = cluster.add_node(num_cpus=cpus)
                 nodes[answer := node.node_id] = node
             case ["kill", answer]:
                 cluster.remove_node(nodes[answer], allow_graceful=False)
@@ -81,4 +80,4 @@ def serve(head_cpus, home):
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]), sys.argv[2])
+    serve(int(sys.argv[1]))

@@ -5,7 +5,7 @@ import logging
 import math
 import pickle
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,7 +15,9 @@ from neuroevo.workers.jobs import Batch, Crew, Reply, Stage, Task, WorkError
 BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
 LATE_FACTOR, LATE_SECONDS = 2.0, 0.1  # a batch is late after this many times its due time, and this long
 UNTIMED_SECONDS = 2.0  # the due time of a kind of job that nobody has finished yet
-MOST_LOSSES = 4  # of one job, before it is taken to be what kills the workers
+# A job is taken to be what kills its workers only after this many losses over this long: when a large
+# node goes, an innocent job can meet several of its dead workers in a moment.
+MOST_LOSSES, LOSING_SECONDS = 4, 30.0
 POLL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
@@ -31,7 +33,7 @@ class _Work:
     shared: bytes
     waiting: deque[int]
     results: dict[int, Any] = field(default_factory=dict)
-    losses: Counter[int] = field(default_factory=Counter)
+    losses: dict[int, list[float]] = field(default_factory=dict)  # when each job's workers died
 
 
 @dataclass
@@ -156,16 +158,19 @@ class Scheduler:
             return
         log.warning("A worker was lost. Its unfinished jobs (%d) will run again.", len(lost))
         work = flight.work
-        work.losses.update(lost)
-        place, losses = work.losses.most_common(1)[0]
-        if losses >= MOST_LOSSES:
-            job = work.stage.jobs[place]
-            raise WorkError(f"{MOST_LOSSES} workers died on the job for {job}. They may be out of memory.")
+        for place in lost:
+            times = work.losses.setdefault(place, [])
+            times.append(time.monotonic())
+            if len(times) >= MOST_LOSSES and times[-1] - times[0] > LOSING_SECONDS:
+                job = work.stage.jobs[place]
+                raise WorkError(f"{len(times)} workers died on the job for {job}. They may be out of memory.")
         work.waiting.extendleft(reversed(lost))
 
 
 def _batch_size(record: _Record, work: _Work, crew_size: int) -> int:
     """One job until the worker's pace is known. Batches shrink toward the end, so all finish together."""
+    if work.waiting[0] in work.losses:  # it goes alone, so that the right job gets any blame
+        return 1
     fitting = int(BATCH_SECONDS / (record.seconds_per_job(work.stage) or BATCH_SECONDS))
     share = len(work.waiting) if crew_size == 1 else math.ceil(len(work.waiting) / (2 * crew_size))
     return max(min(fitting, share), 1)

@@ -17,6 +17,7 @@ from commandline import (
     finish,
     neuroevo,
     outcome_of,
+    paused,
     refusal,
     start,
     status,
@@ -103,7 +104,9 @@ def test_a_two_node_cluster_that_loses_a_node_in_mid_generation(unbroken_run, tm
         for _ in range(2):
             read_until(process, "has joined")
         wait_for_generation(tmp_path, 1, process)
-        cluster.kill_node(node)
+        with paused(process):
+            assert status(tmp_path)["generations_done"] < 20
+            cluster.kill_node(node)
         assert finish(process).code == 0
     assert outcome_of(tmp_path) == outcome_of(unbroken_run)
 
@@ -133,14 +136,16 @@ def test_a_cluster_without_workers_then_a_wrong_one_then_a_right_one_then_no_hea
         first = cluster.add_node()
         process = start(*join, **cluster.token)
         wait_for_generation(run, 1, process)
-        cluster.kill_node(first)
-        done = status(run)["generations_done"]
+        with paused(process):
+            cluster.kill_node(first)
+            done = status(run)["generations_done"]
         latecomer = cluster.add_node()
         read_until(process, f"id {latecomer[:8]}) has joined")
         wait_for_generation(run, done + 2, process)
 
-        helpers = descendants(process)
-        cluster.kill_node(None)
+        with paused(process):
+            helpers = descendants(process)
+            cluster.kill_node(None)
         outcome = finish(process)
         assert (outcome.code, "Lost the Ray cluster" in outcome.err, "resume" in outcome.err) == (
             1,

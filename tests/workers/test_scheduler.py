@@ -90,12 +90,19 @@ def test_small_tasks_run_side_by_side_to_keep_all_workers_busy(monkeypatch):
     assert crew.now == pytest.approx(40 * 5 * 2 * 0.1 / 16, rel=0.05)
 
 
-def test_a_job_that_kills_every_worker_is_named(monkeypatch):
-    crew = SimulatedCrew(
-        monkeypatch, dict.fromkeys(range(9), 1.0), deaths={n: 0.1 * (n + 1) for n in range(9)}
-    )
-    with pytest.raises(WorkError, match="4 workers died on the job for 77"):
+def test_a_job_that_keeps_killing_workers_is_named(monkeypatch):
+    deaths, joins = {n: 8 * (n + 1) for n in range(9)}, {n: 8 * n for n in range(9)}
+    crew = SimulatedCrew(monkeypatch, dict.fromkeys(range(9), 100.0), deaths, joins)
+    with pytest.raises(WorkError, match="5 workers died on the job for 77"):
         Scheduler(crew).drive([stages(1, 1, first=77)])
+
+
+def test_a_job_that_meets_a_whole_dying_node_is_not_blamed(monkeypatch):
+    crew = SimulatedCrew(
+        monkeypatch, dict.fromkeys(range(9), 1.0), deaths={n: 0.1 * (n + 1) for n in range(8)}
+    )
+    Scheduler(crew).drive([stages(1, 1)])
+    assert len(crew.batches) == 9
 
 
 def test_an_exception_stops_the_work_and_closes_the_tasks(monkeypatch):

@@ -1,0 +1,151 @@
+"""Measure how well work spreads over workers, and what the driver costs. Run nothing else meanwhile.
+
+python scripts/benchmark_workers.py [throughput] [serial] [memory]
+"""
+
+import multiprocessing
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import connection
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import psutil
+
+from neuroevo.running.backlog import open_backlog
+from neuroevo.running.founding import found
+from neuroevo.running.plans import read_plans
+from neuroevo.store.folder import RunFolder, Status
+from neuroevo.workers.crews import hire
+from neuroevo.workers.jobs import Reply
+from neuroevo.workers.scheduler import Scheduler
+
+ROUNDS = 5
+BRIEF_FINALS = ["finals.finalists=1", "finals.matches=1", "finals.report_matches=2"]
+
+
+@contextmanager
+def ready_workers(count: int, ray: str | None = None) -> Iterator[Scheduler]:
+    with hire(count, ray) as scheduler:
+        while len(scheduler.crew.workers()) < count:
+            scheduler.crew.receive(0.05)
+        yield scheduler
+
+
+def evolve(scheduler: Scheduler, changes: list[str], observe: Callable[[RunFolder], Any]) -> list[Any]:
+    """Run `quick` with these changes, saving as usual, and list what `observe` saw of each generation."""
+    seen = []
+
+    def report(run: RunFolder, _: Status) -> None:
+        seen.append(observe(run))
+
+    with tempfile.TemporaryDirectory() as folder:
+        found(Path(folder), read_plans("quick", [*changes, *BRIEF_FINALS]), repeats=None)
+        with open_backlog(Path(folder)) as backlog:
+            scheduler.drive(backlog.tasks(report))
+    return seen
+
+
+def matches_per_second(workers: int, ray: str | None, generations: int, together: Any = None) -> float:
+    """From the end of the first generation, which leaves start-up out."""
+    with ready_workers(workers, ray) as scheduler:
+        if together:
+            together.wait()
+        ends = evolve(
+            scheduler, [f"generations={generations}"], lambda run: (time.perf_counter(), run.status())
+        )
+    (start, first), (end, last) = ends[0], ends[-1]
+    return float((last.matches_played - first.matches_played) / (end - start))
+
+
+def throughput() -> None:
+    """Each round times all three ways, so that a drift in the machine's speed meets them alike."""
+    context, rounds = multiprocessing.get_context("spawn"), []
+    with context.Manager() as manager, ProcessPoolExecutor(2, context) as separate:
+        for _ in range(ROUNDS):
+            together = manager.Barrier(2)
+            runs = [separate.submit(matches_per_second, 1, None, 6, together) for _ in range(2)]
+            apart = sum(run.result() for run in runs)
+            rounds.append((apart, matches_per_second(2, None, 6), matches_per_second(2, "local", 6)))
+            print(
+                "two separate runs {:.0f}, pool {:.0f}, Ray {:.0f} matches a second".format(*rounds[-1]),
+                flush=True,
+            )
+    for name, ratios in (
+        ("pool / two separate runs", [pool / apart for apart, pool, _ in rounds]),
+        ("Ray / pool", [ray / pool for _, pool, ray in rounds]),
+    ):
+        print(f"{name}: median {statistics.median(ratios):.1%}, from {min(ratios):.1%} to {max(ratios):.1%}")
+
+
+def serial() -> None:
+    """The driver's share is all the time that it is not waiting for workers, saving to disk included."""
+    clocks = {"waiting": 0.0, "working": 0.0}
+    real_wait = connection.wait
+
+    def wait(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        ready = real_wait(*arguments)
+        clocks["waiting"] += time.perf_counter() - start
+        return ready
+
+    with ready_workers(2) as scheduler:
+        real_receive = scheduler.crew.receive
+
+        def receive(timeout: float) -> list[tuple[Hashable, Reply | None]]:
+            replies = real_receive(timeout)
+            clocks["working"] += sum(reply.seconds for _, reply in replies if reply)
+            return replies
+
+        with (
+            mock.patch.object(connection, "wait", wait),
+            mock.patch.object(scheduler.crew, "receive", receive),
+        ):
+            changes = ["population=1000", "trials=8", "generations=2"]
+            first, second = evolve(scheduler, changes, lambda _: clocks | {"wall": time.perf_counter()})
+    spent = {name: second[name] - first[name] for name in first}
+    driver = spent["wall"] - spent["waiting"]
+    share = driver / (driver + spent["working"])
+    print(f"population 1,000: driver {driver:.2f} s, workers {spent['working']:.1f} s, serial {share:.2%}")
+    for cores in 16, 64, 256:
+        print(f"projected for {cores} cores: {1 / (share + (1 - share) / cores):.0f} times one core")
+
+
+def memory() -> None:
+    def observe(run: RunFolder) -> tuple[float, int]:
+        kept = [run.path / "generations.csv", *run.path.glob("leaders/*")]
+        return psutil.Process().memory_info().rss / 1e6, sum(path.stat().st_size for path in kept)
+
+    with ready_workers(2) as scheduler:
+        seen = evolve(scheduler, ["generations=1000", "population=10", "trials=1", "seconds=20"], observe)
+        print(
+            "driver's memory:",
+            ", ".join(f"{seen[at - 1][0]:.1f} MB at generation {at}" for at in (10, 100, 500, 1000)),
+        )
+        print(f"disk: {seen[-1][1] / len(seen) / 1e3:.1f} kB a generation, with keep_every=1", flush=True)
+        changes = ["generations=3", "population=10000", "trials=1", "seconds=1"]
+        sizes = evolve(scheduler, changes, lambda run: run.checkpoint_files()[0].stat().st_size)
+    print(f"population 10,000: driver's peak {peak_megabytes():.0f} MB, checkpoint {sizes[-1] / 1e6:.0f} MB")
+
+
+def peak_megabytes() -> float:
+    import resource  # not on Windows
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e6 / 1024
+    )
+
+
+SECTIONS = {section.__name__: section for section in (throughput, serial, memory)}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(SECTIONS):
+        sys.exit(__doc__)
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()

@@ -1,0 +1,52 @@
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+from commandline import TINY, neuroevo
+from neuroevo.cli import app
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", ROOT / "runs/README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("page", "name"), [("bots.md", "mine"), ("maps.md", "rooms"), ("experiments.md", "careful")]
+)
+def test_each_pages_examples_work(page, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for example in blocks(page, "toml"):
+        Path(f"{name}.toml").write_text(example)
+        for line in blocks(page, "sh")[0].splitlines():
+            words = shlex.split(line)[1:]
+            outcome = neuroevo(*words, *([*TINY, "--workers", 1] if words[0] == "evolve" else []))
+            assert outcome.code == 0, outcome.err
+
+
+def test_the_tables_that_come_from_the_code_are_current():
+    for page, table in runpy.run_path(str(ROOT / "scripts/reference.py"))["tables"]():
+        assert table in page.read_text("utf-8"), "run scripts/reference.py"
+
+
+def test_the_interface_page_lists_every_command_and_flag():
+    usages = re.split(r"(?m)^neuroevo ", blocks("interface.md", "text")[0])[1:]
+    listed = {usage.split()[0]: set(re.findall(r"--[a-z-]+", usage)) for usage in usages}
+    commands = typer.main.get_command(app).commands
+    flags = {
+        name: {flag for each in command.params for flag in each.opts if flag[:2] == "--"}
+        for name, command in commands.items()
+    }
+    assert listed == flags
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
