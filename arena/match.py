@@ -12,8 +12,11 @@ from arena.brains.bot import Bot
 from arena.brains.sensor_choice import Sensors
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
 from arena.compiled.records import blank, fill, layout, point, records
+from arena.engine.movement import substeps
 from arena.maps.baked import BakedMap
 from arena.maps.routes import Lead, Visit, find_links
+from arena.maps.vistas import find_in_view
+from arena.metrics.heat import HeatCounts, attach_heat
 from arena.metrics.table import Tallies
 from arena.rules import ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, Rules, Supply
 from arena.state.agent import Agent
@@ -23,7 +26,7 @@ from arena.state.world import World
 from arena.tick import advance, probe
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
-_BATCH = 16  # worlds in one call: enough to hide its cost, and few enough to stay in the cache
+_BATCH = 4  # worlds in one call: enough to hide its cost, and few enough to stay in the cache
 
 
 @dataclass(frozen=True)
@@ -49,13 +52,15 @@ class Setup:
 
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
-    for door in (advance, probe, find_links):
+    for door in (advance, probe, find_links, find_in_view):
         door.load()
 
 
-def play(setup: Setup, seeds: Sequence[int]) -> Tallies:
+def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> Tallies:
     """Play one whole match for each seed. Even and odd seeds start the team at opposite ends."""
     start = Match(setup, 0)
+    if heat is not None:
+        attach_heat(start.world.heat, setup.map, heat)
     tallies = np.empty(len(seeds), layout(Tally))
     memory = np.empty((min(len(seeds), _BATCH), layout(World).itemsize), np.uint8)
     for first in range(0, len(seeds), _BATCH):
@@ -127,6 +132,7 @@ def _empty_world(rules_json: str) -> NDArray[Any]:
     memory = np.zeros(layout(World).itemsize, np.uint8)
     world = records(memory, World)[0]
     fill(world.rules, rules)
+    world.tick_seconds, world.substeps = 1 / rules.tick_rate, substeps(rules)
     world.aim_cone_cosine = cos(rules.aim.cone * RADIANS_PER_DEGREE)
     for slot, name in enumerate(WEAPON_NAMES):
         fill(world.weapons[slot], rules.weapons[name])

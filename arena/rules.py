@@ -1,11 +1,12 @@
 """Every number of the game, as a setting. Distances are Unreal units, and times are seconds."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from arena.inputs import Settings, flattened, merged, unknown
+from arena.inputs import Document, Settings, flattened, merged, unknown
 
 MAX_TEAM = 8
 MAX_SECONDS = 3600
@@ -169,3 +170,9 @@ class Rules(Settings):
         standard = flattened(Rules().model_dump(mode="json"))
         mine = flattened(self.model_dump(mode="json"))
         return {key: value for key, value in mine.items() if value != standard[key]}
+
+
+def read_rules(changes: Iterable[str]) -> Rules:
+    """From `KEY=VALUE` texts. An experiment calls the same settings `rules.KEY`, so that works too."""
+    assignments = [change.removeprefix("rules.") for change in changes]
+    return Document("--set", {}).with_settings(assignments).validate(Rules)

@@ -1,7 +1,7 @@
 """Loading a bot from whatever names it: a shipped name, a file, a run, or one genome of a run."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +10,8 @@ from arena.brains.bot import Bot
 from arena.brains.bot_file import read_bot
 from arena.brains.network import Origin
 from arena.inputs import Document, InputError
-from arena.rules import Rules
-from neuroevo.catalog import NotFoundError, find, shipped, typed_path
+from arena.rules import MAX_TEAM, Rules
+from neuroevo.catalog import NotFoundError, blaming, find, is_shipped, shipped, typed_path
 from neuroevo.store.folder import RunFolder
 from neuroevo.store.groups import GroupFolder, runs_in
 
@@ -32,12 +32,25 @@ def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False) -> Bot:
     return replace(bot, name=run.path.resolve().name) if path == run.champion_file and run.exists else bot
 
 
+def load_team(option: str, names: Sequence[str]) -> tuple[Bot, ...]:
+    if not 1 <= len(names) <= MAX_TEAM:
+        raise InputError(
+            f"{option}: a team has 1 to {MAX_TEAM} bots, not {len(names)}. Separate them by commas."
+        )
+    with blaming(option):
+        bots = {name: load_bot(name) for name in dict.fromkeys(names)}
+    return tuple(bots[name] for name in names)
+
+
+def simulated_players() -> list[Bot]:
+    return [bot for bot in map(load_bot, shipped("bot")) if bot.role == "player"]
+
+
 def find_bot(name: str, folder: Path) -> Path:
     run = RunFolder(typed_path(name, folder))
-    is_shipped = name.strip().lower() in shipped("bot")
-    if not is_shipped and GroupFolder(run.path).exists:
+    if not is_shipped("bot", name) and GroupFolder(run.path).exists:
         raise NotFoundError(f"{run.path} holds several runs. Name one, such as {runs_in(run.path)[0].path}.")
-    if is_shipped or not run.exists:
+    if is_shipped("bot", name) or not run.exists:
         return find("bot", name, folder)
     if not RunFolder.open(run.path).champion_file.is_file():
         raise NotFoundError(f"the run {run.path} has no champion yet. Let it finish, or resume it.")

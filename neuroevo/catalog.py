@@ -1,6 +1,8 @@
 """Finding experiments, bots and maps by a shipped name or by a path."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +11,7 @@ from arena.inputs import InputError, shorten, unknown
 Kind = Literal["experiment", "bot", "map"]
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
+DEFAULT_MATCHES = 600  # for each bot of a comparison
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the configs inside the package, and a checkout beside it.
@@ -17,6 +20,18 @@ CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.
 
 class NotFoundError(InputError, LookupError):
     """A name that matches nothing. Whoever knows where the name was written adds that place."""
+
+
+@contextmanager
+def blaming(option: str) -> Iterator[None]:
+    try:
+        yield
+    except NotFoundError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
+def is_shipped(kind: Kind, name: str) -> bool:
+    return name.strip().lower() in shipped(kind)
 
 
 def shipped(kind: Kind) -> dict[str, Path]:

@@ -119,7 +119,7 @@ def serial() -> None:
 
 def memory() -> None:
     def observe(run: RunFolder) -> tuple[float, int]:
-        kept = [run.path / "generations.csv", *run.path.glob("leaders/*")]
+        kept = [*run.path.glob("*.csv"), *run.path.glob("leaders/*")]
         return psutil.Process().memory_info().rss / 1e6, sum(path.stat().st_size for path in kept)
 
     with ready_workers(2) as scheduler:

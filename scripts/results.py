@@ -21,8 +21,8 @@ from arena.maps.reader import read_map
 from arena.match import Setup
 from arena.metrics.table import METRICS, Tallies
 from arena.rules import Rules
-from neuroevo.analysis.contrast import estimate
-from neuroevo.bots import load_bot
+from neuroevo.analysis.statistics import plain_mean
+from neuroevo.bots import load_bot, simulated_players
 from neuroevo.catalog import DEFAULT_MAP, find, shipped
 from neuroevo.running.backlog import open_backlog
 from neuroevo.running.founding import found
@@ -53,8 +53,8 @@ def values(metric: str, tallies: Tallies) -> NDArray[np.float64]:
 
 
 def interval(samples: NDArray[np.float64]) -> str:
-    mean = estimate(samples.mean(), samples)
-    return f"{mean.mean:+.2f} ({mean.low:+.2f} to {mean.high:+.2f})"
+    mean = plain_mean(samples)
+    return f"{mean.value:+.2f} ({mean.low:+.2f} to {mean.high:+.2f})"
 
 
 def outcome(tallies: Tallies) -> list[str]:
@@ -80,6 +80,7 @@ def stuck(scheduler: Scheduler) -> None:
         return f"{counts['ticks_stuck'].sum() / counts['ticks_alive'].sum():.3%}"
 
     names = ["jude", "ethan", "hybrid", "native-0", "native", "native-7", "veteran"]
+    names += [player.name for player in simulated_players()]
     maps = list(shipped("map"))
     table(["Two of", *maps], ([f"`{name}`", *(share(name, each) for each in maps)] for name in names))
 

@@ -87,6 +87,9 @@ class Bot:
     weapon: str | None = None  # used whenever it is loaded
     root: Rule | None = None
     network: Network | None = None
+    reaction: float = 0
+    role: str = "bot"
+    held_out: bool = False
 
     @property
     def uses_network(self) -> bool:
@@ -101,6 +104,7 @@ class Bot:
         if self.uses_network and not self.network:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
         brain.favourite_weapon = WEAPON_NAMES.index(self.weapon) if self.weapon else NOTHING
+        brain.reaction = self.reaction
         for name, array in self._tables.items():
             point(getattr(brain if hasattr(brain, name) else brain.senses, name), array)
         if self.network:

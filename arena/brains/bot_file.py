@@ -15,6 +15,8 @@ from arena.state.brain import MAX_RULES
 
 FORMAT = 1
 MAX_ANCESTORS = 16
+INHERITED = ("skill", "reaction", "weapon")
+NEVER_INHERITED = ("description", "role", "held_out")
 
 Finder = Callable[[str, Path], Path]
 """Gives the file of the bot with this name, as seen from this folder. Raises LookupError with advice."""
@@ -25,6 +27,9 @@ class BotFile(Settings):
     description: Description = ""
     extends: str | None = None
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] = 5
+    reaction: Annotated[float, Field(ge=0, le=10)] = 0
+    role: Annotated[str, choice("role", ("bot", "player"))] = "bot"
+    held_out: bool = False
     weapon: Annotated[str, choice("weapon", WEAPONS)] | None = None
     network: str | None = None
     choose: Selector = "order"
@@ -55,22 +60,23 @@ def read_bot(path: Path, find: Finder, heirs: tuple[Path, ...] = ()) -> Bot:
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise document.error(("rule",), f"two rules are named {twice!r}. Rename one")
 
-    changes: dict[str, Any] = {key: getattr(file, key) for key in file.model_fields_set & {"skill", "weapon"}}
+    keys = file.model_fields_set & set(INHERITED) | set(NEVER_INHERITED)
+    changes: dict[str, Any] = {key: getattr(file, key) for key in keys}
     if file.network:
         if not (path.parent / file.network).is_file():
             raise document.error(("network",), f"there is no file {file.network!r} beside this one")
         changes["network"] = read_network(path.parent / file.network)
-    return replace(bot, name=path.stem, description=file.description, root=root, **changes)
+    return replace(bot, name=path.stem, root=root, **changes)
 
 
 def bot_settings(bot: Bot, network_file: str | None) -> dict[str, Any]:
     """The contents of a file for `bot` that stands alone, with nothing inherited."""
     assert bot.root is not None
-    settings = {"format": FORMAT, "description": bot.description, "skill": bot.skill}
-    settings |= {"weapon": bot.weapon, "network": network_file}
-    return {key: value for key, value in settings.items() if value not in (None, "")} | bot.root.model_dump(
+    file = BotFile(network=network_file, **{key: getattr(bot, key) for key in NEVER_INHERITED + INHERITED})
+    settings = file.model_dump(exclude_defaults=True) | bot.root.model_dump(
         mode="json", exclude_defaults=True
     )
+    return {"format": FORMAT, "skill": bot.skill} | settings
 
 
 def _read_parent(document: Document, name: str, path: Path, find: Finder, heirs: tuple[Path, ...]) -> Bot:

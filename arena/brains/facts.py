@@ -2,11 +2,10 @@
 
 from arena.brains.knowledge import closest_mate, last_seen
 from arena.compiled.jit import compiled, switch
-from arena.state.agent import NEVER, NOBODY, Agent
+from arena.state.agent import ALARM_SECONDS, NEVER, NOBODY, Agent
 from arena.state.world import World, agents
 
 NOWHERE = 1e6  # the distance to somebody who is not there
-ALARM_SECONDS = 1.5
 
 
 @compiled
@@ -46,6 +45,8 @@ def hurt_ago(world: World, agent: Agent) -> float:
 def hurt_by_unseen(world: World, agent: Agent) -> float:
     """Whether an enemy hurt it in the last 1.5 s, and has not been seen since."""
     if world.time - agent.attacked_at >= ALARM_SECONDS or not world.agents[agent.attacker].alive:
+        return 0.0
+    if world.time - agent.alarmed_at < agent.brain.reaction:
         return 0.0
     # An attacker that was in sight at the decision before the hit was not unseen.
     decision = world.rules.ticks_per_decision / world.rules.tick_rate

@@ -5,7 +5,8 @@ import math
 from arena.compiled.jit import compiled
 from arena.compiled.maths import at_most, cross, length
 from arena.engine.movement import grip
-from arena.maps.segments import is_clear, near, offset_from
+from arena.maps.level import LEDGE_MARGIN
+from arena.maps.segments import FAR, is_clear, near, offset_from
 from arena.state.agent import Agent
 from arena.state.world import World
 
@@ -18,25 +19,25 @@ CAUTION = 1.15  # times the braking distance
 def avoid_pits(world: World, agent: Agent) -> None:
     """Allow only commands after which the agent could still brake in time, so that braking is always safe."""
     command = agent.command
-    if not len(near(world.level.ledges, agent.x, agent.y)):
+    gap = _skirt_ledges(world, agent)
+    if gap > LEDGE_MARGIN:
         return
-    _skirt_ledges(world, agent)
-    if command.jump and not _could_stop(world, agent):
+    if command.jump and not _could_stop(world, agent, gap):
         command.jump = False
-    if not command.jump and not _could_stop(world, agent):
+    if not command.jump and not _could_stop(world, agent, gap):
         command.move_x = command.move_y = 0.0
 
 
 @compiled
-def _skirt_ledges(world: World, agent: Agent) -> None:
-    """Take away only the part of the command that is too fast toward an edge, so as to glide along it."""
-    rules, command = world.rules, agent.command
-    for ledge in near(world.level.ledges, agent.x, agent.y):
+def _skirt_ledges(world: World, agent: Agent) -> float:
+    """Take from the command what is too fast toward an edge, to glide along it. Returns the least gap."""
+    rules, command, least = world.rules, agent.command, FAR
+    for ledge in near(world.level.brinks, agent.x, agent.y):
         away_x, away_y = offset_from(ledge, agent.x, agent.y)
-        if cross(ledge.dx, ledge.dy, away_x, away_y) <= 0:
+        if cross(ledge.dx, ledge.dy, away_x, away_y) <= 0 or away_x**2 + away_y**2 > LEDGE_MARGIN**2:
             continue
         gap = length(away_x, away_y)
-        room = gap - EDGE_ROOM * rules.radius
+        least, room = min(least, gap), gap - EDGE_ROOM * rules.radius
         away_x, away_y = away_x / gap, away_y / gap
         closing = -(agent.vx * away_x + agent.vy * away_y) / rules.run_speed
         wanted = -(command.move_x * away_x + command.move_y * away_y)
@@ -48,10 +49,11 @@ def _skirt_ledges(world: World, agent: Agent) -> None:
         command.move_x += away_x * excess
         command.move_y += away_y * excess
     command.move_x, command.move_y = at_most(command.move_x, command.move_y, 1.0)
+    return least
 
 
 @compiled
-def _could_stop(world: World, agent: Agent) -> bool:
+def _could_stop(world: World, agent: Agent, gap: float) -> bool:
     rules, command, ledges = world.rules, agent.command, world.level.ledges
     seconds = rules.ticks_per_decision / rules.tick_rate
     hold = rules.acceleration * rules.air_control if command.jump else grip(world, agent)
@@ -59,7 +61,10 @@ def _could_stop(world: World, agent: Agent) -> bool:
     dx, dy = at_most(dx, dy, grip(world, agent) * seconds)
     vx, vy = agent.vx + dx, agent.vy + dy
     x, y = agent.x + vx * seconds, agent.y + vy * seconds
-    braking = CAUTION * length(vx, vy) / (2 * max(hold, 1.0))
+    speed = length(vx, vy)
+    braking = CAUTION * speed / (2 * max(hold, 1.0))
+    if speed * (seconds + braking) < gap:
+        return True
     return is_clear(ledges, agent.x, agent.y, x, y) and is_clear(
         ledges, x, y, x + vx * braking, y + vy * braking
     )

@@ -4,7 +4,7 @@ from arena.brains.actions import act
 from arena.brains.facts import read_fact
 from arena.brains.footing import avoid_pits
 from arena.brains.travel import shake_free
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.operators import operate
 from arena.compiled.records import rows
 from arena.engine.life import stand_by
@@ -17,7 +17,7 @@ USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
 LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
 
 
-@compiled
+@subroutine
 def decide(world: World) -> None:
     for agent in agents(world):
         if agent.alive and agent.brain.rules.length:
@@ -81,7 +81,9 @@ def _best_weapon(world: World, agent: Agent) -> int:
     for slot in range(len(agent.ammo)):
         if agent.ammo[slot]:
             weapon = world.weapons[slot]
-            worth = weapon.rating / (1 + abs(distance - weapon.best_range) / weapon.best_range)
+            worth = (
+                weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
+            )
             worth *= LOYALTY if slot == agent.weapon else 1.0
             worth *= 0.0 if distance < weapon.splash else 1.0
             if worth > best_worth:

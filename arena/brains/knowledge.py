@@ -5,7 +5,7 @@ from arena.compiled.maths import length
 from arena.compiled.records import rows
 from arena.engine.items import is_present
 from arena.engine.sight import in_view
-from arena.maps.segments import is_clear
+from arena.maps.segments import is_clear_again
 from arena.state.agent import NEVER, NOBODY, Agent
 from arena.state.world import World, agents
 
@@ -41,9 +41,11 @@ def closest_mate(world: World, agent: Agent) -> tuple[int, float]:
 
 
 @compiled
-def sees_place(world: World, agent: Agent, x: float, y: float) -> bool:
-    dx, dy = x - agent.x, y - agent.y
-    return in_view(agent, dx, dy, length(dx, dy)) and is_clear(world.level.walls, agent.x, agent.y, x, y)
+def sees_site(world: World, agent: Agent, index: int) -> bool:
+    item, blocker = rows(world.level.items)[index], agent.mind.blockers[index]
+    if not in_view(agent, item.x - agent.x, item.y - agent.y, length(item.x - agent.x, item.y - agent.y)):
+        return False
+    return is_clear_again(world.level.walls, agent.x, agent.y, item.x, item.y, blocker)
 
 
 @compiled
@@ -58,7 +60,7 @@ def look_at_item(world: World, agent: Agent, index: int) -> None:
     if present == expects_item(world, agent, index):
         return
     underfoot = length(item.x - agent.x, item.y - agent.y) <= world.rules.pickup_reach
-    if underfoot or sees_place(world, agent, item.x, item.y):
+    if underfoot or sees_site(world, agent, index):
         # It cannot tell when the item was taken, so it expects to wait half of the full time.
         wait = 0.0 if present else world.pickups[item.kind].supply.returns_after / 2
         agent.mind.empty_until[index] = world.time + wait

@@ -1,10 +1,10 @@
 """Running a compiled network, with neat-python's activations and aggregations."""
 
 from arena.compiled import maths
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import clamp, exp, log
 from arena.compiled.records import rows
-from arena.state.brain import Brain, Synapse
+from arena.state.brain import Brain, Neuron, Synapse
 
 # fmt: off
 ACTIVATIONS = (
@@ -18,36 +18,56 @@ AGGREGATIONS = ("sum", "mean", "product", "max", "min", "maxabs", "median")
 SUM, MEAN, PRODUCT, MAX, MIN, MAXABS, MEDIAN = range(len(AGGREGATIONS))
 
 
-@compiled
+@subroutine
 def activate(brain: Brain, activity: list[float], scratch: list[float]) -> None:
     """Update the neurons in `activity` from the inputs at its start.
 
     In a recurrent network all neurons update at once, so a signal moves one link each call.
     """
     neurons, synapses, first = rows(brain.neurons), rows(brain.synapses), brain.input_count
-    updated = scratch if brain.recurrent else activity
+    if not brain.recurrent:
+        for index in range(len(neurons)):
+            activity[first + index] = _fire(neurons[index], _excitation(neurons[index], synapses, activity))
+        return
     for index in range(len(neurons)):
-        neuron = neurons[index]
-        total = _aggregate(
-            neuron.aggregation, synapses[neuron.synapses.start : neuron.synapses.end], activity
-        )
-        updated[first + index] = _activation(neuron.activation, neuron.bias + neuron.response * total)
-    for index in range(first, first + len(neurons)):
-        activity[index] = updated[index]
+        scratch[index] = _excitation(neurons[index], synapses, activity)
+    for index in range(len(neurons)):
+        activity[first + index] = _fire(neurons[index], scratch[index])
 
 
 @compiled
+def _excitation(neuron: Neuron, synapses: list[Synapse], activity: list[float]) -> float:
+    own = synapses[neuron.synapses.start : neuron.synapses.end]
+    total = (
+        _sum(own, activity) if neuron.aggregation == SUM else _aggregate(neuron.aggregation, own, activity)
+    )
+    return neuron.bias + neuron.response * total
+
+
+@compiled
+def _fire(neuron: Neuron, z: float) -> float:
+    """The usual kind is tried here, as the others are too many to inline."""
+    return maths.tanh(2.5 * z) if neuron.activation == TANH else _activation(neuron.activation, z)
+
+
+@compiled
+def _sum(synapses: list[Synapse], activity: list[float]) -> float:
+    total = 0.0
+    for synapse in synapses:
+        total += activity[synapse.source] * synapse.weight
+    return total
+
+
+@subroutine
 def _aggregate(kind: int, synapses: list[Synapse], activity: list[float]) -> float:
     count = len(synapses)
     if count == 0:
         return 1.0 if kind == PRODUCT else 0.0
     if kind == MEDIAN:
         return (_ranked(synapses, activity, (count - 1) // 2) + _ranked(synapses, activity, count // 2)) / 2
+    if kind == MEAN:
+        return _sum(synapses, activity) / count
     result = activity[synapses[0].source] * synapses[0].weight
-    if kind in (SUM, MEAN):
-        for synapse in synapses[1:]:
-            result += activity[synapse.source] * synapse.weight
-        return result / count if kind == MEAN else result
     for synapse in synapses[1:]:
         signal = activity[synapse.source] * synapse.weight
         if kind == PRODUCT:
@@ -72,10 +92,8 @@ def _ranked(synapses: list[Synapse], activity: list[float], rank: int) -> float:
     return 0.0
 
 
-@compiled
+@subroutine
 def _activation(kind: int, z: float) -> float:
-    if kind == TANH:
-        return maths.tanh(2.5 * z)
     if kind == SIGMOID:
         return 1 / (1 + exp(-clamp(5 * z, -60.0, 60.0)))
     if kind == RELU:

@@ -11,14 +11,14 @@ from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
 from arena.compiled.records import array_of
 from arena.inputs import Settings, choice
 from arena.maps.level import Point
-from arena.state.brain import SensorGroup
+from arena.state.brain import MAX_RAYS, SensorGroup
 
 GroupName = Annotated[str, choice("sensor group", GROUPS)]
 
 
 class Sensors(Settings):
     groups: Annotated[tuple[GroupName, ...], Field(min_length=1, max_length=len(GROUPS))] = tuple(GROUPS)
-    rays: Annotated[int, Field(ge=1, le=72)] = 12
+    rays: Annotated[int, Field(ge=1, le=MAX_RAYS)] = 12
     slice_edges: Annotated[tuple[float, ...], Field(min_length=2, max_length=19)] = (
         0,
         1.41,

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.brains.knowledge import closest_mate, is_mate
-from arena.compiled.jit import compiled, switch
+from arena.compiled.jit import compiled, subroutine, switch
 from arena.compiled.maths import cross, exp, length, rotate
 from arena.compiled.records import rows
 from arena.engine.aim import is_still
 from arena.engine.weapons import reach_to
 from arena.maps.segments import FAR, cast, near, offset_from
+from arena.maps.vistas import fan
 from arena.state.agent import NOBODY, Agent
 from arena.state.brain import Senses
 from arena.state.world import World, agents
@@ -43,10 +44,15 @@ def crosshair(world: World, agent: Agent, senses: Senses, out: Readings) -> None
 @compiled
 def walls(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     """Nearness of the wall along each ray, turning right from straight ahead."""
-    rays = rows(senses.rays)
+    rays, dxs, dys = rows(senses.rays), world.workspace.ray_x, world.workspace.ray_y
     for index in range(len(rays)):
-        dx, dy = rotate(agent.face_x, agent.face_y, rays[index].x, rays[index].y)
-        out[index] = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR)
+        dxs[index], dys[index] = rotate(agent.face_x, agent.face_y, rays[index].x, rays[index].y)
+    vista = near(world.level.vistas, agent.x, agent.y)
+    if len(vista):
+        fan(vista, agent.x, agent.y, dxs, dys, out)
+    else:
+        for index in range(len(rays)):
+            out[index] = cast(world.level.walls, agent.x, agent.y, dxs[index], dys[index], FAR)
     for index in range(len(rays)):
         out[index] = exp(-out[index] / WALL_SCALE)
 
@@ -103,7 +109,8 @@ def mate_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> Non
 
 @compiled
 def _capped(distance: float, height: float) -> tuple[float, float]:
-    return _nearness(min(length(distance, height), DISTANCE_CAP)), _nearness(min(distance, DISTANCE_CAP))
+    flat = _nearness(min(distance, DISTANCE_CAP))
+    return _nearness(min(length(distance, height), DISTANCE_CAP)) if height else flat, flat
 
 
 @compiled
@@ -135,7 +142,7 @@ def body(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     out[4] = agent.touching != 0
     out[5] = world.time - agent.dealt_at <= RECENT_SECONDS
     out[6] = agent.touching_wall
-    for ledge in near(world.level.ledges, agent.x, agent.y):
+    for ledge in near(world.level.brinks, agent.x, agent.y):
         dx, dy = offset_from(ledge, agent.x, agent.y)
         if length(dx, dy) < EDGE_WITHIN:
             out[7] = 1.0
@@ -184,7 +191,7 @@ GROUPS = {group.read.__name__: group for group in _GROUPS}
 _read_group = switch([group.read for group in _GROUPS], "world, agent, senses, out")
 
 
-@compiled
+@subroutine
 def sense(world: World, agent: Agent, senses: Senses, inputs: Readings) -> None:
     for group in rows(senses.groups):
         for index in range(group.inputs.start, group.inputs.end):

@@ -3,7 +3,7 @@
 import math
 
 from arena.compiled.chance import happens, uniform
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import at_most, cross, length, rotate, unit
 from arena.maps.routes import can_walk, plan
 from arena.maps.segments import is_clear
@@ -14,9 +14,10 @@ GOAL_DRIFT = 100.0  # a goal that has moved less than this keeps its route
 PASSING_RANGE = 7.0  # radii
 STALL_SECONDS, STALL_WITHIN = 0.7, 30.0
 TURN_EARLY_SECONDS = 0.15
+ON_LINE = 0.99  # of the run speed
 
 
-@compiled
+@subroutine
 def go_to(world: World, agent: Agent, x: float, y: float, within: float) -> bool:
     """Move toward a point. Returns False, and does nothing, if the agent is there or there is no way."""
     mind, route = agent.mind, agent.mind.route
@@ -63,16 +64,25 @@ def _keep_route(world: World, agent: Agent, x: float, y: float) -> bool:
     if route.reaches_goal and (end.x != x or end.y != y):
         end.x, end.y = x, y
         bend = route.stops[max(last - 1, 0)]
-        if route.next_stop < last and not can_walk(world.level, bend.x, bend.y, x, y, slack):
+        if route.next_stop < last and not can_walk(world.level, route, bend.x, bend.y, x, y, slack):
             return False
     if not route.reaches_goal and route.next_stop == last:
         return False
-    for place in range(min(route.next_stop + 1, last), route.next_stop - 1, -1):
-        stop = route.stops[place]
-        if can_walk(world.level, agent.x, agent.y, stop.x, stop.y, slack if place == last else 0.0):
-            route.next_stop = place
-            return True
-    return False
+    if route.next_stop < last and _in_reach(world, agent, route.next_stop + 1):
+        route.next_stop += 1
+        return True
+    stop = route.stops[route.next_stop]
+    dx, dy = stop.x - agent.x, stop.y - agent.y
+    # Running straight along a clear line to a fixed place keeps that line clear.
+    on_line = agent.vx * dx + agent.vy * dy > ON_LINE * world.rules.run_speed * length(dx, dy)
+    return (on_line and drift == 0) or _in_reach(world, agent, route.next_stop)
+
+
+@compiled
+def _in_reach(world: World, agent: Agent, place: int) -> bool:
+    route = agent.mind.route
+    slack = world.rules.radius if place == route.stop_count - 1 else 0.0
+    return can_walk(world.level, route, agent.x, agent.y, route.stops[place].x, route.stops[place].y, slack)
 
 
 @compiled

@@ -30,13 +30,19 @@ BUILDS_KEPT = 8
 
 
 def compiled(function: Function) -> Function:
-    """Let compiled code call `function`. Called from Python it stays Python, and can be debugged."""
-    register_jitable(**OPTIONS)(function)
+    """Let compiled code call `function`, inline. Called from Python it stays Python, and can be debugged."""
+    register_jitable(forceinline=True, **OPTIONS)(function)
     return function
 
 
-def inlined(function: Function) -> Function:
-    """Like `compiled`, for a function that returns part of an array, which Numba allows only inline."""
+def subroutine(function: Function) -> Function:
+    """Like `compiled`, but as a real call: copies of a large function would only slow the compiler down."""
+    register_jitable(forceinline=False, **OPTIONS)(function)
+    return function
+
+
+def slicer(function: Function) -> Function:
+    """Like `compiled`, for a function that returns part of an array, which needs Numba's own inliner."""
     # These are what Numba's inliner looks for. Its own decorator would stop Python from calling the function.
     vars(function).update(targetoptions={"inline": "always"}, py_func=function)
     return compiled(function)

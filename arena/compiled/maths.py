@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 
 RADIANS_PER_DEGREE = math.pi / 180
 
@@ -17,7 +17,8 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _PI_HIGH, _PI_LOW = 3.1415926534682512, 1.2154201013012384e-10
 _LARGEST_POWER = 1000
 _POWERS_OF_TWO = np.ldexp(1.0, np.arange(-_LARGEST_POWER, _LARGEST_POWER + 1))
-_STEPS = 64  # between powers of two; decimal arithmetic is the same everywhere
+_STEP_BITS = 6
+_STEPS = 1 << _STEP_BITS  # between powers of two; decimal arithmetic is the same everywhere
 _ROOTS_OF_TWO = np.array([float(2 ** (Decimal(step) / _STEPS)) for step in range(_STEPS)])
 
 # Taylor coefficients, highest power first.
@@ -41,18 +42,14 @@ def length(x: float, y: float) -> float:
 @compiled
 def unit(x: float, y: float) -> tuple[float, float]:
     """The direction of a vector, or (0, 0) if it has none."""
-    size = length(x, y)
-    if size == 0:
-        return 0.0, 0.0
-    return x / size, y / size
+    scale = 1 / max(length(x, y), 1e-300)
+    return x * scale, y * scale
 
 
 @compiled
 def at_most(x: float, y: float, limit: float) -> tuple[float, float]:
     """The vector, shortened to `limit` if it is longer."""
-    if x * x + y * y <= limit * limit:
-        return x, y
-    scale = limit / length(x, y)
+    scale = limit / max(length(x, y), limit, 1e-300)  # no branch: it could not be predicted
     return x * scale, y * scale
 
 
@@ -71,14 +68,16 @@ def rotate(x: float, y: float, cosine: float, sine: float) -> tuple[float, float
 @compiled
 def exp(x: float) -> float:
     x = clamp(x, -690.0, 690.0)
-    steps = math.floor(x * (_STEPS / _LN2_HIGH) + 0.5)
+    # Counted from the least power, the steps are never negative, and truncating them is flooring.
+    count = int(x * (_STEPS / _LN2_HIGH) + (_LARGEST_POWER * _STEPS + 0.5))
+    steps = count - _LARGEST_POWER * _STEPS
     rest = x - steps * (_LN2_HIGH / _STEPS) - steps * (_LN2_LOW / _STEPS)
     square = rest * rest
     series = 1 + (rest + square * ((1 / 2 + rest * (1 / 6)) + square * (1 / 24 + rest * (1 / 120))))
-    return float(series * _ROOTS_OF_TWO[steps % _STEPS] * _POWERS_OF_TWO[steps // _STEPS + _LARGEST_POWER])
+    return float(series * (_ROOTS_OF_TWO[count & (_STEPS - 1)] * _POWERS_OF_TWO[count >> _STEP_BITS]))
 
 
-@compiled
+@subroutine
 def log(x: float) -> float:
     fraction, power = math.frexp(x)
     if fraction < 0.7071:
@@ -90,7 +89,7 @@ def log(x: float) -> float:
     return float(power * _LN2_HIGH + (2 * ratio * total + power * _LN2_LOW))
 
 
-@compiled
+@subroutine
 def sin(x: float) -> float:
     half_turns = math.floor(x * (1 / math.pi) + 0.5)
     rest = x - half_turns * _PI_HIGH - half_turns * _PI_LOW

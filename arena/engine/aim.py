@@ -3,7 +3,7 @@
 import math
 
 from arena.compiled.chance import uniform
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import RADIANS_PER_DEGREE, clamp, cross, length, rotate, sin, unit
 from arena.rules import SKILLS, Weapon
 from arena.state.agent import HISTORY, Agent
@@ -12,7 +12,7 @@ from arena.state.world import World
 STILL_SPEED = 10.0
 
 
-@compiled
+@subroutine
 def aim(world: World, shooter: Agent, target: Agent, weapon: Weapon) -> tuple[float, float]:
     """The direction of one shot at `target`."""
     rules = world.rules.aim

@@ -2,7 +2,7 @@
 
 import math
 
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.records import rows
 from arena.maps.segments import FAR, is_clear
 from arena.rules import Gives
@@ -13,13 +13,13 @@ from arena.state.world import Pickup, World
 @compiled
 def pick_up(world: World) -> None:
     for turn in range(world.agent_count):
-        agent = world.agents[(world.tick + turn) % world.agent_count]  # nobody always wins a tie
+        agent = world.agents[turn if world.tick % 2 else world.agent_count - 1 - turn]  # ties go both ways
         moved = (agent.x - agent.searched_from.x) ** 2 + (agent.y - agent.searched_from.y) ** 2
         if agent.alive and agent.health > 0 and moved >= agent.nothing_within**2:
             _search_floor(world, agent)
 
 
-@compiled
+@subroutine
 def _search_floor(world: World, agent: Agent) -> None:
     items, reach = rows(world.level.items), world.rules.pickup_reach
     closest = FAR

@@ -3,7 +3,7 @@
 import math
 
 from arena.compiled.chance import uniform
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import cos, length, sin
 from arena.compiled.records import rows
 from arena.engine.movement import LONGEST_STEP, nudge, remember_pose
@@ -11,7 +11,7 @@ from arena.engine.sight import forget
 from arena.maps.level import Point
 from arena.maps.segments import FAR, is_clear
 from arena.rules import STARTING_WEAPON
-from arena.state.agent import HISTORY, NEVER, NOBODY, NOTHING, Agent
+from arena.state.agent import ALARM_SECONDS, HISTORY, NEVER, NOBODY, NOTHING, Agent
 from arena.state.world import Happening, World, agents, report
 
 SAFE_DISTANCE = 1500.0  # a spawn this far from every enemy is as good as any
@@ -19,7 +19,7 @@ _EXPOSED = 0.25  # the share of its distance that counts, for an enemy with a cl
 _TRIES_TO_MAKE_ROOM = 40
 
 
-@compiled
+@subroutine
 def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: float, from_y: float) -> None:
     opposed, own = victim.team != attacker.team, victim.index == attacker.index
     if victim.health <= 0 or damage <= 0 or not (opposed or own or world.rules.friendly_fire):
@@ -30,6 +30,8 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
     victim.health -= wound
     victim.hurt_at, victim.killer = world.time, attacker.index
     if opposed:
+        if world.time - victim.attacked_at >= ALARM_SECONDS:
+            victim.alarmed_at = world.time
         victim.attacker, victim.attacked_at = attacker.index, world.time
         victim.attacked_from.x, victim.attacked_from.y = from_x, from_y
         attacker.dealt_at = world.time
@@ -38,7 +40,7 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
     report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, wound + absorbed)
 
 
-@compiled
+@subroutine
 def settle_deaths(world: World) -> None:
     """Agents die only after everyone has fired, so that their order gives none of them an edge."""
     for victim in agents(world):
@@ -56,7 +58,7 @@ def settle_deaths(world: World) -> None:
                 other.command.target, other.command.fire = NOBODY, False
 
 
-@compiled
+@subroutine
 def respawn(world: World) -> None:
     for agent in agents(world):
         if not agent.alive and world.time >= agent.respawn_at:
@@ -64,7 +66,7 @@ def respawn(world: World) -> None:
             revive(world, agent, spawn.x, spawn.y)
 
 
-@compiled
+@subroutine
 def revive(world: World, agent: Agent, x: float, y: float) -> None:
     agent.x, agent.y = x, y
     agent.z = agent.vx = agent.vy = agent.vz = 0.0
@@ -83,6 +85,7 @@ def revive(world: World, agent: Agent, x: float, y: float) -> None:
         remember_pose(agent, tick)
     for other in range(world.agent_count):
         forget(agent.contacts[other])
+        agent.contacts[other].hidden_at = world.time
         wound = agent.wounds[other]
         wound.damage, wound.at, wound.shot_at = 0.0, NEVER, NEVER
     stand_by(agent)
@@ -103,7 +106,7 @@ def _clear_mind(world: World, agent: Agent) -> None:
     mind.rule = mind.errand = mind.tour_stop = NOTHING
     mind.following, mind.followed_back_since, mind.on_route = NOBODY, world.time, False
     mind.route.goal_x = mind.route.goal_y = FAR
-    mind.shuffle_until = mind.leg_until = NEVER
+    mind.shuffle_until = mind.leg_until = mind.turn_back_at = NEVER
     for neuron in range(agent.brain.input_count + agent.brain.neurons.length):
         mind.activity[neuron] = 0.0
 

@@ -2,10 +2,11 @@
 
 import math
 
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import at_most, cross, length, rotate, unit
 from arena.maps.level import in_pit
 from arena.maps.segments import cast, near, offset_from
+from arena.rules import Rules
 from arena.state.agent import HISTORY, NOBODY, Agent
 from arena.state.world import World, agents
 
@@ -14,16 +15,19 @@ _PUSHES = 4
 _SLACK = 0.01  # how deep a body may stay in a wall
 
 
-@compiled
+def substeps(rules: Rules) -> int:
+    """Into how many steps a tick's movement is cut."""
+    return math.ceil(rules.run_speed / rules.tick_rate / (LONGEST_STEP * rules.radius))
+
+
+@subroutine
 def move(world: World) -> None:
-    rules = world.rules
     for agent in agents(world):
         if agent.alive:
             _turn(world, agent)
             _accelerate(world, agent)
-    steps = math.ceil(rules.run_speed / rules.tick_rate / (LONGEST_STEP * rules.radius))
-    seconds = 1 / (rules.tick_rate * steps)
-    for _ in range(steps):
+    seconds = world.tick_seconds / world.substeps
+    for _ in range(world.substeps):
         for agent in agents(world):
             if agent.alive:
                 slide(world, agent, agent.vx * seconds, agent.vy * seconds)
@@ -71,7 +75,7 @@ def slide(world: World, agent: Agent, dx: float, dy: float) -> None:
     agent.vx = agent.vy = 0.0  # wedged: it stays where it was
 
 
-@compiled
+@subroutine
 def nudge(world: World, agent: Agent, dx: float, dy: float) -> None:
     """Slide a body that did not ask to move. Nobody is shoved to the brink of a pit."""
     x, y = unit(dx, dy)
@@ -94,7 +98,7 @@ def _turn(world: World, agent: Agent) -> None:
         x, y = world.agents[command.target].x - agent.x, world.agents[command.target].y - agent.y
     elif x == 0 and y == 0:
         x, y = command.move_x, command.move_y
-    if x == 0 and y == 0:
+    if _points_along(agent.face_x, agent.face_y, x, y):
         return
     x, y = unit(x, y)
     if agent.face_x * x + agent.face_y * y < skill.turn_cosine:
@@ -104,11 +108,19 @@ def _turn(world: World, agent: Agent) -> None:
 
 
 @compiled
+def _points_along(face_x: float, face_y: float, x: float, y: float) -> bool:
+    """Also true of a vector with no direction. Mostly an agent already faces its way, and needs no roots."""
+    return abs(cross(face_x, face_y, x, y)) <= 1e-9 * (face_x * x + face_y * y)
+
+
+@compiled
 def _accelerate(world: World, agent: Agent) -> None:
     rules, command = world.rules, agent.command
     agent.touching_wall, agent.touching = False, 0
-    x, y = at_most(command.move_x, command.move_y, 1.0)
-    most = grip(world, agent) / rules.tick_rate
+    x, y = command.move_x, command.move_y
+    if x * x + y * y > 1.000001:  # nearly all commands have a length of 1, give or take a rounding
+        x, y = unit(x, y)
+    most = grip(world, agent) * world.tick_seconds
     dx, dy = at_most(x * rules.run_speed - agent.vx, y * rules.run_speed - agent.vy, most)
     agent.vx, agent.vy = agent.vx + dx, agent.vy + dy
     if command.jump and agent.z == 0:
@@ -137,7 +149,7 @@ def _separate(world: World) -> None:
 @compiled
 def _rise_and_fall(world: World, agent: Agent) -> None:
     if agent.z > 0 or agent.vz > 0:
-        seconds = 1 / world.rules.tick_rate
+        seconds = world.tick_seconds
         agent.z += (agent.vz - world.rules.gravity * seconds / 2) * seconds
         agent.vz -= world.rules.gravity * seconds
         if agent.z > 0:

@@ -1,15 +1,16 @@
 """Perception: the only way in which a bot learns where anyone is."""
 
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import length
-from arena.maps.segments import is_clear
+from arena.maps.segments import is_clear_again
 from arena.state.agent import NEVER, NOBODY, Agent, Contact
 from arena.state.world import World, agents
 
+EXPECTED_SECONDS = 0.5  # an enemy that is back in view this soon takes no time to notice
 FIRING_SECONDS = 0.5  # for how long after a shot an agent looks as if it is firing
 
 
-@compiled
+@subroutine
 def perceive(world: World) -> None:
     for agent in agents(world):
         agent.enemy = agent.mate = NOBODY
@@ -20,7 +21,8 @@ def perceive(world: World) -> None:
             one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
             audible = distance <= world.rules.hearing
             clear = one.alive and other.alive and (one_looks or other_looks or audible)
-            clear = clear and is_clear(world.level.walls, one.x, one.y, other.x, other.y)
+            blocker = one.contacts[other.index].blocker
+            clear = clear and is_clear_again(world.level.walls, one.x, one.y, other.x, other.y, blocker)
             _notice(world, one, other, distance, clear and one_looks, clear and audible)
             _notice(world, other, one, distance, clear and other_looks, clear and audible)
 
@@ -42,6 +44,10 @@ def _notice(world: World, agent: Agent, other: Agent, distance: float, seen: boo
     contact = agent.contacts[other.index]
     teammates = other.team == agent.team
     marked = teammates and world.rules.teammate_markers and agent.alive and other.alive
+    if not seen:
+        contact.hidden_at = world.time
+    elif not teammates and world.time - contact.seen_at > EXPECTED_SECONDS:
+        seen = world.time - contact.hidden_at >= agent.brain.reaction
     if seen and not contact.seen:
         contact.sighted_at = world.time
     contact.seen, contact.sensed = seen, seen or heard or marked

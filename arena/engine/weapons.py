@@ -3,7 +3,7 @@
 import math
 
 from arena.compiled.chance import uniform
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import cross, length, rotate, sin
 from arena.engine.aim import aim
 from arena.engine.life import hurt
@@ -15,14 +15,14 @@ from arena.state.world import MAX_PROJECTILES, Happening, Projectile, World, age
 _OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
 
 
-@compiled
+@subroutine
 def shoot(world: World) -> None:
     for agent in agents(world):
         if agent.alive:
             _pull_trigger(world, agent)
 
 
-@compiled
+@subroutine
 def fly(world: World) -> None:
     index = 0
     while index < world.projectile_count:
@@ -48,10 +48,11 @@ def _pull_trigger(world: World, agent: Agent) -> None:
     if agent.owns[agent.command.weapon] and agent.command.weapon != agent.weapon:
         agent.weapon, agent.burst = agent.command.weapon, 0
     weapon = world.weapons[agent.weapon]
-    agent.reload -= 1 / world.rules.tick_rate
+    agent.reload -= world.tick_seconds
+    if agent.reload >= 0:
+        return
     if not (agent.command.fire and agent.ammo[agent.weapon] and _has_shot(world, agent)):
-        if agent.reload < 0:
-            agent.reload, agent.burst = 0.0, 0
+        agent.reload, agent.burst = 0.0, 0
         return
     # What is left of the tick carries over, so that a rate of fire need not be a whole number of ticks.
     while agent.reload < 0 and agent.ammo[agent.weapon]:
@@ -92,11 +93,11 @@ def _fire(world: World, agent: Agent, weapon: Weapon) -> None:
             world.projectile_count += 1
 
 
-@compiled
+@subroutine
 def _advance(world: World, shot: Projectile) -> bool:
     """Fly a shot for one tick. Returns whether it is still in the air."""
     weapon = world.weapons[shot.weapon]
-    step = min(weapon.speed / world.rules.tick_rate if weapon.speed else FAR, shot.range_left)
+    step = min(weapon.speed * world.tick_seconds if weapon.speed else FAR, shot.range_left)
     struck = NOBODY
     for agent in agents(world):
         if agent.alive and agent.index != shot.shooter:

@@ -15,11 +15,14 @@ from arena.maps.baked import BakedGrid, BakedMap
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
 from arena.maps.map import CLEARANCE, Map
 from arena.maps.routes import find_links
-from arena.maps.segments import Segment
+from arena.maps.segments import Segment, SegmentGrid
+from arena.maps.vistas import LONGEST_VISTA, find_in_view
 from arena.rules import ITEMS
 
 MAX_CORNERS = 30_000
 MAX_WALLS = 100_000
+_VISTA_CELLS = 1000
+_MOST_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
 _MOST_CELLS = 100_000
 _SNAP = 64  # coordinates are whole 64ths of a unit, which hides any rounding in the platform's sin and cos
 
@@ -41,11 +44,12 @@ def bake(level_map: Map, radius: float) -> BakedMap:
     # A body that rests against a wall must still be on the open side of its barrier.
     barriers = np.concatenate([_edges(level_map.floor.buffer(1 - radius, quad_segs=1)), ledges])
     grids = {
-        "walls": _grid(walls, bounds),
-        "bumpers": _grid(walls, bounds, margin=radius + 1, fineness=3),
-        "ledges": _grid(ledges, bounds, margin=LEDGE_MARGIN, fineness=4),
-        "pit_sides": _grid(pit_sides, bounds),
-        "barriers": _grid(barriers, bounds),
+        "walls": _grid(walls, bounds, 0.8),
+        "barriers": _grid(barriers, bounds, 0.8),
+        "ledges": _grid(ledges, bounds, 1),
+        "pit_sides": _grid(pit_sides, bounds, 1),
+        "bumpers": _grid(walls, bounds, 16, margin=radius + 1),
+        "brinks": _grid(ledges, bounds, 100, margin=LEDGE_MARGIN),
     }
     wide = bounds[2] - bounds[0] >= bounds[3] - bounds[1]
     spawns = sorted(((site.x, site.y) for site in level_map.spawns), key=lambda at: at if wide else at[::-1])
@@ -56,8 +60,13 @@ def bake(level_map: Map, radius: float) -> BakedMap:
         "spawns": array_of(Point, spawns),
         "items": array_of(ItemSite, [(site.x, site.y, kinds.index(site.kind)) for site in level_map.items]),
     }
-    baked = BakedMap(level_map.name, radius, grids, tables)
-    tables["link_starts"], tables["links"] = _links(baked, corners)
+    tables["items_by_kind"] = np.argsort(tables["items"]["kind"], kind="stable").astype(np.int64)
+    tables["kind_starts"] = _starts(tables["items"]["kind"], len(ITEMS))
+    baked = BakedMap(level_map.name, radius, bounds, grids, tables)
+    level = blank(Level)
+    baked.attach(level)
+    tables["link_starts"], tables["links"] = _links(level, corners)
+    grids["vistas"], tables["view_starts"], tables["corners_in_view"] = _vistas(level, bounds, walls, corners)
     return baked
 
 
@@ -106,24 +115,53 @@ def _corners(area: BaseGeometry) -> Floats:
     return np.concatenate(found)
 
 
-def _grid(edges: Floats, bounds: tuple[float, ...], margin: float = 0.01, fineness: int = 1) -> BakedGrid:
+def _frame(bounds: tuple[float, ...], cells: float) -> tuple[tuple[int, int, int, int, int], Floats, Floats]:
+    """The first five fields of a grid of about so many cells, and the left and top of each cell."""
     left, top = math.floor(bounds[0]) - 1, math.floor(bounds[1]) - 1
     width, height = bounds[2] + 1 - left, bounds[3] + 1 - top
-    cells = min(max(len(edges) * fineness**2, 1), _MOST_CELLS)
-    cell = math.ceil(math.sqrt(width * height / cells))
+    cell = math.ceil(math.sqrt(width * height / min(max(cells, 1), _MOST_CELLS)))
     columns, lines = math.ceil(width / cell), math.ceil(height / cell)
-    line, column = np.divmod(np.arange(columns * lines), columns)
-    x, y = left + column * cell, top + line * cell
-    boxes = shapely.box(x - margin, y - margin, x + cell + margin, y + cell + margin)
+    line, column = np.divmod(np.arange(columns * lines, dtype=float), columns)
+    return (left, top, cell, columns, lines), left + column * cell, top + line * cell
+
+
+def _grid(edges: Floats, bounds: tuple[float, ...], cells_per_edge: float, margin: float = 0.01) -> BakedGrid:
+    frame, x, y = _frame(bounds, len(edges) * cells_per_edge)
+    boxes = shapely.box(x - margin, y - margin, x + frame[2] + margin, y + frame[2] + margin)
     cell_of, edge_of = shapely.STRtree(shapely.linestrings(edges)).query(boxes, "intersects")
     listed = edges[edge_of[np.lexsort((edge_of, cell_of))]]
-    segments = _as_records(np.hstack([listed[:, 0], listed[:, 1] - listed[:, 0]]), Segment)
-    return BakedGrid(left, top, cell, columns, lines, _starts(cell_of, len(boxes)), segments)
+    return BakedGrid(*frame, _starts(cell_of, len(boxes)), _segments(listed))
 
 
-def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
-    level = blank(Level)
-    baked.attach(level)
+def _segments(edges: Floats) -> NDArray[Any]:
+    return _as_records(np.hstack([edges[:, 0], edges[:, 1] - edges[:, 0]]), Segment)
+
+
+def _vistas(
+    level: Level, bounds: tuple[float, ...], walls: Floats, corners: Floats
+) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
+    cells = min(_VISTA_CELLS, _MOST_SIGHTINGS / (len(walls) + len(corners)))
+    frame, lefts, tops = _frame(bounds, cells)
+    segments = _segments(walls)
+
+    def in_view(grid: SegmentGrid, targets: NDArray[Any]) -> list[NDArray[Any]]:
+        found, side = np.empty(len(targets), np.int64), float(frame[2])
+        return [
+            found[: find_in_view(grid, targets, x, y, side, found)].copy()
+            for x, y in zip(lefts, tops, strict=True)
+        ]
+
+    vistas = [seen if len(seen) <= LONGEST_VISTA else seen[:0] for seen in in_view(level.walls, segments)]
+    views = in_view(level.barriers, _segments(np.stack([corners[:, :2]] * 2, axis=1)))
+    wall_starts, view_starts = (np.cumsum([0, *map(len, lists)], dtype=np.int64) for lists in (vistas, views))
+    return (
+        BakedGrid(*frame, wall_starts, segments[np.concatenate(vistas)]),
+        view_starts,
+        np.concatenate(views),
+    )
+
+
+def _links(level: Level, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
     found = np.empty(len(corners), np.int64)
     earlier = [found[: find_links(level, index, found)].copy() for index in range(len(corners))]
     one = np.repeat(np.arange(len(corners)), [len(others) for others in earlier])

@@ -25,6 +25,7 @@ class BakedMap:
 
     name: str
     radius: float
+    bounds: tuple[float, float, float, float]  # left, top, right, bottom
     grids: dict[str, BakedGrid]
     tables: dict[str, NDArray[Any]]
 

@@ -4,8 +4,8 @@ from arena.compiled.jit import compiled
 from arena.compiled.records import Table, rows
 from arena.maps.segments import FAR, SegmentGrid, cast
 
-LEDGE_MARGIN = 320
-"""How far from a pit its edges are listed in `Level.ledges`."""
+LEDGE_MARGIN = 260
+"""How far from a pit its edges are listed in `Level.brinks`."""
 
 
 class Point:
@@ -46,14 +46,20 @@ class Level:
     walls: SegmentGrid
     bumpers: SegmentGrid  # the walls again, listed wherever a body could touch them
     ledges: SegmentGrid  # the edges of pits, facing the floor
+    brinks: SegmentGrid  # the same, listed wherever they are within LEDGE_MARGIN
     pit_sides: SegmentGrid  # the same edges, facing the pit
     pit_bounds: Table[Box]  # one around each pit
     barriers: SegmentGrid  # what the centre of a walking body cannot cross
+    vistas: SegmentGrid  # the walls that can be seen from each cell; none where they are too many
     corners: Table[Corner]
+    view_starts: Table[int]  # cell c of `vistas` has corners_in_view[view_starts[c]:view_starts[c + 1]]
+    corners_in_view: Table[int]
     link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
     links: Table[Link]
     spawns: Table[Point]  # in order from one end of the map to the other
     items: Table[ItemSite]
+    items_by_kind: Table[int]  # positions in `items`
+    kind_starts: Table[int]  # kind k has items_by_kind[kind_starts[k]:kind_starts[k + 1]]
 
 
 @compiled

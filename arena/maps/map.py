@@ -30,6 +30,7 @@ class Map:
     pits: BaseGeometry
     spawns: tuple[Site, ...]
     items: tuple[Site, ...]
+    held_out: bool = False
 
     @property
     def floor(self) -> BaseGeometry:

@@ -40,6 +40,7 @@ class Item(Spawn):
 class MapFile(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
+    held_out: bool = False
     cell: Annotated[float, Field(ge=8, le=1000)] = 64
     grid: str = ""
     size: tuple[Side, Side] | None = None
@@ -49,7 +50,7 @@ class MapFile(Settings):
     item: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
 
 
-def read_map(path: Path, name: str | None = None) -> Map:
+def read_map(path: Path) -> Map:
     document = Document.from_toml(path)
     file = document.validate(MapFile)
     grid = _Grid(document, file)
@@ -70,7 +71,7 @@ def read_map(path: Path, name: str | None = None) -> Map:
     for found, limit, what in ((spawns, MAX_SPAWNS, "spawns"), (items, MAX_ITEMS, "items")):
         if len(found) > limit:
             raise InputError(f"{path}: has {len(found)} {what}, and the limit is {limit}.")
-    return Map(name or path.stem, file.description, open_area, pits, spawns, items)
+    return Map(path.stem, file.description, open_area, pits, spawns, items, file.held_out)
 
 
 def _union(document: Document, key: str, polygons: tuple[Polygon, ...]) -> BaseGeometry:

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from numba import types
 
-from arena.compiled.jit import compiled, entry
-from arena.compiled.maths import cross, length
+from arena.compiled.jit import compiled, entry, subroutine
+from arena.compiled.maths import at_most, cross, length
 from arena.compiled.records import Table, numba_type, rows
 from arena.maps.level import Corner, Level, Point
-from arena.maps.segments import FAR, cast, is_clear
+from arena.maps.segments import FAR, Segment, cell_of, is_clear, is_clear_again
 
 MAX_STOPS = 32  # a longer route is planned again from its last stop
 _START, _UNREACHED = -1, -2
@@ -25,6 +25,7 @@ class Route:
     stop_count: int  # 0 if there is no way
     next_stop: int
     reaches_goal: bool  # its last stop is the goal
+    blocker: Segment
 
 
 class Visit:
@@ -52,18 +53,18 @@ class Search:
 
 
 @compiled
-def can_walk(level: Level, x: float, y: float, to_x: float, to_y: float, slack: float) -> bool:
+def can_walk(level: Level, route: Route, x: float, y: float, to_x: float, to_y: float, slack: float) -> bool:
     """Whether a body can go straight to within `slack` of a point."""
-    share = cast(level.barriers, x, y, to_x - x, to_y - y, 1.0)
-    return share >= 1 or (1 - share) * length(to_x - x, to_y - y) <= slack
+    short_x, short_y = at_most(to_x - x, to_y - y, slack)
+    return is_clear_again(level.barriers, x, y, to_x - short_x, to_y - short_y, route.blocker)
 
 
-@compiled
+@subroutine
 def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> None:
     """Fill `route` with the shortest way from a point to within `slack` of its goal."""
     route.stop_count, route.next_stop = 0, 0
     last = _START
-    if not can_walk(level, x, y, route.goal_x, route.goal_y, slack):
+    if not can_walk(level, route, x, y, route.goal_x, route.goal_y, slack):
         last = _find_last_corner(level, search, route, x, y, slack)
         if last == _UNREACHED:
             return
@@ -81,14 +82,16 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
         last = visits[last].came_from
 
 
-@compiled
+@subroutine
 def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> int:
     corners, visits, leads = rows(level.corners), rows(search.visits), rows(search.leads)
     starts, links = rows(level.link_starts), rows(level.links)
     search.lead_count = 0
-    for index in range(len(corners)):
+    for visit in visits:
+        visit.came_from, visit.distance = _UNREACHED, FAR
+    views, cell = rows(level.view_starts), cell_of(level.vistas, x, y)
+    for index in rows(level.corners_in_view)[views[cell] : views[cell + 1]]:
         corner = corners[index]
-        visits[index].came_from, visits[index].distance = _UNREACHED, FAR
         # The costly check that a corner is in sight waits until its lead is the best.
         if _grazes(corner, corner.x - x, corner.y - y, 2 * slack):
             _add_lead(search, route, corner, index, _START, length(corner.x - x, corner.y - y))
@@ -98,10 +101,11 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
         corner, visit = corners[index], visits[index]
         if visit.came_from != _UNREACHED:
             continue
-        if came_from == _START and not is_clear(level.barriers, x, y, corner.x, corner.y):
+        if came_from == _START and not can_walk(level, route, x, y, corner.x, corner.y, 0.0):
             continue
         visit.came_from, visit.distance = came_from, distance
-        if can_walk(level, corner.x, corner.y, route.goal_x, route.goal_y, slack):
+        taut = _grazes(corner, route.goal_x - corner.x, route.goal_y - corner.y, 2 * slack)
+        if taut and can_walk(level, route, corner.x, corner.y, route.goal_x, route.goal_y, slack):
             return index
         for link in links[starts[index] : starts[index + 1]]:
             further = distance + link.distance

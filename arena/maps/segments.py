@@ -1,11 +1,12 @@
 """Line segments sorted into a grid of cells, and the rays and distances that are measured against them."""
 
-from arena.compiled.jit import compiled, inlined
+from arena.compiled.jit import compiled, slicer, subroutine
 from arena.compiled.maths import clamp, cross
 from arena.compiled.records import Table, rows
 
 FAR = 1e9
-_SEAM = 1e-9  # segments overlap their ends by this share, so that no ray slips through a corner
+NO_HIT = -1
+SEAM = 1e-9  # segments overlap their ends by this share, so that no ray slips through a corner
 
 
 class Segment:
@@ -35,11 +36,16 @@ def _cell_at(grid: SegmentGrid, x: float, y: float) -> tuple[int, int]:
     return int(column), int(line)
 
 
-@inlined
-def near(grid: SegmentGrid, x: float, y: float) -> list[Segment]:
-    """At least all the segments that lie within the grid's margin of a point."""
+@compiled
+def cell_of(grid: SegmentGrid, x: float, y: float) -> int:
     column, line = _cell_at(grid, x, y)
-    starts, cell = rows(grid.starts), line * grid.columns + column
+    return line * grid.columns + column
+
+
+@slicer
+def near(grid: SegmentGrid, x: float, y: float) -> list[Segment]:
+    """The segments that are listed for a point's cell."""
+    starts, cell = rows(grid.starts), cell_of(grid, x, y)
     return rows(grid.segments)[starts[cell] : starts[cell + 1]]
 
 
@@ -53,49 +59,66 @@ def offset_from(segment: Segment, x: float, y: float) -> tuple[float, float]:
 
 @compiled
 def cast(grid: SegmentGrid, x: float, y: float, dx: float, dy: float, limit: float) -> float:
-    """How many times (dx, dy) fits between a point and the first segment that way, up to `limit`.
+    """How many times (dx, dy) fits between a point and the first segment that way, up to `limit`."""
+    return trace(grid, x, y, dx, dy, limit)[0]
 
-    It visits the cells in the ray's order, after Amanatides and Woo.
+
+@compiled
+def is_clear(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float) -> bool:
+    return trace(grid, x, y, to_x - x, to_y - y, 1.0)[1] == NO_HIT
+
+
+@compiled
+def is_clear_again(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float, blocker: Segment) -> bool:
+    """`is_clear` for a line that moves little between calls. What blocked it last time is tried first.
+
+    `blocker` is the caller's note of that, and must only ever be used with this grid.
     """
+    if hit(blocker, x, y, to_x - x, to_y - y) < 1:
+        return False
+    _, struck = trace(grid, x, y, to_x - x, to_y - y, 1.0)
+    if struck != NO_HIT:
+        found = rows(grid.segments)[struck]
+        blocker.x, blocker.y, blocker.dx, blocker.dy = found.x, found.y, found.dx, found.dy
+    return struck == NO_HIT
+
+
+@subroutine
+def trace(grid: SegmentGrid, x: float, y: float, dx: float, dy: float, limit: float) -> tuple[float, int]:
+    """The first hit and its segment. It visits the cells in the ray's order, after Amanatides and Woo."""
     starts, segments = rows(grid.starts), rows(grid.segments)
     column, line = _cell_at(grid, x, y)
     column_step, to_column, per_column = _crossings(x - grid.left, dx, column, grid.cell)
     line_step, to_line, per_line = _crossings(y - grid.top, dy, line, grid.cell)
-    while 0 <= column < grid.columns and 0 <= line < grid.lines:
+    struck = NO_HIT
+    while (column >= 0) & (column < grid.columns) & (line >= 0) & (line < grid.lines):
         cell = line * grid.columns + column
         for index in range(starts[cell], starts[cell + 1]):
-            limit = _first_hit(segments[index], x, y, dx, dy, limit)
+            reach = hit(segments[index], x, y, dx, dy)
+            struck = index if reach < limit else struck
+            limit = min(reach, limit)
         if limit <= min(to_column, to_line):
             break
         if to_column < to_line:
             column, to_column = column + column_step, to_column + per_column
         else:
             line, to_line = line + line_step, to_line + per_line
-    return limit
-
-
-@compiled
-def is_clear(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float) -> bool:
-    return cast(grid, x, y, to_x - x, to_y - y, 1.0) >= 1.0
+    return limit, struck
 
 
 @compiled
 def _crossings(start: float, speed: float, index: int, cell: float) -> tuple[int, float, float]:
     """Along one axis: the step, when the ray first leaves its cell, and how long each cell takes."""
-    if speed == 0:
-        return 1, FAR, FAR
-    pace = 1 / speed
-    if speed > 0:
-        return 1, ((index + 1) * cell - start) * pace, cell * pace
-    return -1, (index * cell - start) * pace, -cell * pace
+    forward = speed >= 0
+    pace = 1 / max(abs(speed), 1 / FAR**2)
+    return 2 * forward - 1, abs((index + forward) * cell - start) * pace, cell * pace
 
 
 @compiled
-def _first_hit(segment: Segment, x: float, y: float, dx: float, dy: float, limit: float) -> float:
+def hit(segment: Segment, x: float, y: float, dx: float, dy: float) -> float:
+    """Where a ray meets a segment, or FAR. It has no branch, since the processor could not predict one."""
     facing = cross(dx, dy, segment.dx, segment.dy)
     ahead = cross(segment.x - x, segment.y - y, segment.dx, segment.dy)
     along = cross(segment.x - x, segment.y - y, dx, dy)
-    # One branch in place of four: which of them fails is too random for the processor to predict.
-    if (ahead >= 0) & (ahead < limit * facing) & (along >= -_SEAM * facing) & (along <= (1 + _SEAM) * facing):
-        return min(ahead / facing, limit)
-    return limit
+    meets = (facing > 0) & (ahead >= 0) & (abs(along - facing / 2) <= (0.5 + SEAM) * facing)
+    return ahead / facing if meets else FAR

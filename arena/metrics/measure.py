@@ -1,9 +1,10 @@
 """Measuring a match from inside it. Of all this, bots are told only the intensity."""
 
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import length, unit
 from arena.engine.weapons import reach_to
 from arena.maps.segments import is_clear
+from arena.metrics.heat import measure_heat
 from arena.state.agent import NOBODY, Agent
 from arena.state.tally import COMPANION, PLAYER
 from arena.state.world import Event, Happening, World, agents
@@ -19,7 +20,7 @@ INTENSITY_PER_OWN_DAMAGE, INTENSITY_PER_MATE_DAMAGE, INTENSITY_PER_ENEMY_DEATH =
 CALM_AFTER, CALM_PER_SECOND = 3.0, 0.05
 
 
-@compiled
+@subroutine
 def measure(world: World) -> None:
     """Count what happened in this tick."""
     paired = world.tally.team_size > PLAYER
@@ -29,11 +30,12 @@ def measure(world: World) -> None:
             _credit(world, event)
     for agent in agents(world):
         if world.time - agent.excited_at >= CALM_AFTER:
-            agent.intensity = max(agent.intensity - CALM_PER_SECOND / world.rules.tick_rate, 0.0)
+            agent.intensity = max(agent.intensity - CALM_PER_SECOND * world.tick_seconds, 0.0)
         _watch_progress(world, agent)
     if paired:
         world.tally.pair.intensity += world.agents[PLAYER].intensity
         _count_collisions(world)
+    measure_heat(world)
 
 
 @compiled
@@ -48,7 +50,9 @@ def measure_company(world: World) -> None:
     pair.seen += player.contacts[COMPANION].seen
     pair.crowding += distance <= CROWDING_WITHIN
     if distance <= TOGETHER_WITHIN:
-        pair.together += is_clear(world.level.walls, player.x, player.y, companion.x, companion.y)
+        pair.together += player.contacts[COMPANION].seen or is_clear(
+            world.level.walls, player.x, player.y, companion.x, companion.y
+        )
     if player.enemy != NOBODY:
         enemy = player.contacts[player.enemy]
         line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)

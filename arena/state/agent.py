@@ -4,12 +4,14 @@ from typing import Annotated
 
 from arena.compiled.chance import Stream
 from arena.maps.level import Point
+from arena.maps.segments import Segment
 from arena.rules import WEAPONS
 from arena.state.brain import Brain, Mind
 from arena.state.tally import MAX_AGENTS
 
 NOBODY = NOTHING = -1
 NEVER = -1e6
+ALARM_SECONDS = 1.5  # hits closer together than this are one attack
 HISTORY = 32  # ticks: more than the longest aim lag at the highest tick rate
 
 
@@ -39,7 +41,9 @@ class Contact:
     vx: float
     vy: float
     distance: float  # along the ground
-    sighted_at: float  # when it last came into view
+    blocker: Segment  # the wall that last hid it
+    hidden_at: float  # when it was last out of view
+    sighted_at: float  # when it was last noticed coming into view
     seen_at: float
     sensed_at: float
 
@@ -106,6 +110,7 @@ class Agent:
     attacker: int  # the last other agent that hurt it, when, and from which direction
     attacked_at: float
     attacked_from: Point
+    alarmed_at: float  # the first hit of that attack
 
     enemy: int  # the closest that it sees
     mate: int

@@ -8,9 +8,11 @@ from arena.expressions import MAX_STEPS
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route
+from arena.maps.segments import Segment
 
 MAX_RULES = 128
 MAX_ARGUMENTS = 4
+MAX_RAYS = 72
 MAX_NEURONS = 1024  # inputs included
 
 BY_ORDER, BY_UTILITY = -1, -2
@@ -63,6 +65,7 @@ class Brain:
     rules: Table[Rule]  # the first is the group of all; none if the agent is controlled from outside
     steps: Table[Step]
     favourite_weapon: int
+    reaction: float  # seconds before it notices a new enemy, or a first hit
     senses: Senses
     input_count: int
     neurons: Table[Neuron]  # without the inputs
@@ -92,10 +95,20 @@ class Mind:
     tour_stop: int
     empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
     visited_at: Annotated[list[float], MAX_ITEMS]
+    blockers: Annotated[list[Segment], MAX_ITEMS]  # the wall that last hid each item
 
     strafe: float  # -1 left, 1 right
     standing: bool
     leg_until: float
+
+    post: int  # the stop of a tour that it holds
+    post_until: float
+    pause_at: float
+    pause_until: float
+    gaze: Point
+    crumb: Point  # where it will double back to: its place at `crumb_at`
+    crumb_at: float
+    turn_back_at: float
 
     activity: Annotated[list[float], MAX_NEURONS]
 
@@ -105,5 +118,7 @@ class Workspace:
 
     values: Annotated[list[float], MAX_STEPS]
     pending: Annotated[list[int], MAX_RULES + 1]
+    ray_x: Annotated[list[float], MAX_RAYS]
+    ray_y: Annotated[list[float], MAX_RAYS]
     scores: Annotated[list[float], MAX_RULES + 1]
     activity: Annotated[list[float], MAX_NEURONS]

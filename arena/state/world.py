@@ -4,7 +4,8 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.compiled.chance import Stream
-from arena.compiled.jit import compiled, inlined
+from arena.compiled.jit import compiled, slicer
+from arena.compiled.records import Table
 from arena.maps.level import Level
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Search
@@ -53,6 +54,13 @@ class Pickup:
     supply: Supply
 
 
+class Heat:
+    counts: Table[int]  # none, unless a heat map is wanted; the matches of a batch add to the same
+    left: float
+    top: float
+    side: float
+
+
 class World:
     tick: int
     time: float
@@ -60,12 +68,15 @@ class World:
     opening: float  # from 0 to 1: which of the spawns at their ends the teams start at
     agent_count: int
     chance: Stream
+    tick_seconds: float  # these three follow from the rules
+    substeps: int
     aim_cone_cosine: float
     rules: Rules
     weapons: Annotated[list[Weapon], len(WEAPONS)]
     pickups: Annotated[list[Pickup], len(ITEMS)]
     level: Level
     tally: Tally
+    heat: Heat
     pair_touching: bool
 
     item_back_at: Annotated[list[float], MAX_ITEMS]
@@ -79,7 +90,7 @@ class World:
     agents: Annotated[list[Agent], MAX_AGENTS]
 
 
-@inlined
+@slicer
 def agents(world: World) -> list[Agent]:
     return world.agents[: world.agent_count]
 

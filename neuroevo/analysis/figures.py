@@ -1,6 +1,5 @@
 """What a run's plots show, as data that is small enough to send to a worker."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,9 +34,9 @@ class RunFigures:
 
 def draw(figures: RunFigures, plot: str) -> bytes:
     """One of `PLOTS`, as a PNG."""
-    from neuroevo.analysis import plots  # matplotlib is slow to load, and only the end of a run needs it
+    from neuroevo.analysis import (  # matplotlib is slow to load, and only the end of a run needs it
+        plots,
+        style,
+    )
 
-    picture = io.BytesIO()
-    figure = plots.learning_curves(figures) if plot == "learning" else plots.pareto_front(figures)
-    figure.savefig(picture, format="png", dpi=110)
-    return picture.getvalue()
+    return style.as_png(plots.learning_curves(figures) if plot == "learning" else plots.pareto_front(figures))

@@ -1,26 +1,24 @@
 """A run's learning curves and its Pareto front."""
 
 import itertools
-import math
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from arena.replay.colours import BLUE, GREY, ORANGE
 from neuroevo.analysis.figures import RunFigures
+from neuroevo.analysis.style import add_legend, axis_label, panels
 from neuroevo.evolution.objectives import Objective
-
-MOST_COLUMNS = 3
 
 
 def learning_curves(run: RunFigures) -> Figure:
     rows, objectives = run.rows, run.objectives
-    figure, panels = _panels(len(objectives), "Survivors' scores in training, which luck flatters")
+    figure, all_axes = panels(len(objectives))
+    figure.suptitle("Survivors' scores in training, which luck flatters")
     generations = [row["generation"] for row in rows]
     dots = "o" if len(rows) < 10 else ""
-    for axes, objective in zip(panels, objectives, strict=True):
+    for axes, objective in zip(all_axes, objectives, strict=True):
         best, mean, worst = (
             [row[f"{name} {objective.name}"] for row in rows] for name in ("best", "mean", "worst")
         )
@@ -29,7 +27,7 @@ def learning_curves(run: RunFigures) -> Figure:
         axes.plot(generations, mean, marker=dots, color=BLUE, linewidth=2, label="mean")
         axes.set(xlabel="generation", ylabel=_label(objective))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    _add_legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -41,8 +39,9 @@ def pareto_front(run: RunFigures) -> Figure:
     if len(columns) == 1:
         columns.append(("links", np.array(run.links)))
     pairs = list(itertools.combinations(columns, 2))
-    figure, panels = _panels(len(pairs), f"The population after generation {run.generation}")
-    for axes, ((x_label, x), (y_label, y)) in zip(panels, pairs, strict=True):
+    figure, all_axes = panels(len(pairs))
+    figure.suptitle(f"The population after generation {run.generation}")
+    for axes, ((x_label, x), (y_label, y)) in zip(all_axes, pairs, strict=True):
         axes.scatter(x, y, s=18, color=GREY, label="behind the front")
         axes.scatter(x[run.front], y[run.front], s=40, color=BLUE, label="Pareto front")
         axes.scatter(
@@ -56,27 +55,9 @@ def pareto_front(run: RunFigures) -> Figure:
             label="champion, chosen on fresh seeds",
         )
         axes.set(xlabel=x_label, ylabel=y_label)
-    _add_legend(figure)
+    add_legend(figure)
     return figure
 
 
 def _label(objective: Objective) -> str:
-    return f"{objective.name} ({'more' if objective.sign > 0 else 'less'} is better)"
-
-
-def _panels(count: int, title: str) -> tuple[Figure, list[Axes]]:
-    columns = 2 if count == 4 else min(count, MOST_COLUMNS)
-    lines = math.ceil(count / columns)
-    figure = Figure(figsize=(max(4.2 * columns, 6.5), 3.4 * lines + 0.7), layout="constrained")
-    figure.suptitle(title)
-    panels = [figure.add_subplot(lines, columns, place + 1) for place in range(count)]
-    for axes in panels:
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(alpha=0.2)
-    return figure, panels
-
-
-def _add_legend(figure: Figure) -> None:
-    figure.legend(
-        *figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
-    )
+    return axis_label(objective.name, objective.direction)

@@ -10,8 +10,9 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena.inputs import InputError
-from neuroevo.cli import bots, evolve, maps, match, replay, resume, status
-from neuroevo.cli.output import MessageHandler, say
+from neuroevo.cli import bots, compare, evolve, maps, match, replay, report, resume, status
+from neuroevo.cli.output import MessageHandler
+from neuroevo.progress import say
 from neuroevo.workers.jobs import WorkError
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
@@ -21,7 +22,9 @@ for command in (
     evolve.evolve,
     resume.resume,
     status.status,
+    report.report,
     match.match,
+    compare.compare,
     replay.replay,
     bots.bots,
     maps.maps,

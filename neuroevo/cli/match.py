@@ -8,7 +8,8 @@ import typer
 
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.cli import options
-from neuroevo.cli.output import progress, show, show_table
+from neuroevo.cli.output import show, show_table
+from neuroevo.progress import progress
 
 if TYPE_CHECKING:
     from arena.match import Setup
@@ -56,7 +57,7 @@ def match(
 
 
 def _summarise(setup: "Setup", tallies: "Tallies") -> None:
-    from neuroevo.analysis.contrast import estimate
+    from neuroevo.analysis.statistics import plain_mean
 
     ours, theirs = tallies["score"].T
     teams = " against ".join(", ".join(bot.name for bot in bots) for bots in (setup.team, setup.against))
@@ -64,11 +65,11 @@ def _summarise(setup: "Setup", tallies: "Tallies") -> None:
     if len(tallies) == 1:
         show(f"Score {ours[0]} : {theirs[0]}\n")
     else:
-        net = estimate((ours - theirs).mean(), ours - theirs)
+        net = plain_mean(ours - theirs)
         won, drawn, lost = (ours > theirs).mean(), (ours == theirs).mean(), (ours < theirs).mean()
         show(f"{len(tallies):,} matches: won {won:.1%}, drew {drawn:.1%}, lost {lost:.1%}")
         interval = f"95% interval {net.low:+.2f} to {net.high:+.2f}"
-        show(f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.mean:+.2f} ({interval})\n")
+        show(f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.value:+.2f} ({interval})\n")
     places = 0 if len(tallies) == 1 else 1
     names = "kills", "deaths", "damage_dealt", "damage_taken"
     rows = [

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from arena.inputs import InputError
+from neuroevo.workers.jobs import MOST_WORKERS
 
-MOST_WORKERS = 1024
-MAX_SEED = 2**52
+MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
 
 Workers = Annotated[
     int | None,
@@ -30,6 +30,10 @@ RuleChanges = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a rule, such as friendly_fire=true."),
 ]
+
+
+def split_names(options: list[str]) -> list[str]:
+    return [name.strip() for option in options for name in option.split(",") if name.strip()]
 
 
 def check_picture_path(path: Path, *suffixes: str) -> None:

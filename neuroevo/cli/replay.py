@@ -8,7 +8,8 @@ import typer
 from arena.inputs import InputError
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.cli import options
-from neuroevo.cli.output import progress, show
+from neuroevo.cli.output import show
+from neuroevo.progress import progress
 
 LONGEST_REPLAY = 300  # seconds: every frame of a GIF is held in memory
 

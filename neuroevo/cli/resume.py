@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from neuroevo.cli import options
-from neuroevo.cli.output import command_line, progress, say, show
+from neuroevo.cli.output import command_line, show
 from neuroevo.cli.status import show_champion, show_group
+from neuroevo.progress import progress, say
 from neuroevo.store.folder import RunFolder, Status
 from neuroevo.store.groups import runs_in
 from neuroevo.workers.jobs import WorkError

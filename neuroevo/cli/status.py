@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from neuroevo.analysis.pages import number
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.store.folder import RunFolder, Status
@@ -83,7 +84,7 @@ def _show_run(path: Path, state: Status) -> None:
             f"Digest: {state.digest}\n\nThe front, by its last training scores. Play a member as {path}#ID.\n"
         )
         rows = [
-            [str(each.id), *map(_number, each.objectives.values())] for each in state.front[:MEMBERS_SHOWN]
+            [str(each.id), *map(number, each.objectives.values())] for each in state.front[:MEMBERS_SHOWN]
         ]
         show_table(["id", *state.front[0].objectives], rows, numbers_from=0)
         if len(state.front) > MEMBERS_SHOWN:
@@ -91,7 +92,3 @@ def _show_run(path: Path, state: Status) -> None:
     if state.finished:
         show()
         show_champion(state)
-
-
-def _number(value: float) -> str:
-    return f"{value:.0f}" if abs(value) >= 100 else f"{value:.2f}" if abs(value) >= 1 else f"{value:.3f}"

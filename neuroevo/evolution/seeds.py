@@ -10,6 +10,7 @@ class Use(IntEnum):
     TRAINING = 1
     CHOOSING = 2
     REPORTING = 3
+    COMPARING = 4
 
 
 def stable_hash(*parts: int | str) -> int:

@@ -17,7 +17,7 @@ from neuroevo.running.resuming import fixed_parts
 from neuroevo.store.bot_files import write_bot
 from neuroevo.store.files import write_text, write_toml
 from neuroevo.store.folder import Manifest, RunFolder, Status
-from neuroevo.store.groups import GroupFolder
+from neuroevo.store.groups import GroupFolder, distinct
 from neuroevo.store.locks import LOCK_FILE, claimed
 
 LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
@@ -47,7 +47,7 @@ def found(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
     path.mkdir(parents=True, exist_ok=True)
     with claimed(path), _founding(path):
         if plans[0].swept:
-            members = _distinct([path / _folder_name(plan.swept) for plan in plans])
+            members = [path / name for name in distinct([_folder_name(plan.swept) for plan in plans])]
             for member, plan in zip(members, plans, strict=True):
                 _found_repeats(member, plan, repeats or 1)
             GroupFolder(path).write(members)
@@ -72,14 +72,6 @@ def _is_stillborn(path: Path) -> bool:
 def _folder_name(assignments: Sequence[str]) -> str:
     """Commas, spaces and `#` would keep the folder from being named as a bot."""
     return re.sub(r"[^\w.=+-]+", "_", "+".join(assignments)).replace("=_", "=")[:80].strip("_.")
-
-
-def _distinct(paths: list[Path]) -> list[Path]:
-    names = [path.name.lower() for path in paths]
-    return [
-        path if names.count(name) == 1 else path.with_name(f"{path.name}-{number}")
-        for number, (path, name) in enumerate(zip(paths, names, strict=True), start=1)
-    ]
 
 
 def _found_repeats(path: Path, plan: Plan, repeats: int) -> None:

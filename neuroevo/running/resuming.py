@@ -12,7 +12,7 @@ from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.nsga2 import Population
 from neuroevo.running.plans import with_changes
 from neuroevo.store.files import write_toml
-from neuroevo.store.folder import MAX_TABLE_BYTES, RunFolder, Status
+from neuroevo.store.folder import MAX_BYTES, RunFolder, Status
 from neuroevo.store.genomes import DamagedError, read_population
 
 FREE_KEYS = ("generations", "keep_every", "finals", "description")
@@ -26,7 +26,7 @@ def fixed_parts(run: RunFolder, experiment: Experiment) -> dict[str, str]:
     texts = {key: json.dumps(value) for key, value in experiment.as_file().items() if key not in FREE_KEYS}
     for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*")]):
         if path.suffix in (".toml", ".json"):
-            texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_TABLE_BYTES)
+            texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
     return {key: hashlib.sha256(text.encode()).hexdigest()[:12] for key, text in texts.items()}
 
 
@@ -92,5 +92,6 @@ def last_population(run: RunFolder, experiment: Experiment) -> Population:
         else:
             population = saved
             break
-    run.trim_generations(population.generation)
+    for table in run.generations, run.fronts:
+        table.trim(population.generation)
     return population

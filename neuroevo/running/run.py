@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from neuroevo.analysis.contrast import contrast
+from arena.metrics.table import METRICS, Tallies
 from neuroevo.analysis.figures import PLOTS, RunFigures, draw
+from neuroevo.analysis.statistics import Sample, difference
 from neuroevo.bots import load_bot, origin_in
 from neuroevo.evolution.breeding import express
 from neuroevo.evolution.experiment import Experiment
@@ -13,7 +14,7 @@ from neuroevo.evolution.nsga2 import Population
 from neuroevo.evolution.trials import Ground
 from neuroevo.store.bot_files import write_bot
 from neuroevo.store.files import write_bytes
-from neuroevo.store.folder import Member, RunFolder, Status
+from neuroevo.store.folder import Contrast, Estimate, Member, RunFolder, Status
 from neuroevo.store.genomes import write_population
 from neuroevo.workers.jobs import Stage, Task
 
@@ -45,11 +46,13 @@ def _save_generation(run: RunFolder, ground: Ground, population: Population) -> 
     """The checkpoint is written after all that it vouches for, so a crash before it only repeats work."""
     generation, every = population.generation, ground.experiment.keep_every
     leader = population.leaders[0]
-    run.add_generation(_row(ground, population))
+    status = _status(ground, population)
+    run.generations.add([_row(ground, population)])
     if every and (generation == 1 or generation % every == 0):
+        run.fronts.add([_front_row(generation, member) for member in status.front])
         write_population(run.leader_file(population.genomes[leader].id), population.only([leader]))
     write_population(run.checkpoint_file(generation), population)
-    run.write_status(status := _status(ground, population))
+    run.write_status(status)
     for other in run.checkpoint_files():
         if not 0 <= generation - int(other.stem) < CHECKPOINTS_KEPT:  # a later one is one that was damaged
             other.unlink()
@@ -70,6 +73,11 @@ def _row(ground: Ground, population: Population) -> dict[str, float]:
         for name, gain in ("best", gains.max()), ("mean", gains.mean()), ("worst", gains.min()):
             row[f"{name} {objective.name}"] = float(f"{objective.sign * gain + 0.0:.6g}")
     return row
+
+
+def _front_row(generation: int, member: Member) -> dict[str, float]:
+    scores = {f"score {name}": float(f"{score:.6g}") for name, score in member.objectives.items()}
+    return {"generation": generation, "id": member.id} | scores
 
 
 def _status(ground: Ground, population: Population) -> Status:
@@ -103,7 +111,9 @@ def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None
     ours, judes = yield from measure_bots(ground, [champion, baseline])
 
     # Workers draw the plots too, or they would all stand idle while the driver did.
-    figures = RunFigures.of(run.generations(population.generation), ground.objectives, population, genome.id)
+    figures = RunFigures.of(
+        run.generations.read(population.generation), ground.objectives, population, genome.id
+    )
     pictures = yield Stage(draw, figures, PLOTS, matches=0)
 
     for name, picture in zip(PLOTS, pictures, strict=True):
@@ -114,7 +124,19 @@ def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None
         "finished": True,
         "matches_played": total_matches(ground.experiment),
         "champion": genome.id,
-        "against_jude": {name: found for name in HEADLINE_METRICS if (found := contrast(name, ours, judes))},
+        "against_jude": {name: found for name in HEADLINE_METRICS if (found := _contrast(name, ours, judes))},
     }
     status = _status(ground, population).model_copy(update=outcome)
     run.write_status(status)
+
+
+def _contrast(metric: str, champions: Tallies, judes: Tallies) -> Contrast | None:
+    champion, jude = (Sample.of(METRICS[metric], [tallies]) for tallies in (champions, judes))
+    gap = difference(champion, jude)
+    if champion.mean is None or jude.mean is None or gap.value is None or gap.low is None or gap.high is None:
+        return None
+    return Contrast(
+        champion=champion.mean,
+        jude=jude.mean,
+        difference=Estimate(mean=gap.value, low=gap.low, high=gap.high),
+    )

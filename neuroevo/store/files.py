@@ -9,6 +9,8 @@ from typing import Any, BinaryIO
 
 import tomli_w
 
+from arena.inputs import InputError
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
@@ -32,6 +34,11 @@ def blaming(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def check_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder}: already exists, and is never overwritten. Name another folder.")
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -1,16 +1,16 @@
 """The layout of a run folder, and the parts of it that can be read without loading the engine."""
 
-import csv
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from arena.inputs import Document, InputError, Settings, format_up_to, read_text
-from neuroevo.store.files import blaming, write_json, write_text
+from arena.inputs import Document, InputError, Settings, format_up_to
+from neuroevo.store.files import write_json
+from neuroevo.store.logs import Log
 
 FORMAT = 1
-MAX_TABLE_BYTES = 100_000_000
+MAX_BYTES = 100_000_000
 
 
 class Manifest(Settings):
@@ -105,36 +105,15 @@ class RunFolder:
         write_json(self.path / "run.json", manifest.model_dump(mode="json"))
 
     def status(self) -> Status:
-        return Document.from_json(self.path / "status.json", MAX_TABLE_BYTES).validate(Status)
+        return Document.from_json(self.path / "status.json", MAX_BYTES).validate(Status)
 
     def write_status(self, status: Status) -> None:
         write_json(self.path / "status.json", status.model_dump(mode="json"))
 
-    def generations(self, up_to: int) -> list[dict[str, float]]:
-        """The table's rows. Later ones are not read, since a crash may have torn the last."""
-        text = read_text(self._table, MAX_TABLE_BYTES) if self._table.exists() else ""
-        whole_lines = text.splitlines()[: up_to + 1]
-        try:
-            rows = [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(whole_lines)]
-            return [row for row in rows if row["generation"] <= up_to]
-        except (ValueError, TypeError, KeyError, csv.Error):
-            advice = "Put back the file that the run wrote, or move it away to start a new table"
-            raise InputError(f"{self._table}: is not the run's table of generations. {advice}.") from None
-
-    def trim_generations(self, up_to: int) -> None:
-        if self._table.exists():
-            kept = len(self.generations(up_to))
-            lines = read_text(self._table, MAX_TABLE_BYTES).splitlines()[: kept + 1 if kept else 0]
-            write_text(self._table, "".join(f"{line}\n" for line in lines))
-
-    def add_generation(self, row: dict[str, float]) -> None:
-        with blaming(self._table), self._table.open("a", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(
-                [row.values()] if file.tell() else [row, row.values()]
-            )
-            file.flush()
-            os.fsync(file.fileno())
+    @property
+    def generations(self) -> Log:
+        return Log(self.path / "generations.csv")
 
     @property
-    def _table(self) -> Path:
-        return self.path / "generations.csv"
+    def fronts(self) -> Log:
+        return Log(self.path / "fronts.csv")

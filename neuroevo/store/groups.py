@@ -1,5 +1,7 @@
 """A folder of runs: the repeats of one experiment, or a sweep, with a folder of repeats for each value."""
 
+import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -45,3 +47,20 @@ def runs_in(path: Path, depth: int = 2) -> list[RunFolder]:
     if depth and (group := GroupFolder(path)).exists:
         return [run for member in group.members() for run in runs_in(member, depth - 1)]
     return [RunFolder.open(path)]
+
+
+def methods_in(path: Path) -> dict[str, list[RunFolder]]:
+    """A run or a folder of repeats is one method, and a sweep has one for each value."""
+    members = GroupFolder(path).members() if GroupFolder(path).exists else []
+    swept = [member for member in members if GroupFolder(member).exists]
+    return {folder.resolve().name: runs_in(folder) for folder in swept or [path]}
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """The names, with numbers after those that would be the same in any letter case."""
+    taken: dict[str, str] = {}
+    for name in names:
+        numbered = (name if number == 1 else f"{name}-{number}" for number in itertools.count(1))
+        free = next(each for each in numbered if each.lower() not in taken)
+        taken[free.lower()] = free
+    return list(taken.values())

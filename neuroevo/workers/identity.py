@@ -4,8 +4,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 import arena
-import neuroevo
 from arena.sources import hash_of_sources
+
+_PACKAGES = Path(arena.__file__).parent, Path(__file__).parents[1]
 
 
 def identity() -> dict[str, str]:
@@ -14,5 +15,5 @@ def identity() -> dict[str, str]:
         "neuroevo": version("neuroevo"),
         "rules version": str(arena.RULES_VERSION),
         "neat-python": version("neat-python"),
-        "source code": "-".join(hash_of_sources(Path(each.__path__[0]))[:6] for each in (arena, neuroevo)),
+        "source code": "-".join(hash_of_sources(each)[:6] for each in _PACKAGES),
     }

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 Result = TypeVar("Result")
 
 MATCHES_PER_JOB = 20
+MOST_WORKERS = 1024
 
 
 class Stage(NamedTuple):

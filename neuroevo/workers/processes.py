@@ -2,11 +2,13 @@
 
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
+from types import ModuleType
 from typing import Any
 
 Pipe = Any  # its class differs between platforms
@@ -17,7 +19,7 @@ def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[BaseProcess, Pip
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_begin, args=(serve, theirs, *arguments), daemon=True)
-    with _ctrl_c_held():
+    with _ctrl_c_held(), _main_hidden():
         process.start()
     theirs.close()
     return process, ours
@@ -38,6 +40,16 @@ def when_driver_dies(action: Callable[[], object]) -> None:
 def _begin(serve: Callable[..., None], *arguments: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     serve(*arguments)
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A helper would first run the user's script again, which only a `__main__` guard makes harmless."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 @contextmanager

@@ -55,7 +55,7 @@ def test_the_shipped_ethan_beats_natives():
 
 
 @pytest.mark.parametrize("name", shipped("map"))
-@pytest.mark.parametrize("team", ["jude", "ethan", "hybrid", "veteran"])
+@pytest.mark.parametrize("team", ["jude", "ethan", "hybrid", "veteran", "camper", "backtracker"])
 def test_nobody_gets_stuck(team, name):
     counts = play(setup(team, name=name), range(30))["agents"][:, :4]
     assert (counts["ticks_stuck"].sum(axis=0) / counts["ticks_alive"].sum(axis=0)).max() < 0.01

@@ -15,8 +15,10 @@ from arena.brains.sensor_choice import Sensors
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
 from arena.maps.reader import read_map
-from arena.rules import WEAPON_NAMES
+from arena.match import Match, Setup
+from arena.rules import WEAPON_NAMES, Rules
 from arena.state.world import Happening
+from neuroevo.bots import load_bot
 from neuroevo.catalog import find, shipped
 from staging import arm, at, place, shipped_map, stage
 
@@ -35,13 +37,25 @@ def places_on(level_map, count, rng):
     return [tuple(point) for point in points[shapely.contains_xy(roomy, *points.T)][:count]]
 
 
-@pytest.mark.parametrize("name", shipped("map"))
+def colonnade():
+    """So many walls are in view that rays are traced one by one."""
+    columns = [
+        shapely.Point(300 * x, 300 * y).buffer(40, quad_segs=3) for x in range(1, 8) for y in range(1, 8)
+    ]
+    open_area = shapely.set_precision(shapely.box(0, 0, 2400, 2400).difference(shapely.union_all(columns)), 1)
+    return Map(
+        "colonnade", "", open_area, shapely.Polygon(), (Site("spawn", 50, 50), Site("spawn", 150, 50)), ()
+    )
+
+
+@pytest.mark.parametrize("name", [*shipped("map"), "colonnade"])
 def test_wall_rays_agree_with_pymunk(name):
-    level_map, rng = read_map(find("map", name)), np.random.default_rng(1)
+    level_map = colonnade() if name == "colonnade" else read_map(find("map", name))
+    rng = np.random.default_rng(1)
     space, sensors = pymunk_walls(level_map), Sensors(groups=["walls"], rays=36)
-    match = stage([at(0, 0)], [at(0, 0)], shipped_map(name))
+    match = stage([at(0, 0)], [at(0, 0)], bake(level_map, 25))
     agent = match.agents[0]
-    for x, y in places_on(level_map, 100, rng):
+    for x, y in places_on(level_map, 200, rng):
         heading = rng.uniform(0, math.tau)
         agent.x, agent.y, agent.face_x, agent.face_y = x, y, math.cos(heading), math.sin(heading)
         ends = [pymunk.Vec2d(9000, 0).rotated(heading + ray * math.tau / 36) + (x, y) for ray in range(36)]  # noqa: RUF005
@@ -70,6 +84,22 @@ def test_sight_and_hearing_agree_with_pymunk(name):
                 assert (agent.contacts[other].seen, agent.contacts[other].sensed) == expected
                 outcomes.add(expected)
     assert len(outcomes) == 3
+
+
+def test_sight_agrees_with_pymunk_through_a_whole_match():
+    """From tick to tick, the engine first tries the wall that hid an agent before."""
+    space, native = pymunk_walls(read_map(find("map", "warren"))), load_bot("native")
+    match = Match(
+        Setup(shipped_map("warren"), (native,), (native,), Rules(hearing=9000, spawn_health=9000)), 0
+    )
+    outcomes = []
+    match.step(2)
+    while not match.over:
+        clear = space.segment_query_first(*map(place, match.agents), 0, pymunk.ShapeFilter()) is None
+        match.step(2)
+        assert match.agents[0].contacts[1].sensed == clear
+        outcomes.append(clear)
+    assert np.count_nonzero(np.diff(outcomes)) > 20
 
 
 def thicket(rng):

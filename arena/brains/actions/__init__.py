@@ -11,6 +11,7 @@ from typing import NamedTuple, get_args
 from arena.brains.actions.collecting import collect, fetch_weapon, seek_health, tour
 from arena.brains.actions.company import follow, wait
 from arena.brains.actions.fighting import charge, chase, network, retreat, skirmish, steer, turn_to_attacker
+from arena.brains.actions.habits import double_back, hold, pause
 from arena.compiled.jit import switch
 
 ACTIONS: tuple[Callable[..., bool], ...] = (
@@ -26,6 +27,9 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     fetch_weapon,
     collect,
     tour,
+    hold,
+    pause,
+    double_back,
     wait,
 )
 

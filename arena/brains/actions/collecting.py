@@ -1,10 +1,10 @@
 """Actions that fetch items."""
 
 from arena.brains.actions.ranges import Distance, Share
-from arena.brains.knowledge import expects_item, look_at_item, sees_place
+from arena.brains.knowledge import expects_item, look_at_item, sees_site
 from arena.brains.travel import go_to
 from arena.compiled.chance import uniform
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import length
 from arena.compiled.records import rows
 from arena.engine.items import needs
@@ -36,26 +36,34 @@ def collect(world: World, agent: Agent, within: Distance = 300) -> bool:
     return _run_errand(world, agent, gear, within, False) or tour(world, agent, 0.0)
 
 
-@compiled
+@subroutine
 def tour(world: World, agent: Agent, by_need: Share = 0) -> bool:
     """Go from item to item. With `by_need=1`, favour those that would help most."""
-    mind, items, spawns = agent.mind, rows(world.level.items), rows(world.level.spawns)
+    mind = agent.mind
     for _ in range(2):  # on arriving, it sets off for the next stop at once
         if mind.tour_stop == NOTHING:
-            mind.tour_stop = _next_stop(world, agent, by_need)
-        if mind.tour_stop < len(items):
+            mind.tour_stop = next_stop(world, agent, by_need)
+        if mind.tour_stop < world.level.items.length:
             if _visit(world, agent, mind.tour_stop):
                 return True
         else:
-            spawn = spawns[mind.tour_stop - len(items)]
-            if go_to(world, agent, spawn.x, spawn.y, world.rules.pickup_reach):
+            x, y = stop_at(world, mind.tour_stop)
+            if go_to(world, agent, x, y, world.rules.pickup_reach):
                 return True
         mind.tour_stop = NOTHING
     return False
 
 
 @compiled
-def _next_stop(world: World, agent: Agent, by_need: float) -> int:
+def stop_at(world: World, stop: int) -> tuple[float, float]:
+    items, spawns = rows(world.level.items), rows(world.level.spawns)
+    if stop < len(items):
+        return items[stop].x, items[stop].y
+    return spawns[stop - len(items)].x, spawns[stop - len(items)].y
+
+
+@subroutine
+def next_stop(world: World, agent: Agent, by_need: float) -> int:
     """An item. A map with too few of them is toured by its spawns, which are numbered after the items."""
     mind, items = agent.mind, rows(world.level.items)
     if len(items) < 3:
@@ -82,7 +90,7 @@ def _worth(pickup: Pickup) -> float:
     return 1.0 if pickup.gives == Gives.AMMO else pickup.supply.amount / 10
 
 
-@compiled
+@subroutine
 def _visit(world: World, agent: Agent, index: int) -> bool:
     """Head for an item. False once the agent is there, or sees that the item is not."""
     item = rows(world.level.items)[index]
@@ -95,26 +103,35 @@ def _visit(world: World, agent: Agent, index: int) -> bool:
     return False
 
 
-@compiled
+@subroutine
 def _run_errand(world: World, agent: Agent, gives: int, within: float, must_see: bool) -> bool:
     """Fetch the closest useful item. A choice stands, or a route that first leads away would undo it."""
-    mind, items = agent.mind, rows(world.level.items)
-    errand = mind.errand
+    mind, errand = agent.mind, agent.mind.errand
     unbroken = mind.errand_gives == gives and world.tick - mind.errand_at <= world.rules.ticks_per_decision
     if errand == NOTHING or not unbroken or not _is_worthwhile(world, agent, errand):
-        errand, least = NOTHING, within * within
-        for index in range(len(items)):
-            item = items[index]
-            if not world.pickups[item.kind].gives & gives:
-                continue
-            distance = (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2
-            closer = distance <= least and _is_worthwhile(world, agent, index)
-            if closer and (not must_see or sees_place(world, agent, item.x, item.y)):
-                errand, least = index, distance
+        errand = _closest_worthwhile(world, agent, gives, within, must_see)
     if errand == NOTHING or not _visit(world, agent, errand):
         return False
     mind.errand, mind.errand_gives, mind.errand_at = errand, gives, world.tick
     return True
+
+
+@compiled
+def _closest_worthwhile(world: World, agent: Agent, gives: int, within: float, must_see: bool) -> int:
+    items, by_kind, starts = (
+        rows(world.level.items),
+        rows(world.level.items_by_kind),
+        rows(world.level.kind_starts),
+    )
+    closest, least = NOTHING, within * within
+    for kind in range(len(world.pickups)):
+        if world.pickups[kind].gives & gives and needs(world, agent, world.pickups[kind]):
+            for index in by_kind[starts[kind] : starts[kind + 1]]:
+                distance = (items[index].x - agent.x) ** 2 + (items[index].y - agent.y) ** 2
+                closer = distance <= least and expects_item(world, agent, index)
+                if closer and (not must_see or sees_site(world, agent, index)):
+                    closest, least = index, distance
+    return closest
 
 
 @compiled

@@ -7,7 +7,7 @@ from arena.brains.neurons import activate
 from arena.brains.sensors import sense
 from arena.brains.travel import go_to
 from arena.compiled.chance import happens, uniform
-from arena.compiled.jit import compiled
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import at_most, clamp, rotate, unit
 from arena.compiled.records import rows
 from arena.state.agent import NOBODY, Agent
@@ -30,7 +30,7 @@ def network(world: World, agent: Agent) -> bool:
     return steer(world, agent, toward, strafe, activity[outputs[2]], activity[outputs[3]])
 
 
-@compiled
+@subroutine
 def steer(
     world: World, agent: Agent, toward: Output = 0, strafe: Output = 0, shoot: Output = 1, jump: Output = 0
 ) -> bool:

@@ -1,0 +1,88 @@
+"""What all the plots share."""
+
+import io
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from arena.replay import colours
+from neuroevo.analysis.pages import Picture
+from neuroevo.store.files import replacing, write_bytes
+
+_SERIES = (
+    colours.BLUE,
+    colours.ORANGE,
+    colours.GREEN,
+    colours.VERMILION,
+    colours.PURPLE,
+    colours.SKY,
+    colours.INK,
+)
+_LINES = ("-", "--", ":", "-.")
+
+Plots = dict[str, tuple[str, Callable[[], Figure]]]
+"""By name: a caption, and what draws the figure."""
+
+
+def colour(series: int) -> str:
+    return _SERIES[series % len(_SERIES)]
+
+
+def line_style(series: int) -> str:
+    return _LINES[series // len(_SERIES) % len(_LINES)]
+
+
+def axis_label(name: str, direction: str) -> str:
+    return f"{name} ({'more' if direction == 'max' else 'less'} is better)"
+
+
+def panels(
+    count: int, most_columns: int = 3, size: tuple[float, float] = (4.2, 3.4)
+) -> tuple[Figure, list[Axes]]:
+    """`size` is of one panel, in inches."""
+    columns = 2 if count == most_columns + 1 == 4 else min(count, most_columns)
+    lines = math.ceil(count / columns)
+    figure = Figure(figsize=(max(size[0] * columns, 6.5), size[1] * lines + 0.7), layout="constrained")
+    all_axes = [figure.add_subplot(lines, columns, place + 1) for place in range(count)]
+    for axes in all_axes:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.2)
+    return figure, all_axes
+
+
+def add_legend(figure: Figure) -> None:
+    entries: dict[str, Artist] = {}
+    for axes in figure.axes:
+        entries |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
+    figure.legend(
+        list(entries.values()),
+        list(entries),
+        loc="outside lower center",
+        ncols=min(len(entries), 4),
+        frameon=False,
+    )
+
+
+def as_png(figure: Figure) -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=110)
+    return picture.getvalue()
+
+
+def save_figures(folder: Path, plots: Plots) -> dict[str, Picture]:
+    """Draw each plot, and write it under its name as a PNG and a PDF."""
+    pictures = {}
+    with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):  # users' names stay text
+        for name, (caption, plot) in plots.items():
+            figure = plot()
+            pictures[name] = Picture(caption, as_png(figure))
+            write_bytes(folder / f"{name}.png", pictures[name].png)
+            figure.set_layout_engine("none")  # the PNG's layout serves again, and it is slow to find
+            with replacing(folder / f"{name}.pdf") as file:
+                figure.savefig(file, format="pdf")
+    return pictures

@@ -1,0 +1,108 @@
+"""`neuroevo compare`"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from neuroevo.catalog import DEFAULT_MATCHES, DEFAULT_OPPONENT
+from neuroevo.cli import options
+from neuroevo.cli.output import show, show_table
+from neuroevo.progress import progress, say
+from neuroevo.store.files import check_empty
+
+if TYPE_CHECKING:
+    from neuroevo.comparing.playing import Played
+
+
+def _several(flag: str, metavar: str, meaning: str, default: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=f"{meaning} Repeat it for more.", show_default=default)
+
+
+def compare(
+    bots: Annotated[
+        list[str], typer.Argument(metavar="BOT BOT...", help="Bots, runs, or folders of repeats.")
+    ],
+    partners: Annotated[
+        list[str] | None, _several("--partner", "BOT", "A partner.", "every simulated player")
+    ] = None,
+    against: options.Against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}",
+    maps: Annotated[list[str] | None, _several("--map", "MAP", "A map.", "every shipped map")] = None,
+    metrics: Annotated[list[str] | None, _several("--metric", "NAME", "A metric.", "all")] = None,
+    matches: Annotated[
+        int, typer.Option(metavar="N", help="For each bot, over all partners and maps.")
+    ] = DEFAULT_MATCHES,
+    seconds: options.Seconds = 120,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    changes: options.RuleChanges = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder for a report, figures and a CSV.")
+    ] = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find which is the better teammate, in what way, and how sure that is."""
+    from neuroevo.comparing.design import read_design
+    from neuroevo.comparing.playing import Played
+    from neuroevo.workers.crews import hire
+
+    if out:
+        check_empty(out)
+    lists = {"metric": metrics, "partner": partners, "map": maps}
+    named = {key: options.split_names(values or []) for key, values in lists.items()}
+    opponents = options.split_names([against])
+    design = read_design(
+        options.split_names(bots),
+        opponents,
+        changes or [],
+        matches=matches,
+        seconds=seconds,
+        seed=seed,
+        **named,
+    )
+    played = Played(design)
+    try:
+        with (
+            hire(workers, ray) as scheduler,
+            progress(f"playing {design.total_matches:,} matches", design.total_matches) as meter,
+        ):
+            scheduler.drive([played.play()], meter.update)
+    finally:
+        if 0 < played.done < matches:
+            say(f"Stopped early. These results are of the first {played.done:,} matches of each bot.")
+        if played.done:
+            _present(played, out, as_json)
+
+
+def _present(played: "Played", out: Path | None, as_json: bool) -> None:
+    from neuroevo.comparing.comparison import Comparison
+
+    comparison = Comparison(played)
+    if as_json:
+        print(json.dumps(comparison.to_json(), allow_nan=False), flush=True)
+    else:
+        _show(played, comparison.to_json())
+    if out:
+        say("Drawing the figures.")
+        (say if as_json else show)(f"Report: {comparison.save(out)}")
+
+
+def _show(played: "Played", whole: dict[str, Any]) -> None:
+    from neuroevo.comparing import wording
+    from neuroevo.comparing.comparison import strictest_held_out
+
+    design = played.design
+    against = ", ".join(bot.name for bot in design.opponents)
+    partners, maps = (", ".join(each.name for each in listed) for listed in (design.partners, design.maps))
+    show(f"{played.done:,} matches each, against {against}\nPartners: {partners}\nMaps: {maps}\n")
+    show_table(*wording.metrics_table(whole))
+    for title, section in strictest_held_out(whole).items():
+        show(f"\n{title} ({section['matches']:,} matches each)\n")
+        show_table(*wording.metrics_table(section, wording.HEADLINES))
+    show(f"\n{wording.LEGEND}\n")
+    show_table(
+        *wording.pairs_table(whole, ["net_score"] if "net_score" in design.metrics else design.metrics[:1])
+    )
+    show(f"\n{wording.worst_partners(whole)}")

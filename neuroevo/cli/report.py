@@ -1,0 +1,26 @@
+"""`neuroevo report`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from neuroevo.cli.output import show, show_table
+from neuroevo.progress import say
+
+
+def report(
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Runs, or folders of repeats.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Its folder.", show_default="RUN/report, or report for several"),
+    ] = None,
+) -> None:
+    """Write a report on how runs learned, with their champions' networks."""
+    from neuroevo.reporting.run_report import RunReport, summary_table
+
+    found = RunReport(runs)
+    say("Drawing the figures.")
+    page = found.save(out or (runs[0] if len(runs) == 1 else Path()) / "report")
+    show_table(*summary_table(found.runs))
+    show(f"\nReport: {page}")

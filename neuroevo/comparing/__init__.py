@@ -1,0 +1,1 @@
+"""Putting several bots beside the same partners, on the same maps and seeds."""

@@ -1,0 +1,156 @@
+"""Who plays whom, where, and on which seeds."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from arena.brains.bot import Bot
+from arena.inputs import Document, InputError, Settings, choice
+from arena.maps.bake import bake
+from arena.maps.baked import BakedMap
+from arena.maps.map import Map
+from arena.maps.reader import read_map
+from arena.match import MAX_SEED, Setup
+from arena.metrics.table import METRICS
+from arena.rules import Rules, Seconds, read_rules
+from neuroevo.bots import load_bot, load_team, simulated_players, warn_of_other_rules
+from neuroevo.catalog import blaming, find, is_shipped, shipped, typed_path
+from neuroevo.evolution.seeds import Use, first_match_seed
+from neuroevo.store.groups import GroupFolder, distinct, methods_in
+
+MOST_BOTS = 26
+MOST_MATCHES = 1_000_000  # in all
+
+log = logging.getLogger(__name__)
+
+
+class Amounts(Settings):
+    matches: Annotated[int, Field(ge=2, le=MOST_MATCHES)]
+    seconds: Seconds
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    metric: tuple[Annotated[str, choice("metric", METRICS)], ...]
+    partner: Annotated[tuple[str, ...], Field(max_length=64)]
+    map: Annotated[tuple[str, ...], Field(max_length=64)]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A bot, or a method: the champions of a folder of repeats."""
+
+    name: str
+    bots: tuple[Bot, ...]
+
+
+@dataclass(frozen=True)
+class Design:
+    contenders: tuple[Contender, ...]
+    partners: tuple[Bot, ...]
+    opponents: tuple[Bot, ...]
+    maps: tuple[Map, ...]
+    baked: tuple[BakedMap, ...]
+    rules: Rules
+    seconds: float
+    seed: int
+    matches: int  # for each bot
+    metrics: tuple[str, ...]
+
+    @property
+    def pairings(self) -> int:
+        return len(self.partners) * len(self.maps)
+
+    @property
+    def total_matches(self) -> int:
+        return self.matches * sum(len(contender.bots) for contender in self.contenders)
+
+    @cached_property
+    def schedule(self) -> NDArray[Any]:
+        """Each match's partner, map and seed. Any first part of it is spread as evenly as can be."""
+        numbers = np.arange(self.matches)
+        turn, pairing = np.divmod(numbers, self.pairings)
+        lap, partner = np.divmod(pairing, len(self.partners))
+        end = (turn + pairing) % 2  # a seed's parity picks the end of the map
+        seeds = first_match_seed(self.seed, Use.COMPARING) + 2 * numbers + end
+        schedule = np.empty(self.matches, [("partner", np.int64), ("map", np.int64), ("seed", np.int64)])
+        schedule["partner"], schedule["map"], schedule["seed"] = (
+            partner,
+            (lap + partner) % len(self.maps),
+            seeds,
+        )
+        return schedule
+
+    def setup(self, bot: Bot, partner: int, level: int) -> Setup:
+        return Setup(
+            self.baked[level], (bot, self.partners[partner]), self.opponents, self.rules, self.seconds
+        )
+
+
+def read_design(
+    bots: Sequence[str], against: Sequence[str], changes: Sequence[str], **amounts: Any
+) -> Design:
+    """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
+    options = {(key,): f"--{key}" for key in amounts}
+    checked = Document("", amounts, overrides=options).validate(Amounts)  # type: ignore[arg-type]
+    rules, opponents = read_rules(changes), load_team("--against", against)
+    contenders = [contender for name in bots[: MOST_BOTS + 1] for contender in _contenders(name)]
+    if not 2 <= len(contenders) <= MOST_BOTS:
+        advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
+        raise InputError(f"A comparison takes 2 to {MOST_BOTS} bots, not {len(contenders)}. {advice}.")
+    with blaming("--partner"):
+        partners = [load_bot(name) for name in dict.fromkeys(checked.partner)] or simulated_players()
+    with blaming("--map"):
+        maps = [read_map(find("map", name)) for name in dict.fromkeys(checked.map or shipped("map"))]
+
+    design = Design(
+        _named_apart(contenders),
+        _named_apart(partners),
+        opponents,
+        _named_apart(maps),
+        tuple(bake(level_map, rules.radius) for level_map in maps),
+        rules,
+        checked.seconds,
+        checked.seed,
+        checked.matches,
+        tuple(dict.fromkeys(checked.metric or METRICS)),
+    )
+    if design.total_matches > MOST_MATCHES:
+        raise InputError(
+            f"--matches: that is {design.total_matches:,} in all, and the limit is {MOST_MATCHES:,}."
+        )
+    _warn_of_unfairness(design)
+    return design
+
+
+def _contenders(name: str) -> list[Contender]:
+    path = typed_path(name)
+    if is_shipped("bot", name) or not GroupFolder(path).exists:
+        bot = load_bot(name)
+        return [Contender(bot.name, (bot,))]
+    return [
+        Contender(method, tuple(load_bot(str(run.path.absolute())) for run in runs))
+        for method, runs in methods_in(path).items()
+    ]
+
+
+def _named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
+    names = distinct([thing.name for thing in things])
+    return tuple(replace(thing, name=name) for thing, name in zip(things, names, strict=True))
+
+
+def _warn_of_unfairness(design: Design) -> None:
+    compared = [replace(contender.bots[0], name=contender.name) for contender in design.contenders]
+    warn_of_other_rules([*compared, *design.partners, *design.opponents], design.rules)
+    if len({bot.skill for bot in compared}) > 1:
+        skills = ", ".join(f"{bot.name} {bot.skill}" for bot in compared)
+        log.warning(
+            "The bots' skills differ (%s), so their aim is compared as well as their decisions.", skills
+        )
+    if design.matches < 2 * design.pairings:
+        log.warning(
+            "With under %d matches, not every partner plays both ends of every map.", 2 * design.pairings
+        )

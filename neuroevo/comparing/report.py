@@ -1,0 +1,52 @@
+"""A comparison's folder: its matches, its figures and its report."""
+
+from pathlib import Path
+
+from arena.metrics.heat import DIED, WENT
+from arena.metrics.table import METRICS
+from neuroevo.analysis.pages import TextTable, listing, write_csv, write_page
+from neuroevo.analysis.style import Plots, save_figures
+from neuroevo.comparing import figures, wording
+from neuroevo.comparing.comparison import ALL, PARTNER_METRICS, SUBSETS, Comparison, strictest_held_out
+from neuroevo.comparing.playing import Played
+from neuroevo.store.files import check_empty, write_json
+
+
+def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
+    check_empty(folder)
+    whole, design = comparison.to_json(), played.design
+    write_csv(folder / "matches.csv", comparison.matches)
+    write_json(folder / "comparison.json", whole)
+
+    subsets = {SUBSETS[name]: section for name, section in whole["subsets"].items()}
+    scattered = {SUBSETS[ALL]: whole} | strictest_held_out(whole)
+    plots: Plots = {
+        "metrics": ("Each metric's mean, with its 95% interval.", lambda: figures.each_metric(whole)),
+        "went": ("Where each bot spent its time. Darker is more.", lambda: figures.heat_maps(played, WENT)),
+        "died": ("Where each bot died. Darker is more.", lambda: figures.heat_maps(played, DIED)),
+    }
+    if {"net_score", "together"} <= set(design.metrics):
+        caption = "The best teammate is at the top right. Bars are 95% intervals."
+        plots["skill_and_company"] = caption, lambda: figures.skill_against_company(scattered)
+
+    write_page(
+        folder / "report.html",
+        "comparison.html",
+        title=listing([contender.name for contender in design.contenders]),
+        design=design,
+        matches=played.done,
+        verdicts=[*wording.verdicts(whole), wording.worst_partners(whole)],
+        pictures=save_figures(folder, plots),
+        legend=wording.LEGEND,
+        metrics=wording.metrics_table(whole),
+        pairs=wording.pairs_table(whole, design.metrics),
+        partners={metric: wording.partners_table(whole, metric) for metric in PARTNER_METRICS},
+        subsets={
+            f"{title} ({section['matches']:,} matches each)": wording.metrics_table(
+                section, wording.HEADLINES
+            )
+            for title, section in subsets.items()
+        },
+        glossary=TextTable(["metric", "meaning"], [[name, METRICS[name].meaning] for name in design.metrics]),
+    )
+    return folder / "report.html"

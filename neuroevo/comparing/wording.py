@@ -1,0 +1,113 @@
+"""A comparison in words and in tables of text, made from its JSON."""
+
+import string
+from collections.abc import Sequence
+from typing import Any
+
+from arena.metrics.table import METRICS
+from neuroevo.analysis.pages import TextTable, listing, number, with_margin
+
+LEVEL = 0.05
+HEADLINES = ("net_score", "team_score", "deaths", "together", "seen", "crowding", "player_share")
+VIRTUES = {
+    "net_score": "scores best",
+    "deaths": "dies least",
+    "together": "stays with the player most",
+    "seen": "is seen most",
+    "crowding": "crowds the player least",
+    "player_share": "leaves the player the largest share of the kills",
+}
+LEGEND = "Means ± 95% interval. A letter names a bot that this one really beats (Holm-corrected p < 0.05)."
+
+Section = dict[str, Any]
+"""The whole of a comparison's JSON, or one of its subsets."""
+
+
+def beats(section: Section, metric: str) -> set[tuple[str, str]]:
+    """Each (better, worse) whose difference is real."""
+    sign = 1 if METRICS[metric].direction == "max" else -1
+    real = [
+        pair
+        for pair in section["pairs"]
+        if pair["metric"] == metric and pair["p"] is not None and pair["p"] < LEVEL
+    ]
+    return {
+        (pair["a"], pair["b"]) if sign * pair["difference"] > 0 else (pair["b"], pair["a"]) for pair in real
+    }
+
+
+def metrics_table(section: Section, only: Sequence[str] = ()) -> TextTable:
+    """If the comparison has none of `only`, all its metrics are shown."""
+    bots = section["bots"]
+    letters = {bot["name"]: letter for bot, letter in zip(bots, string.ascii_lowercase, strict=False)}
+    rows = []
+    for metric in [each for each in only if each in bots[0]["metrics"]] or bots[0]["metrics"]:
+        wins = beats(section, metric)
+        marks = [
+            "".join(letter for other, letter in letters.items() if (name, other) in wins) for name in letters
+        ]
+        cells = [
+            f"{with_margin(bot['metrics'][metric])} {mark}".strip()
+            for bot, mark in zip(bots, marks, strict=True)
+        ]
+        rows.append([metric, "more" if METRICS[metric].direction == "max" else "less", *cells])
+    return TextTable(["metric", "better", *(f"{letter}: {name}" for name, letter in letters.items())], rows)
+
+
+def pairs_table(section: Section, metrics: Sequence[str]) -> TextTable:
+    rows = [
+        [
+            pair["metric"],
+            f"{pair['a']} - {pair['b']}",
+            with_margin(pair | {"mean": pair["difference"]}),
+            "" if pair["p"] is None else "< 0.001" if pair["p"] < 0.001 else f"{pair['p']:.3f}",
+            "" if pair["a_better"] is None else f"{pair['a_better']:.0%}",
+        ]
+        for metric in metrics
+        for pair in section["pairs"]
+        if pair["metric"] == metric
+    ]
+    return TextTable(["metric", "pair", "difference", "corrected p", "first does better"], rows)
+
+
+def partners_table(whole: Section, metric: str) -> TextTable:
+    bots = whole["bots"]
+    rows = [
+        [partner, *(with_margin(bot["partners"][partner][metric]) for bot in bots)]
+        for partner in bots[0]["partners"]
+    ]
+    return TextTable(["partner", *(bot["name"] for bot in bots)], rows)
+
+
+def worst_partners(whole: Section) -> str:
+    worst = []
+    for bot in whole["bots"]:
+        score = bot["partners"][bot["worst_partner"]]["net_score"]["mean"]
+        worst.append(f"{bot['worst_partner']} for {bot['name']} ({number(score)})")
+    return f"The worst partner, by net_score, is {listing(worst)}."
+
+
+def verdicts(section: Section) -> list[str]:
+    """Who is best at what. A bot is called best only if it really beats all the others."""
+    measured, sentences = section["bots"][0]["metrics"], []
+    for metric in [each for each in VIRTUES if each in measured] or list(measured)[: len(VIRTUES)]:
+        means = {
+            bot["name"]: mean
+            for bot in section["bots"]
+            if (mean := bot["metrics"][metric]["mean"]) is not None
+        }
+        ranked = sorted(means, key=means.__getitem__, reverse=METRICS[metric].direction == "max")
+        wins = beats(section, metric)
+        best = [name for name in ranked if not any((other, name) in wins for other in ranked)]
+        rest = listing([f"{number(means[name])} for {name}" for name in ranked if name not in best])
+        if not wins:
+            sentences.append(f"No real difference was found in {metric}.")
+        elif len(best) == 1 and all((best[0], other) in wins for other in ranked[1:]):
+            virtue = VIRTUES.get(metric, "does best")
+            sentences.append(f"{best[0]} {virtue}: {metric} {number(means[best[0]])}, against {rest}.")
+        else:
+            leaders = listing([f"{name} ({number(means[name])})" for name in best])
+            sentences.append(
+                f"In {metric}, no bot beats all the others. Unbeaten: {leaders}, against {rest}."
+            )
+    return sentences

@@ -1,0 +1,1 @@
+"""Reports on evolution: how runs and methods learned."""

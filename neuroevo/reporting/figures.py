@@ -1,0 +1,64 @@
+"""The figures of a report on evolution."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from neuroevo.analysis.pages import Row, select
+from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels
+from neuroevo.reporting.history import History
+
+
+def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
+    """One panel for each labelled quantity, with a line and a band for each method."""
+    figure, all_axes = panels(len(labels))
+    methods = list(dict.fromkeys(row["method"] for row in rows))
+    for axes, (quantity, label) in zip(all_axes, labels.items(), strict=True):
+        for series, method in enumerate(methods):
+            if own := select(rows, quantity=quantity, method=method):
+                x, mean, low, high = (
+                    np.array([row[key] for row in own], float)
+                    for key in ("generation", "mean", "low", "high")
+                )
+                axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
+                axes.plot(
+                    x,
+                    mean,
+                    linestyle=line_style(series),
+                    marker="o" * (len(x) < 10),
+                    color=colour(series),
+                    label=method,
+                )
+        axes.set(xlabel="generation", ylabel=label)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    add_legend(figure)
+    return figure
+
+
+def fronts_over_time(methods: dict[str, list[History]]) -> Figure:
+    """The first two objectives of each method, coloured by generation. A single one is set against time."""
+    begun = {name: histories for name, histories in methods.items() if any(each.fronts for each in histories)}
+    figure, all_axes = panels(len(begun), size=(4.8, 3.8))
+    for axes, (name, histories) in zip(all_axes, begun.items(), strict=True):
+        goals = histories[0].objectives[:2]
+        points = sorted(
+            (generation, *(scores[goal.name] for goal in goals))
+            for history in histories
+            for generation, front in history.fronts.items()
+            for scores in front
+        )
+        columns = np.array(points).T
+        labels = ["generation", *(axis_label(goal.name, goal.direction) for goal in goals)]
+        dots = axes.scatter(
+            columns[-2],
+            columns[-1],
+            c=columns[0],
+            s=14,
+            cmap="viridis",
+            alpha=0.8,
+            linewidth=0,
+            rasterized=len(points) > 5000,
+        )
+        axes.set(title=name, xlabel=labels[-2], ylabel=labels[-1])
+        figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
+    return figure

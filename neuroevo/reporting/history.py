@@ -1,0 +1,33 @@
+"""What the folder of a run says of its past."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from arena.inputs import Document
+from neuroevo.evolution.experiment import Experiment
+from neuroevo.evolution.objectives import Objective
+from neuroevo.store.folder import RunFolder, Status
+
+Scores = dict[str, float]
+
+
+@dataclass(frozen=True)
+class History:
+    run: RunFolder
+    status: Status
+    objectives: list[Objective]
+    rows: list[dict[str, float]]  # one for each generation
+    fronts: dict[int, list[Scores]]  # of the generations that were kept, and of the newest
+
+    @classmethod
+    def read(cls, run: RunFolder) -> "History":
+        status, experiment = run.status(), Document.from_toml(run.experiment_file).validate(Experiment)
+        objectives = [Objective.parse(text) for text in experiment.objectives]
+        fronts = defaultdict(list)
+        for row in run.fronts.read(status.generations_done):
+            fronts[int(row["generation"])].append(
+                {goal.name: row[f"score {goal.name}"] for goal in objectives}
+            )
+        if status.front:
+            fronts[status.generations_done] = [member.objectives for member in status.front]
+        return cls(run, status, objectives, run.generations.read(status.generations_done), dict(fronts))

@@ -1,0 +1,53 @@
+"""A run's CSV files, which grow by whole generations."""
+
+import csv
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.inputs import InputError, read_text
+from neuroevo.store.files import blaming, write_text
+
+MAX_BYTES = 500_000_000
+
+Numbers = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Log:
+    """Rows of numbers, the first of which is the generation."""
+
+    path: Path
+
+    def read(self, up_to: int) -> list[Numbers]:
+        lines, rows = self._lines(), []
+        for number, row in enumerate(csv.DictReader(lines), start=2):
+            try:
+                numbers = {key: float(cell) for key, cell in row.items()}
+                if numbers["generation"] <= up_to:
+                    rows.append(numbers)
+            except (ValueError, TypeError, KeyError):
+                if number < len(lines):  # a crash can have torn only the last
+                    advice = "Put back the file that the run wrote, or move it away to start a new one"
+                    raise InputError(
+                        f"{self.path}, row {number}: is not as the run wrote it. {advice}."
+                    ) from None
+        return rows
+
+    def trim(self, up_to: int) -> None:
+        if self.path.exists():
+            kept = len(self.read(up_to))
+            write_text(self.path, "".join(f"{line}\n" for line in self._lines()[: kept + 1 if kept else 0]))
+
+    def add(self, rows: list[Numbers]) -> None:
+        with blaming(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+            if not file.tell():
+                writer.writeheader()
+            writer.writerows(rows)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _lines(self) -> list[str]:
+        text = read_text(self.path, MAX_BYTES) if self.path.exists() else ""
+        return [line for line in text.splitlines() if line.strip()]
