@@ -1,8 +1,8 @@
 """Measure the figures of docs/results.md, and print them as its tables.
 
-    python scripts/results.py [skill] [stuck] [ethan] [quick] [paper]
+    python scripts/results.py [teammates] [calibration] [skill] [stuck] [ethan] [quick] [paper]
 
-Every figure comes from seeds that start at FRESH, which no run trains or chooses on.
+No figure comes from a seed that a run trains or chooses on.
 """
 
 import itertools
@@ -10,20 +10,27 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.brains.bot import Bot, Rule
 from arena.maps.bake import bake
+from arena.maps.baked import BakedMap
 from arena.maps.reader import read_map
 from arena.match import Setup
 from arena.metrics.table import METRICS, Tallies
 from arena.rules import Rules
-from neuroevo.analysis.statistics import plain_mean
+from neuroevo.analysis.statistics import Sample, difference, holm, mean_of, plain_mean
 from neuroevo.bots import load_bot, simulated_players
 from neuroevo.catalog import DEFAULT_MAP, find, shipped
+from neuroevo.comparing.comparison import Comparison
+from neuroevo.comparing.design import Contender, read_design
+from neuroevo.comparing.playing import Played
+from neuroevo.comparing.wording import HEADLINES, metrics_table
 from neuroevo.running.backlog import open_backlog
 from neuroevo.running.founding import found
 from neuroevo.running.plans import read_plans
@@ -35,6 +42,11 @@ FRESH, SEARCH = 1_000_000, 2_000_000
 MATCHES = 400
 
 
+@cache
+def baked(map_name: str) -> BakedMap:
+    return bake(read_map(find("map", map_name)), Rules().radius)
+
+
 def play(
     scheduler: Scheduler,
     team: Sequence[Bot],
@@ -42,7 +54,7 @@ def play(
     map_name: str = DEFAULT_MAP,
     seeds: range = range(FRESH, FRESH + MATCHES),
 ) -> Tallies:
-    level = bake(read_map(find("map", map_name)), Rules().radius)
+    level = baked(map_name)
     parts: list[Tallies] = []
     scheduler.drive([play_series(Setup(level, tuple(team), (load_bot(against),) * 2), seeds, parts.append)])
     return np.concatenate(parts)
@@ -87,9 +99,14 @@ def stuck(scheduler: Scheduler) -> None:
 
 def ethan(scheduler: Scheduler) -> None:
     evolved, seeds = load_bot("ethan"), range(FRESH, FRESH + 1000)
+
+    def scores(against: str, bots: list[Bot], matches: int) -> list[float]:
+        search = range(SEARCH + matches, SEARCH + 2 * matches)
+        return [values("net_score", play(scheduler, [bot] * 2, against, seeds=search)).mean() for bot in bots]
+
     rows = []
     for against in "native", "veteran":
-        action, constant = best_constant_outputs(scheduler, evolved, against)
+        action, constant = best_constant_outputs(evolved, partial(scores, against))
         ours, theirs = (play(scheduler, [bot] * 2, against, seeds=seeds) for bot in (evolved, constant))
         gain = interval(values("net_score", ours) - values("net_score", theirs))
         rows.append([f"`{against}`", "evolved network", *outcome(ours), gain])
@@ -97,24 +114,97 @@ def ethan(scheduler: Scheduler) -> None:
     table(["Against two", "Combat", "Won", "Lost", "`net_score`", "Gain over constants"], rows)
 
 
-def best_constant_outputs(scheduler: Scheduler, bot: Bot, against: str) -> tuple[str, Bot]:
+def best_constant_outputs(bot: Bot, scores: Callable[[list[Bot], int], list[float]]) -> tuple[str, Bot]:
     """Race a grid of constant outputs, each round on new seeds and with more matches for fewer."""
 
     def with_combat(action: str) -> Bot:
         assert bot.root is not None
         rules = [Rule(when=rule.when, do=action) if rule.name == "combat" else rule for rule in bot.root.rule]
-        return replace(bot, root=Rule(rule=tuple(rules)), network=None)
+        return replace(bot, name=action, root=Rule(rule=tuple(rules)), network=None)
 
     steps = [step / 4 for step in range(-4, 5)]
     grid = itertools.product(steps, steps, (0, 1))
     actions = [f"steer(toward={toward:g}, strafe={strafe:g}, jump={jump})" for toward, strafe, jump in grid]
-    for matches, survivors in (40, 24), (200, 6), (800, 1):
-        seeds = range(SEARCH + matches, SEARCH + 2 * matches)
-        played = {
-            action: play(scheduler, [with_combat(action)] * 2, against, seeds=seeds) for action in actions
-        }
-        actions = sorted(actions, key=lambda action: -values("net_score", played[action]).mean())[:survivors]
+    for matches, survivors in (48, 24), (240, 6), (960, 1):
+        scored = zip(scores(list(map(with_combat, actions)), matches), actions, strict=True)
+        actions = [action for _, action in sorted(scored, reverse=True)[:survivors]]
     return actions[0], with_combat(actions[0])
+
+
+def compared(
+    scheduler: Scheduler, bots: Sequence[Bot], against: str, matches: int, **more: Any
+) -> Comparison:
+    amounts = {"matches": matches, "seconds": 120, "seed": 0, "metric": [], "partner": [], "map": []} | more
+    design = read_design(["idle", "idle"], [against] * 2, [], **amounts)
+    played = Played(replace(design, contenders=tuple(Contender(bot.name, (bot,)) for bot in bots)))
+    scheduler.drive([played.play()])
+    return Comparison(played)
+
+
+def teammates(scheduler: Scheduler) -> None:
+    """The constant outputs are searched for where `hybrid` was trained, and judged where it is."""
+    jude, ethan, hybrid = map(load_bot, ["jude", "ethan", "hybrid"])
+    players = simulated_players()
+    training = {
+        "partner": [player.name for player in players if not player.held_out],
+        "map": [name for name, path in shipped("map").items() if not read_map(path).held_out],
+    }
+
+    def scores(bots: list[Bot], matches: int) -> list[float]:
+        found = compared(scheduler, bots, "native", matches, seed=matches, metric=["net_score"], **training)
+        return [row["mean"] for row in found.means]
+
+    action, constant = best_constant_outputs(hybrid, scores)
+    print(f"The best constant outputs for hybrid: `{action}`\n")
+    for against in "native", "veteran":
+        held_out = [player.name for player in players if player.held_out]
+        bots = [jude, ethan, hybrid, replace(constant, name="constant")]
+        whole = compared(scheduler, bots, against, 3200, partner=held_out, metric=HEADLINES).to_json()
+        for title, section in ("all maps", whole), ("the held-out map", whole["subsets"]["held_out_both"]):
+            print(f"Held-out partners on {title}, against {against}, {section['matches']:,} matches each:\n")
+            table(*metrics_table(section))
+            means = {
+                bot["name"]: {key: each["mean"] for key, each in bot["metrics"].items()}
+                for bot in section["bots"]
+            }
+            judes, ethans, hybrids = (means[name] for name in ("jude", "ethan", "hybrid"))
+            closed = (hybrids["net_score"] - judes["net_score"]) / (ethans["net_score"] - judes["net_score"])
+            kept, crowds = (hybrids[name] / judes[name] for name in ("together", "crowding"))
+            print(
+                f"hybrid: together {kept:.0%} and crowding {crowds:.0%} of Jude's, gap closed {closed:.0%}\n"
+            )
+
+
+def calibration(scheduler: Scheduler) -> None:
+    """Compare a bot with itself on independent seeds, where every finding is a false one."""
+    comparisons, matches, metrics = 200, 96, [name for name in METRICS if name not in ("seconds", "stuck")]
+    amounts = {"matches": matches, "seconds": 60, "metric": [], "partner": [], "map": []}
+    design = read_design(["hybrid", "hybrid"], ["native"] * 2, [], seed=0, **amounts)
+    sides = [
+        Played(replace(design, contenders=design.contenders[:1], seed=seed))
+        for seed in range(2 * comparisons)
+    ]
+    scheduler.drive(side.play() for side in sides)
+    strata = design.schedule["partner"] * len(design.maps) + design.schedule["map"]
+
+    rows, p_values = [], []
+    for name in metrics:
+        truth = METRICS[name].mean(np.concatenate([side.tallies(0)[0] for side in sides]))
+        samples = [Sample.of(METRICS[name], side.tallies(0)) for side in sides]
+        means: list[Any] = [mean_of(sample, strata) for sample in samples]
+        p_values.append(
+            [difference(a, b, strata).p for a, b in zip(samples[::2], samples[1::2], strict=True)]
+        )
+        rows.append(
+            (name, np.mean(np.array(p_values[-1]) < 0.05), np.mean([m.low <= truth <= m.high for m in means]))
+        )
+    rows.append(("all metrics", np.mean([row[1] for row in rows]), np.mean([row[2] for row in rows])))
+    table(
+        ["Metric", "Uncorrected p < 0.05", "Coverage"],
+        ([name, f"{a:.1%}", f"{b:.1%}"] for name, a, b in rows),
+    )
+    any_false = np.mean([min(filter(None, holm(family))) < 0.05 for family in zip(*p_values, strict=True)])
+    print(f"Comparisons with any finding after correction: {any_false:.1%} of {comparisons}\n")
 
 
 def champion(scheduler: Scheduler, experiment: str, *changes: str) -> Bot:
@@ -151,7 +241,7 @@ def paper(scheduler: Scheduler) -> None:
 
 
 SECTIONS: dict[str, Callable[[Scheduler], None]] = {
-    each.__name__: each for each in (skill, stuck, ethan, quick, paper)
+    each.__name__: each for each in (teammates, calibration, skill, stuck, ethan, quick, paper)
 }
 
 if __name__ == "__main__":

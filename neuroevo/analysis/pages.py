@@ -40,7 +40,7 @@ def number(value: float) -> str:
 
 
 def with_margin(estimate: Mapping[str, Any]) -> str:
-    """A mean and the half-width of its interval, to the digits that this deserves. Empty if there is no value."""
+    """A mean and the half-width of its interval, to the digits that it deserves. Empty for no value."""
     if estimate["mean"] is None:
         return ""
     margin = 0 if estimate["high"] is None else estimate["high"] - estimate["mean"]

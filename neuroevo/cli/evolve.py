@@ -8,6 +8,7 @@ import typer
 from neuroevo.catalog import DEFAULT_EXPERIMENT
 from neuroevo.cli import options
 from neuroevo.cli.resume import advising_resume, show_ending, work_through
+from neuroevo.progress import say
 from neuroevo.store.groups import MAX_RUNS
 
 
@@ -46,6 +47,8 @@ def evolve(
     if out:
         check_unused(out)
     plans = read_plans(experiment, changes, sweeps or [], repeats or 1)
+    if held_out := sorted({name for plan in plans for name in plan.held_out()}):
+        say(f"This trains with {', '.join(held_out)}, which `compare` will still report as held out.")
     with hire(workers, ray) as scheduler:
         out = out or unused_path(Path("runs", plans[0].name))
         found(out, plans, repeats)

@@ -46,7 +46,7 @@ class Played:
 
     def play(self) -> Task[None]:
         design = self.design
-        size = min(MATCHES_PER_ROUND, -(-design.matches // LEAST_ROUNDS))
+        size = min(MATCHES_PER_ROUND, max(-(-design.matches // LEAST_ROUNDS), 4 * design.pairings))
         while self.done < design.matches:
             end = min(self.done + size, design.matches)
             jobs, places = self._fixtures(range(self.done, end))

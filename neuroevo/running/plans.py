@@ -28,6 +28,13 @@ class Plan:
     ground: Ground
     map_files: tuple[Path, ...]
 
+    def held_out(self) -> list[str]:
+        """The bots and maps that it uses, although they are marked as held out."""
+        bots = filter(None, [*self.ground.partners, *self.ground.opponents])
+        return [each.name for each in bots if each.held_out] + [
+            path.stem for path in self.map_files if read_map(path).held_out
+        ]
+
     def with_seed(self, seed: int) -> "Plan":
         ground = replace(self.ground, experiment=self.ground.experiment.model_copy(update={"seed": seed}))
         return replace(self, ground=ground, command=with_changes(self.command, [f"seed={seed}"]))

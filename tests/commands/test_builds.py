@@ -22,6 +22,7 @@ def ask():
 """
 EVERYTHING = """
 from arena.match import Setup, play
+from arena.metrics.heat import no_heat
 from arena.rules import Rules
 from neuroevo.bots import load_bot
 from neuroevo.catalog import shipped
@@ -35,7 +36,7 @@ for level in map(shipped_map, shipped("map")):
     for bot in bots:
         kills += play(Setup(level, (bot, bot), (bots[-1],), seconds=60), [0, 1])["agents"]["kills"].sum()
     for rules in Rules(), extreme:
-        play(Setup(level, tuple(bots[:8]), tuple(bots[-8:]), rules, seconds=20), [2**53 - 1])
+        play(Setup(level, tuple(bots[:8]), tuple(bots[-8:]), rules, seconds=20), [2**53 - 1], no_heat())
 print(kills)
 """
 

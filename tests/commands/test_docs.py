@@ -1,11 +1,16 @@
+import inspect
 import re
 import runpy
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import typer
 
+import neuroevo as package
 from commandline import TINY, neuroevo
 from neuroevo.cli import app
 
@@ -50,3 +55,21 @@ def test_the_interface_page_lists_every_command_and_flag():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_python_example_works_as_a_script_without_a_main_guard(tiny_run, tmp_path):
+    shutil.copytree(tiny_run[0], tmp_path / "runs/quick")
+    (tmp_path / "example.py").write_text(
+        blocks("comparing.md", "python")[0].replace("matches=240", "matches=12")
+    )
+    done = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, "net_score" in done.stdout) == (0, True), done.stderr
+
+
+def test_the_interface_page_lists_every_python_name():
+    page = (ROOT / "docs/interface.md").read_text("utf-8").split("## Python")[1].split("\n## ")[0]
+    names = [*package.__all__, *inspect.signature(package.compare).parameters]
+    names += [
+        name for kind in (package.Comparison, package.RunReport) for name in vars(kind) if name[0] != "_"
+    ]
+    assert [name for name in names if not re.search(rf"\b{name}\b", page)] == []

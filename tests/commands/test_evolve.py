@@ -8,6 +8,7 @@ from PIL import Image
 
 from commandline import TINY, finish, neuroevo, refusal, start, status
 from neuroevo.bots import load_bot
+from neuroevo.running.plans import read_plans
 
 
 def evolved(path, *options):
@@ -108,8 +109,16 @@ def test_a_run_is_never_overwritten(tiny_run, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["quick", "paper", "ethan", "hybrid"])
-def test_every_shipped_experiment_runs(name, tmp_path):
+def test_every_shipped_experiment_runs_on_nothing_held_out(name, tmp_path):
     assert evolved(tmp_path, name, "--workers", 1, "--set", "generations=1")["finished"]
+    assert read_plans(name)[0].held_out() == []
+
+
+def test_training_with_what_is_held_out_is_pointed_out(tmp_path):
+    outcome = neuroevo(
+        "evolve", *TINY, "--set", "partners=expert", "--set", "maps=warren", "--out", tmp_path, "--workers", 1
+    )
+    assert "This trains with expert, warren" in outcome.err
 
 
 @pytest.mark.parametrize("name", ["ethan", "hybrid"])

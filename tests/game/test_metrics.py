@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from arena.metrics.heat import DIED, WENT, attach_heat, no_heat
 from arena.metrics.table import METRICS
 from staging import FAR_AWAY, HIDDEN, TRUE_AIM, at, bot, fire_once, room, stage, wait
 
@@ -142,3 +143,12 @@ def test_jumps_a_minute():
     match.agents[0].command.jump = True
     wait(match, 15)
     assert measured(match, "jumps") == 60 / 0.75
+
+
+def test_heat_counts_where_the_companion_stood_and_died():
+    match = stage([at(1010, 3010, health=5), at(500, 500)], [at(1500, 3010, 180)], rules=TRUE_AIM)
+    attach_heat(match.world.heat, match.setup.map, heat := no_heat())
+    wait(match, 1)
+    fire_once(match, 2, "shock")
+    wait(match, 0.5)
+    assert (heat[WENT, 36, 12], heat[DIED, 36, 12], heat.sum()) == (20, 1, 21)
