@@ -176,8 +176,20 @@ def parse_value(text: str) -> Any:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
         if re.fullmatch(r"\[[^\[\]]*\]", text):
-            return [parse_value(part) for part in text[1:-1].split(",")]
+            return [parse_value(part) for part in split_values(text[1:-1])]
         return text
+
+
+def split_values(text: str) -> list[str]:
+    """Split at commas, except those inside brackets or quotes."""
+    values, depth = [""], 0
+    for token in re.findall(r""""[^"]*"|'[^']*'|.""", text):
+        depth += (token in "[({") - (token in "])}")
+        if token == "," and not depth:
+            values.append("")
+        else:
+            values[-1] += token
+    return [value.strip() for value in values if value.strip()]
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -50,6 +50,8 @@ def find_bot(name: str, folder: Path) -> Path:
     run = RunFolder(typed_path(name, folder))
     if not is_shipped("bot", name) and GroupFolder(run.path).exists:
         raise NotFoundError(f"{run.path} holds several runs. Name one, such as {runs_in(run.path)[0].path}.")
+    if is_shipped("bot", name) and run.exists:
+        log.warning("%s means the shipped bot. For the run in that folder, write ./%s.", name, name)
     if is_shipped("bot", name) or not run.exists:
         return find("bot", name, folder)
     if not RunFolder.open(run.path).champion_file.is_file():

@@ -7,7 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.state.tally import COMPANION, MAX_AGENTS, PLAYER
+from arena.compiled.records import layout
+from arena.state.tally import COMPANION, MAX_AGENTS, PLAYER, Tally
 
 Tallies = NDArray[Any]
 """An array of `Tally` records, one for each match."""
@@ -25,6 +26,12 @@ class Metric:
     amount: Callable[[Tallies], Values]
     out_of: Callable[[Tallies], Values] = lambda tallies: np.ones(len(tallies))
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
+
+    @property
+    def needs_player(self) -> bool:
+        alone = np.zeros(1, layout(Tally))
+        alone["team_size"] = alone["ticks"] = alone["seconds"] = alone["agents"] = 1
+        return self.mean(alone) is None
 
     def parts(self, tallies: Tallies) -> tuple[Values, Values]:
         """Each match's part of the numerator, and of the denominator, of `mean`."""

@@ -46,7 +46,7 @@ def with_margin(estimate: Mapping[str, Any]) -> str:
     margin = 0 if estimate["high"] is None else estimate["high"] - estimate["mean"]
     if not margin:
         return f"{estimate['mean']:.4g}"
-    places = min(max(-math.floor(math.log10(margin / 3)), 0), 4)
+    places = min(max(-math.floor(math.log10(margin / 3)), 1 if abs(estimate["mean"]) < 10 else 0), 4)
     return f"{estimate['mean']:z.{places}f} ±{margin:.{places}f}"
 
 

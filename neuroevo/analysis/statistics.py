@@ -57,6 +57,11 @@ class Sample:
         return float(self.amounts.sum() / self.weights.sum()) if self.weights.any() else None
 
     @property
+    def valued(self) -> int:
+        """How many matches have a value."""
+        return int(np.count_nonzero(self.weights.any(axis=0)))
+
+    @property
     def values(self) -> Floats:
         """Each match's own value, or NaN where it has none."""
         values = np.full(self.amounts.shape, np.nan)
@@ -71,14 +76,14 @@ class Sample:
 
 
 def mean_of(sample: Sample, strata: Strata | None = None) -> Finding:
-    return Finding() if sample.mean is None else _finding(sample.mean, [sample.pulls], strata)
+    return Finding() if sample.mean is None else _finding(sample.mean, [sample.pulls], sample.valued, strata)
 
 
 def difference(a: Sample, b: Sample, strata: Strata | None = None) -> Finding:
     """a minus b, paired by match."""
     if a.mean is None or b.mean is None:
         return Finding()
-    return _finding(a.mean - b.mean, [a.pulls, -b.pulls], strata)
+    return _finding(a.mean - b.mean, [a.pulls, -b.pulls], min(a.valued, b.valued), strata)
 
 
 def plain_mean(values: Sequence[float] | NDArray[Any]) -> Finding:
@@ -104,12 +109,11 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     return corrected
 
 
-def _finding(value: float, terms: list[Floats], strata: Strata | None) -> Finding:
+def _finding(value: float, terms: list[Floats], valued: int, strata: Strata | None) -> Finding:
     """`value` is the sum of the terms' means. Runs and matches are crossed random effects."""
-    count = terms[0].shape[1]
-    if count < 2:
+    if valued < 2:
         return Finding(value)
-    strata = _usable(strata, count)
+    strata = _usable(strata, terms[0].shape[1])
     shared = _noise_within(np.sum([term.mean(axis=0) for term in terms], axis=0), strata)
     noises, luck = [], 0.0
     for term in terms:
@@ -121,12 +125,14 @@ def _finding(value: float, terms: list[Floats], strata: Strata | None) -> Findin
                 / runs
                 / (runs - 1)
             )
+    most_freedom = sum(noise.freedom for noise in noises) or valued - 1
     noises.append(_Noise(max(shared.variance - luck, 0.0), shared.freedom))
 
     variance = sum(noise.variance for noise in noises)
     if math.sqrt(variance) < _NEGLIGIBLE:  # every match agrees, so only the sign test is left
-        return Finding(value, value, value, 1.0 if abs(value) < _NEGLIGIBLE else 2.0 ** (1 - count))
+        return Finding(value, value, value, 1.0 if abs(value) < _NEGLIGIBLE else 2.0 ** (1 - valued))
     freedom = variance**2 / sum(noise.variance**2 / noise.freedom for noise in noises)  # by Satterthwaite
+    freedom = min(freedom, most_freedom)  # a few runs that happen to agree must not pass for many
     margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
     return Finding(
         value, value - margin, value + margin, float(2 * stdtr(freedom, -abs(value) / math.sqrt(variance)))

@@ -54,7 +54,7 @@ def compare(
     named = {key: options.split_names(values or []) for key, values in lists.items()}
     opponents = options.split_names([against])
     design = read_design(
-        options.split_names(bots),
+        bots,
         opponents,
         changes or [],
         matches=matches,

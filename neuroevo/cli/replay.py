@@ -31,12 +31,13 @@ def replay(
     from arena.replay.film import save_gif, save_png
     from arena.replay.recording import record
     from arena.rules import MAX_TEAM
+    from neuroevo.bots import load_team
     from neuroevo.cli.setups import read_setup, read_team
 
     options.check_picture_path(out, ".gif", ".png")
     if seconds > LONGEST_REPLAY:
         raise InputError(f"--seconds: a replay lasts at most {LONGEST_REPLAY} seconds, not {seconds:g}.")
-    team = read_team("BOT", bot) + read_team("--partner", partner)
+    team = load_team("BOT", [bot]) + read_team("--partner", partner)
     if len(team) > MAX_TEAM:
         raise InputError(f"--partner: a team has at most {MAX_TEAM} bots, the companion included.")
     setup, level_map = read_setup(team, against, map_name, seconds, changes)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from neuroevo.catalog import is_shipped
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show
 from neuroevo.cli.status import show_champion, show_group
@@ -87,10 +88,13 @@ def show_ending(path: Path) -> None:
         show(f"\nPlots: {run / 'learning.png'} and {run / 'front.png'}")
     else:
         show_group(path, runs)
-    show(f"\nNext:\n  {command_line('replay', run, '--out', run / 'replay.gif')}")
+    name = f"./{run}" if is_shipped("bot", str(run)) else run  # a shipped name would win
+    show(f"\nNext:\n  {command_line('replay', name, '--out', run / 'replay.gif')}")
     show(
         "  "
-        + command_line("match", "--team", f"{run},native", "--against", "veteran,veteran", "--matches", "200")
+        + command_line(
+            "match", "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
+        )
     )
 
 

@@ -1,9 +1,10 @@
 """Who plays whom, where, and on which seeds."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from arena.match import MAX_SEED, Setup
 from arena.metrics.table import METRICS
 from arena.rules import Rules, Seconds, read_rules
 from neuroevo.bots import load_bot, load_team, simulated_players, warn_of_other_rules
-from neuroevo.catalog import blaming, find, is_shipped, shipped, typed_path
+from neuroevo.catalog import Kind, blaming, find, is_shipped, shipped, typed_path
 from neuroevo.evolution.seeds import Use, first_match_seed
 from neuroevo.store.groups import GroupFolder, distinct, methods_in
 
@@ -97,14 +98,14 @@ def read_design(
     options = {(key,): f"--{key}" for key in amounts}
     checked = Document("", amounts, overrides=options).validate(Amounts)  # type: ignore[arg-type]
     rules, opponents = read_rules(changes), load_team("--against", against)
-    contenders = [contender for name in bots[: MOST_BOTS + 1] for contender in _contenders(name)]
+    contenders = _all_contenders(bots[: MOST_BOTS + 1])
     if not 2 <= len(contenders) <= MOST_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
         raise InputError(f"A comparison takes 2 to {MOST_BOTS} bots, not {len(contenders)}. {advice}.")
     with blaming("--partner"):
-        partners = [load_bot(name) for name in dict.fromkeys(checked.partner)] or simulated_players()
+        partners = [load_bot(name) for name in _once_each("bot", checked.partner)] or simulated_players()
     with blaming("--map"):
-        maps = [read_map(find("map", name)) for name in dict.fromkeys(checked.map or shipped("map"))]
+        maps = [read_map(find("map", name)) for name in _once_each("map", checked.map or shipped("map"))]
 
     design = Design(
         _named_apart(contenders),
@@ -124,6 +125,22 @@ def read_design(
         )
     _warn_of_unfairness(design)
     return design
+
+
+def _all_contenders(typed: Sequence[str]) -> list[Contender]:
+    """Those that share a name are told apart by what was typed for them."""
+    found = [(text, contender) for text in typed for contender in _contenders(text)]
+    names = [contender.name for _, contender in found]
+    return [
+        replace(each, name=text if Path(text).stem == each.name else f"{text}/{each.name}")
+        if names.count(each.name) > 1 and not is_shipped("bot", text)
+        else each
+        for text, each in found
+    ]
+
+
+def _once_each(kind: Kind, names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(name.strip().lower() if is_shipped(kind, name) else name for name in names))
 
 
 def _contenders(name: str) -> list[Contender]:

@@ -41,7 +41,8 @@ def skill_against_company(sections: dict[str, Section]) -> Figure:
 
 def each_metric(section: Section) -> Figure:
     bots = section["bots"]
-    figure, all_axes = panels(len(bots[0]["metrics"]), 4, size=(3.0, 0.85 + 0.2 * len(bots)))
+    figure, all_axes = panels(len(bots[0]["metrics"]), 4, size=(3.0, 1.0 + 0.2 * len(bots)))
+    figure.set_layout_engine("constrained", hspace=0.12)
     for axes, metric in zip(all_axes, bots[0]["metrics"], strict=True):
         for series, bot in enumerate(bots):
             if (found := bot["metrics"][metric])["mean"] is not None:

@@ -14,7 +14,7 @@ from neuroevo.comparing.design import Design
 from neuroevo.workers.jobs import MATCHES_PER_JOB, Stage, Task
 
 MATCHES_PER_ROUND = 1000  # for each bot; an interruption keeps the finished rounds
-LEAST_ROUNDS = 2
+LEAST_ROUNDS = 5
 
 
 class Fixture(NamedTuple):

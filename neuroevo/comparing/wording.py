@@ -10,12 +10,12 @@ from neuroevo.analysis.pages import TextTable, listing, number, with_margin
 LEVEL = 0.05
 HEADLINES = ("net_score", "team_score", "deaths", "together", "seen", "crowding", "player_share")
 VIRTUES = {
-    "net_score": "scores best",
-    "deaths": "dies least",
-    "together": "stays with the player most",
-    "seen": "is seen most",
-    "crowding": "crowds the player least",
-    "player_share": "leaves the player the largest share of the kills",
+    "net_score": "The best score",
+    "deaths": "The fewest deaths",
+    "together": "The most time with the player",
+    "seen": "The most time in the player's sight",
+    "crowding": "The least time underfoot",
+    "player_share": "The largest share of the kills left to the player",
 }
 LEGEND = "Means ± 95% interval. A letter names a bot that this one really beats (Holm-corrected p < 0.05)."
 
@@ -99,15 +99,19 @@ def verdicts(section: Section) -> list[str]:
         ranked = sorted(means, key=means.__getitem__, reverse=METRICS[metric].direction == "max")
         wins = beats(section, metric)
         best = [name for name in ranked if not any((other, name) in wins for other in ranked)]
-        rest = listing([f"{number(means[name])} for {name}" for name in ranked if name not in best])
+        scores = {name: f"{name} ({number(means[name])})" for name in ranked}
+        ahead = listing([scores[name] for name in best])
+        behind = listing([scores[name] for name in ranked if name not in best])
         if not wins:
             sentences.append(f"No real difference was found in {metric}.")
-        elif len(best) == 1 and all((best[0], other) in wins for other in ranked[1:]):
-            virtue = VIRTUES.get(metric, "does best")
-            sentences.append(f"{best[0]} {virtue}: {metric} {number(means[best[0]])}, against {rest}.")
+        elif len(best) == 1 and all((best[0], other) in wins for other in ranked if other not in best):
+            sentences.append(f"{_virtue(metric)} goes to {ahead}, clearly ahead of {behind}.")
         else:
-            leaders = listing([f"{name} ({number(means[name])})" for name in best])
             sentences.append(
-                f"In {metric}, no bot beats all the others. Unbeaten: {leaders}, against {rest}."
+                f"{_virtue(metric)} is too close to call: {ahead} went unbeaten, but not {behind}."
             )
     return sentences
+
+
+def _virtue(metric: str) -> str:
+    return f"{VIRTUES[metric]} ({metric})" if metric in VIRTUES else f"The best {metric}"

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
 from arena.brains.sensor_choice import Sensors
-from arena.inputs import Description, Settings, choice, format_up_to
+from arena.inputs import Description, Settings, choice, format_up_to, split_values
 from arena.match import MAX_SEED
 from arena.rules import MAX_TEAM, SKILLS, Rules, Seconds, Share
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
@@ -18,11 +18,7 @@ SELF = "self"
 
 
 def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _as_names(value: Any) -> Any:
-    return value.split(",") if isinstance(value, str) else value
+    return split_values(value) if isinstance(value, str) else value
 
 
 def _check_objective(text: str) -> str:
@@ -30,7 +26,7 @@ def _check_objective(text: str) -> str:
     return text
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Activation = Annotated[str, choice("activation", ACTIVATIONS)]
 Aggregation = Annotated[str, choice("aggregation", AGGREGATIONS)]
 Power = Annotated[float, Field(ge=0, le=100)]
@@ -41,10 +37,10 @@ class Breeding(Settings):
 
     recurrent: bool = True
     activations: Annotated[
-        tuple[Activation, ...], BeforeValidator(_as_names), Field(min_length=1, max_length=64)
+        tuple[Activation, ...], BeforeValidator(_as_list), Field(min_length=1, max_length=64)
     ] = ("tanh",)
     aggregations: Annotated[
-        tuple[Aggregation, ...], BeforeValidator(_as_names), Field(min_length=1, max_length=64)
+        tuple[Aggregation, ...], BeforeValidator(_as_list), Field(min_length=1, max_length=64)
     ] = ("sum",)
     initial_weight: Annotated[float, Field(gt=0, le=30)] = 1
     initial_links: Share = 1  # of all that could join an input to an output

@@ -34,6 +34,10 @@ class Objective:
     def sign(self) -> int:
         return 1 if self.direction == "max" else -1
 
+    @property
+    def metrics(self) -> list[str]:
+        return [_NAMES[int(value)] for op, value in self.steps if op == Op.NAME]
+
     def score(self, tallies: Tallies) -> float:
         """The expression over the metrics' means. A metric that has no value counts as 0."""
         stack: list[float] = []

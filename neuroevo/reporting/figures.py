@@ -8,6 +8,8 @@ from neuroevo.analysis.pages import Row, select
 from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels
 from neuroevo.reporting.history import History
 
+NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
+
 
 def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
     """One panel for each labelled quantity, with a line and a band for each method."""
@@ -20,6 +22,8 @@ def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
                     np.array([row[key] for row in own], float)
                     for key in ("generation", "mean", "low", "high")
                 )
+                if quantity in NEVER_NEGATIVE:
+                    low = np.maximum(low, 0)
                 axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
                 axes.plot(
                     x,

@@ -10,15 +10,17 @@ from neuroevo.reporting import figures
 from neuroevo.reporting.history import History
 from neuroevo.reporting.network_drawing import draw_network
 from neuroevo.reporting.run_report import RunReport, summary_table
-from neuroevo.store.files import check_empty
+from neuroevo.store.files import check_empty, write_text
 from neuroevo.store.folder import holds
 
+OURS = ".report"
 BANDS = "Bands are 95% intervals across repeats."
 
 
 def save_report(report: RunReport, methods: dict[str, list[History]], folder: Path) -> Path:
-    if not holds(folder, "curves.csv"):  # an earlier report holds nothing that cannot be made again
+    if not holds(folder, OURS):  # an earlier report holds nothing that cannot be made again
         check_empty(folder)
+    write_text(folder / OURS, "")
     write_csv(folder / "curves.csv", report.curves)
     goals = {
         goal.name: axis_label(goal.name, goal.direction)

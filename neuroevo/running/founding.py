@@ -15,7 +15,7 @@ from neuroevo.evolution.experiment import SELF
 from neuroevo.running.plans import Plan
 from neuroevo.running.resuming import fixed_parts
 from neuroevo.store.bot_files import write_bot
-from neuroevo.store.files import write_text, write_toml
+from neuroevo.store.files import check_writable, write_text, write_toml
 from neuroevo.store.folder import Manifest, RunFolder, Status
 from neuroevo.store.groups import GroupFolder, distinct
 from neuroevo.store.locks import LOCK_FILE, claimed
@@ -26,6 +26,7 @@ UNFINISHED_MARK = ".founding"  # a folder with this holds no results, so a crash
 
 def check_unused(path: Path) -> None:
     if not path.exists() or _is_stillborn(path):
+        check_writable(path)
         return
     if RunFolder(path).exists or GroupFolder(path).exists:
         advice = "Continue it with `neuroevo resume`, or give another folder with --out"

@@ -1,19 +1,20 @@
 """Checking an experiment and all that it names, before any work starts."""
 
 import itertools
-import re
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from arena.inputs import Document, InputError, Place, shorten
+from arena.inputs import Document, InputError, Place, shorten, split_values
 from arena.maps.bake import bake
 from arena.maps.reader import read_map
+from arena.metrics.table import METRICS
 from neuroevo.bots import load_bot
 from neuroevo.catalog import NotFoundError, find
 from neuroevo.evolution.experiment import SELF, Experiment
+from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.trials import Ground
 from neuroevo.store.groups import MAX_RUNS
 
@@ -47,6 +48,8 @@ def read_plans(
     path = find("experiment", experiment)
     document = Document.from_toml(path).with_settings(changes)
     command = with_changes(shlex.join(["neuroevo", "evolve", experiment]), changes)
+    if len({sweep.partition("=")[0].strip().lower() for sweep in sweeps}) < len(sweeps):
+        raise InputError("--sweep: a key is swept twice. List all its values in one --sweep.")
     combinations = list(itertools.islice(itertools.product(*map(_assignments, sweeps)), MAX_RUNS + 1))
     if len(combinations) * repeats > MAX_RUNS:
         raise InputError(f"--sweep: with the repeats, that is more than the limit of {MAX_RUNS} runs.")
@@ -85,6 +88,9 @@ def read_ground(document: Document) -> tuple[Ground, tuple[Path, ...]]:
         raise document.error(
             ("bot",), f'{bot.name} has no rule with do = "network", so nothing to evolve. Try hybrid'
         )
+    for index, text in enumerate(experiment.objectives if experiment.team_size == 1 else ()):
+        if lonely := [name for name in Objective.parse(text).metrics if METRICS[name].needs_player]:
+            raise document.error(("objectives", index), f"{lonely[0]} needs a teammate. Raise team_size")
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
     partners = each(
         "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
@@ -96,16 +102,9 @@ def read_ground(document: Document) -> tuple[Ground, tuple[Path, ...]]:
 
 
 def _assignments(sweep: str) -> list[str]:
-    """`KEY=A,B` as `KEY=A` and `KEY=B`. Commas inside brackets or quotes belong to the value."""
+    """`KEY=A,B` as `KEY=A` and `KEY=B`."""
     key, _, listed = sweep.partition("=")
-    values, depth = [""], 0
-    for token in re.findall(r""""[^"]*"|'[^']*'|.""", listed):
-        depth += (token in "[({") - (token in "])}")
-        if token == "," and not depth:
-            values.append("")
-        else:
-            values[-1] += token
-    values = [value.strip() for value in values if value.strip()]
+    values = split_values(listed)
     if not values or len(set(values)) < len(values):
         raise InputError(
             f"--sweep {shorten(sweep)}: write KEY=A,B,C with different values, such as trials=4,8."

@@ -5,12 +5,14 @@ import json
 import logging
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 from arena import RULES_VERSION
 from arena.inputs import Document, InputError, flattened, read_text
 from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.nsga2 import Population
 from neuroevo.running.plans import with_changes
+from neuroevo.running.run import total_matches
 from neuroevo.store.files import write_toml
 from neuroevo.store.folder import MAX_BYTES, RunFolder, Status
 from neuroevo.store.genomes import DamagedError, read_population
@@ -53,7 +55,9 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
             raise changed.error(
                 tuple(key.split(".")), f"{key} cannot change in a run. Only these can: {free}"
             )
-    done = max([int(path.stem) for path in run.checkpoint_files()], default=0)
+    done = max(
+        [_status_of(run, after).generations_done, *(int(path.stem) for path in run.checkpoint_files())]
+    )
     if after.generations < done:
         raise changed.error(("generations",), f"{run.path} has done {done} already. Give at least that many")
     if manifest.libraries.get("neuroevo") != version("neuroevo"):
@@ -66,15 +70,27 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
 def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]) -> None:
     """Store what `check_resumable` returned. A run whose ending changes is no longer finished."""
     stored = Document.from_toml(run.experiment_file).validate(Experiment)
-    status = run.status()
-    if experiment == stored and experiment.generations == status.generations:
+    status = _status_of(run, experiment)
+    champion_files = run.champion_file, run.champion_file.with_suffix(".json")
+    ending_stands = status.matches_played == total_matches(experiment) and all(
+        map(Path.exists, champion_files)
+    )
+    unchanged = experiment == stored and experiment.generations == status.generations
+    if unchanged and run.status_file.exists() and (ending_stands or not status.finished):
         return
     progress = status.model_dump(exclude={"generations", "finished", "champion", "against_jude"})
     run.write_status(Status(generations=experiment.generations, **progress))
     manifest = run.manifest()
-    changes = changes or [f"generations={experiment.generations}"]  # then the file itself was edited
+    if not changes:  # then the folder itself was edited
+        ending = flattened(experiment.model_dump(include={"generations", "finals"}))
+        changes = [f"{key}={value}" for key, value in ending.items()]
     run.write_manifest(manifest.model_copy(update={"command": with_changes(manifest.command, changes)}))
     write_toml(run.experiment_file, experiment.as_file())
+
+
+def _status_of(run: RunFolder, experiment: Experiment) -> Status:
+    """The status only repeats what the checkpoints hold, so its loss is no harm."""
+    return run.status() if run.status_file.exists() else Status(generations=experiment.generations)
 
 
 def last_population(run: RunFolder, experiment: Experiment) -> Population:
@@ -92,6 +108,8 @@ def last_population(run: RunFolder, experiment: Experiment) -> Population:
         else:
             population = saved
             break
+    if not files and run.status().generations_done:
+        log.warning("%s has lost its checkpoints. Going back to the start.", run.path)
     for table in run.generations, run.fronts:
         table.trim(population.generation)
     return population

@@ -36,9 +36,16 @@ def blaming(path: Path) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
+def check_writable(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"{folder}: cannot be written, as {nearest} is not a folder that you may write to.")
+
+
 def check_empty(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: already exists, and is never overwritten. Name another folder.")
+    check_writable(folder)
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -81,6 +81,10 @@ class RunFolder:
         return self.path / "experiment.toml"
 
     @property
+    def status_file(self) -> Path:
+        return self.path / "status.json"
+
+    @property
     def champion_file(self) -> Path:
         return self.path / "champion.toml"
 
@@ -105,10 +109,10 @@ class RunFolder:
         write_json(self.path / "run.json", manifest.model_dump(mode="json"))
 
     def status(self) -> Status:
-        return Document.from_json(self.path / "status.json", MAX_BYTES).validate(Status)
+        return Document.from_json(self.status_file, MAX_BYTES).validate(Status)
 
     def write_status(self, status: Status) -> None:
-        write_json(self.path / "status.json", status.model_dump(mode="json"))
+        write_json(self.status_file, status.model_dump(mode="json"))
 
     @property
     def generations(self) -> Log:

@@ -60,7 +60,8 @@ def distinct(names: Sequence[str]) -> list[str]:
     """The names, with numbers after those that would be the same in any letter case."""
     taken: dict[str, str] = {}
     for name in names:
-        numbered = (name if number == 1 else f"{name}-{number}" for number in itertools.count(1))
-        free = next(each for each in numbered if each.lower() not in taken)
+        numbered = (f"{name}-{number}" for number in itertools.count(2))
+        unused = (each for each in numbered if each.lower() not in taken and each not in names)
+        free = next(unused) if name.lower() in taken else name
         taken[free.lower()] = free
     return list(taken.values())

@@ -72,3 +72,20 @@ def test_where_there_is_no_telling_it_says_none():
 
 def test_hypervolume_of_a_staircase():
     assert hypervolume(np.array([[1, 0.25], [0.5, 0.5], [0.25, 1], [0.1, 0.1]])) == 0.5
+
+
+def test_matches_without_a_value_are_no_evidence():
+    weights = np.arange(600) < 1
+    assert difference(sample(weights, weights), sample(0 * weights, weights)) == Finding(1)
+    weights = np.arange(600) < 3
+    assert difference(sample(weights, weights), sample(0 * weights, weights)).p == 0.25
+
+
+@pytest.mark.parametrize("runs", [2, 3, 5])
+def test_a_method_of_few_runs_is_not_too_often_found_to_differ_from_a_bot(runs):
+    rng = np.random.default_rng(3)
+    draws = [
+        (rng.normal(0, 0.3, (runs, 1)) + rng.normal(0, 1, (runs, 200)), rng.normal(0, 1, 200))
+        for _ in range(1000)
+    ]
+    assert np.mean([difference(sample(a), sample(b)).p < 0.05 for a, b in draws]) < 0.06

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import shutil
 from collections import Counter
 from unittest import mock
 
@@ -88,7 +89,7 @@ def test_a_row_can_be_played_again(compared):
 def test_the_report_stands_alone_and_names_stay_text(compared):
     folder, _, rows = compared
     page = (folder / "report.html").read_text()
-    assert "ethan scores best" in page
+    assert "The best score (net_score) goes to ethan" in page
     assert "<b>" not in page
     assert {address[:10] for address in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:image"}
     assert rows[-1]["bot"] == "'=$<b>_^$"
@@ -102,6 +103,21 @@ def test_the_table_marks_real_differences_and_a_bot_never_differs_from_itself():
     assert "b: idle-2" in out
     assert re.search(r"net_score +more +(\S+ ±\S+) +\1 +\S+ ±\S+ ab", out)
     assert "Held-out partners on held-out maps" in out
+
+
+def test_runs_and_shipped_bots_of_one_name_are_told_apart(tiny_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "hybrid", "hybrid-2":
+        shutil.copytree(tiny_run[0], tmp_path / "runs" / name)
+    outcome = neuroevo("compare", "hybrid", "runs/hybrid", "runs/hybrid-2", "--matches", 2, *SHORT, "--json")
+    assert [bot["name"] for bot in strict_json(outcome.out)["bots"]] == ["hybrid", "runs/hybrid", "hybrid-2"]
+
+
+def test_a_report_never_overwrites_a_users_files(tiny_run, tmp_path):
+    (tmp_path / "curves.csv").write_text("mine")
+    assert "never overwritten" in neuroevo("report", tiny_run[0], "--out", tmp_path).err
+    assert "cannot be written" in refusal("compare", "jude", "ethan", "--out", tmp_path / "curves.csv/out")
+    assert (tmp_path / "curves.csv").read_text() == "mine"
 
 
 def test_bots_that_never_score_get_empty_cells(tmp_path):
@@ -134,9 +150,9 @@ def test_an_interruption_keeps_the_finished_rounds():
 
     with mock.patch.object(Played, "_fixtures", fixtures):
         outcome = neuroevo("compare", "jude", "ethan", "--map", "warren", "--matches", 60, *SHORT, "--json")
-    assert (outcome.code, strict_json(outcome.out)["matches"], "first 30 matches" in outcome.err) == (
+    assert (outcome.code, strict_json(outcome.out)["matches"], "first 24 matches" in outcome.err) == (
         130,
-        30,
+        24,
         True,
     )
 

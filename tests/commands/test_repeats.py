@@ -76,6 +76,7 @@ def test_repeats_count_on_from_the_seed(tmp_path):
         ("--sweep trails=2,4", "Did you mean 'trials'?"),
         ("--sweep trials", "write KEY=A,B,C"),
         ("--sweep trials=2,2", "different values"),
+        ("--sweep trials=1,2 --sweep trials=3,4", "swept twice"),
         ("--sweep seed=1,2", "use --repeats"),
         ("--sweep trials=1,2 --repeats 501", "limit of 1000 runs"),
     ],

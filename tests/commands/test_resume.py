@@ -135,6 +135,21 @@ def test_a_damaged_checkpoint_falls_back_and_says_so(run, damage, five_generatio
     assert outcome_of(run) == five_generations
 
 
+@pytest.mark.parametrize("lost", ["status.json", "champion.json", "champion.toml"])
+def test_a_lost_status_or_champion_is_made_again(run, lost):
+    before = outcome_of(run)
+    (run / lost).unlink()
+    resumed(run)
+    assert outcome_of(run) == before
+
+
+def test_without_its_checkpoints_it_says_so_and_starts_over(run, five_generations):
+    shutil.rmtree(run / "checkpoints")
+    assert "has done 3 already" in refusal("resume", run, "--set", "generations=1")
+    assert "lost its checkpoints" in resumed(run, "generations=5")
+    assert outcome_of(run) == five_generations
+
+
 def test_with_every_checkpoint_damaged_it_starts_over(run, five_generations):
     for path in (run / "checkpoints").iterdir():
         flip_a_bit(path)
