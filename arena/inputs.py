@@ -104,11 +104,14 @@ class Document:
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
         text = read_text(path)
+        if not text.strip():
+            raise InputError(f"{path}: is empty. Check that it was saved.")
         try:
             return cls(str(path), _tidy(tomllib.loads(text), str(path)), text)
         except (ValueError, RecursionError) as error:
             curly = re.search("[\u2018\u2019\u201c\u201d]", text)
             advice = " Use straight quotes, not curly ones." if curly else ""
+            advice += " Remove the ``` lines around it." if "```" in text else ""
             raise InputError(f"{path}: is not valid TOML: {error}.{advice}") from None
 
     @classmethod

@@ -2,6 +2,7 @@
 
 from arena.brains.knowledge import closest_mate, last_seen
 from arena.compiled.jit import compiled, switch
+from arena.compiled.maths import length
 from arena.state.agent import ALARM_SECONDS, NEVER, NOBODY, Agent
 from arena.state.world import World, agents
 
@@ -101,6 +102,13 @@ def mate_seen_ago(world: World, agent: Agent) -> float:
 
 
 @compiled
+def mate_speed(world: World, agent: Agent) -> float:
+    """How fast that teammate was going when last perceived. A run is 440."""
+    mate = last_seen(world, agent, True)
+    return 0.0 if mate == NOBODY else length(agent.contacts[mate].vx, agent.contacts[mate].vy)
+
+
+@compiled
 def mate_distance(world: World, agent: Agent) -> float:
     """Distance to its closest teammate, seen or not."""
     mate, distance = closest_mate(world, agent)
@@ -141,6 +149,7 @@ FACTS = (
     enemy_seen_ago,
     mate_visible,
     mate_seen_ago,
+    mate_speed,
     mate_distance,
     mate_health,
     mate_intensity,

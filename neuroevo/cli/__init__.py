@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs, so that help comes at once."""
 
+import io
 import logging
 import os
 import signal
@@ -48,6 +49,8 @@ def options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # an old terminal may not have a name's letters
     for package in "arena", "neuroevo":
         logger = logging.getLogger(package)
         logger.handlers, logger.propagate = [MessageHandler()], False

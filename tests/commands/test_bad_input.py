@@ -54,6 +54,8 @@ def _in_a_folder(tmp_path, monkeypatch):
         ("[sensors]\nslice_edges = [0, 90, 45]", "line 2, sensors.slice_edges: should be degrees that rise"),
         ('[sensors]\ngroups = ["wall"]', "Did you mean 'walls'?"),
         ('team_size = 1\nobjectives = "stuck, together"', "objectives[2]: together needs a teammate"),
+        ("\n", "is empty"),
+        ("```toml\nseed = 1\n```", "Remove the ```"),
         ("format = 2", "Upgrade"),
         ("bot = \u201cethan\u201d", "straight quotes"),
         ("a = " + "[" * 5000, "not valid TOML"),

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from arena.replay import colours
-from commandline import neuroevo
+from commandline import finish, neuroevo, start
 from neuroevo.catalog import shipped
 
 
@@ -55,6 +55,12 @@ def test_every_shipped_file_is_listed_and_described(kind):
     for name in shipped(kind):
         assert f"\n{name} " in listing
         assert neuroevo(f"{kind}s", name).out.startswith(f"{name}: ")
+
+
+def test_a_terminal_without_accents_is_no_crash(tmp_path):
+    (tmp_path / "bot.toml").write_text('description = "Zo\u00eb"\nextends = "idle"', encoding="utf-8")
+    outcome = finish(start("bots", tmp_path / "bot.toml", PYTHONIOENCODING="ascii"))
+    assert (outcome.code, "Zo\\xeb" in outcome.out) == (0, True)
 
 
 def shows(image, colour):

@@ -12,7 +12,7 @@ from staging import acting_rule, arm, at, room, stage
 def acts(rules, choose="order", **fields):
     tested = Bot("test", root=Rule(rule=rules, choose=choose))
     match = stage(
-        [at(2000, 2000, bot=tested, **fields), at(2000, 2300, health=42, intensity=0.5)],
+        [at(2000, 2000, bot=tested, **fields), at(2000, 2300, health=42, vx=3, vy=4, intensity=0.5)],
         [at(2400, 2000), at(2900, 2000)],
     )
     match.step()
@@ -27,7 +27,7 @@ EXPECTED_FACTS = {
     "health": 70, "armour": 5, "has_ammo": 1, "loaded_weapons": 2, "hurt_ago": 2, "hurt_by_unseen": 0,
     "enemy_visible": 1, "enemies_visible": 2, "enemy_distance": 400, "enemy_seen_ago": 0, "mate_visible": 1,
     "intensity": 0.25, "mate_seen_ago": 0, "mate_distance": 300, "mate_health": 42, "mate_intensity": 0.5,
-    "time": 0,
+    "time": 0, "mate_speed": 5,
 }  # fmt: skip
 
 

@@ -150,6 +150,14 @@ def test_ethan_fights_or_fetches_a_weapon_that_it_sees_or_tours(facing, ammo, ru
     assert first_move(match)[0] == rule
 
 
+def test_hybrid_keeps_closer_to_a_running_teammate():
+    match = stage([at(500, 2000, bot=load_bot("hybrid")), at(700, 2000)], [ABSENT])
+    match.agents[1].command.move_x = 0.8
+    wait(match, 6)
+    assert acting_rule(match) == "keep_up"
+    assert 100 < math.dist(*map(place, match.agents[:2])) < 220
+
+
 def test_hybrid_stays_in_a_fight_at_low_health_and_arms_before_it_follows():
     hybrid, level = load_bot("hybrid"), room(items=[("pack", 2000, 2500), ("flak", 2000, 1450)])
     assert first_move(stage([at(2000, 2000, bot=hybrid, health=5)], [at(2500, 2000)], level))[0] == "combat"
