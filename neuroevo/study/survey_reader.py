@@ -1,0 +1,131 @@
+"""Reading a study's answers from a CSV file, with one row for each participant and bot."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from arena.inputs import InputError, shorten
+from neuroevo.study import columns
+from neuroevo.study.columns import BACKGROUND, BOT, COMMENT, METRIC, PARTICIPANT, RATING, TEXT, Column
+from neuroevo.study.responses import MAX_PARTICIPANTS, Response, Responses, Round
+from neuroevo.study.sheet import decimal_mark, number_in, one_line, read_sheet, unanswered
+
+MAX_CHOICES = 100
+MAX_METRIC = 1e15
+
+_YES = {"1", "true", "yes", "y", "x", "wahr", "vrai", "verdadero"}
+_NO = {"0", "false", "no", "n", "falsch", "faux", "falso"}
+
+
+def read_survey(path: Path) -> Responses:
+    return _Reader(path).responses()
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.sheet = read_sheet(path, columns.LAYOUT, 2 * MAX_PARTICIPANTS)
+        self.places, self.notes = columns.read_columns(self.sheet)
+        self.spellings: dict[Column, dict[str, str]] = defaultdict(dict)
+        numbers = (cell for row in self.sheet.rows for cell in self.filled(row, METRIC).values())
+        self.mark = decimal_mark(numbers, self.sheet.separator)
+
+    def responses(self) -> Responses:
+        bots = self.bots()
+        rows: dict[str, dict[str, int]] = defaultdict(dict)  # by participant, then bot
+        for row in self.sheet.rows:
+            who, bot = self.name(row, PARTICIPANT), self.name(row, BOT)
+            if (earlier := rows[who].setdefault(bot, row)) != row:
+                problem = f"has a row for {shorten(bot)!r} already, row {earlier}. Keep one of them"
+                raise self.error(row, PARTICIPANT, problem)
+            if len(rows) > MAX_PARTICIPANTS:
+                raise self.error(row, PARTICIPANT, f"is past the limit of {MAX_PARTICIPANTS:,} participants")
+        if lone := [who for who, played in rows.items() if len(played) < 2]:
+            self.notes.append(
+                f"Participants with a row for one bot only: {len(lone)}, such as {shorten(lone[0])!r}. "
+                "The sign tests leave them out."
+            )
+        questions = tuple(column.name for column in self.places if column.kind == RATING)
+        people = tuple(self.person(who, played) for who, played in rows.items())
+        return Responses(str(self.sheet.path), bots, questions, people, tuple(self.notes))
+
+    def bots(self) -> tuple[str, str]:
+        named = {row: self.name(row, BOT) for row in self.sheet.rows}
+        counts = Counter(named.values())
+        if len(counts) == 1:
+            raise InputError(f"{self.sheet.path}, column 'bot': names one bot only. Add the other's rows.")
+        main = [bot for bot, _ in counts.most_common(2)]  # so that the blame falls on a slip
+        for row, bot in named.items():
+            if bot not in main:
+                choices = " or ".join(repr(shorten(name)) for name in main)
+                raise self.error(row, BOT, f"is a third bot, and a study has two. Write {choices}")
+        one, other = list(counts) or ["one bot", "the other"]
+        return one, other
+
+    def person(self, who: str, rows: dict[str, int]) -> Response:
+        background: dict[str, str] = {}
+        comments: dict[str, list[str]] = defaultdict(list)
+        for row in rows.values():
+            for column in self.filled(row, BACKGROUND):
+                answer = self.name(row, column)
+                if len(self.spellings[column]) > MAX_CHOICES:
+                    problem = f"is past the limit of {MAX_CHOICES} different answers. Group them"
+                    raise self.error(row, column, problem)
+                if background.setdefault(column.name, answer) != answer:
+                    raise self.error(row, column, "differs from this participant's other row. Keep one")
+            for column, cell in self.filled(row, COMMENT).items():
+                comments[column.name].append(cell)
+        rounds = {bot: self.round(row) for bot, row in rows.items()}
+        preferred, first = (self.marked(rows, column) for column in (columns.PREFERRED, columns.FIRST))
+        remarks = {name: "\n".join(dict.fromkeys(cells)) for name, cells in comments.items()}
+        return Response(who, rounds, preferred, first, background, remarks)
+
+    def round(self, row: int) -> Round:
+        played = Round(remarks={column.name: cell for column, cell in self.filled(row, TEXT).items()})
+        for column, cell in self.filled(row, RATING).items():
+            if (rating := columns.rating_in(cell)) is None:
+                problem = "is not a rating. Write a whole number from 1 to 5, or leave the cell empty"
+                raise self.error(row, column, problem)
+            played.ratings[column.name] = rating
+        for column, cell in self.filled(row, METRIC).items():
+            try:
+                played.metrics[column.name] = number_in(cell, self.mark)
+            except ValueError as problem:
+                raise self.error(row, column, str(problem)) from None
+            if abs(played.metrics[column.name]) > MAX_METRIC:
+                raise self.error(row, column, f"is past the limit of {MAX_METRIC:g}. Use a larger unit")
+        return played
+
+    def marked(self, rows: dict[str, int], column: Column) -> str | None:
+        """The bot whose row has the participant's 1."""
+        chosen = None
+        for bot, row in rows.items():
+            cell = self.cell(row, column).lower() if column in self.places else ""
+            word = cell.lstrip("'").replace(",", ".").partition(".")
+            if unanswered(cell) or (word[0] in _NO and not word[2].strip("0")):
+                continue
+            if word[0] not in _YES or word[2].strip("0"):
+                raise self.error(row, column, f"is not 1 or 0. Write 1 on the {column.name} bot's row only")
+            if chosen is not None:
+                problem = f"is also in row {rows[chosen]}. Write 0 in one, or in both for no answer"
+                raise self.error(row, column, problem)
+            chosen = bot
+        return chosen
+
+    def name(self, row: int, column: Column) -> str:
+        """As it was first spelt, since letter case does not count."""
+        name = one_line(self.cell(row, column))
+        if not name:
+            raise self.sheet.error(row, self.places[column], "is empty. Fill it in, or remove the row.")
+        if len(name) > columns.MAX_NAME:
+            raise self.error(row, column, f"is longer than {columns.MAX_NAME} characters. Shorten it")
+        return self.spellings[column].setdefault(name.casefold(), name)
+
+    def cell(self, row: int, column: Column) -> str:
+        return self.sheet.rows[row][self.places[column]]
+
+    def filled(self, row: int, kind: str) -> dict[Column, str]:
+        cells = {column: self.cell(row, column) for column in self.places if column.kind == kind}
+        numeric = kind in (RATING, METRIC)  # elsewhere, N/A may be a real answer
+        return {column: cell for column, cell in cells.items() if cell and not (numeric and unanswered(cell))}
+
+    def error(self, row: int, column: Column, problem: str) -> InputError:
+        return self.sheet.error(row, self.places[column], f"{shorten(self.cell(row, column))!r} {problem}.")
