@@ -13,6 +13,8 @@ from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from arena.compression import GZIP_MARK, inflate
+
 MAX_FILE_BYTES = 4_000_000
 MAX_DEPTH = 24
 
@@ -72,15 +74,25 @@ def shorten(text: str) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """A file's text, whichever way an editor encoded it and ended its lines."""
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's contents, unpacked if it is gzipped."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
+        if data.startswith(GZIP_MARK) and len(data) <= limit:
+            data = inflate(data, limit + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}. Copy it again from the original.") from None
     if len(data) > limit:
         raise InputError(f"{path}: is larger than the limit of {limit // 1_000_000} MB.")
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A file's text, whichever way an editor encoded it and ended its lines."""
+    data = read_bytes(path, limit)
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")

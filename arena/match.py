@@ -15,6 +15,7 @@ from arena.compiled.records import blank, fill, layout, point, records
 from arena.engine.movement import substeps
 from arena.maps.baked import BakedMap
 from arena.maps.routes import Lead, Visit, find_links
+from arena.maps.segments import Segment
 from arena.maps.vistas import find_in_view
 from arena.metrics.heat import HeatCounts, attach_heat
 from arena.metrics.table import Tallies
@@ -23,7 +24,7 @@ from arena.state.agent import Agent
 from arena.state.brain import Senses
 from arena.state.tally import Tally
 from arena.state.world import World
-from arena.tick import advance, probe
+from arena.tick import advance, glance, probe
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
 _BATCH = 4  # worlds in one call: enough to hide its cost, and few enough to stay in the cache
@@ -52,7 +53,7 @@ class Setup:
 
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
-    for door in (advance, probe, find_links, find_in_view):
+    for door in (advance, probe, glance, find_links, find_in_view):
         door.load()
 
 
@@ -80,8 +81,8 @@ class Match:
         self.setup = setup
         # Bytes copy far faster than nested records do.
         self.memory = _empty_world(setup.rules.model_dump_json()).copy()
-        self._worlds = self.memory.view(layout(World))
-        self.world = world = records(self._worlds, World)[0]
+        self.state = self.memory.view(layout(World))  # `world` as an array of one, for slicing whole fields
+        self.world = world = records(self.state, World)[0]
         world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
         world.agent_count, world.tally.team_size, world.tally.seed = len(setup.bots), len(setup.team), seed
         setup.map.attach(world.level)
@@ -90,6 +91,7 @@ class Match:
         self._scratch = np.empty(corners, layout(Visit)), np.empty(corners + links, layout(Lead))
         point(world.search.visits, self._scratch[0])
         point(world.search.leads, self._scratch[1])
+        self._blocker = blank(Segment)
 
         self.agents = [world.agents[index] for index in range(len(setup.bots))]
         for index, (agent, bot) in enumerate(zip(self.agents, setup.bots, strict=True)):
@@ -103,19 +105,34 @@ class Match:
 
     @property
     def tallies(self) -> Tallies:
-        return self._worlds["tally"].copy()
+        return self.state["tally"].copy()
 
     def step(self, ticks: int = 1) -> None:
-        advance(self._worlds, ticks)
+        advance(self.state, ticks)
 
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
         """What these sensors would tell an agent now, whether or not its bot has them."""
-        senses, tables = blank(Senses), sensors.tables()
-        for name, array in tables.items():
-            point(getattr(senses, name), array)
-        inputs = np.zeros(len(sensors.names))
-        probe(self.world, self.agents[agent].index, senses, inputs)
+        senses, count, _ = _senses(sensors)
+        inputs = np.zeros(count)
+        probe(self.world, range(len(self.agents))[agent], senses, inputs)
         return inputs
+
+    def sees(self, agent: int, x: float, y: float) -> bool:
+        """Whether a point is in an agent's field of view, with no wall between."""
+        return bool(glance(self.world, range(len(self.agents))[agent], x, y, self._blocker))
+
+    def doing(self, agent: int) -> str:
+        """The name of the rule that is acting."""
+        return self.setup.bots[agent].rule_label(self.agents[agent].mind.rule)
+
+
+@lru_cache(maxsize=2 * MAX_TEAM)
+def _senses(sensors: Sensors) -> tuple[Senses, int, object]:
+    """The record, its number of inputs, and the arrays that it points at."""
+    senses, tables = blank(Senses), sensors.tables()
+    for name, array in tables.items():
+        point(getattr(senses, name), array)
+    return senses, len(sensors.names), tables
 
 
 def _give_skill(agent: Agent, level: int, rules: Rules) -> None:

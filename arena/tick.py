@@ -10,8 +10,9 @@ from arena.compiled.records import numba_type
 from arena.engine.items import pick_up
 from arena.engine.life import respawn, settle_deaths
 from arena.engine.movement import move
-from arena.engine.sight import perceive
+from arena.engine.sight import perceive, sees_point
 from arena.engine.weapons import fly, shoot
+from arena.maps.segments import Segment
 from arena.metrics.measure import measure, measure_company
 from arena.state.brain import Senses
 from arena.state.world import World, agents
@@ -60,3 +61,9 @@ def advance(worlds: list[World], ticks: int) -> None:
 def probe(world: World, agent: int, senses: Senses, inputs: list[float]) -> None:
     """Read any sensors of any agent, leaving the match as it is."""
     sense(world, world.agents[agent], senses, inputs)
+
+
+@entry(numba_type(World), types.int64, types.float64, types.float64, numba_type(Segment))
+def glance(world: World, agent: int, x: float, y: float, blocker: Segment) -> bool:
+    """Whether an agent sees a point, leaving the match as it is."""
+    return sees_point(world, world.agents[agent], x, y, blocker)

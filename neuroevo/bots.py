@@ -20,9 +20,10 @@ log = logging.getLogger(__name__)
 
 def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False) -> Bot:
     """Paths start from `folder`. Only a bot that is about to be evolved may lack the network it calls for."""
-    run_name, _, genome = name.strip().rpartition("#")
-    if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
-        return _member(RunFolder.open(run.path), genome)
+    for mark, load in ("#", _member), ("@", _leader):
+        run_name, _, number = name.strip().rpartition(mark)
+        if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
+            return load(RunFolder.open(run.path), number)
     path = find_bot(name, folder)
     bot = read_bot(path, find_bot)
     if bot.uses_network and not bot.network and not to_evolve:
@@ -79,6 +80,18 @@ def origin_in(run: RunFolder, genome_id: int, rules: Rules) -> Origin:
         rules_version=manifest.rules_version,
         rules=rules.changes(),
     )
+
+
+def _leader(run: RunFolder, generation: str) -> Bot:
+    """The best of a generation on the first objective."""
+    rows = run.generations.read(run.status().generations_done)
+    leaders = {str(int(row["generation"])): int(row["leader"]) for row in rows}
+    saved = [number for number, leader in leaders.items() if run.leader_file(leader).is_file()]
+    saved += [number for number in list(leaders)[-1:] if number not in saved]  # it is in the checkpoint
+    if generation not in saved:
+        listed = ", ".join(saved if len(saved) <= 8 else [*saved[:4], "...", *saved[-2:]]) or "none yet"
+        raise NotFoundError(f"the run {run.path} has not kept a generation {generation!r}. It has: {listed}.")
+    return replace(_member(run, str(leaders[generation])), name=f"{run.path.resolve().name}@{generation}")
 
 
 def _member(run: RunFolder, genome_id: str) -> Bot:

@@ -1,14 +1,15 @@
-"""Finding experiments, bots and maps by a shipped name or by a path."""
+"""Finding experiments, bots, maps and protocols by a shipped name or by a path."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
-from arena.inputs import InputError, shorten, unknown
+from arena.inputs import Document, InputError, Place, shorten, unknown
 
-Kind = Literal["experiment", "bot", "map"]
+Kind = Literal["experiment", "bot", "map", "protocol"]
+Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
 DEFAULT_MATCHES = 600  # for each bot of a comparison
@@ -28,6 +29,15 @@ def blaming(option: str) -> Iterator[None]:
         yield
     except NotFoundError as error:
         raise InputError(f"{option}: {error}") from None
+
+
+def load_named(document: Document, place: Place, name: str, load: Callable[[str, Path], Found]) -> Found:
+    """What a setting names. A path in a file starts from that file, and one on the command line from here."""
+    typed = any(changed[0] == place[0] for changed in document.overrides)
+    try:
+        return load(name, Path() if typed else Path(document.source).parent)
+    except NotFoundError as error:
+        raise document.error(place, str(error)) from None
 
 
 def is_shipped(kind: Kind, name: str) -> bool:

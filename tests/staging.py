@@ -79,7 +79,7 @@ def fire_once(match, shooter, weapon):
 
 
 def acting_rule(match, agent=0):
-    return match.setup.bots[agent].rule_label(match.agents[agent].mind.rule)
+    return match.doing(agent)
 
 
 def place(agent):

@@ -93,7 +93,13 @@ class Bot:
 
     @property
     def uses_network(self) -> bool:
-        return any(rule.do and parse_call(rule.do)[0] == "network" for rule in self._rules)
+        return bool(self.network_rules)
+
+    @cached_property
+    def network_rules(self) -> frozenset[int]:
+        """The values of `Mind.rule` at which the network is acting."""
+        actions = [rule.do and parse_call(rule.do)[0] for rule in self._rules]
+        return frozenset(index for index, action in enumerate(actions) if action == "network")
 
     def rule_label(self, index: int) -> str:
         """The name of the rule that `Mind.rule` points at."""

@@ -4,8 +4,7 @@ from arena.compiled.jit import compiled
 from arena.compiled.maths import length
 from arena.compiled.records import rows
 from arena.engine.items import is_present
-from arena.engine.sight import in_view
-from arena.maps.segments import is_clear_again
+from arena.engine.sight import sees_point
 from arena.state.agent import NEVER, NOBODY, Agent
 from arena.state.world import World, agents
 
@@ -42,10 +41,8 @@ def closest_mate(world: World, agent: Agent) -> tuple[int, float]:
 
 @compiled
 def sees_site(world: World, agent: Agent, index: int) -> bool:
-    item, blocker = rows(world.level.items)[index], agent.mind.blockers[index]
-    if not in_view(agent, item.x - agent.x, item.y - agent.y, length(item.x - agent.x, item.y - agent.y)):
-        return False
-    return is_clear_again(world.level.walls, agent.x, agent.y, item.x, item.y, blocker)
+    item = rows(world.level.items)[index]
+    return sees_point(world, agent, item.x, item.y, agent.mind.blockers[index])
 
 
 @compiled

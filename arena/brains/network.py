@@ -48,12 +48,16 @@ class Network:
     nodes: tuple[Node, ...]  # unless it is recurrent, each comes after its sources
     origin: Origin | None = None
 
+    @property
+    def slots(self) -> dict[int, int]:
+        """Each key's place in `Mind.activity`: the inputs, then the nodes."""
+        keys = [*range(-1, -1 - len(self.sensors.names), -1), *(node.key for node in self.nodes)]
+        return {key: slot for slot, key in enumerate(keys)}
+
     def tables(self) -> dict[str, NDArray[Any]]:
         """The arrays that a `Brain` record needs to run this network."""
-        inputs = len(self.sensors.names)
-        slots = {-1 - index: index for index in range(inputs)}
-        slots |= {node.key: inputs + index for index, node in enumerate(self.nodes)}
-        silent = inputs + len(self.nodes)  # stands for every node that is named but never computed
+        slots = self.slots
+        silent = len(slots)  # stands for every node that is named but never computed
         if silent >= MAX_NEURONS:
             raise ValueError(f"a network can have at most {MAX_NEURONS - 1} inputs and nodes")
         neurons: list[Any] = []

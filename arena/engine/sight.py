@@ -2,7 +2,7 @@
 
 from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import length
-from arena.maps.segments import is_clear_again
+from arena.maps.segments import Segment, is_clear_again
 from arena.state.agent import NEVER, NOBODY, Agent, Contact
 from arena.state.world import World, agents
 
@@ -30,6 +30,14 @@ def perceive(world: World) -> None:
 @compiled
 def in_view(agent: Agent, dx: float, dy: float, distance: float) -> bool:
     return agent.face_x * dx + agent.face_y * dy >= agent.skill.view_cosine * distance
+
+
+@compiled
+def sees_point(world: World, agent: Agent, x: float, y: float, blocker: Segment) -> bool:
+    """`blocker` is the caller's note of the wall that last hid the point."""
+    if not in_view(agent, x - agent.x, y - agent.y, length(x - agent.x, y - agent.y)):
+        return False
+    return is_clear_again(world.level.walls, agent.x, agent.y, x, y, blocker)
 
 
 @compiled

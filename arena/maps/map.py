@@ -31,6 +31,7 @@ class Map:
     spawns: tuple[Site, ...]
     items: tuple[Site, ...]
     held_out: bool = False
+    toml: str = ""  # a map file that reads as exactly this map
 
     @property
     def floor(self) -> BaseGeometry:

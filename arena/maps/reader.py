@@ -71,7 +71,7 @@ def read_map(path: Path) -> Map:
     for found, limit, what in ((spawns, MAX_SPAWNS, "spawns"), (items, MAX_ITEMS, "items")):
         if len(found) > limit:
             raise InputError(f"{path}: has {len(found)} {what}, and the limit is {limit}.")
-    return Map(path.stem, file.description, open_area, pits, spawns, items, file.held_out)
+    return Map(path.stem, file.description, open_area, pits, spawns, items, file.held_out, document.text)
 
 
 def _union(document: Document, key: str, polygons: tuple[Polygon, ...]) -> BaseGeometry:

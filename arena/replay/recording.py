@@ -1,97 +1,161 @@
-"""A match as frames and events, which can be drawn without the rules."""
+"""A match as frames and events, which can be drawn without the rules. There is one frame after each tick."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, Self
 
-from arena.brains.sensor_choice import Sensors
-from arena.compiled.records import rows
-from arena.engine.items import is_present
-from arena.match import Match, Setup
-from arena.rules import WEAPON_NAMES
-from arena.state.agent import NOBODY
-from arena.state.tally import COMPANION
-from arena.state.world import Happening
+from pydantic import Field, model_validator
 
+from arena.inputs import Document, InputError, Settings, format_up_to
+from arena.state.brain import MAX_NEURONS, MAX_RAYS
+from arena.state.tally import MAX_AGENTS
 
-class AgentFrame(NamedTuple):
-    alive: bool
-    x: float
-    y: float
-    z: float
-    face_x: float
-    face_y: float
-    health: float
-    weapon: str
-    rule: str
-    sees_enemy: bool
+FORMAT = 1
+MAX_BYTES = 200_000_000
+MOST = 10**9
+
+Whole = Annotated[int, Field(ge=-MOST, le=MOST)]
+Index = Annotated[int, Field(ge=0, le=MOST)]
+Real = Annotated[float, Field(ge=-MOST, le=MOST)]
+Text = Annotated[str, Field(max_length=300)]
+Column = Annotated[list[Whole], Field(fail_fast=True)]
+"""One number for each frame."""
+
+Ring = Annotated[list[tuple[Real, Real]], Field(min_length=3, fail_fast=True)]
+"""An outline, with its area on the right-hand side."""
 
 
-class EventFrame(NamedTuple):
-    what: Happening
-    actor: int
-    x: float
-    y: float
-    amount: float
+class Item(Settings):
+    kind: Text
+    gives: Literal["health", "armour", "weapon", "ammo"]
+    x: Real
+    y: Real
 
 
-class Frame(NamedTuple):
-    time: float
-    score: tuple[int, int]
-    agents: list[AgentFrame]
-    projectiles: list[tuple[int, float, float]]  # shooter, x, y
-    items: list[bool]  # whether each is there
-    events: list[EventFrame]
-    inputs: list[float]  # the companion's sensors
+class Scenery(Settings):
+    name: Text
+    open: Annotated[list[Ring], Field(min_length=1)]  # all that is not wall
+    pits: list[Ring]
+    items: list[Item]
 
 
-@dataclass(frozen=True)
-class Recording:
-    names: list[str]
-    team_size: int
-    radius: float
-    tick_rate: int
-    sensors: Sensors
-    frames: list[Frame]
+class Track(Settings):
+    alive: Column
+    x: Column
+    y: Column
+    z: Column
+    facing: Column  # tenths of a degree, from x toward y
+    health: Column
+    armour: Column
+    weapon: Column  # a position in `Recording.weapons`
+    ammo: Column
+    doing: Column  # a position in `Actor.doings`
+    intensity: Column  # hundredths
+    sees: Column  # a bit for each agent
 
 
-def record(setup: Setup, seed: int) -> Recording:
-    """One frame for each tick. A companion without a network is shown with the standard sensors."""
-    network = setup.team[COMPANION].network
-    sensors = network.sensors if network else Sensors()
-    match, frames = Match(setup, seed), []
-    while not match.over:
-        match.step()
-        frames.append(_frame(match, sensors))
-    names = [bot.name for bot in setup.bots]
-    return Recording(names, len(setup.team), setup.rules.radius, setup.rules.tick_rate, sensors, frames)
+class Ray(Settings):
+    angle: Real  # degrees to the right of straight ahead
+    reach: Column
 
 
-def _frame(match: Match, sensors: Sensors) -> Frame:
-    world = match.world
-    agents = [
-        AgentFrame(
-            alive=bool(agent.alive),
-            **{name: float(getattr(agent, name)) for name in ("x", "y", "z", "face_x", "face_y", "health")},
-            weapon=WEAPON_NAMES[agent.weapon],
-            rule=bot.rule_label(agent.mind.rule),
-            sees_enemy=bool(agent.enemy != NOBODY),
-        )
-        for agent, bot in zip(match.agents, match.setup.bots, strict=True)
-    ]
-    return Frame(
-        time=float(world.time),
-        score=(int(world.tally.score[0]), int(world.tally.score[1])),
-        agents=agents,
-        projectiles=[
-            (int(shot.shooter), float(shot.x), float(shot.y))
-            for shot in world.projectiles[: world.projectile_count]
-        ],
-        items=[bool(is_present(world, index)) for index in range(len(rows(world.level.items)))],
-        events=[
-            EventFrame(
-                Happening(event.what), int(event.actor), float(event.x), float(event.y), float(event.amount)
-            )
-            for event in world.events[: world.event_count]
-        ],
-        inputs=match.read_sensors(COMPANION, sensors).tolist(),
-    )
+class Slice(Settings):
+    of: Literal["enemy", "mate"]
+    start: Real  # degrees, as for a ray
+    end: Real
+    nearness: Column  # hundredths
+
+
+class Neuron(NamedTuple):
+    kind: Literal["input", "hidden", "output"]
+    name: Text
+    x: Real  # from 0 to 1
+    y: Real
+
+
+class Thoughts(Settings):
+    """A network, and its activity at each decision that it made."""
+
+    neurons: Annotated[list[Neuron], Field(max_length=MAX_NEURONS)]
+    links: list[tuple[Index, Index, Real]]  # source, target, weight
+    frames: Column
+    activity: list[Column]  # for each of those frames, each neuron's hundredths
+
+
+class Actor(Settings):
+    bot: Text
+    team: Literal[0, 1]
+    field_of_view: Real  # degrees
+    doings: list[Text]
+    track: Track
+    rays: Annotated[list[Ray], Field(max_length=MAX_RAYS)]
+    slices: Annotated[list[Slice], Field(max_length=MAX_RAYS)]
+    network: Thoughts | None
+
+
+class Event(NamedTuple):
+    frame: Index
+    what: Literal["shot", "blast", "damage", "death"]
+    actor: Index
+    victim: Index | None
+    x: Whole
+    y: Whole
+    amount: Whole  # a blast's radius, or the damage
+
+
+class Flight(NamedTuple):
+    """A projectile in one frame."""
+
+    frame: Index
+    weapon: Index
+    x: Whole
+    y: Whole
+    dx: Whole  # its way in one tick
+    dy: Whole
+
+
+class Recording(Settings):
+    format: Annotated[int, format_up_to(FORMAT)]
+    rules_version: Index
+    seed: Annotated[int, Field(ge=0)]
+    tick_rate: Annotated[int, Field(ge=1, le=1000)]
+    ticks_per_decision: Annotated[int, Field(ge=1, le=1000)]
+    radius: Annotated[float, Field(gt=0, le=1000)]
+    full_health: Annotated[float, Field(gt=0, le=MOST)]
+    weapons: list[Text]
+    map: Scenery
+    score: tuple[Annotated[Column, Field(min_length=1)], Column]
+    agents: Annotated[list[Actor], Field(min_length=2, max_length=MAX_AGENTS)]
+    events: Annotated[list[Event], Field(fail_fast=True)]
+    flights: Annotated[list[Flight], Field(fail_fast=True)]
+    absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
+    metrics: dict[Text, float | None]
+
+    @property
+    def frames(self) -> int:
+        return len(self.score[0])
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        columns, cast = [self.score[1]], len(self.agents)
+        positions = [([flight.weapon for flight in self.flights], len(self.weapons))]
+        positions += [([event.actor, event.victim or 0], cast) for event in self.events]
+        positions += [([each[0] for each in listed], self.frames) for listed in (self.events, self.flights)]
+        fits = len(self.absences) == len(self.map.items)
+        for agent in self.agents:
+            columns += [column for _, column in agent.track]
+            columns += [ray.reach for ray in agent.rays] + [each.nearness for each in agent.slices]
+            positions += [(agent.track.weapon, len(self.weapons)), (agent.track.doing, len(agent.doings))]
+            if network := agent.network:
+                positions.append(([end for link in network.links for end in link[:2]], len(network.neurons)))
+                fits &= [len(row) for row in network.activity] == [len(network.neurons)] * len(network.frames)
+        fits &= all(len(column) == self.frames for column in columns)
+        if not (fits and all(0 <= min(each) <= max(each) < count for each, count in positions if each)):
+            raise ValueError("its parts do not fit together, so it is damaged. Record the match again")
+        return self
+
+
+def read_recording(path: Path) -> Recording:
+    document = Document.from_json(path, MAX_BYTES)
+    if not document.data.keys() & {"agents", "tick_rate"}:
+        raise InputError(f"{path}: is not a recording. `neuroevo match --record FILE` makes one.")
+    return document.validate(Recording)

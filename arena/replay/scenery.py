@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
@@ -12,21 +11,23 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path as Outline
 from shapely.geometry.base import BaseGeometry
 
-from arena.maps.map import Map, Site
+from arena.maps.map import Map
 from arena.replay import colours
-from arena.rules import ITEMS, Gives
+from arena.replay.moments import rings_of, scenery_of
+from arena.replay.recording import Item, Ring, Scenery
 
 BORDER = 60.0
 ITEM_STYLES = {  # marker, colour, size in points
-    Gives.HEALTH: ("P", colours.GREEN, 7.5),
-    Gives.ARMOUR: ("D", colours.PURPLE, 6),
-    Gives.WEAPON: ("^", colours.INK, 7.5),
-    Gives.AMMO: ("s", colours.GREY, 4),
+    "health": ("P", colours.GREEN, 7.5),
+    "armour": ("D", colours.PURPLE, 6),
+    "weapon": ("^", colours.INK, 7.5),
+    "ammo": ("s", colours.GREY, 4),
 }
 
 
 def draw_map(level_map: Map, path: Path) -> None:
-    figure, axes = map_figure(level_map, width=10, top=0.45, bottom=0.45)
+    scenery = scenery_of(level_map)
+    figure, axes = map_figure(scenery, width=10, top=0.45, bottom=0.45)
     figure.text(
         0.5,
         1 - 0.25 / figure.get_figheight(),
@@ -36,7 +37,7 @@ def draw_map(level_map: Map, path: Path) -> None:
         size=14,
         parse_math=False,
     )
-    for site in level_map.items:
+    for site in scenery.items:
         draw_item(axes, site)
         if len(level_map.items) <= 60:
             name = site.kind.replace("_", " ")
@@ -47,9 +48,10 @@ def draw_map(level_map: Map, path: Path) -> None:
     figure.savefig(path, dpi=110, format="png")
 
 
-def map_figure(level_map: Map, width: float, top: float, bottom: float) -> tuple[Figure, Axes]:
+def map_figure(scenery: Scenery, width: float, top: float, bottom: float) -> tuple[Figure, Axes]:
     """A figure with the walls and pits drawn, and margins of so many inches above and below."""
-    left, upper, right, lower = level_map.open_area.bounds
+    corners = np.concatenate(scenery.open)
+    (left, upper), (right, lower) = corners.min(axis=0), corners.max(axis=0)
     height = width * float(np.clip((lower - upper + 2 * BORDER) / (right - left + 2 * BORDER), 0.3, 1.2))
     total = height + top + bottom
     figure = Figure(figsize=(width, total), dpi=100)
@@ -58,26 +60,27 @@ def map_figure(level_map: Map, width: float, top: float, bottom: float) -> tuple
     )
     axes.set(xlim=(left - BORDER, right + BORDER), ylim=(lower + BORDER, upper - BORDER), aspect="equal")
     axes.spines[:].set_visible(False)
-    for area, colour in (level_map.open_area, colours.PIT), (level_map.floor, colours.FLOOR):
-        axes.add_patch(PathPatch(outline(area), facecolor=colour, linewidth=0))
+    for rings, colour in (scenery.open, colours.FLOOR), (scenery.pits, colours.PIT):
+        axes.add_patch(PathPatch(_path(rings), facecolor=colour, linewidth=0))
     return figure, axes
 
 
-def draw_item(axes: Axes, site: Site) -> PathCollection:
-    marker, colour, size = ITEM_STYLES[ITEMS[site.kind].gives]
+def draw_item(axes: Axes, site: Item) -> PathCollection:
+    marker, colour, size = ITEM_STYLES[site.gives]
     return axes.scatter(site.x, site.y, s=size**2, marker=marker, color=colour, linewidth=0)
 
 
 def legend_entries() -> list[Line2D | Patch]:
     items = [
-        Line2D([], [], marker=marker, color=colour, markersize=size, linestyle="", label=gives.name.lower())
+        Line2D([], [], marker=marker, color=colour, markersize=size, linestyle="", label=gives)
         for gives, (marker, colour, size) in ITEM_STYLES.items()
     ]
     return [*items, Patch(color=colours.PIT, label="pit")]
 
 
 def outline(area: BaseGeometry) -> Outline:
-    rings = shapely.get_rings(shapely.orient_polygons(shapely.get_parts(area)))
-    return Outline.make_compound_path(
-        *(Outline(shapely.get_coordinates(ring), closed=True) for ring in rings)
-    )
+    return _path(rings_of(area))
+
+
+def _path(rings: list[Ring]) -> Outline:
+    return Outline.make_compound_path(*(Outline([*ring, ring[0]], closed=True) for ring in rings))

@@ -11,7 +11,20 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena.inputs import InputError
-from neuroevo.cli import bots, compare, evolve, maps, match, replay, report, resume, status
+from neuroevo.cli import (
+    bots,
+    compare,
+    evolve,
+    maps,
+    match,
+    play,
+    replay,
+    report,
+    resume,
+    status,
+    study_analyse,
+    study_run,
+)
 from neuroevo.cli.output import MessageHandler
 from neuroevo.progress import say
 from neuroevo.workers.jobs import WorkError
@@ -27,10 +40,16 @@ for command in (
     match.match,
     compare.compare,
     replay.replay,
+    play.play,
     bots.bots,
     maps.maps,
 ):
     app.command()(command)
+
+study = typer.Typer(no_args_is_help=True, help="Run the paper's study with people, and analyse it.")
+study.command()(study_run.run)
+study.command()(study_analyse.analyse)
+app.add_typer(study, name="study")
 
 
 def _print_version(wanted: bool) -> None:

@@ -9,6 +9,7 @@ from neuroevo.catalog import DEFAULT_EXPERIMENT
 from neuroevo.cli import options
 from neuroevo.cli.resume import advising_resume, show_ending, work_through
 from neuroevo.progress import say
+from neuroevo.store.files import unused_path
 from neuroevo.store.groups import MAX_RUNS
 
 
@@ -39,7 +40,7 @@ def evolve(
 ) -> None:
     """Evolve a combat network, and save its champion as a bot."""
     from neuroevo.running.backlog import open_backlog
-    from neuroevo.running.founding import check_unused, found, unused_path
+    from neuroevo.running.founding import check_unused, found
     from neuroevo.running.plans import read_plans
     from neuroevo.workers.crews import hire
 

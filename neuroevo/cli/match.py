@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arena.inputs import InputError
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.cli import options
-from neuroevo.cli.output import show, show_table
-from neuroevo.progress import progress
+from neuroevo.cli.output import command_line, show, show_table
+from neuroevo.progress import progress, say
 
 if TYPE_CHECKING:
     from arena.match import Setup
@@ -29,16 +30,24 @@ def match(
     changes: options.RuleChanges = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
+    record: options.Record = None,
     as_json: options.Json = False,
 ) -> None:
     """Play matches between two teams of bots."""
     import numpy as np
 
-    from neuroevo.cli.setups import read_setup, read_team
+    from neuroevo.cli.setups import read_setup, read_team, recorded
     from neuroevo.series import match_reports, play_series
+    from neuroevo.store.recordings import write_recording
     from neuroevo.workers.crews import hire
 
-    setup, _ = read_setup(read_team("--team", team), against, map_name, seconds, changes)
+    setup, level_map = read_setup(read_team("--team", team), against, map_name, seconds, changes)
+    if record:
+        options.check_recording_path(record)
+        if matches > 1:
+            raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
+        write_recording(record, recorded(setup, level_map, seed))
+        say(f"Recorded. Watch it with: {command_line('replay', record)}")
     if workers is None and ray is None and matches * seconds * len(setup.bots) < POOL_FROM:
         workers = 1
     played: list[Tallies] = []

@@ -26,6 +26,13 @@ Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="The s
 MapName = Annotated[str, typer.Option("--map", metavar="MAP", help="A shipped name or a file.")]
 Against = Annotated[str, typer.Option(metavar="BOT,BOT", help="The opponents.")]
 Seconds = Annotated[float, typer.Option(metavar="S", help="The length of a match.")]
+Record = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Save a recording, as JSON. With .gz it is compressed.")
+]
+Port = Annotated[
+    int | None,
+    typer.Option(min=1, max=65535, metavar="N", help="The port on 127.0.0.1.", show_default="any free one"),
+]
 RuleChanges = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a rule, such as friendly_fire=true."),
@@ -39,5 +46,16 @@ def split_names(options: list[str]) -> list[str]:
 def check_picture_path(path: Path, *suffixes: str) -> None:
     if path.suffix.lower() not in suffixes or path.is_dir():
         raise InputError(f"--out {path}: give a file name that ends in {' or '.join(suffixes)}.")
+    _check_folder_of("--out", path)
+
+
+def check_recording_path(path: Path) -> None:
+    if path.suffix.lower() in (".toml", ".html", ".gif", ".mp4", ".png") or path.is_dir():
+        advice = "Give a name such as match.json.gz, and `neuroevo replay` will draw it"
+        raise InputError(f"--record {path}: a recording is a JSON file. {advice}.")
+    _check_folder_of("--record", path)
+
+
+def _check_folder_of(option: str, path: Path) -> None:
     if not path.parent.is_dir():
-        raise InputError(f"--out {path}: there is no folder {path.parent}. Make it first.")
+        raise InputError(f"{option} {path}: there is no folder {path.parent}. Make it first.")

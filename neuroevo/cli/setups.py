@@ -1,15 +1,18 @@
-"""From the options of `match` and `replay` to a match's setup."""
+"""From the options of `match`, `replay` and `play` to a match's setup."""
 
 from arena.brains.bot import Bot
 from arena.inputs import Document, Settings
 from arena.maps.bake import bake
 from arena.maps.map import Map
 from arena.maps.reader import read_map
-from arena.match import Setup
+from arena.match import Setup, load_engine
+from arena.replay.recorder import check_recordable, record
+from arena.replay.recording import Recording
 from arena.rules import Seconds, read_rules
 from neuroevo.bots import load_team, warn_of_other_rules
 from neuroevo.catalog import blaming, find
 from neuroevo.cli.options import split_names
+from neuroevo.progress import progress
 
 
 class _Length(Settings):
@@ -30,3 +33,10 @@ def read_setup(
         level_map = read_map(find("map", map_name))
     warn_of_other_rules(team + opponents, rules)
     return Setup(bake(level_map, rules.radius), team, opponents, rules, seconds), level_map
+
+
+def recorded(setup: Setup, level_map: Map, seed: int) -> Recording:
+    check_recordable(setup, "--seconds")
+    load_engine()
+    with progress("recording", round(setup.seconds * setup.rules.tick_rate)) as meter:
+        return record(setup, level_map, seed, lambda: meter.update(1))

@@ -79,16 +79,19 @@ class Comparison:
 
     @cached_property
     def matches(self) -> list[Row]:
-        """Every match: its bot, run, partner, map and seed, and each metric."""
-        design, rows = self._design, []
+        """Every match: its number, bot, run, partner, map and seed, and each metric."""
+        design = self._design
+        rows: list[Row] = []
         for contender in design.contenders:
             values = {
                 metric: self._samples[contender.name, metric].values.tolist() for metric in design.metrics
             }
             for run, bot in enumerate(contender.bots):
                 for place, (partner, level, seed) in enumerate(self._schedule.tolist()):
-                    row = {"bot": contender.name, "run": bot.name if len(contender.bots) > 1 else None}
-                    row |= {
+                    row: Row = {
+                        "match": len(rows) + 1,
+                        "bot": contender.name,
+                        "run": bot.name if len(contender.bots) > 1 else None,
                         "partner": design.partners[partner].name,
                         "map": design.maps[level].name,
                         "seed": seed,

@@ -71,24 +71,24 @@ class Design:
 
     @cached_property
     def schedule(self) -> NDArray[Any]:
-        """Each match's partner, map and seed. Any first part of it is spread as evenly as can be."""
-        numbers = np.arange(self.matches)
-        turn, pairing = np.divmod(numbers, self.pairings)
-        lap, partner = np.divmod(pairing, len(self.partners))
-        end = (turn + pairing) % 2  # a seed's parity picks the end of the map
-        seeds = first_match_seed(self.seed, Use.COMPARING) + 2 * numbers + end
-        schedule = np.empty(self.matches, [("partner", np.int64), ("map", np.int64), ("seed", np.int64)])
-        schedule["partner"], schedule["map"], schedule["seed"] = (
-            partner,
-            (lap + partner) % len(self.maps),
-            seeds,
-        )
-        return schedule
+        return make_schedule(self.matches, len(self.partners), len(self.maps), self.seed)
 
     def setup(self, bot: Bot, partner: int, level: int) -> Setup:
         return Setup(
             self.baked[level], (bot, self.partners[partner]), self.opponents, self.rules, self.seconds
         )
+
+
+def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[Any]:
+    """Each match's partner, map and seed. Any first part of it is spread as evenly as can be."""
+    numbers = np.arange(matches)
+    turn, pairing = np.divmod(numbers, partners * maps)
+    lap, partner = np.divmod(pairing, partners)
+    end = (turn + pairing) % 2  # a seed's parity picks the end of the map
+    schedule = np.empty(matches, [("partner", np.int64), ("map", np.int64), ("seed", np.int64)])
+    schedule["partner"], schedule["map"] = partner, (lap + partner) % maps
+    schedule["seed"] = first_match_seed(seed, Use.COMPARING) + 2 * numbers + end
+    return schedule
 
 
 def read_design(

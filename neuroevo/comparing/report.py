@@ -7,6 +7,7 @@ from arena.metrics.table import METRICS
 from neuroevo.analysis.pages import TextTable, listing, write_csv, write_page
 from neuroevo.analysis.style import Plots, save_figures
 from neuroevo.comparing import figures, wording
+from neuroevo.comparing.cast import write_cast
 from neuroevo.comparing.comparison import ALL, PARTNER_METRICS, SUBSETS, Comparison, strictest_held_out
 from neuroevo.comparing.playing import Played
 from neuroevo.store.files import check_empty, write_json
@@ -17,6 +18,7 @@ def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
     whole, design = comparison.to_json(), played.design
     write_csv(folder / "matches.csv", comparison.matches)
     write_json(folder / "comparison.json", whole)
+    write_cast(folder, design, played.done)
 
     subsets = {SUBSETS[name]: section for name, section in whole["subsets"].items()}
     scattered = {SUBSETS[ALL]: whole} | strictest_held_out(whole)

@@ -9,13 +9,12 @@ from matplotlib.lines import Line2D
 from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.network import Network
 from arena.replay import colours
-
-Places = dict[int, tuple[float, float]]
+from arena.replay.network_layout import place_nodes
 
 
 def draw_network(network: Network, title: str) -> Figure:
     names = network.sensors.names
-    places = _places(network, len(names))
+    places = place_nodes(network)
     figure = Figure(figsize=(9.5, max(0.16 * len(names), 3) + 1), layout="constrained")
     axes = figure.add_subplot(xlim=(-0.27, 1.12), ylim=(1.02, -0.02), title=title)
     axes.axis("off")
@@ -55,32 +54,6 @@ def draw_network(network: Network, title: str) -> Figure:
     ]
     figure.legend(handles=legend, loc="outside lower center", ncols=3, frameon=False)
     return figure
-
-
-def _places(network: Network, inputs: int) -> Places:
-    """Hidden nodes stand in columns by their distance from an output, each near the height of its sources."""
-    places = {-1 - index: (0.0, (index + 0.5) / inputs) for index in range(inputs)}
-    sources = {node.key: [source for source, _ in node.links] for node in network.nodes}
-    columns = [list(range(len(OUTPUTS)))]
-    placed = set(columns[0])
-    while column := sorted(
-        {key for node in columns[-1] for key in sources.get(node, []) if key in sources} - placed
-    ):
-        columns.append(column)
-        placed.update(column)
-    if loose := sorted(sources.keys() - placed):
-        columns.append(loose)
-    for depth, column in reversed(list(enumerate(columns))):
-        if depth:
-            column.sort(
-                key=lambda key: float(
-                    np.mean([places.get(each, (0, 0.5))[1] for each in sources[key]] or [0.5])
-                )
-            )
-        places |= {
-            key: (1 - depth / len(columns), (rank + 0.5) / len(column)) for rank, key in enumerate(column)
-        }
-    return places
 
 
 def _path(start: tuple[float, float], end: tuple[float, float]) -> np.ndarray:

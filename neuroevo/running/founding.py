@@ -1,6 +1,5 @@
 """Making the folder of a new run, or of a group of them, so that it stands alone."""
 
-import itertools
 import platform
 import re
 from collections.abc import Iterator, Sequence
@@ -9,13 +8,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from arena import RULES_VERSION
-from arena.brains.bot import Bot
-from arena.inputs import InputError, read_text
+from arena.inputs import InputError
 from neuroevo.evolution.experiment import SELF
 from neuroevo.running.plans import Plan
 from neuroevo.running.resuming import fixed_parts
-from neuroevo.store.bot_files import write_bot
-from neuroevo.store.files import check_writable, write_text, write_toml
+from neuroevo.store.copies import Copies
+from neuroevo.store.files import check_writable, write_toml
 from neuroevo.store.folder import Manifest, RunFolder, Status
 from neuroevo.store.groups import GroupFolder, distinct
 from neuroevo.store.locks import LOCK_FILE, claimed
@@ -35,12 +33,6 @@ def check_unused(path: Path) -> None:
     else:
         return
     raise InputError(f"{path}: already exists, and is never overwritten. {advice}.")
-
-
-def unused_path(stem: Path) -> Path:
-    """`stem`, or else `stem-2`, `stem-3` and so on."""
-    numbered = (stem.with_name(f"{stem.name}-{number}") for number in itertools.count(2))
-    return next(path for path in itertools.chain([stem], numbered) if not path.exists())
 
 
 def found(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
@@ -84,28 +76,12 @@ def _found_repeats(path: Path, plan: Plan, repeats: int) -> None:
 
 
 def _found_run(path: Path, plan: Plan) -> None:
-    run, ground = RunFolder(path), plan.ground
-    copies: dict[str, object] = {}
-
-    def copy_name(kind: str, stem: str, original: object) -> str:
-        """Two different files with one name get numbers."""
-        stem = stem.replace("#", "-")
-        names = (f"{kind}/{stem}{f'-{number}' if number > 1 else ''}.toml" for number in itertools.count(1))
-        return next(name for name in names if copies.setdefault(name.lower(), original) == original)
-
-    def copy_bot(bot: Bot) -> str:
-        write_bot(path / (copy := copy_name("bots", bot.name, bot)), bot)
-        return copy
-
-    def copy_map(file: Path) -> str:
-        write_text(path / (copy := copy_name("maps", file.stem, file)), read_text(file))
-        return copy
-
+    run, ground, copies = RunFolder(path), plan.ground, Copies(path)
     names = {
-        "bot": copy_bot(ground.bot),
-        "partners": tuple(copy_bot(partner) if partner else SELF for partner in ground.partners),
-        "opponents": tuple(copy_bot(opponent) for opponent in ground.opponents),
-        "maps": tuple(copy_map(file) for file in plan.map_files),
+        "bot": copies.bot(ground.bot),
+        "partners": tuple(copies.bot(partner) if partner else SELF for partner in ground.partners),
+        "opponents": tuple(map(copies.bot, ground.opponents)),
+        "maps": tuple(map(copies.map, plan.maps)),
     }
     experiment = ground.experiment.model_copy(update=names)
     write_toml(run.experiment_file, experiment.as_file())

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from arena.inputs import Document, InputError, Place, shorten, split_values
+from arena.inputs import Document, InputError, shorten, split_values
 from arena.maps.bake import bake
+from arena.maps.map import Map
 from arena.maps.reader import read_map
 from arena.metrics.table import METRICS
 from neuroevo.bots import load_bot
-from neuroevo.catalog import NotFoundError, find
+from neuroevo.catalog import find, load_named
 from neuroevo.evolution.experiment import SELF, Experiment
 from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.trials import Ground
@@ -27,14 +28,12 @@ class Plan:
     command: str  # makes this run alone
     swept: tuple[str, ...]  # the assignments that set it apart in a sweep
     ground: Ground
-    map_files: tuple[Path, ...]
+    maps: tuple[Map, ...]
 
     def held_out(self) -> list[str]:
         """The bots and maps that it uses, although they are marked as held out."""
         bots = filter(None, [*self.ground.partners, *self.ground.opponents])
-        return [each.name for each in bots if each.held_out] + [
-            path.stem for path in self.map_files if read_map(path).held_out
-        ]
+        return [bot.name for bot in bots if bot.held_out] + [each.name for each in self.maps if each.held_out]
 
     def with_seed(self, seed: int) -> "Plan":
         ground = replace(self.ground, experiment=self.ground.experiment.model_copy(update={"seed": seed}))
@@ -68,22 +67,19 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
     return command + "".join(f" --set {shlex.quote(change)}" for change in changes)
 
 
-def read_ground(document: Document) -> tuple[Ground, tuple[Path, ...]]:
-    """The experiment with its names resolved, and the files of its maps."""
+def read_ground(document: Document) -> tuple[Ground, tuple[Map, ...]]:
+    """The experiment with its names resolved, and its maps as they were before baking."""
     experiment = document.validate(Experiment)
 
-    def named(place: Place, name: str, load: Callable[[str, Path], Found]) -> Found:
-        # A path in a file starts from that file, and one on the command line from here.
-        typed = any(changed[0] == place[0] for changed in document.overrides)
-        try:
-            return load(name, Path() if typed else Path(document.source).parent)
-        except NotFoundError as error:
-            raise document.error(place, str(error)) from None
-
     def each(key: str, load: Callable[[str, Path], Found]) -> tuple[Found, ...]:
-        return tuple(named((key, index), name, load) for index, name in enumerate(getattr(experiment, key)))
+        return tuple(
+            load_named(document, (key, index), name, load)
+            for index, name in enumerate(getattr(experiment, key))
+        )
 
-    bot = named(("bot",), experiment.bot, lambda name, folder: load_bot(name, folder, to_evolve=True))
+    bot = load_named(
+        document, ("bot",), experiment.bot, lambda name, folder: load_bot(name, folder, to_evolve=True)
+    )
     if not bot.uses_network:
         raise document.error(
             ("bot",), f'{bot.name} has no rule with do = "network", so nothing to evolve. Try hybrid'
@@ -96,9 +92,9 @@ def read_ground(document: Document) -> tuple[Ground, tuple[Path, ...]]:
         "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
     )
     opponents = each("opponents", load_bot)
-    map_files = each("maps", lambda name, folder: find("map", name, folder))
-    maps = tuple(bake(read_map(path), experiment.rules.radius) for path in map_files)
-    return Ground(experiment, bot, partners, opponents, maps), map_files
+    maps = each("maps", lambda name, folder: read_map(find("map", name, folder)))
+    baked = tuple(bake(level_map, experiment.rules.radius) for level_map in maps)
+    return Ground(experiment, bot, partners, opponents, baked), maps
 
 
 def _assignments(sweep: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Writing files so that a crash leaves the old one or the new one, never a part."""
 
+import itertools
 import json
 import os
 from collections.abc import Iterator
@@ -13,18 +14,24 @@ from arena.inputs import InputError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole, and on the disk."""
+def drafting(path: Path) -> Iterator[Path]:
+    """A name to write to, whose file takes the place of `path` once the block has ended well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
     try:
-        with blaming(path), draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, and on the disk."""
+    with drafting(path) as draft, blaming(path), draft.open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @contextmanager
@@ -46,6 +53,13 @@ def check_empty(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: already exists, and is never overwritten. Name another folder.")
     check_writable(folder)
+
+
+def unused_path(path: Path) -> Path:
+    """`path`, or else the same with -2, -3 and so on before its suffixes."""
+    stem, dot, suffixes = path.name.partition(".")
+    numbered = (path.with_name(f"{stem}-{number}{dot}{suffixes}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not each.exists())
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -15,7 +15,7 @@ FIXED = "fixed"
 RATING, METRIC, BACKGROUND, TEXT, COMMENT = KINDS = "rating", "metric", "background", "text", "comment"
 """Each is also a prefix, as in `rating:fun`. Text is about the row's bot, and a comment about both."""
 
-MAX_OF_A_KIND = 40
+MAX_OF_A_KIND = 120  # more than a protocol can ask
 MAX_NAME = 200
 MOST_GUESSED_CHOICES = 12
 

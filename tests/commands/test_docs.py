@@ -13,6 +13,8 @@ import typer
 import neuroevo as package
 from commandline import TINY, neuroevo
 from neuroevo.cli import app
+from neuroevo.study.folder import StudyFolder
+from neuroevo.study.founding import read_study
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "runs/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -35,6 +37,14 @@ def test_each_pages_examples_work(page, name, tmp_path, monkeypatch):
             assert outcome.code == 0, outcome.err
 
 
+def test_the_example_protocol_is_accepted(tmp_path):
+    (tmp_path / "short.toml").write_text(blocks("study.md", "toml")[0])
+    study = read_study(
+        StudyFolder(tmp_path / "new"), ["jude", "ethan"], str(tmp_path / "short.toml"), [], None
+    )
+    assert [question.id for question in study.protocol.after_round] == ["fun", "remarks"]
+
+
 def test_the_tables_that_come_from_the_code_are_current():
     for page, table in runpy.run_path(str(ROOT / "scripts/reference.py"))["tables"]():
         assert table in page.read_text("utf-8"), "run scripts/reference.py"
@@ -42,8 +52,9 @@ def test_the_tables_that_come_from_the_code_are_current():
 
 def test_the_interface_page_lists_every_command_and_flag():
     usages = re.split(r"(?m)^neuroevo ", blocks("interface.md", "text")[0])[1:]
-    listed = {usage.split()[0]: set(re.findall(r"--[a-z-]+", usage)) for usage in usages}
-    commands = typer.main.get_command(app).commands
+    listed = {re.match("[a-z ]+", usage)[0].strip(): set(re.findall("--[a-z-]+", usage)) for usage in usages}
+    commands = dict(typer.main.get_command(app).commands)
+    commands |= {f"study {name}": command for name, command in commands.pop("study").commands.items()}
     flags = {
         name: {flag for each in command.params for flag in each.opts if flag[:2] == "--"}
         for name, command in commands.items()

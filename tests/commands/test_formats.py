@@ -1,5 +1,6 @@
 """What an earlier release stored still opens. Fixtures are never edited: a new format adds one."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -34,6 +35,12 @@ def test_a_format_1_run_resumes_unless_the_rules_have_changed(run):
     same_rules = RunFolder(run).manifest().rules_version == RULES_VERSION
     outcome = neuroevo("resume", run, "--set", "generations=3", "--workers", 1)
     assert (outcome.code, status(run)["generations_done"]) == ((0, 3) if same_rules else (2, 2))
+
+
+def test_a_format_1_comparison_replays_unless_the_rules_have_changed(tmp_path):
+    folder = FIXTURES / "comparison-1"
+    same_rules = json.loads((folder / "cast.json").read_text())["rules_version"] == RULES_VERSION
+    assert neuroevo("replay", f"{folder}#3", "--out", tmp_path / "page.html").code == (0 if same_rules else 2)
 
 
 def test_outcomes_do_not_change_while_the_rules_version_stays(run, tmp_path):

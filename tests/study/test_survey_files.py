@@ -141,7 +141,7 @@ def test_what_is_written_reads_back(tmp_path, questions):
         (with_columns(["kills", '"1,234"', *"234"]), "could be thousands or a fraction"),
         (with_columns(["kills", "1e999", *"234"]), "past the limit"),
         (with_columns(["background:hand", *"lrll"]), "row 3, column 'background:hand': 'r' differs"),
-        (with_columns(*([f"rating:q{n}", *"1234"] for n in range(36))), "the limit is 40"),
+        (with_columns(*([f"rating:q{n}", *"1234"] for n in range(116))), "the limit is 120"),
         (with_columns(*([f"c{n}", *"1234"] for n in range(200))), "limit of 200 columns"),
         (with_columns(["why", "x" * 20_001, *"234"]), "row 2: a cell is longer than the limit"),
         (PLAIN + "p,teal\n" * 10_000, "more than 10,000 rows"),

@@ -1,0 +1,36 @@
+"""Where the nodes of a network stand in a drawing."""
+
+import numpy as np
+
+from arena.brains.actions.fighting import OUTPUTS
+from arena.brains.network import Network
+
+Places = dict[int, tuple[float, float]]
+"""By key, from 0 to 1 across and down."""
+
+
+def place_nodes(network: Network) -> Places:
+    """Hidden nodes stand in columns by their distance from an output, each near the height of its sources."""
+    inputs = len(network.sensors.names)
+    places = {-1 - index: (0.0, (index + 0.5) / inputs) for index in range(inputs)}
+    sources = {node.key: [source for source, _ in node.links] for node in network.nodes}
+    columns = [list(range(len(OUTPUTS)))]
+    placed = set(columns[0])
+    while column := sorted(
+        {key for node in columns[-1] for key in sources.get(node, []) if key in sources} - placed
+    ):
+        columns.append(column)
+        placed.update(column)
+    if loose := sorted(sources.keys() - placed):
+        columns.append(loose)
+    for depth, column in reversed(list(enumerate(columns))):
+        if depth:
+            column.sort(
+                key=lambda key: float(
+                    np.mean([places.get(each, (0, 0.5))[1] for each in sources[key]] or [0.5])
+                )
+            )
+        places |= {
+            key: (1 - depth / len(columns), (rank + 0.5) / len(column)) for rank, key in enumerate(column)
+        }
+    return places

@@ -1,0 +1,66 @@
+"""`neuroevo play`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.cli import options
+from neuroevo.cli.output import command_line, show, show_table
+from neuroevo.progress import say
+from neuroevo.store.files import check_writable, unused_path
+
+if TYPE_CHECKING:
+    from arena.replay.recording import Recording
+
+
+def play(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="Your companion.")],
+    against: options.Against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}",
+    map_name: options.MapName = DEFAULT_MAP,
+    seconds: options.Seconds = 120,
+    seed: options.Seed = 0,
+    changes: options.RuleChanges = None,
+    record: Annotated[
+        Path, typer.Option(metavar="FILE", help="For the recording. If the name is taken, it gets a number.")
+    ] = Path("play.json.gz"),
+    port: options.Port = None,
+) -> None:
+    """Play beside a bot, in your browser."""
+    from arena.match import load_engine
+    from arena.replay.recorder import check_recordable
+    from neuroevo.bots import load_team
+    from neuroevo.cli.setups import read_setup
+    from neuroevo.store.recordings import write_recording
+    from neuroevo.web.person import PERSON
+    from neuroevo.web.play import Play, metric_rows
+    from neuroevo.web.server import listen, serve
+
+    options.check_recording_path(record)
+    check_writable(record.parent)
+    setup, level_map = read_setup((*load_team("BOT", [bot]), PERSON), against, map_name, seconds, changes)
+    check_recordable(setup, "--seconds")
+    listener, address = listen(port)
+
+    def keep(recording: "Recording") -> str:
+        write_recording(path := unused_path(record), recording)
+        show_table(["metric", "value"], [row[:2] for row in metric_rows(recording)], numbers_from=1)
+        say(advice := f"Watch it again with: {command_line('replay', path)}")
+        return advice
+
+    with listener:
+        load_engine()
+        flow = Play(setup, level_map, seed, keep)
+        try:
+            serve(flow, listener, address, lambda: announce(address.link))
+        finally:
+            flow.keep_unfinished()
+
+
+def announce(link: str) -> None:
+    from neuroevo.web.browser import open_page
+
+    say("Open this link in a browser on this machine. Ctrl-C stops the server.")
+    show(link)
+    open_page(link)

@@ -1,0 +1,94 @@
+"""What a comparison's folder keeps, so that any of its matches can be played again."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from arena import RULES_VERSION
+from arena.brains.bot import Bot
+from arena.inputs import Document, InputError, Settings, format_up_to
+from arena.maps.bake import bake
+from arena.maps.map import Map
+from arena.maps.reader import read_map
+from arena.match import MAX_SEED, Setup
+from arena.rules import MAX_TEAM, Rules, Seconds
+from neuroevo.bots import load_bot
+from neuroevo.catalog import blaming, find
+from neuroevo.comparing.design import MOST_MATCHES, Design, make_schedule
+from neuroevo.store.copies import Copies
+from neuroevo.store.files import write_json
+from neuroevo.store.folder import holds
+
+FORMAT = 1
+FILE = "cast.json"
+
+
+class Copy(Settings):
+    name: Annotated[str, Field(max_length=300)]
+    file: str
+
+
+Listed = Annotated[tuple[Copy, ...], Field(min_length=1)]
+
+
+class Cast(Settings):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    rules_version: int
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    matches: Annotated[int, Field(ge=1, le=MOST_MATCHES)]  # of each bot, whose rows follow each other
+    seconds: Seconds
+    bots: Listed
+    partners: Listed
+    opponents: Annotated[Listed, Field(max_length=MAX_TEAM)]
+    maps: Listed
+    rules: Rules
+
+
+def is_comparison(folder: Path) -> bool:
+    return holds(folder, FILE)
+
+
+def write_cast(folder: Path, design: Design, matches: int) -> None:
+    copies = Copies(folder)
+
+    def copied(bots: tuple[Bot, ...]) -> tuple[Copy, ...]:
+        return tuple(Copy(name=bot.name, file=copies.bot(bot)) for bot in bots)
+
+    cast = Cast(
+        rules_version=RULES_VERSION,
+        seed=design.seed,
+        matches=matches,
+        seconds=design.seconds,
+        bots=copied(tuple(bot for contender in design.contenders for bot in contender.bots)),
+        partners=copied(design.partners),
+        opponents=copied(design.opponents),
+        maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in design.maps),
+        rules=design.rules,
+    )
+    write_json(folder / FILE, cast.model_dump(mode="json"))
+
+
+def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
+    """The setup, map and seed of the row of `matches.csv` that has this number in its `match` column."""
+    cast = Document.from_json(folder / FILE).validate(Cast)
+    count = cast.matches * len(cast.bots)
+    if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
+        column = f"a number from 1 to {count}, as in the `match` column of its matches.csv"
+        raise InputError(f"{folder}: is a comparison. Write {folder}#N, with {column}.")
+    if cast.rules_version != RULES_VERSION:
+        versions = f"rules version {cast.rules_version}, and this neuroevo has {RULES_VERSION}"
+        raise InputError(f"{folder}: was played under {versions}. Replay it with the neuroevo that made it.")
+    bot, place = divmod(int(number) - 1, cast.matches)
+    partner, level, seed = make_schedule(place + 1, len(cast.partners), len(cast.maps), cast.seed)[
+        -1
+    ].tolist()
+
+    def loaded(*listed: Copy) -> tuple[Bot, ...]:
+        return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
+
+    with blaming(str(folder / FILE)):
+        level_map = replace(read_map(find("map", cast.maps[level].file, folder)), name=cast.maps[level].name)
+        teams = loaded(cast.bots[bot], cast.partners[partner]), loaded(*cast.opponents)
+    return Setup(bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds), level_map, seed

@@ -1,0 +1,169 @@
+"""Beginning a study, or picking it up again with the same settings."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena import RULES_VERSION
+from arena.brains.bot import Bot
+from arena.inputs import Document, InputError, flattened, read_text
+from arena.maps.bake import bake
+from arena.maps.baked import BakedMap
+from arena.maps.map import Map
+from arena.maps.reader import read_map
+from neuroevo.bots import load_bot, load_team, warn_of_other_rules
+from neuroevo.catalog import find, load_named
+from neuroevo.store.copies import Copies
+from neuroevo.store.files import check_empty, write_text, write_toml
+from neuroevo.store.groups import distinct
+from neuroevo.store.locks import claimed
+from neuroevo.study.folder import Manifest, StudyFolder
+from neuroevo.study.protocol import TAKEN_IDS, Protocol
+
+DEFAULT_PROTOCOL = "paper"
+LONGEST_CONSENT = 100_000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A protocol with its names resolved."""
+
+    protocol: Protocol
+    consent: str  # empty for a pilot
+    bots: tuple[Bot, ...]
+    tutor: Bot
+    opponents: tuple[Bot, ...]
+    map: Map
+    baked: BakedMap
+
+
+def read_study(
+    folder: StudyFolder,
+    names: Sequence[str],
+    protocol: str | None,
+    changes: Sequence[str],
+    consent: Path | None,
+) -> Study:
+    """What is not given comes from the folder, if the study has begun. Nothing may differ from that."""
+    bots = load_team("BOT", names)
+    bots = tuple(
+        replace(bot, name=name) for bot, name in zip(bots, distinct([bot.name for bot in bots]), strict=True)
+    )
+    begun = folder.exists and _stored(folder)
+    source = (
+        folder.protocol_file if begun and not protocol else find("protocol", protocol or DEFAULT_PROTOCOL)
+    )
+    text = _read_consent(consent) if consent else begun.consent if begun else ""
+    study = _resolve(Document.from_toml(source).with_settings(changes), bots, text)
+    if begun:
+        _check_same(folder, begun, study)
+    else:
+        check_empty(folder.path)
+    warn_of_other_rules([*study.bots, *study.opponents], study.protocol.rules)
+    if not study.consent:
+        log.warning("There is no --consent FILE, so this study is marked as a pilot.")
+    return begun or study
+
+
+@contextmanager
+def opened(folder: StudyFolder, study: Study) -> Iterator[None]:
+    """Make the folder if it is new, and keep any other server out of it."""
+    folder.path.mkdir(parents=True, exist_ok=True)
+    with claimed(folder.path):
+        if not folder.exists:
+            _found(folder, study)
+        yield
+
+
+def _found(folder: StudyFolder, study: Study) -> None:
+    copies = Copies(folder.path)
+    first, second = study.bots
+    files = copies.bot(first), copies.bot(second)
+    names = {
+        "map": copies.map(study.map),
+        "tutorial_opponent": copies.bot(study.tutor),
+        "opponents": tuple(map(copies.bot, study.opponents)),
+    }
+    write_toml(
+        folder.protocol_file,
+        study.protocol.model_copy(update=names).model_dump(mode="json", exclude_none=True),
+    )
+    if study.consent:
+        write_text(folder.consent_file, study.consent + "\n")
+    # The manifest goes last: it is what makes the folder a study.
+    folder.write_manifest(
+        Manifest(
+            rules_version=RULES_VERSION,
+            bots=(first.name, second.name),
+            bot_files=files,
+            pilot=not study.consent,
+        )
+    )
+
+
+def _read_consent(path: Path) -> str:
+    text = read_text(path).strip()
+    if not 0 < len(text) <= LONGEST_CONSENT:
+        raise InputError(
+            f"{path}: a consent text has 1 to {LONGEST_CONSENT:,} characters, not {len(text):,}."
+        )
+    return text
+
+
+def _stored(folder: StudyFolder) -> Study:
+    manifest = folder.manifest()
+    if manifest.rules_version != RULES_VERSION:
+        versions = f"rules version {manifest.rules_version}, and this neuroevo has {RULES_VERSION}"
+        raise InputError(f"{folder.path}: began under {versions}. Go on with the neuroevo that began it.")
+    files = zip(manifest.bots, manifest.bot_files, strict=True)
+    bots = tuple(replace(load_bot(file, folder.path), name=name) for name, file in files)
+    consent = "" if manifest.pilot else _read_consent(folder.consent_file)
+    return _resolve(Document.from_toml(folder.protocol_file), bots, consent)
+
+
+def _resolve(document: Document, bots: tuple[Bot, ...], consent: str) -> Study:
+    standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL)).data
+    document = replace(document, data=standard | document.data)
+    protocol = document.validate(Protocol)
+    taken = list(TAKEN_IDS)
+    for part, place, question in protocol.questions:
+        if question.id in taken:
+            raise document.error(
+                (part, place, "id"), "is taken, by a column of the answers or by another question. Rename it"
+            )
+        taken.append(question.id)
+
+    level_map = load_named(
+        document, ("map",), protocol.map, lambda name, folder: read_map(find("map", name, folder))
+    )
+    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot)
+    opponents = tuple(
+        load_named(document, ("opponents", place), name, load_bot)
+        for place, name in enumerate(protocol.opponents)
+    )
+    return Study(protocol, consent, bots, tutor, opponents, level_map, bake(level_map, protocol.rules.radius))
+
+
+def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
+    def parts(study: Study) -> dict[str, object]:
+        def unnamed(*bots: Bot) -> list[Bot]:
+            return [replace(bot, name="") for bot in bots]
+
+        return flattened(study.protocol.model_dump()) | {
+            "bots": unnamed(*sorted(study.bots, key=lambda bot: bot.name)),
+            "consent": study.consent,
+            "map": study.map.toml,
+            "tutorial_opponent": unnamed(study.tutor),
+            "opponents": unnamed(*study.opponents),
+        }
+
+    before, now = parts(begun), parts(asked)
+    if changed := [key for key in before if before[key] != now[key]]:
+        advice = "All participants must get the same, so start it as before, or give another --out"
+        raise InputError(
+            f"{folder.path}: this study began with other settings ({', '.join(changed)}). {advice}."
+        )

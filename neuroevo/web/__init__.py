@@ -1,0 +1,1 @@
+"""The pages: replays, live play and the study, which share one renderer."""

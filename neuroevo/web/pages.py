@@ -1,0 +1,49 @@
+"""The two pages. Each is one file, with its scripts, styles and data inside."""
+
+import base64
+import gzip
+import re
+import secrets
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from arena.replay import colours
+from arena.replay.recording import Recording
+from neuroevo.store.files import write_text
+
+_STATIC = files(__package__) / "static"
+
+
+def write_replay(path: Path, recordings: Sequence[Recording]) -> None:
+    data = f"[{','.join(each.model_dump_json() for each in recordings)}]".encode()
+    title = " and ".join(each.agents[0].bot for each in recordings)
+    packed = base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
+    write_text(path, _page("replay", title=f"{title}: a neuroevo replay", data=packed, connect="'none'"))
+
+
+def live_page(host: str) -> str:
+    return _page("live", title="neuroevo", connect=f"ws://{host}")
+
+
+def _page(name: str, **content: Any) -> str:
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "static"), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    palette = {key.lower(): value for key, value in vars(colours).items() if key.isupper()}
+    return pages.get_template(f"{name}.html").render(
+        content, page=name, imports=_modules(name, {}), palette=palette, nonce=secrets.token_hex(16)
+    )
+
+
+def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+    """An import map for a module and all that it imports, which needs no server and no build step."""
+    source = (_STATIC / f"{name}.js").read_text("utf-8")
+    found[name] = f"data:text/javascript;base64,{base64.b64encode(source.encode()).decode()}"
+    for imported in re.findall(r'(?m)^import .* from "([\w-]+)";', source):
+        if imported not in found:
+            _modules(imported, found)
+    return found

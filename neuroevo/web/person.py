@@ -1,0 +1,66 @@
+"""A person in a match: from their keys and mouse to the command that every controller sends."""
+
+import math
+from typing import NamedTuple
+
+from arena.brains.bot import Bot
+from arena.match import Match
+from arena.rules import WEAPON_NAMES
+from arena.state.agent import NOBODY
+from neuroevo.web.messages import Controls
+
+PERSON = Bot("person", "Someone at the keyboard.")
+
+
+class Order(NamedTuple):
+    """The part of a `Command` that a person gives. Their shots go where they point, with no aim model."""
+
+    move_x: float
+    move_y: float
+    face_x: float
+    face_y: float
+    fire: bool
+    jump: bool
+    weapon: int
+
+
+class Person:
+    def __init__(self, match: Match, seat: int) -> None:
+        self._agent = match.agents[seat]
+        self._agent.skill.turn_cosine = -2  # a bot's skill limits its turning, but a mouse has no limit
+        self._ratings = [match.setup.rules.weapons[name].rating for name in WEAPON_NAMES]
+        self._owned = list(self._agent.owns)
+        self._chosen: int | None = None
+        self.let_go()
+
+    def let_go(self) -> None:
+        self._controls, self._fired, self._jumped = Controls(), False, False
+
+    def hold(self, controls: Controls) -> None:
+        """A click or a tap counts even if it is over before the next tick."""
+        self._controls = controls
+        self._fired, self._jumped = self._fired or controls.fire, self._jumped or controls.jump
+
+    def choose(self, weapon: int) -> None:
+        self._chosen = weapon
+
+    def next_order(self) -> Order:
+        aim = self._controls.aim
+        facing = (0.0, 0.0) if aim is None else (math.cos(aim), math.sin(aim))
+        fire, jump = self._fired or self._controls.fire, self._jumped or self._controls.jump
+        self._fired = self._jumped = False
+        return Order(*self._controls.move, *facing, fire, jump, self._weapon())
+
+    def give(self, order: Order) -> None:
+        self._owned = list(self._agent.owns)
+        self._agent.command.target = NOBODY
+        for name, value in order._asdict().items():
+            setattr(self._agent.command, name, value)
+
+    def _weapon(self) -> int:
+        """The chosen one; else one just picked up; else the one in hand, or the best once that is empty."""
+        agent, chosen, self._chosen = self._agent, self._chosen, None
+        loaded = [slot for slot, rounds in enumerate(agent.ammo) if rounds]
+        new = [slot for slot in loaded if not self._owned[slot]]
+        wanted = [chosen, *new, int(agent.weapon), *sorted(loaded, key=lambda slot: -self._ratings[slot])]
+        return next((slot for slot in wanted if slot is not None and slot in loaded), int(agent.weapon))

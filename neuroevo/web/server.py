@@ -1,0 +1,95 @@
+"""The server for live pages. It listens on loopback, and answers only its own page."""
+
+import asyncio
+import os
+import re
+import secrets
+import socket
+from collections.abc import Callable
+from typing import NamedTuple
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from arena.inputs import InputError
+from neuroevo.web.host import Host
+from neuroevo.web.pages import live_page
+from neuroevo.web.screens import Flow
+
+LOOPBACK = "127.0.0.1"
+MOST_BUFFERED = 64_000_000  # bytes of one message; past this the connection ends, and the page comes back
+HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
+
+
+class Address(NamedTuple):
+    port: int
+    token: str
+
+    @property
+    def link(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}/{self.token}/"
+
+    @classmethod
+    def parse(cls, link: str) -> "Address":
+        """Raises ValueError for anything but a `link`."""
+        parts = re.fullmatch(r"http://[\d.]+:(\d+)/([\w-]{20,})/", link)
+        if not parts or int(parts[1]) >= 2**16:
+            raise ValueError(link)
+        return cls(int(parts[1]), parts[2])
+
+
+def listen(port: int | None, former: Address | None = None) -> tuple[socket.socket, Address]:
+    """With a `former` address, that one again if it is free, so that an open page finds its way back."""
+    try:
+        listener = socket.create_server((LOOPBACK, port or (former.port if former else 0)))
+    except OSError as error:
+        if port:
+            cause = os.strerror(error.errno or 0).lower()
+            raise InputError(f"--port {port}: {cause}. Give another, or leave it out.") from None
+        listener, former = socket.create_server((LOOPBACK, 0)), None
+    return listener, Address(listener.getsockname()[1], former.token if former else secrets.token_urlsafe(18))
+
+
+def serve(flow: Flow, listener: socket.socket, address: Address, on_ready: Callable[[], None]) -> None:
+    """Until the flow ends, or the process is interrupted."""
+    asyncio.run(_serve(Host(flow), listener, address, on_ready))
+
+
+async def _serve(host: Host, listener: socket.socket, address: Address, on_ready: Callable[[], None]) -> None:
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not _is_ours(request, address):
+            raise web.HTTPForbidden(text="Open the link that neuroevo printed.")
+        return await handler(request)
+
+    async def page(request: web.Request) -> web.Response:
+        return web.Response(text=live_page(request.host), content_type="text/html", headers=HEADERS)
+
+    async def connect(request: web.Request) -> web.WebSocketResponse:
+        connection = web.WebSocketResponse(max_msg_size=MOST_BUFFERED, compress=False, timeout=1)
+        await connection.prepare(request)
+        await host.attend(connection)
+        return connection
+
+    app = web.Application(middlewares=[guard])
+    app.add_routes([web.get("/{token}/", page), web.get("/{token}/socket", connect)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        await asyncio.to_thread(on_ready)
+        await host.run()
+    finally:
+        await runner.cleanup()
+
+
+def _is_ours(request: web.Request, address: Address) -> bool:
+    """The Host stops a site that points its own name at loopback, and the Origin any other site's script."""
+    host = request.headers.get("Host", "")
+    token = request.match_info.get("token", "").encode(errors="replace")
+    origin = request.headers.get("Origin")
+    return (
+        host in (f"{LOOPBACK}:{address.port}", f"localhost:{address.port}")
+        and secrets.compare_digest(token, address.token.encode())
+        and (origin == f"http://{host}" or (origin is None and not request.path.endswith("/socket")))
+    )

@@ -1,0 +1,44 @@
+// What stands over the stage in live play.
+
+import { bar, clock, element, refill, scoreboard, setText } from "dom";
+import { feedLines, key } from "shapes";
+
+const HELP = [["W A S D", "move"], ["Mouse", "aim"], ["Click", "fire"], ["Space", "jump"], ["1–5", "weapon"], ["Esc", "pause"]];
+
+export class Hud {
+  constructor(screen) {
+    Object.assign(this, { screen, score: scoreboard(), clock: element("div.clock"), feed: element("ul.feed") });
+    Object.assign(this, { vitals: element("div.panel.vitals"), weapons: element("div.panel.weapons"), banner: element("div.panel.banner") });
+    this.overlays = [element("div.panel.standing", {}, this.score, this.clock), this.feed, this.vitals, this.weapons, this.banner];
+    const controls = HELP.flatMap(([keys, action]) => [element("kbd", {}, keys), ` ${action}\u2003`]);
+    const words = { player: "you", companion: "teammate", opponent: "opponent" };
+    this.help = element("div.help", {}, element("span", {}, ...controls), key(words));
+  }
+
+  show(glimpse, deaths) {
+    const { health, armour, weapon, ammo, mates, alive, paused } = glimpse;
+    const { screen } = this;
+    this.score.show(glimpse.score);
+    setText(this.clock, clock(Math.ceil(glimpse.seconds_left)));
+    refill(this.feed, deaths, () => feedLines(deaths));
+    refill(this.vitals, [health, armour, mates], () => [
+      ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} away` : "is dead"}`)),
+      ...this.#gauge("armour", armour, `Armour ${armour}`),
+      ...this.#gauge("health", health, `Health ${health}`),
+    ]);
+    refill(this.weapons, [weapon, ammo], () =>
+      screen.weapons.map((name, slot) =>
+        element(ammo[slot] ? "div" : "div.lacking", { ariaCurrent: slot === weapon }, `${slot + 1} ${name}`, element("b", {}, ammo[slot])),
+      ),
+    );
+    const advice = `${screen.title}\nClick, or move, to ${glimpse.tick > 1 ? "go on" : "start"}.`;
+    setText(this.banner, paused ? advice : "You died. You will be back in a moment.");
+    this.banner.hidden = alive && !paused;
+  }
+
+  #gauge(kind, amount, text) {
+    const filling = bar(kind);
+    filling.show(amount / this.screen.full_health);
+    return [element(`span.${kind}`, {}, text), filling];
+  }
+}

@@ -1,0 +1,46 @@
+// The panel about the selected agent: how it is, which rule is acting, and its network.
+
+import { element, refill, setText } from "dom";
+import { drawNetwork } from "network";
+import { key, mark } from "shapes";
+
+const ROLE_WORDS = { companion: "companion", player: "player", opponent: "opponent" };
+
+export class Inspector {
+  constructor(node) {
+    Object.assign(this, { node, vitals: element("p"), sight: element("p.quiet"), doings: element("ul.doings") });
+    Object.assign(this, { heading: element("h3"), canvas: element("canvas", { role: "img", ariaLabel: "Its network" }) });
+  }
+
+  // `place` tells the matches of a replay apart, and `index` may be null.
+  show(place, tape, index, moment) {
+    refill(this.node, [place, index], () => [...this.#parts(tape, index), key(ROLE_WORDS)]);
+    if (index === null) return;
+    const { doings, network } = tape.agents[index];
+    const state = tape.state(index, moment);
+    const seen = tape.cast.filter((_, other) => state.sees & (1 << other)).map(({ label }) => label);
+    setText(this.vitals, `Health ${state.health} · armour ${state.armour} · ${state.weapon} ${state.ammo}`);
+    setText(this.sight, state.alive ? `Sees ${seen.join(", ") || "nobody"}` : "Dead");
+    const acting = state.alive ? state.doing : null;
+    refill(this.doings, [doings, acting], () =>
+      doings.filter(Boolean).map((doing) => element("li", { ariaCurrent: doing === acting }, doing)),
+    );
+    if (!network) return;
+    const activity = tape.activity(index, moment);
+    setText(this.heading, activity ? "Network: blue +, orange −" : "Network: resting");
+    drawNetwork(this.canvas, network, activity);
+  }
+
+  #parts(tape, index) {
+    if (index === null) return [element("p.quiet", {}, "Select an agent to see what it sees.")];
+    const { bot, doings, network } = tape.agents[index];
+    return [
+      element("h2", {}, mark(tape.cast[index].role), " ", bot),
+      this.vitals,
+      this.sight,
+      ...(doings.some(Boolean) ? [element("h3", {}, "The rule that is acting"), this.doings] : []),
+      ...(network ? [this.heading, element("div.network", {}, this.canvas)] : []),
+      element("p.key", {}, "The light is its field of view. Lines are its wall rays, and wedges its pie slices."),
+    ];
+  }
+}

@@ -1,0 +1,124 @@
+// A live match. The server sends a glimpse each tick, and the picture glides from where it is to that.
+
+import { element } from "dom";
+import { Hands } from "hands";
+import { Hud } from "hud";
+import { LIFETIMES, mixAngles, Stage } from "stage";
+
+const SPAN = 1700;
+const GLIDE_TICKS = 1.2; // a little over one, so that a late glimpse does not stop the picture
+const FEED_SECONDS = 4;
+const SEND_MILLISECONDS = { soonest: 12, latest: 200 };
+
+export class Match {
+  constructor(screen, link) {
+    const canvas = element("canvas", { role: "img", ariaLabel: "The arena, from above" });
+    Object.assign(this, { screen, link, hud: new Hud(screen), stage: new Stage(canvas, screen.map, screen.radius) });
+    Object.assign(this, { glimpse: null, events: [], origins: new Map(), sent: { at: 0 }, ending: new AbortController() });
+    const view = element("div.view", {}, canvas, ...this.hud.overlays);
+    this.leave = element("button.leave", { onclick: () => link.press(screen.id, screen.button) }, screen.button.label);
+    this.node = element("div.match", {}, view, this.hud.help, this.leave);
+    const on = {
+      change: () => this.#sendControls(),
+      pause: () => link.send({ type: "pause", paused: true }),
+      resume: () => this.#resume(),
+      weapon: (slot) => link.send({ type: "weapon", slot }),
+      cycle: (step) => this.#cycle(step),
+    };
+    this.hands = new Hands(view, on, this.ending.signal);
+    requestAnimationFrame(() => this.#animate());
+  }
+
+  receive(glimpse) {
+    if (glimpse.type !== "glimpse") return;
+    const now = performance.now();
+    const respawned = glimpse.alive && !this.glimpse?.alive;
+    this.origins = new Map(respawned || !this.glimpse ? [] : this.#agents(now).map((agent) => [agent.index, agent]));
+    Object.assign(this, { glimpse, arrivedAt: now });
+    this.events = [...this.events.filter(({ at }) => now - at < 1000 * FEED_SECONDS), ...glimpse.events.map((event) => ({ ...event, at: now }))];
+    this.leave.hidden = !glimpse.paused;
+    const { cast } = this.screen;
+    const deaths = this.events.filter(({ what }) => what === "death").slice(-5);
+    this.hud.show(glimpse, deaths.map(({ actor, victim }) => ({ killer: actor === victim ? null : cast[actor], victim: cast[victim] })));
+  }
+
+  close() {
+    this.ending.abort();
+  }
+
+  // Returns whether it was paused, as the click that ends a pause should not fire.
+  #resume() {
+    if (this.glimpse?.paused) this.link.send({ type: "pause", paused: false });
+    return this.glimpse?.paused;
+  }
+
+  #cycle(step) {
+    if (!this.glimpse) return;
+    const { ammo, weapon } = this.glimpse;
+    const slots = ammo.map((_, turn) => (weapon + (turn + 1) * step + ammo.length) % ammo.length);
+    this.link.send({ type: "weapon", slot: slots.find((slot) => ammo[slot]) ?? weapon });
+  }
+
+  #aim() {
+    const { pointer } = this.hands;
+    if (!pointer || !this.own) return null;
+    const { x, y } = this.stage.pointAt(pointer);
+    return Math.atan2(y - this.own.y, x - this.own.x);
+  }
+
+  #sendControls() {
+    const { move, firing, jumping } = this.hands;
+    this.sent = { at: performance.now(), aim: this.#aim() };
+    this.link.send({ type: "controls", move, aim: this.sent.aim, fire: firing, jump: jumping });
+  }
+
+  #progress(now) {
+    return Math.min(((now - this.arrivedAt) * this.screen.tick_rate) / 1000 / GLIDE_TICKS, 1);
+  }
+
+  #agents(now) {
+    const share = this.#progress(now);
+    return this.glimpse.agents.map((agent) => {
+      const from = this.origins.get(agent.index) ?? agent;
+      const [x, y, z] = ["x", "y", "z"].map((axis) => from[axis] + share * (agent[axis] - from[axis]));
+      return { ...agent, x, y, z, facing: mixAngles(from.facing, agent.facing, share) };
+    });
+  }
+
+  #animate() {
+    if (this.ending.signal.aborted) return;
+    requestAnimationFrame(() => this.#animate());
+    if (!this.glimpse) return;
+    const now = performance.now();
+    const scene = this.#scene(now);
+    this.stage.draw(scene, { x: this.own.x, y: this.own.y, span: SPAN });
+    // The controls are sent again now and then, in case the server dropped one.
+    const turned = Math.abs(this.#aim() - this.sent.aim) > 1e-3;
+    if (now - this.sent.at > SEND_MILLISECONDS[turned ? "soonest" : "latest"]) this.#sendControls();
+  }
+
+  #scene(now) {
+    const { glimpse, screen } = this;
+    const effects = this.events
+      .map((event) => ({ ...event, age: (now - event.at) / 1000, role: screen.cast[event.what === "death" ? event.victim : event.actor]?.role }))
+      .filter(({ what, age, x }) => age < LIFETIMES[what] && x !== null);
+    const agents = this.#agents(now).map((agent) => ({
+      ...agent,
+      ...screen.cast[agent.index],
+      health: agent.health === null ? null : agent.health / screen.full_health,
+      flash: effects.some(({ what, victim }) => what === "damage" && victim === agent.index) ? 0.9 : 0,
+    }));
+    const aim = glimpse.paused ? null : this.#aim();
+    const own = (this.own = agents.find(({ index }) => index === screen.seat));
+    own.facing = aim ?? own.facing; // it turns with the mouse, without waiting for the server
+    const back = 1 - this.#progress(now);
+    return {
+      agents: agents.filter((agent) => agent !== own || glimpse.alive),
+      items: glimpse.items,
+      flights: glimpse.flights.map((flight) => ({ ...flight, x: flight.x - back * flight.dx, y: flight.y - back * flight.dy })),
+      effects,
+      sounds: glimpse.sounds.map((sound) => ({ ...sound, ...screen.cast[sound.index] })),
+      eye: { ...own, fieldOfView: glimpse.alive ? screen.field_of_view : 0, darkness: 0.42, threat: glimpse.threat },
+    };
+  }
+}

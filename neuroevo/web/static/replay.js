@@ -1,0 +1,99 @@
+// The replay page: one clock, which the mouse and the keys set, for one or two matches.
+
+import { clock, element, setText } from "dom";
+import { Inspector } from "inspector";
+import { Pane } from "pane";
+import { Tape } from "tape";
+import { drawTimeline } from "timeline";
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
+const LEAP_SECONDS = 5;
+const LARGEST_WHOLE_MAP = 9000;
+
+const byId = (id) => document.getElementById(id);
+
+async function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+const tapes = (await unpack(byId("recordings").textContent)).map((recording) => new Tape(recording));
+const panes = tapes.map((tape, place) => new Pane(tape, (selected) => change({ place, selected })));
+const inspector = new Inspector(byId("inspector"));
+const rate = tapes[0].tick_rate;
+const lastFrame = Math.max(...tapes.map((tape) => tape.lastFrame));
+const close = Math.max(...panes[0].stage.size) > LARGEST_WHOLE_MAP;
+const state = { moment: 0, playing: true, speed: SPEEDS.indexOf(1), place: 0, selected: 0, close, stale: true };
+
+function change(changes) {
+  Object.assign(state, changes, { stale: true });
+  state.moment = Math.min(Math.max(state.moment, 0), lastFrame);
+  state.speed = Math.min(Math.max(state.speed, 0), SPEEDS.length - 1);
+}
+
+const goTo = (moment) => change({ moment, playing: false });
+const step = (frames) => goTo(Math.floor(state.moment) + frames);
+const leap = (seconds) => change({ moment: state.moment + seconds * rate });
+const toggle = () => change({ playing: !state.playing, moment: state.moment < lastFrame ? state.moment : 0 });
+const zoom = () => change({ close: !state.close });
+const kills = () => tapes[state.place].deaths.map(([frame]) => frame);
+const laterKill = () => goTo(kills().find((frame) => frame > state.moment) ?? lastFrame);
+const earlierKill = () => goTo(kills().findLast((frame) => frame < state.moment) ?? 0);
+
+const KEYS = {
+  " ": toggle,
+  arrowleft: ({ shiftKey }) => (shiftKey ? leap(-LEAP_SECONDS) : step(-1)),
+  arrowright: ({ shiftKey }) => (shiftKey ? leap(LEAP_SECONDS) : step(1)),
+  arrowup: () => change({ speed: state.speed + 1 }),
+  arrowdown: () => change({ speed: state.speed - 1 }),
+  home: () => change({ moment: 0 }),
+  end: () => goTo(lastFrame),
+  escape: () => change({ selected: null }),
+  n: laterKill,
+  p: earlierKill,
+  f: zoom,
+  ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => change({ selected: digit - 1 })])),
+};
+
+function show() {
+  const { moment, place, selected } = state;
+  const within = (tape) => (selected < tape.agents.length ? selected : null);
+  panes.forEach((pane) => pane.show(moment, within(pane.tape), state.close));
+  inspector.show(place, tapes[place], within(tapes[place]), moment);
+  drawTimeline(byId("timeline").firstElementChild, tapes, moment, lastFrame);
+  setText(byId("clock"), `${clock((Math.floor(moment) + 1) / rate, 2)} / ${clock((lastFrame + 1) / rate)}`);
+  setText(byId("play"), state.playing ? "Pause" : "Play");
+  byId("scrub").value = Math.floor(moment);
+  byId("follow").ariaPressed = state.close;
+  if (byId("speed").selectedIndex !== state.speed) byId("speed").selectedIndex = state.speed;
+}
+
+function animate(now, before) {
+  if (state.playing) {
+    // A tab in the background gets no frames, and should not leap when it comes back.
+    const moment = state.moment + (Math.min(now - before, 200) / 1000) * rate * SPEEDS[state.speed];
+    change({ moment, playing: moment < lastFrame });
+  }
+  if (state.stale) show();
+  state.stale = false;
+  requestAnimationFrame((next) => animate(next, now));
+}
+
+byId("panes").append(...panes.map((pane) => pane.node));
+byId("timeline").style.setProperty("--lanes", tapes.length);
+byId("speed").append(...SPEEDS.map((speed) => element("option", {}, `${speed}×`)));
+byId("speed").onchange = ({ target }) => change({ speed: target.selectedIndex });
+Object.assign(byId("scrub"), { max: lastFrame, oninput: ({ target }) => goTo(target.valueAsNumber) });
+const buttons = { play: toggle, back: () => step(-1), forward: () => step(1), follow: zoom };
+for (const [id, act] of Object.entries({ ...buttons, "earlier-kill": earlierKill, "later-kill": laterKill })) {
+  byId(id).onclick = act;
+}
+addEventListener("keydown", (event) => {
+  const act = KEYS[event.key.toLowerCase()];
+  if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  act(event);
+});
+addEventListener("keyup", (event) => event.key === " " && event.preventDefault()); // or it would press a button too
+new ResizeObserver(() => change({})).observe(document.body);
+requestAnimationFrame((now) => animate(now, now));

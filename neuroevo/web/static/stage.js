@@ -1,0 +1,169 @@
+// The one renderer, for replays and for live play. It draws a scene, and knows no rule of the game.
+//
+// A scene has these lists, with angles in radians and ages in seconds:
+//   agents   {role, label, x, y, z, facing, health (1 is full), flash, selected, trail}
+//   items    for each of the map's items: true if it is there, false if it is not, null if unknown
+//   flights  {x, y, dx, dy, weapon}
+//   effects  {what, role, x, y, from, amount, age}
+//   sounds   {role, x, y}
+// It may have an `eye`: {x, y, facing, fieldOfView, darkness, rays, slices, threat}.
+
+import { blankCanvas } from "dom";
+import { COLOURS, disc, drawBody, drawItem, fill, ROLES, stroke, tint, TURN } from "shapes";
+import { Terrain } from "terrain";
+
+export const LIFETIMES = { shot: 0.14, damage: 0.2, blast: 0.4, death: 2.5 };
+const BORDER = 40;
+const LEAST_BODY = 6.5; // pixels: a whole map on a phone would leave specks
+const SLICE_RADIUS = 420; // how far a slice is filled when its sensor reads 1
+const SLICES = { enemy: COLOURS.vermilion, mate: COLOURS.sky };
+
+export class Stage {
+  constructor(canvas, map, radius) {
+    Object.assign(this, { canvas, map, radius, terrain: new Terrain(map), pixel: 1, view: { left: 0, top: 0 } });
+    this.size = [this.terrain.right - this.terrain.left + 2 * BORDER, this.terrain.bottom - this.terrain.top + 2 * BORDER];
+  }
+
+  // The point of the map that is under a pointer.
+  pointAt({ clientX, clientY }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return { x: this.view.left + (clientX - left) * this.pixel, y: this.view.top + (clientY - top) * this.pixel };
+  }
+
+  // A `camera` is {x, y, span}, the span being of the shorter side. Without one, the whole map is shown.
+  draw(scene, camera) {
+    const { pen, width, height } = blankCanvas(this.canvas);
+    if (!width || !height) return;
+    const { terrain } = this;
+    const { x, y } = camera ?? { x: (terrain.left + terrain.right) / 2, y: (terrain.top + terrain.bottom) / 2 };
+    const pixel = camera ? camera.span / Math.min(width, height) : Math.max(this.size[0] / width, this.size[1] / height);
+    const [across, down] = [(width * pixel) / 2, (height * pixel) / 2];
+    const view = { left: x - across, top: y - down, right: x + across, bottom: y + down };
+    Object.assign(this, { pen, pixel, view, body: Math.max(this.radius, LEAST_BODY * pixel) });
+    pen.scale(1 / pixel, 1 / pixel);
+    pen.translate(-view.left, -view.top);
+
+    terrain.drawGround(pen, view, pixel);
+    if (scene.eye) terrain.drawShadows(pen, scene.eye, view, scene.eye.darkness);
+    terrain.drawWalls(pen, pixel);
+    this.map.items.forEach((item, index) => this.#item(item, scene.items[index]));
+    if (scene.eye) this.#senses(scene.eye);
+    for (const agent of scene.agents) this.#trail(agent);
+    for (const effect of scene.effects) this.#effect(effect);
+    for (const flight of scene.flights) this.#flight(flight);
+    for (const sound of scene.sounds ?? []) this.#sound(sound);
+    for (const agent of scene.agents) this.#agent(agent);
+  }
+
+  #item({ kind, gives, x, y }, present) {
+    const opacity = present ? 1 : present === null ? 0.45 : 0.14;
+    const size = Math.max(24, 5 * this.pixel);
+    drawItem(this.pen, gives, x, y, size, opacity);
+    if (gives === "weapon" && this.pixel < 8) this.#text(kind, x, y + size + 8 * this.pixel, 10, tint(COLOURS.ink, 0.75 * opacity));
+  }
+
+  #senses({ x, y, facing, rays = [], slices = [], threat }) {
+    const { pen, pixel } = this;
+    for (const ray of rays) {
+      stroke(pen, tint(COLOURS.blue, 0.4), pixel, [[x, y], [ray.x, ray.y]]);
+      disc(pen, ray.x, ray.y, 2.2 * pixel);
+      fill(pen, COLOURS.sky);
+    }
+    for (const { of, start, end, nearness } of slices) {
+      if (!nearness && of === "mate") continue;
+      pen.beginPath();
+      pen.moveTo(x, y);
+      pen.arc(x, y, SLICE_RADIUS * (nearness || 1), facing + start, facing + end);
+      pen.closePath();
+      if (nearness) fill(pen, tint(SLICES[of], 0.35));
+      stroke(pen, nearness ? SLICES[of] : tint(COLOURS.wall, 0.2), pixel);
+    }
+    if (threat) {
+      pen.beginPath();
+      pen.arc(x, y, 5 * this.body, threat.angle - 0.45, threat.angle + 0.45);
+      stroke(pen, tint(COLOURS.vermilion, threat.strength), 7 * pixel);
+    }
+  }
+
+  #trail({ role, trail = [] }) {
+    const parts = 6;
+    for (let part = 0; part < parts; part++) {
+      const [from, to] = [part, part + 1].map((edge) => Math.floor(((trail.length - 1) * edge) / parts));
+      stroke(this.pen, tint(ROLES[role], (0.55 * (part + 1)) / parts), 0.45 * this.body, trail.slice(from, to + 1), "butt");
+    }
+  }
+
+  #effect({ what, role, x, y, from, amount, age }) {
+    const { pen, pixel, body } = this;
+    const left = 1 - age / LIFETIMES[what];
+    if (what === "shot") {
+      if (from) stroke(pen, tint(role === "opponent" ? COLOURS.vermilion : COLOURS.blue, 0.85 * left), 1.6 * pixel, [from, [x, y]]);
+      disc(pen, x, y, 3 * pixel);
+      fill(pen, tint(COLOURS.orange, left));
+    } else if (what === "blast") {
+      disc(pen, x, y, amount * (1 - 0.7 * left ** 3));
+      fill(pen, tint(COLOURS.orange, 0.55 * left));
+      stroke(pen, tint(COLOURS.vermilion, left), 1.5 * pixel);
+    } else if (what === "death") {
+      for (const lean of [-body, body]) stroke(pen, tint(ROLES[role], 2 * left), 0.5 * body, [[x - body, y - lean], [x + body, y + lean]]);
+      disc(pen, x, y, body * (1 + 12 * age));
+      stroke(pen, tint(ROLES[role], 1 - 2.5 * age), 2 * pixel);
+    }
+  }
+
+  #flight({ x, y, dx, dy, weapon }) {
+    const size = Math.max(weapon === "rocket" ? 11 : 5, 2 * this.pixel);
+    stroke(this.pen, tint(COLOURS.orange, 0.6), size, [[x - 0.6 * dx, y - 0.6 * dy], [x, y]]);
+    disc(this.pen, x, y, size);
+    fill(this.pen, weapon === "rocket" ? COLOURS.ink : COLOURS.orange);
+  }
+
+  #sound({ role, x, y }) {
+    const { pen, pixel, body } = this;
+    pen.setLineDash([4 * pixel, 5 * pixel]);
+    disc(pen, x, y, 1.3 * body);
+    stroke(pen, role === "opponent" ? COLOURS.orange : COLOURS.sky, 2.5 * pixel);
+    pen.setLineDash([]);
+  }
+
+  #agent(agent) {
+    const { pen, pixel, view } = this;
+    const { role, label, z, facing, health, flash, selected } = agent;
+    // One that is off the screen waits at its edge, as a small mark.
+    const inset = 10 * pixel;
+    const x = Math.min(Math.max(agent.x, view.left + inset), view.right - inset);
+    const y = Math.min(Math.max(agent.y, view.top + inset), view.bottom - inset);
+    if (Math.hypot(x - agent.x, y - agent.y) > 2 * inset) return drawBody(pen, role, x, y, 5 * pixel, null);
+
+    const radius = this.body * (1 + z / 160);
+    disc(pen, x + 4 + z / 3, y + 6 + z / 2, this.body);
+    fill(pen, tint(COLOURS.ink, 0.25));
+    if (selected) {
+      pen.beginPath();
+      pen.arc(x, y, radius + 4 * pixel, 0, TURN);
+      stroke(pen, COLOURS.ink, 1.5 * pixel);
+    }
+    drawBody(pen, role, x, y, radius, facing, flash);
+    if (health !== null) {
+      const [half, below] = [1.5 * this.body, y + radius + 8 * pixel];
+      stroke(pen, tint(COLOURS.ink, 0.4), 3 * pixel, [[x - half, below], [x + half, below]]);
+      stroke(pen, COLOURS.green, 3 * pixel, [[x - half, below], [x - half + 2 * half * Math.min(health, 2), below]]);
+    }
+    if (pixel < 8 || selected) this.#text(label, x, y - radius - 12 * pixel, 12, COLOURS.ink, tint(COLOURS.floor, 0.85));
+  }
+
+  #text(text, x, y, size, colour, halo) {
+    const { pen, pixel } = this;
+    pen.save();
+    pen.translate(x, y);
+    pen.scale(pixel, pixel);
+    Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+    if (halo) Object.assign(pen, { strokeStyle: halo, lineWidth: 3, lineJoin: "round" }).strokeText(text, 0, 0);
+    Object.assign(pen, { fillStyle: colour }).fillText(text, 0, 0);
+    pen.restore();
+  }
+}
+
+export function mixAngles(from, to, share) {
+  return from + share * (((((to - from) % TURN) + 1.5 * TURN) % TURN) - TURN / 2);
+}

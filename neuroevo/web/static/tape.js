@@ -1,0 +1,127 @@
+// A recording, read at any moment. A moment is a number of frames, and may lie between two.
+
+import { LIFETIMES, mixAngles } from "stage";
+
+const TRAIL_SECONDS = 2.5;
+const FEED_SECONDS = 4;
+const LONGEST_LABEL = 24;
+
+const radians = (degrees) => (degrees * Math.PI) / 180;
+
+// How many entries of a list that is in the order of its frames come at or before `frame`.
+function countUpTo(list, frame, frameOf = (entry) => entry[0]) {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (frameOf(list[middle]) <= frame) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const between = (list, after, upTo) => list.slice(countUpTo(list, after), countUpTo(list, upTo));
+
+export class Tape {
+  constructor(recording) {
+    Object.assign(this, recording);
+    this.lastFrame = this.score[0].length - 1;
+    this.deaths = this.events.filter(([, what]) => what === "death");
+    this.cast = this.agents.map(({ bot, team }, index) => ({
+      role: team ? "opponent" : index ? "player" : "companion",
+      label: bot.length > LONGEST_LABEL ? `${bot.slice(0, LONGEST_LABEL - 1)}…` : bot,
+    }));
+    this.player = this.agents[this.agents[1].team ? 0 : 1];
+  }
+
+  frameAt(moment) {
+    return Math.min(Math.floor(moment), this.lastFrame);
+  }
+
+  scoreAt(moment) {
+    return this.score.map((points) => points[this.frameAt(moment)]);
+  }
+
+  state(index, moment) {
+    const { track, doings } = this.agents[index];
+    const [frame, next] = [this.frameAt(moment), this.frameAt(moment + 1)];
+    const share = track.alive[frame] && track.alive[next] ? moment % 1 : 0;
+    const mixed = (column) => column[frame] + share * (column[next] - column[frame]);
+    return {
+      ...Object.fromEntries(Object.entries(track).map(([name, column]) => [name, column[frame]])),
+      x: mixed(track.x),
+      y: mixed(track.y),
+      z: mixed(track.z),
+      facing: mixAngles(radians(track.facing[frame] / 10), radians(track.facing[next] / 10), share),
+      weapon: this.weapons[track.weapon[frame]],
+      doing: doings[track.doing[frame]],
+    };
+  }
+
+  // Each neuron's activity at the decision that is in force, or null if the network did not make that one.
+  activity(index, moment) {
+    const { frames, activity } = this.agents[index].network;
+    const last = countUpTo(frames, this.frameAt(moment), (frame) => frame) - 1;
+    return last >= 0 && this.frameAt(moment) - frames[last] < this.ticks_per_decision ? activity[last] : null;
+  }
+
+  feed(moment) {
+    return between(this.deaths, moment - FEED_SECONDS * this.tick_rate, moment)
+      .slice(-5)
+      .map(([, , killer, victim]) => ({ killer: killer === victim ? null : this.cast[killer], victim: this.cast[victim ?? killer] }));
+  }
+
+  scene(moment, selected) {
+    moment = Math.min(moment, this.lastFrame);
+    const frame = this.frameAt(moment);
+    const states = this.agents.map((_, index) => this.state(index, moment));
+    const effects = this.#effects(moment);
+    const watcher = states[selected]?.alive ? states[selected] : null;
+    const agents = states.map((state, index) => ({
+      ...state,
+      ...this.cast[index],
+      index,
+      health: state.health / this.full_health,
+      flash: effects.some(({ what, victim }) => what === "damage" && victim === index) ? 0.6 : 0,
+      selected: index === selected,
+      trail: [...this.#trail(index, frame), [state.x, state.y]],
+    }));
+    const flights = between(this.flights, frame - 1, frame).map(([, weapon, x, y, dx, dy]) => {
+      return { x: x + dx * (moment % 1), y: y + dy * (moment % 1), dx, dy, weapon: this.weapons[weapon] };
+    });
+    return {
+      agents: agents.filter((agent) => agent.alive),
+      items: this.absences.map((spans) => !spans.some(([went, back]) => went <= frame && frame < back)),
+      flights,
+      effects,
+      eye: watcher && this.#eye(this.agents[selected], watcher, frame),
+    };
+  }
+
+  #effects(moment) {
+    return between(this.events, moment - LIFETIMES.death * this.tick_rate, moment)
+      .map(([frame, what, actor, victim, x, y, amount]) => {
+        const { track } = this.agents[actor];
+        const { role } = this.cast[what === "death" ? (victim ?? actor) : actor];
+        return { what, role, victim, x, y, amount, from: [track.x[frame], track.y[frame]], age: (moment - frame) / this.tick_rate };
+      })
+      .filter(({ what, age }) => age < LIFETIMES[what]);
+  }
+
+  #trail(index, frame) {
+    const { track } = this.agents[index];
+    const points = [];
+    for (let at = frame; at >= 0 && track.alive[at] && frame - at < TRAIL_SECONDS * this.tick_rate; at--) {
+      points.push([track.x[at], track.y[at]]);
+    }
+    return points.reverse();
+  }
+
+  #eye({ track, rays, slices, field_of_view }, { x, y, facing }, frame) {
+    const end = ({ angle, reach }) => {
+      const way = radians(track.facing[frame] / 10 + angle);
+      return { x: track.x[frame] + reach[frame] * Math.cos(way), y: track.y[frame] + reach[frame] * Math.sin(way) };
+    };
+    const wedge = ({ of, start, end, nearness }) => ({ of, start: radians(start), end: radians(end), nearness: nearness[frame] / 100 });
+    return { x, y, facing, fieldOfView: radians(field_of_view), darkness: 0.17, rays: rays.map(end), slices: slices.map(wedge) };
+  }
+}

@@ -1,0 +1,32 @@
+// The strip under a replay: a lane for each match, with its kills and the player's intensity.
+
+import { blankCanvas } from "dom";
+import { COLOURS, fill, stroke, tint } from "shapes";
+
+export function drawTimeline(canvas, tapes, moment, lastFrame) {
+  const { pen, width, height } = blankCanvas(canvas);
+  const across = (frame) => (width * frame) / Math.max(lastFrame, 1);
+  const lane = height / tapes.length;
+  tapes.forEach((tape, place) => {
+    const [top, bottom] = [place * lane, (place + 1) * lane];
+    const { intensity } = tape.player.track;
+    pen.beginPath();
+    pen.moveTo(0, bottom);
+    for (let frame = 0; frame <= tape.lastFrame; frame += Math.ceil((2 * lastFrame + 1) / (width + 1))) {
+      pen.lineTo(across(frame), bottom - ((lane - 3) * intensity[frame]) / 100);
+    }
+    pen.lineTo(across(tape.lastFrame), bottom);
+    fill(pen, tint(COLOURS.purple, 0.4));
+    for (const [frame, , killer, victim] of tape.deaths) {
+      const theirs = tape.agents[victim ?? killer].team;
+      const [x, tip, base] = theirs ? [across(frame), top + 3, top + 13] : [across(frame), bottom - 3, bottom - 13];
+      fill(pen, theirs ? COLOURS.sky : COLOURS.orange, new Path2D(`M${x} ${tip}L${x - 5} ${base}h10z`));
+    }
+    if (place) stroke(pen, COLOURS.quiet, 1, [[0, top], [width, top]]);
+    if (tapes.length > 1) {
+      Object.assign(pen, { fillStyle: COLOURS.text, font: "11px system-ui, sans-serif", textBaseline: "middle" });
+      pen.fillText(tape.cast[0].label, 6, top + lane / 2);
+    }
+  });
+  stroke(pen, COLOURS.text, 2, [[across(moment), 0], [across(moment), height]]);
+}

@@ -1,0 +1,114 @@
+"""The course of a study, without a browser."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from arena.replay.recording import read_recording
+from commandline import refusal
+from neuroevo.study.folder import StudyFolder, read_responses
+from neuroevo.study.founding import opened, read_study
+from neuroevo.web.messages import Controls
+from neuroevo.web.screens import LiveMatch
+from neuroevo.web.visits import Visits
+
+SHORT = "tutorial_seconds=0", "round_seconds=0.2"
+
+
+def begin(path, *changes, protocol=None):
+    folder = StudyFolder(path)
+    study = read_study(folder, ["jude", "ethan"], protocol, changes, None)
+    with opened(folder, study):
+        return Visits(folder, study, print)
+
+
+def go_to(visits, title):
+    """Press on, and play, until that sheet."""
+    while getattr(screen := visits.screen(), "title", "") != title:
+        if isinstance(screen, LiveMatch):
+            while not screen.match.over:
+                screen.step()
+            visits.finish(screen)
+        else:
+            visits.press(screen.buttons[0].id)
+
+
+def test_the_order_is_counterbalanced_among_those_who_stay(tmp_path):
+    visits = begin(tmp_path, *SHORT)
+    for conduct in "stay", "decline", "withdraw", "stay", "stay", "stay":
+        go_to(visits, "Welcome")
+        visits.press("decline" if conduct == "decline" else "agree")
+        if conduct == "withdraw":
+            visits.press("withdraw")
+        go_to(visits, "Thank you")
+    found = read_responses(tmp_path)
+    firsts = [(each.participant, each.first) for each in found.people]
+    assert firsts == [("1", "jude"), ("3", "ethan"), ("4", "jude"), ("5", "ethan")]
+    assert "Left out, as they withdrew: 1." in found.notes
+    rounds = [read_recording(tmp_path / f"recordings/0003-round_{number}.json.gz") for number in (1, 2)]
+    assert [each.agents[0].bot for each in rounds] == ["ethan", "jude"]
+    assert rounds[0].seed == rounds[1].seed
+    assert found.people[1].rounds["jude"].metrics["together"] == rounds[1].metrics["together"]
+
+
+def test_a_crash_in_a_round_goes_on_from_the_same_tick(tmp_path):
+    visits = begin(tmp_path, "tutorial_seconds=0", "round_seconds=60")
+    go_to(visits, "Round 1 of 2")
+    visits.press("on")
+    live = visits.screen()
+    for tick in range(500):
+        live.person.hold(
+            Controls(move=(1 - tick // 70 % 3, 1 - tick // 45 % 3), aim=tick / 100, fire=tick % 9 == 0)
+        )
+        live.step()
+    with (tmp_path / "recordings/0001-round_1.orders").open("a") as journal:
+        journal.write("[0.0, 1.0, 0.2")
+    again = begin(tmp_path).screen()
+    assert again.recording() == live.recording()
+    again.step()
+    assert begin(tmp_path).screen().match.world.tick == 502
+
+
+def test_the_questions_come_from_a_file(tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        'background = []\n[[after_round]]\nid = "Fun"\ntext = "Was it fun?"\nscale = ["No", "Yes"]'
+    )
+    visits = begin(tmp_path / "study", *SHORT, protocol=str(tmp_path / "mine.toml"))
+    visits.press("agree")
+    assert visits.screen().title == "Round 1 of 2"
+    go_to(visits, "The first teammate")
+    assert [visits.screen().takes("fun", answer) for answer in ("5", "6", "")] == [True, False, False]
+    visits.answer("fun", "4")
+    assert read_responses(tmp_path / "study").people[0].rounds["jude"].ratings == {"fun": 4}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["jude", "hybrid"], "other settings (bots)"),
+        (["jude", "ethan", "--set", "round_seconds=9"], "other settings (round_seconds)"),
+        (["jude", "ethan", "--consent", __file__], "other settings (consent)"),
+        (["jude", "ethan", "--set", "round_second=9"], "Did you mean 'round_seconds'?"),
+        (["jude", "ethan", "--set", 'final=[{id="seen",text="?"}]'], "is taken"),
+        (["jude", "ethan", "--set", 'after_round=[{id="why",text="?"}]'], "needs a rating"),
+    ],
+)
+def test_a_study_cannot_change_once_it_has_begun(tmp_path, words, cause):
+    begin(tmp_path, *SHORT)
+    assert cause in refusal("study", "run", *words, "--out", tmp_path)
+
+
+def test_a_folder_with_other_things_is_left_alone(tmp_path):
+    (tmp_path / "thesis.txt").touch()
+    assert "never overwritten" in refusal("study", "run", "jude", "ethan", "--out", tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_a_format_1_study_opens_whole(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "fixtures/study-1", tmp_path / "study")
+    (person,) = read_responses(folder).people
+    assert (person.preferred, person.background) == ("ethan", {"shooters": "A lot"})
+    assert [each.ratings for each in person.rounds.values()] == [{"followed": 4}, {"followed": 2}]
+    assert person.remarks == {"reasons": "A synthetic answer."}
+    assert read_recording(folder / "recordings/0001-round_2.json.gz").frames == 20
