@@ -57,9 +57,7 @@ def main() -> None:
                 page.locator(".view").click()
                 report_frames("play", page)
                 lags = page.evaluate(KEY_LAGS)
-                print(
-                    f"From a key to movement: median {statistics.median(lags):.0f} ms, most {max(lags):.0f} ms"
-                )
+                print(f"Key to movement: median {statistics.median(lags):.0f} ms, most {max(lags):.0f} ms")
             finally:
                 server.send_signal(signal.SIGINT)
                 server.communicate()

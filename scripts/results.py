@@ -18,9 +18,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.brains.bot import Bot, Rule
+from arena.levels.reader import read_map
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
-from arena.maps.reader import read_map
 from arena.match import Setup
 from arena.metrics.table import METRICS, Tallies
 from arena.rules import Rules

@@ -7,9 +7,9 @@ import shapely
 
 from arena.brains.bot import Bot, Rule
 from arena.engine.life import revive
+from arena.levels.reader import read_map
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
-from arena.maps.reader import read_map
 from arena.match import Match, Setup
 from arena.rules import WEAPON_NAMES, Rules
 from neuroevo.catalog import find

@@ -113,7 +113,7 @@ def cache_folder() -> Path | None:
     """
     builds = cache_root() / "engine"
     checks = "-checked" if numba.config.BOUNDSCHECK else ""
-    sources = hash_of_sources(Path(__file__).parents[1], leaving_out=("replay/",))
+    sources = hash_of_sources(Path(__file__).parents[1], leaving_out=("levels/", "replay/"))
     folder = builds / f"{sources}-{numba.__version__}{checks}"
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """A level as plain geometry, whatever file it came from. x grows to the right and y downward."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import shapely
@@ -33,7 +34,7 @@ class Map:
     held_out: bool = False
     toml: str = ""  # a map file that reads as exactly this map
 
-    @property
+    @cached_property
     def floor(self) -> BaseGeometry:
         return self.open_area.difference(self.pits)
 
@@ -44,4 +45,9 @@ class Map:
 
     def roaming_area(self, radius: float) -> BaseGeometry:
         """Where a route can lead the centre of a body."""
-        return shapely.buffer(self.floor, -radius * CLEARANCE, join_style="mitre", mitre_limit=1.5)
+        return _shrunk(self.floor, radius * CLEARANCE)
+
+
+@lru_cache(maxsize=2)  # it takes seconds on a large map, and both placing sites and baking need it
+def _shrunk(area: BaseGeometry, margin: float) -> BaseGeometry:
+    return shapely.buffer(area, -margin, join_style="mitre", mitre_limit=1.5)

@@ -16,8 +16,8 @@ def maps(
     out: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the map.")] = None,
 ) -> None:
     """List the shipped maps, or check and describe one."""
+    from arena.levels.reader import read_map
     from arena.maps.bake import reachable_area
-    from arena.maps.reader import read_map
     from arena.rules import Rules
 
     if name is None and out is None:

@@ -4,14 +4,14 @@ from arena.brains.bot import Bot
 from arena.inputs import Document, Settings
 from arena.maps.bake import bake
 from arena.maps.map import Map
-from arena.maps.reader import read_map
 from arena.match import Setup, load_engine
 from arena.replay.recorder import check_recordable, record
 from arena.replay.recording import Recording
 from arena.rules import Seconds, read_rules
 from neuroevo.bots import load_team, warn_of_other_rules
-from neuroevo.catalog import blaming, find
+from neuroevo.catalog import blaming
 from neuroevo.cli.options import split_names
+from neuroevo.maps import load_map
 from neuroevo.progress import progress
 
 
@@ -30,7 +30,7 @@ def read_setup(
     Document("", {"seconds": seconds}, overrides={("seconds",): "--seconds"}).validate(_Length)
     rules = read_rules(changes or [])
     with blaming("--map"):
-        level_map = read_map(find("map", map_name))
+        level_map = load_map(map_name)
     warn_of_other_rules(team + opponents, rules)
     return Setup(bake(level_map, rules.radius), team, opponents, rules, seconds), level_map
 

@@ -11,12 +11,12 @@ from arena.brains.bot import Bot
 from arena.inputs import Document, InputError, Settings, format_up_to
 from arena.maps.bake import bake
 from arena.maps.map import Map
-from arena.maps.reader import read_map
 from arena.match import MAX_SEED, Setup
 from arena.rules import MAX_TEAM, Rules, Seconds
 from neuroevo.bots import load_bot
-from neuroevo.catalog import blaming, find
+from neuroevo.catalog import blaming
 from neuroevo.comparing.design import MOST_MATCHES, Design, make_schedule
+from neuroevo.maps import load_map
 from neuroevo.store.copies import Copies
 from neuroevo.store.files import write_json
 from neuroevo.store.folder import holds
@@ -89,6 +89,6 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
         return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
 
     with blaming(str(folder / FILE)):
-        level_map = replace(read_map(find("map", cast.maps[level].file, folder)), name=cast.maps[level].name)
+        level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)
         teams = loaded(cast.bots[bot], cast.partners[partner]), loaded(*cast.opponents)
     return Setup(bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds), level_map, seed

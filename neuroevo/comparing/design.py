@@ -16,13 +16,13 @@ from arena.inputs import Document, InputError, Settings, choice
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.maps.map import Map
-from arena.maps.reader import read_map
 from arena.match import MAX_SEED, Setup
 from arena.metrics.table import METRICS
 from arena.rules import Rules, Seconds, read_rules
 from neuroevo.bots import load_bot, load_team, simulated_players, warn_of_other_rules
-from neuroevo.catalog import Kind, blaming, find, is_shipped, shipped, typed_path
+from neuroevo.catalog import Kind, blaming, is_shipped, shipped, typed_path
 from neuroevo.evolution.seeds import Use, first_match_seed
+from neuroevo.maps import load_map
 from neuroevo.store.groups import GroupFolder, distinct, methods_in
 
 MOST_BOTS = 26
@@ -105,7 +105,7 @@ def read_design(
     with blaming("--partner"):
         partners = [load_bot(name) for name in _once_each("bot", checked.partner)] or simulated_players()
     with blaming("--map"):
-        maps = [read_map(find("map", name)) for name in _once_each("map", checked.map or shipped("map"))]
+        maps = [load_map(name) for name in _once_each("map", checked.map or shipped("map"))]
 
     design = Design(
         _named_apart(contenders),

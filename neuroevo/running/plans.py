@@ -10,13 +10,13 @@ from typing import TypeVar
 from arena.inputs import Document, InputError, shorten, split_values
 from arena.maps.bake import bake
 from arena.maps.map import Map
-from arena.maps.reader import read_map
 from arena.metrics.table import METRICS
 from neuroevo.bots import load_bot
 from neuroevo.catalog import find, load_named
 from neuroevo.evolution.experiment import SELF, Experiment
 from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.trials import Ground
+from neuroevo.maps import load_map
 from neuroevo.store.groups import MAX_RUNS
 
 Found = TypeVar("Found")
@@ -92,7 +92,7 @@ def read_ground(document: Document) -> tuple[Ground, tuple[Map, ...]]:
         "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
     )
     opponents = each("opponents", load_bot)
-    maps = each("maps", lambda name, folder: read_map(find("map", name, folder)))
+    maps = each("maps", load_map)
     baked = tuple(bake(level_map, experiment.rules.radius) for level_map in maps)
     return Ground(experiment, bot, partners, opponents, baked), maps
 

@@ -12,9 +12,9 @@ from arena.inputs import Document, InputError, flattened, read_text
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.maps.map import Map
-from arena.maps.reader import read_map
 from neuroevo.bots import load_bot, load_team, warn_of_other_rules
 from neuroevo.catalog import find, load_named
+from neuroevo.maps import load_map
 from neuroevo.store.copies import Copies
 from neuroevo.store.files import check_empty, write_text, write_toml
 from neuroevo.store.groups import distinct
@@ -137,9 +137,7 @@ def _resolve(document: Document, bots: tuple[Bot, ...], consent: str) -> Study:
             )
         taken.append(question.id)
 
-    level_map = load_named(
-        document, ("map",), protocol.map, lambda name, folder: read_map(find("map", name, folder))
-    )
+    level_map = load_named(document, ("map",), protocol.map, load_map)
     tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot)
     opponents = tuple(
         load_named(document, ("opponents", place), name, load_bot)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.maps.reader import read_map
+from arena.levels.reader import read_map
 from commandline import neuroevo, refusal
 from neuroevo.bots import load_bot
 from neuroevo.catalog import CONFIGS

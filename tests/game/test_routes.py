@@ -6,8 +6,8 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
+from arena.levels.reader import read_map
 from arena.maps.bake import bake
-from arena.maps.reader import read_map
 from arena.maps.routes import plan
 from neuroevo.catalog import find, shipped
 from staging import ABSENT, FAR_AWAY, at, bot, place, room, shipped_map, stage, wait

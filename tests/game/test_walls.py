@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from shapely import affinity
 
 from arena.brains.sensor_choice import Sensors
+from arena.levels.reader import read_map
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
-from arena.maps.reader import read_map
 from arena.match import Match, Setup
 from arena.rules import WEAPON_NAMES, Rules
 from arena.state.world import Happening

@@ -1,0 +1,1 @@
+"""Where maps come from: files of each format, and the generator."""
