@@ -26,6 +26,10 @@ class InputError(Exception):
     """Bad input. Its text is the whole message for the user: the file, the place and the fix."""
 
 
+class BotError(Exception):
+    """A user's Python bot failed in a match. Its text is the whole message."""
+
+
 class Settings(BaseModel):
     """The base of everything that is read from a user's file."""
 

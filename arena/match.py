@@ -2,29 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena import probes
 from arena.brains.bot import Bot
 from arena.brains.sensor_choice import Sensors
+from arena.compiled.hooks import Hooks
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
-from arena.compiled.records import blank, fill, layout, point, records
+from arena.compiled.records import fill, layout, records
 from arena.engine.movement import substeps
 from arena.maps.baked import BakedMap
-from arena.maps.routes import Lead, Visit, find_links
-from arena.maps.segments import Segment
+from arena.maps.routes import find_links
 from arena.maps.vistas import find_in_view
 from arena.metrics.heat import HeatCounts, attach_heat
 from arena.metrics.table import Tallies
 from arena.rules import ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, Rules, Supply
+from arena.scripting.pilot import Pilot
 from arena.state.agent import Agent
-from arena.state.brain import Senses
 from arena.state.tally import Tally
 from arena.state.world import World
-from arena.tick import advance, glance, probe
+from arena.tick import advance
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
 _BATCH = 4  # worlds in one call: enough to hide its cost, and few enough to stay in the cache
@@ -50,18 +51,22 @@ class Setup:
     def bots(self) -> tuple[Bot, ...]:
         return self.team + self.against
 
+    @property
+    def needs_python(self) -> bool:
+        return self.rules.physics != "compiled" or any(bot.script for bot in self.bots)
+
 
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
-    for door in (advance, probe, glance, find_links, find_in_view):
+    for door in (advance, *probes.ENTRIES, find_links, find_in_view):
         door.load()
 
 
 def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> Tallies:
     """Play one whole match for each seed. Even and odd seeds start the team at opposite ends."""
-    start = Match(setup, 0)
-    if heat is not None:
-        attach_heat(start.world.heat, setup.map, heat)
+    if setup.needs_python:  # its state is not all in the world, so the world cannot be copied
+        return np.concatenate([_play_alone(setup, seed, heat) for seed in seeds])
+    start = _start(setup, 0, heat)
     tallies = np.empty(len(seeds), layout(Tally))
     memory = np.empty((min(len(seeds), _BATCH), layout(World).itemsize), np.uint8)
     for first in range(0, len(seeds), _BATCH):
@@ -69,9 +74,22 @@ def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> 
         memory[: len(batch)] = start.memory
         worlds = memory[: len(batch)].reshape(-1).view(layout(World))
         worlds["tally"]["seed"] = batch
-        advance(worlds, start.world.last_tick)
+        advance(worlds, start.world.last_tick, False)
         tallies[first : first + _BATCH] = worlds["tally"]
     return tallies
+
+
+def _play_alone(setup: Setup, seed: int, heat: HeatCounts | None) -> Tallies:
+    match = _start(setup, seed, heat)
+    match.step(match.world.last_tick)
+    return match.tallies
+
+
+def _start(setup: Setup, seed: int, heat: HeatCounts | None) -> "Match":
+    match = Match(setup, seed)
+    if heat is not None:
+        attach_heat(match.world.heat, setup.map, heat)
+    return match
 
 
 class Match:
@@ -87,17 +105,14 @@ class Match:
         world.agent_count, world.tally.team_size, world.tally.seed = len(setup.bots), len(setup.team), seed
         setup.map.attach(world.level)
 
-        corners, links = len(setup.map.tables["corners"]), len(setup.map.tables["links"])
-        self._scratch = np.empty(corners, layout(Visit)), np.empty(corners + links, layout(Lead))
-        point(world.search.visits, self._scratch[0])
-        point(world.search.leads, self._scratch[1])
-        self._blocker = blank(Segment)
+        self._scratch = setup.map.make_scratch(world.search)
 
         self.agents = [world.agents[index] for index in range(len(setup.bots))]
         for index, (agent, bot) in enumerate(zip(self.agents, setup.bots, strict=True)):
             agent.index, agent.team = index, int(index >= len(setup.team))
             _give_skill(agent, bot.skill, setup.rules)
             bot.attach(agent.brain)
+        self._attach_python()
 
     @property
     def over(self) -> bool:
@@ -107,32 +122,43 @@ class Match:
     def tallies(self) -> Tallies:
         return self.state["tally"].copy()
 
-    def step(self, ticks: int = 1) -> None:
-        advance(self.state, ticks)
+    def step(self, ticks: int = 1, then_look: bool = False) -> None:
+        """With `then_look`, it stops where the next tick's bots would decide."""
+        advance(self.state, ticks, then_look)
+        self._hooks.raise_failure()
 
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
-        """What these sensors would tell an agent now, whether or not its bot has them."""
-        senses, count, _ = _senses(sensors)
-        inputs = np.zeros(count)
-        probe(self.world, range(len(self.agents))[agent], senses, inputs)
-        return inputs
+        return probes.read_sensors(self.world, range(len(self.agents))[agent], sensors)
 
     def sees(self, agent: int, x: float, y: float) -> bool:
-        """Whether a point is in an agent's field of view, with no wall between."""
-        return bool(glance(self.world, range(len(self.agents))[agent], x, y, self._blocker))
+        return probes.sees(self.world, range(len(self.agents))[agent], x, y)
 
     def doing(self, agent: int) -> str:
-        """The name of the rule that is acting."""
-        return self.setup.bots[agent].rule_label(self.agents[agent].mind.rule)
+        """The name of the rule that is acting, or the reason that a Python bot gave."""
+        pilot = self.pilots.get(agent)
+        return pilot.reason if pilot else self.setup.bots[agent].rule_label(self.agents[agent].mind.rule)
 
+    def used_network(self, agent: int) -> bool:
+        """At its last decision."""
+        pilot = self.pilots.get(agent)
+        return (
+            pilot.used_network
+            if pilot
+            else self.agents[agent].mind.rule in self.setup.bots[agent].network_rules
+        )
 
-@lru_cache(maxsize=2 * MAX_TEAM)
-def _senses(sensors: Sensors) -> tuple[Senses, int, object]:
-    """The record, its number of inputs, and the arrays that it points at."""
-    senses, tables = blank(Senses), sensors.tables()
-    for name, array in tables.items():
-        point(getattr(senses, name), array)
-    return senses, len(sensors.names), tables
+    def _attach_python(self) -> None:
+        world, bots = self.world, enumerate(self.setup.bots)
+        self._hooks = Hooks(halt=partial(setattr, world, "halted", True))
+        self.pilots = {seat: Pilot(bot, self.state, seat) for seat, bot in bots if bot.script}
+        for seat, pilot in self.pilots.items():
+            self._hooks.attach(self.agents[seat].brain.script, pilot.decide)
+        if self.setup.rules.physics == "pymunk":
+            from arena.rigid_bodies import RigidBodies
+
+            bodies = RigidBodies(self.setup.map, self.state)
+            self._hooks.attach(world.move_bodies, bodies.move)
+            self._hooks.attach(world.cast_rays, bodies.cast_rays)
 
 
 def _give_skill(agent: Agent, level: int, rules: Rules) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from arena.inputs import Document, Settings, flattened, merged, unknown
+from arena.inputs import Document, Settings, choice, flattened, merged, unknown
 
 MAX_TEAM = 8
 MAX_SECONDS = 3600
@@ -126,7 +126,11 @@ class Aim(Settings):
     cone: Annotated[float, Field(ge=1, le=180)] = 15  # degrees off its facing within which an agent fires
 
 
+Physics = Annotated[str, choice("physics", ("compiled", "pymunk"))]
+
+
 class Rules(Settings):
+    physics: Physics = "compiled"
     tick_rate: Annotated[int, Field(ge=10, le=60)] = 20
     ticks_per_decision: Annotated[int, Field(ge=1, le=20)] = 2
     radius: Annotated[float, Field(ge=5, le=100)] = 25

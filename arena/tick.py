@@ -3,27 +3,22 @@
 from numba import types
 
 from arena.brains.interpreter import decide
-from arena.brains.sensors import sense
 from arena.compiled.chance import start_stream, uniform
-from arena.compiled.jit import compiled, entry
+from arena.compiled.jit import compiled, entry, subroutine
 from arena.compiled.records import numba_type
 from arena.engine.items import pick_up
 from arena.engine.life import respawn, settle_deaths
 from arena.engine.movement import move
-from arena.engine.sight import perceive, sees_point
+from arena.engine.sight import perceive
 from arena.engine.weapons import fly, shoot
-from arena.maps.segments import Segment
 from arena.metrics.measure import measure, measure_company
-from arena.state.brain import Senses
 from arena.state.world import World, agents
 
 
 @compiled
 def tick(world: World) -> None:
-    respawn(world)
-    if world.tick % world.rules.ticks_per_decision == 0:
-        perceive(world)
-        measure_company(world)
+    look_around(world)
+    if is_deciding(world):
         decide(world)
     move(world)
     shoot(world)
@@ -31,6 +26,26 @@ def tick(world: World) -> None:
     pick_up(world)
     settle_deaths(world)
     measure(world)
+
+
+@subroutine
+def look_around(world: World) -> None:
+    """All that comes before the decisions. It happens once a tick, and may have been asked for early."""
+    if world.looks > world.tick:
+        return
+    world.looks = world.tick + 1
+    if world.tick == 0:
+        _start_streams(world)
+    world.event_count = 0
+    respawn(world)
+    if is_deciding(world):
+        perceive(world)
+        measure_company(world)
+
+
+@compiled
+def is_deciding(world: World) -> bool:
+    return world.tick % world.rules.ticks_per_decision == 0
 
 
 @compiled
@@ -43,27 +58,15 @@ def _start_streams(world: World) -> None:
     world.opening = uniform(world.chance, 0.0, 1.0)
 
 
-@entry(numba_type(World)[::1], types.int64)
-def advance(worlds: list[World], ticks: int) -> None:
+@entry(numba_type(World)[::1], types.int64, types.boolean)
+def advance(worlds: list[World], ticks: int, then_look: bool) -> None:
     """Play each match for so many more ticks, or to its end."""
     for world in worlds:
-        for _ in range(min(ticks, world.last_tick - world.tick)):
-            if world.tick == 0:
-                _start_streams(world)
-            world.event_count = 0
+        end = world.tick + ticks
+        while world.tick < min(end, world.last_tick) and not world.halted:
             tick(world)
             world.tick += 1
             world.time = world.tick / world.rules.tick_rate
         world.tally.ticks, world.tally.seconds = world.tick, world.time
-
-
-@entry(numba_type(World), types.int64, numba_type(Senses), types.float64[::1])
-def probe(world: World, agent: int, senses: Senses, inputs: list[float]) -> None:
-    """Read any sensors of any agent, leaving the match as it is."""
-    sense(world, world.agents[agent], senses, inputs)
-
-
-@entry(numba_type(World), types.int64, types.float64, types.float64, numba_type(Segment))
-def glance(world: World, agent: int, x: float, y: float, blocker: Segment) -> bool:
-    """Whether an agent sees a point, leaving the match as it is."""
-    return sees_point(world, world.agents[agent], x, y, blocker)
+        if then_look and world.tick < world.last_tick:
+            look_around(world)

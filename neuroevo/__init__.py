@@ -1,20 +1,23 @@
 """Evolve and judge companion bots for shooters. Only the names in `__all__` are public."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from neuroevo.api import Comparison, InputError, RunReport, compare, report
+    from arena.inputs import InputError
+    from arena.scripting.command import Command
+    from arena.scripting.view import View
+    from neuroevo.api import Comparison, RunReport, compare, parallel_env, report
 
-__all__ = ["Comparison", "InputError", "RunReport", "compare", "report"]
+__all__ = ["Command", "Comparison", "InputError", "RunReport", "View", "compare", "parallel_env", "report"]
+_HOMES = {"Command": "arena.scripting.command", "InputError": "arena.inputs", "View": "arena.scripting.view"}
 
 
 def __getattr__(name: str) -> Any:
     """The engine loads on first use, so that the command line starts at once."""
     if name not in __all__:
         raise AttributeError(f"module 'neuroevo' has no attribute {name!r}")
-    from neuroevo import api
-
-    return getattr(api, name)
+    return getattr(import_module(_HOMES.get(name, "neuroevo.api")), name)
 
 
 def __dir__() -> list[str]:

@@ -1,22 +1,29 @@
 """The functions that `import neuroevo` offers."""
 
+import importlib.util
 import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from arena.brains.bot import Bot
 from arena.inputs import InputError, flattened
-from neuroevo.catalog import DEFAULT_MATCHES, DEFAULT_OPPONENT
+from neuroevo.bots import load_team
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_MATCHES, DEFAULT_OPPONENT
 from neuroevo.comparing.comparison import Comparison
 from neuroevo.comparing.design import read_design
 from neuroevo.comparing.playing import Played
 from neuroevo.progress import progress
 from neuroevo.reporting.run_report import RunReport
+from neuroevo.setups import read_setup
 from neuroevo.workers.crews import hire
 from neuroevo.workers.jobs import MOST_WORKERS
 
-__all__ = ["Comparison", "InputError", "RunReport", "compare", "report"]
+if TYPE_CHECKING:
+    from neuroevo.zoo import ArenaEnv
+
+__all__ = ["Comparison", "RunReport", "compare", "parallel_env", "report"]
 
 Name = str | os.PathLike[str]
 Names = Name | Sequence[Name]
@@ -44,7 +51,7 @@ def compare(
     design = read_design(
         _texts(bots),
         _texts(against),
-        [f"{key}={json.dumps(value)}" for key, value in flattened(rules or {}).items()],
+        _changes(rules),
         matches=matches,
         seconds=seconds,
         seed=seed,
@@ -61,6 +68,33 @@ def compare(
 def report(*runs: Name) -> RunReport:
     """Read how runs, or folders of repeats, learned, as `neuroevo report` does."""
     return RunReport([Path(run) for run in _texts(runs)])
+
+
+def parallel_env(
+    team: Sequence[Name | None] = (None, DEFAULT_OPPONENT),
+    against: Sequence[Name | None] = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
+    *,
+    map: Name = DEFAULT_MAP,
+    seconds: float = 120,
+    rules: Mapping[str, Any] | None = None,
+) -> "ArenaEnv":
+    """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots."""
+    if not importlib.util.find_spec("pettingzoo"):
+        raise ImportError("parallel_env needs PettingZoo. Install it with: pip install pettingzoo")
+    from neuroevo.zoo import LEARNER, ArenaEnv
+
+    def side(option: str, names: Sequence[Name | None]) -> tuple[Bot, ...]:
+        named = load_team(option, [os.fspath(name or "idle") for name in names])
+        return tuple(bot if name else LEARNER for name, bot in zip(names, named, strict=True))
+
+    sides = side("team", team), side("against", against)
+    if LEARNER not in sides[0] + sides[1]:
+        raise InputError("team: no place is left for a learner. Put None in place of a bot.")
+    return ArenaEnv(read_setup(*sides, os.fspath(map), seconds, _changes(rules))[0])
+
+
+def _changes(rules: Mapping[str, Any] | None) -> list[str]:
+    return [f"{key}={json.dumps(value)}" for key, value in flattened(rules or {}).items()]
 
 
 def _texts(names: Any) -> list[str]:

@@ -1,4 +1,4 @@
-"""Loading a bot from whatever names it: a shipped name, a file, a run, or one genome of a run."""
+"""Loading a bot from whatever names it: a shipped name, a file, a Python class, a run, or a genome."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -14,12 +14,18 @@ from arena.rules import MAX_TEAM, Rules
 from neuroevo.catalog import NotFoundError, blaming, find, is_shipped, shipped, typed_path
 from neuroevo.store.folder import RunFolder
 from neuroevo.store.groups import GroupFolder, runs_in
+from neuroevo.store.python_bots import is_python_bot, load_python_bot
 
 log = logging.getLogger(__name__)
 
 
-def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False) -> Bot:
-    """Paths start from `folder`. Only a bot that is about to be evolved may lack the network it calls for."""
+def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
+    """Paths start from `folder`. Only a bot that is about to be evolved may lack the network it calls for.
+
+    A name is `stored` if it comes from a folder of results, which may be a stranger's, and not from the user.
+    """
+    if is_python_bot(name):
+        return load_python_bot(name, folder, stored, lambda other, near: load_bot(other, near, stored=stored))
     for mark, load in ("#", _member), ("@", _leader):
         run_name, _, number = name.strip().rpartition(mark)
         if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
@@ -48,6 +54,8 @@ def simulated_players() -> list[Bot]:
 
 
 def find_bot(name: str, folder: Path) -> Path:
+    if is_python_bot(name):
+        raise NotFoundError("a bot file cannot extend a Python bot. Name another bot file.")
     run = RunFolder(typed_path(name, folder))
     if not is_shipped("bot", name) and GroupFolder(run.path).exists:
         raise NotFoundError(f"{run.path} holds several runs. Name one, such as {runs_in(run.path)[0].path}.")
@@ -105,8 +113,8 @@ def _member(run: RunFolder, genome_id: str) -> Bot:
         for genome in read_population(path).genomes:
             if genome.id == wanted:
                 experiment = Document.from_toml(run.experiment_file).validate(Experiment)
-                network = replace(express(genome), origin=origin_in(run, wanted, experiment.rules))
-                bot = load_bot(experiment.bot, run.path, to_evolve=True)
+                network = replace(express(genome), origin=origin_in(run, wanted, experiment.game_rules))
+                bot = load_bot(experiment.bot, run.path, to_evolve=True, stored=True)
                 return replace(bot, name=f"{run.path.resolve().name}#{wanted}", network=network)
     ids = ", ".join(str(member.id) for member in run.status().front[:20]) or "nothing yet"
     raise NotFoundError(f"the run {run.path} has not kept a genome {genome_id!r}. Its front holds: {ids}.")

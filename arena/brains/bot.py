@@ -1,6 +1,6 @@
 """A bot: its skill, its tree of rules and its network, compiled to the arrays of a `Brain`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Annotated, Any
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 from arena.brains.actions import ACTIONS, parameters
 from arena.brains.facts import FACTS
 from arena.brains.network import Network
+from arena.brains.script import Script
 from arena.compiled.records import array_of, point
 from arena.expressions import parse_call, parse_expression
 from arena.inputs import Settings, choice, unknown
@@ -25,7 +26,10 @@ SELECTORS = {"order": records.BY_ORDER, "utility": records.BY_UTILITY}
 
 def parse_action(text: str) -> tuple[int, list[float]]:
     """The action's position in `ACTIONS`, and all its arguments. Raises ValueError with advice."""
-    name, given = parse_call(text)
+    return resolve_action(*parse_call(text))
+
+
+def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[float]]:
     if name not in ACTION_NAMES:
         raise ValueError(unknown("action", name, ACTION_NAMES))
     action = ACTION_NAMES.index(name)
@@ -79,7 +83,7 @@ class Rule(Settings):
 
 @dataclass(frozen=True)
 class Bot:
-    """With no rules at all, its agent is controlled from outside, by writing its command."""
+    """With no rules and no script, its agent is controlled from outside, by writing its command."""
 
     name: str
     description: str = ""
@@ -90,10 +94,11 @@ class Bot:
     reaction: float = 0
     role: str = "bot"
     held_out: bool = False
+    script: Script | None = None  # in place of rules
 
     @property
     def uses_network(self) -> bool:
-        return bool(self.network_rules)
+        return bool(self.network_rules or (self.script and self.network))
 
     @cached_property
     def network_rules(self) -> frozenset[int]:

@@ -22,16 +22,21 @@ Finder = Callable[[str, Path], Path]
 """Gives the file of the bot with this name, as seen from this folder. Raises LookupError with advice."""
 
 
-class BotFile(Settings):
-    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+class Traits(Settings):
+    """What bot files and Python bots can both say of themselves."""
+
     description: Description = ""
-    extends: str | None = None
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] = 5
     reaction: Annotated[float, Field(ge=0, le=10)] = 0
     role: Annotated[str, choice("role", ("bot", "player"))] = "bot"
     held_out: bool = False
     weapon: Annotated[str, choice("weapon", WEAPONS)] | None = None
     network: str | None = None
+
+
+class BotFile(Traits):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    extends: str | None = None
     choose: Selector = "order"
     rule: Annotated[tuple[Rule, ...], Field(max_length=MAX_RULES)] = ()
 

@@ -4,6 +4,7 @@ from arena.brains.actions import act
 from arena.brains.facts import read_fact
 from arena.brains.footing import avoid_pits
 from arena.brains.travel import shake_free
+from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine
 from arena.compiled.operators import operate
 from arena.compiled.records import rows
@@ -20,11 +21,14 @@ LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
 @subroutine
 def decide(world: World) -> None:
     for agent in agents(world):
-        if agent.alive and agent.brain.rules.length:
+        if agent.alive and (agent.brain.rules.length or agent.brain.script.address):
             stand_by(agent)
             agent.mind.following, agent.mind.on_route = NOBODY, False
             agent.command.weapon = _best_weapon(world, agent)
-            agent.mind.rule = _run_rules(world, agent)
+            if agent.brain.script.address:
+                call(agent.brain.script, agent.index)
+            else:
+                agent.mind.rule = _run_rules(world, agent)
             shake_free(world, agent)
             avoid_pits(world, agent)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.brains.knowledge import closest_mate, is_mate
+from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine, switch
 from arena.compiled.maths import cross, exp, length, rotate
 from arena.compiled.records import rows
@@ -48,7 +49,12 @@ def walls(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     for index in range(len(rays)):
         dxs[index], dys[index] = rotate(agent.face_x, agent.face_y, rays[index].x, rays[index].y)
     vista = near(world.level.vistas, agent.x, agent.y)
-    if len(vista):
+    if world.cast_rays.address:
+        world.workspace.ray_count = len(rays)
+        call(world.cast_rays, agent.index)
+        for index in range(len(rays)):
+            out[index] = world.workspace.ray_reach[index]
+    elif len(vista):
         fan(vista, agent.x, agent.y, dxs, dys, out)
     else:
         for index in range(len(rays)):

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 # Without the reference-counting runtime, a tick cannot allocate and calls cost nothing extra.
 OPTIONS = {"fastmath": False, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 BUILDS_KEPT = 8
+NEVER_COMPILED = "levels/", "replay/", "scripting/", "match.py", "rigid_bodies.py"
 
 
 def compiled(function: Function) -> Function:
@@ -113,7 +114,7 @@ def cache_folder() -> Path | None:
     """
     builds = cache_root() / "engine"
     checks = "-checked" if numba.config.BOUNDSCHECK else ""
-    sources = hash_of_sources(Path(__file__).parents[1], leaving_out=("levels/", "replay/"))
+    sources = hash_of_sources(Path(__file__).parents[1], leaving_out=NEVER_COMPILED)
     folder = builds / f"{sources}-{numba.__version__}{checks}"
     try:
         folder.mkdir(parents=True, exist_ok=True)

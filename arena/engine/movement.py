@@ -2,6 +2,7 @@
 
 import math
 
+from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import at_most, cross, length, rotate, unit
 from arena.maps.level import in_pit
@@ -26,16 +27,24 @@ def move(world: World) -> None:
         if agent.alive:
             _turn(world, agent)
             _accelerate(world, agent)
+    if world.move_bodies.address:
+        call(world.move_bodies, 0)
+    else:
+        _move_bodies(world)
+    for agent in agents(world):
+        if agent.alive:
+            _rise_and_fall(world, agent)
+            remember_pose(agent, world.tick)
+
+
+@compiled
+def _move_bodies(world: World) -> None:
     seconds = world.tick_seconds / world.substeps
     for _ in range(world.substeps):
         for agent in agents(world):
             if agent.alive:
                 slide(world, agent, agent.vx * seconds, agent.vy * seconds)
         _separate(world)
-    for agent in agents(world):
-        if agent.alive:
-            _rise_and_fall(world, agent)
-            remember_pose(agent, world.tick)
 
 
 @compiled

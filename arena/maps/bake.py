@@ -1,7 +1,6 @@
 """Turning a map's geometry into the grids and links that the engine reads."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,35 +13,31 @@ from arena.inputs import InputError
 from arena.maps.baked import BakedGrid, BakedMap
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
 from arena.maps.map import CLEARANCE, Map
-from arena.maps.routes import find_links
+from arena.maps.outlines import Floats, Outline
+from arena.maps.routes import Search, find_links
 from arena.maps.segments import Segment, SegmentGrid
 from arena.maps.vistas import LONGEST_VISTA, find_in_view
 from arena.rules import ITEMS
 
-MAX_CORNERS = 30_000
-MAX_WALLS = 100_000
+MAX_WALLS = 600_000
+LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take too long
+_CORNERS_PER_CELL = 2  # on a large map
 _VISTA_CELLS = 1000
 _MOST_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
 _MOST_CELLS = 100_000
-_SNAP = 64  # coordinates are whole 64ths of a unit, which hides any rounding in the platform's sin and cos
-
-Floats = NDArray[np.float64]
 
 
 def bake(level_map: Map, radius: float) -> BakedMap:
     """Raises InputError if a body of this radius could not walk between all the spawns and items."""
     if shapely.get_num_coordinates(level_map.open_area) > MAX_WALLS:
         raise InputError(f"{level_map.name}: has more than {MAX_WALLS} wall segments, which is the limit.")
-    corners = _corners(reachable_area(level_map, radius))
-    if len(corners) > MAX_CORNERS:
-        raise InputError(f"{level_map.name}: has {len(corners)} corners, and the limit is {MAX_CORNERS}.")
-
+    corners = Outline.of(reachable_area(level_map, radius)).corners
     bounds = level_map.open_area.bounds
-    walls = _edges(level_map.open_area)
-    pit_sides = _edges(level_map.pits.intersection(level_map.open_area))
+    walls = Outline.of(level_map.open_area).edges
+    pit_sides = Outline.of(level_map.pits.intersection(level_map.open_area)).edges
     ledges = pit_sides[:, ::-1]
-    # A body that rests against a wall must still be on the open side of its barrier.
-    barriers = np.concatenate([_edges(level_map.floor.buffer(1 - radius, quad_segs=1)), ledges])
+    large = len(walls) + len(ledges) > LARGE_FROM
+    barriers = np.concatenate([_barriers(level_map.floor, radius, large), ledges])
     grids = {
         "walls": _grid(walls, bounds, 0.8),
         "barriers": _grid(barriers, bounds, 0.8),
@@ -62,11 +57,11 @@ def bake(level_map: Map, radius: float) -> BakedMap:
     }
     tables["items_by_kind"] = np.argsort(tables["items"]["kind"], kind="stable").astype(np.int64)
     tables["kind_starts"] = _starts(tables["items"]["kind"], len(ITEMS))
-    baked = BakedMap(level_map.name, radius, bounds, grids, tables)
-    level = blank(Level)
+    baked, level = BakedMap(level_map.name, radius, bounds, large, grids, tables), blank(Level)
     baked.attach(level)
-    tables["link_starts"], tables["links"] = _links(level, corners)
-    grids["vistas"], tables["view_starts"], tables["corners_in_view"] = _vistas(level, bounds, walls, corners)
+    by_cell = _neighbourhoods(bounds, corners) if large else _vistas(level, bounds, walls, corners)
+    grids["vistas"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
+    tables["link_starts"], tables["links"] = _links(baked, corners)
     return baked
 
 
@@ -74,6 +69,7 @@ def reachable_area(level_map: Map, radius: float) -> BaseGeometry:
     """The connected part of the map that holds its spawns. Raises InputError for a site outside it."""
     floor, sites = level_map.floor, level_map.spawns + level_map.items
     spots = shapely.points([(site.x, site.y) for site in sites])
+    shapely.prepare(floor)
     roomy = shapely.contains(floor, spots) & ~shapely.dwithin(floor.boundary, spots, radius - 1e-6)
     for site, fits in zip(sites, roomy, strict=True):
         if not fits:
@@ -89,30 +85,11 @@ def reachable_area(level_map: Map, radius: float) -> BaseGeometry:
     return parts[main]
 
 
-def _rings(area: BaseGeometry) -> Iterator[Floats]:
-    """Each outline of an area, without its closing point, and with the area on its right."""
-    polygons = [part for part in shapely.get_parts(area.normalize()) if part.geom_type == "Polygon"]
-    for ring in shapely.get_rings(shapely.orient_polygons(polygons)):
-        points = np.round(shapely.get_coordinates(ring) * _SNAP) / _SNAP
-        points = points[1:][np.diff(points, axis=0).any(axis=1)]
-        if len(points) >= 3:
-            yield points
-
-
-def _edges(area: BaseGeometry) -> Floats:
-    """Shape (edges, 2 ends, 2 axes)."""
-    edges = [np.stack([ring, np.roll(ring, -1, axis=0)], axis=1) for ring in _rings(area)]
-    return np.concatenate([np.empty((0, 2, 2)), *edges])
-
-
-def _corners(area: BaseGeometry) -> Floats:
-    found = [np.empty((0, 6))]
-    for ring in _rings(area):
-        before, after = np.roll(ring, 1, axis=0) - ring, np.roll(ring, -1, axis=0) - ring
-        juts_out = before[:, 0] * after[:, 1] > before[:, 1] * after[:, 0]
-        units = [way / np.sqrt(way[:, :1] ** 2 + way[:, 1:] ** 2) for way in (before, after)]
-        found.append(np.hstack([ring, *units])[juts_out])
-    return np.concatenate(found)
+def _barriers(floor: BaseGeometry, radius: float, large: bool) -> Floats:
+    """A body that rests against a wall must still be on the open side of its barrier."""
+    if large:
+        return Outline.of(floor).shifted_edges(radius - 1)
+    return Outline.of(floor.buffer(1 - radius, quad_segs=1)).edges
 
 
 def _frame(bounds: tuple[float, ...], cells: float) -> tuple[tuple[int, int, int, int, int], Floats, Floats]:
@@ -161,16 +138,29 @@ def _vistas(
     )
 
 
-def _links(level: Level, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
-    found = np.empty(len(corners), np.int64)
-    earlier = [found[: find_links(level, index, found)].copy() for index in range(len(corners))]
-    one = np.repeat(np.arange(len(corners)), [len(others) for others in earlier])
-    other = np.concatenate([found[:0], *earlier])
-    source, target = np.concatenate([one, other]), np.concatenate([other, one])
-    order = np.lexsort((target, source))
-    dx, dy = (corners[target[order], :2] - corners[source[order], :2]).T
-    links = np.zeros(len(order), layout(Link))
-    links["corner"], links["distance"] = target[order], np.sqrt(dx * dx + dy * dy)
+def _neighbourhoods(
+    bounds: tuple[float, ...], corners: Floats
+) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
+    """In place of vistas: a grid that lists no walls, and the corners that lie in each of its cells."""
+    (left, top, side, columns, lines), lefts, _ = _frame(bounds, len(corners) / _CORNERS_PER_CELL)
+    column, line = ((corners[:, :2] - [left, top]) // side).astype(np.int64).T
+    cells = line * columns + column
+    grid = BakedGrid(left, top, side, columns, lines, _starts(cells[:0], len(lefts)), array_of(Segment, []))
+    return grid, _starts(cells, len(lefts)), np.argsort(cells, kind="stable").astype(np.int64)
+
+
+def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
+    level, search, found = blank(Level), blank(Search), np.empty(len(corners), np.int64)
+    baked.attach(level)
+    _scratch, sweep = baked.make_scratch(search), search.sweep
+    linked = [found[: find_links(level, sweep, index, found)].copy() for index in range(len(corners))]
+    one = np.repeat(np.arange(len(corners)), [len(others) for others in linked])
+    other = np.concatenate([found[:0], *linked])
+    pairs = np.sort(np.concatenate([one * len(corners) + other, other * len(corners) + one]))
+    source, target = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(len(corners), 1))
+    dx, dy = (corners[target, axis] - corners[source, axis] for axis in (0, 1))
+    links = np.zeros(len(target), layout(Link))
+    links["corner"], links["distance"] = target, np.sqrt(dx * dx + dy * dy)
     return _starts(source, len(corners)), links
 
 

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from arena.compiled.records import point
+from arena.compiled.records import layout, point
 from arena.maps.level import Level
+from arena.maps.routes import Lead, Search, Visit
 
 
 class BakedGrid(NamedTuple):
@@ -26,11 +28,13 @@ class BakedMap:
     name: str
     radius: float
     bounds: tuple[float, float, float, float]  # left, top, right, bottom
+    large: bool
     grids: dict[str, BakedGrid]
     tables: dict[str, NDArray[Any]]
 
     def attach(self, level: Level) -> None:
         """Point `level` at these arrays. It is valid for as long as this object lives."""
+        level.large = self.large
         for name, baked in self.grids.items():
             grid = getattr(level, name)
             grid.left, grid.top, grid.cell, grid.columns, grid.lines = baked[:5]
@@ -39,3 +43,16 @@ class BakedMap:
             point(grid.segments, baked.segments)
         for name, array in self.tables.items():
             point(getattr(level, name), array)
+
+    def make_scratch(self, search: Search) -> object:
+        """Point `search` at new arrays of the sizes that this map needs. The caller keeps them alive."""
+        corners, links = len(self.tables["corners"]), len(self.tables.get("links", ()))
+        arrays = (
+            (search.visits, np.zeros(corners + 1, layout(Visit))),
+            (search.leads, np.empty(corners + links, layout(Lead))),
+            (search.sweep.marks, np.zeros(len(self.tables["corner_starts"]), np.int64)),
+            (search.sweep.corners, np.empty(corners, np.int64)),
+        )
+        for table, array in arrays:
+            point(table, array)
+        return arrays

@@ -52,8 +52,9 @@ class Level:
     barriers: SegmentGrid  # what the centre of a walking body cannot cross
     vistas: SegmentGrid  # the walls that can be seen from each cell; none where they are too many
     corners: Table[Corner]
-    view_starts: Table[int]  # cell c of `vistas` has corners_in_view[view_starts[c]:view_starts[c + 1]]
-    corners_in_view: Table[int]
+    large: bool  # a cell then lists the corners that are in it, in place of all that it can see
+    corner_starts: Table[int]  # cell c of `vistas` has corners_by_cell[corner_starts[c]:corner_starts[c + 1]]
+    corners_by_cell: Table[int]
     link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
     links: Table[Link]
     spawns: Table[Point]  # in order from one end of the map to the other

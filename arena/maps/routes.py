@@ -11,7 +11,8 @@ from arena.compiled.jit import compiled, entry, subroutine
 from arena.compiled.maths import at_most, cross, length
 from arena.compiled.records import Table, numba_type, rows
 from arena.maps.level import Corner, Level, Point
-from arena.maps.segments import FAR, Segment, cell_of, is_clear, is_clear_again
+from arena.maps.neighbours import Sweep, corners_around
+from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
 
 MAX_STOPS = 32  # a longer route is planned again from its last stop
 _START, _UNREACHED = -1, -2
@@ -31,6 +32,7 @@ class Route:
 class Visit:
     """The search's notes on one corner."""
 
+    search: int  # the one that made them; in the row after the last corner, the number of searches so far
     came_from: int
     distance: float
 
@@ -45,11 +47,12 @@ class Lead:
 
 
 class Search:
-    """Scratch space, which holds nothing between searches."""
+    """Scratch space. No result depends on what an earlier search left in it."""
 
-    visits: Table[Visit]  # one for each corner
+    visits: Table[Visit]
     leads: Table[Lead]  # a binary heap, with room for every corner and link
     lead_count: int
+    sweep: Sweep
 
 
 @compiled
@@ -84,13 +87,11 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
 
 @subroutine
 def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> int:
-    corners, visits, leads = rows(level.corners), rows(search.visits), rows(search.leads)
+    corners, leads = rows(level.corners), rows(search.leads)
     starts, links = rows(level.link_starts), rows(level.links)
     search.lead_count = 0
-    for visit in visits:
-        visit.came_from, visit.distance = _UNREACHED, FAR
-    views, cell = rows(level.view_starts), cell_of(level.vistas, x, y)
-    for index in rows(level.corners_in_view)[views[cell] : views[cell + 1]]:
+    rows(search.visits)[-1].search += 1
+    for index in corners_around(level, search.sweep, x, y):
         corner = corners[index]
         # The costly check that a corner is in sight waits until its lead is the best.
         if _grazes(corner, corner.x - x, corner.y - y, 2 * slack):
@@ -98,7 +99,7 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
     while search.lead_count:
         index, came_from, distance = leads[0].corner, leads[0].came_from, leads[0].distance
         _drop_first_lead(search)
-        corner, visit = corners[index], visits[index]
+        corner, visit = corners[index], _visit(search, index)
         if visit.came_from != _UNREACHED:
             continue
         if came_from == _START and not can_walk(level, route, x, y, corner.x, corner.y, 0.0):
@@ -108,11 +109,20 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
         if taut and can_walk(level, route, corner.x, corner.y, route.goal_x, route.goal_y, slack):
             return index
         for link in links[starts[index] : starts[index + 1]]:
-            further = distance + link.distance
-            if further < visits[link.corner].distance:
-                visits[link.corner].distance = further
+            further, beyond = distance + link.distance, _visit(search, link.corner)
+            if further < beyond.distance:
+                beyond.distance = further
                 _add_lead(search, route, corners[link.corner], link.corner, index, further)
     return _UNREACHED
+
+
+@compiled
+def _visit(search: Search, corner: int) -> Visit:
+    """Notes are wiped as they are met, since a search meets few of a large map's corners."""
+    visit, current = rows(search.visits)[corner], rows(search.visits)[-1].search
+    if visit.search != current:
+        visit.search, visit.came_from, visit.distance = current, _UNREACHED, FAR
+    return visit
 
 
 @compiled
@@ -154,15 +164,17 @@ def _grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
     return min(before, after) >= -slack or max(before, after) <= slack
 
 
-@entry(numba_type(Level), types.int64, types.int64[::1])
-def find_links(level: Level, index: int, found: list[int]) -> int:
-    """Write into `found` the earlier corners that a shortest route could join to this one; count them."""
+@entry(numba_type(Level), numba_type(Sweep), types.int64, types.int64[::1])
+def find_links(level: Level, sweep: Sweep, index: int, found: list[int]) -> int:
+    """Write into `found` the corners that a shortest route could join to this one; count them."""
     corners, count = rows(level.corners), 0
     here = corners[index]
-    for other in range(index):
+    for other in corners_around(level, sweep, here.x, here.y):
         there = corners[other]
         dx, dy = there.x - here.x, there.y - here.y
-        taut = _grazes(here, dx, dy, _GRAZE) and _grazes(there, dx, dy, _GRAZE)
+        # On a small map each pair is tried once. On a large one, a sweep from either end may miss the other.
+        wanted = other != index if level.large else other < index
+        taut = wanted and _grazes(here, dx, dy, _GRAZE) and _grazes(there, dx, dy, _GRAZE)
         if taut and is_clear(level.barriers, here.x, here.y, there.x, there.y):
             found[count] = other
             count += 1

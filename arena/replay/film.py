@@ -69,7 +69,7 @@ def save_mp4(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> 
 class _Screen:
     def __init__(self, recordings: Sequence[Recording], inches: float, most_rate: int) -> None:
         tick_rate = recordings[0].tick_rate
-        stride = max(round(tick_rate / most_rate), 1)
+        stride = math.ceil(tick_rate / most_rate)
         self.rate = tick_rate / stride
         self.frames = range(0, max(each.frames for each in recordings), stride)
         self._painters = [Painter(each, inches, stride) for each in recordings]

@@ -113,7 +113,7 @@ class _MindReader:
         self._doing.append(self._doings.setdefault(match.doing(self._agent), len(self._doings)))
         self._inputs.append(match.read_sensors(self._agent, self._sensors))
         decided = frame % match.setup.rules.ticks_per_decision == 0 and match.agents[self._agent].alive
-        if decided and self._mind.rule in self._bot.network_rules:
+        if decided and match.used_network(self._agent):
             self._activity[frame] = _whole(100 * np.nan_to_num(self._mind.activity[: self._neurons]))
 
     def actor(self, bodies: NDArray[Any]) -> Actor:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from arena.compiled.chance import Stream
+from arena.compiled.hooks import Hook
 from arena.compiled.records import Table
 from arena.expressions import MAX_STEPS
 from arena.maps.level import Point
@@ -11,7 +12,7 @@ from arena.maps.routes import Route
 from arena.maps.segments import Segment
 
 MAX_RULES = 128
-MAX_ARGUMENTS = 4
+MAX_ARGUMENTS = 5
 MAX_RAYS = 72
 MAX_NEURONS = 1024  # inputs included
 
@@ -64,6 +65,7 @@ class Senses:
 class Brain:
     rules: Table[Rule]  # the first is the group of all; none if the agent is controlled from outside
     steps: Table[Step]
+    script: Hook  # a Python bot, in place of rules
     favourite_weapon: int
     reaction: float  # seconds before it notices a new enemy, or a first hit
     senses: Senses
@@ -118,6 +120,8 @@ class Workspace:
 
     values: Annotated[list[float], MAX_STEPS]
     pending: Annotated[list[int], MAX_RULES + 1]
+    ray_count: int
+    ray_reach: Annotated[list[float], MAX_RAYS]
     ray_x: Annotated[list[float], MAX_RAYS]
     ray_y: Annotated[list[float], MAX_RAYS]
     scores: Annotated[list[float], MAX_RULES + 1]

@@ -4,6 +4,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.compiled.chance import Stream
+from arena.compiled.hooks import Hook
 from arena.compiled.jit import compiled, slicer
 from arena.compiled.records import Table
 from arena.maps.level import Level
@@ -65,6 +66,8 @@ class World:
     tick: int
     time: float
     last_tick: int
+    looks: int  # the ticks that have begun
+    halted: bool  # Python failed, behind a hook
     opening: float  # from 0 to 1: which of the spawns at their ends the teams start at
     agent_count: int
     chance: Stream
@@ -74,6 +77,8 @@ class World:
     rules: Rules
     weapons: Annotated[list[Weapon], len(WEAPONS)]
     pickups: Annotated[list[Pickup], len(ITEMS)]
+    move_bodies: Hook  # these two are attached under the second physics
+    cast_rays: Hook
     level: Level
     tally: Tally
     heat: Heat

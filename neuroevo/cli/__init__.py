@@ -10,11 +10,12 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from arena.inputs import InputError
+from arena.inputs import BotError, InputError
 from neuroevo.cli import (
     bots,
     compare,
     evolve,
+    init,
     maps,
     match,
     play,
@@ -43,6 +44,7 @@ for command in (
     play.play,
     bots.bots,
     maps.maps,
+    init.init,
 ):
     app.command()(command)
 
@@ -80,7 +82,7 @@ def main() -> None:
         app(prog_name="neuroevo")
     except InputError as error:
         _fail(error, BAD_INPUT)
-    except WorkError as error:
+    except (BotError, WorkError) as error:
         _fail(error, FAILED)
     except BrokenPipeError:  # whoever read the output, such as `head`, has seen enough
         os._exit(FAILED)

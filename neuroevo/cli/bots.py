@@ -28,7 +28,6 @@ def bots(
             show_table(headings, rows)
         return
     bot = load_bot(name, to_evolve=True)
-    assert bot.root is not None
     show(f"{bot.name}: {bot.description}".removesuffix(": "))
     show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
     if bot.uses_network and (network := bot.network):
@@ -38,8 +37,11 @@ def bots(
         show(f"Network: {kind}, with {inputs} inputs, {len(network.nodes)} nodes and {links} links")
         if network.origin:
             show(f"Made by: {network.origin.command}")
-    show()
-    show_table(["rule", "when", "do"], _rule_rows(bot.root, ""))
+    if bot.script:
+        show(f"Class:   {bot.script.class_name}, in {bot.script.file}")
+    if bot.root:
+        show()
+        show_table(["rule", "when", "do"], _rule_rows(bot.root, ""))
 
 
 def _rule_rows(group: "Rule", indent: str) -> Iterator[tuple[str, str, str]]:

@@ -36,6 +36,7 @@ def compare(
     seconds: options.Seconds = 120,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
     changes: options.RuleChanges = None,
+    physics: options.Physics = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for a report, figures and a CSV.")
     ] = None,
@@ -56,7 +57,7 @@ def compare(
     design = read_design(
         bots,
         opponents,
-        changes or [],
+        options.rule_changes(changes, physics),
         matches=matches,
         seconds=seconds,
         seed=seed,

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_MATCHES = 1_000_000
 POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
+PYTHON_SLOWNESS = 40
 
 
 def match(
@@ -28,6 +29,7 @@ def match(
     matches: Annotated[int, typer.Option(min=1, max=MOST_MATCHES, metavar="N", help="How many.")] = 1,
     seed: options.Seed = 0,
     changes: options.RuleChanges = None,
+    physics: options.Physics = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
     record: options.Record = None,
@@ -36,19 +38,26 @@ def match(
     """Play matches between two teams of bots."""
     import numpy as np
 
-    from neuroevo.cli.setups import read_setup, read_team, recorded
     from neuroevo.series import match_reports, play_series
+    from neuroevo.setups import read_setup, read_team, recorded
     from neuroevo.store.recordings import write_recording
     from neuroevo.workers.crews import hire
 
-    setup, level_map = read_setup(read_team("--team", team), against, map_name, seconds, changes)
+    setup, level_map = read_setup(
+        read_team("--team", team),
+        read_team("--against", against),
+        map_name,
+        seconds,
+        options.rule_changes(changes, physics),
+    )
     if record:
         options.check_recording_path(record)
         if matches > 1:
             raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
         write_recording(record, recorded(setup, level_map, seed))
         say(f"Recorded. Watch it with: {command_line('replay', record)}")
-    if workers is None and ray is None and matches * seconds * len(setup.bots) < POOL_FROM:
+    slowness = PYTHON_SLOWNESS if setup.needs_python else 1
+    if workers is None and ray is None and matches * seconds * len(setup.bots) < POOL_FROM / slowness:
         workers = 1
     played: list[Tallies] = []
 

@@ -33,10 +33,21 @@ Port = Annotated[
     int | None,
     typer.Option(min=1, max=65535, metavar="N", help="The port on 127.0.0.1.", show_default="any free one"),
 ]
+Physics = Annotated[
+    str | None,
+    typer.Option(
+        metavar="compiled|pymunk", help="What moves bodies and casts rays.", show_default="compiled"
+    ),
+]
 RuleChanges = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a rule, such as friendly_fire=true."),
 ]
+
+
+def rule_changes(changes: list[str] | None, physics: str | None) -> list[str]:
+    """`--physics` is short for a `--set`."""
+    return [*(changes or []), *([f"physics={physics}"] if physics else [])]
 
 
 def split_names(options: list[str]) -> list[str]:

@@ -22,6 +22,7 @@ def play(
     seconds: options.Seconds = 120,
     seed: options.Seed = 0,
     changes: options.RuleChanges = None,
+    physics: options.Physics = None,
     record: Annotated[
         Path, typer.Option(metavar="FILE", help="For the recording. If the name is taken, it gets a number.")
     ] = Path("play.json.gz"),
@@ -31,7 +32,7 @@ def play(
     from arena.match import load_engine
     from arena.replay.recorder import check_recordable
     from neuroevo.bots import load_team
-    from neuroevo.cli.setups import read_setup
+    from neuroevo.setups import read_setup, read_team
     from neuroevo.store.recordings import write_recording
     from neuroevo.web.person import PERSON
     from neuroevo.web.play import Play, metric_rows
@@ -39,7 +40,13 @@ def play(
 
     options.check_recording_path(record)
     check_writable(record.parent)
-    setup, level_map = read_setup((*load_team("BOT", [bot]), PERSON), against, map_name, seconds, changes)
+    setup, level_map = read_setup(
+        (*load_team("BOT", [bot]), PERSON),
+        read_team("--against", against),
+        map_name,
+        seconds,
+        options.rule_changes(changes, physics),
+    )
     check_recordable(setup, "--seconds")
     listener, address = listen(port)
 

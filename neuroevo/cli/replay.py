@@ -1,5 +1,7 @@
 """`neuroevo replay`"""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 
 SUFFIXES = ".html", ".gif", ".mp4", ".png"
 GIF_SECONDS, LONGEST_GIF = 30, 300  # all its pictures are held in memory
-_MATCH_OPTIONS = "partner", "against", "map_name", "seconds", "seed", "changes"
+_MATCH_OPTIONS = "partner", "against", "map_name", "seconds", "seed", "changes", "physics"
 
 
 def replay(
@@ -48,14 +50,12 @@ def replay(
     ] = None,
     seed: options.Seed = 0,
     changes: options.RuleChanges = None,
+    physics: options.Physics = None,
 ) -> None:
     """Watch a bot play, and see what it sees."""
-    from arena.replay.recording import read_recording
     from arena.rules import MAX_TEAM
     from neuroevo.bots import load_team
-    from neuroevo.cli.setups import read_setup, read_team, recorded
-    from neuroevo.comparing.cast import is_comparison, read_match
-    from neuroevo.store.recordings import is_recording
+    from neuroevo.setups import read_setup, read_team, recorded
     from neuroevo.web.browser import open_page
 
     path = out or Path("replay.html")
@@ -65,19 +65,26 @@ def replay(
     if seconds is None:
         seconds = GIF_SECONDS if path.suffix.lower() == ".gif" else 120
 
+    played = {subject: _find_played(subject) for subject in subjects}
+    if all(played.values()):
+        _check_nothing_to_set(context, subjects[0])
+
     def recording_of(subject: str) -> "Recording":
-        folder, _, number = subject.rpartition("#") if "#" in subject else (subject, "", "")
-        if not is_shipped("bot", subject):
-            if is_recording(typed_path(subject)):
-                _check_nothing_to_set(context, subjects)
-                return read_recording(typed_path(subject))
-            if is_comparison(typed_path(folder)):
-                _check_nothing_to_set(context, subjects)
-                return recorded(*read_match(typed_path(folder), number))
+        if load := played[subject]:
+            return load()
         team = load_team("BOT", [subject]) + read_team("--partner", partner)
         if len(team) > MAX_TEAM:
             raise InputError(f"--partner: a team has at most {MAX_TEAM} bots, the companion included.")
-        return recorded(*read_setup(team, against, map_name, seconds, changes), seed)
+        return recorded(
+            *read_setup(
+                team,
+                read_team("--against", against),
+                map_name,
+                seconds,
+                options.rule_changes(changes, physics),
+            ),
+            seed,
+        )
 
     _save([recording_of(subject) for subject in subjects], path)
     show(str(path))
@@ -85,13 +92,36 @@ def replay(
         open_page(path.resolve().as_uri())
 
 
-def _check_nothing_to_set(context: typer.Context, subjects: list[str]) -> None:
+def _find_played(subject: str) -> "Callable[[], Recording] | None":
+    """What loads the match that was played already, if the subject names one and not a bot."""
+    from arena.replay.recording import read_recording
+    from neuroevo.comparing.cast import is_comparison, read_match
+    from neuroevo.setups import recorded
+    from neuroevo.store.recordings import is_recording
+    from neuroevo.study.folder import StudyFolder
+
+    name, _, number = subject.rpartition("#") if "#" in subject else (subject, "", "")
+    path, folder = typed_path(subject), typed_path(name.removesuffix("matches.csv"))
+    if is_shipped("bot", subject):
+        return None
+    if is_recording(path) or path.suffix.lower() == ".gz":
+        return lambda: read_recording(path)
+    if is_comparison(folder):
+        return lambda: recorded(*read_match(folder, number))
+    if StudyFolder(path).exists or path.suffix == ".orders":
+        raise InputError(
+            f"{path}: is not a finished match. Name a .json.gz file in the study's recordings folder."
+        )
+    if number and not (os.path.lexists(folder) or os.path.lexists(path)):
+        raise InputError(f"{subject}: there is no run or comparison at {folder}. Check the path.")
+    return None
+
+
+def _check_nothing_to_set(context: typer.Context, subject: str) -> None:
     for option in context.command.params:
         given = option.name in _MATCH_OPTIONS and context.get_parameter_source(option.name)
-        if given and given.name != "DEFAULT" and len(subjects) == 1:
-            raise InputError(
-                f"{option.opts[0]}: {subjects[0]} is a match that was played already. Leave it out."
-            )
+        if given and given.name != "DEFAULT":
+            raise InputError(f"{option.opts[0]}: {subject} is a match that was played already. Leave it out.")
 
 
 def _save(recordings: "list[Recording]", path: Path) -> None:

@@ -86,7 +86,7 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
     ].tolist()
 
     def loaded(*listed: Copy) -> tuple[Bot, ...]:
-        return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
+        return tuple(replace(load_bot(copy.file, folder, stored=True), name=copy.name) for copy in listed)
 
     with blaming(str(folder / FILE)):
         level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)

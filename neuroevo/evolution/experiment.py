@@ -1,6 +1,6 @@
 """The settings of an experiment."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
@@ -8,13 +8,15 @@ from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
 from arena.brains.sensor_choice import Sensors
 from arena.inputs import Description, Settings, choice, format_up_to, split_values
 from arena.match import MAX_SEED
-from arena.rules import MAX_TEAM, SKILLS, Rules, Seconds, Share
+from arena.rules import MAX_TEAM, SKILLS, Physics, Rules, Seconds, Share
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.evolution.objectives import Objective
 
 FORMAT = 1
 SELF = "self"
 """As a partner: a copy of the bot under test."""
+GENERATED = "generated"
+"""As a map: ever new levels from the generator."""
 
 
 def _as_list(value: Any) -> Any:
@@ -81,7 +83,7 @@ class Experiment(Settings):
     generations: Annotated[int, Field(ge=1, le=100_000)] = 60
     trials: Annotated[int, Field(ge=1, le=1000)] = 8
     seconds: Seconds = 120
-    physics: Literal["compiled"] = "compiled"
+    physics: Physics = "compiled"
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     keep_every: Annotated[int, Field(ge=0, le=100_000)] = 1  # generations between saved leaders; 0 for none
     sensors: Sensors = Sensors()
@@ -90,7 +92,18 @@ class Experiment(Settings):
     rules: Rules = Rules()
 
     def as_file(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_none=True)
+        return self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
+
+    @property
+    def game_rules(self) -> Rules:
+        return self.rules.model_copy(update={"physics": self.physics})
+
+    @field_validator("rules")
+    @classmethod
+    def _one_place_for_physics(cls, rules: Rules) -> Rules:
+        if "physics" in rules.model_fields_set:
+            raise ValueError("in an experiment, physics is not among the rules. Set it at the top level")
+        return rules
 
     @field_validator("objectives")
     @classmethod

@@ -53,7 +53,7 @@ class Ground:
         for pairing in set(pairings.tolist()):
             level, partner = divmod(pairing, len(self.partners))
             team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
-            setup = Setup(self.maps[level], team, self.opponents, experiment.rules, experiment.seconds)
+            setup = Setup(self.maps[level], team, self.opponents, experiment.game_rules, experiment.seconds)
             tallies[pairings == pairing] = play(setup, numbers[pairings == pairing].tolist())
         return tallies
 

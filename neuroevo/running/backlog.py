@@ -33,12 +33,12 @@ class Backlog:
         )
 
     def tasks(self, report: Reporter = lambda run, status: None) -> Iterator[Task[None]]:
-        """`report` hears of each generation, and of each run's end."""
+        """`report` hears of each generation."""
         return (self._finish(run, report) for run in self.runs)
 
     def _finish(self, run: RunFolder, report: Reporter) -> Task[None]:
         with _claimed_member(self.path, run):
-            ground, _ = read_ground(Document.from_toml(run.experiment_file))
+            ground, _ = read_ground(Document.from_toml(run.experiment_file), stored=True)
             yield from carry_out(
                 run, ground, last_population(run, ground.experiment), lambda now: report(run, now)
             )

@@ -4,6 +4,7 @@ import itertools
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -67,7 +68,7 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
     return command + "".join(f" --set {shlex.quote(change)}" for change in changes)
 
 
-def read_ground(document: Document) -> tuple[Ground, tuple[Map, ...]]:
+def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple[Map, ...]]:
     """The experiment with its names resolved, and its maps as they were before baking."""
     experiment = document.validate(Experiment)
 
@@ -78,9 +79,12 @@ def read_ground(document: Document) -> tuple[Ground, tuple[Map, ...]]:
         )
 
     bot = load_named(
-        document, ("bot",), experiment.bot, lambda name, folder: load_bot(name, folder, to_evolve=True)
+        document,
+        ("bot",),
+        experiment.bot,
+        lambda name, folder: load_bot(name, folder, to_evolve=True, stored=stored),
     )
-    if not bot.uses_network:
+    if bot.script or not bot.uses_network:
         raise document.error(
             ("bot",), f'{bot.name} has no rule with do = "network", so nothing to evolve. Try hybrid'
         )
@@ -88,10 +92,11 @@ def read_ground(document: Document) -> tuple[Ground, tuple[Map, ...]]:
         if lonely := [name for name in Objective.parse(text).metrics if METRICS[name].needs_player]:
             raise document.error(("objectives", index), f"{lonely[0]} needs a teammate. Raise team_size")
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
+    load = partial(load_bot, stored=stored)
     partners = each(
-        "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
+        "partners", lambda name, folder: None if name.strip().lower() == SELF else load(name, folder)
     )
-    opponents = each("opponents", load_bot)
+    opponents = each("opponents", load)
     maps = each("maps", load_map)
     baked = tuple(bake(level_map, experiment.rules.radius) for level_map in maps)
     return Ground(experiment, bot, partners, opponents, baked), maps

@@ -27,7 +27,7 @@ def fixed_parts(run: RunFolder, experiment: Experiment) -> dict[str, str]:
     """A short hash of each setting and each copied file that must stay as it was founded."""
     texts = {key: json.dumps(value) for key, value in experiment.as_file().items() if key not in FREE_KEYS}
     for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*")]):
-        if path.suffix in (".toml", ".json"):
+        if path.suffix in (".toml", ".json", ".py"):
             texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
     return {key: hashlib.sha256(text.encode()).hexdigest()[:12] for key, text in texts.items()}
 

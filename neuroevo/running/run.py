@@ -104,7 +104,7 @@ def _status(ground: Ground, population: Population) -> Status:
 
 def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None]:
     genome = yield from choose_champion(ground, population)
-    network = replace(express(genome), origin=origin_in(run, genome.id, ground.experiment.rules))
+    network = replace(express(genome), origin=origin_in(run, genome.id, ground.experiment.game_rules))
     description = f"The champion of {run.manifest().name}: {ground.bot.name} with genome {genome.id}."
     champion = replace(ground.bot, description=description, network=network)
     baseline = replace(load_bot(BASELINE), skill=champion.skill)

@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.brains.bot import Bot
 from arena.maps.map import Map
 from neuroevo.store.bot_files import write_bot
-from neuroevo.store.files import write_text
+from neuroevo.store.files import write_json, write_text
 
 
 class Copies:
@@ -17,6 +17,12 @@ class Copies:
         self._originals: dict[str, object] = {}
 
     def bot(self, bot: Bot) -> str:
+        if bot.script:
+            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "py"
+            write_text(self._folder / copy, bot.script.source)
+            if bot.network:
+                write_json((self._folder / copy).with_suffix(".json"), bot.network.to_json())
+            return f"{copy}:{bot.script.class_name}"
         write_bot(self._folder / (copy := self._name("bots", bot.name, bot)), bot)
         return copy
 

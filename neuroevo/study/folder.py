@@ -39,6 +39,7 @@ class Manifest(Settings):
     bots: tuple[str, str]
     bot_files: tuple[str, str]
     pilot: bool  # it has no consent text
+    enrolled: int = 0  # kept here, so that the number of someone who was erased is not given again
 
 
 class Participant(Settings):
@@ -47,7 +48,8 @@ class Participant(Settings):
     consented_on: str
     order: tuple[str, str]  # the bots of the two rounds
     step: Step = STEPS[0]
-    withdrew: bool = False
+    left_early: bool = False
+    withdrew: bool = False  # and so is left out of the results
     answers: dict[Step, dict[str, str]] = {}  # noqa: RUF012 (pydantic copies it)
     metrics: dict[Step, dict[str, float | None]] = {}  # noqa: RUF012
 
@@ -104,7 +106,7 @@ def read_responses(path: Path) -> Responses:
         raise InputError(f"{path}: is not a study, as it has no study.json. `neuroevo study run` makes one.")
     manifest, protocol, everyone = folder.manifest(), folder.protocol(), folder.participants()
     stayed = [each for each in everyone if not each.withdrew]
-    unfinished = sum(each.step not in ("thanks", "left") for each in stayed)
+    unfinished = sum(each.left_early or each.step not in ("thanks", "left") for each in stayed)
     notes = (
         (manifest.pilot, "This is a pilot: it was run without a consent text."),
         (len(stayed) < len(everyone), f"Left out, as they withdrew: {len(everyone) - len(stayed)}."),

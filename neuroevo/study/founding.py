@@ -4,11 +4,12 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from arena import RULES_VERSION
 from arena.brains.bot import Bot
-from arena.inputs import Document, InputError, flattened, read_text
+from arena.inputs import Document, InputError, flattened, read_bytes, read_text
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.maps.map import Map
@@ -48,7 +49,7 @@ def read_study(
     changes: Sequence[str],
     consent: Path | None,
 ) -> Study:
-    """What is not given comes from the folder, if the study has begun. Nothing may differ from that."""
+    """What is not given comes from the folder, if there is one. Once anyone has enrolled, it is fixed."""
     bots = load_team("BOT", names)
     bots = tuple(
         replace(bot, name=name) for bot, name in zip(bots, distinct([bot.name for bot in bots]), strict=True)
@@ -58,15 +59,18 @@ def read_study(
         folder.protocol_file if begun and not protocol else find("protocol", protocol or DEFAULT_PROTOCOL)
     )
     text = _read_consent(consent) if consent else begun.consent if begun else ""
-    study = _resolve(Document.from_toml(source).with_settings(changes), bots, text)
-    if begun:
+    study = _resolve(
+        Document.from_toml(source).with_settings(changes), bots, text, stored=source == folder.protocol_file
+    )
+    if begun and folder.manifest().enrolled:
         _check_same(folder, begun, study)
-    else:
+        study = begun
+    elif not begun:
         check_empty(folder.path)
     warn_of_other_rules([*study.bots, *study.opponents], study.protocol.rules)
     if not study.consent:
         log.warning("There is no --consent FILE, so this study is marked as a pilot.")
-    return begun or study
+    return study
 
 
 @contextmanager
@@ -74,7 +78,7 @@ def opened(folder: StudyFolder, study: Study) -> Iterator[None]:
     """Make the folder if it is new, and keep any other server out of it."""
     folder.path.mkdir(parents=True, exist_ok=True)
     with claimed(folder.path):
-        if not folder.exists:
+        if not (folder.exists and folder.manifest().enrolled):
             _found(folder, study)
         yield
 
@@ -106,6 +110,8 @@ def _found(folder: StudyFolder, study: Study) -> None:
 
 
 def _read_consent(path: Path) -> str:
+    if read_bytes(path).startswith((rb"{\rtf", b"%PDF", b"PK\x03\x04", b"\xd0\xcf")):
+        raise InputError(f"{path}: is a formatted document. Save it as plain text, such as consent.txt.")
     text = read_text(path).strip()
     if not 0 < len(text) <= LONGEST_CONSENT:
         raise InputError(
@@ -120,12 +126,12 @@ def _stored(folder: StudyFolder) -> Study:
         versions = f"rules version {manifest.rules_version}, and this neuroevo has {RULES_VERSION}"
         raise InputError(f"{folder.path}: began under {versions}. Go on with the neuroevo that began it.")
     files = zip(manifest.bots, manifest.bot_files, strict=True)
-    bots = tuple(replace(load_bot(file, folder.path), name=name) for name, file in files)
+    bots = tuple(replace(load_bot(file, folder.path, stored=True), name=name) for name, file in files)
     consent = "" if manifest.pilot else _read_consent(folder.consent_file)
-    return _resolve(Document.from_toml(folder.protocol_file), bots, consent)
+    return _resolve(Document.from_toml(folder.protocol_file), bots, consent, stored=True)
 
 
-def _resolve(document: Document, bots: tuple[Bot, ...], consent: str) -> Study:
+def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
     standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL)).data
     document = replace(document, data=standard | document.data)
     protocol = document.validate(Protocol)
@@ -137,10 +143,11 @@ def _resolve(document: Document, bots: tuple[Bot, ...], consent: str) -> Study:
             )
         taken.append(question.id)
 
+    load = partial(load_bot, stored=stored)
     level_map = load_named(document, ("map",), protocol.map, load_map)
-    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot)
+    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load)
     opponents = tuple(
-        load_named(document, ("opponents", place), name, load_bot)
+        load_named(document, ("opponents", place), name, load)
         for place, name in enumerate(protocol.opponents)
     )
     return Study(protocol, consent, bots, tutor, opponents, level_map, bake(level_map, protocol.rules.radius))

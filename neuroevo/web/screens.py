@@ -21,7 +21,6 @@ class Button:
     id: str
     label: str
     aside: bool = False
-    confirmation: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,12 +43,15 @@ class Sheet:
     questions: Sequence[Blank] = ()
     answers: Mapping[str, str] = field(default_factory=dict)
     table: Sequence[Sequence[str]] = ()
+    heading: str = ""  # small, above the title
 
     def opening(self) -> dict[str, Any]:
         return {"type": "sheet", **asdict(self)}
 
     def takes(self, question: str, answer: str) -> bool:
-        return any(each.id == question and answer in (each.choices or [answer]) for each in self.questions)
+        return any(
+            each.id == question and answer in ("", *(each.choices or [answer])) for each in self.questions
+        )
 
 
 class LiveMatch:

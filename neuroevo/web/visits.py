@@ -23,7 +23,12 @@ CONTROLS = (
     "W, A, S and D move. The mouse aims, and a click fires. Space jumps, and Esc pauses. "
     "Walk over an item to take it, and keep out of the black pits. Each kill scores a point."
 )
-WITHDRAW = Button("withdraw", "Stop taking part", aside=True, confirmation="Do you want to leave the study?")
+STOP = Button("stop", "Stop taking part", aside=True)
+WAYS_TO_STOP = (
+    Button("back", "Go back"),
+    Button("leave", "Leave, and keep my answers so far"),
+    Button("withdraw", "Leave, and do not use my answers"),
+)
 
 
 def setup_for(study: Study, bot: str | None) -> Setup:
@@ -40,12 +45,14 @@ class Visits:
         """`tell` is for the researcher, and never names a bot, as the participant may see it too."""
         self._folder, self._study, self._tell = folder, study, tell
         self._everyone = {each.number: each for each in folder.participants()}
-        self._number = max(self._everyone, default=0)
-        self._declined = False
+        self._number = max([folder.manifest().enrolled, *self._everyone])
+        self._pressed = ""
 
     def screen(self) -> Sheet | LiveMatch:
-        if not self._number or self._current.step == "left":
+        if self._number not in self._everyone or self._current.step == "left":
             return self._welcome()
+        if self._pressed == STOP.id:
+            return Sheet(f"{self._number}-stop", "Stop taking part?", buttons=WAYS_TO_STOP)
         step, protocol = self._current.step, self._study.protocol
         match step:
             case "background":
@@ -87,13 +94,13 @@ class Visits:
         self._change(answers=answers | {step: answers.get(step, {}) | {question: value}})
 
     def press(self, button: str) -> None:
-        self._declined = button == "decline"
+        self._pressed = button
         if button == "agree":
             self._enrol()
-        elif button == WITHDRAW.id:
+        elif button in ("leave", "withdraw"):
             self._folder.journal_file(self._number, self._current.step).unlink(missing_ok=True)
-            self._change(step="thanks", withdrew=True)
-            self._tell(f"Participant {self._number} has withdrawn.")
+            self._change(step="thanks", left_early=True, withdrew=button == "withdraw")
+            self._tell(f"Participant {self._number} has left early.")
         elif button == "on":
             self._change(step=self._first_step(STEPS.index(self._current.step) + 1))
             if self._current.step == "thanks":
@@ -125,6 +132,7 @@ class Visits:
         first, second = (bot.name for bot in self._study.bots)
         orders = [each.order for each in self._everyone.values() if not each.withdrew]
         order = min((first, second), (second, first), key=orders.count)
+        self._folder.write_manifest(self._folder.manifest().model_copy(update={"enrolled": self._number + 1}))
         today = datetime.date.today().isoformat()
         self._save(
             Participant(number=self._number + 1, consented_on=today, order=order, step=self._first_step(0))
@@ -143,7 +151,7 @@ class Visits:
 
     def _welcome(self) -> Sheet:
         name = f"{self._number + 1}-welcome"
-        if self._declined:
+        if self._pressed == "decline":
             return Sheet(
                 f"{name}-declined", "Thank you", "Nothing was saved.", [Button("back", "Next participant")]
             )
@@ -153,10 +161,9 @@ class Visits:
     def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
         step = self._current.step
         blanks = [Blank(each.id, each.text, each.options, each.scale or ()) for each in questions]
-        buttons = [Button("on", "Continue"), WITHDRAW]
-        return Sheet(
-            f"{self._number}-{step}", title, text, buttons, blanks, self._current.answers.get(step, {})
-        )
+        buttons, answers = [Button("on", "Continue"), STOP], self._current.answers.get(step, {})
+        heading = f"Participant {self._number}"
+        return Sheet(f"{self._number}-{step}", title, text, buttons, blanks, answers, heading=heading)
 
     def _match(self, title: str, bot: str | None) -> LiveMatch:
         """A participant's rounds share a seed. Each pair of participants starts from the other end."""
@@ -164,7 +171,7 @@ class Visits:
         seed = self._study.protocol.seed + 2 * self._number + (self._number - 1) // 2 % 2
         setup = setup_for(self._study, bot)
         return LiveMatch(
-            title, setup, self._study.map, seed, WITHDRAW, read_orders(journal), partial(add_order, journal)
+            title, setup, self._study.map, seed, STOP, read_orders(journal), partial(add_order, journal)
         )
 
 

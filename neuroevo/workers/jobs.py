@@ -6,6 +6,8 @@ import traceback
 from collections.abc import Callable, Generator, Hashable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from arena.inputs import BotError
+
 Result = TypeVar("Result")
 
 MATCHES_PER_JOB = 20
@@ -74,6 +76,8 @@ class Desk:
         for job in batch.jobs:
             try:
                 results.append(batch.function(self._shared[batch.key], job))
+            except BotError as error:
+                return Reply([], 0.0, str(error))
             except Exception:
                 return Reply([], 0.0, f"The job for {job} failed:\n{traceback.format_exc().rstrip()}")
         return Reply(results, time.perf_counter() - start)

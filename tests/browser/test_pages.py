@@ -180,6 +180,8 @@ def test_a_study_is_completed_across_a_reload_and_a_crash(page, tmp_path):
         go_on("About you")
         play("Practice")
         play("Round 1 of 2")
+        rate("seen", 3)
+        page.get_by_role("button", name="Clear").click()
         rate("followed", 5)
         page.reload()
         expect(page.locator("[name=followed]").nth(4)).to_be_checked()
@@ -201,16 +203,18 @@ def test_a_study_is_completed_across_a_reload_and_a_crash(page, tmp_path):
         go_on("The second teammate")
         page.get_by_label("The second teammate").check()
         go_on("Last questions")
-        page.get_by_role("button", name="Next participant").click()
+        page.get_by_role("button", name="Next participant").dblclick(delay=30)
         expect(page.locator("h1")).to_have_text("Welcome")
         page.close()
 
+    assert len(list(tmp_path.glob("study/participants/*"))) == 1
     assert not any(name in text.lower() for text in received for name in ("jude", "ethan"))
     found = json.loads(
         neuroevo("study", "analyse", tmp_path / "study", "--json", "--out", tmp_path / "r").out
     )
     assert [bot["mean"] for bot in found["questions"]["followed"]["bots"]] == [5, 1]
     assert (found["bots"], found["preference"]["counts"]) == (["jude", "ethan"], [0, 1])
+    assert found["questions"]["seen"]["bots"][0]["n"] == 0
     assert "shooters" in found["preference_by_background"]
     assert "'=1+1 <script>" in (tmp_path / "r/answers.csv").read_text("utf-8")
     assert "<script>" not in (tmp_path / "r/report.html").read_text("utf-8")

@@ -10,8 +10,8 @@ from PIL import Image
 from arena.replay.recording import read_recording
 from commandline import neuroevo, refusal, status
 from neuroevo.bots import load_bot
-from neuroevo.cli.setups import recorded
 from neuroevo.comparing.cast import read_match
+from neuroevo.setups import recorded
 
 
 @pytest.fixture(scope="module")

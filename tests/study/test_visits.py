@@ -40,6 +40,7 @@ def test_the_order_is_counterbalanced_among_those_who_stay(tmp_path):
         go_to(visits, "Welcome")
         visits.press("decline" if conduct == "decline" else "agree")
         if conduct == "withdraw":
+            visits.press("stop")
             visits.press("withdraw")
         go_to(visits, "Thank you")
     found = read_responses(tmp_path)
@@ -70,6 +71,36 @@ def test_a_crash_in_a_round_goes_on_from_the_same_tick(tmp_path):
     assert begin(tmp_path).screen().match.world.tick == 502
 
 
+def test_one_who_leaves_may_let_their_answers_count(tmp_path):
+    visits = begin(tmp_path, *SHORT)
+    go_to(visits, "The first teammate")
+    visits.answer("helpful", "2")
+    for button in "stop", "back":
+        visits.press(button)
+    assert visits.screen().answers == {"helpful": "2"}
+    for button in "stop", "leave":
+        visits.press(button)
+    found = read_responses(tmp_path)
+    assert {bot: played.ratings for bot, played in found.people[0].rounds.items()} == {"jude": {"helpful": 2}}
+    assert "Counted, although they have not finished: 1." in found.notes
+
+
+def test_the_number_of_someone_who_was_erased_is_not_given_again(tmp_path):
+    begin(tmp_path, *SHORT).press("agree")
+    (tmp_path / "participants/0001.json").unlink()
+    begin(tmp_path).press("agree")
+    assert [each.participant for each in read_responses(tmp_path).people] == ["2"]
+
+
+def test_until_someone_takes_part_a_study_can_change(tmp_path):
+    begin(tmp_path, *SHORT)
+    begin(tmp_path, "round_seconds=7")
+    assert (
+        StudyFolder(tmp_path).protocol().round_seconds,
+        StudyFolder(tmp_path).protocol().tutorial_seconds,
+    ) == (7, 0)
+
+
 def test_the_questions_come_from_a_file(tmp_path):
     (tmp_path / "mine.toml").write_text(
         'background = []\n[[after_round]]\nid = "Fun"\ntext = "Was it fun?"\nscale = ["No", "Yes"]'
@@ -78,7 +109,7 @@ def test_the_questions_come_from_a_file(tmp_path):
     visits.press("agree")
     assert visits.screen().title == "Round 1 of 2"
     go_to(visits, "The first teammate")
-    assert [visits.screen().takes("fun", answer) for answer in ("5", "6", "")] == [True, False, False]
+    assert [visits.screen().takes("fun", answer) for answer in ("5", "6", "")] == [True, False, True]
     visits.answer("fun", "4")
     assert read_responses(tmp_path / "study").people[0].rounds["jude"].ratings == {"fun": 4}
 
@@ -95,7 +126,7 @@ def test_the_questions_come_from_a_file(tmp_path):
     ],
 )
 def test_a_study_cannot_change_once_it_has_begun(tmp_path, words, cause):
-    begin(tmp_path, *SHORT)
+    begin(tmp_path, *SHORT).press("agree")
     assert cause in refusal("study", "run", *words, "--out", tmp_path)
 
 

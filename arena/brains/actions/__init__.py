@@ -6,12 +6,14 @@ because it cannot act. Its further parameters are the numbers that a bot file ca
 
 import inspect
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple, get_args
 
 from arena.brains.actions.collecting import collect, fetch_weapon, seek_health, tour
 from arena.brains.actions.company import follow, wait
 from arena.brains.actions.fighting import charge, chase, network, retreat, skirmish, steer, turn_to_attacker
 from arena.brains.actions.habits import double_back, hold, pause
+from arena.brains.actions.moving import drive, go_to
 from arena.compiled.jit import switch
 
 ACTIONS: tuple[Callable[..., bool], ...] = (
@@ -30,6 +32,8 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     hold,
     pause,
     double_back,
+    go_to,
+    drive,
     wait,
 )
 
@@ -42,6 +46,7 @@ class Parameter(NamedTuple):
     high: float
 
 
+@cache
 def parameters(action: Callable[..., bool]) -> dict[str, Parameter]:
     """Each is declared as `name: Annotated[float, low, high] = default`."""
     further = list(inspect.signature(action).parameters.values())[2:]

@@ -13,8 +13,8 @@ export class Link {
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
-  press(screen, { id, confirmation }) {
-    if (!confirmation || confirm(confirmation)) this.send({ type: "press", screen, button: id });
+  end() {
+    this.socket.onclose = null;
   }
 
   #connect() {
@@ -22,7 +22,7 @@ export class Link {
     this.socket.onopen = () => this.onNotice("");
     this.socket.onmessage = ({ data }) => this.onMessage(JSON.parse(data));
     this.socket.onclose = ({ code }) => {
-      if (code === TAKEN_OVER) return this.onNotice("This is now open in another tab. Reload to bring it back here.");
+      if (code === TAKEN_OVER) return this.onNotice("This is now open in another tab. Reload to bring it back here.", true);
       this.onNotice("The server is not answering. This page will go on when it is back.");
       setTimeout(() => this.#connect(), RETRY_MILLISECONDS);
     };

@@ -16,7 +16,7 @@ export class Match {
     Object.assign(this, { screen, link, hud: new Hud(screen), stage: new Stage(canvas, screen.map, screen.radius) });
     Object.assign(this, { glimpse: null, events: [], origins: new Map(), sent: { at: 0 }, ending: new AbortController() });
     const view = element("div.view", {}, canvas, ...this.hud.overlays);
-    this.leave = element("button.leave", { onclick: () => link.press(screen.id, screen.button) }, screen.button.label);
+    this.leave = element("button.leave", { onclick: () => link.send({ type: "press", screen: screen.id, button: screen.button.id }) }, screen.button.label);
     this.node = element("div.match", {}, view, this.hud.help, this.leave);
     const on = {
       change: () => this.#sendControls(),

@@ -3,54 +3,72 @@
 import { element } from "dom";
 
 export class Sheet {
-  // `unsaved` holds, by question, the answers to this screen that the server has not confirmed.
-  constructor(screen, link, unsaved = new Map()) {
+  constructor(screen, link) {
+    // The answers that the server has not confirmed, by question. They outlive a reload.
+    const unsaved = new Map(JSON.parse(sessionStorage.getItem(location.pathname + screen.id) ?? "[]"));
     Object.assign(this, { id: screen.id, link, unsaved, status: element("span.quiet", { role: "status" }) });
     const rows = screen.table.map((row) => element("tr", {}, ...row.map((cell) => element("td", {}, cell))));
     const [main, aside] = [false, true].map((aside) => screen.buttons.filter((button) => button.aside === aside));
     this.node = element(
       "div.sheet",
       {},
+      element("p.quiet", {}, screen.heading),
       element("h1", {}, screen.title),
       element("p.text", {}, screen.text),
       ...screen.questions.map((question) => this.#question(question, unsaved.get(question.id) ?? screen.answers[question.id])),
       element("div.buttons", {}, ...main.map(this.#button, this), this.status, ...aside.map(this.#button, this)),
       ...(rows.length ? [element("p"), element("table", {}, ...rows)] : []),
     );
-    for (const [question, value] of unsaved) this.#answer(question, value);
+    this.resume();
+  }
+
+  // Send again whatever may have been lost.
+  resume() {
+    for (const [question, value] of this.unsaved) this.#answer(question, value);
   }
 
   receive({ type, question, value }) {
     if (type !== "saved" || this.unsaved.get(question) !== value) return;
     this.unsaved.delete(question);
-    if (!this.unsaved.size) this.status.textContent = "Saved";
+    this.#remember();
   }
 
-  close() {}
+  close() {
+    sessionStorage.clear();
+  }
+
+  #remember() {
+    sessionStorage.setItem(location.pathname + this.id, JSON.stringify([...this.unsaved]));
+    this.status.textContent = this.unsaved.size ? "Saving…" : "Saved";
+  }
 
   #answer(question, value) {
     this.unsaved.set(question, value);
-    this.status.textContent = "Saving…";
+    this.#remember();
     this.link.send({ type: "answer", screen: this.id, question, value });
   }
 
-  #button(button, place) {
+  #button({ id, label, aside }, place) {
     const onclick = () => {
-      for (const [question, value] of this.unsaved) this.#answer(question, value);
-      this.link.press(this.id, button);
+      this.resume();
+      this.link.send({ type: "press", screen: this.id, button: id });
     };
-    return element(button.aside ? "button.aside" : place ? "button" : "button.primary", { onclick }, button.label);
+    return element(aside ? "button.aside" : place ? "button" : "button.primary", { onclick }, label);
   }
 
   #question({ id, text, choices, ends, longest }, answer) {
-    const option = (choice) => {
-      const onchange = () => this.#answer(id, choice);
-      return element("label", {}, element("input", { type: "radio", name: id, checked: choice === answer, onchange }), choice);
+    const radios = choices.map((choice) =>
+      element("input", { type: "radio", name: id, checked: choice === answer, onchange: () => this.#answer(id, choice) }),
+    );
+    const clear = () => {
+      for (const radio of radios) radio.checked = false;
+      this.#answer(id, "");
     };
-    const [low, high] = ends.map((end) => element("span.quiet", {}, end));
+    const [low = "", high = ""] = ends.map((end) => element("span.quiet", {}, end));
+    const options = radios.map((radio, place) => element("label", {}, radio, choices[place]));
     const oninput = ({ target }) => this.#answer(id, target.value.toWellFormed());
     const field = choices.length
-      ? element("div.choices", {}, low ?? "", ...choices.map(option), high ?? "")
+      ? element("div.choices", {}, low, ...options, high, element("button.aside", { onclick: clear }, "Clear"))
       : element("textarea", { name: id, rows: 2, maxLength: longest, value: answer ?? "", ariaLabel: text, oninput });
     return element("fieldset", {}, element("legend", {}, text), field);
   }

@@ -5,6 +5,7 @@ import { LIFETIMES, mixAngles } from "stage";
 const TRAIL_SECONDS = 2.5;
 const FEED_SECONDS = 4;
 const LONGEST_LABEL = 24;
+const MOST_LABELS = 6; // more names would hide the match, so numbers stand for them
 
 const radians = (degrees) => (degrees * Math.PI) / 180;
 
@@ -26,10 +27,11 @@ export class Tape {
     Object.assign(this, recording);
     this.lastFrame = this.score[0].length - 1;
     this.deaths = this.events.filter(([, what]) => what === "death");
-    this.cast = this.agents.map(({ bot, team }, index) => ({
-      role: team ? "opponent" : index ? "player" : "companion",
-      label: bot.length > LONGEST_LABEL ? `${bot.slice(0, LONGEST_LABEL - 1)}…` : bot,
-    }));
+    this.cast = this.agents.map(({ bot, team }, index) => {
+      const name = bot.length > LONGEST_LABEL ? `${bot.slice(0, LONGEST_LABEL - 1)}…` : bot;
+      const shared = this.agents.filter((other) => other.bot === bot).length > 1;
+      return { role: team ? "opponent" : index ? "player" : "companion", label: shared ? `${name} ${index + 1}` : name };
+    });
     this.player = this.agents[this.agents[1].team ? 0 : 1];
   }
 
@@ -80,6 +82,7 @@ export class Tape {
       ...state,
       ...this.cast[index],
       index,
+      label: this.agents.length > MOST_LABELS && index !== selected ? String(index + 1) : this.cast[index].label,
       health: state.health / this.full_health,
       flash: effects.some(({ what, victim }) => what === "damage" && victim === index) ? 0.6 : 0,
       selected: index === selected,

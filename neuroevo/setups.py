@@ -10,7 +10,6 @@ from arena.replay.recording import Recording
 from arena.rules import Seconds, read_rules
 from neuroevo.bots import load_team, warn_of_other_rules
 from neuroevo.catalog import blaming
-from neuroevo.cli.options import split_names
 from neuroevo.maps import load_map
 from neuroevo.progress import progress
 
@@ -20,15 +19,14 @@ class _Length(Settings):
 
 
 def read_team(option: str, names: str) -> tuple[Bot, ...]:
-    return load_team(option, split_names([names]))
+    return load_team(option, [name for name in map(str.strip, names.split(",")) if name])
 
 
 def read_setup(
-    team: tuple[Bot, ...], against: str, map_name: str, seconds: float, changes: list[str] | None
+    team: tuple[Bot, ...], opponents: tuple[Bot, ...], map_name: str, seconds: float, changes: list[str]
 ) -> tuple[Setup, Map]:
-    opponents = read_team("--against", against)
     Document("", {"seconds": seconds}, overrides={("seconds",): "--seconds"}).validate(_Length)
-    rules = read_rules(changes or [])
+    rules = read_rules(changes)
     with blaming("--map"):
         level_map = load_map(map_name)
     warn_of_other_rules(team + opponents, rules)

@@ -1,0 +1,73 @@
+"""Which corners might be in sight of a point."""
+
+from arena.compiled.jit import compiled, slicer, subroutine
+from arena.compiled.maths import length, unit
+from arena.compiled.records import Table, rows
+from arena.maps.level import Level
+from arena.maps.segments import FAR, NO_HIT, cell_of, trace
+
+_WIDEST_GAP = 0.1  # between two rays, along the side of a square of side 2
+
+
+class Sweep:
+    """Scratch space for a large map."""
+
+    marks: Table[int]  # for each cell, the last sweep that took its corners; the last row counts the sweeps
+    corners: Table[int]
+    count: int
+
+
+@slicer
+def corners_around(level: Level, sweep: Sweep, x: float, y: float) -> list[int]:
+    """On a small map, all that can be seen, from a baked list. On a large one, those that rays come near."""
+    if level.large:
+        _sweep(level, sweep, x, y)
+        return rows(sweep.corners)[: sweep.count]
+    starts, cell = rows(level.corner_starts), cell_of(level.vistas, x, y)
+    return rows(level.corners_by_cell)[starts[cell] : starts[cell + 1]]
+
+
+@subroutine
+def _sweep(level: Level, sweep: Sweep, x: float, y: float) -> None:
+    """Rays all round, closer together the further they reach, so that they skip no cell."""
+    rows(sweep.marks)[-1] += 1
+    sweep.count, former = 0, NO_HIT
+    for side in range(4):
+        along = -1.0
+        while along < 1:
+            sign = 1.0 if side < 2 else -1.0
+            dx, dy = unit(sign, sign * along) if side % 2 else unit(-sign * along, sign)
+            reach, struck = _follow(level, sweep, x, y, dx, dy)
+            along += min(_WIDEST_GAP, 2 * level.vistas.cell / max(reach, 1.0))
+            if struck != NO_HIT and struck != former:
+                # The far end of a narrow passage shows only to a ray that runs along its wall.
+                wall, former = rows(level.barriers.segments)[struck], struck
+                if length(wall.dx, wall.dy) > level.vistas.cell:
+                    dx, dy = unit(wall.dx, wall.dy)
+                    _follow(level, sweep, x, y, dx, dy)
+                    _follow(level, sweep, x, y, -dx, -dy)
+
+
+@subroutine
+def _follow(level: Level, sweep: Sweep, x: float, y: float, dx: float, dy: float) -> tuple[float, int]:
+    """Take the corners of the cells beside one ray. Returns what `trace` does."""
+    grid = level.vistas
+    reach, struck = trace(level.barriers, x, y, dx, dy, FAR)
+    reach = min(reach, grid.cell * (grid.columns + grid.lines))
+    for step in range(int(reach / grid.cell) + 2):
+        distance = min(step * grid.cell, reach)
+        middle = cell_of(grid, x + dx * distance, y + dy * distance)
+        for line in range(middle - grid.columns, middle + grid.columns + 1, grid.columns):
+            for cell in range(max(line - 1, 0), min(line + 2, grid.columns * grid.lines)):
+                _take(level, sweep, cell)
+    return reach, struck
+
+
+@compiled
+def _take(level: Level, sweep: Sweep, cell: int) -> None:
+    marks, starts = rows(sweep.marks), rows(level.corner_starts)
+    if marks[cell] != marks[-1]:
+        marks[cell] = marks[-1]
+        for corner in rows(level.corners_by_cell)[starts[cell] : starts[cell + 1]]:
+            rows(sweep.corners)[sweep.count] = corner
+            sweep.count += 1
