@@ -1,6 +1,6 @@
 """Measure the figures of docs/results.md, and print them as its tables.
 
-    python scripts/results.py [teammates] [calibration] [skill] [stuck] [ethan] [quick] [paper]
+    python scripts/results.py [teammates] [calibration] [skill] [stuck] [ethan] [quick] [paper] [physics]
 
 No figure comes from a seed that a run trains or chooses on.
 """
@@ -24,6 +24,7 @@ from arena.maps.baked import BakedMap
 from arena.match import Setup
 from arena.metrics.table import METRICS, Tallies
 from arena.rules import Rules
+from neuroevo.analysis.pages import select, with_margin
 from neuroevo.analysis.statistics import Sample, difference, holm, mean_of, plain_mean
 from neuroevo.bots import load_bot, simulated_players
 from neuroevo.catalog import DEFAULT_MAP, find, shipped
@@ -132,10 +133,10 @@ def best_constant_outputs(bot: Bot, scores: Callable[[list[Bot], int], list[floa
 
 
 def compared(
-    scheduler: Scheduler, bots: Sequence[Bot], against: str, matches: int, **more: Any
+    scheduler: Scheduler, bots: Sequence[Bot], against: str, matches: int, *changes: str, **more: Any
 ) -> Comparison:
     amounts = {"matches": matches, "seconds": 120, "seed": 0, "metric": [], "partner": [], "map": []} | more
-    design = read_design(["idle", "idle"], [against] * 2, [], **amounts)
+    design = read_design(["idle", "idle"], [against] * 2, changes, **amounts)
     played = Played(replace(design, contenders=tuple(Contender(bot.name, (bot,)) for bot in bots)))
     scheduler.drive([played.play()])
     return Comparison(played)
@@ -173,6 +174,27 @@ def teammates(scheduler: Scheduler) -> None:
             print(
                 f"hybrid: together {kept:.0%} and crowding {crowds:.0%} of Jude's, gap closed {closed:.0%}\n"
             )
+
+
+def physics(scheduler: Scheduler) -> None:
+    """The same seeds under both, beside every simulated player on every map."""
+    bots, metrics = list(map(load_bot, ["jude", "ethan", "hybrid"])), [*HEADLINES, "collisions", "stuck"]
+    both = [
+        compared(scheduler, bots, "native", 960, f"physics={name}", metric=metrics)
+        for name in ("compiled", "pymunk")
+    ]
+    table(*metrics_table(both[0].to_json()))
+    table(*metrics_table(both[1].to_json()))
+
+    def change(bot: Bot, metric: str) -> str:
+        ours, theirs = (
+            np.array([row[metric] for row in select(each.matches, bot=bot.name)], float) for each in both
+        )
+        mean = plain_mean((theirs - ours)[~np.isnan(theirs - ours)])
+        return with_margin({"mean": mean.value, "high": mean.high})
+
+    rows = ([f"`{metric}`", *(change(bot, metric) for bot in bots)] for metric in metrics)
+    table(["pymunk less compiled", *(bot.name for bot in bots)], rows)
 
 
 def calibration(scheduler: Scheduler) -> None:
@@ -241,7 +263,7 @@ def paper(scheduler: Scheduler) -> None:
 
 
 SECTIONS: dict[str, Callable[[Scheduler], None]] = {
-    each.__name__: each for each in (teammates, calibration, skill, stuck, ethan, quick, paper)
+    each.__name__: each for each in (teammates, calibration, skill, stuck, ethan, quick, paper, physics)
 }
 
 if __name__ == "__main__":
