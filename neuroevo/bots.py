@@ -14,6 +14,7 @@ from arena.rules import MAX_TEAM, Rules
 from neuroevo.catalog import NotFoundError, blaming, find, is_shipped, shipped, typed_path
 from neuroevo.store.folder import RunFolder
 from neuroevo.store.groups import GroupFolder, runs_in
+from neuroevo.store.network_files import is_network_file, read_network_bot
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,8 @@ def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False) -> Bot:
         if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
             return load(RunFolder.open(run.path), number)
     path = find_bot(name, folder)
+    if is_network_file(path):
+        return read_network_bot(path, load_bot("hybrid"))
     bot = read_bot(path, find_bot)
     if bot.uses_network and not bot.network and not to_evolve:
         fix = 'Add network = "FILE.json", or name this bot in an experiment to evolve one'
