@@ -15,6 +15,7 @@ from neuroevo.cli import (
     bots,
     compare,
     evolve,
+    export,
     maps,
     match,
     play,
@@ -41,6 +42,7 @@ for command in (
     compare.compare,
     replay.replay,
     play.play,
+    export.export,
     bots.bots,
     maps.maps,
 ):

@@ -1,0 +1,40 @@
+"""`neuroevo export`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.inputs import InputError
+from neuroevo.cli import options
+from neuroevo.cli.output import show
+
+SUFFIXES = ".json", ".onnx", ".py"
+
+
+def export(
+    name: Annotated[
+        str, typer.Argument(metavar="BOT", help="A shipped name, a file, a run, RUN#ID or RUN@GENERATION.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="neat-python's .json, an .onnx model, or one .py file.")
+    ],
+    double: Annotated[
+        bool, typer.Option("--double", help="Make an ONNX model of doubles, as the engine uses.")
+    ] = False,
+) -> None:
+    """Save a bot's network with all that a port to another game needs."""
+    options.check_picture_path(out, *SUFFIXES)
+    if double and out.suffix.lower() != ".onnx":
+        raise InputError(f"--double: is for .onnx alone, as {out} holds doubles anyway. Leave it out.")
+
+    from neuroevo.bots import load_team
+    from neuroevo.exporting.destination import check_destination
+    from neuroevo.exporting.export import export_bot
+    from neuroevo.store.files import check_writable
+
+    (bot,) = load_team("BOT", [name])
+    check_writable(out.parent)
+    check_destination(out, name)
+    export_bot(bot, out, double)
+    show(str(out))

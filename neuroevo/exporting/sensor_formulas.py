@@ -1,0 +1,123 @@
+"""Each input of a network as a Python expression, over terms that any game can supply."""
+
+from itertools import pairwise
+
+from arena.brains.sensor_choice import Sensors
+from arena.brains.sensors import (
+    AGENT_SCALE,
+    DISTANCE_CAP,
+    EDGE_WITHIN,
+    FULL_HEALTH,
+    RECENT_SECONDS,
+    WALL_SCALE,
+)
+from arena.engine.aim import STILL_SPEED
+from arena.engine.sight import EXPECTED_SECONDS, FIRING_SECONDS
+
+TERMS = {
+    "space": "Seen from above, x grows to the right and y downward; z is height. Angles are in degrees, "
+    "times in seconds, and distances in the units of `game`. True is 1 and false is 0.",
+    "me": "The bot's own agent.",
+    "enemies, mates": "The agents of the other team, and the others of its own, dead or alive.",
+    "enemy, mate": "The one of those that is seen and has the least distance, or None.",
+    "any_mate": "The living teammate with the least distance, seen or not, or None.",
+    "crosshair_enemy": "Of the seen agents, take the first whose circle of `radius` a ray straight ahead "
+    "meets. That agent if it is an enemy, and otherwise None.",
+    "wall_distance(angle)": "From the bot's centre to the first wall, along a ray that many degrees to the "
+    "right of its facing. Agents and pits do not stop the ray.",
+    "pit_distance": "From the bot's centre to the closest edge of a pit, or infinity.",
+    ".distance": "From the bot's centre to that agent's, along the ground.",
+    ".distance_3d": "hypot(distance, z - me.z)",
+    ".angle": "Between the bot's facing and the way to that agent, from 0 to 180.",
+    ".on_right": "Whether that agent is to the right of the bot's facing, or exactly ahead or behind.",
+    ".seen": "It is alive, its angle is at most half of `field_of_view`, and no wall lies between the two "
+    f"centres. An enemy not seen for over {EXPECTED_SECONDS:g} s must first be so for `reaction` seconds.",
+    ".sensed": "It is seen; or it is alive and within `hearing`, with no wall between; or it is a living "
+    "teammate and `teammate_markers` is on.",
+    ".z, .speed": "Its height above the ground, and its speed along it.",
+    ".health, .armour": "Its points of each. The dead have no health.",
+    ".fired_ago, .hurt_ago, .dealt_ago": "The time since it last fired, was hurt, and hurt an enemy. "
+    "Infinity if it has not in this life.",
+    ".touching_agent, .touching_wall": "Whether it was pressed against one during the last tick.",
+}
+
+
+def sensor_formulas(sensors: Sensors) -> dict[str, str]:
+    """By the name of the input, in the network's order."""
+    groups = _groups(sensors)
+    return dict(zip(sensors.names, (text for group in sensors.groups for text in groups[group]), strict=True))
+
+
+def _groups(sensors: Sensors) -> dict[str, list[str]]:
+    healths = f"o.health / {FULL_HEALTH:g} for o in mates"
+    return {
+        "crosshair": [f"{_nearness('crosshair_enemy.distance')} if crosshair_enemy else 0"],
+        "walls": [f"exp(-wall_distance({_exact(angle)}) / {WALL_SCALE:g})" for angle in sensors.ray_angles],
+        "enemy_slices": _slices("enemies", sensors),
+        "enemy_sides": _sides("enemies"),
+        "mate_slices": _slices("mates", sensors),
+        "mate_sides": _sides("mates"),
+        "closest": _capped("enemy") + _capped("mate"),
+        "conduct": _conduct("enemy") + _conduct("mate"),
+        "body": [
+            "me.armour / 100",
+            "me.health / 100",
+            "me.z == 0",
+            f"me.hurt_ago <= {RECENT_SECONDS:g}",
+            "me.touching_agent",
+            f"me.dealt_ago <= {RECENT_SECONDS:g}",
+            "me.touching_wall",
+            f"pit_distance < {EDGE_WITHIN:g}",
+        ],
+        "mate_range": _capped("any_mate"),
+        "mate_health": [
+            f"max([{healths}], default=0)",
+            f"min([{healths}], default=0)",
+            f"sum([{healths}]) / max(len(mates), 1)",
+        ],
+    }
+
+
+_SIDES = "not o.on_right", "o.on_right"
+
+
+def _slices(agents: str, sensors: Sensors) -> list[str]:
+    spans = [
+        f"{_exact(inner)} < o.angle <= {_exact(outer)}" if inner else f"o.angle <= {_exact(outer)}"
+        for inner, outer in pairwise(sensors.slice_edges)
+    ]
+    return [
+        _nearest(agents, "o.distance", f"o.sensed and {side} and {span}") for side in _SIDES for span in spans
+    ]
+
+
+def _sides(agents: str) -> list[str]:
+    return [_nearest(agents, "o.distance_3d", f"o.seen and {side}") for side in _SIDES]
+
+
+def _capped(agent: str) -> list[str]:
+    return [
+        _nearness(f"(min({agent}.{distance}, {DISTANCE_CAP:g}) if {agent} else {DISTANCE_CAP:g})")
+        for distance in ("distance_3d", "distance")
+    ]
+
+
+def _conduct(agent: str) -> list[str]:
+    conditions = (
+        f"{agent}.fired_ago < {FIRING_SECONDS:g}",
+        f"({agent}.z == 0 and {agent}.speed < {STILL_SPEED:g})",
+        f"{agent}.z > 0",
+    )
+    return [f"{condition} if {agent} else 0" for condition in conditions]
+
+
+def _nearest(agents: str, distance: str, condition: str) -> str:
+    return f"max([{_nearness(distance)} for o in {agents} if {condition}], default=0)"
+
+
+def _nearness(distance: str) -> str:
+    return f"exp(-{distance} / {AGENT_SCALE:g})"
+
+
+def _exact(number: float) -> str:
+    return repr(number).removesuffix(".0")
