@@ -2,14 +2,18 @@
 
 import ast
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum, auto
+from functools import lru_cache
+from typing import NamedTuple
 
 from arena.inputs import shorten, unknown
 
 MAX_LENGTH = 400
 MAX_STEPS = 128
 MAX_NUMBER = 1e12
+MAX_POWER = 8  # a power is multiplied out, which gives the same bits everywhere
+MAX_NESTING = 16  # of names that stand for expressions
 
 
 class Op(IntEnum):
@@ -32,6 +36,7 @@ class Op(IntEnum):
     MIN = auto()
     MAX = auto()
     DISTANCE = auto()
+    REMAINDER = auto()
 
 
 Step = tuple[Op, float]
@@ -42,6 +47,7 @@ _OPERATORS: dict[type[ast.AST], Op] = {
     ast.Sub: Op.SUBTRACT,
     ast.Mult: Op.MULTIPLY,
     ast.Div: Op.DIVIDE,
+    ast.Mod: Op.REMAINDER,
     ast.Lt: Op.LESS,
     ast.LtE: Op.AT_MOST,
     ast.Gt: Op.MORE,
@@ -53,33 +59,51 @@ _OPERATORS: dict[type[ast.AST], Op] = {
 }
 _ZERO = ast.Constant(0)
 _WORDS = {"true": 1.0, "false": 0.0}
-_SYNTAX = "Use names, numbers, + - * /, < <= > >= == !=, and, or, not, min(a, b), max(a, b) and abs(a)"
+_SYNTAX = "Use names, numbers, + - * / %, ** 2 to ** 8, comparisons, and, or, not, min, max, mean and abs"
 
 
-def parse_expression(text: str, names: Sequence[str], what: str) -> tuple[Step, ...]:
-    """The postfix program for `text`, over these names. Raises ValueError with advice."""
+def parse_expression(
+    text: str, names: Sequence[str], what: str, terms: Mapping[str, str] | None = None
+) -> tuple[Step, ...]:
+    """The postfix program for `text`, over these names and the `terms` that stand for expressions.
+
+    Raises ValueError with advice.
+    """
     steps: list[Step] = []
-    for step in _postfix(_syntax_tree(text, _SYNTAX), names, what):
+    for step in _postfix(_syntax_tree(text, _SYNTAX), _Scope(names, what, terms or {})):
         steps.append(step)
         if len(steps) > MAX_STEPS:
             raise ValueError(f"has more than {MAX_STEPS} names, numbers and operators. Split it")
     return tuple(steps)
 
 
-def parse_call(text: str) -> tuple[str, dict[str, float]]:
+def parse_call(text: str, terms: Mapping[str, str]) -> tuple[str, dict[str, float]]:
     """The name and arguments of `name` or `name(key=number, ...)`. Raises ValueError with advice."""
     advice = "Write a name with numbers by key, such as follow(distance=250)"
+
+    def number(node: ast.expr) -> float | None:
+        named = isinstance(node, ast.Name) and terms.get(node.id)
+        return _number(_syntax_tree(named, advice) if named else node)
+
     match _syntax_tree(text, advice):
         case ast.Name(id=name):
             return name, {}
         case ast.Call(func=ast.Name(id=name), args=[], keywords=keywords):
-            numbers = {word.arg: _number(word.value) for word in keywords}
+            numbers = {word.arg: number(word.value) for word in keywords}
             arguments = {key: value for key, value in numbers.items() if key and value is not None}
             if len(arguments) == len(keywords):
                 return name, arguments
     raise ValueError(f"cannot read {shorten(text)!r}. {advice}")
 
 
+class _Scope(NamedTuple):
+    names: Sequence[str]
+    what: str
+    terms: Mapping[str, str]
+    within: tuple[str, ...] = ()  # the terms that are being expanded
+
+
+@lru_cache(maxsize=1024)
 def _syntax_tree(text: str, advice: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise ValueError(f"is longer than the limit of {MAX_LENGTH} characters")
@@ -102,21 +126,33 @@ def _number(node: ast.expr) -> float | None:
     return None
 
 
-def _postfix(node: ast.expr, names: Sequence[str], what: str) -> Iterator[Step]:
+def _postfix(node: ast.expr, scope: _Scope) -> Iterator[Step]:
     def fold(op: Op, operands: Sequence[ast.expr]) -> Iterator[Step]:
-        yield from _postfix(operands[0], names, what)
+        yield from _postfix(operands[0], scope)
         for operand in operands[1:]:
-            yield from _postfix(operand, names, what)
+            yield from _postfix(operand, scope)
             yield op, 0.0
 
     if (number := _number(node)) is not None:
         yield Op.NUMBER, number
         return
     match node:
+        case ast.Name(id=name) if name in scope.terms:
+            if name in scope.within or len(scope.within) == MAX_NESTING:
+                raise ValueError(f"{name} is defined by itself, or through over {MAX_NESTING} other names")
+            inside = scope._replace(within=(*scope.within, name))
+            yield from _postfix(_syntax_tree(scope.terms[name], _SYNTAX), inside)
         case ast.Name(id=name):
-            if name not in names:
-                raise ValueError(unknown(what, name, names))
-            yield Op.NAME, float(names.index(name))
+            if name not in scope.names:
+                raise ValueError(unknown(scope.what, name, [*scope.names, *scope.terms]))
+            yield Op.NAME, float(scope.names.index(name))
+        case ast.BinOp(left=base, op=ast.Pow(), right=ast.Constant(value=int() as power)) if (
+            2 <= power <= MAX_POWER
+        ):
+            yield from fold(Op.MULTIPLY, [base] * power)
+        case ast.Call(func=ast.Name(id="mean"), args=[_, *_] as values, keywords=[]):
+            yield from fold(Op.ADD, values)
+            yield from ((Op.NUMBER, float(len(values))), (Op.DIVIDE, 0.0))
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
             yield from fold(_OPERATORS[type(op)], [left, right])
         case ast.BoolOp(op=op, values=values):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import probes
-from arena.brains.bot import Bot
+from arena.brains.bot import Bot, acting_rules
 from arena.brains.sensor_choice import Sensors
 from arena.compiled.hooks import Hooks
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
@@ -22,6 +22,7 @@ from arena.metrics.heat import HeatCounts, attach_heat
 from arena.metrics.table import Tallies
 from arena.rules import ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, Rules, Supply
 from arena.scripting.pilot import Pilot
+from arena.staging import Staging
 from arena.state.agent import Agent
 from arena.state.tally import Tally
 from arena.state.world import World
@@ -39,10 +40,16 @@ class Setup:
     team: tuple[Bot, ...]
     against: tuple[Bot, ...]
     rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
-    seconds: float = 120
+    seconds: float = 120  # at most, in a scenario
+    staging: Staging | None = None
 
     def __post_init__(self) -> None:
-        if not (1 <= len(self.team) <= MAX_TEAM and 1 <= len(self.against) <= MAX_TEAM):
+        if self.staging:
+            if not (1 <= len(self.team) <= 2 and len(self.against) == len(self.staging.enemy)):
+                raise ValueError(
+                    "a scenario takes a companion, perhaps a player, and a bot for each of its enemies"
+                )
+        elif not (1 <= len(self.team) <= MAX_TEAM and 1 <= len(self.against) <= MAX_TEAM):
             raise ValueError(f"a team has 1 to {MAX_TEAM} bots")
         if self.map.radius != self.rules.radius:
             raise ValueError(f"{self.map.name} was baked for another body radius")
@@ -112,6 +119,7 @@ class Match:
             agent.index, agent.team = index, int(index >= len(setup.team))
             _give_skill(agent, bot.skill, setup.rules)
             bot.attach(agent.brain)
+        self._waypoints = setup.staging.attach(world) if setup.staging else None
         self._attach_python()
 
     @property
@@ -136,7 +144,7 @@ class Match:
     def doing(self, agent: int) -> str:
         """The name of the rule that is acting, or the reason that a Python bot gave."""
         pilot = self.pilots.get(agent)
-        return pilot.reason if pilot else self.setup.bots[agent].rule_label(self.agents[agent].mind.rule)
+        return pilot.reason if pilot else self.setup.bots[agent].doing(self.agents[agent].mind)
 
     def used_network(self, agent: int) -> bool:
         """At its last decision."""
@@ -144,7 +152,7 @@ class Match:
         return (
             pilot.used_network
             if pilot
-            else self.agents[agent].mind.rule in self.setup.bots[agent].network_rules
+            else not self.setup.bots[agent].network_rules.isdisjoint(acting_rules(self.agents[agent].mind))
         )
 
     def _attach_python(self) -> None:

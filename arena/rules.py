@@ -126,6 +126,20 @@ class Aim(Settings):
     cone: Annotated[float, Field(ge=1, le=180)] = 15  # degrees off its facing within which an agent fires
 
 
+class Melee(Settings):
+    damage: Amount = 25
+    interval: Annotated[float, Field(ge=0.01, le=60)] = 0.5
+    reach: Annotated[float, Field(ge=10, le=1000)] = 110  # between the two centres
+
+
+class Energy(Settings):
+    """As shares of a full store. An agent that has drained it cannot fire until it is full again."""
+
+    per_shot: Share = 0
+    per_second: Factor = 0.5  # comes back
+    rest_seconds: Duration = 1  # after a shot, before it starts to
+
+
 Physics = Annotated[str, choice("physics", ("compiled", "pymunk"))]
 
 
@@ -140,14 +154,18 @@ class Rules(Settings):
     gravity: Annotated[float, Field(ge=100, le=10_000)] = 950
     air_control: Share = 0.35
     spawn_health: Annotated[float, Field(ge=1, le=10_000)] = 100
+    respawn: bool = True
     respawn_seconds: Duration = 1
     ammo_returns_after: Duration = 30
+    endless_ammo: bool = False
     pickup_reach: Annotated[float, Field(ge=30, le=200)] = 50
     burst_shots: Annotated[int, Field(ge=1, le=1000)] = 5  # until the spread is at its widest
     hearing: Distance = 1000
     friendly_fire: bool = False
     teammate_markers: bool = False
     aim: Aim = Aim()
+    melee: Melee = Melee()
+    energy: Energy = Energy()
     # Degrees, and degrees a second, at each skill.
     field_of_view: Annotated[tuple[Annotated[float, Field(ge=1, le=360)], ...], EACH_SKILL] = (
         62.5, 86, 109.5, 133, 156.5, 180, 191.5, 203,

@@ -8,6 +8,7 @@ from arena.compiled.jit import compiled, entry, subroutine
 from arena.compiled.records import numba_type
 from arena.engine.items import pick_up
 from arena.engine.life import respawn, settle_deaths
+from arena.engine.mission import pursue_mission
 from arena.engine.movement import move
 from arena.engine.sight import perceive
 from arena.engine.weapons import fly, shoot
@@ -25,6 +26,7 @@ def tick(world: World) -> None:
     fly(world)
     pick_up(world)
     settle_deaths(world)
+    pursue_mission(world)
     measure(world)
 
 

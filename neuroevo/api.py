@@ -16,7 +16,7 @@ from neuroevo.comparing.design import read_design
 from neuroevo.comparing.playing import Played
 from neuroevo.progress import progress
 from neuroevo.reporting.run_report import RunReport
-from neuroevo.setups import read_setup
+from neuroevo.setups import read_venue
 from neuroevo.workers.crews import hire
 from neuroevo.workers.jobs import MOST_WORKERS
 
@@ -33,9 +33,10 @@ def compare(
     *bots: Name,
     partners: Names = (),
     maps: Names = (),
-    against: Names = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
+    against: Names = (),
+    scenario: Name | None = None,
     matches: int = DEFAULT_MATCHES,
-    seconds: float = 120,
+    seconds: float | None = None,
     seed: int = 0,
     metrics: str | Sequence[str] = (),
     rules: Mapping[str, Any] | None = None,
@@ -50,8 +51,9 @@ def compare(
         raise InputError(f"workers: should be from 1 to {MOST_WORKERS}, not {workers}.")
     design = read_design(
         _texts(bots),
-        _texts(against),
+        load_team("--against", _texts(against)) if against else None,
         _changes(rules),
+        None if scenario is None else os.fspath(scenario),
         matches=matches,
         seconds=seconds,
         seed=seed,
@@ -90,7 +92,9 @@ def parallel_env(
     sides = side("team", team), side("against", against)
     if LEARNER not in sides[0] + sides[1]:
         raise InputError("team: no place is left for a learner. Put None in place of a bot.")
-    return ArenaEnv(read_setup(*sides, os.fspath(map), seconds, _changes(rules))[0])
+    return ArenaEnv(
+        read_venue(None, sides[1], [os.fspath(map)], seconds, _changes(rules)).checked_setup(sides[0], "team")
+    )
 
 
 def _changes(rules: Mapping[str, Any] | None) -> list[str]:

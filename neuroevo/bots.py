@@ -7,14 +7,13 @@ from pathlib import Path
 
 from arena import RULES_VERSION
 from arena.brains.bot import Bot
-from arena.brains.bot_file import read_bot
 from arena.brains.network import Origin
 from arena.inputs import Document, InputError
 from arena.rules import MAX_TEAM, Rules
 from neuroevo.catalog import NotFoundError, blaming, find, is_shipped, shipped, typed_path
+from neuroevo.store.bot_files import Family
 from neuroevo.store.folder import RunFolder
 from neuroevo.store.groups import GroupFolder, runs_in
-from neuroevo.store.network_files import is_network_file, read_network_bot
 from neuroevo.store.python_bots import is_python_bot, load_python_bot
 
 log = logging.getLogger(__name__)
@@ -32,9 +31,7 @@ def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False, stored: 
         if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
             return load(RunFolder.open(run.path), number)
     path = find_bot(name, folder)
-    if is_network_file(path):
-        return read_network_bot(path, load_bot("hybrid"))
-    bot = read_bot(path, find_bot)
+    bot = Family(find_bot).read(path)
     if bot.uses_network and not bot.network and not to_evolve:
         fix = 'Add network = "FILE.json", or name this bot in an experiment to evolve one'
         raise InputError(f"{path}: a rule hands control to the network, and there is none. {fix}.")

@@ -1,4 +1,4 @@
-"""Finding experiments, bots, maps and protocols by a shipped name or by a path."""
+"""Finding experiments, bots, maps and the like by a shipped name or by a path."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -8,10 +8,11 @@ from typing import Literal, TypeVar
 
 from arena.inputs import Document, InputError, Place, shorten, unknown
 
-Kind = Literal["experiment", "bot", "map", "protocol"]
+Kind = Literal["experiment", "bot", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
+DEFAULT_SECONDS = 120
 DEFAULT_MATCHES = 600  # for each bot of a comparison
 
 _PACKAGE = Path(__file__).parent

@@ -1,36 +1,88 @@
-"""From the options of `match`, `replay` and `play` to a match's setup."""
+"""From the options that the commands share to a match's setup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from arena.brains.bot import Bot
-from arena.inputs import Document, Settings
+from arena.inputs import Document, InputError, Settings
 from arena.maps.bake import bake
+from arena.maps.baked import BakedMap
 from arena.maps.map import Map
 from arena.match import Setup, load_engine
 from arena.replay.recorder import check_recordable, record
 from arena.replay.recording import Recording
-from arena.rules import Seconds, read_rules
-from neuroevo.bots import load_team, warn_of_other_rules
-from neuroevo.catalog import blaming
+from arena.rules import MAX_TEAM, Rules, Seconds, read_rules
+from arena.staging import Staging
+from neuroevo.bots import load_bot, load_team, warn_of_other_rules
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, DEFAULT_SECONDS, blaming
 from neuroevo.maps import load_map
 from neuroevo.progress import progress
+from neuroevo.scenarios import load_scenario
 
 
 class _Length(Settings):
-    seconds: Seconds
+    seconds: Seconds | None
+
+
+@dataclass(frozen=True)
+class Venue:
+    """All of a match but the team, and the seed."""
+
+    maps: tuple[Map, ...]
+    opponents: tuple[Bot, ...]
+    rules: Rules
+    seconds: float
+    staging: Staging | None = None
+    players: tuple[Bot, ...] = ()  # a scenario's
+
+    @cached_property
+    def baked(self) -> tuple[BakedMap, ...]:
+        return tuple(bake(each, self.rules.radius) for each in self.maps)
+
+    @property
+    def usual_partner(self) -> tuple[Bot, ...]:
+        return self.players[:1] if self.staging else (load_bot(DEFAULT_OPPONENT),)
+
+    def setup(self, team: tuple[Bot, ...], level: int = 0) -> Setup:
+        return Setup(self.baked[level], team, self.opponents, self.rules, self.seconds, self.staging)
+
+    def checked_setup(self, team: tuple[Bot, ...], option: str) -> Setup:
+        """`option` is where the team was named."""
+        if len(team) > (most := 2 if self.staging else MAX_TEAM):
+            raise InputError(f"{option}: this team has at most {most} bots, the companion included.")
+        warn_of_other_rules(team + self.opponents, self.rules)
+        return self.setup(team)
 
 
 def read_team(option: str, names: str) -> tuple[Bot, ...]:
     return load_team(option, [name for name in map(str.strip, names.split(",")) if name])
 
 
-def read_setup(
-    team: tuple[Bot, ...], opponents: tuple[Bot, ...], map_name: str, seconds: float, changes: list[str]
-) -> tuple[Setup, Map]:
+def read_venue(
+    scenario: str | None,
+    against: str | tuple[Bot, ...] | None,
+    maps: Sequence[str | None],
+    seconds: float | None,
+    changes: Sequence[str],
+    usual_maps: Sequence[str] = (DEFAULT_MAP,),
+) -> Venue:
+    """None stands for an option that was not given."""
     Document("", {"seconds": seconds}, overrides={("seconds",): "--seconds"}).validate(_Length)
+    named = [name for name in maps if name is not None]
+    if scenario is not None:
+        if named or against is not None:
+            raise InputError(f"{'--map' if named else '--against'}: a scenario has its own. Leave it out.")
+        with blaming("--scenario"):
+            found = load_scenario(scenario, changes)
+        return Venue(
+            (found.map,), found.opponents, found.rules, seconds or found.seconds, found.staging, found.players
+        )
+    against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}" if against is None else against
+    opponents = read_team("--against", against) if isinstance(against, str) else against
     rules = read_rules(changes)
     with blaming("--map"):
-        level_map = load_map(map_name)
-    warn_of_other_rules(team + opponents, rules)
-    return Setup(bake(level_map, rules.radius), team, opponents, rules, seconds), level_map
+        return Venue(tuple(map(load_map, named or usual_maps)), opponents, rules, seconds or DEFAULT_SECONDS)
 
 
 def recorded(setup: Setup, level_map: Map, seed: int) -> Recording:

@@ -13,7 +13,7 @@ from arena.brains.actions.moving import drive
 from arena.brains.bot import Bot
 from arena.brains.script import Script
 from arena.match import MAX_SEED, Match, Setup
-from arena.metrics.table import METRICS
+from arena.metrics.table import METRICS, usual_metrics
 from arena.scripting.view import STANDARD_SENSORS
 
 CONTROLS = tuple(parameters(drive))
@@ -104,7 +104,7 @@ class ArenaEnv(ParallelEnv):
     def _infos(self) -> dict[str, dict[str, Any]]:
         match, final = self._match, {}
         if match.over:
-            final["metrics"] = {name: metric.mean(match.tallies) for name, metric in METRICS.items()}
+            final["metrics"] = {name: METRICS[name].mean(match.tallies) for name in usual_metrics(False)}
         return {
             name: {"alive": bool(match.agents[seat].alive), **final} for name, seat in self._seats.items()
         }

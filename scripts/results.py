@@ -17,19 +17,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.brains.bot import Bot, Rule
+from arena.brains.bot import Bot
+from arena.brains.rule import Rule
 from arena.levels.reader import read_map
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.match import Setup
-from arena.metrics.table import METRICS, Tallies
+from arena.metrics.table import METRICS, Tallies, usual_metrics
 from arena.rules import Rules
 from neuroevo.analysis.pages import select, with_margin
 from neuroevo.analysis.statistics import Sample, difference, holm, mean_of, plain_mean
 from neuroevo.bots import load_bot, simulated_players
 from neuroevo.catalog import DEFAULT_MAP, find, shipped
 from neuroevo.comparing.comparison import Comparison
-from neuroevo.comparing.design import Contender, read_design
+from neuroevo.comparing.design import read_design
 from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import HEADLINES, metrics_table
 from neuroevo.running.backlog import open_backlog
@@ -133,11 +134,23 @@ def best_constant_outputs(bot: Bot, scores: Callable[[list[Bot], int], list[floa
 
 
 def compared(
-    scheduler: Scheduler, bots: Sequence[Bot], against: str, matches: int, *changes: str, **more: Any
+    scheduler: Scheduler,
+    bots: Sequence[Bot | str],
+    against: str | None,
+    matches: int,
+    *changes: str,
+    **more: Any,
 ) -> Comparison:
-    amounts = {"matches": matches, "seconds": 120, "seed": 0, "metric": [], "partner": [], "map": []} | more
-    design = read_design(["idle", "idle"], [against] * 2, changes, **amounts)
-    played = Played(replace(design, contenders=tuple(Contender(bot.name, (bot,)) for bot in bots)))
+    amounts: dict[str, Any] = {
+        "matches": matches,
+        "seconds": None,
+        "seed": 0,
+        "metric": [],
+        "partner": [],
+        "map": [],
+    }
+    amounts |= more
+    played = Played(read_design(bots, against and f"{against},{against}", changes, **amounts))
     scheduler.drive([played.play()])
     return Comparison(played)
 
@@ -199,9 +212,13 @@ def physics(scheduler: Scheduler) -> None:
 
 def calibration(scheduler: Scheduler) -> None:
     """Compare a bot with itself on independent seeds, where every finding is a false one."""
-    comparisons, matches, metrics = 200, 96, [name for name in METRICS if name not in ("seconds", "stuck")]
+    comparisons, matches, metrics = (
+        200,
+        96,
+        [name for name in usual_metrics(False) if name not in ("seconds", "stuck")],
+    )
     amounts = {"matches": matches, "seconds": 60, "metric": [], "partner": [], "map": []}
-    design = read_design(["hybrid", "hybrid"], ["native"] * 2, [], seed=0, **amounts)
+    design = read_design(["hybrid", "hybrid"], "native,native", [], None, seed=0, **amounts)
     sides = [
         Played(replace(design, contenders=design.contenders[:1], seed=seed))
         for seed in range(2 * comparisons)

@@ -5,7 +5,8 @@ import math
 
 import shapely
 
-from arena.brains.bot import Bot, Rule
+from arena.brains.bot import Bot
+from arena.brains.rule import Rule
 from arena.engine.life import revive
 from arena.levels.reader import read_map
 from arena.maps.bake import bake

@@ -1,6 +1,6 @@
 """What the conditions of a bot's rules can ask. To add one, write a function and list it in `FACTS`."""
 
-from arena.brains.knowledge import closest_mate, last_seen
+from arena.brains.knowledge import closest_mate, last_seen, target_of
 from arena.compiled.jit import compiled, switch
 from arena.compiled.maths import length
 from arena.state.agent import ALARM_SECONDS, NEVER, NOBODY, Agent
@@ -34,6 +34,24 @@ def loaded_weapons(world: World, agent: Agent) -> float:
 def has_ammo(world: World, agent: Agent) -> float:
     """Whether any of its weapons is loaded."""
     return loaded_weapons(world, agent) > 0
+
+
+@compiled
+def full_health(world: World, agent: Agent) -> float:
+    """The health that it spawns with."""
+    return agent.station.health or world.rules.spawn_health
+
+
+@compiled
+def energy(world: World, agent: Agent) -> float:
+    """Its energy for firing, from 0 to 1. It is 0 with no weapon loaded."""
+    return agent.energy * has_ammo(world, agent)
+
+
+@compiled
+def speed(world: World, agent: Agent) -> float:
+    """How fast it is going. A run is 440."""
+    return length(agent.vx, agent.vy)
 
 
 @compiled
@@ -89,6 +107,36 @@ def enemy_seen_ago(world: World, agent: Agent) -> float:
 
 
 @compiled
+def has_target(world: World, agent: Agent) -> float:
+    """Whether it has set a target, which lives and was perceived in the last 5 s."""
+    return target_of(world, agent) != NOBODY
+
+
+@compiled
+def target_in_line(world: World, agent: Agent) -> float:
+    """Whether it sees or hears that target now, so that no wall is between."""
+    target = target_of(world, agent)
+    return target != NOBODY and agent.contacts[target].sensed
+
+
+@compiled
+def target_distance(world: World, agent: Agent) -> float:
+    """Distance to where that target was last perceived."""
+    target = target_of(world, agent)
+    return (
+        NOWHERE
+        if target == NOBODY
+        else length(agent.contacts[target].x - agent.x, agent.contacts[target].y - agent.y)
+    )
+
+
+@compiled
+def melee_reach(world: World, agent: Agent) -> float:
+    """How far a blow reaches: 110."""
+    return world.rules.melee.reach
+
+
+@compiled
 def mate_visible(world: World, agent: Agent) -> float:
     """Whether it sees a teammate."""
     return agent.mate != NOBODY
@@ -106,6 +154,15 @@ def mate_speed(world: World, agent: Agent) -> float:
     """How fast that teammate was going when last perceived. A run is 440."""
     mate = last_seen(world, agent, True)
     return 0.0 if mate == NOBODY else length(agent.contacts[mate].vx, agent.contacts[mate].vy)
+
+
+@compiled
+def mate_fought_ago(world: World, agent: Agent) -> float:
+    """Seconds since it perceived its closest teammate firing, or was told of harm to it."""
+    mate, _ = closest_mate(world, agent)
+    return world.time - (
+        NEVER if mate == NOBODY else max(agent.contacts[mate].firing_at, world.agents[mate].hurt_at)
+    )
 
 
 @compiled
@@ -137,9 +194,12 @@ def time(world: World, agent: Agent) -> float:
 
 FACTS = (
     health,
+    full_health,
     armour,
     has_ammo,
     loaded_weapons,
+    energy,
+    speed,
     hurt_ago,
     hurt_by_unseen,
     intensity,
@@ -147,9 +207,14 @@ FACTS = (
     enemies_visible,
     enemy_distance,
     enemy_seen_ago,
+    has_target,
+    target_in_line,
+    target_distance,
+    melee_reach,
     mate_visible,
     mate_seen_ago,
     mate_speed,
+    mate_fought_ago,
     mate_distance,
     mate_health,
     mate_intensity,

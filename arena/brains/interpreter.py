@@ -6,15 +6,17 @@ from arena.brains.footing import avoid_pits
 from arena.brains.travel import shake_free
 from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine
+from arena.compiled.maths import clamp
 from arena.compiled.operators import operate
 from arena.compiled.records import rows
 from arena.engine.life import stand_by
 from arena.expressions import Op
 from arena.state.agent import NOBODY, NOTHING, Agent
-from arena.state.brain import BY_ORDER, BY_UTILITY, Span
+from arena.state.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule, Span
 from arena.state.world import World, agents
 
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
+MOST_FIREPOWER = 10.0
 LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
 
 
@@ -28,35 +30,63 @@ def decide(world: World) -> None:
             if agent.brain.script.address:
                 call(agent.brain.script, agent.index)
             else:
-                agent.mind.rule = _run_rules(world, agent)
+                _run_rules(world, agent)
             shake_free(world, agent)
             avoid_pits(world, agent)
 
 
 @compiled
-def _run_rules(world: World, agent: Agent) -> int:
-    """Walk the tree depth first, with the rules still to try on a stack."""
+def _run_rules(world: World, agent: Agent) -> None:
+    """Walk the tree depth first, with the rules still to try on a stack, until both channels are given."""
     rules, pending, scores = rows(agent.brain.rules), world.workspace.pending, world.workspace.scores
-    pending[0], count = 0, 1
-    while count:
+    if agent.brain.firepower.end:
+        agent.firepower = clamp(_weigh(world, agent, agent.brain.firepower), 0.0, MOST_FIREPOWER)
+    agent.mind.rule = agent.mind.attack_rule = NOTHING
+    pending[0], count, unfilled = 0, 1, MOVE | ATTACK
+    while count and unfilled:
         count -= 1
         index = pending[count]
         rule = rules[index]
-        if not _evaluate(world, agent, rule.condition):
+        channels = rule.channels & unfilled
+        if not (channels and _evaluate(world, agent, rule.condition)):
             continue
         if rule.action != BY_ORDER and rule.action != BY_UTILITY:
-            if act(rule.action, world, agent, rule.arguments):
-                return index
+            if _act_on(world, agent, rule, channels):
+                agent.mind.rule = index if channels & MOVE else agent.mind.rule
+                agent.mind.attack_rule = index if channels & ATTACK else agent.mind.attack_rule
+                unfilled -= channels
             continue
         bottom = count
         for child in range(rule.children.end - 1, rule.children.start - 1, -1):
-            score = _evaluate(world, agent, rules[child].score) if rule.action == BY_UTILITY else 0.0
+            score = _weigh(world, agent, rules[child].score) if rule.action == BY_UTILITY else 0.0
             place, count = count, count + 1
             while place > bottom and scores[place - 1] > score:  # the best ends up on top
                 pending[place], scores[place] = pending[place - 1], scores[place - 1]
                 place -= 1
             pending[place], scores[place] = child, score
-    return NOTHING
+
+
+@compiled
+def _act_on(world: World, agent: Agent, rule: Rule, channels: int) -> bool:
+    """Run a rule's action, and keep only the parts of its command that are on these channels."""
+    command, mind = agent.command, agent.mind
+    moving = command.move_x, command.move_y, command.jump, mind.on_route
+    attacking = command.target, command.fire, command.melee
+    facing = command.face_x, command.face_y
+    acted = bool(act(rule.action, world, agent, rule.arguments))
+    if not channels & MOVE:
+        command.move_x, command.move_y, command.jump, mind.on_route = moving
+    if not channels & ATTACK:
+        command.target, command.fire, command.melee = attacking
+        if mind.attack_rule != NOTHING:
+            command.face_x, command.face_y = facing
+    return acted
+
+
+@subroutine
+def _weigh(world: World, agent: Agent, span: Span) -> float:
+    """Few bots have scores, so this copy of `_evaluate` stays out of the way."""
+    return _evaluate(world, agent, span)
 
 
 @compiled

@@ -8,6 +8,8 @@ from arena.engine.sight import sees_point
 from arena.state.agent import NEVER, NOBODY, Agent
 from arena.state.world import World, agents
 
+LOST_SECONDS = 5.0
+
 
 @compiled
 def is_mate(agent: Agent, other: Agent) -> bool:
@@ -37,6 +39,17 @@ def closest_mate(world: World, agent: Agent) -> tuple[int, float]:
             if closest == NOBODY or distance < least:
                 closest, least = other.index, distance
     return closest, least
+
+
+@compiled
+def target_of(world: World, agent: Agent) -> int:
+    """The enemy that it chose, until that one dies or has been lost for a while."""
+    target = agent.mind.target
+    return (
+        target
+        if target != NOBODY and world.time - agent.contacts[target].sensed_at < LOST_SECONDS
+        else NOBODY
+    )
 
 
 @compiled

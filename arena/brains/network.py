@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS, IDENTITY, SUM
@@ -114,17 +114,27 @@ class Network:
         }
 
 
+def _check_built_in(custom: bool) -> bool:
+    if custom:  # it may well have the name of a built-in one
+        raise ValueError("is a custom function, whose code the file lacks. Use neat-python's built-in ones")
+    return custom
+
+
 class _Exported(BaseModel):
     """Other programs write these files too, so keys that we do not use are let through."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
 
-class _Activation(_Exported):
+class _Function(_Exported):
+    custom: Annotated[bool, AfterValidator(_check_built_in)] = False
+
+
+class _Activation(_Function):
     name: Annotated[str, choice("activation", ACTIVATIONS)]
 
 
-class _Aggregation(_Exported):
+class _Aggregation(_Function):
     name: Annotated[str, choice("aggregation", (*AGGREGATIONS, "none"))]
 
 

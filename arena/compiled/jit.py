@@ -27,7 +27,16 @@ log = logging.getLogger(__name__)
 # Without the reference-counting runtime, a tick cannot allocate and calls cost nothing extra.
 OPTIONS = {"fastmath": False, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 BUILDS_KEPT = 8
-NEVER_COMPILED = "levels/", "replay/", "scripting/", "match.py", "rigid_bodies.py"
+NEVER_COMPILED = (
+    "levels/",
+    "replay/",
+    "scripting/",
+    "match.py",
+    "rigid_bodies.py",
+    "staging.py",
+    "brains/bot.py",
+    "brains/bot_file.py",
+)
 
 
 def compiled(function: Function) -> Function:

@@ -15,6 +15,8 @@ def operate(op: int, a: float, b: float) -> float:
         return a * b
     if op == Op.DIVIDE:
         return a / b if b != 0 else 0.0
+    if op == Op.REMAINDER:
+        return a % b if b != 0 else 0.0
     if op == Op.MIN:
         return min(a, b)
     if op == Op.MAX:

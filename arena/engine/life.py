@@ -24,6 +24,7 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
     opposed, own = victim.team != attacker.team, victim.index == attacker.index
     if victim.health <= 0 or damage <= 0 or not (opposed or own or world.rules.friendly_fire):
         return
+    damage *= attacker.firepower
     absorbed = min(damage * victim.armour_absorbs, victim.armour)
     wound = min(damage - absorbed, victim.health)
     victim.armour -= absorbed
@@ -47,7 +48,8 @@ def settle_deaths(world: World) -> None:
         if not victim.alive or victim.health > 0:
             continue
         killer = world.agents[victim.killer]
-        victim.alive, victim.respawn_at = False, world.time + world.rules.respawn_seconds
+        victim.alive = False
+        victim.respawn_at = world.time + world.rules.respawn_seconds if world.rules.respawn else math.inf
         world.tally.agents[victim.index].deaths += 1
         world.tally.agents[killer.index].kills += killer.team != victim.team
         world.tally.score[killer.team] += 1 if killer.team != victim.team else -1
@@ -62,7 +64,10 @@ def settle_deaths(world: World) -> None:
 def respawn(world: World) -> None:
     for agent in agents(world):
         if not agent.alive and world.time >= agent.respawn_at:
-            spawn = _safe_spawn(world, agent) if world.tick else _opening_spawn(world, agent)
+            if world.mission.staged:
+                spawn = agent.station.start
+            else:
+                spawn = _safe_spawn(world, agent) if world.tick else _opening_spawn(world, agent)
             revive(world, agent, spawn.x, spawn.y)
 
 
@@ -73,7 +78,8 @@ def revive(world: World, agent: Agent, x: float, y: float) -> None:
     _make_room(world, agent)
     heading = uniform(world.chance, -math.pi, math.pi)
     agent.face_x, agent.face_y = cos(heading), sin(heading)
-    agent.alive, agent.health, agent.armour = True, world.rules.spawn_health, 0.0
+    agent.alive, agent.health, agent.armour = True, agent.station.health or world.rules.spawn_health, 0.0
+    agent.energy, agent.drained, agent.firepower = 1.0, False, 1.0
     agent.touching_wall, agent.touching = False, 0
     for weapon in range(len(agent.owns)):
         agent.owns[weapon], agent.ammo[weapon] = False, 0
@@ -97,16 +103,17 @@ def stand_by(agent: Agent) -> None:
     """Give the command to do nothing."""
     command = agent.command
     command.move_x = command.move_y = command.face_x = command.face_y = 0.0
-    command.target, command.fire, command.jump, command.weapon = NOBODY, False, False, agent.weapon
+    command.target, command.weapon = NOBODY, agent.weapon
+    command.fire = command.melee = command.jump = False
 
 
 @compiled
 def _clear_mind(world: World, agent: Agent) -> None:
     mind = agent.mind
-    mind.rule = mind.errand = mind.tour_stop = NOTHING
+    mind.rule = mind.attack_rule = mind.target = mind.errand = mind.tour_stop = NOTHING
     mind.following, mind.followed_back_since, mind.on_route = NOBODY, world.time, False
     mind.route.goal_x = mind.route.goal_y = FAR
-    mind.shuffle_until = mind.leg_until = mind.turn_back_at = NEVER
+    mind.shuffle_until = mind.leg_until = mind.turn_back_at = mind.spot_until = NEVER
     for neuron in range(agent.brain.input_count + agent.brain.neurons.length):
         mind.activity[neuron] = 0.0
 

@@ -44,7 +44,7 @@ def sees_point(world: World, agent: Agent, x: float, y: float, blocker: Segment)
 def forget(contact: Contact) -> None:
     contact.seen = contact.sensed = False
     contact.searched = True
-    contact.seen_at = contact.sensed_at = NEVER
+    contact.seen_at = contact.sensed_at = contact.firing_at = NEVER
 
 
 @compiled
@@ -63,6 +63,8 @@ def _notice(world: World, agent: Agent, other: Agent, distance: float, seen: boo
         return
     contact.x, contact.y, contact.z, contact.vx, contact.vy = other.x, other.y, other.z, other.vx, other.vy
     contact.firing = world.time - other.fired_at < FIRING_SECONDS
+    contact.firing_at = world.time if contact.firing else contact.firing_at
+    contact.face_x, contact.face_y = other.face_x, other.face_y
     contact.distance, contact.sensed_at, contact.searched = distance, world.time, False
     if seen or marked:
         contact.seen_at = world.time

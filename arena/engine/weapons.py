@@ -1,4 +1,4 @@
-"""Firing, and the flight of shots."""
+"""Firing and striking, and the flight of shots."""
 
 import math
 
@@ -12,6 +12,7 @@ from arena.rules import Weapon
 from arena.state.agent import NOBODY, Agent
 from arena.state.world import MAX_PROJECTILES, Happening, Projectile, World, agents, report
 
+_BLOW_COSINE = 0.5  # 60 degrees to either side
 _OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
 
 
@@ -44,23 +45,56 @@ def reach_to(world: World, body_x: float, body_y: float, dx: float, dy: float) -
 
 
 @compiled
+def can_fire(agent: Agent, weapon: int) -> bool:
+    return agent.ammo[weapon] > 0 and not agent.drained
+
+
+@compiled
 def _pull_trigger(world: World, agent: Agent) -> None:
     if agent.owns[agent.command.weapon] and agent.command.weapon != agent.weapon:
         agent.weapon, agent.burst = agent.command.weapon, 0
     weapon = world.weapons[agent.weapon]
+    if agent.energy < 1 and world.time - agent.fired_at >= world.rules.energy.rest_seconds:
+        agent.energy = min(agent.energy + world.rules.energy.per_second * world.tick_seconds, 1.0)
+        agent.drained &= agent.energy < 1
     agent.reload -= world.tick_seconds
     if agent.reload >= 0:
         return
-    if not (agent.command.fire and agent.ammo[agent.weapon] and _has_shot(world, agent)):
+    if agent.command.melee:
+        _strike(world, agent)
+        return
+    if not (agent.command.fire and can_fire(agent, agent.weapon) and _has_shot(world, agent)):
         agent.reload, agent.burst = 0.0, 0
         return
     # What is left of the tick carries over, so that a rate of fire need not be a whole number of ticks.
-    while agent.reload < 0 and agent.ammo[agent.weapon]:
+    while agent.reload < 0 and can_fire(agent, agent.weapon):
         _fire(world, agent, weapon)
         agent.reload += weapon.interval
-        agent.ammo[agent.weapon] -= 1
+        agent.ammo[agent.weapon] -= not world.rules.endless_ammo
+        agent.energy = max(agent.energy - world.rules.energy.per_shot, 0.0)
+        agent.drained = agent.energy < world.rules.energy.per_shot
         agent.burst += 1
         agent.fired_at = world.time
+
+
+@subroutine
+def _strike(world: World, agent: Agent) -> None:
+    """A blow lands on the closest opponent that is in front and within reach."""
+    rules, struck = world.rules.melee, NOBODY
+    least = rules.reach
+    for other in agents(world):
+        dx, dy = other.x - agent.x, other.y - agent.y
+        distance = length(dx, dy)
+        in_front = agent.face_x * dx + agent.face_y * dy >= _BLOW_COSINE * distance
+        near = other.alive and other.team != agent.team and in_front and distance <= least
+        if near and is_clear(world.level.walls, agent.x, agent.y, other.x, other.y):
+            struck, least = other.index, distance
+    agent.reload, agent.burst = rules.interval, 0
+    x, y = agent.x + agent.face_x * least, agent.y + agent.face_y * least
+    report(world, Happening.BLOW.value, agent.index, struck, x, y, 0.0)
+    if struck != NOBODY:
+        report(world, Happening.STRIKE.value, agent.index, struck, x, y, world.time)
+        hurt(world, world.agents[struck], agent, rules.damage, -agent.face_x, -agent.face_y)
 
 
 @compiled

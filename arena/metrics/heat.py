@@ -1,4 +1,4 @@
-"""Where the companion went and where it died, counted on a coarse grid over many matches."""
+"""Where the companion went and died, and when the player was under pressure, counted over many matches."""
 
 from typing import Any
 
@@ -9,18 +9,26 @@ from arena.compiled.jit import compiled
 from arena.compiled.maths import clamp
 from arena.compiled.records import point, rows
 from arena.maps.baked import BakedMap
-from arena.state.tally import COMPANION
+from arena.state.tally import COMPANION, PLAYER
 from arena.state.world import Happening, Heat, World
 
 SIDE = 48  # cells along the map's longer side
-WENT, DIED = 0, 1
+WENT, DIED, INTENSITY, TICKS = range(4)
+INTENSITY_UNIT = 1e-6
 
 HeatCounts = NDArray[Any]
-"""Shape (2, SIDE, SIDE): ticks alive, then deaths, by line and column."""
+"""Shape (4, SIDE, SIDE). Ticks alive and deaths go by line and column; the player's summed intensity, and the
+ticks that it is summed over, by the second of the match."""
 
 
 def no_heat() -> HeatCounts:
-    return np.zeros((2, SIDE, SIDE), np.int64)
+    return np.zeros((4, SIDE, SIDE), np.int64)
+
+
+def intensity_by_second(counts: HeatCounts) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The player's mean intensity, and the share of the matches that were still going."""
+    sums, ticks = (counts[layer].reshape(-1)[counts[TICKS].reshape(-1) > 0] for layer in (INTENSITY, TICKS))
+    return INTENSITY_UNIT * sums / ticks, ticks / ticks.max(initial=1)
 
 
 def heat_square(level: BakedMap) -> tuple[float, float, float]:
@@ -30,7 +38,7 @@ def heat_square(level: BakedMap) -> tuple[float, float, float]:
 
 
 def attach_heat(heat: Heat, level: BakedMap, counts: HeatCounts) -> None:
-    if counts.shape != (2, SIDE, SIDE):
+    if counts.shape != (4, SIDE, SIDE):
         raise ValueError("the counts should come from `no_heat`")
     heat.left, heat.top, heat.side = heat_square(level)
     point(heat.counts, counts.reshape(-1))
@@ -43,6 +51,11 @@ def measure_heat(world: World) -> None:
     companion = world.agents[COMPANION]
     if companion.alive:
         _count(world.heat, WENT, companion.x, companion.y)
+    second = int(world.time)
+    if world.tally.team_size > PLAYER and second < SIDE * SIDE:
+        counts = rows(world.heat.counts)
+        counts[INTENSITY * SIDE * SIDE + second] += int(world.agents[PLAYER].intensity / INTENSITY_UNIT)
+        counts[TICKS * SIDE * SIDE + second] += 1
     for event in world.events[: world.event_count]:
         if event.what == Happening.DEATH and event.victim == COMPANION:
             _count(world.heat, DIED, event.x, event.y)

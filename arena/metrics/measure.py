@@ -26,6 +26,9 @@ def measure(world: World) -> None:
     paired = world.tally.team_size > PLAYER
     for event in world.events[: world.event_count]:
         _excite(world, event)
+        if event.what == Happening.STRIKE:
+            opposed = world.agents[event.actor].team != world.agents[event.victim].team
+            world.tally.agents[event.actor].hits += opposed
         if paired:
             _credit(world, event)
     for agent in agents(world):
@@ -47,6 +50,7 @@ def measure_company(world: World) -> None:
     dx, dy = companion.x - player.x, companion.y - player.y
     distance = length(dx, dy)
     pair.moments += 1
+    pair.distance += distance
     pair.seen += player.contacts[COMPANION].seen
     pair.crowding += distance <= CROWDING_WITHIN
     if distance <= TOGETHER_WITHIN:
@@ -110,6 +114,7 @@ def _excite(world: World, event: Event) -> None:
 def _watch_progress(world: World, agent: Agent) -> None:
     tally, anchor = world.tally.agents[agent.index], agent.anchor
     tally.ticks_alive += agent.alive
+    tally.health = agent.health
     got_away = (agent.x - anchor.x) ** 2 + (agent.y - anchor.y) ** 2 >= STUCK_WITHIN**2
     if got_away or not (agent.alive and agent.mind.on_route):
         anchor.x, anchor.y, agent.anchored_ticks = agent.x, agent.y, 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -26,11 +27,13 @@ class Metric:
     amount: Callable[[Tallies], Values]
     out_of: Callable[[Tallies], Values] = lambda tallies: np.ones(len(tallies))
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
+    for_scenarios: bool = False  # a deathmatch reports it only when asked to
 
     @property
     def needs_player(self) -> bool:
         alone = np.zeros(1, layout(Tally))
         alone["team_size"] = alone["ticks"] = alone["seconds"] = alone["agents"] = 1
+        alone["enemy_health"] = 1
         return self.mean(alone) is None
 
     def parts(self, tallies: Tallies) -> tuple[Values, Values]:
@@ -76,6 +79,12 @@ def _count(direction: Direction, name: str, meaning: str) -> Metric:
     return Metric(direction, meaning, _pair(name), _paired)
 
 
+def _players(name: str) -> Callable[[Tallies], Values]:
+    return lambda tallies: tallies["agents"][name][:, PLAYER] * _paired(tallies)
+
+
+_scenario = partial(Metric, for_scenarios=True)
+
 METRICS = {
     "team_score": Metric("max", "The team's score.", lambda tallies: tallies["score"][:, 0]),
     "net_score": Metric(
@@ -109,7 +118,7 @@ METRICS = {
     "player_share": Metric(
         "max",
         "The player's kills over the team's kills, pooled over matches.",
-        lambda tallies: tallies["agents"]["kills"][:, PLAYER] * _paired(tallies),
+        _players("kills"),
         lambda tallies: _team("kills")(tallies) * _paired(tallies),
         pooled=True,
     ),
@@ -129,4 +138,32 @@ METRICS = {
         "min", "The companion's jumps a minute.", _own("jumps"), lambda tallies: tallies["seconds"] / 60
     ),
     "seconds": Metric("max", "How long the match lasted.", lambda tallies: tallies["seconds"]),
+    "goals": _scenario(
+        "max",
+        "Share of its goals that the player reached.",
+        lambda tallies: tallies["goals"],
+        lambda tallies: tallies["goal_count"],
+    ),
+    "health": _scenario("max", "The companion's health at the end.", _own("health")),
+    "player_health": _scenario("max", "The player's health at the end.", _players("health"), _paired),
+    "combat_load": _scenario(
+        "min",
+        "The companion's final health less the player's, over the larger of the two. 0 is even.",
+        lambda tallies: _own("health")(tallies) - _players("health")(tallies),
+        lambda tallies: np.maximum(_own("health")(tallies), _players("health")(tallies)) * _paired(tallies),
+    ),
+    "hits": _scenario("max", "The companion's shots and blows that struck an opponent.", _own("hits")),
+    "player_hits": _scenario("max", "The player's.", _players("hits"), _paired),
+    "player_kills": _scenario("max", "The player's kills.", _players("kills"), _paired),
+    "distance": _scenario("min", "The mean distance between the two.", _pair("distance"), _pair("moments")),
+    "damage_share": _scenario(
+        "max",
+        "The team's damage over all the health that the opponents began with.",
+        _team("damage_dealt"),
+        lambda tallies: tallies["enemy_health"],
+    ),
 }
+
+
+def usual_metrics(scenario: bool) -> list[str]:
+    return [name for name, metric in METRICS.items() if scenario or not metric.for_scenarios]

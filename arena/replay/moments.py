@@ -11,11 +11,13 @@ from arena.maps.map import Map
 from arena.match import Match
 from arena.replay.recording import Event, Flight, Item, Ring, Scenery
 from arena.rules import ITEMS, WEAPON_NAMES
+from arena.staging import Staging
 from arena.state.agent import NOBODY
 from arena.state.world import Happening
 
 _SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
     Happening.SHOT: "shot",
+    Happening.BLOW: "shot",
     Happening.BLAST: "blast",
     Happening.DAMAGE: "damage",
     Happening.DEATH: "death",
@@ -55,6 +57,9 @@ class Moments:
     def score(self) -> list[int]:
         return list(self._world["tally"]["score"].tolist())
 
+    def goals(self) -> int:
+        return int(self._world["tally"]["goals"])
+
     def items_present(self) -> NDArray[np.bool_]:
         return np.asarray(self._back_at <= self._world["time"])
 
@@ -73,13 +78,19 @@ class Moments:
         ]
 
 
-def scenery_of(level_map: Map) -> Scenery:
+def scenery_of(level_map: Map, staging: Staging | None = None) -> Scenery:
     items = [
         Item.model_validate({"kind": kind, "gives": ITEMS[kind].gives.name.lower(), "x": x, "y": y})
         for kind, x, y, _ in level_map.items
     ]
     pits = level_map.pits.intersection(level_map.open_area)
-    return Scenery(name=level_map.name, open=rings_of(level_map.open_area), pits=rings_of(pits), items=items)
+    return Scenery(
+        name=level_map.name,
+        open=rings_of(level_map.open_area),
+        pits=rings_of(pits),
+        items=items,
+        goals=list(staging.goals) if staging else [],
+    )
 
 
 def rings_of(area: BaseGeometry) -> list[Ring]:

@@ -1,6 +1,7 @@
 """Drawing one frame of a recording with matplotlib."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -18,7 +19,7 @@ from arena.replay.recording import Event, Flight, Recording, Track
 from arena.replay.scenery import draw_item, legend_entries, map_figure
 from arena.state.tally import COMPANION
 
-TRAIL_SECONDS = 2.0
+TRAIL_SECONDS, LINE_SECONDS = 2.0, 3.0
 SLICE_RADIUS = 400  # how far a slice is filled when its sensor reads 1
 BODY_SCALE = 1.4  # true to size, a body would be a few pixels
 SLICE_COLOURS = {"enemy": colours.VERMILION, "mate": colours.SKY}
@@ -65,7 +66,7 @@ class Painter:
         for item, absences in zip(self._items, self._recording.absences, strict=True):
             if not any(went <= frame < back for went, back in absences):
                 self._axes.draw_artist(item)
-        for layer in self._sensors, self._action, self._agents, self._captions:
+        for layer in self._sensors, self._action, self._agents, self._story, self._captions:
             for artist in layer(frame):
                 self._axes.draw_artist(artist)
                 artist.remove()
@@ -119,6 +120,26 @@ class Painter:
         for flight in self._flights[frame]:
             yield from axes.plot(flight.x, flight.y, "o", color=colours.ORANGE, markersize=3.5)
 
+    def _story(self, frame: int) -> Iterator[Artist]:
+        """The goals still to reach, and what was lately said."""
+        recording, axes = self._recording, self._axes
+        for x, y in recording.map.goals[bisect_right(recording.goals_reached, frame) :]:
+            yield from axes.plot(x, y, "s", color=colours.YELLOW, markeredgecolor=colours.INK, markersize=8)
+        for said_at, speaker, text in recording.lines:
+            if 0 <= frame - said_at < LINE_SECONDS * recording.tick_rate:
+                track, bubble = recording.agents[speaker].track, {"boxstyle": "round", "facecolor": "white"}
+                place = track.x[frame], track.y[frame]
+                yield axes.annotate(
+                    text,
+                    place,
+                    (0, 24),
+                    textcoords="offset points",
+                    ha="center",
+                    size=7,
+                    bbox=bubble,
+                    parse_math=False,
+                )
+
     def _agents(self, frame: int) -> Iterator[Artist]:
         axes = self._axes
         for index, agent in enumerate(self._recording.agents):
@@ -131,7 +152,7 @@ class Painter:
             yield from axes.plot([x, nose[0]], [y, nose[1]], color=colours.INK, linewidth=1.6)
             body = Circle((x, y), radius, facecolor=self._colour(index), edgecolor=colours.INK, linewidth=0.8)
             yield axes.add_patch(body)
-            bar = [x - 50, x - 50 + 100 * track.health[frame] / self._recording.full_health]
+            bar = [x - 50, x - 50 + 100 * track.health[frame] / agent.full_health]
             yield from axes.plot(
                 bar, [y + radius + 25] * 2, color=colours.GREEN, linewidth=2.2, solid_capstyle="butt"
             )

@@ -16,11 +16,12 @@ from arena.brains.sensors import WALL_SCALE
 from arena.inputs import InputError
 from arena.maps.map import Map
 from arena.match import Match, Setup
-from arena.metrics.table import METRICS
+from arena.metrics.table import METRICS, usual_metrics
 from arena.replay import recording
 from arena.replay.moments import Moments, scenery_of
 from arena.replay.network_layout import place_nodes
-from arena.replay.recording import Actor, Event, Flight, Neuron, Ray, Recording, Slice, Thoughts, Track
+from arena.replay.recording import Actor, Event, Flight, Line, Neuron, Ray, Recording, Slice, Thoughts, Track
+from arena.replay.speech import Speech
 from arena.rules import WEAPON_NAMES
 
 MOST_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
@@ -59,6 +60,9 @@ class Recorder:
         self._present: list[NDArray[np.bool_]] = []
         self._events: list[Event] = []
         self._flights: list[Flight] = []
+        self._speech = Speech(match)
+        self._goals: list[int] = []
+        self.lines: list[Line] = []
         self._minds = [_MindReader(match, agent) for agent in range(len(match.agents))]
 
     def step(self) -> None:
@@ -69,6 +73,8 @@ class Recorder:
         self._present.append(moments.items_present())
         self._events += moments.events(frame)
         self._flights += moments.flights(frame)
+        self._goals += [frame] * (moments.goals() - len(self._goals))
+        self.lines += self._speech.lines(frame)
         for mind in self._minds:
             mind.read(frame)
 
@@ -83,15 +89,16 @@ class Recorder:
             tick_rate=setup.rules.tick_rate,
             ticks_per_decision=setup.rules.ticks_per_decision,
             radius=setup.rules.radius,
-            full_health=setup.rules.spawn_health,
             weapons=list(WEAPON_NAMES),
-            map=scenery_of(self._map),
+            map=scenery_of(self._map, setup.staging),
             score=(ours, theirs),
             agents=[mind.actor(tracks[:, :, agent]) for agent, mind in enumerate(self._minds)],
             events=self._events,
             flights=self._flights,
             absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
-            metrics={name: metric.mean(tallies) for name, metric in METRICS.items()},
+            goals_reached=self._goals,
+            lines=self.lines,
+            metrics={name: METRICS[name].mean(tallies) for name in usual_metrics(bool(setup.staging))},
         )
 
 
@@ -139,6 +146,8 @@ class _MindReader:
             bot=bot.name,
             team=1 if self._match.agents[self._agent].team else 0,
             field_of_view=self._match.setup.rules.field_of_view[bot.skill],
+            full_health=self._match.agents[self._agent].station.health
+            or self._match.setup.rules.spawn_health,
             doings=list(self._doings),
             track=Track(doing=self._doing, **dict(zip(Moments.BODY, bodies.T.tolist(), strict=True))),
             rays=rays,

@@ -36,6 +36,7 @@ class Scenery(Settings):
     open: Annotated[list[Ring], Field(min_length=1)]  # all that is not wall
     pits: list[Ring]
     items: list[Item]
+    goals: list[tuple[Real, Real]]  # in order
 
 
 class Track(Settings):
@@ -85,6 +86,7 @@ class Actor(Settings):
     bot: Text
     team: Literal[0, 1]
     field_of_view: Real  # degrees
+    full_health: Annotated[float, Field(gt=0, le=MOST)]
     doings: list[Text]
     track: Track
     rays: Annotated[list[Ray], Field(max_length=MAX_RAYS)]
@@ -113,6 +115,12 @@ class Flight(NamedTuple):
     dy: Whole
 
 
+class Line(NamedTuple):
+    frame: Index
+    speaker: Index
+    text: Text
+
+
 class Recording(Settings):
     format: Annotated[int, format_up_to(FORMAT)]
     rules_version: Index
@@ -120,7 +128,6 @@ class Recording(Settings):
     tick_rate: Annotated[int, Field(ge=1, le=1000)]
     ticks_per_decision: Annotated[int, Field(ge=1, le=1000)]
     radius: Annotated[float, Field(gt=0, le=1000)]
-    full_health: Annotated[float, Field(gt=0, le=MOST)]
     weapons: list[Text]
     map: Scenery
     score: tuple[Annotated[Column, Field(min_length=1)], Column]
@@ -128,6 +135,8 @@ class Recording(Settings):
     events: Annotated[list[Event], Field(fail_fast=True)]
     flights: Annotated[list[Flight], Field(fail_fast=True)]
     absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
+    goals_reached: list[Index]  # the frame of each
+    lines: list[Line]
     metrics: dict[Text, float | None]
 
     @property
@@ -140,6 +149,7 @@ class Recording(Settings):
         positions = [([flight.weapon for flight in self.flights], len(self.weapons))]
         positions += [([event.actor, event.victim or 0], cast) for event in self.events]
         positions += [([each[0] for each in listed], self.frames) for listed in (self.events, self.flights)]
+        positions.append(([line.speaker for line in self.lines], cast))
         fits = len(self.absences) == len(self.map.items)
         for agent in self.agents:
             columns += [column for _, column in agent.track]

@@ -14,6 +14,7 @@ class Command:
     face: Vector = (0.0, 0.0)  # zero faces the way that it is going
     target: int | None = None  # the `index` of someone in sight, whom the engine faces and aims at
     fire: bool = False  # with no target, straight ahead
+    melee: bool = False  # a blow, in place of firing
     jump: bool = False
     weapon: str | None = None  # None picks as every bot does
     reason: str = ""  # shown in replays

@@ -10,7 +10,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from arena import probes
-from arena.brains.bot import Bot, resolve_action
+from arena.brains.bot import Bot
+from arena.brains.program import resolve_action
 from arena.compiled.records import records
 from arena.inputs import BotError, shorten, unknown
 from arena.rules import WEAPON_NAMES
@@ -61,12 +62,18 @@ class Pilot:
         self._commands[self.seat] = self._standing_by
         if not probes.perform(self.world, self.seat, *resolve_action(name, numbers)):
             return None
-        move_x, move_y, face_x, face_y, target, fire, jump, _ = self._commands[self.seat].item()
+        move_x, move_y, face_x, face_y, target, fire, melee, jump, _ = self._commands[self.seat].item()
         self._moves.append((move_x, move_y))
         self.used_network |= name == "network"
         target = None if target == NOBODY else target
         return Command(
-            move=(move_x, move_y), face=(face_x, face_y), target=target, fire=fire, jump=jump, reason=name
+            move=(move_x, move_y),
+            face=(face_x, face_y),
+            target=target,
+            fire=fire,
+            melee=melee,
+            jump=jump,
+            reason=name,
         )
 
     def contacts(self) -> Iterator[tuple[bool, Any]]:
@@ -87,7 +94,15 @@ class Pilot:
                 raise ValueError(unknown("weapon", str(command.weapon), WEAPON_NAMES))
             weapon = WEAPON_NAMES.index(command.weapon)
         target = NOBODY if target is None else target
-        self._commands[self.seat] = *move, *face, target, bool(command.fire), bool(command.jump), weapon
+        self._commands[self.seat] = (
+            *move,
+            *face,
+            target,
+            bool(command.fire),
+            bool(command.melee),
+            bool(command.jump),
+            weapon,
+        )
         self.reason = shorten(str(command.reason))
         if move not in self._moves:  # it asked for a route, and then went its own way
             self.agent.mind.on_route = False

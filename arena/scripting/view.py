@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import probes
-from arena.brains.bot import ACTION_NAMES, FACT_NAMES
+from arena.brains.program import ACTION_NAMES, FACT_NAMES
 from arena.brains.sensor_choice import Sensors
 from arena.compiled.records import rows
 from arena.inputs import unknown

@@ -6,7 +6,7 @@ from arena.compiled.chance import Stream
 from arena.maps.level import Point
 from arena.maps.segments import Segment
 from arena.rules import WEAPONS
-from arena.state.brain import Brain, Mind
+from arena.state.brain import Brain, Mind, Span
 from arena.state.tally import MAX_AGENTS
 
 NOBODY = NOTHING = -1
@@ -24,6 +24,7 @@ class Command:
     face_y: float
     target: int  # the engine faces and aims at it; with NOBODY, shots go straight ahead
     fire: bool
+    melee: bool  # in place of firing
     jump: bool
     weapon: int
 
@@ -40,12 +41,15 @@ class Contact:
     z: float
     vx: float
     vy: float
+    face_x: float
+    face_y: float
     distance: float  # along the ground
     blocker: Segment  # the wall that last hid it
     hidden_at: float  # when it was last out of view
     sighted_at: float  # when it was last noticed coming into view
     seen_at: float
     sensed_at: float
+    firing_at: float  # when it was last perceived to be firing
 
 
 class Wound:
@@ -70,10 +74,20 @@ class Skill:
     turn_sine: float
 
 
+class Station:
+    """An agent's part in a scenario."""
+
+    start: Point
+    health: float
+    waypoints: Span
+    reached: int
+
+
 class Agent:
     index: int
     team: int
     skill: Skill
+    station: Station
     chance: Stream
     command: Command
 
@@ -104,6 +118,9 @@ class Agent:
     ammo: Annotated[list[int], len(WEAPONS)]
     reload: float  # seconds until it can fire
     burst: int
+    energy: float  # from 0 to 1
+    drained: bool
+    firepower: float  # its damage is multiplied by this
     fired_at: float
     dealt_at: float
     hurt_at: float

@@ -20,6 +20,10 @@ BY_ORDER, BY_UTILITY = -1, -2
 """The `action` of a group of rules: how it chooses among them."""
 
 
+MOVE, ATTACK = 1, 2
+"""The channels: the parts of a command that a rule can give."""
+
+
 class Step:
     op: int
     value: float
@@ -34,6 +38,7 @@ class Rule:
     condition: Span  # of steps; empty always holds
     score: Span
     children: Span  # of rules
+    channels: int
     action: int
     arguments: Annotated[list[float], MAX_ARGUMENTS]
 
@@ -66,6 +71,7 @@ class Brain:
     rules: Table[Rule]  # the first is the group of all; none if the agent is controlled from outside
     steps: Table[Step]
     script: Hook  # a Python bot, in place of rules
+    firepower: Span  # of steps
     favourite_weapon: int
     reaction: float  # seconds before it notices a new enemy, or a first hit
     senses: Senses
@@ -80,7 +86,9 @@ class Mind:
     """Times are seconds since the match began."""
 
     chance: Stream
-    rule: int  # the one that is acting
+    rule: int  # those that are acting; mostly they are the same one
+    attack_rule: int
+    target: int  # an enemy that it has chosen
     following: int  # an agent; its teammates are told
     followed_back_since: float
 
@@ -102,6 +110,9 @@ class Mind:
     strafe: float  # -1 left, 1 right
     standing: bool
     leg_until: float
+
+    spot: Point  # a place that it picked to go to, and until when
+    spot_until: float
 
     post: int  # the stop of a tour that it holds
     post_until: float

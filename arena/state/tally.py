@@ -13,6 +13,8 @@ class AgentTally:
     kills: int
     deaths: int
     jumps: int
+    hits: int  # shots, pellets and blows that struck an opponent
+    health: float  # now
     damage_dealt: float  # health and armour, to opponents
     damage_taken: float  # from opponents
     ticks_alive: int
@@ -31,6 +33,7 @@ class PairTally:
     collisions: int
     friendly_hits: int
     kill_steals: int
+    distance: float  # summed over the moments
     assists: int
     intensity: float  # the player's, summed over ticks
 
@@ -40,6 +43,9 @@ class Tally:
     team_size: int  # of team 0, whose agents come first
     ticks: int
     seconds: float
+    goals: int  # these three are for scenarios
+    goal_count: int
+    enemy_health: float  # in all, at the start
     score: Annotated[list[int], 2]
     agents: Annotated[list[AgentTally], MAX_AGENTS]
     pair: PairTally

@@ -7,7 +7,7 @@ from arena.compiled.chance import Stream
 from arena.compiled.hooks import Hook
 from arena.compiled.jit import compiled, slicer
 from arena.compiled.records import Table
-from arena.maps.level import Level
+from arena.maps.level import Level, Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Search
 from arena.rules import ITEMS, WEAPONS, Rules, Supply, Weapon
@@ -21,6 +21,7 @@ MAX_EVENTS = 512
 
 class Happening(IntEnum):
     SHOT = auto()  # an instant shot, which ended at (x, y)
+    BLOW = auto()
     BLAST = auto()
     STRIKE = auto()  # a shot met a body, whether or not it hurt; the amount is when it was fired
     DAMAGE = auto()
@@ -55,6 +56,21 @@ class Pickup:
     supply: Supply
 
 
+class Ending(IntEnum):
+    """Each is a bit, since any of several can end a scenario."""
+
+    GOALS = 1  # the player has them all
+    COMPANION_DIES = 2
+    PLAYER_DIES = 4
+    ENEMIES_DIE = 8
+
+
+class Mission:
+    staged: bool  # the match is a scenario
+    ends_when: int
+    waypoints: Table[Point]
+
+
 class Heat:
     counts: Table[int]  # none, unless a heat map is wanted; the matches of a batch add to the same
     left: float
@@ -80,6 +96,7 @@ class World:
     move_bodies: Hook  # these two are attached under the second physics
     cast_rays: Hook
     level: Level
+    mission: Mission
     tally: Tally
     heat: Heat
     pair_touching: bool

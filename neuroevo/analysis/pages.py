@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,6 +34,15 @@ def select(rows: list[Row], **wanted: object) -> list[Row]:
 
 def listing(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def roll_call(names: Sequence[str]) -> str:
+    """The names in turn, with a count in place of many that are the same."""
+    counted = Counter(names).items()
+    return (
+        ", ".join(f"{count} x {name}" if count > 2 else ", ".join([name] * count) for name, count in counted)
+        or "nobody"
+    )
 
 
 def number(value: float) -> str:

@@ -9,7 +9,7 @@ from neuroevo.catalog import shipped
 from neuroevo.cli.output import show, show_table
 
 if TYPE_CHECKING:
-    from arena.brains.bot import Rule
+    from arena.brains.rule import Rule
 
 
 def bots(
@@ -30,6 +30,8 @@ def bots(
     bot = load_bot(name, to_evolve=True)
     show(f"{bot.name}: {bot.description}".removesuffix(": "))
     show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
+    if bot.firepower:
+        show(f"Damage:  times {bot.firepower}")
     if bot.uses_network and (network := bot.network):
         kind = "recurrent" if network.recurrent else "feed-forward"
         links = sum(len(node.links) for node in network.nodes)
@@ -42,10 +44,14 @@ def bots(
     if bot.root:
         show()
         show_table(["rule", "when", "do"], _rule_rows(bot.root, ""))
+    if bot.terms:
+        show()
+        show_table(["name", "stands for"], bot.terms)
 
 
 def _rule_rows(group: "Rule", indent: str) -> Iterator[tuple[str, str, str]]:
     for rule in group.rule:
         when = (rule.when or "always") + (f", scoring {rule.score}" if rule.score else "")
-        yield indent + rule.label, when, rule.do or f"one of these, by {rule.choose}:"
+        channel = "" if rule.channel == "both" else f" ({rule.channel} only)"
+        yield indent + rule.label, when, (rule.do or f"one of these, by {rule.choose}:") + channel
         yield from _rule_rows(rule, indent + "  ")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from neuroevo.catalog import DEFAULT_MATCHES, DEFAULT_OPPONENT
+from neuroevo.catalog import DEFAULT_MATCHES
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
 from neuroevo.progress import progress, say
@@ -27,13 +27,14 @@ def compare(
     partners: Annotated[
         list[str] | None, _several("--partner", "BOT", "A partner.", "every simulated player")
     ] = None,
-    against: options.Against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}",
+    against: options.Against = None,
+    scenario: options.Scenario = None,
     maps: Annotated[list[str] | None, _several("--map", "MAP", "A map.", "every shipped map")] = None,
     metrics: Annotated[list[str] | None, _several("--metric", "NAME", "A metric.", "all")] = None,
     matches: Annotated[
         int, typer.Option(metavar="N", help="For each bot, over all partners and maps.")
     ] = DEFAULT_MATCHES,
-    seconds: options.Seconds = 120,
+    seconds: options.Seconds = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
@@ -53,11 +54,11 @@ def compare(
         check_empty(out)
     lists = {"metric": metrics, "partner": partners, "map": maps}
     named = {key: options.split_names(values or []) for key, values in lists.items()}
-    opponents = options.split_names([against])
     design = read_design(
         bots,
-        opponents,
+        against,
         options.rule_changes(changes, physics),
+        scenario,
         matches=matches,
         seconds=seconds,
         seed=seed,
@@ -91,11 +92,12 @@ def _present(played: "Played", out: Path | None, as_json: bool) -> None:
 
 
 def _show(played: "Played", whole: dict[str, Any]) -> None:
+    from neuroevo.analysis.pages import roll_call
     from neuroevo.comparing import wording
     from neuroevo.comparing.comparison import strictest_held_out
 
     design = played.design
-    against = ", ".join(bot.name for bot in design.opponents)
+    against = roll_call([bot.name for bot in design.venue.opponents])
     partners, maps = (", ".join(each.name for each in listed) for listed in (design.partners, design.maps))
     show(f"{played.done:,} matches each, against {against}\nPartners: {partners}\nMaps: {maps}\n")
     show_table(*wording.metrics_table(whole))

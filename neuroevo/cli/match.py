@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.inputs import InputError
-from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.progress import progress, say
@@ -23,9 +22,10 @@ PYTHON_SLOWNESS = 40
 
 def match(
     team: Annotated[str, typer.Option(metavar="BOT,BOT", help="The companion, then its teammates.")],
-    against: options.Against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}",
-    map_name: options.MapName = DEFAULT_MAP,
-    seconds: options.Seconds = 120,
+    against: options.Against = None,
+    scenario: options.Scenario = None,
+    map_name: options.MapName = None,
+    seconds: options.Seconds = None,
     matches: Annotated[int, typer.Option(min=1, max=MOST_MATCHES, metavar="N", help="How many.")] = 1,
     seed: options.Seed = 0,
     changes: options.RuleChanges = None,
@@ -39,25 +39,21 @@ def match(
     import numpy as np
 
     from neuroevo.series import match_reports, play_series
-    from neuroevo.setups import read_setup, read_team, recorded
+    from neuroevo.setups import read_team, read_venue, recorded
     from neuroevo.store.recordings import write_recording
     from neuroevo.workers.crews import hire
 
-    setup, level_map = read_setup(
-        read_team("--team", team),
-        read_team("--against", against),
-        map_name,
-        seconds,
-        options.rule_changes(changes, physics),
-    )
+    bots = read_team("--team", team)
+    venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
+    setup = venue.checked_setup(bots + venue.players[:1] if len(bots) == 1 else bots, "--team")
     if record:
         options.check_recording_path(record)
         if matches > 1:
             raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
-        write_recording(record, recorded(setup, level_map, seed))
+        write_recording(record, recorded(setup, venue.maps[0], seed))
         say(f"Recorded. Watch it with: {command_line('replay', record)}")
     slowness = PYTHON_SLOWNESS if setup.needs_python else 1
-    if workers is None and ray is None and matches * seconds * len(setup.bots) < POOL_FROM / slowness:
+    if workers is None and ray is None and matches * setup.seconds * len(setup.bots) < POOL_FROM / slowness:
         workers = 1
     played: list[Tallies] = []
 
@@ -75,10 +71,11 @@ def match(
 
 
 def _summarise(setup: "Setup", tallies: "Tallies") -> None:
+    from neuroevo.analysis.pages import roll_call
     from neuroevo.analysis.statistics import plain_mean
 
     ours, theirs = tallies["score"].T
-    teams = " against ".join(", ".join(bot.name for bot in bots) for bots in (setup.team, setup.against))
+    teams = " against ".join(roll_call([bot.name for bot in bots]) for bots in (setup.team, setup.against))
     show(f"{teams}, on {setup.map.name}")
     if len(tallies) == 1:
         show(f"Score {ours[0]} : {theirs[0]}\n")
@@ -88,6 +85,10 @@ def _summarise(setup: "Setup", tallies: "Tallies") -> None:
         show(f"{len(tallies):,} matches: won {won:.1%}, drew {drawn:.1%}, lost {lost:.1%}")
         interval = f"95% interval {net.low:+.2f} to {net.high:+.2f}"
         show(f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.value:+.2f} ({interval})\n")
+    if setup.staging:
+        goals = tallies["goal_count"][0]
+        reached = f", and the player reached {tallies['goals'].mean():.3g} of {goals} goals" if goals else ""
+        show(f"It lasted {tallies['seconds'].mean():.1f} s{reached}\n")
     places = 0 if len(tallies) == 1 else 1
     names = "kills", "deaths", "damage_dealt", "damage_taken"
     rows = [

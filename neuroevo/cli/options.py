@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.inputs import InputError
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, DEFAULT_SECONDS
 from neuroevo.workers.jobs import MOST_WORKERS
 
 MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
@@ -23,9 +24,28 @@ Ray = Annotated[
 Run = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder, or a folder of repeats.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="The seed of the first match.")]
-MapName = Annotated[str, typer.Option("--map", metavar="MAP", help="A shipped name or a file.")]
-Against = Annotated[str, typer.Option(metavar="BOT,BOT", help="The opponents.")]
-Seconds = Annotated[float, typer.Option(metavar="S", help="The length of a match.")]
+MapName = Annotated[
+    str | None,
+    typer.Option("--map", metavar="MAP", help="A shipped name or a file.", show_default=DEFAULT_MAP),
+]
+Against = Annotated[
+    str | None,
+    typer.Option(
+        metavar="BOT,BOT", help="The opponents.", show_default=f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}"
+    ),
+]
+Seconds = Annotated[
+    float | None,
+    typer.Option(
+        metavar="S", help="The length of a match.", show_default=f"{DEFAULT_SECONDS}, or the scenario's"
+    ),
+]
+Scenario = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="In place of a deathmatch: cul-de-sac, pillars, level, survival or a file."
+    ),
+]
 Record = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save a recording, as JSON. With .gz it is compressed.")
 ]

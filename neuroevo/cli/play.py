@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.progress import say
@@ -17,9 +16,10 @@ if TYPE_CHECKING:
 
 def play(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="Your companion.")],
-    against: options.Against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}",
-    map_name: options.MapName = DEFAULT_MAP,
-    seconds: options.Seconds = 120,
+    against: options.Against = None,
+    scenario: options.Scenario = None,
+    map_name: options.MapName = None,
+    seconds: options.Seconds = None,
     seed: options.Seed = 0,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
@@ -32,7 +32,7 @@ def play(
     from arena.match import load_engine
     from arena.replay.recorder import check_recordable
     from neuroevo.bots import load_team
-    from neuroevo.setups import read_setup, read_team
+    from neuroevo.setups import read_venue
     from neuroevo.store.recordings import write_recording
     from neuroevo.web.person import PERSON
     from neuroevo.web.play import Play, metric_rows
@@ -40,13 +40,9 @@ def play(
 
     options.check_recording_path(record)
     check_writable(record.parent)
-    setup, level_map = read_setup(
-        (*load_team("BOT", [bot]), PERSON),
-        read_team("--against", against),
-        map_name,
-        seconds,
-        options.rule_changes(changes, physics),
-    )
+    team = *load_team("BOT", [bot]), PERSON
+    venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
+    setup = venue.checked_setup(team, "BOT")
     check_recordable(setup, "--seconds")
     listener, address = listen(port)
 
@@ -58,7 +54,7 @@ def play(
 
     with listener:
         load_engine()
-        flow = Play(setup, level_map, seed, keep)
+        flow = Play(setup, venue.maps[0], seed, keep)
         try:
             serve(flow, listener, address, lambda: announce(address.link))
         finally:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.inputs import InputError
-from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, is_shipped, typed_path
+from neuroevo.catalog import DEFAULT_OPPONENT, is_shipped, typed_path
 from neuroevo.cli import options
 from neuroevo.cli.output import show
 from neuroevo.progress import progress
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 SUFFIXES = ".html", ".gif", ".mp4", ".png"
 GIF_SECONDS, LONGEST_GIF = 30, 300  # all its pictures are held in memory
-_MATCH_OPTIONS = "partner", "against", "map_name", "seconds", "seed", "changes", "physics"
+_MATCH_OPTIONS = "partner", "against", "scenario", "map_name", "seconds", "seed", "changes", "physics"
 
 
 def replay(
@@ -39,9 +39,12 @@ def replay(
             show_default="replay.html, which is opened",
         ),
     ] = None,
-    partner: Annotated[str, typer.Option(metavar="BOT", help="Its teammate.")] = DEFAULT_OPPONENT,
-    against: options.Against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}",
-    map_name: options.MapName = DEFAULT_MAP,
+    partner: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Its teammate.", show_default=DEFAULT_OPPONENT)
+    ] = None,
+    against: options.Against = None,
+    scenario: options.Scenario = None,
+    map_name: options.MapName = None,
     seconds: Annotated[
         float | None,
         typer.Option(
@@ -53,17 +56,16 @@ def replay(
     physics: options.Physics = None,
 ) -> None:
     """Watch a bot play, and see what it sees."""
-    from arena.rules import MAX_TEAM
     from neuroevo.bots import load_team
-    from neuroevo.setups import read_setup, read_team, recorded
+    from neuroevo.setups import read_team, read_venue, recorded
     from neuroevo.web.browser import open_page
 
     path = out or Path("replay.html")
     options.check_picture_path(path, *SUFFIXES)
     if len(subjects) > 2:
         raise InputError(f"A replay shows one match, or two side by side, not {len(subjects)}.")
-    if seconds is None:
-        seconds = GIF_SECONDS if path.suffix.lower() == ".gif" else 120
+    if seconds is None and scenario is None and path.suffix.lower() == ".gif":
+        seconds = GIF_SECONDS
 
     played = {subject: _find_played(subject) for subject in subjects}
     if all(played.values()):
@@ -72,19 +74,10 @@ def replay(
     def recording_of(subject: str) -> "Recording":
         if load := played[subject]:
             return load()
-        team = load_team("BOT", [subject]) + read_team("--partner", partner)
-        if len(team) > MAX_TEAM:
-            raise InputError(f"--partner: a team has at most {MAX_TEAM} bots, the companion included.")
-        return recorded(
-            *read_setup(
-                team,
-                read_team("--against", against),
-                map_name,
-                seconds,
-                options.rule_changes(changes, physics),
-            ),
-            seed,
-        )
+        companion = load_team("BOT", [subject])
+        venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
+        partners = venue.usual_partner if partner is None else read_team("--partner", partner)
+        return recorded(venue.checked_setup(companion + partners, "--partner"), venue.maps[0], seed)
 
     _save([recording_of(subject) for subject in subjects], path)
     show(str(path))

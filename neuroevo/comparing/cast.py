@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from arena import RULES_VERSION
 from arena.brains.bot import Bot
@@ -13,9 +13,10 @@ from arena.maps.bake import bake
 from arena.maps.map import Map
 from arena.match import MAX_SEED, Setup
 from arena.rules import MAX_TEAM, Rules, Seconds
+from arena.staging import MAX_ENEMIES, Staging
 from neuroevo.bots import load_bot
 from neuroevo.catalog import blaming
-from neuroevo.comparing.design import MOST_MATCHES, Design, make_schedule
+from neuroevo.comparing.design import ALONE, MOST_MATCHES, Design, make_schedule
 from neuroevo.maps import load_map
 from neuroevo.store.copies import Copies
 from neuroevo.store.files import write_json
@@ -40,10 +41,19 @@ class Cast(Settings):
     matches: Annotated[int, Field(ge=1, le=MOST_MATCHES)]  # of each bot, whose rows follow each other
     seconds: Seconds
     bots: Listed
-    partners: Listed
-    opponents: Annotated[Listed, Field(max_length=MAX_TEAM)]
+    partners: tuple[Copy, ...]  # none, in a scenario without a player
+    opponents: Annotated[tuple[Copy, ...], Field(max_length=MAX_ENEMIES)]
     maps: Listed
     rules: Rules
+    staging: Staging | None = None
+
+    @model_validator(mode="after")
+    def _has_its_opponents(self) -> Self:
+        if len(self.opponents) != (
+            len(self.staging.enemy) if self.staging else min(len(self.opponents), MAX_TEAM) or 1
+        ):
+            raise ValueError("has the wrong number of opponents. Put back the file that `compare` wrote")
+        return self
 
 
 def is_comparison(folder: Path) -> bool:
@@ -60,12 +70,13 @@ def write_cast(folder: Path, design: Design, matches: int) -> None:
         rules_version=RULES_VERSION,
         seed=design.seed,
         matches=matches,
-        seconds=design.seconds,
+        seconds=design.venue.seconds,
         bots=copied(tuple(bot for contender in design.contenders for bot in contender.bots)),
-        partners=copied(design.partners),
-        opponents=copied(design.opponents),
+        partners=copied(tuple(each for each in design.partners if each != ALONE)),
+        opponents=copied(design.venue.opponents),
         maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in design.maps),
-        rules=design.rules,
+        rules=design.venue.rules,
+        staging=design.venue.staging,
     )
     write_json(folder / FILE, cast.model_dump(mode="json"))
 
@@ -81,7 +92,7 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
         versions = f"rules version {cast.rules_version}, and this neuroevo has {RULES_VERSION}"
         raise InputError(f"{folder}: was played under {versions}. Replay it with the neuroevo that made it.")
     bot, place = divmod(int(number) - 1, cast.matches)
-    partner, level, seed = make_schedule(place + 1, len(cast.partners), len(cast.maps), cast.seed)[
+    partner, level, seed = make_schedule(place + 1, len(cast.partners) or 1, len(cast.maps), cast.seed)[
         -1
     ].tolist()
 
@@ -90,5 +101,9 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
 
     with blaming(str(folder / FILE)):
         level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)
-        teams = loaded(cast.bots[bot], cast.partners[partner]), loaded(*cast.opponents)
-    return Setup(bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds), level_map, seed
+        teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
+    return (
+        Setup(bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds, cast.staging),
+        level_map,
+        seed,
+    )

@@ -38,7 +38,7 @@ class Comparison:
         self._samples = {
             (name, metric): Sample.of(METRICS[metric], played.tallies(contender))
             for contender, name in enumerate(self._names)
-            for metric in METRICS
+            for metric in self._design.metrics + PARTNER_METRICS
         }
 
     @cached_property
@@ -141,7 +141,9 @@ class Comparison:
     def _pair(self, a: str, b: str, metric: str, mask: Mask) -> Row:
         ours, theirs = self._samples[a, metric][mask], self._samples[b, metric][mask]
         found = difference(ours, theirs, self._strata[mask])
-        chance = chance_of_more(*((ours, theirs) if METRICS[metric].direction == "max" else (theirs, ours)))
+        chance = chance_of_more(
+            *((ours, theirs) if self._design.direction(metric) == "max" else (theirs, ours))
+        )
         return {
             "difference": found.value,
             "low": found.low,
@@ -159,6 +161,7 @@ class Comparison:
     def _section(self, subset: str) -> dict[str, Any]:
         return {
             "matches": int(self._subsets[subset].sum()),
+            "better": {metric: self._design.direction(metric) for metric in self._design.metrics},
             "bots": [
                 {"name": name, "metrics": _by_metric(select(self.means, subset=subset, bot=name))}
                 for name in self._names

@@ -13,27 +13,28 @@ from pydantic import Field
 
 from arena.brains.bot import Bot
 from arena.inputs import Document, InputError, Settings, choice
-from arena.maps.bake import bake
-from arena.maps.baked import BakedMap
 from arena.maps.map import Map
 from arena.match import MAX_SEED, Setup
-from arena.metrics.table import METRICS
-from arena.rules import Rules, Seconds, read_rules
-from neuroevo.bots import load_bot, load_team, simulated_players, warn_of_other_rules
+from arena.metrics.table import METRICS, Direction, usual_metrics
+from arena.rules import Seconds
+from neuroevo.bots import load_bot, simulated_players, warn_of_other_rules
 from neuroevo.catalog import Kind, blaming, is_shipped, shipped, typed_path
 from neuroevo.evolution.seeds import Use, first_match_seed
-from neuroevo.maps import load_map
+from neuroevo.setups import Venue, read_venue
 from neuroevo.store.groups import GroupFolder, distinct, methods_in
 
 MOST_BOTS = 26
 MOST_MATCHES = 1_000_000  # in all
+
+ALONE = Bot("nobody")
+"""The partner in a scenario that has no player."""
 
 log = logging.getLogger(__name__)
 
 
 class Amounts(Settings):
     matches: Annotated[int, Field(ge=2, le=MOST_MATCHES)]
-    seconds: Seconds
+    seconds: Seconds | None
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     metric: tuple[Annotated[str, choice("metric", METRICS)], ...]
     partner: Annotated[tuple[str, ...], Field(max_length=64)]
@@ -52,14 +53,19 @@ class Contender:
 class Design:
     contenders: tuple[Contender, ...]
     partners: tuple[Bot, ...]
-    opponents: tuple[Bot, ...]
-    maps: tuple[Map, ...]
-    baked: tuple[BakedMap, ...]
-    rules: Rules
-    seconds: float
+    venue: Venue
     seed: int
     matches: int  # for each bot
     metrics: tuple[str, ...]
+
+    @property
+    def maps(self) -> tuple[Map, ...]:
+        return self.venue.maps
+
+    def direction(self, metric: str) -> Direction:
+        """Where there are goals to reach, a shorter match is the better one."""
+        racing = self.venue.staging and "goals" in self.venue.staging.ends_when
+        return "min" if racing and metric == "seconds" else METRICS[metric].direction
 
     @property
     def pairings(self) -> int:
@@ -74,9 +80,8 @@ class Design:
         return make_schedule(self.matches, len(self.partners), len(self.maps), self.seed)
 
     def setup(self, bot: Bot, partner: int, level: int) -> Setup:
-        return Setup(
-            self.baked[level], (bot, self.partners[partner]), self.opponents, self.rules, self.seconds
-        )
+        mate = self.partners[partner]
+        return self.venue.setup((bot,) if mate == ALONE else (bot, mate), level)
 
 
 def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[Any]:
@@ -92,33 +97,36 @@ def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[
 
 
 def read_design(
-    bots: Sequence[str], against: Sequence[str], changes: Sequence[str], **amounts: Any
+    bots: Sequence[str | Bot],
+    against: str | tuple[Bot, ...] | None,
+    changes: Sequence[str],
+    scenario: str | None = None,
+    **amounts: Any,
 ) -> Design:
     """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
     options = {(key,): f"--{key}" for key in amounts}
     checked = Document("", amounts, overrides=options).validate(Amounts)  # type: ignore[arg-type]
-    rules, opponents = read_rules(changes), load_team("--against", against)
     contenders = _all_contenders(bots[: MOST_BOTS + 1])
     if not 2 <= len(contenders) <= MOST_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
         raise InputError(f"A comparison takes 2 to {MOST_BOTS} bots, not {len(contenders)}. {advice}.")
-    with blaming("--partner"):
-        partners = [load_bot(name) for name in _once_each("bot", checked.partner)] or simulated_players()
-    with blaming("--map"):
-        maps = [load_map(name) for name in _once_each("map", checked.map or shipped("map"))]
-
-    design = Design(
-        _named_apart(contenders),
-        _named_apart(partners),
-        opponents,
-        _named_apart(maps),
-        tuple(bake(level_map, rules.radius) for level_map in maps),
-        rules,
-        checked.seconds,
-        checked.seed,
-        checked.matches,
-        tuple(dict.fromkeys(checked.metric or METRICS)),
+    venue = read_venue(
+        scenario, against, _once_each("map", checked.map), checked.seconds, changes, list(shipped("map"))
     )
+    venue = replace(venue, maps=_named_apart(venue.maps))
+    with blaming("--partner"):
+        partners = [load_bot(name) for name in _once_each("bot", checked.partner)]
+    partners = partners or (list(venue.players or [ALONE]) if scenario else simulated_players())
+    usual = [
+        name
+        for name in usual_metrics(bool(scenario))
+        if partners != [ALONE] or not METRICS[name].needs_player
+    ]
+    metrics = tuple(dict.fromkeys(checked.metric or usual))
+    design = Design(
+        _named_apart(contenders), _named_apart(partners), venue, checked.seed, checked.matches, metrics
+    )
+    _ = venue.baked  # here, where a fault in a map can be told, and once for all the workers
     if design.total_matches > MOST_MATCHES:
         raise InputError(
             f"--matches: that is {design.total_matches:,} in all, and the limit is {MOST_MATCHES:,}."
@@ -127,9 +135,13 @@ def read_design(
     return design
 
 
-def _all_contenders(typed: Sequence[str]) -> list[Contender]:
+def _all_contenders(typed: Sequence[str | Bot]) -> list[Contender]:
     """Those that share a name are told apart by what was typed for them."""
-    found = [(text, contender) for text in typed for contender in _contenders(text)]
+    found = [
+        (each.name if isinstance(each, Bot) else each, contender)
+        for each in typed
+        for contender in _contenders(each)
+    ]
     names = [contender.name for _, contender in found]
     return [
         replace(each, name=text if Path(text).stem == each.name else f"{text}/{each.name}")
@@ -143,7 +155,9 @@ def _once_each(kind: Kind, names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name.strip().lower() if is_shipped(kind, name) else name for name in names))
 
 
-def _contenders(name: str) -> list[Contender]:
+def _contenders(name: str | Bot) -> list[Contender]:
+    if isinstance(name, Bot):
+        return [Contender(name.name, (name,))]
     path = typed_path(name)
     if is_shipped("bot", name) or not GroupFolder(path).exists:
         bot = load_bot(name)
@@ -161,12 +175,14 @@ def _named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
 
 def _warn_of_unfairness(design: Design) -> None:
     compared = [replace(contender.bots[0], name=contender.name) for contender in design.contenders]
-    warn_of_other_rules([*compared, *design.partners, *design.opponents], design.rules)
+    warn_of_other_rules([*compared, *design.partners, *design.venue.opponents], design.venue.rules)
     if len({bot.skill for bot in compared}) > 1:
         skills = ", ".join(f"{bot.name} {bot.skill}" for bot in compared)
         log.warning(
             "The bots' skills differ (%s), so their aim is compared as well as their decisions.", skills
         )
+    if stronger := [bot.name for bot in compared if bot.firepower]:
+        log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
     if design.matches < 2 * design.pairings:
         log.warning(
             "With under %d matches, not every partner plays both ends of every map.", 2 * design.pairings

@@ -7,15 +7,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.ticker import MaxNLocator
 
-from arena.metrics.heat import DIED, heat_square
-from arena.metrics.table import METRICS
+from arena.metrics.heat import DIED, heat_square, intensity_by_second
 from arena.replay import colours
 from arena.replay.scenery import outline
-from neuroevo.analysis.style import add_legend, axis_label, colour, panels
+from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels
 from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import Section
 
 MOST_HEAT_MAPS = 6
+STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
 
 
 def skill_against_company(sections: dict[str, Section]) -> Figure:
@@ -57,7 +57,7 @@ def each_metric(section: Section) -> Figure:
                     label=bot["name"],
                 )
         axes.set(yticks=[], ylim=(len(bots) - 0.4, -0.6))
-        axes.set_title(axis_label(metric, METRICS[metric].direction), size=9.5)
+        axes.set_title(axis_label(metric, section["better"][metric]), size=9.5)
         axes.xaxis.set_major_locator(MaxNLocator(4))
         axes.tick_params(labelsize=8)
         axes.spines["left"].set_visible(False)
@@ -75,7 +75,7 @@ def heat_maps(played: Played, layer: int) -> Figure:
     )
     grid = figure.subplots(len(levels), len(design.contenders), squeeze=False)
     for row, level in zip(grid, levels, strict=True):
-        level_map, (left, top, side) = design.maps[level], heat_square(design.baked[level])
+        level_map, (left, top, side) = design.maps[level], heat_square(design.venue.baked[level])
         counts = [
             played.heat[place, level][layer] / len(each.bots) for place, each in enumerate(design.contenders)
         ]
@@ -104,6 +104,29 @@ def heat_maps(played: Played, layer: int) -> Figure:
                 title=contender.name if level == levels[0] else "",
             )
         row[0].set_ylabel(level_map.name + " (held out)" * level_map.held_out)
+    return figure
+
+
+def intensity_over_time(played: Played) -> Figure:
+    """One panel for each partner."""
+    design = played.design
+    figure, all_axes = panels(len(design.partners), 2, size=(5.6, 3.4))
+    for partner, axes in enumerate(all_axes):
+        for series, contender in enumerate(design.contenders):
+            means, going = intensity_by_second(played.heat_by_partner[series, partner])
+            means = means[going >= STILL_GOING]
+            axes.plot(
+                np.arange(len(means)) + 0.5,
+                means,
+                line_style(series),
+                color=colour(series),
+                label=contender.name,
+            )
+        title = f"Beside {design.partners[partner].name}"
+        axes.set(
+            title=title, xlabel="seconds", ylabel="the player's intensity", ylim=(0, 1.02), xlim=(0, None)
+        )
+    add_legend(figure)
     return figure
 
 

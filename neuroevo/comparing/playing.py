@@ -39,6 +39,7 @@ class Played:
             np.zeros((len(each.bots), design.matches), layout(Tally)) for each in design.contenders
         ]
         self.heat: dict[tuple[int, int], HeatCounts] = defaultdict(no_heat)  # by contender and map
+        self.heat_by_partner: dict[tuple[int, int], HeatCounts] = defaultdict(no_heat)
 
     def tallies(self, contender: int) -> list[Tallies]:
         """For each of its runs."""
@@ -54,6 +55,7 @@ class Played:
             for job, numbers, (tallies, heat) in zip(jobs, places, results, strict=True):
                 self._tallies[job.contender][job.run, numbers] = tallies
                 self.heat[job.contender, job.map] += heat
+                self.heat_by_partner[job.contender, job.partner] += heat
             self.done = end
 
     def _fixtures(self, numbers: range) -> tuple[list[Fixture], list[list[int]]]:

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from arena.metrics.heat import DIED, WENT
 from arena.metrics.table import METRICS
-from neuroevo.analysis.pages import TextTable, listing, write_csv, write_page
+from neuroevo.analysis.pages import TextTable, listing, roll_call, write_csv, write_page
 from neuroevo.analysis.style import Plots, save_figures
 from neuroevo.comparing import figures, wording
 from neuroevo.comparing.cast import write_cast
 from neuroevo.comparing.comparison import ALL, PARTNER_METRICS, SUBSETS, Comparison, strictest_held_out
+from neuroevo.comparing.design import ALONE
 from neuroevo.comparing.playing import Played
 from neuroevo.store.files import check_empty, write_json
 
@@ -27,6 +28,9 @@ def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
         "went": ("Where each bot spent its time. Darker is more.", lambda: figures.heat_maps(played, WENT)),
         "died": ("Where each bot died. Darker is more.", lambda: figures.heat_maps(played, DIED)),
     }
+    if design.venue.staging and ALONE not in design.partners:
+        caption = "The player's mean intensity, for as long as half of the matches are still going."
+        plots["intensity"] = caption, lambda: figures.intensity_over_time(played)
     if {"net_score", "together"} <= set(design.metrics):
         caption = "The best teammate is at the top right. Bars are 95% intervals."
         plots["skill_and_company"] = caption, lambda: figures.skill_against_company(scattered)
@@ -36,6 +40,7 @@ def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
         "comparison.html",
         title=listing([contender.name for contender in design.contenders]),
         design=design,
+        opponents=roll_call([bot.name for bot in design.venue.opponents]),
         matches=played.done,
         verdicts=[*wording.verdicts(whole), wording.worst_partners(whole)],
         pictures=save_figures(folder, plots),

@@ -4,7 +4,6 @@ import string
 from collections.abc import Sequence
 from typing import Any
 
-from arena.metrics.table import METRICS
 from neuroevo.analysis.pages import TextTable, listing, number, with_margin
 
 LEVEL = 0.05
@@ -25,7 +24,7 @@ Section = dict[str, Any]
 
 def beats(section: Section, metric: str) -> set[tuple[str, str]]:
     """Each (better, worse) whose difference is real."""
-    sign = 1 if METRICS[metric].direction == "max" else -1
+    sign = 1 if section["better"][metric] == "max" else -1
     real = [
         pair
         for pair in section["pairs"]
@@ -50,7 +49,7 @@ def metrics_table(section: Section, only: Sequence[str] = ()) -> TextTable:
             f"{with_margin(bot['metrics'][metric])} {mark}".strip()
             for bot, mark in zip(bots, marks, strict=True)
         ]
-        rows.append([metric, "more" if METRICS[metric].direction == "max" else "less", *cells])
+        rows.append([metric, "more" if section["better"][metric] == "max" else "less", *cells])
     return TextTable(["metric", "better", *(f"{letter}: {name}" for name, letter in letters.items())], rows)
 
 
@@ -96,7 +95,7 @@ def verdicts(section: Section) -> list[str]:
             for bot in section["bots"]
             if (mean := bot["metrics"][metric]["mean"]) is not None
         }
-        ranked = sorted(means, key=means.__getitem__, reverse=METRICS[metric].direction == "max")
+        ranked = sorted(means, key=means.__getitem__, reverse=section["better"][metric] == "max")
         wins = beats(section, metric)
         best = [name for name in ranked if not any((other, name) in wins for other in ranked)]
         scores = {name: f"{name} ({number(means[name])})" for name in ranked}

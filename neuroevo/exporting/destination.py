@@ -34,7 +34,6 @@ def _files_of(name: str, folder: Path) -> Iterator[Path]:
     yield path
     if not is_network_file(path):
         file = Document.from_toml(path).validate(BotFile)
-        if file.network:
-            yield path.parent / file.network
-        if file.extends:
-            yield from _files_of(file.extends, path.parent)
+        uses = [rule.use for top in file.rule for rule in top.walk()]
+        for other in filter(None, [file.network, file.extends, *uses]):
+            yield from _files_of(other, path.parent)

@@ -6,7 +6,8 @@ from typing import TypedDict
 
 import numpy as np
 
-from arena.brains.bot import Bot, Rule
+from arena.brains.bot import Bot
+from arena.brains.rule import Rule
 from arena.maps.bake import bake
 from arena.match import Match, Setup
 from arena.rules import Rules
@@ -51,7 +52,7 @@ def record_lives(match: Match) -> list[Life]:
         life, was_alive = int(counts.deaths), bool(agent.alive)
         deciding = match.world.tick % match.setup.rules.ticks_per_decision == 0
         match.step()  # it may respawn before it decides, or die after
-        if deciding and (was_alive or agent.alive) and agent.mind.rule in bot.network_rules:
+        if deciding and (was_alive or agent.alive) and match.used_network(0):
             activity = [float(value) for value in agent.mind.activity[: len(slots)]]
             if not np.isfinite(activity).all():
                 overflowed.add(life)  # JSON cannot hold what follows, and no port could be held to it

@@ -4,11 +4,13 @@ import json
 from typing import Any
 
 from arena import RULES_VERSION
-from arena.brains.bot import FACT_NAMES, Bot, Rule
+from arena.brains.bot import Bot
 from arena.brains.bot_file import bot_settings
 from arena.brains.network import Network
+from arena.brains.program import FACT_NAMES, parse_facts
 from arena.brains.reference import action_rows, fact_rows
-from arena.expressions import Op, parse_call, parse_expression
+from arena.brains.rule import Rule
+from arena.expressions import Op
 from arena.inputs import InputError
 from arena.rules import Rules, read_rules
 from neuroevo.exporting import neuron_formulas, outputs
@@ -19,6 +21,8 @@ _CHOOSING = (
     "At each decision, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "
     "A rule without `when` always holds. One with rules of its own is a group, which gives way if none of "
     "them can act. Where `choose` is 'utility', the rules are tried from the highest `score` down. "
+    "A rule with a `channel` gives only the movement or the attack, and the search goes on for the other. "
+    "A name in `let` stands for its expression, and the bot's damage is multiplied by any `firepower`. "
     "In an expression true is 1, false is 0, and dividing by zero gives 0. The distance to nobody, and the "
     "time since something that never happened, are about a million. `actions` shows the default arguments."
 )
@@ -52,7 +56,7 @@ def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
         "made_by": network.origin.command if network.origin else "",
         "bot": bot_settings(bot, None),
         "choosing": _CHOOSING,
-        "facts": _facts(rules),
+        "facts": _facts(bot, rules),
         "actions": _actions(rules),
         "game": _game(bot, network),
         "terms": TERMS,
@@ -68,15 +72,15 @@ def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
     }
 
 
-def _facts(rules: list[Rule]) -> dict[str, str]:
-    texts = [text for rule in rules for text in (rule.when, rule.score) if text]
-    steps = [step for text in texts for step in parse_expression(text, FACT_NAMES, "fact")]
+def _facts(bot: Bot, rules: list[Rule]) -> dict[str, str]:
+    texts = [text for rule in rules for text in (rule.when, rule.score, bot.firepower) if text]
+    steps = [step for text in texts for step in parse_facts(text, bot.terms)]
     used = {FACT_NAMES[int(value)] for op, value in steps if op == Op.NAME}
     return {name: meaning for name, meaning in fact_rows() if name in used}
 
 
 def _actions(rules: list[Rule]) -> dict[str, str]:
-    used = {parse_call(rule.do)[0] for rule in rules if rule.do}
+    used = {rule.action for rule in rules}
     return {call: meaning for call, meaning in action_rows() if call.partition("(")[0] in used}
 
 

@@ -1,10 +1,45 @@
-"""Saving a bot as files that stand alone."""
+"""Reading a bot's file with those that it names, and saving a bot as files that stand alone."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from arena.brains.bot import Bot
-from arena.brains.bot_file import bot_settings
+from arena.brains.bot_file import bot_settings, read_bot
+from neuroevo.catalog import NotFoundError, find
 from neuroevo.store.files import write_json, write_toml
+from neuroevo.store.network_files import is_network_file, read_network_bot
+
+MAX_ANCESTORS = 16
+MAX_RELATIVES = 200
+NETWORKS_BOT = "hybrid"  # gives its rules to a network that comes without any
+
+
+class Family:
+    """The files that one bot is made from. `locate` gives the file of a name, as seen from a folder."""
+
+    def __init__(self, locate: Callable[[str, Path], Path]) -> None:
+        self._locate = locate
+        self._bots: dict[Path, Bot] = {}
+
+    def read(self, path: Path, heirs: tuple[Path, ...] = ()) -> Bot:
+        """`heirs` are the files that led here."""
+        line = (*heirs, path.resolve())
+
+        def relative(name: str) -> Bot:
+            other = self._locate(name, path.parent)
+            if other.resolve() in line:
+                circle = " -> ".join(file.name for file in (*line, other))
+                raise NotFoundError(f"the bots extend each other in a circle ({circle}). Break it")
+            if len(line) > MAX_ANCESTORS or len(self._bots) > MAX_RELATIVES:
+                limit = f"{MAX_ANCESTORS} bots in a line of `extends`, and {MAX_RELATIVES} files for one bot"
+                raise NotFoundError(f"the limit is {limit}")
+            return self._bots.get(other.resolve()) or self.read(other, line)
+
+        if is_network_file(path):
+            bot = read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
+        else:
+            bot = read_bot(path, relative)
+        return self._bots.setdefault(line[-1], bot)
 
 
 def write_bot(path: Path, bot: Bot) -> None:

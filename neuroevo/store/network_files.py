@@ -7,12 +7,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel
 
 from arena.brains.actions.fighting import OUTPUTS
-from arena.brains.bot import Bot, Rule
-from arena.brains.bot_file import INHERITED, NEVER_INHERITED, BotFile, _check_groups
+from arena.brains.bot import Bot
+from arena.brains.bot_file import Assembly, BotFile
 from arena.brains.network import MAX_FILE_BYTES, read_network
 from arena.brains.sensor_choice import Sensors
 from arena.inputs import Document, format_up_to
-from arena.state.brain import MAX_RULES
 
 GUIDE_FORMAT = 1
 
@@ -34,19 +33,9 @@ class _Topology(BaseModel):
     output_keys: list[int]
 
 
-class _Function(BaseModel):
-    custom: bool = False
-
-
-class _Node(BaseModel):
-    activation: _Function
-    aggregation: _Function
-
-
 class _File(BaseModel):
     metadata: _Metadata = _Metadata()
     topology: _Topology
-    nodes: list[_Node]
 
 
 def is_network_file(path: Path) -> bool:
@@ -63,8 +52,8 @@ def read_network_bot(path: Path, template: Bot) -> Bot:
     _check_fit(document, file)
     network = read_network(path)
     if guide := file.metadata.neuroevo:
-        settings = {key: getattr(guide.bot, key) for key in INHERITED + NEVER_INHERITED}
-        return Bot(path.stem, root=_own_rules(document, guide.bot), network=network, **settings)
+        assembly = Assembly(document, ("metadata", "neuroevo", "bot"), path, _no_relatives)
+        return replace(assembly.bot(guide.bot), network=network)
     description = f"The network in {path.name}, with the rules of {template.name}."
     return replace(template, name=path.stem, description=description, network=network)
 
@@ -79,22 +68,7 @@ def _check_fit(document: Document, file: _File) -> None:
             f"a bot needs {inputs} inputs and {outputs} outputs, not {found[0]} and {found[1]}. "
             f"Evolve it with num_inputs = {inputs} and num_outputs = {outputs}",
         )
-    for index, node in enumerate(file.nodes):
-        for key, function in ("activation", node.activation), ("aggregation", node.aggregation):
-            if function.custom:  # it may well have the name of a built-in one
-                problem = "is a custom function, whose code the file lacks. Use neat-python's built-in ones"
-                raise document.error(("nodes", index, key), problem)
 
 
-def _own_rules(document: Document, file: BotFile) -> Rule:
-    place = "metadata", "neuroevo", "bot"
-    root = Rule(choose=file.choose, rule=file.rule)
-    if file.extends or file.network:
-        raise document.error(place, "an export stands alone. Remove `extends` and `network` from it")
-    if not 1 <= (count := len(list(root.walk())) - 1) <= MAX_RULES:
-        raise document.error((*place, "rule"), f"should have 1 to {MAX_RULES} rules, not {count}")
-    names = [rule.name for rule in root.walk() if rule.name]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise document.error((*place, "rule"), f"two rules are named {twice!r}. Rename one")
-    _check_groups(document, root, place)
-    return root
+def _no_relatives(name: str) -> Bot:
+    raise LookupError("an export stands alone, and cannot name another bot. Remove this")

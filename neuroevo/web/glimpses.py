@@ -42,6 +42,8 @@ def glimpse(match: Match, moments: Moments, level_map: Map, seat: int) -> dict[s
         "alive": bool(own.alive),
         "health": math.ceil(own.health),
         "armour": round(own.armour),
+        "energy": round(100 * own.energy) if match.setup.rules.energy.per_shot else None,
+        "goals": moments.goals(),
         "weapon": int(own.weapon),
         "ammo": [int(rounds) for rounds in own.ammo],
         "mates": [

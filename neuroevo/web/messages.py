@@ -24,6 +24,7 @@ class Controls(_Message):
     move: tuple[_Way, _Way] = (0, 0)
     aim: Annotated[float, Field(ge=-7, le=7)] | None = None  # radians
     fire: bool = False
+    melee: bool = False
     jump: bool = False
 
 

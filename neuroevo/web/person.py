@@ -10,6 +10,7 @@ from arena.state.agent import NOBODY
 from neuroevo.web.messages import Controls
 
 PERSON = Bot("person", "Someone at the keyboard.")
+BUTTONS = "fire", "melee", "jump"
 
 
 class Order(NamedTuple):
@@ -20,6 +21,7 @@ class Order(NamedTuple):
     face_x: float
     face_y: float
     fire: bool
+    melee: bool
     jump: bool
     weapon: int
 
@@ -34,12 +36,13 @@ class Person:
         self.let_go()
 
     def let_go(self) -> None:
-        self._controls, self._fired, self._jumped = Controls(), False, False
+        self._controls = Controls()
+        self._tapped: set[str] = set()
 
     def hold(self, controls: Controls) -> None:
         """A click or a tap counts even if it is over before the next tick."""
         self._controls = controls
-        self._fired, self._jumped = self._fired or controls.fire, self._jumped or controls.jump
+        self._tapped |= {button for button in BUTTONS if getattr(controls, button)}
 
     def choose(self, weapon: int) -> None:
         self._chosen = weapon
@@ -47,9 +50,9 @@ class Person:
     def next_order(self) -> Order:
         aim = self._controls.aim
         facing = (0.0, 0.0) if aim is None else (math.cos(aim), math.sin(aim))
-        fire, jump = self._fired or self._controls.fire, self._jumped or self._controls.jump
-        self._fired = self._jumped = False
-        return Order(*self._controls.move, *facing, fire, jump, self._weapon())
+        fire, melee, jump = (button in self._tapped or getattr(self._controls, button) for button in BUTTONS)
+        self._tapped.clear()
+        return Order(*self._controls.move, *facing, fire, melee, jump, self._weapon())
 
     def give(self, order: Order) -> None:
         self._owned = list(self._agent.owns)

@@ -33,9 +33,17 @@ class Play:
         recording = live.recording()
         ours, theirs = (points[-1] for points in recording.score)
         verdict = "You won" if ours > theirs else "You lost" if ours < theirs else "A draw"
+        title = f"{verdict}, {ours} : {theirs}"
+        if self._setup.staging:
+            title = f"Over after {recording.frames / recording.tick_rate:.0f} s"
+            title += (
+                f", with {len(recording.goals_reached)} of {len(goals)} goals"
+                if (goals := recording.map.goals)
+                else ""
+            )
         self._screen = Sheet(
             f"results-{self._seed}",
-            f"{verdict}, {ours} : {theirs}",
+            title,
             f"You were the player, and {self._setup.team[0].name} the companion.\n{self._keep(recording)}",
             [Button("again", "Play again"), Button("finish", "Finish")],
             table=metric_rows(recording),

@@ -15,6 +15,8 @@ from neuroevo.study.protocol import LONGEST_ANSWER
 from neuroevo.web.glimpses import glimpse
 from neuroevo.web.person import PERSON, Order, Person
 
+LINE_SECONDS = 3  # for how long a teammate's line shows
+
 
 @dataclass(frozen=True)
 class Button:
@@ -106,7 +108,7 @@ class LiveMatch:
             "title": self._title,
             "seat": self.seat,
             "cast": cast,
-            "map": scenery_of(self._map).model_dump(),
+            "map": scenery_of(self._map, setup.staging).model_dump(),
             "weapons": WEAPON_NAMES,
             "tick_rate": setup.rules.tick_rate,
             "radius": setup.rules.radius,
@@ -116,7 +118,16 @@ class LiveMatch:
 
     def glimpse(self) -> dict[str, Any]:
         seen = glimpse(self.match, self._recorder.moments, self._map, self.seat)
-        return seen | {"paused": self.paused} | ({"events": []} if self.paused else {})
+        team, since = (
+            len(self.match.setup.team),
+            seen["tick"] - LINE_SECONDS * self.match.setup.rules.tick_rate,
+        )
+        heard = [
+            line._asdict()
+            for line in self._recorder.lines[-team:]
+            if line.speaker < team and line.frame > since
+        ]
+        return seen | {"paused": self.paused, "lines": heard} | ({"events": []} if self.paused else {})
 
     def _play(self, order: Order) -> None:
         if not self.match.over:

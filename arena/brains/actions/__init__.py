@@ -9,11 +9,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, get_args
 
-from arena.brains.actions.collecting import collect, fetch_weapon, seek_health, tour
+from arena.brains.actions.collecting import collect, fetch_weapon, patrol, seek_health, tour
 from arena.brains.actions.company import follow, wait
+from arena.brains.actions.duelling import approach, melee, set_target, shoot
 from arena.brains.actions.fighting import charge, chase, network, retreat, skirmish, steer, turn_to_attacker
 from arena.brains.actions.habits import double_back, hold, pause
 from arena.brains.actions.moving import drive, go_to
+from arena.brains.actions.placing import explore, flank, give_way, hide, roam
 from arena.compiled.jit import switch
 
 ACTIONS: tuple[Callable[..., bool], ...] = (
@@ -24,11 +26,21 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     retreat,
     chase,
     turn_to_attacker,
+    set_target,
+    approach,
+    shoot,
+    melee,
     follow,
+    give_way,
+    flank,
+    hide,
+    roam,
+    explore,
     seek_health,
     fetch_weapon,
     collect,
     tour,
+    patrol,
     hold,
     pause,
     double_back,

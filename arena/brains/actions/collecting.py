@@ -8,6 +8,7 @@ from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import length
 from arena.compiled.records import rows
 from arena.engine.items import needs
+from arena.engine.mission import WAYPOINT_REACH, has_waypoint, next_waypoint
 from arena.rules import Gives
 from arena.state.agent import NOTHING, Agent
 from arena.state.world import Pickup, World
@@ -38,7 +39,9 @@ def collect(world: World, agent: Agent, within: Distance = 300) -> bool:
 
 @subroutine
 def tour(world: World, agent: Agent, by_need: Share = 0) -> bool:
-    """Go from item to item. With `by_need=1`, favour those that would help most."""
+    """Go from item to item; with `by_need=1`, most often to the most useful. In a scenario, `patrol`."""
+    if has_waypoint(agent):
+        return patrol(world, agent, 1.0)
     mind = agent.mind
     for _ in range(2):  # on arriving, it sets off for the next stop at once
         if mind.tour_stop == NOTHING:
@@ -52,6 +55,19 @@ def tour(world: World, agent: Agent, by_need: Share = 0) -> bool:
                 return True
         mind.tour_stop = NOTHING
     return False
+
+
+@compiled
+def patrol(world: World, agent: Agent, pace: Share = 1) -> bool:
+    """In a scenario, go on to its next waypoint or goal, at a share of the run speed."""
+    if not has_waypoint(agent):
+        return False
+    x, y = next_waypoint(world, agent)
+    if not go_to(world, agent, x, y, WAYPOINT_REACH / 2):
+        return False
+    agent.command.move_x *= pace
+    agent.command.move_y *= pace
+    return True
 
 
 @compiled

@@ -7,11 +7,11 @@ const WHEEL_MILLISECONDS = 150; // a touchpad sends dozens of events for one swi
 export class Hands {
   // `on` has the handlers: change(), pause(), resume(), weapon(slot) and cycle(step).
   constructor(view, on, signal) {
-    Object.assign(this, { held: new Set(), firing: false, pointer: null });
+    Object.assign(this, { held: new Set(), firing: false, striking: false, pointer: null });
     const listen = (target, name, handle) => target.addEventListener(name, handle, { signal, passive: false });
     const letGo = () => {
       this.held.clear();
-      this.firing = false;
+      this.firing = this.striking = false;
       on.pause();
     };
     let wheeledAt = 0;
@@ -31,10 +31,12 @@ export class Hands {
     listen(view, "mousedown", (event) => {
       this.pointer = event;
       if (event.button === 0) this.firing = !on.resume();
+      if (event.button === 2) this.striking = true;
       on.change();
     });
     listen(window, "mouseup", ({ button }) => {
       if (button === 0) this.firing = false;
+      if (button === 2) this.striking = false;
       on.change();
     });
     listen(view, "wheel", (event) => {

@@ -3,7 +3,7 @@
 import { bar, clock, element, refill, scoreboard, setText } from "dom";
 import { feedLines, key } from "shapes";
 
-const HELP = [["W A S D", "move"], ["Mouse", "aim"], ["Click", "fire"], ["Space", "jump"], ["1–5", "weapon"], ["Esc", "pause"]];
+const HELP = [["W A S D", "move"], ["Mouse", "aim"], ["Click", "fire"], ["Right click", "strike"], ["Space", "jump"], ["1–5", "weapon"], ["Esc", "pause"]];
 
 export class Hud {
   constructor(screen) {
@@ -16,14 +16,17 @@ export class Hud {
   }
 
   show(glimpse, deaths) {
-    const { health, armour, weapon, ammo, mates, alive, paused } = glimpse;
+    const { health, armour, weapon, ammo, mates, lines, alive, paused } = glimpse;
     const { screen } = this;
+    const goals = screen.map.goals.length;
     this.score.show(glimpse.score);
-    setText(this.clock, clock(Math.ceil(glimpse.seconds_left)));
+    setText(this.clock, clock(Math.ceil(glimpse.seconds_left)) + (goals ? ` · goals ${glimpse.goals} of ${goals}` : ""));
     refill(this.feed, deaths, () => feedLines(deaths));
-    refill(this.vitals, [health, armour, mates], () => [
+    refill(this.vitals, [health, armour, mates, glimpse.energy, lines], () => [
+      ...lines.map(({ text }) => element("i", {}, `“${text}”`)),
       ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} away` : "is dead"}`)),
       ...this.#gauge("armour", armour, `Armour ${armour}`),
+      ...(glimpse.energy === null ? [] : [element("span", {}, `Energy ${glimpse.energy}%`)]),
       ...this.#gauge("health", health, `Health ${health}`),
     ]);
     refill(this.weapons, [weapon, ammo], () =>
@@ -32,7 +35,7 @@ export class Hud {
       ),
     );
     const advice = `${screen.title}\nClick, or move, to ${glimpse.tick > 1 ? "go on" : "start"}.`;
-    setText(this.banner, paused ? advice : "You died. You will be back in a moment.");
+    setText(this.banner, paused ? advice : "You died.");
     this.banner.hidden = alive && !paused;
   }
 

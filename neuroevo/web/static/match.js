@@ -67,9 +67,9 @@ export class Match {
   }
 
   #sendControls() {
-    const { move, firing, jumping } = this.hands;
+    const { move, firing, striking, jumping } = this.hands;
     this.sent = { at: performance.now(), aim: this.#aim() };
-    this.link.send({ type: "controls", move, aim: this.sent.aim, fire: firing, jump: jumping });
+    this.link.send({ type: "controls", move, aim: this.sent.aim, fire: firing, melee: striking, jump: jumping });
   }
 
   #progress(now) {
@@ -106,6 +106,7 @@ export class Match {
       ...agent,
       ...screen.cast[agent.index],
       health: agent.health === null ? null : agent.health / screen.full_health,
+      line: glimpse.lines.findLast(({ speaker }) => speaker === agent.index)?.text,
       flash: effects.some(({ what, victim }) => what === "damage" && victim === agent.index) ? 0.9 : 0,
     }));
     const aim = glimpse.paused ? null : this.#aim();
@@ -115,6 +116,7 @@ export class Match {
     return {
       agents: agents.filter((agent) => agent !== own || glimpse.alive),
       items: glimpse.items,
+      goalsReached: glimpse.goals,
       flights: glimpse.flights.map((flight) => ({ ...flight, x: flight.x - back * flight.dx, y: flight.y - back * flight.dy })),
       effects,
       sounds: glimpse.sounds.map((sound) => ({ ...sound, ...screen.cast[sound.index] })),

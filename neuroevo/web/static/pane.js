@@ -12,7 +12,7 @@ export class Pane {
   constructor(tape, select) {
     const canvas = element("canvas", { role: "img", ariaLabel: "The arena, from above" });
     Object.assign(this, { tape, stage: new Stage(canvas, tape.map, tape.radius), score: scoreboard(), feed: element("ul.feed") });
-    this.cards = tape.cast.map((member, index) => this.#card(member, () => select(index)));
+    this.cards = tape.cast.map((member, index) => this.#card(member, index, () => select(index)));
     canvas.onclick = (event) => select(this.#agentAt(event));
     const title = element("h1", {}, tape.agents[0].bot);
     const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.map.name}, seed ${tape.seed}`));
@@ -32,13 +32,13 @@ export class Pane {
     refill(this.feed, deaths, () => feedLines(deaths));
   }
 
-  #card({ role, label }, onclick) {
+  #card({ role, label }, index, onclick) {
     const [health, weapon, doing] = [bar(), element("span.quiet"), element("span.doing")];
     const card = element("button", { onclick }, element("span", {}, mark(role), " ", element("b", {}, label)), health, weapon, doing);
     card.show = (state, selected) => {
       card.ariaPressed = selected;
       card.classList.toggle("dead", !state.alive);
-      health.show(state.health / this.tape.full_health);
+      health.show(state.health / this.tape.agents[index].full_health);
       setText(weapon, state.weapon);
       setText(doing, state.alive ? state.doing || "–" : "dead");
     };

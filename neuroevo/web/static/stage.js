@@ -1,22 +1,24 @@
 // The one renderer, for replays and for live play. It draws a scene, and knows no rule of the game.
 //
 // A scene has these lists, with angles in radians and ages in seconds:
-//   agents   {role, label, x, y, z, facing, health (1 is full), flash, selected, trail}
+//   agents   {role, label, x, y, z, facing, health (1 is full), flash, selected, trail, line}
 //   items    for each of the map's items: true if it is there, false if it is not, null if unknown
 //   flights  {x, y, dx, dy, weapon}
 //   effects  {what, role, x, y, from, amount, age}
 //   sounds   {role, x, y}
-// It may have an `eye`: {x, y, facing, fieldOfView, darkness, rays, slices, threat}.
+// It has the number of `goalsReached`, and may have an `eye`: {x, y, facing, fieldOfView, darkness, rays, slices, threat}.
 
 import { blankCanvas } from "dom";
 import { COLOURS, disc, drawBody, drawItem, fill, ROLES, stroke, tint, TURN } from "shapes";
 import { Terrain } from "terrain";
 
-export const LIFETIMES = { shot: 0.14, damage: 0.2, blast: 0.4, death: 2.5 };
+export const LIFETIMES = { shot: 0.14, damage: 0.2, blast: 0.4, death: 2.5, line: 3 };
 const BORDER = 40;
 const LEAST_BODY = 6.5; // pixels: a whole map on a phone would leave specks
 const SLICE_RADIUS = 420; // how far a slice is filled when its sensor reads 1
 const SLICES = { enemy: COLOURS.vermilion, mate: COLOURS.sky };
+
+const font = (size) => `600 ${size}px system-ui, sans-serif`;
 
 export class Stage {
   constructor(canvas, map, radius) {
@@ -47,12 +49,14 @@ export class Stage {
     if (scene.eye) terrain.drawShadows(pen, scene.eye, view, scene.eye.darkness);
     terrain.drawWalls(pen, pixel);
     this.map.items.forEach((item, index) => this.#item(item, scene.items[index]));
+    this.map.goals.forEach((goal, index) => this.#goal(goal, index, scene.goalsReached));
     if (scene.eye) this.#senses(scene.eye);
     for (const agent of scene.agents) this.#trail(agent);
     for (const effect of scene.effects) this.#effect(effect);
     for (const flight of scene.flights) this.#flight(flight);
     for (const sound of scene.sounds ?? []) this.#sound(sound);
     for (const agent of scene.agents) this.#agent(agent);
+    for (const agent of scene.agents) if (agent.line) this.#bubble(agent);
   }
 
   #item({ kind, gives, x, y }, present) {
@@ -60,6 +64,36 @@ export class Stage {
     const size = Math.max(24, 5 * this.pixel);
     drawItem(this.pen, gives, x, y, size, opacity);
     if (gives === "weapon" && this.pixel < 8) this.#text(kind, x, y + size + 8 * this.pixel, 10, tint(COLOURS.ink, 0.75 * opacity));
+  }
+
+  // The next goal is bright, and waits at the edge of the screen while it is beyond that.
+  #goal(goal, index, reached) {
+    if (index < reached) return;
+    const [x, y] = index === reached ? this.#onScreen(...goal) : goal;
+    const { pen, pixel } = this;
+    pen.beginPath();
+    pen.roundRect(x - 8 * pixel, y - 8 * pixel, 16 * pixel, 16 * pixel, 3 * pixel);
+    fill(pen, index === reached ? COLOURS.yellow : COLOURS.floor);
+    stroke(pen, COLOURS.ink, pixel);
+    this.#text(index + 1, x, y + pixel, 11, COLOURS.ink);
+  }
+
+  #bubble({ line, ...agent }) {
+    const { pen, pixel, view } = this;
+    pen.font = font(12);
+    const half = (pen.measureText(line).width / 2 + 8) * pixel;
+    const x = Math.min(Math.max(agent.x, view.left + half), view.right - half);
+    const y = Math.max(agent.y - this.body - 34 * pixel, view.top + 12 * pixel);
+    pen.beginPath();
+    pen.roundRect(x - half, y - 11 * pixel, 2 * half, 22 * pixel, 8 * pixel);
+    fill(pen, "#ffffff");
+    stroke(pen, COLOURS.ink, pixel);
+    this.#text(line, x, y, 12, COLOURS.ink);
+  }
+
+  #onScreen(x, y) {
+    const [{ left, top, right, bottom }, inset] = [this.view, 10 * this.pixel];
+    return [Math.min(Math.max(x, left + inset), right - inset), Math.min(Math.max(y, top + inset), bottom - inset)];
   }
 
   #senses({ x, y, facing, rays = [], slices = [], threat }) {
@@ -127,13 +161,11 @@ export class Stage {
   }
 
   #agent(agent) {
-    const { pen, pixel, view } = this;
+    const { pen, pixel } = this;
     const { role, label, z, facing, health, flash, selected } = agent;
     // One that is off the screen waits at its edge, as a small mark.
-    const inset = 10 * pixel;
-    const x = Math.min(Math.max(agent.x, view.left + inset), view.right - inset);
-    const y = Math.min(Math.max(agent.y, view.top + inset), view.bottom - inset);
-    if (Math.hypot(x - agent.x, y - agent.y) > 2 * inset) return drawBody(pen, role, x, y, 5 * pixel, null);
+    const [x, y] = this.#onScreen(agent.x, agent.y);
+    if (Math.hypot(x - agent.x, y - agent.y) > 20 * pixel) return drawBody(pen, role, x, y, 5 * pixel, null);
 
     const radius = this.body * (1 + z / 160);
     disc(pen, x + 4 + z / 3, y + 6 + z / 2, this.body);
@@ -157,7 +189,7 @@ export class Stage {
     pen.save();
     pen.translate(x, y);
     pen.scale(pixel, pixel);
-    Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+    Object.assign(pen, { font: font(size), textAlign: "center", textBaseline: "middle" });
     if (halo) Object.assign(pen, { strokeStyle: halo, lineWidth: 3, lineJoin: "round" }).strokeText(text, 0, 0);
     Object.assign(pen, { fillStyle: colour }).fillText(text, 0, 0);
     pen.restore();

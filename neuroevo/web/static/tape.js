@@ -83,7 +83,8 @@ export class Tape {
       ...this.cast[index],
       index,
       label: this.agents.length > MOST_LABELS && index !== selected ? String(index + 1) : this.cast[index].label,
-      health: state.health / this.full_health,
+      health: state.health / this.agents[index].full_health,
+      line: between(this.lines, moment - LIFETIMES.line * this.tick_rate, moment).findLast(([, speaker]) => speaker === index)?.[2],
       flash: effects.some(({ what, victim }) => what === "damage" && victim === index) ? 0.6 : 0,
       selected: index === selected,
       trail: [...this.#trail(index, frame), [state.x, state.y]],
@@ -94,6 +95,7 @@ export class Tape {
     return {
       agents: agents.filter((agent) => agent.alive),
       items: this.absences.map((spans) => !spans.some(([went, back]) => went <= frame && frame < back)),
+      goalsReached: countUpTo(this.goals_reached, frame, (reached) => reached),
       flights,
       effects,
       eye: watcher && this.#eye(this.agents[selected], watcher, frame),

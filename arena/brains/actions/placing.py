@@ -1,0 +1,145 @@
+"""Actions that find a place to be, relative to the teammate."""
+
+import math
+
+from arena.brains.actions.ranges import Distance, Seconds
+from arena.brains.knowledge import last_seen
+from arena.brains.travel import go_to
+from arena.compiled.chance import uniform
+from arena.compiled.jit import compiled, subroutine
+from arena.compiled.maths import cos, cross, length, rotate, sin, unit
+from arena.maps.segments import cast, is_clear
+from arena.state.agent import NOBODY, Agent
+from arena.state.world import World
+
+ARRIVED = 40.0
+HIDING_PLACES = 12
+WALKING_SPEED = 100.0
+IN_THE_WAY = 4.0  # radii from the teammate's line
+_DIAGONAL = math.sqrt(0.5)
+
+
+@subroutine
+def give_way(world: World, agent: Agent, within: Distance = 300) -> bool:
+    """Step out of the path of a teammate that is coming toward it, or keep ahead where there is no room."""
+    mate = _present_mate(world, agent)
+    if mate == NOBODY:
+        return False
+    contact, wanted = agent.contacts[mate], IN_THE_WAY * world.rules.radius
+    x, y = unit(contact.vx, contact.vy)
+    dx, dy = agent.x - contact.x, agent.y - contact.y
+    aside = cross(x, y, dx, dy)
+    coming = length(contact.vx, contact.vy) > WALKING_SPEED and x * dx + y * dy > 0
+    if not (coming and contact.distance < within and abs(aside) < wanted):
+        return False
+    best = -1.0
+    for ahead, right in (0.0, 1.0), (0.0, -1.0), (_DIAGONAL, _DIAGONAL), (_DIAGONAL, -_DIAGONAL), (1.0, 0.0):
+        way_x, way_y = rotate(x, y, ahead, right)
+        room = _room(world, agent.x, agent.y, way_x, way_y, 2 * wanted)
+        clear = min(abs(aside + right * room), wanted)
+        worth = (
+            (2 * wanted if clear >= wanted else 0.0) + ahead * room / 2 + math.copysign(1.0, aside * right)
+        )
+        if worth > best:
+            best, agent.command.move_x, agent.command.move_y = worth, way_x, way_y
+    agent.command.face_x, agent.command.face_y = -dx, -dy
+    return True
+
+
+@subroutine
+def flank(world: World, agent: Agent, distance: Distance = 200) -> bool:
+    """Go to the teammate's left or right, and look the way that it does."""
+    mate = _present_mate(world, agent)
+    if mate == NOBODY:
+        return False
+    contact = agent.contacts[mate]
+    side = math.copysign(1.0, cross(contact.face_x, contact.face_y, agent.x - contact.x, agent.y - contact.y))
+    x, y = -contact.face_y * side, contact.face_x * side
+    room = _room(world, contact.x, contact.y, x, y, distance)
+    if room < distance / 2:
+        x, y = -x, -y
+        room = _room(world, contact.x, contact.y, x, y, distance)
+    if room < distance / 2:  # in a passage, there is only behind
+        x, y = -contact.face_x, -contact.face_y
+        room = _room(world, contact.x, contact.y, x, y, distance)
+    if (
+        not go_to(world, agent, contact.x + x * room, contact.y + y * room, ARRIVED)
+        or contact.distance < 2 * distance
+    ):
+        agent.command.face_x, agent.command.face_y = contact.face_x, contact.face_y
+    return True
+
+
+@subroutine
+def hide(world: World, agent: Agent, within: Distance = 400) -> bool:
+    """Go to the closest place near the teammate that the last enemy seen cannot see, and wait there."""
+    mate, enemy = last_seen(world, agent, True), last_seen(world, agent, False)
+    if enemy == NOBODY:
+        return False
+    threat, walls = agent.contacts[enemy], world.level.walls
+    x, y = (agent.x, agent.y) if mate == NOBODY else (agent.contacts[mate].x, agent.contacts[mate].y)
+    if length(x - agent.x, y - agent.y) <= within and not is_clear(
+        walls, threat.x, threat.y, agent.x, agent.y
+    ):
+        return True
+    best_x, best_y, least = 0.0, 0.0, math.inf
+    for place in range(HIDING_PLACES):
+        dx, dy = cos(math.tau * place / HIDING_PLACES), sin(math.tau * place / HIDING_PLACES)
+        room = _room(world, x, y, dx, dy, within - ARRIVED)
+        spot_x, spot_y = x + dx * room, y + dy * room
+        walk = length(spot_x - agent.x, spot_y - agent.y)
+        if walk < least and not is_clear(walls, threat.x, threat.y, spot_x, spot_y):
+            best_x, best_y, least = spot_x, spot_y, walk
+    return least < math.inf and go_to(world, agent, best_x, best_y, 1.0)
+
+
+@subroutine
+def roam(world: World, agent: Agent, within: Distance = 300, every: Seconds = 7.5) -> bool:
+    """Go to a random place in sight of the teammate, and to another after about `every` seconds."""
+    mate, mind = _present_mate(world, agent), agent.mind
+    if mate == NOBODY:
+        return False
+    contact = agent.contacts[mate]
+    if world.time >= mind.spot_until or length(mind.spot.x - contact.x, mind.spot.y - contact.y) > within:
+        _pick_spot(world, agent, contact.x, contact.y, within)
+        mind.spot_until = world.time + every * uniform(mind.chance, 2 / 3, 4 / 3)
+    go_to(world, agent, mind.spot.x, mind.spot.y, ARRIVED)
+    return True
+
+
+@subroutine
+def explore(world: World, agent: Agent, stride: Distance = 800) -> bool:
+    """Run on to one random place in sight after another, favouring open ways ahead."""
+    mind = agent.mind
+    for _ in range(2):  # on arriving, it sets off again at once
+        if world.time < mind.spot_until and go_to(world, agent, mind.spot.x, mind.spot.y, 3 * ARRIVED):
+            return True
+        _pick_spot(world, agent, agent.x, agent.y, stride)
+        mind.spot_until = world.time + stride / world.rules.run_speed
+    return False
+
+
+@subroutine
+def _pick_spot(world: World, agent: Agent, x: float, y: float, within: float) -> None:
+    """The roomiest of a few random directions from a point."""
+    best, mind = -1.0, agent.mind
+    for _ in range(4):
+        angle = uniform(mind.chance, -math.pi, math.pi)
+        dx, dy = cos(angle), sin(angle)
+        room = _room(world, x, y, dx, dy, within * uniform(mind.chance, 0.5, 1.0))
+        worth = room * (2 + dx * agent.face_x + dy * agent.face_y)
+        if worth > best:
+            best, mind.spot.x, mind.spot.y = worth, x + dx * room, y + dy * room
+
+
+@compiled
+def _room(world: World, x: float, y: float, dx: float, dy: float, most: float) -> float:
+    """How far a body can walk straight along a unit vector, and still stand clear of the wall."""
+    margin = world.rules.radius / 2
+    return max(cast(world.level.barriers, x, y, dx, dy, most + margin) - margin, 0.0)
+
+
+@compiled
+def _present_mate(world: World, agent: Agent) -> int:
+    mate = last_seen(world, agent, True)
+    return mate if mate != NOBODY and agent.contacts[mate].sensed else NOBODY
