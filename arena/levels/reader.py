@@ -1,132 +1,156 @@
-"""Maps as TOML: a grid of characters, polygons, or both."""
+"""Reading a map: a TOML file, a level in another format, or a TOML file that wraps such a level."""
 
-import re
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import NamedTuple
 
 import shapely
-from pydantic import Field
-from shapely.geometry.base import BaseGeometry
 
-from arena.inputs import Description, Document, InputError, Settings, choice, format_up_to
-from arena.maps.map import MAX_ITEMS, MAX_SIDE, MAX_SPAWNS, Map, Site
-from arena.rules import ITEMS
-
-FORMAT = 1
-MAX_GRID_SIDE = 512
-MAX_POLYGONS = 2000
-MAX_POINTS = 1000
-
-WALL, FLOOR, PIT, SPAWN = "#", ".", "~", "S"
-SITE_KINDS = {SPAWN: "spawn"} | {kind.symbol: name for name, kind in ITEMS.items()}
-LEGEND = {WALL: "wall", FLOOR: "floor", PIT: "pit"} | SITE_KINDS
-
-Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
-Side = Annotated[float, Field(ge=100, le=MAX_SIDE)]
+from arena.inputs import MAX_FILE_BYTES, Document, InputError, shorten, unknown
+from arena.levels.layout import Layout, check_polygons
+from arena.levels.movingai import read_movingai
+from arena.levels.picture import read_picture
+from arena.levels.settings import CELL, ROLES, MapFile, Polygon
+from arena.levels.text_grid import read_grid
+from arena.levels.tiled import read_tiled
+from arena.levels.writer import write_layout
+from arena.maps.map import MAX_ITEMS, MAX_SPAWNS, Map, Site
 
 
-class Polygon(Settings):
-    points: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3, max_length=MAX_POINTS)]
+class Format(NamedTuple):
+    suffixes: tuple[str, ...]
+    read: Callable[[Path, MapFile], Layout]
+    settings: tuple[str, ...] = ()  # those that only this format has
+    if_all_wall: str = "Open some of it"
 
 
-class Spawn(Settings):
-    at: tuple[Coordinate, Coordinate]
-
-
-class Item(Spawn):
-    kind: Annotated[str, choice("item", ITEMS)]
-
-
-class MapFile(Settings):
-    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
-    description: Description = ""
-    held_out: bool = False
-    cell: Annotated[float, Field(ge=8, le=1000)] = 64
-    grid: str = ""
-    size: tuple[Side, Side] | None = None
-    wall: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
-    pit: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
-    spawn: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] = ()
-    item: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
+FORMATS = (
+    Format((".tmx", ".tmj", ".json", ".xml"), read_tiled, ("layers",), "Name its ground in `layers.floor`"),
+    Format((".map",), read_movingai),
+    Format((".png",), read_picture, ("invert",), "If light means wall, set `invert` to true"),
+)
+_SUFFIXES = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
 
 
 def read_map(path: Path) -> Map:
-    document = Document.from_toml(path)
-    file = document.validate(MapFile)
-    grid = _Grid(document, file)
-    if bool(grid.rows) == bool(file.size):
-        raise document.error(("size",), "give either a grid, or size = [width, height] for a map without one")
-
-    ground = shapely.box(0, 0, *file.size) if file.size else grid.area(f"[^{WALL}]")
-    open_area = ground.difference(_union(document, "wall", file.wall))
-    pits = grid.area(PIT).union(_union(document, "pit", file.pit))
-    sites = grid.sites()
-    sites += [Site("spawn", *spawn.at, document.where(("spawn", n))) for n, spawn in enumerate(file.spawn)]
-    sites += [Site(item.kind, *item.at, document.where(("item", n))) for n, item in enumerate(file.item)]
-    spawns = tuple(site for site in sites if site.kind == "spawn")
-    items = tuple(site for site in sites if site.kind != "spawn")
-
-    if len(spawns) < 2:
-        raise InputError(f"{path}: needs at least two spawns. Put {SPAWN} in the grid, or add [[spawn]].")
-    for found, limit, what in ((spawns, MAX_SPAWNS, "spawns"), (items, MAX_ITEMS, "items")):
-        if len(found) > limit:
-            raise InputError(f"{path}: has {len(found)} {what}, and the limit is {limit}.")
-    return Map(path.stem, file.description, open_area, pits, spawns, items, file.held_out, document.text)
+    return build_map(map_name(path), open_map(path))
 
 
-def _union(document: Document, key: str, polygons: tuple[Polygon, ...]) -> BaseGeometry:
-    shapes = [shapely.Polygon(polygon.points) for polygon in polygons]
-    for index, shape in enumerate(shapes):
-        if not shape.is_valid:
+def map_name(path: Path) -> str:
+    return _unzipped(path).stem
+
+
+def open_map(path: Path) -> Document:
+    """A map's settings. A level in another format has just one, which names it as the source."""
+    if _format_of(path):
+        return Document(str(path), {"source": path.name})
+    try:
+        return Document.from_toml(path)
+    except InputError as error:
+        if _unzipped(path).suffix.lower() in (".toml", ""):
+            raise
+        raise InputError(f"{error} A map is TOML, unless its name ends in one of {_SUFFIXES}.") from None
+
+
+def source_of(document: Document) -> Path | None:
+    """A path in a file starts from that file, and one on the command line from here."""
+    if not (name := document.data.get("source")):
+        return None
+    typed = ("source",) in document.overrides
+    if not (document.text or typed):
+        return Path(document.source)
+    folder = Path() if typed else Path(document.source).parent
+    return folder / os.path.expanduser(str(name).strip().replace("\\", "/"))  # noqa: PTH111 (it never raises)
+
+
+def build_map(name: str, document: Document) -> Map:
+    file, origin = document.validate(MapFile), document.source
+    layout, kind = _ground(document, file)
+    layout.walls += _polygons(file.wall)
+    layout.pits += _polygons(file.pit)
+    layout.spawns += [
+        Site("spawn", *each.at, document.where(("spawn", n))) for n, each in enumerate(file.spawn)
+    ]
+    layout.items += [
+        Site(each.kind, *each.at, document.where(("item", n))) for n, each in enumerate(file.item or ())
+    ]
+    _check_sites(origin, layout, kind)
+    check_polygons(origin, layout.walls + layout.pits)
+    for key, polygons in ("wall", layout.walls), ("pit", layout.pits):
+        _check_outlines(document, key, polygons[len(polygons) - len(getattr(file, key)) :])
+
+    sites = tuple(layout.spawns), tuple(layout.items)
+    level_map = Map(name, file.description, *layout.areas(), *sites, file.held_out, document.text)
+    if level_map.open_area.is_empty:
+        raise InputError(f"{origin}: is all wall. {kind.if_all_wall if kind else 'Open some of it'}.")
+    wants_items = not layout.items and file.item is None
+    if wants_items or not layout.spawns:
+        from arena.levels.placing import missing_sites
+
+        for site in missing_sites(level_map, wants_items, origin):
+            layout.add(site)
+    elif not (kind or document.overrides):
+        return level_map  # its own text stands alone, and has its author's comments
+    text = write_layout(layout, file.description, file.held_out)
+    if len(text.encode()) > MAX_FILE_BYTES:
+        limit = f"the limit of {MAX_FILE_BYTES // 1_000_000} MB"
+        raise InputError(f"{origin}: as a TOML map it would be larger than {limit}. Simplify its polygons.")
+    return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items), toml=text)
+
+
+def _ground(document: Document, file: MapFile) -> tuple[Layout, Format | None]:
+    source = source_of(document)
+    given = [
+        key for key, value in (("source", source), ("grid", file.grid.strip()), ("size", file.size)) if value
+    ]
+    if len(given) != 1:
+        advice = 'give just one of a grid, size = [width, height], or source = "FILE"'
+        raise document.error((given[-1] if given else "size",), advice)
+    kind = _format_of(source) if source else None
+    if source and not kind:
+        raise document.error(("source",), f"should name a file that ends in one of {_SUFFIXES}")
+    for other in FORMATS:
+        for key in other.settings:
+            if getattr(file, key) and other is not kind:
+                raise document.error((key,), f"is only for a source such as {other.suffixes[0]}. Remove it")
+    for role in file.layers:
+        if role not in ROLES:
+            raise document.error(("layers", role), unknown("key", role, ROLES))
+    if source and kind:
+        if not os.path.isfile(source):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
+            raise document.error(("source",), f"there is no file {shorten(str(source))!r}. Check the path")
+        return kind.read(source, file), kind
+    return Layout(file.size) if file.size else read_grid(document, file.grid, file.cell or CELL), None
+
+
+def _polygons(polygons: Sequence[Polygon]) -> list[shapely.Polygon]:
+    return [shapely.Polygon(polygon.points, polygon.holes) for polygon in polygons]
+
+
+def _check_outlines(document: Document, key: str, polygons: list[shapely.Polygon]) -> None:
+    for index, polygon in enumerate(polygons):
+        if not polygon.is_valid:
+            if shapely.Polygon(polygon.exterior).is_valid:
+                raise document.error((key, index, "holes"), "should lie apart, inside the outline")
             problem = "the outline crosses itself or has no area. List its corners in order around it"
             raise document.error((key, index, "points"), problem)
-    return shapely.union_all(shapes)
 
 
-class _Grid:
-    """The rows of a map's text grid. Letter case, indentation and blank lines do not matter."""
+def _check_sites(origin: str, layout: Layout, kind: Format | None) -> None:
+    if len(layout.spawns) == 1:
+        ignore = "set `layers.spawn` to []" if kind and "layers" in kind.settings else "remove this one"
+        advice = f"Add another, or {ignore} to have them placed"
+        raise InputError(f"{layout.spawns[0].place}: a map needs at least two spawns. {advice}.")
+    for found, limit, what in (layout.spawns, MAX_SPAWNS, "spawns"), (layout.items, MAX_ITEMS, "items"):
+        if len(found) > limit:
+            raise InputError(f"{origin}: has more than {limit} {what}, which is the limit. Remove some.")
 
-    def __init__(self, document: Document, file: MapFile) -> None:
-        self._document, self._cell = document, file.cell
-        # TOML drops a line break that directly follows the opening quotes.
-        first = 1 if re.search(r"(?im)^\s*grid\s*=\s*(\"{3}|'{3})\n", document.text) else 0
-        lines = [(below, line.strip()) for below, line in enumerate(file.grid.split("\n"), start=first)]
-        self._lines_below = [below for below, line in lines if line]
-        self.rows = [line.replace(" ", FLOOR).upper() for _, line in lines if line]
-        if self.rows:
-            self._check()
 
-    def area(self, pattern: str) -> BaseGeometry:
-        runs = [
-            shapely.box(*(self._cell * edge for edge in (run.start(), y, run.end(), y + 1)))
-            for y, row in enumerate(self.rows)
-            for run in re.finditer(f"{pattern}+", row)
-        ]
-        return shapely.union_all(runs).simplify(0)
+def _format_of(path: Path) -> Format | None:
+    return next((each for each in FORMATS if _unzipped(path).suffix.lower() in each.suffixes), None)
 
-    def sites(self) -> list[Site]:
-        return [
-            Site(SITE_KINDS[mark], (x + 0.5) * self._cell, (y + 0.5) * self._cell, self._where(y, x))
-            for y, row in enumerate(self.rows)
-            for x, mark in enumerate(row)
-            if mark in SITE_KINDS
-        ][: MAX_SPAWNS + MAX_ITEMS + 1]
 
-    def _where(self, y: int, x: int | None = None) -> str:
-        column = "" if x is None else f", column {x + 1}"
-        return f"{self._document.where(('grid',), self._lines_below[y])} row {y + 1}{column}"
-
-    def _check(self) -> None:
-        widths = [len(row) for row in self.rows]
-        side = max(len(widths), *widths)
-        if side > MAX_GRID_SIDE or side * self._cell > MAX_SIDE:
-            limit = f"{MAX_GRID_SIDE} cells and {MAX_SIDE} units"
-            raise self._document.error(("grid",), f"is larger than the limit of {limit} a side")
-        usual = max(widths, key=widths.count)
-        for y, row in enumerate(self.rows):
-            for x, mark in enumerate(row):
-                if mark not in LEGEND:
-                    legend = ", ".join(f"{symbol} {meaning}" for symbol, meaning in LEGEND.items())
-                    raise InputError(f"{self._where(y, x)}: unknown symbol {mark!r}. Choose from: {legend}.")
-            if len(row) != usual:
-                raise InputError(f"{self._where(y)}: has {len(row)} cells. Make it {usual}, like the others.")
+def _unzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path

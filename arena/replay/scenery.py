@@ -1,8 +1,10 @@
 """Drawing a map."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
@@ -17,6 +19,7 @@ from arena.replay.moments import rings_of, scenery_of
 from arena.replay.recording import Item, Ring, Scenery
 
 BORDER = 60.0
+LABELLED_SIDE = 10_000  # units. On a larger map the items' names would cover each other
 ITEM_STYLES = {  # marker, colour, size in points
     "health": ("P", colours.GREEN, 7.5),
     "armour": ("D", colours.PURPLE, 6),
@@ -25,7 +28,7 @@ ITEM_STYLES = {  # marker, colour, size in points
 }
 
 
-def draw_map(level_map: Map, path: Path) -> None:
+def draw_map(level_map: Map, path: Path, unreachable: Sequence[BaseGeometry] = ()) -> None:
     scenery = scenery_of(level_map)
     figure, axes = map_figure(scenery, width=10, top=0.45, bottom=0.45)
     figure.text(
@@ -37,14 +40,24 @@ def draw_map(level_map: Map, path: Path) -> None:
         size=14,
         parse_math=False,
     )
+    entries = legend_entries()
+    if unreachable:
+        shade = outline(shapely.GeometryCollection(shapely.get_parts(unreachable).tolist()))
+        entries.append(
+            axes.add_patch(PathPatch(shade, facecolor=colours.ORANGE, linewidth=0, label="unreachable"))
+        )
+    labelled = (
+        len(level_map.items) <= 60
+        and np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1).max() < LABELLED_SIDE
+    )
     for site in scenery.items:
         draw_item(axes, site)
-        if len(level_map.items) <= 60:
+        if labelled:
             name = site.kind.replace("_", " ")
             axes.annotate(name, (site.x, site.y), (0, -12), textcoords="offset points", ha="center", size=7)
     ring = {"marker": "o", "markersize": 11, "color": colours.BLUE, "fillstyle": "none", "linestyle": ""}
     spawns = axes.plot(*np.array([(site.x, site.y) for site in level_map.spawns]).T, label="spawn", **ring)  # type: ignore[arg-type]
-    figure.legend(handles=[*spawns, *legend_entries()], loc="lower center", ncols=6, frameon=False)
+    figure.legend(handles=[*spawns, *entries], loc="lower center", ncols=7, frameon=False)
     figure.savefig(path, dpi=110, format="png")
 
 

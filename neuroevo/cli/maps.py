@@ -2,44 +2,89 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neuroevo.catalog import DEFAULT_MAP, find, shipped
+from arena.inputs import InputError
+from neuroevo.catalog import DEFAULT_MAP, is_shipped, shipped
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
+from neuroevo.progress import say
+
+if TYPE_CHECKING:
+    from arena.maps.map import Map
 
 
 def maps(
-    name: Annotated[str | None, typer.Argument(metavar="[MAP]", help="A shipped name or a file.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the map.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[MAP]", help="A shipped name, generated-SEED, or a .toml, .tmx, .tmj, .map or .png file."
+        ),
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="Change a setting, such as cell=32 or layers.wall=Rocks."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.png|.toml", help="Draw the map, or save it.", show_default="NAME-map.png"),
+    ] = None,
 ) -> None:
-    """List the shipped maps, or check and describe one."""
-    from arena.levels.reader import read_map
-    from arena.maps.bake import reachable_area
-    from arena.rules import Rules
+    """List the shipped maps, or check, describe and draw one."""
+    from neuroevo.maps import files_of_map, load_map
+    from neuroevo.store.files import unused_path
 
-    if name is None and out is None:
-        listed = map(read_map, shipped("map").values())
+    if name is None and out is None and not changes:
+        listed = map(load_map, shipped("map"))
         show_table(
             ["map", "size", "character"], [(each.name, each.size, each.description) for each in listed]
         )
         return
+    name, changes = name or DEFAULT_MAP, changes or []
     if out:
-        options.check_picture_path(out, ".png")
-    level_map = read_map(find("map", name or DEFAULT_MAP))
-    reachable_area(level_map, Rules().radius)
-    items = ", ".join(
-        f"{count} {kind}" for kind, count in Counter(site.kind for site in level_map.items).items()
-    )
-    show(f"{level_map.name}: {level_map.description}".removesuffix(": "))
-    show(
-        f"Size:   {level_map.size}, of which {level_map.floor.area / 1e6:.2f} million square units are floor"
-    )
-    show(f"Spawns: {len(level_map.spawns)}\nItems:  {items or 'none'}")
-    if out:
-        from arena.replay.scenery import draw_map
+        options.check_picture_path(out, ".png", ".toml")
+        if out.exists() and any(path.exists() and out.samefile(path) for path in files_of_map(name, changes)):
+            raise InputError(f"--out {out}: the map is read from that file. Give another name.")
+    level_map = load_map(name, changes=changes)
+    if out is None and (changes or not is_shipped("map", name)):
+        out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
+    _examine(level_map, out)
 
-        draw_map(level_map, out)
+
+def _examine(level_map: "Map", out: Path | None) -> None:
+    from arena.levels.unreachable import unreachable_parts
+    from arena.maps.bake import reachable_area
+    from arena.maps.map import CLEARANCE
+    from arena.replay.scenery import draw_map
+    from arena.rules import Rules
+    from neuroevo.store.files import write_text
+
+    radius = Rules().radius
+    cut_off = unreachable_parts(level_map, radius)
+    picture = out if out and out.suffix.lower() == ".png" else None
+    if picture:  # first, as it is the best help with a site in the wrong place
+        draw_map(level_map, picture, cut_off)
+    try:
+        reachable_area(level_map, radius)
+    except InputError as error:
+        raise InputError(f"{error} {picture} shows the map." if picture else str(error)) from None
+    if out and not picture:
+        write_text(out, level_map.toml)
+
+    floor = level_map.floor.area
+    kinds = Counter(site.kind for site in level_map.items)
+    show(f"{level_map.name}: {level_map.description}".removesuffix(": "))
+    show(f"Size:   {level_map.size}, of which {floor / 1e6:.2f} million square units are floor")
+    show(f"Spawns: {len(level_map.spawns)}")
+    show(f"Items:  {', '.join(f'{count} {kind}' for kind, count in kinds.items()) or 'none'}")
+    if cut_off:
+        share = sum(part.area for part in cut_off) / floor
+        parts = f"{len(cut_off):,} part{'s' * (len(cut_off) > 1)} of the floor ({share:.1%} of it)"
+        advice = f"A passage must be over {2 * radius * CLEARANCE:g} units wide: widen it, or raise `cell`"
+        say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
+    if out:
         show(str(out))

@@ -1,0 +1,103 @@
+"""Writing one level in each format, without any of the code that reads them."""
+
+import base64
+import gzip
+import json
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+import zstandard
+from PIL import Image
+
+from neuroevo.maps import load_map
+
+ROWS = """
+####################
+#......#...........#
+#......#....##.....#
+#..#........##.....#
+#...#..#...........#
+#......####..#######
+###..###...........#
+#......#...#.......#
+#..........#...##..#
+#......#...#.......#
+####################
+""".split()  # noqa: SIM905
+WALLS = np.array([[mark == "#" for mark in row] for row in ROWS])
+PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
+FLIPPED = 0xE0000007
+
+
+def save(name, content):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return name
+
+
+def rows_of(walls, wall="#"):
+    return "\n".join("".join(wall if cell else "." for cell in row) for row in walls)
+
+
+def toml(walls=WALLS, head=""):
+    return f'{head}\ngrid = """\n{rows_of(walls)}\n"""\n'
+
+
+def movingai(walls=WALLS):
+    return f"type octile\nheight {len(walls)}\nwidth {len(walls[0])}\nmap\n{rows_of(walls, 'T')}\n"
+
+
+def packed(walls, compression):
+    return base64.b64encode(PACKERS[compression]((walls * FLIPPED).astype("<u4").tobytes())).decode()
+
+
+def csv(walls):
+    return ",\n".join(",".join(map(str, row)) for row in (walls * FLIPPED).tolist())
+
+
+def tile_layer(data=None, attributes='encoding="csv"', name="Walls", more=""):
+    data = csv(WALLS) if data is None else data
+    return f'<layer name="{name}" width="20" height="11" {more}><data {attributes}>{data}</data></layer>'
+
+
+def objects(*texts, name="Collision"):
+    return f'<objectgroup name="{name}">{"".join(texts)}</objectgroup>'
+
+
+def tmx(*layers, infinite=0):
+    size = f'width="20" height="11" tilewidth="16" tileheight="16" infinite="{infinite}"'
+    head = f'<?xml version="1.0"?>\n<map orientation="orthogonal" {size}>\n<tileset firstgid="1" source="gone.tsx"/>'
+    return "\n".join([head, *layers, "</map>\n"])
+
+
+def tmj(**layer):
+    size = {"width": 20, "height": 11}
+    layers = [{"type": "tilelayer", "name": "WALL", **size, **layer}]
+    return json.dumps({"type": "map", "tilewidth": 32, "tileheight": 32, "layers": layers, **size})
+
+
+def png(name, pixels, **options):
+    Image.fromarray(pixels).save(name, **options)
+    return name
+
+
+def essence(level_map):
+    """All that a match depends on."""
+    sites = [site[:3] for site in level_map.spawns + level_map.items]
+    return level_map.open_area.wkb, level_map.pits.wkb, sites
+
+
+def load(name, *changes):
+    """Also checks that the map's own text reads back as the same map."""
+    level_map = load_map(str(name), changes=changes)
+    assert "source" not in level_map.toml
+    assert essence(load_map(save("copy of it.toml", level_map.toml))) == essence(level_map)
+    return level_map
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    """With a cache of levels of its own, so that no test is answered by an earlier one."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("arena.levels.cache.cache_root", lambda: tmp_path / "cache")
