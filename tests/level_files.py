@@ -67,8 +67,8 @@ def objects(*texts, name="Collision"):
 
 def tmx(*layers, infinite=0):
     size = f'width="20" height="11" tilewidth="16" tileheight="16" infinite="{infinite}"'
-    head = f'<?xml version="1.0"?>\n<map orientation="orthogonal" {size}>\n<tileset firstgid="1" source="gone.tsx"/>'
-    return "\n".join([head, *layers, "</map>\n"])
+    head = f'<?xml version="1.0"?>\n<map orientation="orthogonal" {size}>'
+    return "\n".join([head, '<tileset firstgid="1" source="gone.tsx"/>', *layers, "</map>\n"])
 
 
 def tmj(**layer):

@@ -33,6 +33,9 @@ def _joined(walls: Mask) -> Mask:
     while True:
         top_left, top_right, bottom_left = walls[:-1, :-1], walls[:-1, 1:], walls[1:, :-1]
         pinched = (top_left == walls[1:, 1:]) & (top_right == bottom_left) & (top_left != top_right)
+        # Two solid blocks that meet at a corner keep their shapes, as they do in any other format.
+        solid = np.pad(top_left & top_right & bottom_left & walls[1:, 1:], 1)
+        pinched &= ~(solid[:-2, :-2] & solid[2:, 2:] | solid[:-2, 2:] & solid[2:, :-2])
         if not pinched.any():
             return walls
         top_left |= pinched
@@ -47,8 +50,8 @@ def _march(walls: Mask) -> BaseGeometry:
     height, width = len(rows), len(rows[0])
     frame = pymunk.BB(0, 0, width - 1, height - 1)
     lines = march_hard(frame, width, height, 0.5, lambda at: rows[round(at[1])][round(at[0])])
-    rings = [shapely.LineString(_without_steps(np.round(np.array(line) - 0.5, 1))) for line in lines]
-    area = shapely.build_area(shapely.node(shapely.MultiLineString(rings)))
+    rings = [shapely.Polygon(_without_steps(np.round(np.array(line) - 0.5, 1))) for line in lines]
+    area = shapely.make_valid(shapely.MultiPolygon(rings))  # a ring inside another becomes a hole
     return shapely.MultiPolygon(polygons_of(canonical(area).simplify(TOLERANCE)))
 
 

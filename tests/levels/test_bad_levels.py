@@ -78,7 +78,7 @@ CASES = [
     ("a.tmj", lambda: tmj()[:50], "cut short"),
     ("a.tmj", lambda: "[" * 100_000, "nested more than 64 deep"),
     ("a.tmj", lambda: nested_groups(100), "nested more than 64 deep"),
-    ("a.map", lambda: movingai()[:120], "has 4 rows, but its height is 11. It is cut short"),
+    ("a.map", lambda: movingai()[:120], "has 5 rows, but its height is 11. It is cut short"),
     ("a.map", lambda: movingai().replace("T..T.", "T..T?"), "line 8, column 5: unknown symbol '?'"),
     ("a.map", lambda: movingai().replace("height 11", "height 513"), "limit of 512 cells"),
     ("a.map", lambda: "version 1\n", "begins with the lines"),

@@ -36,13 +36,16 @@ from neuroevo.maps import load_map
 GREY = np.where(WALLS, 0, 255).astype(np.uint8)
 BOXES = [f'<object x="{16 * x}" y="{16 * y}" width="16" height="16"/>' for y, x in np.argwhere(WALLS)]
 TURNED = [
-    f'<object x="{16 * x + 16}" y="{16 * y}" rotation="90"><polygon points="0,0 0,16 16,16 16,8 16,0"/></object>'
+    f'<object x="{16 * x + 16}" y="{16 * y}" rotation="90">'
+    '<polygon points="0,0 0,16 16,16 16,8 16,0"/></object>'
     for y, x in np.argwhere(WALLS)[::-1]
 ]
 CHUNKS = "".join(
-    f'<chunk x="{x - 48}" y="-5" width="10" height="16">{csv(np.pad(WALLS[:, x : x + 10], ((2, 3), (0, 0))))}</chunk>'
+    f'<chunk x="{x - 48}" y="-5" width="10" height="16">'
+    f"{csv(np.pad(WALLS[:, x : x + 10], ((2, 3), (0, 0))))}</chunk>"
     for x in (0, 10)
 )
+MOVED_BACK = tile_layer(name="x", more='offsetx="-5"')
 TILES = "".join('<tile gid="3"/>' if wall else "<tile/>" for wall in WALLS.flat)
 
 
@@ -62,7 +65,7 @@ FORMATS = {
     "class": lambda: save("a.tmx", tmx(tile_layer(name="Rocks", more='class="wall" visible="0"'))),
     "group": lambda: save(
         "a.tmx",
-        tmx(f'<group name="walls" offsetx="5">{tile_layer(name="x", more="offsetx=%r" % "-5")}</group>'),
+        tmx(f'<group name="walls" offsetx="5">{MOVED_BACK}</group>'),
     ),
     "infinite": lambda: save("a.tmx", tmx(tile_layer(CHUNKS, more='offsetx="163.089"'), infinite=1)),
     "rectangles": lambda: save("a.tmx", tmx(objects(*BOXES))),
@@ -150,6 +153,12 @@ def test_a_line_one_pixel_thick_has_no_gaps(line):
     ImageDraw.Draw(image).line(line, fill=0)
     image.save("plan.png")
     assert len(load("plan.png").open_area.geoms) == 2
+
+
+def test_a_tangle_of_blocks_is_traced_exactly():
+    walls = np.random.default_rng(1).random((30, 30)) < 0.4
+    pixels = np.pad(~walls.repeat(8, 0).repeat(8, 1), (0, 1))
+    assert essence(load(png("a.png", pixels), "cell=8")) == essence(load(save("a.toml", toml(walls))))
 
 
 def test_a_wrapper_finds_its_source_beside_it_and_adds_to_it():

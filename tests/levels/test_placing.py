@@ -20,7 +20,7 @@ from level_files import in_a_folder as in_a_folder
 
 
 def walks_from_the_ends(level_map):
-    """True shortest walks, by the lines of sight between corners: from each end, to the other and the items."""
+    """True shortest walks, by lines of sight: from each end to the other, and to the items."""
     area = reachable_area(level_map, 25)
     left, top, right, bottom = level_map.open_area.bounds
     spawns = sorted(
@@ -63,7 +63,7 @@ def test_others_maps_are_fair(name, shared_maps):
 
 
 def test_spawns_are_fitted_to_a_maps_own_items_and_items_to_its_spawns():
-    with_item = load(save("a.toml", toml(head='item = [{kind = "rocket", at = [740, 220]}]')))
+    with_item = load(save("a.toml", toml(head='item = [{kind = "rocket", at = [650, 160]}]')))
     assert len(with_item.items) == 1
     assert_fair(with_item, 50)
     with_spawns = load(save("b.toml", toml(head="spawn = [{at = [100, 100]}, {at = [1150, 600]}]")))

@@ -86,7 +86,8 @@ def test_a_tile_layer_may_be_moved_off_the_grid():
 def test_sites_and_pits_are_found_by_name_and_class():
     level = tmx(
         objects(
-            '<object type="WALL" width="16" height="16"/><object class="Pit" x="160" width="16" height="32"/>',
+            '<object type="WALL" width="16" height="16"/>',
+            '<object class="Pit" x="160" width="16" height="32"/>',
             name="x",
         ),
         objects(
