@@ -14,6 +14,7 @@ from arena.maps.map import MAX_SIDE, Site
 
 WALL, FLOOR, PIT = b"#.~"
 MAX_OVERLAPS = 500_000  # pairs of sides; merging polygons takes time for each
+MAX_CROWDING = 750_000  # pairs of corners in one square of 64 units; finding room takes time for each
 _SIDES_AT_ONCE = 50
 
 Grid = NDArray[np.uint8]
@@ -77,6 +78,17 @@ def check_polygons(place: str, polygons: list[shapely.Polygon]) -> None:
         if meetings > 2 * MAX_OVERLAPS:
             problem = f"more than {MAX_OVERLAPS:,} pairs of its polygons' sides overlap, which is the limit"
             raise InputError(f"{place}: {problem}. Merge or remove some.")
+
+
+def check_crowding(place: str, *areas: BaseGeometry) -> None:
+    """Refuses detail so much finer than a body that finding the room around it would take minutes."""
+    x, y = (shapely.get_coordinates(areas) // CELL).T
+    counts = np.unique(x * MAX_SIDE + y, return_counts=True)[1]
+    if (counts * (counts - 1) // 2).sum() > MAX_CROWDING:
+        problem = (
+            f"over {MAX_CROWDING:,} pairs of corners share a square of {CELL:g} units, which is the limit"
+        )
+        raise InputError(f"{place}: has too much fine detail: {problem}. Remove specks, or raise `cell`.")
 
 
 def _tidy(area: BaseGeometry) -> BaseGeometry:

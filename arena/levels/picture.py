@@ -14,7 +14,7 @@ from arena.inputs import InputError, read_bytes
 from arena.levels.layout import Layout, check_grid, grid_of
 from arena.levels.outlines import Mask, count_edges, polygons_of, snapped
 from arena.levels.settings import CELL, MAX_GRID_SIDE, MapFile, how_to_set
-from arena.levels.tracing import MAX_EDGES, trace
+from arena.levels.tracing import MAX_EDGES, MAX_OUTLINES, trace
 from arena.maps.map import MAX_SIDE
 
 MAX_BYTES = 16_000_000
@@ -47,7 +47,7 @@ def read_picture(path: Path, settings: MapFile) -> Layout:
         problem = f"would be {width:g} x {height:g} units, and a side must be from 100 to {MAX_SIDE:,}"
         raise InputError(f"{path}: {problem}. Change `cell`, the units to a pixel.")
     if (traced := trace(walls)) is None:
-        problem = f"has more than {MAX_EDGES:,} pixels of outline, which is the limit"
+        problem = f"has more than the limit of {MAX_OUTLINES:,} shapes or {MAX_EDGES:,} pixels of outline"
         advice = how_to_set("cell=64") if fits else "Remove hatching, specks and dithering"
         raise InputError(f"{path}: {problem}. {advice}.")
     solid = shapely.make_valid(shapely.transform(traced, lambda points: snapped(points * scale)))

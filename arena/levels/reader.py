@@ -9,7 +9,7 @@ from typing import NamedTuple
 import shapely
 
 from arena.inputs import MAX_FILE_BYTES, Document, InputError, shorten, unknown
-from arena.levels.layout import Layout, check_polygons
+from arena.levels.layout import Layout, check_crowding, check_polygons
 from arena.levels.movingai import read_movingai
 from arena.levels.picture import read_picture
 from arena.levels.settings import CELL, ROLES, MapFile, Polygon
@@ -85,6 +85,7 @@ def build_map(name: str, document: Document) -> Map:
     level_map = Map(name, file.description, *layout.areas(), *sites, file.held_out, document.text)
     if level_map.open_area.is_empty:
         raise InputError(f"{origin}: is all wall. {kind.if_all_wall if kind else 'Open some of it'}.")
+    check_crowding(origin, level_map.open_area, level_map.pits)
     wants_items = not layout.items and file.item is None
     if wants_items or not layout.spawns:
         from arena.levels.placing import missing_sites

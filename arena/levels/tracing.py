@@ -10,6 +10,7 @@ from arena.levels.cache import remembered
 from arena.levels.outlines import Floats, Mask, canonical, count_edges, polygons_of
 
 MAX_EDGES = 150_000
+MAX_OUTLINES = 3000
 MOST_SAMPLES = 1200  # a side. pymunk calls back into Python for each sample
 TOLERANCE = 0.7  # pixels: enough to straighten a slope, and too little to flatten a line one pixel thick
 
@@ -20,11 +21,17 @@ def trace(walls: Mask) -> BaseGeometry | None:
     shrink = math.ceil(max(height, width) / MOST_SAMPLES)
     for axis in 0, 1:  # any dark pixel makes its block a wall, so that thin lines stay
         walls = np.logical_or.reduceat(walls, np.arange(0, walls.shape[axis], shrink), axis)
-    if count_edges(walls) > MAX_EDGES:
+    if count_edges(walls) > MAX_EDGES or _count_outlines(walls) > MAX_OUTLINES:
         return None
     inputs = f"trace {walls.shape}".encode() + np.packbits(walls).tobytes()
     area = shapely.from_wkb(remembered(inputs, lambda: _march(_joined(walls)).wkb))
     return shapely.transform(area, lambda points: points * shrink)
+
+
+def _count_outlines(walls: Mask) -> int:
+    from scipy import ndimage
+
+    return int(ndimage.label(walls, np.ones((3, 3)))[1] + ndimage.label(~walls)[1])
 
 
 def _joined(walls: Mask) -> Mask:

@@ -89,6 +89,7 @@ CASES = [
     ("a.png", lambda: picture(np.dstack([WALLS | True, WALLS]).astype(np.uint8) * 255), "invert=true"),
     ("a.png", lambda: "GIF89a", "is not a PNG"),
     ("a.jpg", lambda: b"\xff\xd8", "unless its name ends in one of .tmx"),
+    ("a.toml", lambda: toml(np.random.default_rng(0).random((400, 400)) < 0.3, "cell = 8"), "fine detail"),
     ("a.toml", lambda: 'source = "gone.tmx"', "line 1, source: there is no file 'gone.tmx'"),
     ("a.toml", lambda: 'source = "a.toml"', "should name a file that ends in"),
     ("a.toml", lambda: toml(head='source = "a.map"'), "give just one of"),
