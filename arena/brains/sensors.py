@@ -20,7 +20,7 @@ WALL_SCALE, AGENT_SCALE = 500.0, 1000.0  # nearness is exp(-distance / scale)
 DISTANCE_CAP = 1000.0
 RECENT_SECONDS = 0.5
 EDGE_WITHIN = 75.0
-FULL_HEALTH = 199.0
+FULL_HEALTH = 199.0  # more, which other rules can give, reads as this much
 
 Readings = list[float]
 
@@ -142,7 +142,7 @@ def conduct(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
 @compiled
 def body(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     """Its own armour and health over 100, then six conditions. Hurt and dealing damage last 0.5 s."""
-    out[0], out[1] = agent.armour / 100, agent.health / 100
+    out[0], out[1] = agent.armour / 100, min(agent.health, FULL_HEALTH) / 100
     out[2] = agent.z == 0
     out[3] = world.time - agent.hurt_at <= RECENT_SECONDS
     out[4] = agent.touching != 0
@@ -168,7 +168,7 @@ def mate_health(world: World, agent: Agent, senses: Senses, out: Readings) -> No
     count = 0
     for other in agents(world):
         if is_mate(agent, other):
-            health = other.health / FULL_HEALTH
+            health = min(other.health / FULL_HEALTH, 1.0)
             out[0], out[1] = max(out[0], health), min(out[1], health) if count else health
             out[2], count = out[2] + health, count + 1
     out[2] /= max(count, 1)

@@ -34,6 +34,10 @@ NEVER_COMPILED = (
     "match.py",
     "rigid_bodies.py",
     "staging.py",
+    "maps/bake.py",
+    "maps/baked.py",
+    "maps/cache.py",
+    "metrics/table.py",
     "brains/bot.py",
     "brains/bot_file.py",
 )

@@ -8,11 +8,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from arena.inputs import InputError
-from arena.levels.cache import remembered
 from arena.levels.fairness import choose_items, choose_spawns
 from arena.levels.lattice import lattice_of_area
 from arena.levels.outlines import polygons_of
 from arena.levels.settings import how_to_set
+from arena.maps.cache import remembered
 from arena.maps.map import CLEARANCE, Map, Site
 
 RADIUS = 25.0  # the default body's: a map's sites must not change with the rules

@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from arena.levels.cache import remembered
 from arena.levels.outlines import Floats, Mask, canonical, count_edges, polygons_of
+from arena.maps.cache import remembered
 
 MAX_EDGES = 150_000
 MAX_OUTLINES = 3000

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from arena.compiled.records import array_of, blank, layout
 from arena.inputs import InputError
 from arena.maps.baked import BakedGrid, BakedMap
+from arena.maps.cache import remembered
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
 from arena.maps.map import CLEARANCE, Map
 from arena.maps.outlines import Floats, Outline
@@ -21,6 +22,7 @@ from arena.rules import ITEMS
 
 MAX_WALLS = 600_000
 LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take too long
+CACHED_FROM = 500  # walls
 _CORNERS_PER_CELL = 2  # on a large map
 _VISTA_CELLS = 1000
 _MOST_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
@@ -29,8 +31,17 @@ _MOST_CELLS = 100_000
 
 def bake(level_map: Map, radius: float) -> BakedMap:
     """Raises InputError if a body of this radius could not walk between all the spawns and items."""
-    if shapely.get_num_coordinates(level_map.open_area) > MAX_WALLS:
+    walls = shapely.get_num_coordinates([level_map.open_area, level_map.pits]).sum()
+    if walls > MAX_WALLS:
         raise InputError(f"{level_map.name}: has more than {MAX_WALLS} wall segments, which is the limit.")
+    if walls < CACHED_FROM:
+        return _bake(level_map, radius)
+    sites = [site[:3] for site in level_map.spawns + level_map.items]
+    inputs = level_map.open_area.wkb + level_map.pits.wkb + repr((sites, radius)).encode()
+    return BakedMap.unpack(level_map.name, remembered(inputs, lambda: _bake(level_map, radius).pack()))
+
+
+def _bake(level_map: Map, radius: float) -> BakedMap:
     corners = Outline.of(reachable_area(level_map, radius)).corners
     bounds = level_map.open_area.bounds
     walls = Outline.of(level_map.open_area).edges

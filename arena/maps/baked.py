@@ -1,5 +1,7 @@
 """A map's baked arrays. They are plain data, so they can travel to workers."""
 
+import io
+import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +11,8 @@ from numpy.typing import NDArray
 from arena.compiled.records import layout, point
 from arena.maps.level import Level
 from arena.maps.routes import Lead, Search, Visit
+
+_GRID_ARRAYS = "starts", "segments"
 
 
 class BakedGrid(NamedTuple):
@@ -31,6 +35,28 @@ class BakedMap:
     large: bool
     grids: dict[str, BakedGrid]
     tables: dict[str, NDArray[Any]]
+
+    def pack(self) -> bytes:
+        """All but its name, as a NumPy archive."""
+        arrays = {
+            f"{name}.{part}": getattr(grid, part)
+            for name, grid in self.grids.items()
+            for part in _GRID_ARRAYS
+        }
+        frames = {name: grid[:5] for name, grid in self.grids.items()}
+        header = json.dumps([self.radius, self.bounds, self.large, frames, list(self.tables)]).encode()
+        np.savez(archive := io.BytesIO(), allow_pickle=False, header=header, **arrays, **self.tables)
+        return archive.getvalue()
+
+    @classmethod
+    def unpack(cls, name: str, packed: bytes) -> "BakedMap":
+        with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+            radius, bounds, large, frames, tables = json.loads(arrays["header"].item())
+            grids = {
+                key: BakedGrid(*frame, *(arrays[f"{key}.{part}"] for part in _GRID_ARRAYS))
+                for key, frame in frames.items()
+            }
+            return cls(name, radius, tuple(bounds), large, grids, {key: arrays[key] for key in tables})
 
     def attach(self, level: Level) -> None:
         """Point `level` at these arrays. It is valid for as long as this object lives."""

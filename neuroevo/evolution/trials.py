@@ -1,13 +1,15 @@
 """The jobs of a run. Each is a pure function, so it can run anywhere, and run again if it is lost."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.brains.bot import Bot
 from arena.compiled.records import layout
+from arena.levels.generator import generate
+from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.match import Setup, play
 from arena.metrics.table import Tallies
@@ -17,7 +19,10 @@ from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.genome import Anatomy, Genome
 from neuroevo.evolution.nsga2 import Candidate
 from neuroevo.evolution.objectives import Objective
-from neuroevo.evolution.seeds import Use, first_match_seed
+from neuroevo.evolution.seeds import Use, first_match_seed, stable_hash
+
+SEEDS_PER_LEVEL = 8  # at least
+TYPED_SEEDS = 2**50  # `generated-N` below this is never trained on by `generated`
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Ground:
     bot: Bot
     partners: tuple[Bot | None, ...]  # None is a copy of the bot under test
     opponents: tuple[Bot, ...]
-    maps: tuple[BakedMap, ...]
+    maps: tuple[BakedMap | None, ...]  # None is ever new levels
 
     @cached_property
     def objectives(self) -> list[Objective]:
@@ -49,13 +54,23 @@ class Ground:
         """The seed picks the partner and the map: each pairing in turn, from both ends."""
         experiment, numbers = self.experiment, np.array(seeds)
         pairings = numbers // 2 % (len(self.partners) * len(self.maps))
+        # Baking a level costs as much as many matches, so a stretch of seeds shares one.
+        generated = np.array([baked is None for baked in self.maps])[pairings // len(self.partners)]
+        stretches = generated * (numbers // max(experiment.trials, SEEDS_PER_LEVEL))
         tallies = np.empty(len(seeds), layout(Tally))
-        for pairing in set(pairings.tolist()):
+        for pairing, stretch in set(zip(pairings.tolist(), stretches.tolist(), strict=True)):
             level, partner = divmod(pairing, len(self.partners))
+            chosen = (pairings == pairing) & (stretches == stretch)
+            baked = self.maps[level] or _generated(stable_hash(stretch, level), experiment.rules.radius)
             team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
-            setup = Setup(self.maps[level], team, self.opponents, experiment.game_rules, experiment.seconds)
-            tallies[pairings == pairing] = play(setup, numbers[pairings == pairing].tolist())
+            setup = Setup(baked, team, self.opponents, experiment.game_rules, experiment.seconds)
+            tallies[chosen] = play(setup, numbers[chosen].tolist())
         return tallies
+
+
+@lru_cache(maxsize=64)
+def _generated(seed: int, radius: float) -> BakedMap:
+    return bake(generate(seed + TYPED_SEEDS), radius)
 
 
 class Trial(NamedTuple):

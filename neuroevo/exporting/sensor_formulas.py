@@ -49,7 +49,7 @@ def sensor_formulas(sensors: Sensors) -> dict[str, str]:
 
 
 def _groups(sensors: Sensors) -> dict[str, list[str]]:
-    healths = f"o.health / {FULL_HEALTH:g} for o in mates"
+    healths = f"min(o.health / {FULL_HEALTH:g}, 1) for o in mates"
     return {
         "crosshair": [f"{_nearness('crosshair_enemy.distance')} if crosshair_enemy else 0"],
         "walls": [f"exp(-wall_distance({_exact(angle)}) / {WALL_SCALE:g})" for angle in sensors.ray_angles],
@@ -61,7 +61,7 @@ def _groups(sensors: Sensors) -> dict[str, list[str]]:
         "conduct": _conduct("enemy") + _conduct("mate"),
         "body": [
             "me.armour / 100",
-            "me.health / 100",
+            f"min(me.health, {FULL_HEALTH:g}) / 100",
             "me.z == 0",
             f"me.hurt_ago <= {RECENT_SECONDS:g}",
             "me.touching_agent",

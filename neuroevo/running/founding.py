@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena import RULES_VERSION
 from arena.inputs import InputError
-from neuroevo.evolution.experiment import SELF
+from neuroevo.evolution.experiment import GENERATED, SELF
 from neuroevo.running.plans import Plan
 from neuroevo.running.resuming import fixed_parts
 from neuroevo.store.copies import Copies
@@ -81,7 +81,7 @@ def _found_run(path: Path, plan: Plan) -> None:
         "bot": copies.bot(ground.bot),
         "partners": tuple(copies.bot(partner) if partner else SELF for partner in ground.partners),
         "opponents": tuple(map(copies.bot, ground.opponents)),
-        "maps": tuple(map(copies.map, plan.maps)),
+        "maps": tuple(copies.map(each) if each else GENERATED for each in plan.maps),
     }
     experiment = ground.experiment.model_copy(update=names)
     write_toml(run.experiment_file, experiment.as_file())

@@ -12,9 +12,10 @@ from arena.inputs import Document, InputError, shorten, split_values
 from arena.maps.bake import bake
 from arena.maps.map import Map
 from arena.metrics.table import METRICS
+from arena.rules import Rules
 from neuroevo.bots import load_bot
 from neuroevo.catalog import find, load_named
-from neuroevo.evolution.experiment import SELF, Experiment
+from neuroevo.evolution.experiment import GENERATED, SELF, Experiment
 from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.trials import Ground
 from neuroevo.maps import load_map
@@ -29,12 +30,14 @@ class Plan:
     command: str  # makes this run alone
     swept: tuple[str, ...]  # the assignments that set it apart in a sweep
     ground: Ground
-    maps: tuple[Map, ...]
+    maps: tuple[Map | None, ...]
 
     def held_out(self) -> list[str]:
         """The bots and maps that it uses, although they are marked as held out."""
         bots = filter(None, [*self.ground.partners, *self.ground.opponents])
-        return [bot.name for bot in bots if bot.held_out] + [each.name for each in self.maps if each.held_out]
+        return [bot.name for bot in bots if bot.held_out] + [
+            each.name for each in self.maps if each and each.held_out
+        ]
 
     def with_seed(self, seed: int) -> "Plan":
         ground = replace(self.ground, experiment=self.ground.experiment.model_copy(update={"seed": seed}))
@@ -68,7 +71,7 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
     return command + "".join(f" --set {shlex.quote(change)}" for change in changes)
 
 
-def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple[Map, ...]]:
+def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple[Map | None, ...]]:
     """The experiment with its names resolved, and its maps as they were before baking."""
     experiment = document.validate(Experiment)
 
@@ -97,8 +100,14 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
         "partners", lambda name, folder: None if name.strip().lower() == SELF else load(name, folder)
     )
     opponents = each("opponents", load)
-    maps = each("maps", load_map)
-    baked = tuple(bake(level_map, experiment.rules.radius) for level_map in maps)
+    maps = each(
+        "maps", lambda name, folder: None if name.strip().lower() == GENERATED else load_map(name, folder)
+    )
+    baked = tuple(bake(each, experiment.rules.radius) if each else None for each in maps)
+    if None in maps and experiment.rules.radius > Rules().radius:
+        raise document.error(
+            ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
+        )
     return Ground(experiment, bot, partners, opponents, baked), maps
 
 

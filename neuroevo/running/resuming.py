@@ -24,8 +24,12 @@ log = logging.getLogger(__name__)
 
 
 def fixed_parts(run: RunFolder, experiment: Experiment) -> dict[str, str]:
-    """A short hash of each setting and each copied file that must stay as it was founded."""
-    texts = {key: json.dumps(value) for key, value in experiment.as_file().items() if key not in FREE_KEYS}
+    """A short hash of each setting and each copied file that must stay as it was founded.
+
+    Defaults are left out, so that a setting which a later version adds changes nothing here.
+    """
+    settings = experiment.model_dump(mode="json", exclude_defaults=True, exclude=set(FREE_KEYS))
+    texts = {key: json.dumps(value) for key, value in settings.items()}
     for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*")]):
         if path.suffix in (".toml", ".json", ".py"):
             texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
@@ -41,7 +45,7 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
         raise InputError(f"{run.path}: began under {versions}. {advice}.")
     before = stored.validate(Experiment)
     now = fixed_parts(run, before)
-    for key in [*manifest.fixed, *now.keys() & before.model_fields_set]:
+    for key in [*manifest.fixed, *now.keys() & Experiment.model_fields.keys()]:
         if now.get(key) != manifest.fixed.get(key):
             where = run.path / key if "/" in key else stored.where((key,))
             raise InputError(f"{where}: has changed since the run began. Put it back, or evolve a new run.")

@@ -218,3 +218,23 @@ def test_a_grid_and_polygons_combine():
     level_map = read_map(Path("mine.toml"))
     assert (level_map.open_area.area, level_map.floor.area) == (13 * 100**2, 12.5 * 100**2)
     assert [site[:3] for site in level_map.items] == [("pack", 550, 150)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('extends = "jude"\n[let]\na = "b"\nb = "a + 1"', "let.a: b is defined by itself"),
+        ('extends = "jude"\n[let]\nhealth = 3', "not a fact's name"),
+        ('extends = "jude"\ndo.combt = "wait"', "Did you mean 'combat'?"),
+        ('extends = "jude"\nfirepower = "2 * helth"', "firepower: unknown fact"),
+        ('extends = "jude"\nnetwork = "native"', "native has no network"),
+        ('[let]\nnear = "health"\n[[rule]]\ndo = "follow(distance=near)"', "rule[1].do: cannot read"),
+        ('[[rule]]\nuse = "bad.toml"', "in a circle"),
+        ('[[rule]]\nuse = "jude"\ndo = "wait"', "give it either"),
+        ('[[rule]]\nwhen = "health ** 0.5"\ndo = "wait"', "** 2 to ** 8"),
+        ('[[rule]]\nwhen = "((health ** 8) ** 8) ** 8"\ndo = "wait"', "more than 128"),
+    ],
+)
+def test_bad_names_and_uses_in_a_bot(tmp_path, text, cause):
+    (tmp_path / "bad.toml").write_text(text)
+    assert cause in refusal("bots", tmp_path / "bad.toml")

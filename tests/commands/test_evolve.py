@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
+from arena.levels.generator import generate
 from commandline import TINY, finish, neuroevo, refusal, start, status
 from neuroevo.bots import load_bot
 from neuroevo.running.plans import read_plans
@@ -125,3 +126,15 @@ def test_training_with_what_is_held_out_is_pointed_out(tmp_path):
 def test_shipped_networks_come_from_their_experiments_under_these_rules(name):
     assert load_bot(name).network.origin.command == f"neuroevo evolve {name}"
     assert neuroevo("match", "--team", name, "--seconds", 1).err == ""
+
+
+def test_a_run_on_ever_new_levels_is_the_same_on_any_workers(tmp_path, monkeypatch):
+    made = []
+    monkeypatch.setattr(
+        "neuroevo.evolution.trials.generate", lambda seed: made.append(seed) or generate(seed)
+    )
+    for workers in 1, 2:
+        words = "--set", "maps=[generated, chasm]", "--set", "trials=8", "--seed", 77, "--workers", workers
+        assert neuroevo("evolve", *TINY, *words, "--out", tmp_path / str(workers)).code == 0
+    assert status(tmp_path / "1")["digest"] == status(tmp_path / "2")["digest"]
+    assert len(set(made)) == len(made) >= 5

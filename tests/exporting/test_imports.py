@@ -119,7 +119,7 @@ def test_a_custom_function_is_not_taken_for_the_built_in_one_of_its_name():
         return z
 
     write_foreign(activation=tanh_activation)
-    assert "net.json, nodes[1].activation: is a custom function" in refusal("bots", "net.json")
+    assert "net.json, nodes[1].activation.custom: is a custom function" in refusal("bots", "net.json")
 
 
 def test_other_json_is_not_a_network():
@@ -131,7 +131,7 @@ def test_other_json_is_not_a_network():
     ("changes", "message"),
     [
         ({"format": 2}, "metadata.neuroevo.format: this neuroevo reads format 1"),
-        ({"bot": {}}, "should have 1 to 128 rules, not 0"),
+        ({"bot": {}}, "has no rules"),
         ({"bot": {"extends": "jude"}}, "an export stands alone"),
         ({"bot": {"rule": [{"do": "netwrk"}]}}, "bot.rule[1].do: unknown action"),
         ({"bot": {"rule": [{"name": "a"}]}}, "bot.rule[1]: give it either an action"),

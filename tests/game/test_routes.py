@@ -6,11 +6,16 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
+from arena.levels.generator import generate
 from arena.levels.reader import read_map
-from arena.maps.bake import bake
+from arena.maps.bake import bake, reachable_area
 from arena.maps.routes import plan
+from arena.match import Setup, play
+from level_files import toml
+from neuroevo.bots import load_bot
 from neuroevo.catalog import find, shipped
-from staging import ABSENT, FAR_AWAY, at, bot, place, room, shipped_map, stage, wait
+from neuroevo.maps import load_map
+from staging import ABSENT, FAR_AWAY, at, bot, room, shipped_map, stage, wait
 
 
 def route_length(match, start, goal):
@@ -72,24 +77,75 @@ def test_bots_that_meet_in_a_passage_get_past_each_other():
     assert westward.owns[2]
 
 
-@pytest.mark.parametrize("name", ["arena", "den312d"])
-def test_agents_walk_the_movingai_routes_about_as_directly_as_their_optimum(name, shared_maps, tmp_path):
-    lines = (shared_maps / f"{name}.map").read_text().split()[7:]
-    grid = "\n".join("".join("." if mark in ".GS" else "#" for mark in line) for line in lines)
+@pytest.mark.parametrize(("name", "count"), [("arena", 160), ("den312d", 320)])
+def test_agents_walk_every_movingai_route_about_as_directly_as_its_optimum(name, count, shared_maps):
+    level = bake(load_map(str(shared_maps / f"{name}.map")), 25)
     trips = [
         line.split()[4:] for line in (shared_maps / f"{name}.map.scen").read_text().splitlines()[1:] if line
     ]
-    for *cells, optimum in trips[20::15]:
+    assert len(trips) == count
+    for *cells, optimum in trips:
         x, y, goal_x, goal_y = (64 * int(cell) + 32 for cell in cells)
-        sites = f"spawn = [{{at = [{x}, {y}]}}, {{at = [{x}, {y}]}}]\n"
-        sites += f"item = [{{kind = 'shock', at = [{goal_x}, {goal_y}]}}]"
-        (tmp_path / "map.toml").write_text(f"{sites}\ngrid = '''{grid}'''")
-        level = bake(read_map(tmp_path / "map.toml"), 25)
-        match = stage([at(x, y, bot=bot("fetch_weapon"))], [ABSENT], level)
-        agent, walked = match.agents[0], 0.0
-        while not agent.owns[2] and match.world.time < 60:
-            before = place(agent)
-            match.step()
-            walked += math.dist(before, place(agent))
-        assert agent.owns[2]
-        assert walked <= 64 * (1.1 * float(optimum) + 1)
+        assert walk(level, (x, y), (goal_x, goal_y)) <= 64 * (1.1 * float(optimum) + 1)
+
+
+def walk(level, start, goal):
+    """How far an agent goes in the engine, to within a radius of the goal and then straight on to it."""
+    walker = bot(f"go_to(x={goal[0]}, y={goal[1]}, within=0)")
+    match = stage([at(*start, bot=walker)], [ABSENT], level)
+    here, path = match.state["agents"][0, :1][["x", "y"]], [start]
+    while math.dist(path[-1], goal) > 25:
+        assert len(path) < 6000, (start, goal)
+        match.step()
+        path.append(here.item())
+    return sum(itertools.starmap(math.dist, itertools.pairwise([*path, goal])))
+
+
+def share_stuck(level_map, matches):
+    teams = (load_bot("jude"), load_bot("ethan")), (load_bot("native"), load_bot("veteran"))
+    counts = play(Setup(bake(level_map, 25), *teams), range(matches))["agents"][:, :4]
+    return (counts["ticks_stuck"].sum(axis=0) / counts["ticks_alive"].sum(axis=0)).max()
+
+
+@pytest.mark.parametrize("name", ["arena", "den312d"])
+def test_bots_are_seldom_stuck_on_the_movingai_maps(name, shared_maps):
+    assert share_stuck(load_map(str(shared_maps / f"{name}.map")), 20) < 0.01
+
+
+def test_bots_are_seldom_stuck_on_generated_maps():
+    assert max(share_stuck(generate(seed), 2) for seed in range(0, 100, 5)) < 0.01
+
+
+@pytest.mark.parametrize("walls", ["noise", "serpentine"])
+def test_a_large_maps_sweeps_find_routes_as_short_as_trying_every_pair(walls, tmp_path, monkeypatch):
+    chance = np.random.default_rng(1)
+    solid = chance.random((40, 90)) < 0.2
+    if walls == "serpentine":  # passages one cell wide and 50 long, beside the noise
+        solid[:, :52], solid[::2, :52] = True, False
+        solid[1::4, 0] = solid[3::4, 50] = False
+        solid[2:, 51] = True
+    (tmp_path / "level.toml").write_text(toml(solid))
+    level_map = load_map(str(tmp_path / "level.toml"))
+    exact = bake(level_map, 25)
+    monkeypatch.setattr("arena.maps.bake.LARGE_FROM", 0)
+    monkeypatch.setattr("arena.maps.bake.CACHED_FROM", math.inf)
+    swept = bake(level_map, 25)
+    assert (exact.large, swept.large) == (False, True)
+    cells = np.argwhere(~solid)[:, ::-1] * 64 + 32
+    cells = cells[shapely.contains_xy(reachable_area(level_map, 25), *cells.T)]
+    for start, goal in chance.choice(cells, (12, 2)).tolist():
+        assert walk(swept, start, goal) <= 1.03 * walk(exact, start, goal) + 30
+
+
+def test_a_baked_map_comes_back_from_the_cache_as_it_was(tmp_path, monkeypatch):
+    monkeypatch.setenv("NEUROEVO_CACHE", str(tmp_path))
+    monkeypatch.setattr("arena.maps.bake.CACHED_FROM", 0)
+    teams = (load_bot("ethan"),), (load_bot("native"),)
+    bake(load_map("chasm"), 25)
+    monkeypatch.setattr("arena.maps.bake._bake", None)
+    cached = bake(load_map("chasm"), 25)
+    monkeypatch.undo()
+    assert (
+        play(Setup(cached, *teams), [0])["agents"].tolist()
+        == play(Setup(shipped_map("chasm"), *teams), [0])["agents"].tolist()
+    )

@@ -13,7 +13,10 @@ from staging import acting_rule, arm, at, room, stage
 def acts(rules, choose="order", **fields):
     tested = Bot("test", root=Rule(rule=rules, choose=choose))
     match = stage(
-        [at(2000, 2000, bot=tested, **fields), at(2000, 2300, health=42, vx=3, vy=4, intensity=0.5)],
+        [
+            at(2000, 2000, bot=tested, **fields),
+            at(2000, 2300, health=42, vx=3, vy=4, intensity=0.5, hurt_at=-4),
+        ],
         [at(2400, 2000), at(2900, 2000)],
     )
     match.step()
@@ -28,7 +31,9 @@ EXPECTED_FACTS = {
     "health": 70, "armour": 5, "has_ammo": 1, "loaded_weapons": 2, "hurt_ago": 2, "hurt_by_unseen": 0,
     "enemy_visible": 1, "enemies_visible": 2, "enemy_distance": 400, "enemy_seen_ago": 0, "mate_visible": 1,
     "intensity": 0.25, "mate_seen_ago": 0, "mate_distance": 300, "mate_health": 42, "mate_intensity": 0.5,
-    "time": 0, "mate_speed": 5,
+    "time": 0, "mate_speed": 5, "full_health": 100, "energy": 1, "speed": 13,
+    "has_target": 0, "melee_reach": 110,
+    "target_in_line": 0, "target_distance": 1e6, "mate_fought_ago": 4,
 }  # fmt: skip
 
 
@@ -40,6 +45,8 @@ def test_each_fact(fact):
         "armour": 5,
         "ammo": [1, 0, 3, 0, 0],
         "hurt_at": -2,
+        "vx": 5,
+        "vy": 12,
         "intensity": 0.25,
     }
     assert holds(f"{fact} == {EXPECTED_FACTS[fact]}", **fields)
@@ -51,6 +58,7 @@ def combined(parts):
         "({} + {})",
         "({} - {})",
         "({} * {})",
+        "({} % (1 + abs({})))",
         "({} / (1 + abs({})))",
         "min({}, {})",
         "max({}, 1, {})",

@@ -10,8 +10,8 @@ import shapely
 from PIL import Image
 from scipy.sparse.csgraph import dijkstra
 
-from arena.levels import cache
 from arena.levels.generator import generate
+from arena.maps import cache
 from arena.maps.bake import reachable_area
 from arena.replay import colours
 from commandline import neuroevo, refusal

@@ -15,6 +15,7 @@ from arena.state.world import Pickup, World
 
 ANYWHERE = 100_000.0
 FRESH_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
+DAWDLING = 0.25  # a slower pace would be taken for being stuck
 TOUR_STRIDE = 1000.0  # sites much closer than this are all about equally convenient
 
 
@@ -67,6 +68,7 @@ def patrol(world: World, agent: Agent, pace: Share = 1) -> bool:
         return False
     agent.command.move_x *= pace
     agent.command.move_y *= pace
+    agent.mind.on_route = pace >= DAWDLING
     return True
 
 

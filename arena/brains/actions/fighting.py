@@ -57,8 +57,10 @@ def charge(world: World, agent: Agent) -> bool:
 
 
 @compiled
-def skirmish(world: World, agent: Agent, still: Share = 0.2, jump_every: Seconds = 10) -> bool:
-    """Fire from the weapon's range, strafing to and fro.
+def skirmish(
+    world: World, agent: Agent, still: Share = 0.2, jump_every: Seconds = 10, closer: Share = 0
+) -> bool:
+    """Fire from the weapon's range, or `closer` by that share of it, strafing to and fro.
 
     It stands still for a share of the legs, and jumps about every `jump_every` seconds (0 for never).
     """
@@ -71,7 +73,7 @@ def skirmish(world: World, agent: Agent, still: Share = 0.2, jump_every: Seconds
         mind.standing = happens(mind.chance, still)
     if mind.standing:
         return steer(world, agent, 0.0, 0.0, 1.0, 0.0)
-    too_far = agent.contacts[agent.enemy].distance - world.weapons[agent.weapon].best_range
+    too_far = agent.contacts[agent.enemy].distance - world.weapons[agent.weapon].best_range * (1 - closer)
     jump = jump_every > 0 and happens(mind.chance, rules.ticks_per_decision / rules.tick_rate / jump_every)
     return steer(
         world, agent, clamp(too_far / RANGE_TOLERANCE, -1.0, 1.0), mind.strafe, 1.0, 1.0 if jump else 0.0

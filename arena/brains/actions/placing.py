@@ -9,40 +9,36 @@ from arena.compiled.chance import uniform
 from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import cos, cross, length, rotate, sin, unit
 from arena.maps.segments import cast, is_clear
-from arena.state.agent import NOBODY, Agent
+from arena.state.agent import NOBODY, Agent, Contact
 from arena.state.world import World
 
 ARRIVED = 40.0
 HIDING_PLACES = 12
 WALKING_SPEED = 100.0
-IN_THE_WAY = 4.0  # radii from the teammate's line
-_DIAGONAL = math.sqrt(0.5)
+BARELY_CLEAR, WELL_CLEAR = 1.5, 4.5  # radii from the teammate's line; it will veer a little too
+RETHINK_SECONDS = 1.0
 
 
 @subroutine
-def give_way(world: World, agent: Agent, within: Distance = 300) -> bool:
-    """Step out of the path of a teammate that is coming toward it, or keep ahead where there is no room."""
+def give_way(world: World, agent: Agent, within: Distance = 400) -> bool:
+    """Stand aside for a teammate that is coming toward it, or keep ahead where there is no room to."""
     mate = _present_mate(world, agent)
     if mate == NOBODY:
         return False
-    contact, wanted = agent.contacts[mate], IN_THE_WAY * world.rules.radius
+    contact, command, radius = agent.contacts[mate], agent.command, world.rules.radius
     x, y = unit(contact.vx, contact.vy)
     dx, dy = agent.x - contact.x, agent.y - contact.y
     aside = cross(x, y, dx, dy)
     coming = length(contact.vx, contact.vy) > WALKING_SPEED and x * dx + y * dy > 0
-    if not (coming and contact.distance < within and abs(aside) < wanted):
+    if not (coming and contact.distance < within and abs(aside) < WELL_CLEAR * radius):
         return False
-    best = -1.0
-    for ahead, right in (0.0, 1.0), (0.0, -1.0), (_DIAGONAL, _DIAGONAL), (_DIAGONAL, -_DIAGONAL), (1.0, 0.0):
-        way_x, way_y = rotate(x, y, ahead, right)
-        room = _room(world, agent.x, agent.y, way_x, way_y, 2 * wanted)
-        clear = min(abs(aside + right * room), wanted)
-        worth = (
-            (2 * wanted if clear >= wanted else 0.0) + ahead * room / 2 + math.copysign(1.0, aside * right)
-        )
-        if worth > best:
-            best, agent.command.move_x, agent.command.move_y = worth, way_x, way_y
-    agent.command.face_x, agent.command.face_y = -dx, -dy
+    right = min(_room(world, agent.x, agent.y, -y, x, within) + aside, WELL_CLEAR * radius)
+    left = min(_room(world, agent.x, agent.y, y, -x, within) - aside, WELL_CLEAR * radius)
+    side = 1.0 if right > left or (right == left and aside >= 0) else -1.0
+    command.move_x, command.move_y = (
+        (-y * side, x * side) if max(right, left) > BARELY_CLEAR * radius else (x, y)
+    )
+    command.face_x, command.face_y = -dx, -dy
     return True
 
 
@@ -101,35 +97,38 @@ def roam(world: World, agent: Agent, within: Distance = 300, every: Seconds = 7.
         return False
     contact = agent.contacts[mate]
     if world.time >= mind.spot_until or length(mind.spot.x - contact.x, mind.spot.y - contact.y) > within:
-        _pick_spot(world, agent, contact.x, contact.y, within)
+        _pick_spot(world, agent, contact, within, 0.0)
         mind.spot_until = world.time + every * uniform(mind.chance, 2 / 3, 4 / 3)
     go_to(world, agent, mind.spot.x, mind.spot.y, ARRIVED)
     return True
 
 
 @subroutine
-def explore(world: World, agent: Agent, stride: Distance = 800) -> bool:
-    """Run on to one random place in sight after another, favouring open ways ahead."""
-    mind = agent.mind
-    for _ in range(2):  # on arriving, it sets off again at once
-        if world.time < mind.spot_until and go_to(world, agent, mind.spot.x, mind.spot.y, 3 * ARRIVED):
-            return True
-        _pick_spot(world, agent, agent.x, agent.y, stride)
-        mind.spot_until = world.time + stride / world.rules.run_speed
-    return False
+def explore(world: World, agent: Agent, within: Distance = 800) -> bool:
+    """Run to one open place after another ahead of the teammate, so as to meet enemies first."""
+    mate, mind = last_seen(world, agent, True), agent.mind
+    if mate == NOBODY or agent.contacts[mate].searched:
+        return False
+    if world.time >= mind.spot_until:
+        _pick_spot(world, agent, agent.contacts[mate], within, 1.0)
+        mind.spot_until = world.time + RETHINK_SECONDS
+    agent.contacts[mate].searched = (
+        not agent.contacts[mate].sensed and length(mind.spot.x - agent.x, mind.spot.y - agent.y) < 3 * ARRIVED
+    )
+    go_to(world, agent, mind.spot.x, mind.spot.y, ARRIVED)
+    return True
 
 
 @subroutine
-def _pick_spot(world: World, agent: Agent, x: float, y: float, within: float) -> None:
-    """The roomiest of a few random directions from a point."""
+def _pick_spot(world: World, agent: Agent, mate: Contact, within: float, forward: float) -> None:
+    """The roomiest of a few random directions from the teammate. With `forward` at 1, it is a way ahead."""
     best, mind = -1.0, agent.mind
-    for _ in range(4):
-        angle = uniform(mind.chance, -math.pi, math.pi)
-        dx, dy = cos(angle), sin(angle)
-        room = _room(world, x, y, dx, dy, within * uniform(mind.chance, 0.5, 1.0))
-        worth = room * (2 + dx * agent.face_x + dy * agent.face_y)
-        if worth > best:
-            best, mind.spot.x, mind.spot.y = worth, x + dx * room, y + dy * room
+    for _ in range(6):
+        angle = uniform(mind.chance, -math.pi, math.pi) * (1 - 0.75 * forward)
+        dx, dy = rotate(mate.face_x, mate.face_y, cos(angle), sin(angle))
+        room = _room(world, mate.x, mate.y, dx, dy, within * uniform(mind.chance, 0.5, 1.0))
+        if room > best:
+            best, mind.spot.x, mind.spot.y = room, mate.x + dx * room, mate.y + dy * room
 
 
 @compiled

@@ -14,7 +14,7 @@ from arena.compiled.jit import cache_root
 from arena.sources import hash_of_sources
 
 MOST_FILES = 500
-MOST_BYTES = 50_000_000
+MOST_BYTES = 1_000_000_000  # a noisy 512 x 512 grid bakes to about 70 MB
 _DIGEST_BYTES = 32
 
 
@@ -23,7 +23,7 @@ def remembered(inputs: bytes, work: Callable[[], bytes]) -> bytes:
     key = hashlib.sha256(_code() + inputs).digest()
     path = cache_root() / "levels" / key.hex()
     with suppress(OSError), path.open("rb") as file:
-        digest, result = file.read(_DIGEST_BYTES), file.read(MOST_BYTES)
+        digest, result = file.read(_DIGEST_BYTES), file.read()
         if digest == hashlib.sha256(key + result).digest():
             with suppress(OSError):
                 os.utime(path)
