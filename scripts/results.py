@@ -1,85 +1,34 @@
 """Measure the figures of docs/results.md, and print them as its tables.
 
-    python scripts/results.py [teammates] [calibration] [skill] [stuck] [ethan] [quick] [paper] [physics]
+    python scripts/results.py [SECTION]...
 
 No figure comes from a seed that a run trains or chooses on.
 """
 
 import itertools
 import sys
-import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.brains.bot import Bot
 from arena.brains.rule import Rule
 from arena.levels.reader import read_map
-from arena.maps.bake import bake
-from arena.maps.baked import BakedMap
-from arena.match import Setup
-from arena.metrics.table import METRICS, Tallies, usual_metrics
-from arena.rules import Rules
+from arena.metrics.table import METRICS, usual_metrics
+from measuring import FRESH, SEARCH, champion, compared, interval, outcome, play, table, values
 from neuroevo.analysis.pages import select, with_margin
 from neuroevo.analysis.statistics import Sample, difference, holm, mean_of, plain_mean
 from neuroevo.bots import load_bot, simulated_players
-from neuroevo.catalog import DEFAULT_MAP, find, shipped
-from neuroevo.comparing.comparison import Comparison
+from neuroevo.catalog import shipped
 from neuroevo.comparing.design import read_design
 from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import HEADLINES, metrics_table
-from neuroevo.running.backlog import open_backlog
-from neuroevo.running.founding import found
-from neuroevo.running.plans import read_plans
-from neuroevo.series import play_series
 from neuroevo.workers.crews import hire
 from neuroevo.workers.scheduler import Scheduler
-
-FRESH, SEARCH = 1_000_000, 2_000_000
-MATCHES = 400
-
-
-@cache
-def baked(map_name: str) -> BakedMap:
-    return bake(read_map(find("map", map_name)), Rules().radius)
-
-
-def play(
-    scheduler: Scheduler,
-    team: Sequence[Bot],
-    against: str = "native",
-    map_name: str = DEFAULT_MAP,
-    seeds: range = range(FRESH, FRESH + MATCHES),
-) -> Tallies:
-    level = baked(map_name)
-    parts: list[Tallies] = []
-    scheduler.drive([play_series(Setup(level, tuple(team), (load_bot(against),) * 2), seeds, parts.append)])
-    return np.concatenate(parts)
-
-
-def values(metric: str, tallies: Tallies) -> NDArray[np.float64]:
-    return METRICS[metric].parts(tallies)[0]
-
-
-def interval(samples: NDArray[np.float64]) -> str:
-    mean = plain_mean(samples)
-    return f"{mean.value:+.2f} ({mean.low:+.2f} to {mean.high:+.2f})"
-
-
-def outcome(tallies: Tallies) -> list[str]:
-    net = values("net_score", tallies)
-    return [f"{(net > 0).mean():.1%}", f"{(net < 0).mean():.1%}", interval(net)]
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in itertools.chain([headings, ["---"] * len(headings)], rows):
-        print(f"| {' | '.join(row)} |", flush=True)
-    print()
+from results_papers import lebedeva, ranking, tremblay
 
 
 def skill(scheduler: Scheduler) -> None:
@@ -131,28 +80,6 @@ def best_constant_outputs(bot: Bot, scores: Callable[[list[Bot], int], list[floa
         scored = zip(scores(list(map(with_combat, actions)), matches), actions, strict=True)
         actions = [action for _, action in sorted(scored, reverse=True)[:survivors]]
     return actions[0], with_combat(actions[0])
-
-
-def compared(
-    scheduler: Scheduler,
-    bots: Sequence[Bot | str],
-    against: str | None,
-    matches: int,
-    *changes: str,
-    **more: Any,
-) -> Comparison:
-    amounts: dict[str, Any] = {
-        "matches": matches,
-        "seconds": None,
-        "seed": 0,
-        "metric": [],
-        "partner": [],
-        "map": [],
-    }
-    amounts |= more
-    played = Played(read_design(bots, against and f"{against},{against}", changes, **amounts))
-    scheduler.drive([played.play()])
-    return Comparison(played)
 
 
 def teammates(scheduler: Scheduler) -> None:
@@ -246,14 +173,6 @@ def calibration(scheduler: Scheduler) -> None:
     print(f"Comparisons with any finding after correction: {any_false:.1%} of {comparisons}\n")
 
 
-def champion(scheduler: Scheduler, experiment: str, *changes: str) -> Bot:
-    with tempfile.TemporaryDirectory() as folder:
-        found(Path(folder), read_plans(experiment, changes), repeats=None)
-        with open_backlog(Path(folder)) as backlog:
-            scheduler.drive(backlog.tasks())
-        return load_bot(folder)
-
-
 def quick(scheduler: Scheduler) -> None:
     def row(seed: int) -> list[str]:
         last, first = (
@@ -280,12 +199,25 @@ def paper(scheduler: Scheduler) -> None:
 
 
 SECTIONS: dict[str, Callable[[Scheduler], None]] = {
-    each.__name__: each for each in (teammates, calibration, skill, stuck, ethan, quick, paper, physics)
+    each.__name__: each
+    for each in (
+        teammates,
+        calibration,
+        skill,
+        stuck,
+        ethan,
+        quick,
+        paper,
+        physics,
+        tremblay,
+        lebedeva,
+        ranking,
+    )
 }
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):
-        sys.exit(__doc__)
+        sys.exit(f"{__doc__}\nThe sections are: {', '.join(SECTIONS)}.")
     with hire() as workers:
         for section in sys.argv[1:] or SECTIONS:
             SECTIONS[section](workers)

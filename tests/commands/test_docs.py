@@ -37,6 +37,14 @@ def test_each_pages_examples_work(page, name, tmp_path, monkeypatch):
             assert outcome.code == 0, outcome.err
 
 
+def test_the_example_scenario_is_played(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.toml").write_text(blocks("scenarios.md", "toml")[0])
+    assert "reached 2 of 2 goals" in neuroevo("match", "--team", "veteran", "--scenario", "mine.toml").out
+    for line in blocks("scenarios.md", "sh")[0].splitlines():
+        assert neuroevo(*shlex.split(line)[1:]).code == 0
+
+
 def test_the_example_protocol_is_accepted(tmp_path):
     (tmp_path / "short.toml").write_text(blocks("study.md", "toml")[0])
     study = read_study(

@@ -1,0 +1,101 @@
+"""What the sections of results.py share."""
+
+import itertools
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.brains.bot import Bot
+from arena.levels.reader import read_map
+from arena.maps.bake import bake
+from arena.maps.baked import BakedMap
+from arena.match import Setup
+from arena.metrics.table import METRICS, Tallies
+from arena.rules import Rules
+from neuroevo.analysis.statistics import plain_mean
+from neuroevo.bots import load_bot
+from neuroevo.catalog import DEFAULT_MAP, find
+from neuroevo.comparing.comparison import Comparison
+from neuroevo.comparing.design import read_design
+from neuroevo.comparing.playing import Played
+from neuroevo.running.backlog import open_backlog
+from neuroevo.running.founding import found
+from neuroevo.running.plans import read_plans
+from neuroevo.series import play_series
+from neuroevo.workers.scheduler import Scheduler
+
+FRESH, SEARCH = 1_000_000, 2_000_000
+MATCHES = 400
+
+
+@cache
+def baked(map_name: str) -> BakedMap:
+    return bake(read_map(find("map", map_name)), Rules().radius)
+
+
+def play(
+    scheduler: Scheduler,
+    team: Sequence[Bot],
+    against: str = "native",
+    map_name: str = DEFAULT_MAP,
+    seeds: range = range(FRESH, FRESH + MATCHES),
+) -> Tallies:
+    level = baked(map_name)
+    parts: list[Tallies] = []
+    scheduler.drive([play_series(Setup(level, tuple(team), (load_bot(against),) * 2), seeds, parts.append)])
+    return np.concatenate(parts)
+
+
+def values(metric: str, tallies: Tallies) -> NDArray[np.float64]:
+    return METRICS[metric].parts(tallies)[0]
+
+
+def interval(samples: NDArray[np.float64]) -> str:
+    mean = plain_mean(samples)
+    return f"{mean.value:+.2f} ({mean.low:+.2f} to {mean.high:+.2f})"
+
+
+def outcome(tallies: Tallies) -> list[str]:
+    net = values("net_score", tallies)
+    return [f"{(net > 0).mean():.1%}", f"{(net < 0).mean():.1%}", interval(net)]
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    for row in itertools.chain([headings, ["---"] * len(headings)], rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+    print()
+
+
+def compared(
+    scheduler: Scheduler,
+    bots: Sequence[Bot | str],
+    against: str | None,
+    matches: int,
+    *changes: str,
+    **more: Any,
+) -> Comparison:
+    amounts: dict[str, Any] = {
+        "matches": matches,
+        "seconds": None,
+        "seed": 0,
+        "metric": [],
+        "partner": [],
+        "map": [],
+    }
+    amounts |= more
+    played = Played(read_design(bots, against and f"{against},{against}", changes, **amounts))
+    scheduler.drive([played.play()])
+    return Comparison(played)
+
+
+def champion(scheduler: Scheduler, experiment: str, *changes: str) -> Bot:
+    with tempfile.TemporaryDirectory() as folder:
+        found(Path(folder), read_plans(experiment, changes), repeats=None)
+        with open_backlog(Path(folder)) as backlog:
+            scheduler.drive(backlog.tasks())
+        return load_bot(folder)
