@@ -150,7 +150,7 @@ class Match:
     def _attach_python(self) -> None:
         world, bots = self.world, enumerate(self.setup.bots)
         self._hooks = Hooks(halt=partial(setattr, world, "halted", True))
-        self.pilots = {seat: Pilot(bot, self.state, seat) for seat, bot in bots if bot.script}
+        self.pilots = {seat: Pilot(bot, self.state, seat, self.setup) for seat, bot in bots if bot.script}
         for seat, pilot in self.pilots.items():
             self._hooks.attach(self.agents[seat].brain.script, pilot.decide)
         if self.setup.rules.physics == "pymunk":

@@ -12,6 +12,7 @@ from arena.brains.network import Origin
 from arena.inputs import Document, InputError
 from arena.rules import MAX_TEAM, Rules
 from neuroevo.catalog import NotFoundError, blaming, find, is_shipped, shipped, typed_path
+from neuroevo.companions.loading import is_companion, load_companion
 from neuroevo.store.folder import RunFolder
 from neuroevo.store.groups import GroupFolder, runs_in
 from neuroevo.store.network_files import is_network_file, read_network_bot
@@ -25,6 +26,8 @@ def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False, stored: 
 
     A name is `stored` if it comes from a folder of results, which may be a stranger's, and not from the user.
     """
+    if is_companion(name):
+        return load_companion(name, folder)
     if is_python_bot(name):
         return load_python_bot(name, folder, stored, lambda other, near: load_bot(other, near, stored=stored))
     for mark, load in ("#", _member), ("@", _leader):
@@ -57,7 +60,7 @@ def simulated_players() -> list[Bot]:
 
 
 def find_bot(name: str, folder: Path) -> Path:
-    if is_python_bot(name):
+    if is_python_bot(name) or is_companion(name):
         raise NotFoundError("a bot file cannot extend a Python bot. Name another bot file.")
     run = RunFolder(typed_path(name, folder))
     if not is_shipped("bot", name) and GroupFolder(run.path).exists:

@@ -13,6 +13,7 @@ Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
 DEFAULT_MATCHES = 600  # for each bot of a comparison
+PYTHON_BOTS = "complementary", "mimic"  # shipped, but not as files
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the configs inside the package, and a checkout beside it.
@@ -41,7 +42,11 @@ def load_named(document: Document, place: Place, name: str, load: Callable[[str,
 
 
 def is_shipped(kind: Kind, name: str) -> bool:
-    return name.strip().lower() in shipped(kind)
+    return name.strip().lower() in shipped_names(kind)
+
+
+def shipped_names(kind: Kind) -> list[str]:
+    return sorted([*shipped(kind), *(PYTHON_BOTS if kind == "bot" else ())])
 
 
 def shipped(kind: Kind) -> dict[str, Path]:
@@ -61,7 +66,7 @@ def find(kind: Kind, name: str, folder: Path = Path()) -> Path:
             return path
     if typed.suffix or len(Path(name).parts) > 1:
         raise NotFoundError(f"there is no {kind} file {shorten(str(typed))!r}. Check the path.")
-    raise NotFoundError(unknown(kind, name, shipped(kind)))
+    raise NotFoundError(unknown(kind, name, shipped_names(kind)))
 
 
 def typed_path(name: str, folder: Path = Path()) -> Path:

@@ -14,6 +14,7 @@ from arena.brains.bot import Bot, resolve_action
 from arena.compiled.records import records
 from arena.inputs import BotError, shorten, unknown
 from arena.rules import WEAPON_NAMES
+from arena.scripting.built_in import BuiltIn
 from arena.scripting.command import Command, Vector
 from arena.scripting.view import View
 from arena.state.agent import NOBODY
@@ -23,13 +24,14 @@ from arena.state.world import World
 class Pilot:
     """One agent's instance of its bot's class."""
 
-    def __init__(self, bot: Bot, state: NDArray[Any], seat: int) -> None:
-        """`state` is the match's `World`, as an array of one."""
+    def __init__(self, bot: Bot, state: NDArray[Any], seat: int, setup: object) -> None:
+        """`state` is the match's `World`, as an array of one, and `setup` its `Setup`."""
         self.bot, self.state, self.seat = bot, state, seat
         self.world = records(state, World)[0]
         self.agent = self.world.agents[seat]
         self.random = random.Random(f"{self.world.tally.seed} {seat}")
-        self.player: Any = None  # it is made at its first decision, where a failure can be told as any other
+        # A user's player is made at its first decision, where a failure can be told as any other.
+        self.player: Any = bot.script.prepare(setup, seat) if isinstance(bot.script, BuiltIn) else None
         self.reason = ""
         self.used_network = False
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neuroevo.catalog import shipped
+from neuroevo.catalog import shipped_names
 from neuroevo.cli.output import show, show_table
 
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ def bots(
     from neuroevo.bots import load_bot
 
     if name is None:
-        show_table(["bot", "character"], [(each, load_bot(each).description) for each in shipped("bot")])
+        listed = [(each, load_bot(each).description) for each in shipped_names("bot")]
+        show_table(["bot", "character"], listed)
         for headings, rows in (["fact", "meaning"], fact_rows()), (["action", "meaning"], action_rows()):
             show()
             show_table(headings, rows)

@@ -11,6 +11,7 @@ class Use(IntEnum):
     CHOOSING = 2
     REPORTING = 3
     COMPARING = 4
+    REHEARSING = 5  # what `complementary` and `mimic` learn from
 
 
 def stable_hash(*parts: int | str) -> int:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arena.brains.bot import Bot
 from arena.maps.map import Map
+from arena.scripting.built_in import BuiltIn
 from neuroevo.store.bot_files import write_bot
 from neuroevo.store.files import write_json, write_text
 
@@ -17,6 +18,12 @@ class Copies:
         self._originals: dict[str, object] = {}
 
     def bot(self, bot: Bot) -> str:
+        if isinstance(bot.script, BuiltIn):
+            if (data := bot.script.data()) is None:
+                return bot.script.name
+            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "json"
+            write_json(self._folder / copy, data)
+            return f"{bot.script.name}:{copy}"
         if bot.script:
             copy = self._name("bots", bot.name, bot).removesuffix("toml") + "py"
             write_text(self._folder / copy, bot.script.source)

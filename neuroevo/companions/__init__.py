@@ -1,0 +1,1 @@
+"""Scott's complementary companion, and the mimic that it is measured against."""

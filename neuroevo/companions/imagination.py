@@ -1,0 +1,104 @@
+"""Looking ahead in a match of its own, which starts blank and is told only what the companion believes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from arena.engine.life import revive
+from arena.match import Match, Setup
+from arena.rules import MAX_SECONDS, WEAPON_NAMES
+from arena.scripting.command import Vector
+from neuroevo.companions.plans import Plan
+from neuroevo.companions.situation import Body, Situation
+from neuroevo.companions.stand_ins import ENEMY, heading_for
+
+HORIZON = 4.0  # seconds
+MOST_ENEMIES = 4  # the closest, which bounds the time that a decision takes
+_ME, _PLAYER, _FIRST_ENEMY = 0, 1, 2
+_ARRIVED = 100.0
+_NEVER_AGAIN = 1e9
+
+
+class Imagination:
+    """It is given the map and the rules, and never the real match, so nothing hidden can reach it."""
+
+    def __init__(self, setup: Setup, skill: int) -> None:
+        rules = setup.rules.model_copy(update={"physics": "compiled", "respawn_seconds": MAX_SECONDS})
+        team, against = (replace(ENEMY, skill=skill), ENEMY), (ENEMY,) * MOST_ENEMIES
+        self._match = match = Match(Setup(setup.map, team, against, rules, HORIZON), 0)
+        self._agents = match.state["agents"][0]
+        self._fetch_within = 0.9 * rules.pickup_reach
+        for agent in match.agents:
+            revive(match.world, agent, 0.0, 0.0)
+            agent.alive, agent.respawn_at = False, _NEVER_AGAIN
+        self._blank, self._start = match.memory.copy(), match.memory.copy()
+
+    def outcomes(
+        self, now: Situation, plans: Sequence[Plan], players_goal: Vector | None, seed: int
+    ) -> list[Situation]:
+        """How things stand after each plan. All are tried with the same luck."""
+        match, results = self._match, []
+        closest = sorted(now.enemies, key=lambda enemy: math.dist(enemy.position, now.me.position))
+        imagined, distant = closest[:MOST_ENEMIES], closest[MOST_ENEMIES:]
+        match.memory[:] = self._blank
+        self._set_scene(now, imagined, seed)
+        player = heading_for(players_goal, _ARRIVED, True) if players_goal else ENEMY
+        player.attach(match.agents[_PLAYER].brain)
+        self._start[:] = match.memory
+        for plan in plans:
+            match.memory[:] = self._start
+            me = heading_for(plan.place, self._fetch_within if plan.site else _ARRIVED, not plan.site)
+            me.attach(match.agents[_ME].brain)
+            match.step(match.world.last_tick)
+            results.append(self._read(now, imagined, distant))
+        return results
+
+    def _set_scene(self, now: Situation, enemies: Sequence[Body], seed: int) -> None:
+        world, me = self._match.world, self._match.agents[_ME]
+        world.tally.seed = seed
+        for item in now.gone:
+            world.item_back_at[item] = _NEVER_AGAIN
+        self._place(_ME, now.me, now.facing)
+        me.armour, me.weapon = now.armour, WEAPON_NAMES.index(now.weapon)
+        me.armour_absorbs = self._match.setup.rules.supplies["armour"].absorbs
+        for slot, name in enumerate(WEAPON_NAMES):
+            me.owns[slot], me.ammo[slot] = name in now.ammo, now.ammo.get(name, 0)
+        if player := now.player:
+            self._place(_PLAYER, player, _toward(player, enemies[0]) if enemies else player.velocity)
+        for seat, enemy in enumerate(enemies, _FIRST_ENEMY):
+            self._place(seat, enemy, _toward(enemy, now.me))  # a view shows no facing, so it fears the worst
+
+    def _place(self, seat: int, body: Body, facing: Vector) -> None:
+        agent, history, length = self._match.agents[seat], self._agents["history"][seat], math.hypot(*facing)
+        agent.alive, agent.health = True, body.health
+        agent.face_x, agent.face_y = (facing[0] / length, facing[1] / length) if length else (1.0, 0.0)
+        for name, value in zip(("x", "y", "vx", "vy"), (*body.position, *body.velocity), strict=True):
+            setattr(agent, name, value)
+            history[name] = value
+
+    def _read(self, now: Situation, imagined: Sequence[Body], distant: Sequence[Body]) -> Situation:
+        me = self._match.agents[_ME]
+        rows = self._agents[["alive", "x", "y", "vx", "vy", "health"]][: len(self._match.agents)].tolist()
+
+        def after(seat: int, body: Body) -> Body:
+            alive, x, y, vx, vy, health = rows[seat]
+            return Body(body.seat, (x, y), (vx, vy), health if alive else 0.0)
+
+        enemies = [after(*each) for each in enumerate(imagined, _FIRST_ENEMY)]
+        # An agent counts the time for an item that it took. What the player takes is not lost to the player.
+        taken = np.flatnonzero(np.asarray(me.mind.empty_until) > self._match.world.time).tolist()
+        carried = zip(WEAPON_NAMES, me.owns, me.ammo, strict=True)
+        return now._replace(
+            me=after(_ME, now.me),
+            armour=float(me.armour),
+            ammo={name: int(rounds) for name, owned, rounds in carried if owned},
+            player=after(_PLAYER, now.player) if now.player else None,
+            enemies=(*(enemy for enemy in enemies if enemy.health > 0), *distant),
+            gone=now.gone.union(taken),
+        )
+
+
+def _toward(body: Body, other: Body) -> Vector:
+    return other.position[0] - body.position[0], other.position[1] - body.position[1]

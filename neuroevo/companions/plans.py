@@ -1,0 +1,125 @@
+"""An activity at a place: where the player has done each, and which are possible now."""
+
+import math
+import random
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from arena.match import Setup
+from arena.rules import ITEMS
+from arena.scripting.command import Vector
+from neuroevo.companions.activities import FETCHES, Activity, Episode, Site, Terrain
+from neuroevo.companions.regions import DynamicRegions, Region, safe_regions
+from neuroevo.companions.situation import Situation
+
+GUARD_RANGE = 600.0  # an enemy this close to a place keeps the player from it
+SHORTEST_TRIP = 400.0  # going less far is not exploring
+MOST_PLACES = 100  # the latest for each activity
+
+
+class Plan(NamedTuple):
+    activity: Activity | None  # None keeps the player company
+    place: Vector
+    site: Site | None = None
+
+
+class Forecast(NamedTuple):
+    """What the player is expected to do."""
+
+    activity: Activity
+    place: Vector
+    region: Region
+
+
+class Atlas:
+    """What the player has done, and where on this map."""
+
+    def __init__(self, setup: Setup, terrain: Terrain, has_player: bool) -> None:
+        self._rules, self._sites = setup.rules, terrain.sites
+        self.regions = DynamicRegions(Region(*terrain.bounds))
+        self._landmarks: list[Vector] = setup.map.tables["spawns"][["x", "y"]].tolist()
+        self._landmarks += [site.position for site in terrain.sites]
+        self._places: dict[Activity, list[Vector]] = {activity: [] for activity in Activity}
+        self._everywhere: list[Vector] = []
+        # With no player there are no habits to respect, so everything is open to it.
+        self.seen = set() if has_player else set(Activity)
+        self._safe: list[Region] | None = [] if has_player else [self.regions.whole]
+
+    def record(self, episodes: Iterable[Episode], on_this_map: bool = True) -> None:
+        for episode in episodes:
+            self.seen.add(episode.activity)
+            if on_this_map and self.regions.whole.holds(episode.place):
+                self._places[episode.activity].append(episode.place)
+                self._everywhere.append(episode.place)
+                self.regions.record(episode.place)
+                self._safe = None
+
+    @property
+    def safe_regions(self) -> list[Region]:
+        if self._safe is None:
+            self._safe = safe_regions(self._everywhere)
+        return self._safe
+
+    def forecast(self, activity: Activity, player: Vector) -> Forecast:
+        """At the closest place where the player has done it."""
+        places = self._places[activity][-MOST_PLACES:] or [site.position for site in self._of(activity)]
+        place = min(places, key=lambda each: math.dist(each, player), default=player)
+        return Forecast(activity, place, self.regions.around(place))
+
+    def is_open(self, forecast: Forecast, situation: Situation) -> bool:
+        """Whether the player can do it. A fight is never out of its reach."""
+        if forecast.activity == Activity.FIGHT:
+            return True
+        places = [forecast.place]
+        if forecast.activity in FETCHES.values():
+            places = [site.position for site in self._stocked(forecast.activity, forecast.region, situation)]
+        return any(
+            all(math.dist(place, enemy.position) > GUARD_RANGE for enemy in situation.enemies)
+            for place in places
+        )
+
+    def plan(
+        self, activity: Activity, region: Region, situation: Situation, chance: random.Random
+    ) -> Plan | None:
+        """Where in a region the companion would do it, if it can."""
+        here = situation.me.position
+        if activity in FETCHES.values():
+            sites = [
+                site for site in self._stocked(activity, region, situation) if self._needs(site, situation)
+            ]
+            site = min(sites, key=lambda each: math.dist(each.position, here), default=None)
+            return Plan(activity, site.position, site) if site else None
+        if activity == Activity.FIGHT:
+            places = [enemy.position for enemy in situation.enemies if any(situation.ammo.values())]
+        else:
+            places = [] if situation.threatened else self._places[activity][-MOST_PLACES:] or self._landmarks
+        places = [place for place in places if region.holds(place)]
+        if activity == Activity.EXPLORE:
+            places = [place for place in places if math.dist(place, here) >= SHORTEST_TRIP]
+            return Plan(activity, chance.choice(places)) if places else None
+        return Plan(activity, min(places, key=lambda place: math.dist(place, here))) if places else None
+
+    def plans(
+        self, activity: Activity, regions: Sequence[Region], situation: Situation, chance: random.Random
+    ) -> list[Plan]:
+        found = (self.plan(activity, region, situation, chance) for region in regions)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _of(self, activity: Activity) -> list[Site]:
+        return [site for site in self._sites if site.activity == activity]
+
+    def _stocked(self, activity: Activity, region: Region, situation: Situation) -> list[Site]:
+        return [
+            site
+            for site in self._of(activity)
+            if region.holds(site.position) and site.number not in situation.gone
+        ]
+
+    def _needs(self, site: Site, situation: Situation) -> bool:
+        if site.activity in (Activity.HEALTH, Activity.ARMOUR):
+            has = situation.me.health if site.activity == Activity.HEALTH else situation.armour
+            return has < self._rules.supplies[site.kind].limit
+        weapon = ITEMS[site.kind].weapon
+        if site.activity == Activity.WEAPON:
+            return not situation.ammo.get(weapon)
+        return situation.ammo.get(weapon, math.inf) < self._rules.weapons[weapon].ammo_most
