@@ -94,13 +94,13 @@ class Predictor:
 
     def __init__(self, history: History, ahead: bool) -> None:
         self.examples, self.method, self.fitted = _study(history, ahead)
-        self._ahead, self._read, self._unlearnt = ahead, 0, 0
+        self.ahead, self._read, self._unlearnt = ahead, 0, 0
 
     def learn(self, episodes: Sequence[Episode]) -> None:
         """From all the episodes of this match so far."""
         if len(episodes) == self._read:
             return
-        new = examples_of(episodes, self._ahead, self._read)
+        new = examples_of(episodes, self.ahead, self._read)
         self.examples = np.concatenate([self.examples, new])[-MOST_EPISODES:]
         self._read, self._unlearnt = len(episodes), self._unlearnt + len(new)
         due = self.fitted is None or self._unlearnt >= REFIT_EVERY
@@ -111,7 +111,7 @@ class Predictor:
         """The activities that it gives any chance, the likeliest first."""
         if self.fitted is None:
             return []
-        row = _question(episodes if self._ahead else [], state)
+        row = _question(episodes if self.ahead else [], state)
         chances = self.method.chances(self.fitted, np.array([row]))[0]
         return [ACTIVITIES[code] for code in np.argsort(-chances, kind="stable") if chances[code] > 0]
 

@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return f"{self.branch}: {self.plan.activity or 'follow'}"
+        return f"{self.plan.activity or 'follow'} ({self.branch})"
 
 
 def default(now: Situation) -> Choice:
