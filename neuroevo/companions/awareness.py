@@ -67,5 +67,14 @@ class Awareness:
         me = Body(self._seat, view.position, view.velocity, view.health)
         threatened = bool(view.enemy_visible and view.has_ammo)
         return Situation(
-            me, view.facing, view.armour, view.weapon, view.ammo, player, enemies, gone, threatened
+            me,
+            view.facing,
+            view.armour,
+            view.weapon,
+            view.ammo,
+            player,
+            enemies,
+            gone,
+            threatened,
+            view.energy,
         )

@@ -69,7 +69,8 @@ def watch_recording(recording: Recording, seat: int) -> tuple[str, list[Episode]
     xs, ys = zip(*(point for ring in recording.map.open for point in ring), strict=True)
     items = [(item.kind, item.x, item.y) for item in recording.map.items]
     terrain = Terrain((min(xs), min(ys), max(xs), max(ys)), items)
-    observer, track, rate = Observer(terrain), recording.agents[seat].track, recording.tick_rate
+    observer, actor, rate = Observer(terrain), recording.agents[seat], recording.tick_rate
+    track, shots = actor.track, {each.frame for each in recording.events if each[1:3] == ("shot", seat)}
     stride, fired_at = recording.ticks_per_decision, -math.inf
     for frame in range(1, recording.frames):
         time, before = (frame + 1) / rate, max(frame - stride, 0)
@@ -77,12 +78,13 @@ def watch_recording(recording: Recording, seat: int) -> tuple[str, list[Episode]
             observer.lose()
             fired_at = -math.inf
             continue
-        if track.weapon[frame] == track.weapon[frame - 1] and track.ammo[frame] < track.ammo[frame - 1]:
+        spent = track.weapon[frame] == track.weapon[frame - 1] and track.ammo[frame] < track.ammo[frame - 1]
+        if spent or frame in shots:  # a projectile makes no event, and ammunition may be endless
             fired_at = frame / rate
         if (frame + 1) % stride == 0:  # the frame that the next decision sees
             x, y, pace = track.x[frame], track.y[frame], rate / (frame - before)
             velocity = (x - track.x[before]) * pace, (y - track.y[before]) * pace
-            health, firing = track.health[frame] / recording.full_health, time - fired_at < FIRING_SECONDS
+            health, firing = track.health[frame] / actor.full_health, time - fired_at < FIRING_SECONDS
             observer.see(Sighting(time, (x, y), velocity, firing, health, track.intensity[frame] / 100))
     return terrain.fingerprint, observer.episodes
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.engine.life import revive
 from arena.match import Match, Setup
-from arena.rules import MAX_SECONDS, WEAPON_NAMES
+from arena.rules import WEAPON_NAMES
 from arena.scripting.command import Vector
 from neuroevo.companions.plans import Plan
 from neuroevo.companions.situation import Body, Situation
@@ -18,21 +18,20 @@ HORIZON = 4.0  # seconds
 MOST_ENEMIES = 4  # the closest, which bounds the time that a decision takes
 _ME, _PLAYER, _FIRST_ENEMY = 0, 1, 2
 _ARRIVED = 100.0
-_NEVER_AGAIN = 1e9
 
 
 class Imagination:
     """It is given the map and the rules, and never the real match, so nothing hidden can reach it."""
 
     def __init__(self, setup: Setup, skill: int) -> None:
-        rules = setup.rules.model_copy(update={"physics": "compiled", "respawn_seconds": MAX_SECONDS})
+        rules = setup.rules.model_copy(update={"physics": "compiled", "respawn": False})
         team, against = (replace(ENEMY, skill=skill), ENEMY), (ENEMY,) * MOST_ENEMIES
         self._match = match = Match(Setup(setup.map, team, against, rules, HORIZON), 0)
         self._agents = match.state["agents"][0]
         self._fetch_within = 0.9 * rules.pickup_reach
         for agent in match.agents:
             revive(match.world, agent, 0.0, 0.0)
-            agent.alive, agent.respawn_at = False, _NEVER_AGAIN
+            agent.alive, agent.respawn_at = False, math.inf
         self._blank, self._start = match.memory.copy(), match.memory.copy()
 
     def outcomes(
@@ -59,9 +58,9 @@ class Imagination:
         world, me = self._match.world, self._match.agents[_ME]
         world.tally.seed = seed
         for item in now.gone:
-            world.item_back_at[item] = _NEVER_AGAIN
+            world.item_back_at[item] = math.inf
         self._place(_ME, now.me, now.facing)
-        me.armour, me.weapon = now.armour, WEAPON_NAMES.index(now.weapon)
+        me.armour, me.energy, me.weapon = now.armour, now.energy, WEAPON_NAMES.index(now.weapon)
         me.armour_absorbs = self._match.setup.rules.supplies["armour"].absorbs
         for slot, name in enumerate(WEAPON_NAMES):
             me.owns[slot], me.ammo[slot] = name in now.ammo, now.ammo.get(name, 0)

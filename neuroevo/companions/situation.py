@@ -29,6 +29,7 @@ class Situation(NamedTuple):
     enemies: tuple[Body, ...]  # those perceived lately
     gone: frozenset[int]  # the items that it does not expect to find
     threatened: bool = False  # it sees an enemy, and can shoot
+    energy: float = 1.0
 
 
 def worth(situation: Situation, most_ammo: dict[str, int]) -> float:

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from arena.brains.bot import Bot, Rule
+from arena.brains.bot import Bot
+from arena.brains.rule import Rule
 from arena.scripting.command import Vector
 
 FIGHT = "skirmish(still=0, jump_every=10)"
@@ -13,6 +14,7 @@ def _bot(*rules: Rule) -> Bot:
 
 
 _COMBAT = Rule(when="has_ammo", do=FIGHT), Rule(when="hurt_by_unseen", do="turn_to_attacker")
+_FIRING_BACK = Rule(when="has_ammo", do="steer", channel="attack")
 
 ENEMY = _bot(*_COMBAT, Rule(do="chase"))
 ROAMER = _bot(*_COMBAT, Rule(do="collect"))
@@ -22,4 +24,4 @@ FOLLOWER = _bot(*_COMBAT, Rule(do="follow(distance=250)"), Rule(do="collect"))
 @lru_cache(maxsize=1024)
 def heading_for(place: Vector, within: float, stops_to_fight: bool) -> Bot:
     travel = Rule(do=f"go_to(x={place[0]:.0f}, y={place[1]:.0f}, within={within:.0f})")
-    return _bot(*_COMBAT, travel) if stops_to_fight else _bot(travel, *_COMBAT)
+    return _bot(*_COMBAT, travel) if stops_to_fight else _bot(_FIRING_BACK, travel, *_COMBAT)
