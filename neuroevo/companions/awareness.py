@@ -64,17 +64,16 @@ class Awareness:
             for site in self.terrain.sites
             if not view.items[site.number].expected or self.is_doubted(site, view.time)
         )
-        me = Body(self._seat, view.position, view.velocity, view.health)
-        threatened = bool(view.enemy_visible and view.has_ammo)
         return Situation(
-            me,
-            view.facing,
-            view.armour,
-            view.weapon,
-            view.ammo,
-            player,
-            enemies,
-            gone,
-            threatened,
-            view.energy,
+            me=Body(self._seat, view.position, view.velocity, view.health),
+            facing=view.facing,
+            armour=view.armour,
+            weapon=view.weapon,
+            ammo=view.ammo,
+            player=player,
+            enemies=enemies,
+            gone=gone,
+            threatened=bool(view.enemy_visible and view.has_ammo),
+            energy=view.energy,
+            time=view.time,
         )

@@ -13,6 +13,7 @@ from neuroevo.companions.situation import Situation, worth
 
 SHARED = Activity.FIGHT, Activity.HOLD  # a second gun helps with these, while an item goes to one agent
 LONGEST_ERRAND = 1500.0  # for an item that look-ahead has not vouched for
+REST = 30.0  # seconds before it tries an unseen activity again, or the last resort could be all that it does
 
 
 class Chances(NamedTuple):
@@ -40,17 +41,17 @@ class Procedure:
         self.chances = Chances()
         self._atlas, self._imagination = atlas, Imagination(setup, skill)
         self._most_ammo = {name: weapon.ammo_most for name, weapon in setup.rules.weapons.items()}
-        self._tried: set[Activity | None] = set()
+        self._tried_at: dict[Activity | None, float] = {}
 
     def choose(
         self, now: Situation, doing: Activity | None, forecast: Forecast | None, chance: random.Random
     ) -> Choice:
         """`doing` is the player's present activity, and `forecast` its next."""
         choice = self._deliberate(now, doing, forecast, chance)
-        untried = [each for each in self._unseen() if each not in self._tried]
+        untried = [each for each in self._unseen() if each not in self._tried_at]
         if untried and chance.random() < self.chances.unseen:
             choice = self._experiment("experiment", untried, now, chance) or choice
-        self._tried.add(choice.plan.activity)
+        self._tried_at[choice.plan.activity] = now.time
         return choice
 
     def _deliberate(
@@ -75,7 +76,8 @@ class Procedure:
             )
         if plan:
             return Choice("best", plan)
-        return self._experiment("unseen", self._unseen(), now, chance) or default(now)
+        rested = [each for each in self._unseen() if now.time - self._tried_at.get(each, -math.inf) >= REST]
+        return self._experiment("unseen", rested, now, chance) or default(now)
 
     def _do(self, forecast: Forecast, now: Situation, chance: random.Random) -> Plan | None:
         """An item cannot be handed over, so it fetches the same kind and leaves the player's own alone."""

@@ -28,8 +28,9 @@ class Situation(NamedTuple):
     player: Body | None  # None if it is dead, lost, or not in the match
     enemies: tuple[Body, ...]  # those perceived lately
     gone: frozenset[int]  # the items that it does not expect to find
-    threatened: bool = False  # it sees an enemy, and can shoot
-    energy: float = 1.0
+    threatened: bool  # it sees an enemy, and can shoot
+    energy: float
+    time: float
 
 
 def worth(situation: Situation, most_ammo: dict[str, int]) -> float:

@@ -10,7 +10,7 @@ from neuroevo.bots import load_bot
 from neuroevo.companions.activities import FEATURES, Activity, Episode, Terrain
 from neuroevo.companions.history import History
 from neuroevo.companions.plans import Plan
-from neuroevo.companions.procedure import Chances
+from neuroevo.companions.procedure import REST, Chances
 from staging import ABSENT, HIDDEN, PUPPET, arm, at, place, room, stage, wait
 
 FIGHT, HEALTH, ARMOUR, WEAPON, AMMO, EXPLORE, HOLD = Activity
@@ -104,11 +104,12 @@ def test_when_all_that_it_has_seen_would_block_the_player_it_tries_something_uns
     assert choose(scene([(HEALTH, AHEAD)], [("keg", *AHEAD)]), then=HEALTH).branch == "unseen"
 
 
-def test_with_nothing_unseen_either_it_follows_the_player():
+def test_with_nothing_unseen_left_to_try_it_follows_the_player_for_a_while():
     match = scene([(HEALTH, AHEAD)], [("keg", *AHEAD)])
-    match.pilots[0].player.atlas.record([Episode(each, ME, (), True) for each in (EXPLORE, HOLD)], False)
-    match.pilots[0].player.atlas._landmarks.clear()
-    assert choose(match, then=HEALTH).reason == "follow (default)"
+    reasons = [choose(match, then=HEALTH).reason for _ in range(3)]
+    assert (set(reasons[:2]), reasons[2]) == ({"explore (unseen)", "hold (unseen)"}, "follow (default)")
+    match.world.time += REST
+    assert choose(match, then=HEALTH).branch == "unseen"
 
 
 def test_an_activity_that_lowers_the_score_is_left_out():
