@@ -1,6 +1,8 @@
 """The companions by name: `complementary` or `mimic`, with `:PATH` for the player's earlier matches."""
 
+import gc
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,10 +27,19 @@ class Companion(BuiltIn):
     def prepare(self, setup: "Setup", seat: int) -> Any:
         from neuroevo.companions import players
 
+        _settle_imports()
+        gc.collect()  # now, or the remains of earlier matches would be cleared in the middle of this one
         return getattr(players, self.class_name)(setup, seat, self.history)
 
     def data(self) -> dict[str, Any] | None:
         return self.history.model_dump(mode="json") if self.history else None
+
+
+@cache
+def _settle_imports() -> None:
+    """A full garbage collection over all that scikit-learn and Numba load would take several ticks."""
+    gc.collect()
+    gc.freeze()
 
 
 def is_companion(name: str) -> bool:
