@@ -90,9 +90,7 @@ def tremblay(scheduler: Scheduler) -> None:
         ([f"`{row[0]['bot']}`", *map(with_margin, row)] for row in means),
     )
     (pair,) = select(columns[-1].pairs, subset="all", a="dda", b="adaptive-dda")
-    print(
-        f"dda less adaptive-dda: {with_margin(pair | {'mean': pair['difference']})}, p = {pair['p']:.3f}\n"
-    )
+    print(f"dda less adaptive-dda: {with_margin(pair | {'mean': pair['difference']})}, p = {pair['p']:.3f}\n")
 
 
 def lebedeva(scheduler: Scheduler) -> None:
