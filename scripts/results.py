@@ -29,6 +29,7 @@ from neuroevo.comparing.wording import HEADLINES, metrics_table
 from neuroevo.workers.crews import hire
 from neuroevo.workers.scheduler import Scheduler
 from results_papers import lebedeva, ranking, tremblay
+from results_scott import scott
 
 
 def skill(scheduler: Scheduler) -> None:
@@ -211,6 +212,7 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
         physics,
         tremblay,
         lebedeva,
+        scott,
         ranking,
     )
 }

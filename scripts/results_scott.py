@@ -1,21 +1,18 @@
-"""Measure `complementary` and `mimic` beside each simulated player, and print the figures as tables.
+"""The section of results.py that measures `complementary` and `mimic` beside each simulated player."""
 
-python scripts/results_scott.py
-"""
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from arena.maps.bake import bake
 from arena.match import Setup
 from arena.rules import Rules
+from measuring import table
 from neuroevo.analysis.statistics import Finding, Sample, difference, mean_of
 from neuroevo.bots import load_bot, simulated_players
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.companions.judging import Guesses, Verdict, judge
 from neuroevo.maps import load_map
-from neuroevo.workers.crews import hire
 from neuroevo.workers.jobs import Stage, Task
 from neuroevo.workers.scheduler import Scheduler
 
@@ -41,7 +38,7 @@ def scott(scheduler: Scheduler) -> None:
         ours, mimics, lambda each: (each.duplicated - each.both_fighting, each.moments - each.both_fighting)
     )
     print("Processor time for a decision of `complementary`, in ms:\n")
-    _table(["Beside", "Decisions", "Median", "99th percentile", "Worst"], map(_pace, ours.items()))
+    table(["Beside", "Decisions", "Median", "99th percentile", "Worst"], map(_pace, ours.items()))
 
 
 def _play(scheduler: Scheduler, name: str) -> Verdicts:
@@ -67,7 +64,7 @@ def _prediction(found: Verdicts, part: Callable[[Verdict], Guesses]) -> None:
         return [player, "" if player == ALL else ", ".join(verdicts[0].method), *shares, *gains]
 
     headings = ["Right, %", "Commonest", "Commonest other", "Gain over commonest", "Gain over other"]
-    _table(["Beside", "Model", *headings], (row(*each) for each in found.items()))
+    table(["Beside", "Model", *headings], (row(*each) for each in found.items()))
 
 
 def _duplication(ours: Verdicts, mimics: Verdicts, parts: Callable[[Verdict], tuple[int, int]]) -> None:
@@ -77,7 +74,7 @@ def _duplication(ours: Verdicts, mimics: Verdicts, parts: Callable[[Verdict], tu
         shares = [_percent(mean_of(sample, strata)) for sample in (a, b)]
         return [player, *shares, _percent(difference(a, b, strata), "+")]
 
-    _table(["Beside", *(f"`{name}`, %" for name in BOTS), "Difference"], map(row, ours))
+    table(["Beside", *(f"`{name}`, %" for name in BOTS), "Difference"], map(row, ours))
 
 
 def _pace(found: tuple[str, list[Verdict]]) -> list[str]:
@@ -101,14 +98,3 @@ def _sample(ratios: Iterable[tuple[int, int]]) -> Sample:
 def _percent(finding: Finding, sign: str = "") -> str:
     value, low, high = ("?" if each is None else f"{100 * each:{sign}.1f}" for each in finding[:3])
     return f"{value} ({low} to {high})"
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in (headings, ["---"] * len(headings), *rows):
-        print(f"| {' | '.join(row)} |", flush=True)
-    print()
-
-
-if __name__ == "__main__":
-    with hire() as workers:
-        scott(workers)
