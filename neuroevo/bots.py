@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena import RULES_VERSION
 from arena.brains.bot import Bot
@@ -16,6 +17,9 @@ from neuroevo.store.bot_files import Family
 from neuroevo.store.folder import RunFolder
 from neuroevo.store.groups import GroupFolder, runs_in
 from neuroevo.store.python_bots import is_python_bot, load_python_bot
+
+if TYPE_CHECKING:
+    from neuroevo.evolution.genome import Genome
 
 log = logging.getLogger(__name__)
 
@@ -83,14 +87,18 @@ def warn_of_other_rules(bots: Iterable[Bot], rules: Rules) -> None:
             log.warning("%s was evolved under other rules: %s.", bot.name, ", ".join(keys))
 
 
-def origin_in(run: RunFolder, genome_id: int, rules: Rules) -> Origin:
-    manifest = run.manifest()
-    return Origin(
+def member_of(run: RunFolder, bot: Bot, genome: "Genome", rules: Rules) -> Bot:
+    """The run's bot with one of its genomes, and a note in its network of where that came from."""
+    from neuroevo.evolution.breeding import embody  # other commands should not wait for neat-python
+
+    manifest, member = run.manifest(), embody(bot, genome)
+    origin = Origin(
         command=manifest.command,
-        genome=genome_id,
+        genome=genome.id,
         rules_version=manifest.rules_version,
         rules=rules.changes(),
     )
+    return replace(member, network=member.network and replace(member.network, origin=origin))
 
 
 def _leader(run: RunFolder, generation: str) -> Bot:
@@ -106,8 +114,6 @@ def _leader(run: RunFolder, generation: str) -> Bot:
 
 
 def _member(run: RunFolder, genome_id: str) -> Bot:
-    # Only this way of naming a bot needs neat-python, which other commands should not wait for.
-    from neuroevo.evolution.breeding import express
     from neuroevo.evolution.experiment import Experiment
     from neuroevo.store.genomes import read_population
 
@@ -116,8 +122,8 @@ def _member(run: RunFolder, genome_id: str) -> Bot:
         for genome in read_population(path).genomes:
             if genome.id == wanted:
                 experiment = Document.from_toml(run.experiment_file).validate(Experiment)
-                network = replace(express(genome), origin=origin_in(run, wanted, experiment.game_rules))
                 bot = load_bot(experiment.bot, run.path, to_evolve=True, stored=True)
-                return replace(bot, name=f"{run.path.resolve().name}#{wanted}", network=network)
+                member = member_of(run, bot, genome, experiment.game_rules)
+                return replace(member, name=f"{run.path.resolve().name}#{wanted}")
     ids = ", ".join(str(member.id) for member in run.status().front[:20]) or "nothing yet"
     raise NotFoundError(f"the run {run.path} has not kept a genome {genome_id!r}. Its front holds: {ids}.")

@@ -1,8 +1,9 @@
 """A bot: its skill, its tree of rules and its network."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -14,6 +15,12 @@ from arena.compiled.records import point
 from arena.rules import WEAPON_NAMES
 from arena.state.agent import NOTHING
 from arena.state.brain import Brain, Mind
+
+
+class Range(NamedTuple):
+    name: str
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,7 @@ class Bot:
     held_out: bool = False
     script: Script | None = None  # in place of rules
     terms: Terms = ()
+    ranges: tuple[Range, ...] = ()  # of the terms that evolution may tune
     firepower: str | None = None  # an expression that its damage is multiplied by
 
     @property
@@ -41,6 +49,15 @@ class Bot:
     def network_rules(self) -> frozenset[int]:
         """The positions of the rules that hand control to the network."""
         return frozenset(place for place, (*_, rule) in enumerate(self._lineages) if rule.action == "network")
+
+    @property
+    def numbers(self) -> list[float]:
+        """The present value of each of its `ranges`."""
+        return [float(dict(self.terms)[each.name]) for each in self.ranges]
+
+    def with_numbers(self, numbers: Sequence[float]) -> "Bot":
+        tuned = {each.name: repr(float(value)) for each, value in zip(self.ranges, numbers, strict=True)}
+        return replace(self, terms=tuple((dict(self.terms) | tuned).items()))
 
     def doing(self, mind: Mind) -> str:
         """The name of the rule that is acting, or of both if it moves by one and attacks by another."""

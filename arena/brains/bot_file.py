@@ -1,5 +1,7 @@
 """Bots as TOML files."""
 
+import itertools
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from arena.brains.bot import Bot
+from arena.brains.bot import Bot, Range
 from arena.brains.network import Network, read_network
 from arena.brains.program import FACT_NAMES, Terms, parse_action, parse_facts
 from arena.brains.rule import Expression, Rule, Selector
@@ -42,6 +44,7 @@ class BotFile(Traits):
     extends: str | None = None
     firepower: Expression | None = None
     let: Annotated[dict[str, Expression], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012 (pydantic copies it)
+    tune: Annotated[dict[str, tuple[float, float]], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012
     do: Annotated[dict[str, str], Field(max_length=MAX_RULES)] = {}  # noqa: RUF012
     choose: Selector = "order"
     rule: Annotated[tuple[Rule, ...], Field(max_length=MAX_RULES)] = ()
@@ -57,7 +60,12 @@ def bot_settings(bot: Bot, network_file: str | None) -> dict[str, Any]:
     """The contents of a file for `bot` that stands alone, with nothing inherited."""
     assert bot.root is not None
     traits = {key: getattr(bot, key) for key in NEVER_INHERITED + INHERITED}
-    settings = BotFile(network=network_file, let=dict(bot.terms), **traits).model_dump(exclude_defaults=True)
+    settings = BotFile(
+        network=network_file,
+        let=dict(bot.terms),
+        tune={name: (low, high) for name, low, high in bot.ranges},
+        **traits,
+    ).model_dump(mode="json", exclude_defaults=True)
     return (
         {"format": FORMAT, "skill": bot.skill}
         | settings
@@ -71,6 +79,7 @@ class Assembly:
     def __init__(self, document: Document, place: Place, path: Path, relatives: Relatives) -> None:
         self._document, self._place, self._path, self._relatives = document, place, path, relatives
         self._terms: dict[str, str] = {}
+        self._ranges: dict[str, tuple[float, float]] = {}
         self._network: Network | None = None
 
     def bot(self, file: BotFile) -> Bot:
@@ -78,6 +87,7 @@ class Assembly:
         assert bot.root is not None
         own = self._with_uses(Rule(choose=file.choose, rule=file.rule), ())
         self._terms |= dict(bot.terms) | file.let
+        self._ranges |= {name: (low, high) for name, low, high in bot.ranges} | file.tune
         self._check(file)
         if file.extends:
             choose = file.choose if "choose" in file.model_fields_set else bot.root.choose
@@ -86,9 +96,11 @@ class Assembly:
             self._refuse((), "has no rules. Add a [[rule]], or extend another bot")
         root = self._with_actions(own, file.do)
         self._check_whole(root, file)
+        self._check_ranges(root)
 
         keys = file.model_fields_set & set(INHERITED) | set(NEVER_INHERITED)
         changes: dict[str, Any] = {key: getattr(file, key) for key in keys}
+        changes["ranges"] = tuple(Range(name, *ends) for name, ends in self._ranges.items())
         network = self._named_network(file.network) if file.network else bot.network or self._network
         return replace(
             bot, name=self._path.stem, root=root, terms=self._all_terms, network=network, **changes
@@ -133,6 +145,7 @@ class Assembly:
                 used = self._relative((*here, "use"), rule.use)
                 assert used.root is not None
                 self._terms, self._network = dict(used.terms) | self._terms, self._network or used.network
+                self._ranges = {name: (low, high) for name, low, high in used.ranges} | self._ranges
                 parts = {"use": None, "name": rule.name or used.name, "choose": used.root.choose}
                 rules.append(rule.model_copy(update=parts | {"rule": used.root.rule}))
             else:
@@ -178,6 +191,21 @@ class Assembly:
                 parse_action(rule.do or "wait", self._all_terms)
                 for text in filter(None, [rule.when, rule.score]):
                     parse_facts(text, self._all_terms)
+
+    def _check_ranges(self, root: Rule) -> None:
+        for name, (low, high) in self._ranges.items():
+            if name not in self._terms:
+                self._refuse(("tune", name), f"give it its starting value too, as in let.{name} = {low:g}")
+            if not (
+                re.fullmatch(r"\s*-?[\d.]+(e[-+]?\d+)?\s*", self._terms[name])
+                and low <= float(self._terms[name]) <= high > low
+            ):
+                self._refuse(("tune", name), f"should be [low, high], around a number in let.{name}")
+            with self._blaming(("tune", name)):
+                for end, rule in itertools.product((low, high), root.walk()):
+                    terms = tuple((self._terms | {name: repr(end)}).items())
+                    parse_facts(name, terms)
+                    parse_action(rule.do or "wait", terms)
 
     def _override(self, root: Rule, rules: tuple[Rule, ...]) -> Rule:
         names = dict.fromkeys(rule.name for rule in root.walk() if rule.name)

@@ -107,6 +107,24 @@ def enemy_seen_ago(world: World, agent: Agent) -> float:
 
 
 @compiled
+def enemy_harm_by_me(world: World, agent: Agent) -> float:
+    """The damage that it has done to the closest enemy in sight, in their present lives."""
+    return 0.0 if agent.enemy == NOBODY else agent.contacts[agent.enemy].harm_by_me
+
+
+@compiled
+def enemy_harm_by_mates(world: World, agent: Agent) -> float:
+    """The same that it has seen its teammates do."""
+    return 0.0 if agent.enemy == NOBODY else agent.contacts[agent.enemy].harm_by_mates
+
+
+@compiled
+def mate_hit_enemy_ago(world: World, agent: Agent) -> float:
+    """Seconds since it saw a teammate hit that enemy."""
+    return world.time - (NEVER if agent.enemy == NOBODY else agent.contacts[agent.enemy].mate_hit_at)
+
+
+@compiled
 def has_target(world: World, agent: Agent) -> float:
     """Whether it has set a target, which lives and was perceived in the last 5 s."""
     return target_of(world, agent) != NOBODY
@@ -207,6 +225,9 @@ FACTS = (
     enemies_visible,
     enemy_distance,
     enemy_seen_ago,
+    enemy_harm_by_me,
+    enemy_harm_by_mates,
+    mate_hit_enemy_ago,
     has_target,
     target_in_line,
     target_distance,

@@ -3,6 +3,7 @@
 from arena.brains.actions import act
 from arena.brains.facts import read_fact
 from arena.brains.footing import avoid_pits
+from arena.brains.knowledge import best_weapon
 from arena.brains.travel import shake_free
 from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine
@@ -17,7 +18,6 @@ from arena.state.world import World, agents
 
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
 MOST_FIREPOWER = 10.0
-LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
 
 
 @subroutine
@@ -26,7 +26,8 @@ def decide(world: World) -> None:
         if agent.alive and (agent.brain.rules.length or agent.brain.script.address):
             stand_by(agent)
             agent.mind.following, agent.mind.on_route = NOBODY, False
-            agent.command.weapon = _best_weapon(world, agent)
+            distance = USUAL_RANGE if agent.enemy == NOBODY else agent.contacts[agent.enemy].distance
+            agent.command.weapon = best_weapon(world, agent, distance)
             if agent.brain.script.address:
                 call(agent.brain.script, agent.index)
             else:
@@ -102,24 +103,3 @@ def _evaluate(world: World, agent: Agent, span: Span) -> float:
             values[count] = operate(step.op, values[count], values[count + 1])
         count += 1
     return values[0] if count else 1.0
-
-
-@compiled
-def _best_weapon(world: World, agent: Agent) -> int:
-    """The loaded weapon that suits the enemy's distance best."""
-    favourite = agent.brain.favourite_weapon
-    if favourite != NOTHING and agent.ammo[favourite]:
-        return favourite
-    distance = USUAL_RANGE if agent.enemy == NOBODY else agent.contacts[agent.enemy].distance
-    best, best_worth = agent.weapon, -1.0
-    for slot in range(len(agent.ammo)):
-        if agent.ammo[slot]:
-            weapon = world.weapons[slot]
-            worth = (
-                weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
-            )
-            worth *= LOYALTY if slot == agent.weapon else 1.0
-            worth *= 0.0 if distance < weapon.splash else 1.0
-            if worth > best_worth:
-                best, best_worth = slot, worth
-    return best

@@ -1,14 +1,21 @@
 """What a bot can work out from its perceptions and from what it is told."""
 
 from arena.compiled.jit import compiled
-from arena.compiled.maths import length
+from arena.compiled.maths import exp, length
 from arena.compiled.records import rows
-from arena.engine.items import is_present
+from arena.engine.items import is_present, needs
 from arena.engine.sight import sees_point
-from arena.state.agent import NEVER, NOBODY, Agent
+from arena.state.agent import NEVER, NOBODY, NOTHING, Agent
 from arena.state.world import World, agents
 
 LOST_SECONDS = 5.0
+AGENT_SCALE = 1000.0  # nearness is exp(-distance / scale)
+LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
+
+
+@compiled
+def nearness(distance: float) -> float:
+    return exp(-distance / AGENT_SCALE)
 
 
 @compiled
@@ -74,3 +81,41 @@ def look_at_item(world: World, agent: Agent, index: int) -> None:
         # It cannot tell when the item was taken, so it expects to wait half of the full time.
         wait = 0.0 if present else world.pickups[item.kind].supply.returns_after / 2
         agent.mind.empty_until[index] = world.time + wait
+
+
+@compiled
+def closest_worthwhile(world: World, agent: Agent, gives: int, within: float, must_see: bool) -> int:
+    items, by_kind, starts = (
+        rows(world.level.items),
+        rows(world.level.items_by_kind),
+        rows(world.level.kind_starts),
+    )
+    closest, least = NOTHING, within * within
+    for kind in range(len(world.pickups)):
+        if world.pickups[kind].gives & gives and needs(world, agent, world.pickups[kind]):
+            for index in by_kind[starts[kind] : starts[kind + 1]]:
+                distance = (items[index].x - agent.x) ** 2 + (items[index].y - agent.y) ** 2
+                closer = distance <= least and expects_item(world, agent, index)
+                if closer and (not must_see or sees_site(world, agent, index)):
+                    closest, least = index, distance
+    return closest
+
+
+@compiled
+def best_weapon(world: World, agent: Agent, distance: float) -> int:
+    """The loaded weapon that suits a distance best."""
+    favourite = agent.brain.favourite_weapon
+    if favourite != NOTHING and agent.ammo[favourite]:
+        return favourite
+    best, best_worth = agent.weapon, -1.0
+    for slot in range(len(agent.ammo)):
+        if agent.ammo[slot]:
+            weapon = world.weapons[slot]
+            worth = (
+                weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
+            )
+            worth *= LOYALTY if slot == agent.weapon else 1.0
+            worth *= 0.0 if distance < weapon.splash else 1.0
+            if worth > best_worth:
+                best, best_worth = slot, worth
+    return best

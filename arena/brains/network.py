@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 from numpy.typing import NDArray
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS, IDENTITY, SUM
+from arena.brains.outputs import MAX_MODULES, NAMES, STANDARD, Outputs
 from arena.brains.sensor_choice import Sensors
 from arena.compiled.records import array_of
 from arena.inputs import Document, Settings, choice, format_up_to
@@ -47,6 +47,14 @@ class Network:
     recurrent: bool
     nodes: tuple[Node, ...]  # unless it is recurrent, each comes after its sources
     origin: Origin | None = None
+    outputs: tuple[str, ...] = STANDARD  # of each module, one module after another
+    modules: int = 1
+
+    @property
+    def output_names(self) -> list[str]:
+        """By key."""
+        suffixes = [f"_{module + 1}" for module in range(self.modules)] if self.modules > 1 else [""]
+        return [name + suffix for suffix in suffixes for name in self.outputs]
 
     @property
     def slots(self) -> dict[int, int]:
@@ -69,15 +77,20 @@ class Network:
             )
             synapses += [(slots.get(source, silent), weight) for source, weight in node.links]
         neurons.append((IDENTITY, SUM, 0.0, 0.0, (0, 0)))
+        keys = [
+            module * len(self.outputs) + self.outputs.index(name) if name in self.outputs else None
+            for module in range(self.modules)
+            for name in NAMES
+        ]
         return {
             "neurons": array_of(Neuron, neurons),
             "synapses": array_of(Synapse, synapses),
-            "outputs": array_of(int, [slots.get(key, silent) for key in range(len(OUTPUTS))]),
+            "outputs": array_of(int, [silent if key is None else slots.get(key, silent) for key in keys]),
         }
 
     def to_json(self) -> dict[str, Any]:
         """What `neat.export` would write, less its timestamp, with the sensors in the metadata."""
-        names = self.sensors.names
+        names, outputs = self.sensors.names, len(self.output_names)
         inputs = [Node(-1 - index, "identity", "none", 0.0, 1.0, ()) for index in range(len(names))]
         return {
             "format_version": "1.0",
@@ -87,18 +100,19 @@ class Network:
                 "origin": self.origin and self.origin.model_dump(mode="json"),
                 "sensors": self.sensors.model_dump(mode="json"),
                 "inputs": names,
-                "outputs": list(OUTPUTS),
+                "outputs": list(self.outputs),
+                "modules": self.modules,
             },
             "topology": {
                 "num_inputs": len(inputs),
-                "num_outputs": len(OUTPUTS),
+                "num_outputs": outputs,
                 "input_keys": [node.key for node in inputs],
-                "output_keys": list(range(len(OUTPUTS))),
+                "output_keys": list(range(outputs)),
             },
             "nodes": [
                 {
                     "id": node.key,
-                    "type": "input" if node.key < 0 else "output" if node.key < len(OUTPUTS) else "hidden",
+                    "type": "input" if node.key < 0 else "output" if node.key < outputs else "hidden",
                     "activation": {"name": node.activation, "custom": False},
                     "aggregation": {"name": node.aggregation, "custom": False},
                     "bias": node.bias,
@@ -162,6 +176,8 @@ class _Metadata(_Exported):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     origin: Origin | None = None
     sensors: Sensors = Sensors()
+    outputs: Outputs = STANDARD
+    modules: Annotated[int, Field(ge=1, le=MAX_MODULES)] = 1
 
 
 class _NetworkFile(_Exported):
@@ -178,8 +194,10 @@ def read_network(path: Path) -> Network:
     inputs = len(file.metadata.sensors.names)
     if file.topology.input_keys != [-1 - index for index in range(inputs)]:
         raise document.error(("topology", "input_keys"), f"should be -1 to -{inputs}, one for each sensor")
-    if file.topology.output_keys != list(range(len(OUTPUTS))):
-        raise document.error(("topology", "output_keys"), f"should be 0 to 3, for {', '.join(OUTPUTS)}")
+    names, modules = file.metadata.outputs, file.metadata.modules
+    if file.topology.output_keys != list(range(len(names) * modules)):
+        problem = f"should be 0 to {len(names) * modules - 1}, for {', '.join(names)}"
+        raise document.error(("topology", "output_keys"), problem)
 
     links: dict[int, list[tuple[int, float]]] = {}
     for index, node in enumerate(file.nodes):
@@ -211,4 +229,11 @@ def read_network(path: Path) -> Network:
         raise document.error(
             ("network_type",), "the links form a loop, so it should be 'recurrent'"
         ) from None
-    return Network(file.metadata.sensors, recurrent, tuple(nodes[key] for key in order), file.metadata.origin)
+    return Network(
+        file.metadata.sensors,
+        recurrent,
+        tuple(nodes[key] for key in order),
+        file.metadata.origin,
+        names,
+        modules,
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from arena.brains.actions import ACTIONS, parameters
 from arena.brains.facts import FACTS
 from arena.brains.sensor_choice import Sensors
-from arena.brains.sensors import GROUPS
+from arena.brains.sensors import GROUPS, STANDARD_GROUPS
 
 
 def fact_rows() -> list[tuple[str, str]]:
@@ -26,8 +26,9 @@ def sensor_rows() -> list[tuple[str, str, str, str]]:
     rows, start = [], 0
     for name, group in GROUPS.items():
         end = start + len(Sensors().names_in(name)) - 1
+        places = f"{start}-{end}" if end > start else str(start)
         rows.append(
-            (name, f"{start}-{end}" if end > start else str(start), group.names, _meaning(group.read))
+            (name, places if name in STANDARD_GROUPS else "optional", group.names, _meaning(group.read))
         )
         start = end + 1
     return rows

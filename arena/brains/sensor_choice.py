@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from numpy.typing import NDArray
 from pydantic import Field, field_validator
 
-from arena.brains.sensors import GROUPS
+from arena.brains.sensors import GROUPS, STANDARD_GROUPS
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
 from arena.compiled.records import array_of
 from arena.inputs import Settings, choice
@@ -17,7 +17,7 @@ GroupName = Annotated[str, choice("sensor group", GROUPS)]
 
 
 class Sensors(Settings):
-    groups: Annotated[tuple[GroupName, ...], Field(min_length=1, max_length=len(GROUPS))] = tuple(GROUPS)
+    groups: Annotated[tuple[GroupName, ...], Field(min_length=1, max_length=len(GROUPS))] = STANDARD_GROUPS
     rays: Annotated[int, Field(ge=1, le=MAX_RAYS)] = 12
     slice_edges: Annotated[tuple[float, ...], Field(min_length=2, max_length=19)] = (
         0,
@@ -27,6 +27,14 @@ class Sensors(Settings):
         90,
         180,
     )
+
+    @field_validator("groups", mode="before")
+    @classmethod
+    def _spell_out(cls, groups: Any) -> Any:
+        """`standard` stands for the groups of the paper's 60 inputs."""
+        if not isinstance(groups, list | tuple):
+            return groups
+        return [each for name in groups for each in (STANDARD_GROUPS if name == "standard" else [name])]
 
     @field_validator("groups")
     @classmethod

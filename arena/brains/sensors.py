@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.brains.knowledge import closest_mate, is_mate
+from arena.brains.further_sensors import Readings, items, projectiles, teamwork, weapon
+from arena.brains.knowledge import closest_mate, is_mate, nearness
 from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine, switch
 from arena.compiled.maths import cross, exp, length, rotate
@@ -12,22 +13,16 @@ from arena.engine.aim import is_still
 from arena.engine.weapons import reach_to
 from arena.maps.segments import FAR, cast, near, offset_from
 from arena.maps.vistas import fan
+from arena.rules import WEAPON_NAMES
 from arena.state.agent import NOBODY, Agent
 from arena.state.brain import Senses
 from arena.state.world import World, agents
 
-WALL_SCALE, AGENT_SCALE = 500.0, 1000.0  # nearness is exp(-distance / scale)
+WALL_SCALE = 500.0  # for the nearness of walls
 DISTANCE_CAP = 1000.0
 RECENT_SECONDS = 0.5
 EDGE_WITHIN = 75.0
 FULL_HEALTH = 199.0  # more, which other rules can give, reads as this much
-
-Readings = list[float]
-
-
-@compiled
-def _nearness(distance: float) -> float:
-    return exp(-distance / AGENT_SCALE)
 
 
 @compiled
@@ -39,7 +34,7 @@ def crosshair(world: World, agent: Agent, senses: Senses, out: Readings) -> None
         if contact.seen:
             reach = reach_to(world, contact.x - agent.x, contact.y - agent.y, agent.face_x, agent.face_y)
             if reach < least:
-                least, out[0] = reach, 0.0 if other.team == agent.team else _nearness(contact.distance)
+                least, out[0] = reach, 0.0 if other.team == agent.team else nearness(contact.distance)
 
 
 @compiled
@@ -77,7 +72,7 @@ def _slices(world: World, agent: Agent, senses: Senses, out: Readings, teammates
                 place += 1
             if place < len(edges):
                 place += len(edges) if cross(agent.face_x, agent.face_y, dx, dy) >= 0 else 0
-                out[place] = max(out[place], _nearness(contact.distance))
+                out[place] = max(out[place], nearness(contact.distance))
 
 
 @compiled
@@ -86,7 +81,7 @@ def _sides(world: World, agent: Agent, out: Readings, teammates: bool) -> None:
         contact = agent.contacts[other.index]
         if contact.seen and (other.team == agent.team) == teammates:
             side = int(cross(agent.face_x, agent.face_y, contact.x - agent.x, contact.y - agent.y) >= 0)
-            out[side] = max(out[side], _nearness(length(contact.distance, contact.z - agent.z)))
+            out[side] = max(out[side], nearness(length(contact.distance, contact.z - agent.z)))
 
 
 @compiled
@@ -115,8 +110,8 @@ def mate_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> Non
 
 @compiled
 def _capped(distance: float, height: float) -> tuple[float, float]:
-    flat = _nearness(min(distance, DISTANCE_CAP))
-    return _nearness(min(length(distance, height), DISTANCE_CAP)) if height else flat, flat
+    flat = nearness(min(distance, DISTANCE_CAP))
+    return nearness(min(length(distance, height), DISTANCE_CAP)) if height else flat, flat
 
 
 @compiled
@@ -179,7 +174,7 @@ class Group(NamedTuple):
     names: str  # of its inputs; one with {ray} or {slice} stands for a name for each of those
 
 
-_GROUPS = (
+_STANDARD = (
     Group(crosshair, "enemy_in_crosshair"),
     Group(walls, "wall_{ray}"),
     Group(enemy_slices, "enemy_left_{slice} enemy_right_{slice}"),
@@ -192,7 +187,18 @@ _GROUPS = (
     Group(mate_range, "any_mate_3d any_mate_2d"),
     Group(mate_health, "mate_health_highest mate_health_lowest mate_health_mean"),
 )
+_GROUPS = (
+    *_STANDARD,
+    Group(weapon, " ".join([*(f"holding_{name}" for name in WEAPON_NAMES), "ammo"])),
+    Group(
+        items,
+        "health_item health_item_ahead health_item_right weapon_item weapon_item_ahead weapon_item_right",
+    ),
+    Group(projectiles, "incoming incoming_side"),
+    Group(teamwork, "mate_ahead mate_to_right in_line_of_fire harm_by_me harm_by_mates mate_hitting"),
+)
 GROUPS = {group.read.__name__: group for group in _GROUPS}
+STANDARD_GROUPS = tuple(GROUPS)[: len(_STANDARD)]
 
 _read_group = switch([group.read for group in _GROUPS], "world, agent, senses, out")
 

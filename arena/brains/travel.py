@@ -6,7 +6,7 @@ from arena.compiled.chance import happens, uniform
 from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import at_most, cross, length, rotate, unit
 from arena.maps.routes import can_walk, plan
-from arena.maps.segments import is_clear
+from arena.maps.segments import cast, is_clear
 from arena.state.agent import NOTHING, Agent
 from arena.state.world import World, agents
 
@@ -36,6 +36,13 @@ def go_to(world: World, agent: Agent, x: float, y: float, within: float) -> bool
     agent.command.move_x, agent.command.move_y = dx, dy
     mind.on_route = True
     return True
+
+
+@compiled
+def room_along(world: World, x: float, y: float, dx: float, dy: float, most: float) -> float:
+    """How far a body can walk straight along a unit vector, and still stand clear of the wall."""
+    margin = world.rules.radius / 2
+    return max(cast(world.level.barriers, x, y, dx, dy, most + margin) - margin, 0.0)
 
 
 @compiled

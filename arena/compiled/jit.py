@@ -38,6 +38,7 @@ NEVER_COMPILED = (
     "maps/baked.py",
     "maps/cache.py",
     "metrics/table.py",
+    "brains/network.py",
     "brains/bot.py",
     "brains/bot_file.py",
 )

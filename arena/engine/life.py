@@ -7,7 +7,7 @@ from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import cos, length, sin
 from arena.compiled.records import rows
 from arena.engine.movement import LONGEST_STEP, nudge, remember_pose
-from arena.engine.sight import forget
+from arena.engine.sight import forget, witness_harm
 from arena.maps.level import Point
 from arena.maps.segments import FAR, is_clear
 from arena.rules import STARTING_WEAPON
@@ -36,6 +36,7 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
         victim.attacker, victim.attacked_at = attacker.index, world.time
         victim.attacked_from.x, victim.attacked_from.y = from_x, from_y
         attacker.dealt_at = world.time
+        witness_harm(world, attacker, victim, wound + absorbed)
         world.tally.agents[attacker.index].damage_dealt += wound + absorbed
         world.tally.agents[victim.index].damage_taken += wound + absorbed
     report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, wound + absorbed)
@@ -110,7 +111,7 @@ def stand_by(agent: Agent) -> None:
 @compiled
 def _clear_mind(world: World, agent: Agent) -> None:
     mind = agent.mind
-    mind.rule = mind.attack_rule = mind.target = mind.errand = mind.tour_stop = NOTHING
+    mind.rule = mind.attack_rule = mind.target = mind.guess = mind.errand = mind.tour_stop = NOTHING
     mind.following, mind.followed_back_since, mind.on_route = NOBODY, world.time, False
     mind.route.goal_x = mind.route.goal_y = FAR
     mind.shuffle_until = mind.leg_until = mind.turn_back_at = mind.spot_until = NEVER

@@ -44,7 +44,17 @@ def sees_point(world: World, agent: Agent, x: float, y: float, blocker: Segment)
 def forget(contact: Contact) -> None:
     contact.seen = contact.sensed = False
     contact.searched = True
-    contact.seen_at = contact.sensed_at = contact.firing_at = NEVER
+    contact.seen_at = contact.sensed_at = contact.firing_at = contact.mate_hit_at = NEVER
+    contact.harm_by_me = contact.harm_by_mates = 0.0
+
+
+@compiled
+def witness_harm(world: World, attacker: Agent, victim: Agent, damage: float) -> None:
+    attacker.contacts[victim.index].harm_by_me += damage
+    for agent in agents(world):
+        contact = agent.contacts[victim.index]
+        if contact.seen and agent.team == attacker.team and agent.index != attacker.index:
+            contact.harm_by_mates, contact.mate_hit_at = contact.harm_by_mates + damage, world.time
 
 
 @compiled

@@ -43,9 +43,13 @@ class Metric:
             return amount, out_of
         return np.divide(amount, out_of, out=np.zeros(len(tallies)), where=out_of > 0), (out_of > 0) * 1.0
 
+    def totals(self, tallies: Tallies) -> tuple[float, float]:
+        amounts, weights = self.parts(tallies)
+        return float(_total(amounts)), float(_total(weights))
+
     def mean(self, tallies: Tallies) -> float | None:
-        amount, weight = map(_total, self.parts(tallies))
-        return float(amount / weight) if weight else None
+        amount, weight = self.totals(tallies)
+        return amount / weight if weight else None
 
 
 def _total(values: Values) -> Values:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.network import Network
 
 Places = dict[int, tuple[float, float]]
@@ -14,7 +13,7 @@ def place_nodes(network: Network) -> Places:
     inputs = len(network.sensors.names)
     places = {-1 - index: (0.0, (index + 0.5) / inputs) for index in range(inputs)}
     sources = {node.key: [source for source, _ in node.links] for node in network.nodes}
-    columns = [list(range(len(OUTPUTS)))]
+    columns = [list(range(len(network.output_names)))]
     placed = set(columns[0])
     while column := sorted(
         {key for node in columns[-1] for key in sources.get(node, []) if key in sources} - placed

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import RULES_VERSION
-from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.bot import Bot
 from arena.brains.network import Network
 from arena.brains.sensor_choice import Sensors
@@ -159,8 +158,8 @@ class _MindReader:
         names, places = network.sensors.names, place_nodes(network)
         neurons = [Neuron("input", name, *places[-1 - index]) for index, name in enumerate(names)]
         neurons += [
-            Neuron("output", OUTPUTS[node.key], *places[node.key])
-            if node.key < len(OUTPUTS)
+            Neuron("output", network.output_names[node.key], *places[node.key])
+            if node.key < len(network.output_names)
             else Neuron("hidden", "", *places[node.key])
             for node in network.nodes
         ]

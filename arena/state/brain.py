@@ -78,7 +78,7 @@ class Brain:
     input_count: int
     neurons: Table[Neuron]  # without the inputs
     synapses: Table[Synapse]
-    outputs: Table[int]
+    outputs: Table[int]  # for each module, the neuron of each output that there can be
     recurrent: bool
 
 
@@ -123,6 +123,11 @@ class Mind:
     crumb_at: float
     turn_back_at: float
 
+    misfits: Annotated[list[float], MAX_ITEMS]  # how badly each site fits the distances to a lost teammate
+    guess: int
+    sought_at: int  # a tick
+
+    module: int  # of its network: the one that acted last
     activity: Annotated[list[float], MAX_NEURONS]
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from neuroevo.evolution.nsga2 import Gains, Population
 from neuroevo.evolution.objectives import Objective
+from neuroevo.evolution.population import Gains, Population
 
 PLOTS = ("learning", "front")
 

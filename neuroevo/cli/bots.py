@@ -47,7 +47,10 @@ def bots(
         show_table(["rule", "when", "do"], _rule_rows(bot.root, ""))
     if bot.terms:
         show()
-        show_table(["name", "stands for"], bot.terms)
+        ranges = {name: f"{low:g} to {high:g}" for name, low, high in bot.ranges}
+        show_table(
+            ["name", "stands for", "tuned within"], [(*term, ranges.get(term[0], "")) for term in bot.terms]
+        )
 
 
 def _rule_rows(group: "Rule", indent: str) -> Iterator[tuple[str, str, str]]:

@@ -38,7 +38,7 @@ def evolve(
     workers: options.Workers = None,
     ray: options.Ray = None,
 ) -> None:
-    """Evolve a combat network, and save its champion as a bot."""
+    """Evolve a bot's network and numbers, and save its champion."""
     from neuroevo.running.backlog import open_backlog
     from neuroevo.running.founding import check_unused, found
     from neuroevo.running.plans import read_plans

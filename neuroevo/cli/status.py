@@ -2,21 +2,37 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import typer
+
+from arena.inputs import InputError
+from neuroevo.analysis.menu import menu_table
 from neuroevo.analysis.pages import number
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
+from neuroevo.progress import progress
 from neuroevo.store.folder import RunFolder, Status
 from neuroevo.store.groups import runs_in
 from neuroevo.store.locks import in_use
 
-MEMBERS_SHOWN = 20
 
-
-def status(run: options.Run, as_json: options.Json = False) -> None:
-    """Show how far a run has come, its Pareto front and its champion."""
+def status(
+    run: options.Run,
+    limits: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--pick", metavar="LIMIT", help='Find the best of the front with, say, "player_share >= 0.5".'
+        ),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Save the pick as a bot.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show how far a run has come, its front and its champion, or pick a member of the front."""
     runs = runs_in(run)
+    if limits or out:
+        _pick(run, runs, limits or [], out, as_json)
+        return
     summary = _summary(runs[0]) if runs[0].path == run else _group_summary(run, runs)
     if as_json:
         print(json.dumps(summary))
@@ -63,6 +79,41 @@ def show_group(path: Path, runs: list[RunFolder]) -> None:
     show_table(["run", "generations", "champion's net_score", "over Jude's"], rows, numbers_from=1)
 
 
+def _pick(path: Path, runs: list[RunFolder], limits: list[str], out: Path | None, as_json: bool) -> None:
+    if runs[0].path != path:
+        raise InputError(f"{path}: holds several runs. Pick from one, such as {runs[0].path}.")
+    if not limits:
+        raise InputError('--out: saves what --pick finds. Add a limit, such as --pick "player_share >= 0.5".')
+    if out:
+        options.check_picture_path(out, ".toml")
+        if taken := next(filter(Path.exists, [out, out.with_suffix(".json")]), None):
+            raise InputError(
+                f"--out {out}: {taken} already exists, and is never overwritten. Give another name."
+            )
+
+    from neuroevo.running.picking import Picking
+    from neuroevo.store.bot_files import write_bot
+    from neuroevo.workers.crews import hire
+
+    picking = Picking(runs[0], limits)
+    with hire() as scheduler, progress("measuring the front", picking.matches) as meter:
+        scheduler.drive([picking.choose()], meter.update)
+    assert picking.picked is not None
+    bot, scores = picking.picked
+    genome = int(bot.name.rpartition("#")[2])
+    if out:
+        write_bot(out, bot)
+    if as_json:
+        print(json.dumps({"id": genome, "objectives": scores}))
+        return
+    show(f"The pick is {path}#{genome}. On further fresh seeds it has:\n")
+    show_table(
+        ["objective", "value"], [[name, number(score)] for name, score in scores.items()], numbers_from=1
+    )
+    if out:
+        show(f"\nSaved as {out}")
+
+
 def _summary(run: RunFolder) -> dict[str, Any]:
     return run.status().model_dump(mode="json") | {"running": in_use(run.path)}
 
@@ -83,12 +134,12 @@ def _show_run(path: Path, state: Status) -> None:
         show(
             f"Digest: {state.digest}\n\nThe front, by its last training scores. Play a member as {path}#ID.\n"
         )
-        rows = [
-            [str(each.id), *map(number, each.objectives.values())] for each in state.front[:MEMBERS_SHOWN]
-        ]
-        show_table(["id", *state.front[0].objectives], rows, numbers_from=0)
-        if len(state.front) > MEMBERS_SHOWN:
-            show(f"and {len(state.front) - MEMBERS_SHOWN} more, which --json lists")
+        menu = menu_table(state)
+        show_table(*menu, numbers_from=1)
+        if len(state.front) > len(menu.rows):
+            show(f"and {len(state.front) - len(menu.rows)} more, which --json lists")
+        if not state.within_limits:
+            show("Nobody is within the limits yet. This comes closest.")
     if state.finished:
         show()
         show_champion(state)

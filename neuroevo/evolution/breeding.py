@@ -1,8 +1,9 @@
 """Making genomes with neat-python's operators, and making networks of them."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from graphlib import TopologicalSorter
 from typing import Any, NamedTuple
@@ -10,10 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from neat.genome import DefaultGenomeConfig
 
+from arena.brains.bot import Bot
 from arena.brains.network import Network, Node
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
 from neuroevo.evolution.experiment import Breeding
-from neuroevo.evolution.genes import LinkGene, NeatGenome, NodeGene, StructuralInnovations
+from neuroevo.evolution.genes import LinkGene, NeatGenome, NodeGene, StructuralInnovations, standard_normal
 from neuroevo.evolution.genome import LINK, NODE, Anatomy, Genome
 
 WEIGHT_LIMIT = 30
@@ -25,23 +27,55 @@ class Birth(NamedTuple):
     id: int
     seed: int
     parents: tuple[Genome, ...]  # none for a founder; of two, the fitter comes first
+    unchanged: bool = False  # a copy of its parent
 
 
-def breed(birth: Birth, anatomy: Anatomy, breeding: Breeding) -> Genome:
+def breed(birth: Birth, anatomy: Anatomy, breeding: Breeding, start: Sequence[float] = ()) -> Genome:
+    """`start` holds the numbers as the bot's file has them."""
+    if birth.unchanged:
+        return replace(birth.parents[0], id=birth.id)
+    with _seeded(birth.seed):
+        network = _breed_network(birth, anatomy, breeding) if anatomy.outputs else NeatGenome(birth.id)
+        numbers = _breed_numbers(birth, anatomy, breeding, start)
+    return replace(pack(network, birth.id, anatomy), numbers=numbers)
+
+
+def _breed_network(birth: Birth, anatomy: Anatomy, breeding: Breeding) -> NeatGenome:
     parents = [unpack(parent) for parent in birth.parents]
     child = parents[0] if len(parents) == 1 else NeatGenome(birth.id)
-    with _seeded(birth.seed):
-        if not parents:
-            # Set to recurrent, neat-python would also give each output a link to itself.
-            child.configure_new(neat_config(anatomy, breeding, recurrent=False))
-            return pack(child, birth.id, anatomy)
-        if len(parents) == 2:
-            parents[0].fitness, parents[1].fitness = 1, 0
-            # A child has only its fitter parent's links, so the slow search for cycles can find none.
-            child.configure_crossover(*parents, neat_config(anatomy, breeding, recurrent=True))
-            child.connections = dict(sorted(child.connections.items()))
-        child.mutate(neat_config(anatomy, breeding, anatomy.recurrent))
-    return pack(child, birth.id, anatomy)
+    if not parents:
+        # Set to recurrent, neat-python would also give each output a link to itself.
+        child.configure_new(neat_config(anatomy, breeding, False, 1))
+        return child
+    modules = birth.parents[0].modules
+    if len(parents) == 2:
+        parents[0].fitness, parents[1].fitness = 1, 0
+        # A child has only its fitter parent's links, so the slow search for cycles can find none.
+        child.configure_crossover(*parents, neat_config(anatomy, breeding, True, modules))
+        child.connections = dict(sorted(child.connections.items()))
+    child.mutate(config := neat_config(anatomy, breeding, anatomy.recurrent, modules))
+    if modules < breeding.modules and random.random() < breeding.add_module:
+        child.duplicate_module(config, len(anatomy.outputs))
+    return child
+
+
+def _breed_numbers(
+    birth: Birth, anatomy: Anatomy, breeding: Breeding, start: Sequence[float]
+) -> tuple[float, ...]:
+    """Each comes from either parent, and may take a step. A founder's all step, from the start."""
+    numbers = []
+    for place, (_, low, high) in enumerate(anatomy.ranges):
+        value = random.choice(birth.parents).numbers[place] if birth.parents else start[place]
+        if not birth.parents or random.random() < breeding.number_rate:
+            value += standard_normal() * breeding.number_power * (high - low)
+        numbers.append(min(max(float(f"{value:.4g}"), low), high))  # few digits read better in a bot's file
+    return tuple(numbers)
+
+
+def embody(bot: Bot, genome: Genome) -> Bot:
+    """The bot with this genome's network and numbers."""
+    tuned = bot.with_numbers(genome.numbers) if genome.numbers else bot
+    return replace(tuned, network=express(genome)) if genome.anatomy.outputs else tuned
 
 
 def pack(genome: NeatGenome, genome_id: int, anatomy: Anatomy) -> Genome:
@@ -78,7 +112,7 @@ def express(genome: Genome) -> Network:
     for source, target, weight, _ in genome.links[genome.links["enabled"]].tolist():
         links[target].append((source, weight))
     sources: dict[int, list[int]] = {}
-    needed = list(range(len(genome.anatomy.outputs)))
+    needed = list(range(len(genome.anatomy.outputs) * genome.modules))
     while needed:
         if (key := needed.pop()) not in sources:
             sources[key] = [source for source, _ in links[key] if source >= 0]
@@ -91,15 +125,16 @@ def express(genome: Genome) -> Network:
         key: Node(key, ACTIVATIONS[activation], AGGREGATIONS[aggregation], bias, response, tuple(links[key]))
         for key, bias, response, activation, aggregation in genome.nodes.tolist()
     }
-    return Network(genome.anatomy.sensors, genome.anatomy.recurrent, tuple(nodes[key] for key in order))
+    anatomy, ordered = genome.anatomy, tuple(nodes[key] for key in order)
+    return Network(anatomy.sensors, anatomy.recurrent, ordered, None, anatomy.outputs, genome.modules)
 
 
 @lru_cache(maxsize=32)
-def neat_config(anatomy: Anatomy, breeding: Breeding, recurrent: bool) -> Any:
+def neat_config(anatomy: Anatomy, breeding: Breeding, recurrent: bool, modules: int) -> Any:
     spread = breeding.initial_weight
     settings = {
         "num_inputs": len(anatomy.sensors.names),
-        "num_outputs": len(anatomy.outputs),
+        "num_outputs": len(anatomy.outputs) * modules,
         "num_hidden": 0,
         "feed_forward": str(not recurrent),
         "initial_connection": f"partial_direct {breeding.initial_links}",

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
+from arena.brains.outputs import MAX_MODULES, OptionalOutputs
 from arena.brains.sensor_choice import Sensors
 from arena.inputs import Description, Settings, choice, format_up_to, split_values
 from arena.match import MAX_SEED
@@ -55,6 +56,11 @@ class Breeding(Settings):
     weight_power: Power = 1  # the standard deviation of its step
     bias_rate: Share = 0.05  # for each node
     function_rate: Share = 0.05  # for each node, of drawing its activation and its aggregation again
+    modules: Annotated[int, Field(ge=1, le=MAX_MODULES)] = 1  # at most
+    add_module: Share = 0.1
+    tune: bool = True  # the numbers that the bot's file marks
+    number_rate: Share = 0.2  # for each of those
+    number_power: Share = 0.15  # the standard deviation of its step, as a share of its range
 
 
 class Finals(Settings):
@@ -73,6 +79,7 @@ class Experiment(Settings):
     partners: Annotated[Names, Field(min_length=1, max_length=64)] = (DEFAULT_OPPONENT,)
     team_size: Annotated[int, Field(ge=1, le=MAX_TEAM)] = 2
     opponents: Annotated[Names, Field(min_length=1, max_length=MAX_TEAM)] = (DEFAULT_OPPONENT,) * 2
+    rivals: Annotated[Names, Field(max_length=64)] = ()  # each makes one more team of opponents
     maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
     objectives: Annotated[
         tuple[Annotated[str, AfterValidator(_check_objective)], ...],
@@ -82,17 +89,30 @@ class Experiment(Settings):
     population: Annotated[int, Field(ge=2, le=20_000)] = 25
     generations: Annotated[int, Field(ge=1, le=100_000)] = 60
     trials: Annotated[int, Field(ge=1, le=1000)] = 8
+    racing: bool = False
+    selection: Annotated[str, choice("selection", ("nsga2", "speciated"))] = "nsga2"
+    start_from: str | None = None
     seconds: Seconds = 120
     physics: Physics = "compiled"
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     keep_every: Annotated[int, Field(ge=0, le=100_000)] = 1  # generations between saved leaders; 0 for none
     sensors: Sensors = Sensors()
+    outputs: OptionalOutputs = ()
     breeding: Breeding = Breeding()
     finals: Finals = Finals()
     rules: Rules = Rules()
 
     def as_file(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
+
+    @property
+    def races(self) -> bool:
+        """Standard NEAT keeps too few parents for their scores to be pooled."""
+        return self.racing and self.selection == "nsga2"
+
+    @property
+    def survivors(self) -> int:
+        return self.population * (2 if self.selection == "speciated" else 1)
 
     @property
     def game_rules(self) -> Rules:
@@ -110,4 +130,6 @@ class Experiment(Settings):
     def _each_once(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
         if len({Objective.parse(text).name for text in texts}) < len(texts):
             raise ValueError("has the same objective twice. Remove one")
+        if Objective.parse(texts[0]).limit is not None:
+            raise ValueError("starts with a limit. Put first what the champion should be best at")
         return texts

@@ -11,9 +11,8 @@ from neat.genes import DefaultConnectionGene, DefaultNodeGene
 
 from arena.brains.network import MAX_LINKS, MAX_NODES
 from arena.compiled.maths import log
+from neuroevo.evolution.genome import FIRST_HIDDEN_KEY
 from neuroevo.evolution.seeds import stable_hash
-
-FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are left for outputs, such as those of further modules
 
 
 def standard_normal() -> float:
@@ -72,6 +71,29 @@ class NeatGenome(neat.DefaultGenome):
     def mutate_add_connection(self, config: Any) -> None:
         if not self._is_full():
             super().mutate_add_connection(config)
+
+    def duplicate_module(self, config: Any, width: int) -> None:
+        """MM-NEAT's MM(D): a copy of one module's incoming links, with one random link to its preference.
+
+        Each module has `width` outputs, of which the preference is the last.
+        """
+        count = len(config.output_keys)
+        original = width * random.randrange(count // width)
+        copied = [
+            link for link in self.connections.values() if original <= link.key[1] < original + width - 1
+        ]
+        if len(self.nodes) + width > MAX_NODES or len(self.connections) + len(copied) >= MAX_LINKS:
+            return
+        for place in range(width):
+            self.nodes[count + place] = self.nodes[original + place].copy()
+            self.nodes[count + place].key = count + place
+        for link in copied:
+            self.add_connection(
+                config, link.key[0], link.key[1] - original + count, link.weight, link.enabled
+            )
+        self.add_connection(
+            config, random.choice(config.input_keys), count + width - 1, random.uniform(-1, 1), True
+        )
 
     def _is_full(self) -> bool:
         return len(self.nodes) >= MAX_NODES or len(self.connections) + 2 > MAX_LINKS

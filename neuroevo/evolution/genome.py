@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from arena.brains.actions.fighting import OUTPUTS
+from arena.brains.bot import Range
+from arena.brains.outputs import STANDARD
 from arena.brains.sensor_choice import Sensors
+
+FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are outputs, one module after another
 
 NODE = np.dtype(
     [("key", "<i8"), ("bias", "<f8"), ("response", "<f8"), ("activation", "u1"), ("aggregation", "u1")]
@@ -22,7 +25,8 @@ class Anatomy(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     sensors: Sensors = Sensors()
-    outputs: tuple[str, ...] = OUTPUTS
+    outputs: tuple[str, ...] = STANDARD  # of each module; none, for a bot that has no network
+    ranges: tuple[Range, ...] = ()  # of the numbers that are tuned
     recurrent: bool = True
 
 
@@ -34,10 +38,15 @@ class Genome:
     anatomy: Anatomy
     nodes: NDArray[Any]
     links: NDArray[Any]
+    numbers: tuple[float, ...] = ()
+
+    @property
+    def modules(self) -> int:
+        return (len(self.nodes) - self.hidden_nodes) // max(len(self.anatomy.outputs), 1)
 
     @property
     def hidden_nodes(self) -> int:
-        return len(self.nodes) - len(self.anatomy.outputs)
+        return int(np.count_nonzero(self.nodes["key"] >= FIRST_HIDDEN_KEY))
 
     @property
     def enabled_links(self) -> int:

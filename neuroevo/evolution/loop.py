@@ -1,36 +1,86 @@
 """The algorithm, as tasks that hand their matches to whoever drives them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from arena.brains.bot import Bot
 from arena.metrics.table import Tallies
+from neuroevo.evolution import nsga2, species
+from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.genome import Genome
-from neuroevo.evolution.nsga2 import Population, ask, tell
+from neuroevo.evolution.nsga2 import Candidate
+from neuroevo.evolution.population import Population
+from neuroevo.evolution.racing import Floats, Heats, estimates, levelled, means_of
 from neuroevo.evolution.seeds import Use
 from neuroevo.evolution.trials import Ground, Showing, Trial, run_showing, run_trial
 from neuroevo.workers.jobs import Stage, Task, in_chunks
 
 
 def next_generation(ground: Ground, population: Population) -> Task[Population]:
-    experiment = ground.experiment
-    candidates = ask(population, experiment.population, experiment.breeding.crossover, experiment.seed)
+    experiment, generation = ground.experiment, population.generation + 1
+    size, crossover = experiment.population, experiment.breeding.crossover
+    if not population.genomes:
+        candidates = nsga2.founders(2 * size, ground.ancestors, experiment.seed)
+    elif experiment.selection == "speciated":
+        candidates = species.ask(population, 2 * size, crossover, experiment.seed)
+    else:
+        candidates = nsga2.ask(population, size, crossover, experiment.seed)
+    if experiment.races:
+        return nsga2.survivors((yield from _race(ground, population, candidates)), size)
+
     played = population.generation * experiment.trials
-    seeds = ground.seeds(Use.TRAINING, range(played, played + experiment.trials))
-    trials = [Trial(candidate, seeds) for candidate in candidates]
-    verdicts = yield Stage(run_trial, ground, trials, len(seeds))
-    genomes = [*population.genomes, *(verdict.born for verdict in verdicts if verdict.born)]
-    return tell(population, genomes, np.array([verdict.gains for verdict in verdicts]))
+    genomes, evidence = yield from _try(
+        ground, candidates, Use.TRAINING, range(played, played + experiment.trials)
+    )
+    scored = ground.scored(generation, genomes, means_of(evidence))
+    if experiment.selection == "speciated":
+        return species.tell(population, scored, experiment.breeding)
+    return nsga2.survivors(scored, size)
+
+
+def matches_per_generation(experiment: Experiment) -> int:
+    first, kept, second = Heats.of(experiment.population, experiment.trials)
+    return (
+        2 * experiment.population * first + kept * second
+        if experiment.races
+        else 2 * experiment.population * experiment.trials
+    )
+
+
+def _race(ground: Ground, population: Population, candidates: Sequence[Candidate]) -> Task[Population]:
+    """The parents and the better half of the children, scored on all that they have ever played."""
+    heats, parents = Heats.of(ground.experiment.population, ground.experiment.trials), len(population.genomes)
+    pooled = np.zeros((len(candidates), len(ground.metrics), 2))
+    pooled[:parents] = 0 if population.ledger is None else population.ledger.reshape(parents, -1, 2)
+    usual = np.array(population.notes["usual"]) if parents else None
+    played = population.generation * (heats.first + heats.second)
+    for matches in filter(None, [heats.first, heats.second]):
+        genomes, evidence = yield from _try(ground, candidates, Use.TRAINING, range(played, played + matches))
+        evidence, usual = levelled(evidence, parents, matches, usual)
+        played, pooled = played + matches, pooled + evidence
+        scored = ground.scored(population.generation + 1, genomes, estimates(pooled, usual))
+        scored = replace(scored, ledger=pooled.reshape(len(pooled), -1), notes={"usual": usual.tolist()})
+        hopeful = [place for place in nsga2.standings(scored) if place >= parents][: heats.kept - parents]
+        going_on = [*range(parents), *sorted(hopeful)]
+        candidates, pooled = [genomes[place] for place in going_on], pooled[going_on]
+    return scored
+
+
+def retried(ground: Ground, genomes: Sequence[Genome], use: Use, matches: int) -> Task[Population]:
+    """The genomes, scored on fresh seeds alone."""
+    _, evidence = yield from _try(ground, genomes, use, range(matches))
+    return ground.scored(0, genomes, means_of(evidence))
 
 
 def choose_champion(ground: Ground, population: Population) -> Task[Genome]:
     """The best on the first objective, over fresh matches: the generation's own leader was mostly lucky."""
     finals = ground.experiment.finals
     finalists = [population.genomes[place] for place in population.leaders[: finals.finalists]]
-    seeds = ground.seeds(Use.CHOOSING, range(finals.matches))
-    verdicts = yield Stage(run_trial, ground, [Trial(genome, seeds) for genome in finalists], len(seeds))
-    return finalists[int(np.argmax([verdict.gains[0] for verdict in verdicts]))]
+    scored = yield from retried(ground, finalists, Use.CHOOSING, finals.matches)
+    return finalists[scored.leaders[0]]
 
 
 def measure_bots(ground: Ground, bots: Sequence[Bot]) -> Task[list[Tallies]]:
@@ -40,3 +90,15 @@ def measure_bots(ground: Ground, bots: Sequence[Bot]) -> Task[list[Tallies]]:
         run_showing, ground, [Showing(bot, seeds) for bot in bots for seeds in chunks], len(chunks[0])
     )
     return [np.concatenate(parts[start : start + len(chunks)]) for start in range(0, len(parts), len(chunks))]
+
+
+def _try(
+    ground: Ground, candidates: Sequence[Candidate], use: Use, numbers: range
+) -> Task[tuple[list[Genome], Floats]]:
+    """The candidates as genomes, and their evidence from the same matches."""
+    seeds = ground.seeds(use, numbers)
+    verdicts = yield Stage(
+        run_trial, ground, [Trial(candidate, seeds) for candidate in candidates], len(seeds)
+    )
+    genomes = [verdict.born or candidate for verdict, candidate in zip(verdicts, candidates, strict=True)]
+    return cast(list[Genome], genomes), np.array([verdict.evidence for verdict in verdicts])

@@ -1,63 +1,39 @@
 """NSGA-II (Deb and others, 2002). It hands out candidates and takes back scores."""
 
-import hashlib
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 
-import moocore
 import numpy as np
 from numpy.typing import NDArray
 
 from neuroevo.evolution.breeding import Birth
 from neuroevo.evolution.genome import Genome
+from neuroevo.evolution.population import Gains, Population
 from neuroevo.evolution.seeds import stable_hash
-
-Gains = NDArray[np.float64]
-"""Shape (genomes, objectives), with the sign turned so that more is always better."""
 
 Candidate = Genome | Birth
 
 
-@dataclass(frozen=True, eq=False)
-class Population:
-    """The survivors of a generation, best first: by Pareto rank, then by crowding distance."""
-
-    generation: int = 0
-    genomes: tuple[Genome, ...] = ()
-    gains: Gains = field(default_factory=lambda: np.empty((0, 0)))
-
-    @cached_property
-    def front(self) -> list[int]:
-        """The positions of the genomes that no other beats on every objective."""
-        return [int(place) for place in np.flatnonzero(pareto_ranks(self.gains) == 0)]
-
-    @property
-    def leaders(self) -> list[int]:
-        """All positions, from the best on the first objective to the worst."""
-        return [int(place) for place in np.argsort(-self.gains[:, 0], kind="stable")]
-
-    def only(self, places: Sequence[int]) -> "Population":
-        return Population(self.generation, tuple(self.genomes[place] for place in places), self.gains[places])
-
-    @property
-    def digest(self) -> str:
-        """A hash of the genes and the scores, and of nothing else."""
-        digest = hashlib.sha256(self.gains.astype("<f8").tobytes())
-        for genome in self.genomes:
-            digest.update(f"{len(genome.nodes)},{len(genome.links)}".encode())
-            digest.update(genome.nodes.tobytes() + genome.links.tobytes())
-        return digest.hexdigest()
+def founders(count: int, ancestors: Sequence[Genome], run_seed: int) -> list[Candidate]:
+    """Random genomes, or else an earlier run's, followed by their children."""
+    return [
+        Birth(
+            place + 1,
+            stable_hash(run_seed, "birth", place + 1),
+            (ancestors[place % len(ancestors)],) if ancestors else (),
+            unchanged=place < len(ancestors),
+        )
+        for place in range(count)
+    ]
 
 
 def ask(population: Population, size: int, crossover: float, run_seed: int) -> list[Candidate]:
-    """The parents again, since their scores were noisy, and as many children. At first, all are founders."""
+    """The parents again, since their scores were noisy, and as many children."""
     generation, parents = population.generation + 1, population.genomes
     chance = random.Random(stable_hash(run_seed, "tournament", generation))
     candidates: list[Candidate] = list(parents)
     for place in range(len(parents), 2 * size):
-        count = 0 if not parents else 2 if chance.random() < crossover else 1
+        count = 2 if chance.random() < crossover else 1
         # The population is in order, so the winner of a binary tournament is the earlier of two.
         winners = sorted(min(chance.randrange(size), chance.randrange(size)) for _ in range(count))
         genome_id = (generation - 1) * size + place + 1
@@ -66,22 +42,16 @@ def ask(population: Population, size: int, crossover: float, run_seed: int) -> l
     return candidates
 
 
-def tell(population: Population, genomes: Sequence[Genome], gains: Gains) -> Population:
-    """The better half of the candidates."""
-    ranks = pareto_ranks(gains)
-    crowding = np.empty(len(gains))
+def survivors(scored: Population, size: int) -> Population:
+    return scored.only(standings(scored)[:size])
+
+
+def standings(scored: Population) -> list[int]:
+    """The positions, best first: by rank, then by crowding distance."""
+    crowding, ranks = np.empty(len(scored.gains)), scored.ranks
     for rank in range(ranks.max() + 1):
-        crowding[ranks == rank] = crowding_distances(gains[ranks == rank])
-    survivors = np.lexsort((-gains[:, 0], -crowding, ranks))[: len(genomes) // 2]
-    return Population(population.generation + 1, tuple(genomes), gains).only(survivors.tolist())
-
-
-def pareto_ranks(gains: Gains) -> NDArray[np.int64]:
-    """0 for the front, 1 for the front of what is left, and so on."""
-    if gains.shape[1] == 1:
-        return np.unique(-gains[:, 0], return_inverse=True)[1]
-    ranks = np.asarray(moocore.pareto_rank(gains, maximise=True), np.int64)
-    return np.asarray(ranks - ranks.min())
+        crowding[ranks == rank] = crowding_distances(scored.free_gains[ranks == rank])
+    return list(np.lexsort((-scored.gains[:, 0], -crowding, ranks)).tolist())
 
 
 def crowding_distances(gains: Gains) -> NDArray[np.float64]:

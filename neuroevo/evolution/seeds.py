@@ -12,6 +12,7 @@ class Use(IntEnum):
     REPORTING = 3
     COMPARING = 4
     REHEARSING = 5  # what `complementary` and `mimic` learn from
+    PICKING = 6
 
 
 def stable_hash(*parts: int | str) -> int:

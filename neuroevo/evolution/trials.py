@@ -1,24 +1,29 @@
 """The jobs of a run. Each is a pure function, so it can run anywhere, and run again if it is lost."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.brains.bot import Bot
+from arena.brains.outputs import OPTIONAL, STANDARD
 from arena.compiled.records import layout
 from arena.levels.generator import generate
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.match import Setup, play
-from arena.metrics.table import Tallies
+from arena.metrics.table import METRICS, Tallies
 from arena.state.tally import Tally
-from neuroevo.evolution.breeding import Birth, breed, express
+from neuroevo.evolution.breeding import Birth, breed, embody
 from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.genome import Anatomy, Genome
 from neuroevo.evolution.nsga2 import Candidate
 from neuroevo.evolution.objectives import Objective
+from neuroevo.evolution.population import Population
 from neuroevo.evolution.seeds import Use, first_match_seed, stable_hash
 
 SEEDS_PER_LEVEL = 8  # at least
@@ -34,37 +39,58 @@ class Ground:
     partners: tuple[Bot | None, ...]  # None is a copy of the bot under test
     opponents: tuple[Bot, ...]
     maps: tuple[BakedMap | None, ...]  # None is ever new levels
+    rivals: tuple[Bot, ...] = ()
+    ancestors: tuple[Genome, ...] = ()  # from an earlier run
 
     @cached_property
     def objectives(self) -> list[Objective]:
         return [Objective.parse(text) for text in self.experiment.objectives]
 
     @cached_property
-    def anatomy(self) -> Anatomy:
-        return Anatomy(sensors=self.experiment.sensors, recurrent=self.experiment.breeding.recurrent)
+    def metrics(self) -> list[str]:
+        """Those that the objectives use."""
+        return sorted({name for goal in self.objectives for name in goal.metrics}) or ["seconds"]
 
-    def embody(self, genome: Genome) -> Bot:
-        return replace(self.bot, network=express(genome))
+    @cached_property
+    def anatomy(self) -> Anatomy:
+        experiment, breeding = self.experiment, self.experiment.breeding
+        optional = [name for name in OPTIONAL if name in experiment.outputs]
+        outputs = (
+            (*STANDARD, *optional, *["preference"] * (breeding.modules > 1)) if self.bot.uses_network else ()
+        )
+        ranges = self.bot.ranges if breeding.tune else ()
+        return Anatomy(
+            sensors=experiment.sensors, outputs=outputs, ranges=ranges, recurrent=breeding.recurrent
+        )
+
+    def scored(self, generation: int, genomes: Sequence[Genome], means: NDArray[np.float64]) -> Population:
+        """`means` has a row for each genome, and a column for each of `metrics`."""
+        rows = [dict(zip(self.metrics, row, strict=True)) for row in means.tolist()]
+        # Adding zero turns -0.0 into 0.0, so that equal scores have equal bytes.
+        gains = np.array([[goal.sign * goal.value(row) + 0.0 for goal in self.objectives] for row in rows])
+        return Population(generation, tuple(genomes), gains, tuple(goal.floor for goal in self.objectives))
 
     def seeds(self, use: Use, numbers: range) -> range:
         first = first_match_seed(self.experiment.seed, use)
         return range(first + numbers.start, first + numbers.stop)
 
     def play(self, bot: Bot, seeds: range) -> Tallies:
-        """The seed picks the partner and the map: each pairing in turn, from both ends."""
-        experiment, numbers = self.experiment, np.array(seeds)
-        pairings = numbers // 2 % (len(self.partners) * len(self.maps))
-        # Baking a level costs as much as many matches, so a stretch of seeds shares one.
-        generated = np.array([baked is None for baked in self.maps])[pairings // len(self.partners)]
-        stretches = generated * (numbers // max(experiment.trials, SEEDS_PER_LEVEL))
+        """The seed picks the partner, the opponents and the map: each mix in turn, from both ends."""
+        experiment, places = self.experiment, defaultdict(list)
+        for place, seed in enumerate(seeds):
+            turn, partner = divmod(seed // 2, len(self.partners))
+            turn, rival = divmod(turn, 1 + len(self.rivals))
+            level = turn % len(self.maps)
+            # Baking a level costs as much as many matches, so a stretch of seeds shares one.
+            stretch = 0 if self.maps[level] else seed // max(experiment.trials, SEEDS_PER_LEVEL)
+            places[partner, rival, level, stretch].append(place)
         tallies = np.empty(len(seeds), layout(Tally))
-        for pairing, stretch in set(zip(pairings.tolist(), stretches.tolist(), strict=True)):
-            level, partner = divmod(pairing, len(self.partners))
-            chosen = (pairings == pairing) & (stretches == stretch)
+        for (partner, rival, level, stretch), chosen in places.items():
             baked = self.maps[level] or _generated(stable_hash(stretch, level), experiment.rules.radius)
             team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
-            setup = Setup(baked, team, self.opponents, experiment.game_rules, experiment.seconds)
-            tallies[chosen] = play(setup, numbers[chosen].tolist())
+            against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
+            setup = Setup(baked, team, against, experiment.game_rules, experiment.seconds)
+            tallies[chosen] = play(setup, [seeds[place] for place in chosen])
         return tallies
 
 
@@ -84,16 +110,15 @@ class Trial(NamedTuple):
 
 class Verdict(NamedTuple):
     born: Genome | None  # a genome that the driver already has does not travel back
-    gains: list[float]
+    evidence: list[tuple[float, float]]  # each metric's summed amount and weight
 
 
 def run_trial(ground: Ground, trial: Trial) -> Verdict:
     genome, born = trial.candidate, None
     if isinstance(genome, Birth):
-        genome = born = breed(genome, ground.anatomy, ground.experiment.breeding)
-    tallies = ground.play(ground.embody(genome), trial.seeds)
-    # Adding zero turns -0.0 into 0.0, so that equal scores have equal bytes.
-    return Verdict(born, [goal.sign * goal.score(tallies) + 0.0 for goal in ground.objectives])
+        genome = born = breed(genome, ground.anatomy, ground.experiment.breeding, ground.bot.numbers)
+    tallies = ground.play(embody(ground.bot, genome), trial.seeds)
+    return Verdict(born, [METRICS[name].totals(tallies) for name in ground.metrics])
 
 
 class Showing(NamedTuple):

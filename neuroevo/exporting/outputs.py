@@ -1,6 +1,5 @@
 """A network's outputs. The exports take their names, keys and meanings from here alone."""
 
-from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.network import Network
 
 MEANINGS = {
@@ -19,4 +18,4 @@ USE = (
 
 def output_keys(network: Network) -> dict[str, int]:
     """The key of each output's node, by name, in the order in which an export gives them."""
-    return {name: key for key, name in enumerate(OUTPUTS)}
+    return {name: key for key, name in enumerate(network.output_names)}

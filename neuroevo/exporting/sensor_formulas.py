@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from arena.brains.knowledge import AGENT_SCALE
 from arena.brains.sensor_choice import Sensors
 from arena.brains.sensors import (
-    AGENT_SCALE,
     DISTANCE_CAP,
     EDGE_WITHIN,
     FULL_HEALTH,

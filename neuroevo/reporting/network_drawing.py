@@ -6,7 +6,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.network import Network
 from arena.replay import colours
 from arena.replay.network_layout import place_nodes
@@ -32,7 +31,7 @@ def draw_network(network: Network, title: str) -> Figure:
     axes.add_collection(LineCollection(paths, colors=shades, linewidths=0.3 + 2.5 * strengths))
 
     for key, (x, y) in places.items():
-        is_output = 0 <= key < len(OUTPUTS)
+        is_output = 0 <= key < len(network.output_names)
         axes.plot(
             x,
             y,
@@ -44,7 +43,7 @@ def draw_network(network: Network, title: str) -> Figure:
         if key < 0:
             axes.text(x - 0.012, y, names[-1 - key], ha="right", va="center", size=7.5)
         elif is_output:
-            axes.text(x + 0.025, y, OUTPUTS[key], va="center", size=11)
+            axes.text(x + 0.025, y, network.output_names[key], va="center", size=11)
     legend = [
         Line2D([], [], color=colours.BLUE, label="positive weight"),
         Line2D([], [], color=colours.VERMILION, label="negative weight"),

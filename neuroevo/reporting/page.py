@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.brains.network import read_network
+from neuroevo.analysis.menu import menu_table
 from neuroevo.analysis.pages import listing, number, select, write_csv, write_page
 from neuroevo.analysis.style import Plots, axis_label, save_figures
 from neuroevo.reporting import figures
@@ -43,7 +44,11 @@ def save_report(report: RunReport, methods: dict[str, list[History]], folder: Pa
         caption = f"On the objectives that all share. 1 would be the best seen on each, all at once. {BANDS}"
         plots["hypervolume"] = caption, partial(figures.curves, report.curves, {"hypervolume": "hypervolume"})
     for place, (name, histories) in enumerate(methods.items(), start=1):
-        if finished := [history for history in histories if history.status.finished]:
+        if finished := [
+            history
+            for history in histories
+            if history.status.finished and history.run.champion_file.with_suffix(".json").exists()
+        ]:
             best = max(finished, key=lambda history: history.status.against_jude["net_score"].champion)
             network = read_network(best.run.champion_file.with_suffix(".json"))
             which = f"its best run by net_score, {best.run.path.name}" if len(finished) > 1 else "its run"
@@ -58,6 +63,11 @@ def save_report(report: RunReport, methods: dict[str, list[History]], folder: Pa
         title=listing(list(methods)),
         verdicts=[_progress(report, name, histories[0]) for name, histories in methods.items()],
         summary=summary_table(report.runs),
+        menus={
+            name: menu_table(histories[0].status)
+            for name, histories in methods.items()
+            if len(histories) == 1
+        },
         pictures=save_figures(folder, plots),
     )
     return folder / "report.html"

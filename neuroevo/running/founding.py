@@ -7,14 +7,18 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
+
 from arena import RULES_VERSION
 from arena.inputs import InputError
 from neuroevo.evolution.experiment import GENERATED, SELF
+from neuroevo.evolution.population import Population
 from neuroevo.running.plans import Plan
 from neuroevo.running.resuming import fixed_parts
 from neuroevo.store.copies import Copies
 from neuroevo.store.files import check_writable, write_toml
 from neuroevo.store.folder import Manifest, RunFolder, Status
+from neuroevo.store.genomes import write_population
 from neuroevo.store.groups import GroupFolder, distinct
 from neuroevo.store.locks import LOCK_FILE, claimed
 
@@ -81,8 +85,14 @@ def _found_run(path: Path, plan: Plan) -> None:
         "bot": copies.bot(ground.bot),
         "partners": tuple(copies.bot(partner) if partner else SELF for partner in ground.partners),
         "opponents": tuple(map(copies.bot, ground.opponents)),
+        "rivals": tuple(map(copies.bot, ground.rivals)),
         "maps": tuple(copies.map(each) if each else GENERATED for each in plan.maps),
     }
+    if ground.ancestors:
+        write_population(
+            run.ancestors_file, Population(0, ground.ancestors, np.zeros((len(ground.ancestors), 1)))
+        )
+        names["start_from"] = run.ancestors_file.name
     experiment = ground.experiment.model_copy(update=names)
     write_toml(run.experiment_file, experiment.as_file())
     run.write_status(Status(generations=experiment.generations))

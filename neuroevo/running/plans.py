@@ -14,11 +14,14 @@ from arena.maps.map import Map
 from arena.metrics.table import METRICS
 from arena.rules import Rules
 from neuroevo.bots import load_bot
-from neuroevo.catalog import find, load_named
+from neuroevo.catalog import NotFoundError, find, load_named, typed_path
 from neuroevo.evolution.experiment import GENERATED, SELF, Experiment
+from neuroevo.evolution.genome import Genome
 from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.trials import Ground
 from neuroevo.maps import load_map
+from neuroevo.store.folder import RunFolder
+from neuroevo.store.genomes import read_population
 from neuroevo.store.groups import MAX_RUNS
 
 Found = TypeVar("Found")
@@ -34,7 +37,7 @@ class Plan:
 
     def held_out(self) -> list[str]:
         """The bots and maps that it uses, although they are marked as held out."""
-        bots = filter(None, [*self.ground.partners, *self.ground.opponents])
+        bots = filter(None, [*self.ground.partners, *self.ground.opponents, *self.ground.rivals])
         return [bot.name for bot in bots if bot.held_out] + [
             each.name for each in self.maps if each and each.held_out
         ]
@@ -87,10 +90,9 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
         experiment.bot,
         lambda name, folder: load_bot(name, folder, to_evolve=True, stored=stored),
     )
-    if bot.script or not bot.uses_network:
-        raise document.error(
-            ("bot",), f'{bot.name} has no rule with do = "network", so nothing to evolve. Try hybrid'
-        )
+    if bot.script or not (bot.uses_network or (bot.ranges and experiment.breeding.tune)):
+        problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
+        raise document.error(("bot",), f"{problem}. Try hybrid")
     for index, text in enumerate(experiment.objectives if experiment.team_size == 1 else ()):
         if lonely := [name for name in Objective.parse(text).metrics if METRICS[name].needs_player]:
             raise document.error(("objectives", index), f"{lonely[0]} needs a teammate. Raise team_size")
@@ -108,7 +110,24 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
         raise document.error(
             ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
         )
-    return Ground(experiment, bot, partners, opponents, baked), maps
+    ground = Ground(experiment, bot, partners, opponents, baked, each("rivals", load))
+    if experiment.start_from is None:
+        return ground, maps
+    ancestors = load_named(document, ("start_from",), experiment.start_from, _read_front)
+    for part, own in ground.anatomy:
+        if getattr(ancestors[0].anatomy, part) != own:
+            raise document.error(
+                ("start_from",), f"its genomes differ from this experiment's in their {part}. Use the same"
+            )
+    return replace(ground, ancestors=ancestors[: 2 * experiment.population]), maps
+
+
+def _read_front(name: str, folder: Path) -> tuple[Genome, ...]:
+    path = typed_path(name, folder)
+    file = RunFolder(path).front_file if RunFolder(path).exists else path
+    if not (file.suffix == ".npz" and file.is_file()):
+        raise NotFoundError(f"there is no finished run at {path}. Name one, or its front.npz.")
+    return read_population(file).genomes
 
 
 def _assignments(sweep: str) -> list[str]:

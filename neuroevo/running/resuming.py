@@ -10,7 +10,7 @@ from pathlib import Path
 from arena import RULES_VERSION
 from arena.inputs import Document, InputError, flattened, read_text
 from neuroevo.evolution.experiment import Experiment
-from neuroevo.evolution.nsga2 import Population
+from neuroevo.evolution.population import Population
 from neuroevo.running.plans import with_changes
 from neuroevo.running.run import total_matches
 from neuroevo.store.files import write_toml
@@ -75,7 +75,9 @@ def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]
     """Store what `check_resumable` returned. A run whose ending changes is no longer finished."""
     stored = Document.from_toml(run.experiment_file).validate(Experiment)
     status = _status_of(run, experiment)
-    champion_files = run.champion_file, run.champion_file.with_suffix(".json")
+    champion_files = [run.champion_file]
+    if run.champion_file.exists() and "network" in Document.from_toml(run.champion_file).data:
+        champion_files.append(run.champion_file.with_suffix(".json"))
     ending_stands = status.matches_played == total_matches(experiment) and all(
         map(Path.exists, champion_files)
     )
@@ -103,7 +105,7 @@ def last_population(run: RunFolder, experiment: Experiment) -> Population:
     for place, path in enumerate(files, start=1):
         try:
             saved = read_population(path)
-            shape = experiment.population, len(experiment.objectives)
+            shape = experiment.survivors, len(experiment.objectives)
             if (saved.generation, saved.gains.shape) != (int(path.stem), shape):
                 raise DamagedError(f"{path}: is not a checkpoint of this run.")
         except DamagedError as damage:

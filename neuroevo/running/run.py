@@ -6,11 +6,10 @@ from dataclasses import replace
 from arena.metrics.table import METRICS, Tallies
 from neuroevo.analysis.figures import PLOTS, RunFigures, draw
 from neuroevo.analysis.statistics import Sample, difference
-from neuroevo.bots import load_bot, origin_in
-from neuroevo.evolution.breeding import express
+from neuroevo.bots import load_bot, member_of
 from neuroevo.evolution.experiment import Experiment
-from neuroevo.evolution.loop import choose_champion, measure_bots, next_generation
-from neuroevo.evolution.nsga2 import Population
+from neuroevo.evolution.loop import choose_champion, matches_per_generation, measure_bots, next_generation
+from neuroevo.evolution.population import Population
 from neuroevo.evolution.trials import Ground
 from neuroevo.store.bot_files import write_bot
 from neuroevo.store.files import write_bytes
@@ -33,12 +32,12 @@ def carry_out(
 
 
 def training_matches(experiment: Experiment, generations: int) -> int:
-    return generations * 2 * experiment.population * experiment.trials
+    return generations * matches_per_generation(experiment)
 
 
 def total_matches(experiment: Experiment) -> int:
     finals = experiment.finals
-    choosing = min(finals.finalists, experiment.population) * finals.matches
+    choosing = min(finals.finalists, experiment.survivors) * finals.matches
     return training_matches(experiment, experiment.generations) + choosing + 2 * finals.report_matches
 
 
@@ -89,6 +88,13 @@ def _status(ground: Ground, population: Population) -> Status:
                 objective.name: objective.sign * gain + 0.0
                 for objective, gain in zip(ground.objectives, population.gains[place].tolist(), strict=True)
             },
+            numbers=dict(
+                zip(
+                    (each.name for each in ground.anatomy.ranges),
+                    population.genomes[place].numbers,
+                    strict=True,
+                )
+            ),
         )
         for place in population.leaders
         if place in front
@@ -99,14 +105,17 @@ def _status(ground: Ground, population: Population) -> Status:
         matches_played=training_matches(ground.experiment, population.generation),
         digest=population.digest,
         front=tuple(members),
+        within_limits=not population.shortfalls[population.leaders[0]],
+        better={goal.name: goal.direction for goal in ground.objectives if goal.limit is None},
     )
 
 
 def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None]:
     genome = yield from choose_champion(ground, population)
-    network = replace(express(genome), origin=origin_in(run, genome.id, ground.experiment.game_rules))
     description = f"The champion of {run.manifest().name}: {ground.bot.name} with genome {genome.id}."
-    champion = replace(ground.bot, description=description, network=network)
+    champion = replace(
+        member_of(run, ground.bot, genome, ground.experiment.game_rules), description=description
+    )
     baseline = replace(load_bot(BASELINE), skill=champion.skill)
     ours, judes = yield from measure_bots(ground, [champion, baseline])
 

@@ -25,6 +25,7 @@ class Manifest(Settings):
 class Member(Settings):
     id: int
     objectives: dict[str, float]
+    numbers: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
 
 
 class Estimate(Settings):
@@ -51,6 +52,8 @@ class Status(Settings):
     digest: str | None = None
     champion: int | None = None
     front: tuple[Member, ...] = ()
+    within_limits: bool = True  # else the front is only those that come closest
+    better: dict[str, str] = {}  # noqa: RUF012 ("max" or "min", for each objective that is not a limit)
     against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
 
 
@@ -91,6 +94,10 @@ class RunFolder:
     @property
     def front_file(self) -> Path:
         return self.path / "front.npz"
+
+    @property
+    def ancestors_file(self) -> Path:
+        return self.path / "ancestors.npz"
 
     def checkpoint_file(self, generation: int) -> Path:
         return self.path / "checkpoints" / f"{generation:06}.npz"

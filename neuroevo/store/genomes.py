@@ -1,5 +1,6 @@
 """Populations as NumPy archives, which hold plain arrays and carry their own checksums."""
 
+import json
 import zipfile
 import zlib
 from pathlib import Path
@@ -10,9 +11,10 @@ from numpy.typing import NDArray
 
 from arena.brains.network import MAX_LINKS, MAX_NODES
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
+from arena.brains.outputs import MAX_MODULES
 from arena.inputs import InputError
-from neuroevo.evolution.genome import LINK, NODE, Anatomy, Genome
-from neuroevo.evolution.nsga2 import Population
+from neuroevo.evolution.genome import FIRST_HIDDEN_KEY, LINK, NODE, Anatomy, Genome
+from neuroevo.evolution.population import Population
 from neuroevo.store.files import replacing
 
 FORMAT = 1
@@ -33,6 +35,10 @@ def write_population(path: Path, population: Population) -> None:
             anatomy=genomes[0].anatomy.model_dump_json().encode(),
             ids=[genome.id for genome in genomes],
             gains=population.gains,
+            floors=population.floors,
+            ledger=np.empty((len(genomes), 0)) if population.ledger is None else population.ledger,
+            notes=json.dumps(population.notes).encode(),
+            numbers=np.array([genome.numbers for genome in genomes], float),
             sizes=[(len(genome.nodes), len(genome.links)) for genome in genomes],
             nodes=np.frombuffer(b"".join(genome.nodes.data for genome in genomes), NODE),
             links=np.frombuffer(b"".join(genome.links.data for genome in genomes), LINK),
@@ -67,28 +73,44 @@ def _population(arrays: Any) -> Population:
     nodes, links, sizes, gains = arrays["nodes"], arrays["links"], arrays["sizes"], arrays["gains"]
     if (nodes.dtype, links.dtype) != (NODE, LINK) or sizes.sum(axis=0).tolist() != [len(nodes), len(links)]:
         raise ValueError("its arrays do not fit together")
-    numbers = gains, nodes["bias"], nodes["response"], links["weight"]
+    tuned, ledger = arrays["numbers"], arrays["ledger"]
+    if tuned.shape != (len(sizes), len(anatomy.ranges)) or ledger.shape[:-1] != (len(sizes),):
+        raise ValueError("its arrays do not fit together")
+    numbers = gains, tuned, ledger, nodes["bias"], nodes["response"], links["weight"]
     if gains.ndim != 2 or len(gains) != len(sizes) or not all(np.isfinite(each).all() for each in numbers):
         raise ValueError("a score or a gene is not a number")
-    if nodes["activation"].max() >= len(ACTIVATIONS) or nodes["aggregation"].max() >= len(AGGREGATIONS):
+    if nodes["activation"].max(initial=0) >= len(ACTIVATIONS) or nodes["aggregation"].max(initial=0) >= len(
+        AGGREGATIONS
+    ):
         raise ValueError("a node has an unknown function")
     node_ends, link_ends = np.cumsum(sizes[:-1], axis=0).T
-    genes = zip(arrays["ids"].tolist(), np.split(nodes, node_ends), np.split(links, link_ends), strict=True)
+    genes = zip(
+        arrays["ids"].tolist(),
+        np.split(nodes, node_ends),
+        np.split(links, link_ends),
+        tuned.tolist(),
+        strict=True,
+    )
     inputs = len(anatomy.sensors.names)
     genomes = []
-    for genome_id, own_nodes, own_links in genes:
+    for genome_id, own_nodes, own_links, own_numbers in genes:
         _check_wiring(own_nodes, own_links, inputs, len(anatomy.outputs))
         # A view would keep the whole archive in memory for as long as one genome survived.
-        genomes.append(Genome(genome_id, anatomy, own_nodes.copy(), own_links.copy()))
-    return Population(int(arrays["generation"]), tuple(genomes), gains)
+        genomes.append(Genome(genome_id, anatomy, own_nodes.copy(), own_links.copy(), tuple(own_numbers)))
+    floors, notes = tuple(arrays["floors"].tolist()), dict(json.loads(arrays["notes"].item()))
+    return Population(
+        int(arrays["generation"]), tuple(genomes), gains, floors, ledger if ledger.size else None, notes
+    )
 
 
-def _check_wiring(nodes: NDArray[Any], links: NDArray[Any], inputs: int, outputs: int) -> None:
+def _check_wiring(nodes: NDArray[Any], links: NDArray[Any], inputs: int, width: int) -> None:
+    """`width` is the number of outputs of a module."""
+    modules = int(np.count_nonzero(nodes["key"] < FIRST_HIDDEN_KEY)) // max(width, 1)
     keys, sources = set(nodes["key"].tolist()), links["source"]
     named = {
-        *range(outputs),
+        *range(width * max(modules, 1)),
         *links["target"].tolist(),
         *sources[(sources >= 0) | (sources < -inputs)].tolist(),
     }
-    if not named <= keys or len(nodes) > MAX_NODES or len(links) > MAX_LINKS:
+    if not named <= keys or len(nodes) > MAX_NODES or len(links) > MAX_LINKS or modules > MAX_MODULES:
         raise ValueError("a genome is too large, or has a link that leads nowhere")

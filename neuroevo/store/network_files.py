@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel
 
-from arena.brains.actions.fighting import OUTPUTS
 from arena.brains.bot import Bot
 from arena.brains.bot_file import Assembly, BotFile
 from arena.brains.network import MAX_FILE_BYTES, read_network
+from arena.brains.outputs import STANDARD
 from arena.brains.sensor_choice import Sensors
 from arena.inputs import Document, format_up_to
 
@@ -61,7 +61,7 @@ def read_network_bot(path: Path, template: Bot) -> Bot:
 def _check_fit(document: Document, file: _File) -> None:
     """The mistakes of a network that was evolved elsewhere."""
     found = len(file.topology.input_keys), len(file.topology.output_keys)
-    inputs, outputs = len(Sensors().names), len(OUTPUTS)
+    inputs, outputs = len(Sensors().names), len(STANDARD)
     if file.metadata.sensors is None and found != (inputs, outputs):
         raise document.error(
             ("topology",),

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, get_args
 
-from arena.brains.actions.collecting import collect, fetch_weapon, patrol, seek_health, tour
-from arena.brains.actions.company import follow, wait
+from arena.brains.actions.collecting import collect, fetch_armour, fetch_weapon, patrol, seek_health, tour
+from arena.brains.actions.company import follow, seek_mate, wait
 from arena.brains.actions.duelling import approach, melee, set_target, shoot
-from arena.brains.actions.fighting import charge, chase, network, retreat, skirmish, steer, turn_to_attacker
+from arena.brains.actions.evolved import network
+from arena.brains.actions.fighting import charge, chase, retreat, skirmish, spare, steer, turn_to_attacker
 from arena.brains.actions.habits import double_back, hold, pause
 from arena.brains.actions.moving import drive, go_to
 from arena.brains.actions.placing import explore, flank, give_way, hide, roam
@@ -23,6 +24,7 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     charge,
     skirmish,
     steer,
+    spare,
     retreat,
     chase,
     turn_to_attacker,
@@ -31,6 +33,7 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     shoot,
     melee,
     follow,
+    seek_mate,
     give_way,
     flank,
     hide,
@@ -38,6 +41,7 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     explore,
     seek_health,
     fetch_weapon,
+    fetch_armour,
     collect,
     tour,
     patrol,

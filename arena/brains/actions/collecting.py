@@ -1,7 +1,7 @@
 """Actions that fetch items."""
 
 from arena.brains.actions.ranges import Distance, Share
-from arena.brains.knowledge import expects_item, look_at_item, sees_site
+from arena.brains.knowledge import closest_worthwhile, expects_item, look_at_item
 from arena.brains.travel import go_to
 from arena.compiled.chance import uniform
 from arena.compiled.jit import compiled, subroutine
@@ -29,6 +29,12 @@ def seek_health(world: World, agent: Agent, within: Distance = ANYWHERE) -> bool
 def fetch_weapon(world: World, agent: Agent, within: Distance = ANYWHERE, seen: Share = 0) -> bool:
     """Fetch the closest weapon that it lacks. With `seen=1`, only one that it has caught sight of."""
     return _run_errand(world, agent, Gives.WEAPON.value, within, seen > 0)
+
+
+@compiled
+def fetch_armour(world: World, agent: Agent, within: Distance = ANYWHERE) -> bool:
+    """Fetch the closest armour that it expects to find."""
+    return _run_errand(world, agent, Gives.ARMOUR.value, within, False)
 
 
 @compiled
@@ -127,29 +133,11 @@ def _run_errand(world: World, agent: Agent, gives: int, within: float, must_see:
     mind, errand = agent.mind, agent.mind.errand
     unbroken = mind.errand_gives == gives and world.tick - mind.errand_at <= world.rules.ticks_per_decision
     if errand == NOTHING or not unbroken or not _is_worthwhile(world, agent, errand):
-        errand = _closest_worthwhile(world, agent, gives, within, must_see)
+        errand = closest_worthwhile(world, agent, gives, within, must_see)
     if errand == NOTHING or not _visit(world, agent, errand):
         return False
     mind.errand, mind.errand_gives, mind.errand_at = errand, gives, world.tick
     return True
-
-
-@compiled
-def _closest_worthwhile(world: World, agent: Agent, gives: int, within: float, must_see: bool) -> int:
-    items, by_kind, starts = (
-        rows(world.level.items),
-        rows(world.level.items_by_kind),
-        rows(world.level.kind_starts),
-    )
-    closest, least = NOTHING, within * within
-    for kind in range(len(world.pickups)):
-        if world.pickups[kind].gives & gives and needs(world, agent, world.pickups[kind]):
-            for index in by_kind[starts[kind] : starts[kind + 1]]:
-                distance = (items[index].x - agent.x) ** 2 + (items[index].y - agent.y) ** 2
-                closer = distance <= least and expects_item(world, agent, index)
-                if closer and (not must_see or sees_site(world, agent, index)):
-                    closest, least = index, distance
-    return closest
 
 
 @compiled

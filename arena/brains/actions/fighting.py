@@ -1,33 +1,17 @@
-"""Actions for combat. All of them fight the closest enemy in sight."""
+"""Actions for combat. They fight the closest enemy in sight."""
 
 from arena.brains.actions.collecting import ANYWHERE, seek_health
 from arena.brains.actions.ranges import Output, Seconds, Share
 from arena.brains.knowledge import last_seen
-from arena.brains.neurons import activate
-from arena.brains.sensors import sense
 from arena.brains.travel import go_to
 from arena.compiled.chance import happens, uniform
 from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import at_most, clamp, rotate, unit
-from arena.compiled.records import rows
 from arena.state.agent import NOBODY, Agent
-from arena.state.world import World
+from arena.state.world import World, agents
 
-OUTPUTS = ("toward", "strafe", "shoot", "jump")
 SHORTEST_LEG, LONGEST_LEG = 0.4, 1.2
 RANGE_TOLERANCE = 200.0  # this far from its weapon's range, a bot closes or backs off as hard as it strafes
-
-
-@compiled
-def network(world: World, agent: Agent) -> bool:
-    """Let the bot's evolved network fight."""
-    if agent.enemy == NOBODY:
-        return False
-    activity, outputs = agent.mind.activity, rows(agent.brain.outputs)
-    sense(world, agent, agent.brain.senses, activity)
-    activate(agent.brain, activity, world.workspace.activity)
-    toward, strafe = clamp(activity[outputs[0]], -1.0, 1.0), clamp(activity[outputs[1]], -1.0, 1.0)
-    return steer(world, agent, toward, strafe, activity[outputs[2]], activity[outputs[3]])
 
 
 @subroutine
@@ -37,12 +21,28 @@ def steer(
     """Fight as a network with these constant outputs would. A positive `strafe` is to the right."""
     if agent.enemy == NOBODY:
         return False
-    enemy, command = agent.contacts[agent.enemy], agent.command
+    steer_at(agent, agent.enemy, toward, strafe, shoot, jump)
+    return True
+
+
+@compiled
+def steer_at(agent: Agent, target: int, toward: float, strafe: float, shoot: float, jump: float) -> None:
+    enemy, command = agent.contacts[target], agent.command
     x, y = unit(enemy.x - agent.x, enemy.y - agent.y)
     x, y = rotate(x, y, toward, strafe)
     command.move_x, command.move_y = at_most(x, y, 1.0)
-    command.target, command.fire, command.jump = agent.enemy, shoot > 0, jump > 0
-    return True
+    command.target, command.fire, command.jump = target, shoot > 0, jump > 0
+
+
+@compiled
+def spare(world: World, agent: Agent) -> bool:
+    """Leave the closest enemy to the teammate: fire at another in sight, or else hold fire."""
+    command = agent.command
+    command.target, command.fire = agent.enemy, False
+    for other in agents(world):
+        if other.team != agent.team and other.index != agent.enemy and agent.contacts[other.index].seen:
+            command.target, command.fire = other.index, True
+    return agent.enemy != NOBODY
 
 
 @compiled

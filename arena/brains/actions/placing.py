@@ -4,11 +4,11 @@ import math
 
 from arena.brains.actions.ranges import Distance, Seconds
 from arena.brains.knowledge import last_seen
-from arena.brains.travel import go_to
+from arena.brains.travel import go_to, room_along
 from arena.compiled.chance import uniform
 from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import cos, cross, length, rotate, sin, unit
-from arena.maps.segments import cast, is_clear
+from arena.maps.segments import is_clear
 from arena.state.agent import NOBODY, Agent, Contact
 from arena.state.world import World
 
@@ -32,8 +32,8 @@ def give_way(world: World, agent: Agent, within: Distance = 400) -> bool:
     coming = length(contact.vx, contact.vy) > WALKING_SPEED and x * dx + y * dy > 0
     if not (coming and contact.distance < within and abs(aside) < WELL_CLEAR * radius):
         return False
-    right = min(_room(world, agent.x, agent.y, -y, x, within) + aside, WELL_CLEAR * radius)
-    left = min(_room(world, agent.x, agent.y, y, -x, within) - aside, WELL_CLEAR * radius)
+    right = min(room_along(world, agent.x, agent.y, -y, x, within) + aside, WELL_CLEAR * radius)
+    left = min(room_along(world, agent.x, agent.y, y, -x, within) - aside, WELL_CLEAR * radius)
     side = 1.0 if right > left or (right == left and aside >= 0) else -1.0
     command.move_x, command.move_y = (
         (-y * side, x * side) if max(right, left) > BARELY_CLEAR * radius else (x, y)
@@ -51,13 +51,13 @@ def flank(world: World, agent: Agent, distance: Distance = 200) -> bool:
     contact = agent.contacts[mate]
     side = math.copysign(1.0, cross(contact.face_x, contact.face_y, agent.x - contact.x, agent.y - contact.y))
     x, y = -contact.face_y * side, contact.face_x * side
-    room = _room(world, contact.x, contact.y, x, y, distance)
+    room = room_along(world, contact.x, contact.y, x, y, distance)
     if room < distance / 2:
         x, y = -x, -y
-        room = _room(world, contact.x, contact.y, x, y, distance)
+        room = room_along(world, contact.x, contact.y, x, y, distance)
     if room < distance / 2:  # in a passage, there is only behind
         x, y = -contact.face_x, -contact.face_y
-        room = _room(world, contact.x, contact.y, x, y, distance)
+        room = room_along(world, contact.x, contact.y, x, y, distance)
     if (
         not go_to(world, agent, contact.x + x * room, contact.y + y * room, ARRIVED)
         or contact.distance < 2 * distance
@@ -81,7 +81,7 @@ def hide(world: World, agent: Agent, within: Distance = 400) -> bool:
     best_x, best_y, least = 0.0, 0.0, math.inf
     for place in range(HIDING_PLACES):
         dx, dy = cos(math.tau * place / HIDING_PLACES), sin(math.tau * place / HIDING_PLACES)
-        room = _room(world, x, y, dx, dy, within - ARRIVED)
+        room = room_along(world, x, y, dx, dy, within - ARRIVED)
         spot_x, spot_y = x + dx * room, y + dy * room
         walk = length(spot_x - agent.x, spot_y - agent.y)
         if walk < least and not is_clear(walls, threat.x, threat.y, spot_x, spot_y):
@@ -126,16 +126,9 @@ def _pick_spot(world: World, agent: Agent, mate: Contact, within: float, forward
     for _ in range(6):
         angle = uniform(mind.chance, -math.pi, math.pi) * (1 - 0.75 * forward)
         dx, dy = rotate(mate.face_x, mate.face_y, cos(angle), sin(angle))
-        room = _room(world, mate.x, mate.y, dx, dy, within * uniform(mind.chance, 0.5, 1.0))
+        room = room_along(world, mate.x, mate.y, dx, dy, within * uniform(mind.chance, 0.5, 1.0))
         if room > best:
             best, mind.spot.x, mind.spot.y = room, mate.x + dx * room, mate.y + dy * room
-
-
-@compiled
-def _room(world: World, x: float, y: float, dx: float, dy: float, most: float) -> float:
-    """How far a body can walk straight along a unit vector, and still stand clear of the wall."""
-    margin = world.rules.radius / 2
-    return max(cast(world.level.barriers, x, y, dx, dy, most + margin) - margin, 0.0)
 
 
 @compiled

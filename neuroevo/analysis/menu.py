@@ -1,0 +1,29 @@
+"""A run's front, as a menu of characters."""
+
+from neuroevo.analysis.pages import TextTable, listing, number
+from neuroevo.store.folder import Member, Status
+
+MEMBERS_SHOWN = 20
+
+
+def menu_table(status: Status) -> TextTable:
+    """A long front is thinned evenly, but keeps those that are best at something."""
+    front, characters = status.front, _characters(status)
+    step = -(-len(front) // MEMBERS_SHOWN) or 1
+    shown = [each for place, each in enumerate(front) if place % step == 0 or each.id in characters]
+    rows = [
+        [characters.get(each.id, "in between"), str(each.id), *map(number, each.objectives.values())]
+        for each in shown
+    ]
+    return TextTable(["character", "id", *(front[0].objectives if front else ())], rows)
+
+
+def _characters(status: Status) -> dict[int, str]:
+    def best(name: str) -> Member:
+        pick = max if status.better[name] == "max" else min
+        return pick(status.front, key=lambda each: each.objectives[name])
+
+    virtues: dict[int, list[str]] = {}
+    for name in status.better if status.front else ():
+        virtues.setdefault(best(name).id, []).append(name)
+    return {member: f"best at {listing(names)}" for member, names in virtues.items()}

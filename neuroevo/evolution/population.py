@@ -1,0 +1,88 @@
+"""The genomes that a generation leaves, with their scores."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import moocore
+import numpy as np
+from numpy.typing import NDArray
+
+from neuroevo.evolution.genome import Genome
+
+Gains = NDArray[np.float64]
+"""Shape (genomes, objectives), with the sign turned so that more is always better."""
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    generation: int = 0
+    genomes: tuple[Genome, ...] = ()
+    gains: Gains = field(default_factory=lambda: np.empty((0, 0)))
+    floors: tuple[float, ...] = ()  # for each objective: minus infinity, unless it is a limit
+    # What the way of selecting must remember: a row for each genome, and notes on the whole.
+    ledger: NDArray[np.float64] | None = None
+    notes: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def shortfalls(self) -> NDArray[np.float64]:
+        """By how much each genome misses the limits, summed as shares of them."""
+        total = np.zeros(len(self.gains))
+        for floor, gains in zip(self.floors, self.gains.T, strict=False):
+            if np.isfinite(floor):
+                total += np.maximum(floor - gains, 0) / (abs(floor) or 1)
+        return total
+
+    @property
+    def free_gains(self) -> Gains:
+        """Of the objectives that are not limits."""
+        return self.gains[:, ~np.isfinite(self.floors)] if self.floors else self.gains
+
+    @cached_property
+    def ranks(self) -> NDArray[np.int64]:
+        """Pareto ranks of those within the limits. The rest follow, by their shortfall (Deb's rule)."""
+        ranks, within = np.unique(self.shortfalls, return_inverse=True)[1], self.shortfalls == 0
+        if within.any():
+            ranks[within] = pareto_ranks(self.free_gains[within])
+            ranks[~within] += ranks[within].max()
+        return ranks
+
+    @property
+    def front(self) -> list[int]:
+        """The positions of the genomes that no other beats on every objective."""
+        return [int(place) for place in np.flatnonzero(self.ranks == 0)]
+
+    @property
+    def leaders(self) -> list[int]:
+        """All positions, from the best on the first objective to the worst, but within the limits first."""
+        return [int(place) for place in np.lexsort((-self.gains[:, 0], self.shortfalls))]
+
+    def only(self, places: Sequence[int]) -> "Population":
+        ledger = None if self.ledger is None else self.ledger[places]
+        return replace(
+            self,
+            genomes=tuple(self.genomes[place] for place in places),
+            gains=self.gains[places],
+            ledger=ledger,
+        )
+
+    @property
+    def digest(self) -> str:
+        """A hash of the genes and the scores, and of nothing else."""
+        digest = hashlib.sha256(self.gains.astype("<f8").tobytes())
+        for genome in self.genomes:
+            digest.update(f"{len(genome.nodes)},{len(genome.links)}".encode())
+            digest.update(
+                genome.nodes.tobytes() + genome.links.tobytes() + np.array(genome.numbers, "<f8").tobytes()
+            )
+        return digest.hexdigest()
+
+
+def pareto_ranks(gains: Gains) -> NDArray[np.int64]:
+    """0 for the front, 1 for the front of what is left, and so on."""
+    if gains.shape[1] == 1:
+        return np.unique(-gains[:, 0], return_inverse=True)[1]
+    ranks = np.asarray(moocore.pareto_rank(gains, maximise=True), np.int64)
+    return np.asarray(ranks - ranks.min())

@@ -1,0 +1,75 @@
+"""Choosing a member of a run's front by the designer's own limits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arena.brains.bot import Bot
+from arena.inputs import Document, InputError
+from neuroevo.bots import load_bot
+from neuroevo.evolution.loop import measure_bots, retried
+from neuroevo.evolution.objectives import Objective
+from neuroevo.evolution.seeds import Use
+from neuroevo.evolution.trials import Ground
+from neuroevo.running.plans import read_ground
+from neuroevo.store.folder import RunFolder
+from neuroevo.store.genomes import read_population
+from neuroevo.workers.jobs import Task
+
+MOST_LIMITS = 7
+MOST_MEMBERS = 100
+
+
+class Pick(NamedTuple):
+    bot: Bot
+    scores: dict[str, float]  # on seeds that played no part in choosing it
+
+
+class Picking:
+    def __init__(self, run: RunFolder, limits: Sequence[str]) -> None:
+        if not run.checkpoint_files():
+            raise InputError(f"{run.path}: no generation has finished yet. Wait for one, or resume the run.")
+        if len(limits) > MOST_LIMITS:
+            raise InputError(f"--pick: takes at most {MOST_LIMITS} limits.")
+        for text in limits:
+            _check_limit(text)
+        ground, _ = read_ground(Document.from_toml(run.experiment_file), stored=True)
+        objectives = tuple(dict.fromkeys([ground.experiment.objectives[0], *limits]))
+        experiment = ground.experiment.model_copy(update={"objectives": objectives})
+        self._run, self._ground = run, replace(ground, experiment=experiment)
+        population = read_population(run.checkpoint_files()[0])
+        self._members = population.only(population.front[:MOST_MEMBERS]).genomes
+        self.picked: Pick | None = None
+
+    @property
+    def matches(self) -> int:
+        finals = self._ground.experiment.finals
+        return len(self._members) * finals.matches + finals.report_matches
+
+    def choose(self) -> Task[None]:
+        """The best on the run's first objective, of those that keep the limits on fresh seeds."""
+        ground: Ground = self._ground
+        scored = yield from retried(ground, self._members, Use.PICKING, ground.experiment.finals.matches)
+        best = scored.leaders[0]
+        if scored.shortfalls[best]:
+            found = zip(ground.objectives[1:], scored.gains[best, 1:], strict=True)
+            closest = ", ".join(f"{goal.sign * gain:.3g} for {goal.name}" for goal, gain in found)
+            raise InputError(
+                f"--pick: no member of the front keeps to that. The closest has {closest}. Loosen it."
+            )
+        bot = load_bot(f"{self._run.path.absolute()}#{self._members[best].id}")
+        limits = " and ".join(goal.name for goal in ground.objectives[1:])
+        bot = replace(bot, description=f"The best of {bot.name.partition('#')[0]} with {limits}.")
+        (tallies,) = yield from measure_bots(ground, [bot])
+        self.picked = Pick(bot, {goal.name: goal.score(tallies) for goal in ground.objectives})
+
+
+def _check_limit(text: str) -> None:
+    try:
+        is_limit = Objective.parse(text).limit is not None
+    except ValueError as error:
+        raise InputError(
+            f"--pick {text}: {error}".rstrip(".") + ("" if str(error).endswith("?") else ".")
+        ) from None
+    if not is_limit:
+        raise InputError(f'--pick {text}: write a limit, in quotes, such as "player_share >= 0.5".')
