@@ -28,6 +28,7 @@ from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import HEADLINES, metrics_table
 from neuroevo.workers.crews import hire
 from neuroevo.workers.scheduler import Scheduler
+from results_companion import ingredients
 from results_papers import lebedeva, ranking, tremblay
 from results_scott import scott
 
@@ -214,6 +215,7 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
         lebedeva,
         scott,
         ranking,
+        ingredients,
     )
 }
 
