@@ -110,7 +110,7 @@ class Match:
         self.world = world = records(self.state, World)[0]
         world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
         world.agent_count, world.tally.team_size, world.tally.seed = len(setup.bots), len(setup.team), seed
-        setup.map.attach(world.level)
+        world.level = setup.map.level
 
         self._scratch = setup.map.make_scratch(world.search)
 
@@ -118,7 +118,7 @@ class Match:
         for index, (agent, bot) in enumerate(zip(self.agents, setup.bots, strict=True)):
             agent.index, agent.team = index, int(index >= len(setup.team))
             _give_skill(agent, bot.skill, setup.rules)
-            bot.attach(agent.brain)
+            agent.brain = bot.brain
         self._waypoints = setup.staging.attach(world) if setup.staging else None
         self._attach_python()
 

@@ -1,7 +1,7 @@
 """A bot: its skill, its tree of rules and its network."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from arena.brains.network import Network
 from arena.brains.program import Program, Terms, compile_rules
 from arena.brains.rule import Rule
 from arena.brains.script import Script
-from arena.compiled.records import point
+from arena.compiled.records import blank, point
 from arena.rules import WEAPON_NAMES
 from arena.state.agent import NOTHING
 from arena.state.brain import Brain, Mind
@@ -68,8 +68,14 @@ class Bot:
         around = [rule for place in acting_rules(mind) for rule in reversed(self._lineages[place])]
         return next((rule.say for rule in around if rule.say), ())
 
-    def attach(self, brain: Brain) -> None:
-        """Point `brain` at this bot's arrays. It is valid for as long as this object lives."""
+    def __getstate__(self) -> dict[str, Any]:
+        """What is cached holds addresses, which mean nothing in another process."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def brain(self) -> Brain:
+        """It points at this bot's arrays, so a copy is valid for as long as this object lives."""
+        brain = blank(Brain)
         if self.uses_network and not self.network:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
         brain.favourite_weapon = WEAPON_NAMES.index(self.weapon) if self.weapon else NOTHING
@@ -79,6 +85,7 @@ class Bot:
             point(getattr(brain if hasattr(brain, name) else brain.senses, name), array)
         if self.network:
             brain.input_count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
+        return brain
 
     @cached_property
     def _lineages(self) -> list[tuple[Rule, ...]]:

@@ -2,13 +2,14 @@
 
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.compiled.records import layout, point
+from arena.compiled.records import blank, layout, point
 from arena.maps.level import Level
 from arena.maps.routes import Lead, Search, Visit
 
@@ -57,6 +58,16 @@ class BakedMap:
                 for key, frame in frames.items()
             }
             return cls(name, radius, tuple(bounds), large, grids, {key: arrays[key] for key in tables})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is cached holds addresses, which mean nothing in another process."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def level(self) -> Level:
+        """Of a map that is fully baked. A copy is valid for as long as this object lives."""
+        self.attach(level := blank(Level))
+        return level
 
     def attach(self, level: Level) -> None:
         """Point `level` at these arrays. It is valid for as long as this object lives."""

@@ -44,12 +44,12 @@ class Imagination:
         match.memory[:] = self._blank
         self._set_scene(now, imagined, seed)
         player = heading_for(players_goal, _ARRIVED, True) if players_goal else ENEMY
-        player.attach(match.agents[_PLAYER].brain)
+        match.agents[_PLAYER].brain = player.brain
         self._start[:] = match.memory
         for plan in plans:
             match.memory[:] = self._start
             me = heading_for(plan.place, self._fetch_within if plan.site else _ARRIVED, not plan.site)
-            me.attach(match.agents[_ME].brain)
+            match.agents[_ME].brain = me.brain
             match.step(match.world.last_tick)
             results.append(self._read(now, imagined, distant))
         return results

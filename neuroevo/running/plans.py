@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from arena.brains.bot import Bot
 from arena.inputs import Document, InputError, shorten, split_values
 from arena.maps.bake import bake
 from arena.maps.map import Map
@@ -15,6 +16,8 @@ from arena.metrics.table import METRICS
 from arena.rules import Rules
 from neuroevo.bots import load_bot
 from neuroevo.catalog import NotFoundError, find, load_named, typed_path
+from neuroevo.evolution.adopting import adopt
+from neuroevo.evolution.breeding import express
 from neuroevo.evolution.experiment import GENERATED, SELF, Experiment
 from neuroevo.evolution.genome import Genome
 from neuroevo.evolution.objectives import Objective
@@ -113,21 +116,35 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
     ground = Ground(experiment, bot, partners, opponents, baked, each("rivals", load))
     if experiment.start_from is None:
         return ground, maps
-    ancestors = load_named(document, ("start_from",), experiment.start_from, _read_front)
-    for part, own in ground.anatomy:
-        if getattr(ancestors[0].anatomy, part) != own:
-            raise document.error(
-                ("start_from",), f"its genomes differ from this experiment's in their {part}. Use the same"
-            )
-    return replace(ground, ancestors=ancestors[: 2 * experiment.population]), maps
+    earlier = load_named(
+        document, ("start_from",), experiment.start_from, partial(_read_earlier, stored=stored)
+    )
+    try:
+        ancestors = [_as_ancestor(each, ground) for each in earlier[: 2 * experiment.population]]
+    except ValueError as error:
+        raise document.error(("start_from",), str(error)) from None
+    return replace(ground, ancestors=tuple(ancestors)), maps
 
 
-def _read_front(name: str, folder: Path) -> tuple[Genome, ...]:
-    path = typed_path(name, folder)
-    file = RunFolder(path).front_file if RunFolder(path).exists else path
-    if not (file.suffix == ".npz" and file.is_file()):
-        raise NotFoundError(f"there is no finished run at {path}. Name one, or its front.npz.")
-    return read_population(file).genomes
+def _read_earlier(name: str, folder: Path, stored: bool) -> Sequence[Genome | Bot]:
+    """A run's front, or one bot."""
+    run = RunFolder(path := typed_path(name, folder))
+    if run.exists and not run.front_file.is_file():
+        raise NotFoundError(f"the run {path} has no front yet. Let it finish, or resume it.")
+    if run.exists or path.suffix == ".npz":
+        return read_population(run.front_file if run.exists else path).genomes
+    return [load_bot(name, folder, stored=stored)]
+
+
+def _as_ancestor(earlier: Genome | Bot, ground: Ground) -> Genome:
+    if isinstance(earlier, Genome) and earlier.anatomy == ground.anatomy:
+        return earlier
+    if isinstance(earlier, Genome):
+        network, ranges = express(earlier) if earlier.anatomy.outputs else None, earlier.anatomy.ranges
+    else:
+        network, ranges = earlier.network, earlier.ranges
+    tuned = zip(ground.bot.ranges + ranges, [*ground.bot.numbers, *earlier.numbers], strict=True)
+    return adopt(network, {each.name: value for each, value in tuned}, ground.anatomy)
 
 
 def _assignments(sweep: str) -> list[str]:

@@ -25,7 +25,13 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    ("page", "name"), [("bots.md", "mine"), ("maps.md", "rooms"), ("experiments.md", "careful")]
+    ("page", "name"),
+    [
+        ("bots.md", "mine"),
+        ("maps.md", "rooms"),
+        ("experiments.md", "careful"),
+        ("companionship.md", "polite"),
+    ],
 )
 def test_each_pages_examples_work(page, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -47,7 +47,7 @@ def mutant(seed, recurrent, sensors=FEW_SENSORS, **settings):
         parents = (line[-1], line[len(line) // 2]) if step % 5 == 0 else (line[-1],)
         line.append(breed(Birth(step, 1000 * seed + step, parents), anatomy, breeding))
     line[-1].nodes["response"] = np.random.default_rng(seed).uniform(0.3, 1.2, len(line[-1].nodes))
-    config = SimpleNamespace(genome_config=neat_config(anatomy, breeding, recurrent))
+    config = SimpleNamespace(genome_config=neat_config(anatomy, breeding, recurrent, modules=1))
     kind = neat.nn.RecurrentNetwork if recurrent else neat.nn.FeedForwardNetwork
     return line[-1], kind.create(unpack(line[-1]), config)
 

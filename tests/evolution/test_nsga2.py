@@ -10,7 +10,8 @@ from arena.brains.sensor_choice import Sensors
 from neuroevo.evolution.breeding import Birth, breed
 from neuroevo.evolution.experiment import Breeding
 from neuroevo.evolution.genome import Anatomy
-from neuroevo.evolution.nsga2 import Population, ask, crowding_distances, pareto_ranks, tell
+from neuroevo.evolution.nsga2 import ask, crowding_distances, founders, survivors
+from neuroevo.evolution.population import Population, pareto_ranks
 
 # So few values that ties and duplicates are the rule.
 GAINS = arrays(
@@ -37,7 +38,14 @@ def test_crowding_agrees_with_pymoo(gains):
 
 def test_survivors_go_by_rank_then_crowding():
     gains = np.array([[0.0, 0], [5, 5], [0, 10], [4.9, 5.1], [10, 0], [5.1, 4.8], [1, 1], [2, 2]])
-    assert tell(Population(), list("abcdefgh"), gains).genomes == ("e", "c", "f", "d")
+    assert survivors(Population(1, tuple("abcdefgh"), gains), 4).genomes == ("e", "c", "f", "d")
+
+
+def test_those_within_a_limit_come_first_and_the_rest_by_how_near_they_are():
+    gains = np.array([[9, 0.1], [1, 0.5], [8, 0.4], [2, 0.9], [0, 0.7]])
+    scored = Population(1, tuple("abcde"), gains, floors=(-np.inf, 0.5))
+    assert (survivors(scored, 5).genomes, scored.front, scored.leaders[0]) == (tuple("dbeca"), [3], 3)
+    assert scored.only([0, 2]).front == [1]
 
 
 def test_tournaments_favour_the_fitter():
@@ -59,11 +67,13 @@ def test_it_finds_and_spans_the_known_front_of_zdt1():
         g = 1 + 3 * x[1:].sum()
         return x[0], g * (1 - np.sqrt(x[0] / g))
 
-    population, gaps = Population(), []
-    for _ in range(100):
-        candidates = ask(population, 24, 0.5, run_seed=1)
+    candidates, gaps = founders(48, (), run_seed=1), []
+    for generation in range(1, 101):
         genomes = [breed(each, anatomy, breeding) if isinstance(each, Birth) else each for each in candidates]
-        population = tell(population, genomes, -np.array([costs(genome) for genome in genomes]))
+        population = survivors(
+            Population(generation, tuple(genomes), -np.array(list(map(costs, genomes)))), 24
+        )
+        candidates = ask(population, 24, 0.5, run_seed=1)
         f1, f2 = -population.gains.T
         gaps.append(np.mean(f2 - (1 - np.sqrt(f1))))
     assert gaps[0] > 1

@@ -15,6 +15,9 @@ from neuroevo.evolution.objectives import Objective
         ("Minimise abs(team_score - 10)", -1, 6),
         ("maximize team_score / deaths", 1, 0),
         ("together", 1, 0),
+        ("team_score near 5.5", -1, 1.5),
+        ("team_score / 8 >= .25", 1, 0.5),
+        ("net_score<=-1", -1, 2),
     ],
 )
 def test_objectives_are_expressions_over_the_means(text, sign, score):
