@@ -28,7 +28,8 @@ from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import HEADLINES, metrics_table
 from neuroevo.workers.crews import hire
 from neuroevo.workers.scheduler import Scheduler
-from results_companion import ingredients
+from results_companion import companion, ingredients
+from results_levels import levels
 from results_papers import lebedeva, ranking, tremblay
 from results_scott import scott
 
@@ -215,6 +216,8 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
         lebedeva,
         scott,
         ranking,
+        levels,
+        companion,
         ingredients,
     )
 }

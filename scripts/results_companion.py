@@ -1,16 +1,21 @@
 """The sections of results.py on evolving for companionship."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.stats import ttest_ind
 
-from measuring import compared, table
+from arena.brains.bot import Bot
+from measuring import FRESH, champion, compared, outcome, play, table
 from neuroevo.analysis.pages import select, with_margin
-from neuroevo.analysis.statistics import plain_mean
-from neuroevo.bots import load_bot
+from neuroevo.analysis.statistics import Finding, Sample, difference, plain_mean
+from neuroevo.bots import load_bot, simulated_players
+from neuroevo.catalog import CONFIGS
+from neuroevo.comparing.comparison import Comparison
+from neuroevo.comparing.wording import metrics_table
 from neuroevo.running.backlog import open_backlog
 from neuroevo.running.founding import found
 from neuroevo.running.plans import read_plans
@@ -18,6 +23,19 @@ from neuroevo.store.groups import runs_in
 from neuroevo.workers.scheduler import Scheduler
 
 REPEATS = 5
+HAND_CODED = [
+    "jude",
+    "base",
+    "cautious",
+    "support",
+    "aggressive",
+    "adaptive",
+    "utility",
+    "utility-channels",
+    "stock",
+    "mimic",
+    "complementary",
+]
 CHANGES = {
     "None": [],
     "Speciated NEAT, in place of NSGA-II": ["selection=speciated"],
@@ -53,3 +71,69 @@ def ingredients(scheduler: Scheduler) -> None:
 
     usual = worths([])
     table(["Change", "Worth", "`net_score`", "`together`", "Gain in worth"], map(row, CHANGES))
+
+
+def companion(scheduler: Scheduler) -> None:
+    held_out = {"partner": [each.name for each in simulated_players() if each.held_out], "map": ["warren"]}
+    metrics = ["net_score", "together", "seen", "crowding", "player_share", "kills", "kill_steals", "jumps"]
+    names = ["jude", "ethan", "hybrid", "companion", "sidekick"]
+    found = compared(scheduler, names, "native", 2000, metric=metrics, **held_out)
+    table(*metrics_table(found.to_json()))
+
+    def gap(metric: str, other: str, share: float) -> str:
+        ours, theirs = (_sample(found, name, metric) for name in ("companion", other))
+        return _signed(difference(ours, Sample(share * theirs.amounts, theirs.weights)))
+
+    aims = [
+        ("together", "jude", 1),
+        ("seen", "jude", 1),
+        ("net_score", "ethan", 1),
+        ("crowding", "jude", 0.5),
+        ("kill_steals / kills", "hybrid", 0.5),
+    ]
+    table(
+        ["Metric", "`companion`", "Against", "Difference"],
+        (
+            [
+                f"`{metric}`",
+                f"{_sample(found, 'companion', metric).mean:.3f}",
+                f"{share:g} x `{other}`",
+                gap(metric, other, share),
+            ]
+            for metric, other, share in aims
+        ),
+    )
+
+    changes = (
+        f"bot={CONFIGS / 'experiments/bots/tunable-jude.toml'}",
+        "objectives=[net_score]",
+        "generations=20",
+    )
+    tuned = replace(champion(scheduler, "ingredients", *changes), name="tuned jude")
+    print(f"The tuned Jude: {dict(tuned.terms)}\n")
+    rivals: list[Bot | str] = [tuned, *HAND_CODED]
+    ranked = compared(scheduler, ["companion", *rivals], "native", 300, metric=["net_score"], **held_out)
+    pairs = sorted(select(ranked.pairs, subset="all", a="companion"), key=lambda pair: pair["difference"])
+    table(
+        ["Hand-coded", "`companion` is ahead by"],
+        ([pair["b"], _signed(Finding(pair["difference"], pair["low"], pair["high"]), 1)] for pair in pairs),
+    )
+
+    pair, seeds = [load_bot("companion")] * 2, range(FRESH, FRESH + 1000)
+    rows = (
+        [f"`{name}`", *outcome(play(scheduler, pair, "veteran", name, seeds))]
+        for name in ("foundry", "warren")
+    )
+    table(["Two against two veterans, on", "Won", "Lost", "`net_score`"], rows)
+
+
+def _sample(found: Comparison, bot: str, metric: str) -> Sample:
+    """`metric` may be one over another, pooled."""
+    rows, (above, _, below) = select(found.matches, bot=bot), metric.partition(" / ")
+    amounts = [row[above] or 0 for row in rows]
+    weights = [row[below] if below else row[above] is not None for row in rows]
+    return Sample(np.array([amounts], float), np.array([weights], float))
+
+
+def _signed(found: Finding, places: int = 3) -> str:
+    return f"{found.value:+.{places}f} ({found.low:+.{places}f} to {found.high:+.{places}f})"

@@ -16,7 +16,7 @@ from arena.brains.network import read_network
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS, activate
 from arena.brains.sensor_choice import Sensors
 from arena.compiled.jit import entry
-from arena.compiled.records import blank, numba_type
+from arena.compiled.records import numba_type
 from arena.state.brain import MAX_NEURONS, Brain
 from neuroevo.evolution.breeding import Birth, breed, express, neat_config, unpack
 from neuroevo.evolution.experiment import Breeding
@@ -53,8 +53,8 @@ def mutant(seed, recurrent, sensors=FEW_SENSORS, **settings):
 
 
 def assert_same_outputs(network, reference, calls=6):
-    holder, brain = bot("network", network=network), blank(Brain)
-    holder.attach(brain)
+    holder = bot("network", network=network)
+    brain = holder.brain
     activity, rng, seen = np.zeros(MAX_NEURONS), random.Random(0), []
     for _ in range(calls):
         inputs = [rng.choice([0.0, 1.0, rng.random()]) for _ in network.sensors.names]
