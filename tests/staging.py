@@ -2,11 +2,16 @@
 
 import functools
 import math
+import random
 
 import shapely
 
-from arena.brains.bot import Bot
+from arena.brains.bot import Bot, Range
+from arena.brains.network import Network, Node
+from arena.brains.outputs import NAMES
 from arena.brains.rule import Rule
+from arena.brains.sensor_choice import Sensors
+from arena.brains.sensors import GROUPS
 from arena.engine.life import revive
 from arena.levels.reader import read_map
 from arena.maps.bake import bake
@@ -25,6 +30,26 @@ TRUE_AIM = {
 
 def bot(*actions, **settings):
     return Bot("test", root=Rule(rule=tuple(Rule(do=action) for action in actions)), **settings)
+
+
+def modular_bot(recurrent=True, modules=3):
+    """It has every sensor and output, follows by its network, and has a tuned number."""
+    sensors, outputs = Sensors(groups=list(GROUPS)), NAMES
+    rng, inputs = random.Random(1), range(-len(sensors.names), 0)
+
+    def node(key, sources, bias):
+        return Node(key, "tanh", "sum", bias, 1.0, tuple((each, rng.uniform(-0.6, 0.6)) for each in sources))
+
+    hidden = range(100, 106)
+    nodes = [node(key, rng.sample(inputs, 12), 0.0) for key in hidden]
+    nodes += [
+        node(key, [*rng.sample(hidden, 3), *rng.sample(inputs, 2)], 0.3 * (name in ("shoot", "to_mate")))
+        for key, name in enumerate(outputs * modules)
+    ]
+    rules = Rule(when="health > least", do="network(follow=1)"), Rule(do="tour")
+    network = Network(sensors, recurrent, tuple(nodes), None, outputs, modules)
+    bot = Bot("modular", root=Rule(rule=rules), network=network, ranges=(Range("least", 0, 50),))
+    return bot.with_numbers([100 / 7])
 
 
 def room(walls=(), pits=(), items=(), radius=25):
@@ -85,3 +110,8 @@ def acting_rule(match, agent=0):
 
 def place(agent):
     return float(agent.x), float(agent.y)
+
+
+def move_of(match, agent=0):
+    command = match.agents[agent].command
+    return float(command.move_x), float(command.move_y)

@@ -24,6 +24,7 @@ def as_python(network: Network, guide: dict[str, Any], examples: list[Life]) -> 
         "guide": guide,
         "recurrent": network.recurrent,
         "output_keys": output_keys(network),
+        "module_outputs": list(network.outputs),
         "nodes": [{**node._asdict(), "links": list(node.links)} for node in network.nodes],
         "examples": examples,
     }

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _ALWAYS_FIGHT = Rule(rule=(Rule(do="network"), Rule(do="tour")))
 class Decision(TypedDict):
     inputs: list[float]
     outputs: list[float]
+    module: NotRequired[int]  # the one that acted, from 1, if there are several
 
 
 Life = list[Decision]
@@ -59,4 +60,6 @@ def record_lives(match: Match) -> list[Life]:
             if life not in overflowed:
                 given = [0.0 if slot is None else activity[slot] for slot in outputs]
                 lives[life].append(Decision(inputs=activity[:inputs], outputs=given))
+                if bot.network.modules > 1:
+                    lives[life][-1]["module"] = int(agent.mind.module) + 1
     return list(lives.values())

@@ -1,20 +1,21 @@
 """What a port needs besides the nodes and links. Every export carries the same guide."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 from arena import RULES_VERSION
 from arena.brains.bot import Bot
 from arena.brains.bot_file import bot_settings
 from arena.brains.network import Network
-from arena.brains.program import FACT_NAMES, parse_facts
+from arena.brains.program import FACT_NAMES, parse_action, parse_facts
 from arena.brains.reference import action_rows, fact_rows
 from arena.brains.rule import Rule
 from arena.expressions import Op
 from arena.inputs import InputError
 from arena.rules import Rules, read_rules
 from neuroevo.exporting import neuron_formulas, outputs
-from neuroevo.exporting.sensor_formulas import TERMS, sensor_formulas
+from neuroevo.exporting.sensor_formulas import sensor_formulas, terms_for
 from neuroevo.store.network_files import GUIDE_FORMAT
 
 _CHOOSING = (
@@ -30,6 +31,8 @@ _RUNNING = (
     "The network runs once at each decision that its rule wins, and at no other time. "
     "That rule can act only while `enemy` is not None."
 )
+_FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
+_TUNED = " `let` holds the tuned numbers. `tune` has only the ranges that they were evolved in."
 _NODE = (
     "A node's value is activation(z), with z = bias + response * aggregation(signals), and a signal for each "
     "link into it: the weight times the source's value. A node that is named but not listed stays 0."
@@ -44,31 +47,36 @@ _EXAMPLES = (
     "The examples are lives from a real match. For each, clear the state, give the network each decision's "
     "inputs in turn, and compare its outputs, before any clamping."
 )
+_ACTED = " A decision's `module` is the number of the one that acted, counting from 1."
 _FIGURES = ("radius", "run_speed", "acceleration", "jump_speed", "gravity", "air_control", "hearing")
 
 
 def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
     assert bot.root is not None
     rules, nodes = list(bot.root.walk()), network.nodes
+    follows = any(_follows(bot, rule) for rule in rules)
+    inputs, use = sensor_formulas(network.sensors), outputs.use(network, follows)
+    implied = {"follow": follows, "seek_health": "heal" in network.outputs}
     return {
         "format": GUIDE_FORMAT,
         "name": bot.name,
         "made_by": network.origin.command if network.origin else "",
         "bot": bot_settings(bot, None),
-        "choosing": _CHOOSING,
+        "choosing": _CHOOSING + (_TUNED if bot.ranges else ""),
         "facts": _facts(bot, rules),
-        "actions": _actions(rules),
+        "actions": _actions({rule.action for rule in rules} | {name for name in implied if implied[name]}),
         "game": _game(bot, network),
-        "terms": TERMS,
-        "inputs": sensor_formulas(network.sensors),
-        "outputs": {name: outputs.MEANINGS[name] for name in outputs.output_keys(network)},
-        "using_outputs": outputs.USE,
-        "running": _RUNNING,
+        "terms": terms_for([*inputs.values(), use]),
+        "inputs": inputs,
+        "outputs": outputs.meanings(network),
+        "modules": outputs.choice_of_module(network),
+        "using_outputs": use,
+        "running": _RUNNING + (_FOLLOWING if follows else ""),
         "state": _RECURRENT if network.recurrent else _FEED_FORWARD,
         "nodes": _NODE,
         "activations": {node.activation: neuron_formulas.ACTIVATIONS[node.activation] for node in nodes},
         "aggregations": {node.aggregation: neuron_formulas.AGGREGATIONS[node.aggregation] for node in nodes},
-        "checking": _EXAMPLES,
+        "checking": _EXAMPLES + (_ACTED if network.modules > 1 else ""),
     }
 
 
@@ -79,8 +87,11 @@ def _facts(bot: Bot, rules: list[Rule]) -> dict[str, str]:
     return {name: meaning for name, meaning in fact_rows() if name in used}
 
 
-def _actions(rules: list[Rule]) -> dict[str, str]:
-    used = {rule.action for rule in rules}
+def _follows(bot: Bot, rule: Rule) -> bool:
+    return rule.action == "network" and any(parse_action(rule.do or "", bot.terms)[1])
+
+
+def _actions(used: Collection[str | None]) -> dict[str, str]:
     return {call: meaning for call, meaning in action_rows() if call.partition("(")[0] in used}
 
 

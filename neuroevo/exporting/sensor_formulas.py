@@ -1,7 +1,10 @@
 """Each input of a network as a Python expression, over terms that any game can supply."""
 
+import re
+from collections.abc import Iterable
 from itertools import pairwise
 
+from arena.brains.further_sensors import CLAIM_SECONDS, ITEMS_WITHIN, LINE_OF_FIRE, NEAR_MISS
 from arena.brains.knowledge import AGENT_SCALE
 from arena.brains.sensor_choice import Sensors
 from arena.brains.sensors import (
@@ -13,6 +16,7 @@ from arena.brains.sensors import (
 )
 from arena.engine.aim import STILL_SPEED
 from arena.engine.sight import EXPECTED_SECONDS, FIRING_SECONDS
+from arena.rules import WEAPON_NAMES
 
 TERMS = {
     "space": "Seen from above, x grows to the right and y downward; z is height. Angles are in degrees, "
@@ -40,6 +44,38 @@ TERMS = {
     "Infinity if it has not in this life.",
     ".touching_agent, .touching_wall": "Whether it was pressed against one during the last tick.",
 }
+_FURTHER_TERMS = {
+    ".weapon, .ammo, .ammo_most": "The name of the weapon in its hand, its rounds for that, and the most "
+    "that it can carry.",
+    "wanted_health, wanted_weapon": f"The closest site within {ITEMS_WITHIN:g}, through walls or not, of "
+    "health that would raise the bot's, or of a weapon for which it has no rounds; or None. A site is left "
+    "out from when the bot takes its item until that returns, and for half as long from when it finds the "
+    "item gone on its way to fetch it. Of equals it is the last, by kind and then in the map's order.",
+    "shots": "The projectiles in flight that enemies fired. One is `.seen` if its angle is at most half of "
+    "`field_of_view`, and no wall lies between it and the bot's centre.",
+    ".closing, .miss": "With (x, y) the way from the bot to a shot, and (dx, dy) the unit vector of its "
+    "flight: whether x * dx + y * dy < 0, and x * dy - y * dx.",
+    "known_mate": "`mate`, or else the teammate that was last seen or marked, in their present lives; of "
+    "equals, the first. None unless that one is sensed now.",
+    ".ahead, .right": "The parts of the unit vector from the bot to it that lie along the bot's facing, and "
+    "to the right of that.",
+    ".faces_me, .aim_miss": "Whether the bot is less than 90 degrees off that agent's facing, and how far "
+    "its centre is from the line of that facing.",
+    ".harm_by_me, .harm_by_mates": "The health and armour that the bot has taken from that enemy, and that "
+    "its teammates have while the enemy was seen. Both go back to 0 when the bot or the enemy dies.",
+    ".mate_hit_ago": "The time since harm_by_mates last grew, or infinity while it is 0.",
+}
+_PLAIN_WORDS = "weapon", "right"  # the instructions have them as English
+
+
+def terms_for(texts: Iterable[str]) -> dict[str, str]:
+    """The usual terms, and the further ones that these formulas and instructions use."""
+    words = set(re.findall(r"\w+", " ".join(texts)))
+    return TERMS | {
+        names: meaning
+        for names, meaning in _FURTHER_TERMS.items()
+        if any(word in words for word in re.findall(r"\w+", names) if word not in _PLAIN_WORDS)
+    }
 
 
 def sensor_formulas(sensors: Sensors) -> dict[str, str]:
@@ -50,6 +86,7 @@ def sensor_formulas(sensors: Sensors) -> dict[str, str]:
 
 def _groups(sensors: Sensors) -> dict[str, list[str]]:
     healths = f"min(o.health / {FULL_HEALTH:g}, 1) for o in mates"
+    incoming = f"o.seen and o.closing and abs(o.miss) < {NEAR_MISS:g}"
     return {
         "crosshair": [f"{_nearness('crosshair_enemy.distance')} if crosshair_enemy else 0"],
         "walls": [f"exp(-wall_distance({_exact(angle)}) / {WALL_SCALE:g})" for angle in sensors.ray_angles],
@@ -74,6 +111,24 @@ def _groups(sensors: Sensors) -> dict[str, list[str]]:
             f"max([{healths}], default=0)",
             f"min([{healths}], default=0)",
             f"sum([{healths}]) / max(len(mates), 1)",
+        ],
+        "weapon": [
+            *(f"me.weapon == {name!r}" for name in WEAPON_NAMES),
+            "min(me.ammo / max(me.ammo_most, 1), 1)",
+        ],
+        "items": _item("wanted_health") + _item("wanted_weapon"),
+        "projectiles": [
+            _nearest("shots", "o.distance", incoming),
+            f"min([(o.distance, o.miss / {NEAR_MISS:g}) for o in shots if {incoming}], "
+            "key=lambda pair: pair[0], default=(0, 0))[1]",
+        ],
+        "teamwork": [
+            *_bearing("known_mate"),
+            f"max(1 - known_mate.aim_miss / {LINE_OF_FIRE:g}, 0) "
+            "if known_mate and known_mate.faces_me else 0",
+            "min(enemy.harm_by_me / 100, 2) if enemy else 0",
+            "min(enemy.harm_by_mates / 100, 2) if enemy else 0",
+            f"enemy.mate_hit_ago <= {CLAIM_SECONDS:g} if enemy else 0",
         ],
     }
 
@@ -109,6 +164,14 @@ def _conduct(agent: str) -> list[str]:
         f"{agent}.z > 0",
     )
     return [f"{condition} if {agent} else 0" for condition in conditions]
+
+
+def _item(site: str) -> list[str]:
+    return [f"{_nearness(f'{site}.distance')} if {site} else 0", *_bearing(site)]
+
+
+def _bearing(thing: str) -> list[str]:
+    return [f"{thing}.{part} if {thing} else 0" for part in ("ahead", "right")]
 
 
 def _nearest(agents: str, distance: str, condition: str) -> str:

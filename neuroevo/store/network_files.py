@@ -25,6 +25,7 @@ class _Guide(BaseModel):
 
 class _Metadata(BaseModel):
     sensors: Any = None
+    outputs: Any = None
     neuroevo: _Guide | None = None
 
 
@@ -62,7 +63,8 @@ def _check_fit(document: Document, file: _File) -> None:
     """The mistakes of a network that was evolved elsewhere."""
     found = len(file.topology.input_keys), len(file.topology.output_keys)
     inputs, outputs = len(Sensors().names), len(STANDARD)
-    if file.metadata.sensors is None and found != (inputs, outputs):
+    described = file.metadata.sensors is not None or file.metadata.outputs is not None
+    if not described and found != (inputs, outputs):
         raise document.error(
             ("topology",),
             f"a bot needs {inputs} inputs and {outputs} outputs, not {found[0]} and {found[1]}. "

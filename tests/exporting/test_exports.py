@@ -32,7 +32,9 @@ from commandline import neuroevo, refusal
 from neuroevo.bots import load_bot
 from neuroevo.catalog import CONFIGS
 from neuroevo.exporting.export import export_bot
+from neuroevo.exporting.sensor_formulas import TERMS
 from neuroevo.store.bot_files import write_bot
+from staging import modular_bot
 
 DOUBLE, SINGLE = 1e-10, 1e-4
 FORMS = (
@@ -99,6 +101,44 @@ def test_mixed_functions_and_other_sensors(recurrent):
     assert_exports_agree(bot, lives_of(bot, 30))
 
 
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_every_sensor_and_output_in_several_modules(recurrent):
+    bot = modular_bot(recurrent)
+    lives = lives_of(bot, 40)
+    assert_exports_agree(bot, lives)
+    acting, decisions = runpy.run_path("bot.py")["acting"], [each for life in lives for each in life]
+    assert len({each["module"] for each in decisions}) > 1
+    for decision in decisions:
+        module, named = acting(decision["outputs"])
+        by_name = dict(zip(bot.network.output_names, decision["outputs"], strict=True))
+        assert module == decision["module"]
+        assert named == {name: by_name[f"{name}_{module}"] for name in bot.network.outputs}
+
+
+def test_the_guide_tells_of_the_options_that_a_bot_has_and_of_no_others():
+    write_bot(Path("modular.toml"), modular_bot())
+    guide, plain = carried("modular.toml", ".json")[0], carried("hybrid", ".json")[0]
+    assert list(guide["outputs"])[9:11] == ["preference_1", "toward_2"]
+    assert float(guide["bot"]["let"]["least"]) == 100 / 7
+    assert {"follow", "seek_health"} < {call.partition("(")[0] for call in guide["actions"]}
+    for key, words in [
+        ("modules", "highest `preference`"),
+        ("running", "`follow`"),
+        ("choosing", "`tune`"),
+        *(("using_outputs", each) for each in ("`target`", "`known_mate`", "`range`", "`heal`", "`follow(")),
+    ]:
+        assert (words in guide[key], words in plain[key]) == (True, False), words
+    assert plain["terms"] == TERMS
+    defined = set(re.findall(r"\w+", " ".join(guide["terms"])))
+    assert set(re.findall(r"\.([a-z]\w*)", " ".join(guide["inputs"].values()))) <= defined
+
+
+def test_a_tuned_bot_without_a_network_is_told_where_its_numbers_are():
+    message = refusal("export", CONFIGS / "experiments/bots/tunable-jude.toml", "--out", "bot.json")
+    assert "no network" in message
+    assert "[let]" in message
+
+
 @pytest.mark.parametrize(
     "nodes",
     [
@@ -143,7 +183,7 @@ def test_all_carry_the_same_guide_and_examples():
     assert {"name": "collect", "do": "collect(within=300)"} in guide["bot"]["rule"]  # inherited
     assert "mate_speed" in guide["facts"]
     assert "armour" not in guide["facts"]
-    assert "follow(distance=0, patience=3)" in guide["actions"]
+    assert "follow(distance=0, patience=3, lead=0, aside=0)" in guide["actions"]
     assert "charge" not in guide["actions"]
 
 

@@ -12,12 +12,14 @@ from arena.brains.network import Network, Node
 from arena.brains.sensor_choice import Sensors
 from arena.brains.sensors import GROUPS
 from arena.match import Match, Setup
-from arena.rules import Rules
+from arena.rules import SUPPLIES, WEAPON_NAMES, WEAPONS, Rules
 from neuroevo.bots import load_bot
 from neuroevo.exporting.guide import write_guide
 from neuroevo.exporting.sensor_formulas import sensor_formulas
 from neuroevo.maps import load_map
-from staging import shipped_map
+from staging import arm, shipped_map
+
+HEALTH = "pack", "vial", "keg"
 
 
 @pytest.mark.parametrize("group", GROUPS)
@@ -35,12 +37,38 @@ def terms_of(match, level, game):
         level.open_area.boundary,
     )
 
+    def placed(thing):
+        turn = math.remainder(math.atan2(thing.y - me.y, thing.x - me.x) - heading, math.tau)
+        clear = not walls.intersects(shapely.LineString([centre, (thing.x, thing.y)]))
+        return SimpleNamespace(
+            distance=math.hypot(thing.x - me.x, thing.y - me.y),
+            turn=turn,
+            ahead=math.cos(turn),
+            right=math.sin(turn),
+            clear=clear,
+            seen=clear and math.degrees(abs(turn)) <= game["field_of_view"] / 2,
+        )
+
+    def flying(shot):
+        x, y = shot.x - me.x, shot.y - me.y
+        closing, miss = x * shot.dx + y * shot.dy < 0, x * shot.dy - y * shot.dx
+        return SimpleNamespace(**vars(placed(shot)), closing=closing, miss=miss)
+
+    def wanted(kinds):
+        sites = [
+            placed(site)
+            for kind in kinds
+            for index, site in enumerate(level.items)
+            if site.kind == kind and now >= me.mind.empty_until[index]
+        ]
+        return closest(each for each in reversed(sites) if each.distance <= 1000)
+
     def described(agent):
-        distance = math.hypot(agent.x - me.x, agent.y - me.y)
-        turn = math.remainder(math.atan2(agent.y - me.y, agent.x - me.x) - heading, math.tau)
-        clear = agent.alive and not walls.intersects(shapely.LineString([centre, (agent.x, agent.y)]))
-        seen = clear and math.degrees(abs(turn)) <= game["field_of_view"] / 2
+        where, memory = placed(agent), me.contacts[agent.index]
+        distance, turn = where.distance, where.turn
+        clear, seen = agent.alive and where.clear, agent.alive and where.seen
         marked = game["teammate_markers"] and agent.alive and agent.team == me.team
+        off_aim = math.atan2(me.y - agent.y, me.x - agent.x) - math.atan2(agent.face_y, agent.face_x)
         return SimpleNamespace(
             team=agent.team,
             alive=agent.alive,
@@ -48,7 +76,8 @@ def terms_of(match, level, game):
             distance_3d=math.hypot(distance, agent.z - me.z),
             angle=math.degrees(abs(turn)),
             aside=distance * abs(math.sin(turn)),
-            ahead=distance * math.cos(turn),
+            ahead=where.ahead,
+            right=where.right,
             on_right=turn >= 0,
             seen=seen,
             sensed=seen or marked or (clear and distance <= game["hearing"]),
@@ -61,6 +90,15 @@ def terms_of(match, level, game):
             dealt_ago=now - agent.dealt_at,
             touching_agent=bool(agent.touching),
             touching_wall=agent.touching_wall,
+            weapon=WEAPON_NAMES[agent.weapon],
+            ammo=agent.ammo[agent.weapon],
+            ammo_most=WEAPONS[WEAPON_NAMES[agent.weapon]].ammo_most,
+            faces_me=math.cos(off_aim) > 0,
+            aim_miss=distance * abs(math.sin(off_aim)),
+            seen_at=now if seen or marked else memory.seen_at,
+            harm_by_me=memory.harm_by_me,
+            harm_by_mates=memory.harm_by_mates,
+            mate_hit_ago=now - memory.mate_hit_at,
         )
 
     def wall_distance(angle):
@@ -75,15 +113,22 @@ def terms_of(match, level, game):
     mates, enemies = ([each for each in others if (each.team == me.team) == same] for same in (True, False))
     struck = closest(
         [each for each in others if each.seen and each.ahead > 0 and each.aside <= radius],
-        lambda each: each.ahead - math.sqrt(radius**2 - each.aside**2),
+        lambda each: each.distance * each.ahead - math.sqrt(radius**2 - each.aside**2),
     )
+    mate = closest(each for each in mates if each.seen)
+    known = mate or closest([each for each in mates if each.seen_at >= 0], lambda each: -each.seen_at)
+    shots = match.world.projectiles[: match.world.projectile_count]
     return {
         "exp": math.exp,
         "me": described(me),
         "enemies": enemies,
         "mates": mates,
         "enemy": closest(each for each in enemies if each.seen),
-        "mate": closest(each for each in mates if each.seen),
+        "mate": mate,
+        "known_mate": known if known and known.sensed else None,
+        "shots": [flying(shot) for shot in shots if match.agents[shot.shooter].team != me.team],
+        "wanted_health": wanted([kind for kind in HEALTH if me.health < SUPPLIES[kind].limit]),
+        "wanted_weapon": wanted([kind for slot, kind in enumerate(WEAPON_NAMES) if not me.ammo[slot]]),
         "any_mate": closest(each for each in mates if each.alive),
         "crosshair_enemy": struck if struck and struck.team != me.team else None,
         "wall_distance": wall_distance,
@@ -95,6 +140,7 @@ def terms_of(match, level, game):
     ("sensors", "markers"),
     [
         (Sensors(), False),
+        (Sensors(groups=["body", "weapon", "items", "projectiles", "teamwork"]), False),
         (Sensors(groups=list(GROUPS)[::-1], rays=7, slice_edges=[0, 12.3456789, 100]), True),
     ],
 )
@@ -115,6 +161,11 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
     while not match.over:
         respawning = any(not each.alive and each.respawn_at <= match.world.time for each in match.agents)
         me.armour = len(rows) % 150  # it seldom finds any
+        if "weapon" in sensors.groups:  # nor every weapon
+            me.ammo[:] = 0
+            arm(me, WEAPON_NAMES[len(rows) // 20 % len(WEAPON_NAMES)], 1 + len(rows) % 60)
+        turn = math.atan2(me.face_y, me.face_x) + 1e-6  # or rounding picks the side of one that it faces
+        me.face_x, me.face_y = math.cos(turn), math.sin(turn)
         terms = terms_of(match, level, game) if me.alive and not respawning else None
         match.step(2)
         if terms and me.mind.rule in bot.network_rules:

@@ -14,6 +14,8 @@ from neat.export import export_network_json
 
 from commandline import TINY, neuroevo, refusal
 from neuroevo.bots import load_bot
+from neuroevo.store.bot_files import write_bot
+from staging import modular_bot
 
 pytestmark = pytest.mark.filterwarnings("ignore:datetime.datetime.utcnow")
 
@@ -105,6 +107,22 @@ def test_our_export_comes_back_with_its_own_rules_and_plays_the_same():
     assert replace(load_bot("mine.json"), network=None) == replace(load_bot("mine.toml"), network=None)
     assert matches_of("mine.json") == matches_of("mine.toml")
     assert neuroevo("replay", "mine.json", "--seconds", 2, "--out", "mine.html").code == 0
+
+
+def test_modules_further_senses_and_tuned_numbers_come_back_too():
+    write_bot(Path("mine.toml"), modular_bot())
+    Path("out").mkdir()
+    assert neuroevo("export", "mine.toml", "--out", "out/mine.json").code == 0
+    assert load_bot("out/mine.json") == replace(modular_bot(), name="mine")
+    assert matches_of("out/mine.json") == matches_of("mine.toml")
+
+
+def test_a_foreign_network_can_name_optional_outputs():
+    write_foreign(outputs=5)
+    data = json.loads(Path("net.json").read_text())
+    data["metadata"]["outputs"] = ["toward", "strafe", "shoot", "jump", "heal"]
+    Path("net.json").write_text(json.dumps(data))
+    assert load_bot("net.json").network.output_names[-1] == "heal"
 
 
 @pytest.mark.parametrize(("inputs", "outputs"), [(2, 1), (59, 4), (60, 5)])
