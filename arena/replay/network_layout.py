@@ -8,6 +8,13 @@ Places = dict[int, tuple[float, float]]
 """By key, from 0 to 1 across and down."""
 
 
+def module_keys(network: Network) -> list[range]:
+    """The outputs of each module, or nothing if there is only one."""
+    size = len(network.outputs)
+    modules = [range(module * size, (module + 1) * size) for module in range(network.modules)]
+    return modules if len(modules) > 1 else []
+
+
 def place_nodes(network: Network) -> Places:
     """Hidden nodes stand in columns by their distance from an output, each near the height of its sources."""
     inputs = len(network.sensors.names)
@@ -32,4 +39,7 @@ def place_nodes(network: Network) -> Places:
         places |= {
             key: (1 - depth / len(columns), (rank + 0.5) / len(column)) for rank, key in enumerate(column)
         }
+    rows = len(network.output_names) + network.modules
+    for module, keys in enumerate(module_keys(network)):  # each has a row above it for its name
+        places |= {key: (1.0, (key + module + 1.5) / rows) for key in keys}
     return places

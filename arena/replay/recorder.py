@@ -18,7 +18,7 @@ from arena.match import Match, Setup
 from arena.metrics.table import METRICS, usual_metrics
 from arena.replay import recording
 from arena.replay.moments import Moments, scenery_of
-from arena.replay.network_layout import place_nodes
+from arena.replay.network_layout import module_keys, place_nodes
 from arena.replay.recording import Actor, Event, Flight, Line, Neuron, Ray, Recording, Slice, Thoughts, Track
 from arena.replay.speech import Speech
 from arena.rules import WEAPON_NAMES
@@ -113,6 +113,7 @@ class _MindReader:
         self._doing: list[int] = []
         self._inputs: list[NDArray[np.float64]] = []
         self._activity: dict[int, list[int]] = {}
+        self._acting: list[int] = []
 
     def read(self, frame: int) -> None:
         match = self._match
@@ -121,6 +122,7 @@ class _MindReader:
         decided = frame % match.setup.rules.ticks_per_decision == 0 and match.agents[self._agent].alive
         if decided and match.used_network(self._agent):
             self._activity[frame] = _whole(100 * np.nan_to_num(self._mind.activity[: self._neurons]))
+            self._acting.append(int(self._mind.module))
 
     def actor(self, bodies: NDArray[Any]) -> Actor:
         """`bodies` holds, for each frame, this agent's part of `Moments.bodies`."""
@@ -158,7 +160,7 @@ class _MindReader:
         names, places = network.sensors.names, place_nodes(network)
         neurons = [Neuron("input", name, *places[-1 - index]) for index, name in enumerate(names)]
         neurons += [
-            Neuron("output", network.output_names[node.key], *places[node.key])
+            Neuron("output", network.outputs[node.key % len(network.outputs)], *places[node.key])
             if node.key < len(network.output_names)
             else Neuron("hidden", "", *places[node.key])
             for node in network.nodes
@@ -170,8 +172,14 @@ class _MindReader:
             for source, weight in node.links
             if source in slots
         ]
+        modules = [[slots[key] for key in keys if key in slots] for keys in module_keys(network)]
         return Thoughts(
-            neurons=neurons, links=links, frames=list(self._activity), activity=list(self._activity.values())
+            neurons=neurons,
+            links=links,
+            frames=list(self._activity),
+            activity=list(self._activity.values()),
+            modules=modules,
+            acting=self._acting if modules else [],
         )
 
 

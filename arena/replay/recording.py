@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from arena.brains.outputs import MAX_MODULES
 from arena.inputs import Document, InputError, Settings, format_up_to
 from arena.state.brain import MAX_NEURONS, MAX_RAYS
 from arena.state.tally import MAX_AGENTS
@@ -80,6 +81,9 @@ class Thoughts(Settings):
     links: list[tuple[Index, Index, Real]]  # source, target, weight
     frames: Column
     activity: list[Column]  # for each of those frames, each neuron's hundredths
+    # With several modules: the neurons that are each one's outputs, and the one that acted at each frame.
+    modules: Annotated[list[list[Index]], Field(max_length=MAX_MODULES)] = []  # noqa: RUF012 (pydantic copies it)
+    acting: Column = []  # noqa: RUF012
 
 
 class Actor(Settings):
@@ -158,6 +162,9 @@ class Recording(Settings):
             if network := agent.network:
                 positions.append(([end for link in network.links for end in link[:2]], len(network.neurons)))
                 fits &= [len(row) for row in network.activity] == [len(network.neurons)] * len(network.frames)
+                positions += [(outputs, len(network.neurons)) for outputs in network.modules]
+                positions.append((network.acting, len(network.modules)))
+                fits &= len(network.acting) == (len(network.frames) if network.modules else 0)
         fits &= all(len(column) == self.frames for column in columns)
         if not (fits and all(0 <= min(each) <= max(each) < count for each, count in positions if each)):
             raise ValueError("its parts do not fit together, so it is damaged. Record the match again")

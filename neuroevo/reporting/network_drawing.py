@@ -8,14 +8,15 @@ from matplotlib.lines import Line2D
 
 from arena.brains.network import Network
 from arena.replay import colours
-from arena.replay.network_layout import place_nodes
+from arena.replay.network_layout import module_keys, place_nodes
 
 
 def draw_network(network: Network, title: str) -> Figure:
     names = network.sensors.names
     places = place_nodes(network)
-    figure = Figure(figsize=(9.5, max(0.16 * len(names), 3) + 1), layout="constrained")
-    axes = figure.add_subplot(xlim=(-0.27, 1.12), ylim=(1.02, -0.02), title=title)
+    rows = len(network.output_names) + network.modules
+    figure = Figure(figsize=(9.5, max(0.16 * len(names), 0.24 * rows, 3) + 1), layout="constrained")
+    axes = figure.add_subplot(xlim=(-0.27, 1.19), ylim=(1.02, -0.02), title=title)
     axes.axis("off")
 
     links = [
@@ -36,14 +37,17 @@ def draw_network(network: Network, title: str) -> Figure:
             x,
             y,
             "o",
-            markersize=4 if key < 0 else 13 if is_output else 8,
+            markersize=4 if key < 0 else 11 if is_output else 8,
             color=colours.INK,
             markerfacecolor=colours.INK if key < 0 or is_output else "white",
         )
         if key < 0:
             axes.text(x - 0.012, y, names[-1 - key], ha="right", va="center", size=7.5)
         elif is_output:
-            axes.text(x + 0.025, y, network.output_names[key], va="center", size=11)
+            axes.text(x + 0.025, y, network.outputs[key % len(network.outputs)], va="center", size=11)
+    for module, keys in enumerate(module_keys(network)):
+        x, y = places[keys[0]]
+        axes.text(x + 0.025, y - 1 / rows, f"Module {module + 1}", va="center", size=11, weight="bold")
     legend = [
         Line2D([], [], color=colours.BLUE, label="positive weight"),
         Line2D([], [], color=colours.VERMILION, label="negative weight"),

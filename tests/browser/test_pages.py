@@ -10,9 +10,16 @@ from playwright.sync_api import expect, sync_playwright
 
 from arena.replay.recording import read_recording
 from commandline import finish, neuroevo
+from neuroevo.store.bot_files import write_bot
 from serving import DUEL_MAP, server
+from staging import modular_bot
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+INK_OF_EACH_THIRD = """(canvas) => [0, 1, 2].map((third) => {
+  const height = canvas.height / 3;
+  const { data } = canvas.getContext("2d").getImageData(canvas.width - 100, third * height, 100, height);
+  return data.reduce((sum, value, index) => sum + (index % 4 === 3 ? value : 0), 0);
+})"""
 
 expect.set_options(timeout=60_000)
 
@@ -78,6 +85,23 @@ def test_a_selected_agent_shows_its_rule_and_its_network(page, tmp_path):
     expect(page.locator(".network")).to_have_count(0)
     page.keyboard.press("Space")
     expect(page.locator("#scrub")).not_to_have_value("0")
+
+
+def test_the_acting_module_is_named_and_the_others_are_dimmed(page, tmp_path):
+    write_bot(tmp_path / "modular.toml", modular_bot())
+    team = f"{tmp_path / 'modular.toml'},native"
+    neuroevo("match", "--team", team, "--seconds", 40, "--record", tmp_path / "match.json")
+    neuroevo("replay", tmp_path / "match.json", "--out", tmp_path / "match.html")
+    network = read_recording(tmp_path / "match.json").agents[0].network
+    frames = dict(zip(network.acting, network.frames, strict=True))
+    assert len(frames) > 1
+    page.goto((tmp_path / "match.html").as_uri())
+    page.wait_for_selector(".pane")
+    for module, frame in frames.items():
+        page.locator("#scrub").fill(str(frame))
+        expect(page.locator("#inspector")).to_contain_text(f"module {module + 1} of 3")
+        ink = page.locator(".network canvas").evaluate(INK_OF_EACH_THIRD)
+        assert all(ink[module] > 1.5 * other for other in ink[:module] + ink[module + 1 :])
 
 
 def test_two_bots_stand_side_by_side_and_their_names_stay_text(page, tmp_path):

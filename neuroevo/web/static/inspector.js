@@ -1,7 +1,7 @@
 // The panel about the selected agent: how it is, which rule is acting, and its network.
 
 import { element, refill, setText } from "dom";
-import { drawNetwork } from "network";
+import { drawNetwork, listHeight } from "network";
 import { key, mark } from "shapes";
 
 const ROLE_WORDS = { companion: "companion", player: "player", opponent: "opponent" };
@@ -26,9 +26,17 @@ export class Inspector {
       doings.filter(Boolean).map((doing) => element("li", { ariaCurrent: doing === acting }, doing)),
     );
     if (!network) return;
-    const activity = tape.activity(index, moment);
-    setText(this.heading, activity ? "Network: blue +, orange −" : "Network: resting");
-    drawNetwork(this.canvas, network, activity);
+    const thought = tape.thought(index, moment);
+    const module = thought && network.modules.length ? `module ${thought.module + 1} of ${network.modules.length} · ` : "";
+    setText(this.heading, thought ? `Network: ${module}blue +, orange −` : "Network: resting");
+    drawNetwork(this.canvas, network, thought);
+  }
+
+  #frame(network) {
+    const height = listHeight(network);
+    const frame = element(height ? "div.network.listed" : "div.network", {}, this.canvas);
+    frame.style.setProperty("--list", `${height}px`);
+    return frame;
   }
 
   #parts(tape, index) {
@@ -39,7 +47,7 @@ export class Inspector {
       this.vitals,
       this.sight,
       ...(doings.some(Boolean) ? [element("h3", {}, "The rule that is acting"), this.doings] : []),
-      ...(network ? [this.heading, element("div.network", {}, this.canvas)] : []),
+      ...(network ? [this.heading, this.#frame(network)] : []),
       element("p.key", {}, "The light is its field of view. Lines are its wall rays, and wedges its pie slices."),
     ];
   }

@@ -59,11 +59,12 @@ export class Tape {
     };
   }
 
-  // Each neuron's activity at the decision that is in force, or null if the network did not make that one.
-  activity(index, moment) {
-    const { frames, activity } = this.agents[index].network;
+  // The decision that is in force, or null if the network did not make that one. `module` is null if it has only one.
+  thought(index, moment) {
+    const { frames, activity, acting } = this.agents[index].network;
     const last = countUpTo(frames, this.frameAt(moment), (frame) => frame) - 1;
-    return last >= 0 && this.frameAt(moment) - frames[last] < this.ticks_per_decision ? activity[last] : null;
+    const inForce = last >= 0 && this.frameAt(moment) - frames[last] < this.ticks_per_decision;
+    return inForce ? { activity: activity[last], module: acting[last] ?? null } : null;
   }
 
   feed(moment) {
