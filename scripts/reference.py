@@ -1,9 +1,10 @@
-"""Rewrite the tables of the docs that come from the code: facts, actions, sensors and metrics."""
+"""Rewrite the tables of the docs that come from the code: facts, actions, outputs, sensors and metrics."""
 
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from arena.brains.outputs import MEANINGS
 from arena.brains.reference import action_rows, fact_rows, sensor_rows
 from arena.metrics.table import METRICS
 
@@ -22,6 +23,7 @@ def tables() -> list[tuple[Path, str]]:
     return [
         (DOCS / "bots.md", table(["Fact", "Meaning"], fact_rows())),
         (DOCS / "bots.md", table(["Action", "Meaning"], action_rows())),
+        (DOCS / "bots.md", table(["Output", "Meaning"], MEANINGS.items())),
         (DOCS / "bots.md", table(["Group", "Inputs", "Names", "Meaning"], sensors)),
         (DOCS / "experiments.md", table(["Metric", "Better", "Meaning"], metrics)),
     ]
