@@ -49,6 +49,17 @@ def closest_mate(world: World, agent: Agent) -> tuple[int, float]:
 
 
 @compiled
+def whereabouts_of_mate(world: World, agent: Agent) -> tuple[float, float]:
+    """Where it lately perceived its teammate, or else guesses it to be, or else its own place."""
+    mate, guess = last_seen(world, agent, True), agent.mind.guess
+    if mate != NOBODY and world.time - agent.contacts[mate].sensed_at < LOST_SECONDS:
+        return agent.contacts[mate].x, agent.contacts[mate].y
+    if guess != NOTHING:
+        return rows(world.level.items)[guess].x, rows(world.level.items)[guess].y
+    return agent.x, agent.y
+
+
+@compiled
 def target_of(world: World, agent: Agent) -> int:
     """The enemy that it chose, until that one dies or has been lost for a while."""
     target = agent.mind.target

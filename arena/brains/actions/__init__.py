@@ -9,7 +9,15 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, get_args
 
-from arena.brains.actions.collecting import collect, fetch_armour, fetch_weapon, patrol, seek_health, tour
+from arena.brains.actions.collecting import (
+    collect,
+    fetch_armour,
+    fetch_weapon,
+    patrol,
+    restock,
+    seek_health,
+    tour,
+)
 from arena.brains.actions.company import follow, seek_mate, wait
 from arena.brains.actions.duelling import approach, melee, set_target, shoot
 from arena.brains.actions.evolved import network
@@ -42,6 +50,7 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     seek_health,
     fetch_weapon,
     fetch_armour,
+    restock,
     collect,
     tour,
     patrol,

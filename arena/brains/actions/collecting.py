@@ -1,7 +1,7 @@
 """Actions that fetch items."""
 
 from arena.brains.actions.ranges import Distance, Share
-from arena.brains.knowledge import closest_worthwhile, expects_item, look_at_item
+from arena.brains.knowledge import closest_worthwhile, expects_item, look_at_item, whereabouts_of_mate
 from arena.brains.travel import go_to
 from arena.compiled.chance import uniform
 from arena.compiled.jit import compiled, subroutine
@@ -9,12 +9,15 @@ from arena.compiled.maths import length
 from arena.compiled.records import rows
 from arena.engine.items import needs
 from arena.engine.mission import WAYPOINT_REACH, has_waypoint, next_waypoint
-from arena.rules import Gives
+from arena.rules import STARTING_WEAPON, Gives
 from arena.state.agent import NOTHING, Agent
 from arena.state.world import Pickup, World
 
 ANYWHERE = 100_000.0
 FRESH_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
+ANYTHING = sum(Gives)
+COMMITMENT = 300.0  # an errand under way counts as this much shorter, so that it is not dropped lightly
+FAR_IS_DOUBTFUL = 0.25  # of the way to an item counts as detour, since straight lines ignore the walls
 DAWDLING = 0.25  # a slower pace would be taken for being stuck
 TOUR_STRIDE = 1000.0  # sites much closer than this are all about equally convenient
 
@@ -35,6 +38,43 @@ def fetch_weapon(world: World, agent: Agent, within: Distance = ANYWHERE, seen: 
 def fetch_armour(world: World, agent: Agent, within: Distance = ANYWHERE) -> bool:
     """Fetch the closest armour that it expects to find."""
     return _run_errand(world, agent, Gives.ARMOUR.value, within, False)
+
+
+@subroutine
+def restock(world: World, agent: Agent, detour: Distance = 10) -> bool:
+    """Fetch what lies on the way to the teammate, going `detour` units aside for each point gained.
+
+    Points are health or armour. A first good weapon is 120, a further one 30, and ammunition 10.
+    """
+    mind, items = agent.mind, rows(world.level.items)
+    x, y = whereabouts_of_mate(world, agent)
+    direct, best, best_bargain = length(x - agent.x, y - agent.y), NOTHING, 0.0
+    for index in range(len(items)):
+        item = items[index]
+        if _is_worthwhile(world, agent, index):
+            away = length(item.x - agent.x, item.y - agent.y)
+            cost = away + length(item.x - x, item.y - y) - direct + FAR_IS_DOUBTFUL * away
+            bargain = detour * _points(agent, world.pickups[item.kind]) - cost
+            bargain += COMMITMENT if index == mind.errand and mind.errand_gives == ANYTHING else 0.0
+            if bargain > 0 and bargain / (away + COMMITMENT) > best_bargain:
+                best, best_bargain = index, bargain / (away + COMMITMENT)
+    mind.errand, mind.errand_gives, mind.errand_at = best, ANYTHING, world.tick
+    return best != NOTHING and _visit(world, agent, best)
+
+
+@compiled
+def _points(agent: Agent, pickup: Pickup) -> float:
+    if pickup.gives == Gives.WEAPON:
+        armed = False
+        for slot in range(len(agent.ammo)):
+            armed |= slot != STARTING_WEAPON and agent.ammo[slot] > 0
+        return 30.0 if armed else 120.0
+    if pickup.gives == Gives.AMMO:
+        return 10.0
+    return min(
+        pickup.supply.amount,
+        pickup.supply.limit - (agent.health if pickup.gives == Gives.HEALTH else agent.armour),
+    )
 
 
 @compiled

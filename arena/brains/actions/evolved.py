@@ -1,9 +1,9 @@
 """Turning a network's outputs into a command."""
 
 from arena.brains import outputs
-from arena.brains.actions.collecting import ANYWHERE, seek_health
+from arena.brains.actions.collecting import ANYWHERE, DAWDLING, seek_health
 from arena.brains.actions.company import follow as go_to_mate
-from arena.brains.actions.fighting import steer_at
+from arena.brains.actions.fighting import footwork, steer_at
 from arena.brains.actions.ranges import Share
 from arena.brains.knowledge import best_weapon, last_seen
 from arena.brains.neurons import activate
@@ -20,15 +20,19 @@ PATIENCE = 3.0
 
 
 @compiled
-def network(world: World, agent: Agent, follow: Share = 0) -> bool:
-    """Let the bot's evolved network fight. With `follow=1` it also follows, while no enemy is in sight."""
+def network(world: World, agent: Agent, follow: Share = 0, skirmish: Share = 0) -> bool:
+    """Let the bot's evolved network fight. With `follow=1` it also follows, while no enemy is in sight.
+
+    With `skirmish`, that share of `skirmish(still=0, jump_every=0)` is added to its `toward` and `strafe`,
+    and the share itself is added to `shoot` and taken from `jump`. It then starts from stock tactics.
+    """
     if agent.enemy == NOBODY and not (follow and go_to_mate(world, agent, 0.0, PATIENCE, 0.0, 0.0)):
         return False
     _think(world, agent)
     if agent.enemy == NOBODY:
         _escort(agent)
     else:
-        _fight(world, agent)
+        _fight(world, agent, skirmish)
     return True
 
 
@@ -55,10 +59,14 @@ def _read(agent: Agent, output: int) -> float:
 
 
 @subroutine
-def _fight(world: World, agent: Agent) -> None:
+def _fight(world: World, agent: Agent, skirmish: float) -> None:
     target, command = _choose_target(world, agent), agent.command
     toward, strafe = _read(agent, outputs.TOWARD), _read(agent, outputs.STRAFE)
-    steer_at(agent, target, toward, strafe, _read(agent, outputs.SHOOT), _read(agent, outputs.JUMP))
+    if skirmish:
+        stock_toward, stock_strafe = footwork(world, agent, target, 0.0, 0.0)
+        toward, strafe = toward + skirmish * stock_toward, strafe + skirmish * stock_strafe
+    shoot, jump = _read(agent, outputs.SHOOT) + skirmish, _read(agent, outputs.JUMP) - skirmish
+    steer_at(agent, target, toward, strafe, shoot, jump)
     if _read(agent, outputs.RANGE):
         command.weapon = best_weapon(
             world, agent, agent.contacts[target].distance * (1 + _read(agent, outputs.RANGE))
@@ -83,7 +91,7 @@ def _escort(agent: Agent) -> None:
         command.face_x, command.face_y, _read(agent, outputs.TO_MATE), _read(agent, outputs.AROUND_MATE)
     )
     command.move_x, command.move_y = at_most(x, y, 1.0)
-    agent.mind.on_route = False
+    agent.mind.on_route &= _read(agent, outputs.TO_MATE) >= DAWDLING
 
 
 @compiled

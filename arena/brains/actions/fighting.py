@@ -36,11 +36,13 @@ def steer_at(agent: Agent, target: int, toward: float, strafe: float, shoot: flo
 
 @compiled
 def spare(world: World, agent: Agent) -> bool:
-    """Leave the closest enemy to the teammate: fire at another in sight, or else hold fire."""
+    """Leave the closest enemy to the teammate: fire at the next in sight, or else hold fire."""
     command = agent.command
     command.target, command.fire = agent.enemy, False
     for other in agents(world):
-        if other.team != agent.team and other.index != agent.enemy and agent.contacts[other.index].seen:
+        contact = agent.contacts[other.index]
+        closer = not command.fire or contact.distance < agent.contacts[command.target].distance
+        if other.team != agent.team and other.index != agent.enemy and contact.seen and closer:
             command.target, command.fire = other.index, True
     return agent.enemy != NOBODY
 
@@ -67,17 +69,23 @@ def skirmish(
     if agent.enemy == NOBODY:
         return False
     mind, rules = agent.mind, world.rules
+    toward, strafe = footwork(world, agent, agent.enemy, still, closer)
+    if mind.standing:
+        return steer(world, agent, 0.0, 0.0, 1.0, 0.0)
+    jump = jump_every > 0 and happens(mind.chance, rules.ticks_per_decision / rules.tick_rate / jump_every)
+    return steer(world, agent, toward, strafe, 1.0, 1.0 if jump else 0.0)
+
+
+@compiled
+def footwork(world: World, agent: Agent, target: int, still: float, closer: float) -> tuple[float, float]:
+    """How a skirmisher would go toward its target, and strafe."""
+    mind = agent.mind
     if world.time >= mind.leg_until:
         mind.leg_until = world.time + uniform(mind.chance, SHORTEST_LEG, LONGEST_LEG)
         mind.strafe = -mind.strafe if mind.strafe else (1.0 if happens(mind.chance, 0.5) else -1.0)
         mind.standing = happens(mind.chance, still)
-    if mind.standing:
-        return steer(world, agent, 0.0, 0.0, 1.0, 0.0)
-    too_far = agent.contacts[agent.enemy].distance - world.weapons[agent.weapon].best_range * (1 - closer)
-    jump = jump_every > 0 and happens(mind.chance, rules.ticks_per_decision / rules.tick_rate / jump_every)
-    return steer(
-        world, agent, clamp(too_far / RANGE_TOLERANCE, -1.0, 1.0), mind.strafe, 1.0, 1.0 if jump else 0.0
-    )
+    too_far = agent.contacts[target].distance - world.weapons[agent.weapon].best_range * (1 - closer)
+    return clamp(too_far / RANGE_TOLERANCE, -1.0, 1.0), mind.strafe
 
 
 @compiled
