@@ -54,9 +54,10 @@ _FIGURES = ("radius", "run_speed", "acceleration", "jump_speed", "gravity", "air
 def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
     assert bot.root is not None
     rules, nodes = list(bot.root.walk()), network.nodes
-    follows = any(_follows(bot, rule) for rule in rules)
-    inputs, use = sensor_formulas(network.sensors), outputs.use(network, follows)
-    implied = {"follow": follows, "seek_health": "heal" in network.outputs}
+    calls = [parse_action(rule.do or "", bot.terms)[1] for rule in rules if rule.action == "network"]
+    follows, skirmishes = (any(arguments[place] for arguments in calls) for place in (0, 1))
+    inputs, use = sensor_formulas(network.sensors), outputs.use(network, follows, skirmishes)
+    implied = {"follow": follows, "skirmish": skirmishes, "seek_health": "heal" in network.outputs}
     return {
         "format": GUIDE_FORMAT,
         "name": bot.name,
@@ -85,10 +86,6 @@ def _facts(bot: Bot, rules: list[Rule]) -> dict[str, str]:
     steps = [step for text in texts for step in parse_facts(text, bot.terms)]
     used = {FACT_NAMES[int(value)] for op, value in steps if op == Op.NAME}
     return {name: meaning for name, meaning in fact_rows() if name in used}
-
-
-def _follows(bot: Bot, rule: Rule) -> bool:
-    return rule.action == "network" and any(parse_action(rule.do or "", bot.terms)[1])
 
 
 def _actions(used: Collection[str | None]) -> dict[str, str]:

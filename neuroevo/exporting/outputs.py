@@ -1,6 +1,7 @@
 """A network's outputs, and the exact way in which they become a command."""
 
 from arena.brains.actions.evolved import PATIENCE
+from arena.brains.actions.fighting import LONGEST_LEG, RANGE_TOLERANCE, SHORTEST_LEG
 from arena.brains.network import Network
 from arena.brains.outputs import MEANINGS
 
@@ -10,6 +11,12 @@ _FIGHTING = (
     "longer, and it wants the velocity run_speed * move. It can jump only from the ground. "
     "The game, not the network, turns to face the target, aims, chooses the weapon and brakes before a pit. "
     "The command stands until the next decision."
+)
+_SKIRMISHING = (
+    "Under `network(skirmish=s)`, after that clamping, add s to `shoot` and take it from `jump`. To `toward` "
+    "add s times the target's distance less the best range of the weapon in hand, over "
+    f"{RANGE_TOLERANCE:g} and clamped to -1..1. To `strafe` add s or -s: the sign is random at first, and "
+    f"flips after each leg, of {SHORTEST_LEG:g} to {LONGEST_LEG:g} seconds at random."
 )
 _CLOSEST = "The target is `enemy`."
 _TARGET = (
@@ -57,12 +64,13 @@ def choice_of_module(network: Network) -> str:
     return _MODULES.format(count=network.modules) if network.modules > 1 else _ONE_MODULE
 
 
-def use(network: Network, follows: bool) -> str:
-    """It `follows` if a rule lets it run with no enemy in sight."""
+def use(network: Network, follows: bool, skirmishes: bool) -> str:
+    """`follows` and `skirmishes` say which arguments its rules give to `network`."""
     has = set(network.outputs)
     parts = {
         _TARGET if "target" in has else _CLOSEST: True,
         _FIGHTING: True,
+        _SKIRMISHING: skirmishes,
         _WITH_MATE: bool(has & {"to_mate", "around_mate"}),
         _RANGE: "range" in has,
         _HEAL: "heal" in has,

@@ -133,6 +133,12 @@ def test_the_guide_tells_of_the_options_that_a_bot_has_and_of_no_others():
     assert set(re.findall(r"\.([a-z]\w*)", " ".join(guide["inputs"].values()))) <= defined
 
 
+def test_the_guide_tells_of_the_footwork_that_a_network_builds_on():
+    guide, plain = carried("companion", ".json")[0], carried("hybrid", ".json")[0]
+    assert ["skirmish=s" in each["using_outputs"] for each in (guide, plain)] == [True, False]
+    assert "`follow(" not in guide["using_outputs"]
+
+
 def test_a_tuned_bot_without_a_network_is_told_where_its_numbers_are():
     message = refusal("export", CONFIGS / "experiments/bots/tunable-jude.toml", "--out", "bot.json")
     assert "no network" in message

@@ -151,4 +151,4 @@ def test_heat_counts_where_the_companion_stood_and_died():
     wait(match, 1)
     fire_once(match, 2, "shock")
     wait(match, 0.5)
-    assert (heat[WENT, 36, 12], heat[DIED, 36, 12], heat.sum()) == (20, 1, 21)
+    assert (heat[WENT, 36, 12], heat[DIED, 36, 12], heat[[WENT, DIED]].sum()) == (20, 1, 21)

@@ -144,3 +144,24 @@ def test_a_following_network_takes_the_route_round_a_pit():
 def test_a_following_network_still_fights():
     match = decided(constant({"toward": 1, "shoot": 1}, do="network(follow=1)"), [MATE], facing=10)
     assert (move_of(match), match.agents[0].command.fire) == ((1, 0), True)
+
+
+@pytest.mark.parametrize(
+    ("share", "toward", "expected"), [(0.5, 0, 0.5), (0.5, -0.75, -0.25), (0.25, 0.5, 0.75)]
+)
+def test_a_network_adds_to_a_share_of_the_stock_footwork(share, toward, expected):
+    """The enemy is far beyond the weapon's range, so stock footwork closes at full speed."""
+    tested = constant({"toward": toward}, do=f"network(skirmish={share})")
+    x, y = move_of(decided(tested, enemies=[at(3500, 2000)]))
+    assert (x, abs(y)) == pytest.approx((expected, share))
+
+
+@pytest.mark.parametrize(
+    ("output", "fires", "jumps"), [(0, True, False), (-0.6, False, False), (0.6, True, True)]
+)
+def test_over_stock_footwork_it_takes_more_to_hold_fire_or_to_jump(output, fires, jumps):
+    match = stage(
+        [at(2000, 2000, bot=constant({"shoot": output, "jump": output}, do="network(skirmish=0.5)"))], [ENEMY]
+    )
+    match.step()
+    assert (match.agents[0].command.fire, match.world.tally.agents[0].jumps) == (fires, jumps)

@@ -104,3 +104,26 @@ def test_skirmish_keeps_closer_by_a_share_of_the_weapons_range(closer, distance)
     match = decided(f"skirmish(still=0, jump_every=0, closer={closer})", enemies=[at(2900, 2000, health=1e6)])
     wait(match, 6)
     assert match.agents[0].contacts[1].distance == pytest.approx(distance, abs=80)
+
+
+def test_spare_fires_at_the_closest_of_the_other_enemies():
+    match = decided("spare", enemies=[at(2400, 2000), at(3200, 2100), at(2700, 1900), at(3000, 2200)])
+    assert match.agents[0].command.target == 3
+
+
+@pytest.mark.parametrize(
+    ("item", "health", "detour", "fetched"),
+    [
+        (("pack", 2400, 2100), 50, 10, True),
+        (("pack", 2400, 2100), 100, 10, False),
+        (("pack", 1600, 2000), 50, 10, False),
+        (("pack", 1600, 2000), 50, 40, True),
+        (("flak", 1600, 2000), 100, 10, True),
+    ],
+)
+def test_restock_weighs_the_gain_against_the_detour_from_the_way_to_the_teammate(
+    item, health, detour, fetched
+):
+    """What lies 400 behind costs 900, and a pack gives 25 points."""
+    match = decided(f"restock(detour={detour})", [at(2800, 2000)], level=room(items=[item]), health=health)
+    assert acting_rule(match) == ("restock" if fetched else "wait")
