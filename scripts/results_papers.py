@@ -17,7 +17,7 @@ from neuroevo.workers.scheduler import Scheduler
 MATCHES = 1000
 FILES = (
     "jude ethan hybrid base cautious support aggressive adaptive dda adaptive-dda adaptive-hybrid "
-    "utility utility-channels stock"
+    "utility utility-channels stock companion sidekick"
 )
 
 

@@ -96,7 +96,9 @@ class Bot:
         """A name that several rules share comes after that of its outermost group."""
         own = [lineage[-1].label for lineage in self._lineages]
         return [
-            f"{lineage[1].label}: {label}" if own.count(label) > 1 and len(lineage) > 2 else label
+            f"{lineage[1].label}: {label}"
+            if own.count(label) > 1 and len(lineage) > 2 and lineage[1].label != label
+            else label
             for label, lineage in zip(own, self._lineages, strict=True)
         ]
 

@@ -61,7 +61,9 @@ def assert_same_outputs(network, reference, calls=6):
         activity[: len(inputs)] = inputs
         run_compiled(brain, activity, np.zeros(MAX_NEURONS))
         seen.append(reference.activate(inputs))
-        assert activity[network.tables()["outputs"]] == pytest.approx(seen[-1], rel=1e-9, abs=1e-9)
+        standard, optional = np.split(activity[network.tables()["outputs"]], [4])
+        assert standard == pytest.approx(seen[-1], rel=1e-9, abs=1e-9)
+        assert not optional.any()
     return seen
 
 
