@@ -18,6 +18,8 @@ CAUTION = 1.15  # times the braking distance
 @compiled
 def avoid_pits(world: World, agent: Agent) -> None:
     """Allow only commands after which the agent could still brake in time, so that braking is always safe."""
+    if not len(near(world.level.brinks, agent.x, agent.y)):
+        return
     command = agent.command
     gap = _skirt_ledges(world, agent)
     if gap > LEDGE_MARGIN:

@@ -39,32 +39,55 @@ def decide(world: World) -> None:
 @compiled
 def _run_rules(world: World, agent: Agent) -> None:
     """Walk the tree depth first, with the rules still to try on a stack, until both channels are given."""
-    rules, pending, scores = rows(agent.brain.rules), world.workspace.pending, world.workspace.scores
+    rules, pending = rows(agent.brain.rules), world.workspace.pending
     if agent.brain.firepower.end:
-        agent.firepower = clamp(_weigh(world, agent, agent.brain.firepower), 0.0, MOST_FIREPOWER)
+        agent.firepower = clamp(_evaluate(world, agent, agent.brain.firepower), 0.0, MOST_FIREPOWER)
     agent.mind.rule = agent.mind.attack_rule = NOTHING
-    pending[0], count, unfilled = 0, 1, MOVE | ATTACK
+    count, unfilled = _open_group(world, agent, rules[0], 0), MOVE | ATTACK
     while count and unfilled:
-        count -= 1
-        index = pending[count]
+        index = pending[count - 1]
         rule = rules[index]
+        pending[count - 1], count = rule.next, count - (rule.next == 0)
         channels = rule.channels & unfilled
-        if not (channels and _evaluate(world, agent, rule.condition)):
+        if not (channels and _holds(world, agent, rule)):
             continue
-        if rule.action != BY_ORDER and rule.action != BY_UTILITY:
-            if _act_on(world, agent, rule, channels):
-                agent.mind.rule = index if channels & MOVE else agent.mind.rule
-                agent.mind.attack_rule = index if channels & ATTACK else agent.mind.attack_rule
-                unfilled -= channels
-            continue
-        bottom = count
-        for child in range(rule.children.end - 1, rule.children.start - 1, -1):
-            score = _weigh(world, agent, rules[child].score) if rule.action == BY_UTILITY else 0.0
-            place, count = count, count + 1
-            while place > bottom and scores[place - 1] > score:  # the best ends up on top
-                pending[place], scores[place] = pending[place - 1], scores[place - 1]
-                place -= 1
-            pending[place], scores[place] = child, score
+        if rule.action == BY_ORDER or rule.action == BY_UTILITY:
+            count = _open_group(world, agent, rule, count)
+        elif _act_on(world, agent, rule, channels):
+            agent.mind.rule = index if channels & MOVE else agent.mind.rule
+            agent.mind.attack_rule = index if channels & ATTACK else agent.mind.attack_rule
+            unfilled -= channels
+
+
+@compiled
+def _open_group(world: World, agent: Agent, group: Rule, count: int) -> int:
+    """Put a group's first rule on the stack, or all of them by score. Returns the new height."""
+    if group.action == BY_UTILITY:
+        return _stack_by_score(world, agent, group, count)
+    world.workspace.pending[count] = group.children.start
+    return count + (group.children.start < group.children.end)
+
+
+@subroutine
+def _stack_by_score(world: World, agent: Agent, group: Rule, bottom: int) -> int:
+    pending, scores, count = world.workspace.pending, world.workspace.scores, bottom
+    for child in range(group.children.end - 1, group.children.start - 1, -1):
+        score = _evaluate(world, agent, rows(agent.brain.rules)[child].score)
+        place, count = count, count + 1
+        while place > bottom and scores[place - 1] > score:  # the best ends up on top
+            pending[place], scores[place] = pending[place - 1], scores[place - 1]
+            place -= 1
+        pending[place], scores[place] = child, score
+    return count
+
+
+@compiled
+def _holds(world: World, agent: Agent, rule: Rule) -> bool:
+    for gate in rows(agent.brain.gates)[rule.gates.start : rule.gates.end]:
+        value = read_fact(gate.fact, world, agent)
+        if ((value >= gate.low) & (value <= gate.high)) != gate.inside:
+            return False
+    return rule.condition.start == rule.condition.end or _evaluate(world, agent, rule.condition) != 0
 
 
 @compiled
@@ -85,12 +108,6 @@ def _act_on(world: World, agent: Agent, rule: Rule, channels: int) -> bool:
 
 
 @subroutine
-def _weigh(world: World, agent: Agent, span: Span) -> float:
-    """Few bots have scores, so this copy of `_evaluate` stays out of the way."""
-    return _evaluate(world, agent, span)
-
-
-@compiled
 def _evaluate(world: World, agent: Agent, span: Span) -> float:
     values, count = world.workspace.values, 0
     for step in rows(agent.brain.steps)[span.start : span.end]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from numpy.typing import NDArray
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from arena.brains.bundling import bundled
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS, IDENTITY, SUM
 from arena.brains.outputs import MAX_MODULES, NAMES, STANDARD, Outputs
 from arena.brains.sensor_choice import Sensors
@@ -82,9 +83,10 @@ class Network:
             for module in range(self.modules)
             for name in NAMES
         ]
-        return {
-            "neurons": array_of(Neuron, neurons),
-            "synapses": array_of(Synapse, synapses),
+        each, links = array_of(Neuron, neurons), array_of(Synapse, synapses)
+        return bundled(each[:-1], links, len(self.sensors.names), self.recurrent) | {
+            "neurons": each,
+            "synapses": links,
             "outputs": array_of(int, [silent if key is None else slots.get(key, silent) for key in keys]),
         }
 

@@ -2,6 +2,7 @@
 
 from arena.compiled import maths
 from arena.compiled.jit import compiled, subroutine
+from arena.compiled.lanes import load, spread, store
 from arena.compiled.maths import clamp, exp, log
 from arena.compiled.records import rows
 from arena.state.brain import Brain, Neuron, Synapse
@@ -16,6 +17,7 @@ ACTIVATIONS = (
 # fmt: on
 AGGREGATIONS = ("sum", "mean", "product", "max", "min", "maxabs", "median")
 SUM, MEAN, PRODUCT, MAX, MIN, MAXABS, MEDIAN = range(len(AGGREGATIONS))
+TANH_GAIN = 2.5
 
 
 @subroutine
@@ -24,15 +26,40 @@ def activate(brain: Brain, activity: list[float], scratch: list[float]) -> None:
 
     In a recurrent network all neurons update at once, so a signal moves one link each call.
     """
+    if brain.bundles.length:
+        _activate_bundles(brain, activity, scratch)
+    else:
+        _activate_each(brain, activity, scratch)
+
+
+@compiled
+def _activate_bundles(brain: Brain, activity: list[float], scratch: list[float]) -> None:
+    bundles, feeds = rows(brain.bundles), rows(brain.feeds)
+    results = scratch if brain.recurrent else activity
+    for bundle in bundles:
+        even, odd = spread(0.0), spread(0.0)  # two sums, so that neither waits long for its last addition
+        for index in range(bundle.feeds.start, bundle.feeds.end, 2):
+            even += activity[feeds[index].source] * load(feeds[index].weights, 0)
+            odd += activity[feeds[index + 1].source] * load(feeds[index + 1].weights, 0)
+        excitation = load(bundle.biases, 0) + load(bundle.responses, 0) * (even + odd)
+        store(results, bundle.first, maths.tanh(TANH_GAIN * excitation))
+    for bundle in bundles:
+        store(activity, bundle.first, load(results, bundle.first))
+
+
+@subroutine
+def _activate_each(brain: Brain, activity: list[float], scratch: list[float]) -> None:
     neurons, synapses, first = rows(brain.neurons), rows(brain.synapses), brain.input_count
     if not brain.recurrent:
         for index in range(len(neurons)):
-            activity[first + index] = _fire(neurons[index], _excitation(neurons[index], synapses, activity))
+            activity[first + index] = _fire(
+                neurons[index].activation, _excitation(neurons[index], synapses, activity)
+            )
         return
     for index in range(len(neurons)):
         scratch[index] = _excitation(neurons[index], synapses, activity)
     for index in range(len(neurons)):
-        activity[first + index] = _fire(neurons[index], scratch[index])
+        activity[first + index] = _fire(neurons[index].activation, scratch[index])
 
 
 @compiled
@@ -42,12 +69,6 @@ def _excitation(neuron: Neuron, synapses: list[Synapse], activity: list[float]) 
         _sum(own, activity) if neuron.aggregation == SUM else _aggregate(neuron.aggregation, own, activity)
     )
     return neuron.bias + neuron.response * total
-
-
-@compiled
-def _fire(neuron: Neuron, z: float) -> float:
-    """The usual kind is tried here, as the others are too many to inline."""
-    return maths.tanh(2.5 * z) if neuron.activation == TANH else _activation(neuron.activation, z)
 
 
 @compiled
@@ -93,7 +114,9 @@ def _ranked(synapses: list[Synapse], activity: list[float], rank: int) -> float:
 
 
 @subroutine
-def _activation(kind: int, z: float) -> float:
+def _fire(kind: int, z: float) -> float:
+    if kind == TANH:
+        return maths.tanh(TANH_GAIN * z)
     if kind == SIGMOID:
         return 1 / (1 + exp(-clamp(5 * z, -60.0, 60.0)))
     if kind == RELU:

@@ -1,6 +1,6 @@
 """Turning a bot's rules into the arrays that the interpreter runs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from arena.brains.actions import ACTIONS, parameters
 from arena.brains.facts import FACTS
+from arena.brains.gates import Gate, split_condition
 from arena.brains.rule import CHANNELS, SELECTORS, Rule
 from arena.compiled.records import array_of
 from arena.expressions import Step, parse_call, parse_expression
@@ -54,22 +55,30 @@ def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[flo
 @lru_cache(maxsize=64)  # the candidates of a run share their rules
 def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
     steps: list[Step] = []
+    gates: list[Gate] = []
 
-    def add(expression: str | None) -> tuple[int, int]:
-        start = len(steps)
-        steps.extend(parse_facts(expression, terms) if expression else ())
-        return start, len(steps)
+    def add(table: list[Any], more: Sequence[Any]) -> tuple[int, int]:
+        table.extend(more)
+        return len(table) - len(more), len(table)
 
-    rules, first_child = [], 1
-    for lineage in root.lineages():
+    def parsed(expression: str | None) -> tuple[Step, ...]:
+        return parse_facts(expression, terms) if expression else ()
+
+    rules: list[Any] = []
+    first_child, followed = 1, set[int]()
+    for place, lineage in enumerate(root.lineages()):
         rule = lineage[-1]
         action, arguments = parse_action(rule.do, terms) if rule.do else (SELECTORS[rule.choose], [])
         arguments += [0.0] * (records.MAX_ARGUMENTS - len(arguments))
         children = first_child, first_child + len(rule.rule)
+        followed.update(range(first_child, children[1] - 1) if action == records.BY_ORDER else ())
         channel = next((each.channel for each in reversed(lineage) if each.channel != "both"), "both")
-        rules.append((add(rule.when), add(rule.score), children, CHANNELS[channel], action, arguments))
+        simple, rest = split_condition(parsed(rule.when))
+        spans = add(gates, simple), add(steps, rest), add(steps, parsed(rule.score)), children
+        rules.append((*spans, place + 1 if place in followed else 0, CHANNELS[channel], action, arguments))
         first_child = children[1]
     if len(rules) > records.MAX_RULES + 1:
         raise ValueError(f"a bot can have at most {records.MAX_RULES} rules")
-    power = add(firepower)
-    return Program({"rules": array_of(records.Rule, rules), "steps": array_of(records.Step, steps)}, power)
+    power = add(steps, parsed(firepower))
+    tables = {"rules": (records.Rule, rules), "gates": (records.Gate, gates), "steps": (records.Step, steps)}
+    return Program({name: array_of(*table) for name, table in tables.items()}, power)

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from pydantic import Field, field_validator
 
 from arena.brains.sensors import GROUPS, STANDARD_GROUPS
+from arena.compiled.lanes import WIDTH
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
 from arena.compiled.records import array_of
 from arena.inputs import Settings, choice
-from arena.maps.level import Point
 from arena.state.brain import MAX_RAYS, SensorGroup
 
 GroupName = Annotated[str, choice("sensor group", GROUPS)]
@@ -78,11 +78,12 @@ class Sensors(Settings):
             end = start + len(self.names_in(group))
             groups.append((list(GROUPS).index(group), (start, end)))
             start = end
-        rays = [angle * RADIANS_PER_DEGREE for angle in self.ray_angles]
+        rays = [angle * RADIANS_PER_DEGREE for angle in self.ray_angles] + [0.0] * (-self.rays % WIDTH)
         # An edge at 180 degrees must take in what is straight behind, however its cosine rounds.
         edges = [cos(edge * RADIANS_PER_DEGREE) if edge < 180 else -2.0 for edge in self.slice_edges[1:]]
         return {
             "groups": array_of(SensorGroup, groups),
-            "rays": array_of(Point, [(cos(angle), sin(angle)) for angle in rays]),
+            "ray_cosines": array_of(float, map(cos, rays)),
+            "ray_sines": array_of(float, map(sin, rays)),
             "slice_edges": array_of(float, edges),
         }

@@ -7,12 +7,13 @@ from arena.brains.further_sensors import Readings, items, projectiles, teamwork,
 from arena.brains.knowledge import closest_mate, is_mate, nearness
 from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine, switch
+from arena.compiled.lanes import WIDTH, Lanes, load, store
 from arena.compiled.maths import cross, exp, length, rotate
 from arena.compiled.records import rows
 from arena.engine.aim import is_still
 from arena.engine.weapons import reach_to
 from arena.maps.segments import FAR, cast, near, offset_from
-from arena.maps.vistas import fan
+from arena.maps.vistas import cast_both_ways, look_from
 from arena.rules import WEAPON_NAMES
 from arena.state.agent import NOBODY, Agent
 from arena.state.brain import Senses
@@ -40,22 +41,45 @@ def crosshair(world: World, agent: Agent, senses: Senses, out: Readings) -> None
 @compiled
 def walls(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     """Nearness of the wall along each ray, turning right from straight ahead."""
-    rays, dxs, dys = rows(senses.rays), world.workspace.ray_x, world.workspace.ray_y
-    for index in range(len(rays)):
-        dxs[index], dys[index] = rotate(agent.face_x, agent.face_y, rays[index].x, rays[index].y)
-    vista = near(world.level.vistas, agent.x, agent.y)
-    if world.cast_rays.address:
-        world.workspace.ray_count = len(rays)
-        call(world.cast_rays, agent.index)
-        for index in range(len(rays)):
-            out[index] = world.workspace.ray_reach[index]
-    elif len(vista):
-        fan(vista, agent.x, agent.y, dxs, dys, out)
+    space, count = world.workspace, len(out)
+    lines = (
+        count if count & 1 else count // 2
+    )  # of an even number of rays, half are the opposites of the rest
+    walls = 0 if world.cast_rays.address else look_from(world.level.vistas, space.fan, agent.x, agent.y)
+    if walls:
+        for ray in range(0, lines, WIDTH):
+            dxs, dys = _ray_directions(agent, senses, ray)
+            forth, back = cast_both_ways(space.fan, walls, dxs, dys)
+            store(space.ray_reach, ray, exp(forth * (-1 / WALL_SCALE)))
+            store(space.ray_reach_back, ray, exp(back * (-1 / WALL_SCALE)))
+        for ray in range(count):
+            out[ray] = space.ray_reach[ray] if ray < lines else space.ray_reach_back[ray - lines]
     else:
-        for index in range(len(rays)):
-            out[index] = cast(world.level.walls, agent.x, agent.y, dxs[index], dys[index], FAR)
-    for index in range(len(rays)):
-        out[index] = exp(-out[index] / WALL_SCALE)
+        _cast_each_ray(world, agent, senses, out)
+
+
+@subroutine
+def _cast_each_ray(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    space = world.workspace
+    for ray in range(0, len(out), WIDTH):
+        dxs, dys = _ray_directions(agent, senses, ray)
+        store(space.ray_x, ray, dxs)
+        store(space.ray_y, ray, dys)
+    if world.cast_rays.address:
+        space.ray_count = len(out)
+        call(world.cast_rays, agent.index)
+    else:
+        for ray in range(len(out)):
+            dx, dy = space.ray_x[ray], space.ray_y[ray]
+            space.ray_reach[ray] = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR)
+    for ray in range(len(out)):
+        out[ray] = exp(space.ray_reach[ray] * (-1 / WALL_SCALE))
+
+
+@compiled
+def _ray_directions(agent: Agent, senses: Senses, start: int) -> tuple[Lanes, Lanes]:
+    cosines, sines = load(rows(senses.ray_cosines), start), load(rows(senses.ray_sines), start)
+    return rotate(agent.face_x, agent.face_y, cosines, sines)
 
 
 @compiled
@@ -205,7 +229,8 @@ _read_group = switch([group.read for group in _GROUPS], "world, agent, senses, o
 
 @subroutine
 def sense(world: World, agent: Agent, senses: Senses, inputs: Readings) -> None:
-    for group in rows(senses.groups):
-        for index in range(group.inputs.start, group.inputs.end):
-            inputs[index] = 0.0
+    groups = rows(senses.groups)
+    for index in range(groups[len(groups) - 1].inputs.end):
+        inputs[index] = 0.0
+    for group in groups:
         _read_group(group.kind, world, agent, senses, inputs[group.inputs.start : group.inputs.end])

@@ -15,8 +15,8 @@ import numba
 import platformdirs
 from filelock import FileLock
 from numba.core import event
-from numba.extending import register_jitable
 
+from arena.compiled.linking import Compiler, make_callable
 from arena.sources import hash_of_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,8 +24,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 log = logging.getLogger(__name__)
 
 # Without fastmath, LLVM neither reorders nor fuses arithmetic, so every processor gives the same bits.
-# Without the reference-counting runtime, a tick cannot allocate and calls cost nothing extra.
-OPTIONS = {"fastmath": False, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+OPTIONS = {
+    "fastmath": False,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": Compiler,
+}
 BUILDS_KEPT = 8
 NEVER_COMPILED = (
     "levels/",
@@ -40,27 +45,22 @@ NEVER_COMPILED = (
     "metrics/table.py",
     "brains/network.py",
     "brains/bot.py",
+    "brains/bundling.py",
+    "brains/program.py",
     "brains/bot_file.py",
 )
 
 
 def compiled(function: Function) -> Function:
     """Let compiled code call `function`, inline. Called from Python it stays Python, and can be debugged."""
-    register_jitable(forceinline=True, **OPTIONS)(function)
+    make_callable(function, inline=True)
     return function
 
 
 def subroutine(function: Function) -> Function:
     """Like `compiled`, but as a real call: copies of a large function would only slow the compiler down."""
-    register_jitable(forceinline=False, **OPTIONS)(function)
+    make_callable(function, inline=False)
     return function
-
-
-def slicer(function: Function) -> Function:
-    """Like `compiled`, for a function that returns part of an array, which needs Numba's own inliner."""
-    # These are what Numba's inliner looks for. Its own decorator would stop Python from calling the function.
-    vars(function).update(targetoptions={"inline": "always"}, py_func=function)
-    return compiled(function)
 
 
 class Entry:
@@ -145,7 +145,7 @@ def cache_folder() -> Path | None:
 
 @cache
 def _announce() -> None:
-    log.info("Compiling the arena for this machine. It takes about a minute, and only happens once.")
+    log.info("Compiling the arena for this machine. It takes about half a minute, and only happens once.")
 
 
 class _Announcer(event.Listener):

@@ -4,34 +4,28 @@ A platform's own sin and exp differ in the last bit, which is enough to change a
 """
 
 import math
-from decimal import Decimal
 
 import numpy as np
 
 from arena.compiled.jit import compiled, subroutine
+from arena.compiled.lanes import Number, power_of_two, where
 
 RADIANS_PER_DEGREE = math.pi / 180
 
 # Each constant is split so that its high part times a small integer is exact.
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _PI_HIGH, _PI_LOW = 3.1415926534682512, 1.2154201013012384e-10
-_LARGEST_POWER = 1000
-_POWERS_OF_TWO = np.ldexp(1.0, np.arange(-_LARGEST_POWER, _LARGEST_POWER + 1))
-_STEP_BITS = 6
-_STEPS = 1 << _STEP_BITS  # between powers of two; decimal arithmetic is the same everywhere
-_ROOTS_OF_TWO = np.array([float(2 ** (Decimal(step) / _STEPS)) for step in range(_STEPS)])
+_ROUNDER = 1.5 * 2.0**52  # adding it leaves no bits for a fraction
 
-# Taylor coefficients, highest power first.
-_SIN_SERIES = np.array([(-1) ** n / math.factorial(2 * n + 1) for n in range(10, -1, -1)])
-_ATANH_SERIES = np.array([1 / (2 * n + 1) for n in range(10, -1, -1)])
+_SIN_SERIES = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(11))
+_ATANH_SERIES = np.array([1 / (2 * n + 1) for n in range(10, -1, -1)])  # highest power first
 
 
 @compiled
 def clamp(value: float, low: float, high: float) -> float:
     """`value` kept within the bounds. NaN becomes `low`, so it can never reach an index."""
-    if value > high:
-        return high
-    return value if value >= low else low
+    value = value if value > low else low
+    return value if value < high else high
 
 
 @compiled
@@ -66,15 +60,18 @@ def rotate(x: float, y: float, cosine: float, sine: float) -> tuple[float, float
 
 
 @compiled
-def exp(x: float) -> float:
-    x = clamp(x, -690.0, 690.0)
-    # Counted from the least power, the steps are never negative, and truncating them is flooring.
-    count = int(x * (_STEPS / _LN2_HIGH) + (_LARGEST_POWER * _STEPS + 0.5))
-    steps = count - _LARGEST_POWER * _STEPS
-    rest = x - steps * (_LN2_HIGH / _STEPS) - steps * (_LN2_LOW / _STEPS)
-    square = rest * rest
-    series = 1 + (rest + square * ((1 / 2 + rest * (1 / 6)) + square * (1 / 24 + rest * (1 / 120))))
-    return float(series * (_ROOTS_OF_TWO[count & (_STEPS - 1)] * _POWERS_OF_TWO[count >> _STEP_BITS]))
+def exp(x: Number) -> Number:
+    """Its series is summed in pairs, so that few steps wait for another."""
+    x = where(x < 690.0, x, 690.0)
+    x = where(x > -690.0, x, -690.0)
+    power = (x * (1 / _LN2_HIGH) + _ROUNDER) - _ROUNDER
+    r = x - power * _LN2_HIGH - power * _LN2_LOW
+    r2 = r * r
+    r4 = r2 * r2
+    low = (1 / 2 + r * (1 / 6)) + r2 * (1 / 24 + r * (1 / 120))
+    middle = (1 / 720 + r * (1 / 5040)) + r2 * (1 / 40320 + r * (1 / 362880))
+    high = (1 / 3628800 + r * (1 / 39916800)) + r2 * (1 / 479001600)
+    return (1 + (r + r2 * (low + r4 * middle + (r4 * r4) * high))) * power_of_two(power)
 
 
 @subroutine
@@ -89,14 +86,17 @@ def log(x: float) -> float:
     return float(power * _LN2_HIGH + (2 * ratio * total + power * _LN2_LOW))
 
 
-@subroutine
+@compiled
 def sin(x: float) -> float:
     half_turns = math.floor(x * (1 / math.pi) + 0.5)
-    rest = x - half_turns * _PI_HIGH - half_turns * _PI_LOW
-    total = 0.0
-    for term in range(len(_SIN_SERIES)):
-        total = total * (rest * rest) + _SIN_SERIES[term]
-    return float(-rest * total if half_turns % 2 else rest * total)
+    r = x - half_turns * _PI_HIGH - half_turns * _PI_LOW
+    r2, c = r * r, _SIN_SERIES
+    r4 = r2 * r2
+    r8 = r4 * r4
+    low = (c[1] + r2 * c[2]) + r4 * (c[3] + r2 * c[4])
+    middle = (c[5] + r2 * c[6]) + r4 * (c[7] + r2 * c[8])
+    sine = r + r * r2 * (low + r8 * middle + (r8 * r8) * (c[9] + r2 * c[10]))
+    return -sine if half_turns & 1 else sine
 
 
 @compiled
@@ -105,6 +105,7 @@ def cos(x: float) -> float:
 
 
 @compiled
-def tanh(x: float) -> float:
+def tanh(x: Number) -> Number:
     decay = exp(-2 * abs(x))
-    return math.copysign((1 - decay) / (1 + decay), x)
+    size = (1 - decay) / (1 + decay)
+    return where(x < 0, -size, size)

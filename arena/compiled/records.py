@@ -11,8 +11,9 @@ import numba
 import numpy as np
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
-from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
+
+from arena.compiled.lowering import make_row, tagged
 
 Row = TypeVar("Row")
 
@@ -108,12 +109,11 @@ def _type_rows(_: Any) -> Any:
 
 def _compile_rows(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     words = builder.bitcast(arguments[0], context.get_value_type(types.int64).as_pointer())
-    address, length = (builder.load(cgutils.gep_inbounds(builder, words, place)) for place in (0, 1))
-    array = context.make_array(signature.return_type)(context, builder)
-    size = context.get_constant(types.intp, context.get_abi_sizeof(array.data.type.pointee))
-    data = builder.inttoptr(address, array.data.type)
-    populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
-    return array._getvalue()
+    address, length = (
+        tagged(builder.load(cgutils.gep_inbounds(builder, words, place)), "table") for place in (0, 1)
+    )
+    row = context.get_data_type(signature.return_type.dtype).as_pointer()
+    return make_row(context, builder, signature.return_type, builder.inttoptr(address, row), length)
 
 
 type_callable(rows)(_type_rows)

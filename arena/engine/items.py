@@ -3,6 +3,7 @@
 import math
 
 from arena.compiled.jit import compiled, subroutine
+from arena.compiled.lanes import WIDTH, first, least, load, spread, where
 from arena.compiled.records import rows
 from arena.maps.segments import FAR, is_clear
 from arena.rules import Gives
@@ -19,15 +20,25 @@ def pick_up(world: World) -> None:
             _search_floor(world, agent)
 
 
-@subroutine
+@compiled
 def _search_floor(world: World, agent: Agent) -> None:
-    items, reach = rows(world.level.items), world.rules.pickup_reach
-    closest = FAR
-    for index in range(len(items)):
+    level, reach, squares = world.level, world.rules.pickup_reach, spread(FAR**2)
+    for start in range(0, level.items.length, WIDTH):
+        dx, dy = load(rows(level.item_xs), start) - agent.x, load(rows(level.item_ys), start) - agent.y
+        square = dx * dx + dy * dy
+        squares = where(square < squares, square, squares)
+        if first(square <= reach**2) < WIDTH:
+            _take_what_is_in_reach(world, agent, start)
+    agent.searched_from.x, agent.searched_from.y = agent.x, agent.y
+    agent.nothing_within = max(math.sqrt(least(squares)) - reach, 0.0)
+
+
+@subroutine
+def _take_what_is_in_reach(world: World, agent: Agent, start: int) -> None:
+    items = rows(world.level.items)
+    for index in range(start, min(start + WIDTH, len(items))):
         item = items[index]
-        distance = (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2
-        closest = min(closest, distance)
-        if distance > reach * reach:
+        if (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2 > world.rules.pickup_reach**2:
             continue
         pickup = world.pickups[item.kind]
         wanted = is_present(world, index) and needs(world, agent, pickup)
@@ -35,8 +46,6 @@ def _search_floor(world: World, agent: Agent) -> None:
             _take(world, agent, pickup)
             back_at = world.time + pickup.supply.returns_after
             world.item_back_at[index] = agent.mind.empty_until[index] = back_at
-    agent.searched_from.x, agent.searched_from.y = agent.x, agent.y
-    agent.nothing_within = max(math.sqrt(closest) - reach, 0.0)
 
 
 @compiled

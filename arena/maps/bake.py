@@ -50,10 +50,10 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     large = len(walls) + len(ledges) > LARGE_FROM
     barriers = np.concatenate([_barriers(level_map.floor, radius, large), ledges])
     grids = {
-        "walls": _grid(walls, bounds, 0.8),
-        "barriers": _grid(barriers, bounds, 0.8),
-        "ledges": _grid(ledges, bounds, 1),
-        "pit_sides": _grid(pit_sides, bounds, 1),
+        "walls": _grid(walls, bounds, 0.3),
+        "barriers": _grid(barriers, bounds, 0.3),
+        "ledges": _grid(ledges, bounds, 0.1),
+        "pit_sides": _grid(pit_sides, bounds, 0.1),
         "bumpers": _grid(walls, bounds, 16, margin=radius + 1),
         "brinks": _grid(ledges, bounds, 100, margin=LEDGE_MARGIN),
     }

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.compiled.lanes import WIDTH
 from arena.compiled.records import blank, layout, point
 from arena.maps.level import Level
 from arena.maps.routes import Lead, Search, Visit
+from arena.maps.segments import FAR
 
 _GRID_ARRAYS = "starts", "segments"
 
@@ -76,10 +78,25 @@ class BakedMap:
             grid = getattr(level, name)
             grid.left, grid.top, grid.cell, grid.columns, grid.lines = baked[:5]
             grid.cells_per_unit = 1 / baked.cell
+            grid.last_column, grid.last_line = baked.columns - 1, baked.lines - 1
+            for field, column in self._columns(name, baked.segments).items():
+                point(getattr(grid, f"{field}s"), column)
             point(grid.starts, baked.starts)
             point(grid.segments, baked.segments)
         for name, array in self.tables.items():
             point(getattr(level, name), array)
+        items = self._columns("items", self.tables["items"][["x", "y"]], FAR)
+        point(level.item_xs, items["x"])
+        point(level.item_ys, items["y"])
+
+    def _columns(self, name: str, table: NDArray[Any], filler: float = 0) -> dict[str, NDArray[Any]]:
+        """Each field apart, with room for lanes to run past its end."""
+        made = vars(self).setdefault("_made_columns", {})
+        if name not in made:
+            made[name] = {
+                field: np.append(table[field], [filler] * WIDTH) for field in table.dtype.names or ()
+            }
+        return dict(made[name])
 
     def make_scratch(self, search: Search) -> object:
         """Point `search` at new arrays of the sizes that this map needs. The caller keeps them alive."""

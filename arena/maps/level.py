@@ -59,6 +59,8 @@ class Level:
     links: Table[Link]
     spawns: Table[Point]  # in order from one end of the map to the other
     items: Table[ItemSite]
+    item_xs: Table[float]  # their places again, to load as lanes
+    item_ys: Table[float]
     items_by_kind: Table[int]  # positions in `items`
     kind_starts: Table[int]  # kind k has items_by_kind[kind_starts[k]:kind_starts[k + 1]]
 

@@ -1,6 +1,6 @@
 """Which corners might be in sight of a point."""
 
-from arena.compiled.jit import compiled, slicer, subroutine
+from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import length, unit
 from arena.compiled.records import Table, rows
 from arena.maps.level import Level
@@ -17,7 +17,7 @@ class Sweep:
     count: int
 
 
-@slicer
+@compiled
 def corners_around(level: Level, sweep: Sweep, x: float, y: float) -> list[int]:
     """On a small map, all that can be seen, from a baked list. On a large one, those that rays come near."""
     if level.large:
@@ -30,7 +30,7 @@ def corners_around(level: Level, sweep: Sweep, x: float, y: float) -> list[int]:
 @subroutine
 def _sweep(level: Level, sweep: Sweep, x: float, y: float) -> None:
     """Rays all round, closer together the further they reach, so that they skip no cell."""
-    rows(sweep.marks)[-1] += 1
+    rows(sweep.marks)[sweep.marks.length - 1] += 1
     sweep.count, former = 0, NO_HIT
     for side in range(4):
         along = -1.0
@@ -66,8 +66,8 @@ def _follow(level: Level, sweep: Sweep, x: float, y: float, dx: float, dy: float
 @compiled
 def _take(level: Level, sweep: Sweep, cell: int) -> None:
     marks, starts = rows(sweep.marks), rows(level.corner_starts)
-    if marks[cell] != marks[-1]:
-        marks[cell] = marks[-1]
+    if marks[cell] != marks[len(marks) - 1]:
+        marks[cell] = marks[len(marks) - 1]
         for corner in rows(level.corners_by_cell)[starts[cell] : starts[cell + 1]]:
             rows(sweep.corners)[sweep.count] = corner
             sweep.count += 1

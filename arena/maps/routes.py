@@ -90,7 +90,7 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
     corners, leads = rows(level.corners), rows(search.leads)
     starts, links = rows(level.link_starts), rows(level.links)
     search.lead_count = 0
-    rows(search.visits)[-1].search += 1
+    rows(search.visits)[search.visits.length - 1].search += 1
     for index in corners_around(level, search.sweep, x, y):
         corner = corners[index]
         # The costly check that a corner is in sight waits until its lead is the best.
@@ -119,7 +119,7 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
 @compiled
 def _visit(search: Search, corner: int) -> Visit:
     """Notes are wiped as they are met, since a search meets few of a large map's corners."""
-    visit, current = rows(search.visits)[corner], rows(search.visits)[-1].search
+    visit, current = rows(search.visits)[corner], rows(search.visits)[search.visits.length - 1].search
     if visit.search != current:
         visit.search, visit.came_from, visit.distance = current, _UNREACHED, FAR
     return visit

@@ -1,6 +1,7 @@
 """Line segments sorted into a grid of cells, and the rays and distances that are measured against them."""
 
-from arena.compiled.jit import compiled, slicer, subroutine
+from arena.compiled.jit import compiled, subroutine
+from arena.compiled.lanes import WIDTH, Lanes, Mask, first, least, load, where
 from arena.compiled.maths import clamp, cross
 from arena.compiled.records import Table, rows
 
@@ -25,24 +26,33 @@ class SegmentGrid:
     cells_per_unit: float
     columns: int
     lines: int
+    last_column: float
+    last_line: float
     starts: Table[int]  # cell c holds segments[starts[c]:starts[c + 1]]
     segments: Table[Segment]
+    # The same by field, to load as lanes. Lanes run past the end of a cell, into segments that are as real.
+    xs: Table[float]
+    ys: Table[float]
+    dxs: Table[float]
+    dys: Table[float]
 
 
 @compiled
-def _cell_at(grid: SegmentGrid, x: float, y: float) -> tuple[int, int]:
-    column = clamp((x - grid.left) * grid.cells_per_unit, 0.0, grid.columns - 1.0)
-    line = clamp((y - grid.top) * grid.cells_per_unit, 0.0, grid.lines - 1.0)
-    return int(column), int(line)
+def _column_at(grid: SegmentGrid, x: float) -> int:
+    return int(clamp((x - grid.left) * grid.cells_per_unit, 0.0, grid.last_column))
+
+
+@compiled
+def _line_at(grid: SegmentGrid, y: float) -> int:
+    return int(clamp((y - grid.top) * grid.cells_per_unit, 0.0, grid.last_line))
 
 
 @compiled
 def cell_of(grid: SegmentGrid, x: float, y: float) -> int:
-    column, line = _cell_at(grid, x, y)
-    return line * grid.columns + column
+    return _line_at(grid, y) * grid.columns + _column_at(grid, x)
 
 
-@slicer
+@compiled
 def near(grid: SegmentGrid, x: float, y: float) -> list[Segment]:
     """The segments that are listed for a point's cell."""
     starts, cell = rows(grid.starts), cell_of(grid, x, y)
@@ -50,10 +60,16 @@ def near(grid: SegmentGrid, x: float, y: float) -> list[Segment]:
 
 
 @compiled
+def segments_from(grid: SegmentGrid, start: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    xs, ys, dxs, dys = rows(grid.xs), rows(grid.ys), rows(grid.dxs), rows(grid.dys)
+    return load(xs, start), load(ys, start), load(dxs, start), load(dys, start)
+
+
+@compiled
 def offset_from(segment: Segment, x: float, y: float) -> tuple[float, float]:
     """The vector to a point from the closest point of a segment."""
-    x, y = x - segment.x, y - segment.y
-    along = clamp((x * segment.dx + y * segment.dy) / (segment.dx**2 + segment.dy**2), 0.0, 1.0)
+    x, y, scale = x - segment.x, y - segment.y, 1 / (segment.dx**2 + segment.dy**2)
+    along = clamp((x * segment.dx + y * segment.dy) * scale, 0.0, 1.0)
     return x - along * segment.dx, y - along * segment.dy
 
 
@@ -65,7 +81,7 @@ def cast(grid: SegmentGrid, x: float, y: float, dx: float, dy: float, limit: flo
 
 @compiled
 def is_clear(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float) -> bool:
-    return trace(grid, x, y, to_x - x, to_y - y, 1.0)[1] == NO_HIT
+    return _find_blocker(grid, x, y, to_x, to_y) == NO_HIT
 
 
 @compiled
@@ -74,35 +90,73 @@ def is_clear_again(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: flo
 
     `blocker` is the caller's note of that, and must only ever be used with this grid.
     """
-    if hit(blocker, x, y, to_x - x, to_y - y) < 1:
-        return False
-    _, struck = trace(grid, x, y, to_x - x, to_y - y, 1.0)
+    return not blocks(blocker, x, y, to_x, to_y) and is_clear_noting(grid, x, y, to_x, to_y, blocker)
+
+
+@compiled
+def is_clear_noting(
+    grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float, blocker: Segment
+) -> bool:
+    struck = _find_blocker(grid, x, y, to_x, to_y)
     if struck != NO_HIT:
-        found = rows(grid.segments)[struck]
-        blocker.x, blocker.y, blocker.dx, blocker.dy = found.x, found.y, found.dx, found.dy
+        blocker.x, blocker.y = rows(grid.xs)[struck], rows(grid.ys)[struck]
+        blocker.dx, blocker.dy = rows(grid.dxs)[struck], rows(grid.dys)[struck]
     return struck == NO_HIT
+
+
+@compiled
+def blocks(segment: Segment, x: float, y: float, to_x: float, to_y: float) -> bool:
+    meets, ahead, facing = _meeting(segment.x - x, segment.y - y, segment.dx, segment.dy, to_x - x, to_y - y)
+    return bool(meets & (ahead < facing))
+
+
+@subroutine
+def _find_blocker(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float) -> int:
+    """Any segment that crosses a line. In each line of cells, those that it passes lie side by side."""
+    starts, dx, dy = rows(grid.starts), to_x - x, to_y - y
+    top, bottom = min(y, to_y), max(y, to_y)
+    line, last_line = _line_at(grid, top), _line_at(grid, bottom)
+    enters, ends = (x, to_x) if y < to_y else (to_x, x)
+    slope = dx / dy if dy else 0.0
+    while line <= last_line:
+        leaves = where(line < last_line, x + (grid.top + (line + 1) * grid.cell - y) * slope, ends)
+        start = starts[line * grid.columns + _column_at(grid, min(enters, leaves))]
+        end = starts[line * grid.columns + _column_at(grid, max(enters, leaves)) + 1]
+        while True:
+            xs, ys, dxs, dys = segments_from(grid, start)
+            meets, ahead, facing = _meeting(xs - x, ys - y, dxs, dys, dx, dy)
+            lane = first(meets & (ahead < facing))
+            if lane < WIDTH:
+                return start + lane
+            start += WIDTH
+            if start >= end:
+                break
+        line, enters = line + 1, leaves
+    return NO_HIT
 
 
 @subroutine
 def trace(grid: SegmentGrid, x: float, y: float, dx: float, dy: float, limit: float) -> tuple[float, int]:
     """The first hit and its segment. It visits the cells in the ray's order, after Amanatides and Woo."""
-    starts, segments = rows(grid.starts), rows(grid.segments)
-    column, line = _cell_at(grid, x, y)
+    starts, column, line = rows(grid.starts), _column_at(grid, x), _line_at(grid, y)
     column_step, to_column, per_column = _crossings(x - grid.left, dx, column, grid.cell)
     line_step, to_line, per_line = _crossings(y - grid.top, dy, line, grid.cell)
     struck = NO_HIT
     while (column >= 0) & (column < grid.columns) & (line >= 0) & (line < grid.lines):
         cell = line * grid.columns + column
-        for index in range(starts[cell], starts[cell + 1]):
-            reach = hit(segments[index], x, y, dx, dy)
-            struck = index if reach < limit else struck
-            limit = min(reach, limit)
+        start = starts[cell]
+        while start < starts[cell + 1]:
+            xs, ys, dxs, dys = segments_from(grid, start)
+            meets, ahead, facing = _meeting(xs - x, ys - y, dxs, dys, dx, dy)
+            if first(meets & (ahead < limit * facing)) < WIDTH:
+                reach = where(meets, abs(ahead / facing), FAR)
+                limit, struck = min(limit, least(reach)), start + first(reach == least(reach))
+            start += WIDTH
         if limit <= min(to_column, to_line):
             break
-        if to_column < to_line:
-            column, to_column = column + column_step, to_column + per_column
-        else:
-            line, to_line = line + line_step, to_line + per_line
+        sideways = to_column < to_line
+        column, line = column + column_step * sideways, line + line_step * (not sideways)
+        to_column, to_line = to_column + per_column * sideways, to_line + per_line * (not sideways)
     return limit, struck
 
 
@@ -110,15 +164,14 @@ def trace(grid: SegmentGrid, x: float, y: float, dx: float, dy: float, limit: fl
 def _crossings(start: float, speed: float, index: int, cell: float) -> tuple[int, float, float]:
     """Along one axis: the step, when the ray first leaves its cell, and how long each cell takes."""
     forward = speed >= 0
-    pace = 1 / max(abs(speed), 1 / FAR**2)
+    pace = 1 / max(abs(speed), 1e-18)
     return 2 * forward - 1, abs((index + forward) * cell - start) * pace, cell * pace
 
 
 @compiled
-def hit(segment: Segment, x: float, y: float, dx: float, dy: float) -> float:
-    """Where a ray meets a segment, or FAR. It has no branch, since the processor could not predict one."""
-    facing = cross(dx, dy, segment.dx, segment.dy)
-    ahead = cross(segment.x - x, segment.y - y, segment.dx, segment.dy)
-    along = cross(segment.x - x, segment.y - y, dx, dy)
-    meets = (facing > 0) & (ahead >= 0) & (abs(along - facing / 2) <= (0.5 + SEAM) * facing)
-    return ahead / facing if meets else FAR
+def _meeting(
+    x: Lanes, y: Lanes, along_x: Lanes, along_y: Lanes, dx: float, dy: float
+) -> tuple[Mask, Lanes, Lanes]:
+    """Whether a ray from the origin meets a segment, and where, as a numerator and a denominator."""
+    facing, ahead, along = cross(dx, dy, along_x, along_y), cross(x, y, along_x, along_y), cross(x, y, dx, dy)
+    return (ahead >= 0) & (abs(along - facing * 0.5) < (0.5 + SEAM) * facing), ahead, facing

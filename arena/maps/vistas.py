@@ -1,34 +1,54 @@
 """What can be seen from each cell of a map, so that rays and routes look at a short list."""
 
+from typing import Annotated
+
 from numba import types
 
 from arena.compiled.jit import compiled, entry
+from arena.compiled.lanes import WIDTH, Lanes, spread, store, where
 from arena.compiled.maths import cross
 from arena.compiled.records import numba_type, rows
-from arena.maps.segments import FAR, NO_HIT, SEAM, Segment, SegmentGrid, hit, trace
+from arena.maps.segments import FAR, NO_HIT, SEAM, Segment, SegmentGrid, blocks, cell_of, segments_from, trace
 
-LONGEST_VISTA = 90  # walls; past this, tracing each ray through the grid is faster
+LONGEST_VISTA = 128  # walls; past this, tracing each ray through the grid is faster
+
+
+class Fan:
+    """Scratch space: the two ends of each wall in view, scaled so that rays need no division."""
+
+    start_x: Annotated[list[float], LONGEST_VISTA]
+    start_y: Annotated[list[float], LONGEST_VISTA]
+    end_x: Annotated[list[float], LONGEST_VISTA]
+    end_y: Annotated[list[float], LONGEST_VISTA]
 
 
 @compiled
-def fan(
-    walls: list[Segment], x: float, y: float, dxs: list[float], dys: list[float], reach: list[float]
-) -> None:
-    """`cast` for many rays from one point, against a list of walls. The inner loop runs as vector code."""
-    for ray in range(len(reach)):
-        reach[ray] = 1 / FAR  # inverted until the end, which needs one division a wall and none a ray
-    for wall in walls:
-        to_x, to_y, dx, dy = wall.x - x, wall.y - y, wall.dx, wall.dy
-        ahead = cross(to_x, to_y, dx, dy)
-        if ahead > 0:
-            scale = 1 / ahead
-            for ray in range(len(reach)):
-                facing, along = cross(dxs[ray], dys[ray], dx, dy), cross(to_x, to_y, dxs[ray], dys[ray])
-                meets = (along >= -SEAM * facing) & (along <= (1 + SEAM) * facing)
-                # A plain maximum would compile to a masked store, which some processors do very slowly.
-                reach[ray] += max((facing * scale if meets else 0.0) - reach[ray], 0.0)
-    for ray in range(len(reach)):
-        reach[ray] = 1 / reach[ray]
+def look_from(vistas: SegmentGrid, fan: Fan, x: float, y: float) -> int:
+    """Prepare `fan` for rays from a point. Returns its number of walls, which is 0 if none are listed."""
+    starts, cell = rows(vistas.starts), cell_of(vistas, x, y)
+    count = starts[cell + 1] - starts[cell]
+    for place in range(0, count, WIDTH):
+        xs, ys, dxs, dys = segments_from(vistas, starts[cell] + place)
+        xs, ys = xs - x, ys - y
+        ahead = cross(xs, ys, dxs, dys)
+        scale = where(ahead > 0, 1 / ahead, 0.0)
+        store(fan.start_x, place, (xs - SEAM * dxs) * scale)
+        store(fan.start_y, place, (ys - SEAM * dys) * scale)
+        store(fan.end_x, place, (xs + (1 + SEAM) * dxs) * scale)
+        store(fan.end_y, place, (ys + (1 + SEAM) * dys) * scale)
+    return count
+
+
+@compiled
+def cast_both_ways(fan: Fan, walls: int, dxs: Lanes, dys: Lanes) -> tuple[Lanes, Lanes]:
+    """`cast` along each of these directions, and along its opposite."""
+    forth, back = spread(1 / FAR), spread(-1 / FAR)  # one over the distance
+    for wall in range(walls):
+        before = cross(fan.start_x[wall], fan.start_y[wall], dxs, dys)
+        after = cross(dxs, dys, fan.end_x[wall], fan.end_y[wall])
+        closeness = where(before * after >= 0, before + after, 0.0)
+        forth, back = where(closeness > forth, closeness, forth), where(closeness < back, closeness, back)
+    return (1 + 2 * SEAM) / forth, -(1 + 2 * SEAM) / back
 
 
 @entry(numba_type(SegmentGrid), numba_type(Segment)[::1], *[types.float64] * 3, types.int64[::1])
@@ -74,6 +94,7 @@ def _is_hidden(grid: SegmentGrid, target: Segment, left: float, top: float, side
 def _screens(screen: Segment, target: Segment, left: float, top: float, side: float) -> bool:
     for line in range(8):
         x, y, end = left + side * (line % 2), top + side * (line // 2 % 2), line // 4
-        if hit(screen, x, y, target.x + target.dx * end - x, target.y + target.dy * end - y) >= 1 - 1e-6:
+        dx, dy = target.x + target.dx * end - x, target.y + target.dy * end - y
+        if not blocks(screen, x, y, x + dx * (1 - 1e-6), y + dy * (1 - 1e-6)):
             return False
     return True

@@ -4,12 +4,14 @@ from typing import Annotated
 
 from arena.compiled.chance import Stream
 from arena.compiled.hooks import Hook
+from arena.compiled.lanes import WIDTH
 from arena.compiled.records import Table
 from arena.expressions import MAX_STEPS
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route
 from arena.maps.segments import Segment
+from arena.maps.vistas import Fan
 
 MAX_RULES = 128
 MAX_ARGUMENTS = 5
@@ -34,10 +36,21 @@ class Span:
     end: int
 
 
+class Gate:
+    """A part of a condition that compares one fact with numbers, which takes no interpreter."""
+
+    fact: int
+    low: float
+    high: float
+    inside: bool  # whether it is passed by a value from low to high, or by any other
+
+
 class Rule:
-    condition: Span  # of steps; empty always holds
+    gates: Span
+    condition: Span  # of steps: what the gates leave of it, if anything
     score: Span
     children: Span  # of rules
+    next: int  # the rule after it in a group that goes by order, or else 0
     channels: int
     action: int
     arguments: Annotated[list[float], MAX_ARGUMENTS]
@@ -56,6 +69,22 @@ class Neuron:
     synapses: Span
 
 
+class Bundle:
+    """Neighbouring neurons that are computed together, as lanes. All of them sum, and fire by tanh."""
+
+    biases: Annotated[list[float], WIDTH]
+    responses: Annotated[list[float], WIDTH]
+    first: int  # a neuron
+    feeds: Span  # an even number of them
+
+
+class Feed:
+    """The weights from one neuron to those of a bundle."""
+
+    weights: Annotated[list[float], WIDTH]
+    source: int
+
+
 class SensorGroup:
     kind: int
     inputs: Span
@@ -63,12 +92,14 @@ class SensorGroup:
 
 class Senses:
     groups: Table[SensorGroup]
-    rays: Table[Point]  # directions, for an agent that faces along x
+    ray_cosines: Table[float]  # of each ray's turn to the right, filled up to whole lanes
+    ray_sines: Table[float]
     slice_edges: Table[float]  # cosines, from straight ahead to straight behind
 
 
 class Brain:
     rules: Table[Rule]  # the first is the group of all; none if the agent is controlled from outside
+    gates: Table[Gate]
     steps: Table[Step]
     script: Hook  # a Python bot, in place of rules
     firepower: Span  # of steps
@@ -78,6 +109,8 @@ class Brain:
     input_count: int
     neurons: Table[Neuron]  # without the inputs
     synapses: Table[Synapse]
+    bundles: Table[Bundle]  # the same network again, if all of it fits them
+    feeds: Table[Feed]
     outputs: Table[int]  # for each module, the neuron of each output that there can be
     recurrent: bool
 
@@ -138,6 +171,8 @@ class Workspace:
     pending: Annotated[list[int], MAX_RULES + 1]
     ray_count: int
     ray_reach: Annotated[list[float], MAX_RAYS]
+    ray_reach_back: Annotated[list[float], MAX_RAYS]
+    fan: Fan
     ray_x: Annotated[list[float], MAX_RAYS]
     ray_y: Annotated[list[float], MAX_RAYS]
     scores: Annotated[list[float], MAX_RULES + 1]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from arena.compiled.chance import Stream
 from arena.compiled.hooks import Hook
-from arena.compiled.jit import compiled, slicer
+from arena.compiled.jit import compiled
 from arena.compiled.records import Table
 from arena.maps.level import Level, Point
 from arena.maps.map import MAX_ITEMS
@@ -112,7 +112,7 @@ class World:
     agents: Annotated[list[Agent], MAX_AGENTS]
 
 
-@slicer
+@compiled
 def agents(world: World) -> list[Agent]:
     return world.agents[: world.agent_count]
 
