@@ -24,12 +24,12 @@ from arena.rules import ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, Rules, Supply
 from arena.scripting.pilot import Pilot
 from arena.staging import Staging
 from arena.state.agent import Agent
-from arena.state.tally import Tally
+from arena.state.tally import MAX_AGENTS, Tally
 from arena.state.world import World
 from arena.tick import advance
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
-_BATCH = 4  # worlds in one call: enough to hide its cost, and few enough to stay in the cache
+_FIRST_AGENT = layout(World).itemsize - MAX_AGENTS * layout(Agent).itemsize  # agents come last
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,14 @@ def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> 
     """Play one whole match for each seed. Even and odd seeds start the team at opposite ends."""
     if setup.needs_python:  # its state is not all in the world, so the world cannot be copied
         return np.concatenate([_play_alone(setup, seed, heat) for seed in seeds])
-    start = _start(setup, 0, heat)
-    tallies = np.empty(len(seeds), layout(Tally))
-    memory = np.empty((min(len(seeds), _BATCH), layout(World).itemsize), np.uint8)
-    for first in range(0, len(seeds), _BATCH):
-        batch = seeds[first : first + _BATCH]
-        memory[: len(batch)] = start.memory
-        worlds = memory[: len(batch)].reshape(-1).view(layout(World))
-        worlds["tally"]["seed"] = batch
-        advance(worlds, start.world.last_tick, False)
-        tallies[first : first + _BATCH] = worlds["tally"]
+    match, tallies = _start(setup, 0, heat), np.empty(len(seeds), layout(Tally))
+    in_use = match.memory[: _FIRST_AGENT + len(setup.bots) * layout(Agent).itemsize]
+    start, tally = in_use.copy(), match.state["tally"]
+    for place, seed in enumerate(seeds):
+        in_use[:] = start
+        tally["seed"] = seed
+        match.step(match.world.last_tick)
+        tallies[place] = tally[0]
     return tallies
 
 

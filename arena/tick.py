@@ -62,13 +62,13 @@ def _start_streams(world: World) -> None:
 
 @entry(numba_type(World)[::1], types.int64, types.boolean)
 def advance(worlds: list[World], ticks: int, then_look: bool) -> None:
-    """Play each match for so many more ticks, or to its end."""
-    for world in worlds:
-        end = world.tick + ticks
-        while world.tick < min(end, world.last_tick) and not world.halted:
-            tick(world)
-            world.tick += 1
-            world.time = world.tick / world.rules.tick_rate
-        world.tally.ticks, world.tally.seconds = world.tick, world.time
-        if then_look and world.tick < world.last_tick:
-            look_around(world)
+    """Play so many more ticks, or to the end. The world is an array of one, which is quicker to pass."""
+    world = worlds[0]
+    end = world.tick + ticks
+    while world.tick < min(end, world.last_tick) and not world.halted:
+        tick(world)
+        world.tick += 1
+        world.time = world.tick / world.rules.tick_rate
+    world.tally.ticks, world.tally.seconds = world.tick, world.time
+    if then_look and world.tick < world.last_tick:
+        look_around(world)

@@ -114,13 +114,13 @@ def enemy_harm_by_me(world: World, agent: Agent) -> float:
 
 @compiled
 def enemy_harm_by_mates(world: World, agent: Agent) -> float:
-    """The same that it has seen its teammates do."""
+    """The same for its teammates, who call out their hits."""
     return 0.0 if agent.enemy == NOBODY else agent.contacts[agent.enemy].harm_by_mates
 
 
 @compiled
 def mate_hit_enemy_ago(world: World, agent: Agent) -> float:
-    """Seconds since it saw a teammate hit that enemy."""
+    """Seconds since a teammate hit that enemy."""
     return world.time - (NEVER if agent.enemy == NOBODY else agent.contacts[agent.enemy].mate_hit_at)
 
 
@@ -205,6 +205,12 @@ def mate_intensity(world: World, agent: Agent) -> float:
 
 
 @compiled
+def followed(world: World, agent: Agent) -> float:
+    """Whether a teammate has used `follow` on it in this match, as only another companion does."""
+    return agent.mind.followed
+
+
+@compiled
 def time(world: World, agent: Agent) -> float:
     """Seconds since the match began."""
     return world.time
@@ -239,6 +245,7 @@ FACTS = (
     mate_distance,
     mate_health,
     mate_intensity,
+    followed,
     time,
 )
 

@@ -54,7 +54,7 @@ def projectiles(world: World, agent: Agent, senses: Senses, out: Readings) -> No
 def teamwork(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     """The direction of a teammate that it sees or hears, and how squarely it is in that one's line of fire.
 
-    Then the harm that it has seen itself, and its teammates, do to the closest enemy in sight, over 100, and
+    Then the harm that it, and its teammates, have done to the closest enemy in sight, over 100, and
     whether a teammate hit that enemy in the last 2 s.
     """
     mate = last_seen(world, agent, True)

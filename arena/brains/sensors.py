@@ -42,9 +42,7 @@ def crosshair(world: World, agent: Agent, senses: Senses, out: Readings) -> None
 def walls(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     """Nearness of the wall along each ray, turning right from straight ahead."""
     space, count = world.workspace, len(out)
-    lines = (
-        count if count & 1 else count // 2
-    )  # of an even number of rays, half are the opposites of the rest
+    lines = count if count & 1 else count // 2  # of an even number, half are the opposites of the rest
     walls = 0 if world.cast_rays.address else look_from(world.level.vistas, space.fan, agent.x, agent.y)
     if walls:
         for ray in range(0, lines, WIDTH):

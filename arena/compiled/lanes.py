@@ -7,7 +7,7 @@ Python, lanes are a NumPy array.
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -24,7 +24,8 @@ WIDTH = 8
 Lanes = Any
 Mask = Any
 """A truth value for each lane."""
-Number = TypeVar("Number", float, Lanes)
+Number = TypeVar("Number")
+"""A float, or lanes."""
 
 
 def load(array: list[float], start: int) -> Lanes:
@@ -39,9 +40,11 @@ def spread(value: float) -> Lanes:
     return np.full(WIDTH, value)
 
 
-def where(holds: Mask, then: Lanes, otherwise: Lanes) -> Lanes:
+def where(holds: Mask, then: Number, otherwise: Number) -> Number:
     """It takes plain numbers too, and never branches."""
-    return np.where(holds, then, otherwise) if isinstance(holds, np.ndarray) else then if holds else otherwise
+    if isinstance(holds, np.ndarray):
+        return cast(Number, np.where(holds, np.asarray(then), np.asarray(otherwise)))
+    return then if holds else otherwise
 
 
 def least(values: Lanes) -> float:
@@ -54,9 +57,9 @@ def first(holds: Mask) -> int:
     return int(np.argmax([*holds, True]))
 
 
-def power_of_two(power: Lanes) -> Lanes:
+def power_of_two(power: Number) -> Number:
     """Of a whole number from -1022 to 1023, or of lanes of them."""
-    return np.ldexp(1.0, np.asarray(power, int))
+    return cast(Number, np.ldexp(1.0, np.asarray(power, int)))
 
 
 class _Vector(types.Type):

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from arena.compiled.jit import compiled, subroutine
-from arena.compiled.lanes import Number, power_of_two, where
+from arena.compiled.lanes import power_of_two, where
 
 RADIANS_PER_DEGREE = math.pi / 180
 
@@ -17,7 +17,7 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _PI_HIGH, _PI_LOW = 3.1415926534682512, 1.2154201013012384e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves no bits for a fraction
 
-_SIN_SERIES = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(11))
+_SIN_SERIES: tuple[float, ...] = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(11))
 _ATANH_SERIES = np.array([1 / (2 * n + 1) for n in range(10, -1, -1)])  # highest power first
 
 
@@ -60,8 +60,8 @@ def rotate(x: float, y: float, cosine: float, sine: float) -> tuple[float, float
 
 
 @compiled
-def exp(x: Number) -> Number:
-    """Its series is summed in pairs, so that few steps wait for another."""
+def exp(x: float) -> float:
+    """It takes lanes too. Its series is summed in pairs, so that few steps wait for another."""
     x = where(x < 690.0, x, 690.0)
     x = where(x > -690.0, x, -690.0)
     power = (x * (1 / _LN2_HIGH) + _ROUNDER) - _ROUNDER
@@ -105,7 +105,8 @@ def cos(x: float) -> float:
 
 
 @compiled
-def tanh(x: Number) -> Number:
+def tanh(x: float) -> float:
+    """It takes lanes too."""
     decay = exp(-2 * abs(x))
     size = (1 - decay) / (1 + decay)
     return where(x < 0, -size, size)

@@ -7,7 +7,7 @@ from arena.compiled.jit import compiled, subroutine
 from arena.compiled.maths import cos, length, sin
 from arena.compiled.records import rows
 from arena.engine.movement import LONGEST_STEP, nudge, remember_pose
-from arena.engine.sight import forget, witness_harm
+from arena.engine.sight import call_out_hit, forget
 from arena.maps.level import Point
 from arena.maps.segments import FAR, is_clear
 from arena.rules import STARTING_WEAPON
@@ -36,7 +36,7 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
         victim.attacker, victim.attacked_at = attacker.index, world.time
         victim.attacked_from.x, victim.attacked_from.y = from_x, from_y
         attacker.dealt_at = world.time
-        witness_harm(world, attacker, victim, wound + absorbed)
+        call_out_hit(world, attacker, victim, wound + absorbed)
         world.tally.agents[attacker.index].damage_dealt += wound + absorbed
         world.tally.agents[victim.index].damage_taken += wound + absorbed
     report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, wound + absorbed)

@@ -49,11 +49,12 @@ def forget(contact: Contact) -> None:
 
 
 @compiled
-def witness_harm(world: World, attacker: Agent, victim: Agent, damage: float) -> None:
+def call_out_hit(world: World, attacker: Agent, victim: Agent, damage: float) -> None:
+    """Teammates are told whom it hit and how hard, but not where."""
     attacker.contacts[victim.index].harm_by_me += damage
     for agent in agents(world):
         contact = agent.contacts[victim.index]
-        if contact.seen and agent.team == attacker.team and agent.index != attacker.index:
+        if agent.team == attacker.team and agent.index != attacker.index:
             contact.harm_by_mates, contact.mate_hit_at = contact.harm_by_mates + damage, world.time
 
 

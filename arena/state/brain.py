@@ -124,6 +124,7 @@ class Mind:
     target: int  # an enemy that it has chosen
     following: int  # an agent; its teammates are told
     followed_back_since: float
+    followed: bool  # ever, in this match
 
     route: Route
     on_route: bool

@@ -109,7 +109,7 @@ class World:
 
     search: Search
     workspace: Workspace
-    agents: Annotated[list[Agent], MAX_AGENTS]
+    agents: Annotated[list[Agent], MAX_AGENTS]  # last, so that a copy can leave out those not in use
 
 
 @compiled

@@ -62,7 +62,7 @@ _FURTHER_TERMS = {
     ".faces_me, .aim_miss": "Whether the bot is less than 90 degrees off that agent's facing, and how far "
     "its centre is from the line of that facing.",
     ".harm_by_me, .harm_by_mates": "The health and armour that the bot has taken from that enemy, and that "
-    "its teammates have while the enemy was seen. Both go back to 0 when the bot or the enemy dies.",
+    "its teammates have. Both go back to 0 when the bot or the enemy dies.",
     ".mate_hit_ago": "The time since harm_by_mates last grew, or infinity while it is 0.",
 }
 _PLAIN_WORDS = "weapon", "right"  # the instructions have them as English

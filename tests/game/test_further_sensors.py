@@ -111,10 +111,10 @@ def test_harm_adds_up_and_a_teammates_hit_counts_for_two_seconds():
     assert harm(match) == [0.14, 0.45, 0]
 
 
-def test_a_teammates_hit_out_of_sight_is_not_known():
+def test_a_teammates_hit_out_of_sight_is_called_out():
     match = after_both_hit(at(2000, 2000, 180))
     match.agents[0].face_x = 1
-    assert (match.agents[2].health, harm(match)) == (55, [0, 0, 0])
+    assert (match.agents[2].health, harm(match)) == (55, [0, 0.45, 1])
 
 
 @pytest.mark.parametrize("dying", [0, 2])

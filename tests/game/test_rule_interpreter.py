@@ -34,7 +34,7 @@ EXPECTED_FACTS = {
     "time": 0, "mate_speed": 5, "full_health": 100, "energy": 1, "speed": 13,
     "has_target": 0, "melee_reach": 110,
     "target_in_line": 0, "target_distance": 1e6, "mate_fought_ago": 4,
-    "enemy_harm_by_me": 0, "enemy_harm_by_mates": 0, "mate_hit_enemy_ago": 1e6,
+    "enemy_harm_by_me": 0, "enemy_harm_by_mates": 0, "mate_hit_enemy_ago": 1e6, "followed": 0,
 }  # fmt: skip
 
 

@@ -52,7 +52,7 @@ def follow(
             command.move_x, command.move_y = pace * command.face_x, pace * command.face_y
     if aside and contact.sensed:
         _clear_line_of_fire(agent, contact, aside)
-    agent.mind.following = mate
+    agent.mind.following, world.agents[mate].mind.followed = mate, True
     return True
 
 
