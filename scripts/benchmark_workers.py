@@ -1,7 +1,4 @@
-"""Measure how well work spreads over workers, and what the driver costs. Run nothing else meanwhile.
-
-python scripts/benchmark_workers.py [throughput] [serial] [memory]
-"""
+"""The sections of benchmark.py on how work spreads over workers, and on what the driver costs."""
 
 import multiprocessing
 import statistics
@@ -38,15 +35,17 @@ def ready_workers(count: int, ray: str | None = None) -> Iterator[Scheduler]:
         yield scheduler
 
 
-def evolve(scheduler: Scheduler, changes: list[str], observe: Callable[[RunFolder], Any]) -> list[Any]:
-    """Run `quick` with these changes, saving as usual, and list what `observe` saw of each generation."""
+def evolve(
+    scheduler: Scheduler, changes: list[str], observe: Callable[[RunFolder], Any], experiment: str = "quick"
+) -> list[Any]:
+    """Run it with these changes, saving as usual, and list what `observe` saw of each generation."""
     seen = []
 
     def report(run: RunFolder, _: Status) -> None:
         seen.append(observe(run))
 
     with tempfile.TemporaryDirectory() as folder:
-        found(Path(folder), read_plans("quick", [*changes, *BRIEF_FINALS]), repeats=None)
+        found(Path(folder), read_plans(experiment, [*changes, *BRIEF_FINALS]), repeats=None)
         with open_backlog(Path(folder)) as backlog:
             scheduler.drive(backlog.tasks(report))
     return seen
@@ -140,12 +139,3 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e6 / 1024
     )
-
-
-SECTIONS = {section.__name__: section for section in (throughput, serial, memory)}
-
-if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(SECTIONS):
-        sys.exit(__doc__)
-    for name in sys.argv[1:] or SECTIONS:
-        SECTIONS[name]()

@@ -13,10 +13,10 @@ _FIGHTING = (
     "The command stands until the next decision."
 )
 _SKIRMISHING = (
-    "Under `network(skirmish=s)`, after that clamping, add s to `shoot` and take it from `jump`. To `toward` "
-    "add s times the target's distance less the best range of the weapon in hand, over "
-    f"{RANGE_TOLERANCE:g} and clamped to -1..1. To `strafe` add s or -s: the sign is random at first, and "
-    f"flips after each leg, of {SHORTEST_LEG:g} to {LONGEST_LEG:g} seconds at random."
+    "Under `network(skirmish=s, closer=c)`, after that clamping, add s to `shoot` and take it from `jump`. "
+    "To `toward` add s times the target's distance less (1 - c) times the best range of the weapon in hand, "
+    f"over {RANGE_TOLERANCE:g} and clamped to -1..1. To `strafe` add s or -s: the sign is random at first, "
+    f"and flips after each leg, of {SHORTEST_LEG:g} to {LONGEST_LEG:g} seconds at random."
 )
 _CLOSEST = "The target is `enemy`."
 _TARGET = (

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import arena
 
 CALLEE = "from arena.compiled.jit import compiled\n\n@compiled\ndef answer():\n    return {}\n"
@@ -20,12 +22,27 @@ logging.basicConfig(level=logging.INFO)
 def ask():
     return answer()
 """
+STRAY = """
+import numba, numpy
+from arena.compiled.jit import compiled, entry
+from arena.compiled.lanes import least, load
+
+@compiled
+def inner(row):
+    return {}
+
+try:
+    entry(numba.float64[::1])(lambda row: inner(row))(numpy.zeros(8))
+except IndexError:
+    print("caught")
+"""
 EVERYTHING = """
 from arena.match import Setup, play
 from arena.metrics.heat import no_heat
 from arena.rules import Rules
 from neuroevo.bots import load_bot
 from neuroevo.catalog import shipped
+from neuroevo.setups import read_venue
 from staging import shipped_map
 
 bots = [load_bot(name) for name in shipped("bot")]
@@ -37,6 +54,9 @@ for level in map(shipped_map, shipped("map")):
         kills += play(Setup(level, (bot, bot), (bots[-1],), seconds=60), [0, 1])["agents"]["kills"].sum()
     for rules in Rules(), extreme:
         play(Setup(level, tuple(bots[:8]), tuple(bots[-8:]), rules, seconds=20), [2**53 - 1], no_heat())
+for name in shipped("scenario"):
+    venue = read_venue(name, None, [None], None, [])
+    play(venue.checked_setup((load_bot("base"), *venue.players[:1]), name), [0])
 print(kills)
 """
 
@@ -79,6 +99,12 @@ def test_without_a_writable_cache_it_compiles_every_time(tmp_path):
     assert [ask(tmp_path, tmp_path / "file/cache") for _ in range(2)] == [("1", True)] * 2
 
 
-def test_every_shipped_bot_and_map_stays_within_bounds():
+@pytest.mark.parametrize("stray", ["row[8]", "row[-1]", "len(row[2:9])", "least(load(row, 1))"])
+def test_bounds_checks_catch_a_stray_index(stray, tmp_path):
+    (tmp_path / "stray.py").write_text(STRAY.format(stray))
+    assert python("import stray", tmp_path, NUMBA_BOUNDSCHECK="1")[0] == "caught"
+
+
+def test_every_shipped_bot_map_and_scenario_stays_within_bounds():
     kills, _ = python(EVERYTHING, Path(__file__).parents[1], NUMBA_BOUNDSCHECK="1")
     assert int(kills) > 100

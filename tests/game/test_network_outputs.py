@@ -156,6 +156,12 @@ def test_a_network_adds_to_a_share_of_the_stock_footwork(share, toward, expected
     assert (x, abs(y)) == pytest.approx((expected, share))
 
 
+@pytest.mark.parametrize(("closer", "closes"), [(0, False), (0.9, True)])
+def test_the_stock_footwork_can_fight_closer(closer, closes):
+    tested = constant({}, do=f"network(skirmish=0.5, closer={closer})")
+    assert (move_of(decided(tested, enemies=[at(2300, 2000)]))[0] > 0) == closes
+
+
 @pytest.mark.parametrize(
     ("output", "fires", "jumps"), [(0, True, False), (-0.6, False, False), (0.6, True, True)]
 )

@@ -27,6 +27,15 @@ def holds(condition, **fields):
     return acts([{"name": "yes", "when": condition, "do": "wait"}], **fields) == "yes"
 
 
+@pytest.mark.parametrize(("mate", "expected"), [("wait", "no"), ("follow(distance=100)", "yes")])
+def test_a_bot_is_told_when_a_teammate_follows_it(mate, expected):
+    rules = [{"name": "yes", "when": "followed", "do": "wait"}, {"name": "no", "do": "wait"}]
+    tested, other = Bot("test", root=Rule(rule=rules)), Bot("mate", root=Rule(rule=[{"do": mate}]))
+    match = stage([at(2500, 2000, bot=tested), at(2000, 2000, bot=other)], [at(50, 50)])
+    match.step(4)
+    assert acting_rule(match) == expected
+
+
 EXPECTED_FACTS = {
     "health": 70, "armour": 5, "has_ammo": 1, "loaded_weapons": 2, "hurt_ago": 2, "hurt_by_unseen": 0,
     "enemy_visible": 1, "enemies_visible": 2, "enemy_distance": 400, "enemy_seen_ago": 0, "mate_visible": 1,

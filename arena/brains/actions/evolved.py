@@ -20,11 +20,11 @@ PATIENCE = 3.0
 
 
 @compiled
-def network(world: World, agent: Agent, follow: Share = 0, skirmish: Share = 0) -> bool:
+def network(world: World, agent: Agent, follow: Share = 0, skirmish: Share = 0, closer: Share = 0) -> bool:
     """Let the bot's evolved network fight. With `follow=1` it also follows, while no enemy is in sight.
 
-    With `skirmish`, that share of `skirmish(still=0, jump_every=0)` is added to its `toward` and `strafe`,
-    and the share itself is added to `shoot` and taken from `jump`. It then starts from stock tactics.
+    With `skirmish`, that share of `skirmish(still=0, jump_every=0, closer)` is added to its `toward` and
+    `strafe`, and the share itself is added to `shoot` and taken from `jump`. It starts from stock tactics.
     """
     if agent.enemy == NOBODY and not (follow and go_to_mate(world, agent, 0.0, PATIENCE, 0.0, 0.0)):
         return False
@@ -32,7 +32,7 @@ def network(world: World, agent: Agent, follow: Share = 0, skirmish: Share = 0) 
     if agent.enemy == NOBODY:
         _escort(agent)
     else:
-        _fight(world, agent, skirmish)
+        _fight(world, agent, skirmish, closer)
     return True
 
 
@@ -59,11 +59,11 @@ def _read(agent: Agent, output: int) -> float:
 
 
 @subroutine
-def _fight(world: World, agent: Agent, skirmish: float) -> None:
+def _fight(world: World, agent: Agent, skirmish: float, closer: float) -> None:
     target, command = _choose_target(world, agent), agent.command
     toward, strafe = _read(agent, outputs.TOWARD), _read(agent, outputs.STRAFE)
     if skirmish:
-        stock_toward, stock_strafe = footwork(world, agent, target, 0.0, 0.0)
+        stock_toward, stock_strafe = footwork(world, agent, target, 0.0, closer)
         toward, strafe = toward + skirmish * stock_toward, strafe + skirmish * stock_strafe
     shoot, jump = _read(agent, outputs.SHOOT) + skirmish, _read(agent, outputs.JUMP) - skirmish
     steer_at(agent, target, toward, strafe, shoot, jump)
@@ -73,11 +73,11 @@ def _fight(world: World, agent: Agent, skirmish: float) -> None:
         )
     if _read(agent, outputs.HEAL) > 0 and seek_health(world, agent, ANYWHERE):
         return
-    closer, around = _read(agent, outputs.TO_MATE), _read(agent, outputs.AROUND_MATE)
-    mate = last_seen(world, agent, True) if closer or around else NOBODY
+    nearer, around = _read(agent, outputs.TO_MATE), _read(agent, outputs.AROUND_MATE)
+    mate = last_seen(world, agent, True) if nearer or around else NOBODY
     if mate != NOBODY and agent.contacts[mate].sensed:
         x, y = unit(agent.contacts[mate].x - agent.x, agent.contacts[mate].y - agent.y)
-        x, y = rotate(x, y, closer, around)
+        x, y = rotate(x, y, nearer, around)
         command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
 
 
