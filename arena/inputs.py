@@ -160,8 +160,7 @@ class Document:
         try:
             return model.model_validate(self.data)
         except ValidationError as failure:
-            # A misspelt key also leaves the right one missing, and the spelling is the cause.
-            first = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+            first = min(failure.errors(), key=_causes_first)
             raise self.error(first["loc"], _explain(first, model)) from None
 
     def error(self, place: Place, problem: str) -> InputError:
@@ -243,6 +242,11 @@ def _tidy(value: Any, source: str, depth: int = 0) -> Any:
             raise InputError(f"{source}: the key {key!r} is given twice, in different letter case. Keep one.")
         table[key.strip().lower()] = _tidy(item, source, depth + 1)
     return table
+
+
+def _causes_first(error: Any) -> tuple[bool, bool]:
+    """A newer format brings unknown keys, and a misspelt key leaves the right one missing."""
+    return error["loc"][-1:] != ("format",) or error["type"] != "value_error", error["type"] != "extra_forbidden"
 
 
 def _explain(error: Any, model: type[BaseModel]) -> str:

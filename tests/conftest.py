@@ -11,6 +11,10 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--spoilings", type=int, default=10, help="How often to fuzz each kind of file.")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _engine():
     load_engine()

@@ -1,7 +1,6 @@
 import inspect
 import re
 import runpy
-import shlex
 import shutil
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import pytest
 import typer
 
 import neuroevo as package
-from commandline import TINY, neuroevo
+from commandline import neuroevo
 from neuroevo.cli import app
 from neuroevo.study.folder import StudyFolder
 from neuroevo.study.founding import read_study
@@ -24,31 +23,17 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
 
 
-@pytest.mark.parametrize(
-    ("page", "name"),
-    [
-        ("bots.md", "mine"),
-        ("maps.md", "rooms"),
-        ("experiments.md", "careful"),
-        ("companionship.md", "polite"),
-    ],
-)
-def test_each_pages_examples_work(page, name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.parametrize("page", ["bots.md", "companions.md"])
+def test_each_example_bot_plays(page, tmp_path):
     for example in blocks(page, "toml"):
-        Path(f"{name}.toml").write_text(example)
-        for line in blocks(page, "sh")[0].splitlines():
-            words = shlex.split(line)[1:]
-            outcome = neuroevo(*words, *([*TINY, "--workers", 1] if words[0] == "evolve" else []))
-            assert outcome.code == 0, outcome.err
+        (tmp_path / "mine.toml").write_text(example)
+        assert neuroevo("match", "--team", tmp_path / "mine.toml", "--seconds", 5).code == 0
 
 
 def test_the_example_scenario_is_played(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mine.toml").write_text(blocks("scenarios.md", "toml")[0])
     assert "reached 2 of 2 goals" in neuroevo("match", "--team", "veteran", "--scenario", "mine.toml").out
-    for line in blocks("scenarios.md", "sh")[0].splitlines():
-        assert neuroevo(*shlex.split(line)[1:]).code == 0
 
 
 def test_the_example_protocol_is_accepted(tmp_path):

@@ -1,0 +1,60 @@
+"""Install the project into an empty environment outside the checkout, make that read-only, and use it.
+
+    python scripts/check_install.py [wheel|git]
+
+`git` installs the last commit, from this checkout's URL.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+SMALL = ["population=4", "generations=2", "trials=2", "finals.matches=4", "finals.report_matches=4"]
+COMMANDS = [
+    ["init", "mine"],
+    ["evolve", "companion", *(f"--set={setting}" for setting in SMALL), "--out", "my run é"],
+    ["compare", "jude", "my run é", "--matches", "8", "--workers", "1", "--out", "comparison"],
+    ["replay", "my run é", "--seconds", "5", "--out", "replay.html"],
+]
+PRODUCTS = ["mine/level.toml", "my run é/champion.json", "comparison/report.html", "replay.html"]
+
+
+def check(source: str, folder: Path) -> None:
+    environment, desk = folder / "environment", folder / "desk"
+    programs = environment / ("Scripts" if os.name == "nt" else "bin")
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+
+    def pip(*words: str | Path) -> None:
+        subprocess.run([programs / "python", "-m", "pip", "--quiet", *words], check=True)
+
+    project: str | Path = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+        project = next(folder.glob("*.whl"))
+    pip("install", "--constraint", ROOT / "requirements.txt", project)
+
+    installed = _files_in(environment)
+    for path in installed:
+        path.chmod(path.stat().st_mode & ~0o222)
+    desk.mkdir()
+    for words in COMMANDS:
+        subprocess.run([programs / "neuroevo", *words], check=True, cwd=desk, stdout=subprocess.DEVNULL)
+    if missing := [name for name in PRODUCTS if not (desk / name).is_file()]:
+        sys.exit(f"The commands did not write {missing}.")
+    if written := _files_in(environment).items() - installed.items():  # root can write to anything
+        sys.exit(f"The commands wrote into the environment: {sorted(written)[:5]}")
+    print(f"The {source} install works.")
+
+
+def _files_in(folder: Path) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if not path.is_symlink()}
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] not in ([], ["wheel"], ["git"]):
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        check(sys.argv[1] if sys.argv[1:] else "wheel", Path(scratch))
