@@ -26,7 +26,7 @@ class InputError(Exception):
     """Bad input. Its text is the whole message for the user: the file, the place and the fix."""
 
 
-class BotError(Exception):
+class BotError(RuntimeError):
     """A user's Python bot failed in a match. Its text is the whole message."""
 
 
@@ -210,6 +210,10 @@ def split_values(text: str) -> list[str]:
     return [value.strip() for value in values if value.strip()]
 
 
+ONE_OR_MANY = BeforeValidator(lambda given: split_values(given) if isinstance(given, str) else given)
+"""For `Annotated[tuple[str, ...], ...]`: a text with commas counts as a list."""
+
+
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """`base` with `changes` laid over it, table by table."""
     result = dict(base)
@@ -246,7 +250,9 @@ def _tidy(value: Any, source: str, depth: int = 0) -> Any:
 
 def _causes_first(error: Any) -> tuple[bool, bool]:
     """A newer format brings unknown keys, and a misspelt key leaves the right one missing."""
-    return error["loc"][-1:] != ("format",) or error["type"] != "value_error", error["type"] != "extra_forbidden"
+    return error["loc"][-1:] != ("format",) or error["type"] != "value_error", error[
+        "type"
+    ] != "extra_forbidden"
 
 
 def _explain(error: Any, model: type[BaseModel]) -> str:

@@ -20,7 +20,7 @@ from arena.maps.routes import find_links
 from arena.maps.vistas import find_in_view
 from arena.metrics.heat import HeatCounts, attach_heat
 from arena.metrics.table import Tallies
-from arena.rules import ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, Rules, Supply
+from arena.rules import DEFAULT_SECONDS, ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, Rules, Supply
 from arena.scripting.pilot import Pilot
 from arena.staging import Staging
 from arena.state.agent import Agent
@@ -40,7 +40,7 @@ class Setup:
     team: tuple[Bot, ...]
     against: tuple[Bot, ...]
     rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
-    seconds: float = 120  # at most, in a scenario
+    seconds: float = DEFAULT_SECONDS  # at most, in a scenario
     staging: Staging | None = None
 
     def __post_init__(self) -> None:

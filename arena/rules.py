@@ -1,5 +1,6 @@
 """Every number of the game, as a setting. Distances are Unreal units, and times are seconds."""
 
+import re
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple
@@ -9,7 +10,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from arena.inputs import Document, Settings, choice, flattened, merged, unknown
 
 MAX_TEAM = 8
-MAX_SECONDS = 3600
+DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
 SKILLS = 8
 
 Distance = Annotated[float, Field(ge=0, le=100_000)]
@@ -41,6 +42,7 @@ class Weapon(Settings):
     splash: Distance = 0
 
 
+# A new one goes last, since stored maps and recordings know each by its place.
 # fmt: off
 WEAPONS = {
     "rifle": Weapon(damage=7, interval=0.16, aim_error=4.4, spread=0.02, burst_spread=0.1,
@@ -195,6 +197,10 @@ class Rules(Settings):
 
 
 def read_rules(changes: Iterable[str]) -> Rules:
-    """From `KEY=VALUE` texts. An experiment calls the same settings `rules.KEY`, so that works too."""
-    assignments = [change.removeprefix("rules.") for change in changes]
-    return Document("--set", {}).with_settings(assignments).validate(Rules)
+    """From `KEY=VALUE` texts."""
+    return Document("--set", {}).with_settings(map(without_prefix, changes)).validate(Rules)
+
+
+def without_prefix(change: str) -> str:
+    """An experiment calls the same settings `rules.KEY`, so that works too."""
+    return re.sub(r"(?i)^\s*(rules\.)?", "", change)

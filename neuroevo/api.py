@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from arena.brains.bot import Bot
 from arena.inputs import InputError, flattened
+from arena.rules import DEFAULT_SECONDS
 from neuroevo.bots import load_team
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_MATCHES, DEFAULT_OPPONENT
 from neuroevo.comparing.comparison import Comparison
@@ -18,7 +19,7 @@ from neuroevo.progress import progress
 from neuroevo.reporting.run_report import RunReport
 from neuroevo.setups import read_venue
 from neuroevo.workers.crews import hire
-from neuroevo.workers.jobs import MOST_WORKERS
+from neuroevo.workers.jobs import MAX_WORKERS
 
 if TYPE_CHECKING:
     from neuroevo.zoo import ArenaEnv
@@ -47,8 +48,8 @@ def compare(
 
     With no partners, maps or metrics named, all are used. Raises `InputError` for bad input.
     """
-    if workers is not None and not 1 <= workers <= MOST_WORKERS:
-        raise InputError(f"workers: should be from 1 to {MOST_WORKERS}, not {workers}.")
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"workers: should be from 1 to {MAX_WORKERS}, not {workers}.")
     design = read_design(
         _texts(bots),
         load_team("--against", _texts(against)) if against else None,
@@ -77,7 +78,7 @@ def parallel_env(
     against: Sequence[Name | None] = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
     *,
     map: Name = DEFAULT_MAP,
-    seconds: float = 120,
+    seconds: float = DEFAULT_SECONDS,
     rules: Mapping[str, Any] | None = None,
 ) -> "ArenaEnv":
     """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots."""
@@ -86,6 +87,7 @@ def parallel_env(
     from neuroevo.zoo import LEARNER, ArenaEnv
 
     def side(option: str, names: Sequence[Name | None]) -> tuple[Bot, ...]:
+        names = [names] if isinstance(names, str | os.PathLike) else names
         named = load_team(option, [os.fspath(name or "idle") for name in names])
         return tuple(bot if name else LEARNER for name, bot in zip(names, named, strict=True))
 

@@ -103,7 +103,7 @@ def member_of(run: RunFolder, bot: Bot, genome: "Genome", rules: Rules) -> Bot:
 
 def _leader(run: RunFolder, generation: str) -> Bot:
     """The best of a generation on the first objective."""
-    rows = run.generations.read(run.status().generations_done)
+    rows = run.generations.read(run.status().generations_done, ["leader"])
     leaders = {str(int(row["generation"])): int(row["leader"]) for row in rows}
     saved = [number for number, leader in leaders.items() if run.leader_file(leader).is_file()]
     saved += [number for number in list(leaders)[-1:] if number not in saved]  # it is in the checkpoint

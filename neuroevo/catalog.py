@@ -1,8 +1,10 @@
 """Finding experiments, bots, maps and the like by a shipped name or by a path."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -12,9 +14,11 @@ Kind = Literal["experiment", "bot", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
-DEFAULT_SECONDS = 120
 DEFAULT_MATCHES = 600  # for each bot of a comparison
+MAX_MATCHES = 1_000_000  # of one command
 PYTHON_BOTS = "complementary", "mimic"  # shipped, but not as files
+
+log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the configs inside the package, and a checkout beside it.
@@ -59,15 +63,22 @@ def shipped(kind: Kind) -> dict[str, Path]:
 def find(kind: Kind, name: str, folder: Path = Path()) -> Path:
     """A shipped name always means the shipped file. Anything else is a path, which may omit `.toml`."""
     name = name.strip()
-    if path := shipped(kind).get(name.lower()):
-        return path
     typed = typed_path(name, folder)
+    if path := shipped(kind).get(name.lower()):
+        _warn_of_namesake(kind, path, Path(f"{typed}.toml").absolute())
+        return path
     for path in typed, Path(f"{typed}.toml"):
         if os.path.isfile(path):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
             return path
     if typed.suffix or len(Path(name).parts) > 1:
         raise NotFoundError(f"there is no {kind} file {shorten(str(typed))!r}. Check the path.")
     raise NotFoundError(unknown(kind, name, shipped_names(kind)))
+
+
+@cache
+def _warn_of_namesake(kind: Kind, shipped_file: Path, own_file: Path) -> None:
+    if own_file.is_file() and not own_file.samefile(shipped_file):
+        log.warning("%s means the shipped %s. For your file, write %s.", own_file.stem, kind, own_file.name)
 
 
 def typed_path(name: str, folder: Path = Path()) -> Path:

@@ -11,7 +11,7 @@ from arena.brains.bot import Bot
 from arena.inputs import Description, Document, Place, format_up_to
 from arena.maps.bake import reachable_area
 from arena.maps.map import Map, Site
-from arena.rules import Rules, Seconds
+from arena.rules import DEFAULT_SECONDS, Rules, Seconds, without_prefix
 from arena.staging import MAX_ENEMIES, Post, Spot, Staging
 from neuroevo.bots import load_bot
 from neuroevo.catalog import find, load_named
@@ -28,7 +28,7 @@ class ScenarioFile(Staging):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
     map: str
-    seconds: Seconds = 120  # at most
+    seconds: Seconds = DEFAULT_SECONDS  # at most
     players: Annotated[tuple[str, ...], Field(max_length=64)] = ()  # with none, the companion is alone
     enemy: Annotated[tuple[Enemy, ...], Field(max_length=MAX_ENEMIES)] = ()
     rules: Rules = Rules()
@@ -46,7 +46,7 @@ class Scenario(NamedTuple):
 def load_scenario(name: str, changes: Sequence[str] = ()) -> Scenario:
     """`changes` are to its rules, as `KEY=VALUE` texts."""
     path = find("scenario", name)
-    assignments = [f"rules.{change.strip().removeprefix('rules.')}" for change in changes]
+    assignments = [f"rules.{without_prefix(change)}" for change in changes]
     document = Document.from_toml(path).with_settings(assignments)
     file = document.validate(ScenarioFile)
     if "goals" in file.ends_when and not file.goals:

@@ -12,10 +12,10 @@ from arena.maps.map import Map
 from arena.match import Setup, load_engine
 from arena.replay.recorder import check_recordable, record
 from arena.replay.recording import Recording
-from arena.rules import MAX_TEAM, Rules, Seconds, read_rules
+from arena.rules import DEFAULT_SECONDS, MAX_TEAM, Rules, Seconds, read_rules
 from arena.staging import Staging
 from neuroevo.bots import load_bot, load_team, warn_of_other_rules
-from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, DEFAULT_SECONDS, blaming
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming
 from neuroevo.maps import load_map
 from neuroevo.progress import progress
 from neuroevo.scenarios import load_scenario

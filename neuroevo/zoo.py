@@ -65,7 +65,7 @@ class ArenaEnv(ParallelEnv):
         self._match, self.agents = Match(self._setup, seed % (MAX_SEED + 1)), list(self._seats)
         assert LEARNER.script is not None
         for seat in self._seats.values():
-            self._match.pilots[seat].player = LEARNER.script.start()
+            self._match.pilots[seat].instance = LEARNER.script.start()
         self._match.step(0, then_look=True)
         return self._observations(), self._infos()
 
@@ -79,7 +79,9 @@ class ArenaEnv(ParallelEnv):
                 raise ValueError(
                     f"The action of {name} should be {len(CONTROLS)} finite numbers: {', '.join(CONTROLS)}."
                 )
-            match.pilots[seat].player.controls = dict(zip(CONTROLS, action.clip(-1, 1).tolist(), strict=True))
+            match.pilots[seat].instance.controls = dict(
+                zip(CONTROLS, action.clip(-1, 1).tolist(), strict=True)
+            )
         match.step(self._setup.rules.ticks_per_decision, then_look=True)
         gain = self._lead() - before
         rewards = {

@@ -23,6 +23,7 @@ from neuroevo.store.groups import runs_in
 from neuroevo.workers.scheduler import Scheduler
 
 REPEATS = 5
+SCRIPTED = CONFIGS / "experiments/bots/scripted-teammate.toml"
 HAND_CODED = [
     "jude",
     "base",
@@ -43,6 +44,7 @@ CHANGES = {
     "Fixed rules, in place of tuned": ["breeding.tune=false"],
     "One partner, in place of four": ["partners=[rusher]"],
     "Racing, in place of fixed trials": ["racing=true"],
+    "Stock footwork alone, with no network": [f"bot={SCRIPTED}"],
 }
 UNSEEN = {"partner": ["native", "naive"], "map": [f"generated-{seed}" for seed in range(12)]}
 """Neither trained on nor held out, so that these results can choose defaults and leave those untouched."""
@@ -112,12 +114,16 @@ def companion(scheduler: Scheduler) -> None:
     tuned = replace(champion(scheduler, "ingredients", *changes), name="tuned jude")
     print(f"The tuned Jude: {dict(tuned.terms)}\n")
     rivals: list[Bot | str] = [tuned, *HAND_CODED]
-    ranked = compared(scheduler, ["companion", *rivals], "native", 300, metric=["net_score"], **held_out)
+    ranked = compared(scheduler, ["companion", *rivals], "native", 400, metric=["net_score"], **held_out)
     pairs = sorted(select(ranked.pairs, subset="all", a="companion"), key=lambda pair: pair["difference"])
     table(
         ["Hand-coded", "`companion` is ahead by"],
         ([pair["b"], _signed(Finding(pair["difference"], pair["low"], pair["high"]), 1)] for pair in pairs),
     )
+
+    bare = replace(load_bot(str(SCRIPTED)).with_numbers(load_bot("companion").numbers), name="no network")
+    twins = compared(scheduler, ["companion", bare], "native", 2000, metric=metrics[:2], **held_out)
+    table(*metrics_table(twins.to_json()))
 
     pair, seeds = [load_bot("companion")] * 2, range(FRESH, FRESH + 1000)
     rows = (

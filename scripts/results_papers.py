@@ -26,7 +26,7 @@ class Claim(NamedTuple):
 
     metric: str
     paper: str
-    direction: str = ""  # "less", "more" or "nearer 0"; with none, the figures are only shown
+    direction: str = ""  # "less" or "more"; with none, the figures are only shown
 
 
 TREMBLAY = {
@@ -38,7 +38,7 @@ TREMBLAY = {
     ],
     "pillars": [
         Claim("intensity", "0.68, 0.52", "less"),
-        Claim("combat_load", "0.3, 0.1", "nearer 0"),
+        Claim("combat_load", "0.3, 0.1", "less"),
         Claim("seconds", "35.1, 30.3", "less"),
         Claim("hits", "36.8, 43.2", "more"),
         Claim("player_hits", "78.6, 72.6", "less"),
@@ -48,7 +48,7 @@ TREMBLAY = {
     ],
     "level": [
         Claim("intensity", "0.43, 0.36", "less"),
-        Claim("combat_load", "0.31, 0.14", "nearer 0"),
+        Claim("combat_load", "0.31, 0.14", "less"),
         Claim("seconds", "Shorter with adaptive", "less"),
         Claim("hits", "51.6, 108.9", "more"),
         Claim("player_hits", "238.7, 182.7", "less"),
@@ -144,9 +144,7 @@ def _beside_the_paper(found: Comparison, claims: list[Claim]) -> Iterator[list[s
     for metric, paper, direction in claims:
         means = select(found.means, subset="all", metric=metric)
         first, second = means[0]["mean"], means[1]["mean"]
-        held = {"less": second < first, "more": second > first, "nearer 0": abs(second) < abs(first)}.get(
-            direction
-        )
+        held = {"less": second < first, "more": second > first}.get(direction)
         real = select(found.pairs, subset="all", metric=metric)[0]["p"] < LEVEL
         verdict = (
             ""

@@ -11,10 +11,10 @@ from measuring import table
 from neuroevo.analysis.statistics import Finding, Sample, difference, mean_of
 from neuroevo.bots import load_bot, simulated_players
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
-from neuroevo.companions.judging import Guesses, Verdict, judge
 from neuroevo.maps import load_map
 from neuroevo.workers.jobs import Stage, Task
 from neuroevo.workers.scheduler import Scheduler
+from scott_judging import Guesses, Verdict, judge
 
 SEEDS = range(1_000_000, 1_000_020)  # none is among those that the bots learn from
 BOTS = "complementary", "mimic"

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from arena.brains.bot import Bot, Range
 from arena.brains.network import Network, read_network
-from arena.brains.program import FACT_NAMES, Terms, parse_action, parse_facts
+from arena.brains.program import Terms, parse_action, parse_facts
 from arena.brains.rule import Expression, Rule, Selector
 from arena.inputs import Description, Document, Place, Settings, choice, format_up_to, unknown
 from arena.rules import SKILLS, WEAPONS
@@ -154,8 +154,8 @@ class Assembly:
 
     def _check(self, file: BotFile) -> None:
         for name, text in file.let.items():
-            if name in FACT_NAMES or not name.isidentifier():
-                self._refuse(("let", name), "should be one word that is not a fact's name. Rename it")
+            if not name.isidentifier():  # it may be a fact's, or each new fact would break some bot
+                self._refuse(("let", name), "should be one word. Rename it")
             with self._blaming(("let", name)):
                 parse_facts(text, self._all_terms)
         for name, text in file.do.items():
@@ -184,6 +184,13 @@ class Assembly:
             self._refuse(("rule",), f"has {len(rules)} rules, and the limit is {MAX_RULES}")
         if len(self._terms) > MAX_TERMS:
             self._refuse(("let",), f"has {len(self._terms)} names in all, and the limit is {MAX_TERMS}")
+        for group in root.walk():  # what it replaces or inherits must suit the group that it ends up in
+            for rule in group.rule:
+                if (rule.score is None) == (group.choose == "utility"):
+                    fix = "Give it a score" if rule.score is None else "Remove its score"
+                    self._refuse(
+                        ("rule",), f"{rule.label} is in a group that chooses by {group.choose}. {fix}"
+                    )
         with self._blaming(("firepower",)):
             parse_facts(file.firepower or "1", self._all_terms)
         with self._blaming(("let",)):  # a new meaning for a name must suit the inherited rules too

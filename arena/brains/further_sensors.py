@@ -6,7 +6,7 @@ from arena.compiled.maths import clamp, cross, length, unit
 from arena.compiled.records import rows
 from arena.engine.sight import in_view
 from arena.maps.segments import is_clear
-from arena.rules import Gives
+from arena.rules import WEAPON_NAMES, Gives
 from arena.state.agent import NOBODY, NOTHING, Agent
 from arena.state.brain import Senses
 from arena.state.world import World
@@ -15,6 +15,8 @@ ITEMS_WITHIN = 1000.0
 NEAR_MISS = 220.0  # a projectile that will pass closer than this is incoming
 LINE_OF_FIRE = 100.0  # to either side
 CLAIM_SECONDS = 2.0
+_SENSED = 5  # stored networks count on this, however many weapons there come to be
+SENSED_WEAPONS = WEAPON_NAMES[:_SENSED]
 
 Readings = list[float]
 
@@ -22,8 +24,9 @@ Readings = list[float]
 @compiled
 def weapon(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
     """1 for the weapon in hand, then its ammunition as a share of the most."""
-    out[agent.weapon] = 1.0
-    out[len(agent.ammo)] = min(agent.ammo[agent.weapon] / max(world.weapons[agent.weapon].ammo_most, 1), 1.0)
+    if agent.weapon < _SENSED:
+        out[agent.weapon] = 1.0
+    out[_SENSED] = min(agent.ammo[agent.weapon] / max(world.weapons[agent.weapon].ammo_most, 1), 1.0)
 
 
 @subroutine

@@ -17,7 +17,7 @@ from arena.state.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule, Span
 from arena.state.world import World, agents
 
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
-MOST_FIREPOWER = 10.0
+MAX_FIREPOWER = 10.0
 
 
 @subroutine
@@ -41,7 +41,7 @@ def _run_rules(world: World, agent: Agent) -> None:
     """Walk the tree depth first, with the rules still to try on a stack, until both channels are given."""
     rules, pending = rows(agent.brain.rules), world.workspace.pending
     if agent.brain.firepower.end:
-        agent.firepower = clamp(_evaluate(world, agent, agent.brain.firepower), 0.0, MOST_FIREPOWER)
+        agent.firepower = clamp(_evaluate(world, agent, agent.brain.firepower), 0.0, MAX_FIREPOWER)
     agent.mind.rule = agent.mind.attack_rule = NOTHING
     count, unfilled = _open_group(world, agent, rules[0], 0), MOVE | ATTACK
     while count and unfilled:

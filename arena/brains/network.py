@@ -178,6 +178,7 @@ class _Metadata(_Exported):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     origin: Origin | None = None
     sensors: Sensors = Sensors()
+    inputs: list[str] | None = None
     outputs: Outputs = STANDARD
     modules: Annotated[int, Field(ge=1, le=MAX_MODULES)] = 1
 
@@ -196,6 +197,10 @@ def read_network(path: Path) -> Network:
     inputs = len(file.metadata.sensors.names)
     if file.topology.input_keys != [-1 - index for index in range(inputs)]:
         raise document.error(("topology", "input_keys"), f"should be -1 to -{inputs}, one for each sensor")
+    if file.metadata.inputs not in (None, file.metadata.sensors.names):
+        raise document.error(
+            ("metadata", "inputs"), "are not those of its sensors. Put them back, or remove them"
+        )
     names, modules = file.metadata.outputs, file.metadata.modules
     if file.topology.output_keys != list(range(len(names) * modules)):
         problem = f"should be 0 to {len(names) * modules - 1}, for {', '.join(names)}"

@@ -7,6 +7,7 @@ from arena.compiled.maths import clamp, exp, log
 from arena.compiled.records import rows
 from arena.state.brain import Brain, Neuron, Synapse
 
+# Genome archives store positions in these two lists, so a new name goes last.
 # fmt: off
 ACTIVATIONS = (
     "tanh", "sigmoid", "relu", "identity", "clamped", "sin", "gauss", "elu", "lelu", "selu",

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
-from arena.inputs import choice, split_values
+from arena.inputs import ONE_OR_MANY, choice
 
 MEANINGS = {
     "toward": "The share of the run speed toward the target; negative backs away.",
@@ -13,7 +13,7 @@ MEANINGS = {
     "jump": "Above 0 it jumps.",
     "to_mate": "The share of the run speed toward the teammate, added to the above.",
     "around_mate": "The same across that line.",
-    "target": "Above 1/3, the enemy that it has seen harmed most; below -1/3, least; else the closest.",
+    "target": "Above 1/3, the enemy that its team has harmed most; below -1/3, least; else the closest.",
     "range": "It picks its weapon as if the target were this share farther; from -1 to 1.",
     "heal": "Above 0, it breaks off to fetch health, and fires back on the way.",
     "preference": "In a network of several modules, the one with the highest acts.",
@@ -36,6 +36,6 @@ Outputs = Annotated[tuple[Annotated[str, choice("output", NAMES)], ...], AfterVa
 
 OptionalOutputs = Annotated[
     tuple[Annotated[str, choice("output", OPTIONAL)], ...],
-    BeforeValidator(lambda given: split_values(given) if isinstance(given, str) else given),
+    ONE_OR_MANY,
     Field(max_length=len(OPTIONAL)),
 ]

@@ -1,6 +1,6 @@
 """Which inputs a network has. The choice is stored with the network."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Annotated, Any
 
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from arena.brains.sensors import GROUPS, STANDARD_GROUPS
 from arena.compiled.lanes import WIDTH
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
 from arena.compiled.records import array_of
-from arena.inputs import Settings, choice
+from arena.inputs import Settings, choice, split_values
 from arena.state.brain import MAX_RAYS, SensorGroup
 
 GroupName = Annotated[str, choice("sensor group", GROUPS)]
@@ -32,9 +32,11 @@ class Sensors(Settings):
     @classmethod
     def _spell_out(cls, groups: Any) -> Any:
         """`standard` stands for the groups of the paper's 60 inputs."""
+        groups = split_values(groups) if isinstance(groups, str) else groups
         if not isinstance(groups, list | tuple):
             return groups
-        return [each for name in groups for each in (STANDARD_GROUPS if name == "standard" else [name])]
+        spelt = (STANDARD_GROUPS if str(name).strip().lower() == "standard" else [name] for name in groups)
+        return list(chain.from_iterable(spelt))
 
     @field_validator("groups")
     @classmethod
@@ -46,8 +48,8 @@ class Sensors(Settings):
     @field_validator("slice_edges")
     @classmethod
     def _rising(cls, edges: tuple[float, ...]) -> tuple[float, ...]:
-        if edges[0] != 0 or edges[-1] > 180 or any(inner >= outer for inner, outer in pairwise(edges)):
-            raise ValueError("should be degrees that rise from 0 to at most 180, such as [0, 10, 45, 180]")
+        if edges[0] != 0 or edges[-1] > 180 or any(outer - inner < 0.01 for inner, outer in pairwise(edges)):
+            raise ValueError("should be degrees that rise from 0 to at most 180 in steps of 0.01 or more")
         return edges
 
     @property

@@ -1,9 +1,12 @@
-"""A network's inputs, in groups. To add a group, write a function and list it in `GROUPS`."""
+"""A network's inputs, in groups. To add a group, write a function and list it in `_GROUPS`.
+
+Stored networks count on the inputs of each group, so a new input needs a new group.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.brains.further_sensors import Readings, items, projectiles, teamwork, weapon
+from arena.brains.further_sensors import SENSED_WEAPONS, Readings, items, projectiles, teamwork, weapon
 from arena.brains.knowledge import closest_mate, is_mate, nearness
 from arena.compiled.hooks import call
 from arena.compiled.jit import compiled, subroutine, switch
@@ -14,7 +17,6 @@ from arena.engine.aim import is_still
 from arena.engine.weapons import reach_to
 from arena.maps.segments import FAR, cast, near, offset_from
 from arena.maps.vistas import cast_both_ways, look_from
-from arena.rules import WEAPON_NAMES
 from arena.state.agent import NOBODY, Agent
 from arena.state.brain import Senses
 from arena.state.world import World, agents
@@ -211,7 +213,7 @@ _STANDARD = (
 )
 _GROUPS = (
     *_STANDARD,
-    Group(weapon, " ".join([*(f"holding_{name}" for name in WEAPON_NAMES), "ammo"])),
+    Group(weapon, " ".join([*(f"holding_{name}" for name in SENSED_WEAPONS), "ammo"])),
     Group(
         items,
         "health_item health_item_ahead health_item_right weapon_item weapon_item_ahead weapon_item_right",

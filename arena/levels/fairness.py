@@ -15,9 +15,9 @@ from arena.maps.map import Site
 
 SPAWNS = 5  # the most with which every match opens from the same two, so that those can be matched exactly
 REACH = 4000  # units to walk from the middle to the farthest site, so that agents meet
-MOST_GROUND = 20e6  # square units among the sites, for the same reason
+MAX_GROUND = 20e6  # square units among the sites, for the same reason
 PRIZES = ("rocket", "heavy_armour", "flak", "keg")  # one of each, as far from one end as from the other
-SUPPLIES = (
+FURNISHINGS = (
     *("rocket", "minigun", "pack", "heavy_armour", "shock", "flak", "keg", "armour", "rifle_ammo"),
     *("minigun_ammo", "shock_ammo", "rocket_ammo", "flak_ammo", "pack", "vial"),
 )  # in the order in which a small map gets them
@@ -76,7 +76,7 @@ def choose_items(lattice: Lattice, spawns: Sequence[Site], wide: bool) -> list[S
         second = _best(left, theirs & (np.abs(other - one[first]) <= slack))
         return [first, second] if left[second] >= _BODY**2 else []
 
-    for rank, kind in enumerate(SUPPLIES):
+    for rank, kind in enumerate(FURNISHINGS):
         gap = _BODY if rank < _ESSENTIALS else _ITEM_GAP
         for node in (single(gap) if kind in PRIZES else []) or pair(gap):
             items.append(_site(kind, lattice, node))
@@ -115,7 +115,7 @@ def _matched_ends(
 
 
 def _nearest_ground(lattice: Lattice, walk: Floats) -> Mask:
-    most = min(int(MOST_GROUND / lattice.step**2), len(walk) - 1)
+    most = min(int(MAX_GROUND / lattice.step**2), len(walk) - 1)
     return np.asarray(walk <= min(walk.min() + REACH, np.partition(walk, most)[most]))
 
 

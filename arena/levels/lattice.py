@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from arena.levels.outlines import Floats, Mask, snapped
 
 STEP = 16  # units: so fine that no move can cross a wall and the clearance on both sides of it
-MOST_STEPS = 512  # a side
+MAX_STEPS = 512  # a side
 _ELBOW_ROOM = 48  # units, beyond the clearance that routes keep
 _NOOK_STEPS = 6  # a cramped place this near to a roomier one is only a nook of it
 # Whole-number lengths add up the same in any order, and these are within 2% of the true ones.
@@ -67,11 +67,11 @@ def lattice_of_area(area: BaseGeometry, margin: float, whole: bool) -> Lattice:
     origin = snapped(np.array(area.bounds[:2]) - margin)
     area = shapely.transform(area, lambda points: snapped(points - origin))
     low, high = np.zeros(2), np.array(area.bounds[2:])
-    step = STEP * (float(np.ceil(high.max() / (STEP * MOST_STEPS))) if whole else 1.0)
-    if high.max() > step * MOST_STEPS:
+    step = STEP * (float(np.ceil(high.max() / (STEP * MAX_STEPS))) if whole else 1.0)
+    if high.max() > step * MAX_STEPS:
         middle = shapely.get_coordinates(shapely.shortest_line(area, shapely.Point(high / 2)))[0]
-        low = np.maximum(np.round(middle / step) - MOST_STEPS // 2, 0) * step
-        high = np.minimum(high, low + step * MOST_STEPS)
+        low = np.maximum(np.round(middle / step) - MAX_STEPS // 2, 0) * step
+        high = np.minimum(high, low + step * MAX_STEPS)
     columns, rows = ((high - low) // step).astype(int) + 2
     spots = low + _places((rows, columns)) * step
     shapely.prepare(area)

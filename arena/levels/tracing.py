@@ -11,14 +11,14 @@ from arena.maps.cache import remembered
 
 MAX_EDGES = 150_000
 MAX_OUTLINES = 3000
-MOST_SAMPLES = 1200  # a side. pymunk calls back into Python for each sample
+MAX_SAMPLES = 1200  # a side. pymunk calls back into Python for each sample
 TOLERANCE = 0.7  # pixels: enough to straighten a slope, and too little to flatten a line one pixel thick
 
 
 def trace(walls: Mask) -> BaseGeometry | None:
     """The walls, measured in pixels. None if they have too much outline."""
     height, width = walls.shape
-    shrink = math.ceil(max(height, width) / MOST_SAMPLES)
+    shrink = math.ceil(max(height, width) / MAX_SAMPLES)
     for axis in 0, 1:  # any dark pixel makes its block a wall, so that thin lines stay
         walls = np.logical_or.reduceat(walls, np.arange(0, walls.shape[axis], shrink), axis)
     if count_edges(walls) > MAX_EDGES or _count_outlines(walls) > MAX_OUTLINES:

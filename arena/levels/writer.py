@@ -6,10 +6,11 @@ import shapely
 import tomli_w
 
 from arena.levels.layout import Layout
+from arena.levels.settings import FORMAT
 
 
 def write_layout(layout: Layout, description: str, held_out: bool = False) -> str:
-    labels = {"description": description, "held_out": held_out}
+    labels = {"format": FORMAT, "description": description, "held_out": held_out}
     parts = [tomli_w.dumps({key: value for key, value in labels.items() if value})]
     if isinstance(layout.ground, tuple):
         parts.append(f"size = {_pair(layout.ground)}\n")

@@ -25,8 +25,8 @@ LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take t
 CACHED_FROM = 500  # walls
 _CORNERS_PER_CELL = 2  # on a large map
 _VISTA_CELLS = 1000
-_MOST_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
-_MOST_CELLS = 100_000
+_MAX_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
+_MAX_CELLS = 100_000
 
 
 def bake(level_map: Map, radius: float) -> BakedMap:
@@ -107,7 +107,7 @@ def _frame(bounds: tuple[float, ...], cells: float) -> tuple[tuple[int, int, int
     """The first five fields of a grid of about so many cells, and the left and top of each cell."""
     left, top = math.floor(bounds[0]) - 1, math.floor(bounds[1]) - 1
     width, height = bounds[2] + 1 - left, bounds[3] + 1 - top
-    cell = math.ceil(math.sqrt(width * height / min(max(cells, 1), _MOST_CELLS)))
+    cell = math.ceil(math.sqrt(width * height / min(max(cells, 1), _MAX_CELLS)))
     columns, lines = math.ceil(width / cell), math.ceil(height / cell)
     line, column = np.divmod(np.arange(columns * lines, dtype=float), columns)
     return (left, top, cell, columns, lines), left + column * cell, top + line * cell
@@ -128,7 +128,7 @@ def _segments(edges: Floats) -> NDArray[Any]:
 def _vistas(
     level: Level, bounds: tuple[float, ...], walls: Floats, corners: Floats
 ) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
-    cells = min(_VISTA_CELLS, _MOST_SIGHTINGS / (len(walls) + len(corners)))
+    cells = min(_VISTA_CELLS, _MAX_SIGHTINGS / (len(walls) + len(corners)))
     frame, lefts, tops = _frame(bounds, cells)
     segments = _segments(walls)
 

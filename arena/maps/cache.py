@@ -13,8 +13,8 @@ import shapely
 from arena.compiled.jit import cache_root
 from arena.sources import hash_of_sources
 
-MOST_FILES = 500
-MOST_BYTES = 1_000_000_000  # a noisy 512 x 512 grid bakes to about 70 MB
+MAX_FILES = 500
+MAX_BYTES = 1_000_000_000  # a noisy 512 x 512 grid bakes to about 70 MB
 _DIGEST_BYTES = 32
 
 
@@ -47,5 +47,5 @@ def _drop_the_least_used(folder: Path) -> None:
     kept = 0
     for count, path in enumerate(sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime), start=1):
         kept += path.stat().st_size
-        if count > MOST_FILES or kept > MOST_BYTES:
+        if count > MAX_FILES or kept > MAX_BYTES:
             path.unlink()

@@ -29,12 +29,12 @@ class Metric:
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
     for_scenarios: bool = False  # a deathmatch reports it only when asked to
 
-    @property
-    def needs_player(self) -> bool:
-        alone = np.zeros(1, layout(Tally))
-        alone["team_size"] = alone["ticks"] = alone["seconds"] = alone["agents"] = 1
-        alone["enemy_health"] = 1
-        return self.mean(alone) is None
+    def can_have_value(self, team_size: int, scenario: bool) -> bool:
+        busy = np.zeros(1, layout(Tally))
+        busy["ticks"] = busy["seconds"] = busy["agents"] = 1
+        busy["team_size"], busy["pair"] = team_size, team_size > PLAYER
+        busy["enemy_health"], busy["goal_count"] = scenario, scenario and team_size > PLAYER
+        return self.mean(busy) is not None
 
     def parts(self, tallies: Tallies) -> tuple[Values, Values]:
         """Each match's part of the numerator, and of the denominator, of `mean`."""
@@ -152,11 +152,13 @@ METRICS = {
     "player_health": _scenario("max", "The player's health at the end.", _players("health"), _paired),
     "combat_load": _scenario(
         "min",
-        "The companion's final health less the player's, over the larger of the two. 0 is even.",
-        lambda tallies: _own("health")(tallies) - _players("health")(tallies),
+        "The gap between the companion's final health and the player's, over the larger. 0 is even.",
+        lambda tallies: abs(_own("health")(tallies) - _players("health")(tallies)),
         lambda tallies: np.maximum(_own("health")(tallies), _players("health")(tallies)) * _paired(tallies),
     ),
-    "hits": _scenario("max", "The companion's shots and blows that struck an opponent.", _own("hits")),
+    "hits": _scenario(
+        "max", "The companion's shots, pellets and blows that struck an opponent.", _own("hits")
+    ),
     "player_hits": _scenario("max", "The player's.", _players("hits"), _paired),
     "player_kills": _scenario("max", "The player's kills.", _players("kills"), _paired),
     "distance": _scenario("min", "The mean distance between the two.", _pair("distance"), _pair("moments")),

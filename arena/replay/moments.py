@@ -7,6 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from arena.levels.outlines import polygons_of
 from arena.maps.map import Map
 from arena.match import Match
 from arena.replay.recording import Event, Flight, Item, Ring, Scenery
@@ -94,6 +95,6 @@ def scenery_of(level_map: Map, staging: Staging | None = None) -> Scenery:
 
 
 def rings_of(area: BaseGeometry) -> list[Ring]:
-    polygons = [part for part in shapely.get_parts(area) if part.geom_type == "Polygon"]
+    polygons = polygons_of(area)
     rings = shapely.get_rings(shapely.orient_polygons(polygons)) if polygons else []
     return [shapely.get_coordinates(ring)[1:].round(1).tolist() for ring in rings]

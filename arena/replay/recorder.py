@@ -23,7 +23,7 @@ from arena.replay.recording import Actor, Event, Flight, Line, Neuron, Ray, Reco
 from arena.replay.speech import Speech
 from arena.rules import WEAPON_NAMES
 
-MOST_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
+MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
 
 
 def record(setup: Setup, level_map: Map, seed: int, on_frame: Callable[[], None] = lambda: None) -> Recording:
@@ -41,7 +41,7 @@ def check_recordable(setup: Setup, option: str) -> None:
         len(Track.model_fields) + len(_sensors(bot).names) + (len(bot.network.nodes) if bot.network else 0)
         for bot in setup.bots
     )
-    longest = MOST_NUMBERS // (numbers * setup.rules.tick_rate)
+    longest = MAX_NUMBERS // (numbers * setup.rules.tick_rate)
     if setup.seconds > longest:
         raise InputError(
             f"{option}: a recording of these {len(setup.bots)} bots lasts at most {longest} seconds."

@@ -31,8 +31,8 @@ class Pilot:
         self.world = records(state, World)[0]
         self.agent = self.world.agents[seat]
         self.random = random.Random(f"{self.world.tally.seed} {seat}")
-        # A user's player is made at its first decision, where a failure can be told as any other.
-        self.player: Any = bot.script.prepare(setup, seat) if isinstance(bot.script, BuiltIn) else None
+        # A user's bot is made at its first decision, where a failure can be told as any other.
+        self.instance: Any = bot.script.prepare(setup, seat) if isinstance(bot.script, BuiltIn) else None
         self.reason = ""
         self.used_network = False
 
@@ -50,11 +50,11 @@ class Pilot:
         self._standing_by, self._moves, self.used_network = self._commands[self.seat].item(), [], False
         try:
             with redirect_stdout(sys.stderr):  # a bot's prints must not spoil --json
-                if self.player is None:
-                    self.player = script.start()
-                command = self.player.decide(View(self))
+                if self.instance is None:
+                    self.instance = script.start()
+                command = self.instance.decide(View(self))
             self._obey(command or Command())
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             moment = f"at tick {self.world.tick} of the match with seed {self.world.tally.seed}"
             raise BotError(f"The bot {self.bot.name} failed {moment}:\n{script.explain(error)}") from error
 

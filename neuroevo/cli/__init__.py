@@ -27,11 +27,11 @@ from neuroevo.cli import (
     study_analyse,
     study_run,
 )
-from neuroevo.cli.output import MessageHandler
+from neuroevo.cli.output import MessageHandler, Terminated
 from neuroevo.progress import say
 from neuroevo.workers.jobs import WorkError
 
-BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+BAD_INPUT, FAILED, INTERRUPTED, TERMINATED = 2, 1, 130, 143
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -79,7 +79,7 @@ def main() -> None:
         logger.handlers, logger.propagate = [MessageHandler()], False
         logger.setLevel(logging.INFO)
     # Leaving by an exception lets workers be dismissed and drafts removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         app(prog_name="neuroevo")
     except InputError as error:
@@ -90,8 +90,14 @@ def main() -> None:
         os._exit(FAILED)
     except OSError as error:
         _fail(error, FAILED)
+    except Terminated:
+        sys.exit(TERMINATED)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise Terminated
 
 
 def _fail(error: Exception, exit_status: int) -> NoReturn:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from neuroevo.catalog import DEFAULT_EXPERIMENT
+from neuroevo.catalog import DEFAULT_EXPERIMENT, shipped
 from neuroevo.cli import options
 from neuroevo.cli.resume import advising_resume, show_ending, work_through
 from neuroevo.progress import say
@@ -15,7 +15,7 @@ from neuroevo.store.groups import MAX_RUNS
 
 def evolve(
     experiment: Annotated[
-        str, typer.Argument(metavar="[EXPERIMENT]", help="quick, paper, ethan, hybrid, or a file.")
+        str, typer.Argument(metavar="[EXPERIMENT]", help=f"{', '.join(shipped('experiment'))}, or a file.")
     ] = DEFAULT_EXPERIMENT,
     out: Annotated[
         Path | None,

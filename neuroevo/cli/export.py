@@ -24,17 +24,16 @@ def export(
     ] = False,
 ) -> None:
     """Save a bot's network with all that a port to another game needs."""
-    options.check_picture_path(out, *SUFFIXES)
+    options.check_out_path(out, *SUFFIXES)
     if double and out.suffix.lower() != ".onnx":
         raise InputError(f"--double: is for .onnx alone, as {out} holds doubles anyway. Leave it out.")
 
     from neuroevo.bots import load_team
-    from neuroevo.exporting.destination import check_destination
     from neuroevo.exporting.export import export_bot
-    from neuroevo.store.files import check_writable
+    from neuroevo.store.files import check_replaceable, check_writable
 
     (bot,) = load_team("BOT", [name])
     check_writable(out.parent)
-    check_destination(out, name)
+    check_replaceable("--out", out, "an export", b"using_outputs")
     export_bot(bot, out, double)
     show(str(out))

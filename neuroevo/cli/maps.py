@@ -20,7 +20,7 @@ def maps(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[MAP]", help="A shipped name, generated-SEED, or a .toml, .tmx, .tmj, .map or .png file."
+            metavar="[MAP]", help="A shipped name, generated-SEED, or a file: TOML, Tiled, MovingAI or PNG."
         ),
     ] = None,
     changes: Annotated[
@@ -36,7 +36,7 @@ def maps(
 ) -> None:
     """List the shipped maps, or check, describe and draw one."""
     from neuroevo.maps import files_of_map, load_map
-    from neuroevo.store.files import unused_path
+    from neuroevo.store.files import check_replaceable, unused_path
 
     if name is None and out is None and not changes:
         listed = map(load_map, shipped("map"))
@@ -46,9 +46,11 @@ def maps(
         return
     name, changes = name or DEFAULT_MAP, changes or []
     if out:
-        options.check_picture_path(out, ".png", ".toml")
+        options.check_out_path(out, ".png", ".toml")
         if out.exists() and any(path.exists() and out.samefile(path) for path in files_of_map(name, changes)):
             raise InputError(f"--out {out}: the map is read from that file. Give another name.")
+        if out.suffix.lower() == ".toml":
+            check_replaceable("--out", out, "a saved map", b"\nspawn = [")
     level_map = load_map(name, changes=changes)
     if out is None and (changes or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.inputs import InputError
+from neuroevo.catalog import MAX_MATCHES
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.progress import progress, say
+from neuroevo.store.files import check_replaceable
 
 if TYPE_CHECKING:
     from arena.match import Setup
     from arena.metrics.table import Tallies
 
-MOST_MATCHES = 1_000_000
 POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
 PYTHON_SLOWNESS = 40
 
@@ -26,7 +27,7 @@ def match(
     scenario: options.Scenario = None,
     map_name: options.MapName = None,
     seconds: options.Seconds = None,
-    matches: Annotated[int, typer.Option(min=1, max=MOST_MATCHES, metavar="N", help="How many.")] = 1,
+    matches: Annotated[int, typer.Option(min=1, max=MAX_MATCHES, metavar="N", help="How many.")] = 1,
     seed: options.Seed = 0,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
@@ -48,6 +49,7 @@ def match(
     setup = venue.checked_setup(bots + venue.players[:1] if len(bots) == 1 else bots, "--team")
     if record:
         options.check_recording_path(record)
+        check_replaceable("--record", record, "a recording", b'"frames"')
         if matches > 1:
             raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
         write_recording(record, recorded(setup, venue.maps[0], seed))

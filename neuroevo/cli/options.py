@@ -6,14 +6,15 @@ from typing import Annotated
 import typer
 
 from arena.inputs import InputError
-from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, DEFAULT_SECONDS
-from neuroevo.workers.jobs import MOST_WORKERS
+from arena.rules import DEFAULT_SECONDS
+from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.workers.jobs import MAX_WORKERS
 
 MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
 
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, max=MOST_WORKERS, metavar="N", help="Workers to use.", show_default="every core"),
+    typer.Option(min=1, max=MAX_WORKERS, metavar="N", help="Workers to use.", show_default="every core"),
 ]
 Ray = Annotated[
     str | None,
@@ -74,7 +75,7 @@ def split_names(options: list[str]) -> list[str]:
     return [name.strip() for option in options for name in option.split(",") if name.strip()]
 
 
-def check_picture_path(path: Path, *suffixes: str) -> None:
+def check_out_path(path: Path, *suffixes: str) -> None:
     if path.suffix.lower() not in suffixes or path.is_dir():
         raise InputError(f"--out {path}: give a file name that ends in {' or '.join(suffixes)}.")
     _check_folder_of("--out", path)

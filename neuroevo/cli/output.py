@@ -21,6 +21,10 @@ _results = Console(
 )
 
 
+class Terminated(BaseException):
+    """SIGTERM. It is no `SystemExit`, since that is a failure when a user's bot raises it."""
+
+
 def show(text: str = "") -> None:
     _results.print(text, soft_wrap=True)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.inputs import InputError
+from arena.rules import DEFAULT_SECONDS
 from neuroevo.catalog import DEFAULT_OPPONENT, is_shipped, typed_path
 from neuroevo.cli import options
 from neuroevo.cli.output import show
@@ -48,7 +49,9 @@ def replay(
     seconds: Annotated[
         float | None,
         typer.Option(
-            metavar="S", help="The length of the match.", show_default=f"120; {GIF_SECONDS} for a GIF"
+            metavar="S",
+            help="The length of the match.",
+            show_default=f"{DEFAULT_SECONDS}; {GIF_SECONDS} for a GIF",
         ),
     ] = None,
     seed: options.Seed = 0,
@@ -61,7 +64,7 @@ def replay(
     from neuroevo.web.browser import open_page
 
     path = out or Path("replay.html")
-    options.check_picture_path(path, *SUFFIXES)
+    options.check_out_path(path, *SUFFIXES)
     if len(subjects) > 2:
         raise InputError(f"A replay shows one match, or two side by side, not {len(subjects)}.")
     if seconds is None and scenario is None and path.suffix.lower() == ".gif":

@@ -10,7 +10,7 @@ import typer
 
 from neuroevo.catalog import is_shipped
 from neuroevo.cli import options
-from neuroevo.cli.output import command_line, show
+from neuroevo.cli.output import Terminated, command_line, show
 from neuroevo.cli.status import show_champion, show_group
 from neuroevo.progress import progress, say
 from neuroevo.store.folder import RunFolder, Status
@@ -26,7 +26,9 @@ def resume(
     run: options.Run,
     changes: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change generations, keep_every or finals."),
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="Change generations, keep_every, finals or description."
+        ),
     ] = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
@@ -72,7 +74,7 @@ def advising_resume(path: Path, ray: str | None) -> Iterator[None]:
     advice = f"Every finished generation is saved. Continue with: {command}"
     try:
         yield
-    except (KeyboardInterrupt, SystemExit):
+    except (KeyboardInterrupt, Terminated):
         say(f"Stopped. {advice}")
         raise
     except (WorkError, OSError) as error:

@@ -85,7 +85,7 @@ def _pick(path: Path, runs: list[RunFolder], limits: list[str], out: Path | None
     if not limits:
         raise InputError('--out: saves what --pick finds. Add a limit, such as --pick "player_share >= 0.5".')
     if out:
-        options.check_picture_path(out, ".toml")
+        options.check_out_path(out, ".toml")
         if taken := next(filter(Path.exists, [out, out.with_suffix(".json")]), None):
             raise InputError(
                 f"--out {out}: {taken} already exists, and is never overwritten. Give another name."

@@ -16,8 +16,8 @@ from neuroevo.companions.activities import Episode, Sighting, Terrain
 from neuroevo.companions.observer import Observer
 
 FORMAT = 1
-MOST_FILES = 100
-MOST_EPISODES = 2000  # the latest are kept, so that learning from them all fits in a tick
+MAX_FILES = 100
+MAX_EPISODES = 2000  # the latest are kept, so that learning from them all fits in a tick
 _PERSON = "person"  # the bot's name in a recording of live play
 
 
@@ -25,18 +25,18 @@ class Stint(Settings):
     """The episodes of one match."""
 
     map: Annotated[str, Field(max_length=64)]  # `Terrain.fingerprint`
-    episodes: Annotated[tuple[Episode, ...], Field(max_length=MOST_EPISODES)]
+    episodes: Annotated[tuple[Episode, ...], Field(max_length=MAX_EPISODES)]
 
 
 class History(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
-    stints: Annotated[tuple[Stint, ...], Field(max_length=MOST_EPISODES)] = ()
+    stints: Annotated[tuple[Stint, ...], Field(max_length=MAX_EPISODES)] = ()
 
     @classmethod
     def of(cls, matches: list[tuple[str, list[Episode]]]) -> "History":
         """From each match's map and episodes, oldest first."""
         stints: list[Stint] = []
-        room = MOST_EPISODES
+        room = MAX_EPISODES
         for fingerprint, episodes in reversed(matches):
             if room and episodes:
                 stints.append(Stint(map=fingerprint, episodes=tuple(episodes[-room:])))
@@ -94,10 +94,10 @@ def _files_in(folder: Path) -> list[Path]:
         files = [file for file in folder.iterdir() if file.name.lower().endswith((".json", ".json.gz"))]
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {error.strerror}.") from None
-    if len(files) > MOST_FILES:
+    if len(files) > MAX_FILES:
         advice = "Put those to learn from in a folder of their own"
         raise InputError(
-            f"{folder}: holds {len(files):,} JSON files, and the limit is {MOST_FILES}. {advice}."
+            f"{folder}: holds {len(files):,} JSON files, and the limit is {MAX_FILES}. {advice}."
         )
     # So play.json.gz comes before play-2.json.gz, and that before play-10.json.gz.
     return sorted(filter(Path.is_file, files), key=lambda file: (len(file.name), file.name))

@@ -15,7 +15,7 @@ from neuroevo.companions.situation import Body, Situation
 from neuroevo.companions.stand_ins import ENEMY, heading_for
 
 HORIZON = 4.0  # seconds
-MOST_ENEMIES = 4  # the closest, which bounds the time that a decision takes
+MAX_ENEMIES = 4  # the closest, which bounds the time that a decision takes
 _ME, _PLAYER, _FIRST_ENEMY = 0, 1, 2
 _ARRIVED = 100.0
 
@@ -25,7 +25,7 @@ class Imagination:
 
     def __init__(self, setup: Setup, skill: int) -> None:
         rules = setup.rules.model_copy(update={"physics": "compiled", "respawn": False})
-        team, against = (replace(ENEMY, skill=skill), ENEMY), (ENEMY,) * MOST_ENEMIES
+        team, against = (replace(ENEMY, skill=skill), ENEMY), (ENEMY,) * MAX_ENEMIES
         self._match = match = Match(Setup(setup.map, team, against, rules, HORIZON), 0)
         self._agents = match.state["agents"][0]
         self._fetch_within = 0.9 * rules.pickup_reach
@@ -40,7 +40,7 @@ class Imagination:
         """How things stand after each plan. All are tried with the same luck."""
         match, results = self._match, []
         closest = sorted(now.enemies, key=lambda enemy: math.dist(enemy.position, now.me.position))
-        imagined, distant = closest[:MOST_ENEMIES], closest[MOST_ENEMIES:]
+        imagined, distant = closest[:MAX_ENEMIES], closest[MAX_ENEMIES:]
         match.memory[:] = self._blank
         self._set_scene(now, imagined, seed)
         player = heading_for(players_goal, _ARRIVED, True) if players_goal else ENEMY

@@ -14,7 +14,7 @@ from neuroevo.companions.situation import Situation
 
 GUARD_RANGE = 600.0  # an enemy this close to a place keeps the player from it
 SHORTEST_TRIP = 400.0  # going less far is not exploring
-MOST_PLACES = 100  # the latest for each activity
+MAX_PLACES = 100  # the latest for each activity
 
 
 class Plan(NamedTuple):
@@ -62,7 +62,7 @@ class Atlas:
 
     def forecast(self, activity: Activity, player: Vector) -> Forecast:
         """At the closest place where the player has done it."""
-        places = self._places[activity][-MOST_PLACES:] or [site.position for site in self._of(activity)]
+        places = self._places[activity][-MAX_PLACES:] or [site.position for site in self._of(activity)]
         place = min(places, key=lambda each: math.dist(each, player), default=player)
         return Forecast(activity, place, self.regions.around(place))
 
@@ -92,7 +92,7 @@ class Atlas:
         if activity == Activity.FIGHT:
             places = [enemy.position for enemy in situation.enemies if any(situation.ammo.values())]
         else:
-            places = [] if situation.threatened else self._places[activity][-MOST_PLACES:] or self._landmarks
+            places = [] if situation.threatened else self._places[activity][-MAX_PLACES:] or self._landmarks
         places = [place for place in places if region.holds(place)]
         if activity == Activity.EXPLORE:
             places = [place for place in places if math.dist(place, here) >= SHORTEST_TRIP]

@@ -10,7 +10,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.tree import DecisionTreeClassifier
 
 from neuroevo.companions.activities import FEATURES, LEVELS, Activity, Episode, State
-from neuroevo.companions.history import MOST_EPISODES, History
+from neuroevo.companions.history import MAX_EPISODES, History
 
 FOLDS = 5
 FEWEST_TO_FIT, FEWEST_TO_CHOOSE = 4, 30  # examples
@@ -101,7 +101,7 @@ class Predictor:
         if len(episodes) == self._read:
             return
         new = examples_of(episodes, self.ahead, self._read)
-        self.examples = np.concatenate([self.examples, new])[-MOST_EPISODES:]
+        self.examples = np.concatenate([self.examples, new])[-MAX_EPISODES:]
         self._read, self._unlearnt = len(episodes), self._unlearnt + len(new)
         due = self.fitted is None or self._unlearnt >= REFIT_EVERY
         if due and len(self.examples) >= FEWEST_TO_FIT:
@@ -119,7 +119,7 @@ class Predictor:
 @lru_cache(maxsize=64)
 def _study(history: History, ahead: bool) -> tuple[Examples, Method, Any]:
     parts = [examples_of(stint.episodes, ahead) for stint in history.stints]
-    examples = np.concatenate([examples_of([], ahead), *parts])[-MOST_EPISODES:]
+    examples = np.concatenate([examples_of([], ahead), *parts])[-MAX_EPISODES:]
     method = choose_method(examples, FEATURE_SETS if ahead else ["state"])
     if len(examples) >= FEWEST_TO_FIT:
         return examples, method, method.fit(examples)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from arena.match import Setup
 from arena.scripting.command import Vector
 
-MOST_SPOTS = 256
+MAX_SPOTS = 256
 INTERVAL = 0.5  # seconds between readings
 _SLACK = 150.0  # the teammate is seldom right on a spot
 _FADING = 0.9
@@ -18,7 +18,7 @@ class Tracker:
     def __init__(self, setup: Setup) -> None:
         tables = (setup.map.tables[name][["x", "y"]].tolist() for name in ("spawns", "items", "corners"))
         spots = np.array([spot for table in tables for spot in table])
-        self._spots = spots[:: -(-len(spots) // MOST_SPOTS)]
+        self._spots = spots[:: -(-len(spots) // MAX_SPOTS)]
         stride = setup.rules.run_speed * INTERVAL + _SLACK
         self._leaps = np.maximum([self._distances(spot) - stride for spot in self._spots], 0)
         self._misfit = np.zeros(len(self._spots))

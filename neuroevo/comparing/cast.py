@@ -15,12 +15,12 @@ from arena.match import MAX_SEED, Setup
 from arena.rules import MAX_TEAM, Rules, Seconds
 from arena.staging import MAX_ENEMIES, Staging
 from neuroevo.bots import load_bot
-from neuroevo.catalog import blaming
-from neuroevo.comparing.design import ALONE, MOST_MATCHES, Design, make_schedule
+from neuroevo.catalog import MAX_MATCHES, blaming
+from neuroevo.comparing.design import ALONE, Design, make_schedule
 from neuroevo.maps import load_map
 from neuroevo.store.copies import Copies
 from neuroevo.store.files import write_json
-from neuroevo.store.folder import holds
+from neuroevo.store.folder import check_rules_version, holds
 
 FORMAT = 1
 FILE = "cast.json"
@@ -38,7 +38,7 @@ class Cast(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     rules_version: int
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
-    matches: Annotated[int, Field(ge=1, le=MOST_MATCHES)]  # of each bot, whose rows follow each other
+    matches: Annotated[int, Field(ge=1, le=MAX_MATCHES)]  # of each bot, whose rows follow each other
     seconds: Seconds
     bots: Listed
     partners: tuple[Copy, ...]  # none, in a scenario without a player
@@ -88,9 +88,7 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
     if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
         column = f"a number from 1 to {count}, as in the `match` column of its matches.csv"
         raise InputError(f"{folder}: is a comparison. Write {folder}#N, with {column}.")
-    if cast.rules_version != RULES_VERSION:
-        versions = f"rules version {cast.rules_version}, and this neuroevo has {RULES_VERSION}"
-        raise InputError(f"{folder}: was played under {versions}. Replay it with the neuroevo that made it.")
+    check_rules_version(folder, cast.rules_version)
     bot, place = divmod(int(number) - 1, cast.matches)
     partner, level, seed = make_schedule(place + 1, len(cast.partners) or 1, len(cast.maps), cast.seed)[
         -1

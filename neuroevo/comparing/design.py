@@ -18,13 +18,12 @@ from arena.match import MAX_SEED, Setup
 from arena.metrics.table import METRICS, Direction, usual_metrics
 from arena.rules import Seconds
 from neuroevo.bots import load_bot, simulated_players, warn_of_other_rules
-from neuroevo.catalog import Kind, blaming, is_shipped, shipped, typed_path
+from neuroevo.catalog import MAX_MATCHES, Kind, blaming, is_shipped, shipped, typed_path
 from neuroevo.evolution.seeds import Use, first_match_seed
 from neuroevo.setups import Venue, read_venue
 from neuroevo.store.groups import GroupFolder, distinct, methods_in
 
-MOST_BOTS = 26
-MOST_MATCHES = 1_000_000  # in all
+MAX_BOTS = 26
 
 ALONE = Bot("nobody")
 """The partner in a scenario that has no player."""
@@ -33,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class Amounts(Settings):
-    matches: Annotated[int, Field(ge=2, le=MOST_MATCHES)]
+    matches: Annotated[int, Field(ge=2, le=MAX_MATCHES)]
     seconds: Seconds | None
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     metric: tuple[Annotated[str, choice("metric", METRICS)], ...]
@@ -106,10 +105,10 @@ def read_design(
     """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
     options = {(key,): f"--{key}" for key in amounts}
     checked = Document("", amounts, overrides=options).validate(Amounts)  # type: ignore[arg-type]
-    contenders = _all_contenders(bots[: MOST_BOTS + 1])
-    if not 2 <= len(contenders) <= MOST_BOTS:
+    contenders = _all_contenders(bots[: MAX_BOTS + 1])
+    if not 2 <= len(contenders) <= MAX_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
-        raise InputError(f"A comparison takes 2 to {MOST_BOTS} bots, not {len(contenders)}. {advice}.")
+        raise InputError(f"A comparison takes 2 to {MAX_BOTS} bots, not {len(contenders)}. {advice}.")
     venue = read_venue(
         scenario, against, _once_each("map", checked.map), checked.seconds, changes, list(shipped("map"))
     )
@@ -120,16 +119,16 @@ def read_design(
     usual = [
         name
         for name in usual_metrics(bool(scenario))
-        if partners != [ALONE] or not METRICS[name].needs_player
+        if partners != [ALONE] or METRICS[name].can_have_value(1, scenario=True)
     ]
     metrics = tuple(dict.fromkeys(checked.metric or usual))
     design = Design(
         _named_apart(contenders), _named_apart(partners), venue, checked.seed, checked.matches, metrics
     )
     _ = venue.baked  # here, where a fault in a map can be told, and once for all the workers
-    if design.total_matches > MOST_MATCHES:
+    if design.total_matches > MAX_MATCHES:
         raise InputError(
-            f"--matches: that is {design.total_matches:,} in all, and the limit is {MOST_MATCHES:,}."
+            f"--matches: that is {design.total_matches:,} in all, and the limit is {MAX_MATCHES:,}."
         )
     _warn_of_unfairness(design)
     return design

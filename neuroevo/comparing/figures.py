@@ -14,7 +14,7 @@ from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, 
 from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import Section
 
-MOST_HEAT_MAPS = 6
+MAX_HEAT_MAPS = 6
 STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
 
 
@@ -69,7 +69,7 @@ def each_metric(section: Section) -> Figure:
 def heat_maps(played: Played, layer: int) -> Figure:
     """A row for each map and a column for each bot. One row shares one scale, for each match played."""
     design = played.design
-    levels = sorted({level for _, level in played.heat})[:MOST_HEAT_MAPS]
+    levels = sorted({level for _, level in played.heat})[:MAX_HEAT_MAPS]
     figure = Figure(
         figsize=(3.4 * len(design.contenders) + 0.3, 2.6 * len(levels) + 0.3), layout="constrained"
     )

@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
 from arena.brains.outputs import MAX_MODULES, OptionalOutputs
 from arena.brains.sensor_choice import Sensors
-from arena.inputs import Description, Settings, choice, format_up_to, split_values
+from arena.inputs import ONE_OR_MANY, Description, Settings, choice, format_up_to
 from arena.match import MAX_SEED
-from arena.rules import MAX_TEAM, SKILLS, Physics, Rules, Seconds, Share
+from arena.rules import DEFAULT_SECONDS, MAX_TEAM, SKILLS, Physics, Rules, Seconds, Share
 from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.evolution.objectives import Objective
 
@@ -20,16 +20,12 @@ GENERATED = "generated"
 """As a map: ever new levels from the generator."""
 
 
-def _as_list(value: Any) -> Any:
-    return split_values(value) if isinstance(value, str) else value
-
-
 def _check_objective(text: str) -> str:
     Objective.parse(text)
     return text
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+Names = Annotated[tuple[str, ...], ONE_OR_MANY]
 Activation = Annotated[str, choice("activation", ACTIVATIONS)]
 Aggregation = Annotated[str, choice("aggregation", AGGREGATIONS)]
 Power = Annotated[float, Field(ge=0, le=100)]
@@ -39,12 +35,12 @@ class Breeding(Settings):
     """The defaults are the paper's. Chances are for each child, unless they say otherwise."""
 
     recurrent: bool = True
-    activations: Annotated[
-        tuple[Activation, ...], BeforeValidator(_as_list), Field(min_length=1, max_length=64)
-    ] = ("tanh",)
-    aggregations: Annotated[
-        tuple[Aggregation, ...], BeforeValidator(_as_list), Field(min_length=1, max_length=64)
-    ] = ("sum",)
+    activations: Annotated[tuple[Activation, ...], ONE_OR_MANY, Field(min_length=1, max_length=64)] = (
+        "tanh",
+    )
+    aggregations: Annotated[tuple[Aggregation, ...], ONE_OR_MANY, Field(min_length=1, max_length=64)] = (
+        "sum",
+    )
     initial_weight: Annotated[float, Field(gt=0, le=30)] = 1
     initial_links: Share = 1  # of all that could join an input to an output
     crossover: Share = 0.5
@@ -83,7 +79,7 @@ class Experiment(Settings):
     maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
     objectives: Annotated[
         tuple[Annotated[str, AfterValidator(_check_objective)], ...],
-        BeforeValidator(_as_list),
+        ONE_OR_MANY,
         Field(min_length=1, max_length=8),
     ] = ("team_score", "damage_dealt", "damage_taken")
     population: Annotated[int, Field(ge=2, le=20_000)] = 25
@@ -92,7 +88,7 @@ class Experiment(Settings):
     racing: bool = False
     selection: Annotated[str, choice("selection", ("nsga2", "speciated"))] = "nsga2"
     start_from: str | None = None
-    seconds: Seconds = 120
+    seconds: Seconds = DEFAULT_SECONDS
     physics: Physics = "compiled"
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     keep_every: Annotated[int, Field(ge=0, le=100_000)] = 1  # generations between saved leaders; 0 for none

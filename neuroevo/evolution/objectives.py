@@ -27,8 +27,10 @@ class Objective:
         text = " ".join(text.lower().split())
         if directed := re.fullmatch(r"(max|min)imi[sz]e\b:? ?(.*)", text):
             return cls(directed[2], "max" if directed[1] == "max" else "min", _steps(directed[2]))
-        if limited := re.fullmatch(rf"([^<>]+?) ?([<>])=? ?{_NUMBER}", text):
-            return cls(text, "max" if limited[2] == ">" else "min", _steps(limited[1]), float(limited[3]))
+        if limited := re.fullmatch(rf"([^<>]+?) ?([<>])(=?) ?{_NUMBER}", text):
+            if not limited[3]:
+                raise ValueError(f"a limit is kept by a score that equals it. Write {limited[2]}=")
+            return cls(text, "max" if limited[2] == ">" else "min", _steps(limited[1]), float(limited[4]))
         if aimed := re.fullmatch(rf"(.+) near {_NUMBER}", text):
             return cls(text, "min", _steps(f"abs(({aimed[1]}) - {aimed[2]})"))
         steps = _steps(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from arena.brains.further_sensors import CLAIM_SECONDS, ITEMS_WITHIN, LINE_OF_FIRE, NEAR_MISS
+from arena.brains.further_sensors import CLAIM_SECONDS, ITEMS_WITHIN, LINE_OF_FIRE, NEAR_MISS, SENSED_WEAPONS
 from arena.brains.knowledge import AGENT_SCALE
 from arena.brains.sensor_choice import Sensors
 from arena.brains.sensors import (
@@ -16,7 +16,6 @@ from arena.brains.sensors import (
 )
 from arena.engine.aim import STILL_SPEED
 from arena.engine.sight import EXPECTED_SECONDS, FIRING_SECONDS
-from arena.rules import WEAPON_NAMES
 
 TERMS = {
     "space": "Seen from above, x grows to the right and y downward; z is height. Angles are in degrees, "
@@ -113,7 +112,7 @@ def _groups(sensors: Sensors) -> dict[str, list[str]]:
             f"sum([{healths}]) / max(len(mates), 1)",
         ],
         "weapon": [
-            *(f"me.weapon == {name!r}" for name in WEAPON_NAMES),
+            *(f"me.weapon == {name!r}" for name in SENSED_WEAPONS),
             "min(me.ammo / max(me.ammo_most, 1), 1)",
         ],
         "items": _item("wanted_health") + _item("wanted_weapon"),

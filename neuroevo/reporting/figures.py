@@ -6,7 +6,7 @@ from matplotlib.ticker import MaxNLocator
 
 from neuroevo.analysis.pages import Row, select
 from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels
-from neuroevo.reporting.history import History
+from neuroevo.reporting.history import RunHistory
 
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
 
@@ -39,7 +39,7 @@ def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
     return figure
 
 
-def fronts_over_time(methods: dict[str, list[History]]) -> Figure:
+def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
     """The first two objectives of each method, coloured by generation. A single one is set against time."""
     begun = {name: histories for name, histories in methods.items() if any(each.fronts for each in histories)}
     figure, all_axes = panels(len(begun), size=(4.8, 3.8))

@@ -12,7 +12,7 @@ Scores = dict[str, float]
 
 
 @dataclass(frozen=True)
-class History:
+class RunHistory:
     run: RunFolder
     status: Status
     objectives: list[Objective]
@@ -20,14 +20,17 @@ class History:
     fronts: dict[int, list[Scores]]  # of the generations that were kept, and of the newest
 
     @classmethod
-    def read(cls, run: RunFolder) -> "History":
+    def read(cls, run: RunFolder) -> "RunHistory":
         status, experiment = run.status(), Document.from_toml(run.experiment_file).validate(Experiment)
         objectives = [Objective.parse(text) for text in experiment.objectives]
         fronts = defaultdict(list)
-        for row in run.fronts.read(status.generations_done):
+        for row in run.fronts.read(status.generations_done, [f"score {goal.name}" for goal in objectives]):
             fronts[int(row["generation"])].append(
                 {goal.name: row[f"score {goal.name}"] for goal in objectives}
             )
         if status.front:
             fronts[status.generations_done] = [member.objectives for member in status.front]
-        return cls(run, status, objectives, run.generations.read(status.generations_done), dict(fronts))
+        columns = ["hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
+        return cls(
+            run, status, objectives, run.generations.read(status.generations_done, columns), dict(fronts)
+        )

@@ -8,7 +8,7 @@ from neuroevo.analysis.menu import menu_table
 from neuroevo.analysis.pages import listing, number, select, write_csv, write_page
 from neuroevo.analysis.style import Plots, axis_label, save_figures
 from neuroevo.reporting import figures
-from neuroevo.reporting.history import History
+from neuroevo.reporting.history import RunHistory
 from neuroevo.reporting.network_drawing import draw_network
 from neuroevo.reporting.run_report import RunReport, summary_table
 from neuroevo.store.files import check_empty, write_text
@@ -18,7 +18,7 @@ OURS = ".report"
 BANDS = "Bands are 95% intervals across repeats."
 
 
-def save_report(report: RunReport, methods: dict[str, list[History]], folder: Path) -> Path:
+def save_report(report: RunReport, methods: dict[str, list[RunHistory]], folder: Path) -> Path:
     if not holds(folder, OURS):  # an earlier report holds nothing that cannot be made again
         check_empty(folder)
     write_text(folder / OURS, "")
@@ -73,7 +73,7 @@ def save_report(report: RunReport, methods: dict[str, list[History]], folder: Pa
     return folder / "report.html"
 
 
-def _progress(report: RunReport, method: str, history: History) -> str:
+def _progress(report: RunReport, method: str, history: RunHistory) -> str:
     goal = history.objectives[0].name
     if not (curve := select(report.curves, method=method, quantity=goal)):
         return f"{method} has not finished a generation."

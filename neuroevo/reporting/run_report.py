@@ -13,10 +13,10 @@ from arena.inputs import InputError
 from neuroevo.analysis.pages import Row, TextTable, with_margin
 from neuroevo.analysis.statistics import plain_mean
 from neuroevo.evolution.objectives import Objective
-from neuroevo.reporting.history import History
+from neuroevo.reporting.history import RunHistory
 from neuroevo.store.groups import distinct, methods_in
 
-MOST_METHODS = 26
+MAX_METHODS = 26
 MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
 
 
@@ -25,13 +25,13 @@ class RunReport:
 
     def __init__(self, paths: Sequence[Path]) -> None:
         found = [method for path in paths for method in methods_in(path).items()]
-        if not 1 <= len(found) <= MOST_METHODS:
+        if not 1 <= len(found) <= MAX_METHODS:
             raise InputError(
-                f"A report takes 1 to {MOST_METHODS} runs or folders of repeats, not {len(found)}."
+                f"A report takes 1 to {MAX_METHODS} runs or folders of repeats, not {len(found)}."
             )
         names = distinct([name for name, _ in found])
         self._methods = {
-            name: list(map(History.read, runs)) for name, (_, runs) in zip(names, found, strict=True)
+            name: list(map(RunHistory.read, runs)) for name, (_, runs) in zip(names, found, strict=True)
         }
         if not any(history.rows for history in self._histories):
             raise InputError(f"{paths[0]}: no generation has finished yet. Wait for one, or resume the run.")
@@ -79,10 +79,10 @@ class RunReport:
         return f"<RunReport of {', '.join(self._methods)}>"
 
     @property
-    def _histories(self) -> list[History]:
+    def _histories(self) -> list[RunHistory]:
         return [history for histories in self._methods.values() for history in histories]
 
-    def _points(self, history: History) -> Iterable[tuple[str, int, float]]:
+    def _points(self, history: RunHistory) -> Iterable[tuple[str, int, float]]:
         for row in history.rows:
             generation = int(row["generation"])
             yield from ((goal.name, generation, row[f"mean {goal.name}"]) for goal in history.objectives)

@@ -104,6 +104,6 @@ def _found_run(path: Path, plan: Plan) -> None:
             command=plan.command,
             rules_version=RULES_VERSION,
             libraries=libraries,
-            fixed=fixed_parts(run, experiment),
+            fixed=fixed_parts(run),
         )
     )

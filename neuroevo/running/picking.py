@@ -16,8 +16,8 @@ from neuroevo.store.folder import RunFolder
 from neuroevo.store.genomes import read_population
 from neuroevo.workers.jobs import Task
 
-MOST_LIMITS = 7
-MOST_MEMBERS = 100
+MAX_LIMITS = 7
+MAX_MEMBERS = 100
 
 
 class Pick(NamedTuple):
@@ -29,8 +29,8 @@ class Picking:
     def __init__(self, run: RunFolder, limits: Sequence[str]) -> None:
         if not run.checkpoint_files():
             raise InputError(f"{run.path}: no generation has finished yet. Wait for one, or resume the run.")
-        if len(limits) > MOST_LIMITS:
-            raise InputError(f"--pick: takes at most {MOST_LIMITS} limits.")
+        if len(limits) > MAX_LIMITS:
+            raise InputError(f"--pick: takes at most {MAX_LIMITS} limits.")
         for text in limits:
             _check_limit(text)
         ground, _ = read_ground(Document.from_toml(run.experiment_file), stored=True)
@@ -38,7 +38,7 @@ class Picking:
         experiment = ground.experiment.model_copy(update={"objectives": objectives})
         self._run, self._ground = run, replace(ground, experiment=experiment)
         population = read_population(run.checkpoint_files()[0])
-        self._members = population.only(population.front[:MOST_MEMBERS]).genomes
+        self._members = population.only(population.front[:MAX_MEMBERS]).genomes
         self.picked: Pick | None = None
 
     @property

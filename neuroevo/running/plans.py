@@ -12,10 +12,11 @@ from arena.brains.bot import Bot
 from arena.inputs import Document, InputError, shorten, split_values
 from arena.maps.bake import bake
 from arena.maps.map import Map
+from arena.match import MAX_SEED
 from arena.metrics.table import METRICS
 from arena.rules import Rules
 from neuroevo.bots import load_bot
-from neuroevo.catalog import NotFoundError, find, load_named, typed_path
+from neuroevo.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.evolution.adopting import adopt
 from neuroevo.evolution.breeding import express
 from neuroevo.evolution.experiment import GENERATED, SELF, Experiment
@@ -62,6 +63,8 @@ def read_plans(
     combinations = list(itertools.islice(itertools.product(*map(_assignments, sweeps)), MAX_RUNS + 1))
     if len(combinations) * repeats > MAX_RUNS:
         raise InputError(f"--sweep: with the repeats, that is more than the limit of {MAX_RUNS} runs.")
+    if document.validate(Experiment).seed + repeats - 1 > MAX_SEED:
+        raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
     return [
         Plan(
             path.stem,
@@ -96,9 +99,14 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
     if bot.script or not (bot.uses_network or (bot.ranges and experiment.breeding.tune)):
         problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
         raise document.error(("bot",), f"{problem}. Try hybrid")
-    for index, text in enumerate(experiment.objectives if experiment.team_size == 1 else ()):
-        if lonely := [name for name in Objective.parse(text).metrics if METRICS[name].needs_player]:
-            raise document.error(("objectives", index), f"{lonely[0]} needs a teammate. Raise team_size")
+    for index, text in enumerate(experiment.objectives):
+        for name in Objective.parse(text).metrics:
+            if not METRICS[name].can_have_value(2, scenario=False):
+                raise document.error(
+                    ("objectives", index), f"{name} has a value only in scenarios. Remove it"
+                )
+            if not METRICS[name].can_have_value(experiment.team_size, scenario=False):
+                raise document.error(("objectives", index), f"{name} needs a teammate. Raise team_size")
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
     load = partial(load_bot, stored=stored)
     partners = each(
@@ -129,6 +137,8 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
 def _read_earlier(name: str, folder: Path, stored: bool) -> Sequence[Genome | Bot]:
     """A run's front, or one bot."""
     run = RunFolder(path := typed_path(name, folder))
+    if is_shipped("bot", name):
+        return [load_bot(name, folder)]
     if run.exists and not run.front_file.is_file():
         raise NotFoundError(f"the run {path} has no front yet. Let it finish, or resume it.")
     if run.exists or path.suffix == ".npz":

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from arena import RULES_VERSION
 from arena.inputs import Document, InputError, flattened, read_text
 from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.population import Population
 from neuroevo.running.plans import with_changes
 from neuroevo.running.run import total_matches
 from neuroevo.store.files import write_toml
-from neuroevo.store.folder import MAX_BYTES, RunFolder, Status
+from neuroevo.store.folder import MAX_BYTES, RunFolder, Status, check_rules_version
 from neuroevo.store.genomes import DamagedError, read_population
 
 FREE_KEYS = ("generations", "keep_every", "finals", "description")
@@ -23,13 +22,13 @@ FREE_KEYS = ("generations", "keep_every", "finals", "description")
 log = logging.getLogger(__name__)
 
 
-def fixed_parts(run: RunFolder, experiment: Experiment) -> dict[str, str]:
+def fixed_parts(run: RunFolder) -> dict[str, str]:
     """A short hash of each setting and each copied file that must stay as it was founded.
 
-    Defaults are left out, so that a setting which a later version adds changes nothing here.
+    Settings are hashed as they are stored, so that what a later version adds changes nothing here.
     """
-    settings = experiment.model_dump(mode="json", exclude_defaults=True, exclude=set(FREE_KEYS))
-    texts = {key: json.dumps(value) for key, value in settings.items()}
+    settings = Document.from_toml(run.experiment_file).data
+    texts = {key: json.dumps(settings[key], sort_keys=True) for key in settings if key not in FREE_KEYS}
     for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*")]):
         if path.suffix in (".toml", ".json", ".py"):
             texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
@@ -39,12 +38,9 @@ def fixed_parts(run: RunFolder, experiment: Experiment) -> dict[str, str]:
 def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
     """The run's settings with these changes. Raises InputError if it would no longer be the same run."""
     manifest, stored = run.manifest(), Document.from_toml(run.experiment_file)
-    if manifest.rules_version != RULES_VERSION:
-        versions = f"rules version {manifest.rules_version}, and this neuroevo has {RULES_VERSION}"
-        advice = f"Resume it with neuroevo {manifest.libraries.get('neuroevo')}"
-        raise InputError(f"{run.path}: began under {versions}. {advice}.")
+    check_rules_version(run.path, manifest.rules_version)
     before = stored.validate(Experiment)
-    now = fixed_parts(run, before)
+    now = fixed_parts(run)
     for key in [*manifest.fixed, *now.keys() & Experiment.model_fields.keys()]:
         if now.get(key) != manifest.fixed.get(key):
             where = run.path / key if "/" in key else stored.where((key,))
@@ -55,7 +51,7 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
     old, new = flattened(before.as_file()), flattened(after.as_file())
     for key in old | new:
         if old.get(key) != new.get(key) and key.split(".")[0] not in FREE_KEYS:
-            free = ", ".join(FREE_KEYS[:-1])
+            free = ", ".join(FREE_KEYS)
             raise changed.error(
                 tuple(key.split(".")), f"{key} cannot change in a run. Only these can: {free}"
             )
@@ -73,16 +69,21 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
 
 def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]) -> None:
     """Store what `check_resumable` returned. A run whose ending changes is no longer finished."""
-    stored = Document.from_toml(run.experiment_file).validate(Experiment)
-    status = _status_of(run, experiment)
+    document = Document.from_toml(run.experiment_file)
+    stored, status = document.validate(Experiment), _status_of(run, experiment)
+    settings = document.data | {key: experiment.as_file()[key] for key in FREE_KEYS}
     champion_files = [run.champion_file]
     if run.champion_file.exists() and "network" in Document.from_toml(run.champion_file).data:
         champion_files.append(run.champion_file.with_suffix(".json"))
     ending_stands = status.matches_played == total_matches(experiment) and all(
         map(Path.exists, champion_files)
     )
-    unchanged = experiment == stored and experiment.generations == status.generations
-    if unchanged and run.status_file.exists() and (ending_stands or not status.finished):
+    same_ending = experiment.finals == stored.finals and (
+        experiment.generations == stored.generations == status.generations
+    )
+    if same_ending and run.status_file.exists() and (ending_stands or not status.finished):
+        if experiment != stored:
+            write_toml(run.experiment_file, settings)
         return
     progress = status.model_dump(exclude={"generations", "finished", "champion", "against_jude"})
     run.write_status(Status(generations=experiment.generations, **progress))
@@ -91,7 +92,7 @@ def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]
         ending = flattened(experiment.model_dump(include={"generations", "finals"}))
         changes = [f"{key}={value}" for key, value in ending.items()]
     run.write_manifest(manifest.model_copy(update={"command": with_changes(manifest.command, changes)}))
-    write_toml(run.experiment_file, experiment.as_file())
+    write_toml(run.experiment_file, settings)
 
 
 def _status_of(run: RunFolder, experiment: Experiment) -> Status:

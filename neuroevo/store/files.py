@@ -10,7 +10,9 @@ from typing import Any, BinaryIO
 
 import tomli_w
 
-from arena.inputs import InputError
+from arena.inputs import InputError, read_bytes
+
+_LARGEST_OUTPUT = 1_000_000_000
 
 
 @contextmanager
@@ -28,14 +30,14 @@ def drafting(path: Path) -> Iterator[Path]:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole, and on the disk."""
-    with drafting(path) as draft, blaming(path), draft.open("wb") as file:
+    with drafting(path) as draft, naming_the_file(path), draft.open("wb") as file:
         yield file
         file.flush()
         os.fsync(file.fileno())
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def naming_the_file(path: Path) -> Iterator[None]:
     """Name the file in an error such as a full disk, which the system reports without one."""
     try:
         yield
@@ -47,6 +49,12 @@ def check_writable(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise InputError(f"{folder}: cannot be written, as {nearest} is not a folder that you may write to.")
+
+
+def check_replaceable(option: str, path: Path, kind: str, mark: bytes) -> None:
+    """An output may replace only an earlier one of its kind, which is told by a `mark` within it."""
+    if path.is_file() and (content := read_bytes(path, _LARGEST_OUTPUT)) and mark not in content:
+        raise InputError(f"{option} {path}: already exists, and is not {kind}. Give another name.")
 
 
 def check_empty(folder: Path) -> None:

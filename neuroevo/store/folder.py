@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+from arena import RULES_VERSION
 from arena.inputs import Document, InputError, Settings, format_up_to
 from neuroevo.store.files import write_json
 from neuroevo.store.logs import Log
@@ -55,6 +56,13 @@ class Status(Settings):
     within_limits: bool = True  # else the front is only those that come closest
     better: dict[str, str] = {}  # noqa: RUF012 ("max" or "min", for each objective that is not a limit)
     against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
+
+
+def check_rules_version(folder: Path, version: int) -> None:
+    """Results can be read under any rules, but not played again or continued."""
+    if version != RULES_VERSION:
+        versions = f"rules version {version}, and this neuroevo has {RULES_VERSION}"
+        raise InputError(f"{folder}: was played under {versions}. For this, use the neuroevo that made it.")
 
 
 def holds(folder: Path, name: str) -> bool:

@@ -1,12 +1,14 @@
 """A run's CSV files, which grow by whole generations."""
 
 import csv
+import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.inputs import InputError, read_text
-from neuroevo.store.files import blaming, write_text
+from neuroevo.store.files import naming_the_file, write_text
 
 MAX_BYTES = 500_000_000
 
@@ -19,11 +21,14 @@ class Log:
 
     path: Path
 
-    def read(self, up_to: int) -> list[Numbers]:
+    def read(self, up_to: int, needed: Sequence[str] = ()) -> list[Numbers]:
+        """`needed` are the columns that the caller counts on."""
         lines, rows = self._lines(), []
         for number, row in enumerate(csv.DictReader(lines), start=2):
             try:
                 numbers = {key: float(cell) for key, cell in row.items()}
+                if not all(math.isfinite(numbers[key]) for key in (*numbers, *needed)):
+                    raise ValueError
                 if numbers["generation"] <= up_to:
                     rows.append(numbers)
             except (ValueError, TypeError, KeyError):
@@ -40,7 +45,7 @@ class Log:
             write_text(self.path, "".join(f"{line}\n" for line in self._lines()[: kept + 1 if kept else 0]))
 
     def add(self, rows: list[Numbers]) -> None:
-        with blaming(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
+        with naming_the_file(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
             if not file.tell():
                 writer.writeheader()

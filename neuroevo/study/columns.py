@@ -17,7 +17,7 @@ RATING, METRIC, BACKGROUND, TEXT, COMMENT = KINDS = "rating", "metric", "backgro
 
 MAX_OF_A_KIND = 120  # more than a protocol can ask
 MAX_NAME = 200
-MOST_GUESSED_CHOICES = 12
+MAX_GUESSED_CHOICES = 12
 
 
 class Column(NamedTuple):
@@ -87,5 +87,5 @@ def _guess(cells: list[tuple[str, str]]) -> str:
     people, choices = {who for who, _ in answers}, {cell for _, cell in answers}
     if len(answers) > len(people):
         return RATING if all(map(rating_in, choices)) else TEXT
-    few = len(choices) <= MOST_GUESSED_CHOICES and len(choices) < len(people)
+    few = len(choices) <= MAX_GUESSED_CHOICES and len(choices) < len(people)
     return BACKGROUND if few and all(len(choice) <= MAX_NAME for choice in choices) else TEXT

@@ -18,6 +18,7 @@ from neuroevo.catalog import find, load_named
 from neuroevo.maps import load_map
 from neuroevo.store.copies import Copies
 from neuroevo.store.files import check_empty, write_text, write_toml
+from neuroevo.store.folder import check_rules_version
 from neuroevo.store.groups import distinct
 from neuroevo.store.locks import claimed
 from neuroevo.study.folder import Manifest, StudyFolder
@@ -122,9 +123,7 @@ def _read_consent(path: Path) -> str:
 
 def _stored(folder: StudyFolder) -> Study:
     manifest = folder.manifest()
-    if manifest.rules_version != RULES_VERSION:
-        versions = f"rules version {manifest.rules_version}, and this neuroevo has {RULES_VERSION}"
-        raise InputError(f"{folder.path}: began under {versions}. Go on with the neuroevo that began it.")
+    check_rules_version(folder.path, manifest.rules_version)
     files = zip(manifest.bots, manifest.bot_files, strict=True)
     bots = tuple(replace(load_bot(file, folder.path, stored=True), name=name) for name, file in files)
     consent = "" if manifest.pilot else _read_consent(folder.consent_file)

@@ -5,13 +5,13 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from arena.inputs import Description, Settings, format_up_to, split_values
+from arena.inputs import ONE_OR_MANY, Description, Settings, format_up_to
 from arena.rules import MAX_TEAM, Duration, Rules, Seconds
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
 FORMAT = 1
 LONGEST_ANSWER = 5000
-MOST_QUESTIONS = 40  # on one sheet
+MAX_QUESTIONS = 40  # on one sheet
 PREFERRED = "preferred"
 TAKEN_IDS = ("participant", "bot", PREFERRED, "first")  # columns of the table of answers
 
@@ -51,7 +51,7 @@ class Question(Settings):
         return self
 
 
-Questions = Annotated[tuple[Question, ...], Field(max_length=MOST_QUESTIONS)]
+Questions = Annotated[tuple[Question, ...], Field(max_length=MAX_QUESTIONS)]
 
 
 def _check_rated(questions: tuple[Question, ...]) -> tuple[Question, ...]:
@@ -69,7 +69,7 @@ class Protocol(Settings):
     tutorial_opponent: str
     opponents: Annotated[
         tuple[str, ...],
-        BeforeValidator(lambda names: split_values(names) if isinstance(names, str) else names),
+        ONE_OR_MANY,
         Field(min_length=1, max_length=MAX_TEAM),
     ]
     seed: Annotated[int, Field(ge=0, le=2**50)] = 0

@@ -11,10 +11,10 @@ from scipy import stats
 
 EXACT, NORMAL, CHI_SQUARED = "exact", "normal", "chi-squared"
 
-MOST_VALUES = 160  # of both bots together, for an exact test of any values
-MOST_LEVELS = 5  # different values, for an exact test of more than that
-MOST_STEPS = 401 * 401 * 1203  # enough for any ratings of 1,000 participants
-MOST_TABLES = 2_000_000
+MAX_VALUES = 160  # of both bots together, for an exact test of any values
+MAX_LEVELS = 5  # different values, for an exact test of more than that
+MAX_STEPS = 401 * 401 * 1203  # enough for any ratings of 1,000 participants
+MAX_TABLES = 2_000_000
 
 Whole = NDArray[np.int64]
 
@@ -37,9 +37,9 @@ def rank_sum_test(a: Sequence[float], b: Sequence[float]) -> Tested:
     a, b = sorted([a, b], key=len)
     ranks = np.rint(2 * stats.rankdata([*a, *b])).astype(np.int64)  # doubled, to make mid-ranks whole
     sizes = np.sort(np.unique(ranks, return_counts=True)[1])[:-2] + 1
-    if len(sizes) + 2 <= MOST_LEVELS and sizes.sum() * sizes[:-1].prod() <= MOST_STEPS:
+    if len(sizes) + 2 <= MAX_LEVELS and sizes.sum() * sizes[:-1].prod() <= MAX_STEPS:
         lower_tail = _tail_by_level
-    elif len(ranks) <= MOST_VALUES:
+    elif len(ranks) <= MAX_VALUES:
         lower_tail = _tail_by_value
     else:
         return Tested(float(stats.mannwhitneyu(a, b, method="asymptotic").pvalue), NORMAL)
@@ -75,7 +75,7 @@ def _tail_by_level(ranks: Whole, drawn: int, most: int) -> float:
     found = sorted(zip(*np.unique(ranks, return_counts=True), strict=True), key=lambda level: level[1])
     if len(found) == 1:
         return 1.0
-    levels = [(0, 0)] * (MOST_LEVELS - len(found)) + found[:-2] + sorted(found[-2:])
+    levels = [(0, 0)] * (MAX_LEVELS - len(found)) + found[:-2] + sorted(found[-2:])
     rank, size = np.array(levels).T
     share = drawn / len(ranks)
     chance = [stats.binom.pmf(np.arange(count + 1), count, share) for count in size]
@@ -111,7 +111,7 @@ def independence_test(groups: Sequence[Sequence[int]]) -> Tested:
     sizes, chosen = table.sum(axis=1).tolist(), int(table[:, 0].sum())
     if chosen in (0, sum(sizes)):
         return Tested(1.0, EXACT)
-    if math.prod(size + 1 for size in sizes[:-1]) > MOST_TABLES:
+    if math.prod(size + 1 for size in sizes[:-1]) > MAX_TABLES:
         return Tested(float(stats.chi2_contingency(table).pvalue), CHI_SQUARED)
 
     share = chosen / sum(sizes)

@@ -11,8 +11,8 @@ from neuroevo.web.messages import Answer, Controls, Gate, Message, Pause, Press,
 from neuroevo.web.screens import Flow, LiveMatch, Sheet
 
 TAKEN_OVER = 4000  # a closing code that tells the page not to come back
-MOST_BEHIND = 0.25  # seconds: after a longer stall, a match does not race to catch up
-MOST_UNSENT = 100  # messages: a tab that is this far behind is not watching
+MAX_BEHIND = 0.25  # seconds: after a longer stall, a match does not race to catch up
+MAX_UNSENT = 100  # messages: a tab that is this far behind is not watching
 
 
 class Host:
@@ -36,7 +36,7 @@ class Host:
                 self._flow.finish(live)
                 self._move_on()
             interval = 1 / live.match.setup.rules.tick_rate if live else 0.05
-            due = max(due + interval, time.monotonic() - MOST_BEHIND)
+            due = max(due + interval, time.monotonic() - MAX_BEHIND)
             await asyncio.sleep(due - time.monotonic())
 
     async def attend(self, socket: web.WebSocketResponse) -> None:
@@ -96,10 +96,10 @@ class Host:
             self._screen.pause(True)
 
     def _tell(self, message: dict[str, Any]) -> None:
-        if self._outbox.qsize() == MOST_UNSENT:
+        if self._outbox.qsize() == MAX_UNSENT:
             self._pause()
             message = self._screen.glimpse() if isinstance(self._screen, LiveMatch) else message
-        if self._socket is not None and self._outbox.qsize() <= MOST_UNSENT:
+        if self._socket is not None and self._outbox.qsize() <= MAX_UNSENT:
             self._outbox.put_nowait(message)
 
 

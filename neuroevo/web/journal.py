@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ConfigDict, TypeAdapter
 
 from arena.rules import WEAPONS
-from neuroevo.store.files import blaming, write_text
+from neuroevo.store.files import naming_the_file, write_text
 from neuroevo.web.person import Order
 
 _ORDERS = TypeAdapter(Order, config=ConfigDict(allow_inf_nan=False))
@@ -26,7 +26,7 @@ def read_orders(path: Path) -> list[Order]:
 
 
 def add_order(path: Path, order: Order) -> None:
-    with blaming(path), path.open("a", encoding="utf-8") as file:
+    with naming_the_file(path), path.open("a", encoding="utf-8") as file:
         file.write(_line(order))
 
 

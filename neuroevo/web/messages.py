@@ -10,7 +10,7 @@ from arena.rules import WEAPONS
 from neuroevo.study.protocol import LONGEST_ANSWER
 
 LONGEST_MESSAGE = 8 * LONGEST_ANSWER  # characters: JSON can take six for each one
-MOST_PER_SECOND = 300  # the page sends under 100
+MAX_PER_SECOND = 300  # the page sends under 100
 
 _Way = Annotated[float, Field(ge=-1, le=1)]
 
@@ -59,11 +59,11 @@ class Gate:
     """Lets through the well-formed messages of one connection, up to a rate."""
 
     def __init__(self) -> None:
-        self._allowance, self._at = float(MOST_PER_SECOND), time.monotonic()
+        self._allowance, self._at = float(MAX_PER_SECOND), time.monotonic()
 
     def admit(self, data: object) -> Message | None:
         now = time.monotonic()
-        self._allowance = min(self._allowance + (now - self._at) * MOST_PER_SECOND, MOST_PER_SECOND)
+        self._allowance = min(self._allowance + (now - self._at) * MAX_PER_SECOND, MAX_PER_SECOND)
         self._at = now
         if self._allowance < 1:
             return None

@@ -17,7 +17,7 @@ from neuroevo.web.pages import live_page
 from neuroevo.web.screens import Flow
 
 LOOPBACK = "127.0.0.1"
-MOST_BUFFERED = 64_000_000  # bytes of one message; past this the connection ends, and the page comes back
+MAX_BUFFERED = 64_000_000  # bytes of one message; past this the connection ends, and the page comes back
 HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
 
 
@@ -66,7 +66,7 @@ async def _serve(host: Host, listener: socket.socket, address: Address, on_ready
         return web.Response(text=live_page(request.host), content_type="text/html", headers=HEADERS)
 
     async def connect(request: web.Request) -> web.WebSocketResponse:
-        connection = web.WebSocketResponse(max_msg_size=MOST_BUFFERED, compress=False, timeout=1)
+        connection = web.WebSocketResponse(max_msg_size=MAX_BUFFERED, compress=False, timeout=1)
         await connection.prepare(request)
         await host.attend(connection)
         return connection

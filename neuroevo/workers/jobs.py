@@ -11,7 +11,7 @@ from arena.inputs import BotError
 Result = TypeVar("Result")
 
 MATCHES_PER_JOB = 20
-MOST_WORKERS = 1024
+MAX_WORKERS = 1024
 
 
 class Stage(NamedTuple):
@@ -30,7 +30,7 @@ Task = Generator[Stage, list[Any], Result]
 """Work that yields stages and is sent their results. It never knows who ran them."""
 
 
-class WorkError(Exception):
+class WorkError(RuntimeError):
     """Work could not be done. Its text is the whole message for the user."""
 
 

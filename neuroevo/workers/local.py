@@ -10,7 +10,7 @@ from arena.match import load_engine
 from neuroevo.workers.jobs import Batch, Desk, Reply, WorkError
 from neuroevo.workers.processes import Pipe, spawn, when_driver_dies
 
-MOST_FAILED_STARTS = 3
+MAX_FAILED_STARTS = 3
 
 
 class Solo:
@@ -91,7 +91,7 @@ class Pool:
             self._ready.remove(pipe)
         else:
             self._failed_starts += 1
-        if self._failed_starts >= MOST_FAILED_STARTS:
+        if self._failed_starts >= MAX_FAILED_STARTS:
             raise WorkError("Worker processes keep dying as they start. Try --workers 1 to see why.")
         self._hire()
 

@@ -17,7 +17,7 @@ LATE_FACTOR, LATE_SECONDS = 2.0, 0.1  # a batch is late after this many times it
 UNTIMED_SECONDS = 2.0  # the due time of a kind of job that nobody has finished yet
 # A job is taken to be what kills its workers only after this many losses over this long: when a large
 # node goes, an innocent job can meet several of its dead workers in a moment.
-MOST_LOSSES, LOSING_SECONDS = 4, 30.0
+MAX_LOSSES, LOSING_SECONDS = 4, 30.0
 POLL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
@@ -161,7 +161,7 @@ class Scheduler:
         for place in lost:
             times = work.losses.setdefault(place, [])
             times.append(time.monotonic())
-            if len(times) >= MOST_LOSSES and times[-1] - times[0] > LOSING_SECONDS:
+            if len(times) >= MAX_LOSSES and times[-1] - times[0] > LOSING_SECONDS:
                 job = work.stage.jobs[place]
                 raise WorkError(f"{len(times)} workers died on the job for {job}. They may be out of memory.")
         work.waiting.extendleft(reversed(lost))

@@ -74,9 +74,9 @@ def test_a_flood_is_cut_to_the_rate(monkeypatch):
     def admitted():
         return sum(gate.admit('{"type": "pause", "paused": true}') is not None for _ in range(5000))
 
-    assert admitted() == messages.MOST_PER_SECOND
+    assert admitted() == messages.MAX_PER_SECOND
     now += 0.5
-    assert admitted() == messages.MOST_PER_SECOND / 2
+    assert admitted() == messages.MAX_PER_SECOND / 2
 
 
 def test_a_closed_tab_pauses_the_match(link):

@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 from arena.levels.reader import read_map
+from arena.rules import read_rules
 from commandline import neuroevo, refusal
 from neuroevo.bots import load_bot
 from neuroevo.catalog import CONFIGS
+from neuroevo.running.plans import read_plans
+from staging import acting_rule, at, stage
 
 MAP = 'cell = 100\ngrid = """\n#######\n#S...H#\n#.##..#\n#....S#\n#######\n"""\n'
 BOT = """skill = 4
@@ -54,6 +57,9 @@ def _in_a_folder(tmp_path, monkeypatch):
         ("[sensors]\nslice_edges = [0, 90, 45]", "line 2, sensors.slice_edges: should be degrees that rise"),
         ('[sensors]\ngroups = ["wall"]', "Did you mean 'walls'?"),
         ('team_size = 1\nobjectives = "stuck, together"', "objectives[2]: together needs a teammate"),
+        ('objectives = ["kills", "goals"]', "goals has a value only in scenarios"),
+        ('objectives = ["kills", "deaths < 1"]', "Write <="),
+        ("sensors.slice_edges = [0, 1, 1.000001, 180]", "steps of 0.01"),
         ("\n", "is empty"),
         ("```toml\nseed = 1\n```", "Remove the ```"),
         ("format = 2", "Upgrade"),
@@ -77,6 +83,7 @@ def test_bad_experiments(text, expected):
             "evolve --set generation=3",
             "--set generation=3: unknown key 'generation'. Did you mean 'generations'?",
         ),
+        ("evolve --set seed=9007199254740991 --repeats 2", "with the repeats"),
         ("evolve --set trials", "write KEY=VALUE"),
         ("evolve --set partners=jud", "--set partners=jud: unknown bot 'jud'. Did you mean 'jude'?"),
         ("match --team jude,ethen", "--team: unknown bot 'ethen'. Did you mean 'ethan'?"),
@@ -213,6 +220,43 @@ def test_a_bot_inherits_all_that_it_does_not_replace():
     assert (mine.skill, mine.network) == (2, hybrid.network)
 
 
+def test_a_bots_own_name_for_something_comes_before_a_fact():
+    Path("mine.toml").write_text('let.time = 5\n[[rule]]\nwhen = "time == 5"\ndo = "tour"')
+    match = stage([at(2000, 2000, bot=load_bot("mine.toml"))], [at(50, 50)])
+    match.step()
+    assert acting_rule(match) == "tour"
+
+
+def test_a_file_with_a_shipped_name_is_pointed_out():
+    Path("base.toml").write_text(BOT)
+    assert "For your file, write base.toml" in neuroevo("bots", "base").err
+    assert neuroevo("bots", "base.toml").err == ""
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "match --team jude --seconds 1 --record mine.json",
+        "export hybrid --out mine.py",
+        "export hybrid --out mine.onnx",
+        "maps warren --out mine.toml",
+    ],
+)
+def test_an_output_replaces_only_an_earlier_one_of_its_kind(words):
+    path = Path(words.split()[-1])
+    assert [neuroevo(*words.split()).code for _ in range(2)] == [0, 0]
+    path.write_text('{"my": "work"}')
+    assert "already exists" in refusal(*words.split())
+    assert path.read_text() == '{"my": "work"}'
+
+
+@pytest.mark.parametrize("change", ["sensors.groups=Standard", "sensors.groups=[Standard]"])
+def test_names_in_settings_can_have_any_letter_case(change):
+    (plan,) = read_plans("quick", [change])
+    assert len(plan.ground.anatomy.sensors.names) == 60
+    assert read_rules([" Rules.Friendly_Fire=true"]).friendly_fire
+
+
 def test_a_grid_and_polygons_combine():
     Path("mine.toml").write_text("pit = [{points = [[400, 200], [500, 200], [400, 300]]}]\n" + MAP)
     level_map = read_map(Path("mine.toml"))
@@ -224,7 +268,9 @@ def test_a_grid_and_polygons_combine():
     ("text", "cause"),
     [
         ('extends = "jude"\n[let]\na = "b"\nb = "a + 1"', "let.a: b is defined by itself"),
-        ('extends = "jude"\n[let]\nhealth = 3', "not a fact's name"),
+        ('extends = "jude"\n[let]\n"two words" = 3', "should be one word"),
+        ('extends = "jude"\nchoose = "utility"', "Give it a score"),
+        ('extends = "jude"\n[[rule]]\nname = "follow"\nscore = 1\ndo = "wait"', "Remove its score"),
         ('extends = "jude"\ndo.combt = "wait"', "Did you mean 'combat'?"),
         ('extends = "jude"\nfirepower = "2 * helth"', "firepower: unknown fact"),
         ('extends = "jude"\nnetwork = "native"', "native has no network"),

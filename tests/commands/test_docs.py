@@ -10,6 +10,7 @@ import pytest
 import typer
 
 import neuroevo as package
+from arena.brains.program import FACT_NAMES
 from commandline import neuroevo
 from neuroevo.cli import app
 from neuroevo.study.folder import StudyFolder
@@ -74,6 +75,24 @@ def test_the_python_example_works_as_a_script_without_a_main_guard(tiny_run, tmp
     )
     done = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, "net_score" in done.stdout) == (0, True), done.stderr
+
+
+def test_the_public_signatures_only_ever_grow():
+    released = {
+        package.compare: "bots partners maps against scenario matches seconds seed metrics rules workers ray",
+        package.report: "runs",
+        package.parallel_env: "team against map seconds rules",
+    }
+    for function, names in released.items():
+        assert list(inspect.signature(function).parameters)[: len(names.split())] == names.split()
+    assert {"Command", "Comparison", "InputError", "RunReport", "View"} <= set(package.__all__)
+
+
+def test_the_python_bots_page_lists_all_of_view_and_command():
+    page = (ROOT / "docs/python-bots.md").read_text("utf-8")
+    names = {name for kind in (package.View, package.Command) for name in vars(kind) if name[0] != "_"}
+    assert len(names) > 15
+    assert [name for name in names - set(FACT_NAMES) if not re.search(rf"`[^`]*\b{name}\b", page)] == []
 
 
 def test_the_interface_page_lists_every_python_name():

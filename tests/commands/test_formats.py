@@ -11,10 +11,12 @@ import numpy as np
 import pytest
 
 from arena import RULES_VERSION
-from commandline import neuroevo, refusal, status
+from arena.brains.network import read_network
 from arena.inputs import read_text
-from neuroevo.companions.history import read_history
+from commandline import neuroevo, refusal, status
 from neuroevo.bots import load_bot
+from neuroevo.catalog import CONFIGS
+from neuroevo.companions.history import read_history
 from neuroevo.store.folder import RunFolder
 from neuroevo.store.genomes import read_population
 
@@ -46,7 +48,9 @@ def test_a_format_1_run_opens_whole(run):
 def test_work_from_earlier_rules_is_not_continued_under_these(run, tmp_path):
     assert "rules version 1" in refusal("resume", run, "--set", "generations=3", "--workers", 1)
     assert status(run)["generations_done"] == 2
-    assert "rules version 1" in refusal("replay", FIXTURES / "comparison-1#3", "--out", tmp_path / "page.html")
+    assert "rules version 1" in refusal(
+        "replay", FIXTURES / "comparison-1#3", "--out", tmp_path / "page.html"
+    )
 
 
 def test_outcomes_do_not_change_while_the_rules_version_stays(current, tmp_path):
@@ -61,6 +65,11 @@ def test_work_from_these_rules_is_continued(current, tmp_path):
     assert neuroevo("replay", current / "comparison#3", "--out", tmp_path / "page.html").code == 0
 
 
+def test_the_shipped_networks_were_evolved_under_these_rules():
+    networks = [read_network(path) for path in CONFIGS.glob("bots/*.json")]
+    assert {network.origin.rules_version for network in networks} == {RULES_VERSION}
+
+
 def test_a_format_1_export_and_history_open():
     network = load_bot(str(FIXTURES / "export-1.json")).network
     assert (len(network.sensors.names), network.outputs) == (5, ("toward", "strafe", "shoot", "jump"))
@@ -68,6 +77,7 @@ def test_a_format_1_export_and_history_open():
     assert len(stint.episodes) > 3
 
 
+RECORDING = "../study-1/recordings/0001-round_1.json.gz"
 ANY_MATCH = "match --seconds 1 --team"
 STORED = {
     "run/experiment.toml": "evolve run/experiment.toml --out new",
@@ -84,7 +94,7 @@ STORED = {
     "../study-1/study.json": "study analyse ../study-1",
     "../study-1/protocol.toml": "study analyse ../study-1",
     "../study-1/participants/0001.json": "study analyse ../study-1",
-    "../study-1/recordings/0001-round_1.json.gz": "replay ../study-1/recordings/0001-round_1.json.gz --out a.png",
+    RECORDING: f"replay {RECORDING} --out a.png",
 }
 
 
@@ -96,7 +106,11 @@ def test_a_file_from_a_newer_version_says_to_upgrade(name, current, monkeypatch)
         np.savez(name, format=99)
     else:
         text = re.sub(r'("format": ?)1', r'"novelty": 0, \g<1>99', read_text(Path(name)))
-        text = "novelty = 0\nformat = 99\n" + re.sub("(?m)^format = 1", "", text) if name.endswith(".toml") else text
+        text = (
+            "novelty = 0\nformat = 99\n" + re.sub("(?m)^format = 1", "", text)
+            if name.endswith(".toml")
+            else text
+        )
         Path(name).write_text(text)
     message = refusal(*STORED[name].split())
     assert "Upgrade" in message

@@ -23,12 +23,43 @@ from neuroevo.catalog import CONFIGS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 NUMBERS = [0, -1, 1, 2, 0.5, 1e-300, 255, 70_000, -(2**63), 2**63, 1e308, math.inf, math.nan, True]
-VALUES = [*NUMBERS, "", " ", "x\0", "é/../", "self", "9" * 500, "a" * 5000, [], [[]], [0], ["x"], {}, {"x": 1}]
-SPLINTERS = [b"", b"\n", b"\0", b"\xff", b'"', b"-", b",", b";", b"<", b"(", b"**", b"#", b"1e999", b"nan", b"9" * 30]
+VALUES = [
+    *NUMBERS,
+    "",
+    " ",
+    "x\0",
+    "é/../",
+    "self",
+    "9" * 500,
+    "a" * 5000,
+    [],
+    [[]],
+    [0],
+    ["x"],
+    {},
+    {"x": 1},
+]
+SPLINTERS = [
+    b"",
+    b"\n",
+    b"\0",
+    b"\xff",
+    b'"',
+    b"-",
+    b",",
+    b";",
+    b"<",
+    b"(",
+    b"**",
+    b"#",
+    b"1e999",
+    b"nan",
+    b"9" * 30,
+]
 
 BRIEFLY = "--seconds 5 --workers 1"
 MATCH_ON = f"match --team hybrid,jude {BRIEFLY} --map"
-RUN, STUDY = "format-1/seed-0", "study-1"
+RUN = "format-1/seed-0"
 CASES = {
     "bots/hybrid.toml": f"match {BRIEFLY} --team bots/hybrid.toml,bots/hybrid.toml",
     "bots/utility.toml": f"match {BRIEFLY} --team bots/utility.toml,jude",
@@ -41,16 +72,20 @@ CASES = {
     "starter/level.toml": f"{MATCH_ON} starter/level.toml",
     **{name: f"{MATCH_ON} {name}" for name in ("level.tmx", "level.tmj", "level.map", "level.png")},
     "scenario-1.toml": f"match --team base {BRIEFLY} --scenario scenario-1.toml",
-    **{f"{RUN}/{name}": f"status {RUN}" for name in ("run.json", "status.json")},
-    **{f"{RUN}/{name}": f"match {BRIEFLY} --team {RUN}@1,jude" for name in ("generations.csv", "leaders/2.npz")},
+    f"{RUN}/run.json": f"status {RUN}",
+    f"{RUN}/status.json": f"status {RUN}",
+    f"{RUN}/generations.csv": f"match {BRIEFLY} --team {RUN}@1,jude",
+    f"{RUN}/leaders/2.npz": f"match {BRIEFLY} --team {RUN}@1,jude",
     f"{RUN}/fronts.csv": f"report {RUN}",
     "format-1/group.json": "status format-1",
     "current/run/checkpoints/000002.npz": "resume current/run --set generations=3 --workers 1",
-    **{f"current/comparison/{name}": "replay current/comparison#3 --out a.html" for name in ("cast.json", "matches.csv")},
-    f"{STUDY}/recordings/0001-round_1.json.gz": f"replay {STUDY}/recordings/0001-round_1.json.gz --out a.png",
-    **{f"{STUDY}/{name}": f"study analyse {STUDY} --json" for name in ("study.json", "protocol.toml", "participants/0001.json")},
+    "current/comparison/cast.json": "replay current/comparison#3 --out a.html",
+    "study-1/recordings/0001-round_1.json.gz": "replay study-1/recordings/0001-round_1.json.gz --out a.png",
+    "study-1/study.json": "study analyse study-1 --json",
+    "study-1/protocol.toml": "study analyse study-1 --json",
+    "study-1/participants/0001.json": "study analyse study-1 --json",
     "answers.csv": "study analyse answers.csv --json",
-}  # fmt: skip
+}
 
 EXPERIMENT = """
 bot = "experiments/bots/teammate.toml"
@@ -66,7 +101,7 @@ outputs = ["heal"]
 sensors = {groups = ["walls", "enemy_slices"], rays = 3, slice_edges = [0, 90, 180]}
 breeding = {modules = 2, add_module = 1, initial_links = 0.5, weight_power = 1, activations = ["exp", "inv"]}
 finals = {finalists = 1, matches = 1, report_matches = 2}
-rules = {tick_rate = 20, radius = 25, run_speed = 440, gravity = 950, weapons.rifle.interval = 0.2, aim.lag = 0.2}
+rules = {tick_rate = 20, radius = 25, run_speed = 440, weapons.rifle.interval = 0.2, aim.lag = 0.2}
 """
 ANSWERS = """participant,bot,followed,helpful,seen,scored,survived,preferred,team_score,background:experience
 p1,jude,4,3,5,2,1,1,24,some

@@ -23,7 +23,17 @@ PAGES = [
     if COMMAND.search("".join(re.findall(r"(?s)```sh\n(.*?)```", page.read_text("utf-8"))))
 ]
 SMALLER = {
-    "evolve": [*TINY, "--set", "generations=2", "--set", "seconds=10", "--workers", 1],
+    "evolve": [
+        *TINY,
+        "--set",
+        "generations=2",
+        "--set",
+        "seconds=10",
+        "--set",
+        "finals.finalists=2",
+        "--workers",
+        1,
+    ],
     "resume": ["--set", "generations=3", "--workers", 1],
     "compare": ["--matches", 4, "--seconds", 3, "--workers", 1],
     "match": ["--seconds", 3, "--workers", 1],
@@ -63,11 +73,11 @@ def smaller(line):
 def test_a_page_works_from_top_to_bottom(page, desk, tiny_run):
     if page.name == "comparing.md":
         shutil.copytree(tiny_run[0], "runs/quick")
-    for language, block in re.findall(r"(?ms)^ *```(\w+)\n(.*?)^ *```", page.read_text("utf-8")):
+    blocks = re.findall(r"(?ms)^ *```(\w+)\n(.*?)^ *```", page.read_text("utf-8"))
+    Path("answers.csv").write_text(dict(blocks).get("csv", ""))
+    for language, block in blocks:
         if named := re.match(r"# (\S+\.\w+)\n", block):
             Path(named[1]).write_text(block)
-        elif language == "csv":
-            Path("answers.csv").write_text(block)
         for line in COMMAND.findall(block) if language == "sh" else ():
             outcome = neuroevo(*smaller(line))
             assert outcome.code == (130 if line.startswith(("play", "study run")) else 0), (line, outcome.err)

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 from unittest import mock
 
@@ -24,6 +25,9 @@ from commandline import (
     wait_for_generation,
 )
 from neuroevo.bots import load_bot
+from neuroevo.running.resuming import fixed_parts
+from neuroevo.store.files import write_toml
+from neuroevo.store.folder import RunFolder
 
 
 @pytest.fixture
@@ -194,6 +198,20 @@ def test_a_folder_that_went_through_windows_resumes(run, five_generations):
             path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
     resumed(run, "generations=5")
     assert outcome_of(run) == five_generations
+
+
+def test_a_change_that_cannot_touch_the_ending_leaves_a_run_finished(run):
+    assert "finished already" in neuroevo("resume", run, "--set", "description=Mine").err
+    assert 'description = "Mine"' in (run / "experiment.toml").read_text()
+
+
+def test_a_run_from_before_a_setting_existed_can_be_extended_twice(run):
+    folder, settings = RunFolder(run), tomllib.loads((run / "experiment.toml").read_text())
+    del settings["breeding"]["add_module"], settings["rules"]["weapons"]["rocket"], settings["racing"]
+    write_toml(folder.experiment_file, settings)
+    folder.write_manifest(folder.manifest().model_copy(update={"fixed": fixed_parts(folder)}))
+    for generations in 4, 5:
+        assert neuroevo("resume", run, "--set", f"generations={generations}", "--workers", 1).code == 0
 
 
 def test_keep_every_bounds_what_is_kept(tmp_path):

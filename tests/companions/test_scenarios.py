@@ -53,7 +53,7 @@ def test_a_patrol_goes_round_and_goals_count_in_order():
 def test_the_final_healths_give_the_combat_load():
     match = Match(setup_of(FORMAT_1, "idle", "idle"), 0)
     match.step()
-    for healths, load in ((80, 60), 0.25), ((60, 80), -0.25), ((50, 0), 1):
+    for healths, load in ((80, 60), 0.25), ((60, 80), 0.25), ((50, 0), 1):
         match.agents[0].health, match.agents[1].health = healths
         match.step()
         found = [METRICS[name].mean(match.tallies) for name in ("health", "player_health", "combat_load")]

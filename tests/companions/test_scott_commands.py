@@ -14,10 +14,10 @@ from commandline import TINY, neuroevo, refusal
 from neuroevo.bots import load_bot
 from neuroevo.catalog import PYTHON_BOTS, shipped
 from neuroevo.companions import rehearsal
-from neuroevo.companions.history import MOST_FILES
-from neuroevo.companions.judging import judge
+from neuroevo.companions.history import MAX_FILES
 from neuroevo.comparing.cast import read_match
 from neuroevo.web.person import PERSON
+from scott_judging import judge
 from staging import room, shipped_map
 
 
@@ -80,7 +80,7 @@ def test_it_plays_each_scenario(scenario):
 
 def test_beside_a_person_it_knows_only_the_recordings_that_are_named(recording):
     def examples(name):
-        return len(Match(setup(name, PERSON), 0).pilots[0].player.predictor.examples)
+        return len(Match(setup(name, PERSON), 0).pilots[0].instance.predictor.examples)
 
     shutil.copy(recording, recording.with_name("play-2.json.gz"))
     recording.with_name("notes.json").write_text("{}")
@@ -90,7 +90,7 @@ def test_beside_a_person_it_knows_only_the_recordings_that_are_named(recording):
 
 def test_places_from_another_map_are_not_used(recording):
     here, elsewhere = (
-        Match(setup(f"mimic:{recording}", PERSON, level=shipped_map(name)), 0).pilots[0].player.atlas
+        Match(setup(f"mimic:{recording}", PERSON, level=shipped_map(name)), 0).pilots[0].instance.atlas
         for name in ("foundry", "warren")
     )
     assert here.safe_regions and not elsewhere.safe_regions
@@ -159,8 +159,8 @@ def test_bad_input_is_named(recording, tmp_path):
         assert str(bad) in (message := refused(f"mimic:{bad}")) and problem in message
     assert neuroevo("match", "--team", "jude", "--seconds", 1, "--record", tmp_path / "alone.json").code == 0
     assert "has no player to learn from" in refused(f"mimic:{tmp_path / 'alone.json'}")
-    for number in range(MOST_FILES):
+    for number in range(MAX_FILES):
         recording.with_name(f"{number}.json").touch()
-    assert f"the limit is {MOST_FILES}" in refused(f"mimic:{recording.parent}")
+    assert f"the limit is {MAX_FILES}" in refused(f"mimic:{recording.parent}")
     (tmp_path / "child.toml").write_text('extends = "mimic"')
     assert "cannot extend a Python bot" in refused(tmp_path / "child.toml")

@@ -26,20 +26,22 @@ def scene(habits, items=(), enemies=(ABSENT,), name="complementary", chances=(0,
     companion = replace(companion, script=replace(companion.script, history=history))
     match = stage([at(*ME, bot=companion), at(*PLAYER, bot=PUPPET)], list(enemies), level, rules)
     if name == "complementary":
-        match.pilots[0].player.procedure.chances = Chances(*chances)
+        match.pilots[0].instance.procedure.chances = Chances(*chances)
     return match
 
 
 def believed(match):
     match.step(0, then_look=True)
-    view, awareness = View(match.pilots[0]), match.pilots[0].player.awareness
+    view, awareness = View(match.pilots[0]), match.pilots[0].instance.awareness
     awareness.update(view)
     return awareness.situation(view)
 
 
 def choose(match, doing=EXPLORE, then=FIGHT):
     now, pilot = believed(match), match.pilots[0]
-    return pilot.player.procedure.choose(now, doing, pilot.player.atlas.forecast(then, PLAYER), pilot.random)
+    return pilot.instance.procedure.choose(
+        now, doing, pilot.player.atlas.forecast(then, PLAYER), pilot.random
+    )
 
 
 def test_it_enables_a_fetch_by_killing_the_enemy_that_guards_the_item():
@@ -121,12 +123,12 @@ def test_at_the_last_it_may_try_what_neither_has_tried_and_that_stays_unseen():
     habits = [(each, PLAYER) for each in Activity if each != ARMOUR]
     match = scene(habits, [("armour", 500, 500)], chances=(1, 0, 1))
     assert [choose(match, HOLD).reason for _ in range(2)] == ["armour (experiment)", "hold (assist)"]
-    assert ARMOUR not in match.pilots[0].player.atlas.seen
+    assert ARMOUR not in match.pilots[0].instance.atlas.seen
 
 
 def test_it_decides_once_for_each_activity_and_carries_it_out():
     match = scene([*CORNERS, (ARMOUR, (2700, 2200))], [("armour", 2700, 2200)])
-    procedure, choices = match.pilots[0].player.procedure, []
+    procedure, choices = match.pilots[0].instance.procedure, []
     choose_really = procedure.choose
     procedure.choose = lambda *given: choices.append(choose_really(*given)) or choices[-1]
     while not match.agents[0].armour:
@@ -168,7 +170,7 @@ def test_it_goes_looking_for_a_player_that_it_has_lost():
     match.step()
     assert match.doing(0) == "follow (default)"
     wait(match, 10)
-    assert match.pilots[0].player.awareness.observer.episodes
+    assert match.pilots[0].instance.awareness.observer.episodes
 
 
 def test_the_prediction_is_what_it_decides_on():
@@ -184,7 +186,7 @@ def test_the_mimic_does_what_the_player_would_do_now():
 
 
 def imagine(match):
-    now, procedure = believed(match), match.pilots[0].player.procedure
+    now, procedure = believed(match), match.pilots[0].instance.procedure
     plans = [Plan(FIGHT, AHEAD), Plan(HEALTH, (2000, 2400), Terrain.of(match.setup.map).sites[0])]
     return procedure._imagination.outcomes(now, plans, PLAYER, 7)
 

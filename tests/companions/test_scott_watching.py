@@ -8,13 +8,13 @@ from arena.match import Match, Setup
 from arena.replay.recorder import record
 from neuroevo.bots import load_bot
 from neuroevo.companions.activities import FEATURES, Activity, Episode
-from neuroevo.companions.history import MOST_EPISODES, History, watch_recording
-from neuroevo.companions.judging import Guesses, count_right
+from neuroevo.companions.history import MAX_EPISODES, History, watch_recording
 from neuroevo.companions.prediction import MODELS, Method, Predictor, examples_of
 from neuroevo.companions.regions import SHORTEST_SIDE, DynamicRegions, Region, safe_regions
 from neuroevo.companions.rehearsal import Witness
 from neuroevo.companions.tracking import Tracker
 from neuroevo.maps import load_map
+from scott_judging import Guesses, count_right
 from staging import ABSENT, PUPPET, at, bot, room, shipped_map, stage, wait
 
 FIGHT, HEALTH, ARMOUR, WEAPON, AMMO, EXPLORE, HOLD = Activity
@@ -26,7 +26,7 @@ def watch(player, seconds, items=(), walls=(), **fields):
     team = [at(1500, 2000, bot=load_bot("mimic")), at(2000, 2000, bot=player, **fields)]
     match = stage(team, [ABSENT], room(items=items, walls=walls))
     wait(match, seconds)
-    return match, match.pilots[0].player.awareness.observer
+    return match, match.pilots[0].instance.awareness.observer
 
 
 @pytest.mark.parametrize(
@@ -183,9 +183,9 @@ def test_what_comes_after_a_gap_is_not_taken_for_a_sequel():
 
 
 def test_a_history_keeps_only_the_latest_episodes():
-    old, new = episodes((FIGHT, 5)) * MOST_EPISODES, episodes((HOLD, 5)) * 10
+    old, new = episodes((FIGHT, 5)) * MAX_EPISODES, episodes((HOLD, 5)) * 10
     kept = History.of([("a", old), ("b", old), ("c", new)]).stints
-    assert [(stint.map, len(stint.episodes)) for stint in kept] == [("b", MOST_EPISODES - 10), ("c", 10)]
+    assert [(stint.map, len(stint.episodes)) for stint in kept] == [("b", MAX_EPISODES - 10), ("c", 10)]
 
 
 def test_the_baselines_guess_the_commonest_activity_and_the_commonest_other():

@@ -238,7 +238,7 @@ def test_a_run_and_its_genomes_are_exported_and_its_files_are_kept(tiny_run):
     for name in "run", "run@3", "run@3":
         assert neuroevo("export", name, "--out", "run/bot.json").code == 0
         for own in "champion.json", "status.json", "run.json":
-            assert "own files" in refusal("export", name, "--out", f"run/{own}")
+            assert "is not an export" in refusal("export", name, "--out", f"run/{own}")
 
 
 def test_a_bots_own_files_are_never_overwritten():
@@ -247,7 +247,7 @@ def test_a_bots_own_files_are_never_overwritten():
     Path("child.toml").write_text('extends = "parent.toml"')
     Path("here").symlink_to(".")
     for name in "parent.toml", "child", "net.json":
-        assert "one of the bot's own files" in refusal("export", name, "--out", "here/net.json")
+        assert "is not an export" in refusal("export", name, "--out", "here/net.json")
     assert Path("net.json").read_bytes() == (CONFIGS / "bots/ethan.json").read_bytes()
 
 

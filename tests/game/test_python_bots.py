@@ -51,7 +51,7 @@ def test_the_view_holds_only_what_the_agent_has_perceived():
     match = stage([looker, at(1500, 2000)], [at(2600, 2000), HIDDEN], level)
     match.world.item_back_at[0] = 100
     match.step()
-    contacts, items, ammo, distance = match.pilots[0].player.saw
+    contacts, items, ammo, distance = match.pilots[0].instance.saw
     assert [contact[:5] for contact in contacts] == [
         (1, True, False, 0, (1500, 2000)),
         (2, False, True, 0, (2600, 2000)),
@@ -99,6 +99,11 @@ def test_a_failure_on_a_worker_is_one_short_message(tmp_path):
     assert (outcome.code, outcome.out) == (1, "")
     assert "The bot Test failed at tick 0 of the match with seed 4" in outcome.err
     assert outcome.err.count('File "') == 1
+
+
+def test_a_bot_that_exits_has_failed(tmp_path):
+    (tmp_path / "bad.py").write_text(source("raise SystemExit(0)"))
+    assert neuroevo("match", "--team", f"{tmp_path}/bad.py:Test").code == 1
 
 
 def test_ctrl_c_inside_a_match_is_not_lost():

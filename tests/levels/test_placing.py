@@ -119,7 +119,7 @@ def test_the_cache_saves_work_and_cannot_do_harm(monkeypatch):
     (entry,) = Path("cache/levels").iterdir()
     entry.write_bytes(entry.read_bytes()[:-1] + b"7")
     assert (ask(), ask(), ask(b"other")) == (b"1", b"1", b"2")
-    monkeypatch.setattr(cache, "MOST_FILES", 2)
+    monkeypatch.setattr(cache, "MAX_FILES", 2)
     ask(b"third")
     assert len(list(Path("cache/levels").iterdir())) == 2
     monkeypatch.setattr(cache, "cache_root", lambda: Path(save("a file", "")))

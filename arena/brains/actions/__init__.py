@@ -26,6 +26,7 @@ from arena.brains.actions.habits import double_back, hold, pause
 from arena.brains.actions.moving import drive, go_to
 from arena.brains.actions.placing import explore, flank, give_way, hide, roam
 from arena.compiled.jit import switch
+from arena.state.brain import MAX_ARGUMENTS
 
 ACTIONS: tuple[Callable[..., bool], ...] = (
     network,
@@ -75,4 +76,5 @@ class Parameter(NamedTuple):
 def parameters(action: Callable[..., bool]) -> dict[str, Parameter]:
     """Each is declared as `name: Annotated[float, low, high] = default`."""
     further = list(inspect.signature(action).parameters.values())[2:]
+    assert len(further) <= MAX_ARGUMENTS, f"raise MAX_ARGUMENTS for {action.__name__}"
     return {each.name: Parameter(each.default, *get_args(each.annotation)[1:]) for each in further}

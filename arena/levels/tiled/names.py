@@ -15,7 +15,7 @@ USUAL_NAMES = {
     "spawn": ("spawn", "spawns"),
     "item": ("item", "items"),
 } | {kind: (kind,) for kind in ITEMS}
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 
 
 class Names:
@@ -63,5 +63,5 @@ def _plain(name: str) -> str:
 
 def _listed(names: Iterable[str]) -> str:
     quoted = [repr(shorten(name)) for name in names]
-    more = f" and {len(quoted) - _MOST_LISTED} more" if len(quoted) > _MOST_LISTED else ""
-    return ", ".join(quoted[:_MOST_LISTED]) + more
+    more = f" and {len(quoted) - _MAX_LISTED} more" if len(quoted) > _MAX_LISTED else ""
+    return ", ".join(quoted[:_MAX_LISTED]) + more

@@ -17,7 +17,7 @@ from neuroevo.workers.processes import Pipe
 
 CENSUS_SECONDS = 1.0
 SLOW_LOAD_SECONDS = 10.0
-MOST_FAILED_STARTS = 3  # for each CPU of a node
+MAX_FAILED_STARTS = 3  # for each CPU of a node
 
 
 def _actor_class() -> Any:
@@ -141,7 +141,7 @@ class Staff:
             return self._refuse(node, f"it cannot run neuroevo: {error.cause}")
         except RayError:
             node.failed_starts += 1
-            if node.failed_starts >= MOST_FAILED_STARTS * node.cpus:
+            if node.failed_starts >= MAX_FAILED_STARTS * node.cpus:
                 self._refuse(node, "its workers keep dying as they start")
             return False
         node.failed_starts = 0

@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
 def judge(setup: Setup, seed: int) -> Verdict:
     """The model is judged as it stood before the match, so it has seen none of what it is asked."""
     match = Match(setup, seed)
-    companion = match.pilots[COMPANION].player
+    companion = match.pilots[COMPANION].instance
     learnt, method, fitted = (
         companion.predictor.examples,
         companion.predictor.method,
