@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from arena.brains.bot import Bot, acting_rules
 from arena.brains.sensor_choice import Sensors
 from arena.compiled.hooks import Hooks
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
-from arena.compiled.records import fill, layout, records
+from arena.compiled.records import copy_into, fill, layout, records
 from arena.engine.movement import substeps
 from arena.maps.baked import BakedMap
 from arena.maps.routes import find_links
@@ -75,12 +75,12 @@ def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> 
         return np.concatenate([_play_alone(setup, seed, heat) for seed in seeds])
     match, tallies = _start(setup, 0, heat), np.empty(len(seeds), layout(Tally))
     in_use = match.memory[: _FIRST_AGENT + len(setup.bots) * layout(Agent).itemsize]
-    start, tally = in_use.copy(), match.state["tally"]
+    start, tally, ticks = in_use.copy(), match.state["tally"], match.world.last_tick
     for place, seed in enumerate(seeds):
         in_use[:] = start
         tally["seed"] = seed
-        match.step(match.world.last_tick)
-        tallies[place] = tally[0]
+        match.step(ticks)
+        copy_into(tallies[place : place + 1], tally)
     return tallies
 
 
@@ -102,23 +102,26 @@ class Match:
 
     def __init__(self, setup: Setup, seed: int) -> None:
         self.setup = setup
+        skills = tuple(bot.skill for bot in setup.bots)
         # Bytes copy far faster than nested records do.
-        self.memory = _empty_world(setup.rules.model_dump_json()).copy()
-        self.state = self.memory.view(layout(World))  # `world` as an array of one, for slicing whole fields
+        self.memory = _empty_world(setup.rules.model_dump_json(), skills, len(setup.team)).copy()
+        self.state = np.frombuffer(
+            self.memory, layout(World)
+        )  # `world` as an array of one, for slicing fields
         self.world = world = records(self.state, World)[0]
         world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
-        world.agent_count, world.tally.team_size, world.tally.seed = len(setup.bots), len(setup.team), seed
-        world.level = setup.map.level
-
+        self.state["tally"]["seed"] = seed
+        copy_into(self.state["level"], setup.map.level)
         self._scratch = setup.map.make_scratch(world.search)
-
-        self.agents = [world.agents[index] for index in range(len(setup.bots))]
-        for index, (agent, bot) in enumerate(zip(self.agents, setup.bots, strict=True)):
-            agent.index, agent.team = index, int(index >= len(setup.team))
-            _give_skill(agent, bot.skill, setup.rules)
-            agent.brain = bot.brain
+        brains = self.state["agents"]["brain"][0]
+        for index, bot in enumerate(setup.bots):
+            copy_into(brains[index : index + 1], bot.brain)
         self._waypoints = setup.staging.attach(world) if setup.staging else None
         self._attach_python()
+
+    @cached_property
+    def agents(self) -> list[Agent]:
+        return [self.world.agents[index] for index in range(len(self.setup.bots))]
 
     @property
     def over(self) -> bool:
@@ -174,9 +177,9 @@ def _give_skill(agent: Agent, level: int, rules: Rules) -> None:
     skill.view_cosine = cos(rules.field_of_view[level] / 2 * RADIANS_PER_DEGREE)
 
 
-@lru_cache(maxsize=8)
-def _empty_world(rules_json: str) -> NDArray[Any]:
-    """The bytes of a world that holds only its rules."""
+@lru_cache(maxsize=32)
+def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> NDArray[Any]:
+    """The bytes of a world that holds only its rules, and agents without brains."""
     rules = Rules.model_validate_json(rules_json)
     memory = np.zeros(layout(World).itemsize, np.uint8)
     world = records(memory, World)[0]
@@ -188,6 +191,10 @@ def _empty_world(rules_json: str) -> NDArray[Any]:
     for pickup, (name, kind) in zip(world.pickups, ITEMS.items(), strict=True):
         pickup.gives, pickup.weapon = kind.gives, WEAPON_NAMES.index(kind.weapon)
         fill(pickup.supply, _supply(rules, name))
+    world.agent_count, world.tally.team_size = len(skills), team_size
+    for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
+        agent.index, agent.team = index, int(index >= team_size)
+        _give_skill(agent, skill, rules)
     return memory
 
 

@@ -65,7 +65,7 @@ def find(kind: Kind, name: str, folder: Path = Path()) -> Path:
     name = name.strip()
     typed = typed_path(name, folder)
     if path := shipped(kind).get(name.lower()):
-        _warn_of_namesake(kind, path, Path(f"{typed}.toml").absolute())
+        _warn_of_namesake(kind, Path(f"{typed}.toml").absolute())
         return path
     for path in typed, Path(f"{typed}.toml"):
         if os.path.isfile(path):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
@@ -76,8 +76,8 @@ def find(kind: Kind, name: str, folder: Path = Path()) -> Path:
 
 
 @cache
-def _warn_of_namesake(kind: Kind, shipped_file: Path, own_file: Path) -> None:
-    if own_file.is_file() and not own_file.samefile(shipped_file):
+def _warn_of_namesake(kind: Kind, own_file: Path) -> None:
+    if own_file.is_file() and not own_file.resolve().is_relative_to(CONFIGS.resolve()):
         log.warning("%s means the shipped %s. For your file, write %s.", own_file.stem, kind, own_file.name)
 
 

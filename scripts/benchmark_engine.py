@@ -140,10 +140,10 @@ def _rounded(level: Map) -> Map:
 def _with_pillars(level: Map) -> Map:
     """Ten times the walls, as small square pillars all over the floor, which is the hard way for routes."""
     sites = shapely.multipoints([(site.x, site.y) for site in level.spawns + level.items])
-    room, chance = level.floor.buffer(-90).difference(sites.buffer(70)), np.random.default_rng(0)
+    room, chance = level.floor.buffer(-85).difference(sites.buffer(70)), np.random.default_rng(0)
     centres: list[tuple[float, float]] = []
     for x, y in chance.uniform(room.bounds[:2], room.bounds[2:], (20_000, 2)).round().tolist():
-        if shapely.contains_xy(room, x, y) and all(math.dist((x, y), other) > 130 for other in centres):
+        if shapely.contains_xy(room, x, y) and all(math.dist((x, y), other) > 100 for other in centres):
             centres.append((x, y))
     pillars = shapely.multipoints(centres[: 9 * _walls(level) // 4]).buffer(12, cap_style="square")
     return replace(level, open_area=level.open_area.difference(pillars))

@@ -21,14 +21,16 @@ from neuroevo.running.plans import read_plans
 from neuroevo.store.folder import RunFolder, Status
 from neuroevo.workers.crews import hire
 from neuroevo.workers.jobs import Reply
+from neuroevo.workers.processes import collect_seldom
 from neuroevo.workers.scheduler import Scheduler
 
-ROUNDS = 5
+ROUNDS = 3
 BRIEF_FINALS = ["finals.finalists=1", "finals.matches=1", "finals.report_matches=2"]
 
 
 @contextmanager
 def ready_workers(count: int, ray: str | None = None) -> Iterator[Scheduler]:
+    collect_seldom()  # as the command does
     with hire(count, ray) as scheduler:
         while len(scheduler.crew.workers()) < count:
             scheduler.crew.receive(0.05)

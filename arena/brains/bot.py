@@ -81,8 +81,10 @@ class Bot:
         brain.favourite_weapon = WEAPON_NAMES.index(self.weapon) if self.weapon else NOTHING
         brain.reaction = self.reaction
         brain.firepower.start, brain.firepower.end = self._program.firepower
+        fields: Any = brain  # by name, which is quicker
+        senses = fields["senses"]
         for name, array in self._tables.items():
-            point(getattr(brain if hasattr(brain, name) else brain.senses, name), array)
+            point(fields[name] if name in Brain.__annotations__ else senses[name], array)
         if self.network:
             brain.input_count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
         return brain

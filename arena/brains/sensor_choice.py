@@ -1,5 +1,6 @@
 """Which inputs a network has. The choice is stored with the network."""
 
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Annotated, Any
 
@@ -59,7 +60,7 @@ class Sensors(Settings):
 
     @property
     def names(self) -> list[str]:
-        return [name for group in self.groups for name in self.names_in(group)]
+        return list(_names(self))
 
     def names_in(self, group: str) -> list[str]:
         spans = [f"{inner:g}_{outer:g}" for inner, outer in pairwise(self.slice_edges)]
@@ -73,6 +74,7 @@ class Sensors(Settings):
             names += [pattern.replace(mark, filler) for filler in fillers[mark]] if mark else [pattern]
         return names
 
+    @lru_cache(maxsize=64)  # noqa: B019 (all the candidates of a run share them)
     def tables(self) -> dict[str, NDArray[Any]]:
         """The arrays of a `Senses` record."""
         groups, start = [], 0
@@ -89,3 +91,8 @@ class Sensors(Settings):
             "ray_sines": array_of(float, map(sin, rays)),
             "slice_edges": array_of(float, edges),
         }
+
+
+@lru_cache(maxsize=64)
+def _names(sensors: Sensors) -> tuple[str, ...]:
+    return tuple(name for group in sensors.groups for name in sensors.names_in(group))

@@ -5,6 +5,7 @@ class lets mypy check the engine's field names. The classes are never instantiat
 """
 
 import ctypes
+from functools import cache
 from typing import Annotated, Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
@@ -67,7 +68,17 @@ def blank(kind: type[Row]) -> Row:
 
 def records(array: NDArray[Any], kind: type[Row]) -> list[Row]:
     """A view of `array` whose rows have their fields as attributes, as they do in compiled code."""
-    return cast(list[Row], array.view((np.record, layout(kind))))
+    return cast(list[Row], np.frombuffer(array, _with_attributes(layout(kind))))
+
+
+@cache
+def _with_attributes(fields: np.dtype[Any]) -> np.dtype[Any]:
+    return np.dtype((np.record, fields))
+
+
+def copy_into(place: NDArray[Any], record: Any) -> None:
+    """`place` is an array of one record. NumPy's own assignment goes field by field."""
+    np.frombuffer(place, np.uint8)[:] = np.frombuffer(record, np.uint8)
 
 
 def array_of(kind: Any, values: Any) -> NDArray[Any]:
@@ -85,11 +96,11 @@ def fill(record: Any, source: object) -> None:
             record[name] = value
 
 
-def point(table: Table[Any], array: NDArray[Any]) -> None:
-    """Make `table` refer to `array`, which the caller must keep alive."""
+def point(table: Any, array: NDArray[Any]) -> None:
+    """Make a `Table` refer to `array`, which the caller must keep alive."""
     if array.dtype != _row_type(table) or not array.flags.c_contiguous:
         raise TypeError(f"a table of {_row_type(table)} cannot point at an array of {array.dtype}")
-    table.address, table.length = array.ctypes.data, len(array)
+    table["address"], table["length"] = array.ctypes.data, len(array)
 
 
 def rows(table: Table[Row]) -> list[Row]:

@@ -30,6 +30,7 @@ from neuroevo.cli import (
 from neuroevo.cli.output import MessageHandler, Terminated
 from neuroevo.progress import say
 from neuroevo.workers.jobs import WorkError
+from neuroevo.workers.processes import collect_seldom
 
 BAD_INPUT, FAILED, INTERRUPTED, TERMINATED = 2, 1, 130, 143
 
@@ -72,6 +73,7 @@ def options(
 
 
 def main() -> None:
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # an old terminal may not have a name's letters
     for package in "arena", "neuroevo":

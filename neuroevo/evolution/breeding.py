@@ -99,10 +99,11 @@ def unpack(genome: Genome) -> NeatGenome:
         node = unpacked.nodes[key] = NodeGene(key)
         node.bias, node.response = bias, response
         node.activation, node.aggregation = ACTIVATIONS[activation], AGGREGATIONS[aggregation]
-    for source, target, weight, enabled in genome.links.tolist():
-        innovation = StructuralInnovations.get_innovation_number(source, target)
-        link = unpacked.connections[source, target] = LinkGene((source, target), innovation)
-        link.weight, link.enabled = weight, enabled
+    number = StructuralInnovations.get_innovation_number
+    unpacked.connections = {
+        (source, target): LinkGene((source, target), number(source, target), weight, enabled)
+        for source, target, weight, enabled in genome.links.tolist()
+    }
     return unpacked
 
 

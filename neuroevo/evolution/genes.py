@@ -25,8 +25,11 @@ def standard_normal() -> float:
 
 class PortableFloat(FloatAttribute):
     def mutate_value(self, value: float, config: Any) -> float:
-        if random.random() >= getattr(config, self.mutate_rate_name):
-            return value
+        return (
+            self.stepped(value, config) if random.random() < getattr(config, self.mutate_rate_name) else value
+        )
+
+    def stepped(self, value: float, config: Any) -> float:
         return float(self.clamp(value + standard_normal() * getattr(config, self.mutate_power_name), config))
 
 
@@ -41,7 +44,24 @@ class NodeGene(DefaultNodeGene):
 
 
 class LinkGene(DefaultConnectionGene):
+    """Links are most of a genome, so neat-python's generic methods are spelt out. A test compares them."""
+
     _gene_attributes = (PortableFloat("weight"), BoolAttribute("enabled"))
+
+    def __init__(
+        self, key: tuple[int, int], innovation: int, weight: float = 0, enabled: bool = True
+    ) -> None:
+        self.key, self.innovation, self.weight, self.enabled = key, innovation, weight, enabled
+
+    def mutate(self, config: Any) -> None:
+        if random.random() < config.weight_mutate_rate:
+            self.weight = self._gene_attributes[0].stepped(self.weight, config)
+
+    def crossover(self, other: "LinkGene") -> "LinkGene":
+        weight = self.weight if random.random() > 0.5 else other.weight
+        enabled = self.enabled if random.random() > 0.5 else other.enabled
+        disabled = not (self.enabled and other.enabled) and random.random() < 0.75
+        return LinkGene(self.key, self.innovation, weight, enabled and not disabled)
 
 
 class StructuralInnovations:

@@ -26,6 +26,7 @@ from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.population import Population
 from neuroevo.evolution.seeds import Use, first_match_seed, stable_hash
 
+BOTS_KEPT = 256
 SEEDS_PER_LEVEL = 8  # at least
 TYPED_SEEDS = 2**50  # `generated-N` below this is never trained on by `generated`
 
@@ -69,6 +70,18 @@ class Ground:
         # Adding zero turns -0.0 into 0.0, so that equal scores have equal bytes.
         gains = np.array([[goal.sign * goal.value(row) + 0.0 for goal in self.objectives] for row in rows])
         return Population(generation, tuple(genomes), gains, tuple(goal.floor for goal in self.objectives))
+
+    def embodied(self, genome: Genome) -> Bot:
+        """Parents play again in each generation, so the latest bots are kept."""
+        key = genome.nodes.tobytes(), genome.links.tobytes(), genome.numbers
+        self._bots[key] = bot = self._bots.pop(key, None) or embody(self.bot, genome)
+        if len(self._bots) > BOTS_KEPT:
+            del self._bots[next(iter(self._bots))]
+        return bot
+
+    @cached_property
+    def _bots(self) -> dict[object, Bot]:
+        return {}
 
     def seeds(self, use: Use, numbers: range) -> range:
         first = first_match_seed(self.experiment.seed, use)
@@ -117,7 +130,7 @@ def run_trial(ground: Ground, trial: Trial) -> Verdict:
     genome, born = trial.candidate, None
     if isinstance(genome, Birth):
         genome = born = breed(genome, ground.anatomy, ground.experiment.breeding, ground.bot.numbers)
-    tallies = ground.play(embody(ground.bot, genome), trial.seeds)
+    tallies = ground.play(ground.embodied(genome), trial.seeds)
     return Verdict(born, [METRICS[name].totals(tallies) for name in ground.metrics])
 
 

@@ -1,5 +1,6 @@
 """Helper processes that never outlive the driver, and leave Ctrl-C to it."""
 
+import gc
 import multiprocessing
 import signal
 import sys
@@ -37,8 +38,14 @@ def when_driver_dies(action: Callable[[], object]) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def collect_seldom() -> None:
+    """For a process of our own. Breeding makes many short-lived genes, and each sweep walks all of Numba."""
+    gc.set_threshold(50_000)
+
+
 def _begin(serve: Callable[..., None], *arguments: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     serve(*arguments)
 
 

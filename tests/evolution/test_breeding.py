@@ -8,6 +8,7 @@ from scipy import stats
 
 from neuroevo.evolution.breeding import Birth, breed
 from neuroevo.evolution.experiment import Breeding
+from neuroevo.evolution.genes import LinkGene
 from neuroevo.evolution.genome import Anatomy
 from neuroevo.evolution.seeds import Use, first_match_seed
 
@@ -21,6 +22,20 @@ def child(seed, *parents, breeding=PAPER):
 
 def genes(genome):
     return genome.nodes.tobytes(), genome.links.tobytes()
+
+
+def test_our_quicker_link_genes_breed_what_neat_pythons_would(monkeypatch):
+    def family():
+        line, busy = [child(1), child(2)], Breeding(add_node=0.9, weight_rate=0.3)
+        for seed in range(3, 25):
+            line.append(child(seed, line[-1], line[-2], breeding=busy))
+        assert not line[-1].links["enabled"].all()
+        return list(map(genes, line))
+
+    ours = family()
+    for method in "mutate", "crossover":
+        monkeypatch.delattr(LinkGene, method)
+    assert family() == ours
 
 
 def test_a_founder_is_fully_connected_with_even_weights():
