@@ -20,26 +20,14 @@ from measuring import table
 
 def generations() -> None:
     plain = seconds_each({"plain": plain_matches(usual_match())})["plain"]
-    times = {size: _generation(size, count) for size, count in ((10, 100), (100, 10))}
-    table(
-        [
-            "`paper`, at population",
-            "ms a generation",
-            "Cost",
-            "Of that, ms outside matches",
-            "In plain matches",
-        ],
-        (
-            [
-                str(size),
-                f"{all_ * 1e3:.0f}",
-                f"{all_ / times[10][0]:.1f}",
-                f"{rest * 1e3:.1f}",
-                f"{rest / plain:.2f}",
-            ]
-            for size, (all_, rest) in times.items()
-        ),
-    )
+    whole, rest = _generation(10, 100)
+    growth = statistics.median(_generation(100, 6)[0] / _generation(10, 6)[0] for _ in range(3))
+    rows = {
+        "A generation of `paper`": f"{whole * 1e3:.0f} ms",
+        "Of that, outside its matches": f"{rest * 1e3:.0f} ms, or {rest / plain:.2f} of a plain match",
+        "Ten times the population": f"{growth:.1f} times the cost",
+    }
+    table(["Measure", "Figure"], rows.items())
 
 
 def _generation(population: int, count: int) -> tuple[float, float]:
