@@ -3,7 +3,9 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
+
+from pydantic import model_validator
 
 from arena import RULES_VERSION
 from arena.inputs import Document, InputError, Settings, format_up_to
@@ -56,6 +58,15 @@ class Status(Settings):
     within_limits: bool = True  # else the front is only those that come closest
     better: dict[str, str] = {}  # noqa: RUF012 ("max" or "min", for each objective that is not a limit)
     against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
+
+    @model_validator(mode="after")
+    def _one_set_of_objectives(self) -> Self:
+        names = [member.objectives.keys() for member in self.front]
+        if any(each != names[0] or not self.better.keys() <= each for each in names):
+            raise ValueError(
+                "its objectives do not agree. Delete the file, and `neuroevo resume` writes it again"
+            )
+        return self
 
 
 def check_rules_version(folder: Path, version: int) -> None:
