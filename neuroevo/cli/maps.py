@@ -36,7 +36,7 @@ def maps(
 ) -> None:
     """List the shipped maps, or check, describe and draw one."""
     from neuroevo.maps import files_of_map, load_map
-    from neuroevo.store.files import check_replaceable, unused_path
+    from neuroevo.store.files import check_new, unused_path
 
     if name is None and out is None and not changes:
         listed = map(load_map, shipped("map"))
@@ -49,8 +49,8 @@ def maps(
         options.check_out_path(out, ".png", ".toml")
         if out.exists() and any(path.exists() and out.samefile(path) for path in files_of_map(name, changes)):
             raise InputError(f"--out {out}: the map is read from that file. Give another name.")
-        if out.suffix.lower() == ".toml":
-            check_replaceable("--out", out, "a saved map", b"\nspawn = [")
+        if out.suffix.lower() == ".toml":  # a map is saved in order to be edited
+            check_new("--out", out)
     level_map = load_map(name, changes=changes)
     if out is None and (changes or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))

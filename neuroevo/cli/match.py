@@ -49,7 +49,7 @@ def match(
     setup = venue.checked_setup(bots + venue.players[:1] if len(bots) == 1 else bots, "--team")
     if record:
         options.check_recording_path(record)
-        check_replaceable("--record", record, "a recording", b'"frames"')
+        check_replaceable("--record", record, "a recording", b'"tick_rate"')
         if matches > 1:
             raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
         write_recording(record, recorded(setup, venue.maps[0], seed))

@@ -12,6 +12,7 @@ from neuroevo.analysis.pages import number
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.progress import progress
+from neuroevo.store.files import check_new
 from neuroevo.store.folder import RunFolder, Status
 from neuroevo.store.groups import runs_in
 from neuroevo.store.locks import in_use
@@ -86,10 +87,8 @@ def _pick(path: Path, runs: list[RunFolder], limits: list[str], out: Path | None
         raise InputError('--out: saves what --pick finds. Add a limit, such as --pick "player_share >= 0.5".')
     if out:
         options.check_out_path(out, ".toml")
-        if taken := next(filter(Path.exists, [out, out.with_suffix(".json")]), None):
-            raise InputError(
-                f"--out {out}: {taken} already exists, and is never overwritten. Give another name."
-            )
+        for each in out, out.with_suffix(".json"):
+            check_new("--out", each)
 
     from neuroevo.running.picking import Picking
     from neuroevo.store.bot_files import write_bot

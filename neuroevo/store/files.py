@@ -57,6 +57,11 @@ def check_replaceable(option: str, path: Path, kind: str, mark: bytes) -> None:
         raise InputError(f"{option} {path}: already exists, and is not {kind}. Give another name.")
 
 
+def check_new(option: str, path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{option}: {path} already exists, and is never overwritten. Give another name.")
+
+
 def check_empty(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: already exists, and is never overwritten. Name another folder.")

@@ -239,7 +239,7 @@ def test_a_file_with_a_shipped_name_is_pointed_out():
         "match --team jude --seconds 1 --record mine.json",
         "export hybrid --out mine.py",
         "export hybrid --out mine.onnx",
-        "maps warren --out mine.toml",
+        "match --team jude --seconds 1 --record mine.json.gz",
     ],
 )
 def test_an_output_replaces_only_an_earlier_one_of_its_kind(words):
@@ -248,6 +248,13 @@ def test_an_output_replaces_only_an_earlier_one_of_its_kind(words):
     path.write_text('{"my": "work"}')
     assert "already exists" in refusal(*words.split())
     assert path.read_text() == '{"my": "work"}'
+
+
+def test_saving_a_map_again_keeps_the_edits_to_it():
+    assert neuroevo("maps", "warren", "--out", "mine.toml").code == 0
+    Path("mine.toml").write_text(edited := Path("mine.toml").read_text().replace("K", "."))
+    assert "already exists" in refusal("maps", "warren", "--out", "mine.toml")
+    assert Path("mine.toml").read_text() == edited
 
 
 @pytest.mark.parametrize("change", ["sensors.groups=Standard", "sensors.groups=[Standard]"])

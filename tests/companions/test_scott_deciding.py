@@ -40,7 +40,7 @@ def believed(match):
 def choose(match, doing=EXPLORE, then=FIGHT):
     now, pilot = believed(match), match.pilots[0]
     return pilot.instance.procedure.choose(
-        now, doing, pilot.player.atlas.forecast(then, PLAYER), pilot.random
+        now, doing, pilot.instance.atlas.forecast(then, PLAYER), pilot.random
     )
 
 

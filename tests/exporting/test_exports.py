@@ -167,7 +167,8 @@ def test_float32_does_not_drift_over_a_long_life():
 
 
 def test_a_network_that_magnifies_rounding_gets_a_warning():
-    write_bot(Path("wild.toml"), with_nodes(Node(0, "sin", "sum", 0.1, 1.0, ((0, 2.0), (-2, 0.3)))))
+    """The loop is chaotic, but so mildly that doubles last out the examples."""
+    write_bot(Path("wild.toml"), with_nodes(Node(0, "sin", "sum", 0.0, 1.0, ((0, 0.6), (-2, 0.01)))))
     assert "--double" in neuroevo("export", "wild.toml", "--out", "bot.onnx").err
     assert neuroevo("export", "wild.toml", "--out", "bot.onnx", "--double").err == ""
 
