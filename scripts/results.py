@@ -23,7 +23,7 @@ from neuroevo.analysis.pages import select, with_margin
 from neuroevo.analysis.statistics import Sample, difference, holm, mean_of, plain_mean
 from neuroevo.bots import load_bot, simulated_players
 from neuroevo.catalog import shipped
-from neuroevo.comparing.design import read_design
+from neuroevo.comparing.design import MAX_BOTS, read_design
 from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import HEADLINES, metrics_table
 from neuroevo.workers.crews import hire
@@ -95,8 +95,11 @@ def teammates(scheduler: Scheduler) -> None:
     }
 
     def scores(bots: list[Bot], matches: int) -> list[float]:
-        found = compared(scheduler, bots, "native", matches, seed=matches, metric=["net_score"], **training)
-        return [row["mean"] for row in found.means]
+        """In heats that a comparison can hold, all on the same seeds."""
+        heats = (bots[start : start + MAX_BOTS] for start in range(0, len(bots), MAX_BOTS))
+        amounts: dict[str, Any] = {"seed": matches, "metric": ["net_score"], **training}
+        found = (compared(scheduler, heat, "native", matches, **amounts) for heat in heats)
+        return [row["mean"] for each in found for row in each.means]
 
     action, constant = best_constant_outputs(hybrid, scores)
     print(f"The best constant outputs for hybrid: `{action}`\n")

@@ -47,6 +47,10 @@ class Rule(Settings):
             yield from level
             level = [(*lineage, child) for lineage in level for child in lineage[-1].rule]
 
+    def labels(self) -> list[str]:
+        """Those of all the rules below it, as a file lists them."""
+        return [label for child in self.rule for label in (child.label, *child.labels())]
+
     @property
     def action(self) -> str:
         return (self.do or "").partition("(")[0].strip().lower()

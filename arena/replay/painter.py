@@ -12,6 +12,7 @@ from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Wedge
+from matplotlib.patheffects import withStroke
 from PIL import Image
 
 from arena.replay import colours
@@ -165,6 +166,7 @@ class Painter:
                 color=colours.INK,
                 parse_math=False,
                 clip_on=True,
+                path_effects=[withStroke(linewidth=2, foreground="white")],
             )
 
     def _captions(self, frame: int) -> Iterator[Artist]:

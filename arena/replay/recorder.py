@@ -109,15 +109,14 @@ class _MindReader:
         self._sensors = _sensors(self._bot)
         self._mind = match.agents[agent].mind
         self._neurons = len(self._sensors.names) + (len(self._bot.network.nodes) if self._bot.network else 0)
-        self._doings: dict[str, int] = {}
-        self._doing: list[int] = []
+        self._doing: list[str] = []
         self._inputs: list[NDArray[np.float64]] = []
         self._activity: dict[int, list[int]] = {}
         self._acting: list[int] = []
 
     def read(self, frame: int) -> None:
         match = self._match
-        self._doing.append(self._doings.setdefault(match.doing(self._agent), len(self._doings)))
+        self._doing.append(match.doing(self._agent))
         self._inputs.append(match.read_sensors(self._agent, self._sensors))
         decided = frame % match.setup.rules.ticks_per_decision == 0 and match.agents[self._agent].alive
         if decided and match.used_network(self._agent):
@@ -143,18 +142,31 @@ class _MindReader:
             for name, (start, end) in zip(sensors.names_in(f"{of}_slices"), spans, strict=True)
             if name in inputs
         ]
+        doings = {doing: place for place, doing in enumerate(self._in_order())}
         return Actor(
             bot=bot.name,
             team=1 if self._match.agents[self._agent].team else 0,
             field_of_view=self._match.setup.rules.field_of_view[bot.skill],
             full_health=self._match.agents[self._agent].station.health
             or self._match.setup.rules.spawn_health,
-            doings=list(self._doings),
-            track=Track(doing=self._doing, **dict(zip(Moments.BODY, bodies.T.tolist(), strict=True))),
+            doings=list(doings),
+            track=Track(
+                doing=[doings[each] for each in self._doing],
+                **dict(zip(Moments.BODY, bodies.T.tolist(), strict=True)),
+            ),
             rays=rays,
             slices=slices,
             network=self._thoughts(bot.network) if bot.network and bot.uses_network else None,
         )
+
+    def _in_order(self) -> list[str]:
+        """All that it did: by the priority of its rules, or as a Python bot came to them."""
+        labels = self._bot.root.labels() if self._bot.root else []
+        seen = dict.fromkeys(self._doing)
+        return [
+            *(label for label in dict.fromkeys(labels) if label in seen),
+            *(each for each in seen if each not in labels),
+        ]
 
     def _thoughts(self, network: Network) -> Thoughts:
         names, places = network.sensors.names, place_nodes(network)

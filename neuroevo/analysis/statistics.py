@@ -126,7 +126,8 @@ def _finding(value: float, terms: list[Floats], valued: int, strata: Strata | No
                 / (runs - 1)
             )
     most_freedom = sum(noise.freedom for noise in noises) or valued - 1
-    noises.append(_Noise(max(shared.variance - luck, 0.0), shared.freedom))
+    spread = sum(noise.variance for noise in noises)  # runs that agree by chance do not lessen the noise
+    noises.append(_Noise(max(shared.variance - min(luck, spread), 0.0), shared.freedom))
 
     variance = sum(noise.variance for noise in noises)
     if math.sqrt(variance) < _NEGLIGIBLE:  # every match agrees, so only the sign test is left

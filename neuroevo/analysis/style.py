@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,6 +25,7 @@ _SERIES = (
     colours.INK,
 )
 _LINES = ("-", "--", ":", "-.")
+_LEGEND_INCHES = 0.4  # the room that a figure has for one
 
 Plots = dict[str, tuple[str, Callable[[], Figure]]]
 """By name: a caption, and what draws the figure."""
@@ -59,13 +61,23 @@ def add_legend(figure: Figure) -> None:
     entries: dict[str, Artist] = {}
     for axes in figure.axes:
         entries |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
-    figure.legend(
-        list(entries.values()),
-        list(entries),
-        loc="outside lower center",
-        ncols=min(len(entries), 4),
-        frameon=False,
-    )
+    if not entries:
+        return
+    labels = [wrapped(label, 60) for label in entries]
+    for columns in range(min(len(entries), 4), 0, -1):
+        legend = figure.legend(
+            list(entries.values()), labels, loc="outside lower center", ncols=columns, frameon=False
+        )
+        if columns == 1 or legend.get_window_extent().width < figure.bbox.width:
+            break
+        legend.remove()
+    overflow = legend.get_window_extent().height / figure.dpi - _LEGEND_INCHES
+    figure.set_figheight(figure.get_figheight() + max(overflow, 0))
+
+
+def wrapped(name: str, width: int = 28) -> str:
+    """The names of a sweep's methods are long, and have no spaces."""
+    return textwrap.fill(name, width)
 
 
 def as_png(figure: Figure) -> bytes:

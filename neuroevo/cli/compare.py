@@ -104,7 +104,7 @@ def _show(played: "Played", whole: dict[str, Any]) -> None:
     for title, section in strictest_held_out(whole).items():
         show(f"\n{title} ({section['matches']:,} matches each)\n")
         show_table(*wording.metrics_table(section, wording.HEADLINES))
-    show(f"\n{wording.LEGEND}\n")
+    show("\n".join(["", wording.LEGEND, *wording.cautions(whole), ""]))
     show_table(
         *wording.pairs_table(whole, ["net_score"] if "net_score" in design.metrics else design.metrics[:1])
     )

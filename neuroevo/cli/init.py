@@ -22,7 +22,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wr
     for path, starter in starters.items():
         write_bytes(path, starter.read_bytes())
     show(f"Wrote {', '.join(path.name for path in starters)} in {shlex.quote(str(folder))}. Try:\n")
-    level, run = folder / "level.toml", folder / "run"
+    level, run = folder / "level.toml", folder / "evolved"
     show(command_line("maps", level, "--out", folder / "level.png"))
     show(command_line("evolve", folder / "experiment.toml", "--out", run))
     show(command_line("compare", "jude", run, f"{folder / 'scout.py'}:Scout", "--map", level))

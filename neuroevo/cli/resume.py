@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neuroevo.catalog import is_shipped
+from neuroevo.catalog import DEFAULT_MAP, is_shipped
 from neuroevo.cli import options
 from neuroevo.cli.output import Terminated, command_line, show
 from neuroevo.cli.status import show_champion, show_group
@@ -58,7 +58,7 @@ def work_through(backlog: "Backlog", scheduler: "Scheduler") -> None:
         size = "choosing the champion"
     say(f"Evolving in {backlog.path}: {size}, {matches:,} matches.")
 
-    with progress("starting", matches) as meter:
+    with progress("evolving", matches) as meter:
 
         def report(run: RunFolder, state: Status) -> None:
             member = "" if run.path == backlog.path else f"{run.path.relative_to(backlog.path)}: "
@@ -91,13 +91,11 @@ def show_ending(path: Path) -> None:
     else:
         show_group(path, runs)
     name = f"./{run}" if is_shipped("bot", str(run)) else run  # a shipped name would win
-    show(f"\nNext:\n  {command_line('replay', name, '--out', run / 'replay.gif')}")
-    show(
-        "  "
-        + command_line(
-            "match", "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
-        )
-    )
+    own = sorted(run.glob("maps/[!.]*.toml"))
+    where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
+    duel = "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
+    show(f"\nNext:\n  {command_line('replay', name, *where, '--out', run / 'replay.gif')}")
+    show(f"  {command_line('match', *duel, *where)}")
 
 
 def _label(state: Status) -> str:

@@ -1,5 +1,6 @@
 """A comparison's figures."""
 
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,13 @@ from matplotlib.ticker import MaxNLocator
 from arena.metrics.heat import DIED, heat_square, intensity_by_second
 from arena.replay import colours
 from arena.replay.scenery import outline
-from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels
+from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels, wrapped
 from neuroevo.comparing.playing import Played
 from neuroevo.comparing.wording import Section
 
 MAX_HEAT_MAPS = 6
 STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
+_CORNERS = (9, 9), (-9, 9), (9, -9), (-9, -9)
 
 
 def skill_against_company(sections: dict[str, Section]) -> Figure:
@@ -25,10 +27,13 @@ def skill_against_company(sections: dict[str, Section]) -> Figure:
         for series, bot in enumerate(section["bots"]):
             x, y = bot["metrics"]["together"], bot["metrics"]["net_score"]
             if x["mean"] is not None:
-                axes.errorbar(
-                    x["mean"], y["mean"], _reach(y), _reach(x), "o", color=colour(series), capsize=3
+                at, letter = (x["mean"], y["mean"]), ascii_lowercase[series]
+                label = f"{letter}: {bot['name']}"
+                axes.errorbar(*at, _reach(y), _reach(x), "o", color=colour(series), capsize=3, label=label)
+                # Neighbours in the list are often neighbours in the plot, so they take turns at the corners.
+                axes.annotate(
+                    letter, at, _CORNERS[series % 4], textcoords="offset points", ha="center", va="center"
                 )
-                axes.annotate(bot["name"], (x["mean"], y["mean"]), (7, 7), textcoords="offset points")
         axes.axhline(0, color=colours.GREY, linewidth=0.8)
         axes.margins(0.22)
         axes.set(title=title, xlabel="together (share of time with the player)", ylabel="net_score")
@@ -36,6 +41,7 @@ def skill_against_company(sections: dict[str, Section]) -> Figure:
             axes.sharex(all_axes[0])
             axes.sharey(all_axes[0])
     all_axes[0].autoscale()
+    add_legend(figure)
     return figure
 
 
@@ -61,8 +67,7 @@ def each_metric(section: Section) -> Figure:
         axes.xaxis.set_major_locator(MaxNLocator(4))
         axes.tick_params(labelsize=8)
         axes.spines["left"].set_visible(False)
-    if any(axes.containers for axes in all_axes):
-        add_legend(figure)
+    add_legend(figure)
     return figure
 
 
@@ -101,7 +106,7 @@ def heat_maps(played: Played, layer: int) -> Figure:
                 ylim=(south, north),
                 xticks=[],
                 yticks=[],
-                title=contender.name if level == levels[0] else "",
+                title=wrapped(contender.name) if level == levels[0] else "",
             )
         row[0].set_ylabel(level_map.name + " (held out)" * level_map.held_out)
     return figure

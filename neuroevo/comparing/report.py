@@ -42,7 +42,7 @@ def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
         design=design,
         opponents=roll_call([bot.name for bot in design.venue.opponents]),
         matches=played.done,
-        verdicts=[*wording.verdicts(whole), wording.worst_partners(whole)],
+        verdicts=[*wording.cautions(whole), *wording.verdicts(whole), wording.worst_partners(whole)],
         pictures=save_figures(folder, plots),
         legend=wording.LEGEND,
         metrics=wording.metrics_table(whole),

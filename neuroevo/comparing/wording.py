@@ -7,6 +7,7 @@ from typing import Any
 from neuroevo.analysis.pages import TextTable, listing, number, with_margin
 
 LEVEL = 0.05
+ENOUGH_RUNS = 5
 HEADLINES = ("net_score", "team_score", "deaths", "together", "seen", "crowding", "player_share")
 VIRTUES = {
     "net_score": "The best score",
@@ -102,14 +103,26 @@ def verdicts(section: Section) -> list[str]:
         ahead = listing([scores[name] for name in best])
         behind = listing([scores[name] for name in ranked if name not in best])
         if not wins:
-            sentences.append(f"No real difference was found in {metric}.")
+            sentences.append(f"No difference in {metric} could be told from chance.")
         elif len(best) == 1 and all((best[0], other) in wins for other in ranked if other not in best):
             sentences.append(f"{_virtue(metric)} goes to {ahead}, clearly ahead of {behind}.")
         else:
-            sentences.append(
-                f"{_virtue(metric)} is too close to call: {ahead} went unbeaten, but not {behind}."
-            )
+            sentences.append(f"{_virtue(metric)} has no clear winner. Unbeaten: {ahead}. Beaten: {behind}.")
     return sentences
+
+
+def cautions(whole: Section) -> list[str]:
+    """A missing letter must not pass for a likeness, where there were too few runs to tell."""
+    few = {bot["name"] for bot in whole["bots"] if 1 < bot["runs"] < ENOUGH_RUNS}
+    tested = [pair for pair in whole["pairs"] if pair["p"] is not None]
+    if not any(
+        few & {pair["a"], pair["b"]} and pair["p_uncorrected"] < LEVEL <= pair["p"] for pair in tested
+    ):
+        return []
+    return [
+        f"With under {ENOUGH_RUNS} runs of a method, even a large difference can fail the correction for "
+        f"{len(tested):,} tests. Evolve more repeats, or name the few metrics that matter with --metric."
+    ]
 
 
 def _virtue(metric: str) -> str:

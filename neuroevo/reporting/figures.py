@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from neuroevo.analysis.pages import Row, select
-from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels
+from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels, wrapped
 from neuroevo.reporting.history import RunHistory
 
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
@@ -63,6 +63,6 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
             linewidth=0,
             rasterized=len(points) > 5000,
         )
-        axes.set(title=name, xlabel=labels[-2], ylabel=labels[-1])
+        axes.set(title=wrapped(name), xlabel=labels[-2], ylabel=labels[-1])
         figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
     return figure

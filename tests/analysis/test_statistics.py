@@ -53,6 +53,12 @@ def test_intervals_cover_95_percent_and_5_percent_of_null_differences_are_signif
     assert np.mean([difference(a, b, STRATA).p < 0.05 for a, b in pairs]) == pytest.approx(0.05, abs=0.02)
 
 
+def test_runs_that_agree_by_chance_leave_the_noise_of_the_matches():
+    runs = np.random.default_rng(4).normal(0, 1, (3, 200))
+    runs -= runs.mean(axis=1, keepdims=True)
+    assert mean_of(sample(runs)).high == pytest.approx(stats.t.ppf(0.975, 2) * stats.sem(runs.mean(axis=0)))
+
+
 def test_holm_on_a_worked_example():
     assert holm([0.01, None, 0.04, 0.03, 0.005]) == pytest.approx([0.03, None, 0.06, 0.06, 0.02])
 

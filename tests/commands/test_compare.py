@@ -13,6 +13,7 @@ from PIL import Image
 import neuroevo as package
 from arena.metrics.table import usual_metrics
 from commandline import TINY, neuroevo, refusal
+from neuroevo.analysis.style import add_legend, panels
 from neuroevo.comparing.playing import Played
 
 SHORT = "--seconds", 30, "--workers", 1
@@ -186,6 +187,26 @@ def test_a_folder_of_repeats_is_one_method_whose_interval_counts_runs(sweep):
     jumps = bots[0]["metrics"]["jumps"]
     assert jumps["mean"] == pytest.approx(by_run.mean())
     assert jumps["high"] - jumps["mean"] == pytest.approx(4.303 * by_run.sem(), rel=0.1)
+
+
+def test_it_says_when_too_few_runs_hide_a_difference(sweep):
+    words = "compare", sweep / "trials=1", "jude", "--matches", 48, *SHORT
+    assert "With under 5 runs" in neuroevo(*words).out
+    assert "With under 5 runs" not in neuroevo(*words, "--metric", "net_score").out
+
+
+def test_a_legend_of_long_names_fits_its_figure():
+    figure, (axes,) = panels(1)
+    for value in range(6):
+        axes.plot(
+            [0, 1],
+            label=f"breeding.weight_power={value}+population=100+sensors.rays=12+breeding.recurrent=true",
+        )
+    add_legend(figure)
+    figure.draw_without_rendering()
+    legend = figure.legends[0].get_window_extent()
+    assert figure.bbox.count_contains(legend.corners()) == 4
+    assert axes.bbox.height > 2.5 * figure.dpi
 
 
 def test_a_report_on_a_sweep_and_a_run(sweep, tiny_run, tmp_path):

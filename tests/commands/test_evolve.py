@@ -41,6 +41,12 @@ def test_the_commands_that_it_suggests_work(tmp_path):
     assert [outcome.code for outcome in outcomes] == [0, 0]
 
 
+def test_the_commands_that_it_suggests_stay_on_the_runs_own_map(tmp_path):
+    ending = neuroevo("evolve", *TINY, "--set", "maps=chasm", "--out", tmp_path / "run", "--workers", 1).out
+    for words in map(shlex.split, ending.split("Next:\n")[1].splitlines()):
+        assert "chasm" in neuroevo("maps", words[words.index("--map") + 1], "--out", tmp_path / "a.png").out
+
+
 def test_the_digest_follows_the_seed_and_not_the_workers(tiny_run, tmp_path):
     one = status(tiny_run[0])
     assert evolved(tmp_path / "two", "--workers", 2) == one

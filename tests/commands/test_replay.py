@@ -36,6 +36,10 @@ def test_a_network_is_recorded_while_its_rule_acts(match):
     hybrid, jude = read_recording(match[0]).agents[:2]
     assert jude.network is None
     assert {hybrid.doings[hybrid.track.doing[frame]] for frame in hybrid.network.frames} == {"combat"}
+    written = ["turn", "combat", "heal", "chase", "arm", "keep_up", "follow", "collect"]
+    acted = list(filter(None, hybrid.doings))
+    assert len(acted) > 2
+    assert acted == sorted(acted, key=written.index)
     names = [neuron.name for neuron in hybrid.network.neurons]
     healths = [row[names.index("health")] for row in hybrid.network.activity]
     assert healths == pytest.approx(
@@ -108,7 +112,7 @@ def test_a_recording_opens_however_it_was_saved(match, tmp_path):
     [
         (lambda text: text[:5000], "is not valid JSON"),
         (lambda text: text.replace('"format":1', '"format":2'), "Upgrade"),
-        (lambda text: text.replace('"doing":[0', '"doing":[99', 1), "do not fit together"),
+        (lambda text: text.replace('"doing":[', '"doing":[99', 1), "do not fit together"),
         (lambda text: text.replace('"alive":[1,', '"alive":[', 1), "do not fit together"),
         (lambda text: text.replace('"z":[0', '"z":[NaN', 1), "agents[1].track.z[1]"),
         (lambda text: '{"name": "a package"}', "is not a recording"),
