@@ -68,7 +68,8 @@ def _is_stillborn(path: Path) -> bool:
 
 def _folder_name(assignments: Sequence[str]) -> str:
     """Commas, spaces and `#` would keep the folder from being named as a bot."""
-    return re.sub(r"[^\w.=+-]+", "_", "+".join(assignments)).replace("=_", "=")[:80].strip("_.")
+    parts = (re.sub(r"[^\w.=+-]+", "_", each).replace("=_", "=").strip("_") for each in assignments)
+    return "+".join(parts)[:80].strip("_.")
 
 
 def _found_repeats(path: Path, plan: Plan, repeats: int) -> None:
