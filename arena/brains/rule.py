@@ -48,8 +48,8 @@ class Rule(Settings):
             level = [(*lineage, child) for lineage in level for child in lineage[-1].rule]
 
     def labels(self) -> list[str]:
-        """Those of all the rules below it, as a file lists them."""
-        return [label for child in self.rule for label in (child.label, *child.labels())]
+        """Those of the actions in it, as a file lists them."""
+        return [label for child in self.rule for label in child.labels()] or [self.label]
 
     @property
     def action(self) -> str:
