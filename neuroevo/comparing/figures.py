@@ -1,6 +1,5 @@
 """A comparison's figures."""
 
-from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from arena.replay import colours
 from arena.replay.scenery import outline
 from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels, wrapped
 from neuroevo.comparing.playing import Played
-from neuroevo.comparing.wording import Section
+from neuroevo.comparing.wording import Section, letters_of
 
 MAX_HEAT_MAPS = 6
 STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
@@ -27,7 +26,7 @@ def skill_against_company(sections: dict[str, Section]) -> Figure:
         for series, bot in enumerate(section["bots"]):
             x, y = bot["metrics"]["together"], bot["metrics"]["net_score"]
             if x["mean"] is not None:
-                at, letter = (x["mean"], y["mean"]), ascii_lowercase[series]
+                at, letter = (x["mean"], y["mean"]), letters_of(section)[bot["name"]]
                 label = f"{letter}: {bot['name']}"
                 axes.errorbar(*at, _reach(y), _reach(x), "o", color=colour(series), capsize=3, label=label)
                 # Neighbours in the list are often neighbours in the plot, so they take turns at the corners.

@@ -36,10 +36,14 @@ def beats(section: Section, metric: str) -> set[tuple[str, str]]:
     }
 
 
+def letters_of(section: Section) -> dict[str, str]:
+    """What stands for each bot, in the tables and the figures alike."""
+    return {bot["name"]: letter for bot, letter in zip(section["bots"], string.ascii_lowercase, strict=False)}
+
+
 def metrics_table(section: Section, only: Sequence[str] = ()) -> TextTable:
     """If the comparison has none of `only`, all its metrics are shown."""
-    bots = section["bots"]
-    letters = {bot["name"]: letter for bot, letter in zip(bots, string.ascii_lowercase, strict=False)}
+    bots, letters = section["bots"], letters_of(section)
     rows = []
     for metric in [each for each in only if each in bots[0]["metrics"]] or bots[0]["metrics"]:
         wins = beats(section, metric)
