@@ -3,27 +3,39 @@
 import codecs
 import difflib
 import json
+import logging
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from arena import neat_files, toml_keys
 from arena.compression import GZIP_MARK, inflate
+from arena.toml_keys import Place as Place
 
 MAX_FILE_BYTES = 4_000_000
 MAX_DEPTH = 24
+MAX_KEYS = 200_000
 
-Place = tuple[str | int, ...]
-"""The keys and list positions that lead to a value."""
+_ASSUMED_ENCODING = "windows-1252"
+_TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
+# Control codes but tab and newline, what reverses or breaks a line, and halves of characters.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+log = logging.getLogger(__name__)
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` refuses what it warns of
 
 
 class InputError(Exception):
     """Bad input. Its text is the whole message for the user: the file, the place and the fix."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class BotError(RuntimeError):
@@ -78,34 +90,85 @@ def shorten(text: str) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def printable(text: str) -> str:
+    """The text with all that a terminal would obey spelt out, as in Python."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's contents, unpacked if it is gzipped."""
+    return _within_limit(path, _read_past(path, limit), limit)
+
+
+def _read_past(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-        if data.startswith(GZIP_MARK) and len(data) <= limit:
-            data = inflate(data, limit + 1)
+        return inflate(data, limit + 1) if data.startswith(GZIP_MARK) and len(data) <= limit else data
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}. Copy it again from the original.") from None
+
+
+def _within_limit(path: Path, data: bytes, limit: int) -> bytes:
     if len(data) > limit:
         raise InputError(f"{path}: is larger than the limit of {limit // 1_000_000} MB.")
     return data
 
 
+class Decoded(NamedTuple):
+    text: str
+    doubt: str | None  # a sentence for the user, if the encoding had to be assumed
+
+
+def decode(path: Path, data: bytes, fix: str, encoding: str | None = None) -> Decoded:
+    """The text of any file, with plain line ends. A byte-order mark overrules `encoding`."""
+    from bs4.dammit import UnicodeDammit  # help should not wait for it
+
+    wanted = [codecs.lookup(encoding).name] if encoding else ["utf-8", _ASSUMED_ENCODING]
+    found = UnicodeDammit(data, user_encodings=wanted)
+    if not found.markup:
+        return Decoded("", None)
+    text, mark = found.unicode_markup or "", found.detector.sniffed_encoding
+    # When these fail it goes on to guess, and its guesses misread short texts.
+    if found.original_encoding not in ([mark] if mark else wanted) or found.contains_replacement_characters:
+        raise InputError(f"{path}: is not {mark or encoding or 'UTF-8'} text. {fix}.")
+    if "\0" in text:
+        raise InputError(f"{path}: is not plain text. {fix}.")
+    text, doubt = text.replace("\r\n", "\n").replace("\r", "\n"), None
+    if found.original_encoding == _ASSUMED_ENCODING and (word := re.search(r"[^\0-\x7f]\w{0,20}", text)):
+        line = text.count("\n", 0, word.start()) + 1
+        doubt = f"{path.name} is not UTF-8, so Windows-1252 was assumed: line {line} has {word[0]!r}."
+    return Decoded(text, doubt)
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A file's text, whichever way an editor encoded it and ended its lines."""
-    data = read_bytes(path, limit)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: is not UTF-8 text. Save it with that encoding.") from None
-    if "\0" in text:
-        raise InputError(f"{path}: is not plain text. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return _text_of(path, read_bytes(path, limit))
+
+
+def _text_of(path: Path, data: bytes) -> str:
+    text, doubt = decode(path, data, "Save it as UTF-8")
+    if doubt:
+        _warn_once(path.absolute(), f"{doubt} If that is wrong, save it as UTF-8.")
+    return text.replace("\N{NO-BREAK SPACE}", " ")
+
+
+@cache
+def _warn_once(_file: Path, warning: str) -> None:
+    log.warning("%s", warning)
+
+
+def _settings_text(path: Path, limit: int) -> str:
+    data = _read_past(path, limit)
+    if neat_files.is_pickle(data):  # before its size, since a smaller one would do no better
+        raise InputError(f"{path}: {neat_files.PICKLE_ADVICE}")
+    return _text_of(path, _within_limit(path, data, limit))
+
+
+def _unreadable(path: Path, text: str, problem: str) -> InputError:
+    return InputError(f"{path}: {neat_files.CONFIG_ADVICE if neat_files.is_config(text) else problem}")
 
 
 @dataclass(frozen=True)
@@ -119,23 +182,31 @@ class Document:
 
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
-        text = read_text(path)
+        text = _settings_text(path, MAX_FILE_BYTES)
         if not text.strip():
             raise InputError(f"{path}: is empty. Check that it was saved.")
+        _check_keys(text, str(path))
         try:
             return cls(str(path), _tidy(tomllib.loads(text), str(path)), text)
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise InputError(f"{path}: is not valid TOML, or {_TOO_DEEP}.") from None
+        except ValueError as error:
             curly = re.search("[\u2018\u2019\u201c\u201d]", text)
             advice = " Use straight quotes, not curly ones." if curly else ""
             advice += " Remove the ``` lines around it." if "```" in text else ""
-            raise InputError(f"{path}: is not valid TOML: {error}.{advice}") from None
+            raise _unreadable(path, text, f"is not valid TOML: {error}.{advice}") from None
 
     @classmethod
     def from_json(cls, path: Path, limit: int = MAX_FILE_BYTES) -> "Document":
+        text = _settings_text(path, limit)
         try:
-            data = json.loads(read_text(path, limit))
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}: is not valid JSON: {error}.") from None
+            data = json.loads(text)
+        except RecursionError:
+            raise InputError(f"{path}: is not valid JSON, or {_TOO_DEEP}.") from None
+        except ValueError as error:
+            raise _unreadable(path, text, f"is not valid JSON: {error}.") from None
+        if _is_too_deep(data):
+            raise InputError(f"{path}: {_TOO_DEEP}.")
         if not isinstance(data, dict):
             raise InputError(f"{path}: should hold one JSON object.")
         return cls(str(path), data)
@@ -147,9 +218,11 @@ class Document:
             key, equals, text = assignment.partition("=")
             place = tuple(part.strip().lower() for part in key.split("."))
             source = f"{option} {shorten(assignment)}"
-            if not equals or not all(place) or len(place) > MAX_DEPTH:
+            if len(place) > MAX_DEPTH:
+                raise InputError(f"{source}: {_TOO_DEEP}.")
+            if not equals or not all(place):
                 raise InputError(f"{source}: write KEY=VALUE, such as generations=20.")
-            value = _tidy(parse_value(text), source)
+            value = _tidy(parse_value(text, source), source)
             for part in reversed(place):
                 value = {part: value}
             data = merged(data, value)
@@ -184,30 +257,53 @@ class Document:
 
     @cached_property
     def _lines(self) -> dict[Place, int]:
-        return _first_lines(self.text)
+        return toml_keys.first_lines(self.text)
 
 
-def parse_value(text: str) -> Any:
+def parse_value(text: str, source: str = "the value") -> Any:
     """A TOML value. Shells eat quotes, so a bare word is text, also inside a list."""
     text = text.strip()
+    if "{" in text or "\n" in text:  # nothing else can hold a key
+        _check_keys(text, source)
     try:
         return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
+    except RecursionError:
+        raise InputError(f"{source}: {_TOO_DEEP}.") from None
+    except ValueError:
         if re.fullmatch(r"\[[^\[\]]*\]", text):
-            return [parse_value(part) for part in split_values(text[1:-1])]
+            return [parse_value(part, source) for part in split_values(text[1:-1])]
         return text
+
+
+def _check_keys(text: str, source: str) -> None:
+    """Before parsing, as tomllib's time and memory grow with the square of a key's parts."""
+    skeleton = toml_keys.skeleton(text)
+    if line := toml_keys.line_of_deep_key(skeleton, MAX_DEPTH):
+        place = f"{source}, line {line}" if "\n" in text else source
+        raise InputError(f"{place}: a key {_TOO_DEEP}. Remove some of its dots.")
+    if toml_keys.count_keys(skeleton) > MAX_KEYS:
+        raise InputError(f"{source}: has more than {MAX_KEYS:,} keys, which is the limit.")
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        entries = (each.values() if type(each) is dict else each for each in level)
+        level = [inner for each in entries for inner in each if type(inner) in (dict, list)]
+    return any(level)
 
 
 def split_values(text: str) -> list[str]:
     """Split at commas, except those inside brackets or quotes."""
-    values, depth = [""], 0
+    values: list[list[str]] = [[]]
+    depth = 0
     for token in re.findall(r""""[^"]*"|'[^']*'|.""", text):
         depth += (token in "[({") - (token in "])}")
         if token == "," and not depth:
-            values.append("")
+            values.append([])
         else:
-            values[-1] += token
-    return [value.strip() for value in values if value.strip()]
+            values[-1].append(token)
+    return [value for tokens in values if (value := "".join(tokens).strip())]
 
 
 ONE_OR_MANY = BeforeValidator(lambda given: split_values(given) if isinstance(given, str) else given)
@@ -235,7 +331,7 @@ def flattened(table: Mapping[str, Any]) -> dict[str, Any]:
 def _tidy(value: Any, source: str, depth: int = 0) -> Any:
     """The value with its keys in lower case."""
     if depth > MAX_DEPTH:
-        raise InputError(f"{source}: is nested more than {MAX_DEPTH} deep.")
+        raise InputError(f"{source}: {_TOO_DEEP}.")
     if isinstance(value, list):
         return [_tidy(item, source, depth + 1) for item in value]
     if not isinstance(value, dict):
@@ -285,28 +381,3 @@ def _model_in(hint: Any) -> type[BaseModel] | None:
     if isinstance(hint, type) and issubclass(hint, BaseModel):
         return hint
     return next(filter(None, map(_model_in, get_args(hint))), None)
-
-
-def _first_lines(text: str) -> dict[Place, int]:
-    """The line on which each table and key of a TOML text begins. The parser does not keep positions."""
-    lines: dict[Place, int] = {}
-    table: Place = ()
-    counts: dict[Place, int] = {}
-    for number, line in enumerate(text.lower().split("\n"), start=1):
-        if header := re.match(r"\s*(\[\[?)\s*([a-z_][\w.-]*)\s*\]", line):
-            table = ()
-            names = header[2].split(".")[:MAX_DEPTH]
-            for depth, name in enumerate(names, start=1):
-                table += (name,)
-                if header[1] == "[[" and depth == len(names):
-                    counts[table] = counts.get(table, -1) + 1
-                if table in counts:
-                    table += (counts[table],)
-            here = table
-        elif assignment := re.match(r"\s*([\w.-]+)\s*=", line):
-            here = (*table, *assignment[1].split(".")[:MAX_DEPTH])
-        else:
-            continue
-        for depth in range(1, len(here) + 1):
-            lines.setdefault(here[:depth], number)
-    return lines

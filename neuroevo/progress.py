@@ -8,24 +8,26 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from arena.inputs import printable
+
 LOG_SECONDS = 5.0  # between lines of progress, where there is no terminal to redraw
 
 _messages = Console(stderr=True, markup=False, highlight=False, emoji=False)
 
 
 def say(text: str) -> None:
-    _messages.print(text, soft_wrap=True)
+    _messages.print(printable(text), soft_wrap=True)
 
 
 class Meter:
     """A bar on a terminal, and a line now and then in a log."""
 
     def __init__(self, bar: Progress, label: str, total: int) -> None:
-        self._bar, self._id = bar, bar.add_task(label, total=total)
+        self._bar, self._id = bar, bar.add_task(printable(label), total=total)
         self._logged_at = time.monotonic()
 
     def update(self, advance: int = 0, label: str | None = None, total: int | None = None) -> None:
-        self._bar.update(self._id, advance=advance, description=label, total=total)
+        self._bar.update(self._id, advance=advance, description=label and printable(label), total=total)
         if self._bar.disable and time.monotonic() - self._logged_at > LOG_SECONDS:
             task, self._logged_at = self._bar.tasks[0], time.monotonic()
             say(f"{task.percentage:3.0f}%  {task.description}")

@@ -11,6 +11,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from arena.inputs import printable
 from neuroevo.progress import say
 
 PIPE_WIDTH = 140  # a file or a pipe has no width of its own
@@ -26,7 +27,7 @@ class Terminated(BaseException):
 
 
 def show(text: str = "") -> None:
-    _results.print(text, soft_wrap=True)
+    _results.print(printable(text), soft_wrap=True)
 
 
 def show_table(
@@ -36,9 +37,9 @@ def show_table(
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, heading in enumerate(headings):
         numeric = numbers_from is not None and place >= numbers_from
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+        table.add_column(printable(heading), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(printable, row))
     _results.print(table)
 
 

@@ -1,0 +1,98 @@
+"""The keys of a TOML text: how many and how deep they are before it is parsed, and on which lines."""
+
+import re
+from collections.abc import Iterator
+
+Place = tuple[str | int, ...]
+"""The keys and list positions that lead to a value."""
+
+# A string that is never closed still matches, so that no text is searched twice.
+_STRING = r"""\"{3}.*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"[^"\n]*"?|'[^'\n]*'?"""
+_COMMENT = r"#[^\n]*"
+_TOKEN = re.compile(rf"""(?s){_STRING}|{_COMMENT}|[\[\]{{}}=,\n]|[^\s"'#\[\]{{}}=,.]+""")
+_PART = r"[ \t]*[\w-]+[ \t]*"
+
+
+def skeleton(text: str) -> str:
+    """The text without its comments, and with a letter for each string. Its lines keep their numbers."""
+    return re.sub(
+        rf"(?s){_STRING}|{_COMMENT}",
+        lambda found: "" if found[0][0] == "#" else "s" + "\n" * found[0].count("\n"),
+        _without_escapes(text),
+    )
+
+
+def line_of_deep_key(skeleton: str, most_parts: int) -> int | None:
+    found = re.search(rf"(?:\.{_PART}){{{most_parts}}}", skeleton)
+    return skeleton.count("\n", 0, found.start()) + 1 if found else None
+
+
+def count_keys(skeleton: str) -> int:
+    """Each part of a dotted key counts, as the parser makes a table for it. No key may be deep."""
+    keys = re.finditer(
+        rf"(?m)(?:^|[{{,]){_PART}(?:\.{_PART})*=|^[ \t]*\[\[?{_PART}(?:\.{_PART})*\]", skeleton
+    )
+    return sum(key[0].count(".") + 1 for key in keys)
+
+
+def first_lines(text: str) -> dict[Place, int]:
+    """The line on which each table and key of a valid text begins. The parser does not keep positions."""
+    lines: dict[Place, int] = {}
+    for place, line in _beginnings(text):
+        while place and place not in lines:
+            lines[place], place = line, place[:-1]
+    return lines
+
+
+def _beginnings(text: str) -> Iterator[tuple[Place, int]]:
+    """An entry of a list is left out if it is on the line where the list opens."""
+    table: Place = ()
+    here: Place | None = None  # None while a key or a header is being read
+    names: list[str] = []
+    opened: list[tuple[Place, int]] = []  # the lists and inline tables around `here`, with their lines
+    counts: dict[Place, int] = {}
+    line, brackets = 1, 0
+    for found in _TOKEN.finditer(_without_escapes(text)):
+        token = found[0]
+        if token == "\n" or token[0] == "#":
+            here = here if opened else None
+        elif opened and token in ("]", "}"):
+            here = opened.pop()[0]
+        elif here is None:
+            if token in ("=", "]"):
+                if token == "]":
+                    here = table = _table(names, brackets == 2, counts)
+                else:
+                    here = (*(opened[-1][0] if opened else table), *names)
+                yield here, line
+                names, brackets = [], 0
+            elif token == "[":
+                brackets += 1
+            else:
+                names.append(token.strip("\"'").strip().lower())
+        elif token == ",":
+            here = (*here[:-1], here[-1] + 1) if isinstance(here[-1], int) else None
+        else:
+            if opened and opened[-1][1] != line:
+                yield here, line
+            if token in ("[", "{"):
+                opened.append((here, line))
+                here = (*here, 0) if token == "[" else None
+        line += token.count("\n")
+
+
+def _table(names: list[str], appends: bool, counts: dict[Place, int]) -> Place:
+    """The place of a header. `counts` holds the last position in each list of tables."""
+    table: Place = ()
+    for depth, name in enumerate(names, start=1):
+        table += (name,)
+        if appends and depth == len(names):
+            counts[table] = counts.get(table, -1) + 1
+        if table in counts:
+            table += (counts[table],)
+    return table
+
+
+def _without_escapes(text: str) -> str:
+    """After this, the next quote of its kind ends a string."""
+    return text.replace("\\\\", "__").replace('\\"', "__")
