@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from arena.inputs import InputError
 from neuroevo.cli.options import Json
 from neuroevo.cli.output import show, show_table
 from neuroevo.progress import say
@@ -24,16 +25,26 @@ def analyse(
         ),
     ] = None,
     as_json: Json = False,
+    encoding: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The CSV file's encoding, such as cp1250.",
+            show_default="UTF-8, or else Windows-1252",
+        ),
+    ] = None,
 ) -> None:
     """Find how people rated two bots, which they preferred, and how sure that is."""
     if source.is_dir():
+        if encoding is not None:
+            raise InputError(f"--encoding: is for a CSV file, and {source} is a folder. Leave it out.")
         from neuroevo.study.folder import read_responses
 
         responses = read_responses(source)
     else:
         from neuroevo.study.survey_reader import read_survey
 
-        responses = read_survey(source)
+        responses = read_survey(source, encoding)
     folder = None
     if out or not as_json:
         from neuroevo.study.report import report_folder, save_report
@@ -43,9 +54,11 @@ def analyse(
     from neuroevo.study import tables
     from neuroevo.study.findings import find
 
+    found = find(responses)
+    # Saved first, since a reader such as `head` may end the command at any line.
+    report = save_report(responses, found, folder) if folder else None
     for note in responses.notes:
         say(note)
-    found = find(responses)
     if as_json:
         print(json.dumps(found, allow_nan=False), flush=True)
     else:
@@ -54,5 +67,5 @@ def analyse(
             show(f"\n{section.title}\n{section.explanation}\n")
             show_table(*section.table)
         show("\n".join(["", tables.LEGEND, "", *tables.verdicts(found)]))
-    if folder:
-        (say if as_json else show)(f"Report: {save_report(responses, found, folder)}")
+    if report:
+        (say if as_json else show)(f"Report: {report}")

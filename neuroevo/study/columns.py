@@ -27,7 +27,7 @@ class Column(NamedTuple):
     @property
     def heading(self) -> str:
         """The shortest that is read back as this column."""
-        return self.name if _named(self.name) == self else f"{self.kind}:{self.name}"
+        return self.name if named(self.name) == self else f"{self.kind}:{self.name}"
 
 
 PARTICIPANT, BOT, PREFERRED, FIRST = _FIXED = [
@@ -38,6 +38,12 @@ PARTICIPANT, BOT, PREFERRED, FIRST = _FIXED = [
 def rating_in(cell: str) -> int | None:
     found = re.fullmatch(r"'?0?([0-9])(?:[.,]0*)?", cell)
     return int(found[1]) if found and LOWEST_RATING <= int(found[1]) <= HIGHEST_RATING else None
+
+
+def without_label(cell: str) -> str:
+    """The 5 of `5 - Strongly agree` or `5 (Strongly agree)`, as a form exports a labelled choice."""
+    found = re.fullmatch(r"(\d) ?[-\N{EN DASH}:=(.] ?[^\W\d]\D*", cell)
+    return found[1] if found else cell
 
 
 def read_columns(sheet: Sheet) -> tuple[dict[Column, int], list[str]]:
@@ -55,8 +61,8 @@ def read_columns(sheet: Sheet) -> tuple[dict[Column, int], list[str]]:
     for place, key in keys.items():
         if len(key) > MAX_NAME:
             raise sheet.error(sheet.header_row, place, f"is longer than {MAX_NAME} characters. Shorten it.")
-        if (column := _named(key)) is None:
-            column = Column(_guess([(cells[who], cells[place]) for cells in sheet.rows.values()]), key)
+        if (column := named(key)) is None:
+            column = Column(guess([(cells[who], cells[place]) for cells in sheet.rows.values()]), key)
             notes.append(f"The column {shorten(key)!r} is read as {shorten(column.heading)!r}.")
         if column in places:
             raise sheet.error(sheet.header_row, place, "is there twice. Rename or remove one.")
@@ -68,7 +74,7 @@ def read_columns(sheet: Sheet) -> tuple[dict[Column, int], list[str]]:
     return places, notes
 
 
-def _named(key: str) -> Column | None:
+def named(key: str) -> Column | None:
     kind, _, name = (part.strip("_") for part in key.partition(":"))
     if kind in KINDS and name:
         return Column(kind, name)
@@ -81,7 +87,7 @@ def _named(key: str) -> Column | None:
     return Column(METRIC, key) if key in METRICS else None
 
 
-def _guess(cells: list[tuple[str, str]]) -> str:
+def guess(cells: list[tuple[str, str]]) -> str:
     """From each row's participant and cell."""
     answers = {(who.casefold(), cell.casefold()) for who, cell in cells if not unanswered(cell)}
     people, choices = {who for who, _ in answers}, {cell for _, cell in answers}

@@ -31,4 +31,5 @@ class Responses:
     bots: tuple[str, str]
     questions: tuple[str, ...]  # those that are rated, in order
     people: tuple[Response, ...]
-    notes: tuple[str, ...] = ()  # sentences for the reader, such as who was left out
+    # Sentences for the reader, such as who was left out. They are no part of the answers.
+    notes: tuple[str, ...] = field(default=(), compare=False)

@@ -1,21 +1,21 @@
 """The cells of a CSV file, however a spreadsheet saved it."""
 
-import codecs
 import csv
 import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.inputs import InputError, shorten
+from arena.inputs import InputError, decode, read_bytes, shorten
 
 MAX_BYTES = 32_000_000
 MAX_COLUMNS = 200
 MAX_LINES = 1_100_000  # a spreadsheet may save every one of its blank rows
 MAX_TITLE_LINES = 50
 MAX_CELL = 20_000
+MAX_QUESTION_ROWS = 2  # that a form puts below the header
 
 _NO_ANSWER = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "na", "n/a", "#n/a", "#div/0!", "nan", "null"}
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{}]\d{{3}})+"
@@ -29,6 +29,11 @@ class Sheet:
     header_row: int
     header: list[str]
     rows: dict[int, list[str]]  # by number from 1, as long as the header, and never blank
+    notes: list[str] = field(default_factory=list)  # what was assumed or left out, for the reader
+
+    def number(self, row: int) -> int:
+        """As the spreadsheet shows it."""
+        return row
 
     def error(self, row: int, column: int | None, problem: str) -> InputError:
         place = "" if column is None else f", column {shorten(self.header[column])!r}"
@@ -45,20 +50,28 @@ def key_of(heading: str) -> str:
     return re.sub(r"[ -]", "_", one_line(heading).lower())
 
 
+def bracketed(heading: str) -> tuple[str, str] | None:
+    """The two parts of `followed [jude]`, which is how a form heads a row of a grid."""
+    stem, _, inside = heading.rpartition("[")
+    if stem.strip() and inside.endswith("]") and inside[:-1].strip():
+        return stem.strip(), inside[:-1].strip()
+    return None
+
+
 def unanswered(cell: str) -> bool:
     return cell.lower() in _NO_ANSWER
 
 
-def read_sheet(path: Path, layout: Sequence[str], most_rows: int) -> Sheet:
-    """The header is the first line with two of the names in `layout`. What is above it is a title."""
-    text = _decode(path)
+def read_sheet(path: Path, layout: Sequence[str], most_rows: int, encoding: str | None = None) -> Sheet:
+    """The header is the first line with two of the names in `layout`, or a grid. Above it is a title."""
+    text, notes = _read(path, encoding)
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{path}: has more than {MAX_LINES:,} lines, which is the limit.")
     lines = text.split("\n", MAX_TITLE_LINES)
     start, separator = _find_header(path, lines[:MAX_TITLE_LINES], layout)
     records = _records(path, "\n".join(lines[start:]), separator, start + 1)
     header = [one_line(cell) for cell in next(records)[1]]
-    sheet = Sheet(path, separator, start + 1, header, {})
+    sheet = Sheet(path, separator, start + 1, header, {}, notes)
     margin = next(place for place, heading in enumerate(header) if heading)  # such as row numbers
     for row, cells in records:
         if cells == header:  # two files were joined
@@ -71,42 +84,45 @@ def read_sheet(path: Path, layout: Sequence[str], most_rows: int) -> Sheet:
                     f"{shorten(cell)!r} is in column {place + 1}, which has no heading. "
                     f"Give it one, or put quotes around a cell that holds {separator!r}.",
                 )
-        if len(sheet.rows) == most_rows:
+        if len(sheet.rows) == most_rows + MAX_QUESTION_ROWS:
             raise InputError(f"{path}: has more than {most_rows:,} rows of answers, which is the limit.")
         sheet.rows[row] = cells + [""] * (len(header) - len(cells))
     return sheet
 
 
-def _decode(path: Path) -> str:
+def _read(path: Path, encoding: str | None) -> tuple[str, list[str]]:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if not text.strip():
-            raise InputError(f"{path}: is empty. Check that it was saved.")
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise InputError(f"{path}: is not a text file. In the spreadsheet, save it as CSV UTF-8.")
+        "a".encode("utf-8" if encoding is None else encoding)
+    except (LookupError, ValueError):
+        problem = (
+            f"unknown encoding {shorten(encoding or '')!r}. Name one such as cp1250, cp1251 or shift_jis"
+        )
+        raise InputError(f"--encoding: {problem}.") from None
+    fix = "save it as CSV UTF-8, or name its encoding, as in --encoding cp1250"
+    text, doubt = decode(path, read_bytes(path, MAX_BYTES), f"In the spreadsheet, {fix}", encoding)
+    if not text.strip():
+        raise InputError(f"{path}: is empty. Check that it was saved.")
+    return text.rstrip("\x1a"), [f"{doubt} If that is wrong, {fix}."] if doubt else []
 
 
 def _find_header(path: Path, lines: list[str], layout: Sequence[str]) -> tuple[int, str]:
-    for place, line in enumerate(lines):
-        for separator in ",;\t|":
-            names = {key_of(cell).strip('"_') for cell in line[:MAX_CELL].split(separator)}
-            if len(names & set(layout)) >= 2:
-                return place, separator
+    splits = {
+        (place, separator): {key_of(cell).strip('"_') for cell in line[:MAX_CELL].split(separator)}
+        for place, line in enumerate(lines)
+        for separator in ",;\t|"
+    }
+    named = (split for split, names in splits.items() if len(names & set(layout)) >= 2)
+    grids = (split for split, names in splits.items() if _has_grid(names))
+    if found := next(named, None) or next(grids, None):
+        return found
     raise InputError(
         f"{path}: has no header in its first {MAX_TITLE_LINES} lines. Begin it with: {','.join(layout)}"
     )
+
+
+def _has_grid(headings: set[str]) -> bool:
+    stems = [parts[0] for parts in map(bracketed, headings) if parts]
+    return len(set(stems)) < len(stems)
 
 
 def _records(path: Path, text: str, separator: str, first_row: int) -> Iterator[tuple[int, list[str]]]:

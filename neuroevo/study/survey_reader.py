@@ -1,4 +1,4 @@
-"""Reading a study's answers from a CSV file, with one row for each participant and bot."""
+"""Reading a study's answers from a CSV file."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -6,8 +6,9 @@ from pathlib import Path
 from arena.inputs import InputError, shorten
 from neuroevo.study import columns
 from neuroevo.study.columns import BACKGROUND, BOT, COMMENT, METRIC, PARTICIPANT, RATING, TEXT, Column
+from neuroevo.study.forms import answers_of
 from neuroevo.study.responses import MAX_PARTICIPANTS, Response, Responses, Round
-from neuroevo.study.sheet import decimal_mark, number_in, one_line, read_sheet, unanswered
+from neuroevo.study.sheet import Sheet, decimal_mark, number_in, one_line, read_sheet, unanswered
 
 MAX_CHOICES = 100
 MAX_METRIC = 1e15
@@ -16,14 +17,17 @@ _YES = {"1", "true", "yes", "y", "x", "wahr", "vrai", "verdadero"}
 _NO = {"0", "false", "no", "n", "falsch", "faux", "falso"}
 
 
-def read_survey(path: Path) -> Responses:
-    return _Reader(path).responses()
+def read_survey(path: Path, encoding: str | None = None) -> Responses:
+    return _Reader(answers_of(read_sheet(path, columns.LAYOUT, 2 * MAX_PARTICIPANTS, encoding))).responses()
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
-        self.sheet = read_sheet(path, columns.LAYOUT, 2 * MAX_PARTICIPANTS)
-        self.places, self.notes = columns.read_columns(self.sheet)
+    """Of a sheet with one row for each participant and bot."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.places, guesses = columns.read_columns(sheet)
+        self.notes = [*sheet.notes, *guesses]
         self.spellings: dict[Column, dict[str, str]] = defaultdict(dict)
         numbers = (cell for row in self.sheet.rows for cell in self.filled(row, METRIC).values())
         self.mark = decimal_mark(numbers, self.sheet.separator)
@@ -34,8 +38,8 @@ class _Reader:
         for row in self.sheet.rows:
             who, bot = self.name(row, PARTICIPANT), self.name(row, BOT)
             if (earlier := rows[who].setdefault(bot, row)) != row:
-                problem = f"has a row for {shorten(bot)!r} already, row {earlier}. Keep one of them"
-                raise self.error(row, PARTICIPANT, problem)
+                problem = f"has a row for {shorten(bot)!r} already, row {self.sheet.number(earlier)}"
+                raise self.error(row, PARTICIPANT, f"{problem}. Keep one of them")
             if len(rows) > MAX_PARTICIPANTS:
                 raise self.error(row, PARTICIPANT, f"is past the limit of {MAX_PARTICIPANTS:,} participants")
         if lone := [who for who, played in rows.items() if len(played) < 2]:
@@ -81,8 +85,10 @@ class _Reader:
     def round(self, row: int) -> Round:
         played = Round(remarks={column.name: cell for column, cell in self.filled(row, TEXT).items()})
         for column, cell in self.filled(row, RATING).items():
-            if (rating := columns.rating_in(cell)) is None:
+            if (rating := columns.rating_in(columns.without_label(cell))) is None:
                 problem = "is not a rating. Write a whole number from 1 to 5, or leave the cell empty"
+                if cell[0].isalpha():
+                    problem += ". A form may be able to export numeric values in place of its labels"
                 raise self.error(row, column, problem)
             played.ratings[column.name] = rating
         for column, cell in self.filled(row, METRIC).items():
@@ -105,8 +111,8 @@ class _Reader:
             if word[0] not in _YES or word[2].strip("0"):
                 raise self.error(row, column, f"is not 1 or 0. Write 1 on the {column.name} bot's row only")
             if chosen is not None:
-                problem = f"is also in row {rows[chosen]}. Write 0 in one, or in both for no answer"
-                raise self.error(row, column, problem)
+                problem = f"is also in row {self.sheet.number(rows[chosen])}"
+                raise self.error(row, column, f"{problem}. Write 0 in one, or in both for no answer")
             chosen = bot
         return chosen
 
