@@ -1,7 +1,7 @@
 """A run's front, as a menu of characters."""
 
 from neuroevo.analysis.pages import TextTable, listing, number
-from neuroevo.store.folder import Member, Status
+from neuroevo.store.folder import Status
 
 MEMBERS_SHOWN = 20
 
@@ -19,11 +19,10 @@ def menu_table(status: Status) -> TextTable:
 
 
 def _characters(status: Status) -> dict[int, str]:
-    def best(name: str) -> Member:
-        pick = max if status.better[name] == "max" else min
-        return pick(status.front, key=lambda each: each.objectives[name])
-
     virtues: dict[int, list[str]] = {}
-    for name in status.better if status.front else ():
-        virtues.setdefault(best(name).id, []).append(name)
+    for name, direction in status.better.items():
+        scores = {each.id: score for each in status.front if (score := each.objectives[name]) is not None}
+        if scores:
+            best = (max if direction == "max" else min)(scores, key=scores.__getitem__)
+            virtues.setdefault(best, []).append(name)
     return {member: f"best at {listing(names)}" for member, names in virtues.items()}

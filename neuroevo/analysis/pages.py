@@ -45,8 +45,11 @@ def roll_call(names: Sequence[str]) -> str:
     )
 
 
-def number(value: float) -> str:
-    return f"{value:.0f}" if abs(value) >= 100 else f"{value:.2f}" if abs(value) >= 1 else f"{value:.3f}"
+def number(value: float | None, style: str = "") -> str:
+    """With no `style`, which is a format such as ".2f", a smaller number gets more decimals."""
+    if value is None:
+        return "undefined"
+    return format(value, style or (".0f" if abs(value) >= 100 else ".2f" if abs(value) >= 1 else ".3f"))
 
 
 def with_margin(estimate: Mapping[str, Any]) -> str:

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from arena.replay.colours import BLUE, GREY, ORANGE
 from neuroevo.analysis.figures import RunFigures
-from neuroevo.analysis.style import add_legend, axis_label, panels
+from neuroevo.analysis.style import add_legend, axis_label, note_undefined, panels
 from neuroevo.evolution.objectives import Objective
 
 
@@ -26,6 +26,7 @@ def learning_curves(run: RunFigures) -> Figure:
         axes.plot(generations, best, marker=dots, color=ORANGE, linewidth=1, label="best")
         axes.plot(generations, mean, marker=dots, color=BLUE, linewidth=2, label="mean")
         axes.set(xlabel="generation", ylabel=_label(objective))
+        note_undefined(axes, np.isnan(worst), "generations have undefined scores")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     add_legend(figure)
     return figure
@@ -34,7 +35,8 @@ def learning_curves(run: RunFigures) -> Figure:
 def pareto_front(run: RunFigures) -> Figure:
     """Each pair of objectives. A single objective is set against the size of the network."""
     columns = [
-        (_label(goal), goal.sign * gains) for goal, gains in zip(run.objectives, run.gains.T, strict=True)
+        (_label(goal), np.array([goal.score_of(gain) for gain in gains], float))
+        for goal, gains in zip(run.objectives, run.gains.T, strict=True)
     ]
     if len(columns) == 1:
         columns.append(("links", np.array(run.links)))
@@ -55,6 +57,7 @@ def pareto_front(run: RunFigures) -> Figure:
             label="champion, chosen on fresh seeds",
         )
         axes.set(xlabel=x_label, ylabel=y_label)
+        note_undefined(axes, np.isnan(x + y), "are undefined")
     add_legend(figure)
     return figure
 

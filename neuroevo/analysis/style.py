@@ -7,9 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from arena.replay import colours
 from neuroevo.analysis.pages import Picture
@@ -55,6 +57,13 @@ def panels(
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.2)
     return figure, all_axes
+
+
+def note_undefined(axes: Axes, undefined: NDArray[np.bool_], what: str) -> None:
+    """An undefined score has no place on an axis, and must not vanish unremarked."""
+    if undefined.any():
+        note = f"{undefined.sum()} of {len(undefined)} {what}, not drawn"
+        axes.annotate(note, (0.99, 0.99), xycoords="axes fraction", ha="right", va="top", size=8)
 
 
 def add_legend(figure: Figure) -> None:

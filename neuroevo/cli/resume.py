@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from neuroevo.analysis.pages import number
 from neuroevo.catalog import DEFAULT_MAP, is_shipped
 from neuroevo.cli import options
 from neuroevo.cli.output import Terminated, command_line, show
@@ -102,4 +103,4 @@ def _label(state: Status) -> str:
     if state.generations_done == state.generations:
         return "choosing the champion on fresh seeds"
     name, best = next(iter(state.front[0].objectives.items()))
-    return f"generation {state.generations_done}/{state.generations}, best {name} {best:.2f}"
+    return f"generation {state.generations_done}/{state.generations}, best {name} {number(best, '.2f')}"

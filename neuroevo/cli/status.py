@@ -14,6 +14,7 @@ from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.progress import progress
 from neuroevo.store.files import check_new
 from neuroevo.store.folder import RunFolder, Status
+from neuroevo.store.fronts import without_clones
 from neuroevo.store.groups import runs_in
 from neuroevo.store.locks import in_use
 
@@ -45,7 +46,7 @@ def status(
     else:
         generations = f"{summary['generations_done']} of {summary['generations']} generations"
         show(f"{run}: {stage}, {generations}, {summary['matches_played']:,} matches")
-        _show_run(run, runs[0].status())
+        _show_run(run, without_clones(runs[0], runs[0].status()))
     if stage == "stopped":
         show(f"\nContinue with: {command_line('resume', run)}")
 
@@ -114,7 +115,7 @@ def _pick(path: Path, runs: list[RunFolder], limits: list[str], out: Path | None
 
 
 def _summary(run: RunFolder) -> dict[str, Any]:
-    return run.status().model_dump(mode="json") | {"running": in_use(run.path)}
+    return without_clones(run, run.status()).model_dump(mode="json") | {"running": in_use(run.path)}
 
 
 def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:
@@ -137,6 +138,8 @@ def _show_run(path: Path, state: Status) -> None:
         show_table(*menu, numbers_from=1)
         if len(state.front) > len(menu.rows):
             show(f"and {len(state.front) - len(menu.rows)} more, which --json lists")
+        if any(None in member.objectives.values() for member in state.front):
+            show("An undefined score divides by zero or needs a metric that had no value. It ranks last.")
         if not state.within_limits:
             show("Nobody is within the limits yet. This comes closest.")
     if state.finished:

@@ -36,7 +36,7 @@ class Comparison:
         self._strata = self._schedule["partner"] * len(self._design.maps) + self._schedule["map"]
         self._names = [contender.name for contender in self._design.contenders]
         self._samples = {
-            (name, metric): Sample.of(METRICS[metric], played.tallies(contender))
+            (name, metric): Sample.of(self._design.metric(metric), played.tallies(contender))
             for contender, name in enumerate(self._names)
             for metric in self._design.metrics + PARTNER_METRICS
         }
@@ -79,13 +79,12 @@ class Comparison:
 
     @cached_property
     def matches(self) -> list[Row]:
-        """Every match: its number, bot, run, partner, map and seed, and each metric."""
+        """Every match: its number, bot, run, partner, map and seed, and each metric as a recording has it."""
         design = self._design
         rows: list[Row] = []
-        for contender in design.contenders:
-            values = {
-                metric: self._samples[contender.name, metric].values.tolist() for metric in design.metrics
-            }
+        for index, contender in enumerate(design.contenders):
+            runs = self._played.tallies(index)
+            values = {metric: Sample.of(METRICS[metric], runs).values.tolist() for metric in design.metrics}
             for run, bot in enumerate(contender.bots):
                 for place, (partner, level, seed) in enumerate(self._schedule.tolist()):
                     row: Row = {
@@ -105,7 +104,9 @@ class Comparison:
     def to_json(self) -> dict[str, Any]:
         """What `compare --json` prints."""
         whole = self._section(ALL)
-        for bot, contender in zip(whole["bots"], self._design.contenders, strict=True):
+        for index, (bot, contender) in enumerate(zip(whole["bots"], self._design.contenders, strict=True)):
+            if failed := sum(int(self._design.failed(run).sum()) for run in self._played.tallies(index)):
+                bot["failed"] = failed
             rows = select(self.partners, bot=contender.name)
             bot["runs"], bot["worst_partner"] = len(contender.bots), self._worst_partner(contender.name)
             bot["partners"] = {

@@ -15,8 +15,9 @@ from arena.brains.bot import Bot
 from arena.inputs import Document, InputError, Settings, choice
 from arena.maps.map import Map
 from arena.match import MAX_SEED, Setup
-from arena.metrics.table import METRICS, Direction, usual_metrics
+from arena.metrics.table import METRICS, Direction, Metric, Tallies, usual_metrics
 from arena.rules import Seconds
+from arena.state.tally import COMPANION, PLAYER
 from neuroevo.bots import load_bot, simulated_players, warn_of_other_rules
 from neuroevo.catalog import MAX_MATCHES, Kind, blaming, is_shipped, shipped, typed_path
 from neuroevo.evolution.seeds import Use, first_match_seed
@@ -62,9 +63,29 @@ class Design:
         return self.venue.maps
 
     def direction(self, metric: str) -> Direction:
-        """Where there are goals to reach, a shorter match is the better one."""
-        racing = self.venue.staging and "goals" in self.venue.staging.ends_when
-        return "min" if racing and metric == "seconds" else METRICS[metric].direction
+        return self.metric(metric).direction
+
+    def metric(self, name: str) -> Metric:
+        """As bots are ranked by it. Where goals end the match, shorter is better, unless it failed."""
+        if name != "seconds" or "goals" not in self._endings:
+            return METRICS[name]
+        return Metric(
+            "min",
+            "How long the match lasted. One that a death ended short of the goals counts as the time limit.",
+            lambda tallies: np.where(self.failed(tallies), self.venue.seconds, tallies["seconds"]),
+        )
+
+    def failed(self, tallies: Tallies) -> NDArray[np.bool_]:
+        """For each match: whether a death ended it before the player had reached all its goals."""
+        died = tallies["agents"]["deaths"] > 0
+        ended = died[:, COMPANION] & ("companion_dies" in self._endings)
+        ended |= died[:, PLAYER] & (tallies["team_size"] > PLAYER) & ("player_dies" in self._endings)
+        reached = (tallies["goals"] > 0) & (tallies["goals"] == tallies["goal_count"])
+        return np.asarray(ended & ~reached & ("goals" in self._endings))
+
+    @property
+    def _endings(self) -> Sequence[str]:
+        return self.venue.staging.ends_when if self.venue.staging else ()
 
     @property
     def pairings(self) -> int:

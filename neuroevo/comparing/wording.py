@@ -51,8 +51,7 @@ def metrics_table(section: Section, only: Sequence[str] = ()) -> TextTable:
             "".join(letter for other, letter in letters.items() if (name, other) in wins) for name in letters
         ]
         cells = [
-            f"{with_margin(bot['metrics'][metric])} {mark}".strip()
-            for bot, mark in zip(bots, marks, strict=True)
+            f"{_mean(bot['metrics'][metric])} {mark}".strip() for bot, mark in zip(bots, marks, strict=True)
         ]
         rows.append([metric, "more" if section["better"][metric] == "max" else "less", *cells])
     return TextTable(["metric", "better", *(f"{letter}: {name}" for name, letter in letters.items())], rows)
@@ -77,7 +76,7 @@ def pairs_table(section: Section, metrics: Sequence[str]) -> TextTable:
 def partners_table(whole: Section, metric: str) -> TextTable:
     bots = whole["bots"]
     rows = [
-        [partner, *(with_margin(bot["partners"][partner][metric]) for bot in bots)]
+        [partner, *(_mean(bot["partners"][partner][metric]) for bot in bots)]
         for partner in bots[0]["partners"]
     ]
     return TextTable(["partner", *(bot["name"] for bot in bots)], rows)
@@ -116,6 +115,20 @@ def verdicts(section: Section) -> list[str]:
 
 
 def cautions(whole: Section) -> list[str]:
+    return [*_failures(whole), *_few_runs(whole)]
+
+
+def _failures(whole: Section) -> list[str]:
+    counts = [f"{bot['failed']:,} of {bot['name']}'s" for bot in whole["bots"] if "failed" in bot]
+    if not counts or "seconds" not in whole["better"]:
+        return []
+    return [
+        f"A death ended {listing(counts)} matches short of the goals. "
+        "In seconds, each of those counts as the whole time limit."
+    ]
+
+
+def _few_runs(whole: Section) -> list[str]:
     """A missing letter must not pass for a likeness, where there were too few runs to tell."""
     few = {bot["name"] for bot in whole["bots"] if 1 < bot["runs"] < ENOUGH_RUNS}
     tested = [pair for pair in whole["pairs"] if pair["p"] is not None]
@@ -127,6 +140,10 @@ def cautions(whole: Section) -> list[str]:
         f"With under {ENOUGH_RUNS} runs of a method, even a large difference can fail the correction for "
         f"{len(tested):,} tests. Evolve more repeats, or name the few metrics that matter with --metric."
     ]
+
+
+def _mean(estimate: dict[str, Any]) -> str:
+    return with_margin(estimate) or number(None)
 
 
 def _virtue(metric: str) -> str:

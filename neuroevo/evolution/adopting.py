@@ -7,7 +7,8 @@ import numpy as np
 
 from arena.brains.network import Network
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS, SUM, TANH
-from neuroevo.evolution.genome import FIRST_HIDDEN_KEY, LINK, NODE, Anatomy, Genome
+from neuroevo.evolution.genome import LINK, NODE, Anatomy, Genome
+from neuroevo.evolution.phenotypes import FIRST_HIDDEN_KEY
 
 
 def adopt(network: Network | None, numbers: Mapping[str, float], anatomy: Anatomy) -> Genome:

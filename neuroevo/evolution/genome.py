@@ -10,8 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from arena.brains.bot import Range
 from arena.brains.outputs import STANDARD
 from arena.brains.sensor_choice import Sensors
-
-FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are outputs, one module after another
+from neuroevo.evolution.phenotypes import FIRST_HIDDEN_KEY
 
 NODE = np.dtype(
     [("key", "<i8"), ("bias", "<f8"), ("response", "<f8"), ("activation", "u1"), ("aggregation", "u1")]

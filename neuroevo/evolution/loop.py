@@ -1,5 +1,6 @@
 """The algorithm, as tasks that hand their matches to whoever drives them."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
@@ -12,11 +13,13 @@ from neuroevo.evolution import nsga2, species
 from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.genome import Genome
 from neuroevo.evolution.nsga2 import Candidate
-from neuroevo.evolution.population import Population
-from neuroevo.evolution.racing import Floats, Heats, estimates, levelled, means_of
+from neuroevo.evolution.population import UNDEFINED, Population
+from neuroevo.evolution.racing import Floats, Heats, Records, estimates, levelled, means_of
 from neuroevo.evolution.seeds import Use
 from neuroevo.evolution.trials import Ground, Showing, Trial, run_showing, run_trial
 from neuroevo.workers.jobs import Stage, Task, in_chunks
+
+log = logging.getLogger(__name__)
 
 
 def next_generation(ground: Ground, population: Population) -> Task[Population]:
@@ -53,19 +56,20 @@ def matches_per_generation(experiment: Experiment) -> int:
 def _race(ground: Ground, population: Population, candidates: Sequence[Candidate]) -> Task[Population]:
     """The parents and the better half of the children, scored on all that they have ever played."""
     heats, parents = Heats.of(ground.experiment.population, ground.experiment.trials), len(population.genomes)
-    pooled = np.zeros((len(candidates), len(ground.metrics), 2))
-    pooled[:parents] = 0 if population.ledger is None else population.ledger.reshape(parents, -1, 2)
+    records = Records.of(population.ledger, len(candidates), len(ground.metrics))
     usual = np.array(population.notes["usual"]) if parents else None
     played = population.generation * (heats.first + heats.second)
     for matches in filter(None, [heats.first, heats.second]):
         genomes, evidence = yield from _try(ground, candidates, Use.TRAINING, range(played, played + matches))
-        evidence, usual = levelled(evidence, parents, matches, usual)
-        played, pooled = played + matches, pooled + evidence
-        scored = ground.scored(population.generation + 1, genomes, estimates(pooled, usual))
-        scored = replace(scored, ledger=pooled.reshape(len(pooled), -1), notes={"usual": usual.tolist()})
+        fair, usual = levelled(evidence, parents, matches, usual)
+        played, records = played + matches, records.after(fair, evidence, matches)
+        scored = ground.scored(population.generation + 1, genomes, estimates(records.levelled, usual))
+        # An estimate borrows from the others, which would lend kills to a genome that has none.
+        gains = np.where(ground.gains(records.own_means(usual)) == UNDEFINED, UNDEFINED, scored.gains)
+        scored = replace(scored, gains=gains, ledger=records.ledger, notes={"usual": usual.tolist()})
         hopeful = [place for place in nsga2.standings(scored) if place >= parents][: heats.kept - parents]
         going_on = [*range(parents), *sorted(hopeful)]
-        candidates, pooled = [genomes[place] for place in going_on], pooled[going_on]
+        candidates, records = [genomes[place] for place in going_on], records.only(going_on)
     return scored
 
 
@@ -80,7 +84,14 @@ def choose_champion(ground: Ground, population: Population) -> Task[Genome]:
     finals = ground.experiment.finals
     finalists = [population.genomes[place] for place in population.leaders[: finals.finalists]]
     scored = yield from retried(ground, finalists, Use.CHOOSING, finals.matches)
-    return finalists[scored.leaders[0]]
+    best = scored.leaders[0]
+    if scored.gains[best, 0] == UNDEFINED:
+        log.warning(
+            "The champion's %s is undefined: it divides by zero, or a metric has no value. "
+            "Guard a divisor, as in max(kills, 1), or play longer matches.",
+            ground.objectives[0].name,
+        )
+    return finalists[best]
 
 
 def measure_bots(ground: Ground, bots: Sequence[Bot]) -> Task[list[Tallies]]:

@@ -9,6 +9,7 @@ from arena.compiled.maths import clamp
 from arena.compiled.operators import operate
 from arena.expressions import MAX_NUMBER, Op, Step, parse_expression
 from arena.metrics.table import METRICS, Direction, Tallies
+from neuroevo.evolution.population import UNDEFINED
 
 _NAMES = list(METRICS)
 _NUMBER = r"(-?\d{1,12}\.?\d*|-?\.\d+)"
@@ -51,20 +52,39 @@ class Objective:
     def metrics(self) -> list[str]:
         return [_NAMES[int(value)] for op, value in self.steps if op == Op.NAME]
 
-    def score(self, tallies: Tallies) -> float:
-        """A metric that has no value counts as 0."""
-        return self.value({name: METRICS[name].mean(tallies) or 0.0 for name in self.metrics})
+    def score(self, tallies: Tallies) -> float | None:
+        return self.value({name: METRICS[name].mean(tallies) for name in self.metrics})
 
-    def value(self, means: Mapping[str, float]) -> float:
-        stack: list[float] = []
+    def gain(self, means: Mapping[str, float | None]) -> float:
+        """The score, turned so that more is better."""
+        score = self.value(means)
+        # Adding zero turns -0.0 into 0.0, so that equal scores have equal bytes.
+        return UNDEFINED if score is None else self.sign * score + 0.0
+
+    def score_of(self, gain: float) -> float | None:
+        return None if gain == UNDEFINED else self.sign * float(gain) + 0.0
+
+    def value(self, means: Mapping[str, float | None]) -> float | None:
+        """None is undefined: it divides by zero, or needs a metric that has no value."""
+        stack: list[float | None] = []
         for op, value in self.steps:
             if op == Op.NUMBER:
                 stack.append(value)
             elif op == Op.NAME:
                 stack.append(means[_NAMES[int(value)]])
             else:
-                stack[-2:] = [clamp(operate(op, *stack[-2:]), -MAX_NUMBER, MAX_NUMBER)]
+                stack[-2:] = [_combined(op, stack[-2], stack[-1])]
         return stack[0]
+
+
+def _combined(op: Op, a: float | None, b: float | None) -> float | None:
+    """Unlike a bot's rule, which must act on some number, a score may be undefined."""
+    if a is None or b is None:  # one side can settle `and` and `or`, as in `kills > 0 and deaths / kills < 1`
+        known = b if a is None else a
+        return 0.0 if op == Op.AND and known == 0 else 1.0 if op == Op.OR and known else None
+    if op in (Op.DIVIDE, Op.REMAINDER) and b == 0:
+        return None
+    return clamp(operate(op, a, b), -MAX_NUMBER, MAX_NUMBER)
 
 
 def _steps(expression: str) -> tuple[Step, ...]:

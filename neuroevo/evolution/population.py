@@ -11,9 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neuroevo.evolution.genome import Genome
+from neuroevo.evolution.phenotypes import first_of_each, phenotype
 
 Gains = NDArray[np.float64]
 """Shape (genomes, objectives), with the sign turned so that more is always better."""
+
+UNDEFINED = -np.inf
+"""The gain of a score that divides by zero or lacks a metric. It ranks below every number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +32,26 @@ class Population:
 
     @cached_property
     def shortfalls(self) -> NDArray[np.float64]:
-        """By how much each genome misses the limits, summed as shares of them."""
+        """By how much each genome misses the limits, summed as shares of them. Undefined is infinity."""
         total = np.zeros(len(self.gains))
         for floor, gains in zip(self.floors, self.gains.T, strict=False):
             if np.isfinite(floor):
                 total += np.maximum(floor - gains, 0) / (abs(floor) or 1)
         return total
 
+    @cached_property
+    def finite_gains(self) -> Gains:
+        """For arithmetic: an undefined score lies as far below the worst as the best lies above it."""
+        gains = self.gains.copy()
+        for column in gains.T:
+            defined = column[np.isfinite(column)]
+            column[~np.isfinite(column)] = defined.min() - (np.ptp(defined) or 1) if len(defined) else 0
+        return gains
+
     @property
     def free_gains(self) -> Gains:
-        """Of the objectives that are not limits."""
-        return self.gains[:, ~np.isfinite(self.floors)] if self.floors else self.gains
+        """The finite gains of the objectives that are not limits."""
+        return self.finite_gains[:, ~np.isfinite(self.floors)] if self.floors else self.finite_gains
 
     @cached_property
     def ranks(self) -> NDArray[np.int64]:
@@ -58,6 +71,14 @@ class Population:
     def leaders(self) -> list[int]:
         """All positions, from the best on the first objective to the worst, but within the limits first."""
         return [int(place) for place in np.lexsort((-self.gains[:, 0], self.shortfalls))]
+
+    @cached_property
+    def distinct_front(self) -> list[int]:
+        """The front in the order of the leaders, with only the first of any clones."""
+        front = [place for place in self.leaders if self.ranks[place] == 0]
+        genomes = [self.genomes[place] for place in front]
+        firsts = first_of_each(phenotype(each.nodes, each.links, each.numbers) for each in genomes)
+        return [front[place] for place in firsts]
 
     def only(self, places: Sequence[int]) -> "Population":
         ledger = None if self.ledger is None else self.ledger[places]

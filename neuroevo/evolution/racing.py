@@ -27,10 +27,45 @@ class Heats(NamedTuple):
         return cls(first, kept, 2 * population * (trials - first) // kept)
 
 
+class Records(NamedTuple):
+    """All that some genomes have played, with a row for each."""
+
+    levelled: Floats  # their evidence, without the luck of the seeds
+    actual: Floats  # as it was played: only here are no kills exactly 0
+    matches: Floats
+
+    @classmethod
+    def of(cls, ledger: Floats | None, genomes: int, metrics: int) -> "Records":
+        """The parents' from their ledger, followed by the children's, which are empty."""
+        width = 2 * metrics
+        rows = np.zeros((genomes, 2 * width + 1))
+        if ledger is not None:
+            rows[: len(ledger), : ledger.shape[1]] = ledger
+            if ledger.shape[1] == width:  # the first release kept only the levelled evidence
+                rows[: len(ledger), width:-1] = ledger
+        shape = genomes, metrics, 2
+        return cls(rows[:, :width].reshape(shape), rows[:, width:-1].reshape(shape), rows[:, -1])
+
+    @property
+    def ledger(self) -> Floats:
+        return np.hstack([part.reshape(len(part), -1) for part in self])
+
+    def after(self, levelled: Floats, actual: Floats, matches: int) -> "Records":
+        return Records(self.levelled + levelled, self.actual + actual, self.matches + matches)
+
+    def only(self, places: list[int]) -> "Records":
+        return Records(*(part[places] for part in self))
+
+    def own_means(self, usual: Floats) -> Floats:
+        """What each really did. A newcomer's metric that has no value yet is taken to be as usual."""
+        means, new = means_of(self.actual), self.matches[:, None] < PRIOR_MATCHES
+        return np.where(np.isnan(means) & new, means_of(usual), means)
+
+
 def means_of(evidence: Floats) -> Floats:
-    """Of any shape that ends in (metrics, 2). A metric that has no value counts as 0."""
+    """Of any shape that ends in (metrics, 2). A metric that has no value is NaN."""
     amounts, weights = evidence[..., 0], evidence[..., 1]
-    return np.asarray(np.divide(amounts, weights, out=np.zeros(amounts.shape), where=weights > 0))
+    return np.asarray(np.divide(amounts, weights, out=np.full(amounts.shape, np.nan), where=weights > 0))
 
 
 def levelled(evidence: Floats, parents: int, matches: int, usual: Floats | None) -> tuple[Floats, Floats]:

@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
@@ -71,7 +72,8 @@ def tell(former: Population, scored: Population, breeding: Breeding) -> Populati
     ]
     records: dict[str, Any] = {}  # for each species: its best score yet, and when it had that
     for place in scored.leaders:
-        key, now = str(homes[place].key), [float(scored.gains[place, 0]), scored.generation]
+        gain = max(float(scored.gains[place, 0]), -sys.float_info.max)  # JSON has no minus infinity
+        key, now = str(homes[place].key), [gain, scored.generation]
         before = former.notes.get("records", {}).get(key)
         records.setdefault(key, before if before and before[0] >= now[0] else now)
     if len(records) != SPECIES_WANTED:
@@ -84,7 +86,7 @@ def tell(former: Population, scored: Population, breeding: Breeding) -> Populati
 
 def _fitness(population: Population) -> list[float]:
     """From 0 to 1 on the first objective, and less for missing a limit."""
-    scores = population.gains[:, 0]
+    scores = population.finite_gains[:, 0]
     return list(((scores - scores.min()) / (np.ptp(scores) or 1) / (1 + 10 * population.shortfalls)).tolist())
 
 

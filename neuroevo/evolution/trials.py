@@ -1,5 +1,6 @@
 """The jobs of a run. Each is a pure function, so it can run anywhere, and run again if it is lost."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.genome import Anatomy, Genome
 from neuroevo.evolution.nsga2 import Candidate
 from neuroevo.evolution.objectives import Objective
-from neuroevo.evolution.population import Population
+from neuroevo.evolution.population import Gains, Population
 from neuroevo.evolution.seeds import Use, first_match_seed, stable_hash
 
 BOTS_KEPT = 256
@@ -65,11 +66,16 @@ class Ground:
         )
 
     def scored(self, generation: int, genomes: Sequence[Genome], means: NDArray[np.float64]) -> Population:
-        """`means` has a row for each genome, and a column for each of `metrics`."""
-        rows = [dict(zip(self.metrics, row, strict=True)) for row in means.tolist()]
-        # Adding zero turns -0.0 into 0.0, so that equal scores have equal bytes.
-        gains = np.array([[goal.sign * goal.value(row) + 0.0 for goal in self.objectives] for row in rows])
-        return Population(generation, tuple(genomes), gains, tuple(goal.floor for goal in self.objectives))
+        floors = tuple(goal.floor for goal in self.objectives)
+        return Population(generation, tuple(genomes), self.gains(means), floors)
+
+    def gains(self, means: NDArray[np.float64]) -> Gains:
+        """`means` has a row for each genome, and a column for each of `metrics`. NaN is no value."""
+        rows = [
+            {name: None if math.isnan(mean) else mean for name, mean in zip(self.metrics, row, strict=True)}
+            for row in means.tolist()
+        ]
+        return np.array([[goal.gain(row) for goal in self.objectives] for row in rows])
 
     def embodied(self, genome: Genome) -> Bot:
         """Parents play again in each generation, so the latest bots are kept."""

@@ -5,7 +5,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from neuroevo.analysis.pages import Row, select
-from neuroevo.analysis.style import add_legend, axis_label, colour, line_style, panels, wrapped
+from neuroevo.analysis.style import (
+    add_legend,
+    axis_label,
+    colour,
+    line_style,
+    note_undefined,
+    panels,
+    wrapped,
+)
 from neuroevo.reporting.history import RunHistory
 
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
@@ -34,6 +42,8 @@ def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
                     label=method,
                 )
         axes.set(xlabel="generation", ylabel=label)
+        means = np.array([row["mean"] for row in select(rows, quantity=quantity)], float)
+        note_undefined(axes, np.isnan(means), "means are undefined")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     add_legend(figure)
     return figure
@@ -64,5 +74,6 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
             rasterized=len(points) > 5000,
         )
         axes.set(title=wrapped(name), xlabel=labels[-2], ylabel=labels[-1])
+        note_undefined(axes, np.isnan(columns).any(axis=0), "are undefined")
         figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
     return figure

@@ -1,5 +1,6 @@
 """What the folder of a run says of its past."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -7,8 +8,10 @@ from arena.inputs import Document
 from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.objectives import Objective
 from neuroevo.store.folder import RunFolder, Status
+from neuroevo.store.fronts import without_clones
 
 Scores = dict[str, float]
+"""NaN is undefined."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,8 @@ class RunHistory:
 
     @classmethod
     def read(cls, run: RunFolder) -> "RunHistory":
-        status, experiment = run.status(), Document.from_toml(run.experiment_file).validate(Experiment)
+        status = without_clones(run, run.status())
+        experiment = Document.from_toml(run.experiment_file).validate(Experiment)
         objectives = [Objective.parse(text) for text in experiment.objectives]
         fronts = defaultdict(list)
         for row in run.fronts.read(status.generations_done, [f"score {goal.name}" for goal in objectives]):
@@ -29,7 +33,10 @@ class RunHistory:
                 {goal.name: row[f"score {goal.name}"] for goal in objectives}
             )
         if status.front:
-            fronts[status.generations_done] = [member.objectives for member in status.front]
+            fronts[status.generations_done] = [
+                {name: math.nan if score is None else score for name, score in member.objectives.items()}
+                for member in status.front
+            ]
         columns = ["hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
         return cls(
             run, status, objectives, run.generations.read(status.generations_done, columns), dict(fronts)

@@ -1,5 +1,6 @@
 """How runs and methods learned, as tables."""
 
+import math
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -56,13 +57,16 @@ class RunReport:
 
     @cached_property
     def curves(self) -> list[Row]:
-        """For each method, quantity and generation: the mean over its runs, and the 95% interval of that."""
+        """For each method, quantity and generation: the mean over its runs, and the 95% interval of that.
+
+        A run counts only where its value is defined.
+        """
         rows = []
         for method, histories in self._methods.items():
             series: dict[tuple[str, int], list[float]] = defaultdict(list)
             for history in histories:
                 for quantity, generation, value in self._points(history):
-                    series[quantity, generation].append(value)
+                    series[quantity, generation] += [] if math.isnan(value) else [value]
             for (quantity, generation), values in sorted(series.items()):
                 found = plain_mean(values)
                 row = {"method": method, "quantity": quantity, "generation": generation, "runs": len(values)}
@@ -87,7 +91,7 @@ class RunReport:
             generation = int(row["generation"])
             yield from ((goal.name, generation, row[f"mean {goal.name}"]) for goal in history.objectives)
             yield from ((size, generation, row[size]) for size in ("hidden_nodes", "links"))
-        if self._shared_objectives:
+        if self._shared_objectives and len(self._all_gains):
             worst, spans = self._scale
             for generation, front in history.fronts.items():
                 scaled = ((self._gains(front) - worst) / spans + MARGIN) / (1 + MARGIN)
@@ -99,22 +103,28 @@ class RunReport:
         return [goal for goal in first.objectives if all(goal in other.objectives for other in others)]
 
     @cached_property
-    def _scale(self) -> tuple[np.ndarray, np.ndarray]:
-        """One scale for every front in the report, or their hypervolumes could not be compared."""
-        gains = self._gains(
+    def _all_gains(self) -> np.ndarray:
+        return self._gains(
             [scores for history in self._histories for front in history.fronts.values() for scores in front]
         )
-        spans = np.ptp(gains, axis=0)
-        return gains.min(axis=0), np.where(spans > 0, spans, 1)
+
+    @cached_property
+    def _scale(self) -> tuple[np.ndarray, np.ndarray]:
+        """One scale for every front in the report, or their hypervolumes could not be compared."""
+        spans = np.ptp(self._all_gains, axis=0)
+        return self._all_gains.min(axis=0), np.where(spans > 0, spans, 1)
 
     def _gains(self, front: list[dict[str, float]]) -> np.ndarray:
-        return np.array(
-            [[goal.sign * scores[goal.name] for goal in self._shared_objectives] for scores in front]
-        )
+        """Without the members that have an undefined score, as those enclose no volume."""
+        goals = self._shared_objectives
+        gains = np.array([[goal.sign * scores[goal.name] for goal in goals] for scores in front])
+        return np.asarray(gains[~np.isnan(gains).any(axis=-1)])
 
 
 def hypervolume(gains: np.ndarray) -> float:
     """The volume between the origin and a front, where more is better."""
+    if not len(gains):
+        return 0.0
     if gains.shape[1] == 1:
         return float(gains.max())
     return float(moocore.hypervolume(gains, ref=np.zeros(gains.shape[1]), maximise=True))

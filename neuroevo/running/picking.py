@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.brains.bot import Bot
 from arena.inputs import Document, InputError
+from neuroevo.analysis.pages import number
 from neuroevo.bots import load_bot
 from neuroevo.evolution.loop import measure_bots, retried
 from neuroevo.evolution.objectives import Objective
@@ -22,7 +23,7 @@ MAX_MEMBERS = 100
 
 class Pick(NamedTuple):
     bot: Bot
-    scores: dict[str, float]  # on seeds that played no part in choosing it
+    scores: dict[str, float | None]  # on seeds that played no part in choosing it
 
 
 class Picking:
@@ -38,7 +39,8 @@ class Picking:
         experiment = ground.experiment.model_copy(update={"objectives": objectives})
         self._run, self._ground = run, replace(ground, experiment=experiment)
         population = read_population(run.checkpoint_files()[0])
-        self._members = population.only(population.front[:MAX_MEMBERS]).genomes
+        # In the population's order, so that a front that must be cut keeps its most varied members.
+        self._members = population.only(sorted(population.distinct_front)[:MAX_MEMBERS]).genomes
         self.picked: Pick | None = None
 
     @property
@@ -53,7 +55,9 @@ class Picking:
         best = scored.leaders[0]
         if scored.shortfalls[best]:
             found = zip(ground.objectives[1:], scored.gains[best, 1:], strict=True)
-            closest = ", ".join(f"{goal.sign * gain:.3g} for {goal.name}" for goal, gain in found)
+            closest = ", ".join(
+                f"{number(goal.score_of(gain), '.3g')} for {goal.name}" for goal, gain in found
+            )
             raise InputError(
                 f"--pick: no member of the front keeps to that. The closest has {closest}. Loosen it."
             )

@@ -9,7 +9,7 @@ from neuroevo.analysis.statistics import Sample, difference
 from neuroevo.bots import load_bot, member_of
 from neuroevo.evolution.experiment import Experiment
 from neuroevo.evolution.loop import choose_champion, matches_per_generation, measure_bots, next_generation
-from neuroevo.evolution.population import Population
+from neuroevo.evolution.population import UNDEFINED, Population
 from neuroevo.evolution.trials import Ground
 from neuroevo.store.bot_files import write_bot
 from neuroevo.store.files import write_bytes
@@ -58,34 +58,39 @@ def _save_generation(run: RunFolder, ground: Ground, population: Population) -> 
     return status
 
 
-def _row(ground: Ground, population: Population) -> dict[str, float]:
+def _row(ground: Ground, population: Population) -> dict[str, float | None]:
     genomes = population.genomes
-    row: dict[str, float] = {
+    row: dict[str, float | None] = {
         "generation": population.generation,
         "matches": training_matches(ground.experiment, population.generation),
         "leader": genomes[population.leaders[0]].id,
-        "front": len(population.front),
+        "front": len(population.distinct_front),
         "hidden_nodes": round(sum(genome.hidden_nodes for genome in genomes) / len(genomes), 2),
         "links": round(sum(genome.enabled_links for genome in genomes) / len(genomes), 2),
     }
     for objective, gains in zip(ground.objectives, population.gains.T, strict=True):
-        for name, gain in ("best", gains.max()), ("mean", gains.mean()), ("worst", gains.min()):
-            row[f"{name} {objective.name}"] = float(f"{objective.sign * gain + 0.0:.6g}")
+        defined = gains[gains != UNDEFINED]
+        mean = defined.mean() if len(defined) else UNDEFINED
+        for name, gain in ("best", gains.max()), ("mean", mean), ("worst", gains.min()):
+            row[f"{name} {objective.name}"] = _rounded(objective.score_of(gain))
     return row
 
 
-def _front_row(generation: int, member: Member) -> dict[str, float]:
-    scores = {f"score {name}": float(f"{score:.6g}") for name, score in member.objectives.items()}
-    return {"generation": generation, "id": member.id} | scores
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else float(f"{score:.6g}")
+
+
+def _front_row(generation: int, member: Member) -> dict[str, float | None]:
+    scores = {f"score {name}": _rounded(score) for name, score in member.objectives.items()}
+    return {"generation": generation, "id": member.id, **scores}
 
 
 def _status(ground: Ground, population: Population) -> Status:
-    front = set(population.front)
     members = [
         Member(
             id=population.genomes[place].id,
             objectives={
-                objective.name: objective.sign * gain + 0.0
+                objective.name: objective.score_of(gain)
                 for objective, gain in zip(ground.objectives, population.gains[place].tolist(), strict=True)
             },
             numbers=dict(
@@ -96,8 +101,7 @@ def _status(ground: Ground, population: Population) -> Status:
                 )
             ),
         )
-        for place in population.leaders
-        if place in front
+        for place in population.distinct_front
     ]
     return Status(
         generations_done=population.generation,

@@ -27,7 +27,7 @@ class Manifest(Settings):
 
 class Member(Settings):
     id: int
-    objectives: dict[str, float]
+    objectives: dict[str, float | None]  # None is undefined
     numbers: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
 
 

@@ -1,8 +1,6 @@
 """Populations as NumPy archives, which hold plain arrays and carry their own checksums."""
 
 import json
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +10,13 @@ from numpy.typing import NDArray
 from arena.brains.network import MAX_LINKS, MAX_NODES
 from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
 from arena.brains.outputs import MAX_MODULES
-from arena.inputs import InputError
-from neuroevo.evolution.genome import FIRST_HIDDEN_KEY, LINK, NODE, Anatomy, Genome
-from neuroevo.evolution.population import Population
+from neuroevo.evolution.genome import LINK, NODE, Anatomy, Genome
+from neuroevo.evolution.phenotypes import FIRST_HIDDEN_KEY
+from neuroevo.evolution.population import UNDEFINED, Population
+from neuroevo.store.archives import FORMAT, DamagedError, by_genome, opened
 from neuroevo.store.files import replacing
 
-FORMAT = 1
-MAX_BYTES = 2_000_000_000
-
-
-class DamagedError(InputError):
-    pass
+__all__ = ["DamagedError", "read_population", "write_population"]
 
 
 def write_population(path: Path, population: Population) -> None:
@@ -46,26 +40,8 @@ def write_population(path: Path, population: Population) -> None:
 
 
 def read_population(path: Path) -> Population:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise ValueError(f"it unpacks to more than the limit of {MAX_BYTES // 10**9} GB")
-        with np.load(path, allow_pickle=False) as arrays:
-            if arrays["format"] > FORMAT:
-                raise InputError(f"{path}: was written by a newer neuroevo. Upgrade to open it.")
-            return _population(arrays)
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        LookupError,
-        TypeError,
-        MemoryError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
-        raise DamagedError(f"{path}: is damaged ({str(error).splitlines()[0]}).") from None
+    with opened(path) as arrays:
+        return _population(arrays)
 
 
 def _population(arrays: Any) -> Population:
@@ -76,24 +52,16 @@ def _population(arrays: Any) -> Population:
     tuned, ledger = arrays["numbers"], arrays["ledger"]
     if tuned.shape != (len(sizes), len(anatomy.ranges)) or ledger.shape[:-1] != (len(sizes),):
         raise ValueError("its arrays do not fit together")
-    numbers = gains, tuned, ledger, nodes["bias"], nodes["response"], links["weight"]
+    numbers = gains[gains != UNDEFINED], tuned, ledger, nodes["bias"], nodes["response"], links["weight"]
     if gains.ndim != 2 or len(gains) != len(sizes) or not all(np.isfinite(each).all() for each in numbers):
         raise ValueError("a score or a gene is not a number")
     if nodes["activation"].max(initial=0) >= len(ACTIVATIONS) or nodes["aggregation"].max(initial=0) >= len(
         AGGREGATIONS
     ):
         raise ValueError("a node has an unknown function")
-    node_ends, link_ends = np.cumsum(sizes[:-1], axis=0).T
-    genes = zip(
-        arrays["ids"].tolist(),
-        np.split(nodes, node_ends),
-        np.split(links, link_ends),
-        tuned.tolist(),
-        strict=True,
-    )
     inputs = len(anatomy.sensors.names)
     genomes = []
-    for genome_id, own_nodes, own_links, own_numbers in genes:
+    for genome_id, own_nodes, own_links, own_numbers in by_genome(arrays):
         _check_wiring(own_nodes, own_links, inputs, len(anatomy.outputs))
         # A view would keep the whole archive in memory for as long as one genome survived.
         genomes.append(Genome(genome_id, anatomy, own_nodes.copy(), own_links.copy(), tuple(own_numbers)))

@@ -3,7 +3,7 @@
 import csv
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,23 +12,23 @@ from neuroevo.store.files import naming_the_file, write_text
 
 MAX_BYTES = 500_000_000
 
+SCORES = ("best ", "mean ", "worst ", "score ")  # how the columns begin that may be undefined
+
 Numbers = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Log:
-    """Rows of numbers, the first of which is the generation."""
+    """Rows of numbers, the first of which is the generation. An undefined score is an empty cell."""
 
     path: Path
 
     def read(self, up_to: int, needed: Sequence[str] = ()) -> list[Numbers]:
-        """`needed` are the columns that the caller counts on."""
+        """`needed` are the columns that the caller counts on. An undefined score is read as NaN."""
         lines, rows = self._lines(), []
         for number, row in enumerate(csv.DictReader(lines), start=2):
             try:
-                numbers = {key: float(cell) for key, cell in row.items()}
-                if not all(math.isfinite(numbers[key]) for key in (*numbers, *needed)):
-                    raise ValueError
+                numbers = {key: _number(key, row[key]) for key in (*row, *needed)}
                 if numbers["generation"] <= up_to:
                     rows.append(numbers)
             except (ValueError, TypeError, KeyError):
@@ -44,7 +44,7 @@ class Log:
             kept = len(self.read(up_to))
             write_text(self.path, "".join(f"{line}\n" for line in self._lines()[: kept + 1 if kept else 0]))
 
-    def add(self, rows: list[Numbers]) -> None:
+    def add(self, rows: Sequence[Mapping[str, float | None]]) -> None:
         with naming_the_file(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
             if not file.tell():
@@ -56,3 +56,11 @@ class Log:
     def _lines(self) -> list[str]:
         text = read_text(self.path, MAX_BYTES) if self.path.exists() else ""
         return [line for line in text.splitlines() if line.strip()]
+
+
+def _number(column: str, cell: str) -> float:
+    if cell == "" and column.startswith(SCORES):
+        return math.nan
+    if not math.isfinite(number := float(cell)):
+        raise ValueError
+    return number
