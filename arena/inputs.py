@@ -16,6 +16,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from arena import neat_files, toml_keys
 from arena.compression import GZIP_MARK, inflate
+from arena.read_guards import check_read
 from arena.toml_keys import Place as Place
 
 MAX_FILE_BYTES = 4_000_000
@@ -101,6 +102,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def _read_past(path: Path, limit: int) -> bytes:
+    check_read(path)
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)

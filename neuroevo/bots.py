@@ -11,7 +11,7 @@ from arena.brains.bot import Bot
 from arena.brains.network import Origin
 from arena.inputs import Document, InputError
 from arena.rules import MAX_TEAM, Rules
-from neuroevo.catalog import NotFoundError, blaming, find, is_shipped, shipped, typed_path
+from neuroevo.catalog import NotFoundError, blaming, find, is_shipped, shipped, stored_in, typed_path
 from neuroevo.companions.loading import is_companion, load_companion
 from neuroevo.store.bot_files import Family
 from neuroevo.store.folder import RunFolder
@@ -27,17 +27,25 @@ log = logging.getLogger(__name__)
 def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
     """Paths start from `folder`. Only a bot that is about to be evolved may lack the network it calls for.
 
-    A name is `stored` if it comes from a folder of results, which may be a stranger's, and not from the user.
+    A `stored` name comes from a file that is only data, so it cannot approve Python code.
     """
     if is_companion(name):
         return load_companion(name, folder)
-    if is_python_bot(name):
+    if is_python_bot(name, folder):
         return load_python_bot(name, folder, stored, lambda other, near: load_bot(other, near, stored=stored))
-    for mark, load in ("#", _member), ("@", _leader):
+    for mark, load in ("#", load_member), ("@", _leader):
         run_name, _, number = name.strip().rpartition(mark)
         if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
             return load(RunFolder.open(run.path), number)
-    path = find_bot(name, folder)
+    return _read(find_bot(name, folder), to_evolve)
+
+
+def load_champion(run: RunFolder) -> Bot:
+    """A run's path is never parsed as a name: a stranger may have chosen it."""
+    return _read(_champion_file(run))
+
+
+def _read(path: Path, to_evolve: bool = False) -> Bot:
     bot = Family(find_bot).read(path)
     if bot.uses_network and not bot.network and not to_evolve:
         fix = 'Add network = "FILE.json", or name this bot in an experiment to evolve one'
@@ -61,7 +69,7 @@ def simulated_players() -> list[Bot]:
 
 
 def find_bot(name: str, folder: Path) -> Path:
-    if is_python_bot(name) or is_companion(name):
+    if is_python_bot(name, folder) or is_companion(name):
         raise NotFoundError("a bot file cannot extend a Python bot. Name another bot file.")
     run = RunFolder(typed_path(name, folder))
     if not is_shipped("bot", name) and GroupFolder(run.path).exists:
@@ -70,6 +78,10 @@ def find_bot(name: str, folder: Path) -> Path:
         log.warning("%s means the shipped bot. For the run in that folder, write ./%s.", name, name)
     if is_shipped("bot", name) or not run.exists:
         return find("bot", name, folder)
+    return _champion_file(run)
+
+
+def _champion_file(run: RunFolder) -> Path:
     if not RunFolder.open(run.path).champion_file.is_file():
         raise NotFoundError(f"the run {run.path} has no champion yet. Let it finish, or resume it.")
     return run.champion_file
@@ -110,19 +122,20 @@ def _leader(run: RunFolder, generation: str) -> Bot:
     if generation not in saved:
         listed = ", ".join(saved if len(saved) <= 8 else [*saved[:4], "...", *saved[-2:]]) or "none yet"
         raise NotFoundError(f"the run {run.path} has not kept a generation {generation!r}. It has: {listed}.")
-    return replace(_member(run, str(leaders[generation])), name=f"{run.path.resolve().name}@{generation}")
+    return replace(load_member(run, str(leaders[generation])), name=f"{run.path.resolve().name}@{generation}")
 
 
-def _member(run: RunFolder, genome_id: str) -> Bot:
+def load_member(run: RunFolder, genome_id: str) -> Bot:
     from neuroevo.evolution.experiment import Experiment
     from neuroevo.store.genomes import read_population
 
     wanted = int(genome_id) if genome_id.isdecimal() and len(genome_id) < 20 else 0
-    for path in filter(Path.is_file, [run.leader_file(wanted), run.front_file, *run.checkpoint_files()[:1]]):
+    for path in filter(Path.is_file, [run.leader_file(wanted), *run.checkpoint_files()[:1], run.front_file]):
         for genome in read_population(path).genomes:
             if genome.id == wanted:
                 experiment = Document.from_toml(run.experiment_file).validate(Experiment)
-                bot = load_bot(experiment.bot, run.path, to_evolve=True, stored=True)
+                with stored_in(run.path):
+                    bot = load_bot(experiment.bot, run.path, to_evolve=True)
                 member = member_of(run, bot, genome, experiment.game_rules)
                 return replace(member, name=f"{run.path.resolve().name}#{wanted}")
     ids = ", ".join(str(member.id) for member in run.status().front[:20]) or "nothing yet"

@@ -3,12 +3,14 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from arena.inputs import Document, InputError, Place, shorten, unknown
+from arena.read_guards import guarding_reads
 
 Kind = Literal["experiment", "bot", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
@@ -19,6 +21,8 @@ MAX_MATCHES = 1_000_000  # of one command
 PYTHON_BOTS = "complementary", "mimic"  # shipped, but not as files
 
 log = logging.getLogger(__name__)
+
+_stored = ContextVar("stored", default=False)
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the configs inside the package, and a checkout beside it.
@@ -37,11 +41,44 @@ def blaming(option: str) -> Iterator[None]:
         raise InputError(f"{option}: {error}") from None
 
 
-def load_named(document: Document, place: Place, name: str, load: Callable[[str, Path], Found]) -> Found:
-    """What a setting names. A path in a file starts from that file, and one on the command line from here."""
-    typed = any(changed[0] == place[0] for changed in document.overrides)
+@contextmanager
+def stored_in(folder: Path) -> Iterator[None]:
+    """For names from a folder of results, which may be a stranger's. They lead only to its files and ours."""
+
+    def guard(path: Path) -> None:
+        if not (_is_within(path, folder) or _is_within(path, CONFIGS)):
+            advice = "Copy that into the folder, and name the copy"
+            raise InputError(f"{folder}: names {shorten(str(path))!r}, which is outside it. {advice}.")
+
+    token = _stored.set(True)
     try:
-        return load(name, Path() if typed else Path(document.source).parent)
+        with guarding_reads(guard):
+            yield
+    finally:
+        _stored.reset(token)
+
+
+def names_are_stored() -> bool:
+    return _stored.get()
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    path, folder = path.absolute(), folder.absolute()
+    return path.is_relative_to(folder) and ".." not in path.relative_to(folder).parts
+
+
+def load_named(
+    document: Document, place: Place, name: str, load: Callable[[str, Path], Found], stored: bool = False
+) -> Found:
+    """What a setting names. A path in a file starts from that file, and one on the command line from here.
+
+    The document is `stored` if it is part of a folder of results.
+    """
+    typed = any(changed[0] == place[0] for changed in document.overrides)
+    folder = Path() if typed else Path(document.source).parent
+    try:
+        with stored_in(folder) if stored and not typed else nullcontext():
+            return load(name, folder)
     except NotFoundError as error:
         raise document.error(place, str(error)) from None
 

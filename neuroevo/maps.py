@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.inputs import Document, shorten
-from arena.levels.reader import build_map, map_name, open_map, source_of
+from arena.levels.reader import build_map, map_name, open_map
 from arena.maps.map import Map
 from neuroevo.catalog import NotFoundError, find
 
@@ -20,14 +20,6 @@ def load_map(name: str, folder: Path = Path(), changes: Sequence[str] = ()) -> M
         return level_map
     document = Document(level_map.name, tomllib.loads(level_map.toml))
     return build_map(level_map.name, document.with_settings(changes))
-
-
-def files_of_map(name: str, changes: Sequence[str] = ()) -> list[Path]:
-    """The file that a name stands for, and any level that it wraps."""
-    if _seed_in(name):
-        return []
-    path = _find(name, Path())
-    return list(filter(None, [path, source_of(open_map(path).with_settings(changes))]))
 
 
 def _seed_in(name: str) -> str | None:

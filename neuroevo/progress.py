@@ -1,6 +1,7 @@
 """Progress and messages, on standard error."""
 
 import sys
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,14 @@ from arena.inputs import printable
 
 LOG_SECONDS = 5.0  # between lines of progress, where there is no terminal to redraw
 
-_messages = Console(stderr=True, markup=False, highlight=False, emoji=False)
+
+class _Messages(Console):
+    def on_broken_pipe(self) -> None:
+        """The work goes on when nobody reads of its progress."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
+_messages = _Messages(stderr=True, markup=False, highlight=False, emoji=False)
 
 
 def say(text: str) -> None:

@@ -44,7 +44,8 @@ class Outcome(NamedTuple):
 
 def neuroevo(*words):
     """In this process, which has the engine loaded already."""
-    out, err, on_terminate = io.StringIO(), io.StringIO(), signal.getsignal(signal.SIGTERM)
+    out, err = io.StringIO(), io.StringIO()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
     with (
         mock.patch.object(sys, "argv", ["neuroevo", *map(str, words)]),
         contextlib.redirect_stdout(out),
@@ -55,7 +56,8 @@ def neuroevo(*words):
         except SystemExit as exit:
             code = exit.code
         finally:
-            signal.signal(signal.SIGTERM, on_terminate)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
     return Outcome(code, out.getvalue(), err.getvalue())
 
 

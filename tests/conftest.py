@@ -45,8 +45,11 @@ def unbroken_run(tmp_path_factory):
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
+def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"Nothing may skip in CI: {report.longrepr}"
+    if report.skipped and os.environ.get("CI") and "shared_maps" not in item.fixturenames:
+        report.outcome, report.longrepr = (
+            "failed",
+            f"Only others' files may be missing in CI: {report.longrepr}",
+        )
     return report

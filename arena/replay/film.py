@@ -9,8 +9,10 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from arena.inputs import InputError
+from arena.replay import SIGNATURE
 from arena.replay.painter import Painter
 from arena.replay.recording import Recording
 from arena.state.tally import COMPANION
@@ -30,7 +32,9 @@ def save_png(recordings: Sequence[Recording], path: Path) -> None:
     interest += 10 * (np.array(companion.track.sees) & enemies > 0)
     interest += sum(np.array(each.nearness) > 0 for each in companion.slices)
     busiest = int(np.argmax((interest * companion.track.alive)[:frames]))
-    _Screen(recordings, 10, GIF_RATE).picture(busiest).save(path, "PNG")
+    signed = PngInfo()
+    signed.add_text("Software", SIGNATURE)
+    _Screen(recordings, 10, GIF_RATE).picture(busiest).save(path, "PNG", pnginfo=signed)
 
 
 def save_gif(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> None:
@@ -40,7 +44,9 @@ def save_gif(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> 
     samples = [np.asarray(screen.picture(frame)) for frame in some]
     palette = Image.fromarray(np.vstack(samples)).quantize(127, Image.Quantize.MAXCOVERAGE, kmeans=2)
     rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in screen.pictures(on_frame))
-    next(rest).save(path, "GIF", save_all=True, append_images=rest, duration=1000 / screen.rate, loop=0)
+    next(rest).save(
+        path, "GIF", save_all=True, append_images=rest, duration=1000 / screen.rate, loop=0, comment=SIGNATURE
+    )
 
 
 def find_ffmpeg() -> str:
@@ -55,7 +61,8 @@ def save_mp4(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> 
     reading = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {screen.rate} -i -"
     # Most players need this pixel format, and it needs even sides.
     writing = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p -movflags +faststart -f mp4"
-    command = [find_ffmpeg(), "-y", "-loglevel", "error", *reading.split(), *writing.split(), f"file:{path}"]
+    command = [find_ffmpeg(), "-y", "-loglevel", "error", *reading.split(), *writing.split()]
+    command += ["-metadata", f"comment={SIGNATURE}", f"file:{path}"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as encoder:
         assert encoder.stdin is not None
         with suppress(BrokenPipeError):  # its own complaint says more

@@ -14,7 +14,7 @@ from matplotlib.path import Path as Outline
 from shapely.geometry.base import BaseGeometry
 
 from arena.maps.map import Map
-from arena.replay import colours
+from arena.replay import SIGNATURE, colours
 from arena.replay.moments import rings_of, scenery_of
 from arena.replay.recording import Item, Ring, Scenery
 
@@ -58,7 +58,7 @@ def draw_map(level_map: Map, path: Path, unreachable: Sequence[BaseGeometry] = (
     ring = {"marker": "o", "markersize": 11, "color": colours.BLUE, "fillstyle": "none", "linestyle": ""}
     spawns = axes.plot(*np.array([(site.x, site.y) for site in level_map.spawns]).T, label="spawn", **ring)  # type: ignore[arg-type]
     figure.legend(handles=[*spawns, *entries], loc="lower center", ncols=7, frameon=False)
-    figure.savefig(path, dpi=110, format="png")
+    figure.savefig(path, dpi=110, format="png", metadata={"Software": SIGNATURE})
 
 
 def map_figure(scenery: Scenery, width: float, top: float, bottom: float) -> tuple[Figure, Axes]:

@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated, NoReturn
@@ -28,11 +27,13 @@ from neuroevo.cli import (
     study_run,
 )
 from neuroevo.cli.output import MessageHandler, Terminated
+from neuroevo.cli.signals import raise_on_stop_signals
 from neuroevo.progress import say
 from neuroevo.workers.jobs import WorkError
 from neuroevo.workers.processes import collect_seldom
 
-BAD_INPUT, FAILED, INTERRUPTED, TERMINATED = 2, 1, 130, 143
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+SIGNALLED = 128  # plus the signal's number, as shells have it
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -80,8 +81,7 @@ def main() -> None:
         logger = logging.getLogger(package)
         logger.handlers, logger.propagate = [MessageHandler()], False
         logger.setLevel(logging.INFO)
-    # Leaving by an exception lets workers be dismissed and drafts removed.
-    signal.signal(signal.SIGTERM, _terminate)
+    raise_on_stop_signals()
     try:
         app(prog_name="neuroevo")
     except InputError as error:
@@ -92,14 +92,10 @@ def main() -> None:
         os._exit(FAILED)
     except OSError as error:
         _fail(error, FAILED)
-    except Terminated:
-        sys.exit(TERMINATED)
+    except Terminated as stop:
+        sys.exit(SIGNALLED + stop.args[0])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-
-
-def _terminate(*_: object) -> NoReturn:
-    raise Terminated
 
 
 def _fail(error: Exception, exit_status: int) -> NoReturn:

@@ -10,9 +10,9 @@ from neuroevo.catalog import DEFAULT_MATCHES
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
 from neuroevo.progress import progress, say
-from neuroevo.store.files import check_empty
 
 if TYPE_CHECKING:
+    from neuroevo.comparing.comparison import Comparison
     from neuroevo.comparing.playing import Played
 
 
@@ -48,16 +48,19 @@ def compare(
     """Find which is the better teammate, in what way, and how sure that is."""
     from neuroevo.comparing.design import read_design
     from neuroevo.comparing.playing import Played
+    from neuroevo.comparing.unfinished import matches_saved
     from neuroevo.workers.crews import hire
 
-    if out:
-        check_empty(out)
     lists = {"metric": metrics, "partner": partners, "map": maps}
     named = {key: options.split_names(values or []) for key, values in lists.items()}
+    rules = options.rule_changes(changes, physics)
+    request = json.dumps([bots, against, rules, scenario, matches, seconds, seed, named])
+    if out:
+        matches_saved(out, request)  # a refusal should come before the work
     design = read_design(
         bots,
         against,
-        options.rule_changes(changes, physics),
+        rules,
         scenario,
         matches=matches,
         seconds=seconds,
@@ -72,23 +75,38 @@ def compare(
         ):
             scheduler.drive([played.play()], meter.update)
     finally:
-        if 0 < played.done < matches:
-            say(f"Stopped early. These results are of the first {played.done:,} matches of each bot.")
         if played.done:
-            _present(played, out, as_json)
+            _present(played, out, request, as_json)
 
 
-def _present(played: "Played", out: Path | None, as_json: bool) -> None:
+def _present(played: "Played", out: Path | None, request: str, as_json: bool) -> None:
+    """Saving comes first, as whoever reads the output may have gone."""
     from neuroevo.comparing.comparison import Comparison
 
     comparison = Comparison(played)
-    if as_json:
-        print(json.dumps(comparison.to_json(), allow_nan=False), flush=True)
-    else:
-        _show(played, comparison.to_json())
-    if out:
-        say("Drawing the figures.")
-        (say if as_json else show)(f"Report: {comparison.save(out)}")
+    if played.done < played.design.matches:
+        say(f"Stopped early. These results are of the first {played.done:,} matches of each bot.")
+    try:
+        page = _save(comparison, played, out, request) if out else None
+    finally:
+        if as_json:
+            print(json.dumps(comparison.to_json(), allow_nan=False), flush=True)
+        else:
+            _show(played, comparison.to_json())
+    if page:
+        (say if as_json else show)(f"Report: {page}")
+
+
+def _save(comparison: "Comparison", played: "Played", out: Path, request: str) -> Path | None:
+    from neuroevo.comparing.report import write_report
+    from neuroevo.comparing.unfinished import marked, matches_saved
+
+    if (earlier := matches_saved(out, request)) > played.done:
+        say(f"{out} keeps the {earlier:,} matches of each bot that an earlier attempt played.")
+        return None
+    say("Drawing the figures.")
+    with marked(out, request, played.done, finished=played.done == played.design.matches):
+        return write_report(comparison, played, out)
 
 
 def _show(played: "Played", whole: dict[str, Any]) -> None:

@@ -30,10 +30,12 @@ def export(
 
     from neuroevo.bots import load_team
     from neuroevo.exporting.export import export_bot
-    from neuroevo.store.files import check_replaceable, check_writable
+    from neuroevo.store.files import check_writable
+    from neuroevo.store.outputs import check_replaceable, sparing_inputs
 
-    (bot,) = load_team("BOT", [name])
     check_writable(out.parent)
     check_replaceable("--out", out, "an export", b"using_outputs")
+    with sparing_inputs("--out", out):
+        (bot,) = load_team("BOT", [name])
     export_bot(bot, out, double)
     show(str(out))

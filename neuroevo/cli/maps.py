@@ -35,8 +35,9 @@ def maps(
     ] = None,
 ) -> None:
     """List the shipped maps, or check, describe and draw one."""
-    from neuroevo.maps import files_of_map, load_map
+    from neuroevo.maps import load_map
     from neuroevo.store.files import check_new, unused_path
+    from neuroevo.store.outputs import sparing_inputs
 
     if name is None and out is None and not changes:
         listed = map(load_map, shipped("map"))
@@ -47,11 +48,10 @@ def maps(
     name, changes = name or DEFAULT_MAP, changes or []
     if out:
         options.check_out_path(out, ".png", ".toml")
-        if out.exists() and any(path.exists() and out.samefile(path) for path in files_of_map(name, changes)):
-            raise InputError(f"--out {out}: the map is read from that file. Give another name.")
-        if out.suffix.lower() == ".toml":  # a map is saved in order to be edited
-            check_new("--out", out)
-    level_map = load_map(name, changes=changes)
+    with sparing_inputs("--out", out):
+        level_map = load_map(name, changes=changes)
+    if out and out.suffix.lower() == ".toml":  # a map is saved in order to be edited
+        check_new("--out", out)
     if out is None and (changes or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
     _examine(level_map, out)
@@ -61,15 +61,18 @@ def _examine(level_map: "Map", out: Path | None) -> None:
     from arena.levels.unreachable import unreachable_parts
     from arena.maps.bake import reachable_area
     from arena.maps.map import CLEARANCE
+    from arena.replay import SIGNATURE
     from arena.replay.scenery import draw_map
     from arena.rules import Rules
     from neuroevo.store.files import write_text
+    from neuroevo.store.outputs import superseding
 
     radius = Rules().radius
     cut_off = unreachable_parts(level_map, radius)
     picture = out if out and out.suffix.lower() == ".png" else None
     if picture:  # first, as it is the best help with a site in the wrong place
-        draw_map(level_map, picture, cut_off)
+        with superseding(picture, SIGNATURE.encode()) as draft:
+            draw_map(level_map, draft, cut_off)
     try:
         reachable_area(level_map, radius)
     except InputError as error:

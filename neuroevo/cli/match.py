@@ -11,7 +11,7 @@ from neuroevo.catalog import MAX_MATCHES
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
 from neuroevo.progress import progress, say
-from neuroevo.store.files import check_replaceable
+from neuroevo.store.outputs import check_replaceable, sparing_inputs
 
 if TYPE_CHECKING:
     from arena.match import Setup
@@ -44,14 +44,16 @@ def match(
     from neuroevo.store.recordings import write_recording
     from neuroevo.workers.crews import hire
 
-    bots = read_team("--team", team)
-    venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
-    setup = venue.checked_setup(bots + venue.players[:1] if len(bots) == 1 else bots, "--team")
     if record:
         options.check_recording_path(record)
-        check_replaceable("--record", record, "a recording", b'"tick_rate"')
+        check_replaceable("--record", record, "a recording", b'"tick_rate"', b'"track"')
         if matches > 1:
             raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
+    with sparing_inputs("--record", record):
+        bots = read_team("--team", team)
+        venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
+    setup = venue.checked_setup(bots + venue.players[:1] if len(bots) == 1 else bots, "--team")
+    if record:
         write_recording(record, recorded(setup, venue.maps[0], seed))
         say(f"Recorded. Watch it with: {command_line('replay', record)}")
     slowness = PYTHON_SLOWNESS if setup.needs_python else 1

@@ -23,7 +23,7 @@ _results = Console(
 
 
 class Terminated(BaseException):
-    """SIGTERM. It is no `SystemExit`, since that is a failure when a user's bot raises it."""
+    """By a signal, whose number it holds. A `SystemExit` would pass for the failure of a user's bot."""
 
 
 def show(text: str = "") -> None:

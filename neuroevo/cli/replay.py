@@ -13,7 +13,7 @@ from neuroevo.catalog import DEFAULT_OPPONENT, is_shipped, typed_path
 from neuroevo.cli import options
 from neuroevo.cli.output import show
 from neuroevo.progress import progress
-from neuroevo.store.files import drafting
+from neuroevo.store.outputs import sparing_inputs, superseding
 
 if TYPE_CHECKING:
     from arena.replay.recording import Recording
@@ -82,7 +82,9 @@ def replay(
         partners = venue.usual_partner if partner is None else read_team("--partner", partner)
         return recorded(venue.checked_setup(companion + partners, "--partner"), venue.maps[0], seed)
 
-    _save([recording_of(subject) for subject in subjects], path)
+    with sparing_inputs("--out", path):
+        recordings = [recording_of(subject) for subject in subjects]
+    _save(recordings, path)
     show(str(path))
     if out is None:
         open_page(path.resolve().as_uri())
@@ -125,17 +127,19 @@ def _save(recordings: "list[Recording]", path: Path) -> None:
     if len({each.tick_rate for each in recordings}) > 1:
         raise InputError("The two matches have different tick rates. Replay them one at a time.")
     if kind == ".html":
-        from neuroevo.web.pages import write_replay
+        from neuroevo.web.pages import REPLAY_MARK, write_replay
 
-        write_replay(path, recordings)
+        with superseding(path, REPLAY_MARK) as draft:
+            write_replay(draft, recordings)
         return
+    from arena.replay import SIGNATURE
     from arena.replay.film import save_gif, save_mp4, save_png
 
     if kind == ".gif" and max(each.frames / each.tick_rate for each in recordings) > LONGEST_GIF:
         raise InputError(
             f"--out {path}: a GIF lasts at most {LONGEST_GIF} seconds. Write an .mp4 or an .html."
         )
-    with progress(f"drawing {path}", 1) as meter, drafting(path) as draft:
+    with progress(f"drawing {path}", 1) as meter, superseding(path, SIGNATURE.encode()) as draft:
         if kind == ".png":
             save_png(recordings, draft)
         else:

@@ -7,6 +7,7 @@ import typer
 
 from neuroevo.cli.output import show, show_table
 from neuroevo.progress import say
+from neuroevo.store.outputs import check_unlinked
 
 
 def report(
@@ -20,7 +21,10 @@ def report(
     from neuroevo.reporting.run_report import RunReport, summary_table
 
     found = RunReport(runs)
+    if out is None:
+        home = runs[0] if len(runs) == 1 else Path()
+        check_unlinked(home, out := home / "report")
     say("Drawing the figures.")
-    page = found.save(out or (runs[0] if len(runs) == 1 else Path()) / "report")
+    page = found.save(out)
     show_table(*summary_table(found.runs))
     show(f"\nReport: {page}")

@@ -15,7 +15,7 @@ from arena.match import MAX_SEED, Setup
 from arena.rules import MAX_TEAM, Rules, Seconds
 from arena.staging import MAX_ENEMIES, Staging
 from neuroevo.bots import load_bot
-from neuroevo.catalog import MAX_MATCHES, blaming
+from neuroevo.catalog import MAX_MATCHES, blaming, stored_in
 from neuroevo.comparing.design import ALONE, Design, make_schedule
 from neuroevo.maps import load_map
 from neuroevo.store.copies import Copies
@@ -95,9 +95,9 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
     ].tolist()
 
     def loaded(*listed: Copy) -> tuple[Bot, ...]:
-        return tuple(replace(load_bot(copy.file, folder, stored=True), name=copy.name) for copy in listed)
+        return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
 
-    with blaming(str(folder / FILE)):
+    with blaming(str(folder / FILE)), stored_in(folder):
         level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)
         teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
     return (

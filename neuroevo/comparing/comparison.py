@@ -105,8 +105,7 @@ class Comparison:
         """What `compare --json` prints."""
         whole = self._section(ALL)
         for index, (bot, contender) in enumerate(zip(whole["bots"], self._design.contenders, strict=True)):
-            if failed := sum(int(self._design.failed(run).sum()) for run in self._played.tallies(index)):
-                bot["failed"] = failed
+            bot["failed"] = sum(int(self._design.failed(run).sum()) for run in self._played.tallies(index))
             rows = select(self.partners, bot=contender.name)
             bot["runs"], bot["worst_partner"] = len(contender.bots), self._worst_partner(contender.name)
             bot["partners"] = {

@@ -18,7 +18,7 @@ from arena.match import MAX_SEED, Setup
 from arena.metrics.table import METRICS, Direction, Metric, Tallies, usual_metrics
 from arena.rules import Seconds
 from arena.state.tally import COMPANION, PLAYER
-from neuroevo.bots import load_bot, simulated_players, warn_of_other_rules
+from neuroevo.bots import load_bot, load_champion, simulated_players, warn_of_other_rules
 from neuroevo.catalog import MAX_MATCHES, Kind, blaming, is_shipped, shipped, typed_path
 from neuroevo.evolution.seeds import Use, first_match_seed
 from neuroevo.setups import Venue, read_venue
@@ -182,10 +182,7 @@ def _contenders(name: str | Bot) -> list[Contender]:
     if is_shipped("bot", name) or not GroupFolder(path).exists:
         bot = load_bot(name)
         return [Contender(bot.name, (bot,))]
-    return [
-        Contender(method, tuple(load_bot(str(run.path.absolute())) for run in runs))
-        for method, runs in methods_in(path).items()
-    ]
+    return [Contender(method, tuple(map(load_champion, runs))) for method, runs in methods_in(path).items()]
 
 
 def _named_apart(things: Sequence[Any]) -> tuple[Any, ...]:

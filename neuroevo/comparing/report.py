@@ -16,6 +16,10 @@ from neuroevo.store.files import check_empty, write_json
 
 def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
     check_empty(folder)
+    return write_report(comparison, played, folder)
+
+
+def write_report(comparison: Comparison, played: Played, folder: Path) -> Path:
     whole, design = comparison.to_json(), played.design
     write_csv(folder / "matches.csv", comparison.matches)
     write_json(folder / "comparison.json", whole)

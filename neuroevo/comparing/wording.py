@@ -119,7 +119,7 @@ def cautions(whole: Section) -> list[str]:
 
 
 def _failures(whole: Section) -> list[str]:
-    counts = [f"{bot['failed']:,} of {bot['name']}'s" for bot in whole["bots"] if "failed" in bot]
+    counts = [f"{bot['failed']:,} of {bot['name']}'s" for bot in whole["bots"] if bot["failed"]]
     if not counts or "seconds" not in whole["better"]:
         return []
     return [

@@ -24,9 +24,9 @@ class RunHistory:
 
     @classmethod
     def read(cls, run: RunFolder) -> "RunHistory":
-        status = without_clones(run, run.status())
         experiment = Document.from_toml(run.experiment_file).validate(Experiment)
         objectives = [Objective.parse(text) for text in experiment.objectives]
+        status = without_clones(run, run.status([goal.name for goal in objectives]))
         fronts = defaultdict(list)
         for row in run.fronts.read(status.generations_done, [f"score {goal.name}" for goal in objectives]):
             fronts[int(row["generation"])].append(

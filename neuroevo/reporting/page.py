@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.brains.network import read_network
+from arena.inputs import InputError
 from neuroevo.analysis.menu import menu_table
 from neuroevo.analysis.pages import listing, number, select, write_csv, write_page
 from neuroevo.analysis.style import Plots, axis_label, save_figures
@@ -50,7 +51,10 @@ def save_report(report: RunReport, methods: dict[str, list[RunHistory]], folder:
             if history.status.finished and history.run.champion_file.with_suffix(".json").exists()
         ]:
             best = max(finished, key=lambda history: history.status.against_jude["net_score"].champion)
-            network = read_network(best.run.champion_file.with_suffix(".json"))
+            try:
+                network = read_network(best.run.champion_file.with_suffix(".json"))
+            except InputError as damage:
+                raise best.run.remakeable(damage) from None
             which = f"its best run by net_score, {best.run.path.name}" if len(finished) > 1 else "its run"
             plots[f"network-{place}"] = (
                 f"The champion of {name}, from {which}. Stronger links are bolder.",

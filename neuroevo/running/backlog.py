@@ -12,7 +12,8 @@ from neuroevo.running.resuming import apply_changes, check_resumable, last_popul
 from neuroevo.running.run import carry_out, total_matches, training_matches
 from neuroevo.store.folder import RunFolder, Status
 from neuroevo.store.groups import runs_in
-from neuroevo.store.locks import claimed
+from neuroevo.store.locks import LOCK_FILE, claimed
+from neuroevo.store.outputs import check_unlinked
 from neuroevo.workers.jobs import Task
 
 Reporter = Callable[[RunFolder, Status], None]
@@ -48,6 +49,10 @@ class Backlog:
 def open_backlog(path: Path, changes: Sequence[str] = ()) -> Iterator[Backlog]:
     """Claim a run or a group. No run is changed unless all of them can be."""
     runs = runs_in(path)
+    check_unlinked(path, path / LOCK_FILE)
+    for run in runs:
+        folders = run.checkpoint_file(0).parent, run.leader_file(0).parent
+        check_unlinked(path, run.path / LOCK_FILE, run.generations.path, run.fronts.path, *folders)
     with claimed(path):
         experiments = {run: check_resumable(run, changes) for run in runs}
         for run, experiment in experiments.items():

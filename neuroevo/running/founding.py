@@ -21,6 +21,7 @@ from neuroevo.store.folder import Manifest, RunFolder, Status
 from neuroevo.store.genomes import write_population
 from neuroevo.store.groups import GroupFolder, distinct
 from neuroevo.store.locks import LOCK_FILE, claimed
+from neuroevo.store.outputs import check_unlinked
 
 LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
 UNFINISHED_MARK = ".founding"  # a folder with this holds no results, so a crash while founding blocks nothing
@@ -42,6 +43,7 @@ def check_unused(path: Path) -> None:
 def found(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
     """One run; or its repeats; or, if the plans are a sweep, a folder of repeats for each."""
     path.mkdir(parents=True, exist_ok=True)
+    check_unlinked(path, *path.rglob("*"))  # what an earlier crash seems to have left
     with claimed(path), _founding(path):
         if plans[0].swept:
             members = [path / name for name in distinct([_folder_name(plan.swept) for plan in plans])]

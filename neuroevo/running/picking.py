@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.brains.bot import Bot
 from arena.inputs import Document, InputError
 from neuroevo.analysis.pages import number
-from neuroevo.bots import load_bot
+from neuroevo.bots import load_member
 from neuroevo.evolution.loop import measure_bots, retried
 from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.seeds import Use
@@ -61,7 +61,7 @@ class Picking:
             raise InputError(
                 f"--pick: no member of the front keeps to that. The closest has {closest}. Loosen it."
             )
-        bot = load_bot(f"{self._run.path.absolute()}#{self._members[best].id}")
+        bot = load_member(self._run, str(self._members[best].id))
         limits = " and ".join(goal.name for goal in ground.objectives[1:])
         bot = replace(bot, description=f"The best of {bot.name.partition('#')[0]} with {limits}.")
         (tallies,) = yield from measure_bots(ground, [bot])

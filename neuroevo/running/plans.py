@@ -4,7 +4,6 @@ import itertools
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -65,12 +64,14 @@ def read_plans(
         raise InputError(f"--sweep: with the repeats, that is more than the limit of {MAX_RUNS} runs.")
     if document.validate(Experiment).seed + repeats - 1 > MAX_SEED:
         raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
+    run = RunFolder(path.parent)
+    stored = run.exists and path == run.experiment_file
     return [
         Plan(
             path.stem,
             with_changes(command, swept),
             swept,
-            *read_ground(document.with_settings(swept, "--sweep")),
+            *read_ground(document.with_settings(swept, "--sweep"), stored),
         )
         for swept in combinations
     ]
@@ -86,7 +87,7 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
 
     def each(key: str, load: Callable[[str, Path], Found]) -> tuple[Found, ...]:
         return tuple(
-            load_named(document, (key, index), name, load)
+            load_named(document, (key, index), name, load, stored)
             for index, name in enumerate(getattr(experiment, key))
         )
 
@@ -94,7 +95,8 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
         document,
         ("bot",),
         experiment.bot,
-        lambda name, folder: load_bot(name, folder, to_evolve=True, stored=stored),
+        lambda name, folder: load_bot(name, folder, to_evolve=True),
+        stored,
     )
     if bot.script or not (bot.uses_network or (bot.ranges and experiment.breeding.tune)):
         problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
@@ -108,11 +110,10 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
             if not METRICS[name].can_have_value(experiment.team_size, scenario=False):
                 raise document.error(("objectives", index), f"{name} needs a teammate. Raise team_size")
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
-    load = partial(load_bot, stored=stored)
     partners = each(
-        "partners", lambda name, folder: None if name.strip().lower() == SELF else load(name, folder)
+        "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
     )
-    opponents = each("opponents", load)
+    opponents = each("opponents", load_bot)
     maps = each(
         "maps", lambda name, folder: None if name.strip().lower() == GENERATED else load_map(name, folder)
     )
@@ -121,12 +122,10 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
         raise document.error(
             ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
         )
-    ground = Ground(experiment, bot, partners, opponents, baked, each("rivals", load))
+    ground = Ground(experiment, bot, partners, opponents, baked, each("rivals", load_bot))
     if experiment.start_from is None:
         return ground, maps
-    earlier = load_named(
-        document, ("start_from",), experiment.start_from, partial(_read_earlier, stored=stored)
-    )
+    earlier = load_named(document, ("start_from",), experiment.start_from, _read_earlier, stored)
     try:
         ancestors = [_as_ancestor(each, ground) for each in earlier[: 2 * experiment.population]]
     except ValueError as error:
@@ -134,7 +133,7 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
     return replace(ground, ancestors=tuple(ancestors)), maps
 
 
-def _read_earlier(name: str, folder: Path, stored: bool) -> Sequence[Genome | Bot]:
+def _read_earlier(name: str, folder: Path) -> Sequence[Genome | Bot]:
     """A run's front, or one bot."""
     run = RunFolder(path := typed_path(name, folder))
     if is_shipped("bot", name):
@@ -143,7 +142,7 @@ def _read_earlier(name: str, folder: Path, stored: bool) -> Sequence[Genome | Bo
         raise NotFoundError(f"the run {path} has no front yet. Let it finish, or resume it.")
     if run.exists or path.suffix == ".npz":
         return read_population(run.front_file if run.exists else path).genomes
-    return [load_bot(name, folder, stored=stored)]
+    return [load_bot(name, folder)]
 
 
 def _as_ancestor(earlier: Genome | Bot, ground: Ground) -> Genome:

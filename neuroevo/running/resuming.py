@@ -5,16 +5,18 @@ import json
 import logging
 from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 
 from arena.inputs import Document, InputError, flattened, read_text
+from neuroevo.bots import load_champion
 from neuroevo.evolution.experiment import Experiment
+from neuroevo.evolution.objectives import Objective
 from neuroevo.evolution.population import Population
 from neuroevo.running.plans import with_changes
 from neuroevo.running.run import total_matches
 from neuroevo.store.files import write_toml
 from neuroevo.store.folder import MAX_BYTES, RunFolder, Status, check_rules_version
 from neuroevo.store.genomes import DamagedError, read_population
+from neuroevo.store.outputs import back_up
 
 FREE_KEYS = ("generations", "keep_every", "finals", "description")
 """The settings that do not touch the course of evolution."""
@@ -55,8 +57,9 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
             raise changed.error(
                 tuple(key.split(".")), f"{key} cannot change in a run. Only these can: {free}"
             )
+    status = _whole_status(run, after)
     done = max(
-        [_status_of(run, after).generations_done, *(int(path.stem) for path in run.checkpoint_files())]
+        [status.generations_done if status else 0, *(int(path.stem) for path in run.checkpoint_files())]
     )
     if after.generations < done:
         raise changed.error(("generations",), f"{run.path} has done {done} already. Give at least that many")
@@ -70,34 +73,54 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
 def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]) -> None:
     """Store what `check_resumable` returned. A run whose ending changes is no longer finished."""
     document = Document.from_toml(run.experiment_file)
-    stored, status = document.validate(Experiment), _status_of(run, experiment)
+    stored, saved = document.validate(Experiment), _whole_status(run, experiment)
+    if not saved:
+        log.warning("%s is missing or damaged. Making it again from the checkpoints.", run.status_file)
+    status = saved or Status(generations=experiment.generations)
     settings = document.data | {key: experiment.as_file()[key] for key in FREE_KEYS}
-    champion_files = [run.champion_file]
-    if run.champion_file.exists() and "network" in Document.from_toml(run.champion_file).data:
-        champion_files.append(run.champion_file.with_suffix(".json"))
-    ending_stands = status.matches_played == total_matches(experiment) and all(
-        map(Path.exists, champion_files)
+    ending_stands = (
+        status.finished and _ending_is_whole(run) and status.matches_played == total_matches(experiment)
     )
     same_ending = experiment.finals == stored.finals and (
         experiment.generations == stored.generations == status.generations
     )
-    if same_ending and run.status_file.exists() and (ending_stands or not status.finished):
+    if same_ending and saved and (ending_stands or not status.finished):
         if experiment != stored:
             write_toml(run.experiment_file, settings)
         return
     progress = status.model_dump(exclude={"generations", "finished", "champion", "against_jude"})
     run.write_status(Status(generations=experiment.generations, **progress))
     manifest = run.manifest()
-    if not changes:  # then the folder itself was edited
+    if not (changes or same_ending):  # then the folder itself was edited
         ending = flattened(experiment.model_dump(include={"generations", "finals"}))
         changes = [f"{key}={value}" for key, value in ending.items()]
     run.write_manifest(manifest.model_copy(update={"command": with_changes(manifest.command, changes)}))
     write_toml(run.experiment_file, settings)
 
 
-def _status_of(run: RunFolder, experiment: Experiment) -> Status:
+def _whole_status(run: RunFolder, experiment: Experiment) -> Status | None:
     """The status only repeats what the checkpoints hold, so its loss is no harm."""
-    return run.status() if run.status_file.exists() else Status(generations=experiment.generations)
+    try:
+        return run.status([Objective.parse(text).name for text in experiment.objectives])
+    except InputError:
+        return None
+
+
+def _ending_is_whole(run: RunFolder) -> bool:
+    """A champion that does not load is set aside, as the damage may be someone's edit."""
+    try:
+        load_champion(run)
+    except InputError:
+        log.warning("The champion of %s is missing or damaged. Choosing it again.", run.path)
+        back_up(run.champion_file)
+        back_up(run.champion_file.with_suffix(".json"))
+        return False
+    try:
+        read_population(run.front_file)
+    except InputError:
+        log.warning("%s is missing or damaged. Making it again from the checkpoints.", run.front_file)
+        return False
+    return True
 
 
 def last_population(run: RunFolder, experiment: Experiment) -> Population:

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from arena.brains.bot import Bot
 from arena.brains.bot_file import bot_settings, read_bot
-from neuroevo.catalog import NotFoundError, find
+from arena.inputs import InputError
+from neuroevo.catalog import NotFoundError, find, stored_in
 from neuroevo.store.files import write_json, write_toml
+from neuroevo.store.folder import RunFolder
 from neuroevo.store.network_files import is_network_file, read_network_bot
 
 MAX_ANCESTORS = 16
@@ -23,6 +25,16 @@ class Family:
 
     def read(self, path: Path, heirs: tuple[Path, ...] = ()) -> Bot:
         """`heirs` are the files that led here."""
+        run = RunFolder(path.parent)
+        if not (path == run.champion_file and run.exists):
+            return self._read(path, heirs)
+        try:
+            with stored_in(run.path):
+                return self._read(path, heirs)
+        except InputError as damage:
+            raise run.remakeable(damage) from None
+
+    def _read(self, path: Path, heirs: tuple[Path, ...]) -> Bot:
         line = (*heirs, path.resolve())
 
         def relative(name: str) -> Bot:

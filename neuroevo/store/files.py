@@ -10,9 +10,7 @@ from typing import Any, BinaryIO
 
 import tomli_w
 
-from arena.inputs import InputError, read_bytes
-
-_LARGEST_OUTPUT = 1_000_000_000
+from arena.inputs import InputError
 
 
 @contextmanager
@@ -20,6 +18,7 @@ def drafting(path: Path) -> Iterator[Path]:
     """A name to write to, whose file takes the place of `path` once the block has ended well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
+    draft.unlink(missing_ok=True)  # it could be a link to someone's file
     try:
         yield draft
         draft.replace(path)
@@ -51,12 +50,6 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"{folder}: cannot be written, as {nearest} is not a folder that you may write to.")
 
 
-def check_replaceable(option: str, path: Path, kind: str, mark: bytes) -> None:
-    """An output may replace only an earlier one of its kind, which is told by a `mark` within it."""
-    if path.is_file() and (content := read_bytes(path, _LARGEST_OUTPUT)) and mark not in content:
-        raise InputError(f"{option} {path}: already exists, and is not {kind}. Give another name.")
-
-
 def check_new(option: str, path: Path) -> None:
     if os.path.lexists(path):
         raise InputError(f"{option}: {path} already exists, and is never overwritten. Give another name.")
@@ -72,7 +65,7 @@ def unused_path(path: Path) -> Path:
     """`path`, or else the same with -2, -3 and so on before its suffixes."""
     stem, dot, suffixes = path.name.partition(".")
     numbered = (path.with_name(f"{stem}-{number}{dot}{suffixes}") for number in itertools.count(2))
-    return next(each for each in itertools.chain([path], numbered) if not each.exists())
+    return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -1,6 +1,8 @@
 """The layout of a run folder, and the parts of it that can be read without loading the engine."""
 
 import os
+import shlex
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
@@ -63,9 +65,11 @@ class Status(Settings):
     def _one_set_of_objectives(self) -> Self:
         names = [member.objectives.keys() for member in self.front]
         if any(each != names[0] or not self.better.keys() <= each for each in names):
-            raise ValueError(
-                "its objectives do not agree. Delete the file, and `neuroevo resume` writes it again"
-            )
+            raise ValueError("its objectives do not agree")
+        if self.finished and not (
+            self.front and self.champion is not None and "net_score" in self.against_jude
+        ):
+            raise ValueError("is finished, but lacks its front, its champion or the champion's net_score")
         return self
 
 
@@ -134,8 +138,21 @@ class RunFolder:
     def write_manifest(self, manifest: Manifest) -> None:
         write_json(self.path / "run.json", manifest.model_dump(mode="json"))
 
-    def status(self) -> Status:
-        return Document.from_json(self.status_file, MAX_BYTES).validate(Status)
+    def status(self, objectives: Collection[str] = ()) -> Status:
+        """`objectives` are those that the caller counts on."""
+        try:
+            document = Document.from_json(self.status_file, MAX_BYTES)
+            status = document.validate(Status)
+            if status.front and (missing := set(objectives) - status.front[0].objectives.keys()):
+                raise document.error(("front",), f"lacks the objective {min(missing)}")
+        except InputError as damage:
+            raise self.remakeable(damage) from None
+        return status
+
+    def remakeable(self, damage: InputError) -> InputError:
+        """The same error, with the fix for a file that only repeats what the checkpoints hold."""
+        command = shlex.join(["neuroevo", "resume", str(self.path)])
+        return InputError(f"{damage} `{command}` makes the file again from the checkpoints.")
 
     def write_status(self, status: Status) -> None:
         write_json(self.status_file, status.model_dump(mode="json"))

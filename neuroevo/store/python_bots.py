@@ -1,5 +1,6 @@
 """Loading `file.py:Class`. That runs the file, so a folder of results cannot make it happen by itself."""
 
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -11,23 +12,29 @@ from arena.brains.bot_file import Traits
 from arena.brains.network import Network, read_network
 from arena.brains.script import Script
 from arena.compiled.jit import cache_root
-from arena.inputs import Document, InputError, read_text, unknown
-from neuroevo.catalog import NotFoundError, find, typed_path
+from arena.inputs import Document, InputError, read_text, shorten, unknown
+from neuroevo.catalog import NotFoundError, names_are_stored, typed_path
 
 _NAME = re.compile(r"(?is)\s*(.+\.py)(?::\s*(\w*))?\s*")
 
 _approved: set[str] = set()  # for when the cache cannot be written
 
 
-def is_python_bot(name: str) -> bool:
-    return _NAME.fullmatch(name) is not None
+def is_python_bot(name: str, folder: Path) -> bool:
+    return _NAME.fullmatch(name) is not None and not os.path.isdir(typed_path(name, folder))  # noqa: PTH112
 
 
 def load_python_bot(name: str, folder: Path, stored: bool, load_other: Callable[[str, Path], Bot]) -> Bot:
     parts = _NAME.fullmatch(name)
     assert parts is not None
-    path, class_name = find("bot", parts[1], folder), parts[2] or ""
-    script = Script(read_text(path), class_name, str(path.absolute()))
+    path, class_name, stored = typed_path(parts[1], folder), parts[2], stored or names_are_stored()
+    if not os.path.isfile(path):  # noqa: PTH113 (it takes any typed name)
+        raise NotFoundError(f"there is no bot file {shorten(str(path))!r}. Check the path.")
+    source = read_text(path)
+    if not class_name:  # nothing runs without one, as no name in a folder of runs can have the colon
+        guess = re.search(r"(?m)^class (\w+).*\n(?:(?!class ).*\n)*?[ \t]+def decide\b", source)
+        raise InputError(f"{path}: name the class too. Write {path}:{guess[1] if guess else 'Class'}.")
+    script = Script(source, class_name, str(path.absolute()))
     _approve(script, path, stored)
     try:
         with redirect_stdout(sys.stderr):
@@ -39,8 +46,7 @@ def load_python_bot(name: str, folder: Path, stored: bool, load_other: Callable[
     if not classes:
         raise InputError(f"{path}: has no class with a method decide(self, view). Add one.")
     if class_name not in classes:
-        advice = unknown("class", class_name, classes) if class_name else f"Write {path}:{classes[0]}."
-        raise InputError(f"{path}: {'' if class_name else 'name the class too. '}{advice}")
+        raise InputError(f"{path}: {unknown('class', class_name, classes)}")
 
     given = {
         key: getattr(names[class_name], key) for key in Traits.model_fields if hasattr(names[class_name], key)
@@ -54,7 +60,9 @@ def load_python_bot(name: str, folder: Path, stored: bool, load_other: Callable[
         if source.lower().endswith(".json"):
             return read_network(typed_path(source, path.parent))
         with suppress(NotFoundError):
-            if not is_python_bot(source) and (network := load_other(source, path.parent).network):
+            if not is_python_bot(source, path.parent) and (
+                network := load_other(source, path.parent).network
+            ):
                 return network
         raise document.error(
             ("network",), "should name a bot file or a run that has a network, or a .json file"

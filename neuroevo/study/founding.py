@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from arena import RULES_VERSION
@@ -14,13 +13,14 @@ from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.maps.map import Map
 from neuroevo.bots import load_bot, load_team, warn_of_other_rules
-from neuroevo.catalog import find, load_named
+from neuroevo.catalog import find, load_named, stored_in
 from neuroevo.maps import load_map
 from neuroevo.store.copies import Copies
 from neuroevo.store.files import check_empty, write_text, write_toml
 from neuroevo.store.folder import check_rules_version
 from neuroevo.store.groups import distinct
-from neuroevo.store.locks import claimed
+from neuroevo.store.locks import LOCK_FILE, claimed
+from neuroevo.store.outputs import check_unlinked
 from neuroevo.study.folder import Manifest, StudyFolder
 from neuroevo.study.protocol import TAKEN_IDS, Protocol
 
@@ -60,9 +60,9 @@ def read_study(
         folder.protocol_file if begun and not protocol else find("protocol", protocol or DEFAULT_PROTOCOL)
     )
     text = _read_consent(consent) if consent else begun.consent if begun else ""
-    study = _resolve(
-        Document.from_toml(source).with_settings(changes), bots, text, stored=source == folder.protocol_file
-    )
+    home = StudyFolder(source.parent)
+    stored = home.exists and source == home.protocol_file
+    study = _resolve(Document.from_toml(source).with_settings(changes), bots, text, stored)
     if begun and folder.manifest().enrolled:
         _check_same(folder, begun, study)
         study = begun
@@ -78,6 +78,8 @@ def read_study(
 def opened(folder: StudyFolder, study: Study) -> Iterator[None]:
     """Make the folder if it is new, and keep any other server out of it."""
     folder.path.mkdir(parents=True, exist_ok=True)
+    written = [folder.path / name for name in (LOCK_FILE, "bots", "maps", "participants", "recordings")]
+    check_unlinked(folder.path, *written, *folder.path.glob("recordings/*.orders"))
     with claimed(folder.path):
         if not (folder.exists and folder.manifest().enrolled):
             _found(folder, study)
@@ -125,7 +127,8 @@ def _stored(folder: StudyFolder) -> Study:
     manifest = folder.manifest()
     check_rules_version(folder.path, manifest.rules_version)
     files = zip(manifest.bots, manifest.bot_files, strict=True)
-    bots = tuple(replace(load_bot(file, folder.path, stored=True), name=name) for name, file in files)
+    with stored_in(folder.path):
+        bots = tuple(replace(load_bot(file, folder.path), name=name) for name, file in files)
     consent = "" if manifest.pilot else _read_consent(folder.consent_file)
     return _resolve(Document.from_toml(folder.protocol_file), bots, consent, stored=True)
 
@@ -142,11 +145,10 @@ def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bo
             )
         taken.append(question.id)
 
-    load = partial(load_bot, stored=stored)
-    level_map = load_named(document, ("map",), protocol.map, load_map)
-    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load)
+    level_map = load_named(document, ("map",), protocol.map, load_map, stored)
+    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot, stored)
     opponents = tuple(
-        load_named(document, ("opponents", place), name, load)
+        load_named(document, ("opponents", place), name, load_bot, stored)
         for place, name in enumerate(protocol.opponents)
     )
     return Study(protocol, consent, bots, tutor, opponents, level_map, bake(level_map, protocol.rules.radius))

@@ -11,25 +11,33 @@ from arena.inputs import InputError, shorten
 from neuroevo.analysis.pages import TextTable, listing, write_page
 from neuroevo.analysis.style import colour, panels, save_figures
 from neuroevo.store.files import check_writable
+from neuroevo.store.outputs import back_up, check_unlinked, has_mark
 from neuroevo.study import tables
 from neuroevo.study.findings import SCALE, Findings
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING, Responses
 from neuroevo.study.survey_writer import write_survey
 
 PAGE, ANSWERS, FIGURE = "report.html", "answers.csv", "ratings"
+FILES = PAGE, ANSWERS, f"{FIGURE}.png", f"{FIGURE}.pdf"
+MARK = b", as people found them</h1>"
 
 
 def report_folder(source: Path, out: Path | None) -> Path:
     folder = out or (source / "report" if source.is_dir() else source.with_name(f"{source.stem}-report"))
     check_writable(folder)
+    if out is None:
+        check_unlinked(folder.parent, folder)
     # The folder itself counts, as a study's own files are in it.
-    for path in folder, *(folder / name for name in (PAGE, ANSWERS, f"{FIGURE}.png", f"{FIGURE}.pdf")):
+    for path in folder, *(folder / name for name in FILES):
         if path.exists() and path.samefile(source):
             raise InputError(f"{folder}: a report there could overwrite {source}. Name another with --out.")
     return folder
 
 
 def save_report(responses: Responses, found: Findings, folder: Path) -> Path:
+    if not has_mark(folder / PAGE, MARK):
+        for name in FILES:
+            back_up(folder / name)
     write_survey(folder / ANSWERS, responses)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's tables still show such a name

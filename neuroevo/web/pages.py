@@ -15,6 +15,8 @@ from arena.replay import colours
 from arena.replay.recording import Recording
 from neuroevo.store.files import write_text
 
+REPLAY_MARK = b": a neuroevo replay</title>"
+
 _STATIC = files(__package__) / "static"
 
 

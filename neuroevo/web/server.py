@@ -4,8 +4,10 @@ import asyncio
 import os
 import re
 import secrets
+import signal
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from aiohttp import web
@@ -18,6 +20,7 @@ from neuroevo.web.screens import Flow
 
 LOOPBACK = "127.0.0.1"
 MAX_BUFFERED = 64_000_000  # bytes of one message; past this the connection ends, and the page comes back
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
 
 
@@ -51,8 +54,34 @@ def listen(port: int | None, former: Address | None = None) -> tuple[socket.sock
 
 
 def serve(flow: Flow, listener: socket.socket, address: Address, on_ready: Callable[[], None]) -> None:
-    """Until the flow ends, or the process is interrupted."""
-    asyncio.run(_serve(Host(flow), listener, address, on_ready))
+    """Until the flow ends, or the process is told to stop.
+
+    The event loop would swallow what a signal's handler raises, so the handler runs after it, between ticks.
+    """
+    handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+    received: list[int] = []
+
+    async def until_stopped() -> None:
+        serving = asyncio.create_task(_serve(Host(flow), listener, address, on_ready))
+
+        def stop(number: int, _: object) -> None:
+            received.append(number)
+            if len(received) == 1:
+                serving.get_loop().call_soon_threadsafe(serving.cancel)
+
+        for number, handler in handlers.items():
+            if handler != signal.SIG_IGN:
+                signal.signal(number, stop)
+        await serving
+
+    try:
+        with suppress(asyncio.CancelledError):
+            asyncio.run(until_stopped())
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if received:
+        signal.raise_signal(received[0])
 
 
 async def _serve(host: Host, listener: socket.socket, address: Address, on_ready: Callable[[], None]) -> None:

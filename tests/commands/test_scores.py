@@ -129,6 +129,6 @@ def test_a_match_that_a_death_ends_is_not_a_fast_one(ending, tmp_path):
         own = [(float(row["seconds"]), row["goals"] == "1.0") for row in rows if row["bot"] == bot["name"]]
         counted = [seconds if reached else 60 for seconds, reached in own]
         assert bot["metrics"]["seconds"]["mean"] == pytest.approx(sum(counted) / 12)
-        assert bot.get("failed", 0) == sum(seconds < 60 and not reached for seconds, reached in own)
-    assert any("failed" in bot for bot in found["bots"])
+        assert bot["failed"] == sum(seconds < 60 and not reached for seconds, reached in own)
+    assert any(bot["failed"] for bot in found["bots"])
     assert "counts as the whole time limit" in neuroevo(*words).out
