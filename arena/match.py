@@ -13,8 +13,9 @@ from arena.brains.bot import Bot, acting_rules
 from arena.brains.sensor_choice import Sensors
 from arena.compiled.hooks import Hooks
 from arena.compiled.maths import RADIANS_PER_DEGREE, cos, sin
-from arena.compiled.records import copy_into, fill, layout, records
+from arena.compiled.records import copy_into, fill, layout, offset_of, records
 from arena.engine.movement import substeps
+from arena.inputs import InputError
 from arena.maps.baked import BakedMap
 from arena.maps.routes import find_links
 from arena.maps.vistas import find_in_view
@@ -24,12 +25,12 @@ from arena.rules import DEFAULT_SECONDS, ITEMS, MAX_TEAM, WEAPON_NAMES, Gives, R
 from arena.scripting.pilot import Pilot
 from arena.staging import Staging
 from arena.state.agent import Agent
-from arena.state.tally import MAX_AGENTS, Tally
-from arena.state.world import World
+from arena.state.tally import Tally
+from arena.state.world import MAX_EVENTS, MAX_PROJECTILES, World
 from arena.tick import advance
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
-_FIRST_AGENT = layout(World).itemsize - MAX_AGENTS * layout(Agent).itemsize  # agents come last
+_FIRST_AGENT, _FIRST_STORE = offset_of(World, "agents"), offset_of(World, "events")
 
 
 @dataclass(frozen=True)
@@ -103,11 +104,11 @@ class Match:
     def __init__(self, setup: Setup, seed: int) -> None:
         self.setup = setup
         skills = tuple(bot.skill for bot in setup.bots)
-        # Bytes copy far faster than nested records do.
-        self.memory = _empty_world(setup.rules.model_dump_json(), skills, len(setup.team)).copy()
-        self.state = np.frombuffer(
-            self.memory, layout(World)
-        )  # `world` as an array of one, for slicing fields
+        whole = np.empty(layout(World).itemsize, np.uint8)
+        self.state = np.frombuffer(whole, layout(World))  # `world` as an array of one, for slicing fields
+        # All but the events and projectiles, as bytes, which copy far faster than nested records do.
+        self.memory = whole[:_FIRST_STORE]
+        self.memory[:] = _empty_world(setup.rules.model_dump_json(), skills, len(setup.team))
         self.world = world = records(self.state, World)[0]
         world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
         self.state["tally"]["seed"] = seed
@@ -134,7 +135,9 @@ class Match:
     def step(self, ticks: int = 1, then_look: bool = False) -> None:
         """With `then_look`, it stops where the next tick's bots would decide."""
         advance(self.state, ticks, then_look)
-        self._hooks.raise_failure()
+        if self.world.halted:
+            self._hooks.raise_failure()
+            raise self._overflow()
 
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
         return probes.read_sensors(self.world, range(len(self.agents))[agent], sensors)
@@ -154,6 +157,18 @@ class Match:
             pilot.used_network
             if pilot
             else not self.setup.bots[agent].network_rules.isdisjoint(acting_rules(self.agents[agent].mind))
+        )
+
+    def _overflow(self) -> InputError:
+        excess = (
+            f"{MAX_PROJECTILES:,} projectiles in the air"
+            if self.world.out_of_projectiles
+            else f"{MAX_EVENTS:,} shots, hits and blasts in one tick"
+        )
+        return InputError(
+            f"rules.weapons: the match with seed {self.world.tally.seed} on {self.setup.map.name} has more "
+            f"than {excess} after {self.world.time:g} s, which is the limit. "
+            "Give the weapons a higher `speed` or `interval`, or fewer `pellets`."
         )
 
     def _attach_python(self) -> None:
@@ -179,9 +194,10 @@ def _give_skill(agent: Agent, level: int, rules: Rules) -> None:
 
 @lru_cache(maxsize=32)
 def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> NDArray[Any]:
-    """The bytes of a world that holds only its rules, and agents without brains."""
+    """The `memory` of a world that holds only its rules, and agents without brains."""
     rules = Rules.model_validate_json(rules_json)
-    memory = np.zeros(layout(World).itemsize, np.uint8)
+    memory = np.empty(layout(World).itemsize, np.uint8)
+    memory[:_FIRST_STORE] = 0
     world = records(memory, World)[0]
     fill(world.rules, rules)
     world.tick_seconds, world.substeps = 1 / rules.tick_rate, substeps(rules)
@@ -195,7 +211,7 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
         agent.index, agent.team = index, int(index >= team_size)
         _give_skill(agent, skill, rules)
-    return memory
+    return memory[:_FIRST_STORE].copy()
 
 
 def _supply(rules: Rules, item: str) -> Supply:

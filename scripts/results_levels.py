@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.compiled.jit import cache_root
+from arena.compiled.code_cache import cache_root
 from arena.levels.generator import generate
 from arena.maps.bake import bake
 from arena.match import Setup, play

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-from arena.compiled.jit import cache_root
+from arena.compiled.code_cache import cache_root
 from neuroevo.workers.cluster.privacy import private_environment
 
 

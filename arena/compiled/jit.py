@@ -1,27 +1,18 @@
-"""The project's Numba decorators, and a cache that can never serve stale code."""
+"""The project's Numba decorators."""
 
 import inspect
-import logging
-import os
-import shutil
-import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
-from functools import cache, cached_property
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numba
-import platformdirs
-from filelock import FileLock
-from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
+from arena.compiled.code_cache import CodeCache
 from arena.compiled.linking import Compiler, make_callable
-from arena.sources import hash_of_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-log = logging.getLogger(__name__)
 
 # Without fastmath, LLVM neither reorders nor fuses arithmetic, so every processor gives the same bits.
 OPTIONS = {
@@ -31,24 +22,6 @@ OPTIONS = {
     "no_cfunc_wrapper": True,
     "pipeline_class": Compiler,
 }
-BUILDS_KEPT = 8
-NEVER_COMPILED = (
-    "levels/",
-    "replay/",
-    "scripting/",
-    "match.py",
-    "rigid_bodies.py",
-    "staging.py",
-    "maps/bake.py",
-    "maps/baked.py",
-    "maps/cache.py",
-    "metrics/table.py",
-    "brains/network.py",
-    "brains/bot.py",
-    "brains/bundling.py",
-    "brains/program.py",
-    "brains/bot_file.py",
-)
 
 
 def compiled(function: Function) -> Function:
@@ -78,16 +51,11 @@ class Entry:
 
     @cached_property
     def _machine_code(self) -> Any:
-        folder = cache_folder()
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-        try:
-            dispatcher = numba.njit(cache=folder is not None, nogil=True, **OPTIONS)(self._function)
-        finally:
-            numba.config.CACHE_DIR = users_folder
-        # The lock makes one process of a machine compile while the others wait for its result.
-        lock = FileLock(folder / "compile.lock") if folder else nullcontext()
-        with lock, event.install_listener("numba:compile", _Announcer()):
-            dispatcher.compile(self._arguments)
+        with _jit_enabled():
+            dispatcher = numba.njit(nogil=True, **OPTIONS)(self._function)
+            dispatcher._cache = code_cache = CodeCache(self._function, self._arguments)
+            with code_cache.turn_to_compile():
+                dispatcher.compile(self._arguments)
         dispatcher.disable_compile()
         return dispatcher
 
@@ -116,41 +84,12 @@ def switch(functions: Sequence[Callable[..., Any]], shared: str, extra: str = ""
     return compiled(call)
 
 
-def cache_root() -> Path:
-    return Path(os.environ.get("NEUROEVO_CACHE") or platformdirs.user_cache_dir("neuroevo")).absolute()
-
-
-@cache
-def cache_folder() -> Path | None:
-    """Where this exact build of the engine is cached, or None if that cannot be written.
-
-    Numba watches only the file that defines an entry, so an edit elsewhere must change the folder.
-    """
-    builds = cache_root() / "engine"
-    checks = "-checked" if numba.config.BOUNDSCHECK else ""
-    sources = hash_of_sources(Path(__file__).parents[1], leaving_out=NEVER_COMPILED)
-    folder = builds / f"{sources}-{numba.__version__}{checks}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        os.utime(folder)
-    except OSError:
-        log.warning("Cannot write to %s, so each command compiles. Set NEUROEVO_CACHE to a folder.", builds)
-        return None
-    with suppress(OSError):  # another process may be tidying too
-        for unused in sorted(builds.iterdir(), key=lambda build: -build.stat().st_mtime)[BUILDS_KEPT:]:
-            shutil.rmtree(unused)
-    return folder
-
-
-@cache
-def _announce() -> None:
-    log.info("Compiling the arena for this machine. It takes about half a minute, and only happens once.")
-
-
-class _Announcer(event.Listener):
-    def on_start(self, _: object) -> None:
-        _announce()
-
-    def on_end(self, _: object) -> None:
-        pass
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is left to the user's own code. The engine is too slow as plain Python."""
+    with global_compiler_lock:
+        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+        try:
+            yield
+        finally:
+            numba.config.DISABLE_JIT = disabled

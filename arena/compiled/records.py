@@ -57,6 +57,13 @@ def _has_layout(hint: Any) -> bool:
     return (get_origin(bare) or bare) not in (str, dict, tuple)
 
 
+def offset_of(kind: Any, field: str) -> int:
+    """In bytes, from the start of a record."""
+    fields = layout(kind).fields
+    assert fields is not None
+    return int(fields[field][1])
+
+
 def numba_type(kind: Any) -> Any:
     return numba.from_dtype(layout(kind))
 

@@ -132,9 +132,15 @@ def _accelerate(world: World, agent: Agent) -> None:
     most = grip(world, agent) * world.tick_seconds
     dx, dy = at_most(x * rules.run_speed - agent.vx, y * rules.run_speed - agent.vy, most)
     agent.vx, agent.vy = agent.vx + dx, agent.vy + dy
-    if command.jump and agent.z == 0:
+    if command.jump and agent.z == 0 and _leaves_the_ground(world):
         agent.vz = rules.jump_speed
         world.tally.agents[agent.index].jumps += 1
+
+
+@compiled
+def _leaves_the_ground(world: World) -> bool:
+    """Whether a jump is still in the air at the end of its first tick. A weaker one is no jump."""
+    return world.rules.jump_speed > world.rules.gravity * world.tick_seconds / 2
 
 
 @compiled

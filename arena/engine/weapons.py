@@ -123,8 +123,10 @@ def _fire(world: World, agent: Agent, weapon: Weapon) -> None:
         if not weapon.speed:
             _advance(world, shot)
             report(world, Happening.SHOT.value, agent.index, NOBODY, shot.x, shot.y, 0.0)
-        elif world.projectile_count < MAX_PROJECTILES - 1:
+        elif world.projectile_count < MAX_PROJECTILES:
             world.projectile_count += 1
+        else:
+            world.halted = world.out_of_projectiles = True
 
 
 @subroutine

@@ -24,6 +24,7 @@ from arena.replay.speech import Speech
 from arena.rules import WEAPON_NAMES
 
 MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
+MAX_EVENTS_AND_FLIGHTS = 3_000_000  # likewise. A projectile counts once in each frame
 
 
 def record(setup: Setup, level_map: Map, seed: int, on_frame: Callable[[], None] = lambda: None) -> Recording:
@@ -72,6 +73,11 @@ class Recorder:
         self._present.append(moments.items_present())
         self._events += moments.events(frame)
         self._flights += moments.flights(frame)
+        if len(self._events) + len(self._flights) > MAX_EVENTS_AND_FLIGHTS:
+            raise InputError(
+                f"A recording holds at most {MAX_EVENTS_AND_FLIGHTS:,} events and positions of projectiles, "
+                f"and this match passes that after {self._match.world.time:g} s. Make it shorter."
+            )
         self._goals += [frame] * (moments.goals() - len(self._goals))
         self.lines += self._speech.lines(frame)
         for mind in self._minds:

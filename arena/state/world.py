@@ -15,8 +15,9 @@ from arena.state.agent import Agent
 from arena.state.brain import Workspace
 from arena.state.tally import MAX_AGENTS, Tally
 
-MAX_PROJECTILES = 512
-MAX_EVENTS = 512
+# A match that would pass either limit is refused. The room costs nothing until it is used.
+MAX_PROJECTILES = 100_000  # in the air at once
+MAX_EVENTS = 100_000  # in one tick
 
 
 class Happening(IntEnum):
@@ -83,7 +84,8 @@ class World:
     time: float
     last_tick: int
     looks: int  # the ticks that have begun
-    halted: bool  # Python failed, behind a hook
+    halted: bool  # Python failed behind a hook, or a store is full
+    out_of_projectiles: bool  # it is that store
     opening: float  # from 0 to 1: which of the spawns at their ends the teams start at
     agent_count: int
     chance: Stream
@@ -103,13 +105,15 @@ class World:
 
     item_back_at: Annotated[list[float], MAX_ITEMS]
     projectile_count: int
-    projectiles: Annotated[list[Projectile], MAX_PROJECTILES]
     event_count: int  # in this tick
-    events: Annotated[list[Event], MAX_EVENTS]
 
     search: Search
     workspace: Workspace
-    agents: Annotated[list[Agent], MAX_AGENTS]  # last, so that a copy can leave out those not in use
+
+    # These come last, so that a copy can leave out what is not in use. Past its count, a store holds junk.
+    agents: Annotated[list[Agent], MAX_AGENTS]
+    events: Annotated[list[Event], MAX_EVENTS]
+    projectiles: Annotated[list[Projectile], MAX_PROJECTILES + 1]  # the spare is for the shot being fired
 
 
 @compiled
@@ -125,3 +129,5 @@ def report(world: World, what: int, actor: int, victim: int, x: float, y: float,
         event.what, event.actor, event.victim = what, actor, victim
         event.x, event.y, event.amount = x, y, amount
         world.event_count += 1
+    else:
+        world.halted = True

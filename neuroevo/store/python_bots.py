@@ -11,7 +11,7 @@ from arena.brains.bot import Bot
 from arena.brains.bot_file import Traits
 from arena.brains.network import Network, read_network
 from arena.brains.script import Script
-from arena.compiled.jit import cache_root
+from arena.compiled.code_cache import cache_root
 from arena.inputs import Document, InputError, read_text, shorten, unknown
 from neuroevo.catalog import NotFoundError, names_are_stored, typed_path
 

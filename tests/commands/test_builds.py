@@ -36,6 +36,21 @@ try:
 except IndexError:
     print("caught")
 """
+# Permissions would not stop root, as whom CI runs.
+READ_ONLY = """
+import os, sys
+
+def refuse(event, given):
+    writing = event in ("os.mkdir", "os.utime") or event == "open" and given[2] & (os.O_WRONLY | os.O_RDWR)
+    if writing and str(given[0]).startswith(os.environ["NEUROEVO_CACHE"]):
+        raise OSError(30, "Read-only file system")
+
+sys.addaudithook(refuse)
+"""
+NO_LOCKS = """
+import errno, fcntl, unittest.mock
+fcntl.flock = unittest.mock.Mock(side_effect=OSError(errno.ENOLCK, "No locks available"))
+"""
 EVERYTHING = """
 from arena.match import Setup, play
 from arena.metrics.heat import no_heat
@@ -80,8 +95,9 @@ def small_engine(folder, answer):
     (folder / "arena/caller.py").write_text(CALLER)
 
 
-def ask(folder, cache):
-    answer, messages = python("from arena.caller import ask; print(ask())", folder, NEUROEVO_CACHE=str(cache))
+def ask(folder, cache, first=""):
+    code = f"{first}\nfrom arena.caller import ask; print(ask())"
+    answer, messages = python(code, folder, NEUROEVO_CACHE=str(cache))
     return answer, "Compiling" in messages
 
 
@@ -97,6 +113,28 @@ def test_without_a_writable_cache_it_compiles_every_time(tmp_path):
     small_engine(tmp_path, 1)
     (tmp_path / "file").touch()
     assert [ask(tmp_path, tmp_path / "file/cache") for _ in range(2)] == [("1", True)] * 2
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:100], lambda data: data.replace(b"H", b"I"), lambda _: b""]
+)
+def test_a_damaged_cache_is_made_again(damage, tmp_path):
+    small_engine(tmp_path, 1)
+    ask(tmp_path, tmp_path / "cache")
+    for path in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
+        path.write_bytes(damage(path.read_bytes()))
+    assert [ask(tmp_path, tmp_path / "cache") for _ in range(2)] == [("1", True), ("1", False)]
+
+
+def test_a_warm_cache_is_used_although_it_is_read_only(tmp_path):
+    small_engine(tmp_path, 1)
+    ask(tmp_path, tmp_path / "cache")
+    assert ask(tmp_path, tmp_path / "cache", first=READ_ONLY) == ("1", False)
+
+
+def test_the_cache_works_without_locks(tmp_path):
+    small_engine(tmp_path, 1)
+    assert [ask(tmp_path, tmp_path / "cache", NO_LOCKS) for _ in range(2)] == [("1", True), ("1", False)]
 
 
 @pytest.mark.parametrize("stray", ["row[8]", "row[-1]", "len(row[2:9])", "least(load(row, 1))"])

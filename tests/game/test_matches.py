@@ -32,10 +32,11 @@ def test_a_match_depends_on_its_seed_and_not_on_its_batch_or_its_steps():
 def test_a_copy_of_the_world_is_a_save_point():
     match = Match(setup("ethan"), 3)
     match.step(500)
-    saved = match.memory.copy()
+    whole = match.state.view("u1")
+    saved = whole.copy()
     match.step(900)
     first = match.tallies
-    match.memory[:] = saved
+    whole[:] = saved
     match.step(900)
     assert match.tallies == first
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from arena.compiled.jit import cache_root
+from arena.compiled.code_cache import cache_root
 from arena.inputs import InputError, shorten
 from neuroevo.workers.cluster.bridge import CLOSING_SECONDS, serve
 from neuroevo.workers.cluster.protocol import LOCAL, Message, News
