@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from neuroevo.own_arena import import_own_arena
+
+import_own_arena()
+
 if TYPE_CHECKING:
     from arena.inputs import InputError
     from arena.scripting.command import Command

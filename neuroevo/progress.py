@@ -1,7 +1,7 @@
 """Progress and messages, on standard error."""
 
-import sys
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -11,7 +11,7 @@ from neat.genes import DefaultConnectionGene, DefaultNodeGene
 
 from arena.brains.network import MAX_LINKS, MAX_NODES
 from arena.compiled.maths import log
-from neuroevo.evolution.genome import FIRST_HIDDEN_KEY
+from neuroevo.evolution.phenotypes import FIRST_HIDDEN_KEY
 from neuroevo.evolution.seeds import stable_hash
 
 

@@ -1,6 +1,5 @@
 """Choosing where jobs run."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -13,7 +12,10 @@ from neuroevo.workers.scheduler import POLL_SECONDS, Scheduler
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Within the process's affinity and a container's quota."""
+    import joblib  # slow to load, and not needed where the workers are counted out
+
+    return int(joblib.cpu_count())
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import gc
 import multiprocessing
+import os
 import signal
 import sys
 import threading
@@ -14,13 +15,15 @@ from typing import Any
 
 Pipe = Any  # its class differs between platforms
 
+_SAFE_PATH = "PYTHONSAFEPATH"
+
 
 def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[BaseProcess, Pipe]:
     """Start `serve(pipe, *arguments)` in a new interpreter, and return our end of that pipe."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_begin, args=(serve, theirs, *arguments), daemon=True)
-    with _ctrl_c_held(), _main_hidden():
+    with _working_folder_hidden(), _ctrl_c_held(), _main_hidden():
         process.start()
     theirs.close()
     return process, ours
@@ -45,8 +48,19 @@ def collect_seldom() -> None:
 
 def _begin(serve: Callable[..., None], *arguments: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    del os.environ[_SAFE_PATH]  # the scripts that Ray starts need their own folders
     collect_seldom()
     serve(*arguments)
+
+
+@contextmanager
+def _working_folder_hidden() -> Iterator[None]:
+    """A helper starts as `python -c`, which would take a `socket.py` there for the module."""
+    before, os.environ[_SAFE_PATH] = os.environ.get(_SAFE_PATH, ""), "1"
+    try:
+        yield
+    finally:
+        os.environ[_SAFE_PATH] = before  # empty is the same as unset
 
 
 @contextmanager

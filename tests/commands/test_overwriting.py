@@ -9,6 +9,12 @@ from PIL import Image, ImageDraw
 from commandline import neuroevo, refusal
 
 REPLAY = "replay", "jude", "--seconds", 1
+MISSION = """map = "level.toml"
+players = ["native"]
+companion_at = [99, 99]
+player_at = [199, 99]
+enemy = [{ bot = "native", patrol = [[99, 299]] }]
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +35,7 @@ def test_a_replay_is_not_drawn_over_its_level(where):
     plan.save("plan.png")
     before = Path("plan.png").read_bytes()
     Path("level.toml").write_text('source = "plan.png"')
-    Path("mission.toml").write_text('map = "level.toml"\nplayers = ["native"]')
+    Path("mission.toml").write_text(MISSION)
     assert "--out plan.png: an input is read from" in refusal(*REPLAY, *where, "--out", "plan.png")
     assert Path("plan.png").read_bytes() == before
 
@@ -70,12 +76,18 @@ def test_a_backup_does_not_replace_an_earlier_one():
     for text in "first", "second":
         Path("index.html").write_text(text)
         assert neuroevo(*REPLAY, "--out", "index.html").code == 0
-    assert [Path(name).read_text() for name in ("index.backup.html", "index-2.backup.html")] == ["first", "second"]
+    assert [Path(name).read_text() for name in ("index.backup.html", "index-2.backup.html")] == [
+        "first",
+        "second",
+    ]
 
 
 def test_a_studys_report_backs_up_files_of_its_names_that_are_not_ours():
     Path("answers.csv").write_text("my own")
     for _ in range(2):
-        assert neuroevo("study", "analyse", Path(__file__).parents[1] / "fixtures/study-1", "--out", ".").code == 0
+        assert (
+            neuroevo("study", "analyse", Path(__file__).parents[1] / "fixtures/study-1", "--out", ".").code
+            == 0
+        )
     assert [name for name in names() if "backup" in name] == ["answers.backup.csv"]
     assert Path("answers.backup.csv").read_text() == "my own"

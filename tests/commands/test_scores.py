@@ -32,11 +32,10 @@ def rows_of(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-def test_a_score_that_nobody_has_is_shown_as_undefined(tmp_path, caplog):
+def test_a_score_that_nobody_has_is_shown_as_undefined(tmp_path):
     goal = "deaths / (kills - kills)"
     run = evolve(tmp_path, f'objectives=["minimize {goal}", "net_score"]')
     assert {member["objectives"][goal] for member in status(run)["front"]} == {None}
-    assert f"The champion's {goal} is undefined" in caplog.text
     shown = neuroevo("status", run).out
     assert (" undefined " in shown, "best at net_score " in shown) == (True, True)
     assert {row[f"best {goal}"] for row in rows_of(run / "generations.csv")} == {""}
@@ -46,7 +45,8 @@ def test_a_score_that_nobody_has_is_shown_as_undefined(tmp_path, caplog):
     assert picked["objectives"][goal] is None
     assert "The closest has undefined for" in refusal("status", run, "--pick", f"{goal} <= 1")
 
-    assert neuroevo("resume", run, "--set", "generations=4", "--workers", 1).code == 0
+    resumed = neuroevo("resume", run, "--set", "generations=4", "--workers", 1)
+    assert (resumed.code, f"The champion's {goal} is undefined" in resumed.err) == (0, True)
     assert neuroevo("report", run, "--out", tmp_path / "report").code == 0
     assert "went from undefined in generation 1" in (tmp_path / "report/report.html").read_text("utf-8")
     curve = [row for row in rows_of(tmp_path / "report/curves.csv") if row["quantity"] == goal]
@@ -103,7 +103,7 @@ companion_at = [200, 1150]
 player_at = [200, 1250]
 goals = [[3000, 1200], [200, 1200]]
 ends_when = ["goals", "{ending}"]
-enemy = [{{ bot = "veteran", patrol = [[1500, 1200]], health = 100 }}]
+enemy = [{{ bot = "veteran", patrol = [[2950, 1200]], health = 100 }}]
 rules.respawn = false
 """
 
@@ -111,18 +111,8 @@ rules.respawn = false
 @pytest.mark.parametrize("ending", ["player_dies", "companion_dies"])
 def test_a_match_that_a_death_ends_is_not_a_fast_one(ending, tmp_path):
     (tmp_path / "ambush.toml").write_text(AMBUSH.format(ending=ending))
-    words = (
-        "compare",
-        "idle",
-        "adaptive",
-        "--scenario",
-        tmp_path / "ambush.toml",
-        "--matches",
-        12,
-        "--workers",
-        1,
-    )
-    words += "--metric", "seconds", "--metric", "goals"
+    words = "compare", "base", "adaptive", "--scenario", tmp_path / "ambush.toml", "--matches", 12
+    words += "--workers", 1, "--metric", "seconds", "--metric", "goals"
     found = json.loads(neuroevo(*words, "--json", "--out", tmp_path / "out").out)
     rows = rows_of(tmp_path / "out/matches.csv")
     for bot in found["bots"]:

@@ -59,7 +59,7 @@ def test_a_champion_cannot_name_a_file_outside_its_run(run, name):
 
 def test_a_copied_bot_cannot_name_a_network_outside_its_run(run):
     shutil.copy(run / "champion.json", "private.json")
-    (run / "bots/hybrid.toml").write_text('extends = "hybrid"\nnetwork = "../../private.json"\n')
+    (run / "bots/hybrid.toml").write_text('extends = "ethan"\nnetwork = "../../private.json"\n')
     assert "which is outside it" in refusal("bots", f"{run}@1")
 
 

@@ -34,7 +34,8 @@ def label(value: Path | str) -> str:
 
 def neuroevo(*words: object) -> str:
     """What a command prints. It runs in this process, which loads the engine only once."""
-    out, err, on_terminate = io.StringIO(), io.StringIO(), signal.getsignal(signal.SIGTERM)
+    out, err = io.StringIO(), io.StringIO()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
     TYPED.append(list(map(str, words)))
     with (
         mock.patch.object(sys, "argv", ["neuroevo", *TYPED[-1]]),
@@ -46,7 +47,8 @@ def neuroevo(*words: object) -> str:
         except SystemExit as exit:
             assert not exit.code, (words, err.getvalue())
         finally:
-            signal.signal(signal.SIGTERM, on_terminate)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
     return out.getvalue()
 
 
