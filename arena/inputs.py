@@ -6,7 +6,8 @@ import json
 import logging
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -147,14 +148,17 @@ def decode(path: Path, data: bytes, fix: str, encoding: str | None = None) -> De
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A file's text, whichever way an editor encoded it and ended its lines."""
-    return _text_of(path, read_bytes(path, limit))
+    with _text_of(path, read_bytes(path, limit)) as text:
+        return text
 
 
-def _text_of(path: Path, data: bytes) -> str:
+@contextmanager
+def _text_of(path: Path, data: bytes) -> Iterator[str]:
+    """A doubt about the encoding is told only if the block accepts the text."""
     text, doubt = decode(path, data, "Save it as UTF-8")
+    yield text.replace("\N{NO-BREAK SPACE}", " ")
     if doubt:
         _warn_once(path.absolute(), f"{doubt} If that is wrong, save it as UTF-8.")
-    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 @cache
@@ -162,7 +166,7 @@ def _warn_once(_file: Path, warning: str) -> None:
     log.warning("%s", warning)
 
 
-def _settings_text(path: Path, limit: int) -> str:
+def _settings_text(path: Path, limit: int) -> AbstractContextManager[str]:
     data = _read_past(path, limit)
     if neat_files.is_pickle(data):  # before its size, since a smaller one would do no better
         raise InputError(f"{path}: {neat_files.PICKLE_ADVICE}")
@@ -184,7 +188,11 @@ class Document:
 
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
-        text = _settings_text(path, MAX_FILE_BYTES)
+        with _settings_text(path, MAX_FILE_BYTES) as text:
+            return cls._of_toml(path, text)
+
+    @classmethod
+    def _of_toml(cls, path: Path, text: str) -> "Document":
         if not text.strip():
             raise InputError(f"{path}: is empty. Check that it was saved.")
         _check_keys(text, str(path))
@@ -200,7 +208,11 @@ class Document:
 
     @classmethod
     def from_json(cls, path: Path, limit: int = MAX_FILE_BYTES) -> "Document":
-        text = _settings_text(path, limit)
+        with _settings_text(path, limit) as text:
+            return cls._of_json(path, text)
+
+    @classmethod
+    def _of_json(cls, path: Path, text: str) -> "Document":
         try:
             data = json.loads(text)
         except RecursionError:

@@ -116,6 +116,7 @@ def test_a_cluster_without_workers_then_a_wrong_one_then_a_right_one_then_no_hea
 ):
     other = shutil.copytree(Path(arena.__file__).parent, tmp_path / "other/arena")
     (other / "__init__.py").write_text("RULES_VERSION = 999")
+    shutil.copytree(Path(arena.__file__).parents[1] / "neuroevo", other.with_name("neuroevo"))
     run = tmp_path / "run"
     monkeypatch.chdir(tmp_path)
     with loopback_cluster(head_cpus=0) as cluster:
