@@ -82,7 +82,7 @@ def test_a_short_race_lends_no_kills_to_a_genome_without_any():
 
 
 def test_a_race_goes_on_from_the_first_releases_ledger():
-    ground = ground_for(["minimize deaths / max(kills, 1)", "together"], "racing=true")
+    ground = ground_for(["minimize deaths / max(kills, 1)", "kills"], "racing=true")
     first = driven(loop.next_generation(ground, Population()), ground)
     released = replace(first, ledger=first.ledger[:, : 2 * len(ground.metrics)])
     assert len({driven(loop.next_generation(ground, each), ground).digest for each in (first, released)}) == 1
