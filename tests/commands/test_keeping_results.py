@@ -97,6 +97,20 @@ def test_play_stops_on_a_signal_and_keeps_its_recording(tmp_path, number):
     assert neuroevo("replay", tmp_path / "match.json", "--out", tmp_path / "match.html").code == 0
 
 
+def test_play_stops_on_a_signal_that_comes_while_it_is_busy_with_the_page(tmp_path):
+    async def flood(process):
+        async with tab(process.link) as page:
+            await page.next("match")
+            for _ in range(2000):
+                await page.send("controls", move=[1.0, 0.0], aim=0.5, fire=True)
+            process.terminate()
+            return process.wait(20)
+
+    for _ in range(3):  # the signal has to land in the page's own task
+        with server("play", "jude", "--record", tmp_path / "match.json") as process:
+            assert asyncio.run(flood(process)) == 143
+
+
 def test_play_keeps_its_recording_when_its_terminal_closes(tmp_path):
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "neuroevo", "play", "jude", "--record", tmp_path / "match.json"]
