@@ -101,12 +101,13 @@ def test_play_stops_on_a_signal_that_comes_while_it_is_busy_with_the_page(tmp_pa
     async def flood(process):
         async with tab(process.link) as page:
             await page.next("match")
-            for _ in range(2000):
+            await page.send("pause", paused=False)
+            for _ in range(400):
                 await page.send("controls", move=[1.0, 0.0], aim=0.5, fire=True)
             process.terminate()
             return process.wait(20)
 
-    for _ in range(3):  # the signal has to land in the page's own task
+    for _ in range(4):  # the signal has to land in the page's own task
         with server("play", "jude", "--record", tmp_path / "match.json") as process:
             assert asyncio.run(flood(process)) == 143
 
