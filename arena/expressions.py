@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.inputs import shorten, unknown
+from arena.errors import shorten, unknown
 
 MAX_LENGTH = 400
 MAX_STEPS = 128

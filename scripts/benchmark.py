@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmark_commands import generations, start_up
 from benchmark_engine import engines, networks, sizes
 from benchmark_workers import memory, serial, throughput
-from neuroevo.workers.crews import usable_cores
+from neuroevo.executors.factory import usable_cores
 
 SECTIONS = {
     each.__name__: each

@@ -12,7 +12,7 @@ from unittest import mock
 
 import numpy as np
 
-import arena.match
+import arena.sim.match
 from benchmark_engine import plain_matches, seconds_each, usual_match
 from benchmark_workers import evolve, ready_workers
 from measuring import table
@@ -32,14 +32,14 @@ def generations() -> None:
 
 def _generation(population: int, count: int) -> tuple[float, float]:
     """The mean time of a generation on one worker, and of all in it but the compiled call, with saving."""
-    playing, advance = [0.0], vars(arena.match)["advance"]
+    playing, advance = [0.0], vars(arena.sim.match)["advance"]
 
     def timed(*arguments: Any) -> None:
         start = time.perf_counter()
         advance(*arguments)
         playing[0] += time.perf_counter() - start
 
-    with ready_workers(1) as scheduler, mock.patch.object(arena.match, "advance", timed):
+    with ready_workers(1) as scheduler, mock.patch.object(arena.sim.match, "advance", timed):
         changes = [f"population={population}", f"generations={count}"]
         clocks = evolve(scheduler, changes, lambda _: (time.perf_counter(), playing[0]), "paper")
     whole, played = np.diff(clocks, axis=0).mean(axis=0)

@@ -12,19 +12,19 @@ import numpy as np
 import shapely
 from numba import types
 
-from arena.brains.neurons import activate
-from arena.compiled.jit import entry
-from arena.compiled.records import numba_type
-from arena.levels.reader import read_map
+from arena.bots.brain import MAX_NEURONS, Brain
+from arena.bots.neurons import activate
+from arena.game_rules import GameRules
+from arena.jit.decorators import entry
+from arena.jit.records import numba_type
 from arena.maps.bake import bake
 from arena.maps.map import Map
-from arena.match import Setup, play
-from arena.rules import Rules
-from arena.state.brain import MAX_NEURONS, Brain
+from arena.sim.match import Setup, play
 from benchmark_plain import as_neat_python, play_plainly
 from measuring import baked, table
-from neuroevo.bots import load_bot
-from neuroevo.catalog import DEFAULT_MAP, find
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import DEFAULT_MAP, find
+from neuroevo.formats.levels.map_reader import read_map
 
 ROUNDS = 9
 DEN312D = Path(__file__).parents[2] / "shared" / "maps" / "den312d.map"
@@ -61,7 +61,7 @@ def engines() -> None:
     times = seconds_each(
         {
             "Compiled": _matches(setup, 100),
-            "With pymunk physics": _matches(replace(setup, rules=Rules(physics="pymunk")), 2),
+            "With pymunk physics": _matches(replace(setup, rules=GameRules(physics="pymunk")), 2),
             "Plain pymunk and neat-python": plain_matches(setup),
         }
     )

@@ -11,8 +11,8 @@ from typing import Any
 import neat
 import pymunk
 
-from arena.brains.network import Network
-from arena.match import Setup
+from arena.bots.network import Network
+from arena.sim.match import Setup
 
 _WALLS = pymunk.ShapeFilter(mask=1)
 _REACH = 9000.0
@@ -52,13 +52,13 @@ def _play_one(setup: Setup, seed: int) -> None:
                     and one < ours <= other
                 ):
                     fighting |= {one, other}
-            for seat, (body, brain) in enumerate(zip(bodies, brains, strict=True)):
+            for agent_index, (body, brain) in enumerate(zip(bodies, brains, strict=True)):
                 body.velocity = (
                     rules.run_speed * chance.uniform(-1, 1),
                     rules.run_speed * chance.uniform(-1, 1),
                 )
-                if brain and seat in fighting:
-                    rays = _wall_rays(space, places[seat])
+                if brain and agent_index in fighting:
+                    rays = _wall_rays(space, places[agent_index])
                     brain.activate(rays + [0.0] * (len(brain.input_nodes) - len(rays)))
         space.step(1 / rules.tick_rate)
 

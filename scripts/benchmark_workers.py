@@ -15,14 +15,14 @@ from unittest import mock
 
 import psutil
 
-from neuroevo.running.backlog import open_backlog
-from neuroevo.running.founding import found
-from neuroevo.running.plans import read_plans
-from neuroevo.store.folder import RunFolder, Status
-from neuroevo.workers.crews import hire
-from neuroevo.workers.jobs import Reply
-from neuroevo.workers.processes import collect_seldom
-from neuroevo.workers.scheduler import Scheduler
+from neuroevo.executors.factory import start_workers
+from neuroevo.executors.jobs import Reply
+from neuroevo.executors.processes import collect_seldom
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.run.run_folder import RunFolder, Status
+from neuroevo.runs.backlog import open_backlog
+from neuroevo.runs.creating import found
+from neuroevo.runs.run_plans import read_plans
 
 ROUNDS = 3
 BRIEF_FINALS = ["finals.finalists=1", "finals.matches=1", "finals.report_matches=2"]
@@ -31,9 +31,9 @@ BRIEF_FINALS = ["finals.finalists=1", "finals.matches=1", "finals.report_matches
 @contextmanager
 def ready_workers(count: int, ray: str | None = None) -> Iterator[Scheduler]:
     collect_seldom()  # as the command does
-    with hire(count, ray) as scheduler:
-        while len(scheduler.crew.workers()) < count:
-            scheduler.crew.receive(0.05)
+    with start_workers(count, ray) as scheduler:
+        while len(scheduler.executor.workers()) < count:
+            scheduler.executor.receive(0.05)
         yield scheduler
 
 
@@ -97,7 +97,7 @@ def serial() -> None:
         return ready
 
     with ready_workers(2) as scheduler:
-        real_receive = scheduler.crew.receive
+        real_receive = scheduler.executor.receive
 
         def receive(timeout: float) -> list[tuple[Hashable, Reply | None]]:
             replies = real_receive(timeout)
@@ -106,7 +106,7 @@ def serial() -> None:
 
         with (
             mock.patch.object(connection, "wait", wait),
-            mock.patch.object(scheduler.crew, "receive", receive),
+            mock.patch.object(scheduler.executor, "receive", receive),
         ):
             changes = ["population=1000", "trials=8", "generations=2"]
             first, second = evolve(scheduler, changes, lambda _: clocks | {"wall": time.perf_counter()})

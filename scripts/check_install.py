@@ -23,7 +23,7 @@ PRODUCTS = ["mine/level.toml", "my run é/champion.json", "comparison/report.htm
 
 
 def check(source: str, folder: Path) -> None:
-    environment, desk = folder / "environment", folder / "desk"
+    environment, worker = folder / "environment", folder / "desk"
     programs = environment / ("Scripts" if os.name == "nt" else "bin")
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
 
@@ -39,10 +39,10 @@ def check(source: str, folder: Path) -> None:
     installed = _files_in(environment)
     for path in installed:
         path.chmod(path.stat().st_mode & ~0o222)
-    desk.mkdir()
+    worker.mkdir()
     for words in COMMANDS:
-        subprocess.run([programs / "neuroevo", *words], check=True, cwd=desk, stdout=subprocess.DEVNULL)
-    if missing := [name for name in PRODUCTS if not (desk / name).is_file()]:
+        subprocess.run([programs / "neuroevo", *words], check=True, cwd=worker, stdout=subprocess.DEVNULL)
+    if missing := [name for name in PRODUCTS if not (worker / name).is_file()]:
         sys.exit(f"The commands did not write {missing}.")
     if written := _files_in(environment).items() - installed.items():  # root can write to anything
         sys.exit(f"The commands wrote into the environment: {sorted(written)[:5]}")

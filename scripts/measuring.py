@@ -10,24 +10,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.brains.bot import Bot
-from arena.levels.reader import read_map
+from arena.bots.bot import Bot
+from arena.game_rules import GameRules
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
-from arena.match import Setup
-from arena.metrics.table import METRICS, Tallies
-from arena.rules import Rules
-from neuroevo.analysis.statistics import plain_mean
-from neuroevo.bots import load_bot
-from neuroevo.catalog import DEFAULT_MAP, find
-from neuroevo.comparing.comparison import Comparison
-from neuroevo.comparing.design import read_design
-from neuroevo.comparing.playing import Played
-from neuroevo.running.backlog import open_backlog
-from neuroevo.running.founding import found
-from neuroevo.running.plans import read_plans
-from neuroevo.series import play_series
-from neuroevo.workers.scheduler import Scheduler
+from arena.sim.match import Setup
+from arena.sim.metrics.definitions import METRICS, Tallies
+from neuroevo.evaluation.design import read_design
+from neuroevo.evaluation.playing import Played
+from neuroevo.evaluation.series import play_series
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import DEFAULT_MAP, find
+from neuroevo.formats.levels.map_reader import read_map
+from neuroevo.reports.comparison.results import Comparison
+from neuroevo.reports.statistics import plain_mean
+from neuroevo.runs.backlog import open_backlog
+from neuroevo.runs.creating import found
+from neuroevo.runs.run_plans import read_plans
 
 FRESH, SEARCH = 1_000_000, 2_000_000
 MATCHES = 400
@@ -35,7 +35,7 @@ MATCHES = 400
 
 @cache
 def baked(map_name: str) -> BakedMap:
-    return bake(read_map(find("map", map_name)), Rules().radius)
+    return bake(read_map(find("map", map_name)), GameRules().radius)
 
 
 def play(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from arena.brains.outputs import MEANINGS
-from arena.brains.reference import action_rows, fact_rows, sensor_rows
-from arena.metrics.table import METRICS
+from arena.bots.outputs import MEANINGS
+from arena.bots.reference import action_rows, fact_rows, sensor_rows
+from arena.sim.metrics.definitions import METRICS
 
 DOCS = Path(__file__).parents[1] / "docs"
 

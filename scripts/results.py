@@ -14,20 +14,20 @@ from typing import Any
 
 import numpy as np
 
-from arena.brains.bot import Bot
-from arena.brains.rule import Rule
-from arena.levels.reader import read_map
-from arena.metrics.table import METRICS, usual_metrics
+from arena.bots.bot import Bot
+from arena.bots.rule import Rule
+from arena.sim.metrics.definitions import METRICS, usual_metrics
 from measuring import FRESH, SEARCH, champion, compared, interval, outcome, play, table, values
-from neuroevo.analysis.pages import select, with_margin
-from neuroevo.analysis.statistics import Sample, difference, holm, mean_of, plain_mean
-from neuroevo.bots import load_bot, simulated_players
-from neuroevo.catalog import shipped
-from neuroevo.comparing.design import MAX_BOTS, read_design
-from neuroevo.comparing.playing import Played
-from neuroevo.comparing.wording import HEADLINES, metrics_table
-from neuroevo.workers.crews import hire
-from neuroevo.workers.scheduler import Scheduler
+from neuroevo.evaluation.design import MAX_BOTS, read_design
+from neuroevo.evaluation.playing import Played
+from neuroevo.executors.factory import start_workers
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.load_bot import load_bot, simulated_players
+from neuroevo.formats.catalog import shipped
+from neuroevo.formats.levels.map_reader import read_map
+from neuroevo.reports.comparison.wording import HEADLINES, metrics_table
+from neuroevo.reports.html import select, with_margin
+from neuroevo.reports.statistics import Sample, difference, holm, mean_of, plain_mean
 from results_companion import companion, ingredients
 from results_levels import levels
 from results_papers import lebedeva, ranking, tremblay
@@ -228,6 +228,6 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):
         sys.exit(f"{__doc__}\nThe sections are: {', '.join(SECTIONS)}.")
-    with hire() as workers:
+    with start_workers() as workers:
         for section in sys.argv[1:] or SECTIONS:
             SECTIONS[section](workers)

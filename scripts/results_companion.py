@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from scipy.stats import ttest_ind
 
-from arena.brains.bot import Bot
+from arena.bots.bot import Bot
 from measuring import FRESH, champion, compared, outcome, play, table
-from neuroevo.analysis.pages import select, with_margin
-from neuroevo.analysis.statistics import Finding, Sample, difference, plain_mean
-from neuroevo.bots import load_bot, simulated_players
-from neuroevo.catalog import CONFIGS
-from neuroevo.comparing.comparison import Comparison
-from neuroevo.comparing.wording import metrics_table
-from neuroevo.running.backlog import open_backlog
-from neuroevo.running.founding import found
-from neuroevo.running.plans import read_plans
-from neuroevo.store.groups import runs_in
-from neuroevo.workers.scheduler import Scheduler
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.load_bot import load_bot, simulated_players
+from neuroevo.formats.catalog import CONFIGS
+from neuroevo.formats.run.groups import runs_in
+from neuroevo.reports.comparison.results import Comparison
+from neuroevo.reports.comparison.wording import metrics_table
+from neuroevo.reports.html import select, with_margin
+from neuroevo.reports.statistics import Finding, Sample, difference, plain_mean
+from neuroevo.runs.backlog import open_backlog
+from neuroevo.runs.creating import found
+from neuroevo.runs.run_plans import read_plans
 
 REPEATS = 5
 SCRIPTED = CONFIGS / "experiments/bots/scripted-teammate.toml"

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.compiled.code_cache import cache_root
-from arena.levels.generator import generate
+from arena.game_rules import GameRules
+from arena.jit.code_cache import cache_root
 from arena.maps.bake import bake
-from arena.match import Setup, play
-from arena.rules import Rules
+from arena.maps.layouts.generator import generate
+from arena.sim.match import Setup, play
 from measuring import table
-from neuroevo.bots import load_bot
-from neuroevo.workers.scheduler import Scheduler
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.load_bot import load_bot
 
 SIDE, ROOM = 512, 16
 
@@ -25,7 +25,7 @@ def levels(_: Scheduler) -> None:
     teams = (load_bot("jude"), load_bot("ethan")), (load_bot("native"), load_bot("veteran"))
     worst = 0.0
     for seed in range(100):
-        counts = play(Setup(bake(generate(seed), Rules().radius), *teams), range(10))["agents"][:, :4]
+        counts = play(Setup(bake(generate(seed), GameRules().radius), *teams), range(10))["agents"][:, :4]
         worst = max(worst, *(counts["ticks_stuck"].sum(axis=0) / counts["ticks_alive"].sum(axis=0)))
     print(f"The most that any was stuck on 100 generated maps, over 10 matches on each: {worst:.2%}\n")
     large_grids()

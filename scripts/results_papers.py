@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from arena.match import Setup, play
+from arena.sim.match import Setup, play
 from measuring import baked, compared, table
-from neuroevo.analysis.pages import select, with_margin
-from neuroevo.bots import load_bot
-from neuroevo.catalog import DEFAULT_MAP
-from neuroevo.comparing.comparison import Comparison
-from neuroevo.comparing.wording import LEVEL
-from neuroevo.workers.scheduler import Scheduler
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import DEFAULT_MAP
+from neuroevo.reports.comparison.results import Comparison
+from neuroevo.reports.comparison.wording import LEVEL
+from neuroevo.reports.html import select, with_margin
 
 MATCHES = 1000
 FILES = (

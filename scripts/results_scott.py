@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from arena.game_rules import GameRules
 from arena.maps.bake import bake
-from arena.match import Setup
-from arena.rules import Rules
+from arena.sim.match import Setup
 from measuring import table
-from neuroevo.analysis.statistics import Finding, Sample, difference, mean_of
-from neuroevo.bots import load_bot, simulated_players
-from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
-from neuroevo.maps import load_map
-from neuroevo.workers.jobs import Stage, Task
-from neuroevo.workers.scheduler import Scheduler
+from neuroevo.executors.jobs import Stage, Task
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.load_bot import load_bot, simulated_players
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.formats.levels.load_map import load_map
+from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
 from scott_judging import Guesses, Verdict, judge
 
 SEEDS = range(1_000_000, 1_000_020)  # none is among those that the bots learn from
@@ -42,7 +42,7 @@ def scott(scheduler: Scheduler) -> None:
 
 
 def _play(scheduler: Scheduler, name: str) -> Verdicts:
-    level, opponents = bake(load_map(DEFAULT_MAP), Rules().radius), (load_bot(DEFAULT_OPPONENT),) * 2
+    level, opponents = bake(load_map(DEFAULT_MAP), GameRules().radius), (load_bot(DEFAULT_OPPONENT),) * 2
     found: Verdicts = {}
 
     def task() -> Task[None]:
@@ -60,8 +60,8 @@ def _prediction(found: Verdicts, part: Callable[[Verdict], Guesses]) -> None:
         model, commonest, other = (_sample(zip(right, changes, strict=True)) for right in counts)
         strata = np.arange(len(verdicts)) // len(SEEDS)
         shares = [_percent(mean_of(sample, strata)) for sample in (model, commonest, other)]
-        gains = [_percent(difference(model, sample, strata), "+") for sample in (commonest, other)]
-        return [player, "" if player == ALL else ", ".join(verdicts[0].method), *shares, *gains]
+        fitness = [_percent(difference(model, sample, strata), "+") for sample in (commonest, other)]
+        return [player, "" if player == ALL else ", ".join(verdicts[0].method), *shares, *fitness]
 
     headings = ["Right, %", "Commonest", "Commonest other", "Gain over commonest", "Gain over other"]
     table(["Beside", "Model", *headings], (row(*each) for each in found.items()))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.match import Match, Setup
-from arena.state.tally import COMPANION, PLAYER
+from arena.sim.match import Match, Setup
+from arena.sim.tally import COMPANION, PLAYER
 from neuroevo.companions.activities import Activity, Episode
 from neuroevo.companions.prediction import ACTIVITIES, Examples, Method, examples_of
 from neuroevo.companions.rehearsal import Witness

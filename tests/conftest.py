@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from arena.match import load_engine
+from arena.sim.match import load_engine
 from commandline import LONGER, TINY, neuroevo
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)

@@ -11,7 +11,7 @@ import pytest
 import zstandard
 from PIL import Image
 
-from neuroevo.maps import load_map
+from neuroevo.formats.levels.load_map import load_map
 
 ROWS = """
 ####################
@@ -100,4 +100,4 @@ def load(name, *changes):
 def in_a_folder(tmp_path, monkeypatch):
     """With a cache of levels of its own, so that no test is answered by an earlier one."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("arena.maps.cache.cache_root", lambda: tmp_path / "cache")
+    monkeypatch.setattr("arena.maps.level_cache.cache_root", lambda: tmp_path / "cache")

@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-from arena.compiled.code_cache import cache_root
-from neuroevo.workers.cluster.privacy import private_environment
+from arena.jit.code_cache import cache_root
+from neuroevo.executors.cluster.privacy import private_environment
 
 
 class LoopbackCluster:

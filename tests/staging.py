@@ -6,19 +6,19 @@ import random
 
 import shapely
 
-from arena.brains.bot import Bot, Range
-from arena.brains.network import Network, Node
-from arena.brains.outputs import NAMES
-from arena.brains.rule import Rule
-from arena.brains.sensor_choice import Sensors
-from arena.brains.sensors import GROUPS
-from arena.engine.life import revive
-from arena.levels.reader import read_map
+from arena.bots.bot import Bot, Range
+from arena.bots.network import Network, Node
+from arena.bots.outputs import NAMES
+from arena.bots.rule import Rule
+from arena.bots.sensor_choice import Sensors
+from arena.bots.sensors import GROUPS
+from arena.game_rules import WEAPON_NAMES, GameRules
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
-from arena.match import Match, Setup
-from arena.rules import WEAPON_NAMES, Rules
-from neuroevo.catalog import find
+from arena.sim.match import Match, Setup
+from arena.sim.phases.life import revive
+from neuroevo.formats.catalog import find
+from neuroevo.formats.levels.map_reader import read_map
 
 PUPPET = Bot("puppet")  # it does whatever the test writes into its command
 SIDE = 4000
@@ -77,7 +77,7 @@ ABSENT = at(0, 0, alive=False, respawn_at=1e6)
 
 def stage(team, against, level=None, rules=None, seed=0):
     bots = [tuple(placed[0] for placed in side) for side in (team, against)]
-    match = Match(Setup(level or room(), *bots, Rules(**(rules or {})), seconds=600), seed)
+    match = Match(Setup(level or room(), *bots, GameRules(**(rules or {})), seconds=600), seed)
     for agent, (_, x, y, facing, fields) in zip(match.agents, team + against, strict=True):
         revive(match.world, agent, x, y)
         agent.face_x, agent.face_y = math.cos(math.radians(facing)), math.sin(math.radians(facing))

@@ -8,17 +8,17 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from arena.compiled.records import array_of, blank, layout
-from arena.inputs import InputError
+from arena.errors import InputError
+from arena.game_rules import ITEMS
+from arena.jit.records import array_of, blank, layout
 from arena.maps.baked import BakedGrid, BakedMap
-from arena.maps.cache import remembered
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
+from arena.maps.level_cache import remembered
 from arena.maps.map import CLEARANCE, Map
 from arena.maps.outlines import Floats, Outline
 from arena.maps.routes import Search, find_links
 from arena.maps.segments import Segment, SegmentGrid
-from arena.maps.vistas import LONGEST_VISTA, find_in_view
-from arena.rules import ITEMS
+from arena.maps.visibility import MAX_VISIBLE_WALLS, find_in_view
 
 MAX_WALLS = 600_000
 LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take too long
@@ -46,16 +46,16 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     bounds = level_map.open_area.bounds
     walls = Outline.of(level_map.open_area).edges
     pit_sides = Outline.of(level_map.pits.intersection(level_map.open_area)).edges
-    ledges = pit_sides[:, ::-1]
-    large = len(walls) + len(ledges) > LARGE_FROM
-    barriers = np.concatenate([_barriers(level_map.floor, radius, large), ledges])
+    pit_edges = pit_sides[:, ::-1]
+    large = len(walls) + len(pit_edges) > LARGE_FROM
+    barriers = np.concatenate([_barriers(level_map.floor, radius, large), pit_edges])
     grids = {
         "walls": _grid(walls, bounds, 0.3),
         "barriers": _grid(barriers, bounds, 0.3),
-        "ledges": _grid(ledges, bounds, 0.1),
+        "pit_edges": _grid(pit_edges, bounds, 0.1),
         "pit_sides": _grid(pit_sides, bounds, 0.1),
-        "bumpers": _grid(walls, bounds, 16, margin=radius + 1),
-        "brinks": _grid(ledges, bounds, 100, margin=LEDGE_MARGIN),
+        "collision_walls": _grid(walls, bounds, 16, margin=radius + 1),
+        "near_pit_edges": _grid(pit_edges, bounds, 100, margin=LEDGE_MARGIN),
     }
     wide = bounds[2] - bounds[0] >= bounds[3] - bounds[1]
     spawns = sorted(((site.x, site.y) for site in level_map.spawns), key=lambda at: at if wide else at[::-1])
@@ -71,7 +71,7 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     baked, level = BakedMap(level_map.name, radius, bounds, large, grids, tables), blank(Level)
     baked.attach(level)
     by_cell = _neighbourhoods(bounds, corners) if large else _vistas(level, bounds, walls, corners)
-    grids["vistas"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
+    grids["visibility"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
     tables["link_starts"], tables["links"] = _links(baked, corners)
     return baked
 
@@ -139,11 +139,15 @@ def _vistas(
             for x, y in zip(lefts, tops, strict=True)
         ]
 
-    vistas = [seen if len(seen) <= LONGEST_VISTA else seen[:0] for seen in in_view(level.walls, segments)]
+    visibility = [
+        seen if len(seen) <= MAX_VISIBLE_WALLS else seen[:0] for seen in in_view(level.walls, segments)
+    ]
     views = in_view(level.barriers, _segments(np.stack([corners[:, :2]] * 2, axis=1)))
-    wall_starts, view_starts = (np.cumsum([0, *map(len, lists)], dtype=np.int64) for lists in (vistas, views))
+    wall_starts, view_starts = (
+        np.cumsum([0, *map(len, lists)], dtype=np.int64) for lists in (visibility, views)
+    )
     return (
-        BakedGrid(*frame, wall_starts, segments[np.concatenate(vistas)]),
+        BakedGrid(*frame, wall_starts, segments[np.concatenate(visibility)]),
         view_starts,
         np.concatenate(views),
     )

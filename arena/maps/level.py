@@ -1,11 +1,11 @@
 """A baked map, as the engine sees it."""
 
-from arena.compiled.jit import compiled
-from arena.compiled.records import Table, rows
+from arena.jit.decorators import compiled
+from arena.jit.records import Table, rows
 from arena.maps.segments import FAR, SegmentGrid, cast
 
 LEDGE_MARGIN = 260
-"""How far from a pit its edges are listed in `Level.brinks`."""
+"""How far from a pit its edges are listed in `Level.near_pit_edges`."""
 
 
 class Point:
@@ -44,16 +44,18 @@ class Link:
 
 class Level:
     walls: SegmentGrid
-    bumpers: SegmentGrid  # the walls again, listed wherever a body could touch them
-    ledges: SegmentGrid  # the edges of pits, facing the floor
-    brinks: SegmentGrid  # the same, listed wherever they are within LEDGE_MARGIN
+    collision_walls: SegmentGrid  # the walls again, listed wherever a body could touch them
+    pit_edges: SegmentGrid  # the edges of pits, facing the floor
+    near_pit_edges: SegmentGrid  # the same, listed wherever they are within LEDGE_MARGIN
     pit_sides: SegmentGrid  # the same edges, facing the pit
     pit_bounds: Table[Box]  # one around each pit
     barriers: SegmentGrid  # what the centre of a walking body cannot cross
-    vistas: SegmentGrid  # the walls that can be seen from each cell; none where they are too many
+    visibility: SegmentGrid  # the walls that can be seen from each cell; none where they are too many
     corners: Table[Corner]
     large: bool  # a cell then lists the corners that are in it, in place of all that it can see
-    corner_starts: Table[int]  # cell c of `vistas` has corners_by_cell[corner_starts[c]:corner_starts[c + 1]]
+    corner_starts: Table[
+        int
+    ]  # cell c of `visibility` has corners_by_cell[corner_starts[c]:corner_starts[c + 1]]
     corners_by_cell: Table[int]
     link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
     links: Table[Link]
@@ -70,5 +72,5 @@ def in_pit(level: Level, x: float, y: float) -> bool:
     for box in rows(level.pit_bounds):
         if box.left < x < box.right and box.top < y < box.bottom:
             # From inside a pit, a ray meets the pit's side before it meets any ledge.
-            return cast(level.pit_sides, x, y, 0.8, 0.6, FAR) < cast(level.ledges, x, y, 0.8, 0.6, FAR)
+            return cast(level.pit_sides, x, y, 0.8, 0.6, FAR) < cast(level.pit_edges, x, y, 0.8, 0.6, FAR)
     return False

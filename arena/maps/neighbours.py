@@ -1,8 +1,8 @@
 """Which corners might be in sight of a point."""
 
-from arena.compiled.jit import compiled, subroutine
-from arena.compiled.maths import length, unit
-from arena.compiled.records import Table, rows
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.maths import length, unit
+from arena.jit.records import Table, rows
 from arena.maps.level import Level
 from arena.maps.segments import FAR, NO_HIT, cell_of, trace
 
@@ -23,7 +23,7 @@ def corners_around(level: Level, sweep: Sweep, x: float, y: float) -> list[int]:
     if level.large:
         _sweep(level, sweep, x, y)
         return rows(sweep.corners)[: sweep.count]
-    starts, cell = rows(level.corner_starts), cell_of(level.vistas, x, y)
+    starts, cell = rows(level.corner_starts), cell_of(level.visibility, x, y)
     return rows(level.corners_by_cell)[starts[cell] : starts[cell + 1]]
 
 
@@ -38,11 +38,11 @@ def _sweep(level: Level, sweep: Sweep, x: float, y: float) -> None:
             sign = 1.0 if side < 2 else -1.0
             dx, dy = unit(sign, sign * along) if side % 2 else unit(-sign * along, sign)
             reach, struck = _follow(level, sweep, x, y, dx, dy)
-            along += min(_WIDEST_GAP, 2 * level.vistas.cell / max(reach, 1.0))
+            along += min(_WIDEST_GAP, 2 * level.visibility.cell / max(reach, 1.0))
             if struck != NO_HIT and struck != former:
                 # The far end of a narrow passage shows only to a ray that runs along its wall.
                 wall, former = rows(level.barriers.segments)[struck], struck
-                if length(wall.dx, wall.dy) > level.vistas.cell:
+                if length(wall.dx, wall.dy) > level.visibility.cell:
                     dx, dy = unit(wall.dx, wall.dy)
                     _follow(level, sweep, x, y, dx, dy)
                     _follow(level, sweep, x, y, -dx, -dy)
@@ -51,7 +51,7 @@ def _sweep(level: Level, sweep: Sweep, x: float, y: float) -> None:
 @subroutine
 def _follow(level: Level, sweep: Sweep, x: float, y: float, dx: float, dy: float) -> tuple[float, int]:
     """Take the corners of the cells beside one ray. Returns what `trace` does."""
-    grid = level.vistas
+    grid = level.visibility
     reach, struck = trace(level.barriers, x, y, dx, dy, FAR)
     reach = min(reach, grid.cell * (grid.columns + grid.lines))
     for step in range(int(reach / grid.cell) + 2):

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from numba import types
 
-from arena.compiled.jit import compiled, entry, subroutine
-from arena.compiled.maths import at_most, cross, length
-from arena.compiled.records import Table, numba_type, rows
+from arena.jit.decorators import compiled, entry, subroutine
+from arena.jit.maths import at_most, cross, length
+from arena.jit.records import Table, numba_type, rows
 from arena.maps.level import Corner, Level, Point
 from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again

@@ -1,9 +1,9 @@
 """Line segments sorted into a grid of cells, and the rays and distances that are measured against them."""
 
-from arena.compiled.jit import compiled, subroutine
-from arena.compiled.lanes import WIDTH, Lanes, Mask, first, least, load, where
-from arena.compiled.maths import clamp, cross
-from arena.compiled.records import Table, rows
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.lanes import WIDTH, Lanes, Mask, first, least, load, where
+from arena.jit.maths import clamp, cross
+from arena.jit.records import Table, rows
 
 FAR = 1e9
 NO_HIT = -1

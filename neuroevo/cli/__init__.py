@@ -9,7 +9,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from arena.inputs import BotError, InputError
+from arena import BotError, InputError
+from neuroevo.api.progress import say
 from neuroevo.cli import (
     bots,
     compare,
@@ -28,9 +29,8 @@ from neuroevo.cli import (
 )
 from neuroevo.cli.output import MessageHandler, Terminated
 from neuroevo.cli.signals import raise_on_stop_signals
-from neuroevo.progress import say
-from neuroevo.workers.jobs import WorkError
-from neuroevo.workers.processes import collect_seldom
+from neuroevo.executors.jobs import WorkError
+from neuroevo.executors.processes import collect_seldom
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 SIGNALLED = 128  # plus the signal's number, as shells have it

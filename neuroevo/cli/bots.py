@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neuroevo.catalog import shipped_names
 from neuroevo.cli.output import show, show_table
+from neuroevo.formats.catalog import shipped_names
 
 if TYPE_CHECKING:
-    from arena.brains.rule import Rule
+    from arena import Rule
 
 
 def bots(
@@ -18,8 +18,8 @@ def bots(
     ] = None,
 ) -> None:
     """List the shipped bots and what rules can use, or show one bot's rules."""
-    from arena.brains.reference import action_rows, fact_rows
-    from neuroevo.bots import load_bot
+    from arena import action_rows, fact_rows
+    from neuroevo.formats.bots.load_bot import load_bot
 
     if name is None:
         listed = [(each, load_bot(each).description) for each in shipped_names("bot")]

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from neuroevo.catalog import DEFAULT_MATCHES
+from neuroevo.api.progress import progress, say
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
-from neuroevo.progress import progress, say
+from neuroevo.formats.catalog import DEFAULT_MATCHES
 
 if TYPE_CHECKING:
-    from neuroevo.comparing.comparison import Comparison
-    from neuroevo.comparing.playing import Played
+    from neuroevo.evaluation.playing import Played
+    from neuroevo.reports.comparison.results import Comparison
 
 
 def _several(flag: str, metavar: str, meaning: str, default: str) -> Any:
@@ -46,10 +46,10 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Find which is the better teammate, in what way, and how sure that is."""
-    from neuroevo.comparing.design import read_design
-    from neuroevo.comparing.playing import Played
-    from neuroevo.comparing.unfinished import matches_saved
-    from neuroevo.workers.crews import hire
+    from neuroevo.evaluation.design import read_design
+    from neuroevo.evaluation.playing import Played
+    from neuroevo.executors.factory import start_workers
+    from neuroevo.reports.comparison.unfinished import matches_saved
 
     lists = {"metric": metrics, "partner": partners, "map": maps}
     named = {key: options.split_names(values or []) for key, values in lists.items()}
@@ -70,7 +70,7 @@ def compare(
     played = Played(design)
     try:
         with (
-            hire(workers, ray) as scheduler,
+            start_workers(workers, ray) as scheduler,
             progress(f"playing {design.total_matches:,} matches", design.total_matches) as meter,
         ):
             scheduler.drive([played.play()], meter.update)
@@ -81,7 +81,7 @@ def compare(
 
 def _present(played: "Played", out: Path | None, request: str, as_json: bool) -> None:
     """Saving comes first, as whoever reads the output may have gone."""
-    from neuroevo.comparing.comparison import Comparison
+    from neuroevo.reports.comparison.results import Comparison
 
     comparison = Comparison(played)
     if played.done < played.design.matches:
@@ -98,8 +98,8 @@ def _present(played: "Played", out: Path | None, request: str, as_json: bool) ->
 
 
 def _save(comparison: "Comparison", played: "Played", out: Path, request: str) -> Path | None:
-    from neuroevo.comparing.report import write_report
-    from neuroevo.comparing.unfinished import marked, matches_saved
+    from neuroevo.reports.comparison.comparison_page import write_report
+    from neuroevo.reports.comparison.unfinished import marked, matches_saved
 
     if (earlier := matches_saved(out, request)) > played.done:
         say(f"{out} keeps the {earlier:,} matches of each bot that an earlier attempt played.")
@@ -110,12 +110,12 @@ def _save(comparison: "Comparison", played: "Played", out: Path, request: str) -
 
 
 def _show(played: "Played", whole: dict[str, Any]) -> None:
-    from neuroevo.analysis.pages import roll_call
-    from neuroevo.comparing import wording
-    from neuroevo.comparing.comparison import strictest_held_out
+    from neuroevo.reports.comparison import wording
+    from neuroevo.reports.comparison.results import strictest_held_out
+    from neuroevo.reports.html import roll_call
 
     design = played.design
-    against = roll_call([bot.name for bot in design.venue.opponents])
+    against = roll_call([bot.name for bot in design.config.opponents])
     partners, maps = (", ".join(each.name for each in listed) for listed in (design.partners, design.maps))
     show(f"{played.done:,} matches each, against {against}\nPartners: {partners}\nMaps: {maps}\n")
     show_table(*wording.metrics_table(whole))

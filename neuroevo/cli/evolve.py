@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from neuroevo.catalog import DEFAULT_EXPERIMENT, shipped
+from neuroevo.api.progress import say
 from neuroevo.cli import options
 from neuroevo.cli.resume import advising_resume, show_ending, work_through
-from neuroevo.progress import say
-from neuroevo.store.files import unused_path
-from neuroevo.store.groups import MAX_RUNS
+from neuroevo.formats.catalog import DEFAULT_EXPERIMENT, shipped
+from neuroevo.formats.run.groups import MAX_RUNS
+from neuroevo.formats.writing import unused_path
 
 
 def evolve(
@@ -39,10 +39,10 @@ def evolve(
     ray: options.Ray = None,
 ) -> None:
     """Evolve a bot's network and numbers, and save its champion."""
-    from neuroevo.running.backlog import open_backlog
-    from neuroevo.running.founding import check_unused, found
-    from neuroevo.running.plans import read_plans
-    from neuroevo.workers.crews import hire
+    from neuroevo.executors.factory import start_workers
+    from neuroevo.runs.backlog import open_backlog
+    from neuroevo.runs.creating import check_unused, found
+    from neuroevo.runs.run_plans import read_plans
 
     changes = [*(changes or []), *([] if seed is None else [f"seed={seed}"])]
     if out:
@@ -50,7 +50,7 @@ def evolve(
     plans = read_plans(experiment, changes, sweeps or [], repeats or 1)
     if held_out := sorted({name for plan in plans for name in plan.held_out()}):
         say(f"This trains with {', '.join(held_out)}, which `compare` will still report as held out.")
-    with hire(workers, ray) as scheduler:
+    with start_workers(workers, ray) as scheduler:
         out = out or unused_path(Path("runs", plans[0].name))
         found(out, plans, repeats)
         with advising_resume(out, ray), open_backlog(out) as backlog:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.inputs import InputError
+from arena import InputError
 from neuroevo.cli import options
 from neuroevo.cli.output import show
 
@@ -28,10 +28,10 @@ def export(
     if double and out.suffix.lower() != ".onnx":
         raise InputError(f"--double: is for .onnx alone, as {out} holds doubles anyway. Leave it out.")
 
-    from neuroevo.bots import load_team
-    from neuroevo.exporting.export import export_bot
-    from neuroevo.store.files import check_writable
-    from neuroevo.store.outputs import check_replaceable, sparing_inputs
+    from neuroevo.export.exporter import export_bot
+    from neuroevo.formats.bots.load_bot import load_team
+    from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
+    from neuroevo.formats.writing import check_writable
 
     check_writable(out.parent)
     check_replaceable("--out", out, "an export", b"using_outputs")

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from arena.inputs import InputError
-from neuroevo.catalog import CONFIGS
+from arena import InputError
 from neuroevo.cli.output import command_line, show
-from neuroevo.store.files import check_writable, write_bytes
+from neuroevo.formats.catalog import CONFIGS
+from neuroevo.formats.writing import check_writable, write_bytes
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")]) -> None:

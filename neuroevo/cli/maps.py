@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.inputs import InputError
-from neuroevo.catalog import DEFAULT_MAP, is_shipped, shipped
+from arena import InputError
+from neuroevo.api.progress import say
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
-from neuroevo.progress import say
+from neuroevo.formats.catalog import DEFAULT_MAP, is_shipped, shipped
 
 if TYPE_CHECKING:
-    from arena.maps.map import Map
+    from arena import Map
 
 
 def maps(
@@ -35,9 +35,9 @@ def maps(
     ] = None,
 ) -> None:
     """List the shipped maps, or check, describe and draw one."""
-    from neuroevo.maps import load_map
-    from neuroevo.store.files import check_new, unused_path
-    from neuroevo.store.outputs import sparing_inputs
+    from neuroevo.formats.levels.load_map import load_map
+    from neuroevo.formats.overwriting import sparing_inputs
+    from neuroevo.formats.writing import check_new, unused_path
 
     if name is None and out is None and not changes:
         listed = map(load_map, shipped("map"))
@@ -58,16 +58,14 @@ def maps(
 
 
 def _examine(level_map: "Map", out: Path | None) -> None:
-    from arena.levels.unreachable import unreachable_parts
-    from arena.maps.bake import reachable_area
-    from arena.maps.map import CLEARANCE
-    from arena.replay import SIGNATURE
-    from arena.replay.scenery import draw_map
-    from arena.rules import Rules
-    from neuroevo.store.files import write_text
-    from neuroevo.store.outputs import superseding
+    from arena import CLEARANCE, GameRules, reachable_area
+    from neuroevo.formats.levels.unreachable import unreachable_parts
+    from neuroevo.formats.overwriting import superseding
+    from neuroevo.formats.writing import write_text
+    from neuroevo.reports.colours import SIGNATURE
+    from neuroevo.reports.replay.scenery import draw_map
 
-    radius = Rules().radius
+    radius = GameRules().radius
     cut_off = unreachable_parts(level_map, radius)
     picture = out if out and out.suffix.lower() == ".png" else None
     if picture:  # first, as it is the best help with a site in the wrong place

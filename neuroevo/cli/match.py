@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.inputs import InputError
-from neuroevo.catalog import MAX_MATCHES
+from arena import InputError
+from neuroevo.api.progress import progress, say
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
-from neuroevo.progress import progress, say
-from neuroevo.store.outputs import check_replaceable, sparing_inputs
+from neuroevo.formats.catalog import MAX_MATCHES
+from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
 
 if TYPE_CHECKING:
-    from arena.match import Setup
-    from arena.metrics.table import Tallies
+    from arena import Setup, Tallies
 
 POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
 PYTHON_SLOWNESS = 40
@@ -39,10 +38,10 @@ def match(
     """Play matches between two teams of bots."""
     import numpy as np
 
-    from neuroevo.series import match_reports, play_series
-    from neuroevo.setups import read_team, read_venue, recorded
-    from neuroevo.store.recordings import write_recording
-    from neuroevo.workers.crews import hire
+    from neuroevo.evaluation.series import match_reports, play_series
+    from neuroevo.executors.factory import start_workers
+    from neuroevo.formats.match_config import read_config, read_team, recorded
+    from neuroevo.formats.recording_file import write_recording
 
     if record:
         options.check_recording_path(record)
@@ -51,10 +50,10 @@ def match(
             raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
     with sparing_inputs("--record", record):
         bots = read_team("--team", team)
-        venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
-    setup = venue.checked_setup(bots + venue.players[:1] if len(bots) == 1 else bots, "--team")
+        config = read_config(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
+    setup = config.checked_setup(bots + config.players[:1] if len(bots) == 1 else bots, "--team")
     if record:
-        write_recording(record, recorded(setup, venue.maps[0], seed))
+        write_recording(record, recorded(setup, config.maps[0], seed))
         say(f"Recorded. Watch it with: {command_line('replay', record)}")
     slowness = PYTHON_SLOWNESS if setup.needs_python else 1
     if workers is None and ray is None and matches * setup.seconds * len(setup.bots) < POOL_FROM / slowness:
@@ -68,15 +67,15 @@ def match(
         stack.callback(
             lambda: _summarise(setup, np.concatenate(played)) if played else None
         )  # also on Ctrl-C
-        scheduler = stack.enter_context(hire(workers, ray))
+        scheduler = stack.enter_context(start_workers(workers, ray))
         meter = stack.enter_context(progress(f"playing {matches:,} matches", matches))
         series = play_series(setup, range(seed, seed + matches), print_json if as_json else played.append)
         scheduler.drive([series], meter.update)
 
 
 def _summarise(setup: "Setup", tallies: "Tallies") -> None:
-    from neuroevo.analysis.pages import roll_call
-    from neuroevo.analysis.statistics import plain_mean
+    from neuroevo.reports.html import roll_call
+    from neuroevo.reports.statistics import plain_mean
 
     ours, theirs = tallies["score"].T
     teams = " against ".join(roll_call([bot.name for bot in bots]) for bots in (setup.team, setup.against))

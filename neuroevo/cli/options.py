@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from arena.inputs import InputError
-from arena.rules import DEFAULT_SECONDS
-from neuroevo.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
-from neuroevo.workers.jobs import MAX_WORKERS
+from arena import DEFAULT_SECONDS, InputError
+from neuroevo.executors.jobs import MAX_WORKERS
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 
 MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
 

@@ -11,8 +11,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from arena.inputs import printable
-from neuroevo.progress import say
+from arena import printable
+from neuroevo.api.progress import say
 
 PIPE_WIDTH = 140  # a file or a pipe has no width of its own
 

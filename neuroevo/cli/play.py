@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from neuroevo.api.progress import say
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
-from neuroevo.progress import say
-from neuroevo.store.files import check_writable, unused_path
+from neuroevo.formats.writing import check_writable, unused_path
 
 if TYPE_CHECKING:
-    from arena.replay.recording import Recording
+    from neuroevo.formats.recording import Recording
 
 
 def play(
@@ -29,20 +29,20 @@ def play(
     port: options.Port = None,
 ) -> None:
     """Play beside a bot, in your browser."""
-    from arena.match import load_engine
-    from arena.replay.recorder import check_recordable
-    from neuroevo.bots import load_team
-    from neuroevo.setups import read_venue
-    from neuroevo.store.recordings import write_recording
+    from arena import load_engine
+    from neuroevo.formats.bots.load_bot import load_team
+    from neuroevo.formats.match_config import read_config
+    from neuroevo.formats.recording_file import write_recording
+    from neuroevo.reports.replay.recorder import check_recordable
     from neuroevo.web.person import PERSON
-    from neuroevo.web.play import Play, metric_rows
+    from neuroevo.web.play_flow import Play, metric_rows
     from neuroevo.web.server import listen, serve
 
     options.check_recording_path(record)
     check_writable(record.parent)
     team = *load_team("BOT", [bot]), PERSON
-    venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
-    setup = venue.checked_setup(team, "BOT")
+    config = read_config(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
+    setup = config.checked_setup(team, "BOT")
     check_recordable(setup, "--seconds")
     listener, address = listen(port)
 
@@ -54,7 +54,7 @@ def play(
 
     with listener:
         load_engine()
-        flow = Play(setup, venue.maps[0], seed, keep)
+        flow = Play(setup, config.maps[0], seed, keep)
         try:
             serve(flow, listener, address, lambda: announce(address.link))
         finally:

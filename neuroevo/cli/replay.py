@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.inputs import InputError
-from arena.rules import DEFAULT_SECONDS
-from neuroevo.catalog import DEFAULT_OPPONENT, is_shipped, typed_path
+from arena import DEFAULT_SECONDS, InputError
+from neuroevo.api.progress import progress
 from neuroevo.cli import options
 from neuroevo.cli.output import show
-from neuroevo.progress import progress
-from neuroevo.store.outputs import sparing_inputs, superseding
+from neuroevo.formats.catalog import DEFAULT_OPPONENT, is_shipped, typed_path
+from neuroevo.formats.overwriting import sparing_inputs, superseding
 
 if TYPE_CHECKING:
-    from arena.replay.recording import Recording
+    from neuroevo.formats.recording import Recording
 
 SUFFIXES = ".html", ".gif", ".mp4", ".png"
 GIF_SECONDS, LONGEST_GIF = 30, 300  # all its pictures are held in memory
@@ -59,8 +58,8 @@ def replay(
     physics: options.Physics = None,
 ) -> None:
     """Watch a bot play, and see what it sees."""
-    from neuroevo.bots import load_team
-    from neuroevo.setups import read_team, read_venue, recorded
+    from neuroevo.formats.bots.load_bot import load_team
+    from neuroevo.formats.match_config import read_config, read_team, recorded
     from neuroevo.web.browser import open_page
 
     path = out or Path("replay.html")
@@ -78,9 +77,9 @@ def replay(
         if load := played[subject]:
             return load()
         companion = load_team("BOT", [subject])
-        venue = read_venue(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
-        partners = venue.usual_partner if partner is None else read_team("--partner", partner)
-        return recorded(venue.checked_setup(companion + partners, "--partner"), venue.maps[0], seed)
+        config = read_config(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
+        partners = config.usual_partner if partner is None else read_team("--partner", partner)
+        return recorded(config.checked_setup(companion + partners, "--partner"), config.maps[0], seed)
 
     with sparing_inputs("--out", path):
         recordings = [recording_of(subject) for subject in subjects]
@@ -92,11 +91,11 @@ def replay(
 
 def _find_played(subject: str) -> "Callable[[], Recording] | None":
     """What loads the match that was played already, if the subject names one and not a bot."""
-    from arena.replay.recording import read_recording
-    from neuroevo.comparing.cast import is_comparison, read_match
-    from neuroevo.setups import recorded
-    from neuroevo.store.recordings import is_recording
-    from neuroevo.study.folder import StudyFolder
+    from neuroevo.evaluation.cast import is_comparison, read_match
+    from neuroevo.formats.match_config import recorded
+    from neuroevo.formats.recording import read_recording
+    from neuroevo.formats.recording_file import is_recording
+    from neuroevo.study.study_folder import StudyFolder
 
     name, _, number = subject.rpartition("#") if "#" in subject else (subject, "", "")
     path, folder = typed_path(subject), typed_path(name.removesuffix("matches.csv"))
@@ -132,8 +131,8 @@ def _save(recordings: "list[Recording]", path: Path) -> None:
         with superseding(path, REPLAY_MARK) as draft:
             write_replay(draft, recordings)
         return
-    from arena.replay import SIGNATURE
-    from arena.replay.film import save_gif, save_mp4, save_png
+    from neuroevo.reports.colours import SIGNATURE
+    from neuroevo.reports.replay.film import save_gif, save_mp4, save_png
 
     if kind == ".gif" and max(each.frames / each.tick_rate for each in recordings) > LONGEST_GIF:
         raise InputError(

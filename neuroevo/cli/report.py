@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from neuroevo.api.progress import say
 from neuroevo.cli.output import show, show_table
-from neuroevo.progress import say
-from neuroevo.store.outputs import check_unlinked
+from neuroevo.formats.overwriting import check_unlinked
 
 
 def report(
@@ -18,7 +18,7 @@ def report(
     ] = None,
 ) -> None:
     """Write a report on how runs learned, with their champions' networks."""
-    from neuroevo.reporting.run_report import RunReport, summary_table
+    from neuroevo.reports.learning.run_report import RunReport, summary_table
 
     found = RunReport(runs)
     if out is None:

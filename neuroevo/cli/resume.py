@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from neuroevo.analysis.pages import number
-from neuroevo.catalog import DEFAULT_MAP, is_shipped
+from neuroevo.api.progress import progress, say
 from neuroevo.cli import options
 from neuroevo.cli.output import Terminated, command_line, show
 from neuroevo.cli.status import show_champion, show_group
-from neuroevo.progress import progress, say
-from neuroevo.store.folder import RunFolder, Status
-from neuroevo.store.groups import runs_in
-from neuroevo.workers.jobs import WorkError
+from neuroevo.executors.jobs import WorkError
+from neuroevo.formats.catalog import DEFAULT_MAP, is_shipped
+from neuroevo.formats.run.groups import runs_in
+from neuroevo.formats.run.run_folder import RunFolder, Status
+from neuroevo.reports.html import number
 
 if TYPE_CHECKING:
-    from neuroevo.running.backlog import Backlog
-    from neuroevo.workers.scheduler import Scheduler
+    from neuroevo.executors.scheduler import Scheduler
+    from neuroevo.runs.backlog import Backlog
 
 
 def resume(
@@ -35,12 +35,12 @@ def resume(
     ray: options.Ray = None,
 ) -> None:
     """Continue a run from its last generation, or extend a finished one."""
-    from neuroevo.running.backlog import open_backlog
-    from neuroevo.workers.crews import hire
+    from neuroevo.executors.factory import start_workers
+    from neuroevo.runs.backlog import open_backlog
 
     with open_backlog(run, changes or []) as backlog:
         if backlog.runs:
-            with advising_resume(run, ray), hire(workers, ray) as scheduler:
+            with advising_resume(run, ray), start_workers(workers, ray) as scheduler:
                 work_through(backlog, scheduler)
         else:
             say(f"{run} is finished already. To extend it, add --set generations=N.\n")

@@ -6,17 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.inputs import InputError
-from neuroevo.analysis.menu import menu_table
-from neuroevo.analysis.pages import number
+from arena import InputError
+from neuroevo.api.progress import progress
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
-from neuroevo.progress import progress
-from neuroevo.store.files import check_new
-from neuroevo.store.folder import RunFolder, Status
-from neuroevo.store.fronts import without_clones
-from neuroevo.store.groups import runs_in
-from neuroevo.store.locks import in_use
+from neuroevo.formats.locks import in_use
+from neuroevo.formats.run.fronts import without_clones
+from neuroevo.formats.run.groups import runs_in
+from neuroevo.formats.run.run_folder import RunFolder, Status
+from neuroevo.formats.writing import check_new
+from neuroevo.reports.html import number
+from neuroevo.reports.learning.menu import menu_table
 
 
 def status(
@@ -91,12 +91,12 @@ def _pick(path: Path, runs: list[RunFolder], limits: list[str], out: Path | None
         for each in out, out.with_suffix(".json"):
             check_new("--out", each)
 
-    from neuroevo.running.picking import Picking
-    from neuroevo.store.bot_files import write_bot
-    from neuroevo.workers.crews import hire
+    from neuroevo.executors.factory import start_workers
+    from neuroevo.formats.bots.family import write_bot
+    from neuroevo.runs.picking import Picking
 
     picking = Picking(runs[0], limits)
-    with hire() as scheduler, progress("measuring the front", picking.matches) as meter:
+    with start_workers() as scheduler, progress("measuring the front", picking.matches) as meter:
         scheduler.drive([picking.choose()], meter.update)
     assert picking.picked is not None
     bot, scores = picking.picked

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from arena.inputs import InputError
+from arena import InputError
+from neuroevo.api.progress import say
 from neuroevo.cli.options import Json
 from neuroevo.cli.output import show, show_table
-from neuroevo.progress import say
 
 
 def analyse(
@@ -38,7 +38,7 @@ def analyse(
     if source.is_dir():
         if encoding is not None:
             raise InputError(f"--encoding: is for a CSV file, and {source} is a folder. Leave it out.")
-        from neuroevo.study.folder import read_responses
+        from neuroevo.study.study_folder import read_responses
 
         responses = read_responses(source)
     else:
@@ -47,7 +47,7 @@ def analyse(
         responses = read_survey(source, encoding)
     folder = None
     if out or not as_json:
-        from neuroevo.study.report import report_folder, save_report
+        from neuroevo.study.study_page import report_folder, save_report
 
         folder = report_folder(source, out)
 

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from neuroevo.api.progress import say
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line
 from neuroevo.cli.play import announce
-from neuroevo.progress import say
-from neuroevo.store.files import write_text
+from neuroevo.formats.writing import write_text
 
 
 def run(
@@ -29,10 +29,10 @@ def run(
     port: options.Port = None,
 ) -> None:
     """Have one participant after another play beside two bots, and rate them."""
-    from arena.match import load_engine
-    from arena.replay.recorder import check_recordable
-    from neuroevo.study.folder import StudyFolder
-    from neuroevo.study.founding import opened, read_study
+    from arena import load_engine
+    from neuroevo.reports.replay.recorder import check_recordable
+    from neuroevo.study.opening import opened, read_study
+    from neuroevo.study.study_folder import StudyFolder
     from neuroevo.web.server import Address, listen, serve
     from neuroevo.web.visits import Visits, setup_for
 

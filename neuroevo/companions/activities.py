@@ -8,9 +8,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from arena.maps.baked import BakedMap
-from arena.rules import ITEMS, Gives
-from arena.scripting.command import Vector
+from arena import ITEMS, BakedMap, Gives, Vector
 
 LEVELS = 8  # each feature of a state is a whole number below this
 FEATURES = 10

@@ -2,8 +2,7 @@
 
 import math
 
-from arena.match import Setup
-from arena.scripting.view import View
+from arena import Setup, View
 from neuroevo.companions.activities import Activity, Sighting, Site, Terrain
 from neuroevo.companions.observer import Observer
 from neuroevo.companions.situation import Body, Situation
@@ -13,16 +12,16 @@ ENEMY_MEMORY = 3.0  # seconds
 DOUBT = 15.0  # seconds for which it leaves a site alone, once it or the player has been there
 
 
-def player_of(setup: Setup, seat: int) -> int | None:
+def player_of(setup: Setup, agent_index: int) -> int | None:
     """The first of its teammates."""
     size = len(setup.team)
-    seats = range(size) if seat < size else range(size, len(setup.bots))
-    return next((other for other in seats if other != seat), None)
+    seats = range(size) if agent_index < size else range(size, len(setup.bots))
+    return next((other for other in seats if other != agent_index), None)
 
 
 class Awareness:
-    def __init__(self, setup: Setup, seat: int) -> None:
-        self._seat, self._rules, self.player = seat, setup.rules, player_of(setup, seat)
+    def __init__(self, setup: Setup, agent_index: int) -> None:
+        self._seat, self._rules, self.player = agent_index, setup.rules, player_of(setup, agent_index)
         self.terrain = Terrain.of(setup.map)
         self.observer, self.tracker = Observer(self.terrain), Tracker(setup)
         self._doubted_until: dict[int, float] = {}

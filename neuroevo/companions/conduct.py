@@ -3,8 +3,7 @@
 import math
 from dataclasses import replace
 
-from arena.scripting.command import Command, Vector
-from arena.scripting.view import View
+from arena import Command, Vector, View
 from neuroevo.companions.activities import Activity, Site
 from neuroevo.companions.awareness import ENEMY_MEMORY, Awareness
 from neuroevo.companions.plans import Plan

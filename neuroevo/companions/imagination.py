@@ -6,10 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from arena.engine.life import revive
-from arena.match import Match, Setup
-from arena.rules import WEAPON_NAMES
-from arena.scripting.command import Vector
+from arena import WEAPON_NAMES, Match, Setup, Vector, revive
 from neuroevo.companions.plans import Plan
 from neuroevo.companions.situation import Body, Situation
 from neuroevo.companions.stand_ins import ENEMY, heading_for
@@ -66,11 +63,17 @@ class Imagination:
             me.owns[slot], me.ammo[slot] = name in now.ammo, now.ammo.get(name, 0)
         if player := now.player:
             self._place(_PLAYER, player, _toward(player, enemies[0]) if enemies else player.velocity)
-        for seat, enemy in enumerate(enemies, _FIRST_ENEMY):
-            self._place(seat, enemy, _toward(enemy, now.me))  # a view shows no facing, so it fears the worst
+        for agent_index, enemy in enumerate(enemies, _FIRST_ENEMY):
+            self._place(
+                agent_index, enemy, _toward(enemy, now.me)
+            )  # a view shows no facing, so it fears the worst
 
-    def _place(self, seat: int, body: Body, facing: Vector) -> None:
-        agent, history, length = self._match.agents[seat], self._agents["history"][seat], math.hypot(*facing)
+    def _place(self, agent_index: int, body: Body, facing: Vector) -> None:
+        agent, history, length = (
+            self._match.agents[agent_index],
+            self._agents["history"][agent_index],
+            math.hypot(*facing),
+        )
         agent.alive, agent.health = True, body.health
         agent.face_x, agent.face_y = (facing[0] / length, facing[1] / length) if length else (1.0, 0.0)
         for name, value in zip(("x", "y", "vx", "vy"), (*body.position, *body.velocity), strict=True):
@@ -81,9 +84,9 @@ class Imagination:
         me = self._match.agents[_ME]
         rows = self._agents[["alive", "x", "y", "vx", "vy", "health"]][: len(self._match.agents)].tolist()
 
-        def after(seat: int, body: Body) -> Body:
-            alive, x, y, vx, vy, health = rows[seat]
-            return Body(body.seat, (x, y), (vx, vy), health if alive else 0.0)
+        def after(agent_index: int, body: Body) -> Body:
+            alive, x, y, vx, vy, health = rows[agent_index]
+            return Body(body.agent_index, (x, y), (vx, vy), health if alive else 0.0)
 
         enemies = [after(*each) for each in enumerate(imagined, _FIRST_ENEMY)]
         # An agent counts the time for an item that it took. What the player takes is not lost to the player.

@@ -2,7 +2,7 @@
 
 import math
 
-from arena.scripting.command import Vector
+from arena import Vector
 from neuroevo.companions.activities import Activity, Episode, Sighting, Terrain
 
 LONGEST_GAP = 2.0  # seconds without a sighting, after which the thread is lost

@@ -5,9 +5,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from arena.match import Setup
-from arena.rules import ITEMS
-from arena.scripting.command import Vector
+from arena import ITEMS, Setup, Vector
 from neuroevo.companions.activities import FETCHES, Activity, Episode, Site, Terrain
 from neuroevo.companions.regions import DynamicRegions, Region, safe_regions
 from neuroevo.companions.situation import Situation

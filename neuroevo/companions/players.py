@@ -3,9 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from arena.match import Setup
-from arena.scripting.command import Command
-from arena.scripting.view import View
+from arena import Command, Setup, View
 from neuroevo.companions.activities import Activity
 from neuroevo.companions.awareness import Awareness
 from neuroevo.companions.conduct import Conduct
@@ -20,12 +18,12 @@ from neuroevo.companions.situation import Situation
 class Learner(ABC):
     """All that is slow happens here, before the match starts."""
 
-    def __init__(self, setup: Setup, seat: int, history: History | None, ahead: bool) -> None:
-        self.awareness = awareness = Awareness(setup, seat)
+    def __init__(self, setup: Setup, agent_index: int, history: History | None, ahead: bool) -> None:
+        self.awareness = awareness = Awareness(setup, agent_index)
         if awareness.player is None:
             history = History()
         elif history is None:
-            history = rehearse(setup, seat, awareness.player)
+            history = rehearse(setup, agent_index, awareness.player)
         self.predictor = Predictor(history, ahead)
         self.atlas = Atlas(setup, awareness.terrain, awareness.player is not None)
         for stint in history.stints:
@@ -66,9 +64,9 @@ class Learner(ABC):
 
 
 class Complementary(Learner):
-    def __init__(self, setup: Setup, seat: int, history: History | None) -> None:
-        super().__init__(setup, seat, history, ahead=True)
-        self.procedure = Procedure(setup, setup.bots[seat].skill, self.atlas)
+    def __init__(self, setup: Setup, agent_index: int, history: History | None) -> None:
+        super().__init__(setup, agent_index, history, ahead=True)
+        self.procedure = Procedure(setup, setup.bots[agent_index].skill, self.atlas)
 
     def choose(self, view: View, now: Situation) -> Choice:
         likeliest = self._likeliest()
@@ -79,8 +77,8 @@ class Complementary(Learner):
 
 
 class Mimic(Learner):
-    def __init__(self, setup: Setup, seat: int, history: History | None) -> None:
-        super().__init__(setup, seat, history, ahead=False)
+    def __init__(self, setup: Setup, agent_index: int, history: History | None) -> None:
+        super().__init__(setup, agent_index, history, ahead=False)
 
     def choose(self, view: View, now: Situation) -> Choice:
         """What the player would most likely do in the present state, of the things that it can do too."""

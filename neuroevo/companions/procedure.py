@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from arena.match import Setup
+from arena import Setup
 from neuroevo.companions.activities import FETCHES, Activity
 from neuroevo.companions.imagination import Imagination
 from neuroevo.companions.plans import Atlas, Forecast, Plan

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.scripting.command import Vector
+from arena import Vector
 
 SHORTEST_SIDE = 200.0  # no split leaves less than this, which is four bodies wide
 SAFE_REGIONS = 4

@@ -4,18 +4,15 @@ import hashlib
 from collections import deque
 from dataclasses import fields, replace
 
-from arena.brains.bot import Bot
-from arena.engine.sight import FIRING_SECONDS
-from arena.maps.baked import BakedMap
-from arena.match import Match, Setup
+from arena import FIRING_SECONDS, BakedMap, Bot, Match, Setup
 from neuroevo.companions.activities import Sighting, Terrain
 from neuroevo.companions.history import History
 from neuroevo.companions.observer import Observer
 from neuroevo.companions.stand_ins import FOLLOWER, ROAMER
-from neuroevo.evolution.seeds import Use, first_match_seed
+from neuroevo.seeds import SeedSplit, first_match_seed
 
 MATCHES, SECONDS = 8, 120
-_FIRST_SEED = first_match_seed(0, Use.REHEARSING)
+_FIRST_SEED = first_match_seed(0, SeedSplit.REHEARSING)
 SEEDS = range(_FIRST_SEED, _FIRST_SEED + MATCHES)
 
 _rehearsed: deque[tuple[object, History]] = deque(maxlen=64)
@@ -24,11 +21,11 @@ _rehearsed: deque[tuple[object, History]] = deque(maxlen=64)
 class Witness(Observer):
     """An observer that never loses sight of its agent."""
 
-    def __init__(self, match: Match, seat: int) -> None:
+    def __init__(self, match: Match, agent_index: int) -> None:
         super().__init__(Terrain.of(match.setup.map))
         self._world, self._full_health = match.world, match.setup.rules.spawn_health
         names = ["alive", "x", "y", "vx", "vy", "fired_at", "health", "intensity"]
-        self._body = match.state["agents"][0, seat : seat + 1][names]
+        self._body = match.state["agents"][0, agent_index : agent_index + 1][names]
 
     def look(self) -> None:
         alive, x, y, vx, vy, fired_at, health, intensity = self._body.item()
@@ -39,13 +36,13 @@ class Witness(Observer):
         self.see(Sighting(time, (x, y), (vx, vy), firing, health / self._full_health, intensity))
 
 
-def rehearse(setup: Setup, seat: int, player: int) -> History:
-    """Nothing, if the player is a person or a Python bot. `seat` is the companion's."""
+def rehearse(setup: Setup, agent_index: int, player: int) -> History:
+    """Nothing, if the player is a person or a Python bot. `agent_index` is the companion's."""
     if not setup.bots[player].root:
         return History()
 
     def cast(index: int, bot: Bot) -> Bot:
-        return bot if bot.root else replace(FOLLOWER if index == seat else ROAMER, skill=bot.skill)
+        return bot if bot.root else replace(FOLLOWER if index == agent_index else ROAMER, skill=bot.skill)
 
     bots, size = tuple(cast(*each) for each in enumerate(setup.bots)), len(setup.team)
     rules = setup.rules.model_copy(update={"physics": "compiled"})
@@ -72,6 +69,6 @@ def _watch(match: Match, player: int) -> Witness:
 
 def _digest(level: BakedMap) -> bytes:
     digest = hashlib.blake2b(repr(level.bounds).encode())
-    for array in (*level.tables.values(), level.grids["walls"].segments, level.grids["ledges"].segments):
+    for array in (*level.tables.values(), level.grids["walls"].segments, level.grids["pit_edges"].segments):
         digest.update(array.tobytes())
     return digest.digest()

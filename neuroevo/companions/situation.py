@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from arena.scripting.command import Vector
+from arena import Vector
 
 KILL = 100.0  # these are worth so many points of health
 LOADED_WEAPON = 40.0
@@ -13,7 +13,7 @@ COMPANY = 500.0
 
 
 class Body(NamedTuple):
-    seat: int
+    agent_index: int
     position: Vector
     velocity: Vector
     health: float

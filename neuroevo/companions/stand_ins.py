@@ -2,9 +2,7 @@
 
 from functools import lru_cache
 
-from arena.brains.bot import Bot
-from arena.brains.rule import Rule
-from arena.scripting.command import Vector
+from arena import Bot, Rule, Vector
 
 FIGHT = "skirmish(still=0, jump_every=10)"
 

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.match import Setup
-from arena.scripting.command import Vector
+from arena import Setup, Vector
 
 MAX_SPOTS = 256
 INTERVAL = 0.5  # seconds between readings

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from arena.inputs import shorten
+from arena import shorten
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 from neuroevo.study.sheet import Sheet, key_of, unanswered
 
@@ -82,7 +82,7 @@ def named(key: str) -> Column | None:
         return Column(FIXED, key)
     if key in QUESTIONS:  # before the metrics, which also have a `seen`
         return Column(RATING, key)
-    from arena.metrics.table import METRICS  # this loads Numba, which the plain layout can do without
+    from arena import METRICS  # this loads Numba, which the plain layout can do without
 
     return Column(METRIC, key) if key in METRICS else None
 

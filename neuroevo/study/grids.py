@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from arena.inputs import InputError, shorten
+from arena import InputError, shorten
 from neuroevo.study import columns
 from neuroevo.study.columns import BOT, COMMENT, FIRST, METRIC, PARTICIPANT, PREFERRED, RATING, TEXT, Column
 from neuroevo.study.sheet import Sheet, bracketed, key_of, one_line, unanswered

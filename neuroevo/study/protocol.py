@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from arena.inputs import ONE_OR_MANY, Description, Settings, format_up_to
-from arena.rules import MAX_TEAM, Duration, Rules, Seconds
+from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, Seconds, Settings, format_up_to
+from neuroevo.formats.documents import Description
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
 FORMAT = 1
@@ -76,7 +76,7 @@ class Protocol(Settings):
     background: Questions
     after_round: Annotated[Questions, AfterValidator(_check_rated)]
     final: Questions
-    rules: Rules = Rules()
+    rules: GameRules = GameRules()
 
     @property
     def questions(self) -> list[tuple[str, int, Question]]:

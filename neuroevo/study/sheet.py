@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.inputs import InputError, decode, read_bytes, shorten
+from arena import InputError, shorten
+from neuroevo.formats.text import decode, read_bytes
 
 MAX_BYTES = 32_000_000
 MAX_COLUMNS = 200

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from arena.inputs import InputError, shorten
+from arena import InputError, shorten
 from neuroevo.study import columns
 from neuroevo.study.columns import BACKGROUND, BOT, COMMENT, METRIC, PARTICIPANT, RATING, TEXT, Column
 from neuroevo.study.forms import answers_of

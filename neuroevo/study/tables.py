@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from neuroevo.analysis.pages import TextTable, listing, with_margin
+from neuroevo.reports.html import TextTable, listing, with_margin
 from neuroevo.study.findings import SCALE, Findings
 from neuroevo.study.significance import CHI_SQUARED, NORMAL
 

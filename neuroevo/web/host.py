@@ -31,7 +31,7 @@ class Host:
                 raise self._failure
             if live and not live.paused:
                 live.step()
-                self._tell(live.glimpse())
+                self._tell(live.snapshot())
             if live and live.match.over:
                 self._flow.finish(live)
                 self._move_on()
@@ -71,7 +71,7 @@ class Host:
                 live.person.choose(slot)
             case LiveMatch() as live, Pause(paused=paused):
                 live.pause(paused)
-                self._tell(live.glimpse())
+                self._tell(live.snapshot())
             case Sheet() as sheet, Answer() as answer if answer.screen == sheet.id:
                 if sheet.takes(answer.question, answer.value):
                     self._flow.answer(answer.question, answer.value)
@@ -89,7 +89,7 @@ class Host:
     def _show(self) -> None:
         self._tell(self._screen.opening())
         if isinstance(self._screen, LiveMatch):
-            self._tell(self._screen.glimpse())
+            self._tell(self._screen.snapshot())
 
     def _pause(self) -> None:
         if isinstance(self._screen, LiveMatch):
@@ -98,7 +98,7 @@ class Host:
     def _tell(self, message: dict[str, Any]) -> None:
         if self._outbox.qsize() == MAX_UNSENT:
             self._pause()
-            message = self._screen.glimpse() if isinstance(self._screen, LiveMatch) else message
+            message = self._screen.snapshot() if isinstance(self._screen, LiveMatch) else message
         if self._socket is not None and self._outbox.qsize() <= MAX_UNSENT:
             self._outbox.put_nowait(message)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter
 
-from arena.rules import WEAPONS
-from neuroevo.store.files import naming_the_file, write_text
+from arena import WEAPONS
+from neuroevo.formats.writing import naming_the_file, write_text
 from neuroevo.web.person import Order
 
 _ORDERS = TypeAdapter(Order, config=ConfigDict(allow_inf_nan=False))

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from arena.inputs import Settings
-from arena.rules import WEAPONS
+from arena import WEAPONS, Settings
 from neuroevo.study.protocol import LONGEST_ANSWER
 
 LONGEST_MESSAGE = 8 * LONGEST_ANSWER  # characters: JSON can take six for each one

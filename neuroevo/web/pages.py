@@ -11,9 +11,9 @@ from typing import Any
 
 import jinja2
 
-from arena.replay import colours
-from arena.replay.recording import Recording
-from neuroevo.store.files import write_text
+from neuroevo.formats.recording import Recording
+from neuroevo.formats.writing import write_text
+from neuroevo.reports import colours
 
 REPLAY_MARK = b": a neuroevo replay</title>"
 

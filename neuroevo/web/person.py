@@ -3,10 +3,7 @@
 import math
 from typing import NamedTuple
 
-from arena.brains.bot import Bot
-from arena.match import Match
-from arena.rules import WEAPON_NAMES
-from arena.state.agent import NOBODY
+from arena import NOBODY, WEAPON_NAMES, Bot, Match
 from neuroevo.web.messages import Controls
 
 PERSON = Bot("person", "Someone at the keyboard.")
@@ -27,8 +24,8 @@ class Order(NamedTuple):
 
 
 class Person:
-    def __init__(self, match: Match, seat: int) -> None:
-        self._agent = match.agents[seat]
+    def __init__(self, match: Match, agent_index: int) -> None:
+        self._agent = match.agents[agent_index]
         self._agent.skill.turn_cosine = -2  # a bot's skill limits its turning, but a mouse has no limit
         self._ratings = [match.setup.rules.weapons[name].rating for name in WEAPON_NAMES]
         self._owned = list(self._agent.owns)

@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
-from arena.maps.map import Map
-from arena.match import Match, Setup
-from arena.replay.moments import scenery_of
-from arena.replay.recorder import Recorder
-from arena.replay.recording import Recording
-from arena.rules import WEAPON_NAMES
+from arena import WEAPON_NAMES, Map, Match, Setup
+from neuroevo.formats.recording import Recording
+from neuroevo.reports.replay.moments import scenery_of
+from neuroevo.reports.replay.recorder import Recorder
 from neuroevo.study.protocol import LONGEST_ANSWER
-from neuroevo.web.glimpses import glimpse
 from neuroevo.web.person import PERSON, Order, Person
+from neuroevo.web.snapshots import snapshot
 
 LINE_SECONDS = 3  # for how long a teammate's line shows
 
@@ -75,8 +73,8 @@ class LiveMatch:
         """
         self.id, self.buttons = f"match-{seed}", [button]
         self._title, self._map, self._on_order = title, level_map, on_order
-        self.match, self.seat = Match(setup, seed), setup.bots.index(PERSON)
-        self.person, self.paused = Person(self.match, self.seat), True
+        self.match, self.agent_index = Match(setup, seed), setup.bots.index(PERSON)
+        self.person, self.paused = Person(self.match, self.agent_index), True
         self._recorder = Recorder(self.match, level_map)
         for order in earlier:
             self._play(order)
@@ -100,13 +98,13 @@ class LiveMatch:
         setup = self.match.setup
         cast = [{"role": "companion", "label": "Teammate"}] * len(setup.team)
         cast += [{"role": "opponent", "label": "Opponent"}] * len(setup.against)
-        cast[self.seat] = {"role": "player", "label": "You"}
+        cast[self.agent_index] = {"role": "player", "label": "You"}
         return {
             "type": "match",
             "id": self.id,
             "button": asdict(self.buttons[0]),
             "title": self._title,
-            "seat": self.seat,
+            "seat": self.agent_index,
             "cast": cast,
             "map": scenery_of(self._map, setup.staging).model_dump(),
             "weapons": WEAPON_NAMES,
@@ -116,8 +114,8 @@ class LiveMatch:
             "field_of_view": math.radians(setup.rules.field_of_view[PERSON.skill]),
         }
 
-    def glimpse(self) -> dict[str, Any]:
-        seen = glimpse(self.match, self._recorder.moments, self._map, self.seat)
+    def snapshot(self) -> dict[str, Any]:
+        seen = snapshot(self.match, self._recorder.moments, self._map, self.agent_index)
         team, since = (
             len(self.match.setup.team),
             seen["tick"] - LINE_SECONDS * self.match.setup.rules.tick_rate,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from arena.inputs import InputError
+from arena import InputError
 from neuroevo.web.host import Host
 from neuroevo.web.pages import live_page
 from neuroevo.web.screens import Flow

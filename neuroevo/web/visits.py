@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from arena.inputs import InputError
-from arena.match import Setup
-from neuroevo.store.recordings import write_recording
-from neuroevo.study.folder import ORDINALS, STEPS, Participant, Step, StudyFolder
-from neuroevo.study.founding import Study
+from arena import InputError, Setup
+from neuroevo.formats.recording_file import write_recording
+from neuroevo.study.opening import Study
 from neuroevo.study.protocol import PREFERRED, Question
 from neuroevo.study.responses import MAX_PARTICIPANTS
+from neuroevo.study.study_folder import ORDINALS, STEPS, Participant, Step, StudyFolder
 from neuroevo.web.journal import add_order, read_orders
 from neuroevo.web.person import PERSON
 from neuroevo.web.screens import Blank, Button, LiveMatch, Sheet

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neuroevo.analysis.statistics import Finding, Sample, chance_of_more, difference, holm, mean_of
-from neuroevo.reporting.run_report import hypervolume
+from neuroevo.reports.learning.run_report import hypervolume
+from neuroevo.reports.statistics import Finding, Sample, chance_of_more, difference, holm, mean_of
 
 STRATA = np.arange(96) % 12
 EFFECTS = np.linspace(-8, 8, 12)[STRATA]  # partners and maps matter more than luck does

@@ -8,9 +8,9 @@ import signal
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from arena.replay.recording import read_recording
 from commandline import finish, neuroevo
-from neuroevo.store.bot_files import write_bot
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.recording import read_recording
 from serving import DUEL_MAP, server
 from staging import modular_bot
 
@@ -118,17 +118,18 @@ def test_two_bots_stand_side_by_side_and_their_names_stay_text(page, tmp_path):
 
 def test_keys_move_the_player_and_a_click_hurts_an_enemy(page, tmp_path):
     (tmp_path / "duel.toml").write_text(DUEL_MAP)
-    glimpses = []
+    snapshots = []
     page.on(
-        "websocket", lambda socket: socket.on("framereceived", lambda text: glimpses.append(json.loads(text)))
+        "websocket",
+        lambda socket: socket.on("framereceived", lambda text: snapshots.append(json.loads(text))),
     )
 
     def wait_for(condition):
         for _ in range(1200):
-            if glimpses and glimpses[-1]["type"] == "glimpse" and condition(glimpses[-1]):
-                return glimpses[-1]
+            if snapshots and snapshots[-1]["type"] == "snapshot" and condition(snapshots[-1]):
+                return snapshots[-1]
             page.wait_for_timeout(25)
-        raise AssertionError(glimpses[-1])
+        raise AssertionError(snapshots[-1])
 
     words = "idle", "--against", "idle", "--map", tmp_path / "duel.toml", "--record", tmp_path / "played.json"
     with server("play", *words) as process:
@@ -147,7 +148,7 @@ def test_keys_move_the_player_and_a_click_hurts_an_enemy(page, tmp_path):
         page.wait_for_timeout(200)
         page.mouse.click(*(centre[axis] + (enemy[axis] - own[axis]) / 2 for axis in "xy"))
         wait_for(
-            lambda _: any(event["what"] == "damage" for seen in glimpses for event in seen.get("events", []))
+            lambda _: any(event["what"] == "damage" for seen in snapshots for event in seen.get("events", []))
         )
         page.keyboard.press("Escape")
         expect(page.locator(".banner")).to_contain_text("to go on")

@@ -4,12 +4,12 @@ import json
 
 import shapely
 
+from arena.game_rules import WEAPON_NAMES
 from arena.maps.map import Map, Site
-from arena.replay.moments import Moments
-from arena.rules import WEAPON_NAMES
-from neuroevo.web.glimpses import glimpse
+from neuroevo.reports.replay.moments import Moments
 from neuroevo.web.messages import Controls
 from neuroevo.web.person import Person
+from neuroevo.web.snapshots import snapshot
 from staging import FAR_AWAY, TRUE_AIM, arm, at, fire_once, room, stage
 
 WALL = 2400, 1000, 2450, 1900
@@ -18,11 +18,11 @@ ITEMS = ("pack", 2300, 2100), ("keg", 1500, 2000), ("vial", 2600, 1500)  # ahead
 
 def seen_by_first(match):
     items = tuple(Site(*item) for item in ITEMS)
-    told = glimpse(match, Moments(match), Map("", "", shapely.Polygon(), shapely.Polygon(), (), items), 0)
+    told = snapshot(match, Moments(match), Map("", "", shapely.Polygon(), shapely.Polygon(), (), items), 0)
     return json.loads(json.dumps(told))
 
 
-def test_a_glimpse_holds_only_what_the_agent_perceives():
+def test_a_snapshot_holds_only_what_the_agent_perceives():
     ahead, behind, far_behind, walled = at(2500, 2100), at(1400, 2100), at(300, 2000), at(2700, 1400)
     match = stage(
         [at(2000, 2000), at(100, 3900)], [ahead, behind, far_behind, walled], room([WALL], items=ITEMS)

@@ -52,16 +52,16 @@ def test_bad_messages_are_dropped_and_the_match_goes_on(link):
     async def meddle():
         async with tab(link) as page:
             await page.send("pause", paused=False)
-            before = await page.next("glimpse", where=lambda seen: not seen["paused"])
+            before = await page.next("snapshot", where=lambda seen: not seen["paused"])
             for text in bad:
                 await page.socket.send_str(text)
             await page.socket.send_bytes(json.dumps(controls).encode())
             for _ in range(5000):
                 await page.send("weapon", slot=0)
-            after = await page.next("glimpse", where=lambda seen: seen["tick"] > before["tick"] + 40)
+            after = await page.next("snapshot", where=lambda seen: seen["tick"] > before["tick"] + 40)
             assert (after["agents"][0], after["ammo"]) == (before["agents"][0], before["ammo"])
             await page.socket.send_json(controls)
-            await page.next("glimpse", where=lambda seen: seen["ammo"] < before["ammo"])
+            await page.next("snapshot", where=lambda seen: seen["ammo"] < before["ammo"])
 
     asyncio.run(meddle())
 
@@ -82,12 +82,12 @@ def test_a_flood_is_cut_to_the_rate(monkeypatch):
 def test_a_closed_tab_pauses_the_match(link):
     async def look():
         async with tab(link) as page:
-            return await page.next("glimpse")
+            return await page.next("snapshot")
 
     async def leave():
         async with tab(link) as page:
             await page.send("pause", paused=False)
-            last = await page.next("glimpse", where=lambda seen: not seen["paused"])
+            last = await page.next("snapshot", where=lambda seen: not seen["paused"])
         await asyncio.sleep(3)
         return last, await look()
 
@@ -99,9 +99,9 @@ def test_a_closed_tab_pauses_the_match(link):
 def test_a_second_tab_takes_over(link):
     async def both():
         async with tab(link) as first:
-            await first.next("glimpse")
+            await first.next("snapshot")
             async with tab(link) as second:
-                await second.next("glimpse")
+                await second.next("snapshot")
                 return (await first.socket.receive(timeout=60)).data
 
     assert asyncio.run(both()) == 4000

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from arena.levels.reader import read_map
-from arena.rules import read_rules
 from commandline import neuroevo, refusal
-from neuroevo.bots import load_bot
-from neuroevo.catalog import CONFIGS
-from neuroevo.running.plans import read_plans
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import CONFIGS
+from neuroevo.formats.levels.map_reader import read_map
+from neuroevo.formats.scenario_file import read_rules
+from neuroevo.runs.run_plans import read_plans
 from staging import acting_rule, at, stage
 
 MAP = 'cell = 100\ngrid = """\n#######\n#S...H#\n#.##..#\n#....S#\n#######\n"""\n'
@@ -260,7 +260,7 @@ def test_saving_a_map_again_keeps_the_edits_to_it():
 @pytest.mark.parametrize("change", ["sensors.groups=Standard", "sensors.groups=[Standard]"])
 def test_names_in_settings_can_have_any_letter_case(change):
     (plan,) = read_plans("quick", [change])
-    assert len(plan.ground.anatomy.sensors.names) == 60
+    assert len(plan.ground.spec.sensors.names) == 60
     assert read_rules([" Rules.Friendly_Fire=true"]).friendly_fire
 
 

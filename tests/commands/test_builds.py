@@ -10,11 +10,11 @@ import pytest
 
 import arena
 
-CALLEE = "from arena.compiled.jit import compiled\n\n@compiled\ndef answer():\n    return {}\n"
+CALLEE = "from arena.jit.decorators import compiled\n\n@compiled\ndef answer():\n    return {}\n"
 CALLER = """
 import logging
-from arena.compiled.jit import entry
-from arena.engine.callee import answer
+from arena.jit.decorators import entry
+from arena.sim.callee import answer
 
 logging.basicConfig(level=logging.INFO)
 
@@ -24,8 +24,8 @@ def ask():
 """
 STRAY = """
 import numba, numpy
-from arena.compiled.jit import compiled, entry
-from arena.compiled.lanes import least, load
+from arena.jit.decorators import compiled, entry
+from arena.jit.lanes import least, load
 
 @compiled
 def inner(row):
@@ -52,25 +52,25 @@ import errno, fcntl, unittest.mock
 fcntl.flock = unittest.mock.Mock(side_effect=OSError(errno.ENOLCK, "No locks available"))
 """
 EVERYTHING = """
-from arena.match import Setup, play
-from arena.metrics.heat import no_heat
-from arena.rules import Rules
-from neuroevo.bots import load_bot
-from neuroevo.catalog import shipped
-from neuroevo.setups import read_venue
+from arena.sim.match import Setup, play
+from arena.sim.metrics.heat import no_heat
+from arena.game_rules import GameRules
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import shipped
+from neuroevo.formats.match_config import read_config
 from staging import shipped_map
 
 bots = [load_bot(name) for name in shipped("bot")]
 hail = {"interval": 0.01, "pellets": 16, "speed": 100, "splash": 5000, "damage": 0.01, "ammo_start": 9999}
-extreme = Rules(weapons={"rifle": hail}, tick_rate=60, aim={"lag": 0.5}, friendly_fire=True)
+extreme = GameRules(weapons={"rifle": hail}, tick_rate=60, aim={"lag": 0.5}, friendly_fire=True)
 kills = 0
 for level in map(shipped_map, shipped("map")):
     for bot in bots:
         kills += play(Setup(level, (bot, bot), (bots[-1],), seconds=60), [0, 1])["agents"]["kills"].sum()
-    for rules in Rules(), extreme:
+    for rules in GameRules(), extreme:
         play(Setup(level, tuple(bots[:8]), tuple(bots[-8:]), rules, seconds=20), [2**53 - 1], no_heat())
 for name in shipped("scenario"):
-    venue = read_venue(name, None, [None], None, [])
+    venue = read_config(name, None, [None], None, [])
     play(venue.checked_setup((load_bot("base"), *venue.players[:1]), name), [0])
 print(kills)
 """
@@ -91,7 +91,7 @@ def small_engine(folder, answer):
         dirs_exist_ok=True,
         ignore=shutil.ignore_patterns("__pycache__"),
     )
-    (folder / "arena/engine/callee.py").write_text(CALLEE.format(answer))
+    (folder / "arena/sim/callee.py").write_text(CALLEE.format(answer))
     (folder / "arena/caller.py").write_text(CALLER)
 
 
@@ -105,7 +105,7 @@ def test_a_first_compile_says_so_and_editing_a_callee_never_runs_stale_code(tmp_
     small_engine(tmp_path, 1)
     assert ask(tmp_path, tmp_path / "cache") == ("1", True)
     assert ask(tmp_path, tmp_path / "cache") == ("1", False)
-    (tmp_path / "arena/engine/callee.py").write_text(CALLEE.format(22))
+    (tmp_path / "arena/sim/callee.py").write_text(CALLEE.format(22))
     assert ask(tmp_path, tmp_path / "cache") == ("22", True)
 
 

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from commandline import TINY, finish, neuroevo, outcome_of, refusal, start, status
-from neuroevo.bots import load_bot
-from neuroevo.evolution.breeding import embody
-from neuroevo.running.plans import read_plans
-from neuroevo.store.genomes import read_population
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.run.populations import read_population
+from neuroevo.genomes.breeding import to_bot
+from neuroevo.runs.run_plans import read_plans
 
 
 def settings(*changes):
@@ -100,7 +100,7 @@ def test_an_adopted_network_plays_as_it_did_among_more_inputs_and_outputs():
         "outputs=[heal, to_mate]",
     )
     ground, seeds = read_plans("quick", changes)[0].ground, range(2)
-    adopted = embody(ground.bot, ground.ancestors[0])
+    adopted = to_bot(ground.bot, ground.ancestors[0])
     assert (len(adopted.network.sensors.names), len(adopted.network.outputs)) == (66, 6)
     assert (
         ground.play(adopted, seeds)["score"].tolist()

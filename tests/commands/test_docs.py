@@ -10,11 +10,11 @@ import pytest
 import typer
 
 import neuroevo as package
-from arena.brains.program import FACT_NAMES
+from arena.bots.program import FACT_NAMES
 from commandline import neuroevo
 from neuroevo.cli import app
-from neuroevo.study.folder import StudyFolder
-from neuroevo.study.founding import read_study
+from neuroevo.study.opening import read_study
+from neuroevo.study.study_folder import StudyFolder
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "runs/README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -6,10 +6,10 @@ import shutil
 import pytest
 from PIL import Image
 
-from arena.levels.generator import generate
+from arena.maps.layouts.generator import generate
 from commandline import TINY, finish, neuroevo, refusal, start, status
-from neuroevo.bots import load_bot
-from neuroevo.running.plans import read_plans
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.runs.run_plans import read_plans
 
 
 def evolved(path, *options):
@@ -137,7 +137,7 @@ def test_shipped_networks_come_from_their_experiments_under_these_rules(name):
 def test_a_run_on_ever_new_levels_is_the_same_on_any_workers(tmp_path, monkeypatch):
     made = []
     monkeypatch.setattr(
-        "neuroevo.evolution.trials.generate", lambda seed: made.append(seed) or generate(seed)
+        "neuroevo.evaluation.training.generate", lambda seed: made.append(seed) or generate(seed)
     )
     for workers in 1, 2:
         words = "--set", "maps=[generated, chasm]", "--set", "trials=8", "--seed", 77, "--workers", workers

@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 
 from arena import RULES_VERSION
-from arena.brains.network import read_network
-from arena.inputs import read_text
 from commandline import neuroevo, refusal, status
-from neuroevo.bots import load_bot
-from neuroevo.catalog import CONFIGS
-from neuroevo.companions.history import read_history
-from neuroevo.store.folder import RunFolder
-from neuroevo.store.genomes import read_population
+from neuroevo.formats.bots.history_file import read_history
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.bots.network_file import read_network
+from neuroevo.formats.catalog import CONFIGS
+from neuroevo.formats.run.populations import read_population
+from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.formats.text import read_text
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -19,7 +19,7 @@ import tomli_w
 
 import level_files
 from commandline import neuroevo
-from neuroevo.catalog import CONFIGS
+from neuroevo.formats.catalog import CONFIGS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 NUMBERS = [0, -1, 1, 2, 0.5, 1e-300, 255, 70_000, -(2**63), 2**63, 1e308, math.inf, math.nan, True]

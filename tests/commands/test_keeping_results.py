@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from commandline import finish, neuroevo, outcome_of, refusal, start
-from neuroevo.comparing import report
-from neuroevo.comparing.playing import Played
+from neuroevo.evaluation.playing import Played
+from neuroevo.reports.comparison import comparison_page as report
 from serving import server, tab
 
 COMPARE = "compare", "jude", "idle", "--seconds", 2, "--partner", "native", "--map", "foundry", "--workers", 1

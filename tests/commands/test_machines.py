@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 from commandline import TINY, finish, neuroevo, outcome_of, start
-from neuroevo.workers.crews import usable_cores
+from neuroevo.executors.factory import usable_cores
 
 MATCH = "match", "--team", "ethan", "--seconds", "20", "--matches", "2", "--workers", "2", "--json"
 SCRIPT = """

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from arena.replay import colours
 from commandline import finish, neuroevo, start
-from neuroevo.catalog import shipped
+from neuroevo.formats.catalog import shipped
+from neuroevo.reports import colours
 
 
 def test_match_prints_one_line_for_each_seed_whatever_the_workers():

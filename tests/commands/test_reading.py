@@ -13,10 +13,11 @@ import neat
 import pytest
 from rich.console import Console
 
-from arena.inputs import Document, InputError
+from arena.errors import InputError
 from commandline import neuroevo, refusal
-from neuroevo import progress
+from neuroevo.api import progress
 from neuroevo.cli.output import show_table
+from neuroevo.formats.documents import Document
 
 DEEP = ".".join("a" * 3000)
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b31m\u202e"

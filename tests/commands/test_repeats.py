@@ -4,8 +4,8 @@ from unittest import mock
 import pytest
 
 from commandline import TINY, neuroevo, outcome_of, refusal, status
-from neuroevo.bots import load_bot
-from neuroevo.running import run as running
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.runs import saving as running
 
 SWEEP = "--sweep", "opponents=[native, native],[veteran]", "--repeats", 2
 

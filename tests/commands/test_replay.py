@@ -7,11 +7,11 @@ import subprocess
 import pytest
 from PIL import Image
 
-from arena.replay.recording import read_recording
 from commandline import neuroevo, refusal, status
-from neuroevo.bots import load_bot
-from neuroevo.comparing.cast import read_match
-from neuroevo.setups import recorded
+from neuroevo.evaluation.cast import read_match
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.match_config import recorded
+from neuroevo.formats.recording import read_recording
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +124,7 @@ def test_a_spoilt_recording_is_refused(match, tmp_path, spoil, cause):
 
 
 def test_a_small_file_cannot_unpack_without_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.replay.recording.MAX_BYTES", 2_000_000)
+    monkeypatch.setattr("neuroevo.formats.recording.MAX_BYTES", 2_000_000)
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(b" " * 3_000_000))
     assert "larger than the limit of 2 MB" in refusal("replay", tmp_path / "bomb.gz")
     (tmp_path / "cut.gz").write_bytes(gzip.compress(b"{}" * 1000)[:20])

@@ -24,10 +24,10 @@ from commandline import (
     status,
     wait_for_generation,
 )
-from neuroevo.bots import load_bot
-from neuroevo.running.resuming import fixed_parts
-from neuroevo.store.files import write_toml
-from neuroevo.store.folder import RunFolder
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.formats.writing import write_toml
+from neuroevo.runs.resuming import fixed_parts
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_a_disk_that_fills_at_any_write(tiny_run, tmp_path):
             real_fsync(descriptor)
 
         evolve = "evolve", *TINY, "--out", path, "--workers", 1
-        with mock.patch("neuroevo.running.run.draw", lambda *_: b"a stand-in for a slow picture"):
+        with mock.patch("neuroevo.runs.saving.draw", lambda *_: b"a stand-in for a slow picture"):
             with mock.patch("os.fsync", fsync):
                 outcome = neuroevo(*evolve)
             if outcome.code == 0:

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from commandline import TINY, neuroevo, refusal, status
-from neuroevo.store.genomes import read_population
+from neuroevo.formats.run.populations import read_population
 
 # It fights only if its one number is over 0.5, and mutation often leaves that at 0 or 1.
 SHY = """let.bold = 0.5
@@ -86,7 +86,7 @@ def test_so_is_each_of_a_front_that_the_first_release_stored(cloned, tmp_path):
             "objectives": {"kills": kills, "deaths": -deaths},
             "numbers": {"bold": genome.numbers[0]},
         }
-        for genome, (kills, deaths) in zip(front.genomes, front.gains.tolist(), strict=True)
+        for genome, (kills, deaths) in zip(front.genomes, front.fitness.tolist(), strict=True)
     ]
     (run / "status.json").write_text(json.dumps(stored))
     distinct = len({genome.numbers for genome in front.genomes})

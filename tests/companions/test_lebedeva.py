@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from arena.brains.rule import Rule
-from neuroevo.bots import load_bot
+from arena.bots.rule import Rule
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import ABSENT, TRUE_AIM, acting_rule, at, bot, room, stage, wait
 
 WALL = room(walls=[(2200, 1500, 2250, 1900)])
 ENERGY = {"energy": {"per_shot": 0.25}, **TRUE_AIM}
 
 
-def crew(name, enemy=ABSENT, player=ABSENT, level=None, rules=None, targeted=True, **fields):
+def executor(name, enemy=ABSENT, player=ABSENT, level=None, rules=None, targeted=True, **fields):
     tested = load_bot(name) if isinstance(name, str) else name
     match = stage([at(2000, 2000, bot=tested, **fields), player], [enemy], level, rules)
     match.agents[0].mind.target = 2 if targeted else -1
@@ -47,7 +47,7 @@ def test_each_curve(curve, situation, value):
     situation = dict(situation)
     time = situation.pop("time", 0.0)
     root = Rule(rule=(Rule(name="yes", when=f"abs({curve} - {value}) < 1e-9", do="wait"),))
-    match = crew(replace(load_bot("utility"), root=root), **situation)
+    match = executor(replace(load_bot("utility"), root=root), **situation)
     match.world.time = time
     match.step()
     assert acting_rule(match) == "yes"
@@ -80,14 +80,14 @@ def test_those_are_all_thirteen():
     ],
 )
 def test_each_action_wins_where_it_should(name, situation, rule):
-    match = crew(name, **situation)
+    match = executor(name, **situation)
     match.step()
     assert acting_rule(match) == rule
 
 
 @pytest.mark.parametrize("name", ["utility", "stock"])
 def test_it_goes_after_a_target_that_it_has_lost(name):
-    match = crew(name, at(2500, 2000, health=1e4), level=WALL, player=ABSENT)
+    match = executor(name, at(2500, 2000, health=1e4), level=WALL, player=ABSENT)
     match.step(2)
     match.agents[2].y = 1500
     match.step(2)
@@ -96,7 +96,9 @@ def test_it_goes_after_a_target_that_it_has_lost(name):
 
 def test_with_channels_it_fires_as_it_runs_to_a_hurt_player():
     def deeds(name):
-        match = crew(name, FAR, at(2100, 2900, health=10), energy=0.3, rules={"energy": {"per_second": 0}})
+        match = executor(
+            name, FAR, at(2100, 2900, health=10), energy=0.3, rules={"energy": {"per_second": 0}}
+        )
         wait(match, 1)
         return match.agents[0].y > 2200, match.agents[0].ammo[0] < 100
 
@@ -105,7 +107,7 @@ def test_with_channels_it_fires_as_it_runs_to_a_hurt_player():
 
 def test_an_attack_rule_does_not_move_and_a_move_rule_does_not_fire():
     for channel, expected in ("attack", (False, True)), ("move", (True, False)):
-        match = crew(replace(bot(), root=Rule(rule=(Rule(do="charge", channel=channel),))), FAR)
+        match = executor(replace(bot(), root=Rule(rule=(Rule(do="charge", channel=channel),))), FAR)
         wait(match, 0.5)
         assert (match.agents[0].x > 2000, match.agents[0].ammo[0] < 100) == expected
 

@@ -5,34 +5,34 @@ from pathlib import Path
 
 import pytest
 
-from arena.match import Match, play
-from arena.metrics.heat import intensity_by_second, no_heat
-from arena.metrics.table import METRICS
-from arena.replay.recording import read_recording
+from arena.sim.match import Match, play
+from arena.sim.metrics.definitions import METRICS
+from arena.sim.metrics.heat import intensity_by_second, no_heat
 from commandline import neuroevo, refusal
-from neuroevo.bots import load_bot
-from neuroevo.catalog import shipped
-from neuroevo.comparing.cast import read_match
-from neuroevo.setups import read_venue, recorded
+from neuroevo.evaluation.cast import read_match
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import shipped
+from neuroevo.formats.match_config import read_config, recorded
+from neuroevo.formats.recording import read_recording
 from neuroevo.web.person import PERSON
-from neuroevo.web.play import Play
+from neuroevo.web.play_flow import Play
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures/scenario-1.toml"
 
 
 def setup_of(scenario, *team):
-    return read_venue(str(scenario), None, [], None, []).setup(tuple(map(load_bot, team)))
+    return read_config(str(scenario), None, [], None, []).setup(tuple(map(load_bot, team)))
 
 
 @pytest.mark.parametrize("scenario", shipped("scenario"))
 @pytest.mark.parametrize("bot", ["base", "adaptive-hybrid", "utility-channels", "jude"])
 def test_each_shipped_scenario_comes_to_its_own_end(scenario, bot):
-    venue = read_venue(scenario, None, [], None, [])
-    tallies = play(venue.setup((load_bot(bot), *venue.usual_partner)), range(4))
-    assert (tallies["seconds"] < venue.seconds).all()
+    config = read_config(scenario, None, [], None, [])
+    tallies = play(config.setup((load_bot(bot), *config.usual_partner)), range(4))
+    assert (tallies["seconds"] < config.seconds).all()
     assert (tallies["agents"]["deaths"] <= 1).all()
     assert METRICS["goals"].mean(tallies) == (None if scenario == "survival" else 1)
-    assert not venue.maps[0].items
+    assert not config.maps[0].items
 
 
 def test_a_patrol_goes_round_and_goals_count_in_order():
@@ -62,9 +62,9 @@ def test_the_final_healths_give_the_combat_load():
 
 
 def test_the_metrics_and_the_curve_agree_with_a_recording():
-    venue = read_venue("pillars", None, [], None, [])
-    setup, heat = venue.setup((load_bot("adaptive"), load_bot("naive"))), no_heat()
-    recording = recorded(setup, venue.maps[0], 0)
+    config = read_config("pillars", None, [], None, [])
+    setup, heat = config.setup((load_bot("adaptive"), load_bot("naive"))), no_heat()
+    recording = recorded(setup, config.maps[0], 0)
     play(setup, [0], heat)
     means, going = intensity_by_second(heat)
     assert 100 * means[12] == pytest.approx(sum(recording.agents[1].track.intensity[240:260]) / 20, abs=0.5)
@@ -93,9 +93,9 @@ def test_a_scenario_is_played_and_drawn(tmp_path):
     assert [agent.bot for agent in read_recording(tmp_path / "match.json").agents] == ["adaptive", "expert"]
     assert neuroevo("replay", tmp_path / "match.json", "--out", tmp_path / "still.png").code == 0
 
-    venue = read_venue("level", None, [], 1, [])
-    flow = Play(venue.setup((load_bot("adaptive"), PERSON)), venue.maps[0], 0, lambda _: "")
-    assert [line["text"] for line in flow.screen().glimpse()["lines"]] == ["All quiet. You lead."]
+    config = read_config("level", None, [], 1, [])
+    flow = Play(config.setup((load_bot("adaptive"), PERSON)), config.maps[0], 0, lambda _: "")
+    assert [line["text"] for line in flow.screen().snapshot()["lines"]] == ["All quiet. You lead."]
     flow.press("stop")
     assert flow.screen().title == "Over after 0 s, with 0 of 9 goals"
 

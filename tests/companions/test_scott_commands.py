@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import pytest
 
-from arena.match import Match, Setup, play
-from arena.rules import Rules
+from arena.game_rules import GameRules
+from arena.sim.match import Match, Setup, play
 from commandline import TINY, neuroevo, refusal
-from neuroevo.bots import load_bot
-from neuroevo.catalog import PYTHON_BOTS, shipped
 from neuroevo.companions import rehearsal
-from neuroevo.companions.history import MAX_FILES
-from neuroevo.comparing.cast import read_match
+from neuroevo.evaluation.cast import read_match
+from neuroevo.formats.bots.history_file import MAX_FILES
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import PYTHON_BOTS, shipped
 from neuroevo.web.person import PERSON
 from scott_judging import judge
 from staging import room, shipped_map
@@ -38,7 +38,7 @@ def setup(*team, against=("native",), level=None, seconds=15, **rules):
     team, against = (
         tuple(load_bot(each) if isinstance(each, str) else each for each in side) for side in (team, against)
     )
-    return Setup(level or shipped_map("foundry"), team, against, Rules(**rules), seconds)
+    return Setup(level or shipped_map("foundry"), team, against, GameRules(**rules), seconds)
 
 
 @pytest.mark.parametrize("name", PYTHON_BOTS)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from arena.scripting.view import View
-from neuroevo.bots import load_bot
+from arena.bots.python.view import View
 from neuroevo.companions.activities import FEATURES, Activity, Episode, Terrain
 from neuroevo.companions.history import History
 from neuroevo.companions.plans import Plan
 from neuroevo.companions.procedure import REST, Chances
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import ABSENT, HIDDEN, PUPPET, arm, at, place, room, stage, wait
 
 FIGHT, HEALTH, ARMOUR, WEAPON, AMMO, EXPLORE, HOLD = Activity

@@ -4,16 +4,17 @@ import math
 
 import pytest
 
-from arena.match import Match, Setup
-from arena.replay.recorder import record
-from neuroevo.bots import load_bot
+from arena.sim.match import Match, Setup
 from neuroevo.companions.activities import FEATURES, Activity, Episode
-from neuroevo.companions.history import MAX_EPISODES, History, watch_recording
+from neuroevo.companions.history import MAX_EPISODES, History
 from neuroevo.companions.prediction import MODELS, Method, Predictor, examples_of
 from neuroevo.companions.regions import SHORTEST_SIDE, DynamicRegions, Region, safe_regions
 from neuroevo.companions.rehearsal import Witness
 from neuroevo.companions.tracking import Tracker
-from neuroevo.maps import load_map
+from neuroevo.formats.bots.history_file import watch_recording
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.levels.load_map import load_map
+from neuroevo.reports.replay.recorder import record
 from scott_judging import Guesses, count_right
 from staging import ABSENT, PUPPET, at, bot, room, shipped_map, stage, wait
 

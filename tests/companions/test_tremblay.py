@@ -6,8 +6,8 @@ from itertools import pairwise
 import pytest
 
 from arena.maps.segments import is_clear
-from arena.replay.speech import Speech
-from neuroevo.bots import load_bot
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.reports.replay.speech import Speech
 from staging import ABSENT, TRUE_AIM, acting_rule, at, place, room, stage, wait
 
 MARKERS = {"teammate_markers": True}

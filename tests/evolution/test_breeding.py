@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neuroevo.evolution.breeding import Birth, breed
-from neuroevo.evolution.experiment import Breeding
-from neuroevo.evolution.genes import LinkGene
-from neuroevo.evolution.genome import Anatomy
-from neuroevo.evolution.seeds import Use, first_match_seed
+from neuroevo.formats.experiment import Breeding
+from neuroevo.genomes.breeding import Offspring, breed
+from neuroevo.genomes.genes import LinkGene
+from neuroevo.genomes.genome import GenomeSpec
+from neuroevo.seeds import SeedSplit, first_match_seed
 
-ANATOMY, PAPER = Anatomy(), Breeding()
+ANATOMY, PAPER = GenomeSpec(), Breeding()
 STILL = {"add_node": 0, "add_link": 0, "weight_rate": 0, "bias_rate": 0}
 
 
 def child(seed, *parents, breeding=PAPER):
-    return breed(Birth(seed, seed, parents), ANATOMY, breeding)
+    return breed(Offspring(seed, seed, parents), ANATOMY, breeding)
 
 
 def genes(genome):
@@ -94,5 +94,5 @@ def test_crossover_mixes_shared_genes_and_takes_the_rest_from_the_fitter():
 
 def test_training_choosing_and_reporting_never_share_a_seed():
     for run_seed in range(50):
-        starts = [0, *sorted(first_match_seed(run_seed, use) for use in Use), 2**53]
+        starts = [0, *sorted(first_match_seed(run_seed, use) for use in SeedSplit), 2**53]
         assert np.diff(starts).min() > 100_000 * 1000  # the most matches that one candidate line can play

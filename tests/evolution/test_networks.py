@@ -12,15 +12,15 @@ from neat.export import export_network_json
 from neat.export.json_format import validate_json
 from numba import types
 
-from arena.brains.network import read_network
-from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS, activate
-from arena.brains.sensor_choice import Sensors
-from arena.compiled.jit import entry
-from arena.compiled.records import numba_type
-from arena.state.brain import MAX_NEURONS, Brain
-from neuroevo.evolution.breeding import Birth, breed, express, neat_config, unpack
-from neuroevo.evolution.experiment import Breeding
-from neuroevo.evolution.genome import Anatomy
+from arena.bots.brain import MAX_NEURONS, Brain
+from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS, activate
+from arena.bots.sensor_choice import Sensors
+from arena.jit.decorators import entry
+from arena.jit.records import numba_type
+from neuroevo.formats.bots.network_file import network_json, read_network
+from neuroevo.formats.experiment import Breeding
+from neuroevo.genomes.breeding import Offspring, breed, express, neat_config, unpack
+from neuroevo.genomes.genome import GenomeSpec
 from staging import at, bot, stage
 
 WILD = {
@@ -41,13 +41,13 @@ def run_compiled(brain, activity, scratch):
 
 def mutant(seed, recurrent, sensors=FEW_SENSORS, **settings):
     """A genome after 80 rounds of crossover and mutation, and the network that neat-python makes of it."""
-    anatomy, breeding = Anatomy(sensors=sensors, recurrent=recurrent), Breeding(**WILD, **settings)
-    line = [breed(Birth(0, seed, ()), anatomy, breeding)]
+    spec, breeding = GenomeSpec(sensors=sensors, recurrent=recurrent), Breeding(**WILD, **settings)
+    line = [breed(Offspring(0, seed, ()), spec, breeding)]
     for step in range(1, 81):
         parents = (line[-1], line[len(line) // 2]) if step % 5 == 0 else (line[-1],)
-        line.append(breed(Birth(step, 1000 * seed + step, parents), anatomy, breeding))
+        line.append(breed(Offspring(step, 1000 * seed + step, parents), spec, breeding))
     line[-1].nodes["response"] = np.random.default_rng(seed).uniform(0.3, 1.2, len(line[-1].nodes))
-    config = SimpleNamespace(genome_config=neat_config(anatomy, breeding, recurrent, modules=1))
+    config = SimpleNamespace(genome_config=neat_config(spec, breeding, recurrent, modules=1))
     kind = neat.nn.RecurrentNetwork if recurrent else neat.nn.FeedForwardNetwork
     return line[-1], kind.create(unpack(line[-1]), config)
 
@@ -96,7 +96,7 @@ def test_we_accept_all_of_neat_pythons_functions():
 @pytest.mark.parametrize("recurrent", [False, True])
 def test_our_file_is_neat_pythons_format_and_keeps_its_sensors(recurrent, tmp_path):
     genome, reference = mutant(5, recurrent)
-    data = express(genome).to_json()
+    data = network_json(express(genome))
     assert validate_json(data)
     data["nodes"].reverse()
     (tmp_path / "net.json").write_text(json.dumps(data))

@@ -6,12 +6,12 @@ from hypothesis.extra.numpy import arrays
 from pymoo.operators.survival.rank_and_crowding.metrics import get_crowding_function
 from pymoo.util.nds.non_dominated_sorting import NonDominatedSorting
 
-from arena.brains.sensor_choice import Sensors
-from neuroevo.evolution.breeding import Birth, breed
-from neuroevo.evolution.experiment import Breeding
-from neuroevo.evolution.genome import Anatomy
-from neuroevo.evolution.nsga2 import ask, crowding_distances, founders, survivors
-from neuroevo.evolution.population import Population, pareto_ranks
+from arena.bots.sensor_choice import Sensors
+from neuroevo.formats.experiment import Breeding
+from neuroevo.genomes.breeding import Offspring, breed
+from neuroevo.genomes.genome import GenomeSpec
+from neuroevo.genomes.population import Population, pareto_ranks
+from neuroevo.optimizers.nsga2 import ask, crowding_distances, initial_population, survivors
 
 # So few values that ties and duplicates are the rule.
 GAINS = arrays(
@@ -25,25 +25,25 @@ FLAT = np.array([[0.0, 7, 5], [1, 7, 3], [1, 7, 3], [4, 7, 2], [2, 7, 1], [9, 7,
 
 @given(GAINS)
 @example(FLAT)
-def test_ranks_agree_with_pymoo(gains):
-    _, expected = NonDominatedSorting(method="fast_non_dominated_sort").do(-gains, return_rank=True)
-    assert list(pareto_ranks(gains)) == list(expected)
+def test_ranks_agree_with_pymoo(fitness):
+    _, expected = NonDominatedSorting(method="fast_non_dominated_sort").do(-fitness, return_rank=True)
+    assert list(pareto_ranks(fitness)) == list(expected)
 
 
-@given(GAINS.filter(lambda gains: len(gains) > 2))
+@given(GAINS.filter(lambda fitness: len(fitness) > 2))
 @example(FLAT)
-def test_crowding_agrees_with_pymoo(gains):
-    assert crowding_distances(gains) == pytest.approx(get_crowding_function("cd").do(-gains))
+def test_crowding_agrees_with_pymoo(fitness):
+    assert crowding_distances(fitness) == pytest.approx(get_crowding_function("cd").do(-fitness))
 
 
 def test_survivors_go_by_rank_then_crowding():
-    gains = np.array([[0.0, 0], [5, 5], [0, 10], [4.9, 5.1], [10, 0], [5.1, 4.8], [1, 1], [2, 2]])
-    assert survivors(Population(1, tuple("abcdefgh"), gains), 4).genomes == ("e", "c", "f", "d")
+    fitness = np.array([[0.0, 0], [5, 5], [0, 10], [4.9, 5.1], [10, 0], [5.1, 4.8], [1, 1], [2, 2]])
+    assert survivors(Population(1, tuple("abcdefgh"), fitness), 4).genomes == ("e", "c", "f", "d")
 
 
 def test_those_within_a_limit_come_first_and_the_rest_by_how_near_they_are():
-    gains = np.array([[9, 0.1], [1, 0.5], [8, 0.4], [2, 0.9], [0, 0.7]])
-    scored = Population(1, tuple("abcde"), gains, floors=(-np.inf, 0.5))
+    fitness = np.array([[9, 0.1], [1, 0.5], [8, 0.4], [2, 0.9], [0, 0.7]])
+    scored = Population(1, tuple("abcde"), fitness, constraints=(-np.inf, 0.5))
     assert (survivors(scored, 5).genomes, scored.front, scored.leaders[0]) == (tuple("dbeca"), [3], 3)
     assert scored.only([0, 2]).front == [1]
 
@@ -51,15 +51,15 @@ def test_those_within_a_limit_come_first_and_the_rest_by_how_near_they_are():
 def test_tournaments_favour_the_fitter():
     population = Population(1, tuple(range(1000)), np.zeros((1000, 1)))
     births = ask(population, 1000, 0.5, run_seed=0)[1000:]
-    parents = [parent for birth in births for parent in birth.parents]
+    parents = [parent for offspring in births for parent in offspring.parents]
     assert np.mean(parents) == pytest.approx(1000 / 3, rel=0.06)  # the mean of the lesser of two even draws
     assert len(parents) == pytest.approx(1500, rel=0.04)
-    assert all(list(birth.parents) == sorted(birth.parents) for birth in births)
+    assert all(list(offspring.parents) == sorted(offspring.parents) for offspring in births)
 
 
 def test_it_finds_and_spans_the_known_front_of_zdt1():
     """The genome's four weights are the variables. The front is f2 = 1 - sqrt(f1)."""
-    anatomy = Anatomy(sensors=Sensors(groups=["crosshair"]))
+    spec = GenomeSpec(sensors=Sensors(groups=["crosshair"]))
     breeding = Breeding(add_node=0, add_link=0, weight_rate=0.4, weight_power=0.1)
 
     def costs(genome):
@@ -67,14 +67,16 @@ def test_it_finds_and_spans_the_known_front_of_zdt1():
         g = 1 + 3 * x[1:].sum()
         return x[0], g * (1 - np.sqrt(x[0] / g))
 
-    candidates, gaps = founders(48, (), run_seed=1), []
+    candidates, gaps = initial_population(48, (), run_seed=1), []
     for generation in range(1, 101):
-        genomes = [breed(each, anatomy, breeding) if isinstance(each, Birth) else each for each in candidates]
+        genomes = [
+            breed(each, spec, breeding) if isinstance(each, Offspring) else each for each in candidates
+        ]
         population = survivors(
             Population(generation, tuple(genomes), -np.array(list(map(costs, genomes)))), 24
         )
         candidates = ask(population, 24, 0.5, run_seed=1)
-        f1, f2 = -population.gains.T
+        f1, f2 = -population.fitness.T
         gaps.append(np.mean(f2 - (1 - np.sqrt(f1))))
     assert gaps[0] > 1
     assert gaps[-1] < 0.005

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from arena.compiled.records import layout
-from arena.state.tally import Tally
-from neuroevo.evolution.objectives import Objective
+from arena.jit.records import layout
+from arena.sim.tally import Tally
+from neuroevo.formats.objectives import Objective
 
 
 @pytest.mark.parametrize(

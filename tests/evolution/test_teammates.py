@@ -6,46 +6,51 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from arena.brains.bot import Range
-from arena.brains.outputs import STANDARD
-from arena.brains.sensor_choice import Sensors
-from neuroevo.catalog import CONFIGS
-from neuroevo.evolution import loop, nsga2, species
-from neuroevo.evolution.breeding import Birth, breed, express
-from neuroevo.evolution.experiment import Breeding
-from neuroevo.evolution.genome import Anatomy
-from neuroevo.evolution.population import Population
-from neuroevo.evolution.racing import Heats, estimates, levelled, means_of
-from neuroevo.evolution.trials import Verdict
-from neuroevo.running.plans import read_plans
+from arena.bots.bot import Range
+from arena.bots.outputs import STANDARD
+from arena.bots.sensor_choice import Sensors
+from neuroevo.evaluation.racing import Heats, estimates, levelled, means_of
+from neuroevo.evaluation.training import Verdict
+from neuroevo.formats.catalog import CONFIGS
+from neuroevo.formats.experiment import Breeding
+from neuroevo.genomes.breeding import Offspring, breed, express
+from neuroevo.genomes.genome import GenomeSpec
+from neuroevo.genomes.population import Population
+from neuroevo.optimizers import nsga2
+from neuroevo.optimizers import speciated as species
+from neuroevo.runs import loop
+from neuroevo.runs.run_plans import read_plans
 
 SMALL = Sensors(groups=["crosshair", "closest"])
 STILL = {"add_link": 0, "add_node": 0, "weight_rate": 0, "bias_rate": 0, "function_rate": 0}
 
 
 def test_numbers_stay_in_range_and_come_from_both_parents():
-    anatomy = Anatomy(outputs=(), ranges=(Range("a", 0, 1), Range("b", 100, 200)))
-    founders = [breed(Birth(seed, seed, ()), anatomy, Breeding(), [0, 150]) for seed in range(200)]
-    a, b = np.array([genome.numbers for genome in founders]).T
-    assert (a.min(), len(founders[0].nodes), b.mean(), b.std()) == (
+    spec = GenomeSpec(outputs=(), ranges=(Range("a", 0, 1), Range("b", 100, 200)))
+    initial_population = [breed(Offspring(seed, seed, ()), spec, Breeding(), [0, 150]) for seed in range(200)]
+    a, b = np.array([genome.numbers for genome in initial_population]).T
+    assert (a.min(), len(initial_population[0].nodes), b.mean(), b.std()) == (
         0,
         0,
         pytest.approx(150, abs=3),
         pytest.approx(15, rel=0.15),
     )
-    parents = replace(founders[0], numbers=(0.1, 110)), replace(founders[0], numbers=(0.9, 190))
+    parents = (
+        replace(initial_population[0], numbers=(0.1, 110)),
+        replace(initial_population[0], numbers=(0.9, 190)),
+    )
     children = {
-        breed(Birth(0, seed, parents), anatomy, Breeding(number_rate=0)).numbers for seed in range(40)
+        breed(Offspring(0, seed, parents), spec, Breeding(number_rate=0)).numbers for seed in range(40)
     }
     assert children == {(0.1, 110), (0.1, 190), (0.9, 110), (0.9, 190)}
 
 
 def test_a_new_module_copies_the_links_of_another_and_has_one_link_to_its_preference():
-    anatomy = Anatomy(sensors=SMALL, outputs=(*STANDARD, "preference"))
+    spec = GenomeSpec(sensors=SMALL, outputs=(*STANDARD, "preference"))
     breeding = Breeding(modules=3, add_module=1, **STILL)
-    line = [breed(Birth(0, 0, ()), anatomy, breeding)]
+    line = [breed(Offspring(0, 0, ()), spec, breeding)]
     for step in range(1, 4):
-        line.append(breed(Birth(step, step, (line[-1], line[0])[: 1 + step // 3]), anatomy, breeding))
+        line.append(breed(Offspring(step, step, (line[-1], line[0])[: 1 + step // 3]), spec, breeding))
     assert [(genome.modules, genome.hidden_nodes) for genome in line] == [(1, 0), (2, 0), (3, 0), (3, 0)]
     nodes = {node.key: node for node in express(line[1]).nodes}
     assert [nodes[key][1:] for key in range(4)] == [nodes[key][1:] for key in range(5, 9)]
@@ -53,17 +58,17 @@ def test_a_new_module_copies_the_links_of_another_and_has_one_link_to_its_prefer
 
 
 def test_speciated_neat_solves_a_task_and_keeps_several_species():
-    anatomy, breeding = Anatomy(sensors=SMALL), Breeding(weight_rate=0.2, weight_power=0.2)
-    population, candidates, errors, counts = Population(), nsga2.founders(40, (), 0), [], []
+    spec, breeding = GenomeSpec(sensors=SMALL), Breeding(weight_rate=0.2, weight_power=0.2)
+    population, candidates, errors, counts = Population(), nsga2.initial_population(40, (), 0), [], []
     for generation in range(1, 61):
         genomes = tuple(
-            breed(each, anatomy, breeding) if isinstance(each, Birth) else each for each in candidates
+            breed(each, spec, breeding) if isinstance(each, Offspring) else each for each in candidates
         )
-        gains = np.array([[-np.abs(genome.links["weight"][:20] - 0.5).mean()] for genome in genomes])
-        population = species.tell(population, Population(generation, genomes, gains), breeding)
+        fitness = np.array([[-np.abs(genome.links["weight"][:20] - 0.5).mean()] for genome in genomes])
+        population = species.tell(population, Population(generation, genomes, fitness), breeding)
         candidates = species.ask(population, 40, 0.5, 0)
         assert len({each.id for each in candidates}) == 40
-        errors.append(-gains.max())
+        errors.append(-fitness.max())
         counts.append(len(population.notes["records"]))
     assert errors == sorted(errors, reverse=True)
     assert errors[-1] < errors[0] / 3
@@ -104,8 +109,8 @@ def test_in_noise_racing_learns_and_knows_its_survivors_better_than_fixed_trials
             )
 
         def verdict(trial):
-            born = isinstance(trial.candidate, Birth) and breed(
-                trial.candidate, ground.anatomy, Breeding(), ground.bot.numbers
+            born = isinstance(trial.candidate, Offspring) and breed(
+                trial.candidate, ground.spec, Breeding(), ground.bot.numbers
             )
             scores = worth(born or trial.candidate) + chance.normal(0, 3, len(trial.seeds))
             return Verdict(born or None, [(scores.sum(), len(scores))])
@@ -118,7 +123,7 @@ def test_in_noise_racing_learns_and_knows_its_survivors_better_than_fixed_trials
             except StopIteration as end:
                 population = end.value
         worths = np.array(list(map(worth, population.genomes)))
-        return worths.mean(), np.abs(population.gains[:, 0] - worths).mean()
+        return worths.mean(), np.abs(population.fitness[:, 0] - worths).mean()
 
     with chdir(CONFIGS / "experiments/bots"):
         raced, fixed = (

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from neuroevo.evolution import loop
-from neuroevo.evolution.breeding import Birth, breed
-from neuroevo.evolution.population import Population
-from neuroevo.evolution.trials import Verdict
-from neuroevo.running.plans import read_plans
-from neuroevo.store.genomes import read_population, write_population
+from neuroevo.evaluation.training import Verdict
+from neuroevo.formats.run.populations import read_population, write_population
+from neuroevo.genomes.breeding import Offspring, breed
+from neuroevo.genomes.population import Population
+from neuroevo.runs import loop
+from neuroevo.runs.run_plans import read_plans
 
 WAYS = ["racing=false", "racing=true", "selection=speciated"]
 
@@ -27,8 +27,8 @@ def driven(task, ground):
     """An idle genome never kills, dies or sees a fight. Any other does worse than 0 on all that follows."""
 
     def verdict(trial):
-        born = isinstance(trial.candidate, Birth) and breed(
-            trial.candidate, ground.anatomy, ground.experiment.breeding
+        born = isinstance(trial.candidate, Offspring) and breed(
+            trial.candidate, ground.spec, ground.experiment.breeding
         )
         genome, matches = born or trial.candidate, len(trial.seeds)
         busy = 0 if is_idle(genome) else matches
@@ -68,8 +68,10 @@ def test_an_undefined_score_is_behind_every_other(objectives, way, tmp_path):
         idle = [is_idle(population.genomes[place]) for place in population.leaders]
         assert idle == sorted(idle)
         assert not any(is_idle(population.genomes[place]) for place in population.front)
-    founders = [breed(Birth(each, each, ()), ground.anatomy, ground.experiment.breeding) for each in (1, 2)]
-    finalists = Population(1, tuple(founders), np.array([[1.0], [0.0]]))
+    initial_population = [
+        breed(Offspring(each, each, ()), ground.spec, ground.experiment.breeding) for each in (1, 2)
+    ]
+    finalists = Population(1, tuple(initial_population), np.array([[1.0], [0.0]]))
     assert driven(loop.choose_champion(ground, finalists), ground).id == 2
 
 
@@ -78,11 +80,11 @@ def test_a_short_race_lends_no_kills_to_a_genome_without_any():
     population = driven(loop.next_generation(ground, Population()), ground)
     idle = list(map(is_idle, population.genomes))
     assert any(idle)
-    assert np.isinf(population.gains[:, 1]).tolist() == idle
+    assert np.isinf(population.fitness[:, 1]).tolist() == idle
 
 
 def test_a_race_goes_on_from_the_first_releases_ledger():
     ground = ground_for(["minimize deaths / max(kills, 1)", "kills"], "racing=true")
     first = driven(loop.next_generation(ground, Population()), ground)
-    released = replace(first, ledger=first.ledger[:, : 2 * len(ground.metrics)])
+    released = replace(first, genome_state=first.genome_state[:, : 2 * len(ground.metrics)])
     assert len({driven(loop.next_generation(ground, each), ground).digest for each in (first, released)}) == 1

@@ -10,11 +10,11 @@ import neat
 import numpy as np
 import onnxruntime
 
-from arena.brains.network import Network, Node
-from arena.brains.sensor_choice import Sensors
-from arena.match import Match, Setup
-from neuroevo.bots import load_bot
-from neuroevo.exporting.examples import record_lives
+from arena.bots.network import Network, Node
+from arena.bots.sensor_choice import Sensors
+from arena.sim.match import Match, Setup
+from neuroevo.export.examples import record_lives
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import shipped_map
 
 STANDARD = Sensors()
@@ -45,8 +45,8 @@ def random_bot(seed, recurrent, activations=("tanh",), aggregations=("sum",), se
     if recurrent:
         nodes = [each._replace(links=(*each.links, (each.key + 40, 0.2))) for each in nodes]
     nodes += [wild(key, [*first, -1, -2], key % 6) for key in second]
-    gains = 1.0, 0.05  # the faint half is not saturated by a log or an inverse
-    nodes += [node(key, "tanh", "sum", second, 12)._replace(response=gains[key % 2]) for key in third]
+    fitness = 1.0, 0.05  # the faint half is not saturated by a log or an inverse
+    nodes += [node(key, "tanh", "sum", second, 12)._replace(response=fitness[key % 2]) for key in third]
     nodes += [wild(key, third, 3 + key)._replace(bias=0.5) for key in range(4)]
     return replace(load_bot("hybrid"), network=Network(sensors, recurrent, tuple(nodes)))
 

@@ -23,17 +23,17 @@ from exported import (
 )
 from neat.export.json_format import validate_json
 
-from arena.brains.bot import Rule
-from arena.brains.network import Network, Node, Origin
-from arena.brains.neurons import ACTIVATIONS, AGGREGATIONS
-from arena.brains.sensor_choice import Sensors
-from arena.rules import Rules
+from arena.bots.network import Network, Node, Origin
+from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS
+from arena.bots.rule import Rule
+from arena.bots.sensor_choice import Sensors
+from arena.game_rules import GameRules
 from commandline import neuroevo, refusal
-from neuroevo.bots import load_bot
-from neuroevo.catalog import CONFIGS
-from neuroevo.exporting.export import export_bot
-from neuroevo.exporting.sensor_formulas import TERMS
-from neuroevo.store.bot_files import write_bot
+from neuroevo.export.exporter import export_bot
+from neuroevo.export.sensor_formulas import TERMS
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import CONFIGS
 from staging import modular_bot
 
 DOUBLE, SINGLE = 1e-10, 1e-4
@@ -43,7 +43,7 @@ FORMS = (
     ("bot.onnx", False, run_onnx, SINGLE),
     ("double.onnx", True, run_onnx, DOUBLE),
 )
-HARMLESS = Rules(weapons={name: {"damage": 0} for name in Rules().weapons})
+HARMLESS = GameRules(weapons={name: {"damage": 0} for name in GameRules().weapons})
 
 
 @pytest.fixture(autouse=True)
@@ -87,7 +87,7 @@ def test_the_shipped_bots(name):
 @pytest.mark.parametrize("recurrent", [False, True])
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_every_activation_with_every_aggregation(activation, recurrent, monkeypatch):
-    monkeypatch.setattr("neuroevo.exporting.examples.DECISIONS", 2)  # checking them is most of the time
+    monkeypatch.setattr("neuroevo.export.examples.DECISIONS", 2)  # checking them is most of the time
     bot = random_bot(ACTIVATIONS.index(activation), recurrent, [activation], AGGREGATIONS)
     lives = lives_of(bot, 30)
     assert np.ptp([decision["outputs"] for decision in lives[0][5:]], axis=0).max() > 10 * SINGLE

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 import shapely
 
-from arena.brains.network import Network, Node
-from arena.brains.sensor_choice import Sensors
-from arena.brains.sensors import GROUPS
-from arena.match import Match, Setup
-from arena.rules import SUPPLIES, WEAPON_NAMES, WEAPONS, Rules
-from neuroevo.bots import load_bot
-from neuroevo.exporting.guide import write_guide
-from neuroevo.exporting.sensor_formulas import sensor_formulas
-from neuroevo.maps import load_map
+from arena.bots.network import Network, Node
+from arena.bots.sensor_choice import Sensors
+from arena.bots.sensors import GROUPS
+from arena.game_rules import SUPPLIES, WEAPON_NAMES, WEAPONS, GameRules
+from arena.sim.match import Match, Setup
+from neuroevo.export.guide import write_guide
+from neuroevo.export.sensor_formulas import sensor_formulas
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.levels.load_map import load_map
 from staging import arm, shipped_map
 
 HEALTH = "pack", "vial", "keg"
@@ -156,7 +156,7 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
     game = guide["game"] | {"teammate_markers": markers}
     formulas = {name: compile(text, name, "eval") for name, text in guide["inputs"].items()}
     teams = (bot, native, load_bot("jude"), hybrid), (native, native, hybrid, native)
-    match = Match(Setup(shipped_map("chasm"), *teams, Rules(teammate_markers=markers), seconds=150), 1)
+    match = Match(Setup(shipped_map("chasm"), *teams, GameRules(teammate_markers=markers), seconds=150), 1)
     me, rows = match.agents[0], []
     while not match.over:
         respawning = any(not each.alive and each.respawn_at <= match.world.time for each in match.agents)

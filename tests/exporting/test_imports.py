@@ -13,8 +13,8 @@ from neat.aggregations import sum_aggregation
 from neat.export import export_network_json
 
 from commandline import TINY, neuroevo, refusal
-from neuroevo.bots import load_bot
-from neuroevo.store.bot_files import write_bot
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import modular_bot
 
 pytestmark = pytest.mark.filterwarnings("ignore:datetime.datetime.utcnow")

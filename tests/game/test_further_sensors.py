@@ -4,9 +4,9 @@ from math import exp, hypot
 
 import pytest
 
-from arena.brains.bot import Bot
-from arena.brains.rule import Rule
-from arena.brains.sensor_choice import Sensors
+from arena.bots.bot import Bot
+from arena.bots.rule import Rule
+from arena.bots.sensor_choice import Sensors
 from staging import HIDDEN, TRUE_AIM, acting_rule, arm, at, fire_once, room, stage, wait
 
 ME, ENEMY, SHOOTER = at(2000, 2000), at(2500, 2000), at(2500, 2400, -90)  # the last one faces the enemy

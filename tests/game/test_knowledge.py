@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from arena.brains.bot import Bot
-from neuroevo.bots import load_bot
+from arena.bots.bot import Bot
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import FAR_AWAY, acting_rule, at, bot, place, room, stage, wait
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.match import Match, Setup, play
-from arena.rules import Rules
-from neuroevo.bots import load_bot
-from neuroevo.catalog import shipped
+from arena.game_rules import GameRules
+from arena.sim.match import Match, Setup, play
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import shipped
 from staging import shipped_map
 
 
@@ -64,7 +64,7 @@ def test_nobody_gets_stuck(team, name):
 
 @pytest.mark.parametrize("team", ["jude", "ethan", "hybrid"])
 def test_bots_stay_out_of_pits(team):
-    counts = play(setup(team, name="chasm", rules=Rules(weapons={"rocket": {"splash": 0}})), range(40))[
+    counts = play(setup(team, name="chasm", rules=GameRules(weapons={"rocket": {"splash": 0}})), range(40))[
         "agents"
     ]
     assert counts["deaths"].sum() - counts["kills"].sum() <= 0.005 * counts["deaths"].sum()

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.compiled import maths
-from arena.compiled.chance import Stream, start_stream, uniform
-from arena.compiled.records import blank
+from arena.jit import maths
+from arena.jit.records import blank
+from arena.jit.rng import Rng, seed_rng, uniform
 
 
 @pytest.mark.parametrize(
@@ -25,8 +25,8 @@ def test_clamp_turns_nan_into_a_bound():
 
 
 def draws(seed, purpose, count):
-    stream = blank(Stream)
-    start_stream(stream, seed, purpose)
+    stream = blank(Rng)
+    seed_rng(stream, seed, purpose)
     return [uniform(stream, 0.0, 1.0) for _ in range(count)]
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from arena.metrics.heat import DIED, WENT, attach_heat, no_heat
-from arena.metrics.table import METRICS
+from arena.sim.metrics.definitions import METRICS
+from arena.sim.metrics.heat import DIED, WENT, attach_heat, no_heat
 from staging import FAR_AWAY, HIDDEN, TRUE_AIM, at, bot, fire_once, room, stage, wait
 
 

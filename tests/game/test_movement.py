@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from arena.brains.bot import Bot
+from arena.bots.bot import Bot
 from staging import FAR_AWAY, at, bot, place, room, stage, wait
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from arena.brains.network import Network, Node
-from arena.brains.outputs import MAX_MODULES, NAMES, STANDARD
-from arena.brains.sensor_choice import Sensors
-from arena.rules import WEAPON_NAMES
+from arena.bots.network import Network, Node
+from arena.bots.outputs import MAX_MODULES, NAMES, STANDARD
+from arena.bots.sensor_choice import Sensors
+from arena.game_rules import WEAPON_NAMES
 from staging import HIDDEN, acting_rule, arm, at, bot, move_of, room, stage, wait
 
 ENEMY, MATE = at(2500, 2000), at(2000, 2300)  # ahead, and to the right

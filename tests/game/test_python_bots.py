@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.brains.bot import Bot
-from arena.brains.script import Script
-from arena.inputs import BotError
-from arena.match import Setup, play
-from arena.replay.recording import read_recording
+from arena.bots.bot import Bot
+from arena.bots.python.script import Script
+from arena.errors import BotError
+from arena.sim.match import Setup, play
 from commandline import TINY, finish, neuroevo, refusal, start, status
-from neuroevo.bots import load_bot
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.recording import read_recording
 from staging import FAR_AWAY, HIDDEN, at, room, shipped_map, stage
 
 DOCS = (Path(__file__).parents[2] / "docs/python-bots.md").read_text("utf-8")

@@ -6,15 +6,15 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
-from arena.levels.generator import generate
-from arena.levels.reader import read_map
 from arena.maps.bake import bake, reachable_area
+from arena.maps.layouts.generator import generate
 from arena.maps.routes import plan
-from arena.match import Setup, play
+from arena.sim.match import Setup, play
 from level_files import toml
-from neuroevo.bots import load_bot
-from neuroevo.catalog import find, shipped
-from neuroevo.maps import load_map
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import find, shipped
+from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.levels.map_reader import read_map
 from staging import ABSENT, FAR_AWAY, at, bot, room, shipped_map, stage, wait
 
 

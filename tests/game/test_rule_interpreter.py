@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.brains.bot import Bot
-from arena.brains.facts import FACTS
-from arena.brains.rule import Rule
+from arena.bots.bot import Bot
+from arena.bots.facts import FACTS
+from arena.bots.rule import Rule
 from arena.expressions import parse_expression
-from arena.rules import WEAPON_NAMES
+from arena.game_rules import WEAPON_NAMES
 from staging import acting_rule, arm, at, room, stage
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 import shapely
 
-from arena.brains.sensor_choice import Sensors
-from arena.match import Match, Setup, play
-from arena.rules import Rules
+from arena.bots.sensor_choice import Sensors
+from arena.game_rules import GameRules
+from arena.sim.match import Match, Setup, play
 from commandline import TINY, neuroevo, refusal, status
-from neuroevo.bots import load_bot
-from neuroevo.maps import load_map
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.levels.load_map import load_map
 from staging import FAR_AWAY, at, place, room, shipped_map, stage, wait
 
 PYMUNK = {"physics": "pymunk"}
@@ -52,7 +52,7 @@ def test_the_wall_sensors_come_from_pymunk_and_agree():
 @pytest.mark.parametrize("name", ["warren", "courtyard"])
 def test_a_crowd_stays_out_of_the_walls_and_is_not_stuck(name):
     judes = (load_bot("jude"),) * 4
-    match, places = Match(Setup(shipped_map(name), judes, judes, Rules(**PYMUNK), 40), 1), []
+    match, places = Match(Setup(shipped_map(name), judes, judes, GameRules(**PYMUNK), 40), 1), []
     while not match.over:
         match.step()
         places += map(place, match.agents)
@@ -64,7 +64,7 @@ def test_a_crowd_stays_out_of_the_walls_and_is_not_stuck(name):
 def test_matches_repeat_and_differ_from_the_compiled_ones():
     def damage(seeds, **rules):
         teams = (load_bot("ethan"),) * 2, (load_bot("native"),) * 2
-        return play(Setup(shipped_map("foundry"), *teams, Rules(**rules), 40), seeds)["agents"][
+        return play(Setup(shipped_map("foundry"), *teams, GameRules(**rules), 40), seeds)["agents"][
             "damage_dealt"
         ].tolist()
 

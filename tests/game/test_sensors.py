@@ -5,9 +5,9 @@ from math import cos, exp, hypot, radians, sin
 import numpy as np
 import pytest
 
-from arena.brains.sensor_choice import Sensors
-from arena.match import Match, Setup
-from neuroevo.bots import load_bot
+from arena.bots.sensor_choice import Sensors
+from arena.sim.match import Match, Setup
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import FAR_AWAY, HIDDEN, TRUE_AIM, at, fire_once, room, shipped_map, stage, wait
 
 STANDARD = Sensors()

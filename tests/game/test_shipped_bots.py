@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from neuroevo.bots import load_bot
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import ABSENT, HIDDEN, TRUE_AIM, acting_rule, arm, at, fire_once, place, room, stage, wait
 
 JUDE = load_bot("jude")

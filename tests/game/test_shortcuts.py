@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numba import types
 
-from arena.brains.gates import split_condition
-from arena.compiled import maths
-from arena.compiled.jit import entry
-from arena.compiled.lanes import WIDTH, first, least, load, store, where
-from arena.compiled.operators import operate
+from arena.bots.gates import split_condition
 from arena.expressions import Op, parse_expression
+from arena.jit import maths
+from arena.jit.decorators import entry
+from arena.jit.lanes import WIDTH, first, least, load, store, where
+from arena.jit.operators import operate
 
 NAMES = ["a", "b", "c"]
 ROW = types.float64[::1]

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from neuroevo.bots import load_bot, simulated_players
+from neuroevo.formats.bots.load_bot import load_bot, simulated_players
 from staging import ABSENT, TRUE_AIM, acting_rule, at, fire_once, place, room, shipped_map, stage, wait
 
 PLAYERS = {player.name: player for player in simulated_players()}

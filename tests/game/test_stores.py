@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena.inputs import InputError
-from arena.state.world import Happening
+from arena.errors import InputError
+from arena.sim.world import Happening
 from staging import FAR_AWAY, TRUE_AIM, arm, at, stage, wait
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena.brains.bot import Bot
-from arena.brains.rule import Rule
+from arena.bots.bot import Bot
+from arena.bots.rule import Rule
 from staging import ABSENT, HIDDEN, acting_rule, at, bot, move_of, place, room, stage, wait
 
 SITES = [("rifle_ammo", x, y) for x in (500, 3500) for y in (500, 2000, 3500)]

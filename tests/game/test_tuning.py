@@ -2,9 +2,9 @@
 
 import pytest
 
-from arena.inputs import InputError
-from neuroevo.bots import load_bot
-from neuroevo.store.bot_files import write_bot
+from arena.errors import InputError
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.bots.load_bot import load_bot
 from staging import ABSENT, acting_rule, at, stage, wait
 
 RULES = """

@@ -11,15 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from shapely import affinity
 
-from arena.brains.sensor_choice import Sensors
-from arena.levels.reader import read_map
+from arena.bots.sensor_choice import Sensors
+from arena.game_rules import WEAPON_NAMES, GameRules
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
-from arena.match import Match, Setup
-from arena.rules import WEAPON_NAMES, Rules
-from arena.state.world import Happening
-from neuroevo.bots import load_bot
-from neuroevo.catalog import find, shipped
+from arena.sim.match import Match, Setup
+from arena.sim.world import Happening
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import find, shipped
+from neuroevo.formats.levels.map_reader import read_map
 from staging import arm, at, place, shipped_map, stage
 
 
@@ -90,7 +90,7 @@ def test_sight_agrees_with_pymunk_through_a_whole_match():
     """From tick to tick, the engine first tries the wall that hid an agent before."""
     space, native = pymunk_walls(read_map(find("map", "warren"))), load_bot("native")
     match = Match(
-        Setup(shipped_map("warren"), (native,), (native,), Rules(hearing=9000, spawn_health=9000)), 0
+        Setup(shipped_map("warren"), (native,), (native,), GameRules(hearing=9000, spawn_health=9000)), 0
     )
     outcomes = []
     match.step(2)

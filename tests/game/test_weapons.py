@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.brains.bot import Bot
-from arena.engine.aim import aim_error, aim_point
-from arena.rules import WEAPON_NAMES
-from arena.state.world import Happening
+from arena.bots.bot import Bot
+from arena.game_rules import WEAPON_NAMES
+from arena.sim.phases.aim import aim_error, aim_point
+from arena.sim.world import Happening
 from staging import FAR_AWAY, TRUE_AIM, arm, at, fire_once, place, room, stage, wait
 
 

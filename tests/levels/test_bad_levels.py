@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from arena.inputs import InputError
+from arena.errors import InputError
 from commandline import refusal
 from level_files import PACKERS, WALLS, csv, movingai, objects, packed, png, save, tile_layer, tmj, tmx, toml
 from level_files import in_a_folder as in_a_folder
-from neuroevo.maps import load_map
+from neuroevo.formats.levels.load_map import load_map
 
 LEVEL = tmx(tile_layer())
 BARS = [

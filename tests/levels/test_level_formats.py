@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from hypothesis.strategies import nothing
 from PIL import Image, ImageDraw
 
-from arena.levels.outlines import area_of_cells, canonical
+from arena.maps.layouts.polygons import area_of_cells, canonical
 from commandline import neuroevo
 from level_files import (
     PACKERS,
@@ -31,7 +31,7 @@ from level_files import (
     toml,
 )
 from level_files import in_a_folder as in_a_folder
-from neuroevo.maps import load_map
+from neuroevo.formats.levels.load_map import load_map
 
 GREY = np.where(WALLS, 0, 255).astype(np.uint8)
 BOXES = [f'<object x="{16 * x}" y="{16 * y}" width="16" height="16"/>' for y, x in np.argwhere(WALLS)]

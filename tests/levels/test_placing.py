@@ -10,13 +10,13 @@ import shapely
 from PIL import Image
 from scipy.sparse.csgraph import dijkstra
 
-from arena.levels.generator import generate
-from arena.maps import cache
+from arena.maps import level_cache as cache
 from arena.maps.bake import reachable_area
-from arena.replay import colours
+from arena.maps.layouts.generator import generate
 from commandline import neuroevo, refusal
 from level_files import WALLS, essence, load, movingai, png, save, toml
 from level_files import in_a_folder as in_a_folder
+from neuroevo.reports import colours
 
 
 def walks_from_the_ends(level_map):

@@ -13,9 +13,9 @@ from scipy import stats
 
 from neuroevo.study import significance, tables
 from neuroevo.study.findings import find
-from neuroevo.study.report import mean_ratings, save_report
 from neuroevo.study.responses import Response, Responses, Round
 from neuroevo.study.significance import independence_test, rank_sum_test, sign_test
+from neuroevo.study.study_page import mean_ratings, save_report
 
 
 def ratings(counts):

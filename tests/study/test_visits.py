@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.replay.recording import read_recording
 from commandline import refusal
-from neuroevo.study.folder import StudyFolder, read_responses
-from neuroevo.study.founding import opened, read_study
+from neuroevo.formats.recording import read_recording
+from neuroevo.study.opening import opened, read_study
+from neuroevo.study.study_folder import StudyFolder, read_responses
 from neuroevo.web.messages import Controls
 from neuroevo.web.screens import LiveMatch
 from neuroevo.web.visits import Visits

@@ -25,8 +25,8 @@ from commandline import (
     wait_until,
 )
 from loopback_cluster import loopback_cluster
-from neuroevo.workers.cluster import crew
-from neuroevo.workers.cluster.privacy import private_environment
+from neuroevo.executors.cluster import ray_executor as executor
+from neuroevo.executors.cluster.privacy import private_environment
 
 
 def test_a_pool_that_loses_a_worker(unbroken_run, tmp_path):
@@ -125,7 +125,7 @@ def test_a_cluster_without_workers_then_a_wrong_one_then_a_right_one_then_no_hea
             with mock.patch.dict(os.environ, token):
                 outcome = neuroevo(*join)
             assert (outcome.code, "token is missing or wrong" in outcome.err) == (1, True), outcome
-        with mock.patch.dict(os.environ, cluster.token), mock.patch.object(crew, "VACANCY_SECONDS", 2):
+        with mock.patch.dict(os.environ, cluster.token), mock.patch.object(executor, "VACANCY_SECONDS", 2):
             outcome = neuroevo(*join)
         assert (outcome.code, "No workers on the Ray cluster" in outcome.err) == (1, True), outcome
 
@@ -171,14 +171,14 @@ def test_wrong_addresses(monkeypatch):
         address = f"127.0.0.1:{ours.getsockname()[1]}"
         assert f"Nothing answers at {address}" in neuroevo(*words, address).err
         ours.listen()  # something is there now, but it is not Ray
-        monkeypatch.setattr(crew, "CONNECT_SECONDS", 4)
+        monkeypatch.setattr(executor, "CONNECT_SECONDS", 4)
         monkeypatch.setenv("RAY_AUTH_TOKEN", "any")
         outcome = neuroevo(*words, address)
     assert (outcome.code, f"No answer from the Ray cluster at {address} in 4 s" in outcome.err) == (1, True)
 
 
 def test_an_exception_in_a_job_names_the_genome_and_the_seeds(tmp_path):
-    with mock.patch("neuroevo.evolution.trials.play", side_effect=RuntimeError("broken")):
+    with mock.patch("neuroevo.evaluation.training.play", side_effect=RuntimeError("broken")):
         outcome = neuroevo("evolve", *LONGER, "--out", tmp_path, "--workers", 1)
     assert outcome.code == 1
     assert re.search(r"(?s)genome 1 \(bred from seed \d+\) on seeds \d+ to \d+ failed.*broken", outcome.err)

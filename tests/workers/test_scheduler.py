@@ -5,16 +5,16 @@ from collections import Counter
 
 import pytest
 
-from neuroevo.workers import scheduler
-from neuroevo.workers.jobs import Desk, Stage, WorkError
-from neuroevo.workers.scheduler import Scheduler
+from neuroevo.executors import scheduler
+from neuroevo.executors.jobs import Stage, Worker, WorkError
+from neuroevo.executors.scheduler import Scheduler
 
 
 class SimulatedCrew:
     def __init__(self, monkeypatch, paces, deaths=(), joins=()):
         """Paces are seconds a job. Deaths and joins map a worker to a time."""
         self.now, self.paces, self.deaths, self.joins = 0.0, dict(paces), dict(deaths), dict(joins)
-        self.desks, self.busy, self.batches = {worker: Desk() for worker in paces}, {}, []
+        self.desks, self.busy, self.batches = {worker: Worker() for worker in paces}, {}, []
         monkeypatch.setattr(scheduler, "time", self)
 
     def monotonic(self):
@@ -53,56 +53,56 @@ def stages(count, size, factor=3, first=1):
 
 
 def test_batches_grow_and_the_shared_part_travels_once(monkeypatch):
-    crew, matches = SimulatedCrew(monkeypatch, {"a": 0.001, "b": 0.001}), []
-    Scheduler(crew).drive([stages(3, 2000)], matches.append)
+    executor, matches = SimulatedCrew(monkeypatch, {"a": 0.001, "b": 0.001}), []
+    Scheduler(executor).drive([stages(3, 2000)], matches.append)
     assert sum(matches) == 3 * 2000 * 2
-    assert len(crew.batches) < 120
-    assert sum(batch.shared is not None for _, batch in crew.batches) == 2
-    assert crew.now == pytest.approx(3, rel=0.01)
+    assert len(executor.batches) < 120
+    assert sum(batch.shared is not None for _, batch in executor.batches) == 2
+    assert executor.now == pytest.approx(3, rel=0.01)
 
 
 @pytest.mark.parametrize("slow", [0.1, 2, 1e6])
 def test_a_slow_or_frozen_worker_does_not_hold_up_a_generation(slow, monkeypatch):
-    crew = SimulatedCrew(monkeypatch, {"slow": slow, "a": 0.01, "b": 0.01})
-    Scheduler(crew).drive([stages(10, 400)])
-    assert crew.now < 1.1 * 10 * 400 * 0.01 / 2
+    executor = SimulatedCrew(monkeypatch, {"slow": slow, "a": 0.01, "b": 0.01})
+    Scheduler(executor).drive([stages(10, 400)])
+    assert executor.now < 1.1 * 10 * 400 * 0.01 / 2
 
 
 def test_a_late_reply_is_not_mistaken_for_a_later_tasks(monkeypatch):
-    crew = SimulatedCrew(monkeypatch, {"slow": 1.5, "fast": 0.01})
-    driver = Scheduler(crew)
+    executor = SimulatedCrew(monkeypatch, {"slow": 1.5, "fast": 0.01})
+    driver = Scheduler(executor)
     driver.drive([stages(1, 50, factor=3)])
-    assert "slow" in crew.busy
+    assert "slow" in executor.busy
     driver.drive([stages(1, 300, factor=7)])
 
 
 def test_a_dead_worker_costs_only_its_batch_and_a_new_one_is_used(monkeypatch):
-    crew = SimulatedCrew(monkeypatch, dict.fromkeys("abc", 0.01), deaths={"a": 1.1}, joins={"c": 2})
-    Scheduler(crew).drive([stages(1, 1000)])
-    lost = [batch for worker, batch in crew.batches if worker == "a"][-1]
-    assert crew.jobs_by_worker().total() == 1000 + len(lost.jobs)
-    assert crew.jobs_by_worker()["c"] > 300
+    executor = SimulatedCrew(monkeypatch, dict.fromkeys("abc", 0.01), deaths={"a": 1.1}, joins={"c": 2})
+    Scheduler(executor).drive([stages(1, 1000)])
+    lost = [batch for worker, batch in executor.batches if worker == "a"][-1]
+    assert executor.jobs_by_worker().total() == 1000 + len(lost.jobs)
+    assert executor.jobs_by_worker()["c"] > 300
 
 
 def test_small_tasks_run_side_by_side_to_keep_all_workers_busy(monkeypatch):
-    crew = SimulatedCrew(monkeypatch, dict.fromkeys(range(16), 0.1))
-    Scheduler(crew).drive(stages(5, 2, factor) for factor in range(40))
-    assert crew.now == pytest.approx(40 * 5 * 2 * 0.1 / 16, rel=0.05)
+    executor = SimulatedCrew(monkeypatch, dict.fromkeys(range(16), 0.1))
+    Scheduler(executor).drive(stages(5, 2, factor) for factor in range(40))
+    assert executor.now == pytest.approx(40 * 5 * 2 * 0.1 / 16, rel=0.05)
 
 
 def test_a_job_that_keeps_killing_workers_is_named(monkeypatch):
     deaths, joins = {n: 8 * (n + 1) for n in range(9)}, {n: 8 * n for n in range(9)}
-    crew = SimulatedCrew(monkeypatch, dict.fromkeys(range(9), 100.0), deaths, joins)
+    executor = SimulatedCrew(monkeypatch, dict.fromkeys(range(9), 100.0), deaths, joins)
     with pytest.raises(WorkError, match="5 workers died on the job for 77"):
-        Scheduler(crew).drive([stages(1, 1, first=77)])
+        Scheduler(executor).drive([stages(1, 1, first=77)])
 
 
 def test_a_job_that_meets_a_whole_dying_node_is_not_blamed(monkeypatch):
-    crew = SimulatedCrew(
+    executor = SimulatedCrew(
         monkeypatch, dict.fromkeys(range(9), 1.0), deaths={n: 0.1 * (n + 1) for n in range(8)}
     )
-    Scheduler(crew).drive([stages(1, 1)])
-    assert len(crew.batches) == 9
+    Scheduler(executor).drive([stages(1, 1)])
+    assert len(executor.batches) == 9
 
 
 def test_an_exception_stops_the_work_and_closes_the_tasks(monkeypatch):

@@ -15,18 +15,18 @@ export class Hud {
     this.help = element("div.help", {}, element("span", {}, ...controls), key(words));
   }
 
-  show(glimpse, deaths) {
-    const { health, armour, weapon, ammo, mates, lines, alive, paused } = glimpse;
+  show(snapshot, deaths) {
+    const { health, armour, weapon, ammo, mates, lines, alive, paused } = snapshot;
     const { screen } = this;
     const goals = screen.map.goals.length;
-    this.score.show(glimpse.score);
-    setText(this.clock, clock(Math.ceil(glimpse.seconds_left)) + (goals ? ` · goals ${glimpse.goals} of ${goals}` : ""));
+    this.score.show(snapshot.score);
+    setText(this.clock, clock(Math.ceil(snapshot.seconds_left)) + (goals ? ` · goals ${snapshot.goals} of ${goals}` : ""));
     refill(this.feed, deaths, () => feedLines(deaths));
-    refill(this.vitals, [health, armour, mates, glimpse.energy, lines], () => [
+    refill(this.vitals, [health, armour, mates, snapshot.energy, lines], () => [
       ...lines.map(({ text }) => element("i", {}, `“${text}”`)),
       ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} away` : "is dead"}`)),
       ...this.#gauge("armour", armour, `Armour ${armour}`),
-      ...(glimpse.energy === null ? [] : [element("span", {}, `Energy ${glimpse.energy}%`)]),
+      ...(snapshot.energy === null ? [] : [element("span", {}, `Energy ${snapshot.energy}%`)]),
       ...this.#gauge("health", health, `Health ${health}`),
     ]);
     refill(this.weapons, [weapon, ammo], () =>
@@ -34,7 +34,7 @@ export class Hud {
         element(ammo[slot] ? "div" : "div.lacking", { ariaCurrent: slot === weapon }, `${slot + 1} ${name}`, element("b", {}, ammo[slot])),
       ),
     );
-    const advice = `${screen.title}\nClick, or move, to ${glimpse.tick > 1 ? "go on" : "start"}.`;
+    const advice = `${screen.title}\nClick, or move, to ${snapshot.tick > 1 ? "go on" : "start"}.`;
     setText(this.banner, paused ? advice : "You died.");
     this.banner.hidden = alive && !paused;
   }

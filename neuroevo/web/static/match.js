@@ -1,4 +1,4 @@
-// A live match. The server sends a glimpse each tick, and the picture glides from where it is to that.
+// A live match. The server sends a snapshot each tick, and the picture glides from where it is to that.
 
 import { element } from "dom";
 import { Hands } from "hands";
@@ -6,7 +6,7 @@ import { Hud } from "hud";
 import { LIFETIMES, mixAngles, Stage } from "stage";
 
 const SPAN = 1700;
-const GLIDE_TICKS = 1.2; // a little over one, so that a late glimpse does not stop the picture
+const GLIDE_TICKS = 1.2; // a little over one, so that a late snapshot does not stop the picture
 const FEED_SECONDS = 4;
 const SEND_MILLISECONDS = { soonest: 12, latest: 200 };
 
@@ -14,7 +14,7 @@ export class Match {
   constructor(screen, link) {
     const canvas = element("canvas", { role: "img", ariaLabel: "The arena, from above" });
     Object.assign(this, { screen, link, hud: new Hud(screen), stage: new Stage(canvas, screen.map, screen.radius) });
-    Object.assign(this, { glimpse: null, events: [], origins: new Map(), sent: { at: 0 }, ending: new AbortController() });
+    Object.assign(this, { snapshot: null, events: [], origins: new Map(), sent: { at: 0 }, ending: new AbortController() });
     const view = element("div.view", {}, canvas, ...this.hud.overlays);
     this.leave = element("button.leave", { onclick: () => link.send({ type: "press", screen: screen.id, button: screen.button.id }) }, screen.button.label);
     this.node = element("div.match", {}, view, this.hud.help, this.leave);
@@ -29,17 +29,17 @@ export class Match {
     requestAnimationFrame(() => this.#animate());
   }
 
-  receive(glimpse) {
-    if (glimpse.type !== "glimpse") return;
+  receive(snapshot) {
+    if (snapshot.type !== "snapshot") return;
     const now = performance.now();
-    const respawned = glimpse.alive && !this.glimpse?.alive;
-    this.origins = new Map(respawned || !this.glimpse ? [] : this.#agents(now).map((agent) => [agent.index, agent]));
-    Object.assign(this, { glimpse, arrivedAt: now });
-    this.events = [...this.events.filter(({ at }) => now - at < 1000 * FEED_SECONDS), ...glimpse.events.map((event) => ({ ...event, at: now }))];
-    this.leave.hidden = !glimpse.paused;
+    const respawned = snapshot.alive && !this.snapshot?.alive;
+    this.origins = new Map(respawned || !this.snapshot ? [] : this.#agents(now).map((agent) => [agent.index, agent]));
+    Object.assign(this, { snapshot, arrivedAt: now });
+    this.events = [...this.events.filter(({ at }) => now - at < 1000 * FEED_SECONDS), ...snapshot.events.map((event) => ({ ...event, at: now }))];
+    this.leave.hidden = !snapshot.paused;
     const { cast } = this.screen;
     const deaths = this.events.filter(({ what }) => what === "death").slice(-5);
-    this.hud.show(glimpse, deaths.map(({ actor, victim }) => ({ killer: actor === victim ? null : cast[actor], victim: cast[victim] })));
+    this.hud.show(snapshot, deaths.map(({ actor, victim }) => ({ killer: actor === victim ? null : cast[actor], victim: cast[victim] })));
   }
 
   close() {
@@ -48,13 +48,13 @@ export class Match {
 
   // Returns whether it was paused, as the click that ends a pause should not fire.
   #resume() {
-    if (this.glimpse?.paused) this.link.send({ type: "pause", paused: false });
-    return this.glimpse?.paused;
+    if (this.snapshot?.paused) this.link.send({ type: "pause", paused: false });
+    return this.snapshot?.paused;
   }
 
   #cycle(step) {
-    if (!this.glimpse) return;
-    const { ammo, weapon } = this.glimpse;
+    if (!this.snapshot) return;
+    const { ammo, weapon } = this.snapshot;
     const slots = ammo.map((_, turn) => (weapon + (turn + 1) * step + ammo.length) % ammo.length);
     this.link.send({ type: "weapon", slot: slots.find((slot) => ammo[slot]) ?? weapon });
   }
@@ -78,7 +78,7 @@ export class Match {
 
   #agents(now) {
     const share = this.#progress(now);
-    return this.glimpse.agents.map((agent) => {
+    return this.snapshot.agents.map((agent) => {
       const from = this.origins.get(agent.index) ?? agent;
       const [x, y, z] = ["x", "y", "z"].map((axis) => from[axis] + share * (agent[axis] - from[axis]));
       return { ...agent, x, y, z, facing: mixAngles(from.facing, agent.facing, share) };
@@ -88,7 +88,7 @@ export class Match {
   #animate() {
     if (this.ending.signal.aborted) return;
     requestAnimationFrame(() => this.#animate());
-    if (!this.glimpse) return;
+    if (!this.snapshot) return;
     const now = performance.now();
     const scene = this.#scene(now);
     this.stage.draw(scene, { x: this.own.x, y: this.own.y, span: SPAN });
@@ -98,7 +98,7 @@ export class Match {
   }
 
   #scene(now) {
-    const { glimpse, screen } = this;
+    const { snapshot, screen } = this;
     const effects = this.events
       .map((event) => ({ ...event, age: (now - event.at) / 1000, role: screen.cast[event.what === "death" ? event.victim : event.actor]?.role }))
       .filter(({ what, age, x }) => age < LIFETIMES[what] && x !== null);
@@ -106,21 +106,21 @@ export class Match {
       ...agent,
       ...screen.cast[agent.index],
       health: agent.health === null ? null : agent.health / screen.full_health,
-      line: glimpse.lines.findLast(({ speaker }) => speaker === agent.index)?.text,
+      line: snapshot.lines.findLast(({ speaker }) => speaker === agent.index)?.text,
       flash: effects.some(({ what, victim }) => what === "damage" && victim === agent.index) ? 0.9 : 0,
     }));
-    const aim = glimpse.paused ? null : this.#aim();
+    const aim = snapshot.paused ? null : this.#aim();
     const own = (this.own = agents.find(({ index }) => index === screen.seat));
     own.facing = aim ?? own.facing; // it turns with the mouse, without waiting for the server
     const back = 1 - this.#progress(now);
     return {
-      agents: agents.filter((agent) => agent !== own || glimpse.alive),
-      items: glimpse.items,
-      goalsReached: glimpse.goals,
-      flights: glimpse.flights.map((flight) => ({ ...flight, x: flight.x - back * flight.dx, y: flight.y - back * flight.dy })),
+      agents: agents.filter((agent) => agent !== own || snapshot.alive),
+      items: snapshot.items,
+      goalsReached: snapshot.goals,
+      flights: snapshot.flights.map((flight) => ({ ...flight, x: flight.x - back * flight.dx, y: flight.y - back * flight.dy })),
       effects,
-      sounds: glimpse.sounds.map((sound) => ({ ...sound, ...screen.cast[sound.index] })),
-      eye: { ...own, fieldOfView: glimpse.alive ? screen.field_of_view : 0, darkness: 0.42, threat: glimpse.threat },
+      sounds: snapshot.sounds.map((sound) => ({ ...sound, ...screen.cast[sound.index] })),
+      eye: { ...own, fieldOfView: snapshot.alive ? screen.field_of_view : 0, darkness: 0.42, threat: snapshot.threat },
     };
   }
 }

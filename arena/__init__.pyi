@@ -1,0 +1,98 @@
+"""All that the game offers. `__init__.py` loads each name from here when it is first used."""
+
+# ruff: noqa: I001
+# fmt: off
+from .bots.actions import parameters as parameters
+from .bots.actions.evolved import PATIENCE as PATIENCE
+from .bots.actions.fighting import (
+    LONGEST_LEG as LONGEST_LEG, RANGE_TOLERANCE as RANGE_TOLERANCE, SHORTEST_LEG as SHORTEST_LEG,
+)
+from .bots.actions.moving import drive as drive
+from .bots.bot import Bot as Bot, Range as Range
+from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
+from .bots.further_sensors import (
+    CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
+    NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
+)
+from .bots.knowledge import AGENT_SCALE as AGENT_SCALE
+from .bots.network import (
+    MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node, Origin as Origin,
+)
+from .bots.neurons import ACTIVATIONS as ACTIVATIONS, AGGREGATIONS as AGGREGATIONS, SUM as SUM, TANH as TANH
+from .bots.outputs import (
+    MAX_MODULES as MAX_MODULES, MEANINGS as MEANINGS, OPTIONAL as OPTIONAL,
+    OptionalOutputs as OptionalOutputs, Outputs as Outputs, STANDARD as STANDARD,
+)
+from .bots.program import (
+    FACT_NAMES as FACT_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
+)
+from .bots.python.built_in import BuiltIn as BuiltIn
+from .bots.python.command import Command as Command, Vector as Vector
+from .bots.python.script import Script as Script
+from .bots.python.view import STANDARD_SENSORS as STANDARD_SENSORS, View as View
+from .bots.reference import action_rows as action_rows, fact_rows as fact_rows
+from .bots.rule import Expression as Expression, Rule as Rule, Selector as Selector
+from .bots.sensor_choice import Sensors as Sensors
+from .bots.sensors import (
+    DISTANCE_CAP as DISTANCE_CAP, EDGE_WITHIN as EDGE_WITHIN, FULL_HEALTH as FULL_HEALTH,
+    RECENT_SECONDS as RECENT_SECONDS, WALL_SCALE as WALL_SCALE,
+)
+from .errors import (
+    BotError as BotError, InputError as InputError, printable as printable, shorten as shorten,
+    unknown as unknown,
+)
+from .expressions import (
+    MAX_NUMBER as MAX_NUMBER, Op as Op, Step as Step, parse_expression as parse_expression,
+)
+from .game_rules import (
+    DEFAULT_SECONDS as DEFAULT_SECONDS, Duration as Duration, GameRules as GameRules, Gives as Gives,
+    ITEMS as ITEMS, MAX_TEAM as MAX_TEAM, Physics as Physics, SKILLS as SKILLS, Seconds as Seconds,
+    Share as Share, WEAPONS as WEAPONS, WEAPON_NAMES as WEAPON_NAMES,
+)
+from .jit.code_cache import cache_root as cache_root
+from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
+from .jit.operators import operate as operate
+from .jit.records import layout as layout
+from .jit.sources import hash_of_sources as hash_of_sources
+from .maps.bake import bake as bake, reachable_area as reachable_area
+from .maps.baked import BakedMap as BakedMap
+from .maps.layouts.fairness import choose_items as choose_items, choose_spawns as choose_spawns
+from .maps.layouts.generator import MAX_LEVEL_SEED as MAX_LEVEL_SEED, generate as generate
+from .maps.layouts.lattice import lattice_of_area as lattice_of_area
+from .maps.layouts.layout import (
+    CELL as CELL, FLOOR as FLOOR, Layout as Layout, PIT as PIT, WALL as WALL, grid_of as grid_of,
+)
+from .maps.layouts.map_text import MAP_FORMAT as MAP_FORMAT, write_layout as write_layout
+from .maps.layouts.polygons import (
+    Floats as Floats, Mask as Mask, SNAP as SNAP, area_of_cells as area_of_cells, canonical as canonical,
+    count_edges as count_edges, polygons_of as polygons_of, snapped as snapped,
+)
+from .maps.level_cache import remembered as remembered
+from .maps.map import (
+    CLEARANCE as CLEARANCE, MAX_ITEMS as MAX_ITEMS, MAX_SIDE as MAX_SIDE, MAX_SPAWNS as MAX_SPAWNS,
+    Map as Map, Site as Site,
+)
+from .settings import (
+    ONE_OR_MANY as ONE_OR_MANY, Settings as Settings, choice as choice, flattened as flattened,
+    format_up_to as format_up_to, merged as merged, split_values as split_values,
+)
+from .sim.agent import NOBODY as NOBODY
+from .sim.match import (
+    MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine, play as play,
+)
+from .sim.metrics.definitions import (
+    Direction as Direction, METRICS as METRICS, Metric as Metric, Tallies as Tallies,
+    usual_metrics as usual_metrics,
+)
+from .sim.metrics.heat import (
+    DIED as DIED, HeatCounts as HeatCounts, WENT as WENT, heat_square as heat_square,
+    intensity_by_second as intensity_by_second, no_heat as no_heat,
+)
+from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Spot as Spot, Staging as Staging
+from .sim.phases.aim import STILL_SPEED as STILL_SPEED
+from .sim.phases.life import revive as revive
+from .sim.phases.sight import EXPECTED_SECONDS as EXPECTED_SECONDS, FIRING_SECONDS as FIRING_SECONDS
+from .sim.tally import COMPANION as COMPANION, MAX_AGENTS as MAX_AGENTS, PLAYER as PLAYER, Tally as Tally
+from .sim.world import Happening as Happening
+
+RULES_VERSION: int

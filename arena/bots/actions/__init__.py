@@ -1,0 +1,80 @@
+"""What a bot's rules can do. To add one, write a function and list it in `ACTIONS`.
+
+An action sets its agent's command and returns True, or leaves the command alone and returns False
+because it cannot act. Its further parameters are the numbers that a bot file can give it.
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple, get_args
+
+from arena.bots.actions.collecting import (
+    collect,
+    fetch_armour,
+    fetch_weapon,
+    patrol,
+    restock,
+    seek_health,
+    tour,
+)
+from arena.bots.actions.company import follow, seek_mate, wait
+from arena.bots.actions.duelling import approach, melee, set_target, shoot
+from arena.bots.actions.evolved import network
+from arena.bots.actions.fighting import charge, chase, retreat, skirmish, spare, steer, turn_to_attacker
+from arena.bots.actions.habits import double_back, hold, pause
+from arena.bots.actions.moving import drive, go_to
+from arena.bots.actions.placing import explore, flank, give_way, hide, roam
+from arena.bots.brain import MAX_ARGUMENTS
+from arena.jit.decorators import switch
+
+ACTIONS: tuple[Callable[..., bool], ...] = (
+    network,
+    charge,
+    skirmish,
+    steer,
+    spare,
+    retreat,
+    chase,
+    turn_to_attacker,
+    set_target,
+    approach,
+    shoot,
+    melee,
+    follow,
+    seek_mate,
+    give_way,
+    flank,
+    hide,
+    roam,
+    explore,
+    seek_health,
+    fetch_weapon,
+    fetch_armour,
+    restock,
+    collect,
+    tour,
+    patrol,
+    hold,
+    pause,
+    double_back,
+    go_to,
+    drive,
+    wait,
+)
+
+act = switch(ACTIONS, "world, agent", "arguments")
+
+
+class Parameter(NamedTuple):
+    default: float
+    low: float
+    high: float
+
+
+@cache
+def parameters(action: Callable[..., bool]) -> dict[str, Parameter]:
+    """Each is declared as `name: Annotated[float, low, high] = default`."""
+    further = list(inspect.signature(action).parameters.values())[2:]
+    assert len(further) <= MAX_ARGUMENTS, f"raise MAX_ARGUMENTS for {action.__name__}"
+    return {each.name: Parameter(each.default, *get_args(each.annotation)[1:]) for each in further}

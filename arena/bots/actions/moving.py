@@ -1,0 +1,36 @@
+"""Actions that move as they are told, for Python bots and for policies that were trained elsewhere."""
+
+from arena.bots import travel
+from arena.bots.actions.ranges import Coordinate, Distance, Output
+from arena.jit.decorators import compiled
+from arena.jit.maths import RADIANS_PER_DEGREE, at_most, cos, rotate, sin
+from arena.sim.agent import Agent
+from arena.sim.world import World
+
+WIDEST_TURN = 30 * RADIANS_PER_DEGREE
+
+
+@compiled
+def go_to(world: World, agent: Agent, x: Coordinate = 0, y: Coordinate = 0, within: Distance = 50) -> bool:
+    """Find the way to a point. It cannot act once it is there, or if there is no way."""
+    return travel.go_to(world, agent, x, y, within)
+
+
+@compiled
+def drive(
+    world: World,
+    agent: Agent,
+    forward: Output = 0,
+    right: Output = 0,
+    turn: Output = 0,
+    shoot: Output = 0,
+    jump: Output = 0,
+) -> bool:
+    """Move relative to its facing. It faces an enemy in sight, or else turns right by `turn` x 30 degrees."""
+    command = agent.command
+    x, y = rotate(agent.face_x, agent.face_y, forward, right)
+    command.move_x, command.move_y = at_most(x, y, 1.0)
+    angle = turn * WIDEST_TURN
+    command.face_x, command.face_y = rotate(agent.face_x, agent.face_y, cos(angle), sin(angle))
+    command.target, command.fire, command.jump = agent.enemy, shoot > 0, jump > 0
+    return True

@@ -1,0 +1,118 @@
+"""A bot: its skill, its tree of rules and its network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from arena.bots.brain import Blackboard, Brain
+from arena.bots.network import Network
+from arena.bots.program import Program, Terms, compile_rules
+from arena.bots.python.script import Script
+from arena.bots.rule import Rule
+from arena.game_rules import WEAPON_NAMES
+from arena.jit.records import blank, point
+from arena.sim.agent import NOTHING
+
+
+class Range(NamedTuple):
+    name: str
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Bot:
+    """With no rules and no script, its agent is controlled from outside, by writing its command."""
+
+    name: str
+    description: str = ""
+    skill: int = 5
+    weapon: str | None = None  # used whenever it is loaded
+    root: Rule | None = None
+    network: Network | None = None
+    reaction: float = 0
+    role: str = "bot"
+    held_out: bool = False
+    script: Script | None = None  # in place of rules
+    terms: Terms = ()
+    ranges: tuple[Range, ...] = ()  # of the terms that evolution may tune
+    firepower: str | None = None  # an expression that its damage is multiplied by
+
+    @property
+    def uses_network(self) -> bool:
+        return bool(self.network_rules or (self.script and self.network))
+
+    @cached_property
+    def network_rules(self) -> frozenset[int]:
+        """The positions of the rules that hand control to the network."""
+        return frozenset(place for place, (*_, rule) in enumerate(self._lineages) if rule.action == "network")
+
+    @property
+    def numbers(self) -> list[float]:
+        """The present value of each of its `ranges`."""
+        return [float(dict(self.terms)[each.name]) for each in self.ranges]
+
+    def with_numbers(self, numbers: Sequence[float]) -> "Bot":
+        tuned = {each.name: repr(float(value)) for each, value in zip(self.ranges, numbers, strict=True)}
+        return replace(self, terms=tuple((dict(self.terms) | tuned).items()))
+
+    def doing(self, mind: Blackboard) -> str:
+        """The name of the rule that is acting, or of both if it moves by one and attacks by another."""
+        return " + ".join(self._labels[place] for place in acting_rules(mind))
+
+    def lines(self, mind: Blackboard) -> tuple[str, ...]:
+        """What the acting rule, or the innermost of its groups that has anything, has to say."""
+        around = [rule for place in acting_rules(mind) for rule in reversed(self._lineages[place])]
+        return next((rule.say for rule in around if rule.say), ())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is cached holds addresses, which mean nothing in another process."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def brain(self) -> Brain:
+        """It points at this bot's arrays, so a copy is valid for as long as this object lives."""
+        brain = blank(Brain)
+        if self.uses_network and not self.network:
+            raise ValueError(f"{self.name} has a rule that needs a network, and no network")
+        brain.favourite_weapon = WEAPON_NAMES.index(self.weapon) if self.weapon else NOTHING
+        brain.reaction = self.reaction
+        brain.firepower.start, brain.firepower.end = self._program.firepower
+        fields: Any = brain  # by name, which is quicker
+        senses = fields["senses"]
+        for name, array in self._tables.items():
+            point(fields[name] if name in Brain.__annotations__ else senses[name], array)
+        if self.network:
+            brain.input_count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
+        return brain
+
+    @cached_property
+    def _lineages(self) -> list[tuple[Rule, ...]]:
+        return list(self.root.lineages()) if self.root else []
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        """A name that several rules share comes after that of its outermost group."""
+        own = [lineage[-1].label for lineage in self._lineages]
+        return [
+            f"{lineage[1].label}: {label}"
+            if own.count(label) > 1 and len(lineage) > 2 and lineage[1].label != label
+            else label
+            for label, lineage in zip(own, self._lineages, strict=True)
+        ]
+
+    @cached_property
+    def _program(self) -> Program:
+        return compile_rules(self.root, self.terms, self.firepower) if self.root else Program({}, (0, 0))
+
+    @cached_property
+    def _tables(self) -> dict[str, NDArray[Any]]:
+        tables = self._program.tables
+        return tables | self.network.tables() | self.network.sensors.tables() if self.network else tables
+
+
+def acting_rules(mind: Blackboard) -> list[int]:
+    return [place for place in dict.fromkeys([int(mind.rule), int(mind.attack_rule)]) if place != NOTHING]

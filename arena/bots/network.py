@@ -1,0 +1,86 @@
+"""A network, and the arrays that it compiles to."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from arena.bots.brain import MAX_NEURONS, Neuron, Synapse
+from arena.bots.bundling import bundled
+from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS, IDENTITY, SUM
+from arena.bots.outputs import NAMES, STANDARD
+from arena.bots.sensor_choice import Sensors
+from arena.jit.records import array_of
+from arena.settings import Settings
+
+MAX_NODES = 800  # leaves room in MAX_NEURONS for the most inputs that `Sensors` allows
+MAX_LINKS = 20_000
+
+
+class Node(NamedTuple):
+    key: int
+    activation: str
+    aggregation: str
+    bias: float
+    response: float
+    links: tuple[tuple[int, float], ...]  # (source key, weight)
+
+
+class Origin(Settings):
+    """How an evolved network was made."""
+
+    command: str  # makes it again
+    genome: int
+    rules_version: int
+    rules: dict[str, Any]  # those that differed from the standard ones
+
+
+@dataclass(frozen=True)
+class Network:
+    """As in neat-python, the inputs have the keys -1, -2, ... and the outputs 0, 1, ..."""
+
+    sensors: Sensors
+    recurrent: bool
+    nodes: tuple[Node, ...]  # unless it is recurrent, each comes after its sources
+    origin: Origin | None = None
+    outputs: tuple[str, ...] = STANDARD  # of each module, one module after another
+    modules: int = 1
+
+    @property
+    def output_names(self) -> list[str]:
+        """By key."""
+        suffixes = [f"_{module + 1}" for module in range(self.modules)] if self.modules > 1 else [""]
+        return [name + suffix for suffix in suffixes for name in self.outputs]
+
+    @property
+    def slots(self) -> dict[int, int]:
+        """Each key's place in `Blackboard.activity`: the inputs, then the nodes."""
+        keys = [*range(-1, -1 - len(self.sensors.names), -1), *(node.key for node in self.nodes)]
+        return {key: slot for slot, key in enumerate(keys)}
+
+    def tables(self) -> dict[str, NDArray[Any]]:
+        """The arrays that a `Brain` record needs to run this network."""
+        slots = self.slots
+        silent = len(slots)  # stands for every node that is named but never computed
+        if silent >= MAX_NEURONS:
+            raise ValueError(f"a network can have at most {MAX_NEURONS - 1} inputs and nodes")
+        neurons: list[Any] = []
+        synapses: list[tuple[int, float]] = []
+        for node in self.nodes:
+            kinds = ACTIVATIONS.index(node.activation), AGGREGATIONS.index(node.aggregation)
+            neurons.append(
+                (*kinds, node.bias, node.response, (len(synapses), len(synapses) + len(node.links)))
+            )
+            synapses += [(slots.get(source, silent), weight) for source, weight in node.links]
+        neurons.append((IDENTITY, SUM, 0.0, 0.0, (0, 0)))
+        keys = [
+            module * len(self.outputs) + self.outputs.index(name) if name in self.outputs else None
+            for module in range(self.modules)
+            for name in NAMES
+        ]
+        each, links = array_of(Neuron, neurons), array_of(Synapse, synapses)
+        return bundled(each[:-1], links, len(self.sensors.names), self.recurrent) | {
+            "neurons": each,
+            "synapses": links,
+            "outputs": array_of(int, [silent if key is None else slots.get(key, silent) for key in keys]),
+        }

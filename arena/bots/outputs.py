@@ -1,0 +1,41 @@
+"""What a network's outputs can be. Every network has the first four, and one that it lacks reads 0."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from arena.settings import ONE_OR_MANY, choice
+
+MEANINGS = {
+    "toward": "The share of the run speed toward the target; negative backs away.",
+    "strafe": "The same across that line; positive is to the right.",
+    "shoot": "Above 0 it fires, and otherwise holds its fire.",
+    "jump": "Above 0 it jumps.",
+    "to_mate": "The share of the run speed toward the teammate, added to the above.",
+    "around_mate": "The same across that line.",
+    "target": "Above 1/3, the enemy that its team has harmed most; below -1/3, least; else the closest.",
+    "range": "It picks its weapon as if the target were this share farther; from -1 to 1.",
+    "heal": "Above 0, it breaks off to fetch health, and fires back on the way.",
+    "preference": "In a network of several modules, the one with the highest acts.",
+}
+NAMES = tuple(MEANINGS)
+TOWARD, STRAFE, SHOOT, JUMP, TO_MATE, AROUND_MATE, TARGET, RANGE, HEAL, PREFERENCE = range(len(NAMES))
+STANDARD = NAMES[: JUMP + 1]
+OPTIONAL = NAMES[JUMP + 1 : PREFERENCE]
+MAX_MODULES = 8
+
+
+def _check_order(names: tuple[str, ...]) -> tuple[str, ...]:
+    if names[: len(STANDARD)] != STANDARD or len(set(names)) < len(names):
+        raise ValueError(f"should start with {', '.join(STANDARD)}, and name each output once")
+    return names
+
+
+Outputs = Annotated[tuple[Annotated[str, choice("output", NAMES)], ...], AfterValidator(_check_order)]
+"""Those of one module."""
+
+OptionalOutputs = Annotated[
+    tuple[Annotated[str, choice("output", OPTIONAL)], ...],
+    ONE_OR_MANY,
+    Field(max_length=len(OPTIONAL)),
+]

@@ -1,0 +1,84 @@
+"""Turning a bot's rules into the arrays that the interpreter runs."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from arena.bots import brain as records
+from arena.bots.actions import ACTIONS, parameters
+from arena.bots.facts import FACTS
+from arena.bots.gates import Gate, split_condition
+from arena.bots.rule import CHANNELS, SELECTORS, Rule
+from arena.errors import unknown
+from arena.expressions import Step, parse_call, parse_expression
+from arena.jit.records import array_of
+
+FACT_NAMES = [fact.__name__ for fact in FACTS]
+ACTION_NAMES = [action.__name__ for action in ACTIONS]
+
+Terms = tuple[tuple[str, str], ...]
+"""A bot's own names, each with the expression that it stands for."""
+
+
+class Program(NamedTuple):
+    tables: dict[str, NDArray[Any]]
+    firepower: tuple[int, int]  # a span of the steps
+
+
+def parse_facts(text: str, terms: Terms) -> tuple[Step, ...]:
+    """Raises ValueError with advice."""
+    return parse_expression(text, FACT_NAMES, "fact", dict(terms))
+
+
+def parse_action(text: str, terms: Terms) -> tuple[int, list[float]]:
+    """The action's position in `ACTIONS`, and all its arguments. Raises ValueError with advice."""
+    return resolve_action(*parse_call(text, dict(terms)))
+
+
+def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[float]]:
+    if name not in ACTION_NAMES:
+        raise ValueError(unknown("action", name, ACTION_NAMES))
+    action = ACTION_NAMES.index(name)
+    accepted = parameters(ACTIONS[action])
+    for key, value in given.items():
+        if key not in accepted:
+            raise ValueError(unknown("argument", key, accepted) if accepted else f"{name} takes no arguments")
+        if not accepted[key].low <= value <= accepted[key].high:
+            raise ValueError(
+                f"{key} should be from {accepted[key].low} to {accepted[key].high}, not {value:g}"
+            )
+    return action, [given.get(key, parameter.default) for key, parameter in accepted.items()]
+
+
+@lru_cache(maxsize=64)  # the candidates of a run share their rules
+def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
+    steps: list[Step] = []
+    gates: list[Gate] = []
+
+    def add(table: list[Any], more: Sequence[Any]) -> tuple[int, int]:
+        table.extend(more)
+        return len(table) - len(more), len(table)
+
+    def parsed(expression: str | None) -> tuple[Step, ...]:
+        return parse_facts(expression, terms) if expression else ()
+
+    rules: list[Any] = []
+    first_child, followed = 1, set[int]()
+    for place, lineage in enumerate(root.lineages()):
+        rule = lineage[-1]
+        action, arguments = parse_action(rule.do, terms) if rule.do else (SELECTORS[rule.choose], [])
+        arguments += [0.0] * (records.MAX_ARGUMENTS - len(arguments))
+        children = first_child, first_child + len(rule.rule)
+        followed.update(range(first_child, children[1] - 1) if action == records.BY_ORDER else ())
+        channel = next((each.channel for each in reversed(lineage) if each.channel != "both"), "both")
+        simple, rest = split_condition(parsed(rule.when))
+        spans = add(gates, simple), add(steps, rest), add(steps, parsed(rule.score)), children
+        rules.append((*spans, place + 1 if place in followed else 0, CHANNELS[channel], action, arguments))
+        first_child = children[1]
+    if len(rules) > records.MAX_RULES + 1:
+        raise ValueError(f"a bot can have at most {records.MAX_RULES} rules")
+    power = add(steps, parsed(firepower))
+    tables = {"rules": (records.Rule, rules), "gates": (records.Gate, gates), "steps": (records.Step, steps)}
+    return Program({name: array_of(*table) for name, table in tables.items()}, power)

@@ -1,0 +1,126 @@
+"""What a Python bot is shown: only what its agent has seen, heard or been told."""
+
+import random
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.bots import probes
+from arena.bots.program import ACTION_NAMES, FACT_NAMES
+from arena.bots.python.command import Command, Vector
+from arena.bots.sensor_choice import Sensors
+from arena.errors import unknown
+from arena.game_rules import ITEMS, WEAPON_NAMES
+from arena.jit.records import rows
+from arena.sim.agent import NEVER
+
+if TYPE_CHECKING:
+    from arena.bots.python.pilot import Pilot
+
+STANDARD_SENSORS = Sensors()
+_FACTS = {name: place for place, name in enumerate(FACT_NAMES)}
+_KINDS = list(ITEMS)
+
+
+class Contact(NamedTuple):
+    """Another agent, as it was when last perceived."""
+
+    index: int  # type: ignore[assignment]
+    teammate: bool
+    seen: bool  # now
+    ago: float  # seconds since it was seen or heard
+    position: Vector
+    velocity: Vector
+    firing: bool
+
+
+class ItemSite(NamedTuple):
+    kind: str
+    position: Vector
+    expected: bool  # as far as the bot knows, the item is there
+
+
+class Actions:
+    """Each built-in action, as a method that takes numbers by key. One that cannot act returns None."""
+
+    def __init__(self, pilot: "Pilot") -> None:
+        self._pilot = pilot
+
+    def __getattr__(self, name: str) -> Callable[..., Command | None]:
+        if name not in ACTION_NAMES:
+            raise AttributeError(unknown("action", name, ACTION_NAMES))
+        return partial(self._pilot.perform, name)
+
+
+class View:
+    """It holds for one decision. Each fact of the bot files is an attribute too, as a float."""
+
+    def __init__(self, pilot: "Pilot") -> None:
+        self._pilot, self._world, self._agent = pilot, pilot.world, pilot.agent
+        self.act: Actions = Actions(pilot)
+        self.random: random.Random = pilot.random  # seeded by the match, so that it can be played again
+
+    def __getattr__(self, name: str) -> float:
+        if name not in _FACTS:
+            public = [each for each in dir(self) if not each.startswith("_")]
+            raise AttributeError(unknown("fact", name, [*FACT_NAMES, *public]))
+        return self._facts[_FACTS[name]]
+
+    @property
+    def position(self) -> Vector:
+        return float(self._agent.x), float(self._agent.y)
+
+    @property
+    def velocity(self) -> Vector:
+        return float(self._agent.vx), float(self._agent.vy)
+
+    @property
+    def facing(self) -> Vector:
+        return float(self._agent.face_x), float(self._agent.face_y)
+
+    @property
+    def weapon(self) -> str:
+        return WEAPON_NAMES[self._agent.weapon]
+
+    @property
+    def ammo(self) -> dict[str, int]:
+        """For each weapon that it owns."""
+        carried = zip(WEAPON_NAMES, self._agent.owns, self._agent.ammo, strict=True)
+        return {name: int(rounds) for name, owned, rounds in carried if owned}
+
+    @cached_property
+    def contacts(self) -> list[Contact]:
+        """Those that it has perceived, in its present life and in theirs."""
+        now = float(self._world.time)
+        return [
+            Contact(index, teammate, seen, now - sensed_at, (x, y), (vx, vy), firing)
+            for index, (teammate, (seen, sensed_at, x, y, vx, vy, firing)) in enumerate(
+                self._pilot.contacts()
+            )
+            if sensed_at > NEVER
+        ]
+
+    @cached_property
+    def items(self) -> list[ItemSite]:
+        sites = np.asarray(rows(self._world.level.items)).tolist()
+        expected = (np.asarray(self._agent.mind.empty_until) <= self._world.time).tolist()
+        return [
+            ItemSite(_KINDS[kind], (x, y), there)
+            for (x, y, kind), there in zip(sites, expected, strict=False)
+        ]
+
+    @cached_property
+    def sensors(self) -> NDArray[np.float64]:
+        """The standard 60 inputs of a network."""
+        return probes.read_sensors(self._world, self._pilot.agent_index, STANDARD_SENSORS)
+
+    def sees(self, point: Vector) -> bool:
+        """Whether a point is in its field of view, with no wall between."""
+        return probes.sees(self._world, self._pilot.agent_index, *point)
+
+    @cached_property
+    def _facts(self) -> list[float]:
+        return probes.read_facts(self._world, self._pilot.agent_index)

@@ -1,0 +1,236 @@
+"""A network's inputs, in groups. To add a group, write a function and list it in `_GROUPS`.
+
+Stored networks count on the inputs of each group, so a new input needs a new group.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from arena.bots.brain import Senses
+from arena.bots.further_sensors import SENSED_WEAPONS, Readings, items, projectiles, teamwork, weapon
+from arena.bots.knowledge import closest_mate, is_mate, nearness
+from arena.jit.decorators import compiled, subroutine, switch
+from arena.jit.hooks import call
+from arena.jit.lanes import WIDTH, Lanes, load, store
+from arena.jit.maths import cross, exp, length, rotate
+from arena.jit.records import rows
+from arena.maps.segments import FAR, cast, near, offset_from
+from arena.maps.visibility import cast_both_ways, look_from
+from arena.sim.agent import NOBODY, Agent
+from arena.sim.phases.aim import is_still
+from arena.sim.phases.weapons import reach_to
+from arena.sim.world import World, agents
+
+WALL_SCALE = 500.0  # for the nearness of walls
+DISTANCE_CAP = 1000.0
+RECENT_SECONDS = 0.5
+EDGE_WITHIN = 75.0
+FULL_HEALTH = 199.0  # more, which other rules can give, reads as this much
+
+
+@compiled
+def crosshair(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of an enemy under the crosshair, unless a teammate is in the way."""
+    least = FAR
+    for other in agents(world):
+        contact = agent.contacts[other.index]
+        if contact.seen:
+            reach = reach_to(world, contact.x - agent.x, contact.y - agent.y, agent.face_x, agent.face_y)
+            if reach < least:
+                least, out[0] = reach, 0.0 if other.team == agent.team else nearness(contact.distance)
+
+
+@compiled
+def walls(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the wall along each ray, turning right from straight ahead."""
+    space, count = world.workspace, len(out)
+    lines = count if count & 1 else count // 2  # of an even number, half are the opposites of the rest
+    walls = 0 if world.cast_rays.address else look_from(world.level.visibility, space.fan, agent.x, agent.y)
+    if walls:
+        for ray in range(0, lines, WIDTH):
+            dxs, dys = _ray_directions(agent, senses, ray)
+            forth, back = cast_both_ways(space.fan, walls, dxs, dys)
+            store(space.ray_reach, ray, exp(forth * (-1 / WALL_SCALE)))
+            store(space.ray_reach_back, ray, exp(back * (-1 / WALL_SCALE)))
+        for ray in range(count):
+            out[ray] = space.ray_reach[ray] if ray < lines else space.ray_reach_back[ray - lines]
+    else:
+        _cast_each_ray(world, agent, senses, out)
+
+
+@subroutine
+def _cast_each_ray(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    space = world.workspace
+    for ray in range(0, len(out), WIDTH):
+        dxs, dys = _ray_directions(agent, senses, ray)
+        store(space.ray_x, ray, dxs)
+        store(space.ray_y, ray, dys)
+    if world.cast_rays.address:
+        space.ray_count = len(out)
+        call(world.cast_rays, agent.index)
+    else:
+        for ray in range(len(out)):
+            dx, dy = space.ray_x[ray], space.ray_y[ray]
+            space.ray_reach[ray] = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR)
+    for ray in range(len(out)):
+        out[ray] = exp(space.ray_reach[ray] * (-1 / WALL_SCALE))
+
+
+@compiled
+def _ray_directions(agent: Agent, senses: Senses, start: int) -> tuple[Lanes, Lanes]:
+    cosines, sines = load(rows(senses.ray_cosines), start), load(rows(senses.ray_sines), start)
+    return rotate(agent.face_x, agent.face_y, cosines, sines)
+
+
+@compiled
+def _slices(world: World, agent: Agent, senses: Senses, out: Readings, teammates: bool) -> None:
+    edges = rows(senses.slice_edges)
+    for other in agents(world):
+        contact = agent.contacts[other.index]
+        if contact.sensed and (other.team == agent.team) == teammates:
+            dx, dy = contact.x - agent.x, contact.y - agent.y
+            place = 0
+            while (
+                place < len(edges) and agent.face_x * dx + agent.face_y * dy < edges[place] * contact.distance
+            ):
+                place += 1
+            if place < len(edges):
+                place += len(edges) if cross(agent.face_x, agent.face_y, dx, dy) >= 0 else 0
+                out[place] = max(out[place], nearness(contact.distance))
+
+
+@compiled
+def _sides(world: World, agent: Agent, out: Readings, teammates: bool) -> None:
+    for other in agents(world):
+        contact = agent.contacts[other.index]
+        if contact.seen and (other.team == agent.team) == teammates:
+            side = int(cross(agent.face_x, agent.face_y, contact.x - agent.x, contact.y - agent.y) >= 0)
+            out[side] = max(out[side], nearness(length(contact.distance, contact.z - agent.z)))
+
+
+@compiled
+def enemy_slices(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest enemy, seen or heard, in each pie slice: the left ones, then the right."""
+    _slices(world, agent, senses, out, False)
+
+
+@compiled
+def enemy_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest seen enemy to the left, and to the right."""
+    _sides(world, agent, out, False)
+
+
+@compiled
+def mate_slices(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """The same pie slices for teammates."""
+    _slices(world, agent, senses, out, True)
+
+
+@compiled
+def mate_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest seen teammate to the left, and to the right."""
+    _sides(world, agent, out, True)
+
+
+@compiled
+def _capped(distance: float, height: float) -> tuple[float, float]:
+    flat = nearness(min(distance, DISTANCE_CAP))
+    return nearness(min(length(distance, height), DISTANCE_CAP)) if height else flat, flat
+
+
+@compiled
+def closest(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest seen enemy and teammate, in 3D and 2D. An absent one is 1000 away."""
+    for place, other in (0, agent.enemy), (2, agent.mate):
+        distance = DISTANCE_CAP if other == NOBODY else agent.contacts[other].distance
+        height = 0.0 if other == NOBODY else agent.contacts[other].z - agent.z
+        out[place], out[place + 1] = _capped(distance, height)
+
+
+@compiled
+def conduct(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Whether that enemy, and that teammate, is firing, still or jumping."""
+    for place, other in (0, agent.enemy), (3, agent.mate):
+        if other != NOBODY:
+            contact = agent.contacts[other]
+            out[place] = contact.firing
+            out[place + 1] = is_still(contact.vx, contact.vy, contact.z)
+            out[place + 2] = contact.z > 0
+
+
+@compiled
+def body(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Its own armour and health over 100, then six conditions. Hurt and dealing damage last 0.5 s."""
+    out[0], out[1] = agent.armour / 100, min(agent.health, FULL_HEALTH) / 100
+    out[2] = agent.z == 0
+    out[3] = world.time - agent.hurt_at <= RECENT_SECONDS
+    out[4] = agent.touching != 0
+    out[5] = world.time - agent.dealt_at <= RECENT_SECONDS
+    out[6] = agent.touching_wall
+    for ledge in near(world.level.near_pit_edges, agent.x, agent.y):
+        dx, dy = offset_from(ledge, agent.x, agent.y)
+        if length(dx, dy) < EDGE_WITHIN:
+            out[7] = 1.0
+
+
+@compiled
+def mate_range(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest teammate, seen or not, in 3D and 2D. An absent one is 1000 away."""
+    mate, distance = closest_mate(world, agent)
+    height = 0.0 if mate == NOBODY else world.agents[mate].z - agent.z
+    out[0], out[1] = _capped(DISTANCE_CAP if mate == NOBODY else distance, height)
+
+
+@compiled
+def mate_health(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+    """The highest, lowest and mean health of its teammates, over 199. The dead have 0."""
+    count = 0
+    for other in agents(world):
+        if is_mate(agent, other):
+            health = min(other.health / FULL_HEALTH, 1.0)
+            out[0], out[1] = max(out[0], health), min(out[1], health) if count else health
+            out[2], count = out[2] + health, count + 1
+    out[2] /= max(count, 1)
+
+
+class Group(NamedTuple):
+    read: Callable[[World, Agent, Senses, Readings], None]
+    names: str  # of its inputs; one with {ray} or {slice} stands for a name for each of those
+
+
+_STANDARD = (
+    Group(crosshair, "enemy_in_crosshair"),
+    Group(walls, "wall_{ray}"),
+    Group(enemy_slices, "enemy_left_{slice} enemy_right_{slice}"),
+    Group(enemy_sides, "enemy_left enemy_right"),
+    Group(mate_slices, "mate_left_{slice} mate_right_{slice}"),
+    Group(mate_sides, "mate_left mate_right"),
+    Group(closest, "enemy_3d enemy_2d mate_3d mate_2d"),
+    Group(conduct, "enemy_firing enemy_still enemy_jumping mate_firing mate_still mate_jumping"),
+    Group(body, "armour health on_ground hurt bumping dealing_damage touching_wall at_pit_edge"),
+    Group(mate_range, "any_mate_3d any_mate_2d"),
+    Group(mate_health, "mate_health_highest mate_health_lowest mate_health_mean"),
+)
+_GROUPS = (
+    *_STANDARD,
+    Group(weapon, " ".join([*(f"holding_{name}" for name in SENSED_WEAPONS), "ammo"])),
+    Group(
+        items,
+        "health_item health_item_ahead health_item_right weapon_item weapon_item_ahead weapon_item_right",
+    ),
+    Group(projectiles, "incoming incoming_side"),
+    Group(teamwork, "mate_ahead mate_to_right in_line_of_fire harm_by_me harm_by_mates mate_hitting"),
+)
+GROUPS = {group.read.__name__: group for group in _GROUPS}
+STANDARD_GROUPS = tuple(GROUPS)[: len(_STANDARD)]
+
+_read_group = switch([group.read for group in _GROUPS], "world, agent, senses, out")
+
+
+@subroutine
+def sense(world: World, agent: Agent, senses: Senses, inputs: Readings) -> None:
+    groups = rows(senses.groups)
+    for index in range(groups[len(groups) - 1].inputs.end):
+        inputs[index] = 0.0
+    for group in groups:
+        _read_group(group.kind, world, agent, senses, inputs[group.inputs.start : group.inputs.end])

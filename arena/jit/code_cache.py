@@ -1,0 +1,99 @@
+"""Machine code on disk. A cache that is damaged, read-only or without locks costs time at most.
+
+Numba's own cache runs whatever bytes it finds, and will not read a folder that it cannot write.
+"""
+
+import hashlib
+import inspect
+import logging
+import os
+import pickle
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from filelock import FileLock
+from numba.core import caching, compiler, serialize
+from numba.core.registry import cpu_target
+
+from arena.jit.sealed import read_sealed, write_sealed
+from arena.jit.sources import hash_of_sources
+
+log = logging.getLogger(__name__)
+
+BUILDS_KEPT = 8
+NEVER_COMPILED = "__init__.py", "errors.py", "bots/python/", "maps/layouts/", "maps/bake", "sim/match.py"
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("NEUROEVO_CACHE") or platformdirs.user_cache_dir("neuroevo")).absolute()
+
+
+@cache
+def cache_folder() -> Path:
+    """Where this exact build of the engine is cached. An edit to any compiled source changes the folder."""
+    builds = cache_root() / "engine"
+    checks = "-checked" if numba.config.BOUNDSCHECK else ""
+    sources = hash_of_sources(Path(__file__).parents[1], leaving_out=NEVER_COMPILED)
+    folder = builds / f"{sources}-{numba.__version__}{checks}"
+    with suppress(OSError):  # it may be read-only, and another process may be tidying too
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)
+        for unused in sorted(builds.iterdir(), key=lambda build: -build.stat().st_mtime)[BUILDS_KEPT:]:
+            shutil.rmtree(unused)
+    return folder
+
+
+class CodeCache(caching.NullCache):
+    """What a Numba dispatcher asks before it compiles one function for one signature, and tells after."""
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        machine = cpu_target.target_context.codegen().magic_tuple(), sys.implementation.cache_tag
+        place = function.__module__, function.__qualname__, function.__code__.co_firstlineno
+        source = Path(inspect.getfile(function)).read_bytes()  # it may lie outside the engine
+        key = hashlib.sha256(repr((machine, place, list(map(str, arguments)))).encode() + source)
+        self._path = cache_folder() / f"{key.hexdigest()[:32]}.code"
+        self._stored = read_sealed(self._path)
+
+    @contextmanager
+    def turn_to_compile(self) -> Iterator[None]:
+        """If the code is not here, one process compiles while the others wait for its result."""
+        with ExitStack() as stack:
+            if self._stored is None:
+                with suppress(OSError):  # where nothing can be locked, each compiles for itself
+                    stack.enter_context(FileLock(self._path.with_name("compile.lock")))
+                self._stored = read_sealed(self._path)
+            yield
+
+    def load_overload(self, _: Any, context: Any) -> Any:
+        context.refresh()
+        stored, self._stored = self._stored, None
+        if stored is not None:
+            return compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+        if os.path.exists(self._path):  # noqa: PTH110 (a Path raises in a folder that we may not enter)
+            _say(logging.WARNING, f"The compiled code in {self._path.parent} is damaged or unreadable.")
+        _say(
+            logging.INFO,
+            "Compiling the arena for this machine. It takes about half a minute, and only happens once.",
+        )
+        return None
+
+    def save_overload(self, _: Any, result: Any) -> None:
+        assert not result.library.has_dynamic_globals, "it holds addresses, which no other process can use"
+        try:
+            write_sealed(self._path, serialize.dumps(result._reduce()))
+        except OSError as error:
+            problem = f"Cannot write to {self._path.parent} ({error.strerror}), so each command compiles"
+            _say(logging.WARNING, f"{problem}. Set NEUROEVO_CACHE to a folder that you can write.")
+
+
+@cache
+def _say(level: int, text: str) -> None:
+    """Once, though the engine has several entries."""
+    log.log(level, text)

@@ -1,0 +1,95 @@
+"""The project's Numba decorators."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+
+from arena.jit.code_cache import CodeCache
+from arena.jit.linking import Compiler, make_callable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without fastmath, LLVM neither reorders nor fuses arithmetic, so every processor gives the same bits.
+OPTIONS = {
+    "fastmath": False,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": Compiler,
+}
+
+
+def compiled(function: Function) -> Function:
+    """Let compiled code call `function`, inline. Called from Python it stays Python, and can be debugged."""
+    make_callable(function, inline=True)
+    return function
+
+
+def subroutine(function: Function) -> Function:
+    """Like `compiled`, but as a real call: copies of a large function would only slow the compiler down."""
+    make_callable(function, inline=False)
+    return function
+
+
+class Entry:
+    """A door from Python into compiled code. It loads from the cache, or compiles, on first use."""
+
+    def __init__(self, function: Callable[..., Any], arguments: Sequence[Any]) -> None:
+        self._function = function
+        self._arguments = tuple(arguments)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._machine_code(*arguments)
+
+    def load(self) -> None:
+        _ = self._machine_code
+
+    @cached_property
+    def _machine_code(self) -> Any:
+        with _jit_enabled():
+            dispatcher = numba.njit(nogil=True, **OPTIONS)(self._function)
+            dispatcher._cache = code_cache = CodeCache(self._function, self._arguments)
+            with code_cache.turn_to_compile():
+                dispatcher.compile(self._arguments)
+        dispatcher.disable_compile()
+        return dispatcher
+
+
+def entry(*arguments: Any) -> Callable[[Callable[..., Any]], Entry]:
+    """Make a function an `Entry` that takes these Numba types."""
+    return lambda function: Entry(function, arguments)
+
+
+def switch(functions: Sequence[Callable[..., Any]], shared: str, extra: str = "") -> Callable[..., Any]:
+    """Compile `call(index, <shared>, <extra>)`, which calls `functions[index]`.
+
+    Numba cannot cache a table of functions, so this writes the chain of ifs. Each function gets the
+    `shared` arguments; any further parameters are filled from the array named by `extra`.
+    """
+    lines = [f"def call(index, {shared}, {extra}):"]
+    for index, function in enumerate(functions):
+        further = len(inspect.signature(function).parameters) - len(shared.split(","))
+        arguments = ", ".join([shared, *(f"{extra}[{place}]" for place in range(further))])
+        guard = f"if index == {index}: " if index < len(functions) - 1 else ""
+        lines.append(f"    {guard}return case_{index}({arguments})")
+    scope: dict[str, Any] = {f"case_{index}": function for index, function in enumerate(functions)}
+    scope["__name__"] = functions[0].__module__
+    exec("\n".join(lines), scope)
+    call: Callable[..., Any] = scope["call"]
+    return compiled(call)
+
+
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is left to the user's own code. The engine is too slow as plain Python."""
+    with global_compiler_lock:
+        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+        try:
+            yield
+        finally:
+            numba.config.DISABLE_JIT = disabled

@@ -1,0 +1,172 @@
+"""Eight numbers at once, in the processor's vector registers.
+
+Arithmetic, `abs`, comparisons, `&` and `|` work on each lane, and a plain number stands for eight of itself.
+Each lane rounds as a plain number would, so a processor with narrower registers gets the same bits. In
+Python, lanes are a NumPy array.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.datamodel import models, register_default
+from numba.core.types.misc import unliteral
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import lower_builtin, lower_cast
+
+from arena.jit.lowering import check_bounds, tagged
+
+WIDTH = 8
+
+Lanes = Any
+Mask = Any
+"""A truth value for each lane."""
+Number = TypeVar("Number")
+"""A float, or lanes."""
+
+
+def load(array: list[float], start: int) -> Lanes:
+    return np.array(array[start : start + WIDTH])
+
+
+def store(array: list[float], start: int, values: Lanes) -> None:
+    array[start : start + WIDTH] = values
+
+
+def spread(value: float) -> Lanes:
+    return np.full(WIDTH, value)
+
+
+def where(holds: Mask, then: Number, otherwise: Number) -> Number:
+    """It takes plain numbers too, and never branches."""
+    if isinstance(holds, np.ndarray):
+        return cast(Number, np.where(holds, np.asarray(then), np.asarray(otherwise)))
+    return then if holds else otherwise
+
+
+def least(values: Lanes) -> float:
+    """Of lanes that are neither negative nor NaN."""
+    return float(values.min())
+
+
+def first(holds: Mask) -> int:
+    """The first lane that is true, or else WIDTH."""
+    return int(np.argmax([*holds, True]))
+
+
+def power_of_two(power: Number) -> Number:
+    """Of a whole number from -1022 to 1023, or of lanes of them."""
+    return cast(Number, np.ldexp(1.0, np.asarray(power, int)))
+
+
+class _Vector(types.Type):
+    def __init__(self, element: Any) -> None:
+        self.form = ir.VectorType(element, WIDTH)
+        super().__init__(f"lanes of {element}")
+
+
+@register_default(_Vector)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Vector) -> None:
+        super().__init__(manager, kind, kind.form)
+
+
+_WORD = ir.IntType(64)
+_WORDS = ir.VectorType(_WORD, WIDTH)
+_LANES, _MASK = _Vector(ir.DoubleType()), _Vector(ir.IntType(1))
+
+
+def _define(function: Any, result: Any, arguments: list[Any], write: Callable[..., Any]) -> None:
+    """Give `function` one more signature. `write` takes a builder and the arguments, and makes its code."""
+
+    def fits(given: Any, wanted: Any) -> bool:
+        if wanted in (_LANES, types.float64):
+            return given == wanted or isinstance(given, types.Number)
+        return isinstance(given, types.Array) if wanted is types.Array else unliteral(given) == wanted
+
+    class Signatures(AbstractTemplate):
+        key = function
+
+        def generic(self, given: Any, _: Any) -> Any:
+            ours = _LANES not in arguments or any(isinstance(kind, _Vector) for kind in given)
+            if ours and len(given) == len(arguments) and all(map(fits, given, arguments)):
+                pairs = zip(given, arguments, strict=True)
+                return signature(result, *(kind if want is types.Array else want for kind, want in pairs))
+            return None
+
+    def compile_call(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        if arguments[0] is types.Array:
+            values = [_address(context, builder, called.args[0], *values[:2]), *values[2:]]
+        made = write(builder, *values)
+        return context.get_dummy_value() if result == types.none else made
+
+    infer_global(function, types.Function(Signatures))
+    lower_builtin(function, *arguments)(compile_call)
+
+
+def _address(context: Any, builder: Any, kind: Any, value: Any, start: Any) -> Any:
+    array = context.make_array(kind)(context, builder, value)
+    for index in start, builder.add(start, _WORD(WIDTH - 1)):
+        check_bounds(context, builder, index, array.nitems)
+    return builder.bitcast(builder.gep(array.data, [start], inbounds=True), _LANES.form.as_pointer())
+
+
+def _intrinsic(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    one = builder.insert_element(_LANES.form(None), value, _WORD(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+
+def _least(builder: Any, values: Any) -> Any:
+    """Such numbers are in the same order as their bits."""
+    bits = _intrinsic(builder, f"vector.reduce.smin.v{WIDTH}i64", _WORD, builder.bitcast(values, _WORDS))
+    return builder.bitcast(bits, ir.DoubleType())
+
+
+def _first(builder: Any, holds: Any) -> Any:
+    bits = builder.zext(builder.bitcast(holds, ir.IntType(WIDTH)), _WORD)
+    return builder.cttz(builder.or_(bits, _WORD(1 << WIDTH)), cgutils.true_bit)
+
+
+def _power_of_two(builder: Any, power: Any) -> Any:
+    """Beside 2**52, a whole number lands in the lowest bits, from where it shifts into the exponent."""
+    words = _WORDS if power.type == _LANES.form else _WORD
+    biased = builder.fadd(power, power.type(2.0**52 + 1023))
+    return builder.bitcast(builder.shl(builder.bitcast(biased, words), words(52)), power.type)
+
+
+def _widen(context: Any, builder: Any, given: Any, _: Any, value: Any) -> Any:
+    return _spread(builder, context.cast(builder, value, given, types.float64))
+
+
+lower_cast(types.Number, _Vector)(_widen)
+for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    for _operator in getattr(operator, _name), getattr(operator, f"i{_name}"):
+        _define(_operator, _LANES, [_LANES] * 2, getattr(ir.IRBuilder, _instruction))
+for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
+    _define(getattr(operator, _name), _MASK, [_LANES] * 2, lambda b, x, y, s=_symbol: b.fcmp_ordered(s, x, y))
+_define(operator.and_, _MASK, [_MASK] * 2, ir.IRBuilder.and_)
+_define(operator.or_, _MASK, [_MASK] * 2, ir.IRBuilder.or_)
+_define(operator.neg, _LANES, [_LANES], ir.IRBuilder.fneg)
+_define(abs, _LANES, [_LANES], lambda b, x: _intrinsic(b, f"fabs.v{WIDTH}f64", x.type, x))
+_define(load, _LANES, [types.Array, types.int64], lambda b, at: tagged(b.load(at, align=8), "float64[]"))
+_define(
+    store,
+    types.none,
+    [types.Array, types.int64, _LANES],
+    lambda b, at, x: tagged(b.store(x, at, 8), "float64[]"),
+)
+_define(spread, _LANES, [types.float64], _spread)
+_define(where, types.float64, [types.boolean, types.float64, types.float64], ir.IRBuilder.select)
+_define(where, _LANES, [_MASK, _LANES, _LANES], ir.IRBuilder.select)
+_define(least, types.float64, [_LANES], _least)
+_define(first, types.int64, [_MASK], _first)
+_define(power_of_two, types.float64, [types.float64], _power_of_two)
+_define(power_of_two, _LANES, [_LANES], _power_of_two)

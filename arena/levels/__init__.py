@@ -1,1 +1,0 @@
-"""Where maps come from: files of each format, and the generator."""

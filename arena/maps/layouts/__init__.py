@@ -1,0 +1,1 @@
+"""Levels as grids, polygons and sites, and the generator of new ones."""

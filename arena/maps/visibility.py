@@ -1,0 +1,100 @@
+"""What can be seen from each cell of a map, so that rays and routes look at a short list."""
+
+from typing import Annotated
+
+from numba import types
+
+from arena.jit.decorators import compiled, entry
+from arena.jit.lanes import WIDTH, Lanes, spread, store, where
+from arena.jit.maths import cross
+from arena.jit.records import numba_type, rows
+from arena.maps.segments import FAR, NO_HIT, SEAM, Segment, SegmentGrid, blocks, cell_of, segments_from, trace
+
+MAX_VISIBLE_WALLS = 128  # walls; past this, tracing each ray through the grid is faster
+
+
+class Fan:
+    """Scratch space: the two ends of each wall in view, scaled so that rays need no division."""
+
+    start_x: Annotated[list[float], MAX_VISIBLE_WALLS]
+    start_y: Annotated[list[float], MAX_VISIBLE_WALLS]
+    end_x: Annotated[list[float], MAX_VISIBLE_WALLS]
+    end_y: Annotated[list[float], MAX_VISIBLE_WALLS]
+
+
+@compiled
+def look_from(visibility: SegmentGrid, fan: Fan, x: float, y: float) -> int:
+    """Prepare `fan` for rays from a point. Returns its number of walls, which is 0 if none are listed."""
+    starts, cell = rows(visibility.starts), cell_of(visibility, x, y)
+    count = starts[cell + 1] - starts[cell]
+    for place in range(0, count, WIDTH):
+        xs, ys, dxs, dys = segments_from(visibility, starts[cell] + place)
+        xs, ys = xs - x, ys - y
+        ahead = cross(xs, ys, dxs, dys)
+        scale = where(ahead > 0, 1 / ahead, 0.0)
+        store(fan.start_x, place, (xs - SEAM * dxs) * scale)
+        store(fan.start_y, place, (ys - SEAM * dys) * scale)
+        store(fan.end_x, place, (xs + (1 + SEAM) * dxs) * scale)
+        store(fan.end_y, place, (ys + (1 + SEAM) * dys) * scale)
+    return count
+
+
+@compiled
+def cast_both_ways(fan: Fan, walls: int, dxs: Lanes, dys: Lanes) -> tuple[Lanes, Lanes]:
+    """`cast` along each of these directions, and along its opposite."""
+    forth, back = spread(1 / FAR), spread(-1 / FAR)  # one over the distance
+    for wall in range(walls):
+        before = cross(fan.start_x[wall], fan.start_y[wall], dxs, dys)
+        after = cross(dxs, dys, fan.end_x[wall], fan.end_y[wall])
+        closeness = where(before * after >= 0, before + after, 0.0)
+        forth, back = where(closeness > forth, closeness, forth), where(closeness < back, closeness, back)
+    return (1 + 2 * SEAM) / forth, -(1 + 2 * SEAM) / back
+
+
+@entry(numba_type(SegmentGrid), numba_type(Segment)[::1], *[types.float64] * 3, types.int64[::1])
+def find_in_view(
+    grid: SegmentGrid, targets: list[Segment], left: float, top: float, side: float, found: list[int]
+) -> int:
+    """Write into `found` at least all the targets that can be seen from a square; count them.
+
+    A target may be a point, as a segment of no length.
+    """
+    count = 0
+    for index in range(len(targets)):
+        if not _is_hidden(grid, targets[index], left, top, side):
+            found[count] = index
+            count += 1
+    return count
+
+
+@compiled
+def _is_hidden(grid: SegmentGrid, target: Segment, left: float, top: float, side: float) -> bool:
+    """Whether it faces away from all of the square, or one segment stands across every line to it."""
+    faces_away = True
+    for corner in range(4):
+        x, y = left + side * (corner % 2), top + side * (corner // 2)
+        faces_away &= cross(target.x - x, target.y - y, target.dx, target.dy) < 0
+    if faces_away:
+        return True
+    # Each segment on the line between their middles gets a try.
+    x, y = left + side / 2, top + side / 2
+    dx, dy = target.x + target.dx / 2 - x, target.y + target.dy / 2 - y
+    passed = 0.0
+    while passed < 1:
+        reach, blocker = trace(grid, x + dx * passed, y + dy * passed, dx, dy, 1 - passed)
+        if blocker == NO_HIT:
+            return False
+        if _screens(rows(grid.segments)[blocker], target, left, top, side):
+            return True
+        passed += reach + 1e-6
+    return False
+
+
+@compiled
+def _screens(screen: Segment, target: Segment, left: float, top: float, side: float) -> bool:
+    for line in range(8):
+        x, y, end = left + side * (line % 2), top + side * (line // 2 % 2), line // 4
+        dx, dy = target.x + target.dx * end - x, target.y + target.dy * end - y
+        if not blocks(screen, x, y, x + dx * (1 - 1e-6), y + dy * (1 - 1e-6)):
+            return False
+    return True

@@ -1,1 +1,0 @@
-"""Bots in plain Python: what they are shown, what they return, and how a match calls them."""

@@ -1,0 +1,125 @@
+"""Measuring a match from inside it. Of all this, bots are told only the intensity."""
+
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.maths import length, unit
+from arena.maps.segments import is_clear
+from arena.sim.agent import NOBODY, Agent
+from arena.sim.metrics.heat import measure_heat
+from arena.sim.phases.weapons import reach_to
+from arena.sim.tally import COMPANION, PLAYER
+from arena.sim.world import Event, Happening, World, agents
+
+TOGETHER_WITHIN = 600.0
+CROWDING_WITHIN = 100.0
+CREDIT_SECONDS = 2.0  # a hit this recent gives a claim to the kill
+PARTED_GAP = 5.0  # bodies must part by this much before their next contact is a new collision
+STUCK_WITHIN, STUCK_SECONDS = 50.0, 2.0
+
+INTENSITY_RANGE = 1000.0
+INTENSITY_PER_OWN_DAMAGE, INTENSITY_PER_MATE_DAMAGE, INTENSITY_PER_ENEMY_DEATH = 1 / 100, 1 / 200, 0.1
+CALM_AFTER, CALM_PER_SECOND = 3.0, 0.05
+
+
+@subroutine
+def measure(world: World) -> None:
+    """Count what happened in this tick."""
+    paired = world.tally.team_size > PLAYER
+    for event in world.events[: world.event_count]:
+        _excite(world, event)
+        if event.what == Happening.STRIKE:
+            opposed = world.agents[event.actor].team != world.agents[event.victim].team
+            world.tally.agents[event.actor].hits += opposed
+        if paired:
+            _credit(world, event)
+    for agent in agents(world):
+        if world.time - agent.excited_at >= CALM_AFTER:
+            agent.intensity = max(agent.intensity - CALM_PER_SECOND * world.tick_seconds, 0.0)
+        _watch_progress(world, agent)
+    if paired:
+        world.tally.pair.intensity += world.agents[PLAYER].intensity
+        _count_collisions(world)
+    measure_heat(world)
+
+
+@compiled
+def measure_company(world: World) -> None:
+    """Sample how the companion stands to the player. It uses fresh perceptions."""
+    companion, player, pair = world.agents[COMPANION], world.agents[PLAYER], world.tally.pair
+    if world.tally.team_size <= PLAYER or not (companion.alive and player.alive):
+        return
+    dx, dy = companion.x - player.x, companion.y - player.y
+    distance = length(dx, dy)
+    pair.moments += 1
+    pair.distance += distance
+    pair.seen += player.contacts[COMPANION].seen
+    pair.crowding += distance <= CROWDING_WITHIN
+    if distance <= TOGETHER_WITHIN:
+        pair.together += player.contacts[COMPANION].seen or is_clear(
+            world.level.walls, player.x, player.y, companion.x, companion.y
+        )
+    if player.enemy != NOBODY:
+        enemy = player.contacts[player.enemy]
+        line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)
+        pair.fighting += 1
+        pair.blocking += reach_to(world, dx, dy, line_x, line_y) < enemy.distance - world.rules.radius
+
+
+@compiled
+def _count_collisions(world: World) -> None:
+    companion, player = world.agents[COMPANION], world.agents[PLAYER]
+    if companion.touching & (1 << PLAYER) and companion.alive and player.alive:
+        world.tally.pair.collisions += not world.pair_touching
+        world.pair_touching = True
+    elif world.pair_touching:
+        gap = length(companion.x - player.x, companion.y - player.y) - 2 * world.rules.radius
+        world.pair_touching = companion.alive and player.alive and gap < PARTED_GAP
+
+
+@compiled
+def _credit(world: World, event: Event) -> None:
+    if event.victim == NOBODY or event.actor > PLAYER:
+        return
+    pair, victim = world.tally.pair, world.agents[event.victim]
+    own, partners = victim.wounds[event.actor], victim.wounds[COMPANION + PLAYER - event.actor]
+    if event.what == Happening.STRIKE and event.victim <= PLAYER:
+        pair.friendly_hits += own.shot_at != event.amount  # the pellets of one shot count once
+        own.shot_at = event.amount
+    elif event.what == Happening.DAMAGE:
+        own.damage, own.at = own.damage + event.amount, world.time
+    elif event.what == Happening.DEATH and victim.team == 1 and world.time - partners.at <= CREDIT_SECONDS:
+        pair.assists += event.actor == PLAYER
+        pair.kill_steals += event.actor == COMPANION and partners.damage > own.damage
+
+
+@compiled
+def _excite(world: World, event: Event) -> None:
+    """Raise everyone's game intensity, after Tremblay and Verbrugge."""
+    if event.what != Happening.DAMAGE and event.what != Happening.DEATH:
+        return
+    for agent in agents(world):
+        on_my_team = world.agents[event.victim].team == agent.team
+        closeness = max(1 - length(event.x - agent.x, event.y - agent.y) / INTENSITY_RANGE, 0.0) ** 2
+        gain = 0.0
+        if event.what == Happening.DAMAGE and event.victim == agent.index:
+            gain = event.amount * INTENSITY_PER_OWN_DAMAGE
+        elif event.what == Happening.DAMAGE and on_my_team and agent.alive:
+            gain = event.amount * INTENSITY_PER_MATE_DAMAGE * closeness
+        elif event.what == Happening.DEATH and not on_my_team and agent.alive:
+            gain = INTENSITY_PER_ENEMY_DEATH * closeness
+        if gain > 0:
+            agent.intensity, agent.excited_at = min(agent.intensity + gain, 1.0), world.time
+
+
+@compiled
+def _watch_progress(world: World, agent: Agent) -> None:
+    tally, anchor = world.tally.agents[agent.index], agent.anchor
+    tally.ticks_alive += agent.alive
+    tally.health = agent.health
+    got_away = (agent.x - anchor.x) ** 2 + (agent.y - anchor.y) ** 2 >= STUCK_WITHIN**2
+    if got_away or not (agent.alive and agent.mind.on_route):
+        anchor.x, anchor.y, agent.anchored_ticks = agent.x, agent.y, 0
+        return
+    agent.anchored_ticks += 1
+    patience = int(STUCK_SECONDS * world.rules.tick_rate)
+    if agent.anchored_ticks >= patience:  # in hindsight, it was stuck for all of that time
+        tally.ticks_stuck += patience if agent.anchored_ticks == patience else 1

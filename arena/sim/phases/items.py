@@ -1,0 +1,78 @@
+"""Picking things up."""
+
+import math
+
+from arena.game_rules import Gives
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.lanes import WIDTH, first, least, load, spread, where
+from arena.jit.records import rows
+from arena.maps.segments import FAR, is_clear
+from arena.sim.agent import Agent
+from arena.sim.world import Pickup, World
+
+
+@compiled
+def pick_up(world: World) -> None:
+    for turn in range(world.agent_count):
+        agent = world.agents[turn if world.tick % 2 else world.agent_count - 1 - turn]  # ties go both ways
+        moved = (agent.x - agent.searched_from.x) ** 2 + (agent.y - agent.searched_from.y) ** 2
+        if agent.alive and agent.health > 0 and moved >= agent.nothing_within**2:
+            _search_floor(world, agent)
+
+
+@compiled
+def _search_floor(world: World, agent: Agent) -> None:
+    level, reach, squares = world.level, world.rules.pickup_reach, spread(FAR**2)
+    for start in range(0, level.items.length, WIDTH):
+        dx, dy = load(rows(level.item_xs), start) - agent.x, load(rows(level.item_ys), start) - agent.y
+        square = dx * dx + dy * dy
+        squares = where(square < squares, square, squares)
+        if first(square <= reach**2) < WIDTH:
+            _take_what_is_in_reach(world, agent, start)
+    agent.searched_from.x, agent.searched_from.y = agent.x, agent.y
+    agent.nothing_within = max(math.sqrt(least(squares)) - reach, 0.0)
+
+
+@subroutine
+def _take_what_is_in_reach(world: World, agent: Agent, start: int) -> None:
+    items = rows(world.level.items)
+    for index in range(start, min(start + WIDTH, len(items))):
+        item = items[index]
+        if (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2 > world.rules.pickup_reach**2:
+            continue
+        pickup = world.pickups[item.kind]
+        wanted = is_present(world, index) and needs(world, agent, pickup)
+        if wanted and is_clear(world.level.walls, agent.x, agent.y, item.x, item.y):
+            _take(world, agent, pickup)
+            back_at = world.time + pickup.supply.returns_after
+            world.item_back_at[index] = agent.mind.empty_until[index] = back_at
+
+
+@compiled
+def is_present(world: World, item: int) -> bool:
+    return world.time >= world.item_back_at[item]
+
+
+@compiled
+def needs(world: World, agent: Agent, pickup: Pickup) -> bool:
+    """Whether the item would give the agent anything. A weapon is lacking again once it is empty."""
+    if pickup.gives == Gives.HEALTH:
+        return agent.health < pickup.supply.limit
+    if pickup.gives == Gives.ARMOUR:
+        return agent.armour < pickup.supply.limit
+    if pickup.gives == Gives.WEAPON:
+        return agent.ammo[pickup.weapon] == 0
+    return agent.owns[pickup.weapon] > 0 and agent.ammo[pickup.weapon] < pickup.supply.limit
+
+
+@compiled
+def _take(world: World, agent: Agent, pickup: Pickup) -> None:
+    supply = pickup.supply
+    if pickup.gives == Gives.HEALTH:
+        agent.health = min(agent.health + supply.amount, supply.limit)
+    elif pickup.gives == Gives.ARMOUR:
+        agent.armour_absorbs = max(supply.absorbs, agent.armour_absorbs if agent.armour else 0.0)
+        agent.armour = min(agent.armour + supply.amount, supply.limit)
+    else:
+        agent.owns[pickup.weapon] = True
+        agent.ammo[pickup.weapon] = int(min(agent.ammo[pickup.weapon] + supply.amount, supply.limit))

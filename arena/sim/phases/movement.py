@@ -1,0 +1,174 @@
+"""Bodies: turning, running, jumping, and being stopped by walls and by each other."""
+
+import math
+
+from arena.game_rules import GameRules
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.hooks import call
+from arena.jit.maths import at_most, cross, length, rotate, unit
+from arena.maps.level import in_pit
+from arena.maps.segments import cast, near, offset_from
+from arena.sim.agent import HISTORY, NOBODY, Agent
+from arena.sim.world import World, agents
+
+LONGEST_STEP = 0.9  # radii: a centre that moves less than its radius cannot cross a wall
+_PUSHES = 4
+_SLACK = 0.01  # how deep a body may stay in a wall
+
+
+def substeps(rules: GameRules) -> int:
+    """Into how many steps a tick's movement is cut."""
+    return math.ceil(rules.run_speed / rules.tick_rate / (LONGEST_STEP * rules.radius))
+
+
+@subroutine
+def move(world: World) -> None:
+    for agent in agents(world):
+        if agent.alive:
+            _turn(world, agent)
+            _accelerate(world, agent)
+    if world.move_bodies.address:
+        call(world.move_bodies, 0)
+    else:
+        _move_bodies(world)
+    for agent in agents(world):
+        if agent.alive:
+            _rise_and_fall(world, agent)
+            remember_pose(agent, world.tick)
+
+
+@compiled
+def _move_bodies(world: World) -> None:
+    seconds = world.tick_seconds / world.substeps
+    for _ in range(world.substeps):
+        for agent in agents(world):
+            if agent.alive:
+                slide(world, agent, agent.vx * seconds, agent.vy * seconds)
+        _separate(world)
+
+
+@compiled
+def remember_pose(agent: Agent, tick: int) -> None:
+    pose = agent.history[tick % HISTORY]
+    pose.x, pose.y, pose.vx, pose.vy = agent.x, agent.y, agent.vx, agent.vy
+
+
+@compiled
+def grip(world: World, agent: Agent) -> float:
+    """How fast the agent can change its velocity just now."""
+    return world.rules.acceleration * (world.rules.air_control if agent.z > 0 else 1.0)
+
+
+@compiled
+def slide(world: World, agent: Agent, dx: float, dy: float) -> None:
+    """Move a body by less than its radius, sliding along any wall in the way."""
+    radius = world.rules.radius
+    x, y = agent.x + dx, agent.y + dy
+    for _ in range(_PUSHES):
+        # The deepest wall goes first, so that the seam between two walls catches nobody.
+        closest, away_x, away_y = (radius - _SLACK) ** 2, 0.0, 0.0
+        for wall in near(world.level.collision_walls, x, y):
+            off_x, off_y = offset_from(wall, x, y)
+            if off_x * off_x + off_y * off_y < closest:
+                closest, away_x, away_y = off_x * off_x + off_y * off_y, off_x, off_y
+        if away_x == 0 and away_y == 0:
+            if closest > 0 and (x - agent.x) ** 2 + (y - agent.y) ** 2 < radius * radius:
+                agent.x, agent.y = x, y
+                return
+            break
+        gap = math.sqrt(closest)
+        away_x, away_y = away_x / gap, away_y / gap
+        x, y = x + away_x * (radius - gap), y + away_y * (radius - gap)
+        agent.touching_wall = True
+        _stop_going(agent, -away_x, -away_y)
+    agent.vx = agent.vy = 0.0  # wedged: it stays where it was
+
+
+@subroutine
+def nudge(world: World, agent: Agent, dx: float, dy: float) -> None:
+    """Slide a body that did not ask to move. Nobody is shoved to the brink of a pit."""
+    x, y = unit(dx, dy)
+    room = length(dx, dy) + world.rules.radius / 2
+    if cast(world.level.pit_edges, agent.x, agent.y, x, y, room) >= room:
+        slide(world, agent, dx, dy)
+
+
+@compiled
+def _stop_going(agent: Agent, x: float, y: float) -> None:
+    speed = max(agent.vx * x + agent.vy * y, 0.0)
+    agent.vx, agent.vy = agent.vx - speed * x, agent.vy - speed * y
+
+
+@compiled
+def _turn(world: World, agent: Agent) -> None:
+    command, skill = agent.command, agent.skill
+    x, y = command.face_x, command.face_y
+    if command.target != NOBODY:
+        x, y = world.agents[command.target].x - agent.x, world.agents[command.target].y - agent.y
+    elif x == 0 and y == 0:
+        x, y = command.move_x, command.move_y
+    if _points_along(agent.face_x, agent.face_y, x, y):
+        return
+    x, y = unit(x, y)
+    if agent.face_x * x + agent.face_y * y < skill.turn_cosine:
+        sine = math.copysign(skill.turn_sine, cross(agent.face_x, agent.face_y, x, y))
+        x, y = rotate(agent.face_x, agent.face_y, skill.turn_cosine, sine)
+    agent.face_x, agent.face_y = x, y
+
+
+@compiled
+def _points_along(face_x: float, face_y: float, x: float, y: float) -> bool:
+    """Also true of a vector with no direction. Mostly an agent already faces its way, and needs no roots."""
+    return abs(cross(face_x, face_y, x, y)) <= 1e-9 * (face_x * x + face_y * y)
+
+
+@compiled
+def _accelerate(world: World, agent: Agent) -> None:
+    rules, command = world.rules, agent.command
+    agent.touching_wall, agent.touching = False, 0
+    x, y = command.move_x, command.move_y
+    if x * x + y * y > 1.000001:  # nearly all commands have a length of 1, give or take a rounding
+        x, y = unit(x, y)
+    most = grip(world, agent) * world.tick_seconds
+    dx, dy = at_most(x * rules.run_speed - agent.vx, y * rules.run_speed - agent.vy, most)
+    agent.vx, agent.vy = agent.vx + dx, agent.vy + dy
+    if command.jump and agent.z == 0 and _leaves_the_ground(world):
+        agent.vz = rules.jump_speed
+        world.tally.agents[agent.index].jumps += 1
+
+
+@compiled
+def _leaves_the_ground(world: World) -> bool:
+    """Whether a jump is still in the air at the end of its first tick. A weaker one is no jump."""
+    return world.rules.jump_speed > world.rules.gravity * world.tick_seconds / 2
+
+
+@compiled
+def _separate(world: World) -> None:
+    span = 2 * world.rules.radius
+    for one in agents(world):
+        for other in world.agents[: one.index]:
+            dx, dy = other.x - one.x, other.y - one.y
+            if dx * dx + dy * dy >= span * span or not (one.alive and other.alive):
+                continue
+            push = min((span - length(dx, dy)) / 2, LONGEST_STEP * world.rules.radius)
+            dx, dy = unit(dx, dy) if dx or dy else (one.face_y, -one.face_x)
+            _stop_going(one, dx, dy)
+            _stop_going(other, -dx, -dy)
+            nudge(world, one, -dx * push, -dy * push)
+            nudge(world, other, dx * push, dy * push)
+            one.touching |= 1 << other.index
+            other.touching |= 1 << one.index
+
+
+@compiled
+def _rise_and_fall(world: World, agent: Agent) -> None:
+    if agent.z > 0 or agent.vz > 0:
+        seconds = world.tick_seconds
+        agent.z += (agent.vz - world.rules.gravity * seconds / 2) * seconds
+        agent.vz -= world.rules.gravity * seconds
+        if agent.z > 0:
+            return
+        agent.z = agent.vz = 0.0
+    if in_pit(world.level, agent.x, agent.y):
+        agent.health, agent.killer = 0.0, agent.index

@@ -1,0 +1,159 @@
+"""Firing and striking, and the flight of shots."""
+
+import math
+
+from arena.game_rules import Weapon
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.maths import cross, length, rotate, sin
+from arena.jit.rng import uniform
+from arena.maps.segments import FAR, cast, is_clear
+from arena.sim.agent import NOBODY, Agent
+from arena.sim.phases.aim import aim
+from arena.sim.phases.life import hurt
+from arena.sim.world import MAX_PROJECTILES, Happening, Projectile, World, agents, report
+
+_BLOW_COSINE = 0.5  # 60 degrees to either side
+_OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
+
+
+@subroutine
+def shoot(world: World) -> None:
+    for agent in agents(world):
+        if agent.alive:
+            _pull_trigger(world, agent)
+
+
+@subroutine
+def fly(world: World) -> None:
+    index = 0
+    while index < world.projectile_count:
+        if _advance(world, world.projectiles[index]):
+            index += 1
+        else:
+            world.projectile_count -= 1
+            world.projectiles[index] = world.projectiles[world.projectile_count]
+
+
+@compiled
+def reach_to(world: World, body_x: float, body_y: float, dx: float, dy: float) -> float:
+    """How far a ray from the origin, along a unit vector, runs before it meets a body; else FAR."""
+    ahead, aside = body_x * dx + body_y * dy, cross(dx, dy, body_x, body_y)
+    depth = world.rules.radius**2 - aside * aside
+    if depth < 0 or (ahead < 0 and ahead * ahead > depth):
+        return FAR
+    return max(ahead - math.sqrt(depth), 0.0)
+
+
+@compiled
+def can_fire(agent: Agent, weapon: int) -> bool:
+    return agent.ammo[weapon] > 0 and not agent.drained
+
+
+@compiled
+def _pull_trigger(world: World, agent: Agent) -> None:
+    if agent.owns[agent.command.weapon] and agent.command.weapon != agent.weapon:
+        agent.weapon, agent.burst = agent.command.weapon, 0
+    weapon = world.weapons[agent.weapon]
+    if agent.energy < 1 and world.time - agent.fired_at >= world.rules.energy.rest_seconds:
+        agent.energy = min(agent.energy + world.rules.energy.per_second * world.tick_seconds, 1.0)
+        agent.drained &= agent.energy < 1
+    agent.reload -= world.tick_seconds
+    if agent.reload >= 0:
+        return
+    if agent.command.melee:
+        _strike(world, agent)
+        return
+    if not (agent.command.fire and can_fire(agent, agent.weapon) and _has_shot(world, agent)):
+        agent.reload, agent.burst = 0.0, 0
+        return
+    # What is left of the tick carries over, so that a rate of fire need not be a whole number of ticks.
+    while agent.reload < 0 and can_fire(agent, agent.weapon):
+        _fire(world, agent, weapon)
+        agent.reload += weapon.interval
+        agent.ammo[agent.weapon] -= not world.rules.endless_ammo
+        agent.energy = max(agent.energy - world.rules.energy.per_shot, 0.0)
+        agent.drained = agent.energy < world.rules.energy.per_shot
+        agent.burst += 1
+        agent.fired_at = world.time
+
+
+@subroutine
+def _strike(world: World, agent: Agent) -> None:
+    """A blow lands on the closest opponent that is in front and within reach."""
+    rules, struck = world.rules.melee, NOBODY
+    least = rules.reach
+    for other in agents(world):
+        dx, dy = other.x - agent.x, other.y - agent.y
+        distance = length(dx, dy)
+        in_front = agent.face_x * dx + agent.face_y * dy >= _BLOW_COSINE * distance
+        near = other.alive and other.team != agent.team and in_front and distance <= least
+        if near and is_clear(world.level.walls, agent.x, agent.y, other.x, other.y):
+            struck, least = other.index, distance
+    agent.reload, agent.burst = rules.interval, 0
+    x, y = agent.x + agent.face_x * least, agent.y + agent.face_y * least
+    report(world, Happening.BLOW.value, agent.index, struck, x, y, 0.0)
+    if struck != NOBODY:
+        report(world, Happening.STRIKE.value, agent.index, struck, x, y, world.time)
+        hurt(world, world.agents[struck], agent, rules.damage, -agent.face_x, -agent.face_y)
+
+
+@compiled
+def _has_shot(world: World, agent: Agent) -> bool:
+    if agent.command.target == NOBODY:
+        return True
+    target = world.agents[agent.command.target]
+    dx, dy = target.x - agent.x, target.y - agent.y
+    return agent.face_x * dx + agent.face_y * dy >= world.aim_cone_cosine * length(dx, dy)
+
+
+@compiled
+def _fire(world: World, agent: Agent, weapon: Weapon) -> None:
+    aim_x, aim_y = agent.face_x, agent.face_y
+    if agent.command.target != NOBODY:
+        aim_x, aim_y = aim(world, agent, world.agents[agent.command.target], weapon)
+    spread = weapon.spread + weapon.burst_spread * min(agent.burst / world.rules.burst_shots, 1.0)
+    for _ in range(weapon.pellets):
+        sine = sin(uniform(agent.rng, -spread, spread))
+        dx, dy = rotate(aim_x, aim_y, math.sqrt(max(1 - sine * sine, 0.0)), sine)
+        # An instant shot borrows the slot after the last projectile, so one slot always stays free.
+        shot = world.projectiles[world.projectile_count]
+        shot.shooter, shot.weapon, shot.fired_at = agent.index, agent.weapon, world.time
+        shot.x, shot.y, shot.dx, shot.dy = agent.x, agent.y, dx, dy
+        shot.range_left = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR) - _OFF_THE_WALL
+        if not weapon.speed:
+            _advance(world, shot)
+            report(world, Happening.SHOT.value, agent.index, NOBODY, shot.x, shot.y, 0.0)
+        elif world.projectile_count < MAX_PROJECTILES:
+            world.projectile_count += 1
+        else:
+            world.halted = world.out_of_projectiles = True
+
+
+@subroutine
+def _advance(world: World, shot: Projectile) -> bool:
+    """Fly a shot for one tick. Returns whether it is still in the air."""
+    weapon = world.weapons[shot.weapon]
+    step = min(weapon.speed * world.tick_seconds if weapon.speed else FAR, shot.range_left)
+    struck = NOBODY
+    for agent in agents(world):
+        if agent.alive and agent.index != shot.shooter:
+            reach = reach_to(world, agent.x - shot.x, agent.y - shot.y, shot.dx, shot.dy)
+            if reach < step:
+                step, struck = reach, agent.index
+    shot.x, shot.y, shot.range_left = shot.x + shot.dx * step, shot.y + shot.dy * step, shot.range_left - step
+    if struck == NOBODY and shot.range_left > 0:
+        return True
+    shooter = world.agents[shot.shooter]
+    if struck != NOBODY:
+        report(world, Happening.STRIKE.value, shot.shooter, struck, shot.x, shot.y, shot.fired_at)
+        hurt(world, world.agents[struck], shooter, weapon.damage, -shot.dx, -shot.dy)
+    if weapon.splash:
+        report(world, Happening.BLAST.value, shot.shooter, struck, shot.x, shot.y, weapon.splash)
+        for agent in agents(world):
+            distance = length(agent.x - shot.x, agent.y - shot.y)
+            near = agent.alive and agent.index != struck and distance < weapon.splash
+            if near and is_clear(world.level.walls, shot.x, shot.y, agent.x, agent.y):
+                hurt(
+                    world, agent, shooter, weapon.damage * (1 - distance / weapon.splash), -shot.dx, -shot.dy
+                )
+    return False

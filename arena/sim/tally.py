@@ -1,0 +1,51 @@
+"""The running counts of a match. They are all that is kept of it, and every metric comes from them."""
+
+from typing import Annotated
+
+from arena.game_rules import MAX_TEAM
+
+MAX_AGENTS = 2 * MAX_TEAM
+COMPANION, PLAYER = 0, 1
+"""The first two agents of team 0: the bot under test, and its teammate."""
+
+
+class AgentTally:
+    kills: int
+    deaths: int
+    jumps: int
+    hits: int  # shots, pellets and blows that struck an opponent
+    health: float  # now
+    damage_dealt: float  # health and armour, to opponents
+    damage_taken: float  # from opponents
+    ticks_alive: int
+    ticks_stuck: int
+
+
+class PairTally:
+    """Of the companion and the player. Time is counted in decisions at which both were alive."""
+
+    moments: int
+    together: int
+    seen: int
+    crowding: int
+    fighting: int
+    blocking: int
+    collisions: int
+    friendly_hits: int
+    kill_steals: int
+    distance: float  # summed over the moments
+    assists: int
+    intensity: float  # the player's, summed over ticks
+
+
+class Tally:
+    seed: int
+    team_size: int  # of team 0, whose agents come first
+    ticks: int
+    seconds: float
+    goals: int  # these three are for scenarios
+    goal_count: int
+    enemy_health: float  # in all, at the start
+    score: Annotated[list[int], 2]
+    agents: Annotated[list[AgentTally], MAX_AGENTS]
+    pair: PairTally

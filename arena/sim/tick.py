@@ -1,0 +1,74 @@
+"""The whole game, one tick at a time."""
+
+from numba import types
+
+from arena.bots.interpreter import decide
+from arena.jit.decorators import compiled, entry, subroutine
+from arena.jit.records import numba_type
+from arena.jit.rng import seed_rng, uniform
+from arena.sim.metrics.measure import measure, measure_company
+from arena.sim.phases.items import pick_up
+from arena.sim.phases.life import respawn, settle_deaths
+from arena.sim.phases.mission import pursue_mission
+from arena.sim.phases.movement import move
+from arena.sim.phases.sight import perceive
+from arena.sim.phases.weapons import fly, shoot
+from arena.sim.world import World, agents
+
+
+@compiled
+def tick(world: World) -> None:
+    look_around(world)
+    if is_deciding(world):
+        decide(world)
+    move(world)
+    shoot(world)
+    fly(world)
+    pick_up(world)
+    settle_deaths(world)
+    pursue_mission(world)
+    measure(world)
+
+
+@subroutine
+def look_around(world: World) -> None:
+    """All that comes before the decisions. It happens once a tick, and may have been asked for early."""
+    if world.looks > world.tick:
+        return
+    world.looks = world.tick + 1
+    if world.tick == 0:
+        _seed_rngs(world)
+    world.event_count = 0
+    respawn(world)
+    if is_deciding(world):
+        perceive(world)
+        measure_company(world)
+
+
+@compiled
+def is_deciding(world: World) -> bool:
+    return world.tick % world.rules.ticks_per_decision == 0
+
+
+@compiled
+def _seed_rngs(world: World) -> None:
+    """Each agent draws from streams of its own, so that one bot's choices do not shift another's luck."""
+    seed_rng(world.rng, world.tally.seed, 0)
+    for agent in agents(world):
+        seed_rng(agent.rng, world.tally.seed, 2 * agent.index + 1)
+        seed_rng(agent.mind.rng, world.tally.seed, 2 * agent.index + 2)
+    world.opening = uniform(world.rng, 0.0, 1.0)
+
+
+@entry(numba_type(World)[::1], types.int64, types.boolean)
+def advance(worlds: list[World], ticks: int, then_look: bool) -> None:
+    """Play so many more ticks, or to the end. The world is an array of one, which is quicker to pass."""
+    world = worlds[0]
+    end = world.tick + ticks
+    while world.tick < min(end, world.last_tick) and not world.halted:
+        tick(world)
+        world.tick += 1
+        world.time = world.tick / world.rules.tick_rate
+    world.tally.ticks, world.tally.seconds = world.tick, world.time
+    if then_look and world.tick < world.last_tick:
+        look_around(world)

@@ -1,1 +1,0 @@
-"""All that a match holds, as records. A copy of a `World` is a save point."""

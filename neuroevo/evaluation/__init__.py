@@ -1,0 +1,1 @@
+"""Playing candidates on seeds, for training, for comparing and for plain matches."""

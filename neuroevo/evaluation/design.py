@@ -1,0 +1,217 @@
+"""Who plays whom, where, and on which seeds."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from arena import (
+    COMPANION,
+    MAX_SEED,
+    METRICS,
+    PLAYER,
+    Bot,
+    Direction,
+    InputError,
+    Map,
+    Metric,
+    Seconds,
+    Settings,
+    Setup,
+    Tallies,
+    choice,
+    usual_metrics,
+)
+from neuroevo.formats.bots.load_bot import load_bot, load_champion, simulated_players, warn_of_other_rules
+from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, shipped, typed_path
+from neuroevo.formats.documents import Document
+from neuroevo.formats.match_config import MatchConfig, read_config
+from neuroevo.formats.run.groups import GroupFolder, distinct, methods_in
+from neuroevo.seeds import SeedSplit, first_match_seed
+
+MAX_BOTS = 26
+
+ALONE = Bot("nobody")
+"""The partner in a scenario that has no player."""
+
+log = logging.getLogger(__name__)
+
+
+class Amounts(Settings):
+    matches: Annotated[int, Field(ge=2, le=MAX_MATCHES)]
+    seconds: Seconds | None
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    metric: tuple[Annotated[str, choice("metric", METRICS)], ...]
+    partner: Annotated[tuple[str, ...], Field(max_length=64)]
+    map: Annotated[tuple[str, ...], Field(max_length=64)]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A bot, or a method: the champions of a folder of repeats."""
+
+    name: str
+    bots: tuple[Bot, ...]
+
+
+@dataclass(frozen=True)
+class Design:
+    contenders: tuple[Contender, ...]
+    partners: tuple[Bot, ...]
+    config: MatchConfig
+    seed: int
+    matches: int  # for each bot
+    metrics: tuple[str, ...]
+
+    @property
+    def maps(self) -> tuple[Map, ...]:
+        return self.config.maps
+
+    def direction(self, metric: str) -> Direction:
+        return self.metric(metric).direction
+
+    def metric(self, name: str) -> Metric:
+        """As bots are ranked by it. Where goals end the match, shorter is better, unless it failed."""
+        if name != "seconds" or "goals" not in self._endings:
+            return METRICS[name]
+        return Metric(
+            "min",
+            "How long the match lasted. One that a death ended short of the goals counts as the time limit.",
+            lambda tallies: np.where(self.failed(tallies), self.config.seconds, tallies["seconds"]),
+        )
+
+    def failed(self, tallies: Tallies) -> NDArray[np.bool_]:
+        """For each match: whether a death ended it before the player had reached all its goals."""
+        died = tallies["agents"]["deaths"] > 0
+        ended = died[:, COMPANION] & ("companion_dies" in self._endings)
+        ended |= died[:, PLAYER] & (tallies["team_size"] > PLAYER) & ("player_dies" in self._endings)
+        reached = (tallies["goals"] > 0) & (tallies["goals"] == tallies["goal_count"])
+        return np.asarray(ended & ~reached & ("goals" in self._endings))
+
+    @property
+    def _endings(self) -> Sequence[str]:
+        return self.config.staging.ends_when if self.config.staging else ()
+
+    @property
+    def pairings(self) -> int:
+        return len(self.partners) * len(self.maps)
+
+    @property
+    def total_matches(self) -> int:
+        return self.matches * sum(len(contender.bots) for contender in self.contenders)
+
+    @cached_property
+    def schedule(self) -> NDArray[Any]:
+        return make_schedule(self.matches, len(self.partners), len(self.maps), self.seed)
+
+    def setup(self, bot: Bot, partner: int, level: int) -> Setup:
+        mate = self.partners[partner]
+        return self.config.setup((bot,) if mate == ALONE else (bot, mate), level)
+
+
+def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[Any]:
+    """Each match's partner, map and seed. Any first part of it is spread as evenly as can be."""
+    numbers = np.arange(matches)
+    turn, pairing = np.divmod(numbers, partners * maps)
+    lap, partner = np.divmod(pairing, partners)
+    end = (turn + pairing) % 2  # a seed's parity picks the end of the map
+    schedule = np.empty(matches, [("partner", np.int64), ("map", np.int64), ("seed", np.int64)])
+    schedule["partner"], schedule["map"] = partner, (lap + partner) % maps
+    schedule["seed"] = first_match_seed(seed, SeedSplit.COMPARING) + 2 * numbers + end
+    return schedule
+
+
+def read_design(
+    bots: Sequence[str | Bot],
+    against: str | tuple[Bot, ...] | None,
+    changes: Sequence[str],
+    scenario: str | None = None,
+    **amounts: Any,
+) -> Design:
+    """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
+    options = {(key,): f"--{key}" for key in amounts}
+    checked = Document("", amounts, overrides=options).validate(Amounts)  # type: ignore[arg-type]
+    contenders = _all_contenders(bots[: MAX_BOTS + 1])
+    if not 2 <= len(contenders) <= MAX_BOTS:
+        advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
+        raise InputError(f"A comparison takes 2 to {MAX_BOTS} bots, not {len(contenders)}. {advice}.")
+    config = read_config(
+        scenario, against, _once_each("map", checked.map), checked.seconds, changes, list(shipped("map"))
+    )
+    config = replace(config, maps=_named_apart(config.maps))
+    with blaming("--partner"):
+        partners = [load_bot(name) for name in _once_each("bot", checked.partner)]
+    partners = partners or (list(config.players or [ALONE]) if scenario else simulated_players())
+    usual = [
+        name
+        for name in usual_metrics(bool(scenario))
+        if partners != [ALONE] or METRICS[name].can_have_value(1, scenario=True)
+    ]
+    metrics = tuple(dict.fromkeys(checked.metric or usual))
+    design = Design(
+        _named_apart(contenders), _named_apart(partners), config, checked.seed, checked.matches, metrics
+    )
+    _ = config.baked  # here, where a fault in a map can be told, and once for all the workers
+    if design.total_matches > MAX_MATCHES:
+        raise InputError(
+            f"--matches: that is {design.total_matches:,} in all, and the limit is {MAX_MATCHES:,}."
+        )
+    _warn_of_unfairness(design)
+    return design
+
+
+def _all_contenders(typed: Sequence[str | Bot]) -> list[Contender]:
+    """Those that share a name are told apart by what was typed for them."""
+    found = [
+        (each.name if isinstance(each, Bot) else each, contender)
+        for each in typed
+        for contender in _contenders(each)
+    ]
+    names = [contender.name for _, contender in found]
+    return [
+        replace(each, name=text if Path(text).stem == each.name else f"{text}/{each.name}")
+        if names.count(each.name) > 1 and not is_shipped("bot", text)
+        else each
+        for text, each in found
+    ]
+
+
+def _once_each(kind: Kind, names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(name.strip().lower() if is_shipped(kind, name) else name for name in names))
+
+
+def _contenders(name: str | Bot) -> list[Contender]:
+    if isinstance(name, Bot):
+        return [Contender(name.name, (name,))]
+    path = typed_path(name)
+    if is_shipped("bot", name) or not GroupFolder(path).exists:
+        bot = load_bot(name)
+        return [Contender(bot.name, (bot,))]
+    return [Contender(method, tuple(map(load_champion, runs))) for method, runs in methods_in(path).items()]
+
+
+def _named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
+    names = distinct([thing.name for thing in things])
+    return tuple(replace(thing, name=name) for thing, name in zip(things, names, strict=True))
+
+
+def _warn_of_unfairness(design: Design) -> None:
+    compared = [replace(contender.bots[0], name=contender.name) for contender in design.contenders]
+    warn_of_other_rules([*compared, *design.partners, *design.config.opponents], design.config.rules)
+    if len({bot.skill for bot in compared}) > 1:
+        skills = ", ".join(f"{bot.name} {bot.skill}" for bot in compared)
+        log.warning(
+            "The bots' skills differ (%s), so their aim is compared as well as their decisions.", skills
+        )
+    if stronger := [bot.name for bot in compared if bot.firepower]:
+        log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
+    if design.matches < 2 * design.pairings:
+        log.warning(
+            "With under %d matches, not every partner plays both ends of every map.", 2 * design.pairings
+        )

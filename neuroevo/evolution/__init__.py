@@ -1,1 +1,0 @@
-"""NEAT genomes, NSGA-II, and the loop that joins them."""

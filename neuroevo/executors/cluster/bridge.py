@@ -1,0 +1,71 @@
+"""The bridge process: it starts or joins Ray, and leaves nothing behind, however the driver ends."""
+
+import os
+import shutil
+import signal
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from neuroevo.executors.cluster.privacy import QUIET, private_environment
+from neuroevo.executors.cluster.wire import LOCAL, Message, News
+from neuroevo.executors.processes import Pipe, when_driver_dies
+
+CLOSING_SECONDS = 10
+_OBJECT_STORE_BYTES = 200 * 2**20  # batches are small, and Ray would reserve a third of the machine
+
+
+def serve(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cache: Path) -> None:
+    if hasattr(os, "setsid"):
+        os.setsid()
+    # Ray writes much that is not for our users, and standard output may be JSON.
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        for stream in 1, 2:
+            os.dup2(nowhere.fileno(), stream)
+    when_driver_dies(threading.Timer(CLOSING_SECONDS, _vanish, [folder]).start)
+    try:
+        _run(pipe, address, most_workers, folder, cache)
+    except Exception as error:
+        with suppress(OSError):
+            pipe.send(Message(News.FAILURE, body=_explain(error)))
+    finally:
+        _vanish(folder)
+
+
+def _run(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cache: Path) -> None:
+    options: dict[str, object] = {}
+    os.environ.update(QUIET)
+    if address == LOCAL:
+        # The engine's cache was resolved before the home folder moves.
+        os.environ.update(private_environment(folder), NEUROEVO_CACHE=str(cache))
+        for name in "RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH":  # those belong to the user's own cluster
+            os.environ.pop(name, None)
+        options = {"num_cpus": most_workers, "include_dashboard": False, "_temp_dir": str(folder)}
+        options["object_store_memory"] = _OBJECT_STORE_BYTES
+
+    import ray
+
+    from neuroevo.executors.cluster.actor_pool import ActorPool
+
+    try:
+        ray.init(address, log_to_driver=False, **options)
+        ActorPool(pipe, most_workers, announce=address != LOCAL).run()
+    finally:
+        ray.shutdown()
+
+
+def _explain(error: Exception) -> str:
+    causes = f"{type(error).__name__}: {error} {error.__cause__ or ''}".lower()
+    if "auth" in causes or "token" in causes:
+        where = "into ~/.ray/auth_token here, or set RAY_AUTH_TOKEN"
+        return f"its token is missing or wrong. Copy what `ray get-auth-token` prints on the head {where}."
+    if "no node info" in causes:
+        return "this machine is not one of its nodes. Join it with `ray start --address`, or run on the head."
+    return " ".join(str(error).split())[:1000] or type(error).__name__
+
+
+def _vanish(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if hasattr(os, "killpg"):
+        os.killpg(0, signal.SIGKILL)  # our own group: this process, and all that it started
+    os._exit(0)

@@ -1,0 +1,38 @@
+"""Choosing where jobs run."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from arena import load_engine
+from neuroevo.executors.cluster.ray_executor import RayExecutor
+from neuroevo.executors.cluster.wire import LOCAL
+from neuroevo.executors.jobs import Executor
+from neuroevo.executors.local import InProcess, ProcessPool
+from neuroevo.executors.scheduler import POLL_SECONDS, Scheduler
+
+
+def usable_cores() -> int:
+    """Within the process's affinity and a container's quota."""
+    import joblib  # slow to load, and not needed where the workers are counted out
+
+    return int(joblib.cpu_count())
+
+
+@contextmanager
+def start_workers(workers: int | None = None, ray: str | None = None) -> Iterator[Scheduler]:
+    """Workers for the length of the block: by default one for each core, of this machine or of a cluster.
+
+    It returns once the first is ready, so that a crew which cannot work fails before anything is begun.
+    """
+    with closing(make_executor(workers, ray if ray is None else ray.strip().lower())) as executor:
+        while not executor.workers():
+            executor.receive(POLL_SECONDS)
+        yield Scheduler(executor)
+
+
+def make_executor(workers: int | None, ray: str | None) -> Executor:
+    if ray not in (None, LOCAL):
+        return RayExecutor(ray, workers)
+    load_engine()  # if it has to compile, it does so here, where it can say so
+    size = workers or usable_cores()
+    return RayExecutor(LOCAL, size) if ray else ProcessPool(size) if size > 1 else InProcess()

@@ -1,0 +1,87 @@
+"""The job interface: what tasks ask for, and what every kind of worker does about it."""
+
+import pickle
+import time
+import traceback
+from collections.abc import Callable, Generator, Hashable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from arena import BotError
+
+Result = TypeVar("Result")
+
+MATCHES_PER_JOB = 20
+MAX_WORKERS = 1024
+
+
+class Stage(NamedTuple):
+    """A request for `function(shared, job)` of every job, in order. The function must be pure.
+
+    `shared` goes to each worker once, however many stages use that same object.
+    """
+
+    function: Callable[[Any, Any], Any]
+    shared: Any
+    jobs: Sequence[Any]
+    matches: int  # in each job, at most: for sizing batches and showing progress
+
+
+Task = Generator[Stage, list[Any], Result]
+"""Work that yields stages and is sent their results. It never knows who ran them."""
+
+
+class WorkError(RuntimeError):
+    """Work could not be done. Its text is the whole message for the user."""
+
+
+class Batch(NamedTuple):
+    function: Callable[[Any, Any], Any]
+    jobs: Sequence[Any]
+    key: int  # of the shared object
+    shared: bytes | None  # None if this worker has it already
+    keep: frozenset[int]  # the shared objects that are still in use
+
+
+class Reply(NamedTuple):
+    results: list[Any]
+    seconds: float
+    error: str = ""
+
+
+class Executor(Protocol):
+    """A changing set of workers, each of which runs one batch at a time."""
+
+    def workers(self) -> list[Hashable]:
+        """Those that are ready, whether busy or not."""
+
+    def send(self, worker: Any, batch: Batch) -> None: ...
+
+    def receive(self, timeout: float) -> list[tuple[Hashable, Reply | None]]:
+        """Wait for replies. None stands for a worker that is gone. Raises WorkError if all hope is."""
+
+    def close(self) -> None: ...
+
+
+class Worker:
+    """A worker's side of the interface."""
+
+    def __init__(self) -> None:
+        self._shared: dict[int, Any] = {}
+
+    def run(self, batch: Batch) -> Reply:
+        self._shared = {key: value for key, value in self._shared.items() if key in batch.keep}
+        if batch.shared is not None:
+            self._shared[batch.key] = pickle.loads(batch.shared)  # from our own driver, never from a file
+        results, start = [], time.perf_counter()
+        for job in batch.jobs:
+            try:
+                results.append(batch.function(self._shared[batch.key], job))
+            except BotError as error:
+                return Reply([], 0.0, str(error))
+            except Exception:
+                return Reply([], 0.0, f"The job for {job} failed:\n{traceback.format_exc().rstrip()}")
+        return Reply(results, time.perf_counter() - start)
+
+
+def in_chunks(seeds: range) -> list[range]:
+    return [seeds[start : start + MATCHES_PER_JOB] for start in range(0, len(seeds), MATCHES_PER_JOB)]

@@ -1,0 +1,49 @@
+"""Exporting a bot, in the format that the file's name asks for."""
+
+import logging
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from arena import Bot, InputError, Network
+from neuroevo.export.as_json import as_json
+from neuroevo.export.as_python import as_python
+from neuroevo.export.examples import Life, record_examples
+from neuroevo.export.guide import write_guide
+from neuroevo.formats.writing import write_bytes
+
+log = logging.getLogger(__name__)
+
+
+def export_bot(bot: Bot, path: Path, double: bool = False) -> None:
+    """`path` ends in .json, .onnx or .py."""
+    network, kind = bot.network, path.suffix.lower()
+    if bot.ranges and not bot.network_rules:
+        numbers = "The numbers are under [let] in its bot file, which for a run is champion.toml"
+        problem = "has tunable numbers but no network, so there is nothing to export"
+        raise InputError(f"{bot.name}: {problem}. {numbers}.")
+    if not (network and bot.network_rules):
+        advice = 'Export a run, or a bot file with do = "network", such as hybrid'
+        raise InputError(
+            f"{bot.name}: has no rule that uses a network, so there is nothing to export. {advice}."
+        )
+    if kind == ".onnx" and not find_spec("onnx"):
+        advice = "Install it with `pip install onnx`, or export a .json or a .py"
+        raise InputError(f"--out {path}: writing ONNX needs the package onnx. {advice}.")
+    guide, examples = write_guide(bot, network), record_examples(bot)
+    if not examples:
+        log.warning("%s has no examples, as the network overflowed or never met an enemy.", path)
+    if kind == ".onnx":
+        write_bytes(path, _checked_onnx(network, guide, examples, double))
+    else:
+        write_bytes(path, (as_json if kind == ".json" else as_python)(network, guide, examples))
+
+
+def _checked_onnx(network: Network, guide: dict[str, Any], examples: list[Life], double: bool) -> bytes:
+    from neuroevo.export.as_onnx import TOLERANCE, as_onnx, worst_error
+
+    model = as_onnx(network, guide, examples, double)
+    if (error := worst_error(model, examples)) > TOLERANCE:
+        advice = "" if double else " With --double it keeps closer."
+        log.warning("This network magnifies rounding: it is off by %.2g on its examples.%s", error, advice)
+    return bytes(model.SerializeToString())

@@ -1,0 +1,124 @@
+"""What a port needs besides the nodes and links. Every export carries the same guide."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from arena import (
+    FACT_NAMES,
+    RULES_VERSION,
+    Bot,
+    GameRules,
+    InputError,
+    Network,
+    Op,
+    Rule,
+    action_rows,
+    fact_rows,
+    parse_action,
+    parse_facts,
+)
+from neuroevo.export import neuron_formulas
+from neuroevo.export import output_formulas as outputs
+from neuroevo.export.sensor_formulas import sensor_formulas, terms_for
+from neuroevo.formats.bots.bot_file import bot_settings
+from neuroevo.formats.bots.network_bots import GUIDE_FORMAT
+from neuroevo.formats.scenario_file import read_rules
+
+_CHOOSING = (
+    "At each decision, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "
+    "A rule without `when` always holds. One with rules of its own is a group, which gives way if none of "
+    "them can act. Where `choose` is 'utility', the rules are tried from the highest `score` down. "
+    "A rule with a `channel` gives only the movement or the attack, and the search goes on for the other. "
+    "A name in `let` stands for its expression, and the bot's damage is multiplied by any `firepower`. "
+    "In an expression true is 1, false is 0, and dividing by zero gives 0. The distance to nobody, and the "
+    "time since something that never happened, are about a million. `actions` shows the default arguments."
+)
+_RUNNING = (
+    "The network runs once at each decision that its rule wins, and at no other time. "
+    "That rule can act only while `enemy` is not None."
+)
+_FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
+_TUNED = " `let` holds the tuned numbers. `tune` has only the ranges that they were evolved in."
+_NODE = (
+    "A node's value is activation(z), with z = bias + response * aggregation(signals), and a signal for each "
+    "link into it: the weight times the source's value. A node that is named but not listed stays 0."
+)
+_RECURRENT = (
+    "The state is the value of every node. All nodes update at once, from the new inputs and the old state, "
+    "so a signal moves one link a decision. "
+    "The state is all 0 at each spawn, and is kept while other rules act."
+)
+_FEED_FORWARD = "There is none: each node is computed after its sources, from this decision's inputs alone."
+_EXAMPLES = (
+    "The examples are lives from a real match. For each, clear the state, give the network each decision's "
+    "inputs in turn, and compare its outputs, before any clamping."
+)
+_ACTED = " A decision's `module` is the number of the one that acted, counting from 1."
+_FIGURES = ("radius", "run_speed", "acceleration", "jump_speed", "gravity", "air_control", "hearing")
+
+
+def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
+    assert bot.root is not None
+    rules, nodes = list(bot.root.walk()), network.nodes
+    calls = [parse_action(rule.do or "", bot.terms)[1] for rule in rules if rule.action == "network"]
+    follows, skirmishes = (any(arguments[place] for arguments in calls) for place in (0, 1))
+    inputs, use = sensor_formulas(network.sensors), outputs.use(network, follows, skirmishes)
+    implied = {"follow": follows, "skirmish": skirmishes, "seek_health": "heal" in network.outputs}
+    return {
+        "format": GUIDE_FORMAT,
+        "name": bot.name,
+        "made_by": network.origin.command if network.origin else "",
+        "bot": bot_settings(bot, None),
+        "choosing": _CHOOSING + (_TUNED if bot.ranges else ""),
+        "facts": _facts(bot, rules),
+        "actions": _actions({rule.action for rule in rules} | {name for name in implied if implied[name]}),
+        "game": _game(bot, network),
+        "terms": terms_for([*inputs.values(), use]),
+        "inputs": inputs,
+        "outputs": outputs.meanings(network),
+        "modules": outputs.choice_of_module(network),
+        "using_outputs": use,
+        "running": _RUNNING + (_FOLLOWING if follows else ""),
+        "state": _RECURRENT if network.recurrent else _FEED_FORWARD,
+        "nodes": _NODE,
+        "activations": {node.activation: neuron_formulas.ACTIVATIONS[node.activation] for node in nodes},
+        "aggregations": {node.aggregation: neuron_formulas.AGGREGATIONS[node.aggregation] for node in nodes},
+        "checking": _EXAMPLES + (_ACTED if network.modules > 1 else ""),
+    }
+
+
+def _facts(bot: Bot, rules: list[Rule]) -> dict[str, str]:
+    texts = [text for rule in rules for text in (rule.when, rule.score, bot.firepower) if text]
+    steps = [step for text in texts for step in parse_facts(text, bot.terms)]
+    used = {FACT_NAMES[int(value)] for op, value in steps if op == Op.NAME}
+    return {name: meaning for name, meaning in fact_rows() if name in used}
+
+
+def _actions(used: Collection[str | None]) -> dict[str, str]:
+    return {call: meaning for call, meaning in action_rows() if call.partition("(")[0] in used}
+
+
+def _game(bot: Bot, network: Network) -> dict[str, Any]:
+    """The figures that the sensors and the outputs depend on, as the network knew them."""
+    rules = _rules_evolved_under(bot, network)
+    return {
+        "rules_version": network.origin.rules_version if network.origin else RULES_VERSION,
+        "ticks_per_second": rules.tick_rate,
+        "decisions_per_second": rules.tick_rate / rules.ticks_per_decision,
+        **{name: getattr(rules, name) for name in _FIGURES},
+        "teammate_markers": rules.teammate_markers,
+        "field_of_view": rules.field_of_view[bot.skill],
+        "turn_rate": rules.turn_rate[bot.skill],
+        "reaction": bot.reaction,
+        "changed_rules": rules.changes(),
+    }
+
+
+def _rules_evolved_under(bot: Bot, network: Network) -> GameRules:
+    changes = network.origin.rules if network.origin else {}
+    try:
+        return read_rules(f"{key}={json.dumps(value)}" for key, value in changes.items())
+    except InputError as error:
+        problem = str(error).removeprefix("--set ")
+        raise InputError(f"{bot.name}: in its network's file, metadata.origin.rules: {problem}") from None

@@ -1,0 +1,190 @@
+"""Each input of a network as a Python expression, over terms that any game can supply."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from arena import (
+    AGENT_SCALE,
+    CLAIM_SECONDS,
+    DISTANCE_CAP,
+    EDGE_WITHIN,
+    EXPECTED_SECONDS,
+    FIRING_SECONDS,
+    FULL_HEALTH,
+    ITEMS_WITHIN,
+    LINE_OF_FIRE,
+    NEAR_MISS,
+    RECENT_SECONDS,
+    SENSED_WEAPONS,
+    STILL_SPEED,
+    WALL_SCALE,
+    Sensors,
+)
+
+TERMS = {
+    "space": "Seen from above, x grows to the right and y downward; z is height. Angles are in degrees, "
+    "times in seconds, and distances in the units of `game`. True is 1 and false is 0.",
+    "me": "The bot's own agent.",
+    "enemies, mates": "The agents of the other team, and the others of its own, dead or alive.",
+    "enemy, mate": "The one of those that is seen and has the least distance, or None.",
+    "any_mate": "The living teammate with the least distance, seen or not, or None.",
+    "crosshair_enemy": "Of the seen agents, take the first whose circle of `radius` a ray straight ahead "
+    "meets. That agent if it is an enemy, and otherwise None.",
+    "wall_distance(angle)": "From the bot's centre to the first wall, along a ray that many degrees to the "
+    "right of its facing. Agents and pits do not stop the ray.",
+    "pit_distance": "From the bot's centre to the closest edge of a pit, or infinity.",
+    ".distance": "From the bot's centre to that agent's, along the ground.",
+    ".distance_3d": "hypot(distance, z - me.z)",
+    ".angle": "Between the bot's facing and the way to that agent, from 0 to 180.",
+    ".on_right": "Whether that agent is to the right of the bot's facing, or exactly ahead or behind.",
+    ".seen": "It is alive, its angle is at most half of `field_of_view`, and no wall lies between the two "
+    f"centres. An enemy not seen for over {EXPECTED_SECONDS:g} s must first be so for `reaction` seconds.",
+    ".sensed": "It is seen; or it is alive and within `hearing`, with no wall between; or it is a living "
+    "teammate and `teammate_markers` is on.",
+    ".z, .speed": "Its height above the ground, and its speed along it.",
+    ".health, .armour": "Its points of each. The dead have no health.",
+    ".fired_ago, .hurt_ago, .dealt_ago": "The time since it last fired, was hurt, and hurt an enemy. "
+    "Infinity if it has not in this life.",
+    ".touching_agent, .touching_wall": "Whether it was pressed against one during the last tick.",
+}
+_FURTHER_TERMS = {
+    ".weapon, .ammo, .ammo_most": "The name of the weapon in its hand, its rounds for that, and the most "
+    "that it can carry.",
+    "wanted_health, wanted_weapon": f"The closest site within {ITEMS_WITHIN:g}, through walls or not, of "
+    "health that would raise the bot's, or of a weapon for which it has no rounds; or None. A site is left "
+    "out from when the bot takes its item until that returns, and for half as long from when it finds the "
+    "item gone on its way to fetch it. Of equals it is the last, by kind and then in the map's order.",
+    "shots": "The projectiles in flight that enemies fired. One is `.seen` if its angle is at most half of "
+    "`field_of_view`, and no wall lies between it and the bot's centre.",
+    ".closing, .miss": "With (x, y) the way from the bot to a shot, and (dx, dy) the unit vector of its "
+    "flight: whether x * dx + y * dy < 0, and x * dy - y * dx.",
+    "known_mate": "`mate`, or else the teammate that was last seen or marked, in their present lives; of "
+    "equals, the first. None unless that one is sensed now.",
+    ".ahead, .right": "The parts of the unit vector from the bot to it that lie along the bot's facing, and "
+    "to the right of that.",
+    ".faces_me, .aim_miss": "Whether the bot is less than 90 degrees off that agent's facing, and how far "
+    "its centre is from the line of that facing.",
+    ".harm_by_me, .harm_by_mates": "The health and armour that the bot has taken from that enemy, and that "
+    "its teammates have. Both go back to 0 when the bot or the enemy dies.",
+    ".mate_hit_ago": "The time since harm_by_mates last grew, or infinity while it is 0.",
+}
+_PLAIN_WORDS = "weapon", "right"  # the instructions have them as English
+
+
+def terms_for(texts: Iterable[str]) -> dict[str, str]:
+    """The usual terms, and the further ones that these formulas and instructions use."""
+    words = set(re.findall(r"\w+", " ".join(texts)))
+    return TERMS | {
+        names: meaning
+        for names, meaning in _FURTHER_TERMS.items()
+        if any(word in words for word in re.findall(r"\w+", names) if word not in _PLAIN_WORDS)
+    }
+
+
+def sensor_formulas(sensors: Sensors) -> dict[str, str]:
+    """By the name of the input, in the network's order."""
+    groups = _groups(sensors)
+    return dict(zip(sensors.names, (text for group in sensors.groups for text in groups[group]), strict=True))
+
+
+def _groups(sensors: Sensors) -> dict[str, list[str]]:
+    healths = f"min(o.health / {FULL_HEALTH:g}, 1) for o in mates"
+    incoming = f"o.seen and o.closing and abs(o.miss) < {NEAR_MISS:g}"
+    return {
+        "crosshair": [f"{_nearness('crosshair_enemy.distance')} if crosshair_enemy else 0"],
+        "walls": [f"exp(-wall_distance({_exact(angle)}) / {WALL_SCALE:g})" for angle in sensors.ray_angles],
+        "enemy_slices": _slices("enemies", sensors),
+        "enemy_sides": _sides("enemies"),
+        "mate_slices": _slices("mates", sensors),
+        "mate_sides": _sides("mates"),
+        "closest": _capped("enemy") + _capped("mate"),
+        "conduct": _conduct("enemy") + _conduct("mate"),
+        "body": [
+            "me.armour / 100",
+            f"min(me.health, {FULL_HEALTH:g}) / 100",
+            "me.z == 0",
+            f"me.hurt_ago <= {RECENT_SECONDS:g}",
+            "me.touching_agent",
+            f"me.dealt_ago <= {RECENT_SECONDS:g}",
+            "me.touching_wall",
+            f"pit_distance < {EDGE_WITHIN:g}",
+        ],
+        "mate_range": _capped("any_mate"),
+        "mate_health": [
+            f"max([{healths}], default=0)",
+            f"min([{healths}], default=0)",
+            f"sum([{healths}]) / max(len(mates), 1)",
+        ],
+        "weapon": [
+            *(f"me.weapon == {name!r}" for name in SENSED_WEAPONS),
+            "min(me.ammo / max(me.ammo_most, 1), 1)",
+        ],
+        "items": _item("wanted_health") + _item("wanted_weapon"),
+        "projectiles": [
+            _nearest("shots", "o.distance", incoming),
+            f"min([(o.distance, o.miss / {NEAR_MISS:g}) for o in shots if {incoming}], "
+            "key=lambda pair: pair[0], default=(0, 0))[1]",
+        ],
+        "teamwork": [
+            *_bearing("known_mate"),
+            f"max(1 - known_mate.aim_miss / {LINE_OF_FIRE:g}, 0) "
+            "if known_mate and known_mate.faces_me else 0",
+            "min(enemy.harm_by_me / 100, 2) if enemy else 0",
+            "min(enemy.harm_by_mates / 100, 2) if enemy else 0",
+            f"enemy.mate_hit_ago <= {CLAIM_SECONDS:g} if enemy else 0",
+        ],
+    }
+
+
+_SIDES = "not o.on_right", "o.on_right"
+
+
+def _slices(agents: str, sensors: Sensors) -> list[str]:
+    spans = [
+        f"{_exact(inner)} < o.angle <= {_exact(outer)}" if inner else f"o.angle <= {_exact(outer)}"
+        for inner, outer in pairwise(sensors.slice_edges)
+    ]
+    return [
+        _nearest(agents, "o.distance", f"o.sensed and {side} and {span}") for side in _SIDES for span in spans
+    ]
+
+
+def _sides(agents: str) -> list[str]:
+    return [_nearest(agents, "o.distance_3d", f"o.seen and {side}") for side in _SIDES]
+
+
+def _capped(agent: str) -> list[str]:
+    return [
+        _nearness(f"(min({agent}.{distance}, {DISTANCE_CAP:g}) if {agent} else {DISTANCE_CAP:g})")
+        for distance in ("distance_3d", "distance")
+    ]
+
+
+def _conduct(agent: str) -> list[str]:
+    conditions = (
+        f"{agent}.fired_ago < {FIRING_SECONDS:g}",
+        f"({agent}.z == 0 and {agent}.speed < {STILL_SPEED:g})",
+        f"{agent}.z > 0",
+    )
+    return [f"{condition} if {agent} else 0" for condition in conditions]
+
+
+def _item(site: str) -> list[str]:
+    return [f"{_nearness(f'{site}.distance')} if {site} else 0", *_bearing(site)]
+
+
+def _bearing(thing: str) -> list[str]:
+    return [f"{thing}.{part} if {thing} else 0" for part in ("ahead", "right")]
+
+
+def _nearest(agents: str, distance: str, condition: str) -> str:
+    return f"max([{_nearness(distance)} for o in {agents} if {condition}], default=0)"
+
+
+def _nearness(distance: str) -> str:
+    return f"exp(-{distance} / {AGENT_SCALE:g})"
+
+
+def _exact(number: float) -> str:
+    return repr(number).removesuffix(".0")

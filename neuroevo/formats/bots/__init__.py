@@ -1,0 +1,1 @@
+"""Bots, networks and what they are made from."""

@@ -1,0 +1,139 @@
+"""Loading a bot from whatever names it: a shipped name, a file, a Python class, a run, or a genome."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from arena import MAX_TEAM, RULES_VERSION, Bot, GameRules, InputError, Origin
+from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
+from neuroevo.formats.bots.family import Family
+from neuroevo.formats.bots.python_bots import is_python_bot, load_python_bot
+from neuroevo.formats.catalog import NotFoundError, blaming, find, is_shipped, shipped, stored_in, typed_path
+from neuroevo.formats.documents import Document
+from neuroevo.formats.run.groups import GroupFolder, runs_in
+from neuroevo.formats.run.run_folder import RunFolder
+
+if TYPE_CHECKING:
+    from neuroevo.genomes.genome import Genome
+
+log = logging.getLogger(__name__)
+
+
+def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
+    """Paths start from `folder`. Only a bot that is about to be evolved may lack the network it calls for.
+
+    A `stored` name comes from a file that is only data, so it cannot approve Python code.
+    """
+    if is_companion(name):
+        return load_companion(name, folder)
+    if is_python_bot(name, folder):
+        return load_python_bot(name, folder, stored, lambda other, near: load_bot(other, near, stored=stored))
+    for mark, load in ("#", load_member), ("@", _leader):
+        run_name, _, number = name.strip().rpartition(mark)
+        if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
+            return load(RunFolder.open(run.path), number)
+    return _read(find_bot(name, folder), to_evolve)
+
+
+def load_champion(run: RunFolder) -> Bot:
+    """A run's path is never parsed as a name: a stranger may have chosen it."""
+    return _read(_champion_file(run))
+
+
+def _read(path: Path, to_evolve: bool = False) -> Bot:
+    bot = Family(find_bot).read(path)
+    if bot.uses_network and not bot.network and not to_evolve:
+        fix = 'Add network = "FILE.json", or name this bot in an experiment to evolve one'
+        raise InputError(f"{path}: a rule hands control to the network, and there is none. {fix}.")
+    run = RunFolder(path.parent)
+    return replace(bot, name=run.path.resolve().name) if path == run.champion_file and run.exists else bot
+
+
+def load_team(option: str, names: Sequence[str]) -> tuple[Bot, ...]:
+    if not 1 <= len(names) <= MAX_TEAM:
+        raise InputError(
+            f"{option}: a team has 1 to {MAX_TEAM} bots, not {len(names)}. Separate them by commas."
+        )
+    with blaming(option):
+        bots = {name: load_bot(name) for name in dict.fromkeys(names)}
+    return tuple(bots[name] for name in names)
+
+
+def simulated_players() -> list[Bot]:
+    return [bot for bot in map(load_bot, shipped("bot")) if bot.role == "player"]
+
+
+def find_bot(name: str, folder: Path) -> Path:
+    if is_python_bot(name, folder) or is_companion(name):
+        raise NotFoundError("a bot file cannot extend a Python bot. Name another bot file.")
+    run = RunFolder(typed_path(name, folder))
+    if not is_shipped("bot", name) and GroupFolder(run.path).exists:
+        raise NotFoundError(f"{run.path} holds several runs. Name one, such as {runs_in(run.path)[0].path}.")
+    if is_shipped("bot", name) and run.exists:
+        log.warning("%s means the shipped bot. For the run in that folder, write ./%s.", name, name)
+    if is_shipped("bot", name) or not run.exists:
+        return find("bot", name, folder)
+    return _champion_file(run)
+
+
+def _champion_file(run: RunFolder) -> Path:
+    if not RunFolder.open(run.path).champion_file.is_file():
+        raise NotFoundError(f"the run {run.path} has no champion yet. Let it finish, or resume it.")
+    return run.champion_file
+
+
+def warn_of_other_rules(bots: Iterable[Bot], rules: GameRules) -> None:
+    for bot in {bot.name: bot for bot in bots}.values():
+        if not (bot.uses_network and bot.network and (origin := bot.network.origin)):
+            continue
+        now = rules.changes()
+        keys = [key for key in now | origin.rules if now.get(key) != origin.rules.get(key)]
+        if origin.rules_version != RULES_VERSION:
+            keys.insert(0, f"version {origin.rules_version}, not {RULES_VERSION}")
+        if keys:
+            log.warning("%s was evolved under other rules: %s.", bot.name, ", ".join(keys))
+
+
+def member_of(run: RunFolder, bot: Bot, genome: "Genome", rules: GameRules) -> Bot:
+    """The run's bot with one of its genomes, and a note in its network of where that came from."""
+    from neuroevo.genomes.breeding import to_bot  # other commands should not wait for neat-python
+
+    manifest, member = run.manifest(), to_bot(bot, genome)
+    origin = Origin(
+        command=manifest.command,
+        genome=genome.id,
+        rules_version=manifest.rules_version,
+        rules=rules.changes(),
+    )
+    return replace(member, network=member.network and replace(member.network, origin=origin))
+
+
+def _leader(run: RunFolder, generation: str) -> Bot:
+    """The best of a generation on the first objective."""
+    rows = run.generations.read(run.status().generations_done, ["leader"])
+    leaders = {str(int(row["generation"])): int(row["leader"]) for row in rows}
+    saved = [number for number, leader in leaders.items() if run.leader_file(leader).is_file()]
+    saved += [number for number in list(leaders)[-1:] if number not in saved]  # it is in the checkpoint
+    if generation not in saved:
+        listed = ", ".join(saved if len(saved) <= 8 else [*saved[:4], "...", *saved[-2:]]) or "none yet"
+        raise NotFoundError(f"the run {run.path} has not kept a generation {generation!r}. It has: {listed}.")
+    return replace(load_member(run, str(leaders[generation])), name=f"{run.path.resolve().name}@{generation}")
+
+
+def load_member(run: RunFolder, genome_id: str) -> Bot:
+    from neuroevo.formats.experiment import Experiment
+    from neuroevo.formats.run.populations import read_population
+
+    wanted = int(genome_id) if genome_id.isdecimal() and len(genome_id) < 20 else 0
+    for path in filter(Path.is_file, [run.leader_file(wanted), *run.checkpoint_files()[:1], run.front_file]):
+        for genome in read_population(path).genomes:
+            if genome.id == wanted:
+                experiment = Document.from_toml(run.experiment_file).validate(Experiment)
+                with stored_in(run.path):
+                    bot = load_bot(experiment.bot, run.path, to_evolve=True)
+                member = member_of(run, bot, genome, experiment.game_rules)
+                return replace(member, name=f"{run.path.resolve().name}#{wanted}")
+    ids = ", ".join(str(member.id) for member in run.status().front[:20]) or "nothing yet"
+    raise NotFoundError(f"the run {run.path} has not kept a genome {genome_id!r}. Its front holds: {ids}.")

@@ -1,0 +1,44 @@
+"""Copies of bots and maps in a folder, so that it stands alone."""
+
+import itertools
+from pathlib import Path
+
+from arena import Bot, BuiltIn, Map
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.bots.network_file import network_json
+from neuroevo.formats.writing import write_json, write_text
+
+
+class Copies:
+    """Each method returns the copy's path from the folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._originals: dict[str, object] = {}
+
+    def bot(self, bot: Bot) -> str:
+        if isinstance(bot.script, BuiltIn):
+            if (data := bot.script.data()) is None:
+                return bot.script.name
+            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "json"
+            write_json(self._folder / copy, data)
+            return f"{bot.script.name}:{copy}"
+        if bot.script:
+            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "py"
+            write_text(self._folder / copy, bot.script.source)
+            if bot.network:
+                write_json((self._folder / copy).with_suffix(".json"), network_json(bot.network))
+            return f"{copy}:{bot.script.class_name}"
+        write_bot(self._folder / (copy := self._name("bots", bot.name, bot)), bot)
+        return copy
+
+    def map(self, level_map: Map) -> str:
+        copy = self._name("maps", level_map.name, level_map.toml)
+        write_text(self._folder / copy, level_map.toml)
+        return copy
+
+    def _name(self, kind: str, name: str, original: object) -> str:
+        """Two different things with one name get numbers."""
+        stem = name.translate(str.maketrans("#@/\\:", "-----")).strip(". ")[:100] or "unnamed"
+        names = (f"{kind}/{stem}{f'-{number}' if number > 1 else ''}.toml" for number in itertools.count(1))
+        return next(name for name in names if self._originals.setdefault(name.lower(), original) == original)

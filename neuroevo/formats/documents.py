@@ -1,0 +1,216 @@
+"""Settings from TOML, JSON or options, with messages that name the place of a mistake."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+
+from arena import InputError, merged, shorten, split_values, unknown
+from neuroevo.formats import neat_files, toml_keys
+from neuroevo.formats.text import MAX_FILE_BYTES, settings_text
+from neuroevo.formats.toml_keys import Place
+
+MAX_DEPTH = 24
+MAX_KEYS = 200_000
+
+_TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+Description = Annotated[str, Field(max_length=2000)]
+
+
+def _unreadable(path: Path, text: str, problem: str) -> InputError:
+    return InputError(f"{path}: {neat_files.CONFIG_ADVICE if neat_files.is_config(text) else problem}")
+
+
+@dataclass(frozen=True)
+class Document:
+    """Parsed settings that remember where they came from, so that a message can point there."""
+
+    source: str
+    data: dict[str, Any]
+    text: str = ""
+    overrides: Mapping[Place, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_toml(cls, path: Path) -> "Document":
+        with settings_text(path, MAX_FILE_BYTES) as text:
+            return cls._of_toml(path, text)
+
+    @classmethod
+    def _of_toml(cls, path: Path, text: str) -> "Document":
+        if not text.strip():
+            raise InputError(f"{path}: is empty. Check that it was saved.")
+        _check_keys(text, str(path))
+        try:
+            return cls(str(path), _tidy(tomllib.loads(text), str(path)), text)
+        except RecursionError:
+            raise InputError(f"{path}: is not valid TOML, or {_TOO_DEEP}.") from None
+        except ValueError as error:
+            curly = re.search("[\u2018\u2019\u201c\u201d]", text)
+            advice = " Use straight quotes, not curly ones." if curly else ""
+            advice += " Remove the ``` lines around it." if "```" in text else ""
+            raise _unreadable(path, text, f"is not valid TOML: {error}.{advice}") from None
+
+    @classmethod
+    def from_json(cls, path: Path, limit: int = MAX_FILE_BYTES) -> "Document":
+        with settings_text(path, limit) as text:
+            return cls._of_json(path, text)
+
+    @classmethod
+    def _of_json(cls, path: Path, text: str) -> "Document":
+        try:
+            data = json.loads(text)
+        except RecursionError:
+            raise InputError(f"{path}: is not valid JSON, or {_TOO_DEEP}.") from None
+        except ValueError as error:
+            raise _unreadable(path, text, f"is not valid JSON: {error}.") from None
+        if _is_too_deep(data):
+            raise InputError(f"{path}: {_TOO_DEEP}.")
+        if not isinstance(data, dict):
+            raise InputError(f"{path}: should hold one JSON object.")
+        return cls(str(path), data)
+
+    def with_settings(self, assignments: Iterable[str], option: str = "--set") -> "Document":
+        """A copy changed by `KEY=VALUE` texts, with dots for deeper keys and TOML values."""
+        data, overrides = self.data, dict(self.overrides)
+        for assignment in assignments:
+            key, equals, text = assignment.partition("=")
+            place = tuple(part.strip().lower() for part in key.split("."))
+            source = f"{option} {shorten(assignment)}"
+            if len(place) > MAX_DEPTH:
+                raise InputError(f"{source}: {_TOO_DEEP}.")
+            if not equals or not all(place):
+                raise InputError(f"{source}: write KEY=VALUE, such as generations=20.")
+            value = _tidy(parse_value(text, source), source)
+            for part in reversed(place):
+                value = {part: value}
+            data = merged(data, value)
+            overrides[place] = source
+        return replace(self, data=data, overrides=overrides)
+
+    def validate(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate(self.data)
+        except ValidationError as failure:
+            first = min(failure.errors(), key=_causes_first)
+            raise self.error(first["loc"], _explain(first, model)) from None
+
+    def error(self, place: Place, problem: str) -> InputError:
+        return InputError(f"{self.where(place)}: {problem}{'' if problem.endswith(('.', '?')) else '.'}")
+
+    def where(self, place: Place, lines_below: int = 0) -> str:
+        """The file, line and key of a value, or the option that set it."""
+        for changed, source in reversed(list(self.overrides.items())):
+            if place and place[: len(changed)] == changed[: len(place)]:
+                return source
+        line = self._line_of(place)
+        key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)[1:]
+        return ", ".join(
+            filter(None, [self.source, f"line {line + lines_below}" if line else "", shorten(key)])
+        )
+
+    def _line_of(self, place: Place) -> int | None:
+        while place and place not in self._lines:
+            place = place[:-1]
+        return self._lines.get(place)
+
+    @cached_property
+    def _lines(self) -> dict[Place, int]:
+        return toml_keys.first_lines(self.text)
+
+
+def parse_value(text: str, source: str = "the value") -> Any:
+    """A TOML value. Shells eat quotes, so a bare word is text, also inside a list."""
+    text = text.strip()
+    if "{" in text or "\n" in text:  # nothing else can hold a key
+        _check_keys(text, source)
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except RecursionError:
+        raise InputError(f"{source}: {_TOO_DEEP}.") from None
+    except ValueError:
+        if re.fullmatch(r"\[[^\[\]]*\]", text):
+            return [parse_value(part, source) for part in split_values(text[1:-1])]
+        return text
+
+
+def _check_keys(text: str, source: str) -> None:
+    """Before parsing, as tomllib's time and memory grow with the square of a key's parts."""
+    skeleton = toml_keys.skeleton(text)
+    if line := toml_keys.line_of_deep_key(skeleton, MAX_DEPTH):
+        place = f"{source}, line {line}" if "\n" in text else source
+        raise InputError(f"{place}: a key {_TOO_DEEP}. Remove some of its dots.")
+    if toml_keys.count_keys(skeleton) > MAX_KEYS:
+        raise InputError(f"{source}: has more than {MAX_KEYS:,} keys, which is the limit.")
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        entries = (each.values() if type(each) is dict else each for each in level)
+        level = [inner for each in entries for inner in each if type(inner) in (dict, list)]
+    return any(level)
+
+
+def _tidy(value: Any, source: str, depth: int = 0) -> Any:
+    """The value with its keys in lower case."""
+    if depth > MAX_DEPTH:
+        raise InputError(f"{source}: {_TOO_DEEP}.")
+    if isinstance(value, list):
+        return [_tidy(item, source, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table = {}
+    for key, item in value.items():
+        if key.strip().lower() in table:
+            raise InputError(f"{source}: the key {key!r} is given twice, in different letter case. Keep one.")
+        table[key.strip().lower()] = _tidy(item, source, depth + 1)
+    return table
+
+
+def _causes_first(error: Any) -> tuple[bool, bool]:
+    """A newer format brings unknown keys, and a misspelt key leaves the right one missing."""
+    return error["loc"][-1:] != ("format",) or error["type"] != "value_error", error[
+        "type"
+    ] != "extra_forbidden"
+
+
+def _explain(error: Any, model: type[BaseModel]) -> str:
+    kind, place, given = error["type"], error["loc"], shorten(repr(error["input"]))
+    if kind == "extra_forbidden":
+        return unknown("key", str(place[-1]), _keys_at(place[:-1], model))
+    if kind == "missing":
+        return "is missing. Add it"
+    if kind == "value_error":
+        return str(error["ctx"]["error"])
+    if kind in ("model_type", "dict_type"):
+        return f"should be a table of settings, not {given}"
+    if kind in ("tuple_type", "list_type"):
+        return f"should be a list in square brackets, not {given}"
+    if kind == "too_long":
+        return f"has more than {error['ctx']['max_length']} entries, which is the limit"
+    if kind == "too_short":
+        return f"needs {error['ctx']['min_length']} or more entries"
+    return f"{error['msg'].replace('Input should', 'should')}, not {given}"
+
+
+def _keys_at(place: Place, model: type[BaseModel]) -> list[str]:
+    for part in place:
+        if isinstance(part, str) and part in model.model_fields:
+            model = _model_in(model.model_fields[part].annotation) or model
+    return list(model.model_fields)
+
+
+def _model_in(hint: Any) -> type[BaseModel] | None:
+    if isinstance(hint, type) and issubclass(hint, BaseModel):
+        return hint
+    return next(filter(None, map(_model_in, get_args(hint))), None)

@@ -1,0 +1,1 @@
+"""Map files of each format."""

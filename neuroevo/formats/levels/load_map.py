@@ -1,0 +1,48 @@
+"""Loading a map from whatever names it."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena import Map, shorten
+from neuroevo.formats.catalog import NotFoundError, find
+from neuroevo.formats.documents import Document
+from neuroevo.formats.levels.map_reader import build_map, map_name, open_map
+
+
+def load_map(name: str, folder: Path = Path(), changes: Sequence[str] = ()) -> Map:
+    """Paths start from `folder`. `changes` are KEY=VALUE texts, as `--set` takes them."""
+    if (level_map := _generated(name)) is None:
+        path = _find(name, folder)
+        return build_map(map_name(path), open_map(path).with_settings(changes))
+    if not changes:
+        return level_map
+    document = Document(level_map.name, tomllib.loads(level_map.toml))
+    return build_map(level_map.name, document.with_settings(changes))
+
+
+def _seed_in(name: str) -> str | None:
+    found = re.fullmatch("generated-([0-9]+)", name.strip().lower())
+    return found[1] if found else None
+
+
+def _generated(name: str) -> Map | None:
+    if not (seed := _seed_in(name)):
+        return None
+    from arena import MAX_LEVEL_SEED, generate
+
+    if len(seed) > 40 or int(seed) > MAX_LEVEL_SEED:
+        raise NotFoundError(
+            f"the seed in {shorten(name)!r} is too large. Use one from 0 to {MAX_LEVEL_SEED}."
+        )
+    return generate(int(seed))
+
+
+def _find(name: str, folder: Path) -> Path:
+    try:
+        return find("map", name, folder)
+    except NotFoundError:
+        if re.fullmatch(r"generated[^./\\]*", name.strip().lower()):
+            raise NotFoundError("a generated map is named with its seed, such as 'generated-1'.") from None
+        raise

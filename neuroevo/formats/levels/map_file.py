@@ -1,0 +1,57 @@
+"""What a map's TOML file may hold."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from arena import ITEMS, MAP_FORMAT, MAX_ITEMS, MAX_SIDE, MAX_SPAWNS, Settings, choice, format_up_to
+from neuroevo.formats.documents import Description
+from neuroevo.formats.levels.limits import MAX_POINTS, MAX_POLYGONS
+
+ROLES = ("wall", "floor", "pit", "spawn", "item", *ITEMS)
+
+
+def _as_names(value: object) -> object:
+    """One name needs no brackets, and a layer may be called `1`."""
+    names = value if isinstance(value, list) else [value]
+    return [str(name) if isinstance(name, int | float) else name for name in names]
+
+
+Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
+Side = Annotated[float, Field(ge=100, le=MAX_SIDE)]
+Ring = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3, max_length=MAX_POINTS)]
+Names = Annotated[tuple[str, ...], Field(max_length=256), BeforeValidator(_as_names)]
+
+
+class Polygon(Settings):
+    points: Ring
+    holes: tuple[Ring, ...] = ()
+
+
+class Spawn(Settings):
+    at: tuple[Coordinate, Coordinate]
+
+
+class Item(Spawn):
+    kind: Annotated[str, choice("item", ITEMS)]
+
+
+class MapFile(Settings):
+    format: Annotated[int, format_up_to(MAP_FORMAT)] = MAP_FORMAT
+    description: Description = ""
+    held_out: bool = False
+    source: Annotated[str, Field(max_length=4096)] = ""
+    layers: dict[str, Names] = Field(default_factory=dict)
+    invert: bool = False
+    cell: Annotated[float, Field(ge=0.1, le=1000)] | None = None
+    grid: str = ""
+    size: tuple[Side, Side] | None = None
+    wall: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
+    pit: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
+    spawn: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] = ()
+    item: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] | None = None  # None: place some
+
+
+def how_to_set(assignment: str) -> str:
+    """The end of a message whose fix is a setting, which a level's own file has no place for."""
+    return f"Try `neuroevo maps FILE --set '{assignment}'`, and keep the result with `--out FILE.toml`"

@@ -1,0 +1,157 @@
+"""Reading a map: a TOML file, a level in another format, or a TOML file that wraps such a level."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import shapely
+
+from arena import CELL, MAX_ITEMS, MAX_SPAWNS, InputError, Layout, Map, Site, shorten, unknown, write_layout
+from neuroevo.formats.documents import Document
+from neuroevo.formats.levels.limits import check_crowding, check_polygons
+from neuroevo.formats.levels.map_file import ROLES, MapFile, Polygon
+from neuroevo.formats.levels.movingai import read_movingai
+from neuroevo.formats.levels.picture import read_picture
+from neuroevo.formats.levels.text_grid import read_grid
+from neuroevo.formats.levels.tiled import read_tiled
+from neuroevo.formats.text import MAX_FILE_BYTES
+
+
+class Format(NamedTuple):
+    suffixes: tuple[str, ...]
+    read: Callable[[Path, MapFile], Layout]
+    settings: tuple[str, ...] = ()  # those that only this format has
+    if_all_wall: str = "Open some of it"
+
+
+FORMATS = (
+    Format((".tmx", ".tmj", ".json", ".xml"), read_tiled, ("layers",), "Name its ground in `layers.floor`"),
+    Format((".map",), read_movingai),
+    Format((".png",), read_picture, ("invert",), "If light means wall, set `invert` to true"),
+)
+_SUFFIXES = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
+
+
+def read_map(path: Path) -> Map:
+    return build_map(map_name(path), open_map(path))
+
+
+def map_name(path: Path) -> str:
+    return _unzipped(path).stem
+
+
+def open_map(path: Path) -> Document:
+    """A map's settings. A level in another format has just one, which names it as the source."""
+    if _format_of(path):
+        return Document(str(path), {"source": path.name})
+    try:
+        return Document.from_toml(path)
+    except InputError as error:
+        if _unzipped(path).suffix.lower() in (".toml", ""):
+            raise
+        raise InputError(f"{error} A map is TOML, unless its name ends in one of {_SUFFIXES}.") from None
+
+
+def source_of(document: Document) -> Path | None:
+    """A path in a file starts from that file, and one on the command line from here."""
+    if not (name := document.data.get("source")):
+        return None
+    typed = ("source",) in document.overrides
+    if not (document.text or typed):
+        return Path(document.source)
+    folder = Path() if typed else Path(document.source).parent
+    return folder / os.path.expanduser(str(name).strip().replace("\\", "/"))  # noqa: PTH111 (it never raises)
+
+
+def build_map(name: str, document: Document) -> Map:
+    file, origin = document.validate(MapFile), document.source
+    layout, kind = _ground(document, file)
+    layout.walls += _polygons(file.wall)
+    layout.pits += _polygons(file.pit)
+    layout.spawns += [
+        Site("spawn", *each.at, document.where(("spawn", n))) for n, each in enumerate(file.spawn)
+    ]
+    layout.items += [
+        Site(each.kind, *each.at, document.where(("item", n))) for n, each in enumerate(file.item or ())
+    ]
+    _check_sites(origin, layout, kind)
+    check_polygons(origin, layout.walls + layout.pits)
+    for key, polygons in ("wall", layout.walls), ("pit", layout.pits):
+        _check_outlines(document, key, polygons[len(polygons) - len(getattr(file, key)) :])
+
+    sites = tuple(layout.spawns), tuple(layout.items)
+    level_map = Map(name, file.description, *layout.areas(), *sites, file.held_out, document.text)
+    if level_map.open_area.is_empty:
+        raise InputError(f"{origin}: is all wall. {kind.if_all_wall if kind else 'Open some of it'}.")
+    check_crowding(origin, level_map.open_area, level_map.pits)
+    wants_items = not layout.items and file.item is None
+    if wants_items or not layout.spawns:
+        from neuroevo.formats.levels.placing import missing_sites
+
+        for site in missing_sites(level_map, wants_items, origin):
+            layout.add(site)
+    elif not (kind or document.overrides):
+        return level_map  # its own text stands alone, and has its author's comments
+    text = write_layout(layout, file.description, file.held_out)
+    if len(text.encode()) > MAX_FILE_BYTES:
+        limit = f"the limit of {MAX_FILE_BYTES // 1_000_000} MB"
+        raise InputError(f"{origin}: as a TOML map it would be larger than {limit}. Simplify its polygons.")
+    return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items), toml=text)
+
+
+def _ground(document: Document, file: MapFile) -> tuple[Layout, Format | None]:
+    source = source_of(document)
+    given = [
+        key for key, value in (("source", source), ("grid", file.grid.strip()), ("size", file.size)) if value
+    ]
+    if len(given) != 1:
+        advice = 'give just one of a grid, size = [width, height], or source = "FILE"'
+        raise document.error((given[-1] if given else "size",), advice)
+    kind = _format_of(source) if source else None
+    if source and not kind:
+        raise document.error(("source",), f"should name a file that ends in one of {_SUFFIXES}")
+    for other in FORMATS:
+        for key in other.settings:
+            if getattr(file, key) and other is not kind:
+                raise document.error((key,), f"is only for a source such as {other.suffixes[0]}. Remove it")
+    for role in file.layers:
+        if role not in ROLES:
+            raise document.error(("layers", role), unknown("key", role, ROLES))
+    if source and kind:
+        if not os.path.isfile(source):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
+            raise document.error(("source",), f"there is no file {shorten(str(source))!r}. Check the path")
+        return kind.read(source, file), kind
+    return Layout(file.size) if file.size else read_grid(document, file.grid, file.cell or CELL), None
+
+
+def _polygons(polygons: Sequence[Polygon]) -> list[shapely.Polygon]:
+    return [shapely.Polygon(polygon.points, polygon.holes) for polygon in polygons]
+
+
+def _check_outlines(document: Document, key: str, polygons: list[shapely.Polygon]) -> None:
+    for index, polygon in enumerate(polygons):
+        if not polygon.is_valid:
+            if shapely.Polygon(polygon.exterior).is_valid:
+                raise document.error((key, index, "holes"), "should lie apart, inside the outline")
+            problem = "the outline crosses itself or has no area. List its corners in order around it"
+            raise document.error((key, index, "points"), problem)
+
+
+def _check_sites(origin: str, layout: Layout, kind: Format | None) -> None:
+    if len(layout.spawns) == 1:
+        ignore = "set `layers.spawn` to []" if kind and "layers" in kind.settings else "remove this one"
+        advice = f"Add another, or {ignore} to have them placed"
+        raise InputError(f"{layout.spawns[0].place}: a map needs at least two spawns. {advice}.")
+    for found, limit, what in (layout.spawns, MAX_SPAWNS, "spawns"), (layout.items, MAX_ITEMS, "items"):
+        if len(found) > limit:
+            raise InputError(f"{origin}: has more than {limit} {what}, which is the limit. Remove some.")
+
+
+def _format_of(path: Path) -> Format | None:
+    return next((each for each in FORMATS if _unzipped(path).suffix.lower() in each.suffixes), None)
+
+
+def _unzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path

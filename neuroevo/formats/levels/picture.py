@@ -1,0 +1,93 @@
+"""PNG floor plans: dark is wall, and light or transparent is floor."""
+
+import io
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image
+
+from arena import CELL, MAX_SIDE, InputError, Layout, Mask, count_edges, grid_of, polygons_of, snapped
+from neuroevo.formats.levels.limits import MAX_GRID_SIDE, check_grid
+from neuroevo.formats.levels.map_file import MapFile, how_to_set
+from neuroevo.formats.levels.tracing import MAX_EDGES, MAX_OUTLINES, trace
+from neuroevo.formats.text import read_bytes
+
+MAX_BYTES = 16_000_000
+MAX_PIXELS_A_SIDE = 6000
+PLAN_SIDE = 4096  # units along a plan's longer side, unless `cell` says otherwise
+ALWAYS_A_GRID = 128  # squares a side
+_DENSE = 0.2  # edges for each square. No drawing has so many: it is a maze, or noise
+_SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
+_WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+
+def read_picture(path: Path, settings: MapFile) -> Layout:
+    walls = _dark_pixels(path, settings.invert)
+    block = _block_size(walls)
+    squares = walls[::block, ::block]
+    side = max(squares.shape)
+    fits = side <= MAX_GRID_SIDE
+    if settings.cell:
+        cell, is_grid = settings.cell * block, fits and settings.cell * block >= _SMALLEST_SQUARE
+    else:
+        cell, is_grid = CELL, side <= ALWAYS_A_GRID or (fits and count_edges(squares) > _DENSE * squares.size)
+    if is_grid:
+        check_grid(str(path), squares.shape[1], squares.shape[0], cell)
+        return Layout(grid_of(squares), cell)
+
+    scale = settings.cell or PLAN_SIDE / max(walls.shape)
+    height, width = snapped(np.array(walls.shape) * scale).tolist()
+    if not 100 <= min(width, height) <= max(width, height) <= MAX_SIDE:
+        problem = f"would be {width:g} x {height:g} units, and a side must be from 100 to {MAX_SIDE:,}"
+        raise InputError(f"{path}: {problem}. Change `cell`, the units to a pixel.")
+    if (traced := trace(walls)) is None:
+        problem = f"has more than the limit of {MAX_OUTLINES:,} shapes or {MAX_EDGES:,} pixels of outline"
+        advice = how_to_set("cell=64") if fits else "Remove hatching, specks and dithering"
+        raise InputError(f"{path}: {problem}. {advice}.")
+    solid = shapely.make_valid(shapely.transform(traced, lambda points: snapped(points * scale)))
+    return Layout((width, height), walls=polygons_of(solid))
+
+
+def _dark_pixels(path: Path, invert: bool) -> Mask:
+    data = read_bytes(path, MAX_BYTES)
+    if not data.startswith(_SIGNATURE) or data[12:16] != b"IHDR" or len(data) < 24:
+        raise InputError(f"{path}: is not a PNG picture. Export it as one.")
+    width, height = struct.unpack(">II", data[16:24])
+    if max(width, height) > MAX_PIXELS_A_SIDE:
+        limit = f"the limit is {MAX_PIXELS_A_SIDE:,} a side"
+        raise InputError(f"{path}: is {width:,} x {height:,} pixels, and {limit}. Scale it down.")
+    try:
+        Image.open(io.BytesIO(data), formats=["PNG"]).verify()  # loading alone skips the checksums
+        grey, opacity = _grey_and_opacity(Image.open(io.BytesIO(data), formats=["PNG"]))
+    except (OSError, ValueError, SyntaxError, IndexError, struct.error, zlib.error):
+        raise InputError(f"{path}: is damaged or cut short. Export it again.") from None
+    ink = (grey if invert else 255 - grey).astype(np.uint16) * opacity
+    faintest, strongest, full = int(ink.min()), int(ink.max()), 255 * 255
+    if strongest - faintest < full // 5:  # all of one tone
+        if opacity.min() < opacity.max():
+            problem = f"has nothing {'light' if invert else 'dark'} on its transparent ground"
+            raise InputError(f"{path}: {problem}. {how_to_set(f'invert={str(not invert).lower()}')}.")
+        faintest, strongest = 0, full
+    return ink > int(strongest - _WALL_BELOW * (strongest - faintest))
+
+
+def _grey_and_opacity(image: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey, where it should scale
+        deep = np.asarray(image)
+        opaque = deep != image.info.get("transparency", -1)
+        return (deep >> 8).astype(np.uint8), opaque.astype(np.uint8) * np.uint8(255)
+    grey, opacity = image.convert("RGBA").convert("LA").split()
+    return np.asarray(grey), np.asarray(opacity)
+
+
+def _block_size(walls: Mask) -> int:
+    """The pixels to a square, in a grid that was enlarged."""
+    rows = np.flatnonzero((walls[1:] != walls[:-1]).any(axis=1)) + 1
+    columns = np.flatnonzero((walls[:, 1:] != walls[:, :-1]).any(axis=0)) + 1
+    edges = np.concatenate([rows, columns])
+    return int(np.gcd.reduce([*edges, *walls.shape])) if len(edges) else 1

@@ -1,0 +1,54 @@
+"""One process at a time in a folder. The system releases the lock however its holder ends."""
+
+import errno
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from arena import InputError
+
+LOCK_FILE = ".lock"
+PATIENCE_SECONDS = 1.0  # `in_use` holds the lock for an instant
+_NO_LOCKS = errno.ENOLCK, errno.EOPNOTSUPP  # as on NFS and some shared folders
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / LOCK_FILE, timeout=PATIENCE_SECONDS)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"{folder}: another process is working on it. Wait for that one, or stop it."
+        ) from None
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
+        _warn_of_no_locks(folder)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@cache
+def _warn_of_no_locks(folder: Path) -> None:
+    log.warning("%s is on a file system without locks. Let no other process work on it meanwhile.", folder)
+
+
+def in_use(folder: Path) -> bool:
+    if not (folder / LOCK_FILE).exists():
+        return False
+    try:
+        with FileLock(folder / LOCK_FILE, timeout=0):
+            return False
+    except Timeout:
+        return True
+    except OSError:  # a folder that we may only read, or one without locks
+        return False

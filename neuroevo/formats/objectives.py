@@ -1,0 +1,88 @@
+"""Objectives: something to maximize, to minimize, to bring near a target, or to keep within a limit."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from arena import MAX_NUMBER, METRICS, Direction, Op, Step, Tallies, clamp, operate, parse_expression
+from neuroevo.genomes.population import UNDEFINED
+
+_NAMES = list(METRICS)
+_NUMBER = r"(-?\d{1,12}\.?\d*|-?\.\d+)"
+
+
+@dataclass(frozen=True)
+class Objective:
+    name: str
+    direction: Direction
+    steps: tuple[Step, ...]
+    limit: float | None = None  # a score this good is enough, and a worse one is not acceptable
+
+    @classmethod
+    def parse(cls, text: str) -> "Objective":
+        """Raises ValueError with advice."""
+        text = " ".join(text.lower().split())
+        if directed := re.fullmatch(r"(max|min)imi[sz]e\b:? ?(.*)", text):
+            return cls(directed[2], "max" if directed[1] == "max" else "min", _steps(directed[2]))
+        if limited := re.fullmatch(rf"([^<>]+?) ?([<>])(=?) ?{_NUMBER}", text):
+            if not limited[3]:
+                raise ValueError(f"a limit is kept by a score that equals it. Write {limited[2]}=")
+            return cls(text, "max" if limited[2] == ">" else "min", _steps(limited[1]), float(limited[4]))
+        if aimed := re.fullmatch(rf"(.+) near {_NUMBER}", text):
+            return cls(text, "min", _steps(f"abs(({aimed[1]}) - {aimed[2]})"))
+        steps = _steps(text)
+        if text not in METRICS:
+            raise ValueError(f'an expression needs a direction. Write "maximize {text}" or "minimize {text}"')
+        return cls(text, METRICS[text].direction, steps)
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.direction == "max" else -1
+
+    @property
+    def floor(self) -> float:
+        """The least gain that is acceptable."""
+        return -math.inf if self.limit is None else self.sign * self.limit
+
+    @property
+    def metrics(self) -> list[str]:
+        return [_NAMES[int(value)] for op, value in self.steps if op == Op.NAME]
+
+    def score(self, tallies: Tallies) -> float | None:
+        return self.value({name: METRICS[name].mean(tallies) for name in self.metrics})
+
+    def gain(self, means: Mapping[str, float | None]) -> float:
+        """The score, turned so that more is better."""
+        score = self.value(means)
+        # Adding zero turns -0.0 into 0.0, so that equal scores have equal bytes.
+        return UNDEFINED if score is None else self.sign * score + 0.0
+
+    def score_of(self, gain: float) -> float | None:
+        return None if gain == UNDEFINED else self.sign * float(gain) + 0.0
+
+    def value(self, means: Mapping[str, float | None]) -> float | None:
+        """None is undefined: it divides by zero, or needs a metric that has no value."""
+        stack: list[float | None] = []
+        for op, value in self.steps:
+            if op == Op.NUMBER:
+                stack.append(value)
+            elif op == Op.NAME:
+                stack.append(means[_NAMES[int(value)]])
+            else:
+                stack[-2:] = [_combined(op, stack[-2], stack[-1])]
+        return stack[0]
+
+
+def _combined(op: Op, a: float | None, b: float | None) -> float | None:
+    """Unlike a bot's rule, which must act on some number, a score may be undefined."""
+    if a is None or b is None:  # one side can settle `and` and `or`, as in `kills > 0 and deaths / kills < 1`
+        known = b if a is None else a
+        return 0.0 if op == Op.AND and known == 0 else 1.0 if op == Op.OR and known else None
+    if op in (Op.DIVIDE, Op.REMAINDER) and b == 0:
+        return None
+    return clamp(operate(op, a, b), -MAX_NUMBER, MAX_NUMBER)
+
+
+def _steps(expression: str) -> tuple[Step, ...]:
+    return parse_expression(expression, _NAMES, "metric")

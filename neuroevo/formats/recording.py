@@ -1,0 +1,176 @@
+"""A match as frames and events, which can be drawn without the rules. There is one frame after each tick."""
+
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from arena import MAX_AGENTS, MAX_MODULES, MAX_NEURONS, MAX_RAYS, InputError, Settings, format_up_to
+from neuroevo.formats.documents import Document
+
+FORMAT = 1
+MAX_BYTES = 200_000_000
+MOST = 10**9
+
+Whole = Annotated[int, Field(ge=-MOST, le=MOST)]
+Index = Annotated[int, Field(ge=0, le=MOST)]
+Real = Annotated[float, Field(ge=-MOST, le=MOST)]
+Text = Annotated[str, Field(max_length=300)]
+Column = Annotated[list[Whole], Field(fail_fast=True)]
+"""One number for each frame."""
+
+Ring = Annotated[list[tuple[Real, Real]], Field(min_length=3, fail_fast=True)]
+"""An outline, with its area on the right-hand side."""
+
+
+class Item(Settings):
+    kind: Text
+    gives: Literal["health", "armour", "weapon", "ammo"]
+    x: Real
+    y: Real
+
+
+class Scenery(Settings):
+    name: Text
+    open: Annotated[list[Ring], Field(min_length=1)]  # all that is not wall
+    pits: list[Ring]
+    items: list[Item]
+    goals: list[tuple[Real, Real]]  # in order
+
+
+class Track(Settings):
+    alive: Column
+    x: Column
+    y: Column
+    z: Column
+    facing: Column  # tenths of a degree, from x toward y
+    health: Column
+    armour: Column
+    weapon: Column  # a position in `Recording.weapons`
+    ammo: Column
+    doing: Column  # a position in `Actor.doings`
+    intensity: Column  # hundredths
+    sees: Column  # a bit for each agent
+
+
+class Ray(Settings):
+    angle: Real  # degrees to the right of straight ahead
+    reach: Column
+
+
+class Slice(Settings):
+    of: Literal["enemy", "mate"]
+    start: Real  # degrees, as for a ray
+    end: Real
+    nearness: Column  # hundredths
+
+
+class Neuron(NamedTuple):
+    kind: Literal["input", "hidden", "output"]
+    name: Text
+    x: Real  # from 0 to 1
+    y: Real
+
+
+class Thoughts(Settings):
+    """A network, and its activity at each decision that it made."""
+
+    neurons: Annotated[list[Neuron], Field(max_length=MAX_NEURONS)]
+    links: list[tuple[Index, Index, Real]]  # source, target, weight
+    frames: Column
+    activity: list[Column]  # for each of those frames, each neuron's hundredths
+    # With several modules: the neurons that are each one's outputs, and the one that acted at each frame.
+    modules: Annotated[list[list[Index]], Field(max_length=MAX_MODULES)] = []  # noqa: RUF012 (pydantic copies it)
+    acting: Column = []  # noqa: RUF012
+
+
+class Actor(Settings):
+    bot: Text
+    team: Literal[0, 1]
+    field_of_view: Real  # degrees
+    full_health: Annotated[float, Field(gt=0, le=MOST)]
+    doings: list[Text]
+    track: Track
+    rays: Annotated[list[Ray], Field(max_length=MAX_RAYS)]
+    slices: Annotated[list[Slice], Field(max_length=MAX_RAYS)]
+    network: Thoughts | None
+
+
+class Event(NamedTuple):
+    frame: Index
+    what: Literal["shot", "blast", "damage", "death"]
+    actor: Index
+    victim: Index | None
+    x: Whole
+    y: Whole
+    amount: Whole  # a blast's radius, or the damage
+
+
+class Flight(NamedTuple):
+    """A projectile in one frame."""
+
+    frame: Index
+    weapon: Index
+    x: Whole
+    y: Whole
+    dx: Whole  # its way in one tick
+    dy: Whole
+
+
+class Line(NamedTuple):
+    frame: Index
+    speaker: Index
+    text: Text
+
+
+class Recording(Settings):
+    format: Annotated[int, format_up_to(FORMAT)]
+    rules_version: Index
+    seed: Annotated[int, Field(ge=0)]
+    tick_rate: Annotated[int, Field(ge=1, le=1000)]
+    ticks_per_decision: Annotated[int, Field(ge=1, le=1000)]
+    radius: Annotated[float, Field(gt=0, le=1000)]
+    weapons: list[Text]
+    map: Scenery
+    score: tuple[Annotated[Column, Field(min_length=1)], Column]
+    agents: Annotated[list[Actor], Field(min_length=2, max_length=MAX_AGENTS)]
+    events: Annotated[list[Event], Field(fail_fast=True)]
+    flights: Annotated[list[Flight], Field(fail_fast=True)]
+    absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
+    goals_reached: list[Index]  # the frame of each
+    lines: list[Line]
+    metrics: dict[Text, float | None]
+
+    @property
+    def frames(self) -> int:
+        return len(self.score[0])
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        columns, cast = [self.score[1]], len(self.agents)
+        positions = [([flight.weapon for flight in self.flights], len(self.weapons))]
+        positions += [([event.actor, event.victim or 0], cast) for event in self.events]
+        positions += [([each[0] for each in listed], self.frames) for listed in (self.events, self.flights)]
+        positions.append(([line.speaker for line in self.lines], cast))
+        fits = len(self.absences) == len(self.map.items)
+        for agent in self.agents:
+            columns += [column for _, column in agent.track]
+            columns += [ray.reach for ray in agent.rays] + [each.nearness for each in agent.slices]
+            positions += [(agent.track.weapon, len(self.weapons)), (agent.track.doing, len(agent.doings))]
+            if network := agent.network:
+                positions.append(([end for link in network.links for end in link[:2]], len(network.neurons)))
+                fits &= [len(row) for row in network.activity] == [len(network.neurons)] * len(network.frames)
+                positions += [(outputs, len(network.neurons)) for outputs in network.modules]
+                positions.append((network.acting, len(network.modules)))
+                fits &= len(network.acting) == (len(network.frames) if network.modules else 0)
+        fits &= all(len(column) == self.frames for column in columns)
+        if not (fits and all(0 <= min(each) <= max(each) < count for each, count in positions if each)):
+            raise ValueError("its parts do not fit together, so it is damaged. Record the match again")
+        return self
+
+
+def read_recording(path: Path) -> Recording:
+    document = Document.from_json(path, MAX_BYTES)
+    if not document.data.keys() & {"agents", "tick_rate"}:
+        raise InputError(f"{path}: is not a recording. `neuroevo match --record FILE` makes one.")
+    return document.validate(Recording)

@@ -1,0 +1,166 @@
+"""The layout of a run folder, and the parts of it that can be read without loading the engine."""
+
+import os
+import shlex
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from arena import RULES_VERSION, InputError, Settings, format_up_to
+from neuroevo.formats.documents import Document
+from neuroevo.formats.run.logs import Log
+from neuroevo.formats.writing import write_json
+
+FORMAT = 1
+MAX_BYTES = 100_000_000
+
+
+class Manifest(Settings):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    name: str
+    command: str  # makes this run again
+    rules_version: int
+    libraries: dict[str, str]
+    fixed: dict[str, str]  # hashes of the settings and files that cannot change
+
+
+class Member(Settings):
+    id: int
+    objectives: dict[str, float | None]  # None is undefined
+    numbers: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
+
+
+class Estimate(Settings):
+    """A mean, and the bounds of its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+class Contrast(Settings):
+    """One metric of the champion and of Jude, over the same fresh matches."""
+
+    champion: float
+    jude: float
+    difference: Estimate
+
+
+class Status(Settings):
+    generations_done: int = 0
+    generations: int
+    finished: bool = False
+    matches_played: int = 0
+    digest: str | None = None
+    champion: int | None = None
+    front: tuple[Member, ...] = ()
+    within_limits: bool = True  # else the front is only those that come closest
+    better: dict[str, str] = {}  # noqa: RUF012 ("max" or "min", for each objective that is not a limit)
+    against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
+
+    @model_validator(mode="after")
+    def _one_set_of_objectives(self) -> Self:
+        names = [member.objectives.keys() for member in self.front]
+        if any(each != names[0] or not self.better.keys() <= each for each in names):
+            raise ValueError("its objectives do not agree")
+        if self.finished and not (
+            self.front and self.champion is not None and "net_score" in self.against_jude
+        ):
+            raise ValueError("is finished, but lacks its front, its champion or the champion's net_score")
+        return self
+
+
+def check_rules_version(folder: Path, version: int) -> None:
+    """Results can be read under any rules, but not played again or continued."""
+    if version != RULES_VERSION:
+        versions = f"rules version {version}, and this neuroevo has {RULES_VERSION}"
+        raise InputError(f"{folder}: was played under {versions}. For this, use the neuroevo that made it.")
+
+
+def holds(folder: Path, name: str) -> bool:
+    return os.path.isfile(folder / name)  # noqa: PTH113 (unlike `Path.is_file`, it takes any typed name)
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFolder":
+        run = cls(path)
+        if not run.exists:
+            raise InputError(
+                f"{path}: is not a run folder, as it has no run.json. `neuroevo evolve` makes one."
+            )
+        run.manifest()
+        return run
+
+    @property
+    def exists(self) -> bool:
+        return holds(self.path, "run.json")
+
+    @property
+    def experiment_file(self) -> Path:
+        return self.path / "experiment.toml"
+
+    @property
+    def status_file(self) -> Path:
+        return self.path / "status.json"
+
+    @property
+    def champion_file(self) -> Path:
+        return self.path / "champion.toml"
+
+    @property
+    def front_file(self) -> Path:
+        return self.path / "front.npz"
+
+    @property
+    def ancestors_file(self) -> Path:
+        return self.path / "ancestors.npz"
+
+    def checkpoint_file(self, generation: int) -> Path:
+        return self.path / "checkpoints" / f"{generation:06}.npz"
+
+    def checkpoint_files(self) -> list[Path]:
+        """Newest first."""
+        return sorted((self.path / "checkpoints").glob("[0-9]" * 6 + ".npz"), reverse=True)
+
+    def leader_file(self, genome_id: int) -> Path:
+        return self.path / "leaders" / f"{genome_id}.npz"
+
+    def manifest(self) -> Manifest:
+        return Document.from_json(self.path / "run.json").validate(Manifest)
+
+    def write_manifest(self, manifest: Manifest) -> None:
+        write_json(self.path / "run.json", manifest.model_dump(mode="json"))
+
+    def status(self, objectives: Collection[str] = ()) -> Status:
+        """`objectives` are those that the caller counts on."""
+        try:
+            document = Document.from_json(self.status_file, MAX_BYTES)
+            status = document.validate(Status)
+            if status.front and (missing := set(objectives) - status.front[0].objectives.keys()):
+                raise document.error(("front",), f"lacks the objective {min(missing)}")
+        except InputError as damage:
+            raise self.remakeable(damage) from None
+        return status
+
+    def remakeable(self, damage: InputError) -> InputError:
+        """The same error, with the fix for a file that only repeats what the checkpoints hold."""
+        command = shlex.join(["neuroevo", "resume", str(self.path)])
+        return InputError(f"{damage} `{command}` makes the file again from the checkpoints.")
+
+    def write_status(self, status: Status) -> None:
+        write_json(self.status_file, status.model_dump(mode="json"))
+
+    @property
+    def generations(self) -> Log:
+        return Log(self.path / "generations.csv")
+
+    @property
+    def fronts(self) -> Log:
+        return Log(self.path / "fronts.csv")

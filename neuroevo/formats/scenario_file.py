@@ -1,0 +1,106 @@
+"""Scenarios: a map, rules, a cast and an ending, as one TOML file."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from arena import (
+    DEFAULT_SECONDS,
+    MAX_ENEMIES,
+    Bot,
+    GameRules,
+    Map,
+    Post,
+    Seconds,
+    Site,
+    Spot,
+    Staging,
+    format_up_to,
+    reachable_area,
+)
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import find, load_named
+from neuroevo.formats.documents import Description, Document
+from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.toml_keys import Place
+
+FORMAT = 1
+
+
+class Enemy(Post):
+    bot: str
+
+
+class ScenarioFile(Staging):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    description: Description = ""
+    map: str
+    seconds: Seconds = DEFAULT_SECONDS  # at most
+    players: Annotated[tuple[str, ...], Field(max_length=64)] = ()  # with none, the companion is alone
+    enemy: Annotated[tuple[Enemy, ...], Field(max_length=MAX_ENEMIES)] = ()
+    rules: GameRules = GameRules()
+
+
+class Scenario(NamedTuple):
+    map: Map
+    opponents: tuple[Bot, ...]
+    players: tuple[Bot, ...]
+    rules: GameRules
+    seconds: float
+    staging: Staging
+
+
+def load_scenario(name: str, changes: Sequence[str] = ()) -> Scenario:
+    """`changes` are to its rules, as `KEY=VALUE` texts."""
+    path = find("scenario", name)
+    assignments = [f"rules.{without_prefix(change)}" for change in changes]
+    document = Document.from_toml(path).with_settings(assignments)
+    file = document.validate(ScenarioFile)
+    if "goals" in file.ends_when and not file.goals:
+        raise document.error(("ends_when",), "names goals, and there are none. Add some, or remove that")
+    if not (file.players or file.enemy):
+        raise document.error((), "has neither players nor an enemy. Add one or the other")
+    level_map = load_named(document, ("map",), file.map, load_map)
+    _check_spots(document, file, level_map)
+
+    def bot(place: Place, name: str) -> Bot:
+        return load_named(document, place, name, _load_safely)
+
+    return Scenario(
+        level_map,
+        tuple(bot(("enemy", place, "bot"), enemy.bot) for place, enemy in enumerate(file.enemy)),
+        tuple(bot(("players", place), name) for place, name in enumerate(file.players)),
+        file.rules,
+        file.seconds,
+        Staging.model_validate(
+            file.model_dump(include=set(Staging.model_fields), exclude={"enemy": {"__all__": {"bot"}}})
+        ),
+    )
+
+
+def _load_safely(name: str, folder: Path) -> Bot:
+    """A scenario is data, so naming it approves no Python code."""
+    return load_bot(name, folder, stored=True)
+
+
+def _check_spots(document: Document, file: ScenarioFile, level_map: Map) -> None:
+    spots: dict[Place, Spot] = {("companion_at",): file.companion_at, ("player_at",): file.player_at}
+    spots |= {("goals", place): goal for place, goal in enumerate(file.goals)}
+    for number, enemy in enumerate(file.enemy):
+        spots |= {("enemy", number, "patrol", place): spot for place, spot in enumerate(enemy.patrol)}
+    sites = tuple(Site("point", *spot, document.where(place)) for place, spot in spots.items())
+    reachable_area(replace(level_map, spawns=sites + level_map.spawns), file.rules.radius)
+
+
+def read_rules(changes: Iterable[str]) -> GameRules:
+    """From `KEY=VALUE` texts."""
+    return Document("--set", {}).with_settings(map(without_prefix, changes)).validate(GameRules)
+
+
+def without_prefix(change: str) -> str:
+    """An experiment calls the same settings `rules.KEY`, so that works too."""
+    return re.sub(r"(?i)^\s*(rules\.)?", "", change)

@@ -1,0 +1,1 @@
+"""Genomes, their breeding, and scored populations of them."""

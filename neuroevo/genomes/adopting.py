@@ -1,0 +1,48 @@
+"""Making a genome of an earlier network, for an experiment whose sensors, outputs or numbers may differ."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from arena import ACTIVATIONS, AGGREGATIONS, SUM, TANH, Network
+from neuroevo.genomes.genome import LINK, NODE, Genome, GenomeSpec
+from neuroevo.genomes.phenotypes import FIRST_HIDDEN_KEY
+
+
+def adopt(network: Network | None, numbers: Mapping[str, float], spec: GenomeSpec) -> Genome:
+    """Inputs, outputs and numbers are matched by name, and a new input or output starts without links.
+
+    Raises ValueError with advice.
+    """
+    tuned = tuple(min(max(numbers[name], low), high) for name, low, high in spec.ranges)
+    bare = Genome(0, spec, np.empty(0, NODE), np.empty(0, LINK), tuned)
+    if not spec.outputs:
+        return bare
+    if network is None:
+        raise ValueError("has no network to start from. Name a run or a bot that has one")
+    if network.recurrent != spec.recurrent:
+        raise ValueError(f"needs breeding.recurrent = {str(network.recurrent).lower()}, as its network has")
+    if network.modules > 1 and "preference" not in spec.outputs:
+        raise ValueError(f"has {network.modules} modules. Set breeding.modules to at least that")
+
+    inputs, width = spec.sensors.names, len(spec.outputs)
+    keys = {
+        -1 - old: -1 - inputs.index(name) for old, name in enumerate(network.sensors.names) if name in inputs
+    }
+    for module in range(network.modules):
+        for place, name in enumerate(network.outputs):
+            if name in spec.outputs:
+                keys[module * len(network.outputs) + place] = module * width + spec.outputs.index(name)
+    for node in network.nodes:
+        if node.key >= len(network.output_names):  # other programs number hidden nodes from just above
+            keys[node.key] = node.key if node.key >= FIRST_HIDDEN_KEY else FIRST_HIDDEN_KEY + node.key
+
+    nodes = {key: (key, 0.0, 1.0, TANH, SUM) for key in range(width * network.modules)}
+    links: dict[tuple[int, int], float] = {}
+    for node in (each for each in network.nodes if each.key in keys):
+        kinds = ACTIVATIONS.index(node.activation), AGGREGATIONS.index(node.aggregation)
+        nodes[keys[node.key]] = keys[node.key], node.bias, node.response, *kinds
+        links |= {(keys[source], keys[node.key]): weight for source, weight in node.links if source in keys}
+    wired = [(*ends, weight, True) for ends, weight in sorted(links.items())]
+    return replace(bare, nodes=np.array(sorted(nodes.values()), NODE), links=np.array(wired, LINK))

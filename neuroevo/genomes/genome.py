@@ -1,0 +1,50 @@
+"""A genome packed as arrays, which is how it travels and is stored."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+from arena import STANDARD, Range, Sensors
+from neuroevo.genomes.phenotypes import FIRST_HIDDEN_KEY
+
+NODE = np.dtype(
+    [("key", "<i8"), ("bias", "<f8"), ("response", "<f8"), ("activation", "u1"), ("aggregation", "u1")]
+)
+LINK = np.dtype([("source", "<i8"), ("target", "<i8"), ("weight", "<f8"), ("enabled", "?")])
+
+
+class GenomeSpec(BaseModel):
+    """What a genome's input and output keys stand for, and how its network runs."""
+
+    model_config = ConfigDict(frozen=True)
+
+    sensors: Sensors = Sensors()
+    outputs: tuple[str, ...] = STANDARD  # of each module; none, for a bot that has no network
+    ranges: tuple[Range, ...] = ()  # of the numbers that are tuned
+    recurrent: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Genome:
+    """The genes are sorted by key, because what mutation does depends on their order."""
+
+    id: int
+    spec: GenomeSpec
+    nodes: NDArray[Any]
+    links: NDArray[Any]
+    numbers: tuple[float, ...] = ()
+
+    @property
+    def modules(self) -> int:
+        return (len(self.nodes) - self.hidden_nodes) // max(len(self.spec.outputs), 1)
+
+    @property
+    def hidden_nodes(self) -> int:
+        return int(np.count_nonzero(self.nodes["key"] >= FIRST_HIDDEN_KEY))
+
+    @property
+    def enabled_links(self) -> int:
+        return int(np.count_nonzero(self.links["enabled"]))

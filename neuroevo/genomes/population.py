@@ -1,0 +1,113 @@
+"""The genomes that a generation leaves, with their scores."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import moocore
+import numpy as np
+from numpy.typing import NDArray
+
+from neuroevo.genomes.genome import Genome
+from neuroevo.genomes.phenotypes import first_of_each, phenotype
+
+Fitness = NDArray[np.float64]
+"""Shape (genomes, objectives), with the sign turned so that more is always better."""
+
+UNDEFINED = -np.inf
+"""The gain of a score that divides by zero or lacks a metric. It ranks below every number."""
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    generation: int = 0
+    genomes: tuple[Genome, ...] = ()
+    fitness: Fitness = field(default_factory=lambda: np.empty((0, 0)))
+    constraints: tuple[float, ...] = ()  # for each objective: minus infinity, unless it is a limit
+    # What the way of selecting must remember: a row for each genome, and notes on the whole.
+    genome_state: NDArray[np.float64] | None = None
+    state: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def shortfalls(self) -> NDArray[np.float64]:
+        """By how much each genome misses the limits, summed as shares of them. Undefined is infinity."""
+        total = np.zeros(len(self.fitness))
+        for floor, fitness in zip(self.constraints, self.fitness.T, strict=False):
+            if np.isfinite(floor):
+                total += np.maximum(floor - fitness, 0) / (abs(floor) or 1)
+        return total
+
+    @cached_property
+    def finite_fitness(self) -> Fitness:
+        """For arithmetic: an undefined score lies as far below the worst as the best lies above it."""
+        fitness = self.fitness.copy()
+        for column in fitness.T:
+            defined = column[np.isfinite(column)]
+            column[~np.isfinite(column)] = defined.min() - (np.ptp(defined) or 1) if len(defined) else 0
+        return fitness
+
+    @property
+    def free_fitness(self) -> Fitness:
+        """The finite gains of the objectives that are not limits."""
+        return (
+            self.finite_fitness[:, ~np.isfinite(self.constraints)]
+            if self.constraints
+            else self.finite_fitness
+        )
+
+    @cached_property
+    def ranks(self) -> NDArray[np.int64]:
+        """Pareto ranks of those within the limits. The rest follow, by their shortfall (Deb's rule)."""
+        ranks, within = np.unique(self.shortfalls, return_inverse=True)[1], self.shortfalls == 0
+        if within.any():
+            ranks[within] = pareto_ranks(self.free_fitness[within])
+            ranks[~within] += ranks[within].max()
+        return ranks
+
+    @property
+    def front(self) -> list[int]:
+        """The positions of the genomes that no other beats on every objective."""
+        return [int(place) for place in np.flatnonzero(self.ranks == 0)]
+
+    @property
+    def leaders(self) -> list[int]:
+        """All positions, from the best on the first objective to the worst, but within the limits first."""
+        return [int(place) for place in np.lexsort((-self.fitness[:, 0], self.shortfalls))]
+
+    @cached_property
+    def distinct_front(self) -> list[int]:
+        """The front in the order of the leaders, with only the first of any clones."""
+        front = [place for place in self.leaders if self.ranks[place] == 0]
+        genomes = [self.genomes[place] for place in front]
+        firsts = first_of_each(phenotype(each.nodes, each.links, each.numbers) for each in genomes)
+        return [front[place] for place in firsts]
+
+    def only(self, places: Sequence[int]) -> "Population":
+        genome_state = None if self.genome_state is None else self.genome_state[places]
+        return replace(
+            self,
+            genomes=tuple(self.genomes[place] for place in places),
+            fitness=self.fitness[places],
+            genome_state=genome_state,
+        )
+
+    @property
+    def digest(self) -> str:
+        """A hash of the genes and the scores, and of nothing else."""
+        digest = hashlib.sha256(self.fitness.astype("<f8").tobytes())
+        for genome in self.genomes:
+            digest.update(f"{len(genome.nodes)},{len(genome.links)}".encode())
+            digest.update(
+                genome.nodes.tobytes() + genome.links.tobytes() + np.array(genome.numbers, "<f8").tobytes()
+            )
+        return digest.hexdigest()
+
+
+def pareto_ranks(fitness: Fitness) -> NDArray[np.int64]:
+    """0 for the front, 1 for the front of what is left, and so on."""
+    if fitness.shape[1] == 1:
+        return np.unique(-fitness[:, 0], return_inverse=True)[1]
+    ranks = np.asarray(moocore.pareto_rank(fitness, maximise=True), np.int64)
+    return np.asarray(ranks - ranks.min())

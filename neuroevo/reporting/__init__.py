@@ -1,1 +1,0 @@
-"""Reports on evolution: how runs and methods learned."""

@@ -1,0 +1,1 @@
+"""Statistics, plots, pages and replays."""

@@ -1,0 +1,63 @@
+"""A comparison's folder: its matches, its figures and its report."""
+
+from pathlib import Path
+
+from arena import DIED, METRICS, WENT
+from neuroevo.evaluation.cast import write_cast
+from neuroevo.evaluation.design import ALONE
+from neuroevo.evaluation.playing import Played
+from neuroevo.formats.writing import check_empty, write_json
+from neuroevo.reports.comparison import comparison_plots as figures
+from neuroevo.reports.comparison import wording
+from neuroevo.reports.comparison.results import ALL, PARTNER_METRICS, SUBSETS, Comparison, strictest_held_out
+from neuroevo.reports.html import TextTable, listing, roll_call, write_csv, write_page
+from neuroevo.reports.style import Plots, save_figures
+
+
+def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
+    check_empty(folder)
+    return write_report(comparison, played, folder)
+
+
+def write_report(comparison: Comparison, played: Played, folder: Path) -> Path:
+    whole, design = comparison.to_json(), played.design
+    write_csv(folder / "matches.csv", comparison.matches)
+    write_json(folder / "comparison.json", whole)
+    write_cast(folder, design, played.done)
+
+    subsets = {SUBSETS[name]: section for name, section in whole["subsets"].items()}
+    scattered = {SUBSETS[ALL]: whole} | strictest_held_out(whole)
+    plots: Plots = {
+        "metrics": ("Each metric's mean, with its 95% interval.", lambda: figures.each_metric(whole)),
+        "went": ("Where each bot spent its time. Darker is more.", lambda: figures.heat_maps(played, WENT)),
+        "died": ("Where each bot died. Darker is more.", lambda: figures.heat_maps(played, DIED)),
+    }
+    if design.config.staging and ALONE not in design.partners:
+        caption = "The player's mean intensity, for as long as half of the matches are still going."
+        plots["intensity"] = caption, lambda: figures.intensity_over_time(played)
+    if {"net_score", "together"} <= set(design.metrics):
+        caption = "The best teammate is at the top right. Bars are 95% intervals."
+        plots["skill_and_company"] = caption, lambda: figures.skill_against_company(scattered)
+
+    write_page(
+        folder / "report.html",
+        "comparison.html",
+        title=listing([contender.name for contender in design.contenders]),
+        design=design,
+        opponents=roll_call([bot.name for bot in design.config.opponents]),
+        matches=played.done,
+        verdicts=[*wording.cautions(whole), *wording.verdicts(whole), wording.worst_partners(whole)],
+        pictures=save_figures(folder, plots),
+        legend=wording.LEGEND,
+        metrics=wording.metrics_table(whole),
+        pairs=wording.pairs_table(whole, design.metrics),
+        partners={metric: wording.partners_table(whole, metric) for metric in PARTNER_METRICS},
+        subsets={
+            f"{title} ({section['matches']:,} matches each)": wording.metrics_table(
+                section, wording.HEADLINES
+            )
+            for title, section in subsets.items()
+        },
+        glossary=TextTable(["metric", "meaning"], [[name, METRICS[name].meaning] for name in design.metrics]),
+    )
+    return folder / "report.html"

@@ -1,0 +1,138 @@
+"""A comparison's figures."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.ticker import MaxNLocator
+
+from arena import DIED, heat_square, intensity_by_second
+from neuroevo.evaluation.playing import Played
+from neuroevo.reports import colours
+from neuroevo.reports.comparison.wording import Section, letters_of
+from neuroevo.reports.replay.scenery import outline
+from neuroevo.reports.style import add_legend, axis_label, colour, line_style, panels, wrapped
+
+MAX_HEAT_MAPS = 6
+STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
+_CORNERS = (9, 9), (-9, 9), (9, -9), (-9, -9)
+
+
+def skill_against_company(sections: dict[str, Section]) -> Figure:
+    """One panel for each titled section."""
+    figure, all_axes = panels(len(sections), size=(5.6, 4.2))
+    for axes, (title, section) in zip(all_axes, sections.items(), strict=True):
+        for series, bot in enumerate(section["bots"]):
+            x, y = bot["metrics"]["together"], bot["metrics"]["net_score"]
+            if x["mean"] is not None:
+                at, letter = (x["mean"], y["mean"]), letters_of(section)[bot["name"]]
+                label = f"{letter}: {bot['name']}"
+                axes.errorbar(*at, _reach(y), _reach(x), "o", color=colour(series), capsize=3, label=label)
+                # Neighbours in the list are often neighbours in the plot, so they take turns at the corners.
+                axes.annotate(
+                    letter, at, _CORNERS[series % 4], textcoords="offset points", ha="center", va="center"
+                )
+        axes.axhline(0, color=colours.GREY, linewidth=0.8)
+        axes.margins(0.22)
+        axes.set(title=title, xlabel="together (share of time with the player)", ylabel="net_score")
+        if axes is not all_axes[0]:
+            axes.sharex(all_axes[0])
+            axes.sharey(all_axes[0])
+    all_axes[0].autoscale()
+    add_legend(figure)
+    return figure
+
+
+def each_metric(section: Section) -> Figure:
+    bots = section["bots"]
+    figure, all_axes = panels(len(bots[0]["metrics"]), 4, size=(3.0, 1.0 + 0.2 * len(bots)))
+    figure.set_layout_engine("constrained", hspace=0.12)
+    for axes, metric in zip(all_axes, bots[0]["metrics"], strict=True):
+        for series, bot in enumerate(bots):
+            if (found := bot["metrics"][metric])["mean"] is not None:
+                axes.errorbar(
+                    found["mean"],
+                    series,
+                    None,
+                    _reach(found),
+                    "o",
+                    color=colour(series),
+                    capsize=3,
+                    label=bot["name"],
+                )
+        axes.set(yticks=[], ylim=(len(bots) - 0.4, -0.6))
+        axes.set_title(axis_label(metric, section["better"][metric]), size=9.5)
+        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.tick_params(labelsize=8)
+        axes.spines["left"].set_visible(False)
+    add_legend(figure)
+    return figure
+
+
+def heat_maps(played: Played, layer: int) -> Figure:
+    """A row for each map and a column for each bot. One row shares one scale, for each match played."""
+    design = played.design
+    levels = sorted({level for _, level in played.heat})[:MAX_HEAT_MAPS]
+    figure = Figure(
+        figsize=(3.4 * len(design.contenders) + 0.3, 2.6 * len(levels) + 0.3), layout="constrained"
+    )
+    grid = figure.subplots(len(levels), len(design.contenders), squeeze=False)
+    for row, level in zip(grid, levels, strict=True):
+        level_map, (left, top, side) = design.maps[level], heat_square(design.config.baked[level])
+        counts = [
+            played.heat[place, level][layer] / len(each.bots) for place, each in enumerate(design.contenders)
+        ]
+        # A few cells, such as a camper's post, would otherwise wash out all the rest.
+        hottest = float(np.percentile([*np.array(counts)[np.array(counts) > 0], 1e-9], 98))
+        west, north, east, south = level_map.open_area.bounds
+        walls = level_map.open_area.envelope.buffer(side).difference(level_map.open_area)
+        for axes, contender, heat in zip(row, design.contenders, counts, strict=True):
+            extent = left, left + side, top + side, top
+            axes.imshow(
+                heat,
+                "Reds" if layer == DIED else "Blues",
+                vmin=0,
+                vmax=hottest,
+                extent=extent,
+                interpolation="bilinear",
+            )
+            for area, shade in (walls, colours.WALL), (level_map.pits, colours.PIT):
+                if not area.is_empty:
+                    axes.add_patch(PathPatch(outline(area), facecolor=shade, linewidth=0))
+            axes.set(
+                xlim=(west, east),
+                ylim=(south, north),
+                xticks=[],
+                yticks=[],
+                title=wrapped(contender.name) if level == levels[0] else "",
+            )
+        row[0].set_ylabel(level_map.name + " (held out)" * level_map.held_out)
+    return figure
+
+
+def intensity_over_time(played: Played) -> Figure:
+    """One panel for each partner."""
+    design = played.design
+    figure, all_axes = panels(len(design.partners), 2, size=(5.6, 3.4))
+    for partner, axes in enumerate(all_axes):
+        for series, contender in enumerate(design.contenders):
+            means, going = intensity_by_second(played.heat_by_partner[series, partner])
+            means = means[going >= STILL_GOING]
+            axes.plot(
+                np.arange(len(means)) + 0.5,
+                means,
+                line_style(series),
+                color=colour(series),
+                label=contender.name,
+            )
+        title = f"Beside {design.partners[partner].name}"
+        axes.set(
+            title=title, xlabel="seconds", ylabel="the player's intensity", ylim=(0, 1.02), xlim=(0, None)
+        )
+    add_legend(figure)
+    return figure
+
+
+def _reach(estimate: dict[str, Any]) -> float:
+    return 0.0 if estimate["high"] is None else float(estimate["high"] - estimate["mean"])

@@ -1,0 +1,84 @@
+"""Tables as text, as CSV and in self-contained HTML pages."""
+
+import base64
+import csv
+import io
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from neuroevo.formats.writing import write_text
+
+Row = dict[str, Any]
+
+
+class TextTable(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Picture(NamedTuple):
+    caption: str
+    png: bytes
+
+    @property
+    def address(self) -> str:
+        return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
+
+
+def select(rows: list[Row], **wanted: object) -> list[Row]:
+    return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
+
+
+def listing(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def roll_call(names: Sequence[str]) -> str:
+    """The names in turn, with a count in place of many that are the same."""
+    counted = Counter(names).items()
+    return (
+        ", ".join(f"{count} x {name}" if count > 2 else ", ".join([name] * count) for name, count in counted)
+        or "nobody"
+    )
+
+
+def number(value: float | None, style: str = "") -> str:
+    """With no `style`, which is a format such as ".2f", a smaller number gets more decimals."""
+    if value is None:
+        return "undefined"
+    return format(value, style or (".0f" if abs(value) >= 100 else ".2f" if abs(value) >= 1 else ".3f"))
+
+
+def with_margin(estimate: Mapping[str, Any]) -> str:
+    """A mean and the half-width of its interval, to the digits that it deserves. Empty for no value."""
+    if estimate["mean"] is None:
+        return ""
+    margin = 0 if estimate["high"] is None else estimate["high"] - estimate["mean"]
+    if not margin:
+        return f"{estimate['mean']:.4g}"
+    places = min(max(-math.floor(math.log10(margin / 3)), 1 if abs(estimate["mean"]) < 10 else 0), 4)
+    return f"{estimate['mean']:z.{places}f} ±{margin:.{places}f}"
+
+
+def write_csv(path: Path, rows: Sequence[Row]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([_inert(cell) for cell in line] for line in [rows[0], *(row.values() for row in rows)])
+    write_text(path, text.getvalue())
+
+
+def write_page(path: Path, template: str, **content: Any) -> None:
+    import jinja2
+
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    write_text(path, pages.get_template(template).render(content))
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet would run a name that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

@@ -1,0 +1,71 @@
+"""The figures of a report on evolution."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from neuroevo.reports.html import Row, select
+from neuroevo.reports.learning.run_history import RunHistory
+from neuroevo.reports.style import add_legend, axis_label, colour, line_style, note_undefined, panels, wrapped
+
+NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
+
+
+def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
+    """One panel for each labelled quantity, with a line and a band for each method."""
+    figure, all_axes = panels(len(labels))
+    methods = list(dict.fromkeys(row["method"] for row in rows))
+    for axes, (quantity, label) in zip(all_axes, labels.items(), strict=True):
+        for series, method in enumerate(methods):
+            if own := select(rows, quantity=quantity, method=method):
+                x, mean, low, high = (
+                    np.array([row[key] for row in own], float)
+                    for key in ("generation", "mean", "low", "high")
+                )
+                if quantity in NEVER_NEGATIVE:
+                    low = np.maximum(low, 0)
+                axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
+                axes.plot(
+                    x,
+                    mean,
+                    linestyle=line_style(series),
+                    marker="o" * (len(x) < 10),
+                    color=colour(series),
+                    label=method,
+                )
+        axes.set(xlabel="generation", ylabel=label)
+        means = np.array([row["mean"] for row in select(rows, quantity=quantity)], float)
+        note_undefined(axes, np.isnan(means), "means are undefined")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    add_legend(figure)
+    return figure
+
+
+def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
+    """The first two objectives of each method, coloured by generation. A single one is set against time."""
+    begun = {name: histories for name, histories in methods.items() if any(each.fronts for each in histories)}
+    figure, all_axes = panels(len(begun), size=(4.8, 3.8))
+    for axes, (name, histories) in zip(all_axes, begun.items(), strict=True):
+        goals = histories[0].objectives[:2]
+        points = sorted(
+            (generation, *(scores[goal.name] for goal in goals))
+            for history in histories
+            for generation, front in history.fronts.items()
+            for scores in front
+        )
+        columns = np.array(points).T
+        labels = ["generation", *(axis_label(goal.name, goal.direction) for goal in goals)]
+        dots = axes.scatter(
+            columns[-2],
+            columns[-1],
+            c=columns[0],
+            s=14,
+            cmap="viridis",
+            alpha=0.8,
+            linewidth=0,
+            rasterized=len(points) > 5000,
+        )
+        axes.set(title=wrapped(name), xlabel=labels[-2], ylabel=labels[-1])
+        note_undefined(axes, np.isnan(columns).any(axis=0), "are undefined")
+        figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
+    return figure

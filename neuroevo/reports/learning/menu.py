@@ -1,0 +1,28 @@
+"""A run's front, as a menu of characters."""
+
+from neuroevo.formats.run.run_folder import Status
+from neuroevo.reports.html import TextTable, listing, number
+
+MEMBERS_SHOWN = 20
+
+
+def menu_table(status: Status) -> TextTable:
+    """A long front is thinned evenly, but keeps those that are best at something."""
+    front, characters = status.front, _characters(status)
+    step = -(-len(front) // MEMBERS_SHOWN) or 1
+    shown = [each for place, each in enumerate(front) if place % step == 0 or each.id in characters]
+    rows = [
+        [characters.get(each.id, "in between"), str(each.id), *map(number, each.objectives.values())]
+        for each in shown
+    ]
+    return TextTable(["character", "id", *(front[0].objectives if front else ())], rows)
+
+
+def _characters(status: Status) -> dict[int, str]:
+    virtues: dict[int, list[str]] = {}
+    for name, direction in status.better.items():
+        scores = {each.id: score for each in status.front if (score := each.objectives[name]) is not None}
+        if scores:
+            best = (max if direction == "max" else min)(scores, key=scores.__getitem__)
+            virtues.setdefault(best, []).append(name)
+    return {member: f"best at {listing(names)}" for member, names in virtues.items()}

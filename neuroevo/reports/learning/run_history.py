@@ -1,0 +1,43 @@
+"""What the folder of a run says of its past."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from neuroevo.formats.documents import Document
+from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.objectives import Objective
+from neuroevo.formats.run.fronts import without_clones
+from neuroevo.formats.run.run_folder import RunFolder, Status
+
+Scores = dict[str, float]
+"""NaN is undefined."""
+
+
+@dataclass(frozen=True)
+class RunHistory:
+    run: RunFolder
+    status: Status
+    objectives: list[Objective]
+    rows: list[dict[str, float]]  # one for each generation
+    fronts: dict[int, list[Scores]]  # of the generations that were kept, and of the newest
+
+    @classmethod
+    def read(cls, run: RunFolder) -> "RunHistory":
+        experiment = Document.from_toml(run.experiment_file).validate(Experiment)
+        objectives = [Objective.parse(text) for text in experiment.objectives]
+        status = without_clones(run, run.status([goal.name for goal in objectives]))
+        fronts = defaultdict(list)
+        for row in run.fronts.read(status.generations_done, [f"score {goal.name}" for goal in objectives]):
+            fronts[int(row["generation"])].append(
+                {goal.name: row[f"score {goal.name}"] for goal in objectives}
+            )
+        if status.front:
+            fronts[status.generations_done] = [
+                {name: math.nan if score is None else score for name, score in member.objectives.items()}
+                for member in status.front
+            ]
+        columns = ["hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
+        return cls(
+            run, status, objectives, run.generations.read(status.generations_done, columns), dict(fronts)
+        )

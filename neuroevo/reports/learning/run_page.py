@@ -1,0 +1,87 @@
+"""The folder of a report on evolution: its curves, its figures and its page."""
+
+from functools import partial
+from pathlib import Path
+
+from arena import InputError
+from neuroevo.formats.bots.network_file import read_network
+from neuroevo.formats.run.run_folder import holds
+from neuroevo.formats.writing import check_empty, write_text
+from neuroevo.reports.html import listing, number, select, write_csv, write_page
+from neuroevo.reports.learning import curves as figures
+from neuroevo.reports.learning.menu import menu_table
+from neuroevo.reports.learning.network_drawing import draw_network
+from neuroevo.reports.learning.run_history import RunHistory
+from neuroevo.reports.learning.run_report import RunReport, summary_table
+from neuroevo.reports.style import Plots, axis_label, save_figures
+
+OURS = ".report"
+BANDS = "Bands are 95% intervals across repeats."
+
+
+def save_report(report: RunReport, methods: dict[str, list[RunHistory]], folder: Path) -> Path:
+    if not holds(folder, OURS):  # an earlier report holds nothing that cannot be made again
+        check_empty(folder)
+    write_text(folder / OURS, "")
+    write_csv(folder / "curves.csv", report.curves)
+    goals = {
+        goal.name: axis_label(goal.name, goal.direction)
+        for histories in methods.values()
+        for goal in histories[0].objectives
+    }
+    sizes = {"hidden_nodes": "hidden nodes", "links": "enabled links"}
+    plots: Plots = {
+        "learning": (
+            f"The survivors' mean in training, which luck flatters. {BANDS}",
+            partial(figures.curves, report.curves, goals),
+        ),
+        "fronts": (
+            "The members of each kept generation's front, in all runs.",
+            partial(figures.fronts_over_time, methods),
+        ),
+        "size": (f"The survivors' mean. {BANDS}", partial(figures.curves, report.curves, sizes)),
+    }
+    if select(report.curves, quantity="hypervolume"):
+        caption = f"On the objectives that all share. 1 would be the best seen on each, all at once. {BANDS}"
+        plots["hypervolume"] = caption, partial(figures.curves, report.curves, {"hypervolume": "hypervolume"})
+    for place, (name, histories) in enumerate(methods.items(), start=1):
+        if finished := [
+            history
+            for history in histories
+            if history.status.finished and history.run.champion_file.with_suffix(".json").exists()
+        ]:
+            best = max(finished, key=lambda history: history.status.against_jude["net_score"].champion)
+            try:
+                network = read_network(best.run.champion_file.with_suffix(".json"))
+            except InputError as damage:
+                raise best.run.remakeable(damage) from None
+            which = f"its best run by net_score, {best.run.path.name}" if len(finished) > 1 else "its run"
+            plots[f"network-{place}"] = (
+                f"The champion of {name}, from {which}. Stronger links are bolder.",
+                partial(draw_network, network, name),
+            )
+
+    write_page(
+        folder / "report.html",
+        "runs.html",
+        title=listing(list(methods)),
+        verdicts=[_progress(report, name, histories[0]) for name, histories in methods.items()],
+        summary=summary_table(report.runs),
+        menus={
+            name: menu_table(histories[0].status)
+            for name, histories in methods.items()
+            if len(histories) == 1
+        },
+        pictures=save_figures(folder, plots),
+    )
+    return folder / "report.html"
+
+
+def _progress(report: RunReport, method: str, history: RunHistory) -> str:
+    goal = history.objectives[0].name
+    if not (curve := select(report.curves, method=method, quantity=goal)):
+        return f"{method} has not finished a generation."
+    first, last = (
+        f"{number(row['mean'])} in generation {row['generation']}" for row in (curve[0], curve[-1])
+    )
+    return f"In {method}, the survivors' mean {goal} went from {first} to {last}."

@@ -1,0 +1,66 @@
+"""A run's learning curves and its Pareto front."""
+
+import itertools
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from neuroevo.formats.objectives import Objective
+from neuroevo.reports.colours import BLUE, GREY, ORANGE
+from neuroevo.reports.learning.run_figures import RunFigures
+from neuroevo.reports.style import add_legend, axis_label, note_undefined, panels
+
+
+def learning_curves(run: RunFigures) -> Figure:
+    rows, objectives = run.rows, run.objectives
+    figure, all_axes = panels(len(objectives))
+    figure.suptitle("Survivors' scores in training, which luck flatters")
+    generations = [row["generation"] for row in rows]
+    dots = "o" if len(rows) < 10 else ""
+    for axes, objective in zip(all_axes, objectives, strict=True):
+        best, mean, worst = (
+            [row[f"{name} {objective.name}"] for row in rows] for name in ("best", "mean", "worst")
+        )
+        axes.fill_between(generations, worst, best, color=BLUE, alpha=0.15, linewidth=0, label="range")
+        axes.plot(generations, best, marker=dots, color=ORANGE, linewidth=1, label="best")
+        axes.plot(generations, mean, marker=dots, color=BLUE, linewidth=2, label="mean")
+        axes.set(xlabel="generation", ylabel=_label(objective))
+        note_undefined(axes, np.isnan(worst), "generations have undefined scores")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    add_legend(figure)
+    return figure
+
+
+def pareto_front(run: RunFigures) -> Figure:
+    """Each pair of objectives. A single objective is set against the size of the network."""
+    columns = [
+        (_label(goal), np.array([goal.score_of(gain) for gain in fitness], float))
+        for goal, fitness in zip(run.objectives, run.fitness.T, strict=True)
+    ]
+    if len(columns) == 1:
+        columns.append(("links", np.array(run.links)))
+    pairs = list(itertools.combinations(columns, 2))
+    figure, all_axes = panels(len(pairs))
+    figure.suptitle(f"The population after generation {run.generation}")
+    for axes, ((x_label, x), (y_label, y)) in zip(all_axes, pairs, strict=True):
+        axes.scatter(x, y, s=18, color=GREY, label="behind the front")
+        axes.scatter(x[run.front], y[run.front], s=40, color=BLUE, label="Pareto front")
+        axes.scatter(
+            x[run.champion],
+            y[run.champion],
+            s=190,
+            marker="o",
+            facecolor="none",
+            edgecolor=ORANGE,
+            linewidth=2,
+            label="champion, chosen on fresh seeds",
+        )
+        axes.set(xlabel=x_label, ylabel=y_label)
+        note_undefined(axes, np.isnan(x + y), "are undefined")
+    add_legend(figure)
+    return figure
+
+
+def _label(objective: Objective) -> str:
+    return axis_label(objective.name, objective.direction)

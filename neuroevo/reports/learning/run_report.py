@@ -1,0 +1,143 @@
+"""How runs and methods learned, as tables."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import moocore
+import numpy as np
+
+from arena import InputError
+from neuroevo.formats.objectives import Objective
+from neuroevo.formats.run.groups import distinct, methods_in
+from neuroevo.reports.html import Row, TextTable, with_margin
+from neuroevo.reports.learning.run_history import RunHistory
+from neuroevo.reports.statistics import plain_mean
+
+MAX_METHODS = 26
+MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
+
+
+class RunReport:
+    """Each table is a list of dictionaries, as `pandas.DataFrame` takes them. None is an empty cell."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        found = [method for path in paths for method in methods_in(path).items()]
+        if not 1 <= len(found) <= MAX_METHODS:
+            raise InputError(
+                f"A report takes 1 to {MAX_METHODS} runs or folders of repeats, not {len(found)}."
+            )
+        names = distinct([name for name, _ in found])
+        self._methods = {
+            name: list(map(RunHistory.read, runs)) for name, (_, runs) in zip(names, found, strict=True)
+        }
+        if not any(history.rows for history in self._histories):
+            raise InputError(f"{paths[0]}: no generation has finished yet. Wait for one, or resume the run.")
+
+    @cached_property
+    def runs(self) -> list[Row]:
+        """For each run: its progress, and its champion's scores on fresh seeds."""
+        rows = []
+        for method, histories in self._methods.items():
+            for history in histories:
+                state, net = history.status, history.status.against_jude.get("net_score")
+                row: Row = {
+                    "method": method,
+                    "run": str(history.run.path),
+                    "generations": state.generations_done,
+                }
+                row |= {"matches": state.matches_played, "champion": state.champion}
+                rows.append(
+                    row | {"net_score": net and net.champion, "over_jude": net and net.difference.mean}
+                )
+        return rows
+
+    @cached_property
+    def curves(self) -> list[Row]:
+        """For each method, quantity and generation: the mean over its runs, and the 95% interval of that.
+
+        A run counts only where its value is defined.
+        """
+        rows = []
+        for method, histories in self._methods.items():
+            series: dict[tuple[str, int], list[float]] = defaultdict(list)
+            for history in histories:
+                for quantity, generation, value in self._points(history):
+                    series[quantity, generation] += [] if math.isnan(value) else [value]
+            for (quantity, generation), values in sorted(series.items()):
+                found = plain_mean(values)
+                row = {"method": method, "quantity": quantity, "generation": generation, "runs": len(values)}
+                rows.append(row | {"mean": found.value, "low": found.low, "high": found.high})
+        return rows
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the curves, the figures and the report. Returns the report's path."""
+        from neuroevo.reports.learning.run_page import save_report  # matplotlib is slow to load
+
+        return save_report(self, self._methods, Path(folder))
+
+    def __repr__(self) -> str:
+        return f"<RunReport of {', '.join(self._methods)}>"
+
+    @property
+    def _histories(self) -> list[RunHistory]:
+        return [history for histories in self._methods.values() for history in histories]
+
+    def _points(self, history: RunHistory) -> Iterable[tuple[str, int, float]]:
+        for row in history.rows:
+            generation = int(row["generation"])
+            yield from ((goal.name, generation, row[f"mean {goal.name}"]) for goal in history.objectives)
+            yield from ((size, generation, row[size]) for size in ("hidden_nodes", "links"))
+        if self._shared_objectives and len(self._all_fitness):
+            worst, spans = self._scale
+            for generation, front in history.fronts.items():
+                scaled = ((self._fitness_of(front) - worst) / spans + MARGIN) / (1 + MARGIN)
+                yield "hypervolume", generation, hypervolume(scaled)
+
+    @cached_property
+    def _shared_objectives(self) -> list[Objective]:
+        first, *others = self._histories
+        return [goal for goal in first.objectives if all(goal in other.objectives for other in others)]
+
+    @cached_property
+    def _all_fitness(self) -> np.ndarray:
+        return self._fitness_of(
+            [scores for history in self._histories for front in history.fronts.values() for scores in front]
+        )
+
+    @cached_property
+    def _scale(self) -> tuple[np.ndarray, np.ndarray]:
+        """One scale for every front in the report, or their hypervolumes could not be compared."""
+        spans = np.ptp(self._all_fitness, axis=0)
+        return self._all_fitness.min(axis=0), np.where(spans > 0, spans, 1)
+
+    def _fitness_of(self, front: list[dict[str, float]]) -> np.ndarray:
+        """Without the members that have an undefined score, as those enclose no volume."""
+        goals = self._shared_objectives
+        fitness = np.array([[goal.sign * scores[goal.name] for goal in goals] for scores in front])
+        return np.asarray(fitness[~np.isnan(fitness).any(axis=-1)])
+
+
+def hypervolume(fitness: np.ndarray) -> float:
+    """The volume between the origin and a front, where more is better."""
+    if not len(fitness):
+        return 0.0
+    if fitness.shape[1] == 1:
+        return float(fitness.max())
+    return float(moocore.hypervolume(fitness, ref=np.zeros(fitness.shape[1]), maximise=True))
+
+
+def summary_table(runs: list[Row]) -> TextTable:
+    rows = []
+    for method in dict.fromkeys(run["method"] for run in runs):
+        own = [run for run in runs if run["method"] == method]
+        finished = [run for run in own if run["champion"] is not None]
+        cells = [f"{len(finished)} of {len(own)}", f"{sum(run['matches'] for run in own):,}"]
+        for key in "net_score", "over_jude":
+            found = plain_mean([run[key] for run in finished])
+            cells.append(with_margin({"mean": found.value, "high": found.high}))
+        rows.append([method, *cells])
+    return TextTable(["method", "runs finished", "matches", "champions' net_score", "over Jude's"], rows)

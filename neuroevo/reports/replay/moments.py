@@ -1,0 +1,94 @@
+"""What there is to draw of a match just now, in the rounded numbers of a recording."""
+
+from typing import Any, Literal
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from arena import ITEMS, NOBODY, WEAPON_NAMES, Happening, Map, Match, Staging, polygons_of
+from neuroevo.formats.recording import Event, Flight, Item, Ring, Scenery
+
+_SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
+    Happening.SHOT: "shot",
+    Happening.BLOW: "shot",
+    Happening.BLAST: "blast",
+    Happening.DAMAGE: "damage",
+    Happening.DEATH: "death",
+}
+
+
+class Moments:
+    """It reads whole fields at once, since going through records one by one is a hundred times slower."""
+
+    BODY = ("alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo", "intensity", "sees")
+
+    def __init__(self, match: Match) -> None:
+        self._world, rules, count = match.state[0], match.setup.rules, len(match.agents)
+        self._agents = match.state["agents"][0, :count]
+        self._seen = self._agents["contacts"]["seen"][:, :count]
+        self._back_at = self._world["item_back_at"][: match.world.level.items.length]
+        self._strides = [rules.weapons[name].speed / rules.tick_rate for name in WEAPON_NAMES]
+
+    def bodies(self) -> NDArray[Any]:
+        """Shape (BODY, agents)."""
+        agents, places = self._agents, np.arange(len(self._agents))
+        values = (
+            agents["alive"],
+            agents["x"],
+            agents["y"],
+            agents["z"],
+            10 * np.degrees(np.arctan2(agents["face_y"], agents["face_x"])),
+            np.ceil(agents["health"]),  # the living never show 0
+            agents["armour"],
+            agents["weapon"],
+            agents["ammo"][places, agents["weapon"]],
+            100 * agents["intensity"],
+            self._seen @ (1 << places),
+        )
+        return np.asarray(np.rint(values), np.int32)
+
+    def score(self) -> list[int]:
+        return list(self._world["tally"]["score"].tolist())
+
+    def goals(self) -> int:
+        return int(self._world["tally"]["goals"])
+
+    def items_present(self) -> NDArray[np.bool_]:
+        return np.asarray(self._back_at <= self._world["time"])
+
+    def events(self, frame: int) -> list[Event]:
+        return [
+            Event(frame, _SHOWN[what], actor, None if victim == NOBODY else victim, *map(round, numbers))
+            for what, actor, victim, *numbers in self._world["events"][: self._world["event_count"]].tolist()
+            if what in _SHOWN
+        ]
+
+    def flights(self, frame: int) -> list[Flight]:
+        shots = self._world["projectiles"][: self._world["projectile_count"]]
+        return [
+            Flight(frame, weapon, *map(round, (x, y, dx * self._strides[weapon], dy * self._strides[weapon])))
+            for weapon, x, y, dx, dy in shots[["weapon", "x", "y", "dx", "dy"]].tolist()
+        ]
+
+
+def scenery_of(level_map: Map, staging: Staging | None = None) -> Scenery:
+    items = [
+        Item.model_validate({"kind": kind, "gives": ITEMS[kind].gives.name.lower(), "x": x, "y": y})
+        for kind, x, y, _ in level_map.items
+    ]
+    pits = level_map.pits.intersection(level_map.open_area)
+    return Scenery(
+        name=level_map.name,
+        open=rings_of(level_map.open_area),
+        pits=rings_of(pits),
+        items=items,
+        goals=list(staging.goals) if staging else [],
+    )
+
+
+def rings_of(area: BaseGeometry) -> list[Ring]:
+    polygons = polygons_of(area)
+    rings = shapely.get_rings(shapely.orient_polygons(polygons)) if polygons else []
+    return [shapely.get_coordinates(ring)[1:].round(1).tolist() for ring in rings]

@@ -1,0 +1,225 @@
+"""Making a recording of a match as it is played."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import (
+    METRICS,
+    RULES_VERSION,
+    WALL_SCALE,
+    WEAPON_NAMES,
+    Bot,
+    InputError,
+    Map,
+    Match,
+    Network,
+    Sensors,
+    Setup,
+    usual_metrics,
+)
+from neuroevo.formats import recording
+from neuroevo.formats.recording import (
+    Actor,
+    Event,
+    Flight,
+    Line,
+    Neuron,
+    Ray,
+    Recording,
+    Slice,
+    Thoughts,
+    Track,
+)
+from neuroevo.reports.replay.moments import Moments, scenery_of
+from neuroevo.reports.replay.network_layout import module_keys, place_nodes
+from neuroevo.reports.replay.speech import Speech
+
+MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
+MAX_EVENTS_AND_FLIGHTS = 3_000_000  # likewise. A projectile counts once in each frame
+
+
+def record(setup: Setup, level_map: Map, seed: int, on_frame: Callable[[], None] = lambda: None) -> Recording:
+    match = Match(setup, seed)
+    recorder = Recorder(match, level_map)
+    while not match.over:
+        recorder.step()
+        on_frame()
+    return recorder.recording()
+
+
+def check_recordable(setup: Setup, option: str) -> None:
+    """`option` is where the match's length was set."""
+    numbers = sum(
+        len(Track.model_fields) + len(_sensors(bot).names) + (len(bot.network.nodes) if bot.network else 0)
+        for bot in setup.bots
+    )
+    longest = MAX_NUMBERS // (numbers * setup.rules.tick_rate)
+    if setup.seconds > longest:
+        raise InputError(
+            f"{option}: a recording of these {len(setup.bots)} bots lasts at most {longest} seconds."
+        )
+
+
+class Recorder:
+    """Steps a match from its start, and keeps each frame."""
+
+    def __init__(self, match: Match, level_map: Map) -> None:
+        self._match, self._map = match, level_map
+        self.moments = Moments(match)
+        self._tracks: list[NDArray[Any]] = []
+        self._scores: list[list[int]] = []
+        self._present: list[NDArray[np.bool_]] = []
+        self._events: list[Event] = []
+        self._flights: list[Flight] = []
+        self._speech = Speech(match)
+        self._goals: list[int] = []
+        self.lines: list[Line] = []
+        self._minds = [_MindReader(match, agent) for agent in range(len(match.agents))]
+
+    def step(self) -> None:
+        frame, moments = len(self._tracks), self.moments
+        self._match.step()
+        self._tracks.append(moments.bodies())
+        self._scores.append(moments.score())
+        self._present.append(moments.items_present())
+        self._events += moments.events(frame)
+        self._flights += moments.flights(frame)
+        if len(self._events) + len(self._flights) > MAX_EVENTS_AND_FLIGHTS:
+            raise InputError(
+                f"A recording holds at most {MAX_EVENTS_AND_FLIGHTS:,} events and positions of projectiles, "
+                f"and this match passes that after {self._match.world.time:g} s. Make it shorter."
+            )
+        self._goals += [frame] * (moments.goals() - len(self._goals))
+        self.lines += self._speech.lines(frame)
+        for mind in self._minds:
+            mind.read(frame)
+
+    def recording(self) -> Recording:
+        setup, tracks, tallies = self._match.setup, np.stack(self._tracks), self._match.tallies
+        absent = np.pad(~np.array(self._present), ((1, 1), (0, 0)))
+        ours, theirs = np.array(self._scores).T.tolist()
+        return Recording(
+            format=recording.FORMAT,
+            rules_version=RULES_VERSION,
+            seed=int(tallies["seed"][0]),
+            tick_rate=setup.rules.tick_rate,
+            ticks_per_decision=setup.rules.ticks_per_decision,
+            radius=setup.rules.radius,
+            weapons=list(WEAPON_NAMES),
+            map=scenery_of(self._map, setup.staging),
+            score=(ours, theirs),
+            agents=[mind.actor(tracks[:, :, agent]) for agent, mind in enumerate(self._minds)],
+            events=self._events,
+            flights=self._flights,
+            absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
+            goals_reached=self._goals,
+            lines=self.lines,
+            metrics={name: METRICS[name].mean(tallies) for name in usual_metrics(bool(setup.staging))},
+        )
+
+
+class _MindReader:
+    """Keeps what one agent sensed, and what its bot made of it."""
+
+    def __init__(self, match: Match, agent: int) -> None:
+        self._match, self._agent, self._bot = match, agent, match.setup.bots[agent]
+        self._sensors = _sensors(self._bot)
+        self._mind = match.agents[agent].mind
+        self._neurons = len(self._sensors.names) + (len(self._bot.network.nodes) if self._bot.network else 0)
+        self._doing: list[str] = []
+        self._inputs: list[NDArray[np.float64]] = []
+        self._activity: dict[int, list[int]] = {}
+        self._acting: list[int] = []
+
+    def read(self, frame: int) -> None:
+        match = self._match
+        self._doing.append(match.doing(self._agent))
+        self._inputs.append(match.read_sensors(self._agent, self._sensors))
+        decided = frame % match.setup.rules.ticks_per_decision == 0 and match.agents[self._agent].alive
+        if decided and match.used_network(self._agent):
+            self._activity[frame] = _whole(100 * np.nan_to_num(self._mind.activity[: self._neurons]))
+            self._acting.append(int(self._mind.module))
+
+    def actor(self, bodies: NDArray[Any]) -> Actor:
+        """`bodies` holds, for each frame, this agent's part of `Moments.bodies`."""
+        bot, sensors = self._bot, self._sensors
+        inputs = dict(zip(sensors.names, np.array(self._inputs).T, strict=True))
+        rays = [
+            Ray(angle=angle, reach=_whole(-WALL_SCALE * np.log(np.maximum(inputs[name], 1e-100))))
+            for angle, name in zip(sensors.ray_angles, sensors.names_in("walls"), strict=True)
+            if name in inputs
+        ]
+        spans = list(pairwise(sensors.slice_edges))
+        spans = [(-outer, -inner) for inner, outer in spans] + spans
+        slices = [
+            Slice.model_validate(
+                {"of": of, "start": start, "end": end, "nearness": _whole(100 * inputs[name])}
+            )
+            for of in ("mate", "enemy")
+            for name, (start, end) in zip(sensors.names_in(f"{of}_slices"), spans, strict=True)
+            if name in inputs
+        ]
+        doings = {doing: place for place, doing in enumerate(self._in_order())}
+        return Actor(
+            bot=bot.name,
+            team=1 if self._match.agents[self._agent].team else 0,
+            field_of_view=self._match.setup.rules.field_of_view[bot.skill],
+            full_health=self._match.agents[self._agent].station.health
+            or self._match.setup.rules.spawn_health,
+            doings=list(doings),
+            track=Track(
+                doing=[doings[each] for each in self._doing],
+                **dict(zip(Moments.BODY, bodies.T.tolist(), strict=True)),
+            ),
+            rays=rays,
+            slices=slices,
+            network=self._thoughts(bot.network) if bot.network and bot.uses_network else None,
+        )
+
+    def _in_order(self) -> list[str]:
+        """All that it did: by the priority of its rules, or as a Python bot came to them."""
+        labels = self._bot.root.labels() if self._bot.root else []
+        seen = dict.fromkeys(self._doing)
+        return [
+            *(label for label in dict.fromkeys(labels) if label in seen),
+            *(each for each in seen if each not in labels),
+        ]
+
+    def _thoughts(self, network: Network) -> Thoughts:
+        names, places = network.sensors.names, place_nodes(network)
+        neurons = [Neuron("input", name, *places[-1 - index]) for index, name in enumerate(names)]
+        neurons += [
+            Neuron("output", network.outputs[node.key % len(network.outputs)], *places[node.key])
+            if node.key < len(network.output_names)
+            else Neuron("hidden", "", *places[node.key])
+            for node in network.nodes
+        ]
+        slots = network.slots
+        links = [
+            (slots[source], slots[node.key], round(min(max(weight, -1000), 1000), 3))
+            for node in network.nodes
+            for source, weight in node.links
+            if source in slots
+        ]
+        modules = [[slots[key] for key in keys if key in slots] for keys in module_keys(network)]
+        return Thoughts(
+            neurons=neurons,
+            links=links,
+            frames=list(self._activity),
+            activity=list(self._activity.values()),
+            modules=modules,
+            acting=self._acting if modules else [],
+        )
+
+
+def _sensors(bot: Bot) -> Sensors:
+    """A bot without a network is shown with the standard sensors."""
+    return bot.network.sensors if bot.network else Sensors()
+
+
+def _whole(values: NDArray[Any]) -> list[int]:
+    return list(np.rint(np.clip(values, -recording.MOST, recording.MOST)).astype(int).tolist())

@@ -1,0 +1,68 @@
+"""Working on the runs of a folder until all are finished."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from neuroevo.executors.jobs import Task
+from neuroevo.formats.documents import Document
+from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.locks import LOCK_FILE, claimed
+from neuroevo.formats.overwriting import check_unlinked
+from neuroevo.formats.run.groups import runs_in
+from neuroevo.formats.run.run_folder import RunFolder, Status
+from neuroevo.runs.resuming import apply_changes, check_resumable, last_population
+from neuroevo.runs.run_plans import read_ground
+from neuroevo.runs.saving import carry_out, total_matches, training_matches
+
+Reporter = Callable[[RunFolder, Status], None]
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """The unfinished runs of a folder that this process has claimed."""
+
+    path: Path
+    runs: dict[RunFolder, Experiment]
+
+    @property
+    def matches_left(self) -> int:
+        return sum(
+            total_matches(experiment) - training_matches(experiment, run.status().generations_done)
+            for run, experiment in self.runs.items()
+        )
+
+    def tasks(self, report: Reporter = lambda run, status: None) -> Iterator[Task[None]]:
+        """`report` hears of each generation."""
+        return (self._finish(run, report) for run in self.runs)
+
+    def _finish(self, run: RunFolder, report: Reporter) -> Task[None]:
+        with _claimed_member(self.path, run):
+            ground, _ = read_ground(Document.from_toml(run.experiment_file), stored=True)
+            yield from carry_out(
+                run, ground, last_population(run, ground.experiment), lambda now: report(run, now)
+            )
+
+
+@contextmanager
+def open_backlog(path: Path, changes: Sequence[str] = ()) -> Iterator[Backlog]:
+    """Claim a run or a group. No run is changed unless all of them can be."""
+    runs = runs_in(path)
+    check_unlinked(path, path / LOCK_FILE)
+    for run in runs:
+        folders = run.checkpoint_file(0).parent, run.leader_file(0).parent
+        check_unlinked(path, run.path / LOCK_FILE, run.generations.path, run.fronts.path, *folders)
+    with claimed(path):
+        experiments = {run: check_resumable(run, changes) for run in runs}
+        for run, experiment in experiments.items():
+            with _claimed_member(path, run):
+                apply_changes(run, experiment, changes)
+        yield Backlog(
+            path, {run: experiment for run, experiment in experiments.items() if not run.status().finished}
+        )
+
+
+def _claimed_member(group: Path, run: RunFolder) -> AbstractContextManager[None]:
+    """A run of a group can also be resumed alone, so it has a lock of its own."""
+    return nullcontext() if run.path == group else claimed(run.path)

@@ -1,0 +1,111 @@
+"""Making the folder of a new run, or of a group of them, so that it stands alone."""
+
+import platform
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from arena import RULES_VERSION, InputError
+from neuroevo.formats.copies import Copies
+from neuroevo.formats.experiment import GENERATED, SELF
+from neuroevo.formats.locks import LOCK_FILE, claimed
+from neuroevo.formats.overwriting import check_unlinked
+from neuroevo.formats.run.groups import GroupFolder, distinct
+from neuroevo.formats.run.populations import write_population
+from neuroevo.formats.run.run_folder import Manifest, RunFolder, Status
+from neuroevo.formats.writing import check_writable, write_toml
+from neuroevo.genomes.population import Population
+from neuroevo.runs.resuming import fixed_parts
+from neuroevo.runs.run_plans import Plan
+
+LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
+UNFINISHED_MARK = ".founding"  # a folder with this holds no results, so a crash while founding blocks nothing
+
+
+def check_unused(path: Path) -> None:
+    if not path.exists() or _is_stillborn(path):
+        check_writable(path)
+        return
+    if RunFolder(path).exists or GroupFolder(path).exists:
+        advice = "Continue it with `neuroevo resume`, or give another folder with --out"
+    elif not path.is_dir() or any(entry.name != LOCK_FILE for entry in path.iterdir()):
+        advice = "Give another folder with --out"
+    else:
+        return
+    raise InputError(f"{path}: already exists, and is never overwritten. {advice}.")
+
+
+def found(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
+    """One run; or its repeats; or, if the plans are a sweep, a folder of repeats for each."""
+    path.mkdir(parents=True, exist_ok=True)
+    check_unlinked(path, *path.rglob("*"))  # what an earlier crash seems to have left
+    with claimed(path), _founding(path):
+        if plans[0].swept:
+            members = [path / name for name in distinct([_folder_name(plan.swept) for plan in plans])]
+            for member, plan in zip(members, plans, strict=True):
+                _found_repeats(member, plan, repeats or 1)
+            GroupFolder(path).write(members)
+        elif repeats:
+            _found_repeats(path, plans[0], repeats)
+        else:
+            _found_run(path, plans[0])
+
+
+@contextmanager
+def _founding(path: Path) -> Iterator[None]:
+    check_unused(path)  # again, now that nobody else can be founding here
+    (path / UNFINISHED_MARK).touch()
+    yield
+    (path / UNFINISHED_MARK).unlink()
+
+
+def _is_stillborn(path: Path) -> bool:
+    return (path / UNFINISHED_MARK).is_file() and not (RunFolder(path).exists or GroupFolder(path).exists)
+
+
+def _folder_name(assignments: Sequence[str]) -> str:
+    """Commas, spaces and `#` would keep the folder from being named as a bot."""
+    parts = (re.sub(r"[^\w.=+-]+", "_", each).replace("=_", "=").strip("_") for each in assignments)
+    return "+".join(parts)[:80].strip("_.")
+
+
+def _found_repeats(path: Path, plan: Plan, repeats: int) -> None:
+    first = plan.ground.experiment.seed
+    members = [path / f"seed-{seed}" for seed in range(first, first + repeats)]
+    for seed, member in enumerate(members, start=first):
+        _found_run(member, plan.with_seed(seed))
+    GroupFolder(path).write(members)
+
+
+def _found_run(path: Path, plan: Plan) -> None:
+    run, ground, copies = RunFolder(path), plan.ground, Copies(path)
+    names = {
+        "bot": copies.bot(ground.bot),
+        "partners": tuple(copies.bot(partner) if partner else SELF for partner in ground.partners),
+        "opponents": tuple(map(copies.bot, ground.opponents)),
+        "rivals": tuple(map(copies.bot, ground.rivals)),
+        "maps": tuple(copies.map(each) if each else GENERATED for each in plan.maps),
+    }
+    if ground.ancestors:
+        write_population(
+            run.ancestors_file, Population(0, ground.ancestors, np.zeros((len(ground.ancestors), 1)))
+        )
+        names["start_from"] = run.ancestors_file.name
+    experiment = ground.experiment.model_copy(update=names)
+    write_toml(run.experiment_file, experiment.as_file())
+    run.write_status(Status(generations=experiment.generations))
+    libraries = {"python": platform.python_version()} | {library: version(library) for library in LIBRARIES}
+    # The manifest goes last: it is what makes the folder a run.
+    run.write_manifest(
+        Manifest(
+            name=plan.name,
+            command=plan.command,
+            rules_version=RULES_VERSION,
+            libraries=libraries,
+            fixed=fixed_parts(run),
+        )
+    )

@@ -1,0 +1,164 @@
+"""Checking an experiment and all that it names, before any work starts."""
+
+import itertools
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from arena import MAX_SEED, METRICS, Bot, GameRules, InputError, Map, bake, shorten, split_values
+from neuroevo.evaluation.training import Ground
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
+from neuroevo.formats.documents import Document
+from neuroevo.formats.experiment import GENERATED, SELF, Experiment
+from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.objectives import Objective
+from neuroevo.formats.run.groups import MAX_RUNS
+from neuroevo.formats.run.populations import read_population
+from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.genomes.adopting import adopt
+from neuroevo.genomes.breeding import express
+from neuroevo.genomes.genome import Genome
+
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    command: str  # makes this run alone
+    swept: tuple[str, ...]  # the assignments that set it apart in a sweep
+    ground: Ground
+    maps: tuple[Map | None, ...]
+
+    def held_out(self) -> list[str]:
+        """The bots and maps that it uses, although they are marked as held out."""
+        bots = filter(None, [*self.ground.partners, *self.ground.opponents, *self.ground.rivals])
+        return [bot.name for bot in bots if bot.held_out] + [
+            each.name for each in self.maps if each and each.held_out
+        ]
+
+    def with_seed(self, seed: int) -> "Plan":
+        ground = replace(self.ground, experiment=self.ground.experiment.model_copy(update={"seed": seed}))
+        return replace(self, ground=ground, command=with_changes(self.command, [f"seed={seed}"]))
+
+
+def read_plans(
+    experiment: str, changes: Sequence[str] = (), sweeps: Sequence[str] = (), repeats: int = 1
+) -> list[Plan]:
+    """One plan for each combination of the sweeps' values. Raises InputError for all that would stop one."""
+    path = find("experiment", experiment)
+    document = Document.from_toml(path).with_settings(changes)
+    command = with_changes(shlex.join(["neuroevo", "evolve", experiment]), changes)
+    if len({sweep.partition("=")[0].strip().lower() for sweep in sweeps}) < len(sweeps):
+        raise InputError("--sweep: a key is swept twice. List all its values in one --sweep.")
+    combinations = list(itertools.islice(itertools.product(*map(_assignments, sweeps)), MAX_RUNS + 1))
+    if len(combinations) * repeats > MAX_RUNS:
+        raise InputError(f"--sweep: with the repeats, that is more than the limit of {MAX_RUNS} runs.")
+    if document.validate(Experiment).seed + repeats - 1 > MAX_SEED:
+        raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
+    run = RunFolder(path.parent)
+    stored = run.exists and path == run.experiment_file
+    return [
+        Plan(
+            path.stem,
+            with_changes(command, swept),
+            swept,
+            *read_ground(document.with_settings(swept, "--sweep"), stored),
+        )
+        for swept in combinations
+    ]
+
+
+def with_changes(command: str, changes: Sequence[str]) -> str:
+    return command + "".join(f" --set {shlex.quote(change)}" for change in changes)
+
+
+def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple[Map | None, ...]]:
+    """The experiment with its names resolved, and its maps as they were before baking."""
+    experiment = document.validate(Experiment)
+
+    def each(key: str, load: Callable[[str, Path], Found]) -> tuple[Found, ...]:
+        return tuple(
+            load_named(document, (key, index), name, load, stored)
+            for index, name in enumerate(getattr(experiment, key))
+        )
+
+    bot = load_named(
+        document,
+        ("bot",),
+        experiment.bot,
+        lambda name, folder: load_bot(name, folder, to_evolve=True),
+        stored,
+    )
+    if bot.script or not (bot.uses_network or (bot.ranges and experiment.breeding.tune)):
+        problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
+        raise document.error(("bot",), f"{problem}. Try hybrid")
+    for index, text in enumerate(experiment.objectives):
+        for name in Objective.parse(text).metrics:
+            if not METRICS[name].can_have_value(2, scenario=False):
+                raise document.error(
+                    ("objectives", index), f"{name} has a value only in scenarios. Remove it"
+                )
+            if not METRICS[name].can_have_value(experiment.team_size, scenario=False):
+                raise document.error(("objectives", index), f"{name} needs a teammate. Raise team_size")
+    bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
+    partners = each(
+        "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
+    )
+    opponents = each("opponents", load_bot)
+    maps = each(
+        "maps", lambda name, folder: None if name.strip().lower() == GENERATED else load_map(name, folder)
+    )
+    baked = tuple(bake(each, experiment.rules.radius) if each else None for each in maps)
+    if None in maps and experiment.rules.radius > GameRules().radius:
+        raise document.error(
+            ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
+        )
+    ground = Ground(experiment, bot, partners, opponents, baked, each("rivals", load_bot))
+    if experiment.start_from is None:
+        return ground, maps
+    earlier = load_named(document, ("start_from",), experiment.start_from, _read_earlier, stored)
+    try:
+        ancestors = [_as_ancestor(each, ground) for each in earlier[: 2 * experiment.population]]
+    except ValueError as error:
+        raise document.error(("start_from",), str(error)) from None
+    return replace(ground, ancestors=tuple(ancestors)), maps
+
+
+def _read_earlier(name: str, folder: Path) -> Sequence[Genome | Bot]:
+    """A run's front, or one bot."""
+    run = RunFolder(path := typed_path(name, folder))
+    if is_shipped("bot", name):
+        return [load_bot(name, folder)]
+    if run.exists and not run.front_file.is_file():
+        raise NotFoundError(f"the run {path} has no front yet. Let it finish, or resume it.")
+    if run.exists or path.suffix == ".npz":
+        return read_population(run.front_file if run.exists else path).genomes
+    return [load_bot(name, folder)]
+
+
+def _as_ancestor(earlier: Genome | Bot, ground: Ground) -> Genome:
+    if isinstance(earlier, Genome) and earlier.spec == ground.spec:
+        return earlier
+    if isinstance(earlier, Genome):
+        network, ranges = express(earlier) if earlier.spec.outputs else None, earlier.spec.ranges
+    else:
+        network, ranges = earlier.network, earlier.ranges
+    tuned = zip(ground.bot.ranges + ranges, [*ground.bot.numbers, *earlier.numbers], strict=True)
+    return adopt(network, {each.name: value for each, value in tuned}, ground.spec)
+
+
+def _assignments(sweep: str) -> list[str]:
+    """`KEY=A,B` as `KEY=A` and `KEY=B`."""
+    key, _, listed = sweep.partition("=")
+    values = split_values(listed)
+    if not values or len(set(values)) < len(values):
+        raise InputError(
+            f"--sweep {shorten(sweep)}: write KEY=A,B,C with different values, such as trials=4,8."
+        )
+    if key.strip().lower() == "seed":
+        raise InputError(f"--sweep {shorten(sweep)}: use --repeats, with --seed for the first seed.")
+    return [f"{key.strip()}={value}" for value in values]

@@ -1,0 +1,165 @@
+"""A run from its last checkpoint to its champion, saving each generation as it goes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from arena import METRICS, Tallies
+from neuroevo.evaluation.training import Ground
+from neuroevo.executors.jobs import Stage, Task
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.bots.load_bot import load_bot, member_of
+from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.run.populations import write_population
+from neuroevo.formats.run.run_folder import Contrast, Estimate, Member, RunFolder, Status
+from neuroevo.formats.writing import write_bytes
+from neuroevo.genomes.population import UNDEFINED, Population
+from neuroevo.reports.learning.run_figures import PLOTS, RunFigures
+from neuroevo.reports.statistics import Sample, difference
+from neuroevo.runs.loop import choose_champion, matches_per_generation, measure_bots, next_generation
+
+BASELINE = "jude"
+CHECKPOINTS_KEPT = 2
+HEADLINE_METRICS = ("net_score", "team_score", "kills", "deaths", "together", "crowding")
+
+
+def carry_out(
+    run: RunFolder, ground: Ground, population: Population, on_generation: Callable[[Status], None]
+) -> Task[None]:
+    while population.generation < ground.experiment.generations:
+        population = yield from next_generation(ground, population)
+        on_generation(_save_generation(run, ground, population))
+    yield from _finish(run, ground, population)
+
+
+def training_matches(experiment: Experiment, generations: int) -> int:
+    return generations * matches_per_generation(experiment)
+
+
+def total_matches(experiment: Experiment) -> int:
+    finals = experiment.finals
+    choosing = min(finals.finalists, experiment.survivors) * finals.matches
+    return training_matches(experiment, experiment.generations) + choosing + 2 * finals.report_matches
+
+
+def _save_generation(run: RunFolder, ground: Ground, population: Population) -> Status:
+    """The checkpoint is written after all that it vouches for, so a crash before it only repeats work."""
+    generation, every = population.generation, ground.experiment.keep_every
+    leader = population.leaders[0]
+    status = _status(ground, population)
+    run.generations.add([_row(ground, population)])
+    if every and (generation == 1 or generation % every == 0):
+        run.fronts.add([_front_row(generation, member) for member in status.front])
+        write_population(run.leader_file(population.genomes[leader].id), population.only([leader]))
+    write_population(run.checkpoint_file(generation), population)
+    run.write_status(status)
+    for other in run.checkpoint_files():
+        if not 0 <= generation - int(other.stem) < CHECKPOINTS_KEPT:  # a later one is one that was damaged
+            other.unlink()
+    return status
+
+
+def _row(ground: Ground, population: Population) -> dict[str, float | None]:
+    genomes = population.genomes
+    row: dict[str, float | None] = {
+        "generation": population.generation,
+        "matches": training_matches(ground.experiment, population.generation),
+        "leader": genomes[population.leaders[0]].id,
+        "front": len(population.distinct_front),
+        "hidden_nodes": round(sum(genome.hidden_nodes for genome in genomes) / len(genomes), 2),
+        "links": round(sum(genome.enabled_links for genome in genomes) / len(genomes), 2),
+    }
+    for objective, fitness in zip(ground.objectives, population.fitness.T, strict=True):
+        defined = fitness[fitness != UNDEFINED]
+        mean = defined.mean() if len(defined) else UNDEFINED
+        for name, gain in ("best", fitness.max()), ("mean", mean), ("worst", fitness.min()):
+            row[f"{name} {objective.name}"] = _rounded(objective.score_of(gain))
+    return row
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else float(f"{score:.6g}")
+
+
+def _front_row(generation: int, member: Member) -> dict[str, float | None]:
+    scores = {f"score {name}": _rounded(score) for name, score in member.objectives.items()}
+    return {"generation": generation, "id": member.id, **scores}
+
+
+def _status(ground: Ground, population: Population) -> Status:
+    members = [
+        Member(
+            id=population.genomes[place].id,
+            objectives={
+                objective.name: objective.score_of(gain)
+                for objective, gain in zip(ground.objectives, population.fitness[place].tolist(), strict=True)
+            },
+            numbers=dict(
+                zip(
+                    (each.name for each in ground.spec.ranges),
+                    population.genomes[place].numbers,
+                    strict=True,
+                )
+            ),
+        )
+        for place in population.distinct_front
+    ]
+    return Status(
+        generations_done=population.generation,
+        generations=ground.experiment.generations,
+        matches_played=training_matches(ground.experiment, population.generation),
+        digest=population.digest,
+        front=tuple(members),
+        within_limits=not population.shortfalls[population.leaders[0]],
+        better={goal.name: goal.direction for goal in ground.objectives if goal.limit is None},
+    )
+
+
+def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None]:
+    genome = yield from choose_champion(ground, population)
+    description = f"The champion of {run.manifest().name}: {ground.bot.name} with genome {genome.id}."
+    champion = replace(
+        member_of(run, ground.bot, genome, ground.experiment.game_rules), description=description
+    )
+    baseline = replace(load_bot(BASELINE), skill=champion.skill)
+    ours, judes = yield from measure_bots(ground, [champion, baseline])
+
+    # Workers draw the plots too, or they would all stand idle while the driver did.
+    figures = RunFigures.of(
+        run.generations.read(population.generation), ground.objectives, population, genome.id
+    )
+    pictures = yield Stage(draw, figures, PLOTS, matches=0)
+
+    for name, picture in zip(PLOTS, pictures, strict=True):
+        write_bytes(run.path / f"{name}.png", picture)
+    write_population(run.front_file, population.only(population.front))
+    write_bot(run.champion_file, champion)
+    outcome = {
+        "finished": True,
+        "matches_played": total_matches(ground.experiment),
+        "champion": genome.id,
+        "against_jude": {name: found for name in HEADLINE_METRICS if (found := _contrast(name, ours, judes))},
+    }
+    status = _status(ground, population).model_copy(update=outcome)
+    run.write_status(status)
+
+
+def _contrast(metric: str, champions: Tallies, judes: Tallies) -> Contrast | None:
+    champion, jude = (Sample.of(METRICS[metric], [tallies]) for tallies in (champions, judes))
+    gap = difference(champion, jude)
+    if champion.mean is None or jude.mean is None or gap.value is None or gap.low is None or gap.high is None:
+        return None
+    return Contrast(
+        champion=champion.mean,
+        jude=jude.mean,
+        difference=Estimate(mean=gap.value, low=gap.low, high=gap.high),
+    )
+
+
+def draw(figures: RunFigures, plot: str) -> bytes:
+    """One of `PLOTS`, as a PNG."""
+    from neuroevo.reports import style  # matplotlib is slow to load, and only the end of a run needs it
+    from neuroevo.reports.learning import (
+        run_plots as plots,  # matplotlib is slow to load, and only the end of a run needs it
+    )
+
+    return style.as_png(plots.learning_curves(figures) if plot == "learning" else plots.pareto_front(figures))

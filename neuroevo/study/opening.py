@@ -1,0 +1,172 @@
+"""Beginning a study, or picking it up again with the same settings."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena import RULES_VERSION, BakedMap, Bot, InputError, Map, bake, flattened
+from neuroevo.formats.bots.load_bot import load_bot, load_team, warn_of_other_rules
+from neuroevo.formats.catalog import find, load_named, stored_in
+from neuroevo.formats.copies import Copies
+from neuroevo.formats.documents import Document
+from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.locks import LOCK_FILE, claimed
+from neuroevo.formats.overwriting import check_unlinked
+from neuroevo.formats.run.groups import distinct
+from neuroevo.formats.run.run_folder import check_rules_version
+from neuroevo.formats.text import read_bytes, read_text
+from neuroevo.formats.writing import check_empty, write_text, write_toml
+from neuroevo.study.protocol import TAKEN_IDS, Protocol
+from neuroevo.study.study_folder import Manifest, StudyFolder
+
+DEFAULT_PROTOCOL = "paper"
+LONGEST_CONSENT = 100_000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A protocol with its names resolved."""
+
+    protocol: Protocol
+    consent: str  # empty for a pilot
+    bots: tuple[Bot, ...]
+    tutor: Bot
+    opponents: tuple[Bot, ...]
+    map: Map
+    baked: BakedMap
+
+
+def read_study(
+    folder: StudyFolder,
+    names: Sequence[str],
+    protocol: str | None,
+    changes: Sequence[str],
+    consent: Path | None,
+) -> Study:
+    """What is not given comes from the folder, if there is one. Once anyone has enrolled, it is fixed."""
+    bots = load_team("BOT", names)
+    bots = tuple(
+        replace(bot, name=name) for bot, name in zip(bots, distinct([bot.name for bot in bots]), strict=True)
+    )
+    begun = folder.exists and _stored(folder)
+    source = (
+        folder.protocol_file if begun and not protocol else find("protocol", protocol or DEFAULT_PROTOCOL)
+    )
+    text = _read_consent(consent) if consent else begun.consent if begun else ""
+    home = StudyFolder(source.parent)
+    stored = home.exists and source == home.protocol_file
+    study = _resolve(Document.from_toml(source).with_settings(changes), bots, text, stored)
+    if begun and folder.manifest().enrolled:
+        _check_same(folder, begun, study)
+        study = begun
+    elif not begun:
+        check_empty(folder.path)
+    warn_of_other_rules([*study.bots, *study.opponents], study.protocol.rules)
+    if not study.consent:
+        log.warning("There is no --consent FILE, so this study is marked as a pilot.")
+    return study
+
+
+@contextmanager
+def opened(folder: StudyFolder, study: Study) -> Iterator[None]:
+    """Make the folder if it is new, and keep any other server out of it."""
+    folder.path.mkdir(parents=True, exist_ok=True)
+    written = [folder.path / name for name in (LOCK_FILE, "bots", "maps", "participants", "recordings")]
+    check_unlinked(folder.path, *written, *folder.path.glob("recordings/*.orders"))
+    with claimed(folder.path):
+        if not (folder.exists and folder.manifest().enrolled):
+            _found(folder, study)
+        yield
+
+
+def _found(folder: StudyFolder, study: Study) -> None:
+    copies = Copies(folder.path)
+    first, second = study.bots
+    files = copies.bot(first), copies.bot(second)
+    names = {
+        "map": copies.map(study.map),
+        "tutorial_opponent": copies.bot(study.tutor),
+        "opponents": tuple(map(copies.bot, study.opponents)),
+    }
+    write_toml(
+        folder.protocol_file,
+        study.protocol.model_copy(update=names).model_dump(mode="json", exclude_none=True),
+    )
+    if study.consent:
+        write_text(folder.consent_file, study.consent + "\n")
+    # The manifest goes last: it is what makes the folder a study.
+    folder.write_manifest(
+        Manifest(
+            rules_version=RULES_VERSION,
+            bots=(first.name, second.name),
+            bot_files=files,
+            pilot=not study.consent,
+        )
+    )
+
+
+def _read_consent(path: Path) -> str:
+    if read_bytes(path).startswith((rb"{\rtf", b"%PDF", b"PK\x03\x04", b"\xd0\xcf")):
+        raise InputError(f"{path}: is a formatted document. Save it as plain text, such as consent.txt.")
+    text = read_text(path).strip()
+    if not 0 < len(text) <= LONGEST_CONSENT:
+        raise InputError(
+            f"{path}: a consent text has 1 to {LONGEST_CONSENT:,} characters, not {len(text):,}."
+        )
+    return text
+
+
+def _stored(folder: StudyFolder) -> Study:
+    manifest = folder.manifest()
+    check_rules_version(folder.path, manifest.rules_version)
+    files = zip(manifest.bots, manifest.bot_files, strict=True)
+    with stored_in(folder.path):
+        bots = tuple(replace(load_bot(file, folder.path), name=name) for name, file in files)
+    consent = "" if manifest.pilot else _read_consent(folder.consent_file)
+    return _resolve(Document.from_toml(folder.protocol_file), bots, consent, stored=True)
+
+
+def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
+    standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL)).data
+    document = replace(document, data=standard | document.data)
+    protocol = document.validate(Protocol)
+    taken = list(TAKEN_IDS)
+    for part, place, question in protocol.questions:
+        if question.id in taken:
+            raise document.error(
+                (part, place, "id"), "is taken, by a column of the answers or by another question. Rename it"
+            )
+        taken.append(question.id)
+
+    level_map = load_named(document, ("map",), protocol.map, load_map, stored)
+    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot, stored)
+    opponents = tuple(
+        load_named(document, ("opponents", place), name, load_bot, stored)
+        for place, name in enumerate(protocol.opponents)
+    )
+    return Study(protocol, consent, bots, tutor, opponents, level_map, bake(level_map, protocol.rules.radius))
+
+
+def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
+    def parts(study: Study) -> dict[str, object]:
+        def unnamed(*bots: Bot) -> list[Bot]:
+            return [replace(bot, name="") for bot in bots]
+
+        return flattened(study.protocol.model_dump()) | {
+            "bots": unnamed(*sorted(study.bots, key=lambda bot: bot.name)),
+            "consent": study.consent,
+            "map": study.map.toml,
+            "tutorial_opponent": unnamed(study.tutor),
+            "opponents": unnamed(*study.opponents),
+        }
+
+    before, now = parts(begun), parts(asked)
+    if changed := [key for key in before if before[key] != now[key]]:
+        advice = "All participants must get the same, so start it as before, or give another --out"
+        raise InputError(
+            f"{folder.path}: this study began with other settings ({', '.join(changed)}). {advice}."
+        )
