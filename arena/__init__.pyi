@@ -10,6 +10,7 @@ from .bots.actions.fighting import (
 from .bots.actions.moving import drive as drive
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
+from .bots.common import STILL_SPEED as STILL_SPEED
 from .bots.further_sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
@@ -19,6 +20,7 @@ from .bots.network import (
     MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node, Origin as Origin,
 )
 from .bots.neurons import ACTIVATIONS as ACTIVATIONS, AGGREGATIONS as AGGREGATIONS, SUM as SUM, TANH as TANH
+from .bots.observation import NOBODY as NOBODY
 from .bots.outputs import (
     MAX_MODULES as MAX_MODULES, MEANINGS as MEANINGS, OPTIONAL as OPTIONAL,
     OptionalOutputs as OptionalOutputs, Outputs as Outputs, STANDARD as STANDARD,
@@ -46,8 +48,8 @@ from .expressions import (
 )
 from .game_rules import (
     DEFAULT_SECONDS as DEFAULT_SECONDS, Duration as Duration, GameRules as GameRules, Gives as Gives,
-    ITEMS as ITEMS, MAX_TEAM as MAX_TEAM, Physics as Physics, SKILLS as SKILLS, Seconds as Seconds,
-    Share as Share, WEAPONS as WEAPONS, WEAPON_NAMES as WEAPON_NAMES,
+    ITEMS as ITEMS, MAX_AGENTS as MAX_AGENTS, MAX_TEAM as MAX_TEAM, Physics as Physics, SKILLS as SKILLS,
+    Seconds as Seconds, Share as Share, WEAPONS as WEAPONS, WEAPON_NAMES as WEAPON_NAMES,
 )
 from .jit.code_cache import cache_root as cache_root
 from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
@@ -76,7 +78,6 @@ from .settings import (
     ONE_OR_MANY as ONE_OR_MANY, Settings as Settings, choice as choice, flattened as flattened,
     format_up_to as format_up_to, merged as merged, split_values as split_values,
 )
-from .sim.agent import NOBODY as NOBODY
 from .sim.match import (
     MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine, play as play,
 )
@@ -88,11 +89,12 @@ from .sim.metrics.heat import (
     DIED as DIED, HeatCounts as HeatCounts, WENT as WENT, heat_square as heat_square,
     intensity_by_second as intensity_by_second, no_heat as no_heat,
 )
-from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Spot as Spot, Staging as Staging
-from .sim.phases.aim import STILL_SPEED as STILL_SPEED
+from .sim.modes.deathmatch import Deathmatch as Deathmatch
+from .sim.modes.mode import Mode as Mode
+from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot
 from .sim.phases.life import revive as revive
 from .sim.phases.sight import EXPECTED_SECONDS as EXPECTED_SECONDS, FIRING_SECONDS as FIRING_SECONDS
-from .sim.tally import COMPANION as COMPANION, MAX_AGENTS as MAX_AGENTS, PLAYER as PLAYER, Tally as Tally
+from .sim.tally import COMPANION as COMPANION, PLAYER as PLAYER, Tally as Tally
 from .sim.world import Happening as Happening
 
 RULES_VERSION: int

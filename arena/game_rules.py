@@ -9,6 +9,7 @@ from arena.errors import unknown
 from arena.settings import Settings, choice, flattened, merged
 
 MAX_TEAM = 8
+MAX_AGENTS = 2 * MAX_TEAM
 DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
 SKILLS = 8
 

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from arena.bots.brain import Blackboard, Brain
+from arena.bots.blackboard import Blackboard
+from arena.bots.brain import Brain
 from arena.bots.network import Network
+from arena.bots.observation import NOTHING
 from arena.bots.program import Program, Terms, compile_rules
 from arena.bots.python.script import Script
 from arena.bots.rule import Rule
 from arena.game_rules import WEAPON_NAMES
 from arena.jit.records import blank, point
-from arena.sim.agent import NOTHING
 
 
 class Range(NamedTuple):
@@ -59,13 +60,13 @@ class Bot:
         tuned = {each.name: repr(float(value)) for each, value in zip(self.ranges, numbers, strict=True)}
         return replace(self, terms=tuple((dict(self.terms) | tuned).items()))
 
-    def doing(self, mind: Blackboard) -> str:
+    def doing(self, board: Blackboard) -> str:
         """The name of the rule that is acting, or of both if it moves by one and attacks by another."""
-        return " + ".join(self._labels[place] for place in acting_rules(mind))
+        return " + ".join(self._labels[place] for place in acting_rules(board))
 
-    def lines(self, mind: Blackboard) -> tuple[str, ...]:
+    def lines(self, board: Blackboard) -> tuple[str, ...]:
         """What the acting rule, or the innermost of its groups that has anything, has to say."""
-        around = [rule for place in acting_rules(mind) for rule in reversed(self._lineages[place])]
+        around = [rule for place in acting_rules(board) for rule in reversed(self._lineages[place])]
         return next((rule.say for rule in around if rule.say), ())
 
     def __getstate__(self) -> dict[str, Any]:
@@ -114,5 +115,5 @@ class Bot:
         return tables | self.network.tables() | self.network.sensors.tables() if self.network else tables
 
 
-def acting_rules(mind: Blackboard) -> list[int]:
-    return [place for place in dict.fromkeys([int(mind.rule), int(mind.attack_rule)]) if place != NOTHING]
+def acting_rules(board: Blackboard) -> list[int]:
+    return [place for place in dict.fromkeys([int(board.rule), int(board.attack_rule)]) if place != NOTHING]

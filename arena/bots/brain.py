@@ -1,17 +1,10 @@
-"""A compiled bot (`Brain`, constant), and what it keeps in mind while it plays (`Blackboard`)."""
+"""A compiled bot. It stays the same throughout a match."""
 
 from typing import Annotated
 
-from arena.expressions import MAX_STEPS
 from arena.jit.hooks import Hook
 from arena.jit.lanes import WIDTH
 from arena.jit.records import Table
-from arena.jit.rng import Rng
-from arena.maps.level import Point
-from arena.maps.map import MAX_ITEMS
-from arena.maps.routes import Route
-from arena.maps.segments import Segment
-from arena.maps.visibility import Fan
 
 MAX_RULES = 128
 MAX_ARGUMENTS = 5
@@ -113,68 +106,3 @@ class Brain:
     feeds: Table[Feed]
     outputs: Table[int]  # for each module, the neuron of each output that there can be
     recurrent: bool
-
-
-class Blackboard:
-    """Times are seconds since the match began."""
-
-    rng: Rng
-    rule: int  # those that are acting; mostly they are the same one
-    attack_rule: int
-    target: int  # an enemy that it has chosen
-    following: int  # an agent; its teammates are told
-    followed_back_since: float
-    followed: bool  # ever, in this match
-
-    route: Route
-    on_route: bool
-    progress: Point  # where the agent last got somewhere, and when
-    progress_at: float
-    shuffle: Point  # the way in which it is trying to get free, and until when
-    shuffle_until: float
-
-    errand: int  # the item that it is fetching
-    errand_gives: int
-    errand_at: int  # the tick on which it last pursued that
-    tour_stop: int
-    empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
-    visited_at: Annotated[list[float], MAX_ITEMS]
-    blockers: Annotated[list[Segment], MAX_ITEMS]  # the wall that last hid each item
-
-    strafe: float  # -1 left, 1 right
-    standing: bool
-    leg_until: float
-
-    spot: Point  # a place that it picked to go to, and until when
-    spot_until: float
-
-    post: int  # the stop of a tour that it holds
-    post_until: float
-    pause_at: float
-    pause_until: float
-    gaze: Point
-    crumb: Point  # where it will double back to: its place at `crumb_at`
-    crumb_at: float
-    turn_back_at: float
-
-    misfits: Annotated[list[float], MAX_ITEMS]  # how badly each site fits the distances to a lost teammate
-    guess: int
-    sought_at: int  # a tick
-
-    module: int  # of its network: the one that acted last
-    activity: Annotated[list[float], MAX_NEURONS]
-
-
-class Workspace:
-    """Scratch space that all the bots of a match share. It holds nothing between decisions."""
-
-    values: Annotated[list[float], MAX_STEPS]
-    pending: Annotated[list[int], MAX_RULES + 1]
-    ray_count: int
-    ray_reach: Annotated[list[float], MAX_RAYS]
-    ray_reach_back: Annotated[list[float], MAX_RAYS]
-    fan: Fan
-    ray_x: Annotated[list[float], MAX_RAYS]
-    ray_y: Annotated[list[float], MAX_RAYS]
-    scores: Annotated[list[float], MAX_RULES + 1]
-    activity: Annotated[list[float], MAX_NEURONS]

@@ -1,219 +1,215 @@
 """What the conditions of a bot's rules can ask. To add one, write a function and list it in `FACTS`."""
 
+from arena.bots.blackboard import Blackboard
 from arena.bots.knowledge import closest_mate, last_seen, target_of
+from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY, Observation, contacts
 from arena.jit.decorators import compiled, switch
 from arena.jit.maths import length
-from arena.sim.agent import ALARM_SECONDS, NEVER, NOBODY, Agent
-from arena.sim.world import World, agents
 
 NOWHERE = 1e6  # the distance to somebody who is not there
 
 
 @compiled
-def health(world: World, agent: Agent) -> float:
+def health(me: Observation, board: Blackboard) -> float:
     """Its health: 100 at spawn, and 199 at most."""
-    return agent.health
+    return me.health
 
 
 @compiled
-def armour(world: World, agent: Agent) -> float:
+def armour(me: Observation, board: Blackboard) -> float:
     """Its armour, from 0 to 150."""
-    return agent.armour
+    return me.armour
 
 
 @compiled
-def loaded_weapons(world: World, agent: Agent) -> float:
+def loaded_weapons(me: Observation, board: Blackboard) -> float:
     """How many of its weapons have ammunition."""
     count = 0.0
-    for rounds in agent.ammo:
+    for rounds in me.ammo:
         count += rounds > 0
     return count
 
 
 @compiled
-def has_ammo(world: World, agent: Agent) -> float:
+def has_ammo(me: Observation, board: Blackboard) -> float:
     """Whether any of its weapons is loaded."""
-    return loaded_weapons(world, agent) > 0
+    return loaded_weapons(me, board) > 0
 
 
 @compiled
-def full_health(world: World, agent: Agent) -> float:
+def full_health(me: Observation, board: Blackboard) -> float:
     """The health that it spawns with."""
-    return agent.station.health or world.rules.spawn_health
+    return me.full_health
 
 
 @compiled
-def energy(world: World, agent: Agent) -> float:
+def energy(me: Observation, board: Blackboard) -> float:
     """Its energy for firing, from 0 to 1. It is 0 with no weapon loaded."""
-    return agent.energy * has_ammo(world, agent)
+    return me.energy * has_ammo(me, board)
 
 
 @compiled
-def speed(world: World, agent: Agent) -> float:
+def speed(me: Observation, board: Blackboard) -> float:
     """How fast it is going. A run is 440."""
-    return length(agent.vx, agent.vy)
+    return length(me.vx, me.vy)
 
 
 @compiled
-def hurt_ago(world: World, agent: Agent) -> float:
+def hurt_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it was last hurt."""
-    return world.time - agent.hurt_at
+    return me.time - me.hurt_at
 
 
 @compiled
-def hurt_by_unseen(world: World, agent: Agent) -> float:
+def hurt_by_unseen(me: Observation, board: Blackboard) -> float:
     """Whether an enemy hurt it in the last 1.5 s, and has not been seen since."""
-    if world.time - agent.attacked_at >= ALARM_SECONDS or not world.agents[agent.attacker].alive:
+    if me.time - me.attacked_at >= ALARM_SECONDS or not me.attacker_alive:
         return 0.0
-    if world.time - agent.alarmed_at < agent.brain.reaction:
+    if me.time - me.alarmed_at < board.brain.reaction:
         return 0.0
     # An attacker that was in sight at the decision before the hit was not unseen.
-    decision = world.rules.ticks_per_decision / world.rules.tick_rate
-    return agent.contacts[agent.attacker].seen_at < agent.attacked_at - decision
+    decision = me.rules.ticks_per_decision / me.rules.tick_rate
+    return me.contacts[me.attacker].seen_at < me.attacked_at - decision
 
 
 @compiled
-def intensity(world: World, agent: Agent) -> float:
+def intensity(me: Observation, board: Blackboard) -> float:
     """Its own game intensity, from 0 to 1."""
-    return agent.intensity
+    return me.intensity
 
 
 @compiled
-def enemy_visible(world: World, agent: Agent) -> float:
+def enemy_visible(me: Observation, board: Blackboard) -> float:
     """Whether it sees an enemy."""
-    return agent.enemy != NOBODY
+    return me.enemy != NOBODY
 
 
 @compiled
-def enemies_visible(world: World, agent: Agent) -> float:
+def enemies_visible(me: Observation, board: Blackboard) -> float:
     """How many enemies it sees."""
     count = 0.0
-    for other in agents(world):
-        count += other.team != agent.team and agent.contacts[other.index].seen
+    for other in contacts(me):
+        count += other.seen and not other.teammate
     return count
 
 
 @compiled
-def enemy_distance(world: World, agent: Agent) -> float:
+def enemy_distance(me: Observation, board: Blackboard) -> float:
     """Distance to the closest enemy that it sees."""
-    return NOWHERE if agent.enemy == NOBODY else agent.contacts[agent.enemy].distance
+    return NOWHERE if me.enemy == NOBODY else me.contacts[me.enemy].distance
 
 
 @compiled
-def enemy_seen_ago(world: World, agent: Agent) -> float:
+def enemy_seen_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it last saw an enemy that is still alive."""
-    enemy = last_seen(world, agent, False)
-    return world.time - (NEVER if enemy == NOBODY else agent.contacts[enemy].seen_at)
+    enemy = last_seen(me, False)
+    return me.time - (NEVER if enemy == NOBODY else me.contacts[enemy].seen_at)
 
 
 @compiled
-def enemy_harm_by_me(world: World, agent: Agent) -> float:
+def enemy_harm_by_me(me: Observation, board: Blackboard) -> float:
     """The damage that it has done to the closest enemy in sight, in their present lives."""
-    return 0.0 if agent.enemy == NOBODY else agent.contacts[agent.enemy].harm_by_me
+    return 0.0 if me.enemy == NOBODY else me.contacts[me.enemy].harm_by_me
 
 
 @compiled
-def enemy_harm_by_mates(world: World, agent: Agent) -> float:
+def enemy_harm_by_mates(me: Observation, board: Blackboard) -> float:
     """The same for its teammates, who call out their hits."""
-    return 0.0 if agent.enemy == NOBODY else agent.contacts[agent.enemy].harm_by_mates
+    return 0.0 if me.enemy == NOBODY else me.contacts[me.enemy].harm_by_mates
 
 
 @compiled
-def mate_hit_enemy_ago(world: World, agent: Agent) -> float:
+def mate_hit_enemy_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since a teammate hit that enemy."""
-    return world.time - (NEVER if agent.enemy == NOBODY else agent.contacts[agent.enemy].mate_hit_at)
+    return me.time - (NEVER if me.enemy == NOBODY else me.contacts[me.enemy].mate_hit_at)
 
 
 @compiled
-def has_target(world: World, agent: Agent) -> float:
+def has_target(me: Observation, board: Blackboard) -> float:
     """Whether it has set a target, which lives and was perceived in the last 5 s."""
-    return target_of(world, agent) != NOBODY
+    return target_of(me, board) != NOBODY
 
 
 @compiled
-def target_in_line(world: World, agent: Agent) -> float:
+def target_in_line(me: Observation, board: Blackboard) -> float:
     """Whether it sees or hears that target now, so that no wall is between."""
-    target = target_of(world, agent)
-    return target != NOBODY and agent.contacts[target].sensed
+    target = target_of(me, board)
+    return target != NOBODY and me.contacts[target].sensed
 
 
 @compiled
-def target_distance(world: World, agent: Agent) -> float:
+def target_distance(me: Observation, board: Blackboard) -> float:
     """Distance to where that target was last perceived."""
-    target = target_of(world, agent)
-    return (
-        NOWHERE
-        if target == NOBODY
-        else length(agent.contacts[target].x - agent.x, agent.contacts[target].y - agent.y)
-    )
+    target = target_of(me, board)
+    return NOWHERE if target == NOBODY else length(me.contacts[target].x - me.x, me.contacts[target].y - me.y)
 
 
 @compiled
-def melee_reach(world: World, agent: Agent) -> float:
+def melee_reach(me: Observation, board: Blackboard) -> float:
     """How far a blow reaches: 110."""
-    return world.rules.melee.reach
+    return me.rules.melee.reach
 
 
 @compiled
-def mate_visible(world: World, agent: Agent) -> float:
+def mate_visible(me: Observation, board: Blackboard) -> float:
     """Whether it sees a teammate."""
-    return agent.mate != NOBODY
+    return me.mate != NOBODY
 
 
 @compiled
-def mate_seen_ago(world: World, agent: Agent) -> float:
+def mate_seen_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it last saw a teammate that is still alive, or its marker."""
-    mate = last_seen(world, agent, True)
-    return world.time - (NEVER if mate == NOBODY else agent.contacts[mate].seen_at)
+    mate = last_seen(me, True)
+    return me.time - (NEVER if mate == NOBODY else me.contacts[mate].seen_at)
 
 
 @compiled
-def mate_speed(world: World, agent: Agent) -> float:
+def mate_speed(me: Observation, board: Blackboard) -> float:
     """How fast that teammate was going when last perceived. A run is 440."""
-    mate = last_seen(world, agent, True)
-    return 0.0 if mate == NOBODY else length(agent.contacts[mate].vx, agent.contacts[mate].vy)
+    mate = last_seen(me, True)
+    return 0.0 if mate == NOBODY else length(me.contacts[mate].vx, me.contacts[mate].vy)
 
 
 @compiled
-def mate_fought_ago(world: World, agent: Agent) -> float:
+def mate_fought_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it perceived its closest teammate firing, or was told of harm to it."""
-    mate, _ = closest_mate(world, agent)
-    return world.time - (
-        NEVER if mate == NOBODY else max(agent.contacts[mate].firing_at, world.agents[mate].hurt_at)
+    mate, _ = closest_mate(me)
+    return me.time - (
+        NEVER if mate == NOBODY else max(me.contacts[mate].firing_at, me.contacts[mate].told.hurt_at)
     )
 
 
 @compiled
-def mate_distance(world: World, agent: Agent) -> float:
+def mate_distance(me: Observation, board: Blackboard) -> float:
     """Distance to its closest teammate, seen or not."""
-    mate, distance = closest_mate(world, agent)
+    mate, distance = closest_mate(me)
     return NOWHERE if mate == NOBODY else distance
 
 
 @compiled
-def mate_health(world: World, agent: Agent) -> float:
+def mate_health(me: Observation, board: Blackboard) -> float:
     """That teammate's health, or 0 with none alive."""
-    mate, _ = closest_mate(world, agent)
-    return 0.0 if mate == NOBODY else world.agents[mate].health
+    mate, _ = closest_mate(me)
+    return 0.0 if mate == NOBODY else me.contacts[mate].told.health
 
 
 @compiled
-def mate_intensity(world: World, agent: Agent) -> float:
+def mate_intensity(me: Observation, board: Blackboard) -> float:
     """That teammate's game intensity, or 0 with none alive."""
-    mate, _ = closest_mate(world, agent)
-    return 0.0 if mate == NOBODY else world.agents[mate].intensity
+    mate, _ = closest_mate(me)
+    return 0.0 if mate == NOBODY else me.contacts[mate].told.intensity
 
 
 @compiled
-def followed(world: World, agent: Agent) -> float:
+def followed(me: Observation, board: Blackboard) -> float:
     """Whether a teammate has used `follow` on it in this match, as only another companion does."""
-    return agent.mind.followed
+    return me.followed
 
 
 @compiled
-def time(world: World, agent: Agent) -> float:
+def time(me: Observation, board: Blackboard) -> float:
     """Seconds since the match began."""
-    return world.time
+    return me.time
 
 
 FACTS = (
@@ -249,4 +245,4 @@ FACTS = (
     time,
 )
 
-read_fact = switch(FACTS, "world, agent")
+read_fact = switch(FACTS, "me, board")

@@ -1,15 +1,15 @@
 """The groups of inputs beyond the paper's 60. A network has them only if its experiment asks."""
 
+from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Senses
+from arena.bots.common import in_view
 from arena.bots.knowledge import closest_worthwhile, last_seen, nearness
+from arena.bots.observation import NOBODY, NOTHING, Observation
 from arena.game_rules import WEAPON_NAMES, Gives
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.maths import clamp, cross, length, unit
 from arena.jit.records import rows
 from arena.maps.segments import is_clear
-from arena.sim.agent import NOBODY, NOTHING, Agent
-from arena.sim.phases.sight import in_view
-from arena.sim.world import World
 
 ITEMS_WITHIN = 1000.0
 NEAR_MISS = 220.0  # a projectile that will pass closer than this is incoming
@@ -22,59 +22,60 @@ Readings = list[float]
 
 
 @compiled
-def weapon(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def weapon(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """1 for the weapon in hand, then its ammunition as a share of the most."""
-    if agent.weapon < _SENSED:
-        out[agent.weapon] = 1.0
-    out[_SENSED] = min(agent.ammo[agent.weapon] / max(world.weapons[agent.weapon].ammo_most, 1), 1.0)
+    if me.weapon < _SENSED:
+        out[me.weapon] = 1.0
+    out[_SENSED] = min(me.ammo[me.weapon] / max(me.weapons[me.weapon].ammo_most, 1), 1.0)
 
 
 @subroutine
-def items(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def items(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """The closest health, and weapon, within 1000 that it needs and expects: nearness, and the direction."""
     for place, gives in (0, Gives.HEALTH.value), (3, Gives.WEAPON.value):
-        index = closest_worthwhile(world, agent, gives, ITEMS_WITHIN, False)
+        index = closest_worthwhile(me, board, gives, ITEMS_WITHIN, False)
         if index != NOTHING:
-            dx, dy = rows(world.level.items)[index].x - agent.x, rows(world.level.items)[index].y - agent.y
+            dx, dy = rows(me.level.items)[index].x - me.x, rows(me.level.items)[index].y - me.y
             out[place] = nearness(length(dx, dy))
-            out[place + 1], out[place + 2] = _bearing(agent, dx, dy)
+            out[place + 1], out[place + 2] = _bearing(me, dx, dy)
 
 
 @subroutine
-def projectiles(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def projectiles(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest enemy projectile in sight that will pass within 220, and on which side."""
-    for shot in world.projectiles[: world.projectile_count]:
-        dx, dy = shot.x - agent.x, shot.y - agent.y
+    for shot in rows(me.projectiles):
+        dx, dy = shot.x - me.x, shot.y - me.y
         distance, miss = length(dx, dy), cross(dx, dy, shot.dx, shot.dy)
-        incoming = world.agents[shot.shooter].team != agent.team and dx * shot.dx + dy * shot.dy < 0
+        hostile = shot.shooter != me.index and not me.contacts[shot.shooter].teammate
+        incoming = hostile and dx * shot.dx + dy * shot.dy < 0
         closer = incoming and abs(miss) < NEAR_MISS and nearness(distance) > out[0]
-        ahead = closer and in_view(agent, dx, dy, distance)
-        if ahead and is_clear(world.level.walls, agent.x, agent.y, shot.x, shot.y):
+        ahead = closer and in_view(me, dx, dy, distance)
+        if ahead and is_clear(me.level.walls, me.x, me.y, shot.x, shot.y):
             out[0], out[1] = nearness(distance), miss / NEAR_MISS
 
 
 @subroutine
-def teamwork(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def teamwork(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """The direction of a teammate that it sees or hears, and how squarely it is in that one's line of fire.
 
     Then the harm that it, and its teammates, have done to the closest enemy in sight, over 100, and
     whether a teammate hit that enemy in the last 2 s.
     """
-    mate = last_seen(world, agent, True)
-    if mate != NOBODY and agent.contacts[mate].sensed:
-        contact = agent.contacts[mate]
-        dx, dy = agent.x - contact.x, agent.y - contact.y
-        out[0], out[1] = _bearing(agent, -dx, -dy)
+    mate = last_seen(me, True)
+    if mate != NOBODY and me.contacts[mate].sensed:
+        contact = me.contacts[mate]
+        dx, dy = me.x - contact.x, me.y - contact.y
+        out[0], out[1] = _bearing(me, -dx, -dy)
         if contact.face_x * dx + contact.face_y * dy > 0:
             out[2] = max(1 - abs(cross(contact.face_x, contact.face_y, dx, dy)) / LINE_OF_FIRE, 0.0)
-    if agent.enemy != NOBODY:
-        enemy = agent.contacts[agent.enemy]
+    if me.enemy != NOBODY:
+        enemy = me.contacts[me.enemy]
         out[3], out[4] = clamp(enemy.harm_by_me / 100, 0.0, 2.0), clamp(enemy.harm_by_mates / 100, 0.0, 2.0)
-        out[5] = world.time - enemy.mate_hit_at <= CLAIM_SECONDS
+        out[5] = me.time - enemy.mate_hit_at <= CLAIM_SECONDS
 
 
 @compiled
-def _bearing(agent: Agent, dx: float, dy: float) -> tuple[float, float]:
+def _bearing(me: Observation, dx: float, dy: float) -> tuple[float, float]:
     """How far a direction is ahead, and to the right."""
     x, y = unit(dx, dy)
-    return agent.face_x * x + agent.face_y * y, cross(agent.face_x, agent.face_y, x, y)
+    return me.face_x * x + me.face_y * y, cross(me.face_x, me.face_y, x, y)

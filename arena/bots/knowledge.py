@@ -1,12 +1,12 @@
 """What a bot can work out from its perceptions and from what it is told."""
 
+from arena.bots.blackboard import Blackboard
+from arena.bots.common import in_view, needs
+from arena.bots.observation import NEVER, NOBODY, NOTHING, Contact, Observation, contacts
 from arena.jit.decorators import compiled
 from arena.jit.maths import exp, length
 from arena.jit.records import rows
-from arena.sim.agent import NEVER, NOBODY, NOTHING, Agent
-from arena.sim.phases.items import is_present, needs
-from arena.sim.phases.sight import sees_point
-from arena.sim.world import World, agents
+from arena.maps.segments import Segment, is_clear_again
 
 LOST_SECONDS = 5.0
 AGENT_SCALE = 1000.0  # nearness is exp(-distance / scale)
@@ -19,113 +19,116 @@ def nearness(distance: float) -> float:
 
 
 @compiled
-def is_mate(agent: Agent, other: Agent) -> bool:
-    return other.team == agent.team and other.index != agent.index
-
-
-@compiled
-def last_seen(world: World, agent: Agent, teammate: bool) -> int:
+def last_seen(me: Observation, teammate: bool) -> int:
     """The enemy, or teammate, seen most lately: the closest, if several are in sight."""
-    latest = agent.mate if teammate else agent.enemy
+    latest = me.mate if teammate else me.enemy
     if latest != NOBODY:
         return latest
     when = NEVER
-    for other in agents(world):
-        if (other.team == agent.team) == teammate and agent.contacts[other.index].seen_at > when:
-            latest, when = other.index, agent.contacts[other.index].seen_at
+    for other in contacts(me):
+        if other.teammate == teammate and other.seen_at > when:
+            latest, when = other.index, other.seen_at
     return latest
 
 
 @compiled
-def closest_mate(world: World, agent: Agent) -> tuple[int, float]:
+def has_searched(board: Blackboard, other: Contact) -> bool:
+    """Whether there is no use in going to where it last perceived that agent."""
+    return board.searched_at[other.index] >= other.sensed_at
+
+
+@compiled
+def closest_mate(me: Observation) -> tuple[int, float]:
     """The closest living teammate, seen or not, and its distance. A bot is told this much."""
     closest, least = NOBODY, 0.0
-    for other in agents(world):
-        if other.alive and is_mate(agent, other):
-            distance = length(other.x - agent.x, other.y - agent.y)
-            if closest == NOBODY or distance < least:
-                closest, least = other.index, distance
+    for other in contacts(me):
+        if other.teammate and other.told.alive and (closest == NOBODY or other.told.distance < least):
+            closest, least = other.index, other.told.distance
     return closest, least
 
 
 @compiled
-def whereabouts_of_mate(world: World, agent: Agent) -> tuple[float, float]:
+def whereabouts_of_mate(me: Observation, board: Blackboard) -> tuple[float, float]:
     """Where it lately perceived its teammate, or else guesses it to be, or else its own place."""
-    mate, guess = last_seen(world, agent, True), agent.mind.guess
-    if mate != NOBODY and world.time - agent.contacts[mate].sensed_at < LOST_SECONDS:
-        return agent.contacts[mate].x, agent.contacts[mate].y
+    mate, guess = last_seen(me, True), board.guess
+    if mate != NOBODY and me.time - me.contacts[mate].sensed_at < LOST_SECONDS:
+        return me.contacts[mate].x, me.contacts[mate].y
     if guess != NOTHING:
-        return rows(world.level.items)[guess].x, rows(world.level.items)[guess].y
-    return agent.x, agent.y
+        return rows(me.level.items)[guess].x, rows(me.level.items)[guess].y
+    return me.x, me.y
 
 
 @compiled
-def target_of(world: World, agent: Agent) -> int:
+def target_of(me: Observation, board: Blackboard) -> int:
     """The enemy that it chose, until that one dies or has been lost for a while."""
-    target = agent.mind.target
-    return (
-        target
-        if target != NOBODY and world.time - agent.contacts[target].sensed_at < LOST_SECONDS
-        else NOBODY
-    )
+    target = board.target
+    return target if target != NOBODY and me.time - me.contacts[target].sensed_at < LOST_SECONDS else NOBODY
 
 
 @compiled
-def sees_site(world: World, agent: Agent, index: int) -> bool:
-    item = rows(world.level.items)[index]
-    return sees_point(world, agent, item.x, item.y, agent.mind.blockers[index])
+def sees_point(me: Observation, x: float, y: float, blocker: Segment) -> bool:
+    """`blocker` is the caller's note of the wall that last hid the point."""
+    if not in_view(me, x - me.x, y - me.y, length(x - me.x, y - me.y)):
+        return False
+    return is_clear_again(me.level.walls, me.x, me.y, x, y, blocker)
 
 
 @compiled
-def expects_item(world: World, agent: Agent, item: int) -> bool:
-    return world.time >= agent.mind.empty_until[item]
+def sees_site(me: Observation, board: Blackboard, index: int) -> bool:
+    item = rows(me.level.items)[index]
+    return sees_point(me, item.x, item.y, board.blockers[index])
 
 
 @compiled
-def look_at_item(world: World, agent: Agent, index: int) -> None:
+def expects_item(me: Observation, board: Blackboard, item: int) -> bool:
+    return me.time >= board.empty_until[item]
+
+
+@compiled
+def look_at_item(me: Observation, board: Blackboard, index: int) -> None:
     """Correct the bot's belief about an item, if its site is in sight. It never learns the timer."""
-    item, present = rows(world.level.items)[index], is_present(world, index)
-    if present == expects_item(world, agent, index):
+    item, present = rows(me.level.items)[index], me.time >= rows(me.item_back_at)[index]
+    if present == expects_item(me, board, index):
         return
-    underfoot = length(item.x - agent.x, item.y - agent.y) <= world.rules.pickup_reach
-    if underfoot or sees_site(world, agent, index):
+    underfoot = length(item.x - me.x, item.y - me.y) <= me.rules.pickup_reach
+    if underfoot or sees_site(me, board, index):
         # It cannot tell when the item was taken, so it expects to wait half of the full time.
-        wait = 0.0 if present else world.pickups[item.kind].supply.returns_after / 2
-        agent.mind.empty_until[index] = world.time + wait
+        wait = 0.0 if present else me.pickups[item.kind].supply.returns_after / 2
+        board.empty_until[index] = me.time + wait
 
 
 @compiled
-def closest_worthwhile(world: World, agent: Agent, gives: int, within: float, must_see: bool) -> int:
+def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: float, must_see: bool) -> int:
     items, by_kind, starts = (
-        rows(world.level.items),
-        rows(world.level.items_by_kind),
-        rows(world.level.kind_starts),
+        rows(me.level.items),
+        rows(me.level.items_by_kind),
+        rows(me.level.kind_starts),
     )
     closest, least = NOTHING, within * within
-    for kind in range(len(world.pickups)):
-        if world.pickups[kind].gives & gives and needs(world, agent, world.pickups[kind]):
+    for kind in range(len(me.pickups)):
+        if me.pickups[kind].gives & gives and needs(me, me.pickups[kind]):
             for index in by_kind[starts[kind] : starts[kind + 1]]:
-                distance = (items[index].x - agent.x) ** 2 + (items[index].y - agent.y) ** 2
-                closer = distance <= least and expects_item(world, agent, index)
-                if closer and (not must_see or sees_site(world, agent, index)):
+                distance = (items[index].x - me.x) ** 2 + (items[index].y - me.y) ** 2
+                closer = distance <= least and expects_item(me, board, index)
+                if closer and (not must_see or sees_site(me, board, index)):
                     closest, least = index, distance
     return closest
 
 
 @compiled
-def best_weapon(world: World, agent: Agent, distance: float) -> int:
+def best_weapon(me: Observation, board: Blackboard, distance: float) -> int:
     """The loaded weapon that suits a distance best."""
-    favourite = agent.brain.favourite_weapon
-    if favourite != NOTHING and agent.ammo[favourite]:
+    favourite = board.brain.favourite_weapon
+    if favourite != NOTHING and me.ammo[favourite]:
         return favourite
-    best, best_worth = agent.weapon, -1.0
-    for slot in range(len(agent.ammo)):
-        if agent.ammo[slot]:
-            weapon = world.weapons[slot]
+    best, best_worth = me.weapon, -1.0
+    for slot in range(len(me.ammo)):
+        if me.ammo[slot]:
+            weapon = me.weapons[slot]
             worth = (
                 weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
             )
-            worth *= LOYALTY if slot == agent.weapon else 1.0
+            worth *= LOYALTY if slot == me.weapon else 1.0
             worth *= 0.0 if distance < weapon.splash else 1.0
             if worth > best_worth:
                 best, best_worth = slot, worth

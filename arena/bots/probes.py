@@ -1,4 +1,4 @@
-"""Asking the compiled rules one question from Python."""
+"""Asking the compiled code of bots one question from Python."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,64 +8,65 @@ from numba import types
 from numpy.typing import NDArray
 
 from arena.bots.actions import act
+from arena.bots.blackboard import Blackboard
 from arena.bots.brain import MAX_ARGUMENTS, Senses
 from arena.bots.facts import FACTS, read_fact
+from arena.bots.knowledge import sees_point
+from arena.bots.observation import Observation
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import sense
+from arena.game_rules import MAX_AGENTS
 from arena.jit.decorators import entry
 from arena.jit.records import blank, numba_type, point
 from arena.maps.segments import Segment
-from arena.sim.phases.sight import sees_point
-from arena.sim.tally import MAX_AGENTS
-from arena.sim.world import World
 
-_AGENT = numba_type(World), types.int64
+_BOT = numba_type(Observation), numba_type(Blackboard)
 
 
-def read_sensors(world: World, agent: int, sensors: Sensors) -> NDArray[np.float64]:
+def read_sensors(me: Observation, board: Blackboard, sensors: Sensors) -> NDArray[np.float64]:
     """What these sensors would tell an agent now, whether or not its bot has them."""
     senses, count, _ = _senses(sensors)
     inputs = np.zeros(count)
-    _sense(world, agent, senses, inputs)
+    _sense(me, board, senses, inputs)
     return inputs
 
 
-def read_facts(world: World, agent: int) -> list[float]:
+def read_facts(me: Observation, board: Blackboard) -> list[float]:
     """In the order of `FACTS`."""
     values = np.zeros(len(FACTS))
-    _read_facts(world, agent, values)
+    _read_facts(me, board, values)
     return list(values.tolist())
 
 
-def sees(world: World, agent: int, x: float, y: float) -> bool:
+def sees(me: Observation, x: float, y: float) -> bool:
     """Whether a point is in an agent's field of view, with no wall between."""
-    return bool(_sees(world, agent, float(x), float(y), blank(Segment)))
+    return bool(_sees(me, float(x), float(y), blank(Segment)))
 
 
-def perform(world: World, agent: int, action: int, arguments: Sequence[float]) -> bool:
-    """Let one of `ACTIONS` set an agent's command. Returns whether it could act."""
-    return bool(_act(world, agent, action, np.array([*arguments, *[0.0] * MAX_ARGUMENTS], float)))
+def perform(me: Observation, board: Blackboard, action: int, arguments: Sequence[float]) -> bool:
+    """Let one of `ACTIONS` set the blackboard's command. Returns whether it could act."""
+    return bool(_act(me, board, action, np.array([*arguments, *[0.0] * MAX_ARGUMENTS], float)))
 
 
-@entry(*_AGENT, numba_type(Senses), types.float64[::1])
-def _sense(world: World, agent: int, senses: Senses, inputs: list[float]) -> None:
-    sense(world, world.agents[agent], senses, inputs)
+@entry(*_BOT, numba_type(Senses), types.float64[::1])
+def _sense(me: Observation, board: Blackboard, senses: Senses, inputs: list[float]) -> None:
+    sense(me, board, senses, inputs)
 
 
-@entry(*_AGENT, types.float64[::1])
-def _read_facts(world: World, agent: int, values: list[float]) -> None:
+@entry(*_BOT, types.float64[::1])
+def _read_facts(me: Observation, board: Blackboard, values: list[float]) -> None:
     for index in range(len(values)):
-        values[index] = read_fact(index, world, world.agents[agent])
+        values[index] = read_fact(index, me, board)
 
 
-@entry(*_AGENT, types.float64, types.float64, numba_type(Segment))
-def _sees(world: World, agent: int, x: float, y: float, blocker: Segment) -> bool:
-    return sees_point(world, world.agents[agent], x, y, blocker)
+@entry(numba_type(Observation), types.float64, types.float64, numba_type(Segment))
+def _sees(me: Observation, x: float, y: float, blocker: Segment) -> bool:
+    return sees_point(me, x, y, blocker)
 
 
-@entry(*_AGENT, types.int64, types.float64[::1])
-def _act(world: World, agent: int, action: int, arguments: list[float]) -> bool:
-    return bool(act(action, world, world.agents[agent], arguments))
+@entry(*_BOT, types.int64, types.float64[::1])
+def _act(me: Observation, board: Blackboard, action: int, arguments: list[float]) -> bool:
+    return bool(act(action, me, board, arguments))
 
 
 ENTRIES = _sense, _read_facts, _sees, _act

@@ -6,9 +6,12 @@ Stored networks count on the inputs of each group, so a new input needs a new gr
 from collections.abc import Callable
 from typing import NamedTuple
 
+from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.brain import Senses
+from arena.bots.common import is_still, reach_to
 from arena.bots.further_sensors import SENSED_WEAPONS, Readings, items, projectiles, teamwork, weapon
-from arena.bots.knowledge import closest_mate, is_mate, nearness
+from arena.bots.knowledge import closest_mate, nearness
+from arena.bots.observation import NOBODY, Observation, contacts
 from arena.jit.decorators import compiled, subroutine, switch
 from arena.jit.hooks import call
 from arena.jit.lanes import WIDTH, Lanes, load, store
@@ -16,10 +19,6 @@ from arena.jit.maths import cross, exp, length, rotate
 from arena.jit.records import rows
 from arena.maps.segments import FAR, cast, near, offset_from
 from arena.maps.visibility import cast_both_ways, look_from
-from arena.sim.agent import NOBODY, Agent
-from arena.sim.phases.aim import is_still
-from arena.sim.phases.weapons import reach_to
-from arena.sim.world import World, agents
 
 WALL_SCALE = 500.0  # for the nearness of walls
 DISTANCE_CAP = 1000.0
@@ -29,107 +28,102 @@ FULL_HEALTH = 199.0  # more, which other rules can give, reads as this much
 
 
 @compiled
-def crosshair(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def crosshair(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of an enemy under the crosshair, unless a teammate is in the way."""
     least = FAR
-    for other in agents(world):
-        contact = agent.contacts[other.index]
+    for contact in contacts(me):
         if contact.seen:
-            reach = reach_to(world, contact.x - agent.x, contact.y - agent.y, agent.face_x, agent.face_y)
+            reach = reach_to(me, contact.x - me.x, contact.y - me.y, me.face_x, me.face_y)
             if reach < least:
-                least, out[0] = reach, 0.0 if other.team == agent.team else nearness(contact.distance)
+                least, out[0] = reach, 0.0 if contact.teammate else nearness(contact.distance)
 
 
 @compiled
-def walls(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def walls(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the wall along each ray, turning right from straight ahead."""
-    space, count = world.workspace, len(out)
+    space, count = workspace(board), len(out)
     lines = count if count & 1 else count // 2  # of an even number, half are the opposites of the rest
-    walls = 0 if world.cast_rays.address else look_from(world.level.visibility, space.fan, agent.x, agent.y)
+    walls = 0 if me.cast_rays.address else look_from(me.level.visibility, space.fan, me.x, me.y)
     if walls:
         for ray in range(0, lines, WIDTH):
-            dxs, dys = _ray_directions(agent, senses, ray)
+            dxs, dys = _ray_directions(me, senses, ray)
             forth, back = cast_both_ways(space.fan, walls, dxs, dys)
             store(space.ray_reach, ray, exp(forth * (-1 / WALL_SCALE)))
             store(space.ray_reach_back, ray, exp(back * (-1 / WALL_SCALE)))
         for ray in range(count):
             out[ray] = space.ray_reach[ray] if ray < lines else space.ray_reach_back[ray - lines]
     else:
-        _cast_each_ray(world, agent, senses, out)
+        _cast_each_ray(me, board, senses, out)
 
 
 @subroutine
-def _cast_each_ray(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
-    space = world.workspace
+def _cast_each_ray(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    space = workspace(board)
     for ray in range(0, len(out), WIDTH):
-        dxs, dys = _ray_directions(agent, senses, ray)
+        dxs, dys = _ray_directions(me, senses, ray)
         store(space.ray_x, ray, dxs)
         store(space.ray_y, ray, dys)
-    if world.cast_rays.address:
+    if me.cast_rays.address:
         space.ray_count = len(out)
-        call(world.cast_rays, agent.index)
+        call(me.cast_rays, me.index)
     else:
         for ray in range(len(out)):
             dx, dy = space.ray_x[ray], space.ray_y[ray]
-            space.ray_reach[ray] = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR)
+            space.ray_reach[ray] = cast(me.level.walls, me.x, me.y, dx, dy, FAR)
     for ray in range(len(out)):
         out[ray] = exp(space.ray_reach[ray] * (-1 / WALL_SCALE))
 
 
 @compiled
-def _ray_directions(agent: Agent, senses: Senses, start: int) -> tuple[Lanes, Lanes]:
+def _ray_directions(me: Observation, senses: Senses, start: int) -> tuple[Lanes, Lanes]:
     cosines, sines = load(rows(senses.ray_cosines), start), load(rows(senses.ray_sines), start)
-    return rotate(agent.face_x, agent.face_y, cosines, sines)
+    return rotate(me.face_x, me.face_y, cosines, sines)
 
 
 @compiled
-def _slices(world: World, agent: Agent, senses: Senses, out: Readings, teammates: bool) -> None:
+def _slices(me: Observation, senses: Senses, out: Readings, teammates: bool) -> None:
     edges = rows(senses.slice_edges)
-    for other in agents(world):
-        contact = agent.contacts[other.index]
-        if contact.sensed and (other.team == agent.team) == teammates:
-            dx, dy = contact.x - agent.x, contact.y - agent.y
+    for contact in contacts(me):
+        if contact.sensed and contact.teammate == teammates:
+            dx, dy = contact.x - me.x, contact.y - me.y
             place = 0
-            while (
-                place < len(edges) and agent.face_x * dx + agent.face_y * dy < edges[place] * contact.distance
-            ):
+            while place < len(edges) and me.face_x * dx + me.face_y * dy < edges[place] * contact.distance:
                 place += 1
             if place < len(edges):
-                place += len(edges) if cross(agent.face_x, agent.face_y, dx, dy) >= 0 else 0
+                place += len(edges) if cross(me.face_x, me.face_y, dx, dy) >= 0 else 0
                 out[place] = max(out[place], nearness(contact.distance))
 
 
 @compiled
-def _sides(world: World, agent: Agent, out: Readings, teammates: bool) -> None:
-    for other in agents(world):
-        contact = agent.contacts[other.index]
-        if contact.seen and (other.team == agent.team) == teammates:
-            side = int(cross(agent.face_x, agent.face_y, contact.x - agent.x, contact.y - agent.y) >= 0)
-            out[side] = max(out[side], nearness(length(contact.distance, contact.z - agent.z)))
+def _sides(me: Observation, out: Readings, teammates: bool) -> None:
+    for contact in contacts(me):
+        if contact.seen and contact.teammate == teammates:
+            side = int(cross(me.face_x, me.face_y, contact.x - me.x, contact.y - me.y) >= 0)
+            out[side] = max(out[side], nearness(length(contact.distance, contact.z - me.z)))
 
 
 @compiled
-def enemy_slices(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def enemy_slices(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest enemy, seen or heard, in each pie slice: the left ones, then the right."""
-    _slices(world, agent, senses, out, False)
+    _slices(me, senses, out, False)
 
 
 @compiled
-def enemy_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def enemy_sides(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest seen enemy to the left, and to the right."""
-    _sides(world, agent, out, False)
+    _sides(me, out, False)
 
 
 @compiled
-def mate_slices(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def mate_slices(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """The same pie slices for teammates."""
-    _slices(world, agent, senses, out, True)
+    _slices(me, senses, out, True)
 
 
 @compiled
-def mate_sides(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def mate_sides(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest seen teammate to the left, and to the right."""
-    _sides(world, agent, out, True)
+    _sides(me, out, True)
 
 
 @compiled
@@ -139,62 +133,62 @@ def _capped(distance: float, height: float) -> tuple[float, float]:
 
 
 @compiled
-def closest(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def closest(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest seen enemy and teammate, in 3D and 2D. An absent one is 1000 away."""
-    for place, other in (0, agent.enemy), (2, agent.mate):
-        distance = DISTANCE_CAP if other == NOBODY else agent.contacts[other].distance
-        height = 0.0 if other == NOBODY else agent.contacts[other].z - agent.z
+    for place, other in (0, me.enemy), (2, me.mate):
+        distance = DISTANCE_CAP if other == NOBODY else me.contacts[other].distance
+        height = 0.0 if other == NOBODY else me.contacts[other].z - me.z
         out[place], out[place + 1] = _capped(distance, height)
 
 
 @compiled
-def conduct(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def conduct(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Whether that enemy, and that teammate, is firing, still or jumping."""
-    for place, other in (0, agent.enemy), (3, agent.mate):
+    for place, other in (0, me.enemy), (3, me.mate):
         if other != NOBODY:
-            contact = agent.contacts[other]
+            contact = me.contacts[other]
             out[place] = contact.firing
             out[place + 1] = is_still(contact.vx, contact.vy, contact.z)
             out[place + 2] = contact.z > 0
 
 
 @compiled
-def body(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def body(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Its own armour and health over 100, then six conditions. Hurt and dealing damage last 0.5 s."""
-    out[0], out[1] = agent.armour / 100, min(agent.health, FULL_HEALTH) / 100
-    out[2] = agent.z == 0
-    out[3] = world.time - agent.hurt_at <= RECENT_SECONDS
-    out[4] = agent.touching != 0
-    out[5] = world.time - agent.dealt_at <= RECENT_SECONDS
-    out[6] = agent.touching_wall
-    for ledge in near(world.level.near_pit_edges, agent.x, agent.y):
-        dx, dy = offset_from(ledge, agent.x, agent.y)
+    out[0], out[1] = me.armour / 100, min(me.health, FULL_HEALTH) / 100
+    out[2] = me.z == 0
+    out[3] = me.time - me.hurt_at <= RECENT_SECONDS
+    out[4] = me.touching != 0
+    out[5] = me.time - me.dealt_at <= RECENT_SECONDS
+    out[6] = me.touching_wall
+    for ledge in near(me.level.near_pit_edges, me.x, me.y):
+        dx, dy = offset_from(ledge, me.x, me.y)
         if length(dx, dy) < EDGE_WITHIN:
             out[7] = 1.0
 
 
 @compiled
-def mate_range(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def mate_range(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest teammate, seen or not, in 3D and 2D. An absent one is 1000 away."""
-    mate, distance = closest_mate(world, agent)
-    height = 0.0 if mate == NOBODY else world.agents[mate].z - agent.z
+    mate, distance = closest_mate(me)
+    height = 0.0 if mate == NOBODY else me.contacts[mate].told.z - me.z
     out[0], out[1] = _capped(DISTANCE_CAP if mate == NOBODY else distance, height)
 
 
 @compiled
-def mate_health(world: World, agent: Agent, senses: Senses, out: Readings) -> None:
+def mate_health(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """The highest, lowest and mean health of its teammates, over 199. The dead have 0."""
     count = 0
-    for other in agents(world):
-        if is_mate(agent, other):
-            health = min(other.health / FULL_HEALTH, 1.0)
+    for other in contacts(me):
+        if other.teammate:
+            health = min(other.told.health / FULL_HEALTH, 1.0)
             out[0], out[1] = max(out[0], health), min(out[1], health) if count else health
             out[2], count = out[2] + health, count + 1
     out[2] /= max(count, 1)
 
 
 class Group(NamedTuple):
-    read: Callable[[World, Agent, Senses, Readings], None]
+    read: Callable[[Observation, Blackboard, Senses, Readings], None]
     names: str  # of its inputs; one with {ray} or {slice} stands for a name for each of those
 
 
@@ -224,13 +218,13 @@ _GROUPS = (
 GROUPS = {group.read.__name__: group for group in _GROUPS}
 STANDARD_GROUPS = tuple(GROUPS)[: len(_STANDARD)]
 
-_read_group = switch([group.read for group in _GROUPS], "world, agent, senses, out")
+_read_group = switch([group.read for group in _GROUPS], "me, board, senses, out")
 
 
 @subroutine
-def sense(world: World, agent: Agent, senses: Senses, inputs: Readings) -> None:
+def sense(me: Observation, board: Blackboard, senses: Senses, inputs: Readings) -> None:
     groups = rows(senses.groups)
     for index in range(groups[len(groups) - 1].inputs.end):
         inputs[index] = 0.0
     for group in groups:
-        _read_group(group.kind, world, agent, senses, inputs[group.inputs.start : group.inputs.end])
+        _read_group(group.kind, me, board, senses, inputs[group.inputs.start : group.inputs.end])

@@ -51,7 +51,8 @@ class Lowering(lowering.Lower):
 
     def _tag_field(self, access: Any, owner: Any, field: str) -> None:
         record = self.typeof(owner.name)
-        if isinstance(record, types.Record) and isinstance(access, ir.LoadInstr | ir.StoreInstr):
+        plain = isinstance(record, types.Record) and not isinstance(record.typeof(field), types.Record)
+        if plain and isinstance(access, ir.LoadInstr | ir.StoreInstr):  # a whole record holds other names
             tagged(access, f"{field} of {' '.join(record.fields)}")
 
     def _array(self, variable: Any) -> Any:

@@ -5,6 +5,7 @@ class lets mypy check the engine's field names. The classes are never instantiat
 """
 
 import ctypes
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -28,8 +29,17 @@ class Table(Generic[Row]):
     length: int
 
 
+class Room:
+    """A field that can hold a record of any small kind. See `overlay`."""
+
+    words: Annotated[list[int], 256]
+
+
 def layout(kind: Any) -> np.dtype[Any]:
-    """The dtype of a scalar, a `Table`, an `Annotated[list[...], length]`, or a class of those."""
+    """The dtype of a scalar, a `Table`, an `Annotated[list[...], length]`, or a class of those.
+
+    Inherited fields come first.
+    """
     if kind not in _layouts:
         _layouts[kind] = _lay_out(kind)
     return _layouts[kind]
@@ -47,7 +57,11 @@ def _lay_out(kind: Any) -> np.dtype[Any]:
         fields = [("address", np.int64), ("length", np.int64), ("row", layout(arguments[0]), (0,))]
     else:
         hints = get_type_hints(kind, include_extras=True)
-        fields = [(name, layout(hints[name])) for name in kind.__annotations__ if _has_layout(hints[name])]
+        fields = [
+            (name, layout(hints[name]))
+            for name in getattr(kind, "model_fields", hints)
+            if _has_layout(hints[name])
+        ]
     return np.dtype(fields, align=True)
 
 
@@ -115,6 +129,21 @@ def rows(table: Table[Row]) -> list[Row]:
     row = _row_type(table)
     memory = (ctypes.c_char * int(table.length * row.itemsize)).from_address(int(table.address))
     return cast(list[Row], np.frombuffer(memoryview(memory), (np.record, row) if row.names else row))
+
+
+def overlay(kind: type[Row]) -> Callable[[Room], Row]:
+    """A function that takes a `Room` for a record of this kind, in Python and in compiled code."""
+    assert layout(kind).itemsize <= layout(Room).itemsize, f"{kind.__name__} needs a larger Room"
+
+    def view(room: Room) -> Row:
+        return records(np.asarray(room.words)[: layout(kind).itemsize // 8], kind)[0]
+
+    def cast_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], context.get_value_type(signature.return_type))
+
+    type_callable(view)(lambda _: lambda room: numba_type(kind))
+    lower_builtin(view, types.Record)(cast_pointer)
+    return view
 
 
 def _row_type(table: Any) -> Any:

@@ -10,20 +10,33 @@ from numpy.typing import NDArray
 
 from arena.bots import probes
 from arena.bots.bot import Bot, acting_rules
+from arena.bots.observation import Game, Observation
+from arena.bots.python.built_in import BuiltIn
 from arena.bots.python.pilot import Pilot
 from arena.bots.sensor_choice import Sensors
 from arena.errors import InputError
-from arena.game_rules import DEFAULT_SECONDS, ITEMS, MAX_TEAM, WEAPON_NAMES, GameRules, Gives, Supply
+from arena.game_rules import (
+    DEFAULT_SECONDS,
+    ITEMS,
+    MAX_AGENTS,
+    WEAPON_NAMES,
+    GameRules,
+    Gives,
+    Supply,
+)
 from arena.jit.hooks import Hooks
 from arena.jit.maths import RADIANS_PER_DEGREE, cos, sin
-from arena.jit.records import copy_into, fill, layout, offset_of, records
+from arena.jit.records import copy_into, fill, layout, offset_of, point, records
 from arena.maps.baked import BakedMap
 from arena.maps.routes import find_links
 from arena.maps.visibility import find_in_view
 from arena.sim.agent import Agent
 from arena.sim.metrics.definitions import Tallies
 from arena.sim.metrics.heat import HeatCounts, attach_heat
-from arena.sim.modes.scenario import Staging
+from arena.sim.modes import MODES
+from arena.sim.modes.deathmatch import Deathmatch
+from arena.sim.modes.mode import Mode
+from arena.sim.phases.control import observe_now
 from arena.sim.phases.movement import substeps
 from arena.sim.tally import Tally
 from arena.sim.tick import advance
@@ -42,16 +55,11 @@ class Setup:
     against: tuple[Bot, ...]
     rules: GameRules = GameRules()  # noqa: RUF009 (it is frozen)
     seconds: float = DEFAULT_SECONDS  # at most, in a scenario
-    staging: Staging | None = None
+    mode: Mode = Deathmatch()  # noqa: RUF009
 
     def __post_init__(self) -> None:
-        if self.staging:
-            if not (1 <= len(self.team) <= 2 and len(self.against) == len(self.staging.enemy)):
-                raise ValueError(
-                    "a scenario takes a companion, perhaps a player, and a bot for each of its enemies"
-                )
-        elif not (1 <= len(self.team) <= MAX_TEAM and 1 <= len(self.against) <= MAX_TEAM):
-            raise ValueError(f"a team has 1 to {MAX_TEAM} bots")
+        if not (1 <= len(self.team) <= self.mode.largest_team and len(self.bots) <= MAX_AGENTS):
+            raise ValueError(f"the team has 1 to {self.mode.largest_team} bots, and a match {MAX_AGENTS}")
         if self.map.radius != self.rules.radius:
             raise ValueError(f"{self.map.name} was baked for another body radius")
 
@@ -66,7 +74,7 @@ class Setup:
 
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
-    for door in (advance, *probes.ENTRIES, find_links, find_in_view):
+    for door in (advance, observe_now, *probes.ENTRIES, find_links, find_in_view):
         door.load()
 
 
@@ -113,11 +121,9 @@ class Match:
         world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
         self.state["tally"]["seed"] = seed
         copy_into(self.state["level"], setup.map.level)
-        self._scratch = setup.map.make_scratch(world.search)
-        brains = self.state["agents"]["brain"][0]
-        for index, bot in enumerate(setup.bots):
-            copy_into(brains[index : index + 1], bot.brain)
-        self._waypoints = setup.staging.attach(world) if setup.staging else None
+        self._scratch = setup.map.make_scratch(world.workspace.search)
+        self._connect_bots()
+        world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world)
         self._attach_python()
 
     @cached_property
@@ -139,16 +145,21 @@ class Match:
             self._hooks.raise_failure()
             raise self._overflow()
 
+    def observation(self, agent: int) -> Observation:
+        """What an agent may know just now."""
+        observe_now(self.state, range(len(self.agents))[agent])
+        return self.agents[agent].observation
+
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
-        return probes.read_sensors(self.world, range(len(self.agents))[agent], sensors)
+        return probes.read_sensors(self.observation(agent), self.agents[agent].blackboard, sensors)
 
     def sees(self, agent: int, x: float, y: float) -> bool:
-        return probes.sees(self.world, range(len(self.agents))[agent], x, y)
+        return probes.sees(self.observation(agent), x, y)
 
     def doing(self, agent: int) -> str:
         """The name of the rule that is acting, or the reason that a Python bot gave."""
         pilot = self.pilots.get(agent)
-        return pilot.reason if pilot else self.setup.bots[agent].doing(self.agents[agent].mind)
+        return pilot.reason if pilot else self.setup.bots[agent].doing(self.agents[agent].blackboard)
 
     def used_network(self, agent: int) -> bool:
         """At its last decision."""
@@ -156,7 +167,9 @@ class Match:
         return (
             pilot.used_network
             if pilot
-            else not self.setup.bots[agent].network_rules.isdisjoint(acting_rules(self.agents[agent].mind))
+            else not self.setup.bots[agent].network_rules.isdisjoint(
+                acting_rules(self.agents[agent].blackboard)
+            )
         )
 
     def _overflow(self) -> InputError:
@@ -171,29 +184,44 @@ class Match:
             "Give the weapons a higher `speed` or `interval`, or fewer `pellets`."
         )
 
+    def _connect_bots(self) -> None:
+        """Give each bot its brain and the map, and point it at what all of them share."""
+        state, agents = self.state, self.state["agents"][0, : len(self.setup.bots)]
+        observations, boards = agents["observation"], agents["blackboard"]
+        levels, brains = observations["level"], boards["brain"]
+        for index, bot in enumerate(self.setup.bots):
+            copy_into(levels[index : index + 1], self.setup.map.level)
+            copy_into(brains[index : index + 1], bot.brain)
+        point(boards["workspace"], state["workspace"])
+        point(observations["item_back_at"], state["item_back_at"][0])
+        point(observations["projectiles"], state["projectiles"][0, :0])
+
     def _attach_python(self) -> None:
-        world, bots = self.world, enumerate(self.setup.bots)
+        world, self.pilots = self.world, dict[int, Pilot]()
         self._hooks = Hooks(halt=partial(setattr, world, "halted", True))
-        self.pilots = {
-            agent_index: Pilot(bot, self.state, agent_index, self.setup)
-            for agent_index, bot in bots
-            if bot.script
-        }
-        for agent_index, pilot in self.pilots.items():
-            self._hooks.attach(self.agents[agent_index].brain.script, pilot.decide)
+        for index, bot in enumerate(self.setup.bots):
+            if bot.script:
+                own = self.state["agents"][0, index : index + 1]
+                self.pilots[index] = pilot = Pilot(
+                    bot, own["observation"], own["blackboard"], world.tally.seed
+                )
+                if isinstance(bot.script, BuiltIn):
+                    pilot.instance = bot.script.prepare(self.setup, index)
+                self._hooks.attach(pilot.board.brain.script, pilot.decide)
         if self.setup.rules.physics == "pymunk":
             from arena.sim.rigid_bodies import RigidBodies
 
             bodies = RigidBodies(self.setup.map, self.state)
             self._hooks.attach(world.move_bodies, bodies.move)
-            self._hooks.attach(world.cast_rays, bodies.cast_rays)
+            for agent in self.agents:
+                self._hooks.attach(agent.observation.cast_rays, bodies.cast_rays)
 
 
 def _give_skill(agent: Agent, level: int, rules: GameRules) -> None:
     turn = rules.turn_rate[level] / rules.tick_rate * RADIANS_PER_DEGREE
     skill = agent.skill
     skill.level, skill.turn_cosine, skill.turn_sine = level, cos(turn), sin(turn)
-    skill.view_cosine = cos(rules.field_of_view[level] / 2 * RADIANS_PER_DEGREE)
+    agent.view_cosine = cos(rules.field_of_view[level] / 2 * RADIANS_PER_DEGREE)
 
 
 @lru_cache(maxsize=32)
@@ -214,7 +242,13 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     world.agent_count, world.tally.team_size = len(skills), team_size
     for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
         agent.index, agent.team = index, int(index >= team_size)
+        agent.full_health = rules.spawn_health
         _give_skill(agent, skill, rules)
+        for name in Game.__annotations__:
+            setattr(agent.observation, name, getattr(world, name))
+        for other, contact in enumerate(agent.observation.contacts[: len(skills)]):
+            contact.index, contact.teammate = other, other != index and (other >= team_size) == agent.team
+        agent.observation.index = index
     return memory[:_FIRST_STORE].copy()
 
 

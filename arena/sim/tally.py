@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from arena.game_rules import MAX_TEAM
+from arena.game_rules import MAX_AGENTS
 
-MAX_AGENTS = 2 * MAX_TEAM
 COMPANION, PLAYER = 0, 1
 """The first two agents of team 0: the bot under test, and its teammate."""
 

@@ -2,14 +2,14 @@
 
 from numba import types
 
-from arena.bots.interpreter import decide
 from arena.jit.decorators import compiled, entry, subroutine
 from arena.jit.records import numba_type
 from arena.jit.rng import seed_rng, uniform
+from arena.sim import modes
 from arena.sim.metrics.measure import measure, measure_company
+from arena.sim.phases.control import control
 from arena.sim.phases.items import pick_up
 from arena.sim.phases.life import respawn, settle_deaths
-from arena.sim.phases.mission import pursue_mission
 from arena.sim.phases.movement import move
 from arena.sim.phases.sight import perceive
 from arena.sim.phases.weapons import fly, shoot
@@ -20,13 +20,13 @@ from arena.sim.world import World, agents
 def tick(world: World) -> None:
     look_around(world)
     if is_deciding(world):
-        decide(world)
+        control(world)
     move(world)
     shoot(world)
     fly(world)
     pick_up(world)
     settle_deaths(world)
-    pursue_mission(world)
+    modes.referee(world.mode, world)
     measure(world)
 
 
@@ -56,7 +56,7 @@ def _seed_rngs(world: World) -> None:
     seed_rng(world.rng, world.tally.seed, 0)
     for agent in agents(world):
         seed_rng(agent.rng, world.tally.seed, 2 * agent.index + 1)
-        seed_rng(agent.mind.rng, world.tally.seed, 2 * agent.index + 2)
+        seed_rng(agent.blackboard.rng, world.tally.seed, 2 * agent.index + 2)
     world.opening = uniform(world.rng, 0.0, 1.0)
 
 

@@ -3,17 +3,16 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from arena.bots.brain import Workspace
-from arena.game_rules import ITEMS, WEAPONS, GameRules, Supply, Weapon
+from arena.bots.blackboard import Workspace
+from arena.bots.observation import Game, Projectile
+from arena.game_rules import MAX_AGENTS
 from arena.jit.decorators import compiled
 from arena.jit.hooks import Hook
-from arena.jit.records import Table
+from arena.jit.records import Room, Table
 from arena.jit.rng import Rng
-from arena.maps.level import Level, Point
 from arena.maps.map import MAX_ITEMS
-from arena.maps.routes import Search
 from arena.sim.agent import Agent
-from arena.sim.tally import MAX_AGENTS, Tally
+from arena.sim.tally import Tally
 
 # A match that would pass either limit is refused. The room costs nothing until it is used.
 MAX_PROJECTILES = 100_000  # in the air at once
@@ -38,40 +37,6 @@ class Event:
     amount: float
 
 
-class Projectile:
-    shooter: int
-    weapon: int
-    fired_at: float
-    x: float
-    y: float
-    dx: float  # a unit vector
-    dy: float
-    range_left: float  # until the wall
-
-
-class Pickup:
-    """What one kind of item does, under this match's rules."""
-
-    gives: int
-    weapon: int
-    supply: Supply
-
-
-class Ending(IntEnum):
-    """Each is a bit, since any of several can end a scenario."""
-
-    GOALS = 1  # the player has them all
-    COMPANION_DIES = 2
-    PLAYER_DIES = 4
-    ENEMIES_DIE = 8
-
-
-class Mission:
-    staged: bool  # the match is a scenario
-    ends_when: int
-    waypoints: Table[Point]
-
-
 class Heat:
     counts: Table[int]  # none, unless a heat map is wanted; the matches of a batch add to the same
     left: float
@@ -79,7 +44,7 @@ class Heat:
     side: float
 
 
-class World:
+class World(Game):
     tick: int
     time: float
     last_tick: int
@@ -87,18 +52,11 @@ class World:
     halted: bool  # Python failed behind a hook, or a store is full
     out_of_projectiles: bool  # it is that store
     opening: float  # from 0 to 1: which of the spawns at their ends the teams start at
-    agent_count: int
     rng: Rng
-    tick_seconds: float  # these three follow from the rules
-    substeps: int
-    aim_cone_cosine: float
-    rules: GameRules
-    weapons: Annotated[list[Weapon], len(WEAPONS)]
-    pickups: Annotated[list[Pickup], len(ITEMS)]
-    move_bodies: Hook  # these two are attached under the second physics
-    cast_rays: Hook
-    level: Level
-    mission: Mission
+    substeps: int  # of each tick's movement
+    move_bodies: Hook  # attached under the second physics
+    mode: int  # a position in `MODES`
+    mode_state: Room  # for the mode's own record
     tally: Tally
     heat: Heat
     pair_touching: bool
@@ -107,7 +65,6 @@ class World:
     projectile_count: int
     event_count: int  # in this tick
 
-    search: Search
     workspace: Workspace
 
     # These come last, so that a copy can leave out what is not in use. Past its count, a store holds junk.

@@ -15,7 +15,7 @@ from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MATCHES, DEFAULT_OPPONENT
-from neuroevo.formats.match_config import read_config
+from neuroevo.formats.match_options import read_config
 from neuroevo.reports.comparison.results import Comparison
 from neuroevo.reports.learning.run_report import RunReport
 

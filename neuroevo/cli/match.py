@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena import InputError
+from arena import InputError, Scenario
 from neuroevo.api.progress import progress, say
 from neuroevo.cli import options
 from neuroevo.cli.output import command_line, show, show_table
@@ -38,9 +38,10 @@ def match(
     """Play matches between two teams of bots."""
     import numpy as np
 
+    from neuroevo.api.recording_tmp import recorded
     from neuroevo.evaluation.series import match_reports, play_series
     from neuroevo.executors.factory import start_workers
-    from neuroevo.formats.match_config import read_config, read_team, recorded
+    from neuroevo.formats.match_options import read_config, read_team
     from neuroevo.formats.recording_file import write_recording
 
     if record:
@@ -88,7 +89,7 @@ def _summarise(setup: "Setup", tallies: "Tallies") -> None:
         show(f"{len(tallies):,} matches: won {won:.1%}, drew {drawn:.1%}, lost {lost:.1%}")
         interval = f"95% interval {net.low:+.2f} to {net.high:+.2f}"
         show(f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.value:+.2f} ({interval})\n")
-    if setup.staging:
+    if isinstance(setup.mode, Scenario):
         goals = tallies["goal_count"][0]
         reached = f", and the player reached {tallies['goals'].mean():.3g} of {goals} goals" if goals else ""
         show(f"It lasted {tallies['seconds'].mean():.1f} s{reached}\n")

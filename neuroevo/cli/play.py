@@ -31,7 +31,7 @@ def play(
     """Play beside a bot, in your browser."""
     from arena import load_engine
     from neuroevo.formats.bots.load_bot import load_team
-    from neuroevo.formats.match_config import read_config
+    from neuroevo.formats.match_options import read_config
     from neuroevo.formats.recording_file import write_recording
     from neuroevo.reports.replay.recorder import check_recordable
     from neuroevo.web.person import PERSON

@@ -58,8 +58,9 @@ def replay(
     physics: options.Physics = None,
 ) -> None:
     """Watch a bot play, and see what it sees."""
+    from neuroevo.api.recording_tmp import recorded
     from neuroevo.formats.bots.load_bot import load_team
-    from neuroevo.formats.match_config import read_config, read_team, recorded
+    from neuroevo.formats.match_options import read_config, read_team
     from neuroevo.web.browser import open_page
 
     path = out or Path("replay.html")
@@ -91,8 +92,8 @@ def replay(
 
 def _find_played(subject: str) -> "Callable[[], Recording] | None":
     """What loads the match that was played already, if the subject names one and not a bot."""
+    from neuroevo.api.recording_tmp import recorded
     from neuroevo.evaluation.cast import is_comparison, read_match
-    from neuroevo.formats.match_config import recorded
     from neuroevo.formats.recording import read_recording
     from neuroevo.formats.recording_file import is_recording
     from neuroevo.study.study_folder import StudyFolder

@@ -41,12 +41,12 @@ class Imagination:
         match.memory[:] = self._blank
         self._set_scene(now, imagined, seed)
         player = heading_for(players_goal, _ARRIVED, True) if players_goal else ENEMY
-        match.agents[_PLAYER].brain = player.brain
+        match.agents[_PLAYER].blackboard.brain = player.brain
         self._start[:] = match.memory
         for plan in plans:
             match.memory[:] = self._start
             me = heading_for(plan.place, self._fetch_within if plan.site else _ARRIVED, not plan.site)
-            match.agents[_ME].brain = me.brain
+            match.agents[_ME].blackboard.brain = me.brain
             match.step(match.world.last_tick)
             results.append(self._read(now, imagined, distant))
         return results
@@ -90,7 +90,7 @@ class Imagination:
 
         enemies = [after(*each) for each in enumerate(imagined, _FIRST_ENEMY)]
         # An agent counts the time for an item that it took. What the player takes is not lost to the player.
-        taken = np.flatnonzero(np.asarray(me.mind.empty_until) > self._match.world.time).tolist()
+        taken = np.flatnonzero(np.asarray(me.blackboard.empty_until) > self._match.world.time).tolist()
         carried = zip(WEAPON_NAMES, me.owns, me.ammo, strict=True)
         return now._replace(
             me=after(_ME, now.me),

@@ -12,13 +12,14 @@ from arena import (
     MAX_TEAM,
     RULES_VERSION,
     Bot,
+    Deathmatch,
     GameRules,
     InputError,
     Map,
+    Scenario,
     Seconds,
     Settings,
     Setup,
-    Staging,
     bake,
     format_up_to,
 )
@@ -54,7 +55,7 @@ class Cast(Settings):
     opponents: Annotated[tuple[Copy, ...], Field(max_length=MAX_ENEMIES)]
     maps: Listed
     rules: GameRules
-    staging: Staging | None = None
+    staging: Scenario | None = None
 
     @model_validator(mode="after")
     def _has_its_opponents(self) -> Self:
@@ -85,7 +86,7 @@ def write_cast(folder: Path, design: Design, matches: int) -> None:
         opponents=copied(design.config.opponents),
         maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in design.maps),
         rules=design.config.rules,
-        staging=design.config.staging,
+        staging=design.config.scenario,
     )
     write_json(folder / FILE, cast.model_dump(mode="json"))
 
@@ -110,7 +111,9 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
         level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)
         teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
     return (
-        Setup(bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds, cast.staging),
+        Setup(
+            bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds, cast.staging or Deathmatch()
+        ),
         level_map,
         seed,
     )

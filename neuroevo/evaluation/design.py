@@ -31,7 +31,8 @@ from arena import (
 from neuroevo.formats.bots.load_bot import load_bot, load_champion, simulated_players, warn_of_other_rules
 from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, shipped, typed_path
 from neuroevo.formats.documents import Document
-from neuroevo.formats.match_config import MatchConfig, read_config
+from neuroevo.formats.match_config import MatchConfig
+from neuroevo.formats.match_options import read_config
 from neuroevo.formats.run.groups import GroupFolder, distinct, methods_in
 from neuroevo.seeds import SeedSplit, first_match_seed
 
@@ -96,7 +97,7 @@ class Design:
 
     @property
     def _endings(self) -> Sequence[str]:
-        return self.config.staging.ends_when if self.config.staging else ()
+        return self.config.scenario.ends_when if self.config.scenario else ()
 
     @property
     def pairings(self) -> int:

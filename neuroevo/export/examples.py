@@ -50,12 +50,12 @@ def record_lives(match: Match) -> list[Life]:
         deciding = match.world.tick % match.setup.rules.ticks_per_decision == 0
         match.step()  # it may respawn before it decides, or die after
         if deciding and (was_alive or agent.alive) and match.used_network(0):
-            activity = [float(value) for value in agent.mind.activity[: len(slots)]]
+            activity = [float(value) for value in agent.blackboard.activity[: len(slots)]]
             if not np.isfinite(activity).all():
                 overflowed.add(life)  # JSON cannot hold what follows, and no port could be held to it
             if life not in overflowed:
                 given = [0.0 if slot is None else activity[slot] for slot in outputs]
                 lives[life].append(Decision(inputs=activity[:inputs], outputs=given))
                 if bot.network.modules > 1:
-                    lives[life][-1]["module"] = int(agent.mind.module) + 1
+                    lives[life][-1]["module"] = int(agent.blackboard.module) + 1
     return list(lives.values())

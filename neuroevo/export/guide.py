@@ -23,7 +23,7 @@ from neuroevo.export import output_formulas as outputs
 from neuroevo.export.sensor_formulas import sensor_formulas, terms_for
 from neuroevo.formats.bots.bot_file import bot_settings
 from neuroevo.formats.bots.network_bots import GUIDE_FORMAT
-from neuroevo.formats.scenario_file import read_rules
+from neuroevo.formats.match_options import read_rules
 
 _CHOOSING = (
     "At each decision, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "

@@ -1,10 +1,10 @@
 """Scenarios: a map, rules, a cast and an ending, as one TOML file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import Field
 
@@ -15,10 +15,10 @@ from arena import (
     GameRules,
     Map,
     Post,
+    Scenario,
     Seconds,
     Site,
     Spot,
-    Staging,
     format_up_to,
     reachable_area,
 )
@@ -26,6 +26,7 @@ from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import find, load_named
 from neuroevo.formats.documents import Description, Document
 from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.toml_keys import Place
 
 FORMAT = 1
@@ -35,7 +36,7 @@ class Enemy(Post):
     bot: str
 
 
-class ScenarioFile(Staging):
+class ScenarioFile(Scenario):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
     map: str
@@ -45,16 +46,7 @@ class ScenarioFile(Staging):
     rules: GameRules = GameRules()
 
 
-class Scenario(NamedTuple):
-    map: Map
-    opponents: tuple[Bot, ...]
-    players: tuple[Bot, ...]
-    rules: GameRules
-    seconds: float
-    staging: Staging
-
-
-def load_scenario(name: str, changes: Sequence[str] = ()) -> Scenario:
+def load_scenario(name: str, changes: Sequence[str] = ()) -> MatchConfig:
     """`changes` are to its rules, as `KEY=VALUE` texts."""
     path = find("scenario", name)
     assignments = [f"rules.{without_prefix(change)}" for change in changes]
@@ -70,16 +62,10 @@ def load_scenario(name: str, changes: Sequence[str] = ()) -> Scenario:
     def bot(place: Place, name: str) -> Bot:
         return load_named(document, place, name, _load_safely)
 
-    return Scenario(
-        level_map,
-        tuple(bot(("enemy", place, "bot"), enemy.bot) for place, enemy in enumerate(file.enemy)),
-        tuple(bot(("players", place), name) for place, name in enumerate(file.players)),
-        file.rules,
-        file.seconds,
-        Staging.model_validate(
-            file.model_dump(include=set(Staging.model_fields), exclude={"enemy": {"__all__": {"bot"}}})
-        ),
-    )
+    opponents = tuple(bot(("enemy", place, "bot"), enemy.bot) for place, enemy in enumerate(file.enemy))
+    players = tuple(bot(("players", place), name) for place, name in enumerate(file.players))
+    own = file.model_dump(include=set(Scenario.model_fields), exclude={"enemy": {"__all__": {"bot"}}})
+    return MatchConfig((level_map,), opponents, file.rules, file.seconds, Scenario(**own), players)
 
 
 def _load_safely(name: str, folder: Path) -> Bot:
@@ -94,11 +80,6 @@ def _check_spots(document: Document, file: ScenarioFile, level_map: Map) -> None
         spots |= {("enemy", number, "patrol", place): spot for place, spot in enumerate(enemy.patrol)}
     sites = tuple(Site("point", *spot, document.where(place)) for place, spot in spots.items())
     reachable_area(replace(level_map, spawns=sites + level_map.spawns), file.rules.radius)
-
-
-def read_rules(changes: Iterable[str]) -> GameRules:
-    """From `KEY=VALUE` texts."""
-    return Document("--set", {}).with_settings(map(without_prefix, changes)).validate(GameRules)
 
 
 def without_prefix(change: str) -> str:

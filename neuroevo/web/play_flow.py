@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arena import METRICS, Map, Setup
+from arena import METRICS, Map, Scenario, Setup
 from neuroevo.formats.recording import Recording
 from neuroevo.reports.html import number
 from neuroevo.web.screens import Button, LiveMatch, Sheet
@@ -32,7 +32,7 @@ class Play:
         ours, theirs = (points[-1] for points in recording.score)
         verdict = "You won" if ours > theirs else "You lost" if ours < theirs else "A draw"
         title = f"{verdict}, {ours} : {theirs}"
-        if self._setup.staging:
+        if isinstance(self._setup.mode, Scenario):
             title = f"Over after {recording.frames / recording.tick_rate:.0f} s"
             title += (
                 f", with {len(recording.goals_reached)} of {len(goals)} goals"

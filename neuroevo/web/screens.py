@@ -106,7 +106,7 @@ class LiveMatch:
             "title": self._title,
             "seat": self.agent_index,
             "cast": cast,
-            "map": scenery_of(self._map, setup.staging).model_dump(),
+            "map": scenery_of(self._map, setup.mode.landmarks).model_dump(),
             "weapons": WEAPON_NAMES,
             "tick_rate": setup.rules.tick_rate,
             "radius": setup.rules.radius,

@@ -9,7 +9,7 @@ from commandline import neuroevo, refusal
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import CONFIGS
 from neuroevo.formats.levels.map_reader import read_map
-from neuroevo.formats.scenario_file import read_rules
+from neuroevo.formats.match_options import read_rules
 from neuroevo.runs.run_plans import read_plans
 from staging import acting_rule, at, stage
 

@@ -57,7 +57,7 @@ from arena.sim.metrics.heat import no_heat
 from arena.game_rules import GameRules
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import shipped
-from neuroevo.formats.match_config import read_config
+from neuroevo.formats.match_options import read_config
 from staging import shipped_map
 
 bots = [load_bot(name) for name in shipped("bot")]

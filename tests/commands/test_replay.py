@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from commandline import neuroevo, refusal, status
+from neuroevo.api.recording_tmp import recorded
 from neuroevo.evaluation.cast import read_match
 from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.match_config import recorded
 from neuroevo.formats.recording import read_recording
 
 

@@ -15,7 +15,7 @@ ENERGY = {"energy": {"per_shot": 0.25}, **TRUE_AIM}
 def executor(name, enemy=ABSENT, player=ABSENT, level=None, rules=None, targeted=True, **fields):
     tested = load_bot(name) if isinstance(name, str) else name
     match = stage([at(2000, 2000, bot=tested, **fields), player], [enemy], level, rules)
-    match.agents[0].mind.target = 2 if targeted else -1
+    match.agents[0].blackboard.target = 2 if targeted else -1
     return match
 
 

@@ -9,10 +9,11 @@ from arena.sim.match import Match, play
 from arena.sim.metrics.definitions import METRICS
 from arena.sim.metrics.heat import intensity_by_second, no_heat
 from commandline import neuroevo, refusal
+from neuroevo.api.recording_tmp import recorded
 from neuroevo.evaluation.cast import read_match
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import shipped
-from neuroevo.formats.match_config import read_config, recorded
+from neuroevo.formats.match_options import read_config
 from neuroevo.formats.recording import read_recording
 from neuroevo.web.person import PERSON
 from neuroevo.web.play_flow import Play

@@ -55,7 +55,7 @@ def test_it_enables_a_fetch_by_killing_the_enemy_that_guards_the_item():
 def test_where_nothing_enables_the_player_it_does_what_is_best():
     habits = [*CORNERS, (HEALTH, AHEAD), (ARMOUR, (2000, 2300))]
     match = scene(habits, [("pack", *AHEAD), ("armour", 2000, 2300)], chances=(1, 1, 0))
-    match.agents[0].mind.empty_until[0] = 100
+    match.agents[0].blackboard.empty_until[0] = 100
     assert choose(match, HOLD, HEALTH).reason == "armour (best)"
 
 

@@ -53,10 +53,10 @@ def test_base_runs_after_a_moving_player_and_waits_when_it_is_close():
 def test_base_moves_about_a_still_player_every_five_to_ten_seconds():
     match, changes = beside("base"), []
     for _ in range(120):
-        before = match.agents[0].mind.spot.x
+        before = match.agents[0].blackboard.spot.x
         wait(match, 0.5)
         assert gap(match) < 340
-        changes += [match.world.time] * int(match.agents[0].mind.spot.x != before)
+        changes += [match.world.time] * int(match.agents[0].blackboard.spot.x != before)
     assert len(changes) >= 5
     assert all(4.5 <= later - earlier <= 10.5 for earlier, later in pairwise(changes))
 

@@ -120,13 +120,13 @@ def test_in_a_match_the_network_reads_the_sensors_and_forgets_on_death():
     agent = match.agents[0]
     for _ in range(5):
         match.step(2)
-        toward, strafe, shoot, jump = reference.activate(list(agent.mind.activity[:60]))
+        toward, strafe, shoot, jump = reference.activate(list(agent.blackboard.activity[:60]))
         assert (agent.command.fire, agent.command.jump) == (shoot > 0, jump > 0)
         assert np.hypot(agent.command.move_x, agent.command.move_y) == pytest.approx(
             min(np.hypot(toward, strafe), 1)
         )
-    assert agent.mind.activity[60:].any()
+    assert agent.blackboard.activity[60:].any()
     agent.health, match.agents[1].alive, match.agents[1].respawn_at = 0, False, 99
     match.step(25)
     assert agent.alive
-    assert not agent.mind.activity.any()
+    assert not agent.blackboard.activity.any()

@@ -59,7 +59,7 @@ def terms_of(match, level, game):
             placed(site)
             for kind in kinds
             for index, site in enumerate(level.items)
-            if site.kind == kind and now >= me.mind.empty_until[index]
+            if site.kind == kind and now >= me.blackboard.empty_until[index]
         ]
         return closest(each for each in reversed(sites) if each.distance <= 1000)
 
@@ -168,8 +168,8 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
         me.face_x, me.face_y = math.cos(turn), math.sin(turn)
         terms = terms_of(match, level, game) if me.alive and not respawning else None
         match.step(2)
-        if terms and me.mind.rule in bot.network_rules:
+        if terms and me.blackboard.rule in bot.network_rules:
             rows.append({name: float(eval(formula, terms)) for name, formula in formulas.items()})
-            read = dict(zip(sensors.names, me.mind.activity, strict=False))
+            read = dict(zip(sensors.names, me.blackboard.activity, strict=False))
             assert rows[-1] == pytest.approx(read, abs=1e-6)
     assert [name for name in formulas if not np.ptp([row[name] for row in rows])] == []

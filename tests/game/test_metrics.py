@@ -133,7 +133,7 @@ def test_intensity_rises_holds_for_three_seconds_and_fades(shooter, facing, peak
 def test_stuck_is_time_on_a_route_without_progress(action, speed, expected):
     rules = {"run_speed": speed, "ticks_per_decision": 1}
     match = stage([at(1000, 1000, bot=bot(action))], [FAR_AWAY], room(items=[("shock", 3000, 1000)]), rules)
-    match.agents[0].mind.progress_at = 1e6
+    match.agents[0].blackboard.progress_at = 1e6
     wait(match, 2.2)
     assert measured(match, "stuck") == pytest.approx(expected, abs=0.03)
 

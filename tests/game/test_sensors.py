@@ -168,7 +168,7 @@ def test_a_choice_of_groups_rays_and_edges():
 def test_every_input_varies_while_a_network_is_fighting():
     hybrid, native = load_bot("hybrid"), load_bot("native")
     match = Match(Setup(shipped_map("foundry"), (hybrid, native), (native, native), seconds=3600), 0)
-    mind, inputs = match.agents[0].mind, []
+    mind, inputs = match.agents[0].blackboard, []
     while not match.over:
         match.step(2)
         inputs.append(mind.activity[:60].copy())

@@ -28,7 +28,7 @@ def test_jude_turns_on_an_unseen_attacker_even_when_weak_and_then_acts_on_what_i
     wait(match, 0.1)
     assert acting_rule(match) == "turn"
     wait(match, 0.4)
-    assert match.agents[0].contacts[1].seen_at > 0
+    assert match.agents[0].observation.contacts[1].seen_at > 0
     assert acting_rule(match) == "heal"
 
 
@@ -116,7 +116,7 @@ def test_the_distance_that_a_follower_keeps(name, least, most):
 )
 def test_alone_jude_takes_weapons_and_armour_within_300(kind, distance, taken):
     match = stage([jude()], [HIDDEN], room(items=[(kind, 2000, 2000 - distance)]))
-    match.agents[0].mind.tour_stop = 2  # the far spawn
+    match.agents[0].blackboard.tour_stop = 2  # the far spawn
     assert first_move(match) == ("collect", -90 if taken else 45)
 
 

@@ -1,6 +1,6 @@
 """What a bot's rules can do. To add one, write a function and list it in `ACTIONS`.
 
-An action sets its agent's command and returns True, or leaves the command alone and returns False
+An action sets the blackboard's command and returns True, or leaves the command alone and returns False
 because it cannot act. Its further parameters are the numbers that a bot file can give it.
 """
 
@@ -63,7 +63,7 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     wait,
 )
 
-act = switch(ACTIONS, "world, agent", "arguments")
+act = switch(ACTIONS, "me, board", "arguments")
 
 
 class Parameter(NamedTuple):

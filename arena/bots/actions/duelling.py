@@ -1,66 +1,65 @@
 """The small steps of a fight with one chosen target, for bots that weigh them against each other."""
 
 from arena.bots.actions.ranges import Distance
+from arena.bots.blackboard import Blackboard
+from arena.bots.common import can_fire
 from arena.bots.knowledge import target_of
+from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.travel import go_to
 from arena.jit.decorators import compiled
-from arena.sim.agent import NOBODY, Agent
-from arena.sim.phases.weapons import can_fire
-from arena.sim.world import World, agents
 
 
 @compiled
-def set_target(world: World, agent: Agent, within: Distance = 1500) -> bool:
+def set_target(me: Observation, board: Blackboard, within: Distance = 1500) -> bool:
     """Make the closest enemy that it sees or hears its target. It cannot act if that changes nothing."""
     closest, least = NOBODY, within
-    for other in agents(world):
-        contact = agent.contacts[other.index]
-        if other.team != agent.team and contact.sensed and contact.distance <= least:
-            closest, least = other.index, contact.distance
-    if closest == NOBODY or closest == target_of(world, agent):
+    for contact in contacts(me):
+        if not contact.teammate and contact.sensed and contact.distance <= least:
+            closest, least = contact.index, contact.distance
+    if closest == NOBODY or closest == target_of(me, board):
         return False
-    agent.mind.target = closest
-    agent.command.face_x = agent.contacts[closest].x - agent.x
-    agent.command.face_y = agent.contacts[closest].y - agent.y
+    board.target = closest
+    board.command.face_x = me.contacts[closest].x - me.x
+    board.command.face_y = me.contacts[closest].y - me.y
     return True
 
 
 @compiled
-def approach(world: World, agent: Agent) -> bool:
+def approach(me: Observation, board: Blackboard) -> bool:
     """Go to its target, or to where that last was, without attacking."""
-    target = target_of(world, agent)
+    target = target_of(me, board)
     if target == NOBODY:
         return False
-    contact = agent.contacts[target]
-    return go_to(world, agent, contact.x, contact.y, 0.7 * world.rules.melee.reach)
+    contact = me.contacts[target]
+    return go_to(me, board, contact.x, contact.y, 0.7 * me.rules.melee.reach)
 
 
 @compiled
-def shoot(world: World, agent: Agent) -> bool:
+def shoot(me: Observation, board: Blackboard) -> bool:
     """Stand and fire at its target. It cannot act without a line of fire, ammunition and energy."""
-    if not (can_fire(agent, agent.command.weapon) and _face_target(world, agent)):
+    if not (can_fire(me, board.command.weapon) and _face_target(me, board)):
         return False
-    agent.command.fire = agent.command.target != NOBODY
+    board.command.fire = board.command.target != NOBODY
     return True
 
 
 @compiled
-def melee(world: World, agent: Agent) -> bool:
+def melee(me: Observation, board: Blackboard) -> bool:
     """Strike its target. It cannot act unless that is within reach."""
-    target = target_of(world, agent)
-    if target == NOBODY or agent.contacts[target].distance > world.rules.melee.reach:
+    target = target_of(me, board)
+    if target == NOBODY or me.contacts[target].distance > me.rules.melee.reach:
         return False
-    agent.command.melee = _face_target(world, agent)
-    return agent.command.melee
+    board.command.melee = _face_target(me, board)
+    return board.command.melee
 
 
 @compiled
-def _face_target(world: World, agent: Agent) -> bool:
+def _face_target(me: Observation, board: Blackboard) -> bool:
     """One that is only heard must be turned to, before the engine may aim at it."""
-    target = target_of(world, agent)
-    if target == NOBODY or not agent.contacts[target].sensed:
+    target = target_of(me, board)
+    if target == NOBODY or not me.contacts[target].sensed:
         return False
-    contact, command = agent.contacts[target], agent.command
-    command.face_x, command.face_y = contact.x - agent.x, contact.y - agent.y
+    contact, command = me.contacts[target], board.command
+    command.face_x, command.face_y = contact.x - me.x, contact.y - me.y
     command.target = target if contact.seen else NOBODY
     return True

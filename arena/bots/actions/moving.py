@@ -2,24 +2,26 @@
 
 from arena.bots import travel
 from arena.bots.actions.ranges import Coordinate, Distance, Output
+from arena.bots.blackboard import Blackboard
+from arena.bots.observation import Observation
 from arena.jit.decorators import compiled
 from arena.jit.maths import RADIANS_PER_DEGREE, at_most, cos, rotate, sin
-from arena.sim.agent import Agent
-from arena.sim.world import World
 
 WIDEST_TURN = 30 * RADIANS_PER_DEGREE
 
 
 @compiled
-def go_to(world: World, agent: Agent, x: Coordinate = 0, y: Coordinate = 0, within: Distance = 50) -> bool:
+def go_to(
+    me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0, within: Distance = 50
+) -> bool:
     """Find the way to a point. It cannot act once it is there, or if there is no way."""
-    return travel.go_to(world, agent, x, y, within)
+    return travel.go_to(me, board, x, y, within)
 
 
 @compiled
 def drive(
-    world: World,
-    agent: Agent,
+    me: Observation,
+    board: Blackboard,
     forward: Output = 0,
     right: Output = 0,
     turn: Output = 0,
@@ -27,10 +29,10 @@ def drive(
     jump: Output = 0,
 ) -> bool:
     """Move relative to its facing. It faces an enemy in sight, or else turns right by `turn` x 30 degrees."""
-    command = agent.command
-    x, y = rotate(agent.face_x, agent.face_y, forward, right)
+    command = board.command
+    x, y = rotate(me.face_x, me.face_y, forward, right)
     command.move_x, command.move_y = at_most(x, y, 1.0)
     angle = turn * WIDEST_TURN
-    command.face_x, command.face_y = rotate(agent.face_x, agent.face_y, cos(angle), sin(angle))
-    command.target, command.fire, command.jump = agent.enemy, shoot > 0, jump > 0
+    command.face_x, command.face_y = rotate(me.face_x, me.face_y, cos(angle), sin(angle))
+    command.target, command.fire, command.jump = me.enemy, shoot > 0, jump > 0
     return True

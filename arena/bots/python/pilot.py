@@ -3,72 +3,65 @@
 import math
 import random
 import sys
-from collections.abc import Iterator
 from contextlib import redirect_stdout
 from typing import Any
 
 from numpy.typing import NDArray
 
 from arena.bots import probes
+from arena.bots.blackboard import Blackboard
 from arena.bots.bot import Bot
+from arena.bots.observation import NOBODY, Observation
 from arena.bots.program import resolve_action
-from arena.bots.python.built_in import BuiltIn
 from arena.bots.python.command import Command, Vector
-from arena.bots.python.view import View
+from arena.bots.python.view import Actions, View
 from arena.errors import BotError, shorten, unknown
 from arena.game_rules import WEAPON_NAMES
 from arena.jit.records import records
-from arena.sim.agent import NOBODY
-from arena.sim.world import World
 
 
 class Pilot:
     """One agent's instance of its bot's class."""
 
-    def __init__(self, bot: Bot, state: NDArray[Any], agent_index: int, setup: object) -> None:
-        """`state` is the match's `World`, as an array of one, and `setup` its `Setup`."""
-        self.bot, self.state, self.agent_index = bot, state, agent_index
-        self.world = records(state, World)[0]
-        self.agent = self.world.agents[agent_index]
-        self.random = random.Random(f"{self.world.tally.seed} {agent_index}")
-        # A user's bot is made at its first decision, where a failure can be told as any other.
-        self.instance: Any = (
-            bot.script.prepare(setup, agent_index) if isinstance(bot.script, BuiltIn) else None
-        )
+    def __init__(self, bot: Bot, observation: NDArray[Any], board: NDArray[Any], seed: int) -> None:
+        """The agent's `Observation` and `Blackboard` are each an array of one."""
+        self.bot, self._seed = bot, seed
+        self.me, self.board = records(observation, Observation)[0], records(board, Blackboard)[0]
+        self.random = random.Random(f"{seed} {self.me.index}")
+        self.instance: Any = None  # a user's is made at its first decision, where a failure can be told
         self.reason = ""
         self.used_network = False
 
         # Whole rows are read and written, which is far faster than going field by field.
-        agents = state["agents"][0, : self.world.agent_count]
-        self._commands = agents["command"]
-        self._contacts = agents["contacts"][agent_index][
-            ["seen", "sensed_at", "x", "y", "vx", "vy", "firing"]
+        self._command = board["command"]
+        self.contacts = observation["contacts"][0, : self.me.agent_count][
+            ["index", "teammate", "seen", "sensed_at", "x", "y", "vx", "vy", "firing"]
         ]
-        self._teammates = (agents["team"] == agents["team"][agent_index]).tolist()
         self._standing_by: tuple[Any, ...] = ()
         self._moves: list[Vector] = []  # of the actions that acted in this decision
 
     def decide(self, _: int) -> None:
         script = self.bot.script
         assert script is not None
-        self._standing_by, self._moves, self.used_network = self._commands[self.agent_index].item(), [], False
+        self._standing_by, self._moves, self.used_network = self._command[0].item(), [], False
         try:
             with redirect_stdout(sys.stderr):  # a bot's prints must not spoil --json
                 if self.instance is None:
                     self.instance = script.start()
-                command = self.instance.decide(View(self))
+                view = View(self.me, self.board, self.contacts, Actions(self.perform), self.random)
+                command = self.instance.decide(view)
             self._obey(command or Command())
         except (Exception, SystemExit) as error:
-            moment = f"at tick {self.world.tick} of the match with seed {self.world.tally.seed}"
+            moment = f"at tick {self.me.tick} of the match with seed {self._seed}"
             raise BotError(f"The bot {self.bot.name} failed {moment}:\n{script.explain(error)}") from error
 
     def perform(self, name: str, /, **numbers: float) -> Command | None:
         if name == "network" and not self.bot.network:
             raise ValueError('this bot has no network. Give its class one, as in network = "hybrid"')
-        self._commands[self.agent_index] = self._standing_by
-        if not probes.perform(self.world, self.agent_index, *resolve_action(name, numbers)):
+        self._command[0] = self._standing_by
+        if not probes.perform(self.me, self.board, *resolve_action(name, numbers)):
             return None
-        move_x, move_y, face_x, face_y, target, fire, melee, jump, _ = self._commands[self.agent_index].item()
+        move_x, move_y, face_x, face_y, target, fire, melee, jump, *_ = self._command[0].item()
         self._moves.append((move_x, move_y))
         self.used_network |= name == "network"
         target = None if target == NOBODY else target
@@ -82,25 +75,20 @@ class Pilot:
             reason=name,
         )
 
-    def contacts(self) -> Iterator[tuple[bool, Any]]:
-        return zip(self._teammates, self._contacts.tolist(), strict=False)
-
     def _obey(self, command: Command) -> None:
         """Nothing invalid may reach compiled code, which checks nothing."""
         if not isinstance(command, Command):
             raise TypeError(f"decide should return a Command or None, not {shorten(repr(command))}")
         move, face = _vector("move", command.move), _vector("face", command.face)
-        target, weapon = command.target, self._standing_by[-1]
-        if target is not None and not (
-            target in range(len(self._teammates)) and self._contacts["seen"][target]
-        ):
+        target, weapon = command.target, self._standing_by[-2]
+        if target is not None and not (target in range(len(self.contacts)) and self.contacts["seen"][target]):
             raise ValueError(f"the target should be the index of a contact that is seen, not {target!r}")
         if command.weapon is not None:
             if command.weapon not in WEAPON_NAMES:
                 raise ValueError(unknown("weapon", str(command.weapon), WEAPON_NAMES))
             weapon = WEAPON_NAMES.index(command.weapon)
         target = NOBODY if target is None else target
-        self._commands[self.agent_index] = (
+        self._command[0] = (
             *move,
             *face,
             target,
@@ -108,10 +96,11 @@ class Pilot:
             bool(command.melee),
             bool(command.jump),
             weapon,
+            self._standing_by[-1],
         )
         self.reason = shorten(str(command.reason))
         if move not in self._moves:  # it asked for a route, and then went its own way
-            self.agent.mind.on_route = False
+            self.board.on_route = False
 
 
 def _vector(name: str, given: Vector) -> Vector:

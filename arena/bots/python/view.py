@@ -3,22 +3,20 @@
 import random
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots import probes
+from arena.bots.blackboard import Blackboard
+from arena.bots.observation import NEVER, Observation
 from arena.bots.program import ACTION_NAMES, FACT_NAMES
 from arena.bots.python.command import Command, Vector
 from arena.bots.sensor_choice import Sensors
 from arena.errors import unknown
 from arena.game_rules import ITEMS, WEAPON_NAMES
 from arena.jit.records import rows
-from arena.sim.agent import NEVER
-
-if TYPE_CHECKING:
-    from arena.bots.python.pilot import Pilot
 
 STANDARD_SENSORS = Sensors()
 _FACTS = {name: place for place, name in enumerate(FACT_NAMES)}
@@ -46,22 +44,24 @@ class ItemSite(NamedTuple):
 class Actions:
     """Each built-in action, as a method that takes numbers by key. One that cannot act returns None."""
 
-    def __init__(self, pilot: "Pilot") -> None:
-        self._pilot = pilot
+    def __init__(self, perform: Callable[..., Command | None]) -> None:
+        self._perform = perform
 
     def __getattr__(self, name: str) -> Callable[..., Command | None]:
         if name not in ACTION_NAMES:
             raise AttributeError(unknown("action", name, ACTION_NAMES))
-        return partial(self._pilot.perform, name)
+        return partial(self._perform, name)
 
 
 class View:
     """It holds for one decision. Each fact of the bot files is an attribute too, as a float."""
 
-    def __init__(self, pilot: "Pilot") -> None:
-        self._pilot, self._world, self._agent = pilot, pilot.world, pilot.agent
-        self.act: Actions = Actions(pilot)
-        self.random: random.Random = pilot.random  # seeded by the match, so that it can be played again
+    def __init__(
+        self, me: Observation, board: Blackboard, contacts: NDArray[Any], act: Actions, rng: random.Random
+    ) -> None:
+        self._me, self._board, self._contacts = me, board, contacts
+        self.act: Actions = act
+        self.random: random.Random = rng  # seeded by the match, so that it can be played again
 
     def __getattr__(self, name: str) -> float:
         if name not in _FACTS:
@@ -71,42 +71,40 @@ class View:
 
     @property
     def position(self) -> Vector:
-        return float(self._agent.x), float(self._agent.y)
+        return float(self._me.x), float(self._me.y)
 
     @property
     def velocity(self) -> Vector:
-        return float(self._agent.vx), float(self._agent.vy)
+        return float(self._me.vx), float(self._me.vy)
 
     @property
     def facing(self) -> Vector:
-        return float(self._agent.face_x), float(self._agent.face_y)
+        return float(self._me.face_x), float(self._me.face_y)
 
     @property
     def weapon(self) -> str:
-        return WEAPON_NAMES[self._agent.weapon]
+        return WEAPON_NAMES[self._me.weapon]
 
     @property
     def ammo(self) -> dict[str, int]:
         """For each weapon that it owns."""
-        carried = zip(WEAPON_NAMES, self._agent.owns, self._agent.ammo, strict=True)
+        carried = zip(WEAPON_NAMES, self._me.owns, self._me.ammo, strict=True)
         return {name: int(rounds) for name, owned, rounds in carried if owned}
 
     @cached_property
     def contacts(self) -> list[Contact]:
         """Those that it has perceived, in its present life and in theirs."""
-        now = float(self._world.time)
+        now = float(self._me.time)
         return [
             Contact(index, teammate, seen, now - sensed_at, (x, y), (vx, vy), firing)
-            for index, (teammate, (seen, sensed_at, x, y, vx, vy, firing)) in enumerate(
-                self._pilot.contacts()
-            )
+            for index, teammate, seen, sensed_at, x, y, vx, vy, firing in self._contacts.tolist()
             if sensed_at > NEVER
         ]
 
     @cached_property
     def items(self) -> list[ItemSite]:
-        sites = np.asarray(rows(self._world.level.items)).tolist()
-        expected = (np.asarray(self._agent.mind.empty_until) <= self._world.time).tolist()
+        sites = np.asarray(rows(self._me.level.items)).tolist()
+        expected = (np.asarray(self._board.empty_until) <= self._me.time).tolist()
         return [
             ItemSite(_KINDS[kind], (x, y), there)
             for (x, y, kind), there in zip(sites, expected, strict=False)
@@ -115,12 +113,12 @@ class View:
     @cached_property
     def sensors(self) -> NDArray[np.float64]:
         """The standard 60 inputs of a network."""
-        return probes.read_sensors(self._world, self._pilot.agent_index, STANDARD_SENSORS)
+        return probes.read_sensors(self._me, self._board, STANDARD_SENSORS)
 
     def sees(self, point: Vector) -> bool:
         """Whether a point is in its field of view, with no wall between."""
-        return probes.sees(self._world, self._pilot.agent_index, *point)
+        return probes.sees(self._me, *point)
 
     @cached_property
     def _facts(self) -> list[float]:
-        return probes.read_facts(self._world, self._pilot.agent_index)
+        return probes.read_facts(self._me, self._board)

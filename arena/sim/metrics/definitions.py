@@ -8,8 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.game_rules import MAX_AGENTS
 from arena.jit.records import layout
-from arena.sim.tally import COMPANION, MAX_AGENTS, PLAYER, Tally
+from arena.sim.tally import COMPANION, PLAYER, Tally
 
 Tallies = NDArray[Any]
 """An array of `Tally` records, one for each match."""

@@ -1,11 +1,12 @@
 """Measuring a match from inside it. Of all this, bots are told only the intensity."""
 
+from arena.bots.common import reach_to
+from arena.bots.observation import NOBODY
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.maths import length, unit
 from arena.maps.segments import is_clear
-from arena.sim.agent import NOBODY, Agent
+from arena.sim.agent import Agent
 from arena.sim.metrics.heat import measure_heat
-from arena.sim.phases.weapons import reach_to
 from arena.sim.tally import COMPANION, PLAYER
 from arena.sim.world import Event, Happening, World, agents
 
@@ -51,14 +52,14 @@ def measure_company(world: World) -> None:
     distance = length(dx, dy)
     pair.moments += 1
     pair.distance += distance
-    pair.seen += player.contacts[COMPANION].seen
+    pair.seen += player.observation.contacts[COMPANION].seen
     pair.crowding += distance <= CROWDING_WITHIN
     if distance <= TOGETHER_WITHIN:
-        pair.together += player.contacts[COMPANION].seen or is_clear(
+        pair.together += player.observation.contacts[COMPANION].seen or is_clear(
             world.level.walls, player.x, player.y, companion.x, companion.y
         )
-    if player.enemy != NOBODY:
-        enemy = player.contacts[player.enemy]
+    if player.observation.enemy != NOBODY:
+        enemy = player.observation.contacts[player.observation.enemy]
         line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)
         pair.fighting += 1
         pair.blocking += reach_to(world, dx, dy, line_x, line_y) < enemy.distance - world.rules.radius
@@ -116,7 +117,7 @@ def _watch_progress(world: World, agent: Agent) -> None:
     tally.ticks_alive += agent.alive
     tally.health = agent.health
     got_away = (agent.x - anchor.x) ** 2 + (agent.y - anchor.y) ** 2 >= STUCK_WITHIN**2
-    if got_away or not (agent.alive and agent.mind.on_route):
+    if got_away or not (agent.alive and agent.blackboard.on_route):
         anchor.x, anchor.y, agent.anchored_ticks = agent.x, agent.y, 0
         return
     agent.anchored_ticks += 1

@@ -1,1 +1,13 @@
-""""""
+"""The modes of the game. To add one, write a `Mode` and list it in `MODES`."""
+
+from arena.jit.decorators import switch
+from arena.sim.modes.deathmatch import Deathmatch
+from arena.sim.modes.mode import Mode
+from arena.sim.modes.scenario import Scenario
+
+MODES: tuple[type[Mode], ...] = (Deathmatch, Scenario)
+
+spawn = switch([mode.spawn for mode in MODES], "world, agent")
+score = switch([mode.score for mode in MODES], "world, killer, victim")
+referee = switch([mode.referee for mode in MODES], "world")
+brief = switch([mode.brief for mode in MODES], "world, agent")

@@ -1,19 +1,38 @@
-"""What a scenario adds to a match: where everyone starts, where they are bound, and what ends it."""
+"""A scenario: where everyone starts, where they are bound, and what ends the match."""
 
-from typing import Annotated, Any
+from enum import IntEnum
+from typing import Annotated
 
-from numpy.typing import NDArray
 from pydantic import Field
 
-from arena.jit.records import array_of, point
+from arena.bots.brain import Span
+from arena.bots.common import WAYPOINT_REACH
+from arena.game_rules import MAX_AGENTS
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.maths import length
+from arena.jit.records import Table, array_of, overlay, point, rows
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
-from arena.sim.tally import MAX_AGENTS, PLAYER
-from arena.sim.world import Ending, World
+from arena.sim.agent import Agent
+from arena.sim.modes.deathmatch import Deathmatch
+from arena.sim.modes.mode import end_match
+from arena.sim.tally import COMPANION, PLAYER
+from arena.sim.world import World, agents
 
 MAX_ENEMIES = MAX_AGENTS - 2
 MAX_WAYPOINTS = 64
+
+
+class Ending(IntEnum):
+    """Each is a bit, since any of several can end a scenario."""
+
+    GOALS = 1  # the player has them all
+    COMPANION_DIES = 2
+    PLAYER_DIES = 4
+    ENEMIES_DIE = 8
+
+
 ENDINGS = {ending.name.lower(): ending for ending in Ending}
 
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
@@ -28,26 +47,101 @@ class Post(Settings):
     health: Annotated[float, Field(ge=1, le=10_000)] = 100
 
 
-class Staging(Settings):
+class _Part:
+    start: Point
+    waypoints: Span
+    reached: int
+
+
+class _State:
+    ends_when: int
+    waypoints: Table[Point]
+    parts: Annotated[list[_Part], MAX_AGENTS]
+
+
+_state_of = overlay(_State)
+
+
+class Scenario(Deathmatch):
+    largest_team = 2
+
     companion_at: Spot
     player_at: Spot
     goals: Waypoints = ()  # the player's, in order
     ends_when: Annotated[tuple[Annotated[str, choice("ending", ENDINGS)], ...], Field(max_length=8)] = ()
     enemy: Annotated[tuple[Post, ...], Field(max_length=MAX_ENEMIES)] = ()
 
-    def attach(self, world: World) -> NDArray[Any]:
-        """Returns the waypoints, which the caller must keep alive."""
-        team, health = int(world.tally.team_size), float(world.rules.spawn_health)
+    @property
+    def landmarks(self) -> tuple[Spot, ...]:
+        return self.goals
+
+    def attach(self, world: World) -> object:
+        state, team, health = (
+            _state_of(world.mode_state),
+            int(world.tally.team_size),
+            world.rules.spawn_health,
+        )
+        if world.agent_count - team != len(self.enemy):
+            raise ValueError("a scenario takes a bot for each of its enemies")
         places = [(self.companion_at, (), health), (self.player_at, self.goals, health)][:team]
         places += [(post.patrol[0], post.patrol, post.health) for post in self.enemy]
         waypoints: list[Spot] = []
-        for agent, (start, route, full) in zip(world.agents, places, strict=False):
-            station, span = agent.station, agent.station.waypoints
-            station.start.x, station.start.y, station.health = *start, full
-            span.start, span.end = len(waypoints), len(waypoints) + len(route)
+        for agent, part, (start, route, full) in zip(world.agents, state.parts, places, strict=False):
+            part.start.x, part.start.y, agent.full_health = *start, full
+            part.waypoints.start, part.waypoints.end = len(waypoints), len(waypoints) + len(route)
             waypoints += route
-        world.mission.staged, world.mission.ends_when = True, sum({ENDINGS[name] for name in self.ends_when})
+        state.ends_when = sum({ENDINGS[name] for name in self.ends_when})
         world.tally.goal_count = len(self.goals) if team > PLAYER else 0
         world.tally.enemy_health = sum(post.health for post in self.enemy)
-        point(world.mission.waypoints, table := array_of(Point, waypoints))
+        point(state.waypoints, table := array_of(Point, waypoints))
         return table
+
+    @staticmethod
+    @compiled
+    def spawn(world: World, agent: Agent) -> Point:
+        return _state_of(world.mode_state).parts[agent.index].start
+
+    @staticmethod
+    @subroutine
+    def referee(world: World) -> None:
+        state, opponents_live = _state_of(world.mode_state), False
+        for agent in agents(world):
+            opponents_live |= agent.alive and agent.team == 1
+            if agent.alive and _has_waypoint(state, agent):
+                goal = _next_waypoint(state, agent)
+                state.parts[agent.index].reached += (
+                    length(goal.x - agent.x, goal.y - agent.y) <= WAYPOINT_REACH
+                )
+        tally, paired = world.tally, world.tally.team_size > PLAYER
+        tally.goals = state.parts[PLAYER].reached if paired else 0
+        happened = (
+            Ending.GOALS.value * (0 < tally.goal_count == tally.goals)
+            + Ending.COMPANION_DIES.value * (not world.agents[COMPANION].alive)
+            + Ending.PLAYER_DIES.value * (paired and not world.agents[PLAYER].alive)
+            + Ending.ENEMIES_DIE.value * (not opponents_live)
+        )
+        if happened & state.ends_when:
+            end_match(world)
+
+    @staticmethod
+    @subroutine
+    def brief(world: World, agent: Agent) -> None:
+        state, me = _state_of(world.mode_state), agent.observation
+        me.has_waypoint = _has_waypoint(state, agent)
+        if me.has_waypoint:
+            me.waypoint = _next_waypoint(state, agent)
+
+
+@compiled
+def _has_waypoint(state: _State, agent: Agent) -> bool:
+    """An opponent's waypoints are a patrol, which goes round. The player's are goals, which run out."""
+    part = state.parts[agent.index]
+    count = part.waypoints.end - part.waypoints.start
+    return count > 0 and (agent.team == 1 or part.reached < count)
+
+
+@compiled
+def _next_waypoint(state: _State, agent: Agent) -> Point:
+    part = state.parts[agent.index]
+    span = part.waypoints
+    return rows(state.waypoints)[span.start + part.reached % (span.end - span.start)]

@@ -2,14 +2,13 @@
 
 import math
 
+from arena.bots.common import is_still
 from arena.game_rules import SKILLS, Weapon
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.maths import RADIANS_PER_DEGREE, clamp, cross, length, rotate, sin, unit
 from arena.jit.rng import uniform
 from arena.sim.agent import HISTORY, Agent
 from arena.sim.world import World
-
-STILL_SPEED = 10.0
 
 
 @subroutine
@@ -60,12 +59,7 @@ def aim_error(world: World, shooter: Agent, target: Agent, weapon: Weapon) -> fl
         error *= max(rules.airborne - rules.airborne_per_skill * skill, 0.0)
     if world.time - shooter.hurt_at < rules.hurt_seconds:
         error *= rules.hurt
-    in_view_for = world.time - shooter.contacts[target.index].sighted_at
+    in_view_for = world.time - shooter.observation.contacts[target.index].sighted_at
     if in_view_for < rules.surprise_seconds + rules.surprise_seconds_per_clumsiness * clumsiness:
         error *= rules.surprise
     return error
-
-
-@compiled
-def is_still(vx: float, vy: float, z: float) -> bool:
-    return z == 0 and vx * vx + vy * vy < STILL_SPEED**2

@@ -2,13 +2,16 @@
 
 import math
 
+from arena.bots.common import needs
+from arena.bots.controller import note_item
+from arena.bots.observation import Pickup
 from arena.game_rules import Gives
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.lanes import WIDTH, first, least, load, spread, where
 from arena.jit.records import rows
 from arena.maps.segments import FAR, is_clear
 from arena.sim.agent import Agent
-from arena.sim.world import Pickup, World
+from arena.sim.world import World
 
 
 @compiled
@@ -41,28 +44,11 @@ def _take_what_is_in_reach(world: World, agent: Agent, start: int) -> None:
         if (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2 > world.rules.pickup_reach**2:
             continue
         pickup = world.pickups[item.kind]
-        wanted = is_present(world, index) and needs(world, agent, pickup)
+        wanted = world.time >= world.item_back_at[index] and needs(agent, pickup)
         if wanted and is_clear(world.level.walls, agent.x, agent.y, item.x, item.y):
             _take(world, agent, pickup)
-            back_at = world.time + pickup.supply.returns_after
-            world.item_back_at[index] = agent.mind.empty_until[index] = back_at
-
-
-@compiled
-def is_present(world: World, item: int) -> bool:
-    return world.time >= world.item_back_at[item]
-
-
-@compiled
-def needs(world: World, agent: Agent, pickup: Pickup) -> bool:
-    """Whether the item would give the agent anything. A weapon is lacking again once it is empty."""
-    if pickup.gives == Gives.HEALTH:
-        return agent.health < pickup.supply.limit
-    if pickup.gives == Gives.ARMOUR:
-        return agent.armour < pickup.supply.limit
-    if pickup.gives == Gives.WEAPON:
-        return agent.ammo[pickup.weapon] == 0
-    return agent.owns[pickup.weapon] > 0 and agent.ammo[pickup.weapon] < pickup.supply.limit
+            world.item_back_at[index] = world.time + pickup.supply.returns_after
+            note_item(agent.blackboard, index, world.item_back_at[index])
 
 
 @compiled

@@ -1,21 +1,20 @@
-"""Damage, death, the score, and coming back."""
+"""Damage, death, and coming back."""
 
 import math
 
+from arena.bots.blackboard import stand_by
+from arena.bots.controller import begin_life
+from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY
 from arena.game_rules import STARTING_WEAPON
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.maths import cos, length, sin
-from arena.jit.records import rows
 from arena.jit.rng import uniform
-from arena.maps.level import Point
-from arena.maps.segments import FAR, is_clear
-from arena.sim.agent import ALARM_SECONDS, HISTORY, NEVER, NOBODY, NOTHING, Agent
+from arena.sim import modes
+from arena.sim.agent import HISTORY, Agent
 from arena.sim.phases.movement import LONGEST_STEP, nudge, remember_pose
 from arena.sim.phases.sight import call_out_hit, forget
 from arena.sim.world import Happening, World, agents, report
 
-SAFE_DISTANCE = 1500.0  # a spawn this far from every enemy is as good as any
-_EXPOSED = 0.25  # the share of its distance that counts, for an enemy with a clear line to a spawn
 _TRIES_TO_MAKE_ROOM = 40
 
 
@@ -24,7 +23,7 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
     opposed, own = victim.team != attacker.team, victim.index == attacker.index
     if victim.health <= 0 or damage <= 0 or not (opposed or own or world.rules.friendly_fire):
         return
-    damage *= attacker.firepower
+    damage *= attacker.command.firepower
     absorbed = min(damage * victim.armour_absorbs, victim.armour)
     wound = min(damage - absorbed, victim.health)
     victim.armour -= absorbed
@@ -53,10 +52,10 @@ def settle_deaths(world: World) -> None:
         victim.respawn_at = world.time + world.rules.respawn_seconds if world.rules.respawn else math.inf
         world.tally.agents[victim.index].deaths += 1
         world.tally.agents[killer.index].kills += killer.team != victim.team
-        world.tally.score[killer.team] += 1 if killer.team != victim.team else -1
+        modes.score(world.mode, world, killer, victim)
         report(world, Happening.DEATH.value, killer.index, victim.index, victim.x, victim.y, 0.0)
         for other in agents(world):  # a death is announced to all
-            forget(other.contacts[victim.index])
+            forget(other.observation.contacts[victim.index])
             if other.command.target == victim.index:
                 other.command.target, other.command.fire = NOBODY, False
 
@@ -65,10 +64,7 @@ def settle_deaths(world: World) -> None:
 def respawn(world: World) -> None:
     for agent in agents(world):
         if not agent.alive and world.time >= agent.respawn_at:
-            if world.mission.staged:
-                spawn = agent.station.start
-            else:
-                spawn = _safe_spawn(world, agent) if world.tick else _opening_spawn(world, agent)
+            spawn = modes.spawn(world.mode, world, agent)
             revive(world, agent, spawn.x, spawn.y)
 
 
@@ -79,69 +75,24 @@ def revive(world: World, agent: Agent, x: float, y: float) -> None:
     _make_room(world, agent)
     heading = uniform(world.rng, -math.pi, math.pi)
     agent.face_x, agent.face_y = cos(heading), sin(heading)
-    agent.alive, agent.health, agent.armour = True, agent.station.health or world.rules.spawn_health, 0.0
-    agent.energy, agent.drained, agent.firepower = 1.0, False, 1.0
+    agent.alive, agent.health, agent.armour = True, agent.full_health, 0.0
+    agent.energy, agent.drained = 1.0, False
     agent.touching_wall, agent.touching = False, 0
     for weapon in range(len(agent.owns)):
         agent.owns[weapon], agent.ammo[weapon] = False, 0
     agent.weapon, agent.reload, agent.burst = STARTING_WEAPON, 0.0, 0
     agent.owns[agent.weapon], agent.ammo[agent.weapon] = True, world.weapons[agent.weapon].ammo_start
     agent.fired_at = agent.dealt_at = agent.hurt_at = agent.attacked_at = NEVER
-    agent.attacker = agent.enemy = agent.mate = NOBODY
+    agent.attacker = agent.observation.enemy = agent.observation.mate = NOBODY
     for tick in range(HISTORY):
         remember_pose(agent, tick)
     for other in range(world.agent_count):
-        forget(agent.contacts[other])
-        agent.contacts[other].hidden_at = world.time
+        forget(agent.observation.contacts[other])
+        agent.observation.contacts[other].hidden_at = world.time
         wound = agent.wounds[other]
         wound.damage, wound.at, wound.shot_at = 0.0, NEVER, NEVER
-    stand_by(agent)
-    _clear_mind(world, agent)
-
-
-@compiled
-def stand_by(agent: Agent) -> None:
-    """Give the command to do nothing."""
-    command = agent.command
-    command.move_x = command.move_y = command.face_x = command.face_y = 0.0
-    command.target, command.weapon = NOBODY, agent.weapon
-    command.fire = command.melee = command.jump = False
-
-
-@compiled
-def _clear_mind(world: World, agent: Agent) -> None:
-    mind = agent.mind
-    mind.rule = mind.attack_rule = mind.target = mind.guess = mind.errand = mind.tour_stop = NOTHING
-    mind.following, mind.followed_back_since, mind.on_route = NOBODY, world.time, False
-    mind.route.goal_x = mind.route.goal_y = FAR
-    mind.shuffle_until = mind.leg_until = mind.turn_back_at = mind.spot_until = NEVER
-    for neuron in range(agent.brain.input_count + agent.brain.neurons.length):
-        mind.activity[neuron] = 0.0
-
-
-@compiled
-def _opening_spawn(world: World, agent: Agent) -> Point:
-    """Each team starts together, at one spawn near its own end of the map."""
-    spawns = rows(world.level.spawns)
-    place = int(world.opening * max(len(spawns) // 3, 1))
-    return spawns[place if agent.team == world.tally.seed % 2 else len(spawns) - 1 - place]
-
-
-@compiled
-def _safe_spawn(world: World, agent: Agent) -> Point:
-    spawns = rows(world.level.spawns)
-    best, best_safety = 0, -1.0
-    for index in range(len(spawns)):
-        spawn, safety = spawns[index], SAFE_DISTANCE
-        for enemy in agents(world):
-            if enemy.alive and enemy.team != agent.team:
-                exposed = is_clear(world.level.walls, spawn.x, spawn.y, enemy.x, enemy.y)
-                distance = length(enemy.x - spawn.x, enemy.y - spawn.y)
-                safety = min(safety, distance * (_EXPOSED if exposed else 1.0))
-        safety *= uniform(world.rng, 0.7, 1.0)
-        if safety > best_safety:
-            best, best_safety = index, safety
-    return spawns[best]
+    stand_by(agent.command, agent.weapon)
+    begin_life(agent.blackboard, world.time)
 
 
 @compiled

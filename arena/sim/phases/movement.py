@@ -2,13 +2,15 @@
 
 import math
 
+from arena.bots.common import grip
+from arena.bots.observation import NOBODY
 from arena.game_rules import GameRules
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.hooks import call
 from arena.jit.maths import at_most, cross, length, rotate, unit
 from arena.maps.level import in_pit
 from arena.maps.segments import cast, near, offset_from
-from arena.sim.agent import HISTORY, NOBODY, Agent
+from arena.sim.agent import HISTORY, Agent
 from arena.sim.world import World, agents
 
 LONGEST_STEP = 0.9  # radii: a centre that moves less than its radius cannot cross a wall
@@ -51,12 +53,6 @@ def _move_bodies(world: World) -> None:
 def remember_pose(agent: Agent, tick: int) -> None:
     pose = agent.history[tick % HISTORY]
     pose.x, pose.y, pose.vx, pose.vy = agent.x, agent.y, agent.vx, agent.vy
-
-
-@compiled
-def grip(world: World, agent: Agent) -> float:
-    """How fast the agent can change its velocity just now."""
-    return world.rules.acceleration * (world.rules.air_control if agent.z > 0 else 1.0)
 
 
 @compiled
@@ -129,7 +125,7 @@ def _accelerate(world: World, agent: Agent) -> None:
     x, y = command.move_x, command.move_y
     if x * x + y * y > 1.000001:  # nearly all commands have a length of 1, give or take a rounding
         x, y = unit(x, y)
-    most = grip(world, agent) * world.tick_seconds
+    most = grip(world.rules, agent) * world.tick_seconds
     dx, dy = at_most(x * rules.run_speed - agent.vx, y * rules.run_speed - agent.vy, most)
     agent.vx, agent.vy = agent.vx + dx, agent.vy + dy
     if command.jump and agent.z == 0 and _leaves_the_ground(world):

@@ -2,15 +2,17 @@
 
 import math
 
+from arena.bots.common import can_fire, reach_to
+from arena.bots.observation import NOBODY, Projectile
 from arena.game_rules import Weapon
 from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import cross, length, rotate, sin
+from arena.jit.maths import length, rotate, sin
 from arena.jit.rng import uniform
 from arena.maps.segments import FAR, cast, is_clear
-from arena.sim.agent import NOBODY, Agent
+from arena.sim.agent import Agent
 from arena.sim.phases.aim import aim
 from arena.sim.phases.life import hurt
-from arena.sim.world import MAX_PROJECTILES, Happening, Projectile, World, agents, report
+from arena.sim.world import MAX_PROJECTILES, Happening, World, agents, report
 
 _BLOW_COSINE = 0.5  # 60 degrees to either side
 _OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
@@ -32,21 +34,6 @@ def fly(world: World) -> None:
         else:
             world.projectile_count -= 1
             world.projectiles[index] = world.projectiles[world.projectile_count]
-
-
-@compiled
-def reach_to(world: World, body_x: float, body_y: float, dx: float, dy: float) -> float:
-    """How far a ray from the origin, along a unit vector, runs before it meets a body; else FAR."""
-    ahead, aside = body_x * dx + body_y * dy, cross(dx, dy, body_x, body_y)
-    depth = world.rules.radius**2 - aside * aside
-    if depth < 0 or (ahead < 0 and ahead * ahead > depth):
-        return FAR
-    return max(ahead - math.sqrt(depth), 0.0)
-
-
-@compiled
-def can_fire(agent: Agent, weapon: int) -> bool:
-    return agent.ammo[weapon] > 0 and not agent.drained
 
 
 @compiled

@@ -32,7 +32,7 @@ def write_report(comparison: Comparison, played: Played, folder: Path) -> Path:
         "went": ("Where each bot spent its time. Darker is more.", lambda: figures.heat_maps(played, WENT)),
         "died": ("Where each bot died. Darker is more.", lambda: figures.heat_maps(played, DIED)),
     }
-    if design.config.staging and ALONE not in design.partners:
+    if design.config.scenario and ALONE not in design.partners:
         caption = "The player's mean intensity, for as long as half of the matches are still going."
         plots["intensity"] = caption, lambda: figures.intensity_over_time(played)
     if {"net_score", "together"} <= set(design.metrics):

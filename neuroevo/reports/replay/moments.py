@@ -1,5 +1,6 @@
 """What there is to draw of a match just now, in the rounded numbers of a recording."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -7,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from arena import ITEMS, NOBODY, WEAPON_NAMES, Happening, Map, Match, Staging, polygons_of
+from arena import ITEMS, NOBODY, WEAPON_NAMES, Happening, Map, Match, Spot, polygons_of
 from neuroevo.formats.recording import Event, Flight, Item, Ring, Scenery
 
 _SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
@@ -27,7 +28,7 @@ class Moments:
     def __init__(self, match: Match) -> None:
         self._world, rules, count = match.state[0], match.setup.rules, len(match.agents)
         self._agents = match.state["agents"][0, :count]
-        self._seen = self._agents["contacts"]["seen"][:, :count]
+        self._seen = self._agents["observation"]["contacts"]["seen"][:, :count]
         self._back_at = self._world["item_back_at"][: match.world.level.items.length]
         self._strides = [rules.weapons[name].speed / rules.tick_rate for name in WEAPON_NAMES]
 
@@ -73,7 +74,7 @@ class Moments:
         ]
 
 
-def scenery_of(level_map: Map, staging: Staging | None = None) -> Scenery:
+def scenery_of(level_map: Map, goals: Sequence[Spot] = ()) -> Scenery:
     items = [
         Item.model_validate({"kind": kind, "gives": ITEMS[kind].gives.name.lower(), "x": x, "y": y})
         for kind, x, y, _ in level_map.items
@@ -84,7 +85,7 @@ def scenery_of(level_map: Map, staging: Staging | None = None) -> Scenery:
         open=rings_of(level_map.open_area),
         pits=rings_of(pits),
         items=items,
-        goals=list(staging.goals) if staging else [],
+        goals=list(goals),
     )
 
 

@@ -17,6 +17,7 @@ from arena import (
     Map,
     Match,
     Network,
+    Scenario,
     Sensors,
     Setup,
     usual_metrics,
@@ -78,7 +79,7 @@ class Recorder:
         self._speech = Speech(match)
         self._goals: list[int] = []
         self.lines: list[Line] = []
-        self._minds = [_MindReader(match, agent) for agent in range(len(match.agents))]
+        self._readers = [_BotReader(match, agent) for agent in range(len(match.agents))]
 
     def step(self) -> None:
         frame, moments = len(self._tracks), self.moments
@@ -95,8 +96,8 @@ class Recorder:
             )
         self._goals += [frame] * (moments.goals() - len(self._goals))
         self.lines += self._speech.lines(frame)
-        for mind in self._minds:
-            mind.read(frame)
+        for reader in self._readers:
+            reader.read(frame)
 
     def recording(self) -> Recording:
         setup, tracks, tallies = self._match.setup, np.stack(self._tracks), self._match.tallies
@@ -110,25 +111,27 @@ class Recorder:
             ticks_per_decision=setup.rules.ticks_per_decision,
             radius=setup.rules.radius,
             weapons=list(WEAPON_NAMES),
-            map=scenery_of(self._map, setup.staging),
+            map=scenery_of(self._map, setup.mode.landmarks),
             score=(ours, theirs),
-            agents=[mind.actor(tracks[:, :, agent]) for agent, mind in enumerate(self._minds)],
+            agents=[reader.actor(tracks[:, :, agent]) for agent, reader in enumerate(self._readers)],
             events=self._events,
             flights=self._flights,
             absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
             goals_reached=self._goals,
             lines=self.lines,
-            metrics={name: METRICS[name].mean(tallies) for name in usual_metrics(bool(setup.staging))},
+            metrics={
+                name: METRICS[name].mean(tallies) for name in usual_metrics(isinstance(setup.mode, Scenario))
+            },
         )
 
 
-class _MindReader:
+class _BotReader:
     """Keeps what one agent sensed, and what its bot made of it."""
 
     def __init__(self, match: Match, agent: int) -> None:
         self._match, self._agent, self._bot = match, agent, match.setup.bots[agent]
         self._sensors = _sensors(self._bot)
-        self._mind = match.agents[agent].mind
+        self._board = match.agents[agent].blackboard
         self._neurons = len(self._sensors.names) + (len(self._bot.network.nodes) if self._bot.network else 0)
         self._doing: list[str] = []
         self._inputs: list[NDArray[np.float64]] = []
@@ -141,8 +144,8 @@ class _MindReader:
         self._inputs.append(match.read_sensors(self._agent, self._sensors))
         decided = frame % match.setup.rules.ticks_per_decision == 0 and match.agents[self._agent].alive
         if decided and match.used_network(self._agent):
-            self._activity[frame] = _whole(100 * np.nan_to_num(self._mind.activity[: self._neurons]))
-            self._acting.append(int(self._mind.module))
+            self._activity[frame] = _whole(100 * np.nan_to_num(self._board.activity[: self._neurons]))
+            self._acting.append(int(self._board.module))
 
     def actor(self, bodies: NDArray[Any]) -> Actor:
         """`bodies` holds, for each frame, this agent's part of `Moments.bodies`."""
@@ -168,8 +171,7 @@ class _MindReader:
             bot=bot.name,
             team=1 if self._match.agents[self._agent].team else 0,
             field_of_view=self._match.setup.rules.field_of_view[bot.skill],
-            full_health=self._match.agents[self._agent].station.health
-            or self._match.setup.rules.spawn_health,
+            full_health=self._match.agents[self._agent].full_health,
             doings=list(doings),
             track=Track(
                 doing=[doings[each] for each in self._doing],

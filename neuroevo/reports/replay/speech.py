@@ -24,7 +24,7 @@ class Speech:
     def lines(self, frame: int) -> list[Line]:
         match, now, said = self._match, float(self._match.world.time), []
         for agent_index in self._speakers:
-            lines = match.setup.bots[agent_index].lines(match.agents[agent_index].mind)
+            lines = match.setup.bots[agent_index].lines(match.agents[agent_index].blackboard)
             former, when = self._last.get(agent_index, ((), -QUIET_SECONDS))
             if match.agents[agent_index].alive and lines and lines != former and now - when >= QUIET_SECONDS:
                 said.append(Line(frame, agent_index, lines[self._turns[agent_index, lines] % len(lines)]))

@@ -1,0 +1,113 @@
+"""What a bot remembers while it plays, and the command that it makes."""
+
+from typing import Annotated
+
+from arena.bots.brain import MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
+from arena.bots.observation import NOBODY
+from arena.expressions import MAX_STEPS
+from arena.game_rules import MAX_AGENTS
+from arena.jit.decorators import compiled
+from arena.jit.records import Table, rows
+from arena.jit.rng import Rng
+from arena.maps.level import Point
+from arena.maps.map import MAX_ITEMS
+from arena.maps.routes import Route, Search
+from arena.maps.segments import Segment
+from arena.maps.visibility import Fan
+
+
+class Command:
+    """All that any controller can tell its agent. It stands until the next decision."""
+
+    move_x: float  # a share of the run speed
+    move_y: float
+    face_x: float  # zero faces the way that it is going
+    face_y: float
+    target: int  # the engine faces and aims at it; with NOBODY, shots go straight ahead
+    fire: bool
+    melee: bool  # in place of firing
+    jump: bool
+    weapon: int
+    firepower: float  # its damage is multiplied by this
+
+
+class Workspace:
+    """Scratch space that all the bots of a match share. It holds nothing between decisions."""
+
+    search: Search
+    values: Annotated[list[float], MAX_STEPS]
+    pending: Annotated[list[int], MAX_RULES + 1]
+    ray_count: int
+    ray_reach: Annotated[list[float], MAX_RAYS]
+    ray_reach_back: Annotated[list[float], MAX_RAYS]
+    fan: Fan
+    ray_x: Annotated[list[float], MAX_RAYS]
+    ray_y: Annotated[list[float], MAX_RAYS]
+    scores: Annotated[list[float], MAX_RULES + 1]
+    activity: Annotated[list[float], MAX_NEURONS]
+
+
+class Blackboard:
+    """Times are seconds since the match began."""
+
+    brain: Brain
+    workspace: Table[Workspace]  # of one
+    command: Command  # the one that it is making
+    rng: Rng
+    rule: int  # those that are acting; mostly they are the same one
+    attack_rule: int
+    target: int  # an enemy that it has chosen
+    following: int  # an agent; its teammates are told
+    followed_back_since: float
+    searched_at: Annotated[list[float], MAX_AGENTS]  # when it gave up the place where each agent last was
+
+    route: Route
+    on_route: bool
+    progress: Point  # where the agent last got somewhere, and when
+    progress_at: float
+    shuffle: Point  # the way in which it is trying to get free, and until when
+    shuffle_until: float
+
+    errand: int  # the item that it is fetching
+    errand_gives: int
+    errand_at: int  # the tick on which it last pursued that
+    tour_stop: int
+    empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
+    visited_at: Annotated[list[float], MAX_ITEMS]
+    blockers: Annotated[list[Segment], MAX_ITEMS]  # the wall that last hid each item
+
+    strafe: float  # -1 left, 1 right
+    standing: bool
+    leg_until: float
+
+    spot: Point  # a place that it picked to go to, and until when
+    spot_until: float
+
+    post: int  # the stop of a tour that it holds
+    post_until: float
+    pause_at: float
+    pause_until: float
+    gaze: Point
+    crumb: Point  # where it will double back to: its place at `crumb_at`
+    crumb_at: float
+    turn_back_at: float
+
+    misfits: Annotated[list[float], MAX_ITEMS]  # how badly each site fits the distances to a lost teammate
+    guess: int
+    sought_at: int  # a tick
+
+    module: int  # of its network: the one that acted last
+    activity: Annotated[list[float], MAX_NEURONS]
+
+
+@compiled
+def workspace(board: Blackboard) -> Workspace:
+    return rows(board.workspace)[0]
+
+
+@compiled
+def stand_by(command: Command, weapon: int) -> None:
+    """Make it the command to do nothing."""
+    command.move_x = command.move_y = command.face_x = command.face_y = 0.0
+    command.target, command.weapon, command.firepower = NOBODY, weapon, 1.0
+    command.fire = command.melee = command.jump = False

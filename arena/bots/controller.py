@@ -1,0 +1,55 @@
+"""The seam between a game and its bots: an observation goes in, and a command comes out.
+
+A game keeps a `Blackboard` for each agent. It calls `begin_life` at each spawn, `note_item` when the agent
+takes an item, and `decide` at each decision.
+"""
+
+from arena.bots.blackboard import Blackboard, Command, stand_by
+from arena.bots.footing import avoid_pits
+from arena.bots.interpreter import run_rules
+from arena.bots.knowledge import best_weapon
+from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation
+from arena.bots.travel import shake_free
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.hooks import call
+from arena.maps.segments import FAR
+
+USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
+
+
+@subroutine
+def decide(me: Observation, board: Blackboard) -> Command:
+    stand_by(board.command, me.weapon)
+    board.following, board.on_route = NOBODY, False
+    distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
+    board.command.weapon = best_weapon(me, board, distance)
+    if board.brain.script.address:
+        call(board.brain.script, me.index)
+    else:
+        run_rules(me, board)
+    shake_free(me, board)
+    avoid_pits(me, board)
+    return board.command
+
+
+@compiled
+def can_decide(board: Blackboard) -> bool:
+    """Without rules or a script, its agent is controlled from outside."""
+    return board.brain.rules.length > 0 or board.brain.script.address != 0
+
+
+@compiled
+def begin_life(board: Blackboard, time: float) -> None:
+    board.rule = board.attack_rule = board.target = board.guess = board.errand = board.tour_stop = NOTHING
+    board.following, board.followed_back_since, board.on_route = NOBODY, time, False
+    board.route.goal_x = board.route.goal_y = FAR
+    board.shuffle_until = board.leg_until = board.turn_back_at = board.spot_until = NEVER
+    for other in range(len(board.searched_at)):
+        board.searched_at[other] = NEVER
+    for neuron in range(board.brain.input_count + board.brain.neurons.length):
+        board.activity[neuron] = 0.0
+
+
+@compiled
+def note_item(board: Blackboard, item: int, back_at: float) -> None:
+    board.empty_until[item] = back_at

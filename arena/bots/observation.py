@@ -1,0 +1,145 @@
+"""All that a bot may know. Distances are Unreal units, and times are seconds since the match began.
+
+A game fills an `Observation`, and a bot only reads it.
+"""
+
+from typing import Annotated
+
+from arena.game_rules import ITEMS, MAX_AGENTS, WEAPONS, GameRules, Supply, Weapon
+from arena.jit.decorators import compiled
+from arena.jit.hooks import Hook
+from arena.jit.records import Table
+from arena.maps.level import Level, Point
+from arena.maps.segments import Segment
+
+NOBODY = NOTHING = -1
+NEVER = -1e6
+ALARM_SECONDS = 1.5  # hits closer together than this are one attack
+
+
+class Projectile:
+    shooter: int
+    weapon: int
+    fired_at: float
+    x: float
+    y: float
+    dx: float  # a unit vector
+    dy: float
+    range_left: float  # until the wall
+
+
+class Pickup:
+    """What one kind of item does, under this match's rules."""
+
+    gives: int
+    weapon: int
+    supply: Supply
+
+
+class Game:
+    """What everybody knows, and what stays the same throughout a match."""
+
+    agent_count: int
+    tick_seconds: float
+    aim_cone_cosine: float
+    rules: GameRules
+    weapons: Annotated[list[Weapon], len(WEAPONS)]
+    pickups: Annotated[list[Pickup], len(ITEMS)]
+    level: Level
+
+
+class Body:
+    """What an agent knows of itself."""
+
+    index: int
+    view_cosine: float  # of half its field of view
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    face_x: float  # a unit vector
+    face_y: float
+    touching_wall: bool
+    touching: int  # a bit for each agent
+
+    health: float
+    full_health: float  # at spawn
+    armour: float
+    intensity: float
+    weapon: int
+    owns: Annotated[list[int], len(WEAPONS)]  # 0 or 1: Numba cannot nest an array of booleans
+    ammo: Annotated[list[int], len(WEAPONS)]
+    energy: float  # from 0 to 1
+    drained: bool
+
+    dealt_at: float
+    hurt_at: float
+    attacker: int  # the last other agent that hurt it, when, and from which direction
+    attacked_at: float
+    attacked_from: Point
+    alarmed_at: float  # the first hit of that attack
+
+
+class Report:
+    """The true state of a teammate, which a bot is told whether or not it perceives that one."""
+
+    alive: bool
+    distance: float
+    z: float
+    health: float
+    intensity: float
+    hurt_at: float
+    following: int  # an agent
+
+
+class Contact:
+    """What an agent knows of another: how it was when last perceived."""
+
+    index: int
+    teammate: bool
+    told: Report  # only of a teammate
+    seen: bool  # now
+    sensed: bool  # now: seen or heard
+    firing: bool
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    face_x: float
+    face_y: float
+    distance: float  # along the ground
+    blocker: Segment  # the wall that last hid it
+    hidden_at: float  # when it was last out of view
+    sighted_at: float  # when it was last noticed coming into view
+    seen_at: float
+    sensed_at: float
+    firing_at: float  # when it was last perceived to be firing
+    harm_by_me: float  # the damage that it has dealt to this enemy, and that its teammates have
+    harm_by_mates: float
+    mate_hit_at: float
+
+
+class Observation(Body, Game):
+    tick: int
+    time: float
+    enemy: int  # the closest that it sees
+    mate: int
+    attacker_alive: bool  # deaths and returns are announced
+    followed: bool  # by a teammate, ever in this match
+    has_waypoint: bool  # the mode gives it somewhere to go
+    waypoint: Point
+
+    # These two hold true state. A bot takes from them only what is in its sight.
+    item_back_at: Table[float]
+    projectiles: Table[Projectile]
+
+    cast_rays: Hook  # if attached, the game casts the wall sensors' rays, and not `level`
+    contacts: Annotated[list[Contact], MAX_AGENTS]  # by agent
+
+
+@compiled
+def contacts(me: Observation) -> list[Contact]:
+    """Its own is among them, and is never perceived."""
+    return me.contacts[: me.agent_count]

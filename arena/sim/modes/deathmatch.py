@@ -1,0 +1,61 @@
+"""Team deathmatch. Other modes inherit what they do not change."""
+
+from arena.jit.decorators import compiled, subroutine
+from arena.jit.maths import length
+from arena.jit.records import rows
+from arena.jit.rng import uniform
+from arena.maps.level import Point
+from arena.maps.segments import is_clear
+from arena.sim.agent import Agent
+from arena.sim.modes.mode import Mode
+from arena.sim.world import World, agents
+
+SAFE_DISTANCE = 1500.0  # a spawn this far from every enemy is as good as any
+_EXPOSED = 0.25  # the share of its distance that counts, for an enemy with a clear line to a spawn
+
+
+class Deathmatch(Mode):
+    @staticmethod
+    @subroutine
+    def spawn(world: World, agent: Agent) -> Point:
+        return _safe_spawn(world, agent) if world.tick else _opening_spawn(world, agent)
+
+    @staticmethod
+    @compiled
+    def score(world: World, killer: Agent, victim: Agent) -> None:
+        world.tally.score[killer.team] += 1 if killer.team != victim.team else -1
+
+    @staticmethod
+    @compiled
+    def referee(world: World) -> None:
+        """Only the clock ends it."""
+
+    @staticmethod
+    @compiled
+    def brief(world: World, agent: Agent) -> None:
+        """There is no goal but the enemy."""
+
+
+@compiled
+def _opening_spawn(world: World, agent: Agent) -> Point:
+    """Each team starts together, at one spawn near its own end of the map."""
+    spawns = rows(world.level.spawns)
+    place = int(world.opening * max(len(spawns) // 3, 1))
+    return spawns[place if agent.team == world.tally.seed % 2 else len(spawns) - 1 - place]
+
+
+@compiled
+def _safe_spawn(world: World, agent: Agent) -> Point:
+    spawns = rows(world.level.spawns)
+    best, best_safety = 0, -1.0
+    for index in range(len(spawns)):
+        spawn, safety = spawns[index], SAFE_DISTANCE
+        for enemy in agents(world):
+            if enemy.alive and enemy.team != agent.team:
+                exposed = is_clear(world.level.walls, spawn.x, spawn.y, enemy.x, enemy.y)
+                distance = length(enemy.x - spawn.x, enemy.y - spawn.y)
+                safety = min(safety, distance * (_EXPOSED if exposed else 1.0))
+        safety *= uniform(world.rng, 0.7, 1.0)
+        if safety > best_safety:
+            best, best_safety = index, safety
+    return spawns[best]

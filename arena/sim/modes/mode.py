@@ -1,0 +1,55 @@
+"""The seam between the game and its modes."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+from arena.game_rules import MAX_TEAM
+from arena.jit.decorators import compiled
+from arena.maps.level import Point
+from arena.settings import Settings
+from arena.sim.agent import Agent
+from arena.sim.world import World
+
+
+class Mode(Settings):
+    """Where agents start, what scores, when a match ends, and what bots are told of their goal.
+
+    A mode's fields are its settings. Its static methods are compiled, and keep their state in
+    `world.mode_state`.
+    """
+
+    largest_team: ClassVar[int] = MAX_TEAM
+
+    @property
+    def landmarks(self) -> tuple[tuple[float, float], ...]:
+        """Places that a picture of the match should mark."""
+        return ()
+
+    def attach(self, world: World) -> object:
+        """Prepare a new world. The match keeps what this returns alive."""
+        return None
+
+    @staticmethod
+    @abstractmethod
+    def spawn(world: World, agent: Agent) -> Point:
+        """Where an agent starts, or comes back."""
+
+    @staticmethod
+    @abstractmethod
+    def score(world: World, killer: Agent, victim: Agent) -> None:
+        """Count a death in `world.tally.score`."""
+
+    @staticmethod
+    @abstractmethod
+    def referee(world: World) -> None:
+        """At the end of each tick. `end_match` makes that tick the last."""
+
+    @staticmethod
+    @abstractmethod
+    def brief(world: World, agent: Agent) -> None:
+        """Add to `agent.observation`, before each decision."""
+
+
+@compiled
+def end_match(world: World) -> None:
+    world.last_tick = world.tick + 1
