@@ -6,7 +6,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.common import grip
 from arena.bots.observation import Observation
 from arena.jit.decorators import compiled
-from arena.jit.maths import at_most, cross, length
+from arena.jit.maths import at_most, cross, length, square, squared_length
 from arena.maps.level import LEDGE_MARGIN
 from arena.maps.segments import FAR, is_clear, near, offset_from
 
@@ -36,7 +36,9 @@ def _skirt_ledges(me: Observation, board: Blackboard) -> float:
     rules, command, least = me.rules, board.command, FAR
     for ledge in near(me.level.near_pit_edges, me.x, me.y):
         away_x, away_y = offset_from(ledge, me.x, me.y)
-        if cross(ledge.dx, ledge.dy, away_x, away_y) <= 0 or away_x**2 + away_y**2 > LEDGE_MARGIN**2:
+        if cross(ledge.dx, ledge.dy, away_x, away_y) <= 0 or squared_length(away_x, away_y) > square(
+            LEDGE_MARGIN
+        ):
             continue
         gap = length(away_x, away_y)
         least, room = min(least, gap), gap - EDGE_ROOM * rules.radius

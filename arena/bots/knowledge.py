@@ -4,7 +4,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.common import in_view, needs
 from arena.bots.observation import NEVER, NOBODY, NOTHING, Contact, Observation, contacts
 from arena.jit.decorators import compiled
-from arena.jit.maths import exp, length
+from arena.jit.maths import exp, length, squared_length
 from arena.jit.records import rows
 from arena.maps.segments import Segment, is_clear_again
 
@@ -108,7 +108,7 @@ def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: f
     for kind in range(len(me.pickups)):
         if me.pickups[kind].gives & gives and needs(me, me.pickups[kind]):
             for index in by_kind[starts[kind] : starts[kind + 1]]:
-                distance = (items[index].x - me.x) ** 2 + (items[index].y - me.y) ** 2
+                distance = squared_length(items[index].x - me.x, items[index].y - me.y)
                 closer = distance <= least and expects_item(me, board, index)
                 if closer and (not must_see or sees_site(me, board, index)):
                     closest, least = index, distance

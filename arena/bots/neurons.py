@@ -4,7 +4,7 @@ from arena.bots.brain import Brain, Neuron, Synapse
 from arena.jit import maths
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.lanes import load, spread, store
-from arena.jit.maths import clamp, exp, log
+from arena.jit.maths import clamp, exp, log, square
 from arena.jit.records import rows
 
 # Genome archives store positions in these two lists, so a new name goes last.
@@ -129,7 +129,7 @@ def _fire(kind: int, z: float) -> float:
     if kind == SIN:
         return maths.sin(clamp(5 * z, -60.0, 60.0))
     if kind == GAUSS:
-        return exp(-5 * clamp(z, -3.4, 3.4) ** 2)
+        return exp(-5 * square(clamp(z, -3.4, 3.4)))
     if kind == ELU:
         return z if z > 0 else exp(z) - 1
     if kind == LELU:

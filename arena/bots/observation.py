@@ -48,39 +48,6 @@ class Game:
     level: Level
 
 
-class Body:
-    """What an agent knows of itself."""
-
-    index: int
-    view_cosine: float  # of half its field of view
-    x: float
-    y: float
-    z: float
-    vx: float
-    vy: float
-    face_x: float  # a unit vector
-    face_y: float
-    touching_wall: bool
-    touching: int  # a bit for each agent
-
-    health: float
-    full_health: float  # at spawn
-    armour: float
-    intensity: float
-    weapon: int
-    owns: Annotated[list[int], len(WEAPONS)]  # 0 or 1: Numba cannot nest an array of booleans
-    ammo: Annotated[list[int], len(WEAPONS)]
-    energy: float  # from 0 to 1
-    drained: bool
-
-    dealt_at: float
-    hurt_at: float
-    attacker: int  # the last other agent that hurt it, when, and from which direction
-    attacked_at: float
-    attacked_from: Point
-    alarmed_at: float  # the first hit of that attack
-
-
 class Report:
     """The true state of a teammate, which a bot is told whether or not it perceives that one."""
 
@@ -121,9 +88,39 @@ class Contact:
     mate_hit_at: float
 
 
-class Observation(Body, Game):
+class Observation(Game):
     tick: int
     time: float
+
+    index: int
+    view_cosine: float  # of half its field of view
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    face_x: float  # a unit vector
+    face_y: float
+    touching_wall: bool
+    touching: int  # a bit for each agent
+
+    health: float
+    full_health: float  # at spawn
+    armour: float
+    intensity: float
+    weapon: int
+    owns: Annotated[list[int], len(WEAPONS)]  # 0 or 1: Numba cannot nest an array of booleans
+    ammo: Annotated[list[int], len(WEAPONS)]
+    energy: float  # from 0 to 1
+    drained: bool
+
+    dealt_at: float
+    hurt_at: float
+    attacker: int  # the last other agent that hurt it, when, and from which direction
+    attacked_at: float
+    attacked_from: Point
+    alarmed_at: float  # the first hit of that attack
+
     enemy: int  # the closest that it sees
     mate: int
     attacker_alive: bool  # deaths and returns are announced

@@ -5,7 +5,7 @@ import math
 from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.observation import NOTHING, Observation, contacts
 from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import at_most, cross, length, rotate, unit
+from arena.jit.maths import at_most, cross, length, rotate, square, squared_length, unit
 from arena.jit.rng import happens, uniform
 from arena.maps.routes import can_walk, plan
 from arena.maps.segments import cast, is_clear
@@ -21,7 +21,7 @@ ON_LINE = 0.99  # of the run speed
 def go_to(me: Observation, board: Blackboard, x: float, y: float, within: float) -> bool:
     """Move toward a point. Returns False, and does nothing, if the agent is there or there is no way."""
     route = board.route
-    close = (x - me.x) ** 2 + (y - me.y) ** 2 <= within * within
+    close = squared_length(x - me.x, y - me.y) <= within * within
     if close and is_clear(me.level.walls, me.x, me.y, x, y):
         return False
     if not _keep_route(me, board, x, y):
@@ -62,8 +62,8 @@ def shake_free(me: Observation, board: Blackboard) -> None:
 def _keep_route(me: Observation, board: Blackboard, x: float, y: float) -> bool:
     """Bring the route up to date, skipping a stop if the next is in reach. False if it no longer serves."""
     route, slack = board.route, me.rules.radius
-    drift = (x - route.goal_x) ** 2 + (y - route.goal_y) ** 2
-    if not route.stop_count or drift > GOAL_DRIFT**2:
+    drift = squared_length(x - route.goal_x, y - route.goal_y)
+    if not route.stop_count or drift > square(GOAL_DRIFT):
         return drift == 0  # a goal with no way to it is not searched for again
     last = route.stop_count - 1
     end = route.stops[last]

@@ -17,7 +17,7 @@ from numba.core.types.misc import unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, lower_cast
 
-from arena.jit.lowering import check_bounds, tagged
+from arena.jit.lowering import check_bounds
 
 WIDTH = 8
 
@@ -156,13 +156,8 @@ _define(operator.and_, _MASK, [_MASK] * 2, ir.IRBuilder.and_)
 _define(operator.or_, _MASK, [_MASK] * 2, ir.IRBuilder.or_)
 _define(operator.neg, _LANES, [_LANES], ir.IRBuilder.fneg)
 _define(abs, _LANES, [_LANES], lambda b, x: _intrinsic(b, f"fabs.v{WIDTH}f64", x.type, x))
-_define(load, _LANES, [types.Array, types.int64], lambda b, at: tagged(b.load(at, align=8), "float64[]"))
-_define(
-    store,
-    types.none,
-    [types.Array, types.int64, _LANES],
-    lambda b, at, x: tagged(b.store(x, at, 8), "float64[]"),
-)
+_define(load, _LANES, [types.Array, types.int64], lambda b, at: b.load(at, align=8))
+_define(store, types.none, [types.Array, types.int64, _LANES], lambda b, at, x: b.store(x, at, 8))
 _define(spread, _LANES, [types.float64], _spread)
 _define(where, types.float64, [types.boolean, types.float64, types.float64], ir.IRBuilder.select)
 _define(where, _LANES, [_MASK, _LANES, _LANES], ir.IRBuilder.select)

@@ -4,7 +4,6 @@ The price is that compiled code must keep an index or a slice within its array: 
 none is clipped. With NUMBA_BOUNDSCHECK=1, one that strays raises IndexError.
 """
 
-import operator
 from typing import Any
 
 from llvmlite import ir
@@ -22,38 +21,14 @@ class Lowering(lowering.Lower):
             if isinstance(self.typeof(index.name), SliceType):
                 return self._slice(result, expression.value, index)
             item = self._item(expression.value, index)
-            if isinstance(result, types.Record):
-                return item
-            return tagged(self.builder.load(item), f"{result}[]")
-        if expression.op == "binop" and expression.fn is operator.pow and self._is_square(expression):
-            base = self.loadvar(expression.lhs.name)
-            return self.builder.fmul(base, base)
-        value = super().lower_expr(result, expression)
-        if expression.op == "getattr" and isinstance(value, ir.LoadInstr):
-            self._tag_field(value, expression.value, expression.attr)
-        return value
+            return item if isinstance(result, types.Record) else self.builder.load(item)
+        return super().lower_expr(result, expression)
 
     def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> Any:
         kind = self.typeof(array.name).dtype
         if isinstance(kind, types.Record):
             return super().lower_setitem(array, index, value, signature)
-        stored = self._cast_var(value, kind)
-        return tagged(self.builder.store(stored, self._item(array, index)), f"{kind}[]")
-
-    def lower_inst(self, statement: Any) -> None:
-        super().lower_inst(statement)
-        if type(statement).__name__ == "SetAttr":
-            self._tag_field(self.builder.block.instructions[-1], statement.target, statement.attr)
-
-    def _is_square(self, power: Any) -> bool:
-        base, exponent = self.typeof(power.lhs.name), self.typeof(power.rhs.name)
-        return bool(base == types.float64 and getattr(exponent, "literal_value", None) == 2)
-
-    def _tag_field(self, access: Any, owner: Any, field: str) -> None:
-        record = self.typeof(owner.name)
-        plain = isinstance(record, types.Record) and not isinstance(record.typeof(field), types.Record)
-        if plain and isinstance(access, ir.LoadInstr | ir.StoreInstr):  # a whole record holds other names
-            tagged(access, f"{field} of {' '.join(record.fields)}")
+        return self.builder.store(self._cast_var(value, kind), self._item(array, index))
 
     def _array(self, variable: Any) -> Any:
         return self.context.make_array(self.typeof(variable.name))(
@@ -87,14 +62,6 @@ def make_row(context: Any, builder: Any, kind: Any, first: Any, length: Any) -> 
 def check_bounds(context: Any, builder: Any, index: Any, length: Any) -> None:
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, index, length, 0)
-
-
-def tagged(access: Any, name: str) -> Any:
-    """Tell LLVM that a load or a store cannot touch what has another name, so values stay in registers."""
-    module = access.module
-    kind = module.add_metadata([name, module.add_metadata(["arena"])])
-    access.set_metadata("tbaa", module.add_metadata([kind, kind, _WORD(0)]))
-    return access
 
 
 def _is_row(kind: Any) -> bool:

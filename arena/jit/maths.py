@@ -29,6 +29,17 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @compiled
+def square(x: float) -> float:
+    """Numba's `x**2` is a loop."""
+    return x * x
+
+
+@compiled
+def squared_length(x: float, y: float) -> float:
+    return x * x + y * y
+
+
+@compiled
 def length(x: float, y: float) -> float:
     return math.sqrt(x * x + y * y)
 

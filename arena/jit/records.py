@@ -15,7 +15,7 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
-from arena.jit.lowering import make_row, tagged
+from arena.jit.lowering import make_row
 
 Row = TypeVar("Row")
 
@@ -102,6 +102,12 @@ def copy_into(place: NDArray[Any], record: Any) -> None:
     np.frombuffer(place, np.uint8)[:] = np.frombuffer(record, np.uint8)
 
 
+def assign(target: Row, source: Row) -> None:
+    """Copy a whole record. In compiled code, `=` would do that byte by byte."""
+    for name in cast(Any, source).dtype.names:
+        setattr(target, name, getattr(source, name))
+
+
 def array_of(kind: Any, values: Any) -> NDArray[Any]:
     """An array of `kind`, from scalars or from one sequence of fields per row."""
     return np.array([tuple(row) for row in values] if layout(kind).names else list(values), layout(kind))
@@ -138,12 +144,21 @@ def overlay(kind: type[Row]) -> Callable[[Room], Row]:
     def view(room: Room) -> Row:
         return records(np.asarray(room.words)[: layout(kind).itemsize // 8], kind)[0]
 
+    return _compile_as_cast(view, kind)
+
+
+def upcast(kind: type[Row]) -> Callable[[Row], Row]:
+    """A function that leaves compiled code only the fields that a record inherits from `kind`."""
+    return _compile_as_cast(lambda record: record, kind)
+
+
+def _compile_as_cast(function: Callable[[Any], Row], kind: type[Row]) -> Callable[[Any], Row]:
     def cast_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(arguments[0], context.get_value_type(signature.return_type))
 
-    type_callable(view)(lambda _: lambda room: numba_type(kind))
-    lower_builtin(view, types.Record)(cast_pointer)
-    return view
+    type_callable(function)(lambda _: lambda record: numba_type(kind))
+    lower_builtin(function, types.Record)(cast_pointer)
+    return function
 
 
 def _row_type(table: Any) -> Any:
@@ -156,12 +171,17 @@ def _type_rows(_: Any) -> Any:
 
 def _compile_rows(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     words = builder.bitcast(arguments[0], context.get_value_type(types.int64).as_pointer())
-    address, length = (
-        tagged(builder.load(cgutils.gep_inbounds(builder, words, place)), "table") for place in (0, 1)
-    )
+    address, length = (builder.load(cgutils.gep_inbounds(builder, words, place)) for place in (0, 1))
     row = context.get_data_type(signature.return_type.dtype).as_pointer()
     return make_row(context, builder, signature.return_type, builder.inttoptr(address, row), length)
 
 
+def _compile_assign(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    cgutils.raw_memcpy(builder, *arguments, context.get_constant(types.int64, signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+type_callable(assign)(lambda _: lambda target, source: types.none if target == source else None)
+lower_builtin(assign, types.Record, types.Record)(_compile_assign)
 type_callable(rows)(_type_rows)
 lower_builtin(rows, types.Record)(_compile_rows)

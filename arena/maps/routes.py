@@ -9,7 +9,7 @@ from numba import types
 
 from arena.jit.decorators import compiled, entry, subroutine
 from arena.jit.maths import at_most, cross, length
-from arena.jit.records import Table, numba_type, rows
+from arena.jit.records import Table, assign, numba_type, rows
 from arena.maps.level import Corner, Level, Point
 from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
@@ -132,7 +132,7 @@ def _add_lead(search: Search, route: Route, at: Corner, corner: int, came_from: 
     place = search.lead_count
     search.lead_count += 1
     while place and leads[(place - 1) // 2].estimate > estimate:
-        leads[place] = leads[(place - 1) // 2]
+        assign(leads[place], leads[(place - 1) // 2])
         place = (place - 1) // 2
     lead = leads[place]
     lead.estimate, lead.distance, lead.corner, lead.came_from = estimate, distance, corner, came_from
@@ -148,9 +148,9 @@ def _drop_first_lead(search: Search) -> None:
             child += 1
         if leads[child].estimate >= leads[last].estimate:
             break
-        leads[place] = leads[child]
+        assign(leads[place], leads[child])
         place, child = child, 2 * child + 1
-    leads[place] = leads[last]
+    assign(leads[place], leads[last])
 
 
 @compiled

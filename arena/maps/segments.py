@@ -2,7 +2,7 @@
 
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.lanes import WIDTH, Lanes, Mask, first, least, load, where
-from arena.jit.maths import clamp, cross
+from arena.jit.maths import clamp, cross, squared_length
 from arena.jit.records import Table, rows
 
 FAR = 1e9
@@ -68,7 +68,7 @@ def segments_from(grid: SegmentGrid, start: int) -> tuple[Lanes, Lanes, Lanes, L
 @compiled
 def offset_from(segment: Segment, x: float, y: float) -> tuple[float, float]:
     """The vector to a point from the closest point of a segment."""
-    x, y, scale = x - segment.x, y - segment.y, 1 / (segment.dx**2 + segment.dy**2)
+    x, y, scale = x - segment.x, y - segment.y, 1 / squared_length(segment.dx, segment.dy)
     along = clamp((x * segment.dx + y * segment.dy) * scale, 0.0, 1.0)
     return x - along * segment.dx, y - along * segment.dy
 

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from arena.bots.blackboard import Blackboard, Command
-from arena.bots.observation import Body, Observation
+from arena.bots.observation import Observation
 from arena.game_rules import MAX_AGENTS
+from arena.jit.records import upcast
 from arena.jit.rng import Rng
 from arena.maps.level import Point
 
@@ -32,7 +33,9 @@ class Skill:
     turn_sine: float
 
 
-class Agent(Body):
+class Agent(Observation):
+    """It begins with what its bot may know, so that nothing is copied for a decision. The rest is hidden."""
+
     team: int
     skill: Skill
     rng: Rng
@@ -58,5 +61,7 @@ class Agent(Body):
     anchor: Point  # where it last counted as getting somewhere, and the ticks on a route since
     anchored_ticks: int
 
-    observation: Observation
     blackboard: Blackboard
+
+
+observation_of = upcast(Observation)

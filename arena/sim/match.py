@@ -130,6 +130,12 @@ class Match:
     def agents(self) -> list[Agent]:
         return [self.world.agents[index] for index in range(len(self.setup.bots))]
 
+    @cached_property
+    def _observations(self) -> list[NDArray[Any]]:
+        """The start of each agent's record, as an array of one."""
+        starts = (_FIRST_AGENT + index * layout(Agent).itemsize for index in range(len(self.setup.bots)))
+        return [np.frombuffer(self.memory, layout(Observation), 1, start) for start in starts]
+
     @property
     def over(self) -> bool:
         return bool(self.world.tick >= self.world.last_tick)
@@ -148,7 +154,7 @@ class Match:
     def observation(self, agent: int) -> Observation:
         """What an agent may know just now."""
         observe_now(self.state, range(len(self.agents))[agent])
-        return self.agents[agent].observation
+        return records(self._observations[agent], Observation)[0]
 
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
         return probes.read_sensors(self.observation(agent), self.agents[agent].blackboard, sensors)
@@ -187,24 +193,21 @@ class Match:
     def _connect_bots(self) -> None:
         """Give each bot its brain and the map, and point it at what all of them share."""
         state, agents = self.state, self.state["agents"][0, : len(self.setup.bots)]
-        observations, boards = agents["observation"], agents["blackboard"]
-        levels, brains = observations["level"], boards["brain"]
+        levels, brains = agents["level"], agents["blackboard"]["brain"]
         for index, bot in enumerate(self.setup.bots):
             copy_into(levels[index : index + 1], self.setup.map.level)
             copy_into(brains[index : index + 1], bot.brain)
-        point(boards["workspace"], state["workspace"])
-        point(observations["item_back_at"], state["item_back_at"][0])
-        point(observations["projectiles"], state["projectiles"][0, :0])
+        point(agents["blackboard"]["workspace"], state["workspace"])
+        point(agents["item_back_at"], state["item_back_at"][0])
+        point(agents["projectiles"], state["projectiles"][0, :0])
 
     def _attach_python(self) -> None:
         world, self.pilots = self.world, dict[int, Pilot]()
         self._hooks = Hooks(halt=partial(setattr, world, "halted", True))
         for index, bot in enumerate(self.setup.bots):
             if bot.script:
-                own = self.state["agents"][0, index : index + 1]
-                self.pilots[index] = pilot = Pilot(
-                    bot, own["observation"], own["blackboard"], world.tally.seed
-                )
+                board = self.state["agents"]["blackboard"][0, index : index + 1]
+                self.pilots[index] = pilot = Pilot(bot, self._observations[index], board, world.tally.seed)
                 if isinstance(bot.script, BuiltIn):
                     pilot.instance = bot.script.prepare(self.setup, index)
                 self._hooks.attach(pilot.board.brain.script, pilot.decide)
@@ -214,7 +217,7 @@ class Match:
             bodies = RigidBodies(self.setup.map, self.state)
             self._hooks.attach(world.move_bodies, bodies.move)
             for agent in self.agents:
-                self._hooks.attach(agent.observation.cast_rays, bodies.cast_rays)
+                self._hooks.attach(agent.cast_rays, bodies.cast_rays)
 
 
 def _give_skill(agent: Agent, level: int, rules: GameRules) -> None:
@@ -233,6 +236,7 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     world = records(memory, World)[0]
     fill(world.rules, rules)
     world.tick_seconds, world.substeps = 1 / rules.tick_rate, substeps(rules)
+    world.substep_seconds = world.tick_seconds / world.substeps
     world.aim_cone_cosine = cos(rules.aim.cone * RADIANS_PER_DEGREE)
     for slot, name in enumerate(WEAPON_NAMES):
         fill(world.weapons[slot], rules.weapons[name])
@@ -245,10 +249,9 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
         agent.full_health = rules.spawn_health
         _give_skill(agent, skill, rules)
         for name in Game.__annotations__:
-            setattr(agent.observation, name, getattr(world, name))
-        for other, contact in enumerate(agent.observation.contacts[: len(skills)]):
+            setattr(agent, name, getattr(world, name))
+        for other, contact in enumerate(agent.contacts[: len(skills)]):
             contact.index, contact.teammate = other, other != index and (other >= team_size) == agent.team
-        agent.observation.index = index
     return memory[:_FIRST_STORE].copy()
 
 

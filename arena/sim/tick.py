@@ -19,8 +19,9 @@ from arena.sim.world import World, agents
 @compiled
 def tick(world: World) -> None:
     look_around(world)
-    if is_deciding(world):
+    if world.tick == world.next_decision:
         control(world)
+        world.next_decision += world.rules.ticks_per_decision
     move(world)
     shoot(world)
     fly(world)
@@ -40,14 +41,9 @@ def look_around(world: World) -> None:
         _seed_rngs(world)
     world.event_count = 0
     respawn(world)
-    if is_deciding(world):
+    if world.tick == world.next_decision:
         perceive(world)
         measure_company(world)
-
-
-@compiled
-def is_deciding(world: World) -> bool:
-    return world.tick % world.rules.ticks_per_decision == 0
 
 
 @compiled

@@ -48,12 +48,14 @@ class World(Game):
     tick: int
     time: float
     last_tick: int
+    next_decision: int  # a tick
     looks: int  # the ticks that have begun
     halted: bool  # Python failed behind a hook, or a store is full
     out_of_projectiles: bool  # it is that store
     opening: float  # from 0 to 1: which of the spawns at their ends the teams start at
     rng: Rng
-    substeps: int  # of each tick's movement
+    substeps: int  # of each tick's movement, and the length of one
+    substep_seconds: float
     move_bodies: Hook  # attached under the second physics
     mode: int  # a position in `MODES`
     mode_state: Room  # for the mode's own record

@@ -13,8 +13,8 @@ THREAT_SECONDS = 1.0  # for how long the direction of a hit is shown
 def snapshot(match: Match, moments: Moments, level_map: Map, agent_index: int) -> dict[str, Any]:
     own, world = match.agents[agent_index], match.world
     others = [agent for agent in match.agents if agent.index != agent_index and agent.alive and own.alive]
-    seen = [agent for agent in others if own.observation.contacts[agent.index].seen]
-    heard = [(int(agent.index), own.observation.contacts[agent.index]) for agent in others]
+    seen = [agent for agent in others if own.contacts[agent.index].seen]
+    heard = [(int(agent.index), own.contacts[agent.index]) for agent in others]
     known = {agent_index, *(int(agent.index) for agent in seen)}
 
     def sees(x: float, y: float) -> bool:

@@ -122,7 +122,7 @@ def test_harm_is_forgotten_when_either_dies(dying):
     match = after_both_hit()
     match.agents[dying].health = 0
     wait(match, 1.5)
-    contact = match.agents[0].observation.contacts[2]
+    contact = match.agents[0].contacts[2]
     assert (contact.harm_by_me, contact.harm_by_mates, contact.mate_hit_at < 0) == (0, 0, True)
 
 
@@ -134,7 +134,7 @@ def test_the_facts_about_harm(condition):
     match = stage([at(2000, 2000, bot=tested), SHOOTER], [at(2900, 1500), ENEMY], rules=TRUE_AIM)
     match.step(2)
     assert acting_rule(match) != "yes"
-    match.agents[0].observation.contacts[3].harm_by_me = 30
+    match.agents[0].contacts[3].harm_by_me = 30
     fire_once(match, 1, "shock")
     wait(match, 1)
     assert acting_rule(match) == "yes"

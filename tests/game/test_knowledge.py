@@ -18,14 +18,14 @@ def test_the_field_of_view_follows_skill(skill, width):
     ]
     match = stage([at(2000, 2000, bot=Bot("puppet", skill=skill))], others)
     match.step()
-    assert [contact.sensed for contact in match.agents[0].observation.contacts[1:3]] == [True, False]
+    assert [contact.sensed for contact in match.agents[0].contacts[1:3]] == [True, False]
 
 
 def test_memory_keeps_where_and_when_an_agent_was_last_perceived():
     match = stage([at(1000, 1000)], [at(2000, 1000)], room(walls=[(1490, 1100, 1500, 3000)]))
     match.agents[1].command.move_y = 1
     wait(match, 3)
-    contact = match.agents[0].observation.contacts[1]
+    contact = match.agents[0].contacts[1]
     assert not contact.sensed
     assert 1150 < contact.y <= 1200 < match.agents[1].y - 900
     assert contact.seen_at == pytest.approx(0.5, abs=0.1)

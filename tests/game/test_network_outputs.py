@@ -53,7 +53,7 @@ def test_the_target_is_the_closest_or_the_most_or_least_harmed_in_sight(wish, ta
     enemies = [ENEMY, at(2700, 2200), at(2700, 1800), HIDDEN]
     match = stage([at(2000, 2000, bot=constant({"target": wish, "toward": 1}))], enemies)
     for index, (mine, theirs) in enumerate([(40, 0), (25, 25), (0, 30), (90, 0)], start=1):
-        contact = match.agents[0].observation.contacts[index]
+        contact = match.agents[0].contacts[index]
         contact.harm_by_me, contact.harm_by_mates = mine, theirs
     match.step()
     x, y = move_of(match)
@@ -137,7 +137,7 @@ def test_a_following_network_takes_the_route_round_a_pit():
     tested, level = constant({"to_mate": 1}, do="network(follow=1)"), room(pits=[(2200, 1800, 2400, 2200)])
     match = decided(tested, [at(2800, 2000)], [at(50, 2000)], level)
     wait(match, 4)
-    assert match.agents[0].observation.contacts[1].distance < 100
+    assert match.agents[0].contacts[1].distance < 100
     assert match.world.tally.agents[0].deaths == 0
 
 

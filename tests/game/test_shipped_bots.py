@@ -28,7 +28,7 @@ def test_jude_turns_on_an_unseen_attacker_even_when_weak_and_then_acts_on_what_i
     wait(match, 0.1)
     assert acting_rule(match) == "turn"
     wait(match, 0.4)
-    assert match.agents[0].observation.contacts[1].seen_at > 0
+    assert match.agents[0].contacts[1].seen_at > 0
     assert acting_rule(match) == "heal"
 
 

@@ -54,9 +54,9 @@ def test_seek_mate_finds_a_teammate_that_it_has_never_seen(corner):
     screens += [(x, y, x + 50, y + 700) for x in (950, 3000) for y in (250, 3050)]
     match = decided("seek_mate", [at(*corner)], level=room(screens, items=SITES))
     assert acting_rule(match) == "seek_mate"
-    while match.world.time < 15 and not match.agents[0].observation.contacts[1].seen:
+    while match.world.time < 15 and not match.agents[0].contacts[1].seen:
         match.step(2)
-    assert (match.agents[0].observation.contacts[1].seen, acting_rule(match)) == (True, "wait")
+    assert (match.agents[0].contacts[1].seen, acting_rule(match)) == (True, "wait")
 
 
 def test_seek_mate_turns_to_a_teammate_that_it_hears():
@@ -103,7 +103,7 @@ def test_aside_steps_out_of_the_line_of_fire_by_the_nearer_side(aside, facing, o
 def test_skirmish_keeps_closer_by_a_share_of_the_weapons_range(closer, distance):
     match = decided(f"skirmish(still=0, jump_every=0, closer={closer})", enemies=[at(2900, 2000, health=1e6)])
     wait(match, 6)
-    assert match.agents[0].observation.contacts[1].distance == pytest.approx(distance, abs=80)
+    assert match.agents[0].contacts[1].distance == pytest.approx(distance, abs=80)
 
 
 def test_spare_fires_at_the_closest_of_the_other_enemies():

@@ -82,8 +82,8 @@ def test_sight_and_hearing_agree_with_pymunk(name):
                 seen = clear and line.rotated_degrees(-headings[one]).x >= 0
                 expected = seen, seen or (clear and line.length <= 1000)
                 assert (
-                    agent.observation.contacts[other].seen,
-                    agent.observation.contacts[other].sensed,
+                    agent.contacts[other].seen,
+                    agent.contacts[other].sensed,
                 ) == expected
                 outcomes.add(expected)
     assert len(outcomes) == 3
@@ -100,7 +100,7 @@ def test_sight_agrees_with_pymunk_through_a_whole_match():
     while not match.over:
         clear = space.segment_query_first(*map(place, match.agents), 0, pymunk.ShapeFilter()) is None
         match.step(2)
-        assert match.agents[0].observation.contacts[1].sensed == clear
+        assert match.agents[0].contacts[1].sensed == clear
         outcomes.append(clear)
     assert np.count_nonzero(np.diff(outcomes)) > 20
 

@@ -3,7 +3,7 @@
 from arena.bots.common import reach_to
 from arena.bots.observation import NOBODY
 from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length, unit
+from arena.jit.maths import length, square, squared_length, unit
 from arena.maps.segments import is_clear
 from arena.sim.agent import Agent
 from arena.sim.metrics.heat import measure_heat
@@ -52,14 +52,15 @@ def measure_company(world: World) -> None:
     distance = length(dx, dy)
     pair.moments += 1
     pair.distance += distance
-    pair.seen += player.observation.contacts[COMPANION].seen
+    pair.seen += player.contacts[COMPANION].seen
     pair.crowding += distance <= CROWDING_WITHIN
     if distance <= TOGETHER_WITHIN:
-        pair.together += player.observation.contacts[COMPANION].seen or is_clear(
-            world.level.walls, player.x, player.y, companion.x, companion.y
-        )
-    if player.observation.enemy != NOBODY:
-        enemy = player.observation.contacts[player.observation.enemy]
+        if distance <= world.rules.hearing and not world.rules.teammate_markers:
+            pair.together += player.contacts[COMPANION].sensed  # only a wall keeps it from being heard
+        else:
+            pair.together += is_clear(world.level.walls, player.x, player.y, companion.x, companion.y)
+    if player.enemy != NOBODY:
+        enemy = player.contacts[player.enemy]
         line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)
         pair.fighting += 1
         pair.blocking += reach_to(world, dx, dy, line_x, line_y) < enemy.distance - world.rules.radius
@@ -99,7 +100,7 @@ def _excite(world: World, event: Event) -> None:
         return
     for agent in agents(world):
         on_my_team = world.agents[event.victim].team == agent.team
-        closeness = max(1 - length(event.x - agent.x, event.y - agent.y) / INTENSITY_RANGE, 0.0) ** 2
+        closeness = square(max(1 - length(event.x - agent.x, event.y - agent.y) / INTENSITY_RANGE, 0.0))
         gain = 0.0
         if event.what == Happening.DAMAGE and event.victim == agent.index:
             gain = event.amount * INTENSITY_PER_OWN_DAMAGE
@@ -116,7 +117,7 @@ def _watch_progress(world: World, agent: Agent) -> None:
     tally, anchor = world.tally.agents[agent.index], agent.anchor
     tally.ticks_alive += agent.alive
     tally.health = agent.health
-    got_away = (agent.x - anchor.x) ** 2 + (agent.y - anchor.y) ** 2 >= STUCK_WITHIN**2
+    got_away = squared_length(agent.x - anchor.x, agent.y - anchor.y) >= square(STUCK_WITHIN)
     if got_away or not (agent.alive and agent.blackboard.on_route):
         anchor.x, anchor.y, agent.anchored_ticks = agent.x, agent.y, 0
         return

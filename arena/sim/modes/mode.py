@@ -47,7 +47,7 @@ class Mode(Settings):
     @staticmethod
     @abstractmethod
     def brief(world: World, agent: Agent) -> None:
-        """Add to `agent.observation`, before each decision."""
+        """Add to the agent's `Observation`, before each decision."""
 
 
 @compiled

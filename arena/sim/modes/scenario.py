@@ -10,7 +10,7 @@ from arena.bots.common import WAYPOINT_REACH
 from arena.game_rules import MAX_AGENTS
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.maths import length
-from arena.jit.records import Table, array_of, overlay, point, rows
+from arena.jit.records import Table, array_of, assign, overlay, point, rows
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
@@ -126,10 +126,10 @@ class Scenario(Deathmatch):
     @staticmethod
     @subroutine
     def brief(world: World, agent: Agent) -> None:
-        state, me = _state_of(world.mode_state), agent.observation
-        me.has_waypoint = _has_waypoint(state, agent)
-        if me.has_waypoint:
-            me.waypoint = _next_waypoint(state, agent)
+        state = _state_of(world.mode_state)
+        agent.has_waypoint = _has_waypoint(state, agent)
+        if agent.has_waypoint:
+            assign(agent.waypoint, _next_waypoint(state, agent))
 
 
 @compiled

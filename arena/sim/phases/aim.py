@@ -59,7 +59,7 @@ def aim_error(world: World, shooter: Agent, target: Agent, weapon: Weapon) -> fl
         error *= max(rules.airborne - rules.airborne_per_skill * skill, 0.0)
     if world.time - shooter.hurt_at < rules.hurt_seconds:
         error *= rules.hurt
-    in_view_for = world.time - shooter.observation.contacts[target.index].sighted_at
+    in_view_for = world.time - shooter.contacts[target.index].sighted_at
     if in_view_for < rules.surprise_seconds + rules.surprise_seconds_per_clumsiness * clumsiness:
         error *= rules.surprise
     return error

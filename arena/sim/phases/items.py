@@ -8,6 +8,7 @@ from arena.bots.observation import Pickup
 from arena.game_rules import Gives
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.lanes import WIDTH, first, least, load, spread, where
+from arena.jit.maths import square, squared_length
 from arena.jit.records import rows
 from arena.maps.segments import FAR, is_clear
 from arena.sim.agent import Agent
@@ -18,19 +19,19 @@ from arena.sim.world import World
 def pick_up(world: World) -> None:
     for turn in range(world.agent_count):
         agent = world.agents[turn if world.tick % 2 else world.agent_count - 1 - turn]  # ties go both ways
-        moved = (agent.x - agent.searched_from.x) ** 2 + (agent.y - agent.searched_from.y) ** 2
-        if agent.alive and agent.health > 0 and moved >= agent.nothing_within**2:
+        moved = squared_length(agent.x - agent.searched_from.x, agent.y - agent.searched_from.y)
+        if agent.alive and agent.health > 0 and moved >= square(agent.nothing_within):
             _search_floor(world, agent)
 
 
 @compiled
 def _search_floor(world: World, agent: Agent) -> None:
-    level, reach, squares = world.level, world.rules.pickup_reach, spread(FAR**2)
+    level, reach, squares = world.level, world.rules.pickup_reach, spread(square(FAR))
     for start in range(0, level.items.length, WIDTH):
         dx, dy = load(rows(level.item_xs), start) - agent.x, load(rows(level.item_ys), start) - agent.y
-        square = dx * dx + dy * dy
-        squares = where(square < squares, square, squares)
-        if first(square <= reach**2) < WIDTH:
+        away = dx * dx + dy * dy
+        squares = where(away < squares, away, squares)
+        if first(away <= square(reach)) < WIDTH:
             _take_what_is_in_reach(world, agent, start)
     agent.searched_from.x, agent.searched_from.y = agent.x, agent.y
     agent.nothing_within = max(math.sqrt(least(squares)) - reach, 0.0)
@@ -41,7 +42,7 @@ def _take_what_is_in_reach(world: World, agent: Agent, start: int) -> None:
     items = rows(world.level.items)
     for index in range(start, min(start + WIDTH, len(items))):
         item = items[index]
-        if (item.x - agent.x) ** 2 + (item.y - agent.y) ** 2 > world.rules.pickup_reach**2:
+        if squared_length(item.x - agent.x, item.y - agent.y) > square(world.rules.pickup_reach):
             continue
         pickup = world.pickups[item.kind]
         wanted = world.time >= world.item_back_at[index] and needs(agent, pickup)

@@ -55,7 +55,7 @@ def settle_deaths(world: World) -> None:
         modes.score(world.mode, world, killer, victim)
         report(world, Happening.DEATH.value, killer.index, victim.index, victim.x, victim.y, 0.0)
         for other in agents(world):  # a death is announced to all
-            forget(other.observation.contacts[victim.index])
+            forget(other.contacts[victim.index])
             if other.command.target == victim.index:
                 other.command.target, other.command.fire = NOBODY, False
 
@@ -83,12 +83,12 @@ def revive(world: World, agent: Agent, x: float, y: float) -> None:
     agent.weapon, agent.reload, agent.burst = STARTING_WEAPON, 0.0, 0
     agent.owns[agent.weapon], agent.ammo[agent.weapon] = True, world.weapons[agent.weapon].ammo_start
     agent.fired_at = agent.dealt_at = agent.hurt_at = agent.attacked_at = NEVER
-    agent.attacker = agent.observation.enemy = agent.observation.mate = NOBODY
+    agent.attacker = agent.enemy = agent.mate = NOBODY
     for tick in range(HISTORY):
         remember_pose(agent, tick)
     for other in range(world.agent_count):
-        forget(agent.observation.contacts[other])
-        agent.observation.contacts[other].hidden_at = world.time
+        forget(agent.contacts[other])
+        agent.contacts[other].hidden_at = world.time
         wound = agent.wounds[other]
         wound.damage, wound.at, wound.shot_at = 0.0, NEVER, NEVER
     stand_by(agent.command, agent.weapon)

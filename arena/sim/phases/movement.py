@@ -7,7 +7,7 @@ from arena.bots.observation import NOBODY
 from arena.game_rules import GameRules
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.hooks import call
-from arena.jit.maths import at_most, cross, length, rotate, unit
+from arena.jit.maths import at_most, cross, length, rotate, square, squared_length, unit
 from arena.maps.level import in_pit
 from arena.maps.segments import cast, near, offset_from
 from arena.sim.agent import HISTORY, Agent
@@ -41,7 +41,7 @@ def move(world: World) -> None:
 
 @compiled
 def _move_bodies(world: World) -> None:
-    seconds = world.tick_seconds / world.substeps
+    seconds = world.substep_seconds
     for _ in range(world.substeps):
         for agent in agents(world):
             if agent.alive:
@@ -62,13 +62,13 @@ def slide(world: World, agent: Agent, dx: float, dy: float) -> None:
     x, y = agent.x + dx, agent.y + dy
     for _ in range(_PUSHES):
         # The deepest wall goes first, so that the seam between two walls catches nobody.
-        closest, away_x, away_y = (radius - _SLACK) ** 2, 0.0, 0.0
+        closest, away_x, away_y = square(radius - _SLACK), 0.0, 0.0
         for wall in near(world.level.collision_walls, x, y):
             off_x, off_y = offset_from(wall, x, y)
             if off_x * off_x + off_y * off_y < closest:
                 closest, away_x, away_y = off_x * off_x + off_y * off_y, off_x, off_y
         if away_x == 0 and away_y == 0:
-            if closest > 0 and (x - agent.x) ** 2 + (y - agent.y) ** 2 < radius * radius:
+            if closest > 0 and squared_length(x - agent.x, y - agent.y) < radius * radius:
                 agent.x, agent.y = x, y
                 return
             break

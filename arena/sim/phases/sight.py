@@ -15,7 +15,7 @@ FIRING_SECONDS = 0.5  # for how long after a shot an agent looks as if it is fir
 @subroutine
 def perceive(world: World) -> None:
     for agent in agents(world):
-        agent.observation.enemy = agent.observation.mate = NOBODY
+        agent.enemy = agent.mate = NOBODY
     for one in agents(world):
         for other in world.agents[: one.index]:
             dx, dy = other.x - one.x, other.y - one.y
@@ -23,7 +23,7 @@ def perceive(world: World) -> None:
             one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
             audible = distance <= world.rules.hearing
             clear = one.alive and other.alive and (one_looks or other_looks or audible)
-            blocker = one.observation.contacts[other.index].blocker
+            blocker = one.contacts[other.index].blocker
             clear = clear and is_clear_again(world.level.walls, one.x, one.y, other.x, other.y, blocker)
             _notice(world, one, other, distance, clear and one_looks, clear and audible)
             _notice(world, other, one, distance, clear and other_looks, clear and audible)
@@ -39,17 +39,16 @@ def forget(contact: Contact) -> None:
 @compiled
 def call_out_hit(world: World, attacker: Agent, victim: Agent, damage: float) -> None:
     """Teammates are told whom it hit and how hard, but not where."""
-    attacker.observation.contacts[victim.index].harm_by_me += damage
+    attacker.contacts[victim.index].harm_by_me += damage
     for agent in agents(world):
-        contact = agent.observation.contacts[victim.index]
+        contact = agent.contacts[victim.index]
         if agent.team == attacker.team and agent.index != attacker.index:
             contact.harm_by_mates, contact.mate_hit_at = contact.harm_by_mates + damage, world.time
 
 
 @compiled
 def _notice(world: World, agent: Agent, other: Agent, distance: float, seen: bool, heard: bool) -> None:
-    me = agent.observation
-    contact = me.contacts[other.index]
+    contact = agent.contacts[other.index]
     teammates = contact.teammate
     marked = teammates and world.rules.teammate_markers and agent.alive and other.alive
     if not seen:
@@ -68,9 +67,9 @@ def _notice(world: World, agent: Agent, other: Agent, distance: float, seen: boo
     contact.distance, contact.sensed_at = distance, world.time
     if seen or marked:
         contact.seen_at = world.time
-    closest = me.mate if teammates else me.enemy
-    if seen and (closest == NOBODY or distance < me.contacts[closest].distance):
+    closest = agent.mate if teammates else agent.enemy
+    if seen and (closest == NOBODY or distance < agent.contacts[closest].distance):
         if teammates:
-            me.mate = other.index
+            agent.mate = other.index
         else:
-            me.enemy = other.index
+            agent.enemy = other.index

@@ -7,6 +7,7 @@ from arena.bots.observation import NOBODY, Projectile
 from arena.game_rules import Weapon
 from arena.jit.decorators import compiled, subroutine
 from arena.jit.maths import length, rotate, sin
+from arena.jit.records import assign
 from arena.jit.rng import uniform
 from arena.maps.segments import FAR, cast, is_clear
 from arena.sim.agent import Agent
@@ -33,7 +34,7 @@ def fly(world: World) -> None:
             index += 1
         else:
             world.projectile_count -= 1
-            world.projectiles[index] = world.projectiles[world.projectile_count]
+            assign(world.projectiles[index], world.projectiles[world.projectile_count])
 
 
 @compiled

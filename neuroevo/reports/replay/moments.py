@@ -28,7 +28,7 @@ class Moments:
     def __init__(self, match: Match) -> None:
         self._world, rules, count = match.state[0], match.setup.rules, len(match.agents)
         self._agents = match.state["agents"][0, :count]
-        self._seen = self._agents["observation"]["contacts"]["seen"][:, :count]
+        self._seen = self._agents["contacts"]["seen"][:, :count]
         self._back_at = self._world["item_back_at"][: match.world.level.items.length]
         self._strides = [rules.weapons[name].speed / rules.tick_rate for name in WEAPON_NAMES]
 
