@@ -30,10 +30,10 @@ from .bots.program import (
 )
 from .bots.python.built_in import BuiltIn as BuiltIn
 from .bots.python.command import Command as Command, Vector as Vector
-from .bots.python.script import Script as Script
 from .bots.python.view import STANDARD_SENSORS as STANDARD_SENSORS, View as View
 from .bots.reference import action_rows as action_rows, fact_rows as fact_rows
 from .bots.rule import Expression as Expression, Rule as Rule, Selector as Selector
+from .bots.script import Script as Script
 from .bots.sensor_choice import Sensors as Sensors
 from .bots.sensors import (
     DISTANCE_CAP as DISTANCE_CAP, EDGE_WITHIN as EDGE_WITHIN, FULL_HEALTH as FULL_HEALTH,

@@ -9,19 +9,18 @@ import_own_arena()
 
 if TYPE_CHECKING:
     from arena import Command, InputError, View
-    from neuroevo.api.public import compare, parallel_env, report
-    from neuroevo.reports.comparison.results import Comparison
-    from neuroevo.reports.learning.run_report import RunReport
+    from neuroevo.api import Comparison, RunReport, compare, parallel_env, report
 
 __all__ = ["Command", "Comparison", "InputError", "RunReport", "View", "compare", "parallel_env", "report"]
-_HOMES = {"Command": "arena", "InputError": "arena", "View": "arena"}
 
 
 def __getattr__(name: str) -> Any:
     """The engine loads on first use, so that the command line starts at once."""
     if name not in __all__:
         raise AttributeError(f"module 'neuroevo' has no attribute {name!r}")
-    return getattr(import_module(_HOMES.get(name, "neuroevo.api.public")), name)
+    return getattr(
+        import_module("arena" if name in ("Command", "InputError", "View") else "neuroevo.api"), name
+    )
 
 
 def __dir__() -> list[str]:

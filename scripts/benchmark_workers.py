@@ -21,7 +21,7 @@ from neuroevo.executors.processes import collect_seldom
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.run.run_folder import RunFolder, Status
 from neuroevo.runs.backlog import open_backlog
-from neuroevo.runs.creating import found
+from neuroevo.runs.creating import create_runs
 from neuroevo.runs.run_plans import read_plans
 
 ROUNDS = 3
@@ -47,7 +47,7 @@ def evolve(
         seen.append(observe(run))
 
     with tempfile.TemporaryDirectory() as folder:
-        found(Path(folder), read_plans(experiment, [*changes, *BRIEF_FINALS]), repeats=None)
+        create_runs(Path(folder), read_plans(experiment, [*changes, *BRIEF_FINALS]), repeats=None)
         with open_backlog(Path(folder)) as backlog:
             scheduler.drive(backlog.tasks(report))
     return seen

@@ -16,17 +16,18 @@ from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.sim.match import Setup
 from arena.sim.metrics.definitions import METRICS, Tallies
+from neuroevo.api.comparisons import Comparison
 from neuroevo.evaluation.design import read_design
 from neuroevo.evaluation.playing import Played
-from neuroevo.evaluation.series import play_series
+from neuroevo.evaluation.series import Series
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import DEFAULT_MAP, find
 from neuroevo.formats.levels.map_reader import read_map
-from neuroevo.reports.comparison.results import Comparison
+from neuroevo.formats.match_options import MatchOptions
 from neuroevo.reports.statistics import plain_mean
 from neuroevo.runs.backlog import open_backlog
-from neuroevo.runs.creating import found
+from neuroevo.runs.creating import create_runs
 from neuroevo.runs.run_plans import read_plans
 
 FRESH, SEARCH = 1_000_000, 2_000_000
@@ -47,7 +48,8 @@ def play(
 ) -> Tallies:
     level = baked(map_name)
     parts: list[Tallies] = []
-    scheduler.drive([play_series(Setup(level, tuple(team), (load_bot(against),) * 2), seeds, parts.append)])
+    series = Series(Setup(level, tuple(team), (load_bot(against),) * 2))
+    scheduler.drive([series.evaluate(team[:1], seeds, lambda done: parts.append(done[0].tallies))])
     return np.concatenate(parts)
 
 
@@ -81,21 +83,22 @@ def compared(
 ) -> Comparison:
     amounts: dict[str, Any] = {
         "matches": matches,
-        "seconds": None,
         "seed": 0,
-        "metric": [],
-        "partner": [],
-        "map": [],
+        "metrics": [],
+        "partners": [],
+        "maps": [],
     }
     amounts |= more
-    played = Played(read_design(bots, against and f"{against},{against}", changes, **amounts))
+    scenario, seconds = amounts.pop("scenario", None), amounts.pop("seconds", None)
+    options = MatchOptions(against and f"{against},{against}", scenario, None, seconds, changes)
+    played = Played(read_design(bots, options, **amounts))
     scheduler.drive([played.play()])
     return Comparison(played)
 
 
 def champion(scheduler: Scheduler, experiment: str, *changes: str) -> Bot:
     with tempfile.TemporaryDirectory() as folder:
-        found(Path(folder), read_plans(experiment, changes), repeats=None)
+        create_runs(Path(folder), read_plans(experiment, changes), repeats=None)
         with open_backlog(Path(folder)) as backlog:
             scheduler.drive(backlog.tasks())
         return load_bot(folder)

@@ -25,6 +25,7 @@ from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot, simulated_players
 from neuroevo.formats.catalog import shipped
 from neuroevo.formats.levels.map_reader import read_map
+from neuroevo.formats.match_options import MatchOptions
 from neuroevo.reports.comparison.wording import HEADLINES, metrics_table
 from neuroevo.reports.html import select, with_margin
 from neuroevo.reports.statistics import Sample, difference, holm, mean_of, plain_mean
@@ -90,8 +91,8 @@ def teammates(scheduler: Scheduler) -> None:
     jude, ethan, hybrid = map(load_bot, ["jude", "ethan", "hybrid"])
     players = simulated_players()
     training = {
-        "partner": [player.name for player in players if not player.held_out],
-        "map": [name for name, path in shipped("map").items() if not read_map(path).held_out],
+        "partners": [player.name for player in players if not player.held_out],
+        "maps": [name for name, path in shipped("map").items() if not read_map(path).held_out],
     }
 
     def scores(bots: list[Bot], matches: int) -> list[float]:
@@ -106,7 +107,7 @@ def teammates(scheduler: Scheduler) -> None:
     for against in "native", "veteran":
         held_out = [player.name for player in players if player.held_out]
         bots = [jude, ethan, hybrid, replace(constant, name="constant")]
-        whole = compared(scheduler, bots, against, 3200, partner=held_out, metric=HEADLINES).to_json()
+        whole = compared(scheduler, bots, against, 3200, partners=held_out, metrics=HEADLINES).to_json()
         for title, section in ("all maps", whole), ("the held-out map", whole["subsets"]["held_out_both"]):
             print(f"Held-out partners on {title}, against {against}, {section['matches']:,} matches each:\n")
             table(*metrics_table(section))
@@ -126,7 +127,7 @@ def physics(scheduler: Scheduler) -> None:
     """The same seeds under both, beside every simulated player on every map."""
     bots, metrics = list(map(load_bot, ["jude", "ethan", "hybrid"])), [*HEADLINES, "collisions", "stuck"]
     both = [
-        compared(scheduler, bots, "native", 960, f"physics={name}", metric=metrics)
+        compared(scheduler, bots, "native", 960, f"physics={name}", metrics=metrics)
         for name in ("compiled", "pymunk")
     ]
     table(*metrics_table(both[0].to_json()))
@@ -150,8 +151,8 @@ def calibration(scheduler: Scheduler) -> None:
         96,
         [name for name in usual_metrics(False) if name not in ("seconds", "stuck")],
     )
-    amounts = {"matches": matches, "seconds": 60, "metric": [], "partner": [], "map": []}
-    design = read_design(["hybrid", "hybrid"], "native,native", [], None, seed=0, **amounts)
+    amounts = {"matches": matches, "metrics": [], "partners": [], "maps": []}
+    design = read_design(["hybrid", "hybrid"], MatchOptions("native,native", seconds=60), seed=0, **amounts)
     sides = [
         Played(replace(design, contenders=design.contenders[:1], seed=seed))
         for seed in range(2 * comparisons)

@@ -10,16 +10,16 @@ from scipy.stats import ttest_ind
 
 from arena.bots.bot import Bot
 from measuring import FRESH, champion, compared, outcome, play, table
+from neuroevo.api.comparisons import Comparison
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot, simulated_players
 from neuroevo.formats.catalog import CONFIGS
 from neuroevo.formats.run.groups import runs_in
-from neuroevo.reports.comparison.results import Comparison
 from neuroevo.reports.comparison.wording import metrics_table
 from neuroevo.reports.html import select, with_margin
 from neuroevo.reports.statistics import Finding, Sample, difference, plain_mean
 from neuroevo.runs.backlog import open_backlog
-from neuroevo.runs.creating import found
+from neuroevo.runs.creating import create_runs
 from neuroevo.runs.run_plans import read_plans
 
 REPEATS = 5
@@ -46,18 +46,18 @@ CHANGES = {
     "Racing, in place of fixed trials": ["racing=true"],
     "Stock footwork alone, with no network": [f"bot={SCRIPTED}"],
 }
-UNSEEN = {"partner": ["native", "naive"], "map": [f"generated-{seed}" for seed in range(12)]}
+UNSEEN = {"partners": ["native", "naive"], "maps": [f"generated-{seed}" for seed in range(12)]}
 """Neither trained on nor held out, so that these results can choose defaults and leave those untouched."""
 
 
 def ingredients(scheduler: Scheduler) -> None:
     def worths(changes: list[str]) -> Any:
         with tempfile.TemporaryDirectory() as folder:
-            found(Path(folder), read_plans("ingredients", changes), REPEATS)
+            create_runs(Path(folder), read_plans("ingredients", changes), REPEATS)
             with open_backlog(Path(folder)) as backlog:
                 scheduler.drive(backlog.tasks())
             bots = [load_bot(str(run.path)) for run in runs_in(Path(folder))]
-        means = compared(scheduler, bots, "native", 480, metric=["net_score", "together"], **UNSEEN).means
+        means = compared(scheduler, bots, "native", 480, metrics=["net_score", "together"], **UNSEEN).means
         net, together = (
             np.array([row["mean"] for row in select(means, metric=name)])
             for name in ("net_score", "together")
@@ -76,10 +76,10 @@ def ingredients(scheduler: Scheduler) -> None:
 
 
 def companion(scheduler: Scheduler) -> None:
-    held_out = {"partner": [each.name for each in simulated_players() if each.held_out], "map": ["warren"]}
+    held_out = {"partners": [each.name for each in simulated_players() if each.held_out], "maps": ["warren"]}
     metrics = ["net_score", "together", "seen", "crowding", "player_share", "kills", "kill_steals", "jumps"]
     names = ["jude", "ethan", "hybrid", "companion", "sidekick"]
-    found = compared(scheduler, names, "native", 2000, metric=metrics, **held_out)
+    found = compared(scheduler, names, "native", 2000, metrics=metrics, **held_out)
     table(*metrics_table(found.to_json()))
 
     def gap(metric: str, other: str, share: float) -> str:
@@ -114,7 +114,7 @@ def companion(scheduler: Scheduler) -> None:
     tuned = replace(champion(scheduler, "ingredients", *changes), name="tuned jude")
     print(f"The tuned Jude: {dict(tuned.terms)}\n")
     rivals: list[Bot | str] = [tuned, *HAND_CODED]
-    ranked = compared(scheduler, ["companion", *rivals], "native", 400, metric=["net_score"], **held_out)
+    ranked = compared(scheduler, ["companion", *rivals], "native", 400, metrics=["net_score"], **held_out)
     pairs = sorted(select(ranked.pairs, subset="all", a="companion"), key=lambda pair: pair["difference"])
     table(
         ["Hand-coded", "`companion` is ahead by"],
@@ -122,7 +122,7 @@ def companion(scheduler: Scheduler) -> None:
     )
 
     bare = replace(load_bot(str(SCRIPTED)).with_numbers(load_bot("companion").numbers), name="no network")
-    twins = compared(scheduler, ["companion", bare], "native", 2000, metric=metrics[:2], **held_out)
+    twins = compared(scheduler, ["companion", bare], "native", 2000, metrics=metrics[:2], **held_out)
     table(*metrics_table(twins.to_json()))
 
     pair, seeds = [load_bot("companion")] * 2, range(FRESH, FRESH + 1000)

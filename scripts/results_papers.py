@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from arena.sim.match import Setup, play
 from measuring import baked, compared, table
+from neuroevo.api.comparisons import Comparison
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import DEFAULT_MAP
-from neuroevo.reports.comparison.results import Comparison
 from neuroevo.reports.comparison.wording import LEVEL
 from neuroevo.reports.html import select, with_margin
 
@@ -66,7 +66,7 @@ LEBEDEVA = [
 def tremblay(scheduler: Scheduler) -> None:
     rows = []
     for scenario, claims in TREMBLAY.items():
-        found = _in_scenario(scheduler, scenario, ["base", "adaptive"], claims, partner=["expert"])
+        found = _in_scenario(scheduler, scenario, ["base", "adaptive"], claims, partners=["expert"])
         rows += [[f"`{scenario}`", *row] for row in _beside_the_paper(found, claims)]
     table(["Scenario", "Metric", "The paper: base, adaptive", "`base`", "`adaptive`", "Verdict"], rows)
 
@@ -81,7 +81,7 @@ def tremblay(scheduler: Scheduler) -> None:
     ]
     casts = [("pillars", "expert"), ("level", "expert"), ("level", "naive")]
     columns = [
-        _in_scenario(scheduler, name, bots, [Claim("intensity", "")], partner=[player])
+        _in_scenario(scheduler, name, bots, [Claim("intensity", "")], partners=[player])
         for name, player in casts
     ]
     means = zip(*(select(found.means, subset="all") for found in columns), strict=True)
@@ -109,7 +109,7 @@ def lebedeva(scheduler: Scheduler) -> None:
 def ranking(scheduler: Scheduler) -> None:
     metrics = ["net_score", "together", "seen", "crowding", "player_share"]
     names = [*FILES.split(), "complementary", "mimic"]
-    bots = compared(scheduler, names, "native", 480, metric=metrics).to_json()["bots"]
+    bots = compared(scheduler, names, "native", 480, metrics=metrics).to_json()["bots"]
     costs = _costs(FILES.split())
     table(
         ["Companion", *(f"`{metric}`" for metric in metrics), "Cost"],
@@ -136,7 +136,7 @@ def _in_scenario(
     scheduler: Scheduler, scenario: str, bots: list[Any], claims: list[Claim], **more: Any
 ) -> Comparison:
     return compared(
-        scheduler, bots, None, MATCHES, scenario=scenario, metric=[each.metric for each in claims], **more
+        scheduler, bots, None, MATCHES, scenario=scenario, metrics=[each.metric for each in claims], **more
     )
 
 

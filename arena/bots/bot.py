@@ -12,8 +12,8 @@ from arena.bots.brain import Brain
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
 from arena.bots.program import Program, Terms, compile_rules
-from arena.bots.python.script import Script
 from arena.bots.rule import Rule
+from arena.bots.script import Script
 from arena.game_rules import WEAPON_NAMES
 from arena.jit.records import blank, point
 

@@ -28,7 +28,15 @@ from arena.jit.sources import hash_of_sources
 log = logging.getLogger(__name__)
 
 BUILDS_KEPT = 8
-NEVER_COMPILED = "__init__.py", "errors.py", "bots/python/", "maps/layouts/", "maps/bake", "sim/match.py"
+NEVER_COMPILED = (
+    "__init__.py",
+    "errors.py",
+    "bots/python/",
+    "bots/script.py",
+    "maps/layouts/",
+    "maps/bake",
+    "sim/match.py",
+)
 
 
 def cache_root() -> Path:

@@ -1,1 +1,5 @@
-""""""
+"""Every job as a function. Their names are in `__init__.pyi`, and each loads on first use."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

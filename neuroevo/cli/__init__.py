@@ -11,6 +11,7 @@ import typer
 
 from arena import BotError, InputError
 from neuroevo.api.progress import say
+from neuroevo.arguments import naming_flags
 from neuroevo.cli import (
     bots,
     compare,
@@ -83,7 +84,8 @@ def main() -> None:
         logger.setLevel(logging.INFO)
     raise_on_stop_signals()
     try:
-        app(prog_name="neuroevo")
+        with naming_flags():
+            app(prog_name="neuroevo")
     except InputError as error:
         _fail(error, BAD_INPUT)
     except (BotError, WorkError) as error:

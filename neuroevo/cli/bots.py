@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from neuroevo import api
 from neuroevo.cli.output import show, show_table
-from neuroevo.formats.catalog import shipped_names
 
 if TYPE_CHECKING:
     from arena import Rule
@@ -19,16 +19,15 @@ def bots(
 ) -> None:
     """List the shipped bots and what rules can use, or show one bot's rules."""
     from arena import action_rows, fact_rows
-    from neuroevo.formats.bots.load_bot import load_bot
 
     if name is None:
-        listed = [(each, load_bot(each).description) for each in shipped_names("bot")]
+        listed = [(each, bot.description) for each, bot in api.shipped_bots().items()]
         show_table(["bot", "character"], listed)
         for headings, rows in (["fact", "meaning"], fact_rows()), (["action", "meaning"], action_rows()):
             show()
             show_table(headings, rows)
         return
-    bot = load_bot(name, to_evolve=True)
+    bot = api.open_bot(name)
     show(f"{bot.name}: {bot.description}".removesuffix(": "))
     show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
     if bot.firepower:

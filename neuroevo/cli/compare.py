@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from neuroevo.api.progress import progress, say
+from neuroevo import api
+from neuroevo.api.progress import say
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
 from neuroevo.formats.catalog import DEFAULT_MATCHES
 
 if TYPE_CHECKING:
     from neuroevo.evaluation.playing import Played
-    from neuroevo.reports.comparison.results import Comparison
 
 
 def _several(flag: str, metavar: str, meaning: str, default: str) -> Any:
@@ -46,67 +46,29 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Find which is the better teammate, in what way, and how sure that is."""
-    from neuroevo.evaluation.design import read_design
-    from neuroevo.evaluation.playing import Played
-    from neuroevo.executors.factory import start_workers
-    from neuroevo.reports.comparison.unfinished import matches_saved
 
-    lists = {"metric": metrics, "partner": partners, "map": maps}
-    named = {key: options.split_names(values or []) for key, values in lists.items()}
-    rules = options.rule_changes(changes, physics)
-    request = json.dumps([bots, against, rules, scenario, matches, seconds, seed, named])
-    if out:
-        matches_saved(out, request)  # a refusal should come before the work
-    design = read_design(
-        bots,
-        against,
-        rules,
-        scenario,
-        matches=matches,
-        seconds=seconds,
-        seed=seed,
-        **named,
-    )
-    played = Played(design)
-    try:
-        with (
-            start_workers(workers, ray) as scheduler,
-            progress(f"playing {design.total_matches:,} matches", design.total_matches) as meter,
-        ):
-            scheduler.drive([played.play()], meter.update)
-    finally:
-        if played.done:
-            _present(played, out, request, as_json)
-
-
-def _present(played: "Played", out: Path | None, request: str, as_json: bool) -> None:
-    """Saving comes first, as whoever reads the output may have gone."""
-    from neuroevo.reports.comparison.results import Comparison
-
-    comparison = Comparison(played)
-    if played.done < played.design.matches:
-        say(f"Stopped early. These results are of the first {played.done:,} matches of each bot.")
-    try:
-        page = _save(comparison, played, out, request) if out else None
-    finally:
+    def present(played: "Played", comparison: "api.Comparison", page: Path | None) -> None:
         if as_json:
             print(json.dumps(comparison.to_json(), allow_nan=False), flush=True)
         else:
             _show(played, comparison.to_json())
-    if page:
-        (say if as_json else show)(f"Report: {page}")
+        if page:
+            (say if as_json else show)(f"Report: {page}")
 
-
-def _save(comparison: "Comparison", played: "Played", out: Path, request: str) -> Path | None:
-    from neuroevo.reports.comparison.comparison_page import write_report
-    from neuroevo.reports.comparison.unfinished import marked, matches_saved
-
-    if (earlier := matches_saved(out, request)) > played.done:
-        say(f"{out} keeps the {earlier:,} matches of each bot that an earlier attempt played.")
-        return None
-    say("Drawing the figures.")
-    with marked(out, request, played.done, finished=played.done == played.design.matches):
-        return write_report(comparison, played, out)
+    given = api.MatchOptions(against, scenario, None, seconds, options.rule_changes(changes, physics))
+    lists = {"metrics": metrics, "partners": partners, "maps": maps}
+    amounts = {key: options.split_names(values or []) for key, values in lists.items()}
+    api.compare_and_save(
+        bots,
+        given,
+        out=out,
+        workers=workers,
+        ray=ray,
+        on_results=present,
+        matches=matches,
+        seed=seed,
+        **amounts,
+    )
 
 
 def _show(played: "Played", whole: dict[str, Any]) -> None:

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from neuroevo.api.progress import say
+from neuroevo import api
 from neuroevo.cli import options
-from neuroevo.cli.resume import advising_resume, show_ending, work_through
+from neuroevo.cli.resume import show_ending
 from neuroevo.formats.catalog import DEFAULT_EXPERIMENT, shipped
 from neuroevo.formats.run.groups import MAX_RUNS
-from neuroevo.formats.writing import unused_path
 
 
 def evolve(
@@ -39,20 +38,15 @@ def evolve(
     ray: options.Ray = None,
 ) -> None:
     """Evolve a bot's network and numbers, and save its champion."""
-    from neuroevo.executors.factory import start_workers
-    from neuroevo.runs.backlog import open_backlog
-    from neuroevo.runs.creating import check_unused, found
-    from neuroevo.runs.run_plans import read_plans
-
-    changes = [*(changes or []), *([] if seed is None else [f"seed={seed}"])]
-    if out:
-        check_unused(out)
-    plans = read_plans(experiment, changes, sweeps or [], repeats or 1)
-    if held_out := sorted({name for plan in plans for name in plan.held_out()}):
-        say(f"This trains with {', '.join(held_out)}, which `compare` will still report as held out.")
-    with start_workers(workers, ray) as scheduler:
-        out = out or unused_path(Path("runs", plans[0].name))
-        found(out, plans, repeats)
-        with advising_resume(out, ray), open_backlog(out) as backlog:
-            work_through(backlog, scheduler)
-    show_ending(out)
+    settings, sweep = changes or [], sweeps or []
+    folder = api.evolve(
+        experiment,
+        out=out,
+        seed=seed,
+        repeats=repeats,
+        workers=workers,
+        ray=ray,
+        settings=settings,
+        sweep=sweep,
+    )
+    show_ending(folder)

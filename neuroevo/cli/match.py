@@ -1,23 +1,17 @@
 """`neuroevo match`"""
 
 import json
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena import InputError, Scenario
-from neuroevo.api.progress import progress, say
+from neuroevo import api
 from neuroevo.cli import options
-from neuroevo.cli.output import command_line, show, show_table
+from neuroevo.cli.output import show, show_table
 from neuroevo.formats.catalog import MAX_MATCHES
-from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
 
 if TYPE_CHECKING:
     from arena import Setup, Tallies
-
-POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
-PYTHON_SLOWNESS = 40
 
 
 def match(
@@ -36,48 +30,31 @@ def match(
     as_json: options.Json = False,
 ) -> None:
     """Play matches between two teams of bots."""
+    played: list[tuple[Setup, Tallies]] = []
+
+    def on_round(setup: "Setup", tallies: "Tallies") -> None:
+        if as_json:
+            print("\n".join(map(json.dumps, api.match_reports(setup, tallies))), flush=True)
+        else:
+            played.append((setup, tallies))
+
+    given = api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics))
+    seeds = range(seed, seed + matches)
+    try:
+        api.match(team, given, seeds=seeds, record=record, workers=workers, ray=ray, on_round=on_round)
+    finally:  # also on Ctrl-C
+        if played:
+            _summarise(played[0][0], [tallies for _, tallies in played])
+
+
+def _summarise(setup: "Setup", rounds: "list[Tallies]") -> None:
     import numpy as np
 
-    from neuroevo.api.recording_tmp import recorded
-    from neuroevo.evaluation.series import match_reports, play_series
-    from neuroevo.executors.factory import start_workers
-    from neuroevo.formats.match_options import read_config, read_team
-    from neuroevo.formats.recording_file import write_recording
-
-    if record:
-        options.check_recording_path(record)
-        check_replaceable("--record", record, "a recording", b'"tick_rate"', b'"track"')
-        if matches > 1:
-            raise InputError("--record: a recording holds one match. Pick it by --seed, without --matches.")
-    with sparing_inputs("--record", record):
-        bots = read_team("--team", team)
-        config = read_config(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
-    setup = config.checked_setup(bots + config.players[:1] if len(bots) == 1 else bots, "--team")
-    if record:
-        write_recording(record, recorded(setup, config.maps[0], seed))
-        say(f"Recorded. Watch it with: {command_line('replay', record)}")
-    slowness = PYTHON_SLOWNESS if setup.needs_python else 1
-    if workers is None and ray is None and matches * setup.seconds * len(setup.bots) < POOL_FROM / slowness:
-        workers = 1
-    played: list[Tallies] = []
-
-    def print_json(tallies: "Tallies") -> None:
-        print("\n".join(map(json.dumps, match_reports(setup, tallies))), flush=True)
-
-    with ExitStack() as stack:
-        stack.callback(
-            lambda: _summarise(setup, np.concatenate(played)) if played else None
-        )  # also on Ctrl-C
-        scheduler = stack.enter_context(start_workers(workers, ray))
-        meter = stack.enter_context(progress(f"playing {matches:,} matches", matches))
-        series = play_series(setup, range(seed, seed + matches), print_json if as_json else played.append)
-        scheduler.drive([series], meter.update)
-
-
-def _summarise(setup: "Setup", tallies: "Tallies") -> None:
+    from arena import Scenario
     from neuroevo.reports.html import roll_call
     from neuroevo.reports.statistics import plain_mean
 
+    tallies = np.concatenate(rounds)
     ours, theirs = tallies["score"].T
     teams = " against ".join(roll_call([bot.name for bot in bots]) for bots in (setup.team, setup.against))
     show(f"{teams}, on {setup.map.name}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena import DEFAULT_SECONDS, InputError
+from arena import DEFAULT_SECONDS
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 
@@ -72,21 +72,3 @@ def rule_changes(changes: list[str] | None, physics: str | None) -> list[str]:
 
 def split_names(options: list[str]) -> list[str]:
     return [name.strip() for option in options for name in option.split(",") if name.strip()]
-
-
-def check_out_path(path: Path, *suffixes: str) -> None:
-    if path.suffix.lower() not in suffixes or path.is_dir():
-        raise InputError(f"--out {path}: give a file name that ends in {' or '.join(suffixes)}.")
-    _check_folder_of("--out", path)
-
-
-def check_recording_path(path: Path) -> None:
-    if path.suffix.lower() in (".toml", ".html", ".gif", ".mp4", ".png") or path.is_dir():
-        advice = "Give a name such as match.json.gz, and `neuroevo replay` will draw it"
-        raise InputError(f"--record {path}: a recording is a JSON file. {advice}.")
-    _check_folder_of("--record", path)
-
-
-def _check_folder_of(option: str, path: Path) -> None:
-    if not path.parent.is_dir():
-        raise InputError(f"{option} {path}: there is no folder {path.parent}. Make it first.")

@@ -1,11 +1,8 @@
 """Results, on standard output."""
 
 import logging
-import os
-import shlex
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -41,11 +38,6 @@ def show_table(
     for row in rows:
         table.add_row(*map(printable, row))
     _results.print(table)
-
-
-def command_line(*words: str | Path) -> str:
-    """A command that the user can paste, begun as they began this one."""
-    return f"{os.environ.get('NEUROEVO_COMMAND', 'neuroevo')} {shlex.join(map(str, words))}"
 
 
 class MessageHandler(logging.Handler):

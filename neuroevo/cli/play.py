@@ -1,17 +1,15 @@
 """`neuroevo play`"""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from neuroevo import api
 from neuroevo.api.progress import say
 from neuroevo.cli import options
-from neuroevo.cli.output import command_line, show, show_table
-from neuroevo.formats.writing import check_writable, unused_path
-
-if TYPE_CHECKING:
-    from neuroevo.formats.recording import Recording
+from neuroevo.cli.output import show, show_table
 
 
 def play(
@@ -29,36 +27,9 @@ def play(
     port: options.Port = None,
 ) -> None:
     """Play beside a bot, in your browser."""
-    from arena import load_engine
-    from neuroevo.formats.bots.load_bot import load_team
-    from neuroevo.formats.match_options import read_config
-    from neuroevo.formats.recording_file import write_recording
-    from neuroevo.reports.replay.recorder import check_recordable
-    from neuroevo.web.person import PERSON
-    from neuroevo.web.play_flow import Play, metric_rows
-    from neuroevo.web.server import listen, serve
-
-    options.check_recording_path(record)
-    check_writable(record.parent)
-    team = *load_team("BOT", [bot]), PERSON
-    config = read_config(scenario, against, [map_name], seconds, options.rule_changes(changes, physics))
-    setup = config.checked_setup(team, "BOT")
-    check_recordable(setup, "--seconds")
-    listener, address = listen(port)
-
-    def keep(recording: "Recording") -> str:
-        write_recording(path := unused_path(record), recording)
-        show_table(["metric", "value"], [row[:2] for row in metric_rows(recording)], numbers_from=1)
-        say(advice := f"Watch it again with: {command_line('replay', path)}")
-        return advice
-
-    with listener:
-        load_engine()
-        flow = Play(setup, config.maps[0], seed, keep)
-        try:
-            serve(flow, listener, address, lambda: announce(address.link))
-        finally:
-            flow.keep_unfinished()
+    given = api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics))
+    on_match = partial(show_table, ["metric", "value"], numbers_from=1)
+    api.play(bot, given, seed=seed, record=record, port=port, on_ready=announce, on_match=on_match)
 
 
 def announce(link: str) -> None:

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from neuroevo.api.progress import say
+from neuroevo import api
 from neuroevo.cli.output import show, show_table
-from neuroevo.formats.overwriting import check_unlinked
 
 
 def report(
@@ -18,13 +17,6 @@ def report(
     ] = None,
 ) -> None:
     """Write a report on how runs learned, with their champions' networks."""
-    from neuroevo.reports.learning.run_report import RunReport, summary_table
-
-    found = RunReport(runs)
-    if out is None:
-        home = runs[0] if len(runs) == 1 else Path()
-        check_unlinked(home, out := home / "report")
-    say("Drawing the figures.")
-    page = found.save(out)
-    show_table(*summary_table(found.runs))
+    summary, page = api.report_and_save(runs, out=out)
+    show_table(*summary)
     show(f"\nReport: {page}")

@@ -1,20 +1,17 @@
 """`neuroevo status`"""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from arena import InputError
-from neuroevo.api.progress import progress
+from neuroevo import api
+from neuroevo.arguments import command_line
 from neuroevo.cli import options
-from neuroevo.cli.output import command_line, show, show_table
-from neuroevo.formats.locks import in_use
-from neuroevo.formats.run.fronts import without_clones
-from neuroevo.formats.run.groups import runs_in
-from neuroevo.formats.run.run_folder import RunFolder, Status
-from neuroevo.formats.writing import check_new
+from neuroevo.cli.output import show, show_table
+from neuroevo.formats.run.run_folder import Status
 from neuroevo.reports.html import number
 from neuroevo.reports.learning.menu import menu_table
 
@@ -31,102 +28,53 @@ def status(
     as_json: options.Json = False,
 ) -> None:
     """Show how far a run has come, its front and its champion, or pick a member of the front."""
-    runs = runs_in(run)
     if limits or out:
-        _pick(run, runs, limits or [], out, as_json)
+        _show_pick(run, api.pick(run, limits or [], out=out), out, as_json)
         return
-    summary = _summary(runs[0]) if runs[0].path == run else _group_summary(run, runs)
+    summary = api.status(run)
     if as_json:
         print(json.dumps(summary))
         return
     stage = "finished" if summary["finished"] else "running" if summary["running"] else "stopped"
     if "runs" in summary:
-        show(f"{run}: {stage}, {len(runs)} runs, {summary['matches_played']:,} matches\n")
-        show_group(run, runs)
+        show(f"{run}: {stage}, {len(summary['runs'])} runs, {summary['matches_played']:,} matches\n")
+        show_group(summary)
     else:
         generations = f"{summary['generations_done']} of {summary['generations']} generations"
         show(f"{run}: {stage}, {generations}, {summary['matches_played']:,} matches")
-        _show_run(run, without_clones(runs[0], runs[0].status()))
+        _show_run(run, Status(**{key: summary[key] for key in Status.model_fields}))
     if stage == "stopped":
         show(f"\nContinue with: {command_line('resume', run)}")
 
 
-def show_champion(state: Status) -> None:
-    show(f"The champion is genome {state.champion}. Set against Jude in its place, on fresh seeds:\n")
+def show_champion(run: Mapping[str, Any]) -> None:
+    show(f"The champion is genome {run['champion']}. Set against Jude in its place, on fresh seeds:\n")
     rows = []
-    for name, each in state.against_jude.items():
-        gap = each.difference
-        rows.append(
-            (
-                name,
-                f"{each.champion:.2f}",
-                f"{each.jude:.2f}",
-                f"{gap.mean:+.2f}",
-                f"{gap.low:+.2f} to {gap.high:+.2f}",
-            )
-        )
+    for name, each in run["against_jude"].items():
+        mean, low, high = (f"{each['difference'][key]:+.2f}" for key in ("mean", "low", "high"))
+        rows.append((name, f"{each['champion']:.2f}", f"{each['jude']:.2f}", mean, f"{low} to {high}"))
     show_table(["metric", "champion", "jude", "difference", "95% interval"], rows, numbers_from=1)
 
 
-def show_group(path: Path, runs: list[RunFolder]) -> None:
+def show_group(group: Mapping[str, Any]) -> None:
     """The champions' scores are those of the closing report, on fresh seeds."""
     rows = []
-    for run in runs:
-        state = run.status()
-        net = state.against_jude.get("net_score")
-        scores = [f"{net.champion:+.2f}", f"{net.difference.mean:+.2f}"] if net else ["", ""]
-        rows.append(
-            [str(run.path.relative_to(path)), f"{state.generations_done}/{state.generations}", *scores]
-        )
+    for run in group["runs"]:
+        net = run["against_jude"].get("net_score")
+        scores = [f"{net['champion']:+.2f}", f"{net['difference']['mean']:+.2f}"] if net else ["", ""]
+        rows.append([run["name"], f"{run['generations_done']}/{run['generations']}", *scores])
     show_table(["run", "generations", "champion's net_score", "over Jude's"], rows, numbers_from=1)
 
 
-def _pick(path: Path, runs: list[RunFolder], limits: list[str], out: Path | None, as_json: bool) -> None:
-    if runs[0].path != path:
-        raise InputError(f"{path}: holds several runs. Pick from one, such as {runs[0].path}.")
-    if not limits:
-        raise InputError('--out: saves what --pick finds. Add a limit, such as --pick "player_share >= 0.5".')
-    if out:
-        options.check_out_path(out, ".toml")
-        for each in out, out.with_suffix(".json"):
-            check_new("--out", each)
-
-    from neuroevo.executors.factory import start_workers
-    from neuroevo.formats.bots.family import write_bot
-    from neuroevo.runs.picking import Picking
-
-    picking = Picking(runs[0], limits)
-    with start_workers() as scheduler, progress("measuring the front", picking.matches) as meter:
-        scheduler.drive([picking.choose()], meter.update)
-    assert picking.picked is not None
-    bot, scores = picking.picked
-    genome = int(bot.name.rpartition("#")[2])
-    if out:
-        write_bot(out, bot)
+def _show_pick(run: Path, pick: "api.Pick", out: Path | None, as_json: bool) -> None:
     if as_json:
-        print(json.dumps({"id": genome, "objectives": scores}))
+        print(json.dumps({"id": pick.id, "objectives": pick.scores}))
         return
-    show(f"The pick is {path}#{genome}. On further fresh seeds it has:\n")
-    show_table(
-        ["objective", "value"], [[name, number(score)] for name, score in scores.items()], numbers_from=1
-    )
+    show(f"The pick is {run}#{pick.id}. On further fresh seeds it has:\n")
+    rows = [[name, number(score)] for name, score in pick.scores.items()]
+    show_table(["objective", "value"], rows, numbers_from=1)
     if out:
         show(f"\nSaved as {out}")
-
-
-def _summary(run: RunFolder) -> dict[str, Any]:
-    return without_clones(run, run.status()).model_dump(mode="json") | {"running": in_use(run.path)}
-
-
-def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:
-    members = [{"name": run.path.relative_to(path).as_posix()} | _summary(run) for run in runs]
-    return {
-        "generations_done": min(member["generations_done"] for member in members),
-        "finished": all(member["finished"] for member in members),
-        "running": in_use(path) or any(member["running"] for member in members),
-        "matches_played": sum(member["matches_played"] for member in members),
-        "runs": members,
-    }
 
 
 def _show_run(path: Path, state: Status) -> None:
@@ -144,4 +92,4 @@ def _show_run(path: Path, state: Status) -> None:
             show("Nobody is within the limits yet. This comes closest.")
     if state.finished:
         show()
-        show_champion(state)
+        show_champion(state.model_dump())

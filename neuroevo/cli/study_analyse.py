@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena import InputError
+from neuroevo import api
 from neuroevo.api.progress import say
 from neuroevo.cli.options import Json
 from neuroevo.cli.output import show, show_table
@@ -35,30 +35,9 @@ def analyse(
     ] = None,
 ) -> None:
     """Find how people rated two bots, which they preferred, and how sure that is."""
-    if source.is_dir():
-        if encoding is not None:
-            raise InputError(f"--encoding: is for a CSV file, and {source} is a folder. Leave it out.")
-        from neuroevo.study.study_folder import read_responses
-
-        responses = read_responses(source)
-    else:
-        from neuroevo.study.survey_reader import read_survey
-
-        responses = read_survey(source, encoding)
-    folder = None
-    if out or not as_json:
-        from neuroevo.study.study_page import report_folder, save_report
-
-        folder = report_folder(source, out)
-
     from neuroevo.study import tables
-    from neuroevo.study.findings import find
 
-    found = find(responses)
-    # Saved first, since a reader such as `head` may end the command at any line.
-    report = save_report(responses, found, folder) if folder else None
-    for note in responses.notes:
-        say(note)
+    found, report = api.analyse_study(source, encoding=encoding, out=out, save=bool(out) or not as_json)
     if as_json:
         print(json.dumps(found, allow_nan=False), flush=True)
     else:

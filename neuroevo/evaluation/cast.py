@@ -25,7 +25,7 @@ from arena import (
 )
 from neuroevo.evaluation.design import ALONE, Design, make_schedule
 from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import MAX_MATCHES, blaming, stored_in
+from neuroevo.formats.catalog import MAX_MATCHES, NotFoundError, stored_in
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.load_map import load_map
@@ -107,9 +107,12 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
     def loaded(*listed: Copy) -> tuple[Bot, ...]:
         return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
 
-    with blaming(str(folder / FILE)), stored_in(folder):
-        level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)
-        teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
+    try:
+        with stored_in(folder):
+            level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)
+            teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
+    except NotFoundError as error:
+        raise InputError(f"{folder / FILE}: {error}") from None
     return (
         Setup(
             bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds, cast.staging or Deathmatch()

@@ -21,18 +21,19 @@ from arena import (
     InputError,
     Map,
     Metric,
-    Seconds,
     Settings,
     Setup,
     Tallies,
     choice,
     usual_metrics,
 )
+from neuroevo.arguments import Argument
+from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.formats.bots.load_bot import load_bot, load_champion, simulated_players, warn_of_other_rules
-from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, shipped, typed_path
+from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, typed_path
 from neuroevo.formats.documents import Document
 from neuroevo.formats.match_config import MatchConfig
-from neuroevo.formats.match_options import read_config
+from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.formats.run.groups import GroupFolder, distinct, methods_in
 from neuroevo.seeds import SeedSplit, first_match_seed
 
@@ -46,11 +47,10 @@ log = logging.getLogger(__name__)
 
 class Amounts(Settings):
     matches: Annotated[int, Field(ge=2, le=MAX_MATCHES)]
-    seconds: Seconds | None
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
-    metric: tuple[Annotated[str, choice("metric", METRICS)], ...]
-    partner: Annotated[tuple[str, ...], Field(max_length=64)]
-    map: Annotated[tuple[str, ...], Field(max_length=64)]
+    metrics: tuple[Annotated[str, choice("metric", METRICS)], ...]
+    partners: Annotated[tuple[str, ...], Field(max_length=64)]
+    maps: Annotated[tuple[str, ...], Field(max_length=64)]
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ class Contender:
 
 
 @dataclass(frozen=True)
-class Design:
+class Design(Evaluator[tuple[int, int]]):
+    """A fixture is a partner and a map."""
+
     contenders: tuple[Contender, ...]
     partners: tuple[Bot, ...]
     config: MatchConfig
@@ -111,8 +113,12 @@ class Design:
     def schedule(self) -> NDArray[Any]:
         return make_schedule(self.matches, len(self.partners), len(self.maps), self.seed)
 
-    def setup(self, bot: Bot, partner: int, level: int) -> Setup:
-        mate = self.partners[partner]
+    def fixture(self, seed: int) -> tuple[int, int]:
+        partner, level, _ = self.schedule[(seed - self.schedule["seed"][0]) // 2].tolist()
+        return partner, level
+
+    def setup(self, bot: Bot, fixture: tuple[int, int]) -> Setup:
+        mate, level = self.partners[fixture[0]], fixture[1]
         return self.config.setup((bot,) if mate == ALONE else (bot, mate), level)
 
 
@@ -128,40 +134,31 @@ def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[
     return schedule
 
 
-def read_design(
-    bots: Sequence[str | Bot],
-    against: str | tuple[Bot, ...] | None,
-    changes: Sequence[str],
-    scenario: str | None = None,
-    **amounts: Any,
-) -> Design:
+def read_design(bots: Sequence[str | Bot], options: MatchOptions, **amounts: Any) -> Design:
     """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
-    options = {(key,): f"--{key}" for key in amounts}
-    checked = Document("", amounts, overrides=options).validate(Amounts)  # type: ignore[arg-type]
+    checked = Document("", amounts, overrides={(key,): Argument(key) for key in amounts}).validate(Amounts)
     contenders = _all_contenders(bots[: MAX_BOTS + 1])
     if not 2 <= len(contenders) <= MAX_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
         raise InputError(f"A comparison takes 2 to {MAX_BOTS} bots, not {len(contenders)}. {advice}.")
-    config = read_config(
-        scenario, against, _once_each("map", checked.map), checked.seconds, changes, list(shipped("map"))
-    )
+    config = read_config(options, _once_each("map", checked.maps))
     config = replace(config, maps=_named_apart(config.maps))
-    with blaming("--partner"):
-        partners = [load_bot(name) for name in _once_each("bot", checked.partner)]
-    partners = partners or (list(config.players or [ALONE]) if scenario else simulated_players())
+    with blaming("partners"):
+        partners = [load_bot(name) for name in _once_each("bot", checked.partners)]
+    partners = partners or (list(config.players or [ALONE]) if config.scenario else simulated_players())
     usual = [
         name
-        for name in usual_metrics(bool(scenario))
+        for name in usual_metrics(bool(config.scenario))
         if partners != [ALONE] or METRICS[name].can_have_value(1, scenario=True)
     ]
-    metrics = tuple(dict.fromkeys(checked.metric or usual))
+    metrics = tuple(dict.fromkeys(checked.metrics or usual))
     design = Design(
         _named_apart(contenders), _named_apart(partners), config, checked.seed, checked.matches, metrics
     )
     _ = config.baked  # here, where a fault in a map can be told, and once for all the workers
     if design.total_matches > MAX_MATCHES:
-        raise InputError(
-            f"--matches: that is {design.total_matches:,} in all, and the limit is {MAX_MATCHES:,}."
+        raise Argument("matches").error(
+            f"that is {design.total_matches:,} in all, and the limit is {MAX_MATCHES:,}."
         )
     _warn_of_unfairness(design)
     return design

@@ -1,11 +1,10 @@
-"""The jobs of a run. Each is a pure function, so it can run anywhere, and run again if it is lost."""
+"""An experiment's matches, and the fitness that they give its genomes."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,19 +16,18 @@ from arena import (
     BakedMap,
     Bot,
     Setup,
-    Tallies,
-    Tally,
     bake,
     generate,
-    layout,
-    play,
 )
+from neuroevo.evaluation.evaluator import Evaluator
+from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
+from neuroevo.executors.jobs import Stage, Task
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.objectives import Objective
-from neuroevo.genomes.breeding import Offspring, breed, to_bot
+from neuroevo.genomes.breeding import Candidate, Offspring, breed, to_bot
 from neuroevo.genomes.genome import Genome, GenomeSpec
-from neuroevo.genomes.population import Fitness, Population
-from neuroevo.optimizers.nsga2 import Candidate
+from neuroevo.genomes.population import UNDEFINED, Fitness, Population
+from neuroevo.genomes.ranking import standings
 from neuroevo.seeds import SeedSplit, first_match_seed, stable_hash
 
 BOTS_KEPT = 256
@@ -37,9 +35,18 @@ SEEDS_PER_LEVEL = 8  # at least
 TYPED_SEEDS = 2**50  # `generated-N` below this is never trained on by `generated`
 
 
+class Trial(NamedTuple):
+    candidate: Candidate
+    seeds: range
+
+    def __str__(self) -> str:
+        bred = f" (bred from seed {self.candidate.seed})" if isinstance(self.candidate, Offspring) else ""
+        return f"genome {self.candidate.id}{bred} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+
+
 @dataclass(frozen=True)
-class Ground:
-    """An experiment with its names resolved: all that a worker needs."""
+class Training(Evaluator[tuple[int, int, int, int]]):
+    """An experiment with its names resolved. A fixture is a partner, a rival, a map and a generated level."""
 
     experiment: Experiment
     bot: Bot
@@ -47,7 +54,7 @@ class Ground:
     opponents: tuple[Bot, ...]
     maps: tuple[BakedMap | None, ...]  # None is ever new levels
     rivals: tuple[Bot, ...] = ()
-    ancestors: tuple[Genome, ...] = ()  # from an earlier run
+    racing: bool = False
 
     @cached_property
     def objectives(self) -> list[Objective]:
@@ -70,19 +77,91 @@ class Ground:
             sensors=experiment.sensors, outputs=outputs, ranges=ranges, recurrent=breeding.recurrent
         )
 
-    def scored(self, generation: int, genomes: Sequence[Genome], means: NDArray[np.float64]) -> Population:
-        constraints = tuple(goal.floor for goal in self.objectives)
-        return Population(generation, tuple(genomes), self.fitness(means), constraints)
+    def seeds(self, split: SeedSplit, count: int, start: int = 0) -> range:
+        first = first_match_seed(self.experiment.seed, split) + start
+        return range(first, first + count)
 
-    def fitness(self, means: NDArray[np.float64]) -> Fitness:
+    def fixture(self, seed: int) -> tuple[int, int, int, int]:
+        """Each mix comes in turn, from both ends of the map."""
+        turn, partner = divmod(seed // 2, len(self.partners))
+        turn, rival = divmod(turn, 1 + len(self.rivals))
+        level = turn % len(self.maps)
+        # Baking a level costs as much as many matches, so a stretch of seeds shares one.
+        stretch = 0 if self.maps[level] else seed // max(self.experiment.trials, SEEDS_PER_LEVEL)
+        return partner, rival, level, stretch
+
+    def setup(self, bot: Bot, fixture: tuple[int, int, int, int]) -> Setup:
+        experiment, (partner, rival, level, stretch) = self.experiment, fixture
+        baked = self.maps[level] or _generated(stable_hash(stretch, level), experiment.rules.radius)
+        team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
+        against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
+        return Setup(baked, team, against, experiment.game_rules, experiment.seconds)
+
+    def score(self, candidates: Sequence[Candidate], parents: Population) -> Task[Population]:
+        """The generation after `parents`, on its own training seeds."""
+        if self.racing:
+            return (yield from self._race(candidates, parents))
+        trials = self.experiment.trials
+        seeds = self.seeds(SeedSplit.TRAINING, trials, parents.generation * trials)
+        return (yield from self.score_on(seeds, candidates, parents.generation + 1))
+
+    def score_on(
+        self, seeds: range, candidates: Sequence[Candidate], generation: int = 0
+    ) -> Task[Population]:
+        genomes, evidence = yield from self._gather(candidates, seeds)
+        return Population(generation, genomes, self._fitness(means_of(evidence)), self._constraints)
+
+    def _race(self, candidates: Sequence[Candidate], parents: Population) -> Task[Population]:
+        """The parents and the better half of the children, scored on all that they have ever played."""
+        heats, count = Heats.of(self.experiment.population, self.experiment.trials), len(parents.genomes)
+        records = Records.of(parents.genome_state, len(candidates), len(self.metrics))
+        usual = np.array(parents.state["usual"]) if count else None
+        played = parents.generation * (heats.first + heats.second)
+        for matches in filter(None, [heats.first, heats.second]):
+            genomes, evidence = yield from self._gather(
+                candidates, self.seeds(SeedSplit.TRAINING, matches, played)
+            )
+            fair, usual = levelled(evidence, count, matches, usual)
+            played, records = played + matches, records.after(fair, evidence, matches)
+            fitness = self._fitness(estimates(records.levelled, usual))
+            # An estimate borrows from the others, which would lend kills to a genome that has none.
+            fitness[self._fitness(records.own_means(usual)) == UNDEFINED] = UNDEFINED
+            state = records.genome_state, {"usual": usual.tolist()}
+            scored = Population(parents.generation + 1, genomes, fitness, self._constraints, *state)
+            hopeful = [place for place in standings(scored) if place >= count][: heats.kept - count]
+            going_on = [*range(count), *sorted(hopeful)]
+            candidates, records = [genomes[place] for place in going_on], records.only(going_on)
+        return scored
+
+    def _gather(
+        self, candidates: Sequence[Candidate], seeds: range
+    ) -> Task[tuple[tuple[Genome, ...], Floats]]:
+        """The candidates as genomes, and their evidence from the same matches."""
+        results = yield Stage(Training._try, self, [Trial(each, seeds) for each in candidates], len(seeds))
+        genomes = tuple(bred or each for (bred, _), each in zip(results, candidates, strict=True))
+        return cast(tuple[Genome, ...], genomes), np.array([evidence for _, evidence in results])
+
+    def _try(self, trial: Trial) -> tuple[Genome | None, list[tuple[float, float]]]:
+        """On a worker. A genome that the driver already has does not travel back."""
+        genome, bred = trial.candidate, None
+        if isinstance(genome, Offspring):
+            genome = bred = breed(genome, self.spec, self.experiment.breeding, self.bot.numbers)
+        tallies = self.play(self._bot_of(genome), trial.seeds).tallies
+        return bred, [METRICS[name].totals(tallies) for name in self.metrics]
+
+    @property
+    def _constraints(self) -> tuple[float, ...]:
+        return tuple(goal.floor for goal in self.objectives)
+
+    def _fitness(self, means: NDArray[np.float64]) -> Fitness:
         """`means` has a row for each genome, and a column for each of `metrics`. NaN is no value."""
         rows = [
             {name: None if math.isnan(mean) else mean for name, mean in zip(self.metrics, row, strict=True)}
             for row in means.tolist()
         ]
-        return np.array([[goal.gain(row) for goal in self.objectives] for row in rows])
+        return np.array([[goal.fitness(row) for goal in self.objectives] for row in rows])
 
-    def embodied(self, genome: Genome) -> Bot:
+    def _bot_of(self, genome: Genome) -> Bot:
         """Parents play again in each generation, so the latest bots are kept."""
         key = genome.nodes.tobytes(), genome.links.tobytes(), genome.numbers
         self._bots[key] = bot = self._bots.pop(key, None) or to_bot(self.bot, genome)
@@ -94,64 +173,7 @@ class Ground:
     def _bots(self) -> dict[object, Bot]:
         return {}
 
-    def seeds(self, split: SeedSplit, numbers: range) -> range:
-        first = first_match_seed(self.experiment.seed, split)
-        return range(first + numbers.start, first + numbers.stop)
-
-    def play(self, bot: Bot, seeds: range) -> Tallies:
-        """The seed picks the partner, the opponents and the map: each mix in turn, from both ends."""
-        experiment, places = self.experiment, defaultdict(list)
-        for place, seed in enumerate(seeds):
-            turn, partner = divmod(seed // 2, len(self.partners))
-            turn, rival = divmod(turn, 1 + len(self.rivals))
-            level = turn % len(self.maps)
-            # Baking a level costs as much as many matches, so a stretch of seeds shares one.
-            stretch = 0 if self.maps[level] else seed // max(experiment.trials, SEEDS_PER_LEVEL)
-            places[partner, rival, level, stretch].append(place)
-        tallies = np.empty(len(seeds), layout(Tally))
-        for (partner, rival, level, stretch), chosen in places.items():
-            baked = self.maps[level] or _generated(stable_hash(stretch, level), experiment.rules.radius)
-            team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
-            against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
-            setup = Setup(baked, team, against, experiment.game_rules, experiment.seconds)
-            tallies[chosen] = play(setup, [seeds[place] for place in chosen])
-        return tallies
-
 
 @lru_cache(maxsize=64)
 def _generated(seed: int, radius: float) -> BakedMap:
     return bake(generate(seed + TYPED_SEEDS), radius)
-
-
-class Trial(NamedTuple):
-    candidate: Candidate
-    seeds: range
-
-    def __str__(self) -> str:
-        bred = f" (bred from seed {self.candidate.seed})" if isinstance(self.candidate, Offspring) else ""
-        return f"genome {self.candidate.id}{bred} on seeds {self.seeds[0]} to {self.seeds[-1]}"
-
-
-class Verdict(NamedTuple):
-    born: Genome | None  # a genome that the driver already has does not travel back
-    evidence: list[tuple[float, float]]  # each metric's summed amount and weight
-
-
-def run_trial(ground: Ground, trial: Trial) -> Verdict:
-    genome, born = trial.candidate, None
-    if isinstance(genome, Offspring):
-        genome = born = breed(genome, ground.spec, ground.experiment.breeding, ground.bot.numbers)
-    tallies = ground.play(ground.embodied(genome), trial.seeds)
-    return Verdict(born, [METRICS[name].totals(tallies) for name in ground.metrics])
-
-
-class Showing(NamedTuple):
-    bot: Bot
-    seeds: range
-
-    def __str__(self) -> str:
-        return f"{self.bot.name} on seeds {self.seeds[0]} to {self.seeds[-1]}"
-
-
-def run_showing(ground: Ground, showing: Showing) -> Tallies:
-    return ground.play(showing.bot, showing.seeds)

@@ -10,7 +10,6 @@ from arena import BotError
 
 Result = TypeVar("Result")
 
-MATCHES_PER_JOB = 20
 MAX_WORKERS = 1024
 
 
@@ -81,7 +80,3 @@ class Worker:
             except Exception:
                 return Reply([], 0.0, f"The job for {job} failed:\n{traceback.format_exc().rstrip()}")
         return Reply(results, time.perf_counter() - start)
-
-
-def in_chunks(seeds: range) -> list[range]:
-    return [seeds[start : start + MATCHES_PER_JOB] for start in range(0, len(seeds), MATCHES_PER_JOB)]

@@ -7,6 +7,7 @@ from multiprocessing import connection
 from multiprocessing.process import BaseProcess
 
 from arena import load_engine
+from neuroevo.arguments import Argument
 from neuroevo.executors.jobs import Batch, Reply, Worker, WorkError
 from neuroevo.executors.processes import Pipe, spawn, when_driver_dies
 
@@ -92,7 +93,9 @@ class ProcessPool:
         else:
             self._failed_starts += 1
         if self._failed_starts >= MAX_FAILED_STARTS:
-            raise WorkError("Worker processes keep dying as they start. Try --workers 1 to see why.")
+            raise WorkError(
+                f"Worker processes keep dying as they start. Try {Argument('workers', 1)} to see why."
+            )
         self._start_worker()
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from arena import Bot, InputError, Network
+from neuroevo.arguments import Argument
 from neuroevo.export.as_json import as_json
 from neuroevo.export.as_python import as_python
 from neuroevo.export.examples import Life, record_examples
@@ -29,7 +30,7 @@ def export_bot(bot: Bot, path: Path, double: bool = False) -> None:
         )
     if kind == ".onnx" and not find_spec("onnx"):
         advice = "Install it with `pip install onnx`, or export a .json or a .py"
-        raise InputError(f"--out {path}: writing ONNX needs the package onnx. {advice}.")
+        raise Argument("out", path).error(f"writing ONNX needs the package onnx. {advice}.")
     guide, examples = write_guide(bot, network), record_examples(bot)
     if not examples:
         log.warning("%s has no examples, as the network overflowed or never met an enemy.", path)
@@ -44,6 +45,6 @@ def _checked_onnx(network: Network, guide: dict[str, Any], examples: list[Life],
 
     model = as_onnx(network, guide, examples, double)
     if (error := worst_error(model, examples)) > TOLERANCE:
-        advice = "" if double else " With --double it keeps closer."
+        advice = "" if double else f" With {Argument('double')} it keeps closer."
         log.warning("This network magnifies rounding: it is off by %.2g on its examples.%s", error, advice)
     return bytes(model.SerializeToString())

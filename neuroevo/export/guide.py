@@ -18,6 +18,7 @@ from arena import (
     parse_action,
     parse_facts,
 )
+from neuroevo.arguments import Argument
 from neuroevo.export import neuron_formulas
 from neuroevo.export import output_formulas as outputs
 from neuroevo.export.sensor_formulas import sensor_formulas, terms_for
@@ -120,5 +121,5 @@ def _rules_evolved_under(bot: Bot, network: Network) -> GameRules:
     try:
         return read_rules(f"{key}={json.dumps(value)}" for key, value in changes.items())
     except InputError as error:
-        problem = str(error).removeprefix("--set ")
+        problem = str(error).removeprefix(f"{Argument('rules')} ")
         raise InputError(f"{bot.name}: in its network's file, metadata.origin.rules: {problem}") from None

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from arena import InputError, shorten, unknown
+from neuroevo.arguments import Argument
 from neuroevo.formats.documents import Document
 from neuroevo.formats.read_guards import guarding_reads
 from neuroevo.formats.toml_keys import Place
@@ -20,6 +21,7 @@ Found = TypeVar("Found")
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
 DEFAULT_MATCHES = 600  # for each bot of a comparison
 MAX_MATCHES = 1_000_000  # of one command
+GIF_SECONDS = 30
 PYTHON_BOTS = "complementary", "mimic"  # shipped, but not as files
 
 log = logging.getLogger(__name__)
@@ -36,11 +38,11 @@ class NotFoundError(InputError, LookupError):
 
 
 @contextmanager
-def blaming(option: str) -> Iterator[None]:
+def blaming(argument: str) -> Iterator[None]:
     try:
         yield
     except NotFoundError as error:
-        raise InputError(f"{option}: {error}") from None
+        raise Argument(argument).error(f"{error}") from None
 
 
 @contextmanager

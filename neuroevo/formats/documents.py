@@ -12,6 +12,7 @@ from typing import Annotated, Any, TypeVar, get_args
 from pydantic import BaseModel, Field, ValidationError
 
 from arena import InputError, merged, shorten, split_values, unknown
+from neuroevo.arguments import Argument
 from neuroevo.formats import neat_files, toml_keys
 from neuroevo.formats.text import MAX_FILE_BYTES, settings_text
 from neuroevo.formats.toml_keys import Place
@@ -38,7 +39,7 @@ class Document:
     source: str
     data: dict[str, Any]
     text: str = ""
-    overrides: Mapping[Place, str] = field(default_factory=dict)
+    overrides: Mapping[Place, Argument] = field(default_factory=dict)
 
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
@@ -79,22 +80,22 @@ class Document:
             raise InputError(f"{path}: should hold one JSON object.")
         return cls(str(path), data)
 
-    def with_settings(self, assignments: Iterable[str], option: str = "--set") -> "Document":
+    def with_settings(self, assignments: Iterable[str], argument: str = "settings") -> "Document":
         """A copy changed by `KEY=VALUE` texts, with dots for deeper keys and TOML values."""
         data, overrides = self.data, dict(self.overrides)
         for assignment in assignments:
             key, equals, text = assignment.partition("=")
             place = tuple(part.strip().lower() for part in key.split("."))
-            source = f"{option} {shorten(assignment)}"
+            given = Argument(argument, shorten(assignment))
             if len(place) > MAX_DEPTH:
-                raise InputError(f"{source}: {_TOO_DEEP}.")
+                raise given.error(f"{_TOO_DEEP}.")
             if not equals or not all(place):
-                raise InputError(f"{source}: write KEY=VALUE, such as generations=20.")
-            value = _tidy(parse_value(text, source), source)
+                raise given.error("write KEY=VALUE, such as generations=20.")
+            value = _tidy(parse_value(text, str(given)), str(given))
             for part in reversed(place):
                 value = {part: value}
             data = merged(data, value)
-            overrides[place] = source
+            overrides[place] = given
         return replace(self, data=data, overrides=overrides)
 
     def validate(self, model: type[Model]) -> Model:
@@ -105,18 +106,25 @@ class Document:
             raise self.error(first["loc"], _explain(first, model)) from None
 
     def error(self, place: Place, problem: str) -> InputError:
-        return InputError(f"{self.where(place)}: {problem}{'' if problem.endswith(('.', '?')) else '.'}")
+        problem += "" if problem.endswith((".", "?")) else "."
+        given = self._argument_at(place)
+        return given.error(problem) if given else InputError(f"{self.where(place)}: {problem}")
 
     def where(self, place: Place, lines_below: int = 0) -> str:
         """The file, line and key of a value, or the option that set it."""
-        for changed, source in reversed(list(self.overrides.items())):
-            if place and place[: len(changed)] == changed[: len(place)]:
-                return source
+        if given := self._argument_at(place):
+            return str(given)
         line = self._line_of(place)
         key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)[1:]
         return ", ".join(
             filter(None, [self.source, f"line {line + lines_below}" if line else "", shorten(key)])
         )
+
+    def _argument_at(self, place: Place) -> Argument | None:
+        for changed, given in reversed(list(self.overrides.items())):
+            if place and place[: len(changed)] == changed[: len(place)]:
+                return given
+        return None
 
     def _line_of(self, place: Place) -> int | None:
         while place and place not in self._lines:

@@ -5,10 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, field_validator
 
 from arena import (
-    ACTIVATIONS,
-    AGGREGATIONS,
     DEFAULT_SECONDS,
-    MAX_MODULES,
     MAX_SEED,
     MAX_TEAM,
     ONE_OR_MANY,
@@ -19,13 +16,12 @@ from arena import (
     Seconds,
     Sensors,
     Settings,
-    Share,
-    choice,
     format_up_to,
 )
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.formats.documents import Description
 from neuroevo.formats.objectives import Objective
+from neuroevo.genomes.breeding_settings import Breeding
 
 FORMAT = 1
 SELF = "self"
@@ -40,37 +36,6 @@ def _check_objective(text: str) -> str:
 
 
 Names = Annotated[tuple[str, ...], ONE_OR_MANY]
-Activation = Annotated[str, choice("activation", ACTIVATIONS)]
-Aggregation = Annotated[str, choice("aggregation", AGGREGATIONS)]
-Power = Annotated[float, Field(ge=0, le=100)]
-
-
-class Breeding(Settings):
-    """The defaults are the paper's. Chances are for each child, unless they say otherwise."""
-
-    recurrent: bool = True
-    activations: Annotated[tuple[Activation, ...], ONE_OR_MANY, Field(min_length=1, max_length=64)] = (
-        "tanh",
-    )
-    aggregations: Annotated[tuple[Aggregation, ...], ONE_OR_MANY, Field(min_length=1, max_length=64)] = (
-        "sum",
-    )
-    initial_weight: Annotated[float, Field(gt=0, le=30)] = 1
-    initial_links: Share = 1  # of all that could join an input to an output
-    crossover: Share = 0.5
-    add_link: Share = 0.4
-    add_node: Share = 0.2
-    remove_link: Share = 0
-    remove_node: Share = 0
-    weight_rate: Share = 0.05  # for each weight
-    weight_power: Power = 1  # the standard deviation of its step
-    bias_rate: Share = 0.05  # for each node
-    function_rate: Share = 0.05  # for each node, of drawing its activation and its aggregation again
-    modules: Annotated[int, Field(ge=1, le=MAX_MODULES)] = 1  # at most
-    add_module: Share = 0.1
-    tune: bool = True  # the numbers that the bot's file marks
-    number_rate: Share = 0.2  # for each of those
-    number_power: Share = 0.15  # the standard deviation of its step, as a share of its range
 
 
 class Finals(Settings):
@@ -100,7 +65,7 @@ class Experiment(Settings):
     generations: Annotated[int, Field(ge=1, le=100_000)] = 60
     trials: Annotated[int, Field(ge=1, le=1000)] = 8
     racing: bool = False
-    selection: Annotated[str, choice("selection", ("nsga2", "speciated"))] = "nsga2"
+    selection: Annotated[str, AfterValidator(lambda name: name.strip().lower())] = "nsga2"  # an optimizer
     start_from: str | None = None
     seconds: Seconds = DEFAULT_SECONDS
     physics: Physics = "compiled"
@@ -114,15 +79,6 @@ class Experiment(Settings):
 
     def as_file(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
-
-    @property
-    def races(self) -> bool:
-        """Standard NEAT keeps too few parents for their scores to be pooled."""
-        return self.racing and self.selection == "nsga2"
-
-    @property
-    def survivors(self) -> int:
-        return self.population * (2 if self.selection == "speciated" else 1)
 
     @property
     def game_rules(self) -> GameRules:

@@ -8,13 +8,13 @@ from arena import (
     Bot,
     Deathmatch,
     GameRules,
-    InputError,
     Map,
     Mode,
     Scenario,
     Setup,
     bake,
 )
+from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
 from neuroevo.formats.catalog import DEFAULT_OPPONENT
 
@@ -45,9 +45,9 @@ class MatchConfig:
     def setup(self, team: tuple[Bot, ...], level: int = 0) -> Setup:
         return Setup(self.baked[level], team, self.opponents, self.rules, self.seconds, self.mode)
 
-    def checked_setup(self, team: tuple[Bot, ...], option: str) -> Setup:
-        """`option` is where the team was named."""
+    def checked_setup(self, team: tuple[Bot, ...], argument: str) -> Setup:
+        """`argument` is where the team was named."""
         if len(team) > (most := self.mode.largest_team):
-            raise InputError(f"{option}: this team has at most {most} bots, the companion included.")
+            raise Argument(argument).error(f"this team has at most {most} bots, the companion included.")
         warn_of_other_rules(team + self.opponents, self.rules)
         return self.setup(team)

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from arena import (
     DEFAULT_SECONDS,
     Bot,
     GameRules,
-    InputError,
     Seconds,
     Settings,
 )
+from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_team
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming, shipped
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
@@ -23,36 +24,45 @@ class _Length(Settings):
     seconds: Seconds | None
 
 
-def read_team(option: str, names: str) -> tuple[Bot, ...]:
-    return load_team(option, [name for name in map(str.strip, names.split(",")) if name])
+class MatchOptions(NamedTuple):
+    """As a caller gives them. None is one that was not given."""
+
+    against: str | tuple[Bot, ...] | None = None
+    scenario: str | None = None
+    map: str | None = None
+    seconds: float | None = None
+    rules: Sequence[str] = ()  # changes, as KEY=VALUE
 
 
-def read_config(
-    scenario: str | None,
-    against: str | tuple[Bot, ...] | None,
-    maps: Sequence[str | None],
-    seconds: float | None,
-    changes: Sequence[str],
-    usual_maps: Sequence[str] = (DEFAULT_MAP,),
-) -> MatchConfig:
-    """None stands for an option that was not given."""
-    Document("", {"seconds": seconds}, overrides={("seconds",): "--seconds"}).validate(_Length)
-    named = [name for name in maps if name is not None]
+def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> MatchConfig:
+    """A comparison has `maps` in place of one map. Without any, it plays on all the shipped ones."""
+    against, scenario, level, seconds, rules = options
+    Document("", {"seconds": seconds}, overrides={("seconds",): Argument("seconds")}).validate(_Length)
+    named, argument = ([] if level is None else [level], "map") if maps is None else (maps, "maps")
     if scenario is not None:
         if named or against is not None:
-            raise InputError(f"{'--map' if named else '--against'}: a scenario has its own. Leave it out.")
-        with blaming("--scenario"):
-            found = load_scenario(scenario, changes)
+            raise Argument(argument if named else "against").error("a scenario has its own. Leave it out.")
+        with blaming("scenario"):
+            found = load_scenario(scenario, rules)
         return replace(found, seconds=seconds or found.seconds)
     against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}" if against is None else against
-    opponents = read_team("--against", against) if isinstance(against, str) else against
-    rules = read_rules(changes)
-    with blaming("--map"):
-        return MatchConfig(
-            tuple(map(load_map, named or usual_maps)), opponents, rules, seconds or DEFAULT_SECONDS
-        )
+    opponents, game_rules = (
+        read_team("against", against) if isinstance(against, str) else against,
+        read_rules(rules),
+    )
+    with blaming(argument):
+        levels = tuple(map(load_map, named or ([DEFAULT_MAP] if maps is None else shipped("map"))))
+    return MatchConfig(levels, opponents, game_rules, seconds or DEFAULT_SECONDS)
+
+
+def read_team(argument: str, names: str) -> tuple[Bot, ...]:
+    return load_team(argument, [name for name in map(str.strip, names.split(",")) if name])
 
 
 def read_rules(changes: Iterable[str]) -> GameRules:
     """From `KEY=VALUE` texts."""
-    return Document("--set", {}).with_settings(map(without_prefix, changes)).validate(GameRules)
+    return (
+        Document(str(Argument("rules")), {})
+        .with_settings(map(without_prefix, changes), "rules")
+        .validate(GameRules)
+    )

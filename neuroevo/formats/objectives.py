@@ -52,14 +52,14 @@ class Objective:
     def score(self, tallies: Tallies) -> float | None:
         return self.value({name: METRICS[name].mean(tallies) for name in self.metrics})
 
-    def gain(self, means: Mapping[str, float | None]) -> float:
+    def fitness(self, means: Mapping[str, float | None]) -> float:
         """The score, turned so that more is better."""
         score = self.value(means)
         # Adding zero turns -0.0 into 0.0, so that equal scores have equal bytes.
         return UNDEFINED if score is None else self.sign * score + 0.0
 
-    def score_of(self, gain: float) -> float | None:
-        return None if gain == UNDEFINED else self.sign * float(gain) + 0.0
+    def score_of(self, fitness: float) -> float | None:
+        return None if fitness == UNDEFINED else self.sign * float(fitness) + 0.0
 
     def value(self, means: Mapping[str, float | None]) -> float | None:
         """None is undefined: it divides by zero, or needs a metric that has no value."""

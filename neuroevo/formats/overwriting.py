@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from arena import InputError
+from neuroevo.arguments import Argument
 from neuroevo.formats.read_guards import guarding_reads
 from neuroevo.formats.text import read_bytes
 from neuroevo.formats.writing import drafting, unused_path
@@ -17,21 +18,21 @@ _MARKED_PART = 8_000_000  # bytes: a long video's index comes before its mark
 log = logging.getLogger(__name__)
 
 
-def sparing_inputs(option: str, out: Path | None) -> AbstractContextManager[None]:
+def sparing_inputs(argument: str, out: Path | None) -> AbstractContextManager[None]:
     """Refuse the output if the block reads it, under any name."""
 
     def guard(path: Path) -> None:
         if out and out.exists() and os.path.exists(path) and out.samefile(path):  # noqa: PTH110 (any name)
-            raise InputError(f"{option} {out}: an input is read from that file. Give another name.")
+            raise Argument(argument, out).error("an input is read from that file. Give another name.")
 
     return guarding_reads(guard)
 
 
-def check_replaceable(option: str, path: Path, kind: str, *marks: bytes) -> None:
+def check_replaceable(argument: str, path: Path, kind: str, *marks: bytes) -> None:
     """An output may replace only an earlier one of its kind, which has all the `marks` within it."""
     content = read_bytes(path, _LARGEST_OUTPUT) if path.is_file() else b""
     if content and not all(mark in content for mark in marks):
-        raise InputError(f"{option} {path}: already exists, and is not {kind}. Give another name.")
+        raise Argument(argument, path).error(f"already exists, and is not {kind}. Give another name.")
 
 
 def check_unlinked(folder: Path, *paths: Path) -> None:

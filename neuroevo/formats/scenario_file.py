@@ -50,7 +50,7 @@ def load_scenario(name: str, changes: Sequence[str] = ()) -> MatchConfig:
     """`changes` are to its rules, as `KEY=VALUE` texts."""
     path = find("scenario", name)
     assignments = [f"rules.{without_prefix(change)}" for change in changes]
-    document = Document.from_toml(path).with_settings(assignments)
+    document = Document.from_toml(path).with_settings(assignments, "rules")
     file = document.validate(ScenarioFile)
     if "goals" in file.ends_when and not file.goals:
         raise document.error(("ends_when",), "names goals, and there are none. Add some, or remove that")

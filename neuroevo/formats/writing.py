@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 import tomli_w
 
 from arena import InputError
+from neuroevo.arguments import Argument
 
 
 @contextmanager
@@ -50,9 +51,9 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"{folder}: cannot be written, as {nearest} is not a folder that you may write to.")
 
 
-def check_new(option: str, path: Path) -> None:
+def check_new(argument: str, path: Path) -> None:
     if os.path.lexists(path):
-        raise InputError(f"{option}: {path} already exists, and is never overwritten. Give another name.")
+        raise Argument(argument).error(f"{path} already exists, and is never overwritten. Give another name.")
 
 
 def check_empty(folder: Path) -> None:

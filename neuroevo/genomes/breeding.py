@@ -12,7 +12,7 @@ import numpy as np
 from neat.genome import DefaultGenomeConfig
 
 from arena import ACTIVATIONS, AGGREGATIONS, Bot, Network, Node
-from neuroevo.formats.experiment import Breeding
+from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genes import LinkGene, NeatGenome, NodeGene, StructuralInnovations, standard_normal
 from neuroevo.genomes.genome import LINK, NODE, Genome, GenomeSpec
 
@@ -26,6 +26,10 @@ class Offspring(NamedTuple):
     seed: int
     parents: tuple[Genome, ...]  # none for a founder; of two, the fitter comes first
     unchanged: bool = False  # a copy of its parent
+
+
+Candidate = Genome | Offspring
+"""A genome, or one that is still to be bred, which a worker can then do."""
 
 
 def breed(offspring: Offspring, spec: GenomeSpec, breeding: Breeding, start: Sequence[float] = ()) -> Genome:

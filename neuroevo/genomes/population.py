@@ -26,7 +26,7 @@ class Population:
     genomes: tuple[Genome, ...] = ()
     fitness: Fitness = field(default_factory=lambda: np.empty((0, 0)))
     constraints: tuple[float, ...] = ()  # for each objective: minus infinity, unless it is a limit
-    # What the way of selecting must remember: a row for each genome, and notes on the whole.
+    # What the optimizer, or racing, must remember: a row for each genome, and JSON about the whole.
     genome_state: NDArray[np.float64] | None = None
     state: dict[str, Any] = field(default_factory=dict)
 

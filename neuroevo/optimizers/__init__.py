@@ -1,1 +1,8 @@
-""""""
+"""Ways of searching. To add one, write an `Optimizer` and name it in `OPTIMIZERS`."""
+
+from neuroevo.optimizers.nsga2 import Nsga2
+from neuroevo.optimizers.optimizer import Optimizer
+from neuroevo.optimizers.speciated import Speciated
+
+OPTIMIZERS: dict[str, type[Optimizer]] = {"nsga2": Nsga2, "speciated": Speciated}
+"""By the names that an experiment's `selection` takes."""

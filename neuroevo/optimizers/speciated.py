@@ -13,75 +13,84 @@ import numpy as np
 from neat.reporting import ReporterSet
 from neat.species import Species
 
-from neuroevo.formats.experiment import Breeding
-from neuroevo.genomes.breeding import Offspring, neat_config, unpack
+from neuroevo.genomes.breeding import Candidate, neat_config, unpack
 from neuroevo.genomes.population import Population
-from neuroevo.optimizers.nsga2 import Candidate
+from neuroevo.optimizers.optimizer import Optimizer
 from neuroevo.seeds import stable_hash
 
 SPECIES_WANTED = 5  # the threshold of compatibility moves toward this many
 FIRST_THRESHOLD, THRESHOLD_STEP = 0.75, 1.1
 SURVIVAL = 0.2  # the share of a species that breeds
-STAGNATION, PROTECTED = (
-    15,
-    2,
-)  # a species ends after so many generations without gain, unless it is among the best
+STAGNATION = 15  # a species ends after so many generations without gain
+PROTECTED = 2  # unless it is among so many of the best
 LEAST_SIZE = 2
-SPECIES, REPRESENTS = 0, 1  # the columns of the ledger
+SPECIES, REPRESENTS = 0, 1  # the columns of `genome_state`
 
 
-def ask(population: Population, size: int, crossover: float, run_seed: int) -> list[Candidate]:
-    """Each species' best again, and children in proportion to the species' mean fitness."""
-    generation, fitness = population.generation + 1, _fitness(population)
-    rng, groups = random.Random(stable_hash(run_seed, "species", generation)), _thriving(population, size)
-    shares = [math.fsum(fitness[place] for place in group) / len(group) for group in groups]
-    counts = neat.DefaultReproduction.compute_spawn(shares, list(map(len, groups)), size, LEAST_SIZE)
-    while excess := sum(counts) - size:  # its rounding does not keep the total
-        counts[counts.index(max(counts))] -= 1 if excess > 0 else -1
+class Speciated(Optimizer):
+    survivors_per_size = 2
 
-    candidates: list[Candidate] = [population.genomes[group[0]] for group in groups]
-    for group, count in zip(groups, counts, strict=True):
-        breeders = group[: max(math.ceil(SURVIVAL * len(group)), 2)]
-        for _ in range(count - 1):
-            picks = sorted(rng.randrange(len(breeders)) for _ in range(2 if rng.random() < crossover else 1))
-            parents = tuple(population.genomes[breeders[pick]] for pick in picks)
-            genome_id = (generation - 1) * size + len(candidates) + 1
-            candidates.append(Offspring(genome_id, stable_hash(run_seed, "birth", genome_id), parents))
-    return candidates
-
-
-def tell(former: Population, scored: Population, breeding: Breeding) -> Population:
-    """All of `scored`, sorted into the species of `former`, or into new ones."""
-    threshold = former.state.get("threshold", FIRST_THRESHOLD)
-    species = neat.DefaultSpeciesSet(SimpleNamespace(compatibility_threshold=threshold), ReporterSet())
-    species.indexer = itertools.count(former.state.get("next", 1))
-    for genome, row in zip(
-        former.genomes, [] if former.genome_state is None else former.genome_state, strict=True
-    ):
-        if row[REPRESENTS]:
-            kept = species.species[int(row[SPECIES])] = Species(int(row[SPECIES]), 0)
-            kept.representative = unpack(genome)
-    spec = scored.genomes[0].spec
-    config = SimpleNamespace(genome_config=neat_config(spec, breeding, spec.recurrent, 1))
-    species.speciate(config, {genome.id: unpack(genome) for genome in scored.genomes}, scored.generation)
-
-    homes = [species.get_species(genome.id) for genome in scored.genomes]
-    genome_state = [
-        (home.key, home.representative.key == genome.id)
-        for home, genome in zip(homes, scored.genomes, strict=True)
-    ]
-    records: dict[str, Any] = {}  # for each species: its best score yet, and when it had that
-    for place in scored.leaders:
-        gain = max(float(scored.fitness[place, 0]), -sys.float_info.max)  # JSON has no minus infinity
-        key, now = str(homes[place].key), [gain, scored.generation]
-        before = former.state.get("records", {}).get(key)
-        records.setdefault(key, before if before and before[0] >= now[0] else now)
-    if len(records) != SPECIES_WANTED:
-        threshold = (
-            threshold * THRESHOLD_STEP if len(records) > SPECIES_WANTED else threshold / THRESHOLD_STEP
+    def ask(self) -> list[Candidate]:
+        """Each species' best again, and children in proportion to the species' mean fitness."""
+        population, size = self.population, 2 * self.size
+        if not population.genomes:
+            return self.initial_population()
+        generation, fitness = population.generation + 1, _fitness(population)
+        rng, groups = (
+            random.Random(stable_hash(self.seed, "species", generation)),
+            _thriving(population, size),
         )
-    state = {"threshold": threshold, "next": next(species.indexer), "records": records}
-    return replace(scored, genome_state=np.array(genome_state, float), state=state)
+        shares = [math.fsum(fitness[place] for place in group) / len(group) for group in groups]
+        counts = neat.DefaultReproduction.compute_spawn(shares, list(map(len, groups)), size, LEAST_SIZE)
+        while excess := sum(counts) - size:  # its rounding does not keep the total
+            counts[counts.index(max(counts))] -= 1 if excess > 0 else -1
+
+        candidates: list[Candidate] = [population.genomes[group[0]] for group in groups]
+        for group, count in zip(groups, counts, strict=True):
+            breeders = group[: max(math.ceil(SURVIVAL * len(group)), 2)]
+            for _ in range(count - 1):
+                picks = sorted(
+                    rng.randrange(len(breeders))
+                    for _ in range(2 if rng.random() < self.breeding.crossover else 1)
+                )
+                parents = [population.genomes[breeders[pick]] for pick in picks]
+                genome_id = (generation - 1) * size + len(candidates) + 1
+                candidates.append(self.offspring(genome_id, *parents))
+        return candidates
+
+    def tell(self, scored: Population) -> None:
+        """All survive, and are sorted into the former species or into new ones."""
+        former, breeding = self.population, self.breeding
+        threshold = former.state.get("threshold", FIRST_THRESHOLD)
+        species = neat.DefaultSpeciesSet(SimpleNamespace(compatibility_threshold=threshold), ReporterSet())
+        species.indexer = itertools.count(former.state.get("next", 1))
+        for genome, row in zip(
+            former.genomes, [] if former.genome_state is None else former.genome_state, strict=True
+        ):
+            if row[REPRESENTS]:
+                kept = species.species[int(row[SPECIES])] = Species(int(row[SPECIES]), 0)
+                kept.representative = unpack(genome)
+        spec = scored.genomes[0].spec
+        config = SimpleNamespace(genome_config=neat_config(spec, breeding, spec.recurrent, 1))
+        species.speciate(config, {genome.id: unpack(genome) for genome in scored.genomes}, scored.generation)
+
+        homes = [species.get_species(genome.id) for genome in scored.genomes]
+        genome_state = [
+            (home.key, home.representative.key == genome.id)
+            for home, genome in zip(homes, scored.genomes, strict=True)
+        ]
+        records: dict[str, Any] = {}  # for each species: its best score yet, and when it had that
+        for place in scored.leaders:
+            gain = max(float(scored.fitness[place, 0]), -sys.float_info.max)  # JSON has no minus infinity
+            key, now = str(homes[place].key), [gain, scored.generation]
+            before = former.state.get("records", {}).get(key)
+            records.setdefault(key, before if before and before[0] >= now[0] else now)
+        if len(records) != SPECIES_WANTED:
+            threshold = (
+                threshold * THRESHOLD_STEP if len(records) > SPECIES_WANTED else threshold / THRESHOLD_STEP
+            )
+        state = {"threshold": threshold, "next": next(species.indexer), "records": records}
+        self.population = replace(scored, genome_state=np.array(genome_state, float), state=state)
 
 
 def _fitness(population: Population) -> list[float]:

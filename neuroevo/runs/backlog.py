@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from neuroevo.executors.jobs import Task
@@ -12,9 +13,10 @@ from neuroevo.formats.locks import LOCK_FILE, claimed
 from neuroevo.formats.overwriting import check_unlinked
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import RunFolder, Status
+from neuroevo.runs.budget import total_matches, training_matches
 from neuroevo.runs.resuming import apply_changes, check_resumable, last_population
-from neuroevo.runs.run_plans import read_ground
-from neuroevo.runs.saving import carry_out, total_matches, training_matches
+from neuroevo.runs.run_plans import read_plan
+from neuroevo.runs.saving import carry_out
 
 Reporter = Callable[[RunFolder, Status], None]
 
@@ -39,10 +41,8 @@ class Backlog:
 
     def _finish(self, run: RunFolder, report: Reporter) -> Task[None]:
         with _claimed_member(self.path, run):
-            ground, _ = read_ground(Document.from_toml(run.experiment_file), stored=True)
-            yield from carry_out(
-                run, ground, last_population(run, ground.experiment), lambda now: report(run, now)
-            )
+            plan = read_plan(Document.from_toml(run.experiment_file), stored=True)
+            yield from carry_out(run, plan, last_population(run, self.runs[run]), partial(report, run))
 
 
 @contextmanager

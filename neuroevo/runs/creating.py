@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from arena import RULES_VERSION, InputError
+from neuroevo.arguments import Argument
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.experiment import GENERATED, SELF
 from neuroevo.formats.locks import LOCK_FILE, claimed
@@ -23,47 +24,49 @@ from neuroevo.runs.resuming import fixed_parts
 from neuroevo.runs.run_plans import Plan
 
 LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
-UNFINISHED_MARK = ".founding"  # a folder with this holds no results, so a crash while founding blocks nothing
+UNFINISHED_MARK = (
+    ".founding"  # a folder with this holds no results, so a crash while it is made blocks nothing
+)
 
 
 def check_unused(path: Path) -> None:
-    if not path.exists() or _is_stillborn(path):
+    if not path.exists() or _was_abandoned(path):
         check_writable(path)
         return
     if RunFolder(path).exists or GroupFolder(path).exists:
-        advice = "Continue it with `neuroevo resume`, or give another folder with --out"
+        advice = f"Continue it with `neuroevo resume`, or give another folder with {Argument('out')}"
     elif not path.is_dir() or any(entry.name != LOCK_FILE for entry in path.iterdir()):
-        advice = "Give another folder with --out"
+        advice = f"Give another folder with {Argument('out')}"
     else:
         return
     raise InputError(f"{path}: already exists, and is never overwritten. {advice}.")
 
 
-def found(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
+def create_runs(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
     """One run; or its repeats; or, if the plans are a sweep, a folder of repeats for each."""
     path.mkdir(parents=True, exist_ok=True)
     check_unlinked(path, *path.rglob("*"))  # what an earlier crash seems to have left
-    with claimed(path), _founding(path):
+    with claimed(path), _marked_unfinished(path):
         if plans[0].swept:
             members = [path / name for name in distinct([_folder_name(plan.swept) for plan in plans])]
             for member, plan in zip(members, plans, strict=True):
-                _found_repeats(member, plan, repeats or 1)
+                _create_repeats(member, plan, repeats or 1)
             GroupFolder(path).write(members)
         elif repeats:
-            _found_repeats(path, plans[0], repeats)
+            _create_repeats(path, plans[0], repeats)
         else:
-            _found_run(path, plans[0])
+            _create_run(path, plans[0])
 
 
 @contextmanager
-def _founding(path: Path) -> Iterator[None]:
-    check_unused(path)  # again, now that nobody else can be founding here
+def _marked_unfinished(path: Path) -> Iterator[None]:
+    check_unused(path)  # again, now that nobody else can be making one here
     (path / UNFINISHED_MARK).touch()
     yield
     (path / UNFINISHED_MARK).unlink()
 
 
-def _is_stillborn(path: Path) -> bool:
+def _was_abandoned(path: Path) -> bool:
     return (path / UNFINISHED_MARK).is_file() and not (RunFolder(path).exists or GroupFolder(path).exists)
 
 
@@ -73,29 +76,29 @@ def _folder_name(assignments: Sequence[str]) -> str:
     return "+".join(parts)[:80].strip("_.")
 
 
-def _found_repeats(path: Path, plan: Plan, repeats: int) -> None:
-    first = plan.ground.experiment.seed
+def _create_repeats(path: Path, plan: Plan, repeats: int) -> None:
+    first = plan.evaluator.experiment.seed
     members = [path / f"seed-{seed}" for seed in range(first, first + repeats)]
     for seed, member in enumerate(members, start=first):
-        _found_run(member, plan.with_seed(seed))
+        _create_run(member, plan.with_seed(seed))
     GroupFolder(path).write(members)
 
 
-def _found_run(path: Path, plan: Plan) -> None:
-    run, ground, copies = RunFolder(path), plan.ground, Copies(path)
+def _create_run(path: Path, plan: Plan) -> None:
+    run, evaluator, copies = RunFolder(path), plan.evaluator, Copies(path)
     names = {
-        "bot": copies.bot(ground.bot),
-        "partners": tuple(copies.bot(partner) if partner else SELF for partner in ground.partners),
-        "opponents": tuple(map(copies.bot, ground.opponents)),
-        "rivals": tuple(map(copies.bot, ground.rivals)),
+        "bot": copies.bot(evaluator.bot),
+        "partners": tuple(copies.bot(partner) if partner else SELF for partner in evaluator.partners),
+        "opponents": tuple(map(copies.bot, evaluator.opponents)),
+        "rivals": tuple(map(copies.bot, evaluator.rivals)),
         "maps": tuple(copies.map(each) if each else GENERATED for each in plan.maps),
     }
-    if ground.ancestors:
+    if plan.ancestors:
         write_population(
-            run.ancestors_file, Population(0, ground.ancestors, np.zeros((len(ground.ancestors), 1)))
+            run.ancestors_file, Population(0, plan.ancestors, np.zeros((len(plan.ancestors), 1)))
         )
         names["start_from"] = run.ancestors_file.name
-    experiment = ground.experiment.model_copy(update=names)
+    experiment = evaluator.experiment.model_copy(update=names)
     write_toml(run.experiment_file, experiment.as_file())
     run.write_status(Status(generations=experiment.generations))
     libraries = {"python": platform.python_version()} | {library: version(library) for library in LIBRARIES}

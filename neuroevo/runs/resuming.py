@@ -18,8 +18,8 @@ from neuroevo.formats.run.run_folder import MAX_BYTES, RunFolder, Status, check_
 from neuroevo.formats.text import read_text
 from neuroevo.formats.writing import write_toml
 from neuroevo.genomes.population import Population
+from neuroevo.runs.budget import survivors, total_matches
 from neuroevo.runs.run_plans import with_changes
-from neuroevo.runs.saving import total_matches
 
 FREE_KEYS = ("generations", "keep_every", "finals", "description")
 """The settings that do not touch the course of evolution."""
@@ -132,7 +132,7 @@ def last_population(run: RunFolder, experiment: Experiment) -> Population:
     for place, path in enumerate(files, start=1):
         try:
             saved = read_population(path)
-            shape = experiment.survivors, len(experiment.objectives)
+            shape = survivors(experiment), len(experiment.objectives)
             if (saved.generation, saved.fitness.shape) != (int(path.stem), shape):
                 raise DamagedError(f"{path}: is not a checkpoint of this run.")
         except DamagedError as damage:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from arena import MAX_SEED, METRICS, Bot, GameRules, InputError, Map, bake, shorten, split_values
-from neuroevo.evaluation.training import Ground
+from arena import MAX_SEED, METRICS, Bot, GameRules, Map, bake, shorten, split_values, unknown
+from neuroevo.arguments import Argument
+from neuroevo.evaluation.training import Training
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.formats.documents import Document
@@ -21,28 +22,42 @@ from neuroevo.formats.run.run_folder import RunFolder
 from neuroevo.genomes.adopting import adopt
 from neuroevo.genomes.breeding import express
 from neuroevo.genomes.genome import Genome
+from neuroevo.genomes.population import Population
+from neuroevo.optimizers import OPTIMIZERS
+from neuroevo.optimizers.optimizer import Optimizer
+from neuroevo.runs.budget import races
 
 Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
 class Plan:
-    name: str
-    command: str  # makes this run alone
-    swept: tuple[str, ...]  # the assignments that set it apart in a sweep
-    ground: Ground
-    maps: tuple[Map | None, ...]
+    """An experiment with all its names resolved."""
+
+    evaluator: Training
+    maps: tuple[Map | None, ...]  # before baking
+    ancestors: tuple[Genome, ...] = ()  # from an earlier run
+    name: str = ""
+    command: str = ""  # makes this run alone
+    swept: tuple[str, ...] = ()  # the assignments that set it apart in a sweep
+
+    def optimizer(self, population: Population) -> Optimizer:
+        experiment = self.evaluator.experiment
+        kind = OPTIMIZERS[experiment.selection]
+        return kind(experiment.population, experiment.breeding, experiment.seed, self.ancestors, population)
 
     def held_out(self) -> list[str]:
         """The bots and maps that it uses, although they are marked as held out."""
-        bots = filter(None, [*self.ground.partners, *self.ground.opponents, *self.ground.rivals])
+        bots = filter(None, [*self.evaluator.partners, *self.evaluator.opponents, *self.evaluator.rivals])
         return [bot.name for bot in bots if bot.held_out] + [
             each.name for each in self.maps if each and each.held_out
         ]
 
     def with_seed(self, seed: int) -> "Plan":
-        ground = replace(self.ground, experiment=self.ground.experiment.model_copy(update={"seed": seed}))
-        return replace(self, ground=ground, command=with_changes(self.command, [f"seed={seed}"]))
+        evaluator = replace(
+            self.evaluator, experiment=self.evaluator.experiment.model_copy(update={"seed": seed})
+        )
+        return replace(self, evaluator=evaluator, command=with_changes(self.command, [f"seed={seed}"]))
 
 
 def read_plans(
@@ -53,22 +68,18 @@ def read_plans(
     document = Document.from_toml(path).with_settings(changes)
     command = with_changes(shlex.join(["neuroevo", "evolve", experiment]), changes)
     if len({sweep.partition("=")[0].strip().lower() for sweep in sweeps}) < len(sweeps):
-        raise InputError("--sweep: a key is swept twice. List all its values in one --sweep.")
+        raise Argument("sweep").error("a key is swept twice. List all its values at once.")
     combinations = list(itertools.islice(itertools.product(*map(_assignments, sweeps)), MAX_RUNS + 1))
     if len(combinations) * repeats > MAX_RUNS:
-        raise InputError(f"--sweep: with the repeats, that is more than the limit of {MAX_RUNS} runs.")
+        raise Argument("sweep").error(f"with the repeats, that is more than the limit of {MAX_RUNS} runs.")
     if document.validate(Experiment).seed + repeats - 1 > MAX_SEED:
         raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
     run = RunFolder(path.parent)
     stored = run.exists and path == run.experiment_file
+    plans = {swept: read_plan(document.with_settings(swept, "sweep"), stored) for swept in combinations}
     return [
-        Plan(
-            path.stem,
-            with_changes(command, swept),
-            swept,
-            *read_ground(document.with_settings(swept, "--sweep"), stored),
-        )
-        for swept in combinations
+        replace(plan, name=path.stem, command=with_changes(command, swept), swept=swept)
+        for swept, plan in plans.items()
     ]
 
 
@@ -76,9 +87,10 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
     return command + "".join(f" --set {shlex.quote(change)}" for change in changes)
 
 
-def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple[Map | None, ...]]:
-    """The experiment with its names resolved, and its maps as they were before baking."""
+def read_plan(document: Document, stored: bool = False) -> Plan:
     experiment = document.validate(Experiment)
+    if experiment.selection not in OPTIMIZERS:
+        raise document.error(("selection",), unknown("selection", experiment.selection, OPTIMIZERS))
 
     def each(key: str, load: Callable[[str, Path], Found]) -> tuple[Found, ...]:
         return tuple(
@@ -117,15 +129,17 @@ def read_ground(document: Document, stored: bool = False) -> tuple[Ground, tuple
         raise document.error(
             ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
         )
-    ground = Ground(experiment, bot, partners, opponents, baked, each("rivals", load_bot))
+    evaluator = Training(
+        experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
+    )
     if experiment.start_from is None:
-        return ground, maps
+        return Plan(evaluator, maps)
     earlier = load_named(document, ("start_from",), experiment.start_from, _read_earlier, stored)
     try:
-        ancestors = [_as_ancestor(each, ground) for each in earlier[: 2 * experiment.population]]
+        ancestors = [_as_ancestor(each, evaluator) for each in earlier[: 2 * experiment.population]]
     except ValueError as error:
         raise document.error(("start_from",), str(error)) from None
-    return replace(ground, ancestors=tuple(ancestors)), maps
+    return Plan(evaluator, maps, tuple(ancestors))
 
 
 def _read_earlier(name: str, folder: Path) -> Sequence[Genome | Bot]:
@@ -140,15 +154,15 @@ def _read_earlier(name: str, folder: Path) -> Sequence[Genome | Bot]:
     return [load_bot(name, folder)]
 
 
-def _as_ancestor(earlier: Genome | Bot, ground: Ground) -> Genome:
-    if isinstance(earlier, Genome) and earlier.spec == ground.spec:
+def _as_ancestor(earlier: Genome | Bot, evaluator: Training) -> Genome:
+    if isinstance(earlier, Genome) and earlier.spec == evaluator.spec:
         return earlier
     if isinstance(earlier, Genome):
         network, ranges = express(earlier) if earlier.spec.outputs else None, earlier.spec.ranges
     else:
         network, ranges = earlier.network, earlier.ranges
-    tuned = zip(ground.bot.ranges + ranges, [*ground.bot.numbers, *earlier.numbers], strict=True)
-    return adopt(network, {each.name: value for each, value in tuned}, ground.spec)
+    tuned = zip(evaluator.bot.ranges + ranges, [*evaluator.bot.numbers, *earlier.numbers], strict=True)
+    return adopt(network, {each.name: value for each, value in tuned}, evaluator.spec)
 
 
 def _assignments(sweep: str) -> list[str]:
@@ -156,9 +170,11 @@ def _assignments(sweep: str) -> list[str]:
     key, _, listed = sweep.partition("=")
     values = split_values(listed)
     if not values or len(set(values)) < len(values):
-        raise InputError(
-            f"--sweep {shorten(sweep)}: write KEY=A,B,C with different values, such as trials=4,8."
+        raise Argument("sweep", shorten(sweep)).error(
+            "write KEY=A,B,C with different values, such as trials=4,8."
         )
     if key.strip().lower() == "seed":
-        raise InputError(f"--sweep {shorten(sweep)}: use --repeats, with --seed for the first seed.")
+        raise Argument("sweep", shorten(sweep)).error(
+            f"use {Argument('repeats')}, with {Argument('seed')} for the first seed."
+        )
     return [f"{key.strip()}={value}" for value in values]

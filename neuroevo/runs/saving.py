@@ -4,49 +4,41 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from arena import METRICS, Tallies
-from neuroevo.evaluation.training import Ground
+from neuroevo.evaluation.training import Training
 from neuroevo.executors.jobs import Stage, Task
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.load_bot import load_bot, member_of
-from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.run.populations import write_population
 from neuroevo.formats.run.run_folder import Contrast, Estimate, Member, RunFolder, Status
 from neuroevo.formats.writing import write_bytes
+from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.population import UNDEFINED, Population
 from neuroevo.reports.learning.run_figures import PLOTS, RunFigures
 from neuroevo.reports.statistics import Sample, difference
-from neuroevo.runs.loop import choose_champion, matches_per_generation, measure_bots, next_generation
+from neuroevo.runs.budget import total_matches, training_matches
+from neuroevo.runs.loop import evolve
+from neuroevo.runs.run_plans import Plan
+from neuroevo.seeds import SeedSplit
 
 BASELINE = "jude"
 CHECKPOINTS_KEPT = 2
 HEADLINE_METRICS = ("net_score", "team_score", "kills", "deaths", "together", "crowding")
 
 
-def carry_out(
-    run: RunFolder, ground: Ground, population: Population, on_generation: Callable[[Status], None]
-) -> Task[None]:
-    while population.generation < ground.experiment.generations:
-        population = yield from next_generation(ground, population)
-        on_generation(_save_generation(run, ground, population))
-    yield from _finish(run, ground, population)
+def carry_out(run: RunFolder, plan: Plan, start: Population, report: Callable[[Status], None]) -> Task[None]:
+    optimizer, evaluator = plan.optimizer(start), plan.evaluator
+    genome = yield from evolve(
+        optimizer, evaluator, lambda now: report(_save_generation(run, evaluator, now))
+    )
+    yield from _finish(run, evaluator, optimizer.population, genome)
 
 
-def training_matches(experiment: Experiment, generations: int) -> int:
-    return generations * matches_per_generation(experiment)
-
-
-def total_matches(experiment: Experiment) -> int:
-    finals = experiment.finals
-    choosing = min(finals.finalists, experiment.survivors) * finals.matches
-    return training_matches(experiment, experiment.generations) + choosing + 2 * finals.report_matches
-
-
-def _save_generation(run: RunFolder, ground: Ground, population: Population) -> Status:
+def _save_generation(run: RunFolder, evaluator: Training, population: Population) -> Status:
     """The checkpoint is written after all that it vouches for, so a crash before it only repeats work."""
-    generation, every = population.generation, ground.experiment.keep_every
+    generation, every = population.generation, evaluator.experiment.keep_every
     leader = population.leaders[0]
-    status = _status(ground, population)
-    run.generations.add([_row(ground, population)])
+    status = _status(evaluator, population)
+    run.generations.add([_row(evaluator, population)])
     if every and (generation == 1 or generation % every == 0):
         run.fronts.add([_front_row(generation, member) for member in status.front])
         write_population(run.leader_file(population.genomes[leader].id), population.only([leader]))
@@ -58,17 +50,17 @@ def _save_generation(run: RunFolder, ground: Ground, population: Population) -> 
     return status
 
 
-def _row(ground: Ground, population: Population) -> dict[str, float | None]:
+def _row(evaluator: Training, population: Population) -> dict[str, float | None]:
     genomes = population.genomes
     row: dict[str, float | None] = {
         "generation": population.generation,
-        "matches": training_matches(ground.experiment, population.generation),
+        "matches": training_matches(evaluator.experiment, population.generation),
         "leader": genomes[population.leaders[0]].id,
         "front": len(population.distinct_front),
         "hidden_nodes": round(sum(genome.hidden_nodes for genome in genomes) / len(genomes), 2),
         "links": round(sum(genome.enabled_links for genome in genomes) / len(genomes), 2),
     }
-    for objective, fitness in zip(ground.objectives, population.fitness.T, strict=True):
+    for objective, fitness in zip(evaluator.objectives, population.fitness.T, strict=True):
         defined = fitness[fitness != UNDEFINED]
         mean = defined.mean() if len(defined) else UNDEFINED
         for name, gain in ("best", fitness.max()), ("mean", mean), ("worst", fitness.min()):
@@ -85,17 +77,19 @@ def _front_row(generation: int, member: Member) -> dict[str, float | None]:
     return {"generation": generation, "id": member.id, **scores}
 
 
-def _status(ground: Ground, population: Population) -> Status:
+def _status(evaluator: Training, population: Population) -> Status:
     members = [
         Member(
             id=population.genomes[place].id,
             objectives={
                 objective.name: objective.score_of(gain)
-                for objective, gain in zip(ground.objectives, population.fitness[place].tolist(), strict=True)
+                for objective, gain in zip(
+                    evaluator.objectives, population.fitness[place].tolist(), strict=True
+                )
             },
             numbers=dict(
                 zip(
-                    (each.name for each in ground.spec.ranges),
+                    (each.name for each in evaluator.spec.ranges),
                     population.genomes[place].numbers,
                     strict=True,
                 )
@@ -105,27 +99,27 @@ def _status(ground: Ground, population: Population) -> Status:
     ]
     return Status(
         generations_done=population.generation,
-        generations=ground.experiment.generations,
-        matches_played=training_matches(ground.experiment, population.generation),
+        generations=evaluator.experiment.generations,
+        matches_played=training_matches(evaluator.experiment, population.generation),
         digest=population.digest,
         front=tuple(members),
         within_limits=not population.shortfalls[population.leaders[0]],
-        better={goal.name: goal.direction for goal in ground.objectives if goal.limit is None},
+        better={goal.name: goal.direction for goal in evaluator.objectives if goal.limit is None},
     )
 
 
-def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None]:
-    genome = yield from choose_champion(ground, population)
-    description = f"The champion of {run.manifest().name}: {ground.bot.name} with genome {genome.id}."
+def _finish(run: RunFolder, evaluator: Training, population: Population, genome: Genome) -> Task[None]:
+    description = f"The champion of {run.manifest().name}: {evaluator.bot.name} with genome {genome.id}."
     champion = replace(
-        member_of(run, ground.bot, genome, ground.experiment.game_rules), description=description
+        member_of(run, evaluator.bot, genome, evaluator.experiment.game_rules), description=description
     )
     baseline = replace(load_bot(BASELINE), skill=champion.skill)
-    ours, judes = yield from measure_bots(ground, [champion, baseline])
+    seeds = evaluator.seeds(SeedSplit.REPORTING, evaluator.experiment.finals.report_matches)
+    ours, judes = yield from evaluator.tallies([champion, baseline], seeds)
 
     # Workers draw the plots too, or they would all stand idle while the driver did.
     figures = RunFigures.of(
-        run.generations.read(population.generation), ground.objectives, population, genome.id
+        run.generations.read(population.generation), evaluator.objectives, population, genome.id
     )
     pictures = yield Stage(draw, figures, PLOTS, matches=0)
 
@@ -135,11 +129,11 @@ def _finish(run: RunFolder, ground: Ground, population: Population) -> Task[None
     write_bot(run.champion_file, champion)
     outcome = {
         "finished": True,
-        "matches_played": total_matches(ground.experiment),
+        "matches_played": total_matches(evaluator.experiment),
         "champion": genome.id,
         "against_jude": {name: found for name in HEADLINE_METRICS if (found := _contrast(name, ours, judes))},
     }
-    status = _status(ground, population).model_copy(update=outcome)
+    status = _status(evaluator, population).model_copy(update=outcome)
     run.write_status(status)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena import RULES_VERSION, BakedMap, Bot, InputError, Map, bake, flattened
+from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_bot, load_team, warn_of_other_rules
 from neuroevo.formats.catalog import find, load_named, stored_in
 from neuroevo.formats.copies import Copies
@@ -67,7 +68,7 @@ def read_study(
         check_empty(folder.path)
     warn_of_other_rules([*study.bots, *study.opponents], study.protocol.rules)
     if not study.consent:
-        log.warning("There is no --consent FILE, so this study is marked as a pilot.")
+        log.warning("There is no %s, so this study is marked as a pilot.", Argument("consent", "FILE"))
     return study
 
 
@@ -166,7 +167,9 @@ def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
 
     before, now = parts(begun), parts(asked)
     if changed := [key for key in before if before[key] != now[key]]:
-        advice = "All participants must get the same, so start it as before, or give another --out"
+        advice = (
+            f"All participants must get the same, so start it as before, or give another {Argument('out')}"
+        )
         raise InputError(
             f"{folder.path}: this study began with other settings ({', '.join(changed)}). {advice}."
         )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena import InputError, shorten
+from neuroevo.arguments import Argument
 from neuroevo.formats.text import decode, read_bytes
 
 MAX_BYTES = 32_000_000
@@ -98,8 +99,8 @@ def _read(path: Path, encoding: str | None) -> tuple[str, list[str]]:
         problem = (
             f"unknown encoding {shorten(encoding or '')!r}. Name one such as cp1250, cp1251 or shift_jis"
         )
-        raise InputError(f"--encoding: {problem}.") from None
-    fix = "save it as CSV UTF-8, or name its encoding, as in --encoding cp1250"
+        raise Argument("encoding").error(f"{problem}.") from None
+    fix = f"save it as CSV UTF-8, or name its encoding, as in {Argument('encoding', 'cp1250')}"
     text, doubt = decode(path, read_bytes(path, MAX_BYTES), f"In the spreadsheet, {fix}", encoding)
     if not text.strip():
         raise InputError(f"{path}: is empty. Check that it was saved.")

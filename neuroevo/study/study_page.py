@@ -8,6 +8,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from arena import InputError, shorten
+from neuroevo.arguments import Argument
 from neuroevo.formats.overwriting import back_up, check_unlinked, has_mark
 from neuroevo.formats.writing import check_writable
 from neuroevo.reports.html import TextTable, listing, write_page
@@ -30,7 +31,9 @@ def report_folder(source: Path, out: Path | None) -> Path:
     # The folder itself counts, as a study's own files are in it.
     for path in folder, *(folder / name for name in FILES):
         if path.exists() and path.samefile(source):
-            raise InputError(f"{folder}: a report there could overwrite {source}. Name another with --out.")
+            raise InputError(
+                f"{folder}: a report there could overwrite {source}. Name another with {Argument('out')}."
+            )
     return folder
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from arena import InputError
+from neuroevo.arguments import Argument
 from neuroevo.web.host import Host
 from neuroevo.web.pages import live_page
 from neuroevo.web.screens import Flow
@@ -48,7 +48,7 @@ def listen(port: int | None, former: Address | None = None) -> tuple[socket.sock
     except OSError as error:
         if port:
             cause = os.strerror(error.errno or 0).lower()
-            raise InputError(f"--port {port}: {cause}. Give another, or leave it out.") from None
+            raise Argument("port", port).error(f"{cause}. Give another, or leave it out.") from None
         listener, former = socket.create_server((LOOPBACK, 0)), None
     return listener, Address(listener.getsockname()[1], former.token if former else secrets.token_urlsafe(18))
 

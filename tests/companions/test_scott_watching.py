@@ -14,7 +14,7 @@ from neuroevo.companions.tracking import Tracker
 from neuroevo.formats.bots.history_file import watch_recording
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.levels.load_map import load_map
-from neuroevo.reports.replay.recorder import record
+from neuroevo.reports.replay.recorder import record_match
 from scott_judging import Guesses, count_right
 from staging import ABSENT, PUPPET, at, bot, room, shipped_map, stage, wait
 
@@ -83,7 +83,7 @@ def test_a_recording_tells_much_the_same_as_the_live_match():
     while not match.over:
         match.step(2)
         witness.look()
-    fingerprint, recorded = watch_recording(record(setup, load_map("foundry"), 3), 1)
+    fingerprint, recorded = watch_recording(record_match(setup, load_map("foundry"), 3), 1)
     assert fingerprint == witness._terrain.fingerprint
     for activity in Activity:
         live, later = (
@@ -105,7 +105,7 @@ def test_each_activity_halves_its_dynamic_region_across_the_longer_side():
     regions = DynamicRegions(Region(0, 0, 4000, 3000))
     assert regions.all() == [(0, 0, 4000, 3000)]
     for place in (100, 100), (100, 100), (1900, 2900):
-        regions.record(place)
+        regions.record_match(place)
     assert set(regions.all()) == {
         (2000, 0, 4000, 3000),
         (0, 0, 2000, 1500),
@@ -118,7 +118,7 @@ def test_each_activity_halves_its_dynamic_region_across_the_longer_side():
 def test_dynamic_regions_have_a_least_size():
     regions = DynamicRegions(Region(0, 0, 3200, 3200))
     for _ in range(100):
-        regions.record((1, 1))
+        regions.record_match((1, 1))
     assert regions.around((1, 1)) == (0, 0, SHORTEST_SIDE, SHORTEST_SIDE)
 
 

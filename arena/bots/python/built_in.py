@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from arena.bots.python.script import Script
+from arena.bots.script import Script
 
 
 @dataclass(frozen=True)

@@ -30,13 +30,9 @@ def observe(world: World, agent: Agent) -> None:
     for other in agents(world):
         if agent.contacts[other.index].teammate:
             told = agent.contacts[other.index].told
-            told.alive, told.distance, told.z = (
-                other.alive,
-                length(other.x - agent.x, other.y - agent.y),
-                other.z,
-            )
+            told.alive, told.z, told.following = other.alive, other.z, other.blackboard.following
+            told.distance = length(other.x - agent.x, other.y - agent.y)
             told.health, told.intensity, told.hurt_at = other.health, other.intensity, other.hurt_at
-            told.following = other.blackboard.following
     modes.brief(world.mode, world, agent)
 
 

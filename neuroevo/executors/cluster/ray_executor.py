@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from arena import InputError, cache_root, shorten
+from arena import cache_root, shorten
+from neuroevo.arguments import Argument
 from neuroevo.executors.cluster.bridge import CLOSING_SECONDS, serve
 from neuroevo.executors.cluster.wire import LOCAL, Message, News
 from neuroevo.executors.jobs import Batch, Reply, WorkError
@@ -115,7 +116,7 @@ def _knock(address: str) -> None:
         socket.create_connection((parts.hostname, parts.port), KNOCK_SECONDS).close()
     except ValueError:
         advice = "write `local`, or the head's HOST:PORT as `ray start --head` printed it"
-        raise InputError(f"--ray {shorten(address)}: {advice}.") from None
+        raise Argument("ray", shorten(address)).error(f"{advice}.") from None
     except OSError as error:
         advice = "Check the address that `ray start --head` printed, and that the head is running"
         raise WorkError(f"Nothing answers at {address} ({error.strerror or error}). {advice}.") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena import MAX_TEAM, RULES_VERSION, Bot, GameRules, InputError, Origin
+from neuroevo.arguments import Argument
 from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
 from neuroevo.formats.bots.family import Family
 from neuroevo.formats.bots.python_bots import is_python_bot, load_python_bot
@@ -51,12 +52,12 @@ def _read(path: Path, to_evolve: bool = False) -> Bot:
     return replace(bot, name=run.path.resolve().name) if path == run.champion_file and run.exists else bot
 
 
-def load_team(option: str, names: Sequence[str]) -> tuple[Bot, ...]:
+def load_team(argument: str, names: Sequence[str]) -> tuple[Bot, ...]:
     if not 1 <= len(names) <= MAX_TEAM:
-        raise InputError(
-            f"{option}: a team has 1 to {MAX_TEAM} bots, not {len(names)}. Separate them by commas."
+        raise Argument(argument).error(
+            f"a team has 1 to {MAX_TEAM} bots, not {len(names)}. Separate them by commas."
         )
-    with blaming(option):
+    with blaming(argument):
         bots = {name: load_bot(name) for name in dict.fromkeys(names)}
     return tuple(bots[name] for name in names)
 

@@ -6,20 +6,21 @@ from arena import DIED, METRICS, WENT
 from neuroevo.evaluation.cast import write_cast
 from neuroevo.evaluation.design import ALONE
 from neuroevo.evaluation.playing import Played
-from neuroevo.formats.writing import check_empty, write_json
+from neuroevo.formats.writing import write_json
 from neuroevo.reports.comparison import comparison_plots as figures
 from neuroevo.reports.comparison import wording
-from neuroevo.reports.comparison.results import ALL, PARTNER_METRICS, SUBSETS, Comparison, strictest_held_out
+from neuroevo.reports.comparison.results import (
+    ALL,
+    PARTNER_METRICS,
+    SUBSETS,
+    ComparisonTables,
+    strictest_held_out,
+)
 from neuroevo.reports.html import TextTable, listing, roll_call, write_csv, write_page
 from neuroevo.reports.style import Plots, save_figures
 
 
-def save_report(comparison: Comparison, played: Played, folder: Path) -> Path:
-    check_empty(folder)
-    return write_report(comparison, played, folder)
-
-
-def write_report(comparison: Comparison, played: Played, folder: Path) -> Path:
+def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> Path:
     whole, design = comparison.to_json(), played.design
     write_csv(folder / "matches.csv", comparison.matches)
     write_json(folder / "comparison.json", whole)

@@ -1,9 +1,7 @@
 """What a comparison found, as tables."""
 
 import itertools
-import os
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,7 +25,7 @@ PARTNER_METRICS = ("net_score", "together", "player_share")
 Mask = NDArray[np.bool_]
 
 
-class Comparison:
+class ComparisonTables:
     """Each table is a list of dictionaries, as `pandas.DataFrame` takes them. None is an empty cell."""
 
     def __init__(self, played: Played) -> None:
@@ -115,12 +113,6 @@ class Comparison:
         return whole | {
             "subsets": {subset: self._section(subset) for subset in self._subsets if subset != ALL}
         }
-
-    def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Write the matches, the figures and the report into a new folder. Returns the report's path."""
-        from neuroevo.reports.comparison.comparison_page import save_report  # matplotlib is slow to load
-
-        return save_report(self, self._played, Path(folder))
 
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self._names)}, {self._played.done} matches each>"

@@ -4,6 +4,7 @@ import string
 from collections.abc import Sequence
 from typing import Any
 
+from neuroevo.arguments import Argument
 from neuroevo.reports.html import TextTable, listing, number, with_margin
 
 LEVEL = 0.05
@@ -138,7 +139,7 @@ def _few_runs(whole: Section) -> list[str]:
         return []
     return [
         f"With under {ENOUGH_RUNS} runs of a method, even a large difference can fail the correction for "
-        f"{len(tested):,} tests. Evolve more repeats, or name the few metrics that matter with --metric."
+        f"{len(tested):,} tests. Evolve more repeats, or give {Argument('metrics')} only the few that matter."
     ]
 
 

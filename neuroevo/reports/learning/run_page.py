@@ -12,14 +12,14 @@ from neuroevo.reports.learning import curves as figures
 from neuroevo.reports.learning.menu import menu_table
 from neuroevo.reports.learning.network_drawing import draw_network
 from neuroevo.reports.learning.run_history import RunHistory
-from neuroevo.reports.learning.run_report import RunReport, summary_table
+from neuroevo.reports.learning.run_report import RunTables, summary_table
 from neuroevo.reports.style import Plots, axis_label, save_figures
 
 OURS = ".report"
 BANDS = "Bands are 95% intervals across repeats."
 
 
-def save_report(report: RunReport, methods: dict[str, list[RunHistory]], folder: Path) -> Path:
+def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder: Path) -> Path:
     if not holds(folder, OURS):  # an earlier report holds nothing that cannot be made again
         check_empty(folder)
     write_text(folder / OURS, "")
@@ -77,7 +77,7 @@ def save_report(report: RunReport, methods: dict[str, list[RunHistory]], folder:
     return folder / "report.html"
 
 
-def _progress(report: RunReport, method: str, history: RunHistory) -> str:
+def _progress(report: RunTables, method: str, history: RunHistory) -> str:
     goal = history.objectives[0].name
     if not (curve := select(report.curves, method=method, quantity=goal)):
         return f"{method} has not finished a generation."

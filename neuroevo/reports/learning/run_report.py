@@ -1,7 +1,6 @@
 """How runs and methods learned, as tables."""
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -21,7 +20,7 @@ MAX_METHODS = 26
 MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
 
 
-class RunReport:
+class RunTables:
     """Each table is a list of dictionaries, as `pandas.DataFrame` takes them. None is an empty cell."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
@@ -72,12 +71,6 @@ class RunReport:
                 row = {"method": method, "quantity": quantity, "generation": generation, "runs": len(values)}
                 rows.append(row | {"mean": found.value, "low": found.low, "high": found.high})
         return rows
-
-    def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Write the curves, the figures and the report. Returns the report's path."""
-        from neuroevo.reports.learning.run_page import save_report  # matplotlib is slow to load
-
-        return save_report(self, self._methods, Path(folder))
 
     def __repr__(self) -> str:
         return f"<RunReport of {', '.join(self._methods)}>"

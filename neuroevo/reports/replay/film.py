@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from arena import COMPANION, InputError
+from arena import COMPANION
+from neuroevo.arguments import Argument
 from neuroevo.formats.recording import Recording
 from neuroevo.reports.colours import SIGNATURE
 from neuroevo.reports.replay.painter import Painter
@@ -51,7 +52,7 @@ def save_gif(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> 
 def find_ffmpeg() -> str:
     if found := shutil.which("ffmpeg"):
         return found
-    raise InputError("--out: an MP4 needs ffmpeg on the PATH. Install it, or write a .gif or an .html.")
+    raise Argument("out").error("an MP4 needs ffmpeg on the PATH. Install it, or write a .gif or an .html.")
 
 
 def save_mp4(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> None:

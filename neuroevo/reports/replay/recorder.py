@@ -22,6 +22,7 @@ from arena import (
     Setup,
     usual_metrics,
 )
+from neuroevo.arguments import Argument
 from neuroevo.formats import recording
 from neuroevo.formats.recording import (
     Actor,
@@ -43,7 +44,9 @@ MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be re
 MAX_EVENTS_AND_FLIGHTS = 3_000_000  # likewise. A projectile counts once in each frame
 
 
-def record(setup: Setup, level_map: Map, seed: int, on_frame: Callable[[], None] = lambda: None) -> Recording:
+def record_match(
+    setup: Setup, level_map: Map, seed: int, on_frame: Callable[[], None] = lambda: None
+) -> Recording:
     match = Match(setup, seed)
     recorder = Recorder(match, level_map)
     while not match.over:
@@ -52,8 +55,8 @@ def record(setup: Setup, level_map: Map, seed: int, on_frame: Callable[[], None]
     return recorder.recording()
 
 
-def check_recordable(setup: Setup, option: str) -> None:
-    """`option` is where the match's length was set."""
+def check_recordable(setup: Setup, length: Argument | str) -> None:
+    """`length` is where the match's length was set."""
     numbers = sum(
         len(Track.model_fields) + len(_sensors(bot).names) + (len(bot.network.nodes) if bot.network else 0)
         for bot in setup.bots
@@ -61,7 +64,7 @@ def check_recordable(setup: Setup, option: str) -> None:
     longest = MAX_NUMBERS // (numbers * setup.rules.tick_rate)
     if setup.seconds > longest:
         raise InputError(
-            f"{option}: a recording of these {len(setup.bots)} bots lasts at most {longest} seconds."
+            f"{length}: a recording of these {len(setup.bots)} bots lasts at most {longest} seconds."
         )
 
 

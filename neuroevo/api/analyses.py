@@ -1,0 +1,26 @@
+"""Analysing the answers of a study."""
+
+from pathlib import Path
+
+from neuroevo.api.progress import say
+from neuroevo.arguments import Argument
+from neuroevo.study.findings import Findings, find
+from neuroevo.study.study_folder import read_responses
+from neuroevo.study.survey_reader import read_survey
+
+
+def analyse_study(
+    source: Path, *, encoding: str | None, out: Path | None, save: bool
+) -> tuple[Findings, Path | None]:
+    """Of a study's folder, or of a CSV file. With `save`, it also returns the page that it wrote."""
+    if source.is_dir() and encoding is not None:
+        raise Argument("encoding").error(f"is for a CSV file, and {source} is a folder. Leave it out.")
+    responses = read_responses(source) if source.is_dir() else read_survey(source, encoding)
+    found, page = find(responses), None
+    if save:
+        from neuroevo.study.study_page import report_folder, save_report  # matplotlib is slow to load
+
+        page = save_report(responses, found, report_folder(source, out))
+    for note in responses.notes:
+        say(note)
+    return found, page

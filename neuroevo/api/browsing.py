@@ -1,0 +1,59 @@
+"""Looking at bots and maps."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena import CLEARANCE, Bot, GameRules, InputError, Map, reachable_area
+from neuroevo.api.checks import check_out_path
+from neuroevo.api.progress import say
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import is_shipped, shipped, shipped_names
+from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.levels.unreachable import unreachable_parts
+from neuroevo.formats.overwriting import sparing_inputs, superseding
+from neuroevo.formats.writing import check_new, unused_path, write_text
+from neuroevo.reports.colours import SIGNATURE
+
+
+def shipped_bots() -> dict[str, Bot]:
+    return {name: load_bot(name) for name in shipped_names("bot")}
+
+
+def open_bot(name: str) -> Bot:
+    return load_bot(name, to_evolve=True)
+
+
+def shipped_maps() -> list[Map]:
+    return [load_map(name) for name in shipped("map")]
+
+
+def examine_map(name: str, *, settings: Sequence[str], out: Path | None) -> tuple[Map, Path | None]:
+    """Check a map, and draw or save it. Returns it, and the file that was written."""
+    from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load
+
+    if out:
+        check_out_path(out, ".png", ".toml")
+    with sparing_inputs("out", out):
+        level_map = load_map(name, changes=settings)
+    if out and out.suffix.lower() == ".toml":  # a map is saved in order to be edited
+        check_new("out", out)
+    if out is None and (settings or not is_shipped("map", name)):
+        out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
+    radius = GameRules().radius
+    cut_off = unreachable_parts(level_map, radius)
+    picture = out if out and out.suffix.lower() == ".png" else None
+    if picture:  # first, as it is the best help with a site in the wrong place
+        with superseding(picture, SIGNATURE.encode()) as draft:
+            draw_map(level_map, draft, cut_off)
+    try:
+        reachable_area(level_map, radius)
+    except InputError as error:
+        raise InputError(f"{error} {picture} shows the map." if picture else str(error)) from None
+    if out and not picture:
+        write_text(out, level_map.toml)
+    if cut_off:
+        share = sum(part.area for part in cut_off) / level_map.floor.area
+        parts = f"{len(cut_off):,} part{'s' * (len(cut_off) > 1)} of the floor ({share:.1%} of it)"
+        advice = f"A passage must be over {2 * radius * CLEARANCE:g} units wide: widen it, or raise `cell`"
+        say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
+    return level_map, out

@@ -1,0 +1,93 @@
+"""Playing matches between two teams."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena import Map, Setup, Tallies, load_engine
+from neuroevo.api.checks import check_recording_path
+from neuroevo.api.progress import progress, say
+from neuroevo.arguments import Argument, command_line
+from neuroevo.evaluation.series import Series
+from neuroevo.executors.factory import start_workers
+from neuroevo.formats.match_options import MatchOptions, read_config, read_team
+from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
+from neuroevo.formats.recording import Recording
+from neuroevo.formats.recording_file import write_recording
+from neuroevo.reports.replay.recorder import check_recordable, record_match
+
+__all__ = ["MatchOptions", "match", "match_reports", "recorded"]
+
+POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
+PYTHON_SLOWNESS = 40
+
+
+def match(
+    team: str,
+    options: MatchOptions,
+    *,
+    seeds: range,
+    record: Path | None,
+    workers: int | None,
+    ray: str | None,
+    on_round: Callable[[Setup, Tallies], None],
+) -> None:
+    """`on_round` gets the results in the order of the seeds, so that an interruption loses few."""
+    if record:
+        check_recording_path(record)
+        check_replaceable("record", record, "a recording", b'"tick_rate"', b'"track"')
+        if len(seeds) > 1:
+            advice = f"Pick it by {Argument('seed')}, without {Argument('matches')}"
+            raise Argument("record").error(f"a recording holds one match. {advice}.")
+    with sparing_inputs("record", record):
+        bots, config = read_team("team", team), read_config(options)
+    setup = config.checked_setup(bots + config.players[:1] if len(bots) == 1 else bots, "team")
+    if record:
+        write_recording(record, recorded(setup, config.maps[0], seeds[0]))
+        say(f"Recorded. Watch it with: {command_line('replay', record)}")
+    slowness = PYTHON_SLOWNESS if setup.needs_python else 1
+    if (
+        workers is None
+        and ray is None
+        and len(seeds) * setup.seconds * len(setup.bots) < POOL_FROM / slowness
+    ):
+        workers = 1
+    series = Series(setup).evaluate(setup.team[:1], seeds, lambda done: on_round(setup, done[0].tallies))
+    with (
+        start_workers(workers, ray) as scheduler,
+        progress(f"playing {len(seeds):,} matches", len(seeds)) as meter,
+    ):
+        scheduler.drive([series], meter.update)
+
+
+def recorded(setup: Setup, level_map: Map, seed: int) -> Recording:
+    check_recordable(setup, Argument("seconds"))
+    load_engine()
+    with progress("recording", round(setup.seconds * setup.rules.tick_rate)) as meter:
+        return record_match(setup, level_map, seed, lambda: meter.update(1))
+
+
+def match_reports(setup: Setup, tallies: Tallies) -> list[dict[str, Any]]:
+    """What `match --json` prints for each match."""
+    counts = tallies["agents"][:, : len(setup.bots)]
+    stuck = (counts["ticks_stuck"] / np.maximum(counts["ticks_alive"], 1)).tolist()
+    columns = {
+        name: counts[name].round(2).tolist() for name in ("kills", "deaths", "damage_dealt", "damage_taken")
+    }
+    return [
+        {
+            "seed": seed,
+            "score": score,
+            "agents": [
+                {"bot": bot.name, "team": int(agent >= len(setup.team))}
+                | {name: column[match][agent] for name, column in columns.items()}
+                | {"stuck": stuck[match][agent]}
+                for agent, bot in enumerate(setup.bots)
+            ],
+        }
+        for match, (seed, score) in enumerate(
+            zip(tallies["seed"].tolist(), tallies["score"].tolist(), strict=True)
+        )
+    ]

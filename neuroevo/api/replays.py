@@ -1,0 +1,97 @@
+"""Drawing a match: a new one, or one that was played already."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from arena import InputError
+from neuroevo.api.checks import check_out_path
+from neuroevo.api.matches import recorded
+from neuroevo.api.progress import progress
+from neuroevo.arguments import Argument
+from neuroevo.evaluation.cast import is_comparison, read_match
+from neuroevo.formats.bots.load_bot import load_team
+from neuroevo.formats.catalog import GIF_SECONDS, is_shipped, typed_path
+from neuroevo.formats.match_options import MatchOptions, read_config, read_team
+from neuroevo.formats.overwriting import sparing_inputs, superseding
+from neuroevo.formats.recording import Recording, read_recording
+from neuroevo.formats.recording_file import is_recording
+from neuroevo.reports.colours import SIGNATURE
+from neuroevo.study.study_folder import StudyFolder
+
+SUFFIXES = ".html", ".gif", ".mp4", ".png"
+LONGEST_GIF = 300  # all its pictures are held in memory
+
+
+def replay(
+    subjects: Sequence[str],
+    options: MatchOptions,
+    *,
+    out: Path,
+    partner: str | None,
+    seed: int,
+    given: Sequence[str],
+) -> None:
+    """`given` names the arguments about the match that the caller did not leave to their defaults."""
+    check_out_path(out, *SUFFIXES)
+    if len(subjects) > 2:
+        raise InputError(f"A replay shows one match, or two side by side, not {len(subjects)}.")
+    if options.seconds is None and options.scenario is None and out.suffix.lower() == ".gif":
+        options = options._replace(seconds=GIF_SECONDS)
+    played = {subject: _find_played(subject) for subject in subjects}
+    if given and all(played.values()):
+        raise Argument(given[0]).error(f"{subjects[0]} is a match that was played already. Leave it out.")
+
+    def recording_of(subject: str) -> Recording:
+        if load := played[subject]:
+            return load()
+        companion, config = load_team("bot", [subject]), read_config(options)
+        partners = config.usual_partner if partner is None else read_team("partner", partner)
+        return recorded(config.checked_setup(companion + partners, "partner"), config.maps[0], seed)
+
+    with sparing_inputs("out", out):
+        recordings = [recording_of(subject) for subject in subjects]
+    _save(recordings, out)
+
+
+def _find_played(subject: str) -> Callable[[], Recording] | None:
+    """What loads the match that was played already, if the subject names one and not a bot."""
+    name, _, number = subject.rpartition("#") if "#" in subject else (subject, "", "")
+    path, folder = typed_path(subject), typed_path(name.removesuffix("matches.csv"))
+    if is_shipped("bot", subject):
+        return None
+    if is_recording(path) or path.suffix.lower() == ".gz":
+        return lambda: read_recording(path)
+    if is_comparison(folder):
+        return lambda: recorded(*read_match(folder, number))
+    if StudyFolder(path).exists or path.suffix == ".orders":
+        raise InputError(
+            f"{path}: is not a finished match. Name a .json.gz file in the study's recordings folder."
+        )
+    if number and not (os.path.lexists(folder) or os.path.lexists(path)):
+        raise InputError(f"{subject}: there is no run or comparison at {folder}. Check the path.")
+    return None
+
+
+def _save(recordings: list[Recording], path: Path) -> None:
+    kind = path.suffix.lower()
+    if len({each.tick_rate for each in recordings}) > 1:
+        raise InputError("The two matches have different tick rates. Replay them one at a time.")
+    if kind == ".html":
+        from neuroevo.web.pages import REPLAY_MARK, write_replay
+
+        with superseding(path, REPLAY_MARK) as draft:
+            write_replay(draft, recordings)
+        return
+    from neuroevo.reports.replay.film import save_gif, save_mp4, save_png  # matplotlib is slow to load
+
+    if kind == ".gif" and max(each.frames / each.tick_rate for each in recordings) > LONGEST_GIF:
+        raise Argument("out", path).error(
+            f"a GIF lasts at most {LONGEST_GIF} seconds. Write an .mp4 or an .html."
+        )
+    with progress(f"drawing {path}", 1) as meter, superseding(path, SIGNATURE.encode()) as draft:
+        if kind == ".png":
+            save_png(recordings, draft)
+        else:
+            save = save_gif if kind == ".gif" else save_mp4
+            save(recordings, draft, lambda total: meter.update(1, total=total))

@@ -1,0 +1,30 @@
+"""How far a run has come. This does not load the engine."""
+
+from pathlib import Path
+from typing import Any
+
+from neuroevo.formats.locks import in_use
+from neuroevo.formats.run.fronts import without_clones
+from neuroevo.formats.run.groups import runs_in
+from neuroevo.formats.run.run_folder import RunFolder
+
+
+def status(path: Path) -> dict[str, Any]:
+    """Of a run, or of a folder of runs, as `status --json` prints it."""
+    runs = runs_in(path)
+    return _summary(runs[0]) if runs[0].path == path else _group_summary(path, runs)
+
+
+def _summary(run: RunFolder) -> dict[str, Any]:
+    return without_clones(run, run.status()).model_dump(mode="json") | {"running": in_use(run.path)}
+
+
+def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:
+    members = [{"name": run.path.relative_to(path).as_posix()} | _summary(run) for run in runs]
+    return {
+        "generations_done": min(member["generations_done"] for member in members),
+        "finished": all(member["finished"] for member in members),
+        "running": in_use(path) or any(member["running"] for member in members),
+        "matches_played": sum(member["matches_played"] for member in members),
+        "runs": members,
+    }

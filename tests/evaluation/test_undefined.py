@@ -1,0 +1,87 @@
+"""A score that divides by zero, or lacks a metric, ranks last under every way of selecting."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from driving import driven, next_generation
+from neuroevo.formats.run.populations import read_population, write_population
+from neuroevo.genomes.breeding import Offspring, breed
+from neuroevo.genomes.population import Population
+from neuroevo.runs import loop
+from neuroevo.runs.run_plans import read_plans
+
+WAYS = ["racing=false", "racing=true", "selection=speciated"]
+
+
+def plan_for(objectives, way, *more):
+    return read_plans("quick", [f"objectives={objectives}", way, "population=6", *more])[0]
+
+
+def is_idle(genome):
+    return genome.id % 3 == 1
+
+
+def results_for(plan):
+    """An idle genome never kills, dies or sees a fight. Any other does worse than 0 on all that follows."""
+
+    evaluator = plan.evaluator
+
+    def answer(trial):
+        born = isinstance(trial.candidate, Offspring) and breed(
+            trial.candidate, evaluator.spec, evaluator.experiment.breeding
+        )
+        genome, matches = born or trial.candidate, len(trial.seeds)
+        busy = 0 if is_idle(genome) else matches
+        evidence = {
+            "kills": (busy * 2.0, matches),
+            "deaths": (busy * (1.0 + genome.id % 5), matches),
+            "blocking": (busy * (1 + genome.id % 5) / 10, busy),
+            "net_score": (matches * (9.0 if is_idle(genome) else genome.id % 5), matches),
+        }
+        return born or None, [evidence[name] for name in evaluator.metrics]
+
+    return answer
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(
+    "objectives",
+    [
+        ["minimize deaths / kills"],
+        ["minimize (deaths + 0.5) % kills"],
+        ["blocking"],
+        ["blocking", "minimize deaths / kills"],
+        ["net_score", "deaths / kills <= 9"],
+        ["net_score", "blocking <= 0.01"],  # which nobody keeps
+    ],
+)
+def test_an_undefined_score_is_behind_every_other(objectives, way, tmp_path):
+    plan, population = plan_for(objectives, way, "trials=32"), Population()
+    for _ in range(3):
+        write_population(tmp_path / "saved.npz", next_generation(plan, population, results_for(plan)))
+        population = read_population(tmp_path / "saved.npz")
+        idle = [is_idle(population.genomes[place]) for place in population.leaders]
+        assert idle == sorted(idle)
+        assert not any(is_idle(population.genomes[place]) for place in population.front)
+    evaluator = plan.evaluator
+    elites = [
+        breed(Offspring(each, each, ()), evaluator.spec, evaluator.experiment.breeding) for each in (1, 2)
+    ]
+    assert driven(loop.choose_champion(elites, evaluator), results_for(plan)).id == 2
+
+
+def test_a_short_race_lends_no_kills_to_a_genome_without_any():
+    plan = plan_for(["net_score", "minimize deaths / kills"], "racing=true", "trials=2")
+    population = next_generation(plan, Population(), results_for(plan))
+    idle = list(map(is_idle, population.genomes))
+    assert any(idle)
+    assert np.isinf(population.fitness[:, 1]).tolist() == idle
+
+
+def test_a_race_goes_on_from_the_first_releases_ledger():
+    plan = plan_for(["minimize deaths / max(kills, 1)", "kills"], "racing=true")
+    first = next_generation(plan, Population(), results_for(plan))
+    released = replace(first, genome_state=first.genome_state[:, : 2 * len(plan.evaluator.metrics)])
+    assert len({next_generation(plan, each, results_for(plan)).digest for each in (first, released)}) == 1

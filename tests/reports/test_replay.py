@@ -1,0 +1,138 @@
+import csv
+import gzip
+import json
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image
+
+from commandline import neuroevo, refusal, status
+from neuroevo.api.matches import recorded
+from neuroevo.evaluation.cast import read_match
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.recording import read_recording
+
+
+@pytest.fixture(scope="module")
+def match(tmp_path_factory):
+    """A recording's file, and what `match --json` said of that match."""
+    path = tmp_path_factory.mktemp("recorded") / "match.json"
+    words = "--team", "hybrid,jude", "--seed", 3, "--seconds", 40, "--json"
+    return path, json.loads(neuroevo("match", *words, "--record", path).out)
+
+
+def test_a_recording_tells_the_same_match_as_the_batch_engine(match):
+    recording, report = read_recording(match[0]), match[1]
+    deaths = [event.victim for event in recording.events if event.what == "death"]
+    assert [deaths.count(agent) for agent in range(4)] == [agent["deaths"] for agent in report["agents"]]
+    assert [points[-1] for points in recording.score] == report["score"] != [0, 0]
+    assert recording.frames == 800
+    assert all(went < back for spans in recording.absences for went, back in spans)
+    assert any(recording.absences)
+
+
+def test_a_network_is_recorded_while_its_rule_acts(match):
+    hybrid, jude = read_recording(match[0]).agents[:2]
+    assert jude.network is None
+    assert {hybrid.doings[hybrid.track.doing[frame]] for frame in hybrid.network.frames} == {"combat"}
+    written = ["turn", "combat", "heal", "chase", "arm", "keep_up", "follow", "collect"]
+    acted = list(filter(None, hybrid.doings))
+    assert len(acted) > 2
+    assert acted == sorted(acted, key=written.index)
+    names = [neuron.name for neuron in hybrid.network.neurons]
+    healths = [row[names.index("health")] for row in hybrid.network.activity]
+    assert healths == pytest.approx(
+        [hybrid.track.health[frame - 1] for frame in hybrid.network.frames], abs=1
+    )
+
+
+def test_any_row_of_a_comparison_is_replayed_exactly_from_its_folder_alone(tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "hybrid"\nskill = 6')
+    words = "--matches", 9, "--seconds", 20, "--seed", 5, "--set", "friendly_fire=true", "--workers", 1
+    neuroevo("compare", "jude", tmp_path / "mine.toml", *words, "--out", tmp_path / "made")
+    (tmp_path / "mine.toml").unlink()
+    folder = shutil.move(tmp_path / "made", tmp_path / "moved")
+    rows = list(csv.DictReader((folder / "matches.csv").read_text().splitlines()))
+    for row in rows[::4]:
+        recording = recorded(*read_match(folder, row["match"]))
+        assert [agent.bot for agent in recording.agents[:2]] == [row["bot"], row["partner"]]
+        assert recording.metrics == {
+            name: float(row[name]) if row[name] else None for name in recording.metrics
+        }
+    assert neuroevo("replay", f"{folder}#2", f"{folder}#11", "--out", tmp_path / "pair.png").code == 0
+    for wrong in "#0", "#19", "":
+        assert "a number from 1 to 18" in refusal("replay", f"{folder}{wrong}", "--out", tmp_path / "x.html")
+
+
+def test_a_generations_leader_is_a_bot(tiny_run):
+    run = tiny_run[0]
+    assert load_bot(f"{run}@3").network == load_bot(f"{run}#{status(run)['front'][0]['id']}").network
+    assert load_bot(f"{run}@1").name == "tiny@1"
+    assert "It has: 1, 2, 3." in refusal("replay", f"{run}@4")
+
+
+def test_with_no_file_named_a_page_is_written_and_opened(tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("sys.platform", "linux")
+    for name in "DISPLAY", "WAYLAND_DISPLAY", "BROWSER":
+        monkeypatch.delenv(name, raising=False)
+    assert (neuroevo("replay", "jude", "--seconds", 1).out, opened) == ("replay.html\n", [])
+    monkeypatch.setenv("DISPLAY", ":0")
+    neuroevo("replay", "jude", "--seconds", 1)
+    assert opened == [(tmp_path / "replay.html").as_uri()]
+
+
+@pytest.mark.skipif(not shutil.which("ffprobe"), reason="ffmpeg is not on the PATH")
+def test_an_mp4_has_a_picture_for_each_tick(tmp_path):
+    assert neuroevo("replay", "jude", "ethan", "--seconds", 1, "--out", tmp_path / "a film.mp4").code == 0
+    asking = "ffprobe", "-v", "error", "-show_streams", "-of", "json", tmp_path / "a film.mp4"
+    (stream,) = json.loads(subprocess.run(asking, capture_output=True, check=True).stdout)["streams"]
+    assert (stream["nb_frames"], stream["width"], float(stream["duration"])) == ("20", 2160, 1)
+
+
+def test_without_ffmpeg_an_mp4_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "needs ffmpeg" in refusal("replay", "jude", "--seconds", 1, "--out", tmp_path / "film.mp4")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_recording_opens_however_it_was_saved(match, tmp_path):
+    text = json.dumps(json.loads(match[0].read_text()), indent=0, sort_keys=True)
+    for name, data in ("wide.json", text.encode("utf-16")), ("packed", gzip.compress(text.encode(), 1)):
+        (tmp_path / name).write_bytes(data)
+        assert neuroevo("replay", tmp_path / name, "--out", tmp_path / "still.png").code == 0
+    assert Image.open(tmp_path / "still.png").width == 1000
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: text[:5000], "is not valid JSON"),
+        (lambda text: text.replace('"format":1', '"format":2'), "Upgrade"),
+        (lambda text: text.replace('"doing":[', '"doing":[99', 1), "do not fit together"),
+        (lambda text: text.replace('"alive":[1,', '"alive":[', 1), "do not fit together"),
+        (lambda text: text.replace('"z":[0', '"z":[NaN', 1), "agents[1].track.z[1]"),
+        (lambda text: '{"name": "a package"}', "is not a recording"),
+    ],
+)
+def test_a_spoilt_recording_is_refused(match, tmp_path, spoil, cause):
+    (tmp_path / "spoilt.json").write_text(spoil(match[0].read_text()))
+    assert cause in refusal("replay", tmp_path / "spoilt.json", "--out", tmp_path / "page.html")
+
+
+def test_a_small_file_cannot_unpack_without_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("neuroevo.formats.recording.MAX_BYTES", 2_000_000)
+    (tmp_path / "bomb.gz").write_bytes(gzip.compress(b" " * 3_000_000))
+    assert "larger than the limit of 2 MB" in refusal("replay", tmp_path / "bomb.gz")
+    (tmp_path / "cut.gz").write_bytes(gzip.compress(b"{}" * 1000)[:20])
+    assert "cut short" in refusal("replay", tmp_path / "cut.gz")
+
+
+def test_options_that_cannot_apply_are_refused(match, tmp_path):
+    assert "--seed: " in refusal("replay", match[0], "--seed", 4)
+    assert "one match" in refusal("match", "--team", "jude", "--matches", 2, "--record", tmp_path / "m.json")
+    assert "is a JSON file" in refusal("match", "--team", "jude", "--record", tmp_path / "m.gif")
+    assert "at most" in refusal("replay", "jude", "--against", ",".join(["idle"] * 8), "--seconds", 3600)
