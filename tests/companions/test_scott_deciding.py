@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from arena.bots.python.view import View
 from neuroevo.companions.activities import FEATURES, Activity, Episode, Terrain
 from neuroevo.companions.history import History
 from neuroevo.companions.plans import Plan
@@ -30,9 +29,14 @@ def scene(habits, items=(), enemies=(ABSENT,), name="complementary", chances=(0,
     return match
 
 
+def view_of(match):
+    match.observation(0)  # brings it up to date
+    return match.pilots[0].view()
+
+
 def believed(match):
     match.step(0, then_look=True)
-    view, awareness = View(match.pilots[0]), match.pilots[0].instance.awareness
+    view, awareness = view_of(match), match.pilots[0].instance.awareness
     awareness.update(view)
     return awareness.situation(view)
 

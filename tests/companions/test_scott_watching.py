@@ -105,7 +105,7 @@ def test_each_activity_halves_its_dynamic_region_across_the_longer_side():
     regions = DynamicRegions(Region(0, 0, 4000, 3000))
     assert regions.all() == [(0, 0, 4000, 3000)]
     for place in (100, 100), (100, 100), (1900, 2900):
-        regions.record_match(place)
+        regions.record(place)
     assert set(regions.all()) == {
         (2000, 0, 4000, 3000),
         (0, 0, 2000, 1500),
@@ -118,7 +118,7 @@ def test_each_activity_halves_its_dynamic_region_across_the_longer_side():
 def test_dynamic_regions_have_a_least_size():
     regions = DynamicRegions(Region(0, 0, 3200, 3200))
     for _ in range(100):
-        regions.record_match((1, 1))
+        regions.record((1, 1))
     assert regions.around((1, 1)) == (0, 0, SHORTEST_SIDE, SHORTEST_SIDE)
 
 

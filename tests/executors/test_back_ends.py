@@ -115,7 +115,8 @@ def test_a_cluster_without_workers_then_a_wrong_one_then_a_right_one_then_no_hea
     unbroken_run, tmp_path, monkeypatch
 ):
     other = shutil.copytree(Path(arena.__file__).parent, tmp_path / "other/arena")
-    (other / "__init__.py").write_text("RULES_VERSION = 999")
+    with (other / "__init__.py").open("a") as file:
+        file.write("RULES_VERSION = 999")
     shutil.copytree(Path(arena.__file__).parents[1] / "neuroevo", other.with_name("neuroevo"))
     run = tmp_path / "run"
     monkeypatch.chdir(tmp_path)

@@ -21,7 +21,7 @@ from staging import ABSENT, FAR_AWAY, at, bot, room, shipped_map, stage, wait
 def route_length(match, start, goal):
     route = match.agents[0].blackboard.route
     route.goal_x, route.goal_y = goal
-    plan(match.world.level, match.world.search, route, *start, 25.0)
+    plan(match.world.level, match.world.workspace.search, route, *start, 25.0)
     stops = [start, *((stop.x, stop.y) for stop in route.stops[: route.stop_count])]
     return sum(itertools.starmap(math.dist, itertools.pairwise(stops))) if route.stop_count else math.inf
 

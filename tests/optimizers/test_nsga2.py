@@ -13,7 +13,6 @@ from neuroevo.genomes.genome import GenomeSpec
 from neuroevo.genomes.population import Population, pareto_ranks
 from neuroevo.genomes.ranking import crowding_distances
 from neuroevo.optimizers.nsga2 import Nsga2
-from neuroevo.runs.budget import survivors
 
 # So few values that ties and duplicates are the rule.
 GAINS = arrays(
@@ -36,6 +35,12 @@ def test_ranks_agree_with_pymoo(fitness):
 @example(FLAT)
 def test_crowding_agrees_with_pymoo(fitness):
     assert crowding_distances(fitness) == pytest.approx(get_crowding_function("cd").do(-fitness))
+
+
+def survivors(scored, size):
+    optimizer = Nsga2(size, Breeding(), seed=0)
+    optimizer.tell(scored)
+    return optimizer.population
 
 
 def test_survivors_go_by_rank_then_crowding():

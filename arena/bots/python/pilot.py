@@ -34,7 +34,7 @@ class Pilot:
 
         # Whole rows are read and written, which is far faster than going field by field.
         self._command = board["command"]
-        self.contacts = observation["contacts"][0, : self.me.agent_count][
+        self._contacts = observation["contacts"][0, : self.me.agent_count][
             ["index", "teammate", "seen", "sensed_at", "x", "y", "vx", "vy", "firing"]
         ]
         self._standing_by: tuple[Any, ...] = ()
@@ -48,12 +48,14 @@ class Pilot:
             with redirect_stdout(sys.stderr):  # a bot's prints must not spoil --json
                 if self.instance is None:
                     self.instance = script.start()
-                view = View(self.me, self.board, self.contacts, Actions(self.perform), self.random)
-                command = self.instance.decide(view)
+                command = self.instance.decide(self.view())
             self._obey(command or Command())
         except (Exception, SystemExit) as error:
             moment = f"at tick {self.me.tick} of the match with seed {self._seed}"
             raise BotError(f"The bot {self.bot.name} failed {moment}:\n{script.explain(error)}") from error
+
+    def view(self) -> View:
+        return View(self.me, self.board, self._contacts, Actions(self.perform), self.random)
 
     def perform(self, name: str, /, **numbers: float) -> Command | None:
         if name == "network" and not self.bot.network:
@@ -81,7 +83,9 @@ class Pilot:
             raise TypeError(f"decide should return a Command or None, not {shorten(repr(command))}")
         move, face = _vector("move", command.move), _vector("face", command.face)
         target, weapon = command.target, self._standing_by[-2]
-        if target is not None and not (target in range(len(self.contacts)) and self.contacts["seen"][target]):
+        if target is not None and not (
+            target in range(len(self._contacts)) and self._contacts["seen"][target]
+        ):
             raise ValueError(f"the target should be the index of a contact that is seen, not {target!r}")
         if command.weapon is not None:
             if command.weapon not in WEAPON_NAMES:
