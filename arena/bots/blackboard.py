@@ -6,9 +6,7 @@ from arena.bots.brain import MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
 from arena.bots.observation import NOBODY
 from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
-from arena.jit.decorators import compiled
-from arena.jit.records import Table, rows
-from arena.jit.rng import Rng
+from arena.jit import Rng, Table, compiled, rows
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route, Search

@@ -15,7 +15,7 @@ from arena.bots.program import Program, Terms, compile_rules
 from arena.bots.rule import Rule
 from arena.bots.script import Script
 from arena.game_rules import WEAPON_NAMES
-from arena.jit.records import blank, point
+from arena.jit import blank, point
 
 
 class Range(NamedTuple):

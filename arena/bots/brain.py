@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from arena.jit.hooks import Hook
+from arena.jit import Hook, Table
 from arena.jit.lanes import WIDTH
-from arena.jit.records import Table
 
 MAX_RULES = 128
 MAX_ARGUMENTS = 5

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from arena.bots.brain import MAX_NEURONS, Bundle, Feed
 from arena.bots.neurons import SUM, TANH
+from arena.jit import layout
 from arena.jit.lanes import WIDTH
-from arena.jit.records import layout
 
 
 def bundled(

@@ -4,8 +4,7 @@ import math
 
 from arena.bots.observation import Game, Observation, Pickup
 from arena.game_rules import GameRules, Gives
-from arena.jit.decorators import compiled
-from arena.jit.maths import cross, square
+from arena.jit import compiled, cross, square
 from arena.maps.segments import FAR
 
 STILL_SPEED = 10.0

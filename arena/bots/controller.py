@@ -10,8 +10,7 @@ from arena.bots.interpreter import run_rules
 from arena.bots.knowledge import best_weapon
 from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation
 from arena.bots.travel import shake_free
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.hooks import call
+from arena.jit import call, compiled, subroutine
 from arena.maps.segments import FAR
 
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy

@@ -3,8 +3,7 @@
 from arena.bots.blackboard import Blackboard
 from arena.bots.knowledge import closest_mate, last_seen, target_of
 from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY, Observation, contacts
-from arena.jit.decorators import compiled, switch
-from arena.jit.maths import length
+from arena.jit import compiled, length, switch
 
 NOWHERE = 1e6  # the distance to somebody who is not there
 

@@ -5,8 +5,7 @@ import math
 from arena.bots.blackboard import Blackboard
 from arena.bots.common import grip
 from arena.bots.observation import Observation
-from arena.jit.decorators import compiled
-from arena.jit.maths import at_most, cross, length, square, squared_length
+from arena.jit import at_most, compiled, cross, length, square, squared_length
 from arena.maps.level import LEDGE_MARGIN
 from arena.maps.segments import FAR, is_clear, near, offset_from
 

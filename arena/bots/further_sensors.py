@@ -6,9 +6,7 @@ from arena.bots.common import in_view
 from arena.bots.knowledge import closest_worthwhile, last_seen, nearness
 from arena.bots.observation import NOBODY, NOTHING, Observation
 from arena.game_rules import WEAPON_NAMES, Gives
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import clamp, cross, length, unit
-from arena.jit.records import rows
+from arena.jit import clamp, compiled, cross, length, rows, subroutine, unit
 from arena.maps.segments import is_clear
 
 ITEMS_WITHIN = 1000.0

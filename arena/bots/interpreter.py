@@ -6,10 +6,7 @@ from arena.bots.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule, Span
 from arena.bots.facts import read_fact
 from arena.bots.observation import NOTHING, Observation
 from arena.expressions import Op
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import clamp
-from arena.jit.operators import operate
-from arena.jit.records import rows
+from arena.jit import clamp, compiled, operate, rows, subroutine
 
 MAX_FIREPOWER = 10.0
 

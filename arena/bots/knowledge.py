@@ -3,9 +3,7 @@
 from arena.bots.blackboard import Blackboard
 from arena.bots.common import in_view, needs
 from arena.bots.observation import NEVER, NOBODY, NOTHING, Contact, Observation, contacts
-from arena.jit.decorators import compiled
-from arena.jit.maths import exp, length, squared_length
-from arena.jit.records import rows
+from arena.jit import compiled, exp, length, rows, squared_length
 from arena.maps.segments import Segment, is_clear_again
 
 LOST_SECONDS = 5.0

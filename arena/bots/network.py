@@ -10,7 +10,7 @@ from arena.bots.bundling import bundled
 from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS, IDENTITY, SUM
 from arena.bots.outputs import NAMES, STANDARD
 from arena.bots.sensor_choice import Sensors
-from arena.jit.records import array_of
+from arena.jit import array_of
 from arena.settings import Settings
 
 MAX_NODES = 800  # leaves room in MAX_NEURONS for the most inputs that `Sensors` allows

@@ -1,11 +1,8 @@
 """Running a compiled network, with neat-python's activations and aggregations."""
 
 from arena.bots.brain import Brain, Neuron, Synapse
-from arena.jit import maths
-from arena.jit.decorators import compiled, subroutine
+from arena.jit import clamp, compiled, exp, log, maths, rows, square, subroutine
 from arena.jit.lanes import load, spread, store
-from arena.jit.maths import clamp, exp, log, square
-from arena.jit.records import rows
 
 # Genome archives store positions in these two lists, so a new name goes last.
 # fmt: off

@@ -6,9 +6,7 @@ A game fills an `Observation`, and a bot only reads it.
 from typing import Annotated
 
 from arena.game_rules import ITEMS, MAX_AGENTS, WEAPONS, GameRules, Supply, Weapon
-from arena.jit.decorators import compiled
-from arena.jit.hooks import Hook
-from arena.jit.records import Table
+from arena.jit import Hook, Table, compiled
 from arena.maps.level import Level, Point
 from arena.maps.segments import Segment
 

@@ -16,8 +16,7 @@ from arena.bots.observation import Observation
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import sense
 from arena.game_rules import MAX_AGENTS
-from arena.jit.decorators import entry
-from arena.jit.records import blank, numba_type, point
+from arena.jit import blank, entry, numba_type, point
 from arena.maps.segments import Segment
 
 _BOT = numba_type(Observation), numba_type(Blackboard)

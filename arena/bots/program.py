@@ -13,7 +13,7 @@ from arena.bots.gates import Gate, split_condition
 from arena.bots.rule import CHANNELS, SELECTORS, Rule
 from arena.errors import unknown
 from arena.expressions import Step, parse_call, parse_expression
-from arena.jit.records import array_of
+from arena.jit import array_of
 
 FACT_NAMES = [fact.__name__ for fact in FACTS]
 ACTION_NAMES = [action.__name__ for action in ACTIONS]

@@ -9,9 +9,8 @@ from pydantic import Field, field_validator
 
 from arena.bots.brain import MAX_RAYS, SensorGroup
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
+from arena.jit import RADIANS_PER_DEGREE, array_of, cos, sin
 from arena.jit.lanes import WIDTH
-from arena.jit.maths import RADIANS_PER_DEGREE, cos, sin
-from arena.jit.records import array_of
 from arena.settings import Settings, choice, split_values
 
 GroupName = Annotated[str, choice("sensor group", GROUPS)]

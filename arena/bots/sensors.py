@@ -12,11 +12,8 @@ from arena.bots.common import is_still, reach_to
 from arena.bots.further_sensors import SENSED_WEAPONS, Readings, items, projectiles, teamwork, weapon
 from arena.bots.knowledge import closest_mate, nearness
 from arena.bots.observation import NOBODY, Observation, contacts
-from arena.jit.decorators import compiled, subroutine, switch
-from arena.jit.hooks import call
+from arena.jit import call, compiled, cross, exp, length, rotate, rows, subroutine, switch
 from arena.jit.lanes import WIDTH, Lanes, load, store
-from arena.jit.maths import cross, exp, length, rotate
-from arena.jit.records import rows
 from arena.maps.segments import FAR, cast, near, offset_from
 from arena.maps.visibility import cast_both_ways, look_from
 

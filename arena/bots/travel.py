@@ -4,9 +4,19 @@ import math
 
 from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.observation import NOTHING, Observation, contacts
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import at_most, cross, length, rotate, square, squared_length, unit
-from arena.jit.rng import happens, uniform
+from arena.jit import (
+    at_most,
+    compiled,
+    cross,
+    happens,
+    length,
+    rotate,
+    square,
+    squared_length,
+    subroutine,
+    uniform,
+    unit,
+)
 from arena.maps.routes import can_walk, plan
 from arena.maps.segments import cast, is_clear
 

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from arena.errors import InputError
 from arena.game_rules import ITEMS
-from arena.jit.records import array_of, blank, layout
+from arena.jit import array_of, blank, layout
 from arena.maps.baked import BakedGrid, BakedMap
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
 from arena.maps.level_cache import remembered
@@ -24,7 +24,7 @@ MAX_WALLS = 600_000
 LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take too long
 CACHED_FROM = 500  # walls
 _CORNERS_PER_CELL = 2  # on a large map
-_VISTA_CELLS = 1000
+_VISIBILITY_CELLS = 1000
 _MAX_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
 _MAX_CELLS = 100_000
 
@@ -70,7 +70,7 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     tables["kind_starts"] = _starts(tables["items"]["kind"], len(ITEMS))
     baked, level = BakedMap(level_map.name, radius, bounds, large, grids, tables), blank(Level)
     baked.attach(level)
-    by_cell = _neighbourhoods(bounds, corners) if large else _vistas(level, bounds, walls, corners)
+    by_cell = _neighbourhoods(bounds, corners) if large else _visibility(level, bounds, walls, corners)
     grids["visibility"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
     tables["link_starts"], tables["links"] = _links(baked, corners)
     return baked
@@ -125,10 +125,10 @@ def _segments(edges: Floats) -> NDArray[Any]:
     return _as_records(np.hstack([edges[:, 0], edges[:, 1] - edges[:, 0]]), Segment)
 
 
-def _vistas(
+def _visibility(
     level: Level, bounds: tuple[float, ...], walls: Floats, corners: Floats
 ) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
-    cells = min(_VISTA_CELLS, _MAX_SIGHTINGS / (len(walls) + len(corners)))
+    cells = min(_VISIBILITY_CELLS, _MAX_SIGHTINGS / (len(walls) + len(corners)))
     frame, lefts, tops = _frame(bounds, cells)
     segments = _segments(walls)
 
@@ -156,7 +156,7 @@ def _vistas(
 def _neighbourhoods(
     bounds: tuple[float, ...], corners: Floats
 ) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
-    """In place of vistas: a grid that lists no walls, and the corners that lie in each of its cells."""
+    """In place of `_visibility`: a grid that lists no walls, and the corners that lie in each of its cells."""
     (left, top, side, columns, lines), lefts, _ = _frame(bounds, len(corners) / _CORNERS_PER_CELL)
     column, line = ((corners[:, :2] - [left, top]) // side).astype(np.int64).T
     cells = line * columns + column

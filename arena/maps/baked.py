@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.jit import blank, layout, point
 from arena.jit.lanes import WIDTH
-from arena.jit.records import blank, layout, point
 from arena.maps.level import Level
 from arena.maps.routes import Lead, Search, Visit
 from arena.maps.segments import FAR

@@ -1,7 +1,6 @@
 """A baked map, as the engine sees it."""
 
-from arena.jit.decorators import compiled
-from arena.jit.records import Table, rows
+from arena.jit import Table, compiled, rows
 from arena.maps.segments import FAR, SegmentGrid, cast
 
 LEDGE_MARGIN = 260

@@ -1,8 +1,6 @@
 """Which corners might be in sight of a point."""
 
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length, unit
-from arena.jit.records import Table, rows
+from arena.jit import Table, compiled, length, rows, subroutine, unit
 from arena.maps.level import Level
 from arena.maps.segments import FAR, NO_HIT, cell_of, trace
 

@@ -7,9 +7,7 @@ from typing import Annotated
 
 from numba import types
 
-from arena.jit.decorators import compiled, entry, subroutine
-from arena.jit.maths import at_most, cross, length
-from arena.jit.records import Table, assign, numba_type, rows
+from arena.jit import Table, assign, at_most, compiled, cross, entry, length, numba_type, rows, subroutine
 from arena.maps.level import Corner, Level, Point
 from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again

@@ -1,9 +1,7 @@
 """Line segments sorted into a grid of cells, and the rays and distances that are measured against them."""
 
-from arena.jit.decorators import compiled, subroutine
+from arena.jit import Table, clamp, compiled, cross, rows, squared_length, subroutine
 from arena.jit.lanes import WIDTH, Lanes, Mask, first, least, load, where
-from arena.jit.maths import clamp, cross, squared_length
-from arena.jit.records import Table, rows
 
 FAR = 1e9
 NO_HIT = -1

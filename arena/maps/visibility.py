@@ -4,10 +4,8 @@ from typing import Annotated
 
 from numba import types
 
-from arena.jit.decorators import compiled, entry
+from arena.jit import compiled, cross, entry, numba_type, rows
 from arena.jit.lanes import WIDTH, Lanes, spread, store, where
-from arena.jit.maths import cross
-from arena.jit.records import numba_type, rows
 from arena.maps.segments import FAR, NO_HIT, SEAM, Segment, SegmentGrid, blocks, cell_of, segments_from, trace
 
 MAX_VISIBLE_WALLS = 128  # walls; past this, tracing each ray through the grid is faster

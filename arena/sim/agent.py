@@ -5,8 +5,7 @@ from typing import Annotated
 from arena.bots.blackboard import Blackboard, Command
 from arena.bots.observation import Observation
 from arena.game_rules import MAX_AGENTS
-from arena.jit.records import upcast
-from arena.jit.rng import Rng
+from arena.jit import Rng, upcast
 from arena.maps.level import Point
 
 HISTORY = 32  # ticks: more than the longest aim lag at the highest tick rate

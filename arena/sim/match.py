@@ -15,18 +15,8 @@ from arena.bots.python.built_in import BuiltIn
 from arena.bots.python.pilot import Pilot
 from arena.bots.sensor_choice import Sensors
 from arena.errors import InputError
-from arena.game_rules import (
-    DEFAULT_SECONDS,
-    ITEMS,
-    MAX_AGENTS,
-    WEAPON_NAMES,
-    GameRules,
-    Gives,
-    Supply,
-)
-from arena.jit.hooks import Hooks
-from arena.jit.maths import RADIANS_PER_DEGREE, cos, sin
-from arena.jit.records import copy_into, fill, layout, offset_of, point, records
+from arena.game_rules import DEFAULT_SECONDS, ITEMS, MAX_AGENTS, WEAPON_NAMES, GameRules, Gives, Supply
+from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, fill, layout, offset_of, point, records, sin
 from arena.maps.baked import BakedMap
 from arena.maps.routes import find_links
 from arena.maps.visibility import find_in_view

@@ -7,7 +7,7 @@ import numpy as np
 import pymunk
 from numpy.typing import NDArray
 
-from arena.jit.records import records
+from arena.jit import records
 from arena.maps.baked import BakedMap
 from arena.maps.segments import FAR
 from arena.sim.world import World

@@ -2,9 +2,7 @@
 
 from numba import types
 
-from arena.jit.decorators import compiled, entry, subroutine
-from arena.jit.records import numba_type
-from arena.jit.rng import seed_rng, uniform
+from arena.jit import compiled, entry, numba_type, seed_rng, subroutine, uniform
 from arena.sim import modes
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control

@@ -6,10 +6,7 @@ from typing import Annotated
 from arena.bots.blackboard import Workspace
 from arena.bots.observation import Game, Projectile
 from arena.game_rules import MAX_AGENTS
-from arena.jit.decorators import compiled
-from arena.jit.hooks import Hook
-from arena.jit.records import Room, Table
-from arena.jit.rng import Rng
+from arena.jit import Hook, Rng, Room, Table, compiled
 from arena.maps.map import MAX_ITEMS
 from arena.sim.agent import Agent
 from arena.sim.tally import Tally

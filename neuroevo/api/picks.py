@@ -17,13 +17,13 @@ __all__ = ["Pick", "pick"]
 
 
 def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
-    """The best of the front within the limits. `out` saves it as a bot."""
+    """The best of the front within the constraints. `out` saves it as a bot."""
     if (first := runs_in(run)[0]).path != run:
         raise InputError(f"{run}: holds several runs. Pick from one, such as {first.path}.")
     if not limits:
         flag = Argument("pick")
         raise Argument("out").error(
-            f'saves what {flag} finds. Add a limit, such as {flag} "player_share >= 0.5".'
+            f'saves what {flag} finds. Add a constraint, such as {flag} "player_share >= 0.5".'
         )
     if out:
         check_out_path(out, ".toml")

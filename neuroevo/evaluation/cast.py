@@ -55,7 +55,7 @@ class Cast(Settings):
     opponents: Annotated[tuple[Copy, ...], Field(max_length=MAX_ENEMIES)]
     maps: Listed
     rules: GameRules
-    staging: Scenario | None = None
+    staging: Scenario | None = None  # a stored key
 
     @model_validator(mode="after")
     def _has_its_opponents(self) -> Self:

@@ -36,7 +36,7 @@ class Records(NamedTuple):
 
     @classmethod
     def of(cls, genome_state: Floats | None, genomes: int, metrics: int) -> "Records":
-        """The parents' from their ledger, followed by the children's, which are empty."""
+        """The parents' from their `genome_state`, followed by the children's, which are empty."""
         width = 2 * metrics
         rows = np.zeros((genomes, 2 * width + 1))
         if genome_state is not None:

@@ -22,7 +22,7 @@ def usable_cores() -> int:
 def start_workers(workers: int | None = None, ray: str | None = None) -> Iterator[Scheduler]:
     """Workers for the length of the block: by default one for each core, of this machine or of a cluster.
 
-    It returns once the first is ready, so that a crew which cannot work fails before anything is begun.
+    It returns once the first is ready, so that an executor which cannot work fails before anything is begun.
     """
     with closing(make_executor(workers, ray if ray is None else ray.strip().lower())) as executor:
         while not executor.workers():

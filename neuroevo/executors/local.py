@@ -1,4 +1,4 @@
-"""Crews on this machine: this process alone, or a pool of processes."""
+"""Executors on this machine: this process alone, or a pool of processes."""
 
 import os
 from collections.abc import Hashable

@@ -1,4 +1,4 @@
-"""Driving tasks on a crew: sizing batches, and running again what is lost or late."""
+"""Driving tasks on an executor: sizing batches, and running again what is lost or late."""
 
 import itertools
 import logging
@@ -167,10 +167,10 @@ class Scheduler:
         work.waiting.extendleft(reversed(lost))
 
 
-def _batch_size(record: _Record, work: _Work, crew_size: int) -> int:
+def _batch_size(record: _Record, work: _Work, workers: int) -> int:
     """One job until the worker's pace is known. Batches shrink toward the end, so all finish together."""
     if work.waiting[0] in work.losses:  # it goes alone, so that the right job gets any blame
         return 1
     fitting = int(BATCH_SECONDS / (record.seconds_per_job(work.stage) or BATCH_SECONDS))
-    share = len(work.waiting) if crew_size == 1 else math.ceil(len(work.waiting) / (2 * crew_size))
+    share = len(work.waiting) if workers == 1 else math.ceil(len(work.waiting) / (2 * workers))
     return max(min(fitting, share), 1)

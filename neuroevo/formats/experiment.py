@@ -97,5 +97,5 @@ class Experiment(Settings):
         if len({Objective.parse(text).name for text in texts}) < len(texts):
             raise ValueError("has the same objective twice. Remove one")
         if Objective.parse(texts[0]).limit is not None:
-            raise ValueError("starts with a limit. Put first what the champion should be best at")
+            raise ValueError("starts with a constraint. Put first what the champion should be best at")
         return texts

@@ -3,17 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from arena import (
-    BakedMap,
-    Bot,
-    Deathmatch,
-    GameRules,
-    Map,
-    Mode,
-    Scenario,
-    Setup,
-    bake,
-)
+from arena import BakedMap, Bot, Deathmatch, GameRules, Map, Mode, Scenario, Setup, bake
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
 from neuroevo.formats.catalog import DEFAULT_OPPONENT

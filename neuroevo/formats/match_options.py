@@ -4,13 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena import (
-    DEFAULT_SECONDS,
-    Bot,
-    GameRules,
-    Seconds,
-    Settings,
-)
+from arena import DEFAULT_SECONDS, Bot, GameRules, Seconds, Settings
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming, shipped

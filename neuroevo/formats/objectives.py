@@ -42,7 +42,7 @@ class Objective:
 
     @property
     def floor(self) -> float:
-        """The least gain that is acceptable."""
+        """The least fitness that is acceptable."""
         return -math.inf if self.limit is None else self.sign * self.limit
 
     @property

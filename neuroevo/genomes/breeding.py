@@ -24,7 +24,7 @@ class Offspring(NamedTuple):
 
     id: int
     seed: int
-    parents: tuple[Genome, ...]  # none for a founder; of two, the fitter comes first
+    parents: tuple[Genome, ...]  # none in the initial population; of two, the fitter comes first
     unchanged: bool = False  # a copy of its parent
 
 
@@ -64,7 +64,7 @@ def _breed_network(offspring: Offspring, spec: GenomeSpec, breeding: Breeding) -
 def _breed_numbers(
     offspring: Offspring, spec: GenomeSpec, breeding: Breeding, start: Sequence[float]
 ) -> tuple[float, ...]:
-    """Each comes from either parent, and may take a step. A founder's all step, from the start."""
+    """Each comes from either parent, and may take a step. Without parents, all step, from the start."""
     numbers = []
     for place, (_, low, high) in enumerate(spec.ranges):
         value = random.choice(offspring.parents).numbers[place] if offspring.parents else start[place]

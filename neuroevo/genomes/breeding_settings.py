@@ -4,15 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from arena import (
-    ACTIVATIONS,
-    AGGREGATIONS,
-    MAX_MODULES,
-    ONE_OR_MANY,
-    Settings,
-    Share,
-    choice,
-)
+from arena import ACTIVATIONS, AGGREGATIONS, MAX_MODULES, ONE_OR_MANY, Settings, Share, choice
 
 Activation = Annotated[str, choice("activation", ACTIVATIONS)]
 Aggregation = Annotated[str, choice("aggregation", AGGREGATIONS)]

@@ -17,7 +17,7 @@ Fitness = NDArray[np.float64]
 """Shape (genomes, objectives), with the sign turned so that more is always better."""
 
 UNDEFINED = -np.inf
-"""The gain of a score that divides by zero or lacks a metric. It ranks below every number."""
+"""The fitness of a score that divides by zero or lacks a metric. It ranks below every number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +25,14 @@ class Population:
     generation: int = 0
     genomes: tuple[Genome, ...] = ()
     fitness: Fitness = field(default_factory=lambda: np.empty((0, 0)))
-    constraints: tuple[float, ...] = ()  # for each objective: minus infinity, unless it is a limit
+    constraints: tuple[float, ...] = ()  # for each objective: minus infinity, unless it is a constraint
     # What the optimizer, or racing, must remember: a row for each genome, and JSON about the whole.
     genome_state: NDArray[np.float64] | None = None
     state: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def shortfalls(self) -> NDArray[np.float64]:
-        """By how much each genome misses the limits, summed as shares of them. Undefined is infinity."""
+        """By how much each genome misses the constraints, summed as shares of them. Undefined is infinity."""
         total = np.zeros(len(self.fitness))
         for floor, fitness in zip(self.constraints, self.fitness.T, strict=False):
             if np.isfinite(floor):
@@ -50,7 +50,7 @@ class Population:
 
     @property
     def free_fitness(self) -> Fitness:
-        """The finite gains of the objectives that are not limits."""
+        """The finite fitness of the objectives that are not constraints."""
         return (
             self.finite_fitness[:, ~np.isfinite(self.constraints)]
             if self.constraints
@@ -59,7 +59,7 @@ class Population:
 
     @cached_property
     def ranks(self) -> NDArray[np.int64]:
-        """Pareto ranks of those within the limits. The rest follow, by their shortfall (Deb's rule)."""
+        """Pareto ranks of those within the constraints. The rest follow, by their shortfall (Deb's rule)."""
         ranks, within = np.unique(self.shortfalls, return_inverse=True)[1], self.shortfalls == 0
         if within.any():
             ranks[within] = pareto_ranks(self.free_fitness[within])
@@ -73,7 +73,7 @@ class Population:
 
     @property
     def leaders(self) -> list[int]:
-        """All positions, from the best on the first objective to the worst, but within the limits first."""
+        """All positions, best first on the first objective, with those within the constraints ahead."""
         return [int(place) for place in np.lexsort((-self.fitness[:, 0], self.shortfalls))]
 
     @cached_property

@@ -81,8 +81,8 @@ class Speciated(Optimizer):
         ]
         records: dict[str, Any] = {}  # for each species: its best score yet, and when it had that
         for place in scored.leaders:
-            gain = max(float(scored.fitness[place, 0]), -sys.float_info.max)  # JSON has no minus infinity
-            key, now = str(homes[place].key), [gain, scored.generation]
+            value = max(float(scored.fitness[place, 0]), -sys.float_info.max)  # JSON has no minus infinity
+            key, now = str(homes[place].key), [value, scored.generation]
             before = former.state.get("records", {}).get(key)
             records.setdefault(key, before if before and before[0] >= now[0] else now)
         if len(records) != SPECIES_WANTED:
@@ -94,7 +94,7 @@ class Speciated(Optimizer):
 
 
 def _fitness(population: Population) -> list[float]:
-    """From 0 to 1 on the first objective, and less for missing a limit."""
+    """From 0 to 1 on the first objective, and less for missing a constraint."""
     scores = population.finite_fitness[:, 0]
     return list(((scores - scores.min()) / (np.ptp(scores) or 1) / (1 + 10 * population.shortfalls)).tolist())
 

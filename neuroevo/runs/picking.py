@@ -1,4 +1,4 @@
-"""Choosing a member of a run's front by the designer's own limits."""
+"""Choosing a member of a run's front by the designer's own constraints."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,7 +31,7 @@ class Picking:
         if not run.checkpoint_files():
             raise InputError(f"{run.path}: no generation has finished yet. Wait for one, or resume the run.")
         if len(limits) > MAX_LIMITS:
-            raise Argument("pick").error(f"takes at most {MAX_LIMITS} limits.")
+            raise Argument("pick").error(f"takes at most {MAX_LIMITS} constraints.")
         for text in limits:
             _check_limit(text)
         evaluator = read_plan(Document.from_toml(run.experiment_file), stored=True).evaluator
@@ -49,7 +49,7 @@ class Picking:
         return len(self._members) * finals.matches + finals.report_matches
 
     def choose(self) -> Task[None]:
-        """The best on the run's first objective, of those that keep the limits on fresh seeds."""
+        """The best on the run's first objective, of those that keep the constraints on fresh seeds."""
         evaluator, finals = self._evaluator, self._evaluator.experiment.finals
         scored = yield from evaluator.score_on(
             evaluator.seeds(SeedSplit.PICKING, finals.matches), self._members
@@ -58,7 +58,7 @@ class Picking:
         if scored.shortfalls[best]:
             found = zip(evaluator.objectives[1:], scored.fitness[best, 1:], strict=True)
             closest = ", ".join(
-                f"{number(goal.score_of(gain), '.3g')} for {goal.name}" for goal, gain in found
+                f"{number(goal.score_of(value), '.3g')} for {goal.name}" for goal, value in found
             )
             raise Argument("pick").error(
                 f"no member of the front keeps to that. The closest has {closest}. Loosen it."
@@ -82,4 +82,4 @@ def _check_limit(text: str) -> None:
             f"{error}".rstrip(".") + ("" if str(error).endswith("?") else ".")
         ) from None
     if not is_limit:
-        raise Argument("pick", text).error('write a limit, in quotes, such as "player_share >= 0.5".')
+        raise Argument("pick", text).error('write a constraint, in quotes, such as "player_share >= 0.5".')

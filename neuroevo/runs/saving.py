@@ -63,8 +63,8 @@ def _row(evaluator: Training, population: Population) -> dict[str, float | None]
     for objective, fitness in zip(evaluator.objectives, population.fitness.T, strict=True):
         defined = fitness[fitness != UNDEFINED]
         mean = defined.mean() if len(defined) else UNDEFINED
-        for name, gain in ("best", fitness.max()), ("mean", mean), ("worst", fitness.min()):
-            row[f"{name} {objective.name}"] = _rounded(objective.score_of(gain))
+        for name, value in ("best", fitness.max()), ("mean", mean), ("worst", fitness.min()):
+            row[f"{name} {objective.name}"] = _rounded(objective.score_of(value))
     return row
 
 
@@ -82,8 +82,8 @@ def _status(evaluator: Training, population: Population) -> Status:
         Member(
             id=population.genomes[place].id,
             objectives={
-                objective.name: objective.score_of(gain)
-                for objective, gain in zip(
+                objective.name: objective.score_of(value)
+                for objective, value in zip(
                     evaluator.objectives, population.fitness[place].tolist(), strict=True
                 )
             },

@@ -11,16 +11,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from exported import (
-    lives_of,
-    onnx_session,
-    random_bot,
-    run_bare,
-    run_json,
-    run_onnx,
-    run_python,
-    worst_error,
-)
+from exported import lives_of, onnx_session, random_bot, run_bare, run_json, run_onnx, run_python, worst_error
 from neat.export.json_format import validate_json
 
 from arena.bots.network import Network, Node, Origin

@@ -75,7 +75,7 @@ def test_the_front_is_a_menu_and_a_limit_picks_from_it(run, tmp_path):
         "status", run, "--pick", "deaths <= 99", "--out", tmp_path / "mine.toml"
     )
     assert "no member of the front keeps to that" in refusal("status", run, "--pick", "player_share >= 1.1")
-    assert "write a limit" in refusal("status", run, "--pick", "player_share")
+    assert "write a constraint" in refusal("status", run, "--pick", "player_share")
     assert "Did you mean 'player_share'?" in refusal("status", run, "--pick", "player_shar >= 0.5")
 
 

@@ -24,9 +24,9 @@ from arena.bots.actions.evolved import network
 from arena.bots.actions.fighting import charge, chase, retreat, skirmish, spare, steer, turn_to_attacker
 from arena.bots.actions.habits import double_back, hold, pause
 from arena.bots.actions.moving import drive, go_to
-from arena.bots.actions.placing import explore, flank, give_way, hide, roam
+from arena.bots.actions.positioning import explore, flank, give_way, hide, roam
 from arena.bots.brain import MAX_ARGUMENTS
-from arena.jit.decorators import switch
+from arena.jit import switch
 
 ACTIONS: tuple[Callable[..., bool], ...] = (
     network,

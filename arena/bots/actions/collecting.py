@@ -7,10 +7,7 @@ from arena.bots.knowledge import closest_worthwhile, expects_item, look_at_item,
 from arena.bots.observation import NOTHING, Observation, Pickup
 from arena.bots.travel import go_to
 from arena.game_rules import STARTING_WEAPON, Gives
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length
-from arena.jit.records import rows
-from arena.jit.rng import uniform
+from arena.jit import compiled, length, rows, subroutine, uniform
 
 ANYWHERE = 100_000.0
 FRESH_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long

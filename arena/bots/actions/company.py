@@ -7,9 +7,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.knowledge import closest_mate, has_searched, last_seen
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
 from arena.bots.travel import go_to, room_along
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import at_most, cross, length, unit
-from arena.jit.records import rows
+from arena.jit import at_most, compiled, cross, length, rows, subroutine, unit
 
 TOO_CLOSE = 0.6  # of the following distance
 MEMORY = 0.9  # of each site's misfit, kept from one decision to the next

@@ -6,7 +6,7 @@ from arena.bots.common import can_fire
 from arena.bots.knowledge import target_of
 from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.travel import go_to
-from arena.jit.decorators import compiled
+from arena.jit import compiled
 
 
 @compiled

@@ -10,9 +10,7 @@ from arena.bots.knowledge import best_weapon, last_seen
 from arena.bots.neurons import activate
 from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.sensors import sense
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import at_most, clamp, rotate, unit
-from arena.jit.records import rows
+from arena.jit import at_most, clamp, compiled, rotate, rows, subroutine, unit
 
 OUTPUT_COUNT = len(outputs.NAMES)
 DECIDED = 1 / 3  # how far from 0 the `target` output must be to choose

@@ -6,9 +6,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.knowledge import has_searched, last_seen
 from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.travel import go_to
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import at_most, clamp, rotate, unit
-from arena.jit.rng import happens, uniform
+from arena.jit import at_most, clamp, compiled, happens, rotate, subroutine, uniform, unit
 
 SHORTEST_LEG, LONGEST_LEG = 0.4, 1.2
 RANGE_TOLERANCE = 200.0  # this far from its weapon's range, a bot closes or backs off as hard as it strafes

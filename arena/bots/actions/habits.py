@@ -5,9 +5,7 @@ from arena.bots.actions.ranges import Seconds
 from arena.bots.blackboard import Blackboard
 from arena.bots.observation import NOTHING, Observation
 from arena.bots.travel import go_to
-from arena.jit.decorators import compiled
-from arena.jit.maths import rotate
-from arena.jit.rng import happens, uniform
+from arena.jit import compiled, happens, rotate, uniform
 
 POST_WITHIN = 120.0
 GLANCES_PER_SECOND = 0.7

@@ -4,8 +4,7 @@ from arena.bots import travel
 from arena.bots.actions.ranges import Coordinate, Distance, Output
 from arena.bots.blackboard import Blackboard
 from arena.bots.observation import Observation
-from arena.jit.decorators import compiled
-from arena.jit.maths import RADIANS_PER_DEGREE, at_most, cos, rotate, sin
+from arena.jit import RADIANS_PER_DEGREE, at_most, compiled, cos, rotate, sin
 
 WIDEST_TURN = 30 * RADIANS_PER_DEGREE
 

@@ -17,7 +17,7 @@ from arena.bots.python.command import Command, Vector
 from arena.bots.python.view import Actions, View
 from arena.errors import BotError, shorten, unknown
 from arena.game_rules import WEAPON_NAMES
-from arena.jit.records import records
+from arena.jit import records
 
 
 class Pilot:

@@ -16,7 +16,7 @@ from arena.bots.python.command import Command, Vector
 from arena.bots.sensor_choice import Sensors
 from arena.errors import unknown
 from arena.game_rules import ITEMS, WEAPON_NAMES
-from arena.jit.records import rows
+from arena.jit import rows
 
 STANDARD_SENSORS = Sensors()
 _FACTS = {name: place for place, name in enumerate(FACT_NAMES)}

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game_rules import MAX_AGENTS
-from arena.jit.records import layout
+from arena.jit import layout
 from arena.sim.tally import COMPANION, PLAYER, Tally
 
 Tallies = NDArray[Any]

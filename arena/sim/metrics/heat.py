@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.jit.decorators import compiled
-from arena.jit.maths import clamp
-from arena.jit.records import point, rows
+from arena.jit import clamp, compiled, point, rows
 from arena.maps.baked import BakedMap
 from arena.sim.tally import COMPANION, PLAYER
 from arena.sim.world import Happening, Heat, World

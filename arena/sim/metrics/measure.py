@@ -2,8 +2,7 @@
 
 from arena.bots.common import reach_to
 from arena.bots.observation import NOBODY
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length, square, squared_length, unit
+from arena.jit import compiled, length, square, squared_length, subroutine, unit
 from arena.maps.segments import is_clear
 from arena.sim.agent import Agent
 from arena.sim.metrics.heat import measure_heat

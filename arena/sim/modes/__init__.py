@@ -1,6 +1,6 @@
 """The modes of the game. To add one, write a `Mode` and list it in `MODES`."""
 
-from arena.jit.decorators import switch
+from arena.jit import switch
 from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import Mode
 from arena.sim.modes.scenario import Scenario

@@ -1,9 +1,6 @@
 """Team deathmatch. Other modes inherit what they do not change."""
 
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length
-from arena.jit.records import rows
-from arena.jit.rng import uniform
+from arena.jit import compiled, length, rows, subroutine, uniform
 from arena.maps.level import Point
 from arena.maps.segments import is_clear
 from arena.sim.agent import Agent

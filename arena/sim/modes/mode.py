@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import ClassVar
 
 from arena.game_rules import MAX_TEAM
-from arena.jit.decorators import compiled
+from arena.jit import compiled
 from arena.maps.level import Point
 from arena.settings import Settings
 from arena.sim.agent import Agent

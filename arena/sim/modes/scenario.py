@@ -8,9 +8,7 @@ from pydantic import Field
 from arena.bots.brain import Span
 from arena.bots.common import WAYPOINT_REACH
 from arena.game_rules import MAX_AGENTS
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length
-from arena.jit.records import Table, array_of, assign, overlay, point, rows
+from arena.jit import Table, array_of, assign, compiled, length, overlay, point, rows, subroutine
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice

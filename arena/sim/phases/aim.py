@@ -4,9 +4,18 @@ import math
 
 from arena.bots.common import is_still
 from arena.game_rules import SKILLS, Weapon
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import RADIANS_PER_DEGREE, clamp, cross, length, rotate, sin, unit
-from arena.jit.rng import uniform
+from arena.jit import (
+    RADIANS_PER_DEGREE,
+    clamp,
+    compiled,
+    cross,
+    length,
+    rotate,
+    sin,
+    subroutine,
+    uniform,
+    unit,
+)
 from arena.sim.agent import HISTORY, Agent
 from arena.sim.world import World
 

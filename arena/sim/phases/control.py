@@ -4,9 +4,7 @@ from numba import types
 
 from arena.bots.controller import can_decide, decide
 from arena.bots.observation import NOBODY
-from arena.jit.decorators import compiled, entry, subroutine
-from arena.jit.maths import length
-from arena.jit.records import assign, numba_type
+from arena.jit import assign, compiled, entry, length, numba_type, subroutine
 from arena.sim import modes
 from arena.sim.agent import Agent, observation_of
 from arena.sim.world import World, agents

@@ -6,10 +6,8 @@ from arena.bots.common import needs
 from arena.bots.controller import note_item
 from arena.bots.observation import Pickup
 from arena.game_rules import Gives
-from arena.jit.decorators import compiled, subroutine
+from arena.jit import compiled, rows, square, squared_length, subroutine
 from arena.jit.lanes import WIDTH, first, least, load, spread, where
-from arena.jit.maths import square, squared_length
-from arena.jit.records import rows
 from arena.maps.segments import FAR, is_clear
 from arena.sim.agent import Agent
 from arena.sim.world import World

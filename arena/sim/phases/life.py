@@ -6,9 +6,7 @@ from arena.bots.blackboard import stand_by
 from arena.bots.controller import begin_life
 from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY
 from arena.game_rules import STARTING_WEAPON
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import cos, length, sin
-from arena.jit.rng import uniform
+from arena.jit import compiled, cos, length, sin, subroutine, uniform
 from arena.sim import modes
 from arena.sim.agent import HISTORY, Agent
 from arena.sim.phases.movement import LONGEST_STEP, nudge, remember_pose

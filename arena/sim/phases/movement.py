@@ -5,9 +5,7 @@ import math
 from arena.bots.common import grip
 from arena.bots.observation import NOBODY
 from arena.game_rules import GameRules
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.hooks import call
-from arena.jit.maths import at_most, cross, length, rotate, square, squared_length, unit
+from arena.jit import at_most, call, compiled, cross, length, rotate, square, squared_length, subroutine, unit
 from arena.maps.level import in_pit
 from arena.maps.segments import cast, near, offset_from
 from arena.sim.agent import HISTORY, Agent

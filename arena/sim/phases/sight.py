@@ -2,8 +2,7 @@
 
 from arena.bots.common import in_view
 from arena.bots.observation import NEVER, NOBODY, Contact
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length
+from arena.jit import compiled, length, subroutine
 from arena.maps.segments import is_clear_again
 from arena.sim.agent import Agent
 from arena.sim.world import World, agents

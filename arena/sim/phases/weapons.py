@@ -5,10 +5,7 @@ import math
 from arena.bots.common import can_fire, reach_to
 from arena.bots.observation import NOBODY, Projectile
 from arena.game_rules import Weapon
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import length, rotate, sin
-from arena.jit.records import assign
-from arena.jit.rng import uniform
+from arena.jit import assign, compiled, length, rotate, sin, subroutine, uniform
 from arena.maps.segments import FAR, cast, is_clear
 from arena.sim.agent import Agent
 from arena.sim.phases.aim import aim

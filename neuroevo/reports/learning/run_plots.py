@@ -35,7 +35,7 @@ def learning_curves(run: RunFigures) -> Figure:
 def pareto_front(run: RunFigures) -> Figure:
     """Each pair of objectives. A single objective is set against the size of the network."""
     columns = [
-        (_label(goal), np.array([goal.score_of(gain) for gain in fitness], float))
+        (_label(goal), np.array([goal.score_of(value) for value in fitness], float))
         for goal, fitness in zip(run.objectives, run.fitness.T, strict=True)
     ]
     if len(columns) == 1:

@@ -7,9 +7,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.knowledge import has_searched, last_seen
 from arena.bots.observation import NOBODY, Contact, Observation
 from arena.bots.travel import go_to, room_along
-from arena.jit.decorators import compiled, subroutine
-from arena.jit.maths import cos, cross, length, rotate, sin, unit
-from arena.jit.rng import uniform
+from arena.jit import compiled, cos, cross, length, rotate, sin, subroutine, uniform, unit
 from arena.maps.segments import is_clear
 
 ARRIVED = 40.0
