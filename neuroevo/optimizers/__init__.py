@@ -2,7 +2,8 @@
 
 from neuroevo.optimizers.nsga2 import Nsga2
 from neuroevo.optimizers.optimizer import Optimizer
+from neuroevo.optimizers.random_search import RandomSearch
 from neuroevo.optimizers.speciated import Speciated
 
-OPTIMIZERS: dict[str, type[Optimizer]] = {"nsga2": Nsga2, "speciated": Speciated}
+OPTIMIZERS: dict[str, type[Optimizer]] = {"nsga2": Nsga2, "speciated": Speciated, "random": RandomSearch}
 """By the names that an experiment's `selection` takes."""

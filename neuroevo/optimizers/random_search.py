@@ -1,0 +1,20 @@
+"""Random search: keep the best so far, and draw the rest afresh."""
+
+from neuroevo.genomes.breeding import Candidate
+from neuroevo.genomes.population import Population
+from neuroevo.optimizers.optimizer import Optimizer
+
+
+class RandomSearch(Optimizer):
+    keeps_parents = True
+
+    def ask(self) -> list[Candidate]:
+        """The survivors again, since their scores were noisy, and as many random genomes."""
+        if not self.population.genomes:
+            return self.initial_population()
+        first_id = 2 * self.size * self.population.generation + 1  # above every id so far
+        return [*self.population.genomes, *(self.offspring(first_id + n) for n in range(self.size))]
+
+    def tell(self, scored: Population) -> None:
+        """The best survive: within the limits first, then by the first objective."""
+        self.population = scored.only(scored.leaders[: self.size])
