@@ -2,10 +2,11 @@
 
 from arena.jit import switch
 from arena.sim.modes.deathmatch import Deathmatch
+from arena.sim.modes.first_to_five import FirstToFive
 from arena.sim.modes.mode import Mode
 from arena.sim.modes.scenario import Scenario
 
-MODES: tuple[type[Mode], ...] = (Deathmatch, Scenario)
+MODES: tuple[type[Mode], ...] = (Deathmatch, Scenario, FirstToFive)
 
 spawn = switch([mode.spawn for mode in MODES], "world, agent")
 score = switch([mode.score for mode in MODES], "world, killer, victim")
