@@ -156,7 +156,7 @@ def _visibility(
 def _neighbourhoods(
     bounds: tuple[float, ...], corners: Floats
 ) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
-    """In place of `_visibility`: a grid that lists no walls, and the corners that lie in each of its cells."""
+    """For a large map: a grid that lists no walls, and the corners that lie in each of its cells."""
     (left, top, side, columns, lines), lefts, _ = _frame(bounds, len(corners) / _CORNERS_PER_CELL)
     column, line = ((corners[:, :2] - [left, top]) // side).astype(np.int64).T
     cells = line * columns + column

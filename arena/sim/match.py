@@ -50,6 +50,8 @@ class Setup:
     def __post_init__(self) -> None:
         if not (1 <= len(self.team) <= self.mode.largest_team and len(self.bots) <= MAX_AGENTS):
             raise ValueError(f"the team has 1 to {self.mode.largest_team} bots, and a match {MAX_AGENTS}")
+        if type(self.mode) not in MODES:
+            raise ValueError(f"add {type(self.mode).__name__} to MODES, in arena/sim/modes/__init__.py")
         if self.map.radius != self.rules.radius:
             raise ValueError(f"{self.map.name} was baked for another body radius")
 

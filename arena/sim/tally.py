@@ -9,7 +9,7 @@ COMPANION, PLAYER = 0, 1
 
 
 class AgentTally:
-    kills: int
+    kills: int  # of opponents
     deaths: int
     jumps: int
     hits: int  # shots, pellets and blows that struck an opponent
@@ -45,6 +45,8 @@ class Tally:
     goals: int  # these three are for scenarios
     goal_count: int
     enemy_health: float  # in all, at the start
-    score: Annotated[list[int], 2]
+    score: Annotated[
+        list[int], 2
+    ]  # as the mode counts it: in a deathmatch, kills less suicides and team kills
     agents: Annotated[list[AgentTally], MAX_AGENTS]
     pair: PairTally

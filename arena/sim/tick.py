@@ -2,7 +2,7 @@
 
 from numba import types
 
-from arena.jit import compiled, entry, numba_type, seed_rng, subroutine, uniform
+from arena.jit import compiled, entry, numba_type, seed_rng, uniform
 from arena.sim import modes
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control
@@ -29,7 +29,7 @@ def tick(world: World) -> None:
     measure(world)
 
 
-@subroutine
+@compiled
 def look_around(world: World) -> None:
     """All that comes before the decisions. It happens once a tick, and may have been asked for early."""
     if world.looks > world.tick:

@@ -23,9 +23,7 @@ class Nsga2(Optimizer):
             count = 2 if rng.random() < self.breeding.crossover else 1
             # The population is in order, so the winner of a binary tournament is the earlier of two.
             winners = sorted(min(rng.randrange(size), rng.randrange(size)) for _ in range(count))
-            candidates.append(
-                self.offspring(generation * size + place + 1, *(parents[each] for each in winners))
-            )
+            candidates.append(self.offspring(place, *(parents[each] for each in winners)))
         return candidates
 
     def tell(self, scored: Population) -> None:

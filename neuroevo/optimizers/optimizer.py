@@ -14,7 +14,11 @@ from neuroevo.seeds import stable_hash
 
 @dataclass
 class Optimizer(ABC):
-    """`population` is all its state, so one that is made from a checkpoint goes on exactly."""
+    """`population` is all its state, so one that is made from a checkpoint goes on exactly.
+
+    Its first generation is `initial_population()`, and it never drops its best genome.
+    `Population.leaders` orders genomes by the first objective, and `standings` by all, as NSGA-II does.
+    """
 
     size: int  # the experiment's `population`
     breeding: Breeding
@@ -22,8 +26,9 @@ class Optimizer(ABC):
     ancestors: Sequence[Genome] = ()
     population: Population = field(default_factory=Population)
 
-    survivors_per_size: ClassVar[int] = 1
-    keeps_parents: ClassVar[bool] = False  # `ask` begins with the whole population, as racing needs
+    survivors_per_size: ClassVar[int] = 1  # `tell` keeps exactly this many times `size`
+    keeps_parents: ClassVar[bool] = False
+    """`ask` begins with the whole population. Only then does racing apply, and it owns `genome_state`."""
 
     @abstractmethod
     def ask(self) -> list[Candidate]:
@@ -31,23 +36,24 @@ class Optimizer(ABC):
 
     @abstractmethod
     def tell(self, scored: Population) -> None:
-        """Take those candidates with their fitness, and set `population` to the ones that survive."""
+        """Set `population` to the survivors of those candidates. Racing may have dropped the hopeless."""
 
     @property
     def elites(self) -> list[Genome]:
         """The best first. The champion is one of the first few."""
         return [self.population.genomes[place] for place in self.population.leaders]
 
-    def offspring(self, genome_id: int, *parents: Genome) -> Offspring:
-        """Random, without parents. Of two, the fitter comes first. No two genomes may share an id."""
+    def offspring(self, place: int, *parents: Genome) -> Offspring:
+        """For that place among the candidates. Without parents it is random; of two, the fitter is first."""
+        genome_id = self.population.generation * self.size * (1 if self.keeps_parents else 2) + place + 1
         return Offspring(genome_id, stable_hash(self.seed, "birth", genome_id), parents)
 
     def initial_population(self) -> list[Candidate]:
         """Random genomes, or else the ancestors, followed by their children."""
         count = len(self.ancestors)
         if not count:
-            return [self.offspring(place + 1) for place in range(2 * self.size)]
+            return [self.offspring(place) for place in range(2 * self.size)]
         return [
-            self.offspring(place + 1, self.ancestors[place % count])._replace(unchanged=place < count)
+            self.offspring(place, self.ancestors[place % count])._replace(unchanged=place < count)
             for place in range(2 * self.size)
         ]

@@ -12,9 +12,11 @@ class RandomSearch(Optimizer):
         """The survivors again, since their scores were noisy, and as many random genomes."""
         if not self.population.genomes:
             return self.initial_population()
-        first_id = 2 * self.size * self.population.generation + 1  # above every id so far
-        return [*self.population.genomes, *(self.offspring(first_id + n) for n in range(self.size))]
+        return [
+            *self.population.genomes,
+            *(self.offspring(place) for place in range(self.size, 2 * self.size)),
+        ]
 
     def tell(self, scored: Population) -> None:
-        """The best survive: within the limits first, then by the first objective."""
+        """The best survive: within the constraints first, then by the first objective."""
         self.population = scored.only(scored.leaders[: self.size])

@@ -54,8 +54,7 @@ class Speciated(Optimizer):
                     for _ in range(2 if rng.random() < self.breeding.crossover else 1)
                 )
                 parents = [population.genomes[breeders[pick]] for pick in picks]
-                genome_id = (generation - 1) * size + len(candidates) + 1
-                candidates.append(self.offspring(genome_id, *parents))
+                candidates.append(self.offspring(len(candidates), *parents))
         return candidates
 
     def tell(self, scored: Population) -> None:

@@ -42,7 +42,7 @@ SMALLER = {
 
 
 @pytest.fixture
-def worker(tmp_path, monkeypatch):
+def desk(tmp_path, monkeypatch):
     """What the pages take the reader to have already."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/fixtures/study-1", "my-study")
@@ -70,7 +70,7 @@ def smaller(line):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_works_from_top_to_bottom(page, worker, tiny_run):
+def test_a_page_works_from_top_to_bottom(page, desk, tiny_run):
     if page.name == "comparing.md":
         shutil.copytree(tiny_run[0], "runs/quick")
     blocks = re.findall(r"(?ms)^ *```(\w+)\n(.*?)^ *```", page.read_text("utf-8"))

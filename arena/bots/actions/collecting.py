@@ -148,7 +148,7 @@ def _worth(pickup: Pickup) -> float:
     return 1.0 if pickup.gives == Gives.AMMO else pickup.supply.amount / 10
 
 
-@subroutine
+@compiled
 def _visit(me: Observation, board: Blackboard, index: int) -> bool:
     """Head for an item. False once the agent is there, or sees that the item is not."""
     item = rows(me.level.items)[index]

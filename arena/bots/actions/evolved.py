@@ -10,7 +10,7 @@ from arena.bots.knowledge import best_weapon, last_seen
 from arena.bots.neurons import activate
 from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.sensors import sense
-from arena.jit import at_most, clamp, compiled, rotate, rows, subroutine, unit
+from arena.jit import at_most, clamp, compiled, rotate, rows, unit
 
 OUTPUT_COUNT = len(outputs.NAMES)
 DECIDED = 1 / 3  # how far from 0 the `target` output must be to choose
@@ -36,7 +36,7 @@ def network(
     return True
 
 
-@subroutine
+@compiled
 def _think(me: Observation, board: Blackboard) -> None:
     sense(me, board, board.brain.senses, board.activity)
     activate(board.brain, board.activity, workspace(board).activity)
@@ -59,7 +59,7 @@ def _read(board: Blackboard, output: int) -> float:
     return clamp(_raw(board, output), -1.0, 1.0)
 
 
-@subroutine
+@compiled
 def _fight(me: Observation, board: Blackboard, skirmish: float, closer: float) -> None:
     target, command = _choose_target(me, board), board.command
     toward, strafe = _read(board, outputs.TOWARD), _read(board, outputs.STRAFE)

@@ -2,7 +2,7 @@
 
 from arena.bots.common import reach_to
 from arena.bots.observation import NOBODY
-from arena.jit import compiled, length, square, squared_length, subroutine, unit
+from arena.jit import compiled, length, square, squared_length, unit
 from arena.maps.segments import is_clear
 from arena.sim.agent import Agent
 from arena.sim.metrics.heat import measure_heat
@@ -20,7 +20,7 @@ INTENSITY_PER_OWN_DAMAGE, INTENSITY_PER_MATE_DAMAGE, INTENSITY_PER_ENEMY_DEATH =
 CALM_AFTER, CALM_PER_SECOND = 3.0, 0.05
 
 
-@subroutine
+@compiled
 def measure(world: World) -> None:
     """Count what happened in this tick."""
     paired = world.tally.team_size > PLAYER

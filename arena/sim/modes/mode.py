@@ -8,7 +8,7 @@ from arena.jit import compiled
 from arena.maps.level import Point
 from arena.settings import Settings
 from arena.sim.agent import Agent
-from arena.sim.world import World
+from arena.sim.world import World, agents
 
 
 class Mode(Settings):
@@ -53,3 +53,11 @@ class Mode(Settings):
 @compiled
 def end_match(world: World) -> None:
     world.last_tick = world.tick + 1
+
+
+@compiled
+def team_kills(world: World, team: int) -> int:
+    kills = 0
+    for agent in agents(world):
+        kills += world.tally.agents[agent.index].kills * (agent.team == team)
+    return kills

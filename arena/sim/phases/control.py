@@ -4,13 +4,13 @@ from numba import types
 
 from arena.bots.controller import can_decide, decide
 from arena.bots.observation import NOBODY
-from arena.jit import assign, compiled, entry, length, numba_type, subroutine
+from arena.jit import assign, compiled, entry, length, numba_type
 from arena.sim import modes
 from arena.sim.agent import Agent, observation_of
 from arena.sim.world import World, agents
 
 
-@subroutine
+@compiled
 def control(world: World) -> None:
     for agent in agents(world):
         if agent.alive and can_decide(agent.blackboard):

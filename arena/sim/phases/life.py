@@ -39,7 +39,7 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
     report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, wound + absorbed)
 
 
-@subroutine
+@compiled
 def settle_deaths(world: World) -> None:
     """Agents die only after everyone has fired, so that their order gives none of them an edge."""
     for victim in agents(world):
@@ -58,7 +58,7 @@ def settle_deaths(world: World) -> None:
                 other.command.target, other.command.fire = NOBODY, False
 
 
-@subroutine
+@compiled
 def respawn(world: World) -> None:
     for agent in agents(world):
         if not agent.alive and world.time >= agent.respawn_at:

@@ -21,7 +21,7 @@ def substeps(rules: GameRules) -> int:
     return math.ceil(rules.run_speed / rules.tick_rate / (LONGEST_STEP * rules.radius))
 
 
-@subroutine
+@compiled
 def move(world: World) -> None:
     for agent in agents(world):
         if agent.alive:

@@ -2,7 +2,7 @@
 
 from arena.bots.common import in_view
 from arena.bots.observation import NEVER, NOBODY, Contact
-from arena.jit import compiled, length, subroutine
+from arena.jit import compiled, length
 from arena.maps.segments import is_clear_again
 from arena.sim.agent import Agent
 from arena.sim.world import World, agents
@@ -11,7 +11,7 @@ EXPECTED_SECONDS = 0.5  # an enemy that is back in view this soon takes no time 
 FIRING_SECONDS = 0.5  # for how long after a shot an agent looks as if it is firing
 
 
-@subroutine
+@compiled
 def perceive(world: World) -> None:
     for agent in agents(world):
         agent.enemy = agent.mate = NOBODY

@@ -23,7 +23,7 @@ def shoot(world: World) -> None:
             _pull_trigger(world, agent)
 
 
-@subroutine
+@compiled
 def fly(world: World) -> None:
     index = 0
     while index < world.projectile_count:
