@@ -98,7 +98,7 @@ def teammates(scheduler: Scheduler) -> None:
     def scores(bots: list[Bot], matches: int) -> list[float]:
         """In heats that a comparison can hold, all on the same seeds."""
         heats = (bots[start : start + MAX_BOTS] for start in range(0, len(bots), MAX_BOTS))
-        amounts: dict[str, Any] = {"seed": matches, "metric": ["net_score"], **training}
+        amounts: dict[str, Any] = {"seed": matches, "metrics": ["net_score"], **training}
         found = (compared(scheduler, heat, "native", matches, **amounts) for heat in heats)
         return [row["mean"] for each in found for row in each.means]
 

@@ -97,11 +97,9 @@ def look_at_item(me: Observation, board: Blackboard, index: int) -> None:
 
 @compiled
 def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: float, must_see: bool) -> int:
-    items, by_kind, starts = (
-        rows(me.level.items),
-        rows(me.level.items_by_kind),
-        rows(me.level.kind_starts),
-    )
+    items = rows(me.level.items)
+    by_kind = rows(me.level.items_by_kind)
+    starts = rows(me.level.kind_starts)
     closest, least = NOTHING, within * within
     for kind in range(len(me.pickups)):
         if me.pickups[kind].gives & gives and needs(me, me.pickups[kind]):

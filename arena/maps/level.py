@@ -52,9 +52,8 @@ class Level:
     visibility: SegmentGrid  # the walls that can be seen from each cell; none where they are too many
     corners: Table[Corner]
     large: bool  # a cell then lists the corners that are in it, in place of all that it can see
-    corner_starts: Table[
-        int
-    ]  # cell c of `visibility` has corners_by_cell[corner_starts[c]:corner_starts[c + 1]]
+    # cell c of `visibility` has corners_by_cell[corner_starts[c]:corner_starts[c + 1]]
+    corner_starts: Table[int]
     corners_by_cell: Table[int]
     link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
     links: Table[Link]

@@ -27,9 +27,8 @@ class Outline(NamedTuple):
             shapely.get_rings(shapely.orient_polygons(polygons)), return_index=True
         )
         points = _snapped(points)
-        moved = (rings[1:] == rings[:-1]) & np.diff(points, axis=0).any(
-            axis=1
-        )  # also drops each ring's start
+        # also drops each ring's start
+        moved = (rings[1:] == rings[:-1]) & np.diff(points, axis=0).any(axis=1)
         points, rings = points[1:][moved], rings[1:][moved]
         whole = np.bincount(rings)[rings] >= 3
         points, rings = points[whole], rings[whole]

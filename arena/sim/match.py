@@ -161,14 +161,10 @@ class Match:
 
     def used_network(self, agent: int) -> bool:
         """At its last decision."""
-        pilot = self.pilots.get(agent)
-        return (
-            pilot.used_network
-            if pilot
-            else not self.setup.bots[agent].network_rules.isdisjoint(
-                acting_rules(self.agents[agent].blackboard)
-            )
-        )
+        if pilot := self.pilots.get(agent):
+            return pilot.used_network
+        acting = acting_rules(self.agents[agent].blackboard)
+        return not self.setup.bots[agent].network_rules.isdisjoint(acting)
 
     def _overflow(self) -> InputError:
         excess = (

@@ -45,8 +45,7 @@ class Tally:
     goals: int  # these three are for scenarios
     goal_count: int
     enemy_health: float  # in all, at the start
-    score: Annotated[
-        list[int], 2
-    ]  # as the mode counts it: in a deathmatch, kills less suicides and team kills
+    # as the mode counts it: in a deathmatch, kills less suicides and team kills
+    score: Annotated[list[int], 2]
     agents: Annotated[list[AgentTally], MAX_AGENTS]
     pair: PairTally

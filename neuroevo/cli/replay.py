@@ -52,10 +52,8 @@ def replay(
     """Watch a bot play, and see what it sees."""
     from neuroevo.web.browser import open_page
 
-    path, asked = (
-        out or Path("replay.html"),
-        api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics)),
-    )
+    path = out or Path("replay.html")
+    asked = api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics))
     sources = {
         each.opts[0][2:]: context.get_parameter_source(str(each.name)) for each in context.command.params
     }

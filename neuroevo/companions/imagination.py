@@ -64,16 +64,13 @@ class Imagination:
         if player := now.player:
             self._place(_PLAYER, player, _toward(player, enemies[0]) if enemies else player.velocity)
         for agent_index, enemy in enumerate(enemies, _FIRST_ENEMY):
-            self._place(
-                agent_index, enemy, _toward(enemy, now.me)
-            )  # a view shows no facing, so it fears the worst
+            # a view shows no facing, so it fears the worst
+            self._place(agent_index, enemy, _toward(enemy, now.me))
 
     def _place(self, agent_index: int, body: Body, facing: Vector) -> None:
-        agent, history, length = (
-            self._match.agents[agent_index],
-            self._agents["history"][agent_index],
-            math.hypot(*facing),
-        )
+        agent = self._match.agents[agent_index]
+        history = self._agents["history"][agent_index]
+        length = math.hypot(*facing)
         agent.alive, agent.health = True, body.health
         agent.face_x, agent.face_y = (facing[0] / length, facing[1] / length) if length else (1.0, 0.0)
         for name, value in zip(("x", "y", "vx", "vy"), (*body.position, *body.velocity), strict=True):

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Generator, Hashable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from arena import BotError
+from arena import BotError, InputError
 
 Result = TypeVar("Result")
 
@@ -45,6 +45,7 @@ class Reply(NamedTuple):
     results: list[Any]
     seconds: float
     error: str = ""
+    bad_input: bool = False  # the error is the user's to mend
 
 
 class Executor(Protocol):
@@ -75,8 +76,8 @@ class Worker:
         for job in batch.jobs:
             try:
                 results.append(batch.function(self._shared[batch.key], job))
-            except BotError as error:
-                return Reply([], 0.0, str(error))
+            except (BotError, InputError) as error:
+                return Reply([], 0.0, str(error), isinstance(error, InputError))
             except Exception:
                 return Reply([], 0.0, f"The job for {job} failed:\n{traceback.format_exc().rstrip()}")
         return Reply(results, time.perf_counter() - start)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from arena import InputError
 from neuroevo.executors.jobs import Batch, Executor, Reply, Stage, Task, WorkError
 
 BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
@@ -141,7 +142,7 @@ class Scheduler:
         if work not in self._works:
             return
         if reply.error:
-            raise WorkError(reply.error)
+            raise (InputError if reply.bad_input else WorkError)(reply.error)
         self._records[worker].paces[stage.function] = (
             reply.seconds / len(flight.places) / max(stage.matches, 1)
         )

@@ -29,10 +29,8 @@ def as_onnx(network: Network, guide: dict[str, Any], examples: list[Life], doubl
     def rows(name: str, width: int) -> ValueInfoProto:
         return helper.make_tensor_value_info(name, kind, ["batch", width])
 
-    inputs, outputs = (
-        [rows("inputs", len(network.sensors.names))],
-        [rows("outputs", len(output_keys(network)))],
-    )
+    inputs = [rows("inputs", len(network.sensors.names))]
+    outputs = [rows("outputs", len(output_keys(network)))]
     if network.recurrent:
         width = len(_state_keys(network))
         inputs.append(rows("state", width))

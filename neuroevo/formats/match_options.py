@@ -40,10 +40,8 @@ def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> Mat
             found = load_scenario(scenario, rules)
         return replace(found, seconds=seconds or found.seconds)
     against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}" if against is None else against
-    opponents, game_rules = (
-        read_team("against", against) if isinstance(against, str) else against,
-        read_rules(rules),
-    )
+    opponents = read_team("against", against) if isinstance(against, str) else against
+    game_rules = read_rules(rules)
     with blaming(argument):
         levels = tuple(map(load_map, named or ([DEFAULT_MAP] if maps is None else shipped("map"))))
     return MatchConfig(levels, opponents, game_rules, seconds or DEFAULT_SECONDS)

@@ -36,10 +36,8 @@ class Speciated(Optimizer):
         if not population.genomes:
             return self.initial_population()
         generation, fitness = population.generation + 1, _fitness(population)
-        rng, groups = (
-            random.Random(stable_hash(self.seed, "species", generation)),
-            _thriving(population, size),
-        )
+        rng = random.Random(stable_hash(self.seed, "species", generation))
+        groups = _thriving(population, size)
         shares = [math.fsum(fitness[place] for place in group) / len(group) for group in groups]
         counts = neat.DefaultReproduction.compute_spawn(shares, list(map(len, groups)), size, LEAST_SIZE)
         while excess := sum(counts) - size:  # its rounding does not keep the total

@@ -15,10 +15,8 @@ def survivors(experiment: Experiment) -> int:
 
 
 def training_matches(experiment: Experiment, generations: int) -> int:
-    candidates, (first, kept, second) = (
-        2 * experiment.population,
-        Heats.of(experiment.population, experiment.trials),
-    )
+    candidates = 2 * experiment.population
+    (first, kept, second) = Heats.of(experiment.population, experiment.trials)
     return generations * (
         candidates * first + kept * second if races(experiment) else candidates * experiment.trials
     )

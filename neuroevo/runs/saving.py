@@ -151,9 +151,7 @@ def _contrast(metric: str, champions: Tallies, judes: Tallies) -> Contrast | Non
 
 def draw(figures: RunFigures, plot: str) -> bytes:
     """One of `PLOTS`, as a PNG."""
-    from neuroevo.reports import style  # matplotlib is slow to load, and only the end of a run needs it
-    from neuroevo.reports.learning import (
-        run_plots as plots,  # matplotlib is slow to load, and only the end of a run needs it
-    )
+    from neuroevo.reports.learning import run_plots  # matplotlib is slow to load, and only the end needs it
+    from neuroevo.reports.style import as_png
 
-    return style.as_png(plots.learning_curves(figures) if plot == "learning" else plots.pareto_front(figures))
+    return as_png((run_plots.learning_curves if plot == "learning" else run_plots.pareto_front)(figures))

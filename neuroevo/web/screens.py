@@ -116,10 +116,8 @@ class LiveMatch:
 
     def snapshot(self) -> dict[str, Any]:
         seen = snapshot(self.match, self._recorder.moments, self._map, self.agent_index)
-        team, since = (
-            len(self.match.setup.team),
-            seen["tick"] - LINE_SECONDS * self.match.setup.rules.tick_rate,
-        )
+        team = len(self.match.setup.team)
+        since = seen["tick"] - LINE_SECONDS * self.match.setup.rules.tick_rate
         heard = [
             line._asdict()
             for line in self._recorder.lines[-team:]

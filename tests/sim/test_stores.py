@@ -4,6 +4,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.sim.world import Happening
+from commandline import refusal
 from staging import FAR_AWAY, TRUE_AIM, arm, at, stage, wait
 
 
@@ -52,3 +53,14 @@ def test_a_jump_counts_only_if_it_leaves_the_ground(speed, jumps):
     match.agents[0].command.jump = True
     wait(match, 1)
     assert match.tallies[0]["agents"][0]["jumps"] == jumps
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_that_refusal_is_one_message_from_any_worker(workers, tmp_path):
+    (tmp_path / "spray.toml").write_text('[[rule]]\ndo = "drive(shoot=1, turn=0.1)"')
+    spawns = "[{ at = [20000, 30000] }, { at = [40000, 30000] }]"
+    (tmp_path / "huge.toml").write_text(f"size = [60000, 60000]\nspawn = {spawns}\nitem = []")
+    team = ",".join([str(tmp_path / "spray.toml")] * 8)
+    words = "match", "--team", team, "--against", team, "--map", tmp_path / "huge.toml", "--workers", workers
+    rules = "--set", "weapons.rifle={speed=100, pellets=16, interval=0.01}", "--set", "endless_ammo=true"
+    assert "more than 100,000 projectiles in the air" in refusal(*words, *rules)

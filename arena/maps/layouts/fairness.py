@@ -17,10 +17,11 @@ SPAWNS = 5  # the most with which every match opens from the same two, so that t
 REACH = 4000  # units to walk from the middle to the farthest site, so that agents meet
 MAX_GROUND = 20e6  # square units among the sites, for the same reason
 PRIZES = ("rocket", "heavy_armour", "flak", "keg")  # one of each, as far from one end as from the other
+# in the order in which a small map gets them
 FURNISHINGS = (
     *("rocket", "minigun", "pack", "heavy_armour", "shock", "flak", "keg", "armour", "rifle_ammo"),
     *("minigun_ammo", "shock_ammo", "rocket_ammo", "flak_ammo", "pack", "vial"),
-)  # in the order in which a small map gets them
+)
 _ESSENTIALS = 3  # the first so many may crowd together
 _BODY, _ITEM_GAP, _SPAWN_GAP = 60, 220, 600  # units
 

@@ -81,10 +81,8 @@ def _chambers(grid: Grid, rng: LevelRng) -> Cover:
     middles = {}
     for row, column in np.ndindex(rows, columns):
         height, width = rng.between(max(tall - 4, 4), tall - 1), rng.between(max(wide - 4, 4), wide - 1)
-        top, left = (
-            row * tall + rng.between(0, tall - 1 - height),
-            column * wide + rng.between(0, wide - 1 - width),
-        )
+        top = row * tall + rng.between(0, tall - 1 - height)
+        left = column * wide + rng.between(0, wide - 1 - width)
         grid[top : top + height, left : left + width] = FLOOR
         middles[row, column] = top + rng.between(0, height - 2), left + rng.between(0, width - 2)
     for one, other in _links(rows, columns, rng, loops=0.65):

@@ -74,11 +74,9 @@ class Scenario(Deathmatch):
         return self.goals
 
     def attach(self, world: World) -> object:
-        state, team, health = (
-            _state_of(world.mode_state),
-            int(world.tally.team_size),
-            world.rules.spawn_health,
-        )
+        state = _state_of(world.mode_state)
+        team = int(world.tally.team_size)
+        health = world.rules.spawn_health
         if world.agent_count - team != len(self.enemy):
             raise ValueError("a scenario takes a bot for each of its enemies")
         places = [(self.companion_at, (), health), (self.player_at, self.goals, health)][:team]

@@ -42,10 +42,8 @@ def watch_recording(recording: Recording, agent_index: int) -> tuple[str, list[E
     items = [(item.kind, item.x, item.y) for item in recording.map.items]
     terrain = Terrain((min(xs), min(ys), max(xs), max(ys)), items)
     observer, actor, rate = Observer(terrain), recording.agents[agent_index], recording.tick_rate
-    track, shots = (
-        actor.track,
-        {each.frame for each in recording.events if each[1:3] == ("shot", agent_index)},
-    )
+    track = actor.track
+    shots = {each.frame for each in recording.events if each[1:3] == ("shot", agent_index)}
     stride, fired_at = recording.ticks_per_decision, -math.inf
     for frame in range(1, recording.frames):
         time, before = (frame + 1) / rate, max(frame - stride, 0)
