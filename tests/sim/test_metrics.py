@@ -138,6 +138,28 @@ def test_stuck_is_time_on_a_route_without_progress(action, speed, expected):
     assert measured(match, "stuck") == pytest.approx(expected, abs=0.03)
 
 
+def test_a_player_that_its_companion_traps_in_a_dead_end_is_stuck():
+    dead_end = [(900, 900, 1500, 965), (900, 1035, 1500, 1100), (900, 900, 950, 1100)]
+    level = room(walls=dead_end, items=[("shock", 3000, 1000)])
+    found = []
+    for companion in at(1100, 1000), at(3000, 3000):
+        match = stage([companion, at(1000, 1000, bot=bot("fetch_weapon"))], [FAR_AWAY], level)
+        match.agents[0].command.move_x = -1
+        wait(match, 4)
+        found.append(measured(match, "player_stuck", "stuck"))
+    (trapped, companions), free = found
+    assert (trapped > 0.5, companions, free) == (True, 0, [0, 0])
+
+
+def test_own_damage_leaves_out_the_players():
+    team, enemies = [at(1000, 1000), at(1000, 2000)], [at(1300, 1000, 180), at(1300, 2000, 180)]
+    match = stage(team, enemies, rules=TRUE_AIM)
+    for shooter, weapon in enumerate(["shock", "rifle", "rifle", "shock"]):
+        fire_once(match, shooter, weapon)
+    names = "own_damage_dealt", "damage_dealt", "own_damage_taken", "damage_taken"
+    assert measured(match, *names) == [45, 52, 7, 52]
+
+
 def test_jumps_a_minute():
     match = stage([at(1000, 1000)], [HIDDEN])
     match.agents[0].command.jump = True

@@ -28,7 +28,8 @@ class Metric:
     amount: Callable[[Tallies], Values]
     out_of: Callable[[Tallies], Values] = lambda tallies: np.ones(len(tallies))
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
-    for_scenarios: bool = False  # a deathmatch reports it only when asked to
+    # Where it is reported without being named. More would change the corrected p-values of the others.
+    usual: Literal["always", "in scenarios", "never"] = "always"
 
     def can_have_value(self, team_size: int, scenario: bool) -> bool:
         busy = np.zeros(1, layout(Tally))
@@ -88,7 +89,8 @@ def _players(name: str) -> Callable[[Tallies], Values]:
     return lambda tallies: tallies["agents"][name][:, PLAYER] * _paired(tallies)
 
 
-_scenario = partial(Metric, for_scenarios=True)
+_scenario = partial(Metric, usual="in scenarios")
+_on_request = partial(Metric, usual="never")
 
 METRICS = {
     "team_score": Metric("max", "The team's score.", lambda tallies: tallies["score"][:, 0]),
@@ -169,8 +171,21 @@ METRICS = {
         _team("damage_dealt"),
         lambda tallies: tallies["enemy_health"],
     ),
+    "own_damage_dealt": _on_request(
+        "max", "Damage that the companion did to opponents.", _own("damage_dealt")
+    ),
+    "own_damage_taken": _on_request(
+        "min", "Damage that opponents did to the companion.", _own("damage_taken")
+    ),
+    "player_stuck": _on_request(
+        "min",
+        "`stuck`, of the player. A companion that traps it in a dead end shows here.",
+        _players("ticks_stuck"),
+        _players("ticks_alive"),
+    ),
 }
 
 
 def usual_metrics(scenario: bool) -> list[str]:
-    return [name for name, metric in METRICS.items() if scenario or not metric.for_scenarios]
+    wanted = ("always", "in scenarios") if scenario else ("always",)
+    return [name for name, metric in METRICS.items() if metric.usual in wanted]
