@@ -13,6 +13,7 @@ class SeedSplit(IntEnum):
     COMPARING = 4
     REHEARSING = 5  # what `complementary` and `mimic` learn from
     PICKING = 6
+    RATING = 7
 
 
 def stable_hash(*parts: int | str) -> int:

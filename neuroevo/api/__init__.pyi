@@ -9,6 +9,7 @@ from .comparisons import Comparison as Comparison, compare as compare, compare_a
 from .environments import parallel_env as parallel_env
 from .evolving import evolve as evolve, resume as resume
 from .exports import export as export
+from .ladders import Ladder as Ladder, ladder as ladder
 from .matches import MatchOptions as MatchOptions, match as match, match_reports as match_reports
 from .picks import Pick as Pick, pick as pick
 from .replays import replay as replay

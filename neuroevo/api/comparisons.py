@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from neuroevo.api.progress import progress, say
+from neuroevo.api.unfinished import matches_saved, save_progress
 from neuroevo.api.values import Name, Names, as_changes, as_texts
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.design import read_design
@@ -18,7 +19,6 @@ from neuroevo.formats.catalog import DEFAULT_MATCHES
 from neuroevo.formats.match_options import MatchOptions
 from neuroevo.formats.writing import check_empty
 from neuroevo.reports.comparison.results import ComparisonTables
-from neuroevo.reports.comparison.unfinished import marked, matches_saved
 
 
 class Comparison(ComparisonTables):
@@ -86,7 +86,9 @@ def compare_and_save(
                 say(f"Stopped early. These results are of the first {played.done:,} matches of each bot.")
             comparison = Comparison(played)
             try:
-                page = _save(comparison, played, out, request) if out else None
+                page = out and save_progress(
+                    out, request, played.done, played.design.matches, comparison._write
+                )
             finally:
                 on_results(played, comparison, page)
 
@@ -95,12 +97,3 @@ def _play(played: Played, workers: int | None, ray: str | None) -> None:
     total = played.design.total_matches
     with start_workers(workers, ray) as scheduler, progress(f"playing {total:,} matches", total) as meter:
         scheduler.drive([played.play()], meter.update)
-
-
-def _save(comparison: Comparison, played: Played, out: Path, request: str) -> Path | None:
-    if (earlier := matches_saved(out, request)) > played.done:
-        say(f"{out} keeps the {earlier:,} matches of each bot that an earlier attempt played.")
-        return None
-    say("Drawing the figures.")
-    with marked(out, request, played.done, finished=played.done == played.design.matches):
-        return comparison._write(out)

@@ -16,21 +16,17 @@ if TYPE_CHECKING:
     from neuroevo.evaluation.playing import Played
 
 
-def _several(flag: str, metavar: str, meaning: str, default: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=f"{meaning} Repeat it for more.", show_default=default)
-
-
 def compare(
     bots: Annotated[
         list[str], typer.Argument(metavar="BOT BOT...", help="Bots, runs, or folders of repeats.")
     ],
     partners: Annotated[
-        list[str] | None, _several("--partner", "BOT", "A partner.", "every simulated player")
+        list[str] | None, options.several("--partner", "BOT", "A partner.", "every simulated player")
     ] = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
-    maps: Annotated[list[str] | None, _several("--map", "MAP", "A map.", "every shipped map")] = None,
-    metrics: Annotated[list[str] | None, _several("--metric", "NAME", "A metric.", "all")] = None,
+    maps: options.Maps = None,
+    metrics: Annotated[list[str] | None, options.several("--metric", "NAME", "A metric.", "all")] = None,
     matches: Annotated[
         int, typer.Option(metavar="N", help="For each bot, over all partners and maps.")
     ] = DEFAULT_MATCHES,

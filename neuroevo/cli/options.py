@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -72,3 +72,10 @@ def rule_changes(changes: list[str] | None, physics: str | None) -> list[str]:
 
 def split_names(options: list[str]) -> list[str]:
     return [name.strip() for option in options for name in option.split(",") if name.strip()]
+
+
+def several(flag: str, metavar: str, meaning: str, default: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=f"{meaning} Repeat it for more.", show_default=default)
+
+
+Maps = Annotated[list[str] | None, several("--map", "MAP", "A map.", "every shipped map")]

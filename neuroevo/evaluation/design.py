@@ -141,10 +141,10 @@ def read_design(bots: Sequence[str | Bot], options: MatchOptions, **amounts: Any
     if not 2 <= len(contenders) <= MAX_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
         raise InputError(f"A comparison takes 2 to {MAX_BOTS} bots, not {len(contenders)}. {advice}.")
-    config = read_config(options, _once_each("map", checked.maps))
-    config = replace(config, maps=_named_apart(config.maps))
+    config = read_config(options, once_each("map", checked.maps))
+    config = replace(config, maps=named_apart(config.maps))
     with blaming("partners"):
-        partners = [load_bot(name) for name in _once_each("bot", checked.partners)]
+        partners = [load_bot(name) for name in once_each("bot", checked.partners)]
     partners = partners or (list(config.players or [ALONE]) if config.scenario else simulated_players())
     usual = [
         name
@@ -153,7 +153,7 @@ def read_design(bots: Sequence[str | Bot], options: MatchOptions, **amounts: Any
     ]
     metrics = tuple(dict.fromkeys(checked.metrics or usual))
     design = Design(
-        _named_apart(contenders), _named_apart(partners), config, checked.seed, checked.matches, metrics
+        named_apart(contenders), named_apart(partners), config, checked.seed, checked.matches, metrics
     )
     _ = config.baked  # here, where a fault in a map can be told, and once for all the workers
     if design.total_matches > MAX_MATCHES:
@@ -180,7 +180,7 @@ def _all_contenders(typed: Sequence[str | Bot]) -> list[Contender]:
     ]
 
 
-def _once_each(kind: Kind, names: Iterable[str]) -> list[str]:
+def once_each(kind: Kind, names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name.strip().lower() if is_shipped(kind, name) else name for name in names))
 
 
@@ -194,7 +194,7 @@ def _contenders(name: str | Bot) -> list[Contender]:
     return [Contender(method, tuple(map(load_champion, runs))) for method, runs in methods_in(path).items()]
 
 
-def _named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
+def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
     names = distinct([thing.name for thing in things])
     return tuple(replace(thing, name=name) for thing, name in zip(things, names, strict=True))
 

@@ -56,7 +56,7 @@ def test_the_same_command_finishes_an_interrupted_comparison(tmp_path, monkeypat
             assert neuroevo(*command, *out).code == 130
         kept.append(saved()["matches"])
     assert 0 < kept[0] == kept[1] < 4000
-    assert "interrupted comparison with other settings" in refusal(*command, *out, "--seed", 1)
+    assert "interrupted work with other settings" in refusal(*command, *out, "--seed", 1)
     assert neuroevo(*command, *out).code == 0
     assert saved() == json.loads(neuroevo(*command).out)
     assert "never overwritten" in refusal(*command, *out)

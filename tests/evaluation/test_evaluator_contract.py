@@ -8,10 +8,11 @@ from arena.sim.match import Setup, play
 from driving import driven
 from neuroevo.evaluation.design import Design, read_design
 from neuroevo.evaluation.evaluator import Evaluator
+from neuroevo.evaluation.round_robin import Duel
 from neuroevo.evaluation.series import Series
 from neuroevo.evaluation.training import Training
 from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.match_options import MatchOptions
+from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.runs.run_plans import read_plans
 from neuroevo.seeds import SeedSplit
 from staging import shipped_map
@@ -34,7 +35,11 @@ def series():
     return Series(Setup(shipped_map("foundry"), (native, native), (native,), seconds=10)), range(26)
 
 
-EXAMPLES = {Training: training, Design: design, Series: series}
+def duel():
+    return Duel(read_config(MatchOptions(seconds=10), ["foundry", "warren"]), load_bot("native")), range(26)
+
+
+EXAMPLES = {Training: training, Design: design, Series: series, Duel: duel}
 
 
 @pytest.fixture(params=Evaluator.__subclasses__(), ids=lambda kind: kind.__name__)

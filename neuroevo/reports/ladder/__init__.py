@@ -1,0 +1,1 @@
+"""Ratings from a round robin."""

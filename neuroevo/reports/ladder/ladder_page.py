@@ -1,0 +1,32 @@
+"""The folder of a ladder: its page, its figure and its numbers."""
+
+from functools import partial
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from arena import shorten
+from neuroevo.formats.writing import write_json
+from neuroevo.reports.colours import BLUE
+from neuroevo.reports.html import write_csv, write_page
+from neuroevo.reports.ladder.standing import Ladder
+from neuroevo.reports.style import panels, save_figures
+
+
+def write_ladder(ladder: Ladder, folder: Path) -> Path:
+    whole = ladder.to_json()
+    write_json(folder / "ladder.json", whole)
+    write_csv(folder / "pairs.csv", whole["pairs"])
+    pictures = save_figures(folder, {"ratings": ("Ratings, with 95% intervals.", partial(_ratings, ladder))})
+    write_page(folder / "report.html", "ladder.html", title="Ladder", ladder=ladder, pictures=pictures)
+    return folder / "report.html"
+
+
+def _ratings(ladder: Ladder) -> Figure:
+    figure, (axes,) = panels(1, size=(6.5, 0.3 * len(ladder.order) + 0.3))
+    ranked = [ladder.ratings[bot] for bot in ladder.order]
+    means, margins = [each["mean"] for each in ranked], [each["high"] - each["mean"] for each in ranked]
+    axes.errorbar(means, range(len(ranked)), xerr=margins, fmt="o", color=BLUE)
+    axes.set_yticks(range(len(ranked)), [shorten(ladder.names[bot]) for bot in ladder.order])
+    axes.set(xlabel="Elo rating (more is better)", ylim=(len(ranked) - 0.5, -0.5))
+    return figure
