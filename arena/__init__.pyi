@@ -11,6 +11,7 @@ from .bots.actions.moving import drive as drive
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
 from .bots.common import STILL_SPEED as STILL_SPEED
+from .bots.fact_groups import FACT_GROUPS as FACT_GROUPS
 from .bots.further_sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
@@ -23,10 +24,11 @@ from .bots.neurons import ACTIVATIONS as ACTIVATIONS, AGGREGATIONS as AGGREGATIO
 from .bots.observation import NOBODY as NOBODY
 from .bots.outputs import (
     MAX_MODULES as MAX_MODULES, MEANINGS as MEANINGS, OPTIONAL as OPTIONAL,
-    OptionalOutputs as OptionalOutputs, Outputs as Outputs, STANDARD as STANDARD,
+    OptionalOutputs as OptionalOutputs, Outputs as Outputs, SCORE as SCORE, STANDARD as STANDARD,
 )
 from .bots.program import (
-    FACT_NAMES as FACT_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
+    SCORE_NAMES as SCORE_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
+    parse_score as parse_score,
 )
 from .bots.python.built_in import BuiltIn as BuiltIn
 from .bots.python.command import Command as Command, Vector as Vector
@@ -37,8 +39,9 @@ from .bots.script import Script as Script
 from .bots.sensor_choice import Sensors as Sensors
 from .bots.sensors import (
     DISTANCE_CAP as DISTANCE_CAP, EDGE_WITHIN as EDGE_WITHIN, FULL_HEALTH as FULL_HEALTH,
-    RECENT_SECONDS as RECENT_SECONDS, WALL_SCALE as WALL_SCALE,
+    LARGEST_INPUT as LARGEST_INPUT, RECENT_SECONDS as RECENT_SECONDS, WALL_SCALE as WALL_SCALE,
 )
+from .bots.vector_bot import VectorBot as VectorBot
 from .errors import (
     BotError as BotError, InputError as InputError, printable as printable, shorten as shorten,
     unknown as unknown,
@@ -80,10 +83,11 @@ from .settings import (
 )
 from .sim.match import (
     MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine, play as play,
+    player as player,
 )
 from .sim.metrics.definitions import (
     Direction as Direction, METRICS as METRICS, Metric as Metric, Tallies as Tallies,
-    usual_metrics as usual_metrics,
+    total as total, usual_metrics as usual_metrics,
 )
 from .sim.metrics.heat import (
     DIED as DIED, HeatCounts as HeatCounts, WENT as WENT, heat_square as heat_square,

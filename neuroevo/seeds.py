@@ -14,6 +14,7 @@ class SeedSplit(IntEnum):
     REHEARSING = 5  # what `complementary` and `mimic` learn from
     PICKING = 6
     RATING = 7
+    WATCHING = 8  # the learning curve
 
 
 def stable_hash(*parts: int | str) -> int:

@@ -54,6 +54,9 @@ class Blackboard:
     rng: Rng
     rule: int  # those that are acting; mostly they are the same one
     attack_rule: int
+    last_rule: int  # those of the decision before
+    last_attack_rule: int
+    scoring: int  # the rule whose score is being worked out
     target: int  # an enemy that it has chosen
     following: int  # an agent; its teammates are told
     followed_back_since: float
@@ -101,6 +104,12 @@ class Blackboard:
 @compiled
 def workspace(board: Blackboard) -> Workspace:
     return rows(board.workspace)[0]
+
+
+@compiled
+def raw_output(board: Blackboard, output: int) -> float:
+    """Of the network's module that is acting."""
+    return board.activity[rows(board.brain.outputs)[board.module * board.brain.output_count + output]]
 
 
 @compiled

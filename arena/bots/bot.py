@@ -11,6 +11,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
+from arena.bots.outputs import NAMES
 from arena.bots.program import Program, Terms, compile_rules
 from arena.bots.rule import Rule
 from arena.bots.script import Script
@@ -44,7 +45,12 @@ class Bot:
 
     @property
     def uses_network(self) -> bool:
-        return bool(self.network_rules or (self.script and self.network))
+        return bool(self.network_rules or self.decides or (self.script and self.network))
+
+    @property
+    def decides(self) -> bool:
+        """Whether its network scores any of its rules."""
+        return bool(self.program.scores)
 
     @cached_property
     def network_rules(self) -> frozenset[int]:
@@ -81,13 +87,14 @@ class Bot:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
         brain.favourite_weapon = WEAPON_NAMES.index(self.weapon) if self.weapon else NOTHING
         brain.reaction = self.reaction
-        brain.firepower.start, brain.firepower.end = self._program.firepower
+        brain.firepower.start, brain.firepower.end = self.program.firepower
         fields: Any = brain  # by name, which is quicker
         senses = fields["senses"]
-        for name, array in self._tables.items():
+        for name, array in self.tables.items():
             point(fields[name] if name in Brain.__annotations__ else senses[name], array)
         if self.network:
-            brain.input_count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
+            brain.senses.count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
+            brain.output_count, brain.decides = len(NAMES) + len(self.program.scores), self.decides
         return brain
 
     @cached_property
@@ -106,13 +113,14 @@ class Bot:
         ]
 
     @cached_property
-    def _program(self) -> Program:
+    def program(self) -> Program:
         return compile_rules(self.root, self.terms, self.firepower) if self.root else Program({}, (0, 0))
 
     @cached_property
-    def _tables(self) -> dict[str, NDArray[Any]]:
-        tables = self._program.tables
-        return tables | self.network.tables() | self.network.sensors.tables() if self.network else tables
+    def tables(self) -> dict[str, NDArray[Any]]:
+        """The arrays that `brain` points at."""
+        rules, network = self.program, self.network
+        return rules.tables | (network.tables(rules.scores) | network.sensors.tables() if network else {})
 
 
 def acting_rules(board: Blackboard) -> list[int]:

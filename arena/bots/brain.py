@@ -43,6 +43,8 @@ class Rule:
     score: Span
     children: Span  # of rules
     next: int  # the rule after it in a group that goes by order, or else 0
+    parent: int  # its group
+    output: int  # of the network, if its score asks for one
     channels: int
     action: int
     arguments: Annotated[list[float], MAX_ARGUMENTS]
@@ -82,8 +84,18 @@ class SensorGroup:
     inputs: Span
 
 
+class Formula:
+    """An input that is an expression over facts."""
+
+    steps: Span
+    input: int
+
+
 class Senses:
+    count: int
     groups: Table[SensorGroup]
+    formulas: Table[Formula]
+    formula_steps: Table[Step]
     ray_cosines: Table[float]  # of each ray's turn to the right, filled up to whole lanes
     ray_sines: Table[float]
     slice_edges: Table[float]  # cosines, from straight ahead to straight behind
@@ -98,10 +110,11 @@ class Brain:
     favourite_weapon: int
     reaction: float  # seconds before it notices a new enemy, or a first hit
     senses: Senses
-    input_count: int
     neurons: Table[Neuron]  # without the inputs
     synapses: Table[Synapse]
     bundles: Table[Bundle]  # the same network again, if all of it fits them
     feeds: Table[Feed]
     outputs: Table[int]  # for each module, the neuron of each output that there can be
+    output_count: int  # for each module
     recurrent: bool
+    decides: bool  # its network scores rules, so it runs at every decision

@@ -45,7 +45,7 @@ def begin_life(board: Blackboard, time: float) -> None:
     board.shuffle_until = board.leg_until = board.turn_back_at = board.spot_until = NEVER
     for other in range(len(board.searched_at)):
         board.searched_at[other] = NEVER
-    for neuron in range(board.brain.input_count + board.brain.neurons.length):
+    for neuron in range(board.brain.senses.count + board.brain.neurons.length):
         board.activity[neuron] = 0.0
 
 

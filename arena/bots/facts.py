@@ -1,11 +1,10 @@
 """What the conditions of a bot's rules can ask. To add one, write a function and list it in `FACTS`."""
 
 from arena.bots.blackboard import Blackboard
-from arena.bots.knowledge import closest_mate, last_seen, target_of
+from arena.bots.knowledge import NOWHERE, closest_mate, last_seen, target_of
 from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY, Observation, contacts
-from arena.jit import compiled, length, switch
-
-NOWHERE = 1e6  # the distance to somebody who is not there
+from arena.bots.tactical_facts import TACTICAL_FACTS
+from arena.jit import compiled, length
 
 
 @compiled
@@ -242,6 +241,6 @@ FACTS = (
     mate_intensity,
     followed,
     time,
+    *TACTICAL_FACTS,
 )
-
-read_fact = switch(FACTS, "me, board")
+FACT_NAMES = [fact.__name__ for fact in FACTS]

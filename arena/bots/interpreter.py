@@ -1,14 +1,16 @@
 """Running a bot's rules: the first that holds, and whose action can act, gives the command."""
 
-from arena.bots.actions import act
+from arena.bots.actions import ACTIONS, act
+from arena.bots.actions.evolved import network, weave
 from arena.bots.blackboard import Blackboard, workspace
-from arena.bots.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule, Span
-from arena.bots.facts import read_fact
+from arena.bots.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule
+from arena.bots.calculating import calculate, read_fact
 from arena.bots.observation import NOTHING, Observation
-from arena.expressions import Op
-from arena.jit import clamp, compiled, operate, rows, subroutine
+from arena.bots.thinking import think
+from arena.jit import clamp, compiled, rows, subroutine
 
 MAX_FIREPOWER = 10.0
+NETWORK = ACTIONS.index(network)
 
 
 @compiled
@@ -16,7 +18,11 @@ def run_rules(me: Observation, board: Blackboard) -> None:
     """Walk the tree depth first, with the rules still to try on a stack, until both channels are given."""
     rules, pending = rows(board.brain.rules), workspace(board).pending
     if board.brain.firepower.end:
-        board.command.firepower = clamp(_evaluate(me, board, board.brain.firepower), 0.0, MAX_FIREPOWER)
+        firepower = calculate(me, board, board.brain.steps, board.brain.firepower)
+        board.command.firepower = clamp(firepower, 0.0, MAX_FIREPOWER)
+    if board.brain.decides:
+        think(me, board)
+    board.last_rule, board.last_attack_rule = board.rule, board.attack_rule
     board.rule = board.attack_rule = NOTHING
     count, unfilled = _open_group(me, board, rules[0], 0), MOVE | ATTACK
     while count and unfilled:
@@ -32,6 +38,8 @@ def run_rules(me: Observation, board: Blackboard) -> None:
             board.rule = index if channels & MOVE else board.rule
             board.attack_rule = index if channels & ATTACK else board.attack_rule
             unfilled -= channels
+    if board.brain.decides and board.rule != NOTHING and rules[board.rule].action != NETWORK:
+        weave(me, board)
 
 
 @compiled
@@ -47,7 +55,8 @@ def _open_group(me: Observation, board: Blackboard, group: Rule, count: int) -> 
 def _stack_by_score(me: Observation, board: Blackboard, group: Rule, bottom: int) -> int:
     pending, scores, count = workspace(board).pending, workspace(board).scores, bottom
     for child in range(group.children.end - 1, group.children.start - 1, -1):
-        score = _evaluate(me, board, rows(board.brain.rules)[child].score)
+        board.scoring = child
+        score = calculate(me, board, board.brain.steps, rows(board.brain.rules)[child].score)
         place, count = count, count + 1
         while place > bottom and scores[place - 1] > score:  # the best ends up on top
             pending[place], scores[place] = pending[place - 1], scores[place - 1]
@@ -62,7 +71,8 @@ def _holds(me: Observation, board: Blackboard, rule: Rule) -> bool:
         value = read_fact(gate.fact, me, board)
         if ((value >= gate.low) & (value <= gate.high)) != gate.inside:
             return False
-    return rule.condition.start == rule.condition.end or _evaluate(me, board, rule.condition) != 0
+    rest = rule.condition
+    return rest.start == rest.end or calculate(me, board, board.brain.steps, rest) != 0
 
 
 @compiled
@@ -80,18 +90,3 @@ def _act_on(me: Observation, board: Blackboard, rule: Rule, channels: int) -> bo
         if board.attack_rule != NOTHING:
             command.face_x, command.face_y = facing
     return acted
-
-
-@subroutine
-def _evaluate(me: Observation, board: Blackboard, span: Span) -> float:
-    values, count = workspace(board).values, 0
-    for step in rows(board.brain.steps)[span.start : span.end]:
-        if step.op == Op.NUMBER:
-            values[count] = step.value
-        elif step.op == Op.NAME:
-            values[count] = read_fact(int(step.value), me, board)
-        else:
-            count -= 2
-            values[count] = operate(step.op, values[count], values[count + 1])
-        count += 1
-    return values[0] if count else 1.0

@@ -7,6 +7,7 @@ from arena.jit import compiled, exp, length, rows, squared_length
 from arena.maps.segments import Segment, is_clear_again
 
 LOST_SECONDS = 5.0
+NOWHERE = 1e6  # the distance to somebody who is not there
 AGENT_SCALE = 1000.0  # nearness is exp(-distance / scale)
 LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
 

@@ -58,8 +58,8 @@ class Network:
         keys = [*range(-1, -1 - len(self.sensors.names), -1), *(node.key for node in self.nodes)]
         return {key: slot for slot, key in enumerate(keys)}
 
-    def tables(self) -> dict[str, NDArray[Any]]:
-        """The arrays that a `Brain` record needs to run this network."""
+    def tables(self, scores: tuple[str, ...] = ()) -> dict[str, NDArray[Any]]:
+        """The arrays that a `Brain` record needs to run this network, with rules that read these `scores`."""
         slots = self.slots
         silent = len(slots)  # stands for every node that is named but never computed
         if silent >= MAX_NEURONS:
@@ -76,7 +76,7 @@ class Network:
         keys = [
             module * len(self.outputs) + self.outputs.index(name) if name in self.outputs else None
             for module in range(self.modules)
-            for name in NAMES
+            for name in NAMES + scores
         ]
         each, links = array_of(Neuron, neurons), array_of(Synapse, synapses)
         return bundled(each[:-1], links, len(self.sensors.names), self.recurrent) | {

@@ -47,7 +47,7 @@ def _activate_bundles(brain: Brain, activity: list[float], scratch: list[float])
 
 @subroutine
 def _activate_each(brain: Brain, activity: list[float], scratch: list[float]) -> None:
-    neurons, synapses, first = rows(brain.neurons), rows(brain.synapses), brain.input_count
+    neurons, synapses, first = rows(brain.neurons), rows(brain.synapses), brain.senses.count
     if not brain.recurrent:
         for index in range(len(neurons)):
             activity[first + index] = _fire(

@@ -109,6 +109,7 @@ class Observation(Game):
     weapon: int
     owns: Annotated[list[int], len(WEAPONS)]  # 0 or 1: Numba cannot nest an array of booleans
     ammo: Annotated[list[int], len(WEAPONS)]
+    reload: float  # seconds until it can fire
     energy: float  # from 0 to 1
     drained: bool
 

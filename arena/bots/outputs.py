@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from arena.errors import unknown
 from arena.settings import ONE_OR_MANY, choice
 
 MEANINGS = {
@@ -16,13 +17,25 @@ MEANINGS = {
     "target": "Above 1/3, the enemy that its team has harmed most; below -1/3, least; else the closest.",
     "range": "It picks its weapon as if the target were this share farther; from -1 to 1.",
     "heal": "Above 0, it breaks off to fetch health, and fires back on the way.",
+    "press": "While a scripted rule moves it in sight of an enemy, this much of `toward` is added to that.",
+    "dodge": "The same for `strafe`. Both need a network that scores rules, since no other runs then.",
     "preference": "In a network of several modules, the one with the highest acts.",
 }
 NAMES = tuple(MEANINGS)
-TOWARD, STRAFE, SHOOT, JUMP, TO_MATE, AROUND_MATE, TARGET, RANGE, HEAL, PREFERENCE = range(len(NAMES))
+TOWARD, STRAFE, SHOOT, JUMP, TO_MATE, AROUND_MATE, TARGET, RANGE, HEAL = range(NAMES.index("press"))
+PRESS, DODGE, PREFERENCE = range(HEAL + 1, len(NAMES))
 STANDARD = NAMES[: JUMP + 1]
 OPTIONAL = NAMES[JUMP + 1 : PREFERENCE]
 MAX_MODULES = 8
+SCORE = "_score"
+"""The name of a rule, followed by this, is the output that its score reads as `network`."""
+
+
+def _check_name(given: object) -> str:
+    name = str(given).strip().lower()
+    if name not in NAMES and not name.endswith(SCORE):
+        raise ValueError(unknown("output", str(given), NAMES))
+    return name
 
 
 def _check_order(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -31,7 +44,10 @@ def _check_order(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
-Outputs = Annotated[tuple[Annotated[str, choice("output", NAMES)], ...], AfterValidator(_check_order)]
+Outputs = Annotated[
+    tuple[Annotated[str, BeforeValidator(_check_name), Field(max_length=66)], ...],
+    AfterValidator(_check_order),
+]
 """Those of one module."""
 
 OptionalOutputs = Annotated[

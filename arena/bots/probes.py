@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from arena.bots.actions import act
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import MAX_ARGUMENTS, Senses
-from arena.bots.facts import FACTS, read_fact
+from arena.bots.calculating import read_fact
+from arena.bots.facts import FACTS
 from arena.bots.knowledge import sees_point
 from arena.bots.observation import Observation
 from arena.bots.sensor_choice import Sensors
@@ -24,8 +25,8 @@ _BOT = numba_type(Observation), numba_type(Blackboard)
 
 def read_sensors(me: Observation, board: Blackboard, sensors: Sensors) -> NDArray[np.float64]:
     """What these sensors would tell an agent now, whether or not its bot has them."""
-    senses, count, _ = _senses(sensors)
-    inputs = np.zeros(count)
+    senses, _ = _senses(sensors)
+    inputs = np.zeros(senses.count)
     _sense(me, board, senses, inputs)
     return inputs
 
@@ -72,9 +73,10 @@ ENTRIES = _sense, _read_facts, _sees, _act
 
 
 @lru_cache(maxsize=2 * MAX_AGENTS)
-def _senses(sensors: Sensors) -> tuple[Senses, int, object]:
-    """The record, its number of inputs, and the arrays that it points at."""
+def _senses(sensors: Sensors) -> tuple[Senses, object]:
+    """The record, and the arrays that it points at."""
     senses, tables = blank(Senses), sensors.tables()
+    senses.count = len(sensors.names)
     for name, array in tables.items():
         point(getattr(senses, name), array)
-    return senses, len(sensors.names), tables
+    return senses, tables

@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 
 from arena.bots import brain as records
 from arena.bots.actions import ACTIONS, parameters
-from arena.bots.facts import FACTS
+from arena.bots.calculating import SCORE_FACTS
+from arena.bots.facts import FACT_NAMES
 from arena.bots.gates import Gate, split_condition
+from arena.bots.outputs import NAMES, SCORE
 from arena.bots.rule import CHANNELS, SELECTORS, Rule
 from arena.errors import unknown
-from arena.expressions import Step, parse_call, parse_expression
+from arena.expressions import Op, Step, parse_call, parse_expression
 from arena.jit import array_of
 
-FACT_NAMES = [fact.__name__ for fact in FACTS]
+SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
 ACTION_NAMES = [action.__name__ for action in ACTIONS]
 
 Terms = tuple[tuple[str, str], ...]
@@ -25,11 +27,17 @@ Terms = tuple[tuple[str, str], ...]
 class Program(NamedTuple):
     tables: dict[str, NDArray[Any]]
     firepower: tuple[int, int]  # a span of the steps
+    scores: tuple[str, ...] = ()  # the names of the outputs that its rules' scores read
 
 
 def parse_facts(text: str, terms: Terms) -> tuple[Step, ...]:
     """Raises ValueError with advice."""
     return parse_expression(text, FACT_NAMES, "fact", dict(terms))
+
+
+def parse_score(text: str, terms: Terms) -> tuple[Step, ...]:
+    """Raises ValueError with advice."""
+    return parse_expression(text, SCORE_NAMES, "fact", dict(terms))
 
 
 def parse_action(text: str, terms: Terms) -> tuple[int, list[float]]:
@@ -62,10 +70,10 @@ def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
         return len(table) - len(more), len(table)
 
     def parsed(expression: str | None) -> tuple[Step, ...]:
-        return parse_facts(expression, terms) if expression else ()
+        return parse_score(expression, terms) if expression else ()
 
     rules: list[Any] = []
-    first_child, followed = 1, set[int]()
+    first_child, followed, parents, scores = 1, set[int](), [0], dict[str, int]()
     for place, lineage in enumerate(root.lineages()):
         rule = lineage[-1]
         action, arguments = parse_action(rule.do, terms) if rule.do else (SELECTORS[rule.choose], [])
@@ -74,11 +82,15 @@ def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
         followed.update(range(first_child, children[1] - 1) if action == records.BY_ORDER else ())
         channel = next((each.channel for each in reversed(lineage) if each.channel != "both"), "both")
         simple, rest = split_condition(parsed(rule.when))
-        spans = add(gates, simple), add(steps, rest), add(steps, parsed(rule.score)), children
-        rules.append((*spans, place + 1 if place in followed else 0, CHANNELS[channel], action, arguments))
-        first_child = children[1]
+        score, output = parsed(rule.score), 0
+        if (Op.NAME, SCORE_NAMES.index("network")) in score:
+            output = scores.setdefault(rule.label + SCORE, len(NAMES) + len(scores))
+        spans = add(gates, simple), add(steps, rest), add(steps, score), children
+        links = place + 1 if place in followed else 0, parents[place], output
+        rules.append((*spans, *links, CHANNELS[channel], action, arguments))
+        first_child, parents = children[1], parents + [place] * len(rule.rule)
     if len(rules) > records.MAX_RULES + 1:
         raise ValueError(f"a bot can have at most {records.MAX_RULES} rules")
     power = add(steps, parsed(firepower))
     tables = {"rules": (records.Rule, rules), "gates": (records.Gate, gates), "steps": (records.Step, steps)}
-    return Program({name: array_of(*table) for name, table in tables.items()}, power)
+    return Program({name: array_of(*table) for name, table in tables.items()}, power, tuple(scores))

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 from arena.bots.actions import ACTIONS, parameters
+from arena.bots.calculating import SCORE_FACTS
+from arena.bots.fact_groups import FACT_GROUPS
 from arena.bots.facts import FACTS
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
 
 
 def fact_rows() -> list[tuple[str, str]]:
-    return [(fact.__name__, _meaning(fact)) for fact in FACTS]
+    only_scores = [(fact.__name__, f"Only in a `score`. {_meaning(fact)}") for fact in SCORE_FACTS]
+    return [(fact.__name__, _meaning(fact)) for fact in FACTS] + only_scores
 
 
 def action_rows() -> list[tuple[str, str]]:
@@ -31,7 +34,9 @@ def sensor_rows() -> list[tuple[str, str, str, str]]:
             (name, places if name in STANDARD_GROUPS else "optional", group.names, _meaning(group.read))
         )
         start = end + 1
-    return rows
+    return rows + [
+        (name, "optional", " ".join(each.inputs), each.meaning) for name, each in FACT_GROUPS.items()
+    ]
 
 
 def _meaning(function: Callable[..., object]) -> str:

@@ -2,22 +2,38 @@
 
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from numpy.typing import NDArray
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from arena.bots.brain import MAX_RAYS, SensorGroup
+from arena.bots.brain import MAX_RAYS, Formula, SensorGroup, Step
+from arena.bots.fact_groups import FACT_GROUPS
+from arena.bots.facts import FACT_NAMES
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
+from arena.expressions import parse_expression
 from arena.jit import RADIANS_PER_DEGREE, array_of, cos, sin
 from arena.jit.lanes import WIDTH
-from arena.settings import Settings, choice, split_values
+from arena.settings import ONE_OR_MANY, Settings, choice, split_values
 
-GroupName = Annotated[str, choice("sensor group", GROUPS)]
+MAX_EXPRESSIONS = 64
+MAX_INPUTS = 223  # with MAX_NODES, they fit a brain
+ALL_GROUPS = (*GROUPS, *FACT_GROUPS)
+
+
+def _checked(expression: str) -> str:
+    parse_expression(expression, FACT_NAMES, "fact")
+    return " ".join(expression.lower().split())
+
+
+GroupName = Annotated[str, choice("sensor group", ALL_GROUPS)]
+Expressions = Annotated[tuple[Annotated[str, AfterValidator(_checked)], ...], ONE_OR_MANY]
 
 
 class Sensors(Settings):
-    groups: Annotated[tuple[GroupName, ...], Field(min_length=1, max_length=len(GROUPS))] = STANDARD_GROUPS
+    groups: Annotated[tuple[GroupName, ...], Field(max_length=len(ALL_GROUPS))] = STANDARD_GROUPS
+    # Left out when empty, so that the first release can still read the file.
+    expressions: Expressions = Field((), max_length=MAX_EXPRESSIONS, exclude_if=lambda given: not given)
     rays: Annotated[int, Field(ge=1, le=MAX_RAYS)] = 12
     slice_edges: Annotated[tuple[float, ...], Field(min_length=2, max_length=19)] = (
         0,
@@ -38,12 +54,19 @@ class Sensors(Settings):
         spelt = (STANDARD_GROUPS if str(name).strip().lower() == "standard" else [name] for name in groups)
         return list(chain.from_iterable(spelt))
 
-    @field_validator("groups")
+    @field_validator("groups", "expressions")
     @classmethod
-    def _each_once(cls, groups: tuple[str, ...]) -> tuple[str, ...]:
-        if len(set(groups)) < len(groups):
-            raise ValueError("names a group twice. Name each once")
-        return groups
+    def _each_once(cls, given: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if len(set(given)) < len(given):
+            what = "a group" if info.field_name == "groups" else "an expression"
+            raise ValueError(f"names {what} twice. Name each once")
+        return given
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if not 1 <= len(self.names) <= MAX_INPUTS:
+            raise ValueError(f"has {len(self.names)} inputs. Choose from 1 to {MAX_INPUTS}")
+        return self
 
     @field_validator("slice_edges")
     @classmethod
@@ -61,7 +84,15 @@ class Sensors(Settings):
     def names(self) -> list[str]:
         return list(_names(self))
 
+    @property
+    def formulas(self) -> dict[str, str]:
+        """The inputs that are expressions over facts, by name. A user's own is named by its text."""
+        grouped = (FACT_GROUPS[group].inputs.items() for group in self.groups if group in FACT_GROUPS)
+        return dict(chain.from_iterable(grouped)) | {f"({text})": text for text in self.expressions}
+
     def names_in(self, group: str) -> list[str]:
+        if group in FACT_GROUPS:
+            return list(FACT_GROUPS[group].inputs)
         spans = [f"{inner:g}_{outer:g}" for inner, outer in pairwise(self.slice_edges)]
         fillers: dict[str, list[str]] = {
             "{ray}": [f"{angle:.4g}" for angle in self.ray_angles],
@@ -79,13 +110,22 @@ class Sensors(Settings):
         groups, start = [], 0
         for group in self.groups:
             end = start + len(self.names_in(group))
-            groups.append((list(GROUPS).index(group), (start, end)))
+            if group in GROUPS:
+                groups.append((list(GROUPS).index(group), (start, end)))
             start = end
+        formulas: list[Any] = []
+        steps: list[Any] = []
+        for name, text in self.formulas.items():
+            first = len(steps)
+            steps += parse_expression(text, FACT_NAMES, "fact")
+            formulas.append(((first, len(steps)), self.names.index(name)))
         rays = [angle * RADIANS_PER_DEGREE for angle in self.ray_angles] + [0.0] * (-self.rays % WIDTH)
         # An edge at 180 degrees must take in what is straight behind, however its cosine rounds.
         edges = [cos(edge * RADIANS_PER_DEGREE) if edge < 180 else -2.0 for edge in self.slice_edges[1:]]
         return {
             "groups": array_of(SensorGroup, groups),
+            "formulas": array_of(Formula, formulas),
+            "formula_steps": array_of(Step, steps),
             "ray_cosines": array_of(float, map(cos, rays)),
             "ray_sines": array_of(float, map(sin, rays)),
             "slice_edges": array_of(float, edges),
@@ -94,4 +134,5 @@ class Sensors(Settings):
 
 @lru_cache(maxsize=64)
 def _names(sensors: Sensors) -> tuple[str, ...]:
-    return tuple(name for group in sensors.groups for name in sensors.names_in(group))
+    grouped = (name for group in sensors.groups for name in sensors.names_in(group))
+    return (*grouped, *(f"({text})" for text in sensors.expressions))

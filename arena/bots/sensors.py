@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.brain import Senses
+from arena.bots.calculating import calculate
 from arena.bots.common import is_still, reach_to
 from arena.bots.further_sensors import SENSED_WEAPONS, Readings, items, projectiles, teamwork, weapon
 from arena.bots.knowledge import closest_mate, nearness
 from arena.bots.observation import NOBODY, Observation, contacts
-from arena.jit import call, compiled, cross, exp, length, rotate, rows, subroutine, switch
+from arena.jit import call, clamp, compiled, cross, exp, length, rotate, rows, subroutine, switch
 from arena.jit.lanes import WIDTH, Lanes, load, store
 from arena.maps.segments import FAR, cast, near, offset_from
 from arena.maps.visibility import cast_both_ways, look_from
@@ -21,6 +22,7 @@ WALL_SCALE = 500.0  # for the nearness of walls
 DISTANCE_CAP = 1000.0
 RECENT_SECONDS = 0.5
 EDGE_WITHIN = 75.0
+LARGEST_INPUT = 5.0  # of an expression, since the distance to nobody is a million
 FULL_HEALTH = 199.0  # more, which other rules can give, reads as this much
 
 
@@ -220,8 +222,10 @@ _read_group = switch([group.read for group in _GROUPS], "me, board, senses, out"
 
 @subroutine
 def sense(me: Observation, board: Blackboard, senses: Senses, inputs: Readings) -> None:
-    groups = rows(senses.groups)
-    for index in range(groups[len(groups) - 1].inputs.end):
+    for index in range(senses.count):
         inputs[index] = 0.0
-    for group in groups:
+    for group in rows(senses.groups):
         _read_group(group.kind, me, board, senses, inputs[group.inputs.start : group.inputs.end])
+    for formula in rows(senses.formulas):
+        value = calculate(me, board, senses.formula_steps, formula.steps)
+        inputs[formula.input] = clamp(value, -LARGEST_INPUT, LARGEST_INPUT)

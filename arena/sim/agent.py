@@ -51,7 +51,6 @@ class Agent(Observation):
     searched_from: Point  # no item is in reach until it has moved `nothing_within` from here
     nothing_within: float
 
-    reload: float  # seconds until it can fire
     burst: int
     fired_at: float
 

@@ -1,6 +1,6 @@
 """Setting matches up and playing them. A match is a function of its map, rules, bots and seed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -72,17 +72,27 @@ def load_engine() -> None:
 
 def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> Tallies:
     """Play one whole match for each seed. Even and odd seeds start the team at opposite ends."""
+    return player(setup, heat)(seeds)
+
+
+def player(setup: Setup, heat: HeatCounts | None = None) -> Callable[[Sequence[int]], Tallies]:
+    """`play`, for any number of calls that share the cost of setting up."""
     if setup.needs_python:  # its state is not all in the world, so the world cannot be copied
-        return np.concatenate([_play_alone(setup, seed, heat) for seed in seeds])
-    match, tallies = _start(setup, 0, heat), np.empty(len(seeds), layout(Tally))
+        return lambda seeds: np.concatenate([_play_alone(setup, seed, heat) for seed in seeds])
+    match = _start(setup, 0, heat)
     in_use = match.memory[: _FIRST_AGENT + len(setup.bots) * layout(Agent).itemsize]
     start, tally, ticks = in_use.copy(), match.state["tally"], match.world.last_tick
-    for place, seed in enumerate(seeds):
-        in_use[:] = start
-        tally["seed"] = seed
-        match.step(ticks)
-        copy_into(tallies[place : place + 1], tally)
-    return tallies
+
+    def play_each(seeds: Sequence[int]) -> Tallies:
+        tallies = np.empty(len(seeds), layout(Tally))
+        for place, seed in enumerate(seeds):
+            in_use[:] = start
+            tally["seed"] = seed
+            match.step(ticks)
+            copy_into(tallies[place : place + 1], tally)
+        return tallies
+
+    return play_each
 
 
 def _play_alone(setup: Setup, seed: int, heat: HeatCounts | None) -> Tallies:
@@ -164,7 +174,7 @@ class Match:
         if pilot := self.pilots.get(agent):
             return pilot.used_network
         acting = acting_rules(self.agents[agent].blackboard)
-        return not self.setup.bots[agent].network_rules.isdisjoint(acting)
+        return self.setup.bots[agent].decides or not self.setup.bots[agent].network_rules.isdisjoint(acting)
 
     def _overflow(self) -> InputError:
         excess = (

@@ -10,6 +10,7 @@ from neuroevo.arguments import Argument, command_line
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import WorkError
 from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.run_folder import RunFolder, Status
 from neuroevo.formats.writing import unused_path
 from neuroevo.reports.html import number
@@ -70,7 +71,7 @@ def _work_through(backlog: Backlog, scheduler: Scheduler) -> None:
 
         def report(run: RunFolder, state: Status) -> None:
             member = "" if run.path == backlog.path else f"{run.path.relative_to(backlog.path)}: "
-            meter.update(label=member + _label(state))
+            meter.update(label=member + _label(state, Curve.read(run, state.generations_done)))
 
         scheduler.drive(backlog.tasks(report), meter.update)
     say(f"Finished in {time.monotonic() - start:.0f} s.\n")
@@ -91,8 +92,12 @@ def _advising_resume(path: Path, ray: str | None) -> Iterator[None]:
         raise
 
 
-def _label(state: Status) -> str:
+def _label(state: Status, curve: Curve) -> str:
     if state.generations_done == state.generations:
         return "choosing the champion on fresh seeds"
+    done = f"generation {state.generations_done}/{state.generations}"
+    if curve.points:
+        last = curve.points[-1]
+        return f"{done}, unseen net_score {last.mean:+.1f} ± {last.high - last.mean:.1f}"
     name, best = next(iter(state.front[0].objectives.items()))
-    return f"generation {state.generations_done}/{state.generations}, best {name} {number(best, '.2f')}"
+    return f"{done}, best {name} {number(best, '.2f')}"

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from neuroevo.formats.locks import in_use
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.fronts import without_clones
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import RunFolder
@@ -16,7 +17,11 @@ def status(path: Path) -> dict[str, Any]:
 
 
 def _summary(run: RunFolder) -> dict[str, Any]:
-    return without_clones(run, run.status()).model_dump(mode="json") | {"running": in_use(run.path)}
+    state = without_clones(run, run.status())
+    curve = Curve.read(run, state.generations_done)
+    measured = curve.model_dump(mode="json")
+    further = {"running": in_use(run.path), "curve": measured["points"], "baselines": measured["baselines"]}
+    return state.model_dump(mode="json") | further
 
 
 def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:

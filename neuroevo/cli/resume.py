@@ -9,7 +9,7 @@ from neuroevo import api
 from neuroevo.arguments import command_line
 from neuroevo.cli import options
 from neuroevo.cli.output import show
-from neuroevo.cli.status import show_champion, show_group
+from neuroevo.cli.status import show_champion, show_curve, show_group
 from neuroevo.formats.catalog import DEFAULT_MAP, is_shipped
 
 
@@ -36,6 +36,7 @@ def show_ending(path: Path) -> None:
         show_group(summary)
     else:
         run = path
+        show_curve(summary)
         show_champion(summary)
         show(f"\nPlots: {run / 'learning.png'} and {run / 'front.png'}")
     name = f"./{run}" if is_shipped("bot", str(run)) else run  # a shipped name would win

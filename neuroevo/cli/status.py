@@ -11,9 +11,10 @@ from neuroevo import api
 from neuroevo.arguments import command_line
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.run_folder import Status
 from neuroevo.reports.html import number
-from neuroevo.reports.learning.menu import menu_table
+from neuroevo.reports.learning.menu import curve_table, menu_table
 
 
 def status(
@@ -42,9 +43,18 @@ def status(
     else:
         generations = f"{summary['generations_done']} of {summary['generations']} generations"
         show(f"{run}: {stage}, {generations}, {summary['matches_played']:,} matches")
+        show()
+        show_curve(summary)
         _show_run(run, Status(**{key: summary[key] for key in Status.model_fields}))
     if stage == "stopped":
         show(f"\nContinue with: {command_line('resume', run)}")
+
+
+def show_curve(run: Mapping[str, Any]) -> None:
+    if run["curve"]:
+        show("The leader on seeds that selection never sees, and other bots in its place:\n")
+        show_table(*curve_table(Curve(points=run["curve"], baselines=run["baselines"])), numbers_from=1)
+        show()
 
 
 def show_champion(run: Mapping[str, Any]) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arena import Bot, HeatCounts, Setup, Tallies, Tally, layout, no_heat, play
+from arena import Bot, HeatCounts, Setup, Tallies, Tally, VectorBot, layout, no_heat, play, player
 from neuroevo.executors.jobs import Stage, Task
 
 Fixture = TypeVar("Fixture", bound=Hashable)
@@ -53,6 +54,16 @@ class Evaluator(ABC, Generic[Fixture]):
                 self.setup(bot, fixture), [seeds[each] for each in places], heat
             )
         return evaluation
+
+    def play_vectors(self, shell: VectorBot, vectors: NDArray[np.float64], seeds: Sequence[int]) -> Tallies:
+        """In this process. Each vector has a row, and shares the cost of setting up with the others."""
+        tallies = np.empty((len(vectors), len(seeds)), layout(Tally))
+        for fixture, places in self._by_fixture(seeds).items():
+            series = player(self.setup(shell.bot, fixture))
+            for row, vector in zip(tallies, vectors, strict=True):
+                shell.write(vector)
+                row[places] = series([seeds[each] for each in places])
+        return tallies
 
     def evaluate(
         self,

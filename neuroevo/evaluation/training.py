@@ -2,20 +2,31 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import METRICS, OPTIONAL, STANDARD, BakedMap, Bot, Setup, bake, generate
+from arena import (
+    METRICS,
+    OPTIONAL,
+    STANDARD,
+    BakedMap,
+    Bot,
+    Setup,
+    bake,
+    generate,
+)
 from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
+from neuroevo.evaluation.sampling import Sampler, credited
 from neuroevo.executors.jobs import Stage, Task
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.objectives import Objective
 from neuroevo.genomes.breeding import Candidate, Offspring, breed, to_bot
+from neuroevo.genomes.clouds import Cloud
 from neuroevo.genomes.genome import Genome, GenomeSpec
 from neuroevo.genomes.population import UNDEFINED, Fitness, Population
 from neuroevo.genomes.ranking import standings
@@ -60,9 +71,8 @@ class Training(Evaluator[tuple[int, int, int, int]]):
     def spec(self) -> GenomeSpec:
         experiment, breeding = self.experiment, self.experiment.breeding
         optional = [name for name in OPTIONAL if name in experiment.outputs]
-        outputs = (
-            (*STANDARD, *optional, *["preference"] * (breeding.modules > 1)) if self.bot.uses_network else ()
-        )
+        named = *STANDARD, *optional, *self.bot.program.scores, *["preference"] * (breeding.modules > 1)
+        outputs = named if self.bot.uses_network else ()
         ranges = self.bot.ranges if breeding.tune else ()
         return GenomeSpec(
             sensors=experiment.sensors, outputs=outputs, ranges=ranges, recurrent=breeding.recurrent
@@ -73,12 +83,15 @@ class Training(Evaluator[tuple[int, int, int, int]]):
         return range(first, first + count)
 
     def fixture(self, seed: int) -> tuple[int, int, int, int]:
-        """Each mix comes in turn, from both ends of the map."""
-        turn, partner = divmod(seed // 2, len(self.partners))
+        """Each mix comes in turn, from both ends of the map. A strategy meets all at once, so it shuffles."""
+        experiment = self.experiment
+        turn = stable_hash(seed // 2) if experiment.uses_strategy else seed // 2
+        turn, partner = divmod(turn, len(self.partners))
         turn, rival = divmod(turn, 1 + len(self.rivals))
         level = turn % len(self.maps)
         # Baking a level costs as much as many matches, so a stretch of seeds shares one.
-        stretch = 0 if self.maps[level] else seed // max(self.experiment.trials, SEEDS_PER_LEVEL)
+        sharing = experiment.trials * (experiment.strategy.pairs if experiment.uses_strategy else 1)
+        stretch = 0 if self.maps[level] else seed // max(sharing, SEEDS_PER_LEVEL)
         return partner, rival, level, stretch
 
     def setup(self, bot: Bot, fixture: tuple[int, int, int, int]) -> Setup:
@@ -88,8 +101,27 @@ class Training(Evaluator[tuple[int, int, int, int]]):
         against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
         return Setup(baked, team, against, experiment.game_rules, experiment.seconds)
 
-    def score(self, candidates: Sequence[Candidate], parents: Population) -> Task[Population]:
+    def score(self, proposals: Sequence[Candidate | Cloud], parents: Population) -> Task[Population]:
         """The generation after `parents`, on its own training seeds."""
+        hall, settings = parents.hall_of_fame, self.experiment.hall_of_fame
+        if settings.size and parents.generation and parents.generation % settings.every == 0:
+            hall = (*hall, parents.genomes[parents.leaders[0]])[-settings.size :]
+        scored = yield from self._against(hall)._score(proposals, parents)
+        return replace(scored, hall_of_fame=hall)
+
+    def _against(self, hall: tuple[Genome, ...]) -> "Training":
+        """The same object for as long as the hall stands, so that it goes to each worker once."""
+        if (key := tuple(genome.id for genome in hall)) and key not in self._with_hall:
+            self._with_hall.clear()
+            self._with_hall[key] = replace(
+                self, rivals=self.rivals + tuple(to_bot(self.bot, each) for each in hall)
+            )
+        return self._with_hall.get(key, self)
+
+    def _score(self, proposals: Sequence[Candidate | Cloud], parents: Population) -> Task[Population]:
+        candidates = [each for each in proposals if not isinstance(each, Cloud)]
+        if not candidates:
+            return (yield from self._sample(cast(Sequence[Cloud], proposals), parents.generation))
         if self.racing:
             return (yield from self._race(candidates, parents))
         trials = self.experiment.trials
@@ -101,6 +133,17 @@ class Training(Evaluator[tuple[int, int, int, int]]):
     ) -> Task[Population]:
         genomes, evidence = yield from self._gather(candidates, seeds)
         return Population(generation, genomes, self._fitness(means_of(evidence)), self._constraints)
+
+    def _sample(self, clouds: Sequence[Cloud], generation: int) -> Task[Population]:
+        count = self.experiment.trials * sum(cloud.pairs + cloud.checks for cloud in clouds)
+        seeds = self.seeds(SeedSplit.TRAINING, count, generation * count)
+        evidence = yield from self._sampler.evidence(clouds, seeds)
+        fitness = self._fitness(means_of(np.array([centre for centre, _ in evidence])))
+        samples = tuple(
+            credited(each, self._fitness).reshape(-1, 2, len(self.objectives)) for _, each in evidence
+        )
+        centres = tuple(cloud.centre for cloud in clouds)
+        return Population(generation + 1, centres, fitness, self._constraints, samples=samples)
 
     def _race(self, candidates: Sequence[Candidate], parents: Population) -> Task[Population]:
         """The parents and the better half of the children, scored on all that they have ever played."""
@@ -162,6 +205,14 @@ class Training(Evaluator[tuple[int, int, int, int]]):
 
     @cached_property
     def _bots(self) -> dict[object, Bot]:
+        return {}
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler(self, self.bot, self.metrics, self.experiment.trials)
+
+    @cached_property
+    def _with_hall(self) -> dict[tuple[int, ...], "Training"]:
         return {}
 
 

@@ -19,11 +19,12 @@ log = logging.getLogger(__name__)
 def export_bot(bot: Bot, path: Path, double: bool = False) -> None:
     """`path` ends in .json, .onnx or .py."""
     network, kind = bot.network, path.suffix.lower()
-    if bot.ranges and not bot.network_rules:
+    has_network = bot.network_rules or bot.decides
+    if bot.ranges and not has_network:
         numbers = "The numbers are under [let] in its bot file, which for a run is champion.toml"
         problem = "has tunable numbers but no network, so there is nothing to export"
         raise InputError(f"{bot.name}: {problem}. {numbers}.")
-    if not (network and bot.network_rules):
+    if not (network and has_network):
         advice = 'Export a run, or a bot file with do = "network", such as hybrid'
         raise InputError(
             f"{bot.name}: has no rule that uses a network, so there is nothing to export. {advice}."

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import Any
 
 from arena import (
-    FACT_NAMES,
     RULES_VERSION,
+    SCORE_NAMES,
     Bot,
     GameRules,
     InputError,
@@ -16,7 +16,7 @@ from arena import (
     action_rows,
     fact_rows,
     parse_action,
-    parse_facts,
+    parse_score,
 )
 from neuroevo.arguments import Argument
 from neuroevo.export import neuron_formulas
@@ -38,6 +38,10 @@ _CHOOSING = (
 _RUNNING = (
     "The network runs once at each decision that its rule wins, and at no other time. "
     "That rule can act only while `enemy` is not None."
+)
+_DECIDING = (
+    "The network runs once at every decision, before any rule is tried. "
+    "A rule whose action is `network` can act only while `enemy` is not None."
 )
 _FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
 _TUNED = " `let` holds the tuned numbers. `tune` has only the ranges that they were evolved in."
@@ -72,7 +76,7 @@ def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
         "made_by": network.origin.command if network.origin else "",
         "bot": bot_settings(bot, None),
         "choosing": _CHOOSING + (_TUNED if bot.ranges else ""),
-        "facts": _facts(bot, rules),
+        "facts": _facts(bot, rules, network),
         "actions": _actions({rule.action for rule in rules} | {name for name in implied if implied[name]}),
         "game": _game(bot, network),
         "terms": terms_for([*inputs.values(), use]),
@@ -80,7 +84,7 @@ def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
         "outputs": outputs.meanings(network),
         "modules": outputs.choice_of_module(network),
         "using_outputs": use,
-        "running": _RUNNING + (_FOLLOWING if follows else ""),
+        "running": (_DECIDING if bot.decides else _RUNNING) + (_FOLLOWING if follows else ""),
         "state": _RECURRENT if network.recurrent else _FEED_FORWARD,
         "nodes": _NODE,
         "activations": {node.activation: neuron_formulas.ACTIVATIONS[node.activation] for node in nodes},
@@ -89,10 +93,11 @@ def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
     }
 
 
-def _facts(bot: Bot, rules: list[Rule]) -> dict[str, str]:
+def _facts(bot: Bot, rules: list[Rule], network: Network) -> dict[str, str]:
     texts = [text for rule in rules for text in (rule.when, rule.score, bot.firepower) if text]
-    steps = [step for text in texts for step in parse_facts(text, bot.terms)]
-    used = {FACT_NAMES[int(value)] for op, value in steps if op == Op.NAME}
+    steps = [step for text in texts for step in parse_score(text, bot.terms)]
+    steps += [step for text in network.sensors.formulas.values() for step in parse_score(text, ())]
+    used = {SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME}
     return {name: meaning for name, meaning in fact_rows() if name in used}
 
 

@@ -1,6 +1,6 @@
 """A network's outputs, and the exact way in which they become a command."""
 
-from arena import LONGEST_LEG, MEANINGS, PATIENCE, RANGE_TOLERANCE, SHORTEST_LEG, Network
+from arena import LONGEST_LEG, MEANINGS, PATIENCE, RANGE_TOLERANCE, SCORE, SHORTEST_LEG, Network
 
 _FIGHTING = (
     "Clamp each output to -1..1; one that the network lacks is 0. With (x, y) the unit vector from the bot "
@@ -39,6 +39,7 @@ _ESCORTING = (
     "bot faces that way, and its move is (to_mate * x - around_mate * y, to_mate * y + around_mate * x), "
     "shortened to 1 if it is longer. It neither fires nor jumps."
 )
+_SCORE = "What `network` stands for, unclamped, in the score of the rule {}."
 _ONE_MODULE = "There is one, and it always acts."
 _MODULES = (
     "The outputs are those of {count} modules, one after another, and each name ends in its module's number. "
@@ -53,7 +54,7 @@ def output_keys(network: Network) -> dict[str, int]:
 
 
 def meanings(network: Network) -> dict[str, str]:
-    each = [MEANINGS[name] for name in network.outputs]
+    each = [MEANINGS.get(name) or _SCORE.format(name.removesuffix(SCORE)) for name in network.outputs]
     return dict(zip(network.output_names, each * network.modules, strict=True))
 
 

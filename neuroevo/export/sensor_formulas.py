@@ -13,6 +13,7 @@ from arena import (
     FIRING_SECONDS,
     FULL_HEALTH,
     ITEMS_WITHIN,
+    LARGEST_INPUT,
     LINE_OF_FIRE,
     NEAR_MISS,
     RECENT_SECONDS,
@@ -49,6 +50,7 @@ TERMS = {
     ".touching_agent, .touching_wall": "Whether it was pressed against one during the last tick.",
 }
 _FURTHER_TERMS = {
+    "facts(expression)": "Its value, as for a rule. `facts` says what the names in it mean.",
     ".weapon, .ammo, .ammo_most": "The name of the weapon in its hand, its rounds for that, and the most "
     "that it can carry.",
     "wanted_health, wanted_weapon": f"The closest site within {ITEMS_WITHIN:g}, through walls or not, of "
@@ -84,8 +86,13 @@ def terms_for(texts: Iterable[str]) -> dict[str, str]:
 
 def sensor_formulas(sensors: Sensors) -> dict[str, str]:
     """By the name of the input, in the network's order."""
-    groups = _groups(sensors)
-    return dict(zip(sensors.names, (text for group in sensors.groups for text in groups[group]), strict=True))
+    formulas = {
+        name: f"max(min(facts({text!r}), {LARGEST_INPUT:g}), -{LARGEST_INPUT:g})"
+        for name, text in sensors.formulas.items()
+    }
+    for group, texts in _groups(sensors).items():
+        formulas |= zip(sensors.names_in(group), texts, strict=True)
+    return {name: formulas[name] for name in sensors.names}
 
 
 def _groups(sensors: Sensors) -> dict[str, list[str]]:

@@ -50,7 +50,7 @@ def stored_in(folder: Path) -> Iterator[None]:
     """For names from a folder of results, which may be a stranger's. They lead only to its files and ours."""
 
     def guard(path: Path) -> None:
-        if not (_is_within(path, folder) or _is_within(path, CONFIGS)):
+        if not (_is_within(path, folder) or _is_shipped_file(path)):
             advice = "Copy that into the folder, and name the copy"
             raise InputError(f"{folder}: names {shorten(str(path))!r}, which is outside it. {advice}.")
 
@@ -64,6 +64,11 @@ def stored_in(folder: Path) -> Iterator[None]:
 
 def names_are_stored() -> bool:
     return _stored.get()
+
+
+def _is_shipped_file(path: Path) -> bool:
+    """It may have `..` in it, as a shipped bot can extend an experiment's."""
+    return path.absolute().is_relative_to(CONFIGS) and path.resolve().is_relative_to(CONFIGS.resolve())
 
 
 def _is_within(path: Path, folder: Path) -> bool:

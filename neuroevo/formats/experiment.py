@@ -16,14 +16,17 @@ from arena import (
     Seconds,
     Sensors,
     Settings,
+    choice,
     format_up_to,
 )
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.formats.documents import Description
 from neuroevo.formats.objectives import Objective
 from neuroevo.genomes.breeding_settings import Breeding
+from neuroevo.genomes.strategy_settings import StrategySettings
 
-FORMAT = 1
+FORMAT = 2
+_NEW_IN_2 = ("optimizer", "strategy", "hall_of_fame", "curve", "baselines")
 SELF = "self"
 """As a partner: a copy of the bot under test."""
 GENERATED = "generated"
@@ -46,6 +49,20 @@ class Finals(Settings):
     report_matches: Annotated[int, Field(ge=2, le=10_000)] = 400
 
 
+class HallOfFame(Settings):
+    """The run's own earlier leaders, as opponents."""
+
+    size: Annotated[int, Field(ge=0, le=64)] = 0  # the latest are kept
+    every: Annotated[int, Field(ge=1, le=100_000)] = 20  # generations
+
+
+class CurveSettings(Settings):
+    """How the leader is measured during the run. Left out, it costs a twentieth of the training."""
+
+    every: Annotated[int, Field(ge=0, le=100_000)] | None = None  # generations; 0 for never
+    matches: Annotated[int, Field(ge=2, le=10_000)] | None = None
+
+
 class Experiment(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
@@ -61,11 +78,12 @@ class Experiment(Settings):
         ONE_OR_MANY,
         Field(min_length=1, max_length=8),
     ] = ("team_score", "damage_dealt", "damage_taken")
-    population: Annotated[int, Field(ge=2, le=20_000)] = 25
+    population: Annotated[int, Field(ge=1, le=20_000)] = 25
     generations: Annotated[int, Field(ge=1, le=100_000)] = 60
     trials: Annotated[int, Field(ge=1, le=1000)] = 8
     racing: bool = False
     selection: Annotated[str, AfterValidator(lambda name: name.strip().lower())] = "nsga2"  # an optimizer
+    optimizer: Annotated[str, choice("optimizer", ("mutation", "strategy"))] = "mutation"  # of weights
     start_from: str | None = None
     seconds: Seconds = DEFAULT_SECONDS
     physics: Physics = "compiled"
@@ -74,11 +92,24 @@ class Experiment(Settings):
     sensors: Sensors = Sensors()
     outputs: OptionalOutputs = ()
     breeding: Breeding = Breeding()
+    strategy: StrategySettings = StrategySettings()
+    hall_of_fame: HallOfFame = HallOfFame()
+    curve: CurveSettings = CurveSettings()
+    baselines: Annotated[Names, Field(max_length=8)] = ("jude", "duellist")  # the lines beside the curve
     finals: Finals = Finals()
     rules: GameRules = GameRules()
 
     def as_file(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
+        """In the oldest format that can hold it."""
+        unused = {key for key in _NEW_IN_2 if getattr(self, key) == Experiment.model_fields[key].default}
+        unused -= {"strategy"} if self.uses_strategy else set()
+        file = self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
+        file["format"] = FORMAT if len(unused) < len(_NEW_IN_2) or self.sensors.formulas else 1
+        return {key: value for key, value in file.items() if key not in unused}
+
+    @property
+    def uses_strategy(self) -> bool:
+        return self.optimizer == "strategy"
 
     @property
     def game_rules(self) -> GameRules:

@@ -1,6 +1,6 @@
 """Making a genome of an earlier network, for an experiment whose sensors, outputs or numbers may differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +10,19 @@ from neuroevo.genomes.genome import LINK, NODE, Genome, GenomeSpec
 from neuroevo.genomes.phenotypes import FIRST_HIDDEN_KEY
 
 
+def blank(numbers: Sequence[float], spec: GenomeSpec) -> Genome:
+    """Outputs without links or biases, and the numbers as the bot's file has them."""
+    nodes = [(key, 0.0, 1.0, TANH, SUM) for key in range(len(spec.outputs))]
+    return Genome(0, spec, np.array(nodes, NODE), np.empty(0, LINK), tuple(numbers))
+
+
 def adopt(network: Network | None, numbers: Mapping[str, float], spec: GenomeSpec) -> Genome:
     """Inputs, outputs and numbers are matched by name, and a new input or output starts without links.
 
     Raises ValueError with advice.
     """
     tuned = tuple(min(max(numbers[name], low), high) for name, low, high in spec.ranges)
-    bare = Genome(0, spec, np.empty(0, NODE), np.empty(0, LINK), tuned)
+    bare = blank(tuned, spec)
     if not spec.outputs:
         return bare
     if network is None:

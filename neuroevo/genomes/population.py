@@ -29,15 +29,18 @@ class Population:
     # What the optimizer, or racing, must remember: a row for each genome, and JSON about the whole.
     genome_state: NDArray[np.float64] | None = None
     state: dict[str, Any] = field(default_factory=dict)
+    hall_of_fame: tuple[Genome, ...] = ()  # earlier leaders, which play as opponents
+    # For each cloud that was just scored, shape (pairs, 2, objectives): how far each candidate is above it.
+    samples: tuple[Fitness, ...] = ()
 
     @cached_property
     def shortfalls(self) -> NDArray[np.float64]:
         """By how much each genome misses the constraints, summed as shares of them. Undefined is infinity."""
-        total = np.zeros(len(self.fitness))
+        shortfalls = np.zeros(len(self.fitness))
         for floor, fitness in zip(self.constraints, self.fitness.T, strict=False):
             if np.isfinite(floor):
-                total += np.maximum(floor - fitness, 0) / (abs(floor) or 1)
-        return total
+                shortfalls += np.maximum(floor - fitness, 0) / (abs(floor) or 1)
+        return shortfalls
 
     @cached_property
     def finite_fitness(self) -> Fitness:

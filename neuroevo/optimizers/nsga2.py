@@ -9,7 +9,7 @@ from neuroevo.optimizers.optimizer import Optimizer
 from neuroevo.seeds import stable_hash
 
 
-class Nsga2(Optimizer):
+class Nsga2(Optimizer[Candidate]):
     keeps_parents = True
 
     def ask(self) -> list[Candidate]:

@@ -3,20 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from neuroevo.genomes.breeding import Candidate, Offspring
 from neuroevo.genomes.breeding_settings import Breeding
+from neuroevo.genomes.clouds import Cloud
 from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.population import Population
 from neuroevo.seeds import stable_hash
 
+Proposal = TypeVar("Proposal", Candidate, Cloud)
+
 
 @dataclass
-class Optimizer(ABC):
+class Optimizer(ABC, Generic[Proposal]):
     """`population` is all its state, so one that is made from a checkpoint goes on exactly.
 
-    Its first generation is `initial_population()`, and it never drops its best genome.
+    One that selects proposes genomes. It starts with `initial_population()`, and never drops its best.
     `Population.leaders` orders genomes by the first objective, and `standings` by all, as NSGA-II does.
     """
 
@@ -31,8 +34,8 @@ class Optimizer(ABC):
     """`ask` begins with the whole population. Only then does racing apply, and it owns `genome_state`."""
 
     @abstractmethod
-    def ask(self) -> list[Candidate]:
-        """The next generation's `2 * size` candidates. All chance comes from `seed` and the generation."""
+    def ask(self) -> list[Proposal]:
+        """The next `2 * size` candidates, or some clouds. Chance comes from `seed` and the generation."""
 
     @abstractmethod
     def tell(self, scored: Population) -> None:

@@ -5,7 +5,7 @@ from neuroevo.genomes.population import Population
 from neuroevo.optimizers.optimizer import Optimizer
 
 
-class RandomSearch(Optimizer):
+class RandomSearch(Optimizer[Candidate]):
     keeps_parents = True
 
     def ask(self) -> list[Candidate]:

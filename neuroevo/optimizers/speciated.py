@@ -27,7 +27,7 @@ LEAST_SIZE = 2
 SPECIES, REPRESENTS = 0, 1  # the columns of `genome_state`
 
 
-class Speciated(Optimizer):
+class Speciated(Optimizer[Candidate]):
     survivors_per_size = 2
 
     def ask(self) -> list[Candidate]:

@@ -46,13 +46,15 @@ def axis_label(name: str, direction: str) -> str:
 
 
 def panels(
-    count: int, most_columns: int = 3, size: tuple[float, float] = (4.2, 3.4)
+    count: int, most_columns: int = 3, size: tuple[float, float] = (4.2, 3.4), banner: bool = False
 ) -> tuple[Figure, list[Axes]]:
-    """`size` is of one panel, in inches."""
+    """`size` is of one panel, in inches. A `banner` is one more, which comes first and spans the top."""
     columns = 2 if count == most_columns + 1 == 4 else min(count, most_columns)
-    lines = math.ceil(count / columns)
+    lines = math.ceil(count / columns) + banner
     figure = Figure(figsize=(max(size[0] * columns, 6.5), size[1] * lines + 0.7), layout="constrained")
-    all_axes = [figure.add_subplot(lines, columns, place + 1) for place in range(count)]
+    grid = figure.add_gridspec(lines, columns, height_ratios=[1.5] * banner + [1] * (lines - banner))
+    cells = [grid[0, :]] * banner + [grid[place + columns * banner] for place in range(count)]
+    all_axes = list(map(figure.add_subplot, cells))
     for axes in all_axes:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.2)

@@ -13,7 +13,7 @@ from neuroevo.formats.locks import LOCK_FILE, claimed
 from neuroevo.formats.overwriting import check_unlinked
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import RunFolder, Status
-from neuroevo.runs.budget import total_matches, training_matches
+from neuroevo.runs.budget import total_matches, training_matches, watching_matches
 from neuroevo.runs.resuming import apply_changes, check_resumable, last_population
 from neuroevo.runs.run_plans import read_plan
 from neuroevo.runs.saving import carry_out
@@ -30,9 +30,10 @@ class Backlog:
 
     @property
     def matches_left(self) -> int:
+        progress = [(experiment, run.status().generations_done) for run, experiment in self.runs.items()]
         return sum(
-            total_matches(experiment) - training_matches(experiment, run.status().generations_done)
-            for run, experiment in self.runs.items()
+            total_matches(each) - training_matches(each, done) + watching_matches(each, done)
+            for each, done in progress
         )
 
     def tasks(self, report: Reporter = lambda run, status: None) -> Iterator[Task[None]]:

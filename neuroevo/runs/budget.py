@@ -1,8 +1,12 @@
 """How many matches a run plays."""
 
+import math
+
 from neuroevo.evaluation.racing import Heats
 from neuroevo.formats.experiment import Experiment
 from neuroevo.optimizers import OPTIMIZERS
+
+TRAINING_PER_WATCHED = 20  # matches, unless the experiment says how often to watch
 
 
 def races(experiment: Experiment) -> bool:
@@ -15,11 +19,34 @@ def survivors(experiment: Experiment) -> int:
 
 
 def training_matches(experiment: Experiment, generations: int) -> int:
+    if experiment.uses_strategy:
+        strategy = experiment.strategy
+        clouds = [strategy.pairs, strategy.pairs_of_others][: experiment.population]
+        return generations * experiment.trials * sum(2 * pairs + strategy.checks for pairs in clouds)
     candidates = 2 * experiment.population
     (first, kept, second) = Heats.of(experiment.population, experiment.trials)
     return generations * (
         candidates * first + kept * second if races(experiment) else candidates * experiment.trials
     )
+
+
+def curve_matches(experiment: Experiment) -> int:
+    """For each point."""
+    return experiment.curve.matches or max(experiment.finals.report_matches // 4, 2)
+
+
+def is_watched(experiment: Experiment, generation: int) -> bool:
+    """Whether the curve has a point there."""
+    every = experiment.curve.every
+    if every is None:
+        every = math.ceil(TRAINING_PER_WATCHED * curve_matches(experiment) / training_matches(experiment, 1))
+    return every > 0 and (generation in (1, experiment.generations) or generation % every == 0)
+
+
+def watching_matches(experiment: Experiment, done: int) -> int:
+    """Those that the curve still needs after so many generations. They do not count as spent."""
+    points = sum(is_watched(experiment, each) for each in range(done + 1, experiment.generations + 1))
+    return (points + len(experiment.baselines) * (points and not done)) * curve_matches(experiment)
 
 
 def total_matches(experiment: Experiment) -> int:

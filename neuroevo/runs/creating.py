@@ -11,6 +11,7 @@ import numpy as np
 
 from arena import RULES_VERSION, InputError
 from neuroevo.arguments import Argument
+from neuroevo.formats.catalog import is_shipped
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.experiment import GENERATED, SELF
 from neuroevo.formats.locks import LOCK_FILE, claimed
@@ -91,6 +92,10 @@ def _create_run(path: Path, plan: Plan) -> None:
         "partners": tuple(copies.bot(partner) if partner else SELF for partner in evaluator.partners),
         "opponents": tuple(map(copies.bot, evaluator.opponents)),
         "rivals": tuple(map(copies.bot, evaluator.rivals)),
+        "baselines": tuple(
+            name if is_shipped("bot", name) else copies.bot(bot)
+            for name, bot in zip(evaluator.experiment.baselines, plan.baselines, strict=True)
+        ),
         "maps": tuple(copies.map(each) if each else GENERATED for each in plan.maps),
     }
     if plan.ancestors:

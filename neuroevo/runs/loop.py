@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from typing import Any
 
 from neuroevo.evaluation.training import Training
 from neuroevo.executors.jobs import Task
@@ -13,12 +14,14 @@ from neuroevo.seeds import SeedSplit
 log = logging.getLogger(__name__)
 
 
-def evolve(optimizer: Optimizer, evaluator: Training, save: Callable[[Population], None]) -> Task[Genome]:
+def evolve(
+    optimizer: Optimizer[Any], evaluator: Training, save: Callable[[Population], Task[None]]
+) -> Task[Genome]:
     while optimizer.population.generation < evaluator.experiment.generations:
         candidates = optimizer.ask()
         scored = yield from evaluator.score(candidates, parents=optimizer.population)
         optimizer.tell(scored)
-        save(optimizer.population)
+        yield from save(optimizer.population)
     return (yield from choose_champion(optimizer.elites, evaluator))
 
 

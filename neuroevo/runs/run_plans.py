@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from arena import MAX_SEED, METRICS, Bot, GameRules, Map, bake, shorten, split_values, unknown
 from neuroevo.arguments import Argument
@@ -19,12 +19,14 @@ from neuroevo.formats.objectives import Objective
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.populations import read_population
 from neuroevo.formats.run.run_folder import RunFolder
-from neuroevo.genomes.adopting import adopt
+from neuroevo.genomes.adopting import adopt, blank
 from neuroevo.genomes.breeding import express
 from neuroevo.genomes.genome import Genome
+from neuroevo.genomes.growing import fully_linked
 from neuroevo.genomes.population import Population
 from neuroevo.optimizers import OPTIMIZERS
 from neuroevo.optimizers.optimizer import Optimizer
+from neuroevo.optimizers.strategy import Strategy
 from neuroevo.runs.budget import races
 
 Found = TypeVar("Found")
@@ -36,15 +38,20 @@ class Plan:
 
     evaluator: Training
     maps: tuple[Map | None, ...]  # before baking
+    baselines: tuple[Bot, ...] = ()
     ancestors: tuple[Genome, ...] = ()  # from an earlier run
     name: str = ""
     command: str = ""  # makes this run alone
     swept: tuple[str, ...] = ()  # the assignments that set it apart in a sweep
 
-    def optimizer(self, population: Population) -> Optimizer:
-        experiment = self.evaluator.experiment
-        kind = OPTIMIZERS[experiment.selection]
-        return kind(experiment.population, experiment.breeding, experiment.seed, self.ancestors, population)
+    def optimizer(self, population: Population) -> Optimizer[Any]:
+        evaluator, experiment = self.evaluator, self.evaluator.experiment
+        shared = experiment.population, experiment.breeding, experiment.seed
+        if not experiment.uses_strategy:
+            return OPTIMIZERS[experiment.selection](*shared, self.ancestors, population)
+        numbers = evaluator.bot.numbers if evaluator.spec.ranges else ()
+        start = self.ancestors[0] if self.ancestors else blank(numbers, evaluator.spec)
+        return Strategy(*shared, [fully_linked(start)], population, experiment.strategy)
 
     def held_out(self) -> list[str]:
         """The bots and maps that it uses, although they are marked as held out."""
@@ -89,8 +96,7 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
 
 def read_plan(document: Document, stored: bool = False) -> Plan:
     experiment = document.validate(Experiment)
-    if experiment.selection not in OPTIMIZERS:
-        raise document.error(("selection",), unknown("selection", experiment.selection, OPTIMIZERS))
+    _check_optimizer(document, experiment)
 
     def each(key: str, load: Callable[[str, Path], Found]) -> tuple[Found, ...]:
         return tuple(
@@ -132,14 +138,31 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     evaluator = Training(
         experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
     )
+    baselines = each("baselines", load_bot)
     if experiment.start_from is None:
-        return Plan(evaluator, maps)
+        return Plan(evaluator, maps, baselines)
     earlier = load_named(document, ("start_from",), experiment.start_from, _read_earlier, stored)
     try:
         ancestors = [_as_ancestor(each, evaluator) for each in earlier[: 2 * experiment.population]]
     except ValueError as error:
         raise document.error(("start_from",), str(error)) from None
-    return Plan(evaluator, maps, tuple(ancestors))
+    return Plan(evaluator, maps, baselines, tuple(ancestors))
+
+
+def _check_optimizer(document: Document, experiment: Experiment) -> None:
+    if experiment.selection not in OPTIMIZERS:
+        raise document.error(("selection",), unknown("selection", experiment.selection, OPTIMIZERS))
+    if not experiment.uses_strategy:
+        if experiment.population < 2:
+            raise document.error(("population",), 'should be at least 2, unless optimizer = "strategy"')
+        return
+    for place, clashes, fix in [
+        (("selection",), experiment.selection != "nsga2", "nsga2"),
+        (("racing",), experiment.racing, "false"),
+        (("breeding", "modules"), experiment.breeding.modules > 1, "1"),
+    ]:
+        if clashes:
+            raise document.error(place, f'does not go with optimizer = "strategy". Set it to {fix}')
 
 
 def _read_earlier(name: str, folder: Path) -> Sequence[Genome | Bot]:

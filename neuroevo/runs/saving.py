@@ -8,6 +8,7 @@ from neuroevo.evaluation.training import Training
 from neuroevo.executors.jobs import Stage, Task
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.load_bot import load_bot, member_of
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.populations import write_population
 from neuroevo.formats.run.run_folder import Contrast, Estimate, Member, RunFolder, Status
 from neuroevo.formats.writing import write_bytes
@@ -18,6 +19,7 @@ from neuroevo.reports.statistics import Sample, difference
 from neuroevo.runs.budget import total_matches, training_matches
 from neuroevo.runs.loop import evolve
 from neuroevo.runs.run_plans import Plan
+from neuroevo.runs.watching import watch
 from neuroevo.seeds import SeedSplit
 
 BASELINE = "jude"
@@ -27,9 +29,12 @@ HEADLINE_METRICS = ("net_score", "team_score", "kills", "deaths", "together", "c
 
 def carry_out(run: RunFolder, plan: Plan, start: Population, report: Callable[[Status], None]) -> Task[None]:
     optimizer, evaluator = plan.optimizer(start), plan.evaluator
-    genome = yield from evolve(
-        optimizer, evaluator, lambda now: report(_save_generation(run, evaluator, now))
-    )
+
+    def save(population: Population) -> Task[None]:
+        yield from watch(run, plan, population)
+        report(_save_generation(run, evaluator, population))
+
+    genome = yield from evolve(optimizer, evaluator, save)
     yield from _finish(run, evaluator, optimizer.population, genome)
 
 
@@ -41,13 +46,17 @@ def _save_generation(run: RunFolder, evaluator: Training, population: Population
     run.generations.add([_row(evaluator, population)])
     if every and (generation == 1 or generation % every == 0):
         run.fronts.add([_front_row(generation, member) for member in status.front])
-        write_population(run.leader_file(population.genomes[leader].id), population.only([leader]))
+        write_population(run.leader_file(population.genomes[leader].id), _part(population, [leader]))
     write_population(run.checkpoint_file(generation), population)
     run.write_status(status)
     for other in run.checkpoint_files():
         if not 0 <= generation - int(other.stem) < CHECKPOINTS_KEPT:  # a later one is one that was damaged
             other.unlink()
     return status
+
+
+def _part(population: Population, places: list[int]) -> Population:
+    return replace(population.only(places), hall_of_fame=())
 
 
 def _row(evaluator: Training, population: Population) -> dict[str, float | None]:
@@ -118,14 +127,13 @@ def _finish(run: RunFolder, evaluator: Training, population: Population, genome:
     ours, judes = yield from evaluator.tallies([champion, baseline], seeds)
 
     # Workers draw the plots too, or they would all stand idle while the driver did.
-    figures = RunFigures.of(
-        run.generations.read(population.generation), evaluator.objectives, population, genome.id
-    )
+    rows, curve = run.generations.read(population.generation), Curve.read(run, population.generation)
+    figures = RunFigures.of(rows, evaluator.objectives, population, genome.id, curve)
     pictures = yield Stage(draw, figures, PLOTS, matches=0)
 
     for name, picture in zip(PLOTS, pictures, strict=True):
         write_bytes(run.path / f"{name}.png", picture)
-    write_population(run.front_file, population.only(population.front))
+    write_population(run.front_file, _part(population, population.front))
     write_bot(run.champion_file, champion)
     outcome = {
         "finished": True,

@@ -10,7 +10,7 @@ import pytest
 import typer
 
 import neuroevo as package
-from arena.bots.program import FACT_NAMES
+from arena.bots.facts import FACT_NAMES
 from commandline import neuroevo
 from neuroevo.cli import app
 from neuroevo.study.opening import read_study

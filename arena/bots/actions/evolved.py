@@ -5,14 +5,12 @@ from arena.bots.actions.collecting import ANYWHERE, DAWDLING, seek_health
 from arena.bots.actions.company import follow as go_to_mate
 from arena.bots.actions.fighting import footwork, steer_at
 from arena.bots.actions.ranges import Share
-from arena.bots.blackboard import Blackboard, workspace
+from arena.bots.blackboard import Blackboard, raw_output
 from arena.bots.knowledge import best_weapon, last_seen
-from arena.bots.neurons import activate
 from arena.bots.observation import NOBODY, Observation, contacts
-from arena.bots.sensors import sense
-from arena.jit import at_most, clamp, compiled, rotate, rows, unit
+from arena.bots.thinking import think
+from arena.jit import at_most, clamp, compiled, rotate, unit
 
-OUTPUT_COUNT = len(outputs.NAMES)
 DECIDED = 1 / 3  # how far from 0 the `target` output must be to choose
 PATIENCE = 3.0
 
@@ -28,7 +26,8 @@ def network(
     """
     if me.enemy == NOBODY and not (follow and go_to_mate(me, board, 0.0, PATIENCE, 0.0, 0.0)):
         return False
-    _think(me, board)
+    if not board.brain.decides:
+        think(me, board)
     if me.enemy == NOBODY:
         _escort(me, board)
     else:
@@ -37,26 +36,18 @@ def network(
 
 
 @compiled
-def _think(me: Observation, board: Blackboard) -> None:
-    sense(me, board, board.brain.senses, board.activity)
-    activate(board.brain, board.activity, workspace(board).activity)
-    slots, board.module = rows(board.brain.outputs), 0
-    for module in range(1, len(slots) // OUTPUT_COUNT):
-        if board.activity[slots[module * OUTPUT_COUNT + outputs.PREFERENCE]] > _raw(
-            board, outputs.PREFERENCE
-        ):
-            board.module = module
-
-
-@compiled
-def _raw(board: Blackboard, output: int) -> float:
-    """Of the module that is acting."""
-    return board.activity[rows(board.brain.outputs)[board.module * OUTPUT_COUNT + output]]
+def weave(me: Observation, board: Blackboard) -> None:
+    """Add the network's `press` and `dodge` to the move that a scripted rule made."""
+    press, dodge, command = _read(board, outputs.PRESS), _read(board, outputs.DODGE), board.command
+    if me.enemy != NOBODY and (press or dodge):
+        x, y = unit(me.contacts[me.enemy].x - me.x, me.contacts[me.enemy].y - me.y)
+        x, y = rotate(x, y, press, dodge)
+        command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
 
 
 @compiled
 def _read(board: Blackboard, output: int) -> float:
-    return clamp(_raw(board, output), -1.0, 1.0)
+    return clamp(raw_output(board, output), -1.0, 1.0)
 
 
 @compiled

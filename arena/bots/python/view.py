@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from arena.bots import probes
 from arena.bots.blackboard import Blackboard
+from arena.bots.facts import FACT_NAMES
 from arena.bots.observation import NEVER, Observation
-from arena.bots.program import ACTION_NAMES, FACT_NAMES
+from arena.bots.program import ACTION_NAMES
 from arena.bots.python.command import Command, Vector
 from arena.bots.sensor_choice import Sensors
 from arena.errors import unknown

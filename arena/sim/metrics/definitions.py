@@ -47,20 +47,20 @@ class Metric:
 
     def totals(self, tallies: Tallies) -> tuple[float, float]:
         amounts, weights = self.parts(tallies)
-        return float(_total(amounts)), float(_total(weights))
+        return float(total(amounts)), float(total(weights))
 
     def mean(self, tallies: Tallies) -> float | None:
         amount, weight = self.totals(tallies)
         return amount / weight if weight else None
 
 
-def _total(values: Values) -> Values:
+def total(values: Values) -> Values:
     """The sum along the last axis, in order. How `sum` groups its terms can depend on the processor."""
     return np.cumsum(values, axis=-1)[..., -1]
 
 
 def _team(name: str) -> Callable[[Tallies], Values]:
-    return lambda tallies: _total(
+    return lambda tallies: total(
         tallies["agents"][name] * (np.arange(MAX_AGENTS) < tallies["team_size"][:, None])
     )
 

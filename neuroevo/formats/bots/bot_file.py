@@ -26,6 +26,7 @@ from arena import (
     format_up_to,
     parse_action,
     parse_facts,
+    parse_score,
     unknown,
 )
 from neuroevo.formats.bots.network_file import read_network
@@ -171,7 +172,7 @@ class Assembly:
             if not name.isidentifier():  # it may be a fact's, or each new fact would break some bot
                 self._refuse(("let", name), "should be one word. Rename it")
             with self._blaming(("let", name)):
-                parse_facts(text, self._all_terms)
+                parse_score(text, self._all_terms)
         for name, text in file.do.items():
             with self._blaming(("do", name)):
                 parse_action(text, self._all_terms)
@@ -180,7 +181,7 @@ class Assembly:
     def _check_group(self, group: Rule, place: Place, inherited: bool = False) -> None:
         for index, rule in enumerate(group.rule):
             here = (*place, "rule", index)
-            for key, parse in ("when", parse_facts), ("score", parse_facts), ("do", parse_action):
+            for key, parse in ("when", parse_facts), ("score", parse_score), ("do", parse_action):
                 with self._blaming((*here, key)):
                     if getattr(rule, key) is not None:
                         parse(getattr(rule, key), self._all_terms)
@@ -210,8 +211,8 @@ class Assembly:
         with self._blaming(("let",)):  # a new meaning for a name must suit the inherited rules too
             for rule in rules:
                 parse_action(rule.do or "wait", self._all_terms)
-                for text in filter(None, [rule.when, rule.score]):
-                    parse_facts(text, self._all_terms)
+                parse_facts(rule.when or "1", self._all_terms)
+                parse_score(rule.score or "1", self._all_terms)
 
     def _check_ranges(self, root: Rule) -> None:
         for name, (low, high) in self._ranges.items():

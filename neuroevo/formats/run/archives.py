@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from arena import InputError
 
-FORMAT = 1
+FORMAT = 2  # 2 adds a hall of fame, inputs that are expressions, and outputs that score rules
 MAX_BYTES = 2_000_000_000
 
 

@@ -18,17 +18,19 @@ __all__ = ["DamagedError", "read_population", "write_population"]
 
 
 def write_population(path: Path, population: Population) -> None:
-    genomes = population.genomes
+    """The hall of fame follows the genomes, and has no scores."""
+    genomes, hall = population.genomes + population.hall_of_fame, len(population.hall_of_fame)
     with replacing(path) as file:
         np.savez(
             file,
             format=FORMAT,
+            hall_of_fame=hall,
             generation=population.generation,
             anatomy=genomes[0].spec.model_dump_json().encode(),
             ids=[genome.id for genome in genomes],
             gains=population.fitness,
             floors=population.constraints,
-            ledger=np.empty((len(genomes), 0))
+            ledger=np.empty((len(population.genomes), 0))
             if population.genome_state is None
             else population.genome_state,
             notes=json.dumps(population.state).encode(),
@@ -50,7 +52,8 @@ def _population(arrays: Any) -> Population:
     if (nodes.dtype, links.dtype) != (NODE, LINK) or sizes.sum(axis=0).tolist() != [len(nodes), len(links)]:
         raise ValueError("its arrays do not fit together")
     tuned, genome_state = arrays["numbers"], arrays["ledger"]
-    if tuned.shape != (len(sizes), len(spec.ranges)) or genome_state.shape[:-1] != (len(sizes),):
+    scored = len(sizes) - int(arrays.get("hall_of_fame", 0))
+    if tuned.shape != (len(sizes), len(spec.ranges)) or genome_state.shape[:-1] != (scored,):
         raise ValueError("its arrays do not fit together")
     numbers = (
         fitness[fitness != UNDEFINED],
@@ -60,11 +63,7 @@ def _population(arrays: Any) -> Population:
         nodes["response"],
         links["weight"],
     )
-    if (
-        fitness.ndim != 2
-        or len(fitness) != len(sizes)
-        or not all(np.isfinite(each).all() for each in numbers)
-    ):
+    if fitness.ndim != 2 or len(fitness) != scored or not all(np.isfinite(each).all() for each in numbers):
         raise ValueError("a score or a gene is not a number")
     if nodes["activation"].max(initial=0) >= len(ACTIVATIONS) or nodes["aggregation"].max(initial=0) >= len(
         AGGREGATIONS
@@ -79,11 +78,12 @@ def _population(arrays: Any) -> Population:
     constraints, state = tuple(arrays["floors"].tolist()), dict(json.loads(arrays["notes"].item()))
     return Population(
         int(arrays["generation"]),
-        tuple(genomes),
+        tuple(genomes[:scored]),
         fitness,
         constraints,
         genome_state if genome_state.size else None,
         state,
+        tuple(genomes[scored:]),
     )
 
 

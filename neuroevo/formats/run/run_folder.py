@@ -111,6 +111,10 @@ class RunFolder:
         return self.path / "status.json"
 
     @property
+    def curve_file(self) -> Path:
+        return self.path / "curve.json"
+
+    @property
     def champion_file(self) -> Path:
         return self.path / "champion.toml"
 

@@ -1,14 +1,50 @@
 """The figures of a report on evolution."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from neuroevo.formats.run.curve import Curve
+from neuroevo.reports.colours import GREY
 from neuroevo.reports.html import Row, select
 from neuroevo.reports.learning.run_history import RunHistory
 from neuroevo.reports.style import add_legend, axis_label, colour, line_style, note_undefined, panels, wrapped
 
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
+
+
+def unseen_curves(methods: dict[str, Curve]) -> Figure:
+    figure, (axes,) = panels(1, size=(8.4, 4.2))
+    draw_unseen(axes, methods)
+    add_legend(figure)
+    return figure
+
+
+def draw_unseen(axes: Axes, methods: dict[str, Curve]) -> None:
+    """The baselines are those of the first method, since each experiment may have other opponents."""
+    for series, (method, curve) in enumerate(methods.items()):
+        x, mean, low, high = np.array(
+            [(each.matches, each.mean, each.low, each.high) for each in curve.points]
+        ).T
+        axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
+        axes.plot(
+            x,
+            mean,
+            linestyle=line_style(series),
+            marker="o",
+            markersize=3,
+            color=colour(series),
+            label=method,
+        )
+    for name, score in next(iter(methods.values())).baselines.items():
+        axes.axhline(score.mean, color=GREY, linestyle="--", linewidth=1)
+        place = (0.995, score.mean)
+        axes.annotate(
+            name, place, xycoords=("axes fraction", "data"), ha="right", va="bottom", parse_math=False
+        )
+    axes.set(xlabel="matches spent", ylabel=axis_label("net_score", "max"))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
 def curves(rows: list[Row], labels: dict[str, str]) -> Figure:

@@ -1,9 +1,23 @@
-"""A run's front, as a menu of characters."""
+"""The tables of a run's status: its curve, and its front as a menu of characters."""
 
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.run_folder import Status
-from neuroevo.reports.html import TextTable, listing, number
+from neuroevo.reports.html import TextTable, listing, number, with_margin
 
 MEMBERS_SHOWN = 20
+POINTS_LISTED = 8
+
+
+def curve_table(curve: Curve) -> TextTable:
+    """A long curve is thinned evenly, and keeps its ends."""
+    last = len(curve.points) - 1
+    shown = sorted({round(last * step / (POINTS_LISTED - 1)) for step in range(POINTS_LISTED)})
+    rows = [
+        [f"generation {point.generation}", f"{point.matches:,}", with_margin(dict(point))]
+        for point in (curve.points[place] for place in shown)
+    ]
+    rows += [[name, "", with_margin(dict(score))] for name, score in curve.baselines.items()]
+    return TextTable(["bot", "matches spent", "net_score"], rows)
 
 
 def menu_table(status: Status) -> TextTable:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from neuroevo.formats.objectives import Objective
+from neuroevo.formats.run.curve import Curve
 from neuroevo.genomes.population import Fitness, Population
 
 PLOTS = ("learning", "front")
@@ -18,6 +19,7 @@ class RunFigures:
     links: list[int]
     front: list[int]  # positions in the population
     champion: int
+    curve: Curve
 
     @classmethod
     def of(
@@ -26,9 +28,10 @@ class RunFigures:
         objectives: Sequence[Objective],
         population: Population,
         champion: int,
+        curve: Curve,
     ) -> "RunFigures":
         links = [genome.enabled_links for genome in population.genomes]
         place = [genome.id for genome in population.genomes].index(champion)
         return cls(
-            rows, objectives, population.generation, population.fitness, links, population.front, place
+            rows, objectives, population.generation, population.fitness, links, population.front, place, curve
         )

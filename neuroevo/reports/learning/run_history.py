@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.objectives import Objective
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.fronts import without_clones
 from neuroevo.formats.run.run_folder import RunFolder, Status
 
@@ -21,6 +22,7 @@ class RunHistory:
     objectives: list[Objective]
     rows: list[dict[str, float]]  # one for each generation
     fronts: dict[int, list[Scores]]  # of the generations that were kept, and of the newest
+    curve: Curve
 
     @classmethod
     def read(cls, run: RunFolder) -> "RunHistory":
@@ -38,6 +40,5 @@ class RunHistory:
                 for member in status.front
             ]
         columns = ["hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
-        return cls(
-            run, status, objectives, run.generations.read(status.generations_done, columns), dict(fronts)
-        )
+        rows = run.generations.read(status.generations_done, columns)
+        return cls(run, status, objectives, rows, dict(fronts), Curve.read(run, status.generations_done))

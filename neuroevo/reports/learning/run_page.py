@@ -5,14 +5,16 @@ from pathlib import Path
 
 from arena import InputError
 from neuroevo.formats.bots.network_file import read_network
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.run_folder import holds
 from neuroevo.formats.writing import check_empty, write_text
-from neuroevo.reports.html import listing, number, select, write_csv, write_page
+from neuroevo.reports.html import listing, number, select, with_margin, write_csv, write_page
 from neuroevo.reports.learning import curves as figures
 from neuroevo.reports.learning.menu import menu_table
 from neuroevo.reports.learning.network_drawing import draw_network
 from neuroevo.reports.learning.run_history import RunHistory
 from neuroevo.reports.learning.run_report import RunTables, summary_table
+from neuroevo.reports.learning.unseen import pooled
 from neuroevo.reports.style import Plots, axis_label, save_figures
 
 OURS = ".report"
@@ -41,6 +43,16 @@ def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder:
         ),
         "size": (f"The survivors' mean. {BANDS}", partial(figures.curves, report.curves, sizes)),
     }
+    unseen = {name: pooled([each.curve for each in histories]) for name, histories in methods.items()}
+    if unseen := {name: curve for name, curve in unseen.items() if curve.points}:
+        write_csv(
+            folder / "unseen.csv",
+            [{"method": name, **dict(point)} for name, curve in unseen.items() for point in curve.points],
+        )
+        lines = f"Dashed lines are other bots in its place, in the setting of {next(iter(unseen))}."
+        bands = "Bands are 95% intervals: across repeats, or across one run's matches."
+        caption = f"The leader on seeds that selection never sees. {bands} {lines}"
+        plots["unseen"] = caption, partial(figures.unseen_curves, unseen)
     if select(report.curves, quantity="hypervolume"):
         caption = f"On the objectives that all share. 1 would be the best seen on each, all at once. {BANDS}"
         plots["hypervolume"] = caption, partial(figures.curves, report.curves, {"hypervolume": "hypervolume"})
@@ -65,7 +77,10 @@ def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder:
         folder / "report.html",
         "runs.html",
         title=listing(list(methods)),
-        verdicts=[_progress(report, name, histories[0]) for name, histories in methods.items()],
+        verdicts=[
+            _gain(name, unseen[name]) if name in unseen else _progress(report, name, histories[0])
+            for name, histories in methods.items()
+        ],
         summary=summary_table(report.runs),
         menus={
             name: menu_table(histories[0].status)
@@ -75,6 +90,14 @@ def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder:
         pictures=save_figures(folder, plots),
     )
     return folder / "report.html"
+
+
+def _gain(method: str, curve: Curve) -> str:
+    first, last = (
+        f"{with_margin(dict(point))} after {point.matches:,} matches"
+        for point in (curve.points[0], curve.points[-1])
+    )
+    return f"In {method}, the leader's net_score on unseen seeds went from {first} to {last}."
 
 
 def _progress(report: RunTables, method: str, history: RunHistory) -> str:

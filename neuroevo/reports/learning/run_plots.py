@@ -8,14 +8,18 @@ from matplotlib.ticker import MaxNLocator
 
 from neuroevo.formats.objectives import Objective
 from neuroevo.reports.colours import BLUE, GREY, ORANGE
+from neuroevo.reports.learning.curves import draw_unseen
 from neuroevo.reports.learning.run_figures import RunFigures
-from neuroevo.reports.style import add_legend, axis_label, note_undefined, panels
+from neuroevo.reports.style import add_legend, axis_label, note_undefined, panels, wrapped
 
 
 def learning_curves(run: RunFigures) -> Figure:
     rows, objectives = run.rows, run.objectives
-    figure, all_axes = panels(len(objectives))
-    figure.suptitle("Survivors' scores in training, which luck flatters")
+    figure, all_axes = panels(len(objectives), banner=bool(run.curve.points))
+    if run.curve.points:
+        all_axes[0].set_title("The leader on seeds that selection never sees, with its 95% interval")
+        draw_unseen(all_axes.pop(0), {"_leader": run.curve})  # an underscore keeps it out of the legend
+    all_axes[0].set_title("In training, which luck flatters", loc="left")
     generations = [row["generation"] for row in rows]
     dots = "o" if len(rows) < 10 else ""
     for axes, objective in zip(all_axes, objectives, strict=True):
@@ -25,6 +29,8 @@ def learning_curves(run: RunFigures) -> Figure:
         axes.fill_between(generations, worst, best, color=BLUE, alpha=0.15, linewidth=0, label="range")
         axes.plot(generations, best, marker=dots, color=ORANGE, linewidth=1, label="best")
         axes.plot(generations, mean, marker=dots, color=BLUE, linewidth=2, label="mean")
+        if objective.limit is not None:
+            axes.axhline(objective.limit, color=GREY, linestyle=":", label="limit")
         axes.set(xlabel="generation", ylabel=_label(objective))
         note_undefined(axes, np.isnan(worst), "generations have undefined scores")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -33,10 +39,11 @@ def learning_curves(run: RunFigures) -> Figure:
 
 
 def pareto_front(run: RunFigures) -> Figure:
-    """Each pair of objectives. A single objective is set against the size of the network."""
+    """Each pair of the objectives that are no constraints. A single one is set against the network's size."""
     columns = [
         (_label(goal), np.array([goal.score_of(value) for value in fitness], float))
         for goal, fitness in zip(run.objectives, run.fitness.T, strict=True)
+        if goal.limit is None
     ]
     if len(columns) == 1:
         columns.append(("links", np.array(run.links)))
@@ -63,4 +70,4 @@ def pareto_front(run: RunFigures) -> Figure:
 
 
 def _label(objective: Objective) -> str:
-    return axis_label(objective.name, objective.direction)
+    return wrapped(axis_label(objective.name, objective.direction), 34)
