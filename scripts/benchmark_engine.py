@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import shapely
@@ -19,15 +18,20 @@ from arena.jit.decorators import entry
 from arena.jit.records import numba_type
 from arena.maps.bake import bake
 from arena.maps.map import Map
-from arena.sim.match import Setup, play
+from arena.sim.match import Setup, play, player
 from benchmark_plain import as_neat_python, play_plainly
-from measuring import baked, table
+from measuring import SHARED_MAPS, baked, table
+from neuroevo.evaluation.sampling import Pairs, Sampler
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import DEFAULT_MAP, find
 from neuroevo.formats.levels.map_reader import read_map
+from neuroevo.genomes.breeding import to_bot
+from neuroevo.genomes.population import Population
+from neuroevo.genomes.vectors import with_vector
+from neuroevo.runs.run_plans import read_plans
 
 ROUNDS = 9
-DEN312D = Path(__file__).parents[2] / "shared" / "maps" / "den312d.map"
+DEN312D = SHARED_MAPS / "den312d.map"
 
 Work = tuple[Callable[[], object], int]
 """Something to time, and how many matches or calls it holds."""
@@ -104,6 +108,41 @@ def networks() -> None:
 
     headings = ["Network", "Links", "Compiled, µs", "neat-python's `activate`, µs", "Ratio"]
     table(headings, map(row, ["ethan", "companion"]))
+
+
+def vectors() -> None:
+    """The same matches three ways. Bare ones are already set up, each with its own bot."""
+
+    def row(experiment: str) -> list[str]:
+        (plan,) = read_plans(experiment)
+        evaluator, cloud = plan.evaluator, plan.optimizer(Population()).ask()[0]
+        sampler = Sampler(evaluator, evaluator.bot, evaluator.metrics, trials=1)
+        jobs = [Pairs(cloud, part, part) for part in (range(first, first + 4) for first in range(0, 24, 4))]
+
+        def set_up() -> list[tuple[Setup, int]]:
+            return [
+                (
+                    evaluator.setup(
+                        to_bot(evaluator.bot, with_vector(cloud.centre, each)), evaluator.fixture(seed)
+                    ),
+                    seed,
+                )
+                for seed, pair in enumerate(cloud.vectors(range(24)))
+                for each in pair
+            ]
+
+        ready = [(player(setup), seed) for setup, seed in set_up()]
+        works: dict[str, Work] = {
+            "bare": (lambda: [series([seed]) for series, seed in ready], len(ready)),
+            "vectors": (lambda: list(map(sampler.play, jobs)), len(ready)),
+            "bots": (lambda: [play(setup, [seed]) for setup, seed in set_up()], len(ready)),
+        }
+        bare, *others = seconds_each(works).values()
+        return [f"`{experiment}`", f"{bare * 1000:.1f}", *(f"{each / bare - 1:+.0%}" for each in others)]
+
+    table(
+        ["Experiment", "ms a match", "As a vector", "As a new bot"], map(row, ["tactics", "ace", "wingman"])
+    )
 
 
 def sizes() -> None:

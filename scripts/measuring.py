@@ -1,7 +1,6 @@
 """What the sections of results.py share."""
 
 import itertools
-import tempfile
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -25,13 +24,17 @@ from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import DEFAULT_MAP, find
 from neuroevo.formats.levels.map_reader import read_map
 from neuroevo.formats.match_options import MatchOptions
-from neuroevo.reports.statistics import plain_mean
+from neuroevo.reports.html import select
+from neuroevo.reports.statistics import Finding, Sample, plain_mean
 from neuroevo.runs.backlog import open_backlog
 from neuroevo.runs.creating import create_runs
 from neuroevo.runs.run_plans import read_plans
+from neuroevo.seeds import stable_hash
 
 FRESH, SEARCH = 1_000_000, 2_000_000
 MATCHES = 400
+RUNS = Path(__file__).parents[1] / "runs" / "results"
+SHARED_MAPS = Path(__file__).parents[2] / "shared" / "maps"
 
 
 @cache
@@ -96,9 +99,29 @@ def compared(
     return Comparison(played)
 
 
+def finished(
+    scheduler: Scheduler, experiment: str, changes: Sequence[str], repeats: int | None = None
+) -> Path:
+    """The folder of that run. It is kept, so that an interrupted section goes on where it was."""
+    folder = RUNS / f"{experiment}-{stable_hash(*changes, repeats or 0):x}"
+    if not folder.exists():
+        create_runs(folder, read_plans(experiment, changes), repeats)
+    with open_backlog(folder) as backlog:
+        scheduler.drive(backlog.tasks())
+    return folder
+
+
 def champion(scheduler: Scheduler, experiment: str, *changes: str) -> Bot:
-    with tempfile.TemporaryDirectory() as folder:
-        create_runs(Path(folder), read_plans(experiment, changes), repeats=None)
-        with open_backlog(Path(folder)) as backlog:
-            scheduler.drive(backlog.tasks())
-        return load_bot(folder)
+    return load_bot(str(finished(scheduler, experiment, changes)))
+
+
+def sample(found: Comparison, bot: str, metric: str) -> Sample:
+    """`metric` may be one over another, pooled."""
+    rows, (above, _, below) = select(found.matches, bot=bot), metric.partition(" / ")
+    amounts = [row[above] or 0 for row in rows]
+    weights = [row[below] if below else row[above] is not None for row in rows]
+    return Sample(np.array([amounts], float), np.array([weights], float))
+
+
+def signed(found: Finding, places: int = 3) -> str:
+    return f"{found.value:+.{places}f} ({found.low:+.{places}f} to {found.high:+.{places}f})"

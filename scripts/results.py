@@ -2,7 +2,8 @@
 
     python scripts/results.py [SECTION]...
 
-No figure comes from a seed that a run trains or chooses on.
+No figure comes from a seed that a run trains or chooses on. Runs are kept in runs/results, and used again:
+delete that folder after changing an experiment.
 """
 
 import itertools
@@ -29,14 +30,16 @@ from neuroevo.formats.match_options import MatchOptions
 from neuroevo.reports.comparison.wording import HEADLINES, metrics_table
 from neuroevo.reports.html import select, with_margin
 from neuroevo.reports.statistics import Sample, difference, holm, mean_of, plain_mean
+from results_champions import ace, tactics, wingman
 from results_companion import companion, ingredients
 from results_levels import levels
+from results_methods import methods
 from results_papers import lebedeva, ranking, tremblay
 from results_scott import scott
 
 
 def skill(scheduler: Scheduler) -> None:
-    names = ["idle", "jude", "native-1", "native-3", "native", "native-7", "veteran"]
+    names = ["idle", "jude", "native-1", "native-3", "native", "native-7", "veteran", "duellist"]
     rows = ([f"`{name}`", *outcome(play(scheduler, [load_bot(name)] * 2))] for name in names)
     table(["Two of", "Won", "Lost", "`net_score`"], rows)
 
@@ -106,7 +109,7 @@ def teammates(scheduler: Scheduler) -> None:
     print(f"The best constant outputs for hybrid: `{action}`\n")
     for against in "native", "veteran":
         held_out = [player.name for player in players if player.held_out]
-        bots = [jude, ethan, hybrid, replace(constant, name="constant")]
+        bots = [jude, ethan, hybrid, replace(constant, name="constant"), load_bot("duellist")]
         whole = compared(scheduler, bots, against, 3200, partners=held_out, metrics=HEADLINES).to_json()
         for title, section in ("all maps", whole), ("the held-out map", whole["subsets"]["held_out_both"]):
             print(f"Held-out partners on {title}, against {against}, {section['matches']:,} matches each:\n")
@@ -208,6 +211,10 @@ def paper(scheduler: Scheduler) -> None:
 SECTIONS: dict[str, Callable[[Scheduler], None]] = {
     each.__name__: each
     for each in (
+        ace,
+        wingman,
+        tactics,
+        methods,
         teammates,
         calibration,
         skill,

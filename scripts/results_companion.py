@@ -1,16 +1,13 @@
 """The sections of results.py on evolving for companionship."""
 
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.stats import ttest_ind
 
 from arena.bots.bot import Bot
-from measuring import FRESH, champion, compared, outcome, play, table
-from neuroevo.api.comparisons import Comparison
+from measuring import FRESH, champion, compared, finished, outcome, play, sample, signed, table
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot, simulated_players
 from neuroevo.formats.catalog import CONFIGS
@@ -18,13 +15,11 @@ from neuroevo.formats.run.groups import runs_in
 from neuroevo.reports.comparison.wording import metrics_table
 from neuroevo.reports.html import select, with_margin
 from neuroevo.reports.statistics import Finding, Sample, difference, plain_mean
-from neuroevo.runs.backlog import open_backlog
-from neuroevo.runs.creating import create_runs
-from neuroevo.runs.run_plans import read_plans
 
 REPEATS = 5
 SCRIPTED = CONFIGS / "experiments/bots/scripted-teammate.toml"
 HAND_CODED = [
+    "duellist",
     "jude",
     "base",
     "cautious",
@@ -52,11 +47,9 @@ UNSEEN = {"partners": ["native", "naive"], "maps": [f"generated-{seed}" for seed
 
 def ingredients(scheduler: Scheduler) -> None:
     def worths(changes: list[str]) -> Any:
-        with tempfile.TemporaryDirectory() as folder:
-            create_runs(Path(folder), read_plans("ingredients", changes), REPEATS)
-            with open_backlog(Path(folder)) as backlog:
-                scheduler.drive(backlog.tasks())
-            bots = [load_bot(str(run.path)) for run in runs_in(Path(folder))]
+        bots = [
+            load_bot(str(run.path)) for run in runs_in(finished(scheduler, "ingredients", changes, REPEATS))
+        ]
         means = compared(scheduler, bots, "native", 480, metrics=["net_score", "together"], **UNSEEN).means
         net, together = (
             np.array([row["mean"] for row in select(means, metric=name)])
@@ -78,13 +71,13 @@ def ingredients(scheduler: Scheduler) -> None:
 def companion(scheduler: Scheduler) -> None:
     held_out = {"partners": [each.name for each in simulated_players() if each.held_out], "maps": ["warren"]}
     metrics = ["net_score", "together", "seen", "crowding", "player_share", "kills", "kill_steals", "jumps"]
-    names = ["jude", "ethan", "hybrid", "companion", "sidekick"]
+    names = ["jude", "ethan", "hybrid", "companion", "sidekick", "duellist"]
     found = compared(scheduler, names, "native", 2000, metrics=metrics, **held_out)
     table(*metrics_table(found.to_json()))
 
     def gap(metric: str, other: str, share: float) -> str:
-        ours, theirs = (_sample(found, name, metric) for name in ("companion", other))
-        return _signed(difference(ours, Sample(share * theirs.amounts, theirs.weights)))
+        ours, theirs = (sample(found, name, metric) for name in ("companion", other))
+        return signed(difference(ours, Sample(share * theirs.amounts, theirs.weights)))
 
     aims = [
         ("together", "jude", 1),
@@ -98,7 +91,7 @@ def companion(scheduler: Scheduler) -> None:
         (
             [
                 f"`{metric}`",
-                f"{_sample(found, 'companion', metric).mean:.3f}",
+                f"{sample(found, 'companion', metric).mean:.3f}",
                 f"{share:g} x `{other}`",
                 gap(metric, other, share),
             ]
@@ -118,7 +111,7 @@ def companion(scheduler: Scheduler) -> None:
     pairs = sorted(select(ranked.pairs, subset="all", a="companion"), key=lambda pair: pair["difference"])
     table(
         ["Hand-coded", "`companion` is ahead by"],
-        ([pair["b"], _signed(Finding(pair["difference"], pair["low"], pair["high"]), 1)] for pair in pairs),
+        ([pair["b"], signed(Finding(pair["difference"], pair["low"], pair["high"]), 1)] for pair in pairs),
     )
 
     bare = replace(load_bot(str(SCRIPTED)).with_numbers(load_bot("companion").numbers), name="no network")
@@ -131,15 +124,3 @@ def companion(scheduler: Scheduler) -> None:
         for name in ("foundry", "warren")
     )
     table(["Two against two veterans, on", "Won", "Lost", "`net_score`"], rows)
-
-
-def _sample(found: Comparison, bot: str, metric: str) -> Sample:
-    """`metric` may be one over another, pooled."""
-    rows, (above, _, below) = select(found.matches, bot=bot), metric.partition(" / ")
-    amounts = [row[above] or 0 for row in rows]
-    weights = [row[below] if below else row[above] is not None for row in rows]
-    return Sample(np.array([amounts], float), np.array([weights], float))
-
-
-def _signed(found: Finding, places: int = 3) -> str:
-    return f"{found.value:+.{places}f} ({found.low:+.{places}f} to {found.high:+.{places}f})"

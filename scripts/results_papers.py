@@ -17,7 +17,7 @@ from neuroevo.reports.html import select, with_margin
 MATCHES = 1000
 FILES = (
     "jude ethan hybrid base cautious support aggressive adaptive dda adaptive-dda adaptive-hybrid "
-    "utility utility-channels stock companion sidekick"
+    "utility utility-channels stock companion sidekick duellist ace wingman"
 )
 
 

@@ -33,6 +33,11 @@ _HEAL = (
     "While `heal` is above 0 and the action `seek_health` can act, that action's move replaces the whole of "
     "the network's. `shoot` and `jump` still count."
 )
+_WEAVING = (
+    "While `enemy` is not None and a rule with another action than `network` gives the move, take (x, y) as "
+    "the unit vector to `enemy`, add (press * x - dodge * y, press * y + dodge * x) to that move, and "
+    "shorten it to 1 again."
+)
 _ESCORTING = (
     "While `enemy` is None, take (x, y) as the unit vector of the move that "
     f"`follow(distance=0, patience={PATIENCE:g})` would make, or to the teammate once it has arrived. The "
@@ -72,6 +77,7 @@ def use(network: Network, follows: bool, skirmishes: bool) -> str:
         _WITH_MATE: bool(has & {"to_mate", "around_mate"}),
         _RANGE: "range" in has,
         _HEAL: "heal" in has,
+        _WEAVING: bool(has & {"press", "dodge"}),
         _ESCORTING: follows,
     }
     return " ".join(text for text, applies in parts.items() if applies)

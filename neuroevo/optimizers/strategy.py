@@ -66,7 +66,8 @@ class Strategy(Optimizer[Cloud]):
             self._turns, self.ask(), scored.fitness, scored.samples, strict=True
         ):
             weights = self._reprice(characters[place], place, measured, samples, np.array(scored.constraints))
-            steps[place if place else slice(None)] += self._step(cloud, total(samples * weights))
+            movers = place or slice(None)  # all make the first character's step
+            steps[movers] += self._step(cloud, total(samples * weights))
         gain = _change(before, characters[0].fitness)
         for place, (each, step) in enumerate(zip(characters, steps, strict=True)):
             each.move(step, 1 / (1 + self.settings.averaging * (generation - 1)))
@@ -112,8 +113,8 @@ class Strategy(Optimizer[Cloud]):
         usual = math.sqrt(total(leads * leads) / cloud.pairs) or 1.0
         rate = settings.rate / (1 + self.population.generation / settings.halving)
         step = rate / usual * cloud.sigmas * total(cloud.signs(range(cloud.pairs)).T * leads)
-        links = len(cloud.centre.links)
-        noise = rate * math.sqrt(cloud.pairs) * settings.sigma  # how far a useless weight would wander
+        # Without a pull toward 0, the many links that do not matter would wander, and drown those that do.
+        links, noise = len(cloud.centre.links), rate * math.sqrt(cloud.pairs) * settings.sigma
         toll = settings.sparsity * math.sqrt(cloud.pairs / 100) * noise
         step[:links] -= np.clip(cloud.centre.links["weight"] + step[:links], -toll, toll)
         return step

@@ -13,7 +13,7 @@ from arena.bots.probes import read_facts
 from arena.bots.rule import Rule
 from arena.bots.sensor_choice import ALL_GROUPS, Sensors
 from commandline import refusal
-from staging import FAR_AWAY, HIDDEN, acting_rule, arm, at, room, stage
+from staging import FAR_AWAY, HIDDEN, acting_rule, arm, at, move_of, room, stage
 
 HEALTH = Sensors(groups=[], expressions=["health / 100"])
 
@@ -130,3 +130,21 @@ def test_they_tell_nothing_of_an_enemy_out_of_sight():
 def test_only_a_score_can_ask_the_network_and_there_must_be_one(text, advice, tmp_path):
     (tmp_path / "mine.toml").write_text(text)
     assert advice in refusal("match", "--team", tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("enemy", "action", "move"),
+    [
+        (at(2500, 2000), "drive(forward=0.2)", (0.5, -0.4)),
+        (HIDDEN, "drive(forward=0.2)", (0.2, 0)),
+        (at(2500, 2000), "network", (0, 0)),
+    ],
+)
+def test_press_and_dodge_add_to_a_scripted_move_in_sight_of_an_enemy(enemy, action, move):
+    network = Network(HEALTH, False, (linear(4, 0.3), linear(5, -0.4)), None, (*STANDARD, "press", "dodge"))
+    bot = Bot(
+        "weaver", root=Rule(choose="utility", rule=(Rule(do=action, score="network"),)), network=network
+    )
+    match = stage([at(2000, 2000, bot=bot)], [enemy])
+    match.step()
+    assert move_of(match) == pytest.approx(move)

@@ -22,7 +22,7 @@ NETWORK = fully_linked(blank((), GenomeSpec(sensors=Sensors(groups=["closest"]),
 
 
 def climb(objectives, constraints, generations=300, size=1, noise=0.3, start=POINT, handicap=0, **settings):
-    """`objectives` takes the last two numbers of many vectors. All but the first character lose `handicap`."""
+    """`objectives` takes the last two numbers of many vectors. A second character loses `handicap`."""
     rng = np.random.default_rng(0)
     strategy = Strategy(
         size, Breeding(), 0, [start], settings=StrategySettings(number_sigma=0.02, **settings)

@@ -1,0 +1,61 @@
+"""The section of results.py that sets ways of evolving against each other. It also draws docs/methods.png."""
+
+from pathlib import Path
+
+from scipy.stats import ttest_ind
+
+from measuring import finished, table
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.catalog import CONFIGS
+from neuroevo.formats.run.curve import Curve
+from neuroevo.formats.run.groups import runs_in
+from neuroevo.formats.run.run_folder import Estimate
+from neuroevo.reports.html import with_margin
+from neuroevo.reports.learning.curves import unseen_curves
+from neuroevo.reports.learning.unseen import pooled
+from neuroevo.reports.style import as_png
+
+REPEATS = 5
+PLOT = Path(__file__).parents[1] / "docs" / "methods.png"
+DEFAULT = "The strategy, as by default"
+MUTATION = ["optimizer=mutation", "population=14", "trials=8"]  # 224 matches a generation, against 225
+OPTIMIZERS = {
+    DEFAULT: [],
+    "The strategy alone": ["strategy={sparsity=0, averaging=0, hidden_nodes=0}"],
+    "The paper's algorithm": MUTATION,
+    "Speciated NEAT": [*MUTATION, "selection=speciated"],
+}
+INGREDIENTS = {
+    "The paper's 60 inputs": ["sensors.groups=standard"],
+    "No deciding outputs": [
+        f"bot={CONFIGS / 'experiments/bots/steering-duellist.toml'}",
+        "outputs=[target, range]",
+    ],
+    "`net_score` as the fitness": ["objectives=net_score"],
+}
+
+
+def methods(scheduler: Scheduler) -> None:
+    curves = {name: _curves(scheduler, changes) for name, changes in (OPTIMIZERS | INGREDIENTS).items()}
+
+    def row(name: str) -> list[str]:
+        ours, usual = ([curve.points[-1].mean for curve in curves[each]] for each in (name, DEFAULT))
+        low, high = ttest_ind(ours, usual, equal_var=False).confidence_interval()
+        first, *_, last = (with_margin(dict(point)) for point in pooled(curves[name]).points)
+        return [
+            name,
+            first,
+            last,
+            "" if name == DEFAULT else f"{(low + high) / 2:+.1f} ({low:+.1f} to {high:+.1f})",
+        ]
+
+    table(["Method", "Generation 1", "Generation 50", "Against the default"], map(row, curves))
+    level = {"baselines": {"duellist": Estimate(mean=0, low=0, high=0)}}  # against itself, by symmetry
+    PLOT.write_bytes(
+        as_png(unseen_curves({name: pooled(curves[name]).model_copy(update=level) for name in OPTIMIZERS}))
+    )
+
+
+def _curves(scheduler: Scheduler, changes: list[str]) -> list[Curve]:
+    runs = runs_in(finished(scheduler, "methods", changes, REPEATS))
+    return [Curve.read(run, run.status().generations_done) for run in runs]
