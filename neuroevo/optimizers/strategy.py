@@ -23,6 +23,8 @@ from neuroevo.seeds import stable_hash
 
 SMOOTHING = 0.1  # a character's fitness moves this far toward each new measurement
 TURNS_TO_PROVE = 20  # after each so many, a character that another dominates starts again from that one
+DOUBT = 0.15  # spreads: about what noise can put between two characters' fitness
+HASTE = 3.0  # the others have few turns, and far to go, so their own steps are this much longer
 LEANING = 0.75  # the last character cares this much for another objective than the first
 
 
@@ -67,7 +69,7 @@ class Strategy(Optimizer[Cloud]):
         ):
             weights = self._reprice(characters[place], place, measured, samples, np.array(scored.constraints))
             movers = place or slice(None)  # all make the first character's step
-            steps[movers] += self._step(cloud, total(samples * weights))
+            steps[movers] += self._step(cloud, total(samples * weights), HASTE if place else 1.0)
         gain = _change(before, characters[0].fitness)
         for place, (each, step) in enumerate(zip(characters, steps, strict=True)):
             each.move(step, 1 / (1 + self.settings.averaging * (generation - 1)))
@@ -107,15 +109,16 @@ class Strategy(Optimizer[Cloud]):
         taste[0] = 1 - taste.max()
         return taste
 
-    def _step(self, cloud: Cloud, worth: Vector) -> Vector:
+    def _step(self, cloud: Cloud, worth: Vector, haste: float) -> Vector:
         """`worth` has a row for each pair. The two played the same matches, so most luck cancels."""
         leads, settings = worth[:, 0] - worth[:, 1], self.settings
         usual = math.sqrt(total(leads * leads) / cloud.pairs) or 1.0
-        rate = settings.rate / (1 + self.population.generation / settings.halving)
+        cooling = 1 / (1 + self.population.generation / settings.halving)
+        rate = haste * cooling * settings.rate
         step = rate / usual * cloud.sigmas * total(cloud.signs(range(cloud.pairs)).T * leads)
         # Without a pull toward 0, the many links that do not matter would wander, and drown those that do.
         links, noise = len(cloud.centre.links), rate * math.sqrt(cloud.pairs) * settings.sigma
-        toll = settings.sparsity * math.sqrt(cloud.pairs / 100) * noise
+        toll = cooling * settings.sparsity * math.sqrt(cloud.pairs / 100) * noise
         step[:links] -= np.clip(cloud.centre.links["weight"] + step[:links], -toll, toll)
         return step
 
@@ -127,12 +130,13 @@ class Strategy(Optimizer[Cloud]):
                 each.genome, each.centre = with_node(each.genome, seed), with_node(each.centre, seed)
 
     def _selected(self, characters: list[Character]) -> list[Character]:
-        """A dominated character gives way to one of the front. The constraints are left to the prices."""
+        """One that is clearly dominated gives way to one of the front. Constraints are left to the prices."""
         fitness = self.population.free_fitness
+        doubt = DOUBT * characters[0].prices.spreads[~np.isfinite(self.population.constraints)]
         ranks, kept = pareto_ranks(fitness), characters[:1]
         for place in range(1, self.size):
-            betters = np.flatnonzero((ranks == 0) & (fitness >= fitness[place]).all(axis=1))
-            kept.append(characters[betters[0] if ranks[place] else place])
+            betters = np.flatnonzero((ranks == 0) & (fitness > fitness[place] + doubt).all(axis=1))
+            kept.append(characters[betters[0] if len(betters) else place])
         return kept
 
     def _first_characters(self, scored: Population) -> list[Character]:
