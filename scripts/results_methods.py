@@ -49,7 +49,7 @@ def methods(scheduler: Scheduler) -> None:
             "" if name == DEFAULT else f"{(low + high) / 2:+.1f} ({low:+.1f} to {high:+.1f})",
         ]
 
-    table(["Method", "Generation 1", "Generation 50", "Against the default"], map(row, curves))
+    table(["Method", "Generation 1", "Generation 40", "Against the default"], map(row, curves))
     level = {"baselines": {"duellist": Estimate(mean=0, low=0, high=0)}}  # against itself, by symmetry
     PLOT.write_bytes(
         as_png(unseen_curves({name: pooled(curves[name]).model_copy(update=level) for name in OPTIMIZERS}))

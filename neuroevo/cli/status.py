@@ -99,7 +99,7 @@ def _show_run(path: Path, state: Status) -> None:
         if any(None in member.objectives.values() for member in state.front):
             show("An undefined score divides by zero or needs a metric that had no value. It ranks last.")
         if not state.within_limits:
-            show("Nobody is within the constraints yet. This comes closest.")
+            show("Not all of the front is within the constraints. A champion is, if any finalist is.")
     if state.finished:
         show()
         show_champion(state.model_dump())

@@ -19,6 +19,9 @@ Fitness = NDArray[np.float64]
 UNDEFINED = -np.inf
 """The fitness of a score that divides by zero or lacks a metric. It ranks below every number."""
 
+PRICED = "priced"
+"""A key of `state`. Prices hold genomes near the constraints, so a miss keeps nobody off the front."""
+
 
 @dataclass(frozen=True, eq=False)
 class Population:
@@ -64,6 +67,7 @@ class Population:
     def ranks(self) -> NDArray[np.int64]:
         """Pareto ranks of those within the constraints. The rest follow, by their shortfall (Deb's rule)."""
         ranks, within = np.unique(self.shortfalls, return_inverse=True)[1], self.shortfalls == 0
+        within |= self.state.get(PRICED, False)
         if within.any():
             ranks[within] = pareto_ranks(self.free_fitness[within])
             ranks[~within] += ranks[within].max()

@@ -14,7 +14,7 @@ from arena import total
 from neuroevo.genomes.clouds import Cloud
 from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.growing import with_node
-from neuroevo.genomes.population import UNDEFINED, Population, pareto_ranks
+from neuroevo.genomes.population import PRICED, UNDEFINED, Population, pareto_ranks
 from neuroevo.genomes.strategy_settings import StrategySettings
 from neuroevo.genomes.vectors import Vector, bounds, to_vector, weight_count, with_vector
 from neuroevo.optimizers.optimizer import Optimizer
@@ -164,6 +164,7 @@ class Strategy(Optimizer[Cloud]):
             genome_state=np.array(
                 [np.concatenate([*each.prices, to_vector(each.centre)]) for each in characters]
             ),
+            state={PRICED: True},
             samples=(),
         )
 

@@ -112,7 +112,7 @@ def _status(evaluator: Training, population: Population) -> Status:
         matches_played=training_matches(evaluator.experiment, population.generation),
         digest=population.digest,
         front=tuple(members),
-        within_limits=not population.shortfalls[population.leaders[0]],
+        within_limits=not population.shortfalls[population.front].any(),
         better={goal.name: goal.direction for goal in evaluator.objectives if goal.limit is None},
     )
 

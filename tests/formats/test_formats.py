@@ -70,6 +70,16 @@ def test_the_shipped_networks_were_evolved_under_these_rules():
     assert {network.origin.rules_version for network in networks} == {RULES_VERSION}
 
 
+def test_a_format_2_run_opens_and_goes_on_as_it_did(tmp_path):
+    """It has a network that decides, a strategy, a hall of fame and a curve."""
+    run = shutil.copytree(FIXTURES / "format-2", tmp_path / "run")
+    network = load_bot(str(run)).network
+    assert (network.sensors.names[-1], network.outputs[-1]) == ("(health / 100)", "tour_score")
+    assert neuroevo("resume", run, "--set", "generations=4", "--workers", 1).code == 0
+    assert status(run)["digest"].startswith("b7bea0be6222d090")
+    assert [point["generation"] for point in status(run)["curve"]] == [1, 2, 3, 4]
+
+
 def test_a_format_1_export_and_history_open():
     network = load_bot(str(FIXTURES / "export-1.json")).network
     assert (len(network.sensors.names), network.outputs) == (5, ("toward", "strafe", "shoot", "jump"))

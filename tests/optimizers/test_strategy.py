@@ -95,6 +95,12 @@ def test_a_dominated_character_starts_again_from_the_front():
     assert then_first == then_second
 
 
+def test_a_character_that_misses_a_constraint_stays_on_the_front():
+    found = climb(lambda x, y: [hill(x, y), hill(-x, y), x], (FREE, FREE, 5), 30, size=3, noise=0.1)
+    assert len(found.front) > 1
+    assert (found.shortfalls > 0).all()
+
+
 def test_an_undefined_objective_moves_nothing():
     found = climb(lambda x, y: [np.full(x.shape, UNDEFINED)], (FREE,), 3, noise=0)
     assert (found.genomes[0].numbers, found.fitness.tolist()) == ((0, 0), [[UNDEFINED]])

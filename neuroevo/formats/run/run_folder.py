@@ -57,7 +57,7 @@ class Status(Settings):
     digest: str | None = None
     champion: int | None = None
     front: tuple[Member, ...] = ()
-    within_limits: bool = True  # else the front is only those that come closest
+    within_limits: bool = True  # all of the front
     better: dict[str, str] = {}  # noqa: RUF012 ("max" or "min", for each objective that is not a limit)
     against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
 

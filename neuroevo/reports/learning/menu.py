@@ -6,6 +6,7 @@ from neuroevo.reports.html import TextTable, listing, number, with_margin
 
 MEMBERS_SHOWN = 20
 POINTS_LISTED = 8
+LONGEST_NAME = 40
 
 
 def curve_table(curve: Curve) -> TextTable:
@@ -38,5 +39,6 @@ def _characters(status: Status) -> dict[int, str]:
         scores = {each.id: score for each in status.front if (score := each.objectives[name]) is not None}
         if scores:
             best = (max if direction == "max" else min)(scores, key=scores.__getitem__)
-            virtues.setdefault(best, []).append(name)
+            place = list(status.front[0].objectives).index(name) + 1
+            virtues.setdefault(best, []).append(name if len(name) <= LONGEST_NAME else f"objective {place}")
     return {member: f"best at {listing(names)}" for member, names in virtues.items()}
