@@ -109,8 +109,13 @@ def teammates(scheduler: Scheduler) -> None:
     print(f"The best constant outputs for hybrid: `{action}`\n")
     for against in "native", "veteran":
         held_out = [player.name for player in players if player.held_out]
-        bots = [jude, ethan, hybrid, replace(constant, name="constant"), load_bot("duellist")]
+        bots = [jude, ethan, hybrid, replace(constant, name="constant")]
         whole = compared(scheduler, bots, against, 3200, partners=held_out, metrics=HEADLINES).to_json()
+        baseline = compared(
+            scheduler, ["duellist", jude], against, 3200, partners=held_out, metrics=HEADLINES
+        )
+        for part in baseline.to_json(), baseline.to_json()["subsets"]["held_out_both"]:
+            table(*metrics_table(part))
         for title, section in ("all maps", whole), ("the held-out map", whole["subsets"]["held_out_both"]):
             print(f"Held-out partners on {title}, against {against}, {section['matches']:,} matches each:\n")
             table(*metrics_table(section))

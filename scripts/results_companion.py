@@ -19,7 +19,6 @@ from neuroevo.reports.statistics import Finding, Sample, difference, plain_mean
 REPEATS = 5
 SCRIPTED = CONFIGS / "experiments/bots/scripted-teammate.toml"
 HAND_CODED = [
-    "duellist",
     "jude",
     "base",
     "cautious",
@@ -71,7 +70,7 @@ def ingredients(scheduler: Scheduler) -> None:
 def companion(scheduler: Scheduler) -> None:
     held_out = {"partners": [each.name for each in simulated_players() if each.held_out], "maps": ["warren"]}
     metrics = ["net_score", "together", "seen", "crowding", "player_share", "kills", "kill_steals", "jumps"]
-    names = ["jude", "ethan", "hybrid", "companion", "sidekick", "duellist"]
+    names = ["jude", "ethan", "hybrid", "companion", "sidekick"]
     found = compared(scheduler, names, "native", 2000, metrics=metrics, **held_out)
     table(*metrics_table(found.to_json()))
 

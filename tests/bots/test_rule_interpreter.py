@@ -44,6 +44,10 @@ EXPECTED_FACTS = {
     "has_target": 0, "melee_reach": 110,
     "target_in_line": 0, "target_distance": 1e6, "mate_fought_ago": 4,
     "enemy_harm_by_me": 0, "enemy_harm_by_mates": 0, "mate_hit_enemy_ago": 1e6, "followed": 0,
+    "speed_toward": 5, "speed_across": 12, "enemy_speed_toward": 0, "enemy_speed_across": 0,
+    "enemy_facing": -1, "enemy_shooting": 0, "room_right": 400, "room_left": 400, "enemies_sensed": 2,
+    "mate_facing": 0, "best_range": 500, "reload": 0, "weapon_rating": 3,
+    "health_distance": 1e6, "armour_distance": 1e6, "weapon_distance": 1e6,
 }  # fmt: skip
 
 
