@@ -24,4 +24,6 @@ def stable_hash(*parts: int | str) -> int:
 
 def first_match_seed(run_seed: int, split: SeedSplit) -> int:
     """It is even, so that the seeds that follow it take turns at the two ends of the map."""
+    if split == SeedSplit.WATCHING:  # a range of its own would pass MAX_SEED, so it has the top of the last
+        return (split << 50) - 2**48 + 2 * (stable_hash(run_seed, split.name) >> 2)
     return (split << 50) + 2 * stable_hash(run_seed, split.name)

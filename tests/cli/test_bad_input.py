@@ -62,7 +62,7 @@ def _in_a_folder(tmp_path, monkeypatch):
         ("sensors.slice_edges = [0, 1, 1.000001, 180]", "steps of 0.01"),
         ("\n", "is empty"),
         ("```toml\nseed = 1\n```", "Remove the ```"),
-        ("format = 2", "Upgrade"),
+        ("format = 99", "Upgrade"),
         ("bot = \u201cethan\u201d", "straight quotes"),
         ("a = " + "[" * 5000, "not valid TOML"),
         ("#" * 4_000_001, "limit of 4 MB"),
@@ -171,7 +171,7 @@ def test_bad_bots(old, new, expected):
         (lambda net: net["connections"][0].update(to=77), "joins a node that is not in the file"),
         (lambda net: net["topology"]["input_keys"].pop(), "should be -1 to -60"),
         (lambda net: net["nodes"][0]["activation"].update(name="tan"), "Did you mean 'tanh'?"),
-        (lambda net: net["metadata"].update(format=2), "Upgrade"),
+        (lambda net: net["metadata"].update(format=99), "Upgrade"),
         (
             lambda net: net.update(
                 network_type="feedforward", connections=[{"from": 0, "to": 0, "weight": 1}]

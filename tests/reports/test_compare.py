@@ -211,7 +211,7 @@ def test_a_legend_of_long_names_fits_its_figure():
 def test_a_report_on_a_sweep_and_a_run(sweep, tiny_run, tmp_path):
     outcome = neuroevo("report", sweep, tiny_run[0], "--out", tmp_path)
     assert re.search(r"trials=2 +3 of 3", outcome.out)
-    names = {"learning", "hypervolume", "fronts", "size", "network-1", "network-2", "network-3"}
+    names = {"unseen", "learning", "hypervolume", "fronts", "size", "network-1", "network-2", "network-3"}
     assert (
         {path.stem for path in tmp_path.glob("*.png")}
         == {path.stem for path in tmp_path.glob("*.pdf")}

@@ -91,7 +91,7 @@ def test_a_champion_that_decides_exports_and_comes_back_the_same(run, tmp_path):
         neuroevo("match", "--team", f"{name},native", "--matches", 3, "--json").out
         for name in (run, tmp_path / "bot.json")
     ]
-    assert rows[0] == rows[1] != ""
+    assert rows[0].replace('"run"', '"bot"') == rows[1] != ""
 
 
 def test_a_damaged_curve_is_named_with_its_fix(tmp_path):

@@ -78,8 +78,8 @@ def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder:
         "runs.html",
         title=listing(list(methods)),
         verdicts=[
-            _gain(name, unseen[name]) if name in unseen else _progress(report, name, histories[0])
-            for name, histories in methods.items()
+            *(_gain(name, curve) for name, curve in unseen.items()),
+            *(_progress(report, name, histories[0]) for name, histories in methods.items()),
         ],
         summary=summary_table(report.runs),
         menus={
