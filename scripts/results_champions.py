@@ -9,6 +9,7 @@ from scipy.stats import binomtest
 
 from arena.bots.bot import Bot
 from measuring import FRESH, SHARED_MAPS, compared, finished, interval, play, sample, signed, table, values
+from neuroevo.api.comparisons import Comparison
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot, simulated_players
 from neuroevo.formats.catalog import CONFIGS, shipped
@@ -60,7 +61,7 @@ def wingman(scheduler: Scheduler) -> None:
             [
                 f"`{metric}`",
                 other,
-                signed(difference(*(sample(found, bot, metric) for bot in ("wingman", other)))),
+                _lead(found, metric, other),
             ]
             for metric, other in aims
         )
@@ -75,10 +76,11 @@ def wingman(scheduler: Scheduler) -> None:
         maps=["warren"],
     )
     table(*metrics_table(found.to_json()))
-    print(
-        signed(difference(*(sample(found, bot, "net_score") for bot in ("wingman", "complementary"))), 2),
-        "\n",
-    )
+    print(_lead(found, "net_score", "complementary"), "\n")
+
+
+def _lead(found: Comparison, metric: str, other: str) -> str:
+    return signed(difference(sample(found, "wingman", metric), sample(found, other, metric)))
 
 
 def tactics(scheduler: Scheduler) -> None:

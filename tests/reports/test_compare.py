@@ -217,7 +217,7 @@ def test_a_report_on_a_sweep_and_a_run(sweep, tiny_run, tmp_path):
         == {path.stem for path in tmp_path.glob("*.pdf")}
         == names
     )
-    assert (tmp_path / "report.html").read_text().count("data:image/png") == 7
+    assert (tmp_path / "report.html").read_text().count("data:image/png") == 8
 
     curves = pd.DataFrame(package.report(sweep).curves).set_index(["method", "quantity", "generation"])
     tables = [pd.read_csv(path) for path in sweep.glob("trials=2/*/generations.csv")]
