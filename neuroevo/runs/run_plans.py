@@ -1,6 +1,7 @@
 """Checking an experiment and all that it names, before any work starts."""
 
 import itertools
+import logging
 import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +31,8 @@ from neuroevo.optimizers.strategy import Strategy
 from neuroevo.runs.budget import races
 
 Found = TypeVar("Found")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,8 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
 def read_plan(document: Document, stored: bool = False) -> Plan:
     experiment = document.validate(Experiment)
     _check_optimizer(document, experiment)
+    if "strategy" in experiment.model_fields_set and not (experiment.uses_strategy or stored):
+        log.warning('The settings under `strategy` have no effect without optimizer = "strategy".')
 
     def each(key: str, load: Callable[[str, Path], Found]) -> tuple[Found, ...]:
         return tuple(

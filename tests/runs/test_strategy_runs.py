@@ -117,3 +117,8 @@ def test_a_damaged_curve_is_named_with_its_fix(tmp_path):
 )
 def test_settings_that_cannot_work_are_refused(experiment, change, advice, tmp_path):
     assert advice in refusal("evolve", experiment, "--set", change, "--out", tmp_path / "run")
+
+
+def test_settings_of_a_strategy_that_is_not_in_use_are_remarked_on(tmp_path):
+    outcome = neuroevo("evolve", *TINY, "--set", "strategy.pairs=8", "--workers", 1, "--out", tmp_path)
+    assert (outcome.code, outcome.err.count("have no effect")) == (0, 1)
