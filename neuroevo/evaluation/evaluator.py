@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import Bot, HeatCounts, Setup, Tallies, Tally, VectorBot, layout, no_heat, play, player
-from neuroevo.executors.jobs import Stage, Task
+from neuroevo.executors.jobs import Stage, Task, chunks
 
 Fixture = TypeVar("Fixture", bound=Hashable)
 """What tells apart the matches of an evaluator, such as a partner and a map."""
@@ -75,18 +75,14 @@ class Evaluator(ABC, Generic[Fixture]):
     ) -> Task[None]:
         """On the workers. `on_round` gets each bot's evaluation on the next `per_round` seeds."""
         shared = self, bots
-        for start in range(0, len(seeds), per_round):
-            some = seeds[start : start + per_round]
+        for some in chunks(seeds, per_round):
             order = [place for places in self._by_fixture(some).values() for place in places]
-            chunks = [
-                order[first : first + MATCHES_PER_JOB] for first in range(0, len(order), MATCHES_PER_JOB)
-            ]
             jobs = [
                 EvaluationJob(index, bot.name, [some[place] for place in chunk], with_heat)
-                for chunk in chunks
+                for chunk in chunks(order, MATCHES_PER_JOB)
                 for index, bot in enumerate(bots)
             ]
-            parts = yield Stage(_run, shared, jobs, len(chunks[0]))
+            parts = yield Stage(_run, shared, jobs, len(jobs[0].seeds))
             on_round([_joined(parts[index :: len(bots)], order) for index in range(len(bots))])
 
     def tallies(self, bots: Sequence[Bot], seeds: Sequence[int]) -> Task[list[Tallies]]:

@@ -10,7 +10,7 @@ import numpy as np
 from arena import METRICS, Bot, Tally, VectorBot, layout, total
 from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.evaluation.racing import Floats, means_of
-from neuroevo.executors.jobs import Stage, Task
+from neuroevo.executors.jobs import Stage, Task, chunks
 from neuroevo.genomes.clouds import Cloud
 from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.vectors import to_vector, vector_bot
@@ -19,15 +19,28 @@ MATCHES_PER_JOB = 8  # about: fewer would add to the cost of each, and more woul
 
 
 class Pairs(NamedTuple):
-    """Some pairs of a cloud, or with none its centre. The two of a pair play the same seeds."""
+    """Some pairs of a cloud. The two of a pair play the same seeds."""
 
     cloud: Cloud
     places: range
     seeds: range
 
+    def vectors(self) -> Floats:
+        return self.cloud.vectors(self.places)
+
     def __str__(self) -> str:
-        pairs = f"pairs {self.places[0]} to {self.places[-1]} around " if self.places else ""
-        return f"{pairs}genome {self.cloud.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+        pairs = f"pairs {self.places[0]} to {self.places[-1]}"
+        return f"{pairs} around genome {self.cloud.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+
+
+class Checks(Pairs):
+    """Some trials of the centre itself."""
+
+    def vectors(self) -> Floats:
+        return np.tile(to_vector(self.cloud.centre), (len(self.places), 1, 1))
+
+    def __str__(self) -> str:
+        return f"genome {self.cloud.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
 
 
 @dataclass(frozen=True)
@@ -42,31 +55,27 @@ class Sampler:
         """For each cloud: its centre's, with the shape (metrics, 2), and the same for each candidate."""
         size, jobs = math.ceil(MATCHES_PER_JOB / (2 * self.trials)), []
         for cloud in clouds:
-            parts = [(places, len(places)) for places in _chunks(cloud.pairs, size)]
-            parts += [(range(0), len(checks)) for checks in _chunks(cloud.checks, 2 * size)]
-            for places, count in parts:
-                jobs.append(Pairs(cloud, places, seeds[: count * self.trials]))
-                seeds = seeds[count * self.trials :]
+            for kind, count, per_job in (Pairs, cloud.pairs, size), (Checks, cloud.checks, 2 * size):
+                for places in chunks(range(count), per_job):
+                    jobs.append(kind(cloud, places, seeds[: len(places) * self.trials]))
+                    seeds = seeds[len(places) * self.trials :]
         found = list(zip(jobs, (yield Stage(Sampler.play, self, jobs, 2 * len(jobs[0].seeds))), strict=True))
 
-        def joined(cloud: Cloud, pairs: bool) -> Floats:
-            return np.concatenate(
-                [part for job, part in found if job.cloud is cloud and bool(job.places) == pairs]
-            )
+        def joined(cloud: Cloud, kind: type[Pairs]) -> Floats:
+            return np.concatenate([part for job, part in found if job.cloud is cloud and type(job) is kind])
 
-        return [(total(joined(each, False).transpose(1, 2, 0)), joined(each, True)) for each in clouds]
+        return [(total(joined(each, Checks).transpose(1, 2, 0)), joined(each, Pairs)) for each in clouds]
 
     def play(self, job: Pairs) -> Floats:
         """On a worker."""
-        shell, trials = self._shell(job.cloud.centre), self.trials if job.places else len(job.seeds)
-        groups = job.cloud.vectors(job.places) if job.places else to_vector(job.cloud.centre)[None, None]
+        shell = self._shell(job.cloud.centre)
         played = [
-            self.evaluator.play_vectors(shell, vectors, job.seeds[place * trials :][:trials])
-            for place, vectors in enumerate(groups)
+            self.evaluator.play_vectors(shell, vectors, seeds)
+            for vectors, seeds in zip(job.vectors(), chunks(job.seeds, self.trials), strict=True)
         ]
         tallies = np.frombuffer(b"".join(each.data for each in played), layout(Tally))  # quicker than NumPy's
         parts = np.array([METRICS[name].parts(tallies) for name in self.metrics])
-        return total(parts.reshape(len(parts), 2, -1, trials)).transpose(2, 0, 1)
+        return total(parts.reshape(len(parts), 2, -1, self.trials)).transpose(2, 0, 1)
 
     def _shell(self, genome: Genome) -> VectorBot:
         key = genome.nodes["key"].tobytes()  # a strategy changes its structure only by adding nodes
@@ -74,10 +83,6 @@ class Sampler:
             self._shells.clear()
             self._shells[key] = vector_bot(self.bot, genome)
         return self._shells[key]
-
-
-def _chunks(count: int, size: int) -> list[range]:
-    return [range(count)[first:][:size] for first in range(0, count, size)]
 
 
 def credited(evidence: Floats, fitness_of: Callable[[Floats], Floats]) -> Floats:

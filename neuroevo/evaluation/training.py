@@ -9,16 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import (
-    METRICS,
-    OPTIONAL,
-    STANDARD,
-    BakedMap,
-    Bot,
-    Setup,
-    bake,
-    generate,
-)
+from arena import METRICS, OPTIONAL, STANDARD, BakedMap, Bot, Setup, bake, generate
 from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
 from neuroevo.evaluation.sampling import Sampler, credited

@@ -4,11 +4,12 @@ import pickle
 import time
 import traceback
 from collections.abc import Callable, Generator, Hashable, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from arena import BotError, InputError
 
 Result = TypeVar("Result")
+Sliced = TypeVar("Sliced", bound=Sequence[Any])
 
 MAX_WORKERS = 1024
 
@@ -81,3 +82,8 @@ class Worker:
             except Exception:
                 return Reply([], 0.0, f"The job for {job} failed:\n{traceback.format_exc().rstrip()}")
         return Reply(results, time.perf_counter() - start)
+
+
+def chunks(whole: Sliced, size: int) -> list[Sliced]:
+    """The last may be shorter."""
+    return [cast(Sliced, whole[first : first + size]) for first in range(0, len(whole), size)]

@@ -38,11 +38,16 @@ def network(
 @compiled
 def weave(me: Observation, board: Blackboard) -> None:
     """Add the network's `press` and `dodge` to the move that a scripted rule made."""
-    press, dodge, command = _read(board, outputs.PRESS), _read(board, outputs.DODGE), board.command
+    press, dodge = _read(board, outputs.PRESS), _read(board, outputs.DODGE)
     if me.enemy != NOBODY and (press or dodge):
-        x, y = unit(me.contacts[me.enemy].x - me.x, me.contacts[me.enemy].y - me.y)
-        x, y = rotate(x, y, press, dodge)
-        command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
+        _add_move(me, board, me.enemy, press, dodge)
+
+
+@compiled
+def _add_move(me: Observation, board: Blackboard, other: int, toward: float, around: float) -> None:
+    command, (x, y) = board.command, unit(me.contacts[other].x - me.x, me.contacts[other].y - me.y)
+    x, y = rotate(x, y, toward, around)
+    command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
 
 
 @compiled
@@ -68,9 +73,7 @@ def _fight(me: Observation, board: Blackboard, skirmish: float, closer: float) -
     nearer, around = _read(board, outputs.TO_MATE), _read(board, outputs.AROUND_MATE)
     mate = last_seen(me, True) if nearer or around else NOBODY
     if mate != NOBODY and me.contacts[mate].sensed:
-        x, y = unit(me.contacts[mate].x - me.x, me.contacts[mate].y - me.y)
-        x, y = rotate(x, y, nearer, around)
-        command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
+        _add_move(me, board, mate, nearer, around)
 
 
 @compiled
