@@ -47,7 +47,8 @@ from .errors import (
     unknown as unknown,
 )
 from .expressions import (
-    MAX_NUMBER as MAX_NUMBER, Op as Op, Step as Step, parse_expression as parse_expression,
+    MAX_NUMBER as MAX_NUMBER, Op as Op, Step as Step, averages_named as averages_named,
+    parse_expression as parse_expression,
 )
 from .game_rules import (
     DEFAULT_SECONDS as DEFAULT_SECONDS, Duration as Duration, GameRules as GameRules, Gives as Gives,
@@ -85,6 +86,7 @@ from .sim.match import (
     MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine, play as play,
     player as player,
 )
+from .sim.metrics.averages import Average as Average, averages_in as averages_in, metric_named as metric_named
 from .sim.metrics.definitions import (
     Direction as Direction, METRICS as METRICS, Metric as Metric, Tallies as Tallies,
     total as total, usual_metrics as usual_metrics,

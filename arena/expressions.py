@@ -77,6 +77,25 @@ def parse_expression(
     return tuple(steps)
 
 
+def averages_named(text: str) -> list[str]:
+    """Each `average(...)` in an expression, as a name that `parse_expression` can be given."""
+    calls = (node for node in ast.walk(_syntax_tree(text, _SYNTAX)) if _inside_average(node))
+    return list(dict.fromkeys(map(ast.unparse, calls)))
+
+
+def averaged(name: str) -> str | None:
+    """The expression of `average(EXPRESSION)`, or None for another name. Raises ValueError with advice."""
+    inside = _inside_average(_syntax_tree(name, _SYNTAX)) if "(" in name else None
+    return ast.unparse(inside) if inside else None
+
+
+def _inside_average(node: ast.AST) -> ast.expr | None:
+    match node:
+        case ast.Call(func=ast.Name(id="average"), args=[inside], keywords=[]):
+            return inside
+    return None
+
+
 def parse_call(text: str, terms: Mapping[str, str]) -> tuple[str, dict[str, float]]:
     """The name and arguments of `name` or `name(key=number, ...)`. Raises ValueError with advice."""
     advice = "Write a name with numbers by key, such as follow(distance=250)"
@@ -146,6 +165,8 @@ def _postfix(node: ast.expr, scope: _Scope) -> Iterator[Step]:
             if name not in scope.names:
                 raise ValueError(unknown(scope.what, name, [*scope.names, *scope.terms]))
             yield Op.NAME, float(scope.names.index(name))
+        case ast.Call(func=ast.Name(id="average")) if ast.unparse(node) in scope.names:
+            yield Op.NAME, float(scope.names.index(ast.unparse(node)))
         case ast.BinOp(left=base, op=ast.Pow(), right=ast.Constant(value=int() as power)) if (
             2 <= power <= MAX_POWER
         ):

@@ -21,6 +21,7 @@ from arena.maps.baked import BakedMap
 from arena.maps.routes import find_links
 from arena.maps.visibility import find_in_view
 from arena.sim.agent import Agent
+from arena.sim.metrics.averages import Average, attach_averages
 from arena.sim.metrics.definitions import Tallies
 from arena.sim.metrics.heat import HeatCounts, attach_heat
 from arena.sim.modes import MODES
@@ -46,6 +47,7 @@ class Setup:
     rules: GameRules = GameRules()  # noqa: RUF009 (it is frozen)
     seconds: float = DEFAULT_SECONDS  # at most, in a scenario
     mode: Mode = Deathmatch()  # noqa: RUF009
+    averages: tuple[Average, ...] = ()  # counted too, and with no effect on the match
 
     def __post_init__(self) -> None:
         if not (1 <= len(self.team) <= self.mode.largest_team and len(self.bots) <= MAX_AGENTS):
@@ -126,6 +128,7 @@ class Match:
         self._scratch = setup.map.make_scratch(world.workspace.search)
         self._connect_bots()
         world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world)
+        self._average_tables = attach_averages(world, setup.averages)
         self._attach_python()
 
     @cached_property

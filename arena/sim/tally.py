@@ -4,6 +4,8 @@ from typing import Annotated
 
 from arena.game_rules import MAX_AGENTS
 
+MAX_AVERAGES = 16
+
 COMPANION, PLAYER = 0, 1
 """The first two agents of team 0: the bot under test, and its teammate."""
 
@@ -49,3 +51,6 @@ class Tally:
     score: Annotated[list[int], 2]
     agents: Annotated[list[AgentTally], MAX_AGENTS]
     pair: PairTally
+    decisions: int  # the companion's, and what was summed at them for a user's own metrics
+    average_keys: Annotated[list[int], MAX_AVERAGES]
+    average_sums: Annotated[list[float], MAX_AVERAGES]

@@ -4,6 +4,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.bots.blackboard import Workspace
+from arena.bots.brain import Span, Step
 from arena.bots.observation import Game, Projectile
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Hook, Rng, Room, Table, compiled
@@ -58,6 +59,8 @@ class World(Game):
     mode_state: Room  # for the mode's own record
     tally: Tally
     heat: Heat
+    averages: Table[Span]  # of `average_steps`
+    average_steps: Table[Step]
     pair_touching: bool
 
     item_back_at: Annotated[list[float], MAX_ITEMS]

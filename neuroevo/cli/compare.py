@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arena import split_values
 from neuroevo import api
 from neuroevo.api.progress import say
 from neuroevo.cli import options
@@ -26,7 +27,10 @@ def compare(
     against: options.Against = None,
     scenario: options.Scenario = None,
     maps: options.Maps = None,
-    metrics: Annotated[list[str] | None, options.several("--metric", "NAME", "A metric.", "all")] = None,
+    metrics: Annotated[
+        list[str] | None,
+        options.several("--metric", "NAME", "A metric, or average(EXPRESSION).", "the usual"),
+    ] = None,
     matches: Annotated[
         int, typer.Option(metavar="N", help="For each bot, over all partners and maps.")
     ] = DEFAULT_MATCHES,
@@ -52,8 +56,8 @@ def compare(
             (say if as_json else show)(f"Report: {page}")
 
     given = api.MatchOptions(against, scenario, None, seconds, options.rule_changes(changes, physics))
-    lists = {"metrics": metrics, "partners": partners, "maps": maps}
-    amounts = {key: options.split_names(values or []) for key, values in lists.items()}
+    amounts = {"partners": options.split_names(partners or []), "maps": options.split_names(maps or [])}
+    amounts["metrics"] = [name for listed in metrics or [] for name in split_values(listed)]
     api.compare_and_save(
         bots,
         given,

@@ -24,7 +24,8 @@ from arena import (
     Settings,
     Setup,
     Tallies,
-    choice,
+    averages_in,
+    metric_named,
     usual_metrics,
 )
 from neuroevo.arguments import Argument
@@ -34,6 +35,7 @@ from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, typ
 from neuroevo.formats.documents import Document
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.match_options import MatchOptions, read_config
+from neuroevo.formats.objectives import MetricNames
 from neuroevo.formats.run.groups import GroupFolder, distinct, methods_in
 from neuroevo.seeds import SeedSplit, first_match_seed
 
@@ -48,7 +50,7 @@ log = logging.getLogger(__name__)
 class Amounts(Settings):
     matches: Annotated[int, Field(ge=2, le=MAX_MATCHES)]
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
-    metrics: tuple[Annotated[str, choice("metric", METRICS)], ...]
+    metrics: MetricNames
     partners: Annotated[tuple[str, ...], Field(max_length=64)]
     maps: Annotated[tuple[str, ...], Field(max_length=64)]
 
@@ -82,7 +84,7 @@ class Design(Evaluator[tuple[int, int]]):
     def metric(self, name: str) -> Metric:
         """As bots are ranked by it. Where goals end the match, shorter is better, unless it failed."""
         if name != "seconds" or "goals" not in self._endings:
-            return METRICS[name]
+            return metric_named(name)
         return Metric(
             "min",
             "How long the match lasted. One that a death ended short of the goals counts as the time limit.",
@@ -119,7 +121,8 @@ class Design(Evaluator[tuple[int, int]]):
 
     def setup(self, bot: Bot, fixture: tuple[int, int]) -> Setup:
         mate, level = self.partners[fixture[0]], fixture[1]
-        return self.config.setup((bot,) if mate == ALONE else (bot, mate), level)
+        setup = self.config.setup((bot,) if mate == ALONE else (bot, mate), level)
+        return replace(setup, averages=averages_in(self.metrics))
 
 
 def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[Any]:
@@ -151,7 +154,7 @@ def read_design(bots: Sequence[str | Bot], options: MatchOptions, **amounts: Any
         for name in usual_metrics(bool(config.scenario))
         if partners != [ALONE] or METRICS[name].can_have_value(1, scenario=True)
     ]
-    metrics = tuple(dict.fromkeys(checked.metrics or usual))
+    metrics = checked.metrics or tuple(usual)
     design = Design(
         named_apart(contenders), named_apart(partners), config, checked.seed, checked.matches, metrics
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena import METRICS, Bot, Tally, VectorBot, layout, total
+from arena import Bot, Tally, VectorBot, layout, metric_named, total
 from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.evaluation.racing import Floats, means_of
 from neuroevo.executors.jobs import Stage, Task, chunks
@@ -74,7 +74,7 @@ class Sampler:
             for vectors, seeds in zip(job.vectors(), chunks(job.seeds, self.trials), strict=True)
         ]
         tallies = np.frombuffer(b"".join(each.data for each in played), layout(Tally))  # quicker than NumPy's
-        parts = np.array([METRICS[name].parts(tallies) for name in self.metrics])
+        parts = np.array([metric_named(name).parts(tallies) for name in self.metrics])
         return total(parts.reshape(len(parts), 2, -1, self.trials)).transpose(2, 0, 1)
 
     def _shell(self, genome: Genome) -> VectorBot:

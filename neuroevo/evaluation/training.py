@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import METRICS, OPTIONAL, STANDARD, BakedMap, Bot, Setup, bake, generate
+from arena import OPTIONAL, STANDARD, Average, BakedMap, Bot, Setup, averages_in, bake, generate, metric_named
 from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
 from neuroevo.evaluation.sampling import Sampler, credited
@@ -48,6 +48,7 @@ class Training(Evaluator[tuple[int, int, int, int]]):
     maps: tuple[BakedMap | None, ...]  # None is ever new levels
     rivals: tuple[Bot, ...] = ()
     racing: bool = False
+    further_metrics: tuple[str, ...] = ()  # its matches can be asked for these too
 
     @cached_property
     def objectives(self) -> list[Objective]:
@@ -90,7 +91,7 @@ class Training(Evaluator[tuple[int, int, int, int]]):
         baked = self.maps[level] or _generated(stable_hash(stretch, level), experiment.rules.radius)
         team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
         against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
-        return Setup(baked, team, against, experiment.game_rules, experiment.seconds)
+        return Setup(baked, team, against, experiment.game_rules, experiment.seconds, averages=self._averages)
 
     def score(self, proposals: Sequence[Candidate | Cloud], parents: Population) -> Task[Population]:
         """The generation after `parents`, on its own training seeds."""
@@ -123,18 +124,18 @@ class Training(Evaluator[tuple[int, int, int, int]]):
         self, seeds: range, candidates: Sequence[Candidate], generation: int = 0
     ) -> Task[Population]:
         genomes, evidence = yield from self._gather(candidates, seeds)
-        return Population(generation, genomes, self._fitness(means_of(evidence)), self._constraints)
+        return Population(generation, genomes, self.fitness(means_of(evidence)), self.constraints)
 
     def _sample(self, clouds: Sequence[Cloud], generation: int) -> Task[Population]:
         count = self.experiment.trials * sum(cloud.pairs + cloud.checks for cloud in clouds)
         seeds = self.seeds(SeedSplit.TRAINING, count, generation * count)
         evidence = yield from self._sampler.evidence(clouds, seeds)
-        fitness = self._fitness(means_of(np.array([centre for centre, _ in evidence])))
+        fitness = self.fitness(means_of(np.array([centre for centre, _ in evidence])))
         samples = tuple(
-            credited(each, self._fitness).reshape(-1, 2, len(self.objectives)) for _, each in evidence
+            credited(each, self.fitness).reshape(-1, 2, len(self.objectives)) for _, each in evidence
         )
         centres = tuple(cloud.centre for cloud in clouds)
-        return Population(generation + 1, centres, fitness, self._constraints, samples=samples)
+        return Population(generation + 1, centres, fitness, self.constraints, samples=samples)
 
     def _race(self, candidates: Sequence[Candidate], parents: Population) -> Task[Population]:
         """The parents and the better half of the children, scored on all that they have ever played."""
@@ -148,11 +149,11 @@ class Training(Evaluator[tuple[int, int, int, int]]):
             )
             fair, usual = levelled(evidence, count, matches, usual)
             played, records = played + matches, records.after(fair, evidence, matches)
-            fitness = self._fitness(estimates(records.levelled, usual))
+            fitness = self.fitness(estimates(records.levelled, usual))
             # An estimate borrows from the others, which would lend kills to a genome that has none.
-            fitness[self._fitness(records.own_means(usual)) == UNDEFINED] = UNDEFINED
+            fitness[self.fitness(records.own_means(usual)) == UNDEFINED] = UNDEFINED
             state = records.genome_state, {"usual": usual.tolist()}
-            scored = Population(parents.generation + 1, genomes, fitness, self._constraints, *state)
+            scored = Population(parents.generation + 1, genomes, fitness, self.constraints, *state)
             hopeful = [place for place in standings(scored) if place >= count][: heats.kept - count]
             going_on = [*range(count), *sorted(hopeful)]
             candidates, records = [genomes[place] for place in going_on], records.only(going_on)
@@ -172,13 +173,13 @@ class Training(Evaluator[tuple[int, int, int, int]]):
         if isinstance(genome, Offspring):
             genome = bred = breed(genome, self.spec, self.experiment.breeding, self.bot.numbers)
         tallies = self.play(self._bot_of(genome), trial.seeds).tallies
-        return bred, [METRICS[name].totals(tallies) for name in self.metrics]
+        return bred, [metric_named(name).totals(tallies) for name in self.metrics]
 
     @property
-    def _constraints(self) -> tuple[float, ...]:
+    def constraints(self) -> tuple[float, ...]:
         return tuple(goal.floor for goal in self.objectives)
 
-    def _fitness(self, means: NDArray[np.float64]) -> Fitness:
+    def fitness(self, means: NDArray[np.float64]) -> Fitness:
         """`means` has a row for each genome, and a column for each of `metrics`. NaN is no value."""
         rows = [
             {name: None if math.isnan(mean) else mean for name, mean in zip(self.metrics, row, strict=True)}
@@ -193,6 +194,10 @@ class Training(Evaluator[tuple[int, int, int, int]]):
         if len(self._bots) > BOTS_KEPT:
             del self._bots[next(iter(self._bots))]
         return bot
+
+    @cached_property
+    def _averages(self) -> tuple[Average, ...]:
+        return averages_in([*self.metrics, *self.further_metrics])
 
     @cached_property
     def _bots(self) -> dict[object, Bot]:

@@ -10,12 +10,14 @@ from arena import (
     MAX_TEAM,
     ONE_OR_MANY,
     SKILLS,
+    Average,
     GameRules,
     OptionalOutputs,
     Physics,
     Seconds,
     Sensors,
     Settings,
+    averages_in,
     choice,
     format_up_to,
 )
@@ -36,6 +38,10 @@ GENERATED = "generated"
 def _check_objective(text: str) -> str:
     Objective.parse(text)
     return text
+
+
+def _averages_of(objectives: tuple[str, ...]) -> tuple[Average, ...]:
+    return averages_in(name for text in objectives for name in Objective.parse(text).metrics)
 
 
 Names = Annotated[tuple[str, ...], ONE_OR_MANY]
@@ -104,7 +110,8 @@ class Experiment(Settings):
         unused = {key for key in _NEW_IN_2 if getattr(self, key) == Experiment.model_fields[key].default}
         unused -= {"strategy"} if self.uses_strategy else set()
         file = self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
-        file["format"] = FORMAT if len(unused) < len(_NEW_IN_2) or self.sensors.formulas else 1
+        is_new = len(unused) < len(_NEW_IN_2) or self.sensors.formulas or _averages_of(self.objectives)
+        file["format"] = FORMAT if is_new else 1
         return {key: value for key, value in file.items() if key not in unused}
 
     @property
@@ -129,4 +136,5 @@ class Experiment(Settings):
             raise ValueError("has the same objective twice. Remove one")
         if Objective.parse(texts[0]).limit is not None:
             raise ValueError("starts with a constraint. Put first what the champion should be best at")
+        _averages_of(texts)
         return texts

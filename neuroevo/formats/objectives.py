@@ -1,15 +1,46 @@
 """Objectives: something to maximize, to minimize, to bring near a target, or to keep within a limit."""
 
+import itertools
 import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
-from arena import MAX_NUMBER, METRICS, Direction, Op, Step, Tallies, clamp, operate, parse_expression
+from pydantic import AfterValidator
+
+from arena import (
+    MAX_NUMBER,
+    METRICS,
+    Direction,
+    Op,
+    Step,
+    Tallies,
+    averages_in,
+    averages_named,
+    clamp,
+    metric_named,
+    operate,
+    parse_expression,
+)
 from neuroevo.genomes.population import UNDEFINED
 
-_NAMES = list(METRICS)
 _NUMBER = r"(-?\d{1,12}\.?\d*|-?\.\d+)"
+
+
+def _tidy_metric(text: str) -> str:
+    metric_named(name := " ".join(text.lower().split()))
+    return name
+
+
+def _within_limit(metrics: tuple[str, ...]) -> tuple[str, ...]:
+    averages_in(metrics)
+    return tuple(dict.fromkeys(metrics))
+
+
+MetricNames = Annotated[
+    tuple[Annotated[str, AfterValidator(_tidy_metric)], ...], AfterValidator(_within_limit)
+]
 
 
 @dataclass(frozen=True)
@@ -17,6 +48,7 @@ class Objective:
     name: str
     direction: Direction
     steps: tuple[Step, ...]
+    names: tuple[str, ...]  # what the steps count among
     limit: float | None = None  # a score this good is enough, and a worse one is not acceptable
 
     @classmethod
@@ -24,17 +56,17 @@ class Objective:
         """Raises ValueError with advice."""
         text = " ".join(text.lower().split())
         if directed := re.fullmatch(r"(max|min)imi[sz]e\b:? ?(.*)", text):
-            return cls(directed[2], "max" if directed[1] == "max" else "min", _steps(directed[2]))
-        if limited := re.fullmatch(rf"([^<>]+?) ?([<>])(=?) ?{_NUMBER}", text):
+            return cls(directed[2], "max" if directed[1] == "max" else "min", *_parsed(directed[2]))
+        if (limited := re.fullmatch(rf"(.+?) ?([<>])(=?) ?{_NUMBER}", text)) and not _compares(limited[1]):
             if not limited[3]:
                 raise ValueError(f"a limit is kept by a score that equals it. Write {limited[2]}=")
-            return cls(text, "max" if limited[2] == ">" else "min", _steps(limited[1]), float(limited[4]))
+            return cls(text, "max" if limited[2] == ">" else "min", *_parsed(limited[1]), float(limited[4]))
         if aimed := re.fullmatch(rf"(.+) near {_NUMBER}", text):
-            return cls(text, "min", _steps(f"abs(({aimed[1]}) - {aimed[2]})"))
-        steps = _steps(text)
-        if text not in METRICS:
+            return cls(text, "min", *_parsed(f"abs(({aimed[1]}) - {aimed[2]})"))
+        steps, names = _parsed(text)
+        if len(steps) > 1 or steps[0][0] != Op.NAME:
             raise ValueError(f'an expression needs a direction. Write "maximize {text}" or "minimize {text}"')
-        return cls(text, METRICS[text].direction, steps)
+        return cls(text, metric_named(names[int(steps[0][1])]).direction, steps, names)
 
     @property
     def sign(self) -> int:
@@ -47,10 +79,10 @@ class Objective:
 
     @property
     def metrics(self) -> list[str]:
-        return [_NAMES[int(value)] for op, value in self.steps if op == Op.NAME]
+        return [self.names[int(value)] for op, value in self.steps if op == Op.NAME]
 
     def score(self, tallies: Tallies) -> float | None:
-        return self.value({name: METRICS[name].mean(tallies) for name in self.metrics})
+        return self.value({name: metric_named(name).mean(tallies) for name in self.metrics})
 
     def fitness(self, means: Mapping[str, float | None]) -> float:
         """The score, turned so that more is better."""
@@ -68,7 +100,7 @@ class Objective:
             if op == Op.NUMBER:
                 stack.append(value)
             elif op == Op.NAME:
-                stack.append(means[_NAMES[int(value)]])
+                stack.append(means[self.names[int(value)]])
             else:
                 stack[-2:] = [_combined(op, stack[-2], stack[-1])]
         return stack[0]
@@ -84,5 +116,13 @@ def _combined(op: Op, a: float | None, b: float | None) -> float | None:
     return clamp(operate(op, a, b), -MAX_NUMBER, MAX_NUMBER)
 
 
-def _steps(expression: str) -> tuple[Step, ...]:
-    return parse_expression(expression, _NAMES, "metric")
+def _parsed(expression: str) -> tuple[tuple[Step, ...], tuple[str, ...]]:
+    names = *METRICS, *averages_named(expression)
+    averages_in(names)
+    return parse_expression(expression, names, "metric"), names
+
+
+def _compares(expression: str) -> bool:
+    """Outside brackets, where a bound after it would not be a bound of the whole."""
+    depths = itertools.accumulate((letter == "(") - (letter == ")") for letter in expression)
+    return any(letter in "<>" and not depth for letter, depth in zip(expression, depths, strict=True))

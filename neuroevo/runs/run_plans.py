@@ -120,7 +120,7 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
         raise document.error(("bot",), f"{problem}. Try hybrid")
     for index, text in enumerate(experiment.objectives):
-        for name in Objective.parse(text).metrics:
+        for name in filter(METRICS.__contains__, Objective.parse(text).metrics):
             if not METRICS[name].can_have_value(2, scenario=False):
                 raise document.error(
                     ("objectives", index), f"{name} has a value only in scenarios. Remove it"

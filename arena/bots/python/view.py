@@ -116,6 +116,10 @@ class View:
         """The standard 60 inputs of a network."""
         return probes.read_sensors(self._me, self._board, STANDARD_SENSORS)
 
+    def sense(self, **settings: Any) -> NDArray[np.float64]:
+        """Other inputs, chosen by the keys of an experiment's `sensors`."""
+        return probes.read_sensors(self._me, self._board, Sensors(**settings))
+
     def sees(self, point: Vector) -> bool:
         """Whether a point is in its field of view, with no wall between."""
         return probes.sees(self._me, *point)

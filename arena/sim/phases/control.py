@@ -7,6 +7,8 @@ from arena.bots.observation import NOBODY
 from arena.jit import assign, compiled, entry, length, numba_type
 from arena.sim import modes
 from arena.sim.agent import Agent, observation_of
+from arena.sim.metrics.averages import measure_averages
+from arena.sim.tally import COMPANION
 from arena.sim.world import World, agents
 
 
@@ -15,6 +17,8 @@ def control(world: World) -> None:
     for agent in agents(world):
         if agent.alive and can_decide(agent.blackboard):
             observe(world, agent)
+            if agent.index == COMPANION:
+                measure_averages(world)
             assign(agent.command, decide(observation_of(agent), agent.blackboard))
             if agent.blackboard.following != NOBODY:
                 world.agents[agent.blackboard.following].followed = True

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arena import DIED, METRICS, WENT
+from arena import DIED, WENT, metric_named
 from neuroevo.evaluation.cast import write_cast
 from neuroevo.evaluation.design import ALONE
 from neuroevo.evaluation.playing import Played
@@ -59,6 +59,8 @@ def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> 
             )
             for title, section in subsets.items()
         },
-        glossary=TextTable(["metric", "meaning"], [[name, METRICS[name].meaning] for name in design.metrics]),
+        glossary=TextTable(
+            ["metric", "meaning"], [[name, metric_named(name).meaning] for name in design.metrics]
+        ),
     )
     return folder / "report.html"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import METRICS
+from arena import metric_named
 from neuroevo.evaluation.playing import Played
 from neuroevo.reports.html import Row, select
 from neuroevo.reports.statistics import Sample, chance_of_more, difference, holm, mean_of
@@ -82,7 +82,9 @@ class ComparisonTables:
         rows: list[Row] = []
         for index, contender in enumerate(design.contenders):
             runs = self._played.tallies(index)
-            values = {metric: Sample.of(METRICS[metric], runs).values.tolist() for metric in design.metrics}
+            values = {
+                metric: Sample.of(metric_named(metric), runs).values.tolist() for metric in design.metrics
+            }
             for run, bot in enumerate(contender.bots):
                 for place, (partner, level, seed) in enumerate(self._schedule.tolist()):
                     row: Row = {

@@ -4,6 +4,7 @@ import string
 from collections.abc import Sequence
 from typing import Any
 
+from arena import METRICS
 from neuroevo.arguments import Argument
 from neuroevo.reports.html import TextTable, listing, number, with_margin
 
@@ -148,4 +149,6 @@ def _mean(estimate: dict[str, Any]) -> str:
 
 
 def _virtue(metric: str) -> str:
-    return f"{VIRTUES[metric]} ({metric})" if metric in VIRTUES else f"The best {metric}"
+    if metric in VIRTUES:
+        return f"{VIRTUES[metric]} ({metric})"
+    return f"The {'best' if metric in METRICS else 'highest'} {metric}"
