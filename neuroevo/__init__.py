@@ -9,9 +9,44 @@ import_own_arena()
 
 if TYPE_CHECKING:
     from arena import Command, InputError, View
-    from neuroevo.api import Comparison, RunReport, compare, parallel_env, report
+    from neuroevo.api import (
+        Comparison,
+        Evaluator,
+        Run,
+        RunReport,
+        compare,
+        evolve,
+        export,
+        ladder,
+        match,
+        open_run,
+        parallel_env,
+        replay,
+        report,
+        resume,
+    )
 
-__all__ = ["Command", "Comparison", "InputError", "RunReport", "View", "compare", "parallel_env", "report"]
+__version__ = "0.1.0"
+
+__all__ = [
+    "Command",
+    "Comparison",
+    "Evaluator",
+    "InputError",
+    "Run",
+    "RunReport",
+    "View",
+    "compare",
+    "evolve",
+    "export",
+    "ladder",
+    "match",
+    "open_run",
+    "parallel_env",
+    "replay",
+    "report",
+    "resume",
+]
 
 
 def __getattr__(name: str) -> Any:
@@ -24,4 +59,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

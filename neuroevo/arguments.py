@@ -50,6 +50,11 @@ def naming_flags() -> Iterator[None]:
         _as_flags.reset(token)
 
 
+def names_flags() -> bool:
+    """Whether the caller is the command line."""
+    return _as_flags.get()
+
+
 def command_line(*words: str | Path) -> str:
     """A command that the user can paste, begun as they began this one."""
     return f"{os.environ.get('NEUROEVO_COMMAND', 'neuroevo')} {shlex.join(map(str, words))}"

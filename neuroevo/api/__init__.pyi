@@ -7,13 +7,21 @@ from .browsing import (
 )
 from .comparisons import Comparison as Comparison, compare as compare, compare_and_save as compare_and_save
 from .environments import parallel_env as parallel_env
-from .evolving import evolve as evolve, resume as resume
+from .evaluators import Evaluation as Evaluation, Evaluator as Evaluator
+from .evolving import (
+    continue_runs as continue_runs, evolve as evolve, resume as resume, start_runs as start_runs,
+)
 from .exports import export as export
-from .ladders import Ladder as Ladder, ladder as ladder
-from .matches import MatchOptions as MatchOptions, match as match, match_reports as match_reports
+from .ladders import Ladder as Ladder, ladder as ladder, ladder_and_save as ladder_and_save
+from .matches import (
+    MatchOptions as MatchOptions, match as match, match_reports as match_reports,
+    play_matches as play_matches,
+)
+from .members import Member as Member
 from .picks import Pick as Pick, pick as pick
-from .replays import replay as replay
+from .replays import Replay as Replay, record_and_draw as record_and_draw, replay as replay
 from .reporting import RunReport as RunReport, report as report, report_and_save as report_and_save
+from .runs import Run as Run, open_run as open_run
 from .serving import play as play, run_study as run_study
 from .starters import init as init
 from .statuses import status as status

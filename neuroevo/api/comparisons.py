@@ -1,70 +1,121 @@
 """Comparing teammates."""
 
-import json
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from arena import Bot, Physics
 from neuroevo.api.progress import progress, say
-from neuroevo.api.unfinished import matches_saved, save_progress
-from neuroevo.api.values import Name, Names, as_changes, as_texts
-from neuroevo.arguments import Argument
+from neuroevo.api.unfinished import Outcome, matches_saved, request_of, save_progress
+from neuroevo.api.values import (
+    Changes,
+    Name,
+    Names,
+    OptionalName,
+    Workers,
+    as_bots,
+    as_methods,
+    as_path,
+    as_texts,
+    checked,
+    match_options,
+)
 from neuroevo.evaluation.design import read_design
 from neuroevo.evaluation.playing import Played
 from neuroevo.executors.factory import start_workers
-from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import DEFAULT_MATCHES
 from neuroevo.formats.match_options import MatchOptions
+from neuroevo.formats.pools import Pool
 from neuroevo.formats.writing import check_empty
+from neuroevo.reports.comparison import wording
 from neuroevo.reports.comparison.results import ComparisonTables
+from neuroevo.reports.html import in_notebook, listing
+from neuroevo.reports.tables import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Comparison(ComparisonTables):
-    def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Write the matches, the figures and the report into a new folder. Returns the report's path."""
-        check_empty(Path(folder))
-        return self._write(Path(folder))
+    @cached_property
+    def summary(self) -> Table:
+        """As `compare` prints it: a row for each metric, with each bot's mean and margin as text."""
+        return Table.of(wording.metrics_table(self.to_json()))
+
+    @checked
+    def save(self, folder: Name) -> Path:
+        """Write the tables, the figures and the report into a new folder. Returns the report's path."""
+        check_empty(path := as_path("folder", folder))
+        return self._write(path)
+
+    @checked
+    def figure(self, name: str | None = None) -> "Figure":
+        """One of those that `save` writes, by default the first, as a Matplotlib figure."""
+        from neuroevo.reports.comparison.comparison_page import plots_of  # matplotlib is slow to load
+        from neuroevo.reports.style import figure_named
+
+        return figure_named(plots_of(self.to_json(), self._played), name)
 
     def _write(self, folder: Path) -> Path:
-        from neuroevo.reports.comparison.comparison_page import write_report  # matplotlib is slow to load
+        from neuroevo.reports.comparison.comparison_page import write_report
 
         return write_report(self, self._played, folder)
 
+    def _repr_html_(self) -> str:
+        from neuroevo.reports.comparison.comparison_page import plots_of
+        from neuroevo.reports.style import first_picture
 
+        whole = self.to_json()
+        return in_notebook(
+            f"{listing(self._names)} as teammates, {self._played.done:,} matches each",
+            sentences=[*wording.cautions(whole), *wording.verdicts(whole)],
+            picture=first_picture(plots_of(whole, self._played)),
+            tables=[wording.metrics_table(whole)],
+            notes=[wording.LEGEND],
+        )
+
+
+@checked
 def compare(
-    *bots: Name,
+    *bots: Names,
     partners: Names = (),
     maps: Names = (),
     against: Names = (),
-    scenario: Name | None = None,
+    scenario: OptionalName = None,
     matches: int = DEFAULT_MATCHES,
     seconds: float | None = None,
     seed: int = 0,
-    metrics: str | Sequence[str] = (),
-    rules: Mapping[str, Any] | None = None,
-    workers: int | None = None,
+    metrics: Names = (),
+    rules: Changes = None,
+    workers: Workers = None,
     ray: str | None = None,
+    physics: Physics | None = None,
+    out: OptionalName = None,
 ) -> Comparison:
     """Put each bot beside each partner on each map, as `neuroevo compare` does.
 
-    With no partners, maps or metrics named, all are used. Raises `InputError` for bad input.
+    `{"name": [run, run]}` pools runs or bots as one method. With no partners or maps named, all are used.
     """
-    if workers is not None and not 1 <= workers <= MAX_WORKERS:
-        raise Argument("workers").error(f"should be from 1 to {MAX_WORKERS}, not {workers}.")
-    opponents = load_team("against", as_texts(against)) if against else None
-    options = MatchOptions(
-        opponents, None if scenario is None else os.fspath(scenario), None, seconds, as_changes(rules)
-    )
-    named = {"metrics": as_texts(metrics), "partners": as_texts(partners), "maps": as_texts(maps)}
-    played = Played(read_design(as_texts(bots), options, matches=matches, seed=seed, **named))
-    _play(played, workers, ray)
-    return Comparison(played)
+    with Outcome[Comparison]() as outcome:
+        compare_and_save(
+            as_methods("bots", bots),
+            match_options(against, scenario, None, seconds, rules, physics),
+            out=None if out is None else as_path("out", out),
+            workers=workers,
+            ray=ray,
+            on_results=lambda played, comparison, page: outcome.keep(comparison),
+            matches=matches,
+            seed=seed,
+            partners=as_bots("partners", partners),
+            maps=as_texts("maps", maps),
+            metrics=as_texts("metrics", metrics),
+        )
+    return outcome.result
 
 
 def compare_and_save(
-    bots: Sequence[str],
+    bots: Sequence[str | Bot | Pool],
     options: MatchOptions,
     *,
     out: Path | None,
@@ -74,7 +125,7 @@ def compare_and_save(
     **amounts: Any,
 ) -> None:
     """`on_results` also gets what an interruption leaves. Saving comes first, as its reader may have gone."""
-    request = json.dumps([bots, options, amounts])
+    request = request_of(bots, options, amounts)
     if out:
         matches_saved(out, request)  # a refusal should come before the work
     played, page = Played(read_design(bots, options, **amounts)), None

@@ -1,41 +1,98 @@
 """The arena for reinforcement learning."""
 
 import importlib.util
-import os
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from arena import DEFAULT_SECONDS, Bot
-from neuroevo.api.values import Name, as_changes
+from pydantic import BaseModel, SkipValidation
+
+from arena import DEFAULT_SECONDS, Bot, Sensors, averages_in, usual_metrics
+from neuroevo.api.values import (
+    Changes,
+    Name,
+    Names,
+    as_bots,
+    as_metrics,
+    as_team,
+    as_text,
+    as_texts,
+    checked,
+    listed,
+    match_options,
+)
 from neuroevo.arguments import Argument
-from neuroevo.formats.bots.load_bot import load_team
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
-from neuroevo.formats.match_options import MatchOptions, read_config
+from neuroevo.engines.episodes import LEARNER, Episodes
+from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming
+from neuroevo.formats.documents import validated
+from neuroevo.formats.match_options import read_config
 
 if TYPE_CHECKING:
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
+MAX_POOL = 256
 
+
+class _Choice(BaseModel):
+    sensors: Sensors
+
+
+@checked
 def parallel_env(
-    team: Sequence[Name | None] = (None, DEFAULT_OPPONENT),
-    against: Sequence[Name | None] = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
+    team: Names = (None, DEFAULT_OPPONENT),
+    against: Names = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
     *,
     map: Name = DEFAULT_MAP,
-    seconds: float = DEFAULT_SECONDS,
-    rules: Mapping[str, Any] | None = None,
+    seconds: float | None = DEFAULT_SECONDS,
+    rules: Changes = None,
+    maps: Names = (),
+    partners: Names = (),
+    opponents: Names = (),
+    sensors: Annotated[str | Iterable[str] | Mapping[str, Any], SkipValidation] = "standard",
+    metrics: Names = (),
+    render_mode: Literal["rgb_array", "human"] | None = None,
 ) -> "ArenaEnv":
-    """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots."""
+    """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots.
+
+    Each episode draws from the pools `maps`, `partners` and `opponents`, in place of what is named.
+    `sensors` is some groups of inputs, or a dictionary like an experiment's.
+    """
     if not importlib.util.find_spec("pettingzoo"):
         raise ImportError("parallel_env needs PettingZoo. Install it with: pip install pettingzoo")
-    from neuroevo.engines.pettingzoo_env import LEARNER, ArenaEnv
+    from neuroevo.engines.pettingzoo_env import ArenaEnv
 
-    def side(argument: str, names: Sequence[Name | None]) -> tuple[Bot, ...]:
-        names = [names] if isinstance(names, str | os.PathLike) else names
-        named = load_team(argument, [os.fspath(name or "idle") for name in names])
-        return tuple(bot if name else LEARNER for name, bot in zip(names, named, strict=True))
-
-    sides = side("team", team), side("against", against)
-    if LEARNER not in sides[0] + sides[1]:
+    ours, theirs = _side("team", team), _side("against", against)
+    if LEARNER not in ours + theirs:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
-    config = read_config(MatchOptions(sides[1], None, os.fspath(map), seconds, as_changes(rules)))
-    return ArenaEnv(config.checked_setup(sides[0], "team"))
+    levels = _within_limit("maps", as_texts("maps", maps))
+    if levels and as_text("map", map) != DEFAULT_MAP:
+        raise Argument("map").error("`maps` takes its place. Give one of the two.")
+    options = match_options(None, None, map, seconds, rules)._replace(against=theirs)
+    config = read_config(options, levels or None)
+    config.checked_setup(ours, "team")
+    pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
+    warn_of_other_rules(pools[0] + pools[1], config.rules)
+    choice = sensors if isinstance(sensors, Mapping) else {"groups": sensors}
+    named = as_metrics(metrics)
+    episodes = Episodes(config, ours, *pools, averages_in(named))
+    inputs = validated(_Choice, {"sensors": choice}).sensors
+    return ArenaEnv(episodes, inputs, [*usual_metrics(False), *named], render_mode)
+
+
+def _side(argument: str, names: object) -> tuple[Bot, ...]:
+    places = listed(names)
+    named = as_team(argument, [name or "idle" for name in places])
+    return tuple(bot if name else LEARNER for name, bot in zip(places, named, strict=True))
+
+
+def _pool(argument: str, names: object, side: tuple[Bot, ...]) -> tuple[Bot, ...]:
+    if (pool := _within_limit(argument, as_bots(argument, names))) and all(bot == LEARNER for bot in side):
+        raise Argument(argument).error("learners have every place on that side. Name a bot in one of them.")
+    with blaming(argument):
+        return tuple(load_bot(name) for name in pool)
+
+
+def _within_limit(argument: str, pool: list[Any]) -> list[Any]:
+    if len(pool) > MAX_POOL:
+        raise Argument(argument).error(f"has more than {MAX_POOL} entries, which is the limit.")
+    return pool

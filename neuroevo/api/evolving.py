@@ -1,25 +1,100 @@
 """Starting a run, and continuing one."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
+import numpy as np
+from pydantic import Field
+
+from arena import MAX_SEED
 from neuroevo.api.progress import progress, say
-from neuroevo.arguments import Argument, command_line
+from neuroevo.api.runs import Run
+from neuroevo.api.values import (
+    Changes,
+    Name,
+    OptionalName,
+    Workers,
+    as_changes,
+    as_path,
+    as_sweeps,
+    as_text,
+    checked,
+)
+from neuroevo.arguments import Argument, command_line, names_flags
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import WorkError
 from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.catalog import DEFAULT_EXPERIMENT
 from neuroevo.formats.run.curve import Curve
+from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.run_folder import RunFolder, Status
 from neuroevo.formats.writing import unused_path
 from neuroevo.reports.html import number
 from neuroevo.runs.backlog import Backlog, open_backlog
 from neuroevo.runs.creating import check_unused, create_runs
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.runs.run_plans import read_plans, warn_of_held_out
+
+Repeats = Annotated[int, Field(ge=1, le=MAX_RUNS)] | None
+OnGeneration = Callable[[Run], object] | None
 
 
+class _Stop(BaseException):
+    """The caller's `on_generation` asked for it."""
+
+
+@checked
 def evolve(
+    experiment: Name = DEFAULT_EXPERIMENT,
+    *,
+    out: OptionalName = None,
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None,
+    settings: Changes = None,
+    repeats: Repeats = None,
+    sweep: Changes = None,
+    workers: Workers = None,
+    ray: str | None = None,
+    on_generation: OnGeneration = None,
+) -> Run:
+    """Start a run, as `neuroevo evolve` does. `sweep` holds a list of values for each of its settings.
+
+    `on_generation` is given the run after each generation, and stops it by returning False.
+    """
+    folder = start_runs(
+        as_text("experiment", experiment),
+        out=None if out is None else as_path("out", out),
+        seed=seed,
+        settings=as_changes("settings", settings),
+        repeats=repeats,
+        sweep=as_sweeps(sweep),
+        workers=workers,
+        ray=ray,
+        on_generation=on_generation,
+    )
+    return Run(folder)
+
+
+@checked
+def resume(
+    run: Name,
+    *,
+    settings: Changes = None,
+    repeats: Repeats = None,
+    workers: Workers = None,
+    ray: str | None = None,
+    on_generation: OnGeneration = None,
+) -> Run:
+    """Continue a run, or extend it, as `neuroevo resume` does."""
+    folder, changes = as_path("run", run), as_changes("settings", settings)
+    continue_runs(
+        folder, settings=changes, repeats=repeats, workers=workers, ray=ray, on_generation=on_generation
+    )
+    return Run(folder)
+
+
+def start_runs(
     experiment: str,
     *,
     out: Path | None,
@@ -29,33 +104,41 @@ def evolve(
     sweep: Sequence[str],
     workers: int | None,
     ray: str | None,
+    on_generation: OnGeneration = None,
 ) -> Path:
-    """Returns the folder of the finished run, or runs."""
+    """Returns the folder of the run, or runs."""
     if out:
         check_unused(out)
     plans = read_plans(
         experiment, [*settings, *([] if seed is None else [f"seed={seed}"])], sweep, repeats or 1
     )
-    if held_out := sorted({name for plan in plans for name in plan.held_out()}):
-        say(f"This trains with {', '.join(held_out)}, which `compare` will still report as held out.")
+    warn_of_held_out(plans)
     with start_workers(workers, ray) as scheduler:
         out = out or unused_path(Path("runs", plans[0].name))
         create_runs(out, plans, repeats)
         with _advising_resume(out, ray), open_backlog(out) as backlog:
-            _work_through(backlog, scheduler)
+            _work_through(backlog, scheduler, on_generation)
     return out
 
 
-def resume(run: Path, *, settings: Sequence[str], workers: int | None, ray: str | None) -> None:
-    with open_backlog(run, settings) as backlog:
+def continue_runs(
+    run: Path,
+    *,
+    settings: Sequence[str],
+    repeats: int | None,
+    workers: int | None,
+    ray: str | None,
+    on_generation: OnGeneration = None,
+) -> None:
+    with open_backlog(run, settings, repeats) as backlog:
         if backlog.runs:
             with _advising_resume(run, ray), start_workers(workers, ray) as scheduler:
-                _work_through(backlog, scheduler)
+                _work_through(backlog, scheduler, on_generation)
         else:
             say(f"{run} is finished already. To extend it, add {Argument('settings', 'generations=N')}.\n")
 
 
-def _work_through(backlog: Backlog, scheduler: Scheduler) -> None:
+def _work_through(backlog: Backlog, scheduler: Scheduler, on_generation: OnGeneration) -> None:
     start, matches = time.monotonic(), backlog.matches_left
     (first, experiment), *others = backlog.runs.items()
     done = first.status().generations_done
@@ -72,6 +155,9 @@ def _work_through(backlog: Backlog, scheduler: Scheduler) -> None:
         def report(run: RunFolder, state: Status) -> None:
             member = "" if run.path == backlog.path else f"{run.path.relative_to(backlog.path)}: "
             meter.update(label=member + _label(state, Curve.read(run, state.generations_done)))
+            answer = on_generation and on_generation(Run(run.path))
+            if answer is False or answer is np.False_:
+                raise _Stop
 
         scheduler.drive(backlog.tasks(report), meter.update)
     say(f"Finished in {time.monotonic() - start:.0f} s.\n")
@@ -80,6 +166,8 @@ def _work_through(backlog: Backlog, scheduler: Scheduler) -> None:
 @contextmanager
 def _advising_resume(path: Path, ray: str | None) -> Iterator[None]:
     command = command_line("resume", path, *(["--ray", ray] if ray else []))
+    if not names_flags():
+        command = f"neuroevo.resume({str(path)!r}{f', ray={ray!r}' if ray else ''})"
     advice = f"Every finished generation is saved. Continue with: {command}"
     try:
         yield
@@ -87,9 +175,10 @@ def _advising_resume(path: Path, ray: str | None) -> Iterator[None]:
         error.add_note(advice)
         raise
     except BaseException as stop:
-        if not isinstance(stop, Exception):  # a signal
+        if not isinstance(stop, Exception):  # a signal, or the callback
             say(f"Stopped. {advice}")
-        raise
+        if not isinstance(stop, _Stop):
+            raise
 
 
 def _label(state: Status, curve: Curve) -> str:

@@ -3,21 +3,26 @@
 from pathlib import Path
 
 from neuroevo.api.checks import check_out_path
+from neuroevo.api.values import Name, as_path, as_team, checked
 from neuroevo.arguments import Argument
-from neuroevo.export.exporter import export_bot
-from neuroevo.formats.bots.load_bot import load_team
+from neuroevo.exporting.exporter import export_bot
 from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
 from neuroevo.formats.writing import check_writable
 
 SUFFIXES = ".json", ".onnx", ".py"
 
 
-def export(bot: str, *, out: Path, double: bool) -> None:
-    check_out_path(out, *SUFFIXES)
-    if double and out.suffix.lower() != ".onnx":
-        raise Argument("double").error(f"is for .onnx alone, as {out} holds doubles anyway. Leave it out.")
-    check_writable(out.parent)
-    check_replaceable("out", out, "an export", b"using_outputs")
-    with sparing_inputs("out", out):
-        (loaded,) = load_team("bot", [bot])
-    export_bot(loaded, out, double)
+@checked
+def export(bot: Name, out: Name, *, double: bool = False) -> Path:
+    """Save a bot's network as a .json, .onnx or .py file. Returns that file's path."""
+    check_out_path(path := as_path("out", out), *SUFFIXES)
+    if double and path.suffix.lower() != ".onnx":
+        raise Argument("double").error(f"is for .onnx alone, as {path} holds doubles anyway. Leave it out.")
+    check_writable(path.parent)
+    check_replaceable("out", path, "an export", b"using_outputs")
+    with sparing_inputs("out", path):
+        loaded, *others = as_team("bot", [bot])
+    if others:
+        raise Argument("bot").error("an export is of one bot. Export them one at a time.")
+    export_bot(loaded, path, double)
+    return path

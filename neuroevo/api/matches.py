@@ -1,14 +1,27 @@
 """Playing matches between two teams."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from arena import Map, Setup, Tallies, load_engine
+from arena import Bot, Map, Physics, Setup, Tallies, load_engine
 from neuroevo.api.checks import check_recording_path
 from neuroevo.api.progress import progress, say
+from neuroevo.api.unfinished import Outcome
+from neuroevo.api.values import (
+    Changes,
+    Matches,
+    Names,
+    OptionalName,
+    Seed,
+    Workers,
+    as_bots,
+    as_path,
+    checked,
+    match_options,
+)
 from neuroevo.arguments import Argument, command_line
 from neuroevo.evaluation.series import Series
 from neuroevo.executors.factory import start_workers
@@ -18,14 +31,45 @@ from neuroevo.formats.recording import Recording
 from neuroevo.formats.recording_file import write_recording
 from neuroevo.reports.replay.recorder import check_recordable, record_match
 
-__all__ = ["MatchOptions", "match", "match_reports", "recorded"]
+__all__ = ["MatchOptions", "match", "match_reports", "play_matches", "recorded"]
 
 POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
 PYTHON_SLOWNESS = 40
 
 
+@checked
 def match(
-    team: str,
+    team: Names,
+    against: Names = None,
+    *,
+    map: OptionalName = None,
+    scenario: OptionalName = None,
+    seconds: float | None = None,
+    matches: Matches = 1,
+    seed: Seed = 0,
+    rules: Changes = None,
+    physics: Physics | None = None,
+    workers: Workers = None,
+    ray: str | None = None,
+    record: OptionalName = None,
+) -> list[dict[str, Any]]:
+    """Play matches between two teams. Returns for each what `neuroevo match --json` prints."""
+    with Outcome[list[dict[str, Any]]]() as outcome:
+        outcome.keep([])
+        play_matches(
+            as_bots("team", team),
+            match_options(against, scenario, map, seconds, rules, physics),
+            seeds=range(seed, seed + matches),
+            record=None if record is None else as_path("record", record),
+            workers=workers,
+            ray=ray,
+            on_round=lambda setup, tallies: outcome.result.extend(match_reports(setup, tallies)),
+        )
+    return outcome.result
+
+
+def play_matches(
+    team: str | Sequence[str | Bot],
     options: MatchOptions,
     *,
     seeds: range,

@@ -20,7 +20,7 @@ class _Messages(Console):
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
 
-_messages = _Messages(stderr=True, markup=False, highlight=False, emoji=False)
+_messages = _Messages(stderr=True, markup=False, highlight=False, emoji=False, force_jupyter=False)
 
 
 def say(text: str) -> None:
@@ -38,7 +38,11 @@ class Meter:
         self._bar.update(self._id, advance=advance, description=label and printable(label), total=total)
         if self._bar.disable and time.monotonic() - self._logged_at > LOG_SECONDS:
             task, self._logged_at = self._bar.tasks[0], time.monotonic()
-            say(f"{task.percentage:3.0f}%  {task.description}")
+            line = f"{task.percentage:3.0f}%  {task.description}"
+            if "ipykernel" in sys.modules:  # a notebook is no terminal, but it can redraw a line
+                print(line.ljust(80), end="\r", file=sys.stderr, flush=True)
+            else:
+                say(line)
 
 
 @contextmanager

@@ -1,7 +1,9 @@
-"""The mark on the folder of an interrupted comparison or ladder, which lets the same command finish it."""
+"""What an interruption leaves: the results so far, and a mark that lets the same command finish a folder."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
 
 from arena import InputError, Settings
 from neuroevo.api.progress import say
@@ -9,13 +11,36 @@ from neuroevo.formats.documents import Document
 from neuroevo.formats.overwriting import check_unlinked
 from neuroevo.formats.run.run_folder import holds
 from neuroevo.formats.writing import check_empty, write_json
+from neuroevo.seeds import stable_hash
 
 MARK = ".unfinished"
+
+Result = TypeVar("Result")
+
+
+class Outcome(Generic[Result]):
+    """A function cannot return on Ctrl-C, so the interruption carries its results so far, as `finished`."""
+
+    result: Result
+
+    def keep(self, result: Result) -> None:
+        self.result = result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, stop: Any, __: object) -> None:
+        if isinstance(stop, KeyboardInterrupt):
+            vars(stop)["finished"] = vars(self).get("result")
 
 
 class _Mark(Settings):
     request: str
     matches: int  # of each bot, or pair
+
+
+def request_of(*arguments: object) -> str:
+    return json.dumps(arguments, default=lambda bot: stable_hash(repr(bot)))
 
 
 def matches_saved(folder: Path, request: str) -> int:

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 def compare(
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT BOT...", help="Bots, runs, or folders of repeats.")
+        list[str],
+        typer.Argument(
+            metavar="BOT BOT...", help="Bots, runs, folders of repeats, or NAME=RUN,RUN to pool some."
+        ),
     ],
     partners: Annotated[
         list[str] | None, options.several("--partner", "BOT", "A partner.", "every simulated player")
@@ -55,11 +58,11 @@ def compare(
         if page:
             (say if as_json else show)(f"Report: {page}")
 
+    from neuroevo.formats.pools import pooled_or_not
+
     given = api.MatchOptions(against, scenario, None, seconds, options.rule_changes(changes, physics))
-    amounts = {"partners": options.split_names(partners or []), "maps": options.split_names(maps or [])}
-    amounts["metrics"] = [name for listed in metrics or [] for name in split_values(listed)]
     api.compare_and_save(
-        bots,
+        list(map(pooled_or_not, bots)),
         given,
         out=out,
         workers=workers,
@@ -67,7 +70,9 @@ def compare(
         on_results=present,
         matches=matches,
         seed=seed,
-        **amounts,
+        metrics=[name for listed in metrics or [] for name in split_values(listed)],
+        partners=options.split_names(partners or []),
+        maps=options.split_names(maps or []),
     )
 
 

@@ -39,7 +39,7 @@ def evolve(
 ) -> None:
     """Evolve a bot's network and numbers, and save its champion."""
     settings, sweep = changes or [], sweeps or []
-    folder = api.evolve(
+    folder = api.start_runs(
         experiment,
         out=out,
         seed=seed,

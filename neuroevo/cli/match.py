@@ -41,7 +41,7 @@ def match(
     given = api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics))
     seeds = range(seed, seed + matches)
     try:
-        api.match(team, given, seeds=seeds, record=record, workers=workers, ray=ray, on_round=on_round)
+        api.play_matches(team, given, seeds=seeds, record=record, workers=workers, ray=ray, on_round=on_round)
     finally:  # also on Ctrl-C
         if played:
             _summarise(played[0][0], [tallies for _, tallies in played])

@@ -58,7 +58,7 @@ def replay(
         each.opts[0][2:]: context.get_parameter_source(str(each.name)) for each in context.command.params
     }
     given = [name for name in _MATCH_OPTIONS if (source := sources[name]) and source.name != "DEFAULT"]
-    api.replay(subjects, asked, out=path, partner=partner, seed=seed, given=given)
+    api.record_and_draw(subjects, asked, out=path, partner=partner, seed=seed, given=given)
     show(str(path))
     if out is None:
         open_page(path.resolve().as_uri())

@@ -10,7 +10,10 @@ from neuroevo.cli.output import show, show_table
 
 
 def report(
-    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Runs, or folders of repeats.")],
+    runs: Annotated[
+        list[str],
+        typer.Argument(metavar="RUN...", help="Runs, folders of repeats, or NAME=RUN,RUN to pool some."),
+    ],
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Its folder.", show_default="RUN/report, or report for several"),

@@ -11,6 +11,7 @@ from neuroevo.cli import options
 from neuroevo.cli.output import show
 from neuroevo.cli.status import show_champion, show_curve, show_group
 from neuroevo.formats.catalog import DEFAULT_MAP, is_shipped
+from neuroevo.formats.run.groups import MAX_RUNS
 
 
 def resume(
@@ -21,11 +22,17 @@ def resume(
             "--set", metavar="KEY=VALUE", help="Change generations, keep_every, finals or description."
         ),
     ] = None,
+    repeats: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=MAX_RUNS, metavar="N", help="Add repeats to a folder of them, up to N in all."
+        ),
+    ] = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
 ) -> None:
     """Continue a run from its last generation, or extend a finished one."""
-    api.resume(run, settings=changes or [], workers=workers, ray=ray)
+    api.continue_runs(run, settings=changes or [], repeats=repeats, workers=workers, ray=ray)
     show_ending(run)
 
 

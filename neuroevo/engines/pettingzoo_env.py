@@ -1,57 +1,64 @@
 """The arena as a PettingZoo environment. A step is one decision."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+import operator
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from arena import (
-    MAX_SEED,
-    METRICS,
-    STANDARD_SENSORS,
-    Bot,
-    Match,
-    Script,
-    Setup,
-    drive,
-    parameters,
-    usual_metrics,
-)
+from arena import MAX_SEED, STANDARD_SENSORS, Match, Sensors, drive, metric_named, parameters
+from neuroevo.engines.episodes import LEARNER, Episodes
+
+if TYPE_CHECKING:
+    from neuroevo.engines.rendering import Renderer
 
 CONTROLS = tuple(parameters(drive))
-
-# A learner is an ordinary Python bot, so a policy acts here just as it will in `compare`.
-_SOURCE = """
-class Learner:
-    def decide(self, view):
-        return view.act.drive(**self.controls)
-"""
-LEARNER = Bot("learner", script=Script(_SOURCE, "Learner", "<learner>"))
+RENDER_MODES = "rgb_array", "human"
+STATE_PER_AGENT, STATE_OF_MATCH = 12, 2
 
 Floats = NDArray[np.float32]
 
 
 class ArenaEnv(ParallelEnv):
-    metadata: ClassVar[dict[str, Any]] = {"name": "neuroevo_arena_v1", "render_modes": []}
-    render_mode = None
+    metadata: ClassVar[dict[str, Any]] = {"name": "neuroevo_arena_v1", "render_modes": list(RENDER_MODES)}
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup, self._seeds, size = setup, np.random.default_rng(), len(setup.team)
+    def __init__(
+        self, episodes: Episodes, sensors: Sensors, metrics: Sequence[str], render_mode: str | None
+    ) -> None:
+        self._episodes, self._sensors, self._metrics, self.render_mode = (
+            episodes,
+            sensors,
+            metrics,
+            render_mode,
+        )
+        self._seeds: np.random.Generator | None = None  # made at the first reset, or copies would share it
+        self._seed: int | None = None
+        self._history: list[dict[str, list[float]]] = []  # the actions of this episode
+        bots, size, rules = (
+            episodes.team + episodes.config.opponents,
+            len(episodes.team),
+            episodes.config.rules,
+        )
         self._seats = {
             f"team_{agent_index}" if agent_index < size else f"against_{agent_index - size}": agent_index
-            for agent_index, bot in enumerate(setup.bots)
+            for agent_index, bot in enumerate(bots)
             if bot == LEARNER
         }
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        rules, inputs = setup.rules, len(STANDARD_SENSORS.names)
-        # Only health and armour, which are read in hundreds, can pass 1.
+        self.observation_names = sensors.names
+        # Of the standard inputs only health and armour, which are read in hundreds, can pass 1.
         most = max(100, rules.spawn_health, *(supply.limit for supply in rules.supplies.values())) / 100
-        self.observation_spaces = {name: Box(0, most, (inputs,), np.float32) for name in self._seats}
+        low, high = (0, most) if sensors == STANDARD_SENSORS else (-np.inf, np.inf)
+        self.observation_spaces = {
+            name: Box(low, high, (len(sensors.names),), np.float32) for name in self._seats
+        }
         self.action_spaces = {name: Box(-1, 1, (len(CONTROLS),), np.float32) for name in self._seats}
+        self.state_space = Box(-np.inf, np.inf, (STATE_PER_AGENT * len(bots) + STATE_OF_MATCH,), np.float32)
+        self.__dict__["metadata"] = self.metadata | {"render_fps": rules.tick_rate / rules.ticks_per_decision}
 
     def observation_space(self, agent: str) -> Box:
         return self.observation_spaces[agent]
@@ -63,40 +70,114 @@ class ArenaEnv(ParallelEnv):
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Floats], dict[str, dict[str, Any]]]:
         """A seed is the match's own, as in `match --seed`. The matches after it follow from it."""
-        if seed is None:
-            seed = int(self._seeds.integers(MAX_SEED))
+        if seed is not None:
+            self._seeds = np.random.default_rng(seed := operator.index(seed))
         else:
-            self._seeds = np.random.default_rng(seed)
-        self._match, self.agents = Match(self._setup, seed % (MAX_SEED + 1)), list(self._seats)
-        assert LEARNER.script is not None
-        for agent_index in self._seats.values():
-            self._match.pilots[agent_index].instance = LEARNER.script.start()
-        self._match.step(0, then_look=True)
-        return self._observations(), self._infos()
+            self._seeds = self._seeds or np.random.default_rng()
+            seed = int(self._seeds.integers(MAX_SEED))
+        self._begin(seed % (MAX_SEED + 1))
+        self.agents = list(self._seats)
+        self._show()
+        return self._observations(), self._infos(self._cast())
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         if not self.agents:
             raise RuntimeError("No match is being played. Call reset() first.")
         match, before = self._match, self._lead()
-        for name, agent_index in self._seats.items():
-            action = np.asarray(actions.get(name, np.zeros(len(CONTROLS))), float)
-            if action.shape != (len(CONTROLS),) or not np.isfinite(action).all():
-                raise ValueError(
-                    f"The action of {name} should be {len(CONTROLS)} finite numbers: {', '.join(CONTROLS)}."
-                )
-            match.pilots[agent_index].instance.controls = dict(
-                zip(CONTROLS, action.clip(-1, 1).tolist(), strict=True)
-            )
-        match.step(self._setup.rules.ticks_per_decision, then_look=True)
+        self._advance(
+            {name: _checked(name, actions.get(name, np.zeros(len(CONTROLS)))) for name in self._seats}
+        )
+        self._show()
         gain = self._lead() - before
         rewards = {
             name: float(-gain if match.agents[agent_index].team else gain)
             for name, agent_index in self._seats.items()
         }
+        final = {}
         if match.over:
-            self.agents = []
+            metrics = {name: metric_named(name).mean(match.tallies) for name in self._metrics}
+            self.agents, final = [], self._cast() | {"metrics": metrics}
         ended, cut_off = dict.fromkeys(self._seats, False), dict.fromkeys(self._seats, match.over)
-        return self._observations(), rewards, ended, cut_off, self._infos()
+        return self._observations(), rewards, ended, cut_off, self._infos(final)
+
+    def state(self) -> Floats:
+        """The truth about every agent, for a central critic. No policy should act on it."""
+        match = self._begun()
+        agents, (left, top, right, bottom) = (
+            match.state["agents"][0, : len(match.agents)],
+            match.setup.map.bounds,
+        )
+        speed = match.setup.rules.run_speed
+        columns = (
+            *(agents["alive"], (agents["x"] - left) / (right - left), (agents["y"] - top) / (bottom - top)),
+            *(
+                agents["z"] / 100,
+                agents["vx"] / speed,
+                agents["vy"] / speed,
+                agents["face_x"],
+                agents["face_y"],
+            ),
+            *(agents["health"] / 100, agents["armour"] / 100, agents["weapon"], agents["reload"].clip(0)),
+        )
+        rest = match.world.tick / match.world.last_tick, self._lead()
+        return np.append(np.stack(columns, axis=1) * agents["alive"][:, None], rest).astype(np.float32)
+
+    def render(self) -> NDArray[np.uint8] | None:
+        self._begun()
+        if not self._renderer:
+            raise RuntimeError('This environment draws nothing. Make it with render_mode="rgb_array".')
+        self._show()
+        return self._renderer.picture() if self.render_mode == "rgb_array" else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy ends this episode as the original would. It draws its later seeds for itself."""
+        kept = {key: value for key, value in vars(self).items() if key not in ("_match", "_renderer")}
+        return kept | {"_seeds": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A match holds addresses, so it is played again up to where it was."""
+        self.__dict__.update(state)
+        if self._seed is not None:
+            self._begin(self._seed)
+            for actions in state["_history"]:
+                self._advance(actions)
+
+    def _begin(self, seed: int) -> None:
+        setup, level_map = self._episodes.match(seed)
+        self._match, self._seed, self._history = Match(setup, seed), seed, []
+        assert LEARNER.script is not None
+        for agent_index in self._seats.values():
+            self._match.pilots[agent_index].instance = LEARNER.script.start()
+        self._match.step(0, then_look=True)
+        self._renderer: Renderer | None = None
+        if self.render_mode:
+            from neuroevo.engines import rendering  # matplotlib is slow to load
+
+            self._renderer = rendering.Renderer(self._match, level_map)
+
+    def _advance(self, actions: dict[str, list[float]]) -> None:
+        self._history.append(actions)
+        for name, agent_index in self._seats.items():
+            self._match.pilots[agent_index].instance.controls = dict(
+                zip(CONTROLS, actions[name], strict=True)
+            )
+        ticks = self._match.setup.rules.ticks_per_decision
+        if self._renderer:
+            self._renderer.step(ticks)
+        self._match.step(0 if self._renderer else ticks, then_look=True)
+
+    def _begun(self) -> Match:
+        if self._seed is None:
+            raise RuntimeError("No match has begun. Call reset() first.")
+        return self._match
+
+    def _show(self) -> None:
+        if self._renderer and self.render_mode == "human":
+            self._renderer.show(1 / self.metadata["render_fps"])
+
+    def _cast(self) -> dict[str, Any]:
+        setup = self._match.setup
+        return {"seed": self._seed, "map": setup.map.name, "bots": [bot.name for bot in setup.bots]}
 
     def _lead(self) -> int:
         ours, theirs = self._match.world.tally.score
@@ -105,17 +186,23 @@ class ArenaEnv(ParallelEnv):
     def _observations(self) -> dict[str, Floats]:
         match = self._match
         return {
-            name: (
-                match.read_sensors(agent_index, STANDARD_SENSORS) * match.agents[agent_index].alive
-            ).astype(np.float32)
+            name: (match.read_sensors(agent_index, self._sensors) * match.agents[agent_index].alive).astype(
+                np.float32
+            )
             for name, agent_index in self._seats.items()
         }
 
-    def _infos(self) -> dict[str, dict[str, Any]]:
-        match, final = self._match, {}
-        if match.over:
-            final["metrics"] = {name: METRICS[name].mean(match.tallies) for name in usual_metrics(False)}
+    def _infos(self, more: dict[str, Any]) -> dict[str, dict[str, Any]]:
         return {
-            name: {"alive": bool(match.agents[agent_index].alive), **final}
+            name: {"alive": bool(self._match.agents[agent_index].alive), **more}
             for name, agent_index in self._seats.items()
         }
+
+
+def _checked(agent: str, given: Any) -> list[float]:
+    action = np.asarray(given, float)
+    if action.shape != (len(CONTROLS),) or not np.isfinite(action).all():
+        raise ValueError(
+            f"The action of {agent} should be {len(CONTROLS)} finite numbers: {', '.join(CONTROLS)}."
+        )
+    return list(action.clip(-1, 1).tolist())

@@ -32,10 +32,11 @@ from neuroevo.arguments import Argument
 from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.formats.bots.load_bot import load_bot, load_champion, simulated_players, warn_of_other_rules
 from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, typed_path
-from neuroevo.formats.documents import Document
+from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.formats.objectives import MetricNames
+from neuroevo.formats.pools import Pool
 from neuroevo.formats.run.groups import GroupFolder, distinct, methods_in
 from neuroevo.seeds import SeedSplit, first_match_seed
 
@@ -51,7 +52,7 @@ class Amounts(Settings):
     matches: Annotated[int, Field(ge=2, le=MAX_MATCHES)]
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     metrics: MetricNames
-    partners: Annotated[tuple[str, ...], Field(max_length=64)]
+    partners: Annotated[tuple[Any, ...], Field(max_length=64)]
     maps: Annotated[tuple[str, ...], Field(max_length=64)]
 
 
@@ -137,9 +138,9 @@ def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[
     return schedule
 
 
-def read_design(bots: Sequence[str | Bot], options: MatchOptions, **amounts: Any) -> Design:
+def read_design(bots: Sequence[str | Bot | Pool], options: MatchOptions, **amounts: Any) -> Design:
     """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
-    checked = Document("", amounts, overrides={(key,): Argument(key) for key in amounts}).validate(Amounts)
+    checked = validated(Amounts, amounts)
     contenders = _all_contenders(bots[: MAX_BOTS + 1])
     if not 2 <= len(contenders) <= MAX_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
@@ -167,10 +168,10 @@ def read_design(bots: Sequence[str | Bot], options: MatchOptions, **amounts: Any
     return design
 
 
-def _all_contenders(typed: Sequence[str | Bot]) -> list[Contender]:
+def _all_contenders(typed: Sequence[str | Bot | Pool]) -> list[Contender]:
     """Those that share a name are told apart by what was typed for them."""
     found = [
-        (each.name if isinstance(each, Bot) else each, contender)
+        (each if isinstance(each, str) else each.name, contender)
         for each in typed
         for contender in _contenders(each)
     ]
@@ -183,11 +184,19 @@ def _all_contenders(typed: Sequence[str | Bot]) -> list[Contender]:
     ]
 
 
-def once_each(kind: Kind, names: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(name.strip().lower() if is_shipped(kind, name) else name for name in names))
+def once_each(kind: Kind, names: Iterable[Any]) -> list[Any]:
+    """A bot may be given itself, in place of its name."""
+    tidy = [
+        each.strip().lower() if isinstance(each, str) and is_shipped(kind, each) else each for each in names
+    ]
+    return [each for place, each in enumerate(tidy) if each not in tidy[:place]]
 
 
-def _contenders(name: str | Bot) -> list[Contender]:
+def _contenders(name: str | Bot | Pool) -> list[Contender]:
+    if isinstance(name, Pool):
+        bots = [bot for member in name.members for each in _contenders(member) for bot in each.bots]
+        name.check([bot.name for bot in bots], [_conduct(bot) for bot in bots])
+        return [Contender(name.name, named_apart(bots))]
     if isinstance(name, Bot):
         return [Contender(name.name, (name,))]
     path = typed_path(name)
@@ -195,6 +204,11 @@ def _contenders(name: str | Bot) -> list[Contender]:
         bot = load_bot(name)
         return [Contender(bot.name, (bot,))]
     return [Contender(method, tuple(map(load_champion, runs))) for method, runs in methods_in(path).items()]
+
+
+def _conduct(bot: Bot) -> Bot:
+    """Without what only says where it came from."""
+    return replace(bot, name="", description="", network=bot.network and replace(bot.network, origin=None))
 
 
 def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:

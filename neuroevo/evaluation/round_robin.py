@@ -17,7 +17,7 @@ from neuroevo.evaluation.playing import LEAST_ROUNDS
 from neuroevo.executors.jobs import Task
 from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
 from neuroevo.formats.catalog import MAX_MATCHES, blaming
-from neuroevo.formats.documents import Document
+from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.seeds import SeedSplit, first_match_seed
@@ -48,11 +48,9 @@ class Duel(Evaluator[int]):
 class RoundRobin:
     """Every pair has played the first `done` of the seeds."""
 
-    def __init__(self, names: Sequence[str], options: MatchOptions, **amounts: Any) -> None:
+    def __init__(self, names: Sequence[str | Bot], options: MatchOptions, **amounts: Any) -> None:
         """`amounts` are `matches`, for each pair; `seed`; and `maps`, or none for all the shipped ones."""
-        checked = Document("", amounts, overrides={(key,): Argument(key) for key in amounts}).validate(
-            _Amounts
-        )
+        checked = validated(_Amounts, amounts)
         if not 2 <= len(names) <= MAX_BOTS:
             advice = "Name two or more, as in `ladder jude ethan`"
             raise InputError(f"A ladder takes 2 to {MAX_BOTS} bots, not {len(names)}. {advice}.")

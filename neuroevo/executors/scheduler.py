@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena import InputError
-from neuroevo.executors.jobs import Batch, Executor, Reply, Stage, Task, WorkError
+from neuroevo.executors.jobs import Batch, Executor, Reply, Result, Stage, Task, WorkError
 
 BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
 LATE_FACTOR, LATE_SECONDS = 2.0, 0.1  # a batch is late after this many times its due time, and this long
@@ -65,6 +65,7 @@ class Scheduler:
         self._flights: dict[Hashable, _Flight] = {}  # a late one can outlast its task
         self._works: list[_Work] = []
         self._unstarted: Iterator[Task[Any]] = iter(())
+        self._newest: _Work | None = None  # the next task may share what this one did
 
     def drive(self, tasks: Iterable[Task[Any]], on_matches: Callable[[int], None] = lambda _: None) -> None:
         """Run the tasks to their ends, side by side. `on_matches` is told of each job's matches."""
@@ -81,6 +82,15 @@ class Scheduler:
             while self._works:
                 self._works.pop().task.close()
 
+    def result_of(self, task: Task[Result], on_matches: Callable[[int], None] = lambda _: None) -> Result:
+        results = []
+
+        def keeping() -> Task[None]:
+            results.append((yield from task))
+
+        self.drive([keeping()], on_matches)
+        return results[0]
+
     def _start_task(self) -> bool:
         return any(self._advance(task, None) for task in self._unstarted)
 
@@ -92,11 +102,12 @@ class Scheduler:
                 stage = task.send([])
         except StopIteration:
             return False
-        if done and done.stage.shared is stage.shared:
-            key, shared = done.key, done.shared
+        if (earlier := done or self._newest) and earlier.stage.shared is stage.shared:
+            key, shared = earlier.key, earlier.shared
         else:
             key, shared = next(self._keys), pickle.dumps(stage.shared)
-        self._works.append(_Work(task, stage, key, shared, deque(range(len(stage.jobs)))))
+        self._newest = _Work(task, stage, key, shared, deque(range(len(stage.jobs))))
+        self._works.append(self._newest)
         return True
 
     def _dispatch(self) -> None:

@@ -20,6 +20,7 @@ Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
 DEFAULT_MATCHES = 600  # for each bot of a comparison
+LADDER_MATCHES = 200  # for each pair
 MAX_MATCHES = 1_000_000  # of one command
 GIF_SECONDS = 30
 PYTHON_BOTS = "complementary", "mimic"  # shipped, but not as files

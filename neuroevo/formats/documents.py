@@ -136,6 +136,11 @@ class Document:
         return toml_keys.first_lines(self.text)
 
 
+def validated(model: type[Model], arguments: dict[str, Any]) -> Model:
+    """A message names the argument, where one about a file would name the place."""
+    return Document("", arguments, overrides={(key,): Argument(key) for key in arguments}).validate(model)
+
+
 def parse_value(text: str, source: str = "the value") -> Any:
     """A TOML value. Shells eat quotes, so a bare word is text, also inside a list."""
     text = text.strip()

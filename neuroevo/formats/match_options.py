@@ -8,7 +8,7 @@ from arena import DEFAULT_SECONDS, Bot, GameRules, Seconds, Settings
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming, shipped
-from neuroevo.formats.documents import Document
+from neuroevo.formats.documents import Document, validated
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.scenario_file import load_scenario, without_prefix
@@ -21,7 +21,7 @@ class _Length(Settings):
 class MatchOptions(NamedTuple):
     """As a caller gives them. None is one that was not given."""
 
-    against: str | tuple[Bot, ...] | None = None
+    against: str | Sequence[str | Bot] | None = None
     scenario: str | None = None
     map: str | None = None
     seconds: float | None = None
@@ -31,7 +31,7 @@ class MatchOptions(NamedTuple):
 def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> MatchConfig:
     """A comparison has `maps` in place of one map. Without any, it plays on all the shipped ones."""
     against, scenario, level, seconds, rules = options
-    Document("", {"seconds": seconds}, overrides={("seconds",): Argument("seconds")}).validate(_Length)
+    validated(_Length, {"seconds": seconds})
     named, argument = ([] if level is None else [level], "map") if maps is None else (maps, "maps")
     if scenario is not None:
         if named or against is not None:
@@ -40,15 +40,18 @@ def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> Mat
             found = load_scenario(scenario, rules)
         return replace(found, seconds=seconds or found.seconds)
     against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}" if against is None else against
-    opponents = read_team("against", against) if isinstance(against, str) else against
+    opponents = read_team("against", against)
     game_rules = read_rules(rules)
     with blaming(argument):
         levels = tuple(map(load_map, named or ([DEFAULT_MAP] if maps is None else shipped("map"))))
     return MatchConfig(levels, opponents, game_rules, seconds or DEFAULT_SECONDS)
 
 
-def read_team(argument: str, names: str) -> tuple[Bot, ...]:
-    return load_team(argument, [name for name in map(str.strip, names.split(",")) if name])
+def read_team(argument: str, names: str | Sequence[str | Bot]) -> tuple[Bot, ...]:
+    """One text has commas between its names."""
+    return load_team(
+        argument, list(filter(None, map(str.strip, names.split(",")))) if isinstance(names, str) else names
+    )
 
 
 def read_rules(changes: Iterable[str]) -> GameRules:

@@ -51,9 +51,9 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"{folder}: cannot be written, as {nearest} is not a folder that you may write to.")
 
 
-def check_new(argument: str, path: Path) -> None:
+def check_new(argument: str, path: Path, advice: str = "Give another name") -> None:
     if os.path.lexists(path):
-        raise Argument(argument).error(f"{path} already exists, and is never overwritten. Give another name.")
+        raise Argument(argument).error(f"{path} already exists, and is never overwritten. {advice}.")
 
 
 def check_empty(folder: Path) -> None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from arena import Bot, VectorBot
 from neuroevo.genomes.breeding import WEIGHT_LIMIT, express
 from neuroevo.genomes.genome import Genome
+from neuroevo.genomes.strategy_settings import StrategySettings
 
 Vector = NDArray[np.float64]
 
@@ -33,6 +34,27 @@ def bounds(genome: Genome) -> tuple[Vector, Vector]:
     return np.append(-limits, [each.low for each in ranges]), np.append(
         limits, [each.high for each in ranges]
     )
+
+
+def sigmas(genome: Genome, settings: StrategySettings) -> Vector:
+    """How far a candidate's entries lie from the centre's."""
+    spans = [settings.number_sigma * (high - low) for _, low, high in genome.spec.ranges]
+    return np.append(np.full(weight_count(genome), settings.sigma), spans)
+
+
+def entry_names(genome: Genome) -> list[str]:
+    spec, outputs = genome.spec, len(genome.spec.outputs) * genome.modules
+    hidden = [key for key in genome.nodes["key"].tolist() if key >= outputs]
+    names = {-1 - place: name for place, name in enumerate(spec.sensors.names)}
+    names |= {key: f"hidden {number}" for number, key in enumerate(hidden, start=1)}
+    for key in range(outputs):
+        module, place = divmod(key, len(spec.outputs))
+        names[key] = spec.outputs[place] + (f" {module + 1}" if module else "")
+    return [
+        *(f"{names[source]} -> {names[target]}" for source, target, *_ in genome.links.tolist()),
+        *(f"bias of {names[key]}" for key in genome.nodes["key"].tolist()),
+        *(each.name for each in spec.ranges),
+    ]
 
 
 def vector_bot(bot: Bot, genome: Genome) -> VectorBot:

@@ -16,7 +16,7 @@ from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.growing import with_node
 from neuroevo.genomes.population import PRICED, UNDEFINED, Population, pareto_ranks
 from neuroevo.genomes.strategy_settings import StrategySettings
-from neuroevo.genomes.vectors import Vector, bounds, to_vector, weight_count, with_vector
+from neuroevo.genomes.vectors import Vector, bounds, sigmas, to_vector, with_vector
 from neuroevo.optimizers.optimizer import Optimizer
 from neuroevo.optimizers.prices import Prices
 from neuroevo.seeds import stable_hash
@@ -53,7 +53,7 @@ class Strategy(Optimizer[Cloud]):
         return [
             Cloud(
                 centre := centres[min(place, len(centres) - 1)],
-                self._sigmas(centre),
+                sigmas(centre, self.settings),
                 stable_hash(self.seed, "cloud", self.population.generation, place),
                 count,
                 self.settings.checks,
@@ -84,10 +84,6 @@ class Strategy(Optimizer[Cloud]):
     def _turns(self) -> list[int]:
         """The characters that are measured in the coming generation."""
         return [0, 1 + self.population.generation % (self.size - 1)] if self.size > 1 else [0]
-
-    def _sigmas(self, genome: Genome) -> Vector:
-        spans = [self.settings.number_sigma * (high - low) for _, low, high in genome.spec.ranges]
-        return np.append(np.full(weight_count(genome), self.settings.sigma), spans)
 
     def _reprice(
         self, character: Character, place: int, measured: Vector, samples: Vector, floors: Vector

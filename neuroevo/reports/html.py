@@ -1,8 +1,6 @@
-"""Tables as text, as CSV and in self-contained HTML pages."""
+"""Tables as text, and in HTML pages that stand alone."""
 
 import base64
-import csv
-import io
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -63,22 +61,26 @@ def with_margin(estimate: Mapping[str, Any]) -> str:
     return f"{estimate['mean']:z.{places}f} ±{margin:.{places}f}"
 
 
-def write_csv(path: Path, rows: Sequence[Row]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([_inert(cell) for cell in line] for line in [rows[0], *(row.values() for row in rows)])
-    write_text(path, text.getvalue())
-
-
 def write_page(path: Path, template: str, **content: Any) -> None:
+    write_text(path, _render(template, content))
+
+
+def in_notebook(
+    title: str = "",
+    *,
+    sentences: Sequence[str] = (),
+    picture: Picture | None = None,
+    tables: Sequence[TextTable] = (),
+    notes: Sequence[str] = (),
+) -> str:
+    content = {"title": title, "sentences": sentences, "picture": picture, "tables": tables, "notes": notes}
+    return _render("notebook.html", content)
+
+
+def _render(template: str, content: dict[str, Any]) -> str:
     import jinja2
 
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    write_text(path, pages.get_template(template).render(content))
-
-
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run a name that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return pages.get_template(template).render(content)

@@ -3,19 +3,23 @@
 import io
 import math
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
+from arena import unknown
+from neuroevo.arguments import Argument
 from neuroevo.formats.writing import replacing, write_bytes
 from neuroevo.reports import colours
-from neuroevo.reports.html import Picture
+from neuroevo.reports.html import Picture, listing
 
 _SERIES = (
     colours.BLUE,
@@ -27,10 +31,24 @@ _SERIES = (
     colours.INK,
 )
 _LINES = ("-", "--", ":", "-.")
+MOST_LABELS = 50
+_SIDES = (0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)
 _LEGEND_INCHES = 0.4  # the room that a figure has for one
 
 Plots = dict[str, tuple[str, Callable[[], Figure]]]
 """By name: a caption, and what draws the figure."""
+
+
+class Plot(Figure):
+    """A figure that shows itself in a notebook, without pyplot."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        # Ticks' labels are made only now, and journals refuse the default kind of font.
+        with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        return as_png(self)
 
 
 def colour(series: int) -> str:
@@ -51,7 +69,7 @@ def panels(
     """`size` is of one panel, in inches. A `banner` is one more, which comes first and spans the top."""
     columns = 2 if count == most_columns + 1 == 4 else min(count, most_columns)
     lines = math.ceil(count / columns) + banner
-    figure = Figure(figsize=(max(size[0] * columns, 6.5), size[1] * lines + 0.7), layout="constrained")
+    figure = Plot(figsize=(max(size[0] * columns, 6.5), size[1] * lines + 0.7), layout="constrained")
     grid = figure.add_gridspec(lines, columns, height_ratios=[1.5] * banner + [1] * (lines - banner))
     cells = [grid[0, :]] * banner + [grid[place + columns * banner] for place in range(count)]
     all_axes = list(map(figure.add_subplot, cells))
@@ -66,6 +84,45 @@ def note_undefined(axes: Axes, undefined: NDArray[np.bool_], what: str) -> None:
     if undefined.any():
         note = f"{undefined.sum()} of {len(undefined)} {what}, not drawn"
         axes.annotate(note, (0.99, 0.99), xycoords="axes fraction", ha="right", va="top", size=8)
+
+
+def varying(values: Mapping[str, Iterable[float | None]]) -> list[str]:
+    """The names whose values are not all the same, as only those deserve a panel. At least the first."""
+    distinct = {
+        name: {each for each in own if each is not None and not math.isnan(each)}
+        for name, own in values.items()
+    }
+    return [name for name, found in distinct.items() if len(found) > 1] or list(values)[:1]
+
+
+def note_constant(figure: Figure, names: Iterable[str], shown: Collection[str]) -> None:
+    if left_out := [name for name in names if name not in shown]:
+        title = figure.get_suptitle()
+        note = wrapped(f"Constant, and not drawn: {listing(left_out)}.", round(13 * figure.get_figwidth()))
+        figure.suptitle(f"{title}\n{note}".strip(), size="medium")
+
+
+def label_members(axes: Axes, ids: Sequence[int], x: Sequence[float], y: Sequence[float]) -> None:
+    """A long front is thinned evenly. An id takes the first side of its dot where it covers no other."""
+    step, taken = math.ceil(len(ids) / MOST_LABELS) or 1, list[Bbox]()
+    axes.margins(0.1)
+    axes.get_figure(root=True).draw_without_rendering()  # type: ignore[union-attr]
+    for member, *at in list(zip(ids, x, y, strict=True))[::step]:
+        for across, up in _SIDES if np.isfinite(at).all() else ():
+            offset = 13 * across, 10 * up
+            text = axes.annotate(
+                str(member),
+                (at[0], at[1]),
+                offset,
+                textcoords="offset points",
+                size=7,
+                ha="center",
+                va="center",
+            )
+            if not text.get_window_extent().count_overlaps(taken):
+                taken.append(text.get_window_extent())
+                break
+            text.remove()
 
 
 def add_legend(figure: Figure) -> None:
@@ -97,15 +154,26 @@ def as_png(figure: Figure) -> bytes:
     return picture.getvalue()
 
 
+def figure_named(plots: Plots, name: str | None) -> Figure:
+    """By default the first."""
+    if name is not None and name not in plots:
+        raise Argument("name").error(unknown("figure", name, plots))
+    with matplotlib.rc_context({"text.parse_math": False}):  # users' names stay text
+        return plots[name or next(iter(plots))][1]()
+
+
+def first_picture(plots: Plots) -> Picture:
+    return Picture(next(iter(plots.values()))[0], as_png(figure_named(plots, None)))
+
+
 def save_figures(folder: Path, plots: Plots) -> dict[str, Picture]:
     """Draw each plot, and write it under its name as a PNG and a PDF."""
     pictures = {}
-    with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):  # users' names stay text
-        for name, (caption, plot) in plots.items():
-            figure = plot()
-            pictures[name] = Picture(caption, as_png(figure))
-            write_bytes(folder / f"{name}.png", pictures[name].png)
-            figure.set_layout_engine("none")  # the PNG's layout serves again, and it is slow to find
-            with replacing(folder / f"{name}.pdf") as file:
-                figure.savefig(file, format="pdf")
+    for name, (caption, _) in plots.items():
+        figure = figure_named(plots, name)
+        pictures[name] = Picture(caption, as_png(figure))
+        write_bytes(folder / f"{name}.png", pictures[name].png)
+        figure.set_layout_engine("none")  # the PNG's layout serves again, and it is slow to find
+        with replacing(folder / f"{name}.pdf") as file:
+            figure.savefig(file, format="pdf")
     return pictures

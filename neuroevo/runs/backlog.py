@@ -14,6 +14,7 @@ from neuroevo.formats.overwriting import check_unlinked
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import RunFolder, Status
 from neuroevo.runs.budget import total_matches, training_matches, watching_matches
+from neuroevo.runs.creating import add_repeats
 from neuroevo.runs.resuming import apply_changes, check_resumable, last_population
 from neuroevo.runs.run_plans import read_plan
 from neuroevo.runs.saving import carry_out
@@ -47,7 +48,7 @@ class Backlog:
 
 
 @contextmanager
-def open_backlog(path: Path, changes: Sequence[str] = ()) -> Iterator[Backlog]:
+def open_backlog(path: Path, changes: Sequence[str] = (), repeats: int | None = None) -> Iterator[Backlog]:
     """Claim a run or a group. No run is changed unless all of them can be."""
     runs = runs_in(path)
     check_unlinked(path, path / LOCK_FILE)
@@ -56,6 +57,11 @@ def open_backlog(path: Path, changes: Sequence[str] = ()) -> Iterator[Backlog]:
         check_unlinked(path, run.path / LOCK_FILE, run.generations.path, run.fronts.path, *folders)
     with claimed(path):
         experiments = {run: check_resumable(run, changes) for run in runs}
+        if repeats:
+            add_repeats(path, repeats)
+            experiments |= {
+                run: check_resumable(run, changes) for run in runs_in(path) if run not in experiments
+            }
         for run, experiment in experiments.items():
             with _claimed_member(path, run):
                 apply_changes(run, experiment, changes)

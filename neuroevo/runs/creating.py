@@ -1,28 +1,31 @@
 """Making the folder of a new run, or of a group of them, so that it stands alone."""
 
+import os
 import platform
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
-from arena import RULES_VERSION, InputError
+from arena import MAX_SEED, RULES_VERSION, InputError
 from neuroevo.arguments import Argument
 from neuroevo.formats.catalog import is_shipped
 from neuroevo.formats.copies import Copies
+from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import GENERATED, SELF
 from neuroevo.formats.locks import LOCK_FILE, claimed
 from neuroevo.formats.overwriting import check_unlinked
-from neuroevo.formats.run.groups import GroupFolder, distinct
+from neuroevo.formats.run.groups import MAX_RUNS, GroupFolder, distinct, methods_in
 from neuroevo.formats.run.populations import write_population
 from neuroevo.formats.run.run_folder import Manifest, RunFolder, Status
 from neuroevo.formats.writing import check_writable, write_toml
 from neuroevo.genomes.population import Population
 from neuroevo.runs.resuming import fixed_parts
-from neuroevo.runs.run_plans import Plan
+from neuroevo.runs.run_plans import Plan, read_plan
 
 LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
 UNFINISHED_MARK = (
@@ -57,6 +60,41 @@ def create_runs(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
             _create_repeats(path, plans[0], repeats)
         else:
             _create_run(path, plans[0])
+
+
+def add_repeats(path: Path, repeats: int) -> None:
+    """Up to that many in all, as if the folder had been made with them. The caller has claimed it."""
+    if not GroupFolder(path).exists:
+        advice = "Evolve another with a new seed, and pool the two in `compare` or `report`"
+        raise Argument("repeats").error(f"{path} is one run, and not a folder of repeats. {advice}.")
+    methods = [runs[0].path.parent for runs in methods_in(path).values()]
+    if (most := max(len(GroupFolder(each).members()) for each in methods)) > repeats:
+        raise Argument("repeats").error(
+            f"{path} has {most} already. Give the number that it should have in all."
+        )
+    if len(methods) * repeats > MAX_RUNS:
+        raise Argument("repeats").error(f"that is more than the limit of {MAX_RUNS} runs.")
+    for folder in methods:
+        _extend(GroupFolder(folder), repeats)
+
+
+def _extend(group: GroupFolder, repeats: int) -> None:
+    members = group.members()
+    last = RunFolder(members[-1])
+    manifest, plan = last.manifest(), read_plan(Document.from_toml(last.experiment_file), stored=True)
+    plan = replace(plan, name=manifest.name, command=re.sub(r" --set seed=\d+", "", manifest.command))
+    seeds = range(plan.evaluator.experiment.seed + 1, MAX_SEED + 1)[: repeats - len(members)]
+    if len(members) + len(seeds) < repeats:
+        raise Argument("repeats").error(f"the seeds would pass the limit of {MAX_SEED}.")
+    for seed in seeds:
+        member = group.path / f"seed-{seed}"
+        if os.path.lexists(member) and not _was_abandoned(member):
+            raise InputError(f"{member}: is in the way of a new repeat. Move it away.")
+        check_unlinked(group.path, member, *member.rglob("*"))
+        member.mkdir(exist_ok=True)
+        with _marked_unfinished(member):
+            _create_run(member, plan.with_seed(seed))
+            group.write(members := [*members, member])
 
 
 @contextmanager

@@ -48,20 +48,17 @@ class Plan:
     swept: tuple[str, ...] = ()  # the assignments that set it apart in a sweep
 
     def optimizer(self, population: Population) -> Optimizer[Any]:
-        evaluator, experiment = self.evaluator, self.evaluator.experiment
+        experiment = self.evaluator.experiment
         shared = experiment.population, experiment.breeding, experiment.seed
-        if not experiment.uses_strategy:
-            return OPTIMIZERS[experiment.selection](*shared, self.ancestors, population)
-        numbers = evaluator.bot.numbers if evaluator.spec.ranges else ()
-        start = self.ancestors[0] if self.ancestors else blank(numbers, evaluator.spec)
-        return Strategy(*shared, [fully_linked(start)], population, experiment.strategy)
+        if experiment.uses_strategy:
+            return Strategy(*shared, [self.start], population, experiment.strategy)
+        return OPTIMIZERS[experiment.selection](*shared, self.ancestors, population)
 
-    def held_out(self) -> list[str]:
-        """The bots and maps that it uses, although they are marked as held out."""
-        bots = filter(None, [*self.evaluator.partners, *self.evaluator.opponents, *self.evaluator.rivals])
-        return [bot.name for bot in bots if bot.held_out] + [
-            each.name for each in self.maps if each and each.held_out
-        ]
+    @property
+    def start(self) -> Genome:
+        """For a search among vectors."""
+        numbers = self.evaluator.bot.numbers if self.evaluator.spec.ranges else ()
+        return fully_linked(self.ancestors[0] if self.ancestors else blank(numbers, self.evaluator.spec))
 
     def with_seed(self, seed: int) -> "Plan":
         evaluator = replace(
@@ -74,7 +71,9 @@ def read_plans(
     experiment: str, changes: Sequence[str] = (), sweeps: Sequence[str] = (), repeats: int = 1
 ) -> list[Plan]:
     """One plan for each combination of the sweeps' values. Raises InputError for all that would stop one."""
-    path = find("experiment", experiment)
+    earlier = RunFolder(typed_path(experiment))
+    is_run = earlier.exists and not is_shipped("experiment", experiment)
+    path = earlier.experiment_file if is_run else find("experiment", experiment)
     document = Document.from_toml(path).with_settings(changes)
     command = with_changes(shlex.join(["neuroevo", "evolve", experiment]), changes)
     if len({sweep.partition("=")[0].strip().lower() for sweep in sweeps}) < len(sweeps):
@@ -91,6 +90,16 @@ def read_plans(
         replace(plan, name=path.stem, command=with_changes(command, swept), swept=swept)
         for swept, plan in plans.items()
     ]
+
+
+def warn_of_held_out(plans: Sequence[Plan]) -> None:
+    used = [
+        each
+        for plan in plans
+        for each in (*plan.evaluator.partners, *plan.evaluator.opponents, *plan.evaluator.rivals, *plan.maps)
+    ]
+    if names := sorted({each.name for each in used if each and each.held_out}):
+        log.warning("This trains with %s, which `compare` will still report as held out.", ", ".join(names))
 
 
 def with_changes(command: str, changes: Sequence[str]) -> str:

@@ -8,7 +8,6 @@ from neuroevo.evaluation.training import Training
 from neuroevo.executors.jobs import Stage, Task
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.load_bot import load_bot, member_of
-from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.populations import write_population
 from neuroevo.formats.run.run_folder import Contrast, Estimate, Member, RunFolder, Status
 from neuroevo.formats.writing import write_bytes
@@ -127,8 +126,7 @@ def _finish(run: RunFolder, evaluator: Training, population: Population, genome:
     ours, judes = yield from evaluator.tallies([champion, baseline], seeds)
 
     # Workers draw the plots too, or they would all stand idle while the driver did.
-    rows, curve = run.generations.read(population.generation), Curve.read(run, population.generation)
-    figures = RunFigures.of(rows, evaluator.objectives, population, genome.id, curve)
+    figures = RunFigures.of(run, evaluator.objectives, population, genome.id)
     pictures = yield Stage(draw, figures, PLOTS, matches=0)
 
     for name, picture in zip(PLOTS, pictures, strict=True):
@@ -162,4 +160,4 @@ def draw(figures: RunFigures, plot: str) -> bytes:
     from neuroevo.reports.learning import run_plots  # matplotlib is slow to load, and only the end needs it
     from neuroevo.reports.style import as_png
 
-    return as_png((run_plots.learning_curves if plot == "learning" else run_plots.pareto_front)(figures))
+    return as_png(run_plots.draw(figures, plot))

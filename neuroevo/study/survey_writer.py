@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from neuroevo.formats.writing import write_text
-from neuroevo.reports.html import Row, write_csv
+from neuroevo.reports.html import Row
+from neuroevo.reports.tables import write_csv
 from neuroevo.study.columns import BACKGROUND, COMMENT, METRIC, QUESTIONS, RATING, TEXT, Column
 from neuroevo.study.findings import names_in, rounds_of
 from neuroevo.study.responses import Responses, Round

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import html
 import re
 import secrets
 from collections.abc import Sequence
@@ -21,10 +22,21 @@ _STATIC = files(__package__) / "static"
 
 
 def write_replay(path: Path, recordings: Sequence[Recording]) -> None:
+    write_text(path, _replay_page(recordings))
+
+
+def replay_frame(recordings: Sequence[Recording]) -> str:
+    """The page inside another, such as a notebook, which it cannot reach."""
+    look = 'title="A replay" style="width: 100%; height: 46rem; border: 0"'
+    page = html.escape(_replay_page(recordings))
+    return f'<div><iframe sandbox="allow-scripts" {look} srcdoc="{page}"></iframe></div>'
+
+
+def _replay_page(recordings: Sequence[Recording]) -> str:
     data = f"[{','.join(each.model_dump_json() for each in recordings)}]".encode()
     title = " and ".join(each.agents[0].bot for each in recordings)
     packed = base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
-    write_text(path, _page("replay", title=f"{title}: a neuroevo replay", data=packed, connect="'none'"))
+    return _page("replay", title=f"{title}: a neuroevo replay", data=packed, connect="'none'")
 
 
 def live_page(host: str) -> str:

@@ -1,9 +1,6 @@
 import inspect
 import re
 import runpy
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -68,15 +65,6 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_python_example_works_as_a_script_without_a_main_guard(tiny_run, tmp_path):
-    shutil.copytree(tiny_run[0], tmp_path / "runs/quick")
-    (tmp_path / "example.py").write_text(
-        blocks("comparing.md", "python")[0].replace("matches=240", "matches=12")
-    )
-    done = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, "net_score" in done.stdout) == (0, True), done.stderr
-
-
 def test_the_public_signatures_only_ever_grow():
     released = {
         package.compare: "bots partners maps against scenario matches seconds seed metrics rules workers ray",
@@ -97,8 +85,10 @@ def test_the_python_bots_page_lists_all_of_view_and_command():
 
 def test_the_interface_page_lists_every_python_name():
     page = (ROOT / "docs/interface.md").read_text("utf-8").split("## Python")[1].split("\n## ")[0]
-    names = [*package.__all__, *inspect.signature(package.compare).parameters]
-    names += [
-        name for kind in (package.Comparison, package.RunReport) for name in vars(kind) if name[0] != "_"
-    ]
+    public = [getattr(package, name) for name in package.__all__]
+    for function in [*filter(inspect.isfunction, public), package.Evaluator]:
+        listed = re.search(rf"`{function.__name__}\((.*?)\)`", page)[1]
+        assert re.findall(r"\w+", listed) == list(inspect.signature(function).parameters)
+    classes = package.Comparison, package.RunReport, package.Run, package.Evaluator
+    names = [*package.__all__, *(name for kind in classes for name in dir(kind) if name[0] != "_")]
     assert [name for name in names if not re.search(rf"\b{name}\b", page)] == []

@@ -1,5 +1,8 @@
+import copy
 import json
+import pickle
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -81,3 +84,99 @@ def test_bad_actions_and_teams_are_refused():
         env.step({"team_0": [0, 0, np.nan, 0, 0]})
     with pytest.raises(neuroevo.InputError, match="no place is left"):
         neuroevo.parallel_env(["jude"])
+
+
+def wandering(env, steps, seed=0):
+    chance = np.random.default_rng(seed)
+    return [
+        env.step({name: chance.uniform(-1, 1, 5) for name in env.agents})[0]["team_0"].tolist()
+        for _ in range(steps)
+    ]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="SuperSuit has no wheels for this Python")
+@pytest.mark.parametrize("processes", [0, 8])
+def test_eight_vectorised_copies_play_eight_matches_and_repeat_from_one_seed(processes):
+    import supersuit
+
+    def courses(seed):
+        env = neuroevo.parallel_env(seconds=4, render_mode=None)
+        env.reset(seed=0)  # as tutorials do before they wrap it
+        eight = supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(env), 8, processes)
+        eight.reset(seed=seed)
+        seen = np.array([eight.step(np.full((8, 5), 0.4, np.float32))[0] for _ in range(80)])
+        eight.close()
+        return [{episode[:, place].tobytes() for place in range(8)} for episode in (seen[:39], seen[40:])]
+
+    seeded = courses(np.uint32(7))
+    assert [len(each) for each in seeded + courses(None)] == [8] * 4
+    assert seeded == courses(7) != courses(100)
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_of_a_used_environment_ends_its_episode_alike_and_then_plays_others(clone):
+    env = neuroevo.parallel_env(seconds=20, render_mode="rgb_array")
+    env.reset(seed=np.uint32(2**32 - 1))
+    wandering(env, 60)
+    twin = clone(env)
+    assert wandering(twin, 140) == wandering(env, 140)
+    assert len({each.reset()[1]["team_0"]["seed"] for each in (env, twin, clone(twin))}) == 3
+
+
+def test_a_seed_draws_from_each_pool_and_a_policy_plays_that_match_again_as_a_bot(tmp_path):
+    pools = {"maps": ["chasm", "generated-3"], "partners": ["rusher", "jude"], "opponents": ["ethan", "idle"]}
+    env = neuroevo.parallel_env(**pools, seconds=30, metrics="average(health)")
+    casts = [env.reset(seed=seed)[1]["team_0"] for seed in range(60)]
+    assert len({(each["map"], *each["bots"]) for each in casts}) == 8
+
+    (tmp_path / "trained.py").write_text(POLICY)
+    exec(POLICY, scope := {})
+    final = episode(env, 5, scope["policy"])[1]["team_0"]
+    team = [f"{tmp_path}/trained.py:Trained", final["bots"][1]]
+    (played,) = neuroevo.match(team, final["bots"][2:], map=final["map"], seed=final["seed"], seconds=30)
+    dealt = sum(each["damage_dealt"] for each in played["agents"][:2])
+    assert final["metrics"]["damage_dealt"] == pytest.approx(dealt, abs=0.02) != 0
+    assert 0 < final["metrics"]["average(health)"] < 200
+
+
+def test_chosen_sensors_are_what_a_python_bot_senses(tmp_path):
+    (tmp_path / "noting.py").write_text(f"""
+class Noting:
+    def decide(self, view):
+        with open({str(tmp_path / "seen")!r}, "a") as file:
+            print(*view.sense(groups=["motion", "walls"], rays=4, expressions=["time"]), file=file)
+        return view.act.drive(forward=1, turn=0.25)
+""")
+    neuroevo.match([f"{tmp_path}/noting.py:Noting", "native"], seconds=3)
+    sensors = {"groups": ["motion", "walls"], "rays": 4, "expressions": ["time"]}
+    env = neuroevo.parallel_env(seconds=3, sensors=sensors)
+    steps, _ = episode(env, 0, lambda _: [1, 0, 0.25, 0, 0])
+    assert np.allclose([seen[0] for seen, _ in steps[:-1]], np.loadtxt(tmp_path / "seen")[1:], atol=1e-6)
+    assert (len(env.observation_names), env.observation_names[-1]) == (11, "(time)")
+
+
+def test_drawing_changes_no_match_and_shows_the_bodies_where_the_state_has_them():
+    plain, drawn = (neuroevo.parallel_env(seconds=20, render_mode=mode) for mode in (None, "rgb_array"))
+    plain.reset(seed=1), drawn.reset(seed=1)
+    first = drawn.render()
+    assert wandering(plain, 30) == wandering(drawn, 30)
+    picture, state = drawn.render(), drawn.state()
+    assert (picture.shape, picture.dtype, (picture != first).any()) == ((704, 800, 3), np.uint8, True)
+    assert drawn.state_space.contains(state) and state[-2] == pytest.approx(3 / 20)
+    _, across = np.nonzero((picture[60:-60] == (0, 114, 178)).all(axis=2))  # the companion's blue
+    assert np.median(across) / 800 == pytest.approx(state[1], abs=0.04)
+    with pytest.raises(RuntimeError, match="render_mode"):
+        plain.render()
+
+
+@pytest.mark.filterwarnings("ignore:.*non-interactive")
+def test_a_person_is_shown_each_step():
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("agg")
+    env = neuroevo.parallel_env(render_mode="human")
+    env.reset(seed=0)
+    before = plt.figure("neuroevo").images[0].get_array()
+    wandering(env, 2)
+    assert (plt.figure("neuroevo").images[0].get_array() != before).any()
+    plt.close("all")

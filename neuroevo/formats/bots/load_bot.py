@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def load_bot(name: str, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
+def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
     """Paths start from `folder`. Only a bot that is about to be evolved may lack the network it calls for.
 
     A `stored` name comes from a file that is only data, so it cannot approve Python code.
     """
+    if isinstance(name, Bot):
+        return name
     if is_companion(name):
         return load_companion(name, folder)
     if is_python_bot(name, folder):
@@ -52,14 +55,14 @@ def _read(path: Path, to_evolve: bool = False) -> Bot:
     return replace(bot, name=run.path.resolve().name) if path == run.champion_file and run.exists else bot
 
 
-def load_team(argument: str, names: Sequence[str]) -> tuple[Bot, ...]:
+def load_team(argument: str, names: Sequence[str | Bot]) -> tuple[Bot, ...]:
     if not 1 <= len(names) <= MAX_TEAM:
         raise Argument(argument).error(
             f"a team has 1 to {MAX_TEAM} bots, not {len(names)}. Separate them by commas."
         )
     with blaming(argument):
-        bots = {name: load_bot(name) for name in dict.fromkeys(names)}
-    return tuple(bots[name] for name in names)
+        once = cache(load_bot)
+        return tuple(once(name) if isinstance(name, str) else name for name in names)
 
 
 def simulated_players() -> list[Bot]:
@@ -124,17 +127,32 @@ def _leader(run: RunFolder, generation: str) -> Bot:
 
 
 def load_member(run: RunFolder, genome_id: str) -> Bot:
+    return load_members(run, [genome_id])[0]
+
+
+def load_members(run: RunFolder, genome_ids: Sequence[str]) -> list[Bot]:
     from neuroevo.formats.experiment import Experiment
     from neuroevo.formats.run.populations import read_population
 
-    wanted = int(genome_id) if genome_id.isdecimal() and len(genome_id) < 20 else 0
-    for path in filter(Path.is_file, [run.leader_file(wanted), *run.checkpoint_files()[:1], run.front_file]):
-        for genome in read_population(path).genomes:
-            if genome.id == wanted:
-                experiment = Document.from_toml(run.experiment_file).validate(Experiment)
-                with stored_in(run.path):
-                    bot = load_bot(experiment.bot, run.path, to_evolve=True)
-                member = member_of(run, bot, genome, experiment.game_rules)
-                return replace(member, name=f"{run.path.resolve().name}#{wanted}")
-    ids = ", ".join(str(member.id) for member in run.status().front[:20]) or "nothing yet"
-    raise NotFoundError(f"the run {run.path} has not kept a genome {genome_id!r}. Its front holds: {ids}.")
+    @cache
+    def genomes_in(path: Path) -> dict[int, "Genome"]:
+        return {genome.id: genome for genome in read_population(path).genomes} if path.is_file() else {}
+
+    def kept(genome_id: str) -> "Genome":
+        wanted = int(genome_id) if genome_id.isdecimal() and len(genome_id) < 20 else 0
+        for path in run.leader_file(wanted), *run.checkpoint_files()[:1], run.front_file:
+            if wanted in genomes_in(path):
+                return genomes_in(path)[wanted]
+        ids = ", ".join(str(member.id) for member in run.status().front[:20]) or "nothing yet"
+        raise NotFoundError(
+            f"the run {run.path} has not kept a genome {genome_id!r}. Its front holds: {ids}."
+        )
+
+    genomes = list(map(kept, genome_ids))
+    experiment = Document.from_toml(run.experiment_file).validate(Experiment)
+    with stored_in(run.path):
+        bot = load_bot(experiment.bot, run.path, to_evolve=True)
+    return [
+        replace(member_of(run, bot, each, experiment.game_rules), name=f"{run.path.resolve().name}#{each.id}")
+        for each in genomes
+    ]

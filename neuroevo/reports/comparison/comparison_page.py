@@ -16,8 +16,9 @@ from neuroevo.reports.comparison.results import (
     ComparisonTables,
     strictest_held_out,
 )
-from neuroevo.reports.html import TextTable, listing, roll_call, write_csv, write_page
+from neuroevo.reports.html import TextTable, listing, roll_call, write_page
 from neuroevo.reports.style import Plots, save_figures
+from neuroevo.reports.tables import Table, write_csv, write_table
 
 
 def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> Path:
@@ -25,21 +26,9 @@ def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> 
     write_csv(folder / "matches.csv", comparison.matches)
     write_json(folder / "comparison.json", whole)
     write_cast(folder, design, played.done)
-
+    write_table(folder, "means", comparison.means, Table.of(wording.metrics_table(whole)))
+    write_table(folder, "pairs", comparison.pairs, Table.of(wording.pairs_table(whole, design.metrics)))
     subsets = {SUBSETS[name]: section for name, section in whole["subsets"].items()}
-    scattered = {SUBSETS[ALL]: whole} | strictest_held_out(whole)
-    plots: Plots = {
-        "metrics": ("Each metric's mean, with its 95% interval.", lambda: figures.each_metric(whole)),
-        "went": ("Where each bot spent its time. Darker is more.", lambda: figures.heat_maps(played, WENT)),
-        "died": ("Where each bot died. Darker is more.", lambda: figures.heat_maps(played, DIED)),
-    }
-    if design.config.scenario and ALONE not in design.partners:
-        caption = "The player's mean intensity, for as long as half of the matches are still going."
-        plots["intensity"] = caption, lambda: figures.intensity_over_time(played)
-    if {"net_score", "together"} <= set(design.metrics):
-        caption = "The best teammate is at the top right. Bars are 95% intervals."
-        plots["skill_and_company"] = caption, lambda: figures.skill_against_company(scattered)
-
     write_page(
         folder / "report.html",
         "comparison.html",
@@ -48,7 +37,7 @@ def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> 
         opponents=roll_call([bot.name for bot in design.config.opponents]),
         matches=played.done,
         verdicts=[*wording.cautions(whole), *wording.verdicts(whole), wording.worst_partners(whole)],
-        pictures=save_figures(folder, plots),
+        pictures=save_figures(folder, plots_of(whole, played)),
         legend=wording.LEGEND,
         metrics=wording.metrics_table(whole),
         pairs=wording.pairs_table(whole, design.metrics),
@@ -64,3 +53,20 @@ def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> 
         ),
     )
     return folder / "report.html"
+
+
+def plots_of(whole: wording.Section, played: Played) -> Plots:
+    design, plots = played.design, Plots()
+    if {"net_score", "together"} <= set(design.metrics):
+        caption = "The best teammate is at the top right. Bars are 95% intervals."
+        scattered = {SUBSETS[ALL]: whole} | strictest_held_out(whole)
+        plots["skill_and_company"] = caption, lambda: figures.skill_against_company(scattered)
+    plots |= {
+        "metrics": ("Each metric's mean, with its 95% interval.", lambda: figures.each_metric(whole)),
+        "went": ("Where each bot spent its time.", lambda: figures.heat_maps(played, WENT)),
+        "died": ("Where each bot died.", lambda: figures.heat_maps(played, DIED)),
+    }
+    if design.config.scenario and ALONE not in design.partners:
+        caption = "The player's mean intensity, for as long as half of the matches are still going."
+        plots["intensity"] = caption, lambda: figures.intensity_over_time(played)
+    return plots

@@ -12,7 +12,17 @@ from neuroevo.evaluation.playing import Played
 from neuroevo.reports import colours
 from neuroevo.reports.comparison.wording import Section, letters_of
 from neuroevo.reports.replay.scenery import outline
-from neuroevo.reports.style import add_legend, axis_label, colour, line_style, panels, wrapped
+from neuroevo.reports.style import (
+    Plot,
+    add_legend,
+    axis_label,
+    colour,
+    line_style,
+    note_constant,
+    panels,
+    varying,
+    wrapped,
+)
 
 MAX_HEAT_MAPS = 6
 STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
@@ -46,9 +56,13 @@ def skill_against_company(sections: dict[str, Section]) -> Figure:
 
 def each_metric(section: Section) -> Figure:
     bots = section["bots"]
-    figure, all_axes = panels(len(bots[0]["metrics"]), 4, size=(3.0, 1.0 + 0.2 * len(bots)))
+    metrics = bots[0]["metrics"]
+    shown = varying(
+        {name: [each for bot in bots for each in bot["metrics"][name].values()] for name in metrics}
+    )
+    figure, all_axes = panels(len(shown), 4, size=(3.0, 1.0 + 0.2 * len(bots)))
     figure.set_layout_engine("constrained", hspace=0.12)
-    for axes, metric in zip(all_axes, bots[0]["metrics"], strict=True):
+    for axes, metric in zip(all_axes, shown, strict=True):
         for series, bot in enumerate(bots):
             if (found := bot["metrics"][metric])["mean"] is not None:
                 axes.errorbar(
@@ -62,26 +76,28 @@ def each_metric(section: Section) -> Figure:
                     label=bot["name"],
                 )
         axes.set(yticks=[], ylim=(len(bots) - 0.4, -0.6))
-        axes.set_title(axis_label(metric, section["better"][metric]), size=9.5)
+        axes.set_title(wrapped(axis_label(metric, section["better"][metric]), 36), size=9.5)
         axes.xaxis.set_major_locator(MaxNLocator(4))
         axes.tick_params(labelsize=8)
         axes.spines["left"].set_visible(False)
+    note_constant(figure, metrics, shown)
     add_legend(figure)
     return figure
 
 
 def heat_maps(played: Played, layer: int) -> Figure:
-    """A row for each map and a column for each bot. One row shares one scale, for each match played."""
+    """A row for each map and a column for each bot. One row shares one scale."""
     design = played.design
     levels = sorted({level for _, level in played.heat})[:MAX_HEAT_MAPS]
-    figure = Figure(
-        figsize=(3.4 * len(design.contenders) + 0.3, 2.6 * len(levels) + 0.3), layout="constrained"
-    )
+    figure = Plot(figsize=(3.4 * len(design.contenders) + 1.3, 2.6 * len(levels) + 0.3), layout="constrained")
     grid = figure.subplots(len(levels), len(design.contenders), squeeze=False)
     for row, level in zip(grid, levels, strict=True):
         level_map, (left, top, side) = design.maps[level], heat_square(design.config.baked[level])
+        matches = (design.schedule["map"][: played.done] == level).sum()
+        unit = matches * (1 if layer == DIED else design.config.rules.tick_rate)
         counts = [
-            played.heat[place, level][layer] / len(each.bots) for place, each in enumerate(design.contenders)
+            played.heat[place, level][layer] / len(each.bots) / unit
+            for place, each in enumerate(design.contenders)
         ]
         # A few cells, such as a camper's post, would otherwise wash out all the rest.
         hottest = float(np.percentile([*np.array(counts)[np.array(counts) > 0], 1e-9], 98))
@@ -89,7 +105,7 @@ def heat_maps(played: Played, layer: int) -> Figure:
         walls = level_map.open_area.envelope.buffer(side).difference(level_map.open_area)
         for axes, contender, heat in zip(row, design.contenders, counts, strict=True):
             extent = left, left + side, top + side, top
-            axes.imshow(
+            image = axes.imshow(
                 heat,
                 "Reds" if layer == DIED else "Blues",
                 vmin=0,
@@ -108,6 +124,8 @@ def heat_maps(played: Played, layer: int) -> Figure:
                 title=wrapped(contender.name) if level == levels[0] else "",
             )
         row[0].set_ylabel(level_map.name + " (held out)" * level_map.held_out)
+        label = f"{'deaths' if layer == DIED else 'seconds'} a match, in each cell"
+        figure.colorbar(image, ax=row, label=label, extend="max", fraction=0.03, pad=0.01)
     return figure
 
 

@@ -11,6 +11,7 @@ from arena import metric_named
 from neuroevo.evaluation.playing import Played
 from neuroevo.reports.html import Row, select
 from neuroevo.reports.statistics import Sample, chance_of_more, difference, holm, mean_of
+from neuroevo.reports.tables import Table
 
 ALL = "all"
 SUBSETS = {
@@ -26,8 +27,6 @@ Mask = NDArray[np.bool_]
 
 
 class ComparisonTables:
-    """Each table is a list of dictionaries, as `pandas.DataFrame` takes them. None is an empty cell."""
-
     def __init__(self, played: Played) -> None:
         self._played, self._design = played, played.design
         self._schedule = played.design.schedule[: played.done]
@@ -40,19 +39,19 @@ class ComparisonTables:
         }
 
     @cached_property
-    def means(self) -> list[Row]:
+    def means(self) -> Table:
         """For each subset, bot and metric: the mean and its 95% interval."""
-        return [
+        return Table(
             {"subset": subset, "bot": name, "metric": metric} | self._mean(name, metric, mask)
             for subset, mask in self._subsets.items()
             for name in self._names
             for metric in self._design.metrics
-        ]
+        )
 
     @cached_property
-    def pairs(self) -> list[Row]:
+    def pairs(self) -> Table:
         """For each subset, pair and metric: a minus b, how sure that is, and how often a does better."""
-        rows = []
+        rows = Table()
         for subset, mask in self._subsets.items():
             family: list[Row] = [
                 {"subset": subset, "a": a, "b": b, "metric": metric} | self._pair(a, b, metric, mask)
@@ -64,22 +63,22 @@ class ComparisonTables:
         return rows
 
     @cached_property
-    def partners(self) -> list[Row]:
+    def partners(self) -> Table:
         """For each partner, bot and metric: the mean and its interval."""
-        return [
+        return Table(
             {"partner": partner.name, "held_out": partner.held_out, "bot": name, "metric": metric}
             | self._mean(name, metric, mask)
             for index, partner in enumerate(self._design.partners)
             if (mask := self._schedule["partner"] == index).any()
             for name in self._names
             for metric in dict.fromkeys(self._design.metrics + PARTNER_METRICS)
-        ]
+        )
 
     @cached_property
-    def matches(self) -> list[Row]:
+    def matches(self) -> Table:
         """Every match: its number, bot, run, partner, map and seed, and each metric as a recording has it."""
         design = self._design
-        rows: list[Row] = []
+        rows = Table()
         for index, contender in enumerate(design.contenders):
             runs = self._played.tallies(index)
             values = {

@@ -8,21 +8,27 @@ from matplotlib.figure import Figure
 from arena import shorten
 from neuroevo.formats.writing import write_json
 from neuroevo.reports.colours import BLUE
-from neuroevo.reports.html import write_csv, write_page
-from neuroevo.reports.ladder.standing import Ladder
-from neuroevo.reports.style import panels, save_figures
+from neuroevo.reports.html import write_page
+from neuroevo.reports.ladder.standing import Standings
+from neuroevo.reports.style import Plots, panels, save_figures
+from neuroevo.reports.tables import Table, write_csv, write_table
 
 
-def write_ladder(ladder: Ladder, folder: Path) -> Path:
+def write_ladder(ladder: Standings, folder: Path) -> Path:
     whole = ladder.to_json()
     write_json(folder / "ladder.json", whole)
     write_csv(folder / "pairs.csv", whole["pairs"])
-    pictures = save_figures(folder, {"ratings": ("Ratings, with 95% intervals.", partial(_ratings, ladder))})
+    write_table(folder, "ratings", ladder.rating_rows(), Table.of(ladder.table()))
+    pictures = save_figures(folder, plots_of(ladder))
     write_page(folder / "report.html", "ladder.html", title="Ladder", ladder=ladder, pictures=pictures)
     return folder / "report.html"
 
 
-def _ratings(ladder: Ladder) -> Figure:
+def plots_of(ladder: Standings) -> Plots:
+    return {"ratings": ("Ratings, with 95% intervals.", partial(_ratings, ladder))}
+
+
+def _ratings(ladder: Standings) -> Figure:
     figure, (axes,) = panels(1, size=(6.5, 0.3 * len(ladder.order) + 0.3))
     ranked = [ladder.ratings[bot] for bot in ladder.order]
     means, margins = [each["mean"] for each in ranked], [each["high"] - each["mean"] for each in ranked]

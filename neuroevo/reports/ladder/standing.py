@@ -6,11 +6,12 @@ from typing import Any
 from neuroevo.evaluation.round_robin import RoundRobin
 from neuroevo.reports.html import TextTable, listing, with_margin
 from neuroevo.reports.ladder.ratings import MEAN_RATING, cycles, ratings
+from neuroevo.reports.tables import Table
 
 CYCLES_SHOWN = 10
 
 
-class Ladder:
+class Standings:
     def __init__(self, played: RoundRobin) -> None:
         self.names, self.outcomes = [bot.name for bot in played.bots], played.outcomes
         self.ratings = ratings(played.outcomes)
@@ -31,6 +32,9 @@ class Ladder:
                 for a, b in itertools.combinations(range(len(self.names)), 2)
             ],
         }
+
+    def rating_rows(self) -> Table:
+        return Table({"bot": name, **rating} for name, rating in zip(self.names, self.ratings, strict=True))
 
     def table(self) -> TextTable:
         """The best first. A further column for each bot holds the row's share of the points against it."""

@@ -9,7 +9,18 @@ from neuroevo.formats.run.curve import Curve
 from neuroevo.reports.colours import GREY
 from neuroevo.reports.html import Row, select
 from neuroevo.reports.learning.run_history import RunHistory
-from neuroevo.reports.style import add_legend, axis_label, colour, line_style, note_undefined, panels, wrapped
+from neuroevo.reports.style import (
+    add_legend,
+    axis_label,
+    colour,
+    label_members,
+    line_style,
+    note_constant,
+    note_undefined,
+    panels,
+    varying,
+    wrapped,
+)
 
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
 
@@ -49,9 +60,11 @@ def draw_unseen(axes: Axes, methods: dict[str, Curve]) -> None:
 
 def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
     """One panel for each labelled quantity, with a line and a band for each method."""
-    figure, all_axes = panels(len(labels))
+    shown = varying({name: [row["mean"] for row in select(rows, quantity=name)] for name in labels})
+    figure, all_axes = panels(len(shown))
+    note_constant(figure, labels, shown)
     methods = list(dict.fromkeys(row["method"] for row in rows))
-    for axes, (quantity, label) in zip(all_axes, labels.items(), strict=True):
+    for axes, quantity in zip(all_axes, shown, strict=True):
         for series, method in enumerate(methods):
             if own := select(rows, quantity=quantity, method=method):
                 x, mean, low, high = (
@@ -69,7 +82,7 @@ def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
                     color=colour(series),
                     label=method,
                 )
-        axes.set(xlabel="generation", ylabel=label)
+        axes.set(xlabel="generation", ylabel=wrapped(labels[quantity], 34))
         means = np.array([row["mean"] for row in select(rows, quantity=quantity)], float)
         note_undefined(axes, np.isnan(means), "means are undefined")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -82,7 +95,7 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
     begun = {name: histories for name, histories in methods.items() if any(each.fronts for each in histories)}
     figure, all_axes = panels(len(begun), size=(4.8, 3.8))
     for axes, (name, histories) in zip(all_axes, begun.items(), strict=True):
-        goals = histories[0].objectives[:2]
+        goals = sorted(histories[0].objectives, key=lambda goal: goal.limit is not None)[:2]
         points = sorted(
             (generation, *(scores[goal.name] for goal in goals))
             for history in histories
@@ -90,7 +103,7 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
             for scores in front
         )
         columns = np.array(points).T
-        labels = ["generation", *(axis_label(goal.name, goal.direction) for goal in goals)]
+        labels = ["generation", *(wrapped(axis_label(goal.name, goal.direction), 40) for goal in goals)]
         dots = axes.scatter(
             columns[-2],
             columns[-1],
@@ -104,4 +117,11 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
         axes.set(title=wrapped(name), xlabel=labels[-2], ylabel=labels[-1])
         note_undefined(axes, np.isnan(columns).any(axis=0), "are undefined")
         figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
+        if len(histories) == 1 and (last := histories[0].status).front:
+            ends = [
+                [last.generations_done, *(each.objectives[goal.name] for goal in goals)]
+                for each in last.front
+            ]
+            x, y = np.array(ends, float).T[-2:].tolist()
+            label_members(axes, [each.id for each in last.front], x, y)
     return figure

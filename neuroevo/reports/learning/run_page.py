@@ -8,14 +8,14 @@ from neuroevo.formats.bots.network_file import read_network
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.run_folder import holds
 from neuroevo.formats.writing import check_empty, write_text
-from neuroevo.reports.html import listing, number, select, with_margin, write_csv, write_page
+from neuroevo.reports.html import listing, number, select, with_margin, write_page
 from neuroevo.reports.learning import curves as figures
 from neuroevo.reports.learning.menu import menu_table
 from neuroevo.reports.learning.network_drawing import draw_network
 from neuroevo.reports.learning.run_history import RunHistory
-from neuroevo.reports.learning.run_report import RunTables, summary_table
-from neuroevo.reports.learning.unseen import pooled
+from neuroevo.reports.learning.run_report import RunTables, summary_table, unseen_of
 from neuroevo.reports.style import Plots, axis_label, save_figures
+from neuroevo.reports.tables import write_csv, write_table
 
 OURS = ".report"
 BANDS = "Bands are 95% intervals across repeats."
@@ -26,33 +26,52 @@ def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder:
         check_empty(folder)
     write_text(folder / OURS, "")
     write_csv(folder / "curves.csv", report.curves)
+    if report.unseen:
+        write_csv(folder / "unseen.csv", report.unseen)
+    write_table(folder, "runs", report.runs, report.summary)
+    write_page(
+        folder / "report.html",
+        "runs.html",
+        title=listing(list(methods)),
+        verdicts=[
+            *(_gain(name, curve) for name, curve in unseen_of(methods).items()),
+            *(_progress(report, name, histories[0]) for name, histories in methods.items()),
+        ],
+        summary=summary_table(report.runs),
+        menus={
+            name: menu_table(histories[0].status)
+            for name, histories in methods.items()
+            if len(histories) == 1
+        },
+        pictures=save_figures(folder, plots_of(report, methods)),
+    )
+    return folder / "report.html"
+
+
+def plots_of(report: RunTables, methods: dict[str, list[RunHistory]]) -> Plots:
+    plots = Plots()
+    if unseen := unseen_of(methods):
+        lines = f"Dashed lines are other bots in its place, in the setting of {next(iter(unseen))}."
+        bands = "Bands are 95% intervals: across repeats, or across one run's matches."
+        caption = f"The leader on seeds that selection never sees. {bands} {lines}"
+        plots["unseen"] = caption, partial(figures.unseen_curves, unseen)
     goals = {
         goal.name: axis_label(goal.name, goal.direction)
         for histories in methods.values()
         for goal in histories[0].objectives
     }
     sizes = {"hidden_nodes": "hidden nodes", "links": "enabled links"}
-    plots: Plots = {
+    plots |= {
         "learning": (
             f"The survivors' mean in training, which luck flatters. {BANDS}",
             partial(figures.curves, report.curves, goals),
         ),
         "fronts": (
-            "The members of each kept generation's front, in all runs.",
+            "The members of each kept generation's front, in all runs. One run's last front has its ids.",
             partial(figures.fronts_over_time, methods),
         ),
         "size": (f"The survivors' mean. {BANDS}", partial(figures.curves, report.curves, sizes)),
     }
-    unseen = {name: pooled([each.curve for each in histories]) for name, histories in methods.items()}
-    if unseen := {name: curve for name, curve in unseen.items() if curve.points}:
-        write_csv(
-            folder / "unseen.csv",
-            [{"method": name, **dict(point)} for name, curve in unseen.items() for point in curve.points],
-        )
-        lines = f"Dashed lines are other bots in its place, in the setting of {next(iter(unseen))}."
-        bands = "Bands are 95% intervals: across repeats, or across one run's matches."
-        caption = f"The leader on seeds that selection never sees. {bands} {lines}"
-        plots["unseen"] = caption, partial(figures.unseen_curves, unseen)
     if select(report.curves, quantity="hypervolume"):
         caption = f"On the objectives that all share. 1 would be the best seen on each, all at once. {BANDS}"
         plots["hypervolume"] = caption, partial(figures.curves, report.curves, {"hypervolume": "hypervolume"})
@@ -72,24 +91,7 @@ def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder:
                 f"The champion of {name}, from {which}. Stronger links are bolder.",
                 partial(draw_network, network, name),
             )
-
-    write_page(
-        folder / "report.html",
-        "runs.html",
-        title=listing(list(methods)),
-        verdicts=[
-            *(_gain(name, curve) for name, curve in unseen.items()),
-            *(_progress(report, name, histories[0]) for name, histories in methods.items()),
-        ],
-        summary=summary_table(report.runs),
-        menus={
-            name: menu_table(histories[0].status)
-            for name, histories in methods.items()
-            if len(histories) == 1
-        },
-        pictures=save_figures(folder, plots),
-    )
-    return folder / "report.html"
+    return plots
 
 
 def _gain(method: str, curve: Curve) -> str:

@@ -10,36 +10,38 @@ import moocore
 import numpy as np
 
 from arena import InputError
+from neuroevo.formats.catalog import typed_path
 from neuroevo.formats.objectives import Objective
-from neuroevo.formats.run.groups import distinct, methods_in
+from neuroevo.formats.pools import Pool
+from neuroevo.formats.run.curve import Curve
+from neuroevo.formats.run.groups import distinct, methods_in, runs_in
 from neuroevo.reports.html import Row, TextTable, with_margin
 from neuroevo.reports.learning.run_history import RunHistory
+from neuroevo.reports.learning.unseen import pooled
 from neuroevo.reports.statistics import plain_mean
+from neuroevo.reports.tables import Table
 
 MAX_METHODS = 26
 MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
 
 
 class RunTables:
-    """Each table is a list of dictionaries, as `pandas.DataFrame` takes them. None is an empty cell."""
-
-    def __init__(self, paths: Sequence[Path]) -> None:
-        found = [method for path in paths for method in methods_in(path).items()]
+    def __init__(self, given: Sequence[Path | Pool]) -> None:
+        found = [method for each in given for method in _methods_of(each).items()]
         if not 1 <= len(found) <= MAX_METHODS:
             raise InputError(
                 f"A report takes 1 to {MAX_METHODS} runs or folders of repeats, not {len(found)}."
             )
         names = distinct([name for name, _ in found])
-        self._methods = {
-            name: list(map(RunHistory.read, runs)) for name, (_, runs) in zip(names, found, strict=True)
-        }
+        self._methods = {name: histories for name, (_, histories) in zip(names, found, strict=True)}
         if not any(history.rows for history in self._histories):
-            raise InputError(f"{paths[0]}: no generation has finished yet. Wait for one, or resume the run.")
+            first = given[0].name if isinstance(given[0], Pool) else given[0]
+            raise InputError(f"{first}: no generation has finished yet. Wait for one, or resume the run.")
 
     @cached_property
-    def runs(self) -> list[Row]:
+    def runs(self) -> Table:
         """For each run: its progress, and its champion's scores on fresh seeds."""
-        rows = []
+        rows = Table()
         for method, histories in self._methods.items():
             for history in histories:
                 state, net = history.status, history.status.against_jude.get("net_score")
@@ -55,12 +57,12 @@ class RunTables:
         return rows
 
     @cached_property
-    def curves(self) -> list[Row]:
+    def curves(self) -> Table:
         """For each method, quantity and generation: the mean over its runs, and the 95% interval of that.
 
         A run counts only where its value is defined.
         """
-        rows = []
+        rows = Table()
         for method, histories in self._methods.items():
             series: dict[tuple[str, int], list[float]] = defaultdict(list)
             for history in histories:
@@ -71,6 +73,20 @@ class RunTables:
                 row = {"method": method, "quantity": quantity, "generation": generation, "runs": len(values)}
                 rows.append(row | {"mean": found.value, "low": found.low, "high": found.high})
         return rows
+
+    @cached_property
+    def unseen(self) -> Table:
+        """For each method: the leader's `net_score` on seeds that selection never sees, by matches spent."""
+        return Table(
+            {"method": name, **dict(point)}
+            for name, curve in unseen_of(self._methods).items()
+            for point in curve.points
+        )
+
+    @cached_property
+    def summary(self) -> Table:
+        """As `report` prints it: a row for each method."""
+        return Table.of(summary_table(self.runs))
 
     def __repr__(self) -> str:
         return f"<RunReport of {', '.join(self._methods)}>"
@@ -112,6 +128,24 @@ class RunTables:
         goals = self._shared_objectives
         fitness = np.array([[goal.sign * scores[goal.name] for goal in goals] for scores in front])
         return np.asarray(fitness[~np.isnan(fitness).any(axis=-1)])
+
+
+def _methods_of(given: Path | Pool) -> dict[str, list[RunHistory]]:
+    if isinstance(given, Path):
+        return {name: list(map(RunHistory.read, runs)) for name, runs in methods_in(given).items()}
+    histories = [RunHistory.read(run) for each in given.members for run in runs_in(typed_path(str(each)))]
+    paths = [str(each.run.path) for each in histories]
+    given.check(paths, [each.status.digest or each.run.path.resolve() for each in histories])
+    for path, each in zip(paths, histories, strict=True):
+        if each.objectives != histories[0].objectives:
+            raise given.error(f"{paths[0]} and {path} have different objectives. Report them as two methods.")
+    return {given.name: histories}
+
+
+def unseen_of(methods: dict[str, list[RunHistory]]) -> dict[str, Curve]:
+    """Of those that have one."""
+    curves = {name: pooled([each.curve for each in histories]) for name, histories in methods.items()}
+    return {name: curve for name, curve in curves.items() if curve.points}
 
 
 def hypervolume(fitness: np.ndarray) -> float:

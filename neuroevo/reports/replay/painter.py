@@ -31,14 +31,8 @@ class Painter:
 
     def __init__(self, recording: Recording, width: float, stride: int) -> None:
         """`stride` is the number of frames from one picture to the next."""
-        self._recording, self._stride = recording, stride
-        self._events: dict[int, list[Event]] = defaultdict(list)
-        self._flights: dict[int, list[Flight]] = defaultdict(list)
-        for event in recording.events:
-            self._events[event.frame].append(event)
-        for flight in recording.flights:
-            self._flights[flight.frame].append(flight)
-
+        self._stride = stride
+        self.load(recording)
         self._figure, self._axes = map_figure(recording.map, width, top=0.4, bottom=0.35)
         self._canvas = FigureCanvasAgg(self._figure)
         sensors = [
@@ -59,6 +53,16 @@ class Painter:
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self._figure.bbox)
         self._items = [draw_item(self._axes, item) for item in recording.map.items]
+
+    def load(self, recording: Recording, first_tick: int = 0) -> None:
+        """Of the same map. It may be a later part of a match."""
+        self._recording, self._first_tick = recording, first_tick
+        self._events: dict[int, list[Event]] = defaultdict(list)
+        self._flights: dict[int, list[Flight]] = defaultdict(list)
+        for event in recording.events:
+            self._events[event.frame].append(event)
+        for flight in recording.flights:
+            self._flights[flight.frame].append(flight)
 
     def picture(self, frame: int) -> Image.Image:
         """Past its end, a recording shows its last frame."""
@@ -178,7 +182,7 @@ class Painter:
         for x, side, text, colour in (
             (0.01, "left", f"{companion.bot[:20]}: {doing if track.alive[frame] else 'dead'}", colours.BLUE),
             (0.5, "center", " : ".join(str(points[frame]) for points in recording.score), colours.INK),
-            (0.99, "right", f"{(frame + 1) / recording.tick_rate:.1f} s", colours.INK),
+            (0.99, "right", f"{(self._first_tick + frame + 1) / recording.tick_rate:.1f} s", colours.INK),
         ):
             yield self._figure.text(
                 x, height, text, ha=side, va="center", size=11, color=colour, parse_math=False

@@ -69,7 +69,7 @@ def check_recordable(setup: Setup, length: Argument | str) -> None:
 
 
 class Recorder:
-    """Steps a match from its start, and keeps each frame."""
+    """Steps a match, and keeps each frame."""
 
     def __init__(self, match: Match, level_map: Map) -> None:
         self._match, self._map = match, level_map
@@ -85,8 +85,11 @@ class Recorder:
         self._readers = [_BotReader(match, agent) for agent in range(len(match.agents))]
 
     def step(self) -> None:
-        frame, moments = len(self._tracks), self.moments
         self._match.step()
+        self.keep_frame()
+
+    def keep_frame(self) -> None:
+        frame, moments = len(self._tracks), self.moments
         self._tracks.append(moments.bodies())
         self._scores.append(moments.score())
         self._present.append(moments.items_present())

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from arena import Bot, GameRules, Match, Rule, Setup, bake
-from neuroevo.export.output_formulas import output_keys
+from neuroevo.exporting.output_formulas import output_keys
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from neuroevo.formats.levels.load_map import load_map

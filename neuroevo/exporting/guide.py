@@ -19,9 +19,9 @@ from arena import (
     parse_score,
 )
 from neuroevo.arguments import Argument
-from neuroevo.export import neuron_formulas
-from neuroevo.export import output_formulas as outputs
-from neuroevo.export.sensor_formulas import sensor_formulas, terms_for
+from neuroevo.exporting import neuron_formulas
+from neuroevo.exporting import output_formulas as outputs
+from neuroevo.exporting.sensor_formulas import sensor_formulas, terms_for
 from neuroevo.formats.bots.bot_file import bot_settings
 from neuroevo.formats.bots.network_bots import GUIDE_FORMAT
 from neuroevo.formats.match_options import read_rules

@@ -9,10 +9,10 @@ from onnx import ModelProto, ValueInfoProto, helper
 from onnx.reference import ReferenceEvaluator
 
 from arena import Network, Node
-from neuroevo.export.examples import Life
-from neuroevo.export.literals import laid_out
-from neuroevo.export.onnx_graph import ACTIVATIONS, AGGREGATIONS, IR_VERSION, OPSET, Graph
-from neuroevo.export.output_formulas import output_keys
+from neuroevo.exporting.examples import Life
+from neuroevo.exporting.literals import laid_out
+from neuroevo.exporting.onnx_graph import ACTIVATIONS, AGGREGATIONS, IR_VERSION, OPSET, Graph
+from neuroevo.exporting.output_formulas import output_keys
 
 TOLERANCE = 1e-3  # of float32 on the examples; relative, for an output beyond 1
 _ABOUT = (

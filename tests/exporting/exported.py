@@ -13,7 +13,7 @@ import onnxruntime
 from arena.bots.network import Network, Node
 from arena.bots.sensor_choice import Sensors
 from arena.sim.match import Match, Setup
-from neuroevo.export.examples import record_lives
+from neuroevo.exporting.examples import record_lives
 from neuroevo.formats.bots.load_bot import load_bot
 from staging import shipped_map
 

@@ -20,8 +20,8 @@ from arena.bots.rule import Rule
 from arena.bots.sensor_choice import Sensors
 from arena.game_rules import GameRules
 from commandline import neuroevo, refusal
-from neuroevo.export.exporter import export_bot
-from neuroevo.export.sensor_formulas import TERMS
+from neuroevo.exporting.exporter import export_bot
+from neuroevo.exporting.sensor_formulas import TERMS
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import CONFIGS
@@ -78,7 +78,7 @@ def test_the_shipped_bots(name):
 @pytest.mark.parametrize("recurrent", [False, True])
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_every_activation_with_every_aggregation(activation, recurrent, monkeypatch):
-    monkeypatch.setattr("neuroevo.export.examples.DECISIONS", 2)  # checking them is most of the time
+    monkeypatch.setattr("neuroevo.exporting.examples.DECISIONS", 2)  # checking them is most of the time
     bot = random_bot(ACTIVATIONS.index(activation), recurrent, [activation], AGGREGATIONS)
     lives = lives_of(bot, 30)
     assert np.ptp([decision["outputs"] for decision in lives[0][5:]], axis=0).max() > 10 * SINGLE

@@ -13,8 +13,8 @@ from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import GROUPS
 from arena.game_rules import SUPPLIES, WEAPON_NAMES, WEAPONS, GameRules
 from arena.sim.match import Match, Setup
-from neuroevo.export.guide import write_guide
-from neuroevo.export.sensor_formulas import sensor_formulas
+from neuroevo.exporting.guide import write_guide
+from neuroevo.exporting.sensor_formulas import sensor_formulas
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.levels.load_map import load_map
 from staging import arm, shipped_map

@@ -6,10 +6,10 @@ from string import Template
 from typing import Any
 
 from arena import Network
-from neuroevo.export.examples import Life
-from neuroevo.export.literals import laid_out
-from neuroevo.export.neuron_formulas import MODULES
-from neuroevo.export.output_formulas import output_keys
+from neuroevo.exporting.examples import Life
+from neuroevo.exporting.literals import laid_out
+from neuroevo.exporting.neuron_formulas import MODULES
+from neuroevo.exporting.output_formulas import output_keys
 
 _TEMPLATE = Path(__file__).with_name("standalone.py.template")
 

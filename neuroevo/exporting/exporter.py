@@ -7,10 +7,10 @@ from typing import Any
 
 from arena import Bot, InputError, Network
 from neuroevo.arguments import Argument
-from neuroevo.export.as_json import as_json
-from neuroevo.export.as_python import as_python
-from neuroevo.export.examples import Life, record_examples
-from neuroevo.export.guide import write_guide
+from neuroevo.exporting.as_json import as_json
+from neuroevo.exporting.as_python import as_python
+from neuroevo.exporting.examples import Life, record_examples
+from neuroevo.exporting.guide import write_guide
 from neuroevo.formats.writing import write_bytes
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def export_bot(bot: Bot, path: Path, double: bool = False) -> None:
 
 
 def _checked_onnx(network: Network, guide: dict[str, Any], examples: list[Life], double: bool) -> bytes:
-    from neuroevo.export.as_onnx import TOLERANCE, as_onnx, worst_error
+    from neuroevo.exporting.as_onnx import TOLERANCE, as_onnx, worst_error
 
     model = as_onnx(network, guide, examples, double)
     if (error := worst_error(model, examples)) > TOLERANCE:

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from arena import Network
-from neuroevo.export.examples import Life
-from neuroevo.export.literals import laid_out
+from neuroevo.exporting.examples import Life
+from neuroevo.exporting.literals import laid_out
 from neuroevo.formats.bots.network_file import network_json
 
 

@@ -1,0 +1,199 @@
+"""An experiment's matches, for an optimizer that is not ours."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field, SkipValidation
+
+from arena import METRICS, RULES_VERSION, InputError, Origin, Tallies, metric_named, total
+from neuroevo.api.checks import check_out_path
+from neuroevo.api.progress import progress
+from neuroevo.api.values import (
+    Changes,
+    Matches,
+    Name,
+    Names,
+    Seed,
+    Workers,
+    as_changes,
+    as_metrics,
+    as_path,
+    as_text,
+    checked,
+)
+from neuroevo.arguments import Argument
+from neuroevo.evaluation.racing import means_of
+from neuroevo.evaluation.vectors import VectorPlayer
+from neuroevo.executors.factory import start_workers
+from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.catalog import DEFAULT_EXPERIMENT, MAX_MATCHES
+from neuroevo.formats.writing import check_new, check_writable
+from neuroevo.genomes.breeding import to_bot
+from neuroevo.genomes.growing import with_node
+from neuroevo.genomes.population import Population
+from neuroevo.genomes.vectors import Vector, bounds, entry_names, sigmas, to_vector, with_vector
+from neuroevo.runs.run_plans import read_plans, warn_of_held_out
+
+QUIET_MATCHES = 2000  # fewer are over before a bar would help
+
+Numbers = Annotated[ArrayLike, SkipValidation]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Each array has a row for each candidate."""
+
+    fitness: Vector  # and a column for each objective. More is better, and minus infinity is undefined
+    shortfall: Vector  # by how much it misses the constraints, summed as shares of them; 0 if it keeps all
+    metrics: dict[str, Vector]  # means over the matches. NaN is no value
+
+
+class Evaluator:
+    """Plays vectors in an experiment's matches. A vector is a network's weights, then the tuned numbers."""
+
+    @checked
+    def __init__(
+        self,
+        experiment: Name = DEFAULT_EXPERIMENT,
+        *,
+        settings: Changes = None,
+        metrics: Names = (),
+        hidden_nodes: Annotated[int, Field(ge=0, le=64)] = 0,
+        workers: Workers = None,
+        ray: str | None = None,
+    ) -> None:
+        (self._plan,) = read_plans(as_text("experiment", experiment), as_changes("settings", settings))
+        warn_of_held_out([self._plan])
+        training, self._start = self._plan.evaluator, self._plan.start
+        named = as_metrics(metrics, besides=training.metrics)
+        valued = (name for name, each in METRICS.items() if each.can_have_value(2, scenario=False))
+        self._metrics = list(dict.fromkeys([*valued, *training.metrics, *named]))
+        for node in range(hidden_nodes if training.spec.outputs else 0):
+            self._start = with_node(self._start, node)
+        self._player = VectorPlayer(replace(training, further_metrics=named), training.bot, self._start)
+        self._where, self._exits, self._closed = (workers, ray), ExitStack(), False
+        self._scheduler: Scheduler | None = None
+        self._saved: set[Path] = set()
+
+    @property
+    def initial(self) -> Vector:
+        """The vector of the experiment's starting bot."""
+        return to_vector(self._start)
+
+    @property
+    def names(self) -> list[str]:
+        """What each entry of a vector is."""
+        return entry_names(self._start)
+
+    @property
+    def bounds(self) -> tuple[Vector, Vector]:
+        """The least vector, and the greatest. An entry beyond them counts as the bound."""
+        return bounds(self._start)
+
+    @property
+    def scales(self) -> Vector:
+        """A good size of step for each entry: the one that the experiment's strategy takes."""
+        return sigmas(self._start, self._plan.evaluator.experiment.strategy)
+
+    @property
+    def objectives(self) -> list[str]:
+        """The names of the columns of `fitness`."""
+        return [goal.name for goal in self._plan.evaluator.objectives]
+
+    @checked
+    def evaluate(self, vectors: Numbers, matches: Matches = 8, seed: Seed = 0) -> Evaluation:
+        """Every vector plays the same matches: those with the seeds from `seed` upward."""
+        candidates, training = self._checked("vectors", vectors), self._plan.evaluator
+        if (count := len(candidates) * matches) > MAX_MATCHES:
+            raise Argument("matches").error(f"that is {count:,} in all, and the limit is {MAX_MATCHES:,}.")
+        tallies = self._play(candidates, range(seed, seed + matches))
+        parts = np.array([metric_named(name).parts(tallies.ravel()) for name in self._metrics])
+        means = means_of(total(parts.reshape(len(parts), 2, *tallies.shape)).transpose(0, 2, 1))
+        metrics = dict(zip(self._metrics, means, strict=True))
+        fitness = training.fitness(np.array([metrics[name] for name in training.metrics]).T)
+        return Evaluation(fitness, Population(0, (), fitness, training.constraints).shortfalls, metrics)
+
+    @checked
+    def save(self, vector: Numbers, out: Name, *, overwrite: bool = False) -> Path:
+        """As an ordinary bot: a .toml file, with its network beside it. Returns the file's path."""
+        check_out_path(path := as_path("out", out), ".toml")
+        check_writable(path.parent)
+        if not (overwrite or path.resolve() in self._saved):
+            for each in path, path.with_suffix(".json"):
+                check_new("out", each, "Give another name, or overwrite=True")
+        one, *others = self._checked("vector", vector)
+        if others:
+            raise Argument("vector").error(f"a bot is one vector, not {1 + len(others)}.")
+        training = self._plan.evaluator
+        bot = to_bot(training.bot, with_vector(self._start, one))
+        rules = training.experiment.game_rules.changes()
+        origin = Origin(
+            command=f"Evaluator({self._plan.name!r})", genome=0, rules_version=RULES_VERSION, rules=rules
+        )
+        network = bot.network and replace(bot.network, origin=origin)
+        write_bot(
+            path, replace(bot, network=network, description=f"{bot.name}, trained through an Evaluator.")
+        )
+        self._saved.add(path.resolve())
+        return path
+
+    def close(self) -> None:
+        """End the workers. `save` still works."""
+        self._closed = True
+        self._exits.close()
+
+    def __enter__(self) -> Self:
+        self._workers()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Evaluator of {self._plan.name}, for vectors of {len(self.initial)} numbers>"
+
+    def _workers(self) -> Scheduler:
+        if self._closed:
+            raise InputError("This Evaluator is closed. Evaluate inside its `with` block, or make another.")
+        self._scheduler = self._scheduler or self._exits.enter_context(start_workers(*self._where))
+        return self._scheduler
+
+    def _play(self, vectors: Vector, seeds: range) -> Tallies:
+        scheduler, count, task = (
+            self._workers(),
+            len(vectors) * len(seeds),
+            self._player.tallies(vectors, seeds),
+        )
+        try:
+            if count < QUIET_MATCHES:
+                return scheduler.result_of(task)
+            with progress(f"playing {count:,} matches", count) as meter:
+                return scheduler.result_of(task, meter.update)
+        except BaseException:  # a message to a worker may be torn, so the next call starts others
+            self._scheduler = None
+            self._exits.close()
+            raise
+
+    def _checked(self, argument: str, given: Any) -> Vector:
+        """One vector, or several, as rows."""
+        size = len(self.initial)
+        try:
+            vectors = np.atleast_2d(np.array(given, float))
+        except (TypeError, ValueError):
+            vectors = np.empty(0)
+        if vectors.ndim != 2 or vectors.shape[1] != size or not len(vectors):
+            found = f", not the shape {vectors.shape}" if vectors.size else ""
+            raise Argument(argument).error(
+                f"each vector should have {size} numbers, as `initial` has{found}."
+            )
+        if len(unfit := np.argwhere(~np.isfinite(vectors))):
+            row, entry = unfit[0]
+            raise Argument(argument).error(
+                f"entry {entry} of vector {row} is {vectors[row, entry]}. All should be finite."
+            )
+        return np.asarray(np.clip(vectors, *self.bounds))

@@ -1,0 +1,118 @@
+"""A run's folder, as Python callers hold it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from arena import InputError
+from neuroevo.api.members import Member
+from neuroevo.api.reporting import RunReport
+from neuroevo.api.statuses import status
+from neuroevo.api.values import Name, as_path, checked
+from neuroevo.formats.bots.load_bot import load_champion, load_members
+from neuroevo.formats.run.groups import runs_in
+from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.reports.html import Picture, in_notebook, with_margin
+from neuroevo.reports.learning.menu import menu_table
+from neuroevo.reports.learning.run_figures import PLOTS, RunFigures
+from neuroevo.reports.tables import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Run:
+    """A run, or a folder of them. Each attribute reads the folder as it is now."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder.absolute()  # so that it is not taken for a shipped bot, or lost by a chdir
+
+    @property
+    def status(self) -> dict[str, Any]:
+        """What `status --json` prints."""
+        return status(self._path)
+
+    @property
+    def runs(self) -> list["Run"]:
+        """Those in a folder of repeats or a sweep. For one run, itself."""
+        return [Run(run.path) for run in runs_in(self._path)]
+
+    @property
+    def champion(self) -> Member | None:
+        """None until the run is finished."""
+        run = self._only("champion")
+        if not (state := run.status()).finished or state.champion is None:
+            return None
+        bot = load_champion(run)
+        scores = next((each.objectives for each in state.front if each.id == state.champion), {})
+        numbers = dict(zip((each.name for each in bot.ranges), bot.numbers, strict=True))
+        return Member(state.champion, scores, numbers, bot, self._path, True)
+
+    @property
+    def front(self) -> list[Member]:
+        """The best on the first objective first."""
+        run, front = self._only("front"), self.status["front"]
+        bots = load_members(run, [str(each["id"]) for each in front])
+        return [Member(**each, _bot=bot, _run=self._path) for each, bot in zip(front, bots, strict=True)]
+
+    @property
+    def curves(self) -> Table:
+        return RunReport([self._path]).curves if self.status["matches_played"] else Table()
+
+    @checked
+    def figure(self, name: str = "learning") -> "Figure":
+        """`learning` or `front`, as a Matplotlib figure."""
+        from neuroevo.reports.learning import run_plots  # matplotlib is slow to load
+        from neuroevo.reports.style import figure_named
+
+        figures = RunFigures.read(self._only("figure"))
+        plots: dict[str, tuple[str, Callable[[], Figure]]] = {
+            each: ("", partial(run_plots.draw, figures, each)) for each in PLOTS
+        }
+        return figure_named(plots, name)
+
+    def __fspath__(self) -> str:
+        return str(self._path)
+
+    def __repr__(self) -> str:
+        return f"<Run {self._summary()}>"
+
+    def _repr_html_(self) -> str:
+        from neuroevo.reports.style import as_png
+
+        if not (state := self.status)["matches_played"]:
+            return in_notebook(self._summary())
+        if "runs" in state:
+            return RunReport([self._path])._repr_html_()
+        picture = Picture("The learning curves.", as_png(self.figure()))
+        return in_notebook(
+            self._summary(), picture=picture, tables=[menu_table(self._only("front").status())]
+        )
+
+    def _summary(self) -> str:
+        state = self.status
+        if "runs" in state:
+            finished = sum(each["finished"] for each in state["runs"])
+            return f"{self.folder}: {finished} of {len(state['runs'])} runs finished"
+        stage = ", finished" if state["finished"] else ""
+        score = "".join(
+            f", unseen net_score {with_margin(point)} at generation {point['generation']}"
+            for point in state["curve"][-1:]
+        )
+        return (
+            f"{self.folder}: generation {state['generations_done']} of {state['generations']}{stage}{score}"
+        )
+
+    def _only(self, wanted: str) -> RunFolder:
+        if (first := runs_in(self._path)[0]).path != self._path:
+            raise InputError(f"{self.folder}: holds several runs. Ask one of them, as in .runs[0].{wanted}.")
+        return first
+
+
+@checked
+def open_run(run: Name) -> Run:
+    """A run, or a folder of runs, whether it is finished or not."""
+    runs_in(folder := as_path("run", run))
+    return Run(folder)
