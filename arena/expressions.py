@@ -83,10 +83,14 @@ def averages_named(text: str) -> list[str]:
     return list(dict.fromkeys(map(ast.unparse, calls)))
 
 
-def averaged(name: str) -> str | None:
-    """The expression of `average(EXPRESSION)`, or None for another name. Raises ValueError with advice."""
-    inside = _inside_average(_syntax_tree(name, _SYNTAX)) if "(" in name else None
-    return ast.unparse(inside) if inside else None
+def averaged(name: str) -> list[str]:
+    """The expression in `average(A)`, or both in `average(A) / average(B)`. Raises ValueError with advice."""
+    match _syntax_tree(name, _SYNTAX):
+        case ast.BinOp(left=above, op=ast.Div(), right=below):
+            insides = [_inside_average(above), _inside_average(below)]
+        case whole:
+            insides = [_inside_average(whole)]
+    return [ast.unparse(each) for each in insides if each] if all(insides) else []
 
 
 def _inside_average(node: ast.AST) -> ast.expr | None:

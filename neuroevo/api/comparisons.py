@@ -1,11 +1,11 @@
 """Comparing teammates."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arena import Bot, Physics
+from arena import Bot, Physics, unknown
 from neuroevo.api.progress import progress, say
 from neuroevo.api.unfinished import Outcome, matches_saved, request_of, save_progress
 from neuroevo.api.values import (
@@ -21,6 +21,7 @@ from neuroevo.api.values import (
     checked,
     match_options,
 )
+from neuroevo.arguments import Argument
 from neuroevo.evaluation.design import read_design
 from neuroevo.evaluation.playing import Played
 from neuroevo.executors.factory import start_workers
@@ -56,6 +57,19 @@ class Comparison(ComparisonTables):
         from neuroevo.reports.style import figure_named
 
         return figure_named(plots_of(self.to_json(), self._played), name)
+
+    @checked
+    def scatter(self, x: str, y: str = "net_score") -> "Figure":
+        """One of its metrics against another, as a Matplotlib figure."""
+        from neuroevo.reports.comparison.comparison_page import trade_off
+        from neuroevo.reports.style import figure_named
+
+        for argument, name in ("x", x), ("y", y):
+            if name not in self._design.metrics:
+                raise Argument(argument).error(
+                    unknown("metric of this comparison", name, self._design.metrics)
+                )
+        return figure_named({"": ("", partial(trade_off, self.to_json(), x, y))}, None)
 
     def _write(self, folder: Path) -> Path:
         from neuroevo.reports.comparison.comparison_page import write_report

@@ -9,12 +9,11 @@ from pydantic import BaseModel, SkipValidation
 from arena import DEFAULT_SECONDS, Bot, Sensors, averages_in, usual_metrics
 from neuroevo.api.values import (
     Changes,
-    Name,
     Names,
+    OptionalName,
     as_bots,
     as_metrics,
     as_team,
-    as_text,
     as_texts,
     checked,
     listed,
@@ -23,7 +22,7 @@ from neuroevo.api.values import (
 from neuroevo.arguments import Argument
 from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming
+from neuroevo.formats.catalog import DEFAULT_OPPONENT, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_options import read_config
 
@@ -42,7 +41,7 @@ def parallel_env(
     team: Names = (None, DEFAULT_OPPONENT),
     against: Names = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
     *,
-    map: Name = DEFAULT_MAP,
+    map: OptionalName = None,
     seconds: float | None = DEFAULT_SECONDS,
     rules: Changes = None,
     maps: Names = (),
@@ -65,7 +64,7 @@ def parallel_env(
     if LEARNER not in ours + theirs:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     levels = _within_limit("maps", as_texts("maps", maps))
-    if levels and as_text("map", map) != DEFAULT_MAP:
+    if levels and map is not None:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
     options = match_options(None, None, map, seconds, rules)._replace(against=theirs)
     config = read_config(options, levels or None)
@@ -86,6 +85,8 @@ def _side(argument: str, names: object) -> tuple[Bot, ...]:
 
 
 def _pool(argument: str, names: object, side: tuple[Bot, ...]) -> tuple[Bot, ...]:
+    if isinstance(names, list | tuple) and any(isinstance(each, list | tuple) for each in names):
+        raise Argument(argument).error("is a pool of bots, and not of teams. Give one list of names.")
     if (pool := _within_limit(argument, as_bots(argument, names))) and all(bot == LEARNER for bot in side):
         raise Argument(argument).error("learners have every place on that side. Name a bot in one of them.")
     with blaming(argument):

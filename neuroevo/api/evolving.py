@@ -23,7 +23,7 @@ from neuroevo.api.values import (
     as_text,
     checked,
 )
-from neuroevo.arguments import Argument, command_line, names_flags
+from neuroevo.arguments import command_line, names_flags
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import WorkError
 from neuroevo.executors.scheduler import Scheduler
@@ -135,7 +135,8 @@ def continue_runs(
             with _advising_resume(run, ray), start_workers(workers, ray) as scheduler:
                 _work_through(backlog, scheduler, on_generation)
         else:
-            say(f"{run} is finished already. To extend it, add {Argument('settings', 'generations=N')}.\n")
+            more = "--set generations=N" if names_flags() else 'settings={"generations": N}'
+            say(f"{run} is finished already. To extend it, add {more}.\n")
 
 
 def _work_through(backlog: Backlog, scheduler: Scheduler, on_generation: OnGeneration) -> None:

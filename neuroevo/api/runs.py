@@ -97,6 +97,7 @@ class Run:
             finished = sum(each["finished"] for each in state["runs"])
             return f"{self.folder}: {finished} of {len(state['runs'])} runs finished"
         stage = ", finished" if state["finished"] else ""
+        stage += "" if state["within_limits"] else ", some of its front outside the constraints"
         score = "".join(
             f", unseen net_score {with_margin(point)} at generation {point['generation']}"
             for point in state["curve"][-1:]

@@ -63,6 +63,9 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
             call = signature.bind(*values, **keywords)
         except TypeError as error:
             strange = [unknown("argument", name, named) for name in keywords if name not in named]
+            strange = [
+                each + " A setting goes in settings={...}." * ("settings" in named) for each in strange
+            ]
             called = function.__qualname__.removesuffix(".__init__")
             raise _CallError(f"{called}: {strange[0] if strange else f'{error}.'}") from None
         given = {name: value for name, value in call.arguments.items() if name in named}
@@ -116,7 +119,7 @@ def as_methods(argument: str, given: Sequence[object]) -> list[str | Bot | Pool]
 
 def listed(names: object, depth: int = 0) -> list[Any]:
     """None, one name, or any nesting of lists of them."""
-    if isinstance(names, str | bytes) or not isinstance(names, Iterable) or depth > MAX_DEPTH:
+    if isinstance(names, str | bytes | Mapping) or not isinstance(names, Iterable) or depth > MAX_DEPTH:
         return [] if names is None and not depth else [names]
     return [name for each in names for name in listed(each, depth + 1)]
 

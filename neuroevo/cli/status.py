@@ -74,6 +74,8 @@ def show_group(group: Mapping[str, Any]) -> None:
         scores = [f"{net['champion']:+.2f}", f"{net['difference']['mean']:+.2f}"] if net else ["", ""]
         rows.append([run["name"], f"{run['generations_done']}/{run['generations']}", *scores])
     show_table(["run", "generations", "champion's net_score", "over Jude's"], rows, numbers_from=1)
+    if outside := [run["name"] for run in group["runs"] if not run["within_limits"]]:
+        show(f"\nNot all of the front is within the constraints in {', '.join(outside)}.")
 
 
 def _show_pick(run: Path, pick: "api.Pick", out: Path | None, as_json: bool) -> None:

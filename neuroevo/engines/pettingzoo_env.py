@@ -1,6 +1,5 @@
 """The arena as a PettingZoo environment. A step is one decision."""
 
-import operator
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,7 +8,17 @@ from gymnasium.spaces import Box
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from arena import MAX_SEED, STANDARD_SENSORS, Match, Sensors, drive, metric_named, parameters
+from arena import (
+    MAX_SEED,
+    STANDARD_SENSORS,
+    InputError,
+    Match,
+    Sensors,
+    drive,
+    metric_named,
+    parameters,
+    shorten,
+)
 from neuroevo.engines.episodes import LEARNER, Episodes
 
 if TYPE_CHECKING:
@@ -20,6 +29,10 @@ RENDER_MODES = "rgb_array", "human"
 STATE_PER_AGENT, STATE_OF_MATCH = 12, 2
 
 Floats = NDArray[np.float32]
+
+
+class _BadValueError(InputError, ValueError):
+    pass
 
 
 class ArenaEnv(ParallelEnv):
@@ -71,7 +84,9 @@ class ArenaEnv(ParallelEnv):
     ) -> tuple[dict[str, Floats], dict[str, dict[str, Any]]]:
         """A seed is the match's own, as in `match --seed`. The matches after it follow from it."""
         if seed is not None:
-            self._seeds = np.random.default_rng(seed := operator.index(seed))
+            if not isinstance(seed, int | np.integer) or seed < 0:
+                raise _BadValueError(f"seed: should be a whole number from 0, not {shorten(repr(seed))}.")
+            self._seeds = np.random.default_rng(seed := int(seed))
         else:
             self._seeds = self._seeds or np.random.default_rng()
             seed = int(self._seeds.integers(MAX_SEED))
@@ -83,6 +98,10 @@ class ArenaEnv(ParallelEnv):
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         if not self.agents:
             raise RuntimeError("No match is being played. Call reset() first.")
+        if not isinstance(actions, Mapping) or actions.keys() - self._seats.keys():
+            raise _BadValueError(
+                f"actions: should be a dictionary whose keys are among {', '.join(self._seats)}."
+            )
         match, before = self._match, self._lead()
         self._advance(
             {name: _checked(name, actions.get(name, np.zeros(len(CONTROLS)))) for name in self._seats}
@@ -202,7 +221,7 @@ class ArenaEnv(ParallelEnv):
 def _checked(agent: str, given: Any) -> list[float]:
     action = np.asarray(given, float)
     if action.shape != (len(CONTROLS),) or not np.isfinite(action).all():
-        raise ValueError(
+        raise _BadValueError(
             f"The action of {agent} should be {len(CONTROLS)} finite numbers: {', '.join(CONTROLS)}."
         )
     return list(action.clip(-1, 1).tolist())

@@ -194,7 +194,12 @@ def once_each(kind: Kind, names: Iterable[Any]) -> list[Any]:
 
 def _contenders(name: str | Bot | Pool) -> list[Contender]:
     if isinstance(name, Pool):
-        bots = [bot for member in name.members for each in _contenders(member) for bot in each.bots]
+        bots = [
+            replace(bot, name=f"{each.name}/{bot.name}") if len(each.bots) > 1 else bot
+            for member in name.members
+            for each in _contenders(member)
+            for bot in each.bots
+        ]
         name.check([bot.name for bot in bots], [_conduct(bot) for bot in bots])
         return [Contender(name.name, named_apart(bots))]
     if isinstance(name, Bot):

@@ -200,7 +200,9 @@ def _causes_first(error: Any) -> tuple[bool, bool]:
 def _explain(error: Any, model: type[BaseModel]) -> str:
     kind, place, given = error["type"], error["loc"], shorten(repr(error["input"]))
     if kind == "extra_forbidden":
-        return unknown("key", str(place[-1]), _keys_at(place[:-1], model))
+        keys = _keys_at(place[:-1], model)
+        deeper = [f"{key}.{place[-1]}" for key in keys if place[-1] in _keys_at((*place[:-1], key), model)]
+        return unknown("key", str(place[-1]), deeper or keys)
     if kind == "missing":
         return "is missing. Add it"
     if kind == "value_error":

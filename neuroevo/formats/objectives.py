@@ -64,9 +64,17 @@ class Objective:
         if aimed := re.fullmatch(rf"(.+) near {_NUMBER}", text):
             return cls(text, "min", *_parsed(f"abs(({aimed[1]}) - {aimed[2]})"))
         steps, names = _parsed(text)
+        if _compares(text):
+            advice = 'Give each bound on its own, as in "together >= 0.4", "together <= 0.6"'
+            raise ValueError(f'a constraint has one bound, at its end. {advice}. Or write "maximize {text}"')
         if len(steps) > 1 or steps[0][0] != Op.NAME:
             raise ValueError(f'an expression needs a direction. Write "maximize {text}" or "minimize {text}"')
         return cls(text, metric_named(names[int(steps[0][1])]).direction, steps, names)
+
+    @property
+    def looks_like_a_constraint(self) -> bool:
+        """But is a comparison, whose truth is maximized or minimized."""
+        return self.limit is None and self.steps[-1][0] in (Op.AT_MOST, Op.AT_LEAST)
 
     @property
     def sign(self) -> int:

@@ -1,12 +1,16 @@
 """Separate runs, or bots, that count as the repeats of one method."""
 
+import logging
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena import Bot, InputError, shorten
 from neuroevo.formats.catalog import typed_path
-from neuroevo.formats.run.groups import MAX_RUNS
+from neuroevo.formats.run.groups import MAX_RUNS, GroupFolder, runs_in
+from neuroevo.formats.run.run_folder import RunFolder
+
+log = logging.getLogger(__name__)
 
 
 class Pool(NamedTuple):
@@ -21,6 +25,25 @@ class Pool(NamedTuple):
             if (first := identities.index(each)) < place:
                 same = f"{names[first]} and {names[place]} are the same, as runs with one seed are"
                 raise self.error(f"{same}. Leave one out.")
+        self._warn_of_differences()
+
+    def _warn_of_differences(self) -> None:
+        """Between those that are runs."""
+        folders = [typed_path(each) for each in self.members if isinstance(each, str)]
+        runs = [
+            run
+            for each in folders
+            if RunFolder(each).exists or GroupFolder(each).exists
+            for run in runs_in(each)
+        ]
+        settings = [
+            run.manifest().fixed | {"generations": run.status().generations, "seed": ""} for run in runs
+        ]
+        keys = dict.fromkeys(key for each in settings for key in each)
+        if differing := [key for key in keys if len({each.get(key) for each in settings}) > 1]:
+            log.warning(
+                "The runs pooled as %s differ in more than their seeds: %s.", self.name, ", ".join(differing)
+            )
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{shorten(self.name)}: {problem}")

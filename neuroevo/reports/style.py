@@ -60,7 +60,7 @@ def line_style(series: int) -> str:
 
 
 def axis_label(name: str, direction: str) -> str:
-    return f"{name} ({'more' if direction == 'max' else 'less'} is better)"
+    return f"{name.removeprefix('minimize ')} ({'more' if direction == 'max' else 'less'} is better)"
 
 
 def panels(

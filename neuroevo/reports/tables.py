@@ -9,10 +9,12 @@ from typing import Any
 
 from tabulate import tabulate
 
+from arena import InputError, unknown
 from neuroevo.formats.writing import write_text
-from neuroevo.reports.html import Row, TextTable, in_notebook
+from neuroevo.reports.html import Row, TextTable, in_notebook, select
 
 ROWS_SHOWN = 40  # in a notebook
+_LATEX = str.maketrans({"±": r"$\pm$\,", "≤": r"$\leq$", "≥": r"$\geq$", "|": r"\textbar{}"})
 
 
 class Table(list[Row]):
@@ -21,6 +23,12 @@ class Table(list[Row]):
     @classmethod
     def of(cls, table: TextTable) -> "Table":
         return cls(dict(zip(table.headings, row, strict=True)) for row in table.rows)
+
+    def where(self, **cells: object) -> "Table":
+        """The rows that have these cells."""
+        if self and (strange := cells.keys() - self[0].keys()):
+            raise InputError(f"where: {unknown('column', min(strange), self[0])}")
+        return Table(select(self, **cells))
 
     def to_csv(self) -> str:
         """With every digit."""
@@ -40,7 +48,7 @@ class Table(list[Row]):
         text = tabulate(rows, headings, "latex_booktabs", disable_numparse=True)
         text = re.sub(r"(?m)^ (?=[\[*])", " {}", text)  # or the line before would take it for its option
         text = re.sub(r"(?<= )-(?=\d)", "$-$", text)
-        return text.replace("±", r"$\pm$\,").replace("|", r"\textbar{}") + "\n"
+        return text.translate(_LATEX) + "\n"
 
     def _repr_html_(self) -> str:
         more = [f"and {len(self) - ROWS_SHOWN:,} more rows"] * (len(self) > ROWS_SHOWN)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from arena import MAX_SEED, RULES_VERSION, InputError
-from neuroevo.arguments import Argument
+from neuroevo.arguments import Argument, names_flags
 from neuroevo.formats.catalog import is_shipped
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
@@ -38,7 +38,8 @@ def check_unused(path: Path) -> None:
         check_writable(path)
         return
     if RunFolder(path).exists or GroupFolder(path).exists:
-        advice = f"Continue it with `neuroevo resume`, or give another folder with {Argument('out')}"
+        resume = "neuroevo resume" if names_flags() else "neuroevo.resume"
+        advice = f"Continue it with `{resume}`, or give another folder with {Argument('out')}"
     elif not path.is_dir() or any(entry.name != LOCK_FILE for entry in path.iterdir()):
         advice = f"Give another folder with {Argument('out')}"
     else:

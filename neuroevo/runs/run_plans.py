@@ -129,6 +129,8 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
         raise document.error(("bot",), f"{problem}. Try hybrid")
     for index, text in enumerate(experiment.objectives):
+        if Objective.parse(text).looks_like_a_constraint and not stored:
+            log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)
         for name in filter(METRICS.__contains__, Objective.parse(text).metrics):
             if not METRICS[name].can_have_value(2, scenario=False):
                 raise document.error(

@@ -82,6 +82,11 @@ def test_bad_actions_and_teams_are_refused():
     env.reset(seed=0)
     with pytest.raises(ValueError, match="5 finite numbers"):
         env.step({"team_0": [0, 0, np.nan, 0, 0]})
+    for actions in {"agent_0": np.zeros(5)}, np.zeros(5):
+        with pytest.raises(neuroevo.InputError, match="keys are among team_0"):
+            env.step(actions)
+    with pytest.raises(neuroevo.InputError, match="not of teams"):
+        neuroevo.parallel_env(opponents=[["jude", "ethan"]])
     with pytest.raises(neuroevo.InputError, match="no place is left"):
         neuroevo.parallel_env(["jude"])
 

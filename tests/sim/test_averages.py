@@ -105,6 +105,23 @@ def test_a_wrong_one_is_refused(metric, advice):
     assert "objectives" in refusal("evolve", "--set", f"objectives=['{metric}']")
 
 
+def test_one_average_over_another_is_a_conditional_mean_and_less_can_be_better():
+    near, fighting = "average(enemy_visible and mate_distance < 400)", "average(enemy_visible)"
+    ratio = f"minimize {near} / {fighting}"
+    found = package.compare(
+        "jude", "ethan", metrics=[near, fighting, ratio], matches=24, seconds=30, workers=1
+    )
+    above, below, share = (row["mean"] for row in found.means.where(subset="all", bot="jude"))
+    assert (share, found.to_json()["better"][ratio]) == (pytest.approx(above / below), "min")
+    assert found.scatter(fighting, near).axes[0].lines[0].get_xydata().tolist() == [[below, above]]
+
+
+def test_a_bound_that_is_no_constraint_is_pointed_out(tmp_path):
+    tiny = *TINY, "--set", "generations=1", "--workers", 1, "--out", tmp_path
+    assert "is no constraint" in neuroevo("evolve", *tiny, "--set", "objectives=minimize deaths <= 2").err
+    assert "each bound on its own" in refusal("evolve", "--set", "objectives=[kills, 1 <= deaths <= 2]")
+
+
 def test_there_is_a_limit():
     with pytest.raises(package.InputError, match="metrics: has 17 averages, and the limit is 16"):
         package.compare("jude", "ethan", metrics=[f"average(health > {each})" for each in range(17)])

@@ -1,16 +1,18 @@
 """A user's own metrics: `average(EXPRESSION)`, the mean of an expression over the companion's decisions."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots import brain
 from arena.bots.calculating import calculate
 from arena.bots.program import parse_facts
-from arena.errors import unknown
+from arena.errors import shorten, unknown
 from arena.expressions import MAX_NUMBER, Step, averaged
 from arena.jit import array_of, clamp, compiled, point, rows
 from arena.sim.agent import observation_of
@@ -18,15 +20,17 @@ from arena.sim.metrics.definitions import METRICS, Metric, Tallies, total
 from arena.sim.tally import COMPANION, MAX_AVERAGES
 from arena.sim.world import World
 
+_LESS_IS_BETTER = re.compile("^minimi[sz]e ")
+
 
 class Average(NamedTuple):
     key: int  # marks its sum in a tally, so that a tally can be read without its match's setup
     steps: tuple[Step, ...]
 
-    def sums(self, tallies: Tallies) -> NDArray[Any]:
+    def means(self, tallies: Tallies) -> NDArray[Any]:
         own = tallies["average_keys"] == self.key
         assert own.any(axis=-1).all(), "name it in the setup's averages"
-        return total(tallies["average_sums"] * own)
+        return np.asarray(total(tallies["average_sums"] * own) / np.maximum(tallies["decisions"], 1))
 
 
 @lru_cache(maxsize=256)
@@ -35,21 +39,33 @@ def _average(expression: str) -> Average:
     return Average(int.from_bytes(hashlib.blake2b(repr(steps).encode(), digest_size=7).digest()), steps)
 
 
+def _expressions_in(name: str) -> list[str]:
+    if "(" in name and (expressions := averaged(_LESS_IS_BETTER.sub("", name))):
+        return expressions
+    if name.isidentifier():
+        raise ValueError(unknown("metric", name, METRICS))
+    own = "average(EXPRESSION), or one average over another, perhaps after `minimize`"
+    raise ValueError(f"unknown metric {shorten(name)!r}. Your own is written {own}")
+
+
 def metric_named(name: str) -> Metric:
-    """One of `METRICS`, or an average. Raises ValueError with advice."""
+    """One of `METRICS`, or a user's own. Raises ValueError with advice."""
     if name in METRICS:
         return METRICS[name]
-    if (expression := averaged(name)) is None:
-        advice = " Your own is written average(EXPRESSION)." if "(" in name else ""
-        raise ValueError(unknown("metric", name, METRICS) + advice)
-    meaning = f"The mean of {expression} over the companion's decisions."
-    return Metric("max", meaning, _average(expression).sums, lambda tallies: tallies["decisions"])
+    above, *below = _expressions_in(name)
+    return Metric(
+        "min" if _LESS_IS_BETTER.match(name) else "max",
+        f"The mean of {', over that of '.join([above, *below])}, at the companion's decisions.",
+        _average(above).means,
+        _average(below[0]).means if below else lambda tallies: tallies["decisions"] > 0,
+        pooled=bool(below),
+    )
 
 
 def averages_in(metrics: Iterable[str]) -> tuple[Average, ...]:
     """What a match must count for these metrics. Raises ValueError with advice."""
-    expressions = (averaged(name) for name in metrics if name not in METRICS)
-    found = tuple(dict.fromkeys(map(_average, filter(None, expressions))))
+    own = (name for name in metrics if name not in METRICS)
+    found = tuple(dict.fromkeys(_average(each) for name in own for each in _expressions_in(name)))
     if len(found) > MAX_AVERAGES:
         raise ValueError(f"has {len(found)} averages, and the limit is {MAX_AVERAGES}")
     return found

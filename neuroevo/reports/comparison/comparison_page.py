@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from arena import DIED, WENT, metric_named
 from neuroevo.evaluation.cast import write_cast
 from neuroevo.evaluation.design import ALONE
@@ -55,12 +57,15 @@ def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> 
     return folder / "report.html"
 
 
+def trade_off(whole: wording.Section, across: str, up: str) -> Figure:
+    return figures.trade_off({SUBSETS[ALL]: whole} | strictest_held_out(whole), across, up)
+
+
 def plots_of(whole: wording.Section, played: Played) -> Plots:
     design, plots = played.design, Plots()
     if {"net_score", "together"} <= set(design.metrics):
         caption = "The best teammate is at the top right. Bars are 95% intervals."
-        scattered = {SUBSETS[ALL]: whole} | strictest_held_out(whole)
-        plots["skill_and_company"] = caption, lambda: figures.skill_against_company(scattered)
+        plots["skill_and_company"] = caption, lambda: trade_off(whole, "together", "net_score")
     plots |= {
         "metrics": ("Each metric's mean, with its 95% interval.", lambda: figures.each_metric(whole)),
         "went": ("Where each bot spent its time.", lambda: figures.heat_maps(played, WENT)),

@@ -29,13 +29,13 @@ STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
 _CORNERS = (9, 9), (-9, 9), (9, -9), (-9, -9)
 
 
-def skill_against_company(sections: dict[str, Section]) -> Figure:
-    """One panel for each titled section."""
+def trade_off(sections: dict[str, Section], across: str, up: str) -> Figure:
+    """One metric against another, in a panel for each titled section."""
     figure, all_axes = panels(len(sections), size=(5.6, 4.2))
     for axes, (title, section) in zip(all_axes, sections.items(), strict=True):
         for series, bot in enumerate(section["bots"]):
-            x, y = bot["metrics"]["together"], bot["metrics"]["net_score"]
-            if x["mean"] is not None:
+            x, y = bot["metrics"][across], bot["metrics"][up]
+            if x["mean"] is not None and y["mean"] is not None:
                 at, letter = (x["mean"], y["mean"]), letters_of(section)[bot["name"]]
                 label = f"{letter}: {bot['name']}"
                 axes.errorbar(*at, _reach(y), _reach(x), "o", color=colour(series), capsize=3, label=label)
@@ -43,9 +43,11 @@ def skill_against_company(sections: dict[str, Section]) -> Figure:
                 axes.annotate(
                     letter, at, _CORNERS[series % 4], textcoords="offset points", ha="center", va="center"
                 )
-        axes.axhline(0, color=colours.GREY, linewidth=0.8)
+        if up == "net_score":
+            axes.axhline(0, color=colours.GREY, linewidth=0.8)
         axes.margins(0.22)
-        axes.set(title=title, xlabel="together (share of time with the player)", ylabel="net_score")
+        labels = [wrapped(axis_label(name, section["better"][name]), 50) for name in (across, up)]
+        axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
         if axes is not all_axes[0]:
             axes.sharex(all_axes[0])
             axes.sharey(all_axes[0])

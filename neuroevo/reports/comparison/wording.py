@@ -4,7 +4,6 @@ import string
 from collections.abc import Sequence
 from typing import Any
 
-from arena import METRICS
 from neuroevo.arguments import Argument
 from neuroevo.reports.html import TextTable, listing, number, with_margin
 
@@ -151,4 +150,4 @@ def _mean(estimate: dict[str, Any]) -> str:
 def _virtue(metric: str) -> str:
     if metric in VIRTUES:
         return f"{VIRTUES[metric]} ({metric})"
-    return f"The {'best' if metric in METRICS else 'highest'} {metric}"
+    return f"The {'highest' if metric.startswith('average(') else 'best'} {metric}"

@@ -55,6 +55,7 @@ def draw_unseen(axes: Axes, methods: dict[str, Curve]) -> None:
             name, place, xycoords=("axes fraction", "data"), ha="right", va="bottom", parse_math=False
         )
     axes.set(xlabel="matches spent", ylabel=axis_label("net_score", "max"))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 

@@ -51,6 +51,7 @@ class RunTables:
                     "generations": state.generations_done,
                 }
                 row |= {"matches": state.matches_played, "champion": state.champion}
+                row["within_limits"] = state.within_limits
                 rows.append(
                     row | {"net_score": net and net.champion, "over_jude": net and net.difference.mean}
                 )
@@ -135,10 +136,10 @@ def _methods_of(given: Path | Pool) -> dict[str, list[RunHistory]]:
         return {name: list(map(RunHistory.read, runs)) for name, runs in methods_in(given).items()}
     histories = [RunHistory.read(run) for each in given.members for run in runs_in(typed_path(str(each)))]
     paths = [str(each.run.path) for each in histories]
-    given.check(paths, [each.status.digest or each.run.path.resolve() for each in histories])
     for path, each in zip(paths, histories, strict=True):
         if each.objectives != histories[0].objectives:
             raise given.error(f"{paths[0]} and {path} have different objectives. Report them as two methods.")
+    given.check(paths, [each.status.digest or each.run.path.resolve() for each in histories])
     return {given.name: histories}
 
 

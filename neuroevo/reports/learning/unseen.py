@@ -9,7 +9,10 @@ from neuroevo.reports.statistics import plain_mean
 
 
 def pooled(curves: Sequence[Curve]) -> Curve:
-    """The mean over runs. Where several have a value, the interval is across those."""
+    """The mean over the runs that have begun, with the interval across them.
+
+    It has only the points that all share, or a change of runs would pass for learning.
+    """
     points, baselines = defaultdict(list), defaultdict(list)
     for curve in curves:
         for point in curve.points:
@@ -20,6 +23,7 @@ def pooled(curves: Sequence[Curve]) -> Curve:
         points=tuple(
             Point(generation=generation, matches=matches, **_across(found))
             for (generation, matches), found in sorted(points.items())
+            if len(found) == sum(bool(curve.points) for curve in curves)
         ),
         baselines={name: Estimate(**_across(found)) for name, found in baselines.items()},
     )
