@@ -60,7 +60,7 @@ from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
 from .jit.operators import operate as operate
 from .jit.records import layout as layout
 from .jit.sources import hash_of_sources as hash_of_sources
-from .maps.bake import bake as bake, reachable_area as reachable_area
+from .maps.bake import bake as bake, misplaced_sites as misplaced_sites, reachable_area as reachable_area
 from .maps.baked import BakedMap as BakedMap
 from .maps.layouts.fairness import choose_items as choose_items, choose_spawns as choose_spawns
 from .maps.layouts.generator import MAX_LEVEL_SEED as MAX_LEVEL_SEED, generate as generate

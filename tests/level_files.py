@@ -29,6 +29,7 @@ ROWS = """
 WALLS = np.array([[mark == "#" for mark in row] for row in ROWS])
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
 FLIPPED = 0xE0000007
+CASES = Path(__file__).parent / "fixtures" / "levels"
 
 
 def save(name, content):
@@ -75,6 +76,27 @@ def tmj(**layer):
     size = {"width": 20, "height": 11}
     layers = [{"type": "tilelayer", "name": "WALL", **size, **layer}]
     return json.dumps({"type": "map", "tilewidth": 32, "tileheight": 32, "layers": layers, **size})
+
+
+def ldtk_layer(name, kind, size=16, **more):
+    grid = {"__cWid": 320 // size, "__cHei": 176 // size, "__gridSize": size}
+    return {"__identifier": name, "__type": kind, **grid, "layerDefUid": name, **more}
+
+
+def ldtk(*layers, values=("walls", "pit", "grass"), **more):
+    """Of one level, by default `WALLS` with two spawns."""
+    spawns = [
+        {"__identifier": "Spawn", "px": [x, 32], "__pivot": [0.5, 1], "width": 16, "height": 16}
+        for x in (24, 280)
+    ]
+    layers = layers or (
+        ldtk_layer("Entities", "Entities", entityInstances=spawns),
+        ldtk_layer("Grid", "IntGrid", intGridCsv=(WALLS * 1).ravel().tolist()),
+    )
+    named = [{"value": value, "identifier": name} for value, name in enumerate(values, start=1)]
+    defs = {"layers": [{"uid": each["layerDefUid"], "intGridValues": named} for each in layers]}
+    levels = [{"identifier": "Hall", "layerInstances": layers}]
+    return json.dumps({"jsonVersion": "1.5.3", "defs": defs, "levels": levels} | more)
 
 
 def png(name, pixels, **options):

@@ -14,7 +14,7 @@ from arena.jit import array_of, blank, layout
 from arena.maps.baked import BakedGrid, BakedMap
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
 from arena.maps.level_cache import remembered
-from arena.maps.map import CLEARANCE, Map
+from arena.maps.map import CLEARANCE, Map, Site
 from arena.maps.outlines import Floats, Outline
 from arena.maps.routes import Search, find_links
 from arena.maps.segments import Segment, SegmentGrid
@@ -78,22 +78,37 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
 
 def reachable_area(level_map: Map, radius: float) -> BaseGeometry:
     """The connected part of the map that holds its spawns. Raises InputError for a site outside it."""
+    main, problems = _main_part(level_map, radius)
+    for site, problem in problems.items():
+        raise InputError(f"{site.place}: {problem}.")
+    return main
+
+
+def misplaced_sites(level_map: Map, radius: float) -> list[Site]:
+    """Those that `reachable_area` would refuse."""
+    return list(_main_part(level_map, radius)[1])
+
+
+def _main_part(level_map: Map, radius: float) -> tuple[BaseGeometry, dict[Site, str]]:
+    """The part that holds most of the sites, and what is wrong with each of the others."""
     floor, sites = level_map.floor, level_map.spawns + level_map.items
     spots = shapely.points([(site.x, site.y) for site in sites])
     shapely.prepare(floor)
     roomy = shapely.contains(floor, spots) & ~shapely.dwithin(floor.boundary, spots, radius - 1e-6)
-    for site, fits in zip(sites, roomy, strict=True):
-        if not fits:
-            advice = f"Move it onto the floor, at least {radius:g} units from any wall or pit."
-            raise InputError(f"{site.place}: there is no room for a body at this {site.kind}. {advice}")
+    advice = f"Move it onto the floor, at least {radius:g} units from any wall or pit"
+    problems = {
+        site: f"there is no room for a body at this {site.kind}. {advice}"
+        for site, fits in zip(sites, roomy, strict=True)
+        if not fits
+    }
     parts = shapely.get_parts(level_map.roaming_area(radius))
     part_of, site_of = shapely.STRtree(spots).query(parts, "dwithin", distance=radius * 0.75)
     main = np.bincount(part_of, minlength=1).argmax()
+    advice = f"Open a way to it over {2 * radius * CLEARANCE:g} units wide, or move it"
     for index, site in enumerate(sites):
         if index not in site_of[part_of == main]:
-            advice = f"Open a way to it over {2 * radius * CLEARANCE:g} units wide, or move it."
-            raise InputError(f"{site.place}: this {site.kind} is walled in. {advice}")
-    return parts[main]
+            problems.setdefault(site, f"this {site.kind} is walled in. {advice}")
+    return parts[main] if len(parts) else floor, problems
 
 
 def _barriers(floor: BaseGeometry, radius: float, large: bool) -> Floats:

@@ -8,7 +8,8 @@ from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import say
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import is_shipped, shipped, shipped_names
-from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.levels.load_map import examine, load_map
+from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.levels.unreachable import unreachable_parts
 from neuroevo.formats.overwriting import sparing_inputs, superseding
 from neuroevo.formats.writing import check_new, unused_path, write_text
@@ -27,14 +28,14 @@ def shipped_maps() -> list[Map]:
     return [load_map(name) for name in shipped("map")]
 
 
-def examine_map(name: str, *, settings: Sequence[str], out: Path | None) -> tuple[Map, Path | None]:
-    """Check a map, and draw or save it. Returns it, and the file that was written."""
+def examine_map(name: str, *, settings: Sequence[str], out: Path | None) -> tuple[Map, Reading, Path | None]:
+    """Check a map, and draw or save it. Returns it, how it was read, and the file that was written."""
     from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load
 
     if out:
         check_out_path(out, ".png", ".toml")
     with sparing_inputs("out", out):
-        level_map = load_map(name, changes=settings)
+        level_map, reading = examine(name, settings)
     if out and out.suffix.lower() == ".toml":  # a map is saved in order to be edited
         check_new("out", out)
     if out is None and (settings or not is_shipped("map", name)):
@@ -44,7 +45,7 @@ def examine_map(name: str, *, settings: Sequence[str], out: Path | None) -> tupl
     picture = out if out and out.suffix.lower() == ".png" else None
     if picture:  # first, as it is the best help with a site in the wrong place
         with superseding(picture, SIGNATURE.encode()) as draft:
-            draw_map(level_map, draft, cut_off)
+            draw_map(level_map, draft, cut_off, reading.unused, reading.dropped)
     try:
         reachable_area(level_map, radius)
     except InputError as error:
@@ -56,4 +57,8 @@ def examine_map(name: str, *, settings: Sequence[str], out: Path | None) -> tupl
         parts = f"{len(cut_off):,} part{'s' * (len(cut_off) > 1)} of the floor ({share:.1%} of it)"
         advice = f"A passage must be over {2 * radius * CLEARANCE:g} units wide: widen it, or raise `cell`"
         say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
-    return level_map, out
+    for what, change in reading.doubts:
+        say(
+            f"Warning: {what}." + (f" To change or settle that: {reading.as_flags(change)}" if change else "")
+        )
+    return level_map, reading, out

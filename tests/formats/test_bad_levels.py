@@ -12,7 +12,22 @@ import pytest
 
 from arena.errors import InputError
 from commandline import refusal
-from level_files import PACKERS, WALLS, csv, movingai, objects, packed, png, save, tile_layer, tmj, tmx, toml
+from level_files import (
+    PACKERS,
+    WALLS,
+    csv,
+    ldtk,
+    ldtk_layer,
+    movingai,
+    objects,
+    packed,
+    png,
+    save,
+    tile_layer,
+    tmj,
+    tmx,
+    toml,
+)
 from level_files import in_a_folder as in_a_folder
 from neuroevo.formats.levels.load_map import load_map
 
@@ -73,7 +88,6 @@ CASES = [
     ("a.tmx", lambda: tmx(objects('<object><polygon points="1,2 3"/></object>')), "list of x,y points"),
     ("a.tmx", lambda: tmx(objects('<object template="gone.tx"/>')), "template 'gone.tx' is missing"),
     ("a.tmx", lambda: tmx(objects(*BARS)), "sides overlap"),
-    ("a.tmx", lambda: tmx(tile_layer(), objects("<object/>", name="spawn")), "set `layers.spawn` to []"),
     ("a.tmx", lambda: '<tileset name="x"/>', "is not a Tiled map"),
     ("a.tmj", lambda: tmj()[:50], "cut short"),
     ("a.tmj", lambda: "[" * 100_000, "nested more than 64 deep"),
@@ -120,22 +134,55 @@ def places_in(tree):
             yield from places_in(tree[key])
 
 
-def test_no_value_in_a_tiled_file_causes_a_crash():
+def a_tiled_tree():
     shapes = [
         {"x": 1, "rotation": 3, "polyline": [{"x": 0, "y": 0}, {"x": 9, "y": 9}]},
         {"gid": 1, "width": 4, "template": ""},
     ]
-    chunk = {"x": 0, "y": 0, "width": 2, "height": 1, "data": [1, 0]}
+    chunk = {"x": 0, "y": 0, "width": 2, "height": 1, "data": [1, 2]}
     layers = [
         {"type": "objectgroup", "name": "wall", "objects": shapes},
-        {"type": "tilelayer", "offsetx": 1, "chunks": [chunk]},
+        {"type": "tilelayer", "offsetx": 1, "chunks": [chunk], "properties": []},
+        {"type": "objectgroup", "objects": [{"gid": 1}, {"gid": 2, "properties": [{"name": "solid"}]}]},
     ]
-    tree = json.loads(tmj()) | {"infinite": True, "layers": layers, "tilesets": [{"firstgid": 1}]}
-    save("a.toml", 'source = "a.tmj"\nspawn = [{at = [1, 1]}, {at = [1, 1]}]\nitem = []')
+    tiles = [
+        {"id": 0, "imagewidth": 8, "imageheight": 8, "objectgroup": {"objects": [{"width": 2, "height": 2}]}},
+        {"id": 1, "type": "pit", "properties": [{"name": "collides", "value": True}]},
+    ]
+    tilesets = [{"firstgid": 1, "source": "", "tilewidth": 8, "tileoffset": {"x": 1}, "tiles": tiles}]
+    return json.loads(tmj()) | {"infinite": True, "layers": layers, "tilesets": tilesets}
+
+
+def an_ldtk_tree():
+    small = {"__cWid": 2, "__cHei": 1, "__pxTotalOffsetX": 0}
+    entity = {
+        "__identifier": "Wall",
+        "px": [1, 1],
+        "__pivot": [0, 0],
+        "width": 4,
+        "height": 4,
+        "__tags": ["a"],
+    }
+    layers = (
+        ldtk_layer("Things", "Entities", entityInstances=[entity]),
+        ldtk_layer("Props", "Tiles", 8, gridTiles=[{"px": [0, 0], "t": 1}], __tilesetDefUid=9) | small,
+        ldtk_layer("Walls", "IntGrid", intGridCsv=[1, 0]) | small,
+    )
+    tree = json.loads(ldtk(*layers, values=["walls"], worlds=[]))
+    tree["defs"]["tilesets"] = [{"uid": 9, "enumTags": [{"enumValueId": "Solid", "tileIds": [1]}]}]
+    return tree
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("name", "tree"), [("a.tmj", a_tiled_tree()), ("a.ldtk", an_ldtk_tree())], ids=["tiled", "ldtk"]
+)
+def test_no_value_in_an_editors_file_causes_a_crash(name, tree):
+    save("a.toml", f'source = "{name}"\nspawn = [{{at = [1, 1]}}, {{at = [1, 1]}}]\nitem = []')
     for holder, key in list(places_in(tree)):
         original = holder[key]
-        for holder[key] in None, "x\0", -1, 4e9, 1e308, [], [[]], {}, True, 10**400:
-            save("a.tmj", json.dumps(tree))
+        for holder[key] in None, "x\0", -1, 1e-300, 4e9, 1e308, [], [[]], {}, True, 10**400:
+            save(name, json.dumps(tree))
             with contextlib.suppress(InputError):
                 load_map("a.toml")
         holder[key] = original

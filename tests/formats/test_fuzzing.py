@@ -70,7 +70,18 @@ CASES = {
     "experiment.toml": "evolve experiment.toml --out run --workers 1",
     "maps/chasm.toml": f"{MATCH_ON} maps/chasm.toml",
     "starter/level.toml": f"{MATCH_ON} starter/level.toml",
-    **{name: f"{MATCH_ON} {name}" for name in ("level.tmx", "level.tmj", "level.map", "level.png")},
+    **{
+        name: f"{MATCH_ON} {name}"
+        for name in (
+            "level.tmx",
+            "level.tmj",
+            "marked.tmx",
+            "marked.tmj",
+            "level.ldtk",
+            "level.map",
+            "level.png",
+        )
+    },
     "scenario-1.toml": f"match --team base {BRIEFLY} --scenario scenario-1.toml",
     f"{RUN}/run.json": f"status {RUN}",
     f"{RUN}/status.json": f"status {RUN}",
@@ -122,6 +133,9 @@ def clean(tmp_path_factory):
         "answers.csv": ANSWERS,
         "level.map": level_files.movingai(),
         "level.tmx": level_files.tmx(level_files.tile_layer(), level_files.objects(box)),
+        "marked.tmx": (level_files.CASES / "tile-shape.tmx").read_text(),
+        "marked.tmj": (level_files.CASES / "tile-property.tmj").read_text(),
+        "level.ldtk": level_files.ldtk(),
         "level.tmj": level_files.tmj(encoding="base64", data=level_files.packed(level_files.WALLS, "")),
     }
     for name, text in texts.items():
@@ -170,7 +184,7 @@ def spoil_archive(data, chance):
 
 def spoil(path, chance):
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    if chance.random() < 0.2 or path.suffix not in (".toml", ".json", ".gz", ".tmj", ".npz"):
+    if chance.random() < 0.2 or path.suffix not in (".toml", ".json", ".gz", ".tmj", ".ldtk", ".npz"):
         return spoil_bytes(data, chance)
     if path.suffix == ".npz":
         return spoil_archive(data, chance)

@@ -8,18 +8,26 @@ from pathlib import Path
 from arena import Map, shorten
 from neuroevo.formats.catalog import NotFoundError, find
 from neuroevo.formats.documents import Document
-from neuroevo.formats.levels.map_reader import build_map, map_name, open_map
+from neuroevo.formats.levels.map_reader import build_map, map_name, open_map, read_level
+from neuroevo.formats.levels.reading import Reading
 
 
 def load_map(name: str, folder: Path = Path(), changes: Sequence[str] = ()) -> Map:
     """Paths start from `folder`. `changes` are KEY=VALUE texts, as `--set` takes them."""
-    if (level_map := _generated(name)) is None:
-        path = _find(name, folder)
-        return build_map(map_name(path), open_map(path).with_settings(changes))
-    if not changes:
-        return level_map
-    document = Document(level_map.name, tomllib.loads(level_map.toml))
-    return build_map(level_map.name, document.with_settings(changes))
+    return (not changes and _generated(name)) or build_map(*_opened(name, folder, changes))
+
+
+def examine(name: str, changes: Sequence[str]) -> tuple[Map, Reading]:
+    """The map, and how it was read."""
+    return read_level(*_opened(name, Path(), changes))
+
+
+def _opened(name: str, folder: Path, changes: Sequence[str]) -> tuple[str, Document]:
+    if level_map := _generated(name):
+        document = Document(level_map.name, tomllib.loads(level_map.toml), level_map.toml)
+        return level_map.name, document.with_settings(changes)
+    path = _find(name, folder)
+    return map_name(path), open_map(path).with_settings(changes)
 
 
 def _seed_in(name: str) -> str | None:

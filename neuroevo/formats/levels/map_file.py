@@ -8,7 +8,7 @@ from arena import ITEMS, MAP_FORMAT, MAX_ITEMS, MAX_SIDE, MAX_SPAWNS, Settings, 
 from neuroevo.formats.documents import Description
 from neuroevo.formats.levels.limits import MAX_POINTS, MAX_POLYGONS
 
-ROLES = ("wall", "floor", "pit", "spawn", "item", *ITEMS)
+ROLES = ("wall", "floor", "pit", "spawn", "item", *ITEMS, "ignore")
 
 
 def _as_names(value: object) -> object:
@@ -42,6 +42,9 @@ class MapFile(Settings):
     held_out: bool = False
     source: Annotated[str, Field(max_length=4096)] = ""
     layers: dict[str, Names] = Field(default_factory=dict)
+    solid_tiles: bool | None = None  # None: unless the walls or the floor are named
+    level: Annotated[str, BeforeValidator(str), Field(max_length=300)] | None = None
+    outside: Annotated[str, choice("outside", ("wall", "floor"))] | None = None  # None: whichever it seems
     invert: bool = False
     cell: Annotated[float, Field(ge=0.1, le=1000)] | None = None
     grid: str = ""

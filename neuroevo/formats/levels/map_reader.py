@@ -1,5 +1,6 @@
 """Reading a map: a TOML file, a level in another format, or a TOML file that wraps such a level."""
 
+import logging
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,27 +10,37 @@ from typing import NamedTuple
 import shapely
 
 from arena import CELL, MAX_ITEMS, MAX_SPAWNS, InputError, Layout, Map, Site, shorten, unknown, write_layout
+from neuroevo.arguments import command_line
 from neuroevo.formats.documents import Document
+from neuroevo.formats.levels.ldtk import read_ldtk
 from neuroevo.formats.levels.limits import check_crowding, check_polygons
 from neuroevo.formats.levels.map_file import ROLES, MapFile, Polygon
+from neuroevo.formats.levels.margin import wall_off_margin
+from neuroevo.formats.levels.misplaced import mend_sites
 from neuroevo.formats.levels.movingai import read_movingai
 from neuroevo.formats.levels.picture import read_picture
+from neuroevo.formats.levels.placing import missing_sites
+from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.levels.text_grid import read_grid
 from neuroevo.formats.levels.tiled import read_tiled
 from neuroevo.formats.text import MAX_FILE_BYTES
 
+log = logging.getLogger(__name__)
+
 
 class Format(NamedTuple):
     suffixes: tuple[str, ...]
-    read: Callable[[Path, MapFile], Layout]
-    settings: tuple[str, ...] = ()  # those that only this format has
+    read: Callable[[Path, MapFile], Reading]
+    settings: tuple[str, ...] = ()  # those that not every map has
     if_all_wall: str = "Open some of it"
 
 
+_OF_EDITORS, _NAME_THE_GROUND = ("layers", "solid_tiles", "outside"), "Name its ground in `layers.floor`"
 FORMATS = (
-    Format((".tmx", ".tmj", ".json", ".xml"), read_tiled, ("layers",), "Name its ground in `layers.floor`"),
+    Format((".tmx", ".tmj", ".json", ".xml"), read_tiled, _OF_EDITORS, _NAME_THE_GROUND),
+    Format((".ldtk", ".ldtkl"), read_ldtk, (*_OF_EDITORS, "level"), _NAME_THE_GROUND),
     Format((".map",), read_movingai),
-    Format((".png",), read_picture, ("invert",), "If light means wall, set `invert` to true"),
+    Format((".png",), read_picture, ("invert", "outside"), "If light means wall, set `invert` to true"),
 )
 _SUFFIXES = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
 
@@ -66,8 +77,24 @@ def source_of(document: Document) -> Path | None:
 
 
 def build_map(name: str, document: Document) -> Map:
+    level_map, reading = read_level(name, document)
+    if reading.doubts:
+        more = f", and {len(reading.doubts) - 1} more" if len(reading.doubts) > 1 else ""
+        command = command_line("maps", document.source)
+        log.warning(
+            "%s: this reading is in doubt: %s%s. See `%s`.",
+            document.source,
+            reading.doubts[0].what,
+            more,
+            command,
+        )
+    return level_map
+
+
+def read_level(name: str, document: Document) -> tuple[Map, Reading]:
     file, origin = document.validate(MapFile), document.source
-    layout, kind = _ground(document, file)
+    reading, kind = _ground(document, file)
+    layout, given = reading.layout, {*reading.layout.spawns, *reading.layout.items}
     layout.walls += _polygons(file.wall)
     layout.pits += _polygons(file.pit)
     layout.spawns += [
@@ -76,32 +103,38 @@ def build_map(name: str, document: Document) -> Map:
     layout.items += [
         Site(each.kind, *each.at, document.where(("item", n))) for n, each in enumerate(file.item or ())
     ]
-    _check_sites(origin, layout, kind)
     check_polygons(origin, layout.walls + layout.pits)
     for key, polygons in ("wall", layout.walls), ("pit", layout.pits):
         _check_outlines(document, key, polygons[len(polygons) - len(getattr(file, key)) :])
 
-    sites = tuple(layout.spawns), tuple(layout.items)
-    level_map = Map(name, file.description, *layout.areas(), *sites, file.held_out, document.text)
+    def as_map() -> Map:
+        sites = tuple(layout.spawns), tuple(layout.items)
+        return Map(name, file.description, *layout.areas(), *sites, file.held_out, document.text)
+
+    level_map = as_map()
     if level_map.open_area.is_empty:
         raise InputError(f"{origin}: is all wall. {kind.if_all_wall if kind else 'Open some of it'}.")
     check_crowding(origin, level_map.open_area, level_map.pits)
+    if wall_off_margin(reading, level_map, file.outside):
+        level_map = as_map()
+    if given:
+        mend_sites(reading, level_map, [site for site in layout.spawns + layout.items if site not in given])
+        level_map = replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items))
+    _check_sites(origin, layout)
     wants_items = not layout.items and file.item is None
     if wants_items or not layout.spawns:
-        from neuroevo.formats.levels.placing import missing_sites
-
         for site in missing_sites(level_map, wants_items, origin):
             layout.add(site)
     elif not (kind or document.overrides):
-        return level_map  # its own text stands alone, and has its author's comments
+        return level_map, reading  # its own text stands alone, and has its author's comments
     text = write_layout(layout, file.description, file.held_out)
     if len(text.encode()) > MAX_FILE_BYTES:
         limit = f"the limit of {MAX_FILE_BYTES // 1_000_000} MB"
         raise InputError(f"{origin}: as a TOML map it would be larger than {limit}. Simplify its polygons.")
-    return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items), toml=text)
+    return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items), toml=text), reading
 
 
-def _ground(document: Document, file: MapFile) -> tuple[Layout, Format | None]:
+def _ground(document: Document, file: MapFile) -> tuple[Reading, Format | None]:
     source = source_of(document)
     given = [
         key for key, value in (("source", source), ("grid", file.grid.strip()), ("size", file.size)) if value
@@ -114,7 +147,7 @@ def _ground(document: Document, file: MapFile) -> tuple[Layout, Format | None]:
         raise document.error(("source",), f"should name a file that ends in one of {_SUFFIXES}")
     for other in FORMATS:
         for key in other.settings:
-            if getattr(file, key) and other is not kind:
+            if getattr(file, key) != getattr(MapFile(), key) and not (kind and key in kind.settings):
                 raise document.error((key,), f"is only for a source such as {other.suffixes[0]}. Remove it")
     for role in file.layers:
         if role not in ROLES:
@@ -123,7 +156,9 @@ def _ground(document: Document, file: MapFile) -> tuple[Layout, Format | None]:
         if not os.path.isfile(source):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
             raise document.error(("source",), f"there is no file {shorten(str(source))!r}. Check the path")
         return kind.read(source, file), kind
-    return Layout(file.size) if file.size else read_grid(document, file.grid, file.cell or CELL), None
+    return Reading(
+        Layout(file.size) if file.size else read_grid(document, file.grid, file.cell or CELL)
+    ), None
 
 
 def _polygons(polygons: Sequence[Polygon]) -> list[shapely.Polygon]:
@@ -139,10 +174,9 @@ def _check_outlines(document: Document, key: str, polygons: list[shapely.Polygon
             raise document.error((key, index, "points"), problem)
 
 
-def _check_sites(origin: str, layout: Layout, kind: Format | None) -> None:
+def _check_sites(origin: str, layout: Layout) -> None:
     if len(layout.spawns) == 1:
-        ignore = "set `layers.spawn` to []" if kind and "layers" in kind.settings else "remove this one"
-        advice = f"Add another, or {ignore} to have them placed"
+        advice = "Add another, or remove this one to have them placed"
         raise InputError(f"{layout.spawns[0].place}: a map needs at least two spawns. {advice}.")
     for found, limit, what in (layout.spawns, MAX_SPAWNS, "spawns"), (layout.items, MAX_ITEMS, "items"):
         if len(found) > limit:

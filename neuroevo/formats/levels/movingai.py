@@ -8,13 +8,14 @@ import numpy as np
 from arena import CELL, InputError, Layout, grid_of, shorten
 from neuroevo.formats.levels.limits import check_grid
 from neuroevo.formats.levels.map_file import MapFile
+from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.text import read_text
 
 OPEN, SOLID = ".GS", "@OTW"
 _HEADER = "A MovingAI map begins with the lines `type octile`, `height H`, `width W` and `map`"
 
 
-def read_movingai(path: Path, settings: MapFile) -> Layout:
+def read_movingai(path: Path, settings: MapFile) -> Reading:
     numbered = enumerate(read_text(path).upper().split("\n"), start=1)
     lines = ((number, line.strip()) for number, line in numbered if line.strip())
     sizes = {}
@@ -43,4 +44,4 @@ def read_movingai(path: Path, settings: MapFile) -> Layout:
                 f"{path}, line {number}: has {len(row)} cells. Make it {width}, the map's width."
             )
     marks = np.frombuffer("".join(row for _, row in rows).encode(), np.uint8).reshape(height, width)
-    return Layout(grid_of(np.isin(marks, list(SOLID.encode()))), cell)
+    return Reading(Layout(grid_of(np.isin(marks, list(SOLID.encode()))), cell))

@@ -10,9 +10,21 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image
 
-from arena import CELL, MAX_SIDE, InputError, Layout, Mask, count_edges, grid_of, polygons_of, snapped
+from arena import (
+    CELL,
+    MAX_SIDE,
+    InputError,
+    Layout,
+    Mask,
+    area_of_cells,
+    count_edges,
+    grid_of,
+    polygons_of,
+    snapped,
+)
 from neuroevo.formats.levels.limits import MAX_GRID_SIDE, check_grid
 from neuroevo.formats.levels.map_file import MapFile, how_to_set
+from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.levels.tracing import MAX_EDGES, MAX_OUTLINES, trace
 from neuroevo.formats.text import read_bytes
 
@@ -23,10 +35,12 @@ ALWAYS_A_GRID = 128  # squares a side
 _DENSE = 0.2  # edges for each square. No drawing has so many: it is a maze, or noise
 _SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
 _WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
+_BUILDING_SHARE = 0.3  # of the ink, in one piece. Scattered pillars have no doors to close
+_WIDEST_DOOR = 0.12  # of the building's longer side
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
-def read_picture(path: Path, settings: MapFile) -> Layout:
+def read_picture(path: Path, settings: MapFile) -> Reading:
     walls = _dark_pixels(path, settings.invert)
     block = _block_size(walls)
     squares = walls[::block, ::block]
@@ -38,7 +52,12 @@ def read_picture(path: Path, settings: MapFile) -> Layout:
         cell, is_grid = CELL, side <= ALWAYS_A_GRID or (fits and count_edges(squares) > _DENSE * squares.size)
     if is_grid:
         check_grid(str(path), squares.shape[1], squares.shape[0], cell)
-        return Layout(grid_of(squares), cell)
+        has_margin = (
+            not (squares[[0, -1]].all() and squares[:, [0, -1]].all()) and count_edges(squares) < MAX_EDGES
+        )
+        return Reading(
+            Layout(grid_of(squares), cell), drawn=area_of_cells(squares, cell) if has_margin else None
+        )
 
     scale = settings.cell or PLAN_SIDE / max(walls.shape)
     height, width = snapped(np.array(walls.shape) * scale).tolist()
@@ -50,7 +69,12 @@ def read_picture(path: Path, settings: MapFile) -> Layout:
         advice = how_to_set("cell=64") if fits else "Remove hatching, specks and dithering"
         raise InputError(f"{path}: {problem}. {advice}.")
     solid = shapely.make_valid(shapely.transform(traced, lambda points: snapped(points * scale)))
-    return Layout((width, height), walls=polygons_of(solid))
+    parts = polygons_of(solid)
+    largest = max(parts, key=lambda part: part.area, default=solid)
+    left, top, right, bottom = largest.bounds
+    is_building = bool(parts) and largest.area > _BUILDING_SHARE * solid.area
+    door = _WIDEST_DOOR * max(right - left, bottom - top) if is_building else 0
+    return Reading(Layout((width, height), walls=list(parts)), drawn=shapely.union_all(parts), door=door)
 
 
 def _dark_pixels(path: Path, invert: bool) -> Mask:

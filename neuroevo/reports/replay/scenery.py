@@ -13,7 +13,7 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path as Outline
 from shapely.geometry.base import BaseGeometry
 
-from arena import Map
+from arena import Map, Site, polygons_of
 from neuroevo.formats.recording import Item, Ring, Scenery
 from neuroevo.reports import colours
 from neuroevo.reports.colours import SIGNATURE
@@ -29,7 +29,14 @@ ITEM_STYLES = {  # marker, colour, size in points
 }
 
 
-def draw_map(level_map: Map, path: Path, unreachable: Sequence[BaseGeometry] = ()) -> None:
+def draw_map(
+    level_map: Map,
+    path: Path,
+    unreachable: Sequence[BaseGeometry] = (),
+    unused: Sequence[BaseGeometry] = (),
+    dropped: Sequence[Site] = (),
+) -> None:
+    """`unused` and `dropped` are the areas and the sites that its reader left out."""
     scenery = scenery_of(level_map)
     figure, axes = map_figure(scenery, width=10, top=0.45, bottom=0.45)
     figure.text(
@@ -47,6 +54,15 @@ def draw_map(level_map: Map, path: Path, unreachable: Sequence[BaseGeometry] = (
         entries.append(
             axes.add_patch(PathPatch(shade, facecolor=colours.ORANGE, linewidth=0, label="unreachable"))
         )
+    if parts := [part for each in unused for part in polygons_of(each)]:
+        shade = outline(shapely.GeometryCollection(parts))
+        hatched = PathPatch(shade, fill=False, edgecolor=colours.VERMILION, hatch="////", label="not solid")
+        entries.append(axes.add_patch(hatched))
+    if dropped:
+        spots = np.array([(site.x, site.y) for site in dropped]).T
+        entries += axes.plot(
+            *spots, "x", color=colours.VERMILION, label="left out", scalex=False, scaley=False
+        )
     labelled = (
         len(level_map.items) <= 60
         and np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1).max() < LABELLED_SIDE
@@ -58,7 +74,7 @@ def draw_map(level_map: Map, path: Path, unreachable: Sequence[BaseGeometry] = (
             axes.annotate(name, (site.x, site.y), (0, -12), textcoords="offset points", ha="center", size=7)
     ring = {"marker": "o", "markersize": 11, "color": colours.BLUE, "fillstyle": "none", "linestyle": ""}
     spawns = axes.plot(*np.array([(site.x, site.y) for site in level_map.spawns]).T, label="spawn", **ring)  # type: ignore[arg-type]
-    figure.legend(handles=[*spawns, *entries], loc="lower center", ncols=7, frameon=False)
+    figure.legend(handles=[*spawns, *entries], loc="lower center", ncols=9, columnspacing=1, frameon=False)
     figure.savefig(path, dpi=110, format="png", metadata={"Software": SIGNATURE})
 
 

@@ -1,4 +1,4 @@
-"""Maps from the Tiled editor. Only their geometry is read, so tilesets need not be present."""
+"""Maps from the Tiled editor. Their pictures are never read, and their tilesets need not be present."""
 
 from neuroevo.formats.levels.tiled.tiled_level import read_tiled
 

@@ -1,92 +1,33 @@
 """Tiled's XML and JSON files, both read into the shape of the JSON."""
 
-import json
-import math
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
 
-from arena import InputError, shorten
+from arena import InputError
+from neuroevo.formats.levels.nodes import MAX_DEPTH, Node, json_tree
 from neuroevo.formats.text import read_text
 
 MAX_BYTES = 16_000_000
-MAX_DEPTH = 64
 MAX_ELEMENTS = 300_000  # not counting tiles
-_LARGEST_NUMBER = 2**32
 _LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
-_LISTS = {"object": "objects", "chunk": "chunks", "tileset": "tilesets"} | dict.fromkeys(
+_LISTS = {"object": "objects", "chunk": "chunks", "tileset": "tilesets", "tile": "tiles"} | dict.fromkeys(
     _LAYER_TYPES, "layers"
 )
 
 
-@dataclass(frozen=True)
-class Node:
-    """A map, layer or object, whose values are checked as they are read."""
-
-    values: dict[str, Any]
-    place: str
-
-    def error(self, problem: str, advice: str = "Open the map in Tiled and save it again") -> InputError:
-        return InputError(f"{self.place}: {problem}. {advice}.")
-
-    def text(self, key: str) -> str:
-        return str(self.values.get(key) or "")
-
-    def number(self, key: str, default: float | None = 0.0) -> float:
-        if (value := self.values.get(key, default)) is None:
-            raise self.error(f"has no {key}")
-        try:
-            number = float(value)
-        except (ValueError, TypeError, OverflowError):
-            number = math.nan
-        if not abs(number) <= _LARGEST_NUMBER:
-            raise self.error(f"{key} should be a number of ordinary size, not {shorten(repr(value))}")
-        return number
-
-    def count(self, key: str) -> int:
-        number = self.number(key, None)
-        if number < 1 or number % 1:
-            raise self.error(f"{key} should be a whole number above 0, not {number:g}")
-        return int(number)
-
-    def children(self, key: str) -> list["Node"]:
-        tables = self.values.get(key, [])
-        if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-            raise self.error(f"{key} should be a list of objects")
-        return [
-            Node(table, f"{self.place}, {key.removesuffix('s')} {_label(key, table, number)}")
-            for number, table in enumerate(tables, start=1)
-        ]
-
-
 def read_tree(path: Path, limit: int = MAX_BYTES) -> Node:
-    """A map or a template. Its first character tells its syntax, whatever its name."""
+    """A map, a tileset or a template. Its first character tells its syntax, whatever its name."""
     text = read_text(path, limit)
     if not text.strip():
         raise InputError(f"{path}: is empty. Check that it was saved.")
-    return Node(_Xml(path).parse(text) if text.lstrip()[0] == "<" else _parse_json(path, text), str(path))
+    if text.lstrip()[0] == "<":
+        return Node(_Xml(path).parse(text), str(path))
+    return json_tree(path, text, "Tiled", MAX_ELEMENTS)
 
 
-def _label(key: str, table: dict[str, Any], number: int) -> str:
-    return (
-        repr(shorten(str(table.get("name", ""))))
-        if key == "layers"
-        else shorten(str(table.get("id", number)))
-    )
-
-
-def _parse_json(path: Path, text: str) -> dict[str, Any]:
-    if text.count("{") + text.count("[") > MAX_ELEMENTS:
-        raise InputError(f"{path}: has more than {MAX_ELEMENTS:,} elements, which is the limit.")
-    try:
-        tree = json.loads(text)
-    except RecursionError:
-        raise InputError(f"{path}: is nested more than {MAX_DEPTH} deep, which is the limit.") from None
-    except ValueError as error:
-        cause = "is not valid JSON" if text.rstrip().endswith("}") else "is cut short, or is not JSON"
-        raise InputError(f"{path}: {cause}: {error}. Save it again from Tiled.") from None
-    return tree if isinstance(tree, dict) else {}
+def file_named(name: str, folder: Path) -> Path:
+    return folder / name.replace("\\", "/")
 
 
 class _Xml:
@@ -137,11 +78,23 @@ class _Xml:
             self._root = values
         if tag in _LAYER_TYPES or not parent_tag:
             values["type"] = _LAYER_TYPES.get(tag, tag)
-        if tag in _LISTS and parent_tag != "template":
+        if tag == "properties":
+            values["properties"] = self._list(parent, "properties")
+        elif tag == "property":
+            self._list(parent, "properties").append(values)
+        elif tag == "image":
+            parent.update({f"image{side}": values[side] for side in ("width", "height") if side in values})
+        elif (parent_tag, tag) in (
+            ("template", "tileset"),
+            ("tile", "objectgroup"),
+            ("tileset", "tileoffset"),
+        ):
+            parent[tag] = values
+        elif tag in _LISTS and parent_tag != "template":
             self._list(parent, _LISTS[tag]).append(values)
         elif tag in ("polygon", "polyline"):
             parent[tag] = values.get("points", "")
-        elif tag in ("object", "ellipse", "point", "text"):
+        elif tag in ("object", "ellipse", "capsule", "point", "text"):
             parent[tag] = values or True
 
     def _end(self, _: str) -> None:

@@ -1,147 +1,209 @@
-"""From a Tiled map's contents to a layout."""
+"""Walking a Tiled map's layers, to find what is solid and where the sites are."""
 
-import itertools
-import math
+import logging
 from pathlib import Path
 
 import numpy as np
-import shapely
 
-from arena import (
-    CELL,
-    MAX_ITEMS,
-    MAX_SIDE,
-    MAX_SPAWNS,
-    PIT,
-    WALL,
-    Floats,
-    InputError,
-    Layout,
-    Mask,
-    Site,
-    area_of_cells,
-    count_edges,
-    grid_of,
-    polygons_of,
-    shorten,
-    snapped,
-)
-from neuroevo.formats.levels.limits import MAX_POINTS, check_grid
+from arena import CELL, ITEMS, Floats, InputError, shorten
+from neuroevo.formats.levels.drawing import AREAS, Drawing
+from neuroevo.formats.levels.layer_uses import Layer
+from neuroevo.formats.levels.laying_out import lay_out
+from neuroevo.formats.levels.limits import check_grid
 from neuroevo.formats.levels.map_file import MapFile
-from neuroevo.formats.levels.tiled.contents import Contents
-from neuroevo.formats.levels.tiled.names import Names
-from neuroevo.formats.levels.tiled.parsing import Node, read_tree
-from neuroevo.formats.levels.tiled.shapes import solids
+from neuroevo.formats.levels.names import IGNORED, Names
+from neuroevo.formats.levels.nodes import MAX_DEPTH, Node
+from neuroevo.formats.levels.reading import Doubt, Reading
+from neuroevo.formats.levels.tiled.objects import Object, Objects
+from neuroevo.formats.levels.tiled.parsing import read_tree
+from neuroevo.formats.levels.tiled.shapes import SQUARE
+from neuroevo.formats.levels.tiled.tiles import TILE_BITS, chunks_of, read_tiles
+from neuroevo.formats.levels.tiled.tilesets import TRANSPOSED, Tile, Tilesets, is_solid
 
-AREAS = ("wall", "floor", "pit")
-DEALT = ("pack", "minigun", "armour", "shock", "rifle_ammo", "rocket", "vial", "flak")  # to items of no kind
-MAX_OFFSETS = 16
+log = logging.getLogger(__name__)
 
 
-def read_tiled(path: Path, settings: MapFile) -> Layout:
+def read_tiled(path: Path, settings: MapFile) -> Reading:
     tree, cell = read_tree(path), settings.cell or CELL
+    if "jsonVersion" in tree.values:
+        raise tree.error("is an LDtk project", "Give it a name that ends in .ldtk")
     if tree.text("type").lower() not in ("map", "") or not {"layers", "orientation"} & tree.values.keys():
         raise tree.error("is not a Tiled map", "Name the map's own file, rather than a tileset or a project")
     if (orientation := tree.text("orientation").lower()) not in ("orthogonal", ""):
         advice = "Only orthogonal maps can be read: change it under Map Properties"
         raise tree.error(f"its orientation is {shorten(orientation)!r}", advice)
+    size = None
     if tree.text("infinite").lower() not in ("1", "true"):
-        check_grid(tree.place, tree.count("width"), tree.count("height"), cell)
-    contents = Contents(tree, path, Names(settings.layers))
-    origin, columns, rows = _extent(tree, contents)
-    check_grid(tree.place, columns, rows, cell)
-
-    frame = shapely.box(0, 0, columns * cell, rows * cell)
-    cells, polygons = {}, {}
-    for role in AREAS:
-        cells[role], shifted = _tiles(tree, contents, role, origin, (rows, columns), cell)
-        outlines = [
-            ((each.points - origin) * cell, each.closed) for each in contents.shapes if each.role == role
-        ]
-        polygons[role] = solids(tree.place, outlines, frame)
-        polygons[role] += [part for area in shifted for part in polygons_of(area.intersection(frame))]
-    grid = grid_of(cells["wall"])
-    grid[cells["pit"] & ~cells["wall"]] = PIT
-    if polygons["floor"]:
-        ground = [area_of_cells(cells["floor"] | cells["pit"], cell), *polygons["floor"], *polygons["pit"]]
-        polygons["wall"] += polygons_of(frame.difference(shapely.union_all(ground)))
-    elif settings.layers.get("floor"):
-        grid[~(cells["floor"] | cells["pit"])] = WALL
-
-    layout, kinds = Layout(grid, cell, polygons["wall"], polygons["pit"]), itertools.cycle(DEALT)
-    for site in sorted(_sites(contents, origin, cell), key=lambda site: (site.y, site.x, site.kind)):
-        layout.add(site._replace(kind=next(kinds)) if site.kind == "item" else site)
-    return layout
+        size = tree.count("width"), tree.count("height")
+        check_grid(tree.place, *size, cell)
+    drawing = Drawing(tree, Names(settings.layers), size)
+    _Walk(drawing, path.parent, settings).read()
+    return lay_out(drawing, cell)
 
 
-def _extent(tree: Node, contents: Contents) -> tuple[Floats, int, int]:
-    """The top left corner, and the columns and rows. An infinite map is as large as what is drawn on it."""
-    if not contents.infinite:
-        return np.zeros(2), tree.count("width"), tree.count("height")
-    corners = [shape.points for shape in contents.shapes]
-    for _, (left, top, filled), _ in contents.tiles:
-        corners.append(np.array([(left, top), (left + filled.shape[1], top + filled.shape[0])]))
-    if not corners:
-        raise tree.error("is empty", "Draw its walls")
-    points = np.concatenate(corners)
-    # The grid follows the tiles that matter, wherever their layer was moved to.
-    anchor = next(
-        (np.array(each.patch[:2]) for each in contents.tiles if each.role in AREAS), points.min(axis=0)
-    )
-    low = np.floor(np.round(points.min(axis=0) - anchor, 6))
-    columns, rows = np.maximum(np.ceil(np.round(points.max(axis=0) - anchor, 6)) - low, 1)
-    return anchor + low, int(columns), int(rows)
+class _Walk:
+    """Hidden layers count too, as a collision layer usually is hidden."""
 
-
-def _tiles(
-    tree: Node, contents: Contents, role: str, origin: Floats, shape: tuple[int, int], cell: float
-) -> tuple[Mask, list[shapely.Geometry]]:
-    """The tiles that lie on the grid, and the areas of those whose layers are moved off it."""
-    rows, columns = shape
-    by_shift: dict[tuple[float, float], Mask] = {(0, 0): np.zeros((rows + 1, columns + 1), bool)}
-    for _, (left, top, filled), _ in (each for each in contents.tiles if each.role == role):
-        x, y = round(left - origin[0], 6), round(top - origin[1], 6)
-        # The extra row and column come first, for tiles that reach in from above or from the left.
-        cells = by_shift.setdefault(
-            (round(x % 1, 6), round(y % 1, 6)), np.zeros((rows + 1, columns + 1), bool)
+    def __init__(self, drawing: Drawing, folder: Path, settings: MapFile) -> None:
+        self._drawing, self._tree, self._names = drawing, drawing.tree, drawing.names
+        self._choice, self._tilesets = settings.solid_tiles, Tilesets(self._tree, folder)
+        # Whoever named the walls has said what is solid, and such a map must keep playing as it did.
+        self._heeds_marks = self._choice or (
+            self._choice is None and not {"wall", "floor"} & settings.layers.keys()
         )
-        if len(by_shift) > MAX_OFFSETS + 1:
-            raise tree.error(
-                f"has {role} tiles at more than {MAX_OFFSETS} offsets, which is the limit",
-                "Merge some layers",
+        self._overruled = False
+        self._objects = Objects(folder, self._tilesets)
+        self._tile_size = np.array([self._tree.count("tilewidth"), self._tree.count("tileheight")], float)
+        self._without_templates: list[Node] = []
+        self._asked_tilesets = False  # about something that may be solid, or misplaced, for all we know
+
+    def read(self) -> None:
+        self._walk(self._tree, None, np.zeros(2), 0)
+        if lost := self._without_templates:
+            name = shorten(lost[0].text("template"))
+            log.warning(
+                "%s: left out, as its template %r is missing (%d in all).", lost[0].place, name, len(lost)
             )
-        column, row = math.floor(x) + 1, math.floor(y) + 1
-        filled = filled[max(-row, 0) :, max(-column, 0) :]
-        target = cells[max(row, 0) :, max(column, 0) :][: filled.shape[0], : filled.shape[1]]
-        target |= filled[: target.shape[0], : target.shape[1]]
-    aligned = by_shift.pop((0, 0))[1:, 1:]
-    if sum(count_edges(np.pad(cells, 1)) for cells in by_shift.values()) > MAX_POINTS:
-        problem = f"its {role} tiles that lie off the grid have more than the limit of {MAX_POINTS:,} sides"
-        raise tree.error(problem, "Set their layers' offsets to 0")
-    return aligned, [_moved(area_of_cells(cells, 1), shift, cell) for shift, cells in by_shift.items()]
+        if self._overruled and self._choice is None:
+            what = "the walls are named, so what the map or its tilesets mark as solid is left open"
+            self._drawing.doubts.append(Doubt(what, "solid_tiles=true"))
+        if (unknown := self._tilesets.unknown) and self._asked_tilesets:
+            more = f" (and {len(unknown) - 1} more)" if len(unknown) > 1 else ""
+            what = "which of its tiles are solid, or how they are offset"
+            self._drawing.doubts.append(
+                Doubt(f"the tileset {unknown[0]!r}{more} is missing or unreadable, so nothing says {what}")
+            )
 
+    def _walk(self, group: Node, inherited: str | None, offset: Floats, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise self._tree.error(
+                f"is nested more than {MAX_DEPTH} deep, which is the limit", "Ungroup some layers"
+            )
+        for child in group.children("layers", named_by="name"):
+            self._drawing.count("layers", 1)
+            node = Node(child.values, self._tree.place + child.place.removeprefix(group.place))
+            kind = node.text("type").lower()
+            if kind == "imagelayer":
+                self._drawing.add_layer(node.text("name"), "picture", node.place)
+                continue
+            named = self._names.role("layers", node.text("name"))
+            role = self._names.role("classes", node.text("class")) or named or inherited
+            role = IGNORED if IGNORED in (named, inherited) else role or self._heeded(is_solid(node))
+            moved = offset + np.array([node.number("offsetx"), node.number("offsety")]) / self._tile_size
+            if kind == "group":
+                self._walk(node, role, moved, depth + 1)
+            elif kind == "objectgroup":
+                layer = self._drawing.add_layer(node.text("name"), "object", node.place)
+                for each in node.children("objects"):
+                    self._drawing.count("objects", 1)
+                    self._add_object(layer, self._objects.read(each), role, moved)
+            elif kind == "tilelayer":
+                self._add_tile_layer(
+                    self._drawing.add_layer(node.text("name"), "tile", node.place), node, role, moved
+                )
+            else:
+                raise node.error(f"has the unknown type {shorten(kind)!r}")
 
-def _moved(area: shapely.Geometry, shift: tuple[float, float], cell: float) -> shapely.Geometry:
-    return shapely.transform(area, lambda points: snapped((points - 1 + shift) * cell))
+    def _add_tile_layer(self, layer: Layer, node: Node, role: str | None, offset: Floats) -> None:
+        infinite = self._drawing.size is None
+        if infinite and not (node.values.get("chunks") or node.text("data").strip()):
+            return
+        try:
+            for chunk in chunks_of(node):
+                self._drawing.count("chunks", 1)
+                self._drawing.count("tiles", chunk.count("width") * chunk.count("height"))
+                corner = offset + np.array([chunk.number("x"), chunk.number("y")])
+                self._add_tiles(layer, read_tiles(node, chunk), role, corner)
+        except InputError:
+            if role or infinite:
+                raise
+            self._drawing.doubts.append(
+                Doubt(f"the layer {layer.name!r} is damaged or too large, and is left out")
+            )
 
+    def _add_tiles(self, layer: Layer, gids: np.ndarray, role: str | None, corner: Floats) -> None:
+        """A tile of a layer that is no wall may be solid by its tileset."""
+        plain = gids & TILE_BITS != 0
+        if role not in ("wall", "pit", IGNORED):
+            self._asked_tilesets |= bool(self._heeds_marks and plain.any())
+            filling: dict[str, list[int]] = {}
+            for gid in np.unique(gids[plain]).tolist():
+                tile = self._tilesets.tile(gid)
+                shapes, marked = tile.shapes(self._tile_size), self._marked(tile)
+                if marked and not (shapes and tile.solid is None):
+                    filling.setdefault(marked, []).append(gid)
+                elif marked or (role in (None, "floor") and self._heeded(shapes and tile.solid is not False)):
+                    self._add_shapes(layer, tile, gids == gid, marked or "wall", corner)
+                    plain &= (gids != gid) | (role == "floor")
+            for marked, numbers in filling.items():
+                cells = np.isin(gids, numbers)
+                self._drawing.add_tiles(layer, marked, cells, corner, by_tileset=True)
+                plain &= ~cells
+        self._drawing.add_tiles(layer, role, plain, corner)
 
-def _sites(contents: Contents, origin: Floats, cell: float) -> list[Site]:
-    """One at the middle of each object and each tile. Beyond the limits, the rest are not needed."""
-    middles = (
-        (role, (points.min(axis=0) + points.max(axis=0)) / 2, place)
-        for role, points, _, place in contents.shapes
-        if role not in AREAS
-    )
-    tiles = (
-        (role, np.array([left + x + 0.5, top + y + 0.5]), f"{place}, tile {left + x:g},{top + y:g}")
-        for role, (left, top, filled), place in contents.tiles
-        if role and role not in AREAS
-        for y, x in np.argwhere(filled)
-    )
-    sites = []
-    for role, middle, place in itertools.islice(itertools.chain(middles, tiles), MAX_SPAWNS + MAX_ITEMS + 1):
-        x, y = snapped((middle - origin) * cell).tolist()
-        if max(abs(x), abs(y)) > MAX_SIDE:
-            raise InputError(f"{place}: this {role} is far outside the map. Move it onto the floor.")
-        sites.append(Site(role, x, y, place))
-    return sites
+    def _add_shapes(self, layer: Layer, tile: Tile, cells: np.ndarray, role: str, corner: Floats) -> None:
+        """A tile that is larger than a cell stands on that cell's bottom left."""
+        span = tile.size(self._tile_size) / self._tile_size
+        shift = tile.offset(self._tile_size) * span
+        span = span[::-1] if tile.flips & TRANSPOSED else span
+        shapes = [
+            (points * span + shift + (0, 1 - span[1]), closed)
+            for points, closed in tile.shapes(self._tile_size)
+        ]
+        if any(closed and set(map(tuple, points)) == set(map(tuple, SQUARE)) for points, closed in shapes):
+            self._drawing.add_tiles(layer, role, cells, corner, by_tileset=True)
+            return
+        self._drawing.add_tiles(layer, IGNORED, cells, corner, counted=False)  # it is no canvas
+        for at in np.argwhere(cells)[:, ::-1] + corner:
+            self._drawing.add_shapes(
+                layer, role, [(points + at, closed) for points, closed in shapes], layer.place, True
+            )
+
+    def _marked(self, tile: Tile) -> str | None:
+        """The kind of area that its class or its properties make it."""
+        role = self._names.role("classes", *tile.classes)
+        if role in AREAS:
+            named = any(self._names.chose(role, each) for each in tile.classes)
+            return role if named or self._heeded(True) else None
+        return self._heeded(self._names.sounds_solid(*tile.classes) if tile.solid is None else tile.solid)
+
+    def _heeded(self, marked_solid: object) -> str | None:
+        self._overruled |= bool(marked_solid) and not self._heeds_marks
+        self._drawing.heeds_marks |= bool(marked_solid and self._heeds_marks)
+        return "wall" if marked_solid and self._heeds_marks else None
+
+    def _add_object(self, layer: Layer, found: Object, layer_role: str | None, offset: Floats) -> None:
+        node, tile = found.node, found.tile
+        named = self._names.role("object names", node.text("name"))
+        role = self._names.role("classes", node.text("class"), node.text("type")) or layer_role or named
+        role = IGNORED if layer_role == IGNORED else role or self._heeded(found.solid)
+        by_tileset = False
+        if tile and role in (None, "item") and found.solid is None:
+            inherited = (
+                None
+                if node.text("class") or node.text("type")
+                else self._names.role("classes", *tile.classes)
+            )
+            if role is None and inherited in (None, *AREAS):
+                collides = tile.solid is not False and tile.shapes(self._tile_size)
+                role = self._marked(tile) or self._heeded(collides)
+                by_tileset = role is not None
+            elif inherited not in (None, *AREAS):
+                role = inherited
+        if role == "item" and named in ITEMS:
+            role = named
+        self._asked_tilesets |= bool(tile) and role != IGNORED
+        if not found.whole and role in AREAS:
+            advice = 'Put it back, or export the map with "Detach templates"'
+            raise node.error(f"its template {shorten(node.text('template'))!r} is missing", advice)
+        if not (found.whole or role):
+            self._without_templates.append(node)
+            return
+        try:
+            outlines = found.outlines(self._tile_size, as_it_collides=by_tileset)
+        except InputError:
+            if role not in (None, IGNORED):
+                raise
+            outlines = []
+        in_tiles = [(points / self._tile_size + offset, closed) for points, closed in outlines]
+        self._drawing.add_shapes(layer, role, in_tiles, node.place, by_tileset)

@@ -1,30 +1,21 @@
-"""Which cells of a tile layer hold a tile."""
+"""The tiles of a tile layer."""
 
 import base64
 import binascii
 import io
-from typing import NamedTuple
 
 import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from arena import Mask, shorten
+from arena import shorten
 from neuroevo.formats.compression import inflate
 from neuroevo.formats.levels.limits import MAX_GRID_SIDE
-from neuroevo.formats.levels.tiled.parsing import Node
+from neuroevo.formats.levels.nodes import Node
 
 TILE_BITS = 0x0FFFFFFF  # the rest say how a tile is flipped
 _WIDEST_CHUNK = 2 * MAX_GRID_SIDE
 _ZSTD_WINDOW_BYTES = 2**27
-
-
-class Patch(NamedTuple):
-    """Tiles, trimmed of empty rows and columns. Its corner is counted in tiles."""
-
-    left: float
-    top: float
-    filled: Mask
 
 
 def chunks_of(layer: Node) -> list[Node]:
@@ -34,7 +25,7 @@ def chunks_of(layer: Node) -> list[Node]:
     return [Node(layer.values | {"x": 0, "y": 0}, layer.place)]
 
 
-def read_patch(layer: Node, chunk: Node, offset: tuple[float, float]) -> Patch | None:
+def read_tiles(layer: Node, chunk: Node) -> NDArray[np.uint32]:
     width, height = chunk.count("width"), chunk.count("height")
     if max(width, height) > _WIDEST_CHUNK:
         raise chunk.error(f"is {width} x {height}, and the limit is {MAX_GRID_SIDE} tiles a side", "Crop it")
@@ -45,12 +36,7 @@ def read_patch(layer: Node, chunk: Node, offset: tuple[float, float]) -> Patch |
     if len(tiles) != width * height:
         found = "more tiles" if len(tiles) > width * height else f"only {len(tiles)} tiles"
         raise chunk.error(f"holds {found} for its {width} x {height} cells")
-    filled = (tiles & TILE_BITS != 0).reshape(height, width)
-    if not filled.any():
-        return None
-    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
-    left, top = offset[0] + chunk.number("x") + int(columns[0]), offset[1] + chunk.number("y") + int(rows[0])
-    return Patch(left, top, filled[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
+    return tiles.reshape(height, width)
 
 
 def _decode(layer: Node, data: object, count: int) -> NDArray[np.uint32]:
