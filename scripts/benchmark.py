@@ -10,12 +10,23 @@ from pathlib import Path
 
 from benchmark_commands import generations, start_up
 from benchmark_engine import engines, networks, sizes, vectors
-from benchmark_workers import memory, serial, throughput
+from benchmark_workers import evaluator, memory, serial, throughput
 from neuroevo.executors.factory import usable_cores
 
 SECTIONS = {
     each.__name__: each
-    for each in (engines, networks, vectors, sizes, generations, start_up, throughput, serial, memory)
+    for each in (
+        engines,
+        networks,
+        vectors,
+        sizes,
+        generations,
+        start_up,
+        throughput,
+        evaluator,
+        serial,
+        memory,
+    )
 }
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing import connection
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,15 @@ from unittest import mock
 
 import psutil
 
+import neuroevo
+from measuring import table
+from neuroevo.evaluation.series import Series
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import Reply
 from neuroevo.executors.processes import collect_seldom
 from neuroevo.executors.scheduler import Scheduler
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.formats.run.run_folder import RunFolder, Status
 from neuroevo.runs.backlog import open_backlog
 from neuroevo.runs.creating import create_runs
@@ -63,6 +69,37 @@ def matches_per_second(workers: int, ray: str | None, generations: int, together
         )
     (start, first), (end, last) = ends[0], ends[-1]
     return float((last.matches_played - first.matches_played) / (end - start))
+
+
+def evaluator() -> None:
+    """1,920 matches of `ace` as `match` plays them, and through `Evaluator` in calls of three sizes."""
+    settings, count, ace = {"start_from": "ace"}, 1920, load_bot("ace")
+    series = Series(read_config(MatchOptions("duellist,duellist")).setup((ace, ace)))
+
+    def seconds(work: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    with ready_workers(2) as scheduler, neuroevo.Evaluator("methods", settings=settings, workers=2) as public:
+
+        def in_calls(vectors: int, matches: int) -> None:
+            for call in range(count // (vectors * matches)):
+                public.evaluate([public.initial] * vectors, matches, call * matches)
+
+        works: dict[str, Callable[[], object]] = {
+            "`match`": lambda: scheduler.result_of(series.tallies([ace], range(count)))
+        }
+        for vectors, matches in (128, 3), (16, 8), (32, 1):
+            works[f"{vectors} vectors x {matches}"] = partial(in_calls, vectors, matches)
+        in_calls(64, 10)  # until both its workers are ready
+        rounds = [[seconds(work) for work in works.values()] for _ in range(ROUNDS)]
+    times = list(map(statistics.median, zip(*rounds, strict=True)))
+    rows = (
+        [name, f"{count / each:.0f}", f"{times[0] / each:.0%}"]
+        for name, each in zip(works, times, strict=True)
+    )
+    table(["Each call", "Matches a second", "Of `match`'s"], rows)
 
 
 def throughput() -> None:

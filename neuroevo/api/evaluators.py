@@ -71,7 +71,9 @@ class Evaluator:
         warn_of_held_out([self._plan])
         training, self._start = self._plan.evaluator, self._plan.start
         named = as_metrics(metrics, besides=training.metrics)
-        valued = (name for name, each in METRICS.items() if each.can_have_value(2, scenario=False))
+        valued = (
+            name for name, each in METRICS.items() if each.can_have_value(2, bool(self._plan.scenarios))
+        )
         self._metrics = list(dict.fromkeys([*valued, *training.metrics, *named]))
         for node in range(hidden_nodes if training.spec.outputs else 0):
             self._start = with_node(self._start, node)
@@ -131,7 +133,7 @@ class Evaluator:
             raise Argument("vector").error(f"a bot is one vector, not {1 + len(others)}.")
         training = self._plan.evaluator
         bot = to_bot(training.bot, with_vector(self._start, one))
-        rules = training.experiment.game_rules.changes()
+        rules = training.rules.changes()
         origin = Origin(
             command=f"Evaluator({self._plan.name!r})", genome=0, rules_version=RULES_VERSION, rules=rules
         )

@@ -12,6 +12,7 @@ from neuroevo.cli.output import show
 from neuroevo.cli.status import show_champion, show_curve, show_group
 from neuroevo.formats.catalog import DEFAULT_MAP, is_shipped
 from neuroevo.formats.run.groups import MAX_RUNS
+from neuroevo.formats.run.run_folder import RunFolder
 
 
 def resume(
@@ -50,5 +51,8 @@ def show_ending(path: Path) -> None:
     own = sorted(run.glob("maps/[!.]*.toml"))
     where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
     duel = "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
+    if scenarios := RunFolder(run).scenario_files():
+        where = ["--scenario", str(scenarios[0])]
+    judging = ("compare", name, "jude", "--matches", "200") if scenarios else ("match", *duel)
     show(f"\nNext:\n  {command_line('replay', name, *where, '--out', run / 'replay.gif')}")
-    show(f"  {command_line('match', *duel, *where)}")
+    show(f"  {command_line(*judging, *where)}")

@@ -9,7 +9,19 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import OPTIONAL, STANDARD, Average, BakedMap, Bot, Setup, averages_in, bake, generate, metric_named
+from arena import (
+    OPTIONAL,
+    STANDARD,
+    Average,
+    BakedMap,
+    Bot,
+    GameRules,
+    Setup,
+    averages_in,
+    bake,
+    generate,
+    metric_named,
+)
 from neuroevo.evaluation.evaluator import Evaluator
 from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
 from neuroevo.evaluation.sampling import Sampler, credited
@@ -38,7 +50,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Training(Evaluator[tuple[int, int, int, int]]):
+class Training(Evaluator[tuple[int, ...]]):
     """An experiment with its names resolved. A fixture is a partner, a rival, a map and a generated level."""
 
     experiment: Experiment
@@ -70,11 +82,16 @@ class Training(Evaluator[tuple[int, int, int, int]]):
             sensors=experiment.sensors, outputs=outputs, ranges=ranges, recurrent=breeding.recurrent
         )
 
+    @property
+    def rules(self) -> GameRules:
+        """Those that its bots are said to be evolved under."""
+        return self.experiment.game_rules
+
     def seeds(self, split: SeedSplit, count: int, start: int = 0) -> range:
         first = first_match_seed(self.experiment.seed, split) + start
         return range(first, first + count)
 
-    def fixture(self, seed: int) -> tuple[int, int, int, int]:
+    def fixture(self, seed: int) -> tuple[int, ...]:
         """Each mix comes in turn, from both ends of the map. A strategy meets all at once, so it shuffles."""
         experiment = self.experiment
         turn = stable_hash(seed // 2) if experiment.uses_strategy else seed // 2
@@ -86,7 +103,7 @@ class Training(Evaluator[tuple[int, int, int, int]]):
         stretch = 0 if self.maps[level] else seed // max(sharing, SEEDS_PER_LEVEL)
         return partner, rival, level, stretch
 
-    def setup(self, bot: Bot, fixture: tuple[int, int, int, int]) -> Setup:
+    def setup(self, bot: Bot, fixture: tuple[int, ...]) -> Setup:
         experiment, (partner, rival, level, stretch) = self.experiment, fixture
         baked = self.maps[level] or _generated(stable_hash(stretch, level), experiment.rules.radius)
         team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))

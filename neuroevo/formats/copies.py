@@ -4,9 +4,11 @@ import itertools
 from pathlib import Path
 
 from arena import Bot, BuiltIn, Map
+from neuroevo.formats import scenario_file
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.network_file import network_json
-from neuroevo.formats.writing import write_json, write_text
+from neuroevo.formats.match_config import MatchConfig
+from neuroevo.formats.writing import write_json, write_text, write_toml
 
 
 class Copies:
@@ -35,6 +37,21 @@ class Copies:
     def map(self, level_map: Map) -> str:
         copy = self._name("maps", level_map.name, level_map.toml)
         write_text(self._folder / copy, level_map.toml)
+        return copy
+
+    def scenario(self, number: int, config: MatchConfig) -> str:
+        """It lies beside the folders of the others, as a stored name may not lead upward."""
+        assert config.scenario
+        file = config.scenario.model_dump(mode="json")
+        file |= {"format": scenario_file.FORMAT, "seconds": config.seconds}
+        file["enemy"] = [
+            post | {"bot": self.bot(bot)} for post, bot in zip(file["enemy"], config.opponents, strict=True)
+        ]
+        file |= {"map": self.map(config.maps[0]), "players": list(map(self.bot, config.players))}
+        write_toml(
+            self._folder / (copy := f"scenario-{number}.toml"),
+            file | {"rules": config.rules.model_dump(mode="json")},
+        )
         return copy
 
     def _name(self, kind: str, name: str, original: object) -> str:

@@ -28,7 +28,7 @@ from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.strategy_settings import StrategySettings
 
 FORMAT = 2
-_NEW_IN_2 = ("optimizer", "strategy", "hall_of_fame", "curve", "baselines")
+_NEW_IN_2 = ("optimizer", "strategy", "hall_of_fame", "curve", "baselines", "scenario")
 SELF = "self"
 """As a partner: a copy of the bot under test."""
 GENERATED = "generated"
@@ -79,6 +79,7 @@ class Experiment(Settings):
     opponents: Annotated[Names, Field(min_length=1, max_length=MAX_TEAM)] = (DEFAULT_OPPONENT,) * 2
     rivals: Annotated[Names, Field(max_length=64)] = ()  # each makes one more team of opponents
     maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
+    scenario: Annotated[Names, Field(max_length=64)] = ()  # in place of all from `partners` to here
     objectives: Annotated[
         tuple[Annotated[str, AfterValidator(_check_objective)], ...],
         ONE_OR_MANY,

@@ -46,9 +46,9 @@ class ScenarioFile(Scenario):
     rules: GameRules = GameRules()
 
 
-def load_scenario(name: str, changes: Sequence[str] = ()) -> MatchConfig:
+def load_scenario(name: str, changes: Sequence[str] = (), folder: Path = Path()) -> MatchConfig:
     """`changes` are to its rules, as `KEY=VALUE` texts."""
-    path = find("scenario", name)
+    path = find("scenario", name, folder)
     assignments = [f"rules.{without_prefix(change)}" for change in changes]
     document = Document.from_toml(path).with_settings(assignments, "rules")
     file = document.validate(ScenarioFile)

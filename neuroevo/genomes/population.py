@@ -20,7 +20,7 @@ UNDEFINED = -np.inf
 """The fitness of a score that divides by zero or lacks a metric. It ranks below every number."""
 
 PRICED = "priced"
-"""A key of `state`. Prices hold genomes near the constraints, so a miss keeps nobody off the front."""
+"""A key of `state`. Prices hold genomes near the constraints, so a miss is mostly noise, and costs no rank."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,10 @@ class Population:
                 shortfalls += np.maximum(floor - fitness, 0) / (abs(floor) or 1)
         return shortfalls
 
+    @property
+    def _within(self) -> NDArray[np.bool_]:
+        return np.asarray((self.shortfalls == 0) | self.state.get(PRICED, False))
+
     @cached_property
     def finite_fitness(self) -> Fitness:
         """For arithmetic: an undefined score lies as far below the worst as the best lies above it."""
@@ -66,8 +70,7 @@ class Population:
     @cached_property
     def ranks(self) -> NDArray[np.int64]:
         """Pareto ranks of those within the constraints. The rest follow, by their shortfall (Deb's rule)."""
-        ranks, within = np.unique(self.shortfalls, return_inverse=True)[1], self.shortfalls == 0
-        within |= self.state.get(PRICED, False)
+        ranks, within = np.unique(self.shortfalls, return_inverse=True)[1], self._within
         if within.any():
             ranks[within] = pareto_ranks(self.free_fitness[within])
             ranks[~within] += ranks[within].max()
@@ -81,7 +84,10 @@ class Population:
     @property
     def leaders(self) -> list[int]:
         """All positions, best first on the first objective, with those within the constraints ahead."""
-        return [int(place) for place in np.lexsort((-self.fitness[:, 0], self.shortfalls))]
+        return [
+            int(place)
+            for place in np.lexsort((-self.fitness[:, 0], np.where(self._within, 0, self.shortfalls)))
+        ]
 
     @cached_property
     def distinct_front(self) -> list[int]:

@@ -1,5 +1,6 @@
 """Making the folder of a new run, or of a group of them, so that it stands alone."""
 
+import itertools
 import os
 import platform
 import re
@@ -137,6 +138,9 @@ def _create_run(path: Path, plan: Plan) -> None:
         ),
         "maps": tuple(copies.map(each) if each else GENERATED for each in plan.maps),
     }
+    if plan.scenarios:
+        names = {key: value for key, value in names.items() if key in ("bot", "baselines")}
+        names["scenario"] = tuple(itertools.starmap(copies.scenario, enumerate(plan.scenarios, start=1)))
     if plan.ancestors:
         write_population(
             run.ancestors_file, Population(0, plan.ancestors, np.zeros((len(plan.ancestors), 1)))

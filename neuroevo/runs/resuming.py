@@ -34,7 +34,7 @@ def fixed_parts(run: RunFolder) -> dict[str, str]:
     """
     settings = Document.from_toml(run.experiment_file).data
     texts = {key: json.dumps(settings[key], sort_keys=True) for key in settings if key not in FREE_KEYS}
-    for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*")]):
+    for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*"), *run.scenario_files()]):
         if path.suffix in (".toml", ".json", ".py"):
             texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
     return {key: hashlib.sha256(text.encode()).hexdigest()[:12] for key, text in texts.items()}
@@ -48,7 +48,7 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
     now = fixed_parts(run)
     for key in [*manifest.fixed, *now.keys() & Experiment.model_fields.keys()]:
         if now.get(key) != manifest.fixed.get(key):
-            where = run.path / key if "/" in key else stored.where((key,))
+            where = run.path / key if "." in key else stored.where((key,))
             raise InputError(f"{where}: has changed since the run began. Put it back, or evolve a new run.")
 
     changed = stored.with_settings(changes)

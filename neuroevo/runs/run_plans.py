@@ -1,6 +1,7 @@
 """Checking an experiment and all that it names, before any work starts."""
 
 import itertools
+import json
 import logging
 import shlex
 from collections.abc import Callable, Sequence
@@ -10,16 +11,19 @@ from typing import Any, TypeVar
 
 from arena import MAX_SEED, METRICS, Bot, GameRules, Map, bake, shorten, split_values, unknown
 from neuroevo.arguments import Argument
+from neuroevo.evaluation.scenario_training import ScenarioTraining
 from neuroevo.evaluation.training import Training
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import GENERATED, SELF, Experiment
 from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.objectives import Objective
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.populations import read_population
 from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.formats.scenario_file import load_scenario
 from neuroevo.genomes.adopting import adopt, blank
 from neuroevo.genomes.breeding import express
 from neuroevo.genomes.genome import Genome
@@ -53,6 +57,10 @@ class Plan:
         if experiment.uses_strategy:
             return Strategy(*shared, [self.start], population, experiment.strategy)
         return OPTIMIZERS[experiment.selection](*shared, self.ancestors, population)
+
+    @property
+    def scenarios(self) -> tuple[MatchConfig, ...]:
+        return self.evaluator.scenarios if isinstance(self.evaluator, ScenarioTraining) else ()
 
     @property
     def start(self) -> Genome:
@@ -93,11 +101,11 @@ def read_plans(
 
 
 def warn_of_held_out(plans: Sequence[Plan]) -> None:
-    used = [
-        each
-        for plan in plans
-        for each in (*plan.evaluator.partners, *plan.evaluator.opponents, *plan.evaluator.rivals, *plan.maps)
-    ]
+    used: list[Bot | Map | None] = []
+    for plan in plans:
+        used += *plan.evaluator.partners, *plan.evaluator.opponents, *plan.evaluator.rivals, *plan.maps
+        for scenario in plan.scenarios:
+            used += *scenario.players, *scenario.maps
     if names := sorted({each.name for each in used if each and each.held_out}):
         log.warning("This trains with %s, which `compare` will still report as held out.", ", ".join(names))
 
@@ -128,32 +136,30 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     if bot.script or not (bot.uses_network or (bot.ranges and experiment.breeding.tune)):
         problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
         raise document.error(("bot",), f"{problem}. Try hybrid")
-    for index, text in enumerate(experiment.objectives):
-        if Objective.parse(text).looks_like_a_constraint and not stored:
-            log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)
-        for name in filter(METRICS.__contains__, Objective.parse(text).metrics):
-            if not METRICS[name].can_have_value(2, scenario=False):
-                raise document.error(
-                    ("objectives", index), f"{name} has a value only in scenarios. Remove it"
-                )
-            if not METRICS[name].can_have_value(experiment.team_size, scenario=False):
-                raise document.error(("objectives", index), f"{name} needs a teammate. Raise team_size")
+    scenarios = _read_scenarios(document, experiment, stored)
+    _check_objectives(document, experiment, scenarios, stored)
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
-    partners = each(
-        "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
-    )
-    opponents = each("opponents", load_bot)
-    maps = each(
-        "maps", lambda name, folder: None if name.strip().lower() == GENERATED else load_map(name, folder)
-    )
-    baked = tuple(bake(each, experiment.rules.radius) if each else None for each in maps)
-    if None in maps and experiment.rules.radius > GameRules().radius:
-        raise document.error(
-            ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
+    maps: tuple[Map | None, ...] = ()
+    if scenarios:
+        evaluator: Training = ScenarioTraining(
+            experiment, bot, (), (), (), (), races(experiment), scenarios=scenarios
         )
-    evaluator = Training(
-        experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
-    )
+    else:
+        partners = each(
+            "partners", lambda name, folder: None if name.strip().lower() == SELF else load_bot(name, folder)
+        )
+        opponents = each("opponents", load_bot)
+        maps = each(
+            "maps", lambda name, folder: None if name.strip().lower() == GENERATED else load_map(name, folder)
+        )
+        baked = tuple(bake(each, experiment.rules.radius) if each else None for each in maps)
+        if None in maps and experiment.rules.radius > GameRules().radius:
+            raise document.error(
+                ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
+            )
+        evaluator = Training(
+            experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
+        )
     baselines = each("baselines", load_bot)
     if experiment.start_from is None:
         return Plan(evaluator, maps, baselines)
@@ -163,6 +169,47 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     except ValueError as error:
         raise document.error(("start_from",), str(error)) from None
     return Plan(evaluator, maps, baselines, tuple(ancestors))
+
+
+def _read_scenarios(document: Document, experiment: Experiment, stored: bool) -> tuple[MatchConfig, ...]:
+    """A stored experiment lists every setting, so there only those that were typed count as given."""
+    if not experiment.scenario:
+        return ()
+    typed = {str(place[0]) for place in document.overrides}
+    given = typed | (set() if stored else experiment.model_fields_set)
+    if experiment.hall_of_fame.size:
+        raise document.error(("hall_of_fame", "size"), "a scenario has enemies of its own. Set it to 0")
+    beside = typed if "scenario" in typed else given  # a typed scenario is meant to replace the file's cast
+    if idle := [key for key in ("partners", "team_size", "opponents", "rivals", "maps") if key in beside]:
+        log.warning(
+            "A scenario has its own map, players and enemies, so these have no effect: %s.", ", ".join(idle)
+        )
+    changes = [f"{key}={json.dumps(value)}" for key, value in experiment.game_rules.changes().items()]
+    scenarios = []
+    for place, name in enumerate(experiment.scenario):
+        found = load_named(
+            document, ("scenario", place), name, lambda name, near: load_scenario(name, changes, near), stored
+        )
+        scenarios.append(found := replace(found, seconds=experiment.seconds) if "seconds" in given else found)
+        _ = found.baked  # here, where a fault in a map can be told, and once for all the workers
+    return tuple(scenarios)
+
+
+def _check_objectives(
+    document: Document, experiment: Experiment, scenarios: Sequence[MatchConfig], stored: bool
+) -> None:
+    team_size = 1 + any(each.players for each in scenarios) if scenarios else experiment.team_size
+    for index, text in enumerate(experiment.objectives):
+        if (goal := Objective.parse(text)).looks_like_a_constraint and not stored:
+            log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)
+        for name in filter(METRICS.__contains__, goal.metrics):
+            if not METRICS[name].can_have_value(2, bool(scenarios)):
+                raise document.error(
+                    ("objectives", index), f"{name} has a value only in scenarios. Remove it"
+                )
+            if not METRICS[name].can_have_value(team_size, bool(scenarios)):
+                fix = "Give the scenario a player" if scenarios else "Raise team_size"
+                raise document.error(("objectives", index), f"{name} needs a teammate. {fix}")
 
 
 def _check_optimizer(document: Document, experiment: Experiment) -> None:

@@ -118,9 +118,7 @@ def _status(evaluator: Training, population: Population) -> Status:
 
 def _finish(run: RunFolder, evaluator: Training, population: Population, genome: Genome) -> Task[None]:
     description = f"The champion of {run.manifest().name}: {evaluator.bot.name} with genome {genome.id}."
-    champion = replace(
-        member_of(run, evaluator.bot, genome, evaluator.experiment.game_rules), description=description
-    )
+    champion = replace(member_of(run, evaluator.bot, genome, evaluator.rules), description=description)
     baseline = replace(load_bot(BASELINE), skill=champion.skill)
     seeds = evaluator.seeds(SeedSplit.REPORTING, evaluator.experiment.finals.report_matches)
     ours, judes = yield from evaluator.tallies([champion, baseline], seeds)

@@ -11,7 +11,7 @@ from neuroevo.genomes.breeding import express
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec
 from neuroevo.genomes.growing import fully_linked, with_node
-from neuroevo.genomes.population import UNDEFINED, Population
+from neuroevo.genomes.population import PRICED, UNDEFINED, Population
 from neuroevo.genomes.strategy_settings import StrategySettings
 from neuroevo.genomes.vectors import to_vector, with_vector
 from neuroevo.optimizers.strategy import TURNS_TO_PROVE, Strategy
@@ -122,3 +122,9 @@ def test_a_new_node_hears_every_input_and_changes_no_output(recurrent):
     assert {source for source, weight in after[new].links if weight} == {-1, -2, -3, -4}
     assert {key: after[key]._replace(links=after[key].links[:-1]) for key in before} == before
     assert [after[key].links[-1] for key in before] == [(new, 0)] * 4
+
+
+def test_a_character_that_noise_puts_outside_a_constraint_still_leads():
+    fitness, constraints = np.array([[2.0, 0.49], [-1.0, 0.6]]), (-np.inf, 0.5)
+    assert Population(1, (), fitness, constraints, state={PRICED: True}).leaders == [0, 1]
+    assert Population(1, (), fitness, constraints).leaders == [1, 0]

@@ -133,6 +133,9 @@ class RunFolder:
         """Newest first."""
         return sorted((self.path / "checkpoints").glob("[0-9]" * 6 + ".npz"), reverse=True)
 
+    def scenario_files(self) -> list[Path]:
+        return sorted(self.path.glob("scenario-[0-9]*.toml"))
+
     def leader_file(self, genome_id: int) -> Path:
         return self.path / "leaders" / f"{genome_id}.npz"
 
