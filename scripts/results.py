@@ -30,9 +30,10 @@ from neuroevo.formats.match_options import MatchOptions
 from neuroevo.reports.comparison.wording import HEADLINES, metrics_table
 from neuroevo.reports.html import select, with_margin
 from neuroevo.reports.statistics import Sample, difference, holm, mean_of, plain_mean
+from results_baseline import baseline
 from results_champions import ace, tactics, wingman
 from results_companion import companion, ingredients
-from results_levels import levels
+from results_levels import large_grids, levels
 from results_methods import methods
 from results_papers import lebedeva, ranking, tremblay
 from results_scott import scott
@@ -233,8 +234,10 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
         scott,
         ranking,
         levels,
+        large_grids,
         companion,
         ingredients,
+        baseline,
     )
 }
 

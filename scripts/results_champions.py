@@ -8,22 +8,35 @@ import numpy as np
 from scipy.stats import binomtest
 
 from arena.bots.bot import Bot
-from measuring import FRESH, SHARED_MAPS, compared, finished, interval, play, sample, signed, table, values
+from measuring import (
+    FRESH,
+    RUNS,
+    SHARED_MAPS,
+    compared,
+    finished,
+    interval,
+    play,
+    sample,
+    signed,
+    table,
+    values,
+)
 from neuroevo.api.comparisons import Comparison
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot, simulated_players
-from neuroevo.formats.catalog import CONFIGS, shipped
+from neuroevo.formats.catalog import CONFIGS, PYTHON_BOTS, shipped_names
+from neuroevo.formats.writing import write_toml
 from neuroevo.reports.comparison.wording import metrics_table
 from neuroevo.reports.statistics import difference
 
 BOTS = CONFIGS / "experiments" / "bots"
-LATER_SCRIPTS = "orbiter", "hoarder", "pack-hunter"
+LATER_SCRIPTS = "kiter", "finisher", "tank", "orbiter", "hoarder", "pack-hunter"
 REAL_LEVELS = [str(path) for name in ("arena.map", "den312d.map") if (path := SHARED_MAPS / name).exists()]
 COMPANY = ["together", "seen", "crowding", "player_stuck"]
 
 
 def ace(scheduler: Scheduler) -> None:
-    pair, maps = [load_bot("ace")] * 2, ["foundry", "warren", *REAL_LEVELS]
+    pair, maps = [load_bot("ace")] * 2, ["foundry", "warren", *REAL_LEVELS, *_tiled_level()]
 
     def won(against: str, level: str, matches: int) -> str:
         net = values("net_score", play(scheduler, pair, against, level, range(FRESH, FRESH + matches)))
@@ -35,16 +48,25 @@ def ace(scheduler: Scheduler) -> None:
     rows = ([name, *(won(bot, level, 600) for level in maps)] for name, bot in scripts.items())
     table(["Against two of", *(f"`{level.rpartition('/')[2]}`" for level in maps)], rows)
 
-    rivals = [name for name in shipped("bot") if name != "ace"]
+    rivals = {name: 40 if name in PYTHON_BOTS else 200 for name in shipped_names("bot") if name != "ace"}
     scores = {
-        name: values("net_score", play(scheduler, pair, name, seeds=range(FRESH, FRESH + 200)))
-        for name in rivals
+        name: values("net_score", play(scheduler, pair, name, seeds=range(FRESH, FRESH + matches)))
+        for name, matches in rivals.items()
     }
     closest = sorted(rivals, key=lambda name: scores[name].mean())[:5]
     table(
         [f"The closest of {len(rivals)}", "`net_score`"],
         ([f"`{name}`", interval(scores[name])] for name in closest),
     )
+
+
+def _tiled_level() -> list[str]:
+    """The other Tiled files there are a few cells wide, and only test the reader."""
+    if not (source := SHARED_MAPS / "orthogonal-outside.tmx").exists():
+        return []
+    wrapper = RUNS / "outside.toml"
+    write_toml(wrapper, {"source": str(source), "layers": {"wall": ["Fringe", "Fixture"]}})
+    return [str(wrapper)]
 
 
 def wingman(scheduler: Scheduler) -> None:

@@ -1,5 +1,6 @@
 """The section of results.py on generated and large levels."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from arena.game_rules import GameRules
 from arena.jit.code_cache import cache_root
@@ -17,8 +19,9 @@ from arena.sim.match import Setup, play
 from measuring import table
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.levels.limits import MAX_GRID_SIDE
 
-SIDE, ROOM = 512, 16
+ROOM = 16
 
 
 def levels(_: Scheduler) -> None:
@@ -28,28 +31,37 @@ def levels(_: Scheduler) -> None:
         counts = play(Setup(bake(generate(seed), GameRules().radius), *teams), range(10))["agents"][:, :4]
         worst = max(worst, *(counts["ticks_stuck"].sum(axis=0) / counts["ticks_alive"].sum(axis=0)))
     print(f"The most that any was stuck on 100 generated maps, over 10 matches on each: {worst:.2%}\n")
-    large_grids()
 
 
-def large_grids() -> None:
-    chance = np.random.default_rng(0)
-    rooms = (np.indices((SIDE, SIDE)) % ROOM == 0).any(axis=0)
-    for y, x in ROOM * np.argwhere(np.ones((SIDE // ROOM,) * 2)):
-        rooms[y, x + chance.integers(1, ROOM)] = rooms[y + chance.integers(1, ROOM), x] = False
-    grids = {"1,024 rooms": rooms} | {
-        f"{share:.0%} random walls": chance.random(rooms.shape) < share for share in (0.1, 0.3)
-    }
-    table(
-        ["Grid", "First time", "Cached", "Peak memory"],
-        ([name, *_timed(walls)] for name, walls in grids.items()),
+def large_grids(_: Scheduler) -> None:
+    """The sizes are those of a middling benchmark map, and of the largest that can be read."""
+    rows = (
+        [f"{shape[1]} x {shape[0]}", kind, *_timed(draw(shape))]
+        for shape in ((481, 530), (MAX_GRID_SIDE, MAX_GRID_SIDE))
+        for kind, draw in (("Rooms", _rooms), ("Caves", _caves))
     )
+    table(["Cells", "Kind", "First time", "Cached", "Peak memory", "Most `stuck`"], rows)
+
+
+def _rooms(shape: tuple[int, int]) -> NDArray[np.bool_]:
+    chance, walls = np.random.default_rng(0), (np.indices(shape) % ROOM == 0).any(axis=0)
+    for y, x in ROOM * np.argwhere(np.ones(np.floor_divide(shape, ROOM))):
+        walls[y, x + chance.integers(1, ROOM)] = walls[y + chance.integers(1, ROOM), x] = False
+    return np.asarray(walls)
+
+
+def _caves(shape: tuple[int, int]) -> NDArray[np.bool_]:
+    """With ragged outlines, as the maps of games have."""
+    noise = ndimage.gaussian_filter(np.random.default_rng(0).normal(size=shape), 5)
+    return np.asarray(noise > np.quantile(noise, 0.65))
 
 
 def _timed(walls: NDArray[np.bool_]) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "engine").symlink_to(cache_root() / "engine")  # the levels' cache starts empty
         rows = "\n".join("".join(row) for row in np.where(walls, "@", "."))
-        Path(folder, "big.map").write_text(f"type octile\nheight {SIDE}\nwidth {SIDE}\nmap\n{rows}\n")
+        path = Path(folder, "big.map")
+        path.write_text(f"type octile\nheight {len(walls)}\nwidth {walls.shape[1]}\nmap\n{rows}\n")
         command = [
             sys.executable,
             "-m",
@@ -58,16 +70,19 @@ def _timed(walls: NDArray[np.bool_]) -> list[str]:
             "--team",
             "jude,ethan",
             "--map",
-            f"{folder}/big.map",
+            str(path),
+            "--json",
         ]
-        seconds, peak = [], 0
+        seconds, peak, environment = [], 0, os.environ | {"NEUROEVO_CACHE": folder}
         for _ in range(2):
-            process = subprocess.Popen(
-                command, env=os.environ | {"NEUROEVO_CACHE": folder}, stdout=subprocess.DEVNULL
-            )
+            process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
             _, failure, usage = os.wait4(process.pid, 0)
             if failure:
                 sys.exit("The match failed.")
             seconds.append(f"{usage.ru_utime + usage.ru_stime:.1f} s")
             peak = max(peak, usage.ru_maxrss)
-        return [*seconds, f"{peak / 1000:.0f} MB"]
+        played = subprocess.check_output([*command, "--matches", "20", "--workers", "1"], env=environment)
+        stuck = np.mean(
+            [[each["stuck"] for each in json.loads(line)["agents"]] for line in played.splitlines()], axis=0
+        )
+        return [*seconds, f"{peak / 1000:.0f} MB", f"{stuck.max():.2%}"]

@@ -124,7 +124,7 @@ def test_bad_options(words, expected):
         ("cell = 100", "cell = 100\nspawn = [{at = [250, 250]}]", "line 2, spawn[1]: there is no room"),
         ("cell = 100", "wall = [{points = [[0, 0], [9, 9], [0, 9], [9, 0]]}]", "crosses itself"),
         ("cell = 100", 'item = [{kind = "rockit", at = [1, 1]}]', "Did you mean 'rocket'?"),
-        ("#######\n#S", "#" * 600 + "\n#S", "limit of 512 cells"),
+        ("#######\n#S", "#" * 1600 + "\n#S", "limit of 1536 cells"),
     ],
     ids=lambda text: text[:12],
 )

@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 from arena import CELL, MAX_SIDE, InputError
 
 SMALLEST_CELL = 8  # of a grid; a picture's pixel may be smaller
-MAX_GRID_SIDE = 512
+MAX_GRID_SIDE = 1536
 MAX_POLYGONS = 20_000
 MAX_POINTS = 100_000  # in all of a map's polygons, which then fit in one TOML file
 MAX_OVERLAPS = 500_000  # pairs of sides; merging polygons takes time for each

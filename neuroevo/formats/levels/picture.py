@@ -22,7 +22,7 @@ from arena import (
     polygons_of,
     snapped,
 )
-from neuroevo.formats.levels.limits import MAX_GRID_SIDE, check_grid
+from neuroevo.formats.levels.limits import check_grid
 from neuroevo.formats.levels.map_file import MapFile, how_to_set
 from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.levels.tracing import MAX_EDGES, MAX_OUTLINES, trace
@@ -32,6 +32,7 @@ MAX_BYTES = 16_000_000
 MAX_PIXELS_A_SIDE = 6000
 PLAN_SIDE = 4096  # units along a plan's longer side, unless `cell` says otherwise
 ALWAYS_A_GRID = 128  # squares a side
+LARGEST_GRID = 512
 _DENSE = 0.2  # edges for each square. No drawing has so many: it is a maze, or noise
 _SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
 _WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
@@ -45,7 +46,7 @@ def read_picture(path: Path, settings: MapFile) -> Reading:
     block = _block_size(walls)
     squares = walls[::block, ::block]
     side = max(squares.shape)
-    fits = side <= MAX_GRID_SIDE
+    fits = side <= LARGEST_GRID
     if settings.cell:
         cell, is_grid = settings.cell * block, fits and settings.cell * block >= _SMALLEST_SQUARE
     else:

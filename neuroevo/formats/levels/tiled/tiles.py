@@ -14,7 +14,6 @@ from neuroevo.formats.levels.limits import MAX_GRID_SIDE
 from neuroevo.formats.levels.nodes import Node
 
 TILE_BITS = 0x0FFFFFFF  # the rest say how a tile is flipped
-_WIDEST_CHUNK = 2 * MAX_GRID_SIDE
 _ZSTD_WINDOW_BYTES = 2**27
 
 
@@ -27,7 +26,7 @@ def chunks_of(layer: Node) -> list[Node]:
 
 def read_tiles(layer: Node, chunk: Node) -> NDArray[np.uint32]:
     width, height = chunk.count("width"), chunk.count("height")
-    if max(width, height) > _WIDEST_CHUNK:
+    if max(width, height) > MAX_GRID_SIDE:
         raise chunk.error(f"is {width} x {height}, and the limit is {MAX_GRID_SIDE} tiles a side", "Crop it")
     try:
         tiles = _decode(layer, chunk.values.get("data", []), width * height)
