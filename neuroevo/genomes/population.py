@@ -20,7 +20,7 @@ UNDEFINED = -np.inf
 """The fitness of a score that divides by zero or lacks a metric. It ranks below every number."""
 
 PRICED = "priced"
-"""A key of `state`. Prices hold genomes near the constraints, so a miss is mostly noise, and costs no rank."""
+"""A key of `state`. Prices hold genomes near the constraints, so a miss is noise, and costs no rank."""
 
 
 @dataclass(frozen=True, eq=False)
