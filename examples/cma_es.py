@@ -1,4 +1,4 @@
-"""Train a fighter with CMA-ES, from the package `cma`. It takes about three minutes on two cores.
+"""Train a companion with CMA-ES, from the package `cma`. It takes under two minutes on two cores.
 
 python examples/cma_es.py [GENERATIONS]
 neuroevo compare start.toml trained.toml
@@ -12,10 +12,15 @@ import neuroevo
 
 GENERATIONS = int(sys.argv[1]) if len(sys.argv) > 1 else 100
 CANDIDATES, MATCHES = 128, 2
+SETTINGS = {
+    "partners": ["rusher", "explorer", "camper", "novice"],
+    "maps": ["foundry", "courtyard", "chasm"],
+    "objectives": ["maximize (own_damage_dealt - own_damage_taken) / 130"],
+}
 
-with neuroevo.Evaluator("methods") as evaluator:
+with neuroevo.Evaluator("tactics", settings=SETTINGS) as evaluator:
     evaluator.save(evaluator.initial, "start.toml", overwrite=True)
-    # The matches are too few to learn how 450 entries vary together, so it learns only a step for each.
+    # The matches are too few to learn how 400 entries vary together, so it learns only a step for each.
     options = {
         "popsize": CANDIDATES,
         "CMA_stds": evaluator.scales,

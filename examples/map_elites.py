@@ -2,7 +2,7 @@
 
     python examples/map_elites.py [GENERATIONS]
 
-It takes about three minutes on two cores. It draws companions.png, and saves the best companion of each
+It takes about two minutes on two cores. It draws companions.png, and saves the best companion of each
 cell in the folder companions.
 """
 
@@ -17,9 +17,9 @@ from ribs.schedulers import Scheduler
 
 import neuroevo
 
-GENERATIONS = int(sys.argv[1]) if len(sys.argv) > 1 else 60
+GENERATIONS = int(sys.argv[1]) if len(sys.argv) > 1 else 100
 CANDIDATES, MATCHES, FINAL_MATCHES = 32, 12, 60
-MEASURES, CELLS, RANGES = ["together", "player_share"], [7, 7], [(0.1, 0.7), (0.2, 0.9)]
+MEASURES, CELLS, RANGES = ["together", "player_share"], [8, 8], [(0.12, 0.52), (0.35, 0.75)]
 
 
 def measure(vectors: np.ndarray, matches: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +31,7 @@ def measure(vectors: np.ndarray, matches: int, seed: int) -> tuple[np.ndarray, n
 with neuroevo.Evaluator("tactics") as evaluator:
     archive = GridArchive(solution_dim=len(evaluator.initial), dims=CELLS, ranges=RANGES, seed=1)
     # The search counts in units of `scales`, so that one size of step suits weights and numbers alike.
-    emitter = IsoLineEmitter(archive, iso_sigma=0.6, x0=0 * evaluator.initial, batch_size=CANDIDATES, seed=1)
+    emitter = IsoLineEmitter(archive, iso_sigma=0.8, x0=0 * evaluator.initial, batch_size=CANDIDATES, seed=1)
     search = Scheduler(archive, [emitter])
     for generation in range(GENERATIONS):
         search.tell(

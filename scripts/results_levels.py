@@ -35,11 +35,14 @@ def levels(_: Scheduler) -> None:
 
 def large_grids(_: Scheduler) -> None:
     """The sizes are those of a middling benchmark map, and of the largest that can be read."""
-    rows = (
-        [f"{shape[1]} x {shape[0]}", kind, *_timed(draw(shape))]
-        for shape in ((481, 530), (MAX_GRID_SIDE, MAX_GRID_SIDE))
+    middling, largest = (481, 530), (MAX_GRID_SIDE, MAX_GRID_SIDE)
+    grids = [
+        (kind, draw(shape))
+        for shape in (middling, largest)
         for kind, draw in (("Rooms", _rooms), ("Caves", _caves))
-    )
+    ]
+    grids.append(("30% random walls", np.random.default_rng(0).random(middling) < 0.3))
+    rows = ([f"{walls.shape[1]} x {len(walls)}", kind, *_timed(walls)] for kind, walls in grids)
     table(["Cells", "Kind", "First time", "Cached", "Peak memory", "Most `stuck`"], rows)
 
 
