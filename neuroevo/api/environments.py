@@ -22,7 +22,7 @@ from neuroevo.api.values import (
 from neuroevo.arguments import Argument
 from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
-from neuroevo.formats.catalog import DEFAULT_OPPONENT, blaming
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_options import read_config
 
@@ -41,7 +41,7 @@ def parallel_env(
     team: Names = (None, DEFAULT_OPPONENT),
     against: Names = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
     *,
-    map: OptionalName = None,
+    map: OptionalName = DEFAULT_MAP,
     seconds: float | None = DEFAULT_SECONDS,
     rules: Changes = None,
     maps: Names = (),
@@ -64,7 +64,7 @@ def parallel_env(
     if LEARNER not in ours + theirs:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     levels = _within_limit("maps", as_texts("maps", maps))
-    if levels and map is not None:
+    if levels and map != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
     options = match_options(None, None, map, seconds, rules)._replace(against=theirs)
     config = read_config(options, levels or None)

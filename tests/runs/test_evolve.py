@@ -2,6 +2,7 @@ import csv
 import json
 import shlex
 import shutil
+from unittest import mock
 
 import pytest
 from PIL import Image
@@ -9,7 +10,8 @@ from PIL import Image
 from arena.maps.layouts.generator import generate
 from commandline import TINY, finish, neuroevo, refusal, start, status
 from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.formats.catalog import shipped
+from neuroevo.runs.run_plans import read_plans, warn_of_held_out
 
 
 def evolved(path, *options):
@@ -116,9 +118,15 @@ def test_a_run_is_never_overwritten(tiny_run, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["quick", "paper", "ethan", "hybrid"])
-def test_every_shipped_experiment_runs_on_nothing_held_out(name, tmp_path):
+def test_a_shipped_experiment_runs(name, tmp_path):
     assert evolved(tmp_path, name, "--workers", 1, "--set", "generations=1")["finished"]
-    assert read_plans(name)[0].held_out() == []
+
+
+@pytest.mark.parametrize("name", shipped("experiment"))
+def test_no_shipped_experiment_trains_with_what_is_held_out(name):
+    with mock.patch("neuroevo.runs.run_plans.log") as log:
+        warn_of_held_out(read_plans(name))
+    assert log.warning.mock_calls == []
 
 
 def test_training_with_what_is_held_out_is_pointed_out(tmp_path):

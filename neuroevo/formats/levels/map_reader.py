@@ -117,7 +117,7 @@ def read_level(name: str, document: Document) -> tuple[Map, Reading]:
     check_crowding(origin, level_map.open_area, level_map.pits)
     if wall_off_margin(reading, level_map, file.outside):
         level_map = as_map()
-    if given:
+    if kind and given:
         mend_sites(reading, level_map, [site for site in layout.spawns + layout.items if site not in given])
         level_map = replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items))
     _check_sites(origin, layout)
