@@ -1,7 +1,6 @@
 """Checking an experiment and all that it names, before any work starts."""
 
 import itertools
-import json
 import logging
 import shlex
 from collections.abc import Callable, Sequence
@@ -9,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena import MAX_SEED, METRICS, Bot, GameRules, Map, bake, shorten, split_values, unknown
+from arena import MAX_SEED, Bot, GameRules, Map, bake, shorten, split_values
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.scenario_training import ScenarioTraining
 from neuroevo.evaluation.training import Training
@@ -19,11 +18,9 @@ from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import GENERATED, SELF, Experiment
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
-from neuroevo.formats.objectives import Objective
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.populations import read_population
 from neuroevo.formats.run.run_folder import RunFolder
-from neuroevo.formats.scenario_file import load_scenario
 from neuroevo.genomes.adopting import adopt, blank
 from neuroevo.genomes.breeding import express
 from neuroevo.genomes.genome import Genome
@@ -33,6 +30,7 @@ from neuroevo.optimizers import OPTIMIZERS
 from neuroevo.optimizers.optimizer import Optimizer
 from neuroevo.optimizers.strategy import Strategy
 from neuroevo.runs.budget import races
+from neuroevo.runs.plan_checks import check_objectives, check_optimizer, read_scenarios
 
 Found = TypeVar("Found")
 
@@ -116,7 +114,7 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
 
 def read_plan(document: Document, stored: bool = False) -> Plan:
     experiment = document.validate(Experiment)
-    _check_optimizer(document, experiment)
+    check_optimizer(document, experiment)
     if "strategy" in experiment.model_fields_set and not (experiment.uses_strategy or stored):
         log.warning('The settings under `strategy` have no effect without optimizer = "strategy".')
 
@@ -136,8 +134,8 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     if bot.script or not (bot.uses_network or (bot.ranges and experiment.breeding.tune)):
         problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
         raise document.error(("bot",), f"{problem}. Try hybrid")
-    scenarios = _read_scenarios(document, experiment, stored)
-    _check_objectives(document, experiment, scenarios, stored)
+    scenarios = read_scenarios(document, experiment, stored)
+    check_objectives(document, experiment, scenarios, stored)
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
     maps: tuple[Map | None, ...] = ()
     if scenarios:
@@ -169,63 +167,6 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     except ValueError as error:
         raise document.error(("start_from",), str(error)) from None
     return Plan(evaluator, maps, baselines, tuple(ancestors))
-
-
-def _read_scenarios(document: Document, experiment: Experiment, stored: bool) -> tuple[MatchConfig, ...]:
-    """A stored experiment lists every setting, so there only those that were typed count as given."""
-    if not experiment.scenario:
-        return ()
-    typed = {str(place[0]) for place in document.overrides}
-    given = typed | (set() if stored else experiment.model_fields_set)
-    if experiment.hall_of_fame.size:
-        raise document.error(("hall_of_fame", "size"), "a scenario has enemies of its own. Set it to 0")
-    beside = typed if "scenario" in typed else given  # a typed scenario is meant to replace the file's cast
-    if idle := [key for key in ("partners", "team_size", "opponents", "rivals", "maps") if key in beside]:
-        log.warning(
-            "A scenario has its own map, players and enemies, so these have no effect: %s.", ", ".join(idle)
-        )
-    changes = [f"{key}={json.dumps(value)}" for key, value in experiment.game_rules.changes().items()]
-    scenarios = []
-    for place, name in enumerate(experiment.scenario):
-        found = load_named(
-            document, ("scenario", place), name, lambda name, near: load_scenario(name, changes, near), stored
-        )
-        scenarios.append(found := replace(found, seconds=experiment.seconds) if "seconds" in given else found)
-        _ = found.baked  # here, where a fault in a map can be told, and once for all the workers
-    return tuple(scenarios)
-
-
-def _check_objectives(
-    document: Document, experiment: Experiment, scenarios: Sequence[MatchConfig], stored: bool
-) -> None:
-    team_size = 1 + any(each.players for each in scenarios) if scenarios else experiment.team_size
-    for index, text in enumerate(experiment.objectives):
-        if (goal := Objective.parse(text)).looks_like_a_constraint and not stored:
-            log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)
-        for name in filter(METRICS.__contains__, goal.metrics):
-            if not METRICS[name].can_have_value(2, bool(scenarios)):
-                raise document.error(
-                    ("objectives", index), f"{name} has a value only in scenarios. Remove it"
-                )
-            if not METRICS[name].can_have_value(team_size, bool(scenarios)):
-                fix = "Give the scenario a player" if scenarios else "Raise team_size"
-                raise document.error(("objectives", index), f"{name} needs a teammate. {fix}")
-
-
-def _check_optimizer(document: Document, experiment: Experiment) -> None:
-    if experiment.selection not in OPTIMIZERS:
-        raise document.error(("selection",), unknown("selection", experiment.selection, OPTIMIZERS))
-    if not experiment.uses_strategy:
-        if experiment.population < 2:
-            raise document.error(("population",), 'should be at least 2, unless optimizer = "strategy"')
-        return
-    for place, clashes, fix in [
-        (("selection",), experiment.selection != "nsga2", "nsga2"),
-        (("racing",), experiment.racing, "false"),
-        (("breeding", "modules"), experiment.breeding.modules > 1, "1"),
-    ]:
-        if clashes:
-            raise document.error(place, f'does not go with optimizer = "strategy". Set it to {fix}')
 
 
 def _read_earlier(name: str, folder: Path) -> Sequence[Genome | Bot]:

@@ -1,0 +1,74 @@
+"""The settings of an experiment that can only be judged together."""
+
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arena import METRICS, unknown
+from neuroevo.formats.catalog import load_named
+from neuroevo.formats.documents import Document
+from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.match_config import MatchConfig
+from neuroevo.formats.objectives import Objective
+from neuroevo.formats.scenario_file import load_scenario
+from neuroevo.optimizers import OPTIMIZERS
+
+log = logging.getLogger(__name__)
+
+
+def read_scenarios(document: Document, experiment: Experiment, stored: bool) -> tuple[MatchConfig, ...]:
+    """A stored experiment lists every setting, so there only those that were typed count as given."""
+    if not experiment.scenario:
+        return ()
+    typed = {str(place[0]) for place in document.overrides}
+    given = typed | (set() if stored else experiment.model_fields_set)
+    if experiment.hall_of_fame.size:
+        raise document.error(("hall_of_fame", "size"), "a scenario has enemies of its own. Set it to 0")
+    beside = typed if "scenario" in typed else given  # a typed scenario is meant to replace the file's cast
+    if idle := [key for key in ("partners", "team_size", "opponents", "rivals", "maps") if key in beside]:
+        log.warning(
+            "A scenario has its own map, players and enemies, so these have no effect: %s.", ", ".join(idle)
+        )
+    changes = [f"{key}={json.dumps(value)}" for key, value in experiment.game_rules.changes().items()]
+    scenarios = []
+    for place, name in enumerate(experiment.scenario):
+        found = load_named(
+            document, ("scenario", place), name, lambda name, near: load_scenario(name, changes, near), stored
+        )
+        scenarios.append(found := replace(found, seconds=experiment.seconds) if "seconds" in given else found)
+        _ = found.baked  # here, where a fault in a map can be told, and once for all the workers
+    return tuple(scenarios)
+
+
+def check_objectives(
+    document: Document, experiment: Experiment, scenarios: Sequence[MatchConfig], stored: bool
+) -> None:
+    team_size = 1 + any(each.players for each in scenarios) if scenarios else experiment.team_size
+    for index, text in enumerate(experiment.objectives):
+        if (goal := Objective.parse(text)).looks_like_a_constraint and not stored:
+            log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)
+        for name in filter(METRICS.__contains__, goal.metrics):
+            if not METRICS[name].can_have_value(2, bool(scenarios)):
+                raise document.error(
+                    ("objectives", index), f"{name} has a value only in scenarios. Remove it"
+                )
+            if not METRICS[name].can_have_value(team_size, bool(scenarios)):
+                fix = "Give the scenario a player" if scenarios else "Raise team_size"
+                raise document.error(("objectives", index), f"{name} needs a teammate. {fix}")
+
+
+def check_optimizer(document: Document, experiment: Experiment) -> None:
+    if experiment.selection not in OPTIMIZERS:
+        raise document.error(("selection",), unknown("selection", experiment.selection, OPTIMIZERS))
+    if not experiment.uses_strategy:
+        if experiment.population < 2:
+            raise document.error(("population",), 'should be at least 2, unless optimizer = "strategy"')
+        return
+    for place, clashes, fix in [
+        (("selection",), experiment.selection != "nsga2", "nsga2"),
+        (("racing",), experiment.racing, "false"),
+        (("breeding", "modules"), experiment.breeding.modules > 1, "1"),
+    ]:
+        if clashes:
+            raise document.error(place, f'does not go with optimizer = "strategy". Set it to {fix}')
