@@ -11,12 +11,13 @@ from .bots.actions.moving import drive as drive
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
 from .bots.common import STILL_SPEED as STILL_SPEED
+from .bots.controller import USUAL_RANGE as USUAL_RANGE
 from .bots.fact_groups import FACT_GROUPS as FACT_GROUPS
 from .bots.further_sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
 )
-from .bots.knowledge import AGENT_SCALE as AGENT_SCALE
+from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
 from .bots.network import (
     MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node, Origin as Origin,
 )
@@ -42,6 +43,10 @@ from .bots.sensors import (
     LARGEST_INPUT as LARGEST_INPUT, RECENT_SECONDS as RECENT_SECONDS, WALL_SCALE as WALL_SCALE,
 )
 from .bots.vector_bot import VectorBot as VectorBot
+from .equipment import (
+    Duration as Duration, Gives as Gives, ItemName as ItemName, MAX_WEAPONS as MAX_WEAPONS,
+    STANDARD_ITEMS as STANDARD_ITEMS, Share as Share,
+)
 from .errors import (
     BotError as BotError, InputError as InputError, printable as printable, shorten as shorten,
     unknown as unknown,
@@ -51,9 +56,9 @@ from .expressions import (
     parse_expression as parse_expression,
 )
 from .game_rules import (
-    DEFAULT_SECONDS as DEFAULT_SECONDS, Duration as Duration, GameRules as GameRules, Gives as Gives,
-    ITEMS as ITEMS, MAX_AGENTS as MAX_AGENTS, MAX_TEAM as MAX_TEAM, Physics as Physics, SKILLS as SKILLS,
-    Seconds as Seconds, Share as Share, WEAPONS as WEAPONS, WEAPON_NAMES as WEAPON_NAMES,
+    DEFAULT_SECONDS as DEFAULT_SECONDS, GameRules as GameRules, MAX_AGENTS as MAX_AGENTS,
+    MAX_TEAM as MAX_TEAM, Physics as Physics, RESERVED_NAMES as RESERVED_NAMES, SKILLS as SKILLS,
+    STANDARD_RULES as STANDARD_RULES, Seconds as Seconds,
 )
 from .jit.code_cache import cache_root as cache_root
 from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
@@ -80,7 +85,7 @@ from .maps.map import (
 )
 from .settings import (
     ONE_OR_MANY as ONE_OR_MANY, Settings as Settings, choice as choice, flattened as flattened,
-    format_up_to as format_up_to, merged as merged, split_values as split_values,
+    format_up_to as format_up_to, merged as merged, newer as newer, split_values as split_values,
 )
 from .sim.match import (
     MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine, play as play,
@@ -102,5 +107,9 @@ from .sim.phases.life import revive as revive
 from .sim.phases.sight import EXPECTED_SECONDS as EXPECTED_SECONDS, FIRING_SECONDS as FIRING_SECONDS
 from .sim.tally import COMPANION as COMPANION, PLAYER as PLAYER, Tally as Tally
 from .sim.world import Happening as Happening
+from .units import (
+    ARENA as ARENA, Converted as Converted, LENGTH as LENGTH, Unit as Unit, Units as Units,
+    with_lengths as with_lengths,
+)
 
 RULES_VERSION: int

@@ -14,6 +14,7 @@ MAX_STEPS = 128
 MAX_NUMBER = 1e12
 MAX_POWER = 8  # a power is multiplied out, which gives the same bits everywhere
 MAX_NESTING = 16  # of names that stand for expressions
+UNIT_LENGTH = "unit_length"  # the fact that a length in the game's own unit is multiplied by
 
 
 class Op(IntEnum):
@@ -100,13 +101,23 @@ def _inside_average(node: ast.AST) -> ast.expr | None:
     return None
 
 
+class InGameUnits(float):
+    """An argument that the engine must multiply by the game's scale."""
+
+
 def parse_call(text: str, terms: Mapping[str, str]) -> tuple[str, dict[str, float]]:
     """The name and arguments of `name` or `name(key=number, ...)`. Raises ValueError with advice."""
     advice = "Write a name with numbers by key, such as follow(distance=250)"
 
-    def number(node: ast.expr) -> float | None:
+    def meaning(node: ast.expr) -> ast.expr:
         named = isinstance(node, ast.Name) and terms.get(node.id)
-        return _number(_syntax_tree(named, advice) if named else node)
+        return _syntax_tree(named, advice) if named else node
+
+    def number(node: ast.expr) -> float | None:
+        match meant := meaning(node):
+            case ast.BinOp(left=left, op=ast.Mult(), right=ast.Name(id=name)) if name == UNIT_LENGTH:
+                return None if (length := _number(meaning(left))) is None else InGameUnits(length)
+        return _number(meant)
 
     match _syntax_tree(text, advice):
         case ast.Name(id=name):

@@ -1,108 +1,57 @@
-"""Every number of the game, as a setting. Distances are Unreal units, and times are seconds."""
+"""Every number of the game, as a setting. Times are seconds.
 
-from enum import IntEnum
-from typing import Annotated, Any, NamedTuple
+As attributes, lengths are in arena units. They are read and written in the game's own.
+"""
 
-from pydantic import Field, ValidationInfo, field_validator
+from functools import cached_property
+from typing import Annotated, Any, Self
 
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationInfo,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
+
+from arena.equipment import (
+    AMMO,
+    MAX_SECONDS,
+    MAX_SUPPLIES,
+    MAX_WEAPONS,
+    STANDARD_ITEMS,
+    SUPPLIES,
+    WEAPONS,
+    Amount,
+    Distance,
+    Duration,
+    Factor,
+    ItemKind,
+    ItemName,
+    Share,
+    Supply,
+    Weapon,
+    item_kinds,
+    stand_ins,
+)
 from arena.errors import unknown
-from arena.settings import Settings, choice, flattened, merged
+from arena.settings import ONE_OR_MANY, Settings, choice, flattened, merged, newer
+from arena.units import ARENA_UNITS, LENGTH, Unit, Units, with_lengths
 
 MAX_TEAM = 8
 MAX_AGENTS = 2 * MAX_TEAM
-DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
+DEFAULT_SECONDS = 120
 SKILLS = 8
+RESERVED_NAMES = ("wall", "floor", "pit", "spawn", "item", "ignore")  # maps have other uses for these
 
-Distance = Annotated[float, Field(ge=0, le=100_000)]
-Duration = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
-Amount = Annotated[float, Field(ge=0, le=10_000)]
-Count = Annotated[int, Field(ge=0, le=10_000)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Factor = Annotated[float, Field(ge=0, le=100)]
-Spread = Annotated[float, Field(ge=0, le=1.5)]  # radians
 Seconds = Annotated[float, Field(ge=0.1, le=MAX_SECONDS)]
 """The length of a match."""
 
+Scale = Annotated[float, Field(ge=0.001, le=10_000)]
+"""The arena units to one of the game's own."""
+
 EACH_SKILL = Field(min_length=SKILLS, max_length=SKILLS)
-
-
-class Weapon(Settings):
-    damage: Amount  # for each pellet
-    interval: Annotated[float, Field(ge=0.01, le=60)]
-    aim_error: Annotated[float, Field(ge=0, le=90)]  # degrees, before the aim model's factors
-    ammo_start: Count
-    ammo_most: Count
-    ammo_box: Count
-    best_range: Annotated[float, Field(ge=1, le=100_000)]
-    rating: Factor  # how much bots like it at that range
-    speed: Distance = 0  # 0 strikes at once
-    pellets: Annotated[int, Field(ge=1, le=16)] = 1
-    spread: Spread = 0  # either side
-    burst_spread: Spread = 0  # added over a long burst
-    splash: Distance = 0
-
-
-# A new one goes last, since stored maps and recordings know each by its place.
-# fmt: off
-WEAPONS = {
-    "rifle": Weapon(damage=7, interval=0.16, aim_error=4.4, spread=0.02, burst_spread=0.1,
-                    ammo_start=100, ammo_most=200, ammo_box=50, best_range=500, rating=1),
-    "minigun": Weapon(damage=7.5, interval=0.067, aim_error=4.9, spread=0.08,
-                      ammo_start=150, ammo_most=300, ammo_box=50, best_range=500, rating=3),
-    "shock": Weapon(damage=45, interval=0.7, aim_error=3.8,
-                    ammo_start=20, ammo_most=50, ammo_box=10, best_range=900, rating=3),
-    "flak": Weapon(damage=13, pellets=9, interval=0.9, aim_error=3.3, speed=2500, spread=0.0672,
-                   ammo_start=15, ammo_most=35, ammo_box=10, best_range=300, rating=4),
-    "rocket": Weapon(damage=90, interval=0.9, aim_error=3.3, speed=1350, splash=220,
-                     ammo_start=12, ammo_most=30, ammo_box=9, best_range=600, rating=3.5),
-}
-# fmt: on
-WEAPON_NAMES = tuple(WEAPONS)
-STARTING_WEAPON = WEAPON_NAMES.index("rifle")
-
-
-class Supply(Settings):
-    amount: Amount
-    limit: Amount  # it raises health or armour no higher than this
-    returns_after: Duration
-    absorbs: Share = 0
-
-
-SUPPLIES = {
-    "pack": Supply(amount=25, limit=100, returns_after=30),
-    "vial": Supply(amount=5, limit=199, returns_after=30),
-    "keg": Supply(amount=100, limit=199, returns_after=60),
-    "armour": Supply(amount=50, limit=150, returns_after=30, absorbs=0.5),
-    "heavy_armour": Supply(amount=100, limit=150, returns_after=60, absorbs=0.75),
-}
-
-
-class Gives(IntEnum):
-    """What an item gives. Each is a bit, so that a bot can look for several at once."""
-
-    HEALTH = 1
-    ARMOUR = 2
-    WEAPON = 4
-    AMMO = 8
-
-
-class ItemKind(NamedTuple):
-    symbol: str  # in a map's grid
-    gives: Gives
-    weapon: str = "rifle"
-
-
-ITEMS = {
-    "pack": ItemKind("H", Gives.HEALTH),
-    "vial": ItemKind("V", Gives.HEALTH),
-    "keg": ItemKind("K", Gives.HEALTH),
-    "armour": ItemKind("A", Gives.ARMOUR),
-    "heavy_armour": ItemKind("B", Gives.ARMOUR),
-    "minigun": ItemKind("M", Gives.WEAPON, "minigun"),
-    "shock": ItemKind("Z", Gives.WEAPON, "shock"),
-    "flak": ItemKind("F", Gives.WEAPON, "flak"),
-    "rocket": ItemKind("R", Gives.WEAPON, "rocket"),
-} | {f"{name}_ammo": ItemKind(str(slot), Gives.AMMO, name) for slot, name in enumerate(WEAPONS, start=1)}
 
 
 class Aim(Settings):
@@ -131,7 +80,7 @@ class Aim(Settings):
 class Melee(Settings):
     damage: Amount = 25
     interval: Annotated[float, Field(ge=0.01, le=60)] = 0.5
-    reach: Annotated[float, Field(ge=10, le=1000)] = 110  # between the two centres
+    reach: Annotated[float, Field(ge=10, le=1000), LENGTH] = 110  # between the two centres
 
 
 class Energy(Settings):
@@ -142,25 +91,38 @@ class Energy(Settings):
     rest_seconds: Duration = 1  # after a shot, before it starts to
 
 
+class Regeneration(Settings):
+    """Of health."""
+
+    per_second: Amount = 0
+    after_seconds: Duration = 5  # without being hurt
+    up_to: Share = 1  # of what it spawns with
+
+
 Physics = Annotated[str, choice("physics", ("compiled", "pymunk"))]
 
 
 class GameRules(Settings):
+    name: Annotated[str, Field(max_length=100)] = newer(
+        ""
+    )  # a game's, whose weapons and supplies are all here
+    unit: Unit = newer(ARENA_UNITS)
+    scale: Scale = newer(1.0)
     physics: Physics = "compiled"
     tick_rate: Annotated[int, Field(ge=10, le=60)] = 20
     ticks_per_decision: Annotated[int, Field(ge=1, le=20)] = 2
-    radius: Annotated[float, Field(ge=5, le=100)] = 25
-    run_speed: Annotated[float, Field(ge=10, le=20_000)] = 440
-    acceleration: Annotated[float, Field(ge=10, le=1_000_000)] = 2048
-    jump_speed: Annotated[float, Field(ge=0, le=2000)] = 340
-    gravity: Annotated[float, Field(ge=100, le=10_000)] = 950
+    radius: Annotated[float, Field(ge=5, le=100), LENGTH] = 25
+    run_speed: Annotated[float, Field(ge=10, le=20_000), LENGTH] = 440
+    acceleration: Annotated[float, Field(ge=10, le=1_000_000), LENGTH] = 2048
+    jump_speed: Annotated[float, Field(ge=0, le=2000), LENGTH] = 340
+    gravity: Annotated[float, Field(ge=100, le=10_000), LENGTH] = 950
     air_control: Share = 0.35
     spawn_health: Annotated[float, Field(ge=1, le=10_000)] = 100
     respawn: bool = True
     respawn_seconds: Duration = 1
     ammo_returns_after: Duration = 30
     endless_ammo: bool = False
-    pickup_reach: Annotated[float, Field(ge=30, le=200)] = 50
+    pickup_reach: Annotated[float, Field(ge=30, le=200), LENGTH] = 50
     burst_shots: Annotated[int, Field(ge=1, le=1000)] = 5  # until the spread is at its widest
     hearing: Distance = 1000
     friendly_fire: bool = False
@@ -168,6 +130,8 @@ class GameRules(Settings):
     aim: Aim = Aim()
     melee: Melee = Melee()
     energy: Energy = Energy()
+    regeneration: Regeneration = newer(Regeneration())
+    switch_seconds: Annotated[float, Field(ge=0, le=10)] = newer(0)  # until another weapon can fire
     # Degrees, and degrees a second, at each skill.
     field_of_view: Annotated[tuple[Annotated[float, Field(ge=1, le=360)], ...], EACH_SKILL] = (
         62.5, 86, 109.5, 133, 156.5, 180, 191.5, 203,
@@ -175,13 +139,68 @@ class GameRules(Settings):
     turn_rate: Annotated[tuple[Annotated[float, Field(ge=1, le=1800)], ...], EACH_SKILL] = (
         108, 149, 190, 231, 272, 313, 368, 423,
     )  # fmt: skip
-    weapons: dict[str, Weapon] = WEAPONS
-    supplies: dict[str, Supply] = SUPPLIES
+    weapons: Annotated[dict[ItemName, Weapon], Field(min_length=1, max_length=MAX_WEAPONS)] = WEAPONS
+    supplies: Annotated[dict[ItemName, Supply], Field(max_length=MAX_SUPPLIES)] = SUPPLIES
+    # What an agent spawns with, holding the first. By default, that is the game's first weapon alone.
+    loadout: Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)] = newer(())
+
+    @property
+    def units(self) -> Units:
+        return Units(self.unit, self.scale)
+
+    @property
+    def starting_weapons(self) -> tuple[str, ...]:
+        return self.loadout or self.weapon_names[:1]
+
+    @property
+    def weapon_names(self) -> tuple[str, ...]:
+        """By slot."""
+        return tuple(self.weapons)
+
+    @cached_property
+    def items(self) -> dict[str, ItemKind]:
+        kinds = item_kinds(self.weapons, self.supplies, self.ammo_returns_after)
+        return kinds if self.name else {name: kinds[name] for name in STANDARD_ITEMS}
+
+    @cached_property
+    def stand_ins(self) -> dict[str, str]:
+        """Its own kind of item, for each that a map or a bot may name."""
+        return stand_ins(self.weapons, self.starting_weapons, self.items)
+
+    @property
+    def fits_first_formats(self) -> bool:
+        """Whether it has only the settings that version 1 of each format can hold."""
+        return self._by_key().keys() == STANDARD_RULES._by_key().keys()
+
+    def changes(self, base: "GameRules | None" = None) -> dict[str, Any]:
+        """By dotted key, what makes these rules of `base`. For another game than that, it is all of them."""
+        base, mine = base or STANDARD_RULES, self._by_key()
+        if (self.name, self.units) != (base.name, base.units):
+            return mine if self.supplies else mine | {"supplies": {}}
+        theirs = base._by_key()
+        return {key: value for key, value in mine.items() if value != theirs.get(key)}
+
+    def _by_key(self) -> dict[str, Any]:
+        return flattened(self.model_dump(mode="json"))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_in_own_units(cls, data: Any) -> Any:
+        if not (isinstance(data, dict) and data.keys() & {"unit", "scale"}):
+            return data
+        given = _Scale.model_validate({key: data[key] for key in ("unit", "scale") if key in data})
+        if given.unit == ARENA_UNITS and given.scale != 1:
+            raise ValueError('`scale` is the arena units to one of the game\'s. Name that, as in unit = "m"')
+        return with_lengths(cls, data, Units(given.unit, given.scale).to_arena)
+
+    @model_serializer(mode="wrap")
+    def _write_in_own_units(self, plain: SerializerFunctionWrapHandler) -> Any:
+        return plain(self) if self.scale == 1 else with_lengths(GameRules, plain(self), self.units.from_arena)
 
     @field_validator("weapons", "supplies", mode="before")
     @classmethod
     def _change_only_what_is_named(cls, changes: Any, info: ValidationInfo) -> Any:
-        if not isinstance(changes, dict):
+        if not isinstance(changes, dict) or info.data.get("name"):
             return changes
         standard = cls.model_fields[str(info.field_name)].default
         for name in changes:
@@ -189,8 +208,38 @@ class GameRules(Settings):
                 raise ValueError(unknown("key", name, standard))
         return merged({name: entry.model_dump() for name, entry in standard.items()}, changes)
 
-    def changes(self) -> dict[str, Any]:
-        """The settings that differ from the standard rules, by dotted key."""
-        standard = flattened(GameRules().model_dump(mode="json"))
-        mine = flattened(self.model_dump(mode="json"))
-        return {key: value for key, value in mine.items() if value != standard[key]}
+    @field_validator("supplies")
+    @classmethod
+    def _each_gives_something(cls, supplies: dict[str, Supply]) -> dict[str, Supply]:
+        for name, supply in supplies.items():
+            if not (supply.gives or name in SUPPLIES):
+                raise ValueError(f'say what {name} gives: gives = "health", or gives = "armour"')
+            if supply.gives == "armour" and not supply.absorbs:
+                raise ValueError(f"say what share of a hit {name} takes, as in absorbs = 0.5")
+        return supplies
+
+    @field_validator("loadout")
+    @classmethod
+    def _of_its_weapons(cls, loadout: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        for name in loadout:
+            if name not in (weapons := info.data.get("weapons", loadout)):
+                raise ValueError(unknown("weapon", name, weapons))
+        return loadout
+
+    @model_validator(mode="after")
+    def _names_apart(self) -> Self:
+        names = [*RESERVED_NAMES, *self.supplies, *self.weapons, *(name + AMMO for name in self.weapons)]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"the name {name} is taken, by another item or by a part of maps. Rename it")
+        return self
+
+
+class _Scale(Settings):
+    """These are checked first, as every length depends on them."""
+
+    unit: Unit = ARENA_UNITS
+    scale: Scale = 1.0
+
+
+STANDARD_RULES = GameRules()

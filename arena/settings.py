@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from arena.errors import unknown
 
@@ -73,3 +73,8 @@ def format_up_to(newest: int) -> AfterValidator:
         return version
 
     return AfterValidator(check)
+
+
+def newer(default: Any) -> Any:
+    """A field that is not stored at its default, so that a file without it keeps its older format."""
+    return Field(default, exclude_if=lambda value: value == default)

@@ -19,6 +19,7 @@ _IRREGULAR = {
     "settings": "--set",
 }
 _as_flags = ContextVar("as_flags", default=False)
+_typed_game = ContextVar("typed_game", default="")
 
 
 class Argument(NamedTuple):
@@ -48,11 +49,22 @@ def naming_flags() -> Iterator[None]:
         yield
     finally:
         _as_flags.reset(token)
+        _typed_game.set("")
 
 
 def names_flags() -> bool:
     """Whether the caller is the command line."""
     return _as_flags.get()
+
+
+def note_game(name: str | None) -> str | None:
+    """As it was typed, for the commands that a message suggests."""
+    _typed_game.set(name or "")
+    return name
+
+
+def typed_game() -> str:
+    return _typed_game.get()
 
 
 def command_line(*words: str | Path) -> str:

@@ -33,6 +33,7 @@ from neuroevo.reports.statistics import Sample, difference, holm, mean_of, plain
 from results_baseline import baseline
 from results_champions import ace, tactics, wingman
 from results_companion import companion, ingredients
+from results_games import games
 from results_levels import large_grids, levels
 from results_methods import methods
 from results_papers import lebedeva, ranking, tremblay
@@ -235,6 +236,7 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
         ranking,
         levels,
         large_grids,
+        games,
         companion,
         ingredients,
         baseline,

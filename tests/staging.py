@@ -12,7 +12,7 @@ from arena.bots.outputs import NAMES
 from arena.bots.rule import Rule
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import GROUPS
-from arena.game_rules import WEAPON_NAMES, GameRules
+from arena.game_rules import GameRules
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
 from arena.sim.match import Match, Setup
@@ -22,6 +22,7 @@ from neuroevo.formats.levels.map_reader import read_map
 
 PUPPET = Bot("puppet")  # it does whatever the test writes into its command
 SIDE = 4000
+WEAPON_NAMES = GameRules().weapon_names
 TRUE_AIM = {
     "aim": {"unskilled": 0},
     "weapons": {name: {"spread": 0, "burst_spread": 0} for name in WEAPON_NAMES},
@@ -52,12 +53,13 @@ def modular_bot(recurrent=True, modules=3):
     return bot.with_numbers([100 / 7])
 
 
-def room(walls=(), pits=(), items=(), radius=25):
+def room(walls=(), pits=(), items=(), radius=25, rules=None):
     """Walls and pits are (left, top, right, bottom), and items (kind, x, y)."""
     walls, pits = (shapely.union_all([shapely.box(*box) for box in boxes]) for boxes in (walls, pits))
     spawns = Site("spawn", 100, 100), Site("spawn", SIDE - 100, SIDE - 100)
     items = tuple(Site(*item) for item in items)
-    return bake(Map("room", "", shapely.box(0, 0, SIDE, SIDE).difference(walls), pits, spawns, items), radius)
+    level_map = Map("room", "", shapely.box(0, 0, SIDE, SIDE).difference(walls), pits, spawns, items)
+    return bake(level_map.in_game(GameRules(**(rules or {}))), radius)
 
 
 @functools.cache
@@ -77,7 +79,7 @@ ABSENT = at(0, 0, alive=False, respawn_at=1e6)
 
 def stage(team, against, level=None, rules=None, seed=0):
     bots = [tuple(placed[0] for placed in side) for side in (team, against)]
-    match = Match(Setup(level or room(), *bots, GameRules(**(rules or {})), seconds=600), seed)
+    match = Match(Setup(level or room(rules=rules), *bots, GameRules(**(rules or {})), seconds=600), seed)
     for agent, (_, x, y, facing, fields) in zip(match.agents, team + against, strict=True):
         revive(match.world, agent, x, y)
         agent.face_x, agent.face_y = math.cos(math.radians(facing)), math.sin(math.radians(facing))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from arena.bots.brain import MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
+from arena.bots.brain import MAX_ARGUMENTS, MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
 from arena.bots.observation import NOBODY
 from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
@@ -25,6 +25,7 @@ class Command:
     fire: bool
     melee: bool  # in place of firing
     jump: bool
+    reload: bool
     weapon: int
     firepower: float  # its damage is multiplied by this
 
@@ -34,6 +35,7 @@ class Workspace:
 
     search: Search
     values: Annotated[list[float], MAX_STEPS]
+    arguments: Annotated[list[float], MAX_ARGUMENTS]
     pending: Annotated[list[int], MAX_RULES + 1]
     ray_count: int
     ray_reach: Annotated[list[float], MAX_RAYS]
@@ -117,4 +119,4 @@ def stand_by(command: Command, weapon: int) -> None:
     """Make it the command to do nothing."""
     command.move_x = command.move_y = command.face_x = command.face_y = 0.0
     command.target, command.weapon, command.firepower = NOBODY, weapon, 1.0
-    command.fire = command.melee = command.jump = False
+    command.fire = command.melee = command.jump = command.reload = False

@@ -1,7 +1,7 @@
 """A bot: its skill, its tree of rules and its network."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
+from arena.bots.lengths import units_in
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
 from arena.bots.outputs import NAMES
 from arena.bots.program import Program, Terms, compile_rules
 from arena.bots.rule import Rule
 from arena.bots.script import Script
-from arena.game_rules import WEAPON_NAMES
+from arena.errors import InputError, unknown
+from arena.game_rules import GameRules
 from arena.jit import blank, point
 
 
@@ -42,6 +44,9 @@ class Bot:
     terms: Terms = ()
     ranges: tuple[Range, ...] = ()  # of the terms that evolution may tune
     firepower: str | None = None  # an expression that its damage is multiplied by
+    weapon_place: str = field(
+        default="", compare=False, repr=False
+    )  # where its file names that, for messages
 
     @property
     def uses_network(self) -> bool:
@@ -66,6 +71,24 @@ class Bot:
         tuned = {each.name: repr(float(value)) for each, value in zip(self.ranges, numbers, strict=True)}
         return replace(self, terms=tuple((dict(self.terms) | tuned).items()))
 
+    def check_fit(self, rules: GameRules) -> None:
+        """Raises InputError if it was written for another game."""
+        self.favourite_slot(rules)
+        for unit in sorted(self._units - {rules.unit}):
+            advice = f"Play it in a game whose unit is {unit}"
+            raise InputError(
+                f"{self.name}: has lengths in {unit}, and this game is in {rules.unit}. {advice}."
+            )
+
+    def favourite_slot(self, rules: GameRules) -> int:
+        if self.weapon is None:
+            return NOTHING
+        if (own := rules.stand_ins.get(self.weapon)) not in rules.weapons:
+            raise InputError(
+                f"{self.weapon_place or self.name}: {unknown('weapon', self.weapon, rules.weapons)}"
+            )
+        return rules.weapon_names.index(own)
+
     def doing(self, board: Blackboard) -> str:
         """The name of the rule that is acting, or of both if it moves by one and attacks by another."""
         return " + ".join(self._labels[place] for place in acting_rules(board))
@@ -85,7 +108,7 @@ class Bot:
         brain = blank(Brain)
         if self.uses_network and not self.network:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
-        brain.favourite_weapon = WEAPON_NAMES.index(self.weapon) if self.weapon else NOTHING
+        brain.favourite_weapon = NOTHING  # its slot depends on the game
         brain.reaction = self.reaction
         brain.firepower.start, brain.firepower.end = self.program.firepower
         fields: Any = brain  # by name, which is quicker
@@ -96,6 +119,11 @@ class Bot:
             brain.senses.count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
             brain.output_count, brain.decides = len(NAMES) + len(self.program.scores), self.decides
         return brain
+
+    @property
+    def _units(self) -> frozenset[str]:
+        in_rules = (text for *_, rule in self._lineages for text in (rule.when, rule.score, rule.do))
+        return units_in([*in_rules, *dict(self.terms).values(), self.firepower])
 
     @cached_property
     def _lineages(self) -> list[tuple[Rule, ...]]:

@@ -48,6 +48,7 @@ class Rule:
     channels: int
     action: int
     arguments: Annotated[list[float], MAX_ARGUMENTS]
+    in_game_units: int  # a bit for each of those that is
 
 
 class Synapse:

@@ -3,7 +3,8 @@
 import math
 
 from arena.bots.observation import Game, Observation, Pickup
-from arena.game_rules import GameRules, Gives
+from arena.equipment import Gives
+from arena.game_rules import GameRules
 from arena.jit import compiled, cross, square
 from arena.maps.segments import FAR
 
@@ -47,6 +48,17 @@ def reach_to(game: Game, body_x: float, body_y: float, dx: float, dy: float) -> 
 @compiled
 def can_fire(me: Observation, weapon: int) -> bool:
     return me.ammo[weapon] > 0 and not me.drained
+
+
+@compiled
+def full_magazine(me: Observation, weapon: int) -> int:
+    """The rounds that a reload would leave in it."""
+    return min(me.weapons[weapon].magazine, me.ammo[weapon])
+
+
+@compiled
+def can_reload(me: Observation, weapon: int) -> bool:
+    return me.magazine[weapon] < full_magazine(me, weapon)
 
 
 @compiled

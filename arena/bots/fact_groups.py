@@ -33,6 +33,10 @@ FACT_GROUPS = {
             "weapons": "loaded_weapons / 2 - 1",
         },
     ),
+    "magazine": FactGroup(
+        "How much of its magazine is spent, and whether it is reloading.",
+        {"magazine_spent": "1 - magazine", "reloading": "reloading"},
+    ),
     "fight": FactGroup(
         "What says whether a fight can be won: its health and armour, the enemies about, and the harm done.",
         {

@@ -23,7 +23,7 @@ def armour(me: Observation, board: Blackboard) -> float:
 def loaded_weapons(me: Observation, board: Blackboard) -> float:
     """How many of its weapons have ammunition."""
     count = 0.0
-    for rounds in me.ammo:
+    for rounds in me.ammo[: me.weapon_count]:
         count += rounds > 0
     return count
 
@@ -44,6 +44,19 @@ def full_health(me: Observation, board: Blackboard) -> float:
 def energy(me: Observation, board: Blackboard) -> float:
     """Its energy for firing, from 0 to 1. It is 0 with no weapon loaded."""
     return me.energy * has_ammo(me, board)
+
+
+@compiled
+def magazine(me: Observation, board: Blackboard) -> float:
+    """How full the magazine in its hand is, from 0 to 1. It is 1 for a weapon that has none."""
+    size = me.weapons[me.weapon].magazine
+    return me.magazine[me.weapon] / size if size else 1.0
+
+
+@compiled
+def reloading(me: Observation, board: Blackboard) -> float:
+    """Whether it is changing that magazine."""
+    return me.reloading > 0
 
 
 @compiled
@@ -210,6 +223,12 @@ def time(me: Observation, board: Blackboard) -> float:
     return me.time
 
 
+@compiled
+def unit_length(me: Observation, board: Blackboard) -> float:
+    """One of the game's own units, such as a metre, in the arena units that the other facts use."""
+    return me.rules.scale
+
+
 FACTS = (
     health,
     full_health,
@@ -217,6 +236,8 @@ FACTS = (
     has_ammo,
     loaded_weapons,
     energy,
+    magazine,
+    reloading,
     speed,
     hurt_ago,
     hurt_by_unseen,
@@ -241,6 +262,7 @@ FACTS = (
     mate_intensity,
     followed,
     time,
+    unit_length,
     *TACTICAL_FACTS,
 )
 FACT_NAMES = [fact.__name__ for fact in FACTS]

@@ -5,7 +5,7 @@ from arena.bots.brain import Senses
 from arena.bots.common import in_view
 from arena.bots.knowledge import closest_worthwhile, last_seen, nearness
 from arena.bots.observation import NOBODY, NOTHING, Observation
-from arena.game_rules import WEAPON_NAMES, Gives
+from arena.equipment import WEAPONS, Gives
 from arena.jit import clamp, compiled, cross, length, rows, subroutine, unit
 from arena.maps.segments import is_clear
 
@@ -14,7 +14,7 @@ NEAR_MISS = 220.0  # a projectile that will pass closer than this is incoming
 LINE_OF_FIRE = 100.0  # to either side
 CLAIM_SECONDS = 2.0
 _SENSED = 5  # stored networks count on this, however many weapons there come to be
-SENSED_WEAPONS = WEAPON_NAMES[:_SENSED]
+SENSED_WEAPONS = tuple(WEAPONS)[:_SENSED]  # in another game, these names stand for its first five
 
 Readings = list[float]
 

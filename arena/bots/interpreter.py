@@ -2,6 +2,7 @@
 
 from arena.bots.actions import ACTIONS, act
 from arena.bots.actions.evolved import network, weave
+from arena.bots.actions.ranges import LONGEST
 from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule
 from arena.bots.calculating import calculate, read_fact
@@ -82,7 +83,8 @@ def _act_on(me: Observation, board: Blackboard, rule: Rule, channels: int) -> bo
     moving = command.move_x, command.move_y, command.jump, board.on_route
     attacking = command.target, command.fire, command.melee
     facing = command.face_x, command.face_y
-    acted = bool(act(rule.action, me, board, rule.arguments))
+    arguments = _in_arena_units(me, board, rule) if rule.in_game_units else rule.arguments
+    acted = bool(act(rule.action, me, board, arguments))
     if not channels & MOVE:
         command.move_x, command.move_y, command.jump, board.on_route = moving
     if not channels & ATTACK:
@@ -90,3 +92,12 @@ def _act_on(me: Observation, board: Blackboard, rule: Rule, channels: int) -> bo
         if board.attack_rule != NOTHING:
             command.face_x, command.face_y = facing
     return acted
+
+
+@subroutine
+def _in_arena_units(me: Observation, board: Blackboard, rule: Rule) -> list[float]:
+    arguments = workspace(board).arguments
+    for place in range(len(arguments)):
+        scale = me.rules.scale if rule.in_game_units & (1 << place) else 1.0
+        arguments[place] = clamp(rule.arguments[place] * scale, -float(LONGEST), float(LONGEST))
+    return arguments

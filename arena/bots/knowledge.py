@@ -9,7 +9,7 @@ from arena.maps.segments import Segment, is_clear_again
 LOST_SECONDS = 5.0
 NOWHERE = 1e6  # the distance to somebody who is not there
 AGENT_SCALE = 1000.0  # nearness is exp(-distance / scale)
-LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
+LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better; more, if switching is slow
 
 
 @compiled
@@ -102,7 +102,7 @@ def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: f
     by_kind = rows(me.level.items_by_kind)
     starts = rows(me.level.kind_starts)
     closest, least = NOTHING, within * within
-    for kind in range(len(me.pickups)):
+    for kind in range(me.kind_count):
         if me.pickups[kind].gives & gives and needs(me, me.pickups[kind]):
             for index in by_kind[starts[kind] : starts[kind + 1]]:
                 distance = squared_length(items[index].x - me.x, items[index].y - me.y)
@@ -119,13 +119,13 @@ def best_weapon(me: Observation, board: Blackboard, distance: float) -> int:
     if favourite != NOTHING and me.ammo[favourite]:
         return favourite
     best, best_worth = me.weapon, -1.0
-    for slot in range(len(me.ammo)):
+    for slot in range(me.weapon_count):
         if me.ammo[slot]:
             weapon = me.weapons[slot]
             worth = (
                 weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
             )
-            worth *= LOYALTY if slot == me.weapon else 1.0
+            worth *= LOYALTY + me.rules.switch_seconds if slot == me.weapon else 1.0
             worth *= 0.0 if distance < weapon.splash else 1.0
             if worth > best_worth:
                 best, best_worth = slot, worth

@@ -1,11 +1,12 @@
-"""All that a bot may know. Distances are Unreal units, and times are seconds since the match began.
+"""All that a bot may know. Distances are arena units, and times are seconds since the match began.
 
 A game fills an `Observation`, and a bot only reads it.
 """
 
 from typing import Annotated
 
-from arena.game_rules import ITEMS, MAX_AGENTS, WEAPONS, GameRules, Supply, Weapon
+from arena.equipment import MAX_KINDS, MAX_WEAPONS, Supply, Weapon
+from arena.game_rules import MAX_AGENTS, GameRules
 from arena.jit import Hook, Table, compiled
 from arena.maps.level import Level, Point
 from arena.maps.segments import Segment
@@ -41,8 +42,12 @@ class Game:
     tick_seconds: float
     aim_cone_cosine: float
     rules: GameRules
-    weapons: Annotated[list[Weapon], len(WEAPONS)]
-    pickups: Annotated[list[Pickup], len(ITEMS)]
+    weapon_count: int
+    weapons: Annotated[list[Weapon], MAX_WEAPONS]
+    loadout: int  # a bit for each weapon that an agent spawns with
+    first_weapon: int  # in its hand then
+    kind_count: int
+    pickups: Annotated[list[Pickup], MAX_KINDS]
     level: Level
 
 
@@ -107,9 +112,11 @@ class Observation(Game):
     armour: float
     intensity: float
     weapon: int
-    owns: Annotated[list[int], len(WEAPONS)]  # 0 or 1: Numba cannot nest an array of booleans
-    ammo: Annotated[list[int], len(WEAPONS)]
-    reload: float  # seconds until it can fire
+    owns: Annotated[list[int], MAX_WEAPONS]  # 0 or 1: Numba cannot nest an array of booleans
+    ammo: Annotated[list[int], MAX_WEAPONS]
+    magazine: Annotated[list[int], MAX_WEAPONS]  # of those rounds, for a weapon that has one
+    reload: float  # seconds until the next shot
+    reloading: float  # seconds until a fresh magazine is in, or 0
     energy: float  # from 0 to 1
     drained: bool
 

@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 
 from arena.bots import brain as records
 from arena.bots.actions import ACTIONS, parameters
+from arena.bots.actions.ranges import LONGEST
 from arena.bots.calculating import SCORE_FACTS
 from arena.bots.facts import FACT_NAMES
 from arena.bots.gates import Gate, split_condition
+from arena.bots.lengths import spelt_out
 from arena.bots.outputs import NAMES, SCORE
 from arena.bots.rule import CHANNELS, SELECTORS, Rule
 from arena.errors import unknown
-from arena.expressions import Op, Step, parse_call, parse_expression
+from arena.expressions import InGameUnits, Op, Step, parse_call, parse_expression
 from arena.jit import array_of
 
 SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
@@ -32,17 +34,22 @@ class Program(NamedTuple):
 
 def parse_facts(text: str, terms: Terms) -> tuple[Step, ...]:
     """Raises ValueError with advice."""
-    return parse_expression(text, FACT_NAMES, "fact", dict(terms))
+    return parse_expression(spelt_out(text), FACT_NAMES, "fact", _spelt_out(terms))
 
 
 def parse_score(text: str, terms: Terms) -> tuple[Step, ...]:
     """Raises ValueError with advice."""
-    return parse_expression(text, SCORE_NAMES, "fact", dict(terms))
+    return parse_expression(spelt_out(text), SCORE_NAMES, "fact", _spelt_out(terms))
 
 
 def parse_action(text: str, terms: Terms) -> tuple[int, list[float]]:
     """The action's position in `ACTIONS`, and all its arguments. Raises ValueError with advice."""
-    return resolve_action(*parse_call(text, dict(terms)))
+    return resolve_action(*parse_call(spelt_out(text), _spelt_out(terms)))
+
+
+@lru_cache(maxsize=64)
+def _spelt_out(terms: Terms) -> dict[str, str]:
+    return {name: spelt_out(text) for name, text in terms}
 
 
 def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[float]]:
@@ -53,6 +60,8 @@ def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[flo
     for key, value in given.items():
         if key not in accepted:
             raise ValueError(unknown("argument", key, accepted) if accepted else f"{name} takes no arguments")
+        if isinstance(value, InGameUnits) and accepted[key].high != LONGEST:
+            raise ValueError(f"{key} is not a length. Remove its unit")
         if not accepted[key].low <= value <= accepted[key].high:
             raise ValueError(
                 f"{key} should be from {accepted[key].low} to {accepted[key].high}, not {value:g}"
@@ -87,7 +96,8 @@ def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
             output = scores.setdefault(rule.label + SCORE, len(NAMES) + len(scores))
         spans = add(gates, simple), add(steps, rest), add(steps, score), children
         links = place + 1 if place in followed else 0, parents[place], output
-        rules.append((*spans, *links, CHANNELS[channel], action, arguments))
+        in_game_units = sum(isinstance(each, InGameUnits) << bit for bit, each in enumerate(arguments))
+        rules.append((*spans, *links, CHANNELS[channel], action, arguments, in_game_units))
         first_child, parents = children[1], parents + [place] * len(rule.rule)
     if len(rules) > records.MAX_RULES + 1:
         raise ValueError(f"a bot can have at most {records.MAX_RULES} rules")

@@ -4,7 +4,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.knowledge import NOWHERE, closest_worthwhile, last_seen
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation, contacts
 from arena.bots.travel import room_along
-from arena.game_rules import Gives
+from arena.equipment import Gives
 from arena.jit import compiled, cross, length, rows, subroutine, unit
 
 MOST_ROOM = 400.0
@@ -108,14 +108,14 @@ def best_range(me: Observation, board: Blackboard) -> float:
 @compiled
 def reload(me: Observation, board: Blackboard) -> float:
     """Seconds until it can fire again."""
-    return max(me.reload, 0.0)
+    return max(me.reload, me.reloading)
 
 
 @compiled
 def weapon_rating(me: Observation, board: Blackboard) -> float:
     """The rating of its best loaded weapon: 1 for the rifle, 3 to 4 for the others, and 0 for none."""
     best = 0.0
-    for slot in range(len(me.ammo)):
+    for slot in range(me.weapon_count):
         best = max(best, me.weapons[slot].rating if me.ammo[slot] else 0.0)
     return best
 

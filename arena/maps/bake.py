@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from arena.errors import InputError
-from arena.game_rules import ITEMS
 from arena.jit import array_of, blank, layout
 from arena.maps.baked import BakedGrid, BakedMap
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
@@ -36,7 +35,7 @@ def bake(level_map: Map, radius: float) -> BakedMap:
         raise InputError(f"{level_map.name}: has more than {MAX_WALLS} wall segments, which is the limit.")
     if walls < CACHED_FROM:
         return _bake(level_map, radius)
-    sites = [site[:3] for site in level_map.spawns + level_map.items]
+    sites = [site[:3] for site in level_map.spawns + level_map.items], list(level_map.rules.items)
     inputs = level_map.open_area.wkb + level_map.pits.wkb + repr((sites, radius)).encode()
     return BakedMap.unpack(level_map.name, remembered(inputs, lambda: _bake(level_map, radius).pack()))
 
@@ -59,7 +58,7 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     }
     wide = bounds[2] - bounds[0] >= bounds[3] - bounds[1]
     spawns = sorted(((site.x, site.y) for site in level_map.spawns), key=lambda at: at if wide else at[::-1])
-    kinds = list(ITEMS)
+    kinds = tuple(level_map.rules.items)
     tables = {
         "corners": _as_records(corners, Corner),
         "pit_bounds": array_of(Box, shapely.bounds(shapely.get_parts(level_map.pits))),
@@ -67,8 +66,8 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
         "items": array_of(ItemSite, [(site.x, site.y, kinds.index(site.kind)) for site in level_map.items]),
     }
     tables["items_by_kind"] = np.argsort(tables["items"]["kind"], kind="stable").astype(np.int64)
-    tables["kind_starts"] = _starts(tables["items"]["kind"], len(ITEMS))
-    baked, level = BakedMap(level_map.name, radius, bounds, large, grids, tables), blank(Level)
+    tables["kind_starts"] = _starts(tables["items"]["kind"], len(kinds))
+    baked, level = BakedMap(level_map.name, radius, kinds, bounds, large, grids, tables), blank(Level)
     baked.attach(level)
     by_cell = _neighbourhoods(bounds, corners) if large else _visibility(level, bounds, walls, corners)
     grids["visibility"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
@@ -92,10 +91,11 @@ def misplaced_sites(level_map: Map, radius: float) -> list[Site]:
 def _main_part(level_map: Map, radius: float) -> tuple[BaseGeometry, dict[Site, str]]:
     """The part that holds most of the sites, and what is wrong with each of the others."""
     floor, sites = level_map.floor, level_map.spawns + level_map.items
+    show = level_map.rules.units.show
     spots = shapely.points([(site.x, site.y) for site in sites])
     shapely.prepare(floor)
     roomy = shapely.contains(floor, spots) & ~shapely.dwithin(floor.boundary, spots, radius - 1e-6)
-    advice = f"Move it onto the floor, at least {radius:g} units from any wall or pit"
+    advice = f"Move it onto the floor, at least {show(radius)} from any wall or pit"
     problems = {
         site: f"there is no room for a body at this {site.kind}. {advice}"
         for site, fits in zip(sites, roomy, strict=True)
@@ -104,7 +104,7 @@ def _main_part(level_map: Map, radius: float) -> tuple[BaseGeometry, dict[Site, 
     parts = shapely.get_parts(level_map.roaming_area(radius))
     part_of, site_of = shapely.STRtree(spots).query(parts, "dwithin", distance=radius * 0.75)
     main = np.bincount(part_of, minlength=1).argmax()
-    advice = f"Open a way to it over {2 * radius * CLEARANCE:g} units wide, or move it"
+    advice = f"Open a way to it over {show(2 * radius * CLEARANCE)} wide, or move it"
     for index, site in enumerate(sites):
         if index not in site_of[part_of == main]:
             problems.setdefault(site, f"this {site.kind} is walled in. {advice}")

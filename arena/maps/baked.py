@@ -34,6 +34,7 @@ class BakedMap:
 
     name: str
     radius: float
+    kinds: tuple[str, ...]  # of item
     bounds: tuple[float, float, float, float]  # left, top, right, bottom
     large: bool
     grids: dict[str, BakedGrid]
@@ -47,19 +48,23 @@ class BakedMap:
             for part in _GRID_ARRAYS
         }
         frames = {name: grid[:5] for name, grid in self.grids.items()}
-        header = json.dumps([self.radius, self.bounds, self.large, frames, list(self.tables)]).encode()
+        header = json.dumps(
+            [self.radius, self.kinds, self.bounds, self.large, frames, list(self.tables)]
+        ).encode()
         np.savez(archive := io.BytesIO(), allow_pickle=False, header=header, **arrays, **self.tables)
         return archive.getvalue()
 
     @classmethod
     def unpack(cls, name: str, packed: bytes) -> "BakedMap":
         with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-            radius, bounds, large, frames, tables = json.loads(arrays["header"].item())
+            radius, kinds, bounds, large, frames, tables = json.loads(arrays["header"].item())
             grids = {
                 key: BakedGrid(*frame, *(arrays[f"{key}.{part}"] for part in _GRID_ARRAYS))
                 for key, frame in frames.items()
             }
-            return cls(name, radius, tuple(bounds), large, grids, {key: arrays[key] for key in tables})
+            return cls(
+                name, radius, tuple(kinds), tuple(bounds), large, grids, {key: arrays[key] for key in tables}
+            )
 
     def __getstate__(self) -> dict[str, Any]:
         """What is cached holds addresses, which mean nothing in another process."""

@@ -22,7 +22,7 @@ class Box:
 class ItemSite:
     x: float
     y: float
-    kind: int  # position in rules.ITEMS
+    kind: int  # a position in `GameRules.items`
 
 
 class Corner:

@@ -1,11 +1,13 @@
-"""A level as plain geometry, whatever file it came from. x grows to the right and y downward."""
+"""A level as plain geometry, whatever file it came from. It is in arena units, with y growing downward."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
+
+from arena.game_rules import STANDARD_RULES, GameRules
 
 MAX_ITEMS = 256
 MAX_SPAWNS = 256
@@ -32,7 +34,16 @@ class Map:
     spawns: tuple[Site, ...]
     items: tuple[Site, ...]
     held_out: bool = False
-    toml: str = ""  # a map file that reads as exactly this map
+    toml: str = ""  # a map file that reads as exactly this map, under these rules
+    rules: GameRules = field(
+        default=STANDARD_RULES, compare=False
+    )  # whose items it has, and whose unit it shows
+
+    def in_game(self, rules: GameRules) -> "Map":
+        """With that game's stand-ins for its items, and without those that it has nothing for."""
+        own = rules.stand_ins
+        items = tuple(site._replace(kind=own[site.kind]) for site in self.items if site.kind in own)
+        return replace(self, items=items, rules=rules)
 
     @cached_property
     def floor(self) -> BaseGeometry:
@@ -41,7 +52,7 @@ class Map:
     @property
     def size(self) -> str:
         left, top, right, bottom = self.open_area.bounds
-        return f"{right - left:g} x {bottom - top:g}"
+        return " x ".join(map(self.rules.units.number, (right - left, bottom - top)))
 
     def roaming_area(self, radius: float) -> BaseGeometry:
         """Where a route can lead the centre of a body."""

@@ -1,4 +1,4 @@
-"""An agent: one body in a match. Distances are Unreal units, and times are seconds since it began."""
+"""An agent: one body in a match. Distances are arena units, and times are seconds since it began."""
 
 from typing import Annotated
 

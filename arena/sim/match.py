@@ -15,7 +15,7 @@ from arena.bots.python.built_in import BuiltIn
 from arena.bots.python.pilot import Pilot
 from arena.bots.sensor_choice import Sensors
 from arena.errors import InputError
-from arena.game_rules import DEFAULT_SECONDS, ITEMS, MAX_AGENTS, WEAPON_NAMES, GameRules, Gives, Supply
+from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, fill, layout, offset_of, point, records, sin
 from arena.maps.baked import BakedMap
 from arena.maps.routes import find_links
@@ -44,9 +44,9 @@ class Setup:
     map: BakedMap
     team: tuple[Bot, ...]
     against: tuple[Bot, ...]
-    rules: GameRules = GameRules()  # noqa: RUF009 (it is frozen)
+    rules: GameRules = STANDARD_RULES
     seconds: float = DEFAULT_SECONDS  # at most, in a scenario
-    mode: Mode = Deathmatch()  # noqa: RUF009
+    mode: Mode = Deathmatch()  # noqa: RUF009 (it is frozen)
     averages: tuple[Average, ...] = ()  # counted too, and with no effect on the match
 
     def __post_init__(self) -> None:
@@ -54,8 +54,8 @@ class Setup:
             raise ValueError(f"the team has 1 to {self.mode.largest_team} bots, and a match {MAX_AGENTS}")
         if type(self.mode) not in MODES:
             raise ValueError(f"add {type(self.mode).__name__} to MODES, in arena/sim/modes/__init__.py")
-        if self.map.radius != self.rules.radius:
-            raise ValueError(f"{self.map.name} was baked for another body radius")
+        if (self.map.radius, self.map.kinds) != (self.rules.radius, tuple(self.rules.items)):
+            raise ValueError(f"{self.map.name} was baked for another body radius, or other items")
 
     @property
     def bots(self) -> tuple[Bot, ...]:
@@ -198,6 +198,8 @@ class Match:
         for index, bot in enumerate(self.setup.bots):
             copy_into(levels[index : index + 1], self.setup.map.level)
             copy_into(brains[index : index + 1], bot.brain)
+            if bot.weapon:
+                brains["favourite_weapon"][index] = bot.favourite_slot(self.setup.rules)
         point(agents["blackboard"]["workspace"], state["workspace"])
         point(agents["item_back_at"], state["item_back_at"][0])
         point(agents["projectiles"], state["projectiles"][0, :0])
@@ -208,7 +210,9 @@ class Match:
         for index, bot in enumerate(self.setup.bots):
             if bot.script:
                 board = self.state["agents"]["blackboard"][0, index : index + 1]
-                self.pilots[index] = pilot = Pilot(bot, self._observations[index], board, world.tally.seed)
+                self.pilots[index] = pilot = Pilot(
+                    bot, self.setup.rules, self._observations[index], board, world.tally.seed
+                )
                 if isinstance(bot.script, BuiltIn):
                     pilot.instance = bot.script.prepare(self.setup, index)
                 self._hooks.attach(pilot.board.brain.script, pilot.decide)
@@ -239,11 +243,7 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     world.tick_seconds, world.substeps = 1 / rules.tick_rate, substeps(rules)
     world.substep_seconds = world.tick_seconds / world.substeps
     world.aim_cone_cosine = cos(rules.aim.cone * RADIANS_PER_DEGREE)
-    for slot, name in enumerate(WEAPON_NAMES):
-        fill(world.weapons[slot], rules.weapons[name])
-    for pickup, (name, kind) in zip(world.pickups, ITEMS.items(), strict=True):
-        pickup.gives, pickup.weapon = kind.gives, WEAPON_NAMES.index(kind.weapon)
-        fill(pickup.supply, _supply(rules, name))
+    _equip(world, rules)
     world.agent_count, world.tally.team_size = len(skills), team_size
     for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
         agent.index, agent.team = index, int(index >= team_size)
@@ -256,11 +256,13 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     return memory[:_FIRST_STORE].copy()
 
 
-def _supply(rules: GameRules, item: str) -> Supply:
-    kind = ITEMS[item]
-    weapon = rules.weapons[kind.weapon]
-    if kind.gives == Gives.WEAPON:
-        return Supply(amount=weapon.ammo_start, limit=weapon.ammo_most, returns_after=0)
-    if kind.gives == Gives.AMMO:
-        return Supply(amount=weapon.ammo_box, limit=weapon.ammo_most, returns_after=rules.ammo_returns_after)
-    return rules.supplies[item]
+def _equip(game: Game, rules: GameRules) -> None:
+    slots = {name: slot for slot, name in enumerate(rules.weapons)}
+    game.weapon_count, game.kind_count = len(slots), len(rules.items)
+    game.loadout = sum({1 << slots[name] for name in rules.starting_weapons})
+    game.first_weapon = slots[rules.starting_weapons[0]]
+    for record, weapon in zip(game.weapons, rules.weapons.values(), strict=False):
+        fill(record, weapon)
+    for pickup, kind in zip(game.pickups, rules.items.values(), strict=False):
+        pickup.gives, pickup.weapon = kind.gives, slots.get(kind.weapon, 0)
+        fill(pickup.supply, kind.supply)

@@ -34,7 +34,7 @@ class PairTally:
     collisions: int
     friendly_hits: int
     kill_steals: int
-    distance: float  # summed over the moments
+    distance: float  # summed over the moments, in the game's own unit
     assists: int
     intensity: float  # the player's, summed over ticks
 

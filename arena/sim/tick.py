@@ -7,7 +7,7 @@ from arena.sim import modes
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control
 from arena.sim.phases.items import pick_up
-from arena.sim.phases.life import respawn, settle_deaths
+from arena.sim.phases.life import regenerate, respawn, settle_deaths
 from arena.sim.phases.movement import move
 from arena.sim.phases.sight import perceive
 from arena.sim.phases.weapons import fly, shoot
@@ -25,6 +25,7 @@ def tick(world: World) -> None:
     fly(world)
     pick_up(world)
     settle_deaths(world)
+    regenerate(world)
     modes.referee(world.mode, world)
     measure(world)
 

@@ -25,3 +25,4 @@ from .runs import Run as Run, open_run as open_run
 from .serving import play as play, run_study as run_study
 from .starters import init as init
 from .statuses import status as status
+from .suggestions import rule_flags as rule_flags

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena import CLEARANCE, Bot, GameRules, InputError, Map, reachable_area
+from arena import ARENA, CLEARANCE, Bot, InputError, Map, reachable_area, write_layout
 from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import say
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import is_shipped, shipped, shipped_names
+from neuroevo.formats.in_game import read_rules
 from neuroevo.formats.levels.load_map import examine, load_map
 from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.levels.unreachable import unreachable_parts
@@ -24,23 +25,27 @@ def open_bot(name: str) -> Bot:
     return load_bot(name, to_evolve=True)
 
 
-def shipped_maps() -> list[Map]:
-    return [load_map(name) for name in shipped("map")]
+def shipped_maps(game: str | None = None) -> list[Map]:
+    rules = read_rules([], game)
+    return [load_map(name, rules=rules) for name in shipped("map")]
 
 
-def examine_map(name: str, *, settings: Sequence[str], out: Path | None) -> tuple[Map, Reading, Path | None]:
+def examine_map(
+    name: str, *, settings: Sequence[str], out: Path | None, game: str | None = None
+) -> tuple[Map, Reading, Path | None]:
     """Check a map, and draw or save it. Returns it, how it was read, and the file that was written."""
     from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load
 
     if out:
         check_out_path(out, ".png", ".toml")
     with sparing_inputs("out", out):
-        level_map, reading = examine(name, settings)
+        rules = read_rules([], game)
+        level_map, reading = examine(name, settings, rules)
     if out and out.suffix.lower() == ".toml":  # a map is saved in order to be edited
         check_new("out", out)
     if out is None and (settings or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
-    radius = GameRules().radius
+    radius, units = rules.radius, rules.units
     cut_off = unreachable_parts(level_map, radius)
     picture = out if out and out.suffix.lower() == ".png" else None
     if picture:  # first, as it is the best help with a site in the wrong place
@@ -51,11 +56,14 @@ def examine_map(name: str, *, settings: Sequence[str], out: Path | None) -> tupl
     except InputError as error:
         raise InputError(f"{error} {picture} shows the map." if picture else str(error)) from None
     if out and not picture:
-        write_text(out, level_map.toml)
+        labels = level_map.description, level_map.held_out
+        write_text(out, level_map.toml if units == ARENA else write_layout(reading.layout, *labels, units))
     if cut_off:
         share = sum(part.area for part in cut_off) / level_map.floor.area
         parts = f"{len(cut_off):,} part{'s' * (len(cut_off) > 1)} of the floor ({share:.1%} of it)"
-        advice = f"A passage must be over {2 * radius * CLEARANCE:g} units wide: widen it, or raise `cell`"
+        advice = (
+            f"A passage must be over {units.show(2 * radius * CLEARANCE)} wide: widen it, or raise `cell`"
+        )
         say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
     for what, change in reading.doubts:
         say(

@@ -20,6 +20,7 @@ from neuroevo.api.values import (
     as_texts,
     checked,
     match_options,
+    optional_path,
 )
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.design import read_design
@@ -106,6 +107,7 @@ def compare(
     ray: str | None = None,
     physics: Physics | None = None,
     out: OptionalName = None,
+    game: OptionalName = None,
 ) -> Comparison:
     """Put each bot beside each partner on each map, as `neuroevo compare` does.
 
@@ -114,8 +116,8 @@ def compare(
     with Outcome[Comparison]() as outcome:
         compare_and_save(
             as_methods("bots", bots),
-            match_options(against, scenario, None, seconds, rules, physics),
-            out=None if out is None else as_path("out", out),
+            match_options(against, scenario, None, seconds, rules, physics, game),
+            out=optional_path("out", out),
             workers=workers,
             ray=ray,
             on_results=lambda played, comparison, page: outcome.keep(comparison),

@@ -21,7 +21,7 @@ from neuroevo.api.values import (
 )
 from neuroevo.arguments import Argument
 from neuroevo.engines.episodes import LEARNER, Episodes
-from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
+from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_options import read_config
@@ -50,6 +50,7 @@ def parallel_env(
     sensors: Annotated[str | Iterable[str] | Mapping[str, Any], SkipValidation] = "standard",
     metrics: Names = (),
     render_mode: Literal["rgb_array", "human"] | None = None,
+    game: OptionalName = None,
 ) -> "ArenaEnv":
     """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots.
 
@@ -66,11 +67,11 @@ def parallel_env(
     levels = _within_limit("maps", as_texts("maps", maps))
     if levels and map != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
-    options = match_options(None, None, map, seconds, rules)._replace(against=theirs)
+    options = match_options(None, None, map, seconds, rules, game=game)._replace(against=theirs)
     config = read_config(options, levels or None)
     config.checked_setup(ours, "team")
     pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
-    warn_of_other_rules(pools[0] + pools[1], config.rules)
+    check_against_rules(pools[0] + pools[1], config.rules)
     choice = sensors if isinstance(sensors, Mapping) else {"groups": sensors}
     named = as_metrics(metrics)
     episodes = Episodes(config, ours, *pools, averages_in(named))

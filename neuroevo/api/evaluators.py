@@ -17,6 +17,7 @@ from neuroevo.api.values import (
     Matches,
     Name,
     Names,
+    OptionalName,
     Seed,
     Workers,
     as_changes,
@@ -24,6 +25,7 @@ from neuroevo.api.values import (
     as_path,
     as_text,
     checked,
+    optional_text,
 )
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.racing import means_of
@@ -32,6 +34,7 @@ from neuroevo.executors.factory import start_workers
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.catalog import DEFAULT_EXPERIMENT, MAX_MATCHES
+from neuroevo.formats.in_game import naming_game
 from neuroevo.formats.writing import check_new, check_writable
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.growing import with_node
@@ -66,8 +69,10 @@ class Evaluator:
         hidden_nodes: Annotated[int, Field(ge=0, le=64)] = 0,
         workers: Workers = None,
         ray: str | None = None,
+        game: OptionalName = None,
     ) -> None:
-        (self._plan,) = read_plans(as_text("experiment", experiment), as_changes("settings", settings))
+        changes = [*naming_game(optional_text("game", game)), *as_changes("settings", settings)]
+        (self._plan,) = read_plans(as_text("experiment", experiment), changes)
         warn_of_held_out([self._plan])
         training, self._start = self._plan.evaluator, self._plan.start
         named = as_metrics(metrics, besides=training.metrics)

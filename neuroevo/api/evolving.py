@@ -22,12 +22,15 @@ from neuroevo.api.values import (
     as_sweeps,
     as_text,
     checked,
+    optional_path,
+    optional_text,
 )
 from neuroevo.arguments import command_line, names_flags
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import WorkError
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.catalog import DEFAULT_EXPERIMENT
+from neuroevo.formats.in_game import naming_game
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.run_folder import RunFolder, Status
@@ -57,6 +60,7 @@ def evolve(
     workers: Workers = None,
     ray: str | None = None,
     on_generation: OnGeneration = None,
+    game: OptionalName = None,
 ) -> Run:
     """Start a run, as `neuroevo evolve` does. `sweep` holds a list of values for each of its settings.
 
@@ -64,9 +68,10 @@ def evolve(
     """
     folder = start_runs(
         as_text("experiment", experiment),
-        out=None if out is None else as_path("out", out),
+        out=optional_path("out", out),
         seed=seed,
         settings=as_changes("settings", settings),
+        game=optional_text("game", game),
         repeats=repeats,
         sweep=as_sweeps(sweep),
         workers=workers,
@@ -104,13 +109,17 @@ def start_runs(
     sweep: Sequence[str],
     workers: int | None,
     ray: str | None,
+    game: str | None = None,
     on_generation: OnGeneration = None,
 ) -> Path:
     """Returns the folder of the run, or runs."""
     if out:
         check_unused(out)
     plans = read_plans(
-        experiment, [*settings, *([] if seed is None else [f"seed={seed}"])], sweep, repeats or 1
+        experiment,
+        [*naming_game(game), *settings, *([] if seed is None else [f"seed={seed}"])],
+        sweep,
+        repeats or 1,
     )
     warn_of_held_out(plans)
     with start_workers(workers, ray) as scheduler:

@@ -19,6 +19,7 @@ from neuroevo.api.values import (
     as_texts,
     checked,
     match_options,
+    optional_path,
 )
 from neuroevo.evaluation.round_robin import RoundRobin
 from neuroevo.executors.factory import start_workers
@@ -76,13 +77,14 @@ def ladder(
     out: OptionalName = None,
     workers: Workers = None,
     ray: str | None = None,
+    game: OptionalName = None,
 ) -> Ladder:
     """Rate bots as fighters, as `neuroevo ladder` does: two copies of each play two of each other."""
     with Outcome[Ladder]() as outcome:
         ladder_and_save(
             as_bots("bots", bots),
-            match_options(seconds=seconds, rules=rules),
-            out=None if out is None else as_path("out", out),
+            match_options(seconds=seconds, rules=rules, game=game),
+            out=optional_path("out", out),
             workers=workers,
             ray=ray,
             on_results=lambda standings, page: outcome.keep(Ladder(standings)),

@@ -18,9 +18,9 @@ from neuroevo.api.values import (
     Seed,
     Workers,
     as_bots,
-    as_path,
     checked,
     match_options,
+    optional_path,
 )
 from neuroevo.arguments import Argument, command_line
 from neuroevo.evaluation.series import Series
@@ -52,15 +52,16 @@ def match(
     workers: Workers = None,
     ray: str | None = None,
     record: OptionalName = None,
+    game: OptionalName = None,
 ) -> list[dict[str, Any]]:
     """Play matches between two teams. Returns for each what `neuroevo match --json` prints."""
     with Outcome[list[dict[str, Any]]]() as outcome:
         outcome.keep([])
         play_matches(
             as_bots("team", team),
-            match_options(against, scenario, map, seconds, rules, physics),
+            match_options(against, scenario, map, seconds, rules, physics, game),
             seeds=range(seed, seed + matches),
-            record=None if record is None else as_path("record", record),
+            record=optional_path("record", record),
             workers=workers,
             ray=ray,
             on_round=lambda setup, tallies: outcome.result.extend(match_reports(setup, tallies)),

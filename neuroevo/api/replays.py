@@ -21,6 +21,7 @@ from neuroevo.api.values import (
     checked,
     listed,
     match_options,
+    optional_path,
 )
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.cast import is_comparison, read_match
@@ -71,17 +72,18 @@ def replay(
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None,
     rules: Changes = None,
     physics: Physics | None = None,
+    game: OptionalName = None,
 ) -> Replay:
     """Watch a bot play, or two side by side, as `neuroevo replay` does. A recording can stand for a bot."""
     subjects: list[str | Bot | Recording] = []
     for each in listed(bots):
         subjects += each._recordings if isinstance(each, Replay) else as_bots("bots", [each])
     asked = {"partner": partner, "against": against, "map": map, "scenario": scenario, "seconds": seconds}
-    asked |= {"seed": seed, "rules": rules, "physics": physics}
+    asked |= {"seed": seed, "rules": rules, "physics": physics, "game": game}
     return record_and_draw(
         subjects,
-        match_options(against, scenario, map, seconds, rules, physics),
-        out=None if out is None else as_path("out", out),
+        match_options(against, scenario, map, seconds, rules, physics, game),
+        out=optional_path("out", out),
         partner=None if partner is None else as_bots("partner", partner),
         seed=seed or 0,
         given=[name for name, value in asked.items() if value is not None],

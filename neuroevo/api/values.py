@@ -87,6 +87,14 @@ def as_path(argument: str, name: object) -> Path:
     return Path(os.path.expanduser(as_text(argument, name)))  # noqa: PTH111 (it never raises)
 
 
+def optional_text(argument: str, name: object) -> str | None:
+    return None if name is None else as_text(argument, name)
+
+
+def optional_path(argument: str, name: object) -> Path | None:
+    return None if name is None else as_path(argument, name)
+
+
 def as_texts(argument: str, names: object) -> list[str]:
     return [as_text(argument, each) for each in listed(names)]
 
@@ -170,12 +178,14 @@ def match_options(
     seconds: float | None = None,
     rules: object = None,
     physics: Physics | None = None,
+    game: object = None,
 ) -> MatchOptions:
     opponents = as_bots("against", None if isinstance(against, str) and not against else against)
     return MatchOptions(
         opponents or None,
-        None if scenario is None else as_text("scenario", scenario),
-        None if map is None else as_text("map", map),
+        optional_text("scenario", scenario),
+        optional_text("map", map),
         seconds,
         as_changes("rules", rules) + [f"physics={physics}"] * bool(physics),
+        optional_text("game", game),
     )

@@ -39,6 +39,7 @@ def compare(
     ] = DEFAULT_MATCHES,
     seconds: options.Seconds = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    game: options.Game = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
     out: Annotated[
@@ -60,7 +61,7 @@ def compare(
 
     from neuroevo.formats.pools import pooled_or_not
 
-    given = api.MatchOptions(against, scenario, None, seconds, options.rule_changes(changes, physics))
+    given = api.MatchOptions(against, scenario, None, seconds, options.rule_changes(changes, physics), game)
     api.compare_and_save(
         list(map(pooled_or_not, bots)),
         given,

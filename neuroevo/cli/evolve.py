@@ -23,6 +23,7 @@ def evolve(
     seed: Annotated[
         int | None, typer.Option(min=0, max=options.MAX_SEED, metavar="N", help="The run's seed.")
     ] = None,
+    game: options.Game = None,
     changes: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as trials=4."),
@@ -48,5 +49,6 @@ def evolve(
         ray=ray,
         settings=settings,
         sweep=sweep,
+        game=game,
     )
     show_ending(folder)

@@ -19,7 +19,15 @@ def export(
     double: Annotated[
         bool, typer.Option("--double", help="Make an ONNX model of doubles, as the engine uses.")
     ] = False,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="The game to port it to.",
+            show_default="the one that it was evolved for",
+        ),
+    ] = None,
 ) -> None:
     """Save a bot's network with all that a port to another game needs."""
-    api.export(name, out=out, double=double)
+    api.export(name, out=out, double=double, game=game)
     show(str(out))

@@ -12,7 +12,7 @@ from neuroevo.cli.output import show
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")]) -> None:
-    """Write a small experiment, bot and map to start from."""
+    """Write a small experiment, bot, map and game to start from."""
     starters = api.init(folder)
     show(f"Wrote {', '.join(path.name for path in starters)} in {shlex.quote(str(folder))}. Try:\n")
     level, run = folder / "level.toml", folder / "evolved"
@@ -20,3 +20,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wr
     show(command_line("evolve", folder / "experiment.toml", "--out", run))
     show(command_line("compare", "jude", run, f"{folder / 'scout.py'}:Scout", "--map", level))
     show(command_line("replay", run, "--map", level))
+    game, run = ("--game", folder / "game.toml"), folder / "modern"
+    show("\nOr under the rules of game.toml, a modern shooter in metres:\n")
+    show(command_line("evolve", folder / "experiment.toml", *game, "--out", run))
+    show(command_line("replay", run, "--map", level, *game))

@@ -22,6 +22,7 @@ def match(
     seconds: options.Seconds = None,
     matches: Annotated[int, typer.Option(min=1, max=MAX_MATCHES, metavar="N", help="How many.")] = 1,
     seed: options.Seed = 0,
+    game: options.Game = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
     workers: options.Workers = None,
@@ -38,7 +39,9 @@ def match(
         else:
             played.append((setup, tallies))
 
-    given = api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics))
+    given = api.MatchOptions(
+        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game
+    )
     seeds = range(seed, seed + matches)
     try:
         api.play_matches(team, given, seeds=seeds, record=record, workers=workers, ray=ray, on_round=on_round)

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from arena import DEFAULT_SECONDS
+from neuroevo.arguments import note_game
 from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, STANDARD_GAME
 
 MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
 
@@ -57,6 +58,15 @@ Physics = Annotated[
     str | None,
     typer.Option(
         metavar="compiled|pymunk", help="What moves bodies and casts rays.", show_default="compiled"
+    ),
+]
+Game = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE",
+        help="The rules of another game: doom, a file, or a run.",
+        show_default=STANDARD_GAME,
+        callback=note_game,
     ),
 ]
 RuleChanges = Annotated[

@@ -19,6 +19,7 @@ def play(
     map_name: options.MapName = None,
     seconds: options.Seconds = None,
     seed: options.Seed = 0,
+    game: options.Game = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
     record: Annotated[
@@ -27,7 +28,9 @@ def play(
     port: options.Port = None,
 ) -> None:
     """Play beside a bot, in your browser."""
-    given = api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics))
+    given = api.MatchOptions(
+        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game
+    )
     on_match = partial(show_table, ["metric", "value"], numbers_from=1)
     api.play(bot, given, seed=seed, record=record, port=port, on_ready=announce, on_match=on_match)
 

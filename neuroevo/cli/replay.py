@@ -11,7 +11,7 @@ from neuroevo.cli import options
 from neuroevo.cli.output import show
 from neuroevo.formats.catalog import DEFAULT_OPPONENT, GIF_SECONDS
 
-_MATCH_OPTIONS = "partner", "against", "scenario", "map", "seconds", "seed", "set", "physics"
+_MATCH_OPTIONS = "partner", "against", "scenario", "map", "seconds", "seed", "game", "set", "physics"
 
 
 def replay(
@@ -46,6 +46,7 @@ def replay(
         ),
     ] = None,
     seed: options.Seed = 0,
+    game: options.Game = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
 ) -> None:
@@ -53,7 +54,9 @@ def replay(
     from neuroevo.web.browser import open_page
 
     path = out or Path("replay.html")
-    asked = api.MatchOptions(against, scenario, map_name, seconds, options.rule_changes(changes, physics))
+    asked = api.MatchOptions(
+        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game
+    )
     sources = {
         each.opts[0][2:]: context.get_parameter_source(str(each.name)) for each in context.command.params
     }

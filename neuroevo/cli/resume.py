@@ -51,6 +51,7 @@ def show_ending(path: Path) -> None:
     own = sorted(run.glob("maps/[!.]*.toml"))
     where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
     duel = "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
+    where += api.rule_flags(run)
     if scenarios := RunFolder(run).scenario_files():
         where = ["--scenario", str(scenarios[0])]
     judging = ("compare", name, "jude", "--matches", "200") if scenarios else ("match", *duel)

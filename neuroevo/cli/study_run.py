@@ -19,6 +19,7 @@ def run(
     protocol: Annotated[
         str | None, typer.Option(metavar="FILE", help="The questions and durations.", show_default="paper")
     ] = None,
+    game: options.Game = None,
     changes: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change the protocol, as in round_seconds=300."),
@@ -32,6 +33,7 @@ def run(
         consent=consent,
         protocol=protocol,
         settings=changes or [],
+        game=game,
         port=port,
         on_ready=announce,
     )

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from arena import ITEMS, BakedMap, Gives, Vector
+from arena import Gives, Setup, Vector
 
 LEVELS = 8  # each feature of a state is a whole number below this
 FEATURES = 10
@@ -66,21 +66,20 @@ class Site(NamedTuple):
 class Terrain:
     """As much of a map as a baked one and a recording both tell."""
 
-    def __init__(self, bounds: tuple[float, ...], items: Iterable[tuple[str, float, float]]) -> None:
+    def __init__(self, bounds: tuple[float, ...], items: Iterable[tuple[str, Gives, float, float]]) -> None:
         self.bounds = bounds
         self.sites = [
-            Site(number, kind, FETCHES[ITEMS[kind].gives], (x, y))
-            for number, (kind, x, y) in enumerate(items)
-            if kind in ITEMS and ITEMS[kind].gives in FETCHES
+            Site(number, kind, FETCHES[gives], (x, y)) for number, (kind, gives, x, y) in enumerate(items)
         ]
         # A map's name will not do, since a copy can have another. A recording rounds its outline.
         marks = [round(round(edge, 1)) for edge in bounds], [site.position for site in self.sites]
         self.fingerprint = hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
 
     @classmethod
-    def of(cls, level: BakedMap) -> "Terrain":
-        kinds, items = list(ITEMS), level.tables["items"][["kind", "x", "y"]].tolist()
-        return cls(level.bounds, [(kinds[kind], x, y) for kind, x, y in items])
+    def of(cls, setup: Setup) -> "Terrain":
+        kinds = [(name, kind.gives) for name, kind in setup.rules.items.items()]
+        items = setup.map.tables["items"][["kind", "x", "y"]].tolist()
+        return cls(setup.map.bounds, [(*kinds[kind], x, y) for kind, x, y in items])
 
     def state(self, sighting: Sighting) -> State:
         """Health, intensity, speed, heading, place, and the way to each kind of item from just ahead."""

@@ -22,7 +22,7 @@ def player_of(setup: Setup, agent_index: int) -> int | None:
 class Awareness:
     def __init__(self, setup: Setup, agent_index: int) -> None:
         self._seat, self._rules, self.player = agent_index, setup.rules, player_of(setup, agent_index)
-        self.terrain = Terrain.of(setup.map)
+        self.terrain = Terrain.of(setup)
         self.observer, self.tracker = Observer(self.terrain), Tracker(setup)
         self._doubted_until: dict[int, float] = {}
 

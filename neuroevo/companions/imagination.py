@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from arena import WEAPON_NAMES, Match, Setup, Vector, revive
+from arena import Gives, Match, Setup, Vector, revive
 from neuroevo.companions.plans import Plan
 from neuroevo.companions.situation import Body, Situation
 from neuroevo.companions.stand_ins import ENEMY, heading_for
@@ -25,6 +25,9 @@ class Imagination:
         team, against = (replace(ENEMY, skill=skill), ENEMY), (ENEMY,) * MAX_ENEMIES
         self._match = match = Match(Setup(setup.map, team, against, rules, HORIZON), 0)
         self._agents = match.state["agents"][0]
+        self._weapons = rules.weapons
+        armours = (kind.supply.absorbs for kind in rules.items.values() if kind.gives == Gives.ARMOUR)
+        self._absorbs = next(armours, 0.0)  # a view does not say which kind it wears
         self._fetch_within = 0.9 * rules.pickup_reach
         for agent in match.agents:
             revive(match.world, agent, 0.0, 0.0)
@@ -57,10 +60,11 @@ class Imagination:
         for item in now.gone:
             world.item_back_at[item] = math.inf
         self._place(_ME, now.me, now.facing)
-        me.armour, me.energy, me.weapon = now.armour, now.energy, WEAPON_NAMES.index(now.weapon)
-        me.armour_absorbs = self._match.setup.rules.supplies["armour"].absorbs
-        for slot, name in enumerate(WEAPON_NAMES):
+        me.armour, me.energy, me.weapon = now.armour, now.energy, list(self._weapons).index(now.weapon)
+        me.armour_absorbs = self._absorbs
+        for slot, (name, weapon) in enumerate(self._weapons.items()):
             me.owns[slot], me.ammo[slot] = name in now.ammo, now.ammo.get(name, 0)
+            me.magazine[slot] = min(weapon.magazine, me.ammo[slot])
         if player := now.player:
             self._place(_PLAYER, player, _toward(player, enemies[0]) if enemies else player.velocity)
         for agent_index, enemy in enumerate(enemies, _FIRST_ENEMY):
@@ -88,7 +92,7 @@ class Imagination:
         enemies = [after(*each) for each in enumerate(imagined, _FIRST_ENEMY)]
         # An agent counts the time for an item that it took. What the player takes is not lost to the player.
         taken = np.flatnonzero(np.asarray(me.blackboard.empty_until) > self._match.world.time).tolist()
-        carried = zip(WEAPON_NAMES, me.owns, me.ammo, strict=True)
+        carried = zip(self._weapons, me.owns, me.ammo, strict=False)
         return now._replace(
             me=after(_ME, now.me),
             armour=float(me.armour),

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from arena import ITEMS, Setup, Vector
+from arena import Setup, Vector
 from neuroevo.companions.activities import FETCHES, Activity, Episode, Site, Terrain
 from neuroevo.companions.regions import DynamicRegions, Region, safe_regions
 from neuroevo.companions.situation import Situation
@@ -117,7 +117,7 @@ class Atlas:
         if site.activity in (Activity.HEALTH, Activity.ARMOUR):
             has = situation.me.health if site.activity == Activity.HEALTH else situation.armour
             return has < self._rules.supplies[site.kind].limit
-        weapon = ITEMS[site.kind].weapon
+        weapon = self._rules.items[site.kind].weapon
         if site.activity == Activity.WEAPON:
             return not situation.ammo.get(weapon)
         return situation.ammo.get(weapon, math.inf) < self._rules.weapons[weapon].ammo_most

@@ -22,7 +22,7 @@ class Witness(Observer):
     """An observer that never loses sight of its agent."""
 
     def __init__(self, match: Match, agent_index: int) -> None:
-        super().__init__(Terrain.of(match.setup.map))
+        super().__init__(Terrain.of(match.setup))
         self._world, self._full_health = match.world, match.setup.rules.spawn_health
         names = ["alive", "x", "y", "vx", "vy", "fired_at", "health", "intensity"]
         self._body = match.state["agents"][0, agent_index : agent_index + 1][names]
@@ -53,7 +53,7 @@ def rehearse(setup: Setup, agent_index: int, player: int) -> History:
     for known, history in _rehearsed:
         if known == key:
             return history
-    fingerprint = Terrain.of(setup.map).fingerprint
+    fingerprint = Terrain.of(setup).fingerprint
     history = History.of([(fingerprint, _watch(Match(setup, seed), player).episodes) for seed in SEEDS])
     _rehearsed.append((key, history))
     return history

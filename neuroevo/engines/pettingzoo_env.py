@@ -41,20 +41,13 @@ class ArenaEnv(ParallelEnv):
     def __init__(
         self, episodes: Episodes, sensors: Sensors, metrics: Sequence[str], render_mode: str | None
     ) -> None:
-        self._episodes, self._sensors, self._metrics, self.render_mode = (
-            episodes,
-            sensors,
-            metrics,
-            render_mode,
-        )
+        self._episodes, self._sensors, self._metrics = episodes, sensors, metrics
+        self.render_mode = render_mode
         self._seeds: np.random.Generator | None = None  # made at the first reset, or copies would share it
         self._seed: int | None = None
         self._history: list[dict[str, list[float]]] = []  # the actions of this episode
-        bots, size, rules = (
-            episodes.team + episodes.config.opponents,
-            len(episodes.team),
-            episodes.config.rules,
-        )
+        bots, size = episodes.team + episodes.config.opponents, len(episodes.team)
+        rules = episodes.config.rules
         self._seats = {
             f"team_{agent_index}" if agent_index < size else f"against_{agent_index - size}": agent_index
             for agent_index, bot in enumerate(bots)

@@ -32,7 +32,7 @@ from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.run.run_folder import check_rules_version, holds
 from neuroevo.formats.writing import write_json
 
-FORMAT = 1
+FORMAT = 2  # 2 adds a game
 FILE = "cast.json"
 
 
@@ -77,6 +77,7 @@ def write_cast(folder: Path, design: Design, matches: int) -> None:
         return tuple(Copy(name=bot.name, file=copies.bot(bot)) for bot in bots)
 
     cast = Cast(
+        format=1 if design.config.rules.fits_first_formats else FORMAT,
         rules_version=RULES_VERSION,
         seed=design.seed,
         matches=matches,
@@ -109,7 +110,9 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
 
     try:
         with stored_in(folder):
-            level_map = replace(load_map(cast.maps[level].file, folder), name=cast.maps[level].name)
+            level_map = replace(
+                load_map(cast.maps[level].file, folder, rules=cast.rules), name=cast.maps[level].name
+            )
             teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
     except NotFoundError as error:
         raise InputError(f"{folder / FILE}: {error}") from None

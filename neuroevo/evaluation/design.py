@@ -16,6 +16,7 @@ from arena import (
     MAX_SEED,
     METRICS,
     PLAYER,
+    Average,
     Bot,
     Direction,
     InputError,
@@ -30,7 +31,7 @@ from arena import (
 )
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.evaluator import Evaluator
-from neuroevo.formats.bots.load_bot import load_bot, load_champion, simulated_players, warn_of_other_rules
+from neuroevo.formats.bots.load_bot import check_against_rules, load_bot, load_champion, simulated_players
 from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, typed_path
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
@@ -123,7 +124,11 @@ class Design(Evaluator[tuple[int, int]]):
     def setup(self, bot: Bot, fixture: tuple[int, int]) -> Setup:
         mate, level = self.partners[fixture[0]], fixture[1]
         setup = self.config.setup((bot,) if mate == ALONE else (bot, mate), level)
-        return replace(setup, averages=averages_in(self.metrics))
+        return replace(setup, averages=self._averages)
+
+    @cached_property
+    def _averages(self) -> tuple[Average, ...]:
+        return averages_in(self.metrics)
 
 
 def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[Any]:
@@ -223,7 +228,7 @@ def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
 
 def _warn_of_unfairness(design: Design) -> None:
     compared = [replace(contender.bots[0], name=contender.name) for contender in design.contenders]
-    warn_of_other_rules([*compared, *design.partners, *design.config.opponents], design.config.rules)
+    check_against_rules([*compared, *design.partners, *design.config.opponents], design.config.rules)
     if len({bot.skill for bot in compared}) > 1:
         skills = ", ".join(f"{bot.name} {bot.skill}" for bot in compared)
         log.warning(

@@ -15,7 +15,7 @@ from neuroevo.evaluation.design import MAX_BOTS, named_apart, once_each
 from neuroevo.evaluation.evaluator import MATCHES_PER_ROUND, Evaluator
 from neuroevo.evaluation.playing import LEAST_ROUNDS
 from neuroevo.executors.jobs import Task
-from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
+from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
 from neuroevo.formats.catalog import MAX_MATCHES, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
@@ -63,7 +63,7 @@ class RoundRobin:
             self.bots: tuple[Bot, ...] = named_apart([load_bot(name) for name in names])
         self.config = read_config(options, once_each("map", checked.maps))
         _ = self.config.baked  # here, where a fault in a map can be told, and once for all the workers
-        warn_of_other_rules(self.bots, self.config.rules)
+        check_against_rules(self.bots, self.config.rules)
         first = first_match_seed(checked.seed, SeedSplit.RATING)
         self.seeds, self.done = range(first, first + checked.matches), 0
         self.outcomes = np.zeros((len(names), len(names), 3), np.int64)

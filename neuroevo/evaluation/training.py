@@ -105,7 +105,7 @@ class Training(Evaluator[tuple[int, ...]]):
 
     def setup(self, bot: Bot, fixture: tuple[int, ...]) -> Setup:
         experiment, (partner, rival, level, stretch) = self.experiment, fixture
-        baked = self.maps[level] or _generated(stable_hash(stretch, level), experiment.rules.radius)
+        baked = self.maps[level] or _generated(stable_hash(stretch, level), self._rules_json)
         team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
         against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
         return Setup(baked, team, against, experiment.game_rules, experiment.seconds, averages=self._averages)
@@ -217,6 +217,10 @@ class Training(Evaluator[tuple[int, ...]]):
         return averages_in([*self.metrics, *self.further_metrics])
 
     @cached_property
+    def _rules_json(self) -> str:
+        return self.experiment.rules.model_dump_json()
+
+    @cached_property
     def _bots(self) -> dict[object, Bot]:
         return {}
 
@@ -230,5 +234,6 @@ class Training(Evaluator[tuple[int, ...]]):
 
 
 @lru_cache(maxsize=64)
-def _generated(seed: int, radius: float) -> BakedMap:
-    return bake(generate(seed + TYPED_SEEDS), radius)
+def _generated(seed: int, rules_json: str) -> BakedMap:
+    rules = GameRules.model_validate_json(rules_json)
+    return bake(generate(seed + TYPED_SEEDS).in_game(rules), rules.radius)

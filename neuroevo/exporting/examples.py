@@ -26,12 +26,12 @@ Life = list[Decision]
 """Consecutive runs of the network, starting from a clear state."""
 
 
-def record_examples(bot: Bot) -> list[Life]:
+def record_examples(bot: Bot, rules: GameRules) -> list[Life]:
     """From the match that `neuroevo replay BOT` shows, unless its rules leave the network idle there."""
-    level, other = bake(load_map(DEFAULT_MAP), GameRules().radius), load_bot(DEFAULT_OPPONENT)
+    level, other = bake(load_map(DEFAULT_MAP, rules=rules), rules.radius), load_bot(DEFAULT_OPPONENT)
 
     def lives_of(companion: Bot) -> list[Life]:
-        return record_lives(Match(Setup(level, (companion, other), (other, other)), seed=0))
+        return record_lives(Match(Setup(level, (companion, other), (other, other), rules), seed=0))
 
     lives = lives_of(bot) or lives_of(replace(bot, root=_ALWAYS_FIGHT))
     return [life[:DECISIONS] for life in sorted(lives, key=len, reverse=True)[:LIVES]]

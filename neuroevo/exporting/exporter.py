@@ -5,19 +5,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from arena import Bot, InputError, Network
+from arena import STANDARD_RULES, Bot, GameRules, InputError, Network
 from neuroevo.arguments import Argument
 from neuroevo.exporting.as_json import as_json
 from neuroevo.exporting.as_python import as_python
 from neuroevo.exporting.examples import Life, record_examples
-from neuroevo.exporting.guide import write_guide
+from neuroevo.exporting.guide import rules_evolved_under, write_guide
+from neuroevo.formats.bots.load_bot import check_against_rules
 from neuroevo.formats.writing import write_bytes
 
 log = logging.getLogger(__name__)
 
 
-def export_bot(bot: Bot, path: Path, double: bool = False) -> None:
-    """`path` ends in .json, .onnx or .py."""
+def export_bot(bot: Bot, path: Path, double: bool = False, rules: GameRules | None = None) -> None:
+    """`path` ends in .json, .onnx or .py. By default the rules are those that it was evolved under."""
     network, kind = bot.network, path.suffix.lower()
     has_network = bot.network_rules or bot.decides
     if bot.ranges and not has_network:
@@ -32,7 +33,11 @@ def export_bot(bot: Bot, path: Path, double: bool = False) -> None:
     if kind == ".onnx" and not find_spec("onnx"):
         advice = "Install it with `pip install onnx`, or export a .json or a .py"
         raise Argument("out", path).error(f"writing ONNX needs the package onnx. {advice}.")
-    guide, examples = write_guide(bot, network), record_examples(bot)
+    if rules:
+        check_against_rules([bot], rules)
+    rules = rules or rules_evolved_under(bot)
+    guide = write_guide(bot, network, rules)
+    examples = record_examples(bot, rules if rules.name else STANDARD_RULES)
     if not examples:
         log.warning("%s has no examples, as the network overflowed or never met an enemy.", path)
     if kind == ".onnx":

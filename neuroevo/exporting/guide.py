@@ -1,12 +1,14 @@
 """What a port needs besides the nodes and links. Every export carries the same guide."""
 
-import json
 from collections.abc import Collection
 from typing import Any
 
 from arena import (
+    ARENA,
+    LOYALTY,
     RULES_VERSION,
     SCORE_NAMES,
+    USUAL_RANGE,
     Bot,
     GameRules,
     InputError,
@@ -24,7 +26,7 @@ from neuroevo.exporting import output_formulas as outputs
 from neuroevo.exporting.sensor_formulas import sensor_formulas, terms_for
 from neuroevo.formats.bots.bot_file import bot_settings
 from neuroevo.formats.bots.network_bots import GUIDE_FORMAT
-from neuroevo.formats.match_options import read_rules
+from neuroevo.formats.in_game import assignments, read_rules
 
 _CHOOSING = (
     "At each decision, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "
@@ -45,6 +47,16 @@ _DECIDING = (
 )
 _FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
 _TUNED = " `let` holds the tuned numbers. `tune` has only the ranges that they were evolved in."
+_SCALED = (
+    " The lengths in `facts`, `actions` and `bot` are in arena units, unless a unit follows them. "
+    "Multiply the game's lengths by its `scale` for those. All others here are in its `unit`."
+)
+_WEAPON_CHOICE = (
+    "The bot holds its own `weapon` while that has rounds. Otherwise, of those with rounds, it holds the one "
+    "with the highest rating * best_range / (best_range + abs(distance - best_range)). The distance is the "
+    f"enemy's, or {USUAL_RANGE:g} arena units with none. One whose `splash` is longer counts 0, and the one "
+    f"in hand is multiplied by {LOYALTY:g} plus any `switch_seconds`. Counts of rounds include the magazine."
+)
 _NODE = (
     "A node's value is activation(z), with z = bias + response * aggregation(signals), and a signal for each "
     "link into it: the weight times the source's value. A node that is named but not listed stays 0."
@@ -63,23 +75,26 @@ _ACTED = " A decision's `module` is the number of the one that acted, counting f
 _FIGURES = ("radius", "run_speed", "acceleration", "jump_speed", "gravity", "air_control", "hearing")
 
 
-def write_guide(bot: Bot, network: Network) -> dict[str, Any]:
+def write_guide(bot: Bot, network: Network, game: GameRules) -> dict[str, Any]:
     assert bot.root is not None
     rules, nodes = list(bot.root.walk()), network.nodes
     calls = [parse_action(rule.do or "", bot.terms)[1] for rule in rules if rule.action == "network"]
     follows, skirmishes = (any(arguments[place] for arguments in calls) for place in (0, 1))
-    inputs, use = sensor_formulas(network.sensors), outputs.use(network, follows, skirmishes)
+    inputs, use = (
+        sensor_formulas(network.sensors, game),
+        outputs.use(network, follows, skirmishes, game.units),
+    )
     implied = {"follow": follows, "skirmish": skirmishes, "seek_health": "heal" in network.outputs}
     return {
         "format": GUIDE_FORMAT,
         "name": bot.name,
         "made_by": network.origin.command if network.origin else "",
         "bot": bot_settings(bot, None),
-        "choosing": _CHOOSING + (_TUNED if bot.ranges else ""),
+        "choosing": _CHOOSING + (_TUNED if bot.ranges else "") + (_SCALED if game.units != ARENA else ""),
         "facts": _facts(bot, rules, network),
         "actions": _actions({rule.action for rule in rules} | {name for name in implied if implied[name]}),
-        "game": _game(bot, network),
-        "terms": terms_for([*inputs.values(), use]),
+        "game": _game(bot, network, game),
+        "terms": terms_for([*inputs.values(), use], game.units),
         "inputs": inputs,
         "outputs": outputs.meanings(network),
         "modules": outputs.choice_of_module(network),
@@ -105,26 +120,32 @@ def _actions(used: Collection[str | None]) -> dict[str, str]:
     return {call: meaning for call, meaning in action_rows() if call.partition("(")[0] in used}
 
 
-def _game(bot: Bot, network: Network) -> dict[str, Any]:
-    """The figures that the sensors and the outputs depend on, as the network knew them."""
-    rules = _rules_evolved_under(bot, network)
+def _game(bot: Bot, network: Network, rules: GameRules) -> dict[str, Any]:
+    """The figures that the sensors and the outputs depend on, in the game's own unit."""
+    table = rules.model_dump(mode="json")
     return {
         "rules_version": network.origin.rules_version if network.origin else RULES_VERSION,
         "ticks_per_second": rules.tick_rate,
         "decisions_per_second": rules.tick_rate / rules.ticks_per_decision,
-        **{name: getattr(rules, name) for name in _FIGURES},
+        **{name: table[name] for name in _FIGURES},
         "teammate_markers": rules.teammate_markers,
         "field_of_view": rules.field_of_view[bot.skill],
         "turn_rate": rules.turn_rate[bot.skill],
         "reaction": bot.reaction,
+        "unit": rules.unit,
+        "scale": rules.scale,
+        "weapons": table["weapons"],
+        "loadout": list(rules.starting_weapons),
+        "supplies": table["supplies"],
+        "choosing_a_weapon": _WEAPON_CHOICE,
         "changed_rules": rules.changes(),
     }
 
 
-def _rules_evolved_under(bot: Bot, network: Network) -> GameRules:
-    changes = network.origin.rules if network.origin else {}
+def rules_evolved_under(bot: Bot) -> GameRules:
+    changes = bot.network.origin.rules if bot.network and bot.network.origin else {}
     try:
-        return read_rules(f"{key}={json.dumps(value)}" for key, value in changes.items())
+        return read_rules(assignments(changes))
     except InputError as error:
         problem = str(error).removeprefix(f"{Argument('rules')} ")
         raise InputError(f"{bot.name}: in its network's file, metadata.origin.rules: {problem}") from None

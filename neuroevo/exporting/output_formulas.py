@@ -1,6 +1,6 @@
 """A network's outputs, and the exact way in which they become a command."""
 
-from arena import LONGEST_LEG, MEANINGS, PATIENCE, RANGE_TOLERANCE, SCORE, SHORTEST_LEG, Network
+from arena import LONGEST_LEG, MEANINGS, PATIENCE, RANGE_TOLERANCE, SCORE, SHORTEST_LEG, Network, Units
 
 _FIGHTING = (
     "Clamp each output to -1..1; one that the network lacks is 0. With (x, y) the unit vector from the bot "
@@ -12,7 +12,7 @@ _FIGHTING = (
 _SKIRMISHING = (
     "Under `network(skirmish=s, closer=c)`, after that clamping, add s to `shoot` and take it from `jump`. "
     "To `toward` add s times the target's distance less (1 - c) times the best range of the weapon in hand, "
-    f"over {RANGE_TOLERANCE:g} and clamped to -1..1. To `strafe` add s or -s: the sign is random at first, "
+    "over {tolerance} and clamped to -1..1. To `strafe` add s or -s: the sign is random at first, "
     f"and flips after each leg, of {SHORTEST_LEG:g} to {LONGEST_LEG:g} seconds at random."
 )
 _CLOSEST = "The target is `enemy`."
@@ -67,13 +67,13 @@ def choice_of_module(network: Network) -> str:
     return _MODULES.format(count=network.modules) if network.modules > 1 else _ONE_MODULE
 
 
-def use(network: Network, follows: bool, skirmishes: bool) -> str:
+def use(network: Network, follows: bool, skirmishes: bool, units: Units) -> str:
     """`follows` and `skirmishes` say which arguments its rules give to `network`."""
     has = set(network.outputs)
     parts = {
         _TARGET if "target" in has else _CLOSEST: True,
         _FIGHTING: True,
-        _SKIRMISHING: skirmishes,
+        _SKIRMISHING.format(tolerance=units.number(RANGE_TOLERANCE)): skirmishes,
         _WITH_MATE: bool(has & {"to_mate", "around_mate"}),
         _RANGE: "range" in has,
         _HEAL: "heal" in has,

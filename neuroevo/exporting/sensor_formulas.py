@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from arena import (
     AGENT_SCALE,
+    ARENA,
     CLAIM_SECONDS,
     DISTANCE_CAP,
     EDGE_WITHIN,
@@ -18,9 +19,12 @@ from arena import (
     NEAR_MISS,
     RECENT_SECONDS,
     SENSED_WEAPONS,
+    STANDARD_RULES,
     STILL_SPEED,
     WALL_SCALE,
+    GameRules,
     Sensors,
+    Units,
 )
 
 TERMS = {
@@ -53,7 +57,7 @@ _FURTHER_TERMS = {
     "facts(expression)": "Its value, as for a rule. `facts` says what the names in it mean.",
     ".weapon, .ammo, .ammo_most": "The name of the weapon in its hand, its rounds for that, and the most "
     "that it can carry.",
-    "wanted_health, wanted_weapon": f"The closest site within {ITEMS_WITHIN:g}, through walls or not, of "
+    "wanted_health, wanted_weapon": "The closest site within {within}, through walls or not, of "
     "health that would raise the bot's, or of a weapon for which it has no rounds; or None. A site is left "
     "out from when the bot takes its item until that returns, and for half as long from when it finds the "
     "item gone on its way to fetch it. Of equals it is the last, by kind and then in the map's order.",
@@ -71,36 +75,42 @@ _FURTHER_TERMS = {
     "its teammates have. Both go back to 0 when the bot or the enemy dies.",
     ".mate_hit_ago": "The time since harm_by_mates last grew, or infinity while it is 0.",
 }
+_LENGTH = re.compile(r"\{([\d.]+)\}")
 _PLAIN_WORDS = "weapon", "right"  # the instructions have them as English
 
 
-def terms_for(texts: Iterable[str]) -> dict[str, str]:
+def terms_for(texts: Iterable[str], units: Units = ARENA) -> dict[str, str]:
     """The usual terms, and the further ones that these formulas and instructions use."""
     words = set(re.findall(r"\w+", " ".join(texts)))
     return TERMS | {
-        names: meaning
+        names: meaning.format(within=units.number(ITEMS_WITHIN))
         for names, meaning in _FURTHER_TERMS.items()
         if any(word in words for word in re.findall(r"\w+", names) if word not in _PLAIN_WORDS)
     }
 
 
-def sensor_formulas(sensors: Sensors) -> dict[str, str]:
+def sensor_formulas(sensors: Sensors, rules: GameRules = STANDARD_RULES) -> dict[str, str]:
     """By the name of the input, in the network's order."""
     formulas = {
         name: f"max(min(facts({text!r}), {LARGEST_INPUT:g}), -{LARGEST_INPUT:g})"
         for name, text in sensors.formulas.items()
     }
-    for group, texts in _groups(sensors).items():
-        formulas |= zip(sensors.names_in(group), texts, strict=True)
+    for group, texts in _groups(sensors, rules).items():
+        scaled = (
+            _LENGTH.sub(lambda found: _exact(rules.units.from_arena(float(found[1]))), each) for each in texts
+        )
+        formulas |= zip(sensors.names_in(group), scaled, strict=True)
     return {name: formulas[name] for name in sensors.names}
 
 
-def _groups(sensors: Sensors) -> dict[str, list[str]]:
+def _groups(sensors: Sensors, rules: GameRules) -> dict[str, list[str]]:
+    """Each length is in arena units, between braces."""
+    held = [f"me.weapon == {name!r}" for name in rules.weapons] + ["0"] * len(SENSED_WEAPONS)
     healths = f"min(o.health / {FULL_HEALTH:g}, 1) for o in mates"
-    incoming = f"o.seen and o.closing and abs(o.miss) < {NEAR_MISS:g}"
+    incoming = f"o.seen and o.closing and abs(o.miss) < {{{NEAR_MISS}}}"
     return {
         "crosshair": [f"{_nearness('crosshair_enemy.distance')} if crosshair_enemy else 0"],
-        "walls": [f"exp(-wall_distance({_exact(angle)}) / {WALL_SCALE:g})" for angle in sensors.ray_angles],
+        "walls": [f"exp(-wall_distance({_exact(angle)}) / {{{WALL_SCALE}}})" for angle in sensors.ray_angles],
         "enemy_slices": _slices("enemies", sensors),
         "enemy_sides": _sides("enemies"),
         "mate_slices": _slices("mates", sensors),
@@ -115,7 +125,7 @@ def _groups(sensors: Sensors) -> dict[str, list[str]]:
             "me.touching_agent",
             f"me.dealt_ago <= {RECENT_SECONDS:g}",
             "me.touching_wall",
-            f"pit_distance < {EDGE_WITHIN:g}",
+            f"pit_distance < {{{EDGE_WITHIN}}}",
         ],
         "mate_range": _capped("any_mate"),
         "mate_health": [
@@ -124,18 +134,18 @@ def _groups(sensors: Sensors) -> dict[str, list[str]]:
             f"sum([{healths}]) / max(len(mates), 1)",
         ],
         "weapon": [
-            *(f"me.weapon == {name!r}" for name in SENSED_WEAPONS),
+            *held[: len(SENSED_WEAPONS)],
             "min(me.ammo / max(me.ammo_most, 1), 1)",
         ],
         "items": _item("wanted_health") + _item("wanted_weapon"),
         "projectiles": [
             _nearest("shots", "o.distance", incoming),
-            f"min([(o.distance, o.miss / {NEAR_MISS:g}) for o in shots if {incoming}], "
+            f"min([(o.distance, o.miss / {{{NEAR_MISS}}}) for o in shots if {incoming}], "
             "key=lambda pair: pair[0], default=(0, 0))[1]",
         ],
         "teamwork": [
             *_bearing("known_mate"),
-            f"max(1 - known_mate.aim_miss / {LINE_OF_FIRE:g}, 0) "
+            f"max(1 - known_mate.aim_miss / {{{LINE_OF_FIRE}}}, 0) "
             "if known_mate and known_mate.faces_me else 0",
             "min(enemy.harm_by_me / 100, 2) if enemy else 0",
             "min(enemy.harm_by_mates / 100, 2) if enemy else 0",
@@ -163,7 +173,7 @@ def _sides(agents: str) -> list[str]:
 
 def _capped(agent: str) -> list[str]:
     return [
-        _nearness(f"(min({agent}.{distance}, {DISTANCE_CAP:g}) if {agent} else {DISTANCE_CAP:g})")
+        _nearness(f"(min({agent}.{distance}, {{{DISTANCE_CAP}}}) if {agent} else {{{DISTANCE_CAP}}})")
         for distance in ("distance_3d", "distance")
     ]
 
@@ -171,7 +181,7 @@ def _capped(agent: str) -> list[str]:
 def _conduct(agent: str) -> list[str]:
     conditions = (
         f"{agent}.fired_ago < {FIRING_SECONDS:g}",
-        f"({agent}.z == 0 and {agent}.speed < {STILL_SPEED:g})",
+        f"({agent}.z == 0 and {agent}.speed < {{{STILL_SPEED}}})",
         f"{agent}.z > 0",
     )
     return [f"{condition} if {agent} else 0" for condition in conditions]
@@ -190,7 +200,7 @@ def _nearest(agents: str, distance: str, condition: str) -> str:
 
 
 def _nearness(distance: str) -> str:
-    return f"exp(-{distance} / {AGENT_SCALE:g})"
+    return f"exp(-{distance} / {{{AGENT_SCALE}}})"
 
 
 def _exact(number: float) -> str:

@@ -15,10 +15,11 @@ from neuroevo.formats.documents import Document
 from neuroevo.formats.read_guards import guarding_reads
 from neuroevo.formats.toml_keys import Place
 
-Kind = Literal["experiment", "bot", "map", "protocol", "scenario"]
+Kind = Literal["experiment", "bot", "game", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
+STANDARD_GAME = "unreal"
 DEFAULT_MATCHES = 600  # for each bot of a comparison
 LADDER_MATCHES = 200  # for each pair
 MAX_MATCHES = 1_000_000  # of one command
@@ -84,7 +85,7 @@ def load_named(
 
     The document is `stored` if it is part of a folder of results.
     """
-    typed = any(changed[0] == place[0] for changed in document.overrides)
+    typed = place[0] in document.typed_keys
     folder = Path() if typed else Path(document.source).parent
     try:
         with stored_in(folder) if stored and not typed else nullcontext():

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 
-from arena import InputError, merged, shorten, split_values, unknown
+from arena import Converted, InputError, merged, shorten, split_values, unknown
 from neuroevo.arguments import Argument
 from neuroevo.formats import neat_files, toml_keys
 from neuroevo.formats.text import MAX_FILE_BYTES, settings_text
@@ -21,6 +21,7 @@ MAX_DEPTH = 24
 MAX_KEYS = 200_000
 
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
+_BOUNDS = {"greater_than_equal": "at least", "less_than_equal": "at most"}
 
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -40,6 +41,7 @@ class Document:
     data: dict[str, Any]
     text: str = ""
     overrides: Mapping[Place, Argument] = field(default_factory=dict)
+    unchanged: dict[str, Any] | None = None  # `data` before any overrides
 
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
@@ -96,7 +98,17 @@ class Document:
                 value = {part: value}
             data = merged(data, value)
             overrides[place] = given
-        return replace(self, data=data, overrides=overrides)
+        return replace(self, data=data, overrides=overrides, unchanged=self.written)
+
+    @property
+    def written(self) -> dict[str, Any]:
+        """What the file itself says."""
+        return self.data if self.unchanged is None else self.unchanged
+
+    @property
+    def typed_keys(self) -> set[str]:
+        """The top-level keys at or under which something was overridden."""
+        return {str(place[0]) for place in self.overrides}
 
     def validate(self, model: type[Model]) -> Model:
         try:
@@ -115,7 +127,9 @@ class Document:
         if given := self._argument_at(place):
             return str(given)
         line = self._line_of(place)
-        key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)[1:]
+        key = "".join(
+            f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place if part != "[key]"
+        )[1:]
         return ", ".join(
             filter(None, [self.source, f"line {line + lines_below}" if line else "", shorten(key)])
         )
@@ -199,6 +213,9 @@ def _causes_first(error: Any) -> tuple[bool, bool]:
 
 def _explain(error: Any, model: type[BaseModel]) -> str:
     kind, place, given = error["type"], error["loc"], shorten(repr(error["input"]))
+    if isinstance(length := error["input"], Converted) and kind in _BOUNDS:
+        limit = length.units.show(*error["ctx"].values())
+        return f"should be {_BOUNDS[kind]} {limit}, not {shorten(str(length.written))}"
     if kind == "extra_forbidden":
         keys = _keys_at(place[:-1], model)
         deeper = [f"{key}.{place[-1]}" for key in keys if place[-1] in _keys_at((*place[:-1], key), model)]

@@ -72,6 +72,7 @@ class CurveSettings(Settings):
 class Experiment(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
+    game: str | None = None  # once it is read, all of it is in `rules`
     bot: str = "hybrid"
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] | None = None  # in place of the bot's own
     partners: Annotated[Names, Field(min_length=1, max_length=64)] = (DEFAULT_OPPONENT,)
@@ -112,7 +113,7 @@ class Experiment(Settings):
         unused -= {"strategy"} if self.uses_strategy else set()
         file = self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
         is_new = len(unused) < len(_NEW_IN_2) or self.sensors.formulas or _averages_of(self.objectives)
-        file["format"] = FORMAT if is_new else 1
+        file["format"] = FORMAT if is_new or not self.rules.fits_first_formats else 1
         return {key: value for key, value in file.items() if key not in unused}
 
     @property

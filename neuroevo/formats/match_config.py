@@ -5,7 +5,7 @@ from functools import cached_property
 
 from arena import BakedMap, Bot, Deathmatch, GameRules, Map, Mode, Scenario, Setup, bake
 from neuroevo.arguments import Argument
-from neuroevo.formats.bots.load_bot import load_bot, warn_of_other_rules
+from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
 from neuroevo.formats.catalog import DEFAULT_OPPONENT
 
 
@@ -39,5 +39,5 @@ class MatchConfig:
         """`argument` is where the team was named."""
         if len(team) > (most := self.mode.largest_team):
             raise Argument(argument).error(f"this team has at most {most} bots, the companion included.")
-        warn_of_other_rules(team + self.opponents, self.rules)
+        check_against_rules(team + self.opponents, self.rules)
         return self.setup(team)

@@ -1,17 +1,18 @@
 """From the options that the commands share to the settings of a match."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena import DEFAULT_SECONDS, Bot, GameRules, Seconds, Settings
+from arena import DEFAULT_SECONDS, Bot, Seconds, Settings
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming, shipped
-from neuroevo.formats.documents import Document, validated
+from neuroevo.formats.documents import validated
+from neuroevo.formats.in_game import named_game, read_rules
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
-from neuroevo.formats.scenario_file import load_scenario, without_prefix
+from neuroevo.formats.scenario_file import load_scenario
 
 
 class _Length(Settings):
@@ -26,24 +27,26 @@ class MatchOptions(NamedTuple):
     map: str | None = None
     seconds: float | None = None
     rules: Sequence[str] = ()  # changes, as KEY=VALUE
+    game: str | None = None
 
 
 def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> MatchConfig:
     """A comparison has `maps` in place of one map. Without any, it plays on all the shipped ones."""
-    against, scenario, level, seconds, rules = options
+    against, scenario, level, seconds, rules, game = options
     validated(_Length, {"seconds": seconds})
     named, argument = ([] if level is None else [level], "map") if maps is None else (maps, "maps")
     if scenario is not None:
         if named or against is not None:
             raise Argument(argument if named else "against").error("a scenario has its own. Leave it out.")
         with blaming("scenario"):
-            found = load_scenario(scenario, rules)
+            found = load_scenario(scenario, rules, game=None if game is None else named_game(game))
         return replace(found, seconds=seconds or found.seconds)
     against = f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}" if against is None else against
     opponents = read_team("against", against)
-    game_rules = read_rules(rules)
+    game_rules = read_rules(rules, game)
     with blaming(argument):
-        levels = tuple(map(load_map, named or ([DEFAULT_MAP] if maps is None else shipped("map"))))
+        named = named or ([DEFAULT_MAP] if maps is None else list(shipped("map")))
+        levels = tuple(load_map(name, rules=game_rules) for name in named)
     return MatchConfig(levels, opponents, game_rules, seconds or DEFAULT_SECONDS)
 
 
@@ -51,13 +54,4 @@ def read_team(argument: str, names: str | Sequence[str | Bot]) -> tuple[Bot, ...
     """One text has commas between its names."""
     return load_team(
         argument, list(filter(None, map(str.strip, names.split(",")))) if isinstance(names, str) else names
-    )
-
-
-def read_rules(changes: Iterable[str]) -> GameRules:
-    """From `KEY=VALUE` texts."""
-    return (
-        Document(str(Argument("rules")), {})
-        .with_settings(map(without_prefix, changes), "rules")
-        .validate(GameRules)
     )

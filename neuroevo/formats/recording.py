@@ -5,12 +5,13 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from arena import MAX_AGENTS, MAX_MODULES, MAX_NEURONS, MAX_RAYS, InputError, Settings, format_up_to
+from arena import MAX_AGENTS, MAX_MODULES, MAX_NEURONS, MAX_RAYS, InputError, Settings, format_up_to, newer
 from neuroevo.formats.documents import Document
 
-FORMAT = 1
+FORMAT = 2  # 2 adds magazines
 MAX_BYTES = 200_000_000
 MOST = 10**9
+MAGAZINE_COLUMNS = "magazine", "reloading"
 
 Whole = Annotated[int, Field(ge=-MOST, le=MOST)]
 Index = Annotated[int, Field(ge=0, le=MOST)]
@@ -48,6 +49,9 @@ class Track(Settings):
     armour: Column
     weapon: Column  # a position in `Recording.weapons`
     ammo: Column
+    # Only in a game that has magazines: the rounds in that weapon's, or -1 if it has none.
+    magazine: Column = newer([])
+    reloading: Column = newer([])
     doing: Column  # a position in `Actor.doings`
     intensity: Column  # hundredths
     sees: Column  # a bit for each agent
@@ -154,7 +158,7 @@ class Recording(Settings):
         positions.append(([line.speaker for line in self.lines], cast))
         fits = len(self.absences) == len(self.map.items)
         for agent in self.agents:
-            columns += [column for _, column in agent.track]
+            columns += [column for name, column in agent.track if column or name not in MAGAZINE_COLUMNS]
             columns += [ray.reach for ray in agent.rays] + [each.nearness for each in agent.slices]
             positions += [(agent.track.weapon, len(self.weapons)), (agent.track.doing, len(agent.doings))]
             if network := agent.network:

@@ -1,14 +1,15 @@
 """Scenarios: a map, rules, a cast and an ending, as one TOML file."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from arena import (
+    ARENA,
     DEFAULT_SECONDS,
     MAX_ENEMIES,
     Bot,
@@ -19,26 +20,37 @@ from arena import (
     Seconds,
     Site,
     Spot,
+    Unit,
     format_up_to,
     reachable_area,
 )
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import find, load_named
 from neuroevo.formats.documents import Description, Document
+from neuroevo.formats.in_game import in_arena_units, with_game, without_prefix
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.toml_keys import Place
 
-FORMAT = 1
+FORMAT = 2  # 2 adds a game, and its unit
 
 
 class Enemy(Post):
     bot: str
 
 
+class _Rules(BaseModel):
+    """These are read first, as they say what its lengths mean."""
+
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    rules: GameRules = GameRules()
+
+
 class ScenarioFile(Scenario):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
+    game: str | None = None
+    unit: Unit = ARENA.name  # of its places
     map: str
     seconds: Seconds = DEFAULT_SECONDS  # at most
     players: Annotated[tuple[str, ...], Field(max_length=64)] = ()  # with none, the companion is alone
@@ -46,17 +58,23 @@ class ScenarioFile(Scenario):
     rules: GameRules = GameRules()
 
 
-def load_scenario(name: str, changes: Sequence[str] = (), folder: Path = Path()) -> MatchConfig:
-    """`changes` are to its rules, as `KEY=VALUE` texts."""
+def load_scenario(
+    name: str, changes: Sequence[str] = (), folder: Path = Path(), game: GameRules | None = None
+) -> MatchConfig:
+    """`changes` are to its rules, as `KEY=VALUE` texts. A `game` replaces its own."""
     path = find("scenario", name, folder)
     assignments = [f"rules.{without_prefix(change)}" for change in changes]
     document = Document.from_toml(path).with_settings(assignments, "rules")
-    file = document.validate(ScenarioFile)
+    if game and isinstance(own := document.written.get("rules"), dict) and "name" in own:
+        raise document.error(("rules", "name"), "this scenario was stored with its game. Name no other")
+    document = with_game(document, game)
+    rules = document.validate(_Rules).rules
+    file = in_arena_units(document, Scenario, rules).validate(ScenarioFile)
     if "goals" in file.ends_when and not file.goals:
         raise document.error(("ends_when",), "names goals, and there are none. Add some, or remove that")
     if not (file.players or file.enemy):
         raise document.error((), "has neither players nor an enemy. Add one or the other")
-    level_map = load_named(document, ("map",), file.map, load_map)
+    level_map = load_named(document, ("map",), file.map, partial(load_map, rules=rules))
     _check_spots(document, file, level_map)
 
     def bot(place: Place, name: str) -> Bot:
@@ -64,8 +82,8 @@ def load_scenario(name: str, changes: Sequence[str] = (), folder: Path = Path())
 
     opponents = tuple(bot(("enemy", place, "bot"), enemy.bot) for place, enemy in enumerate(file.enemy))
     players = tuple(bot(("players", place), name) for place, name in enumerate(file.players))
-    own = file.model_dump(include=set(Scenario.model_fields), exclude={"enemy": {"__all__": {"bot"}}})
-    return MatchConfig((level_map,), opponents, file.rules, file.seconds, Scenario(**own), players)
+    mode = file.model_dump(include=set(Scenario.model_fields), exclude={"enemy": {"__all__": {"bot"}}})
+    return MatchConfig((level_map,), opponents, file.rules, file.seconds, Scenario(**mode), players)
 
 
 def _load_safely(name: str, folder: Path) -> Bot:
@@ -80,8 +98,3 @@ def _check_spots(document: Document, file: ScenarioFile, level_map: Map) -> None
         spots |= {("enemy", number, "patrol", place): spot for place, spot in enumerate(enemy.patrol)}
     sites = tuple(Site("point", *spot, document.where(place)) for place, spot in spots.items())
     reachable_area(replace(level_map, spawns=sites + level_map.spawns), file.rules.radius)
-
-
-def without_prefix(change: str) -> str:
-    """An experiment calls the same settings `rules.KEY`, so that works too."""
-    return re.sub(r"(?i)^\s*(rules\.)?", "", change)

@@ -1,14 +1,14 @@
 """The settings of an experiment that can only be judged together."""
 
-import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arena import METRICS, unknown
+from arena import METRICS, flattened, unknown
 from neuroevo.formats.catalog import load_named
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.in_game import assignments, typed_rules, written_rules
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.objectives import Objective
 from neuroevo.formats.scenario_file import load_scenario
@@ -21,7 +21,7 @@ def read_scenarios(document: Document, experiment: Experiment, stored: bool) -> 
     """A stored experiment lists every setting, so there only those that were typed count as given."""
     if not experiment.scenario:
         return ()
-    typed = {str(place[0]) for place in document.overrides}
+    typed = document.typed_keys
     given = typed | (set() if stored else experiment.model_fields_set)
     if experiment.hall_of_fame.size:
         raise document.error(("hall_of_fame", "size"), "a scenario has enemies of its own. Set it to 0")
@@ -30,13 +30,28 @@ def read_scenarios(document: Document, experiment: Experiment, stored: bool) -> 
         log.warning(
             "A scenario has its own map, players and enemies, so these have no effect: %s.", ", ".join(idle)
         )
-    changes = [f"{key}={json.dumps(value)}" for key, value in experiment.game_rules.changes().items()]
+    rules, game = experiment.game_rules, None
+    changed = rules.changes()
+    if rules.name:  # the scenario's rules go between the game's and the experiment's own
+        own = {"physics", *flattened(written_rules(document)), *typed_rules(document)}
+        changed = {
+            key: value
+            for key, value in changed.items()
+            if key in own and (key, value) != ("physics", "compiled")
+        }
+        game = None if stored and "game" not in typed else rules
     scenarios = []
     for place, name in enumerate(experiment.scenario):
         found = load_named(
-            document, ("scenario", place), name, lambda name, near: load_scenario(name, changes, near), stored
+            document,
+            ("scenario", place),
+            name,
+            lambda name, near: load_scenario(name, assignments(changed), near, game),
+            stored,
         )
         scenarios.append(found := replace(found, seconds=experiment.seconds) if "seconds" in given else found)
+        for bot in *found.players, *found.opponents:
+            bot.check_fit(found.rules)
         _ = found.baked  # here, where a fault in a map can be told, and once for all the workers
     return tuple(scenarios)
 

@@ -16,6 +16,7 @@ from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import GENERATED, SELF, Experiment
+from neuroevo.formats.in_game import with_game
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.run.groups import MAX_RUNS
@@ -87,10 +88,10 @@ def read_plans(
     combinations = list(itertools.islice(itertools.product(*map(_assignments, sweeps)), MAX_RUNS + 1))
     if len(combinations) * repeats > MAX_RUNS:
         raise Argument("sweep").error(f"with the repeats, that is more than the limit of {MAX_RUNS} runs.")
-    if document.validate(Experiment).seed + repeats - 1 > MAX_SEED:
-        raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
     run = RunFolder(path.parent)
     stored = run.exists and path == run.experiment_file
+    if with_game(document, stored=stored).validate(Experiment).seed + repeats - 1 > MAX_SEED:
+        raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
     plans = {swept: read_plan(document.with_settings(swept, "sweep"), stored) for swept in combinations}
     return [
         replace(plan, name=path.stem, command=with_changes(command, swept), swept=swept)
@@ -113,6 +114,7 @@ def with_changes(command: str, changes: Sequence[str]) -> str:
 
 
 def read_plan(document: Document, stored: bool = False) -> Plan:
+    document = with_game(document, stored=stored)
     experiment = document.validate(Experiment)
     check_optimizer(document, experiment)
     if "strategy" in experiment.model_fields_set and not (experiment.uses_strategy or stored):
@@ -148,7 +150,10 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         )
         opponents = each("opponents", load_bot)
         maps = each(
-            "maps", lambda name, folder: None if name.strip().lower() == GENERATED else load_map(name, folder)
+            "maps",
+            lambda name, folder: (
+                None if name.strip().lower() == GENERATED else load_map(name, folder, rules=experiment.rules)
+            ),
         )
         baked = tuple(bake(each, experiment.rules.radius) if each else None for each in maps)
         if None in maps and experiment.rules.radius > GameRules().radius:
@@ -159,6 +164,9 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
             experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
         )
     baselines = each("baselines", load_bot)
+    for cast in bot, *evaluator.partners, *evaluator.opponents, *evaluator.rivals, *baselines:
+        if cast:
+            cast.check_fit(evaluator.rules)
     if experiment.start_from is None:
         return Plan(evaluator, maps, baselines)
     earlier = load_named(document, ("start_from",), experiment.start_from, _read_earlier, stored)

@@ -4,14 +4,16 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from arena import RULES_VERSION, BakedMap, Bot, InputError, Map, bake, flattened
 from neuroevo.arguments import Argument
-from neuroevo.formats.bots.load_bot import load_bot, load_team, warn_of_other_rules
+from neuroevo.formats.bots.load_bot import check_against_rules, load_bot, load_team
 from neuroevo.formats.catalog import find, load_named, stored_in
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
+from neuroevo.formats.in_game import with_game
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.locks import LOCK_FILE, claimed
 from neuroevo.formats.overwriting import check_unlinked
@@ -19,7 +21,7 @@ from neuroevo.formats.run.groups import distinct
 from neuroevo.formats.run.run_folder import check_rules_version
 from neuroevo.formats.text import read_bytes, read_text
 from neuroevo.formats.writing import check_empty, write_text, write_toml
-from neuroevo.study.protocol import TAKEN_IDS, Protocol
+from neuroevo.study.protocol import FORMAT, TAKEN_IDS, Protocol
 from neuroevo.study.study_folder import Manifest, StudyFolder
 
 DEFAULT_PROTOCOL = "paper"
@@ -66,7 +68,7 @@ def read_study(
         study = begun
     elif not begun:
         check_empty(folder.path)
-    warn_of_other_rules([*study.bots, *study.opponents], study.protocol.rules)
+    check_against_rules([*study.bots, *study.opponents], study.protocol.rules)
     if not study.consent:
         log.warning("There is no %s, so this study is marked as a pilot.", Argument("consent", "FILE"))
     return study
@@ -89,6 +91,7 @@ def _found(folder: StudyFolder, study: Study) -> None:
     first, second = study.bots
     files = copies.bot(first), copies.bot(second)
     names = {
+        "format": 1 if study.protocol.rules.fits_first_formats else FORMAT,
         "map": copies.map(study.map),
         "tutorial_opponent": copies.bot(study.tutor),
         "opponents": tuple(map(copies.bot, study.opponents)),
@@ -133,7 +136,7 @@ def _stored(folder: StudyFolder) -> Study:
 
 def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
     standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL)).data
-    document = replace(document, data=standard | document.data)
+    document = with_game(replace(document, data=standard | document.data), stored=stored)
     protocol = document.validate(Protocol)
     taken = list(TAKEN_IDS)
     for part, place, question in protocol.questions:
@@ -143,7 +146,7 @@ def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bo
             )
         taken.append(question.id)
 
-    level_map = load_named(document, ("map",), protocol.map, load_map, stored)
+    level_map = load_named(document, ("map",), protocol.map, partial(load_map, rules=protocol.rules), stored)
     tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot, stored)
     opponents = tuple(
         load_named(document, ("opponents", place), name, load_bot, stored)
@@ -157,7 +160,7 @@ def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
         def unnamed(*bots: Bot) -> list[Bot]:
             return [replace(bot, name="") for bot in bots]
 
-        return flattened(study.protocol.model_dump()) | {
+        return flattened(study.protocol.model_dump(exclude={"format"})) | {
             "bots": unnamed(*sorted(study.bots, key=lambda bot: bot.name)),
             "consent": study.consent,
             "map": study.map.toml,
@@ -166,7 +169,7 @@ def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
         }
 
     before, now = parts(begun), parts(asked)
-    if changed := [key for key in before if before[key] != now[key]]:
+    if changed := [key for key in before | now if before.get(key) != now.get(key)]:
         advice = (
             f"All participants must get the same, so start it as before, or give another {Argument('out')}"
         )

@@ -9,7 +9,7 @@ from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, Seconds, Settings,
 from neuroevo.formats.documents import Description
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
-FORMAT = 1
+FORMAT = 2  # 2 adds a game
 LONGEST_ANSWER = 5000
 MAX_QUESTIONS = 40  # on one sheet
 PREFERRED = "preferred"
@@ -63,6 +63,7 @@ def _check_rated(questions: tuple[Question, ...]) -> tuple[Question, ...]:
 class Protocol(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
+    game: str | None = None  # once it is read, all of it is in `rules`
     tutorial_seconds: Duration  # 0 for none
     round_seconds: Seconds
     map: str

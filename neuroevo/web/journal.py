@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter
 
-from arena import WEAPONS
+from arena import MAX_WEAPONS
 from neuroevo.formats.writing import naming_the_file, write_text
 from neuroevo.web.person import Order
 
@@ -18,7 +18,7 @@ def read_orders(path: Path) -> list[Order]:
     orders = []
     with suppress(FileNotFoundError, ValueError), path.open("rb") as file:
         for order in map(_ORDERS.validate_json, file):
-            if order.weapon not in range(len(WEAPONS)) or max(map(abs, order[:4])) > 1:
+            if order.weapon not in range(MAX_WEAPONS) or max(map(abs, order[:4])) > 1:
                 break
             orders.append(order)
     write_text(path, "".join(map(_line, orders)))
@@ -31,4 +31,4 @@ def add_order(path: Path, order: Order) -> None:
 
 
 def _line(order: Order) -> str:
-    return json.dumps(order) + "\n"
+    return json.dumps(order if order.reload else order[:-1]) + "\n"  # so that most keep their first format

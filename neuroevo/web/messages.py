@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from arena import WEAPONS, Settings
+from arena import MAX_WEAPONS, Settings
 from neuroevo.study.protocol import LONGEST_ANSWER
 
 LONGEST_MESSAGE = 8 * LONGEST_ANSWER  # characters: JSON can take six for each one
@@ -25,11 +25,12 @@ class Controls(_Message):
     fire: bool = False
     melee: bool = False
     jump: bool = False
+    reload: bool = False
 
 
 class Weapon(_Message):
     type: Literal["weapon"]
-    slot: Annotated[int, Field(ge=0, lt=len(WEAPONS))]
+    slot: Annotated[int, Field(ge=0, lt=MAX_WEAPONS)]
 
 
 class Pause(_Message):

@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from arena import NOBODY, WEAPON_NAMES, Bot, Match
+from arena import NOBODY, Bot, Match
 from neuroevo.web.messages import Controls
 
 PERSON = Bot("person", "Someone at the keyboard.")
-BUTTONS = "fire", "melee", "jump"
+BUTTONS = "fire", "melee", "jump", "reload"
 
 
 class Order(NamedTuple):
@@ -21,13 +21,14 @@ class Order(NamedTuple):
     melee: bool
     jump: bool
     weapon: int
+    reload: bool = False
 
 
 class Person:
     def __init__(self, match: Match, agent_index: int) -> None:
         self._agent = match.agents[agent_index]
         self._agent.skill.turn_cosine = -2  # a bot's skill limits its turning, but a mouse has no limit
-        self._ratings = [match.setup.rules.weapons[name].rating for name in WEAPON_NAMES]
+        self._ratings = [weapon.rating for weapon in match.setup.rules.weapons.values()]
         self._owned = list(self._agent.owns)
         self._chosen: int | None = None
         self.let_go()
@@ -47,9 +48,11 @@ class Person:
     def next_order(self) -> Order:
         aim = self._controls.aim
         facing = (0.0, 0.0) if aim is None else (math.cos(aim), math.sin(aim))
-        fire, melee, jump = (button in self._tapped or getattr(self._controls, button) for button in BUTTONS)
+        fire, melee, jump, reload = (
+            button in self._tapped or getattr(self._controls, button) for button in BUTTONS
+        )
         self._tapped.clear()
-        return Order(*self._controls.move, *facing, fire, melee, jump, self._weapon())
+        return Order(*self._controls.move, *facing, fire, melee, jump, self._weapon(), reload)
 
     def give(self, order: Order) -> None:
         self._owned = list(self._agent.owns)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arena import METRICS, Map, Scenario, Setup
+from arena import ARENA, METRICS, Map, Scenario, Setup, Units
 from neuroevo.formats.recording import Recording
 from neuroevo.reports.html import number
 from neuroevo.web.screens import Button, LiveMatch, Sheet
@@ -44,7 +44,7 @@ class Play:
             title,
             f"You were the player, and {self._setup.team[0].name} the companion.\n{self._keep(recording)}",
             [Button("again", "Play again"), Button("finish", "Finish")],
-            table=metric_rows(recording),
+            table=metric_rows(recording, self._setup.rules.units),
         )
 
     def keep_unfinished(self) -> None:
@@ -56,12 +56,12 @@ class Play:
         return LiveMatch(title, self._setup, self._map, self._seed, Button("stop", "End the match"))
 
 
-def metric_rows(recording: Recording) -> list[list[str]]:
+def metric_rows(recording: Recording, units: Units = ARENA) -> list[list[str]]:
     return [
         [
             name,
             "" if value is None else f"{value:.0f}" if value.is_integer() else number(value),
-            METRICS[name].meaning,
+            METRICS[name].meaning_in(units),
         ]
         for name, value in recording.metrics.items()
     ]

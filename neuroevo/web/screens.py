@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
-from arena import WEAPON_NAMES, Map, Match, Setup
+from arena import ARENA, Map, Match, Setup
 from neuroevo.formats.recording import Recording
 from neuroevo.reports.replay.moments import scenery_of
 from neuroevo.reports.replay.recorder import Recorder
@@ -107,7 +107,9 @@ class LiveMatch:
             "seat": self.agent_index,
             "cast": cast,
             "map": scenery_of(self._map, setup.mode.landmarks).model_dump(),
-            "weapons": WEAPON_NAMES,
+            "weapons": setup.rules.weapon_names,
+            "has_magazines": self._recorder.moments.has_magazines,
+            "unit": "" if setup.rules.units == ARENA else setup.rules.unit,
             "tick_rate": setup.rules.tick_rate,
             "radius": setup.rules.radius,
             "full_health": setup.rules.spawn_health,

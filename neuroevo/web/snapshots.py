@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from arena import WEAPON_NAMES, Map, Match
+from arena import Map, Match
 from neuroevo.formats.recording import Event
 from neuroevo.reports.replay.moments import Moments
 
@@ -11,7 +11,7 @@ THREAT_SECONDS = 1.0  # for how long the direction of a hit is shown
 
 
 def snapshot(match: Match, moments: Moments, level_map: Map, agent_index: int) -> dict[str, Any]:
-    own, world = match.agents[agent_index], match.world
+    own, world, rules = match.agents[agent_index], match.world, match.setup.rules
     others = [agent for agent in match.agents if agent.index != agent_index and agent.alive and own.alive]
     seen = [agent for agent in others if own.contacts[agent.index].seen]
     heard = [(int(agent.index), own.contacts[agent.index]) for agent in others]
@@ -40,15 +40,20 @@ def snapshot(match: Match, moments: Moments, level_map: Map, agent_index: int) -
         "alive": bool(own.alive),
         "health": math.ceil(own.health),
         "armour": round(own.armour),
-        "energy": round(100 * own.energy) if match.setup.rules.energy.per_shot else None,
+        "energy": round(100 * own.energy) if rules.energy.per_shot else None,
         "goals": moments.goals(),
         "weapon": int(own.weapon),
-        "ammo": [int(rounds) for rounds in own.ammo],
+        "ammo": [int(rounds) for rounds in own.ammo[: len(rules.weapons)]],
+        "magazines": [
+            int(rounds) if weapon.magazine else None
+            for weapon, rounds in zip(rules.weapons.values(), own.magazine, strict=False)
+        ],
+        "reloading": bool(own.reloading),
         "mates": [
             {
                 "index": int(mate.index),
                 "health": math.ceil(mate.health),
-                "distance": round(math.hypot(mate.x - own.x, mate.y - own.y)),
+                "distance": round(math.hypot(mate.x - own.x, mate.y - own.y) / rules.scale),
             }
             for mate in match.agents
             if mate.team == own.team and mate.index != agent_index
@@ -72,7 +77,7 @@ def snapshot(match: Match, moments: Moments, level_map: Map, agent_index: int) -
             for item, present in zip(level_map.items, moments.items_present(), strict=True)
         ],
         "flights": [
-            flight._asdict() | {"weapon": WEAPON_NAMES[flight.weapon]}
+            flight._asdict() | {"weapon": rules.weapon_names[flight.weapon]}
             for flight in moments.flights(0)
             if sees(flight.x, flight.y)
         ],

@@ -7,8 +7,7 @@ import pytest
 from arena.bots.network import Network, Node
 from arena.bots.outputs import MAX_MODULES, NAMES, STANDARD
 from arena.bots.sensor_choice import Sensors
-from arena.game_rules import WEAPON_NAMES
-from staging import HIDDEN, acting_rule, arm, at, bot, move_of, room, stage, wait
+from staging import HIDDEN, WEAPON_NAMES, acting_rule, arm, at, bot, move_of, room, stage, wait
 
 ENEMY, MATE = at(2500, 2000), at(2000, 2300)  # ahead, and to the right
 

@@ -171,7 +171,8 @@ def test_a_file_that_is_no_bot_is_refused(tmp_path, text, suffix, cause):
 
 
 def test_the_commands_that_init_suggests_work(tmp_path):
-    suggested = neuroevo("init", tmp_path / "my things").out.splitlines()[2:]
+    lines = neuroevo("init", tmp_path / "my things").out.splitlines()
+    suggested = [line for line in lines if line.startswith("neuroevo ")]
     small = {
         "evolve": [*TINY, "--workers", 1],
         "compare": ["--matches", 6, "--workers", 1],
@@ -180,5 +181,5 @@ def test_the_commands_that_init_suggests_work(tmp_path):
     for words in map(shlex.split, suggested):
         outcome = neuroevo(*words[1:], *small.get(words[1], []))
         assert outcome.code == 0, outcome.err
-    assert len(suggested) == 4
+    assert len(suggested) == 6
     assert "never overwritten" in refusal("init", tmp_path / "my things")

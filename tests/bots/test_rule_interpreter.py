@@ -6,8 +6,7 @@ from arena.bots.bot import Bot
 from arena.bots.facts import FACTS
 from arena.bots.rule import Rule
 from arena.expressions import parse_expression
-from arena.game_rules import WEAPON_NAMES
-from staging import acting_rule, arm, at, room, stage
+from staging import WEAPON_NAMES, acting_rule, arm, at, room, stage
 
 
 def acts(rules, choose="order", **fields):
@@ -41,7 +40,7 @@ EXPECTED_FACTS = {
     "enemy_visible": 1, "enemies_visible": 2, "enemy_distance": 400, "enemy_seen_ago": 0, "mate_visible": 1,
     "intensity": 0.25, "mate_seen_ago": 0, "mate_distance": 300, "mate_health": 42, "mate_intensity": 0.5,
     "time": 0, "mate_speed": 5, "full_health": 100, "energy": 1, "speed": 13,
-    "has_target": 0, "melee_reach": 110,
+    "has_target": 0, "melee_reach": 110, "magazine": 1, "reloading": 0, "unit_length": 1,
     "target_in_line": 0, "target_distance": 1e6, "mate_fought_ago": 4,
     "enemy_harm_by_me": 0, "enemy_harm_by_mates": 0, "mate_hit_enemy_ago": 1e6, "followed": 0,
     "speed_toward": 5, "speed_across": 12, "enemy_speed_toward": 0, "enemy_speed_across": 0,
@@ -57,7 +56,7 @@ def test_each_fact(fact):
         "facing": 45,
         "health": 70,
         "armour": 5,
-        "ammo": [1, 0, 3, 0, 0],
+        "ammo": [1, 0, 3, *[0] * 6],
         "hurt_at": -2,
         "vx": 5,
         "vy": 12,

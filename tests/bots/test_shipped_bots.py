@@ -143,7 +143,7 @@ def test_judes_do_not_stand_face_to_face(count):
 @pytest.mark.parametrize(("facing", "ammo", "rule"), [(0, 5, "combat"), (90, 0, "arm"), (200, 5, "tour")])
 def test_ethan_fights_or_fetches_a_weapon_that_it_sees_or_tours(facing, ammo, rule):
     match = stage(
-        [at(2000, 2000, facing, bot=load_bot("ethan"), ammo=ammo and [ammo, 0, 0, 0, 0])],
+        [at(2000, 2000, facing, bot=load_bot("ethan"), ammo=ammo and [ammo, *[0] * 8])],
         [at(3000, 2100)],
         room(items=[("shock", 2500, 3000)]),
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from arena.sim.match import Setup
 from neuroevo.companions.activities import FEATURES, Activity, Episode, Terrain
 from neuroevo.companions.history import History
 from neuroevo.companions.plans import Plan
@@ -21,7 +22,7 @@ def scene(habits, items=(), enemies=(ABSENT,), name="complementary", chances=(0,
     """The player has done `habits` in turn, many times. It stands in the companion's sight."""
     level, companion = room(items=items, walls=walls), load_bot(name)
     episodes = [Episode(activity, spot, (0,) * FEATURES, True) for activity, spot in habits] * 12
-    history = History.of([(Terrain.of(level).fingerprint, episodes)])
+    history = History.of([(Terrain.of(Setup(level, (PUPPET,), ())).fingerprint, episodes)])
     companion = replace(companion, script=replace(companion.script, history=history))
     match = stage([at(*ME, bot=companion), at(*PLAYER, bot=PUPPET)], list(enemies), level, rules)
     if name == "complementary":
@@ -191,7 +192,7 @@ def test_the_mimic_does_what_the_player_would_do_now():
 
 def imagine(match):
     now, procedure = believed(match), match.pilots[0].instance.procedure
-    plans = [Plan(FIGHT, AHEAD), Plan(HEALTH, (2000, 2400), Terrain.of(match.setup.map).sites[0])]
+    plans = [Plan(FIGHT, AHEAD), Plan(HEALTH, (2000, 2400), Terrain.of(match.setup).sites[0])]
     return procedure._imagination.outcomes(now, plans, PLAYER, 7)
 
 

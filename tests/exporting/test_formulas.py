@@ -11,13 +11,14 @@ import shapely
 from arena.bots.network import Network, Node
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import GROUPS
-from arena.game_rules import SUPPLIES, WEAPON_NAMES, WEAPONS, GameRules
+from arena.equipment import SUPPLIES, WEAPONS
+from arena.game_rules import GameRules
 from arena.sim.match import Match, Setup
-from neuroevo.exporting.guide import write_guide
+from neuroevo.exporting.guide import rules_evolved_under, write_guide
 from neuroevo.exporting.sensor_formulas import sensor_formulas
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.levels.load_map import load_map
-from staging import arm, shipped_map
+from staging import WEAPON_NAMES, arm, shipped_map
 
 HEALTH = "pack", "vial", "keg"
 
@@ -152,7 +153,7 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
         Node(3, "identity", "sum", -0.5, 1.0, ((hurt, 1.0),)),
     )
     bot = replace(hybrid, network=Network(sensors, True, nodes))
-    guide = write_guide(bot, bot.network)
+    guide = write_guide(bot, bot.network, rules_evolved_under(bot))
     game = guide["game"] | {"teammate_markers": markers}
     formulas = {name: compile(text, name, "eval") for name, text in guide["inputs"].items()}
     teams = (bot, native, load_bot("jude"), hybrid), (native, native, hybrid, native)

@@ -82,6 +82,11 @@ CASES = {
             "level.png",
         )
     },
+    "starter/game.toml": f"match {BRIEFLY} --team duellist,hybrid --game starter/game.toml",
+    "games/doom.toml": f"match {BRIEFLY} --team duellist,hybrid --game games/doom.toml",
+    "games/metres.toml": f"match {BRIEFLY} --team duellist,hybrid --game games/metres.toml",
+    "games/stored/map.toml": f"{MATCH_ON} games/stored/map.toml --game starter/game.toml",
+    "games/stored/scenario.toml": f"match --team base {BRIEFLY} --scenario games/stored/scenario.toml",
     "scenario-1.toml": f"match --team base {BRIEFLY} --scenario scenario-1.toml",
     f"{RUN}/run.json": f"status {RUN}",
     f"{RUN}/status.json": f"status {RUN}",

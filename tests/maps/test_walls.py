@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from shapely import affinity
 
 from arena.bots.sensor_choice import Sensors
-from arena.game_rules import WEAPON_NAMES, GameRules
+from arena.game_rules import GameRules
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
 from arena.sim.match import Match, Setup
@@ -20,7 +20,7 @@ from arena.sim.world import Happening
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import find, shipped
 from neuroevo.formats.levels.map_reader import read_map
-from staging import arm, at, place, shipped_map, stage
+from staging import WEAPON_NAMES, arm, at, place, shipped_map, stage
 
 
 def pymunk_walls(level_map):

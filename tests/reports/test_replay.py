@@ -111,7 +111,7 @@ def test_a_recording_opens_however_it_was_saved(match, tmp_path):
     ("spoil", "cause"),
     [
         (lambda text: text[:5000], "is not valid JSON"),
-        (lambda text: text.replace('"format":1', '"format":2'), "Upgrade"),
+        (lambda text: text.replace('"format":1', '"format":3'), "Upgrade"),
         (lambda text: text.replace('"doing":[', '"doing":[99', 1), "do not fit together"),
         (lambda text: text.replace('"alive":[1,', '"alive":[', 1), "do not fit together"),
         (lambda text: text.replace('"z":[0', '"z":[NaN', 1), "agents[1].track.z[1]"),

@@ -5,10 +5,9 @@ import pytest
 from scipy import stats
 
 from arena.bots.bot import Bot
-from arena.game_rules import WEAPON_NAMES
 from arena.sim.phases.aim import aim_error, aim_point
 from arena.sim.world import Happening
-from staging import FAR_AWAY, TRUE_AIM, arm, at, fire_once, place, room, stage, wait
+from staging import FAR_AWAY, TRUE_AIM, WEAPON_NAMES, arm, at, fire_once, place, room, stage, wait
 
 
 @pytest.mark.parametrize(
@@ -88,7 +87,7 @@ def test_the_dead_return_after_a_second_with_the_rifle_away_from_enemies():
         True,
         100,
         0,
-        [100, 0, 0, 0, 0],
+        [100, *[0] * 8],
     )
     assert place(victim) == (3900, 3900)
 

@@ -4,13 +4,12 @@ import json
 
 import shapely
 
-from arena.game_rules import WEAPON_NAMES
 from arena.maps.map import Map, Site
 from neuroevo.reports.replay.moments import Moments
 from neuroevo.web.messages import Controls
 from neuroevo.web.person import Person
 from neuroevo.web.snapshots import snapshot
-from staging import FAR_AWAY, TRUE_AIM, arm, at, fire_once, room, stage
+from staging import FAR_AWAY, TRUE_AIM, WEAPON_NAMES, arm, at, fire_once, room, stage
 
 WALL = 2400, 1000, 2450, 1900
 ITEMS = ("pack", 2300, 2100), ("keg", 1500, 2000), ("vial", 2600, 1500)  # ahead, behind, beyond the wall

@@ -19,7 +19,7 @@ from arena.bots.actions.collecting import (
     tour,
 )
 from arena.bots.actions.company import follow, seek_mate, wait
-from arena.bots.actions.duelling import approach, melee, set_target, shoot
+from arena.bots.actions.duelling import approach, melee, reload, set_target, shoot
 from arena.bots.actions.evolved import network
 from arena.bots.actions.fighting import charge, chase, retreat, skirmish, spare, steer, turn_to_attacker
 from arena.bots.actions.habits import double_back, hold, pause
@@ -41,6 +41,7 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     approach,
     shoot,
     melee,
+    reload,
     follow,
     seek_mate,
     give_way,

@@ -6,7 +6,7 @@ from arena.bots.common import WAYPOINT_REACH, needs
 from arena.bots.knowledge import closest_worthwhile, expects_item, look_at_item, whereabouts_of_mate
 from arena.bots.observation import NOTHING, Observation, Pickup
 from arena.bots.travel import go_to
-from arena.game_rules import STARTING_WEAPON, Gives
+from arena.equipment import Gives
 from arena.jit import compiled, length, rows, subroutine, uniform
 
 ANYWHERE = 100_000.0
@@ -62,8 +62,8 @@ def restock(me: Observation, board: Blackboard, detour: Distance = 10) -> bool:
 def _points(me: Observation, pickup: Pickup) -> float:
     if pickup.gives == Gives.WEAPON:
         armed = False
-        for slot in range(len(me.ammo)):
-            armed |= slot != STARTING_WEAPON and me.ammo[slot] > 0
+        for slot in range(me.weapon_count):
+            armed |= not me.loadout & (1 << slot) and me.ammo[slot] > 0
         return 30.0 if armed else 120.0
     if pickup.gives == Gives.AMMO:
         return 10.0

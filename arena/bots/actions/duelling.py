@@ -2,7 +2,7 @@
 
 from arena.bots.actions.ranges import Distance
 from arena.bots.blackboard import Blackboard
-from arena.bots.common import can_fire
+from arena.bots.common import can_fire, can_reload
 from arena.bots.knowledge import target_of
 from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.travel import go_to
@@ -51,6 +51,15 @@ def melee(me: Observation, board: Blackboard) -> bool:
         return False
     board.command.melee = _face_target(me, board)
     return board.command.melee
+
+
+@compiled
+def reload(me: Observation, board: Blackboard) -> bool:
+    """Change the magazine now. Without this, a bot reloads when it is empty, and in a lull."""
+    if not can_reload(me, me.weapon):
+        return False
+    board.command.reload, board.command.weapon = True, me.weapon
+    return True
 
 
 @compiled

@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
-Distance = Annotated[float, 0, 100_000]
+LONGEST = 100_000
+
+Distance = Annotated[float, 0, LONGEST]
 Seconds = Annotated[float, 0, 3600]
 Share = Annotated[float, 0, 1]
 Output = Annotated[float, -1, 1]
-Coordinate = Annotated[float, -100_000, 100_000]
+Coordinate = Annotated[float, -LONGEST, LONGEST]

@@ -17,4 +17,5 @@ class Command:
     melee: bool = False  # a blow, in place of firing
     jump: bool = False
     weapon: str | None = None  # None picks as every bot does
+    reload: bool = False  # now, besides when every bot does
     reason: str = ""  # shown in replays

@@ -16,16 +16,18 @@ from arena.bots.program import resolve_action
 from arena.bots.python.command import Command, Vector
 from arena.bots.python.view import Actions, View
 from arena.errors import BotError, shorten, unknown
-from arena.game_rules import WEAPON_NAMES
+from arena.game_rules import GameRules
 from arena.jit import records
 
 
 class Pilot:
     """One agent's instance of its bot's class."""
 
-    def __init__(self, bot: Bot, observation: NDArray[Any], board: NDArray[Any], seed: int) -> None:
+    def __init__(
+        self, bot: Bot, rules: GameRules, observation: NDArray[Any], board: NDArray[Any], seed: int
+    ) -> None:
         """The agent's `Observation` and `Blackboard` are each an array of one."""
-        self.bot, self._seed = bot, seed
+        self.bot, self._rules, self._seed = bot, rules, seed
         self.me, self.board = records(observation, Observation)[0], records(board, Blackboard)[0]
         self.random = random.Random(f"{seed} {self.me.index}")
         self.instance: Any = None  # a user's is made at its first decision, where a failure can be told
@@ -55,7 +57,7 @@ class Pilot:
             raise BotError(f"The bot {self.bot.name} failed {moment}:\n{script.explain(error)}") from error
 
     def view(self) -> View:
-        return View(self.me, self.board, self._contacts, Actions(self.perform), self.random)
+        return View(self._rules, self.me, self.board, self._contacts, Actions(self.perform), self.random)
 
     def perform(self, name: str, /, **numbers: float) -> Command | None:
         if name == "network" and not self.bot.network:
@@ -63,7 +65,7 @@ class Pilot:
         self._command[0] = self._standing_by
         if not probes.perform(self.me, self.board, *resolve_action(name, numbers)):
             return None
-        move_x, move_y, face_x, face_y, target, fire, melee, jump, *_ = self._command[0].item()
+        move_x, move_y, face_x, face_y, target, fire, melee, jump, reload, *_ = self._command[0].item()
         self._moves.append((move_x, move_y))
         self.used_network |= name == "network"
         target = None if target == NOBODY else target
@@ -74,6 +76,7 @@ class Pilot:
             fire=fire,
             melee=melee,
             jump=jump,
+            reload=reload,
             reason=name,
         )
 
@@ -82,15 +85,16 @@ class Pilot:
         if not isinstance(command, Command):
             raise TypeError(f"decide should return a Command or None, not {shorten(repr(command))}")
         move, face = _vector("move", command.move), _vector("face", command.face)
-        target, weapon = command.target, self._standing_by[-2]
+        target, (*_, reload, weapon, firepower) = command.target, self._standing_by
         if target is not None and not (
             target in range(len(self._contacts)) and self._contacts["seen"][target]
         ):
             raise ValueError(f"the target should be the index of a contact that is seen, not {target!r}")
         if command.weapon is not None:
-            if command.weapon not in WEAPON_NAMES:
-                raise ValueError(unknown("weapon", str(command.weapon), WEAPON_NAMES))
-            weapon = WEAPON_NAMES.index(command.weapon)
+            names = self._rules.weapon_names
+            if command.weapon not in names:
+                raise ValueError(unknown("weapon", str(command.weapon), names))
+            weapon = names.index(command.weapon)
         target = NOBODY if target is None else target
         self._command[0] = (
             *move,
@@ -99,8 +103,9 @@ class Pilot:
             bool(command.fire),
             bool(command.melee),
             bool(command.jump),
+            bool(command.reload or reload),
             weapon,
-            self._standing_by[-1],
+            firepower,
         )
         self.reason = shorten(str(command.reason))
         if move not in self._moves:  # it asked for a route, and then went its own way

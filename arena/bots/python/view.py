@@ -16,12 +16,11 @@ from arena.bots.program import ACTION_NAMES
 from arena.bots.python.command import Command, Vector
 from arena.bots.sensor_choice import Sensors
 from arena.errors import unknown
-from arena.game_rules import ITEMS, WEAPON_NAMES
+from arena.game_rules import GameRules
 from arena.jit import rows
 
 STANDARD_SENSORS = Sensors()
 _FACTS = {name: place for place, name in enumerate(FACT_NAMES)}
-_KINDS = list(ITEMS)
 
 
 class Contact(NamedTuple):
@@ -58,9 +57,15 @@ class View:
     """It holds for one decision. Each fact of the bot files is an attribute too, as a float."""
 
     def __init__(
-        self, me: Observation, board: Blackboard, contacts: NDArray[Any], act: Actions, rng: random.Random
+        self,
+        rules: GameRules,
+        me: Observation,
+        board: Blackboard,
+        contacts: NDArray[Any],
+        act: Actions,
+        rng: random.Random,
     ) -> None:
-        self._me, self._board, self._contacts = me, board, contacts
+        self._rules, self._me, self._board, self._contacts = rules, me, board, contacts
         self.act: Actions = act
         self.random: random.Random = rng  # seeded by the match, so that it can be played again
 
@@ -84,12 +89,12 @@ class View:
 
     @property
     def weapon(self) -> str:
-        return WEAPON_NAMES[self._me.weapon]
+        return self._rules.weapon_names[self._me.weapon]
 
     @property
     def ammo(self) -> dict[str, int]:
         """For each weapon that it owns."""
-        carried = zip(WEAPON_NAMES, self._me.owns, self._me.ammo, strict=True)
+        carried = zip(self._rules.weapons, self._me.owns, self._me.ammo, strict=False)
         return {name: int(rounds) for name, owned, rounds in carried if owned}
 
     @cached_property
@@ -104,11 +109,10 @@ class View:
 
     @cached_property
     def items(self) -> list[ItemSite]:
-        sites = np.asarray(rows(self._me.level.items)).tolist()
+        kinds, sites = list(self._rules.items), np.asarray(rows(self._me.level.items)).tolist()
         expected = (np.asarray(self._board.empty_until) <= self._me.time).tolist()
         return [
-            ItemSite(_KINDS[kind], (x, y), there)
-            for (x, y, kind), there in zip(sites, expected, strict=False)
+            ItemSite(kinds[kind], (x, y), there) for (x, y, kind), there in zip(sites, expected, strict=False)
         ]
 
     @cached_property

@@ -1,49 +1,49 @@
-"""Writing a layout as a TOML map that stands alone, and reads back exactly."""
+"""Writing a layout as a TOML map that stands alone. In arena units, it reads back exactly."""
 
 from collections.abc import Iterable
 
 import shapely
 import tomli_w
 
+from arena.equipment import STANDARD_ITEMS
 from arena.maps.layouts.layout import Layout
+from arena.units import ARENA, Units
 
-MAP_FORMAT = 1
+MAP_FORMAT = 2  # 2 adds a game's own unit and items
 
 
-def write_layout(layout: Layout, description: str, held_out: bool = False) -> str:
-    labels = {"format": MAP_FORMAT, "description": description, "held_out": held_out}
+def write_layout(layout: Layout, description: str, held_out: bool = False, units: Units = ARENA) -> str:
+    def number(length: float) -> str:
+        return repr(float(units.from_arena(length))).removesuffix(".0")
+
+    def pair(lengths: Iterable[float]) -> str:
+        return f"[{', '.join(map(number, lengths))}]"
+
+    def shape(polygon: shapely.Polygon) -> str:
+        outer, *holes = (
+            f"[{', '.join(map(pair, shapely.get_coordinates(ring)[:-1].tolist()))}]"
+            for ring in shapely.get_rings(polygon)
+        )
+        return f"points = {outer}" + (f", holes = [{', '.join(holes)}]" if holes else "")
+
+    unit = "" if units == ARENA else units.name
+    is_new = unit or any(site.kind not in STANDARD_ITEMS for site in layout.items)
+    version = MAP_FORMAT if is_new else 1
+    labels = {"format": version, "description": description, "held_out": held_out, "unit": unit}
     parts = [tomli_w.dumps({key: value for key, value in labels.items() if value})]
     if isinstance(layout.ground, tuple):
-        parts.append(f"size = {_pair(layout.ground)}\n")
+        parts.append(f"size = {pair(layout.ground)}\n")
     else:
         rows = "\n".join(row.tobytes().decode() for row in layout.ground)
-        parts.append(f'cell = {_number(layout.cell)}\n\ngrid = """\n{rows}\n"""\n')
-    parts.append(_tables("spawn", [f"at = {_pair((site.x, site.y))}" for site in layout.spawns]))
-    parts.append(
-        _tables("item", [f'kind = "{kind}", at = {_pair((x, y))}' for kind, x, y, _ in layout.items])
-    )
+        parts.append(f'cell = {number(layout.cell)}\n\ngrid = """\n{rows}\n"""\n')
+    parts.append(_tables("spawn", [f"at = {pair((site.x, site.y))}" for site in layout.spawns]))
+    parts.append(_tables("item", [f'kind = "{kind}", at = {pair((x, y))}' for kind, x, y, _ in layout.items]))
     for key, polygons in ("wall", layout.walls), ("pit", layout.pits):
         if polygons:
-            parts.append(_tables(key, [_polygon(polygon) for polygon in polygons]))
+            parts.append(_tables(key, list(map(shape, polygons))))
     return "\n".join(filter(None, parts))
 
 
 def _tables(key: str, tables: list[str]) -> str:
     lines = "".join(f"    {{ {table} }},\n" for table in tables)
     return f"{key} = [\n{lines}]\n" if tables else f"{key} = []\n"
-
-
-def _polygon(polygon: shapely.Polygon) -> str:
-    outer, *holes = (
-        f"[{', '.join(map(_pair, shapely.get_coordinates(ring)[:-1].tolist()))}]"
-        for ring in shapely.get_rings(polygon)
-    )
-    return f"points = {outer}" + (f", holes = [{', '.join(holes)}]" if holes else "")
-
-
-def _pair(values: Iterable[float]) -> str:
-    return f"[{', '.join(map(_number, values))}]"
-
-
-def _number(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")

@@ -1,5 +1,6 @@
 """The metrics, each computed from the tallies of many matches at once."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from arena.game_rules import MAX_AGENTS
 from arena.jit import layout
 from arena.sim.tally import COMPANION, PLAYER, Tally
+from arena.units import ARENA_UNITS, Units
 
 Tallies = NDArray[Any]
 """An array of `Tally` records, one for each match."""
@@ -30,6 +32,9 @@ class Metric:
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
     # Where it is reported without being named. More would change the corrected p-values of the others.
     usual: Literal["always", "in scenarios", "never"] = "always"
+
+    def meaning_in(self, units: Units) -> str:
+        return re.sub(rf"(\d+) {ARENA_UNITS}", lambda found: units.show(float(found[1])), self.meaning)
 
     def can_have_value(self, team_size: int, scenario: bool) -> bool:
         busy = np.zeros(1, layout(Tally))

@@ -50,7 +50,7 @@ def measure_company(world: World) -> None:
     dx, dy = companion.x - player.x, companion.y - player.y
     distance = length(dx, dy)
     pair.moments += 1
-    pair.distance += distance
+    pair.distance += distance / world.rules.scale
     pair.seen += player.contacts[COMPANION].seen
     pair.crowding += distance <= CROWDING_WITHIN
     if distance <= TOGETHER_WITHIN:

@@ -17,6 +17,7 @@ from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import end_match
 from arena.sim.tally import COMPANION, PLAYER
 from arena.sim.world import World, agents
+from arena.units import LENGTH
 
 MAX_ENEMIES = MAX_AGENTS - 2
 MAX_WAYPOINTS = 64
@@ -33,7 +34,7 @@ class Ending(IntEnum):
 
 ENDINGS = {ending.name.lower(): ending for ending in Ending}
 
-Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
+Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE), LENGTH]
 Spot = tuple[Coordinate, Coordinate]
 Waypoints = Annotated[tuple[Spot, ...], Field(max_length=MAX_WAYPOINTS)]
 

@@ -3,7 +3,8 @@
 import math
 
 from arena.bots.common import is_still
-from arena.game_rules import SKILLS, Weapon
+from arena.equipment import Weapon
+from arena.game_rules import SKILLS
 from arena.jit import (
     RADIANS_PER_DEGREE,
     clamp,

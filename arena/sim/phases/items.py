@@ -2,10 +2,10 @@
 
 import math
 
-from arena.bots.common import needs
+from arena.bots.common import full_magazine, needs
 from arena.bots.controller import note_item
 from arena.bots.observation import Pickup
-from arena.game_rules import Gives
+from arena.equipment import Gives
 from arena.jit import compiled, rows, square, squared_length, subroutine
 from arena.jit.lanes import WIDTH, first, least, load, spread, where
 from arena.maps.segments import FAR, is_clear
@@ -61,3 +61,5 @@ def _take(world: World, agent: Agent, pickup: Pickup) -> None:
     else:
         agent.owns[pickup.weapon] = True
         agent.ammo[pickup.weapon] = int(min(agent.ammo[pickup.weapon] + supply.amount, supply.limit))
+        if pickup.gives == Gives.WEAPON:
+            agent.magazine[pickup.weapon] = full_magazine(agent, pickup.weapon)

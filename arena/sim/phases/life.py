@@ -1,11 +1,11 @@
-"""Damage, death, and coming back."""
+"""Damage, healing, death, and coming back."""
 
 import math
 
 from arena.bots.blackboard import stand_by
+from arena.bots.common import full_magazine
 from arena.bots.controller import begin_life
 from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY
-from arena.game_rules import STARTING_WEAPON
 from arena.jit import compiled, cos, length, sin, subroutine, uniform
 from arena.sim import modes
 from arena.sim.agent import HISTORY, Agent
@@ -59,6 +59,17 @@ def settle_deaths(world: World) -> None:
 
 
 @compiled
+def regenerate(world: World) -> None:
+    rules = world.rules.regeneration
+    if not rules.per_second:
+        return
+    for agent in agents(world):
+        most = rules.up_to * agent.full_health
+        if agent.alive and agent.health < most and world.time - agent.hurt_at >= rules.after_seconds:
+            agent.health = min(agent.health + rules.per_second * world.tick_seconds, most)
+
+
+@compiled
 def respawn(world: World) -> None:
     for agent in agents(world):
         if not agent.alive and world.time >= agent.respawn_at:
@@ -76,10 +87,11 @@ def revive(world: World, agent: Agent, x: float, y: float) -> None:
     agent.alive, agent.health, agent.armour = True, agent.full_health, 0.0
     agent.energy, agent.drained = 1.0, False
     agent.touching_wall, agent.touching = False, 0
-    for weapon in range(len(agent.owns)):
-        agent.owns[weapon], agent.ammo[weapon] = False, 0
-    agent.weapon, agent.reload, agent.burst = STARTING_WEAPON, 0.0, 0
-    agent.owns[agent.weapon], agent.ammo[agent.weapon] = True, world.weapons[agent.weapon].ammo_start
+    for weapon in range(world.weapon_count):
+        agent.owns[weapon] = (world.loadout >> weapon) & 1
+        agent.ammo[weapon] = agent.owns[weapon] * world.weapons[weapon].ammo_start
+        agent.magazine[weapon] = full_magazine(agent, weapon)
+    agent.weapon, agent.reload, agent.reloading, agent.burst = world.first_weapon, 0.0, 0.0, 0
     agent.fired_at = agent.dealt_at = agent.hurt_at = agent.attacked_at = NEVER
     agent.attacker = agent.enemy = agent.mate = NOBODY
     for tick in range(HISTORY):

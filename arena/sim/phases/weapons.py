@@ -2,9 +2,9 @@
 
 import math
 
-from arena.bots.common import can_fire, reach_to
+from arena.bots.common import can_fire, can_reload, full_magazine, reach_to
 from arena.bots.observation import NOBODY, Projectile
-from arena.game_rules import Weapon
+from arena.equipment import Weapon
 from arena.jit import assign, compiled, length, rotate, sin, subroutine, uniform
 from arena.maps.segments import FAR, cast, is_clear
 from arena.sim.agent import Agent
@@ -37,8 +37,10 @@ def fly(world: World) -> None:
 @compiled
 def _pull_trigger(world: World, agent: Agent) -> None:
     if agent.owns[agent.command.weapon] and agent.command.weapon != agent.weapon:
-        agent.weapon, agent.burst = agent.command.weapon, 0
+        _switch_weapon(world, agent)
     weapon = world.weapons[agent.weapon]
+    if weapon.magazine:
+        _change_magazine(world, agent, weapon)
     if agent.energy < 1 and world.time - agent.fired_at >= world.rules.energy.rest_seconds:
         agent.energy = min(agent.energy + world.rules.energy.per_second * world.tick_seconds, 1.0)
         agent.drained &= agent.energy < 1
@@ -48,18 +50,44 @@ def _pull_trigger(world: World, agent: Agent) -> None:
     if agent.command.melee:
         _strike(world, agent)
         return
-    if not (agent.command.fire and can_fire(agent, agent.weapon) and _has_shot(world, agent)):
+    if not (agent.command.fire and _is_ready(agent, weapon) and _has_shot(world, agent)):
         agent.reload, agent.burst = 0.0, 0
         return
     # What is left of the tick carries over, so that a rate of fire need not be a whole number of ticks.
-    while agent.reload < 0 and can_fire(agent, agent.weapon):
+    while agent.reload < 0 and _is_ready(agent, weapon):
         _fire(world, agent, weapon)
         agent.reload += weapon.interval
         agent.ammo[agent.weapon] -= not world.rules.endless_ammo
+        agent.magazine[agent.weapon] -= weapon.magazine > 0
         agent.energy = max(agent.energy - world.rules.energy.per_shot, 0.0)
         agent.drained = agent.energy < world.rules.energy.per_shot
         agent.burst += 1
         agent.fired_at = world.time
+
+
+@compiled
+def _switch_weapon(world: World, agent: Agent) -> None:
+    """A reload that was under way is lost."""
+    agent.weapon, agent.burst, agent.reloading = agent.command.weapon, 0, 0.0
+    if world.rules.switch_seconds:
+        agent.reload = max(agent.reload, world.rules.switch_seconds)
+
+
+@subroutine
+def _change_magazine(world: World, agent: Agent, weapon: Weapon) -> None:
+    asked = agent.command.reload or not agent.magazine[agent.weapon]
+    if not agent.reloading and asked and can_reload(agent, agent.weapon):
+        agent.reloading = weapon.reload_seconds
+    if agent.reloading:
+        agent.reloading -= world.tick_seconds
+        if agent.reloading < world.tick_seconds / 2:
+            agent.reloading, agent.magazine[agent.weapon] = 0.0, full_magazine(agent, agent.weapon)
+
+
+@compiled
+def _is_ready(agent: Agent, weapon: Weapon) -> bool:
+    chambered = not weapon.magazine or (agent.magazine[agent.weapon] > 0 and not agent.reloading)
+    return chambered and can_fire(agent, agent.weapon)
 
 
 @subroutine
@@ -138,7 +166,6 @@ def _advance(world: World, shot: Projectile) -> bool:
             distance = length(agent.x - shot.x, agent.y - shot.y)
             near = agent.alive and agent.index != struck and distance < weapon.splash
             if near and is_clear(world.level.walls, shot.x, shot.y, agent.x, agent.y):
-                hurt(
-                    world, agent, shooter, weapon.damage * (1 - distance / weapon.splash), -shot.dx, -shot.dy
-                )
+                damage = (weapon.splash_damage or weapon.damage) * (1 - distance / weapon.splash)
+                hurt(world, agent, shooter, damage, -shot.dx, -shot.dy)
     return False

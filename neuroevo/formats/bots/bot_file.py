@@ -13,9 +13,9 @@ from pydantic import Field
 from arena import (
     MAX_RULES,
     SKILLS,
-    WEAPONS,
     Bot,
     Expression,
+    ItemName,
     Network,
     Range,
     Rule,
@@ -50,7 +50,7 @@ class Traits(Settings):
     reaction: Annotated[float, Field(ge=0, le=10)] = 0
     role: Annotated[str, choice("role", ("bot", "player"))] = "bot"
     held_out: bool = False
-    weapon: Annotated[str, choice("weapon", WEAPONS)] | None = None
+    weapon: ItemName | None = None  # checked against the game that it plays
     network: str | None = None
 
 
@@ -115,6 +115,8 @@ class Assembly:
 
         keys = file.model_fields_set & set(INHERITED) | set(NEVER_INHERITED)
         changes: dict[str, Any] = {key: getattr(file, key) for key in keys}
+        if "weapon" in keys:
+            changes["weapon_place"] = self._document.where((*self._place, "weapon"))
         changes["ranges"] = tuple(Range(name, *ends) for name, ends in self._ranges.items())
         network = self._named_network(file.network) if file.network else bot.network or self._network
         return replace(

@@ -4,7 +4,7 @@ import math
 import os
 from pathlib import Path
 
-from arena import FIRING_SECONDS, PLAYER, InputError, shorten
+from arena import FIRING_SECONDS, PLAYER, Gives, InputError, shorten
 from neuroevo.companions.activities import Episode, Sighting, Terrain
 from neuroevo.companions.history import History
 from neuroevo.companions.observer import Observer
@@ -39,7 +39,7 @@ def read_history(path: Path) -> History:
 
 def watch_recording(recording: Recording, agent_index: int) -> tuple[str, list[Episode]]:
     xs, ys = zip(*(point for ring in recording.map.open for point in ring), strict=True)
-    items = [(item.kind, item.x, item.y) for item in recording.map.items]
+    items = [(item.kind, Gives[item.gives.upper()], item.x, item.y) for item in recording.map.items]
     terrain = Terrain((min(xs), min(ys), max(xs), max(ys)), items)
     observer, actor, rate = Observer(terrain), recording.agents[agent_index], recording.tick_rate
     track = actor.track

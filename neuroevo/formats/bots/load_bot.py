@@ -7,12 +7,23 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from arena import MAX_TEAM, RULES_VERSION, Bot, GameRules, InputError, Origin
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
 from neuroevo.formats.bots.family import Family
 from neuroevo.formats.bots.python_bots import is_python_bot, load_python_bot
-from neuroevo.formats.catalog import NotFoundError, blaming, find, is_shipped, shipped, stored_in, typed_path
+from neuroevo.formats.catalog import (
+    STANDARD_GAME,
+    NotFoundError,
+    blaming,
+    find,
+    is_shipped,
+    shipped,
+    stored_in,
+    typed_path,
+)
 from neuroevo.formats.documents import Document
 from neuroevo.formats.run.groups import GroupFolder, runs_in
 from neuroevo.formats.run.run_folder import RunFolder
@@ -21,6 +32,10 @@ if TYPE_CHECKING:
     from neuroevo.genomes.genome import Genome
 
 log = logging.getLogger(__name__)
+
+
+class _Played(BaseModel):
+    rules: GameRules
 
 
 def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
@@ -88,12 +103,16 @@ def _champion_file(run: RunFolder) -> Path:
     return run.champion_file
 
 
-def warn_of_other_rules(bots: Iterable[Bot], rules: GameRules) -> None:
+def check_against_rules(bots: Iterable[Bot], rules: GameRules) -> None:
+    """Refuses a bot that cannot play under them, and says which were evolved under others."""
     for bot in {bot.name: bot for bot in bots}.values():
+        bot.check_fit(rules)
         if not (bot.uses_network and bot.network and (origin := bot.network.origin)):
             continue
         now = rules.changes()
         keys = [key for key in now | origin.rules if now.get(key) != origin.rules.get(key)]
+        if "name" in keys:
+            keys = [f"the game {origin.rules.get('name', STANDARD_GAME)}, not {rules.name or STANDARD_GAME}"]
         if origin.rules_version != RULES_VERSION:
             keys.insert(0, f"version {origin.rules_version}, not {RULES_VERSION}")
         if keys:
@@ -150,9 +169,11 @@ def load_members(run: RunFolder, genome_ids: Sequence[str]) -> list[Bot]:
 
     genomes = list(map(kept, genome_ids))
     experiment = Document.from_toml(run.experiment_file).validate(Experiment)
+    scenarios = run.scenario_files()  # each has the rules that were played in it
+    rules = Document.from_toml(scenarios[0]).validate(_Played).rules if scenarios else experiment.game_rules
     with stored_in(run.path):
         bot = load_bot(experiment.bot, run.path, to_evolve=True)
     return [
-        replace(member_of(run, bot, each, experiment.game_rules), name=f"{run.path.resolve().name}#{each.id}")
+        replace(member_of(run, bot, each, rules), name=f"{run.path.resolve().name}#{each.id}")
         for each in genomes
     ]

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import Floats, Mask, shorten
+from arena import Floats, Mask, Units, shorten
 from neuroevo.formats.levels.layer_uses import Layer
 from neuroevo.formats.levels.limits import MAX_POINTS
 from neuroevo.formats.levels.names import IGNORED, Names
 from neuroevo.formats.levels.nodes import Node
 from neuroevo.formats.levels.reading import Doubt
 
+SQUARE = np.array([(0.0, 0.0), (1, 0), (1, 1), (0, 1)])
 AREAS = ("wall", "floor", "pit")
 LIMITS = {"layers": 1000, "objects": 50_000, "chunks": 50_000, "tiles": 20_000_000, "points": MAX_POINTS}
 
@@ -40,6 +41,7 @@ class Shape(NamedTuple):
 class Drawing:
     tree: Node
     names: Names
+    units: Units  # for messages
     size: tuple[int, int] | None  # columns and rows. Without, it is as large as what is drawn
     layers: list[Layer] = field(default_factory=list)
     tiles: list[Tiles] = field(default_factory=list)

@@ -42,7 +42,7 @@ MOST_SHAPES_SHOWN = 5000
 def lay_out(drawing: Drawing, cell: float) -> Reading:
     drawing.names.check(drawing.tree.place, drawing.has_solids, drawing.doubts)
     origin, columns, rows = _extent(drawing)
-    check_grid(drawing.tree.place, columns, rows, cell)
+    check_grid(drawing.tree.place, columns, rows, cell, drawing.units)
 
     frame = shapely.box(0, 0, columns * cell, rows * cell)
     cells, polygons = {}, {}
@@ -62,10 +62,8 @@ def lay_out(drawing: Drawing, cell: float) -> Reading:
         grid[~(cells["floor"] | cells["pit"])] = WALL
 
     layout, kinds = Layout(grid, cell, polygons["wall"], polygons["pit"]), itertools.cycle(DEALT)
-    decoration, from_tiles = (
-        set(),
-        tuple(f"{each.layer.place}, tile" for each in drawing.tiles if each.role == "item"),
-    )
+    decoration = set()
+    from_tiles = tuple(f"{each.layer.place}, tile" for each in drawing.tiles if each.role == "item")
     for site in sorted(_sites(drawing, origin, cell), key=lambda site: (site.y, site.x, site.kind)):
         layout.add(dealt := site._replace(kind=next(kinds)) if site.kind == "item" else site)
         if site.kind == "item" and site.place.startswith(from_tiles):
@@ -74,23 +72,23 @@ def lay_out(drawing: Drawing, cell: float) -> Reading:
     reading = Reading(
         layout, uses, drawing.doubts, decoration=frozenset(decoration), heeds_marks=drawing.heeds_marks
     )
-    _note_unused(reading, drawing, origin, grid != WALL)
     painted = _roughly(drawing.tiles, origin, grid.shape)
+    _note_unused(reading, drawing, origin, grid != WALL, painted)
     if not painted.all() and count_edges(painted) < MAX_POINTS and not drawing.names.in_use("floor"):
         reading.drawn = shapely.union_all([area_of_cells(painted, cell), *polygons["wall"], *polygons["pit"]])
     return reading
 
 
-def _note_unused(reading: Reading, drawing: Drawing, origin: Floats, floor: Mask) -> None:
+def _note_unused(reading: Reading, drawing: Drawing, origin: Floats, floor: Mask, painted: Mask) -> None:
     """What stands on the floor without a role may be solid in the game, whose code we cannot read."""
     cell, standing = reading.layout.cell, []
-    painted = _roughly(drawing.tiles, origin, floor.shape) & floor
+    ground = max((painted & floor).sum(), floor.sum() / 4)
     for layer in drawing.layers:
         own = [each for each in drawing.tiles if each.layer is layer and each.role is None]
         cells = _roughly(own, origin, floor.shape) & floor if own else np.zeros((1, 1), bool)
         shapes = [each.points for each in drawing.unused if each.layer is layer][:MOST_SHAPES_SHOWN]
         areas = [shapely.Polygon((points - origin) * cell) for points in shapes]
-        is_ground = cells.sum() > GROUND_SHARE * max(painted.sum(), floor.sum() / 4)
+        is_ground = cells.sum() > GROUND_SHARE * ground
         if cells.any() and not is_ground and count_edges(cells) < MAX_POINTS:
             areas.append(area_of_cells(cells, cell))
         standing += [layer.name] * bool(areas)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from arena import CELL, ITEMS, Floats, InputError, Mask, shorten, unknown
+from arena import CELL, Floats, InputError, Mask, shorten, unknown
 from neuroevo.formats.catalog import typed_path
-from neuroevo.formats.levels.drawing import AREAS, Drawing
+from neuroevo.formats.levels.drawing import AREAS, SQUARE, Drawing
 from neuroevo.formats.levels.layer_uses import Layer
 from neuroevo.formats.levels.laying_out import lay_out
 from neuroevo.formats.levels.limits import check_grid
-from neuroevo.formats.levels.map_file import MapFile
+from neuroevo.formats.levels.map_file import MapSettings
 from neuroevo.formats.levels.names import IGNORED, Names, listed
 from neuroevo.formats.levels.nodes import Node, json_tree
 from neuroevo.formats.levels.reading import Doubt, Reading, naming
@@ -28,25 +28,28 @@ PASSABLE = (
     "empty",
     "door",
 )  # values that a layer of collisions may have
-_SQUARE = np.array([(0.0, 0.0), (1, 0), (1, 1), (0, 1)])
 
 
-def read_ldtk(path: Path, settings: MapFile) -> Reading:
+def read_ldtk(path: Path, settings: MapSettings) -> Reading:
     project = _read(path)
     level, doubts = _chosen_level(project, settings.level)
     if level.values.get("layerInstances") is None and (name := level.text("externalRelPath")):
         level = replace(_read(typed_path(name, path.parent)), place=level.place)
+    return _read_level(project, level, settings, doubts)
+
+
+def _read_level(project: Node, level: Node, settings: MapSettings, doubts: list[Doubt]) -> Reading:
     layers = level.children("layerInstances", "layer", "__identifier")
     if not layers:
         raise level.error("has no layers", "Draw its walls in an IntGrid layer")
     ruling = next((each for each in layers if each.text("__type") == "IntGrid"), layers[-1])
-    names = Names(settings.layers)
+    names = Names(settings)
     ruling = next(
         (each for each in layers if names.role("layers", each.text("__identifier")) == "wall"), ruling
     )
     size, cell = (ruling.count("__cWid"), ruling.count("__cHei")), settings.cell or CELL
-    check_grid(level.place, *size, cell)
-    drawing = Drawing(level, names, size, doubts=doubts)
+    check_grid(level.place, *size, cell, settings.units)
+    drawing = Drawing(level, names, settings.units, size, doubts=list(doubts))
     walk = _Walk(
         drawing, project.child("defs"), ruling.count("__gridSize"), settings.solid_tiles is not False
     )
@@ -54,9 +57,8 @@ def read_ldtk(path: Path, settings: MapFile) -> Reading:
         walk.add(node)
     grids = [each.text("__identifier") for each in layers if each.text("__type") == "IntGrid"]
     if len(grids) == 1 and not (drawing.has_solids or {"wall", "floor"} & settings.layers.keys()):
-        reading = read_ldtk(
-            path, settings.model_copy(update={"layers": settings.layers | {"wall": tuple(grids)}})
-        )
+        walled = settings.model_copy(update={"layers": settings.layers | {"wall": tuple(grids)}})
+        reading = _read_level(project, level, walled, doubts)
         reading.doubts.append(
             Doubt(f"its one IntGrid layer, {shorten(grids[0])!r}, is taken for wall", naming("floor", grids))
         )
@@ -109,7 +111,7 @@ class _Walk:
             for entity in node.children("entityInstances", "entity", "__identifier"):
                 self._add_entity(layer, entity, role, self._offset(node))
             return
-        check_grid(node.place, node.count("__cWid"), node.count("__cHei"), CELL)
+        check_grid(node.place, node.count("__cWid"), node.count("__cHei"), CELL, self._drawing.units)
         self._drawing.count("tiles", node.count("__cWid") * node.count("__cHei"))
         for label, own, cells in self._values(node, role) if kind == "IntGrid" else self._tiles(node, role):
             self._add_cells(self._drawing.add_layer(label, "tile", node.place), node, own, cells)
@@ -171,7 +173,7 @@ class _Walk:
             self._drawing.add_tiles(layer, role, cells, offset)
             return
         for at in np.argwhere(cells)[:, ::-1]:
-            self._drawing.add_shapes(layer, role, [((_SQUARE + at) * scale + offset, True)], layer.place)
+            self._drawing.add_shapes(layer, role, [((SQUARE + at) * scale + offset, True)], layer.place)
 
     def _add_entity(self, layer: Layer, entity: Node, layer_role: str | None, offset: Floats) -> None:
         self._drawing.count("objects", 1)
@@ -180,9 +182,9 @@ class _Walk:
         tagged = self._names.role("tags", *map(str, tags)) if isinstance(tags, list) else None
         role = own or tagged or layer_role or ("wall" if self._names.sounds_solid(name) else None)
         size = np.array([entity.number("width"), entity.number("height")])
-        corners = (_SQUARE - _pair(entity, "__pivot")) * size + _pair(entity, "px")
+        corners = (SQUARE - _pair(entity, "__pivot")) * size + _pair(entity, "px")
         # An entity is mostly a creature or a trigger, so one without a role is no cause for doubt.
-        outline = corners if role in (*AREAS, "spawn", "item", *ITEMS) else corners[:1]
+        outline = corners if role in (*AREAS, "spawn", "item", *self._names.kinds) else corners[:1]
         role = IGNORED if layer_role == IGNORED else role
         self._drawing.add_shapes(
             layer, role, [(outline / self._grid_size + offset, len(outline) > 1)], entity.place

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from arena import CELL, MAX_SIDE, InputError
+from arena import ARENA, CELL, MAX_SIDE, InputError, Units
 
 SMALLEST_CELL = 8  # of a grid; a picture's pixel may be smaller
 MAX_GRID_SIDE = 1536
@@ -15,15 +15,19 @@ MAX_CROWDING = 750_000  # pairs of corners in one square of 64 units; finding ro
 _SIDES_AT_ONCE = 50
 
 
-def check_grid(place: str, columns: int, rows: int, cell: float) -> None:
+def check_grid(place: str, columns: int, rows: int, cell: float, units: Units) -> None:
     """Formats call this before they allocate a grid."""
     if max(columns, rows) > MAX_GRID_SIDE:
         limit = f"larger than the limit of {MAX_GRID_SIDE} cells a side"
         raise InputError(f"{place}: is {columns} x {rows}, {limit}. Crop it.")
     if max(columns, rows) * cell > MAX_SIDE:
-        raise InputError(f"{place}: is larger than the limit of {MAX_SIDE:,} units a side. Lower `cell`.")
+        raise InputError(f"{place}: is larger than the limit of {units.show(MAX_SIDE)} a side. Lower `cell`.")
     if cell < SMALLEST_CELL:
-        raise InputError(f"{place}: has cells of {cell:g} units. Raise `cell` to {SMALLEST_CELL} or more.")
+        advice = f"Raise `cell` to {units.number(SMALLEST_CELL)} or more"
+        advice += f', or if the file is in {units.name} and does not say so, add unit = "{units.name}"' * (
+            units != ARENA
+        )
+        raise InputError(f"{place}: has cells of {units.show(cell)}. {advice}.")
 
 
 def check_polygons(place: str, polygons: list[shapely.Polygon]) -> None:
@@ -44,12 +48,12 @@ def check_polygons(place: str, polygons: list[shapely.Polygon]) -> None:
             raise InputError(f"{place}: {problem}. Merge or remove some.")
 
 
-def check_crowding(place: str, *areas: BaseGeometry) -> None:
+def check_crowding(place: str, units: Units, *areas: BaseGeometry) -> None:
     """Refuses detail so much finer than a body that finding the room around it would take minutes."""
     x, y = (shapely.get_coordinates(areas) // CELL).T
     counts = np.unique(x * MAX_SIDE + y, return_counts=True)[1]
     if (counts * (counts - 1) // 2).sum() > MAX_CROWDING:
         problem = (
-            f"over {MAX_CROWDING:,} pairs of corners share a square of {CELL:g} units, which is the limit"
+            f"over {MAX_CROWDING:,} pairs of corners share a square of {units.show(CELL)}, which is the limit"
         )
         raise InputError(f"{place}: has too much fine detail: {problem}. Remove specks, or raise `cell`.")

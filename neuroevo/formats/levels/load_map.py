@@ -5,21 +5,25 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena import Map, shorten
+from arena import STANDARD_RULES, GameRules, Map, shorten
 from neuroevo.formats.catalog import NotFoundError, find
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.map_reader import build_map, map_name, open_map, read_level
 from neuroevo.formats.levels.reading import Reading
 
 
-def load_map(name: str, folder: Path = Path(), changes: Sequence[str] = ()) -> Map:
+def load_map(
+    name: str, folder: Path = Path(), changes: Sequence[str] = (), rules: GameRules = STANDARD_RULES
+) -> Map:
     """Paths start from `folder`. `changes` are KEY=VALUE texts, as `--set` takes them."""
-    return (not changes and _generated(name)) or build_map(*_opened(name, folder, changes))
+    if not changes and (level_map := _generated(name)):
+        return level_map.in_game(rules)
+    return build_map(*_opened(name, folder, changes), rules)
 
 
-def examine(name: str, changes: Sequence[str]) -> tuple[Map, Reading]:
+def examine(name: str, changes: Sequence[str], rules: GameRules = STANDARD_RULES) -> tuple[Map, Reading]:
     """The map, and how it was read."""
-    return read_level(*_opened(name, Path(), changes))
+    return read_level(*_opened(name, Path(), changes), rules)
 
 
 def _opened(name: str, folder: Path, changes: Sequence[str]) -> tuple[str, Document]:

@@ -4,11 +4,23 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from arena import ITEMS, MAP_FORMAT, MAX_ITEMS, MAX_SIDE, MAX_SPAWNS, Settings, choice, format_up_to
+from arena import (
+    ARENA,
+    LENGTH,
+    MAP_FORMAT,
+    MAX_ITEMS,
+    MAX_SIDE,
+    MAX_SPAWNS,
+    STANDARD_ITEMS,
+    GameRules,
+    Settings,
+    Unit,
+    Units,
+    choice,
+    format_up_to,
+)
 from neuroevo.formats.documents import Description
 from neuroevo.formats.levels.limits import MAX_POINTS, MAX_POLYGONS
-
-ROLES = ("wall", "floor", "pit", "spawn", "item", *ITEMS, "ignore")
 
 
 def _as_names(value: object) -> object:
@@ -17,10 +29,11 @@ def _as_names(value: object) -> object:
     return [str(name) if isinstance(name, int | float) else name for name in names]
 
 
-Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
-Side = Annotated[float, Field(ge=100, le=MAX_SIDE)]
+Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE), LENGTH]
+Side = Annotated[float, Field(ge=100, le=MAX_SIDE), LENGTH]
 Ring = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3, max_length=MAX_POINTS)]
 Names = Annotated[tuple[str, ...], Field(max_length=256), BeforeValidator(_as_names)]
+Kind = Annotated[str, BeforeValidator(lambda name: str(name).strip().lower())]  # checked against the game
 
 
 class Polygon(Settings):
@@ -33,26 +46,43 @@ class Spawn(Settings):
 
 
 class Item(Spawn):
-    kind: Annotated[str, choice("item", ITEMS)]
+    kind: Kind
 
 
 class MapFile(Settings):
     format: Annotated[int, format_up_to(MAP_FORMAT)] = MAP_FORMAT
     description: Description = ""
     held_out: bool = False
+    unit: Unit = ARENA.name
     source: Annotated[str, Field(max_length=4096)] = ""
     layers: dict[str, Names] = Field(default_factory=dict)
     solid_tiles: bool | None = None  # None: unless the walls or the floor are named
     level: Annotated[str, BeforeValidator(str), Field(max_length=300)] | None = None
     outside: Annotated[str, choice("outside", ("wall", "floor"))] | None = None  # None: whichever it seems
     invert: bool = False
-    cell: Annotated[float, Field(ge=0.1, le=1000)] | None = None
+    cell: Annotated[float, Field(ge=0.1, le=1000), LENGTH] | None = None
     grid: str = ""
+    legend: Annotated[dict[str, Kind], Field(max_length=64)] = Field(default_factory=dict)
     size: tuple[Side, Side] | None = None
     wall: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
     pit: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
     spawn: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] = ()
     item: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] | None = None  # None: place some
+
+
+class MapSettings(MapFile):
+    """A map's file, with the game that it is read for. Its lengths are in arena units."""
+
+    rules: GameRules
+
+    @property
+    def units(self) -> Units:
+        return self.rules.units
+
+    @property
+    def kinds(self) -> list[str]:
+        """Of item: the game's own, and the standard ones, for which it has stand-ins."""
+        return list(self.rules.items | STANDARD_ITEMS)
 
 
 def how_to_set(assignment: str) -> str:

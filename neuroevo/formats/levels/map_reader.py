@@ -9,12 +9,26 @@ from typing import NamedTuple
 
 import shapely
 
-from arena import CELL, MAX_ITEMS, MAX_SPAWNS, InputError, Layout, Map, Site, shorten, unknown, write_layout
-from neuroevo.arguments import command_line
+from arena import (
+    MAX_ITEMS,
+    MAX_SPAWNS,
+    RESERVED_NAMES,
+    STANDARD_RULES,
+    GameRules,
+    InputError,
+    Layout,
+    Map,
+    Site,
+    shorten,
+    unknown,
+    write_layout,
+)
+from neuroevo.arguments import Argument, command_line, typed_game
 from neuroevo.formats.documents import Document
+from neuroevo.formats.in_game import in_arena_units
 from neuroevo.formats.levels.ldtk import read_ldtk
 from neuroevo.formats.levels.limits import check_crowding, check_polygons
-from neuroevo.formats.levels.map_file import ROLES, MapFile, Polygon
+from neuroevo.formats.levels.map_file import MapFile, MapSettings, Polygon
 from neuroevo.formats.levels.margin import wall_off_margin
 from neuroevo.formats.levels.misplaced import mend_sites
 from neuroevo.formats.levels.movingai import read_movingai
@@ -30,7 +44,7 @@ log = logging.getLogger(__name__)
 
 class Format(NamedTuple):
     suffixes: tuple[str, ...]
-    read: Callable[[Path, MapFile], Reading]
+    read: Callable[[Path, MapSettings], Reading]
     settings: tuple[str, ...] = ()  # those that not every map has
     if_all_wall: str = "Open some of it"
 
@@ -42,6 +56,7 @@ FORMATS = (
     Format((".map",), read_movingai),
     Format((".png",), read_picture, ("invert", "outside"), "If light means wall, set `invert` to true"),
 )
+_DEFAULTS = MapFile()
 _SUFFIXES = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
 
 
@@ -76,11 +91,13 @@ def source_of(document: Document) -> Path | None:
     return folder / os.path.expanduser(str(name).strip().replace("\\", "/"))  # noqa: PTH111 (it never raises)
 
 
-def build_map(name: str, document: Document) -> Map:
-    level_map, reading = read_level(name, document)
+def build_map(name: str, document: Document, rules: GameRules = STANDARD_RULES) -> Map:
+    level_map, reading = read_level(name, document, rules)
     if reading.doubts:
         more = f", and {len(reading.doubts) - 1} more" if len(reading.doubts) > 1 else ""
-        command = command_line("maps", document.source)
+        command = command_line(
+            "maps", document.source, *["--game", typed_game() or rules.name] * bool(rules.name)
+        )
         log.warning(
             "%s: this reading is in doubt: %s%s. See `%s`.",
             document.source,
@@ -91,8 +108,38 @@ def build_map(name: str, document: Document) -> Map:
     return level_map
 
 
-def read_level(name: str, document: Document) -> tuple[Map, Reading]:
-    file, origin = document.validate(MapFile), document.source
+def read_level(name: str, document: Document, rules: GameRules) -> tuple[Map, Reading]:
+    level_map, reading, stands_alone = _as_drawn(name, document, _settings(document, rules))
+    own = {site.kind: rules.stand_ins.get(site.kind) for site in level_map.items}
+    reading.replaced = {kind: other for kind, other in own.items() if other != kind}
+    reading.dropped += [site for site in level_map.items if not own[site.kind]]
+    level_map = level_map.in_game(rules)
+    reading.layout.items = list(level_map.items)
+    if stands_alone:
+        return level_map, reading  # its own text has its author's comments
+    text = write_layout(reading.layout, level_map.description, level_map.held_out)
+    if len(text.encode()) > MAX_FILE_BYTES:
+        problem = f"as a TOML map it would be larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB"
+        raise InputError(f"{document.source}: {problem}. Simplify its polygons.")
+    return replace(level_map, toml=text), reading
+
+
+def _settings(document: Document, rules: GameRules) -> MapSettings:
+    file = in_arena_units(document, MapFile, rules).validate(MapFile)
+    settings = MapSettings.model_construct(**dict(file), rules=rules)
+    for role in file.layers:
+        if role not in (roles := [*RESERVED_NAMES, *settings.kinds]):
+            raise document.error(("layers", role), unknown("key", role, roles))
+    for place, item in enumerate(file.item or ()):
+        if item.kind not in settings.kinds:
+            advice = "" if rules.name else f" If it is a game's own, name that with {Argument('game')}."
+            raise document.error(("item", place, "kind"), unknown("item", item.kind, settings.kinds) + advice)
+    return settings
+
+
+def _as_drawn(name: str, document: Document, file: MapSettings) -> tuple[Map, Reading, bool]:
+    """With its items as it names them, and whether its own text says all of it."""
+    origin = document.source
     reading, kind = _ground(document, file)
     layout, given = reading.layout, {*reading.layout.spawns, *reading.layout.items}
     layout.walls += _polygons(file.wall)
@@ -109,12 +156,12 @@ def read_level(name: str, document: Document) -> tuple[Map, Reading]:
 
     def as_map() -> Map:
         sites = tuple(layout.spawns), tuple(layout.items)
-        return Map(name, file.description, *layout.areas(), *sites, file.held_out, document.text)
+        return Map(name, file.description, *layout.areas(), *sites, file.held_out, document.text, file.rules)
 
     level_map = as_map()
     if level_map.open_area.is_empty:
         raise InputError(f"{origin}: is all wall. {kind.if_all_wall if kind else 'Open some of it'}.")
-    check_crowding(origin, level_map.open_area, level_map.pits)
+    check_crowding(origin, file.units, level_map.open_area, level_map.pits)
     if wall_off_margin(reading, level_map, file.outside):
         level_map = as_map()
     if kind and given:
@@ -122,19 +169,14 @@ def read_level(name: str, document: Document) -> tuple[Map, Reading]:
         level_map = replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items))
     _check_sites(origin, layout)
     wants_items = not layout.items and file.item is None
-    if wants_items or not layout.spawns:
-        for site in missing_sites(level_map, wants_items, origin):
-            layout.add(site)
-    elif not (kind or document.overrides):
-        return level_map, reading  # its own text stands alone, and has its author's comments
-    text = write_layout(layout, file.description, file.held_out)
-    if len(text.encode()) > MAX_FILE_BYTES:
-        limit = f"the limit of {MAX_FILE_BYTES // 1_000_000} MB"
-        raise InputError(f"{origin}: as a TOML map it would be larger than {limit}. Simplify its polygons.")
-    return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items), toml=text), reading
+    if layout.spawns and not wants_items:
+        return level_map, reading, not (kind or document.overrides)
+    for site in missing_sites(level_map, wants_items, origin):
+        layout.add(site)
+    return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items)), reading, False
 
 
-def _ground(document: Document, file: MapFile) -> tuple[Reading, Format | None]:
+def _ground(document: Document, file: MapSettings) -> tuple[Reading, Format | None]:
     source = source_of(document)
     given = [
         key for key, value in (("source", source), ("grid", file.grid.strip()), ("size", file.size)) if value
@@ -147,18 +189,15 @@ def _ground(document: Document, file: MapFile) -> tuple[Reading, Format | None]:
         raise document.error(("source",), f"should name a file that ends in one of {_SUFFIXES}")
     for other in FORMATS:
         for key in other.settings:
-            if getattr(file, key) != getattr(MapFile(), key) and not (kind and key in kind.settings):
+            if getattr(file, key) != getattr(_DEFAULTS, key) and not (kind and key in kind.settings):
                 raise document.error((key,), f"is only for a source such as {other.suffixes[0]}. Remove it")
-    for role in file.layers:
-        if role not in ROLES:
-            raise document.error(("layers", role), unknown("key", role, ROLES))
+    if file.legend and "grid" not in given:
+        raise document.error(("legend",), "is only for a grid. Remove it")
     if source and kind:
         if not os.path.isfile(source):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
             raise document.error(("source",), f"there is no file {shorten(str(source))!r}. Check the path")
         return kind.read(source, file), kind
-    return Reading(
-        Layout(file.size) if file.size else read_grid(document, file.grid, file.cell or CELL)
-    ), None
+    return Reading(Layout(file.size) if file.size else read_grid(document, file)), None
 
 
 def _polygons(polygons: Sequence[Polygon]) -> list[shapely.Polygon]:

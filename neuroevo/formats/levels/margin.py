@@ -4,7 +4,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from arena import Map, polygons_of, snapped
-from neuroevo.formats.levels.placing import RADIUS, main_part
+from neuroevo.formats.levels.placing import main_part, placing_radius
 from neuroevo.formats.levels.reading import Doubt, Reading
 
 # These tell a level in a margin from open ground that has a few closed houses on it.
@@ -49,8 +49,12 @@ def _closed(drawn: BaseGeometry, gap: float) -> BaseGeometry:
 
 def _plays_in(outside: BaseGeometry, level_map: Map) -> bool:
     """Unless most of its own sites are there, which says that it is meant."""
-    sites, parts = level_map.spawns + level_map.items, polygons_of(level_map.roaming_area(RADIUS))
+    radius = placing_radius(level_map)
+    sites, parts = (
+        level_map.spawns + level_map.items,
+        polygons_of(level_map.roaming_area(radius)),
+    )
     if not parts or 2 * sum(outside.contains(shapely.Point(each.x, each.y)) for each in sites) > len(sites):
         return False
-    main = main_part(parts, sites)
+    main = main_part(parts, sites, radius)
     return bool(main.intersection(outside).area >= LEAST_OF_PLAY * main.area)

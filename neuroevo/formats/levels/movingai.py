@@ -7,7 +7,7 @@ import numpy as np
 
 from arena import CELL, InputError, Layout, grid_of, shorten
 from neuroevo.formats.levels.limits import check_grid
-from neuroevo.formats.levels.map_file import MapFile
+from neuroevo.formats.levels.map_file import MapSettings
 from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.text import read_text
 
@@ -15,7 +15,7 @@ OPEN, SOLID = ".GS", "@OTW"
 _HEADER = "A MovingAI map begins with the lines `type octile`, `height H`, `width W` and `map`"
 
 
-def read_movingai(path: Path, settings: MapFile) -> Reading:
+def read_movingai(path: Path, settings: MapSettings) -> Reading:
     numbered = enumerate(read_text(path).upper().split("\n"), start=1)
     lines = ((number, line.strip()) for number, line in numbered if line.strip())
     sizes = {}
@@ -29,7 +29,7 @@ def read_movingai(path: Path, settings: MapFile) -> Reading:
     if len(sizes) < 2:
         raise InputError(f"{path}: does not give its height and width. {_HEADER}.")
     width, height, cell = sizes["WIDTH"], sizes["HEIGHT"], settings.cell or CELL
-    check_grid(str(path), width, height, cell)
+    check_grid(str(path), width, height, cell, settings.units)
 
     rows = list(lines)
     if len(rows) != height:

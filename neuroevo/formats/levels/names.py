@@ -5,8 +5,8 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from arena import ITEMS, InputError, shorten
-from neuroevo.formats.levels.map_file import how_to_set
+from arena import InputError, shorten
+from neuroevo.formats.levels.map_file import MapSettings, how_to_set
 from neuroevo.formats.levels.reading import Doubt
 
 USUAL_NAMES = {
@@ -14,7 +14,7 @@ USUAL_NAMES = {
     "pit": ("pit", "pits"),
     "spawn": ("spawn", "spawns"),
     "item": ("item", "items"),
-} | {kind: (kind,) for kind in ITEMS}
+}
 IGNORED = "ignore"
 SOLID_WORDS = (
     *("collides", "collide", "collidable", "collider", "collision", "solid", "is_solid", "issolid"),
@@ -37,9 +37,11 @@ def solidity(properties: Mapping[str, object]) -> bool | None:
 class Names:
     """Also notes every name that it is asked about, to list them when one is missing."""
 
-    def __init__(self, chosen: Mapping[str, tuple[str, ...]]) -> None:
-        self._chosen = chosen
-        usual = {role: names for role, names in USUAL_NAMES.items() if role not in chosen}
+    def __init__(self, settings: MapSettings) -> None:
+        self._chosen = chosen = settings.layers
+        self.kinds = settings.kinds
+        usual = USUAL_NAMES | {kind: (kind,) for kind in self.kinds}
+        usual = {role: names for role, names in usual.items() if role not in chosen}
         self._roles = {
             _plain(name): role for table in (usual, chosen) for role in table for name in table[role]
         }

@@ -23,7 +23,7 @@ from arena import (
     snapped,
 )
 from neuroevo.formats.levels.limits import check_grid
-from neuroevo.formats.levels.map_file import MapFile, how_to_set
+from neuroevo.formats.levels.map_file import MapSettings, how_to_set
 from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.levels.tracing import MAX_EDGES, MAX_OUTLINES, trace
 from neuroevo.formats.text import read_bytes
@@ -41,7 +41,7 @@ _WIDEST_DOOR = 0.12  # of the building's longer side
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
-def read_picture(path: Path, settings: MapFile) -> Reading:
+def read_picture(path: Path, settings: MapSettings) -> Reading:
     walls = _dark_pixels(path, settings.invert)
     block = _block_size(walls)
     squares = walls[::block, ::block]
@@ -52,7 +52,7 @@ def read_picture(path: Path, settings: MapFile) -> Reading:
     else:
         cell, is_grid = CELL, side <= ALWAYS_A_GRID or (fits and count_edges(squares) > _DENSE * squares.size)
     if is_grid:
-        check_grid(str(path), squares.shape[1], squares.shape[0], cell)
+        check_grid(str(path), squares.shape[1], squares.shape[0], cell, settings.units)
         has_margin = (
             not (squares[[0, -1]].all() and squares[:, [0, -1]].all()) and count_edges(squares) < MAX_EDGES
         )
@@ -63,11 +63,17 @@ def read_picture(path: Path, settings: MapFile) -> Reading:
     scale = settings.cell or PLAN_SIDE / max(walls.shape)
     height, width = snapped(np.array(walls.shape) * scale).tolist()
     if not 100 <= min(width, height) <= max(width, height) <= MAX_SIDE:
-        problem = f"would be {width:g} x {height:g} units, and a side must be from 100 to {MAX_SIDE:,}"
-        raise InputError(f"{path}: {problem}. Change `cell`, the units to a pixel.")
+        units = settings.units
+        problem = f"would be {units.number(width)} x {units.show(height)}"
+        problem += f", and a side must be from {units.number(100)} to {units.show(MAX_SIDE)}"
+        raise InputError(f"{path}: {problem}. Change `cell`, the length of a pixel.")
     if (traced := trace(walls)) is None:
         problem = f"has more than the limit of {MAX_OUTLINES:,} shapes or {MAX_EDGES:,} pixels of outline"
-        advice = how_to_set("cell=64") if fits else "Remove hatching, specks and dithering"
+        advice = (
+            how_to_set(f"cell={settings.units.number(CELL)}")
+            if fits
+            else "Remove hatching, specks and dithering"
+        )
         raise InputError(f"{path}: {problem}. {advice}.")
     solid = shapely.make_valid(shapely.transform(traced, lambda points: snapped(points * scale)))
     parts = polygons_of(solid)

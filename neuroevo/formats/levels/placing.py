@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from arena import (
     CLEARANCE,
+    STANDARD_RULES,
     InputError,
     Map,
     Site,
@@ -21,28 +22,38 @@ from arena import (
 )
 from neuroevo.formats.levels.map_file import how_to_set
 
-RADIUS = 25.0  # the default body's: a map's sites must not change with the rules
+
+def placing_radius(level_map: Map) -> float:
+    """A game's body, but not a changed rule's: a map's sites must stay put while rules are compared."""
+    return (level_map.rules if level_map.rules.name else STANDARD_RULES).radius
 
 
 def missing_sites(level_map: Map, wants_items: bool, source: str) -> list[Site]:
     """Spawns if the map has none, and items if they are wanted."""
     given = [site[:3] for site in level_map.spawns + level_map.items]
-    inputs = f"sites {wants_items} {given}".encode() + level_map.open_area.wkb + level_map.pits.wkb
+    inputs = (
+        f"sites {wants_items} {placing_radius(level_map)} {given}".encode()
+        + level_map.open_area.wkb
+        + level_map.pits.wkb
+    )
     found = remembered(
         inputs, lambda: json.dumps(_choose(level_map, wants_items, source)).encode(), Path(__file__).parent
     )
-    return [Site(kind, x, y, f"{source}, at [{x:g}, {y:g}]") for kind, x, y, _ in json.loads(found)]
+    return [
+        Site(kind, x, y, f"{source}, at {level_map.rules.units.point(x, y)}")
+        for kind, x, y, _ in json.loads(found)
+    ]
 
 
 def _choose(level_map: Map, wants_items: bool, source: str) -> list[Site]:
     given = level_map.spawns + level_map.items
-    advice = how_to_set("cell=128") + ", where `cell` is the units to a cell, tile or pixel"
-    cramped = InputError(
-        f"{source}: has no room for two bodies, which need {2 * RADIUS * CLEARANCE:g} units each. {advice}."
-    )
-    if not (parts := polygons_of(level_map.roaming_area(RADIUS))):
+    radius, units = placing_radius(level_map), level_map.rules.units
+    advice = how_to_set(f"cell={units.number(128)}") + ", where `cell` is the length of a cell, tile or pixel"
+    width = units.show(2 * radius * CLEARANCE)
+    cramped = InputError(f"{source}: has no room for two bodies, which need {width} each. {advice}.")
+    if not (parts := polygons_of(level_map.roaming_area(radius))):
         raise cramped
-    lattice = lattice_of_area(main_part(parts, given), RADIUS * CLEARANCE, whole=bool(given))
+    lattice = lattice_of_area(main_part(parts, given, radius), radius * CLEARANCE, whole=bool(given))
     left, top, right, bottom = level_map.open_area.bounds
     wide = right - left >= bottom - top
     if level_map.spawns:
@@ -53,11 +64,11 @@ def _choose(level_map: Map, wants_items: bool, source: str) -> list[Site]:
     return spawns + (choose_items(lattice, spawns, wide) if wants_items else [])
 
 
-def main_part(parts: list[shapely.Polygon], given: Sequence[Site]) -> BaseGeometry:
+def main_part(parts: list[shapely.Polygon], given: Sequence[Site], radius: float) -> BaseGeometry:
     """The one with most of the given sites, and failing that the largest."""
     spots = shapely.points(np.reshape([(site.x, site.y) for site in given], (-1, 2)))
-    holders = shapely.STRtree(spots).query(parts, "dwithin", distance=RADIUS)[0]
+    holders = shapely.STRtree(spots).query(parts, "dwithin", distance=radius)[0]
     # The parts lack the strip of floor along their edges, which is nearly all of a corridor.
-    floor = np.round(shapely.area(parts) + shapely.length(parts) * RADIUS * CLEARANCE)
+    floor = np.round(shapely.area(parts) + shapely.length(parts) * radius * CLEARANCE)
     left, top = np.round(shapely.bounds(parts)[:, :2], 3).T
     return parts[np.lexsort((left, top, -floor, -np.bincount(holders, minlength=len(parts))))[0]]

@@ -30,6 +30,7 @@ class Reading:
     layers: list[LayerUse] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     unused: list[BaseGeometry] = field(default_factory=list)  # what is drawn, and might have been solid
+    replaced: dict[str, str | None] = field(default_factory=dict)  # kinds of item, by the game's stand-ins
     dropped: list[Site] = field(default_factory=list)
     decoration: frozenset[Site] = frozenset()  # items of no kind, from tiles
     drawn: BaseGeometry | None = None  # all but the empty canvas, where there may be one

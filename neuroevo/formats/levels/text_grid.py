@@ -6,20 +6,27 @@ from collections import Counter
 
 import numpy as np
 
-from arena import FLOOR, ITEMS, MAX_ITEMS, MAX_SPAWNS, PIT, WALL, InputError, Layout, Site
+from arena import CELL, FLOOR, MAX_ITEMS, MAX_SPAWNS, PIT, WALL, InputError, Layout, Site, unknown
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.limits import check_grid
+from neuroevo.formats.levels.map_file import MapSettings
 
-SITE_KINDS = {"S": "spawn"} | {kind.symbol: name for name, kind in ITEMS.items()}
-LEGEND = {chr(WALL): "wall", chr(FLOOR): "floor", chr(PIT): "pit"} | SITE_KINDS
+GROUND = {chr(WALL): "wall", chr(FLOOR): "floor", chr(PIT): "pit"}
+SITE_KINDS = {
+    "S": "spawn",
+    "H": "pack", "V": "vial", "K": "keg", "A": "armour", "B": "heavy_armour",
+    "M": "minigun", "Z": "shock", "F": "flak", "R": "rocket",
+    "1": "rifle_ammo", "2": "minigun_ammo", "3": "shock_ammo", "4": "flak_ammo", "5": "rocket_ammo",
+}  # fmt: skip
 
 
-def read_grid(document: Document, text: str, cell: float) -> Layout:
+def read_grid(document: Document, settings: MapSettings) -> Layout:
+    text, cell, kinds = settings.grid, settings.cell or CELL, SITE_KINDS | _own_symbols(document, settings)
     # TOML drops a line break that directly follows the opening quotes.
     first = 1 if re.search(r"(?im)^[ \t]*grid\s*=\s*(\"{3}|'{3})\n", document.text) else 0
     lines = [(below, line.strip()) for below, line in enumerate(text.split("\n"), first) if line.strip()]
     rows = [line.replace(" ", chr(FLOOR)).upper() for _, line in lines]
-    check_grid(document.where(("grid",)), max(map(len, rows)), len(rows), cell)
+    check_grid(document.where(("grid",)), max(map(len, rows)), len(rows), cell, settings.units)
 
     def where(y: int, x: int | None = None) -> str:
         column = "" if x is None else f", column {x + 1}"
@@ -27,8 +34,8 @@ def read_grid(document: Document, text: str, cell: float) -> Layout:
 
     usual = Counter(map(len, rows)).most_common(1)[0][0]
     for y, row in enumerate(rows):
-        if strange := re.search(f"[^{''.join(LEGEND)}]", row):
-            legend = ", ".join(f"{symbol} {meaning}" for symbol, meaning in LEGEND.items())
+        if strange := re.search(f"[^{''.join(GROUND | kinds)}]", row):
+            legend = ", ".join(f"{symbol} {meaning}" for symbol, meaning in (GROUND | kinds).items())
             problem = f"unknown symbol {strange[0]!r}. Choose from: {legend}"
             raise InputError(f"{where(y, strange.start())}: {problem}.")
         if len(row) != usual:
@@ -38,5 +45,14 @@ def read_grid(document: Document, text: str, cell: float) -> Layout:
     sites = ~np.isin(marks, (WALL, FLOOR, PIT))
     layout = Layout(np.where(sites, FLOOR, marks).astype(np.uint8), cell)
     for y, x in itertools.islice(np.argwhere(sites).tolist(), MAX_SPAWNS + MAX_ITEMS + 1):
-        layout.add(Site(SITE_KINDS[rows[y][x]], (x + 0.5) * cell, (y + 0.5) * cell, where(y, x)))
+        layout.add(Site(kinds[rows[y][x]], (x + 0.5) * cell, (y + 0.5) * cell, where(y, x)))
     return layout
+
+
+def _own_symbols(document: Document, settings: MapSettings) -> dict[str, str]:
+    for symbol, kind in settings.legend.items():
+        if not re.fullmatch("[a-z0-9]", symbol):
+            raise document.error(("legend", symbol), "a symbol is one letter from A to Z, or one digit")
+        if kind not in (kinds := ["spawn", *settings.kinds]):
+            raise document.error(("legend", symbol), unknown("item", kind, kinds))
+    return {symbol.upper(): kind for symbol, kind in settings.legend.items()}

@@ -12,6 +12,6 @@ def unreachable_parts(level_map: Map, radius: float) -> list[BaseGeometry]:
     parts = polygons_of(level_map.roaming_area(radius))
     if len(parts) < 2:
         return []
-    main = main_part(parts, level_map.spawns + level_map.items)
+    main = main_part(parts, level_map.spawns + level_map.items, radius)
     others = [part for part in parts if part is not main]
     return list(shapely.buffer(others, radius * CLEARANCE, join_style="mitre", mitre_limit=1.5))

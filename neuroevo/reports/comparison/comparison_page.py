@@ -51,7 +51,8 @@ def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> 
             for title, section in subsets.items()
         },
         glossary=TextTable(
-            ["metric", "meaning"], [[name, metric_named(name).meaning] for name in design.metrics]
+            ["metric", "meaning"],
+            [[name, metric_named(name).meaning_in(design.config.rules.units)] for name in design.metrics],
         ),
     )
     return folder / "report.html"

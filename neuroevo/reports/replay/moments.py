@@ -8,9 +8,10 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from arena import ITEMS, NOBODY, WEAPON_NAMES, Happening, Map, Match, Spot, polygons_of
-from neuroevo.formats.recording import Event, Flight, Item, Ring, Scenery
+from arena import NOBODY, Happening, Map, Match, Spot, polygons_of
+from neuroevo.formats.recording import MAGAZINE_COLUMNS, Event, Flight, Item, Ring, Scenery
 
+_BODY = ("alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo", "intensity", "sees")
 _SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
     Happening.SHOT: "shot",
     Happening.BLOW: "shot",
@@ -23,19 +24,20 @@ _SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
 class Moments:
     """It reads whole fields at once, since going through records one by one is a hundred times slower."""
 
-    BODY = ("alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo", "intensity", "sees")
-
     def __init__(self, match: Match) -> None:
         self._world, rules, count = match.state[0], match.setup.rules, len(match.agents)
         self._agents = match.state["agents"][0, :count]
         self._seen = self._agents["contacts"]["seen"][:, :count]
         self._back_at = self._world["item_back_at"][: match.world.level.items.length]
-        self._strides = [rules.weapons[name].speed / rules.tick_rate for name in WEAPON_NAMES]
+        self._strides = [weapon.speed / rules.tick_rate for weapon in rules.weapons.values()]
+        self._magazines = np.array([weapon.magazine for weapon in rules.weapons.values()])
+        self.has_magazines = bool(self._magazines.any())
+        self.columns = _BODY + MAGAZINE_COLUMNS * self.has_magazines
 
     def bodies(self) -> NDArray[Any]:
-        """Shape (BODY, agents)."""
+        """Shape (columns, agents)."""
         agents, places = self._agents, np.arange(len(self._agents))
-        values = (
+        values = [
             agents["alive"],
             agents["x"],
             agents["y"],
@@ -47,7 +49,10 @@ class Moments:
             agents["ammo"][places, agents["weapon"]],
             100 * agents["intensity"],
             self._seen @ (1 << places),
-        )
+        ]
+        if self.has_magazines:
+            rounds = agents["magazine"][places, agents["weapon"]]
+            values += np.where(self._magazines[agents["weapon"]], rounds, -1), agents["reloading"] > 0
         return np.asarray(np.rint(values), np.int32)
 
     def score(self) -> list[int]:
@@ -76,7 +81,9 @@ class Moments:
 
 def scenery_of(level_map: Map, goals: Sequence[Spot] = ()) -> Scenery:
     items = [
-        Item.model_validate({"kind": kind, "gives": ITEMS[kind].gives.name.lower(), "x": x, "y": y})
+        Item.model_validate(
+            {"kind": kind, "gives": level_map.rules.items[kind].gives.name.lower(), "x": x, "y": y}
+        )
         for kind, x, y, _ in level_map.items
     ]
     pits = level_map.pits.intersection(level_map.open_area)

@@ -177,7 +177,12 @@ class Painter:
         recording = self._recording
         companion = recording.agents[COMPANION]
         track = companion.track
-        doing = f"{companion.doings[track.doing[frame]]}, {recording.weapons[track.weapon[frame]]}"
+        weapon = (
+            "reloading"
+            if track.reloading and track.reloading[frame]
+            else recording.weapons[track.weapon[frame]]
+        )
+        doing = f"{companion.doings[track.doing[frame]]}, {weapon}"
         height = 1 - 0.2 / self._figure.get_figheight()
         for x, side, text, colour in (
             (0.01, "left", f"{companion.bot[:20]}: {doing if track.alive[frame] else 'dead'}", colours.BLUE),

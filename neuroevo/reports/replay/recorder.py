@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from arena import (
     METRICS,
     RULES_VERSION,
+    SENSED_WEAPONS,
     WALL_SCALE,
-    WEAPON_NAMES,
     Bot,
     InputError,
     Map,
@@ -58,7 +58,10 @@ def record_match(
 def check_recordable(setup: Setup, length: Argument | str) -> None:
     """`length` is where the match's length was set."""
     numbers = sum(
-        len(Track.model_fields) + len(_sensors(bot).names) + (len(bot.network.nodes) if bot.network else 0)
+        len(Track.model_fields)
+        - len(recording.MAGAZINE_COLUMNS)
+        + len(_sensors(bot).names)
+        + (len(bot.network.nodes) if bot.network else 0)
         for bot in setup.bots
     )
     longest = MAX_NUMBERS // (numbers * setup.rules.tick_rate)
@@ -110,16 +113,19 @@ class Recorder:
         absent = np.pad(~np.array(self._present), ((1, 1), (0, 0)))
         ours, theirs = np.array(self._scores).T.tolist()
         return Recording(
-            format=recording.FORMAT,
+            format=recording.FORMAT if self.moments.has_magazines else 1,
             rules_version=RULES_VERSION,
             seed=int(tallies["seed"][0]),
             tick_rate=setup.rules.tick_rate,
             ticks_per_decision=setup.rules.ticks_per_decision,
             radius=setup.rules.radius,
-            weapons=list(WEAPON_NAMES),
+            weapons=list(setup.rules.weapons),
             map=scenery_of(self._map, setup.mode.landmarks),
             score=(ours, theirs),
-            agents=[reader.actor(tracks[:, :, agent]) for agent, reader in enumerate(self._readers)],
+            agents=[
+                reader.actor(dict(zip(self.moments.columns, tracks[:, :, agent].T.tolist(), strict=True)))
+                for agent, reader in enumerate(self._readers)
+            ],
             events=self._events,
             flights=self._flights,
             absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
@@ -153,8 +159,8 @@ class _BotReader:
             self._activity[frame] = _whole(100 * np.nan_to_num(self._board.activity[: self._neurons]))
             self._acting.append(int(self._board.module))
 
-    def actor(self, bodies: NDArray[Any]) -> Actor:
-        """`bodies` holds, for each frame, this agent's part of `Moments.bodies`."""
+    def actor(self, body: dict[str, list[int]]) -> Actor:
+        """`body` holds this agent's part of `Moments.bodies`, by column."""
         bot, sensors = self._bot, self._sensors
         inputs = dict(zip(sensors.names, np.array(self._inputs).T, strict=True))
         rays = [
@@ -181,7 +187,7 @@ class _BotReader:
             doings=list(doings),
             track=Track(
                 doing=[doings[each] for each in self._doing],
-                **dict(zip(Moments.BODY, bodies.T.tolist(), strict=True)),
+                **body,
             ),
             rays=rays,
             slices=slices,
@@ -199,7 +205,15 @@ class _BotReader:
 
     def _thoughts(self, network: Network) -> Thoughts:
         names, places = network.sensors.names, place_nodes(network)
-        neurons = [Neuron("input", name, *places[-1 - index]) for index, name in enumerate(names)]
+        weapons = zip(
+            SENSED_WEAPONS,
+            [*self._match.setup.rules.weapons, *["nothing"] * len(SENSED_WEAPONS)],
+            strict=False,
+        )
+        held = {f"holding_{standard}": f"holding_{own}" for standard, own in weapons}
+        neurons = [
+            Neuron("input", held.get(name, name), *places[-1 - index]) for index, name in enumerate(names)
+        ]
         neurons += [
             Neuron("output", network.outputs[node.key % len(network.outputs)], *places[node.key])
             if node.key < len(network.output_names)

@@ -50,3 +50,9 @@ export function blankCanvas(canvas) {
   pen.scale(density, density);
   return { pen, width, height };
 }
+
+// As shooters show them: those in the magazine, and those in reserve. `magazine` is null or -1 if there is none.
+export function roundsText(ammo, magazine, reloading) {
+  if (reloading) return "reloading";
+  return (magazine ?? -1) < 0 ? `${ammo}` : `${magazine} / ${ammo - magazine}`;
+}

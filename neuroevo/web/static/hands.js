@@ -20,7 +20,7 @@ export class Hands {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.code === "Escape") return letGo();
       if (/^Digit[1-9]$/.test(event.code)) return on.weapon(event.code.at(-1) - 1);
-      if (!(event.code in WAYS || event.code === "Space")) return;
+      if (!(event.code in WAYS || ["Space", "KeyR"].includes(event.code))) return;
       event.preventDefault();
       this.held.add(event.code);
       if (!event.repeat) on.resume();
@@ -57,5 +57,9 @@ export class Hands {
 
   get jumping() {
     return this.held.has("Space");
+  }
+
+  get reloading() {
+    return this.held.has("KeyR");
   }
 }

@@ -1,22 +1,23 @@
 // What stands over the stage in live play.
 
-import { bar, clock, element, refill, scoreboard, setText } from "dom";
+import { bar, clock, element, refill, roundsText, scoreboard, setText } from "dom";
 import { feedLines, key } from "shapes";
 
-const HELP = [["W A S D", "move"], ["Mouse", "aim"], ["Click", "fire"], ["Right click", "strike"], ["Space", "jump"], ["1–5", "weapon"], ["Esc", "pause"]];
+const HELP = [["W A S D", "move"], ["Mouse", "aim"], ["Click", "fire"], ["Right click", "strike"], ["Space", "jump"]];
 
 export class Hud {
   constructor(screen) {
     Object.assign(this, { screen, score: scoreboard(), clock: element("div.clock"), feed: element("ul.feed") });
     Object.assign(this, { vitals: element("div.panel.vitals"), weapons: element("div.panel.weapons"), banner: element("div.panel.banner") });
     this.overlays = [element("div.panel.standing", {}, this.score, this.clock), this.feed, this.vitals, this.weapons, this.banner];
-    const controls = HELP.flatMap(([keys, action]) => [element("kbd", {}, keys), ` ${action}\u2003`]);
+    const arms = [...(screen.has_magazines ? [["R", "reload"]] : []), ...(screen.weapons.length > 1 ? [[`1–${screen.weapons.length}`, "weapon"]] : [])];
+    const controls = [...HELP, ...arms, ["Esc", "pause"]].flatMap(([keys, action]) => [element("kbd", {}, keys), ` ${action}\u2003`]);
     const words = { player: "you", companion: "teammate", opponent: "opponent" };
     this.help = element("div.help", {}, element("span", {}, ...controls), key(words));
   }
 
   show(snapshot, deaths) {
-    const { health, armour, weapon, ammo, mates, lines, alive, paused } = snapshot;
+    const { health, armour, weapon, ammo, magazines, reloading, mates, lines, alive, paused } = snapshot;
     const { screen } = this;
     const goals = screen.map.goals.length;
     this.score.show(snapshot.score);
@@ -24,14 +25,15 @@ export class Hud {
     refill(this.feed, deaths, () => feedLines(deaths));
     refill(this.vitals, [health, armour, mates, snapshot.energy, lines], () => [
       ...lines.map(({ text }) => element("i", {}, `“${text}”`)),
-      ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} away` : "is dead"}`)),
+      ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} ${screen.unit && `${screen.unit} `}away` : "is dead"}`)),
       ...this.#gauge("armour", armour, `Armour ${armour}`),
       ...(snapshot.energy === null ? [] : [element("span", {}, `Energy ${snapshot.energy}%`)]),
       ...this.#gauge("health", health, `Health ${health}`),
     ]);
-    refill(this.weapons, [weapon, ammo], () =>
+    const rounds = (slot) => roundsText(ammo[slot], magazines[slot], reloading && slot === weapon);
+    refill(this.weapons, [weapon, ammo, magazines, reloading], () =>
       screen.weapons.map((name, slot) =>
-        element(ammo[slot] ? "div" : "div.lacking", { ariaCurrent: slot === weapon }, `${slot + 1} ${name}`, element("b", {}, ammo[slot])),
+        element(ammo[slot] ? "div" : "div.lacking", { ariaCurrent: slot === weapon }, `${slot + 1} ${name}`, element("b", {}, rounds(slot))),
       ),
     );
     const advice = `${screen.title}\nClick, or move, to ${snapshot.tick > 1 ? "go on" : "start"}.`;

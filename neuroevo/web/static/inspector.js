@@ -1,6 +1,6 @@
 // The panel about the selected agent: how it is, which rule is acting, and its network.
 
-import { element, refill, setText } from "dom";
+import { element, refill, roundsText, setText } from "dom";
 import { drawNetwork, listHeight } from "network";
 import { key, mark } from "shapes";
 
@@ -19,7 +19,7 @@ export class Inspector {
     const { doings, network } = tape.agents[index];
     const state = tape.state(index, moment);
     const seen = tape.cast.filter((_, other) => state.sees & (1 << other)).map(({ label }) => label);
-    setText(this.vitals, `Health ${state.health} · armour ${state.armour} · ${state.weapon} ${state.ammo}`);
+    setText(this.vitals, `Health ${state.health} · armour ${state.armour} · ${state.weapon} ${roundsText(state.ammo, state.magazine, state.reloading)}`);
     setText(this.sight, state.alive ? `Sees ${seen.join(", ") || "nobody"}` : "Dead");
     const acting = state.alive ? state.doing : null;
     refill(this.doings, [doings, acting], () =>

@@ -67,9 +67,9 @@ export class Match {
   }
 
   #sendControls() {
-    const { move, firing, striking, jumping } = this.hands;
+    const { move, firing, striking, jumping, reloading } = this.hands;
     this.sent = { at: performance.now(), aim: this.#aim() };
-    this.link.send({ type: "controls", move, aim: this.sent.aim, fire: firing, melee: striking, jump: jumping });
+    this.link.send({ type: "controls", move, aim: this.sent.aim, fire: firing, melee: striking, jump: jumping, reload: reloading });
   }
 
   #progress(now) {

@@ -39,7 +39,7 @@ export class Pane {
       card.ariaPressed = selected;
       card.classList.toggle("dead", !state.alive);
       health.show(state.health / this.tape.agents[index].full_health);
-      setText(weapon, state.weapon);
+      setText(weapon, state.reloading ? "reloading" : state.weapon);
       setText(doing, state.alive ? state.doing || "–" : "dead");
     };
     return card;

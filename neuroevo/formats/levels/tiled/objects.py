@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import Floats
+from neuroevo.formats.levels.drawing import SQUARE
 from neuroevo.formats.levels.nodes import Node
 from neuroevo.formats.levels.tiled.parsing import file_named, read_tree
-from neuroevo.formats.levels.tiled.shapes import SQUARE, Outline, outline_of, placed
+from neuroevo.formats.levels.tiled.shapes import Outline, outline_of, placed
 from neuroevo.formats.levels.tiled.tilesets import Tile, Tilesets, is_solid
 
 MAX_TEMPLATES = 256

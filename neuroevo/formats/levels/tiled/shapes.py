@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import Floats, cos, sin
+from neuroevo.formats.levels.drawing import SQUARE
 from neuroevo.formats.levels.nodes import Node
 
 ELLIPSE_SIDES = 24
 
-SQUARE = np.array([(0.0, 0.0), (1, 0), (1, 1), (0, 1)])
 _ANGLES = [2 * math.pi * side / ELLIPSE_SIDES for side in range(ELLIPSE_SIDES)]
 _CIRCLE = np.array([(1 + cos(angle), 1 + sin(angle)) for angle in _ANGLES]) / 2
 

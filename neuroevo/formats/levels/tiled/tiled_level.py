@@ -5,25 +5,24 @@ from pathlib import Path
 
 import numpy as np
 
-from arena import CELL, ITEMS, Floats, InputError, shorten
-from neuroevo.formats.levels.drawing import AREAS, Drawing
+from arena import CELL, Floats, InputError, shorten
+from neuroevo.formats.levels.drawing import AREAS, SQUARE, Drawing
 from neuroevo.formats.levels.layer_uses import Layer
 from neuroevo.formats.levels.laying_out import lay_out
 from neuroevo.formats.levels.limits import check_grid
-from neuroevo.formats.levels.map_file import MapFile
+from neuroevo.formats.levels.map_file import MapSettings
 from neuroevo.formats.levels.names import IGNORED, Names
 from neuroevo.formats.levels.nodes import MAX_DEPTH, Node
 from neuroevo.formats.levels.reading import Doubt, Reading
 from neuroevo.formats.levels.tiled.objects import Object, Objects
 from neuroevo.formats.levels.tiled.parsing import read_tree
-from neuroevo.formats.levels.tiled.shapes import SQUARE
 from neuroevo.formats.levels.tiled.tiles import TILE_BITS, chunks_of, read_tiles
 from neuroevo.formats.levels.tiled.tilesets import TRANSPOSED, Tile, Tilesets, is_solid
 
 log = logging.getLogger(__name__)
 
 
-def read_tiled(path: Path, settings: MapFile) -> Reading:
+def read_tiled(path: Path, settings: MapSettings) -> Reading:
     tree, cell = read_tree(path), settings.cell or CELL
     if "jsonVersion" in tree.values:
         raise tree.error("is an LDtk project", "Give it a name that ends in .ldtk")
@@ -35,8 +34,8 @@ def read_tiled(path: Path, settings: MapFile) -> Reading:
     size = None
     if tree.text("infinite").lower() not in ("1", "true"):
         size = tree.count("width"), tree.count("height")
-        check_grid(tree.place, *size, cell)
-    drawing = Drawing(tree, Names(settings.layers), size)
+        check_grid(tree.place, *size, cell, settings.units)
+    drawing = Drawing(tree, Names(settings), settings.units, size)
     _Walk(drawing, path.parent, settings).read()
     return lay_out(drawing, cell)
 
@@ -44,7 +43,7 @@ def read_tiled(path: Path, settings: MapFile) -> Reading:
 class _Walk:
     """Hidden layers count too, as a collision layer usually is hidden."""
 
-    def __init__(self, drawing: Drawing, folder: Path, settings: MapFile) -> None:
+    def __init__(self, drawing: Drawing, folder: Path, settings: MapSettings) -> None:
         self._drawing, self._tree, self._names = drawing, drawing.tree, drawing.names
         self._choice, self._tilesets = settings.solid_tiles, Tilesets(self._tree, folder)
         # Whoever named the walls has said what is solid, and such a map must keep playing as it did.
@@ -190,7 +189,7 @@ class _Walk:
                 by_tileset = role is not None
             elif inherited not in (None, *AREAS):
                 role = inherited
-        if role == "item" and named in ITEMS:
+        if role == "item" and named in self._names.kinds:
             role = named
         self._asked_tilesets |= bool(tile) and role != IGNORED
         if not found.whole and role in AREAS:
