@@ -17,6 +17,11 @@ from .bots.further_sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
 )
+from .bots.hosted import reports as reports
+from .bots.hosted.building import guest_object as guest_object
+from .bots.hosted.doors import DOORS as DOORS
+from .bots.hosted.freezing import freeze as freeze
+from .bots.hosted.guest import Guest as Guest, new_guest as new_guest
 from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
 from .bots.network import (
     MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node, Origin as Origin,
@@ -27,6 +32,7 @@ from .bots.outputs import (
     MAX_MODULES as MAX_MODULES, MEANINGS as MEANINGS, OPTIONAL as OPTIONAL,
     OptionalOutputs as OptionalOutputs, Outputs as Outputs, SCORE as SCORE, STANDARD as STANDARD,
 )
+from .bots.perceiving import EXPECTED_SECONDS as EXPECTED_SECONDS
 from .bots.program import (
     SCORE_NAMES as SCORE_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
     parse_score as parse_score,
@@ -62,8 +68,11 @@ from .game_rules import (
 )
 from .jit.code_cache import cache_root as cache_root
 from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
+from .jit.objects import Machine as Machine
 from .jit.operators import operate as operate
-from .jit.records import layout as layout
+from .jit.records import (
+    Int32 as Int32, Table as Table, blank as blank, layout as layout, point as point, records as records,
+)
 from .jit.sources import hash_of_sources as hash_of_sources
 from .maps.bake import bake as bake, misplaced_sites as misplaced_sites, reachable_area as reachable_area
 from .maps.baked import BakedMap as BakedMap
@@ -104,7 +113,7 @@ from .sim.modes.deathmatch import Deathmatch as Deathmatch
 from .sim.modes.mode import Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot
 from .sim.phases.life import revive as revive
-from .sim.phases.sight import EXPECTED_SECONDS as EXPECTED_SECONDS, FIRING_SECONDS as FIRING_SECONDS
+from .sim.phases.sight import FIRING_SECONDS as FIRING_SECONDS
 from .sim.tally import COMPANION as COMPANION, PLAYER as PLAYER, Tally as Tally
 from .sim.world import Happening as Happening
 from .units import (

@@ -49,6 +49,12 @@ def can_decide(board: Blackboard) -> bool:
 
 
 @compiled
+def stream_of(agent: int) -> int:
+    """Which of a seed's random streams its bot draws from."""
+    return 2 * agent + 2
+
+
+@compiled
 def begin_life(board: Blackboard, time: float) -> None:
     board.rule = board.attack_rule = board.target = board.guess = board.errand = board.tour_stop = NOTHING
     board.following, board.followed_back_since, board.on_route = NOBODY, time, False

@@ -19,6 +19,7 @@ from arena.jit.maths import (
 )
 from arena.jit.operators import operate
 from arena.jit.records import (
+    Int32,
     Room,
     Table,
     array_of,
@@ -41,6 +42,7 @@ __all__ = [
     "RADIANS_PER_DEGREE",
     "Hook",
     "Hooks",
+    "Int32",
     "Rng",
     "Room",
     "Table",

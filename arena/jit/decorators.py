@@ -10,7 +10,7 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 
 from arena.jit.code_cache import CodeCache
-from arena.jit.linking import Compiler, make_callable
+from arena.jit.linking import Compiler, compile_piece, make_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -48,6 +48,11 @@ class Entry:
 
     def load(self) -> None:
         _ = self._machine_code
+
+    def as_piece(self) -> Any:
+        """Not yet tied to this machine, so that it can be built for another."""
+        with _jit_enabled():
+            return compile_piece(self._function, False, *self._arguments)
 
     @cached_property
     def _machine_code(self) -> Any:

@@ -5,8 +5,8 @@ becomes a `Piece` of plain LLVM code, once, and only an entry is linked and opti
 compile to a third.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -46,15 +46,7 @@ class Program(Piece):
         doors = {function.name for function in module.functions if not function.is_declaration}
         for needed in self.needs(set()):
             module.link_in(needed, preserve=True)
-        for function in module.functions:
-            if not function.is_declaration and function.name not in doors:
-                function.linkage = "internal"
-        # Most loops are over four agents, and too short to repay unrolling. Vector code is written in lanes.
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
-        passes = llvm.create_pass_builder(self._codegen._tm, tuning)
-        passes.getModulePassManager().run(module, passes)
-        module.verify()
+        optimize(module, doors, self._codegen._tm)
         self._finalize_final_module()
 
 
@@ -95,19 +87,35 @@ class Compiler(compiler.CompilerBase):
         return [passes]
 
 
+@cache
+def compile_piece(function: Callable[..., Any], inline: bool, *arguments: Any) -> Any:
+    flags, target = compiler.Flags(), cpu_target.target_context
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.error_model, flags.forceinline = "numpy", inline
+    flags.boundscheck, flags.debuginfo = bool(config.BOUNDSCHECK), bool(config.DEBUGINFO_DEFAULT)
+    library = Piece(target.codegen(), function.__name__)
+    return compiler.compile_extra(
+        cpu_target.typing_context, target, function, arguments, None, flags, {}, library, Compiler
+    )
+
+
+def optimize(module: Any, doors: Collection[str], machine: Any) -> None:
+    """As a whole program, which is entered only through the functions named in `doors`."""
+    for function in module.functions:
+        if not function.is_declaration and function.name not in doors:
+            function.linkage = "internal"
+    # Most loops are over four agents, and too short to repay unrolling. Vector code is written in lanes.
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    module.verify()
+
+
 def make_callable(function: Callable[..., Any], inline: bool) -> None:
     """Let compiled code call `function`, with all of its arguments and no keywords."""
 
-    @cache
-    def piece(*arguments: Any) -> Any:
-        flags, target = compiler.Flags(), cpu_target.target_context
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.error_model, flags.forceinline = "numpy", inline
-        flags.boundscheck, flags.debuginfo = bool(config.BOUNDSCHECK), bool(config.DEBUGINFO_DEFAULT)
-        library = Piece(target.codegen(), function.__name__)
-        return compiler.compile_extra(
-            cpu_target.typing_context, target, function, arguments, None, flags, {}, library, Compiler
-        )
+    piece = partial(compile_piece, function, inline)
 
     class Signatures(AbstractTemplate):
         key = function

@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 from arena.jit.lowering import make_row
 
 Row = TypeVar("Row")
+Int32 = Annotated[int, np.int32]
+"""For a record that C code fills."""
 
 _layouts: dict[Any, np.dtype[Any]] = {float: np.dtype("f8"), int: np.dtype("i8"), bool: np.dtype("?")}
 
@@ -50,7 +52,7 @@ def _lay_out(kind: Any) -> np.dtype[Any]:
     if origin is Annotated:
         if get_origin(arguments[0]) is list:
             return np.dtype((layout(get_args(arguments[0])[0]), (arguments[1],)))
-        return layout(arguments[0])
+        return np.dtype(np.int32) if np.int32 in arguments else layout(arguments[0])
     fields: list[Any]
     if origin is Table:
         # The empty array takes no room; it carries the type of the rows to the compiler.

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from arena.bots import probes
 from arena.bots.bot import Bot, acting_rules
+from arena.bots.game_record import fill_game, view_cosine
 from arena.bots.observation import Game, Observation
 from arena.bots.python.built_in import BuiltIn
 from arena.bots.python.pilot import Pilot
 from arena.bots.sensor_choice import Sensors
 from arena.errors import InputError
 from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRules
-from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, fill, layout, offset_of, point, records, sin
+from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
 from arena.maps.baked import BakedMap
 from arena.maps.routes import find_links
 from arena.maps.visibility import find_in_view
@@ -229,7 +230,7 @@ def _give_skill(agent: Agent, level: int, rules: GameRules) -> None:
     turn = rules.turn_rate[level] / rules.tick_rate * RADIANS_PER_DEGREE
     skill = agent.skill
     skill.level, skill.turn_cosine, skill.turn_sine = level, cos(turn), sin(turn)
-    agent.view_cosine = cos(rules.field_of_view[level] / 2 * RADIANS_PER_DEGREE)
+    agent.view_cosine = view_cosine(rules, level)
 
 
 @lru_cache(maxsize=32)
@@ -239,11 +240,9 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     memory = np.empty(layout(World).itemsize, np.uint8)
     memory[:_FIRST_STORE] = 0
     world = records(memory, World)[0]
-    fill(world.rules, rules)
-    world.tick_seconds, world.substeps = 1 / rules.tick_rate, substeps(rules)
+    fill_game(world, rules)
+    world.substeps = substeps(rules)
     world.substep_seconds = world.tick_seconds / world.substeps
-    world.aim_cone_cosine = cos(rules.aim.cone * RADIANS_PER_DEGREE)
-    _equip(world, rules)
     world.agent_count, world.tally.team_size = len(skills), team_size
     for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
         agent.index, agent.team = index, int(index >= team_size)
@@ -254,15 +253,3 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
         for other, contact in enumerate(agent.contacts[: len(skills)]):
             contact.index, contact.teammate = other, other != index and (other >= team_size) == agent.team
     return memory[:_FIRST_STORE].copy()
-
-
-def _equip(game: Game, rules: GameRules) -> None:
-    slots = {name: slot for slot, name in enumerate(rules.weapons)}
-    game.weapon_count, game.kind_count = len(slots), len(rules.items)
-    game.loadout = sum({1 << slots[name] for name in rules.starting_weapons})
-    game.first_weapon = slots[rules.starting_weapons[0]]
-    for record, weapon in zip(game.weapons, rules.weapons.values(), strict=False):
-        fill(record, weapon)
-    for pickup, kind in zip(game.pickups, rules.items.values(), strict=False):
-        pickup.gives, pickup.weapon = kind.gives, slots.get(kind.weapon, 0)
-        fill(pickup.supply, kind.supply)

@@ -2,6 +2,7 @@
 
 from numba import types
 
+from arena.bots.controller import stream_of
 from arena.jit import compiled, entry, numba_type, seed_rng, uniform
 from arena.sim import modes
 from arena.sim.metrics.measure import measure, measure_company
@@ -51,7 +52,7 @@ def _seed_rngs(world: World) -> None:
     seed_rng(world.rng, world.tally.seed, 0)
     for agent in agents(world):
         seed_rng(agent.rng, world.tally.seed, 2 * agent.index + 1)
-        seed_rng(agent.blackboard.rng, world.tally.seed, 2 * agent.index + 2)
+        seed_rng(agent.blackboard.rng, world.tally.seed, stream_of(agent.index))
     world.opening = uniform(world.rng, 0.0, 1.0)
 
 

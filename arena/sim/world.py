@@ -24,6 +24,7 @@ class Happening(IntEnum):
     STRIKE = auto()  # a shot met a body, whether or not it hurt; the amount is when it was fired
     DAMAGE = auto()
     DEATH = auto()
+    PICKUP = auto()  # of the item at (x, y); the amount is when it will be back
 
 
 class Event:

@@ -1,30 +1,74 @@
-"""Exporting a bot's network."""
+"""Exporting a bot's network, or the whole bot as a native library."""
 
 from pathlib import Path
 
+from arena import Bot, GameRules, Setup, bake
 from neuroevo.api.checks import check_out_path
-from neuroevo.api.values import Name, OptionalName, as_path, as_team, as_text, checked
+from neuroevo.api.progress import say
+from neuroevo.api.values import Name, OptionalName, as_path, as_team, as_text, checked, optional_text
 from neuroevo.arguments import Argument
 from neuroevo.exporting.exporter import export_bot
+from neuroevo.exporting.guide import rules_evolved_under
+from neuroevo.exporting.native.library import check_buildable, check_folder, native_files
+from neuroevo.exporting.native.targets import target_named
+from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
+from neuroevo.formats.catalog import DEFAULT_OPPONENT, blaming
 from neuroevo.formats.in_game import named_game
+from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
-from neuroevo.formats.writing import check_writable
+from neuroevo.formats.writing import check_writable, write_bytes
 
 SUFFIXES = ".json", ".onnx", ".py"
 
 
 @checked
-def export(bot: Name, out: Name, *, double: bool = False, game: OptionalName = None) -> Path:
-    """Save a bot's network as a .json, .onnx or .py file. Returns that file's path."""
-    check_out_path(path := as_path("out", out), *SUFFIXES)
-    if double and path.suffix.lower() != ".onnx":
+def export(
+    bot: Name,
+    out: Name,
+    *,
+    double: bool = False,
+    game: OptionalName = None,
+    native: bool = False,
+    map: OptionalName = None,
+    target: str | None = None,
+) -> Path:
+    """Save a bot's network as a .json, .onnx or .py file. Returns `out`.
+
+    With `native`, that is a folder for the whole bot and one `map`, as a C library for the `target` platform.
+    """
+    path, level = as_path("out", out), optional_text("map", map)
+    if double and (native or path.suffix.lower() != ".onnx"):
         raise Argument("double").error(f"is for .onnx alone, as {path} holds doubles anyway. Leave it out.")
-    check_writable(path.parent)
-    check_replaceable("out", path, "an export", b"using_outputs")
+    if native:
+        check_folder(path)
+    elif level or target:
+        raise Argument("map" if level else "target").error(f"is for {Argument('native')}. Add that.")
+    else:
+        check_out_path(path, *SUFFIXES)
+        check_writable(path.parent)
+        check_replaceable("out", path, "an export", b"using_outputs")
     with sparing_inputs("out", path):
         loaded, *others = as_team("bot", [bot])
-        rules = None if game is None else named_game(as_text("game", game))
+        rules = rules_evolved_under(loaded) if game is None else named_game(as_text("game", game))
     if others:
         raise Argument("bot").error("an export is of one bot. Export them one at a time.")
-    export_bot(loaded, path, double, rules)
+    if game is not None or native:
+        check_against_rules([loaded], rules)
+    if native:
+        _export_native(loaded, rules, level, target, path)
+    else:
+        export_bot(loaded, rules, path, double)
     return path
+
+
+def _export_native(bot: Bot, rules: GameRules, level: str | None, target: str | None, folder: Path) -> None:
+    platform = target_named(target)
+    check_buildable(bot)
+    if level is None:
+        raise Argument("map").error("a library finds its way on one map. Name the one that your game has.")
+    with blaming("map"):
+        baked = bake(load_map(level, rules=rules), rules.radius)
+    other, rules = load_bot(DEFAULT_OPPONENT), rules.model_copy(update={"physics": "compiled"})
+    say(f"Building {platform.file}. The first build for a platform takes a minute or two.")
+    for name, contents in native_files(Setup(baked, (bot, other), (other, other), rules), platform).items():
+        write_bytes(folder / name, contents)

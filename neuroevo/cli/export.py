@@ -14,7 +14,10 @@ def export(
         str, typer.Argument(metavar="BOT", help="A shipped name, a file, a run, RUN#ID or RUN@GENERATION.")
     ],
     out: Annotated[
-        Path, typer.Option(metavar="FILE", help="neat-python's .json, an .onnx model, or one .py file.")
+        Path,
+        typer.Option(
+            metavar="FILE|DIR", help="neat-python's .json, an .onnx model, one .py file, or a folder."
+        ),
     ],
     double: Annotated[
         bool, typer.Option("--double", help="Make an ONNX model of doubles, as the engine uses.")
@@ -27,7 +30,15 @@ def export(
             show_default="the one that it was evolved for",
         ),
     ] = None,
+    native: Annotated[
+        bool, typer.Option("--native", help="Build the whole bot, with one map, as a C library.")
+    ] = False,
+    map_name: Annotated[str | None, typer.Option("--map", metavar="MAP", help="The library's map.")] = None,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="PLATFORM", help="linux, windows, macos or wasm.", show_default="this machine"),
+    ] = None,
 ) -> None:
-    """Save a bot's network with all that a port to another game needs."""
-    api.export(name, out=out, double=double, game=game)
+    """Take a bot to another game: its network with a guide, or all of it as a library."""
+    api.export(name, out=out, double=double, game=game, native=native, map=map_name, target=target)
     show(str(out))

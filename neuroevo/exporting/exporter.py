@@ -10,32 +10,29 @@ from neuroevo.arguments import Argument
 from neuroevo.exporting.as_json import as_json
 from neuroevo.exporting.as_python import as_python
 from neuroevo.exporting.examples import Life, record_examples
-from neuroevo.exporting.guide import rules_evolved_under, write_guide
-from neuroevo.formats.bots.load_bot import check_against_rules
+from neuroevo.exporting.guide import write_guide
 from neuroevo.formats.writing import write_bytes
 
 log = logging.getLogger(__name__)
 
 
-def export_bot(bot: Bot, path: Path, double: bool = False, rules: GameRules | None = None) -> None:
-    """`path` ends in .json, .onnx or .py. By default the rules are those that it was evolved under."""
+def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False) -> None:
+    """`path` ends in .json, .onnx or .py."""
     network, kind = bot.network, path.suffix.lower()
+    whole = f"Or export the whole bot, with {Argument('native')}"
     has_network = bot.network_rules or bot.decides
     if bot.ranges and not has_network:
         numbers = "The numbers are under [let] in its bot file, which for a run is champion.toml"
         problem = "has tunable numbers but no network, so there is nothing to export"
-        raise InputError(f"{bot.name}: {problem}. {numbers}.")
+        raise InputError(f"{bot.name}: {problem}. {numbers}. {whole}.")
     if not (network and has_network):
         advice = 'Export a run, or a bot file with do = "network", such as hybrid'
         raise InputError(
-            f"{bot.name}: has no rule that uses a network, so there is nothing to export. {advice}."
+            f"{bot.name}: has no rule that uses a network, so there is nothing to export. {advice}. {whole}."
         )
     if kind == ".onnx" and not find_spec("onnx"):
         advice = "Install it with `pip install onnx`, or export a .json or a .py"
         raise Argument("out", path).error(f"writing ONNX needs the package onnx. {advice}.")
-    if rules:
-        check_against_rules([bot], rules)
-    rules = rules or rules_evolved_under(bot)
     guide = write_guide(bot, network, rules)
     examples = record_examples(bot, rules if rules.name else STANDARD_RULES)
     if not examples:

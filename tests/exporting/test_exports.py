@@ -44,7 +44,7 @@ def _in_scratch(tmp_path, monkeypatch):
 
 def assert_exports_agree(bot, lives):
     for name, double, run, tolerance in FORMS:
-        export_bot(bot, Path(name), double)
+        export_bot(bot, GameRules(), Path(name), double)
         assert worst_error(run(Path(name), lives), lives) < tolerance, name
     onnx.checker.check_model("bot.onnx", full_check=True)
     assert validate_json(json.loads(Path("bot.json").read_text()))
@@ -153,7 +153,7 @@ def test_odd_networks(nodes):
 def test_float32_does_not_drift_over_a_long_life():
     lives = lives_of(load_bot("hybrid"), 600, HARMLESS)
     assert len(lives[0]) > 3000
-    export_bot(load_bot("hybrid"), Path("bot.onnx"))
+    export_bot(load_bot("hybrid"), GameRules(), Path("bot.onnx"))
     assert worst_error(run_onnx(Path("bot.onnx"), lives), lives) < 1e-5
 
 
@@ -220,7 +220,7 @@ def test_a_network_whose_rule_seldom_holds_still_has_examples():
 
 
 def test_examples_stop_where_a_network_overflows():
-    export_bot(with_nodes(Node(0, "cube", "sum", 2.0, 1.0, ((0, 1.0),))), Path("bot.py"))
+    export_bot(with_nodes(Node(0, "cube", "sum", 2.0, 1.0, ((0, 1.0),))), GameRules(), Path("bot.py"))
     assert 0 < len(runpy.run_path("bot.py")["EXAMPLES"][0]) < 10
     assert run_bare("bot.py").returncode == 0
 

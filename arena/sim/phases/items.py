@@ -4,13 +4,13 @@ import math
 
 from arena.bots.common import full_magazine, needs
 from arena.bots.controller import note_item
-from arena.bots.observation import Pickup
+from arena.bots.observation import NOBODY, Pickup
 from arena.equipment import Gives
 from arena.jit import compiled, rows, square, squared_length, subroutine
 from arena.jit.lanes import WIDTH, first, least, load, spread, where
 from arena.maps.segments import FAR, is_clear
 from arena.sim.agent import Agent
-from arena.sim.world import World
+from arena.sim.world import Happening, World, report
 
 
 @compiled
@@ -48,6 +48,9 @@ def _take_what_is_in_reach(world: World, agent: Agent, start: int) -> None:
             _take(world, agent, pickup)
             world.item_back_at[index] = world.time + pickup.supply.returns_after
             note_item(agent.blackboard, index, world.item_back_at[index])
+            report(
+                world, Happening.PICKUP.value, agent.index, NOBODY, item.x, item.y, world.item_back_at[index]
+            )
 
 
 @compiled

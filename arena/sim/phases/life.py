@@ -5,12 +5,12 @@ import math
 from arena.bots.blackboard import stand_by
 from arena.bots.common import full_magazine
 from arena.bots.controller import begin_life
-from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY
+from arena.bots.observation import NEVER, NOBODY
+from arena.bots.perceiving import feel_attack, forget, hear_of_hit, start_afresh
 from arena.jit import compiled, cos, length, sin, subroutine, uniform
 from arena.sim import modes
 from arena.sim.agent import HISTORY, Agent
 from arena.sim.phases.movement import LONGEST_STEP, nudge, remember_pose
-from arena.sim.phases.sight import call_out_hit, forget
 from arena.sim.world import Happening, World, agents, report
 
 _TRIES_TO_MAKE_ROOM = 40
@@ -28,12 +28,9 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
     victim.health -= wound
     victim.hurt_at, victim.killer = world.time, attacker.index
     if opposed:
-        if world.time - victim.attacked_at >= ALARM_SECONDS:
-            victim.alarmed_at = world.time
-        victim.attacker, victim.attacked_at = attacker.index, world.time
-        victim.attacked_from.x, victim.attacked_from.y = from_x, from_y
-        attacker.dealt_at = world.time
-        call_out_hit(world, attacker, victim, wound + absorbed)
+        feel_attack(victim, attacker.index, from_x, from_y, world.time)
+        for agent in agents(world):
+            hear_of_hit(agent, attacker.index, victim.index, wound + absorbed, world.time)
         world.tally.agents[attacker.index].damage_dealt += wound + absorbed
         world.tally.agents[victim.index].damage_taken += wound + absorbed
     report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, wound + absorbed)
@@ -92,13 +89,11 @@ def revive(world: World, agent: Agent, x: float, y: float) -> None:
         agent.ammo[weapon] = agent.owns[weapon] * world.weapons[weapon].ammo_start
         agent.magazine[weapon] = full_magazine(agent, weapon)
     agent.weapon, agent.reload, agent.reloading, agent.burst = world.first_weapon, 0.0, 0.0, 0
-    agent.fired_at = agent.dealt_at = agent.hurt_at = agent.attacked_at = NEVER
-    agent.attacker = agent.enemy = agent.mate = NOBODY
+    agent.fired_at = NEVER
+    start_afresh(agent, world.time)
     for tick in range(HISTORY):
         remember_pose(agent, tick)
     for other in range(world.agent_count):
-        forget(agent.contacts[other])
-        agent.contacts[other].hidden_at = world.time
         wound = agent.wounds[other]
         wound.damage, wound.at, wound.shot_at = 0.0, NEVER, NEVER
     stand_by(agent.command, agent.weapon)

@@ -1,0 +1,1 @@
+"""A bot as a guest in another game, which reports to it through plain C records."""

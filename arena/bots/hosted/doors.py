@@ -1,0 +1,140 @@
+"""The calls that a host game makes. Each returns a `Status`, and changes nothing unless that is OK."""
+
+from numba import types
+
+from arena.bots import controller
+from arena.bots.hosted.checking import (
+    BAD_AGENT,
+    BAD_NUMBER,
+    NO_ITEM_THERE,
+    OK,
+    TOO_MANY,
+    check_place,
+    check_reports,
+    check_time,
+    is_agent,
+    is_number,
+)
+from arena.bots.hosted.guest import Guest
+from arena.bots.hosted.observing import direction, observe
+from arena.bots.hosted.reports import Body, Command, Contact, Projectile
+from arena.bots.observation import NEVER, NOTHING, contacts
+from arena.bots.perceiving import feel_attack, forget, hear_of_hit, start_afresh
+from arena.game_rules import MAX_AGENTS
+from arena.jit import Int32, Table, compiled, entry, length, numba_type, rows, seed_rng
+
+_GUEST, _REAL, _WHOLE = numba_type(Guest), types.float64, types.int64
+
+
+@entry(_GUEST, _WHOLE, numba_type(Table[Int32]), _WHOLE)
+def join(guest: Guest, agent: int, teams: Table[Int32], seed: int) -> int:
+    me = guest.me
+    if not 1 <= teams.length <= MAX_AGENTS:
+        return TOO_MANY
+    if not 1 <= agent <= teams.length:
+        return BAD_AGENT
+    me.index, me.agent_count = agent - 1, teams.length
+    for other in range(me.agent_count):
+        contact = me.contacts[other]
+        contact.index, contact.told.hurt_at = other, NEVER
+        contact.teammate = other != me.index and rows(teams)[other] == rows(teams)[me.index]
+    seed_rng(guest.board.rng, seed, controller.stream_of(me.index))
+    _begin_life(guest, 0.0)
+    return OK
+
+
+@entry(_GUEST, _REAL)
+def reset(guest: Guest, time: float) -> int:
+    status = check_time(time)
+    if status == OK:
+        _begin_life(guest, time)
+    return status
+
+
+@compiled
+def _begin_life(guest: Guest, time: float) -> None:
+    start_afresh(guest.me, time)
+    controller.begin_life(guest.board, time)
+
+
+@entry(_GUEST, _REAL, *map(numba_type, [Body, Table[Contact], Table[Projectile], Command]))
+def decide(
+    guest: Guest, time: float, body: Body, others: Table[Contact], shots: Table[Projectile], out: Command
+) -> int:
+    status = check_reports(guest, time, body, rows(others), rows(shots))
+    if status == OK:
+        observe(guest, time, body, rows(others), rows(shots))
+        made = controller.decide(guest.me, guest.board)
+        out.move_x, out.move_y, out.face_x, out.face_y = made.move_x, made.move_y, made.face_x, made.face_y
+        out.fire, out.melee, out.jump, out.reload = made.fire, made.melee, made.jump, made.reload
+        out.target, out.following = made.target + 1, guest.board.following + 1
+        out.weapon, out.firepower = made.weapon, made.firepower
+    return status
+
+
+@entry(_GUEST, _REAL, _WHOLE, _WHOLE, _REAL, _REAL, _REAL)
+def note_hit(
+    guest: Guest, time: float, attacker: int, victim: int, damage: float, from_x: float, from_y: float
+) -> int:
+    me = guest.me
+    if not (is_agent(guest, victim) and (attacker == 0 or is_agent(guest, attacker))):
+        return BAD_AGENT
+    status = check_time(time) if is_number(abs(damage) + abs(from_x) + abs(from_y)) else BAD_NUMBER
+    if status != OK:
+        return status
+    attacker, victim = (attacker or victim) - 1, victim - 1
+    me.contacts[victim].told.hurt_at = time
+    if victim == me.index:
+        me.hurt_at = time
+        if not _is_ours(guest, attacker):
+            from_x, from_y = direction(from_x, from_y)
+            feel_attack(me, attacker, from_x, from_y, time)
+    elif not _is_ours(guest, victim):
+        hear_of_hit(me, attacker, victim, damage, time)
+    return OK
+
+
+@compiled
+def _is_ours(guest: Guest, index: int) -> bool:
+    return index == guest.me.index or guest.me.contacts[index].teammate
+
+
+@entry(_GUEST, _WHOLE)
+def note_death(guest: Guest, victim: int) -> int:
+    if not is_agent(guest, victim):
+        return BAD_AGENT
+    contact = contacts(guest.me)[victim - 1]
+    forget(contact)
+    contact.told.hurt_at = NEVER
+    return OK
+
+
+@entry(_GUEST, _WHOLE, _REAL, _REAL, _REAL)
+def note_pickup(guest: Guest, taker: int, x: float, y: float, back_at: float) -> int:
+    if taker and not is_agent(guest, taker):
+        return BAD_AGENT
+    status = check_time(back_at) or check_place(guest, x, y)
+    if status != OK:
+        return status
+    rules, items = guest.me.rules, rows(guest.me.level.items)
+    closest, least = NOTHING, rules.pickup_reach
+    for index in range(len(items)):
+        distance = length(items[index].x - x * rules.scale, items[index].y - y * rules.scale)
+        if distance < least:
+            closest, least = index, distance
+    if closest == NOTHING:
+        return NO_ITEM_THERE
+    guest.item_back_at[closest] = back_at
+    if taker - 1 == guest.me.index:
+        controller.note_item(guest.board, closest, back_at)
+    return OK
+
+
+DOORS = {
+    "join": join,
+    "reset": reset,
+    "decide": decide,
+    "note_hit": note_hit,
+    "note_death": note_death,
+    "note_pickup": note_pickup,
+}

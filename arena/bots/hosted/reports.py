@@ -1,0 +1,114 @@
+"""What a host game and its bot pass to each other. The C header and the wrappers are written from these.
+
+Lengths are in the game's own unit, for which LENGTH stands in the notes. Agents count from 1, so that a
+field that is left at 0 means nobody.
+"""
+
+from enum import IntEnum
+from typing import Annotated
+
+from arena.equipment import MAX_WEAPONS
+from arena.jit import Int32
+
+MAX_REPORTED_PROJECTILES = 256
+
+PerWeapon = Annotated[list[Int32], MAX_WEAPONS]
+
+
+class Status(IntEnum):
+    OK = 0
+    NULL_POINTER = 1
+    BAD_NUMBER = 2
+    OFF_THE_MAP = 3
+    TOO_MANY = 4
+    BAD_AGENT = 5
+    BAD_WEAPON = 6
+    NO_ITEM_THERE = 7
+    BAD_TIME = 8
+
+
+STATUS_TEXTS = {
+    Status.OK: "All is well.",
+    Status.NULL_POINTER: "A pointer is NULL.",
+    Status.BAD_NUMBER: "A number is NaN, infinite or past a billion, or its own facing has no direction.",
+    Status.OFF_THE_MAP: "A position is outside the map.",
+    Status.TOO_MANY: "A count is negative or past its limit.",
+    Status.BAD_AGENT: "There is no such agent, or a contact is the bot itself or is given twice.",
+    Status.BAD_WEAPON: "There is no such weapon, or a count of rounds is negative.",
+    Status.NO_ITEM_THERE: "The map has no item within reach of that place.",
+    Status.BAD_TIME: "The time is negative, or earlier than at the last decision.",
+}
+
+
+class Pose:
+    x: Annotated[float, "LENGTH from the map's left"]
+    y: Annotated[float, "LENGTH down from the map's top"]
+    z: Annotated[float, "LENGTH above the ground: exactly 0 while it stands on that"]
+    vx: Annotated[float, "LENGTH a second"]
+    vy: Annotated[float, "LENGTH a second"]
+    face_x: Annotated[float, "the direction that it faces, of any length"]
+    face_y: Annotated[float, ""]
+
+
+class Body(Pose):
+    """The bot's own agent. A game leaves at 0 what it does not have."""
+
+    health: Annotated[float, "points"]
+    armour: Annotated[float, "points"]
+    cooldown: Annotated[float, "seconds until the next shot"]
+    reloading: Annotated[float, "seconds until a fresh magazine is in"]
+    energy: Annotated[float, "0 to 1, in a game where shots drain it"]
+    intensity: Annotated[float, "0 to 1: how hard it is pressed, for rules that ask"]
+    waypoint_x: Annotated[float, "LENGTH: where `tour` and `patrol` lead, if has_waypoint"]
+    waypoint_y: Annotated[float, "LENGTH"]
+    weapon: Annotated[Int32, "in its hand"]
+    ammo: Annotated[PerWeapon, "rounds for each weapon, with those in its magazine"]
+    magazine: Annotated[PerWeapon, "rounds in each magazine"]
+    emptied: Annotated[PerWeapon, "1 for each weapon that it owns and has no rounds for"]
+    drained: Annotated[Int32, "1 while it cannot fire for lack of energy"]
+    touching_wall: Annotated[Int32, "0 or 1"]
+    touching_agent: Annotated[Int32, "0 or 1"]
+    has_waypoint: Annotated[Int32, "0 or 1"]
+
+
+class Contact(Pose):
+    """Another agent, in its true state. The bot uses an enemy's pose only if that is seen or heard."""
+
+    health: Annotated[float, "points; only a teammate's is used"]
+    intensity: Annotated[float, "0 to 1; likewise"]
+    agent: Annotated[Int32, "its number"]
+    alive: Annotated[Int32, "0 or 1; one that is left out is dead"]
+    seen: Annotated[Int32, "1 if it is in the bot's field of view, with no wall between"]
+    heard: Annotated[Int32, "1 if it is within hearing, with no wall between"]
+    firing: Annotated[Int32, "1 if it fired in the last 0.5 seconds"]
+    following: Annotated[Int32, "of a teammate that is a bot: this field of its last command"]
+
+
+class Projectile:
+    """One in flight."""
+
+    x: Annotated[float, "LENGTH"]
+    y: Annotated[float, "LENGTH"]
+    dx: Annotated[float, "the direction of its flight, of any length"]
+    dy: Annotated[float, ""]
+    shooter: Annotated[Int32, "an agent"]
+
+
+class Command:
+    """It stands until the next decision."""
+
+    move_x: Annotated[float, "the velocity that it wants, as a share of the run speed"]
+    move_y: Annotated[float, ""]
+    face_x: Annotated[float, "with no target, the direction to face; if both are 0, that of the move"]
+    face_y: Annotated[float, ""]
+    firepower: Annotated[float, "multiply its damage by this, which is 1 for most bots"]
+    target: Annotated[Int32, "an agent to face and aim at, or 0"]
+    fire: Annotated[Int32, "0 or 1; with no target, straight ahead"]
+    melee: Annotated[Int32, "1 to strike, in place of firing"]
+    jump: Annotated[Int32, "0 or 1"]
+    reload: Annotated[Int32, "1 to change the magazine early; the game changes an empty one unasked"]
+    weapon: Annotated[Int32, "to hold"]
+    following: Annotated[Int32, "the teammate that it follows, or 0"]
+
+
+REPORTS = Body, Contact, Projectile, Command

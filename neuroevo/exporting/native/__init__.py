@@ -1,0 +1,1 @@
+"""A whole bot, with its map and its game, as a C library."""

@@ -1,0 +1,156 @@
+"""The calls that a host would make to one bot over a match in the arena, and the commands that it would get.
+
+As bytes, each is eight doubles: its kind, then its arguments. A decision is followed by its records.
+"""
+
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import (
+    DOORS,
+    FIRING_SECONDS,
+    Guest,
+    Happening,
+    Int32,
+    Match,
+    Setup,
+    Table,
+    blank,
+    layout,
+    new_guest,
+    point,
+    records,
+    reports,
+)
+
+NUMBERS = 8
+_LENGTHS = "x", "y", "z", "vx", "vy"
+
+
+class Kind(IntEnum):
+    CREATE = 0  # the agent, how many there are, the seed, and how many of them are on the first team
+    RESET = auto()
+    DECIDE = auto()  # the time, and the counts of contacts and of projectiles
+    NOTE_HIT = auto()
+    NOTE_DEATH = auto()
+    NOTE_PICKUP = auto()
+
+
+class Call(NamedTuple):
+    kind: Kind
+    numbers: tuple[float, ...]
+    records: tuple[NDArray[Any], ...] = ()  # the body, the contacts, the projectiles and the command
+
+    def __bytes__(self) -> bytes:
+        head = np.array([self.kind, *self.numbers, *[0] * NUMBERS][:NUMBERS], "<f8")
+        return b"".join(each.tobytes() for each in (head, *self.records))
+
+
+def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
+    """The commands are the engine's own."""
+    match = Match(setup, seed)
+    world, agents, was_alive = match.state[0], match.state["agents"][0, : len(setup.bots)], False
+    yield Call(Kind.CREATE, (index + 1, len(agents), seed, len(setup.team)))
+    while not match.over:
+        match.step(0, then_look=True)
+        time, alive = float(world["time"]), bool(agents["alive"][index])
+        if alive and not was_alive:
+            yield Call(Kind.RESET, (time,))
+        decides = alive and world["tick"] == world["next_decision"]
+        seen = _reports(match, index) if decides else ()
+        match.step()
+        if seen:
+            body, contacts, shots = seen
+            # Those before it have decided by the time that it does.
+            contacts["following"][:index] = agents["blackboard"]["following"][:index] + 1
+            yield Call(
+                Kind.DECIDE,
+                (time, len(contacts), len(shots)),
+                (body, contacts, shots, _command(agents[index])),
+            )
+        yield from _events(match, time)
+        was_alive = bool(agents["alive"][index])
+
+
+def answered(calls: list[Call], setup: Setup) -> list[Call]:
+    """With the commands that a library of the first bot gives, by running its code here."""
+    state, _scratch = new_guest(setup.bots[0], setup.map, setup.rules)
+    guest, answers = records(state, Guest)[0], []
+    for call in calls:
+        if call.kind == Kind.DECIDE:
+            call = call._replace(records=(*call.records[:-1], np.zeros(1, layout(reports.Command))))
+        status = make_call(guest, call)
+        assert status == reports.Status.OK, reports.STATUS_TEXTS[status]
+        answers.append(call)
+    return answers
+
+
+def make_call(guest: Guest, call: Call) -> reports.Status:
+    """A decision writes its command into the call's last record."""
+    if call.kind == Kind.CREATE:
+        agent, count, seed, first_team = map(int, call.numbers)
+        teams = (np.arange(count) >= first_team).astype(np.int32)
+        return reports.Status(DOORS["join"](guest, agent, _table(Int32, teams), seed))
+    if call.kind == Kind.DECIDE:
+        body, contacts, shots, command = call.records
+        tables = _table(reports.Contact, contacts), _table(reports.Projectile, shots)
+        return reports.Status(DOORS["decide"](guest, call.numbers[0], body[0], *tables, command[0]))
+    return reports.Status(DOORS[call.kind.name.lower()](guest, *call.numbers))
+
+
+def _table(kind: Any, rows: NDArray[Any]) -> Any:
+    point(table := blank(Table[kind]), rows)
+    return table
+
+
+def _copied(kind: type, source: NDArray[Any], scale: float) -> NDArray[Any]:
+    """With the fields of the same names."""
+    copy = np.zeros(len(source), layout(kind))
+    for name in set(copy.dtype.names or ()).intersection(source.dtype.names or ()):
+        copy[name] = source[name] / scale if name in _LENGTHS else source[name]
+    return copy
+
+
+def _reports(match: Match, index: int) -> tuple[NDArray[Any], ...]:
+    match.observation(index)
+    world, scale = match.state[0], match.setup.rules.scale
+    agents = match.state["agents"][0, : len(match.agents)]
+    own, time = agents[index : index + 1], world["time"]
+    body = _copied(reports.Body, own, scale)
+    body["cooldown"], body["touching_agent"] = own["reload"], own["touching"] != 0
+    body["emptied"] = own["owns"] * (own["ammo"] == 0)
+    body["waypoint_x"], body["waypoint_y"] = (own["waypoint"][axis] / scale for axis in "xy")
+
+    contacts, known = _copied(reports.Contact, agents, scale), own["contacts"][0, : len(agents)]
+    contacts["agent"], contacts["following"] = agents["index"] + 1, agents["blackboard"]["following"] + 1
+    contacts["seen"] = known["seen"] | (known["hidden_at"] < time)  # it may not have reacted yet
+    contacts["heard"], contacts["firing"] = known["sensed"], time - agents["fired_at"] < FIRING_SECONDS
+
+    flying = world["projectiles"][: world["projectile_count"]]
+    hostile = flying[agents["team"][flying["shooter"]] != own["team"]][: reports.MAX_REPORTED_PROJECTILES]
+    shots = _copied(reports.Projectile, hostile, scale)
+    shots["shooter"] += 1
+    return body, np.delete(contacts, index), shots
+
+
+def _command(agent: Any) -> NDArray[Any]:
+    command = _copied(reports.Command, np.array([agent["blackboard"]["command"]]), 1)
+    command["target"] += 1
+    command["following"] = agent["blackboard"]["following"] + 1
+    return command
+
+
+def _events(match: Match, time: float) -> Iterator[Call]:
+    world, scale = match.state[0], match.setup.rules.scale
+    for what, actor, victim, x, y, amount in world["events"][: world["event_count"]].tolist():
+        if what == Happening.DAMAGE:
+            way = world["agents"][victim]["attacked_from"].tolist()
+            yield Call(Kind.NOTE_HIT, (time, actor + 1, victim + 1, amount, *way))
+        elif what == Happening.DEATH:
+            yield Call(Kind.NOTE_DEATH, (victim + 1,))
+        elif what == Happening.PICKUP:
+            yield Call(Kind.NOTE_PICKUP, (actor + 1, x / scale, y / scale, amount))

@@ -1,0 +1,93 @@
+"""The header, the wrappers and the example. No text of a user's goes into them but as an identifier."""
+
+import re
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+import jinja2
+
+from arena import ARENA, MAX_AGENTS, MAX_WEAPONS, Setup, layout, reports
+from neuroevo.exporting.native.calls import NUMBERS, Kind
+
+MARK = "Written by `neuroevo export --native`"
+_UNIT_NAMES = {ARENA.name: "arena units", "m": "metres", "mu": "map units"}
+
+
+class Field(NamedTuple):
+    name: str
+    whole: bool
+    per_weapon: bool
+    offset: int
+    note: str
+
+
+class Record(NamedTuple):
+    name: str
+    note: str
+    size: int
+    fields: list[Field]
+
+
+def render(name: str, setup: Setup, **more: Any) -> str:
+    """For the first bot of the setup."""
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    pages.filters["pascal"] = lambda name: "".join(part.title() for part in name.split("_"))
+    bot, rules = setup.bots[0], setup.rules
+    unit = _UNIT_NAMES.get(rules.unit, rules.unit)
+    figures = {
+        "decision_seconds": (rules.ticks_per_decision / rules.tick_rate, "between decisions"),
+        "radius": (rules.units.from_arena(rules.radius), f"of a body, in {unit}"),
+        "run_speed": (rules.units.from_arena(rules.run_speed), f"{unit} a second"),
+        "acceleration": (rules.units.from_arena(rules.acceleration), f"{unit} a second, each second"),
+        "turn_rate": (rules.turn_rate[bot.skill], "degrees a second"),
+        "field_of_view": (rules.field_of_view[bot.skill], "degrees, from edge to edge"),
+        "hearing": (rules.units.from_arena(rules.hearing), unit),
+    }
+    return pages.get_template(f"{name}.jinja").render(
+        more,
+        mark=MARK,
+        bot=_identifier(bot.name),
+        map=_identifier(setup.map.name),
+        unit=unit,
+        figures={key: (repr(float(value)), note) for key, (value, note) in figures.items()},
+        bounds=[rules.units.number(edge) for edge in setup.map.bounds],
+        weapons=_weapon_names(setup),
+        limits={
+            "agents": MAX_AGENTS,
+            "weapons": MAX_WEAPONS,
+            "projectiles": reports.MAX_REPORTED_PROJECTILES,
+        },
+        records=[_record(each, unit) for each in reports.REPORTS],
+        statuses=reports.STATUS_TEXTS,
+        kinds=list(Kind),
+        numbers=NUMBERS,
+    )
+
+
+def _identifier(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
+
+
+def _weapon_names(setup: Setup) -> list[str]:
+    """One that C could not spell, or tell from another, goes by its slot."""
+    names = setup.rules.weapon_names
+    plain = [name.replace("_", "") for name in names]
+    return [
+        name
+        if re.fullmatch("[a-z][a-z0-9_]*", name) and plain.count(bare) == 1 and not bare.startswith("slot")
+        else f"slot_{slot}"
+        for slot, (name, bare) in enumerate(zip(names, plain, strict=True))
+    ]
+
+
+def _record(kind: type, unit: str) -> Record:
+    notes = {name: get_args(hint)[-1] for name, hint in get_type_hints(kind, include_extras=True).items()}
+    fields = [
+        Field(name, form.base.kind == "i", bool(form.shape), offset, notes[name].replace("LENGTH", unit))
+        for name, (form, offset, *_) in (layout(kind).fields or {}).items()
+    ]
+    return Record(kind.__name__, kind.__doc__ or "", layout(kind).itemsize, fields)

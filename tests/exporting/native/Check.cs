@@ -1,0 +1,54 @@
+// Makes the calls of a recorded match through the C# wrapper. It fails at the first command that differs.
+using System;
+using System.IO;
+using System.Linq;
+using System.Runtime.InteropServices;
+using Neuroevo;
+
+static class Check
+{
+    static T Read<T>(BinaryReader file)
+    {
+        var pin = GCHandle.Alloc(file.ReadBytes(Marshal.SizeOf<T>()), GCHandleType.Pinned);
+        try { return Marshal.PtrToStructure<T>(pin.AddrOfPinnedObject()); }
+        finally { pin.Free(); }
+    }
+
+    static T[] Read<T>(BinaryReader file, double count)
+    {
+        return Enumerable.Range(0, (int)count).Select(_ => Read<T>(file)).ToArray();
+    }
+
+    static int Main(string[] arguments)
+    {
+        var file = new BinaryReader(File.OpenRead(arguments[0]));
+        NeuroevoBot bot = null;
+        int decisions = 0;
+        while (file.BaseStream.Position < file.BaseStream.Length)
+        {
+            double[] call = Enumerable.Range(0, 8).Select(_ => file.ReadDouble()).ToArray();
+            switch ((int)call[0])
+            {
+                case 0:
+                    int[] teams = Enumerable.Range(0, (int)call[2]).Select(each => each < call[4] ? 0 : 1).ToArray();
+                    bot = new NeuroevoBot((int)call[1], teams, (uint)call[3]);
+                    break;
+                case 1: bot.Reset(call[1]); break;
+                case 2:
+                    Body body = Read<Body>(file);
+                    body.Ammo[body.Weapon] = body.Ammo[body.Weapon];
+                    Command made = bot.Decide(call[1], body, Read<Contact>(file, call[2]), Read<Projectile>(file, call[3]));
+                    if (!made.Equals(Read<Command>(file))) return 1;
+                    decisions++;
+                    break;
+                case 3: bot.NoteHit(call[1], (int)call[2], (int)call[3], call[4], call[5], call[6]); break;
+                case 4: bot.NoteDeath((int)call[1]); break;
+                case 5: bot.NotePickup((int)call[1], call[2], call[3], call[4]); break;
+            }
+        }
+        try { bot.Reset(double.NaN); }
+        catch (NeuroevoException error) { Console.WriteLine("All {0} commands agree. {1}", decisions, error.Status); }
+        bot.Dispose();
+        return 0;
+    }
+}

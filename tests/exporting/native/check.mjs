@@ -1,0 +1,26 @@
+// Makes the calls of a recorded match through the JavaScript wrapper. It fails at the first command that differs.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { load, read, RECORDS } from "./neuroevo_bot.mjs";
+
+const NeuroevoBot = await load(readFileSync("neuroevo_bot.wasm"));
+const view = new DataView(new Uint8Array(readFileSync(process.argv[2])).buffer);
+let [at, decisions, bot] = [0, 0, null];
+const next = (record) => read(view, (at += record.size) - record.size, record);
+const some = (length, make) => Array.from({ length }, (_, place) => make(place));
+
+while (at < view.byteLength) {
+  const [kind, ...given] = some(8, () => view.getFloat64((at += 8) - 8, true));
+  if (kind === 0) {
+    bot?.destroy();
+    bot = new NeuroevoBot(given[0], some(given[1], (agent) => agent >= given[3]), given[2]);
+  } else if (kind === 2) {
+    const reports = [next(RECORDS.Body), some(given[1], () => next(RECORDS.Contact)), some(given[2], () => next(RECORDS.Projectile))];
+    assert.deepEqual(bot.decide(given[0], ...reports), next(RECORDS.Command));
+    decisions++;
+  } else {
+    bot[{ 1: "reset", 3: "noteHit", 4: "noteDeath", 5: "notePickup" }[kind]](...given);
+  }
+}
+assert.throws(() => bot.reset(NaN), /NaN/);
+console.log(`All ${decisions} commands agree.`);
