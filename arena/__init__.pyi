@@ -97,8 +97,8 @@ from .settings import (
     format_up_to as format_up_to, merged as merged, newer as newer, split_values as split_values,
 )
 from .sim.match import (
-    MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine, play as play,
-    player as player,
+    Engine as Engine, MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine,
+    play as play, player as player,
 )
 from .sim.metrics.averages import Average as Average, averages_in as averages_in, metric_named as metric_named
 from .sim.metrics.definitions import (
@@ -109,6 +109,7 @@ from .sim.metrics.heat import (
     DIED as DIED, HeatCounts as HeatCounts, WENT as WENT, heat_square as heat_square,
     intensity_by_second as intensity_by_second, no_heat as no_heat,
 )
+from .sim.mirroring import Glimpse as Glimpse, Intent as Intent, intend as intend, mirror as mirror
 from .sim.modes.deathmatch import Deathmatch as Deathmatch
 from .sim.modes.mode import Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmark_commands import generations, start_up
 from benchmark_engine import engines, networks, sizes, vectors
+from benchmark_native import doom, native
 from benchmark_workers import evaluator, memory, serial, throughput
 from neuroevo.executors.factory import usable_cores
 
@@ -26,6 +27,8 @@ SECTIONS = {
         evaluator,
         serial,
         memory,
+        native,
+        doom,
     )
 }
 

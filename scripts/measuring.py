@@ -93,7 +93,8 @@ def compared(
     }
     amounts |= more
     scenario, seconds = amounts.pop("scenario", None), amounts.pop("seconds", None)
-    options = MatchOptions(against and f"{against},{against}", scenario, None, seconds, changes)
+    game, engine = amounts.pop("game", None), amounts.pop("engine", None)
+    options = MatchOptions(against and f"{against},{against}", scenario, None, seconds, changes, game, engine)
     played = Played(read_design(bots, options, **amounts))
     scheduler.drive([played.play()])
     return Comparison(played)

@@ -33,6 +33,7 @@ from neuroevo.reports.statistics import Sample, difference, holm, mean_of, plain
 from results_baseline import baseline
 from results_champions import ace, tactics, wingman
 from results_companion import companion, ingredients
+from results_doom import doom
 from results_games import games
 from results_levels import large_grids, levels
 from results_methods import methods
@@ -237,6 +238,7 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
         levels,
         large_grids,
         games,
+        doom,
         companion,
         ingredients,
         baseline,

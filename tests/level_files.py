@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import omg
 import pytest
 import zstandard
 from PIL import Image
@@ -123,3 +124,21 @@ def in_a_folder(tmp_path, monkeypatch):
     """With a cache of levels of its own, so that no test is answered by an earlier one."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("arena.maps.level_cache.cache_root", lambda: tmp_path / "cache")
+
+
+def doom_rooms(path, floor=0, ceiling=128, second_start=(384, 128), binary=False, rooms=2):
+    """Squares of 256 side by side. The second has this floor and ceiling, and further ones climb on."""
+    level = omg.MapEditor()
+    for room in range(rooms):
+        left, heights = 256 * room, (floor * room, ceiling + floor * (room - 1) if room else 128)
+        corners = [(left, 0), (left, 256), (left + 256, 256), (left + 256, 0)][::-1]
+        level.draw_sector(corners, omg.mapedit.Sector(*heights))
+    things = [(64, 64, 11), (*second_start, 11), (128, 200, 2001), (200, 200, 2015)]
+    level.things = [omg.mapedit.Thing(x, y, 0, kind, 7) for x, y, kind in things]
+    wad = omg.WAD()
+    if binary:
+        wad.maps["E1M1"] = level.to_lumps()
+    else:
+        wad.udmfmaps["E1M1"] = omg.udmf.UMapEditor(level.to_lumps()).to_lumps()
+    wad.to_file(str(path))
+    return path

@@ -44,6 +44,7 @@ class Bot:
     terms: Terms = ()
     ranges: tuple[Range, ...] = ()  # of the terms that evolution may tune
     firepower: str | None = None  # an expression that its damage is multiplied by
+    engine: str = ""  # if set, it stands for a bot of that engine's own
     weapon_place: str = field(
         default="", compare=False, repr=False
     )  # where its file names that, for messages
@@ -71,8 +72,11 @@ class Bot:
         tuned = {each.name: repr(float(value)) for each, value in zip(self.ranges, numbers, strict=True)}
         return replace(self, terms=tuple((dict(self.terms) | tuned).items()))
 
-    def check_fit(self, rules: GameRules) -> None:
+    def check_fit(self, rules: GameRules, engine: str = "") -> None:
         """Raises InputError if it was written for another game."""
+        if self.engine and self.engine != engine:
+            advice = f"Choose the engine {self.engine} in `match`, `compare` or `replay`, or name another bot"
+            raise InputError(f"{self.name}: is no bot of the arena. {advice}.")
         self.favourite_slot(rules)
         for unit in sorted(self._units - {rules.unit}):
             advice = f"Play it in a game whose unit is {unit}"

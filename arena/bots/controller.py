@@ -8,14 +8,13 @@ from arena.bots.blackboard import Blackboard, Command, stand_by
 from arena.bots.common import can_reload
 from arena.bots.footing import avoid_pits
 from arena.bots.interpreter import run_rules
-from arena.bots.knowledge import best_weapon
-from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation, contacts
+from arena.bots.knowledge import best_weapon, is_lull
+from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation
 from arena.bots.travel import shake_free
 from arena.jit import call, compiled, subroutine
 from arena.maps.segments import FAR
 
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
-LULL_SECONDS = 1.5  # it reloads early once it has perceived no enemy for this long
 
 
 @subroutine
@@ -24,7 +23,7 @@ def decide(me: Observation, board: Blackboard) -> Command:
     board.following, board.on_route = NOBODY, False
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
     board.command.weapon = best_weapon(me, board, distance)
-    board.command.reload = can_reload(me, me.weapon) and _is_lull(me)
+    board.command.reload = can_reload(me, me.weapon) and is_lull(me)
     if board.brain.script.address:
         call(board.brain.script, me.index)
     else:
@@ -32,14 +31,6 @@ def decide(me: Observation, board: Blackboard) -> Command:
     shake_free(me, board)
     avoid_pits(me, board)
     return board.command
-
-
-@compiled
-def _is_lull(me: Observation) -> bool:
-    for other in contacts(me):
-        if not other.teammate and me.time - other.sensed_at < LULL_SECONDS:
-            return False
-    return True
 
 
 @compiled

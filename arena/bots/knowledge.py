@@ -7,9 +7,10 @@ from arena.jit import compiled, exp, length, rows, squared_length
 from arena.maps.segments import Segment, is_clear_again
 
 LOST_SECONDS = 5.0
+LULL_SECONDS = 1.5  # without perceiving an enemy
 NOWHERE = 1e6  # the distance to somebody who is not there
 AGENT_SCALE = 1000.0  # nearness is exp(-distance / scale)
-LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better; more, if switching is slow
+LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
 
 
 @compiled
@@ -113,19 +114,29 @@ def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: f
 
 
 @compiled
+def is_lull(me: Observation) -> bool:
+    """Whether it is between fights, when it can afford to reload or to change weapon."""
+    for other in contacts(me):
+        if not other.teammate and me.time - other.sensed_at < LULL_SECONDS:
+            return False
+    return True
+
+
+@compiled
 def best_weapon(me: Observation, board: Blackboard, distance: float) -> int:
     """The loaded weapon that suits a distance best."""
     favourite = board.brain.favourite_weapon
     if favourite != NOTHING and me.ammo[favourite]:
         return favourite
     best, best_worth = me.weapon, -1.0
+    loyalty = LOYALTY + (me.rules.switch_seconds if me.rules.switch_seconds and not is_lull(me) else 0.0)
     for slot in range(me.weapon_count):
         if me.ammo[slot]:
             weapon = me.weapons[slot]
             worth = (
                 weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
             )
-            worth *= LOYALTY + me.rules.switch_seconds if slot == me.weapon else 1.0
+            worth *= loyalty if slot == me.weapon else 1.0
             worth *= 0.0 if distance < weapon.splash else 1.0
             if worth > best_worth:
                 best, best_worth = slot, worth

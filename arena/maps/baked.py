@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from arena.jit import blank, layout, point
 from arena.jit.lanes import WIDTH
@@ -65,6 +67,12 @@ class BakedMap:
             return cls(
                 name, radius, tuple(kinds), tuple(bounds), large, grids, {key: arrays[key] for key in tables}
             )
+
+    def area(self, outline: str) -> BaseGeometry:
+        """What the grid of that name encloses: `walls` for all that is open, or `pit_sides`."""
+        x, y, dx, dy = np.unique(self.grids[outline].segments).view(float).reshape(-1, 4).T
+        lines = shapely.multilinestrings(np.stack([x, y, x + dx, y + dy], axis=1).reshape(-1, 2, 2))
+        return shapely.build_area(lines) if len(x) else shapely.Polygon()
 
     def __getstate__(self) -> dict[str, Any]:
         """What is cached holds addresses, which mean nothing in another process."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,31 @@ MAX_SEED = 2**53 - 1  # so that a seed survives JSON
 _FIRST_AGENT, _FIRST_STORE = offset_of(World, "agents"), offset_of(World, "events")
 
 
+class Engine(Protocol):
+    """Another game's, which plays a match in the arena's place."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def game(self) -> str:
+        """The shipped game that has its rules."""
+
+    @property
+    def own_bot(self) -> Bot:
+        """It stands for one of that engine's bots."""
+
+    @property
+    def unmeasured(self) -> tuple[str, ...]:
+        """The metrics that it cannot tell."""
+
+    def check(self, setup: "Setup") -> None:
+        """Raises InputError for a match that it cannot play."""
+
+    def play(self, match: "Match") -> None:
+        """To the end, keeping the match's world as its mirror."""
+
+
 @dataclass(frozen=True)
 class Setup:
     """All that decides a match but its seed. The team starts with the companion, then the player."""
@@ -49,6 +74,7 @@ class Setup:
     seconds: float = DEFAULT_SECONDS  # at most, in a scenario
     mode: Mode = Deathmatch()  # noqa: RUF009 (it is frozen)
     averages: tuple[Average, ...] = ()  # counted too, and with no effect on the match
+    engine: Engine | None = None
 
     def __post_init__(self) -> None:
         if not (1 <= len(self.team) <= self.mode.largest_team and len(self.bots) <= MAX_AGENTS):
@@ -64,7 +90,7 @@ class Setup:
 
     @property
     def needs_python(self) -> bool:
-        return self.rules.physics != "compiled" or any(bot.script for bot in self.bots)
+        return bool(self.engine) or self.rules.physics != "compiled" or any(bot.script for bot in self.bots)
 
 
 def load_engine() -> None:
@@ -100,7 +126,10 @@ def player(setup: Setup, heat: HeatCounts | None = None) -> Callable[[Sequence[i
 
 def _play_alone(setup: Setup, seed: int, heat: HeatCounts | None) -> Tallies:
     match = _start(setup, seed, heat)
-    match.step(match.world.last_tick)
+    if setup.engine:
+        setup.engine.play(match)
+    else:
+        match.step(match.world.last_tick)
     return match.tallies
 
 
@@ -153,6 +182,9 @@ class Match:
     def step(self, ticks: int = 1, then_look: bool = False) -> None:
         """With `then_look`, it stops where the next tick's bots would decide."""
         advance(self.state, ticks, then_look)
+        self.raise_failure()
+
+    def raise_failure(self) -> None:
         if self.world.halted:
             self._hooks.raise_failure()
             raise self._overflow()

@@ -38,7 +38,7 @@ def look_around(world: World) -> None:
         return
     world.looks = world.tick + 1
     if world.tick == 0:
-        _seed_rngs(world)
+        seed_rngs(world)
     world.event_count = 0
     respawn(world)
     if world.tick == world.next_decision:
@@ -47,7 +47,7 @@ def look_around(world: World) -> None:
 
 
 @compiled
-def _seed_rngs(world: World) -> None:
+def seed_rngs(world: World) -> None:
     """Each agent draws from streams of its own, so that one bot's choices do not shift another's luck."""
     seed_rng(world.rng, world.tally.seed, 0)
     for agent in agents(world):

@@ -63,6 +63,7 @@ class World(Game):
     averages: Table[Span]  # of `average_steps`
     average_steps: Table[Step]
     pair_touching: bool
+    companion_shots: int  # counted only while the world mirrors another engine
 
     item_back_at: Annotated[list[float], MAX_ITEMS]
     projectile_count: int

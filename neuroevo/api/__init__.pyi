@@ -15,7 +15,7 @@ from .exports import export as export
 from .ladders import Ladder as Ladder, ladder as ladder, ladder_and_save as ladder_and_save
 from .matches import (
     MatchOptions as MatchOptions, match as match, match_reports as match_reports,
-    play_matches as play_matches,
+    engine_named as engine_named, play_matches as play_matches,
 )
 from .members import Member as Member
 from .picks import Pick as Pick, pick as pick

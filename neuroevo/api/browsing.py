@@ -9,11 +9,13 @@ from neuroevo.api.progress import say
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import is_shipped, shipped, shipped_names
 from neuroevo.formats.in_game import read_rules
+from neuroevo.formats.levels.doom.things import check_installed
+from neuroevo.formats.levels.doom.wad_writer import check_convertible, write_wad
 from neuroevo.formats.levels.load_map import examine, load_map
 from neuroevo.formats.levels.reading import Reading
 from neuroevo.formats.levels.unreachable import unreachable_parts
 from neuroevo.formats.overwriting import sparing_inputs, superseding
-from neuroevo.formats.writing import check_new, unused_path, write_text
+from neuroevo.formats.writing import check_new, drafting, unused_path, write_text
 from neuroevo.reports.colours import SIGNATURE
 
 
@@ -37,11 +39,11 @@ def examine_map(
     from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load
 
     if out:
-        check_out_path(out, ".png", ".toml")
+        check_out_path(out, ".png", ".toml", ".wad")
     with sparing_inputs("out", out):
         rules = read_rules([], game)
         level_map, reading = examine(name, settings, rules)
-    if out and out.suffix.lower() == ".toml":  # a map is saved in order to be edited
+    if out and out.suffix.lower() != ".png":  # a map is saved in order to be edited
         check_new("out", out)
     if out is None and (settings or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
@@ -55,7 +57,12 @@ def examine_map(
         reachable_area(level_map, radius)
     except InputError as error:
         raise InputError(f"{error} {picture} shows the map." if picture else str(error)) from None
-    if out and not picture:
+    if out and out.suffix.lower() == ".wad":
+        check_installed(out, "omgifol")
+        check_convertible(level_map)
+        with drafting(out) as draft:
+            write_wad(draft, level_map)
+    elif out and not picture:
         labels = level_map.description, level_map.held_out
         write_text(out, level_map.toml if units == ARENA else write_layout(reading.layout, *labels, units))
     if cut_off:

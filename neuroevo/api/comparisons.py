@@ -108,6 +108,7 @@ def compare(
     physics: Physics | None = None,
     out: OptionalName = None,
     game: OptionalName = None,
+    engine: str | None = None,
 ) -> Comparison:
     """Put each bot beside each partner on each map, as `neuroevo compare` does.
 
@@ -116,7 +117,7 @@ def compare(
     with Outcome[Comparison]() as outcome:
         compare_and_save(
             as_methods("bots", bots),
-            match_options(against, scenario, None, seconds, rules, physics, game),
+            match_options(against, scenario, None, seconds, rules, physics, game, engine),
             out=optional_path("out", out),
             workers=workers,
             ray=ray,

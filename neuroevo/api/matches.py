@@ -23,6 +23,7 @@ from neuroevo.api.values import (
     optional_path,
 )
 from neuroevo.arguments import Argument, command_line
+from neuroevo.engines.choosing import engine_named
 from neuroevo.evaluation.series import Series
 from neuroevo.executors.factory import start_workers
 from neuroevo.formats.match_options import MatchOptions, read_config, read_team
@@ -31,10 +32,10 @@ from neuroevo.formats.recording import Recording
 from neuroevo.formats.recording_file import write_recording
 from neuroevo.reports.replay.recorder import check_recordable, record_match
 
-__all__ = ["MatchOptions", "match", "match_reports", "play_matches", "recorded"]
+__all__ = ["MatchOptions", "engine_named", "match", "match_reports", "play_matches", "recorded"]
 
 POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
-PYTHON_SLOWNESS = 40
+PYTHON_SLOWNESS, ENGINE_SLOWNESS = 40, 500
 
 
 @checked
@@ -53,13 +54,14 @@ def match(
     ray: str | None = None,
     record: OptionalName = None,
     game: OptionalName = None,
+    engine: str | None = None,
 ) -> list[dict[str, Any]]:
     """Play matches between two teams. Returns for each what `neuroevo match --json` prints."""
     with Outcome[list[dict[str, Any]]]() as outcome:
         outcome.keep([])
         play_matches(
             as_bots("team", team),
-            match_options(against, scenario, map, seconds, rules, physics, game),
+            match_options(against, scenario, map, seconds, rules, physics, game, engine),
             seeds=range(seed, seed + matches),
             record=optional_path("record", record),
             workers=workers,
@@ -80,6 +82,8 @@ def play_matches(
     on_round: Callable[[Setup, Tallies], None],
 ) -> None:
     """`on_round` gets the results in the order of the seeds, so that an interruption loses few."""
+    if record and options.engine:
+        raise Argument("record").error("another engine's match leaves no recording. `replay` films it.")
     if record:
         check_recording_path(record)
         check_replaceable("record", record, "a recording", b'"tick_rate"', b'"track"')
@@ -92,7 +96,7 @@ def play_matches(
     if record:
         write_recording(record, recorded(setup, config.maps[0], seeds[0]))
         say(f"Recorded. Watch it with: {command_line('replay', record)}")
-    slowness = PYTHON_SLOWNESS if setup.needs_python else 1
+    slowness = ENGINE_SLOWNESS if setup.engine else PYTHON_SLOWNESS if setup.needs_python else 1
     if (
         workers is None
         and ray is None

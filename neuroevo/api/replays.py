@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,8 @@ from pydantic import Field
 
 from arena import MAX_SEED, Bot, InputError, Physics
 from neuroevo.api.checks import check_out_path
+from neuroevo.api.films import Shoot, check_length, film_in_doom, save_screen
 from neuroevo.api.matches import recorded
-from neuroevo.api.progress import progress
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -24,40 +25,47 @@ from neuroevo.api.values import (
     optional_path,
 )
 from neuroevo.arguments import Argument
-from neuroevo.evaluation.cast import is_comparison, read_match
+from neuroevo.engines.choosing import engine_named
+from neuroevo.evaluation.cast import engine_of, is_comparison, read_match
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import GIF_SECONDS, is_shipped, typed_path
+from neuroevo.formats.game_file import load_game
 from neuroevo.formats.match_options import MatchOptions, read_config, read_team
 from neuroevo.formats.overwriting import sparing_inputs, superseding
 from neuroevo.formats.recording import Recording, read_recording
 from neuroevo.formats.recording_file import is_recording
-from neuroevo.reports.colours import SIGNATURE
 from neuroevo.study.study_folder import StudyFolder
 
 SUFFIXES = ".html", ".gif", ".mp4", ".png"
-LONGEST_GIF = 300  # all its pictures are held in memory
 
 
 class Replay:
     """One match, or two side by side. In a notebook it shows its page."""
 
-    def __init__(self, recordings: list[Recording]) -> None:
-        self._recordings = recordings
+    def __init__(self, recordings: list[Recording], shoots: Sequence[Shoot] = ()) -> None:
+        """A match in Doom leaves no recording, so it has `shoots`, and is played for each film."""
+        self._recordings, self._shoots = recordings, shoots
 
     @checked
     def save(self, out: Name) -> Path:
         """As an .html page, a .gif, an .mp4, or a .png of the busiest moment."""
         check_out_path(path := as_path("out", out), *SUFFIXES)
-        _save(self._recordings, path)
+        if self._shoots:
+            film_in_doom(self._shoots, path)
+        else:
+            _save(self._recordings, path)
         return path
 
     def __repr__(self) -> str:
-        return f"<Replay of {' and '.join(each.agents[0].bot for each in self._recordings)}>"
+        names = [each.agents[0].bot for each in self._recordings] + [
+            each.setup.team[0].name for each in self._shoots
+        ]
+        return f"<Replay of {' and '.join(names)}>"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         from neuroevo.web.pages import replay_frame
 
-        return replay_frame(self._recordings)
+        return replay_frame(self._recordings) if self._recordings else None
 
 
 @checked
@@ -73,16 +81,19 @@ def replay(
     rules: Changes = None,
     physics: Physics | None = None,
     game: OptionalName = None,
+    engine: str | None = None,
 ) -> Replay:
     """Watch a bot play, or two side by side, as `neuroevo replay` does. A recording can stand for a bot."""
-    subjects: list[str | Bot | Recording] = []
+    subjects: list[str | Bot | Recording | Shoot] = []
     for each in listed(bots):
-        subjects += each._recordings if isinstance(each, Replay) else as_bots("bots", [each])
+        subjects += (
+            [*each._recordings, *each._shoots] if isinstance(each, Replay) else as_bots("bots", [each])
+        )
     asked = {"partner": partner, "against": against, "map": map, "scenario": scenario, "seconds": seconds}
-    asked |= {"seed": seed, "rules": rules, "physics": physics, "game": game}
+    asked |= {"seed": seed, "rules": rules, "physics": physics, "game": game, "engine": engine}
     return record_and_draw(
         subjects,
-        match_options(against, scenario, map, seconds, rules, physics, game),
+        match_options(against, scenario, map, seconds, rules, physics, game, engine),
         out=optional_path("out", out),
         partner=None if partner is None else as_bots("partner", partner),
         seed=seed or 0,
@@ -91,7 +102,7 @@ def replay(
 
 
 def record_and_draw(
-    subjects: Sequence[str | Bot | Recording],
+    subjects: Sequence[str | Bot | Recording | Shoot],
     options: MatchOptions,
     *,
     out: Path | None,
@@ -111,25 +122,33 @@ def record_and_draw(
         first = subjects[0] if isinstance(subjects[0], str) else "that replay"
         raise Argument(given[0]).error(f"{first} is a match that was played already. Leave it out.")
 
-    def play(subject: str | Bot | Recording) -> Recording:
-        assert not isinstance(subject, Recording)
+    def play(subject: object) -> Recording | Shoot:
+        assert isinstance(subject, str | Bot)
         companion, config = load_team("bot", [subject]), read_config(options)
         partners = config.usual_partner if partner is None else read_team("partner", partner)
-        return recorded(config.checked_setup(companion + partners, "partner"), config.maps[0], seed)
+        setup = config.checked_setup(companion + partners, "partner")
+        if out:
+            check_length(out, setup.seconds)
+        return Shoot(setup, seed) if setup.engine else recorded(setup, config.maps[0], seed)
 
     with sparing_inputs("out", out):
-        recordings = [load() if load else play(each) for each, load in zip(subjects, played, strict=True)]
+        matches = [load() if load else play(each) for each, load in zip(subjects, played, strict=True)]
+    recordings = [each for each in matches if isinstance(each, Recording)]
+    shoots = [each for each in matches if isinstance(each, Shoot)]
+    if recordings and shoots:
+        raise InputError("One match is in Doom, and the other in the arena. Replay them one at a time.")
     if len({each.tick_rate for each in recordings}) > 1:
         raise InputError("The two matches have different tick rates. Replay them one at a time.")
+    result = Replay(recordings, shoots)
     if out:
-        _save(recordings, out)
-    return Replay(recordings)
+        result.save(out)
+    return result
 
 
-def _find_played(subject: str | Bot | Recording) -> Callable[[], Recording] | None:
+def _find_played(subject: str | Bot | Recording | Shoot) -> Callable[[], Recording | Shoot] | None:
     """What loads the match that was played already, if the subject names one and not a bot."""
     if not isinstance(subject, str):
-        return (lambda: subject) if isinstance(subject, Recording) else None
+        return (lambda: subject) if isinstance(subject, Recording | Shoot) else None
     name, _, number = subject.rpartition("#") if "#" in subject else (subject, "", "")
     path, folder = typed_path(subject), typed_path(name.removesuffix("matches.csv"))
     if is_shipped("bot", subject):
@@ -137,7 +156,7 @@ def _find_played(subject: str | Bot | Recording) -> Callable[[], Recording] | No
     if is_recording(path) or path.suffix.lower() == ".gz":
         return lambda: read_recording(path)
     if is_comparison(folder):
-        return lambda: recorded(*read_match(folder, number))
+        return lambda: _play_again(folder, number)
     if StudyFolder(path).exists or path.suffix == ".orders":
         raise InputError(
             f"{path}: is not a finished match. Name a .json.gz file in the study's recordings folder."
@@ -147,23 +166,27 @@ def _find_played(subject: str | Bot | Recording) -> Callable[[], Recording] | No
     return None
 
 
+def _play_again(folder: Path, number: str) -> Recording | Shoot:
+    setup, level_map, seed = read_match(folder, number)
+    if not (engine := engine_named(engine_of(folder))):
+        return recorded(setup, level_map, seed)
+    if setup.rules != load_game(engine.game):
+        raise InputError(
+            f"{folder}: does not have the rules of {engine.game}. Put back the files that `compare` wrote."
+        )
+    setup = replace(setup, engine=engine)
+    engine.check(setup)
+    return Shoot(setup, seed)
+
+
 def _save(recordings: list[Recording], path: Path) -> None:
-    kind = path.suffix.lower()
-    if kind == ".html":
+    if path.suffix.lower() == ".html":
         from neuroevo.web.pages import REPLAY_MARK, write_replay
 
         with superseding(path, REPLAY_MARK) as draft:
             write_replay(draft, recordings)
         return
-    from neuroevo.reports.replay.film import save_gif, save_mp4, save_png  # matplotlib is slow to load
+    from neuroevo.reports.replay.film import busiest_frame, painted  # matplotlib is slow to load
 
-    if kind == ".gif" and max(each.frames / each.tick_rate for each in recordings) > LONGEST_GIF:
-        raise Argument("out", path).error(
-            f"a GIF lasts at most {LONGEST_GIF} seconds. Write an .mp4 or an .html."
-        )
-    with progress(f"drawing {path}", 1) as meter, superseding(path, SIGNATURE.encode()) as draft:
-        if kind == ".png":
-            save_png(recordings, draft)
-        else:
-            save = save_gif if kind == ".gif" else save_mp4
-            save(recordings, draft, lambda total: meter.update(1, total=total))
+    check_length(path, max(each.frames / each.tick_rate for each in recordings))
+    save_screen(painted(recordings, path), busiest_frame(recordings), path)

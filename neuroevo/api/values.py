@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, SkipValidation, create_model
 from arena import MAX_SEED, Bot, Physics, flattened, shorten, unknown
 from neuroevo.api.members import Member
 from neuroevo.arguments import Argument, ArgumentError
+from neuroevo.engines.choosing import engine_named
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import MAX_MATCHES
@@ -179,6 +180,7 @@ def match_options(
     rules: object = None,
     physics: Physics | None = None,
     game: object = None,
+    engine: str | None = None,
 ) -> MatchOptions:
     opponents = as_bots("against", None if isinstance(against, str) and not against else against)
     return MatchOptions(
@@ -188,4 +190,5 @@ def match_options(
         seconds,
         as_changes("rules", rules) + [f"physics={physics}"] * bool(physics),
         optional_text("game", game),
+        engine_named(engine),
     )

@@ -40,6 +40,7 @@ def compare(
     seconds: options.Seconds = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
     game: options.Game = None,
+    engine: options.Engine = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
     out: Annotated[
@@ -61,7 +62,15 @@ def compare(
 
     from neuroevo.formats.pools import pooled_or_not
 
-    given = api.MatchOptions(against, scenario, None, seconds, options.rule_changes(changes, physics), game)
+    given = api.MatchOptions(
+        against,
+        scenario,
+        None,
+        seconds,
+        options.rule_changes(changes, physics),
+        game,
+        api.engine_named(engine),
+    )
     api.compare_and_save(
         list(map(pooled_or_not, bots)),
         given,

@@ -21,7 +21,7 @@ def maps(
         str | None,
         typer.Argument(
             metavar="[MAP]",
-            help="A shipped name, generated-SEED, or a file: TOML, Tiled, LDtk, MovingAI or PNG.",
+            help="A shipped name, generated-SEED, or a file: TOML, Tiled, LDtk, MovingAI, PNG or WAD.",
         ),
     ] = None,
     game: options.Game = None,
@@ -33,7 +33,9 @@ def maps(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE.png|.toml", help="Draw the map, or save it.", show_default="NAME-map.png"),
+        typer.Option(
+            metavar="FILE.png|.toml|.wad", help="Draw the map, or save it.", show_default="NAME-map.png"
+        ),
     ] = None,
 ) -> None:
     """List the shipped maps, or check, describe and draw one."""

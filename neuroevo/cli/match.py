@@ -23,6 +23,7 @@ def match(
     matches: Annotated[int, typer.Option(min=1, max=MAX_MATCHES, metavar="N", help="How many.")] = 1,
     seed: options.Seed = 0,
     game: options.Game = None,
+    engine: options.Engine = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
     workers: options.Workers = None,
@@ -40,7 +41,13 @@ def match(
             played.append((setup, tallies))
 
     given = api.MatchOptions(
-        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game
+        against,
+        scenario,
+        map_name,
+        seconds,
+        options.rule_changes(changes, physics),
+        game,
+        api.engine_named(engine),
     )
     seeds = range(seed, seed + matches)
     try:

@@ -69,6 +69,14 @@ Game = Annotated[
         callback=note_game,
     ),
 ]
+Engine = Annotated[
+    str | None,
+    typer.Option(
+        metavar="arena|doom",
+        help="Where it is played. In Doom, the others are doombots.",
+        show_default="arena",
+    ),
+]
 RuleChanges = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a rule, such as friendly_fire=true."),

@@ -11,7 +11,18 @@ from neuroevo.cli import options
 from neuroevo.cli.output import show
 from neuroevo.formats.catalog import DEFAULT_OPPONENT, GIF_SECONDS
 
-_MATCH_OPTIONS = "partner", "against", "scenario", "map", "seconds", "seed", "game", "set", "physics"
+_MATCH_OPTIONS = (
+    "partner",
+    "against",
+    "scenario",
+    "map",
+    "seconds",
+    "seed",
+    "game",
+    "engine",
+    "set",
+    "physics",
+)
 
 
 def replay(
@@ -28,7 +39,7 @@ def replay(
         typer.Option(
             metavar="FILE",
             help="An .html page, a .gif, an .mp4, or a .png of the busiest moment.",
-            show_default="replay.html, which is opened",
+            show_default="replay.html, which is opened; replay.gif in Doom",
         ),
     ] = None,
     partner: Annotated[
@@ -47,16 +58,23 @@ def replay(
     ] = None,
     seed: options.Seed = 0,
     game: options.Game = None,
+    engine: options.Engine = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
 ) -> None:
     """Watch a bot play, and see what it sees."""
     from neuroevo.web.browser import open_page
 
-    path = out or Path("replay.html")
     asked = api.MatchOptions(
-        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game
+        against,
+        scenario,
+        map_name,
+        seconds,
+        options.rule_changes(changes, physics),
+        game,
+        api.engine_named(engine),
     )
+    path = out or Path("replay.gif" if asked.engine else "replay.html")
     sources = {
         each.opts[0][2:]: context.get_parameter_source(str(each.name)) for each in context.command.params
     }

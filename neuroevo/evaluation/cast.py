@@ -22,6 +22,7 @@ from arena import (
     Setup,
     bake,
     format_up_to,
+    newer,
 )
 from neuroevo.evaluation.design import ALONE, Design, make_schedule
 from neuroevo.formats.bots.load_bot import load_bot
@@ -56,6 +57,7 @@ class Cast(Settings):
     maps: Listed
     rules: GameRules
     staging: Scenario | None = None  # a stored key
+    engine: str = newer("")
 
     @model_validator(mode="after")
     def _has_its_opponents(self) -> Self:
@@ -88,8 +90,14 @@ def write_cast(folder: Path, design: Design, matches: int) -> None:
         maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in design.maps),
         rules=design.config.rules,
         staging=design.config.scenario,
+        engine=design.config.engine.name if design.config.engine else "",
     )
     write_json(folder / FILE, cast.model_dump(mode="json"))
+
+
+def engine_of(folder: Path) -> str:
+    """Empty for the arena."""
+    return Document.from_json(folder / FILE).validate(Cast).engine
 
 
 def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:

@@ -1,5 +1,6 @@
 """Who plays whom, where, and on which seeds."""
 
+import itertools
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -154,13 +155,20 @@ def read_design(bots: Sequence[str | Bot | Pool], options: MatchOptions, **amoun
     config = replace(config, maps=named_apart(config.maps))
     with blaming("partners"):
         partners = [load_bot(name) for name in once_each("bot", checked.partners)]
-    partners = partners or (list(config.players or [ALONE]) if config.scenario else simulated_players())
+    partners = partners or (
+        list(config.players or [ALONE]) if config.scenario or config.engine else simulated_players()
+    )
     usual = [
         name
         for name in usual_metrics(bool(config.scenario))
         if partners != [ALONE] or METRICS[name].can_have_value(1, scenario=True)
     ]
-    metrics = checked.metrics or tuple(usual)
+    unmeasured = config.engine.unmeasured if config.engine else ()
+    for name in set(checked.metrics).intersection(unmeasured):
+        raise Argument("metrics", name).error("this engine does not tell it. Leave it out.")
+    metrics = checked.metrics or tuple(name for name in usual if name not in unmeasured)
+    for bot, partner in itertools.product((bot for each in contenders for bot in each.bots), partners):
+        config.check_engine((bot, partner))
     design = Design(
         named_apart(contenders), named_apart(partners), config, checked.seed, checked.matches, metrics
     )
@@ -228,7 +236,9 @@ def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
 
 def _warn_of_unfairness(design: Design) -> None:
     compared = [replace(contender.bots[0], name=contender.name) for contender in design.contenders]
-    check_against_rules([*compared, *design.partners, *design.config.opponents], design.config.rules)
+    check_against_rules(
+        [*compared, *design.partners, *design.config.opponents], design.config.rules, design.config.engine
+    )
     if len({bot.skill for bot in compared}) > 1:
         skills = ", ".join(f"{bot.name} {bot.skill}" for bot in compared)
         log.warning(

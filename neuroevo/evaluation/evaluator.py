@@ -16,6 +16,7 @@ Fixture = TypeVar("Fixture", bound=Hashable)
 
 MATCHES_PER_JOB = 20
 MATCHES_PER_ROUND = 1000  # for each bot; an interruption keeps the finished rounds
+SLOW_MATCHES_PER_ROUND = 8
 
 
 class Evaluation(NamedTuple):
@@ -75,11 +76,14 @@ class Evaluator(ABC, Generic[Fixture]):
     ) -> Task[None]:
         """On the workers. `on_round` gets each bot's evaluation on the next `per_round` seeds."""
         shared = self, bots
+        per_job = MATCHES_PER_JOB
+        if self.setup(bots[0], self.fixture(seeds[0])).engine:  # a thousand times slower
+            per_job, per_round = 1, min(per_round, SLOW_MATCHES_PER_ROUND)
         for some in chunks(seeds, per_round):
             order = [place for places in self._by_fixture(some).values() for place in places]
             jobs = [
                 EvaluationJob(index, bot.name, [some[place] for place in chunk], with_heat)
-                for chunk in chunks(order, MATCHES_PER_JOB)
+                for chunk in chunks(order, per_job)
                 for index, bot in enumerate(bots)
             ]
             parts = yield Stage(_run, shared, jobs, len(jobs[0].seeds))

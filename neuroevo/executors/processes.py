@@ -23,7 +23,7 @@ def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[BaseProcess, Pip
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_begin, args=(serve, theirs, *arguments), daemon=True)
-    with _working_folder_hidden(), _ctrl_c_held(), _main_hidden():
+    with _working_folder_hidden(), ctrl_c_held(), _main_hidden():
         process.start()
     theirs.close()
     return process, ours
@@ -74,7 +74,7 @@ def _main_hidden() -> Iterator[None]:
 
 
 @contextmanager
-def _ctrl_c_held() -> Iterator[None]:
+def ctrl_c_held() -> Iterator[None]:
     """A process that starts inside this cannot be interrupted while it is still importing."""
     if not hasattr(signal, "pthread_sigmask"):
         yield

@@ -55,7 +55,8 @@ _WEAPON_CHOICE = (
     "The bot holds its own `weapon` while that has rounds. Otherwise, of those with rounds, it holds the one "
     "with the highest rating * best_range / (best_range + abs(distance - best_range)). The distance is the "
     f"enemy's, or {USUAL_RANGE:g} arena units with none. One whose `splash` is longer counts 0, and the one "
-    f"in hand is multiplied by {LOYALTY:g} plus any `switch_seconds`. Counts of rounds include the magazine."
+    f"in hand is multiplied by {LOYALTY:g} plus any `switch_seconds` during a fight. "
+    "Counts of rounds include the magazine."
 )
 _NODE = (
     "A node's value is activation(z), with z = bias + response * aggregation(signals), and a signal for each "

@@ -19,6 +19,8 @@ class Copies:
         self._originals: dict[str, object] = {}
 
     def bot(self, bot: Bot) -> str:
+        if bot.engine:
+            return bot.name
         if isinstance(bot.script, BuiltIn):
             if (data := bot.script.data()) is None:
                 return bot.script.name

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from arena import BakedMap, Bot, Deathmatch, GameRules, Map, Mode, Scenario, Setup, bake
+from arena import BakedMap, Bot, Deathmatch, Engine, GameRules, Map, Mode, Scenario, Setup, bake
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
 from neuroevo.formats.catalog import DEFAULT_OPPONENT
@@ -18,7 +18,8 @@ class MatchConfig:
     rules: GameRules
     seconds: float
     mode: Mode = Deathmatch()  # noqa: RUF009 (it is frozen)
-    players: tuple[Bot, ...] = ()  # a scenario's
+    players: tuple[Bot, ...] = ()  # a scenario's, or another engine's own
+    engine: Engine | None = None
 
     @cached_property
     def baked(self) -> tuple[BakedMap, ...]:
@@ -30,14 +31,22 @@ class MatchConfig:
 
     @property
     def usual_partner(self) -> tuple[Bot, ...]:
-        return self.players[:1] if self.scenario else (load_bot(DEFAULT_OPPONENT),)
+        return self.players[:1] if self.scenario or self.engine else (load_bot(DEFAULT_OPPONENT),)
 
     def setup(self, team: tuple[Bot, ...], level: int = 0) -> Setup:
-        return Setup(self.baked[level], team, self.opponents, self.rules, self.seconds, self.mode)
+        return Setup(
+            self.baked[level], team, self.opponents, self.rules, self.seconds, self.mode, engine=self.engine
+        )
 
     def checked_setup(self, team: tuple[Bot, ...], argument: str) -> Setup:
         """`argument` is where the team was named."""
         if len(team) > (most := self.mode.largest_team):
             raise Argument(argument).error(f"this team has at most {most} bots, the companion included.")
-        check_against_rules(team + self.opponents, self.rules)
+        check_against_rules(team + self.opponents, self.rules, self.engine)
+        self.check_engine(team)
         return self.setup(team)
+
+    def check_engine(self, team: tuple[Bot, ...]) -> None:
+        if self.engine:
+            for level in range(len(self.maps)):
+                self.engine.check(self.setup(team, level))

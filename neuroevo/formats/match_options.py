@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena import DEFAULT_SECONDS, Bot, Seconds, Settings
+from arena import DEFAULT_SECONDS, Bot, Engine, Seconds, Settings
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming, shipped
@@ -28,11 +28,14 @@ class MatchOptions(NamedTuple):
     seconds: float | None = None
     rules: Sequence[str] = ()  # changes, as KEY=VALUE
     game: str | None = None
+    engine: Engine | None = None
 
 
 def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> MatchConfig:
     """A comparison has `maps` in place of one map. Without any, it plays on all the shipped ones."""
-    against, scenario, level, seconds, rules, game = options
+    against, scenario, level, seconds, rules, game, engine = (
+        _fitted(options, options.engine) if options.engine else options
+    )
     validated(_Length, {"seconds": seconds})
     named, argument = ([] if level is None else [level], "map") if maps is None else (maps, "maps")
     if scenario is not None:
@@ -47,7 +50,20 @@ def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> Mat
     with blaming(argument):
         named = named or ([DEFAULT_MAP] if maps is None else list(shipped("map")))
         levels = tuple(load_map(name, rules=game_rules) for name in named)
-    return MatchConfig(levels, opponents, game_rules, seconds or DEFAULT_SECONDS)
+    players = (engine.own_bot,) if engine else ()
+    return MatchConfig(
+        levels, opponents, game_rules, seconds or DEFAULT_SECONDS, players=players, engine=engine
+    )
+
+
+def _fitted(options: MatchOptions, engine: Engine) -> MatchOptions:
+    """Another engine has rules and bots of its own."""
+    other_game = options.game is not None and options.game.strip().lower() != engine.game
+    for argument, given in ("scenario", options.scenario), ("rules", options.rules), ("game", other_game):
+        if given:
+            problem = f"the engine {engine.name} plays a deathmatch by its own rules and physics"
+            raise Argument(argument).error(f"{problem}. Leave it out.")
+    return options._replace(game=engine.game, against=options.against or [engine.own_bot] * 2)
 
 
 def read_team(argument: str, names: str | Sequence[str | Bot]) -> tuple[Bot, ...]:

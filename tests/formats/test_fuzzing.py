@@ -1,6 +1,6 @@
 """Spoilt files of every kind go through a real command, which must work, or refuse in one message.
 
-For a long hunt: NUMBA_BOUNDSCHECK=1 scripts/test tests/commands/test_fuzzing.py --spoilings 1000
+For a long hunt: NUMBA_BOUNDSCHECK=1 scripts/test tests/formats/test_fuzzing.py --spoilings 1000
 """
 
 import gzip
@@ -80,6 +80,7 @@ CASES = {
             "level.ldtk",
             "level.map",
             "level.png",
+            "level.wad",
         )
     },
     "starter/game.toml": f"match {BRIEFLY} --team duellist,hybrid --game starter/game.toml",
@@ -87,6 +88,7 @@ CASES = {
     "games/metres.toml": f"match {BRIEFLY} --team duellist,hybrid --game games/metres.toml",
     "games/stored/map.toml": f"{MATCH_ON} games/stored/map.toml --game starter/game.toml",
     "games/stored/scenario.toml": f"match --team base {BRIEFLY} --scenario games/stored/scenario.toml",
+    "binary.wad": f"{MATCH_ON} binary.wad",
     "scenario-1.toml": f"match --team base {BRIEFLY} --scenario scenario-1.toml",
     f"{RUN}/run.json": f"status {RUN}",
     f"{RUN}/status.json": f"status {RUN}",
@@ -146,6 +148,8 @@ def clean(tmp_path_factory):
     for name, text in texts.items():
         (folder / name).write_text(text)
     level_files.png(folder / "level.png", np.kron(~level_files.WALLS, np.full((8, 8), 255)).astype(np.uint8))
+    neuroevo("maps", "chasm", "--out", folder / "level.wad")
+    level_files.doom_rooms(folder / "binary.wad", binary=True)
     return folder
 
 

@@ -108,3 +108,11 @@ def test_a_blast_can_differ_from_the_blow():
     fire_once(match, 0, "rocket")
     wait(match, 1)
     assert [agent.health for agent in match.agents[1:]] == pytest.approx([40, 80])
+
+
+@pytest.mark.parametrize(("enemy", "held"), [(HIDDEN, 2), (at(1500, 2000), 1)])
+def test_where_switching_is_slow_a_bot_waits_for_a_lull_to_take_a_slightly_better_weapon(enemy, held):
+    rules = {"loadout": ["minigun", "shock"], "switch_seconds": 1, "weapons": {"shock": {"rating": 5}}}
+    match = stage([at(2000, 2000, bot=bot("wait"))], [enemy], rules=rules)
+    wait(match, 2)
+    assert match.agents[0].weapon == held

@@ -36,7 +36,7 @@ STATUS_TEXTS = {
     Status.BAD_AGENT: "There is no such agent, or a contact is the bot itself or is given twice.",
     Status.BAD_WEAPON: "There is no such weapon, or a count of rounds is negative.",
     Status.NO_ITEM_THERE: "The map has no item within reach of that place.",
-    Status.BAD_TIME: "The time is negative, or earlier than at the last decision.",
+    Status.BAD_TIME: "A time is negative, or a decision's is earlier than the last one's.",
 }
 
 
@@ -51,9 +51,9 @@ class Pose:
 
 
 class Body(Pose):
-    """The bot's own agent. A game leaves at 0 what it does not have."""
+    """The bot's own agent. Its facing, health and ammo matter in every game. The rest may stay 0."""
 
-    health: Annotated[float, "points"]
+    health: Annotated[float, "points, of NEUROEVO_SPAWN_HEALTH at a spawn"]
     armour: Annotated[float, "points"]
     cooldown: Annotated[float, "seconds until the next shot"]
     reloading: Annotated[float, "seconds until a fresh magazine is in"]
@@ -62,8 +62,8 @@ class Body(Pose):
     waypoint_x: Annotated[float, "LENGTH: where `tour` and `patrol` lead, if has_waypoint"]
     waypoint_y: Annotated[float, "LENGTH"]
     weapon: Annotated[Int32, "in its hand"]
-    ammo: Annotated[PerWeapon, "rounds for each weapon, with those in its magazine"]
-    magazine: Annotated[PerWeapon, "rounds in each magazine"]
+    ammo: Annotated[PerWeapon, "rounds, with those in the magazine; for endless ones, any number above 0"]
+    magazine: Annotated[PerWeapon, "rounds in it, for a weapon that has one"]
     emptied: Annotated[PerWeapon, "1 for each weapon that it owns and has no rounds for"]
     drained: Annotated[Int32, "1 while it cannot fire for lack of energy"]
     touching_wall: Annotated[Int32, "0 or 1"]
@@ -78,8 +78,8 @@ class Contact(Pose):
     intensity: Annotated[float, "0 to 1; likewise"]
     agent: Annotated[Int32, "its number"]
     alive: Annotated[Int32, "0 or 1; one that is left out is dead"]
-    seen: Annotated[Int32, "1 if it is in the bot's field of view, with no wall between"]
-    heard: Annotated[Int32, "1 if it is within hearing, with no wall between"]
+    seen: Annotated[Int32, "1 if it is in the field of view, however far, with no wall between"]
+    heard: Annotated[Int32, "1 if it is within hearing, however quiet, with no wall between"]
     firing: Annotated[Int32, "1 if it fired in the last 0.5 seconds"]
     following: Annotated[Int32, "of a teammate that is a bot: this field of its last command"]
 
@@ -91,7 +91,7 @@ class Projectile:
     y: Annotated[float, "LENGTH"]
     dx: Annotated[float, "the direction of its flight, of any length"]
     dy: Annotated[float, ""]
-    shooter: Annotated[Int32, "an agent"]
+    shooter: Annotated[Int32, "an agent, not 0"]
 
 
 class Command:

@@ -26,14 +26,22 @@ def hurt(world: World, victim: Agent, attacker: Agent, damage: float, from_x: fl
     wound = min(damage - absorbed, victim.health)
     victim.armour -= absorbed
     victim.health -= wound
+    note_hurt(world, victim, attacker, wound + absorbed, from_x, from_y)
+
+
+@compiled
+def note_hurt(
+    world: World, victim: Agent, attacker: Agent, lost: float, from_x: float, from_y: float
+) -> None:
+    """All that follows from a loss of health and armour, short of a death."""
     victim.hurt_at, victim.killer = world.time, attacker.index
-    if opposed:
+    if victim.team != attacker.team:
         feel_attack(victim, attacker.index, from_x, from_y, world.time)
         for agent in agents(world):
-            hear_of_hit(agent, attacker.index, victim.index, wound + absorbed, world.time)
-        world.tally.agents[attacker.index].damage_dealt += wound + absorbed
-        world.tally.agents[victim.index].damage_taken += wound + absorbed
-    report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, wound + absorbed)
+            hear_of_hit(agent, attacker.index, victim.index, lost, world.time)
+        world.tally.agents[attacker.index].damage_dealt += lost
+        world.tally.agents[victim.index].damage_taken += lost
+    report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, lost)
 
 
 @compiled

@@ -25,7 +25,7 @@ def substeps(rules: GameRules) -> int:
 def move(world: World) -> None:
     for agent in agents(world):
         if agent.alive:
-            _turn(world, agent)
+            turn(world, agent)
             _accelerate(world, agent)
     if world.move_bodies.address:
         call(world.move_bodies, 0)
@@ -94,7 +94,7 @@ def _stop_going(agent: Agent, x: float, y: float) -> None:
 
 
 @compiled
-def _turn(world: World, agent: Agent) -> None:
+def turn(world: World, agent: Agent) -> None:
     command, skill = agent.command, agent.skill
     x, y = command.face_x, command.face_y
     if command.target != NOBODY:

@@ -50,7 +50,7 @@ def _pull_trigger(world: World, agent: Agent) -> None:
     if agent.command.melee:
         _strike(world, agent)
         return
-    if not (agent.command.fire and _is_ready(agent, weapon) and _has_shot(world, agent)):
+    if not (agent.command.fire and _is_ready(agent, weapon) and has_shot(world, agent)):
         agent.reload, agent.burst = 0.0, 0
         return
     # What is left of the tick carries over, so that a rate of fire need not be a whole number of ticks.
@@ -111,7 +111,7 @@ def _strike(world: World, agent: Agent) -> None:
 
 
 @compiled
-def _has_shot(world: World, agent: Agent) -> bool:
+def has_shot(world: World, agent: Agent) -> bool:
     if agent.command.target == NOBODY:
         return True
     target = world.agents[agent.command.target]

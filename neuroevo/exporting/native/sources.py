@@ -40,7 +40,8 @@ def render(name: str, setup: Setup, **more: Any) -> str:
     unit = _UNIT_NAMES.get(rules.unit, rules.unit)
     figures = {
         "decision_seconds": (rules.ticks_per_decision / rules.tick_rate, "between decisions"),
-        "radius": (rules.units.from_arena(rules.radius), f"of a body, in {unit}"),
+        "spawn_health": (rules.spawn_health, "points"),
+        "radius": (rules.units.from_arena(rules.radius), f"of a body, which is solid, in {unit}"),
         "run_speed": (rules.units.from_arena(rules.run_speed), f"{unit} a second"),
         "acceleration": (rules.units.from_arena(rules.acceleration), f"{unit} a second, each second"),
         "turn_rate": (rules.turn_rate[bot.skill], "degrees a second"),
@@ -56,6 +57,7 @@ def render(name: str, setup: Setup, **more: Any) -> str:
         figures={key: (repr(float(value)), note) for key, (value, note) in figures.items()},
         bounds=[rules.units.number(edge) for edge in setup.map.bounds],
         weapons=_weapon_names(setup),
+        arms=list(rules.model_dump()["weapons"].values()),
         limits={
             "agents": MAX_AGENTS,
             "weapons": MAX_WEAPONS,

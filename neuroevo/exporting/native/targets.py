@@ -33,7 +33,7 @@ TARGETS = {
         Machine("wasm32-unknown-wasi", features="+simd128,+nontrapping-fptoint"),
         "wasm32-wasi",
         f"{NAME}.wasm",
-        ("-mexec-model=reactor", "-Wl,--export=malloc", "-Wl,--export=free"),
+        ("-mexec-model=reactor", "-rdynamic", "-Wl,--export=malloc", "-Wl,--export=free"),
     ),
 }
 _OTHER_NAMES = {

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from arena import MAX_TEAM, RULES_VERSION, Bot, GameRules, InputError, Origin
+from arena import MAX_TEAM, RULES_VERSION, Bot, Engine, GameRules, InputError, Origin
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
 from neuroevo.formats.bots.family import Family
@@ -31,6 +31,8 @@ from neuroevo.formats.run.run_folder import RunFolder
 if TYPE_CHECKING:
     from neuroevo.genomes.genome import Genome
 
+DOOMBOT = Bot("doombot", "One of Doom's own bots, at its best.", engine="doom")
+
 log = logging.getLogger(__name__)
 
 
@@ -45,6 +47,8 @@ def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, st
     """
     if isinstance(name, Bot):
         return name
+    if name.strip().lower() == DOOMBOT.name:
+        return DOOMBOT
     if is_companion(name):
         return load_companion(name, folder)
     if is_python_bot(name, folder):
@@ -103,10 +107,10 @@ def _champion_file(run: RunFolder) -> Path:
     return run.champion_file
 
 
-def check_against_rules(bots: Iterable[Bot], rules: GameRules) -> None:
+def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | None = None) -> None:
     """Refuses a bot that cannot play under them, and says which were evolved under others."""
     for bot in {bot.name: bot for bot in bots}.values():
-        bot.check_fit(rules)
+        bot.check_fit(rules, engine.name if engine else "")
         if not (bot.uses_network and bot.network and (origin := bot.network.origin)):
             continue
         now = rules.changes()

@@ -26,6 +26,7 @@ from arena import (
 from neuroevo.arguments import Argument, command_line, typed_game
 from neuroevo.formats.documents import Document
 from neuroevo.formats.in_game import in_arena_units
+from neuroevo.formats.levels.doom.wad_reader import read_wad
 from neuroevo.formats.levels.ldtk import read_ldtk
 from neuroevo.formats.levels.limits import check_crowding, check_polygons
 from neuroevo.formats.levels.map_file import MapFile, MapSettings, Polygon
@@ -53,6 +54,7 @@ _OF_EDITORS, _NAME_THE_GROUND = ("layers", "solid_tiles", "outside"), "Name its 
 FORMATS = (
     Format((".tmx", ".tmj", ".json", ".xml"), read_tiled, _OF_EDITORS, _NAME_THE_GROUND),
     Format((".ldtk", ".ldtkl"), read_ldtk, (*_OF_EDITORS, "level"), _NAME_THE_GROUND),
+    Format((".wad",), read_wad, ("level",)),
     Format((".map",), read_movingai),
     Format((".png",), read_picture, ("invert", "outside"), "If light means wall, set `invert` to true"),
 )

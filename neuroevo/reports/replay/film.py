@@ -1,4 +1,4 @@
-"""Recordings as a picture, a GIF or an MP4. Several stand side by side."""
+"""Matches as a picture, a GIF or an MP4. Several stand side by side."""
 
 import math
 import shutil
@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from PIL import Image
@@ -18,27 +19,64 @@ from neuroevo.reports.colours import SIGNATURE
 from neuroevo.reports.replay.painter import Painter
 
 GIF_RATE, MP4_RATE = 10, 20  # pictures a second, at most
+_INCHES = {".png": 10, ".gif": 7.6, ".mp4": 10.8}
 
 OnFrame = Callable[[int], None]
 """Called after each picture, with how many there are in all."""
 
 
-def save_png(recordings: Sequence[Recording], path: Path) -> None:
-    """The moment at which the first companion has the most going on around it."""
+class Reel(Protocol):
+    def picture(self, frame: int) -> Image.Image: ...
+
+
+class Screen:
+    """Some matches side by side, at every `stride`th of so many frames."""
+
+    def __init__(self, reels: Sequence[Reel], frames: int, tick_rate: int, stride: int) -> None:
+        self._reels, self.frames, self.rate = reels, range(0, frames, stride), tick_rate / stride
+
+    def picture(self, frame: int) -> Image.Image:
+        parts = [reel.picture(frame) for reel in self._reels]
+        whole = Image.new("RGB", (parts[0].width * len(parts), max(part.height for part in parts)), "white")
+        for place, part in enumerate(parts):
+            whole.paste(part, (place * part.width, 0))
+        return whole
+
+    def pictures(self, on_frame: OnFrame) -> Iterator[Image.Image]:
+        for frame in self.frames:
+            yield self.picture(frame)
+            on_frame(len(self.frames))
+
+
+def stride_for(tick_rate: int, path: Path) -> int:
+    return math.ceil(tick_rate / (MP4_RATE if path.suffix.lower() == ".mp4" else GIF_RATE))
+
+
+def painted(recordings: Sequence[Recording], path: Path) -> Screen:
+    tick_rate, inches = recordings[0].tick_rate, _INCHES[path.suffix.lower()]
+    stride = stride_for(tick_rate, path)
+    painters = [Painter(each, inches, stride) for each in recordings]
+    return Screen(painters, max(each.frames for each in recordings), tick_rate, stride)
+
+
+def busiest_frame(recordings: Sequence[Recording]) -> int:
+    """The one at which the first companion has the most going on around it."""
     first, frames = recordings[0], min(each.frames for each in recordings)
     companion = first.agents[COMPANION]
     enemies = sum(1 << index for index, agent in enumerate(first.agents) if agent.team != companion.team)
     interest = np.minimum(np.bincount([event.frame for event in first.events], minlength=first.frames), 4) / 5
     interest += 10 * (np.array(companion.track.sees) & enemies > 0)
     interest += sum(np.array(each.nearness) > 0 for each in companion.slices)
-    busiest = int(np.argmax((interest * companion.track.alive)[:frames]))
+    return int(np.argmax((interest * companion.track.alive)[:frames]))
+
+
+def save_png(picture: Image.Image, path: Path) -> None:
     signed = PngInfo()
     signed.add_text("Software", SIGNATURE)
-    _Screen(recordings, 10, GIF_RATE).picture(busiest).save(path, "PNG", pnginfo=signed)
+    picture.save(path, "PNG", pnginfo=signed)
 
 
-def save_gif(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> None:
-    screen = _Screen(recordings, 7.6, GIF_RATE)
+def save_gif(screen: Screen, path: Path, on_frame: OnFrame) -> None:
     # One palette for all frames lets the file store only what changes.
     some = screen.frames[:: math.ceil(len(screen.frames) / 8)]
     samples = [np.asarray(screen.picture(frame)) for frame in some]
@@ -55,8 +93,7 @@ def find_ffmpeg() -> str:
     raise Argument("out").error("an MP4 needs ffmpeg on the PATH. Install it, or write a .gif or an .html.")
 
 
-def save_mp4(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> None:
-    screen = _Screen(recordings, 10.8, MP4_RATE)
+def save_mp4(screen: Screen, path: Path, on_frame: OnFrame) -> None:
     width, height = screen.picture(0).size
     reading = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {screen.rate} -i -"
     # Most players need this pixel format, and it needs even sides.
@@ -71,24 +108,3 @@ def save_mp4(recordings: Sequence[Recording], path: Path, on_frame: OnFrame) -> 
         _, complaint = encoder.communicate()
     if encoder.returncode:
         raise OSError(f"ffmpeg failed: {complaint.decode(errors='replace').strip()}")
-
-
-class _Screen:
-    def __init__(self, recordings: Sequence[Recording], inches: float, most_rate: int) -> None:
-        tick_rate = recordings[0].tick_rate
-        stride = math.ceil(tick_rate / most_rate)
-        self.rate = tick_rate / stride
-        self.frames = range(0, max(each.frames for each in recordings), stride)
-        self._painters = [Painter(each, inches, stride) for each in recordings]
-
-    def picture(self, frame: int) -> Image.Image:
-        parts = [painter.picture(frame) for painter in self._painters]
-        whole = Image.new("RGB", (parts[0].width * len(parts), max(part.height for part in parts)), "white")
-        for place, part in enumerate(parts):
-            whole.paste(part, (place * part.width, 0))
-        return whole
-
-    def pictures(self, on_frame: OnFrame) -> Iterator[Image.Image]:
-        for frame in self.frames:
-            yield self.picture(frame)
-            on_frame(len(self.frames))

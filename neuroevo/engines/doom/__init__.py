@@ -1,0 +1,1 @@
+"""Playing a match in ViZDoom, with the arena's world as its mirror."""

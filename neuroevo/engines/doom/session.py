@@ -1,0 +1,118 @@
+"""One match, tic by tic: Doom's state goes to the mirror, and the companion's intent to Doom's buttons."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import COMPANION, Glimpse, Intent, Match, blank, intend, layout, mirror
+from neuroevo.engines.doom.acs import FIXED, ITEM_WORDS, ITEMS_TO_A_WORD, READINGS
+from neuroevo.engines.doom.launching import BUTTONS, FIST, OWN_VARIABLES, SLOTS, launched
+from neuroevo.engines.doom.scenery import Scenery
+from neuroevo.formats.levels.doom.things import SCALE
+
+THRUST = 1 / 32  # Doom's units a tic, for each step of a button
+MOST_FORWARD, MOST_SIDEWAYS = 50, 40
+LONGEST_WARM_UP = 350  # tics
+
+OnTic = Callable[[NDArray[np.uint8]], None]
+"""It gets the companion's view."""
+
+
+def play_in_doom(match: Match, on_tic: OnTic | None = None) -> list[int]:
+    """Returns the frags that Doom itself counted for each agent."""
+    with launched(match.setup, int(match.world.tally.seed), filming=on_tic is not None) as game:
+        session = _Session(match, game)
+        while not match.over:
+            session.step()
+            if on_tic:
+                on_tic(session.state.screen_buffer)
+        return session.frags
+
+
+class _Session:
+    def __init__(self, match: Match, game: Any) -> None:
+        self._match, self._game, self._scenery = match, game, Scenery(match)
+        self._agent, self._rules = match.state["agents"][0, COMPANION], match.setup.rules
+        self._slots = [SLOTS[name] for name in self._rules.weapons]
+        self._glimpses, self._intent = np.zeros(len(match.agents), layout(Glimpse)), blank(Intent)
+        for _ in range(LONGEST_WARM_UP):  # Doom's bots join one by one, and may land on someone
+            self._advance([0.0] * len(BUTTONS))
+            if all(player["health"] > 0 for player in self._players):
+                break
+        self._at_start = self._players
+        self._mirror(self._own, self._players)
+
+    @property
+    def frags(self) -> list[int]:
+        return [
+            int(now["frags"] - then["frags"]) for now, then in zip(self._players, self._at_start, strict=True)
+        ]
+
+    def step(self) -> None:
+        if self._match.world.tick == self._match.world.next_decision:
+            self._scenery.update_items(self._items)
+            self._scenery.update_projectiles(self.state.objects or [])
+        intend(self._match.state, self._intent)
+        self._match.raise_failure()
+        before = self._own, self._players
+        self._advance(self._buttons() if self._agent["alive"] else [0.0] * len(BUTTONS))
+        self._mirror(*before)
+
+    def _advance(self, buttons: list[float]) -> None:
+        self._game.set_action(buttons)
+        self._game.advance_action()
+        self.state = self._game.get_state()
+        values = self.state.game_variables.tolist()
+        self._own = dict(zip(OWN_VARIABLES, values, strict=False))
+        words = values[len(OWN_VARIABLES) :][:ITEM_WORDS]
+        self._items = sum(int(word) << ITEMS_TO_A_WORD * place for place, word in enumerate(words))
+        starts = range(len(OWN_VARIABLES) + ITEM_WORDS, len(values), len(READINGS))
+        self._players = [dict(zip(READINGS, values[start:], strict=False)) for start in starts]
+
+    def _mirror(self, own_before: dict[str, float], players_before: list[dict[str, float]]) -> None:
+        own, agent = self._own, self._agent
+        dealt = own["DAMAGECOUNT"] > own_before["DAMAGECOUNT"]
+        for index, (now, then) in enumerate(zip(self._players, players_before, strict=True)):
+            angle, place = (
+                math.tau * now["angle"] / FIXED,
+                (now["x"] * SCALE / FIXED, -now["y"] * SCALE / FIXED),
+            )
+            tic = now["rounds"] < then["rounds"], now["frags"] - then["frags"], dealt and index == COMPANION
+            self._glimpses[index] = (
+                *place,
+                math.cos(angle),
+                -math.sin(angle),
+                now["health"],
+                now["armour"],
+                *tic,
+            )
+        mirror(self._match.state, self._glimpses)
+        owned = [own[f"WEAPON{slot}"] > 0 for slot in self._slots]
+        agent["owns"][: len(owned)] = owned
+        agent["ammo"][: len(owned)] = [
+            own[f"AMMO{slot}"] * has for slot, has in zip(self._slots, owned, strict=True)
+        ]
+        if own["SELECTED_WEAPON"] in self._slots:
+            agent["weapon"] = self._slots.index(int(own["SELECTED_WEAPON"]))
+        # Doom says only whether the weapon is ready.
+        weapon = self._rules.weapons[self._rules.weapon_names[agent["weapon"]]]
+        agent["reload"] = (
+            0 if own["ATTACK_READY"] else max(agent["fired_at"] + weapon.interval - self._match.world.time, 0)
+        )
+
+    def _buttons(self) -> list[float]:
+        move_x, move_y, face_x, face_y, weapon, fire, melee = self._intent.item()  # type: ignore[attr-defined]
+        own, angle = self._own, math.atan2(-face_y, face_x)
+        turn = (own["ANGLE"] - math.degrees(angle) + 180) % 360 - 180  # to the right
+        # As in the arena, it makes for the velocity that it wants as fast as it can.
+        stride = self._rules.run_speed / SCALE / self._rules.tick_rate
+        push_x, push_y = move_x * stride - own["VELOCITY_X"], -move_y * stride - own["VELOCITY_Y"]
+        forward = (push_x * math.cos(angle) + push_y * math.sin(angle)) / THRUST
+        sideways = (push_x * math.sin(angle) - push_y * math.cos(angle)) / THRUST
+        excess = max(math.hypot(forward, sideways) / MOST_FORWARD, abs(sideways) / MOST_SIDEWAYS, 1)
+        slot = FIST if melee else self._slots[weapon]
+        selecting = [each == slot != own["SELECTED_WEAPON"] for each in (FIST, *SLOTS.values())]
+        return [round(forward / excess), round(sideways / excess), turn, fire or melee, *selecting]

@@ -1,0 +1,1 @@
+"""Doom's levels, in WAD files. They need the package omgifol."""

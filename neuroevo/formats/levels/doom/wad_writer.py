@@ -1,0 +1,109 @@
+"""A map as MAP01 of a WAD, in the text format UDMF. Doom builds its nodes itself."""
+
+import itertools
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+
+from arena import STANDARD_ITEMS, BakedMap, GameRules, Gives, InputError, Map, Site, polygons_of
+from neuroevo.formats.levels.doom.things import DEATHMATCH_START, PLAYER_START, SCALE, THINGS
+
+LONGEST_SIDE = 30_000 * SCALE  # Doom's numbers overflow at 32,768
+MAX_LINES = 30_000
+_FLOOR, _PIT, _NONE = 0, 1, -1  # sectors
+_HEIGHT, _DEPTH = 160, 48
+_ALWAYS = dict.fromkeys(["skill1", "skill2", "skill3", "skill4", "skill5", "single", "coop", "dm"], True)
+
+
+def check_convertible(level_map: Map) -> None:
+    if max(map(abs, level_map.open_area.bounds)) > LONGEST_SIDE:
+        limit = level_map.rules.units.show(LONGEST_SIDE)
+        raise InputError(f"{level_map.name}: is too large for Doom, whose limit is {limit} a side. Crop it.")
+    if shapely.get_num_coordinates([level_map.open_area, level_map.pits]).sum() > MAX_LINES:
+        raise InputError(f"{level_map.name}: has over {MAX_LINES:,} walls, the limit for Doom. Simplify it.")
+
+
+def write_wad(path: Path, level_map: Map, script: bytes = b"") -> None:
+    """Pits are fenced off. `script` is compiled ACS, which knows the items by their numbers from 1."""
+    import omg
+    from omg import udmf
+
+    level = udmf.UMapEditor(namespace="ZDoom")
+    level.sectors = [
+        udmf.USector(flat, "CEIL3_5", heightfloor=height, heightceiling=_HEIGHT, lightlevel=208)
+        for flat, height in (("FLOOR4_8", 0), ("NUKAGE1", -_DEPTH))
+    ]
+    _add_lines(level, level_map)
+    first = level_map.spawns[0]
+    things = [(PLAYER_START, first), *((DEATHMATCH_START, site) for site in level_map.spawns)]
+    level.things = [udmf.UThing(*_in_doom(site.x, site.y), number, **_ALWAYS) for number, site in things]
+    items = zip(_thing_numbers(level_map), level_map.items, strict=True)
+    for tag, (number, site) in enumerate(items, start=1):
+        level.things.append(udmf.UThing(*_in_doom(site.x, site.y), number, id=tag, **_ALWAYS))
+    level.behavior = omg.Lump(script) if script else None
+    wad = omg.WAD()
+    wad.udmfmaps["MAP01"] = level.to_lumps()
+    wad.to_file(str(path))
+
+
+def _in_doom(x: float, y: float) -> tuple[float, float]:
+    """There, y grows upward."""
+    return round(x / SCALE, 3), round(-y / SCALE, 3) + 0.0
+
+
+def _add_lines(level: Any, level_map: Map) -> None:
+    from omg import udmf
+
+    open_area, pits = level_map.open_area, level_map.pits.intersection(level_map.open_area)
+    outlines = shapely.union_all(
+        [polygon.boundary for area in (open_area, pits) for polygon in polygons_of(area)]
+    )
+    edges = np.array(
+        [edge for line in shapely.get_parts(outlines) for edge in itertools.pairwise(line.coords)]
+    )
+    ways = edges[:, 1] - edges[:, 0]
+    right = ways[:, ::-1] * [-1, 1] / np.linalg.norm(ways, axis=1, keepdims=True) / 1000
+    sectors = [
+        np.select(
+            [shapely.contains_xy(area, edges.mean(axis=1) + aside) for area in (pits, open_area)],
+            [_PIT, _FLOOR],
+            _NONE,
+        )
+        for aside in (right, -right)
+    ]
+    corners: dict[tuple[float, float], int] = {}
+    for edge, front, back in zip(edges.tolist(), *(each.tolist() for each in sectors), strict=True):
+        ends = [corners.setdefault(_in_doom(*end), len(corners)) for end in edge]
+        if front == _NONE:
+            ends, front, back = ends[::-1], back, front
+        line = udmf.ULinedef(*ends, len(level.sidedefs), blocking=True)
+        if back == _NONE:
+            level.sidedefs.append(udmf.USidedef(front, texturemiddle="STARTAN2"))
+        else:
+            line.sideback, line.twosided = len(level.sidedefs) + 1, True
+            level.sidedefs += [udmf.USidedef(each, texturebottom="NUKE24") for each in (front, back)]
+        level.linedefs.append(line)
+    level.vertexes = [udmf.UVertex(*corner) for corner in corners]
+
+
+def _thing_numbers(level_map: Map) -> list[int]:
+    """A kind that is neither Doom's nor a standard one takes the next of Doom's that gives the same."""
+    numbers = {name: thing.number for kind, thing in THINGS.items() for name in (kind, thing.standard)}
+    spare = {
+        gives: itertools.cycle(
+            [each.number for each in THINGS.values() if STANDARD_ITEMS[each.standard].gives == gives]
+        )
+        for gives in Gives
+    }
+    numbers |= {
+        name: next(spare[kind.gives]) for name, kind in level_map.rules.items.items() if name not in numbers
+    }
+    return [numbers[site.kind] for site in level_map.items]
+
+
+def map_of(level: BakedMap, rules: GameRules) -> Map:
+    spawns = tuple(Site("spawn", *spot) for spot in level.tables["spawns"].tolist())
+    items = tuple(Site(level.kinds[kind], x, y) for x, y, kind in level.tables["items"].tolist())
+    return Map(level.name, "", level.area("walls"), level.area("pit_sides"), spawns, items, rules=rules)
