@@ -4,15 +4,19 @@ import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.colors import to_rgba
+from matplotlib.legend_handler import HandlerBase
 from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, Patch, Wedge
+from matplotlib.patches import Circle, Patch, PathPatch, Wedge
+from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from arena import COMPANION
@@ -24,6 +28,9 @@ TRAIL_SECONDS, LINE_SECONDS = 2.0, 3.0
 SLICE_RADIUS = 400  # how far a slice is filled when its sensor reads 1
 BODY_SCALE = 1.4  # true to size, a body would be a few pixels
 SLICE_COLOURS = {"enemy": colours.VERMILION, "mate": colours.SKY}
+SLICE_LINES = {"enemy": "solid", "mate": (0, (3, 2))}
+ROLE_COLOURS = {"companion": colours.BLUE, "player": colours.SKY, "opponent": colours.VERMILION}
+DIAMOND = Outline([(1.25, 0), (0, 1.15), (-1.15, 0), (0, -1.15), (1.25, 0)], closed=True)
 
 
 class Painter:
@@ -33,23 +40,9 @@ class Painter:
         """`stride` is the number of frames from one picture to the next."""
         self._stride = stride
         self.load(recording)
-        self._figure, self._axes = map_figure(recording.map, width, top=0.4, bottom=0.35)
+        self._figure, self._axes = map_figure(recording.map, width, top=0.4, bottom=0.55)
         self._canvas = FigureCanvasAgg(self._figure)
-        sensors = [
-            Line2D([], [], color=colours.BLUE, alpha=0.5, linewidth=1, label="wall rays"),
-            Patch(color=colours.VERMILION, alpha=0.45, linewidth=0, label="enemy slices"),
-            Patch(color=colours.SKY, alpha=0.45, linewidth=0, label="teammate slices"),
-        ]
-        self._figure.legend(
-            handles=[*sensors, *legend_entries()],
-            loc="lower center",
-            ncols=8,
-            frameon=False,
-            fontsize=8,
-            columnspacing=1.1,
-            handletextpad=0.4,
-            handlelength=1.4,
-        )
+        self._add_key()
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self._figure.bbox)
         self._items = [draw_item(self._axes, item) for item in recording.map.items]
@@ -77,10 +70,34 @@ class Painter:
                 artist.remove()
         return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
 
-    def _colour(self, agent: int) -> str:
+    def _add_key(self) -> None:
+        """Two lines under the map: who is who, and then all else."""
+        roles = dict.fromkeys(map(self._role, range(len(self._recording.agents))))
+        bodies = [Patch(label=role) for role in roles]
+        others = [
+            Line2D([], [], color=colours.BLUE, alpha=0.5, linewidth=1, label="wall rays"),
+            Patch(**_lit_slice("enemy"), label="enemy slices"),
+            Patch(**_lit_slice("mate"), label="teammate slices"),
+            *legend_entries(),
+        ]
+        for handles, inches in (bodies, 0.4), (others, 0.16):
+            self._figure.legend(
+                handles=handles,
+                handler_map=dict.fromkeys(bodies, _BodyInKey()),
+                loc="center",
+                bbox_to_anchor=(0.5, inches / self._figure.get_figheight()),
+                ncols=len(handles),
+                frameon=False,
+                fontsize=8,
+                columnspacing=1.1,
+                handletextpad=0.4,
+                handlelength=2.2 if handles is bodies else 1.4,
+            )
+
+    def _role(self, agent: int) -> str:
         if self._recording.agents[agent].team:
-            return colours.VERMILION
-        return colours.BLUE if agent == COMPANION else colours.SKY
+            return "opponent"
+        return "companion" if agent == COMPANION else "player"
 
     def _sensors(self, frame: int) -> Iterator[Artist]:
         agent = self._recording.agents[COMPANION]
@@ -90,14 +107,11 @@ class Painter:
         at, heading = (track.x[frame], track.y[frame]), track.facing[frame] / 10
         rays = [[at, _ahead(track, frame, ray.angle, ray.reach[frame])] for ray in agent.rays]
         yield self._axes.add_collection(LineCollection(rays, colors=colours.BLUE, alpha=0.35, linewidths=0.7))
-        wedges = []
+        wedges, unlit = [], {"facecolor": "none", "edgecolor": to_rgba(colours.GREY, 0.25), "linewidth": 0.6}
         for each in agent.slices:
-            nearness, colour = each.nearness[frame] / 100, SLICE_COLOURS[each.of]
-            face, edge = (
-                (to_rgba(colour, 0.45), colour) if nearness else ("none", to_rgba(colours.GREY, 0.25))
-            )
+            nearness = each.nearness[frame] / 100
             shape = at, SLICE_RADIUS * (nearness or 1), heading + each.start, heading + each.end
-            wedges.append(Wedge(*shape, facecolor=face, edgecolor=edge, linewidth=0.6))
+            wedges.append(Wedge(*shape, **_lit_slice(each.of) if nearness else unlit))
         if wedges:
             yield self._axes.add_collection(PatchCollection(wedges, match_original=True))
 
@@ -108,7 +122,8 @@ class Painter:
         for index, agent in enumerate(agents):
             track = agent.track
             trail = [(track.x[at], track.y[at]) if track.alive[at] else (np.nan, np.nan) for at in recent]
-            yield from axes.plot(*np.array(trail).T, color=self._colour(index), alpha=0.4, linewidth=1.5)
+            colour = ROLE_COLOURS[self._role(index)]
+            yield from axes.plot(*np.array(trail).T, color=colour, alpha=0.4, linewidth=1.5)
         for event in (event for at in recent for event in self._events[at]):
             actor, age = agents[event.actor].track, frame - event.frame
             if event.what == "death":
@@ -153,10 +168,7 @@ class Painter:
                 continue
             x, y = track.x[frame], track.y[frame]
             radius = self._recording.radius * BODY_SCALE * (1 + track.z[frame] / 120)
-            nose = _ahead(track, frame, 0, 1.9 * radius)
-            yield from axes.plot([x, nose[0]], [y, nose[1]], color=colours.INK, linewidth=1.6)
-            body = Circle((x, y), radius, facecolor=self._colour(index), edgecolor=colours.INK, linewidth=0.8)
-            yield axes.add_patch(body)
+            yield from map(axes.add_artist, _body(self._role(index), x, y, radius, track.facing[frame] / 10))
             bar = [x - 50, x - 50 + 100 * track.health[frame] / agent.full_health]
             yield from axes.plot(
                 bar, [y + radius + 25] * 2, color=colours.GREEN, linewidth=2.2, solid_capstyle="butt"
@@ -192,6 +204,35 @@ class Painter:
             yield self._figure.text(
                 x, height, text, ha=side, va="center", size=11, color=colour, parse_math=False
             )
+
+
+class _BodyInKey(HandlerBase):
+    """Draws the role that a handle's label names, just as the map has it."""
+
+    def legend_artist(self, legend: Any, orig_handle: Any, fontsize: float, handlebox: Any) -> Artist:
+        parts = _body(orig_handle.get_label(), 0.9 * fontsize, handlebox.height / 2, 0.62 * fontsize, 0)
+        for part in parts:
+            part.set_transform(handlebox.get_transform())
+            handlebox.add_artist(part)
+        return parts[0]
+
+
+def _body(role: str, x: float, y: float, radius: float, degrees: float) -> list[PathPatch]:
+    """Shape says what colour says, as in the pages' shapes.js: a diamond, a disc, or a disc with a dot."""
+    place = Affine2D().scale(radius).rotate_deg(degrees).translate(x, y)
+    shape = DIAMOND if role == "opponent" else Outline.unit_circle()
+    parts = [(Outline([(0, 0), (1.9, 0)]), "none", 1.6), (shape, ROLE_COLOURS[role], 0.8)]
+    if role == "companion":
+        parts.append((Outline.circle(radius=0.42), "white", 0))
+    return [
+        PathPatch(place.transform_path(outline), facecolor=face, edgecolor=colours.INK, linewidth=width)
+        for outline, face, width in parts
+    ]
+
+
+def _lit_slice(of: str) -> dict[str, Any]:
+    face, line = to_rgba(SLICE_COLOURS[of], 0.45), SLICE_LINES[of]
+    return {"facecolor": face, "edgecolor": to_rgba(colours.INK, 0.7), "linestyle": line, "linewidth": 0.8}
 
 
 def _ahead(track: Track, frame: int, degrees: float, distance: float) -> tuple[float, float]:
