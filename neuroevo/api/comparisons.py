@@ -30,6 +30,7 @@ from neuroevo.formats.catalog import DEFAULT_MATCHES
 from neuroevo.formats.match_options import MatchOptions
 from neuroevo.formats.pools import Pool
 from neuroevo.formats.writing import check_empty
+from neuroevo.reports.cautions import noting_cautions
 from neuroevo.reports.comparison import wording
 from neuroevo.reports.comparison.results import ComparisonTables
 from neuroevo.reports.html import in_notebook, listing
@@ -75,7 +76,7 @@ class Comparison(ComparisonTables):
     def _write(self, folder: Path) -> Path:
         from neuroevo.reports.comparison.comparison_page import write_report
 
-        return write_report(self, self._played, folder)
+        return write_report(self, self._played, self._cautions, folder)
 
     def _repr_html_(self) -> str:
         from neuroevo.reports.comparison.comparison_page import plots_of
@@ -84,7 +85,7 @@ class Comparison(ComparisonTables):
         whole = self.to_json()
         return in_notebook(
             f"{listing(self._names)} as teammates, {self._played.done:,} matches each",
-            sentences=[*wording.cautions(whole), *wording.verdicts(whole)],
+            sentences=[*self._cautions, *wording.cautions(whole), *wording.verdicts(whole)],
             picture=first_picture(plots_of(whole, self._played)),
             tables=[wording.metrics_table(whole)],
             notes=[wording.LEGEND],
@@ -145,14 +146,17 @@ def compare_and_save(
     request = request_of(bots, options, amounts)
     if out:
         matches_saved(out, request)  # a refusal should come before the work
-    played, page = Played(read_design(bots, options, **amounts)), None
+    with noting_cautions() as cautions:
+        played, page = Played(read_design(bots, options, **amounts)), None
     try:
         _play(played, workers, ray)
     finally:
         if played.done:
             if played.done < played.design.matches:
-                say(f"Stopped early. These results are of the first {played.done:,} matches of each bot.")
-            comparison = Comparison(played)
+                early = f"Stopped early. These results are of the first {played.done:,} matches of each bot."
+                say(early)
+                cautions.insert(0, early)
+            comparison = Comparison(played, cautions)
             try:
                 page = out and save_progress(
                     out, request, played.done, played.design.matches, comparison._write

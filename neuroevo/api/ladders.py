@@ -26,6 +26,7 @@ from neuroevo.executors.factory import start_workers
 from neuroevo.formats.catalog import LADDER_MATCHES
 from neuroevo.formats.match_options import MatchOptions
 from neuroevo.formats.writing import check_empty
+from neuroevo.reports.cautions import noting_cautions
 from neuroevo.reports.html import in_notebook
 from neuroevo.reports.ladder.standing import Standings
 from neuroevo.reports.tables import Table
@@ -62,7 +63,10 @@ class Ladder:
 
     def _repr_html_(self) -> str:
         return in_notebook(
-            self._standings.heading, tables=[self._standings.table()], notes=self._standings.remarks()
+            self._standings.heading,
+            sentences=self._standings.cautions,
+            tables=[self._standings.table()],
+            notes=self._standings.remarks(),
         )
 
 
@@ -109,7 +113,8 @@ def ladder_and_save(
     request = request_of("ladder", bots, options, amounts)
     if out:
         matches_saved(out, request)  # a refusal should come before the work
-    played, page = RoundRobin(bots, options, **amounts), None
+    with noting_cautions() as cautions:
+        played, page = RoundRobin(bots, options, **amounts), None
     total, wanted = played.total_matches, len(played.seeds)
     try:
         with start_workers(workers, ray) as scheduler, progress(f"playing {total:,} matches", total) as meter:
@@ -117,8 +122,10 @@ def ladder_and_save(
     finally:
         if played.done:
             if played.done < wanted:
-                say(f"Stopped early. These results are of the first {played.done:,} matches of each pair.")
-            results = Standings(played)
+                early = f"Stopped early. These results are of the first {played.done:,} matches of each pair."
+                say(early)
+                cautions.insert(0, early)
+            results = Standings(played, cautions)
             try:
                 page = out and save_progress(out, request, played.done, wanted, partial(_write, results))
             finally:

@@ -21,7 +21,7 @@ class RunReport(RunTables):
         """Write the tables, the figures and the report. Returns the report's path."""
         from neuroevo.reports.learning.run_page import save_report  # matplotlib is slow to load
 
-        return save_report(self, self._methods, as_path("folder", folder))
+        return save_report(self, self._methods, self._cautions, as_path("folder", folder))
 
     @checked
     def figure(self, name: str | None = None) -> "Figure":
@@ -39,7 +39,9 @@ class RunReport(RunTables):
             f"Evolution of {listing(list(self._methods))}",
             first_picture(plots_of(self, self._methods)),
         )
-        return in_notebook(title, picture=picture, tables=[summary_table(self.runs)])
+        return in_notebook(
+            title, sentences=self._cautions, picture=picture, tables=[summary_table(self.runs)]
+        )
 
 
 @checked

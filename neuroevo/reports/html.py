@@ -25,6 +25,11 @@ class Picture(NamedTuple):
     def address(self) -> str:
         return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
 
+    @property
+    def width(self) -> int:
+        """In pixels, from the PNG's header."""
+        return int.from_bytes(self.png[16:20])
+
 
 def select(rows: list[Row], **wanted: object) -> list[Row]:
     return [row for row in rows if all(row[key] == value for key, value in wanted.items())]

@@ -23,7 +23,7 @@ from neuroevo.reports.style import Plots, save_figures
 from neuroevo.reports.tables import Table, write_csv, write_table
 
 
-def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> Path:
+def write_report(comparison: ComparisonTables, played: Played, cautions: list[str], folder: Path) -> Path:
     whole, design = comparison.to_json(), played.design
     write_csv(folder / "matches.csv", comparison.matches)
     write_json(folder / "comparison.json", whole)
@@ -38,7 +38,8 @@ def write_report(comparison: ComparisonTables, played: Played, folder: Path) -> 
         design=design,
         opponents=roll_call([bot.name for bot in design.config.opponents]),
         matches=played.done,
-        verdicts=[*wording.cautions(whole), *wording.verdicts(whole), wording.worst_partners(whole)],
+        cautions=[*cautions, *wording.cautions(whole)],
+        verdicts=[*wording.verdicts(whole), wording.worst_partners(whole)],
         pictures=save_figures(folder, plots_of(whole, played)),
         legend=wording.LEGEND,
         metrics=wording.metrics_table(whole),

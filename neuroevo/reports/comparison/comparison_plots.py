@@ -26,6 +26,7 @@ from neuroevo.reports.style import (
 
 MAX_HEAT_MAPS = 6
 STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
+SHARED_AXES = 10  # matches. With fewer, a panel's intervals would squash the first panel into a dot
 _CORNERS = (9, 9), (-9, 9), (9, -9), (-9, -9)
 
 
@@ -48,7 +49,7 @@ def trade_off(sections: dict[str, Section], across: str, up: str) -> Figure:
         axes.margins(0.22)
         labels = [wrapped(axis_label(name, section["better"][name]), 50) for name in (across, up)]
         axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
-        if axes is not all_axes[0]:
+        if axes is not all_axes[0] and section["matches"] >= SHARED_AXES:
             axes.sharex(all_axes[0])
             axes.sharey(all_axes[0])
     all_axes[0].autoscale()

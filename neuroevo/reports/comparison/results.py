@@ -1,6 +1,7 @@
 """What a comparison found, as tables."""
 
 import itertools
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -27,7 +28,9 @@ Mask = NDArray[np.bool_]
 
 
 class ComparisonTables:
-    def __init__(self, played: Played) -> None:
+    def __init__(self, played: Played, cautions: Sequence[str] = ()) -> None:
+        """`cautions` are about how the matches were set up and played, which their results cannot show."""
+        self._cautions = list(cautions)
         self._played, self._design = played, played.design
         self._schedule = played.design.schedule[: played.done]
         self._strata = self._schedule["partner"] * len(self._design.maps) + self._schedule["map"]

@@ -1,6 +1,7 @@
 """A round robin's results, as JSON, tables and sentences."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 from neuroevo.evaluation.round_robin import RoundRobin
@@ -12,7 +13,8 @@ CYCLES_SHOWN = 10
 
 
 class Standings:
-    def __init__(self, played: RoundRobin) -> None:
+    def __init__(self, played: RoundRobin, cautions: Sequence[str] = ()) -> None:
+        self.cautions = list(cautions)
         self.names, self.outcomes = [bot.name for bot in played.bots], played.outcomes
         self.ratings = ratings(played.outcomes)
         self.order = sorted(range(len(self.names)), key=lambda bot: -self.ratings[bot]["mean"])

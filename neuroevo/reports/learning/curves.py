@@ -5,8 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from neuroevo.formats.objectives import Objective
 from neuroevo.formats.run.curve import Curve
-from neuroevo.reports.colours import GREY
+from neuroevo.formats.run.run_folder import Member, Status
+from neuroevo.reports.colours import GREY, VERMILION
 from neuroevo.reports.html import Row, select
 from neuroevo.reports.learning.run_history import RunHistory
 from neuroevo.reports.style import (
@@ -95,6 +97,7 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
     """The first two objectives of each method, coloured by generation. A single one is set against time."""
     begun = {name: histories for name, histories in methods.items() if any(each.fronts for each in histories)}
     figure, all_axes = panels(len(begun), size=(4.8, 3.8))
+    labelled = []
     for axes, (name, histories) in zip(all_axes, begun.items(), strict=True):
         goals = sorted(histories[0].objectives, key=lambda goal: goal.limit is not None)[:2]
         points = sorted(
@@ -118,11 +121,19 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
         axes.set(title=wrapped(name), xlabel=labels[-2], ylabel=labels[-1])
         note_undefined(axes, np.isnan(columns).any(axis=0), "are undefined")
         figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
+        if champions := [(each.status, each.champion) for each in histories if each.champion]:
+            x, y = _places(champions, goals)
+            axes.scatter(x, y, 130, "none", edgecolor=VERMILION, linewidth=1.8, label="champion")
         if len(histories) == 1 and (last := histories[0].status).front:
-            ends = [
-                [last.generations_done, *(each.objectives[goal.name] for goal in goals)]
-                for each in last.front
-            ]
-            x, y = np.array(ends, float).T[-2:].tolist()
-            label_members(axes, [each.id for each in last.front], x, y)
+            places = _places([(last, each) for each in last.front], goals)
+            labelled.append((axes, [each.id for each in last.front], *places))
+    add_legend(figure)
+    for each in labelled:  # last, as the legend moves the panels
+        label_members(*each)
     return figure
+
+
+def _places(members: list[tuple[Status, Member]], goals: list[Objective]) -> tuple[list[float], list[float]]:
+    ends = [[end.generations_done, *(each.objectives[goal.name] for goal in goals)] for end, each in members]
+    x, y = np.array(ends, float).T[-2:].tolist()
+    return x, y

@@ -1,7 +1,7 @@
 """The tables of a run's status: its curve, and its front as a menu of characters."""
 
 from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.run_folder import Status
+from neuroevo.formats.run.run_folder import Member, Status
 from neuroevo.reports.html import TextTable, listing, number, with_margin
 
 MEMBERS_SHOWN = 20
@@ -22,15 +22,18 @@ def curve_table(curve: Curve) -> TextTable:
 
 
 def menu_table(status: Status) -> TextTable:
-    """A long front is thinned evenly, but keeps those that are best at something."""
     front, characters = status.front, _characters(status)
-    step = -(-len(front) // MEMBERS_SHOWN) or 1
-    shown = [each for place, each in enumerate(front) if place % step == 0 or each.id in characters]
     rows = [
         [characters.get(each.id, "in between"), str(each.id), *map(number, each.objectives.values())]
-        for each in shown
+        for each in shown_members(status)
     ]
     return TextTable(["character", "id", *(front[0].objectives if front else ())], rows)
+
+
+def shown_members(status: Status) -> list[Member]:
+    """A long front is thinned evenly, but keeps the champion and those that are best at something."""
+    step, characters = -(-len(status.front) // MEMBERS_SHOWN) or 1, _characters(status)
+    return [each for place, each in enumerate(status.front) if place % step == 0 or each.id in characters]
 
 
 def _characters(status: Status) -> dict[int, str]:
@@ -41,4 +44,7 @@ def _characters(status: Status) -> dict[int, str]:
             best = (max if direction == "max" else min)(scores, key=scores.__getitem__)
             place = list(status.front[0].objectives).index(name) + 1
             virtues.setdefault(best, []).append(name if len(name) <= LONGEST_NAME else f"objective {place}")
-    return {member: f"best at {listing(names)}" for member, names in virtues.items()}
+    characters = {member: f"best at {listing(names)}" for member, names in virtues.items()}
+    if status.champion is not None:
+        characters[status.champion] = f"champion, {characters.get(status.champion, 'in between')}"
+    return characters

@@ -3,13 +3,15 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.objectives import Objective
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.fronts import without_clones
-from neuroevo.formats.run.run_folder import RunFolder, Status
+from neuroevo.formats.run.populations import DamagedError, read_population
+from neuroevo.formats.run.run_folder import Member, RunFolder, Status
 
 Scores = dict[str, float]
 """NaN is undefined."""
@@ -42,3 +44,19 @@ class RunHistory:
         columns = ["hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
         rows = run.generations.read(status.generations_done, columns)
         return cls(run, status, objectives, rows, dict(fronts), Curve.read(run, status.generations_done))
+
+    @cached_property
+    def champion(self) -> Member | None:
+        """With its last scores in training. Of one behind the front, only the last checkpoint has those."""
+        listed = {member.id: member for member in self.status.front}
+        if (wanted := self.status.champion) is None or wanted in listed:
+            return None if wanted is None else listed[wanted]
+        try:
+            population = read_population(self.run.checkpoint_file(self.status.generations_done))
+        except DamagedError:  # a finished run can do without its checkpoints
+            return None
+        for genome, fitness in zip(population.genomes, population.fitness, strict=True):
+            if genome.id == wanted and len(fitness) == len(self.objectives):
+                scores = zip(self.objectives, fitness, strict=True)
+                return Member(id=wanted, objectives={goal.name: goal.score_of(each) for goal, each in scores})
+        return None

@@ -10,18 +10,20 @@ from neuroevo.formats.run.run_folder import holds
 from neuroevo.formats.writing import check_empty, write_text
 from neuroevo.reports.html import listing, number, select, with_margin, write_page
 from neuroevo.reports.learning import curves as figures
-from neuroevo.reports.learning.menu import menu_table
+from neuroevo.reports.learning.endings import fronts_of, result_table
 from neuroevo.reports.learning.network_drawing import draw_network
 from neuroevo.reports.learning.run_history import RunHistory
-from neuroevo.reports.learning.run_report import RunTables, summary_table, unseen_of
+from neuroevo.reports.learning.run_report import RunTables, champions_mean, summary_table, unseen_of
 from neuroevo.reports.style import Plots, axis_label, save_figures
 from neuroevo.reports.tables import write_csv, write_table
 
 OURS = ".report"
-BANDS = "Bands are 95% intervals across repeats."
+BANDS = " Bands are 95% intervals across repeats."
 
 
-def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder: Path) -> Path:
+def save_report(
+    report: RunTables, methods: dict[str, list[RunHistory]], cautions: list[str], folder: Path
+) -> Path:
     if not holds(folder, OURS):  # an earlier report holds nothing that cannot be made again
         check_empty(folder)
     write_text(folder / OURS, "")
@@ -33,23 +35,22 @@ def save_report(report: RunTables, methods: dict[str, list[RunHistory]], folder:
         folder / "report.html",
         "runs.html",
         title=listing(list(methods)),
+        cautions=cautions,
         verdicts=[
+            *filter(None, (_result(report, name) for name in methods)),
             *(_gain(name, curve) for name, curve in unseen_of(methods).items()),
             *(_progress(report, name, histories[0]) for name, histories in methods.items()),
         ],
         summary=summary_table(report.runs),
-        menus={
-            name: menu_table(histories[0].status)
-            for name, histories in methods.items()
-            if len(histories) == 1
-        },
+        results={name: result_table(histories) for name, histories in methods.items()},
+        fronts={name: fronts_of(histories) for name, histories in methods.items()},
         pictures=save_figures(folder, plots_of(report, methods)),
     )
     return folder / "report.html"
 
 
 def plots_of(report: RunTables, methods: dict[str, list[RunHistory]]) -> Plots:
-    plots = Plots()
+    plots, across = Plots(), BANDS * any(len(histories) > 1 for histories in methods.values())
     if unseen := unseen_of(methods):
         lines = f"Dashed lines are other bots in its place, in the setting of {next(iter(unseen))}."
         bands = "Bands are 95% intervals: across repeats, or across one run's matches."
@@ -63,17 +64,18 @@ def plots_of(report: RunTables, methods: dict[str, list[RunHistory]]) -> Plots:
     sizes = {"hidden_nodes": "hidden nodes", "links": "enabled links"}
     plots |= {
         "learning": (
-            f"The survivors' mean in training, which luck flatters. {BANDS}",
+            f"The survivors' mean in training, which luck flatters.{across}",
             partial(figures.curves, report.curves, goals),
         ),
         "fronts": (
-            "The members of each kept generation's front, in all runs. One run's last front has its ids.",
+            "The members of each kept generation's front, in all runs, with a ring at each champion. "
+            "One run's last front has its ids.",
             partial(figures.fronts_over_time, methods),
         ),
-        "size": (f"The survivors' mean. {BANDS}", partial(figures.curves, report.curves, sizes)),
+        "size": (f"The survivors' mean.{across}", partial(figures.curves, report.curves, sizes)),
     }
     if select(report.curves, quantity="hypervolume"):
-        caption = f"On the objectives that all share. 1 would be the best seen on each, all at once. {BANDS}"
+        caption = f"On the objectives that all share. 1 would be the best seen on each, all at once.{across}"
         plots["hypervolume"] = caption, partial(figures.curves, report.curves, {"hypervolume": "hypervolume"})
     for place, (name, histories) in enumerate(methods.items(), start=1):
         if finished := [
@@ -92,6 +94,16 @@ def plots_of(report: RunTables, methods: dict[str, list[RunHistory]]) -> Plots:
                 partial(draw_network, network, name),
             )
     return plots
+
+
+def _result(report: RunTables, method: str) -> str:
+    """Empty if it has no champion."""
+    if not (finished := [run for run in select(report.runs, method=method) if run["champion"] is not None]):
+        return ""
+    one = len(finished) == 1
+    whose, across = ("the champion's", "its matches") if one else ("the champions'", f"{len(finished)} runs")
+    gap = f"{champions_mean(finished, 'over_jude')} (95% interval, across {across})"
+    return f"In {method}, {whose} net_score less Jude's, on fresh seeds, is {gap}."
 
 
 def _gain(method: str, curve: Curve) -> str:

@@ -15,7 +15,9 @@ from neuroevo.formats.objectives import Objective
 from neuroevo.formats.pools import Pool
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.groups import distinct, methods_in, runs_in
+from neuroevo.reports.cautions import noting_cautions
 from neuroevo.reports.html import Row, TextTable, with_margin
+from neuroevo.reports.learning.endings import cautions_of
 from neuroevo.reports.learning.run_history import RunHistory
 from neuroevo.reports.learning.unseen import pooled
 from neuroevo.reports.statistics import plain_mean
@@ -27,20 +29,22 @@ MARGIN = 0.1  # the reference point lies this share of each objective's range be
 
 class RunTables:
     def __init__(self, given: Sequence[Path | Pool]) -> None:
-        found = [method for each in given for method in _methods_of(each).items()]
+        with noting_cautions() as cautions:
+            found = [method for each in given for method in _methods_of(each).items()]
         if not 1 <= len(found) <= MAX_METHODS:
             raise InputError(
                 f"A report takes 1 to {MAX_METHODS} runs or folders of repeats, not {len(found)}."
             )
         names = distinct([name for name, _ in found])
         self._methods = {name: histories for name, (_, histories) in zip(names, found, strict=True)}
+        self._cautions = cautions + [text for each in self._methods.items() for text in cautions_of(*each)]
         if not any(history.rows for history in self._histories):
             first = given[0].name if isinstance(given[0], Pool) else given[0]
             raise InputError(f"{first}: no generation has finished yet. Wait for one, or resume the run.")
 
     @cached_property
     def runs(self) -> Table:
-        """For each run: its progress, and its champion's scores on fresh seeds."""
+        """For each run: its progress, and its champion's scores on fresh seeds, with a 95% interval."""
         rows = Table()
         for method, histories in self._methods.items():
             for history in histories:
@@ -52,9 +56,9 @@ class RunTables:
                 }
                 row |= {"matches": state.matches_played, "champion": state.champion}
                 row["within_limits"] = state.within_limits
-                rows.append(
-                    row | {"net_score": net and net.champion, "over_jude": net and net.difference.mean}
-                )
+                gap = net and net.difference
+                row |= {"net_score": net and net.champion, "over_jude": gap and gap.mean}
+                rows.append(row | {"over_jude_low": gap and gap.low, "over_jude_high": gap and gap.high})
         return rows
 
     @cached_property
@@ -164,8 +168,13 @@ def summary_table(runs: list[Row]) -> TextTable:
         own = [run for run in runs if run["method"] == method]
         finished = [run for run in own if run["champion"] is not None]
         cells = [f"{len(finished)} of {len(own)}", f"{sum(run['matches'] for run in own):,}"]
-        for key in "net_score", "over_jude":
-            found = plain_mean([run[key] for run in finished])
-            cells.append(with_margin({"mean": found.value, "high": found.high}))
-        rows.append([method, *cells])
+        rows.append([method, *cells, *(champions_mean(finished, key) for key in ("net_score", "over_jude"))])
     return TextTable(["method", "runs finished", "matches", "champions' net_score", "over Jude's"], rows)
+
+
+def champions_mean(finished: list[Row], key: str) -> str:
+    """With the interval across the runs. One run has no spread, so it gives that across its matches."""
+    if len(finished) == 1:
+        return with_margin({"mean": finished[0][key], "high": finished[0].get(f"{key}_high")})
+    found = plain_mean([run[key] for run in finished])
+    return with_margin({"mean": found.value, "high": found.high})
