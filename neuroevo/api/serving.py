@@ -30,6 +30,7 @@ def play(
     seed: int,
     record: Path,
     port: int | None,
+    point_to_teammate: bool,
     on_ready: Callable[[str], None],
     on_match: Callable[[list[Sequence[str]]], None],
 ) -> None:
@@ -49,7 +50,7 @@ def play(
 
     with listener:
         load_engine()
-        flow = Play(setup, config.maps[0], seed, keep)
+        flow = Play(setup, config.maps[0], seed, keep, point_to_teammate)
         try:
             serve(flow, listener, address, lambda: on_ready(address.link))
         finally:

@@ -26,13 +26,25 @@ def play(
         Path, typer.Option(metavar="FILE", help="For the recording. If the name is taken, it gets a number.")
     ] = Path("play.json.gz"),
     port: options.Port = None,
+    point_to_teammate: Annotated[
+        bool, typer.Option("--point-to-teammate", help="Show where your companion is when you cannot see it.")
+    ] = False,
 ) -> None:
     """Play beside a bot, in your browser."""
     given = api.MatchOptions(
         against, scenario, map_name, seconds, options.rule_changes(changes, physics), game
     )
     on_match = partial(show_table, ["metric", "value"], numbers_from=1)
-    api.play(bot, given, seed=seed, record=record, port=port, on_ready=announce, on_match=on_match)
+    api.play(
+        bot,
+        given,
+        seed=seed,
+        record=record,
+        port=port,
+        point_to_teammate=point_to_teammate,
+        on_ready=announce,
+        on_match=on_match,
+    )
 
 
 def announce(link: str) -> None:

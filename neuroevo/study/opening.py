@@ -21,7 +21,7 @@ from neuroevo.formats.run.groups import distinct
 from neuroevo.formats.run.run_folder import check_rules_version
 from neuroevo.formats.text import read_bytes, read_text
 from neuroevo.formats.writing import check_empty, write_text, write_toml
-from neuroevo.study.protocol import FORMAT, TAKEN_IDS, Protocol
+from neuroevo.study.protocol import TAKEN_IDS, Protocol
 from neuroevo.study.study_folder import Manifest, StudyFolder
 
 DEFAULT_PROTOCOL = "paper"
@@ -91,7 +91,7 @@ def _found(folder: StudyFolder, study: Study) -> None:
     first, second = study.bots
     files = copies.bot(first), copies.bot(second)
     names = {
-        "format": 1 if study.protocol.rules.fits_first_formats else FORMAT,
+        "format": study.protocol.oldest_format,
         "map": copies.map(study.map),
         "tutorial_opponent": copies.bot(study.tutor),
         "opponents": tuple(map(copies.bot, study.opponents)),

@@ -5,11 +5,11 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, Seconds, Settings, format_up_to
+from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, Seconds, Settings, format_up_to, newer
 from neuroevo.formats.documents import Description
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
-FORMAT = 2  # 2 adds a game
+FORMAT = 2  # 2 adds a game, and point_to_teammate
 LONGEST_ANSWER = 5000
 MAX_QUESTIONS = 40  # on one sheet
 PREFERRED = "preferred"
@@ -74,10 +74,16 @@ class Protocol(Settings):
         Field(min_length=1, max_length=MAX_TEAM),
     ]
     seed: Annotated[int, Field(ge=0, le=2**50)] = 0
+    point_to_teammate: bool = newer(False)
     background: Questions
     after_round: Annotated[Questions, AfterValidator(_check_rated)]
     final: Questions
     rules: GameRules = GameRules()
+
+    @property
+    def oldest_format(self) -> int:
+        """The first that can hold it, so that an earlier release opens it if it can."""
+        return 1 if self.rules.fits_first_formats and not self.point_to_teammate else FORMAT
 
     @property
     def questions(self) -> list[tuple[str, int, Question]]:

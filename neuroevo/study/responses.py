@@ -26,6 +26,14 @@ class Response:
 
 
 @dataclass(frozen=True)
+class Wording:
+    """A question as it was put."""
+
+    text: str
+    scale: tuple[str, str] | None = None  # what the lowest and the highest rating stood for
+
+
+@dataclass(frozen=True)
 class Responses:
     source: str  # the folder or file, for titles
     bots: tuple[str, str]
@@ -33,3 +41,4 @@ class Responses:
     people: tuple[Response, ...]
     # Sentences for the reader, such as who was left out. They are no part of the answers.
     notes: tuple[str, ...] = field(default=(), compare=False)
+    wording: dict[str, Wording] = field(default_factory=dict, compare=False)  # by id; a CSV file has none

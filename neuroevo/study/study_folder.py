@@ -11,7 +11,7 @@ from neuroevo.formats.documents import Document
 from neuroevo.formats.run.run_folder import holds
 from neuroevo.formats.writing import write_json
 from neuroevo.study.protocol import PREFERRED, Protocol, Question
-from neuroevo.study.responses import MAX_PARTICIPANTS, Response, Responses, Round
+from neuroevo.study.responses import MAX_PARTICIPANTS, Response, Responses, Round, Wording
 
 FORMAT = 1
 
@@ -54,6 +54,14 @@ class Participant(Settings):
     answers: dict[Step, dict[str, str]] = {}  # noqa: RUF012 (pydantic copies it)
     metrics: dict[Step, dict[str, float | None]] = {}  # noqa: RUF012
 
+    @property
+    def is_taking_part(self) -> bool:
+        return self.step not in ("thanks", "left")
+
+    @property
+    def has_finished(self) -> bool:
+        return not (self.is_taking_part or self.left_early)
+
 
 @dataclass(frozen=True)
 class StudyFolder:
@@ -70,6 +78,9 @@ class StudyFolder:
     @property
     def consent_file(self) -> Path:
         return self.path / "consent.txt"
+
+    def participant_file(self, number: int) -> Path:
+        return self.path / "participants" / f"{number:04}.json"
 
     def recording_file(self, number: int, step: Step) -> Path:
         return self.path / "recordings" / f"{number:04}-{step}.json.gz"
@@ -97,8 +108,7 @@ class StudyFolder:
         return found
 
     def write_participant(self, participant: Participant) -> None:
-        path = self.path / "participants" / f"{participant.number:04}.json"
-        write_json(path, participant.model_dump(mode="json"))
+        write_json(self.participant_file(participant.number), participant.model_dump(mode="json"))
 
 
 def read_responses(path: Path) -> Responses:
@@ -107,7 +117,7 @@ def read_responses(path: Path) -> Responses:
         raise InputError(f"{path}: is not a study, as it has no study.json. `neuroevo study run` makes one.")
     manifest, protocol, everyone = folder.manifest(), folder.protocol(), folder.participants()
     stayed = [each for each in everyone if not each.withdrew]
-    unfinished = sum(each.left_early or each.step not in ("thanks", "left") for each in stayed)
+    unfinished = sum(not each.has_finished for each in stayed)
     notes = (
         (manifest.pilot, "This is a pilot: it was run without a consent text."),
         (len(stayed) < len(everyone), f"Left out, as they withdrew: {len(everyone) - len(stayed)}."),
@@ -119,6 +129,9 @@ def read_responses(path: Path) -> Responses:
         questions=tuple(question.id for question in protocol.after_round if question.scale),
         people=tuple(_response(folder, protocol, each) for each in stayed),
         notes=tuple(note for applies, note in notes if applies),
+        wording={
+            question.id: Wording(question.text, question.scale) for _, _, question in protocol.questions
+        },
     )
 
 

@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -16,6 +16,7 @@ from neuroevo.reports.style import colour, panels, save_figures
 from neuroevo.study import tables
 from neuroevo.study.findings import SCALE, Findings
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING, Responses
+from neuroevo.study.sheet import one_line
 from neuroevo.study.survey_writer import write_survey
 
 PAGE, ANSWERS, FIGURE = "report.html", "answers.csv", "ratings"
@@ -42,6 +43,9 @@ def save_report(responses: Responses, found: Findings, folder: Path) -> Path:
         for name in FILES:
             back_up(folder / name)
     write_survey(folder / ANSWERS, responses)
+    titles = _titles(responses)
+    for part in "questions", "preference_by_background":
+        found = found | {part: {titles.get(name, name): each for name, each in found[part].items()}}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's tables still show such a name
         caption = "Each bot's mean rating, with its 95% interval."
@@ -57,14 +61,15 @@ def save_report(responses: Responses, found: Findings, folder: Path) -> Path:
         picture=pictures[FIGURE],
         sections=tables.sections(found),
         legend=tables.LEGEND,
-        remarks=_remarks(responses),
+        remarks=_remarks(responses, titles),
+        questions=_questions(responses),
     )
     return folder / PAGE
 
 
 def mean_ratings(found: Findings) -> Figure:
     questions = found["questions"]
-    figure, (axes,) = panels(1, size=(1.4 * len(questions), 3.4))
+    figure, (axes,) = panels(1, size=(1.5 * len(questions), 3.8))
     handles = []
     for side in 0, 1:
         every = (each["bots"][side] for each in questions.values())
@@ -74,7 +79,9 @@ def mean_ratings(found: Findings) -> Figure:
         for place, each in rated.items():
             if each["high"] is not None:
                 axes.errorbar(place, each["mean"], each["high"] - each["mean"], color=colour(side), capsize=4)
-    axes.set_xticks(range(len(questions)), [textwrap.fill(shorten(name), 14) for name in questions])
+    axes.set_xticks(
+        range(len(questions)), [textwrap.fill(name, 16, max_lines=6, placeholder=" …") for name in questions]
+    )
     axes.set(xlim=(-0.5, max(len(questions), 1) - 0.5), ylim=(LOWEST_RATING - 0.2, HIGHEST_RATING + 0.2))
     axes.set(yticks=SCALE, ylabel="mean rating")
     axes.grid(False, axis="x")
@@ -83,11 +90,25 @@ def mean_ratings(found: Findings) -> Figure:
     return figure
 
 
-def _remarks(responses: Responses) -> dict[str, TextTable]:
+def _titles(responses: Responses) -> dict[str, str]:
+    """By id, each question in its own words. Two that read the same are told apart by their ids."""
+    texts = {name: f"“{one_line(each.text)}”" for name, each in responses.wording.items()}
+    uses = Counter(texts.values())
+    return {name: text if uses[text] == 1 else f"{text} ({name})" for name, text in texts.items()}
+
+
+def _questions(responses: Responses) -> TextTable:
+    rows = [[each.text, name, *(each.scale or ("", ""))] for name, each in responses.wording.items()]
+    return TextTable(["question", "id", f"{LOWEST_RATING} means", f"{HIGHEST_RATING} means"], rows)
+
+
+def _remarks(responses: Responses, titles: dict[str, str]) -> dict[str, TextTable]:
     rows = defaultdict(list)
     for person in responses.people:
-        about = {f", about {bot}": played.remarks for bot, played in person.rounds.items()}
+        about = {f" about {bot}": played.remarks for bot, played in person.rounds.items()}
         for subject, remarks in (about | {"": person.remarks}).items():
             for question, text in remarks.items():
-                rows[question + subject].append([person.participant, person.preferred or "", text])
+                rows[titles.get(question, question) + subject].append(
+                    [person.participant, person.preferred or "", text]
+                )
     return {title: TextTable(["participant", "preferred", "answer"], rows[title]) for title in sorted(rows)}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from neuroevo.formats.writing import write_text
 from neuroevo.reports.html import Row
-from neuroevo.reports.tables import write_csv
+from neuroevo.reports.tables import Table
 from neuroevo.study.columns import BACKGROUND, COMMENT, METRIC, QUESTIONS, RATING, TEXT, Column
 from neuroevo.study.findings import names_in, rounds_of
 from neuroevo.study.responses import Responses, Round
@@ -40,10 +40,9 @@ def write_survey(path: Path, responses: Responses) -> None:
                 | _cells(texts, played.remarks)
                 | _cells(comments, person.remarks)
             )
-    if rows:
-        write_csv(path, rows)
-    else:
-        write_text(path, ",".join(["participant", "bot", *ratings, "preferred"]) + "\n")
+    text = Table(rows).to_csv() if rows else ",".join(["participant", "bot", *ratings, "preferred"]) + "\n"
+    # Excel reads UTF-8 only after a byte-order mark. ASCII needs none, and some programs trip on one.
+    write_text(path, text if text.isascii() else f"\ufeff{text}")
 
 
 def _cells(headings: dict[str, str], values: Mapping[str, object]) -> Row:

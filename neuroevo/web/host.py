@@ -7,7 +7,7 @@ from typing import Any
 
 from aiohttp import web
 
-from neuroevo.web.messages import Answer, Controls, Gate, Message, Pause, Press, Weapon
+from neuroevo.web.messages import Answer, Controls, Gate, Idle, Message, Pause, Press, Weapon
 from neuroevo.web.screens import Flow, LiveMatch, Sheet
 
 TAKEN_OVER = 4000  # a closing code that tells the page not to come back
@@ -39,10 +39,12 @@ class Host:
             due = max(due + interval, time.monotonic() - MAX_BEHIND)
             await asyncio.sleep(due - time.monotonic())
 
-    async def attend(self, socket: web.WebSocketResponse) -> None:
-        """Serve a tab until it closes, or another takes over."""
+    async def attend(self, socket: web.WebSocketResponse, idle: bool) -> None:
+        """Serve a tab until it closes, or another takes over. A new tab counts as `idle`."""
         former, self._socket, self._outbox = self._socket, socket, asyncio.Queue()
         self._pause()
+        if (idle and self._flow.left_idle()) or isinstance(self._screen, Sheet):
+            self._screen = self._flow.screen()
         self._show()
         chores = [asyncio.create_task(_deliver(self._outbox, socket))]
         if former is not None:
@@ -76,7 +78,12 @@ class Host:
                 if sheet.takes(answer.question, answer.value):
                     self._flow.answer(answer.question, answer.value)
                     self._screen = self._flow.screen()
-                    self._tell({"type": "saved", "question": answer.question, "value": answer.value})
+                    if self._screen.id == sheet.id:
+                        self._tell({"type": "saved", "question": answer.question, "value": answer.value})
+                    else:
+                        self._show()
+            case _, Idle() if self._flow.left_idle():
+                self._move_on()
             case _, Press() as press if press.screen == screen.id:
                 if any(button.id == press.button for button in screen.buttons):
                     self._flow.press(press.button)
@@ -87,7 +94,7 @@ class Host:
         self._show()
 
     def _show(self) -> None:
-        self._tell(self._screen.opening())
+        self._tell(self._screen.opening() | {"if_server_gone": self._flow.if_server_gone})
         if isinstance(self._screen, LiveMatch):
             self._tell(self._screen.snapshot())
 

@@ -51,7 +51,13 @@ class Press(_Message):
     button: str
 
 
-Message = Controls | Weapon | Pause | Answer | Press
+class Idle(_Message):
+    """Nobody has used the tab for minutes."""
+
+    type: Literal["idle"]
+
+
+Message = Controls | Weapon | Pause | Answer | Press | Idle
 _MESSAGES: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 

@@ -2,16 +2,30 @@
 
 from collections.abc import Callable
 
-from arena import ARENA, METRICS, Map, Scenario, Setup, Units
+from arena import ARENA, METRICS, Map, Setup, Units
 from neuroevo.formats.recording import Recording
 from neuroevo.reports.html import number
+from neuroevo.web.outcomes import COMPANION, PLAYER, headline, kills_and_deaths
 from neuroevo.web.screens import Button, LiveMatch, Sheet
 
 
 class Play:
-    def __init__(self, setup: Setup, level_map: Map, seed: int, keep: Callable[[Recording], str]) -> None:
+    if_server_gone = (
+        "The server is not answering. If it was stopped, this page is finished: "
+        "run neuroevo play again, and open the new link."
+    )
+
+    def __init__(
+        self,
+        setup: Setup,
+        level_map: Map,
+        seed: int,
+        keep: Callable[[Recording], str],
+        point_to_teammate: bool = False,
+    ) -> None:
         """`keep` saves a recording, and says where."""
         self._setup, self._map, self._seed, self._keep = setup, level_map, seed, keep
+        self._point_to_teammate = point_to_teammate
         self._screen: Sheet | LiveMatch = self._new_match()
 
     def screen(self) -> Sheet | LiveMatch:
@@ -27,22 +41,19 @@ class Play:
         self._seed += 1
         self._screen = self._new_match() if button == "again" else Sheet("end", "You can close this tab.")
 
+    def left_idle(self) -> bool:
+        return False
+
     def finish(self, live: LiveMatch) -> None:
-        recording = live.recording()
-        ours, theirs = (points[-1] for points in recording.score)
-        verdict = "You won" if ours > theirs else "You lost" if ours < theirs else "A draw"
-        title = f"{verdict}, {ours} : {theirs}"
-        if isinstance(self._setup.mode, Scenario):
-            title = f"Over after {recording.frames / recording.tick_rate:.0f} s"
-            title += (
-                f", with {len(recording.goals_reached)} of {len(goals)} goals"
-                if (goals := recording.map.goals)
-                else ""
-            )
+        recording, companion = live.recording(), self._setup.team[COMPANION].name
+        lines = [] if live.match.over else ["You ended the match early."]
+        for who, agent in ("You, the player", PLAYER), (f"{companion}, the companion", COMPANION):
+            kills, deaths = kills_and_deaths(recording, agent)
+            lines.append(f"{who}: {kills} kill{'s' * (kills != 1)} and {deaths} death{'s' * (deaths != 1)}.")
         self._screen = Sheet(
             f"results-{self._seed}",
-            title,
-            f"You were the player, and {self._setup.team[0].name} the companion.\n{self._keep(recording)}",
+            headline(live.match, recording),
+            "\n".join([*lines, "", self._keep(recording)]),
             [Button("again", "Play again"), Button("finish", "Finish")],
             table=metric_rows(recording, self._setup.rules.units),
         )
@@ -52,16 +63,22 @@ class Play:
             self._keep(self._screen.recording())
 
     def _new_match(self) -> LiveMatch:
-        title = f"You play beside {self._setup.team[0].name}."
-        return LiveMatch(title, self._setup, self._map, self._seed, Button("stop", "End the match"))
+        title, stop = f"You play beside {self._setup.team[COMPANION].name}.", Button("stop", "End the match")
+        return LiveMatch(
+            title, self._setup, self._map, self._seed, stop, point_to_teammate=self._point_to_teammate
+        )
 
 
 def metric_rows(recording: Recording, units: Units = ARENA) -> list[list[str]]:
-    return [
+    """The player's own kills and deaths, and then the match's metrics."""
+    kills, deaths = kills_and_deaths(recording, PLAYER)
+    own = [["player_kills", str(kills), "Your kills."], ["player_deaths", str(deaths), "Your deaths."]]
+    return own + [
         [
             name,
             "" if value is None else f"{value:.0f}" if value.is_integer() else number(value),
             METRICS[name].meaning_in(units),
         ]
         for name, value in recording.metrics.items()
+        if name not in (row[0] for row in own)
     ]

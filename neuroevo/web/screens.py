@@ -10,6 +10,7 @@ from neuroevo.formats.recording import Recording
 from neuroevo.reports.replay.moments import scenery_of
 from neuroevo.reports.replay.recorder import Recorder
 from neuroevo.study.protocol import LONGEST_ANSWER
+from neuroevo.web.outcomes import objective
 from neuroevo.web.person import PERSON, Order, Person
 from neuroevo.web.snapshots import snapshot
 
@@ -66,6 +67,7 @@ class LiveMatch:
         button: Button,
         earlier: Iterable[Order] = (),
         on_order: Callable[[Order], None] = lambda _: None,
+        point_to_teammate: bool = False,
     ) -> None:
         """The `button` is for leaving early, and shows while the match is paused.
 
@@ -73,6 +75,7 @@ class LiveMatch:
         """
         self.id, self.buttons = f"match-{seed}", [button]
         self._title, self._map, self._on_order = title, level_map, on_order
+        self._point_to_teammate = point_to_teammate
         self.match, self.agent_index = Match(setup, seed), setup.bots.index(PERSON)
         self.person, self.paused = Person(self.match, self.agent_index), True
         self._recorder = Recorder(self.match, level_map)
@@ -104,6 +107,7 @@ class LiveMatch:
             "id": self.id,
             "button": asdict(self.buttons[0]),
             "title": self._title,
+            "objective": objective(setup),
             "seat": self.agent_index,
             "cast": cast,
             "map": scenery_of(self._map, setup.mode.landmarks).model_dump(),
@@ -117,7 +121,9 @@ class LiveMatch:
         }
 
     def snapshot(self) -> dict[str, Any]:
-        seen = snapshot(self.match, self._recorder.moments, self._map, self.agent_index)
+        seen = snapshot(
+            self.match, self._recorder.moments, self._map, self.agent_index, self._point_to_teammate
+        )
         team = len(self.match.setup.team)
         since = seen["tick"] - LINE_SECONDS * self.match.setup.rules.tick_rate
         heard = [
@@ -134,12 +140,17 @@ class LiveMatch:
 
 
 class Flow(Protocol):
+    if_server_gone: str  # what the page says then
+
     def screen(self) -> Sheet | LiveMatch:
         """What to show now. A sheet with no buttons is the last."""
 
     def answer(self, question: str, value: str) -> None: ...
 
     def press(self, button: str) -> None: ...
+
+    def left_idle(self) -> bool:
+        """Whoever is at the page next may be someone else. Returns whether to ask for the screen again."""
 
     def finish(self, live: LiveMatch) -> None:
         """The match is over."""

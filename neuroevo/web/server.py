@@ -97,7 +97,7 @@ async def _serve(host: Host, listener: socket.socket, address: Address, on_ready
     async def connect(request: web.Request) -> web.WebSocketResponse:
         connection = web.WebSocketResponse(max_msg_size=MAX_BUFFERED, compress=False, timeout=1)
         await connection.prepare(request)
-        await host.attend(connection)
+        await host.attend(connection, idle="idle" in request.query)
         return connection
 
     app = web.Application(middlewares=[guard])

@@ -10,7 +10,10 @@ from neuroevo.reports.replay.moments import Moments
 THREAT_SECONDS = 1.0  # for how long the direction of a hit is shown
 
 
-def snapshot(match: Match, moments: Moments, level_map: Map, agent_index: int) -> dict[str, Any]:
+def snapshot(
+    match: Match, moments: Moments, level_map: Map, agent_index: int, locate_mates: bool = False
+) -> dict[str, Any]:
+    """With `locate_mates`, the person is also told where each living teammate is."""
     own, world, rules = match.agents[agent_index], match.world, match.setup.rules
     others = [agent for agent in match.agents if agent.index != agent_index and agent.alive and own.alive]
     seen = [agent for agent in others if own.contacts[agent.index].seen]
@@ -54,6 +57,7 @@ def snapshot(match: Match, moments: Moments, level_map: Map, agent_index: int) -
                 "index": int(mate.index),
                 "health": math.ceil(mate.health),
                 "distance": round(math.hypot(mate.x - own.x, mate.y - own.y) / rules.scale),
+                "place": {"x": round(mate.x), "y": round(mate.y)} if locate_mates and mate.alive else None,
             }
             for mate in match.agents
             if mate.team == own.team and mate.index != agent_index

@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from arena import InputError, Setup
@@ -12,17 +11,18 @@ from neuroevo.study.protocol import PREFERRED, Question
 from neuroevo.study.responses import MAX_PARTICIPANTS
 from neuroevo.study.study_folder import ORDINALS, STEPS, Participant, Step, StudyFolder
 from neuroevo.web.journal import add_order, read_orders
-from neuroevo.web.person import PERSON
+from neuroevo.web.person import PERSON, Order
 from neuroevo.web.screens import Blank, Button, LiveMatch, Sheet
 
 PILOT = "This is a pilot, with no consent text. Your answers and your play will be saved."
 CONTROLS = (
     "You see the arena from above, and only what is in front of you: the lit part. "
     "A dashed ring is someone that you hear.\n\n"
-    "W, A, S and D move. The mouse aims, and a click fires. Space jumps, and Esc pauses. "
+    "W, A, S and D move. The mouse aims, and a click fires. {reload}Space jumps, and Esc pauses. "
     "Walk over an item to take it, and keep out of the black pits. Each kill scores a point."
 )
 STOP = Button("stop", "Stop taking part", aside=True)
+SOMEONE_ELSE = Button("who", "I am someone else", aside=True)
 WAYS_TO_STOP = (
     Button("back", "Go back"),
     Button("leave", "Leave, and keep my answers so far"),
@@ -40,6 +40,10 @@ def setup_for(study: Study, bot: str | None) -> Setup:
 
 
 class Visits:
+    if_server_gone = (
+        "The server is not answering. Please tell the researcher, who can start it again from where you were."
+    )
+
     def __init__(self, folder: StudyFolder, study: Study, tell: Callable[[str], None]) -> None:
         """`tell` is for the researcher, and never names a bot, as the participant may see it too."""
         self._folder, self._study, self._tell = folder, study, tell
@@ -48,27 +52,28 @@ class Visits:
         self._pressed = ""
 
     def screen(self) -> Sheet | LiveMatch:
-        if self._number not in self._everyone or self._current.step == "left":
+        if not self._is_on_file() or self._current.step == "left":
             return self._welcome()
+        if self._pressed == SOMEONE_ELSE.id:
+            return self._who_is_there()
         if self._pressed == STOP.id:
             return Sheet(f"{self._number}-stop", "Stop taking part?", buttons=WAYS_TO_STOP)
-        step, protocol = self._current.step, self._study.protocol
+        step, protocol, controls = self._current.step, self._study.protocol, self._controls()
         match step:
             case "background":
                 return self._sheet("About you", "You may skip any question.", protocol.background)
             case "before_tutorial":
                 length = _length(protocol.tutorial_seconds)
                 return self._sheet(
-                    "Practice", f"First you practise for {length}, against one bot.\n\n{CONTROLS}"
+                    "Practice", f"First you practise for {length}, against one bot.\n\n{controls}"
                 )
             case "before_round_1" | "before_round_2":
                 which, length = ORDINALS[int(step[-1]) - 1].lower(), _length(protocol.round_seconds)
                 text = f"You now play for {length} beside {which}, a bot. Your points count together."
-                return self._sheet(f"Round {step[-1]} of 2", f"{text}\n\n{CONTROLS}")
-            case "tutorial":
-                return self._match("Practice", None)
-            case "round_1" | "round_2":
-                return self._match(f"Round {step[-1]} of 2", self._current.order[int(step[-1]) - 1])
+                text += " When you cannot see it, a marker shows where it is." * protocol.point_to_teammate
+                return self._sheet(f"Round {step[-1]} of 2", f"{text}\n\n{controls}")
+            case "tutorial" | "round_1" | "round_2":
+                return self._match()
             case "after_round_1" | "after_round_2":
                 return self._sheet(
                     ORDINALS[int(step[-1]) - 1], "You may skip any question.", protocol.after_round
@@ -89,23 +94,31 @@ class Visits:
         )
 
     def answer(self, question: str, value: str) -> None:
-        answers, step = self._current.answers, self._current.step
-        self._change(answers=answers | {step: answers.get(step, {}) | {question: value}})
+        if self._is_on_file():
+            answers, step = self._current.answers, self._current.step
+            self._change(answers=answers | {step: answers.get(step, {}) | {question: value}})
 
     def press(self, button: str) -> None:
         self._pressed = button
         if button == "agree":
             self._enrol()
-        elif button in ("leave", "withdraw"):
-            self._folder.journal_file(self._number, self._current.step).unlink(missing_ok=True)
-            self._change(step="thanks", left_early=True, withdrew=button == "withdraw")
-            self._tell(f"Participant {self._number} has left early.")
+        elif not self._is_on_file():
+            return
+        elif button in ("leave", "withdraw", "new"):
+            self._leave_early("left" if button == "new" else "thanks", withdrew=button == "withdraw")
         elif button == "on":
             self._change(step=self._first_step(STEPS.index(self._current.step) + 1))
             if self._current.step == "thanks":
                 self._tell(f"Participant {self._number} has finished.")
 
+    def left_idle(self) -> bool:
+        if self._is_on_file() and self._current.is_taking_part:
+            self._pressed = SOMEONE_ELSE.id
+        return True  # also for one who was erased, whose form may still be showing
+
     def finish(self, live: LiveMatch) -> None:
+        if not self._is_on_file():
+            return
         step, recording = self._current.step, live.recording()
         write_recording(self._folder.recording_file(self._number, step), recording)
         self._change(
@@ -117,6 +130,24 @@ class Visits:
     def _current(self) -> Participant:
         return self._everyone[self._number]
 
+    def _is_on_file(self) -> bool:
+        """Deleting someone's file erases them at any moment, so ask before showing or writing anything."""
+        if self._number in self._everyone and not self._folder.participant_file(self._number).exists():
+            erased = self._everyone.pop(self._number)
+            # A match may have added to it since the researcher deleted it.
+            self._folder.journal_file(erased.number, erased.step).unlink(missing_ok=True)
+        return self._number in self._everyone
+
+    def _leave_early(self, step: Step, withdrew: bool) -> None:
+        """A match in progress is kept as a recording. Its metrics would not compare with a whole one's."""
+        journal = self._folder.journal_file(self._number, self._current.step)
+        if journal.exists() and not withdrew:
+            path = self._folder.recording_file(self._number, self._current.step)
+            write_recording(path, self._match().recording())
+        self._change(step=step, left_early=True, withdrew=withdrew)
+        journal.unlink(missing_ok=True)
+        self._tell(f"Participant {self._number} has left early.")
+
     def _change(self, **changes: Any) -> None:
         self._save(self._current.model_copy(update=changes))
 
@@ -125,11 +156,15 @@ class Visits:
         self._everyone[participant.number], self._number = participant, participant.number
 
     def _enrol(self) -> None:
-        """The order that fewer have had. One who withdrew does not count, so the next takes their place."""
+        """The order that fewer have finished, so the next takes the place of one who left early."""
         if self._number == MAX_PARTICIPANTS:
             raise InputError(f"{self._folder.path}: has {MAX_PARTICIPANTS} participants, which is the limit.")
         first, second = (bot.name for bot in self._study.bots)
-        orders = [each.order for each in self._everyone.values() if not each.withdrew]
+        orders = [
+            each.order
+            for each in self._everyone.values()
+            if each.has_finished and self._folder.participant_file(each.number).exists()
+        ]
         order = min((first, second), (second, first), key=orders.count)
         self._folder.write_manifest(self._folder.manifest().model_copy(update={"enrolled": self._number + 1}))
         today = datetime.date.today().isoformat()
@@ -157,21 +192,37 @@ class Visits:
         buttons = [Button("agree", "I agree to take part"), Button("decline", "I do not agree")]
         return Sheet(name, "Welcome", self._study.consent or PILOT, buttons)
 
+    def _who_is_there(self) -> Sheet:
+        text = "Their visit is not finished. If you are someone else, it ends here, and yours begins."
+        buttons = [Button("back", "Yes, go on"), Button("new", "No, I am new here")]
+        return Sheet(f"{self._number}-who", f"Are you participant {self._number}?", text, buttons)
+
+    def _controls(self) -> str:
+        reloads = any(weapon.magazine for weapon in self._study.protocol.rules.weapons.values())
+        return CONTROLS.format(reload="R reloads, " * reloads)
+
     def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
         step = self._current.step
         blanks = [Blank(each.id, each.text, each.options, each.scale or ()) for each in questions]
-        buttons, answers = [Button("on", "Continue"), STOP], self._current.answers.get(step, {})
+        buttons, answers = [Button("on", "Continue"), SOMEONE_ELSE, STOP], self._current.answers.get(step, {})
         heading = f"Participant {self._number}"
         return Sheet(f"{self._number}-{step}", title, text, buttons, blanks, answers, heading=heading)
 
-    def _match(self, title: str, bot: str | None) -> LiveMatch:
+    def _match(self) -> LiveMatch:
         """A participant's rounds share a seed. Each pair of participants starts from the other end."""
-        journal = self._folder.journal_file(self._number, self._current.step)
-        seed = self._study.protocol.seed + 2 * self._number + (self._number - 1) // 2 % 2
-        setup = setup_for(self._study, bot)
-        return LiveMatch(
-            title, setup, self._study.map, seed, STOP, read_orders(journal), partial(add_order, journal)
-        )
+        step, study = self._current.step, self._study
+        journal = self._folder.journal_file(self._number, step)
+        seed = study.protocol.seed + 2 * self._number + (self._number - 1) // 2 % 2
+        title, bot = "Practice", None
+        if step != "tutorial":
+            title, bot = f"Round {step[-1]} of 2", self._current.order[int(step[-1]) - 1]
+
+        def note(order: Order) -> None:
+            if self._is_on_file():
+                add_order(journal, order)
+
+        setup, pointing = setup_for(study, bot), study.protocol.point_to_teammate
+        return LiveMatch(title, setup, study.map, seed, STOP, read_orders(journal), note, pointing)
 
 
 def _length(seconds: float) -> str:

@@ -120,6 +120,17 @@ def test_what_is_written_reads_back(tmp_path, questions):
 
 
 @pytest.mark.parametrize(
+    ("remark", "start"), [("café", b"\xef\xbb\xbfparticipant"), ("cafe", b"participant")]
+)
+def test_accents_are_marked_as_utf8_for_excel(tmp_path, remark, start):
+    people = (Response("1", {"a": Round({"fun": 4}, remarks={"liked": remark}), "b": Round()}),)
+    path = tmp_path / "answers.csv"
+    write_survey(path, responses := Responses(str(path), ("a", "b"), ("fun",), people))
+    assert path.read_bytes().startswith(start)
+    assert read_survey(path) == responses
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("", "is empty"),

@@ -53,6 +53,77 @@ def test_the_order_is_counterbalanced_among_those_who_stay(tmp_path):
     assert found.people[1].rounds["jude"].metrics["together"] == rounds[1].metrics["together"]
 
 
+def test_only_those_who_finished_count_towards_the_order(tmp_path):
+    visits = begin(tmp_path, *SHORT)
+    for conduct in "stay", "leave", "new", "stay", "erased", "stay", "stay":
+        go_to(visits, "Welcome")
+        visits.press("agree")
+        if conduct in ("leave", "new"):
+            visits.press(conduct)
+        else:
+            go_to(visits, "Thank you")
+        if conduct == "erased":
+            go_to(visits, "Welcome")
+            (tmp_path / "participants/0005.json").unlink()
+    finished = [
+        (each.number, each.order[0]) for each in StudyFolder(tmp_path).participants() if each.has_finished
+    ]
+    assert finished == [(1, "jude"), (4, "ethan"), (6, "jude"), (7, "ethan")]
+
+
+@pytest.mark.parametrize(("button", "frames"), [("leave", [3]), ("new", [3]), ("withdraw", [])])
+def test_a_round_in_progress_is_kept_with_the_answers(tmp_path, button, frames):
+    visits = begin(tmp_path, *SHORT)
+    go_to(visits, "Round 1 of 2")
+    visits.press("on")
+    live = visits.screen()
+    live.step()
+    live.step()
+    visits.press(button)
+    assert [read_recording(path).frames for path in tmp_path.glob("recordings/*")] == frames
+    assert StudyFolder(tmp_path).participants()[0].metrics == {}
+
+
+@pytest.mark.parametrize("act", ["answer", "on", "leave", "withdraw", "play"])
+def test_nothing_more_is_written_of_someone_who_was_erased(tmp_path, act):
+    visits = begin(tmp_path, *SHORT)
+    go_to(visits, "Round 1 of 2")
+    visits.press("on")
+    live = visits.screen()
+    for path in tmp_path.glob("*/0001*"):
+        path.unlink()
+    if act == "answer":
+        visits.answer("helpful", "2")
+    elif act == "play":
+        live.step()
+        visits.finish(live)
+    else:
+        visits.press(act)
+    assert (visits.screen().title, list(tmp_path.glob("*/0001*"))) == ("Welcome", [])
+
+
+@pytest.mark.parametrize(("changes", "version"), [([], 1), (["point_to_teammate=true"], 2)])
+def test_a_protocol_may_point_to_the_teammate(tmp_path, changes, version):
+    go_to(begin(tmp_path, *SHORT, *changes), "Round 1 of 2")
+    assert ("point_to_teammate" in (tmp_path / "protocol.toml").read_text()) == bool(changes)
+    assert StudyFolder(tmp_path).protocol().format == version
+    visits = begin(tmp_path)
+    visits.press("on")
+    assert (visits.screen().snapshot()["mates"][0]["place"] is not None) == bool(changes)
+
+
+def test_only_a_visit_that_is_not_finished_is_put_in_doubt(tmp_path):
+    visits = begin(tmp_path, *SHORT)
+    visits.left_idle()
+    assert visits.screen().title == "Welcome"
+    visits.press("agree")
+    visits.press("who")
+    assert visits.screen().title == "Are you participant 1?"
+    go_to(visits, "Thank you")
+    visits.left_idle()
+    assert visits.screen().title == "Thank you"
+
+
 def test_a_crash_in_a_round_goes_on_from_the_same_tick(tmp_path):
     visits = begin(tmp_path, "tutorial_seconds=0", "round_seconds=60")
     go_to(visits, "Round 1 of 2")

@@ -9,11 +9,12 @@ export class Hud {
   constructor(screen) {
     Object.assign(this, { screen, score: scoreboard(), clock: element("div.clock"), feed: element("ul.feed") });
     Object.assign(this, { vitals: element("div.panel.vitals"), weapons: element("div.panel.weapons"), banner: element("div.panel.banner") });
-    this.overlays = [element("div.panel.standing", {}, this.score, this.clock), this.feed, this.vitals, this.weapons, this.banner];
+    this.objective = element("div.objective", {}, screen.objective);
+    this.panels = [element("div.panel.standing", {}, this.score, this.clock, this.objective), this.feed, this.vitals, this.weapons];
     const arms = [...(screen.has_magazines ? [["R", "reload"]] : []), ...(screen.weapons.length > 1 ? [[`1–${screen.weapons.length}`, "weapon"]] : [])];
-    const controls = [...HELP, ...arms, ["Esc", "pause"]].flatMap(([keys, action]) => [element("kbd", {}, keys), ` ${action}\u2003`]);
+    const controls = [...HELP, ...arms, ["Esc", "pause"]].map(([keys, action]) => element("span", {}, element("kbd", {}, keys), ` ${action}`));
     const words = { player: "you", companion: "teammate", opponent: "opponent" };
-    this.help = element("div.help", {}, element("span", {}, ...controls), key(words));
+    this.help = element("div.help", {}, element("b.no-mouse", {}, "Playing needs a keyboard and a mouse."), element("div.controls", {}, ...controls), key(words));
   }
 
   show(snapshot, deaths) {
@@ -36,7 +37,8 @@ export class Hud {
         element(ammo[slot] ? "div" : "div.lacking", { ariaCurrent: slot === weapon }, `${slot + 1} ${name}`, element("b", {}, rounds(slot))),
       ),
     );
-    const advice = `${screen.title}\nClick, or move, to ${snapshot.tick > 1 ? "go on" : "start"}.`;
+    const advice = [screen.title, screen.objective, `Click, or move, to ${snapshot.tick > 1 ? "go on" : "start"}.`].filter(Boolean).join("\n");
+    this.objective.hidden = paused || !screen.objective; // the banner has it then
     setText(this.banner, paused ? advice : "You died.");
     this.banner.hidden = alive && !paused;
   }

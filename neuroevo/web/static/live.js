@@ -10,27 +10,22 @@ const [screen, notice] = ["screen", "notice"].map((id) => document.getElementByI
 let shown = null;
 
 // The second half of a double click, or a shot fired as a match ends, must not answer the next screen.
+// Further clicks do not make the wait longer, or someone who tries again would be ignored again.
 function waitForCalm(node, milliseconds) {
-  const listening = new AbortController();
-  let timer;
-  const begin = (event) => {
-    if (event?.code === "Space") event.preventDefault(); // a held jump would scroll the page
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      node.inert = false;
-      listening.abort();
-    }, milliseconds);
-  };
   node.inert = true;
-  for (const name of ["pointerdown", "keydown"]) addEventListener(name, begin, { signal: listening.signal });
-  begin();
+  setTimeout(() => (node.inert = false), milliseconds);
 }
+
+// A jump that is still held from the match would scroll the page.
+addEventListener("keydown", (event) => {
+  if (event.code === "Space" && event.target === document.body && (event.repeat || shown?.node.inert)) event.preventDefault();
+});
 
 function receive(message) {
   if (message.type !== "sheet" && message.type !== "match") return shown?.receive(message);
   if (shown instanceof Sheet && shown.id === message.id) return shown.resume();
   const former = shown;
-  former?.close();
+  if (former instanceof Match) former.close();
   shown = message.type === "match" ? new Match(message, link) : new Sheet(message, link);
   screen.replaceChildren(shown.node);
   scrollTo(0, 0);

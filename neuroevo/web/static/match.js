@@ -3,6 +3,7 @@
 import { element } from "dom";
 import { Hands } from "hands";
 import { Hud } from "hud";
+import { Markers } from "markers";
 import { LIFETIMES, mixAngles, Stage } from "stage";
 
 const SPAN = 1700;
@@ -13,10 +14,12 @@ const SEND_MILLISECONDS = { soonest: 12, latest: 200 };
 export class Match {
   constructor(screen, link) {
     const canvas = element("canvas", { role: "img", ariaLabel: "The arena, from above" });
-    Object.assign(this, { screen, link, hud: new Hud(screen), stage: new Stage(canvas, screen.map, screen.radius) });
+    // The goals are markers, as the stage does not know where the panels lie.
+    Object.assign(this, { screen, link, canvas, hud: new Hud(screen), stage: new Stage(canvas, { ...screen.map, goals: [] }, screen.radius) });
     Object.assign(this, { snapshot: null, events: [], origins: new Map(), sent: { at: 0 }, ending: new AbortController() });
-    const view = element("div.view", {}, canvas, ...this.hud.overlays);
     this.leave = element("button.leave", { onclick: () => link.send({ type: "press", screen: screen.id, button: screen.button.id }) }, screen.button.label);
+    this.markers = new Markers([...this.hud.panels, this.hud.banner, this.leave]);
+    const view = element("div.view", {}, canvas, this.markers.node, ...this.hud.panels, this.hud.banner);
     this.node = element("div.match", {}, view, this.hud.help, this.leave);
     const on = {
       change: () => this.#sendControls(),
@@ -91,10 +94,28 @@ export class Match {
     if (!this.snapshot) return;
     const now = performance.now();
     const scene = this.#scene(now);
-    this.stage.draw(scene, { x: this.own.x, y: this.own.y, span: SPAN });
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const scale = Math.min(width, height) / SPAN;
+    const fromCentre = ({ x, y }) => ({ x: (x - this.own.x) * scale, y: (y - this.own.y) * scale });
+    const onScreen = ({ x, y }) => Math.abs(x) <= width / 2 && Math.abs(y) <= height / 2;
+    const drawn = scene.agents.filter((agent) => onScreen(fromCentre(agent)));
+    this.markers.show(this.#markers(scene.agents, drawn).map((marker) => ({ ...marker, ...fromCentre(marker) })));
+    this.stage.draw({ ...scene, agents: drawn }, { x: this.own.x, y: this.own.y, span: SPAN });
     // The controls are sent again now and then, in case the server dropped one.
     const turned = Math.abs(this.#aim() - this.sent.aim) > 1e-3;
     if (now - this.sent.at > SEND_MILLISECONDS[turned ? "soonest" : "latest"]) this.#sendControls();
+  }
+
+  // The goals to come, those who are `seen` but not `drawn`, and unseen teammates whose place is told.
+  #markers(seen, drawn) {
+    const { snapshot, screen } = this;
+    const goals = screen.map.goals.map(([x, y], index) => {
+      const next = index === snapshot.goals;
+      return { kind: next ? "goal.next" : "goal", text: index + 1, x, y, points: next };
+    });
+    const told = snapshot.mates.filter(({ index, place }) => place && !seen.some((agent) => agent.index === index));
+    const agents = [...seen.filter((agent) => !drawn.includes(agent)), ...told.map(({ index, place }) => ({ index, ...place }))];
+    return [...agents.map(({ index, x, y }) => ({ kind: screen.cast[index].role, x, y, points: true })), ...goals.slice(snapshot.goals).reverse()];
   }
 
   #scene(now) {

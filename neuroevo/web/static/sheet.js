@@ -2,10 +2,12 @@
 
 import { element } from "dom";
 
+// The answers that the server has not confirmed outlive a reload. Only the latest form's are kept.
+const UNSAVED = `${location.pathname}unsaved`;
+
 export class Sheet {
   constructor(screen, link) {
-    // The answers that the server has not confirmed, by question. They outlive a reload.
-    const unsaved = new Map(JSON.parse(sessionStorage.getItem(location.pathname + screen.id) ?? "[]"));
+    const unsaved = new Map(JSON.parse(sessionStorage.getItem(UNSAVED))?.[screen.id]);
     Object.assign(this, { id: screen.id, link, unsaved, status: element("span.quiet", { role: "status" }) });
     const rows = screen.table.map((row) => element("tr", {}, ...row.map((cell) => element("td", {}, cell))));
     const [main, aside] = [false, true].map((aside) => screen.buttons.filter((button) => button.aside === aside));
@@ -33,12 +35,8 @@ export class Sheet {
     this.#remember();
   }
 
-  close() {
-    sessionStorage.clear();
-  }
-
   #remember() {
-    sessionStorage.setItem(location.pathname + this.id, JSON.stringify([...this.unsaved]));
+    sessionStorage.setItem(UNSAVED, JSON.stringify({ [this.id]: [...this.unsaved] }));
     this.status.textContent = this.unsaved.size ? "Saving…" : "Saved";
   }
 
@@ -50,6 +48,7 @@ export class Sheet {
 
   #button({ id, label, aside }, place) {
     const onclick = () => {
+      if (!aside && ![...this.node.querySelectorAll("textarea")].every((field) => field.reportValidity())) return;
       this.resume();
       this.link.send({ type: "press", screen: this.id, button: id });
     };
@@ -58,7 +57,7 @@ export class Sheet {
 
   #question({ id, text, choices, ends, longest }, answer) {
     const radios = choices.map((choice) =>
-      element("input", { type: "radio", name: id, checked: choice === answer, onchange: () => this.#answer(id, choice) }),
+      element("input", { type: "radio", name: id, autocomplete: "off", checked: choice === answer, onclick: () => this.#answer(id, choice) }),
     );
     const clear = () => {
       for (const radio of radios) radio.checked = false;
@@ -66,10 +65,23 @@ export class Sheet {
     };
     const [low = "", high = ""] = ends.map((end) => element("span.quiet", {}, end));
     const options = radios.map((radio, place) => element("label", {}, radio, choices[place]));
-    const oninput = ({ target }) => this.#answer(id, target.value.toWellFormed());
     const field = choices.length
-      ? element("div.choices", {}, low, ...options, high, element("button.aside", { onclick: clear }, "Clear"))
-      : element("textarea", { name: id, rows: 2, maxLength: longest, value: answer ?? "", ariaLabel: text, oninput });
-    return element("fieldset", {}, element("legend", {}, text), field);
+      ? [element(ends.length ? "div.choices.scale" : "div.choices", {}, low, ...options, high, element("button.aside", { onclick: clear }, "Clear"))]
+      : this.#textBox(id, text, longest, answer);
+    return element("fieldset", {}, element("legend", {}, text), ...field);
+  }
+
+  // Text past the limit stays in the box, so that its writer chooses what to cut.
+  #textBox(id, text, longest, answer = "") {
+    const warning = element("p.warning", { ariaLive: "polite", hidden: true });
+    const oninput = ({ target }) => {
+      const characters = [...target.value.toWellFormed()];
+      const [length, limit] = [characters.length, longest].map((count) => count.toLocaleString("en"));
+      const problem = characters.length > longest ? `This has ${length} characters, and only the first ${limit} are saved. Please shorten it.` : "";
+      Object.assign(warning, { textContent: problem, hidden: !problem });
+      target.setCustomValidity(problem);
+      this.#answer(id, characters.slice(0, longest).join(""));
+    };
+    return [element("textarea", { name: id, rows: 2, autocomplete: "off", value: answer, ariaLabel: text, oninput }), warning];
   }
 }
