@@ -8,11 +8,13 @@ from .bots.actions.fighting import (
     LONGEST_LEG as LONGEST_LEG, RANGE_TOLERANCE as RANGE_TOLERANCE, SHORTEST_LEG as SHORTEST_LEG,
 )
 from .bots.actions.moving import drive as drive
+from .bots.actions.obstacles import OBSTACLES as OBSTACLES
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
 from .bots.common import STILL_SPEED as STILL_SPEED
 from .bots.controller import USUAL_RANGE as USUAL_RANGE
 from .bots.fact_groups import FACT_GROUPS as FACT_GROUPS
+from .bots.facts import FACT_NAMES as FACT_NAMES
 from .bots.further_sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
@@ -28,7 +30,9 @@ from .bots.network import (
 )
 from .bots.neurons import ACTIVATIONS as ACTIVATIONS, AGGREGATIONS as AGGREGATIONS, SUM as SUM, TANH as TANH
 from .bots.observation import NOBODY as NOBODY
+from .bots.outline import Entry as Entry, outline as outline
 from .bots.outputs import (
+    NAMES as NAMES,
     MAX_MODULES as MAX_MODULES, MEANINGS as MEANINGS, OPTIONAL as OPTIONAL,
     OptionalOutputs as OptionalOutputs, Outputs as Outputs, SCORE as SCORE, STANDARD as STANDARD,
 )
@@ -48,6 +52,7 @@ from .bots.sensors import (
     DISTANCE_CAP as DISTANCE_CAP, EDGE_WITHIN as EDGE_WITHIN, FULL_HEALTH as FULL_HEALTH,
     LARGEST_INPUT as LARGEST_INPUT, RECENT_SECONDS as RECENT_SECONDS, WALL_SCALE as WALL_SCALE,
 )
+from .bots.trace import Outcome as Outcome
 from .bots.vector_bot import VectorBot as VectorBot
 from .equipment import (
     Duration as Duration, Gives as Gives, ItemName as ItemName, MAX_WEAPONS as MAX_WEAPONS,

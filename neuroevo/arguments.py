@@ -27,7 +27,7 @@ class Argument(NamedTuple):
     value: object = ""
 
     def __str__(self) -> str:
-        name = _IRREGULAR.get(self.name, f"--{self.name}") if _as_flags.get() else self.name
+        name = _IRREGULAR.get(self.name, f"--{self.name.replace('_', '-')}") if _as_flags.get() else self.name
         return f"{name} {self.value}".removesuffix(" ")
 
     def error(self, problem: str) -> "ArgumentError":

@@ -96,7 +96,7 @@ def compared(
     game, engine = amounts.pop("game", None), amounts.pop("engine", None)
     options = MatchOptions(against and f"{against},{against}", scenario, None, seconds, changes, game, engine)
     played = Played(read_design(bots, options, **amounts))
-    scheduler.drive([played.play()])
+    played.play(scheduler.drive)
     return Comparison(played)
 
 

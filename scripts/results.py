@@ -162,13 +162,13 @@ def calibration(scheduler: Scheduler) -> None:
         96,
         [name for name in usual_metrics(False) if name not in ("seconds", "stuck")],
     )
-    amounts = {"matches": matches, "metrics": [], "partners": [], "maps": []}
-    design = read_design(["hybrid", "hybrid"], MatchOptions("native,native", seconds=60), seed=0, **amounts)
+    options = MatchOptions("native,native", seconds=60)
+    design = read_design(["hybrid"] * 2, options, seed=0, matches=matches, metrics=[], partners=[], maps=[])
     sides = [
         Played(replace(design, contenders=design.contenders[:1], seed=seed))
         for seed in range(2 * comparisons)
     ]
-    scheduler.drive(side.play() for side in sides)
+    scheduler.drive(side.rounds() for side in sides)
     strata = design.schedule["partner"] * len(design.maps) + design.schedule["map"]
 
     rows, p_values = [], []

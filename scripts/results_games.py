@@ -27,5 +27,8 @@ def games(scheduler: Scheduler) -> None:
         others = [duel(modern, load_bot(name), MODERN) for name in ("ace", "duellist")]
         return [str(seed), duel(modern, usual, MODERN), duel(modern, usual, None), *others]
 
-    twin = "Against its twin, in the modern game", "The same, in the default game"
-    table(["Seed", *twin, "Against `ace`", "Against `duellist`"], map(row, range(3)))
+    twin = "Against its twin, in the starter game", "The same, in the default game"
+    table(
+        ["Seed", *twin, "Against `ace`, in the starter game", "Against `duellist`, likewise"],
+        map(row, range(3)),
+    )

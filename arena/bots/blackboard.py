@@ -4,6 +4,7 @@ from typing import Annotated
 
 from arena.bots.brain import MAX_ARGUMENTS, MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
 from arena.bots.observation import NOBODY
+from arena.bots.trace import Trace
 from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Rng, Table, compiled, rows
@@ -98,6 +99,9 @@ class Blackboard:
     misfits: Annotated[list[float], MAX_ITEMS]  # how badly each site fits the distances to a lost teammate
     guess: int
     sought_at: int  # a tick
+
+    traces: Table[Trace]  # mostly none
+    traced: int  # decisions
 
     module: int  # of its network: the one that acted last
     activity: Annotated[list[float], MAX_NEURONS]

@@ -95,7 +95,7 @@ class Bot:
 
     def doing(self, board: Blackboard) -> str:
         """The name of the rule that is acting, or of both if it moves by one and attacks by another."""
-        return " + ".join(self._labels[place] for place in acting_rules(board))
+        return " + ".join(self.labels[place] for place in acting_rules(board))
 
     def lines(self, board: Blackboard) -> tuple[str, ...]:
         """What the acting rule, or the innermost of its groups that has anything, has to say."""
@@ -134,7 +134,7 @@ class Bot:
         return list(self.root.lineages()) if self.root else []
 
     @cached_property
-    def _labels(self) -> list[str]:
+    def labels(self) -> list[str]:
         """A name that several rules share comes after that of its outermost group."""
         own = [lineage[-1].label for lineage in self._lineages]
         return [

@@ -8,6 +8,8 @@ from arena.bots.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule
 from arena.bots.calculating import calculate, read_fact
 from arena.bots.observation import NOTHING, Observation
 from arena.bots.thinking import think
+from arena.bots.trace import Outcome
+from arena.bots.tracing import begin_trace, end_trace, note_outcome, note_score
 from arena.jit import clamp, compiled, rows, subroutine
 
 MAX_FIREPOWER = 10.0
@@ -18,6 +20,8 @@ NETWORK = ACTIONS.index(network)
 def run_rules(me: Observation, board: Blackboard) -> None:
     """Walk the tree depth first, with the rules still to try on a stack, until both channels are given."""
     rules, pending = rows(board.brain.rules), workspace(board).pending
+    if board.traces.length:
+        begin_trace(me, board)
     if board.brain.firepower.end:
         firepower = calculate(me, board, board.brain.steps, board.brain.firepower)
         board.command.firepower = clamp(firepower, 0.0, MAX_FIREPOWER)
@@ -31,16 +35,22 @@ def run_rules(me: Observation, board: Blackboard) -> None:
         rule = rules[index]
         pending[count - 1], count = rule.next, count - (rule.next == 0)
         channels = rule.channels & unfilled
-        if not (channels and _holds(me, board, rule)):
-            continue
-        if rule.action == BY_ORDER or rule.action == BY_UTILITY:
-            count = _open_group(me, board, rule, count)
+        outcome = Outcome.COULD_NOT_ACT.value
+        if not channels:
+            outcome = Outcome.CHANNEL_TAKEN.value
+        elif not _holds(me, board, rule):
+            outcome = Outcome.DID_NOT_HOLD.value
+        elif rule.action == BY_ORDER or rule.action == BY_UTILITY:
+            outcome, count = Outcome.OPENED.value, _open_group(me, board, rule, count)
         elif _act_on(me, board, rule, channels):
             board.rule = index if channels & MOVE else board.rule
             board.attack_rule = index if channels & ATTACK else board.attack_rule
-            unfilled -= channels
+            outcome, unfilled = Outcome.OPENED.value + channels, unfilled - channels
+        note_outcome(board, index, outcome)
     if board.brain.decides and board.rule != NOTHING and rules[board.rule].action != NETWORK:
         weave(me, board)
+    if board.traces.length:
+        end_trace(board)
 
 
 @compiled
@@ -58,6 +68,7 @@ def _stack_by_score(me: Observation, board: Blackboard, group: Rule, bottom: int
     for child in range(group.children.end - 1, group.children.start - 1, -1):
         board.scoring = child
         score = calculate(me, board, board.brain.steps, rows(board.brain.rules)[child].score)
+        note_score(board, child, score)
         place, count = count, count + 1
         while place > bottom and scores[place - 1] > score:  # the best ends up on top
             pending[place], scores[place] = pending[place - 1], scores[place - 1]

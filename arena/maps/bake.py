@@ -1,5 +1,6 @@
 """Turning a map's geometry into the grids and links that the engine reads."""
 
+import logging
 import math
 from typing import Any
 
@@ -26,11 +27,14 @@ _CORNERS_PER_CELL = 2  # on a large map
 _VISIBILITY_CELLS = 1000
 _MAX_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
 _MAX_CELLS = 100_000
+_SLOW_FROM = 20_000  # walls
+
+log = logging.getLogger(__name__)
 
 
 def bake(level_map: Map, radius: float) -> BakedMap:
     """Raises InputError if a body of this radius could not walk between all the spawns and items."""
-    walls = shapely.get_num_coordinates([level_map.open_area, level_map.pits]).sum()
+    walls = _count_walls(level_map)
     if walls > MAX_WALLS:
         raise InputError(f"{level_map.name}: has more than {MAX_WALLS} wall segments, which is the limit.")
     if walls < CACHED_FROM:
@@ -40,12 +44,22 @@ def bake(level_map: Map, radius: float) -> BakedMap:
     return BakedMap.unpack(level_map.name, remembered(inputs, lambda: _bake(level_map, radius).pack()))
 
 
+def _count_walls(level_map: Map) -> int:
+    return int(shapely.get_num_coordinates([level_map.open_area, level_map.pits]).sum())
+
+
 def _bake(level_map: Map, radius: float) -> BakedMap:
+    def begin(step: int, what: str) -> None:
+        if _count_walls(level_map) >= _SLOW_FROM:
+            log.info("Preparing %s, which happens once. Step %d of 3: %s.", level_map.name, step, what)
+
+    begin(1, "where a body fits")
     corners = Outline.of(reachable_area(level_map, radius)).corners
     bounds = level_map.open_area.bounds
     walls = Outline.of(level_map.open_area).edges
     pit_sides = Outline.of(level_map.pits.intersection(level_map.open_area)).edges
     pit_edges = pit_sides[:, ::-1]
+    begin(2, "its walls")
     large = len(walls) + len(pit_edges) > LARGE_FROM
     barriers = np.concatenate([_barriers(level_map.floor, radius, large), pit_edges])
     grids = {
@@ -71,6 +85,7 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     baked.attach(level)
     by_cell = _neighbourhoods(bounds, corners) if large else _visibility(level, bounds, walls, corners)
     grids["visibility"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
+    begin(3, "its routes")
     tables["link_starts"], tables["links"] = _links(baked, corners)
     return baked
 

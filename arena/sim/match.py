@@ -15,6 +15,7 @@ from arena.bots.observation import Game, Observation
 from arena.bots.python.built_in import BuiltIn
 from arena.bots.python.pilot import Pilot
 from arena.bots.sensor_choice import Sensors
+from arena.bots.trace import Trace
 from arena.errors import InputError
 from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
@@ -156,6 +157,7 @@ class Match:
         self.state["tally"]["seed"] = seed
         copy_into(self.state["level"], setup.map.level)
         self._scratch = setup.map.make_scratch(world.workspace.search)
+        self._traces: dict[int, NDArray[Any]] = {}
         self._connect_bots()
         world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world)
         self._average_tables = attach_averages(world, setup.averages)
@@ -193,6 +195,12 @@ class Match:
         """What an agent may know just now."""
         observe_now(self.state, range(len(self.agents))[agent])
         return records(self._observations[agent], Observation)[0]
+
+    def trace(self, agent: int, decisions: int = 1) -> NDArray[Any]:
+        """An array in which that agent's bot notes its latest decisions from now on."""
+        self._traces[agent] = traces = np.zeros(decisions, layout(Trace))
+        point(self.agents[agent].blackboard.traces, traces)
+        return traces
 
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
         return probes.read_sensors(self.observation(agent), self.agents[agent].blackboard, sensors)

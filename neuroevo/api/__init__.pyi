@@ -11,6 +11,7 @@ from .evaluators import Evaluation as Evaluation, Evaluator as Evaluator
 from .evolving import (
     continue_runs as continue_runs, evolve as evolve, resume as resume, start_runs as start_runs,
 )
+from .explanations import Explanation as Explanation, explain as explain, explain_and_save as explain_and_save
 from .exports import export as export
 from .ladders import Ladder as Ladder, ladder as ladder, ladder_and_save as ladder_and_save
 from .matches import (

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import Bot, Physics, unknown
-from neuroevo.api.progress import progress, say
-from neuroevo.api.unfinished import Outcome, matches_saved, request_of, save_progress
+from neuroevo.api.unfinished import Outcome, play_and_save
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -25,12 +24,10 @@ from neuroevo.api.values import (
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.design import read_design
 from neuroevo.evaluation.playing import Played
-from neuroevo.executors.factory import start_workers
 from neuroevo.formats.catalog import DEFAULT_MATCHES
 from neuroevo.formats.match_options import MatchOptions
 from neuroevo.formats.pools import Pool
 from neuroevo.formats.writing import check_empty
-from neuroevo.reports.cautions import noting_cautions
 from neuroevo.reports.comparison import wording
 from neuroevo.reports.comparison.results import ComparisonTables
 from neuroevo.reports.html import in_notebook, listing
@@ -142,30 +139,14 @@ def compare_and_save(
     on_results: Callable[[Played, Comparison, Path | None], None],
     **amounts: Any,
 ) -> None:
-    """`on_results` also gets what an interruption leaves. Saving comes first, as its reader may have gone."""
-    request = request_of(bots, options, amounts)
-    if out:
-        matches_saved(out, request)  # a refusal should come before the work
-    with noting_cautions() as cautions:
-        played, page = Played(read_design(bots, options, **amounts)), None
-    try:
-        _play(played, workers, ray)
-    finally:
-        if played.done:
-            if played.done < played.design.matches:
-                early = f"Stopped early. These results are of the first {played.done:,} matches of each bot."
-                say(early)
-                cautions.insert(0, early)
-            comparison = Comparison(played, cautions)
-            try:
-                page = out and save_progress(
-                    out, request, played.done, played.design.matches, comparison._write
-                )
-            finally:
-                on_results(played, comparison, page)
-
-
-def _play(played: Played, workers: int | None, ray: str | None) -> None:
-    total = played.design.total_matches
-    with start_workers(workers, ray) as scheduler, progress(f"playing {total:,} matches", total) as meter:
-        scheduler.drive([played.play()], meter.update)
+    play_and_save(
+        (bots, options, amounts),
+        lambda: Played(read_design(bots, options, **amounts)),
+        Comparison,
+        Comparison._write,
+        lambda comparison, page: on_results(comparison._played, comparison, page),
+        each="bot",
+        out=out,
+        workers=workers,
+        ray=ray,
+    )

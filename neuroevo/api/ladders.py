@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import Bot
-from neuroevo.api.progress import progress, say
-from neuroevo.api.unfinished import Outcome, matches_saved, request_of, save_progress
+from neuroevo.api.unfinished import Outcome, play_and_save
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -22,11 +21,9 @@ from neuroevo.api.values import (
     optional_path,
 )
 from neuroevo.evaluation.round_robin import RoundRobin
-from neuroevo.executors.factory import start_workers
 from neuroevo.formats.catalog import LADDER_MATCHES
 from neuroevo.formats.match_options import MatchOptions
 from neuroevo.formats.writing import check_empty
-from neuroevo.reports.cautions import noting_cautions
 from neuroevo.reports.html import in_notebook
 from neuroevo.reports.ladder.standing import Standings
 from neuroevo.reports.tables import Table
@@ -109,27 +106,11 @@ def ladder_and_save(
     on_results: Callable[[Standings, Path | None], None],
     **amounts: Any,
 ) -> None:
-    """`on_results` also gets what an interruption leaves. Saving comes first, as its reader may have gone."""
-    request = request_of("ladder", bots, options, amounts)
-    if out:
-        matches_saved(out, request)  # a refusal should come before the work
-    with noting_cautions() as cautions:
-        played, page = RoundRobin(bots, options, **amounts), None
-    total, wanted = played.total_matches, len(played.seeds)
-    try:
-        with start_workers(workers, ray) as scheduler, progress(f"playing {total:,} matches", total) as meter:
-            played.play(lambda tasks: scheduler.drive(tasks, meter.update))
-    finally:
-        if played.done:
-            if played.done < wanted:
-                early = f"Stopped early. These results are of the first {played.done:,} matches of each pair."
-                say(early)
-                cautions.insert(0, early)
-            results = Standings(played, cautions)
-            try:
-                page = out and save_progress(out, request, played.done, wanted, partial(_write, results))
-            finally:
-                on_results(results, page)
+    begin = partial(RoundRobin, bots, options, **amounts)
+    arguments = "ladder", bots, options, amounts
+    play_and_save(
+        arguments, begin, Standings, _write, on_results, each="pair", out=out, workers=workers, ray=ray
+    )
 
 
 def _write(results: Standings, folder: Path) -> Path:

@@ -30,10 +30,12 @@ from neuroevo.evaluation.cast import engine_of, is_comparison, read_match
 from neuroevo.formats.bots.load_bot import load_team
 from neuroevo.formats.catalog import GIF_SECONDS, is_shipped, typed_path
 from neuroevo.formats.game_file import load_game
+from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.match_options import MatchOptions, read_config, read_team
 from neuroevo.formats.overwriting import sparing_inputs, superseding
 from neuroevo.formats.recording import Recording, read_recording
 from neuroevo.formats.recording_file import is_recording
+from neuroevo.formats.run.run_folder import RunFolder
 from neuroevo.study.study_folder import StudyFolder
 
 SUFFIXES = ".html", ".gif", ".mp4", ".png"
@@ -82,6 +84,7 @@ def replay(
     physics: Physics | None = None,
     game: OptionalName = None,
     engine: str | None = None,
+    as_trained: bool = False,
 ) -> Replay:
     """Watch a bot play, or two side by side, as `neuroevo replay` does. A recording can stand for a bot."""
     subjects: list[str | Bot | Recording | Shoot] = []
@@ -97,6 +100,7 @@ def replay(
         out=optional_path("out", out),
         partner=None if partner is None else as_bots("partner", partner),
         seed=seed or 0,
+        as_trained=as_trained,
         given=[name for name, value in asked.items() if value is not None],
     )
 
@@ -109,6 +113,7 @@ def record_and_draw(
     partner: str | Sequence[str | Bot] | None,
     seed: int,
     given: Sequence[str],
+    as_trained: bool = False,
 ) -> Replay:
     """`given` names the arguments about the match that the caller did not leave to their defaults."""
     if out:
@@ -118,14 +123,22 @@ def record_and_draw(
     if options.seconds is None and options.scenario is None and out and out.suffix.lower() == ".gif":
         options = options._replace(seconds=GIF_SECONDS)
     played = [_find_played(subject) for subject in subjects]
+    if as_trained and (others := [name for name in given if name not in ("seed", "seconds")]):
+        raise Argument(others[0]).error(f"{Argument('as_trained')} takes the run's own. Give one of the two.")
+    given = [*given, *["as_trained"] * as_trained]
     if given and all(played):
         first = subjects[0] if isinstance(subjects[0], str) else "that replay"
         raise Argument(given[0]).error(f"{first} is a match that was played already. Leave it out.")
 
     def play(subject: object) -> Recording | Shoot:
         assert isinstance(subject, str | Bot)
-        companion, config = load_team("bot", [subject]), read_config(options)
-        partners = config.usual_partner if partner is None else read_team("partner", partner)
+        companion = load_team("bot", [subject])
+        if as_trained:
+            config = _training_match(subjects, companion[0], seed, options.seconds)
+            partners = config.players
+        else:
+            config = read_config(options)
+            partners = config.usual_partner if partner is None else read_team("partner", partner)
         setup = config.checked_setup(companion + partners, "partner")
         if out:
             check_length(out, setup.seconds)
@@ -143,6 +156,17 @@ def record_and_draw(
     if out:
         result.save(out)
     return result
+
+
+def _training_match(subjects: Sequence[object], bot: Bot, seed: int, seconds: float | None) -> MatchConfig:
+    """Of the first run that is named, perhaps with a genome or a generation."""
+    from neuroevo.runs.training_matches import training_match  # others should not wait for neat-python
+
+    for name in (each for each in subjects if isinstance(each, str) and not is_shipped("bot", each)):
+        for folder in name, name.rpartition("#")[0], name.rpartition("@")[0]:
+            if folder and RunFolder(typed_path(folder)).exists:
+                return training_match(RunFolder.open(typed_path(folder)), bot, seed, seconds)
+    raise Argument("as_trained").error("needs a run to take the match from. Name a run's folder.")
 
 
 def _find_played(subject: str | Bot | Recording | Shoot) -> Callable[[], Recording | Shoot] | None:

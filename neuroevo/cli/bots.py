@@ -1,15 +1,11 @@
 """`neuroevo bots`"""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from neuroevo import api
 from neuroevo.cli.output import show, show_table
-
-if TYPE_CHECKING:
-    from arena import Rule
 
 
 def bots(
@@ -18,7 +14,7 @@ def bots(
     ] = None,
 ) -> None:
     """List the shipped bots and what rules can use, or show one bot's rules."""
-    from arena import action_rows, fact_rows
+    from arena import action_rows, fact_rows, outline
 
     if name is None:
         listed = [(each, bot.description) for each, bot in api.shipped_bots().items()]
@@ -43,18 +39,10 @@ def bots(
         show(f"Class:   {bot.script.class_name}, in {bot.script.file}")
     if bot.root:
         show()
-        show_table(["rule", "when", "do"], _rule_rows(bot.root, ""))
+        show_table(["rule", "when", "do"], [entry.row("  ") for entry in outline(bot)])
     if bot.terms:
         show()
         ranges = {name: f"{low:g} to {high:g}" for name, low, high in bot.ranges}
         show_table(
             ["name", "stands for", "tuned within"], [(*term, ranges.get(term[0], "")) for term in bot.terms]
         )
-
-
-def _rule_rows(group: "Rule", indent: str) -> Iterator[tuple[str, str, str]]:
-    for rule in group.rule:
-        when = (rule.when or "always") + (f", scoring {rule.score}" if rule.score else "")
-        channel = "" if rule.channel == "both" else f" ({rule.channel} only)"
-        yield indent + rule.label, when, (rule.do or f"one of these, by {rule.choose}:") + channel
-        yield from _rule_rows(rule, indent + "  ")

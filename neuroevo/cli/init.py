@@ -19,8 +19,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wr
     show(command_line("maps", level, "--out", folder / "level.png"))
     show(command_line("evolve", folder / "experiment.toml", "--out", run))
     show(command_line("compare", "jude", run, f"{folder / 'scout.py'}:Scout", "--map", level))
-    show(command_line("replay", run, "--map", level))
+    show(command_line("replay", run, "--as-trained"))
     game, run = ("--game", folder / "game.toml"), folder / "modern"
     show("\nOr under the rules of game.toml, a modern shooter in metres:\n")
     show(command_line("evolve", folder / "experiment.toml", *game, "--out", run))
-    show(command_line("replay", run, "--map", level, *game))
+    show(command_line("replay", run, "--as-trained"))

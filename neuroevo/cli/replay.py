@@ -61,6 +61,9 @@ def replay(
     engine: options.Engine = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
+    as_trained: Annotated[
+        bool, typer.Option("--as-trained", help="With the run's own map, partner, opponents and rules.")
+    ] = False,
 ) -> None:
     """Watch a bot play, and see what it sees."""
     from neuroevo.web.browser import open_page
@@ -79,7 +82,9 @@ def replay(
         each.opts[0][2:]: context.get_parameter_source(str(each.name)) for each in context.command.params
     }
     given = [name for name in _MATCH_OPTIONS if (source := sources[name]) and source.name != "DEFAULT"]
-    api.record_and_draw(subjects, asked, out=path, partner=partner, seed=seed, given=given)
+    api.record_and_draw(
+        subjects, asked, out=path, partner=partner, seed=seed, given=given, as_trained=as_trained
+    )
     show(str(path))
     if out is None:
         open_page(path.resolve().as_uri())

@@ -55,5 +55,5 @@ def show_ending(path: Path) -> None:
     if scenarios := RunFolder(run).scenario_files():
         where = ["--scenario", str(scenarios[0])]
     judging = ("compare", name, "jude", "--matches", "200") if scenarios else ("match", *duel)
-    show(f"\nNext:\n  {command_line('replay', name, *where, '--out', run / 'replay.gif')}")
+    show(f"\nNext:\n  {command_line('replay', name, '--as-trained', '--out', run / 'replay.gif')}")
     show(f"  {command_line(*judging, *where)}")

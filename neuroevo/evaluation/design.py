@@ -144,11 +144,13 @@ def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[
     return schedule
 
 
-def read_design(bots: Sequence[str | Bot | Pool], options: MatchOptions, **amounts: Any) -> Design:
+def read_design(
+    bots: Sequence[str | Bot | Pool], options: MatchOptions, fewest: int = 2, **amounts: Any
+) -> Design:
     """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
     checked = validated(Amounts, amounts)
     contenders = _all_contenders(bots[: MAX_BOTS + 1])
-    if not 2 <= len(contenders) <= MAX_BOTS:
+    if not fewest <= len(contenders) <= MAX_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
         raise InputError(f"A comparison takes 2 to {MAX_BOTS} bots, not {len(contenders)}. {advice}.")
     config = read_config(options, once_each("map", checked.maps))

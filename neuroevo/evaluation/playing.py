@@ -7,7 +7,7 @@ import numpy as np
 from arena import HeatCounts, Tallies, Tally, layout, no_heat
 from neuroevo.evaluation.design import Design
 from neuroevo.evaluation.evaluator import MATCHES_PER_ROUND, Evaluation
-from neuroevo.executors.jobs import Task
+from neuroevo.executors.jobs import Drive, Task
 
 LEAST_ROUNDS = 5
 
@@ -23,11 +23,22 @@ class Played:
         self.heat: dict[tuple[int, int], HeatCounts] = defaultdict(no_heat)  # by contender and map
         self.heat_by_partner: dict[tuple[int, int], HeatCounts] = defaultdict(no_heat)
 
+    @property
+    def wanted(self) -> int:
+        return self.design.matches
+
+    @property
+    def total_matches(self) -> int:
+        return self.design.total_matches
+
     def tallies(self, contender: int) -> list[Tallies]:
         """For each of its runs."""
         return list(self._tallies[contender][:, : self.done])
 
-    def play(self) -> Task[None]:
+    def play(self, drive: Drive) -> None:
+        drive([self.rounds()])
+
+    def rounds(self) -> Task[None]:
         design = self.design
         size = min(MATCHES_PER_ROUND, max(-(-design.matches // LEAST_ROUNDS), 4 * design.pairings))
         bots = [bot for contender in design.contenders for bot in contender.bots]

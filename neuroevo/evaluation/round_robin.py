@@ -1,7 +1,7 @@
 """A round robin, in which two copies of each bot play two of each other bot."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -14,7 +14,7 @@ from neuroevo.arguments import Argument
 from neuroevo.evaluation.design import MAX_BOTS, named_apart, once_each
 from neuroevo.evaluation.evaluator import MATCHES_PER_ROUND, Evaluator
 from neuroevo.evaluation.playing import LEAST_ROUNDS
-from neuroevo.executors.jobs import Task
+from neuroevo.executors.jobs import Drive, Task
 from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
 from neuroevo.formats.catalog import MAX_MATCHES, blaming
 from neuroevo.formats.documents import validated
@@ -69,7 +69,11 @@ class RoundRobin:
         self.outcomes = np.zeros((len(names), len(names), 3), np.int64)
         """The wins, draws and losses of each bot against each other."""
 
-    def play(self, drive: Callable[[list[Task[None]]], None]) -> None:
+    @property
+    def wanted(self) -> int:
+        return len(self.seeds)
+
+    def play(self, drive: Drive) -> None:
         """In rounds, so that an interruption leaves every pair with the same matches."""
         size = min(MATCHES_PER_ROUND, max(-(-len(self.seeds) // LEAST_ROUNDS), 2 * len(self.config.maps)))
         duels = [Duel(self.config, bot) for bot in self.bots]

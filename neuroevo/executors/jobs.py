@@ -29,6 +29,9 @@ class Stage(NamedTuple):
 Task = Generator[Stage, list[Any], Result]
 """Work that yields stages and is sent their results. It never knows who ran them."""
 
+Drive = Callable[[list[Task[None]]], None]
+"""What runs tasks to their ends."""
+
 
 class WorkError(RuntimeError):
     """Work could not be done. Its text is the whole message for the user."""

@@ -21,6 +21,7 @@ Found = TypeVar("Found")
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
 STANDARD_GAME = "unreal"
 DEFAULT_MATCHES = 600  # for each bot of a comparison
+EXPLAIN_MATCHES = 400  # for the bot, and for each of its ablations
 LADDER_MATCHES = 200  # for each pair
 MAX_MATCHES = 1_000_000  # of one command
 GIF_SECONDS = 30

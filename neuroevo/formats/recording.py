@@ -5,10 +5,21 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from arena import MAX_AGENTS, MAX_MODULES, MAX_NEURONS, MAX_RAYS, InputError, Settings, format_up_to, newer
+from arena import (
+    MAX_AGENTS,
+    MAX_MODULES,
+    MAX_NEURONS,
+    MAX_RAYS,
+    MAX_RULES,
+    InputError,
+    Outcome,
+    Settings,
+    format_up_to,
+    newer,
+)
 from neuroevo.formats.documents import Document
 
-FORMAT = 2  # 2 adds magazines
+FORMAT = 2  # 2 adds magazines, the bots' reasoning and the kill steals
 MAX_BYTES = 200_000_000
 MOST = 10**9
 MAGAZINE_COLUMNS = "magazine", "reloading"
@@ -88,6 +99,58 @@ class Thoughts(Settings):
     acting: Column = []  # noqa: RUF012
 
 
+LongText = Annotated[str, Field(max_length=1000)]
+
+
+class RuleTrack(Settings):
+    name: Text
+    depth: Index  # how many groups it is in
+    when: LongText
+    score: LongText
+    do: LongText  # empty for a group
+    meaning: LongText  # of that action
+    obstacle: Text  # why that may be unable to act
+    channel: Text
+    by_score: bool  # a group that tries its rules so
+    outcomes: Column  # `Outcome`s
+    scores: Column  # hundredths; none without a `score`
+
+
+class FactTrack(Settings):
+    name: Text
+    meaning: LongText
+    values: Column  # hundredths
+
+
+class Commands(Settings):
+    heading: Column  # degrees, from x toward y
+    pace: Column  # hundredths of the run speed
+    goal_x: Column  # where its route leads, or -1
+    goal_y: Column
+    target: Column  # an agent, or -1
+    fire: Column
+    melee: Column
+    jump: Column
+    reload: Column
+
+
+class Reasoning(Settings):
+    """A bot's rules as its file lists them, and how each fared. A column has a number for each decision."""
+
+    frames: Column
+    rules: Annotated[list[RuleTrack], Field(max_length=MAX_RULES)]
+    terms: Annotated[list[tuple[LongText, LongText]], Field(max_length=MAX_RULES)]
+    facts: Annotated[list[FactTrack], Field(max_length=MAX_RULES)]
+    commands: Commands
+
+    def fits(self, cast: int) -> bool:
+        columns = [column for _, column in self.commands] + [fact.values for fact in self.facts]
+        columns += [column for rule in self.rules for column in (rule.outcomes, rule.scores or rule.outcomes)]
+        known = all(0 <= outcome < len(Outcome) for rule in self.rules for outcome in set(rule.outcomes))
+        aimed = all(-1 <= target < cast for target in set(self.commands.target))
+        return known and aimed and all(len(column) == len(self.frames) for column in columns)
+
+
 class Actor(Settings):
     bot: Text
     team: Literal[0, 1]
@@ -98,6 +161,7 @@ class Actor(Settings):
     rays: Annotated[list[Ray], Field(max_length=MAX_RAYS)]
     slices: Annotated[list[Slice], Field(max_length=MAX_RAYS)]
     network: Thoughts | None
+    reasoning: Reasoning | None = newer(None)
 
 
 class Event(NamedTuple):
@@ -142,6 +206,7 @@ class Recording(Settings):
     flights: Annotated[list[Flight], Field(fail_fast=True)]
     absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
     goals_reached: list[Index]  # the frame of each
+    kill_steals: list[Index] | None = newer(None)  # likewise
     lines: list[Line]
     metrics: dict[Text, float | None]
 
@@ -161,6 +226,7 @@ class Recording(Settings):
             columns += [column for name, column in agent.track if column or name not in MAGAZINE_COLUMNS]
             columns += [ray.reach for ray in agent.rays] + [each.nearness for each in agent.slices]
             positions += [(agent.track.weapon, len(self.weapons)), (agent.track.doing, len(agent.doings))]
+            fits &= not agent.reasoning or agent.reasoning.fits(cast)
             if network := agent.network:
                 positions.append(([end for link in network.links for end in link[:2]], len(network.neurons)))
                 fits &= [len(row) for row in network.activity] == [len(network.neurons)] * len(network.frames)

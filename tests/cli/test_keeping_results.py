@@ -30,7 +30,7 @@ def test_a_comparison_is_saved_although_nobody_reads_the_output(tmp_path, closed
 
 
 def interrupt_after(monkeypatch, stages):
-    play = Played.play
+    play = Played.rounds
 
     def interrupted(self):
         task, results = play(self), None
@@ -39,7 +39,7 @@ def interrupt_after(monkeypatch, stages):
         task.send(results)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Played, "play", interrupted)
+    monkeypatch.setattr(Played, "rounds", interrupted)
 
 
 def test_the_same_command_finishes_an_interrupted_comparison(tmp_path, monkeypatch):

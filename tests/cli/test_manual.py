@@ -36,6 +36,7 @@ SMALLER = {
     ],
     "resume": ["--set", "generations=3", "--workers", 1],
     "compare": ["--matches", 4, "--seconds", 3, "--workers", 1],
+    "explain": ["--matches", 2, "--seconds", 3, "--workers", 1],
     "ladder": ["--matches", 2, "--seconds", 3, "--workers", 1],
     "match": ["--seconds", 3, "--workers", 1],
     "replay": ["--seconds", 3],

@@ -223,7 +223,7 @@ def test_the_suggested_commands_keep_the_game_and_its_rules(words, flags):
     shown = neuroevo("evolve", *TINY, *words.split(), "--out", "run", "--workers", 1).out
     Path("game.toml").unlink()
     for line in re.findall("(?m)^  neuroevo (.*)", shown.split("Next:")[1]):
-        assert flags in line
+        assert ("--as-trained" if line.startswith("replay") else flags) in line
         outcome = neuroevo(*shlex.split(line.replace(".gif", ".html").replace("200", "2")), "--seconds", 1)
         assert (outcome.code, "other rules" in outcome.err) == (0, False)
 
@@ -282,7 +282,8 @@ def test_a_study_keeps_its_game():
 
 def test_what_was_stored_under_a_game_opens():
     stored = shutil.copytree(FIXTURES / "stored", Path("stored"))
-    assert read_recording(stored / "recording.json.gz").agents[0].track.magazine[0] == 24
+    jude = read_recording(stored / "recording.json.gz").agents[0]
+    assert (jude.track.magazine[0], jude.reasoning.frames) == (24, [0, 2, 4, 6, 8])
     assert load_scenario("stored/scenario.toml").rules.name == "modern"
     assert load_map("stored/map.toml", rules=load_game("game")).size == "12 x 4"
     assert StudyFolder(stored).protocol().rules.unit == "m"

@@ -7,7 +7,9 @@ import subprocess
 import pytest
 from PIL import Image
 
-from commandline import neuroevo, refusal, status
+from arena import Outcome
+from commandline import TINY, neuroevo, refusal, status
+from neuroevo import replay
 from neuroevo.api.matches import recorded
 from neuroevo.evaluation.cast import read_match
 from neuroevo.formats.bots.load_bot import load_bot
@@ -65,6 +67,41 @@ def test_any_row_of_a_comparison_is_replayed_exactly_from_its_folder_alone(tmp_p
         assert "a number from 1 to 18" in refusal("replay", f"{folder}{wrong}", "--out", tmp_path / "x.html")
 
 
+def test_the_recorded_command_and_rule_are_those_that_acted(match):
+    recording = read_recording(match[0])
+    for index, agent in enumerate(recording.agents):
+        reasoning = agent.reasoning
+        firing = {
+            frame for frame, fire in zip(reasoning.frames, reasoning.commands.fire, strict=True) if fire
+        }
+        shots = {event.frame for event in recording.events if (event.what, event.actor) == ("shot", index)}
+        assert all({frame, frame - 1} & firing for frame in shots)
+        for decision, frame in enumerate(reasoning.frames):
+            acted = {rule.name for rule in reasoning.rules if rule.outcomes[decision] > Outcome.OPENED}
+            shown = set(filter(None, agent.doings[agent.track.doing[frame]].split(" + ")))
+            assert acted == shown or not agent.track.alive[frame]
+    assert len(recording.kill_steals) == recording.metrics["kill_steals"]
+
+
+def test_as_trained_takes_the_runs_own_map_partner_and_rules(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    own = "maps=['warren']", "partners=['jude']", "rules.tick_rate=10", "generations=1"
+    evolved = neuroevo("evolve", *TINY, *(f"--set={each}" for each in own), "--out", "run", "--workers", 1)
+    assert "replay run --as-trained" in evolved.out + evolved.err
+    for recording in replay("run", "ethan", as_trained=True)._recordings:
+        assert (recording.map.name, recording.agents[1].bot, recording.frames) == ("warren", "jude", 300)
+    assert replay("run", seconds=1)._recordings[0].map.name == "foundry"
+    assert "--map: --as-trained takes the run's own" in refusal(
+        "replay", "run", "--as-trained", "--map=chasm"
+    )
+    assert "needs a run" in refusal("replay", "jude", "--as-trained")
+
+
+def test_a_gif_that_is_too_long_is_refused_before_the_match_is_played(tmp_path, monkeypatch):
+    monkeypatch.delattr("neuroevo.api.replays.recorded")
+    assert "at most 300 seconds" in refusal("replay", "jude", "--seconds", 301, "--out", tmp_path / "a.gif")
+
+
 def test_a_generations_leader_is_a_bot(tiny_run):
     run = tiny_run[0]
     assert load_bot(f"{run}@3").network == load_bot(f"{run}#{status(run)['front'][0]['id']}").network
@@ -111,7 +148,9 @@ def test_a_recording_opens_however_it_was_saved(match, tmp_path):
     ("spoil", "cause"),
     [
         (lambda text: text[:5000], "is not valid JSON"),
-        (lambda text: text.replace('"format":1', '"format":3'), "Upgrade"),
+        (lambda text: text.replace('"format":2', '"format":3'), "Upgrade"),
+        (lambda text: text.replace('"outcomes":[', '"outcomes":[9', 1), "do not fit together"),
+        (lambda text: text.replace('"target":[', '"target":[0,', 1), "do not fit together"),
         (lambda text: text.replace('"doing":[', '"doing":[99', 1), "do not fit together"),
         (lambda text: text.replace('"alive":[1,', '"alive":[', 1), "do not fit together"),
         (lambda text: text.replace('"z":[0', '"z":[NaN', 1), "agents[1].track.z[1]"),

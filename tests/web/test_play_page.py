@@ -1,12 +1,15 @@
-"""The page of `play`, in a real Chromium."""
+"""The page of `play`, in real browsers."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from browsing import LAPTOP, PHONE, chromium, press
+from browsing import LAPTOP, PHONE, press
+from commandline import finish
+from neuroevo.formats.recording import read_recording
 from serving import DUEL_MAP, server
 
 GAME = Path(__file__).parents[2] / "configs/starter/game.toml"
@@ -35,12 +38,6 @@ IS_IN_THE_CLEAR = """(selector) => {
   const [across, down] = [own.left >= 0 && own.right <= all.right, own.top >= 0 && own.bottom <= all.bottom];
   return across && down && !others.some((other) => meet(own, box(other)));
 }"""
-
-
-@pytest.fixture(scope="module")
-def page():
-    with chromium() as window:
-        yield window.new_page()
 
 
 def test_a_scenario_says_what_to_do_where_to_go_and_how_it_ended(page, tmp_path):
@@ -107,3 +104,59 @@ def test_another_game_has_its_magazines_and_its_unit(page, tmp_path):
         page.keyboard.press("Escape")
         press(page, "End the match")
         expect(page.locator("table")).to_contain_text("within 9.6 m of the player")
+
+
+@pytest.mark.parametrize("window", ["chromium"], indirect=True)  # the one whose sockets can be watched
+def test_keys_move_the_player_and_a_click_hurts_an_enemy(page, tmp_path):
+    (tmp_path / "duel.toml").write_text(DUEL_MAP)
+    snapshots = []
+    page.on(
+        "websocket",
+        lambda socket: socket.on("framereceived", lambda text: snapshots.append(json.loads(text))),
+    )
+
+    def wait_for(condition):
+        for _ in range(1200):
+            if snapshots and snapshots[-1]["type"] == "snapshot" and condition(snapshots[-1]):
+                return snapshots[-1]
+            page.wait_for_timeout(25)
+        raise AssertionError(snapshots[-1])
+
+    words = "idle", "--against", "idle", "--map", tmp_path / "duel.toml", "--record", tmp_path / "played.json"
+    with server("play", *words) as process:
+        page.goto(process.link)
+        expect(page.locator(".help")).to_contain_text("W A S D")
+        start = wait_for(lambda seen: seen["paused"])["agents"][0]
+        page.keyboard.down("w")
+        wait_for(lambda seen: seen["agents"][0]["y"] < 30)
+        page.keyboard.up("w")
+        page.mouse.move(LAPTOP["width"] * 0.7, LAPTOP["height"] / 2 - 15)
+        own, *others = wait_for(lambda seen: any(each["index"] == 2 for each in seen["agents"]))["agents"]
+        assert own["x"] == pytest.approx(start["x"], abs=60)
+
+        enemy, view = others[-1], page.locator(".view").bounding_box()
+        centre = {"x": view["width"] / 2, "y": view["height"] / 2}
+        page.wait_for_timeout(200)
+        page.mouse.click(*(centre[axis] + (enemy[axis] - own[axis]) / 2 for axis in "xy"))
+        wait_for(
+            lambda _: any(event["what"] == "damage" for seen in snapshots for event in seen.get("events", []))
+        )
+        page.keyboard.press("Escape")
+        expect(page.locator(".banner")).to_contain_text("to go on")
+        page.close()
+    recording = read_recording(tmp_path / "played.json")
+    assert recording.agents[2].track.health[-1] == 100 - recording.metrics["damage_dealt"] < 100
+
+
+def test_play_ends_with_the_metrics(page, tmp_path):
+    with server("play", "jude", "--seconds", 1, "--record", tmp_path / "played.json") as process:
+        page.goto(process.link)
+        page.locator(".view").click()
+        expect(page.locator("table")).to_contain_text("player_share")
+        page.get_by_role("button", name="Play again").click()
+        page.get_by_role("button", name="End the match").click()
+        page.get_by_role("button", name="Finish").click()
+        expect(page.locator("h1")).to_contain_text("close this tab")
+        outcome = finish(process)
+    assert (outcome.code, outcome.out.count("net_score")) == (0, 2)
+    assert [read_recording(tmp_path / f"{name}.json").seed for name in ("played", "played-2")] == [0, 1]

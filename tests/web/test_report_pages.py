@@ -1,20 +1,17 @@
 """The reports, in a real Chromium."""
 
 import json
-import os
 import re
 import shutil
 from unittest import mock
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from browsing import LAPTOP, PHONE, browse
 from commandline import neuroevo, status
 from neuroevo.evaluation.playing import Played
 from neuroevo.executors.scheduler import Scheduler
 
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 SMALL = "--map", "foundry", "--seconds", 5, "--set", "friendly_fire=true", "--workers", 1
 NAME = "<b>" + "long_name" * 5
 
@@ -22,22 +19,15 @@ NAME = "<b>" + "long_name" * 5
 @pytest.fixture(scope="module")
 def visit():
     """Opens a folder's report, always in the one tab."""
-    names = os.environ.get("NEUROEVO_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("Chromium is not on the PATH. Install it, or name it in NEUROEVO_CHROMIUM")
-    with sync_playwright() as playwright:
-        browser, errors = playwright.chromium.launch(executable_path=program, args=QUIET), []
-        page = browser.new_page()
-        page.on("console", lambda note: note.type == "error" and errors.append(note.text))
+    with browse() as window:
+        page = window.new_page()
 
         def opened(folder, size=LAPTOP):
             page.set_viewport_size(size)
             page.goto((folder / "report.html").as_uri())
-            assert errors == []
             return page
 
         yield opened
-        browser.close()
 
 
 def written(factory, *words):

@@ -2,12 +2,13 @@
 
 import json
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, chromium, press
+from browsing import PHONE, press
 from commandline import neuroevo
 from neuroevo.formats.recording import read_recording
 from serving import server
@@ -15,10 +16,7 @@ from serving import server
 SHORT = "--set", "tutorial_seconds=0", "--set", "background=[]", "--set", "round_seconds=0.5"
 
 
-@pytest.fixture(scope="module")
-def window():
-    with chromium() as window:
-        yield window
+pytestmark = pytest.mark.parametrize("window", ["chromium"], indirect=True)
 
 
 def go_on(page, title, label):
@@ -107,3 +105,76 @@ def test_the_report_gives_each_question_in_its_own_words(window, tmp_path):
     expect(page.locator("summary")).to_contain_text("Why do you prefer that one?")
     expect(page.locator("tr", has_text="Very badly")).to_contain_text("followed")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_a_study_is_completed_across_a_reload_and_a_crash(window, tmp_path):
+    page = window.new_page()
+    (tmp_path / "consent.txt").write_text("May we <b>record</b> you?")
+    command = "study", "run", "jude", "ethan", "--out", tmp_path / "study"
+    settings = (
+        "--consent",
+        tmp_path / "consent.txt",
+        "--set",
+        "tutorial_seconds=0.5",
+        "--set",
+        "round_seconds=1",
+    )
+    remark, received = '=1+1 <script>"é"', []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda text: received.append(text)))
+
+    def go_on(title):
+        expect(page.locator("h1")).to_have_text(title)
+        page.get_by_role("button", name="Continue").click()
+
+    def play(title):
+        go_on(title)
+        page.locator(".view").click()
+
+    def rate(question, rating):
+        page.locator(f"[name={question}]").nth(rating - 1).check()
+        expect(page.get_by_role("status")).to_have_text("Saved")
+
+    with server(*command, *settings) as first:
+        page.goto(first.link)
+        expect(page.locator(".text")).to_have_text("May we <b>record</b> you?")
+        page.get_by_role("button", name="I agree").click()
+        page.get_by_label("A lot").check()
+        go_on("About you")
+        play("Practice")
+        play("Round 1 of 2")
+        rate("seen", 3)
+        page.get_by_role("button", name="Clear").click()
+        rate("followed", 5)
+        page.reload()
+        expect(page.locator("[name=followed]").nth(4)).to_be_checked()
+        page.locator("[name=liked]").fill(remark)
+        rate("helpful", 2)
+        first.send_signal(signal.SIGKILL)
+        first.wait()
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+
+    with server(*command) as second:
+        assert second.link == first.link
+        expect(page.get_by_role("alert")).to_be_hidden()
+        expect(page.locator("[name=liked]")).to_have_value(remark)
+        go_on("The first teammate")
+        play("Round 2 of 2")
+        rate("followed", 1)
+        go_on("The second teammate")
+        page.get_by_label("The second teammate").check()
+        go_on("Last questions")
+        page.get_by_role("button", name="Next participant").dblclick(delay=30)
+        expect(page.locator("h1")).to_have_text("Welcome")
+        page.close()
+
+    assert len(list(tmp_path.glob("study/participants/*"))) == 1
+    assert not any(name in text.lower() for text in received for name in ("jude", "ethan"))
+    found = json.loads(
+        neuroevo("study", "analyse", tmp_path / "study", "--json", "--out", tmp_path / "r").out
+    )
+    assert [bot["mean"] for bot in found["questions"]["followed"]["bots"]] == [5, 1]
+    assert (found["bots"], found["preference"]["counts"]) == (["jude", "ethan"], [0, 1])
+    assert found["questions"]["seen"]["bots"][0]["n"] == 0
+    assert "shooters" in found["preference_by_background"]
+    assert "'=1+1 <script>" in (tmp_path / "r/answers.csv").read_text("utf-8")
+    assert "<script>" not in (tmp_path / "r/report.html").read_text("utf-8")

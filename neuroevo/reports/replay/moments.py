@@ -61,6 +61,9 @@ class Moments:
     def goals(self) -> int:
         return int(self._world["tally"]["goals"])
 
+    def kill_steals(self) -> int:
+        return int(self._world["tally"]["pair"]["kill_steals"])
+
     def items_present(self) -> NDArray[np.bool_]:
         return np.asarray(self._back_at <= self._world["time"])
 

@@ -1,5 +1,6 @@
 """Making a recording of a match as it is played."""
 
+import logging
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -38,10 +39,13 @@ from neuroevo.formats.recording import (
 )
 from neuroevo.reports.replay.moments import Moments, scenery_of
 from neuroevo.reports.replay.network_layout import module_keys, place_nodes
+from neuroevo.reports.replay.reasoning import ReasoningReader, numbers_per_decision, whole
 from neuroevo.reports.replay.speech import Speech
 
 MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
 MAX_EVENTS_AND_FLIGHTS = 3_000_000  # likewise. A projectile counts once in each frame
+
+log = logging.getLogger(__name__)
 
 
 def record_match(
@@ -57,18 +61,29 @@ def record_match(
 
 def check_recordable(setup: Setup, length: Argument | str) -> None:
     """`length` is where the match's length was set."""
-    numbers = sum(
+    longest = MAX_NUMBERS // (_numbers_per_frame(setup) * setup.rules.tick_rate)
+    if setup.seconds > longest:
+        raise InputError(
+            f"{length}: a recording of these {len(setup.bots)} bots lasts at most {longest} seconds."
+        )
+
+
+def _numbers_per_frame(setup: Setup) -> int:
+    return sum(
         len(Track.model_fields)
         - len(recording.MAGAZINE_COLUMNS)
         + len(_sensors(bot).names)
         + (len(bot.network.nodes) if bot.network else 0)
         for bot in setup.bots
     )
-    longest = MAX_NUMBERS // (numbers * setup.rules.tick_rate)
-    if setup.seconds > longest:
-        raise InputError(
-            f"{length}: a recording of these {len(setup.bots)} bots lasts at most {longest} seconds."
-        )
+
+
+def _has_room_for_reasoning(setup: Setup) -> bool:
+    more = sum(map(numbers_per_decision, setup.bots)) / setup.rules.ticks_per_decision
+    fits = (_numbers_per_frame(setup) + more) * setup.rules.tick_rate * setup.seconds <= MAX_NUMBERS
+    if not fits:
+        log.warning("This match is too long for its recording to say why each rule acted.")
+    return fits
 
 
 class Recorder:
@@ -85,7 +100,9 @@ class Recorder:
         self._speech = Speech(match)
         self._goals: list[int] = []
         self.lines: list[Line] = []
-        self._readers = [_BotReader(match, agent) for agent in range(len(match.agents))]
+        self._steals: list[int] = []
+        reasons = _has_room_for_reasoning(match.setup)
+        self._readers = [_BotReader(match, agent, reasons) for agent in range(len(match.agents))]
 
     def step(self) -> None:
         self._match.step()
@@ -104,6 +121,7 @@ class Recorder:
                 f"and this match passes that after {self._match.world.time:g} s. Make it shorter."
             )
         self._goals += [frame] * (moments.goals() - len(self._goals))
+        self._steals += [frame] * (moments.kill_steals() - len(self._steals))
         self.lines += self._speech.lines(frame)
         for reader in self._readers:
             reader.read(frame)
@@ -113,7 +131,7 @@ class Recorder:
         absent = np.pad(~np.array(self._present), ((1, 1), (0, 0)))
         ours, theirs = np.array(self._scores).T.tolist()
         return Recording(
-            format=recording.FORMAT if self.moments.has_magazines else 1,
+            format=recording.FORMAT,
             rules_version=RULES_VERSION,
             seed=int(tallies["seed"][0]),
             tick_rate=setup.rules.tick_rate,
@@ -130,6 +148,7 @@ class Recorder:
             flights=self._flights,
             absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
             goals_reached=self._goals,
+            kill_steals=self._steals,
             lines=self.lines,
             metrics={
                 name: METRICS[name].mean(tallies) for name in usual_metrics(isinstance(setup.mode, Scenario))
@@ -140,7 +159,8 @@ class Recorder:
 class _BotReader:
     """Keeps what one agent sensed, and what its bot made of it."""
 
-    def __init__(self, match: Match, agent: int) -> None:
+    def __init__(self, match: Match, agent: int, reasons: bool) -> None:
+        self._reasons = ReasoningReader(match, agent) if reasons and match.setup.bots[agent].root else None
         self._match, self._agent, self._bot = match, agent, match.setup.bots[agent]
         self._sensors = _sensors(self._bot)
         self._board = match.agents[agent].blackboard
@@ -152,11 +172,13 @@ class _BotReader:
 
     def read(self, frame: int) -> None:
         match = self._match
+        if self._reasons:
+            self._reasons.read(frame)
         self._doing.append(match.doing(self._agent))
         self._inputs.append(match.read_sensors(self._agent, self._sensors))
         decided = frame % match.setup.rules.ticks_per_decision == 0 and match.agents[self._agent].alive
         if decided and match.used_network(self._agent):
-            self._activity[frame] = _whole(100 * np.nan_to_num(self._board.activity[: self._neurons]))
+            self._activity[frame] = whole(100 * np.asarray(self._board.activity[: self._neurons]))
             self._acting.append(int(self._board.module))
 
     def actor(self, body: dict[str, list[int]]) -> Actor:
@@ -164,7 +186,7 @@ class _BotReader:
         bot, sensors = self._bot, self._sensors
         inputs = dict(zip(sensors.names, np.array(self._inputs).T, strict=True))
         rays = [
-            Ray(angle=angle, reach=_whole(-WALL_SCALE * np.log(np.maximum(inputs[name], 1e-100))))
+            Ray(angle=angle, reach=whole(-WALL_SCALE * np.log(np.maximum(inputs[name], 1e-100))))
             for angle, name in zip(sensors.ray_angles, sensors.names_in("walls"), strict=True)
             if name in inputs
         ]
@@ -172,7 +194,7 @@ class _BotReader:
         spans = [(-outer, -inner) for inner, outer in spans] + spans
         slices = [
             Slice.model_validate(
-                {"of": of, "start": start, "end": end, "nearness": _whole(100 * inputs[name])}
+                {"of": of, "start": start, "end": end, "nearness": whole(100 * inputs[name])}
             )
             for of in ("mate", "enemy")
             for name, (start, end) in zip(sensors.names_in(f"{of}_slices"), spans, strict=True)
@@ -192,6 +214,7 @@ class _BotReader:
             rays=rays,
             slices=slices,
             network=self._thoughts(bot.network) if bot.network and bot.uses_network else None,
+            reasoning=self._reasons and self._reasons.reasoning(),
         )
 
     def _in_order(self) -> list[str]:
@@ -241,7 +264,3 @@ class _BotReader:
 def _sensors(bot: Bot) -> Sensors:
     """A bot without a network is shown with the standard sensors."""
     return bot.network.sensors if bot.network else Sensors()
-
-
-def _whole(values: NDArray[Any]) -> list[int]:
-    return list(np.rint(np.clip(values, -recording.MOST, recording.MOST)).astype(int).tolist())

@@ -1,7 +1,8 @@
-// The panel about the selected agent: how it is, which rule is acting, and its network.
+// The panel about the selected agent: how it is, why it does what it does, and its network.
 
 import { element, refill, roundsText, setText } from "dom";
 import { drawNetwork, listHeight } from "network";
+import { describeCommand, describeGivers, ruleLines } from "reasons";
 import { key, mark } from "shapes";
 
 const ROLE_WORDS = { companion: "companion", player: "player", opponent: "opponent" };
@@ -9,6 +10,7 @@ const ROLE_WORDS = { companion: "companion", player: "player", opponent: "oppone
 export class Inspector {
   constructor(node) {
     Object.assign(this, { node, vitals: element("p"), sight: element("p.quiet"), doings: element("ul.doings") });
+    Object.assign(this, { command: element("p.command"), rules: element("ol.rules") });
     Object.assign(this, { heading: element("h3"), canvas: element("canvas", { role: "img", ariaLabel: "Its network" }) });
   }
 
@@ -16,7 +18,7 @@ export class Inspector {
   show(place, tape, index, moment) {
     refill(this.node, [place, index], () => [...this.#parts(tape, index), key(ROLE_WORDS)]);
     if (index === null) return;
-    const { doings, network } = tape.agents[index];
+    const { doings, network, reasoning } = tape.agents[index];
     const state = tape.state(index, moment);
     const seen = tape.cast.filter((_, other) => state.sees & (1 << other)).map(({ label }) => label);
     setText(this.vitals, `Health ${state.health} · armour ${state.armour} · ${state.weapon} ${roundsText(state.ammo, state.magazine, state.reloading)}`);
@@ -25,10 +27,15 @@ export class Inspector {
     refill(this.doings, [doings, acting], () =>
       doings.filter(Boolean).map((doing) => element("li", { ariaCurrent: doing === acting }, doing)),
     );
+    if (reasoning) {
+      const decision = state.alive ? tape.decision(index, moment) : null;
+      setText(this.command, decision === null ? "It decides nothing while it is dead." : `${describeCommand(tape, index, decision)} ${describeGivers(reasoning, decision)}`);
+      refill(this.rules, [place, index, decision], () => ruleLines(reasoning, decision));
+    }
     if (!network) return;
     const thought = tape.thought(index, moment);
     const module = thought && network.modules.length ? `module ${thought.module + 1} of ${network.modules.length} · ` : "";
-    setText(this.heading, thought ? `Network: ${module}blue +, orange −` : "Network: resting");
+    setText(this.heading, thought ? `Network's raw outputs: ${module}blue +, orange −` : "Network: resting");
     drawNetwork(this.canvas, network, thought);
   }
 
@@ -41,13 +48,18 @@ export class Inspector {
 
   #parts(tape, index) {
     if (index === null) return [element("p.quiet", {}, "Select an agent to see what it sees.")];
-    const { bot, doings, network } = tape.agents[index];
+    const { bot, doings, network, reasoning } = tape.agents[index];
+    // A Python bot, and an older recording, have only the name of what is acting.
+    const why = reasoning
+      ? [this.command, element("h3", {}, "Its rules, in order, with the values that they read"), this.rules]
+      : doings.some(Boolean) ? [element("h3", {}, "The rule that is acting"), this.doings] : [];
+    const caveat = element("p.key", {}, "These are not the command. A rule uses only some of them, and its action may add to them.");
     return [
       element("h2", {}, mark(tape.cast[index].role), " ", bot),
       this.vitals,
       this.sight,
-      ...(doings.some(Boolean) ? [element("h3", {}, "The rule that is acting"), this.doings] : []),
-      ...(network ? [this.heading, this.#frame(network)] : []),
+      ...why,
+      ...(network ? [this.heading, caveat, this.#frame(network)] : []),
       element("p.key", {}, "The light is its field of view. Lines are its wall rays, and wedges its pie slices."),
     ];
   }

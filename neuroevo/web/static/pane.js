@@ -16,9 +16,9 @@ export class Pane {
     canvas.onclick = (event) => select(this.#agentAt(event));
     const title = element("h1", {}, tape.agents[0].bot);
     const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.map.name}, seed ${tape.seed}`));
-    const view = element("div.view", {}, canvas, this.feed);
+    const view = element("div.view", {}, canvas);
     view.style.setProperty("--shape", Math.min(Math.max(this.stage.size[0] / this.stage.size[1], 0.8), 1.8));
-    this.node = element("section.pane", {}, header, view, element("div.roster", {}, ...this.cards));
+    this.node = element("section.pane", {}, header, view, this.feed, element("div.roster", {}, ...this.cards));
   }
 
   show(moment, selected, close) {
@@ -32,9 +32,9 @@ export class Pane {
     refill(this.feed, deaths, () => feedLines(deaths));
   }
 
-  #card({ role, label }, index, onclick) {
+  #card({ role, name }, index, onclick) {
     const [health, weapon, doing] = [bar(), element("span.quiet"), element("span.doing")];
-    const card = element("button", { onclick }, element("span", {}, mark(role), " ", element("b", {}, label)), health, weapon, doing);
+    const card = element("button", { onclick }, element("span", {}, mark(role), " ", element("b", {}, name)), health, weapon, doing);
     card.show = (state, selected) => {
       card.ariaPressed = selected;
       card.classList.toggle("dead", !state.alive);

@@ -27,6 +27,7 @@ const state = { moment: 0, playing: true, speed: SPEEDS.indexOf(1), place: 0, se
 
 function change(changes) {
   Object.assign(state, changes, { stale: true });
+  if (!state.playing) setText(byId("notice"), "");
   state.moment = Math.min(Math.max(state.moment, 0), lastFrame);
   state.speed = Math.min(Math.max(state.speed, 0), SPEEDS.length - 1);
 }
@@ -36,9 +37,22 @@ const step = (frames) => goTo(Math.floor(state.moment) + frames);
 const leap = (seconds) => change({ moment: state.moment + seconds * rate });
 const toggle = () => change({ playing: !state.playing, moment: state.moment < lastFrame ? state.moment : 0 });
 const zoom = () => change({ close: !state.close });
-const kills = () => tapes[state.place].deaths.map(([frame]) => frame);
-const laterKill = () => goTo(kills().find((frame) => frame > state.moment) ?? lastFrame);
-const earlierKill = () => goTo(kills().findLast((frame) => frame < state.moment) ?? 0);
+
+function jump(what, backward) {
+  const frames = tapes[state.place].landmarks(what, state.selected < tapes[state.place].agents.length ? (state.selected ?? 0) : 0);
+  const frame = backward ? frames?.findLast((each) => each < Math.floor(state.moment)) : frames?.find((each) => each > state.moment);
+  byId("landmark").value = what;
+  if (frame !== undefined) goTo(frame);
+  const lacking = frames ? `No ${backward ? "earlier" : "later"} one.` : "This recording does not mark them.";
+  setText(byId("notice"), frame === undefined ? lacking : "");
+}
+
+// A link can name a moment, as in #frame=120&agent=1.
+function followLink() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const whole = (name) => Math.abs(Number.parseInt(asked.get(name))) || 0;
+  if (asked.has("frame")) change({ moment: whole("frame"), selected: whole("agent"), playing: false });
+}
 
 const KEYS = {
   " ": toggle,
@@ -49,8 +63,11 @@ const KEYS = {
   home: () => change({ moment: 0 }),
   end: () => goTo(lastFrame),
   escape: () => change({ selected: null }),
-  n: laterKill,
-  p: earlierKill,
+  n: () => jump("kill", false),
+  p: () => jump("kill", true),
+  d: ({ shiftKey }) => jump("death", shiftKey),
+  s: ({ shiftKey }) => jump("steal", shiftKey),
+  r: ({ shiftKey }) => jump("rule", shiftKey),
   f: zoom,
   ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => change({ selected: digit - 1 })])),
 };
@@ -80,12 +97,14 @@ function animate(now, before) {
 }
 
 byId("panes").append(...panes.map((pane) => pane.node));
+document.body.classList.toggle("pair", tapes.length > 1);
 byId("timeline").style.setProperty("--lanes", tapes.length);
 byId("speed").append(...SPEEDS.map((speed) => element("option", {}, `${speed}×`)));
 byId("speed").onchange = ({ target }) => change({ speed: target.selectedIndex });
 Object.assign(byId("scrub"), { max: lastFrame, oninput: ({ target }) => goTo(target.valueAsNumber) });
 const buttons = { play: toggle, back: () => step(-1), forward: () => step(1), follow: zoom };
-for (const [id, act] of Object.entries({ ...buttons, "earlier-kill": earlierKill, "later-kill": laterKill })) {
+const jumps = { earlier: () => jump(byId("landmark").value, true), later: () => jump(byId("landmark").value, false) };
+for (const [id, act] of Object.entries({ ...buttons, ...jumps })) {
   byId(id).onclick = act;
 }
 addEventListener("keydown", (event) => {
@@ -95,5 +114,7 @@ addEventListener("keydown", (event) => {
   act(event);
 });
 addEventListener("keyup", (event) => event.key === " " && event.preventDefault()); // or it would press a button too
+addEventListener("hashchange", followLink);
+followLink();
 new ResizeObserver(() => change({})).observe(document.body);
 requestAnimationFrame((now) => animate(now, now));

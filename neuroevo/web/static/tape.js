@@ -29,8 +29,8 @@ export class Tape {
     this.deaths = this.events.filter(([, what]) => what === "death");
     this.cast = this.agents.map(({ bot, team }, index) => {
       const name = bot.length > LONGEST_LABEL ? `${bot.slice(0, LONGEST_LABEL - 1)}…` : bot;
-      const shared = this.agents.filter((other) => other.bot === bot).length > 1;
-      return { role: team ? "opponent" : index ? "player" : "companion", label: shared ? `${name} ${index + 1}` : name };
+      const number = this.agents.filter((other) => other.bot === bot).length > 1 ? ` ${index + 1}` : "";
+      return { role: team ? "opponent" : index ? "player" : "companion", label: `${name}${number}`, name: `${bot}${number}` };
     });
     this.player = this.agents[this.agents[1].team ? 0 : 1];
   }
@@ -65,6 +65,24 @@ export class Tape {
     const last = countUpTo(frames, this.frameAt(moment), (frame) => frame) - 1;
     const inForce = last >= 0 && this.frameAt(moment) - frames[last] < this.ticks_per_decision;
     return inForce ? { activity: activity[last], module: acting[last] ?? null } : null;
+  }
+
+  // The position of the decision in force among an agent's reasoning, or null before its first.
+  decision(index, moment) {
+    const count = countUpTo(this.agents[index].reasoning.frames, this.frameAt(moment), (frame) => frame);
+    return count ? count - 1 : null;
+  }
+
+  // The frames at which something happens, for an agent. Null if the recording does not say.
+  landmarks(what, index) {
+    const { doing, alive } = this.agents[index].track;
+    const finders = {
+      kill: () => this.deaths.map(([frame]) => frame),
+      death: () => this.deaths.filter(([, , , victim]) => victim === index).map(([frame]) => frame - 1), // while it still decides
+      steal: () => this.kill_steals ?? null,
+      rule: () => [...doing.keys()].filter((frame) => frame && alive[frame] && doing[frame] !== doing[frame - 1]),
+    };
+    return finders[what]();
   }
 
   feed(moment) {

@@ -1,0 +1,97 @@
+"""Playing the matches that explain a bot: its own with each decision traced, then those of its ablations."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import COMPANION, FACT_NAMES, NAMES, Bot, Match, Outcome, Tallies, outline
+from neuroevo.evaluation.ablation import averaged, blanked, input_groups
+from neuroevo.evaluation.design import Design
+from neuroevo.executors.jobs import Drive, Stage, Task, chunks
+
+MATCHES_PER_ROUND = 100  # an interruption keeps the finished rounds
+SAMPLED_MATCHES, SAMPLE_EVERY = 400, 7  # decisions
+WHOLE_NETWORK = ""  # among the names of the groups
+
+
+class Watched(NamedTuple):
+    """One match of the bot itself. Rules are in the order of its outline."""
+
+    seed: int
+    tallies: Tallies
+    outcomes: NDArray[np.int64]  # how often each rule had each `Outcome`
+    moments: NDArray[np.int64]  # likewise, a tick at which it did, or -1
+    output_sums: NDArray[np.float64]  # over the decisions at which the network ran
+    thoughts: int
+    ticks: NDArray[np.int64]  # these three are a sample of its decisions
+    facts: NDArray[np.float32]
+    acting: NDArray[np.bool_]  # for each rule
+
+
+class Examination:
+    """The bot and each of its ablations have played the first `done` of the design's schedule."""
+
+    def __init__(self, design: Design) -> None:
+        (contender,) = design.contenders
+        self.design, self.bot = design, replace(contender.bots[0], name=contender.name)
+        self.network = network = self.bot.network if self.bot.uses_network else None
+        self.groups = list(input_groups(network)) if network else []
+        found = {group: blanked(self.bot, network, group) for group in self.groups if network}
+        self.ablations = {group: bot for group, bot in found.items() if bot}
+        self.watched: list[Watched] = []
+        self.tallies: dict[str, list[Tallies]] = {}
+
+    @property
+    def done(self) -> int:
+        return len(self.watched)
+
+    @property
+    def wanted(self) -> int:
+        return self.design.matches
+
+    @property
+    def total_matches(self) -> int:
+        return self.design.matches * (1 + len(self.ablations.keys() - {WHOLE_NETWORK}) + bool(self.network))
+
+    def play(self, drive: Drive) -> None:
+        drive([self._rounds()])
+
+    def _rounds(self) -> Task[None]:
+        shared = self.design, self.bot
+        for seeds in chunks(self.design.schedule["seed"].tolist(), MATCHES_PER_ROUND):
+            watched = yield Stage(_watch, shared, [(seed, self.done < SAMPLED_MATCHES) for seed in seeds], 1)
+            if self.network and not self.done:
+                means = sum(each.output_sums for each in watched) / max(
+                    sum(each.thoughts for each in watched), 1
+                )
+                named = dict(zip(NAMES + self.bot.program.scores, np.nan_to_num(means).tolist(), strict=True))
+                self.ablations[WHOLE_NETWORK] = averaged(self.bot, self.network, named)
+            if self.ablations:
+                played = yield from self.design.tallies(list(self.ablations.values()), seeds)
+                for name, tallies in zip(self.ablations, played, strict=True):
+                    self.tallies.setdefault(name, []).append(tallies)
+            self.watched += watched
+
+
+def _watch(shared: tuple[Design, Bot], job: tuple[int, bool]) -> Watched:
+    (design, bot), (seed, sampled) = shared, job
+    match = Match(setup := design.setup(bot, design.fixture(seed)), seed)
+    traces = match.trace(COMPANION, match.world.last_tick // setup.rules.ticks_per_decision + 1)
+    match.step(match.world.last_tick)
+    traces, entries = traces[: match.agents[COMPANION].blackboard.traced], outline(bot)
+    outcomes = traces["outcomes"][:, [entry.place for entry in entries]]
+    acting, had = outcomes > Outcome.OPENED, outcomes[:, :, None] == np.arange(len(Outcome))
+    ran = acting[:, [entry.rule.action == "network" for entry in entries]].any(axis=1) | bot.decides
+    sums = traces["outputs"][ran, : len(NAMES) + len(bot.program.scores)].sum(axis=0)
+    # The middle one of its times is more often typical than the first, which may be at the spawn.
+    counts = had.sum(axis=0)
+    moments = np.where(counts, traces["tick"][(2 * had.cumsum(axis=0) > counts).argmax(axis=0)], -1)
+    some = slice(0, None if sampled else 0, SAMPLE_EVERY)
+    sample = (
+        traces["tick"][some].copy(),
+        traces["facts"][some, : len(FACT_NAMES)].astype(np.float32),
+        acting[some].copy(),
+    )
+    return Watched(seed, match.tallies, counts, moments, sums, int(ran.sum()), *sample)

@@ -1,0 +1,183 @@
+"""The page of a replay, in real browsers."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from arena import Outcome
+from browsing import LAPTOP, PHONE
+from commandline import neuroevo
+from neuroevo.formats.bots.family import write_bot
+from neuroevo.formats.recording import read_recording
+from staging import modular_bot
+
+RELEASED = Path(__file__).parents[1] / "released/736c979/stored/recording.json.gz"
+INK_OF_EACH_THIRD = """(canvas) => [0, 1, 2].map((third) => {
+  const height = canvas.height / 3;
+  const { data } = canvas.getContext("2d").getImageData(canvas.width - 100, third * height, 100, height);
+  return data.reduce((sum, value, index) => sum + (index % 4 === 3 ? value : 0), 0);
+})"""
+
+
+@pytest.fixture(scope="module")
+def wary(tmp_path_factory):
+    """The page and the recording of a bot that steals kills, and has a rule that never fires."""
+    folder = tmp_path_factory.mktemp("wary")
+    rules = [
+        'name = "immortal"\nwhen = "health > 5000"\ndo = "wait"',
+        'name = "rush"\ndo = "charge"',
+        'do = "follow"',
+        'do = "tour"',
+    ]
+    (folder / "wary.toml").write_text("skill = 7\n" + "".join(f"[[rule]]\n{rule}\n" for rule in rules))
+    neuroevo("match", "--team", f"{folder / 'wary.toml'},native", "--record", folder / "match.json")
+    neuroevo("replay", folder / "match.json", "--out", folder / "match.html")
+    return (folder / "match.html").as_uri(), read_recording(folder / "match.json")
+
+
+def shown(page, folder, size, *words):
+    neuroevo("replay", *words, "--out", folder / "page.html")
+    page.set_viewport_size(size)
+    page.goto((folder / "page.html").as_uri())
+    page.wait_for_selector(".pane")
+
+
+def test_the_rules_say_what_they_read_and_why_the_higher_ones_did_not_act(page, wary):
+    address, recording = wary
+    own = recording.agents[0]
+    commands, frames = own.reasoning.commands, own.reasoning.frames
+    following = frames[own.reasoning.rules[2].outcomes.index(max(Outcome))]
+    page.goto(f"{address}#frame={following}")
+    rules = page.locator(".rules li")
+    expect(rules.locator(".name")).to_have_text(["immortal", "rush", "follow", "tour"])
+    verdicts = [
+        "Its condition is false.",
+        "Cannot act: it sees no enemy.",
+        "Gives the move",
+        "follow came first",
+    ]
+    expect(rules.locator(".verdict")).to_contain_text(verdicts)
+    expect(rules.first).to_contain_text(f"when health{own.track.health[following]} > 5000")
+    expect(rules.first).to_contain_text("never gets to act")
+    expect(page.locator(".command")).to_contain_text(re.compile("holds fire. Rule.*: follow"))
+
+    firing = commands.fire.index(1)
+    page.locator("#scrub").fill(str(frames[firing]))
+    expect(page.locator(".command")).to_contain_text(f"fires at native {commands.target[firing] + 1}")
+
+
+def test_keys_jump_to_the_next_death_kill_steal_and_change_of_rule(page, wary):
+    address, recording = wary
+    death = next(event.frame for event in recording.events if (event.what, event.victim) == ("death", 0))
+    doing = recording.agents[0].track.doing
+    change = next(frame for frame in range(1, len(doing)) if doing[frame] != doing[frame - 1])
+    page.goto(f"{address}#frame=0")
+    for key, frame in ("d", death - 1), ("s", recording.kill_steals[0]), ("r", change):
+        page.locator("#scrub").fill("0")
+        page.keyboard.press(key)
+        expect(page.locator("#scrub")).to_have_value(str(frame))
+    page.get_by_label("The one before").click()
+    expect(page.locator("#notice")).to_have_text("No earlier one.")
+
+
+def test_a_released_recording_plays_with_the_names_of_its_rules(page, tmp_path):
+    shown(page, tmp_path, LAPTOP, RELEASED)
+    expect(page.locator("#scrub")).not_to_have_value("0")
+    expect(page.locator(".doings [aria-current=true]")).to_have_count(1)
+    page.keyboard.press("s")
+    expect(page.locator("#notice")).to_have_text("This recording does not mark them.")
+
+
+def test_on_a_phone_nothing_hides_a_large_match_and_no_name_is_cut(page, tmp_path):
+    teams = "--partner", ",".join(["backtracker"] * 7), "--against", ",".join(["complementary"] * 8)
+    shown(page, tmp_path, PHONE, "jude", *teams, "--seconds", 15)
+    page.keyboard.press("End")
+    page.keyboard.press("p")
+    expect(page.locator(".feed li:visible")).to_have_text([re.compile("killed|died")])
+    view, feed = (page.locator(part).bounding_box() for part in (".view", ".feed"))
+    assert feed["y"] >= view["y"] + view["height"] - 1
+    cut = "names => names.filter((name) => name.parentNode.scrollWidth > name.parentNode.clientWidth).length"
+    assert page.locator(".roster b").evaluate_all(cut) == 0
+
+
+def test_a_replay_scrubs_to_a_kill_and_shows_its_score(page, tmp_path):
+    played = neuroevo("match", "--team", "hybrid,native", "--record", tmp_path / "match.json", "--json")
+    neuroevo("replay", tmp_path / "match.json", "--out", tmp_path / "match.html")
+    assert (tmp_path / "match.html").stat().st_size < 2_000_000
+    requests = []
+    page.on("request", lambda request: requests.append(request.url.partition(":")[0]))
+    page.goto((tmp_path / "match.html").as_uri())
+
+    # The score at a kill is that of a match which ends there.
+    kill = [event for event in read_recording(tmp_path / "match.json").events if event.what == "death"][4]
+    before, after = (
+        json.loads(neuroevo("match", "--team", "hybrid,native", "--seconds", ticks / 20, "--json").out)[
+            "score"
+        ]
+        for ticks in (kill.frame, kill.frame + 1)
+    )
+    assert before != after
+    page.wait_for_selector(".pane")
+    page.get_by_label("Time", exact=True).fill(str(kill.frame))
+    expect(page.locator(".score")).to_have_text("{} : {}".format(*after))
+    expect(page.locator(".roster button").nth(kill.victim)).to_contain_text("dead")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".score")).to_have_text("{} : {}".format(*before))
+    page.get_by_label("The next one").click()
+    expect(page.locator("#scrub")).to_have_value(str(kill.frame))
+    page.keyboard.press("End")
+    expect(page.locator(".score")).to_have_text("{} : {}".format(*json.loads(played.out)["score"]))
+    assert set(requests) <= {"file", "data"}
+
+
+def test_a_selected_agent_shows_its_rule_and_its_network(page, tmp_path):
+    neuroevo("match", "--team", "hybrid,jude", "--seconds", 40, "--record", tmp_path / "match.json")
+    neuroevo("replay", tmp_path / "match.json", "--out", tmp_path / "match.html")
+    page.goto((tmp_path / "match.html").as_uri())
+    page.wait_for_selector(".pane")
+    page.locator("#scrub").fill(str(read_recording(tmp_path / "match.json").agents[0].network.frames[0]))
+    expect(page.locator(".rules [aria-current=true] .name")).to_have_text("combat")
+    expect(page.locator("#inspector")).to_contain_text("blue +")
+    page.locator("#scrub").fill("0")
+    expect(page.locator("#inspector")).to_contain_text("Network: resting")
+    page.keyboard.press("2")
+    expect(page.locator("#inspector h2")).to_have_text("jude")
+    expect(page.locator(".network")).to_have_count(0)
+    page.keyboard.press("Space")
+    expect(page.locator("#scrub")).not_to_have_value("0")
+
+
+def test_the_acting_module_is_named_and_the_others_are_dimmed(page, tmp_path):
+    write_bot(tmp_path / "modular.toml", modular_bot())
+    team = f"{tmp_path / 'modular.toml'},native"
+    neuroevo("match", "--team", team, "--seconds", 40, "--record", tmp_path / "match.json")
+    neuroevo("replay", tmp_path / "match.json", "--out", tmp_path / "match.html")
+    network = read_recording(tmp_path / "match.json").agents[0].network
+    frames = dict(zip(network.acting, network.frames, strict=True))
+    assert len(frames) > 1
+    page.goto((tmp_path / "match.html").as_uri())
+    page.wait_for_selector(".pane")
+    for module, frame in frames.items():
+        page.locator("#scrub").fill(str(frame))
+        expect(page.locator("#inspector")).to_contain_text(f"module {module + 1} of 3")
+        ink = page.locator(".network canvas").evaluate(INK_OF_EACH_THIRD)
+        assert all(ink[module] > 1.5 * other for other in ink[:module] + ink[module + 1 :])
+
+
+def test_two_bots_stand_side_by_side_and_their_names_stay_text(page, tmp_path):
+    name = "<img src=x onerror=alert(1)>"
+    (tmp_path / f"{name}.toml").write_text('[[rule]]\nname = "</script><b>"\ndo = "tour"')
+    neuroevo("replay", tmp_path / f"{name}.toml", "ethan", "--seconds", 5, "--out", tmp_path / "two.html")
+    page.set_viewport_size(PHONE)
+    page.goto((tmp_path / "two.html").as_uri())
+    expect(page.locator(".pane h1")).to_have_text([name, "ethan"])
+    expect(page.locator(".rules .name")).to_have_text("</script><b>")
+    assert page.locator("img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    expect(page.locator(".view")).to_have_count(2)
+    second, controls = page.locator(".view").last.bounding_box(), page.locator("footer").bounding_box()
+    assert second["y"] + second["height"] <= controls["y"]
+    assert second["height"] > 200
