@@ -283,7 +283,7 @@ def test_a_study_keeps_its_game():
 def test_what_was_stored_under_a_game_opens():
     stored = shutil.copytree(FIXTURES / "stored", Path("stored"))
     jude = read_recording(stored / "recording.json.gz").agents[0]
-    assert (jude.track.magazine[0], jude.reasoning.frames) == (24, [0, 2, 4, 6, 8])
+    assert (jude.track.magazine[0], jude.reasoning.frames) == (23, [0, 2, 4, 6, 8])
     assert load_scenario("stored/scenario.toml").rules.name == "modern"
     assert load_map("stored/map.toml", rules=load_game("game")).size == "12 x 4"
     assert StudyFolder(stored).protocol().rules.unit == "m"

@@ -59,7 +59,7 @@ export function ruleLines({ rules, facts, terms }, decision) {
       rule.when && element("span.text", {}, "when ", ...annotated(rule.when, glosses)),
       rule.score && element("span.text", {}, "score ", ...(scored ? [element("b", {}, (rule.scores[decision] / 100).toFixed(2)), " = "] : []), ...annotated(rule.score, glosses)),
       element("span.text", { title: rule.meaning }, ...(rule.do ? ["do ", ...annotated(rule.do, glosses, true)] : [rule.by_score ? "takes the one with the highest score that can act:" : "tries these in order:"])),
-      outcome > OPENED && element("span.meaning", {}, rule.meaning.replaceAll("`", "")),
+      outcome > OPENED && element("span.meaning", { title: rule.meaning }, rule.meaning.replaceAll("`", "").split(/(?<=\.) /)[0]),
     ];
     const never = rule.do && !(rule.acts ??= rule.outcomes.some((each) => each > OPENED));
     const verdict = decision === null ? "" : verdictOf(rules, place, decision);
