@@ -6,7 +6,7 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, Self, Union, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError
 
 from arena.settings import choice
 
@@ -18,6 +18,7 @@ _SPELT_OUT = {
     "feet": "ft",
     "pixels": "px",
 }
+_NUMBER = TypeAdapter(float)
 _PLACES = 6  # a length is rounded to these in arena units, so that 8.8 m at 50 is exactly 440
 
 Unit = Annotated[
@@ -77,7 +78,7 @@ def with_lengths(hint: Any, data: Any, convert: Callable[[float], float]) -> Any
     """`data` with each number converted that `hint` marks as a `LENGTH`. What does not fit is left alone."""
     origin, inner = get_origin(hint), get_args(hint)
     if origin is Annotated and LENGTH in inner[1:]:
-        return convert(data) if type(data) in (int, float) else data
+        return data if (number := _unconverted(data)) is None else convert(number)
     if origin in (Annotated, Union, UnionType):
         return with_lengths(inner[0], data, convert)
     if origin is tuple and isinstance(data, list | tuple):
@@ -87,6 +88,14 @@ def with_lengths(hint: Any, data: Any, convert: Callable[[float], float]) -> Any
     if origin is None and isinstance(hint, type) and issubclass(hint, BaseModel) and isinstance(data, dict):
         return {key: with_lengths(_hints(hint).get(key), each, convert) for key, each in data.items()}
     return data
+
+
+def _unconverted(data: Any) -> float | None:
+    """The number that validation would take it for, as it does "0.4"."""
+    try:
+        return None if isinstance(data, Converted | bool) else _NUMBER.validate_python(data)
+    except ValidationError:
+        return None
 
 
 @cache

@@ -288,3 +288,12 @@ def test_what_was_stored_under_a_game_opens():
     assert load_map("stored/map.toml", rules=load_game("game")).size == "12 x 4"
     assert StudyFolder(stored).protocol().rules.unit == "m"
     assert neuroevo("replay", "stored/comparison#1", "--out", "again.html").code == 0
+
+
+def test_a_length_in_quotes_is_in_the_games_unit_too():
+    Path("quoted.toml").write_text(
+        re.sub(r"(?m)^(radius|run_speed) = ([\d.]+)", r'\1 = "\2"', Path("game.toml").read_text())
+    )
+    assert '"0.4"' in Path("quoted.toml").read_text()
+    quoted, plain = load_game("quoted.toml"), load_game("game")
+    assert (quoted.radius, quoted.run_speed) == (plain.radius, plain.run_speed)
