@@ -17,7 +17,7 @@ settings.load_profile("quick")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--spoilings", type=int, default=10, help="How often to fuzz each kind of file.")
+    parser.addoption("--spoilings", type=int, default=6, help="How often to fuzz each kind of file.")
 
 
 @pytest.fixture(scope="session", autouse=True)

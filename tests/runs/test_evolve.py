@@ -45,7 +45,10 @@ def test_the_commands_that_it_suggests_work(tmp_path):
 
 def test_the_commands_that_it_suggests_stay_on_the_runs_own_map(tmp_path):
     ending = neuroevo("evolve", *TINY, "--set", "maps=chasm", "--out", tmp_path / "run", "--workers", 1).out
-    for words in map(shlex.split, ending.split("Next:\n")[1].splitlines()):
+    replay, *others = map(shlex.split, ending.split("Next:\n")[1].splitlines())
+    assert "--as-trained" in replay
+    assert others
+    for words in others:
         assert "chasm" in neuroevo("maps", words[words.index("--map") + 1], "--out", tmp_path / "a.png").out
 
 
