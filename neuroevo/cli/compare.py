@@ -24,9 +24,7 @@ def compare(
             metavar="BOT BOT...", help="Bots, runs, folders of repeats, or NAME=RUN,RUN to pool some."
         ),
     ],
-    partners: Annotated[
-        list[str] | None, options.several("--partner", "BOT", "A partner.", "every simulated player")
-    ] = None,
+    partners: options.Partners = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
     maps: options.Maps = None,

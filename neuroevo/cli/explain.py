@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 def explain(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot or a run.")],
-    partners: Annotated[
-        list[str] | None, options.several("--partner", "BOT", "A partner.", "every simulated player")
-    ] = None,
+    partners: options.Partners = None,
     against: options.Against = None,
     maps: options.Maps = None,
     matches: Annotated[

@@ -96,4 +96,5 @@ def several(flag: str, metavar: str, meaning: str, default: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=f"{meaning} Repeat it for more.", show_default=default)
 
 
+Partners = Annotated[list[str] | None, several("--partner", "BOT", "A partner.", "every simulated player")]
 Maps = Annotated[list[str] | None, several("--map", "MAP", "A map.", "every shipped map")]
