@@ -29,7 +29,10 @@ from .bots.network import (
     MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node, Origin as Origin,
 )
 from .bots.neurons import ACTIVATIONS as ACTIVATIONS, AGGREGATIONS as AGGREGATIONS, SUM as SUM, TANH as TANH
-from .bots.observation import NOBODY as NOBODY
+from .bots.messages import (
+    is_order as is_order, ordered_place as ordered_place, standing_order as standing_order,
+)
+from .bots.observation import FlagState as FlagState, NOBODY as NOBODY, Say as Say
 from .bots.outline import Entry as Entry, outline as outline
 from .bots.outputs import (
     NAMES as NAMES,
@@ -81,6 +84,7 @@ from .jit.records import (
 from .jit.sources import hash_of_sources as hash_of_sources
 from .maps.bake import bake as bake, misplaced_sites as misplaced_sites, reachable_area as reachable_area
 from .maps.baked import BakedMap as BakedMap
+from .maps.bases import ends_of as ends_of
 from .maps.layouts.fairness import choose_items as choose_items, choose_spawns as choose_spawns
 from .maps.layouts.generator import MAX_LEVEL_SEED as MAX_LEVEL_SEED, generate as generate
 from .maps.layouts.lattice import lattice_of_area as lattice_of_area
@@ -115,6 +119,8 @@ from .sim.metrics.heat import (
     intensity_by_second as intensity_by_second, no_heat as no_heat,
 )
 from .sim.mirroring import Glimpse as Glimpse, Intent as Intent, intend as intend, mirror as mirror
+from .sim.modes import ModeName as ModeName, NAMED_MODES as NAMED_MODES
+from .sim.modes.capture_the_flag import CaptureTheFlag as CaptureTheFlag, flag_of as flag_of
 from .sim.modes.deathmatch import Deathmatch as Deathmatch
 from .sim.modes.mode import Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot

@@ -99,6 +99,13 @@ class Regeneration(Settings):
     up_to: Share = 1  # of what it spawns with
 
 
+class Flags(Settings):
+    """Only in capture the flag."""
+
+    return_seconds: Duration = 20  # until a dropped flag goes home by itself
+    respawn_delay: Duration = 4  # added to `respawn_seconds`
+
+
 Physics = Annotated[str, choice("physics", ("compiled", "pymunk"))]
 
 
@@ -131,6 +138,7 @@ class GameRules(Settings):
     melee: Melee = Melee()
     energy: Energy = Energy()
     regeneration: Regeneration = newer(Regeneration())
+    ctf: Flags = newer(Flags())
     switch_seconds: Annotated[float, Field(ge=0, le=10)] = newer(0)  # until another weapon can fire
     # Degrees, and degrees a second, at each skill.
     field_of_view: Annotated[tuple[Annotated[float, Field(ge=1, le=360)], ...], EACH_SKILL] = (

@@ -160,7 +160,7 @@ def calibration(scheduler: Scheduler) -> None:
     comparisons, matches, metrics = (
         200,
         96,
-        [name for name in usual_metrics(False) if name not in ("seconds", "stuck")],
+        [name for name in usual_metrics() if name not in ("seconds", "stuck")],
     )
     options = MatchOptions("native,native", seconds=60)
     design = read_design(["hybrid"] * 2, options, seed=0, matches=matches, metrics=[], partners=[], maps=[])

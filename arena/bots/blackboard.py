@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from arena.bots.brain import MAX_ARGUMENTS, MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
-from arena.bots.observation import NOBODY
+from arena.bots.observation import CALLS, NOBODY, Message
 from arena.bots.trace import Trace
 from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
@@ -54,6 +54,7 @@ class Blackboard:
     brain: Brain
     workspace: Table[Workspace]  # of one
     command: Command  # the one that it is making
+    message: Message  # what it says in this decision, if anything
     rng: Rng
     rule: int  # those that are acting; mostly they are the same one
     attack_rule: int
@@ -99,6 +100,12 @@ class Blackboard:
     misfits: Annotated[list[float], MAX_ITEMS]  # how badly each site fits the distances to a lost teammate
     guess: int
     sought_at: int  # a tick
+
+    mate_attacks: float  # from -1 to 1: how much of late its teammates have spent in the enemy's half
+    last_order: Message  # that it gave, and when a simulated player gives the next
+    order_due: float
+    calls_due: Annotated[list[float], CALLS]  # it does not repeat each until then
+    answered_at: Annotated[list[float], CALLS]  # when it last reached the place of each that it heard
 
     traces: Table[Trace]  # mostly none
     traced: int  # decisions

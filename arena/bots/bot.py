@@ -1,12 +1,14 @@
 """A bot: its skill, its tree of rules and its network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from arena.bots.actions.capturing import FLAG_ACTIONS
+from arena.bots.actions.speaking import ORDERING
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
 from arena.bots.lengths import units_in
@@ -57,6 +59,18 @@ class Bot:
     def decides(self) -> bool:
         """Whether its network scores any of its rules."""
         return bool(self.program.scores)
+
+    @property
+    def gives_orders(self) -> bool:
+        """By its rules. Of a Python bot, this cannot be known."""
+        return self._may_do(ORDERING)
+
+    @property
+    def ignores_flags(self) -> bool:
+        return bool(self.root) and not self._may_do(FLAG_ACTIONS)
+
+    def _may_do(self, actions: Sequence[Callable[..., bool]]) -> bool:
+        return any(rule.action == each.__name__ for *_, rule in self._lineages for each in actions)
 
     @cached_property
     def network_rules(self) -> frozenset[int]:

@@ -1,11 +1,12 @@
 """The seam between a game and its bots: an observation goes in, and a command comes out.
 
 A game keeps a `Blackboard` for each agent. It calls `begin_life` at each spawn, `note_item` when the agent
-takes an item, and `decide` at each decision.
+takes an item, and `decide` at each decision. It then passes on the blackboard's `message`, and clears that.
 """
 
 from arena.bots.blackboard import Blackboard, Command, stand_by
 from arena.bots.common import can_reload
+from arena.bots.flags import has_flags, watch_roles
 from arena.bots.footing import avoid_pits
 from arena.bots.interpreter import run_rules
 from arena.bots.knowledge import best_weapon, is_lull
@@ -24,6 +25,8 @@ def decide(me: Observation, board: Blackboard) -> Command:
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
     board.command.weapon = best_weapon(me, board, distance)
     board.command.reload = can_reload(me, me.weapon) and is_lull(me)
+    if has_flags(me):
+        watch_roles(me, board)
     if board.brain.script.address:
         call(board.brain.script, me.index)
     else:

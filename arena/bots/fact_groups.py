@@ -11,6 +11,13 @@ class FactGroup(NamedTuple):
     inputs: dict[str, str]  # each name's expression
 
 
+_ORDERS = "follow", "hold", "go", "hunt", "attack", "defend"
+_FLAG_STATES = (
+    *("carrying", "mate_carrying", "their_flag_dropped"),
+    *("our_flag_taken", "our_flag_dropped", "carrier_visible"),
+)
+_FLAG_PLACES = "our_flag", "their_flag", "base"
+
 FACT_GROUPS = {
     "motion": FactGroup(
         "Its own speed and the enemy's, along and across the line between them, as shares of a run. "
@@ -68,5 +75,35 @@ FACT_GROUPS = {
             "mate_fighting": "mate_fought_ago < 1",
             "mate_claim": "(mate_hit_enemy_ago < 2) * (enemy_harm_by_mates - enemy_harm_by_me) / 50",
         },
+    ),
+    "orders": FactGroup(
+        "The order that it is under, and the way to where that wants it.",
+        {f"ordered_to_{kind}": f"ordered_to_{kind}" for kind in _ORDERS}
+        | {"order_far": "min(order_distance / 1000, 2)"}
+        | {name: name for name in ("order_ahead", "order_right")},
+    ),
+    "calls": FactGroup(
+        "How lately a teammate called out an enemy or its own low health, and how near that was.",
+        {f"{kind}_called": f"max(1 - {kind}_called_ago / 5, 0)" for kind in ("enemy", "help")}
+        | {f"{kind}_called_near": f"max(1 - {kind}_called_distance / 2000, 0)" for kind in ("enemy", "help")},
+    ),
+    "flags": FactGroup(
+        "How the two flags stand and how near they are, who is forward, and the scoreboard.",
+        {name: name for name in _FLAG_STATES}
+        | {f"{what}_near": f"max(1 - {what}_distance / 1500, 0)" for what in _FLAG_PLACES}
+        | {
+            "our_flag_lost": "min(our_flag_known_ago / 5, 1) * our_flag_taken",
+            "advance": "2 * advance - 1",
+            "mate_advance": "2 * mate_advance - 1",
+            "mate_attacks": "mate_attacks",
+            "mate_down": "mate_health == 0",
+            "enemies_down": "enemies_down",
+            "capture_lead": "max(min(capture_lead / 3, 1), -1)",
+            "ending": "max(1 - seconds_left / 20, 0)",
+        },
+    ),
+    "flag_bearings": FactGroup(
+        "The way to each flag and to its base, for a network that steers itself.",
+        {f"{what}_{way}": f"{what}_{way}" for what in _FLAG_PLACES for way in ("ahead", "right")},
     ),
 }

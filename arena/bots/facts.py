@@ -1,7 +1,9 @@
 """What the conditions of a bot's rules can ask. To add one, write a function and list it in `FACTS`."""
 
 from arena.bots.blackboard import Blackboard
+from arena.bots.flag_facts import FLAG_FACTS
 from arena.bots.knowledge import NOWHERE, closest_mate, last_seen, target_of
+from arena.bots.message_facts import MESSAGE_FACTS
 from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY, Observation, contacts
 from arena.bots.tactical_facts import TACTICAL_FACTS
 from arena.jit import compiled, length
@@ -264,5 +266,7 @@ FACTS = (
     time,
     unit_length,
     *TACTICAL_FACTS,
+    *MESSAGE_FACTS,
+    *FLAG_FACTS,
 )
 FACT_NAMES = [fact.__name__ for fact in FACTS]

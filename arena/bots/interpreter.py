@@ -1,6 +1,6 @@
 """Running a bot's rules: the first that holds, and whose action can act, gives the command."""
 
-from arena.bots.actions import ACTIONS, act
+from arena.bots.actions import ACTIONS, FIRST_SPEAKING, act
 from arena.bots.actions.evolved import network, weave
 from arena.bots.actions.ranges import LONGEST
 from arena.bots.blackboard import Blackboard, workspace
@@ -35,14 +35,17 @@ def run_rules(me: Observation, board: Blackboard) -> None:
         rule = rules[index]
         pending[count - 1], count = rule.next, count - (rule.next == 0)
         channels = rule.channels & unfilled
-        outcome = Outcome.COULD_NOT_ACT.value
         if not channels:
             outcome = Outcome.CHANNEL_TAKEN.value
         elif not _holds(me, board, rule):
             outcome = Outcome.DID_NOT_HOLD.value
         elif rule.action == BY_ORDER or rule.action == BY_UTILITY:
             outcome, count = Outcome.OPENED.value, _open_group(me, board, rule, count)
-        elif _act_on(me, board, rule, channels):
+        elif not _act_on(me, board, rule, channels):
+            outcome = Outcome.COULD_NOT_ACT.value
+        elif rule.action >= FIRST_SPEAKING:
+            outcome = Outcome.SPOKE.value
+        else:
             board.rule = index if channels & MOVE else board.rule
             board.attack_rule = index if channels & ATTACK else board.attack_rule
             outcome, unfilled = Outcome.OPENED.value + channels, unfilled - channels

@@ -3,7 +3,7 @@
 from arena.bots.blackboard import Blackboard
 from arena.bots.common import in_view, needs
 from arena.bots.observation import NEVER, NOBODY, NOTHING, Contact, Observation, contacts
-from arena.jit import compiled, exp, length, rows, squared_length
+from arena.jit import compiled, cross, exp, length, rows, squared_length, unit
 from arena.maps.segments import Segment, is_clear_again
 
 LOST_SECONDS = 5.0
@@ -16,6 +16,13 @@ LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
 @compiled
 def nearness(distance: float) -> float:
     return exp(-distance / AGENT_SCALE)
+
+
+@compiled
+def bearing_to(me: Observation, x: float, y: float) -> tuple[float, float]:
+    """How far a point is ahead and to the right, as a unit vector."""
+    dx, dy = unit(x - me.x, y - me.y)
+    return me.face_x * dx + me.face_y * dy, cross(me.face_x, me.face_y, dx, dy)
 
 
 @compiled

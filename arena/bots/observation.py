@@ -3,6 +3,7 @@
 A game fills an `Observation`, and a bot only reads it.
 """
 
+from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.equipment import MAX_KINDS, MAX_WEAPONS, Supply, Weapon
@@ -14,6 +15,61 @@ from arena.maps.segments import Segment
 NOBODY = NOTHING = -1
 NEVER = -1e6
 ALARM_SECONDS = 1.5  # hits closer together than this are one attack
+
+
+class FlagState(IntEnum):
+    ABSENT = 0  # the mode has no flags
+    HOME = auto()
+    CARRIED = auto()
+    DROPPED = auto()
+
+
+class Say(IntEnum):
+    """What teammates can tell each other: the orders, then the call-outs."""
+
+    NOTHING = 0
+    FREE = auto()
+    FOLLOW = auto()
+    HOLD = auto()
+    GO = auto()
+    HUNT = auto()
+    ATTACK = auto()
+    DEFEND = auto()
+    ENEMY = auto()
+    HURT = auto()
+    CARRIER = auto()
+
+
+FIRST_CALL = Say.ENEMY.value
+CALLS = len(Say) - FIRST_CALL
+
+
+class Message:
+    kind: int
+    speaker: int
+    about: int  # an enemy, for HUNT, ENEMY and CARRIER
+    x: float  # where that enemy is, or where to GO; for the others, where the speaker is
+    y: float
+    at: float
+
+
+class Flag:
+    """What a player's screen would show of one."""
+
+    state: int
+    carrier: int  # NOBODY unless it is carried, and so in a mode without flags
+    x: float  # where it is, or where it was taken by an enemy that carries it
+    y: float
+    since: float  # it has been in this state
+    home: Point  # its base
+
+
+class Standings:
+    """The scoreboard of a match with flags."""
+
+    lead: int
+    seconds_left: float
+    enemies_down: int
 
 
 class Projectile:
@@ -61,6 +117,7 @@ class Report:
     intensity: float
     hurt_at: float
     following: int  # an agent
+    advance: float  # with flags: from 0 at our base to 1 at theirs
 
 
 class Contact:
@@ -133,6 +190,11 @@ class Observation(Game):
     followed: bool  # by a teammate, ever in this match
     has_waypoint: bool  # the mode gives it somewhere to go
     waypoint: Point
+    order: Message  # the last that it was given. The place of a FOLLOW keeps up with its speaker
+    calls: Annotated[list[Message], CALLS]  # the last of each kind that it heard
+    our_flag: Flag
+    their_flag: Flag
+    standings: Standings
 
     # These two hold true state. A bot takes from them only what is in its sight.
     item_back_at: Table[float]

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from arena.bots.messages import forget_messages_about
 from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY, Contact, Observation, contacts
 from arena.jit import compiled
 
@@ -33,6 +34,12 @@ def forget(contact: Contact) -> None:
     contact.seen = contact.sensed = False
     contact.seen_at = contact.sensed_at = contact.firing_at = contact.mate_hit_at = NEVER
     contact.harm_by_me = contact.harm_by_mates = 0.0
+
+
+@compiled
+def hear_of_death(me: Observation, dead: int) -> None:
+    forget(me.contacts[dead])
+    forget_messages_about(me, dead)
 
 
 @compiled

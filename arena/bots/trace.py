@@ -6,7 +6,7 @@ from typing import Annotated
 from arena.bots.brain import MAX_RULES
 from arena.bots.outputs import NAMES
 
-MAX_FACTS = 64
+MAX_FACTS = 96
 
 
 class Outcome(IntEnum):
@@ -20,6 +20,7 @@ class Outcome(IntEnum):
     GAVE_MOVE = auto()  # these three are OPENED plus the channels
     GAVE_ATTACK = auto()
     GAVE_BOTH = auto()
+    SPOKE = auto()  # which takes no channel
 
 
 class Trace:

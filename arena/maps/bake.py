@@ -2,6 +2,7 @@
 
 import logging
 import math
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def bake(level_map: Map, radius: float) -> BakedMap:
         raise InputError(f"{level_map.name}: has more than {MAX_WALLS} wall segments, which is the limit.")
     if walls < CACHED_FROM:
         return _bake(level_map, radius)
-    sites = [site[:3] for site in level_map.spawns + level_map.items], list(level_map.rules.items)
+    sites = [site[:3] for site in level_map.sites], list(level_map.rules.items)
     inputs = level_map.open_area.wkb + level_map.pits.wkb + repr((sites, radius)).encode()
     return BakedMap.unpack(level_map.name, remembered(inputs, lambda: _bake(level_map, radius).pack()))
 
@@ -70,13 +71,14 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
         "collision_walls": _grid(walls, bounds, 16, margin=radius + 1),
         "near_pit_edges": _grid(pit_edges, bounds, 100, margin=LEDGE_MARGIN),
     }
-    wide = bounds[2] - bounds[0] >= bounds[3] - bounds[1]
-    spawns = sorted(((site.x, site.y) for site in level_map.spawns), key=lambda at: at if wide else at[::-1])
+    along = itemgetter(0, 1) if bounds[2] - bounds[0] >= bounds[3] - bounds[1] else itemgetter(1, 0)
+    spawns = sorted(((site.x, site.y) for site in level_map.spawns), key=along)
     kinds = tuple(level_map.rules.items)
     tables = {
         "corners": _as_records(corners, Corner),
         "pit_bounds": array_of(Box, shapely.bounds(shapely.get_parts(level_map.pits))),
         "spawns": array_of(Point, spawns),
+        "bases": array_of(Point, sorted(((x, y) for _, x, y, _ in level_map.bases), key=along)),
         "items": array_of(ItemSite, [(site.x, site.y, kinds.index(site.kind)) for site in level_map.items]),
     }
     tables["items_by_kind"] = np.argsort(tables["items"]["kind"], kind="stable").astype(np.int64)
@@ -105,7 +107,7 @@ def misplaced_sites(level_map: Map, radius: float) -> list[Site]:
 
 def _main_part(level_map: Map, radius: float) -> tuple[BaseGeometry, dict[Site, str]]:
     """The part that holds most of the sites, and what is wrong with each of the others."""
-    floor, sites = level_map.floor, level_map.spawns + level_map.items
+    floor, sites = level_map.floor, level_map.sites
     show = level_map.rules.units.show
     spots = shapely.points([(site.x, site.y) for site in sites])
     shapely.prepare(floor)

@@ -58,6 +58,7 @@ class Level:
     link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
     links: Table[Link]
     spawns: Table[Point]  # in order from one end of the map to the other
+    bases: Table[Point]  # likewise: the two that it marks, if any
     items: Table[ItemSite]
     item_xs: Table[float]  # their places again, to load as lanes
     item_ys: Table[float]

@@ -17,7 +17,7 @@ CLEARANCE = 1.2
 
 
 class Site(NamedTuple):
-    """A spawn or an item."""
+    """A spawn, an item or a base."""
 
     kind: str
     x: float
@@ -38,12 +38,17 @@ class Map:
     rules: GameRules = field(
         default=STANDARD_RULES, compare=False
     )  # whose items it has, and whose unit it shows
+    bases: tuple[Site, ...] = ()  # for capture the flag: two, or none to have them placed
 
     def in_game(self, rules: GameRules) -> "Map":
         """With that game's stand-ins for its items, and without those that it has nothing for."""
         own = rules.stand_ins
         items = tuple(site._replace(kind=own[site.kind]) for site in self.items if site.kind in own)
         return replace(self, items=items, rules=rules)
+
+    @property
+    def sites(self) -> tuple[Site, ...]:
+        return self.spawns + self.items + self.bases
 
     @cached_property
     def floor(self) -> BaseGeometry:

@@ -3,7 +3,7 @@
 Nothing is stored for each pair of places, so memory grows only with the number of links.
 """
 
-from typing import Annotated
+from typing import Annotated, Protocol
 
 from numba import types
 
@@ -15,6 +15,11 @@ from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
 MAX_STOPS = 32  # a longer route is planned again from its last stop
 _START, _UNREACHED = -1, -2
 _GRAZE = 1e-6
+
+
+class Placed(Protocol):
+    x: float
+    y: float
 
 
 class Route:
@@ -177,3 +182,13 @@ def find_links(level: Level, sweep: Sweep, index: int, found: list[int]) -> int:
             found[count] = other
             count += 1
     return count
+
+
+@subroutine
+def plan_to(
+    level: Level, search: Search, route: Route, start: Placed, x: float, y: float, slack: float
+) -> bool:
+    """`plan` afresh. Returns whether there is a way."""
+    route.goal_x, route.goal_y = x, y
+    plan(level, search, route, start.x, start.y, slack)
+    return route.stop_count > 0

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arena.bots import probes
 from arena.bots.bot import Bot, acting_rules
 from arena.bots.game_record import fill_game, view_cosine
-from arena.bots.observation import Game, Observation
+from arena.bots.observation import NOBODY, Game, Observation
 from arena.bots.python.built_in import BuiltIn
 from arena.bots.python.pilot import Pilot
 from arena.bots.sensor_choice import Sensors
@@ -20,6 +20,7 @@ from arena.errors import InputError
 from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
 from arena.maps.baked import BakedMap
+from arena.maps.bases import measure_walks
 from arena.maps.routes import find_links
 from arena.maps.visibility import find_in_view
 from arena.sim.agent import Agent
@@ -90,13 +91,18 @@ class Setup:
         return self.team + self.against
 
     @property
+    def has_orders(self) -> bool:
+        """Whether a teammate's rules give the companion any."""
+        return any(bot.gives_orders for bot in self.team[1:])
+
+    @property
     def needs_python(self) -> bool:
         return bool(self.engine) or self.rules.physics != "compiled" or any(bot.script for bot in self.bots)
 
 
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
-    for door in (advance, observe_now, *probes.ENTRIES, find_links, find_in_view):
+    for door in (advance, observe_now, *probes.ENTRIES, find_links, find_in_view, measure_walks):
         door.load()
 
 
@@ -159,7 +165,7 @@ class Match:
         self._scratch = setup.map.make_scratch(world.workspace.search)
         self._traces: dict[int, NDArray[Any]] = {}
         self._connect_bots()
-        world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world)
+        world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world, setup.map)
         self._average_tables = attach_averages(world, setup.averages)
         self._attach_python()
 
@@ -287,6 +293,7 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
         agent.index, agent.team = index, int(index >= team_size)
         agent.full_health = rules.spawn_health
+        agent.our_flag.carrier = agent.their_flag.carrier = NOBODY
         _give_skill(agent, skill, rules)
         for name in Game.__annotations__:
             setattr(agent, name, getattr(world, name))

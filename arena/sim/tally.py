@@ -39,6 +39,16 @@ class PairTally:
     intensity: float  # the player's, summed over ticks
 
 
+class FlagTally:
+    """Of team 0. The captures are its score."""
+
+    moments: int  # ticks at which the companion was alive; 0 in a mode without flags
+    defending: int
+    grabs: int
+    own_grabs: int  # the companion's
+    returns: int
+
+
 class Tally:
     seed: int
     team_size: int  # of team 0, whose agents come first
@@ -51,6 +61,9 @@ class Tally:
     score: Annotated[list[int], 2]
     agents: Annotated[list[AgentTally], MAX_AGENTS]
     pair: PairTally
+    ctf: FlagTally
+    ordered: int  # the companion's decisions under an order, and those at which it was obeying
+    obeying: int
     decisions: int  # the companion's, and what was summed at them for a user's own metrics
     average_keys: Annotated[list[int], MAX_AVERAGES]
     average_sums: Annotated[list[float], MAX_AVERAGES]

@@ -9,6 +9,7 @@ from arena.bots.observation import Game, Projectile
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Hook, Rng, Room, Table, compiled
 from arena.maps.map import MAX_ITEMS
+from arena.maps.routes import Route
 from arena.sim.agent import Agent
 from arena.sim.tally import Tally
 
@@ -25,6 +26,12 @@ class Happening(IntEnum):
     DAMAGE = auto()
     DEATH = auto()
     PICKUP = auto()  # of the item at (x, y); the amount is when it will be back
+    MESSAGE = auto()  # an order or a call-out, perhaps about the victim; the amount is its `Say`
+    NO_WAY = auto()  # an order to a place that the victim cannot reach, which so keeps its last one
+    FLAG_TAKEN = auto()  # for these four, the amount is the team that owns the flag
+    FLAG_DROPPED = auto()
+    FLAG_RETURNED = auto()  # by the actor's touch, or by NOBODY
+    FLAG_CAPTURED = auto()
 
 
 class Event:
@@ -63,6 +70,7 @@ class World(Game):
     averages: Table[Span]  # of `average_steps`
     average_steps: Table[Step]
     pair_touching: bool
+    obeying: bool  # the companion, at its last decision under an order
     companion_shots: int  # counted only while the world mirrors another engine
 
     item_back_at: Annotated[list[float], MAX_ITEMS]
@@ -70,6 +78,7 @@ class World(Game):
     event_count: int  # in this tick
 
     workspace: Workspace
+    route: Route  # scratch, for the referee's own questions
 
     # These come last, so that a copy can leave out what is not in use. Past its count, a store holds junk.
     agents: Annotated[list[Agent], MAX_AGENTS]

@@ -106,6 +106,7 @@ def compare(
     physics: Physics | None = None,
     out: OptionalName = None,
     game: OptionalName = None,
+    mode: str | None = None,
     engine: str | None = None,
 ) -> Comparison:
     """Put each bot beside each partner on each map, as `neuroevo compare` does.
@@ -115,7 +116,7 @@ def compare(
     with Outcome[Comparison]() as outcome:
         compare_and_save(
             as_methods("bots", bots),
-            match_options(against, scenario, None, seconds, rules, physics, game, engine),
+            match_options(against, scenario, None, seconds, rules, physics, game, engine, mode),
             out=optional_path("out", out),
             workers=workers,
             ray=ray,

@@ -51,6 +51,7 @@ def parallel_env(
     metrics: Names = (),
     render_mode: Literal["rgb_array", "human"] | None = None,
     game: OptionalName = None,
+    mode: str | None = None,
 ) -> "ArenaEnv":
     """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots.
 
@@ -67,7 +68,7 @@ def parallel_env(
     levels = _within_limit("maps", as_texts("maps", maps))
     if levels and map != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
-    options = match_options(None, None, map, seconds, rules, game=game)._replace(against=theirs)
+    options = match_options(None, None, map, seconds, rules, game=game, mode=mode)._replace(against=theirs)
     config = read_config(options, levels or None)
     config.checked_setup(ours, "team")
     pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
@@ -76,7 +77,12 @@ def parallel_env(
     named = as_metrics(metrics)
     episodes = Episodes(config, ours, *pools, averages_in(named))
     inputs = validated(_Choice, {"sensors": choice}).sensors
-    return ArenaEnv(episodes, inputs, [*usual_metrics(False), *named], render_mode)
+    return ArenaEnv(
+        episodes,
+        inputs,
+        [*usual_metrics(config.mode.name, any(each.gives_orders for each in ours + pools[0])), *named],
+        render_mode,
+    )
 
 
 def _side(argument: str, names: object) -> tuple[Bot, ...]:

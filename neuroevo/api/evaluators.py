@@ -34,7 +34,7 @@ from neuroevo.executors.factory import start_workers
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.catalog import DEFAULT_EXPERIMENT, MAX_MATCHES
-from neuroevo.formats.in_game import naming_game
+from neuroevo.formats.in_game import naming
 from neuroevo.formats.writing import check_new, check_writable
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.growing import with_node
@@ -70,14 +70,15 @@ class Evaluator:
         workers: Workers = None,
         ray: str | None = None,
         game: OptionalName = None,
+        mode: str | None = None,
     ) -> None:
-        changes = [*naming_game(optional_text("game", game)), *as_changes("settings", settings)]
+        changes = [*naming(optional_text("game", game), mode), *as_changes("settings", settings)]
         (self._plan,) = read_plans(as_text("experiment", experiment), changes)
         warn_of_held_out([self._plan])
         training, self._start = self._plan.evaluator, self._plan.start
         named = as_metrics(metrics, besides=training.metrics)
         valued = (
-            name for name, each in METRICS.items() if each.can_have_value(2, bool(self._plan.scenarios))
+            name for name, each in METRICS.items() if each.can_have_value(2, training.experiment.mode_played)
         )
         self._metrics = list(dict.fromkeys([*valued, *training.metrics, *named]))
         for node in range(hidden_nodes if training.spec.outputs else 0):

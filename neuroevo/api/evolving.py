@@ -30,7 +30,7 @@ from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import WorkError
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.catalog import DEFAULT_EXPERIMENT
-from neuroevo.formats.in_game import naming_game
+from neuroevo.formats.in_game import naming
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.run_folder import RunFolder, Status
@@ -61,6 +61,7 @@ def evolve(
     ray: str | None = None,
     on_generation: OnGeneration = None,
     game: OptionalName = None,
+    mode: str | None = None,
 ) -> Run:
     """Start a run, as `neuroevo evolve` does. `sweep` holds a list of values for each of its settings.
 
@@ -72,6 +73,7 @@ def evolve(
         seed=seed,
         settings=as_changes("settings", settings),
         game=optional_text("game", game),
+        mode=mode,
         repeats=repeats,
         sweep=as_sweeps(sweep),
         workers=workers,
@@ -110,6 +112,7 @@ def start_runs(
     workers: int | None,
     ray: str | None,
     game: str | None = None,
+    mode: str | None = None,
     on_generation: OnGeneration = None,
 ) -> Path:
     """Returns the folder of the run, or runs."""
@@ -117,7 +120,7 @@ def start_runs(
         check_unused(out)
     plans = read_plans(
         experiment,
-        [*naming_game(game), *settings, *([] if seed is None else [f"seed={seed}"])],
+        [*naming(game, mode), *settings, *([] if seed is None else [f"seed={seed}"])],
         sweep,
         repeats or 1,
     )

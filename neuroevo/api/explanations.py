@@ -91,6 +91,7 @@ def explain(
     seed: int = 0,
     rules: Changes = None,
     game: OptionalName = None,
+    mode: str | None = None,
     out: OptionalName = None,
     workers: Workers = None,
     ray: str | None = None,
@@ -100,7 +101,7 @@ def explain(
     with Outcome[Explanation]() as outcome:
         explain_and_save(
             subject,
-            match_options(against, seconds=seconds, rules=rules, game=game),
+            match_options(against, seconds=seconds, rules=rules, game=game, mode=mode),
             out=optional_path("out", out),
             workers=workers,
             ray=ray,

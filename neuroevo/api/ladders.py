@@ -79,12 +79,13 @@ def ladder(
     workers: Workers = None,
     ray: str | None = None,
     game: OptionalName = None,
+    mode: str | None = None,
 ) -> Ladder:
     """Rate bots as fighters, as `neuroevo ladder` does: two copies of each play two of each other."""
     with Outcome[Ladder]() as outcome:
         ladder_and_save(
             as_bots("bots", bots),
-            match_options(seconds=seconds, rules=rules, game=game),
+            match_options(seconds=seconds, rules=rules, game=game, mode=mode),
             out=optional_path("out", out),
             workers=workers,
             ray=ray,

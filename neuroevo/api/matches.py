@@ -54,6 +54,7 @@ def match(
     ray: str | None = None,
     record: OptionalName = None,
     game: OptionalName = None,
+    mode: str | None = None,
     engine: str | None = None,
 ) -> list[dict[str, Any]]:
     """Play matches between two teams. Returns for each what `neuroevo match --json` prints."""
@@ -61,7 +62,7 @@ def match(
         outcome.keep([])
         play_matches(
             as_bots("team", team),
-            match_options(against, scenario, map, seconds, rules, physics, game, engine),
+            match_options(against, scenario, map, seconds, rules, physics, game, engine, mode),
             seeds=range(seed, seed + matches),
             record=optional_path("record", record),
             workers=workers,

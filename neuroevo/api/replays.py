@@ -83,6 +83,7 @@ def replay(
     rules: Changes = None,
     physics: Physics | None = None,
     game: OptionalName = None,
+    mode: str | None = None,
     engine: str | None = None,
     as_trained: bool = False,
 ) -> Replay:
@@ -93,10 +94,10 @@ def replay(
             [*each._recordings, *each._shoots] if isinstance(each, Replay) else as_bots("bots", [each])
         )
     asked = {"partner": partner, "against": against, "map": map, "scenario": scenario, "seconds": seconds}
-    asked |= {"seed": seed, "rules": rules, "physics": physics, "game": game, "engine": engine}
+    asked |= {"seed": seed, "rules": rules, "physics": physics, "game": game, "engine": engine, "mode": mode}
     return record_and_draw(
         subjects,
-        match_options(against, scenario, map, seconds, rules, physics, game, engine),
+        match_options(against, scenario, map, seconds, rules, physics, game, engine, mode),
         out=optional_path("out", out),
         partner=None if partner is None else as_bots("partner", partner),
         seed=seed or 0,

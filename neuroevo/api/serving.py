@@ -9,7 +9,7 @@ from neuroevo.api.checks import check_recording_path
 from neuroevo.api.progress import say
 from neuroevo.arguments import Argument, command_line
 from neuroevo.formats.bots.load_bot import load_team
-from neuroevo.formats.in_game import naming_game
+from neuroevo.formats.in_game import naming
 from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.formats.recording import Recording
 from neuroevo.formats.recording_file import write_recording
@@ -65,11 +65,12 @@ def run_study(
     protocol: str | None,
     settings: Sequence[str],
     game: str | None,
+    mode: str | None,
     port: int | None,
     on_ready: Callable[[str], None],
 ) -> None:
     folder, address_file, former = StudyFolder(out), out / ".address", None
-    study = read_study(folder, bots, protocol, [*naming_game(game), *settings], consent)
+    study = read_study(folder, bots, protocol, [*naming(game, mode), *settings], consent)
     for bot in study.bots:
         check_recordable(setup_for(study, bot.name), "round_seconds")
     check_recordable(setup_for(study, None), "tutorial_seconds")

@@ -181,6 +181,7 @@ def match_options(
     physics: Physics | None = None,
     game: object = None,
     engine: str | None = None,
+    mode: str | None = None,
 ) -> MatchOptions:
     opponents = as_bots("against", None if isinstance(against, str) and not against else against)
     return MatchOptions(
@@ -191,4 +192,5 @@ def match_options(
         as_changes("rules", rules) + [f"physics={physics}"] * bool(physics),
         optional_text("game", game),
         engine_named(engine),
+        mode,
     )

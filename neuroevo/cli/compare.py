@@ -37,6 +37,7 @@ def compare(
     ] = DEFAULT_MATCHES,
     seconds: options.Seconds = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    mode: options.Mode = None,
     game: options.Game = None,
     engine: options.Engine = None,
     changes: options.RuleChanges = None,
@@ -68,6 +69,7 @@ def compare(
         options.rule_changes(changes, physics),
         game,
         api.engine_named(engine),
+        mode,
     )
     api.compare_and_save(
         list(map(pooled_or_not, bots)),

@@ -23,6 +23,7 @@ def evolve(
     seed: Annotated[
         int | None, typer.Option(min=0, max=options.MAX_SEED, metavar="N", help="The run's seed.")
     ] = None,
+    mode: options.Mode = None,
     game: options.Game = None,
     changes: Annotated[
         list[str] | None,
@@ -50,5 +51,6 @@ def evolve(
         settings=settings,
         sweep=sweep,
         game=game,
+        mode=mode,
     )
     show_ending(folder)

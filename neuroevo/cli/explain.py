@@ -26,6 +26,7 @@ def explain(
     ] = EXPLAIN_MATCHES,
     seconds: options.Seconds = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    mode: options.Mode = None,
     game: options.Game = None,
     changes: options.RuleChanges = None,
     out: Annotated[
@@ -47,7 +48,7 @@ def explain(
 
     api.explain_and_save(
         bot,
-        api.MatchOptions(against, seconds=seconds, rules=changes or [], game=game),
+        api.MatchOptions(against, seconds=seconds, rules=changes or [], game=game, mode=mode),
         out=out,
         workers=workers,
         ray=ray,

@@ -22,6 +22,7 @@ def ladder(
     matches: Annotated[int, typer.Option(metavar="N", help="For each pair, over all maps.")] = LADDER_MATCHES,
     seconds: options.Seconds = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    mode: options.Mode = None,
     game: options.Game = None,
     changes: options.RuleChanges = None,
     out: Annotated[
@@ -43,6 +44,6 @@ def ladder(
         if page:
             (say if as_json else show)(f"Report: {page}")
 
-    given = api.MatchOptions(seconds=seconds, rules=changes or [], game=game)
+    given = api.MatchOptions(seconds=seconds, rules=changes or [], game=game, mode=mode)
     amounts = {"matches": matches, "seed": seed, "maps": options.split_names(maps or [])}
     api.ladder_and_save(bots, given, out=out, workers=workers, ray=ray, on_results=present, **amounts)

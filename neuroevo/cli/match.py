@@ -22,6 +22,7 @@ def match(
     seconds: options.Seconds = None,
     matches: Annotated[int, typer.Option(min=1, max=MAX_MATCHES, metavar="N", help="How many.")] = 1,
     seed: options.Seed = 0,
+    mode: options.Mode = None,
     game: options.Game = None,
     engine: options.Engine = None,
     changes: options.RuleChanges = None,
@@ -48,6 +49,7 @@ def match(
         options.rule_changes(changes, physics),
         game,
         api.engine_named(engine),
+        mode,
     )
     seeds = range(seed, seed + matches)
     try:

@@ -8,7 +8,7 @@ import typer
 from arena import DEFAULT_SECONDS
 from neuroevo.arguments import note_game
 from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, STANDARD_GAME
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, STANDARD_GAME, USUAL_OPPONENTS
 
 MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
 
@@ -32,7 +32,9 @@ MapName = Annotated[
 Against = Annotated[
     str | None,
     typer.Option(
-        metavar="BOT,BOT", help="The opponents.", show_default=f"{DEFAULT_OPPONENT},{DEFAULT_OPPONENT}"
+        metavar="BOT,BOT",
+        help="The opponents.",
+        show_default="{}; with flags, {}".format(*map(",".join, USUAL_OPPONENTS.values())),
     ),
 ]
 Seconds = Annotated[
@@ -67,6 +69,14 @@ Game = Annotated[
         help="The rules of another game: doom, a file, or a run.",
         show_default=STANDARD_GAME,
         callback=note_game,
+    ),
+]
+Mode = Annotated[
+    str | None,
+    typer.Option(
+        metavar="deathmatch|ctf",
+        help="What scores: kills, or captures of the flag.",
+        show_default=DEFAULT_MODE,
     ),
 ]
 Engine = Annotated[

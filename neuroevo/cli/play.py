@@ -19,6 +19,7 @@ def play(
     map_name: options.MapName = None,
     seconds: options.Seconds = None,
     seed: options.Seed = 0,
+    mode: options.Mode = None,
     game: options.Game = None,
     changes: options.RuleChanges = None,
     physics: options.Physics = None,
@@ -32,7 +33,7 @@ def play(
 ) -> None:
     """Play beside a bot, in your browser."""
     given = api.MatchOptions(
-        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game
+        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game, mode=mode
     )
     on_match = partial(show_table, ["metric", "value"], numbers_from=1)
     api.play(

@@ -15,6 +15,7 @@ _MATCH_OPTIONS = (
     "partner",
     "against",
     "scenario",
+    "mode",
     "map",
     "seconds",
     "seed",
@@ -57,6 +58,7 @@ def replay(
         ),
     ] = None,
     seed: options.Seed = 0,
+    mode: options.Mode = None,
     game: options.Game = None,
     engine: options.Engine = None,
     changes: options.RuleChanges = None,
@@ -76,6 +78,7 @@ def replay(
         options.rule_changes(changes, physics),
         game,
         api.engine_named(engine),
+        mode,
     )
     path = out or Path("replay.gif" if asked.engine else "replay.html")
     sources = {

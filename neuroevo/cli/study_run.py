@@ -19,6 +19,7 @@ def run(
     protocol: Annotated[
         str | None, typer.Option(metavar="FILE", help="The questions and durations.", show_default="paper")
     ] = None,
+    mode: options.Mode = None,
     game: options.Game = None,
     changes: Annotated[
         list[str] | None,
@@ -34,6 +35,7 @@ def run(
         protocol=protocol,
         settings=changes or [],
         game=game,
+        mode=mode,
         port=port,
         on_ready=announce,
     )

@@ -10,12 +10,13 @@ from arena import (
     MAX_ENEMIES,
     MAX_SEED,
     MAX_TEAM,
+    NAMED_MODES,
     RULES_VERSION,
     Bot,
-    Deathmatch,
     GameRules,
     InputError,
     Map,
+    ModeName,
     Scenario,
     Seconds,
     Settings,
@@ -26,14 +27,14 @@ from arena import (
 )
 from neuroevo.evaluation.design import ALONE, Design, make_schedule
 from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import MAX_MATCHES, NotFoundError, stored_in
+from neuroevo.formats.catalog import DEFAULT_MODE, MAX_MATCHES, NotFoundError, stored_in
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.run.run_folder import check_rules_version, holds
 from neuroevo.formats.writing import write_json
 
-FORMAT = 2  # 2 adds a game
+FORMAT = 2  # 2 adds a game and a mode
 FILE = "cast.json"
 
 
@@ -58,6 +59,7 @@ class Cast(Settings):
     rules: GameRules
     staging: Scenario | None = None  # a stored key
     engine: str = newer("")
+    mode: ModeName = newer(DEFAULT_MODE)
 
     @model_validator(mode="after")
     def _has_its_opponents(self) -> Self:
@@ -78,8 +80,10 @@ def write_cast(folder: Path, design: Design, matches: int) -> None:
     def copied(bots: tuple[Bot, ...]) -> tuple[Copy, ...]:
         return tuple(Copy(name=bot.name, file=copies.bot(bot)) for bot in bots)
 
+    mode = DEFAULT_MODE if design.config.scenario else design.config.mode.name
     cast = Cast(
-        format=1 if design.config.rules.fits_first_formats else FORMAT,
+        format=1 if design.config.rules.fits_first_formats and mode == DEFAULT_MODE else FORMAT,
+        mode=mode,
         rules_version=RULES_VERSION,
         seed=design.seed,
         matches=matches,
@@ -126,7 +130,11 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
         raise InputError(f"{folder / FILE}: {error}") from None
     return (
         Setup(
-            bake(level_map, cast.rules.radius), *teams, cast.rules, cast.seconds, cast.staging or Deathmatch()
+            bake(level_map, cast.rules.radius),
+            *teams,
+            cast.rules,
+            cast.seconds,
+            cast.staging or NAMED_MODES[cast.mode],
         ),
         level_map,
         seed,

@@ -19,6 +19,7 @@ from arena import (
     PLAYER,
     Average,
     Bot,
+    CaptureTheFlag,
     Direction,
     InputError,
     Map,
@@ -32,7 +33,13 @@ from arena import (
 )
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.evaluator import Evaluator
-from neuroevo.formats.bots.load_bot import check_against_rules, load_bot, load_champion, simulated_players
+from neuroevo.formats.bots.load_bot import (
+    check_against_rules,
+    load_bot,
+    load_champion,
+    simulated_players,
+    warn_of_ignored_flags,
+)
 from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, typed_path
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
@@ -158,12 +165,14 @@ def read_design(
     with blaming("partners"):
         partners = [load_bot(name) for name in once_each("bot", checked.partners)]
     partners = partners or (
-        list(config.players or [ALONE]) if config.scenario or config.engine else simulated_players()
+        list(config.players or [ALONE])
+        if config.scenario or config.engine
+        else simulated_players(config.mode.name)
     )
     usual = [
         name
-        for name in usual_metrics(bool(config.scenario))
-        if partners != [ALONE] or METRICS[name].can_have_value(1, scenario=True)
+        for name in usual_metrics(config.mode.name, any(each.gives_orders for each in partners))
+        if partners != [ALONE] or METRICS[name].can_have_value(1, config.mode.name)
     ]
     unmeasured = config.engine.unmeasured if config.engine else ()
     for name in set(checked.metrics).intersection(unmeasured):
@@ -248,6 +257,8 @@ def _warn_of_unfairness(design: Design) -> None:
         )
     if stronger := [bot.name for bot in compared if bot.firepower]:
         log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
+    if isinstance(design.config.mode, CaptureTheFlag):
+        warn_of_ignored_flags(compared)
     if design.matches < 2 * design.pairings:
         log.warning(
             "With under %d matches, not every partner plays both ends of every map.", 2 * design.pairings

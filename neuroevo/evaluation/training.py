@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import (
+    NAMED_MODES,
     OPTIONAL,
     STANDARD,
     Average,
@@ -108,7 +109,8 @@ class Training(Evaluator[tuple[int, ...]]):
         baked = self.maps[level] or _generated(stable_hash(stretch, level), self._rules_json)
         team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
         against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
-        return Setup(baked, team, against, experiment.game_rules, experiment.seconds, averages=self._averages)
+        mode = NAMED_MODES[experiment.mode]
+        return Setup(baked, team, against, experiment.game_rules, experiment.seconds, mode, self._averages)
 
     def score(self, proposals: Sequence[Candidate | Cloud], parents: Population) -> Task[Population]:
         """The generation after `parents`, on its own training seeds."""

@@ -19,7 +19,9 @@ Kind = Literal["experiment", "bot", "game", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
-STANDARD_GAME = "unreal"
+STANDARD_GAME, DEFAULT_MODE = "unreal", "deathmatch"
+USUAL_PARTNER = {DEFAULT_MODE: DEFAULT_OPPONENT, "ctf": "runner"}  # by mode
+USUAL_OPPONENTS = {DEFAULT_MODE: (DEFAULT_OPPONENT,) * 2, "ctf": ("runner", "keeper")}
 DEFAULT_MATCHES = 600  # for each bot of a comparison
 EXPLAIN_MATCHES = 400  # for the bot, and for each of its ablations
 LADDER_MATCHES = 200  # for each pair

@@ -12,8 +12,10 @@ from arena import (
     SKILLS,
     Average,
     GameRules,
+    ModeName,
     OptionalOutputs,
     Physics,
+    Scenario,
     Seconds,
     Sensors,
     Settings,
@@ -21,14 +23,14 @@ from arena import (
     choice,
     format_up_to,
 )
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, DEFAULT_OPPONENT
 from neuroevo.formats.documents import Description
 from neuroevo.formats.objectives import Objective
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.strategy_settings import StrategySettings
 
 FORMAT = 2
-_NEW_IN_2 = ("optimizer", "strategy", "hall_of_fame", "curve", "baselines", "scenario")
+_NEW_IN_2 = ("optimizer", "strategy", "hall_of_fame", "curve", "baselines", "scenario", "mode")
 SELF = "self"
 """As a partner: a copy of the bot under test."""
 GENERATED = "generated"
@@ -73,6 +75,7 @@ class Experiment(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
     game: str | None = None  # once it is read, all of it is in `rules`
+    mode: ModeName = DEFAULT_MODE
     bot: str = "hybrid"
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] | None = None  # in place of the bot's own
     partners: Annotated[Names, Field(min_length=1, max_length=64)] = (DEFAULT_OPPONENT,)
@@ -119,6 +122,10 @@ class Experiment(Settings):
     @property
     def uses_strategy(self) -> bool:
         return self.optimizer == "strategy"
+
+    @property
+    def mode_played(self) -> str:
+        return Scenario.name if self.scenario else self.mode
 
     @property
     def game_rules(self) -> GameRules:

@@ -9,15 +9,19 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from arena import ARENA, STANDARD_RULES, GameRules, Unit, flattened, merged, unknown, with_lengths
+from arena import ARENA, STANDARD_RULES, GameRules, ModeName, Unit, flattened, merged, unknown, with_lengths
 from neuroevo.arguments import Argument
 from neuroevo.formats.catalog import blaming, load_named
-from neuroevo.formats.documents import Document
+from neuroevo.formats.documents import Document, validated
 from neuroevo.formats.game_file import TABLES, as_table, load_game
 
 
 class _Game(BaseModel):
     game: str | None = None
+
+
+class _Mode(BaseModel):
+    mode: ModeName | None
 
 
 class _Unit(BaseModel):
@@ -47,11 +51,12 @@ def assignments(changes: Mapping[str, Any]) -> list[str]:
     return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in changes.items()]
 
 
-def naming_game(game: str | None) -> list[str]:
-    """The argument `game`, as a change to a file that has such a setting."""
+def naming(game: str | None, mode: str | None) -> list[str]:
+    """Those arguments, as changes to a file that has such settings."""
     if game is not None:
         named_game(game)  # so that a message blames the argument
-    return [] if game is None else assignments({"game": game})
+    validated(_Mode, {"mode": mode})
+    return assignments({key: name for key, name in (("game", game), ("mode", mode)) if name is not None})
 
 
 def with_game(document: Document, game: GameRules | None = None, stored: bool = False) -> Document:

@@ -6,7 +6,7 @@ from functools import cached_property
 from arena import BakedMap, Bot, Deathmatch, Engine, GameRules, Map, Mode, Scenario, Setup, bake
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
-from neuroevo.formats.catalog import DEFAULT_OPPONENT
+from neuroevo.formats.catalog import USUAL_PARTNER
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,9 @@ class MatchConfig:
 
     @property
     def usual_partner(self) -> tuple[Bot, ...]:
-        return self.players[:1] if self.scenario or self.engine else (load_bot(DEFAULT_OPPONENT),)
+        return (
+            self.players[:1] if self.scenario or self.engine else (load_bot(USUAL_PARTNER[self.mode.name]),)
+        )
 
     def setup(self, team: tuple[Bot, ...], level: int = 0) -> Setup:
         return Setup(

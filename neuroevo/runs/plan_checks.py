@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arena import METRICS, flattened, unknown
-from neuroevo.formats.catalog import load_named
+from neuroevo.formats.catalog import DEFAULT_MODE, load_named
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.in_game import assignments, typed_rules, written_rules
@@ -23,6 +23,8 @@ def read_scenarios(document: Document, experiment: Experiment, stored: bool) -> 
         return ()
     typed = document.typed_keys
     given = typed | (set() if stored else experiment.model_fields_set)
+    if experiment.mode != DEFAULT_MODE:
+        raise document.error(("mode",), "a scenario has goals of its own. Remove one of the two")
     if experiment.hall_of_fame.size:
         raise document.error(("hall_of_fame", "size"), "a scenario has enemies of its own. Set it to 0")
     beside = typed if "scenario" in typed else given  # a typed scenario is meant to replace the file's cast
@@ -64,11 +66,10 @@ def check_objectives(
         if (goal := Objective.parse(text)).looks_like_a_constraint and not stored:
             log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)
         for name in filter(METRICS.__contains__, goal.metrics):
-            if not METRICS[name].can_have_value(2, bool(scenarios)):
-                raise document.error(
-                    ("objectives", index), f"{name} has a value only in scenarios. Remove it"
-                )
-            if not METRICS[name].can_have_value(team_size, bool(scenarios)):
+            if not METRICS[name].can_have_value(2, experiment.mode_played):
+                where = 'with mode = "ctf"' if METRICS[name].usual == "ctf" else "in scenarios"
+                raise document.error(("objectives", index), f"{name} has a value only {where}. Remove it")
+            if not METRICS[name].can_have_value(team_size, experiment.mode_played):
                 fix = "Give the scenario a player" if scenarios else "Raise team_size"
                 raise document.error(("objectives", index), f"{name} needs a teammate. {fix}")
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena import MAX_SEED, Bot, GameRules, Map, bake, shorten, split_values
+from arena import MAX_SEED, Bot, CaptureTheFlag, GameRules, Map, bake, shorten, split_values
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.scenario_training import ScenarioTraining
 from neuroevo.evaluation.training import Training
-from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.bots.load_bot import load_bot, warn_of_ignored_flags
 from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import GENERATED, SELF, Experiment
@@ -138,6 +138,8 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         raise document.error(("bot",), f"{problem}. Try hybrid")
     scenarios = read_scenarios(document, experiment, stored)
     check_objectives(document, experiment, scenarios, stored)
+    if experiment.mode == CaptureTheFlag.name and not stored:
+        warn_of_ignored_flags([bot])
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
     maps: tuple[Map | None, ...] = ()
     if scenarios:

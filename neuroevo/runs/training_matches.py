@@ -18,5 +18,5 @@ def training_match(run: RunFolder, bot: Bot, seed: int, seconds: float | None) -
         config = plan.scenarios[fixture[0]]
     else:
         level_map = plan.maps[fixture[2]] or load_map(setup.map.name, rules=setup.rules)  # a generated one
-        config = MatchConfig((level_map,), setup.against, setup.rules, setup.seconds)
+        config = MatchConfig((level_map,), setup.against, setup.rules, setup.seconds, setup.mode)
     return replace(config, players=setup.team[1:], seconds=seconds or setup.seconds)

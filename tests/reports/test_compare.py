@@ -56,7 +56,7 @@ def test_the_json_agrees_with_the_matches(compared):
         pd.DataFrame(rows).query("bot == @name").astype({"net_score": float}) for name in ("jude", "ethan")
     )
     assert [bot["name"] for bot in found["bots"]] == ["jude", "ethan", "=$<b>_^$"]
-    assert list(found["bots"][0]["metrics"]) == usual_metrics(False)
+    assert list(found["bots"][0]["metrics"]) == usual_metrics()
     assert found["bots"][0]["metrics"]["net_score"]["mean"] == pytest.approx(jude.net_score.mean())
     assert found["bots"][0]["worst_partner"] == jude.groupby("partner").net_score.mean().idxmin()
 
@@ -163,7 +163,7 @@ def test_python_gives_the_same_results_on_two_workers_as_tables_for_pandas(compa
     assert means.loc["all", "ethan", "together"].to_dict() == compared[1]["bots"][1]["metrics"]["together"]
     assert [len(pd.DataFrame(table)) for table in (result.matches, result.partners)] == [
         192,
-        6 * 2 * len(usual_metrics(False)),
+        6 * 2 * len(usual_metrics()),
     ]
     with pytest.raises(package.InputError, match="Did you mean 'friendly_fire'"):
         package.compare("jude", "ethan", rules={"friendlyfire": True})

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, get_args
 
+from arena.bots.actions.capturing import FLAG_ACTIONS
 from arena.bots.actions.collecting import (
     collect,
     fetch_armour,
@@ -23,8 +24,10 @@ from arena.bots.actions.duelling import approach, melee, reload, set_target, sho
 from arena.bots.actions.evolved import network
 from arena.bots.actions.fighting import charge, chase, retreat, skirmish, spare, steer, turn_to_attacker
 from arena.bots.actions.habits import double_back, hold, pause
+from arena.bots.actions.listening import help_mate, investigate, obey
 from arena.bots.actions.moving import drive, go_to
 from arena.bots.actions.positioning import explore, flank, give_way, hide, roam
+from arena.bots.actions.speaking import SPEAKING
 from arena.bots.brain import MAX_ARGUMENTS
 from arena.jit import switch
 
@@ -62,7 +65,13 @@ ACTIONS: tuple[Callable[..., bool], ...] = (
     go_to,
     drive,
     wait,
+    *FLAG_ACTIONS,
+    obey,
+    investigate,
+    help_mate,
+    *SPEAKING,
 )
+FIRST_SPEAKING = len(ACTIONS) - len(SPEAKING)
 
 act = switch(ACTIONS, "me, board", "arguments")
 

@@ -36,14 +36,19 @@ def fetch_armour(me: Observation, board: Blackboard, within: Distance = ANYWHERE
     return _run_errand(me, board, Gives.ARMOUR.value, within, False)
 
 
-@subroutine
+@compiled
 def restock(me: Observation, board: Blackboard, detour: Distance = 10) -> bool:
     """Fetch what lies on the way to the teammate, going `detour` units aside for each point gained.
 
     Points are health or armour. A first good weapon is 120, a further one 30, and ammunition 10.
     """
-    items = rows(me.level.items)
     x, y = whereabouts_of_mate(me, board)
+    return fetch_on_the_way(me, board, x, y, detour)
+
+
+@subroutine
+def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, detour: float) -> bool:
+    items = rows(me.level.items)
     direct, best, best_bargain = length(x - me.x, y - me.y), NOTHING, 0.0
     for index in range(len(items)):
         item = items[index]

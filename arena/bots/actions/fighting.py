@@ -80,6 +80,13 @@ def skirmish(
     return steer(me, board, toward, strafe, 1.0, 1.0 if jump else 0.0)
 
 
+@subroutine
+def duel(me: Observation, board: Blackboard, target: int, closer: float) -> None:
+    """A skirmish with one enemy that it sees, without a pause or a jump."""
+    toward, strafe = footwork(me, board, target, 0.0, closer)
+    steer_at(me, board, target, toward, strafe, 1.0, 0.0)
+
+
 @compiled
 def footwork(
     me: Observation, board: Blackboard, target: int, still: float, closer: float

@@ -15,10 +15,10 @@ GLANCES_PER_SECOND = 0.7
 def hold(me: Observation, board: Blackboard, seconds: Seconds = 60) -> bool:
     """Go to a place and watch from it, returning after a death. Pick another after about `seconds`."""
     if me.time >= board.post_until:
-        board.post, board.post_until = next_stop(me, board, 1.0), me.time + _about(board, seconds)
+        board.post, board.post_until = next_stop(me, board, 1.0), me.time + about(board, seconds)
     x, y = stop_at(me, board.post)
     if not go_to(me, board, x, y, POST_WITHIN):
-        _look_around(me, board)
+        look_around(me, board)
     return True
 
 
@@ -26,11 +26,11 @@ def hold(me: Observation, board: Blackboard, seconds: Seconds = 60) -> bool:
 def pause(me: Observation, board: Blackboard, every: Seconds = 5, seconds: Seconds = 1.5) -> bool:
     """After about `every` seconds, stop and look around for about `seconds`. In between, it cannot act."""
     if me.time >= board.pause_until:
-        board.pause_at = me.time + _about(board, every)
-        board.pause_until = board.pause_at + _about(board, seconds)
+        board.pause_at = me.time + about(board, every)
+        board.pause_until = board.pause_at + about(board, seconds)
     if me.time < board.pause_at:
         return False
-    _look_around(me, board)
+    look_around(me, board)
     return True
 
 
@@ -43,7 +43,7 @@ def double_back(me: Observation, board: Blackboard, every: Seconds = 3) -> bool:
         ):
             board.tour_stop = NOTHING
             return True
-        stretch = _about(board, every)
+        stretch = about(board, every)
         board.crumb_at, board.turn_back_at = me.time + stretch / 2, me.time + stretch
     if me.time <= board.crumb_at:
         board.crumb.x, board.crumb.y = me.x, me.y
@@ -51,12 +51,12 @@ def double_back(me: Observation, board: Blackboard, every: Seconds = 3) -> bool:
 
 
 @compiled
-def _about(board: Blackboard, seconds: float) -> float:
+def about(board: Blackboard, seconds: float) -> float:
     return seconds * uniform(board.rng, 0.5, 1.5)
 
 
 @compiled
-def _look_around(me: Observation, board: Blackboard) -> None:
+def look_around(me: Observation, board: Blackboard) -> None:
     if happens(board.rng, GLANCES_PER_SECOND * me.rules.ticks_per_decision / me.rules.tick_rate):
         side = 1.0 if happens(board.rng, 0.5) else -1.0
         board.gaze.x, board.gaze.y = rotate(me.face_x, me.face_y, uniform(board.rng, -1.0, 1.0), side)

@@ -4,6 +4,7 @@ _NO_ENEMY = "it sees no enemy"
 _NO_MATE = "it neither sees nor hears a teammate"
 _NO_HEALTH = "it knows of no health in range that it needs"
 _NO_STOP = "it has no way to any stop"
+_STANDS, _SAID = "that order stands already", "it has just spoken"
 
 OBSTACLES = {
     **dict.fromkeys(["network", "charge", "skirmish", "steer", "spare"], _NO_ENEMY),
@@ -29,4 +30,19 @@ OBSTACLES = {
     "pause": "it is not time to pause",
     "double_back": "it is not time to turn back",
     "go_to": "it is there already, or there is no way",
+    "take_flag": "their flag is carried, or the mode has no flags",
+    "carry_flag": "it does not carry their flag, or is at its base already",
+    "recover_flag": "our flag is at home, or it is where it would look for that",
+    "guard_base": "the mode has no flags",
+    "escort_carrier": "no teammate carries their flag",
+    "fight_carrier": "it sees no enemy that carries our flag",
+    "obey": "it has no order, or is in place and free to fight",
+    **dict.fromkeys(["investigate", "help_mate"], "it has heard no such call of late, or has been there"),
+    **dict.fromkeys(["order_free", "order_follow", "order_hold", "order_go"], _STANDS),
+    **dict.fromkeys(["order_attack", "order_defend"], f"{_STANDS}, or the mode has no flags"),
+    "order_hunt": f"{_NO_ENEMY}, or {_STANDS}",
+    "give_orders": "it is not time for another order",
+    "call_enemy": f"{_NO_ENEMY}, or {_SAID}",
+    "call_hurt": _SAID,
+    "call_carrier": f"it does not see the carrier, or {_SAID}",
 }

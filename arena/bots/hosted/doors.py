@@ -18,8 +18,8 @@ from arena.bots.hosted.checking import (
 from arena.bots.hosted.guest import Guest
 from arena.bots.hosted.observing import direction, observe
 from arena.bots.hosted.reports import Body, Command, Contact, Projectile
-from arena.bots.observation import NEVER, NOTHING, contacts
-from arena.bots.perceiving import feel_attack, forget, hear_of_hit, start_afresh
+from arena.bots.observation import NEVER, NOTHING
+from arena.bots.perceiving import feel_attack, hear_of_death, hear_of_hit, start_afresh
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Int32, Table, compiled, entry, length, numba_type, rows, seed_rng
 
@@ -103,9 +103,8 @@ def _is_ours(guest: Guest, index: int) -> bool:
 def note_death(guest: Guest, victim: int) -> int:
     if not is_agent(guest, victim):
         return BAD_AGENT
-    contact = contacts(guest.me)[victim - 1]
-    forget(contact)
-    contact.told.hurt_at = NEVER
+    hear_of_death(guest.me, victim - 1)
+    guest.me.contacts[victim - 1].told.hurt_at = NEVER
     return OK
 
 

@@ -9,7 +9,7 @@ from arena.bots.blackboard import Blackboard, Workspace
 from arena.bots.bot import Bot
 from arena.bots.game_record import fill_game, view_cosine
 from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Pose
-from arena.bots.observation import Observation, Projectile
+from arena.bots.observation import NOBODY, Observation, Projectile
 from arena.game_rules import GameRules
 from arena.jit import copy_into, layout, point, records
 from arena.maps.baked import BakedMap
@@ -35,6 +35,7 @@ def new_guest(bot: Bot, level: BakedMap, rules: GameRules) -> tuple[NDArray[Any]
     guest = records(state, Guest)[0]
     fill_game(guest.me, rules)
     guest.me.view_cosine, guest.me.full_health = view_cosine(rules, bot.skill), rules.spawn_health
+    guest.me.our_flag.carrier = guest.me.their_flag.carrier = NOBODY
     guest.bounds.left, guest.bounds.top, guest.bounds.right, guest.bounds.bottom = level.bounds
     copy_into(state["me"]["level"], level.level)
     copy_into(state["board"]["brain"], bot.brain)

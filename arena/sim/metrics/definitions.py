@@ -31,16 +31,17 @@ class Metric:
     out_of: Callable[[Tallies], Values] = lambda tallies: np.ones(len(tallies))
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
     # Where it is reported without being named. More would change the corrected p-values of the others.
-    usual: Literal["always", "in scenarios", "never"] = "always"
+    usual: Literal["always", "scenario", "ctf", "orders", "never"] = "always"
 
     def meaning_in(self, units: Units) -> str:
         return re.sub(rf"(\d+) {ARENA_UNITS}", lambda found: units.show(float(found[1])), self.meaning)
 
-    def can_have_value(self, team_size: int, scenario: bool) -> bool:
-        busy = np.zeros(1, layout(Tally))
+    def can_have_value(self, team_size: int, mode: str) -> bool:
+        busy, scenario = np.zeros(1, layout(Tally)), mode == "scenario"
         busy["ticks"] = busy["seconds"] = busy["agents"] = 1
         busy["team_size"], busy["pair"] = team_size, team_size > PLAYER
         busy["enemy_health"], busy["goal_count"] = scenario, scenario and team_size > PLAYER
+        busy["ctf"], busy["ordered"] = mode == "ctf", team_size > PLAYER
         return self.mean(busy) is not None
 
     def parts(self, tallies: Tallies) -> tuple[Values, Values]:
@@ -94,7 +95,16 @@ def _players(name: str) -> Callable[[Tallies], Values]:
     return lambda tallies: tallies["agents"][name][:, PLAYER] * _paired(tallies)
 
 
-_scenario = partial(Metric, usual="in scenarios")
+def _flags(name: str) -> Callable[[Tallies], Values]:
+    return lambda tallies: tallies["ctf"][name]
+
+
+def _has_flags(tallies: Tallies) -> Values:
+    return np.asarray(tallies["ctf"]["moments"] > 0)
+
+
+_ctf = partial(Metric, usual="ctf")
+_scenario = partial(Metric, usual="scenario")
 _on_request = partial(Metric, usual="never")
 
 METRICS = {
@@ -176,6 +186,26 @@ METRICS = {
         _team("damage_dealt"),
         lambda tallies: tallies["enemy_health"],
     ),
+    "captures": _ctf("max", "The team's captures.", lambda tallies: tallies["score"][:, 0], _has_flags),
+    "returns": _ctf(
+        "max", "Times that the team touched its own dropped flag.", _flags("returns"), _has_flags
+    ),
+    "grabs": _ctf("max", "Times that the team picked up the other flag.", _flags("grabs"), _has_flags),
+    "own_grabs": _ctf("max", "Times that the companion did.", _flags("own_grabs"), _has_flags),
+    "defending": _ctf(
+        "max",
+        "Share of the companion's life spent nearer its own base than theirs, without their flag.",
+        _flags("defending"),
+        _flags("moments"),
+    ),
+    "obedience": Metric(
+        "max",
+        "Of the companion's time under orders, the share spent where they wanted it, or on its way.",
+        lambda tallies: tallies["obeying"],
+        lambda tallies: tallies["ordered"],
+        pooled=True,
+        usual="orders",
+    ),
     "own_damage_dealt": _on_request(
         "max", "Damage that the companion did to opponents.", _own("damage_dealt")
     ),
@@ -191,6 +221,7 @@ METRICS = {
 }
 
 
-def usual_metrics(scenario: bool) -> list[str]:
-    wanted = ("always", "in scenarios") if scenario else ("always",)
+def usual_metrics(mode: str = "deathmatch", orders: bool = False) -> list[str]:
+    """For the mode of that name, with or without a teammate that gives orders."""
+    wanted = "always", mode, "orders" * orders
     return [name for name, metric in METRICS.items() if metric.usual in wanted]

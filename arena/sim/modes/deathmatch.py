@@ -4,7 +4,7 @@ from arena.jit import compiled, length, rows, subroutine, uniform
 from arena.maps.level import Point
 from arena.maps.segments import is_clear
 from arena.sim.agent import Agent
-from arena.sim.modes.mode import Mode
+from arena.sim.modes.mode import Mode, end_of
 from arena.sim.world import World, agents
 
 SAFE_DISTANCE = 1500.0  # a spawn this far from every enemy is as good as any
@@ -12,10 +12,14 @@ _EXPOSED = 0.25  # the share of its distance that counts, for an enemy with a cl
 
 
 class Deathmatch(Mode):
+    name = "deathmatch"
+
     @staticmethod
     @subroutine
     def spawn(world: World, agent: Agent) -> Point:
-        return _safe_spawn(world, agent) if world.tick else _opening_spawn(world, agent)
+        if world.tick:
+            return safe_spawn(world, agent, rows(world.level.spawns))
+        return _opening_spawn(world, agent)
 
     @staticmethod
     @compiled
@@ -38,12 +42,11 @@ def _opening_spawn(world: World, agent: Agent) -> Point:
     """Each team starts together, at one spawn near its own end of the map."""
     spawns = rows(world.level.spawns)
     place = int(world.opening * max(len(spawns) // 3, 1))
-    return spawns[place if agent.team == world.tally.seed % 2 else len(spawns) - 1 - place]
+    return spawns[len(spawns) - 1 - place if end_of(world, agent.team) else place]
 
 
 @compiled
-def _safe_spawn(world: World, agent: Agent) -> Point:
-    spawns = rows(world.level.spawns)
+def safe_spawn(world: World, agent: Agent, spawns: list[Point]) -> Point:
     best, best_safety = 0, -1.0
     for index in range(len(spawns)):
         spawn, safety = spawns[index], SAFE_DISTANCE

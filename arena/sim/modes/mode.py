@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from arena.game_rules import MAX_TEAM
 from arena.jit import compiled
+from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.settings import Settings
 from arena.sim.agent import Agent
@@ -18,6 +19,7 @@ class Mode(Settings):
     `world.mode_state`.
     """
 
+    name: ClassVar[str]  # metrics name it, and users choose one of `NAMED_MODES` by it
     largest_team: ClassVar[int] = MAX_TEAM
 
     @property
@@ -25,7 +27,7 @@ class Mode(Settings):
         """Places that a picture of the match should mark."""
         return ()
 
-    def attach(self, world: World) -> object:
+    def attach(self, world: World, level: BakedMap) -> object:
         """Prepare a new world. The match keeps what this returns alive."""
         return None
 
@@ -48,6 +50,12 @@ class Mode(Settings):
     @abstractmethod
     def brief(world: World, agent: Agent) -> None:
         """Add to the agent's `Observation`, before each decision."""
+
+
+@compiled
+def end_of(world: World, team: int) -> int:
+    """Which end of the map it starts at, 0 or 1. The seed's parity swaps the teams."""
+    return (team + world.tally.seed) % 2
 
 
 @compiled

@@ -9,6 +9,7 @@ from arena.bots.brain import Span
 from arena.bots.common import WAYPOINT_REACH
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Table, array_of, assign, compiled, length, overlay, point, rows, subroutine
+from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
@@ -62,6 +63,7 @@ _state_of = overlay(_State)
 
 
 class Scenario(Deathmatch):
+    name = "scenario"
     largest_team = 2
 
     companion_at: Spot
@@ -74,7 +76,7 @@ class Scenario(Deathmatch):
     def landmarks(self) -> tuple[Spot, ...]:
         return self.goals
 
-    def attach(self, world: World) -> object:
+    def attach(self, world: World, level: BakedMap) -> object:
         state = _state_of(world.mode_state)
         team = int(world.tally.team_size)
         health = world.rules.spawn_health

@@ -6,7 +6,7 @@ from arena.bots.blackboard import stand_by
 from arena.bots.common import full_magazine
 from arena.bots.controller import begin_life
 from arena.bots.observation import NEVER, NOBODY
-from arena.bots.perceiving import feel_attack, forget, hear_of_hit, start_afresh
+from arena.bots.perceiving import feel_attack, hear_of_death, hear_of_hit, start_afresh
 from arena.jit import compiled, cos, length, sin, subroutine, uniform
 from arena.sim import modes
 from arena.sim.agent import HISTORY, Agent
@@ -58,7 +58,7 @@ def settle_deaths(world: World) -> None:
         modes.score(world.mode, world, killer, victim)
         report(world, Happening.DEATH.value, killer.index, victim.index, victim.x, victim.y, 0.0)
         for other in agents(world):  # a death is announced to all
-            forget(other.contacts[victim.index])
+            hear_of_death(other, victim.index)
             if other.command.target == victim.index:
                 other.command.target, other.command.fire = NOBODY, False
 

@@ -48,7 +48,7 @@ class Traits(Settings):
     description: Description = ""
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] = 5
     reaction: Annotated[float, Field(ge=0, le=10)] = 0
-    role: Annotated[str, choice("role", ("bot", "player"))] = "bot"
+    role: Annotated[str, choice("role", ("bot", "player", "ctf-player"))] = "bot"
     held_out: bool = False
     weapon: ItemName | None = None  # checked against the game that it plays
     network: str | None = None

@@ -15,6 +15,7 @@ from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
 from neuroevo.formats.bots.family import Family
 from neuroevo.formats.bots.python_bots import is_python_bot, load_python_bot
 from neuroevo.formats.catalog import (
+    DEFAULT_MODE,
     STANDARD_GAME,
     NotFoundError,
     blaming,
@@ -84,8 +85,9 @@ def load_team(argument: str, names: Sequence[str | Bot]) -> tuple[Bot, ...]:
         return tuple(once(name) if isinstance(name, str) else name for name in names)
 
 
-def simulated_players() -> list[Bot]:
-    return [bot for bot in map(load_bot, shipped("bot")) if bot.role == "player"]
+def simulated_players(mode: str = DEFAULT_MODE) -> list[Bot]:
+    role = "player" if mode == DEFAULT_MODE else f"{mode}-player"
+    return [bot for bot in map(load_bot, shipped("bot")) if bot.role == role]
 
 
 def find_bot(name: str, folder: Path) -> Path:
@@ -121,6 +123,13 @@ def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | 
             keys.insert(0, f"version {origin.rules_version}, not {RULES_VERSION}")
         if keys:
             log.warning("%s was evolved under other rules: %s.", bot.name, ", ".join(keys))
+
+
+def warn_of_ignored_flags(bots: Iterable[Bot]) -> None:
+    if names := [bot.name for bot in bots if bot.ignores_flags]:
+        log.warning(
+            "No rule goes for a flag in %s. For such rules, see `neuroevo bots filler`.", ", ".join(names)
+        )
 
 
 def member_of(run: RunFolder, bot: Bot, genome: "Genome", rules: GameRules) -> Bot:

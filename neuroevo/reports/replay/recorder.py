@@ -18,7 +18,6 @@ from arena import (
     Map,
     Match,
     Network,
-    Scenario,
     Sensors,
     Setup,
     usual_metrics,
@@ -151,7 +150,8 @@ class Recorder:
             kill_steals=self._steals,
             lines=self.lines,
             metrics={
-                name: METRICS[name].mean(tallies) for name in usual_metrics(isinstance(setup.mode, Scenario))
+                name: METRICS[name].mean(tallies)
+                for name in usual_metrics(setup.mode.name, bool(tallies["ordered"][0]))
             },
         )
 

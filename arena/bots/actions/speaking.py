@@ -1,0 +1,127 @@
+"""Actions that give an order or call something out. They take no channel, so the rules below go on.
+
+A bot says one thing in a decision. It does not repeat an order that stands.
+"""
+
+from arena.bots.actions.collecting import next_stop, stop_at
+from arena.bots.actions.habits import about
+from arena.bots.actions.ranges import Coordinate, Seconds
+from arena.bots.blackboard import Blackboard
+from arena.bots.flags import has_flags
+from arena.bots.messages import HUNT_SECONDS, is_about_enemy, needs_flags
+from arena.bots.observation import FIRST_CALL, NOBODY, Observation, Say
+from arena.jit import assign, compiled, subroutine, uniform
+
+
+@compiled
+def order_free(me: Observation, board: Blackboard) -> bool:
+    """Tell its teammates to do as they like."""
+    return board.last_order.kind > Say.FREE and _order(me, board, Say.FREE.value, me.x, me.y)
+
+
+@compiled
+def order_follow(me: Observation, board: Blackboard) -> bool:
+    """Tell them to follow it."""
+    return _order(me, board, Say.FOLLOW.value, me.x, me.y)
+
+
+@compiled
+def order_hold(me: Observation, board: Blackboard) -> bool:
+    """Tell them to hold the place where it stands."""
+    return _order(me, board, Say.HOLD.value, me.x, me.y)
+
+
+@compiled
+def order_go(me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0) -> bool:
+    """Tell them to go to a point, and stay there."""
+    return _order(me, board, Say.GO.value, x, y)
+
+
+@compiled
+def order_hunt(me: Observation, board: Blackboard) -> bool:
+    """Tell them to attack the closest enemy that it sees."""
+    return _order(me, board, Say.HUNT.value, me.x, me.y)
+
+
+@compiled
+def order_attack(me: Observation, board: Blackboard) -> bool:
+    """Tell them to go for the enemy's flag."""
+    return _order(me, board, Say.ATTACK.value, me.x, me.y)
+
+
+@compiled
+def order_defend(me: Observation, board: Blackboard) -> bool:
+    """Tell them to guard their own flag, or get it back."""
+    return _order(me, board, Say.DEFEND.value, me.x, me.y)
+
+
+@subroutine
+def give_orders(me: Observation, board: Blackboard, every: Seconds = 12) -> bool:
+    """After about `every` seconds, give another order at random, of all that make sense just then."""
+    if me.time < board.order_due:
+        return False
+    kind, x, y = int(uniform(board.rng, float(Say.FREE.value), float(FIRST_CALL))), me.x, me.y
+    if kind == Say.GO:
+        x, y = stop_at(me, next_stop(me, board, 0.0))
+    if not _order(me, board, kind, x, y):
+        return False
+    board.order_due = me.time + about(board, every)
+    return True
+
+
+@compiled
+def call_enemy(me: Observation, board: Blackboard, every: Seconds = 4) -> bool:
+    """Tell its teammates where it sees the closest enemy, at most once in `every` seconds."""
+    return _call(me, board, Say.ENEMY.value, me.enemy, every)
+
+
+@compiled
+def call_hurt(me: Observation, board: Blackboard, every: Seconds = 8) -> bool:
+    """Tell them that its health is low, and where it is."""
+    return _call(me, board, Say.HURT.value, NOBODY, every)
+
+
+@compiled
+def call_carrier(me: Observation, board: Blackboard, every: Seconds = 1.5) -> bool:
+    """Tell them where it sees the enemy that carries their flag."""
+    return _call(me, board, Say.CARRIER.value, me.our_flag.carrier, every)
+
+
+@subroutine
+def _order(me: Observation, board: Blackboard, kind: int, x: float, y: float) -> bool:
+    last = board.last_order
+    stands = last.kind == kind
+    if kind == Say.GO:
+        stands &= last.x == x and last.y == y
+    elif kind == Say.HUNT:
+        stands &= last.about == me.enemy and me.time - last.at < HUNT_SECONDS / 2
+    if stands or not _say(me, board, kind, me.enemy, x, y):
+        return False
+    assign(last, board.message)
+    return True
+
+
+@subroutine
+def _call(me: Observation, board: Blackboard, kind: int, enemy: int, every: float) -> bool:
+    if me.time < board.calls_due[kind - FIRST_CALL] or not _say(me, board, kind, enemy, me.x, me.y):
+        return False
+    board.calls_due[kind - FIRST_CALL] = me.time + every
+    return True
+
+
+@compiled
+def _say(me: Observation, board: Blackboard, kind: int, enemy: int, x: float, y: float) -> bool:
+    message = board.message
+    if message.kind or (needs_flags(kind) and not has_flags(me)):
+        return False
+    if is_about_enemy(kind):
+        if enemy == NOBODY or not me.contacts[enemy].seen:
+            return False
+        x, y = me.contacts[enemy].x, me.contacts[enemy].y
+    message.kind, message.speaker, message.at = kind, me.index, me.time
+    message.about, message.x, message.y = enemy if is_about_enemy(kind) else NOBODY, x, y
+    return True
+
+
+ORDERING = order_free, order_follow, order_hold, order_go, order_hunt, order_attack, order_defend, give_orders
+SPEAKING = *ORDERING, call_enemy, call_hurt, call_carrier

@@ -1,0 +1,76 @@
+"""Hearing orders and call-outs, and what an order wants."""
+
+from arena.bots.flags import attacking_place, defending_place
+from arena.bots.observation import FIRST_CALL, NEVER, FlagState, Message, Observation, Say
+from arena.jit import assign, compiled, subroutine
+
+HUNT_SECONDS = 8.0  # a hunt ends after so long without news of its quarry
+NEAR_SPEAKER, NEAR_PLACE, NEAR_FLAG = 400.0, 250.0, 600.0  # how close an order wants a bot to be
+
+
+@compiled
+def is_order(kind: int) -> bool:
+    return Say.NOTHING < kind < FIRST_CALL
+
+
+@compiled
+def is_about_enemy(kind: int) -> bool:
+    return kind == Say.HUNT or kind == Say.ENEMY or kind == Say.CARRIER
+
+
+@compiled
+def needs_flags(kind: int) -> bool:
+    return kind == Say.ATTACK or kind == Say.DEFEND or kind == Say.CARRIER
+
+
+@compiled
+def hear(me: Observation, message: Message) -> None:
+    """From a teammate. An order replaces the last one, and outlives the deaths of both."""
+    assign(me.order if is_order(message.kind) else me.calls[message.kind - FIRST_CALL], message)
+
+
+@compiled
+def forget_messages_about(me: Observation, dead: int) -> None:
+    _forget_if_about(me.order, dead)
+    for call in me.calls:
+        _forget_if_about(call, dead)
+
+
+@compiled
+def _forget_if_about(message: Message, dead: int) -> None:
+    if is_about_enemy(message.kind):
+        message.kind *= message.about != dead
+    elif message.kind == Say.HURT:
+        message.kind *= message.speaker != dead
+
+
+@compiled
+def called_ago(me: Observation, kind: int) -> float:
+    call = me.calls[kind - FIRST_CALL]
+    return me.time - (call.at if call.kind else NEVER)
+
+
+@subroutine
+def standing_order(me: Observation) -> int:
+    """FREE without one, and also while the teammate to follow is dead, or once a hunt has gone cold."""
+    order = me.order
+    if order.kind == Say.FOLLOW and not me.contacts[order.speaker].told.alive:
+        return Say.FREE.value
+    if order.kind == Say.HUNT and me.time - max(order.at, me.contacts[order.about].sensed_at) > HUNT_SECONDS:
+        return Say.FREE.value
+    return max(order.kind, Say.FREE.value)
+
+
+@subroutine
+def ordered_place(me: Observation) -> tuple[float, float, float]:
+    """Where the standing order wants the bot, and within what distance of there."""
+    order = me.order
+    if order.kind == Say.ATTACK:
+        x, y = attacking_place(me)
+        return x, y, NEAR_SPEAKER if me.their_flag.state == FlagState.CARRIED else NEAR_PLACE
+    if order.kind == Say.DEFEND:
+        x, y = defending_place(me)
+        return x, y, NEAR_FLAG
+    if order.kind == Say.HUNT and me.contacts[order.about].sensed_at >= order.at:
+        return me.contacts[order.about].x, me.contacts[order.about].y, NEAR_PLACE
+    return order.x, order.y, NEAR_SPEAKER if order.kind == Say.FOLLOW else NEAR_PLACE

@@ -1,0 +1,164 @@
+"""Capture the flag: bring theirs to your base while your own is there."""
+
+from typing import Annotated
+
+from arena.bots.flags import advance_of
+from arena.bots.observation import NOBODY, Flag, FlagState
+from arena.jit import (
+    Table,
+    array_of,
+    assign,
+    compiled,
+    overlay,
+    point,
+    rows,
+    square,
+    squared_length,
+    subroutine,
+)
+from arena.maps.baked import BakedMap
+from arena.maps.bases import ends_of
+from arena.maps.level import Point, in_pit
+from arena.maps.segments import is_clear
+from arena.sim.agent import Agent
+from arena.sim.modes.deathmatch import safe_spawn
+from arena.sim.modes.mode import Mode, end_of
+from arena.sim.tally import COMPANION
+from arena.sim.world import Happening, World, agents, report
+
+
+class _End:
+    flag: Flag  # as it truly is, but for its place while it is carried, which is where it was taken
+    spawns: Table[Point]
+
+
+class _State:
+    ends: Annotated[list[_End], 2]
+
+
+_state_of = overlay(_State)
+
+
+@compiled
+def flag_of(world: World, team: int) -> Flag:
+    return _state_of(world.mode_state).ends[end_of(world, team)].flag
+
+
+class CaptureTheFlag(Mode):
+    name = "ctf"
+
+    def attach(self, world: World, level: BakedMap) -> object:
+        tables = []
+        for end, (base, spawns) in zip(_state_of(world.mode_state).ends, ends_of(level), strict=True):
+            end.flag.home.x, end.flag.home.y = base
+            _send_home(end.flag, 0.0)
+            tables.append(array_of(Point, spawns))
+            point(end.spawns, tables[-1])
+        return tables
+
+    @staticmethod
+    @subroutine
+    def spawn(world: World, agent: Agent) -> Point:
+        end = _state_of(world.mode_state).ends[end_of(world, agent.team)]
+        return safe_spawn(world, agent, rows(end.spawns))
+
+    @staticmethod
+    @subroutine
+    def score(world: World, killer: Agent, victim: Agent) -> None:
+        """A death scores nothing. It costs time, and the flag."""
+        victim.respawn_at += world.rules.ctf.respawn_delay
+        owner = 1 - victim.team
+        flag = flag_of(world, owner)
+        if flag.carrier == victim.index:
+            _change(world, owner, Happening.FLAG_DROPPED.value, victim)
+            if in_pit(world.level, victim.x, victim.y):
+                _go_home_untouched(world, owner)
+
+    @staticmethod
+    @subroutine
+    def referee(world: World) -> None:
+        for team in range(2):
+            flag = flag_of(world, team)
+            if flag.state == FlagState.DROPPED and world.time - flag.since >= world.rules.ctf.return_seconds:
+                _go_home_untouched(world, team)
+        for turn in range(world.agent_count):
+            agent = world.agents[
+                turn if world.tick % 2 else world.agent_count - 1 - turn
+            ]  # ties go both ways
+            if agent.alive:
+                _touch_flags(world, agent)
+        _measure_role(world)
+
+    @staticmethod
+    @subroutine
+    def brief(world: World, agent: Agent) -> None:
+        """Each flag's state and carrier are announced. So is its place, unless an enemy carries it."""
+        assign(agent.our_flag, flag_of(world, agent.team))
+        assign(agent.their_flag, flag_of(world, 1 - agent.team))
+        theirs = agent.their_flag
+        if theirs.carrier != NOBODY:
+            theirs.x, theirs.y = world.agents[theirs.carrier].x, world.agents[theirs.carrier].y
+        standings, score = agent.standings, world.tally.score
+        standings.lead, standings.enemies_down = score[agent.team] - score[1 - agent.team], 0
+        standings.seconds_left = world.last_tick * world.tick_seconds - world.time
+        for other in agents(world):
+            standings.enemies_down += other.team != agent.team and not other.alive
+            if agent.contacts[other.index].teammate:
+                agent.contacts[other.index].told.advance = advance_of(agent, other.x, other.y)
+
+
+@compiled
+def _touch_flags(world: World, agent: Agent) -> None:
+    ours, theirs, tally = flag_of(world, agent.team), flag_of(world, 1 - agent.team), world.tally
+    if ours.state == FlagState.DROPPED and _touches(world, agent, ours):
+        _change(world, agent.team, Happening.FLAG_RETURNED.value, agent)
+        tally.ctf.returns += agent.team == 0
+    if theirs.state != FlagState.CARRIED and _touches(world, agent, theirs):
+        _change(world, 1 - agent.team, Happening.FLAG_TAKEN.value, agent)
+        tally.ctf.grabs += agent.team == 0
+        tally.ctf.own_grabs += agent.index == COMPANION
+    if theirs.carrier == agent.index and ours.state == FlagState.HOME and _touches(world, agent, ours):
+        _change(world, 1 - agent.team, Happening.FLAG_CAPTURED.value, agent)
+        tally.score[agent.team] += 1
+
+
+@compiled
+def _touches(world: World, agent: Agent, flag: Flag) -> bool:
+    near = squared_length(flag.x - agent.x, flag.y - agent.y) <= square(world.rules.pickup_reach)
+    return near and is_clear(world.level.walls, agent.x, agent.y, flag.x, flag.y)
+
+
+@subroutine
+def _change(world: World, owner: int, what: int, agent: Agent) -> None:
+    flag = flag_of(world, owner)
+    report(world, what, agent.index, NOBODY, agent.x, agent.y, float(owner))
+    if what == Happening.FLAG_TAKEN:
+        flag.state, flag.carrier, flag.since = FlagState.CARRIED.value, agent.index, world.time
+    elif what == Happening.FLAG_DROPPED:
+        flag.state, flag.carrier, flag.since = FlagState.DROPPED.value, NOBODY, world.time
+        flag.x, flag.y = agent.x, agent.y
+    else:
+        _send_home(flag, world.time)
+
+
+@compiled
+def _go_home_untouched(world: World, owner: int) -> None:
+    flag = flag_of(world, owner)
+    report(world, Happening.FLAG_RETURNED.value, NOBODY, NOBODY, flag.x, flag.y, float(owner))
+    _send_home(flag, world.time)
+
+
+@compiled
+def _send_home(flag: Flag, time: float) -> None:
+    flag.state, flag.carrier, flag.since = FlagState.HOME.value, NOBODY, time
+    flag.x, flag.y = flag.home.x, flag.home.y
+
+
+@compiled
+def _measure_role(world: World) -> None:
+    companion, ours, theirs = world.agents[COMPANION], flag_of(world, 0), flag_of(world, 1)
+    if companion.alive:
+        from_ours = squared_length(companion.x - ours.home.x, companion.y - ours.home.y)
+        in_own_half = from_ours < squared_length(companion.x - theirs.home.x, companion.y - theirs.home.y)
+        world.tally.ctf.moments += 1
+        world.tally.ctf.defending += in_own_half and theirs.carrier != COMPANION
