@@ -103,7 +103,8 @@ class Flags(Settings):
     """Only in capture the flag."""
 
     return_seconds: Duration = 20  # until a dropped flag goes home by itself
-    respawn_delay: Duration = 4  # added to `respawn_seconds`
+    respawn_delay: Duration = 2  # added to `respawn_seconds`
+    half_time_from: Duration = 100  # in a match at least this long, the teams change ends halfway. 0 is never
 
 
 Physics = Annotated[str, choice("physics", ("compiled", "pymunk"))]

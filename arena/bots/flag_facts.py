@@ -165,7 +165,7 @@ def capture_lead(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def seconds_left(me: Observation, board: Blackboard) -> float:
-    """Until the match ends."""
+    """Until half time, or else the end of the match."""
     return me.standings.seconds_left if has_flags(me) else NOWHERE
 
 

@@ -68,7 +68,7 @@ class Standings:
     """The scoreboard of a match with flags."""
 
     lead: int
-    seconds_left: float
+    seconds_left: float  # of this half
     enemies_down: int
 
 

@@ -1,5 +1,7 @@
 """The two ends of a map, for capture the flag."""
 
+import math
+from itertools import combinations, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,11 @@ from arena.maps.level import Level, Point
 from arena.maps.routes import Route, Search, plan_to
 from arena.maps.segments import FAR
 
+LONGEST_WALK = 5000.0  # between placed bases, so that a match has time for several captures
+LEEWAY = 0.25  # the share by which that walk may be off, for the sake of fairness
+HANDY = 1000.0  # an item this far away counts half
+MOST_SITES = 40  # of each sort that are weighed
+
 Spot = tuple[float, float]
 _POINTS = numba_type(Point)[::1]
 
@@ -21,11 +28,44 @@ class End(NamedTuple):
     spawns: list[Spot]
 
 
-def ends_of(level: BakedMap) -> list[End]:
-    if "_ends" not in vars(level):
-        s = level.tables["spawns"].tolist()
-        vars(level)["_ends"] = [End(s[0], [s[0]]), End(s[-1], [s[-1]])]
-    return list(vars(level)["_ends"])
+def ends_of(level: BakedMap) -> tuple[End, End]:
+    """It follows from the baked arrays alone, so it is the same on every worker. It is worked out once."""
+    made = vars(level)
+    if "ends" not in made:
+        made["ends"] = _marked_ends(level) if len(level.tables["bases"]) else _placed_ends(level)
+    one, other = made["ends"]
+    return one, other
+
+
+def _marked_ends(level: BakedMap) -> list[End]:
+    """Each has the spawns that are a shorter walk from it, and failing those is its own spawn."""
+    bases, spawns = level.tables["bases"].tolist(), level.tables["spawns"].tolist()
+    nearer = walks(level, spawns, bases).argmin(axis=1)
+    return [End(base, list(compress(spawns, nearer == end)) or [base]) for end, base in enumerate(bases)]
+
+
+def _placed_ends(level: BakedMap) -> list[End]:
+    """Of the pairs of spawns that are far apart on foot, the one with each kind of item most equally near."""
+    spawns, items = _sample(level.tables["spawns"]).tolist(), _sample(level.tables["items"])
+    apart, to_items = walks(level, spawns, spawns), walks(level, spawns, items[["x", "y"]].tolist())
+    nearness = HANDY / (HANDY + to_items)
+    riches = [[math.fsum(row[items["kind"] == kind]) for kind in range(len(level.kinds))] for row in nearness]
+    wanted = min(apart[apart < FAR].max(), LONGEST_WALK)
+
+    def unfitness(pair: tuple[int, int]) -> tuple[float, float]:
+        one, other = pair
+        imbalance = math.fsum(
+            abs(ours - theirs) for ours, theirs in zip(riches[one], riches[other], strict=True)
+        )
+        return max(abs(apart[pair] - wanted), LEEWAY * wanted), round(imbalance, 6)
+
+    return [
+        End(spawns[each], [spawns[each]]) for each in min(combinations(range(len(spawns)), 2), key=unfitness)
+    ]
+
+
+def _sample(sites: NDArray[Any]) -> NDArray[Any]:
+    return sites[:: 1 + len(sites) // MOST_SITES]
 
 
 def walks(level: BakedMap, starts: list[Spot], goals: list[Spot]) -> NDArray[Any]:

@@ -32,6 +32,7 @@ class Happening(IntEnum):
     FLAG_DROPPED = auto()
     FLAG_RETURNED = auto()  # by the actor's touch, or by NOBODY
     FLAG_CAPTURED = auto()
+    HALF_TIME = auto()  # everyone leaves the field, and comes back at the other end in the next tick
 
 
 class Event:

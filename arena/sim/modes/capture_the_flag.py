@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
+from arena.bots.controller import note_item
 from arena.bots.flags import advance_of
-from arena.bots.observation import NOBODY, Flag, FlagState
+from arena.bots.observation import NOBODY, Flag, FlagState, Say
 from arena.jit import (
     Table,
     array_of,
@@ -34,22 +35,32 @@ class _End:
 
 class _State:
     ends: Annotated[list[_End], 2]
+    half_time: int  # the tick at which the teams change ends, or 0
+    changed_ends: int
 
 
 _state_of = overlay(_State)
 
 
 @compiled
+def _end(world: World, team: int) -> _End:
+    state = _state_of(world.mode_state)
+    return state.ends[end_of(world, team + state.changed_ends)]
+
+
+@compiled
 def flag_of(world: World, team: int) -> Flag:
-    return _state_of(world.mode_state).ends[end_of(world, team)].flag
+    return _end(world, team).flag
 
 
 class CaptureTheFlag(Mode):
     name = "ctf"
 
     def attach(self, world: World, level: BakedMap) -> object:
-        tables = []
-        for end, (base, spawns) in zip(_state_of(world.mode_state).ends, ends_of(level), strict=True):
+        state, tables = _state_of(world.mode_state), []
+        has_halves = 0 < world.rules.ctf.half_time_from <= world.last_tick / world.rules.tick_rate
+        state.half_time = world.last_tick // 2 * has_halves
+        for end, (base, spawns) in zip(state.ends, ends_of(level), strict=True):
             end.flag.home.x, end.flag.home.y = base
             _send_home(end.flag, 0.0)
             tables.append(array_of(Point, spawns))
@@ -59,8 +70,7 @@ class CaptureTheFlag(Mode):
     @staticmethod
     @subroutine
     def spawn(world: World, agent: Agent) -> Point:
-        end = _state_of(world.mode_state).ends[end_of(world, agent.team)]
-        return safe_spawn(world, agent, rows(end.spawns))
+        return safe_spawn(world, agent, rows(_end(world, agent.team).spawns))
 
     @staticmethod
     @subroutine
@@ -88,6 +98,8 @@ class CaptureTheFlag(Mode):
             if agent.alive:
                 _touch_flags(world, agent)
         _measure_role(world)
+        if world.tick + 1 == _state_of(world.mode_state).half_time:
+            _change_ends(world)
 
     @staticmethod
     @subroutine
@@ -100,7 +112,9 @@ class CaptureTheFlag(Mode):
             theirs.x, theirs.y = world.agents[theirs.carrier].x, world.agents[theirs.carrier].y
         standings, score = agent.standings, world.tally.score
         standings.lead, standings.enemies_down = score[agent.team] - score[1 - agent.team], 0
-        standings.seconds_left = world.last_tick * world.tick_seconds - world.time
+        half_time = _state_of(world.mode_state).half_time
+        until = half_time if world.tick < half_time else world.last_tick
+        standings.seconds_left = (until - world.tick) * world.tick_seconds
         for other in agents(world):
             standings.enemies_down += other.team != agent.team and not other.alive
             if agent.contacts[other.index].teammate:
@@ -152,6 +166,24 @@ def _go_home_untouched(world: World, owner: int) -> None:
 def _send_home(flag: Flag, time: float) -> None:
     flag.state, flag.carrier, flag.since = FlagState.HOME.value, NOBODY, time
     flag.x, flag.y = flag.home.x, flag.home.y
+
+
+@subroutine
+def _change_ends(world: World) -> None:
+    """On most maps no two places are equally good bases. So the second half starts afresh, the other way."""
+    _state_of(world.mode_state).changed_ends = 1
+    report(world, Happening.HALF_TIME.value, NOBODY, NOBODY, 0.0, 0.0, 0.0)
+    for team in range(2):
+        _send_home(flag_of(world, team), world.time)
+    world.projectile_count = 0
+    for agent in agents(world):
+        agent.alive, agent.respawn_at = False, world.time
+        agent.order.kind = agent.blackboard.last_order.kind = Say.NOTHING.value
+        for call in agent.calls:
+            call.kind = Say.NOTHING.value
+        for item in range(world.level.items.length):
+            world.item_back_at[item] = 0.0
+            note_item(agent.blackboard, item, 0.0)
 
 
 @compiled
