@@ -9,12 +9,15 @@ from .bots.actions.fighting import (
 )
 from .bots.actions.moving import drive as drive
 from .bots.actions.obstacles import OBSTACLES as OBSTACLES
+from .bots.actions.speaking import SPEAKING as SPEAKING
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
 from .bots.common import STILL_SPEED as STILL_SPEED
 from .bots.controller import USUAL_RANGE as USUAL_RANGE
 from .bots.fact_groups import FACT_GROUPS as FACT_GROUPS
 from .bots.facts import FACT_NAMES as FACT_NAMES
+from .bots.flag_facts import FLAG_FACTS as FLAG_FACTS
+from .bots.flags import FRESH_SECONDS as FRESH_SECONDS, ROLE_SECONDS as ROLE_SECONDS
 from .bots.further_sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
@@ -25,6 +28,11 @@ from .bots.hosted.doors import DOORS as DOORS
 from .bots.hosted.freezing import freeze as freeze
 from .bots.hosted.guest import Guest as Guest, new_guest as new_guest
 from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
+from .bots.message_facts import MESSAGE_FACTS as MESSAGE_FACTS
+from .bots.messages import (
+    HUNT_SECONDS as HUNT_SECONDS, NEAR_FLAG as NEAR_FLAG, NEAR_PLACE as NEAR_PLACE,
+    NEAR_SPEAKER as NEAR_SPEAKER,
+)
 from .bots.network import (
     MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node, Origin as Origin,
 )
@@ -84,7 +92,7 @@ from .jit.records import (
 from .jit.sources import hash_of_sources as hash_of_sources
 from .maps.bake import bake as bake, misplaced_sites as misplaced_sites, reachable_area as reachable_area
 from .maps.baked import BakedMap as BakedMap
-from .maps.bases import ends_of as ends_of
+from .maps.bases import End as End, ends_of as ends_of
 from .maps.layouts.fairness import choose_items as choose_items, choose_spawns as choose_spawns
 from .maps.layouts.generator import MAX_LEVEL_SEED as MAX_LEVEL_SEED, generate as generate
 from .maps.layouts.lattice import lattice_of_area as lattice_of_area

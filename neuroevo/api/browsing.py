@@ -2,10 +2,25 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from arena import ARENA, CLEARANCE, Bot, InputError, Map, reachable_area, write_layout
+from arena import (
+    ARENA,
+    CLEARANCE,
+    Bot,
+    CaptureTheFlag,
+    End,
+    InputError,
+    Map,
+    ModeName,
+    bake,
+    ends_of,
+    reachable_area,
+    write_layout,
+)
 from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import say
+from neuroevo.api.values import checked
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import is_shipped, shipped, shipped_names
 from neuroevo.formats.in_game import read_rules
@@ -17,6 +32,13 @@ from neuroevo.formats.levels.unreachable import unreachable_parts
 from neuroevo.formats.overwriting import sparing_inputs, superseding
 from neuroevo.formats.writing import check_new, drafting, unused_path, write_text
 from neuroevo.reports.colours import SIGNATURE
+
+
+class Examined(NamedTuple):
+    map: Map
+    reading: Reading
+    ends: Sequence[End]  # those that capture the flag would use, if that is the mode
+    out: Path | None  # the file that was written
 
 
 def shipped_bots() -> dict[str, Bot]:
@@ -32,10 +54,16 @@ def shipped_maps(game: str | None = None) -> list[Map]:
     return [load_map(name, rules=rules) for name in shipped("map")]
 
 
+@checked
 def examine_map(
-    name: str, *, settings: Sequence[str], out: Path | None, game: str | None = None
-) -> tuple[Map, Reading, Path | None]:
-    """Check a map, and draw or save it. Returns it, how it was read, and the file that was written."""
+    name: str,
+    *,
+    settings: Sequence[str],
+    out: Path | None,
+    game: str | None = None,
+    mode: ModeName | None = None,
+) -> Examined:
+    """Check a map, and draw or save it."""
     from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load
 
     if out:
@@ -45,18 +73,24 @@ def examine_map(
         level_map, reading = examine(name, settings, rules)
     if out and out.suffix.lower() != ".png":  # a map is saved in order to be edited
         check_new("out", out)
-    if out is None and (settings or not is_shipped("map", name)):
+    has_flags = mode == CaptureTheFlag.name
+    if out is None and (settings or has_flags or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
     radius, units = rules.radius, rules.units
     cut_off = unreachable_parts(level_map, radius)
     picture = out if out and out.suffix.lower() == ".png" else None
-    if picture:  # first, as it is the best help with a site in the wrong place
-        with superseding(picture, SIGNATURE.encode()) as draft:
-            draw_map(level_map, draft, cut_off, reading.unused, reading.dropped)
+    ends: Sequence[End] = ()
+    problem = ""
     try:
         reachable_area(level_map, radius)
+        ends = ends_of(bake(level_map, radius)) if has_flags else ()
     except InputError as error:
-        raise InputError(f"{error} {picture} shows the map." if picture else str(error)) from None
+        problem = str(error)
+    if picture:  # even then, as it is the best help with a site in the wrong place
+        with superseding(picture, SIGNATURE.encode()) as draft:
+            draw_map(level_map, draft, cut_off, reading.unused, reading.dropped, ends)
+    if problem:
+        raise InputError(f"{problem} {picture} shows the map." if picture else problem)
     if out and out.suffix.lower() == ".wad":
         check_installed(out, "omgifol")
         check_convertible(level_map)
@@ -72,8 +106,8 @@ def examine_map(
             f"A passage must be over {units.show(2 * radius * CLEARANCE)} wide: widen it, or raise `cell`"
         )
         say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
-    for what, change in reading.doubts:
+    for what, change in reading.doubts + reading.doubts_of_bases:
         say(
             f"Warning: {what}." + (f" To change or settle that: {reading.as_flags(change)}" if change else "")
         )
-    return level_map, reading, out
+    return Examined(level_map, reading, ends, out)

@@ -1,6 +1,7 @@
 """`neuroevo maps`"""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +13,7 @@ from neuroevo.cli.output import show, show_table
 from neuroevo.formats.catalog import DEFAULT_MAP
 
 if TYPE_CHECKING:
-    from arena import Map
+    from arena import End, Map
     from neuroevo.formats.levels.reading import Reading
 
 
@@ -25,6 +26,10 @@ def maps(
         ),
     ] = None,
     game: options.Game = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(metavar="deathmatch|ctf", help="With ctf, show the bases that it would use."),
+    ] = None,
     changes: Annotated[
         list[str] | None,
         typer.Option(
@@ -39,14 +44,16 @@ def maps(
     ] = None,
 ) -> None:
     """List the shipped maps, or check, describe and draw one."""
-    if name is None and out is None and not changes:
+    if name is None and out is None and mode is None and not changes:
         show_table(
             ["map", "size", "character"],
             [(each.name, each.size, each.description) for each in api.shipped_maps(game)],
         )
         return
-    level_map, reading, out = api.examine_map(name or DEFAULT_MAP, settings=changes or [], out=out, game=game)
-    _describe(level_map, reading, in_game=game is not None)
+    level_map, reading, ends, out = api.examine_map(
+        name or DEFAULT_MAP, settings=changes or [], out=out, game=game, mode=mode
+    )
+    _describe(level_map, reading, ends, in_game=game is not None)
     if reading.layers:
         rows = [(*use[:3], reading.as_flags(use.change)) for use in reading.layers]
         show()
@@ -56,7 +63,7 @@ def maps(
         show(str(out))
 
 
-def _describe(level_map: "Map", reading: "Reading", in_game: bool) -> None:
+def _describe(level_map: "Map", reading: "Reading", ends: "Sequence[End]", in_game: bool) -> None:
     from arena import ARENA, CLEARANCE
 
     rules, units = level_map.rules, level_map.rules.units
@@ -69,6 +76,7 @@ def _describe(level_map: "Map", reading: "Reading", in_game: bool) -> None:
         width = 2 * rules.radius
         show(f"Body:   {units.show(width)} wide, so a passage must be over {units.show(width * CLEARANCE)}")
     show(f"Spawns: {len(level_map.spawns)}")
+    show(f"Bases:  {_bases(level_map, ends)}")
     show(f"Items:  {', '.join(f'{count} {kind}' for kind, count in kinds.items()) or 'none'}")
     for own in dict.fromkeys(reading.replaced.values()):
         named = ", ".join(kind for kind, other in reading.replaced.items() if other == own)
@@ -79,3 +87,19 @@ def _describe(level_map: "Map", reading: "Reading", in_game: bool) -> None:
         absent := [each for each in rules.weapons if each not in [*kinds, *rules.starting_weapons]]
     ):
         show(f"        Nobody can get {', '.join(absent)} on this map.")
+
+
+def _bases(level_map: "Map", ends: "Sequence[End]") -> str:
+    point = level_map.rules.units.point
+    if not ends:
+        marked = " and at ".join(point(base.x, base.y) for base in level_map.bases)
+        return f"marked at {marked}" if marked else "none marked. `--mode ctf` shows where they are placed"
+    if not level_map.bases:
+        return f"placed at {' and at '.join(point(*end.base) for end in ends)}. Each team spawns at its own"
+    return "marked " + ", and ".join(f"at {point(*end.base)} {_spawning(end)}" for end in ends)
+
+
+def _spawning(end: "End") -> str:
+    if end.spawns == [end.base]:
+        return "where its team spawns"
+    return f"with {len(end.spawns)} spawn{'s' * (len(end.spawns) > 1)}"

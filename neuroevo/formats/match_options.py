@@ -54,7 +54,7 @@ def read_config(options: MatchOptions, maps: Sequence[str] | None = None) -> Mat
     game_rules = read_rules(rules, game)
     with blaming(argument):
         named = named or ([DEFAULT_MAP] if maps is None else list(shipped("map")))
-        levels = tuple(load_map(name, rules=game_rules) for name in named)
+        levels = tuple(load_map(name, rules=game_rules, mode=mode) for name in named)
     players = (engine.own_bot,) if engine else ()
     return MatchConfig(
         levels, opponents, game_rules, seconds or DEFAULT_SECONDS, NAMED_MODES[mode], players, engine

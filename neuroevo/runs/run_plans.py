@@ -154,7 +154,9 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         maps = each(
             "maps",
             lambda name, folder: (
-                None if name.strip().lower() == GENERATED else load_map(name, folder, rules=experiment.rules)
+                None
+                if name.strip().lower() == GENERATED
+                else load_map(name, folder, rules=experiment.rules, mode=experiment.mode)
             ),
         )
         baked = tuple(bake(each, experiment.rules.radius) if each else None for each in maps)

@@ -25,8 +25,10 @@ class Layout:
     pits: list[shapely.Polygon] = field(default_factory=list)
     spawns: list[Site] = field(default_factory=list)
     items: list[Site] = field(default_factory=list)
+    bases: list[Site] = field(default_factory=list)
 
     def add(self, site: Site) -> None:
+        """A spawn or an item. A game may have an item called base."""
         (self.spawns if site.kind == "spawn" else self.items).append(site)
 
     def areas(self) -> tuple[BaseGeometry, BaseGeometry]:

@@ -9,7 +9,7 @@ from arena.equipment import STANDARD_ITEMS
 from arena.maps.layouts.layout import Layout
 from arena.units import ARENA, Units
 
-MAP_FORMAT = 2  # 2 adds a game's own unit and items
+MAP_FORMAT = 2  # 2 adds a game's own unit and items, and bases
 
 
 def write_layout(layout: Layout, description: str, held_out: bool = False, units: Units = ARENA) -> str:
@@ -27,7 +27,7 @@ def write_layout(layout: Layout, description: str, held_out: bool = False, units
         return f"points = {outer}" + (f", holes = [{', '.join(holes)}]" if holes else "")
 
     unit = "" if units == ARENA else units.name
-    is_new = unit or any(site.kind not in STANDARD_ITEMS for site in layout.items)
+    is_new = unit or layout.bases or any(site.kind not in STANDARD_ITEMS for site in layout.items)
     version = MAP_FORMAT if is_new else 1
     labels = {"format": version, "description": description, "held_out": held_out, "unit": unit}
     parts = [tomli_w.dumps({key: value for key, value in labels.items() if value})]
@@ -37,6 +37,8 @@ def write_layout(layout: Layout, description: str, held_out: bool = False, units
         rows = "\n".join(row.tobytes().decode() for row in layout.ground)
         parts.append(f'cell = {number(layout.cell)}\n\ngrid = """\n{rows}\n"""\n')
     parts.append(_tables("spawn", [f"at = {pair((site.x, site.y))}" for site in layout.spawns]))
+    if layout.bases:
+        parts.append(_tables("base", [f"at = {pair((site.x, site.y))}" for site in layout.bases]))
     parts.append(_tables("item", [f'kind = "{kind}", at = {pair((x, y))}' for kind, x, y, _ in layout.items]))
     for key, polygons in ("wall", layout.walls), ("pit", layout.pits):
         if polygons:

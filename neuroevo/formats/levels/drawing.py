@@ -1,5 +1,6 @@
 """What an editor's level holds, whichever editor it is from. Lengths are counted in tiles."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from arena import Floats, Mask, Units, shorten
 from neuroevo.formats.levels.layer_uses import Layer
 from neuroevo.formats.levels.limits import MAX_POINTS
+from neuroevo.formats.levels.map_file import BASE
 from neuroevo.formats.levels.names import IGNORED, Names
 from neuroevo.formats.levels.nodes import Node
 from neuroevo.formats.levels.reading import Doubt
@@ -47,6 +49,7 @@ class Drawing:
     tiles: list[Tiles] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)  # those that have a role
     unused: list[Shape] = field(default_factory=list)
+    like_bases: list[Shape] = field(default_factory=list)  # by their usual names; they have no other role
     doubts: list[Doubt] = field(default_factory=list)
     heeds_marks: bool = False  # something is solid by a mark, which naming the walls would turn off
     _counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(LIMITS, 0))
@@ -91,6 +94,18 @@ class Drawing:
         elif role != IGNORED:
             self.count("points", sum(len(each.points) for each in shapes))
             self.shapes += shapes
+
+    def note_base(self, layer: Layer, points: Floats, place: str) -> None:
+        """Of an object that was added without a role."""
+        self.like_bases.append(Shape(BASE, points, False, place, layer))
+
+    def credit_bases(self) -> None:
+        """Two such objects are the bases. More are likelier to be decoration, and may be solid."""
+        if len(self.like_bases) == 2:
+            for base in self.like_bases:
+                base.layer.roles -= Counter({(None, False): 1})
+                base.layer.roles[BASE, False] += 1
+                self.unused = [each for each in self.unused if each.place != base.place]
 
     def count(self, what: str, more: int) -> None:
         self._counts[what] += more

@@ -29,6 +29,7 @@ from arena import (
 from neuroevo.formats.levels.drawing import AREAS, Drawing, Tiles
 from neuroevo.formats.levels.layer_uses import making_solid, use_of
 from neuroevo.formats.levels.limits import MAX_POINTS, check_grid, check_polygons
+from neuroevo.formats.levels.map_file import BASE
 from neuroevo.formats.levels.names import IGNORED, listed
 from neuroevo.formats.levels.reading import Doubt, Reading
 
@@ -68,6 +69,8 @@ def lay_out(drawing: Drawing, cell: float) -> Reading:
         layout.add(dealt := site._replace(kind=next(kinds)) if site.kind == "item" else site)
         if site.kind == "item" and site.place.startswith(from_tiles):
             decoration.add(dealt)
+    layout.bases = _bases(drawing, origin, grid.shape, cell)
+    drawing.credit_bases()
     uses = [use_of(layer, drawing.names) for layer in drawing.layers]
     reading = Reading(
         layout, uses, drawing.doubts, decoration=frozenset(decoration), heeds_marks=drawing.heeds_marks
@@ -163,14 +166,14 @@ def _moved(area: shapely.Geometry, shift: tuple[float, float], cell: float) -> s
 def _sites(drawing: Drawing, origin: Floats, cell: float) -> list[Site]:
     """One at the middle of each object and each tile. Beyond the limits, the rest are not needed."""
     middles = (
-        (role, (points.min(axis=0) + points.max(axis=0)) / 2, place)
+        (role, _middle(points), place)
         for role, points, _, place, _ in drawing.shapes
-        if role and role not in AREAS
+        if role and role not in (*AREAS, BASE)
     )
     tiles = (
         (role, np.array([left + x + 0.5, top + y + 0.5]), f"{layer.place}, tile {left + x:g},{top + y:g}")
         for role, (left, top, filled), layer in drawing.tiles
-        if role and role not in (*AREAS, IGNORED)
+        if role and role not in (*AREAS, BASE, IGNORED)
         for y, x in np.argwhere(filled)
     )
     sites = []
@@ -180,6 +183,26 @@ def _sites(drawing: Drawing, origin: Floats, cell: float) -> list[Site]:
             raise InputError(f"{place}: this {role} is far outside the map. Move it onto the floor.")
         sites.append(Site(role, x, y, place))
     return sites
+
+
+def _bases(drawing: Drawing, origin: Floats, shape: tuple[int, ...], cell: float) -> list[Site]:
+    """One at the middle of each object, and of each group of tiles that touch."""
+    objects = [each for each in drawing.shapes + drawing.like_bases if each.role == BASE]
+    middles = [(_middle(each.points) - origin, each.place) for each in objects]
+    if tiles := [each for each in drawing.tiles if each.role == BASE]:
+        from scipy import ndimage  # it is slow to load
+
+        groups = ndimage.find_objects(ndimage.label(_roughly(tiles, origin, shape))[0])
+        middles += [
+            (np.array([across.start + across.stop, down.start + down.stop]) / 2, tiles[0].layer.place)
+            for down, across in groups
+        ]
+    spots = ((snapped(middle * cell).tolist(), place) for middle, place in middles)
+    return [Site("base", x, y, place) for (x, y), place in spots]
+
+
+def _middle(points: Floats) -> Floats:
+    return np.asarray((points.min(axis=0) + points.max(axis=0)) / 2)
 
 
 def _solids(place: str, outlines: list[tuple[Floats, bool]], frame: BaseGeometry) -> list[shapely.Polygon]:

@@ -12,7 +12,7 @@ from neuroevo.formats.levels.drawing import AREAS, SQUARE, Drawing
 from neuroevo.formats.levels.layer_uses import Layer
 from neuroevo.formats.levels.laying_out import lay_out
 from neuroevo.formats.levels.limits import check_grid
-from neuroevo.formats.levels.map_file import MapSettings
+from neuroevo.formats.levels.map_file import BASE, MapSettings
 from neuroevo.formats.levels.names import IGNORED, Names, listed
 from neuroevo.formats.levels.nodes import Node, json_tree
 from neuroevo.formats.levels.reading import Doubt, Reading, naming
@@ -177,18 +177,21 @@ class _Walk:
 
     def _add_entity(self, layer: Layer, entity: Node, layer_role: str | None, offset: Floats) -> None:
         self._drawing.count("objects", 1)
-        tags, name = entity.values.get("__tags"), entity.text("__identifier")
+        given, name = entity.values.get("__tags"), entity.text("__identifier")
+        tags = list(map(str, given)) if isinstance(given, list) else []
         own = self._names.role("entities", name)
-        tagged = self._names.role("tags", *map(str, tags)) if isinstance(tags, list) else None
+        tagged = self._names.role("tags", *tags)
         role = own or tagged or layer_role or ("wall" if self._names.sounds_solid(name) else None)
         size = np.array([entity.number("width"), entity.number("height")])
         corners = (SQUARE - _pair(entity, "__pivot")) * size + _pair(entity, "px")
         # An entity is mostly a creature or a trigger, so one without a role is no cause for doubt.
-        outline = corners if role in (*AREAS, "spawn", "item", *self._names.kinds) else corners[:1]
+        outline = corners if role in (*AREAS, BASE, "spawn", "item", *self._names.kinds) else corners[:1]
         role = IGNORED if layer_role == IGNORED else role
         self._drawing.add_shapes(
             layer, role, [(outline / self._grid_size + offset, len(outline) > 1)], entity.place
         )
+        if role is None and self._names.sounds_like_base(name, layer.name, *tags):
+            self._drawing.note_base(layer, corners / self._grid_size + offset, entity.place)
         layer.names.add(name)
 
     def _offset(self, node: Node) -> Floats:

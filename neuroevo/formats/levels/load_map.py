@@ -6,19 +6,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena import STANDARD_RULES, GameRules, Map, shorten
-from neuroevo.formats.catalog import NotFoundError, find
+from neuroevo.formats.catalog import DEFAULT_MODE, NotFoundError, find
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.map_reader import build_map, map_name, open_map, read_level
 from neuroevo.formats.levels.reading import Reading
 
 
 def load_map(
-    name: str, folder: Path = Path(), changes: Sequence[str] = (), rules: GameRules = STANDARD_RULES
+    name: str,
+    folder: Path = Path(),
+    changes: Sequence[str] = (),
+    rules: GameRules = STANDARD_RULES,
+    mode: str = DEFAULT_MODE,
 ) -> Map:
-    """Paths start from `folder`. `changes` are KEY=VALUE texts, as `--set` takes them."""
+    """Paths start from `folder`. `changes` are KEY=VALUE texts, as `--set` takes them.
+
+    The map is the same in any `mode`, which only picks the doubts that are worth a warning.
+    """
     if not changes and (level_map := _generated(name)):
         return level_map.in_game(rules)
-    return build_map(*_opened(name, folder, changes), rules)
+    return build_map(*_opened(name, folder, changes), rules, mode)
 
 
 def examine(name: str, changes: Sequence[str], rules: GameRules = STANDARD_RULES) -> tuple[Map, Reading]:

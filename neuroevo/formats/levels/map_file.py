@@ -29,6 +29,9 @@ def _as_names(value: object) -> object:
     return [str(name) if isinstance(name, int | float) else name for name in names]
 
 
+BASE = "flag base"
+"""The role of a base in a grid or a drawing. No item can have this name."""
+
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE), LENGTH]
 Side = Annotated[float, Field(ge=100, le=MAX_SIDE), LENGTH]
 Ring = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3, max_length=MAX_POINTS)]
@@ -68,6 +71,9 @@ class MapFile(Settings):
     pit: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
     spawn: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] = ()
     item: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] | None = None  # None: place some
+    base: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] | None = (
+        None  # None: its source's, if any
+    )
 
 
 class MapSettings(MapFile):
@@ -83,6 +89,10 @@ class MapSettings(MapFile):
     def kinds(self) -> list[str]:
         """Of item: the game's own, and the standard ones, for which it has stand-ins."""
         return list(self.rules.items | STANDARD_ITEMS)
+
+    def meaning(self, name: str) -> str:
+        """Of a role in `layers` or `legend`. A game's own item called base comes first."""
+        return BASE if name == "base" and name not in self.kinds else name
 
 
 def how_to_set(assignment: str) -> str:

@@ -24,6 +24,7 @@ from arena import (
     write_layout,
 )
 from neuroevo.arguments import Argument, command_line, typed_game
+from neuroevo.formats.catalog import DEFAULT_MODE
 from neuroevo.formats.documents import Document
 from neuroevo.formats.in_game import in_arena_units
 from neuroevo.formats.levels.doom.wad_reader import read_wad
@@ -31,6 +32,7 @@ from neuroevo.formats.levels.ldtk import read_ldtk
 from neuroevo.formats.levels.limits import check_crowding, check_polygons
 from neuroevo.formats.levels.map_file import MapFile, MapSettings, Polygon
 from neuroevo.formats.levels.margin import wall_off_margin
+from neuroevo.formats.levels.marked_bases import check_bases, mend_bases
 from neuroevo.formats.levels.misplaced import mend_sites
 from neuroevo.formats.levels.movingai import read_movingai
 from neuroevo.formats.levels.picture import read_picture
@@ -93,17 +95,19 @@ def source_of(document: Document) -> Path | None:
     return folder / os.path.expanduser(str(name).strip().replace("\\", "/"))  # noqa: PTH111 (it never raises)
 
 
-def build_map(name: str, document: Document, rules: GameRules = STANDARD_RULES) -> Map:
+def build_map(
+    name: str, document: Document, rules: GameRules = STANDARD_RULES, mode: str = DEFAULT_MODE
+) -> Map:
     level_map, reading = read_level(name, document, rules)
-    if reading.doubts:
-        more = f", and {len(reading.doubts) - 1} more" if len(reading.doubts) > 1 else ""
+    if doubts := reading.doubts_of_bases * (mode != DEFAULT_MODE) + reading.doubts:
+        more = f", and {len(doubts) - 1} more" if len(doubts) > 1 else ""
         command = command_line(
             "maps", document.source, *["--game", typed_game() or rules.name] * bool(rules.name)
         )
         log.warning(
             "%s: this reading is in doubt: %s%s. See `%s`.",
             document.source,
-            reading.doubts[0].what,
+            doubts[0].what,
             more,
             command,
         )
@@ -111,12 +115,14 @@ def build_map(name: str, document: Document, rules: GameRules = STANDARD_RULES) 
 
 
 def read_level(name: str, document: Document, rules: GameRules) -> tuple[Map, Reading]:
-    level_map, reading, stands_alone = _as_drawn(name, document, _settings(document, rules))
+    settings = _settings(document, rules)
+    level_map, reading, stands_alone = _as_drawn(name, document, settings)
     own = {site.kind: rules.stand_ins.get(site.kind) for site in level_map.items}
     reading.replaced = {kind: other for kind, other in own.items() if other != kind}
     reading.dropped += [site for site in level_map.items if not own[site.kind]]
     level_map = level_map.in_game(rules)
     reading.layout.items = list(level_map.items)
+    level_map = _with_bases(level_map, reading, document, settings)
     if stands_alone:
         return level_map, reading  # its own text has its author's comments
     text = write_layout(reading.layout, level_map.description, level_map.held_out)
@@ -130,7 +136,7 @@ def _settings(document: Document, rules: GameRules) -> MapSettings:
     file = in_arena_units(document, MapFile, rules).validate(MapFile)
     settings = MapSettings.model_construct(**dict(file), rules=rules)
     for role in file.layers:
-        if role not in (roles := [*RESERVED_NAMES, *settings.kinds]):
+        if role not in (roles := [*RESERVED_NAMES, "base", *settings.kinds]):
             raise document.error(("layers", role), unknown("key", role, roles))
     for place, item in enumerate(file.item or ()):
         if item.kind not in settings.kinds:
@@ -176,6 +182,18 @@ def _as_drawn(name: str, document: Document, file: MapSettings) -> tuple[Map, Re
     for site in missing_sites(level_map, wants_items, origin):
         layout.add(site)
     return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items)), reading, False
+
+
+def _with_bases(level_map: Map, reading: Reading, document: Document, file: MapSettings) -> Map:
+    """A wrapper's take the place of its source's."""
+    layout, has_source = reading.layout, source_of(document) is not None
+    if has_source and file.base is None:
+        mend_bases(reading, level_map)
+    else:
+        own = [Site("base", *each.at, document.where(("base", n))) for n, each in enumerate(file.base or ())]
+        layout.bases = own if has_source else layout.bases + own
+        check_bases(layout.bases, level_map)
+    return replace(level_map, bases=tuple(layout.bases))
 
 
 def _ground(document: Document, file: MapSettings) -> tuple[Reading, Format | None]:

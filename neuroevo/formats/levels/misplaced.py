@@ -28,7 +28,7 @@ def mend_sites(reading: Reading, level_map: Map, own: Sequence[Site]) -> None:
         return
 
     main = main_part(parts, level_map.spawns + level_map.items, radius)
-    moved = {site: near for site in given if site in misplaced and (near := _nudged(site, main))}
+    moved = {site: near for site in given if site in misplaced and (near := nudged(site, main))}
     if moved:
         layout.spawns, layout.items = (
             [moved.get(each, each) for each in sites] for sites in (layout.spawns, layout.items)
@@ -44,7 +44,7 @@ def mend_sites(reading: Reading, level_map: Map, own: Sequence[Site]) -> None:
         )
 
 
-def _nudged(site: Site, area: shapely.Geometry) -> Site | None:
+def nudged(site: Site, area: shapely.Geometry) -> Site | None:
     way = shapely.shortest_line(shapely.Point(site.x, site.y), area)
     x, y = snapped(shapely.get_coordinates(way)[1]).tolist()
     return site._replace(x=x, y=y) if way.length <= NUDGE else None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from arena import InputError, shorten
-from neuroevo.formats.levels.map_file import MapSettings, how_to_set
+from neuroevo.formats.levels.map_file import BASE, MapSettings, how_to_set
 from neuroevo.formats.levels.reading import Doubt
 
 USUAL_NAMES = {
@@ -16,6 +16,7 @@ USUAL_NAMES = {
     "item": ("item", "items"),
 }
 IGNORED = "ignore"
+_LIKE_A_BASE = re.compile("(red|blue|team)?_?(flag_?base|flag|base)s?_?(red|blue)?")
 SOLID_WORDS = (
     *("collides", "collide", "collidable", "collider", "collision", "solid", "is_solid", "issolid"),
     *("blocked", "blocks", "blocking", "obstacle", "impassable", "wall"),
@@ -43,8 +44,12 @@ class Names:
         usual = USUAL_NAMES | {kind: (kind,) for kind in self.kinds}
         usual = {role: names for role, names in usual.items() if role not in chosen}
         self._roles = {
-            _plain(name): role for table in (usual, chosen) for role in table for name in table[role]
+            _plain(name): settings.meaning(role)
+            for table in (usual, chosen)
+            for role in table
+            for name in table[role]
         }
+        self._bases_named = BASE in map(settings.meaning, chosen)
         self._seen: dict[str, dict[str, None]] = {"layers": {}, "classes": {}, "object names": {}}
 
     def role(self, what: str, *names: str) -> str | None:
@@ -61,6 +66,10 @@ class Names:
 
     def sounds_solid(self, *names: str) -> bool:
         return any(_plain(name) in SOLID_WORDS for name in names)
+
+    def sounds_like_base(self, *names: str) -> bool:
+        """Only for an object without a role: these are common words, and tiles so named are the ground."""
+        return not self._bases_named and any(_LIKE_A_BASE.fullmatch(_plain(name)) for name in names)
 
     def in_use(self, role: str) -> list[str]:
         """The map's own names that have this role."""

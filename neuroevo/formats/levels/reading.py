@@ -29,6 +29,7 @@ class Reading:
     layout: Layout
     layers: list[LayerUse] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    doubts_of_bases: list[Doubt] = field(default_factory=list)  # which are no concern of a deathmatch
     unused: list[BaseGeometry] = field(default_factory=list)  # what is drawn, and might have been solid
     replaced: dict[str, str | None] = field(default_factory=dict)  # kinds of item, by the game's stand-ins
     dropped: list[Site] = field(default_factory=list)

@@ -9,15 +9,16 @@ import numpy as np
 from arena import CELL, FLOOR, MAX_ITEMS, MAX_SPAWNS, PIT, WALL, InputError, Layout, Site, unknown
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.limits import check_grid
-from neuroevo.formats.levels.map_file import MapSettings
+from neuroevo.formats.levels.map_file import BASE, MapSettings
 
 GROUND = {chr(WALL): "wall", chr(FLOOR): "floor", chr(PIT): "pit"}
 SITE_KINDS = {
-    "S": "spawn",
+    "S": "spawn", "*": BASE,
     "H": "pack", "V": "vial", "K": "keg", "A": "armour", "B": "heavy_armour",
     "M": "minigun", "Z": "shock", "F": "flak", "R": "rocket",
     "1": "rifle_ammo", "2": "minigun_ammo", "3": "shock_ammo", "4": "flak_ammo", "5": "rocket_ammo",
 }  # fmt: skip
+_MOST_SITES = MAX_SPAWNS + MAX_ITEMS + 2
 
 
 def read_grid(document: Document, settings: MapSettings) -> Layout:
@@ -44,8 +45,12 @@ def read_grid(document: Document, settings: MapSettings) -> Layout:
     marks = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), usual)
     sites = ~np.isin(marks, (WALL, FLOOR, PIT))
     layout = Layout(np.where(sites, FLOOR, marks).astype(np.uint8), cell)
-    for y, x in itertools.islice(np.argwhere(sites).tolist(), MAX_SPAWNS + MAX_ITEMS + 1):
-        layout.add(Site(kinds[rows[y][x]], (x + 0.5) * cell, (y + 0.5) * cell, where(y, x)))
+    for y, x in itertools.islice(np.argwhere(sites).tolist(), _MOST_SITES + 1):
+        site = Site(kinds[rows[y][x]], (x + 0.5) * cell, (y + 0.5) * cell, where(y, x))
+        if site.kind == BASE:
+            layout.bases.append(site._replace(kind="base"))
+        else:
+            layout.add(site)
     return layout
 
 
@@ -53,6 +58,6 @@ def _own_symbols(document: Document, settings: MapSettings) -> dict[str, str]:
     for symbol, kind in settings.legend.items():
         if not re.fullmatch("[a-z0-9]", symbol):
             raise document.error(("legend", symbol), "a symbol is one letter from A to Z, or one digit")
-        if kind not in (kinds := ["spawn", *settings.kinds]):
+        if kind not in (kinds := ["spawn", "base", *settings.kinds]):
             raise document.error(("legend", symbol), unknown("item", kind, kinds))
-    return {symbol.upper(): kind for symbol, kind in settings.legend.items()}
+    return {symbol.upper(): settings.meaning(kind) for symbol, kind in settings.legend.items()}

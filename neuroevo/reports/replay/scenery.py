@@ -13,7 +13,7 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path as Outline
 from shapely.geometry.base import BaseGeometry
 
-from arena import Map, Site, polygons_of
+from arena import End, Map, Site, polygons_of
 from neuroevo.formats.recording import Item, Ring, Scenery
 from neuroevo.reports import colours
 from neuroevo.reports.colours import SIGNATURE
@@ -35,8 +35,12 @@ def draw_map(
     unreachable: Sequence[BaseGeometry] = (),
     unused: Sequence[BaseGeometry] = (),
     dropped: Sequence[Site] = (),
+    ends: Sequence[End] = (),
 ) -> None:
-    """`unused` and `dropped` are the areas and the sites that its reader left out."""
+    """`unused` and `dropped` are the areas and the sites that its reader left out.
+
+    Without the `ends` of capture the flag, it shows only the bases that the map marks.
+    """
     scenery = scenery_of(level_map)
     figure, axes = map_figure(scenery, width=10, top=0.45, bottom=0.45)
     figure.text(
@@ -74,8 +78,23 @@ def draw_map(
             axes.annotate(name, (site.x, site.y), (0, -12), textcoords="offset points", ha="center", size=7)
     ring = {"marker": "o", "markersize": 11, "color": colours.BLUE, "fillstyle": "none", "linestyle": ""}
     spawns = axes.plot(*np.array([(site.x, site.y) for site in level_map.spawns]).T, label="spawn", **ring)  # type: ignore[arg-type]
-    figure.legend(handles=[*spawns, *entries], loc="lower center", ncols=9, columnspacing=1, frameon=False)
+    handles = [*spawns, *_draw_bases(axes, level_map, ends), *entries]
+    figure.legend(
+        handles=handles, loc="lower center", ncols=11, columnspacing=1, handletextpad=0.4, frameon=False
+    )
     figure.savefig(path, dpi=110, format="png", metadata={"Software": SIGNATURE})
+
+
+def _draw_bases(axes: Axes, level_map: Map, ends: Sequence[End]) -> list[Line2D]:
+    """With a line to each spawn of their teams. Returns their entry in the legend, if there are any."""
+    if not (bases := [end.base for end in ends] or [(site.x, site.y) for site in level_map.bases]):
+        return []
+    for base, spawns in ends:
+        for spawn in spawns:
+            axes.plot(*np.array([base, spawn]).T, ":", color=colours.BLUE)
+    star = {"marker": "*", "markersize": 20, "color": colours.ORANGE, "markeredgecolor": colours.INK}
+    label = "base" if level_map.bases else "placed base"
+    return axes.plot(*np.array(bases).T, label=label, linestyle="", scalex=False, scaley=False, **star)  # type: ignore[arg-type]
 
 
 def map_figure(scenery: Scenery, width: float, top: float, bottom: float) -> tuple[Figure, Axes]:

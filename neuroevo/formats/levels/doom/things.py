@@ -7,6 +7,7 @@ from arena import InputError
 
 SCALE = 25 / 16  # arena units to one of Doom's: the two bodies' radii
 PLAYER_START, DEATHMATCH_START = 1, 11
+TEAM_STARTS, TEAM_FLAGS = (5080, 5081), (5130, 5131)  # blue and red, in Zandronum and Odamex
 
 
 class Thing(NamedTuple):

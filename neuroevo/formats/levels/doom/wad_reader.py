@@ -18,6 +18,8 @@ from neuroevo.formats.levels.doom.things import (
     OTHER_ITEMS,
     PLAYER_START,
     SCALE,
+    TEAM_FLAGS,
+    TEAM_STARTS,
 )
 from neuroevo.formats.levels.doom.wad_file import Level, Line, read_level
 from neuroevo.formats.levels.limits import check_polygons
@@ -34,6 +36,7 @@ def read_wad(path: Path, settings: MapSettings) -> Reading:
     level, doubts = read_level(path, settings.level)
     areas = _sector_areas(level)
     starts = level.places_of(DEATHMATCH_START) or level.places_of(PLAYER_START)
+    starts = starts or [spot for number, spot in level.things if number in TEAM_STARTS]
     in_play = _sectors_in_play(level, areas, starts)
     floor = shapely.union_all([areas[sector] for sector in in_play])
     pits = shapely.union_all([areas[sector] for sector in _seen_across(level, in_play)])
@@ -58,11 +61,14 @@ def read_wad(path: Path, settings: MapSettings) -> Reading:
     check_polygons(level.place, walls)
     width, height = in_arena([right + _BORDER, bottom - _BORDER]).tolist()
     layout = Layout((width, height), walls=walls, pits=polygons(pits))
-    things = [("spawn", spot) for spot in starts]
-    things += [(KINDS[number], spot) for number, spot in level.things if number in KINDS]
-    for kind, spot in things:
+
+    def site(kind: str, spot: tuple[float, float]) -> Site:
         x, y = in_arena(spot).tolist()
-        layout.add(Site(kind, x, y, f"{level.place}, the thing at {spot[0]:g}, {spot[1]:g}"))
+        return Site(kind, x, y, f"{level.place}, the thing at {spot[0]:g}, {spot[1]:g}")
+
+    layout.spawns = [site("spawn", spot) for spot in starts]
+    layout.items = [site(KINDS[number], spot) for number, spot in level.things if number in KINDS]
+    layout.bases = [site("base", spot) for number, spot in level.things if number in TEAM_FLAGS]
     for numbers, what in (
         (OTHER_ITEMS, "items of kinds that the arena lacks"),
         (OBSTACLES, "barrels, lamps and the like"),

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from arena import STANDARD_ITEMS, BakedMap, GameRules, Gives, InputError, Map, Site, polygons_of
-from neuroevo.formats.levels.doom.things import DEATHMATCH_START, PLAYER_START, SCALE, THINGS
+from neuroevo.formats.levels.doom.things import DEATHMATCH_START, PLAYER_START, SCALE, TEAM_FLAGS, THINGS
 
 LONGEST_SIDE = 30_000 * SCALE  # Doom's numbers overflow at 32,768
 MAX_LINES = 30_000
@@ -38,6 +38,7 @@ def write_wad(path: Path, level_map: Map, script: bytes = b"") -> None:
     _add_lines(level, level_map)
     first = level_map.spawns[0]
     things = [(PLAYER_START, first), *((DEATHMATCH_START, site) for site in level_map.spawns)]
+    things += zip(TEAM_FLAGS, level_map.bases, strict=False)
     level.things = [udmf.UThing(*_in_doom(site.x, site.y), number, **_ALWAYS) for number, site in things]
     items = zip(_thing_numbers(level_map), level_map.items, strict=True)
     for tag, (number, site) in enumerate(items, start=1):
@@ -104,6 +105,7 @@ def _thing_numbers(level_map: Map) -> list[int]:
 
 
 def map_of(level: BakedMap, rules: GameRules) -> Map:
+    """For a deathmatch in Doom itself, which has no flags, and so without its bases."""
     spawns = tuple(Site("spawn", *spot) for spot in level.tables["spawns"].tolist())
     items = tuple(Site(level.kinds[kind], x, y) for x, y, kind in level.tables["items"].tolist())
     return Map(level.name, "", level.area("walls"), level.area("pit_sides"), spawns, items, rules=rules)

@@ -206,3 +206,6 @@ class _Walk:
             outlines = []
         in_tiles = [(points / self._tile_size + offset, closed) for points, closed in outlines]
         self._drawing.add_shapes(layer, role, in_tiles, node.place, by_tileset)
+        names = *map(node.text, ("class", "type", "name")), layer.name, *(tile.classes if tile else ())
+        if role is None and in_tiles and self._names.sounds_like_base(*names):
+            self._drawing.note_base(layer, in_tiles[0][0], node.place)
