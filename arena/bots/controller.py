@@ -2,6 +2,7 @@
 
 A game keeps a `Blackboard` for each agent. It calls `begin_life` at each spawn, `note_item` when the agent
 takes an item, and `decide` at each decision. It then passes on the blackboard's `message`, and clears that.
+At half time it calls `begin_half`.
 """
 
 from arena.bots.blackboard import Blackboard, Command, stand_by
@@ -10,7 +11,7 @@ from arena.bots.flags import has_flags, watch_roles
 from arena.bots.footing import avoid_pits
 from arena.bots.interpreter import run_rules
 from arena.bots.knowledge import best_weapon, is_lull
-from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation
+from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation, Say
 from arena.bots.travel import shake_free
 from arena.jit import call, compiled, subroutine
 from arena.maps.segments import FAR
@@ -58,6 +59,16 @@ def begin_life(board: Blackboard, time: float) -> None:
         board.searched_at[other] = NEVER
     for neuron in range(board.brain.senses.count + board.brain.neurons.length):
         board.activity[neuron] = 0.0
+
+
+@compiled
+def begin_half(me: Observation, board: Blackboard) -> None:
+    """What was said was about the other end, and every item is back."""
+    me.order.kind = board.last_order.kind = Say.NOTHING.value
+    for heard in me.calls:
+        heard.kind = Say.NOTHING.value
+    for item in range(me.level.items.length):
+        note_item(board, item, 0.0)
 
 
 @compiled

@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from arena import Bot, GameRules, Setup, bake
+from arena import Bot, GameRules, ModeName, bake
 from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import say
 from neuroevo.api.values import Name, OptionalName, as_path, as_team, as_text, checked, optional_text
 from neuroevo.arguments import Argument
+from neuroevo.exporting.example_match import example_setup, mode_played
 from neuroevo.exporting.exporter import export_bot
 from neuroevo.exporting.guide import rules_evolved_under
 from neuroevo.exporting.native.library import check_buildable, check_folder, native_files
 from neuroevo.exporting.native.targets import target_named
-from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
-from neuroevo.formats.catalog import DEFAULT_OPPONENT, blaming
+from neuroevo.formats.bots.load_bot import check_against_rules
+from neuroevo.formats.catalog import blaming
 from neuroevo.formats.in_game import named_game
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
@@ -31,10 +32,12 @@ def export(
     native: bool = False,
     map: OptionalName = None,
     target: str | None = None,
+    mode: ModeName | None = None,
 ) -> Path:
     """Save a bot's network as a .json, .onnx or .py file. Returns `out`.
 
     With `native`, that is a folder for the whole bot and one `map`, as a C library for the `target` platform.
+    `mode` is that of the match which the examples come from. By default it is the one that the bot plays.
     """
     path, level = as_path("out", out), optional_text("map", map)
     if double and (native or path.suffix.lower() != ".onnx"):
@@ -55,20 +58,22 @@ def export(
     if game is not None or native:
         check_against_rules([loaded], rules)
     if native:
-        _export_native(loaded, rules, level, target, path)
+        _export_native(loaded, rules, level, target, path, mode or mode_played(loaded))
     else:
-        export_bot(loaded, rules, path, double)
+        export_bot(loaded, rules, path, double, mode)
     return path
 
 
-def _export_native(bot: Bot, rules: GameRules, level: str | None, target: str | None, folder: Path) -> None:
+def _export_native(
+    bot: Bot, rules: GameRules, level: str | None, target: str | None, folder: Path, mode: str
+) -> None:
     platform = target_named(target)
     check_buildable(bot)
     if level is None:
         raise Argument("map").error("a library finds its way on one map. Name the one that your game has.")
     with blaming("map"):
         baked = bake(load_map(level, rules=rules), rules.radius)
-    other, rules = load_bot(DEFAULT_OPPONENT), rules.model_copy(update={"physics": "compiled"})
+    setup = example_setup(bot, baked, rules.model_copy(update={"physics": "compiled"}), mode)
     say(f"Building {platform.file}. The first build for a platform takes a minute or two.")
-    for name, contents in native_files(Setup(baked, (bot, other), (other, other), rules), platform).items():
+    for name, contents in native_files(setup, platform).items():
         write_bytes(folder / name, contents)

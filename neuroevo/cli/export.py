@@ -38,7 +38,15 @@ def export(
         str | None,
         typer.Option(metavar="PLATFORM", help="linux, windows, macos or wasm.", show_default="this machine"),
     ] = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(
+            metavar="deathmatch|ctf",
+            help="The match that its examples come from.",
+            show_default="ctf for a bot that heeds flags",
+        ),
+    ] = None,
 ) -> None:
     """Take a bot to another game: its network with a guide, or all of it as a library."""
-    api.export(name, out=out, double=double, game=game, native=native, map=map_name, target=target)
+    api.export(name, out=out, double=double, game=game, native=native, map=map_name, target=target, mode=mode)
     show(str(out))

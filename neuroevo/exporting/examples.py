@@ -6,10 +6,10 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from arena import Bot, GameRules, Match, Rule, Setup, bake
+from arena import Bot, GameRules, Match, Rule, bake
+from neuroevo.exporting.example_match import example_setup
 from neuroevo.exporting.output_formulas import output_keys
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
+from neuroevo.formats.catalog import DEFAULT_MAP
 from neuroevo.formats.levels.load_map import load_map
 
 LIVES, DECISIONS = 3, 40  # enough to show the state building up and clearing, in about 100 kB
@@ -26,12 +26,12 @@ Life = list[Decision]
 """Consecutive runs of the network, starting from a clear state."""
 
 
-def record_examples(bot: Bot, rules: GameRules) -> list[Life]:
-    """From the match that `neuroevo replay BOT` shows, unless its rules leave the network idle there."""
-    level, other = bake(load_map(DEFAULT_MAP, rules=rules), rules.radius), load_bot(DEFAULT_OPPONENT)
+def record_examples(bot: Bot, rules: GameRules, mode: str) -> list[Life]:
+    """Under the bot's own rules, unless those leave the network idle."""
+    level = bake(load_map(DEFAULT_MAP, rules=rules), rules.radius)
 
     def lives_of(companion: Bot) -> list[Life]:
-        return record_lives(Match(Setup(level, (companion, other), (other, other), rules), seed=0))
+        return record_lives(Match(example_setup(companion, level, rules, mode), seed=0))
 
     lives = lives_of(bot) or lives_of(replace(bot, root=_ALWAYS_FIGHT))
     return [life[:DECISIONS] for life in sorted(lives, key=len, reverse=True)[:LIVES]]

@@ -5,10 +5,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from arena import STANDARD_RULES, Bot, GameRules, InputError, Network
+from arena import STANDARD_RULES, Bot, CaptureTheFlag, GameRules, InputError, Network
 from neuroevo.arguments import Argument
 from neuroevo.exporting.as_json import as_json
 from neuroevo.exporting.as_python import as_python
+from neuroevo.exporting.example_match import mode_played, senses_flags
 from neuroevo.exporting.examples import Life, record_examples
 from neuroevo.exporting.guide import write_guide
 from neuroevo.formats.writing import write_bytes
@@ -16,8 +17,8 @@ from neuroevo.formats.writing import write_bytes
 log = logging.getLogger(__name__)
 
 
-def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False) -> None:
-    """`path` ends in .json, .onnx or .py."""
+def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False, mode: str | None = None) -> None:
+    """`path` ends in .json, .onnx or .py. `mode` is that of its examples, by default the bot's own."""
     network, kind = bot.network, path.suffix.lower()
     whole = f"Or export the whole bot, with {Argument('native')}"
     has_network = bot.network_rules or bot.decides
@@ -33,8 +34,11 @@ def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False) -> 
     if kind == ".onnx" and not find_spec("onnx"):
         advice = "Install it with `pip install onnx`, or export a .json or a .py"
         raise Argument("out", path).error(f"writing ONNX needs the package onnx. {advice}.")
-    guide = write_guide(bot, network, rules)
-    examples = record_examples(bot, rules if rules.name else STANDARD_RULES)
+    mode = mode or mode_played(bot)
+    if mode != CaptureTheFlag.name and senses_flags(bot):
+        log.warning("The examples in %s are of a match without flags, so its flag inputs never change.", path)
+    guide = write_guide(bot, network, rules, mode)
+    examples = record_examples(bot, rules if rules.name else STANDARD_RULES, mode)
     if not examples:
         log.warning("%s has no examples, as the network overflowed or never met an enemy.", path)
     if kind == ".onnx":

@@ -7,25 +7,25 @@ from arena import (
     ARENA,
     LOYALTY,
     RULES_VERSION,
-    SCORE_NAMES,
+    SPEAKING,
     USUAL_RANGE,
     Bot,
     GameRules,
     InputError,
     Network,
-    Op,
-    Rule,
     action_rows,
     fact_rows,
     parse_action,
-    parse_score,
 )
 from neuroevo.arguments import Argument
 from neuroevo.exporting import neuron_formulas
 from neuroevo.exporting import output_formulas as outputs
+from neuroevo.exporting.example_match import any_among, facts_used
 from neuroevo.exporting.sensor_formulas import sensor_formulas, terms_for
+from neuroevo.exporting.team_terms import team_terms
 from neuroevo.formats.bots.bot_file import bot_settings
 from neuroevo.formats.bots.network_bots import GUIDE_FORMAT
+from neuroevo.formats.catalog import DEFAULT_MODE
 from neuroevo.formats.in_game import assignments, read_rules
 
 _CHOOSING = (
@@ -47,6 +47,7 @@ _DECIDING = (
 )
 _FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
 _TUNED = " `let` holds the tuned numbers. `tune` has only the ranges that they were evolved in."
+_SPEAKS = " An action that gives an order or calls out takes no channel. A bot says one thing in a decision."
 _SCALED = (
     " The lengths in `facts`, `actions` and `bot` are in arena units, unless a unit follows them. "
     "Multiply the game's lengths by its `scale` for those. All others here are in its `unit`."
@@ -76,7 +77,7 @@ _ACTED = " A decision's `module` is the number of the one that acted, counting f
 _FIGURES = ("radius", "run_speed", "acceleration", "jump_speed", "gravity", "air_control", "hearing")
 
 
-def write_guide(bot: Bot, network: Network, game: GameRules) -> dict[str, Any]:
+def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT_MODE) -> dict[str, Any]:
     assert bot.root is not None
     rules, nodes = list(bot.root.walk()), network.nodes
     calls = [parse_action(rule.do or "", bot.terms)[1] for rule in rules if rule.action == "network"]
@@ -86,16 +87,18 @@ def write_guide(bot: Bot, network: Network, game: GameRules) -> dict[str, Any]:
         outputs.use(network, follows, skirmishes, game.units),
     )
     implied = {"follow": follows, "skirmish": skirmishes, "seek_health": "heal" in network.outputs}
+    facts, actions = facts_used(bot), {rule.action for rule in rules}
+    notes = (_TUNED, bot.ranges), (_SCALED, game.units != ARENA), (_SPEAKS, any_among(SPEAKING, actions))
     return {
         "format": GUIDE_FORMAT,
         "name": bot.name,
         "made_by": network.origin.command if network.origin else "",
         "bot": bot_settings(bot, None),
-        "choosing": _CHOOSING + (_TUNED if bot.ranges else "") + (_SCALED if game.units != ARENA else ""),
-        "facts": _facts(bot, rules, network),
-        "actions": _actions({rule.action for rule in rules} | {name for name in implied if implied[name]}),
-        "game": _game(bot, network, game),
-        "terms": terms_for([*inputs.values(), use], game.units),
+        "choosing": _CHOOSING + "".join(note for note, applies in notes if applies),
+        "facts": {name: meaning for name, meaning in fact_rows() if name in facts},
+        "actions": _actions(actions | {name for name in implied if implied[name]}),
+        "game": _game(bot, network, game) | _mode(game, mode),
+        "terms": terms_for([*inputs.values(), use], game.units) | team_terms(facts),
         "inputs": inputs,
         "outputs": outputs.meanings(network),
         "modules": outputs.choice_of_module(network),
@@ -107,14 +110,6 @@ def write_guide(bot: Bot, network: Network, game: GameRules) -> dict[str, Any]:
         "aggregations": {node.aggregation: neuron_formulas.AGGREGATIONS[node.aggregation] for node in nodes},
         "checking": _EXAMPLES + (_ACTED if network.modules > 1 else ""),
     }
-
-
-def _facts(bot: Bot, rules: list[Rule], network: Network) -> dict[str, str]:
-    texts = [text for rule in rules for text in (rule.when, rule.score, bot.firepower) if text]
-    steps = [step for text in texts for step in parse_score(text, bot.terms)]
-    steps += [step for text in network.sensors.formulas.values() for step in parse_score(text, ())]
-    used = {SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME}
-    return {name: meaning for name, meaning in fact_rows() if name in used}
 
 
 def _actions(used: Collection[str | None]) -> dict[str, str]:
@@ -140,6 +135,16 @@ def _game(bot: Bot, network: Network, rules: GameRules) -> dict[str, Any]:
         "supplies": table["supplies"],
         "choosing_a_weapon": _WEAPON_CHOICE,
         "changed_rules": rules.changes(),
+    }
+
+
+def _mode(rules: GameRules, mode: str) -> dict[str, Any]:
+    if mode == DEFAULT_MODE:
+        return {}
+    return {
+        "mode": mode,
+        "pickup_reach": rules.units.from_arena(rules.pickup_reach),
+        **rules.ctf.model_dump(),
     }
 
 

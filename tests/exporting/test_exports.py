@@ -19,13 +19,17 @@ from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS
 from arena.bots.rule import Rule
 from arena.bots.sensor_choice import Sensors
 from arena.game_rules import GameRules
+from arena.sim.match import Match
 from commandline import neuroevo, refusal
+from flag_players import PLAY
+from neuroevo.exporting.example_match import example_setup
+from neuroevo.exporting.examples import record_lives
 from neuroevo.exporting.exporter import export_bot
 from neuroevo.exporting.sensor_formulas import TERMS
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import CONFIGS
-from staging import modular_bot
+from staging import modular_bot, shipped_map
 
 DOUBLE, SINGLE = 1e-10, 1e-4
 FORMS = (
@@ -269,3 +273,25 @@ def test_the_manuals_examples_work(monkeypatch):
         exec(example, {})
     operators = {node.op_type for node in onnx.load("companion.onnx").graph.node}
     assert [operator for operator in operators if operator not in page] == []
+
+
+def test_a_network_that_senses_flags_and_talk_has_examples_and_a_guide_of_those():
+    sensors = Sensors(groups=["orders", "calls", "flags", "flag_bearings"])
+    bot = random_bot(0, True, sensors=sensors)
+    bot = replace(bot, root=Rule(rule=(Rule(do="call_enemy"), Rule(do="network"), *PLAY)))
+    lives = record_lives(
+        Match(replace(example_setup(bot, shipped_map("chasm"), GameRules(), "ctf"), seconds=30), 3)
+    )
+    assert_exports_agree(bot, lives)
+    guide, examples = (runpy.run_path("bot.py")[name] for name in ("GUIDE", "EXAMPLES"))
+    spread = np.ptp([decision["inputs"] for life in examples for decision in life], axis=0)
+    changing = {name for name, each in zip(sensors.names, spread, strict=True) if each}
+    assert [group for group in sensors.groups if not changing.intersection(sensors.names_in(group))] == []
+    assert (guide["game"]["mode"], "takes no channel" in guide["choosing"]) == ("ctf", True)
+    assert {"order", "advance"} <= guide["terms"].keys()
+    assert {"our_flag_known_ago", "order_distance"} <= guide["facts"].keys()
+
+    outcome = neuroevo("export", "bot.json", "--out", "plain.json", "--mode", "deathmatch")
+    assert "a match without flags" in outcome.err
+    assert "mode" not in json.loads(Path("plain.json").read_text())["metadata"]["neuroevo"]["game"]
+    assert "--mode: unknown mode" in refusal("export", "bot.json", "--out", "other.json", "--mode", "flags")

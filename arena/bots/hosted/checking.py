@@ -1,13 +1,18 @@
 """Compiled code checks nothing, so all that a host reports is checked here before any of it is used."""
 
+from arena.bots.flags import has_flags
 from arena.bots.hosted.guest import Guest
 from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Body, Contact, Pose, Projectile, Status
-from arena.jit import compiled, subroutine
+from arena.bots.messages import is_about_enemy, needs_flags
+from arena.bots.observation import CALLS, FIRST_CALL, Flag, FlagState, Say
+from arena.jit import compiled, rows, subroutine
+from arena.maps.routes import plan_to
 
 LARGEST = 1e9
 OK, BAD_NUMBER, OFF_THE_MAP = Status.OK.value, Status.BAD_NUMBER.value, Status.OFF_THE_MAP.value
 TOO_MANY, BAD_AGENT, BAD_WEAPON = Status.TOO_MANY.value, Status.BAD_AGENT.value, Status.BAD_WEAPON.value
 NO_ITEM_THERE, BAD_TIME = Status.NO_ITEM_THERE.value, Status.BAD_TIME.value
+BAD_FLAG, BAD_MESSAGE, NO_WAY = Status.BAD_FLAG.value, Status.BAD_MESSAGE.value, Status.NO_WAY.value
 
 
 @compiled
@@ -19,6 +24,17 @@ def is_number(value: float) -> bool:
 @compiled
 def is_agent(guest: Guest, agent: int) -> bool:
     return 1 <= agent <= guest.me.agent_count
+
+
+@compiled
+def is_ours(guest: Guest, index: int) -> bool:
+    return index == guest.me.index or guest.me.contacts[index].teammate
+
+
+@compiled
+def has_place(kind: int) -> bool:
+    """Whether the hearer of a message uses that."""
+    return is_about_enemy(kind) or kind == Say.HOLD or kind == Say.GO or kind == Say.HURT
 
 
 @compiled
@@ -40,6 +56,8 @@ def check_reports(
 ) -> int:
     if not (0 <= len(contacts) < guest.me.agent_count and 0 <= len(shots) <= MAX_REPORTED_PROJECTILES):
         return TOO_MANY
+    if has_flags(guest.me) != (guest.me.their_flag.state != FlagState.ABSENT):
+        return BAD_FLAG
     status = check_time(time) or (BAD_TIME if time < guest.me.time else OK) or _check_body(guest, body)
     given = 1 << (guest.me.index + 1)
     for contact in contacts:
@@ -50,6 +68,39 @@ def check_reports(
         finite = is_number(abs(shot.x) + abs(shot.y) + abs(shot.dx) + abs(shot.dy))
         status = status or (BAD_NUMBER if not finite else OK if is_agent(guest, shot.shooter) else BAD_AGENT)
     return status
+
+
+@compiled
+def check_flag(guest: Guest, flag: Flag, is_own: bool, state: int, carrier: int, x: float, y: float) -> int:
+    if state == FlagState.HOME:
+        return check_place(guest, x, y)
+    if flag.state == FlagState.ABSENT:  # so its base is unknown
+        return BAD_FLAG
+    if state != FlagState.CARRIED:
+        return check_place(guest, x, y) if state == FlagState.DROPPED else BAD_FLAG
+    if not is_agent(guest, carrier):
+        return BAD_AGENT
+    return BAD_FLAG if is_ours(guest, carrier - 1) == is_own else OK
+
+
+@compiled
+def check_message(guest: Guest, speaker: int, kind: int, about: int, x: float, y: float) -> int:
+    me = guest.me
+    if not Say.NOTHING < kind < FIRST_CALL + CALLS or (needs_flags(kind) and not has_flags(me)):
+        return BAD_MESSAGE
+    if not is_agent(guest, speaker) or (is_about_enemy(kind) and not is_agent(guest, about)):
+        return BAD_AGENT
+    if is_about_enemy(kind) and is_ours(guest, speaker - 1) and is_ours(guest, about - 1):
+        return BAD_MESSAGE
+    status = check_place(guest, x, y) if has_place(kind) else OK
+    if status != OK or kind != Say.GO:
+        return status
+    # From a spawn, as the bot may be dead, and all that it can walk to is joined to every spawn.
+    start, scale = rows(me.level.spawns)[0], me.rules.scale
+    found = plan_to(
+        me.level, guest.workspace.search, guest.route, start, x * scale, y * scale, me.rules.radius
+    )
+    return OK if found else NO_WAY
 
 
 @compiled

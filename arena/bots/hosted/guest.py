@@ -9,12 +9,14 @@ from arena.bots.blackboard import Blackboard, Workspace
 from arena.bots.bot import Bot
 from arena.bots.game_record import fill_game, view_cosine
 from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Pose
-from arena.bots.observation import NOBODY, Observation, Projectile
+from arena.bots.knowledge import NOWHERE
+from arena.bots.observation import NOBODY, Message, Observation, Projectile
 from arena.game_rules import GameRules
 from arena.jit import copy_into, layout, point, records
 from arena.maps.baked import BakedMap
 from arena.maps.level import Box
 from arena.maps.map import MAX_ITEMS
+from arena.maps.routes import Route
 
 
 class Guest:
@@ -22,8 +24,15 @@ class Guest:
 
     me: Observation
     board: Blackboard
+    team: int  # as the host numbers them
+    dead: bool
+    lead: int
+    seconds_left: float  # as it was at `score_noted_at`
+    score_noted_at: float
     bounds: Box
+    route: Route  # scratch: to the place of an order
     other: Pose  # scratch: a contact's, in arena units
+    heard: Message  # scratch: likewise
     workspace: Workspace
     item_back_at: Annotated[list[float], MAX_ITEMS]
     projectiles: Annotated[list[Projectile], MAX_REPORTED_PROJECTILES]
@@ -36,6 +45,7 @@ def new_guest(bot: Bot, level: BakedMap, rules: GameRules) -> tuple[NDArray[Any]
     fill_game(guest.me, rules)
     guest.me.view_cosine, guest.me.full_health = view_cosine(rules, bot.skill), rules.spawn_health
     guest.me.our_flag.carrier = guest.me.their_flag.carrier = NOBODY
+    guest.seconds_left = NOWHERE
     guest.bounds.left, guest.bounds.top, guest.bounds.right, guest.bounds.bottom = level.bounds
     copy_into(state["me"]["level"], level.level)
     copy_into(state["board"]["brain"], bot.brain)

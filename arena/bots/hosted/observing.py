@@ -1,9 +1,10 @@
 """From a host's reports, once they are checked, to the bot's observation."""
 
 from arena.bots import observation
+from arena.bots.flags import advance_of, has_flags
 from arena.bots.hosted.guest import Guest
 from arena.bots.hosted.reports import Body, Contact, Pose, Projectile
-from arena.bots.observation import NOBODY, contacts
+from arena.bots.observation import NOBODY, Say, contacts
 from arena.bots.perceiving import Moving, locate, notice
 from arena.jit import compiled, length, squared_length, unit
 
@@ -17,7 +18,7 @@ def observe(guest: Guest, time: float, body: Body, others: list[Contact], shots:
     me.time, me.tick = time, me.tick + me.rules.ticks_per_decision
     _feel_body(guest, body)
     me.enemy = me.mate = NOBODY
-    me.attacker_alive = False
+    me.attacker_alive, guest.dead, enemies_down = False, False, 0
     for contact in contacts(me):  # in order, so that the host's order breaks no tie
         place = 0
         while place < len(others) and others[place].agent != contact.index + 1:
@@ -29,6 +30,11 @@ def observe(guest: Guest, time: float, body: Body, others: list[Contact], shots:
         else:
             notice(contact, time, 0.0, False, False, False)
             contact.told.alive, contact.told.health = False, 0.0
+            enemies_down += not contact.teammate and contact.index != me.index
+    if has_flags(me):
+        me.standings.lead, me.standings.enemies_down = guest.lead, enemies_down
+        me.standings.seconds_left = max(guest.seconds_left - (time - guest.score_noted_at), 0.0)
+        _place_carrier(me, me.index, me)
     me.projectiles.length = len(shots)
     for place in range(len(shots)):
         given, shot = shots[place], guest.projectiles[place]
@@ -78,3 +84,15 @@ def _meet(guest: Guest, contact: observation.Contact, report: Contact) -> None:
         told.alive, told.distance, told.z = True, distance, other.z
         told.health, told.intensity = report.health, report.intensity
         me.followed |= told.following == me.index
+        if me.order.kind == Say.FOLLOW and me.order.speaker == contact.index:
+            me.order.x, me.order.y = other.x, other.y
+        if has_flags(me):
+            told.advance = advance_of(me, other.x, other.y)
+            _place_carrier(me, contact.index, other)
+
+
+@compiled
+def _place_carrier(me: observation.Observation, index: int, body: Moving) -> None:
+    """For one of its own team."""
+    if me.their_flag.carrier == index:
+        me.their_flag.x, me.their_flag.y = body.x, body.y

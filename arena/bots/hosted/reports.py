@@ -7,6 +7,7 @@ field that is left at 0 means nobody.
 from enum import IntEnum
 from typing import Annotated
 
+from arena.bots.observation import FlagState, Say
 from arena.equipment import MAX_WEAPONS
 from arena.jit import Int32
 
@@ -25,6 +26,9 @@ class Status(IntEnum):
     BAD_WEAPON = 6
     NO_ITEM_THERE = 7
     BAD_TIME = 8
+    BAD_FLAG = 9
+    BAD_MESSAGE = 10
+    NO_WAY = 11
 
 
 STATUS_TEXTS = {
@@ -37,6 +41,27 @@ STATUS_TEXTS = {
     Status.BAD_WEAPON: "There is no such weapon, or a count of rounds is negative.",
     Status.NO_ITEM_THERE: "The map has no item within reach of that place.",
     Status.BAD_TIME: "A time is negative, or a decision's is earlier than the last one's.",
+    Status.BAD_FLAG: "A flag has no such state, is carried by its own team, or has yet to be noted at home.",
+    Status.BAD_MESSAGE: "There is no such message, it needs flags, or it should be about an enemy.",
+    Status.NO_WAY: "No route leads to that place, so the order is not taken.",
+}
+FLAG_TEXTS = {
+    FlagState.HOME: "at its base, which is at (x, y)",
+    FlagState.CARRIED: "by the agent carrier; (x, y) is not read",
+    FlagState.DROPPED: "lying at (x, y)",
+}
+SAY_TEXTS = {
+    Say.NOTHING: "only in a command",
+    Say.FREE: "an order: do as you like",
+    Say.FOLLOW: "an order: follow me",
+    Say.HOLD: "an order: hold (x, y), where I am",
+    Say.GO: "an order: go to (x, y), and stay",
+    Say.HUNT: "an order: attack the enemy about, who is at (x, y)",
+    Say.ATTACK: "an order, with flags: go for theirs",
+    Say.DEFEND: "an order, with flags: guard ours, or get it back",
+    Say.ENEMY: "a call-out: the enemy about is at (x, y)",
+    Say.HURT: "a call-out: my health is low, and I am at (x, y)",
+    Say.CARRIER: "a call-out, with flags: the enemy about carries ours, and is at (x, y)",
 }
 
 
@@ -109,6 +134,10 @@ class Command:
     reload: Annotated[Int32, "1 to change the magazine early; the game changes an empty one unasked"]
     weapon: Annotated[Int32, "to hold"]
     following: Annotated[Int32, "the teammate that it follows, or 0"]
+    say: Annotated[Int32, "what it tells its team, once, or 0 for nothing"]
+    say_about: Annotated[Int32, "the enemy that this is about, or 0"]
+    say_x: Annotated[float, "LENGTH: the place that goes with it"]
+    say_y: Annotated[float, "LENGTH"]
 
 
 REPORTS = Body, Contact, Projectile, Command

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from arena.bots.controller import note_item
+from arena.bots.controller import begin_half
 from arena.bots.flags import advance_of
-from arena.bots.observation import NOBODY, Flag, FlagState, Say
+from arena.bots.observation import NOBODY, Flag, FlagState
 from arena.jit import (
     Table,
     array_of,
@@ -178,12 +178,9 @@ def _change_ends(world: World) -> None:
     world.projectile_count = 0
     for agent in agents(world):
         agent.alive, agent.respawn_at = False, world.time
-        agent.order.kind = agent.blackboard.last_order.kind = Say.NOTHING.value
-        for call in agent.calls:
-            call.kind = Say.NOTHING.value
-        for item in range(world.level.items.length):
-            world.item_back_at[item] = 0.0
-            note_item(agent.blackboard, item, 0.0)
+        begin_half(agent, agent.blackboard)
+    for item in range(world.level.items.length):
+        world.item_back_at[item] = 0.0
 
 
 @compiled

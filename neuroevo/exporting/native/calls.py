@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from arena import (
     DOORS,
     FIRING_SECONDS,
+    CaptureTheFlag,
+    FlagState,
     Guest,
     Happening,
     Int32,
@@ -20,6 +22,7 @@ from arena import (
     Setup,
     Table,
     blank,
+    flag_of,
     layout,
     new_guest,
     point,
@@ -38,6 +41,10 @@ class Kind(IntEnum):
     NOTE_HIT = auto()
     NOTE_DEATH = auto()
     NOTE_PICKUP = auto()
+    NOTE_FLAG = auto()
+    NOTE_SCORE = auto()
+    NOTE_HALF_TIME = auto()
+    NOTE_MESSAGE = auto()
 
 
 class Call(NamedTuple):
@@ -55,6 +62,8 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
     match = Match(setup, seed)
     world, agents, was_alive = match.state[0], match.state["agents"][0, : len(setup.bots)], False
     yield Call(Kind.CREATE, (index + 1, len(agents), seed, len(setup.team)))
+    if has_flags := isinstance(setup.mode, CaptureTheFlag):
+        yield from (_at_home(match, 0.0, team) for team in range(2))
     while not match.over:
         match.step(0, then_look=True)
         time, alive = float(world["time"]), bool(agents["alive"][index])
@@ -62,7 +71,13 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
             yield Call(Kind.RESET, (time,))
         decides = alive and world["tick"] == world["next_decision"]
         seen = _reports(match, index) if decides else ()
+        if seen and has_flags:
+            lead, seconds_left = agents["standings"][["lead", "seconds_left"]][index].item()
+            yield Call(Kind.NOTE_SCORE, (time, lead, seconds_left))
         match.step()
+        messages = _messages(match, time)
+        # It hears those before it in time for this decision, and the others after.
+        yield from (call for speaker, call in messages.items() if speaker < index)
         if seen:
             body, contacts, shots = seen
             # Those before it have decided by the time that it does.
@@ -70,8 +85,9 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
             yield Call(
                 Kind.DECIDE,
                 (time, len(contacts), len(shots)),
-                (body, contacts, shots, _command(agents[index])),
+                (body, contacts, shots, _command(match, index)),
             )
+        yield from (call for speaker, call in messages.items() if speaker >= index)
         yield from _events(match, time)
         was_alive = bool(agents["alive"][index])
 
@@ -137,16 +153,41 @@ def _reports(match: Match, index: int) -> tuple[NDArray[Any], ...]:
     return body, np.delete(contacts, index), shots
 
 
-def _command(agent: Any) -> NDArray[Any]:
+def _command(match: Match, index: int) -> NDArray[Any]:
+    agent, scale = match.state["agents"][0, index], match.setup.rules.scale
     command = _copied(reports.Command, np.array([agent["blackboard"]["command"]]), 1)
     command["target"] += 1
     command["following"] = agent["blackboard"]["following"] + 1
+    for what, actor, about, x, y, kind in _happenings(match):
+        if what == Happening.MESSAGE and actor == index:
+            command[["say", "say_about", "say_x", "say_y"]] = kind, about + 1, x / scale, y / scale
     return command
+
+
+def _happenings(match: Match) -> list[Any]:
+    return list(match.state["events"][0, : match.world.event_count].tolist())
+
+
+def _messages(match: Match, time: float) -> dict[int, Call]:
+    """By speaker. An order that no route leads to is left out, as the library would refuse it."""
+    messages, scale = {}, match.setup.rules.scale
+    for what, speaker, about, x, y, kind in _happenings(match):
+        if what == Happening.MESSAGE:
+            numbers = time, speaker + 1, int(kind), about + 1, x / scale, y / scale
+            messages[speaker] = Call(Kind.NOTE_MESSAGE, numbers)
+        elif what == Happening.NO_WAY:
+            messages.pop(speaker, None)
+    return messages
+
+
+def _at_home(match: Match, time: float, team: int) -> Call:
+    base, scale = flag_of(match.world, team).home, match.setup.rules.scale
+    return Call(Kind.NOTE_FLAG, (time, team, FlagState.HOME.value, 0, base.x / scale, base.y / scale))
 
 
 def _events(match: Match, time: float) -> Iterator[Call]:
     world, scale = match.state[0], match.setup.rules.scale
-    for what, actor, victim, x, y, amount in world["events"][: world["event_count"]].tolist():
+    for what, actor, victim, x, y, amount in _happenings(match):
         if what == Happening.DAMAGE:
             way = world["agents"][victim]["attacked_from"].tolist()
             yield Call(Kind.NOTE_HIT, (time, actor + 1, victim + 1, amount, *way))
@@ -154,3 +195,12 @@ def _events(match: Match, time: float) -> Iterator[Call]:
             yield Call(Kind.NOTE_DEATH, (victim + 1,))
         elif what == Happening.PICKUP:
             yield Call(Kind.NOTE_PICKUP, (actor + 1, x / scale, y / scale, amount))
+        elif what == Happening.FLAG_TAKEN:
+            yield Call(Kind.NOTE_FLAG, (time, int(amount), FlagState.CARRIED.value, actor + 1, 0.0, 0.0))
+        elif what == Happening.FLAG_DROPPED:
+            yield Call(Kind.NOTE_FLAG, (time, int(amount), FlagState.DROPPED.value, 0, x / scale, y / scale))
+        elif what in (Happening.FLAG_RETURNED, Happening.FLAG_CAPTURED):
+            yield _at_home(match, time, int(amount))
+        elif what == Happening.HALF_TIME:
+            yield Call(Kind.NOTE_HALF_TIME, ())
+            yield from (_at_home(match, time, team) for team in range(2))

@@ -46,6 +46,7 @@ def render(name: str, setup: Setup, **more: Any) -> str:
         "acceleration": (rules.units.from_arena(rules.acceleration), f"{unit} a second, each second"),
         "turn_rate": (rules.turn_rate[bot.skill], "degrees a second"),
         "field_of_view": (rules.field_of_view[bot.skill], "degrees, from edge to edge"),
+        "pickup_reach": (rules.units.from_arena(rules.pickup_reach), f"to take an item or a flag, in {unit}"),
         "hearing": (rules.units.from_arena(rules.hearing), unit),
     }
     return pages.get_template(f"{name}.jinja").render(
@@ -65,6 +66,8 @@ def render(name: str, setup: Setup, **more: Any) -> str:
         },
         records=[_record(each, unit) for each in reports.REPORTS],
         statuses=reports.STATUS_TEXTS,
+        flag_states=reports.FLAG_TEXTS,
+        sayings=reports.SAY_TEXTS,
         kinds=list(Kind),
         numbers=NUMBERS,
     )

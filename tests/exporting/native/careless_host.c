@@ -8,7 +8,7 @@
 
 #include "neuroevo_bot.h"
 
-enum { THREADS = 4, STATUSES = NEUROEVO_BAD_TIME + 1 };
+enum { THREADS = 4, STATUSES = NEUROEVO_NO_WAY + 1 };
 typedef struct { long rounds, statuses[STATUSES]; uint64_t luck, digest; } Work;
 
 static uint32_t draw(Work *work, uint32_t below) {
@@ -25,6 +25,10 @@ static int32_t odd_whole(Work *work) {
     const int32_t numbers[] = {INT32_MIN, INT32_MAX, -1, 0, 1, 2, 3, 4, 5, 9, 17, 64, 257};
     return numbers[draw(work, sizeof numbers / sizeof *numbers)];
 }
+
+static int32_t agent_or_not(Work *work) { return draw(work, 9) ? (int32_t)draw(work, 5) : odd_whole(work); }
+
+static double place_or_not(Work *work) { return draw(work, 9) ? 100 + draw(work, 2600) : odd_number(work); }
 
 static void spoil(Work *work, void *record, size_t size) {
     double number = odd_number(work);
@@ -51,11 +55,20 @@ static void *run(void *given) {
         spoil(work, &body, sizeof body);
         spoil(work, contacts, sizeof contacts);
         spoil(work, &shot, sizeof shot);
+        if (round > work->rounds / 2) { /* with flags */
+            int32_t state = draw(work, 9) ? (int32_t)draw(work, 4) : odd_whole(work);
+            work->statuses[neuroevo_note_flag(bot, now, draw(work, 2), state, agent_or_not(work), place_or_not(work), y)]++;
+            work->statuses[neuroevo_note_score(bot, now, odd_whole(work), odd_number(work))]++;
+            if (draw(work, 99) == 0) work->statuses[neuroevo_note_half_time(bot)]++;
+        }
+        int32_t say = draw(work, 9) ? (int32_t)draw(work, 12) : odd_whole(work), speaker = agent_or_not(work);
+        work->statuses[neuroevo_note_message(bot, now, speaker, say, agent_or_not(work), x, place_or_not(work))]++;
         int32_t count = draw(work, 50) ? 3 : draw(work, 2) ? 1000 : -1;
         int32_t status = neuroevo_decide(bot, now, draw(work, 99) ? &body : NULL, contacts, count, &shot, 1, &command);
         work->statuses[status]++;
         if (!(hypot(command.move_x, command.move_y) < 1.001 && isfinite(command.face_x + command.face_y))) abort();
         if (command.target < 0 || command.target > 4 || command.weapon < 0 || command.weapon >= NEUROEVO_WEAPONS) abort();
+        if (command.say < 0 || command.say > NEUROEVO_SAY_CARRIER || command.say_about < 0 || command.say_about > 4) abort();
         work->digest = work->digest * 31 + (uint64_t)(int64_t)(1e6 * command.move_x);
         work->statuses[neuroevo_note_hit(bot, now, odd_whole(work), odd_whole(work), odd_number(work), odd_number(work), 1)]++;
         work->statuses[neuroevo_note_death(bot, draw(work, 9) ? 17 : odd_whole(work))]++;

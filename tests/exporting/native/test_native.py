@@ -2,13 +2,16 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 import neuroevo as package
-from arena import Guest, Setup, bake, new_guest, records, reports
+from arena import NAMED_MODES, STANDARD_RULES, FlagState, Guest, Say, Setup, bake, new_guest, records, reports
 from commandline import neuroevo, refusal
+from flag_players import RUNNER, TALKER
+from neuroevo.exporting.example_match import example_setup, mode_played
 from neuroevo.exporting.native.calls import Kind, answered, calls_in, make_call
 from neuroevo.exporting.native.targets import TARGETS
 from neuroevo.formats.bots.family import write_bot
@@ -44,31 +47,64 @@ def commands(calls):
     return [call.records[-1].tobytes() for call in calls if call.kind == Kind.DECIDE]
 
 
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """A bot's folder for foundry, which is built once. Tests may add files to it."""
+
+    @cache
+    def built(name, target=None):
+        folder = tmp_path_factory.mktemp(name)
+        if own := {"modular": modular_bot(), "talker": TALKER}.get(name):
+            write_bot(name := folder / f"{name}.toml", own)
+        return package.export(name, folder / "out", native=True, map="foundry", target=target)
+
+    return built
+
+
+def assert_all_wrappers_agree(library, name, calls, file):
+    agreed = f"All {len(commands(calls))} commands agree"
+    file.write_bytes(b"".join(map(bytes, calls)))
+
+    build(folder := library(name), "example.c")
+    assert "commands agree" in run(folder, "./a.out")
+    assert agreed in run(folder, *VALGRIND, "./a.out", file)
+    run(folder, "mcs", "-warnaserror", "-out:Check.exe", "NeuroevoBot.cs", HERE / "Check.cs")
+    assert run(folder, "mono", "Check.exe", file) == f"{agreed}. BadNumber\n"
+
+    shutil.copy(HERE / "check.mjs", folder := library(name, "wasm"))
+    assert agreed in run(folder, "node", "check.mjs", file)
+
+
 @pytest.mark.parametrize("name", BOTS)
-def test_the_library_gives_the_engines_commands_from_c_and_c_sharp_and_node(name, tmp_path):
+def test_the_library_gives_the_engines_commands_from_c_and_c_sharp_and_node(name, library, tmp_path):
     bot = load_bot(name)
     pair = replace(setup_of(bot), team=(bot, bot))
     calls = [*calls_in(setup_of(bot), 1), *calls_in(pair, 2), *calls_in(pair, 3, index=1)]
-    agreed = f"All {len(commands(calls))} commands agree"
     assert len(commands(calls)) > 3000
-    (tmp_path / "whole.bin").write_bytes(b"".join(map(bytes, calls)))
+    assert_all_wrappers_agree(library, name, calls, tmp_path / "whole.bin")
 
-    folder = package.export(name, tmp_path / "linux", native=True, map="foundry")
-    build(folder, "example.c")
-    assert "commands agree" in run(folder, "./a.out")
-    assert agreed in run(folder, *VALGRIND, "./a.out", "../whole.bin")
-    run(folder, "mcs", "-warnaserror", "-out:Check.exe", "NeuroevoBot.cs", HERE / "Check.cs")
-    assert run(folder, "mono", "Check.exe", "../whole.bin") == f"{agreed}. BadNumber\n"
 
-    folder = package.export(name, tmp_path / "wasm", native=True, map="foundry", target="wasm")
-    shutil.copy(HERE / "check.mjs", folder)
-    assert agreed in run(folder, "node", "check.mjs", "../whole.bin")
+def test_it_gives_the_engines_commands_and_messages_with_flags_too(library, tmp_path):
+    setup = Setup(shipped_map("foundry"), (TALKER, TALKER), (RUNNER, TALKER), mode=NAMED_MODES["ctf"])
+    calls = [call for seed, index in ((1, 0), (2, 1), (3, 3)) for call in calls_in(setup, seed, index)]
+
+    def noted(kind, place):
+        return {call.numbers[place] for call in calls if call.kind == kind}
+
+    assert {call.kind for call in calls} == set(Kind)
+    assert {call.records[-1]["say"][0] for call in calls if call.kind == Kind.DECIDE} == set(Say)
+    assert noted(Kind.NOTE_FLAG, 2) == set(FlagState) - {FlagState.ABSENT}
+    assert len(noted(Kind.NOTE_SCORE, 1)) > 1, "a flag should have been captured"
+    assert_all_wrappers_agree(library, "talker", calls, tmp_path / "whole.bin")
 
 
 def test_a_hosted_bot_of_any_kind_gives_the_engines_commands():
     bots = [load_bot(name) for name in shipped_names("bot") if name not in PYTHON_BOTS and "-" not in name]
     for seed, bot in enumerate([*bots, modular_bot()]):
-        setup = replace(setup_of(bot, ["chasm", "warren"][seed % 2]), seconds=30)
+        level = shipped_map(["chasm", "warren"][seed % 2])
+        has_flags = mode_played(bot) == "ctf"
+        setup = example_setup(bot, level, STANDARD_RULES, "ctf") if has_flags else setup_of(bot, level.name)
+        setup = replace(setup, seconds=30)
         calls = list(calls_in(setup, seed))
         assert commands(answered(calls, setup)) == commands(calls), bot.name
 
@@ -92,11 +128,11 @@ def test_a_games_own_unit_changes_commands_only_by_rounding(tmp_path):
     assert "commands agree" in run(folder, "./a.out")
 
 
-def test_the_example_fails_on_a_command_that_differs(tmp_path):
-    folder = package.export("jude", tmp_path / "out", native=True, map="foundry")
-    (folder / "example.bin").write_bytes(b"".join(map(bytes, calls_in(setup_of(load_bot("duellist")), 0))))
-    build(folder, "example.c")
-    assert subprocess.run("./a.out", cwd=folder, capture_output=True).returncode == 1
+def test_the_example_fails_on_a_command_that_differs(library, tmp_path):
+    calls = calls_in(replace(setup_of(load_bot("duellist")), seconds=20), 0)
+    (other := tmp_path / "other.bin").write_bytes(b"".join(map(bytes, calls)))
+    build(folder := library("jude"), "example.c")
+    assert subprocess.run(["./a.out", other], cwd=folder, capture_output=True).returncode == 1
 
 
 def test_a_hidden_enemys_place_and_health_are_never_used():
@@ -134,12 +170,9 @@ def test_a_bad_report_is_refused_and_changes_nothing(record, field, value, statu
     assert (state.view("u1") == before).all()
 
 
-@pytest.mark.parametrize("name", ["wingman", "modular", "utility"])
-def test_a_careless_host_on_several_threads_never_crashes(name, tmp_path):
-    if name == "modular":
-        write_bot(name := tmp_path / "modular.toml", modular_bot())
-    folder = package.export(name, tmp_path / "out", native=True, map="foundry")
-    build(folder, HERE / "careless_host.c")
+@pytest.mark.parametrize("name", ["wingman", "modular", "utility", "talker"])
+def test_a_careless_host_on_several_threads_never_crashes(name, library):
+    build(folder := library(name), HERE / "careless_host.c")
     counts = list(map(int, run(folder, "./a.out", "50000").split()))
     assert min(counts) > 50, "each status should have come up"
     run(folder, *VALGRIND, "./a.out", "1000")
