@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, SkipValidation
 
-from arena import DEFAULT_SECONDS, Bot, Sensors, averages_in, usual_metrics
+from arena import DEFAULT_SECONDS, Bot, CaptureTheFlag, ModeName, Sensors, averages_in, usual_metrics
 from neuroevo.api.values import (
     Changes,
     Names,
@@ -22,7 +22,7 @@ from neuroevo.api.values import (
 from neuroevo.arguments import Argument
 from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT, blaming
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_options import read_config
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
 MAX_POOL = 256
+USUAL_SENSORS = {DEFAULT_MODE: ["standard"], CaptureTheFlag.name: ["standard", "flags", "flag_bearings"]}
 
 
 class _Choice(BaseModel):
@@ -38,8 +39,8 @@ class _Choice(BaseModel):
 
 @checked
 def parallel_env(
-    team: Names = (None, DEFAULT_OPPONENT),
-    against: Names = (DEFAULT_OPPONENT, DEFAULT_OPPONENT),
+    team: Names = None,
+    against: Names = None,
     *,
     map: OptionalName = DEFAULT_MAP,
     seconds: float | None = DEFAULT_SECONDS,
@@ -47,22 +48,25 @@ def parallel_env(
     maps: Names = (),
     partners: Names = (),
     opponents: Names = (),
-    sensors: Annotated[str | Iterable[str] | Mapping[str, Any], SkipValidation] = "standard",
+    sensors: Annotated[str | Iterable[str] | Mapping[str, Any] | None, SkipValidation] = None,
     metrics: Names = (),
     render_mode: Literal["rgb_array", "human"] | None = None,
     game: OptionalName = None,
-    mode: str | None = None,
+    mode: ModeName | None = None,
 ) -> "ArenaEnv":
     """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots.
 
     Each episode draws from the pools `maps`, `partners` and `opponents`, in place of what is named.
     `sensors` is some groups of inputs, or a dictionary like an experiment's.
+    By default one learner joins the usual bots of the `mode`, with the inputs that this needs.
     """
     if not importlib.util.find_spec("pettingzoo"):
         raise ImportError("parallel_env needs PettingZoo. Install it with: pip install pettingzoo")
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
-    ours, theirs = _side("team", team), _side("against", against)
+    mode = mode or DEFAULT_MODE
+    ours = _side("team", [None, USUAL_PARTNER[mode]] if team is None else team)
+    theirs = _side("against", USUAL_OPPONENTS[mode] if against is None else against)
     if LEARNER not in ours + theirs:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     levels = _within_limit("maps", as_texts("maps", maps))
@@ -73,7 +77,11 @@ def parallel_env(
     config.checked_setup(ours, "team")
     pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
     check_against_rules(pools[0] + pools[1], config.rules)
-    choice = sensors if isinstance(sensors, Mapping) else {"groups": sensors}
+    choice = (
+        sensors
+        if isinstance(sensors, Mapping)
+        else {"groups": USUAL_SENSORS[mode] if sensors is None else sensors}
+    )
     named = as_metrics(metrics)
     episodes = Episodes(config, ours, *pools, averages_in(named))
     inputs = validated(_Choice, {"sensors": choice}).sensors

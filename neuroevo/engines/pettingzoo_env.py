@@ -10,11 +10,15 @@ from pettingzoo import ParallelEnv
 
 from arena import (
     MAX_SEED,
+    NOBODY,
     STANDARD_SENSORS,
+    CaptureTheFlag,
+    FlagState,
     InputError,
     Match,
     Sensors,
     drive,
+    flag_of,
     metric_named,
     parameters,
     shorten,
@@ -26,7 +30,7 @@ if TYPE_CHECKING:
 
 CONTROLS = tuple(parameters(drive))
 RENDER_MODES = "rgb_array", "human"
-STATE_PER_AGENT, STATE_OF_MATCH = 12, 2
+STATE_PER_AGENT, STATE_OF_MATCH, STATE_PER_FLAG = 12, 2, 6
 
 Floats = NDArray[np.float32]
 
@@ -63,7 +67,9 @@ class ArenaEnv(ParallelEnv):
             name: Box(low, high, (len(sensors.names),), np.float32) for name in self._seats
         }
         self.action_spaces = {name: Box(-1, 1, (len(CONTROLS),), np.float32) for name in self._seats}
-        self.state_space = Box(-np.inf, np.inf, (STATE_PER_AGENT * len(bots) + STATE_OF_MATCH,), np.float32)
+        self._flags = 2 * isinstance(episodes.config.mode, CaptureTheFlag)
+        truths = STATE_PER_AGENT * len(bots) + STATE_OF_MATCH + STATE_PER_FLAG * self._flags
+        self.state_space = Box(-np.inf, np.inf, (truths,), np.float32)
         self.__dict__["metadata"] = self.metadata | {"render_fps": rules.tick_rate / rules.ticks_per_decision}
 
     def observation_space(self, agent: str) -> Box:
@@ -115,13 +121,9 @@ class ArenaEnv(ParallelEnv):
     def state(self) -> Floats:
         """The truth about every agent, for a central critic. No policy should act on it."""
         match = self._begun()
-        agents, (left, top, right, bottom) = (
-            match.state["agents"][0, : len(match.agents)],
-            match.setup.map.bounds,
-        )
-        speed = match.setup.rules.run_speed
+        agents, speed = match.state["agents"][0, : len(match.agents)], match.setup.rules.run_speed
         columns = (
-            *(agents["alive"], (agents["x"] - left) / (right - left), (agents["y"] - top) / (bottom - top)),
+            *(agents["alive"], *self._as_shares(agents)),
             *(
                 agents["z"] / 100,
                 agents["vx"] / speed,
@@ -131,7 +133,11 @@ class ArenaEnv(ParallelEnv):
             ),
             *(agents["health"] / 100, agents["armour"] / 100, agents["weapon"], agents["reload"].clip(0)),
         )
-        rest = match.world.tick / match.world.last_tick, self._lead()
+        rest = [match.world.tick / match.world.last_tick, self._lead()]
+        for flag in (flag_of(match.world, team) for team in range(self._flags)):
+            place = flag if flag.carrier == NOBODY else agents[flag.carrier]
+            rest += *self._as_shares(flag.home), *self._as_shares(place)
+            rest += flag.carrier + 1, flag.state == FlagState.DROPPED
         return np.append(np.stack(columns, axis=1) * agents["alive"][:, None], rest).astype(np.float32)
 
     def render(self) -> NDArray[np.uint8] | None:
@@ -191,18 +197,22 @@ class ArenaEnv(ParallelEnv):
         setup = self._match.setup
         return {"seed": self._seed, "map": setup.map.name, "bots": [bot.name for bot in setup.bots]}
 
+    def _as_shares(self, placed: Any) -> tuple[Any, Any]:
+        """Of the map's width and height, for one record or an array of them."""
+        left, top, right, bottom = self._match.setup.map.bounds
+        return (placed["x"] - left) / (right - left), (placed["y"] - top) / (bottom - top)
+
     def _lead(self) -> int:
         ours, theirs = self._match.world.tally.score
         return int(ours - theirs)
 
     def _observations(self) -> dict[str, Floats]:
-        match = self._match
-        return {
-            name: (match.read_sensors(agent_index, self._sensors) * match.agents[agent_index].alive).astype(
-                np.float32
-            )
-            for name, agent_index in self._seats.items()
-        }
+        return {name: self._sense(agent_index) for name, agent_index in self._seats.items()}
+
+    def _sense(self, agent_index: int) -> Floats:
+        self._match.observation(agent_index)  # brings it up to date
+        inputs = self._match.pilots[agent_index].foresee(self._sensors)
+        return np.asarray(inputs * self._match.agents[agent_index].alive, np.float32)
 
     def _infos(self, more: dict[str, Any]) -> dict[str, dict[str, Any]]:
         return {

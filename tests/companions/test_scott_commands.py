@@ -164,3 +164,11 @@ def test_bad_input_is_named(recording, tmp_path):
     assert f"the limit is {MAX_FILES}" in refused(f"mimic:{recording.parent}")
     (tmp_path / "child.toml").write_text('extends = "mimic"')
     assert "cannot extend a Python bot" in refused(tmp_path / "child.toml")
+
+
+def test_with_flags_they_play_through_half_time_and_a_comparison_says_that_they_ignore_those(tmp_path):
+    small = "--matches", 2, "--seconds", 4, "--workers", 1, "--set", "ctf.half_time_from=1"
+    cast = "--mode", "ctf", "--partner", "runner", "--map", "warren"
+    outcome = neuroevo("compare", *PYTHON_BOTS, *cast, *small, "--json")
+    assert "No rule goes for a flag in complementary, mimic" in outcome.err
+    assert ["captures" in each["metrics"] for each in json.loads(outcome.out)["bots"]] == [True, True]

@@ -11,6 +11,7 @@ from pettingzoo.test import parallel_api_test
 
 import neuroevo
 from commandline import neuroevo as command
+from neuroevo.formats.recording import read_recording
 
 POLICY = """
 import numpy as np
@@ -185,3 +186,71 @@ def test_a_person_is_shown_each_step():
     wandering(env, 2)
     assert (plt.figure("neuroevo").images[0].get_array() != before).any()
     plt.close("all")
+
+
+YARD = """
+size = [1600, 600]
+spawn = [{ at = [100, 100] }, { at = [1500, 500] }]
+base = [{ at = [200, 300] }, { at = [1400, 300] }]
+item = []
+"""
+RAIDING = """
+def policy(seen):
+    goal = "base" if seen["carrying"] else "their_flag"
+    turn = seen["mate_attacks"] + seen["order_right"] / 9
+    return [seen[f"{goal}_ahead"], seen[f"{goal}_right"], turn, 0, 0]
+
+class Trained:
+    def decide(self, view):
+        seen = dict(zip(NAMES, view.sense(groups=GROUPS).astype("float32")))
+        return view.act.drive(**dict(zip(["forward", "right", "turn"], policy(seen))))
+"""
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_with_flags_it_has_bots_and_inputs_for_them_and_passes_pettingzoos_checks():
+    env = neuroevo.parallel_env(mode="ctf", seconds=5)
+    parallel_api_test(env, num_cycles=60)
+    assert env.reset(seed=0)[1]["team_0"]["bots"] == ["learner", "runner", "runner", "keeper"]
+    assert {"carrying", "their_flag_ahead", *neuroevo.parallel_env().observation_names} < {
+        *env.observation_names
+    }
+    with pytest.raises(neuroevo.InputError, match="mode: unknown mode 'flag'"):
+        neuroevo.parallel_env(mode="flag")
+
+
+def test_a_learner_hears_orders_is_paid_for_captures_and_plays_that_match_again_as_a_bot(tmp_path):
+    (level := tmp_path / "yard.toml").write_text(YARD)
+    (boss := tmp_path / "boss.toml").write_text('[[rule]]\nwhen = "time > 2"\ndo = "order_hold"')
+    groups, match = (
+        ["flags", "flag_bearings", "orders", "calls"],
+        {"map": level, "seconds": 20, "mode": "ctf"},
+    )
+    env = neuroevo.parallel_env([None, boss], ["idle"], sensors=groups, **match)
+    names, states = env.observation_names, []
+    (tmp_path / "trained.py").write_text(f"NAMES, GROUPS = {names}, {groups}\n{RAIDING}")
+    exec(RAIDING, scope := {})
+
+    def choose(seen):
+        states.append(env.state())
+        return scope["policy"](dict(zip(names, seen, strict=True)))
+
+    steps, infos = episode(env, 1, choose)
+    held = [seen[0][names.index("ordered_to_hold")] for seen, _ in steps]
+    assert held == [0] * 21 + [1] * 179
+    metrics, rewards = infos["team_0"]["metrics"], [each["team_0"] for _, each in steps]
+    assert sum(rewards) == rewards.count(1) == metrics["captures"] > 1
+    assert 0 < metrics["obedience"] < 1
+
+    assert env.state_space.contains(states[0])
+    carried = next(state for state in states if state[-2] == 1)
+    assert (carried[-4:-2] == carried[1:3]).all()
+    assert sorted([carried[-12], carried[-6]]) == [200 / 1600, 1400 / 1600]
+
+    recording = tmp_path / "again.json"
+    (played,) = neuroevo.match(
+        [f"{tmp_path}/trained.py:Trained", boss], ["idle"], seed=1, record=recording, **match
+    )
+    track = read_recording(recording).agents[0].track
+    assert played["score"] == [sum(rewards), 0]
+    assert (track.x[-1], track.y[-1]) == pytest.approx(env.state()[1:3] * (1600, 600), abs=1)

@@ -9,12 +9,15 @@ from typing import Any
 from numpy.typing import NDArray
 
 from arena.bots import probes
+from arena.bots.actions import FIRST_SPEAKING
 from arena.bots.blackboard import Blackboard
 from arena.bots.bot import Bot
+from arena.bots.flags import has_flags, watch_roles
 from arena.bots.observation import NOBODY, Observation
 from arena.bots.program import resolve_action
 from arena.bots.python.command import Command, Vector
 from arena.bots.python.view import Actions, View
+from arena.bots.sensor_choice import Sensors
 from arena.errors import BotError, shorten, unknown
 from arena.game_rules import GameRules
 from arena.jit import records
@@ -59,12 +62,23 @@ class Pilot:
     def view(self) -> View:
         return View(self._rules, self.me, self.board, self._contacts, Actions(self.perform), self.random)
 
+    def foresee(self, sensors: Sensors) -> NDArray[Any]:
+        """What its view will sense at the coming decision, which first notes its teammate's role."""
+        if not has_flags(self.me):
+            return probes.read_sensors(self.me, self.board, sensors)
+        before = self.board.mate_attacks
+        watch_roles(self.me, self.board)
+        inputs = probes.read_sensors(self.me, self.board, sensors)
+        self.board.mate_attacks = before
+        return inputs
+
     def perform(self, name: str, /, **numbers: float) -> Command | None:
         if name == "network" and not self.bot.network:
             raise ValueError('this bot has no network. Give its class one, as in network = "hybrid"')
         self._command[0] = self._standing_by
-        if not probes.perform(self.me, self.board, *resolve_action(name, numbers)):
-            return None
+        action, arguments = resolve_action(name, numbers)
+        if not probes.perform(self.me, self.board, action, arguments) or action >= FIRST_SPEAKING:
+            return None  # to speak is no command, so what follows it is tried, as with rules
         move_x, move_y, face_x, face_y, target, fire, melee, jump, reload, *_ = self._command[0].item()
         self._moves.append((move_x, move_y))
         self.used_network |= name == "network"

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from arena.bots import probes
 from arena.bots.blackboard import Blackboard
 from arena.bots.facts import FACT_NAMES
-from arena.bots.observation import NEVER, Observation
+from arena.bots.flags import has_flags, news_of_our_flag
+from arena.bots.messages import ordered_place, standing_order
+from arena.bots.observation import FIRST_CALL, NEVER, Observation, Say
 from arena.bots.program import ACTION_NAMES
 from arena.bots.python.command import Command, Vector
 from arena.bots.sensor_choice import Sensors
@@ -42,7 +44,10 @@ class ItemSite(NamedTuple):
 
 
 class Actions:
-    """Each built-in action, as a method that takes numbers by key. One that cannot act returns None."""
+    """Each built-in action, as a method that takes numbers by key. It gives a Command, or None.
+
+    None is from one that cannot act, and from one that speaks.
+    """
 
     def __init__(self, perform: Callable[..., Command | None]) -> None:
         self._perform = perform
@@ -114,6 +119,21 @@ class View:
         return [
             ItemSite(kinds[kind], (x, y), there) for (x, y, kind), there in zip(sites, expected, strict=False)
         ]
+
+    @cached_property
+    def places(self) -> dict[str, Vector]:
+        """Those of the flags, its order and the call-outs, as far as it knows them."""
+        me, known = self._me, dict[str, tuple[float, ...]]()
+        if has_flags(me):
+            ours, theirs = me.our_flag.home, me.their_flag.home
+            known |= {"our_base": (ours.x, ours.y), "their_base": (theirs.x, theirs.y)}
+            known |= {"our_flag": news_of_our_flag(me), "their_flag": (me.their_flag.x, me.their_flag.y)}
+        if standing_order(me) != Say.FREE:
+            known["order"] = ordered_place(me)
+        for name, kind in ("enemy_called", Say.ENEMY), ("help_called", Say.HURT):
+            if (call := me.calls[kind - FIRST_CALL]).kind:
+                known[name] = call.x, call.y
+        return {name: (float(x), float(y)) for name, (x, y, *_) in known.items()}
 
     @cached_property
     def sensors(self) -> NDArray[np.float64]:

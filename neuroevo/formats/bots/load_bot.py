@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from arena import MAX_TEAM, RULES_VERSION, Bot, Engine, GameRules, InputError, Origin
+from arena import MAX_TEAM, RULES_VERSION, Bot, BuiltIn, Engine, GameRules, InputError, Origin
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
 from neuroevo.formats.bots.family import Family
@@ -126,7 +126,7 @@ def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | 
 
 
 def warn_of_ignored_flags(bots: Iterable[Bot]) -> None:
-    if names := [bot.name for bot in bots if bot.ignores_flags]:
+    if names := [bot.name for bot in bots if bot.ignores_flags or isinstance(bot.script, BuiltIn)]:
         log.warning(
             "No rule goes for a flag in %s. For such rules, see `neuroevo bots filler`.", ", ".join(names)
         )
