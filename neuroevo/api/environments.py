@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 MAX_POOL = 256
 USUAL_SENSORS = {DEFAULT_MODE: ["standard"], CaptureTheFlag.name: ["standard", "flags", "flag_bearings"]}
+# These very objects stand for the mode's usual bots. Equal ones that a caller gives are taken as they are.
+_TEAM, _AGAINST = (None, USUAL_PARTNER[DEFAULT_MODE]), (*USUAL_OPPONENTS[DEFAULT_MODE],)
 
 
 class _Choice(BaseModel):
@@ -39,8 +41,8 @@ class _Choice(BaseModel):
 
 @checked
 def parallel_env(
-    team: Names = None,
-    against: Names = None,
+    team: Names = _TEAM,
+    against: Names = _AGAINST,
     *,
     map: OptionalName = DEFAULT_MAP,
     seconds: float | None = DEFAULT_SECONDS,
@@ -65,8 +67,8 @@ def parallel_env(
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
     mode = mode or DEFAULT_MODE
-    ours = _side("team", [None, USUAL_PARTNER[mode]] if team is None else team)
-    theirs = _side("against", USUAL_OPPONENTS[mode] if against is None else against)
+    ours = _side("team", [None, USUAL_PARTNER[mode]] if team is _TEAM else team)
+    theirs = _side("against", USUAL_OPPONENTS[mode] if against is _AGAINST else against)
     if LEARNER not in ours + theirs:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     levels = _within_limit("maps", as_texts("maps", maps))

@@ -212,6 +212,8 @@ def test_with_flags_it_has_bots_and_inputs_for_them_and_passes_pettingzoos_check
     env = neuroevo.parallel_env(mode="ctf", seconds=5)
     parallel_api_test(env, num_cycles=60)
     assert env.reset(seed=0)[1]["team_0"]["bots"] == ["learner", "runner", "runner", "keeper"]
+    named = neuroevo.parallel_env((None, "native"), ("native", "native"), mode="ctf")
+    assert named.reset(seed=0)[1]["team_0"]["bots"] == ["learner", "native", "native", "native"]
     assert {"carrying", "their_flag_ahead", *neuroevo.parallel_env().observation_names} < {
         *env.observation_names
     }
