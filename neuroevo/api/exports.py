@@ -74,6 +74,6 @@ def _export_native(
     with blaming("map"):
         baked = bake(load_map(level, rules=rules), rules.radius)
     setup = example_setup(bot, baked, rules.model_copy(update={"physics": "compiled"}), mode)
-    say(f"Building {platform.file}. The first build for a platform takes a minute or two.")
+    say(f"Building {platform.file}. The first build for a platform takes up to a minute.")
     for name, contents in native_files(setup, platform).items():
         write_bytes(folder / name, contents)

@@ -63,17 +63,7 @@ def _link(setup: Setup, target: Target, header: bytes) -> dict[str, bytes]:
         kept = cache_root() / "zig" if os.access(cache_root(), os.W_OK) else folder / "zig"
         caches = {"ZIG_GLOBAL_CACHE_DIR": str(kept), "ZIG_LOCAL_CACHE_DIR": str(folder / "local")}
         command = [sys.executable, "-m", "ziglang", "cc", "-target", target.zig_name, *target.flags]
-        command += [
-            "-std=c23",
-            "-O2",
-            "-s",
-            "-fvisibility=hidden",
-            "shell.c",
-            "guest.o",
-            "-lm",
-            "-o",
-            target.file,
-        ]
+        command += ["-std=c23", "-O2", "-s", "-fvisibility=hidden", "shell.c", "guest.o", "-o", target.file]
         done = subprocess.run(command, cwd=folder, env=os.environ | caches, capture_output=True, text=True)
         if done.returncode:
             raise OSError(f"zig could not link the library: {done.stderr.strip()[-2000:]}")
