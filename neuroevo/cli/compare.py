@@ -89,16 +89,17 @@ def compare(
 def _show(played: "Played", whole: dict[str, Any]) -> None:
     from neuroevo.reports.comparison import wording
     from neuroevo.reports.comparison.results import strictest_held_out
-    from neuroevo.reports.html import roll_call
+    from neuroevo.reports.html import mode_words, roll_call
 
     design = played.design
     against = roll_call([bot.name for bot in design.config.opponents])
     partners, maps = (", ".join(each.name for each in listed) for listed in (design.partners, design.maps))
-    show(f"{played.done:,} matches each, against {against}\nPartners: {partners}\nMaps: {maps}\n")
+    mode = mode_words(design.config.mode.name)
+    show(f"{played.done:,} matches{mode} each, against {against}\nPartners: {partners}\nMaps: {maps}\n")
     show_table(*wording.metrics_table(whole))
     for title, section in strictest_held_out(whole).items():
         show(f"\n{title} ({section['matches']:,} matches each)\n")
-        show_table(*wording.metrics_table(section, wording.HEADLINES))
+        show_table(*wording.headlines_table(section))
     show("\n".join(["", wording.LEGEND, *wording.cautions(whole), ""]))
     show_table(
         *wording.pairs_table(whole, ["net_score"] if "net_score" in design.metrics else design.metrics[:1])

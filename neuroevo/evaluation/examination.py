@@ -27,7 +27,7 @@ class Watched(NamedTuple):
     thoughts: int
     ticks: NDArray[np.int64]  # these three are a sample of its decisions
     facts: NDArray[np.float32]
-    acting: NDArray[np.bool_]  # for each rule
+    acting: NDArray[np.bool_]  # for each rule, whether it gave some of the command
 
 
 class Examination:
@@ -82,7 +82,8 @@ def _watch(shared: tuple[Design, Bot], job: tuple[int, bool]) -> Watched:
     match.step(match.world.last_tick)
     traces, entries = traces[: match.agents[COMPANION].blackboard.traced], outline(bot)
     outcomes = traces["outcomes"][:, [entry.place for entry in entries]]
-    acting, had = outcomes > Outcome.OPENED, outcomes[:, :, None] == np.arange(len(Outcome))
+    acting = (outcomes > Outcome.OPENED) & (outcomes != Outcome.SPOKE)
+    had = outcomes[:, :, None] == np.arange(len(Outcome))
     ran = acting[:, [entry.rule.action == "network" for entry in entries]].any(axis=1) | bot.decides
     sums = traces["outputs"][ran, : len(NAMES) + len(bot.program.scores)].sum(axis=0)
     # The middle one of its times is more often typical than the first, which may be at the spawn.

@@ -1,7 +1,7 @@
 """A match as frames and events, which can be drawn without the rules. There is one frame after each tick."""
 
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -19,9 +19,10 @@ from arena import (
 )
 from neuroevo.formats.documents import Document
 
-FORMAT = 2  # 2 adds magazines, the bots' reasoning and the kill steals
+FORMAT = 2  # 2 adds magazines, the bots' reasoning, the kill steals, flags and messages
 MAX_BYTES = 200_000_000
 MOST = 10**9
+WIDEST_ORDER = 10_000  # the dashes of a far wider circle would take hours to draw
 MAGAZINE_COLUMNS = "magazine", "reloading"
 
 Whole = Annotated[int, Field(ge=-MOST, le=MOST)]
@@ -33,6 +34,11 @@ Column = Annotated[list[Whole], Field(fail_fast=True)]
 
 Ring = Annotated[list[tuple[Real, Real]], Field(min_length=3, fail_fast=True)]
 """An outline, with its area on the right-hand side."""
+
+OrderName = Literal["free", "follow", "hold", "go", "hunt", "attack", "defend"]
+CallName = Literal["enemy", "hurt", "carrier"]
+ORDERS: tuple[OrderName, ...] = get_args(OrderName)
+FlagChange = Literal["taken", "dropped", "returned", "captured"]
 
 
 class Item(Settings):
@@ -191,6 +197,42 @@ class Line(NamedTuple):
     text: Text
 
 
+class FlagTrack(Settings):
+    x: Column
+    y: Column
+    carrier: Column  # an agent, or -1
+    base_x: Column  # the teams change ends at half time
+    base_y: Column
+
+
+class FlagEvent(NamedTuple):
+    frame: Index
+    what: FlagChange
+    owner: Literal[0, 1]  # the team whose flag it is
+    actor: Index | None  # none for a flag that went home by itself
+
+
+class Message(NamedTuple):
+    """An order or a call-out. Its words are among the lines."""
+
+    frame: Index
+    kind: OrderName | CallName
+    speaker: Index
+    about: Index | None  # an enemy
+    x: Whole  # where that enemy is, or where to go; for the others, where the speaker is
+    y: Whole
+
+
+class OrderTrack(Settings):
+    """The order that the companion is under, and the circle in which that wants it."""
+
+    kind: Column  # a position in `ORDERS`. Where it is free, the other columns are 0
+    x: Column
+    y: Column
+    within: Column
+    obeying: Column
+
+
 class Recording(Settings):
     format: Annotated[int, format_up_to(FORMAT)]
     rules_version: Index
@@ -207,6 +249,11 @@ class Recording(Settings):
     absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
     goals_reached: list[Index]  # the frame of each
     kill_steals: list[Index] | None = newer(None)  # likewise
+    flags: list[FlagTrack] = newer([])  # each team's
+    flag_events: Annotated[list[FlagEvent], Field(fail_fast=True)] = newer([])
+    half_time: Index | None = newer(None)  # the last frame of the first half
+    messages: Annotated[list[Message], Field(fail_fast=True)] = newer([])
+    orders: OrderTrack | None = newer(None)
     lines: list[Line]
     metrics: dict[Text, float | None]
 
@@ -219,9 +266,19 @@ class Recording(Settings):
         columns, cast = [self.score[1]], len(self.agents)
         positions = [([flight.weapon for flight in self.flights], len(self.weapons))]
         positions += [([event.actor, event.victim or 0], cast) for event in self.events]
-        positions += [([each[0] for each in listed], self.frames) for listed in (self.events, self.flights)]
+        timed = self.events, self.flights, self.flag_events, self.messages
+        positions += [([each[0] for each in listed], self.frames) for listed in timed]
+        positions += [([event.actor or 0], cast) for event in self.flag_events]
+        positions += [([message.speaker, message.about or 0], cast) for message in self.messages]
+        positions += [([carrier + 1 for carrier in set(flag.carrier)], cast + 1) for flag in self.flags]
+        columns += [column for flag in self.flags for _, column in flag]
+        if self.orders:
+            columns += [column for _, column in self.orders]
+            positions += [(self.orders.kind, len(ORDERS)), (self.orders.within, WIDEST_ORDER)]
         positions.append(([line.speaker for line in self.lines], cast))
         fits = len(self.absences) == len(self.map.items)
+        fits &= len(self.flags) == (2 if self.flags or self.flag_events else 0)
+        fits &= (self.half_time or 0) < self.frames
         for agent in self.agents:
             columns += [column for name, column in agent.track if column or name not in MAGAZINE_COLUMNS]
             columns += [ray.reach for ray in agent.rays] + [each.nearness for each in agent.slices]

@@ -48,6 +48,11 @@ def roll_call(names: Sequence[str]) -> str:
     )
 
 
+def mode_words(mode: str) -> str:
+    """To follow "matches". Empty for a mode that needs no mention."""
+    return {"ctf": " of capture the flag"}.get(mode, "")
+
+
 def number(value: float | None, style: str = "") -> str:
     """With no `style`, which is a format such as ".2f", a smaller number gets more decimals."""
     if value is None:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from arena import RULES_VERSION, BakedMap, Bot, InputError, Map, bake, flattened
+from arena import RULES_VERSION, BakedMap, Bot, CaptureTheFlag, InputError, Map, bake, flattened
 from neuroevo.arguments import Argument
-from neuroevo.formats.bots.load_bot import check_against_rules, load_bot, load_team
-from neuroevo.formats.catalog import find, load_named, stored_in
+from neuroevo.formats.bots.load_bot import check_against_rules, load_bot, load_team, warn_of_ignored_flags
+from neuroevo.formats.catalog import DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, find, load_named, stored_in
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
 from neuroevo.formats.in_game import with_game
@@ -21,6 +21,7 @@ from neuroevo.formats.run.groups import distinct
 from neuroevo.formats.run.run_folder import check_rules_version
 from neuroevo.formats.text import read_bytes, read_text
 from neuroevo.formats.writing import check_empty, write_text, write_toml
+from neuroevo.reports.replay.heeding import heeded_orders
 from neuroevo.study.protocol import TAKEN_IDS, Protocol
 from neuroevo.study.study_folder import Manifest, StudyFolder
 
@@ -69,6 +70,11 @@ def read_study(
     elif not begun:
         check_empty(folder.path)
     check_against_rules([*study.bots, *study.opponents], study.protocol.rules)
+    if study.protocol.mode == CaptureTheFlag.name:
+        warn_of_ignored_flags([*study.bots, *study.opponents])
+    if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not heeded_orders(bot)]):
+        advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
+        log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)
     if not study.consent:
         log.warning("There is no %s, so this study is marked as a pilot.", Argument("consent", "FILE"))
     return study
@@ -135,9 +141,13 @@ def _stored(folder: StudyFolder) -> Study:
 
 
 def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
-    standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL)).data
-    document = with_game(replace(document, data=standard | document.data), stored=stored)
+    standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL))
+    chosen = document.typed_keys if document.source == standard.source else set(document.data)
+    document = with_game(replace(document, data=standard.data | document.data), stored=stored)
     protocol = document.validate(Protocol)
+    if (mode := protocol.mode) != DEFAULT_MODE:  # the paper's opponents know only a deathmatch
+        usual = {"opponents": USUAL_OPPONENTS[mode], "tutorial_opponent": USUAL_PARTNER[mode]}
+        protocol = protocol.model_copy(update={key: usual[key] for key in usual.keys() - chosen})
     taken = list(TAKEN_IDS)
     for part, place, question in protocol.questions:
         if question.id in taken:

@@ -5,11 +5,12 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, Seconds, Settings, format_up_to, newer
+from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, ModeName, Seconds, Settings, format_up_to, newer
+from neuroevo.formats.catalog import DEFAULT_MODE
 from neuroevo.formats.documents import Description
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
-FORMAT = 2  # 2 adds a game, and point_to_teammate
+FORMAT = 2  # 2 adds a game, a mode, orders and point_to_teammate
 LONGEST_ANSWER = 5000
 MAX_QUESTIONS = 40  # on one sheet
 PREFERRED = "preferred"
@@ -64,6 +65,7 @@ class Protocol(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
     game: str | None = None  # once it is read, all of it is in `rules`
+    mode: ModeName = newer(DEFAULT_MODE)
     tutorial_seconds: Duration  # 0 for none
     round_seconds: Seconds
     map: str
@@ -75,6 +77,7 @@ class Protocol(Settings):
     ]
     seed: Annotated[int, Field(ge=0, le=2**50)] = 0
     point_to_teammate: bool = newer(False)
+    orders: bool = newer(False)  # whether a participant can give any
     background: Questions
     after_round: Annotated[Questions, AfterValidator(_check_rated)]
     final: Questions
@@ -83,7 +86,8 @@ class Protocol(Settings):
     @property
     def oldest_format(self) -> int:
         """The first that can hold it, so that an earlier release opens it if it can."""
-        return 1 if self.rules.fits_first_formats and not self.point_to_teammate else FORMAT
+        is_newer = self.point_to_teammate or self.orders or self.mode != DEFAULT_MODE
+        return 1 if self.rules.fits_first_formats and not is_newer else FORMAT
 
     @property
     def questions(self) -> list[tuple[str, int, Question]]:

@@ -86,7 +86,7 @@ class StudyFolder:
         return self.path / "recordings" / f"{number:04}-{step}.json.gz"
 
     def journal_file(self, number: int, step: Step) -> Path:
-        """The person's orders in a match that is not over."""
+        """The person's inputs in a match that is not over."""
         return self.path / "recordings" / f"{number:04}-{step}.orders"
 
     def manifest(self) -> Manifest:

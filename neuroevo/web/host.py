@@ -7,7 +7,7 @@ from typing import Any
 
 from aiohttp import web
 
-from neuroevo.web.messages import Answer, Controls, Gate, Idle, Message, Pause, Press, Weapon
+from neuroevo.web.messages import Answer, Controls, Gate, Idle, Message, Pause, Press, Tell, Weapon
 from neuroevo.web.screens import Flow, LiveMatch, Sheet
 
 TAKEN_OVER = 4000  # a closing code that tells the page not to come back
@@ -71,6 +71,8 @@ class Host:
                 live.person.hold(controls)
             case LiveMatch() as live, Weapon(slot=slot):
                 live.person.choose(slot)
+            case LiveMatch() as live, Tell(order=order) if not live.paused:
+                live.tell(order)
             case LiveMatch() as live, Pause(paused=paused):
                 live.pause(paused)
                 self._tell(live.snapshot())

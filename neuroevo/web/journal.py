@@ -1,4 +1,4 @@
-"""A person's orders, tick by tick. As a match is a function of them, it can go on after a crash."""
+"""A person's inputs, tick by tick. As a match is a function of them, it can go on after a crash."""
 
 import json
 from contextlib import suppress
@@ -8,27 +8,28 @@ from pydantic import ConfigDict, TypeAdapter
 
 from arena import MAX_WEAPONS
 from neuroevo.formats.writing import naming_the_file, write_text
-from neuroevo.web.person import Order
+from neuroevo.web.person import Input
 
-_ORDERS = TypeAdapter(Order, config=ConfigDict(allow_inf_nan=False))
+_INPUTS = TypeAdapter(Input, config=ConfigDict(allow_inf_nan=False))
 
 
-def read_orders(path: Path) -> list[Order]:
+def read_inputs(path: Path) -> list[Input]:
     """Up to the first line that a crash tore. The file is cut there too, so that it can grow again."""
-    orders = []
+    inputs = []
     with suppress(FileNotFoundError, ValueError), path.open("rb") as file:
-        for order in map(_ORDERS.validate_json, file):
-            if order.weapon not in range(MAX_WEAPONS) or max(map(abs, order[:4])) > 1:
+        for given in map(_INPUTS.validate_json, file):
+            if given.weapon not in range(MAX_WEAPONS) or max(map(abs, given[:4])) > 1:
                 break
-            orders.append(order)
-    write_text(path, "".join(map(_line, orders)))
-    return orders
+            inputs.append(given)
+    write_text(path, "".join(map(_line, inputs)))
+    return inputs
 
 
-def add_order(path: Path, order: Order) -> None:
+def add_input(path: Path, given: Input) -> None:
     with naming_the_file(path), path.open("a", encoding="utf-8") as file:
-        file.write(_line(order))
+        file.write(_line(given))
 
 
-def _line(order: Order) -> str:
-    return json.dumps(order if order.reload else order[:-1]) + "\n"  # so that most keep their first format
+def _line(given: Input) -> str:
+    """Without the newer fields that it does not need, so that most lines keep their first format."""
+    return json.dumps(given if given.order else given[:-1] if given.reload else given[:-2]) + "\n"

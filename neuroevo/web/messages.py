@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from arena import MAX_WEAPONS, Settings
 from neuroevo.study.protocol import LONGEST_ANSWER
+from neuroevo.web.orders import Order
 
 LONGEST_MESSAGE = 8 * LONGEST_ANSWER  # characters: JSON can take six for each one
 MAX_PER_SECOND = 300  # the page sends under 100
@@ -33,6 +34,11 @@ class Weapon(_Message):
     slot: Annotated[int, Field(ge=0, lt=MAX_WEAPONS)]
 
 
+class Tell(_Message):
+    type: Literal["tell"]
+    order: Order
+
+
 class Pause(_Message):
     type: Literal["pause"]
     paused: bool
@@ -57,7 +63,7 @@ class Idle(_Message):
     type: Literal["idle"]
 
 
-Message = Controls | Weapon | Pause | Answer | Press | Idle
+Message = Controls | Weapon | Tell | Pause | Answer | Press | Idle
 _MESSAGES: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 

@@ -1,15 +1,18 @@
-"""In words for the person who plays: what a scenario asks of them, and how their match ended."""
+"""In words for the person who plays: what a mode asks of them, and how their match ended."""
 
 from collections import Counter
 
-from arena import Match, Scenario, Setup
+from arena import CaptureTheFlag, Match, Scenario, Setup
 from neuroevo.formats.recording import Recording
+from neuroevo.reports.html import listing
 
 COMPANION, PLAYER = 0, 1  # their places among the agents
 
 
 def objective(setup: Setup) -> str:
     """Empty in a deathmatch."""
+    if isinstance(setup.mode, CaptureTheFlag):
+        return "Bring their flag to our base, while our own flag is there."
     if not isinstance(scenario := setup.mode, Scenario):
         return ""
     ends, goals, tasks = scenario.ends_when, len(scenario.goals), []
@@ -49,6 +52,16 @@ def _ending(match: Match, scenario: Scenario, reached: int) -> str:
     if "companion_dies" in ends and not agents[COMPANION].alive:
         return "Your teammate died"
     return "You won" if all_goals and "enemies_die" not in ends else "Time ran out"
+
+
+def deeds(recording: Recording, agent: int) -> str:
+    """As in "2 kills and 1 death"."""
+    kills, deaths = kills_and_deaths(recording, agent)
+    counts = {"kill": kills, "death": deaths}
+    if recording.flags:
+        own = [event.what for event in recording.flag_events if event.actor == agent]
+        counts = {"capture": own.count("captured"), "return": own.count("returned")} | counts
+    return listing([f"{count} {what}{'s' * (count != 1)}" for what, count in counts.items()])
 
 
 def kills_and_deaths(recording: Recording, agent: int) -> tuple[int, int]:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from arena import NOBODY, Bot, Match
 from neuroevo.web.messages import Controls
+from neuroevo.web.orders import Order, say
 
 PERSON = Bot("person", "Someone at the keyboard.")
 BUTTONS = "fire", "melee", "jump", "reload"
 
 
-class Order(NamedTuple):
-    """The part of a `Command` that a person gives. Their shots go where they point, with no aim model."""
+class Input(NamedTuple):
+    """What a person does in one tick. Their shots go where they point, with no aim model."""
 
     move_x: float
     move_y: float
@@ -22,15 +23,18 @@ class Order(NamedTuple):
     jump: bool
     weapon: int
     reload: bool = False
+    order: Order | None = None  # to their teammate. The rest is part of a `Command`
 
 
 class Person:
     def __init__(self, match: Match, agent_index: int) -> None:
-        self._agent = match.agents[agent_index]
+        self._match, self._agent = match, match.agents[agent_index]
         self._agent.skill.turn_cosine = -2  # a bot's skill limits its turning, but a mouse has no limit
         self._ratings = [weapon.rating for weapon in match.setup.rules.weapons.values()]
         self._owned = list(self._agent.owns)
         self._chosen: int | None = None
+        self._order: Order | None = None
+        self.missed_at = -math.inf  # when they last ordered an attack on an enemy, and saw none
         self.let_go()
 
     def let_go(self) -> None:
@@ -45,20 +49,28 @@ class Person:
     def choose(self, weapon: int) -> None:
         self._chosen = weapon
 
-    def next_order(self) -> Order:
+    def tell(self, order: Order) -> None:
+        self._order = order
+
+    def next_input(self) -> Input:
+        order, world = None, self._match.world
+        if world.tick == world.next_decision:  # any earlier, and its enemy could die before it is heard
+            order, self._order = self._order, None
         aim = self._controls.aim
         facing = (0.0, 0.0) if aim is None else (math.cos(aim), math.sin(aim))
         fire, melee, jump, reload = (
             button in self._tapped or getattr(self._controls, button) for button in BUTTONS
         )
         self._tapped.clear()
-        return Order(*self._controls.move, *facing, fire, melee, jump, self._weapon(), reload)
+        return Input(*self._controls.move, *facing, fire, melee, jump, self._weapon(), reload, order)
 
-    def give(self, order: Order) -> None:
+    def give(self, given: Input) -> None:
         self._owned = list(self._agent.owns)
         self._agent.command.target = NOBODY
-        for name, value in order._asdict().items():
-            setattr(self._agent.command, name, value)
+        for name in Input._fields[:-1]:
+            setattr(self._agent.command, name, getattr(given, name))
+        if (order := given.order) and not say(self._match, self._agent.index, order) and order.kind == "hunt":
+            self.missed_at = float(self._match.world.time)
 
     def _weapon(self) -> int:
         """The chosen one; else one just picked up; else the one in hand, or the best once that is empty."""

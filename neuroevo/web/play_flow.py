@@ -5,8 +5,11 @@ from collections.abc import Callable
 from arena import ARENA, METRICS, Map, Setup, Units
 from neuroevo.formats.recording import Recording
 from neuroevo.reports.html import number
-from neuroevo.web.outcomes import COMPANION, PLAYER, headline, kills_and_deaths
+from neuroevo.web.outcomes import COMPANION, PLAYER, deeds, headline, kills_and_deaths
 from neuroevo.web.screens import Button, LiveMatch, Sheet
+
+OBEDIENT_BOTS = {"ctf": "raider"}  # by mode
+OBEDIENT_BOT = "squadmate"  # in the others
 
 
 class Play:
@@ -48,8 +51,7 @@ class Play:
         recording, companion = live.recording(), self._setup.team[COMPANION].name
         lines = [] if live.match.over else ["You ended the match early."]
         for who, agent in ("You, the player", PLAYER), (f"{companion}, the companion", COMPANION):
-            kills, deaths = kills_and_deaths(recording, agent)
-            lines.append(f"{who}: {kills} kill{'s' * (kills != 1)} and {deaths} death{'s' * (deaths != 1)}.")
+            lines.append(f"{who}: {deeds(recording, agent)}.")
         self._screen = Sheet(
             f"results-{self._seed}",
             headline(live.match, recording),
@@ -63,9 +65,18 @@ class Play:
             self._keep(self._screen.recording())
 
     def _new_match(self) -> LiveMatch:
-        title, stop = f"You play beside {self._setup.team[COMPANION].name}.", Button("stop", "End the match")
+        name = self._setup.team[COMPANION].name
+        other = OBEDIENT_BOTS.get(self._setup.mode.name, OBEDIENT_BOT)
+        advice = f'Play beside {other}, or give a bot a first rule with use = "obedient".'
         return LiveMatch(
-            title, self._setup, self._map, self._seed, stop, point_to_teammate=self._point_to_teammate
+            f"You play beside {name}.",
+            self._setup,
+            self._map,
+            self._seed,
+            Button("stop", "End the match"),
+            point_to_teammate=self._point_to_teammate,
+            with_orders=True,
+            if_no_orders=f"{name} takes no orders. {advice}",
         )
 
 

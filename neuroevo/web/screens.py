@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
-from arena import ARENA, Map, Match, Setup
+from arena import ARENA, COMPANION, Map, Match, Setup
 from neuroevo.formats.recording import Recording
+from neuroevo.reports.replay.heeding import heeded_orders
 from neuroevo.reports.replay.moments import scenery_of
 from neuroevo.reports.replay.recorder import Recorder
 from neuroevo.study.protocol import LONGEST_ANSWER
+from neuroevo.web.orders import Order, orders_in
 from neuroevo.web.outcomes import objective
-from neuroevo.web.person import PERSON, Order, Person
+from neuroevo.web.person import PERSON, Input, Person
 from neuroevo.web.snapshots import snapshot
-
-LINE_SECONDS = 3  # for how long a teammate's line shows
+from neuroevo.web.team_news import NEWS_SECONDS, team_news
 
 
 @dataclass(frozen=True)
@@ -65,29 +66,37 @@ class LiveMatch:
         level_map: Map,
         seed: int,
         button: Button,
-        earlier: Iterable[Order] = (),
-        on_order: Callable[[Order], None] = lambda _: None,
+        earlier: Iterable[Input] = (),
+        on_input: Callable[[Input], None] = lambda _: None,
         point_to_teammate: bool = False,
+        with_orders: bool = False,
+        if_no_orders: str = "Your teammate takes no orders.",
     ) -> None:
         """The `button` is for leaving early, and shows while the match is paused.
 
-        `on_order` hears of each tick's order. Given those as `earlier`, a match goes on where it was.
+        `on_input` hears of each tick's input. Given those as `earlier`, a match goes on where it was.
+        `with_orders`, the page shows their keys, or `if_no_orders` beside a bot that can heed none.
         """
         self.id, self.buttons = f"match-{seed}", [button]
-        self._title, self._map, self._on_order = title, level_map, on_order
+        self._title, self._map, self._on_input = title, level_map, on_input
         self._point_to_teammate = point_to_teammate
+        self._with_orders, self._if_no_orders = with_orders and bool(orders_in(setup)), if_no_orders
         self.match, self.agent_index = Match(setup, seed), setup.bots.index(PERSON)
         self.person, self.paused = Person(self.match, self.agent_index), True
         self._recorder = Recorder(self.match, level_map)
-        for order in earlier:
-            self._play(order)
+        for given in earlier:
+            self._play(given)
         if not self.match.world.tick:  # so that there are bodies to look at
             self.step()
 
     def step(self) -> None:
-        order = self.person.next_order()
-        self._on_order(order)
-        self._play(order)
+        given = self.person.next_input()
+        self._on_input(given)
+        self._play(given)
+
+    def tell(self, order: Order) -> None:
+        if self._with_orders:
+            self.person.tell(order)
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
@@ -111,6 +120,8 @@ class LiveMatch:
             "seat": self.agent_index,
             "cast": cast,
             "map": scenery_of(self._map, setup.mode.landmarks).model_dump(),
+            "has_flags": self._recorder.moments.has_flags,
+            "orders": self._orders() if self._with_orders else None,
             "weapons": setup.rules.weapon_names,
             "has_magazines": self._recorder.moments.has_magazines,
             "unit": "" if setup.rules.units == ARENA else setup.rules.unit,
@@ -124,18 +135,21 @@ class LiveMatch:
         seen = snapshot(
             self.match, self._recorder.moments, self._map, self.agent_index, self._point_to_teammate
         )
-        team = len(self.match.setup.team)
-        since = seen["tick"] - LINE_SECONDS * self.match.setup.rules.tick_rate
-        heard = [
-            line._asdict()
-            for line in self._recorder.lines[-team:]
-            if line.speaker < team and line.frame > since
-        ]
-        return seen | {"paused": self.paused, "lines": heard} | ({"events": []} if self.paused else {})
+        seen |= team_news(self.match, self._recorder, self.agent_index)
+        missed = float(self.match.world.time) - self.person.missed_at < NEWS_SECONDS
+        return seen | {"paused": self.paused, "missed": missed} | ({"events": []} if self.paused else {})
 
-    def _play(self, order: Order) -> None:
+    def _orders(self) -> dict[str, Any]:
+        kinds, heeded = orders_in(self.match.setup), heeded_orders(self.match.setup.team[COMPANION])
+        return {
+            "kinds": kinds,
+            "heeded": [kind for kind in kinds if kind in heeded],
+            "if_none": self._if_no_orders,
+        }
+
+    def _play(self, given: Input) -> None:
         if not self.match.over:
-            self.person.give(order)
+            self.person.give(given)
             self._recorder.step()
 
 

@@ -4,14 +4,14 @@ import datetime
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena import InputError, Setup
+from arena import NAMED_MODES, CaptureTheFlag, InputError, Setup
 from neuroevo.formats.recording_file import write_recording
 from neuroevo.study.opening import Study
 from neuroevo.study.protocol import PREFERRED, Question
 from neuroevo.study.responses import MAX_PARTICIPANTS
 from neuroevo.study.study_folder import ORDINALS, STEPS, Participant, Step, StudyFolder
-from neuroevo.web.journal import add_order, read_orders
-from neuroevo.web.person import PERSON, Order
+from neuroevo.web.journal import add_input, read_inputs
+from neuroevo.web.person import PERSON, Input
 from neuroevo.web.screens import Blank, Button, LiveMatch, Sheet
 
 PILOT = "This is a pilot, with no consent text. Your answers and your play will be saved."
@@ -19,7 +19,20 @@ CONTROLS = (
     "You see the arena from above, and only what is in front of you: the lit part. "
     "A dashed ring is someone that you hear.\n\n"
     "W, A, S and D move. The mouse aims, and a click fires. {reload}Space jumps, and Esc pauses. "
-    "Walk over an item to take it, and keep out of the black pits. Each kill scores a point."
+    "Walk over an item to take it, and keep out of the black pits."
+)
+KILLS = " Each kill scores a point."
+FLAGS = (
+    "\n\nEach team has a flag at its base: yours is blue, and theirs is red with a forked end. "
+    "Walk over their flag to take it, and bring it to your base to score a point. "
+    "That counts only while your own flag is there. Whoever dies drops the flag that they carry. "
+    "Touch your own dropped flag to send it home. Kills score nothing, but the dead must wait to come back."
+)
+HALVES = " At half time the teams change ends, and everyone starts again at their new base."
+ORDER_KEYS = (
+    "\n\nYou can give your teammate orders. F is follow me, H is hold here, "
+    "G is go to where the mouse points, T is attack the enemy nearest the mouse, "
+    "and X is do as you like.{flags} The keys are on the screen too."
 )
 STOP = Button("stop", "Stop taking part", aside=True)
 SOMEONE_ELSE = Button("who", "I am someone else", aside=True)
@@ -33,10 +46,11 @@ WAYS_TO_STOP = (
 def setup_for(study: Study, bot: str | None) -> Setup:
     """With no bot, the tutorial's."""
     protocol = study.protocol
+    rules, mode = protocol.rules, NAMED_MODES[protocol.mode]
     if bot is None:
-        return Setup(study.baked, (PERSON,), (study.tutor,), protocol.rules, protocol.tutorial_seconds)
+        return Setup(study.baked, (PERSON,), (study.tutor,), rules, protocol.tutorial_seconds, mode)
     (companion,) = (each for each in study.bots if each.name == bot)
-    return Setup(study.baked, (companion, PERSON), study.opponents, protocol.rules, protocol.round_seconds)
+    return Setup(study.baked, (companion, PERSON), study.opponents, rules, protocol.round_seconds, mode)
 
 
 class Visits:
@@ -58,12 +72,15 @@ class Visits:
             return self._who_is_there()
         if self._pressed == STOP.id:
             return Sheet(f"{self._number}-stop", "Stop taking part?", buttons=WAYS_TO_STOP)
-        step, protocol, controls = self._current.step, self._study.protocol, self._controls()
+        step, protocol = self._current.step, self._study.protocol
         match step:
             case "background":
                 return self._sheet("About you", "You may skip any question.", protocol.background)
             case "before_tutorial":
-                length = _length(protocol.tutorial_seconds)
+                length, controls = (
+                    _length(protocol.tutorial_seconds),
+                    self._controls(protocol.tutorial_seconds),
+                )
                 return self._sheet(
                     "Practice", f"First you practise for {length}, against one bot.\n\n{controls}"
                 )
@@ -71,7 +88,8 @@ class Visits:
                 which, length = ORDINALS[int(step[-1]) - 1].lower(), _length(protocol.round_seconds)
                 text = f"You now play for {length} beside {which}, a bot. Your points count together."
                 text += " When you cannot see it, a marker shows where it is." * protocol.point_to_teammate
-                return self._sheet(f"Round {step[-1]} of 2", f"{text}\n\n{controls}")
+                text += f"\n\n{self._controls(protocol.round_seconds)}{self._order_keys()}"
+                return self._sheet(f"Round {step[-1]} of 2", text)
             case "tutorial" | "round_1" | "round_2":
                 return self._match()
             case "after_round_1" | "after_round_2":
@@ -197,9 +215,19 @@ class Visits:
         buttons = [Button("back", "Yes, go on"), Button("new", "No, I am new here")]
         return Sheet(f"{self._number}-who", f"Are you participant {self._number}?", text, buttons)
 
-    def _controls(self) -> str:
-        reloads = any(weapon.magazine for weapon in self._study.protocol.rules.weapons.values())
-        return CONTROLS.format(reload="R reloads, " * reloads)
+    def _controls(self, seconds: float) -> str:
+        rules = self._study.protocol.rules
+        reloads = any(weapon.magazine for weapon in rules.weapons.values())
+        flags = FLAGS + HALVES * (0 < rules.ctf.half_time_from <= seconds)
+        return CONTROLS.format(reload="R reloads, " * reloads) + (flags if self._has_flags else KILLS)
+
+    def _order_keys(self) -> str:
+        flags = " Q is go for their flag, and E is defend yours." * self._has_flags
+        return ORDER_KEYS.format(flags=flags) * self._study.protocol.orders
+
+    @property
+    def _has_flags(self) -> bool:
+        return self._study.protocol.mode == CaptureTheFlag.name
 
     def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
         step = self._current.step
@@ -217,12 +245,14 @@ class Visits:
         if step != "tutorial":
             title, bot = f"Round {step[-1]} of 2", self._current.order[int(step[-1]) - 1]
 
-        def note(order: Order) -> None:
+        def note(given: Input) -> None:
             if self._is_on_file():
-                add_order(journal, order)
+                add_input(journal, given)
 
         setup, pointing = setup_for(study, bot), study.protocol.point_to_teammate
-        return LiveMatch(title, setup, study.map, seed, STOP, read_orders(journal), note, pointing)
+        return LiveMatch(
+            title, setup, study.map, seed, STOP, read_inputs(journal), note, pointing, study.protocol.orders
+        )
 
 
 def _length(seconds: float) -> str:

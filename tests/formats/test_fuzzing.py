@@ -99,6 +99,7 @@ CASES = {
     "current/run/checkpoints/000002.npz": "resume current/run --set generations=3 --workers 1",
     "current/comparison/cast.json": "replay current/comparison#3 --out a.html",
     "study-1/recordings/0001-round_1.json.gz": "replay study-1/recordings/0001-round_1.json.gz --out a.png",
+    "recording-2-flags.json.gz": "replay recording-2-flags.json.gz --out a.png",
     "study-1/study.json": "study analyse study-1 --json",
     "study-1/protocol.toml": "study analyse study-1 --json",
     "study-1/participants/0001.json": "study analyse study-1 --json",

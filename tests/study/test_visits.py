@@ -1,24 +1,27 @@
 """The course of a study, without a browser."""
 
+import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from commandline import refusal
+from commandline import neuroevo, refusal
 from neuroevo.formats.recording import read_recording
 from neuroevo.study.opening import opened, read_study
 from neuroevo.study.study_folder import StudyFolder, read_responses
 from neuroevo.web.messages import Controls
+from neuroevo.web.orders import Order
 from neuroevo.web.screens import LiveMatch
 from neuroevo.web.visits import Visits
 
 SHORT = "tutorial_seconds=0", "round_seconds=0.2"
 
 
-def begin(path, *changes, protocol=None):
+def begin(path, *changes, protocol=None, bots=("jude", "ethan")):
     folder = StudyFolder(path)
-    study = read_study(folder, ["jude", "ethan"], protocol, changes, None)
+    study = read_study(folder, bots, protocol, changes, None)
     with opened(folder, study):
         return Visits(folder, study, print)
 
@@ -110,6 +113,72 @@ def test_a_protocol_may_point_to_the_teammate(tmp_path, changes, version):
     visits = begin(tmp_path)
     visits.press("on")
     assert (visits.screen().snapshot()["mates"][0]["place"] is not None) == bool(changes)
+
+
+def test_a_protocol_has_neither_flags_nor_orders_unless_it_asks(tmp_path):
+    visits = begin(tmp_path, *SHORT)
+    go_to(visits, "Round 1 of 2")
+    assert visits.screen().text.endswith("keep out of the black pits. Each kill scores a point.")
+    assert not {"mode", "orders"} & tomllib.loads((tmp_path / "protocol.toml").read_text()).keys()
+    visits.press("on")
+    live = visits.screen()
+    live.tell(Order("follow"))
+    while not live.match.over:
+        live.step()
+    assert (live.opening()["orders"], live.opening()["has_flags"], live.recording().messages) == (
+        None,
+        False,
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "opponents"), [([], ["runner", "keeper"]), (["opponents=idle"], ["idle"])]
+)
+def test_with_flags_the_opponents_go_for_them_unless_others_are_named(tmp_path, caplog, changes, opponents):
+    study = read_study(StudyFolder(tmp_path), ["jude", "filler"], None, ["mode=ctf", *changes], None)
+    assert [bot.name for bot in (study.tutor, *study.opponents)] == ["runner", *opponents]
+    assert "No rule goes for a flag in jude" in caplog.text
+
+
+def test_a_study_with_flags_and_orders_survives_a_crash_and_is_analysed(tmp_path, caplog):
+    changes = (
+        "mode=ctf",
+        "orders=true",
+        "tutorial_seconds=0.2",
+        "round_seconds=2",
+        "rules.ctf.half_time_from=2",
+    )
+    visits = begin(tmp_path, *changes, bots=["squadmate", "jude"])
+    assert "Nothing heeds orders in jude." in caplog.text
+    assert StudyFolder(tmp_path).protocol().format == 2
+    go_to(visits, "Practice")
+    assert [words in visits.screen().text for words in ("flag", "half time", "orders")] == [
+        True,
+        False,
+        False,
+    ]
+    go_to(visits, "Round 1 of 2")
+    assert all(
+        words in visits.screen().text for words in ("flag", "half time", "F is follow me", "E is defend")
+    )
+    visits.press("on")
+    live = visits.screen()
+    assert "squadmate" not in json.dumps(live.opening())
+    for order in Order("defend"), Order("go", 1500, 1500), Order("follow"):
+        live.tell(order)
+        for _ in range(5):
+            live.step()
+    visits = begin(tmp_path, bots=["squadmate", "jude"])
+    assert visits.screen().recording() == live.recording()
+    assert [each.kind for each in live.recording().messages if each.speaker == 1] == [
+        "defend",
+        "go",
+        "follow",
+    ]
+    go_to(visits, "Thank you")
+    found = json.loads(neuroevo("study", "analyse", tmp_path, "--json").out)
+    assert {"captures", "defending", "obedience"} <= found["metrics"].keys()
 
 
 def test_only_a_visit_that_is_not_finished_is_put_in_doubt(tmp_path):

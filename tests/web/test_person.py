@@ -51,7 +51,7 @@ def test_an_unseen_death_is_announced_without_its_place():
 
 def play(match, person, ticks=1):
     for _ in range(ticks):
-        person.give(person.next_order())
+        person.give(person.next_input())
         match.step()
 
 

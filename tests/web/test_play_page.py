@@ -1,13 +1,12 @@
 """The page of `play`, in real browsers."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from browsing import LAPTOP, PHONE, press
+from browsing import LAPTOP, PHONE, Player, press
 from commandline import finish
 from neuroevo.formats.recording import read_recording
 from serving import DUEL_MAP, server
@@ -109,19 +108,8 @@ def test_another_game_has_its_magazines_and_its_unit(page, tmp_path):
 @pytest.mark.parametrize("window", ["chromium"], indirect=True)  # the one whose sockets can be watched
 def test_keys_move_the_player_and_a_click_hurts_an_enemy(page, tmp_path):
     (tmp_path / "duel.toml").write_text(DUEL_MAP)
-    snapshots = []
-    page.on(
-        "websocket",
-        lambda socket: socket.on("framereceived", lambda text: snapshots.append(json.loads(text))),
-    )
-
-    def wait_for(condition):
-        for _ in range(1200):
-            if snapshots and snapshots[-1]["type"] == "snapshot" and condition(snapshots[-1]):
-                return snapshots[-1]
-            page.wait_for_timeout(25)
-        raise AssertionError(snapshots[-1])
-
+    player = Player(page)
+    snapshots, wait_for = player.snapshots, player.wait_for
     words = "idle", "--against", "idle", "--map", tmp_path / "duel.toml", "--record", tmp_path / "played.json"
     with server("play", *words) as process:
         page.goto(process.link)

@@ -13,6 +13,7 @@ from commandline import neuroevo
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.recording import read_recording
 from staging import modular_bot
+from teamwork import RECORDING
 
 RELEASED = Path(__file__).parents[1] / "released/736c979/stored/recording.json.gz"
 INK_OF_EACH_THIRD = """(canvas) => [0, 1, 2].map((third) => {
@@ -49,7 +50,7 @@ def test_the_rules_say_what_they_read_and_why_the_higher_ones_did_not_act(page, 
     address, recording = wary
     own = recording.agents[0]
     commands, frames = own.reasoning.commands, own.reasoning.frames
-    following = frames[own.reasoning.rules[2].outcomes.index(max(Outcome))]
+    following = frames[own.reasoning.rules[2].outcomes.index(Outcome.GAVE_BOTH)]
     page.goto(f"{address}#frame={following}")
     rules = page.locator(".rules li")
     expect(rules.locator(".name")).to_have_text(["immortal", "rush", "follow", "tour"])
@@ -181,3 +182,20 @@ def test_two_bots_stand_side_by_side_and_their_names_stay_text(page, tmp_path):
     second, controls = page.locator(".view").last.bounding_box(), page.locator("footer").bounding_box()
     assert second["y"] + second["height"] <= controls["y"]
     assert second["height"] > 200
+
+
+def test_a_replay_shows_orders_speech_and_captures(page, tmp_path):
+    recording = read_recording(RECORDING)
+    neuroevo("replay", RECORDING, "--out", tmp_path / "page.html")
+    page.goto(f"{(tmp_path / 'page.html').as_uri()}#frame=0&agent=1")
+    expect(page.locator(".pane header")).to_contain_text("capture the flag on field")
+    page.keyboard.press("o")
+    expect(page.locator(".rules li", has_text="order_attack")).to_contain_text("Speaks")
+    page.keyboard.press("c")
+    expect(page.locator(".feed")).to_contain_text("soldier captured their flag")
+    expect(page.locator("#scrub")).to_have_value(str(recording.flag_events[1].frame))
+    page.keyboard.press("1")
+    expect(page.locator("#inspector .order")).to_have_text("Ordered: go for their flag · obeying")
+    expect(page.locator(".command")).to_contain_text("runs to our flag")
+    page.goto(f"{(tmp_path / 'page.html').as_uri()}#frame={recording.half_time + 1}")
+    expect(page.locator(".feed")).to_contain_text("Half time")

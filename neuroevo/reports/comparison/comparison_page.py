@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from arena import DIED, WENT, metric_named
+from arena import DIED, WENT, CaptureTheFlag, metric_named
 from neuroevo.evaluation.cast import write_cast
 from neuroevo.evaluation.design import ALONE
 from neuroevo.evaluation.playing import Played
@@ -18,7 +18,7 @@ from neuroevo.reports.comparison.results import (
     ComparisonTables,
     strictest_held_out,
 )
-from neuroevo.reports.html import TextTable, listing, roll_call, write_page
+from neuroevo.reports.html import TextTable, listing, mode_words, roll_call, write_page
 from neuroevo.reports.style import Plots, save_figures
 from neuroevo.reports.tables import Table, write_csv, write_table
 
@@ -31,11 +31,13 @@ def write_report(comparison: ComparisonTables, played: Played, cautions: list[st
     write_table(folder, "means", comparison.means, Table.of(wording.metrics_table(whole)))
     write_table(folder, "pairs", comparison.pairs, Table.of(wording.pairs_table(whole, design.metrics)))
     subsets = {SUBSETS[name]: section for name, section in whole["subsets"].items()}
+    by_partner = ("net_score", "defending") if "defending" in design.metrics else PARTNER_METRICS
     write_page(
         folder / "report.html",
         "comparison.html",
         title=listing([contender.name for contender in design.contenders]),
         design=design,
+        mode=mode_words(design.config.mode.name),
         opponents=roll_call([bot.name for bot in design.config.opponents]),
         matches=played.done,
         cautions=[*cautions, *wording.cautions(whole)],
@@ -44,11 +46,9 @@ def write_report(comparison: ComparisonTables, played: Played, cautions: list[st
         legend=wording.LEGEND,
         metrics=wording.metrics_table(whole),
         pairs=wording.pairs_table(whole, design.metrics),
-        partners={metric: wording.partners_table(whole, metric) for metric in PARTNER_METRICS},
+        partners={metric: wording.partners_table(whole, metric) for metric in by_partner},
         subsets={
-            f"{title} ({section['matches']:,} matches each)": wording.metrics_table(
-                section, wording.HEADLINES
-            )
+            f"{title} ({section['matches']:,} matches each)": wording.headlines_table(section)
             for title, section in subsets.items()
         },
         glossary=TextTable(
@@ -65,13 +65,20 @@ def trade_off(whole: wording.Section, across: str, up: str) -> Figure:
 
 def plots_of(whole: wording.Section, played: Played) -> Plots:
     design, plots = played.design, Plots()
+    has_flags = isinstance(design.config.mode, CaptureTheFlag)
+    bases = " Flags mark the bases. It played from both." * has_flags
     if {"net_score", "together"} <= set(design.metrics):
-        caption = "The best teammate is at the top right. Bars are 95% intervals."
+        reading = (
+            "With flags, a good teammate must sometimes leave."
+            if has_flags
+            else "The best teammate is at the top right."
+        )
+        caption = f"{reading} Bars are 95% intervals."
         plots["skill_and_company"] = caption, lambda: trade_off(whole, "together", "net_score")
     plots |= {
         "metrics": ("Each metric's mean, with its 95% interval.", lambda: figures.each_metric(whole)),
-        "went": ("Where each bot spent its time.", lambda: figures.heat_maps(played, WENT)),
-        "died": ("Where each bot died.", lambda: figures.heat_maps(played, DIED)),
+        "went": (f"Where each bot spent its time.{bases}", lambda: figures.heat_maps(played, WENT)),
+        "died": (f"Where each bot died.{bases}", lambda: figures.heat_maps(played, DIED)),
     }
     if design.config.scenario and ALONE not in design.partners:
         caption = "The player's mean intensity, for as long as half of the matches are still going."

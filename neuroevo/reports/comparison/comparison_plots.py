@@ -7,11 +7,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.ticker import MaxNLocator
 
-from arena import DIED, heat_square, intensity_by_second
+from arena import DIED, CaptureTheFlag, ends_of, heat_square, intensity_by_second
 from neuroevo.evaluation.playing import Played
 from neuroevo.reports import colours
 from neuroevo.reports.comparison.wording import Section, letters_of
 from neuroevo.reports.replay.scenery import outline
+from neuroevo.reports.replay.teamwork_marks import draw_bases
 from neuroevo.reports.style import (
     Plot,
     add_legend,
@@ -119,6 +120,8 @@ def heat_maps(played: Played, layer: int) -> Figure:
             for area, shade in (walls, colours.WALL), (level_map.pits, colours.PIT):
                 if not area.is_empty:
                     axes.add_patch(PathPatch(outline(area), facecolor=shade, linewidth=0))
+            if isinstance(design.config.mode, CaptureTheFlag):
+                draw_bases(axes, [end.base for end in ends_of(design.config.baked[level])])
             axes.set(
                 xlim=(west, east),
                 ylim=(south, north),

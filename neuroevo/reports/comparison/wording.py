@@ -18,6 +18,15 @@ VIRTUES = {
     "crowding": "The least time underfoot",
     "player_share": "The largest share of the kills left to the player",
 }
+# With flags, a good teammate must sometimes leave the player.
+FLAG_HEADLINES = ("net_score", "captures", "returns", "grabs", "defending", "deaths", "obedience")
+FLAG_VIRTUES = {
+    "net_score": "The best difference in captures",
+    "captures": "The most captures",
+    "returns": "The most flags returned",
+    "deaths": VIRTUES["deaths"],
+    "obedience": "The best obedience",
+}
 LEGEND = "Means ± 95% interval. A letter names a bot that this one really beats (Holm-corrected p < 0.05)."
 
 Section = dict[str, Any]
@@ -40,6 +49,10 @@ def beats(section: Section, metric: str) -> set[tuple[str, str]]:
 def letters_of(section: Section) -> dict[str, str]:
     """What stands for each bot, in the tables and the figures alike."""
     return {bot["name"]: letter for bot, letter in zip(section["bots"], string.ascii_lowercase, strict=False)}
+
+
+def headlines_table(section: Section) -> TextTable:
+    return metrics_table(section, FLAG_HEADLINES if _has_flags(section) else HEADLINES)
 
 
 def metrics_table(section: Section, only: Sequence[str] = ()) -> TextTable:
@@ -94,14 +107,15 @@ def worst_partners(whole: Section) -> str:
 def verdicts(section: Section) -> list[str]:
     """Who is best at what. A bot is called best only if it really beats all the others."""
     measured, sentences = section["bots"][0]["metrics"], []
-    for metric in [each for each in VIRTUES if each in measured] or list(measured)[: len(VIRTUES)]:
+    virtues = FLAG_VIRTUES if _has_flags(section) else VIRTUES
+    for metric in [each for each in virtues if each in measured] or list(measured)[: len(VIRTUES)]:
         means = {
             bot["name"]: mean
             for bot in section["bots"]
             if (mean := bot["metrics"][metric]["mean"]) is not None
         }
         ranked = sorted(means, key=means.__getitem__, reverse=section["better"][metric] == "max")
-        wins = beats(section, metric)
+        wins, virtue = beats(section, metric), _virtue(metric, virtues)
         best = [name for name in ranked if not any((other, name) in wins for other in ranked)]
         scores = {name: f"{name} ({number(means[name])})" for name in ranked}
         ahead = listing([scores[name] for name in best])
@@ -109,9 +123,9 @@ def verdicts(section: Section) -> list[str]:
         if not wins:
             sentences.append(f"No difference in {metric} could be told from chance.")
         elif len(best) == 1 and all((best[0], other) in wins for other in ranked if other not in best):
-            sentences.append(f"{_virtue(metric)} goes to {ahead}, clearly ahead of {behind}.")
+            sentences.append(f"{virtue} goes to {ahead}, clearly ahead of {behind}.")
         else:
-            sentences.append(f"{_virtue(metric)} has no clear winner. Unbeaten: {ahead}. Beaten: {behind}.")
+            sentences.append(f"{virtue} has no clear winner. Unbeaten: {ahead}. Beaten: {behind}.")
     return sentences
 
 
@@ -147,7 +161,11 @@ def _mean(estimate: dict[str, Any]) -> str:
     return with_margin(estimate) or number(None)
 
 
-def _virtue(metric: str) -> str:
-    if metric in VIRTUES:
-        return f"{VIRTUES[metric]} ({metric})"
+def _has_flags(section: Section) -> bool:
+    return "captures" in section["better"]
+
+
+def _virtue(metric: str, virtues: dict[str, str]) -> str:
+    if metric in virtues:
+        return f"{virtues[metric]} ({metric})"
     return f"The {'highest' if metric.startswith('average(') else 'best'} {metric}"

@@ -8,7 +8,7 @@ import numpy as np
 from arena import METRICS, OBSTACLES, Entry, Outcome, outline
 from neuroevo.evaluation.examination import WHOLE_NETWORK, Examination
 from neuroevo.reports.explanation.choices import Choices, Tree
-from neuroevo.reports.html import TextTable, roll_call, with_margin
+from neuroevo.reports.html import TextTable, mode_words, roll_call, with_margin
 from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
 
 Interval = dict[str, float | None]
@@ -39,8 +39,13 @@ class Findings:
         )
         against = roll_call([bot.name for bot in design.config.opponents])
         score = with_margin(_interval(mean_of(self._own, self._strata)))
-        played = f"{self.examination.done:,} matches against {against}, beside {partners}, on {maps}"
+        matches = f"{self.examination.done:,} matches{mode_words(design.config.mode.name)}"
+        played = f"{matches} against {against}, beside {partners}, on {maps}"
         return f"{played}. Its net_score is {score}."
+
+    @property
+    def spoke(self) -> bool:
+        return bool(self.outcomes[:, Outcome.SPOKE].any())
 
     @cached_property
     def choices(self) -> Choices | None:

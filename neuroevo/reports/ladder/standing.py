@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from neuroevo.evaluation.round_robin import RoundRobin
-from neuroevo.reports.html import TextTable, listing, with_margin
+from neuroevo.reports.html import TextTable, listing, mode_words, with_margin
 from neuroevo.reports.ladder.ratings import MEAN_RATING, cycles, ratings
 from neuroevo.reports.tables import Table
 
@@ -19,7 +19,8 @@ class Standings:
         self.ratings = ratings(played.outcomes)
         self.order = sorted(range(len(self.names)), key=lambda bot: -self.ratings[bot]["mean"])
         maps = listing([each.name for each in played.config.maps])
-        self.heading = f"Two against two, {played.done:,} matches for each pair, on {maps}"
+        mode = mode_words(played.config.mode.name)
+        self.heading = f"Two against two, {played.done:,} matches{mode} for each pair, on {maps}"
 
     def to_json(self) -> dict[str, Any]:
         """What `ladder --json` prints."""

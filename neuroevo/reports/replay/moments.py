@@ -8,8 +8,17 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from arena import NOBODY, Happening, Map, Match, Spot, polygons_of
-from neuroevo.formats.recording import MAGAZINE_COLUMNS, Event, Flight, Item, Ring, Scenery
+from arena import NOBODY, CaptureTheFlag, Happening, Map, Match, Spot, flag_of, polygons_of
+from neuroevo.formats.recording import (
+    MAGAZINE_COLUMNS,
+    Event,
+    FlagChange,
+    FlagEvent,
+    Flight,
+    Item,
+    Ring,
+    Scenery,
+)
 
 _BODY = ("alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo", "intensity", "sees")
 _SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
@@ -18,6 +27,12 @@ _SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
     Happening.BLAST: "blast",
     Happening.DAMAGE: "damage",
     Happening.DEATH: "death",
+}
+_FLAG_CHANGES: dict[int, FlagChange] = {
+    Happening.FLAG_TAKEN: "taken",
+    Happening.FLAG_DROPPED: "dropped",
+    Happening.FLAG_RETURNED: "returned",
+    Happening.FLAG_CAPTURED: "captured",
 }
 
 
@@ -33,6 +48,7 @@ class Moments:
         self._magazines = np.array([weapon.magazine for weapon in rules.weapons.values()])
         self.has_magazines = bool(self._magazines.any())
         self.columns = _BODY + MAGAZINE_COLUMNS * self.has_magazines
+        self._match, self.has_flags = match, isinstance(match.setup.mode, CaptureTheFlag)
 
     def bodies(self) -> NDArray[Any]:
         """Shape (columns, agents)."""
@@ -67,10 +83,33 @@ class Moments:
     def items_present(self) -> NDArray[np.bool_]:
         return np.asarray(self._back_at <= self._world["time"])
 
+    def flags(self) -> list[tuple[int, ...]]:
+        """For each team's, a row of its `FlagTrack`."""
+        found: list[tuple[int, ...]] = []
+        for flag in (flag_of(self._match.world, team) for team in (0, 1)):
+            carrier = int(flag.carrier)
+            x, y = (flag.x, flag.y) if carrier == NOBODY else self._agents[["x", "y"]][carrier].tolist()
+            found.append((round(x), round(y), carrier, round(flag.home.x), round(flag.home.y)))
+        return found
+
+    def happenings(self) -> list[tuple[int, int, int, float, float, float]]:
+        """All of the last tick's: what, actor, victim, x, y and amount."""
+        return list(self._world["events"][: self._world["event_count"]].tolist())
+
+    def is_half_time(self) -> bool:
+        return any(what == Happening.HALF_TIME for what, *_ in self.happenings())
+
+    def flag_events(self, frame: int) -> list[FlagEvent]:
+        return [
+            FlagEvent(frame, _FLAG_CHANGES[what], 1 if owner else 0, None if actor == NOBODY else actor)
+            for what, actor, *_, owner in self.happenings()
+            if what in _FLAG_CHANGES
+        ]
+
     def events(self, frame: int) -> list[Event]:
         return [
             Event(frame, _SHOWN[what], actor, None if victim == NOBODY else victim, *map(round, numbers))
-            for what, actor, victim, *numbers in self._world["events"][: self._world["event_count"]].tolist()
+            for what, actor, victim, *numbers in self.happenings()
             if what in _SHOWN
         ]
 

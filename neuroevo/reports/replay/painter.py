@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, PathPatch, Wedge
 from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
+from matplotlib.text import Annotation
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
@@ -23,10 +25,12 @@ from arena import COMPANION
 from neuroevo.formats.recording import Event, Flight, Recording, Track
 from neuroevo.reports import colours
 from neuroevo.reports.replay.scenery import draw_item, legend_entries, map_figure
+from neuroevo.reports.replay.teamwork_marks import draw_calls, draw_flags, draw_places, key_entries
 
 TRAIL_SECONDS, LINE_SECONDS = 2.0, 3.0
 SLICE_RADIUS = 400  # how far a slice is filled when its sensor reads 1
 BODY_SCALE = 1.4  # true to size, a body would be a few pixels
+CAPTION_SHARE = 0.44  # of the width: a longer one would run into the score
 SLICE_COLOURS = {"enemy": colours.VERMILION, "mate": colours.SKY}
 SLICE_LINES = {"enemy": "solid", "mate": (0, (3, 2))}
 ROLE_COLOURS = {"companion": colours.BLUE, "player": colours.SKY, "opponent": colours.VERMILION}
@@ -64,14 +68,22 @@ class Painter:
         for item, absences in zip(self._items, self._recording.absences, strict=True):
             if not any(went <= frame < back for went, back in absences):
                 self._axes.draw_artist(item)
-        for layer in self._sensors, self._action, self._agents, self._story, self._captions:
-            for artist in layer(frame):
-                self._axes.draw_artist(artist)
-                artist.remove()
+        for artist in chain(
+            draw_places(self._axes, self._recording, frame),
+            self._sensors(frame),
+            self._action(frame),
+            self._agents(frame),
+            draw_flags(self._axes, self._recording, frame),
+            draw_calls(self._axes, self._recording, frame),
+            self._story(frame),
+            self._captions(frame),
+        ):
+            self._axes.draw_artist(artist)
+            artist.remove()
         return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
 
     def _add_key(self) -> None:
-        """Two lines under the map: who is who, and then all else."""
+        """Two lines under the map: who is who and what they play for, and then all else."""
         roles = dict.fromkeys(map(self._role, range(len(self._recording.agents))))
         bodies = [Patch(label=role) for role in roles]
         others = [
@@ -80,7 +92,7 @@ class Painter:
             Patch(**_lit_slice("mate"), label="teammate slices"),
             *legend_entries(),
         ]
-        for handles, inches in (bodies, 0.4), (others, 0.16):
+        for handles, inches in ([*bodies, *key_entries(self._recording)], 0.4), (others, 0.16):
             self._figure.legend(
                 handles=handles,
                 handler_map=dict.fromkeys(bodies, _BodyInKey()),
@@ -91,7 +103,7 @@ class Painter:
                 fontsize=8,
                 columnspacing=1.1,
                 handletextpad=0.4,
-                handlelength=2.2 if handles is bodies else 1.4,
+                handlelength=1.4 if handles is others else 2.2,
             )
 
     def _role(self, agent: int) -> str:
@@ -145,20 +157,29 @@ class Painter:
         recording, axes = self._recording, self._axes
         for x, y in recording.map.goals[bisect_right(recording.goals_reached, frame) :]:
             yield from axes.plot(x, y, "s", color=colours.YELLOW, markeredgecolor=colours.INK, markersize=8)
-        for said_at, speaker, text in recording.lines:
-            if 0 <= frame - said_at < LINE_SECONDS * recording.tick_rate:
-                track, bubble = recording.agents[speaker].track, {"boxstyle": "round", "facecolor": "white"}
-                place = track.x[frame], track.y[frame]
-                yield axes.annotate(
-                    text,
-                    place,
-                    (0, 24),
-                    textcoords="offset points",
-                    ha="center",
-                    size=7,
-                    bbox=bubble,
-                    parse_math=False,
-                )
+        lately = range(frame - round(LINE_SECONDS * recording.tick_rate) + 1, frame + 1)
+        latest = {speaker: text for said_at, speaker, text in recording.lines if said_at in lately}
+        bubbles: list[Annotation] = []
+        for speaker, text in latest.items():
+            track = recording.agents[speaker].track
+            if not track.alive[frame]:
+                continue
+            bubble = axes.annotate(
+                text,
+                (track.x[frame], track.y[frame]),
+                (0, 24),
+                textcoords="offset points",
+                ha="center",
+                size=7,
+                bbox={"boxstyle": "round", "facecolor": "white"},
+                parse_math=False,
+            )
+            taken = [each.get_window_extent().padded(3) for each in bubbles]
+            for _ in taken:  # an order and its answer come together
+                if bubble.get_window_extent().count_overlaps(taken):
+                    bubble.xyann = 0, bubble.xyann[1] + 15
+            bubbles.append(bubble)
+        yield from bubbles
 
     def _agents(self, frame: int) -> Iterator[Artist]:
         axes = self._axes
@@ -195,15 +216,26 @@ class Painter:
             else recording.weapons[track.weapon[frame]]
         )
         doing = f"{companion.doings[track.doing[frame]]}, {weapon}"
+        half = (
+            ""
+            if recording.half_time is None
+            else "2nd half, "
+            if frame > recording.half_time
+            else "1st half, "
+        )
+        seconds = (self._first_tick + frame + 1) / recording.tick_rate
         height = 1 - 0.2 / self._figure.get_figheight()
         for x, side, text, colour in (
             (0.01, "left", f"{companion.bot[:20]}: {doing if track.alive[frame] else 'dead'}", colours.BLUE),
             (0.5, "center", " : ".join(str(points[frame]) for points in recording.score), colours.INK),
-            (0.99, "right", f"{(self._first_tick + frame + 1) / recording.tick_rate:.1f} s", colours.INK),
+            (0.99, "right", f"{half}{seconds:.1f} s", colours.INK),
         ):
-            yield self._figure.text(
+            caption = self._figure.text(
                 x, height, text, ha=side, va="center", size=11, color=colour, parse_math=False
             )
+            room = CAPTION_SHARE * self._figure.bbox.width / caption.get_window_extent().width
+            caption.set_fontsize(11 * min(room, 1))
+            yield caption
 
 
 class _BodyInKey(HandlerBase):

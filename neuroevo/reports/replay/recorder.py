@@ -14,6 +14,7 @@ from arena import (
     SENSED_WEAPONS,
     WALL_SCALE,
     Bot,
+    CaptureTheFlag,
     InputError,
     Map,
     Match,
@@ -27,9 +28,12 @@ from neuroevo.formats import recording
 from neuroevo.formats.recording import (
     Actor,
     Event,
+    FlagEvent,
+    FlagTrack,
     Flight,
     Line,
     Neuron,
+    OrderTrack,
     Ray,
     Recording,
     Slice,
@@ -40,6 +44,7 @@ from neuroevo.reports.replay.moments import Moments, scenery_of
 from neuroevo.reports.replay.network_layout import module_keys, place_nodes
 from neuroevo.reports.replay.reasoning import ReasoningReader, numbers_per_decision, whole
 from neuroevo.reports.replay.speech import Speech
+from neuroevo.reports.replay.talk import Talk
 
 MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
 MAX_EVENTS_AND_FLIGHTS = 3_000_000  # likewise. A projectile counts once in each frame
@@ -68,12 +73,18 @@ def check_recordable(setup: Setup, length: Argument | str) -> None:
 
 
 def _numbers_per_frame(setup: Setup) -> int:
-    return sum(
-        len(Track.model_fields)
-        - len(recording.MAGAZINE_COLUMNS)
-        + len(_sensors(bot).names)
-        + (len(bot.network.nodes) if bot.network else 0)
-        for bot in setup.bots
+    flags = 2 * len(FlagTrack.model_fields) * isinstance(setup.mode, CaptureTheFlag)
+    orders = len(OrderTrack.model_fields) * setup.has_orders
+    return (
+        flags
+        + orders
+        + sum(
+            len(Track.model_fields)
+            - len(recording.MAGAZINE_COLUMNS)
+            + len(_sensors(bot).names)
+            + (len(bot.network.nodes) if bot.network else 0)
+            for bot in setup.bots
+        )
     )
 
 
@@ -96,7 +107,10 @@ class Recorder:
         self._present: list[NDArray[np.bool_]] = []
         self._events: list[Event] = []
         self._flights: list[Flight] = []
-        self._speech = Speech(match)
+        self._flags: list[list[tuple[int, ...]]] = []
+        self.flag_events: list[FlagEvent] = []
+        self.half_time: int | None = None
+        self._speech, self.talk = Speech(match), Talk(match, self.moments)
         self._goals: list[int] = []
         self.lines: list[Line] = []
         self._steals: list[int] = []
@@ -121,7 +135,11 @@ class Recorder:
             )
         self._goals += [frame] * (moments.goals() - len(self._goals))
         self._steals += [frame] * (moments.kill_steals() - len(self._steals))
-        self.lines += self._speech.lines(frame)
+        if moments.has_flags:
+            self._flags.append(moments.flags())
+            self.flag_events += moments.flag_events(frame)
+            self.half_time = frame if moments.is_half_time() else self.half_time
+        self.lines += self._speech.lines(frame) + self.talk.read(frame)
         for reader in self._readers:
             reader.read(frame)
 
@@ -148,6 +166,14 @@ class Recorder:
             absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
             goals_reached=self._goals,
             kill_steals=self._steals,
+            flags=[
+                FlagTrack(**dict(zip(FlagTrack.model_fields, np.transpose(rows).tolist(), strict=True)))
+                for rows in zip(*self._flags, strict=True)
+            ],
+            flag_events=self.flag_events,
+            half_time=self.half_time,
+            messages=self.talk.messages,
+            orders=self.talk.order_track(),
             lines=self.lines,
             metrics={
                 name: METRICS[name].mean(tallies)

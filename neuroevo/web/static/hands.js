@@ -2,10 +2,11 @@
 
 const WAYS = { KeyW: [0, -1], KeyA: [-1, 0], KeyS: [0, 1], KeyD: [1, 0] };
 Object.assign(WAYS, { ArrowUp: WAYS.KeyW, ArrowLeft: WAYS.KeyA, ArrowDown: WAYS.KeyS, ArrowRight: WAYS.KeyD });
+export const ORDER_KEYS = { KeyF: "follow", KeyH: "hold", KeyG: "go", KeyT: "hunt", KeyQ: "attack", KeyE: "defend", KeyX: "free" };
 const WHEEL_MILLISECONDS = 150; // a touchpad sends dozens of events for one swipe
 
 export class Hands {
-  // `on` has the handlers: change(), pause(), resume(), weapon(slot) and cycle(step).
+  // `on` has the handlers: change(), pause(), resume(), weapon(slot), cycle(step), and order(kind), which returns whether it gave one.
   constructor(view, on, signal) {
     Object.assign(this, { held: new Set(), firing: false, striking: false, pointer: null });
     const listen = (target, name, handle) => target.addEventListener(name, handle, { signal, passive: false });
@@ -20,6 +21,7 @@ export class Hands {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.code === "Escape") return letGo();
       if (/^Digit[1-9]$/.test(event.code)) return on.weapon(event.code.at(-1) - 1);
+      if (event.code in ORDER_KEYS) return event.repeat || on.order(ORDER_KEYS[event.code]);
       if (!(event.code in WAYS || ["Space", "KeyR"].includes(event.code))) return;
       event.preventDefault();
       this.held.add(event.code);
@@ -30,6 +32,8 @@ export class Hands {
     listen(window, "pointermove", (event) => (this.pointer = event));
     listen(view, "mousedown", (event) => {
       this.pointer = event;
+      const points = event.button === 1 || (event.button === 0 && event.shiftKey);
+      if (points && on.order("point")) return event.preventDefault(); // or the middle button would scroll
       if (event.button === 0) this.firing = !on.resume();
       if (event.button === 2) this.striking = true;
       on.change();

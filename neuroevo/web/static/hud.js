@@ -2,6 +2,8 @@
 
 import { bar, clock, element, refill, roundsText, scoreboard, setText } from "dom";
 import { feedLines, key } from "shapes";
+import { control, FlagStatus, orderKeys, orderStatus } from "team_panels";
+import { FLAG_WORDS } from "teamwork";
 
 const HELP = [["W A S D", "move"], ["Mouse", "aim"], ["Click", "fire"], ["Right click", "strike"], ["Space", "jump"]];
 
@@ -10,11 +12,13 @@ export class Hud {
     Object.assign(this, { screen, score: scoreboard(), clock: element("div.clock"), feed: element("ul.feed") });
     Object.assign(this, { vitals: element("div.panel.vitals"), weapons: element("div.panel.weapons"), banner: element("div.panel.banner") });
     this.objective = element("div.objective", {}, screen.objective);
-    this.panels = [element("div.panel.standing", {}, this.score, this.clock, this.objective), this.feed, this.vitals, this.weapons];
+    this.flags = new FlagStatus(screen);
+    this.panels = [element("div.panel.standing", {}, this.score, this.clock, this.flags.node, this.objective, this.flags.news), this.feed, this.vitals, this.weapons];
     const arms = [...(screen.has_magazines ? [["R", "reload"]] : []), ...(screen.weapons.length > 1 ? [[`1–${screen.weapons.length}`, "weapon"]] : [])];
-    const controls = [...HELP, ...arms, ["Esc", "pause"]].map(([keys, action]) => element("span", {}, element("kbd", {}, keys), ` ${action}`));
-    const words = { player: "you", companion: "teammate", opponent: "opponent" };
+    const controls = [...HELP, ...arms, ["Esc", "pause"]].map(control);
+    const words = { player: "you", companion: "teammate", opponent: "opponent", ...(screen.has_flags && FLAG_WORDS) };
     this.help = element("div.help", {}, element("b.no-mouse", {}, "Playing needs a keyboard and a mouse."), element("div.controls", {}, ...controls), key(words));
+    if (screen.orders) this.help.prepend(orderKeys(screen.orders));
   }
 
   show(snapshot, deaths) {
@@ -22,10 +26,14 @@ export class Hud {
     const { screen } = this;
     const goals = screen.map.goals.length;
     this.score.show(snapshot.score);
-    setText(this.clock, clock(Math.ceil(snapshot.seconds_left)) + (goals ? ` · goals ${snapshot.goals} of ${goals}` : ""));
+    const half = snapshot.half_time_in === null ? "" : ` · half time in ${clock(Math.ceil(snapshot.half_time_in))}`;
+    setText(this.clock, clock(Math.ceil(snapshot.seconds_left)) + half + (goals ? ` · goals ${snapshot.goals} of ${goals}` : ""));
     refill(this.feed, deaths, () => feedLines(deaths));
-    refill(this.vitals, [health, armour, mates, snapshot.energy, lines], () => [
+    this.flags.show(snapshot);
+    const order = orderStatus(screen, snapshot);
+    refill(this.vitals, [health, armour, mates, snapshot.energy, lines, order], () => [
       ...lines.map(({ text }) => element("i", {}, `“${text}”`)),
+      ...(order ? [element("span.order", {}, order)] : []),
       ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} ${screen.unit && `${screen.unit} `}away` : "is dead"}`)),
       ...this.#gauge("armour", armour, `Armour ${armour}`),
       ...(snapshot.energy === null ? [] : [element("span", {}, `Energy ${snapshot.energy}%`)]),
@@ -38,9 +46,10 @@ export class Hud {
       ),
     );
     const advice = [screen.title, screen.objective, `Click, or move, to ${snapshot.tick > 1 ? "go on" : "start"}.`].filter(Boolean).join("\n");
+    setText(this.objective, this.flags.advice(snapshot) ?? screen.objective);
     this.objective.hidden = paused || !screen.objective; // the banner has it then
-    setText(this.banner, paused ? advice : "You died.");
-    this.banner.hidden = alive && !paused;
+    setText(this.banner, paused ? advice : `You died.${snapshot.back_in === null ? "" : ` Back in ${snapshot.back_in} s.`}`);
+    this.banner.hidden = (alive || snapshot.back_in === 0) && !paused; // half time takes everyone off for a tick
   }
 
   #gauge(kind, amount, text) {

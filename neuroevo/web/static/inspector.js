@@ -4,25 +4,28 @@ import { element, refill, roundsText, setText } from "dom";
 import { drawNetwork, listHeight } from "network";
 import { describeCommand, describeGivers, ruleLines } from "reasons";
 import { key, mark } from "shapes";
+import { FLAG_WORDS, ORDERS } from "teamwork";
 
 const ROLE_WORDS = { companion: "companion", player: "player", opponent: "opponent" };
 
 export class Inspector {
   constructor(node) {
     Object.assign(this, { node, vitals: element("p"), sight: element("p.quiet"), doings: element("ul.doings") });
-    Object.assign(this, { command: element("p.command"), rules: element("ol.rules") });
+    Object.assign(this, { order: element("p.order"), command: element("p.command"), rules: element("ol.rules") });
     Object.assign(this, { heading: element("h3"), canvas: element("canvas", { role: "img", ariaLabel: "Its network" }) });
   }
 
   // `place` tells the matches of a replay apart, and `index` may be null.
   show(place, tape, index, moment) {
-    refill(this.node, [place, index], () => [...this.#parts(tape, index), key(ROLE_WORDS)]);
+    refill(this.node, [place, index], () => [...this.#parts(tape, index), key({ ...ROLE_WORDS, ...(tape.flags.length && FLAG_WORDS), ...(tape.orders && { order: "order" }), ...(tape.calls.length && { call: "call-out" }) })]);
     if (index === null) return;
     const { doings, network, reasoning } = tape.agents[index];
     const state = tape.state(index, moment);
     const seen = tape.cast.filter((_, other) => state.sees & (1 << other)).map(({ label }) => label);
     setText(this.vitals, `Health ${state.health} · armour ${state.armour} · ${state.weapon} ${roundsText(state.ammo, state.magazine, state.reloading)}`);
     setText(this.sight, state.alive ? `Sees ${seen.join(", ") || "nobody"}` : "Dead");
+    const order = tape.order(moment);
+    setText(this.order, order ? `Ordered: ${ORDERS[order.kind]}${!state.alive ? "" : order.obeying ? " · obeying" : " · not obeying"}` : "Under no order");
     const acting = state.alive ? state.doing : null;
     refill(this.doings, [doings, acting], () =>
       doings.filter(Boolean).map((doing) => element("li", { ariaCurrent: doing === acting }, doing)),
@@ -58,6 +61,7 @@ export class Inspector {
       element("h2", {}, mark(tape.cast[index].role), " ", bot),
       this.vitals,
       this.sight,
+      ...(tape.orders && index === 0 ? [this.order] : []),
       ...why,
       ...(network ? [this.heading, caveat, this.#frame(network)] : []),
       element("p.key", {}, "The light is its field of view. Lines are its wall rays, and wedges its pie slices."),

@@ -5,6 +5,8 @@ import { Hands } from "hands";
 import { Hud } from "hud";
 import { Markers } from "markers";
 import { LIFETIMES, mixAngles, Stage } from "stage";
+import { heededOrder } from "team_panels";
+import { FLAGS } from "teamwork";
 
 const SPAN = 1700;
 const GLIDE_TICKS = 1.2; // a little over one, so that a late snapshot does not stop the picture
@@ -27,6 +29,7 @@ export class Match {
       resume: () => this.#resume(),
       weapon: (slot) => link.send({ type: "weapon", slot }),
       cycle: (step) => this.#cycle(step),
+      order: (kind) => this.#order(kind),
     };
     this.hands = new Hands(view, on, this.ending.signal);
     requestAnimationFrame(() => this.#animate());
@@ -53,6 +56,17 @@ export class Match {
   #resume() {
     if (this.snapshot?.paused) this.link.send({ type: "pause", paused: false });
     return this.snapshot?.paused;
+  }
+
+  // The server works out which enemy is meant, if any.
+  #order(kind) {
+    const { orders } = this.screen;
+    const applies = kind === "point" ? orders?.heeded.length : orders?.kinds.includes(kind);
+    if (!applies || !this.own) return false;
+    const { x, y } = this.hands.pointer ? this.stage.pointAt(this.hands.pointer) : this.own;
+    this.#resume();
+    this.link.send({ type: "tell", order: [kind, Math.round(x), Math.round(y)] });
+    return true;
   }
 
   #cycle(step) {
@@ -99,7 +113,8 @@ export class Match {
     const fromCentre = ({ x, y }) => ({ x: (x - this.own.x) * scale, y: (y - this.own.y) * scale });
     const onScreen = ({ x, y }) => Math.abs(x) <= width / 2 && Math.abs(y) <= height / 2;
     const drawn = scene.agents.filter((agent) => onScreen(fromCentre(agent)));
-    this.markers.show(this.#markers(scene.agents, drawn).map((marker) => ({ ...marker, ...fromCentre(marker) })));
+    const beyond = this.#places(scene).filter((place) => !onScreen(fromCentre(place)));
+    this.markers.show([...beyond, ...this.#markers(scene.agents, drawn)].map((marker) => ({ ...marker, ...fromCentre(marker) })));
     this.stage.draw({ ...scene, agents: drawn }, { x: this.own.x, y: this.own.y, span: SPAN });
     // The controls are sent again now and then, in case the server dropped one.
     const turned = Math.abs(this.#aim() - this.sent.aim) > 1e-3;
@@ -118,6 +133,18 @@ export class Match {
     return [...agents.map(({ index, x, y }) => ({ kind: screen.cast[index].role, x, y, points: true })), ...goals.slice(snapshot.goals).reverse()];
   }
 
+  // What the stage draws, and a marker points to while that is off the screen.
+  #places({ flags, calls, order }) {
+    const { screen, snapshot } = this;
+    const home = snapshot.flags[1]?.carrier === screen.seat && snapshot.flags[0].state !== "home" ? [snapshot.flags[0].base] : [];
+    return [
+      ...(order ? [{ ...order, kind: "order" }] : []),
+      ...calls.map((call) => ({ ...call, kind: "call" })),
+      ...home.map((base) => ({ ...base, kind: "base" })),
+      ...flags.map((flag) => ({ ...flag, kind: FLAGS[flag.team] })),
+    ].map(({ kind, x, y }) => ({ kind, x, y, points: true }));
+  }
+
   #scene(now) {
     const { snapshot, screen } = this;
     const effects = this.events
@@ -134,7 +161,17 @@ export class Match {
     const own = (this.own = agents.find(({ index }) => index === screen.seat));
     own.facing = aim ?? own.facing; // it turns with the mouse, without waiting for the server
     const back = 1 - this.#progress(now);
+    const flags = snapshot.flags.flatMap(({ place, carrier }, team) => {
+      const { x, y } = agents.find(({ index }) => index === carrier) ?? place ?? {};
+      return place ? [{ team, x, y, carried: carrier !== null }] : [];
+    });
+    const order = heededOrder(screen, snapshot);
+    const { x, y } = (order?.kind === "follow" ? own : order?.place) ?? {};
     return {
+      flags,
+      bases: snapshot.flags.map(({ base }) => base),
+      calls: snapshot.calls,
+      order: order?.place ? { ...order, x, y } : null,
       agents: agents.filter((agent) => agent !== own || snapshot.alive),
       items: snapshot.items,
       goalsReached: snapshot.goals,

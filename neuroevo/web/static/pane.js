@@ -15,7 +15,7 @@ export class Pane {
     this.cards = tape.cast.map((member, index) => this.#card(member, index, () => select(index)));
     canvas.onclick = (event) => select(this.#agentAt(event));
     const title = element("h1", {}, tape.agents[0].bot);
-    const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.map.name}, seed ${tape.seed}`));
+    const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.flags.length ? "capture the flag on " : ""}${tape.map.name}, seed ${tape.seed}`));
     const view = element("div.view", {}, canvas);
     view.style.setProperty("--shape", Math.min(Math.max(this.stage.size[0] / this.stage.size[1], 0.8), 1.8));
     this.node = element("section.pane", {}, header, view, this.feed, element("div.roster", {}, ...this.cards));
@@ -28,8 +28,8 @@ export class Pane {
     this.stage.draw(this.scene, close ? { x, y, span: CLOSE_SPAN } : null);
     this.score.show(tape.scoreAt(moment));
     this.cards.forEach((card, index) => card.show(tape.state(index, moment), index === selected));
-    const deaths = tape.feed(moment);
-    refill(this.feed, deaths, () => feedLines(deaths));
+    const news = tape.feed(moment);
+    refill(this.feed, news, () => feedLines(news));
   }
 
   #card({ role, name }, index, onclick) {

@@ -1,8 +1,9 @@
 // Why a bot does what it does just now: its command in words, then each rule and how it fared.
 
 import { element } from "dom";
+import { flagName } from "teamwork";
 
-const [NOT_REACHED, CHANNEL_TAKEN, DID_NOT_HOLD, COULD_NOT_ACT, OPENED, GAVE_MOVE, GAVE_ATTACK] = [0, 1, 2, 3, 4, 5, 6];
+const [NOT_REACHED, CHANNEL_TAKEN, DID_NOT_HOLD, COULD_NOT_ACT, OPENED, GAVE_MOVE, GAVE_ATTACK, SPOKE] = [0, 1, 2, 3, 4, 5, 6, 8];
 const [MOVE, ATTACK] = [GAVE_MOVE - OPENED, GAVE_ATTACK - OPENED]; // as bits, so that a rule may give both
 const NOWHERE = 900_000; // the distance to nobody, and the time since never, are about a million
 const OF_A_SCORE = {
@@ -38,6 +39,9 @@ function describeMove(tape, index, frame, { pace, heading, goal_x, goal_y, targe
   const fromGoal = ({ x, y }) => Math.hypot(x - goal_x, y - goal_y);
   const others = tape.agents.map((_, other) => ({ ...tape.state(other, frame), other })).filter(({ other, alive }) => other !== index && alive);
   if (goal_x !== -1) {
+    const flag = tape.flags.findIndex(({ x, y }) => fromGoal({ x: x[frame], y: y[frame] }) < AT_ITEM);
+    const base = tape.bases(frame).findIndex((each) => fromGoal(each) < AT_ITEM);
+    if (flag >= 0 || base >= 0) return `${going} to ${flag >= 0 ? flagName(flag) : base ? "their base" : "our base"}`;
     const item = tape.map.items.find((each) => fromGoal(each) < AT_ITEM);
     const [agent] = others.filter((each) => fromGoal(each) < AT_AGENT).sort((one, other) => fromGoal(one) - fromGoal(other));
     return `${going} to ${item ? `pick up the ${item.kind.replaceAll("_", " ")}${item.kind.includes(item.gives) ? "" : ` (${item.gives})`}` : agent ? `a spot near ${tape.cast[agent.other].label}` : "a spot on the map"}`;
@@ -89,6 +93,7 @@ function verdictOf(rules, place, decision) {
   if (outcome === DID_NOT_HOLD) return "Its condition is false.";
   if (outcome === COULD_NOT_ACT) return `Cannot act: ${rule.obstacle}.`;
   if (outcome === OPENED) return "";
+  if (outcome === SPOKE) return "Speaks, and the rules below go on.";
   return { [GAVE_MOVE]: "Gives the move.", [GAVE_ATTACK]: "Gives the attack." }[outcome] ?? "Gives the move and the attack.";
 }
 

@@ -3,7 +3,9 @@
 import { clock, element, setText } from "dom";
 import { Inspector } from "inspector";
 import { Pane } from "pane";
+import { mark } from "shapes";
 import { Tape } from "tape";
+import { FLAGS } from "teamwork";
 import { drawTimeline } from "timeline";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
@@ -23,6 +25,7 @@ const inspector = new Inspector(byId("inspector"));
 const rate = tapes[0].tick_rate;
 const lastFrame = Math.max(...tapes.map((tape) => tape.lastFrame));
 const close = Math.max(...panes[0].stage.size) > LARGEST_WHOLE_MAP;
+const has = { flags: tapes.some((tape) => tape.flags.length), orders: tapes.some((tape) => tape.ordersGiven.length) };
 const state = { moment: 0, playing: true, speed: SPEEDS.indexOf(1), place: 0, selected: 0, close, stale: true };
 
 function change(changes) {
@@ -68,6 +71,8 @@ const KEYS = {
   d: ({ shiftKey }) => jump("death", shiftKey),
   s: ({ shiftKey }) => jump("steal", shiftKey),
   r: ({ shiftKey }) => jump("rule", shiftKey),
+  ...(has.flags && { c: ({ shiftKey }) => jump("capture", shiftKey) }),
+  ...(has.orders && { o: ({ shiftKey }) => jump("order", shiftKey) }),
   f: zoom,
   ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => change({ selected: digit - 1 })])),
 };
@@ -97,6 +102,8 @@ function animate(now, before) {
 }
 
 byId("panes").append(...panes.map((pane) => pane.node));
+byId("captures").prepend(...FLAGS.map((flag) => mark(flag)));
+for (const node of document.querySelectorAll("[data-needs]")) if (!has[node.dataset.needs]) node.remove();
 document.body.classList.toggle("pair", tapes.length > 1);
 byId("timeline").style.setProperty("--lanes", tapes.length);
 byId("speed").append(...SPEEDS.map((speed) => element("option", {}, `${speed}×`)));

@@ -1,11 +1,13 @@
 // How each thing looks. Shape always says what colour says, for colour-blind viewers.
 
 import { element } from "dom";
+import { flagNews, FLAGS } from "teamwork";
 
 const style = getComputedStyle(document.documentElement);
 const names = "blue sky orange vermilion green purple yellow grey ink floor wall pit text quiet line".split(" ");
 export const COLOURS = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
 export const ROLES = { companion: COLOURS.blue, player: COLOURS.sky, opponent: COLOURS.vermilion };
+export const RINGS = { order: COLOURS.green, call: COLOURS.purple };
 export const TURN = 2 * Math.PI;
 
 const ITEMS = {
@@ -19,6 +21,8 @@ const BODIES = {
   player: new Path2D("M1 0A1 1 0 0 0-1 0A1 1 0 0 0 1 0z"),
   opponent: new Path2D("M1.25 0L0 1.15-1.15 0 0-1.15z"),
 };
+const TEAMS = ["companion", "opponent"]; // the role whose colour and shape a team's things take
+const CLOTHS = [new Path2D("M0-2l1.5.5L0-1z"), new Path2D("M0-2h1.5l-.5.5.5.5H0z")];
 
 export function tint(colour, opacity) {
   return colour + Math.round(255 * Math.min(Math.max(opacity, 0), 1)).toString(16).padStart(2, "0");
@@ -66,7 +70,25 @@ export function drawBody(pen, role, x, y, radius, facing, flash = 0) {
   });
 }
 
-// A small picture of a role or an item, for use in text.
+// Its pole stands on the point.
+export function drawFlag(pen, team, x, y, size) {
+  placed(pen, x, y, size, 0, () => {
+    stroke(pen, COLOURS.floor, 0.3, [[0, 0], [0, -2]]);
+    fill(pen, ROLES[TEAMS[team]], CLOTHS[team]);
+    Object.assign(pen, { strokeStyle: COLOURS.ink, lineWidth: 0.08 }).stroke(CLOTHS[team]);
+    stroke(pen, COLOURS.ink, 0.14, [[0, 0], [0, -2]]);
+  });
+}
+
+export function drawBase(pen, team, x, y, radius) {
+  const [colour, shape] = [ROLES[TEAMS[team]], BODIES[TEAMS[team]]];
+  placed(pen, x, y, radius, 0, () => {
+    fill(pen, tint(colour, 0.2), shape);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: 0.09 }).stroke(shape);
+  });
+}
+
+// A small picture of a role, an item, a flag, our base, an order or a call-out, for use in text.
 export function mark(kind) {
   const canvas = element("canvas.mark", { width: 36, height: 36 });
   const pen = canvas.getContext("2d");
@@ -77,20 +99,30 @@ export function mark(kind) {
     fill(pen, kind === "pit" ? COLOURS.pit : COLOURS.floor);
     stroke(pen, COLOURS.grey, 1.5);
     if (kind in ITEMS) drawItem(pen, kind, 18, 18, 11);
+    if (FLAGS.includes(kind)) drawFlag(pen, FLAGS.indexOf(kind), 12, 30, 12);
+    if (kind === "base") drawBase(pen, 0, 18, 18, 13);
+    if (kind in RINGS) {
+      disc(pen, 18, 18, 10);
+      pen.setLineDash(kind === "order" ? [5, 4] : []);
+      stroke(pen, RINGS[kind], 4, null, "butt");
+    }
   }
   return canvas;
 }
 
-// `roles` gives the word for each role that is to be shown.
+// `roles` gives the word for each role, or other mark, that is to be shown besides the items.
 export function key(roles) {
   const entries = [...Object.entries(roles), ...[...Object.keys(ITEMS), "pit"].map((kind) => [kind, kind])];
   return element("div.key", {}, ...entries.map(([kind, word]) => element("span", {}, mark(kind), " ", word)));
 }
 
-// `deaths` hold the {role, label} of a killer and a victim. A suicide has no killer.
-export function feedLines(deaths) {
+// A death holds the {role, label} of a killer and a victim, and a suicide has no killer. Other news is a flag's {what, owner, actor}, or a {text}.
+export function feedLines(news) {
   const named = ({ role, label }) => [mark(role), ` ${label}`];
-  return deaths.map(({ killer, victim }) =>
-    element("li", {}, ...(killer ? [...named(killer), " killed ", ...named(victim)] : [...named(victim), " died"])),
-  );
+  const parts = ({ killer, victim, what, owner, actor, text }) => {
+    if (text) return [text];
+    if (what) return [mark(FLAGS[owner]), ` ${flagNews(what, owner, actor?.label)}`];
+    return killer ? [...named(killer), " killed ", ...named(victim)] : [...named(victim), " died"];
+  };
+  return news.map((each) => element("li", {}, ...parts(each)));
 }

@@ -6,10 +6,15 @@
 //   flights  {x, y, dx, dy, weapon}
 //   effects  {what, role, x, y, from, amount, age}
 //   sounds   {role, x, y}
-// It has the number of `goalsReached`, and may have an `eye`: {x, y, facing, fieldOfView, darkness, rays, slices, threat}.
+//   bases    {x, y}, by team
+//   flags    {team, x, y, carried}
+//   calls    {kind, x, y, age}
+// It has the number of `goalsReached`, and may have an `eye`: {x, y, facing, fieldOfView, darkness, rays, slices, threat},
+// and an `order`: {kind, x, y, within}.
 
 import { blankCanvas } from "dom";
-import { COLOURS, disc, drawBody, drawItem, fill, ROLES, stroke, tint, TURN } from "shapes";
+import { COLOURS, disc, drawBase, drawBody, drawFlag, drawItem, fill, RINGS, ROLES, stroke, tint, TURN } from "shapes";
+import { PING_SECONDS } from "teamwork";
 import { Terrain } from "terrain";
 
 export const LIFETIMES = { shot: 0.14, damage: 0.2, blast: 0.4, death: 2.5, line: 3 };
@@ -48,6 +53,8 @@ export class Stage {
     terrain.drawGround(pen, view, pixel);
     if (scene.eye) terrain.drawShadows(pen, scene.eye, view, scene.eye.darkness);
     terrain.drawWalls(pen, pixel);
+    scene.bases.forEach(({ x, y }, team) => drawBase(pen, team, x, y, 3 * this.body));
+    if (scene.order) this.#order(scene.order);
     this.map.items.forEach((item, index) => this.#item(item, scene.items[index]));
     this.map.goals.forEach((goal, index) => this.#goal(goal, index, scene.goalsReached));
     if (scene.eye) this.#senses(scene.eye);
@@ -56,7 +63,47 @@ export class Stage {
     for (const flight of scene.flights) this.#flight(flight);
     for (const sound of scene.sounds ?? []) this.#sound(sound);
     for (const agent of scene.agents) this.#agent(agent);
-    for (const agent of scene.agents) if (agent.line) this.#bubble(agent);
+    for (const flag of scene.flags) this.#flag(flag);
+    for (const call of scene.calls) this.#call(call);
+    const bubbles = [];
+    for (const agent of scene.agents) if (agent.line) bubbles.push(this.#bubble(agent, bubbles));
+  }
+
+  // A carrier has a ring, and holds the flag to one side of its name.
+  #flag({ team, x, y, carried }) {
+    const { pen, pixel, body } = this;
+    if (carried) {
+      disc(pen, x, y, 1.6 * body + 2 * pixel);
+      stroke(pen, team ? ROLES.opponent : ROLES.companion, 2.5 * pixel);
+    }
+    const size = Math.max(1.3 * body, 12 * pixel);
+    if (carried) drawFlag(pen, team, x + 1.6 * body + 2 * pixel, y + size, size);
+    else drawFlag(pen, team, x, y, size);
+  }
+
+  #order({ kind, x, y, within }) {
+    const { pen, pixel } = this;
+    const radius = kind === "hunt" ? 3 * this.body : within; // it is about someone, not about a place
+    disc(pen, x, y, radius);
+    fill(pen, tint(RINGS.order, 0.08));
+    pen.setLineDash([8 * pixel, 6 * pixel]);
+    stroke(pen, RINGS.order, 2 * pixel, null, "butt");
+    pen.setLineDash([]);
+    if (kind === "hold" || kind === "go") {
+      disc(pen, x, y, 5 * pixel);
+      stroke(pen, RINGS.order, 3 * pixel);
+    }
+    this.#text(kind, x, y + radius + 8 * pixel, 12, COLOURS.ink, tint(COLOURS.floor, 0.85));
+  }
+
+  #call({ kind, x, y, age }) {
+    const { pen, pixel, body } = this;
+    const opacity = 3 * (1 - age / PING_SECONDS);
+    for (const [size, share] of [[1, 1], [1 + 1.5 * (age % 1), 1 - (age % 1)]]) {
+      disc(pen, x, y, size * 1.8 * body);
+      stroke(pen, tint(RINGS.call, Math.min(opacity, share)), 3 * pixel);
+    }
+    this.#text(kind, x, y + 1.8 * body + 12 * pixel, 11, tint(COLOURS.ink, opacity), tint(COLOURS.floor, 0.85 * opacity));
   }
 
   #item({ kind, gives, x, y }, present) {
@@ -78,17 +125,21 @@ export class Stage {
     this.#text(index + 1, x, y + pixel, 11, COLOURS.ink);
   }
 
-  #bubble({ line, ...agent }) {
+  // It moves clear of the `others`, as an order and its answer come together. Returns where it is.
+  #bubble({ line, ...agent }, others) {
     const { pen, pixel, view } = this;
     pen.font = font(12);
     const half = (pen.measureText(line).width / 2 + 8) * pixel;
     const x = Math.min(Math.max(agent.x, view.left + half), view.right - half);
-    const y = Math.max(agent.y - this.body - 34 * pixel, view.top + 12 * pixel);
+    let y = Math.max(agent.y - this.body - 34 * pixel, view.top + 12 * pixel);
+    const step = (y - view.top < 60 * pixel ? 24 : -24) * pixel;
+    while (others.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 23 * pixel)) y += step;
     pen.beginPath();
     pen.roundRect(x - half, y - 11 * pixel, 2 * half, 22 * pixel, 8 * pixel);
     fill(pen, "#ffffff");
     stroke(pen, COLOURS.ink, pixel);
     this.#text(line, x, y, 12, COLOURS.ink);
+    return { x, y, half };
   }
 
   #onScreen(x, y) {

@@ -1,6 +1,7 @@
 // A recording, read at any moment. A moment is a number of frames, and may lie between two.
 
 import { LIFETIMES, mixAngles } from "stage";
+import { HALF_TIME, ORDERS, PING_SECONDS } from "teamwork";
 
 const TRAIL_SECONDS = 2.5;
 const FEED_SECONDS = 4;
@@ -24,9 +25,12 @@ const between = (list, after, upTo) => list.slice(countUpTo(list, after), countU
 
 export class Tape {
   constructor(recording) {
-    Object.assign(this, recording);
+    Object.assign(this, { flags: [], flag_events: [], messages: [] }, recording);
     this.lastFrame = this.score[0].length - 1;
     this.deaths = this.events.filter(([, what]) => what === "death");
+    this.captures = this.flag_events.filter(([, what]) => what === "captured");
+    this.calls = this.messages.filter(([, kind]) => !(kind in ORDERS));
+    this.ordersGiven = this.messages.filter(([, kind, speaker]) => kind in ORDERS && speaker && !this.agents[speaker].team); // to the companion
     this.cast = this.agents.map(({ bot, team }, index) => {
       const name = bot.length > LONGEST_LABEL ? `${bot.slice(0, LONGEST_LABEL - 1)}…` : bot;
       const number = this.agents.filter((other) => other.bot === bot).length > 1 ? ` ${index + 1}` : "";
@@ -73,6 +77,18 @@ export class Tape {
     return count ? count - 1 : null;
   }
 
+  bases(frame) {
+    return this.flags.map(({ base_x, base_y }) => ({ x: base_x[frame], y: base_y[frame] }));
+  }
+
+  // The one that the companion is under, or null.
+  order(moment) {
+    const frame = this.frameAt(moment);
+    if (!this.orders?.kind[frame]) return null;
+    const now = Object.fromEntries(Object.entries(this.orders).map(([name, column]) => [name, column[frame]]));
+    return { ...now, kind: Object.keys(ORDERS)[now.kind] };
+  }
+
   // The frames at which something happens, for an agent. Null if the recording does not say.
   landmarks(what, index) {
     const { doing, alive } = this.agents[index].track;
@@ -80,15 +96,19 @@ export class Tape {
       kill: () => this.deaths.map(([frame]) => frame),
       death: () => this.deaths.filter(([, , , victim]) => victim === index).map(([frame]) => frame - 1), // while it still decides
       steal: () => this.kill_steals ?? null,
+      capture: () => this.captures.map(([frame]) => frame),
+      order: () => this.ordersGiven.map(([frame]) => frame),
       rule: () => [...doing.keys()].filter((frame) => frame && alive[frame] && doing[frame] !== doing[frame - 1]),
     };
     return finders[what]();
   }
 
   feed(moment) {
-    return between(this.deaths, moment - FEED_SECONDS * this.tick_rate, moment)
-      .slice(-5)
-      .map(([, , killer, victim]) => ({ killer: killer === victim ? null : this.cast[killer], victim: this.cast[victim ?? killer] }));
+    const lately = (list) => between(list, moment - FEED_SECONDS * this.tick_rate, moment);
+    const deaths = lately(this.deaths).map(([frame, , killer, victim]) => ({ frame, killer: killer === victim ? null : this.cast[killer], victim: this.cast[victim ?? killer] }));
+    const flags = lately(this.flag_events).map(([frame, what, owner, actor]) => ({ frame, what, owner, actor: this.cast[actor] }));
+    const halves = lately(this.half_time ? [[this.half_time]] : []).map(([frame]) => ({ frame, text: HALF_TIME }));
+    return [...deaths, ...flags, ...halves].sort((one, other) => one.frame - other.frame).slice(-5);
   }
 
   scene(moment, selected) {
@@ -117,6 +137,13 @@ export class Tape {
       goalsReached: countUpTo(this.goals_reached, frame, (reached) => reached),
       flights,
       effects,
+      bases: this.bases(frame),
+      flags: this.flags.map(({ x, y, carrier }, team) => {
+        const carrying = states[carrier[frame]];
+        return { team, x: carrying?.x ?? x[frame], y: carrying?.y ?? y[frame], carried: Boolean(carrying) };
+      }),
+      calls: this.#calls(moment),
+      order: this.order(moment),
       eye: watcher && this.#eye(this.agents[selected], watcher, frame),
     };
   }
@@ -129,6 +156,12 @@ export class Tape {
         return { what, role, victim, x, y, amount, from: [track.x[frame], track.y[frame]], age: (moment - frame) / this.tick_rate };
       })
       .filter(({ what, age }) => age < LIFETIMES[what]);
+  }
+
+  // Each speaker's latest.
+  #calls(moment) {
+    const lately = between(this.calls, moment - PING_SECONDS * this.tick_rate, moment);
+    return [...new Map(lately.map(([frame, kind, speaker, , x, y]) => [speaker, { kind, x, y, age: (moment - frame) / this.tick_rate }])).values()];
   }
 
   #trail(index, frame) {

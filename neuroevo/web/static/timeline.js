@@ -1,7 +1,7 @@
-// The strip under a replay: a lane for each match, with its kills and the player's intensity.
+// The strip under a replay: a lane for each match, with its kills, captures and orders, and the player's intensity.
 
 import { blankCanvas } from "dom";
-import { COLOURS, fill, stroke, tint } from "shapes";
+import { COLOURS, disc, drawFlag, fill, RINGS, stroke, tint } from "shapes";
 
 export function drawTimeline(canvas, tapes, moment, lastFrame) {
   const { pen, width, height } = blankCanvas(canvas);
@@ -21,6 +21,14 @@ export function drawTimeline(canvas, tapes, moment, lastFrame) {
       const theirs = tape.agents[victim ?? killer].team;
       const [x, tip, base] = theirs ? [across(frame), top + 3, top + 13] : [across(frame), bottom - 3, bottom - 13];
       fill(pen, theirs ? COLOURS.sky : COLOURS.orange, new Path2D(`M${x} ${tip}L${x - 5} ${base}h10z`));
+    }
+    if (tape.half_time) stroke(pen, COLOURS.quiet, 1, [[across(tape.half_time), top], [across(tape.half_time), bottom]]);
+    for (const [frame] of tape.ordersGiven) stroke(pen, RINGS.order, 3, [[across(frame), top + 0.3 * lane], [across(frame), bottom - 0.3 * lane]], "butt");
+    for (const [frame, , owner] of tape.captures) {
+      const [x, y] = [across(frame), top + lane / 2];
+      disc(pen, x, y, 10);
+      fill(pen, COLOURS.floor);
+      drawFlag(pen, owner, x - 3.5, y + 7, 7);
     }
     if (place) stroke(pen, COLOURS.quiet, 1, [[0, top], [width, top]]);
     if (tapes.length > 1) {
