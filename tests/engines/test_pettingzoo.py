@@ -256,3 +256,13 @@ def test_a_learner_hears_orders_is_paid_for_captures_and_plays_that_match_again_
     track = read_recording(recording).agents[0].track
     assert played["score"] == [sum(rewards), 0]
     assert (track.x[-1], track.y[-1]) == pytest.approx(env.state()[1:3] * (1600, 600), abs=1)
+
+
+def test_the_picture_shows_their_flag_where_the_state_has_it(tmp_path):
+    (level := tmp_path / "yard.toml").write_text(YARD)
+    env = neuroevo.parallel_env([None], ["idle"], map=level, mode="ctf", render_mode="rgb_array")
+    env.reset(seed=0)
+    env.step({})
+    middle = env.render()[310:360]  # the bodies are above and below
+    _, across = np.nonzero((middle == (213, 94, 0)).all(axis=2))  # the opponents' vermilion
+    assert np.median(across) / 800 == pytest.approx(env.state()[-4], abs=0.04)
