@@ -23,7 +23,9 @@ def team_news(match: Match, recorder: Recorder, agent_index: int) -> dict[str, A
         flags and round(me.standings.seconds_left / me.tick_seconds) < match.world.last_tick - me.tick
     )
     return {
-        "lines": [line._asdict() for line in lines if line.frame > since][-2:],
+        "lines": [line._asdict() for line in lines if line.frame > max(since, recorder.half_time or since)][
+            -2:
+        ],
         "calls": [
             {"kind": name_of(call.kind), "x": round(call.x), "y": round(call.y), "age": float(age)}
             for call in me.calls

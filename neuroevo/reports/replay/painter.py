@@ -101,7 +101,7 @@ class Painter:
                 ncols=len(handles),
                 frameon=False,
                 fontsize=8,
-                columnspacing=1.1,
+                columnspacing=0.3 if len(handles) > len(others) else 1.1,  # or it would not fit a GIF
                 handletextpad=0.4,
                 handlelength=1.4 if handles is others else 2.2,
             )
