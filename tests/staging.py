@@ -3,12 +3,16 @@
 import functools
 import math
 import random
+from dataclasses import replace
+from types import SimpleNamespace
 
 import shapely
 
 from arena.bots.bot import Bot, Range
+from arena.bots.facts import FACT_NAMES
 from arena.bots.network import Network, Node
 from arena.bots.outputs import NAMES
+from arena.bots.probes import read_facts
 from arena.bots.rule import Rule
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import GROUPS
@@ -16,6 +20,7 @@ from arena.game_rules import GameRules
 from arena.maps.bake import bake
 from arena.maps.map import Map, Site
 from arena.sim.match import Match, Setup
+from arena.sim.modes import NAMED_MODES
 from arena.sim.phases.life import revive
 from neuroevo.formats.catalog import find
 from neuroevo.formats.levels.map_reader import read_map
@@ -53,12 +58,13 @@ def modular_bot(recurrent=True, modules=3):
     return bot.with_numbers([100 / 7])
 
 
-def room(walls=(), pits=(), items=(), radius=25, rules=None):
+def room(walls=(), pits=(), items=(), radius=25, rules=None, bases=()):
     """Walls and pits are (left, top, right, bottom), and items (kind, x, y)."""
     walls, pits = (shapely.union_all([shapely.box(*box) for box in boxes]) for boxes in (walls, pits))
     spawns = Site("spawn", 100, 100), Site("spawn", SIDE - 100, SIDE - 100)
     items = tuple(Site(*item) for item in items)
     level_map = Map("room", "", shapely.box(0, 0, SIDE, SIDE).difference(walls), pits, spawns, items)
+    level_map = replace(level_map, bases=tuple(Site("base", *base) for base in bases))
     return bake(level_map.in_game(GameRules(**(rules or {}))), radius)
 
 
@@ -77,15 +83,41 @@ HIDDEN = at(50, SIDE - 50)  # behind an agent in the middle that faces along x, 
 ABSENT = at(0, 0, alive=False, respawn_at=1e6)
 
 
-def stage(team, against, level=None, rules=None, seed=0):
+def stage(team, against, level=None, rules=None, seed=0, mode="deathmatch"):
     bots = [tuple(placed[0] for placed in side) for side in (team, against)]
-    match = Match(Setup(level or room(rules=rules), *bots, GameRules(**(rules or {})), seconds=600), seed)
+    match = Match(
+        Setup(level or room(rules=rules), *bots, GameRules(**(rules or {})), 600, NAMED_MODES[mode]), seed
+    )
     for agent, (_, x, y, facing, fields) in zip(match.agents, team + against, strict=True):
         revive(match.world, agent, x, y)
         agent.face_x, agent.face_y = math.cos(math.radians(facing)), math.sin(math.radians(facing))
         for name, value in fields.items():
             setattr(agent, name, value)
     return match
+
+
+OUR_BASE, THEIR_BASE = (500, 2000), (3500, 2000)
+
+
+def stage_flags(team, against, rules=None, **ground):
+    level = room(bases=[OUR_BASE, THEIR_BASE], rules=rules, **ground)
+    return stage(team, against, level, rules, mode="ctf")
+
+
+def put(match, agent, x, y):
+    """Move an agent, and let one tick pass."""
+    match.agents[agent].x, match.agents[agent].y = x, y
+    match.step()
+
+
+def kill(match, agent):
+    match.agents[agent].health, match.agents[agent].killer = 0, agent
+    match.step()
+
+
+def facts(match, agent=0):
+    values = read_facts(match.observation(agent), match.agents[agent].blackboard)
+    return SimpleNamespace(**dict(zip(FACT_NAMES, values, strict=True)))
 
 
 def wait(match, seconds):

@@ -4,7 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arena import METRICS, flattened, unknown
+from arena import METRICS, Bot, flattened, unknown
+from neuroevo.evaluation.training import Training
 from neuroevo.formats.catalog import DEFAULT_MODE, load_named
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
@@ -72,6 +73,13 @@ def check_objectives(
             if not METRICS[name].can_have_value(team_size, experiment.mode_played):
                 fix = "Give the scenario a player" if scenarios else "Raise team_size"
                 raise document.error(("objectives", index), f"{name} needs a teammate. {fix}")
+
+
+def check_orders(document: Document, evaluator: Training, players: Sequence[Bot]) -> None:
+    """`players` are those of its scenarios. A Python bot may give orders for all we know."""
+    partners = [*players, *(each or evaluator.bot for each in evaluator.partners)]
+    if "obedience" in evaluator.metrics and not any(each.gives_orders or each.script for each in partners):
+        raise document.error(("objectives",), "obedience needs a partner that gives orders. Add captain")
 
 
 def check_optimizer(document: Document, experiment: Experiment) -> None:

@@ -31,7 +31,7 @@ from neuroevo.optimizers import OPTIMIZERS
 from neuroevo.optimizers.optimizer import Optimizer
 from neuroevo.optimizers.strategy import Strategy
 from neuroevo.runs.budget import races
-from neuroevo.runs.plan_checks import check_objectives, check_optimizer, read_scenarios
+from neuroevo.runs.plan_checks import check_objectives, check_optimizer, check_orders, read_scenarios
 
 Found = TypeVar("Found")
 
@@ -167,6 +167,7 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         evaluator = Training(
             experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
         )
+    check_orders(document, evaluator, [player for each in scenarios for player in each.players])
     baselines = each("baselines", load_bot)
     for cast in bot, *evaluator.partners, *evaluator.opponents, *evaluator.rivals, *baselines:
         if cast:

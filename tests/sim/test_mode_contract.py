@@ -24,7 +24,7 @@ def config(request):
 
 @pytest.fixture
 def setup(config):
-    return config.setup((load_bot("veteran"),) * 2)
+    return config.setup((load_bot("captain"),) * 2)  # it fights, and goes for any flag
 
 
 def test_everyone_starts_alive_on_the_floor(config, setup):
