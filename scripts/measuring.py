@@ -93,8 +93,9 @@ def compared(
     }
     amounts |= more
     scenario, seconds = amounts.pop("scenario", None), amounts.pop("seconds", None)
-    game, engine = amounts.pop("game", None), amounts.pop("engine", None)
-    options = MatchOptions(against and f"{against},{against}", scenario, None, seconds, changes, game, engine)
+    game, engine, mode = (amounts.pop(key, None) for key in ("game", "engine", "mode"))
+    team = against and f"{against},{against}"
+    options = MatchOptions(team, scenario, None, seconds, changes, game, engine, mode)
     played = Played(read_design(bots, options, **amounts))
     played.play(scheduler.drive)
     return Comparison(played)

@@ -34,6 +34,7 @@ from results_baseline import baseline
 from results_champions import ace, tactics, wingman
 from results_companion import companion, ingredients
 from results_doom import doom
+from results_flags import ends, obedience, raider
 from results_games import games
 from results_levels import large_grids, levels
 from results_methods import methods
@@ -222,6 +223,9 @@ SECTIONS: dict[str, Callable[[Scheduler], None]] = {
         ace,
         wingman,
         tactics,
+        raider,
+        ends,
+        obedience,
         methods,
         teammates,
         calibration,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena import STANDARD_RULES
-from neuroevo.formats.catalog import is_shipped
+from neuroevo.formats.catalog import DEFAULT_MODE, is_shipped
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.game_file import load_game
@@ -20,4 +20,5 @@ def rule_flags(run: Path) -> list[str]:
         base, flags = experiment.rules, ["--game", f"./{run}" if is_shipped("game", str(run)) else str(run)]
     elif rules.name:
         flags = ["--game", rules.name]
+    flags += ["--mode", experiment.mode] * (experiment.mode != DEFAULT_MODE)
     return flags + [word for change in assignments(rules.changes(base)) for word in ("--set", change)]

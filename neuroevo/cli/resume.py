@@ -54,6 +54,7 @@ def show_ending(path: Path) -> None:
     where += api.rule_flags(run)
     if scenarios := RunFolder(run).scenario_files():
         where = ["--scenario", str(scenarios[0])]
-    judging = ("compare", name, "jude", "--matches", "200") if scenarios else ("match", *duel)
+    rival = "jude" if scenarios else "filler" if "--mode" in where else None
+    judging = ("compare", name, rival, "--matches", "200") if rival else ("match", *duel)
     show(f"\nNext:\n  {command_line('replay', name, '--as-trained', '--out', run / 'replay.gif')}")
     show(f"  {command_line(*judging, *where)}")

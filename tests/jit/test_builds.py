@@ -54,6 +54,7 @@ fcntl.flock = unittest.mock.Mock(side_effect=OSError(errno.ENOLCK, "No locks ava
 EVERYTHING = """
 from arena.sim.match import Setup, play
 from arena.sim.metrics.heat import no_heat
+from arena.sim.modes import NAMED_MODES
 from arena.game_rules import GameRules
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import shipped
@@ -69,6 +70,8 @@ for level in map(shipped_map, shipped("map")):
         kills += play(Setup(level, (bot, bot), (bots[-1],), seconds=60), [0, 1])["agents"]["kills"].sum()
     for rules in GameRules(), extreme:
         play(Setup(level, tuple(bots[:8]), tuple(bots[-8:]), rules, seconds=20), [2**53 - 1], no_heat())
+    teams = [tuple(map(load_bot, team)) for team in (["raider", "captain", "filler"], ["captain", "escort"])]
+    play(Setup(level, *teams, mode=NAMED_MODES["ctf"]), range(4))
 for name in shipped("scenario"):
     venue = read_config(MatchOptions(scenario=name))
     play(venue.checked_setup((load_bot("base"), *venue.players[:1]), name), [0])
