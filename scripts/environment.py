@@ -28,7 +28,9 @@ def prepare(requirements: str) -> Path:
                 f"neuroevo needs Python 3.11 or newer. Start it with one, as in: python3.11 {sys.argv[0]}"
             )
         _step(sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
-    _step(python, "-m", "pip", "install", "--quiet", "--requirement", ROOT / requirements)
+    # Compiling every module is most of pip's time. Python compiles those that are used, if it may save them.
+    lazily = [] if sys.dont_write_bytecode else ["--no-compile"]
+    _step(python, "-m", "pip", "install", "--quiet", *lazily, "--requirement", ROOT / requirements)
     _step(python, "-m", "pip", "install", "--quiet", "--no-deps", "--editable", ROOT)
     stamp.write_text(wanted)
     return python
