@@ -101,7 +101,7 @@ class Blackboard:
     guess: int
     sought_at: int  # a tick
 
-    mate_attacks: float  # from -1 to 1: how much of late its teammates have spent in the enemy's half
+    mate_attacks: float  # from -1 to 1: how much of late its teammate has been away from our base
     last_order: Message  # that it gave, and when a simulated player gives the next
     order_due: float
     calls_due: Annotated[list[float], CALLS]  # it does not repeat each until then

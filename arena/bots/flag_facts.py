@@ -31,7 +31,7 @@ def carrying(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def mate_carrying(me: Observation, board: Blackboard) -> float:
-    """Whether a teammate does."""
+    """Whether a teammate carries their flag."""
     return me.their_flag.carrier != NOBODY and not is_carrying(me)
 
 
@@ -43,7 +43,7 @@ def their_flag_home(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def their_flag_dropped(me: Observation, board: Blackboard) -> float:
-    """Whether it lies where a carrier died."""
+    """Whether their flag lies where a carrier died."""
     return me.their_flag.state == FlagState.DROPPED
 
 
@@ -55,13 +55,13 @@ def our_flag_home(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def our_flag_taken(me: Observation, board: Blackboard) -> float:
-    """Whether an enemy carries that flag."""
+    """Whether an enemy carries our flag."""
     return me.our_flag.state == FlagState.CARRIED
 
 
 @compiled
 def our_flag_dropped(me: Observation, board: Blackboard) -> float:
-    """Whether it lies where a carrier died."""
+    """Whether our flag lies where a carrier died."""
     return me.our_flag.state == FlagState.DROPPED
 
 
@@ -80,55 +80,55 @@ def our_flag_known_ago(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def our_flag_distance(me: Observation, board: Blackboard) -> float:
-    """Distance to that place, in a straight line."""
+    """Distance to where it last knew our flag to be, in a straight line."""
     return _way_to(me, _OUR_FLAG)[0]
 
 
 @compiled
 def our_flag_ahead(me: Observation, board: Blackboard) -> float:
-    """How squarely it faces that place: a cosine."""
+    """The cosine of the angle from its facing to that place of our flag."""
     return _way_to(me, _OUR_FLAG)[1]
 
 
 @compiled
 def our_flag_right(me: Observation, board: Blackboard) -> float:
-    """How far that is to its right: a sine."""
+    """The sine of the angle to that place of our flag; positive is to the right."""
     return _way_to(me, _OUR_FLAG)[2]
 
 
 @compiled
 def their_flag_distance(me: Observation, board: Blackboard) -> float:
-    """The same three for their flag, whose place it always knows."""
+    """Distance to their flag, whose place it always knows."""
     return _way_to(me, _THEIR_FLAG)[0]
 
 
 @compiled
 def their_flag_ahead(me: Observation, board: Blackboard) -> float:
-    """A cosine."""
+    """The cosine of the angle from its facing to their flag."""
     return _way_to(me, _THEIR_FLAG)[1]
 
 
 @compiled
 def their_flag_right(me: Observation, board: Blackboard) -> float:
-    """A sine."""
+    """The sine of the angle to their flag."""
     return _way_to(me, _THEIR_FLAG)[2]
 
 
 @compiled
 def base_distance(me: Observation, board: Blackboard) -> float:
-    """The same three for its own base."""
+    """Distance to its own base."""
     return _way_to(me, _BASE)[0]
 
 
 @compiled
 def base_ahead(me: Observation, board: Blackboard) -> float:
-    """A cosine."""
+    """The cosine of the angle from its facing to its own base."""
     return _way_to(me, _BASE)[1]
 
 
 @compiled
 def base_right(me: Observation, board: Blackboard) -> float:
-    """A sine."""
+    """The sine of the angle to its own base."""
     return _way_to(me, _BASE)[2]
 
 
@@ -140,14 +140,14 @@ def advance(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def mate_advance(me: Observation, board: Blackboard) -> float:
-    """The same for its closest living teammate, as a team overlay would show."""
+    """How far forward its closest living teammate is, from 0 to 1, as a team overlay would show."""
     mate, _ = closest_mate(me)
     return 0.0 if mate == NOBODY else me.contacts[mate].told.advance
 
 
 @compiled
 def mate_attacks(me: Observation, board: Blackboard) -> float:
-    """That teammate's role in the last 20 s or so: from -1, always near our base, to 1, never there."""
+    """Its teammate's role in the last 20 s or so: from -1, always near our base, to 1, never there."""
     return board.mate_attacks
 
 
@@ -165,7 +165,7 @@ def capture_lead(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def seconds_left(me: Observation, board: Blackboard) -> float:
-    """Until half time, or else the end of the match."""
+    """Seconds until half time, or else the end of the match."""
     return me.standings.seconds_left if has_flags(me) else NOWHERE
 
 

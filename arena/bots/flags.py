@@ -7,6 +7,7 @@ from arena.jit import compiled, length, subroutine
 
 FRESH_SECONDS = 1.5  # older news of a carrier says less than where it must be going
 ROLE_SECONDS = 20.0  # about how far back it remembers where its teammate has been
+NEAR_HOME = 0.35  # the advance up to which a teammate counts as defending
 
 
 @compiled
@@ -65,6 +66,6 @@ def watch_roles(me: Observation, board: Blackboard) -> None:
     """At each decision. A carrier is attacking even on its way home."""
     mate, _ = closest_mate(me)
     if mate != NOBODY:
-        attacks = me.contacts[mate].told.advance > 0.35 or me.their_flag.carrier == mate
+        attacks = me.contacts[mate].told.advance > NEAR_HOME or me.their_flag.carrier == mate
         share = min(me.rules.ticks_per_decision * me.tick_seconds / ROLE_SECONDS, 1.0)
         board.mate_attacks += share * (2 * attacks - 1 - board.mate_attacks)

@@ -30,37 +30,37 @@ def ordered(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def ordered_to_follow(me: Observation, board: Blackboard) -> float:
-    """Whether that is to follow the teammate that gave it."""
+    """Whether its order is to follow the teammate that gave it."""
     return standing_order(me) == Say.FOLLOW
 
 
 @compiled
 def ordered_to_hold(me: Observation, board: Blackboard) -> float:
-    """To hold the place where it was given."""
+    """Whether its order is to hold the place where that was given."""
     return standing_order(me) == Say.HOLD
 
 
 @compiled
 def ordered_to_go(me: Observation, board: Blackboard) -> float:
-    """To go to a place, and stay there."""
+    """Whether its order is to go to a place, and stay there."""
     return standing_order(me) == Say.GO
 
 
 @compiled
 def ordered_to_hunt(me: Observation, board: Blackboard) -> float:
-    """To attack one enemy."""
+    """Whether its order is to attack one enemy."""
     return standing_order(me) == Say.HUNT
 
 
 @compiled
 def ordered_to_attack(me: Observation, board: Blackboard) -> float:
-    """To go for their flag."""
+    """Whether its order is to go for their flag."""
     return standing_order(me) == Say.ATTACK
 
 
 @compiled
 def ordered_to_defend(me: Observation, board: Blackboard) -> float:
-    """To guard our flag, or get it back."""
+    """Whether its order is to guard our flag, or get it back."""
     return standing_order(me) == Say.DEFEND
 
 
@@ -72,13 +72,13 @@ def order_distance(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def order_ahead(me: Observation, board: Blackboard) -> float:
-    """How squarely it faces the middle of that circle: a cosine."""
+    """The cosine of the angle from its facing to where the order wants it."""
     return _way_to_order(me)[1]
 
 
 @compiled
 def order_right(me: Observation, board: Blackboard) -> float:
-    """How far that is to its right: a sine."""
+    """The sine of the angle to where the order wants it; positive is to the right."""
     return _way_to_order(me)[2]
 
 

@@ -57,7 +57,7 @@ class Flag:
     """What a player's screen would show of one."""
 
     state: int
-    carrier: int  # NOBODY unless it is carried, and so in a mode without flags
+    carrier: int  # NOBODY unless it is carried
     x: float  # where it is, or where it was taken by an enemy that carries it
     y: float
     since: float  # it has been in this state

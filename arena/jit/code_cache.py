@@ -88,7 +88,7 @@ class CodeCache(caching.NullCache):
             _say(logging.WARNING, f"The compiled code in {self._path.parent} is damaged or unreadable.")
         _say(
             logging.INFO,
-            "Compiling the arena for this machine. It takes about half a minute, and only happens once.",
+            "Compiling the arena for this machine. It takes about a minute, and only happens once.",
         )
         return None
 
