@@ -128,7 +128,9 @@ from .sim.metrics.heat import (
 )
 from .sim.mirroring import Glimpse as Glimpse, Intent as Intent, intend as intend, mirror as mirror
 from .sim.modes import ModeName as ModeName, NAMED_MODES as NAMED_MODES
-from .sim.modes.capture_the_flag import CaptureTheFlag as CaptureTheFlag, flag_of as flag_of
+from .sim.modes.capture_the_flag import (
+    CaptureTheFlag as CaptureTheFlag, flag_of as flag_of, has_halves as has_halves,
+)
 from .sim.modes.deathmatch import Deathmatch as Deathmatch
 from .sim.modes.mode import Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot

@@ -4,7 +4,7 @@ from arena.bots.flags import attacking_place, defending_place
 from arena.bots.observation import FIRST_CALL, NEVER, FlagState, Message, Observation, Say
 from arena.jit import assign, compiled, subroutine
 
-HUNT_SECONDS = 8.0  # a hunt ends after so long without news of its quarry
+HUNT_SECONDS = 8.0  # a hunt rests after so long without news of its quarry
 NEAR_SPEAKER, NEAR_PLACE, NEAR_FLAG = 400.0, 250.0, 600.0  # how close an order wants a bot to be
 
 
@@ -52,7 +52,7 @@ def called_ago(me: Observation, kind: int) -> float:
 
 @subroutine
 def standing_order(me: Observation) -> int:
-    """FREE without one, and also while the teammate to follow is dead, or once a hunt has gone cold."""
+    """FREE without one, and also while the teammate to follow is dead, or a hunt has gone cold."""
     order = me.order
     if order.kind == Say.FOLLOW and not me.contacts[order.speaker].told.alive:
         return Say.FREE.value

@@ -27,8 +27,8 @@ _FLAGS = {
 }
 _MESSAGES = {
     "order": "The last that a teammate gave, which outlives the deaths of both. There is none while the "
-    f"teammate to follow is dead, and a hunt ends with its quarry or after {HUNT_SECONDS:g} s without "
-    "perceiving that one.",
+    f"teammate to follow is dead, and a hunt ends with its quarry, and rests after {HUNT_SECONDS:g} s "
+    "without perceiving that one.",
     "order's circle": f"Its radius is {NEAR_SPEAKER:g} around the teammate to follow, and {NEAR_PLACE:g} "
     "around the place to hold or go to, or where the quarry was last known to be. To attack, it is "
     f"{NEAR_PLACE:g} around their flag, or {NEAR_SPEAKER:g} while that is carried. To defend, it is "

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena import NAMED_MODES, CaptureTheFlag, InputError, Setup
+from arena import NAMED_MODES, CaptureTheFlag, InputError, Setup, has_halves
 from neuroevo.formats.recording_file import write_recording
 from neuroevo.study.opening import Study
 from neuroevo.study.protocol import PREFERRED, Question
@@ -218,7 +218,7 @@ class Visits:
     def _controls(self, seconds: float) -> str:
         rules = self._study.protocol.rules
         reloads = any(weapon.magazine for weapon in rules.weapons.values())
-        flags = FLAGS + HALVES * (0 < rules.ctf.half_time_from <= seconds)
+        flags = FLAGS + HALVES * has_halves(rules, seconds)
         return CONTROLS.format(reload="R reloads, " * reloads) + (flags if self._has_flags else KILLS)
 
     def _order_keys(self) -> str:

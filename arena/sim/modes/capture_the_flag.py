@@ -5,6 +5,7 @@ from typing import Annotated
 from arena.bots.controller import begin_half
 from arena.bots.flags import advance_of
 from arena.bots.observation import NOBODY, Flag, FlagState
+from arena.game_rules import GameRules
 from arena.jit import (
     Table,
     array_of,
@@ -53,13 +54,18 @@ def flag_of(world: World, team: int) -> Flag:
     return _end(world, team).flag
 
 
+def has_halves(rules: GameRules, seconds: float) -> bool:
+    return 0 < rules.ctf.half_time_from <= seconds
+
+
 class CaptureTheFlag(Mode):
     name = "ctf"
 
     def attach(self, world: World, level: BakedMap) -> object:
         state, tables = _state_of(world.mode_state), []
-        has_halves = 0 < world.rules.ctf.half_time_from <= world.last_tick / world.rules.tick_rate
-        state.half_time = world.last_tick // 2 * has_halves
+        state.half_time = (
+            world.last_tick // 2 * has_halves(world.rules, world.last_tick / world.rules.tick_rate)
+        )
         for end, (base, spawns) in zip(state.ends, ends_of(level), strict=True):
             end.flag.home.x, end.flag.home.y = base
             _send_home(end.flag, 0.0)
