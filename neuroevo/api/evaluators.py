@@ -78,7 +78,9 @@ class Evaluator:
         training, self._start = self._plan.evaluator, self._plan.start
         named = as_metrics(metrics, besides=training.metrics)
         valued = (
-            name for name, each in METRICS.items() if each.can_have_value(2, training.experiment.mode_played)
+            name
+            for name, each in METRICS.items()
+            if each.usual != "orders" and each.can_have_value(2, training.experiment.mode_played)
         )
         self._metrics = list(dict.fromkeys([*valued, *training.metrics, *named]))
         for node in range(hidden_nodes if training.spec.outputs else 0):

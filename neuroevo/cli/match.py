@@ -62,14 +62,14 @@ def match(
 def _summarise(setup: "Setup", rounds: "list[Tallies]") -> None:
     import numpy as np
 
-    from arena import Scenario
+    from arena import METRICS, CaptureTheFlag, Scenario
     from neuroevo.reports.html import roll_call
     from neuroevo.reports.statistics import plain_mean
 
     tallies = np.concatenate(rounds)
     ours, theirs = tallies["score"].T
     teams = " against ".join(roll_call([bot.name for bot in bots]) for bots in (setup.team, setup.against))
-    show(f"{teams}, on {setup.map.name}")
+    show(f"{teams}, on {setup.map.name}" + ", for captures" * isinstance(setup.mode, CaptureTheFlag))
     if len(tallies) == 1:
         show(f"Score {ours[0]} : {theirs[0]}\n")
     else:
@@ -82,6 +82,8 @@ def _summarise(setup: "Setup", rounds: "list[Tallies]") -> None:
         goals = tallies["goal_count"][0]
         reached = f", and the player reached {tallies['goals'].mean():.3g} of {goals} goals" if goals else ""
         show(f"It lasted {tallies['seconds'].mean():.1f} s{reached}\n")
+    if (obedience := METRICS["obedience"].mean(tallies)) is not None:
+        show(f"Under orders, the obedience of {setup.team[0].name} was {obedience:.2f}\n")
     places = 0 if len(tallies) == 1 else 1
     names = "kills", "deaths", "damage_dealt", "damage_taken"
     rows = [

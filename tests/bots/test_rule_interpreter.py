@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from arena.bots.bot import Bot
 from arena.bots.facts import FACTS
+from arena.bots.flag_facts import FLAG_FACTS
+from arena.bots.message_facts import MESSAGE_FACTS
 from arena.bots.rule import Rule
 from arena.expressions import parse_expression
 from staging import WEAPON_NAMES, acting_rule, arm, at, room, stage
@@ -48,6 +50,11 @@ EXPECTED_FACTS = {
     "mate_facing": 0, "best_range": 500, "reload": 0, "weapon_rating": 3,
     "health_distance": 1e6, "armour_distance": 1e6, "weapon_distance": 1e6,
 }  # fmt: skip
+# It has no flags, and has been told nothing.
+EXPECTED_FACTS |= {
+    name: 1e6 * (name.endswith(("_ago", "_distance", "_left")) and name != "order_distance")
+    for name in (fact.__name__ for fact in FLAG_FACTS + MESSAGE_FACTS)
+}
 
 
 @pytest.mark.parametrize("fact", [fact.__name__ for fact in FACTS])

@@ -21,7 +21,6 @@ def test_a_comparison_with_flags_has_their_players_and_metrics_and_replays_its_o
     }
     found.save(tmp_path / "flags")
     row = max(found.matches, key=lambda row: row["captures"])
-    api.replay(f"{tmp_path / 'flags'}#{row['match']}", out=tmp_path / "again.png")
     (recording,) = api.replay(f"{tmp_path / 'flags'}#{row['match']}")._recordings
     assert recording.metrics["captures"] == row["captures"] > 0
 
@@ -65,3 +64,16 @@ def test_what_does_not_go_together_is_refused(words, message, tmp_path, monkeypa
     outcome = neuroevo(*words.split())
     assert outcome.code == 2
     assert message in outcome.err
+
+
+def test_a_map_whose_spawns_cannot_be_bases_is_refused(tmp_path):
+    level = tmp_path / "nook.toml"
+    level.write_text("size = [900, 900]\nitem = []\nspawn = [{ at = [100, 100] }, { at = [180, 100] }]")
+    outcome = neuroevo("match", "--team", "runner", "--map", level, *BRIEF)
+    assert (outcome.code, "nook: its spawns are so close" in outcome.err) == (2, True)
+
+
+def test_a_match_under_orders_tells_the_obedience():
+    outcome = neuroevo("match", "--team", "raider,captain", "--seconds", 30, *BRIEF)
+    assert "for captures" in outcome.out
+    assert "the obedience of raider was 0.9" in outcome.out

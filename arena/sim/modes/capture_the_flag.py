@@ -1,10 +1,12 @@
 """Capture the flag: bring theirs to your base while your own is there."""
 
+import math
 from typing import Annotated
 
 from arena.bots.controller import begin_half
 from arena.bots.flags import advance_of
 from arena.bots.observation import NOBODY, Flag, FlagState
+from arena.errors import InputError
 from arena.game_rules import GameRules
 from arena.jit import (
     Table,
@@ -66,7 +68,11 @@ class CaptureTheFlag(Mode):
         state.half_time = (
             world.last_tick // 2 * has_halves(world.rules, world.last_tick / world.rules.tick_rate)
         )
-        for end, (base, spawns) in zip(state.ends, ends_of(level), strict=True):
+        ends = ends_of(level)
+        if math.dist(ends[0].base, ends[1].base) <= 2 * world.rules.pickup_reach:
+            problem = "its spawns are so close together that one agent could touch both flags"
+            raise InputError(f"{level.name}: {problem}. Mark two bases that are farther apart.")
+        for end, (base, spawns) in zip(state.ends, ends, strict=True):
             end.flag.home.x, end.flag.home.y = base
             _send_home(end.flag, 0.0)
             tables.append(array_of(Point, spawns))

@@ -128,7 +128,8 @@ def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | 
 def warn_of_ignored_flags(bots: Iterable[Bot]) -> None:
     if names := [bot.name for bot in bots if bot.ignores_flags or isinstance(bot.script, BuiltIn)]:
         log.warning(
-            "No rule goes for a flag in %s. For such rules, see `neuroevo bots filler`.", ", ".join(names)
+            "No rule goes for a flag in %s. The bot and the experiment raider have such rules.",
+            ", ".join(names),
         )
 
 
