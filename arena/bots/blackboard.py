@@ -104,6 +104,8 @@ class Blackboard:
     mate_attacks: float  # from -1 to 1: how much of late its teammate has been away from our base
     last_order: Message  # that it gave, and when a simulated player gives the next
     order_due: float
+    ordering: bool  # a rule has given that order, or kept it standing: in this decision, and in the last
+    was_ordering: bool
     calls_due: Annotated[list[float], CALLS]  # it does not repeat each until then
     answered_at: Annotated[list[float], CALLS]  # when it last reached the place of each that it heard
 

@@ -23,6 +23,7 @@ USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
 def decide(me: Observation, board: Blackboard) -> Command:
     stand_by(board.command, me.weapon)
     board.following, board.on_route = NOBODY, False
+    board.was_ordering, board.ordering = board.ordering, False
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
     board.command.weapon = best_weapon(me, board, distance)
     board.command.reload = can_reload(me, me.weapon) and is_lull(me)

@@ -53,6 +53,12 @@ def ordered_to_hunt(me: Observation, board: Blackboard) -> float:
 
 
 @compiled
+def quarry_visible(me: Observation, board: Blackboard) -> float:
+    """Whether it sees the enemy that it was told to attack."""
+    return me.order.kind == Say.HUNT and me.contacts[me.order.about].seen
+
+
+@compiled
 def ordered_to_attack(me: Observation, board: Blackboard) -> float:
     """Whether its order is to go for their flag."""
     return standing_order(me) == Say.ATTACK
@@ -112,6 +118,7 @@ MESSAGE_FACTS = (
     ordered_to_hold,
     ordered_to_go,
     ordered_to_hunt,
+    quarry_visible,
     ordered_to_attack,
     ordered_to_defend,
     order_distance,

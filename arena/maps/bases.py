@@ -1,7 +1,7 @@
 """The two ends of a map, for capture the flag."""
 
 import math
-from itertools import combinations, compress
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ _POINTS = numba_type(Point)[::1]
 
 class End(NamedTuple):
     base: Spot
-    spawns: list[Spot]
+    spawns: list[Spot]  # the nearest first
 
 
 def ends_of(level: BakedMap) -> tuple[End, End]:
@@ -40,8 +40,14 @@ def ends_of(level: BakedMap) -> tuple[End, End]:
 def _marked_ends(level: BakedMap) -> list[End]:
     """Each has the spawns that are a shorter walk from it, and failing those is its own spawn."""
     bases, spawns = level.tables["bases"].tolist(), level.tables["spawns"].tolist()
-    nearer = walks(level, spawns, bases).argmin(axis=1)
-    return [End(base, list(compress(spawns, nearer == end)) or [base]) for end, base in enumerate(bases)]
+    to_bases = walks(level, spawns, bases).round().T.tolist()  # so that a tie is one
+    ends = []
+    for base, own, other in zip(bases, to_bases, reversed(to_bases), strict=True):
+        nearer = [
+            spawn for ours, theirs, spawn in sorted(zip(own, other, spawns, strict=True)) if ours < theirs
+        ]
+        ends.append(End(base, nearer or [base]))
+    return ends
 
 
 def _placed_ends(level: BakedMap) -> list[End]:

@@ -9,7 +9,7 @@ from arena import DEFAULT_SECONDS
 from neuroevo import api
 from neuroevo.cli import options
 from neuroevo.cli.output import show
-from neuroevo.formats.catalog import DEFAULT_OPPONENT, GIF_SECONDS
+from neuroevo.formats.catalog import GIF_SECONDS, USUAL_PARTNER
 
 _MATCH_OPTIONS = (
     "partner",
@@ -44,7 +44,10 @@ def replay(
         ),
     ] = None,
     partner: Annotated[
-        str | None, typer.Option(metavar="BOT", help="Its teammate.", show_default=DEFAULT_OPPONENT)
+        str | None,
+        typer.Option(
+            metavar="BOT", help="Its teammate.", show_default="; with flags, ".join(USUAL_PARTNER.values())
+        ),
     ] = None,
     against: options.Against = None,
     scenario: options.Scenario = None,

@@ -257,7 +257,9 @@ def _warn_of_unfairness(design: Design) -> None:
         )
     if stronger := [bot.name for bot in compared if bot.firepower]:
         log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
-    if isinstance(design.config.mode, CaptureTheFlag):
+    if isinstance(design.config.mode, CaptureTheFlag) and not any(
+        each.gives_orders for each in design.partners
+    ):
         warn_of_ignored_flags(compared)
     if design.matches < 2 * design.pairings:
         log.warning(

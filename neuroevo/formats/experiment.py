@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from arena import (
     DEFAULT_SECONDS,
@@ -11,6 +11,7 @@ from arena import (
     ONE_OR_MANY,
     SKILLS,
     Average,
+    CaptureTheFlag,
     GameRules,
     ModeName,
     OptionalOutputs,
@@ -23,7 +24,13 @@ from arena import (
     choice,
     format_up_to,
 )
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, DEFAULT_OPPONENT
+from neuroevo.formats.catalog import (
+    DEFAULT_MAP,
+    DEFAULT_MODE,
+    DEFAULT_OPPONENT,
+    USUAL_OPPONENTS,
+    USUAL_PARTNER,
+)
 from neuroevo.formats.documents import Description
 from neuroevo.formats.objectives import Objective
 from neuroevo.genomes.breeding_settings import Breeding
@@ -114,6 +121,7 @@ class Experiment(Settings):
         """In the oldest format that can hold it."""
         unused = {key for key in _NEW_IN_2 if getattr(self, key) == Experiment.model_fields[key].default}
         unused -= {"strategy"} if self.uses_strategy else set()
+        unused -= set() if "mode" in unused else {"baselines"}
         file = self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
         is_new = len(unused) < len(_NEW_IN_2) or self.sensors.formulas or _averages_of(self.objectives)
         file["format"] = FORMAT if is_new or not self.rules.fits_first_formats else 1
@@ -130,6 +138,21 @@ class Experiment(Settings):
     @property
     def game_rules(self) -> GameRules:
         return self.rules.model_copy(update={"physics": self.physics})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _usual_cast(cls, data: Any) -> Any:
+        """The defaults of the fields are bots that know only a deathmatch."""
+        if not isinstance(data, dict) or str(data.get("mode")).strip().lower() != (
+            mode := CaptureTheFlag.name
+        ):
+            return data
+        usual = {
+            "partners": [USUAL_PARTNER[mode]],
+            "opponents": USUAL_OPPONENTS[mode],
+            "baselines": ["filler"],
+        }
+        return usual | data
 
     @field_validator("rules")
     @classmethod

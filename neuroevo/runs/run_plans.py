@@ -138,8 +138,6 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         raise document.error(("bot",), f"{problem}. Try hybrid")
     scenarios = read_scenarios(document, experiment, stored)
     check_objectives(document, experiment, scenarios, stored)
-    if experiment.mode == CaptureTheFlag.name and not stored:
-        warn_of_ignored_flags([bot])
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
     maps: tuple[Map | None, ...] = ()
     if scenarios:
@@ -167,6 +165,8 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         evaluator = Training(
             experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
         )
+    if experiment.mode == CaptureTheFlag.name and not stored:
+        warn_of_ignored_flags([bot, *evaluator.opponents])
     check_orders(document, evaluator, [player for each in scenarios for player in each.players])
     baselines = each("baselines", load_bot)
     for cast in bot, *evaluator.partners, *evaluator.opponents, *evaluator.rivals, *baselines:

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from arena import METRICS, Say, play
+from arena import METRICS, Bot, Rule, Say, play
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.match_options import MatchOptions, read_config
 from staging import (
@@ -101,6 +101,14 @@ def test_it_hunts_the_named_enemy_past_a_closer_one_until_that_dies():
     assert facts(match).ordered == 0
 
 
+def test_on_its_way_to_a_quarry_that_it_cannot_see_it_still_fires_at_others():
+    hunter = at(1000, 1000, facing=45, bot=load_bot("attacker"))
+    match = stage([hunter, at(3000, 1000)], [at(3500, 1000), at(1500, 2500)], room(walls=SCREEN))
+    tell(match, Say.HUNT, 3500, 1000, ENEMY)
+    wait(match, 1)
+    assert (match.doing(US), match.agents[US].command.target) == ("obey + fire", ENEMY + 1)
+
+
 def test_a_hunt_goes_cold_without_news():
     match = stage([at(1000, 1000), at(3000, 1000)], [at(3500, 1000)], room(walls=SCREEN))
     tell(match, Say.HUNT, 3500, 1000, ENEMY)
@@ -142,6 +150,28 @@ def test_a_script_gives_each_order_once_and_only_to_its_own_team(kind):
     assert getattr(facts(match), f"ordered_to_{kind}") == 1
     assert (match.agents[US].order.at, facts(match, ENEMY).ordered) == (0, 0)
     assert match.doing(PLAYER) == "wait"
+
+
+def test_of_two_orders_the_first_stands_and_a_rule_that_takes_over_again_gives_its_order_again():
+    rules = Rule(when="health < 50", do="order_hold"), Rule(when="health < 50", do="order_follow")
+    match = stage(
+        [at(1000, 1000), at(2000, 1000, bot=Bot("boss", root=Rule(rule=rules)), health=9)], [ABSENT]
+    )
+    order = match.agents[US].order
+    wait(match, 1)
+    assert (order.kind, order.x, order.at) == (Say.HOLD, 2000, 0)
+    match.agents[PLAYER].health, match.agents[PLAYER].x = 99, 3000
+    wait(match, 1)
+    match.agents[PLAYER].health = 9
+    wait(match, 1)
+    assert (order.kind, order.x, order.at) == (Say.HOLD, 3000, 2)
+
+
+def test_a_script_cannot_order_the_way_into_a_wall():
+    giver = at(3000, 1000, bot=bot("order_go(x=2000, y=2000)", "order_follow"))
+    match = stage([at(1000, 1000), giver], [ABSENT], room(walls=[(1500, 1500, 2500, 2500)]))
+    wait(match, 1)
+    assert facts(match).ordered_to_follow == 1
 
 
 def test_nobody_orders_an_attack_on_a_flag_in_a_deathmatch():

@@ -6,6 +6,7 @@ import pytest
 
 import neuroevo as api
 from commandline import TINY, neuroevo
+from neuroevo.runs.run_plans import read_plans
 
 BRIEF = "--mode", "CTF", "--workers", 1
 
@@ -77,3 +78,10 @@ def test_a_match_under_orders_tells_the_obedience():
     outcome = neuroevo("match", "--team", "raider,captain", "--seconds", 30, *BRIEF)
     assert "for captures" in outcome.out
     assert "the obedience of raider was 0.9" in outcome.out
+
+
+def test_an_experiment_with_flags_has_opponents_that_go_for_them(tmp_path):
+    (tmp_path / "mine.toml").write_text('mode = "CTF"\nbot = "attacker"')
+    (plan,) = read_plans(str(tmp_path / "mine.toml"))
+    cast = *plan.evaluator.partners, *plan.evaluator.opponents, *plan.baselines
+    assert [bot.name for bot in cast] == ["runner", "runner", "keeper", "filler"]

@@ -4,7 +4,7 @@ _NO_ENEMY = "it sees no enemy"
 _NO_MATE = "it neither sees nor hears a teammate"
 _NO_HEALTH = "it knows of no health in range that it needs"
 _NO_STOP = "it has no way to any stop"
-_STANDS, _SAID = "that order stands already", "it has just spoken"
+_STANDS, _SAID = "this order or an earlier rule's stands already", "it has just spoken"
 
 OBSTACLES = {
     **dict.fromkeys(["network", "charge", "skirmish", "steer", "spare"], _NO_ENEMY),
@@ -38,7 +38,8 @@ OBSTACLES = {
     "fight_carrier": "it sees no enemy that carries our flag",
     "obey": "it has no order, or is in place and free to fight",
     **dict.fromkeys(["investigate", "help_mate"], "it has heard no such call of late, or has been there"),
-    **dict.fromkeys(["order_free", "order_follow", "order_hold", "order_go"], _STANDS),
+    **dict.fromkeys(["order_free", "order_follow", "order_hold"], _STANDS),
+    "order_go": f"{_STANDS}, or there is no way to that point",
     **dict.fromkeys(["order_attack", "order_defend"], f"{_STANDS}, or the mode has no flags"),
     "order_hunt": f"{_NO_ENEMY}, or {_STANDS}",
     "give_orders": "it is not time for another order",

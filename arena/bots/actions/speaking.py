@@ -1,22 +1,23 @@
 """Actions that give an order or call something out. They take no channel, so the rules below go on.
 
-A bot says one thing in a decision. It does not repeat an order that stands.
+A bot says one thing in a decision. It gives an order when that rule takes over, and not again while it lasts.
 """
 
 from arena.bots.actions.collecting import next_stop, stop_at
 from arena.bots.actions.habits import about
 from arena.bots.actions.ranges import Coordinate, Seconds
-from arena.bots.blackboard import Blackboard
+from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.flags import has_flags
 from arena.bots.messages import HUNT_SECONDS, is_about_enemy, needs_flags
 from arena.bots.observation import FIRST_CALL, NOBODY, Observation, Say
 from arena.jit import assign, compiled, subroutine, uniform
+from arena.maps.routes import plan_to
 
 
 @compiled
 def order_free(me: Observation, board: Blackboard) -> bool:
     """Tell its teammates to do as they like."""
-    return board.last_order.kind > Say.FREE and _order(me, board, Say.FREE.value, me.x, me.y)
+    return _order(me, board, Say.FREE.value, me.x, me.y)
 
 
 @compiled
@@ -33,7 +34,7 @@ def order_hold(me: Observation, board: Blackboard) -> bool:
 
 @compiled
 def order_go(me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0) -> bool:
-    """Tell them to go to a point, and stay there."""
+    """Tell them to go to a point, and stay there. It cannot act if there is no way."""
     return _order(me, board, Say.GO.value, x, y)
 
 
@@ -57,7 +58,7 @@ def order_defend(me: Observation, board: Blackboard) -> bool:
 
 @subroutine
 def give_orders(me: Observation, board: Blackboard, every: Seconds = 12) -> bool:
-    """After about `every` seconds, give another order at random, of all that make sense just then."""
+    """After about `every` seconds, give an order at random, of all that make sense just then."""
     if me.time < board.order_due:
         return False
     kind, x, y = int(uniform(board.rng, float(Say.FREE.value), float(FIRST_CALL))), me.x, me.y
@@ -89,16 +90,29 @@ def call_carrier(me: Observation, board: Blackboard, every: Seconds = 1.5) -> bo
 
 @subroutine
 def _order(me: Observation, board: Blackboard, kind: int, x: float, y: float) -> bool:
+    if board.ordering:
+        return False
     last = board.last_order
-    stands = last.kind == kind
+    stands = board.was_ordering and last.kind == kind
     if kind == Say.GO:
         stands &= last.x == x and last.y == y
     elif kind == Say.HUNT:
         stands &= last.about == me.enemy and me.time - last.at < HUNT_SECONDS / 2
-    if stands or not _say(me, board, kind, me.enemy, x, y):
+    board.ordering = stands
+    if (
+        stands
+        or (kind == Say.GO and not _has_way(me, board, x, y))
+        or not _say(me, board, kind, me.enemy, x, y)
+    ):
         return False
     assign(last, board.message)
+    board.ordering = True
     return True
+
+
+@compiled
+def _has_way(me: Observation, board: Blackboard, x: float, y: float) -> bool:
+    return plan_to(me.level, workspace(board).search, board.route, me, x, y, me.rules.radius)
 
 
 @subroutine

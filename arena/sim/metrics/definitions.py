@@ -194,7 +194,7 @@ METRICS = {
     "own_grabs": _ctf("max", "Times that the companion did.", _flags("own_grabs"), _has_flags),
     "defending": _ctf(
         "max",
-        "Share of the companion's life spent nearer its own base than theirs, without their flag.",
+        "Share of the companion's life in its own half, without their flag. It is a role, not a merit.",
         _flags("defending"),
         _flags("moments"),
     ),

@@ -82,7 +82,10 @@ class CaptureTheFlag(Mode):
     @staticmethod
     @subroutine
     def spawn(world: World, agent: Agent) -> Point:
-        return safe_spawn(world, agent, rows(_end(world, agent.team).spawns))
+        """When all start at once, neither team can shun the other, so each takes its nearest spawn."""
+        spawns = rows(_end(world, agent.team).spawns)
+        all_start = world.tick == 0 or world.tick == _state_of(world.mode_state).half_time
+        return safe_spawn(world, agent, spawns[: 1 if all_start else len(spawns)])
 
     @staticmethod
     @subroutine

@@ -126,7 +126,7 @@ def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | 
 
 
 def warn_of_ignored_flags(bots: Iterable[Bot]) -> None:
-    if names := [bot.name for bot in bots if bot.ignores_flags or isinstance(bot.script, BuiltIn)]:
+    if names := {bot.name: None for bot in bots if bot.ignores_flags or isinstance(bot.script, BuiltIn)}:
         log.warning(
             "No rule goes for a flag in %s. The bot and the experiment raider have such rules.",
             ", ".join(names),

@@ -27,6 +27,6 @@ def heeded_orders(bot: Bot) -> frozenset[OrderName]:
 
 def _told_by(names: set[str]) -> set[OrderName]:
     """A fact such as `ordered_to_hold` tells of one order, and one such as `order_distance` of all."""
-    facts = names & _ORDER_FACTS
+    facts = names & _ORDER_FACTS | ({"ordered_to_hunt"} if "quarry_visible" in names else set())
     of_all = any(not fact.startswith("ordered_to_") for fact in facts)
     return {order for order in ORDERS if of_all or f"ordered_to_{order}" in facts}

@@ -5,9 +5,9 @@ import math
 import pytest
 import shapely
 
-from arena import Map, Site, bake, ends_of
+from arena import CaptureTheFlag, Map, Match, Setup, Site, bake, ends_of
 from arena.maps.bases import LONGEST_WALK, walks
-from staging import room
+from staging import PUPPET, room
 
 
 def hall(length, spawns, items=(), bases=(), walls=()):
@@ -43,7 +43,21 @@ def test_on_a_long_map_they_leave_time_for_a_capture():
 def test_a_marked_base_has_the_spawns_that_are_nearer_on_foot():
     spawns = [(200, 200), (1200, 200), (3800, 200)]
     level = hall(4000, spawns, bases=[(2800, 200), (800, 200)], walls=[(990, 0, 1010, 1700)])
-    assert [end.spawns for end in ends_of(level)] == [spawns[:1], spawns[1:]]
+    assert [end.spawns for end in ends_of(level)] == [[spawns[0]], [spawns[2], spawns[1]]]
+
+
+def test_a_spawn_just_halfway_is_nobodys():
+    level = hall(4000, [(200, 200), (2000, 300), (3800, 200)], bases=[(500, 1000), (3500, 1000)])
+    assert [end.spawns for end in ends_of(level)] == [[(200, 200)], [(3800, 200)]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_both_teams_start_each_half_at_their_nearest_spawns(seed):
+    level = hall(4000, [(x, 1000) for x in (100, 1000, 3000, 3900)], bases=[(800, 1000), (3200, 1000)])
+    match = Match(Setup(level, (PUPPET,), (PUPPET,), mode=CaptureTheFlag()), seed)
+    for ticks in 1, 1200:
+        match.step(ticks)
+        assert sorted(agent.x for agent in match.agents) == [1000, 3000]
 
 
 def test_a_marked_base_without_a_spawn_is_its_own():
