@@ -64,12 +64,14 @@ def begin_life(board: Blackboard, time: float) -> None:
 
 @compiled
 def begin_half(me: Observation, board: Blackboard) -> None:
-    """What was said was about the other end, and every item is back."""
+    """Both halves must begin alike: a bot that kept its role would play one end better than the other."""
+    board.mate_attacks = 0.0
     me.order.kind = board.last_order.kind = Say.NOTHING.value
     for heard in me.calls:
         heard.kind = Say.NOTHING.value
     for item in range(me.level.items.length):
         note_item(board, item, 0.0)
+        board.visited_at[item] = 0.0
 
 
 @compiled

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from arena import METRICS, FlagState, flag_of, play
+from arena import METRICS, FlagState, Match, flag_of, play
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.match_options import MatchOptions, read_config
 from staging import OUR_BASE, THEIR_BASE, at, facts, kill, place, put, stage_flags, wait
@@ -105,6 +105,15 @@ def test_at_half_time_all_starts_afresh_from_the_other_end():
     assert (match.world.item_back_at[0], metric(match, "deaths")) == (0, 0)
 
 
+def test_roles_are_forgotten_at_half_time():
+    config = read_config(MatchOptions(mode="ctf"))
+    match = Match(config.setup((load_bot("filler"), load_bot("keeper"))), 0)
+    wait(match, 59.9)
+    assert facts(match).mate_attacks < -0.2
+    wait(match, 0.2)
+    assert facts(match).mate_attacks == pytest.approx(0, abs=0.02)
+
+
 @pytest.mark.parametrize("shortest", [0, 601])
 def test_a_match_can_be_played_without_halves(shortest):
     match = stage_flags([at(1000, 1000)], [at(3000, 1000)], {"ctf": {"half_time_from": shortest}})
@@ -146,11 +155,10 @@ def test_a_deathmatch_has_no_flags_to_know_or_count():
     assert [METRICS[name].mean(play(setup, [0])) for name in ("captures", "defending")] == [None, None]
 
 
-@pytest.mark.parametrize("level", ["foundry", "generated-22"])
-def test_equal_teams_capture_and_win_alike_from_both_ends(level):
-    """Without half time, one end of `generated-22` wins most matches."""
-    config = read_config(MatchOptions(map=level, mode="ctf"))
-    tallies = play(config.setup(config.opponents), range(200))
+@pytest.mark.parametrize(("level", "team"), [("foundry", "filler,filler"), ("generated-22", "runner,keeper")])
+def test_equal_teams_capture_and_win_alike_from_both_ends(level, team):
+    config = read_config(MatchOptions(team, map=level, mode="ctf"))
+    tallies = play(config.setup(config.opponents), range(400))
     lead_of_first_end = np.sign(np.subtract(*tallies["score"].T)) * np.where(tallies["seed"] % 2, -1, 1)
-    assert abs(lead_of_first_end.mean()) < 3 / math.sqrt(200)
+    assert abs(lead_of_first_end.mean()) < 3 / math.sqrt(400)
     assert tallies["score"].any(axis=1).mean() > 0.8
