@@ -13,6 +13,8 @@ from unittest import mock
 from arena.jit.code_cache import cache_root
 from neuroevo.executors.cluster.privacy import private_environment
 
+NODE = "ray.io/node-id"
+
 
 class LoopbackCluster:
     def __init__(self, process, home):
@@ -27,6 +29,14 @@ class LoopbackCluster:
     def kill_node(self, node):
         """Outright, as a power cut would. None is the head."""
         self._ask("kill", node)
+
+    def fill_node(self, node):
+        """Another job takes one of its CPUs."""
+        self._ask("fill", node)
+
+    def demand(self):
+        """The CPUs that an autoscaler is told are wanted, and that are in use."""
+        return tuple(self._ask("demand"))
 
     def _ask(self, *request):
         print(json.dumps(request), file=self._process.stdin, flush=True)
@@ -60,11 +70,13 @@ def loopback_cluster(head_cpus):
 
 
 def serve(head_cpus):
-    from ray.cluster_utils import Cluster  # only here is the environment private
+    import ray  # only here is the environment private
+    from ray.autoscaler.v2.sdk import get_cluster_resource_state
+    from ray.cluster_utils import Cluster
 
     head = {"num_cpus": head_cpus, "include_dashboard": False}
     cluster = Cluster(initialize_head=True, head_node_args=head)
-    nodes = {None: cluster.head_node}
+    nodes, hogs = {None: cluster.head_node}, []
     print("answer", json.dumps(cluster.address), flush=True)
     for line in sys.stdin:
         match json.loads(line):
@@ -74,6 +86,18 @@ def serve(head_cpus):
                 nodes[answer := node.node_id] = node
             case ["kill", answer]:
                 cluster.remove_node(nodes[answer], allow_graceful=False)
+            case ["fill", answer]:
+                ray.init(cluster.address, ignore_reinit_error=True)
+                hogs.append(ray.util.placement_group([{"CPU": 1}], bundle_label_selector=[{NODE: answer}]))
+                assert hogs[-1].wait()
+            case ["demand"]:
+                state = get_cluster_resource_state(cluster.head_node.get_gcs_client())
+                waiting = state.pending_resource_requests
+                used = (
+                    each.total_resources["CPU"] - each.available_resources["CPU"]
+                    for each in state.node_states
+                )
+                answer = sum(each.count * each.request.resources_bundle["CPU"] for each in waiting), sum(used)
         print("answer", json.dumps(answer), flush=True)
     for node in cluster.list_all_nodes():
         node.kill_all_processes(check_alive=False, allow_graceful=False, wait=True)

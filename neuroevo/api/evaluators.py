@@ -182,7 +182,7 @@ class Evaluator:
         try:
             if count < QUIET_MATCHES:
                 return scheduler.result_of(task)
-            with progress(f"playing {count:,} matches", count) as meter:
+            with progress(f"playing {count:,} matches", count, scheduler.activity) as meter:
                 return scheduler.result_of(task, meter.update)
         except BaseException:  # a message to a worker may be torn, so the next call starts others
             self._scheduler = None

@@ -34,7 +34,7 @@ from neuroevo.formats.in_game import naming
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.run_folder import RunFolder, Status
-from neuroevo.formats.writing import unused_path
+from neuroevo.formats.writing import check_lasting, unused_path
 from neuroevo.reports.html import number
 from neuroevo.runs.backlog import Backlog, open_backlog
 from neuroevo.runs.creating import check_unused, create_runs
@@ -118,6 +118,8 @@ def start_runs(
     """Returns the folder of the run, or runs."""
     if out:
         check_unused(out)
+    else:
+        check_lasting(Path("runs"))
     plans = read_plans(
         experiment,
         [*naming(game, mode), *settings, *([] if seed is None else [f"seed={seed}"])],
@@ -142,6 +144,7 @@ def continue_runs(
     ray: str | None,
     on_generation: OnGeneration = None,
 ) -> None:
+    check_lasting(run)
     with open_backlog(run, settings, repeats) as backlog:
         if backlog.runs:
             with _advising_resume(run, ray), start_workers(workers, ray) as scheduler:
@@ -163,7 +166,7 @@ def _work_through(backlog: Backlog, scheduler: Scheduler, on_generation: OnGener
         size = "choosing the champion"
     say(f"Evolving in {backlog.path}: {size}, {matches:,} matches.")
 
-    with progress("evolving", matches) as meter:
+    with progress("evolving", matches, scheduler.activity) as meter:
 
         def report(run: RunFolder, state: Status) -> None:
             member = "" if run.path == backlog.path else f"{run.path.relative_to(backlog.path)}: "

@@ -107,7 +107,7 @@ def play_matches(
     series = Series(setup).evaluate(setup.team[:1], seeds, lambda done: on_round(setup, done[0].tallies))
     with (
         start_workers(workers, ray) as scheduler,
-        progress(f"playing {len(seeds):,} matches", len(seeds)) as meter,
+        progress(f"playing {len(seeds):,} matches", len(seeds), scheduler.activity) as meter,
     ):
         scheduler.drive([series], meter.update)
 

@@ -78,7 +78,10 @@ def play_and_save(
         work, page = begin(), None
     total = work.total_matches
     try:
-        with start_workers(workers, ray) as scheduler, progress(f"playing {total:,} matches", total) as meter:
+        with (
+            start_workers(workers, ray) as scheduler,
+            progress(f"playing {total:,} matches", total, scheduler.activity) as meter,
+        ):
             work.play(lambda tasks: scheduler.drive(tasks, meter.update))
     finally:
         if work.done:

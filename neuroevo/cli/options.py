@@ -19,7 +19,8 @@ Workers = Annotated[
 Ray = Annotated[
     str | None,
     typer.Option(
-        metavar="local|ADDRESS", help="Work on Ray: a private one here, or the cluster at HOST:PORT."
+        metavar="local|auto|ADDRESS",
+        help="Work on Ray: a private one, the cluster of this machine or of RAY_ADDRESS, or HOST:PORT.",
     ),
 ]
 Run = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder, or a folder of repeats.")]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from arena import load_engine
+from neuroevo.executors.cluster.address import resolve
 from neuroevo.executors.cluster.ray_executor import RayExecutor
 from neuroevo.executors.cluster.wire import LOCAL
 from neuroevo.executors.jobs import Executor
@@ -20,12 +21,12 @@ def usable_cores() -> int:
 
 @contextmanager
 def start_workers(workers: int | None = None, ray: str | None = None) -> Iterator[Scheduler]:
-    """Workers for the length of the block: by default one for each core, of this machine or of a cluster.
+    """Workers for the length of the block: by default one for each core, or what a cluster can give.
 
-    It returns once the first is ready, so that an executor which cannot work fails before anything is begun.
+    It waits for the first, so that an executor which cannot work fails before anything is begun.
     """
-    with closing(make_executor(workers, ray if ray is None else ray.strip().lower())) as executor:
-        while not executor.workers():
+    with closing(make_executor(workers, ray if ray is None else resolve(ray))) as executor:
+        while executor.starting:
             executor.receive(POLL_SECONDS)
         yield Scheduler(executor)
 

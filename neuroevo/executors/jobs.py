@@ -55,6 +55,20 @@ class Reply(NamedTuple):
 class Executor(Protocol):
     """A changing set of workers, each of which runs one batch at a time."""
 
+    @property
+    def starting(self) -> bool:
+        """Whether it has yet to show that it can work."""
+        return not self.workers()
+
+    @property
+    def nodes(self) -> int | None:
+        """How many machines work, if it is a cluster."""
+        return None
+
+    def ask_for(self, workers: int) -> None:
+        """The work can now use so many. Only a cluster has more to give."""
+        return
+
     def workers(self) -> list[Hashable]:
         """Those that are ready, whether busy or not."""
 

@@ -8,13 +8,13 @@ from multiprocessing.process import BaseProcess
 
 from arena import load_engine
 from neuroevo.arguments import Argument
-from neuroevo.executors.jobs import Batch, Reply, Worker, WorkError
+from neuroevo.executors.jobs import Batch, Executor, Reply, Worker, WorkError
 from neuroevo.executors.processes import Pipe, spawn, when_driver_dies
 
 MAX_FAILED_STARTS = 3
 
 
-class InProcess:
+class InProcess(Executor):
     """Runs each batch in the driver's own process."""
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class InProcess:
         pass
 
 
-class ProcessPool:
+class ProcessPool(Executor):
     """Worker processes, each on a pipe of its own, which also stands for it.
 
     `ProcessPoolExecutor` would give up every job when one process dies. Here that one is replaced.

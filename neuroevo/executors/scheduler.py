@@ -3,17 +3,21 @@
 import itertools
 import logging
 import math
+import operator
 import pickle
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from arena import InputError
 from neuroevo.executors.jobs import Batch, Executor, Reply, Result, Stage, Task, WorkError
+from neuroevo.executors.load import Load
 
 BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
+SECONDS_PER_WORKER = 0.004  # but no shorter than this for each worker: one driver serves them all
+ROUND_SHARE = 2 / 3  # of the waiting jobs, which each round of batches takes
 LATE_FACTOR, LATE_SECONDS = 2.0, 0.1  # a batch is late after this many times its due time, and this long
 UNTIMED_SECONDS = 2.0  # the due time of a kind of job that nobody has finished yet
 # A job is taken to be what kills its workers only after this many losses over this long: when a large
@@ -33,6 +37,8 @@ class _Work:
     key: int
     shared: bytes
     waiting: deque[int]
+    round_size: int = 0  # of the batches in the present round
+    round_ends: float = math.inf  # when so many jobs are still waiting
     results: dict[int, Any] = field(default_factory=dict)
     losses: dict[int, list[float]] = field(default_factory=dict)  # when each job's workers died
 
@@ -60,8 +66,9 @@ class _Record:
 class Scheduler:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
-        self._keys = itertools.count()
-        self._records: dict[Hashable, _Record] = {}
+        self.load = Load()
+        self._keys, self._turns = itertools.count(), itertools.count()
+        self._records: dict[Hashable, _Record] = defaultdict(_Record)
         self._flights: dict[Hashable, _Flight] = {}  # a late one can outlast its task
         self._works: list[_Work] = []
         self._unstarted: Iterator[Task[Any]] = iter(())
@@ -91,6 +98,14 @@ class Scheduler:
         self.drive([keeping()], on_matches)
         return results[0]
 
+    def activity(self) -> str:
+        """For a cluster: how much of it has been at work of late."""
+        if not (nodes := self.executor.nodes):
+            return ""
+        workers, (busy, rate) = len(self.executor.workers()), self.load.lately()
+        counts = f"{nodes} node{'s' * (nodes > 1)}, {min(round(busy), workers)} of {workers} workers busy"
+        return f"{counts}, {rate:,.0f} matches a second"
+
     def _start_task(self) -> bool:
         return any(self._advance(task, None) for task in self._unstarted)
 
@@ -108,22 +123,23 @@ class Scheduler:
             key, shared = next(self._keys), pickle.dumps(stage.shared)
         self._newest = _Work(task, stage, key, shared, deque(range(len(stage.jobs))))
         self._works.append(self._newest)
+        # Tasks that have not started are taken to be as wide as those that have.
+        width = sum(len(work.stage.jobs) for work in self._works) / len(self._works)
+        self.executor.ask_for(round(width * (len(self._works) + operator.length_hint(self._unstarted))))
         return True
 
     def _dispatch(self) -> None:
         workers = self.executor.workers()
-        for worker in workers:
-            if worker in self._flights:
-                continue
-            record = self._records.setdefault(worker, _Record())
-            # A further task starts only when a worker would otherwise be idle, which bounds memory.
-            if any(work.waiting for work in self._works) or self._start_task():
-                work = next(work for work in self._works if work.waiting)
-                size = _batch_size(record, work, len(workers))
-                self._send(worker, work, [work.waiting.popleft() for _ in range(size)])
-            elif late := self._late_flight(record):
-                late.copied = True
-                self._send(worker, late.work, late.places)
+        idle = deque(worker for worker in workers if worker not in self._flights)
+        # A further task starts only when a worker would otherwise be idle, which bounds memory.
+        while idle and (any(work.waiting for work in self._works) or self._start_task()):
+            worker, work = idle.popleft(), next(work for work in self._works if work.waiting)
+            size = _batch_size(self._records[worker], work, len(workers))
+            self._send(worker, work, [work.waiting.popleft() for _ in range(size)])
+        idle.rotate(next(self._turns))  # hundreds may be idle, so they take turns to look for late batches
+        while idle and (late := self._late_flight(self._records[idle[0]])):
+            late.copied = True
+            self._send(idle.popleft(), late.work, late.places)
 
     def _late_flight(self, idle: _Record) -> _Flight | None:
         """A batch that this idle worker would have finished long ago."""
@@ -157,7 +173,9 @@ class Scheduler:
         self._records[worker].paces[stage.function] = (
             reply.seconds / len(flight.places) / max(stage.matches, 1)
         )
-        on_matches(len(self._unfinished(flight)) * stage.matches)
+        matches = len(self._unfinished(flight)) * stage.matches
+        self.load.add(reply.seconds, matches)
+        on_matches(matches)
         work.results.update(zip(flight.places, reply.results, strict=True))
         if len(work.results) == len(stage.jobs):
             self._works.remove(work)
@@ -180,9 +198,12 @@ class Scheduler:
 
 
 def _batch_size(record: _Record, work: _Work, workers: int) -> int:
-    """One job until the worker's pace is known. Batches shrink toward the end, so all finish together."""
-    if work.waiting[0] in work.losses:  # it goes alone, so that the right job gets any blame
+    """One job until the worker's pace is known. Each round is smaller, so that all finish together."""
+    pace, waiting = record.seconds_per_job(work.stage), len(work.waiting)
+    if not pace or work.waiting[0] in work.losses:  # a lost one goes alone, so that the right job is blamed
         return 1
-    fitting = int(BATCH_SECONDS / (record.seconds_per_job(work.stage) or BATCH_SECONDS))
-    share = len(work.waiting) if workers == 1 else math.ceil(len(work.waiting) / (2 * workers))
-    return max(min(fitting, share), 1)
+    if waiting <= work.round_ends:
+        work.round_size = waiting if workers == 1 else math.ceil(ROUND_SHARE * waiting / workers)
+        work.round_ends = waiting - work.round_size * workers
+    fitting = int(max(BATCH_SECONDS, SECONDS_PER_WORKER * workers) / pace)
+    return max(min(fitting, work.round_size, waiting), 1)

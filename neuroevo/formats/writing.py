@@ -49,6 +49,13 @@ def check_writable(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise InputError(f"{folder}: cannot be written, as {nearest} is not a folder that you may write to.")
+    check_lasting(folder)
+
+
+def check_lasting(folder: Path) -> None:
+    if "/runtime_resources/working_dir_files/" in folder.resolve().as_posix():
+        advice = "Give an absolute path, on storage that outlives the job"
+        raise InputError(f"{folder}: is in a Ray job's working folder, which Ray deletes. {advice}.")
 
 
 def check_new(argument: str, path: Path, advice: str = "Give another name") -> None:

@@ -37,9 +37,9 @@ class Backlog:
             for each, done in progress
         )
 
-    def tasks(self, report: Reporter = lambda run, status: None) -> Iterator[Task[None]]:
+    def tasks(self, report: Reporter = lambda run, status: None) -> list[Task[None]]:
         """`report` hears of each generation."""
-        return (self._finish(run, report) for run in self.runs)
+        return [self._finish(run, report) for run in self.runs]
 
     def _finish(self, run: RunFolder, report: Reporter) -> Task[None]:
         with _claimed_member(self.path, run):

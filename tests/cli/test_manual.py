@@ -65,8 +65,8 @@ def look_then_press_ctrl_c(link):
 
 
 def smaller(line):
-    """`HEAD` stands for the reader's own cluster, which tests/workers has a stand-in for."""
-    line = re.sub(r"--repeats \d+", "--repeats 2", line).replace(" --ray HEAD:6379", "")
+    """tests/executors has a cluster for `--ray auto`."""
+    line = re.sub(r"--repeats \d+", "--repeats 2", line).replace(" --ray auto", "")
     words = shlex.split(line, comments=True)
     return words + ([] if words[1:2] and words[1].endswith(".gz") else SMALLER.get(words[0], []))
 

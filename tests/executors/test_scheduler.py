@@ -1,4 +1,4 @@
-"""The scheduler, on a simulated crew with a simulated clock."""
+"""The scheduler, on a simulated executor with a simulated clock."""
 
 import math
 from collections import Counter
@@ -6,15 +6,15 @@ from collections import Counter
 import pytest
 
 from neuroevo.executors import scheduler
-from neuroevo.executors.jobs import Stage, Worker, WorkError
+from neuroevo.executors.jobs import Executor, Stage, Worker, WorkError
 from neuroevo.executors.scheduler import Scheduler
 
 
-class SimulatedCrew:
+class SimulatedExecutor(Executor):
     def __init__(self, monkeypatch, paces, deaths=(), joins=()):
         """Paces are seconds a job. Deaths and joins map a worker to a time."""
         self.now, self.paces, self.deaths, self.joins = 0.0, dict(paces), dict(deaths), dict(joins)
-        self.desks, self.busy, self.batches = {worker: Worker() for worker in paces}, {}, []
+        self.sides, self.busy, self.batches = {worker: Worker() for worker in paces}, {}, []
         monkeypatch.setattr(scheduler, "time", self)
 
     def monotonic(self):
@@ -27,7 +27,7 @@ class SimulatedCrew:
         assert worker not in self.busy
         seconds = self.paces[worker] * len(batch.jobs)
         self.batches.append((worker, batch))
-        self.busy[worker] = self.now + seconds, self.desks[worker].run(batch)._replace(seconds=seconds)
+        self.busy[worker] = self.now + seconds, self.sides[worker].run(batch)._replace(seconds=seconds)
 
     def receive(self, timeout):
         self.now = min([self.now + timeout, *(due for due, _ in self.busy.values())])
@@ -53,7 +53,7 @@ def stages(count, size, factor=3, first=1):
 
 
 def test_batches_grow_and_the_shared_part_travels_once(monkeypatch):
-    executor, matches = SimulatedCrew(monkeypatch, {"a": 0.001, "b": 0.001}), []
+    executor, matches = SimulatedExecutor(monkeypatch, {"a": 0.001, "b": 0.001}), []
     Scheduler(executor).drive([stages(3, 2000)], matches.append)
     assert sum(matches) == 3 * 2000 * 2
     assert len(executor.batches) < 120
@@ -63,13 +63,13 @@ def test_batches_grow_and_the_shared_part_travels_once(monkeypatch):
 
 @pytest.mark.parametrize("slow", [0.1, 2, 1e6])
 def test_a_slow_or_frozen_worker_does_not_hold_up_a_generation(slow, monkeypatch):
-    executor = SimulatedCrew(monkeypatch, {"slow": slow, "a": 0.01, "b": 0.01})
+    executor = SimulatedExecutor(monkeypatch, {"slow": slow, "a": 0.01, "b": 0.01})
     Scheduler(executor).drive([stages(10, 400)])
     assert executor.now < 1.1 * 10 * 400 * 0.01 / 2
 
 
 def test_a_late_reply_is_not_mistaken_for_a_later_tasks(monkeypatch):
-    executor = SimulatedCrew(monkeypatch, {"slow": 1.5, "fast": 0.01})
+    executor = SimulatedExecutor(monkeypatch, {"slow": 1.5, "fast": 0.01})
     driver = Scheduler(executor)
     driver.drive([stages(1, 50, factor=3)])
     assert "slow" in executor.busy
@@ -77,7 +77,7 @@ def test_a_late_reply_is_not_mistaken_for_a_later_tasks(monkeypatch):
 
 
 def test_a_dead_worker_costs_only_its_batch_and_a_new_one_is_used(monkeypatch):
-    executor = SimulatedCrew(monkeypatch, dict.fromkeys("abc", 0.01), deaths={"a": 1.1}, joins={"c": 2})
+    executor = SimulatedExecutor(monkeypatch, dict.fromkeys("abc", 0.01), deaths={"a": 1.1}, joins={"c": 2})
     Scheduler(executor).drive([stages(1, 1000)])
     lost = [batch for worker, batch in executor.batches if worker == "a"][-1]
     assert executor.jobs_by_worker().total() == 1000 + len(lost.jobs)
@@ -85,20 +85,20 @@ def test_a_dead_worker_costs_only_its_batch_and_a_new_one_is_used(monkeypatch):
 
 
 def test_small_tasks_run_side_by_side_to_keep_all_workers_busy(monkeypatch):
-    executor = SimulatedCrew(monkeypatch, dict.fromkeys(range(16), 0.1))
+    executor = SimulatedExecutor(monkeypatch, dict.fromkeys(range(16), 0.1))
     Scheduler(executor).drive(stages(5, 2, factor) for factor in range(40))
     assert executor.now == pytest.approx(40 * 5 * 2 * 0.1 / 16, rel=0.05)
 
 
 def test_a_job_that_keeps_killing_workers_is_named(monkeypatch):
     deaths, joins = {n: 8 * (n + 1) for n in range(9)}, {n: 8 * n for n in range(9)}
-    executor = SimulatedCrew(monkeypatch, dict.fromkeys(range(9), 100.0), deaths, joins)
+    executor = SimulatedExecutor(monkeypatch, dict.fromkeys(range(9), 100.0), deaths, joins)
     with pytest.raises(WorkError, match="5 workers died on the job for 77"):
         Scheduler(executor).drive([stages(1, 1, first=77)])
 
 
 def test_a_job_that_meets_a_whole_dying_node_is_not_blamed(monkeypatch):
-    executor = SimulatedCrew(
+    executor = SimulatedExecutor(
         monkeypatch, dict.fromkeys(range(9), 1.0), deaths={n: 0.1 * (n + 1) for n in range(8)}
     )
     Scheduler(executor).drive([stages(1, 1)])
@@ -108,5 +108,5 @@ def test_a_job_that_meets_a_whole_dying_node_is_not_blamed(monkeypatch):
 def test_an_exception_stops_the_work_and_closes_the_tasks(monkeypatch):
     task = stages(1, 5, first=0)
     with pytest.raises(WorkError, match=r"(?s)The job for 0 failed.*ZeroDivisionError"):
-        Scheduler(SimulatedCrew(monkeypatch, {"a": 1})).drive([task])
+        Scheduler(SimulatedExecutor(monkeypatch, {"a": 1})).drive([task])
     assert task.gi_frame is None

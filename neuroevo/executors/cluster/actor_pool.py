@@ -1,142 +1,171 @@
-"""In the bridge: one Ray actor for each CPU of each node that can be trusted to agree with the driver."""
+"""In the bridge: as many actors as the work can use, on nodes that can be trusted to agree with the driver.
+
+An actor that waits for a CPU is demand that an autoscaler sees. Unlike `request_resources`, it adds to other
+runs' demand instead of replacing it, and it ends with this process.
+"""
 
 import asyncio
 import itertools
-from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from functools import partial
 from typing import Any
 
 import ray
 from ray.exceptions import RayError, RayTaskError
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from neuroevo.executors.cluster.wire import Message, News
+from neuroevo.executors.cluster.actor import actor_starter
+from neuroevo.executors.cluster.sharing import Claim, Sharing
+from neuroevo.executors.cluster.wire import Message, News, Pulse
 from neuroevo.executors.identity import identity
-from neuroevo.executors.jobs import WorkError
+from neuroevo.executors.jobs import MAX_WORKERS, WorkError
 from neuroevo.executors.processes import Pipe
 
 CENSUS_SECONDS = 1.0
 SLOW_LOAD_SECONDS = 10.0
-MAX_FAILED_STARTS = 3  # for each CPU of a node
-
-
-def _actor_class() -> Any:
-    """Defined in a function, it travels by value, so that it can report on a node without our package."""
-
-    class Worker:
-        def identify(self) -> dict[str, str]:
-            from neuroevo.executors.identity import identity
-
-            return identity()
-
-        def load(self) -> None:
-            from arena import load_engine
-            from neuroevo.executors.jobs import Worker
-
-            load_engine()
-            self.worker = Worker()
-
-        def run(self, batch: bytes) -> bytes:
-            import pickle
-
-            return pickle.dumps(self.worker.run(pickle.loads(batch)))
-
-    return ray.remote(num_cpus=1)(Worker)
+MAX_FAILED_STARTS = 3  # for each CPU
 
 
 @dataclass
 class _Node:
-    id: str
     name: str
     cpus: int
-    slots: set[asyncio.Task[None]] = field(default_factory=set)
+    alive: bool = True
     failed_starts: int = 0
-    refusal: str = ""
+    refused: bool = False
     announced: set[str] = field(default_factory=set)
 
 
+class _Phase(IntEnum):
+    PENDING = auto()
+    STARTING = auto()
+    WORKING = auto()
+    LEAVING = auto()
+
+
+@dataclass
+class _Slot:
+    """One actor, from when it is asked for."""
+
+    life: asyncio.Task[None] = field(init=False)
+    phase: _Phase = _Phase.PENDING
+    node: _Node | None = None
+    inbox: asyncio.Queue[bytes | None] = field(default_factory=asyncio.Queue)
+
+
 class ActorPool:
-    def __init__(self, pipe: Pipe, most_workers: int | None, announce: bool) -> None:
-        self._pipe, self._most_workers, self._announce = pipe, most_workers, announce
-        self._actor, self._identity = _actor_class(), identity()
+    def __init__(self, pipe: Pipe, announce: bool) -> None:
+        self._pipe, self._announce = pipe, announce
+        self._start_actor, self._identity, self._sharing = actor_starter(), identity(), Sharing()
         self._nodes: dict[str, _Node] = {}
-        self._inboxes: dict[int, asyncio.Queue[bytes]] = {}
+        self._slots: dict[int, _Slot] = {}
         self._numbers = itertools.count()
-        self._stages: Counter[str] = Counter()
+        self._demand, self._demand_changed = 0, asyncio.Event()
+        self._ever_worked = False
 
     def run(self) -> None:
         """Serve until the driver closes its end of the pipe."""
         # `asyncio.run` would wait for the thread that reads the pipe, even after a failure.
         asyncio.new_event_loop().run_until_complete(self._serve())
+        self._sharing.withdraw()
 
     async def _serve(self) -> None:
-        duties = [asyncio.create_task(duty) for duty in (self._relay(), self._keep_staffed())]
+        duties = [asyncio.create_task(duty) for duty in (self._listen(), self._keep_pool())]
         done, _ = await asyncio.wait(duties, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
 
-    async def _relay(self) -> None:
+    async def _listen(self) -> None:
         loop = asyncio.get_running_loop()
 
-        def deliver(worker: int, batch: bytes) -> None:
-            if worker in self._inboxes:
-                self._inboxes[worker].put_nowait(batch)
+        def hear(message: Message) -> None:
+            if message.news is News.DEMAND:
+                self._demand = message.body
+                self._demand_changed.set()
+            elif message.worker in self._slots:
+                self._slots[message.worker].inbox.put_nowait(message.body)
 
         def read() -> None:
             while True:
-                loop.call_soon_threadsafe(deliver, *self._pipe.recv())
+                loop.call_soon_threadsafe(hear, self._pipe.recv())
 
-        try:
+        with suppress(EOFError, OSError):
             await asyncio.to_thread(read)
-        except (EOFError, OSError):
-            return
 
-    async def _keep_staffed(self) -> None:
+    async def _keep_pool(self) -> None:
         while True:
-            nodes = self._take_census(await asyncio.to_thread(ray.nodes))
-            for node in nodes:
-                while not node.refusal and len(node.slots) < node.cpus and self._has_room():
-                    slot = asyncio.create_task(self._fill_slot(node))
-                    node.slots.add(slot)
-                    slot.add_done_callback(node.slots.discard)
-            if nodes and not self._stages["hired"] and all(node.refusal for node in nodes):
-                raise WorkError("every node was refused. Install this very version of neuroevo on them.")
-            self._pipe.send(Message(News.PULSE, body=self._stages["loading"]))
-            await asyncio.sleep(CENSUS_SECONDS)
+            self._demand_changed.clear()
+            await self._take_census()
+            held = sum(slot.phase in (_Phase.STARTING, _Phase.WORKING) for slot in self._slots.values())
+            self._resize(await asyncio.to_thread(self._sharing.allowance, Claim(held, self._wanted())))
+            self._pipe.send(Message(News.PULSE, body=self._pulse()))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._demand_changed.wait(), CENSUS_SECONDS)
 
-    def _take_census(self, listed: list[dict[str, Any]]) -> list[_Node]:
-        alive = {each["NodeID"]: each for each in listed if each["Alive"] and each["Resources"].get("CPU")}
-        for node_id in self._nodes.keys() - alive.keys():
-            node = self._nodes.pop(node_id)
-            self._note(node, "has left.")
-            for slot in node.slots:
-                slot.cancel()
-        for node_id in alive.keys() - self._nodes.keys():
-            each = alive[node_id]
-            name = f"{each['NodeManagerHostname']} ({each['NodeManagerAddress']}, id {node_id[:8]})"
-            self._nodes[node_id] = _Node(node_id, name, int(each["Resources"]["CPU"]))
-        return list(self._nodes.values())
+    async def _take_census(self) -> None:
+        for each in await asyncio.to_thread(ray.nodes):
+            name = f"{each['NodeManagerHostname']} ({each['NodeManagerAddress']}, id {each['NodeID'][:8]})"
+            node = self._nodes.setdefault(each["NodeID"], _Node(name, int(each["Resources"].get("CPU", 0))))
+            if node.alive and not each["Alive"]:
+                node.alive = False
+                if node.announced:
+                    self._note(node, "has left.")
+                for slot in self._slots.values():
+                    if slot.node is node:
+                        slot.life.cancel()
 
-    def _has_room(self) -> bool:
-        taken = sum(len(node.slots) for node in self._nodes.values())
-        return self._most_workers is None or taken < self._most_workers
+    def _wanted(self) -> int:
+        """After a refusal it asks for no new nodes, which an autoscaler would make from the same image."""
+        usable = sum(node.cpus for node in self._nodes.values() if node.alive and not node.refused)
+        if not any(node.refused for node in self._nodes.values()):
+            return min(self._demand, usable + MAX_WORKERS)
+        if not usable and not self._ever_worked:
+            raise WorkError("every node was refused. Install this very version of neuroevo on them.")
+        return min(self._demand, max(usable, 1))
 
-    async def _fill_slot(self, node: _Node) -> None:
-        """The life of one worker."""
-        place = NodeAffinitySchedulingStrategy(node.id, soft=False)
-        actor = self._actor.options(scheduling_strategy=place).remote()
+    def _resize(self, size: int) -> None:
+        staying = [worker for worker, slot in self._slots.items() if slot.phase != _Phase.LEAVING]
+        for worker in sorted(staying, key=lambda worker: -self._slots[worker].phase)[size:]:
+            slot = self._slots[worker]
+            if slot.phase == _Phase.WORKING:
+                self._pipe.send(Message(News.LEAVING, worker))  # it finishes what the driver has sent it
+            else:
+                slot.life.cancel()
+            slot.phase = _Phase.LEAVING
+        for worker in itertools.islice(self._numbers, max(size - len(staying), 0)):
+            slot = self._slots[worker] = _Slot()
+            slot.life = asyncio.create_task(self._live(worker, slot))
+            slot.life.add_done_callback(partial(self._slots.pop, worker))
+
+    def _pulse(self) -> Pulse:
+        slots = self._slots.values()
+        nodes = {slot.node.name for slot in slots if slot.node and slot.phase == _Phase.WORKING}
+        return Pulse(len(nodes), sum(slot.phase == _Phase.STARTING for slot in slots))
+
+    async def _live(self, worker: int, slot: _Slot) -> None:
+        actor = self._start_actor([key for key, node in self._nodes.items() if node.alive and node.refused])
         try:
-            if await self._prepare(node, actor):
-                await self._work(actor)
+            node_id = await actor.locate.remote()
+            if node_id not in self._nodes:
+                await self._take_census()
+            slot.phase, slot.node = _Phase.STARTING, self._nodes[node_id]
+            if await self._prepare(slot.node, actor):
+                await self._work(worker, slot, actor)
+        except RayError:
+            pass  # the next census replaces it
         finally:
             ray.kill(actor)
 
     async def _prepare(self, node: _Node, actor: Any) -> bool:
+        slow = asyncio.get_running_loop().call_later(
+            SLOW_LOAD_SECONDS, self._note, node, "is loading the arena, or compiling it."
+        )
         try:
             theirs = await actor.identify.remote()
             for key, ours in self._identity.items():
                 if theirs.get(key) != ours:
                     return self._refuse(node, f"it has {key} {theirs.get(key)}, and the driver has {ours}")
-            await self._load(node, actor)
+            await actor.load.remote()
         except RayTaskError as error:
             return self._refuse(node, f"it cannot run neuroevo: {error.cause}")
         except RayError:
@@ -144,38 +173,24 @@ class ActorPool:
             if node.failed_starts >= MAX_FAILED_STARTS * node.cpus:
                 self._refuse(node, "its workers keep dying as they start")
             return False
+        finally:
+            slow.cancel()
         node.failed_starts = 0
         self._note(node, f"has joined, with {node.cpus} CPU{'s' * (node.cpus > 1)}.")
         return True
 
-    async def _load(self, node: _Node, actor: Any) -> None:
-        slow = asyncio.get_running_loop().call_later(
-            SLOW_LOAD_SECONDS, self._note, node, "is compiling the arena."
-        )
-        self._stages["loading"] += 1
-        try:
-            await actor.load.remote()
-        finally:
-            self._stages["loading"] -= 1
-            slow.cancel()
-
-    async def _work(self, actor: Any) -> None:
-        worker = next(self._numbers)
-        inbox = self._inboxes[worker] = asyncio.Queue()
-        self._stages["hired"] += 1
+    async def _work(self, worker: int, slot: _Slot, actor: Any) -> None:
+        slot.phase, self._ever_worked = _Phase.WORKING, True
         self._pipe.send(Message(News.READY, worker))
         try:
-            while True:
-                self._pipe.send(Message(News.REPLY, worker, await actor.run.remote(await inbox.get())))
-        except RayError:
-            return
+            while batch := await slot.inbox.get():
+                self._pipe.send(Message(News.REPLY, worker, await actor.run.remote(batch)))
         finally:
-            del self._inboxes[worker]
             self._pipe.send(Message(News.GONE, worker))
 
     def _refuse(self, node: _Node, reason: str) -> bool:
-        if not node.refusal:
-            node.refusal = reason
+        if not node.refused:
+            node.refused = True
             self._pipe.send(Message(News.NOTE, body=f"Node {node.name} is refused: {reason}."))
         return False
 

@@ -12,6 +12,7 @@ from neuroevo.executors.cluster.wire import LOCAL, Message, News
 from neuroevo.executors.processes import Pipe, when_driver_dies
 
 CLOSING_SECONDS = 10
+_OF_ANOTHER_CLUSTER = "RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH", "RAY_JOB_CONFIG_JSON_ENV_VAR"
 _OBJECT_STORE_BYTES = 200 * 2**20  # batches are small, and Ray would reserve a third of the machine
 
 
@@ -35,10 +36,11 @@ def serve(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cach
 def _run(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cache: Path) -> None:
     options: dict[str, object] = {}
     os.environ.update(QUIET)
+    os.environ.pop("RAY_ADDRESS", None)  # the driver has read it, if it was asked to
     if address == LOCAL:
         # The engine's cache was resolved before the home folder moves.
         os.environ.update(private_environment(folder), NEUROEVO_CACHE=str(cache))
-        for name in "RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH":  # those belong to the user's own cluster
+        for name in _OF_ANOTHER_CLUSTER:
             os.environ.pop(name, None)
         options = {"num_cpus": most_workers, "include_dashboard": False, "_temp_dir": str(folder)}
         options["object_store_memory"] = _OBJECT_STORE_BYTES
@@ -49,16 +51,23 @@ def _run(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cache
 
     try:
         ray.init(address, log_to_driver=False, **options)
-        ActorPool(pipe, most_workers, announce=address != LOCAL).run()
+        ActorPool(pipe, announce=address != LOCAL).run()
     finally:
         ray.shutdown()
 
 
 def _explain(error: Exception) -> str:
     causes = f"{type(error).__name__}: {error} {error.__cause__ or ''}".lower()
+    if "could not find any running ray" in causes:
+        return "there is none. Join one with `ray start --address`, set RAY_ADDRESS, or use `--ray local`."
     if "auth" in causes or "token" in causes:
+        if os.environ.get("RAY_AUTH_MODE", "token").lower() != "token":
+            return "it asks for a token, and RAY_AUTH_MODE turns tokens off here. Unset that."
         where = "into ~/.ray/auth_token here, or set RAY_AUTH_TOKEN"
-        return f"its token is missing or wrong. Copy what `ray get-auth-token` prints on the head {where}."
+        return (
+            f"its token is missing or wrong. Copy what `ray get-auth-token` prints on the head {where}. "
+            "If the head was started with RAY_AUTH_MODE=disabled, set that here too."
+        )
     if "no node info" in causes:
         return "this machine is not one of its nodes. Join it with `ray start --address`, or run on the head."
     return " ".join(str(error).split())[:1000] or type(error).__name__

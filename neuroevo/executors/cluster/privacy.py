@@ -7,6 +7,8 @@ QUIET = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "off",  # some heads post one report even with reports off
+    # Under `uv run`, Ray would upload the working folder, and build each worker a new environment from it.
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
 }
 
 

@@ -1,21 +1,31 @@
-"""What the bridge tells the driver. The driver only ever sends (worker, pickled batch)."""
+"""What the driver and the bridge tell each other."""
 
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-LOCAL = "local"
+LOCAL, AUTO = "local", "auto"
 
 
 class News(Enum):
-    PULSE = auto()  # the head answered; the body is how many workers are on their way
+    # From the bridge.
+    PULSE = auto()  # the head answered; the body is a `Pulse`
     READY = auto()
     REPLY = auto()  # the body is a pickled reply
+    LEAVING = auto()  # its CPU is to be given back
     GONE = auto()
     NOTE = auto()  # the body is a message for the user
     FAILURE = auto()  # likewise, and it is the last
+    # From the driver.
+    DEMAND = auto()  # the body is how many workers the work can use
+    BATCH = auto()  # the body is a pickled batch, or None after a leaving worker's last
 
 
 class Message(NamedTuple):
     news: News
     worker: int = 0
     body: Any = None
+
+
+class Pulse(NamedTuple):
+    nodes: int = 0  # with a worker of ours
+    starting: int = 0  # workers that have a CPU, and are not yet ready
