@@ -85,14 +85,20 @@ if [[ ! $out_of_time ]]; then
     driver=$!
     wait "$driver"
     status=$?
+    wait "$driver" 2>/dev/null  # if the warning cut the first wait short, it is still saving
 fi
-[[ $out_of_time && $status != 0 ]] || exit "$status"
 
-wait "$driver" 2>/dev/null  # the signal cut the first wait short, and it is still saving
-if [[ $(progress) == "$before" ]]; then
+# In an array, one task's plain id stands for all of them.
+job=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
+if [[ $status != 0 && $(scontrol show job "$job") =~ PreemptTime=[0-9] ]]; then
+    # Where there is a grace time, Slurm ends the workers first, and the run then gives up by itself.
+    echo "The job is being pre-empted, so it goes back into the queue."
+elif [[ $status == 0 || ! $out_of_time ]]; then
+    exit "$status"
+elif [[ $(progress) == "$before" ]]; then
     echo "No generation ended within the time limit. Submit it again with a longer --time." >&2
     exit 1
+else
+    echo "The time limit is near, so the job goes back into the queue."
 fi
-echo "The time limit is near, so the job goes back into the queue."
-# In an array, one task's plain id stands for all of them.
-scontrol requeue "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}"
+scontrol requeue "$job"
