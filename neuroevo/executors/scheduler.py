@@ -9,7 +9,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena import InputError
 from neuroevo.executors.jobs import Batch, Executor, Reply, Result, Stage, Task, WorkError
@@ -28,14 +28,20 @@ POLL_SECONDS = 0.05
 log = logging.getLogger(__name__)
 
 
+class _Shared(NamedTuple):
+    thing: Any
+    key: int
+    packed: bytes
+
+
 @dataclass(eq=False)
 class _Work:
     """One task's present stage."""
 
     task: Task[Any]
     stage: Stage
-    key: int
-    shared: bytes
+    shared: _Shared
+    former: _Shared  # workers keep it too, since a task often comes back to it
     waiting: deque[int]
     round_size: int = 0  # of the batches in the present round
     round_ends: float = math.inf  # when so many jobs are still waiting
@@ -68,6 +74,7 @@ class Scheduler:
         self.executor = executor
         self.load = Load()
         self._keys, self._turns = itertools.count(), itertools.count()
+        self._next_check = 0.0
         self._records: dict[Hashable, _Record] = defaultdict(_Record)
         self._flights: dict[Hashable, _Flight] = {}  # a late one can outlast its task
         self._works: list[_Work] = []
@@ -117,26 +124,38 @@ class Scheduler:
                 stage = task.send([])
         except StopIteration:
             return False
-        if (earlier := done or self._newest) and earlier.stage.shared is stage.shared:
-            key, shared = earlier.key, earlier.shared
-        else:
-            key, shared = next(self._keys), pickle.dumps(stage.shared)
-        self._newest = _Work(task, stage, key, shared, deque(range(len(stage.jobs))))
+        self._newest = _Work(
+            task, stage, *self._share(stage, done or self._newest), deque(range(len(stage.jobs)))
+        )
         self._works.append(self._newest)
         # Tasks that have not started are taken to be as wide as those that have.
         width = sum(len(work.stage.jobs) for work in self._works) / len(self._works)
         self.executor.ask_for(round(width * (len(self._works) + operator.length_hint(self._unstarted))))
         return True
 
+    def _share(self, stage: Stage, earlier: _Work | None) -> tuple[_Shared, _Shared]:
+        if earlier and earlier.shared.thing is stage.shared:
+            return earlier.shared, earlier.former
+        if earlier and earlier.former.thing is stage.shared:
+            return earlier.former, earlier.shared
+        new = _Shared(stage.shared, next(self._keys), pickle.dumps(stage.shared))
+        return new, earlier.shared if earlier else new
+
     def _dispatch(self) -> None:
         workers = self.executor.workers()
-        idle = deque(worker for worker in workers if worker not in self._flights)
+        idle = deque(itertools.filterfalse(self._flights.__contains__, workers))
         # A further task starts only when a worker would otherwise be idle, which bounds memory.
         while idle and (any(work.waiting for work in self._works) or self._start_task()):
             worker, work = idle.popleft(), next(work for work in self._works if work.waiting)
             size = _batch_size(self._records[worker], work, len(workers))
             self._send(worker, work, [work.waiting.popleft() for _ in range(size)])
-        idle.rotate(next(self._turns))  # hundreds may be idle, so they take turns to look for late batches
+        if idle and time.monotonic() >= self._next_check:
+            self._repeat_late(idle)
+
+    def _repeat_late(self, idle: deque[Hashable]) -> None:
+        """Hundreds may be idle, so they look only now and then, and take turns."""
+        self._next_check = time.monotonic() + POLL_SECONDS
+        idle.rotate(next(self._turns))
         while idle and (late := self._late_flight(self._records[idle[0]])):
             late.copied = True
             self._send(idle.popleft(), late.work, late.places)
@@ -156,12 +175,13 @@ class Scheduler:
         return [place for place in flight.places if place not in work.results] if work in self._works else []
 
     def _send(self, worker: Hashable, work: _Work, places: list[int]) -> None:
-        record, keep = self._records[worker], frozenset(each.key for each in self._works)
-        shared = None if work.key in record.keys else work.shared
-        record.keys = record.keys & keep | {work.key}
+        record, key = self._records[worker], work.shared.key
+        keep = frozenset(shared.key for each in self._works for shared in (each.shared, each.former))
+        shared = None if key in record.keys else work.shared.packed
+        record.keys = record.keys & keep | {key}
         self._flights[worker] = _Flight(work, places, time.monotonic())
         jobs = [work.stage.jobs[place] for place in places]
-        self.executor.send(worker, Batch(work.stage.function, jobs, work.key, shared, keep))
+        self.executor.send(worker, Batch(work.stage.function, jobs, key, shared, keep))
 
     def _collect(self, worker: Hashable, reply: Reply, on_matches: Callable[[int], None]) -> None:
         flight = self._flights.pop(worker)

@@ -7,6 +7,7 @@ it. They take turns at steps of their own, each toward its own mix of the object
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 
@@ -111,12 +112,13 @@ class Strategy(Optimizer[Cloud]):
         usual = math.sqrt(total(leads * leads) / cloud.pairs) or 1.0
         cooling = 1 / (1 + self.population.generation / settings.halving)
         rate = haste * cooling * settings.rate
-        step = rate / usual * cloud.sigmas * total(cloud.signs(range(cloud.pairs)).T * leads)
+        pulls = cloud.signs(range(cloud.pairs)) * leads[:, None]
+        step = rate / usual * cloud.sigmas * reduce(np.add, pulls)  # in order, for the same bits everywhere
         # Without a pull toward 0, the many links that do not matter would wander, and drown those that do.
         links, noise = len(cloud.centre.links), rate * math.sqrt(cloud.pairs) * settings.sigma
         toll = cooling * settings.sparsity * math.sqrt(cloud.pairs / 100) * noise
         step[:links] -= np.clip(cloud.centre.links["weight"] + step[:links], -toll, toll)
-        return step
+        return np.asarray(step)
 
     def _grow(self, characters: list[Character]) -> None:
         """All gain the same node, so that they can go on sharing steps."""

@@ -86,14 +86,14 @@ def test_a_private_head_would_not_ask_the_cloud_who_it_is(tmp_path, monkeypatch)
 
 
 def test_under_uv_run_and_beside_ray_address_local_ray_prints_the_same_json(tmp_path, monkeypatch):
-    """Ray would ship this project to its workers, where it cannot be installed."""
-    (tmp_path / "pyproject.toml").write_text(
-        'project = {name = "a", version = "1", dependencies = ["b @ file:///b"]}'
-    )
-    monkeypatch.chdir(tmp_path)
+    """Ray would build its workers an environment of their own, and refuse this one for lying elsewhere."""
+    (tmp_path / "requirements.txt").write_text("")
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("RAY_ADDRESS", "ray://127.0.0.1:1")
     words = "match", "--team", "hybrid,jude", "--matches", "50", "--seconds", "20", "--json"
     uv = [find_uv_bin(), "run", "--offline", "--no-project", "--python", sys.executable]
+    uv += "--with-requirements", "../requirements.txt"
     printed = subprocess.check_output(
         [*uv, "-m", "neuroevo", *words, "--ray", "local"], text=True, timeout=200
     )

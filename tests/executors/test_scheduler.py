@@ -61,6 +61,18 @@ def test_batches_grow_and_the_shared_part_travels_once(monkeypatch):
     assert executor.now == pytest.approx(3, rel=0.01)
 
 
+def test_the_shared_part_is_kept_through_an_interlude(monkeypatch):
+    def task():
+        for interlude in range(10, 15):
+            for factor in 3, interlude:
+                assert (yield Stage(scale, factor, [1, 2], 1)) == [factor, 2 * factor]
+
+    executor = SimulatedExecutor(monkeypatch, {"a": 0.001})
+    Scheduler(executor).drive([task()])
+    assert sum(batch.shared is not None for _, batch in executor.batches) == 1 + 5
+    assert max(len(batch.keep) for _, batch in executor.batches) == 2
+
+
 @pytest.mark.parametrize("slow", [0.1, 2, 1e6])
 def test_a_slow_or_frozen_worker_does_not_hold_up_a_generation(slow, monkeypatch):
     executor = SimulatedExecutor(monkeypatch, {"slow": slow, "a": 0.01, "b": 0.01})

@@ -29,10 +29,10 @@ def actor_starter() -> Callable[[Collection[str]], Any]:
             load_engine()
             self.worker = Worker()
 
-        def run(self, batch: bytes) -> bytes:
+        def run(self, batch: bytes, shared: bytes | None) -> bytes:
             import pickle
 
-            return pickle.dumps(self.worker.run(pickle.loads(batch)))
+            return pickle.dumps(self.worker.run(pickle.loads(batch)._replace(shared=shared)))
 
     remote = ray.remote(num_cpus=1, enable_task_events=False)(Worker)
 

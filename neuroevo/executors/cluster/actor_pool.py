@@ -51,7 +51,7 @@ class _Slot:
     life: asyncio.Task[None] = field(init=False)
     phase: _Phase = _Phase.PENDING
     node: _Node | None = None
-    inbox: asyncio.Queue[bytes | None] = field(default_factory=asyncio.Queue)
+    inbox: asyncio.Queue[tuple[bytes, Any] | None] = field(default_factory=asyncio.Queue)
 
 
 class ActorPool:
@@ -60,6 +60,7 @@ class ActorPool:
         self._start_actor, self._identity, self._sharing = actor_starter(), identity(), Sharing()
         self._nodes: dict[str, _Node] = {}
         self._slots: dict[int, _Slot] = {}
+        self._stored: dict[int, Any] = {}  # references to the shared objects
         self._numbers = itertools.count()
         self._demand, self._demand_changed = 0, asyncio.Event()
         self._ever_worked = False
@@ -79,11 +80,16 @@ class ActorPool:
         loop = asyncio.get_running_loop()
 
         def hear(message: Message) -> None:
-            if message.news is News.DEMAND:
-                self._demand = message.body
-                self._demand_changed.set()
-            elif message.worker in self._slots:
-                self._slots[message.worker].inbox.put_nowait(message.body)
+            match message:
+                case Message(News.DEMAND):
+                    self._demand = message.body
+                    self._demand_changed.set()
+                case Message(News.SHARED, _, (key, shared, keep)):
+                    self._stored[key] = ray.put(shared)
+                    self._stored = {each: self._stored[each] for each in keep}
+                case Message(News.BATCH, worker, parcel) if worker in self._slots:
+                    arguments = parcel and (parcel.batch, self._stored.get(parcel.lacks))
+                    self._slots[worker].inbox.put_nowait(arguments)
 
         def read() -> None:
             while True:
@@ -183,8 +189,8 @@ class ActorPool:
         slot.phase, self._ever_worked = _Phase.WORKING, True
         self._pipe.send(Message(News.READY, worker))
         try:
-            while batch := await slot.inbox.get():
-                self._pipe.send(Message(News.REPLY, worker, await actor.run.remote(batch)))
+            while arguments := await slot.inbox.get():
+                self._pipe.send(Message(News.REPLY, worker, await actor.run.remote(*arguments)))
         finally:
             self._pipe.send(Message(News.GONE, worker))
 

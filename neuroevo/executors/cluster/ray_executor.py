@@ -15,7 +15,7 @@ from typing import Any
 
 from arena import cache_root
 from neuroevo.executors.cluster.bridge import CLOSING_SECONDS, serve
-from neuroevo.executors.cluster.wire import AUTO, LOCAL, Message, News, Pulse
+from neuroevo.executors.cluster.wire import AUTO, LOCAL, Message, News, Parcel, Pulse
 from neuroevo.executors.jobs import Batch, Executor, Reply, WorkError
 from neuroevo.executors.processes import spawn
 
@@ -40,6 +40,7 @@ class RayExecutor(Executor):
         self._folder = Path(tempfile.mkdtemp(prefix="ne", dir="/tmp" if too_deep else None))
         self._bridge, self._pipe = spawn(serve, address, most_workers, self._folder, cache_root())
         self._ready: list[Hashable] = []
+        self._stored: set[int] = set()  # the keys of the shared objects that the bridge has
         self._connected = self._queued = False
         self._pulse, self._asked = Pulse(), 0
         self._heard_at = self._working_at = self._offered_at = self._needed_at = time.monotonic()
@@ -69,7 +70,11 @@ class RayExecutor(Executor):
         return list(self._ready)
 
     def send(self, worker: Any, batch: Batch) -> None:
-        self._tell(Message(News.BATCH, worker, pickle.dumps(batch)))
+        if batch.shared is not None and batch.key not in self._stored:
+            self._stored = self._stored & batch.keep | {batch.key}
+            self._tell(Message(News.SHARED, body=(batch.key, batch.shared, self._stored)))
+        lacks = None if batch.shared is None else batch.key
+        self._tell(Message(News.BATCH, worker, Parcel(pickle.dumps(batch._replace(shared=None)), lacks)))
 
     def receive(self, timeout: float) -> list[tuple[Hashable, Reply | None]]:
         replies: list[tuple[Hashable, Reply | None]] = []
