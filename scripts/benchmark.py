@@ -9,9 +9,10 @@ import sys
 from pathlib import Path
 
 from benchmark_commands import generations, start_up
+from benchmark_driver import serial
 from benchmark_engine import engines, networks, sizes, vectors
 from benchmark_native import doom, native
-from benchmark_workers import evaluator, memory, serial, throughput
+from benchmark_workers import evaluator, memory, throughput
 from neuroevo.executors.factory import usable_cores
 
 SECTIONS = {

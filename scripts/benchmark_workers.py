@@ -5,14 +5,12 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from multiprocessing import connection
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import psutil
 
@@ -20,7 +18,6 @@ import neuroevo
 from measuring import table
 from neuroevo.evaluation.series import Series
 from neuroevo.executors.factory import start_workers
-from neuroevo.executors.jobs import Reply
 from neuroevo.executors.processes import collect_seldom
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.bots.load_bot import load_bot
@@ -120,39 +117,6 @@ def throughput() -> None:
         ("Ray / pool", [ray / pool for _, pool, ray in rounds]),
     ):
         print(f"{name}: median {statistics.median(ratios):.1%}, from {min(ratios):.1%} to {max(ratios):.1%}")
-
-
-def serial() -> None:
-    """The driver's share is all the time that it is not waiting for workers, saving to disk included."""
-    clocks = {"waiting": 0.0, "working": 0.0}
-    real_wait = connection.wait
-
-    def wait(*arguments: Any) -> Any:
-        start = time.perf_counter()
-        ready = real_wait(*arguments)
-        clocks["waiting"] += time.perf_counter() - start
-        return ready
-
-    with ready_workers(2) as scheduler:
-        real_receive = scheduler.executor.receive
-
-        def receive(timeout: float) -> list[tuple[Hashable, Reply | None]]:
-            replies = real_receive(timeout)
-            clocks["working"] += sum(reply.seconds for _, reply in replies if reply)
-            return replies
-
-        with (
-            mock.patch.object(connection, "wait", wait),
-            mock.patch.object(scheduler.executor, "receive", receive),
-        ):
-            changes = ["population=1000", "trials=8", "generations=2"]
-            first, second = evolve(scheduler, changes, lambda _: clocks | {"wall": time.perf_counter()})
-    spent = {name: second[name] - first[name] for name in first}
-    driver = spent["wall"] - spent["waiting"]
-    share = driver / (driver + spent["working"])
-    print(f"population 1,000: driver {driver:.2f} s, workers {spent['working']:.1f} s, serial {share:.2%}")
-    for cores in 16, 64, 256:
-        print(f"projected for {cores} cores: {1 / (share + (1 - share) / cores):.0f} times one core")
 
 
 def memory() -> None:
