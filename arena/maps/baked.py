@@ -13,8 +13,9 @@ from shapely.geometry.base import BaseGeometry
 
 from arena.jit import blank, layout, point
 from arena.jit.lanes import WIDTH
+from arena.maps.leads import Lead
 from arena.maps.level import Level
-from arena.maps.routes import Lead, Search, Visit
+from arena.maps.routes import Search, Visit
 from arena.maps.segments import FAR
 
 _GRID_ARRAYS = "starts", "segments"
@@ -116,7 +117,8 @@ class BakedMap:
         corners, links = len(self.tables["corners"]), len(self.tables.get("links", ()))
         arrays = (
             (search.visits, np.zeros(corners + 1, layout(Visit))),
-            (search.leads, np.empty(corners + links, layout(Lead))),
+            (search.leads.heap, np.empty(corners + links + 1, layout(Lead))),
+            (search.leads.reserve, np.empty(corners + links + 1, layout(Lead))),
             (search.sweep.marks, np.zeros(len(self.tables["corner_starts"]), np.int64)),
             (search.sweep.corners, np.empty(corners, np.int64)),
         )

@@ -7,13 +7,14 @@ from typing import Annotated, Protocol
 
 from numba import types
 
-from arena.jit import Table, assign, at_most, compiled, cross, entry, length, numba_type, rows, subroutine
+from arena.jit import Table, at_most, compiled, cross, entry, length, numba_type, rows, subroutine
+from arena.maps.leads import Leads, clear, has_any, offer, take
 from arena.maps.level import Corner, Level, Point
 from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
 
 MAX_STOPS = 32  # a longer route is planned again from its last stop
-_START, _UNREACHED = -1, -2
+_START, _UNREACHED, _TIED = -1, -2, -3
 _GRAZE = 1e-6
 
 
@@ -40,21 +41,11 @@ class Visit:
     distance: float
 
 
-class Lead:
-    """A way to a corner that the search has yet to try."""
-
-    estimate: float
-    distance: float
-    corner: int
-    came_from: int
-
-
 class Search:
     """Scratch space. No result depends on what an earlier search left in it."""
 
     visits: Table[Visit]
-    leads: Table[Lead]  # a binary heap, with room for every corner and link
-    lead_count: int
+    leads: Leads
     sweep: Sweep
 
 
@@ -71,7 +62,9 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
     route.stop_count, route.next_stop = 0, 0
     last = _START
     if not can_walk(level, route, x, y, route.goal_x, route.goal_y, slack):
-        last = _find_last_corner(level, search, route, x, y, slack)
+        last = _find_last_corner(level, search, route, x, y, slack, True)
+        if last == _TIED:  # released matches break ties as a heap of all the leads does
+            last = _find_last_corner(level, search, route, x, y, slack, False)
         if last == _UNREACHED:
             return
     corners, visits = rows(level.corners), rows(search.visits)
@@ -89,19 +82,25 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
 
 
 @subroutine
-def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> int:
-    corners, leads = rows(level.corners), rows(search.leads)
+def _find_last_corner(
+    level: Level, search: Search, route: Route, x: float, y: float, slack: float, with_reserve: bool
+) -> int:
+    corners, leads = rows(level.corners), search.leads
     starts, links = rows(level.link_starts), rows(level.links)
-    search.lead_count = 0
+    clear(leads, with_reserve)
     rows(search.visits)[search.visits.length - 1].search += 1
     for index in corners_around(level, search.sweep, x, y):
         corner = corners[index]
         # The costly check that a corner is in sight waits until its lead is the best.
-        if _grazes(corner, corner.x - x, corner.y - y, 2 * slack):
-            _add_lead(search, route, corner, index, _START, length(corner.x - x, corner.y - y))
-    while search.lead_count:
-        index, came_from, distance = leads[0].corner, leads[0].came_from, leads[0].distance
-        _drop_first_lead(search)
+        taut, away = (
+            _grazes(corner, corner.x - x, corner.y - y, 2 * slack),
+            length(corner.x - x, corner.y - y),
+        )
+        offer(leads, taut, away + _to_goal(route, corner), away, index, _START)
+    while has_any(leads):
+        index, came_from, distance, tied = take(leads)
+        if tied and with_reserve:
+            return _TIED
         corner, visit = corners[index], _visit(search, index)
         if visit.came_from != _UNREACHED:
             continue
@@ -113,9 +112,10 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
             return index
         for link in links[starts[index] : starts[index + 1]]:
             further, beyond = distance + link.distance, _visit(search, link.corner)
-            if further < beyond.distance:
-                beyond.distance = further
-                _add_lead(search, route, corners[link.corner], link.corner, index, further)
+            shorter, beyond.distance = further < beyond.distance, min(further, beyond.distance)
+            offer(
+                leads, shorter, further + _to_goal(route, corners[link.corner]), further, link.corner, index
+            )
     return _UNREACHED
 
 
@@ -123,37 +123,14 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
 def _visit(search: Search, corner: int) -> Visit:
     """Notes are wiped as they are met, since a search meets few of a large map's corners."""
     visit, current = rows(search.visits)[corner], rows(search.visits)[search.visits.length - 1].search
-    if visit.search != current:
-        visit.search, visit.came_from, visit.distance = current, _UNREACHED, FAR
+    met, visit.search = visit.search == current, current
+    visit.came_from, visit.distance = visit.came_from if met else _UNREACHED, visit.distance if met else FAR
     return visit
 
 
 @compiled
-def _add_lead(search: Search, route: Route, at: Corner, corner: int, came_from: int, distance: float) -> None:
-    leads = rows(search.leads)
-    estimate = distance + length(route.goal_x - at.x, route.goal_y - at.y)
-    place = search.lead_count
-    search.lead_count += 1
-    while place and leads[(place - 1) // 2].estimate > estimate:
-        assign(leads[place], leads[(place - 1) // 2])
-        place = (place - 1) // 2
-    lead = leads[place]
-    lead.estimate, lead.distance, lead.corner, lead.came_from = estimate, distance, corner, came_from
-
-
-@compiled
-def _drop_first_lead(search: Search) -> None:
-    leads = rows(search.leads)
-    search.lead_count -= 1
-    last, place, child = search.lead_count, 0, 1
-    while child < last:
-        if child + 1 < last and leads[child + 1].estimate < leads[child].estimate:
-            child += 1
-        if leads[child].estimate >= leads[last].estimate:
-            break
-        assign(leads[place], leads[child])
-        place, child = child, 2 * child + 1
-    assign(leads[place], leads[last])
+def _to_goal(route: Route, corner: Corner) -> float:
+    return length(route.goal_x - corner.x, route.goal_y - corner.y)
 
 
 @compiled
@@ -164,7 +141,7 @@ def _grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
     """
     before = cross(dx, dy, corner.before_x, corner.before_y)
     after = cross(dx, dy, corner.after_x, corner.after_y)
-    return min(before, after) >= -slack or max(before, after) <= slack
+    return (min(before, after) >= -slack) | (max(before, after) <= slack)
 
 
 @entry(numba_type(Level), numba_type(Sweep), types.int64, types.int64[::1])

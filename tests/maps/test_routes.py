@@ -6,6 +6,7 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
+from arena.maps import routes as routing
 from arena.maps.bake import bake, reachable_area
 from arena.maps.layouts.generator import generate
 from arena.maps.routes import plan
@@ -39,6 +40,28 @@ def test_routes_are_as_short_as_a_brute_force_search_finds(name):
     match = stage([at(*sites[0])], [at(*sites[1])], shipped_map(name))
     for one, other in itertools.combinations(range(len(sites)), 2):
         assert route_length(match, sites[one], sites[other]) == pytest.approx(shortest[one, other], rel=0.02)
+
+
+def test_holding_leads_back_changes_no_route_even_among_equal_ones(monkeypatch):
+    """Around a lattice of pillars many routes are exactly as long, and released matches took one of them."""
+    lattice = list(itertools.product(range(600, 2200, 400), repeat=2))
+    match = stage([at(200, 200)], [FAR_AWAY], room(walls=[(x, y, x + 200, y + 200) for x, y in lattice]))
+    route, ties = match.agents[0].blackboard.route, []
+
+    def routes(with_reserve):
+        def search(*arguments):
+            ties.append((found := real(*arguments[:-1], arguments[-1] and with_reserve)) == routing._TIED)
+            return found
+
+        monkeypatch.setattr(routing, "_find_last_corner", search)
+        for x, y in lattice:
+            for start in (500.0, 500.0), (430.0, 710.0):
+                route_length(match, start, (x + 300.0, y + 300.0))
+                yield route.stops[: route.stop_count].tolist()
+
+    real = routing._find_last_corner
+    assert list(routes(True)) == list(routes(False))
+    assert any(ties)
 
 
 def test_there_is_no_route_to_an_island():

@@ -1,0 +1,96 @@
+"""The queue of a search for a route: the lead with the least estimate comes out first.
+
+Of some forty leads, a search tries four. So they wait in a reserve until a horizon reaches them.
+"""
+
+from arena.jit import Table, assign, compiled, rows, subroutine
+from arena.maps.segments import FAR
+
+_FIRST_STRIDE, _STRIDE_GROWTH = 40.0, 2.0  # of the horizon, past the least estimate that it has not reached
+
+
+class Lead:
+    """A way to a corner that the search has yet to try."""
+
+    estimate: float
+    distance: float
+    corner: int
+    came_from: int
+
+
+class Leads:
+    """Both tables have room for every corner and link, and one more."""
+
+    heap: Table[Lead]
+    count: int
+    reserve: Table[Lead]  # those that were beyond the horizon when they came
+    reserved: int
+    horizon: float
+    stride: float
+
+
+@compiled
+def clear(leads: Leads, with_reserve: bool) -> None:
+    leads.count, leads.reserved, leads.stride = 0, 0, _FIRST_STRIDE
+    leads.horizon = -1.0 if with_reserve else FAR
+
+
+@compiled
+def offer(leads: Leads, wanted: bool, estimate: float, distance: float, corner: int, came_from: int) -> None:
+    """Whether it is `wanted` could not be predicted, so it is written first and counted after."""
+    lead = rows(leads.reserve)[leads.reserved]
+    lead.estimate, lead.distance, lead.corner, lead.came_from = estimate, distance, corner, came_from
+    if estimate > leads.horizon:
+        leads.reserved += wanted
+    elif wanted:
+        _push(leads, lead)
+
+
+@compiled
+def has_any(leads: Leads) -> bool:
+    if not leads.count:
+        _move_horizon(leads)
+    return leads.count > 0
+
+
+@subroutine
+def _move_horizon(leads: Leads) -> None:
+    reserve, least = rows(leads.reserve)[: leads.reserved], FAR
+    for lead in reserve:
+        least = min(least, lead.estimate)
+    leads.horizon, leads.stride, leads.reserved = least + leads.stride, leads.stride * _STRIDE_GROWTH, 0
+    for lead in reserve:
+        offer(leads, True, lead.estimate, lead.distance, lead.corner, lead.came_from)
+
+
+@compiled
+def _push(leads: Leads, lead: Lead) -> None:
+    heap, place = rows(leads.heap), leads.count
+    leads.count += 1
+    while place and heap[(place - 1) >> 1].estimate > lead.estimate:
+        assign(heap[place], heap[(place - 1) >> 1])
+        place = (place - 1) >> 1
+    heap[place].estimate, heap[place].distance = lead.estimate, lead.distance
+    heap[place].corner, heap[place].came_from = lead.corner, lead.came_from
+
+
+@compiled
+def take(leads: Leads) -> tuple[int, int, float, bool]:
+    """The best lead's corner, where it came from and its distance, and whether the next is just as good."""
+    heap = rows(leads.heap)
+    estimate, distance, corner, came_from = (
+        heap[0].estimate,
+        heap[0].distance,
+        heap[0].corner,
+        heap[0].came_from,
+    )
+    leads.count -= 1
+    last, place, child = leads.count, 0, 1
+    while child < last:
+        child += (child + 1 < last) & (heap[child + 1].estimate < heap[child].estimate)
+        if heap[child].estimate >= heap[last].estimate:
+            break
+        assign(heap[place], heap[child])
+        place, child = child, 2 * child + 1
+    assign(heap[place], heap[last])
+    return corner, came_from, distance, last > 0 and heap[0].estimate == estimate
