@@ -19,8 +19,12 @@ MOVE, ATTACK = 1, 2
 
 
 class Step:
+    """It brings a number or a fact, or combines the last result with another operand."""
+
     op: int
     value: float
+    popped: bool  # that operand is the result before, and not `value`
+    on_right: bool  # of the operator
 
 
 class Span:

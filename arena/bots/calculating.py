@@ -1,11 +1,15 @@
 """Working out an expression: a condition, a score, or an input of a network."""
 
+from collections.abc import Sequence
+
+from arena import expressions
 from arena.bots.blackboard import Blackboard, raw_output, workspace
 from arena.bots.brain import Span, Step
 from arena.bots.facts import FACTS
 from arena.bots.observation import NOTHING, Observation
 from arena.expressions import Op
 from arena.jit import Table, compiled, operate, rows, subroutine, switch
+from arena.jit.lanes import where
 
 
 @compiled
@@ -34,14 +38,29 @@ read_fact = switch(FACTS + SCORE_FACTS, "me, board")
 
 @subroutine
 def calculate(me: Observation, board: Blackboard, steps: Table[Step], span: Span) -> float:
-    values, count = workspace(board).values, 0
+    earlier, count, last = workspace(board).values, 0, 1.0
     for step in rows(steps)[span.start : span.end]:
-        if step.op == Op.NUMBER:
-            values[count] = step.value
-        elif step.op == Op.NAME:
-            values[count] = read_fact(int(step.value), me, board)
+        if step.op <= Op.NAME:
+            earlier[count], count = last, count + 1
+            last = read_fact(int(step.value), me, board) if step.op == Op.NAME else step.value
         else:
-            count -= 2
-            values[count] = operate(step.op, values[count], values[count + 1])
-        count += 1
-    return values[0] if count else 1.0
+            other, count = where(step.popped, earlier[count - 1], step.value), count - step.popped
+            last = operate(step.op, where(step.on_right, last, other), where(step.on_right, other, last))
+    return last
+
+
+def folded(postfix: Sequence[expressions.Step]) -> list[tuple[Op, float, bool, bool]]:
+    """As `Step`s. A number goes into the step that uses it, which leaves about half as many."""
+    operands: list[list[tuple[Op, float, bool, bool]]] = []
+    for op, value in postfix:
+        if op <= Op.NAME:
+            operands.append([(op, value, False, False)])
+            continue
+        right, left = operands.pop(), operands.pop()
+        if right[-1][0] == Op.NUMBER:
+            operands.append([*left, (op, right[0][1], False, True)])
+        elif left[-1][0] == Op.NUMBER:
+            operands.append([*right, (op, left[0][1], False, False)])
+        else:
+            operands.append([*left, *right, (op, 0.0, True, False)])
+    return operands[0] if operands else []

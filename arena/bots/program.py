@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from arena.bots import brain as records
 from arena.bots.actions import ACTIONS, parameters
 from arena.bots.actions.ranges import LONGEST
-from arena.bots.calculating import SCORE_FACTS
+from arena.bots.calculating import SCORE_FACTS, folded
 from arena.bots.facts import FACT_NAMES
 from arena.bots.gates import Gate, split_condition
 from arena.bots.lengths import spelt_out
@@ -71,7 +71,7 @@ def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[flo
 
 @lru_cache(maxsize=64)  # the candidates of a run share their rules
 def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
-    steps: list[Step] = []
+    steps: list[Any] = []
     gates: list[Gate] = []
 
     def add(table: list[Any], more: Sequence[Any]) -> tuple[int, int]:
@@ -94,13 +94,13 @@ def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
         score, output = parsed(rule.score), 0
         if (Op.NAME, SCORE_NAMES.index("network")) in score:
             output = scores.setdefault(rule.label + SCORE, len(NAMES) + len(scores))
-        spans = add(gates, simple), add(steps, rest), add(steps, score), children
+        spans = add(gates, simple), add(steps, folded(rest)), add(steps, folded(score)), children
         links = place + 1 if place in followed else 0, parents[place], output
         in_game_units = sum(isinstance(each, InGameUnits) << bit for bit, each in enumerate(arguments))
         rules.append((*spans, *links, CHANNELS[channel], action, arguments, in_game_units))
         first_child, parents = children[1], parents + [place] * len(rule.rule)
     if len(rules) > records.MAX_RULES + 1:
         raise ValueError(f"a bot can have at most {records.MAX_RULES} rules")
-    power = add(steps, parsed(firepower))
+    power = add(steps, folded(parsed(firepower)))
     tables = {"rules": (records.Rule, rules), "gates": (records.Gate, gates), "steps": (records.Step, steps)}
     return Program({name: array_of(*table) for name, table in tables.items()}, power, tuple(scores))

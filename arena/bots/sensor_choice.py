@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from arena.bots.brain import MAX_RAYS, Formula, SensorGroup, Step
+from arena.bots.calculating import folded
 from arena.bots.fact_groups import FACT_GROUPS
 from arena.bots.facts import FACT_NAMES
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
@@ -117,7 +118,7 @@ class Sensors(Settings):
         steps: list[Any] = []
         for name, text in self.formulas.items():
             first = len(steps)
-            steps += parse_expression(text, FACT_NAMES, "fact")
+            steps += folded(parse_expression(text, FACT_NAMES, "fact"))
             formulas.append(((first, len(steps)), self.names.index(name)))
         rays = [angle * RADIANS_PER_DEGREE for angle in self.ray_angles] + [0.0] * (-self.rays % WIDTH)
         # An edge at 180 degrees must take in what is straight behind, however its cosine rounds.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots import brain
-from arena.bots.calculating import calculate
+from arena.bots.calculating import calculate, folded
 from arena.bots.program import parse_facts
 from arena.errors import shorten, unknown
 from arena.expressions import MAX_NUMBER, Step, averaged
@@ -75,11 +75,12 @@ def attach_averages(world: World, averages: tuple[Average, ...]) -> object:
     """Returns the arrays that the world now points at, which the caller must keep alive."""
     if not averages:
         return None
-    spans, steps = [], list[Step]()
+    spans, steps = [], list[Any]()
     for place, each in enumerate(averages):
         world.tally.average_keys[place] = each.key
-        spans.append((len(steps), len(steps) + len(each.steps)))
-        steps += each.steps
+        first = len(steps)
+        steps += folded(each.steps)
+        spans.append((first, len(steps)))
     arrays = array_of(brain.Span, spans), array_of(brain.Step, steps)
     point(world.averages, arrays[0])
     point(world.average_steps, arrays[1])
