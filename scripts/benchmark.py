@@ -11,7 +11,9 @@ from pathlib import Path
 from benchmark_commands import generations, start_up
 from benchmark_driver import serial
 from benchmark_engine import engines, networks, sizes, vectors
+from benchmark_learning import duellist
 from benchmark_native import doom, native
+from benchmark_peer import peer
 from benchmark_workers import evaluator, memory, throughput
 from neuroevo.executors.factory import usable_cores
 
@@ -19,10 +21,12 @@ SECTIONS = {
     each.__name__: each
     for each in (
         engines,
+        peer,
         networks,
         vectors,
         sizes,
         generations,
+        duellist,
         start_up,
         throughput,
         evaluator,

@@ -1,0 +1,110 @@
+"""Where a match's time goes, by module and by function.
+
+    python scripts/profile_match.py [--team ethan,ethan] [--against native,native] [--map MAP] [--lines]
+
+It needs Linux's `perf` and `llvm-symbolizer`. The arena is compiled once more, with debugging information,
+by which each sample is traced back through the functions that were inlined.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import numba
+from numba.core import lowering
+
+import arena
+from arena.sim.match import Setup, play
+from arena.sim.tick import advance
+from measuring import table
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.match_options import MatchOptions, read_config
+
+ARENA = Path(arena.__file__).parent
+ROWS = 40
+
+
+class Place(NamedTuple):
+    module: str
+    function: str
+    line: int
+
+
+def sample_addresses(setup: Setup, matches: int, folder: Path) -> Counter[int]:
+    data = folder / "perf.data"
+    options = f"--quiet --event cpu-clock --freq 10000 --pid {os.getpid()}".split()
+    with subprocess.Popen(["perf", "record", *options, "--output", data]) as perf:
+        play(setup, range(matches))
+        perf.terminate()
+    listed = subprocess.check_output(["perf", "script", "--fields", "ip", "--input", data], text=True)
+    return Counter(int(address, 16) for address in listed.split())
+
+
+def call_stacks(addresses: Counter[int], folder: Path) -> list[tuple[list[Place], int]]:
+    """Each with its samples, innermost call first. A stack ends at the first call that was not inlined."""
+    (compiled,) = advance._machine_code.overloads.values()
+    code, name = folder / "arena.o", compiled.fndesc.mangled_name
+    code.write_bytes(compiled.library._get_compiled_object())
+    symbols = subprocess.check_output(["nm", "--format=posix", "--radix=d", code], text=True)
+    offset = next(int(line.split()[2]) for line in symbols.splitlines() if line.startswith(f"{name} "))
+    start = compiled.library.get_pointer_to_function(name) - offset
+    inside = {
+        each - start: count for each, count in addresses.items() if 0 <= each - start < code.stat().st_size
+    }
+    command = ["llvm-symbolizer", "--output-style=JSON", "--functions=short", "--obj", str(code)]
+    answers = subprocess.check_output(command, input="\n".join(map(hex, inside)), text=True).splitlines()
+    return [
+        (_places(json.loads(answer)["Symbol"]), count)
+        for answer, count in zip(answers, inside.values(), strict=True)
+    ]
+
+
+def _places(frames: list[dict[str, str]]) -> list[Place]:
+    """Arithmetic from `jit` counts for whoever asked for it."""
+    paths = ((Path(frame["FileName"]), frame) for frame in frames)
+    return [
+        Place(path.relative_to(ARENA).as_posix(), frame["FunctionName"], int(frame["Line"]))
+        for path, frame in paths
+        if path.is_relative_to(ARENA) and path.parent.name != "jit"
+    ] or [Place("elsewhere", "", 0)]
+
+
+def show(stacks: list[tuple[list[Place], int]], lines: bool) -> None:
+    modules, functions, places = Counter[str](), Counter[str](), Counter[str]()
+    for stack, count in stacks:
+        modules[stack[0].module] += count
+        functions.update({f"{place.module} {place.function}": count for place in stack})
+        places.update({f"{place.module}:{place.line} {place.function}": count for place in stack})
+    tables = {"Module": modules, "Function, with what is inlined into it": functions}
+    for heading, counts in (tables | {"Line, likewise": places} if lines else tables).items():
+        shown = counts.most_common(ROWS * (4 if counts is places else 1))
+        table([heading, "Share"], ([f"`{name}`", f"{count / modules.total():.1%}"] for name, count in shown))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--team", default="ethan,ethan")
+    parser.add_argument("--against", default="native,native")
+    parser.add_argument("--map")
+    parser.add_argument("--mode")
+    parser.add_argument("--matches", type=int, default=2000)
+    parser.add_argument("--lines", action="store_true", help="list single lines too")
+    given = parser.parse_args()
+    numba.config.DEBUGINFO_DEFAULT = 1
+    # Numba's own fails on a function that has only a docstring.
+    lowering.get_func_body_first_lineno = lambda function: function.__code__.co_firstlineno
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["NEUROEVO_CACHE"] = folder
+        config = read_config(MatchOptions(given.against, map=given.map, mode=given.mode))
+        setup = config.setup(tuple(map(load_bot, given.team.split(","))))
+        play(setup, [0])
+        show(call_stacks(sample_addresses(setup, given.matches, Path(folder)), Path(folder)), given.lines)
+
+
+if __name__ == "__main__":
+    main()
