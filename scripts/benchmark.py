@@ -14,6 +14,7 @@ from benchmark_engine import engines, networks, sizes, vectors
 from benchmark_learning import duellist
 from benchmark_native import doom, native
 from benchmark_peer import peer
+from benchmark_ray import ray
 from benchmark_workers import evaluator, memory, throughput
 from neuroevo.executors.factory import usable_cores
 
@@ -29,6 +30,7 @@ SECTIONS = {
         duellist,
         start_up,
         throughput,
+        ray,
         evaluator,
         serial,
         memory,

@@ -56,14 +56,12 @@ def evolve(
     return seen
 
 
-def matches_per_second(workers: int, ray: str | None, generations: int, together: Any = None) -> float:
+def matches_per_second(workers: int, together: Any = None) -> float:
     """From the end of the first generation, which leaves start-up out."""
-    with ready_workers(workers, ray) as scheduler:
+    with ready_workers(workers) as scheduler:
         if together:
             together.wait()
-        ends = evolve(
-            scheduler, [f"generations={generations}"], lambda run: (time.perf_counter(), run.status())
-        )
+        ends = evolve(scheduler, ["generations=6"], lambda run: (time.perf_counter(), run.status()))
     (start, first), (end, last) = ends[0], ends[-1]
     return float((last.matches_played - first.matches_played) / (end - start))
 
@@ -100,23 +98,14 @@ def evaluator() -> None:
 
 
 def throughput() -> None:
-    """Each round times all three ways, so that a drift in the machine's speed meets them alike."""
-    context, rounds = multiprocessing.get_context("spawn"), []
+    """Each round times both ways, so that a drift in the machine's speed meets them alike."""
+    context, ratios = multiprocessing.get_context("spawn"), []
     with context.Manager() as manager, ProcessPoolExecutor(2, context) as separate:
         for _ in range(ROUNDS):
-            together = manager.Barrier(2)
-            runs = [separate.submit(matches_per_second, 1, None, 6, together) for _ in range(2)]
-            apart = sum(run.result() for run in runs)
-            rounds.append((apart, matches_per_second(2, None, 6), matches_per_second(2, "local", 6)))
-            print(
-                "two separate runs {:.0f}, pool {:.0f}, Ray {:.0f} matches a second".format(*rounds[-1]),
-                flush=True,
-            )
-    for name, ratios in (
-        ("pool / two separate runs", [pool / apart for apart, pool, _ in rounds]),
-        ("Ray / pool", [ray / pool for _, pool, ray in rounds]),
-    ):
-        print(f"{name}: median {statistics.median(ratios):.1%}, from {min(ratios):.1%} to {max(ratios):.1%}")
+            apart = sum(separate.map(matches_per_second, [1, 1], [manager.Barrier(2)] * 2))
+            ratios.append(matches_per_second(2) / apart)
+    spread = f"from {min(ratios):.0%} to {max(ratios):.0%}"
+    print(f"pool / two separate runs: {statistics.median(ratios):.0%}, {spread}")
 
 
 def memory() -> None:

@@ -13,6 +13,14 @@ from neuroevo.executors.processes import Pipe, when_driver_dies
 
 CLOSING_SECONDS = 10
 _OF_ANOTHER_CLUSTER = "RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH", "RAY_JOB_CONFIG_JSON_ENV_VAR"
+_UNWATCHED = {  # nobody reads a private Ray's metrics and logs, and gathering them slows the matches
+    "RAY_enable_metrics_collection": "0",
+    "RAY_event_stats": "0",
+    "RAY_task_events_report_interval_ms": "0",
+    "REPORTER_UPDATE_INTERVAL_MS": "600000",
+    "RAY_LOG_MONITOR_MANY_FILES_THRESHOLD": "0",
+    "LOG_NAME_UPDATE_INTERVAL_S": "600",
+}
 _OBJECT_STORE_BYTES = 200 * 2**20  # batches are small, and Ray would reserve a third of the machine
 
 
@@ -39,7 +47,7 @@ def _run(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cache
     os.environ.pop("RAY_ADDRESS", None)  # the driver has read it, if it was asked to
     if address == LOCAL:
         # The engine's cache was resolved before the home folder moves.
-        os.environ.update(private_environment(folder), NEUROEVO_CACHE=str(cache))
+        os.environ.update(private_environment(folder) | _UNWATCHED, NEUROEVO_CACHE=str(cache))
         for name in _OF_ANOTHER_CLUSTER:
             os.environ.pop(name, None)
         options = {"num_cpus": most_workers, "include_dashboard": False, "_temp_dir": str(folder)}
