@@ -83,12 +83,12 @@ def serial() -> None:
         sending, bridge = _message_seconds(second[3])
         shares = [each / (each + working) for each in (driver + sending, driver + sending + bridge)]
         size = sum(len(batch) + len(reply) for batch, reply in second[3]) / matches
-        speeds = (f"{1 / (shares[1] + (1 - shares[1]) / cores):.0f}" for cores in (64, CORES))
-        rows.append([name, f"{matches:,}", *(f"{each:.3%}" for each in shares), f"{size:.0f}", *speeds])
+        speeds = (f"{1 / (share + (1 - share) / CORES):.0f}" for share in shares)
+        rows.append([name, f"{matches:,}", *(f"{each:.2%}" for each in shares), f"{size:.0f}", *speeds])
         print(
             f"{name}: {len(second[3])} batches; {working=:.1f} {driver=:.3f} {sending=:.3f} {bridge=:.3f} s"
         )
-    headings = "Matches", "Serial share", "With the bridge", "Bytes a match", "64 cores", f"{CORES} cores"
+    headings = "Matches", "Serial share", "With the bridge", "Bytes a match", "Projected gain", "With the bridge"
     table(["A generation of", *headings], rows)
 
 

@@ -116,7 +116,7 @@ def wait_for_progress(name: str) -> None:
 
 def check_interruptions() -> None:
     job = submit("broken", LONG, "--time=60")
-    for restarts, grace in enumerate([0, 200], start=1):  # in a long grace, the run gives up on its workers
+    for restarts, grace in enumerate([0, 200], start=1):  # in a grace, the job requeues itself
         wait_for_progress("broken")
         run("scontrol", "update", "PartitionName=usual", f"GraceTime={grace}")
         run("sbatch", "--partition=urgent", "--exclusive", "--output=/dev/null", "--wrap=true")

@@ -34,7 +34,7 @@ start_ray() {
 }
 
 clean_up() {
-    trap '' TERM USR1
+    trap '' TERM USR1 USR2
     exec 3>&-
     # Ray holds nothing worth saving, and asked politely it may wait a minute for a head that has gone.
     { kill -KILL -- "-${ray:-}" "${ray:-}"; wait "${nodes:-}"; wait; } 2>/dev/null
@@ -51,6 +51,7 @@ progress() { neuroevo status "$run" --json 2>/dev/null; }
 
 driver='' out_of_time=''
 trap 'out_of_time=yes; kill "$driver" 2>/dev/null' USR1
+trap 'kill "$driver" 2>/dev/null' USR2  # the workers have ended, and no others will come
 trap 'exit 143' TERM  # pre-empted or cancelled: Slurm knows which, and requeues or not
 
 make_folder
@@ -69,7 +70,7 @@ address=$(<"$folder/ray_current_cluster")
 
 export -f make_folder start_ray clean_up serve_node
 exec 3> >(srun --nodes "$SLURM_JOB_NUM_NODES" --ntasks "$SLURM_JOB_NUM_NODES" --ntasks-per-node 1 \
-    --whole --cpu-bind none --export ALL bash -c "serve_node $address")
+    --whole --cpu-bind none --export ALL bash -c "serve_node $address"; kill -USR2 $$)
 nodes=$!
 
 before=$(progress)
@@ -85,13 +86,13 @@ if [[ ! $out_of_time ]]; then
     driver=$!
     wait "$driver"
     status=$?
-    wait "$driver" 2>/dev/null  # if the warning cut the first wait short, it is still saving
+    wait "$driver" 2>/dev/null  # if a signal cut the first wait short, it is still saving
 fi
 
 # In an array, one task's plain id stands for all of them.
 job=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
 if [[ $status != 0 && $(scontrol show job "$job") =~ PreemptTime=[0-9] ]]; then
-    # Where there is a grace time, Slurm ends the workers first, and the run then gives up by itself.
+    # Where there is a grace time, Slurm ends the workers first.
     echo "The job is being pre-empted, so it goes back into the queue."
 elif [[ $status == 0 || ! $out_of_time ]]; then
     exit "$status"
