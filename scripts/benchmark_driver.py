@@ -88,7 +88,14 @@ def serial() -> None:
         print(
             f"{name}: {len(second[3])} batches; {working=:.1f} {driver=:.3f} {sending=:.3f} {bridge=:.3f} s"
         )
-    headings = "Matches", "Serial share", "With the bridge", "Bytes a match", "Projected gain", "With the bridge"
+    headings = (
+        "Matches",
+        "Serial share",
+        "With the bridge",
+        "Bytes a match",
+        "Projected gain",
+        "With the bridge",
+    )
     table(["A generation of", *headings], rows)
 
 

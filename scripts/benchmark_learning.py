@@ -11,6 +11,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from arena.bots.bot import Bot
 from arena.sim.match import Setup, play
 from benchmark_workers import evolve, ready_workers
@@ -20,7 +23,7 @@ from neuroevo.formats.catalog import DEFAULT_MAP, find
 from neuroevo.formats.run.populations import read_population
 from neuroevo.formats.run.run_folder import RunFolder
 from neuroevo.genomes.breeding import to_bot
-from neuroevo.reports.statistics import Finding, plain_mean
+from neuroevo.reports.statistics import plain_mean
 from neuroevo.runs.run_plans import read_plans
 from results_methods import MUTATION
 
@@ -65,7 +68,7 @@ def _race(experiment: str, changes: Sequence[str], seed: int) -> tuple[float, fl
     """The first leader's score, and when one wins beyond its interval twice over. Looks are not timed."""
     changes = [*changes, *ENDLESS, f"seed={seed}"]
     (plan,), looks, scores = read_plans(experiment, changes), [0, *LOOKS], list[float]()
-    spent, won = 0.0, False
+    spent, since, won = 0.0, 0.0, False
 
     def look(run: RunFolder) -> None:
         nonlocal spent, since, won
@@ -73,9 +76,9 @@ def _race(experiment: str, changes: Sequence[str], seed: int) -> tuple[float, fl
         if spent >= looks[0]:
             population = read_population(run.checkpoint_file(run.status().generations_done))
             leader = to_bot(plan.evaluator.bot, population.genomes[population.leaders[0]])
-            found = _net_score(leader, 2 * len(scores))
-            won = found.low > 0 and _net_score(leader, 2 * len(scores) + 1).low > 0
-            scores.append(found.value)
+            found = _net_scores(leader, 2 * len(scores))
+            won = _wins(found) and _wins(_net_scores(leader, 2 * len(scores) + 1))
+            scores.append(float(found.mean()))
             looks[:] = [each for each in looks if each > spent]
             if won or not looks:
                 raise _DoneError
@@ -87,6 +90,10 @@ def _race(experiment: str, changes: Sequence[str], seed: int) -> tuple[float, fl
     return scores[0], spent if won else math.inf
 
 
-def _net_score(bot: Bot, batch: int) -> Finding:
+def _wins(net_scores: NDArray[np.float64]) -> bool:
+    return (plain_mean(net_scores).low or 0) > 0
+
+
+def _net_scores(bot: Bot, batch: int) -> NDArray[np.float64]:
     setup, first = Setup(baked(DEFAULT_MAP), (bot, bot), (load_bot("duellist"),) * 2), FRESH + batch * MATCHES
-    return plain_mean(values("net_score", play(setup, range(first, first + MATCHES))))
+    return values("net_score", play(setup, range(first, first + MATCHES)))

@@ -29,6 +29,8 @@ def ray() -> None:
                         process.suspend() if scheduler is pool else process.resume()
                     return time.perf_counter()
 
+                start = begin()
+
                 def hand_over(_: object) -> float:
                     nonlocal start
                     seconds = time.perf_counter() - start
@@ -36,7 +38,6 @@ def ray() -> None:
                     start = begin()
                     return seconds
 
-                start = begin()
                 try:
                     return evolve(scheduler, [f"generations={GENERATIONS}"], hand_over)[1:]
                 finally:

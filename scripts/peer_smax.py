@@ -26,12 +26,11 @@ def step(before: Any, key: Any) -> Any:
     return (seen, state), rewards[game.agents[0]]
 
 
-@jax.jit
-@jax.vmap
-def battles(key: Any) -> Any:
+def battle(key: Any) -> Any:
     return jax.lax.scan(step, game.reset(key), jax.random.split(key, STEPS))[1].sum()
 
 
+battles = jax.jit(jax.vmap(battle))
 for line in sys.stdin:
     keys = jax.random.split(jax.random.key(0), int(line))
     start = time.perf_counter()
