@@ -50,7 +50,7 @@ def duellist() -> None:
                 "methods",
                 [from_nothing, *MUTATION],
             ),
-            "`paper`, with its own bot and inputs": ("paper", ["opponents=duellist,duellist"]),
+            "`paper`, with its own bot and inputs": ("paper", ["opponents=duellist,duellist", "skill=5"]),
         }
 
         def row(name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Setting matches up and playing them. A match is a function of its map, rules, bots and seed."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -38,6 +39,7 @@ from arena.sim.world import MAX_EVENTS, MAX_PROJECTILES, World
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
 _FIRST_AGENT, _FIRST_STORE = offset_of(World, "agents"), offset_of(World, "events")
+_spare = threading.local()
 
 
 class Engine(Protocol):
@@ -108,27 +110,64 @@ def load_engine() -> None:
 
 def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> Tallies:
     """Play one whole match for each seed. Even and odd seeds start the team at opposite ends."""
-    return player(setup, heat)(seeds)
+    if setup.needs_python or heat is not None:
+        return player(setup, heat)(seeds)
+    # A run's candidates differ only in their brains, so each takes over the world of the one before.
+    spare, _spare.series = getattr(_spare, "series", None), None
+    series = spare if spare and spare.recast(setup) else _Series(setup, None)
+    tallies, _spare.series = series.play(seeds), series
+    return tallies
 
 
 def player(setup: Setup, heat: HeatCounts | None = None) -> Callable[[Sequence[int]], Tallies]:
     """`play`, for any number of calls that share the cost of setting up."""
     if setup.needs_python:  # its state is not all in the world, so the world cannot be copied
         return lambda seeds: np.concatenate([_play_alone(setup, seed, heat) for seed in seeds])
-    match = _start(setup, 0, heat)
-    in_use = match.memory[: _FIRST_AGENT + len(setup.bots) * layout(Agent).itemsize]
-    start, tally, ticks = in_use.copy(), match.state["tally"], match.world.last_tick
+    return _Series(setup, heat).play
 
-    def play_each(seeds: Sequence[int]) -> Tallies:
+
+class _Series:
+    """One world, which is put back to its start for each match."""
+
+    def __init__(self, setup: Setup, heat: HeatCounts | None) -> None:
+        self._match = match = _start(setup, 0, heat)
+        self._in_use = match.memory[: _FIRST_AGENT + len(setup.bots) * layout(Agent).itemsize]
+        self._start, self._tally, self._ticks = (
+            self._in_use.copy(),
+            match.state["tally"],
+            match.world.last_tick,
+        )
+
+    def play(self, seeds: Sequence[int]) -> Tallies:
         tallies = np.empty(len(seeds), layout(Tally))
         for place, seed in enumerate(seeds):
-            in_use[:] = start
-            tally["seed"] = seed
-            match.step(ticks)
-            copy_into(tallies[place : place + 1], tally)
+            self._in_use[:] = self._start
+            self._tally["seed"] = seed
+            self._match.step(self._ticks)
+            copy_into(tallies[place : place + 1], self._tally)
         return tallies
 
-    return play_each
+    def recast(self, setup: Setup) -> bool:
+        """Become the series of that setup, if only the brains differ."""
+        former = self._match.setup
+        shared = setup.map is former.map and setup.rules is former.rules and setup.mode is former.mode
+        if not shared or _frame(setup) != _frame(former):
+            return False
+        _give_brains(self._start[_FIRST_AGENT:].view(layout(Agent)), setup)
+        self._match.setup = setup  # it keeps those brains alive
+        return True
+
+
+def _frame(setup: Setup) -> tuple[object, ...]:
+    return setup.seconds, setup.averages, len(setup.team), [bot.skill for bot in setup.bots]
+
+
+def _give_brains(agents: NDArray[Any], setup: Setup) -> None:
+    brains = agents["blackboard"]["brain"]
+    for index, bot in enumerate(setup.bots):
+        copy_into(brains[index : index + 1], bot.brain)
+        if bot.weapon:
+            brains["favourite_weapon"][index] = bot.favourite_slot(setup.rules)
 
 
 def _play_alone(setup: Setup, seed: int, heat: HeatCounts | None) -> Tallies:
@@ -241,12 +280,9 @@ class Match:
     def _connect_bots(self) -> None:
         """Give each bot its brain and the map, and point it at what all of them share."""
         state, agents = self.state, self.state["agents"][0, : len(self.setup.bots)]
-        levels, brains = agents["level"], agents["blackboard"]["brain"]
-        for index, bot in enumerate(self.setup.bots):
-            copy_into(levels[index : index + 1], self.setup.map.level)
-            copy_into(brains[index : index + 1], bot.brain)
-            if bot.weapon:
-                brains["favourite_weapon"][index] = bot.favourite_slot(self.setup.rules)
+        _give_brains(agents, self.setup)
+        for index in range(len(agents)):
+            copy_into(agents["level"][index : index + 1], self.setup.map.level)
         point(agents["blackboard"]["workspace"], state["workspace"])
         point(agents["item_back_at"], state["item_back_at"][0])
         point(agents["projectiles"], state["projectiles"][0, :0])

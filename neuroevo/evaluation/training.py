@@ -18,15 +18,16 @@ from arena import (
     Bot,
     GameRules,
     Setup,
+    Tallies,
     averages_in,
     bake,
     generate,
     metric_named,
 )
-from neuroevo.evaluation.evaluator import Evaluator
+from neuroevo.evaluation.evaluator import MATCHES_PER_JOB, Evaluator
 from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
 from neuroevo.evaluation.sampling import Sampler, credited
-from neuroevo.executors.jobs import Stage, Task
+from neuroevo.executors.jobs import Stage, Task, chunks
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.objectives import Objective
 from neuroevo.genomes.breeding import Candidate, Offspring, breed, to_bot
@@ -144,6 +145,14 @@ class Training(Evaluator[tuple[int, ...]]):
     ) -> Task[Population]:
         genomes, evidence = yield from self._gather(candidates, seeds)
         return Population(generation, genomes, self.fitness(means_of(evidence)), self.constraints)
+
+    def tallies_of(self, genome: Genome, seeds: range) -> Task[Tallies]:
+        """Unlike `tallies`, it sends the workers nothing but the genome."""
+        jobs = [Trial(genome, some) for some in chunks(seeds, MATCHES_PER_JOB)]
+        return np.concatenate((yield Stage(Training._play_trial, self, jobs, len(jobs[0].seeds))))
+
+    def _play_trial(self, trial: Trial) -> Tallies:
+        return self.play(self._bot_of(cast(Genome, trial.candidate)), trial.seeds).tallies
 
     def _sample(self, clouds: Sequence[Cloud], generation: int) -> Task[Population]:
         count = self.experiment.trials * sum(cloud.pairs + cloud.checks for cloud in clouds)

@@ -137,7 +137,8 @@ class Experiment(Settings):
 
     @property
     def game_rules(self) -> GameRules:
-        return self.rules.model_copy(update={"physics": self.physics})
+        same = self.rules.physics == self.physics
+        return self.rules if same else self.rules.model_copy(update={"physics": self.physics})
 
     @model_validator(mode="before")
     @classmethod

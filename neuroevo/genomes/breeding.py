@@ -43,7 +43,7 @@ def breed(offspring: Offspring, spec: GenomeSpec, breeding: Breeding, start: Seq
 
 
 def _breed_network(offspring: Offspring, spec: GenomeSpec, breeding: Breeding) -> NeatGenome:
-    parents = [unpack(parent) for parent in offspring.parents]
+    parents = list(map(unpack if len(offspring.parents) == 1 else _unpack_to_read, offspring.parents))
     child = parents[0] if len(parents) == 1 else NeatGenome(offspring.id)
     if not parents:
         # Set to recurrent, neat-python would also give each output a link to itself.
@@ -107,6 +107,9 @@ def unpack(genome: Genome) -> NeatGenome:
         for source, target, weight, enabled in genome.links.tolist()
     }
     return unpacked
+
+
+_unpack_to_read = lru_cache(maxsize=16)(unpack)  # crossover copies what it takes
 
 
 def express(genome: Genome) -> Network:

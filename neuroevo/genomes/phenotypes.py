@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are outputs, one module after another
@@ -12,10 +11,13 @@ FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are outputs, one module after an
 def phenotype(nodes: NDArray[Any], links: NDArray[Any], numbers: Sequence[float]) -> Hashable:
     """A genome without the genes that cannot reach an output."""
     links = links[links["enabled"]]
-    used = nodes["key"][nodes["key"] < FIRST_HIDDEN_KEY]
-    while len(further := np.setdiff1d(links["source"][np.isin(links["target"], used)], used)):
-        used = np.concatenate([used, further])
-    nodes, links = nodes[np.isin(nodes["key"], used)], links[np.isin(links["target"], used)]
+    keys, targets = nodes["key"].tolist(), links["target"].tolist()
+    inner = links[links["source"] >= 0][["source", "target"]].tolist()
+    used = {key for key in keys if key < FIRST_HIDDEN_KEY}
+    while further := {source for source, target in inner if target in used} - used:
+        used |= further
+    if len(used) < len(keys):
+        nodes, links = nodes[[key in used for key in keys]], links[[key in used for key in targets]]
     return nodes.tobytes(), links.tobytes(), tuple(numbers)
 
 

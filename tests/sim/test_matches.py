@@ -1,11 +1,14 @@
 """Whole matches: they are functions of their seeds, fair, and reward skill."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from arena.game_rules import GameRules
-from arena.sim.match import Match, Setup, play
+from arena.sim.match import Match, Setup, play, player
+from arena.sim.modes.capture_the_flag import CaptureTheFlag
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import shipped
 from staging import shipped_map
@@ -27,6 +30,24 @@ def test_a_match_depends_on_its_seed_and_not_on_its_batch_or_its_steps():
         stepped.step(7)
     assert batch[17] == play(played, [17])[0] == stepped.tallies[0]
     assert len({tally["agents"].tobytes() for tally in batch}) == 20
+
+
+def test_a_match_does_not_depend_on_the_one_that_was_played_before():
+    ethan, jude, native = map(load_bot, ["ethan", "jude", "native"])
+    usual = Setup(shipped_map("foundry"), (ethan, jude), (native, native), seconds=30)
+    changes = (
+        {"team": (jude, ethan)},
+        {"team": (replace(ethan, skill=1), jude)},
+        {"team": (replace(ethan, weapon="shock"), jude)},
+        {"team": (ethan,), "against": (jude, native, native)},
+        {"seconds": 20},
+        {"map": shipped_map("chasm")},
+        {"rules": GameRules(run_speed=300)},
+        {"mode": CaptureTheFlag()},
+    )
+    for change in changes:
+        for setup in usual, replace(usual, **change):
+            assert play(setup, [1, 2]).tobytes() == player(setup)([1, 2]).tobytes(), change
 
 
 def test_a_copy_of_the_world_is_a_save_point():
