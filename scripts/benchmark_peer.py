@@ -13,7 +13,7 @@ from benchmark_engine import ROUNDS, usual_match
 from measuring import table
 
 PEER = "jaxmarl==0.2.0", "jax==0.10.2"
-BATTLES = 64, 256, 1024, 4096
+BATTLES = 4, 16, 64, 256, 1024
 
 
 def peer() -> None:
@@ -21,6 +21,7 @@ def peer() -> None:
     os.sched_setaffinity(0, [min(cores)])  # the peer inherits it
     script, pipe = Path(__file__).with_name("peer_smax.py"), subprocess.PIPE
     with subprocess.Popen([python, script], stdin=pipe, stdout=pipe, text=True) as smax:
+        assert smax.stdout and "ready\n" in smax.stdout, "the peer did not start"
 
         def theirs(battles: int) -> float:
             assert smax.stdout

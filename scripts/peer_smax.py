@@ -5,12 +5,10 @@ Each line of input is a number of battles to play at once. The answer is the age
 
 import sys
 import time
-from contextlib import redirect_stdout
 from typing import Any
 
-with redirect_stdout(sys.stderr):  # it announces what it imports
-    import jax
-    from jaxmarl.environments.smax import HeuristicEnemySMAX
+import jax
+from jaxmarl.environments.smax import HeuristicEnemySMAX
 
 STEPS, HIDDEN = 100, 4  # SMAX's limit on a battle; about as many weights as `ethan` has
 
@@ -31,6 +29,7 @@ def battle(key: Any) -> Any:
 
 
 battles = jax.jit(jax.vmap(battle))
+print("ready", flush=True)  # after all that JaxMARL prints
 for line in sys.stdin:
     keys = jax.random.split(jax.random.key(0), int(line))
     start = time.perf_counter()
