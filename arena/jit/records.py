@@ -112,7 +112,10 @@ def assign(target: Row, source: Row) -> None:
 
 def array_of(kind: Any, values: Any) -> NDArray[Any]:
     """An array of `kind`, from scalars or from one sequence of fields per row."""
-    return np.array([tuple(row) for row in values] if layout(kind).names else list(values), layout(kind))
+    listed = [tuple(row) for row in values] if layout(kind).names else list(values)
+    array = np.zeros(len(listed), layout(kind))  # the padding too, which an export copies
+    array[:] = listed
+    return array
 
 
 def fill(record: Any, source: object) -> None:

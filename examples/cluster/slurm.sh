@@ -49,9 +49,9 @@ serve_node() {
 
 progress() { neuroevo status "$run" --json 2>/dev/null; }
 
-driver='' out_of_time=''
+driver='' out_of_time='' deserted=''
 trap 'out_of_time=yes; kill "$driver" 2>/dev/null' USR1
-trap 'kill "$driver" 2>/dev/null' USR2  # the workers have ended, and no others will come
+trap 'deserted=yes; kill "$driver" 2>/dev/null' USR2  # the workers have ended, and no others will come
 trap 'exit 143' TERM  # pre-empted or cancelled: Slurm knows which, and requeues or not
 
 make_folder
@@ -81,7 +81,7 @@ else
     set -- evolve "$@" --out "$run"
 fi
 status=1
-if [[ ! $out_of_time ]]; then
+if [[ ! $out_of_time && ! $deserted ]]; then
     neuroevo "$@" --ray "$address" 3>&- &
     driver=$!
     wait "$driver"

@@ -116,10 +116,9 @@ def start_runs(
     on_generation: OnGeneration = None,
 ) -> Path:
     """Returns the folder of the run, or runs."""
+    check_lasting(out or Path("runs"))
     if out:
         check_unused(out)
-    else:
-        check_lasting(Path("runs"))
     plans = read_plans(
         experiment,
         [*naming(game, mode), *settings, *([] if seed is None else [f"seed={seed}"])],

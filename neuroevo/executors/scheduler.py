@@ -44,6 +44,7 @@ class _Work:
     former: _Shared  # workers keep it too, since a task often comes back to it
     waiting: deque[int]
     round_size: int = 0  # of the batches in the present round
+    round_workers: int = 0  # that it was sized for
     round_ends: float = math.inf  # when so many jobs are still waiting
     results: dict[int, Any] = field(default_factory=dict)
     losses: dict[int, list[float]] = field(default_factory=dict)  # when each job's workers died
@@ -222,7 +223,8 @@ def _batch_size(record: _Record, work: _Work, workers: int) -> int:
     pace, waiting = record.seconds_per_job(work.stage), len(work.waiting)
     if not pace or work.waiting[0] in work.losses:  # a lost one goes alone, so that the right job is blamed
         return 1
-    if waiting <= work.round_ends:
+    if waiting <= work.round_ends or workers != work.round_workers:
+        work.round_workers = workers
         work.round_size = waiting if workers == 1 else math.ceil(ROUND_SHARE * waiting / workers)
         work.round_ends = waiting - work.round_size * workers
     fitting = int(max(BATCH_SECONDS, SECONDS_PER_WORKER * workers) / pace)

@@ -137,6 +137,24 @@ def test_wrong_tokens_then_no_workers_then_wrong_nodes_then_no_head(unbroken_run
     assert outcome_of(run) == outcome_of(unbroken_run)
 
 
+def test_an_empty_folder_in_a_jobs_working_folder_is_refused(tmp_path):
+    (out := tmp_path / "runtime_resources/working_dir_files/out").mkdir(parents=True)
+    outcome = neuroevo("evolve", "--out", out)
+    assert (outcome.code, "which Ray deletes" in outcome.err) == (2, True), outcome
+
+
+def test_workers_that_die_before_they_say_where_they_are(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "if sys.orig_argv[1:] and 'default_worker' in ' '.join(sys.orig_argv[:3]):\n"
+        "    import ray\n"
+        "    ray.get_runtime_context = lambda: os._exit(1)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    outcome = neuroevo("match", "--team", "jude", "--ray", "local", "--workers", 1)
+    assert (outcome.code, "keep failing as they start" in outcome.err) == (1, True), outcome
+
+
 @pytest.mark.parametrize(
     ("address", "advice"),
     [

@@ -1,6 +1,6 @@
 """Whole matches: they are functions of their seeds, fair, and reward skill."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -8,6 +8,7 @@ from scipy import stats
 
 from arena.game_rules import GameRules
 from arena.sim.match import Match, Setup, play, player
+from arena.sim.metrics.averages import averages_in
 from arena.sim.modes.capture_the_flag import CaptureTheFlag
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import shipped
@@ -44,7 +45,9 @@ def test_a_match_does_not_depend_on_the_one_that_was_played_before():
         {"map": shipped_map("chasm")},
         {"rules": GameRules(run_speed=300)},
         {"mode": CaptureTheFlag()},
+        {"averages": averages_in(["average(health)"])},
     )
+    assert {field.name for field in fields(Setup)} == {"engine"}.union(*changes)
     for change in changes:
         for setup in usual, replace(usual, **change):
             assert play(setup, [1, 2]).tobytes() == player(setup)([1, 2]).tobytes(), change

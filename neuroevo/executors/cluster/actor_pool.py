@@ -17,7 +17,7 @@ from ray.exceptions import RayError, RayTaskError
 
 from neuroevo.executors.cluster.actor import actor_starter
 from neuroevo.executors.cluster.sharing import Claim, Sharing
-from neuroevo.executors.cluster.wire import Message, News, Pulse
+from neuroevo.executors.cluster.wire import Message, News, Parcel, Pulse
 from neuroevo.executors.identity import identity
 from neuroevo.executors.jobs import MAX_WORKERS, WorkError
 from neuroevo.executors.processes import Pipe
@@ -60,10 +60,10 @@ class ActorPool:
         self._start_actor, self._identity, self._sharing = actor_starter(), identity(), Sharing()
         self._nodes: dict[str, _Node] = {}
         self._slots: dict[int, _Slot] = {}
-        self._stored: dict[int, Any] = {}  # references to the shared objects
         self._numbers = itertools.count()
         self._demand, self._demand_changed = 0, asyncio.Event()
         self._ever_worked = False
+        self._failures: list[Exception] = []  # of actors, before any has worked
 
     def run(self) -> None:
         """Serve until the driver closes its end of the pipe."""
@@ -80,20 +80,23 @@ class ActorPool:
         loop = asyncio.get_running_loop()
 
         def hear(message: Message) -> None:
-            match message:
-                case Message(News.DEMAND):
-                    self._demand = message.body
-                    self._demand_changed.set()
-                case Message(News.SHARED, _, (key, shared, keep)):
-                    self._stored[key] = ray.put(shared)
-                    self._stored = {each: self._stored[each] for each in keep}
-                case Message(News.BATCH, worker, parcel) if worker in self._slots:
-                    arguments = parcel and (parcel.batch, self._stored.get(parcel.lacks))
-                    self._slots[worker].inbox.put_nowait(arguments)
+            if message.news is News.DEMAND:
+                self._demand = message.body
+                self._demand_changed.set()
+            elif message.worker in self._slots:
+                self._slots[message.worker].inbox.put_nowait(message.body)
 
         def read() -> None:
+            stored: dict[int | None, Any] = {}  # references to the shared objects
             while True:
-                loop.call_soon_threadsafe(hear, self._pipe.recv())
+                match message := self._pipe.recv():
+                    case Message(News.SHARED, _, (key, shared, keep)):
+                        stored[key] = ray.put(shared)
+                        stored = {each: stored[each] for each in keep}
+                    case Message(News.BATCH, _, Parcel(batch, lacks)):
+                        loop.call_soon_threadsafe(hear, message._replace(body=(batch, stored.get(lacks))))
+                    case _:
+                        loop.call_soon_threadsafe(hear, message)
 
         with suppress(EOFError, OSError):
             await asyncio.to_thread(read)
@@ -123,6 +126,8 @@ class ActorPool:
     def _wanted(self) -> int:
         """After a refusal it asks for no new nodes, which an autoscaler would make from the same image."""
         usable = sum(node.cpus for node in self._nodes.values() if node.alive and not node.refused)
+        if not self._ever_worked and len(self._failures) >= MAX_FAILED_STARTS * max(usable, 1):
+            raise WorkError(f"its workers keep failing as they start. {self._failures[-1]}")
         if not any(node.refused for node in self._nodes.values()):
             return min(self._demand, usable + MAX_WORKERS)
         if not usable and not self._ever_worked:
@@ -149,6 +154,13 @@ class ActorPool:
         return Pulse(len(nodes), sum(slot.phase == _Phase.STARTING for slot in slots))
 
     async def _live(self, worker: int, slot: _Slot) -> None:
+        try:
+            await self._start(worker, slot)
+        except Exception as failure:  # the next census replaces it
+            if not self._ever_worked:
+                self._failures.append(failure)
+
+    async def _start(self, worker: int, slot: _Slot) -> None:
         actor = self._start_actor([key for key, node in self._nodes.items() if node.alive and node.refused])
         try:
             node_id = await actor.locate.remote()
@@ -157,8 +169,6 @@ class ActorPool:
             slot.phase, slot.node = _Phase.STARTING, self._nodes[node_id]
             if await self._prepare(slot.node, actor):
                 await self._work(worker, slot, actor)
-        except RayError:
-            pass  # the next census replaces it
         finally:
             ray.kill(actor)
 
@@ -192,6 +202,7 @@ class ActorPool:
             while arguments := await slot.inbox.get():
                 self._pipe.send(Message(News.REPLY, worker, await actor.run.remote(*arguments)))
         finally:
+            slot.phase = _Phase.LEAVING
             self._pipe.send(Message(News.GONE, worker))
 
     def _refuse(self, node: _Node, reason: str) -> bool:
