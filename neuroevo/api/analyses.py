@@ -5,7 +5,6 @@ from pathlib import Path
 from neuroevo.api.progress import say
 from neuroevo.arguments import Argument
 from neuroevo.study.findings import Findings, find
-from neuroevo.study.study_folder import read_responses
 from neuroevo.study.survey_reader import read_survey
 
 
@@ -13,9 +12,14 @@ def analyse_study(
     source: Path, *, encoding: str | None, out: Path | None, save: bool
 ) -> tuple[Findings, Path | None]:
     """Of a study's folder, or of a CSV file. With `save`, it also returns the page that it wrote."""
-    if source.is_dir() and encoding is not None:
+    if not source.is_dir():
+        responses = read_survey(source, encoding)
+    elif encoding is None:
+        from neuroevo.study.study_folder import read_responses  # its protocol loads the engine
+
+        responses = read_responses(source)
+    else:
         raise Argument("encoding").error(f"is for a CSV file, and {source} is a folder. Leave it out.")
-    responses = read_responses(source) if source.is_dir() else read_survey(source, encoding)
     found, page = find(responses), None
     if save:
         from neuroevo.study.study_page import report_folder, save_report  # matplotlib is slow to load

@@ -21,9 +21,12 @@ def test_a_vector_plays_the_matches_that_its_saved_bot_does(experiment, tmp_path
         found = evaluator.evaluate(vectors, matches=5, seed=3)
     assert found.fitness.shape == (2, len(evaluator.objectives))
     assert len(set(evaluator.names)) == len(evaluator.initial)
+    mode = "ctf" if experiment == "raider" else "deathmatch"
     for place, vector in enumerate(vectors):
         bot = evaluator.save(vector, tmp_path / "mine.toml")
-        rows = neuroevo.match([bot, "rusher"], "veteran", map="chasm", seconds=40, matches=5, seed=3)
+        rows = neuroevo.match(
+            [bot, "rusher"], "veteran", map="chasm", mode=mode, seconds=40, matches=5, seed=3
+        )
         taken = np.mean([row["agents"][0]["damage_taken"] for row in rows])
         assert found.metrics["own_damage_taken"][place] == pytest.approx(taken, abs=0.01) != 0
         assert found.metrics["net_score"][place] == np.mean(

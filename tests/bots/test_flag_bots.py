@@ -7,6 +7,7 @@ import pytest
 from arena import METRICS, play
 from arena.bots.flag_facts import FLAG_FACTS
 from neuroevo.formats.bots.load_bot import load_bot, simulated_players
+from neuroevo.formats.catalog import find
 from neuroevo.formats.match_options import MatchOptions, read_config
 from staging import ABSENT, OUR_BASE, THEIR_BASE, at, bot, facts, kill, place, put, stage_flags, wait
 
@@ -74,9 +75,14 @@ def measured(metric, name, partner):
     return METRICS[metric].mean(play(setup, range(12)))
 
 
-def test_filler_takes_the_role_that_its_teammate_leaves_open():
+def test_the_rules_of_filler_take_the_role_that_its_teammate_leaves_open():
+    rules = str(find("experiment", "raider").parent / "bots/untuned-filler.toml")
+    assert measured("own_grabs", rules, "keeper") > 1.5 * measured("own_grabs", rules, "runner")
+    assert measured("defending", rules, "runner") > measured("defending", rules, "keeper") + 0.1
+
+
+def test_tuned_to_win_filler_still_leaves_more_of_the_flags_to_an_attacker():
     assert measured("own_grabs", "filler", "keeper") > 1.5 * measured("own_grabs", "filler", "runner")
-    assert measured("defending", "filler", "runner") > measured("defending", "filler", "keeper") + 0.1
 
 
 @pytest.mark.parametrize("player", simulated_players("ctf"), ids=lambda player: player.name)
