@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from arena.bots.actions.capturing import FLAG_ACTIONS
+from arena.bots.actions.listening import obey
 from arena.bots.actions.speaking import ORDERING
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
-from arena.bots.lengths import units_in
+from arena.bots.lengths import bare_lengths, units_in
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
 from arena.bots.outputs import NAMES
@@ -66,8 +67,21 @@ class Bot:
         return self._may_do(ORDERING)
 
     @property
+    def may_give_orders(self) -> bool:
+        return self.gives_orders or bool(self.script)
+
+    @property
+    def obeys(self) -> bool:
+        return self._may_do([obey])
+
+    @property
+    def goes_for_flags(self) -> bool:
+        return self._may_do(FLAG_ACTIONS)
+
+    @property
     def ignores_flags(self) -> bool:
-        return bool(self.root) and not self._may_do(FLAG_ACTIONS)
+        """A Python bot, which has no rules, is not known to do either."""
+        return bool(self.root) and not self.goes_for_flags
 
     def _may_do(self, actions: Sequence[Callable[..., bool]]) -> bool:
         return any(rule.action == each.__name__ for *_, rule in self._lineages for each in actions)
@@ -93,10 +107,15 @@ class Bot:
             raise InputError(f"{self.name}: is no bot of the arena. {advice}.")
         self.favourite_slot(rules)
         for unit in sorted(self._units - {rules.unit}):
-            advice = f"Play it in a game whose unit is {unit}"
+            advice = "Choose its game, as with --game FILE. The folder of a run stands for that run's game"
             raise InputError(
-                f"{self.name}: has lengths in {unit}, and this game is in {rules.unit}. {advice}."
+                f"{self.name}: has lengths in {unit}, and this game's unit is {rules.unit!r}. {advice}."
             )
+
+    def tiny_lengths(self, rules: GameRules) -> list[str]:
+        """Those in its conditions that are under a body's width, and so likely lack the game's unit."""
+        conditions = (rule.when for *_, rule in self._lineages)
+        return bare_lengths(conditions, 2 * rules.radius) if rules.scale != 1 else []
 
     def favourite_slot(self, rules: GameRules) -> int:
         if self.weapon is None:

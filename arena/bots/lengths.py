@@ -7,6 +7,7 @@ from arena.expressions import UNIT_LENGTH
 from arena.units import UNITS
 
 _LENGTH = re.compile(rf"(?i)(?<![\w.])(\d*\.?\d+\s*|(?!(?:and|or|not)\s)[a-z_]\w*\s+)({'|'.join(UNITS)})\b")
+_COMPARED_DISTANCE = re.compile(r"\b\w+_distance\s*[<>]=?\s*(\d*\.?\d+)(?=\s*($|\)|(and|or)\b))")
 
 
 def spelt_out(text: str) -> str:
@@ -16,3 +17,9 @@ def spelt_out(text: str) -> str:
 
 def units_in(texts: Iterable[str | None]) -> frozenset[str]:
     return frozenset(found[2].lower() for text in texts for found in _LENGTH.finditer(text or ""))
+
+
+def bare_lengths(texts: Iterable[str | None], below: float) -> list[str]:
+    """The comparisons of a distance with a number that has no unit, and is above 0 but under `below`."""
+    found = (each for text in texts for each in _COMPARED_DISTANCE.finditer(text or ""))
+    return [each[0] for each in found if 0 < float(each[1]) < below]

@@ -21,7 +21,8 @@ from neuroevo.api.values import (
 )
 from neuroevo.arguments import Argument
 from neuroevo.engines.episodes import LEARNER, Episodes
-from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.bots.suitability import check_against_rules, warn_of_missing_flags
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_options import read_config
@@ -79,6 +80,7 @@ def parallel_env(
     config.checked_setup(ours, "team")
     pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
     check_against_rules(pools[0] + pools[1], config.rules)
+    warn_of_missing_flags(pools[0] + pools[1], config.mode.name)
     choice = (
         sensors
         if isinstance(sensors, Mapping)

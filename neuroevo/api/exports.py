@@ -12,7 +12,7 @@ from neuroevo.exporting.exporter import export_bot
 from neuroevo.exporting.guide import rules_evolved_under
 from neuroevo.exporting.native.library import check_buildable, check_folder, native_files
 from neuroevo.exporting.native.targets import target_named
-from neuroevo.formats.bots.load_bot import check_against_rules
+from neuroevo.formats.bots.suitability import check_against_rules
 from neuroevo.formats.catalog import blaming
 from neuroevo.formats.in_game import named_game
 from neuroevo.formats.levels.load_map import load_map

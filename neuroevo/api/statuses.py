@@ -21,7 +21,7 @@ def _summary(run: RunFolder) -> dict[str, Any]:
     curve = Curve.read(run, state.generations_done)
     measured = curve.model_dump(mode="json")
     further = {"running": in_use(run.path), "curve": measured["points"], "baselines": measured["baselines"]}
-    return state.model_dump(mode="json") | further
+    return state.model_dump(mode="json") | {"baseline": state.baseline} | further
 
 
 def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:

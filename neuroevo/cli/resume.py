@@ -47,14 +47,22 @@ def show_ending(path: Path) -> None:
         show_curve(summary)
         show_champion(summary)
         show(f"\nPlots: {run / 'learning.png'} and {run / 'front.png'}")
-    name = f"./{run}" if is_shipped("bot", str(run)) else run  # a shipped name would win
+    name = _typed(run)
     own = sorted(run.glob("maps/[!.]*.toml"))
     where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
-    duel = "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
     where += api.rule_flags(run)
     if scenarios := RunFolder(run).scenario_files():
         where = ["--scenario", str(scenarios[0])]
-    rival = "jude" if scenarios else "filler" if "--mode" in where else None
-    judging = ("compare", name, rival, "--matches", "200") if rival else ("match", *duel)
+    judging: tuple[str, ...]
+    if "runs" in summary:  # the whole folder, so that the spread between runs counts
+        judging = "compare", _typed(path), summary["runs"][0]["baseline"], "--matches", "200"
+    elif scenarios or "--mode" in where:
+        judging = "compare", name, summary["baseline"], "--matches", "200"
+    else:
+        judging = "match", "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
     show(f"\nNext:\n  {command_line('replay', name, '--as-trained', '--out', run / 'replay.gif')}")
     show(f"  {command_line(*judging, *where)}")
+
+
+def _typed(folder: Path) -> str:
+    return f"./{folder}" if is_shipped("bot", str(folder)) else str(folder)  # a shipped name would win

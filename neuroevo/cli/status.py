@@ -14,7 +14,7 @@ from neuroevo.cli.output import show, show_table
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.run_folder import Status
 from neuroevo.reports.html import number
-from neuroevo.reports.learning.menu import curve_table, menu_table
+from neuroevo.reports.learning.menu import CHOOSING, baseline_name, curve_table, menu_table
 
 
 def status(
@@ -58,12 +58,13 @@ def show_curve(run: Mapping[str, Any]) -> None:
 
 
 def show_champion(run: Mapping[str, Any]) -> None:
-    show(f"The champion is genome {run['champion']}. Set against Jude in its place, on fresh seeds:\n")
+    against = f"Set against {baseline_name([run['baseline']])} in its place, on fresh seeds"
+    show(f"The champion is genome {run['champion']}. {against}:\n")
     rows = []
     for name, each in run["against_jude"].items():
         mean, low, high = (f"{each['difference'][key]:+.2f}" for key in ("mean", "low", "high"))
         rows.append((name, f"{each['champion']:.2f}", f"{each['jude']:.2f}", mean, f"{low} to {high}"))
-    show_table(["metric", "champion", "jude", "difference", "95% interval"], rows, numbers_from=1)
+    show_table(["metric", "champion", run["baseline"], "difference", "95% interval"], rows, numbers_from=1)
 
 
 def show_group(group: Mapping[str, Any]) -> None:
@@ -73,7 +74,8 @@ def show_group(group: Mapping[str, Any]) -> None:
         net = run["against_jude"].get("net_score")
         scores = [f"{net['champion']:+.2f}", f"{net['difference']['mean']:+.2f}"] if net else ["", ""]
         rows.append([run["name"], f"{run['generations_done']}/{run['generations']}", *scores])
-    show_table(["run", "generations", "champion's net_score", "over Jude's"], rows, numbers_from=1)
+    baseline = baseline_name(run["baseline"] for run in group["runs"] if run["generations_done"])
+    show_table(["run", "generations", "champion's net_score", f"over {baseline}'s"], rows, numbers_from=1)
     if outside := [run["name"] for run in group["runs"] if not run["within_limits"]]:
         show(f"\nNot all of the front is within the constraints in {', '.join(outside)}.")
 
@@ -101,7 +103,7 @@ def _show_run(path: Path, state: Status) -> None:
         if any(None in member.objectives.values() for member in state.front):
             show("An undefined score divides by zero or needs a metric that had no value. It ranks last.")
         if not state.within_limits:
-            show("Not all of the front is within the constraints. A champion is, if any finalist is.")
+            show(f"Not all of the front is within the constraints. {CHOOSING}")
     if state.finished:
         show()
-        show_champion(state.model_dump())
+        show_champion(state.model_dump() | {"baseline": state.baseline})

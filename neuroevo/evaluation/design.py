@@ -19,7 +19,6 @@ from arena import (
     PLAYER,
     Average,
     Bot,
-    CaptureTheFlag,
     Direction,
     InputError,
     Map,
@@ -33,13 +32,8 @@ from arena import (
 )
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.evaluator import Evaluator
-from neuroevo.formats.bots.load_bot import (
-    check_against_rules,
-    load_bot,
-    load_champion,
-    simulated_players,
-    warn_of_ignored_flags,
-)
+from neuroevo.formats.bots.load_bot import load_bot, load_champion, simulated_players
+from neuroevo.formats.bots.suitability import check_against_rules, warn_of_unsuited
 from neuroevo.formats.catalog import MAX_MATCHES, Kind, blaming, is_shipped, typed_path
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
@@ -189,7 +183,17 @@ def read_design(
             f"that is {design.total_matches:,} in all, and the limit is {MAX_MATCHES:,}."
         )
     _warn_of_unfairness(design)
+    _warn_of_undefined(design)
     return design
+
+
+def _warn_of_undefined(design: Design) -> None:
+    for name in filter(METRICS.__contains__, design.metrics):
+        if not METRICS[name].can_have_value(2, design.config.mode.name):
+            where = "with --mode ctf" if METRICS[name].usual == "ctf" else "in scenarios"
+            log.warning("%s has a value only %s.", name, where)
+    if "obedience" in design.metrics and not any(each.may_give_orders for each in design.partners):
+        log.warning("obedience has a value only beside a partner that gives orders. Add --partner captain.")
 
 
 def _all_contenders(typed: Sequence[str | Bot | Pool]) -> list[Contender]:
@@ -257,10 +261,11 @@ def _warn_of_unfairness(design: Design) -> None:
         )
     if stronger := [bot.name for bot in compared if bot.firepower]:
         log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
-    if isinstance(design.config.mode, CaptureTheFlag) and not any(
-        each.gives_orders for each in design.partners
-    ):
-        warn_of_ignored_flags(compared)
+    ordered = any(each.gives_orders for each in design.partners)
+    warn_of_unsuited(
+        [bot for bot in compared if bot.goes_for_flags or not (ordered and bot.obeys)],
+        design.config.mode.name,
+    )
     if design.matches < 2 * design.pairings:
         log.warning(
             "With under %d matches, not every partner plays both ends of every map.", 2 * design.pairings

@@ -15,7 +15,8 @@ from neuroevo.evaluation.design import MAX_BOTS, named_apart, once_each
 from neuroevo.evaluation.evaluator import MATCHES_PER_ROUND, Evaluator
 from neuroevo.evaluation.playing import LEAST_ROUNDS
 from neuroevo.executors.jobs import Drive, Task
-from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.bots.suitability import check_against_rules, warn_of_unsuited
 from neuroevo.formats.catalog import MAX_MATCHES, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
@@ -64,6 +65,7 @@ class RoundRobin:
         self.config = read_config(options, once_each("map", checked.maps))
         _ = self.config.baked  # here, where a fault in a map can be told, and once for all the workers
         check_against_rules(self.bots, self.config.rules)
+        warn_of_unsuited(self.bots, self.config.mode.name)
         first = first_match_seed(checked.seed, SeedSplit.RATING)
         self.seeds, self.done = range(first, first + checked.matches), 0
         self.outcomes = np.zeros((len(names), len(names), 3), np.int64)

@@ -39,8 +39,7 @@ def example_setup(bot: Bot, level: BakedMap, rules: GameRules, mode: str) -> Set
 
 def mode_played(bot: Bot) -> str:
     """Capture the flag if a rule goes for one, or an input tells of them."""
-    plays = (bot.root and not bot.ignores_flags) or senses_flags(bot)
-    return CaptureTheFlag.name if plays else DEFAULT_MODE
+    return CaptureTheFlag.name if bot.goes_for_flags or senses_flags(bot) else DEFAULT_MODE
 
 
 def senses_flags(bot: Bot) -> bool:

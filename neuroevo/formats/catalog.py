@@ -22,6 +22,7 @@ DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
 STANDARD_GAME, DEFAULT_MODE = "unreal", "deathmatch"
 USUAL_PARTNER = {DEFAULT_MODE: DEFAULT_OPPONENT, "ctf": "runner"}  # by mode
 USUAL_OPPONENTS = {DEFAULT_MODE: (DEFAULT_OPPONENT,) * 2, "ctf": ("runner", "keeper")}
+BASELINES = {DEFAULT_MODE: "jude", "ctf": "filler"}  # the script that a champion is set against
 DEFAULT_MATCHES = 600  # for each bot of a comparison
 EXPLAIN_MATCHES = 400  # for the bot, and for each of its ablations
 LADDER_MATCHES = 200  # for each pair

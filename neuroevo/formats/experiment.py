@@ -25,6 +25,7 @@ from arena import (
     format_up_to,
 )
 from neuroevo.formats.catalog import (
+    BASELINES,
     DEFAULT_MAP,
     DEFAULT_MODE,
     DEFAULT_OPPONENT,
@@ -151,7 +152,7 @@ class Experiment(Settings):
         usual = {
             "partners": [USUAL_PARTNER[mode]],
             "opponents": USUAL_OPPONENTS[mode],
-            "baselines": ["filler"],
+            "baselines": [BASELINES[mode]],
         }
         return usual | data
 

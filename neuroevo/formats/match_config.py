@@ -5,7 +5,8 @@ from functools import cached_property
 
 from arena import BakedMap, Bot, Deathmatch, Engine, GameRules, Map, Mode, Scenario, Setup, bake
 from neuroevo.arguments import Argument
-from neuroevo.formats.bots.load_bot import check_against_rules, load_bot
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.bots.suitability import check_against_rules, warn_of_missing_flags
 from neuroevo.formats.catalog import USUAL_PARTNER
 
 
@@ -45,6 +46,7 @@ class MatchConfig:
         if len(team) > (most := self.mode.largest_team):
             raise Argument(argument).error(f"this team has at most {most} bots, the companion included.")
         check_against_rules(team + self.opponents, self.rules, self.engine)
+        warn_of_missing_flags(team + self.opponents, self.mode.name)
         self.check_engine(team)
         return self.setup(team)
 

@@ -76,9 +76,9 @@ def check_objectives(
 
 
 def check_orders(document: Document, evaluator: Training, players: Sequence[Bot]) -> None:
-    """`players` are those of its scenarios. A Python bot may give orders for all we know."""
+    """`players` are those of its scenarios."""
     partners = [*players, *(each or evaluator.bot for each in evaluator.partners)]
-    if "obedience" in evaluator.metrics and not any(each.gives_orders or each.script for each in partners):
+    if "obedience" in evaluator.metrics and not any(each.may_give_orders for each in partners):
         raise document.error(("objectives",), "obedience needs a partner that gives orders. Add captain")
 
 

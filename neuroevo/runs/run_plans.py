@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena import MAX_SEED, Bot, CaptureTheFlag, GameRules, Map, bake, shorten, split_values
+from arena import MAX_SEED, Bot, GameRules, Map, bake, shorten, split_values
 from neuroevo.arguments import Argument
 from neuroevo.evaluation.scenario_training import ScenarioTraining
 from neuroevo.evaluation.training import Training
-from neuroevo.formats.bots.load_bot import load_bot, warn_of_ignored_flags
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.bots.suitability import warn_of_tiny_lengths, warn_of_unsuited
 from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import GENERATED, SELF, Experiment
@@ -165,8 +166,9 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         evaluator = Training(
             experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
         )
-    if experiment.mode == CaptureTheFlag.name and not stored:
-        warn_of_ignored_flags([bot, *evaluator.opponents])
+    if not stored:
+        warn_of_unsuited([bot, *evaluator.opponents], experiment.mode_played)
+        warn_of_tiny_lengths(bot, evaluator.rules)
     check_orders(document, evaluator, [player for each in scenarios for player in each.players])
     baselines = each("baselines", load_bot)
     for cast in bot, *evaluator.partners, *evaluator.opponents, *evaluator.rivals, *baselines:

@@ -8,6 +8,7 @@ from neuroevo.evaluation.training import Training
 from neuroevo.executors.jobs import Stage, Task
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.load_bot import load_bot, member_of
+from neuroevo.formats.catalog import BASELINES, DEFAULT_MODE
 from neuroevo.formats.run.populations import write_population
 from neuroevo.formats.run.run_folder import Contrast, Estimate, Member, RunFolder, Status
 from neuroevo.formats.writing import write_bytes
@@ -21,9 +22,11 @@ from neuroevo.runs.run_plans import Plan
 from neuroevo.runs.watching import watch
 from neuroevo.seeds import SeedSplit
 
-BASELINE = "jude"
 CHECKPOINTS_KEPT = 2
-HEADLINE_METRICS = ("net_score", "team_score", "kills", "deaths", "together", "crowding")
+HEADLINE_METRICS = {  # by mode
+    DEFAULT_MODE: ("net_score", "team_score", "kills", "deaths", "together", "crowding"),
+    "ctf": ("net_score", "captures", "own_grabs", "defending", "deaths", "obedience"),
+}
 
 
 def carry_out(run: RunFolder, plan: Plan, start: Population, report: Callable[[Status], None]) -> Task[None]:
@@ -113,15 +116,17 @@ def _status(evaluator: Training, population: Population) -> Status:
         front=tuple(members),
         within_limits=not population.shortfalls[population.front].any(),
         better={goal.name: goal.direction for goal in evaluator.objectives if goal.limit is None},
+        baseline=BASELINES[evaluator.experiment.mode],
     )
 
 
 def _finish(run: RunFolder, evaluator: Training, population: Population, genome: Genome) -> Task[None]:
     description = f"The champion of {run.manifest().name}: {evaluator.bot.name} with genome {genome.id}."
     champion = replace(member_of(run, evaluator.bot, genome, evaluator.rules), description=description)
-    baseline = replace(load_bot(BASELINE), skill=champion.skill)
+    mode = evaluator.experiment.mode
+    baseline = replace(load_bot(BASELINES[mode]), skill=champion.skill)
     seeds = evaluator.seeds(SeedSplit.REPORTING, evaluator.experiment.finals.report_matches)
-    ours, judes = yield from evaluator.tallies([champion, baseline], seeds)
+    ours, theirs = yield from evaluator.tallies([champion, baseline], seeds)
 
     # Workers draw the plots too, or they would all stand idle while the driver did.
     figures = RunFigures.of(run, evaluator.objectives, population, genome.id)
@@ -135,20 +140,28 @@ def _finish(run: RunFolder, evaluator: Training, population: Population, genome:
         "finished": True,
         "matches_played": total_matches(evaluator.experiment),
         "champion": genome.id,
-        "against_jude": {name: found for name in HEADLINE_METRICS if (found := _contrast(name, ours, judes))},
+        "against_jude": {
+            name: found for name in HEADLINE_METRICS[mode] if (found := _contrast(name, ours, theirs))
+        },
     }
     status = _status(evaluator, population).model_copy(update=outcome)
     run.write_status(status)
 
 
-def _contrast(metric: str, champions: Tallies, judes: Tallies) -> Contrast | None:
-    champion, jude = (Sample.of(METRICS[metric], [tallies]) for tallies in (champions, judes))
-    gap = difference(champion, jude)
-    if champion.mean is None or jude.mean is None or gap.value is None or gap.low is None or gap.high is None:
+def _contrast(metric: str, ours: Tallies, theirs: Tallies) -> Contrast | None:
+    champion, other = (Sample.of(METRICS[metric], [tallies]) for tallies in (ours, theirs))
+    gap = difference(champion, other)
+    if (
+        champion.mean is None
+        or other.mean is None
+        or gap.value is None
+        or gap.low is None
+        or gap.high is None
+    ):
         return None
     return Contrast(
         champion=champion.mean,
-        jude=jude.mean,
+        jude=other.mean,
         difference=Estimate(mean=gap.value, low=gap.low, high=gap.high),
     )
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from arena import RULES_VERSION, BakedMap, Bot, CaptureTheFlag, InputError, Map, bake, flattened
+from arena import RULES_VERSION, BakedMap, Bot, InputError, Map, bake, flattened
 from neuroevo.arguments import Argument
-from neuroevo.formats.bots.load_bot import check_against_rules, load_bot, load_team, warn_of_ignored_flags
+from neuroevo.formats.bots.load_bot import load_bot, load_team
+from neuroevo.formats.bots.suitability import check_against_rules, warn_of_unsuited
 from neuroevo.formats.catalog import DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, find, load_named, stored_in
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
@@ -70,8 +71,7 @@ def read_study(
     elif not begun:
         check_empty(folder.path)
     check_against_rules([*study.bots, *study.opponents], study.protocol.rules)
-    if study.protocol.mode == CaptureTheFlag.name:
-        warn_of_ignored_flags([*study.bots, *study.opponents])
+    warn_of_unsuited([*study.bots, *study.opponents], study.protocol.mode)
     if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not heeded_orders(bot)]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)

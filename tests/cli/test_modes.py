@@ -5,8 +5,11 @@ import json
 import pytest
 
 import neuroevo as api
+from arena import METRICS, play
 from commandline import TINY, neuroevo
+from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.runs.run_plans import read_plans
+from neuroevo.seeds import SeedSplit
 
 BRIEF = "--mode", "CTF", "--workers", 1
 
@@ -46,6 +49,66 @@ def test_a_run_keeps_its_mode(tmp_path):
     assert api.resume(tmp_path / "run", settings={"generations": 2}, workers=1).status["finished"]
     (recording,) = api.replay(tmp_path / "run", as_trained=True)._recordings
     assert recording.metrics["captures"] == 0
+
+
+def test_a_champion_with_flags_is_set_against_filler_and_not_reported_with_a_deathmatch(tmp_path, tiny_run):
+    changes = ["generations=1", "strategy.pairs=4", "curve.every=0", "seconds=40", "maps=foundry"]
+    changes += ["finals.matches=2", "finals.report_matches=8"]
+    run, few = tmp_path / "run", [f"--set={each}" for each in changes]
+    ending = neuroevo("evolve", "raider", *few, "--workers", 1, "--out", run).out
+    (plan,), found = read_plans("raider", changes), api.status(run)
+    setups = {
+        seed: plan.evaluator.setup(load_bot("filler"), plan.evaluator.fixture(seed))
+        for seed in plan.evaluator.seeds(SeedSplit.REPORTING, 8)
+    }
+    grabs = [METRICS["own_grabs"].mean(play(setup, [seed])) for seed, setup in setups.items()]
+    assert found["against_jude"]["own_grabs"]["jude"] == pytest.approx(sum(grabs) / 8) != 0
+    assert found["baseline"] == "filler" and "captures" in ending
+    alone = neuroevo("report", run, "--out", tmp_path / "alone")
+    for text in ending, neuroevo("status", run).out, alone.out, (tmp_path / "alone/report.html").read_text():
+        assert "filler" in text and "Jude" not in text
+    mixed = neuroevo("report", run, tiny_run[0], "--out", tmp_path / "mixed")
+    assert "differ in mode (ctf, deathmatch)" in mixed.err and "differ in mode" not in alone.err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "match --team filler,native",
+        "compare filler jude --partner native --matches 2",
+        "ladder filler jude --matches 2",
+        "explain filler --partner native --matches 2",
+    ],
+)
+def test_a_forgotten_mode_is_warned_of(words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command = *words.split(), "--map", "foundry", "--seconds", 5, "--workers", 1, "--json"
+    assert "This deathmatch has no flags, and the rules of filler go for them" in neuroevo(*command).err
+    assert "has no flags" not in neuroevo(*command, "--mode", "ctf").err
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        ("compare squadmate jude --mode ctf --partner captain", "No rule goes for a flag in jude."),
+        ("compare squadmate jude --mode ctf --partner runner", "No rule goes for a flag in squadmate, jude."),
+        ("ladder filler jude --mode ctf", "No rule goes for a flag in jude."),
+        ("compare jude hybrid --partner native --metric captures", "has a value only with --mode ctf"),
+        ("compare jude hybrid --partner native --metric obedience", "Add --partner captain"),
+    ],
+)
+def test_a_judgement_that_can_tell_nothing_is_warned_of(words, told):
+    brief = "--map", "foundry", "--seconds", 5, "--matches", 2, "--workers", 1, "--json"
+    assert told in neuroevo(*words.split(), *brief).err
+
+
+def test_metrics_that_are_asked_for_are_in_every_table(tmp_path):
+    own = "average(carrying)"
+    asked = "--metric", "net_score", "--metric", own, "--partner", "runner", "--partner", "sneak"
+    brief = *BRIEF, "--map", "foundry", "--seconds", 5, "--matches", 4, "--out", tmp_path
+    shown = neuroevo("compare", "filler", "attacker", *asked, *brief).out
+    assert own in shown.split("Held-out partners")[1]
+    assert f"<h3>{own}</h3>" in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,7 @@ def policy(seen):
 
 class Trained:
     def decide(self, view):
-        seen = dict(zip(NAMES, view.sense(groups=GROUPS).astype("float32")))
+        seen = dict(zip(NAMES, view.sense(GROUPS).astype("float32")))
         return view.act.drive(**dict(zip(["forward", "right", "turn"], policy(seen))))
 """
 

@@ -242,3 +242,13 @@ def test_a_comparison_keeps_the_bases_of_a_level_from_an_editor():
     )
     (copy,) = json.loads(Path("c/cast.json").read_text())["maps"]
     assert places(load_map(f"c/{copy['file']}")) == BASES
+
+
+@pytest.mark.parametrize("name", ["flag_a", "Flag1", "Team1Flag", "flag-green", "Base B"])
+def test_a_base_may_name_its_side(name):
+    assert places(load(save("a.tmx", tmx(tile_layer(), marks(f'name="{name}"'))))) == BASES
+
+
+def test_an_object_that_is_not_understood_is_named():
+    level = save("a.tmx", tmx(tile_layer(), marks('class="Banner"')))
+    assert "Unknown: 'Banner'" in neuroevo("maps", level).out

@@ -10,7 +10,8 @@ import pytest
 import level_files
 import neuroevo as package
 from commandline import TINY, neuroevo, refusal, status
-from neuroevo.formats.catalog import CONFIGS
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import CONFIGS, shipped
 from neuroevo.formats.game_file import load_game
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.recording import read_recording
@@ -72,8 +73,9 @@ def test_a_bot_may_give_its_lengths_in_the_games_unit():
         for name in ("plain", "metric")
     ]
     assert scores[0] == scores[1]
-    assert "metric: has lengths in m, and this game is in mu" in refusal(
-        "match", "--team", "metric", "--game", "doom"
+    assert (
+        "metric: has lengths in m, and this game's unit is 'mu'. Choose its game, as with --game"
+        in refusal("match", "--team", "metric", "--game", "doom")
     )
     write("odd.toml", '[[rule]]\ndo = "follow(patience=3 m)"')
     assert "line 2, rule[1].do: patience is not a length" in refusal("match", "--team", "odd")
@@ -297,3 +299,31 @@ def test_a_length_in_quotes_is_in_the_games_unit_too():
     assert '"0.4"' in Path("quoted.toml").read_text()
     quoted, plain = load_game("quoted.toml"), load_game("game")
     assert (quoted.radius, quoted.run_speed) == (plain.radius, plain.run_speed)
+
+
+@pytest.mark.parametrize(
+    ("when", "game", "warned"),
+    [
+        ("enemy_distance < 15", "metres.toml", True),
+        ("(mate_distance >= 2.5) and has_ammo", "metres.toml", True),
+        ("enemy_distance < 15 m", "metres.toml", False),
+        ("enemy_distance < 15 * unit_length", "metres.toml", False),
+        ("enemy_distance < 750 or order_distance > 0", "metres.toml", False),
+        ("enemy_distance < 15", "unreal", False),
+    ],
+)
+def test_a_length_that_seems_to_lack_its_unit_is_warned_of(when, game, warned, caplog):
+    matches(write("mine.toml", f'[[rule]]\nwhen = "{when}"\ndo = "skirmish"') + ",jude", game=game)
+    assert ("Did you mean `" in caplog.text) == warned
+
+
+def test_no_shipped_bot_seems_to_lack_a_unit():
+    rules = load_game("metres.toml")
+    assert {name: found for name in shipped("bot") if (found := load_bot(name).tiny_lengths(rules))} == {}
+
+
+@pytest.mark.parametrize(("changes", "warned"), [([], True), (["cell=1.5"], False)])
+def test_an_editors_level_says_what_a_tile_is_taken_for_in_the_games_unit(changes, warned, caplog):
+    name = write("level.tmx", level_files.tmx(level_files.tile_layer()))
+    load_map(name, changes=changes, rules=load_game("metres.toml"))
+    assert ("no `cell` is given, so a tile is 1.28 m" in caplog.text) == warned

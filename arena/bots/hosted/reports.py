@@ -76,7 +76,7 @@ class Pose:
 
 
 class Body(Pose):
-    """The bot's own agent. Its facing, health and ammo matter in every game. The rest may stay 0."""
+    """The bot's own agent. Its facing, health, ammo and any magazines matter. The rest may stay 0."""
 
     health: Annotated[float, "points, of NEUROEVO_SPAWN_HEALTH at a spawn"]
     armour: Annotated[float, "points"]
@@ -88,7 +88,7 @@ class Body(Pose):
     waypoint_y: Annotated[float, "LENGTH"]
     weapon: Annotated[Int32, "in its hand"]
     ammo: Annotated[PerWeapon, "rounds, with those in the magazine; for endless ones, any number above 0"]
-    magazine: Annotated[PerWeapon, "rounds in it, for a weapon that has one"]
+    magazine: Annotated[PerWeapon, "rounds in it, for a weapon that has one; at 0 the bot waits to reload"]
     emptied: Annotated[PerWeapon, "1 for each weapon that it owns and has no rounds for"]
     drained: Annotated[Int32, "1 while it cannot fire for lack of energy"]
     touching_wall: Annotated[Int32, "0 or 1"]

@@ -1,7 +1,7 @@
 """What a Python bot is shown: only what its agent has seen, heard or been told."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -140,8 +140,9 @@ class View:
         """The standard 60 inputs of a network."""
         return probes.read_sensors(self._me, self._board, STANDARD_SENSORS)
 
-    def sense(self, **settings: Any) -> NDArray[np.float64]:
+    def sense(self, groups: Sequence[str] | None = None, **settings: Any) -> NDArray[np.float64]:
         """Other inputs, chosen by the keys of an experiment's `sensors`."""
+        settings |= {} if groups is None else {"groups": groups}
         return probes.read_sensors(self._me, self._board, Sensors(**settings))
 
     def sees(self, point: Vector) -> bool:

@@ -1,7 +1,7 @@
 """Loading a bot from whatever names it: a shipped name, a file, a Python class, a run, or a genome."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from arena import MAX_TEAM, RULES_VERSION, Bot, BuiltIn, Engine, GameRules, InputError, Origin
+from arena import MAX_TEAM, Bot, GameRules, InputError, Origin
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
 from neuroevo.formats.bots.family import Family
 from neuroevo.formats.bots.python_bots import is_python_bot, load_python_bot
 from neuroevo.formats.catalog import (
     DEFAULT_MODE,
-    STANDARD_GAME,
     NotFoundError,
     blaming,
     find,
@@ -107,30 +106,6 @@ def _champion_file(run: RunFolder) -> Path:
     if not RunFolder.open(run.path).champion_file.is_file():
         raise NotFoundError(f"the run {run.path} has no champion yet. Let it finish, or resume it.")
     return run.champion_file
-
-
-def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | None = None) -> None:
-    """Refuses a bot that cannot play under them, and says which were evolved under others."""
-    for bot in {bot.name: bot for bot in bots}.values():
-        bot.check_fit(rules, engine.name if engine else "")
-        if not (bot.uses_network and bot.network and (origin := bot.network.origin)):
-            continue
-        now = rules.changes()
-        keys = [key for key in now | origin.rules if now.get(key) != origin.rules.get(key)]
-        if "name" in keys:
-            keys = [f"the game {origin.rules.get('name', STANDARD_GAME)}, not {rules.name or STANDARD_GAME}"]
-        if origin.rules_version != RULES_VERSION:
-            keys.insert(0, f"version {origin.rules_version}, not {RULES_VERSION}")
-        if keys:
-            log.warning("%s was evolved under other rules: %s.", bot.name, ", ".join(keys))
-
-
-def warn_of_ignored_flags(bots: Iterable[Bot]) -> None:
-    if names := {bot.name: None for bot in bots if bot.ignores_flags or isinstance(bot.script, BuiltIn)}:
-        log.warning(
-            "No rule goes for a flag in %s. The bot and the experiment raider have such rules.",
-            ", ".join(names),
-        )
 
 
 def member_of(run: RunFolder, bot: Bot, genome: "Genome", rules: GameRules) -> Bot:

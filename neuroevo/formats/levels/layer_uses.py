@@ -14,6 +14,7 @@ class Layer:
     place: str
     roles: Counter[tuple[str | None, bool]] = field(default_factory=Counter)  # and whether a tileset gave it
     names: set[str] = field(default_factory=set)  # of the kinds of thing in it
+    strangers: set[str] = field(default_factory=set)  # the names of its objects that have no role
 
 
 def use_of(layer: Layer, names: Names) -> LayerUse:
@@ -33,7 +34,8 @@ def use_of(layer: Layer, names: Names) -> LayerUse:
     else:
         is_used = any(role != IGNORED for role, _ in layer.roles)
         change = naming(IGNORED, [*names.in_use(IGNORED), layer.name]) if is_used else ""
-    return LayerUse(layer.name, holds, ", ".join(taken) or "nothing", change)
+    strangers = f". Unknown: {listed(sorted(layer.strangers))}" * bool(layer.strangers)
+    return LayerUse(layer.name, holds, (", ".join(taken) or "nothing") + strangers, change)
 
 
 def making_solid(layers: list[str], names: Names) -> str:

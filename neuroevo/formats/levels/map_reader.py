@@ -10,6 +10,7 @@ from typing import NamedTuple
 import shapely
 
 from arena import (
+    ARENA,
     MAX_ITEMS,
     MAX_SPAWNS,
     RESERVED_NAMES,
@@ -37,7 +38,7 @@ from neuroevo.formats.levels.misplaced import mend_sites
 from neuroevo.formats.levels.movingai import read_movingai
 from neuroevo.formats.levels.picture import read_picture
 from neuroevo.formats.levels.placing import missing_sites
-from neuroevo.formats.levels.reading import Reading
+from neuroevo.formats.levels.reading import Doubt, Reading
 from neuroevo.formats.levels.text_grid import read_grid
 from neuroevo.formats.levels.tiled import read_tiled
 from neuroevo.formats.text import MAX_FILE_BYTES
@@ -216,7 +217,11 @@ def _ground(document: Document, file: MapSettings) -> tuple[Reading, Format | No
     if source and kind:
         if not os.path.isfile(source):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
             raise document.error(("source",), f"there is no file {shorten(str(source))!r}. Check the path")
-        return kind.read(source, file), kind
+        reading = kind.read(source, file)
+        if "layers" in kind.settings and file.cell is None and file.units.name != ARENA.name:
+            tile = file.units.show(reading.layout.cell)
+            reading.doubts.append(Doubt(f"no `cell` is given, so a tile is {tile}", "cell=1"))
+        return reading, kind
     return Reading(Layout(file.size) if file.size else read_grid(document, file)), None
 
 

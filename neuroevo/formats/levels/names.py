@@ -16,7 +16,8 @@ USUAL_NAMES = {
     "item": ("item", "items"),
 }
 IGNORED = "ignore"
-_LIKE_A_BASE = re.compile("(red|blue|team)?_?(flag_?base|flag|base)s?_?(red|blue)?")
+_SIDE = r"(team_?)?(red|blue|green|yellow|[ab]|\d)?"
+_LIKE_A_BASE = re.compile(f"{_SIDE}_?(flag_?base|flag|base)s?_?{_SIDE}")
 SOLID_WORDS = (
     *("collides", "collide", "collidable", "collider", "collision", "solid", "is_solid", "issolid"),
     *("blocked", "blocks", "blocking", "obstacle", "impassable", "wall"),

@@ -9,7 +9,7 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from arena import RULES_VERSION, InputError, Settings, format_up_to
+from arena import RULES_VERSION, InputError, Settings, format_up_to, newer
 from neuroevo.formats.documents import Document
 from neuroevo.formats.run.logs import Log
 from neuroevo.formats.writing import write_json
@@ -42,7 +42,7 @@ class Estimate(Settings):
 
 
 class Contrast(Settings):
-    """One metric of the champion and of Jude, over the same fresh matches."""
+    """One metric of the champion and of the baseline, over the same fresh matches."""
 
     champion: float
     jude: float
@@ -59,6 +59,7 @@ class Status(Settings):
     front: tuple[Member, ...] = ()
     within_limits: bool = True  # all of the front
     better: dict[str, str] = {}  # noqa: RUF012 ("max" or "min", for each objective that is not a limit)
+    baseline: str = newer("jude")  # who plays in Jude's place
     against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
 
     @model_validator(mode="after")

@@ -31,7 +31,11 @@ def write_report(comparison: ComparisonTables, played: Played, cautions: list[st
     write_table(folder, "means", comparison.means, Table.of(wording.metrics_table(whole)))
     write_table(folder, "pairs", comparison.pairs, Table.of(wording.pairs_table(whole, design.metrics)))
     subsets = {SUBSETS[name]: section for name, section in whole["subsets"].items()}
-    by_partner = ("net_score", "defending") if "defending" in design.metrics else PARTNER_METRICS
+    by_partner: tuple[str, ...] = (
+        ("net_score", "defending") if "defending" in design.metrics else PARTNER_METRICS
+    )
+    if len(design.metrics) <= len(wording.HEADLINES):  # then they were asked for by name
+        by_partner = "net_score", *design.metrics
     write_page(
         folder / "report.html",
         "comparison.html",

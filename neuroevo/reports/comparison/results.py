@@ -17,7 +17,7 @@ from neuroevo.reports.tables import Table
 ALL = "all"
 SUBSETS = {
     ALL: "All partners and maps",
-    "training": "Training partners on training maps",
+    "training": "Neither partner nor map held out",
     "held_out_partners": "Held-out partners",
     "held_out_maps": "Held-out maps",
     "held_out_both": "Held-out partners on held-out maps",

@@ -52,7 +52,9 @@ def letters_of(section: Section) -> dict[str, str]:
 
 
 def headlines_table(section: Section) -> TextTable:
-    return metrics_table(section, FLAG_HEADLINES if _has_flags(section) else HEADLINES)
+    """All the metrics, if they are as few as the headlines."""
+    headlines = FLAG_HEADLINES if _has_flags(section) else HEADLINES
+    return metrics_table(section, headlines if len(section["better"]) > len(headlines) else ())
 
 
 def metrics_table(section: Section, only: Sequence[str] = ()) -> TextTable:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from neuroevo.formats.run.groups import distinct
 from neuroevo.reports.html import TextTable, listing, number, with_margin
-from neuroevo.reports.learning.menu import menu_table, shown_members
+from neuroevo.reports.learning.menu import CHOOSING, menu_table, shown_members
 from neuroevo.reports.learning.run_history import RunHistory
 
 RUNS_NAMED = 5
@@ -21,7 +21,7 @@ class Front(NamedTuple):
 
 
 def result_table(histories: Sequence[RunHistory]) -> TextTable:
-    """Champions against Jude: each metric of one run, or the `net_score` of each of several."""
+    """Champions against the baseline: each metric of one run, or the `net_score` of each of several."""
     if len(histories) == 1:
         heading, rows = "metric", list(histories[0].status.against_jude.items())
     else:
@@ -32,7 +32,7 @@ def result_table(histories: Sequence[RunHistory]) -> TextTable:
             if each.status.finished
         ]
     return TextTable(
-        [heading, "champion", "jude", "difference"],
+        [heading, "champion", histories[0].status.baseline, "difference"],
         [
             [
                 first,
@@ -56,7 +56,7 @@ def cautions_of(method: str, histories: Sequence[RunHistory]) -> list[str]:
         "Not finished, and so without a champion: {}.": [
             name for name, state in states.items() if not state.finished
         ],
-        "Not all of the front is within the constraints in {}. A champion is, if any finalist is.": [
+        f"Not all of the front is within the constraints in {{}}. {CHOOSING}": [
             name for name, state in states.items() if not state.within_limits
         ],
         "The front has an undefined score in {}. That divides by zero or needs a metric that had no value, "

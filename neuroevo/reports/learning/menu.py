@@ -1,5 +1,7 @@
 """The tables of a run's status: its curve, and its front as a menu of characters."""
 
+from collections.abc import Iterable
+
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.run_folder import Member, Status
 from neuroevo.reports.html import TextTable, listing, number, with_margin
@@ -7,6 +9,13 @@ from neuroevo.reports.html import TextTable, listing, number, with_margin
 MEMBERS_SHOWN = 20
 POINTS_LISTED = 8
 LONGEST_NAME = 40
+CHOOSING = "That is in training. A champion is chosen on fresh seeds, and meets them if any finalist does."
+
+
+def baseline_name(baselines: Iterable[str]) -> str:
+    """What a sentence calls the bots that some champions are set against."""
+    name, *others = set(baselines) or {"jude"}
+    return "the baseline" if others else {"jude": "Jude"}.get(name, name)
 
 
 def curve_table(curve: Curve) -> TextTable:

@@ -25,6 +25,7 @@ class RunHistory:
     rows: list[dict[str, float]]  # one for each generation
     fronts: dict[int, list[Scores]]  # of the generations that were kept, and of the newest
     curve: Curve
+    mode: str
 
     @classmethod
     def read(cls, run: RunFolder) -> "RunHistory":
@@ -43,7 +44,8 @@ class RunHistory:
             ]
         columns = ["hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
         rows = run.generations.read(status.generations_done, columns)
-        return cls(run, status, objectives, rows, dict(fronts), Curve.read(run, status.generations_done))
+        curve = Curve.read(run, status.generations_done)
+        return cls(run, status, objectives, rows, dict(fronts), curve, experiment.mode_played)
 
     @cached_property
     def champion(self) -> Member | None:

@@ -11,6 +11,7 @@ from neuroevo.formats.writing import check_empty, write_text
 from neuroevo.reports.html import listing, number, select, with_margin, write_page
 from neuroevo.reports.learning import curves as figures
 from neuroevo.reports.learning.endings import fronts_of, result_table
+from neuroevo.reports.learning.menu import baseline_name
 from neuroevo.reports.learning.network_drawing import draw_network
 from neuroevo.reports.learning.run_history import RunHistory
 from neuroevo.reports.learning.run_report import RunTables, champions_mean, summary_table, unseen_of
@@ -103,7 +104,8 @@ def _result(report: RunTables, method: str) -> str:
     one = len(finished) == 1
     whose, across = ("the champion's", "its matches") if one else ("the champions'", f"{len(finished)} runs")
     gap = f"{champions_mean(finished, 'over_jude')} (95% interval, across {across})"
-    return f"In {method}, {whose} net_score less Jude's, on fresh seeds, is {gap}."
+    baseline = baseline_name(run["baseline"] for run in finished)
+    return f"In {method}, {whose} net_score less {baseline}'s, on fresh seeds, is {gap}."
 
 
 def _gain(method: str, curve: Curve) -> str:

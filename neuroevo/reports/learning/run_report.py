@@ -1,5 +1,6 @@
 """How runs and methods learned, as tables."""
 
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,10 +19,13 @@ from neuroevo.formats.run.groups import distinct, methods_in, runs_in
 from neuroevo.reports.cautions import noting_cautions
 from neuroevo.reports.html import Row, TextTable, with_margin
 from neuroevo.reports.learning.endings import cautions_of
+from neuroevo.reports.learning.menu import baseline_name
 from neuroevo.reports.learning.run_history import RunHistory
 from neuroevo.reports.learning.unseen import pooled
 from neuroevo.reports.statistics import plain_mean
 from neuroevo.reports.tables import Table
+
+log = logging.getLogger(__name__)
 
 MAX_METHODS = 26
 MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
@@ -31,6 +35,10 @@ class RunTables:
     def __init__(self, given: Sequence[Path | Pool]) -> None:
         with noting_cautions() as cautions:
             found = [method for each in given for method in _methods_of(each).items()]
+            if len(modes := {each.mode: None for _, histories in found for each in histories}) > 1:
+                log.warning(
+                    "These runs differ in mode (%s), so their scores cannot be compared.", ", ".join(modes)
+                )
         if not 1 <= len(found) <= MAX_METHODS:
             raise InputError(
                 f"A report takes 1 to {MAX_METHODS} runs or folders of repeats, not {len(found)}."
@@ -58,7 +66,8 @@ class RunTables:
                 row["within_limits"] = state.within_limits
                 gap = net and net.difference
                 row |= {"net_score": net and net.champion, "over_jude": gap and gap.mean}
-                rows.append(row | {"over_jude_low": gap and gap.low, "over_jude_high": gap and gap.high})
+                row |= {"over_jude_low": gap and gap.low, "over_jude_high": gap and gap.high}
+                rows.append(row | {"baseline": state.baseline if net else None})
         return rows
 
     @cached_property
@@ -169,7 +178,10 @@ def summary_table(runs: list[Row]) -> TextTable:
         finished = [run for run in own if run["champion"] is not None]
         cells = [f"{len(finished)} of {len(own)}", f"{sum(run['matches'] for run in own):,}"]
         rows.append([method, *cells, *(champions_mean(finished, key) for key in ("net_score", "over_jude"))])
-    return TextTable(["method", "runs finished", "matches", "champions' net_score", "over Jude's"], rows)
+    baseline = baseline_name(run["baseline"] for run in runs if run["baseline"])
+    return TextTable(
+        ["method", "runs finished", "matches", "champions' net_score", f"over {baseline}'s"], rows
+    )
 
 
 def champions_mean(finished: list[Row], key: str) -> str:

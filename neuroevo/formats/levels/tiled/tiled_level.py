@@ -209,3 +209,5 @@ class _Walk:
         names = *map(node.text, ("class", "type", "name")), layer.name, *(tile.classes if tile else ())
         if role is None and in_tiles and self._names.sounds_like_base(*names):
             self._drawing.note_base(layer, in_tiles[0][0], node.place)
+        elif role is None and (name := node.text("class") or node.text("type") or node.text("name")):
+            layer.strangers.add(name)
