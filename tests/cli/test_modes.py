@@ -6,7 +6,7 @@ import pytest
 
 import neuroevo as api
 from arena import METRICS, play
-from commandline import TINY, neuroevo
+from commandline import TINY, neuroevo, status
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.runs.run_plans import read_plans
 from neuroevo.seeds import SeedSplit
@@ -56,7 +56,7 @@ def test_a_champion_with_flags_is_set_against_filler_and_not_reported_with_a_dea
     changes += ["finals.matches=2", "finals.report_matches=8"]
     run, few = tmp_path / "run", [f"--set={each}" for each in changes]
     ending = neuroevo("evolve", "raider", *few, "--workers", 1, "--out", run).out
-    (plan,), found = read_plans("raider", changes), api.status(run)
+    (plan,), found = read_plans("raider", changes), status(run)
     setups = {
         seed: plan.evaluator.setup(load_bot("filler"), plan.evaluator.fixture(seed))
         for seed in plan.evaluator.seeds(SeedSplit.REPORTING, 8)
