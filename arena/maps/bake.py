@@ -13,11 +13,12 @@ from shapely.geometry.base import BaseGeometry
 from arena.errors import InputError
 from arena.jit import array_of, blank, layout
 from arena.maps.baked import BakedGrid, BakedMap
-from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Point
+from arena.maps.item_routes import find_onward
+from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Onward, Point
 from arena.maps.level_cache import remembered
 from arena.maps.map import CLEARANCE, Map, Site
 from arena.maps.outlines import Floats, Outline
-from arena.maps.routes import Search, find_links
+from arena.maps.routes import Route, Search, find_links
 from arena.maps.segments import Segment, SegmentGrid
 from arena.maps.visibility import MAX_VISIBLE_WALLS, find_in_view
 
@@ -27,6 +28,7 @@ CACHED_FROM = 500  # walls
 _CORNERS_PER_CELL = 2  # on a large map
 _VISIBILITY_CELLS = 1000
 _MAX_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
+_MAX_ONWARD = 100_000  # items times corners, which bounds the table of routes to them
 _MAX_CELLS = 100_000
 _SLOW_FROM = 20_000  # walls
 
@@ -89,6 +91,7 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     grids["visibility"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
     begin(3, "its routes")
     tables["link_starts"], tables["links"] = _links(baked, corners)
+    tables["onward"] = _onward(baked)
     return baked
 
 
@@ -209,6 +212,17 @@ def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]
     links = np.zeros(len(target), layout(Link))
     links["corner"], links["distance"] = target, np.sqrt(dx * dx + dy * dy)
     return _starts(source, len(corners)), links
+
+
+def _onward(baked: BakedMap) -> NDArray[Any]:
+    items, corners = len(baked.tables["items"]), len(baked.tables["corners"])
+    found = np.zeros((0 if baked.large or items * corners > _MAX_ONWARD else items, corners), layout(Onward))
+    level, search, route = blank(Level), blank(Search), blank(Route)
+    baked.attach(level)
+    _scratch = baked.make_scratch(search)
+    for item, row in enumerate(found):
+        find_onward(level, search, route, item, row)
+    return found.reshape(-1)
 
 
 def _starts(owners: NDArray[Any], count: int) -> NDArray[np.int64]:

@@ -87,7 +87,7 @@ class BakedMap:
 
     def attach(self, level: Level) -> None:
         """Point `level` at these arrays. It is valid for as long as this object lives."""
-        level.large = self.large
+        level.large, level.radius = self.large, self.radius
         for name, baked in self.grids.items():
             grid = getattr(level, name)
             grid.left, grid.top, grid.cell, grid.columns, grid.lines = baked[:5]

@@ -6,6 +6,10 @@ from arena.maps.segments import FAR, SegmentGrid, cast
 LEDGE_MARGIN = 260
 """How far from a pit its edges are listed in `Level.near_pit_edges`."""
 
+LAST_CORNER, UNDECIDED = -1, -2
+TIE = 1e-6
+"""Ways that differ by less are `UNDECIDED`: rounding, and so the order of a search, picks between them."""
+
 
 class Point:
     x: float
@@ -41,7 +45,15 @@ class Link:
     distance: float
 
 
+class Onward:
+    """The shortest way from a corner to an item."""
+
+    distance: float  # FAR if there is none
+    corner: int  # the next, or LAST_CORNER, or UNDECIDED
+
+
 class Level:
+    radius: float  # of the bodies that it was baked for
     walls: SegmentGrid
     collision_walls: SegmentGrid  # the walls again, listed wherever a body could touch them
     pit_edges: SegmentGrid  # the edges of pits, facing the floor
@@ -57,6 +69,7 @@ class Level:
     corners_by_cell: Table[int]
     link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
     links: Table[Link]
+    onward: Table[Onward]  # a row of all the corners for each item; empty where that would be too many
     spawns: Table[Point]  # in order from one end of the map to the other
     bases: Table[Point]  # likewise: the two that it marks, if any
     items: Table[ItemSite]

@@ -1,6 +1,6 @@
 """Shortest routes between any two points: A* over the corners that can see each other.
 
-Nothing is stored for each pair of places, so memory grows only with the number of links.
+Most routes lead to an item, and those are read from a baked table. They are just the ones that A* finds.
 """
 
 from typing import Annotated, Protocol
@@ -9,12 +9,12 @@ from numba import types
 
 from arena.jit import Table, at_most, compiled, cross, entry, length, numba_type, rows, subroutine
 from arena.maps.leads import Leads, clear, has_any, offer, take
-from arena.maps.level import Corner, Level, Point
+from arena.maps.level import LAST_CORNER, TIE, UNDECIDED, Corner, Level, Onward, Point
 from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
 
 MAX_STOPS = 32  # a longer route is planned again from its last stop
-_START, _UNREACHED, _TIED = -1, -2, -3
+_START, _UNREACHED, _TIED, _UNKNOWN = -1, -2, -3, -4
 _GRAZE = 1e-6
 
 
@@ -62,7 +62,9 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
     route.stop_count, route.next_stop = 0, 0
     last = _START
     if not can_walk(level, route, x, y, route.goal_x, route.goal_y, slack):
-        last = _find_last_corner(level, search, route, x, y, slack, True)
+        last = _look_up_last_corner(level, search, route, x, y, slack)
+        if last == _UNKNOWN:
+            last = _find_last_corner(level, search, route, x, y, slack, True)
         if last == _TIED:  # released matches break ties as a heap of all the leads does
             last = _find_last_corner(level, search, route, x, y, slack, False)
         if last == _UNREACHED:
@@ -81,6 +83,43 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
         last = visits[last].came_from
 
 
+@compiled
+def _look_up_last_corner(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> int:
+    items, count = rows(level.items), level.corners.length
+    for item in range(len(items) if level.onward.length and slack == level.radius else 0):
+        if items[item].x == route.goal_x and items[item].y == route.goal_y:
+            return _follow(level, search, route, x, y, rows(level.onward)[item * count : (item + 1) * count])
+    return _UNKNOWN
+
+
+@compiled
+def _follow(level: Level, search: Search, route: Route, x: float, y: float, onward: list[Onward]) -> int:
+    """Only the first corner has to be searched for."""
+    corners, leads = rows(level.corners), search.leads
+    clear(leads, True)
+    for index in corners_around(level, search.sweep, x, y):
+        dx, dy = corners[index].x - x, corners[index].y - y
+        whole = length(dx, dy) + onward[index].distance
+        offer(
+            leads,
+            grazes(corners[index], dx, dy, 2 * level.radius) & (whole < FAR),
+            whole,
+            whole,
+            index,
+            _START,
+        )
+    while has_any(leads):
+        index, came_from, whole, _ = take(leads)
+        if can_walk(level, route, x, y, corners[index].x, corners[index].y, 0.0):
+            if has_any(leads) and take(leads)[2] < whole + TIE:
+                return _UNKNOWN
+            while index != LAST_CORNER and index != UNDECIDED:
+                rows(search.visits)[index].came_from = came_from
+                came_from, index = index, onward[index].corner
+            return came_from if index == LAST_CORNER else _UNKNOWN
+    return _UNREACHED
+
+
 @subroutine
 def _find_last_corner(
     level: Level, search: Search, route: Route, x: float, y: float, slack: float, with_reserve: bool
@@ -93,7 +132,7 @@ def _find_last_corner(
         corner = corners[index]
         # The costly check that a corner is in sight waits until its lead is the best.
         taut, away = (
-            _grazes(corner, corner.x - x, corner.y - y, 2 * slack),
+            grazes(corner, corner.x - x, corner.y - y, 2 * slack),
             length(corner.x - x, corner.y - y),
         )
         offer(leads, taut, away + _to_goal(route, corner), away, index, _START)
@@ -107,8 +146,7 @@ def _find_last_corner(
         if came_from == _START and not can_walk(level, route, x, y, corner.x, corner.y, 0.0):
             continue
         visit.came_from, visit.distance = came_from, distance
-        taut = _grazes(corner, route.goal_x - corner.x, route.goal_y - corner.y, 2 * slack)
-        if taut and can_walk(level, route, corner.x, corner.y, route.goal_x, route.goal_y, slack):
+        if can_end_at(level, route, corner, slack):
             return index
         for link in links[starts[index] : starts[index + 1]]:
             further, beyond = distance + link.distance, _visit(search, link.corner)
@@ -117,6 +155,13 @@ def _find_last_corner(
                 leads, shorter, further + _to_goal(route, corners[link.corner]), further, link.corner, index
             )
     return _UNREACHED
+
+
+@compiled
+def can_end_at(level: Level, route: Route, corner: Corner, slack: float) -> bool:
+    """Whether it can be the last corner before the goal."""
+    taut = grazes(corner, route.goal_x - corner.x, route.goal_y - corner.y, 2 * slack)
+    return taut and can_walk(level, route, corner.x, corner.y, route.goal_x, route.goal_y, slack)
 
 
 @compiled
@@ -134,7 +179,7 @@ def _to_goal(route: Route, corner: Corner) -> float:
 
 
 @compiled
-def _grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
+def grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
     """Whether a line from (dx, dy) away leaves a corner's obstacle on one side, as a taut string would.
 
     The line may start up to `slack` inside the outline of the corners, as a body against a wall does.
@@ -154,7 +199,7 @@ def find_links(level: Level, sweep: Sweep, index: int, found: list[int]) -> int:
         dx, dy = there.x - here.x, there.y - here.y
         # On a small map each pair is tried once. On a large one, a sweep from either end may miss the other.
         wanted = other != index if level.large else other < index
-        taut = wanted and _grazes(here, dx, dy, _GRAZE) and _grazes(there, dx, dy, _GRAZE)
+        taut = wanted and grazes(here, dx, dy, _GRAZE) and grazes(there, dx, dy, _GRAZE)
         if taut and is_clear(level.barriers, here.x, here.y, there.x, there.y):
             found[count] = other
             count += 1
