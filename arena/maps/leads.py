@@ -6,7 +6,7 @@ Of some forty leads, a search tries four. So they wait in a reserve until a hori
 from arena.jit import Table, assign, compiled, rows, subroutine
 from arena.maps.segments import FAR
 
-_FIRST_STRIDE, _STRIDE_GROWTH = 40.0, 2.0  # of the horizon, past the least estimate that it has not reached
+_FIRST_STRIDE, _STRIDE_GROWTH = 15.0, 3.0  # of the horizon, past the least estimate that it has not reached
 
 
 class Lead:
@@ -25,13 +25,14 @@ class Leads:
     count: int
     reserve: Table[Lead]  # those that were beyond the horizon when they came
     reserved: int
+    least: float  # estimate in the reserve
     horizon: float
     stride: float
 
 
 @compiled
 def clear(leads: Leads, with_reserve: bool) -> None:
-    leads.count, leads.reserved, leads.stride = 0, 0, _FIRST_STRIDE
+    leads.count, leads.reserved, leads.least, leads.stride = 0, 0, FAR, _FIRST_STRIDE
     leads.horizon = -1.0 if with_reserve else FAR
 
 
@@ -42,6 +43,7 @@ def offer(leads: Leads, wanted: bool, estimate: float, distance: float, corner: 
     lead.estimate, lead.distance, lead.corner, lead.came_from = estimate, distance, corner, came_from
     if estimate > leads.horizon:
         leads.reserved += wanted
+        leads.least = min(leads.least, estimate if wanted else FAR)
     elif wanted:
         _push(leads, lead)
 
@@ -55,12 +57,21 @@ def has_any(leads: Leads) -> bool:
 
 @subroutine
 def _move_horizon(leads: Leads) -> None:
-    reserve, least = rows(leads.reserve)[: leads.reserved], FAR
-    for lead in reserve:
+    """A lead that it reaches is left in the reserve as FAR, which is cheaper than closing the gap."""
+    if leads.least == FAR:
+        return
+    horizon, least = leads.least + leads.stride, FAR
+    for lead in rows(leads.reserve)[: leads.reserved]:
+        if lead.estimate <= horizon:
+            _push(leads, lead)
+            lead.estimate = FAR
         least = min(least, lead.estimate)
-    leads.horizon, leads.stride, leads.reserved = least + leads.stride, leads.stride * _STRIDE_GROWTH, 0
-    for lead in reserve:
-        offer(leads, True, lead.estimate, lead.distance, lead.corner, lead.came_from)
+    leads.horizon, leads.stride, leads.least = horizon, leads.stride * _STRIDE_GROWTH, least
+
+
+@compiled
+def has_any_below(leads: Leads, estimate: float) -> bool:
+    return leads.least < estimate or (leads.count > 0 and rows(leads.heap)[0].estimate < estimate)
 
 
 @compiled

@@ -8,7 +8,7 @@ from typing import Annotated, Protocol
 from numba import types
 
 from arena.jit import Table, at_most, compiled, cross, entry, length, numba_type, rows, subroutine
-from arena.maps.leads import Leads, clear, has_any, offer, take
+from arena.maps.leads import Leads, clear, has_any, has_any_below, offer, take
 from arena.maps.level import LAST_CORNER, TIE, UNDECIDED, Corner, Level, Onward, Point
 from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
@@ -100,18 +100,12 @@ def _follow(level: Level, search: Search, route: Route, x: float, y: float, onwa
     for index in corners_around(level, search.sweep, x, y):
         dx, dy = corners[index].x - x, corners[index].y - y
         whole = length(dx, dy) + onward[index].distance
-        offer(
-            leads,
-            grazes(corners[index], dx, dy, 2 * level.radius) & (whole < FAR),
-            whole,
-            whole,
-            index,
-            _START,
-        )
+        taut = grazes(corners[index], dx, dy, 2 * level.radius)
+        offer(leads, taut & (whole < FAR), whole, whole, index, _START)
     while has_any(leads):
         index, came_from, whole, _ = take(leads)
         if can_walk(level, route, x, y, corners[index].x, corners[index].y, 0.0):
-            if has_any(leads) and take(leads)[2] < whole + TIE:
+            if has_any_below(leads, whole + TIE):
                 return _UNKNOWN
             while index != LAST_CORNER and index != UNDECIDED:
                 rows(search.visits)[index].came_from = came_from

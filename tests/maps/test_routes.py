@@ -6,6 +6,7 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
+from arena.jit import rows
 from arena.maps import routes as routing
 from arena.maps.bake import bake, reachable_area
 from arena.maps.layouts.generator import generate
@@ -40,6 +41,31 @@ def test_routes_are_as_short_as_a_brute_force_search_finds(name):
     match = stage([at(*sites[0])], [at(*sites[1])], shipped_map(name))
     for one, other in itertools.combinations(range(len(sites)), 2):
         assert route_length(match, sites[one], sites[other]) == pytest.approx(shortest[one, other], rel=0.02)
+
+
+@pytest.mark.parametrize("name", [*shipped("map"), "lattice"])
+def test_a_baked_route_to_an_item_is_the_one_that_a_search_finds(name, monkeypatch):
+    """In the lattice many ways tie, and the table must leave those to the search."""
+    pillars = [(x, y, x + 200, y + 200) for x, y in itertools.product(range(600, 2200, 400), repeat=2)]
+    lattice = room(walls=pillars, items=[("pack", 2100, 2100), ("pack", 1310, 1730), ("pack", 900, 2100)])
+    match = stage([at(200, 200)], [FAR_AWAY], lattice if name == "lattice" else shipped_map(name))
+    level, route, real = match.world.level, match.agents[0].blackboard.route, routing._look_up_last_corner
+    sites = [(float(each.x), float(each.y)) for each in rows(level.items)]
+    starts = [(500.0, 500.0), (430.0, 710.0), (1700.0, 460.0)] if name == "lattice" else sites[::4]
+    known = []
+
+    def look_up(*arguments):
+        known.append((found := real(*arguments)) != routing._UNKNOWN)
+        return found
+
+    def routes(looking_up):
+        monkeypatch.setattr(routing, "_look_up_last_corner", looking_up)
+        for start, goal in itertools.product(starts, sites[:12]):
+            route_length(match, start, goal)
+            yield route.stops[: route.stop_count].tolist()
+
+    assert list(routes(look_up)) == list(routes(lambda *_: routing._UNKNOWN))
+    assert any(known) and not (name == "lattice" and all(known))
 
 
 def test_holding_leads_back_changes_no_route_even_among_equal_ones(monkeypatch):
