@@ -100,7 +100,7 @@ def _follow(level: Level, search: Search, route: Route, x: float, y: float, onwa
     for index in corners_around(level, search.sweep, x, y):
         dx, dy = corners[index].x - x, corners[index].y - y
         whole = length(dx, dy) + onward[index].distance
-        taut = grazes(corners[index], dx, dy, 2 * level.radius)
+        taut = _grazes(corners[index], dx, dy, 2 * level.radius)
         offer(leads, taut & (whole < FAR), whole, whole, index, _START)
     while has_any(leads):
         index, came_from, whole, _ = take(leads)
@@ -126,7 +126,7 @@ def _find_last_corner(
         corner = corners[index]
         # The costly check that a corner is in sight waits until its lead is the best.
         taut, away = (
-            grazes(corner, corner.x - x, corner.y - y, 2 * slack),
+            _grazes(corner, corner.x - x, corner.y - y, 2 * slack),
             length(corner.x - x, corner.y - y),
         )
         offer(leads, taut, away + _to_goal(route, corner), away, index, _START)
@@ -154,7 +154,7 @@ def _find_last_corner(
 @compiled
 def can_end_at(level: Level, route: Route, corner: Corner, slack: float) -> bool:
     """Whether it can be the last corner before the goal."""
-    taut = grazes(corner, route.goal_x - corner.x, route.goal_y - corner.y, 2 * slack)
+    taut = _grazes(corner, route.goal_x - corner.x, route.goal_y - corner.y, 2 * slack)
     return taut and can_walk(level, route, corner.x, corner.y, route.goal_x, route.goal_y, slack)
 
 
@@ -173,7 +173,7 @@ def _to_goal(route: Route, corner: Corner) -> float:
 
 
 @compiled
-def grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
+def _grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
     """Whether a line from (dx, dy) away leaves a corner's obstacle on one side, as a taut string would.
 
     The line may start up to `slack` inside the outline of the corners, as a body against a wall does.
@@ -193,7 +193,7 @@ def find_links(level: Level, sweep: Sweep, index: int, found: list[int]) -> int:
         dx, dy = there.x - here.x, there.y - here.y
         # On a small map each pair is tried once. On a large one, a sweep from either end may miss the other.
         wanted = other != index if level.large else other < index
-        taut = wanted and grazes(here, dx, dy, _GRAZE) and grazes(there, dx, dy, _GRAZE)
+        taut = wanted and _grazes(here, dx, dy, _GRAZE) and _grazes(there, dx, dy, _GRAZE)
         if taut and is_clear(level.barriers, here.x, here.y, there.x, there.y):
             found[count] = other
             count += 1

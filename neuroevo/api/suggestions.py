@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena import STANDARD_RULES
-from neuroevo.formats.catalog import DEFAULT_MODE, is_shipped
+from neuroevo.formats.catalog import DEFAULT_MODE, as_typed, is_shipped
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.game_file import load_game
@@ -17,7 +17,7 @@ def rule_flags(run: Path) -> list[str]:
     rules, flags = experiment.game_rules, []
     base = load_game(rules.name) if is_shipped("game", rules.name) else STANDARD_RULES
     if (rules.name, rules.units, list(rules.items)) != (base.name, base.units, list(base.items)):
-        base, flags = experiment.rules, ["--game", f"./{run}" if is_shipped("game", str(run)) else str(run)]
+        base, flags = experiment.rules, ["--game", as_typed("game", run)]
     elif rules.name:
         flags = ["--game", rules.name]
     flags += ["--mode", experiment.mode] * (experiment.mode != DEFAULT_MODE)

@@ -10,7 +10,7 @@ from neuroevo.arguments import command_line
 from neuroevo.cli import options
 from neuroevo.cli.output import show
 from neuroevo.cli.status import show_champion, show_curve, show_group
-from neuroevo.formats.catalog import DEFAULT_MAP, is_shipped
+from neuroevo.formats.catalog import DEFAULT_MAP, as_typed
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.run_folder import RunFolder
 
@@ -47,7 +47,7 @@ def show_ending(path: Path) -> None:
         show_curve(summary)
         show_champion(summary)
         show(f"\nPlots: {run / 'learning.png'} and {run / 'front.png'}")
-    name = _typed(run)
+    name = as_typed("bot", run)
     own = sorted(run.glob("maps/[!.]*.toml"))
     where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
     where += api.rule_flags(run)
@@ -55,14 +55,10 @@ def show_ending(path: Path) -> None:
         where = ["--scenario", str(scenarios[0])]
     judging: tuple[str, ...]
     if "runs" in summary:  # the whole folder, so that the spread between runs counts
-        judging = "compare", _typed(path), summary["runs"][0]["baseline"], "--matches", "200"
+        judging = "compare", as_typed("bot", path), summary["runs"][0]["baseline"], "--matches", "200"
     elif scenarios or "--mode" in where:
         judging = "compare", name, summary["baseline"], "--matches", "200"
     else:
         judging = "match", "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"
     show(f"\nNext:\n  {command_line('replay', name, '--as-trained', '--out', run / 'replay.gif')}")
     show(f"  {command_line(*judging, *where)}")
-
-
-def _typed(folder: Path) -> str:
-    return f"./{folder}" if is_shipped("bot", str(folder)) else str(folder)  # a shipped name would win

@@ -46,6 +46,9 @@ def status(
         show()
         show_curve(summary)
         _show_run(run, Status(**{key: summary[key] for key in Status.model_fields}))
+        if summary["finished"]:
+            show()
+            show_champion(summary)
     if stage == "stopped":
         show(f"\nContinue with: {command_line('resume', run)}")
 
@@ -104,6 +107,3 @@ def _show_run(path: Path, state: Status) -> None:
             show("An undefined score divides by zero or needs a metric that had no value. It ranks last.")
         if not state.within_limits:
             show(f"Not all of the front is within the constraints. {CHOOSING}")
-    if state.finished:
-        show()
-        show_champion(state.model_dump() | {"baseline": state.baseline})

@@ -98,6 +98,11 @@ def load_named(
         raise document.error(place, str(error)) from None
 
 
+def as_typed(kind: Kind, path: Path) -> str:
+    """For a command to suggest. A shipped name would win over a path that is spelt the same."""
+    return f"./{path}" if is_shipped(kind, str(path)) else str(path)
+
+
 def is_shipped(kind: Kind, name: str) -> bool:
     return name.strip().lower() in shipped_names(kind)
 

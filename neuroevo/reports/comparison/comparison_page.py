@@ -34,7 +34,7 @@ def write_report(comparison: ComparisonTables, played: Played, cautions: list[st
     by_partner: tuple[str, ...] = (
         ("net_score", "defending") if "defending" in design.metrics else PARTNER_METRICS
     )
-    if len(design.metrics) <= len(wording.HEADLINES):  # then they were asked for by name
+    if wording.has_few_metrics(whole):
         by_partner = "net_score", *design.metrics
     write_page(
         folder / "report.html",

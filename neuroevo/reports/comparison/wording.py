@@ -52,9 +52,13 @@ def letters_of(section: Section) -> dict[str, str]:
 
 
 def headlines_table(section: Section) -> TextTable:
-    """All the metrics, if they are as few as the headlines."""
     headlines = FLAG_HEADLINES if _has_flags(section) else HEADLINES
-    return metrics_table(section, headlines if len(section["better"]) > len(headlines) else ())
+    return metrics_table(section, () if has_few_metrics(section) else headlines)
+
+
+def has_few_metrics(section: Section) -> bool:
+    """Then they were asked for by name, and every table shows them all."""
+    return len(section["better"]) <= len(HEADLINES)
 
 
 def metrics_table(section: Section, only: Sequence[str] = ()) -> TextTable:
