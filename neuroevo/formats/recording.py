@@ -1,4 +1,5 @@
 """A match as frames and events, which can be drawn without the rules. There is one frame after each tick."""
+# ruff: noqa: RUF012 (pydantic copies a default)
 
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self, get_args
@@ -15,11 +16,10 @@ from arena import (
     Outcome,
     Settings,
     format_up_to,
-    newer,
 )
 from neuroevo.formats.documents import Document
 
-FORMAT = 2  # 2 adds magazines, the bots' reasoning, the kill steals, flags and messages
+FORMAT = 3
 MAX_BYTES = 200_000_000
 MOST = 10**9
 WIDEST_ORDER = 10_000  # the dashes of a far wider circle would take hours to draw
@@ -29,6 +29,7 @@ Whole = Annotated[int, Field(ge=-MOST, le=MOST)]
 Index = Annotated[int, Field(ge=0, le=MOST)]
 Real = Annotated[float, Field(ge=-MOST, le=MOST)]
 Text = Annotated[str, Field(max_length=300)]
+LongText = Annotated[str, Field(max_length=1000)]
 Column = Annotated[list[Whole], Field(fail_fast=True)]
 """One number for each frame."""
 
@@ -67,8 +68,8 @@ class Track(Settings):
     weapon: Column  # a position in `Recording.weapons`
     ammo: Column
     # Only in a game that has magazines: the rounds in that weapon's, or -1 if it has none.
-    magazine: Column = newer([])
-    reloading: Column = newer([])
+    magazine: Column = []
+    reloading: Column = []
     doing: Column  # a position in `Actor.doings`
     intensity: Column  # hundredths
     sees: Column  # a bit for each agent
@@ -101,11 +102,8 @@ class Thoughts(Settings):
     frames: Column
     activity: list[Column]  # for each of those frames, each neuron's hundredths
     # With several modules: the neurons that are each one's outputs, and the one that acted at each frame.
-    modules: Annotated[list[list[Index]], Field(max_length=MAX_MODULES)] = []  # noqa: RUF012 (pydantic copies it)
-    acting: Column = []  # noqa: RUF012
-
-
-LongText = Annotated[str, Field(max_length=1000)]
+    modules: Annotated[list[list[Index]], Field(max_length=MAX_MODULES)] = []
+    acting: Column = []
 
 
 class RuleTrack(Settings):
@@ -167,7 +165,7 @@ class Actor(Settings):
     rays: Annotated[list[Ray], Field(max_length=MAX_RAYS)]
     slices: Annotated[list[Slice], Field(max_length=MAX_RAYS)]
     network: Thoughts | None
-    reasoning: Reasoning | None = newer(None)
+    reasoning: Reasoning | None = None
 
 
 class Event(NamedTuple):
@@ -235,6 +233,8 @@ class OrderTrack(Settings):
 
 class Recording(Settings):
     format: Annotated[int, format_up_to(FORMAT)]
+    version: Text = ""  # of the neuroevo that made it
+    note: LongText = ""  # shown above the match
     rules_version: Index
     seed: Annotated[int, Field(ge=0)]
     tick_rate: Annotated[int, Field(ge=1, le=1000)]
@@ -248,12 +248,12 @@ class Recording(Settings):
     flights: Annotated[list[Flight], Field(fail_fast=True)]
     absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
     goals_reached: list[Index]  # the frame of each
-    kill_steals: list[Index] | None = newer(None)  # likewise
-    flags: list[FlagTrack] = newer([])  # each team's
-    flag_events: Annotated[list[FlagEvent], Field(fail_fast=True)] = newer([])
-    half_time: Index | None = newer(None)  # the last frame of the first half
-    messages: Annotated[list[Message], Field(fail_fast=True)] = newer([])
-    orders: OrderTrack | None = newer(None)
+    kill_steals: list[Index] | None = None  # likewise
+    flags: list[FlagTrack] = []  # each team's
+    flag_events: Annotated[list[FlagEvent], Field(fail_fast=True)] = []
+    half_time: Index | None = None  # the last frame of the first half
+    messages: Annotated[list[Message], Field(fail_fast=True)] = []
+    orders: OrderTrack | None = None
     lines: list[Line]
     metrics: dict[Text, float | None]
 

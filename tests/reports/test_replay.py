@@ -4,16 +4,17 @@ import json
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from arena import Outcome
 from commandline import TINY, neuroevo, refusal, status
-from neuroevo import replay
+from neuroevo import __version__, replay
 from neuroevo.api.matches import recorded
 from neuroevo.evaluation.cast import read_match
 from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.recording import read_recording
+from neuroevo.formats.recording import Recording, read_recording
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +33,25 @@ def test_a_recording_tells_the_same_match_as_the_batch_engine(match):
     assert recording.frames == 800
     assert all(went < back for spans in recording.absences for went, back in spans)
     assert any(recording.absences)
+
+
+def test_a_recording_names_its_version_and_has_every_field(match):
+    written = json.loads(match[0].read_text())
+    assert (written["version"], written.keys()) == (__version__, Recording.model_fields.keys())
+
+
+def test_a_film_has_its_note_above_the_match(match, tmp_path):
+    noted = json.loads(match[0].read_text()) | {"note": "Played again, under $newer$ rules. " * 28}
+    (tmp_path / "noted.json").write_text(json.dumps(noted))
+    for name, path in ("plain", match[0]), ("noted", tmp_path / "noted.json"):
+        neuroevo("replay", path, "--out", tmp_path / f"{name}.png")
+    plain, noted = (
+        np.asarray(Image.open(tmp_path / f"{name}.png").convert("L")) for name in ("plain", "noted")
+    )
+    note, rest = noted[: -len(plain)], noted[-len(plain) :]
+    assert (note < 128).mean() > 0.03
+    assert note[:, -5:].min() == 255
+    assert (rest != plain).mean() < 0.02
 
 
 def test_a_network_is_recorded_while_its_rule_acts(match):
@@ -148,7 +168,7 @@ def test_a_recording_opens_however_it_was_saved(match, tmp_path):
     ("spoil", "cause"),
     [
         (lambda text: text[:5000], "is not valid JSON"),
-        (lambda text: text.replace('"format":2', '"format":3'), "Upgrade"),
+        (lambda text: text.replace('"format":3', '"format":4'), "Upgrade"),
         (lambda text: text.replace('"outcomes":[', '"outcomes":[9', 1), "do not fit together"),
         (lambda text: text.replace('"target":[', '"target":[0,', 1), "do not fit together"),
         (lambda text: text.replace('"doing":[', '"doing":[99', 1), "do not fit together"),

@@ -92,6 +92,16 @@ def test_a_released_recording_plays_with_the_names_of_its_rules(page, tmp_path):
     expect(page.locator("#notice")).to_have_text("This recording does not mark them.")
 
 
+def test_a_note_is_shown_as_text_above_the_match(page, tmp_path):
+    note = "Played <b>again</b>, under newer rules."
+    noted = read_recording(RELEASED).model_copy(update={"note": note})
+    (tmp_path / "noted.json").write_text(noted.model_dump_json())
+    shown(page, tmp_path, LAPTOP, tmp_path / "noted.json")
+    expect(page.locator(".note")).to_have_text(note)
+    text, view = (page.locator(part).bounding_box() for part in (".note", ".view"))
+    assert text["y"] + text["height"] <= view["y"]
+
+
 def test_on_a_phone_nothing_hides_a_large_match_and_no_name_is_cut(page, tmp_path):
     teams = "--partner", ",".join(["backtracker"] * 7), "--against", ",".join(["complementary"] * 8)
     shown(page, tmp_path, PHONE, "jude", *teams, "--seconds", 15)

@@ -39,7 +39,7 @@ class Screen:
         parts = [reel.picture(frame) for reel in self._reels]
         whole = Image.new("RGB", (parts[0].width * len(parts), max(part.height for part in parts)), "white")
         for place, part in enumerate(parts):
-            whole.paste(part, (place * part.width, 0))
+            whole.paste(part, (place * part.width, whole.height - part.height))  # a note adds to the top
         return whole
 
     def pictures(self, on_frame: OnFrame) -> Iterator[Image.Image]:

@@ -1,6 +1,7 @@
 """Drawing one frame of a recording with matplotlib."""
 
 import math
+import textwrap
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ TRAIL_SECONDS, LINE_SECONDS = 2.0, 3.0
 SLICE_RADIUS = 400  # how far a slice is filled when its sensor reads 1
 BODY_SCALE = 1.4  # true to size, a body would be a few pixels
 CAPTION_SHARE = 0.44  # of the width: a longer one would run into the score
+NOTE_LETTERS, NOTE_LINE = 13, 0.16  # of a note: letters to an inch, and inches to a line
 SLICE_COLOURS = {"enemy": colours.VERMILION, "mate": colours.SKY}
 SLICE_LINES = {"enemy": "solid", "mate": (0, (3, 2))}
 ROLE_COLOURS = {"companion": colours.BLUE, "player": colours.SKY, "opponent": colours.VERMILION}
@@ -44,7 +46,11 @@ class Painter:
         """`stride` is the number of frames from one picture to the next."""
         self._stride = stride
         self.load(recording)
-        self._figure, self._axes = map_figure(recording.map, width, top=0.4, bottom=0.55)
+        note = textwrap.wrap(recording.note, int(NOTE_LETTERS * width))
+        self._note_inches = NOTE_LINE * len(note)
+        self._figure, self._axes = map_figure(recording.map, width, top=0.4 + self._note_inches, bottom=0.55)
+        top = 1 - 0.06 / self._figure.get_figheight()
+        self._figure.text(0.01, top, "\n".join(note), va="top", size=9, color=colours.INK, parse_math=False)
         self._canvas = FigureCanvasAgg(self._figure)
         self._add_key()
         self._canvas.draw()
@@ -224,7 +230,7 @@ class Painter:
             else "1st half, "
         )
         seconds = (self._first_tick + frame + 1) / recording.tick_rate
-        height = 1 - 0.2 / self._figure.get_figheight()
+        height = 1 - (0.2 + self._note_inches) / self._figure.get_figheight()
         for x, side, text, colour in (
             (0.01, "left", f"{companion.bot[:20]}: {doing if track.alive[frame] else 'dead'}", colours.BLUE),
             (0.5, "center", " : ".join(str(points[frame]) for points in recording.score), colours.INK),

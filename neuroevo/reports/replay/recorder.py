@@ -23,6 +23,7 @@ from arena import (
     Setup,
     usual_metrics,
 )
+from neuroevo import __version__
 from neuroevo.arguments import Argument
 from neuroevo.formats import recording
 from neuroevo.formats.recording import (
@@ -149,6 +150,7 @@ class Recorder:
         ours, theirs = np.array(self._scores).T.tolist()
         return Recording(
             format=recording.FORMAT,
+            version=__version__,
             rules_version=RULES_VERSION,
             seed=int(tallies["seed"][0]),
             tick_rate=setup.rules.tick_rate,

@@ -25,7 +25,7 @@ const between = (list, after, upTo) => list.slice(countUpTo(list, after), countU
 
 export class Tape {
   constructor(recording) {
-    Object.assign(this, { flags: [], flag_events: [], messages: [] }, recording);
+    Object.assign(this, recording);
     this.lastFrame = this.score[0].length - 1;
     this.deaths = this.events.filter(([, what]) => what === "death");
     this.captures = this.flag_events.filter(([, what]) => what === "captured");
@@ -95,7 +95,7 @@ export class Tape {
     const finders = {
       kill: () => this.deaths.map(([frame]) => frame),
       death: () => this.deaths.filter(([, , , victim]) => victim === index).map(([frame]) => frame - 1), // while it still decides
-      steal: () => this.kill_steals ?? null,
+      steal: () => this.kill_steals,
       capture: () => this.captures.map(([frame]) => frame),
       order: () => this.ordersGiven.map(([frame]) => frame),
       rule: () => [...doing.keys()].filter((frame) => frame && alive[frame] && doing[frame] !== doing[frame - 1]),
