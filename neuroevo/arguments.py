@@ -1,7 +1,9 @@
 """Naming an argument in the caller's own terms: `partners` in Python, and `--partner` on the command line."""
 
 import os
+import re
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -69,4 +71,20 @@ def typed_game() -> str:
 
 def command_line(*words: str | Path) -> str:
     """A command that the user can paste, begun as they began this one."""
-    return f"{os.environ.get('NEUROEVO_COMMAND', 'neuroevo')} {shlex.join(map(str, words))}"
+    script = os.environ.get("NEUROEVO_COMMAND")
+    interpreter = ["python"] if script and sys.platform == "win32" else []  # it ignores a script's #! line
+    return quoted(*interpreter, script or "neuroevo", *words)
+
+
+def quoted(*words: str | Path) -> str:
+    """Part of a command, as this system's shell reads it."""
+    quote = _quote_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
+
+
+def _quote_for_windows(word: str) -> str:
+    """`subprocess.list2cmdline` is not for a shell: it leaves & and > bare."""
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    # A quote is doubled, which keeps cmd.exe inside the string. So are the backslashes before any quote.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -39,6 +40,8 @@ def prepare(requirements: str) -> Path:
 def run(python: Path, *arguments: str) -> NoReturn:
     """Become that command, so that signals reach it directly. Windows can only wait for it."""
     if os.name == "nt":
+        # Ctrl-C reaches the command too. If it interrupted `call`, that would kill it while it saves.
+        signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call([python, *arguments]))
     os.execv(python, [str(python), *arguments])
 
@@ -46,9 +49,8 @@ def run(python: Path, *arguments: str) -> NoReturn:
 def _step(*command: object) -> None:
     words = [str(word) for word in command]
     if subprocess.call(words, stdout=sys.stderr):
-        sys.exit(
-            f"Setting up failed at: {' '.join(words)}\nMend what it reports, delete .venv, and try again."
-        )
+        advice = "Mend what it reports, delete .venv, and try again. docs/cluster.md lists the platforms."
+        sys.exit(f"Setting up failed at: {' '.join(words)}\n{advice}")
 
 
 if __name__ == "__main__":

@@ -74,8 +74,9 @@ class CodeCache(caching.NullCache):
         """If the code is not here, one process compiles while the others wait for its result."""
         with ExitStack() as stack:
             if self._stored is None:
-                with suppress(OSError):  # where nothing can be locked, each compiles for itself
-                    stack.enter_context(FileLock(self._path.with_name("compile.lock")))
+                # Where nothing can be locked, each compiles for itself: a marker file would outlive a kill.
+                with suppress(OSError):
+                    stack.enter_context(FileLock(cache_folder() / "compile.lock", fallback_to_soft=False))
                 self._stored = read_sealed(self._path)
             yield
 

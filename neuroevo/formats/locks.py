@@ -7,20 +7,25 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from arena import InputError
 
 LOCK_FILE = ".lock"
 PATIENCE_SECONDS = 1.0  # `in_use` holds the lock for an instant
-_NO_LOCKS = errno.ENOLCK, errno.EOPNOTSUPP  # as on NFS and some shared folders
+_NO_LOCKS = errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOSYS  # as on NFS, Lustre and some shared folders
 
 log = logging.getLogger(__name__)
 
 
+def _lock(folder: Path, seconds: float) -> BaseFileLock:
+    """Never a marker file, which would outlive a killed holder and keep out every other machine."""
+    return FileLock(folder / LOCK_FILE, timeout=seconds, fallback_to_soft=False)
+
+
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / LOCK_FILE, timeout=PATIENCE_SECONDS)
+    lock = _lock(folder, PATIENCE_SECONDS)
     try:
         lock.acquire()
     except Timeout:
@@ -46,7 +51,7 @@ def in_use(folder: Path) -> bool:
     if not (folder / LOCK_FILE).exists():
         return False
     try:
-        with FileLock(folder / LOCK_FILE, timeout=0):
+        with _lock(folder, 0):
             return False
     except Timeout:
         return True

@@ -3,8 +3,9 @@
 import itertools
 import json
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,6 +13,8 @@ import tomli_w
 
 from arena import InputError
 from neuroevo.arguments import Argument
+
+READER_SECONDS = 5.0  # the longest wait for another program to close a file
 
 
 @contextmanager
@@ -22,9 +25,21 @@ def drafting(path: Path) -> Iterator[Path]:
     draft.unlink(missing_ok=True)  # it could be a link to someone's file
     try:
         yield draft
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses for as long as a reader, such as `status` or a virus scanner, has either file open."""
+    deadline = time.monotonic() + READER_SECONDS
+    with naming_the_file(path):
+        while time.monotonic() < deadline:
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(0.05)
+        draft.replace(path)
 
 
 @contextmanager

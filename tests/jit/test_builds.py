@@ -48,8 +48,13 @@ def refuse(event, given):
 sys.addaudithook(refuse)
 """
 NO_LOCKS = """
-import errno, fcntl, unittest.mock
-fcntl.flock = unittest.mock.Mock(side_effect=OSError(errno.ENOLCK, "No locks available"))
+import errno, fcntl, signal, unittest.mock
+fcntl.flock = unittest.mock.Mock(side_effect=OSError(errno.{}, "No locks available"))
+signal.alarm(120)  # if it should wait for ever
+"""
+KILLED_ELSEWHERE = r"""
+from arena.jit.code_cache import cache_folder
+(cache_folder() / "compile.lock").write_text("4321\nanother-node\n")
 """
 EVERYTHING = """
 from arena.sim.match import Setup, play
@@ -135,9 +140,11 @@ def test_a_warm_cache_is_used_although_it_is_read_only(tmp_path):
     assert ask(tmp_path, tmp_path / "cache", first=READ_ONLY) == ("1", False)
 
 
-def test_the_cache_works_without_locks(tmp_path):
+@pytest.mark.parametrize("code", ["ENOLCK", "ENOSYS"])
+def test_the_cache_works_without_locks_after_a_kill_on_another_node(code, tmp_path):
     small_engine(tmp_path, 1)
-    assert [ask(tmp_path, tmp_path / "cache", NO_LOCKS) for _ in range(2)] == [("1", True), ("1", False)]
+    first = NO_LOCKS.format(code) + KILLED_ELSEWHERE
+    assert [ask(tmp_path, tmp_path / "cache", first) for _ in range(2)] == [("1", True), ("1", False)]
 
 
 @pytest.mark.parametrize("stray", ["row[8]", "row[-1]", "len(row[2:9])", "least(load(row, 1))"])
