@@ -134,6 +134,12 @@ def check_bad_setting() -> None:
     wait_for_job("a bad setting failed the job", job, "FAILED", "ExitCode=2:0", "Restarts=0")
 
 
+def check_whole_node() -> None:
+    job = submit("whole", SHORT, "--ntasks-per-node=2", "--cpus-per-task=1")
+    wait_for_job("a job of two tasks completed", job, "COMPLETED")
+    wait_until("Ray had the CPUs of both", lambda: "with 2 CPUs" in Path("whole.out").read_text(), 0)
+
+
 def check_shared_node() -> None:
     jobs = [submit(name, SHORT) for name in ("one", "two")]
     for state in "RUNNING", "COMPLETED":
@@ -162,7 +168,7 @@ def main() -> None:
         before = leftovers()
         try:
             start_slurm(Path(folder))
-            for check in check_bad_setting, check_shared_node, check_interruptions:
+            for check in check_bad_setting, check_whole_node, check_shared_node, check_interruptions:
                 check()
                 wait_until("nothing is left behind", lambda: leftovers() <= before, 10)
         except BaseException:

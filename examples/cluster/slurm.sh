@@ -68,6 +68,8 @@ until [[ -s $folder/ray_current_cluster ]]; do
 done
 address=$(<"$folder/ray_current_cluster")
 
+# From Slurm 23.11, srun inherits the CPUs of one task from these, and then ignores --whole.
+unset SLURM_CPUS_PER_TASK SLURM_TRES_PER_TASK SRUN_CPUS_PER_TASK
 export -f make_folder start_ray clean_up serve_node
 exec 3> >(srun --nodes "$SLURM_JOB_NUM_NODES" --ntasks "$SLURM_JOB_NUM_NODES" --ntasks-per-node 1 \
     --whole --cpu-bind none --export ALL bash -c "serve_node $address"; kill -USR2 $$)
@@ -82,7 +84,8 @@ else
 fi
 status=1
 if [[ ! $out_of_time && ! $deserted ]]; then
-    neuroevo "$@" --ray "$address" 3>&- &
+    # The address ends with this job, so it must stay out of the commands that neuroevo suggests.
+    RAY_ADDRESS=$address neuroevo "$@" --ray auto 3>&- &
     driver=$!
     wait "$driver"
     status=$?

@@ -1,10 +1,11 @@
-"""The steps of docs/cluster.md, typed on separate hosts."""
+"""The steps of docs/cluster.md, typed on separate hosts, and its Slurm script among stand-ins."""
 
 import os
 import re
 import shlex
 import shutil
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -12,12 +13,43 @@ import pytest
 from commandline import LONGER, finish, neuroevo, outcome_of, status, wait_until
 from hosts import can_make_hosts, network
 
-PAGE = (Path(__file__).parents[2] / "docs/cluster.md").read_text("utf-8")
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs/cluster.md").read_text("utf-8")
 _, QUIETEN, START_HEAD, JOIN, EVOLVE, SUBMIT, *_ = re.findall(r"(?s)```sh\n(.*?)\s*```", PAGE)
 SIZES = {
     "quick": LONGER,
     "tactics": [*LONGER, "--set", "trials=1", "--set", "strategy.pairs=8", "--set", "curve.matches=4"],
 }
+STAND_INS = {
+    "hostname": "echo 127.0.0.1",
+    "scontrol": "true",
+    # As from Slurm 23.11: CPUs for each task, once inherited, overrule --whole.
+    "srun": """
+        cpus=${SRUN_CPUS_PER_TASK:-${SLURM_CPUS_PER_TASK:-${SLURM_TRES_PER_TASK#cpu:}}}
+        SLURM_CPUS_ON_NODE=${cpus:-32} exec "${@: -3}"
+    """,
+    "ray": """
+        [[ $* == *--head* ]] && echo 127.0.0.1:1 >~/ray_current_cluster || echo "$*" >node
+        exec sleep 60
+    """,
+    "neuroevo": """
+        [[ $1 == status ]] && exit
+        for _ in {1..600}; do [[ -s node ]] || sleep 0.1; done
+        echo "$* at $RAY_ADDRESS" >driver
+    """,
+}
+
+
+def test_a_slurm_job_uses_whole_nodes_and_suggests_no_address_that_ends_with_it(tmp_path):
+    for name, script in STAND_INS.items():
+        (tmp_path / name).write_text(f"#!/bin/bash\n{script}")
+        (tmp_path / name).chmod(0o755)
+    job = {"SLURM_JOB_ID": "1", "SLURM_JOB_NUM_NODES": "1", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    job |= {"SLURM_CPUS_PER_TASK": "4", "SLURM_TRES_PER_TASK": "cpu:4"}  # --ntasks-per-node 8 -c 4
+    command = ROOT / "examples/cluster/slurm.sh", "run", "ace"
+    subprocess.run(command, cwd=tmp_path, env=os.environ | job, check=True, timeout=120)
+    assert "--num-cpus 32 " in (tmp_path / "node").read_text()
+    assert (tmp_path / "driver").read_text() == "evolve ace --out run --ray auto at 127.0.0.1:1\n"
 
 
 def start_ray(host, step, head, cpus):
