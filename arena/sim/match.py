@@ -159,7 +159,8 @@ class _Series:
 
 
 def _frame(setup: Setup) -> tuple[object, ...]:
-    return setup.seconds, setup.averages, len(setup.team), [bot.skill for bot in setup.bots]
+    skills, weapons = [bot.skill for bot in setup.bots], [bot.weapon for bot in setup.against]
+    return setup.seconds, setup.averages, len(setup.team), skills, weapons
 
 
 def _give_brains(agents: NDArray[Any], setup: Setup) -> None:

@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -49,6 +50,21 @@ def test_a_patrol_goes_round_and_goals_count_in_order():
         player.x, player.y = spot
         match.step()
         assert (match.world.tally.goals, match.over) == (goals, over)
+
+
+def test_an_enemy_spawns_with_the_weapon_that_its_file_names(tmp_path):
+    (gunner := tmp_path / "gunner.toml").write_text('extends = "native"\nweapon = "rocket"')
+    plain, bot = replace(setup_of(FORMAT_1, "native", "idle"), seconds=60), load_bot(str(gunner))
+    armed = replace(plain, against=(bot,))
+    match = Match(replace(armed, team=(bot, bot)), 0)
+    match.step(10)
+    assert [plain.rules.weapon_names[agent.weapon] for agent in match.agents] == ["rifle", "rifle", "rocket"]
+    assert list(match.agents[2].ammo[:5]) == [100, 0, 0, 0, 12]
+
+    alone = Match(armed, 0)
+    alone.step(alone.world.last_tick)
+    before, after = play(plain, [0]), play(armed, [0])  # the second may not take over the first one's world
+    assert before.tobytes() != after.tobytes() == alone.tallies.tobytes()
 
 
 def test_the_final_healths_give_the_combat_load():

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from arena.bots.brain import Span
 from arena.bots.common import WAYPOINT_REACH
+from arena.bots.observation import NOTHING
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Table, array_of, assign, compiled, length, overlay, point, rows, subroutine
 from arena.maps.baked import BakedMap
@@ -89,6 +90,9 @@ class Scenario(Deathmatch):
             part.start.x, part.start.y, agent.full_health = *start, full
             part.waypoints.start, part.waypoints.end = len(waypoints), len(waypoints) + len(route)
             waypoints += route
+            weapon = int(agent.blackboard.brain.favourite_weapon)
+            if agent.team == 1 and weapon != NOTHING:  # an enemy keeps to its post, so it is given its weapon
+                agent.loadout, agent.first_weapon = agent.loadout | 1 << weapon, weapon
         state.ends_when = sum({ENDINGS[name] for name in self.ends_when})
         world.tally.goal_count = len(self.goals) if team > PLAYER else 0
         world.tally.enemy_health = sum(post.health for post in self.enemy)

@@ -93,10 +93,10 @@ def revive(world: World, agent: Agent, x: float, y: float) -> None:
     agent.energy, agent.drained = 1.0, False
     agent.touching_wall, agent.touching = False, 0
     for weapon in range(world.weapon_count):
-        agent.owns[weapon] = (world.loadout >> weapon) & 1
+        agent.owns[weapon] = (agent.loadout >> weapon) & 1
         agent.ammo[weapon] = agent.owns[weapon] * world.weapons[weapon].ammo_start
         agent.magazine[weapon] = full_magazine(agent, weapon)
-    agent.weapon, agent.reload, agent.reloading, agent.burst = world.first_weapon, 0.0, 0.0, 0
+    agent.weapon, agent.reload, agent.reloading, agent.burst = agent.first_weapon, 0.0, 0.0, 0
     agent.fired_at = NEVER
     start_afresh(agent, world.time)
     for tick in range(HISTORY):
