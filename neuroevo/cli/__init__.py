@@ -4,12 +4,13 @@ import io
 import logging
 import os
 import sys
-from importlib.metadata import version
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from arena import BotError, InputError
+from neuroevo import __version__
 from neuroevo.api.progress import say
 from neuroevo.arguments import naming_flags
 from neuroevo.cli import (
@@ -38,6 +39,21 @@ from neuroevo.executors.processes import collect_seldom
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 SIGNALLED = 128  # plus the signal's number, as shells have it
 
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse a second value for an option that takes one. Typer would keep the last, and say nothing."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for each in given:
+            if (
+                isinstance(each, TyperOption)
+                and not (each.multiple or each.is_flag)
+                and given.count(each) > 1
+            ):
+                raise InputError(f"{each.opts[0]}: is given {given.count(each)} times. Give it once.")
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     evolve.evolve,
@@ -55,17 +71,17 @@ for command in (
     maps.maps,
     init.init,
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 study = typer.Typer(no_args_is_help=True, help="Run the paper's study with people, and analyse it.")
-study.command()(study_run.run)
-study.command()(study_analyse.analyse)
+study.command(cls=_Command)(study_run.run)
+study.command(cls=_Command)(study_analyse.analyse)
 app.add_typer(study, name="study")
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"neuroevo {version('neuroevo')}")
+        print(f"neuroevo {__version__}")
         raise typer.Exit
 
 
