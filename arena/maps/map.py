@@ -39,12 +39,17 @@ class Map:
         default=STANDARD_RULES, compare=False
     )  # whose items it has, and whose unit it shows
     bases: tuple[Site, ...] = ()  # for capture the flag: two, or none to have them placed
+    placed: frozenset[tuple[float, float]] = frozenset()  # where the items are that we added to the level
 
     def in_game(self, rules: GameRules) -> "Map":
         """With that game's stand-ins for its items, and without those that it has nothing for."""
         own = rules.stand_ins
         items = tuple(site._replace(kind=own[site.kind]) for site in self.items if site.kind in own)
         return replace(self, items=items, rules=rules)
+
+    def with_own_items(self) -> "Map":
+        """For another game, in which those that we placed do not exist."""
+        return replace(self, items=tuple(site for site in self.items if (site.x, site.y) not in self.placed))
 
     @property
     def sites(self) -> tuple[Site, ...]:

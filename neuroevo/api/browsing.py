@@ -95,7 +95,7 @@ def examine_map(
         check_installed(out, "omgifol")
         check_convertible(level_map)
         with drafting(out) as draft:
-            write_wad(draft, level_map)
+            write_wad(draft, level_map.with_own_items())
     elif out and not picture:
         labels = level_map.description, level_map.held_out
         write_text(out, level_map.toml if units == ARENA else write_layout(reading.layout, *labels, units))

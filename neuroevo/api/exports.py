@@ -10,14 +10,14 @@ from neuroevo.arguments import Argument
 from neuroevo.exporting.example_match import example_setup, mode_played
 from neuroevo.exporting.exporter import export_bot
 from neuroevo.exporting.guide import rules_evolved_under
-from neuroevo.exporting.native.library import check_buildable, check_folder, native_files
+from neuroevo.exporting.native.library import check_buildable, check_folder, native_files, replace_export
 from neuroevo.exporting.native.targets import target_named
 from neuroevo.formats.bots.suitability import check_against_rules
 from neuroevo.formats.catalog import blaming
 from neuroevo.formats.in_game import named_game
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
-from neuroevo.formats.writing import check_writable, write_bytes
+from neuroevo.formats.writing import check_writable
 
 SUFFIXES = ".json", ".onnx", ".py"
 
@@ -72,8 +72,7 @@ def _export_native(
     if level is None:
         raise Argument("map").error("a library finds its way on one map. Name the one that your game has.")
     with blaming("map"):
-        baked = bake(load_map(level, rules=rules), rules.radius)
+        baked = bake(load_map(level, rules=rules).with_own_items(), rules.radius)
     setup = example_setup(bot, baked, rules.model_copy(update={"physics": "compiled"}), mode)
     say(f"Building {platform.file}. The first build for a platform takes up to a minute.")
-    for name, contents in native_files(setup, platform).items():
-        write_bytes(folder / name, contents)
+    replace_export(folder, native_files(setup, platform))

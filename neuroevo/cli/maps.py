@@ -78,6 +78,8 @@ def _describe(level_map: "Map", reading: "Reading", ends: "Sequence[End]", in_ga
     show(f"Spawns: {len(level_map.spawns)}")
     show(f"Bases:  {_bases(level_map, ends)}")
     show(f"Items:  {', '.join(f'{count} {kind}' for kind, count in kinds.items()) or 'none'}")
+    if placed := len(level_map.items) - len(level_map.with_own_items().items):
+        show(f"        The level itself lacks {placed} of these. They are placed, and no export has them.")
     for own in dict.fromkeys(reading.replaced.values()):
         named = ", ".join(kind for kind, other in reading.replaced.items() if other == own)
         show(

@@ -41,6 +41,7 @@ def as_onnx(network: Network, guide: dict[str, Any], examples: list[Life], doubl
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="neuroevo",
+        producer_version=guide["version"],
         doc_string=_ABOUT + (_ABOUT_STATE if network.recurrent else ""),
     )
     helper.set_model_props(model, {"neuroevo": laid_out(guide, json.dumps), "examples": json.dumps(examples)})

@@ -17,6 +17,7 @@ from arena import (
     fact_rows,
     parse_action,
 )
+from neuroevo import __version__
 from neuroevo.arguments import Argument
 from neuroevo.exporting import neuron_formulas
 from neuroevo.exporting import output_formulas as outputs
@@ -91,6 +92,7 @@ def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT
     notes = (_TUNED, bot.ranges), (_SCALED, game.units != ARENA), (_SPEAKS, any_among(SPEAKING, actions))
     return {
         "format": GUIDE_FORMAT,
+        "version": __version__,
         "name": bot.name,
         "made_by": network.origin.command if network.origin else "",
         "bot": bot_settings(bot, None),

@@ -106,7 +106,6 @@ def test_each_format_marks_the_same_bases_and_they_move_nothing_else(name, text,
     assert (places(level_map), essence(level_map)) == (BASES, plain)
     assert not reading.doubts_of_bases
     assert not reading.unused or len(changes) == 1
-    assert level_map.toml.startswith("format = 2")
     assert places(load_map(save("copy.toml", level_map.toml))) == BASES
 
 
@@ -126,7 +125,6 @@ def test_what_had_a_role_keeps_it_and_tiles_called_base_are_the_ground(layers, c
     level_map = load(save("a.tmx", text), *changes)
     renamed = load(save("b.tmx", text.replace('"Base"', '"Other"').replace('"flag"', '"other"')))
     assert (level_map.bases, essence(level_map)) == ((), essence(renamed))
-    assert level_map.toml.startswith("format = 1")
 
 
 def test_a_games_own_item_called_base_stays_an_item():

@@ -146,7 +146,7 @@ def test_generated_maps_are_fair_and_load_by_name(seed):
 
 def test_a_seed_gives_the_same_level_on_every_machine():
     texts = "".join(generate(seed).toml for seed in range(10))
-    assert hashlib.sha256(texts.encode()).hexdigest()[:12] == "ab4f59deed01"
+    assert hashlib.sha256(texts.encode()).hexdigest()[:12] == "de9d532f49f6"
 
 
 @pytest.mark.parametrize(

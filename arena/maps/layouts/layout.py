@@ -26,6 +26,7 @@ class Layout:
     spawns: list[Site] = field(default_factory=list)
     items: list[Site] = field(default_factory=list)
     bases: list[Site] = field(default_factory=list)
+    placed: set[tuple[float, float]] = field(default_factory=set)  # where the items are that we added
 
     def add(self, site: Site) -> None:
         """A spawn or an item. A game may have an item called base."""

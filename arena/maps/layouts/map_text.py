@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import shapely
 import tomli_w
 
-from arena.equipment import STANDARD_ITEMS
 from arena.maps.layouts.layout import Layout
+from arena.maps.map import Site
 from arena.units import ARENA, Units
 
-MAP_FORMAT = 2  # 2 adds a game's own unit and items, and bases
+MAP_FORMAT = 3
 
 
 def write_layout(layout: Layout, description: str, held_out: bool = False, units: Units = ARENA) -> str:
@@ -26,10 +26,12 @@ def write_layout(layout: Layout, description: str, held_out: bool = False, units
         )
         return f"points = {outer}" + (f", holes = [{', '.join(holes)}]" if holes else "")
 
+    def item(site: Site) -> str:
+        mark = ", placed = true" if (site.x, site.y) in layout.placed else ""
+        return f'kind = "{site.kind}", at = {pair((site.x, site.y))}{mark}'
+
     unit = "" if units == ARENA else units.name
-    is_new = unit or layout.bases or any(site.kind not in STANDARD_ITEMS for site in layout.items)
-    version = MAP_FORMAT if is_new else 1
-    labels = {"format": version, "description": description, "held_out": held_out, "unit": unit}
+    labels = {"format": MAP_FORMAT, "description": description, "held_out": held_out, "unit": unit}
     parts = [tomli_w.dumps({key: value for key, value in labels.items() if value})]
     if isinstance(layout.ground, tuple):
         parts.append(f"size = {pair(layout.ground)}\n")
@@ -39,7 +41,7 @@ def write_layout(layout: Layout, description: str, held_out: bool = False, units
     parts.append(_tables("spawn", [f"at = {pair((site.x, site.y))}" for site in layout.spawns]))
     if layout.bases:
         parts.append(_tables("base", [f"at = {pair((site.x, site.y))}" for site in layout.bases]))
-    parts.append(_tables("item", [f'kind = "{kind}", at = {pair((x, y))}' for kind, x, y, _ in layout.items]))
+    parts.append(_tables("item", list(map(item, layout.items))))
     for key, polygons in ("wall", layout.walls), ("pit", layout.pits):
         if polygons:
             parts.append(_tables(key, list(map(shape, polygons))))

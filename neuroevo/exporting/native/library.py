@@ -1,9 +1,11 @@
 """Building the library, and the files that go with it."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,19 +14,49 @@ from arena import Bot, InputError, Setup, cache_root, freeze, guest_object
 from neuroevo.arguments import Argument
 from neuroevo.exporting.native.calls import answered, calls_in
 from neuroevo.exporting.native.sources import MARK, render
-from neuroevo.exporting.native.targets import NAME, Target
-from neuroevo.formats.overwriting import has_mark
-from neuroevo.formats.writing import check_empty, check_writable
+from neuroevo.exporting.native.targets import NAME, TARGETS, Target
+from neuroevo.formats.overwriting import back_up, has_mark
+from neuroevo.formats.writing import check_empty, check_writable, naming_the_file, write_bytes
 
 HEADER = f"{NAME}.h"
 EXAMPLE_SECONDS = 60
+_SOURCES = HEADER, f"{NAME}.mjs", "NeuroevoBot.cs", "example.c"  # each has the MARK
+_BINARIES = "example.bin", f"{NAME}.lib", *dict.fromkeys(target.file for target in TARGETS.values())
+_DRAFTS = f".{NAME}.draft"
 
 
 def check_folder(folder: Path) -> None:
     """It may hold an earlier library, which is then replaced."""
-    if not has_mark(folder / HEADER, MARK.encode()):
+    if not (has_mark(folder / HEADER, MARK.encode()) or (folder / _DRAFTS).is_dir()):
         check_empty(folder)
     check_writable(folder)
+
+
+def replace_export(folder: Path, files: dict[str, bytes]) -> None:
+    """Put these in place of all that an earlier export wrote, or else change nothing.
+
+    Every old file leaves before a new one comes, so even a kill cannot leave the two mixed.
+    """
+    drafts = folder / _DRAFTS
+    shutil.rmtree(drafts, ignore_errors=True)  # a killed export's
+    drafts.mkdir(parents=True)
+    try:
+        for name, contents in files.items():
+            with naming_the_file(folder / name):
+                write_bytes(drafts / name, contents)
+        earlier = [name for name in _SOURCES if has_mark(folder / name, MARK.encode())]
+        earlier += [name for name in _BINARIES if (folder / name).is_file()]
+        for name in files.keys() - earlier:  # a user's own file may have one of our names
+            back_up(folder / name)
+        moves = [(folder / name, drafts / f"{name}.old") for name in earlier]
+        moves += [(drafts / name, folder / name) for name in files]
+        with ExitStack() as undo:
+            for source, target in moves:
+                source.replace(target)
+                undo.callback(target.replace, source)
+            undo.pop_all()
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)  # Windows keeps a DLL that a game has loaded
 
 
 def check_buildable(bot: Bot) -> None:

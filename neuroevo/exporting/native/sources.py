@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 import jinja2
 
 from arena import ARENA, MAX_AGENTS, MAX_WEAPONS, Setup, layout, reports
+from neuroevo import __version__
 from neuroevo.exporting.native.calls import NUMBERS, Kind
 
 MARK = "Written by `neuroevo export --native`"
@@ -51,7 +52,7 @@ def render(name: str, setup: Setup, **more: Any) -> str:
     }
     return pages.get_template(f"{name}.jinja").render(
         more,
-        mark=MARK,
+        mark=f"{MARK}, version {__version__}",
         bot=_identifier(bot.name),
         map=_identifier(setup.map.name),
         unit=unit,

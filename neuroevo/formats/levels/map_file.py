@@ -50,6 +50,7 @@ class Spawn(Settings):
 
 class Item(Spawn):
     kind: Kind
+    placed: bool = False  # by us, and not in the level itself
 
 
 class MapFile(Settings):

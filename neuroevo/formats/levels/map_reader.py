@@ -121,7 +121,7 @@ def read_level(name: str, document: Document, rules: GameRules) -> tuple[Map, Re
     own = {site.kind: rules.stand_ins.get(site.kind) for site in level_map.items}
     reading.replaced = {kind: other for kind, other in own.items() if other != kind}
     reading.dropped += [site for site in level_map.items if not own[site.kind]]
-    level_map = level_map.in_game(rules)
+    level_map = replace(level_map.in_game(rules), placed=frozenset(reading.layout.placed))
     reading.layout.items = list(level_map.items)
     level_map = _with_bases(level_map, reading, document, settings)
     if stands_alone:
@@ -159,6 +159,7 @@ def _as_drawn(name: str, document: Document, file: MapSettings) -> tuple[Map, Re
     layout.items += [
         Site(each.kind, *each.at, document.where(("item", n))) for n, each in enumerate(file.item or ())
     ]
+    layout.placed = {each.at for each in file.item or () if each.placed}
     check_polygons(origin, layout.walls + layout.pits)
     for key, polygons in ("wall", layout.walls), ("pit", layout.pits):
         _check_outlines(document, key, polygons[len(polygons) - len(getattr(file, key)) :])
@@ -182,6 +183,8 @@ def _as_drawn(name: str, document: Document, file: MapSettings) -> tuple[Map, Re
         return level_map, reading, not (kind or document.overrides)
     for site in missing_sites(level_map, wants_items, origin):
         layout.add(site)
+    if wants_items:
+        layout.placed = {(site.x, site.y) for site in layout.items}
     return replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items)), reading, False
 
 
