@@ -47,7 +47,8 @@ def _read_level(project: Node, level: Node, settings: MapSettings, doubts: list[
     ruling = next(
         (each for each in layers if names.role("layers", each.text("__identifier")) == "wall"), ruling
     )
-    size, cell = (ruling.count("__cWid"), ruling.count("__cHei")), settings.cell or CELL
+    size = ruling.count("__cWid"), ruling.count("__cHei")
+    cell = settings.cell_among(tiles=1, px=ruling.count("__gridSize")) or CELL
     check_grid(level.place, *size, cell, settings.units)
     drawing = Drawing(level, names, settings.units, size, doubts=list(doubts))
     walk = _Walk(
@@ -63,7 +64,7 @@ def _read_level(project: Node, level: Node, settings: MapSettings, doubts: list[
             Doubt(f"its one IntGrid layer, {shorten(grids[0])!r}, is taken for wall", naming("floor", grids))
         )
         return reading
-    return lay_out(drawing, cell)
+    return lay_out(drawing, cell).check_scale(settings, "tile", cell, "tiles", "px")
 
 
 def _read(path: Path) -> Node:

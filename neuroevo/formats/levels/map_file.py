@@ -64,7 +64,7 @@ class MapFile(Settings):
     level: Annotated[str, BeforeValidator(str), Field(max_length=300)] | None = None
     outside: Annotated[str, choice("outside", ("wall", "floor"))] | None = None  # None: whichever it seems
     invert: bool = False
-    cell: Annotated[float, Field(ge=0.1, le=1000), LENGTH] | None = None
+    cell: Annotated[float, Field(ge=0.1, le=MAX_SIDE), LENGTH] | None = None
     grid: str = ""
     legend: Annotated[dict[str, Kind], Field(max_length=64)] = Field(default_factory=dict)
     size: tuple[Side, Side] | None = None
@@ -85,6 +85,11 @@ class MapSettings(MapFile):
     @property
     def units(self) -> Units:
         return self.rules.units
+
+    def cell_among(self, **lengths: float) -> float | None:
+        """`cell`, or else the level's own if it has the game's unit. `lengths` are a cell's, by unit."""
+        own = lengths.get(self.units.name)
+        return self.cell or (own and float(self.units.to_arena(own)))
 
     @property
     def kinds(self) -> list[str]:

@@ -177,6 +177,7 @@ def _as_drawn(name: str, document: Document, file: MapSettings) -> tuple[Map, Re
     if kind and given:
         mend_sites(reading, level_map, [site for site in layout.spawns + layout.items if site not in given])
         level_map = replace(level_map, spawns=tuple(layout.spawns), items=tuple(layout.items))
+    _check_effects(document, file, reading, kind)
     _check_sites(origin, layout)
     wants_items = not layout.items and file.item is None
     if layout.spawns and not wants_items:
@@ -220,12 +221,28 @@ def _ground(document: Document, file: MapSettings) -> tuple[Reading, Format | No
     if source and kind:
         if not os.path.isfile(source):  # noqa: PTH113 (unlike `Path.is_file`, it takes a name that is too long)
             raise document.error(("source",), f"there is no file {shorten(str(source))!r}. Check the path")
-        reading = kind.read(source, file)
-        if "layers" in kind.settings and file.cell is None and file.units.name != ARENA.name:
-            tile = file.units.show(reading.layout.cell)
-            reading.doubts.append(Doubt(f"no `cell` is given, so a tile is {tile}", "cell=1"))
-        return reading, kind
-    return Reading(Layout(file.size) if file.size else read_grid(document, file)), None
+        return kind.read(source, file), kind
+    reading = Reading(Layout(file.size) if file.size else read_grid(document, file))
+    if not file.size and file.unit != ARENA.name:
+        reading.check_scale(file, "cell", reading.layout.cell, "tiles")
+    return reading, None
+
+
+def _check_effects(document: Document, file: MapSettings, reading: Reading, kind: Format | None) -> None:
+    """A setting that can do nothing here is refused if it was typed. In a file it is only a doubt."""
+    idle = {}
+    if file.cell and (file.size or (kind and kind.read is read_wad)):
+        idle["cell"] = "does nothing, as this map has lengths and no cells"
+    for key, own in ("spawn", reading.layout.spawns), ("item", reading.layout.items):
+        if own and document.data.get(key) == [] and not document.written.get(key):
+            fix = (
+                "give their names to `layers.ignore`" if kind and "layers" in kind.settings else "erase them"
+            )
+            idle[key] = f"does not remove the {len(own)} in the level itself. To do that, {fix}"
+    for key, problem in idle.items():
+        if key in document.typed_keys:
+            raise document.error((key,), problem)
+        reading.doubts.append(Doubt(f"`{key}` {problem}"))
 
 
 def _polygons(polygons: Sequence[Polygon]) -> list[shapely.Polygon]:

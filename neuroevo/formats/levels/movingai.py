@@ -28,7 +28,7 @@ def read_movingai(path: Path, settings: MapSettings) -> Reading:
             raise InputError(f"{path}, line {number}: did not expect {shorten(line.lower())!r}. {_HEADER}.")
     if len(sizes) < 2:
         raise InputError(f"{path}: does not give its height and width. {_HEADER}.")
-    width, height, cell = sizes["WIDTH"], sizes["HEIGHT"], settings.cell or CELL
+    width, height, cell = sizes["WIDTH"], sizes["HEIGHT"], settings.cell_among(tiles=1) or CELL
     check_grid(str(path), width, height, cell, settings.units)
 
     rows = list(lines)
@@ -44,4 +44,5 @@ def read_movingai(path: Path, settings: MapSettings) -> Reading:
                 f"{path}, line {number}: has {len(row)} cells. Make it {width}, the map's width."
             )
     marks = np.frombuffer("".join(row for _, row in rows).encode(), np.uint8).reshape(height, width)
-    return Reading(Layout(grid_of(np.isin(marks, list(SOLID.encode()))), cell))
+    layout = Layout(grid_of(np.isin(marks, list(SOLID.encode()))), cell)
+    return Reading(layout).check_scale(settings, "tile", cell, "tiles")

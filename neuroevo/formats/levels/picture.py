@@ -47,20 +47,21 @@ def read_picture(path: Path, settings: MapSettings) -> Reading:
     squares = walls[::block, ::block]
     side = max(squares.shape)
     fits = side <= LARGEST_GRID
-    if settings.cell:
-        cell, is_grid = settings.cell * block, fits and settings.cell * block >= _SMALLEST_SQUARE
+    if pixel := settings.cell_among(px=1):
+        cell, is_grid = pixel * block, fits and pixel * block >= _SMALLEST_SQUARE
     else:
-        cell, is_grid = CELL, side <= ALWAYS_A_GRID or (fits and count_edges(squares) > _DENSE * squares.size)
+        cell = settings.cell_among(tiles=1) or CELL
+        is_grid = side <= ALWAYS_A_GRID or (fits and count_edges(squares) > _DENSE * squares.size)
     if is_grid:
         check_grid(str(path), squares.shape[1], squares.shape[0], cell, settings.units)
         has_margin = (
             not (squares[[0, -1]].all() and squares[:, [0, -1]].all()) and count_edges(squares) < MAX_EDGES
         )
-        return Reading(
-            Layout(grid_of(squares), cell), drawn=area_of_cells(squares, cell) if has_margin else None
-        )
+        drawn = area_of_cells(squares, cell) if has_margin else None
+        reading = Reading(Layout(grid_of(squares), cell), drawn=drawn)
+        return reading.check_scale(settings, "pixel", cell / block, "tiles", "px")
 
-    scale = settings.cell or PLAN_SIDE / max(walls.shape)
+    scale = pixel or PLAN_SIDE / max(walls.shape)
     height, width = snapped(np.array(walls.shape) * scale).tolist()
     if not 100 <= min(width, height) <= max(width, height) <= MAX_SIDE:
         units = settings.units
@@ -81,7 +82,8 @@ def read_picture(path: Path, settings: MapSettings) -> Reading:
     left, top, right, bottom = largest.bounds
     is_building = bool(parts) and largest.area > _BUILDING_SHARE * solid.area
     door = _WIDEST_DOOR * max(right - left, bottom - top) if is_building else 0
-    return Reading(Layout((width, height), walls=list(parts)), drawn=shapely.union_all(parts), door=door)
+    reading = Reading(Layout((width, height), walls=list(parts)), drawn=shapely.union_all(parts), door=door)
+    return reading.check_scale(settings, "pixel", scale, "px")
 
 
 def _dark_pixels(path: Path, invert: bool) -> Mask:

@@ -22,7 +22,8 @@ _MOST_SITES = MAX_SPAWNS + MAX_ITEMS + 2
 
 
 def read_grid(document: Document, settings: MapSettings) -> Layout:
-    text, cell, kinds = settings.grid, settings.cell or CELL, SITE_KINDS | _own_symbols(document, settings)
+    text, kinds = settings.grid, SITE_KINDS | _own_symbols(document, settings)
+    cell = (settings.cell_among(tiles=1) if settings.unit == "tiles" else settings.cell) or CELL
     # TOML drops a line break that directly follows the opening quotes.
     first = 1 if re.search(r"(?im)^[ \t]*grid\s*=\s*(\"{3}|'{3})\n", document.text) else 0
     lines = [(below, line.strip()) for below, line in enumerate(text.split("\n"), first) if line.strip()]

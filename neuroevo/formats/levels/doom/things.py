@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from arena import InputError
+from arena import InputError, Units
 
 SCALE = 25 / 16  # arena units to one of Doom's: the two bodies' radii
 PLAYER_START, DEATHMATCH_START = 1, 11
@@ -43,6 +43,11 @@ KINDS = {thing.number: thing.standard for thing in THINGS.values()} | {
 }
 OTHER_ITEMS = {8, 2005, 2015, 2022, 2023, 2024, 2025, 2026, 2045}
 OBSTACLES = {*range(25, 38), *range(41, 49), *range(54, 58), 70, 85, 86, 2028, 2035}
+
+
+def scale_in(units: Units) -> float:
+    """Arena units to one of a WAD's. A game in map units shares them, and for any other the bodies match."""
+    return units.scale if units.name == "mu" else SCALE
 
 
 def check_installed(place: object, *packages: str) -> None:

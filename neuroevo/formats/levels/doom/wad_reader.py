@@ -17,9 +17,9 @@ from neuroevo.formats.levels.doom.things import (
     OBSTACLES,
     OTHER_ITEMS,
     PLAYER_START,
-    SCALE,
     TEAM_FLAGS,
     TEAM_STARTS,
+    scale_in,
 )
 from neuroevo.formats.levels.doom.wad_file import Level, Line, read_level
 from neuroevo.formats.levels.limits import check_polygons
@@ -47,10 +47,10 @@ def read_wad(path: Path, settings: MapSettings) -> Reading:
     ]
 
     left, bottom, right, top = floor.union(pits).bounds
-    corner = np.array([left - _BORDER, top + _BORDER])
+    corner, scale = np.array([left - _BORDER, top + _BORDER]), scale_in(settings.units)
 
     def in_arena(points: Any) -> Any:
-        return snapped((np.asarray(points) - corner) * [SCALE, -SCALE])
+        return snapped((np.asarray(points) - corner) * [scale, -scale])
 
     def polygons(area: BaseGeometry) -> list[shapely.Polygon]:
         return polygons_of(shapely.make_valid(shapely.transform(area, in_arena)))

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from arena import STANDARD_ITEMS, BakedMap, GameRules, Gives, InputError, Map, Site, polygons_of
-from neuroevo.formats.levels.doom.things import DEATHMATCH_START, PLAYER_START, SCALE, TEAM_FLAGS, THINGS
+from neuroevo.formats.levels.doom.things import DEATHMATCH_START, PLAYER_START, TEAM_FLAGS, THINGS, scale_in
 
-LONGEST_SIDE = 30_000 * SCALE  # Doom's numbers overflow at 32,768
+LONGEST_SIDE = 30_000  # Doom's numbers overflow at 32,768
 MAX_LINES = 30_000
 _FLOOR, _PIT, _NONE = 0, 1, -1  # sectors
 _HEIGHT, _DEPTH = 160, 48
@@ -18,8 +18,9 @@ _ALWAYS = dict.fromkeys(["skill1", "skill2", "skill3", "skill4", "skill5", "sing
 
 
 def check_convertible(level_map: Map) -> None:
-    if max(map(abs, level_map.open_area.bounds)) > LONGEST_SIDE:
-        limit = level_map.rules.units.show(LONGEST_SIDE)
+    longest = LONGEST_SIDE * scale_in(level_map.rules.units)
+    if max(map(abs, level_map.open_area.bounds)) > longest:
+        limit = level_map.rules.units.show(longest)
         raise InputError(f"{level_map.name}: is too large for Doom, whose limit is {limit} a side. Crop it.")
     if shapely.get_num_coordinates([level_map.open_area, level_map.pits]).sum() > MAX_LINES:
         raise InputError(f"{level_map.name}: has over {MAX_LINES:,} walls, the limit for Doom. Simplify it.")
@@ -39,19 +40,22 @@ def write_wad(path: Path, level_map: Map, script: bytes = b"") -> None:
     first = level_map.spawns[0]
     things = [(PLAYER_START, first), *((DEATHMATCH_START, site) for site in level_map.spawns)]
     things += zip(TEAM_FLAGS, level_map.bases, strict=False)
-    level.things = [udmf.UThing(*_in_doom(site.x, site.y), number, **_ALWAYS) for number, site in things]
+    level.things = [
+        udmf.UThing(*_in_doom(level_map, site.x, site.y), number, **_ALWAYS) for number, site in things
+    ]
     items = zip(_thing_numbers(level_map), level_map.items, strict=True)
     for tag, (number, site) in enumerate(items, start=1):
-        level.things.append(udmf.UThing(*_in_doom(site.x, site.y), number, id=tag, **_ALWAYS))
+        level.things.append(udmf.UThing(*_in_doom(level_map, site.x, site.y), number, id=tag, **_ALWAYS))
     level.behavior = omg.Lump(script) if script else None
     wad = omg.WAD()
     wad.udmfmaps["MAP01"] = level.to_lumps()
     wad.to_file(str(path))
 
 
-def _in_doom(x: float, y: float) -> tuple[float, float]:
+def _in_doom(level_map: Map, x: float, y: float) -> tuple[float, float]:
     """There, y grows upward."""
-    return round(x / SCALE, 3), round(-y / SCALE, 3) + 0.0
+    scale = scale_in(level_map.rules.units)
+    return round(x / scale, 3), round(-y / scale, 3) + 0.0
 
 
 def _add_lines(level: Any, level_map: Map) -> None:
@@ -76,7 +80,7 @@ def _add_lines(level: Any, level_map: Map) -> None:
     ]
     corners: dict[tuple[float, float], int] = {}
     for edge, front, back in zip(edges.tolist(), *(each.tolist() for each in sectors), strict=True):
-        ends = [corners.setdefault(_in_doom(*end), len(corners)) for end in edge]
+        ends = [corners.setdefault(_in_doom(level_map, *end), len(corners)) for end in edge]
         if front == _NONE:
             ends, front, back = ends[::-1], back, front
         line = udmf.ULinedef(*ends, len(level.sidedefs), blocking=True)

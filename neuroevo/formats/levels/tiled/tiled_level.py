@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def read_tiled(path: Path, settings: MapSettings) -> Reading:
-    tree, cell = read_tree(path), settings.cell or CELL
+    tree = read_tree(path)
     if "jsonVersion" in tree.values:
         raise tree.error("is an LDtk project", "Give it a name that ends in .ldtk")
     if tree.text("type").lower() not in ("map", "") or not {"layers", "orientation"} & tree.values.keys():
@@ -31,13 +31,17 @@ def read_tiled(path: Path, settings: MapSettings) -> Reading:
     if (orientation := tree.text("orientation").lower()) not in ("orthogonal", ""):
         advice = "Only orthogonal maps can be read: change it under Map Properties"
         raise tree.error(f"its orientation is {shorten(orientation)!r}", advice)
-    size = None
+    width, height = tree.count("tilewidth"), tree.count("tileheight")
+    size, cell = None, settings.cell_among(tiles=1, px=width) or CELL
     if tree.text("infinite").lower() not in ("1", "true"):
         size = tree.count("width"), tree.count("height")
         check_grid(tree.place, *size, cell, settings.units)
     drawing = Drawing(tree, Names(settings), settings.units, size)
     _Walk(drawing, path.parent, settings).read()
-    return lay_out(drawing, cell)
+    reading = lay_out(drawing, cell).check_scale(settings, "tile", cell, "tiles", "px")
+    if width != height and settings.units.name == "px" and not settings.cell:
+        reading.stretch(height / width)
+    return reading
 
 
 class _Walk:
