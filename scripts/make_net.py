@@ -2,13 +2,14 @@
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PARTS = "matches", "experiments", "stored", "program"
+PARTS = "stored", "uses", "settings", "program"
 
 
 def git(*words: str) -> bytes:
@@ -22,6 +23,8 @@ def main() -> None:
     given = parser.parse_args()
     if unknown := set(given.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}")
+    # Started in the background, it would pass on that Ctrl-C is ignored, and no server could be stopped.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     commit = git("rev-parse", "--short=7", f"{given.commit}^{{commit}}").decode().strip()
     out = ROOT / "tests/released" / commit
     out.mkdir(exist_ok=True)

@@ -1,1 +1,2 @@
-"""What each release did, and tests that today's code does the same. They use only the public surface."""
+"""What each release stored and answered, and tests that today's code keeps to that. None holds a result of a
+match that is played today."""

@@ -1,27 +1,54 @@
 """Calling `neuroevo`, and holding its answers against a release's, to which it may only add fields."""
 
 import contextlib
-import hashlib
 import io
 import json
 import os
+import re
 import runpy
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from unittest import mock
+from urllib.request import ProxyHandler, build_opener
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/release.json"))
+HERE = Path(__file__).parent
+RELEASES = sorted(path.parent for path in HERE.glob("*/release.json"))
 TYPED: list[list[str]] = []  # every command so far, which shows whether a program uses them all
 
 Fields = dict[str, "Fields"]
 
 
 def read(path: Path | str) -> Any:
-    return json.loads(Path(path).read_text(encoding="utf-8"))
+    text = Path(path).read_text(encoding="utf-8")
+    return tomllib.loads(text) if Path(path).suffix == ".toml" else json.loads(text)
+
+
+def table(page: Path, heading: str) -> list[list[str]]:
+    """The rows of the manual's table whose first column has this heading."""
+    found = re.search(rf"(?m)^\| {heading} \|.*\n.*\n((?:\|.*\n)+)", page.read_text("utf-8"))
+    assert found, f"{page} has no table of {heading}"
+    return [row[2:-2].split(" | ") for row in found[1].splitlines()]
+
+
+def write(path: Path, entries: dict[str, Any]) -> None:
+    """An entry to a line, so that a difference can be read."""
+    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
+    path.write_text(f"{{\n{lines}\n}}\n")
+
+
+@contextlib.contextmanager
+def among_stored(release: Path) -> Iterator[None]:
+    """Work in a copy of what it stored."""
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        shutil.copytree(release / "stored", ".", dirs_exist_ok=True)
+        yield
 
 
 def each_case(file_name: str) -> list[tuple[Path, str]]:
@@ -72,6 +99,18 @@ def link_of(server: "subprocess.Popen[str]") -> str:
     return str(server.stdout.readline().strip())
 
 
+def serve(*words: object) -> None:
+    """Start a command that serves a page, and fetch that."""
+    with interrupted(*words) as server, build_opener(ProxyHandler({})).open(link_of(server)) as page:
+        assert page.status == 200
+
+
+def rules_version() -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        neuroevo("match", "--team", "idle", "--seconds", 1, "--record", path := Path(scratch, "match.json"))
+        return int(read(path)["rules_version"])
+
+
 def answer(*words: object) -> Any:
     return json.loads(neuroevo(*words, "--json"))
 
@@ -80,12 +119,8 @@ def settings(*changes: str) -> list[str]:
     return [word for change in changes for word in ("--set", change)]
 
 
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
-
-
 def fields_of(value: Any) -> Fields:
-    """The keys of a JSON value at every depth. Those of a list are those of any of its members."""
+    """All that is kept of what was played: its keys at every depth. A list has those of any member."""
     found: dict[str, list[Any]] = {}
     for member in _objects(value):
         for key, inner in member.items():
@@ -101,15 +136,26 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
             yield from _objects(each)
 
 
-def only(fields: Fields, value: Any) -> Any:
-    """The value without the fields that a later version has added."""
-    if isinstance(value, list) and fields:
-        return [only(fields, each) for each in value]
-    if isinstance(value, dict):
-        return {key: only(fields[key], inner) for key, inner in value.items() if key in fields}
-    return value
+def broken(released: Any, today: Any, place: str = "") -> list[str]:
+    """Where today's answer is not the release's, leaving aside the fields that it adds."""
+    if isinstance(released, dict) and isinstance(today, dict):
+        lost = [f"{place}/{key} is missing" for key in released if key not in today]
+        parts = [(value, today[key], f"{place}/{key}") for key, value in released.items() if key in today]
+        return lost + [each for part in parts for each in broken(*part)]
+    if isinstance(released, list) and isinstance(today, list) and len(released) == len(today):
+        pairs = enumerate(zip(released, today, strict=True))
+        return [each for index, pair in pairs for each in broken(*pair, f"{place}/{index}")]
+    return [] if released == today else [f"{place} was {released!r:.200}, and is {today!r:.200}"]
+
+
+def flat(tables: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """With dotted keys."""
+    found = {}
+    for key, value in tables.items():
+        found |= flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return found
 
 
 def rounded(value: Any) -> Any:
-    """For statistics, whose last bits depend on the libraries. Matches and genes are compared exactly."""
+    """The last bits of a statistic depend on the libraries, and those of a length on its unit."""
     return json.loads(json.dumps(value), parse_float=lambda text: round(float(text), 7))

@@ -1,15 +1,14 @@
-"""A program written against a release gets the answers that it got."""
-
-import shutil
+"""A program written against a release runs, and gets the fields that it got."""
 
 import pytest
 
 from released.program import take
-from released.surface import each_case, fields_of, label, only, read
+from released.surface import RELEASES, broken, read
+
+ANSWERS = {release.name: read(release / "program.json") for release in RELEASES}
 
 
-@pytest.mark.parametrize(("release", "step"), each_case("program.json"), ids=label)
-def test_a_step_gives_what_it_gave(release, step, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(release / "stored", tmp_path / "stored"))
-    released = read(release / "program.json")[step]
-    assert only(fields_of(released), take(step)) == released
+@pytest.mark.parametrize("step", sorted({step for steps in ANSWERS.values() for step in steps}))
+def test_a_step_gives_what_it_gave(step):
+    released = {release: steps[step] for release, steps in ANSWERS.items() if step in steps}
+    assert broken(released, dict.fromkeys(released, take(step))) == []

@@ -1,15 +1,26 @@
-"""What a release stored opens, gives the same answers, and resumes to the same digest."""
-
-import shutil
+"""What a release stored opens whole, and goes on."""
 
 import pytest
 
 from released.opening import use
-from released.surface import each_case, fields_of, label, only, read
+from released.surface import RELEASES, among_stored, broken, each_case, flat, label, neuroevo, read, rounded
 
 
-@pytest.mark.parametrize(("release", "name"), each_case("stored.json"), ids=label)
-def test_a_stored_thing_gives_what_it_gave(release, name, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(release / "stored", tmp_path / "stored"))
-    released = read(release / "stored.json")[name]
-    assert only(fields_of(released), use(name)) == released
+@pytest.mark.parametrize(("release", "case"), each_case("stored.json"), ids=label)
+def test_a_stored_thing_comes_back(release, case):
+    with among_stored(release):
+        assert broken(read(release / "stored.json")[case], use(case)) == []
+
+
+@pytest.mark.parametrize(("release", "run"), each_case("settings.json"), ids=label)
+def test_a_run_means_what_it_meant(release, run):
+    """Even by the settings that its file left out, whose defaults may have changed since."""
+    with among_stored(release):
+        neuroevo("evolve", f"{run}/experiment.toml", "--out", "again", "--workers", 1)
+        stored, today = (flat(rounded(read(f"{each}/experiment.toml"))) for each in (run, "again"))
+    meant = read(release / "settings.json")[run]
+    assert broken({key: meant[key] for key in meant if key in stored or key in today}, today) == []
+
+
+def test_there_is_a_release():
+    assert RELEASES

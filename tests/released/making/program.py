@@ -1,18 +1,17 @@
-"""What the release answers to a program, which must use every command, flag and Python name in its manual."""
+"""What the release answers to a program, which must use every command, flag, field and name in its manual."""
 
-import contextlib
 import inspect
+import json
 import re
-import shutil
-import tempfile
+from typing import Any
 
 import neuroevo
 from released import program
-from released.making.release import OUT, TREE, write
-from released.surface import TYPED
+from released.making.release import OUT, TREE
+from released.surface import TYPED, write
 
 
-def unused() -> list[str]:
+def unused(given: dict[str, Any]) -> list[str]:
     manual = (TREE / "docs/interface.md").read_text()
     missing = []
     for usage in re.split(r"(?m)^neuroevo ", manual.split("```")[1])[1:]:
@@ -24,18 +23,21 @@ def unused() -> list[str]:
             if word not in typed
         ]
     source = inspect.getsource(program)
+    tables = "\n".join(re.findall(r"(?m)^\|.*", manual[manual.index("## JSON") : manual.index("## Stored")]))
+    named = set(re.findall(r"\b[a-z]\w+", " ".join(re.findall("`(.+?)`", tables))))
+    missing += sorted(named - set(re.findall(r"\w+", source + json.dumps(given))))
     return missing + [name for name in neuroevo.__all__ if f"package.{name}" not in source]
 
 
 def main() -> None:
     given = {}
-    for step in program.STEPS:
-        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-            shutil.copytree(OUT / "stored", ".", dirs_exist_ok=True)
-            given[step] = program.take(step)
-    if missing := unused():
+    for release, steps in program.ADDED.items():
+        given |= {step.__name__: program.take(step.__name__) for step in steps}
+        if release == OUT.name:
+            break
+    write(OUT / "program.json", given)
+    if missing := unused(given):
         raise SystemExit(f"Use {missing} in tests/released/program.py.")
-    write("program.json", given)
 
 
 if __name__ == "__main__":
