@@ -31,9 +31,9 @@ class Leads:
 
 
 @compiled
-def clear(leads: Leads, with_reserve: bool) -> None:
+def clear(leads: Leads) -> None:
     leads.count, leads.reserved, leads.least, leads.stride = 0, 0, FAR, _FIRST_STRIDE
-    leads.horizon = -1.0 if with_reserve else FAR
+    leads.horizon = -1.0
 
 
 @compiled
@@ -70,11 +70,6 @@ def _move_horizon(leads: Leads) -> None:
 
 
 @compiled
-def has_any_below(leads: Leads, estimate: float) -> bool:
-    return leads.least < estimate or (leads.count > 0 and rows(leads.heap)[0].estimate < estimate)
-
-
-@compiled
 def _push(leads: Leads, lead: Lead) -> None:
     heap, place = rows(leads.heap), leads.count
     leads.count += 1
@@ -86,15 +81,10 @@ def _push(leads: Leads, lead: Lead) -> None:
 
 
 @compiled
-def take(leads: Leads) -> tuple[int, int, float, bool]:
-    """The best lead's corner, where it came from and its distance, and whether the next is just as good."""
+def take(leads: Leads) -> tuple[int, int, float]:
+    """The best lead's corner, where it came from, and its distance."""
     heap = rows(leads.heap)
-    estimate, distance, corner, came_from = (
-        heap[0].estimate,
-        heap[0].distance,
-        heap[0].corner,
-        heap[0].came_from,
-    )
+    corner, came_from, distance = heap[0].corner, heap[0].came_from, heap[0].distance
     leads.count -= 1
     last, place, child = leads.count, 0, 1
     while child < last:
@@ -104,4 +94,4 @@ def take(leads: Leads) -> tuple[int, int, float, bool]:
         assign(heap[place], heap[child])
         place, child = child, 2 * child + 1
     assign(heap[place], heap[last])
-    return corner, came_from, distance, last > 0 and heap[0].estimate == estimate
+    return corner, came_from, distance

@@ -6,9 +6,7 @@ from arena.maps.segments import FAR, SegmentGrid, cast
 LEDGE_MARGIN = 260
 """How far from a pit its edges are listed in `Level.near_pit_edges`."""
 
-LAST_CORNER, UNDECIDED = -1, -2
-TIE = 1e-6
-"""Ways that differ by less are `UNDECIDED`: rounding, and so the order of a search, picks between them."""
+LAST_CORNER = -1
 
 
 class Point:
@@ -49,7 +47,7 @@ class Onward:
     """The shortest way from a corner to an item."""
 
     distance: float  # FAR if there is none
-    corner: int  # the next, or LAST_CORNER, or UNDECIDED
+    corner: int  # the next, or LAST_CORNER
 
 
 class Level:

@@ -1,6 +1,6 @@
 """Shortest routes between any two points: A* over the corners that can see each other.
 
-Most routes lead to an item, and those are read from a baked table. They are just the ones that A* finds.
+Most routes lead to an item, and those are read from a baked table.
 """
 
 from typing import Annotated, Protocol
@@ -8,13 +8,13 @@ from typing import Annotated, Protocol
 from numba import types
 
 from arena.jit import Table, at_most, compiled, cross, entry, length, numba_type, rows, subroutine
-from arena.maps.leads import Leads, clear, has_any, has_any_below, offer, take
-from arena.maps.level import LAST_CORNER, TIE, UNDECIDED, Corner, Level, Onward, Point
+from arena.maps.leads import Leads, clear, has_any, offer, take
+from arena.maps.level import LAST_CORNER, Corner, Level, Onward, Point
 from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
 
 MAX_STOPS = 32  # a longer route is planned again from its last stop
-_START, _UNREACHED, _TIED, _UNKNOWN = -1, -2, -3, -4
+_START, _UNREACHED, _UNKNOWN = -1, -2, -3
 _GRAZE = 1e-6
 
 
@@ -64,9 +64,7 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
     if not can_walk(level, route, x, y, route.goal_x, route.goal_y, slack):
         last = _look_up_last_corner(level, search, route, x, y, slack)
         if last == _UNKNOWN:
-            last = _find_last_corner(level, search, route, x, y, slack, True)
-        if last == _TIED:  # released matches break ties as a heap of all the leads does
-            last = _find_last_corner(level, search, route, x, y, slack, False)
+            last = _find_last_corner(level, search, route, x, y, slack)
         if last == _UNREACHED:
             return
     corners, visits = rows(level.corners), rows(search.visits)
@@ -96,31 +94,27 @@ def _look_up_last_corner(level: Level, search: Search, route: Route, x: float, y
 def _follow(level: Level, search: Search, route: Route, x: float, y: float, onward: list[Onward]) -> int:
     """Only the first corner has to be searched for."""
     corners, leads = rows(level.corners), search.leads
-    clear(leads, True)
+    clear(leads)
     for index in corners_around(level, search.sweep, x, y):
         dx, dy = corners[index].x - x, corners[index].y - y
         whole = length(dx, dy) + onward[index].distance
         taut = _grazes(corners[index], dx, dy, 2 * level.radius)
         offer(leads, taut & (whole < FAR), whole, whole, index, _START)
     while has_any(leads):
-        index, came_from, whole, _ = take(leads)
+        index, came_from, _ = take(leads)
         if can_walk(level, route, x, y, corners[index].x, corners[index].y, 0.0):
-            if has_any_below(leads, whole + TIE):
-                return _UNKNOWN
-            while index != LAST_CORNER and index != UNDECIDED:
+            while index != LAST_CORNER:
                 rows(search.visits)[index].came_from = came_from
                 came_from, index = index, onward[index].corner
-            return came_from if index == LAST_CORNER else _UNKNOWN
+            return came_from
     return _UNREACHED
 
 
 @subroutine
-def _find_last_corner(
-    level: Level, search: Search, route: Route, x: float, y: float, slack: float, with_reserve: bool
-) -> int:
+def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> int:
     corners, leads = rows(level.corners), search.leads
     starts, links = rows(level.link_starts), rows(level.links)
-    clear(leads, with_reserve)
+    clear(leads)
     rows(search.visits)[search.visits.length - 1].search += 1
     for index in corners_around(level, search.sweep, x, y):
         corner = corners[index]
@@ -131,9 +125,7 @@ def _find_last_corner(
         )
         offer(leads, taut, away + _to_goal(route, corner), away, index, _START)
     while has_any(leads):
-        index, came_from, distance, tied = take(leads)
-        if tied and with_reserve:
-            return _TIED
+        index, came_from, distance = take(leads)
         corner, visit = corners[index], _visit(search, index)
         if visit.came_from != _UNREACHED:
             continue

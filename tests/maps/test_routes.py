@@ -43,51 +43,46 @@ def test_routes_are_as_short_as_a_brute_force_search_finds(name):
         assert route_length(match, sites[one], sites[other]) == pytest.approx(shortest[one, other], rel=0.02)
 
 
+PILLARS = list(itertools.product(range(600, 2200, 400), repeat=2))
+
+
+def lattice():
+    """Around its pillars many routes are exactly as long."""
+    items = [("pack", 2100, 2100), ("pack", 1310, 1730), ("pack", 900, 2100)]
+    return room(walls=[(x, y, x + 200, y + 200) for x, y in PILLARS], items=items)
+
+
 @pytest.mark.parametrize("name", [*shipped("map"), "lattice"])
-def test_a_baked_route_to_an_item_is_the_one_that_a_search_finds(name, monkeypatch):
-    """In the lattice many ways tie, and the table must leave those to the search."""
-    pillars = [(x, y, x + 200, y + 200) for x, y in itertools.product(range(600, 2200, 400), repeat=2)]
-    lattice = room(walls=pillars, items=[("pack", 2100, 2100), ("pack", 1310, 1730), ("pack", 900, 2100)])
-    match = stage([at(200, 200)], [FAR_AWAY], lattice if name == "lattice" else shipped_map(name))
-    level, route, real = match.world.level, match.agents[0].blackboard.route, routing._look_up_last_corner
-    sites = [(float(each.x), float(each.y)) for each in rows(level.items)]
+def test_a_route_to_an_item_is_baked_and_as_short_as_a_search_finds(name, monkeypatch):
+    match = stage([at(200, 200)], [FAR_AWAY], lattice() if name == "lattice" else shipped_map(name))
+    sites = [(float(each.x), float(each.y)) for each in rows(match.world.level.items)]
     starts = [(500.0, 500.0), (430.0, 710.0), (1700.0, 460.0)] if name == "lattice" else sites[::4]
-    known = []
-
-    def look_up(*arguments):
-        known.append((found := real(*arguments)) != routing._UNKNOWN)
-        return found
-
-    def routes(looking_up):
-        monkeypatch.setattr(routing, "_look_up_last_corner", looking_up)
-        for start, goal in itertools.product(starts, sites[:12]):
-            route_length(match, start, goal)
-            yield route.stops[: route.stop_count].tolist()
-
-    assert list(routes(look_up)) == list(routes(lambda *_: routing._UNKNOWN))
-    assert any(known) and not (name == "lattice" and all(known))
+    trips = list(itertools.product(starts, sites[:12]))
+    with monkeypatch.context() as without_search:
+        without_search.delattr(routing, "_find_last_corner")
+        baked = [route_length(match, *trip) for trip in trips]
+    monkeypatch.setattr(routing, "_look_up_last_corner", lambda *_: routing._UNKNOWN)
+    assert baked == pytest.approx([route_length(match, *trip) for trip in trips], rel=1e-9)
 
 
-def test_holding_leads_back_changes_no_route_even_among_equal_ones(monkeypatch):
-    """Around a lattice of pillars many routes are exactly as long, and released matches took one of them."""
-    lattice = list(itertools.product(range(600, 2200, 400), repeat=2))
-    match = stage([at(200, 200)], [FAR_AWAY], room(walls=[(x, y, x + 200, y + 200) for x, y in lattice]))
-    route, ties = match.agents[0].blackboard.route, []
+def test_among_equal_routes_a_search_finds_a_shortest_whatever_it_searched_before(monkeypatch):
+    match = stage([at(200, 200)], [FAR_AWAY], lattice())
+    route = match.agents[0].blackboard.route
+    trips = [
+        (start, (x + 300.0, y + 300.0)) for x, y in PILLARS for start in ((500.0, 500.0), (430.0, 710.0))
+    ]
 
-    def routes(with_reserve):
-        def search(*arguments):
-            ties.append((found := real(*arguments[:-1], arguments[-1] and with_reserve)) == routing._TIED)
-            return found
+    def routes(trips):
+        return {
+            trip: (route_length(match, *trip), route.stops[: route.stop_count].tolist()) for trip in trips
+        }
 
-        monkeypatch.setattr(routing, "_find_last_corner", search)
-        for x, y in lattice:
-            for start in (500.0, 500.0), (430.0, 710.0):
-                route_length(match, start, (x + 300.0, y + 300.0))
-                yield route.stops[: route.stop_count].tolist()
-
-    real = routing._find_last_corner
-    assert list(routes(True)) == list(routes(False))
-    assert any(ties)
+    found = routes(trips)
+    assert found == routes(reversed(trips))
+    monkeypatch.setattr("arena.maps.leads._FIRST_STRIDE", 1e6)  # so that no lead is held back
+    assert [route_length(match, *trip) for trip in trips] == pytest.approx(
+        [found[trip][0] for trip in trips], rel=1e-9
+    )
 
 
 def test_there_is_no_route_to_an_island():
