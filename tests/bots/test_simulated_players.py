@@ -6,7 +6,9 @@ import math
 import numpy as np
 import pytest
 
+from arena import METRICS, Setup, play
 from neuroevo.formats.bots.load_bot import load_bot, simulated_players
+from neuroevo.formats.catalog import shipped
 from staging import ABSENT, TRUE_AIM, acting_rule, at, fire_once, place, room, shipped_map, stage, wait
 
 PLAYERS = {player.name: player for player in simulated_players()}
@@ -22,6 +24,36 @@ def test_two_of_six_are_held_out():
     )
 
 
+def test_most_of_a_held_out_players_rules_are_in_no_other_bot():
+    bots = [bot for bot in map(load_bot, shipped("bot")) if bot.root]
+    rules = {bot.name: {(rule.when, rule.do) for rule in bot.root.walk() if rule.do} for bot in bots}
+    del rules["naive"]  # `expert` with less skill, for the scenarios
+    held_out = [bot.name for bot in bots if bot.held_out]
+    alike = [
+        (name, other)
+        for name in held_out
+        for other in rules.keys() - {name}
+        if 2 * len(rules[name] & rules[other]) >= len(rules[name])
+    ]
+    assert (len(held_out), alike) == (5, [])
+
+
+def test_the_expert_is_the_strongest():
+    def score(name):
+        setup = Setup(shipped_map("foundry"), (load_bot("jude"), PLAYERS[name]), (load_bot("native"),) * 2)
+        return METRICS["net_score"].mean(play(setup, range(20)))
+
+    assert max(PLAYERS, key=score) == "expert"
+
+
+@pytest.mark.parametrize(("health", "rule"), [(100, "combat"), (20, "retreat")])
+def test_the_expert_retreats_when_losing(health, rule):
+    expert, level = at(2000, 2000, bot=PLAYERS["expert"], health=health), room(items=[("pack", 1200, 2000)])
+    match = stage([expert], [at(2600, 2000)], level)
+    wait(match, 0.4)
+    assert acting_rule(match) == rule
+
+
 @pytest.mark.parametrize("name", PLAYERS)
 def test_each_takes_a_human_time_to_react_to_an_enemy_and_to_a_hit(name):
     reaction = PLAYERS[name].reaction
@@ -34,7 +66,7 @@ def test_each_takes_a_human_time_to_react_to_an_enemy_and_to_a_hit(name):
         )
         if enemy[1] < 2000:
             fire_once(match, 1, "rifle")
-        while acting_rule(match) not in ("turn", "combat", "charge", "skirmish"):
+        while acting_rule(match) not in ("turn", "combat", "press", "charge", "skirmish"):
             match.step()
             assert match.world.time < 1
         assert reaction <= match.world.time <= reaction + 0.15 + 1e-9
