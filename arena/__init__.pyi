@@ -52,6 +52,7 @@ from .bots.program import (
     SCORE_NAMES as SCORE_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
     parse_score as parse_score,
 )
+from .bots.purposes import PURPOSES as PURPOSES
 from .bots.python.built_in import BuiltIn as BuiltIn
 from .bots.python.command import Command as Command, Vector as Vector
 from .bots.python.view import STANDARD_SENSORS as STANDARD_SENSORS, View as View

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from arena.bots.brain import MAX_ARGUMENTS, MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
 from arena.bots.observation import CALLS, NOBODY, Message
+from arena.bots.purposes import Purpose
 from arena.bots.trace import Trace
 from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
@@ -66,6 +67,8 @@ class Blackboard:
     followed_back_since: float
     searched_at: Annotated[list[float], MAX_AGENTS]  # when it gave up the place where each agent last was
 
+    purpose: int  # of its move: a `Purpose`
+    about: int  # the item or agent of that, if it has one
     route: Route
     on_route: bool
     progress: Point  # where the agent last got somewhere, and when
@@ -125,6 +128,11 @@ def workspace(board: Blackboard) -> Workspace:
 def raw_output(board: Blackboard, output: int) -> float:
     """Of the network's module that is acting."""
     return board.activity[rows(board.brain.outputs)[board.module * board.brain.output_count + output]]
+
+
+@compiled
+def state_purpose(board: Blackboard, purpose: Purpose, about: int) -> None:
+    board.purpose, board.about = purpose.value, about
 
 
 @compiled

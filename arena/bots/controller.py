@@ -5,13 +5,14 @@ takes an item, and `decide` at each decision. It then passes on the blackboard's
 At half time it calls `begin_half`.
 """
 
-from arena.bots.blackboard import Blackboard, Command, stand_by
+from arena.bots.blackboard import Blackboard, Command, stand_by, state_purpose
 from arena.bots.common import can_reload
 from arena.bots.flags import has_flags, watch_roles
 from arena.bots.footing import avoid_pits
 from arena.bots.interpreter import run_rules
 from arena.bots.knowledge import best_weapon, is_lull
 from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation, Say
+from arena.bots.purposes import Purpose
 from arena.bots.travel import shake_free
 from arena.jit import call, compiled, subroutine
 from arena.maps.segments import FAR
@@ -23,6 +24,7 @@ USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
 def decide(me: Observation, board: Blackboard) -> Command:
     stand_by(board.command, me.weapon)
     board.following, board.on_route = NOBODY, False
+    state_purpose(board, Purpose.NONE, NOTHING)
     board.was_ordering, board.ordering = board.ordering, False
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
     board.command.weapon = best_weapon(me, board, distance)

@@ -11,13 +11,13 @@ from arena.jit import compiled, length
 
 @compiled
 def health(me: Observation, board: Blackboard) -> float:
-    """Its health: 100 at spawn, and 199 at most."""
+    """Its health. In the standard game that is 100 at spawn, and 199 at most."""
     return me.health
 
 
 @compiled
 def armour(me: Observation, board: Blackboard) -> float:
-    """Its armour, from 0 to 150."""
+    """Its armour: up to 150 in the standard game."""
     return me.armour
 
 
@@ -63,7 +63,7 @@ def reloading(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def speed(me: Observation, board: Blackboard) -> float:
-    """How fast it is going. A run is 440."""
+    """How fast it is going. A run is 440 in the standard game."""
     return length(me.vx, me.vy)
 
 
@@ -159,7 +159,7 @@ def target_distance(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def melee_reach(me: Observation, board: Blackboard) -> float:
-    """How far a blow reaches: 110."""
+    """How far a blow reaches: 110 in the standard game."""
     return me.rules.melee.reach
 
 
@@ -178,7 +178,7 @@ def mate_seen_ago(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def mate_speed(me: Observation, board: Blackboard) -> float:
-    """How fast that teammate was going when last perceived. A run is 440."""
+    """How fast that teammate was going when last perceived."""
     mate = last_seen(me, True)
     return 0.0 if mate == NOBODY else length(me.contacts[mate].vx, me.contacts[mate].vy)
 

@@ -95,12 +95,14 @@ def _act_on(me: Observation, board: Blackboard, rule: Rule, channels: int) -> bo
     """Run a rule's action, and keep only the parts of its command that are on these channels."""
     command = board.command
     moving = command.move_x, command.move_y, command.jump, board.on_route
+    purpose = board.purpose, board.about
     attacking = command.target, command.fire, command.melee
     facing = command.face_x, command.face_y
     arguments = _in_arena_units(me, board, rule) if rule.in_game_units else rule.arguments
     acted = bool(act(rule.action, me, board, arguments))
     if not channels & MOVE:
         command.move_x, command.move_y, command.jump, board.on_route = moving
+        board.purpose, board.about = purpose
     if not channels & ATTACK:
         command.target, command.fire, command.melee = attacking
         if board.attack_rule != NOTHING:

@@ -113,7 +113,7 @@ def reload(me: Observation, board: Blackboard) -> float:
 
 @compiled
 def weapon_rating(me: Observation, board: Blackboard) -> float:
-    """The rating of its best loaded weapon: 1 for the rifle, 3 to 4 for the others, and 0 for none."""
+    """The rating of its best loaded weapon, or 0. The standard rifle has 1, and the others 3 to 4."""
     best = 0.0
     for slot in range(me.weapon_count):
         best = max(best, me.weapons[slot].rating if me.ammo[slot] else 0.0)

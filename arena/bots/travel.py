@@ -2,8 +2,9 @@
 
 import math
 
-from arena.bots.blackboard import Blackboard, workspace
-from arena.bots.observation import NOTHING, Observation, contacts
+from arena.bots.blackboard import Blackboard, state_purpose, workspace
+from arena.bots.observation import NOTHING, Contact, Observation, contacts
+from arena.bots.purposes import Purpose
 from arena.jit import (
     at_most,
     compiled,
@@ -27,9 +28,25 @@ TURN_EARLY_SECONDS = 0.15
 ON_LINE = 0.99  # of the run speed
 
 
-@subroutine
-def go_to(me: Observation, board: Blackboard, x: float, y: float, within: float) -> bool:
+@compiled
+def go_to(
+    me: Observation, board: Blackboard, x: float, y: float, within: float, purpose: Purpose, about: int
+) -> bool:
     """Move toward a point. Returns False, and does nothing, if the agent is there or there is no way."""
+    moves = _travel(me, board, x, y, within)
+    if moves:
+        state_purpose(board, purpose, about)
+    return moves
+
+
+@compiled
+def go_to_agent(me: Observation, board: Blackboard, other: Contact, within: float) -> bool:
+    purpose = Purpose.AGENT if other.sensed else Purpose.LAST_PLACE
+    return go_to(me, board, other.x, other.y, within, purpose, other.index)
+
+
+@subroutine
+def _travel(me: Observation, board: Blackboard, x: float, y: float, within: float) -> bool:
     route = board.route
     close = squared_length(x - me.x, y - me.y) <= within * within
     if close and is_clear(me.level.walls, me.x, me.y, x, y):

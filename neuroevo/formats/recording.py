@@ -24,6 +24,7 @@ MAX_BYTES = 200_000_000
 MOST = 10**9
 WIDEST_ORDER = 10_000  # the dashes of a far wider circle would take hours to draw
 MAGAZINE_COLUMNS = "magazine", "reloading"
+PURPOSE_COLUMNS = "purpose", "about"
 
 Whole = Annotated[int, Field(ge=-MOST, le=MOST)]
 Index = Annotated[int, Field(ge=0, le=MOST)]
@@ -136,6 +137,8 @@ class Commands(Settings):
     melee: Column
     jump: Column
     reload: Column
+    purpose: Column = []  # of the move: a position in `Reasoning.purposes`
+    about: Column = []  # the item or agent that this names, or -1
 
 
 class Reasoning(Settings):
@@ -146,12 +149,21 @@ class Reasoning(Settings):
     terms: Annotated[list[tuple[LongText, LongText]], Field(max_length=MAX_RULES)]
     facts: Annotated[list[FactTrack], Field(max_length=MAX_RULES)]
     commands: Commands
+    purposes: list[Text] = []  # with a place for an {item} or an {agent}, and the {bearing} to that
 
-    def fits(self, cast: int) -> bool:
-        columns = [column for _, column in self.commands] + [fact.values for fact in self.facts]
+    def fits(self, cast: int, items: int) -> bool:
+        columns = [column for name, column in self.commands if self.purposes or name not in PURPOSE_COLUMNS]
+        columns += [fact.values for fact in self.facts]
         columns += [column for rule in self.rules for column in (rule.outcomes, rule.scores or rule.outcomes)]
         known = all(0 <= outcome < len(Outcome) for rule in self.rules for outcome in set(rule.outcomes))
         aimed = all(-1 <= target < cast for target in set(self.commands.target))
+        for purpose, about in set(zip(self.commands.purpose, self.commands.about, strict=False)):
+            if not 0 <= purpose < len(self.purposes):
+                return False
+            counts = {"{item}": items, "{agent}": cast, "{bearing}": cast}
+            known &= all(
+                0 <= about < count for name, count in counts.items() if name in self.purposes[purpose]
+            )
         return known and aimed and all(len(column) == len(self.frames) for column in columns)
 
 
@@ -283,7 +295,7 @@ class Recording(Settings):
             columns += [column for name, column in agent.track if column or name not in MAGAZINE_COLUMNS]
             columns += [ray.reach for ray in agent.rays] + [each.nearness for each in agent.slices]
             positions += [(agent.track.weapon, len(self.weapons)), (agent.track.doing, len(agent.doings))]
-            fits &= not agent.reasoning or agent.reasoning.fits(cast)
+            fits &= not agent.reasoning or agent.reasoning.fits(cast, len(self.map.items))
             if network := agent.network:
                 positions.append(([end for link in network.links for end in link[:2]], len(network.neurons)))
                 fits &= [len(row) for row in network.activity] == [len(network.neurons)] * len(network.frames)

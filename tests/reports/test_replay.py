@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+import math
 import shutil
 import subprocess
 
@@ -103,6 +104,41 @@ def test_the_recorded_command_and_rule_are_those_that_acted(match):
     assert len(recording.kill_steals) == recording.metrics["kill_steals"]
 
 
+@pytest.mark.parametrize(
+    ("team", "against", "mode"),
+    [
+        ("wingman,expert,cautious,aggressive", "backtracker,camper,stock,adaptive", "deathmatch"),
+        ("squadmate,captain,escort", "sneak,sentry,keeper", "ctf"),
+    ],
+)
+def test_each_route_has_a_purpose_and_leads_to_what_that_names(tmp_path, team, against, mode):
+    words = "--team", team, "--against", against, "--mode", mode, "--seconds", 30
+    neuroevo("match", *words, "--record", tmp_path / "match.json")
+    recording, said = read_recording(tmp_path / "match.json"), set()
+    for agent in recording.agents:
+        commands = agent.reasoning.commands
+        for frame, purpose, about, *goal in zip(
+            agent.reasoning.frames,
+            commands.purpose,
+            commands.about,
+            commands.goal_x,
+            commands.goal_y,
+            strict=True,
+        ):
+            if goal[0] == -1:
+                continue
+            said.add(words := agent.reasoning.purposes[purpose])
+            # A route is kept while its goal has moved by up to 100, and agents move on in the tick.
+            if "{item}" in words:
+                assert math.dist(goal, (recording.map.items[about].x, recording.map.items[about].y)) <= 101
+            elif words == "to {agent}":
+                other = recording.agents[about].track
+                assert math.dist(goal, (other.x[frame], other.y[frame])) < 150 or frame == recording.half_time
+    assert "" not in said
+    assert "to pick up {item}" in said
+    assert len(said) > 6
+
+
 def test_as_trained_takes_the_runs_own_map_partner_and_rules(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     own = "maps=['warren']", "partners=['jude']", "rules.tick_rate=10", "generations=1"
@@ -171,6 +207,8 @@ def test_a_recording_opens_however_it_was_saved(match, tmp_path):
         (lambda text: text.replace('"format":3', '"format":4'), "Upgrade"),
         (lambda text: text.replace('"outcomes":[', '"outcomes":[9', 1), "do not fit together"),
         (lambda text: text.replace('"target":[', '"target":[0,', 1), "do not fit together"),
+        (lambda text: text.replace('"purpose":[', '"purpose":[99', 1), "do not fit together"),
+        (lambda text: text.replace("{agent}", "{item}").replace('"about":[', '"about":[99'), "do not fit"),
         (lambda text: text.replace('"doing":[', '"doing":[99', 1), "do not fit together"),
         (lambda text: text.replace('"alive":[1,', '"alive":[', 1), "do not fit together"),
         (lambda text: text.replace('"z":[0', '"z":[NaN', 1), "agents[1].track.z[1]"),

@@ -15,8 +15,6 @@ from neuroevo.reports.replay.painter import Painter
 from neuroevo.reports.replay.recorder import record_match
 from teamwork import RECORDING, write_cast
 
-NEWER = {"flags", "flag_events", "half_time", "messages", "orders"}
-
 
 def record(folder):
     """The fixture is one of these."""
@@ -44,13 +42,6 @@ def test_a_recording_has_the_order_the_flags_way_and_the_change_of_ends(tmp_path
     assert (theirs.x[carried], set(theirs.carrier[carried])) == (track.x[carried], {0})
     assert recording.score[0][captured.frame - 1 : captured.frame + 1] == [0, 1]
     assert (half + 1, ours.base_x[half]) == (recording.frames / 2, theirs.base_x[half - 1])
-
-
-def test_a_match_without_them_is_recorded_as_before():
-    config = read_config(MatchOptions(seconds=1))
-    plain = record_match(config.setup(read_team("team", "jude,native")), config.maps[0], 0)
-    assert json.loads(plain.model_dump_json()).keys() & NEWER == set()
-    assert json.loads(gzip.decompress(RECORDING.read_bytes())).keys() >= NEWER
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,88 @@ def test_the_rules_say_what_they_read_and_why_the_higher_ones_did_not_act(page, 
     firing = commands.fire.index(1)
     page.locator("#scrub").fill(str(frames[firing]))
     expect(page.locator(".command")).to_contain_text(f"fires at native {commands.target[firing] + 1}")
+
+
+def staged(page, folder, rules, *words):
+    """Opens the page of a bot with these rules, and gives its recording and a way to a frame."""
+    (folder / "mine.toml").write_text("".join(f"[[rule]]\n{rule}\n" for rule in rules))
+    neuroevo("match", "--team", f"{folder / 'mine.toml'},rusher", *words, "--record", folder / "match.json")
+    shown(page, folder, LAPTOP, folder / "match.json")
+    return read_recording(folder / "match.json"), lambda frame: page.locator("#scrub").fill(str(frame))
+
+
+def frames_of(agent, rule):
+    """Those at which it gave the move, at a run."""
+    reasoning, moves = agent.reasoning, (Outcome.GAVE_MOVE, Outcome.GAVE_BOTH)
+    decisions = zip(reasoning.frames, reasoning.rules[rule].outcomes, reasoning.commands.pace, strict=True)
+    return [at for at, outcome, pace in decisions if outcome in moves and pace > 90 and agent.track.alive[at]]
+
+
+def test_a_run_to_an_items_place_is_told_by_what_it_is_for(page, tmp_path):
+    rules = [
+        'do = "charge"\nchannel = "attack"',
+        'when = "time > 20"\ndo = "fetch_weapon"',
+        'when = "time > 10 and mate_distance > 1200"\ndo = "seek_mate"',
+        'do = "tour"',
+    ]
+    recording, go_to = staged(page, tmp_path, rules, "--map", "warren", "--seconds", 30)
+    for rule, words in (
+        (2, "to look for rusher;"),
+        (1, r"to pick up the \w+ \(weapon\);"),
+        (3, ", on its tour;"),
+    ):
+        frames = frames_of(recording.agents[0], rule)
+        for frame in frames[0], frames[-1]:
+            go_to(frame)
+            expect(page.locator(".command")).to_contain_text(re.compile(words), timeout=5000)
+
+
+def test_a_death_makes_no_sentence_false(page, tmp_path):
+    rules = ['when = "enemy_seen_ago < 1"\ndo = "charge"', 'do = "tour"']
+    slow = "--set", "ticks_per_decision=7"
+    recording, go_to = staged(page, tmp_path, rules, *slow)
+    own = recording.agents[0]
+    ages = zip(own.reasoning.frames[1:], pairwise(own.reasoning.facts[0].values), strict=True)
+    go_to(
+        next(
+            frame
+            for frame, (was, now) in ages
+            if was < 100 < 10**7 < now and all(own.track.alive[frame - 7 : frame + 1])
+        )
+    )
+    expect(page.locator(".rules output")).to_have_text(
+        "none", timeout=5000
+    )  # it has just seen that enemy die
+    alive = own.track.alive
+    go_to(next(frame for frame in range(1, len(alive)) if alive[frame] > alive[frame - 1] and frame % 7))
+    expect(page.locator(".command")).to_have_text("It has decided nothing yet in this life.", timeout=5000)
+
+
+def test_only_a_rule_that_was_outscored_is_said_to_be(page, tmp_path):
+    scored = "".join(
+        f'[[rule.rule]]\ndo = "{do}"\nscore = {score}\n'
+        for do, score in (("tour", 2), ("wait", 2), ("hold", 1))
+    )
+    _, go_to = staged(page, tmp_path, [f'choose = "utility"\n{scored}'], "--seconds", 1)
+    go_to(0)
+    verdicts = [
+        "",
+        "Gives the move and the attack.",
+        "Not tried: tour came first.",
+        "Not tried: tour scored higher.",
+    ]
+    expect(page.locator(".verdict")).to_have_text(verdicts, timeout=5000)
+
+
+def test_a_bot_without_ammunition_only_tries_to_fire(page, tmp_path):
+    empty = "--set", "weapons.rifle.ammo_start=1"
+    recording, go_to = staged(page, tmp_path, ['do = "charge"', 'do = "wait"'], "--seconds", 60, *empty)
+    own = recording.agents[0]
+    firing = zip(own.reasoning.frames, own.reasoning.commands.fire, strict=True)
+    go_to(
+        next(frame for frame, fire in firing if fire and own.track.alive[frame] and not own.track.ammo[frame])
+    )
+    expect(page.locator(".command")).to_contain_text("tries to fire at", timeout=5000)
 
 
 def test_keys_jump_to_the_next_death_kill_steal_and_change_of_rule(page, wary):
@@ -206,6 +289,6 @@ def test_a_replay_shows_orders_speech_and_captures(page, tmp_path):
     expect(page.locator("#scrub")).to_have_value(str(recording.flag_events[1].frame))
     page.keyboard.press("1")
     expect(page.locator("#inspector .order")).to_have_text("Ordered: go for their flag · obeying")
-    expect(page.locator(".command")).to_contain_text("runs to our flag")
+    expect(page.locator(".command")).to_contain_text("It runs along a route;")
     page.goto(f"{(tmp_path / 'page.html').as_uri()}#frame={recording.half_time + 1}")
     expect(page.locator(".feed")).to_contain_text("Half time")

@@ -5,6 +5,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.common import WAYPOINT_REACH, needs
 from arena.bots.knowledge import closest_worthwhile, expects_item, look_at_item, whereabouts_of_mate
 from arena.bots.observation import NOTHING, Observation, Pickup
+from arena.bots.purposes import Purpose
 from arena.bots.travel import go_to
 from arena.equipment import Gives
 from arena.jit import compiled, length, rows, subroutine, uniform
@@ -60,7 +61,7 @@ def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, det
             if bargain > 0 and bargain / (away + COMMITMENT) > best_bargain:
                 best, best_bargain = index, bargain / (away + COMMITMENT)
     board.errand, board.errand_gives, board.errand_at = best, ANYTHING, me.tick
-    return best != NOTHING and _visit(me, board, best)
+    return best != NOTHING and _visit(me, board, best, Purpose.ITEM)
 
 
 @compiled
@@ -94,11 +95,11 @@ def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
         if board.tour_stop == NOTHING:
             board.tour_stop = next_stop(me, board, by_need)
         if board.tour_stop < me.level.items.length:
-            if _visit(me, board, board.tour_stop):
+            if _visit(me, board, board.tour_stop, Purpose.TOUR):
                 return True
         else:
             x, y = stop_at(me, board.tour_stop)
-            if go_to(me, board, x, y, me.rules.pickup_reach):
+            if go_to(me, board, x, y, me.rules.pickup_reach, Purpose.SPAWN, NOTHING):
                 return True
         board.tour_stop = NOTHING
     return False
@@ -109,7 +110,7 @@ def patrol(me: Observation, board: Blackboard, pace: Share = 1) -> bool:
     """In a scenario, go on to its next waypoint or goal, at a share of the run speed."""
     if not me.has_waypoint:
         return False
-    if not go_to(me, board, me.waypoint.x, me.waypoint.y, WAYPOINT_REACH / 2):
+    if not go_to(me, board, me.waypoint.x, me.waypoint.y, WAYPOINT_REACH / 2, Purpose.WAYPOINT, NOTHING):
         return False
     board.command.move_x *= pace
     board.command.move_y *= pace
@@ -154,11 +155,11 @@ def _worth(pickup: Pickup) -> float:
 
 
 @compiled
-def _visit(me: Observation, board: Blackboard, index: int) -> bool:
+def _visit(me: Observation, board: Blackboard, index: int, purpose: Purpose) -> bool:
     """Head for an item. False once the agent is there, or sees that the item is not."""
-    item = rows(me.level.items)[index]
+    item, within = rows(me.level.items)[index], 0.9 * me.rules.pickup_reach
     look_at_item(me, board, index)
-    if expects_item(me, board, index) and go_to(me, board, item.x, item.y, 0.9 * me.rules.pickup_reach):
+    if expects_item(me, board, index) and go_to(me, board, item.x, item.y, within, purpose, index):
         return True
     board.visited_at[index] = me.time
     return False
@@ -171,7 +172,7 @@ def _run_errand(me: Observation, board: Blackboard, gives: int, within: float, m
     unbroken = board.errand_gives == gives and me.tick - board.errand_at <= me.rules.ticks_per_decision
     if errand == NOTHING or not unbroken or not _is_worthwhile(me, board, errand):
         errand = closest_worthwhile(me, board, gives, within, must_see)
-    if errand == NOTHING or not _visit(me, board, errand):
+    if errand == NOTHING or not _visit(me, board, errand, Purpose.ITEM):
         return False
     board.errand, board.errand_gives, board.errand_at = errand, gives, me.tick
     return True

@@ -3,10 +3,11 @@
 import math
 
 from arena.bots.actions.ranges import Distance, Seconds
-from arena.bots.blackboard import Blackboard
+from arena.bots.blackboard import Blackboard, state_purpose
 from arena.bots.knowledge import closest_mate, has_searched, last_seen
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
-from arena.bots.travel import go_to, room_along
+from arena.bots.purposes import Purpose
+from arena.bots.travel import go_to, go_to_agent, room_along
 from arena.jit import at_most, compiled, cross, length, rows, subroutine, unit
 
 TOO_CLOSE = 0.6  # of the following distance
@@ -36,12 +37,15 @@ def follow(
     touching = 2 * me.rules.radius + 2
     x, y = _anticipate(me, contact, lead) if lead else (contact.x, contact.y)
     within = max(distance, touching) if contact.sensed else touching
+    purpose = Purpose.AHEAD if x != contact.x or y != contact.y else Purpose.AGENT
+    purpose = purpose if contact.sensed else Purpose.LAST_PLACE
     if (lead and contact.sensed and contact.distance <= within) or not go_to(
-        me, board, x, y, touching if lead else within
+        me, board, x, y, touching if lead else within, purpose, mate
     ):
         if not contact.sensed:
             board.searched_at[mate] = me.time
             return False
+        state_purpose(board, Purpose.FOOTWORK, mate)
         command.face_x, command.face_y = unit(contact.x - me.x, contact.y - me.y)
         if contact.distance < TOO_CLOSE * distance:
             command.move_x, command.move_y = -command.face_x, -command.face_y
@@ -76,8 +80,8 @@ def seek_mate(me: Observation, board: Blackboard) -> bool:
         board.guess = best
     board.sought_at = me.tick
     if me.contacts[mate].sensed:
-        return go_to(me, board, me.contacts[mate].x, me.contacts[mate].y, 0.0)
-    if go_to(me, board, sites[board.guess].x, sites[board.guess].y, SEARCHED_WITHIN):
+        return go_to_agent(me, board, me.contacts[mate], 0.0)
+    if go_to(me, board, sites[board.guess].x, sites[board.guess].y, SEARCHED_WITHIN, Purpose.SEARCH, mate):
         return True
     board.misfits[board.guess] += 10 * distance  # it is not here
     return False

@@ -5,7 +5,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.common import can_fire, can_reload
 from arena.bots.knowledge import target_of
 from arena.bots.observation import NOBODY, Observation, contacts
-from arena.bots.travel import go_to
+from arena.bots.travel import go_to_agent
 from arena.jit import compiled
 
 
@@ -28,10 +28,7 @@ def set_target(me: Observation, board: Blackboard, within: Distance = 1500) -> b
 def approach(me: Observation, board: Blackboard) -> bool:
     """Go to its target, or to where that last was, without attacking."""
     target = target_of(me, board)
-    if target == NOBODY:
-        return False
-    contact = me.contacts[target]
-    return go_to(me, board, contact.x, contact.y, 0.7 * me.rules.melee.reach)
+    return target != NOBODY and go_to_agent(me, board, me.contacts[target], 0.7 * me.rules.melee.reach)
 
 
 @compiled

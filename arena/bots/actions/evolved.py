@@ -5,9 +5,10 @@ from arena.bots.actions.collecting import ANYWHERE, DAWDLING, seek_health
 from arena.bots.actions.company import follow as go_to_mate
 from arena.bots.actions.fighting import footwork, steer_at
 from arena.bots.actions.ranges import Share
-from arena.bots.blackboard import Blackboard, raw_output
+from arena.bots.blackboard import Blackboard, raw_output, state_purpose
 from arena.bots.knowledge import best_weapon, last_seen
 from arena.bots.observation import NOBODY, Observation, contacts
+from arena.bots.purposes import Purpose
 from arena.bots.thinking import think
 from arena.jit import at_most, clamp, compiled, rotate, unit
 
@@ -87,6 +88,8 @@ def _escort(me: Observation, board: Blackboard) -> None:
     )
     command.move_x, command.move_y = at_most(x, y, 1.0)
     board.on_route &= _read(board, outputs.TO_MATE) >= DAWDLING
+    if not board.on_route:
+        state_purpose(board, Purpose.FOOTWORK, mate.index)
 
 
 @compiled

@@ -2,10 +2,11 @@
 
 from arena.bots.actions.collecting import ANYWHERE, seek_health
 from arena.bots.actions.ranges import Output, Seconds, Share
-from arena.bots.blackboard import Blackboard
+from arena.bots.blackboard import Blackboard, state_purpose
 from arena.bots.knowledge import has_searched, last_seen
 from arena.bots.observation import NOBODY, Observation, contacts
-from arena.bots.travel import go_to
+from arena.bots.purposes import Purpose
+from arena.bots.travel import go_to_agent
 from arena.jit import at_most, clamp, compiled, happens, rotate, subroutine, uniform, unit
 
 SHORTEST_LEG, LONGEST_LEG = 0.4, 1.2
@@ -37,6 +38,7 @@ def steer_at(
     x, y = rotate(x, y, toward, strafe)
     command.move_x, command.move_y = at_most(x, y, 1.0)
     command.target, command.fire, command.jump = target, shoot > 0, jump > 0
+    state_purpose(board, Purpose.FOOTWORK, target)
 
 
 @compiled
@@ -56,8 +58,7 @@ def charge(me: Observation, board: Blackboard) -> bool:
     """Run straight at the enemy, firing."""
     if me.enemy == NOBODY:
         return False
-    enemy = me.contacts[me.enemy]
-    go_to(me, board, enemy.x, enemy.y, 2 * me.rules.radius + 2)
+    go_to_agent(me, board, me.contacts[me.enemy], 2 * me.rules.radius + 2)
     board.command.target, board.command.fire = me.enemy, True
     return True
 
@@ -115,8 +116,7 @@ def chase(me: Observation, board: Blackboard) -> bool:
     enemy = last_seen(me, False)
     if enemy == NOBODY or has_searched(board, me.contacts[enemy]):
         return False
-    contact = me.contacts[enemy]
-    if go_to(me, board, contact.x, contact.y, 2 * me.rules.radius):
+    if go_to_agent(me, board, me.contacts[enemy], 2 * me.rules.radius):
         return True
     board.searched_at[enemy] = me.time
     return False

@@ -4,6 +4,7 @@ from arena.bots.actions.collecting import next_stop, stop_at
 from arena.bots.actions.ranges import Seconds
 from arena.bots.blackboard import Blackboard
 from arena.bots.observation import NOTHING, Observation
+from arena.bots.purposes import Purpose
 from arena.bots.travel import go_to
 from arena.jit import compiled, happens, rotate, uniform
 
@@ -17,7 +18,7 @@ def hold(me: Observation, board: Blackboard, seconds: Seconds = 60) -> bool:
     if me.time >= board.post_until:
         board.post, board.post_until = next_stop(me, board, 1.0), me.time + about(board, seconds)
     x, y = stop_at(me, board.post)
-    if not go_to(me, board, x, y, POST_WITHIN):
+    if not go_to(me, board, x, y, POST_WITHIN, Purpose.POST, NOTHING):
         look_around(me, board)
     return True
 
@@ -39,7 +40,7 @@ def double_back(me: Observation, board: Blackboard, every: Seconds = 3) -> bool:
     """After about `every` seconds, go back to where it was halfway, and tour elsewhere from there."""
     if me.time >= board.turn_back_at:
         if me.time < board.turn_back_at + every and go_to(
-            me, board, board.crumb.x, board.crumb.y, POST_WITHIN
+            me, board, board.crumb.x, board.crumb.y, POST_WITHIN, Purpose.BACK, NOTHING
         ):
             board.tour_stop = NOTHING
             return True

@@ -7,7 +7,8 @@ from arena.bots.actions.ranges import Distance, Seconds
 from arena.bots.blackboard import Blackboard
 from arena.bots.flags import is_carrying
 from arena.bots.messages import called_ago, ordered_place, standing_order
-from arena.bots.observation import FIRST_CALL, NOBODY, Observation, Say
+from arena.bots.observation import FIRST_CALL, NOBODY, NOTHING, Observation, Say
+from arena.bots.purposes import Purpose
 from arena.bots.travel import go_to
 from arena.jit import compiled, length, subroutine
 
@@ -29,7 +30,7 @@ def obey(me: Observation, board: Blackboard) -> bool:
     x, y, within = ordered_place(me)
     if me.enemy != NOBODY and length(x - me.x, y - me.y) < ROOM_TO_FIGHT * within:
         return False
-    if not go_to(me, board, x, y, SETTLED * within):
+    if not go_to(me, board, x, y, SETTLED * within, Purpose.ORDER, NOTHING):
         look_around(me, board)
     return True
 
@@ -61,7 +62,7 @@ def _answer(me: Observation, board: Blackboard, kind: int, seconds: float, withi
     call = me.calls[kind - FIRST_CALL]
     if called_ago(me, kind) > seconds or board.answered_at[kind - FIRST_CALL] > call.at:
         return False
-    if go_to(me, board, call.x, call.y, within):
+    if go_to(me, board, call.x, call.y, within, Purpose.CALL, call.speaker):
         return True
     board.answered_at[kind - FIRST_CALL] = me.time
     return False

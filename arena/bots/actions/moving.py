@@ -3,7 +3,8 @@
 from arena.bots import travel
 from arena.bots.actions.ranges import Coordinate, Distance, Output
 from arena.bots.blackboard import Blackboard
-from arena.bots.observation import Observation
+from arena.bots.observation import NOTHING, Observation
+from arena.bots.purposes import Purpose
 from arena.jit import RADIANS_PER_DEGREE, at_most, compiled, cos, rotate, sin
 
 WIDEST_TURN = 30 * RADIANS_PER_DEGREE
@@ -14,7 +15,7 @@ def go_to(
     me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0, within: Distance = 50
 ) -> bool:
     """Find the way to a point. It cannot act once it is there, or if there is no way."""
-    return travel.go_to(me, board, x, y, within)
+    return travel.go_to(me, board, x, y, within, Purpose.POINT, NOTHING)
 
 
 @compiled

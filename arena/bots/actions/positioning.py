@@ -3,9 +3,10 @@
 import math
 
 from arena.bots.actions.ranges import Distance, Seconds
-from arena.bots.blackboard import Blackboard
+from arena.bots.blackboard import Blackboard, state_purpose
 from arena.bots.knowledge import has_searched, last_seen
 from arena.bots.observation import NOBODY, Contact, Observation
+from arena.bots.purposes import Purpose
 from arena.bots.travel import go_to, room_along
 from arena.jit import compiled, cos, cross, length, rotate, sin, subroutine, uniform, unit
 from arena.maps.segments import is_clear
@@ -37,6 +38,7 @@ def give_way(me: Observation, board: Blackboard, within: Distance = 400) -> bool
         (-y * side, x * side) if max(right, left) > BARELY_CLEAR * radius else (x, y)
     )
     command.face_x, command.face_y = -dx, -dy
+    state_purpose(board, Purpose.ASIDE, mate)
     return True
 
 
@@ -57,7 +59,7 @@ def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
         x, y = -contact.face_x, -contact.face_y
         room = room_along(me, contact.x, contact.y, x, y, distance)
     if (
-        not go_to(me, board, contact.x + x * room, contact.y + y * room, ARRIVED)
+        not go_to(me, board, contact.x + x * room, contact.y + y * room, ARRIVED, Purpose.NEAR, mate)
         or contact.distance < 2 * distance
     ):
         board.command.face_x, board.command.face_y = contact.face_x, contact.face_y
@@ -82,7 +84,7 @@ def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
         walk = length(spot_x - me.x, spot_y - me.y)
         if walk < least and not is_clear(walls, threat.x, threat.y, spot_x, spot_y):
             best_x, best_y, least = spot_x, spot_y, walk
-    return least < math.inf and go_to(me, board, best_x, best_y, 1.0)
+    return least < math.inf and go_to(me, board, best_x, best_y, 1.0, Purpose.COVER, enemy)
 
 
 @subroutine
@@ -95,7 +97,7 @@ def roam(me: Observation, board: Blackboard, within: Distance = 300, every: Seco
     if me.time >= board.spot_until or length(board.spot.x - contact.x, board.spot.y - contact.y) > within:
         _pick_spot(me, board, contact, within, 0.0)
         board.spot_until = me.time + every * uniform(board.rng, 2 / 3, 4 / 3)
-    go_to(me, board, board.spot.x, board.spot.y, ARRIVED)
+    go_to(me, board, board.spot.x, board.spot.y, ARRIVED, Purpose.NEAR, mate)
     return True
 
 
@@ -110,7 +112,7 @@ def explore(me: Observation, board: Blackboard, within: Distance = 800) -> bool:
         board.spot_until = me.time + RETHINK_SECONDS
     if not me.contacts[mate].sensed and length(board.spot.x - me.x, board.spot.y - me.y) < 3 * ARRIVED:
         board.searched_at[mate] = me.time
-    go_to(me, board, board.spot.x, board.spot.y, ARRIVED)
+    go_to(me, board, board.spot.x, board.spot.y, ARRIVED, Purpose.SCOUT, mate)
     return True
 
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import FACT_NAMES, OBSTACLES, Bot, Match, action_rows, fact_rows, outline
+from arena import FACT_NAMES, OBSTACLES, PURPOSES, Bot, Match, action_rows, fact_rows, outline
 from neuroevo.formats.recording import MOST, Commands, FactTrack, Reasoning, RuleTrack
 
+_MOVE = "goal_x", "goal_y", "purpose", "about"
 _BUTTONS = "target", "fire", "melee", "jump", "reload"
 
 
@@ -39,14 +40,15 @@ class ReasoningReader:
         if self._board["traced"] > len(self._rows):
             goal = (trace["goal_x"], trace["goal_y"]) if trace["on_route"] else (-1, -1)
             rules = trace["outcomes"][self._places], trace["scores"][self._places]
+            move = *goal, self._board["purpose"], self._board["about"]
             self._rows.append(
-                (frame, *rules, trace["facts"][self._fact_places], goal, self._board["command"].copy())
+                (frame, *rules, trace["facts"][self._fact_places], move, self._board["command"].copy())
             )
 
     def reasoning(self) -> Reasoning | None:
         if not self._rows:
             return None
-        frames, outcomes, scores, values, goals, commands = map(np.array, zip(*self._rows, strict=True))
+        frames, outcomes, scores, values, moves, commands = map(np.array, zip(*self._rows, strict=True))
         meanings = dict(fact_rows())
         facts = [
             FactTrack(name=name, meaning=meanings[name], values=whole(100 * column))
@@ -60,10 +62,10 @@ class ReasoningReader:
             commands=Commands(
                 heading=whole(np.degrees(np.arctan2(commands["move_y"], commands["move_x"]))),
                 pace=whole(100 * np.hypot(commands["move_x"], commands["move_y"])),
-                goal_x=whole(goals[:, 0]),
-                goal_y=whole(goals[:, 1]),
+                **dict(zip(_MOVE, map(whole, moves.T), strict=True)),
                 **{name: whole(1 * commands[name]) for name in _BUTTONS},
             ),
+            purposes=[PURPOSES[purpose] for purpose in sorted(PURPOSES)],
         )
 
     def _rules(self, outcomes: NDArray[Any], scores: NDArray[Any]) -> list[RuleTrack]:

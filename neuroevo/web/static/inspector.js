@@ -31,8 +31,9 @@ export class Inspector {
       doings.filter(Boolean).map((doing) => element("li", { ariaCurrent: doing === acting }, doing)),
     );
     if (reasoning) {
-      const decision = state.alive ? tape.decision(index, moment) : null;
-      setText(this.command, decision === null ? "It decides nothing while it is dead." : `${describeCommand(tape, index, decision)} ${describeGivers(reasoning, decision)}`);
+      const decision = tape.decision(index, moment);
+      const none = state.alive ? "It has decided nothing yet in this life." : "It decides nothing while it is dead.";
+      setText(this.command, decision === null ? none : `${describeCommand(tape, index, decision)} ${describeGivers(reasoning, decision)}`);
       refill(this.rules, [place, index, decision], () => ruleLines(reasoning, decision));
     }
     if (!network) return;
@@ -55,7 +56,7 @@ export class Inspector {
     // A Python bot, and an older recording, have only the name of what is acting.
     const why = reasoning
       ? [this.command, element("h3", {}, "Its rules, in order, with the values that they read"), this.rules]
-      : doings.some(Boolean) ? [element("h3", {}, "The rule that is acting"), this.doings] : [];
+      : doings.some(Boolean) ? [element("h3", {}, "What it is doing"), this.doings] : [];
     const caveat = element("p.key", {}, "These are not the command. A rule uses only some of them, and its action may add to them.");
     return [
       element("h2", {}, mark(tape.cast[index].role), " ", bot),

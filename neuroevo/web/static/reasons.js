@@ -1,17 +1,14 @@
 // Why a bot does what it does just now: its command in words, then each rule and how it fared.
 
 import { element } from "dom";
-import { flagName } from "teamwork";
 
 const [NOT_REACHED, CHANNEL_TAKEN, DID_NOT_HOLD, COULD_NOT_ACT, OPENED, GAVE_MOVE, GAVE_ATTACK, SPOKE] = [0, 1, 2, 3, 4, 5, 6, 8];
 const [MOVE, ATTACK] = [GAVE_MOVE - OPENED, GAVE_ATTACK - OPENED]; // as bits, so that a rule may give both
-const NOWHERE = 900_000; // the distance to nobody, and the time since never, are about a million
+const NOWHERE = 900_000; // about the distance to nobody, and the time since what it never knew or has forgotten
 const OF_A_SCORE = {
   network: "how much its network has learnt to want that rule, given what it senses now",
   acting: "1 for the rule that is acting already, and 0 for the others",
 };
-const AT_ITEM = 20;
-const AT_AGENT = 600;
 
 const shown = (number) => String(Number(number.toFixed(Math.abs(number) < 10 ? 2 : 0)));
 
@@ -19,7 +16,9 @@ export function describeCommand(tape, index, decision) {
   const { commands, frames } = tape.agents[index].reasoning;
   const now = Object.fromEntries(Object.entries(commands).map(([name, column]) => [name, column[decision]]));
   const target = tape.cast[now.target]?.label;
-  const attack = now.melee ? "strikes" : now.fire ? `fires ${target ? `at ${target}` : "ahead"}` : target ? `faces ${target}, and holds fire` : "holds fire";
+  const { ammo, reloading } = tape.state(index, frames[decision]);
+  const fires = ammo && !reloading ? "fires" : "tries to fire";
+  const attack = now.melee ? "strikes" : now.fire ? `${fires} ${target ? `at ${target}` : "ahead"}` : target ? `faces ${target}, and holds fire` : "holds fire";
   const parts = [describeMove(tape, index, frames[decision], now), attack, now.jump && "jumps", now.reload && "reloads"];
   return `It ${parts.filter(Boolean).join("; ")}.`;
 }
@@ -27,34 +26,35 @@ export function describeCommand(tape, index, decision) {
 // The rules that gave the command, which may be far down the list.
 export function describeGivers({ rules }, decision) {
   const [move, attack] = [MOVE, ATTACK].map((channel) => giverOf(rules, channel, decision));
-  if (move === attack) return move ? `Rule: ${move}.` : "No rule could act.";
-  return [move && `Rule for moving: ${move}.`, attack && `Rule for attacking: ${attack}.`].filter(Boolean).join(" ");
+  if (move === attack) return move ? `Rule: ${move.name}.` : "No rule gave a command.";
+  return [move && `Rule for moving: ${move.name}.`, attack && `Rule for attacking: ${attack.name}.`].filter(Boolean).join(" ");
 }
 
-const giverOf = (rules, channel, decision) => rules.find(({ outcomes }) => outcomes[decision] > OPENED && (outcomes[decision] - OPENED) & channel)?.name;
+const giverOf = (rules, channel, decision) => rules.find(({ outcomes }) => outcomes[decision] > OPENED && (outcomes[decision] - OPENED) & channel);
 
-function describeMove(tape, index, frame, { pace, heading, goal_x, goal_y, target }) {
+// What the move is for is as its action stated it. An older recording has only whether it was on a route.
+function describeMove(tape, index, frame, { pace, heading, goal_x, purpose, about }) {
   if (pace < 5) return "stands still";
   const going = pace > 90 ? "runs" : `moves at ${pace}% of a run`;
-  const fromGoal = ({ x, y }) => Math.hypot(x - goal_x, y - goal_y);
-  const others = tape.agents.map((_, other) => ({ ...tape.state(other, frame), other })).filter(({ other, alive }) => other !== index && alive);
-  if (goal_x !== -1) {
-    const flag = tape.flags.findIndex(({ x, y }) => fromGoal({ x: x[frame], y: y[frame] }) < AT_ITEM);
-    const base = tape.bases(frame).findIndex((each) => fromGoal(each) < AT_ITEM);
-    if (flag >= 0 || base >= 0) return `${going} to ${flag >= 0 ? flagName(flag) : base ? "their base" : "our base"}`;
-    const item = tape.map.items.find((each) => fromGoal(each) < AT_ITEM);
-    const [agent] = others.filter((each) => fromGoal(each) < AT_AGENT).sort((one, other) => fromGoal(one) - fromGoal(other));
-    return `${going} to ${item ? `pick up the ${item.kind.replaceAll("_", " ")}${item.kind.includes(item.gives) ? "" : ` (${item.gives})`}` : agent ? `a spot near ${tape.cast[agent.other].label}` : "a spot on the map"}`;
-  }
-  const [me, foe] = [tape.state(index, frame), others.find(({ other }) => other === target)];
-  if (!foe) return going;
-  const closing = Math.cos((heading * Math.PI) / 180 - Math.atan2(foe.y - me.y, foe.x - me.x));
-  return `${going} ${closing > 0.5 ? "toward" : closing < -0.5 ? "away from" : "sideways around"} ${tape.cast[target].label}`;
+  const blanks = {
+    agent: () => tape.cast[about].label,
+    item() {
+      const { kind, gives } = tape.map.items[about];
+      return `the ${kind.replaceAll("_", " ")}${kind.includes(gives) ? "" : ` (${gives})`}`;
+    },
+    bearing() {
+      const [me, other] = [index, about].map((agent) => tape.state(agent, frame));
+      const closing = Math.cos((heading * Math.PI) / 180 - Math.atan2(other.y - me.y, other.x - me.x));
+      return closing > 0.5 ? "toward" : closing < -0.5 ? "away from" : "sideways around";
+    },
+  };
+  const words = tape.agents[index].reasoning.purposes[purpose] ?? (goal_x === -1 ? "" : "along a route");
+  return `${going} ${words.replace(/{(agent|item|bearing)}/g, (_, name) => blanks[name]())}`.trim();
 }
 
 // `decision` is null while the agent has made none in this life.
 export function ruleLines({ rules, facts, terms }, decision) {
-  const glosses = new Map(facts.map(({ name, meaning, values }) => [name, [decision === null ? null : factText(name, meaning, values[decision] / 100), meaning]]));
+  const glosses = new Map(facts.map(({ name, meaning, values }) => [name, [decision === null ? null : factText(meaning, values[decision] / 100), meaning]]));
   for (const [name, text] of terms) glosses.set(name, [Number.isNaN(Number(text)) ? null : shown(Number(text)), text]);
   const lines = rules.map((rule, place) => {
     const outcome = decision === null ? null : rule.outcomes[decision];
@@ -87,9 +87,11 @@ function verdictOf(rules, place, decision) {
   const rule = rules[place];
   const outcome = rule.outcomes[decision];
   const wanted = { move: [MOVE], attack: [ATTACK], both: [MOVE, ATTACK] }[rule.channel];
-  const givers = [...new Set(wanted.map((channel) => giverOf(rules, channel, decision)).filter(Boolean))].join(" and ");
+  const givers = [...new Set(wanted.map((channel) => giverOf(rules, channel, decision)).filter(Boolean))];
+  // One that is outside its group was never weighed against it.
+  const outscored = (giver) => giver.scores[decision] > rule.scores[decision] && groupOf(rules, rules.indexOf(giver)) === groupOf(rules, place);
   if (outcome === NOT_REACHED && !wasOpened(groupOf(rules, place), decision)) return "Not tried, as its group was passed over.";
-  if (outcome === NOT_REACHED || outcome === CHANNEL_TAKEN) return `Not tried: ${givers} ${rule.score ? "scored higher" : "came first"}.`;
+  if (outcome === NOT_REACHED || outcome === CHANNEL_TAKEN) return `Not tried: ${givers.map((giver) => `${giver.name} ${outscored(giver) ? "scored higher" : "came first"}`).join(", and ")}.`;
   if (outcome === DID_NOT_HOLD) return "Its condition is false.";
   if (outcome === COULD_NOT_ACT) return `Cannot act: ${rule.obstacle}.`;
   if (outcome === OPENED) return "";
@@ -97,9 +99,9 @@ function verdictOf(rules, place, decision) {
   return { [GAVE_MOVE]: "Gives the move.", [GAVE_ATTACK]: "Gives the attack." }[outcome] ?? "Gives the move and the attack.";
 }
 
-function factText(name, meaning, value) {
+function factText(meaning, value) {
   if (meaning.startsWith("Whether")) return value ? "yes" : "no";
-  return value > NOWHERE ? (name.endsWith("_ago") ? "not in this life" : "none") : shown(value);
+  return value > NOWHERE ? "none" : shown(value);
 }
 
 // Each name is followed by its value. In an action, only what comes after an equals sign is one.

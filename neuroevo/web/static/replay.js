@@ -102,6 +102,7 @@ function animate(now, before) {
 }
 
 byId("panes").append(...panes.map((pane) => pane.node));
+setText(byId("whose"), [...new Set(tapes.map((tape) => tape.cast[tape.agents.indexOf(tape.player)].role))].join("'s or "));
 byId("captures").prepend(...FLAGS.map((flag) => mark(flag)));
 for (const node of document.querySelectorAll("[data-needs]")) if (!has[node.dataset.needs]) node.remove();
 document.body.classList.toggle("pair", tapes.length > 1);

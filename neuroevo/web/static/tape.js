@@ -71,10 +71,11 @@ export class Tape {
     return inForce ? { activity: activity[last], module: acting[last] ?? null } : null;
   }
 
-  // The position of the decision in force among an agent's reasoning, or null before its first.
+  // The position of the decision in force among an agent's reasoning, or null if it has made none in this life.
   decision(index, moment) {
-    const count = countUpTo(this.agents[index].reasoning.frames, this.frameAt(moment), (frame) => frame);
-    return count ? count - 1 : null;
+    const [{ reasoning, track }, frame] = [this.agents[index], this.frameAt(moment)];
+    const last = countUpTo(reasoning.frames, frame, (made) => made) - 1;
+    return last < 0 || track.alive.slice(reasoning.frames[last], frame + 1).includes(0) ? null : last;
   }
 
   bases(frame) {
