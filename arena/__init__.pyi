@@ -34,13 +34,14 @@ from .bots.messages import (
     NEAR_SPEAKER as NEAR_SPEAKER,
 )
 from .bots.network import (
-    MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node, Origin as Origin,
+    MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node,
 )
 from .bots.neurons import ACTIVATIONS as ACTIVATIONS, AGGREGATIONS as AGGREGATIONS, SUM as SUM, TANH as TANH
 from .bots.messages import (
     is_order as is_order, ordered_place as ordered_place, standing_order as standing_order,
 )
 from .bots.observation import FlagState as FlagState, NOBODY as NOBODY, Say as Say
+from .bots.origin import Origin as Origin
 from .bots.outline import Entry as Entry, outline as outline
 from .bots.outputs import (
     NAMES as NAMES,
@@ -81,7 +82,7 @@ from .expressions import (
 from .game_rules import (
     DEFAULT_SECONDS as DEFAULT_SECONDS, GameRules as GameRules, MAX_AGENTS as MAX_AGENTS,
     MAX_TEAM as MAX_TEAM, Physics as Physics, RESERVED_NAMES as RESERVED_NAMES, SKILLS as SKILLS,
-    STANDARD_RULES as STANDARD_RULES, Seconds as Seconds,
+    STANDARD_GAME as STANDARD_GAME, STANDARD_RULES as STANDARD_RULES, Seconds as Seconds,
 )
 from .jit.code_cache import cache_root as cache_root
 from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
@@ -112,7 +113,7 @@ from .maps.map import (
 )
 from .settings import (
     ONE_OR_MANY as ONE_OR_MANY, Settings as Settings, choice as choice, flattened as flattened,
-    format_up_to as format_up_to, merged as merged, newer as newer, split_values as split_values,
+    format_up_to as format_up_to, merged as merged, nested as nested, split_values as split_values,
 )
 from .sim.match import (
     Engine as Engine, MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine,

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from arena.errors import shorten
-from arena.settings import ONE_OR_MANY, Settings, choice, newer
+from arena.settings import ONE_OR_MANY, Settings, choice
 from arena.units import LENGTH
 
 MAX_SECONDS = 3600
@@ -55,10 +55,10 @@ class Weapon(Settings):
     spread: Spread = 0  # either side
     burst_spread: Spread = 0  # added over a long burst
     splash: Distance = 0
-    splash_damage: Amount = newer(0)  # at its centre; 0 for the same as `damage`
-    magazine: Count = newer(0)  # 0 never reloads
-    reload_seconds: Annotated[float, Field(ge=0, le=60)] = newer(0)
-    replaces: Annotated[tuple[FoundWeapon, ...], ONE_OR_MANY, Field(max_length=8)] = newer(())
+    splash_damage: Amount = 0  # at its centre; 0 for the same as `damage`
+    magazine: Count = 0  # 0 never reloads
+    reload_seconds: Annotated[float, Field(ge=0, le=60)] = 0
+    replaces: Annotated[tuple[FoundWeapon, ...], ONE_OR_MANY, Field(max_length=8)] = ()
 
     @model_validator(mode="after")
     def _reloads_a_magazine(self) -> Self:
@@ -88,16 +88,16 @@ class Supply(Settings):
     limit: Amount  # it raises health or armour no higher than this
     returns_after: Duration
     absorbs: Share = 0
-    gives: Annotated[str, choice("kind of supply", ("health", "armour"))] = newer("")  # for a game's own
-    replaces: Annotated[tuple[StandardSupply, ...], ONE_OR_MANY, Field(max_length=8)] = newer(())
+    gives: Annotated[str, choice("kind of supply", ("health", "armour"))] = ""  # a standard one need not say
+    replaces: Annotated[tuple[StandardSupply, ...], ONE_OR_MANY, Field(max_length=8)] = ()
 
 
 SUPPLIES = {
-    "pack": Supply(amount=25, limit=100, returns_after=30),
-    "vial": Supply(amount=5, limit=199, returns_after=30),
-    "keg": Supply(amount=100, limit=199, returns_after=60),
-    "armour": Supply(amount=50, limit=150, returns_after=30, absorbs=0.5),
-    "heavy_armour": Supply(amount=100, limit=150, returns_after=60, absorbs=0.75),
+    "pack": Supply(amount=25, limit=100, returns_after=30, gives="health"),
+    "vial": Supply(amount=5, limit=199, returns_after=30, gives="health"),
+    "keg": Supply(amount=100, limit=199, returns_after=60, gives="health"),
+    "armour": Supply(amount=50, limit=150, returns_after=30, absorbs=0.5, gives="armour"),
+    "heavy_armour": Supply(amount=100, limit=150, returns_after=60, absorbs=0.75, gives="armour"),
 }
 
 
@@ -122,8 +122,7 @@ def item_kinds(
     """Of two that are equally near, a bot takes the later, so their order is a rule of the game."""
     kinds = {}
     for name, supply in supplies.items():
-        is_armour = supply.gives == "armour" if supply.gives else SUPPLIES[name].absorbs > 0
-        kinds[name] = ItemKind(Gives.ARMOUR if is_armour else Gives.HEALTH, supply)
+        kinds[name] = ItemKind(Gives[supply.gives.upper()], supply)
     for name, weapon in weapons.items():
         rounds = Supply(amount=weapon.ammo_start, limit=weapon.ammo_most, returns_after=0)
         kinds[name] = ItemKind(Gives.WEAPON, rounds, name)

@@ -20,7 +20,6 @@ from arena.equipment import (
     MAX_SECONDS,
     MAX_SUPPLIES,
     MAX_WEAPONS,
-    STANDARD_ITEMS,
     SUPPLIES,
     WEAPONS,
     Amount,
@@ -36,13 +35,14 @@ from arena.equipment import (
     stand_ins,
 )
 from arena.errors import unknown
-from arena.settings import ONE_OR_MANY, Settings, choice, flattened, merged, newer
+from arena.settings import ONE_OR_MANY, Settings, choice, flattened, merged
 from arena.units import ARENA_UNITS, LENGTH, Unit, Units, with_lengths
 
 MAX_TEAM = 8
 MAX_AGENTS = 2 * MAX_TEAM
 DEFAULT_SECONDS = 120
 SKILLS = 8
+STANDARD_GAME = "unreal"
 RESERVED_NAMES = ("wall", "floor", "pit", "spawn", "item", "ignore")  # maps have other uses for these
 
 Seconds = Annotated[float, Field(ge=0.1, le=MAX_SECONDS)]
@@ -111,11 +111,11 @@ Physics = Annotated[str, choice("physics", ("compiled", "pymunk"))]
 
 
 class GameRules(Settings):
-    name: Annotated[str, Field(max_length=100)] = newer(
-        ""
-    )  # a game's, whose weapons and supplies are all here
-    unit: Unit = newer(ARENA_UNITS)
-    scale: Scale = newer(1.0)
+    """A table that has a `name` is a whole game. One without holds changes to the standard game."""
+
+    name: Annotated[str, Field(max_length=100)] = STANDARD_GAME
+    unit: Unit = ARENA_UNITS
+    scale: Scale = 1.0
     physics: Physics = "compiled"
     tick_rate: Annotated[int, Field(ge=10, le=60)] = 20
     ticks_per_decision: Annotated[int, Field(ge=1, le=20)] = 2
@@ -138,9 +138,9 @@ class GameRules(Settings):
     aim: Aim = Aim()
     melee: Melee = Melee()
     energy: Energy = Energy()
-    regeneration: Regeneration = newer(Regeneration())
-    ctf: Flags = newer(Flags())
-    switch_seconds: Annotated[float, Field(ge=0, le=10)] = newer(0)  # until another weapon can fire
+    regeneration: Regeneration = Regeneration()
+    ctf: Flags = Flags()
+    switch_seconds: Annotated[float, Field(ge=0, le=10)] = 0  # until another weapon can fire
     # Degrees, and degrees a second, at each skill.
     field_of_view: Annotated[tuple[Annotated[float, Field(ge=1, le=360)], ...], EACH_SKILL] = (
         62.5, 86, 109.5, 133, 156.5, 180, 191.5, 203,
@@ -151,7 +151,7 @@ class GameRules(Settings):
     weapons: Annotated[dict[ItemName, Weapon], Field(min_length=1, max_length=MAX_WEAPONS)] = WEAPONS
     supplies: Annotated[dict[ItemName, Supply], Field(max_length=MAX_SUPPLIES)] = SUPPLIES
     # What an agent spawns with, holding the first. By default, that is the game's first weapon alone.
-    loadout: Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)] = newer(())
+    loadout: Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)] = ()
 
     @property
     def units(self) -> Units:
@@ -168,35 +168,46 @@ class GameRules(Settings):
 
     @cached_property
     def items(self) -> dict[str, ItemKind]:
-        kinds = item_kinds(self.weapons, self.supplies, self.ammo_returns_after)
-        return kinds if self.name else {name: kinds[name] for name in STANDARD_ITEMS}
+        return item_kinds(self.weapons, self.supplies, self.ammo_returns_after)
 
     @cached_property
     def stand_ins(self) -> dict[str, str]:
         """Its own kind of item, for each that a map or a bot may name."""
         return stand_ins(self.weapons, self.starting_weapons, self.items)
 
-    @property
-    def fits_first_formats(self) -> bool:
-        """Whether it has only the settings that version 1 of each format can hold."""
-        return self._by_key().keys() == STANDARD_RULES._by_key().keys()
-
     def changes(self, base: "GameRules | None" = None) -> dict[str, Any]:
         """By dotted key, what makes these rules of `base`. For another game than that, it is all of them."""
         base, mine = base or STANDARD_RULES, self._by_key()
-        if (self.name, self.units) != (base.name, base.units):
+        if (self.name, self.units, list(self.items)) != (base.name, base.units, list(base.items)):
             return mine if self.supplies else mine | {"supplies": {}}
         theirs = base._by_key()
-        return {key: value for key, value in mine.items() if value != theirs.get(key)}
+        return {key: value for key, value in mine.items() if value != theirs[key]}
+
+    def differences(self, other: "GameRules") -> list[str]:
+        """The dotted keys by which the two would play differently."""
+        mine, theirs = self._by_key(), other._by_key()
+        return [key for key in mine | theirs if key != "name" and mine.get(key) != theirs.get(key)]
 
     def _by_key(self) -> dict[str, Any]:
-        return flattened(self.model_dump(mode="json"))
+        """Which physics moves the bodies is no part of a game."""
+        return flattened(self.model_dump(mode="json", exclude={"physics"}))
 
     @model_validator(mode="before")
     @classmethod
-    def _read_in_own_units(cls, data: Any) -> Any:
-        if not (isinstance(data, dict) and data.keys() & {"unit", "scale"}):
+    def _read(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
             return data
+        data = cls._in_arena_units(data) if data.keys() & {"unit", "scale"} else data
+        if "name" in data:
+            return data
+        tables: dict[str, dict[str, Any]] = {"weapons": WEAPONS, "supplies": SUPPLIES}
+        standard = {
+            key: {name: dict(each) for name, each in tables[key].items()} for key in tables.keys() & data
+        }
+        return merged(standard, data)
+
+    @classmethod
+    def _in_arena_units(cls, data: dict[str, Any]) -> Any:
         given = _Scale.model_validate({key: data[key] for key in ("unit", "scale") if key in data})
         if given.unit == ARENA_UNITS and given.scale != 1:
             raise ValueError('`scale` is the arena units to one of the game\'s. Name that, as in unit = "m"')
@@ -206,17 +217,6 @@ class GameRules(Settings):
     def _write_in_own_units(self, plain: SerializerFunctionWrapHandler) -> Any:
         return plain(self) if self.scale == 1 else with_lengths(GameRules, plain(self), self.units.from_arena)
 
-    @field_validator("weapons", "supplies", mode="before")
-    @classmethod
-    def _change_only_what_is_named(cls, changes: Any, info: ValidationInfo) -> Any:
-        if not isinstance(changes, dict) or info.data.get("name"):
-            return changes
-        standard = cls.model_fields[str(info.field_name)].default
-        for name in changes:
-            if name not in standard:
-                raise ValueError(unknown("key", name, standard))
-        return merged({name: entry.model_dump() for name, entry in standard.items()}, changes)
-
     @field_validator("supplies")
     @classmethod
     def _each_gives_something(cls, supplies: dict[str, Supply]) -> dict[str, Supply]:
@@ -225,7 +225,10 @@ class GameRules(Settings):
                 raise ValueError(f'say what {name} gives: gives = "health", or gives = "armour"')
             if supply.gives == "armour" and not supply.absorbs:
                 raise ValueError(f"say what share of a hit {name} takes, as in absorbs = 0.5")
-        return supplies
+        return {
+            name: supply if supply.gives else supply.model_copy(update={"gives": SUPPLIES[name].gives})
+            for name, supply in supplies.items()
+        }
 
     @field_validator("loadout")
     @classmethod

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from arena.errors import unknown
 
@@ -62,6 +62,16 @@ def flattened(table: Mapping[str, Any]) -> dict[str, Any]:
     return flat
 
 
+def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    """The reverse of `flattened`."""
+    table: dict[str, Any] = {}
+    for path, value in flat.items():
+        for key in reversed(path.split(".")):
+            value = {key: value}
+        table = merged(table, value)
+    return table
+
+
 def format_up_to(newest: int) -> AfterValidator:
     """For `Annotated[int, ...]`: the version of a file format."""
 
@@ -73,8 +83,3 @@ def format_up_to(newest: int) -> AfterValidator:
         return version
 
     return AfterValidator(check)
-
-
-def newer(default: Any) -> Any:
-    """A field that is not stored at its default, so that a file without it keeps its older format."""
-    return Field(default, exclude_if=lambda value: value == default)

@@ -1,6 +1,7 @@
 """Every random number of a run comes from its seed and a position, never from who ran first."""
 
 import hashlib
+import math
 from enum import IntEnum
 
 
@@ -24,6 +25,27 @@ def stable_hash(*parts: int | str) -> int:
 
 def first_match_seed(run_seed: int, split: SeedSplit) -> int:
     """It is even, so that the seeds that follow it take turns at the two ends of the map."""
-    if split == SeedSplit.WATCHING:  # a range of its own would pass MAX_SEED, so it has the top of the last
-        return (split << 50) - 2**48 + 2 * (stable_hash(run_seed, split.name) >> 2)
-    return (split << 50) + 2 * stable_hash(run_seed, split.name)
+    return (split + 1 << 49) + 2 * (stable_hash(run_seed, split.name) >> 1)
+
+
+def line_up(seed: int, *counts: int) -> tuple[int, ...]:
+    """The one schedule: which of so many partners, rivals, maps and so on a match's seed stands for.
+
+    Seeds in a row spread over each list about evenly. A lap of `prod(counts)` seeds has every
+    mix once, and the next has each from the other end of the map, which a seed's parity picks.
+    """
+    mix = _beside(seed, 2, math.prod(counts))
+    return tuple(_beside(mix, math.prod(counts[:place]), count) for place, count in enumerate(counts))
+
+
+def laps(run_seed: int, split: SeedSplit, count: int, mixes: int) -> range:
+    """So many seeds, from the start of a lap."""
+    first = first_match_seed(run_seed, split)
+    first += -first % (2 * mixes)
+    return range(first, first + count)
+
+
+def _beside(number: int, others: int, count: int) -> int:
+    """It steps through `count`, and skips one wherever it would fall into step with a cycle of `others`."""
+    number %= others * count
+    return (number + number // math.lcm(others, count)) % count

@@ -7,18 +7,23 @@ from scipy.stats import ttest_ind
 from measuring import finished, table
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.formats.catalog import CONFIGS
-from neuroevo.formats.run.curve import Curve
+from neuroevo.formats.run.curve import Curve, Reading
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import Estimate
 from neuroevo.reports.html import with_margin
 from neuroevo.reports.learning.curves import unseen_curves
-from neuroevo.reports.learning.unseen import pooled
+from neuroevo.reports.learning.unseen import by_net_score, pooled
 from neuroevo.reports.style import as_png
 
 REPEATS = 5
 PLOT = Path(__file__).parents[1] / "docs" / "methods.png"
 DEFAULT = "The strategy, as by default"
-MUTATION = ["optimizer=mutation", "population=14", "trials=8"]  # 224 matches a generation, against 225
+MUTATION = [
+    *("optimizer=mutation", "population=14", "trials=8"),  # 224 matches a generation, against 225
+    # The paper's large steps would wreck a network of this many links.
+    "breeding={initial_links=0.1, initial_weight=0.05, weight_rate=0.1, weight_power=0.2}",
+    "breeding={add_link=0.5, add_node=0.05, number_rate=0.12}",
+]
 OPTIMIZERS = {
     DEFAULT: [],
     "The strategy alone": ["strategy={sparsity=0, averaging=0, hidden_nodes=0}"],
@@ -41,7 +46,7 @@ def methods(scheduler: Scheduler) -> None:
     def row(name: str) -> list[str]:
         ours, usual = ([curve.points[-1].mean for curve in curves[each]] for each in (name, DEFAULT))
         low, high = ttest_ind(ours, usual, equal_var=False).confidence_interval()
-        first, *_, last = (with_margin(dict(point)) for point in pooled(curves[name]).points)
+        _, first, *_, last = (with_margin(dict(point)) for point in pooled(curves[name]).points)
         return [
             name,
             first,
@@ -50,9 +55,16 @@ def methods(scheduler: Scheduler) -> None:
         ]
 
     table(["Method", "Generation 1", "Generation 40", "Against the default"], map(row, curves))
-    level = {"baselines": {"duellist": Estimate(mean=0, low=0, high=0)}}  # against itself, by symmetry
+    zero = dict.fromkeys(Estimate.model_fields, 0.0)
+    level = {
+        "baselines": {"duellist": Reading(**zero, objective=Estimate(**zero))}
+    }  # against itself, by symmetry
     PLOT.write_bytes(
-        as_png(unseen_curves({name: pooled(curves[name]).model_copy(update=level) for name in OPTIMIZERS}))
+        as_png(
+            unseen_curves(
+                {name: by_net_score(pooled(curves[name])).model_copy(update=level) for name in OPTIMIZERS}
+            )
+        )
     )
 
 

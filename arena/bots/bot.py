@@ -15,6 +15,7 @@ from arena.bots.brain import Brain
 from arena.bots.lengths import bare_lengths, units_in
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
+from arena.bots.origin import Origin
 from arena.bots.outputs import NAMES
 from arena.bots.program import Program, Terms, compile_rules
 from arena.bots.rule import Rule
@@ -47,6 +48,7 @@ class Bot:
     terms: Terms = ()
     ranges: tuple[Range, ...] = ()  # of the terms that evolution may tune
     firepower: str | None = None  # an expression that its damage is multiplied by
+    origin: Origin | None = None  # of its tuned numbers. Its network has one of its own
     engine: str = ""  # if set, it stands for a bot of that engine's own
     weapon_place: str = field(
         default="", compare=False, repr=False
@@ -55,6 +57,16 @@ class Bot:
     @property
     def uses_network(self) -> bool:
         return bool(self.network_rules or self.decides or (self.script and self.network))
+
+    @property
+    def training(self) -> Origin | None:
+        """All that evolution gave it comes from here. None for a bot that was written by hand."""
+        of_network = self.network.origin if self.network and self.uses_network else None
+        return of_network.after(self.origin) if of_network and self.origin else of_network or self.origin
+
+    def with_origin(self, origin: Origin) -> "Bot":
+        network = self.network and replace(self.network, origin=origin)
+        return replace(self, network=network, origin=origin if self.ranges else None)
 
     @property
     def decides(self) -> bool:

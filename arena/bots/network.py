@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from arena.bots.brain import MAX_NEURONS, Neuron, Synapse
 from arena.bots.bundling import bundled
 from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS, IDENTITY, SUM
+from arena.bots.origin import Origin
 from arena.bots.outputs import NAMES, STANDARD
 from arena.bots.sensor_choice import Sensors
 from arena.jit import array_of
-from arena.settings import Settings
 
 MAX_NODES = 800  # leaves room in MAX_NEURONS for the most inputs that `Sensors` allows
 MAX_LINKS = 20_000
@@ -24,15 +24,6 @@ class Node(NamedTuple):
     bias: float
     response: float
     links: tuple[tuple[int, float], ...]  # (source key, weight)
-
-
-class Origin(Settings):
-    """How an evolved network was made."""
-
-    command: str  # makes it again
-    genome: int
-    rules_version: int
-    rules: dict[str, Any]  # those that differed from the standard ones
 
 
 @dataclass(frozen=True)

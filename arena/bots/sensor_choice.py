@@ -33,8 +33,7 @@ Expressions = Annotated[tuple[Annotated[str, AfterValidator(_checked)], ...], ON
 
 class Sensors(Settings):
     groups: Annotated[tuple[GroupName, ...], Field(max_length=len(ALL_GROUPS))] = STANDARD_GROUPS
-    # Left out when empty, so that the first release can still read the file.
-    expressions: Expressions = Field((), max_length=MAX_EXPRESSIONS, exclude_if=lambda given: not given)
+    expressions: Expressions = Field((), max_length=MAX_EXPRESSIONS)
     rays: Annotated[int, Field(ge=1, le=MAX_RAYS)] = 12
     slice_edges: Annotated[tuple[float, ...], Field(min_length=2, max_length=19)] = (
         0,

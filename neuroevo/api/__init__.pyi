@@ -15,7 +15,7 @@ from .explanations import Explanation as Explanation, explain as explain, explai
 from .exports import export as export
 from .ladders import Ladder as Ladder, ladder as ladder, ladder_and_save as ladder_and_save
 from .matches import (
-    MatchOptions as MatchOptions, match as match, match_reports as match_reports,
+    MatchOptions as MatchOptions, match as match, OUTCOMES as OUTCOMES, match_reports as match_reports,
     engine_named as engine_named, play_matches as play_matches,
 )
 from .members import Member as Member
@@ -26,4 +26,3 @@ from .runs import Run as Run, open_run as open_run
 from .serving import play as play, run_study as run_study
 from .starters import init as init
 from .statuses import status as status
-from .suggestions import rule_flags as rule_flags

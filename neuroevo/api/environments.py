@@ -26,6 +26,7 @@ from neuroevo.formats.bots.suitability import check_against_rules, warn_of_missi
 from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_options import read_config
+from neuroevo.formats.origins import mode_of
 
 if TYPE_CHECKING:
     from neuroevo.engines.pettingzoo_env import ArenaEnv
@@ -67,18 +68,21 @@ def parallel_env(
         raise ImportError("parallel_env needs PettingZoo. Install it with: pip install pettingzoo")
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
-    mode = mode or DEFAULT_MODE
-    ours = _side("team", [None, USUAL_PARTNER[mode]] if team is _TEAM else team)
-    theirs = _side("against", USUAL_OPPONENTS[mode] if against is _AGAINST else against)
+    ours = () if team is _TEAM else _side("team", team)
+    theirs = () if against is _AGAINST else _side("against", against)
+    pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
+    bots = [*ours, *theirs, *pools[0], *pools[1]]
+    mode = mode or mode_of(bots)
+    ours = ours or _side("team", [None, USUAL_PARTNER[mode]])
+    theirs = theirs or _side("against", USUAL_OPPONENTS[mode])
     if LEARNER not in ours + theirs:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     levels = _within_limit("maps", as_texts("maps", maps))
     if levels and map != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
     options = match_options(None, None, map, seconds, rules, game=game, mode=mode)._replace(against=theirs)
-    config = read_config(options, levels or None)
+    config = read_config(options, levels or None, bots)
     config.checked_setup(ours, "team")
-    pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
     check_against_rules(pools[0] + pools[1], config.rules)
     warn_of_missing_flags(pools[0] + pools[1], config.mode.name)
     choice = (
@@ -106,7 +110,11 @@ def _side(argument: str, names: object) -> tuple[Bot, ...]:
 def _pool(argument: str, names: object, side: tuple[Bot, ...]) -> tuple[Bot, ...]:
     if isinstance(names, list | tuple) and any(isinstance(each, list | tuple) for each in names):
         raise Argument(argument).error("is a pool of bots, and not of teams. Give one list of names.")
-    if (pool := _within_limit(argument, as_bots(argument, names))) and all(bot == LEARNER for bot in side):
+    if (
+        (pool := _within_limit(argument, as_bots(argument, names)))
+        and side
+        and all(bot == LEARNER for bot in side)
+    ):
         raise Argument(argument).error("learners have every place on that side. Name a bot in one of them.")
     with blaming(argument):
         return tuple(load_bot(name) for name in pool)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, SkipValidation
 
-from arena import METRICS, RULES_VERSION, InputError, Origin, Tallies, metric_named, total
+from arena import METRICS, InputError, Tallies, metric_named, total
 from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import progress
 from neuroevo.api.values import (
@@ -40,8 +40,10 @@ from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.growing import with_node
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.vectors import Vector, bounds, entry_names, sigmas, to_vector, with_vector
-from neuroevo.runs.run_plans import read_plans, warn_of_held_out
+from neuroevo.runs.run_plans import read_plans
+from neuroevo.seeds import SeedSplit
 
+OF_OUR_OPTIMIZERS = "generations", "racing", "selection", "hall_of_fame", "curve", "finals", "keep_every"
 QUIET_MATCHES = 2000  # fewer are over before a bar would help
 
 Numbers = Annotated[ArrayLike, SkipValidation]
@@ -73,8 +75,10 @@ class Evaluator:
         mode: str | None = None,
     ) -> None:
         changes = [*naming(optional_text("game", game), mode), *as_changes("settings", settings)]
-        (self._plan,) = read_plans(as_text("experiment", experiment), changes)
-        warn_of_held_out([self._plan])
+        (self._plan,) = read_plans(as_text("experiment", experiment), changes, whole=False)
+        for change in changes:
+            if change.split("=")[0].split(".")[0].strip().lower() in OF_OUR_OPTIMIZERS:
+                raise Argument("settings", change).error("has no effect on an Evaluator. Leave it out.")
         training, self._start = self._plan.evaluator, self._plan.start
         named = as_metrics(metrics, besides=training.metrics)
         valued = (
@@ -89,6 +93,7 @@ class Evaluator:
         self._where, self._exits, self._closed = (workers, ray), ExitStack(), False
         self._scheduler: Scheduler | None = None
         self._saved: set[Path] = set()
+        self._played = 0  # of the experiment's training seeds
 
     @property
     def initial(self) -> Vector:
@@ -116,11 +121,16 @@ class Evaluator:
         return [goal.name for goal in self._plan.evaluator.objectives]
 
     @checked
-    def evaluate(self, vectors: Numbers, matches: Matches = 8, seed: Seed = 0) -> Evaluation:
-        """Every vector plays the same matches: those with the seeds from `seed` upward."""
+    def evaluate(self, vectors: Numbers, matches: Matches = 8, seed: Seed | None = None) -> Evaluation:
+        """Every vector plays the same matches: new ones at each call, or those from `seed` upward."""
         candidates, training = self._checked("vectors", vectors), self._plan.evaluator
         if (count := len(candidates) * matches) > MAX_MATCHES:
             raise Argument("matches").error(f"that is {count:,} in all, and the limit is {MAX_MATCHES:,}.")
+        if seed is None:  # no other command plays these, so none can confirm a winner by its own luck
+            seed, self._played = (
+                training.seeds(SeedSplit.TRAINING, 1, self._played)[0],
+                self._played + matches,
+            )
         tallies = self._play(candidates, range(seed, seed + matches))
         parts = np.array([metric_named(name).parts(tallies.ravel()) for name in self._metrics])
         means = means_of(total(parts.reshape(len(parts), 2, *tallies.shape)).transpose(0, 2, 1))
@@ -141,14 +151,9 @@ class Evaluator:
             raise Argument("vector").error(f"a bot is one vector, not {1 + len(others)}.")
         training = self._plan.evaluator
         bot = to_bot(training.bot, with_vector(self._start, one))
-        rules = training.rules.changes()
-        origin = Origin(
-            command=f"Evaluator({self._plan.name!r})", genome=0, rules_version=RULES_VERSION, rules=rules
-        )
-        network = bot.network and replace(bot.network, origin=origin)
-        write_bot(
-            path, replace(bot, network=network, description=f"{bot.name}, trained through an Evaluator.")
-        )
+        origin = self._plan.origin.model_copy(update={"command": f"Evaluator({self._plan.name!r})"})
+        description = f"{bot.name}, trained through an Evaluator."
+        write_bot(path, replace(bot.with_origin(origin), description=description))
         self._saved.add(path.resolve())
         return path
 

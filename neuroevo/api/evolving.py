@@ -36,9 +36,10 @@ from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.run_folder import RunFolder, Status
 from neuroevo.formats.writing import check_lasting, unused_path
 from neuroevo.reports.html import number
+from neuroevo.reports.learning.menu import progress_of
 from neuroevo.runs.backlog import Backlog, open_backlog
 from neuroevo.runs.creating import check_unused, create_runs
-from neuroevo.runs.run_plans import read_plans, warn_of_held_out
+from neuroevo.runs.run_plans import read_plans
 
 Repeats = Annotated[int, Field(ge=1, le=MAX_RUNS)] | None
 OnGeneration = Callable[[Run], object] | None
@@ -125,7 +126,6 @@ def start_runs(
         sweep,
         repeats or 1,
     )
-    warn_of_held_out(plans)
     with start_workers(workers, ray) as scheduler:
         out = out or unused_path(Path("runs", plans[0].name))
         create_runs(out, plans, repeats)
@@ -200,8 +200,7 @@ def _label(state: Status, curve: Curve) -> str:
     if state.generations_done == state.generations:
         return "choosing the champion on fresh seeds"
     done = f"generation {state.generations_done}/{state.generations}"
-    if curve.points:
-        last = curve.points[-1]
-        return f"{done}, unseen net_score {last.mean:+.1f} ± {last.high - last.mean:.1f}"
+    if progress := progress_of(curve):
+        return f"{done}, {progress}"
     name, best = next(iter(state.front[0].objectives.items()))
     return f"{done}, best {name} {number(best, '.2f')}"

@@ -134,7 +134,7 @@ def explain_and_save(
 def _examination(
     bot: str | Bot, options: MatchOptions, amounts: dict[str, Any], recording: bool
 ) -> Examination:
-    design = read_design([bot], options, fewest=1, metrics=["net_score"], **amounts)
+    design = read_design([bot], options, fewest=1, sparing=True, metrics=["net_score"], **amounts)
     bots = [each for contender in design.contenders for each in contender.bots]
     if len(bots) > 1:
         raise Argument("bot").error(f"{bot} holds {len(bots)} runs. Name one of them.")

@@ -7,15 +7,15 @@ from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import say
 from neuroevo.api.values import Name, OptionalName, as_path, as_team, as_text, checked, optional_text
 from neuroevo.arguments import Argument
-from neuroevo.exporting.example_match import example_setup, mode_played
+from neuroevo.exporting.example_match import example_setup
 from neuroevo.exporting.exporter import export_bot
-from neuroevo.exporting.guide import rules_evolved_under
 from neuroevo.exporting.native.library import check_buildable, check_folder, native_files, replace_export
 from neuroevo.exporting.native.targets import target_named
 from neuroevo.formats.bots.suitability import check_against_rules
 from neuroevo.formats.catalog import blaming
 from neuroevo.formats.in_game import named_game
 from neuroevo.formats.levels.load_map import load_map
+from neuroevo.formats.origins import game_of, mode_of
 from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
 from neuroevo.formats.writing import check_writable
 
@@ -52,13 +52,13 @@ def export(
         check_replaceable("out", path, "an export", b"using_outputs")
     with sparing_inputs("out", path):
         loaded, *others = as_team("bot", [bot])
-        rules = rules_evolved_under(loaded) if game is None else named_game(as_text("game", game))
+        rules = game_of([loaded]) if game is None else named_game(as_text("game", game))
     if others:
         raise Argument("bot").error("an export is of one bot. Export them one at a time.")
     if game is not None or native:
         check_against_rules([loaded], rules)
     if native:
-        _export_native(loaded, rules, level, target, path, mode or mode_played(loaded))
+        _export_native(loaded, rules, level, target, path, mode or mode_of([loaded]))
     else:
         export_bot(loaded, rules, path, double, mode)
     return path

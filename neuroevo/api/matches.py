@@ -32,8 +32,9 @@ from neuroevo.formats.recording import Recording
 from neuroevo.formats.recording_file import write_recording
 from neuroevo.reports.replay.recorder import check_recordable, record_match
 
-__all__ = ["MatchOptions", "engine_named", "match", "match_reports", "play_matches", "recorded"]
+__all__ = ["OUTCOMES", "MatchOptions", "engine_named", "match", "match_reports", "play_matches", "recorded"]
 
+OUTCOMES = {1: "won", 0: "drew", -1: "lost"}
 POOL_FROM = 400_000  # agent-seconds of play: less is over before worker processes could start
 PYTHON_SLOWNESS, ENGINE_SLOWNESS = 40, 500
 
@@ -92,7 +93,8 @@ def play_matches(
             advice = f"Pick it by {Argument('seed')}, without {Argument('matches')}"
             raise Argument("record").error(f"a recording holds one match. {advice}.")
     with sparing_inputs("record", record):
-        bots, config = read_team("team", team), read_config(options)
+        bots = read_team("team", team)
+        config = read_config(options, bots=bots)
     setup = config.checked_setup(bots + config.players[:1] if len(bots) == 1 else bots, "team")
     if record:
         write_recording(record, recorded(setup, config.maps[0], seeds[0]))
@@ -123,6 +125,7 @@ def match_reports(setup: Setup, tallies: Tallies) -> list[dict[str, Any]]:
     """What `match --json` prints for each match."""
     counts = tallies["agents"][:, : len(setup.bots)]
     stuck = (counts["ticks_stuck"] / np.maximum(counts["ticks_alive"], 1)).tolist()
+    outcomes = setup.mode.outcomes(tallies).tolist()
     columns = {
         name: counts[name].round(2).tolist() for name in ("kills", "deaths", "damage_dealt", "damage_taken")
     }
@@ -130,6 +133,7 @@ def match_reports(setup: Setup, tallies: Tallies) -> list[dict[str, Any]]:
         {
             "seed": seed,
             "score": score,
+            "outcome": OUTCOMES[outcomes[match]],
             "agents": [
                 {"bot": bot.name, "team": int(agent >= len(setup.team))}
                 | {name: column[match][agent] for name, column in columns.items()}

@@ -12,6 +12,7 @@ from arena import MAX_SEED, Bot, InputError, Physics
 from neuroevo.api.checks import check_out_path
 from neuroevo.api.films import Shoot, check_length, film_in_doom, save_screen
 from neuroevo.api.matches import recorded
+from neuroevo.api.progress import say
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -131,22 +132,26 @@ def record_and_draw(
         first = subjects[0] if isinstance(subjects[0], str) else "that replay"
         raise Argument(given[0]).error(f"{first} is a match that was played already. Leave it out.")
 
-    def play(subject: object) -> Recording | Shoot:
-        assert isinstance(subject, str | Bot)
-        companion = load_team("bot", [subject])
+    def play(bot: Bot) -> Recording | Shoot:
         if as_trained:
-            config = _training_match(subjects, companion[0], seed, options.seconds)
+            config = _training_match(subjects, bot, seed, options.seconds)
             partners = config.players
         else:
-            config = read_config(options)
-            partners = config.usual_partner if partner is None else read_team("partner", partner)
-        setup = config.checked_setup(companion + partners, "partner")
+            named = () if partner is None else read_team("partner", partner)
+            config = read_config(options, bots=[*companions.values(), *named])
+            partners = named or config.usual_partner
+        setup = config.checked_setup((bot, *partners), "partner")
         if out:
             check_length(out, setup.seconds)
         return Shoot(setup, seed) if setup.engine else recorded(setup, config.maps[0], seed)
 
     with sparing_inputs("out", out):
-        matches = [load() if load else play(each) for each, load in zip(subjects, played, strict=True)]
+        companions = {
+            place: load_team("bot", [each])[0]
+            for place, each in enumerate(subjects)
+            if isinstance(each, str | Bot) and not played[place]
+        }
+        matches = [load() if load else play(companions[place]) for place, load in enumerate(played)]
     recordings = [each for each in matches if isinstance(each, Recording)]
     shoots = [each for each in matches if isinstance(each, Shoot)]
     if recordings and shoots:
@@ -192,9 +197,11 @@ def _find_played(subject: str | Bot | Recording | Shoot) -> Callable[[], Recordi
 
 
 def _play_again(folder: Path, number: str) -> Recording | Shoot:
-    setup, level_map, seed = read_match(folder, number)
+    setup, level_map, seed, note = read_match(folder, number)
+    if note:
+        say(note)
     if not (engine := engine_named(engine_of(folder))):
-        return recorded(setup, level_map, seed)
+        return recorded(setup, level_map, seed).model_copy(update={"note": note})
     if setup.rules != load_game(engine.game):
         raise InputError(
             f"{folder}: does not have the rules of {engine.game}. Put back the files that `compare` wrote."

@@ -11,10 +11,11 @@ from neuroevo.api.reporting import RunReport
 from neuroevo.api.statuses import status
 from neuroevo.api.values import Name, as_path, checked
 from neuroevo.formats.bots.load_bot import load_champion, load_members
+from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import RunFolder
-from neuroevo.reports.html import Picture, in_notebook, with_margin
-from neuroevo.reports.learning.menu import menu_table
+from neuroevo.reports.html import Picture, in_notebook
+from neuroevo.reports.learning.menu import gain_table, menu_table, progress_of
 from neuroevo.reports.learning.run_figures import PLOTS, RunFigures
 from neuroevo.reports.tables import Table
 
@@ -87,9 +88,9 @@ class Run:
         if "runs" in state:
             return RunReport([self._path])._repr_html_()
         picture = Picture("The learning curves.", as_png(self.figure()))
-        return in_notebook(
-            self._summary(), picture=picture, tables=[menu_table(self._only("front").status())]
-        )
+        status = self._only("front").status()
+        tables = [table for table in (gain_table(status.gain), menu_table(status)) if table.rows]
+        return in_notebook(self._summary(), picture=picture, tables=tables)
 
     def _summary(self) -> str:
         state = self.status
@@ -98,13 +99,10 @@ class Run:
             return f"{self.folder}: {finished} of {len(state['runs'])} runs finished"
         stage = ", finished" if state["finished"] else ""
         stage += "" if state["within_limits"] else ", some of its front outside the constraints"
-        score = "".join(
-            f", unseen net_score {with_margin(point)} at generation {point['generation']}"
-            for point in state["curve"][-1:]
-        )
-        return (
-            f"{self.folder}: generation {state['generations_done']} of {state['generations']}{stage}{score}"
-        )
+        run = self._only("status")
+        progress = progress_of(Curve.read(run, state["generations_done"]))
+        done = f"generation {state['generations_done']} of {state['generations']}{stage}"
+        return ", ".join(filter(None, [f"{self.folder}: {done}", progress]))
 
     def _only(self, wanted: str) -> RunFolder:
         if (first := runs_in(self._path)[0]).path != self._path:

@@ -37,7 +37,8 @@ def play(
     """`on_match` gets each metric and its value, once the match is saved."""
     check_recording_path(record)
     check_writable(record.parent)
-    team, config = (*load_team("bot", [bot]), PERSON), read_config(options)
+    team = (*load_team("bot", [bot]), PERSON)
+    config = read_config(options, bots=team)
     setup = config.checked_setup(team, "bot")
     check_recordable(setup, Argument("seconds"))
     listener, address = listen(port)

@@ -5,7 +5,6 @@ from typing import Any
 
 from neuroevo.formats.locks import in_use
 from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.fronts import without_clones
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import RunFolder
 
@@ -17,11 +16,12 @@ def status(path: Path) -> dict[str, Any]:
 
 
 def _summary(run: RunFolder) -> dict[str, Any]:
-    state = without_clones(run, run.status())
+    state = run.status()
     curve = Curve.read(run, state.generations_done)
     measured = curve.model_dump(mode="json")
     further = {"running": in_use(run.path), "curve": measured["points"], "baselines": measured["baselines"]}
-    return state.model_dump(mode="json") | {"baseline": state.baseline} | further
+    made = run.manifest().model_dump(mode="json", include={"version", "mode", "resumed"})
+    return state.model_dump(mode="json") | further | {"curve_objective": curve.objective} | made
 
 
 def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:

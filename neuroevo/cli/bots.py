@@ -33,8 +33,10 @@ def bots(
         links = sum(len(node.links) for node in network.nodes)
         inputs = len(network.sensors.names)
         show(f"Network: {kind}, with {inputs} inputs, {len(network.nodes)} nodes and {links} links")
-        if network.origin:
-            show(f"Made by: {network.origin.command}")
+    if origin := bot.training:
+        show(f"Made by: {origin.command}" + (f", under neuroevo {origin.version}" if origin.version else ""))
+        show(f"Plays:   {origin.mode or 'any mode'}, in the game {origin.game.name}")
+        show(f"Met:     {', '.join(sorted({tag.rsplit('#')[0] for tag in origin.met or ['unknown']}))}")
     if bot.script:
         show(f"Class:   {bot.script.class_name}, in {bot.script.file}")
     if bot.root:

@@ -95,7 +95,10 @@ def _show(played: "Played", whole: dict[str, Any]) -> None:
     against = roll_call([bot.name for bot in design.config.opponents])
     partners, maps = (", ".join(each.name for each in listed) for listed in (design.partners, design.maps))
     mode = mode_words(design.config.mode.name)
-    show(f"{played.done:,} matches{mode} each, against {against}\nPartners: {partners}\nMaps: {maps}\n")
+    show(f"{played.done:,} matches{mode} each, against {against}, in {design.config.game_words}")
+    show(f"Partners: {partners}\nMaps: {maps}")
+    held_out = ", ".join(name for names in whole["held_out"].values() for name in names)
+    show(f"Held out: {held_out or 'none'}\n")
     show_table(*wording.metrics_table(whole))
     for title, section in strictest_held_out(whole).items():
         show(f"\n{title} ({section['matches']:,} matches each)\n")

@@ -18,9 +18,13 @@ if TYPE_CHECKING:
 
 def explain(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot or a run.")],
-    partners: options.Partners = None,
+    partners: Annotated[
+        list[str] | None, options.several("--partner", "BOT", "A partner.", "those that are not held out")
+    ] = None,
     against: options.Against = None,
-    maps: options.Maps = None,
+    maps: Annotated[
+        list[str] | None, options.several("--map", "MAP", "A map.", "those that are not held out")
+    ] = None,
     matches: Annotated[
         int, typer.Option(metavar="N", help="For the bot, and again for each part taken away.")
     ] = EXPLAIN_MATCHES,

@@ -62,19 +62,21 @@ def match(
 def _summarise(setup: "Setup", rounds: "list[Tallies]") -> None:
     import numpy as np
 
-    from arena import METRICS, CaptureTheFlag, Scenario
+    from arena import METRICS, STANDARD_GAME, CaptureTheFlag, Scenario
     from neuroevo.reports.html import roll_call
     from neuroevo.reports.statistics import plain_mean
 
     tallies = np.concatenate(rounds)
     ours, theirs = tallies["score"].T
     teams = " against ".join(roll_call([bot.name for bot in bots]) for bots in (setup.team, setup.against))
-    show(f"{teams}, on {setup.map.name}" + ", for captures" * isinstance(setup.mode, CaptureTheFlag))
+    game = "" if setup.rules.name == STANDARD_GAME else f", in the game {setup.rules.name}"
+    show(f"{teams}, on {setup.map.name}{game}" + ", for captures" * isinstance(setup.mode, CaptureTheFlag))
+    outcomes = setup.mode.outcomes(tallies)
     if len(tallies) == 1:
-        show(f"Score {ours[0]} : {theirs[0]}\n")
+        show(f"Score {ours[0]} : {theirs[0]}. The team {api.OUTCOMES[outcomes[0]]}\n")
     else:
         net = plain_mean(ours - theirs)
-        won, drawn, lost = (ours > theirs).mean(), (ours == theirs).mean(), (ours < theirs).mean()
+        won, drawn, lost = ((outcomes == each).mean() for each in (1, 0, -1))
         show(f"{len(tallies):,} matches: won {won:.1%}, drew {drawn:.1%}, lost {lost:.1%}")
         interval = f"95% interval {net.low:+.2f} to {net.high:+.2f}"
         show(f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.value:+.2f} ({interval})\n")

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from arena import DEFAULT_SECONDS
+from arena import DEFAULT_SECONDS, STANDARD_GAME
 from neuroevo.arguments import note_game
 from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, STANDARD_GAME, USUAL_OPPONENTS
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS
 
 MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
 
@@ -68,7 +68,7 @@ Game = Annotated[
     typer.Option(
         metavar="NAME|FILE",
         help="The rules of another game: doom, a file, or a run.",
-        show_default=STANDARD_GAME,
+        show_default=f"the bots' own, or {STANDARD_GAME}",
         callback=note_game,
     ),
 ]
@@ -77,7 +77,7 @@ Mode = Annotated[
     typer.Option(
         metavar="deathmatch|ctf",
         help="What scores: kills, or captures of the flag.",
-        show_default=DEFAULT_MODE,
+        show_default=f"the bots' own, or {DEFAULT_MODE}",
     ),
 ]
 Engine = Annotated[

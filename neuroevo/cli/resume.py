@@ -10,7 +10,7 @@ from neuroevo.arguments import command_line
 from neuroevo.cli import options
 from neuroevo.cli.output import show
 from neuroevo.cli.status import show_champion, show_curve, show_group
-from neuroevo.formats.catalog import DEFAULT_MAP, as_typed
+from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, as_typed
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.run_folder import RunFolder
 
@@ -44,19 +44,19 @@ def show_ending(path: Path) -> None:
         show_group(summary)
     else:
         run = path
-        show_curve(summary)
         show_champion(summary)
-        show(f"\nPlots: {run / 'learning.png'} and {run / 'front.png'}")
+        show()
+        show_curve(summary)
+        show(f"Plots: {run / 'learning.png'} and {run / 'front.png'}")
     name = as_typed("bot", run)
     own = sorted(run.glob("maps/[!.]*.toml"))
     where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
-    where += api.rule_flags(run)
     if scenarios := RunFolder(run).scenario_files():
         where = ["--scenario", str(scenarios[0])]
     judging: tuple[str, ...]
     if "runs" in summary:  # the whole folder, so that the spread between runs counts
         judging = "compare", as_typed("bot", path), summary["runs"][0]["baseline"], "--matches", "200"
-    elif scenarios or "--mode" in where:
+    elif summary["mode"] != DEFAULT_MODE:
         judging = "compare", name, summary["baseline"], "--matches", "200"
     else:
         judging = "match", "--team", f"{name},native", "--against", "veteran,veteran", "--matches", "200"

@@ -12,9 +12,16 @@ from neuroevo.arguments import command_line
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_table
 from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.run_folder import Status
-from neuroevo.reports.html import number
-from neuroevo.reports.learning.menu import CHOOSING, baseline_name, curve_table, menu_table
+from neuroevo.formats.run.run_folder import RunFolder, Status
+from neuroevo.reports.html import number, with_margin
+from neuroevo.reports.learning.menu import (
+    CHOOSING,
+    baseline_name,
+    curve_table,
+    gain_sentence,
+    gain_table,
+    menu_table,
+)
 
 
 def status(
@@ -43,12 +50,12 @@ def status(
     else:
         generations = f"{summary['generations_done']} of {summary['generations']} generations"
         show(f"{run}: {stage}, {generations}, {summary['matches_played']:,} matches")
-        show()
-        show_curve(summary)
-        _show_run(run, Status(**{key: summary[key] for key in Status.model_fields}))
+        show("\n".join([*RunFolder(run).manifest().history(), ""]))
         if summary["finished"]:
-            show()
             show_champion(summary)
+            show()
+        show_curve(summary)
+        _show_run(run, _status_in(summary))
     if stage == "stopped":
         show(f"\nContinue with: {command_line('resume', run)}")
 
@@ -56,31 +63,50 @@ def status(
 def show_curve(run: Mapping[str, Any]) -> None:
     if run["curve"]:
         show("The leader on seeds that selection never sees, and other bots in its place:\n")
-        show_table(*curve_table(Curve(points=run["curve"], baselines=run["baselines"])), numbers_from=1)
+        curve = Curve(objective=run["curve_objective"], points=run["curve"], baselines=run["baselines"])
+        show_table(*curve_table(curve), numbers_from=1)
         show()
 
 
 def show_champion(run: Mapping[str, Any]) -> None:
-    against = f"Set against {baseline_name([run['baseline']])} in its place, on fresh seeds"
-    show(f"The champion is genome {run['champion']}. {against}:\n")
-    rows = []
-    for name, each in run["against_jude"].items():
-        mean, low, high = (f"{each['difference'][key]:+.2f}" for key in ("mean", "low", "high"))
-        rows.append((name, f"{each['champion']:.2f}", f"{each['jude']:.2f}", mean, f"{low} to {high}"))
-    show_table(["metric", "champion", run["baseline"], "difference", "95% interval"], rows, numbers_from=1)
+    state = _status_in(run)
+    for name, gain in list(state.gain.items())[:1]:
+        show(f"Evolution {gain_sentence(name, gain.difference, state.better.get(name, 'max'))}:\n")
+        show_table(*gain_table(state.gain), numbers_from=1)
+        show()
+    against = f"Set against {baseline_name([state.baseline])} in its place, on fresh seeds"
+    show(f"The champion is genome {state.champion}. {against}. This counts its hand-written rules too:\n")
+    rows = [
+        [name, f"{each.champion:.2f}", f"{each.jude:.2f}", with_margin(dict(each.difference))]
+        for name, each in state.against_jude.items()
+    ]
+    show_table(["metric", "champion", state.baseline, "difference"], rows, numbers_from=1)
 
 
 def show_group(group: Mapping[str, Any]) -> None:
     """The champions' scores are those of the closing report, on fresh seeds."""
+    states = {run["name"]: _status_in(run) for run in group["runs"]}
+    goals = list(dict.fromkeys(name for state in states.values() for name in list(state.better)[:1]))
     rows = []
-    for run in group["runs"]:
-        net = run["against_jude"].get("net_score")
-        scores = [f"{net['champion']:+.2f}", f"{net['difference']['mean']:+.2f}"] if net else ["", ""]
-        rows.append([run["name"], f"{run['generations_done']}/{run['generations']}", *scores])
-    baseline = baseline_name(run["baseline"] for run in group["runs"] if run["generations_done"])
-    show_table(["run", "generations", "champion's net_score", f"over {baseline}'s"], rows, numbers_from=1)
-    if outside := [run["name"] for run in group["runs"] if not run["within_limits"]]:
-        show(f"\nNot all of the front is within the constraints in {', '.join(outside)}.")
+    for name, state in states.items():
+        net, over = state.gain.get("net_score"), state.against_jude.get("net_score")
+        gains = [state.gain[goal].difference if goal in state.gain else None for goal in goals]
+        scores = [*gains, net and net.champion, over and over.difference]
+        cells = [with_margin(dict(each)) if each else "" for each in scores]
+        rows.append([name, f"{state.generations_done}/{state.generations}", *cells])
+    baseline = baseline_name(state.baseline for state in states.values() if state.generations_done)
+    headings = [*(f"change in {goal}" for goal in goals), "champion's net_score", f"over {baseline}'s"]
+    show_table(["run", "generations", *headings], rows, numbers_from=1)
+    show(
+        "\nA change is from the untrained bot. Each 95% interval is over one run's matches, and another seed "
+        "gives another champion. To judge settings, `compare` the folder."
+    )
+    if outside := [name for name, state in states.items() if not state.within_limits]:
+        show(f"Not all of the front is within the constraints in {', '.join(outside)}.")
+
+
+def _status_in(summary: Mapping[str, Any]) -> Status:
+    return Status(**{key: summary[key] for key in Status.model_fields})
 
 
 def _show_pick(run: Path, pick: "api.Pick", out: Path | None, as_json: bool) -> None:

@@ -1,11 +1,15 @@
 """What a comparison's folder keeps, so that any of its matches can be played again."""
 
+import csv
+import math
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+import neuroevo
 from arena import (
     MAX_ENEMIES,
     MAX_SEED,
@@ -23,19 +27,24 @@ from arena import (
     Setup,
     bake,
     format_up_to,
-    newer,
+    shorten,
 )
-from neuroevo.evaluation.design import ALONE, Design, make_schedule
+from neuroevo.evaluation.design import ALONE, Design
+from neuroevo.formats import migrations
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import DEFAULT_MODE, MAX_MATCHES, NotFoundError, stored_in
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
 from neuroevo.formats.levels.load_map import load_map
-from neuroevo.formats.run.run_folder import check_rules_version, holds
+from neuroevo.formats.run.run_folder import holds
+from neuroevo.formats.text import read_text
 from neuroevo.formats.writing import write_json
+from neuroevo.seeds import SeedSplit, laps, line_up
 
-FORMAT = 2  # 2 adds a game and a mode
+FORMAT = 3
 FILE = "cast.json"
+MATCH_COLUMNS = "match", "bot", "run", "partner", "map", "seed"  # the metrics follow
+MAX_TABLE_BYTES = 1_000_000_000
 
 
 class Copy(Settings):
@@ -48,6 +57,7 @@ Listed = Annotated[tuple[Copy, ...], Field(min_length=1)]
 
 class Cast(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    version: str
     rules_version: int
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     matches: Annotated[int, Field(ge=1, le=MAX_MATCHES)]  # of each bot, whose rows follow each other
@@ -57,9 +67,11 @@ class Cast(Settings):
     opponents: Annotated[tuple[Copy, ...], Field(max_length=MAX_ENEMIES)]
     maps: Listed
     rules: GameRules
-    staging: Scenario | None = None  # a stored key
-    engine: str = newer("")
-    mode: ModeName = newer(DEFAULT_MODE)
+    staging: Scenario | None = None
+    engine: str = ""
+    mode: ModeName = DEFAULT_MODE
+    # Each match's partner, map and seed, if today's schedule does not give them.
+    line_ups: Annotated[tuple[tuple[int, int, int], ...], Field(exclude=True)] = ()
 
     @model_validator(mode="after")
     def _has_its_opponents(self) -> Self:
@@ -82,7 +94,7 @@ def write_cast(folder: Path, design: Design, matches: int) -> None:
 
     mode = DEFAULT_MODE if design.config.scenario else design.config.mode.name
     cast = Cast(
-        format=1 if design.config.rules.fits_first_formats and mode == DEFAULT_MODE else FORMAT,
+        version=neuroevo.__version__,
         mode=mode,
         rules_version=RULES_VERSION,
         seed=design.seed,
@@ -101,21 +113,23 @@ def write_cast(folder: Path, design: Design, matches: int) -> None:
 
 def engine_of(folder: Path) -> str:
     """Empty for the arena."""
-    return Document.from_json(folder / FILE).validate(Cast).engine
+    return _read(folder).engine
 
 
-def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
-    """The setup, map and seed of the row of `matches.csv` that has this number in its `match` column."""
-    cast = Document.from_json(folder / FILE).validate(Cast)
+def read_match(folder: Path, number: str) -> tuple[Setup, Map, int, str]:
+    """The setup, map and seed of the row of `matches.csv` that has this number in its `match` column.
+
+    Last comes a note for the viewer, if today's rules make another match of it.
+    """
+    cast = _read(folder)
     count = cast.matches * len(cast.bots)
     if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
         column = f"a number from 1 to {count}, as in the `match` column of its matches.csv"
         raise InputError(f"{folder}: is a comparison. Write {folder}#N, with {column}.")
-    check_rules_version(folder, cast.rules_version)
     bot, place = divmod(int(number) - 1, cast.matches)
-    partner, level, seed = make_schedule(place + 1, len(cast.partners) or 1, len(cast.maps), cast.seed)[
-        -1
-    ].tolist()
+    counts = len(cast.partners) or 1, len(cast.maps)
+    seed = laps(cast.seed, SeedSplit.COMPARING, cast.matches, math.prod(counts))[place]
+    partner, level, seed = cast.line_ups[place] if cast.line_ups else (*line_up(seed, *counts), seed)
 
     def loaded(*listed: Copy) -> tuple[Bot, ...]:
         return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
@@ -138,4 +152,22 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int]:
         ),
         level_map,
         seed,
+        "" if cast.rules_version == RULES_VERSION else _played_again(folder, cast, int(number)),
+    )
+
+
+def _read(folder: Path) -> Cast:
+    return migrations.comparison(Document.from_json(folder / FILE)).validate(Cast)
+
+
+def _played_again(folder: Path, cast: Cast, number: int) -> str:
+    rows = csv.DictReader(read_text(folder / "matches.csv", MAX_TABLE_BYTES).splitlines())
+    row = next((row for row in rows if row.get("match") == str(number)), {})
+    figures = []
+    for name, cell in list(row.items())[len(MATCH_COLUMNS) :]:
+        with suppress(TypeError, ValueError):
+            figures.append(f"{shorten(name)} {float(cell):.4g}")
+    return (
+        f"Played again under the rules of neuroevo {neuroevo.__version__}, so it is not the match that "
+        f"{shorten(cast.version)} played. The stored result: {', '.join(figures[:8]) or 'none'}."
     )

@@ -13,10 +13,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from arena import (
-    COMPANION,
     MAX_SEED,
     METRICS,
-    PLAYER,
     Average,
     Bot,
     Direction,
@@ -39,9 +37,10 @@ from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.formats.objectives import MetricNames
+from neuroevo.formats.origins import held_out, is_ours
 from neuroevo.formats.pools import Pool
 from neuroevo.formats.run.groups import GroupFolder, distinct, methods_in
-from neuroevo.seeds import SeedSplit, first_match_seed
+from neuroevo.seeds import SeedSplit, laps, line_up
 
 MAX_BOTS = 26
 
@@ -97,11 +96,7 @@ class Design(Evaluator[tuple[int, int]]):
 
     def failed(self, tallies: Tallies) -> NDArray[np.bool_]:
         """For each match: whether a death ended it before the player had reached all its goals."""
-        died = tallies["agents"]["deaths"] > 0
-        ended = died[:, COMPANION] & ("companion_dies" in self._endings)
-        ended |= died[:, PLAYER] & (tallies["team_size"] > PLAYER) & ("player_dies" in self._endings)
-        reached = (tallies["goals"] > 0) & (tallies["goals"] == tallies["goal_count"])
-        return np.asarray(ended & ~reached & ("goals" in self._endings))
+        return np.asarray((self.config.mode.outcomes(tallies) < 0) & ("goals" in self._endings))
 
     @property
     def _endings(self) -> Sequence[str]:
@@ -117,11 +112,21 @@ class Design(Evaluator[tuple[int, int]]):
 
     @cached_property
     def schedule(self) -> NDArray[Any]:
-        return make_schedule(self.matches, len(self.partners), len(self.maps), self.seed)
+        """Each match's partner, map and seed."""
+        rows = [
+            (*self.fixture(seed), seed)
+            for seed in laps(self.seed, SeedSplit.COMPARING, self.matches, self.pairings)
+        ]
+        return np.array(rows, [("partner", np.int64), ("map", np.int64), ("seed", np.int64)])
 
     def fixture(self, seed: int) -> tuple[int, int]:
-        partner, level, _ = self.schedule[(seed - self.schedule["seed"][0]) // 2].tolist()
+        partner, level = line_up(seed, len(self.partners), len(self.maps))
         return partner, level
+
+    def held_out(self, each: Bot | Map) -> bool:
+        return each != ALONE and held_out(
+            each, [bot for contender in self.contenders for bot in contender.bots]
+        )
 
     def setup(self, bot: Bot, fixture: tuple[int, int]) -> Setup:
         mate, level = self.partners[fixture[0]], fixture[1]
@@ -133,35 +138,34 @@ class Design(Evaluator[tuple[int, int]]):
         return averages_in(self.metrics)
 
 
-def make_schedule(matches: int, partners: int, maps: int, seed: int) -> NDArray[Any]:
-    """Each match's partner, map and seed. Any first part of it is spread as evenly as can be."""
-    numbers = np.arange(matches)
-    turn, pairing = np.divmod(numbers, partners * maps)
-    lap, partner = np.divmod(pairing, partners)
-    end = (turn + pairing) % 2  # a seed's parity picks the end of the map
-    schedule = np.empty(matches, [("partner", np.int64), ("map", np.int64), ("seed", np.int64)])
-    schedule["partner"], schedule["map"] = partner, (lap + partner) % maps
-    schedule["seed"] = first_match_seed(seed, SeedSplit.COMPARING) + 2 * numbers + end
-    return schedule
-
-
 def read_design(
-    bots: Sequence[str | Bot | Pool], options: MatchOptions, fewest: int = 2, **amounts: Any
+    bots: Sequence[str | Bot | Pool],
+    options: MatchOptions,
+    fewest: int = 2,
+    sparing: bool = False,
+    **amounts: Any,
 ) -> Design:
-    """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used."""
+    """`amounts` are the fields of `Amounts`. With no partners, maps or metrics named, all are used.
+
+    If it is `sparing`, that leaves out those which are marked to be held out.
+    """
     checked = validated(Amounts, amounts)
     contenders = _all_contenders(bots[: MAX_BOTS + 1])
     if not fewest <= len(contenders) <= MAX_BOTS:
         advice = "Name two or more, as in `compare jude ethan`. For one bot alone, use `match`"
         raise InputError(f"A comparison takes 2 to {MAX_BOTS} bots, not {len(contenders)}. {advice}.")
-    config = read_config(options, once_each("map", checked.maps))
-    config = replace(config, maps=named_apart(config.maps))
     with blaming("partners"):
         partners = [load_bot(name) for name in once_each("bot", checked.partners)]
+    compared = [replace(bot, name=each.name) for each in contenders for bot in each.bots]
+    config = read_config(options, once_each("map", checked.maps), [*compared, *partners])
+    spared = sparing and not (checked.maps or config.scenario)
+    config = replace(
+        config, maps=named_apart([each for each in config.maps if not (spared and each.held_out)])
+    )
     partners = partners or (
         list(config.players or [ALONE])
         if config.scenario or config.engine
-        else simulated_players(config.mode.name)
+        else [each for each in simulated_players(config.mode.name) if not (sparing and each.held_out)]
     )
     usual = [
         name
@@ -241,7 +245,9 @@ def _contenders(name: str | Bot | Pool) -> list[Contender]:
 
 def _conduct(bot: Bot) -> Bot:
     """Without what only says where it came from."""
-    return replace(bot, name="", description="", network=bot.network and replace(bot.network, origin=None))
+    return replace(
+        bot, name="", description="", origin=None, network=bot.network and replace(bot.network, origin=None)
+    )
 
 
 def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
@@ -249,18 +255,45 @@ def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(replace(thing, name=name) for thing, name in zip(things, names, strict=True))
 
 
+def warn_of_unlike(bots: Sequence[Bot]) -> None:
+    if len({bot.skill for bot in bots}) > 1:
+        skills = ", ".join(f"{bot.name} {bot.skill}" for bot in bots)
+        log.warning(
+            "The bots' skills differ (%s), so their aim is compared as well as their decisions.", skills
+        )
+    if stronger := [bot.name for bot in bots if bot.firepower]:
+        log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
+
+
+def warn_of_single_runs(contenders: Sequence[Contender]) -> None:
+    """Champions of one method differ from seed to seed by more than their intervals."""
+    evolved = [each for each in contenders if each.bots[0].training]
+    if len(evolved) > 1:
+        evolved = [each for each in evolved if not is_ours(each.bots[0])]
+    if len(evolved) > 1 and (single := [each.name for each in evolved if len(each.bots) == 1]):
+        log.warning(
+            "This compares bots, not methods: one run each made %s, and another seed makes another bot. "
+            "To judge a method, `compare` folders of repeats.",
+            ", ".join(single),
+        )
+    for one, other in itertools.combinations(evolved, 2):
+        if list(map(_conduct, one.bots)) == list(map(_conduct, other.bots)):
+            log.warning("%s and %s are the very same, so nothing can differ.", one.name, other.name)
+
+
 def _warn_of_unfairness(design: Design) -> None:
     compared = [replace(contender.bots[0], name=contender.name) for contender in design.contenders]
     check_against_rules(
         [*compared, *design.partners, *design.config.opponents], design.config.rules, design.config.engine
     )
-    if len({bot.skill for bot in compared}) > 1:
-        skills = ", ".join(f"{bot.name} {bot.skill}" for bot in compared)
+    design.config.warn_of_missing_weapons([*compared, *design.partners])
+    warn_of_unlike(compared)
+    warn_of_single_runs(design.contenders)
+    trained = [bot for each in design.contenders for bot in each.bots if bot.training]
+    if unknown := {bot.name: None for bot in trained if bot.training and bot.training.met is None}:
         log.warning(
-            "The bots' skills differ (%s), so their aim is compared as well as their decisions.", skills
+            "What %s met in training was not recorded, so nothing counts as held out.", ", ".join(unknown)
         )
-    if stronger := [bot.name for bot in compared if bot.firepower]:
-        log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
     ordered = any(each.gives_orders for each in design.partners)
     warn_of_unsuited(
         [bot for bot in compared if bot.goes_for_flags or not (ordered and bot.obeys)],

@@ -40,9 +40,7 @@ class Records(NamedTuple):
         width = 2 * metrics
         rows = np.zeros((genomes, 2 * width + 1))
         if genome_state is not None:
-            rows[: len(genome_state), : genome_state.shape[1]] = genome_state
-            if genome_state.shape[1] == width:  # the first release kept only the levelled evidence
-                rows[: len(genome_state), width:-1] = genome_state
+            rows[: len(genome_state)] = genome_state
         shape = genomes, metrics, 2
         return cls(rows[:, :width].reshape(shape), rows[:, width:-1].reshape(shape), rows[:, -1])
 

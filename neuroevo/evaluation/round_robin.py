@@ -11,7 +11,14 @@ from pydantic import Field
 
 from arena import MAX_SEED, Bot, InputError, Settings, Setup
 from neuroevo.arguments import Argument
-from neuroevo.evaluation.design import MAX_BOTS, named_apart, once_each
+from neuroevo.evaluation.design import (
+    MAX_BOTS,
+    Contender,
+    named_apart,
+    once_each,
+    warn_of_single_runs,
+    warn_of_unlike,
+)
 from neuroevo.evaluation.evaluator import MATCHES_PER_ROUND, Evaluator
 from neuroevo.evaluation.playing import LEAST_ROUNDS
 from neuroevo.executors.jobs import Drive, Task
@@ -21,7 +28,7 @@ from neuroevo.formats.catalog import MAX_MATCHES, blaming
 from neuroevo.formats.documents import validated
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.match_options import MatchOptions, read_config
-from neuroevo.seeds import SeedSplit, first_match_seed
+from neuroevo.seeds import SeedSplit, laps, line_up
 
 TEAM_SIZE = 2
 
@@ -40,7 +47,7 @@ class Duel(Evaluator[int]):
     opponent: Bot
 
     def fixture(self, seed: int) -> int:
-        return seed // 2 % len(self.config.maps)
+        return line_up(seed, len(self.config.maps))[0]
 
     def setup(self, bot: Bot, fixture: int) -> Setup:
         return replace(self.config.setup((bot,) * TEAM_SIZE, fixture), against=(self.opponent,) * TEAM_SIZE)
@@ -62,18 +69,25 @@ class RoundRobin:
             )
         with blaming("bot"):
             self.bots: tuple[Bot, ...] = named_apart([load_bot(name) for name in names])
-        self.config = read_config(options, once_each("map", checked.maps))
+        self.config = read_config(options, once_each("map", checked.maps), self.bots)
         _ = self.config.baked  # here, where a fault in a map can be told, and once for all the workers
         check_against_rules(self.bots, self.config.rules)
         warn_of_unsuited(self.bots, self.config.mode.name)
-        first = first_match_seed(checked.seed, SeedSplit.RATING)
-        self.seeds, self.done = range(first, first + checked.matches), 0
+        warn_of_unlike(self.bots)
+        warn_of_single_runs([Contender(bot.name, (bot,)) for bot in self.bots])
+        self.seeds = laps(checked.seed, SeedSplit.RATING, checked.matches, len(self.config.maps))
+        self.done = 0
         self.outcomes = np.zeros((len(names), len(names), 3), np.int64)
         """The wins, draws and losses of each bot against each other."""
 
     @property
     def wanted(self) -> int:
         return len(self.seeds)
+
+    @property
+    def maps_played(self) -> list[str]:
+        maps = self.config.maps
+        return [maps[line_up(seed, len(maps))[0]].name for seed in self.seeds[: min(self.done, len(maps))]]
 
     def play(self, drive: Drive) -> None:
         """In rounds, so that an interruption leaves every pair with the same matches."""

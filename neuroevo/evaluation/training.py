@@ -35,7 +35,7 @@ from neuroevo.genomes.clouds import Cloud
 from neuroevo.genomes.genome import Genome, GenomeSpec
 from neuroevo.genomes.population import UNDEFINED, Fitness, Population
 from neuroevo.genomes.ranking import standings
-from neuroevo.seeds import SeedSplit, first_match_seed, stable_hash
+from neuroevo.seeds import SeedSplit, first_match_seed, line_up, stable_hash
 
 BOTS_KEPT = 256
 SEEDS_PER_LEVEL = 8  # at least
@@ -94,12 +94,8 @@ class Training(Evaluator[tuple[int, ...]]):
         return range(first, first + count)
 
     def fixture(self, seed: int) -> tuple[int, ...]:
-        """Each mix comes in turn, from both ends of the map. A strategy meets all at once, so it shuffles."""
         experiment = self.experiment
-        turn = stable_hash(seed // 2) if experiment.uses_strategy else seed // 2
-        turn, partner = divmod(turn, len(self.partners))
-        turn, rival = divmod(turn, 1 + len(self.rivals))
-        level = turn % len(self.maps)
+        partner, rival, level = line_up(seed, len(self.partners), 1 + len(self.rivals), len(self.maps))
         # Baking a level costs as much as many matches, so a stretch of seeds shares one.
         sharing = experiment.trials * (experiment.strategy.pairs if experiment.uses_strategy else 1)
         stretch = 0 if self.maps[level] else seed // max(sharing, SEEDS_PER_LEVEL)
@@ -208,12 +204,7 @@ class Training(Evaluator[tuple[int, ...]]):
         return tuple(goal.floor for goal in self.objectives)
 
     def fitness(self, means: NDArray[np.float64]) -> Fitness:
-        """`means` has a row for each genome, and a column for each of `metrics`. NaN is no value."""
-        rows = [
-            {name: None if math.isnan(mean) else mean for name, mean in zip(self.metrics, row, strict=True)}
-            for row in means.tolist()
-        ]
-        return np.array([[goal.fitness(row) for goal in self.objectives] for row in rows])
+        return fitness_of(self.objectives, self.metrics, means)
 
     def _bot_of(self, genome: Genome) -> Bot:
         """Parents play again in each generation, so the latest bots are kept."""
@@ -242,6 +233,17 @@ class Training(Evaluator[tuple[int, ...]]):
     @cached_property
     def _with_hall(self) -> dict[tuple[int, ...], "Training"]:
         return {}
+
+
+def fitness_of(
+    objectives: Sequence[Objective], metrics: Sequence[str], means: NDArray[np.float64]
+) -> Fitness:
+    """`means` has a row for each genome, and a column for each metric. NaN is no value."""
+    rows = [
+        {name: None if math.isnan(mean) else mean for name, mean in zip(metrics, row, strict=True)}
+        for row in means.tolist()
+    ]
+    return np.array([[goal.fitness(row) for goal in objectives] for row in rows])
 
 
 @lru_cache(maxsize=64)

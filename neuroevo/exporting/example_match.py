@@ -10,7 +10,6 @@ from arena import (
     SCORE_NAMES,
     BakedMap,
     Bot,
-    CaptureTheFlag,
     GameRules,
     Op,
     Rule,
@@ -19,7 +18,7 @@ from arena import (
     parse_score,
 )
 from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER
+from neuroevo.formats.catalog import USUAL_OPPONENTS, USUAL_PARTNER
 
 _TALK = (
     Rule(do="give_orders(every=3)"),
@@ -35,11 +34,6 @@ def example_setup(bot: Bot, level: BakedMap, rules: GameRules, mode: str) -> Set
         assert partner.root is not None
         partner = replace(partner, root=Rule(rule=(*_TALK, partner.root)))
     return Setup(level, (bot, partner), against, rules, mode=NAMED_MODES[mode])
-
-
-def mode_played(bot: Bot) -> str:
-    """Capture the flag if a rule goes for one, or an input tells of them."""
-    return CaptureTheFlag.name if bot.goes_for_flags or senses_flags(bot) else DEFAULT_MODE
 
 
 def senses_flags(bot: Bot) -> bool:

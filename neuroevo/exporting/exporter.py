@@ -5,13 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from arena import STANDARD_RULES, Bot, CaptureTheFlag, GameRules, InputError, Network
+from arena import Bot, CaptureTheFlag, GameRules, InputError, Network
 from neuroevo.arguments import Argument
 from neuroevo.exporting.as_json import as_json
 from neuroevo.exporting.as_python import as_python
-from neuroevo.exporting.example_match import mode_played, senses_flags
+from neuroevo.exporting.example_match import senses_flags
 from neuroevo.exporting.examples import Life, record_examples
 from neuroevo.exporting.guide import write_guide
+from neuroevo.formats.origins import mode_of
 from neuroevo.formats.writing import write_bytes
 
 log = logging.getLogger(__name__)
@@ -34,11 +35,11 @@ def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False, mod
     if kind == ".onnx" and not find_spec("onnx"):
         advice = "Install it with `pip install onnx`, or export a .json or a .py"
         raise Argument("out", path).error(f"writing ONNX needs the package onnx. {advice}.")
-    mode = mode or mode_played(bot)
+    mode = mode or mode_of([bot])
     if mode != CaptureTheFlag.name and senses_flags(bot):
         log.warning("The examples in %s are of a match without flags, so its flag inputs never change.", path)
     guide = write_guide(bot, network, rules, mode)
-    examples = record_examples(bot, rules if rules.name else STANDARD_RULES, mode)
+    examples = record_examples(bot, rules, mode)
     if not examples:
         log.warning("%s has no examples, as the network overflowed or never met an enemy.", path)
     if kind == ".onnx":

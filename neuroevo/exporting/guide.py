@@ -11,14 +11,12 @@ from arena import (
     USUAL_RANGE,
     Bot,
     GameRules,
-    InputError,
     Network,
     action_rows,
     fact_rows,
     parse_action,
 )
 from neuroevo import __version__
-from neuroevo.arguments import Argument
 from neuroevo.exporting import neuron_formulas
 from neuroevo.exporting import output_formulas as outputs
 from neuroevo.exporting.example_match import any_among, facts_used
@@ -27,7 +25,6 @@ from neuroevo.exporting.team_terms import team_terms
 from neuroevo.formats.bots.bot_file import bot_settings
 from neuroevo.formats.bots.network_bots import GUIDE_FORMAT
 from neuroevo.formats.catalog import DEFAULT_MODE
-from neuroevo.formats.in_game import assignments, read_rules
 
 _CHOOSING = (
     "At each decision, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "
@@ -148,12 +145,3 @@ def _mode(rules: GameRules, mode: str) -> dict[str, Any]:
         "pickup_reach": rules.units.from_arena(rules.pickup_reach),
         **rules.ctf.model_dump(),
     }
-
-
-def rules_evolved_under(bot: Bot) -> GameRules:
-    changes = bot.network.origin.rules if bot.network and bot.network.origin else {}
-    try:
-        return read_rules(assignments(changes))
-    except InputError as error:
-        problem = str(error).removeprefix(f"{Argument('rules')} ")
-        raise InputError(f"{bot.name}: in its network's file, metadata.origin.rules: {problem}") from None

@@ -19,7 +19,7 @@ Kind = Literal["experiment", "bot", "game", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
 
 DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
-STANDARD_GAME, DEFAULT_MODE = "unreal", "deathmatch"
+DEFAULT_MODE = "deathmatch"
 USUAL_PARTNER = {DEFAULT_MODE: DEFAULT_OPPONENT, "ctf": "runner"}  # by mode
 USUAL_OPPONENTS = {DEFAULT_MODE: (DEFAULT_OPPONENT,) * 2, "ctf": ("runner", "keeper")}
 BASELINES = {DEFAULT_MODE: "jude", "ctf": "filler"}  # the script that a champion is set against

@@ -45,10 +45,7 @@ class Copies:
         """It lies beside the folders of the others, as a stored name may not lead upward."""
         assert config.scenario
         file = config.scenario.model_dump(mode="json")
-        file |= {
-            "format": 1 if config.rules.fits_first_formats else scenario_file.FORMAT,
-            "seconds": config.seconds,
-        }
+        file |= {"format": scenario_file.FORMAT, "seconds": config.seconds}
         file["enemy"] = [
             post | {"bot": self.bot(bot)} for post, bot in zip(file["enemy"], config.opponents, strict=True)
         ]

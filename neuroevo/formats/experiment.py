@@ -1,5 +1,6 @@
 """The settings of an experiment."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
@@ -24,6 +25,7 @@ from arena import (
     choice,
     format_up_to,
 )
+from neuroevo.formats import migrations
 from neuroevo.formats.catalog import (
     BASELINES,
     DEFAULT_MAP,
@@ -32,13 +34,12 @@ from neuroevo.formats.catalog import (
     USUAL_OPPONENTS,
     USUAL_PARTNER,
 )
-from neuroevo.formats.documents import Description
+from neuroevo.formats.documents import Description, Document
 from neuroevo.formats.objectives import Objective
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.strategy_settings import StrategySettings
 
-FORMAT = 2
-_NEW_IN_2 = ("optimizer", "strategy", "hall_of_fame", "curve", "baselines", "scenario", "mode")
+FORMAT = 3
 SELF = "self"
 """As a partner: a copy of the bot under test."""
 GENERATED = "generated"
@@ -119,14 +120,9 @@ class Experiment(Settings):
     rules: GameRules = GameRules()
 
     def as_file(self) -> dict[str, Any]:
-        """In the oldest format that can hold it."""
-        unused = {key for key in _NEW_IN_2 if getattr(self, key) == Experiment.model_fields[key].default}
-        unused -= {"strategy"} if self.uses_strategy else set()
-        unused -= set() if "mode" in unused else {"baselines"}
+        """Every setting, so that no later default can change what it means."""
         file = self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
-        is_new = len(unused) < len(_NEW_IN_2) or self.sensors.formulas or _averages_of(self.objectives)
-        file["format"] = FORMAT if is_new or not self.rules.fits_first_formats else 1
-        return {key: value for key, value in file.items() if key not in unused}
+        return file | {"format": FORMAT}
 
     @property
     def uses_strategy(self) -> bool:
@@ -172,3 +168,7 @@ class Experiment(Settings):
             raise ValueError("starts with a constraint. Put first what the champion should be best at")
         _averages_of(texts)
         return texts
+
+
+def open_experiment(path: Path) -> Document:
+    return migrations.experiment(Document.from_toml(path))

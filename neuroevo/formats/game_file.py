@@ -9,7 +9,6 @@ from pydantic import ConfigDict, Field
 from arena import ARENA, STANDARD_RULES, GameRules, Settings, Unit, Units, format_up_to, merged, unknown
 from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.formats.documents import Description, Document
-from neuroevo.formats.experiment import Experiment
 from neuroevo.formats.run.groups import GroupFolder, runs_in
 from neuroevo.formats.run.run_folder import RunFolder
 
@@ -42,7 +41,7 @@ def load_game(name: str, folder: Path = Path(), heirs: tuple[Path, ...] = ()) ->
     """A shipped name, a file, or a run for the rules that it had. `heirs` are the files that led here."""
     path = typed_path(name, folder)
     if not is_shipped("game", name) and (RunFolder(path).exists or GroupFolder(path).exists):
-        return Document.from_toml(runs_in(path)[0].experiment_file).validate(Experiment).rules
+        return runs_in(path)[0].manifest().origin().game
     path = find("game", name, folder)
     if path.resolve() in heirs or len(heirs) > MAX_ANCESTORS:
         raise NotFoundError(
@@ -73,9 +72,7 @@ def _read(path: Path, line: tuple[Path, ...]) -> GameRules:
         if isinstance(own := document.data.get(key), dict):
             data[key] = _without_removed(document, key, data[key], inherited[key]) if head.extends else own
     file = replace(document, data=data).validate(GameFile)
-    table = file.model_dump(mode="json", exclude={*_Labels.model_fields, "physics"})
-    is_standard = table == as_table(STANDARD_RULES) | {"name": file.name}
-    return STANDARD_RULES if is_standard else GameRules.model_validate(table)
+    return GameRules.model_validate(file.model_dump(mode="json", exclude={*_Labels.model_fields, "physics"}))
 
 
 def _units(document: Document, head: _Head, base: GameRules) -> Units:

@@ -4,12 +4,23 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 from pydantic import BaseModel
 
-from arena import ARENA, STANDARD_RULES, GameRules, ModeName, Unit, flattened, merged, unknown, with_lengths
+from arena import (
+    ARENA,
+    STANDARD_GAME,
+    STANDARD_RULES,
+    GameRules,
+    ModeName,
+    Unit,
+    flattened,
+    merged,
+    nested,
+    unknown,
+    with_lengths,
+)
 from neuroevo.arguments import Argument
 from neuroevo.formats.catalog import blaming, load_named
 from neuroevo.formats.documents import Document, validated
@@ -28,12 +39,11 @@ class _Unit(BaseModel):
     unit: Unit = ARENA.name
 
 
-def read_rules(changes: Iterable[str], game: str | None = None) -> GameRules:
+def read_rules(changes: Iterable[str], game: str | GameRules | None = None) -> GameRules:
     """From `KEY=VALUE` texts."""
     document = Document(str(Argument("rules")), {}).with_settings(map(without_prefix, changes), "rules")
-    if game is not None:
-        document = replace(document, data=_changed(document, (), named_game(game), document.data))
-    return document.validate(GameRules)
+    base = named_game(game) if isinstance(game, str) else game or STANDARD_RULES
+    return replace(document, data=_changed(document, (), base, document.data)).validate(GameRules)
 
 
 def named_game(name: str) -> GameRules:
@@ -59,18 +69,36 @@ def naming(game: str | None, mode: str | None) -> list[str]:
     return assignments({key: name for key, name in (("game", game), ("mode", mode)) if name is not None})
 
 
-def with_game(document: Document, game: GameRules | None = None, stored: bool = False) -> Document:
-    """With all of the game under `rules`, in place of its name. One that is given replaces the file's own."""
+def with_game(
+    document: Document, game: GameRules | None = None, stored: bool = False, usual: GameRules = STANDARD_RULES
+) -> Document:
+    """With all of the game under `rules`, in place of its name. One that is given replaces the file's own.
+
+    `usual` is for a file that has none.
+    """
     file = Document(document.source, document.written, document.text)
     if game is None and "game" in document.typed_keys:
         game = _game_of(document, stored)
+    if game is None and not has_game(document) and usual != STANDARD_RULES:
+        game = usual
     changes = document.data.get("rules", {})
     if game is not None and isinstance(changes, dict):
-        changes = merged(_carried_over(file, game, stored), _nested(typed_rules(document)))
-    if (game := game or _game_of(file, stored)) is None:
+        changes = merged(_carried_over(file, game, stored), nested(typed_rules(document)))
+    if game is None and stored_game(file):
         return document
+    base = game or _game_of(file, stored) or STANDARD_RULES
     data = {key: value for key, value in document.data.items() if key != "game"}
-    return replace(document, data=data | {"rules": _changed(document, ("rules",), game, changes)})
+    return replace(document, data=data | {"rules": _changed(document, ("rules",), base, changes)})
+
+
+def has_game(document: Document) -> bool:
+    return "game" in document.data or bool(stored_game(document))
+
+
+def stored_game(document: Document) -> str:
+    """The name of the whole game that a stored file has under `rules`, or nothing."""
+    rules = document.written.get("rules")
+    return str(rules.get("name", "")) if isinstance(rules, dict) and "weapons" in rules else ""
 
 
 def typed_rules(document: Document) -> dict[str, Any]:
@@ -81,9 +109,12 @@ def typed_rules(document: Document) -> dict[str, Any]:
 
 
 def written_rules(document: Document) -> dict[str, Any]:
-    """The file's changes to its game. A stored file has a whole game in their place."""
-    rules = document.written.get("rules", {})
-    return rules if isinstance(rules, dict) and "name" not in rules else {}
+    """By dotted key, the file's changes to its game. A stored file's show only in the standard game."""
+    rules, stored = document.written.get("rules", {}), stored_game(document)
+    if not isinstance(rules, dict) or stored not in ("", STANDARD_GAME):
+        return {}
+    standard = flattened(as_table(STANDARD_RULES)) if stored else {}
+    return {key: value for key, value in flattened(rules).items() if value != standard.get(key)}
 
 
 def in_arena_units(document: Document, model: type[BaseModel], rules: GameRules) -> Document:
@@ -106,7 +137,7 @@ def _carried_over(file: Document, game: GameRules, stored: bool) -> dict[str, An
     """What the file changes in its own game, in the unit of another."""
     own, written = _game_of(file, stored) or STANDARD_RULES, written_rules(file)
     table = flattened(as_table(own))
-    changes = _nested({key: value for key, value in flattened(written).items() if value != table.get(key)})
+    changes = nested({key: value for key, value in written.items() if value != table.get(key)})
     if own.unit == game.unit:
         return changes
     converted = with_lengths(GameRules, changes, lambda each: game.units.from_arena(own.units.to_arena(each)))
@@ -121,12 +152,4 @@ def _changed(document: Document, place: tuple[str, ...], game: GameRules, change
         for name in changes[key] if isinstance(changes.get(key), dict) else ():
             if name not in table[key]:
                 raise document.error((*place, key, name), unknown("key", name, table[key]))
-    return merged(table, changes)
-
-
-def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
-    tables = (
-        reduce(lambda inner, key: {key: inner}, reversed(path.split(".")), value)
-        for path, value in flat.items()
-    )
-    return reduce(merged, tables, {})
+    return changes if game == STANDARD_RULES else merged(table, changes)

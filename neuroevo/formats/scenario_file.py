@@ -1,6 +1,6 @@
 """Scenarios: a map, rules, a cast and an ending, as one TOML file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,8 @@ from arena import (
     ARENA,
     DEFAULT_SECONDS,
     MAX_ENEMIES,
+    STANDARD_GAME,
+    STANDARD_RULES,
     Bot,
     GameRules,
     Map,
@@ -24,15 +26,16 @@ from arena import (
     format_up_to,
     reachable_area,
 )
+from neuroevo.formats import migrations
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.catalog import find, load_named
 from neuroevo.formats.documents import Description, Document
-from neuroevo.formats.in_game import in_arena_units, with_game, without_prefix
+from neuroevo.formats.in_game import has_game, in_arena_units, stored_game, with_game, without_prefix
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.toml_keys import Place
 
-FORMAT = 2  # 2 adds a game, and its unit
+FORMAT = 2
 
 
 class Enemy(Post):
@@ -59,15 +62,19 @@ class ScenarioFile(Scenario):
 
 
 def load_scenario(
-    name: str, changes: Sequence[str] = (), folder: Path = Path(), game: GameRules | None = None
+    name: str,
+    changes: Sequence[str] = (),
+    folder: Path = Path(),
+    game: GameRules | None = None,
+    usual: Callable[[], GameRules] = GameRules,
 ) -> MatchConfig:
-    """`changes` are to its rules, as `KEY=VALUE` texts. A `game` replaces its own."""
+    """`changes` are to its rules, as `KEY=VALUE` texts. A `game` replaces its own, and `usual` gives one."""
     path = find("scenario", name, folder)
     assignments = [f"rules.{without_prefix(change)}" for change in changes]
-    document = Document.from_toml(path).with_settings(assignments, "rules")
-    if game and isinstance(own := document.written.get("rules"), dict) and "name" in own:
+    document = migrations.with_rules(Document.from_toml(path)).with_settings(assignments, "rules")
+    if game and stored_game(document) not in ("", STANDARD_GAME):
         raise document.error(("rules", "name"), "this scenario was stored with its game. Name no other")
-    document = with_game(document, game)
+    document = with_game(document, game, usual=STANDARD_RULES if game or has_game(document) else usual())
     rules = document.validate(_Rules).rules
     file = in_arena_units(document, Scenario, rules).validate(ScenarioFile)
     if "goals" in file.ends_when and not file.goals:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import neuroevo
 from neuroevo.formats.writing import write_text
 
 Row = dict[str, Any]
@@ -93,4 +94,4 @@ def _render(template: str, content: dict[str, Any]) -> str:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    return pages.get_template(template).render(content)
+    return pages.get_template(template).render(content, version=neuroevo.__version__)

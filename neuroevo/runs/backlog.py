@@ -7,15 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from neuroevo.executors.jobs import Task
-from neuroevo.formats.documents import Document
-from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.experiment import Experiment, open_experiment
 from neuroevo.formats.locks import LOCK_FILE, claimed
 from neuroevo.formats.overwriting import check_unlinked
 from neuroevo.formats.run.groups import runs_in
 from neuroevo.formats.run.run_folder import RunFolder, Status
 from neuroevo.runs.budget import total_matches, training_matches, watching_matches
 from neuroevo.runs.creating import add_repeats
-from neuroevo.runs.resuming import apply_changes, check_resumable, last_population
+from neuroevo.runs.resuming import apply_changes, check_resumable, last_population, note_version
 from neuroevo.runs.run_plans import read_plan
 from neuroevo.runs.saving import carry_out
 
@@ -43,8 +42,10 @@ class Backlog:
 
     def _finish(self, run: RunFolder, report: Reporter) -> Task[None]:
         with _claimed_member(self.path, run):
-            plan = read_plan(Document.from_toml(run.experiment_file), stored=True)
-            yield from carry_out(run, plan, last_population(run, self.runs[run]), partial(report, run))
+            plan = read_plan(open_experiment(run.experiment_file), stored=True)
+            start = last_population(run, self.runs[run])
+            note_version(run, start.generation + 1)
+            yield from carry_out(run, plan, start, partial(report, run))
 
 
 @contextmanager

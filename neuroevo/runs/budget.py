@@ -40,13 +40,14 @@ def is_watched(experiment: Experiment, generation: int) -> bool:
     every = experiment.curve.every
     if every is None:
         every = math.ceil(TRAINING_PER_WATCHED * curve_matches(experiment) / training_matches(experiment, 1))
-    return every > 0 and (generation in (1, experiment.generations) or generation % every == 0)
+    return every > 0 and (generation in (0, 1, experiment.generations) or generation % every == 0)
 
 
 def watching_matches(experiment: Experiment, done: int) -> int:
-    """Those that the curve still needs after so many generations. They do not count as spent."""
+    """What the curve and the untrained bot still need after so many generations. It is not spent."""
     points = sum(is_watched(experiment, each) for each in range(done + 1, experiment.generations + 1))
-    return (points + len(experiment.baselines) * (points and not done)) * curve_matches(experiment)
+    others = 1 + len(experiment.baselines) if points and not done else 0
+    return (points + others) * curve_matches(experiment) + experiment.finals.report_matches
 
 
 def total_matches(experiment: Experiment) -> int:

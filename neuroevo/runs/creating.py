@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from arena import MAX_SEED, RULES_VERSION, InputError
+import neuroevo
+from arena import MAX_SEED, InputError
 from neuroevo.arguments import Argument, names_flags
 from neuroevo.formats.catalog import is_shipped
 from neuroevo.formats.copies import Copies
-from neuroevo.formats.documents import Document
-from neuroevo.formats.experiment import GENERATED, SELF
+from neuroevo.formats.experiment import GENERATED, SELF, open_experiment
 from neuroevo.formats.locks import LOCK_FILE, claimed
 from neuroevo.formats.overwriting import check_unlinked
 from neuroevo.formats.run.groups import MAX_RUNS, GroupFolder, distinct, methods_in
@@ -28,7 +28,7 @@ from neuroevo.genomes.population import Population
 from neuroevo.runs.resuming import fixed_parts
 from neuroevo.runs.run_plans import Plan, read_plan
 
-LIBRARIES = ("neuroevo", "neat-python", "numba", "numpy", "moocore", "shapely")
+LIBRARIES = ("neat-python", "numba", "numpy", "moocore", "shapely")
 UNFINISHED_MARK = (
     ".founding"  # a folder with this holds no results, so a crash while it is made blocks nothing
 )
@@ -83,7 +83,7 @@ def add_repeats(path: Path, repeats: int) -> None:
 def _extend(group: GroupFolder, repeats: int) -> None:
     members = group.members()
     last = RunFolder(members[-1])
-    manifest, plan = last.manifest(), read_plan(Document.from_toml(last.experiment_file), stored=True)
+    manifest, plan = last.manifest(), read_plan(open_experiment(last.experiment_file), stored=True)
     plan = replace(plan, name=manifest.name, command=re.sub(r" --set seed=\d+", "", manifest.command))
     seeds = range(plan.evaluator.experiment.seed + 1, MAX_SEED + 1)[: repeats - len(members)]
     if len(members) + len(seeds) < repeats:
@@ -149,14 +149,9 @@ def _create_run(path: Path, plan: Plan) -> None:
     experiment = evaluator.experiment.model_copy(update=names)
     write_toml(run.experiment_file, experiment.as_file())
     run.write_status(Status(generations=experiment.generations))
-    libraries = {"python": platform.python_version()} | {library: version(library) for library in LIBRARIES}
+    libraries = {"python": platform.python_version(), "neuroevo": neuroevo.__version__}
+    libraries |= {library: version(library) for library in LIBRARIES}
     # The manifest goes last: it is what makes the folder a run.
     run.write_manifest(
-        Manifest(
-            name=plan.name,
-            command=plan.command,
-            rules_version=RULES_VERSION,
-            libraries=libraries,
-            fixed=fixed_parts(run),
-        )
+        Manifest(**plan.origin.model_dump(), name=plan.name, libraries=libraries, fixed=fixed_parts(run))
     )

@@ -8,7 +8,7 @@ from arena import Bot, InputError
 from neuroevo.arguments import Argument
 from neuroevo.executors.jobs import Task
 from neuroevo.formats.bots.load_bot import load_member
-from neuroevo.formats.documents import Document
+from neuroevo.formats.experiment import open_experiment
 from neuroevo.formats.objectives import Objective
 from neuroevo.formats.run.populations import read_population
 from neuroevo.formats.run.run_folder import RunFolder
@@ -34,7 +34,7 @@ class Picking:
             raise Argument("pick").error(f"takes at most {MAX_LIMITS} constraints.")
         for text in limits:
             _check_limit(text)
-        evaluator = read_plan(Document.from_toml(run.experiment_file), stored=True).evaluator
+        evaluator = read_plan(open_experiment(run.experiment_file), stored=True).evaluator
         objectives = tuple(dict.fromkeys([evaluator.experiment.objectives[0], *limits]))
         experiment = evaluator.experiment.model_copy(update={"objectives": objectives})
         self._run, self._evaluator = run, replace(evaluator, experiment=experiment)

@@ -4,11 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arena import METRICS, Bot, flattened, unknown
+from arena import FLAG_FACTS, METRICS, STANDARD_GAME, Bot, CaptureTheFlag, flattened, unknown
 from neuroevo.evaluation.training import Training
 from neuroevo.formats.catalog import DEFAULT_MODE, load_named
 from neuroevo.formats.documents import Document
 from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.game_file import as_table
 from neuroevo.formats.in_game import assignments, typed_rules, written_rules
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.objectives import Objective
@@ -28,21 +29,12 @@ def read_scenarios(document: Document, experiment: Experiment, stored: bool) -> 
         raise document.error(("mode",), "a scenario has goals of its own. Remove one of the two")
     if experiment.hall_of_fame.size:
         raise document.error(("hall_of_fame", "size"), "a scenario has enemies of its own. Set it to 0")
-    beside = typed if "scenario" in typed else given  # a typed scenario is meant to replace the file's cast
-    if idle := [key for key in ("partners", "team_size", "opponents", "rivals", "maps") if key in beside]:
-        log.warning(
-            "A scenario has its own map, players and enemies, so these have no effect: %s.", ", ".join(idle)
-        )
-    rules, game = experiment.game_rules, None
-    changed = rules.changes()
-    if rules.name:  # the scenario's rules go between the game's and the experiment's own
-        own = {"physics", *flattened(written_rules(document)), *typed_rules(document)}
-        changed = {
-            key: value
-            for key, value in changed.items()
-            if key in own and (key, value) != ("physics", "compiled")
-        }
-        game = None if stored and "game" not in typed else rules
+    # The scenario's rules go between the game's and the experiment's own.
+    rules, own = experiment.rules, {*written_rules(document), *typed_rules(document)}
+    changed = {key: value for key, value in flattened(as_table(rules)).items() if key in own}
+    if experiment.physics != "compiled":
+        changed["physics"] = experiment.physics
+    game = rules if rules.name != STANDARD_GAME and ("game" in typed or not stored) else None
     scenarios = []
     for place, name in enumerate(experiment.scenario):
         found = load_named(
@@ -80,6 +72,17 @@ def check_orders(document: Document, evaluator: Training, players: Sequence[Bot]
     partners = [*players, *(each or evaluator.bot for each in evaluator.partners)]
     if "obedience" in evaluator.metrics and not any(each.may_give_orders for each in partners):
         raise document.error(("objectives",), "obedience needs a partner that gives orders. Add captain")
+
+
+def check_flags(document: Document, experiment: Experiment, bot: Bot) -> None:
+    inputs = " ".join([*experiment.sensors.groups, *experiment.sensors.expressions])
+    may_steer = bot.network_rules and (
+        "flag" in inputs or any(each.__name__ in inputs for each in FLAG_FACTS)
+    )
+    if experiment.mode == CaptureTheFlag.name and not (bot.goes_for_flags or may_steer):
+        advice = "Evolve the experiment raider, or give the bot such rules as `neuroevo bots filler` shows"
+        place = "mode" if "mode" in {*document.typed_keys, *document.written} else "bot"
+        raise document.error((place,), f"no rule of {bot.name} goes for a flag, so it cannot score. {advice}")
 
 
 def check_optimizer(document: Document, experiment: Experiment) -> None:

@@ -4,17 +4,17 @@ import hashlib
 import json
 import logging
 from collections.abc import Sequence
-from importlib.metadata import version
 
-from arena import InputError, flattened
+import neuroevo
+from arena import RULES_VERSION, InputError, flattened
 from neuroevo.formats.bots.load_bot import load_champion
 from neuroevo.formats.documents import Document
-from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.experiment import Experiment, open_experiment
 from neuroevo.formats.objectives import Objective
 from neuroevo.formats.overwriting import back_up
 from neuroevo.formats.run.archives import DamagedError
 from neuroevo.formats.run.populations import read_population
-from neuroevo.formats.run.run_folder import MAX_BYTES, RunFolder, Status, check_rules_version
+from neuroevo.formats.run.run_folder import MAX_BYTES, Resumption, RunFolder, Status
 from neuroevo.formats.text import read_text
 from neuroevo.formats.writing import write_toml
 from neuroevo.genomes.population import Population
@@ -42,8 +42,7 @@ def fixed_parts(run: RunFolder) -> dict[str, str]:
 
 def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
     """The run's settings with these changes. Raises InputError if it would no longer be the same run."""
-    manifest, stored = run.manifest(), Document.from_toml(run.experiment_file)
-    check_rules_version(run.path, manifest.rules_version)
+    manifest, stored = run.manifest(), open_experiment(run.experiment_file)
     before = stored.validate(Experiment)
     now = fixed_parts(run)
     for key in [*manifest.fixed, *now.keys() & Experiment.model_fields.keys()]:
@@ -64,19 +63,17 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
     done = max(
         [status.generations_done if status else 0, *(int(path.stem) for path in run.checkpoint_files())]
     )
+    for table in run.generations, run.fronts:
+        table.read(status.generations_done if status else 0)  # so that a damaged one is not written to
     if after.generations < done:
         raise changed.error(("generations",), f"{run.path} has done {done} already. Give at least that many")
-    if manifest.libraries.get("neuroevo") != version("neuroevo"):
-        log.warning(
-            "%s began under neuroevo %s, with the same rules.", run.path, manifest.libraries.get("neuroevo")
-        )
     return after
 
 
 def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]) -> None:
     """Store what `check_resumable` returned. A run whose ending changes is no longer finished."""
     document = Document.from_toml(run.experiment_file)
-    stored, saved = document.validate(Experiment), _whole_status(run, experiment)
+    stored, saved = open_experiment(run.experiment_file).validate(Experiment), _whole_status(run, experiment)
     if not saved:
         log.warning("%s is missing or damaged. Making it again from the checkpoints.", run.status_file)
     status = saved or Status(generations=experiment.generations)
@@ -91,7 +88,7 @@ def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]
         if experiment != stored:
             write_toml(run.experiment_file, settings)
         return
-    progress = status.model_dump(exclude={"generations", "finished", "champion", "against_jude"})
+    progress = status.model_dump(exclude={"generations", "finished", "champion", "gain", "against_jude"})
     run.write_status(Status(generations=experiment.generations, **progress))
     manifest = run.manifest()
     if not (changes or same_ending):  # then the folder itself was edited
@@ -99,6 +96,16 @@ def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]
         changes = [f"{key}={value}" for key, value in ending.items()]
     run.write_manifest(manifest.model_copy(update={"command": with_changes(manifest.command, changes)}))
     write_toml(run.experiment_file, settings)
+
+
+def note_version(run: RunFolder, generation: int) -> None:
+    """If this one is new to the run, which it carries on from that generation."""
+    manifest = run.manifest()
+    now = Resumption(generation=generation, version=neuroevo.__version__, rules_version=RULES_VERSION)
+    if (last := manifest.origin()).version != now.version or last.rules_version != now.rules_version:
+        manifest = manifest.model_copy(update={"resumed": (*manifest.resumed, now)})
+        run.write_manifest(manifest)
+        log.warning("%s: %s", run.path, manifest.history()[-1])
 
 
 def _whole_status(run: RunFolder, experiment: Experiment) -> Status | None:
@@ -143,6 +150,8 @@ def last_population(run: RunFolder, experiment: Experiment) -> Population:
             break
     if not files and run.status().generations_done:
         log.warning("%s has lost its checkpoints. Going back to the start.", run.path)
+    if (status := run.status()).generations_done > population.generation:
+        run.write_status(Status(generations=status.generations, generations_done=population.generation))
     for table in run.generations, run.fronts:
         table.trim(population.generation)
     return population

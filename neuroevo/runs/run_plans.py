@@ -1,25 +1,41 @@
 """Checking an experiment and all that it names, before any work starts."""
 
 import itertools
-import logging
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from arena import MAX_SEED, Bot, GameRules, Map, bake, shorten, split_values
-from neuroevo.arguments import Argument
+from pydantic import BaseModel
+
+import neuroevo
+from arena import (
+    MAX_SEED,
+    RULES_VERSION,
+    STANDARD_RULES,
+    Bot,
+    GameRules,
+    InputError,
+    Map,
+    Origin,
+    bake,
+    format_up_to,
+    shorten,
+    split_values,
+)
+from neuroevo.arguments import Argument, quoted
 from neuroevo.evaluation.scenario_training import ScenarioTraining
 from neuroevo.evaluation.training import Training
 from neuroevo.formats.bots.load_bot import load_bot
 from neuroevo.formats.bots.suitability import warn_of_tiny_lengths, warn_of_unsuited
 from neuroevo.formats.catalog import NotFoundError, find, is_shipped, load_named, typed_path
 from neuroevo.formats.documents import Document
-from neuroevo.formats.experiment import GENERATED, SELF, Experiment
-from neuroevo.formats.in_game import with_game
+from neuroevo.formats.experiment import FORMAT, GENERATED, SELF, Experiment, open_experiment
+from neuroevo.formats.in_game import has_game, with_game
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
+from neuroevo.formats.origins import game_of, mode_of, tag
 from neuroevo.formats.run.groups import MAX_RUNS
 from neuroevo.formats.run.populations import read_population
 from neuroevo.formats.run.run_folder import RunFolder
@@ -32,11 +48,24 @@ from neuroevo.optimizers import OPTIMIZERS
 from neuroevo.optimizers.optimizer import Optimizer
 from neuroevo.optimizers.strategy import Strategy
 from neuroevo.runs.budget import races
-from neuroevo.runs.plan_checks import check_objectives, check_optimizer, check_orders, read_scenarios
+from neuroevo.runs.idle_settings import check_settings, check_sweep
+from neuroevo.runs.plan_checks import (
+    check_flags,
+    check_objectives,
+    check_optimizer,
+    check_orders,
+    read_scenarios,
+)
 
 Found = TypeVar("Found")
 
-log = logging.getLogger(__name__)
+
+class _Names(BaseModel):
+    """These are read first, as they may decide the game and the mode."""
+
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    bot: str = Experiment.model_fields["bot"].default
+    start_from: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +79,7 @@ class Plan:
     name: str = ""
     command: str = ""  # makes this run alone
     swept: tuple[str, ...] = ()  # the assignments that set it apart in a sweep
+    forebears: tuple[Origin, ...] = ()  # of what it starts from
 
     def optimizer(self, population: Population) -> Optimizer[Any]:
         experiment = self.evaluator.experiment
@@ -68,6 +98,25 @@ class Plan:
         numbers = self.evaluator.bot.numbers if self.evaluator.spec.ranges else ()
         return fully_linked(self.ancestors[0] if self.ancestors else blank(numbers, self.evaluator.spec))
 
+    @property
+    def origin(self) -> Origin:
+        """Of the bots that it evolves."""
+        evaluator, experiment = self.evaluator, self.evaluator.experiment
+        met: list[Bot | Map | None] = [*evaluator.opponents, *evaluator.rivals, *self.maps]
+        met += evaluator.partners if experiment.team_size > 1 else ()
+        for scenario in self.scenarios:
+            met += *scenario.players, *scenario.opponents, *scenario.maps
+        # A scenario's own changes, such as no respawning, are no part of its game.
+        game = experiment.rules if experiment.rules.name == evaluator.rules.name else evaluator.rules
+        return Origin(
+            version=neuroevo.__version__,
+            command=self.command,
+            rules_version=RULES_VERSION,
+            mode=experiment.mode_played,
+            rules=game.changes(),
+            met=tuple(tag(each) for each in met if each),
+        ).after(*self.forebears)
+
     def with_seed(self, seed: int) -> "Plan":
         evaluator = replace(
             self.evaluator, experiment=self.evaluator.experiment.model_copy(update={"seed": seed})
@@ -76,14 +125,21 @@ class Plan:
 
 
 def read_plans(
-    experiment: str, changes: Sequence[str] = (), sweeps: Sequence[str] = (), repeats: int = 1
+    experiment: str,
+    changes: Sequence[str] = (),
+    sweeps: Sequence[str] = (),
+    repeats: int = 1,
+    whole: bool = True,
 ) -> list[Plan]:
-    """One plan for each combination of the sweeps' values. Raises InputError for all that would stop one."""
+    """One plan for each combination of the sweeps' values. Raises InputError for all that would stop one.
+
+    It is not `whole` if only its matches will be used, by another optimizer.
+    """
     earlier = RunFolder(typed_path(experiment))
     is_run = earlier.exists and not is_shipped("experiment", experiment)
     path = earlier.experiment_file if is_run else find("experiment", experiment)
-    document = Document.from_toml(path).with_settings(changes)
-    command = with_changes(shlex.join(["neuroevo", "evolve", experiment]), changes)
+    document = open_experiment(path).with_settings(changes)
+    command = with_changes(quoted("neuroevo", "evolve", experiment), changes)
     if len({sweep.partition("=")[0].strip().lower() for sweep in sweeps}) < len(sweeps):
         raise Argument("sweep").error("a key is swept twice. List all its values at once.")
     combinations = list(itertools.islice(itertools.product(*map(_assignments, sweeps)), MAX_RUNS + 1))
@@ -91,35 +147,43 @@ def read_plans(
         raise Argument("sweep").error(f"with the repeats, that is more than the limit of {MAX_RUNS} runs.")
     run = RunFolder(path.parent)
     stored = run.exists and path == run.experiment_file
-    if with_game(document, stored=stored).validate(Experiment).seed + repeats - 1 > MAX_SEED:
-        raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
     plans = {swept: read_plan(document.with_settings(swept, "sweep"), stored) for swept in combinations}
+    cases = {swept: (plan.evaluator.experiment, plan.evaluator.bot) for swept, plan in plans.items()}
+    if any(experiment.seed + repeats - 1 > MAX_SEED for experiment, _ in cases.values()):
+        raise document.error(("seed",), f"with the repeats, it passes the limit of {MAX_SEED}. Lower it")
+    if whole:
+        check_sweep(cases)
+        check_settings(document, list(cases.values()), _as_written(document, stored))
     return [
         replace(plan, name=path.stem, command=with_changes(command, swept), swept=swept)
         for swept, plan in plans.items()
     ]
 
 
-def warn_of_held_out(plans: Sequence[Plan]) -> None:
-    used: list[Bot | Map | None] = []
-    for plan in plans:
-        used += *plan.evaluator.partners, *plan.evaluator.opponents, *plan.evaluator.rivals, *plan.maps
-        for scenario in plan.scenarios:
-            used += *scenario.players, *scenario.maps
-    if names := sorted({each.name for each in used if each and each.held_out}):
-        log.warning("This trains with %s, which `compare` will still report as held out.", ", ".join(names))
+def _as_written(document: Document, stored: bool) -> tuple[Experiment, Bot] | None:
+    """None if the file makes no sense without what was typed."""
+    file = Document(document.source, document.written, document.text)
+    try:
+        experiment = with_game(file, stored=stored).validate(Experiment)
+        check_optimizer(file, experiment)
+        return experiment, _read_bot(file, experiment.bot, stored)
+    except InputError:
+        return None
 
 
 def with_changes(command: str, changes: Sequence[str]) -> str:
-    return command + "".join(f" --set {shlex.quote(change)}" for change in changes)
+    return command + "".join(f" --set {quoted(change)}" for change in changes)
 
 
 def read_plan(document: Document, stored: bool = False) -> Plan:
-    document = with_game(document, stored=stored)
+    names = document.validate(_Names)
+    bot, forebear = _read_bot(document, names.bot, stored), None
+    earlier: Sequence[Genome | Bot] = ()
+    if names.start_from is not None:
+        forebear, earlier = load_named(document, ("start_from",), names.start_from, _read_earlier, stored)
+    document = _with_game_and_mode(document, [forebear, bot] if forebear else [bot], stored)
     experiment = document.validate(Experiment)
     check_optimizer(document, experiment)
-    if "strategy" in experiment.model_fields_set and not (experiment.uses_strategy or stored):
-        log.warning('The settings under `strategy` have no effect without optimizer = "strategy".')
 
     def each(key: str, load: Callable[[str, Path], Found]) -> tuple[Found, ...]:
         return tuple(
@@ -127,17 +191,12 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
             for index, name in enumerate(getattr(experiment, key))
         )
 
-    bot = load_named(
-        document,
-        ("bot",),
-        experiment.bot,
-        lambda name, folder: load_bot(name, folder, to_evolve=True),
-        stored,
-    )
     if bot.script or not (bot.uses_network or (bot.ranges and experiment.breeding.tune)):
         problem = f'{bot.name} has no rule with do = "network" and no numbers to tune, so nothing to evolve'
         raise document.error(("bot",), f"{problem}. Try hybrid")
     scenarios = read_scenarios(document, experiment, stored)
+    if not stored:
+        check_flags(document, experiment, bot)
     check_objectives(document, experiment, scenarios, stored)
     bot = replace(bot, network=None, skill=bot.skill if experiment.skill is None else experiment.skill)
     maps: tuple[Map | None, ...] = ()
@@ -167,33 +226,43 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
             experiment, bot, partners, opponents, baked, each("rivals", load_bot), races(experiment)
         )
     if not stored:
-        warn_of_unsuited([bot, *evaluator.opponents], experiment.mode_played)
+        warn_of_unsuited([*evaluator.opponents, *[bot] * bot.goes_for_flags], experiment.mode_played)
         warn_of_tiny_lengths(bot, evaluator.rules)
     check_orders(document, evaluator, [player for each in scenarios for player in each.players])
     baselines = each("baselines", load_bot)
     for cast in bot, *evaluator.partners, *evaluator.opponents, *evaluator.rivals, *baselines:
         if cast:
             cast.check_fit(evaluator.rules)
-    if experiment.start_from is None:
-        return Plan(evaluator, maps, baselines)
-    earlier = load_named(document, ("start_from",), experiment.start_from, _read_earlier, stored)
     try:
         ancestors = [_as_ancestor(each, evaluator) for each in earlier[: 2 * experiment.population]]
     except ValueError as error:
         raise document.error(("start_from",), str(error)) from None
-    return Plan(evaluator, maps, baselines, tuple(ancestors))
+    forebears = [each.training for each in (bot, forebear) if each and each.training]
+    return Plan(evaluator, maps, baselines, tuple(ancestors), forebears=tuple(forebears))
 
 
-def _read_earlier(name: str, folder: Path) -> Sequence[Genome | Bot]:
-    """A run's front, or one bot."""
+def _read_bot(document: Document, name: str, stored: bool) -> Bot:
+    return load_named(document, ("bot",), name, partial(load_bot, to_evolve=True), stored)
+
+
+def _with_game_and_mode(document: Document, bots: Sequence[Bot], stored: bool) -> Document:
+    """An experiment that names neither takes those of the bots that it starts from."""
+    if not (stored or document.data.get("scenario") or "mode" in document.data):
+        document = replace(document, data=document.data | {"mode": mode_of(bots)})
+    return with_game(document, stored=stored, usual=STANDARD_RULES if has_game(document) else game_of(bots))
+
+
+def _read_earlier(name: str, folder: Path) -> tuple[Bot, Sequence[Genome | Bot]]:
+    """A bot that has its origin, and then a run's front or that very bot."""
     run = RunFolder(path := typed_path(name, folder))
-    if is_shipped("bot", name):
-        return [load_bot(name, folder)]
+    if is_shipped("bot", name) or not (run.exists or path.suffix == ".npz"):
+        return (bot := load_bot(name, folder)), [bot]
     if run.exists and not run.front_file.is_file():
         raise NotFoundError(f"the run {path} has no front yet. Let it finish, or resume it.")
-    if run.exists or path.suffix == ".npz":
-        return read_population(run.front_file if run.exists else path).genomes
-    return [load_bot(name, folder)]
+    genomes = read_population(run.front_file if run.exists else path).genomes
+    homes = [path, path.parent, *[path.parent.parent] * (path.parent.name in ("leaders", "checkpoints"))]
+    origins = (home.manifest().origin() for home in map(RunFolder, homes) if home.exists)
+    return Bot(name, origin=next(origins, Origin())), genomes
 
 
 def _as_ancestor(earlier: Genome | Bot, evaluator: Training) -> Genome:

@@ -3,23 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from arena import METRICS, Tallies
 from neuroevo.evaluation.training import Training
 from neuroevo.executors.jobs import Stage, Task
 from neuroevo.formats.bots.family import write_bot
 from neuroevo.formats.bots.load_bot import load_bot, member_of
 from neuroevo.formats.catalog import BASELINES, DEFAULT_MODE
 from neuroevo.formats.run.populations import write_population
-from neuroevo.formats.run.run_folder import Contrast, Estimate, Member, RunFolder, Status
+from neuroevo.formats.run.run_folder import Member, RunFolder, Status
 from neuroevo.formats.writing import write_bytes
+from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.population import UNDEFINED, Population
 from neuroevo.reports.learning.run_figures import PLOTS, RunFigures
-from neuroevo.reports.statistics import Sample, difference
 from neuroevo.runs.budget import total_matches, training_matches
 from neuroevo.runs.loop import evolve
 from neuroevo.runs.run_plans import Plan
-from neuroevo.runs.watching import watch
+from neuroevo.runs.watching import NET_SCORE, contrast, gain, watch
 from neuroevo.seeds import SeedSplit
 
 CHECKPOINTS_KEPT = 2
@@ -37,7 +36,7 @@ def carry_out(run: RunFolder, plan: Plan, start: Population, report: Callable[[S
         report(_save_generation(run, evaluator, population))
 
     genome = yield from evolve(optimizer, evaluator, save)
-    yield from _finish(run, evaluator, optimizer.population, genome)
+    yield from _finish(run, plan, optimizer.population, genome)
 
 
 def _save_generation(run: RunFolder, evaluator: Training, population: Population) -> Status:
@@ -120,13 +119,16 @@ def _status(evaluator: Training, population: Population) -> Status:
     )
 
 
-def _finish(run: RunFolder, evaluator: Training, population: Population, genome: Genome) -> Task[None]:
+def _finish(run: RunFolder, plan: Plan, population: Population, genome: Genome) -> Task[None]:
+    evaluator = plan.evaluator
     description = f"The champion of {run.manifest().name}: {evaluator.bot.name} with genome {genome.id}."
-    champion = replace(member_of(run, evaluator.bot, genome, evaluator.rules), description=description)
+    champion = replace(member_of(run, evaluator.bot, genome), description=description)
     mode = evaluator.experiment.mode
     baseline = replace(load_bot(BASELINES[mode]), skill=champion.skill)
     seeds = evaluator.seeds(SeedSplit.REPORTING, evaluator.experiment.finals.report_matches)
-    ours, theirs = yield from evaluator.tallies([champion, baseline], seeds)
+    untrained = to_bot(evaluator.bot, plan.start)
+    ours, theirs, before = yield from evaluator.tallies([champion, baseline, untrained], seeds)
+    goals = evaluator.objectives[0], NET_SCORE
 
     # Workers draw the plots too, or they would all stand idle while the driver did.
     figures = RunFigures.of(run, evaluator.objectives, population, genome.id)
@@ -140,30 +142,13 @@ def _finish(run: RunFolder, evaluator: Training, population: Population, genome:
         "finished": True,
         "matches_played": total_matches(evaluator.experiment),
         "champion": genome.id,
+        "gain": {goal.name: added for goal in goals if (added := gain(goal, ours, before))},
         "against_jude": {
-            name: found for name in HEADLINE_METRICS[mode] if (found := _contrast(name, ours, theirs))
+            name: found for name in HEADLINE_METRICS[mode] if (found := contrast(name, ours, theirs))
         },
     }
     status = _status(evaluator, population).model_copy(update=outcome)
     run.write_status(status)
-
-
-def _contrast(metric: str, ours: Tallies, theirs: Tallies) -> Contrast | None:
-    champion, other = (Sample.of(METRICS[metric], [tallies]) for tallies in (ours, theirs))
-    gap = difference(champion, other)
-    if (
-        champion.mean is None
-        or other.mean is None
-        or gap.value is None
-        or gap.low is None
-        or gap.high is None
-    ):
-        return None
-    return Contrast(
-        champion=champion.mean,
-        jude=other.mean,
-        difference=Estimate(mean=gap.value, low=gap.low, high=gap.high),
-    )
 
 
 def draw(figures: RunFigures, plot: str) -> bytes:

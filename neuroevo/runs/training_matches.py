@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from arena import Bot
-from neuroevo.formats.documents import Document
+from neuroevo.formats.experiment import open_experiment
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.match_config import MatchConfig
 from neuroevo.formats.run.run_folder import RunFolder
@@ -12,7 +12,7 @@ from neuroevo.runs.run_plans import read_plan
 
 def training_match(run: RunFolder, bot: Bot, seed: int, seconds: float | None) -> MatchConfig:
     """The seed picks among the run's maps, partners and opponents. `players` are the bot's teammates."""
-    plan = read_plan(Document.from_toml(run.experiment_file), stored=True)
+    plan = read_plan(open_experiment(run.experiment_file), stored=True)
     setup = plan.evaluator.setup(bot, fixture := plan.evaluator.fixture(seed))
     if plan.scenarios:
         config = plan.scenarios[fixture[0]]

@@ -7,23 +7,25 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from arena import RULES_VERSION, BakedMap, Bot, InputError, Map, bake, flattened
+import neuroevo
+from arena import RULES_VERSION, STANDARD_RULES, BakedMap, Bot, InputError, Map, bake, flattened
 from neuroevo.arguments import Argument
+from neuroevo.formats import migrations
 from neuroevo.formats.bots.load_bot import load_bot, load_team
 from neuroevo.formats.bots.suitability import check_against_rules, warn_of_unsuited
 from neuroevo.formats.catalog import DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, find, load_named, stored_in
 from neuroevo.formats.copies import Copies
 from neuroevo.formats.documents import Document
-from neuroevo.formats.in_game import with_game
+from neuroevo.formats.in_game import has_game, with_game
 from neuroevo.formats.levels.load_map import load_map
 from neuroevo.formats.locks import LOCK_FILE, claimed
+from neuroevo.formats.origins import game_of, mode_of
 from neuroevo.formats.overwriting import check_unlinked
 from neuroevo.formats.run.groups import distinct
-from neuroevo.formats.run.run_folder import check_rules_version
 from neuroevo.formats.text import read_bytes, read_text
 from neuroevo.formats.writing import check_empty, write_text, write_toml
 from neuroevo.reports.replay.heeding import heeded_orders
-from neuroevo.study.protocol import TAKEN_IDS, Protocol
+from neuroevo.study.protocol import FORMAT, TAKEN_IDS, Protocol
 from neuroevo.study.study_folder import Manifest, StudyFolder
 
 DEFAULT_PROTOCOL = "paper"
@@ -64,7 +66,9 @@ def read_study(
     text = _read_consent(consent) if consent else begun.consent if begun else ""
     home = StudyFolder(source.parent)
     stored = home.exists and source == home.protocol_file
-    study = _resolve(Document.from_toml(source).with_settings(changes), bots, text, stored)
+    study = _resolve(
+        migrations.protocol(Document.from_toml(source)).with_settings(changes), bots, text, stored
+    )
     if begun and folder.manifest().enrolled:
         _check_same(folder, begun, study)
         study = begun
@@ -97,7 +101,7 @@ def _found(folder: StudyFolder, study: Study) -> None:
     first, second = study.bots
     files = copies.bot(first), copies.bot(second)
     names = {
-        "format": study.protocol.oldest_format,
+        "format": FORMAT,
         "map": copies.map(study.map),
         "tutorial_opponent": copies.bot(study.tutor),
         "opponents": tuple(map(copies.bot, study.opponents)),
@@ -111,6 +115,7 @@ def _found(folder: StudyFolder, study: Study) -> None:
     # The manifest goes last: it is what makes the folder a study.
     folder.write_manifest(
         Manifest(
+            version=neuroevo.__version__,
             rules_version=RULES_VERSION,
             bots=(first.name, second.name),
             bot_files=files,
@@ -132,21 +137,31 @@ def _read_consent(path: Path) -> str:
 
 def _stored(folder: StudyFolder) -> Study:
     manifest = folder.manifest()
-    check_rules_version(folder.path, manifest.rules_version)
+    if manifest.enrolled and manifest.rules_version != RULES_VERSION:
+        raise InputError(
+            f"{folder.path}: began under other rules, so new rounds would not compare with those played. "
+            f"Finish it with neuroevo {manifest.version}. `study analyse` reads it as it is."
+        )
     files = zip(manifest.bots, manifest.bot_files, strict=True)
     with stored_in(folder.path):
         bots = tuple(replace(load_bot(file, folder.path), name=name) for name, file in files)
     consent = "" if manifest.pilot else _read_consent(folder.consent_file)
-    return _resolve(Document.from_toml(folder.protocol_file), bots, consent, stored=True)
+    return _resolve(migrations.protocol(Document.from_toml(folder.protocol_file)), bots, consent, stored=True)
 
 
 def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
     standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL))
     chosen = document.typed_keys if document.source == standard.source else set(document.data)
-    document = with_game(replace(document, data=standard.data | document.data), stored=stored)
+    mode = {} if "mode" in document.data else {"mode": mode_of(bots)}
+    game = STANDARD_RULES if has_game(document) else game_of(bots)
+    document = replace(document, data=standard.data | mode | document.data)
+    document = with_game(document, stored=stored, usual=game)
     protocol = document.validate(Protocol)
-    if (mode := protocol.mode) != DEFAULT_MODE:  # the paper's opponents know only a deathmatch
-        usual = {"opponents": USUAL_OPPONENTS[mode], "tutorial_opponent": USUAL_PARTNER[mode]}
+    if protocol.mode != DEFAULT_MODE:  # the paper's opponents know only a deathmatch
+        usual = {
+            "opponents": USUAL_OPPONENTS[protocol.mode],
+            "tutorial_opponent": USUAL_PARTNER[protocol.mode],
+        }
         protocol = protocol.model_copy(update={key: usual[key] for key in usual.keys() - chosen})
     taken = list(TAKEN_IDS)
     for part, place, question in protocol.questions:

@@ -5,12 +5,12 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, ModeName, Seconds, Settings, format_up_to, newer
+from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, ModeName, Seconds, Settings, format_up_to
 from neuroevo.formats.catalog import DEFAULT_MODE
 from neuroevo.formats.documents import Description
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
-FORMAT = 2  # 2 adds a game, a mode, orders and point_to_teammate
+FORMAT = 2
 LONGEST_ANSWER = 5000
 MAX_QUESTIONS = 40  # on one sheet
 PREFERRED = "preferred"
@@ -65,7 +65,7 @@ class Protocol(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
     game: str | None = None  # once it is read, all of it is in `rules`
-    mode: ModeName = newer(DEFAULT_MODE)
+    mode: ModeName = DEFAULT_MODE
     tutorial_seconds: Duration  # 0 for none
     round_seconds: Seconds
     map: str
@@ -76,18 +76,12 @@ class Protocol(Settings):
         Field(min_length=1, max_length=MAX_TEAM),
     ]
     seed: Annotated[int, Field(ge=0, le=2**50)] = 0
-    point_to_teammate: bool = newer(False)
-    orders: bool = newer(False)  # whether a participant can give any
+    point_to_teammate: bool = False
+    orders: bool = False  # whether a participant can give any
     background: Questions
     after_round: Annotated[Questions, AfterValidator(_check_rated)]
     final: Questions
     rules: GameRules = GameRules()
-
-    @property
-    def oldest_format(self) -> int:
-        """The first that can hold it, so that an earlier release opens it if it can."""
-        is_newer = self.point_to_teammate or self.orders or self.mode != DEFAULT_MODE
-        return 1 if self.rules.fits_first_formats and not is_newer else FORMAT
 
     @property
     def questions(self) -> list[tuple[str, int, Question]]:

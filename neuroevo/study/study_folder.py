@@ -7,13 +7,14 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from arena import InputError, Settings, format_up_to
+from neuroevo.formats import migrations
 from neuroevo.formats.documents import Document
 from neuroevo.formats.run.run_folder import holds
 from neuroevo.formats.writing import write_json
 from neuroevo.study.protocol import PREFERRED, Protocol, Question
 from neuroevo.study.responses import MAX_PARTICIPANTS, Response, Responses, Round, Wording
 
-FORMAT = 1
+FORMAT = 2
 
 Step = Literal[
     "background",
@@ -36,6 +37,7 @@ ORDINALS = ("The first teammate", "The second teammate")
 
 class Manifest(Settings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    version: str
     rules_version: int
     bots: tuple[str, str]
     bot_files: tuple[str, str]
@@ -90,13 +92,13 @@ class StudyFolder:
         return self.path / "recordings" / f"{number:04}-{step}.orders"
 
     def manifest(self) -> Manifest:
-        return Document.from_json(self.path / "study.json").validate(Manifest)
+        return migrations.study(Document.from_json(self.path / "study.json")).validate(Manifest)
 
     def write_manifest(self, manifest: Manifest) -> None:
         write_json(self.path / "study.json", manifest.model_dump(mode="json"))
 
     def protocol(self) -> Protocol:
-        return Document.from_toml(self.protocol_file).validate(Protocol)
+        return migrations.protocol(Document.from_toml(self.protocol_file)).validate(Protocol)
 
     def participants(self) -> list[Participant]:
         bots, found = sorted(self.manifest().bots), []

@@ -37,21 +37,15 @@ def headline(match: Match, recording: Recording) -> str:
     if not isinstance(scenario, Scenario) or not (scenario.goals or scenario.ends_when):
         return f"{on_points}, {ours} : {theirs}" if match.over else f"Over {after}, at {ours} : {theirs}"
     reached, goals = len(recording.goals_reached), len(scenario.goals)
-    ending = _ending(match, scenario, reached) if match.over else "Over"
+    ending = _ending(match, scenario) if match.over else "Over"
     return f"{ending} {after}" + (f", with {reached} of {goals} goals" if goals else "")
 
 
-def _ending(match: Match, scenario: Scenario, reached: int) -> str:
-    ends, agents = scenario.ends_when, match.agents
-    all_goals = reached == len(scenario.goals)
-    cleared = not any(agent.alive for agent in agents if agent.team)
-    if ("goals" in ends and all_goals) or ("enemies_die" in ends and cleared):
-        return "You won"
-    if "player_dies" in ends and not agents[PLAYER].alive:
-        return "You died"
-    if "companion_dies" in ends and not agents[COMPANION].alive:
-        return "Your teammate died"
-    return "You won" if all_goals and "enemies_die" not in ends else "Time ran out"
+def _ending(match: Match, scenario: Scenario) -> str:
+    if (outcome := scenario.outcomes(match.tallies)[0]) >= 0:
+        return "You won" if outcome else "Time ran out"
+    you_died = "player_dies" in scenario.ends_when and not match.agents[PLAYER].alive
+    return "You died" if you_died else "Your teammate died"
 
 
 def deeds(recording: Recording, agent: int) -> str:

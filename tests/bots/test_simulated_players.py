@@ -27,7 +27,6 @@ def test_two_of_six_are_held_out():
 def test_most_of_a_held_out_players_rules_are_in_no_other_bot():
     bots = [bot for bot in map(load_bot, shipped("bot")) if bot.root]
     rules = {bot.name: {(rule.when, rule.do) for rule in bot.root.walk() if rule.do} for bot in bots}
-    del rules["naive"]  # `expert` with less skill, for the scenarios
     held_out = [bot.name for bot in bots if bot.held_out]
     alike = [
         (name, other)

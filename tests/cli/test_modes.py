@@ -1,6 +1,7 @@
 """`--mode`, through the commands."""
 
 import json
+import re
 
 import pytest
 
@@ -44,8 +45,7 @@ def test_a_ladder_with_flags_is_won_by_captures_and_not_by_kills():
 
 def test_a_run_keeps_its_mode(tmp_path):
     smaller = "--set", "generations=1", "--set", "seconds=5", "--set", "objectives=grabs"
-    outcome = neuroevo("evolve", "quick", *TINY, *smaller, "--out", tmp_path / "run", *BRIEF)
-    assert "No rule goes for a flag in hybrid" in outcome.err
+    neuroevo("evolve", "quick", *TINY, *smaller, "--set", "bot=filler", "--out", tmp_path / "run", *BRIEF)
     assert api.resume(tmp_path / "run", settings={"generations": 2}, workers=1).status["finished"]
     (recording,) = api.replay(tmp_path / "run", as_trained=True)._recordings
     assert recording.metrics["captures"] == 0
@@ -66,7 +66,7 @@ def test_a_champion_with_flags_is_set_against_filler_and_not_reported_with_a_dea
     assert found["baseline"] == "filler" and "captures" in ending
     alone = neuroevo("report", run, "--out", tmp_path / "alone")
     for text in ending, neuroevo("status", run).out, alone.out, (tmp_path / "alone/report.html").read_text():
-        assert "filler" in text and "Jude" not in text
+        assert "filler" in text and "Jude" not in re.sub('base64,[^"]*', "", text)
     mixed = neuroevo("report", run, tiny_run[0], "--out", tmp_path / "mixed")
     assert "differ in mode (ctf, deathmatch)" in mixed.err and "differ in mode" not in alone.err
 
@@ -80,11 +80,12 @@ def test_a_champion_with_flags_is_set_against_filler_and_not_reported_with_a_dea
         "explain filler --partner native --matches 2",
     ],
 )
-def test_a_forgotten_mode_is_warned_of(words, tmp_path, monkeypatch):
+def test_a_bot_that_is_made_to_play_without_its_flags_is_warned_of(words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     command = *words.split(), "--map", "foundry", "--seconds", 5, "--workers", 1, "--json"
-    assert "This deathmatch has no flags, and the rules of filler go for them" in neuroevo(*command).err
-    assert "has no flags" not in neuroevo(*command, "--mode", "ctf").err
+    told = neuroevo(*command, "--mode", "deathmatch").err
+    assert "This deathmatch has no flags, and the rules of filler go for them" in told
+    assert "has no flags" not in neuroevo(*command).err
 
 
 @pytest.mark.parametrize(
@@ -148,3 +149,14 @@ def test_an_experiment_with_flags_has_opponents_that_go_for_them(tmp_path):
     (plan,) = read_plans(str(tmp_path / "mine.toml"))
     cast = *plan.evaluator.partners, *plan.evaluator.opponents, *plan.baselines
     assert [bot.name for bot in cast] == ["runner", "runner", "keeper", "filler"]
+
+
+def test_a_scenario_is_won_by_its_ending_and_not_by_the_score():
+    words = "match", "--scenario", "level", "--team", "idle,naive", "--matches", 4
+    assert "won 0.0%, drew 0.0%, lost 100.0%" in neuroevo(*words).out
+    for line in map(json.loads, neuroevo(*words, "--json").out.splitlines()):
+        assert (line["outcome"], line["agents"][1]["deaths"]) == ("lost", 1)
+    told = neuroevo(
+        "compare", "idle", "base", "--scenario", "level", "--partner", "naive", "--matches", 4
+    ).out
+    assert "idle won 0, drew 0 and lost 4" in told

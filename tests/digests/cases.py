@@ -6,8 +6,9 @@ from itertools import cycle
 from typing import Any
 
 from released.making.cast import write_cast
-from released.making.release import keep_folder, names, note, shipped, table, write
 from released.playing import acted, digests, play, record, unused
+
+from released.making.release import keep_folder, names, note, shipped, table, write
 from released.surface import fields_of, neuroevo, settings
 
 Case = dict[str, Any]

@@ -111,3 +111,14 @@ def test_an_interruption_keeps_whole_rounds_and_the_command_can_be_typed_again(t
 )
 def test_bad_input(words, message):
     assert message in refusal("ladder", *words)
+
+
+def test_a_ladder_says_how_it_was_played_and_what_else_differs(tmp_path):
+    (tmp_path / "strong.toml").write_text('extends = "jude"\nskill = 7\nfirepower = 2')
+    words = "jude", tmp_path / "strong.toml", "--matches", 2, "--seconds", 7, "--set", "friendly_fire=true"
+    outcome = neuroevo("ladder", *words, "--out", tmp_path / "ladder", "--workers", 1)
+    page = (tmp_path / "ladder/report.html").read_text()
+    for text in outcome.out + outcome.err, page:
+        for part in "skills differ", "Firepower", "of 7 s", "the game unreal, with friendly_fire = true":
+            assert part in text
+        assert sum(name in text for name in ("chasm", "courtyard", "foundry", "warren")) == 2

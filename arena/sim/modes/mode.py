@@ -3,12 +3,16 @@
 from abc import abstractmethod
 from typing import ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from arena.game_rules import MAX_TEAM
 from arena.jit import compiled
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.settings import Settings
 from arena.sim.agent import Agent
+from arena.sim.metrics.definitions import Tallies
 from arena.sim.world import World, agents
 
 
@@ -26,6 +30,10 @@ class Mode(Settings):
     def landmarks(self) -> tuple[tuple[float, float], ...]:
         """Places that a picture of the match should mark."""
         return ()
+
+    def outcomes(self, tallies: Tallies) -> NDArray[np.int64]:
+        """For each match, 1 if the team won, 0 if nobody did, and -1 if it lost."""
+        return np.asarray(np.sign(tallies["score"][:, 0] - tallies["score"][:, 1]), np.int64)
 
     def attach(self, world: World, level: BakedMap) -> object:
         """Prepare a new world. The match keeps what this returns alive."""

@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from arena.bots.brain import Span
@@ -15,6 +17,7 @@ from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
 from arena.sim.agent import Agent
+from arena.sim.metrics.definitions import Tallies
 from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import end_match
 from arena.sim.tally import COMPANION, PLAYER
@@ -76,6 +79,20 @@ class Scenario(Deathmatch):
     @property
     def landmarks(self) -> tuple[Spot, ...]:
         return self.goals
+
+    def outcomes(self, tallies: Tallies) -> NDArray[np.int64]:
+        """Its ending decides, whatever the score. Time that runs out with a task undone is a draw."""
+        if not (self.goals or self.ends_when):
+            return super().outcomes(tallies)
+        ends, agents, size = self.ends_when, tallies["agents"], tallies["team_size"]
+        died, places = agents["deaths"] > 0, np.arange(MAX_AGENTS) - size[:, None]
+        cleared = ~((agents["health"] > 0) & (places >= 0) & (places < len(self.enemy))).any(axis=1)
+        all_goals = tallies["goals"] == tallies["goal_count"]
+        won = (all_goals & (tallies["goals"] > 0) & ("goals" in ends)) | (cleared & ("enemies_die" in ends))
+        lost = died[:, COMPANION] & ("companion_dies" in ends)
+        lost |= died[:, PLAYER] & (size > PLAYER) & ("player_dies" in ends)
+        lasted = all_goals & ("enemies_die" not in ends) & ("goals" not in ends)
+        return np.select([won, lost, lasted], [1, -1, 1], 0)
 
     def attach(self, world: World, level: BakedMap) -> object:
         state = _state_of(world.mode_state)

@@ -17,6 +17,7 @@ from arena import (
     Expression,
     ItemName,
     Network,
+    Origin,
     Range,
     Rule,
     Selector,
@@ -33,7 +34,7 @@ from neuroevo.formats.bots.network_file import read_network
 from neuroevo.formats.documents import Description, Document
 from neuroevo.formats.toml_keys import Place
 
-FORMAT = 1
+FORMAT = 2
 MAX_TERMS = 64
 INHERITED = ("skill", "reaction", "weapon", "firepower")
 NEVER_INHERITED = ("description", "role", "held_out")
@@ -63,6 +64,7 @@ class BotFile(Traits):
     do: Annotated[dict[str, str], Field(max_length=MAX_RULES)] = {}  # noqa: RUF012
     choose: Selector = "order"
     rule: Annotated[tuple[Rule, ...], Field(max_length=MAX_RULES)] = ()
+    origin: Origin | None = None
 
 
 def read_bot(path: Path, relatives: Relatives) -> Bot:
@@ -85,6 +87,7 @@ def bot_settings(bot: Bot, network_file: str | None) -> dict[str, Any]:
         {"format": FORMAT, "skill": bot.skill}
         | settings
         | bot.root.model_dump(mode="json", exclude_defaults=True)
+        | ({"origin": bot.origin.model_dump(mode="json", exclude_none=True)} if bot.origin else {})
     )
 
 
@@ -96,6 +99,7 @@ class Assembly:
         self._terms: dict[str, str] = {}
         self._ranges: dict[str, tuple[float, float]] = {}
         self._network: Network | None = None
+        self._origins: list[Origin | None] = []  # of the bots that it uses
 
     def bot(self, file: BotFile) -> Bot:
         bot = self._relative(("extends",), file.extends) if file.extends else Bot("", root=Rule())
@@ -118,6 +122,8 @@ class Assembly:
         if "weapon" in keys:
             changes["weapon_place"] = self._document.where((*self._place, "weapon"))
         changes["ranges"] = tuple(Range(name, *ends) for name, ends in self._ranges.items())
+        if origins := [each for each in (file.origin, bot.origin, *self._origins) if each]:
+            changes["origin"] = origins[0].after(*origins[1:])
         network = self._named_network(file.network) if file.network else bot.network or self._network
         return replace(
             bot, name=self._path.stem, root=root, terms=self._all_terms, network=network, **changes
@@ -161,6 +167,7 @@ class Assembly:
             if rule.use:
                 used = self._relative((*here, "use"), rule.use)
                 assert used.root is not None
+                self._origins.append(used.origin)
                 self._terms, self._network = dict(used.terms) | self._terms, self._network or used.network
                 self._ranges = {name: (low, high) for name, low, high in used.ranges} | self._ranges
                 parts = {"use": None, "name": rule.name or used.name, "choose": used.root.choose}

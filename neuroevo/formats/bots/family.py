@@ -27,12 +27,14 @@ class Family:
         """`heirs` are the files that led here."""
         run = RunFolder(path.parent)
         if not (path == run.champion_file and run.exists):
-            return self._read(path, heirs)
+            return self._bots.setdefault(path.resolve(), self._read(path, heirs))
         try:
             with stored_in(run.path):
-                return self._read(path, heirs)
+                bot = self._read(path, heirs)
         except InputError as damage:
             raise run.remakeable(damage) from None
+        origin = run.manifest().origin(bot.training.genome if bot.training else 0)
+        return self._bots.setdefault(path.resolve(), bot.with_origin(origin))
 
     def _read(self, path: Path, heirs: tuple[Path, ...]) -> Bot:
         line = (*heirs, path.resolve())
@@ -51,7 +53,7 @@ class Family:
             bot = read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
         else:
             bot = read_bot(path, relative)
-        return self._bots.setdefault(line[-1], bot)
+        return bot
 
 
 def write_bot(path: Path, bot: Bot) -> None:

@@ -7,9 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
-
-from arena import MAX_TEAM, Bot, GameRules, InputError, Origin
+from arena import MAX_TEAM, Bot, InputError
 from neuroevo.arguments import Argument
 from neuroevo.formats.bots.built_in_bots import is_companion, load_companion
 from neuroevo.formats.bots.family import Family
@@ -24,7 +22,7 @@ from neuroevo.formats.catalog import (
     stored_in,
     typed_path,
 )
-from neuroevo.formats.documents import Document
+from neuroevo.formats.experiment import open_experiment
 from neuroevo.formats.run.groups import GroupFolder, runs_in
 from neuroevo.formats.run.run_folder import RunFolder
 
@@ -34,10 +32,6 @@ if TYPE_CHECKING:
 DOOMBOT = Bot("doombot", "One of Doom's own bots, at its best.", engine="doom")
 
 log = logging.getLogger(__name__)
-
-
-class _Played(BaseModel):
-    rules: GameRules
 
 
 def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
@@ -108,18 +102,11 @@ def _champion_file(run: RunFolder) -> Path:
     return run.champion_file
 
 
-def member_of(run: RunFolder, bot: Bot, genome: "Genome", rules: GameRules) -> Bot:
-    """The run's bot with one of its genomes, and a note in its network of where that came from."""
+def member_of(run: RunFolder, bot: Bot, genome: "Genome") -> Bot:
+    """The run's bot with one of its genomes, and a note of where that came from."""
     from neuroevo.genomes.breeding import to_bot  # other commands should not wait for neat-python
 
-    manifest, member = run.manifest(), to_bot(bot, genome)
-    origin = Origin(
-        command=manifest.command,
-        genome=genome.id,
-        rules_version=manifest.rules_version,
-        rules=rules.changes(),
-    )
-    return replace(member, network=member.network and replace(member.network, origin=origin))
+    return to_bot(bot, genome).with_origin(run.manifest().origin(genome.id))
 
 
 def _leader(run: RunFolder, generation: str) -> Bot:
@@ -157,12 +144,9 @@ def load_members(run: RunFolder, genome_ids: Sequence[str]) -> list[Bot]:
         )
 
     genomes = list(map(kept, genome_ids))
-    experiment = Document.from_toml(run.experiment_file).validate(Experiment)
-    scenarios = run.scenario_files()  # each has the rules that were played in it
-    rules = Document.from_toml(scenarios[0]).validate(_Played).rules if scenarios else experiment.game_rules
+    experiment = open_experiment(run.experiment_file).validate(Experiment)
     with stored_in(run.path):
         bot = load_bot(experiment.bot, run.path, to_evolve=True)
     return [
-        replace(member_of(run, bot, each, rules), name=f"{run.path.resolve().name}#{each.id}")
-        for each in genomes
+        replace(member_of(run, bot, each), name=f"{run.path.resolve().name}#{each.id}") for each in genomes
     ]

@@ -13,7 +13,6 @@ from arena import (
     MAX_MODULES,
     MAX_NEURONS,
     MAX_NODES,
-    MEANINGS,
     STANDARD,
     Network,
     Node,
@@ -25,7 +24,7 @@ from arena import (
 )
 from neuroevo.formats.documents import Document
 
-FORMAT = 2  # 2 adds inputs that are expressions, and outputs that score rules
+FORMAT = 3
 MAX_NETWORK_BYTES = 8_000_000
 
 
@@ -153,7 +152,7 @@ def network_json(network: Network) -> dict[str, Any]:
         "format_version": "1.0",
         "network_type": "recurrent" if network.recurrent else "feedforward",
         "metadata": {
-            "format": FORMAT if network.sensors.formulas or set(network.outputs) - set(MEANINGS) else 1,
+            "format": FORMAT,
             "origin": network.origin and network.origin.model_dump(mode="json"),
             "sensors": network.sensors.model_dump(mode="json"),
             "inputs": names,

@@ -3,8 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 
-from arena import RULES_VERSION, Bot, BuiltIn, CaptureTheFlag, Engine, GameRules
-from neuroevo.formats.catalog import STANDARD_GAME
+from arena import Bot, BuiltIn, CaptureTheFlag, Engine, GameRules
 
 log = logging.getLogger(__name__)
 
@@ -14,15 +13,9 @@ def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | 
     for bot in {bot.name: bot for bot in bots}.values():
         bot.check_fit(rules, engine.name if engine else "")
         warn_of_tiny_lengths(bot, rules)
-        if not (bot.uses_network and bot.network and (origin := bot.network.origin)):
-            continue
-        now = rules.changes()
-        keys = [key for key in now | origin.rules if now.get(key) != origin.rules.get(key)]
-        if "name" in keys:
-            keys = [f"the game {origin.rules.get('name', STANDARD_GAME)}, not {rules.name or STANDARD_GAME}"]
-        if origin.rules_version != RULES_VERSION:
-            keys.insert(0, f"version {origin.rules_version}, not {RULES_VERSION}")
-        if keys:
+        if (origin := bot.training) and (keys := origin.game.differences(rules)):
+            if origin.game.name != rules.name:
+                keys = [f"the game {origin.game.name}, not {rules.name}"]
             log.warning("%s was evolved under other rules: %s.", bot.name, ", ".join(keys))
 
 
@@ -42,9 +35,5 @@ def warn_of_unsuited(bots: Sequence[Bot], mode: str) -> None:
 
 
 def warn_of_missing_flags(bots: Iterable[Bot], mode: str) -> None:
-    """Such bots still fight, so a forgotten mode would give a believable score."""
     if mode != CaptureTheFlag.name and (names := {bot.name: None for bot in bots if bot.goes_for_flags}):
-        advice = "For capture the flag, choose the mode, as with --mode ctf."
-        log.warning(
-            "This %s has no flags, and the rules of %s go for them. %s", mode, ", ".join(names), advice
-        )
+        log.warning("This %s has no flags, and the rules of %s go for them.", mode, ", ".join(names))

@@ -14,6 +14,7 @@ from arena import (
     MAX_ITEMS,
     MAX_SPAWNS,
     RESERVED_NAMES,
+    STANDARD_GAME,
     STANDARD_RULES,
     GameRules,
     InputError,
@@ -25,6 +26,7 @@ from arena import (
     write_layout,
 )
 from neuroevo.arguments import Argument, command_line, typed_game
+from neuroevo.formats import migrations
 from neuroevo.formats.catalog import DEFAULT_MODE
 from neuroevo.formats.documents import Document
 from neuroevo.formats.in_game import in_arena_units
@@ -103,7 +105,7 @@ def build_map(
     if doubts := reading.doubts_of_bases * (mode != DEFAULT_MODE) + reading.doubts:
         more = f", and {len(doubts) - 1} more" if len(doubts) > 1 else ""
         command = command_line(
-            "maps", document.source, *["--game", typed_game() or rules.name] * bool(rules.name)
+            "maps", document.source, *["--game", typed_game() or rules.name] * (rules.name != STANDARD_GAME)
         )
         log.warning(
             "%s: this reading is in doubt: %s%s. See `%s`.",
@@ -116,7 +118,7 @@ def build_map(
 
 
 def read_level(name: str, document: Document, rules: GameRules) -> tuple[Map, Reading]:
-    settings = _settings(document, rules)
+    settings = _settings(migrations.level(document, rules), rules)
     level_map, reading, stands_alone = _as_drawn(name, document, settings)
     own = {site.kind: rules.stand_ins.get(site.kind) for site in level_map.items}
     reading.replaced = {kind: other for kind, other in own.items() if other != kind}
@@ -141,7 +143,11 @@ def _settings(document: Document, rules: GameRules) -> MapSettings:
             raise document.error(("layers", role), unknown("key", role, roles))
     for place, item in enumerate(file.item or ()):
         if item.kind not in settings.kinds:
-            advice = "" if rules.name else f" If it is a game's own, name that with {Argument('game')}."
+            advice = (
+                ""
+                if rules.name != STANDARD_GAME
+                else f" If it is a game's own, name that with {Argument('game')}."
+            )
             raise document.error(("item", place, "kind"), unknown("item", item.kind, settings.kinds) + advice)
     return settings
 

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from arena import (
     CLEARANCE,
+    STANDARD_GAME,
     STANDARD_RULES,
     InputError,
     Map,
@@ -25,7 +26,7 @@ from neuroevo.formats.levels.map_file import how_to_set
 
 def placing_radius(level_map: Map) -> float:
     """A game's body, but not a changed rule's: a map's sites must stay put while rules are compared."""
-    return (level_map.rules if level_map.rules.name else STANDARD_RULES).radius
+    return (STANDARD_RULES if level_map.rules.name == STANDARD_GAME else level_map.rules).radius
 
 
 def missing_sites(level_map: Map, wants_items: bool, source: str) -> list[Site]:

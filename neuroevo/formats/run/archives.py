@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import InputError
+from neuroevo.formats import migrations
 
-FORMAT = 2  # 2 adds a hall of fame, inputs that are expressions, and outputs that score rules
+FORMAT = 2
 MAX_BYTES = 2_000_000_000
 
 
@@ -30,7 +31,7 @@ def opened(path: Path) -> Iterator[dict[str, Any]]:
         with np.load(path, allow_pickle=False) as arrays:
             if arrays["format"] > FORMAT:
                 raise InputError(f"{path}: was written by a newer neuroevo. Upgrade to open it.")
-            yield dict(arrays)
+            yield migrations.archive(dict(arrays))
     except (
         OSError,
         EOFError,

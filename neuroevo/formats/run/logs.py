@@ -23,27 +23,36 @@ class Log:
     """Rows of numbers, the first of which is the generation. An undefined score is an empty cell."""
 
     path: Path
+    each_generation: bool = False
 
     def read(self, up_to: int, needed: Sequence[str] = ()) -> list[Numbers]:
         """`needed` are the columns that the caller counts on. An undefined score is read as NaN."""
-        lines, rows = self._lines(), []
+        (lines, torn), rows = self._lines(), []
         for number, row in enumerate(csv.DictReader(lines), start=2):
             try:
                 numbers = {key: _number(key, row[key]) for key in (*row, *needed)}
-                if numbers["generation"] <= up_to:
-                    rows.append(numbers)
             except (ValueError, TypeError, KeyError):
-                if number < len(lines):  # a crash can have torn only the last
-                    advice = "Put back the file that the run wrote, or move it away to start a new one"
-                    raise InputError(
-                        f"{self.path}, row {number}: is not as the run wrote it. {advice}."
-                    ) from None
+                raise self._damaged(f", row {number}: is not as the run wrote it") from None
+            if numbers["generation"] <= up_to:
+                rows.append(numbers)
+        last = int(rows[-1]["generation"]) if rows else 0
+        # A crash can tear a row too, but only of a generation that has no checkpoint.
+        first_cell, comma, _ = torn.partition(",")
+        lost_a_row = comma and first_cell.isdecimal() and int(first_cell[:9]) <= up_to
+        if lost_a_row or (self.each_generation and (lines or torn) and last < up_to):
+            raise self._damaged(f": is cut short after generation {last}, and the run has done {up_to}")
         return rows
+
+    def _damaged(self, problem: str) -> InputError:
+        advice = "Put back the file that the run wrote, or move it away to go on without those rows"
+        return InputError(f"{self.path}{problem}. {advice}.")
 
     def trim(self, up_to: int) -> None:
         if self.path.exists():
             kept = len(self.read(up_to))
-            write_text(self.path, "".join(f"{line}\n" for line in self._lines()[: kept + 1 if kept else 0]))
+            write_text(
+                self.path, "".join(f"{line}\n" for line in self._lines()[0][: kept + 1 if kept else 0])
+            )
 
     def add(self, rows: Sequence[Mapping[str, float | None]]) -> None:
         with naming_the_file(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
@@ -54,9 +63,10 @@ class Log:
             file.flush()
             os.fsync(file.fileno())
 
-    def _lines(self) -> list[str]:
-        text = read_text(self.path, MAX_BYTES) if self.path.exists() else ""
-        return [line for line in text.splitlines() if line.strip()]
+    def _lines(self) -> tuple[list[str], str]:
+        """The whole ones, and what follows the end of the last."""
+        *lines, torn = (read_text(self.path, MAX_BYTES) if self.path.exists() else "").split("\n")
+        return [line for line in lines if line.strip()], torn
 
 
 def _number(column: str, cell: str) -> float:

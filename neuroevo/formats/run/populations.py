@@ -52,7 +52,7 @@ def _population(arrays: Any) -> Population:
     if (nodes.dtype, links.dtype) != (NODE, LINK) or sizes.sum(axis=0).tolist() != [len(nodes), len(links)]:
         raise ValueError("its arrays do not fit together")
     tuned, genome_state = arrays["numbers"], arrays["ledger"]
-    scored = len(sizes) - int(arrays.get("hall_of_fame", 0))
+    scored = len(sizes) - int(arrays["hall_of_fame"])
     if tuned.shape != (len(sizes), len(spec.ranges)) or genome_state.shape[:-1] != (scored,):
         raise ValueError("its arrays do not fit together")
     numbers = (

@@ -1,7 +1,6 @@
 """The layout of a run folder, and the parts of it that can be read without loading the engine."""
 
 import os
-import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,22 +8,49 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from arena import RULES_VERSION, InputError, Settings, format_up_to, newer
+from arena import InputError, Origin, Settings, format_up_to
+from neuroevo.arguments import command_line
+from neuroevo.formats import migrations
 from neuroevo.formats.documents import Document
 from neuroevo.formats.run.logs import Log
 from neuroevo.formats.writing import write_json
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 100_000_000
 
 
-class Manifest(Settings):
+class Resumption(Settings):
+    """From this generation on, another version carried the run on."""
+
+    generation: int
+    version: str
+    rules_version: int
+
+
+class Manifest(Origin):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     name: str
-    command: str  # makes this run again
-    rules_version: int
     libraries: dict[str, str]
     fixed: dict[str, str]  # hashes of the settings and files that cannot change
+    resumed: tuple[Resumption, ...] = ()
+
+    def origin(self, genome: int = 0) -> Origin:
+        """Of one of its bots."""
+        latest = self.resumed[-1].model_dump(exclude={"generation"}) if self.resumed else {}
+        return Origin(**self.model_dump(include=set(Origin.model_fields)) | latest | {"genome": genome})
+
+    def history(self) -> list[str]:
+        """A sentence for each change of version."""
+        return [
+            f"It began under neuroevo {self.version}, and went on under {each.version} from generation "
+            f"{each.generation}."
+            + (
+                " The rules changed there, so its scores may jump."
+                if each.rules_version != self.rules_version
+                else ""
+            )
+            for each in self.resumed
+        ]
 
 
 class Member(Settings):
@@ -49,6 +75,14 @@ class Contrast(Settings):
     difference: Estimate
 
 
+class Gain(Settings):
+    """A score of the champion and of the bot that it began as, over the same fresh matches."""
+
+    champion: Estimate
+    untrained: Estimate
+    difference: Estimate
+
+
 class Status(Settings):
     generations_done: int = 0
     generations: int
@@ -59,7 +93,8 @@ class Status(Settings):
     front: tuple[Member, ...] = ()
     within_limits: bool = True  # all of the front
     better: dict[str, str] = {}  # noqa: RUF012 ("max" or "min", for each objective that is not a limit)
-    baseline: str = newer("jude")  # who plays in Jude's place
+    gain: dict[str, Gain] = {}  # noqa: RUF012 (the first objective, unless it is undefined, and net_score)
+    baseline: str = "jude"  # who plays in Jude's place
     against_jude: dict[str, Contrast] = {}  # noqa: RUF012 (pydantic copies it)
 
     @model_validator(mode="after")
@@ -72,13 +107,6 @@ class Status(Settings):
         ):
             raise ValueError("is finished, but lacks its front, its champion or the champion's net_score")
         return self
-
-
-def check_rules_version(folder: Path, version: int) -> None:
-    """Results can be read under any rules, but not played again or continued."""
-    if version != RULES_VERSION:
-        versions = f"rules version {version}, and this neuroevo has {RULES_VERSION}"
-        raise InputError(f"{folder}: was played under {versions}. For this, use the neuroevo that made it.")
 
 
 def holds(folder: Path, name: str) -> bool:
@@ -141,15 +169,15 @@ class RunFolder:
         return self.path / "leaders" / f"{genome_id}.npz"
 
     def manifest(self) -> Manifest:
-        return Document.from_json(self.path / "run.json").validate(Manifest)
+        return migrations.run(Document.from_json(self.path / "run.json")).validate(Manifest)
 
     def write_manifest(self, manifest: Manifest) -> None:
-        write_json(self.path / "run.json", manifest.model_dump(mode="json"))
+        write_json(self.path / "run.json", manifest.model_dump(mode="json", exclude={"genome"}))
 
     def status(self, objectives: Collection[str] = ()) -> Status:
         """`objectives` are those that the caller counts on."""
         try:
-            document = Document.from_json(self.status_file, MAX_BYTES)
+            document = migrations.status(Document.from_json(self.status_file, MAX_BYTES))
             status = document.validate(Status)
             if status.front and (missing := set(objectives) - status.front[0].objectives.keys()):
                 raise document.error(("front",), f"lacks the objective {min(missing)}")
@@ -159,7 +187,7 @@ class RunFolder:
 
     def remakeable(self, damage: InputError) -> InputError:
         """The same error, with the fix for a file that only repeats what the checkpoints hold."""
-        command = shlex.join(["neuroevo", "resume", str(self.path)])
+        command = command_line("resume", self.path)
         return InputError(f"{damage} `{command}` makes the file again from the checkpoints.")
 
     def write_status(self, status: Status) -> None:
@@ -167,7 +195,7 @@ class RunFolder:
 
     @property
     def generations(self) -> Log:
-        return Log(self.path / "generations.csv")
+        return Log(self.path / "generations.csv", each_generation=True)
 
     @property
     def fronts(self) -> Log:

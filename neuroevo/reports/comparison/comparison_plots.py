@@ -129,7 +129,7 @@ def heat_maps(played: Played, layer: int) -> Figure:
                 yticks=[],
                 title=wrapped(contender.name) if level == levels[0] else "",
             )
-        row[0].set_ylabel(level_map.name + " (held out)" * level_map.held_out)
+        row[0].set_ylabel(level_map.name + (" (held out)" if design.held_out(level_map) else ""))
         label = f"{'deaths' if layer == DIED else 'seconds'} a match, in each cell"
         figure.colorbar(image, ax=row, label=label, extend="max", fraction=0.03, pad=0.01)
     return figure

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import metric_named
+from arena import Bot, Map, metric_named
 from neuroevo.evaluation.playing import Played
 from neuroevo.reports.html import Row, select
 from neuroevo.reports.statistics import Sample, chance_of_more, difference, holm, mean_of
@@ -69,7 +69,12 @@ class ComparisonTables:
     def partners(self) -> Table:
         """For each partner, bot and metric: the mean and its interval."""
         return Table(
-            {"partner": partner.name, "held_out": partner.held_out, "bot": name, "metric": metric}
+            {
+                "partner": partner.name,
+                "held_out": self._design.held_out(partner),
+                "bot": name,
+                "metric": metric,
+            }
             | self._mean(name, metric, mask)
             for index, partner in enumerate(self._design.partners)
             if (mask := self._schedule["partner"] == index).any()
@@ -108,15 +113,35 @@ class ComparisonTables:
         whole = self._section(ALL)
         for index, (bot, contender) in enumerate(zip(whole["bots"], self._design.contenders, strict=True)):
             bot["failed"] = sum(int(self._design.failed(run).sum()) for run in self._played.tallies(index))
+            outcomes = self._design.config.mode.outcomes(np.concatenate(self._played.tallies(index)))
+            bot |= {
+                "won": int((outcomes > 0).sum()),
+                "drew": int((outcomes == 0).sum()),
+                "lost": int((outcomes < 0).sum()),
+            }
             rows = select(self.partners, bot=contender.name)
             bot["runs"], bot["worst_partner"] = len(contender.bots), self._worst_partner(contender.name)
             bot["partners"] = {
                 partner: _by_metric(select(rows, partner=partner))
                 for partner in dict.fromkeys(row["partner"] for row in rows)
             }
-        return whole | {
-            "subsets": {subset: self._section(subset) for subset in self._subsets if subset != ALL}
+        played: dict[str, Sequence[Bot | Map]] = {"partner": self._design.partners, "map": self._design.maps}
+        held_out = {
+            f"{kind}s": [
+                listed[place].name
+                for place in np.unique(self._schedule[kind])
+                if self._design.held_out(listed[place])
+            ]
+            for kind, listed in played.items()
         }
+        return (
+            whole
+            | self._design.config.to_json()
+            | {
+                "held_out": held_out,
+                "subsets": {subset: self._section(subset) for subset in self._subsets if subset != ALL},
+            }
+        )
 
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self._names)}, {self._played.done} matches each>"
@@ -124,8 +149,9 @@ class ComparisonTables:
     @cached_property
     def _subsets(self) -> dict[str, Mask]:
         """Those that have matches. With nothing held out, there is only the whole."""
-        partner = np.array([each.held_out for each in self._design.partners])[self._schedule["partner"]]
-        level = np.array([each.held_out for each in self._design.maps])[self._schedule["map"]]
+        design = self._design
+        partner = np.array(list(map(design.held_out, design.partners)))[self._schedule["partner"]]
+        level = np.array(list(map(design.held_out, design.maps)))[self._schedule["map"]]
         masks = np.ones(len(partner), bool), ~partner & ~level, partner, level, partner & level
         subsets = {name: mask for name, mask in zip(SUBSETS, masks, strict=True) if mask.any()}
         return subsets if (partner | level).any() else {ALL: subsets[ALL]}

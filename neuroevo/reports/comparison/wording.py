@@ -136,7 +136,17 @@ def verdicts(section: Section) -> list[str]:
 
 
 def cautions(whole: Section) -> list[str]:
-    return [*_failures(whole), *_few_runs(whole)]
+    return [*_endings(whole), *_failures(whole), *_few_runs(whole)]
+
+
+def _endings(whole: Section) -> list[str]:
+    if whole["mode"] != "scenario":
+        return []
+    counts = [
+        f"{bot['name']} won {bot['won']:,}, drew {bot['drew']:,} and lost {bot['lost']:,}"
+        for bot in whole["bots"]
+    ]
+    return [f"A scenario is won by its ending, and not by the score: {'; '.join(counts)}."]
 
 
 def _failures(whole: Section) -> list[str]:

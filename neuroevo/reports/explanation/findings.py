@@ -40,7 +40,7 @@ class Findings:
         against = roll_call([bot.name for bot in design.config.opponents])
         score = with_margin(_interval(mean_of(self._own, self._strata)))
         matches = f"{self.examination.done:,} matches{mode_words(design.config.mode.name)}"
-        played = f"{matches} against {against}, beside {partners}, on {maps}"
+        played = f"{matches} against {against}, beside {partners}, on {maps}, in {design.config.game_words}"
         return f"{played}. Its net_score is {score}."
 
     @property
@@ -88,7 +88,7 @@ class Findings:
             if entry.rule.do
         ]
         keys = "when", "choice", "share", "agreement"
-        return {
+        return self.examination.design.config.to_json() | {
             "matches": self.examination.done,
             "rules": rules,
             "never_fired": [self.entries[place].label for place in self.never_fired],

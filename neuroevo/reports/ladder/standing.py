@@ -18,13 +18,15 @@ class Standings:
         self.names, self.outcomes = [bot.name for bot in played.bots], played.outcomes
         self.ratings = ratings(played.outcomes)
         self.order = sorted(range(len(self.names)), key=lambda bot: -self.ratings[bot]["mean"])
-        maps = listing([each.name for each in played.config.maps])
+        maps, config = listing(played.maps_played), played.config
+        self._about = config.to_json() | {"maps": played.maps_played}
         mode = mode_words(played.config.mode.name)
-        self.heading = f"Two against two, {played.done:,} matches{mode} for each pair, on {maps}"
+        matches = f"{played.done:,} matches{mode} of {config.seconds:g} s for each pair"
+        self.heading = f"Two against two, {matches}, on {maps}, in {config.game_words}"
 
     def to_json(self) -> dict[str, Any]:
         """What `ladder --json` prints."""
-        return {
+        return self._about | {
             "bots": [
                 {"name": name, "rating": rating}
                 for name, rating in zip(self.names, self.ratings, strict=True)

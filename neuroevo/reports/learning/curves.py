@@ -27,19 +27,19 @@ from neuroevo.reports.style import (
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
 
 
-def unseen_curves(methods: dict[str, Curve]) -> Figure:
+def unseen_curves(methods: dict[str, Curve], direction: str = "max") -> Figure:
     figure, (axes,) = panels(1, size=(8.4, 4.2))
-    draw_unseen(axes, methods)
+    draw_unseen(axes, methods, direction)
     add_legend(figure)
     return figure
 
 
-def draw_unseen(axes: Axes, methods: dict[str, Curve]) -> None:
-    """The baselines are those of the first method, since each experiment may have other opponents."""
+def draw_unseen(axes: Axes, methods: dict[str, Curve], direction: str) -> None:
+    """All have one objective. The baselines are the first's, since each may have other opponents."""
+    first = next(iter(methods.values()))
     for series, (method, curve) in enumerate(methods.items()):
-        x, mean, low, high = np.array(
-            [(each.matches, each.mean, each.low, each.high) for each in curve.points]
-        ).T
+        scores = [(each.matches, *dict(each.objective).values()) for each in curve.points if each.objective]
+        x, mean, low, high = np.array(scores).reshape(-1, 4).T
         axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
         axes.plot(
             x,
@@ -50,13 +50,16 @@ def draw_unseen(axes: Axes, methods: dict[str, Curve]) -> None:
             color=colour(series),
             label=method,
         )
-    for name, score in next(iter(methods.values())).baselines.items():
+    untrained = {} if first.points[0].generation else {"untrained": first.points[0]}
+    for name, reading in (first.baselines | untrained).items():
+        if not (score := reading.objective):
+            continue
         axes.axhline(score.mean, color=GREY, linestyle="--", linewidth=1)
         place = (0.995, score.mean)
         axes.annotate(
             name, place, xycoords=("axes fraction", "data"), ha="right", va="bottom", parse_math=False
         )
-    axes.set(xlabel="matches spent", ylabel=axis_label("net_score", "max"))
+    axes.set(xlabel="matches spent", ylabel=wrapped(axis_label(first.objective, direction), 40))
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 

@@ -70,7 +70,7 @@ def cautions_of(method: str, histories: Sequence[RunHistory]) -> list[str]:
         text.format(method if len(states) == 1 else f"{_some_of(names)} of {method}")
         for text, names in found.items()
         if names
-    ]
+    ] + [text for each in histories for text in each.cautions][:RUNS_NAMED]
 
 
 def _front(name: str, history: RunHistory) -> Front:

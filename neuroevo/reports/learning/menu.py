@@ -1,9 +1,9 @@
 """The tables of a run's status: its curve, and its front as a menu of characters."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.run_folder import Member, Status
+from neuroevo.formats.run.curve import Curve, Reading
+from neuroevo.formats.run.run_folder import Estimate, Gain, Member, Status
 from neuroevo.reports.html import TextTable, listing, number, with_margin
 
 MEMBERS_SHOWN = 20
@@ -20,14 +20,49 @@ def baseline_name(baselines: Iterable[str]) -> str:
 
 def curve_table(curve: Curve) -> TextTable:
     """A long curve is thinned evenly, and keeps its ends."""
+
+    def scores(reading: Reading) -> list[str]:
+        by_name = {curve.objective: reading.objective, "net_score": reading}
+        return [with_margin(dict(each)) if each else number(None) for each in by_name.values()]
+
     last = len(curve.points) - 1
     shown = sorted({round(last * step / (POINTS_LISTED - 1)) for step in range(POINTS_LISTED)})
     rows = [
-        [f"generation {point.generation}", f"{point.matches:,}", with_margin(dict(point))]
+        [
+            f"generation {point.generation}" if point.generation else "untrained",
+            f"{point.matches:,}",
+            *scores(point),
+        ]
         for point in (curve.points[place] for place in shown)
     ]
-    rows += [[name, "", with_margin(dict(score))] for name, score in curve.baselines.items()]
-    return TextTable(["bot", "matches spent", "net_score"], rows)
+    rows += [[name, "", *scores(reading)] for name, reading in curve.baselines.items()]
+    return TextTable(["bot", "matches spent", *dict.fromkeys([curve.objective, "net_score"])], rows)
+
+
+def progress_of(curve: Curve) -> str:
+    """In a few words. Empty if the curve has no two scores yet."""
+    first, last = (curve.points[0], curve.points[-1]) if curve.points else (None, None)
+    if first is last or not (first and first.objective and last and last.objective):
+        return ""
+    name = curve.objective if len(curve.objective) <= LONGEST_NAME else "objective"
+    start = f"in generation {first.generation}" if first.generation else "untrained"
+    before, now = (with_margin(dict(each)) for each in (first.objective, last.objective))
+    return f"unseen {name} {now}, from {before} {start}"
+
+
+def gain_table(gains: Mapping[str, Gain]) -> TextTable:
+    rows = [
+        [name, *(with_margin(dict(each)) for each in (gain.untrained, gain.champion, gain.difference))]
+        for name, gain in gains.items()
+    ]
+    return TextTable(["score", "untrained", "champion", "what evolution added"], rows)
+
+
+def gain_sentence(name: str, gap: Estimate, direction: str) -> str:
+    worse, better = (gap.high < 0, gap.low > 0) if direction == "max" else (gap.low > 0, gap.high < 0)
+    verdict = "a real gain" if better else "a real loss" if worse else "which cannot be told from no change"
+    change = with_margin(dict(gap))
+    return f"changed {name} by {'+' if gap.mean > 0 else ''}{change} from the untrained bot, {verdict}"
 
 
 def menu_table(status: Status) -> TextTable:

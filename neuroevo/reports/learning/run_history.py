@@ -5,11 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from neuroevo.formats.documents import Document
-from neuroevo.formats.experiment import Experiment
+from neuroevo.formats.experiment import Experiment, open_experiment
 from neuroevo.formats.objectives import Objective
 from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.fronts import without_clones
 from neuroevo.formats.run.populations import DamagedError, read_population
 from neuroevo.formats.run.run_folder import Member, RunFolder, Status
 
@@ -26,26 +24,45 @@ class RunHistory:
     fronts: dict[int, list[Scores]]  # of the generations that were kept, and of the newest
     curve: Curve
     mode: str
+    last_listed: int  # the last generation in its table of fronts
 
     @classmethod
     def read(cls, run: RunFolder) -> "RunHistory":
-        experiment = Document.from_toml(run.experiment_file).validate(Experiment)
+        experiment = open_experiment(run.experiment_file).validate(Experiment)
         objectives = [Objective.parse(text) for text in experiment.objectives]
-        status = without_clones(run, run.status([goal.name for goal in objectives]))
+        status = run.status([goal.name for goal in objectives])
         fronts = defaultdict(list)
         for row in run.fronts.read(status.generations_done, [f"score {goal.name}" for goal in objectives]):
             fronts[int(row["generation"])].append(
                 {goal.name: row[f"score {goal.name}"] for goal in objectives}
             )
+        last_listed = max(fronts, default=0)
         if status.front:
             fronts[status.generations_done] = [
                 {name: math.nan if score is None else score for name, score in member.objectives.items()}
                 for member in status.front
             ]
-        columns = ["hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
+        columns = ["leader", "front", "hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
         rows = run.generations.read(status.generations_done, columns)
         curve = Curve.read(run, status.generations_done)
-        return cls(run, status, objectives, rows, dict(fronts), curve, experiment.mode_played)
+        return cls(run, status, objectives, rows, dict(fronts), curve, experiment.mode_played, last_listed)
+
+    @property
+    def cautions(self) -> list[str]:
+        """About its folder."""
+        found = self.run.manifest().history()
+        if missing := self.status.generations_done - len(self.rows):
+            found.append(f"Its generations.csv lacks {missing:,} generations, so the curves leave those out.")
+        # A leader is saved with its generation's front, so the file must reach the last one's first turn.
+        firsts = {int(row["leader"]): row for row in reversed(self.rows)}
+        due = [row for leader, row in firsts.items() if self.run.leader_file(leader).exists()]
+        listed = self.last_listed
+        sizes = {int(row["generation"]): row["front"] for row in self.rows}
+        if len(self.fronts.get(listed, ())) < sizes.get(listed, 0) or any(
+            row["generation"] > listed for row in due
+        ):
+            found.append("Its fronts.csv is cut short, so the figures of fronts leave generations out.")
+        return [f"{self.run.path}: {text}" for text in found]
 
     @cached_property
     def champion(self) -> Member | None:

@@ -1,20 +1,21 @@
 """The folder of a report on evolution: its curves, its figures and its page."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from arena import InputError
 from neuroevo.formats.bots.network_file import read_network
-from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.run_folder import holds
+from neuroevo.formats.run.run_folder import Estimate, holds
 from neuroevo.formats.writing import check_empty, write_text
 from neuroevo.reports.html import listing, number, select, with_margin, write_page
 from neuroevo.reports.learning import curves as figures
 from neuroevo.reports.learning.endings import fronts_of, result_table
-from neuroevo.reports.learning.menu import baseline_name
+from neuroevo.reports.learning.menu import baseline_name, gain_sentence, progress_of
 from neuroevo.reports.learning.network_drawing import draw_network
 from neuroevo.reports.learning.run_history import RunHistory
 from neuroevo.reports.learning.run_report import RunTables, champions_mean, summary_table, unseen_of
+from neuroevo.reports.learning.unseen import pooled
 from neuroevo.reports.style import Plots, axis_label, save_figures
 from neuroevo.reports.tables import write_csv, write_table
 
@@ -38,9 +39,7 @@ def save_report(
         title=listing(list(methods)),
         cautions=cautions,
         verdicts=[
-            *filter(None, (_result(report, name) for name in methods)),
-            *(_gain(name, curve) for name, curve in unseen_of(methods).items()),
-            *(_progress(report, name, histories[0]) for name, histories in methods.items()),
+            sentence for name, histories in methods.items() for sentence in _verdicts(report, name, histories)
         ],
         summary=summary_table(report.runs),
         results={name: result_table(histories) for name, histories in methods.items()},
@@ -56,7 +55,9 @@ def plots_of(report: RunTables, methods: dict[str, list[RunHistory]]) -> Plots:
         lines = f"Dashed lines are other bots in its place, in the setting of {next(iter(unseen))}."
         bands = "Bands are 95% intervals: across repeats, or across one run's matches."
         caption = f"The leader on seeds that selection never sees. {bands} {lines}"
-        plots["unseen"] = caption, partial(figures.unseen_curves, unseen)
+        goal = next(iter(methods.values()))[0].objectives[0]
+        direction = goal.direction if goal.name == next(iter(unseen.values())).objective else "max"
+        plots["unseen"] = caption, partial(figures.unseen_curves, unseen, direction)
     goals = {
         goal.name: axis_label(goal.name, goal.direction)
         for histories in methods.values()
@@ -97,30 +98,28 @@ def plots_of(report: RunTables, methods: dict[str, list[RunHistory]]) -> Plots:
     return plots
 
 
-def _result(report: RunTables, method: str) -> str:
-    """Empty if it has no champion."""
-    if not (finished := [run for run in select(report.runs, method=method) if run["champion"] is not None]):
-        return ""
-    one = len(finished) == 1
+def _verdicts(report: RunTables, method: str, histories: list[RunHistory]) -> Iterator[str]:
+    """What evolution added comes first, as a lead over a script may be all the work of hand-written rules."""
+    finished = [run for run in select(report.runs, method=method) if run["champion"] is not None]
+    one, goal = len(finished) == 1, histories[0].objectives[0]
     whose, across = ("the champion's", "its matches") if one else ("the champions'", f"{len(finished)} runs")
-    gap = f"{champions_mean(finished, 'over_jude')} (95% interval, across {across})"
-    baseline = baseline_name(run["baseline"] for run in finished)
-    return f"In {method}, {whose} net_score less {baseline}'s, on fresh seeds, is {gap}."
-
-
-def _gain(method: str, curve: Curve) -> str:
-    first, last = (
-        f"{with_margin(dict(point))} after {point.matches:,} matches"
-        for point in (curve.points[0], curve.points[-1])
-    )
-    return f"In {method}, the leader's net_score on unseen seeds went from {first} to {last}."
-
-
-def _progress(report: RunTables, method: str, history: RunHistory) -> str:
-    goal = history.objectives[0].name
-    if not (curve := select(report.curves, method=method, quantity=goal)):
-        return f"{method} has not finished a generation."
-    first, last = (
-        f"{number(row['mean'])} in generation {row['generation']}" for row in (curve[0], curve[-1])
-    )
-    return f"In {method}, the survivors' mean {goal} went from {first} to {last}."
+    interval = f"(95% interval, across {across})"
+    if (gain := champions_mean(finished, "gain"))["high"] is not None:
+        change = gain_sentence(goal.name, Estimate(**gain), goal.direction)
+        yield f"In {method}, evolution {change} {interval}."
+    elif progress := progress_of(pooled([each.curve for each in histories])):
+        yield f"In {method}, the leader has {progress}."
+    elif curve := select(report.curves, method=method, quantity=goal.name):
+        first, last = (
+            f"{number(row['mean'])} in generation {row['generation']}" for row in (curve[0], curve[-1])
+        )
+        yield f"In {method}, the survivors' mean {goal.name} went from {first} to {last}."
+    else:
+        yield f"{method} has not finished a generation."
+    if finished:
+        gap = with_margin(champions_mean(finished, "over_jude"))
+        baseline = baseline_name(run["baseline"] for run in finished)
+        yield (
+            f"In {method}, {whose} net_score less {baseline}'s, on fresh seeds, is {gap} {interval}. "
+            "That counts its hand-written rules too."
+        )

@@ -37,7 +37,8 @@ def learning_curves(run: RunFigures) -> Figure:
     note_constant(figure, goals, shown)
     if run.curve.points:
         all_axes[0].set_title("The leader on seeds that selection never sees, with its 95% interval")
-        draw_unseen(all_axes.pop(0), {"_leader": run.curve})  # an underscore keeps it out of the legend
+        direction = goals[run.curve.objective].direction if run.curve.objective in goals else "max"
+        draw_unseen(all_axes.pop(0), {"_leader": run.curve}, direction)  # "_" keeps it out of the legend
     all_axes[0].set_title("In training, which luck flatters", loc="left")
     generations = [row["generation"] for row in rows]
     dots = "o" if len(rows) < 10 else ""

@@ -16,12 +16,13 @@ from neuroevo.formats.objectives import Objective
 from neuroevo.formats.pools import Pool
 from neuroevo.formats.run.curve import Curve
 from neuroevo.formats.run.groups import distinct, methods_in, runs_in
+from neuroevo.formats.run.run_folder import Estimate
 from neuroevo.reports.cautions import noting_cautions
 from neuroevo.reports.html import Row, TextTable, with_margin
 from neuroevo.reports.learning.endings import cautions_of
 from neuroevo.reports.learning.menu import baseline_name
 from neuroevo.reports.learning.run_history import RunHistory
-from neuroevo.reports.learning.unseen import pooled
+from neuroevo.reports.learning.unseen import by_net_score, pooled
 from neuroevo.reports.statistics import plain_mean
 from neuroevo.reports.tables import Table
 
@@ -64,9 +65,11 @@ class RunTables:
                 }
                 row |= {"matches": state.matches_played, "champion": state.champion}
                 row["within_limits"] = state.within_limits
-                gap = net and net.difference
-                row |= {"net_score": net and net.champion, "over_jude": gap and gap.mean}
-                row |= {"over_jude_low": gap and gap.low, "over_jude_high": gap and gap.high}
+                row["objective"] = goal = history.objectives[0].name
+                row |= _columns("gain", state.gain[goal].difference if goal in state.gain else None)
+                own = state.gain["net_score"].champion if "net_score" in state.gain else None
+                row |= _columns("net_score", own) | {"net_score": net and net.champion}
+                row |= _columns("over_jude", net.difference if net else None)
                 rows.append(row | {"baseline": state.baseline if net else None})
         return rows
 
@@ -90,9 +93,10 @@ class RunTables:
 
     @cached_property
     def unseen(self) -> Table:
-        """For each method: the leader's `net_score` on seeds that selection never sees, by matches spent."""
+        """For each method: the leader's `net_score` and objective on unseen seeds, by matches spent."""
         return Table(
-            {"method": name, **dict(point)}
+            {"method": name, **point.model_dump(exclude={"objective"}), "objective": curve.objective}
+            | _columns("score", point.objective)
             for name, curve in unseen_of(self._methods).items()
             for point in curve.points
         )
@@ -144,6 +148,11 @@ class RunTables:
         return np.asarray(fitness[~np.isnan(fitness).any(axis=-1)])
 
 
+def _columns(name: str, estimate: Estimate | None) -> Row:
+    values = dict(estimate).values() if estimate else [None] * 3
+    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+
+
 def _methods_of(given: Path | Pool) -> dict[str, list[RunHistory]]:
     if isinstance(given, Path):
         return {name: list(map(RunHistory.read, runs)) for name, runs in methods_in(given).items()}
@@ -159,7 +168,9 @@ def _methods_of(given: Path | Pool) -> dict[str, list[RunHistory]]:
 def unseen_of(methods: dict[str, list[RunHistory]]) -> dict[str, Curve]:
     """Of those that have one."""
     curves = {name: pooled([each.curve for each in histories]) for name, histories in methods.items()}
-    return {name: curve for name, curve in curves.items() if curve.points}
+    curves = {name: curve for name, curve in curves.items() if curve.points}
+    alike = len({curve.objective for curve in curves.values()}) == 1
+    return curves if alike else {name: by_net_score(curve) for name, curve in curves.items()}
 
 
 def hypervolume(fitness: np.ndarray) -> float:
@@ -177,16 +188,18 @@ def summary_table(runs: list[Row]) -> TextTable:
         own = [run for run in runs if run["method"] == method]
         finished = [run for run in own if run["champion"] is not None]
         cells = [f"{len(finished)} of {len(own)}", f"{sum(run['matches'] for run in own):,}"]
-        rows.append([method, *cells, *(champions_mean(finished, key) for key in ("net_score", "over_jude"))])
+        means = [champions_mean(finished, key) for key in ("gain", "net_score", "over_jude")]
+        scores = [with_margin(each) for each in means]
+        rows.append([method, *cells, own[0]["objective"], *scores])
     baseline = baseline_name(run["baseline"] for run in runs if run["baseline"])
-    return TextTable(
-        ["method", "runs finished", "matches", "champions' net_score", f"over {baseline}'s"], rows
-    )
+    headings = "objective", "change from untrained", "champions' net_score", f"over {baseline}'s"
+    return TextTable(["method", "runs finished", "matches", *headings], rows)
 
 
-def champions_mean(finished: list[Row], key: str) -> str:
+def champions_mean(finished: list[Row], key: str) -> Row:
     """With the interval across the runs. One run has no spread, so it gives that across its matches."""
-    if len(finished) == 1:
-        return with_margin({"mean": finished[0][key], "high": finished[0].get(f"{key}_high")})
-    found = plain_mean([run[key] for run in finished])
-    return with_margin({"mean": found.value, "high": found.high})
+    known = [run for run in finished if run[key] is not None]
+    if len(known) == 1:
+        return {"mean": known[0][key], "low": known[0][f"{key}_low"], "high": known[0][f"{key}_high"]}
+    found = plain_mean([run[key] for run in known])
+    return {"mean": found.value, "low": found.low, "high": found.high}
