@@ -98,6 +98,7 @@ if [[ $status != 0 && $(scontrol show job "$job") =~ PreemptTime=[0-9] ]]; then
     # Where there is a grace time, Slurm ends the workers first.
     echo "The job is being pre-empted, so it goes back into the queue."
 elif [[ $status == 0 || ! $out_of_time ]]; then
+    [[ $status == 0 || ! $(progress) ]] || echo "To continue on new nodes, submit this job again." >&2
     exit "$status"
 elif [[ $(progress) == "$before" ]]; then
     echo "No generation ended within the time limit. Submit it again with a longer --time." >&2

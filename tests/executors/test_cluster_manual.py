@@ -33,9 +33,10 @@ STAND_INS = {
         exec sleep 60
     """,
     "neuroevo": """
-        [[ $1 == status ]] && exit
+        [[ $1 == status ]] && exec echo {}
         for _ in {1..600}; do [[ -s node ]] || sleep 0.1; done
         echo "$* at $RAY_ADDRESS" >driver
+        exit 7
     """,
 }
 
@@ -47,7 +48,8 @@ def test_a_slurm_job_uses_whole_nodes_and_suggests_no_address_that_ends_with_it(
     job = {"SLURM_JOB_ID": "1", "SLURM_JOB_NUM_NODES": "1", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
     job |= {"SLURM_CPUS_PER_TASK": "4", "SLURM_TRES_PER_TASK": "cpu:4"}  # --ntasks-per-node 8 -c 4
     command = ROOT / "examples/cluster/slurm.sh", "run", "ace"
-    subprocess.run(command, cwd=tmp_path, env=os.environ | job, check=True, timeout=120)
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | job, capture_output=True, timeout=120)
+    assert (done.returncode, b"submit this job again" in done.stderr) == (7, True), done
     assert "--num-cpus 32 " in (tmp_path / "node").read_text()
     assert (tmp_path / "driver").read_text() == "evolve ace --out run --ray auto at 127.0.0.1:1\n"
 
