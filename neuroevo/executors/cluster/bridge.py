@@ -44,6 +44,7 @@ def serve(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cach
 def _run(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cache: Path) -> None:
     options: dict[str, object] = {}
     os.environ.update(QUIET)
+    os.environ.setdefault("RAY_AUTH_MODE", "token")  # before 2.61, Ray would join a cluster without one
     os.environ.pop("RAY_ADDRESS", None)  # the driver has read it, if it was asked to
     if address == LOCAL:
         # The engine's cache was resolved before the home folder moves.
@@ -69,7 +70,7 @@ def _explain(error: Exception) -> str:
     if "could not find any running ray" in causes:
         return "there is none. Join one with `ray start --address`, set RAY_ADDRESS, or use `--ray local`."
     if "auth" in causes or "token" in causes:
-        if os.environ.get("RAY_AUTH_MODE", "token").lower() != "token":
+        if os.environ["RAY_AUTH_MODE"].lower() != "token":
             return "it asks for a token, and RAY_AUTH_MODE turns tokens off here. Unset that."
         where = "into ~/.ray/auth_token here, or set RAY_AUTH_TOKEN"
         return (
