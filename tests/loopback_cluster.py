@@ -54,6 +54,8 @@ def loopback_cluster(head_cpus):
     with tempfile.TemporaryDirectory(dir="/tmp", prefix="ne", ignore_cleanup_errors=True) as home:
         environment = os.environ | private_environment(Path(home)) | {"NEUROEVO_CACHE": str(cache_root())}
         environment["RAY_TMPDIR"] = home
+        Path(home, ".ray").mkdir()
+        Path(home, ".ray/auth_token").write_text(os.urandom(32).hex())  # before 2.61, `Cluster` makes none
         command = [sys.executable, __file__, str(head_cpus)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(

@@ -41,7 +41,7 @@ def check_unused(path: Path) -> None:
     if RunFolder(path).exists or GroupFolder(path).exists:
         resume = "neuroevo resume" if names_flags() else "neuroevo.resume"
         advice = f"Continue it with `{resume}`, or give another folder with {Argument('out')}"
-    elif not path.is_dir() or any(entry.name != LOCK_FILE for entry in path.iterdir()):
+    elif not path.is_dir() or any(not entry.name.startswith(LOCK_FILE) for entry in path.iterdir()):
         advice = f"Give another folder with {Argument('out')}"
     else:
         return

@@ -1,6 +1,7 @@
 """A run from its last checkpoint to its champion, saving each generation as it goes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from neuroevo.evaluation.training import Training
@@ -52,7 +53,8 @@ def _save_generation(run: RunFolder, evaluator: Training, population: Population
     run.write_status(status)
     for other in run.checkpoint_files():
         if not 0 <= generation - int(other.stem) < CHECKPOINTS_KEPT:  # a later one is one that was damaged
-            other.unlink()
+            with suppress(PermissionError):  # on Windows, while someone reads it
+                other.unlink()
     return status
 
 

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+import socket
 import subprocess
 import sys
 import tomllib
@@ -20,7 +21,7 @@ import pytest
 from commandline import TINY, finish, neuroevo, outcome_of, start, status
 from neuroevo.arguments import command_line
 from neuroevo.executors.factory import usable_cores
-from neuroevo.formats import writing
+from neuroevo.formats import locks, writing
 from neuroevo.formats.run.run_folder import RunFolder
 
 ROOT = Path(__file__).parents[2]
@@ -59,8 +60,21 @@ def test_without_locks_a_run_goes_on_after_a_kill_on_another_node(code, tiny_run
         assert not status(tmp_path)["running"]
         resumed = neuroevo("resume", tmp_path, "--set", "generations=3", "--workers", 1)
         assert (outcome.code, resumed.code) == (0, 0), resumed.err
-        assert outcome.err.count("without locks") == 1
         assert status(tmp_path)["digest"] == status(tiny_run[0])["digest"]
+
+
+def test_without_locks_a_second_process_is_refused_until_the_first_has_died(tmp_path, monkeypatch):
+    monkeypatch.setattr("fcntl.flock", mock.Mock(side_effect=OSError(errno.ENOSYS, "Not implemented")))
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 2.0)
+    assert neuroevo("evolve", *TINY, "--out", tmp_path, "--workers", 1).code == 0
+    with locks.claimed(tmp_path):
+        assert status(tmp_path)["running"]
+        outcome = neuroevo("resume", tmp_path)
+        assert (outcome.code, "another process is working" in outcome.err) == (2, True), outcome
+        lease = (tmp_path / locks.LEASE_FILE).read_text()
+    assert socket.gethostname() in lease
+    (tmp_path / locks.LEASE_FILE).write_text(lease.replace(socket.gethostname(), "another-node"))
+    assert neuroevo("resume", tmp_path).code == 0
 
 
 def test_on_windows_ctrl_c_leaves_the_command_time_to_save():

@@ -1,7 +1,6 @@
 """What a reader made of another tool's level, and where it had to guess."""
 
 import json
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -11,6 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from arena import ARENA, Layout, Site, polygons_of, snapped
+from neuroevo.arguments import quoted
 from neuroevo.formats.levels.map_file import MapSettings
 
 
@@ -73,7 +73,7 @@ class Reading:
     def as_flags(self, change: str) -> str:
         """With what keeps the rest of the reading as it is."""
         kept = ["solid_tiles=true"] * (self.heeds_marks and change.startswith("layers.wall"))
-        return " ".join(f"--set {shlex.quote(each)}" for each in [change, *kept] if each)
+        return " ".join(f"--set {quoted(each)}" for each in [change, *kept] if each)
 
 
 def naming(role: str, names: Iterable[str]) -> str:
