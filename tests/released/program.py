@@ -242,7 +242,7 @@ def ladder() -> Any:
 
 def explain() -> Any:
     cast = "strategy", "--partner", "rusher", *VENUE, "--game", "unreal", "--mode", "deathmatch"
-    found = answer("explain", *cast, "--seconds", 20, "--matches", 4, "--out", "explained", *ALONE)
+    found = answer("explain", *cast, "--matches", 16, "--out", "explained", *ALONE)
     _accepted("explain", *RAY)
     rules = [without(rule, "share") for rule in found["rules"]]
     return [fields_of(found), rules, Path("explained/report.html").exists()]
