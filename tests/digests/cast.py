@@ -4,7 +4,6 @@ import json
 import shutil
 from pathlib import Path
 
-from released.making.release import names
 from released.surface import neuroevo, settings
 
 NUMBERS = {
@@ -16,10 +15,12 @@ NUMBERS = {
     "hold": "seconds=5",
     "pause": "every=2",
     "tour": "by_need=1",
+    "order_go": "x=2250, y=1450",
+    "give_orders": "every=2",
 }
 NEED_A_TARGET = "approach", "shoot", "melee"
 TARGETING = '[[rule]]\ndo = "set_target"\n\n'
-CLOSING_IN = '[[rule]]\ndo = "approach"\n\n'
+AFTER = {"melee": '[[rule]]\ndo = "approach"\n\n', "carry_flag": '[[rule]]\ndo = "take_flag"\n\n'}
 DOER = """\
 {before}[[rule]]
 name = "tried"
@@ -59,28 +60,28 @@ class Witness:
 '''
 
 
-def write_cast() -> None:
-    _write_network()
-    Path("witness.py").write_text(WITNESS.format(facts="\n".join(names("bots.md", "Fact"))))
-    for action in names("bots.md", "Action"):
+def write_cast(actions: list[str], facts: list[str], network: Path) -> None:
+    """Into the working folder. The bot `does-ACTION` has that action in its rule `tried`."""
+    shutil.copy(network, "senses.json")
+    neuroevo("init", "starter")
+    Path("witness.py").write_text(WITNESS.format(facts="\n".join(facts)))
+    for action in actions:
         before = 'network = "senses.json"\n\n' if action == "network" else ""
         text = DOER.format(
             before=TARGETING if action in NEED_A_TARGET else before,
             action=f"{action}({NUMBERS[action]})" if action in NUMBERS else action,
-            after=CLOSING_IN if action == "melee" else "",
+            after=AFTER.get(action, ""),
         )
         Path(f"does-{action}.toml").write_text(text)
 
 
-def _write_network() -> None:
+def write_network(groups: list[str], outputs: list[str], out: Path) -> None:
     """A founder, since it is linked to its inputs at random, where evolution may ignore a whole group."""
-    outputs = [name for name in names("bots.md", "Output")[4:] if name != "preference"]
     changes = settings(
-        f"sensors.groups={json.dumps(names('bots.md', 'Group'))}",
+        f"sensors.groups={json.dumps(groups)}",
         f"outputs={json.dumps(outputs)}",
-        "breeding.initial_links=0.4",
+        "breeding.initial_links=0.2",
         *("population=2", "generations=1", "trials=2", "finals.matches=2", "finals.report_matches=2"),
     )
     neuroevo("evolve", *changes, "--out", "founder", "--workers", 1)
-    shutil.move("founder/champion.json", "senses.json")
-    shutil.rmtree("founder")
+    shutil.move("founder/champion.json", out)
