@@ -1,5 +1,6 @@
 """The sections of benchmark.py on how work spreads over workers, and on what the driver costs."""
 
+import itertools
 import multiprocessing
 import statistics
 import sys
@@ -41,7 +42,11 @@ def ready_workers(count: int, ray: str | None = None) -> Iterator[Scheduler]:
 
 
 def evolve(
-    scheduler: Scheduler, changes: list[str], observe: Callable[[RunFolder], Any], experiment: str = "quick"
+    scheduler: Scheduler,
+    changes: list[str],
+    observe: Callable[[RunFolder], Any],
+    experiment: str = "quick",
+    repeats: int | None = None,
 ) -> list[Any]:
     """Run it with these changes, saving as usual, and list what `observe` saw of each generation."""
     seen = []
@@ -50,7 +55,7 @@ def evolve(
         seen.append(observe(run))
 
     with tempfile.TemporaryDirectory() as folder:
-        create_runs(Path(folder), read_plans(experiment, [*changes, *BRIEF_FINALS]), repeats=None)
+        create_runs(Path(folder), read_plans(experiment, [*changes, *BRIEF_FINALS]), repeats=repeats)
         with open_backlog(Path(folder)) as backlog:
             scheduler.drive(backlog.tasks(report))
     return seen
@@ -123,6 +128,39 @@ def memory() -> None:
         changes = ["generations=3", "population=10000", "trials=1", "seconds=1"]
         sizes = evolve(scheduler, changes, lambda run: run.checkpoint_files()[0].stat().st_size)
     print(f"population 10,000: driver's peak {peak_megabytes():.0f} MB, checkpoint {sizes[-1] / 1e6:.0f} MB")
+
+
+def worker_memory() -> None:
+    """Of the largest worker, in the experiment `ace`, whose maps are most of what workers are sent."""
+    brief = ["strategy.pairs=16", "seconds=2", "curve.every=2", "curve.matches=2", "baselines=[]"]
+    cases = {
+        "50 changes of the hall of fame": (["generations=55", "hall_of_fame.every=1"], None),
+        "10 repeats": (["generations=5", "hall_of_fame.every=2"], 10),
+    }
+    pools = {"this process": (1, None), "4 processes": (4, None), "2 on Ray": (2, "local")}
+    rows = []
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as afresh:
+        for case, pool in itertools.product(cases, pools):
+            changes, repeats = cases[case]
+            sizes = afresh.submit(_worker_sizes, *pools[pool], [*brief, *changes], repeats).result()
+            first, most = max(sizes[:5]), max(sizes)
+            rows.append([case, pool, f"{first:.0f}", f"{most:.0f}", f"{most / first - 1:.0%}"])
+    table(["Over", "Workers", "Most MB in the first 5 generations", "Most MB", "Growth"], rows)
+
+
+def _worker_sizes(workers: int, ray: str | None, changes: list[str], repeats: int | None) -> list[float]:
+    """After each generation: resident memory, less that of libraries and of Ray's store."""
+
+    def largest(_: RunFolder) -> float:
+        found = psutil.Process().children(recursive=True) if workers > 1 else [psutil.Process()]
+        working = [each for each in found if not ray or each.name().startswith("ray::Worker")]
+        sizes = [each.memory_info() for each in working]
+        return float(max(size.rss - getattr(size, "shared", 0) for size in sizes) / 1e6)
+
+    with ready_workers(workers, ray) as scheduler:
+        # The driver loads its plotting library when a run ends.
+        evolve(scheduler, ["generations=1", "population=2", "trials=1", "seconds=2"], largest)
+        return evolve(scheduler, changes, largest, "ace", repeats)
 
 
 def peak_megabytes() -> float:

@@ -1,17 +1,25 @@
 """The job interface: what tasks ask for, and what every kind of worker does about it."""
 
+import copyreg
+import gc
+import hashlib
+import io
 import pickle
 import time
 import traceback
 from collections.abc import Callable, Generator, Hashable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from weakref import WeakValueDictionary
 
-from arena import BotError, InputError
+from arena import BakedMap, BotError, InputError
 
 Result = TypeVar("Result")
 Sliced = TypeVar("Sliced", bound=Sequence[Any])
 
 MAX_WORKERS = 1024
+
+_held_maps = WeakValueDictionary[bytes, BakedMap]()  # by digest: those of this process's shared objects
 
 
 class Stage(NamedTuple):
@@ -35,6 +43,39 @@ Drive = Callable[[list[Task[None]]], None]
 
 class WorkError(RuntimeError):
     """Work could not be done. Its text is the whole message for the user."""
+
+
+class Packed:
+    """A shared object, to travel. Maps are nearly all of its size, so a worker gets and holds each once."""
+
+    def __init__(self, thing: Any) -> None:
+        self.thing, self.maps = thing, dict[bytes, BakedMap]()
+        pickler = pickle.Pickler(stream := io.BytesIO())
+        pickler.dispatch_table = copyreg.dispatch_table | {BakedMap: self._by_digest}
+        pickler.dump(thing)
+        self.without_maps = stream.getvalue()
+
+    @cached_property
+    def with_maps(self) -> bytes:
+        return pickle.dumps(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self.maps, self.without_maps)
+
+    def _by_digest(self, level: BakedMap) -> tuple[Any, ...]:
+        digest = hashlib.sha256(pickle.dumps(level)).digest()
+        self.maps[digest] = level
+        return _held_map, (digest,)
+
+
+def _held_map(digest: bytes) -> BakedMap:
+    return _held_maps[digest]
+
+
+def _unpack(maps: dict[bytes, BakedMap], without_maps: bytes) -> Any:
+    for digest, level in maps.items():
+        maps[digest] = _held_maps.setdefault(digest, level)  # alive until the thing has it
+    return pickle.loads(without_maps)
 
 
 class Batch(NamedTuple):
@@ -83,13 +124,20 @@ class Executor(Protocol):
 class Worker:
     """A worker's side of the interface."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_process: bool = False) -> None:
+        """In a process of its own, it frees what finished work leaves in cycles, as a figure does."""
         self._shared: dict[int, Any] = {}
+        self._own_process = own_process
+        if own_process:
+            gc.freeze()  # or each sweep would walk all of Numba
 
     def run(self, batch: Batch) -> Reply:
-        self._shared = {key: value for key, value in self._shared.items() if key in batch.keep}
-        if batch.shared is not None:
+        if batch.shared is not None:  # first, since it may need the maps of those that go
             self._shared[batch.key] = pickle.loads(batch.shared)  # from our own driver, never from a file
+        if unused := self._shared.keys() - batch.keep - {batch.key}:
+            self._shared = {key: value for key, value in self._shared.items() if key not in unused}
+            if self._own_process:
+                gc.collect()
         results, start = [], time.perf_counter()
         for job in batch.jobs:
             try:

@@ -102,7 +102,7 @@ class ProcessPool(Executor):
 def _serve(pipe: Pipe) -> None:
     when_driver_dies(lambda: os._exit(1))
     load_engine()
-    worker = Worker()
+    worker = Worker(own_process=True)
     with suppress(EOFError, OSError):
         pipe.send("ready")
         while True:

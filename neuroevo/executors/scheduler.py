@@ -4,7 +4,6 @@ import itertools
 import logging
 import math
 import operator
-import pickle
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -12,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arena import InputError
-from neuroevo.executors.jobs import Batch, Executor, Reply, Result, Stage, Task, WorkError
+from neuroevo.executors.jobs import Batch, Executor, Packed, Reply, Result, Stage, Task, WorkError
 from neuroevo.executors.load import Load
 
 BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
@@ -29,9 +28,8 @@ log = logging.getLogger(__name__)
 
 
 class _Shared(NamedTuple):
-    thing: Any
-    key: int
-    packed: bytes
+    packed: Packed
+    key: int  # and `~key` when it travels with its maps, since a cluster stores one content for each key
 
 
 @dataclass(eq=False)
@@ -62,7 +60,7 @@ class _Flight:
 class _Record:
     """What is known of one worker."""
 
-    keys: set[int] = field(default_factory=set)  # of the shared objects that it holds
+    held: dict[int, set[bytes]] = field(default_factory=dict)  # the maps of its shared objects, by key
     paces: dict[Any, float] = field(default_factory=dict)  # seconds a match, for each job function
 
     def seconds_per_job(self, stage: Stage) -> float | None:
@@ -80,7 +78,7 @@ class Scheduler:
         self._flights: dict[Hashable, _Flight] = {}  # a late one can outlast its task
         self._works: list[_Work] = []
         self._unstarted: Iterator[Task[Any]] = iter(())
-        self._newest: _Work | None = None  # the next task may share what this one did
+        self._newest: _Work | None = None  # a later drive may share what this one did
 
     def drive(self, tasks: Iterable[Task[Any]], on_matches: Callable[[int], None] = lambda _: None) -> None:
         """Run the tasks to their ends, side by side. `on_matches` is told of each job's matches."""
@@ -124,6 +122,8 @@ class Scheduler:
             while not stage.jobs:
                 stage = task.send([])
         except StopIteration:
+            if operator.length_hint(self._unstarted):
+                self._newest = None  # so that its maps are freed before the next task loads its own
             return False
         self._newest = _Work(
             task, stage, *self._share(stage, done or self._newest), deque(range(len(stage.jobs)))
@@ -135,11 +135,11 @@ class Scheduler:
         return True
 
     def _share(self, stage: Stage, earlier: _Work | None) -> tuple[_Shared, _Shared]:
-        if earlier and earlier.shared.thing is stage.shared:
+        if earlier and earlier.shared.packed.thing is stage.shared:
             return earlier.shared, earlier.former
-        if earlier and earlier.former.thing is stage.shared:
+        if earlier and earlier.former.packed.thing is stage.shared:
             return earlier.former, earlier.shared
-        new = _Shared(stage.shared, next(self._keys), pickle.dumps(stage.shared))
+        new = _Shared(Packed(stage.shared), next(self._keys))
         return new, earlier.shared if earlier else new
 
     def _dispatch(self) -> None:
@@ -176,10 +176,16 @@ class Scheduler:
         return [place for place in flight.places if place not in work.results] if work in self._works else []
 
     def _send(self, worker: Hashable, work: _Work, places: list[int]) -> None:
-        record, key = self._records[worker], work.shared.key
-        keep = frozenset(shared.key for each in self._works for shared in (each.shared, each.former))
-        shared = None if key in record.keys else work.shared.packed
-        record.keys = record.keys & keep | {key}
+        record, (packed, key), shared = self._records[worker], work.shared, None
+        if ~key in record.held or set(packed.maps).difference(*record.held.values()):
+            key = ~key
+        if key not in record.held:
+            shared = packed.with_maps if key < 0 else packed.without_maps
+        in_use = [kept.key for each in self._works for kept in (each.shared, each.former)]
+        keep = frozenset([*in_use, *map(operator.invert, in_use)])
+        record.held = {each: maps for each, maps in record.held.items() if each in keep} | {
+            key: set(packed.maps)
+        }
         self._flights[worker] = _Flight(work, places, time.monotonic())
         jobs = [work.stage.jobs[place] for place in places]
         self.executor.send(worker, Batch(work.stage.function, jobs, key, shared, keep))

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 from unittest import mock
 
@@ -22,6 +23,8 @@ from commandline import (
     wait_until,
 )
 from neuroevo.executors.cluster.privacy import private_environment
+from neuroevo.executors.factory import start_workers
+from neuroevo.executors.jobs import Stage
 
 
 def test_a_pool_that_loses_a_worker(unbroken_run, tmp_path):
@@ -39,6 +42,30 @@ def test_a_pool_that_loses_a_worker(unbroken_run, tmp_path):
     assert finish(process).code == 0
     assert outcome_of(tmp_path) == outcome_of(unbroken_run)
     assert_all_end(helpers)
+
+
+class Knot:
+    """It is in a cycle, as a figure is."""
+
+    met = weakref.WeakSet()  # noqa: RUF012
+
+    def __init__(self):
+        self.itself = self
+
+    def count_alive(self, job):
+        Knot.met.add(self)
+        return len(Knot.met)
+
+
+def test_a_worker_frees_what_it_no_longer_needs():
+    def task():
+        counts = []
+        for _ in range(50):
+            counts += yield Stage(Knot.count_alive, Knot(), [0], 1)
+        return counts
+
+    with start_workers(2) as scheduler:
+        assert max(scheduler.result_of(task())) <= 2
 
 
 def test_local_ray_listens_on_loopback_survives_kill_9_and_leaves_nothing(unbroken_run, tmp_path):

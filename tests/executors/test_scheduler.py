@@ -1,10 +1,13 @@
 """The scheduler, on a simulated executor with a simulated clock."""
 
+import copy
 import math
+import weakref
 from collections import Counter
 
 import pytest
 
+from arena import GameRules, bake, generate
 from neuroevo.executors import scheduler
 from neuroevo.executors.jobs import Executor, Stage, Worker, WorkError
 from neuroevo.executors.scheduler import Scheduler
@@ -70,7 +73,28 @@ def test_the_shared_part_is_kept_through_an_interlude(monkeypatch):
     executor = SimulatedExecutor(monkeypatch, {"a": 0.001})
     Scheduler(executor).drive([task()])
     assert sum(batch.shared is not None for _, batch in executor.batches) == 1 + 5
-    assert max(len(batch.keep) for _, batch in executor.batches) == 2
+    assert len(executor.sides["a"]._shared) == 2
+
+
+def test_workers_get_each_map_once_and_hold_it_only_while_it_is_in_use(monkeypatch):
+    """Repeats run side by side with equal maps, and share anew at each change of the hall of fame."""
+    levels = [bake(generate(seed), GameRules().radius) for seed in range(4)]
+    met, held = weakref.WeakValueDictionary(), []
+
+    def note(shared, job):
+        met[id(shared[1])] = shared[1]
+        held.append(len(met))
+        return shared[1].name
+
+    def repeat(level):
+        for hall in range(5):
+            assert (yield Stage(note, (hall, copy.deepcopy(level)), [1], 1)) == [level.name]
+
+    driver = Scheduler(executor := SimulatedExecutor(monkeypatch, dict.fromkeys(range(10), 0.1)))
+    for level in levels:
+        driver.drive([repeat(level) for _ in range(10)])
+    assert max(held) == 2  # this one, and that of the tasks before
+    assert sum(len(batch.shared or b"") > 10_000 for _, batch in executor.batches) == 10 * len(levels)
 
 
 @pytest.mark.parametrize("slow", [0.1, 2, 1e6])

@@ -27,7 +27,7 @@ def actor_starter() -> Callable[[Collection[str]], Any]:
 
             collect_seldom()
             load_engine()
-            self.worker = Worker()
+            self.worker = Worker(own_process=True)
 
         def run(self, batch: bytes, shared: bytes | None) -> bytes:
             import pickle
