@@ -14,23 +14,23 @@ from neuroevo.study.opening import read_study
 from neuroevo.study.study_folder import StudyFolder
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "runs/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "runs/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", ["bots.md", "companions.md"])
-def test_each_example_bot_plays(page, tmp_path):
-    for example in blocks(page, "toml"):
+def test_each_example_bot_plays(tmp_path):
+    *ready, _needs_evolving = blocks("writing-bots.md", "toml")
+    for example in ready:
         (tmp_path / "mine.toml").write_text(example)
         assert neuroevo("match", "--team", tmp_path / "mine.toml", "--seconds", 5).code == 0
 
 
 def test_the_example_scenario_is_played(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("mine.toml").write_text(blocks("scenarios.md", "toml")[0])
+    Path("mine.toml").write_text(blocks("modes.md", "toml")[0])
     assert "reached 2 of 2 goals" in neuroevo("match", "--team", "veteran", "--scenario", "mine.toml").out
 
 
@@ -70,6 +70,11 @@ def test_links_to_headings_find_them(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8")):
         headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (target or page.name)).read_text("utf-8"))
         assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], target
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"](docs/{page.name})" not in readme] == []
 
 
 def test_the_public_signatures_only_ever_grow():

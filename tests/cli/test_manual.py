@@ -67,7 +67,7 @@ def look_then_press_ctrl_c(link):
 def smaller(line):
     """tests/executors has a cluster for `--ray auto`."""
     line = re.sub(r"--repeats \d+", "--repeats 2", line).replace(" --ray auto", "")
-    words = shlex.split(line, comments=True)
+    words = shlex.split(re.sub(r" --(matches|seconds) \d+", "", line), comments=True)
     return words + ([] if words[1:2] and words[1].endswith(".gz") else SMALLER.get(words[0], []))
 
 
