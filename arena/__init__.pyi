@@ -3,32 +3,32 @@
 # ruff: noqa: I001
 # fmt: off
 from .bots.actions import parameters as parameters
-from .bots.actions.evolved import PATIENCE as PATIENCE
-from .bots.actions.fighting import (
+from .bots.actions.footwork import PATIENCE as PATIENCE
+from .bots.actions.combat import (
     LONGEST_LEG as LONGEST_LEG, RANGE_TOLERANCE as RANGE_TOLERANCE, SHORTEST_LEG as SHORTEST_LEG,
 )
-from .bots.actions.moving import drive as drive
-from .bots.actions.obstacles import OBSTACLES as OBSTACLES
-from .bots.actions.speaking import SPEAKING as SPEAKING
+from .bots.actions.footwork import drive as drive
+from .bots.descriptions import OBSTACLES as OBSTACLES
+from .bots.actions.talk import SPEAKING as SPEAKING
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
-from .bots.common import STILL_SPEED as STILL_SPEED
+from .bots.shared_rules import STILL_SPEED as STILL_SPEED
 from .bots.controller import USUAL_RANGE as USUAL_RANGE
-from .bots.fact_groups import FACT_GROUPS as FACT_GROUPS
+from .bots.sensor_choice import FACT_GROUPS as FACT_GROUPS
 from .bots.facts import FACT_NAMES as FACT_NAMES
-from .bots.flag_facts import FLAG_FACTS as FLAG_FACTS
+from .bots.flags import FLAG_FACTS as FLAG_FACTS
 from .bots.flags import FRESH_SECONDS as FRESH_SECONDS, ROLE_SECONDS as ROLE_SECONDS
-from .bots.further_sensors import (
+from .bots.sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
 )
 from .bots.hosted import reports as reports
-from .bots.hosted.building import guest_object as guest_object
+from .bots.hosted.doors import guest_object as guest_object
 from .bots.hosted.doors import DOORS as DOORS
-from .bots.hosted.freezing import freeze as freeze
+from .bots.hosted.guest import freeze as freeze
 from .bots.hosted.guest import Guest as Guest, new_guest as new_guest
 from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
-from .bots.message_facts import MESSAGE_FACTS as MESSAGE_FACTS
+from .bots.messages import MESSAGE_FACTS as MESSAGE_FACTS
 from .bots.messages import (
     HUNT_SECONDS as HUNT_SECONDS, NEAR_FLAG as NEAR_FLAG, NEAR_PLACE as NEAR_PLACE,
     NEAR_SPEAKER as NEAR_SPEAKER,
@@ -42,22 +42,22 @@ from .bots.messages import (
 )
 from .bots.observation import FlagState as FlagState, NOBODY as NOBODY, Say as Say
 from .bots.origin import Origin as Origin
-from .bots.outline import Entry as Entry, outline as outline
+from .bots.descriptions import Entry as Entry, outline as outline
 from .bots.outputs import (
     NAMES as NAMES,
     MAX_MODULES as MAX_MODULES, MEANINGS as MEANINGS, OPTIONAL as OPTIONAL,
     OptionalOutputs as OptionalOutputs, Outputs as Outputs, SCORE as SCORE, STANDARD as STANDARD,
 )
-from .bots.perceiving import EXPECTED_SECONDS as EXPECTED_SECONDS
+from .bots.perception import EXPECTED_SECONDS as EXPECTED_SECONDS
 from .bots.program import (
     SCORE_NAMES as SCORE_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
     parse_score as parse_score,
 )
 from .bots.purposes import PURPOSES as PURPOSES
-from .bots.python.built_in import BuiltIn as BuiltIn
-from .bots.python.command import Command as Command, Vector as Vector
-from .bots.python.view import STANDARD_SENSORS as STANDARD_SENSORS, View as View
-from .bots.reference import action_rows as action_rows, fact_rows as fact_rows
+from .bots.script import BuiltIn as BuiltIn
+from .bots.view import Command as Command, Vector as Vector
+from .bots.view import STANDARD_SENSORS as STANDARD_SENSORS, View as View
+from .bots.descriptions import action_rows as action_rows, fact_rows as fact_rows
 from .bots.rule import Expression as Expression, Rule as Rule, Selector as Selector
 from .bots.script import Script as Script
 from .bots.sensor_choice import Sensors as Sensors
@@ -65,7 +65,7 @@ from .bots.sensors import (
     DISTANCE_CAP as DISTANCE_CAP, EDGE_WITHIN as EDGE_WITHIN, FULL_HEALTH as FULL_HEALTH,
     LARGEST_INPUT as LARGEST_INPUT, RECENT_SECONDS as RECENT_SECONDS, WALL_SCALE as WALL_SCALE,
 )
-from .bots.trace import Outcome as Outcome
+from .bots.blackboard import Outcome as Outcome
 from .bots.vector_bot import VectorBot as VectorBot
 from .equipment import (
     Duration as Duration, Gives as Gives, ItemName as ItemName, MAX_WEAPONS as MAX_WEAPONS,
@@ -87,21 +87,21 @@ from .game_rules import (
 from .jit.code_cache import cache_root as cache_root
 from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
 from .jit.objects import Machine as Machine
-from .jit.operators import operate as operate
+from .jit.maths import operate as operate
 from .jit.records import (
     Int32 as Int32, Table as Table, blank as blank, layout as layout, point as point, records as records,
 )
-from .jit.sources import hash_of_sources as hash_of_sources
+from .jit.code_cache import hash_of_sources as hash_of_sources
 from .maps.bake import bake as bake, misplaced_sites as misplaced_sites, reachable_area as reachable_area
 from .maps.baked import BakedMap as BakedMap
 from .maps.bases import End as End, ends_of as ends_of
 from .maps.layouts.fairness import choose_items as choose_items, choose_spawns as choose_spawns
 from .maps.layouts.generator import MAX_LEVEL_SEED as MAX_LEVEL_SEED, generate as generate
-from .maps.layouts.lattice import lattice_of_area as lattice_of_area
+from .maps.layouts.fairness import lattice_of_area as lattice_of_area
 from .maps.layouts.layout import (
     CELL as CELL, FLOOR as FLOOR, Layout as Layout, PIT as PIT, WALL as WALL, grid_of as grid_of,
 )
-from .maps.layouts.map_text import MAP_FORMAT as MAP_FORMAT, write_layout as write_layout
+from .maps.layouts.layout import MAP_FORMAT as MAP_FORMAT, write_layout as write_layout
 from .maps.layouts.polygons import (
     Floats as Floats, Mask as Mask, SNAP as SNAP, area_of_cells as area_of_cells, canonical as canonical,
     count_edges as count_edges, polygons_of as polygons_of, snapped as snapped,
@@ -128,7 +128,7 @@ from .sim.metrics.heat import (
     DIED as DIED, HeatCounts as HeatCounts, WENT as WENT, heat_square as heat_square,
     intensity_by_second as intensity_by_second, no_heat as no_heat,
 )
-from .sim.mirroring import Glimpse as Glimpse, Intent as Intent, intend as intend, mirror as mirror
+from .sim.mirror import Glimpse as Glimpse, Intent as Intent, intend as intend, mirror as mirror
 from .sim.modes import ModeName as ModeName, NAMED_MODES as NAMED_MODES
 from .sim.modes.capture_the_flag import (
     CaptureTheFlag as CaptureTheFlag, flag_of as flag_of, has_halves as has_halves,
@@ -137,7 +137,7 @@ from .sim.modes.deathmatch import Deathmatch as Deathmatch
 from .sim.modes.mode import Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot
 from .sim.phases.life import revive as revive
-from .sim.phases.sight import FIRING_SECONDS as FIRING_SECONDS
+from .sim.phases.control import FIRING_SECONDS as FIRING_SECONDS
 from .sim.tally import COMPANION as COMPANION, PLAYER as PLAYER, Tally as Tally
 from .sim.world import Happening as Happening
 from .units import (

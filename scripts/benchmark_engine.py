@@ -21,14 +21,14 @@ from arena.maps.map import Map
 from arena.sim.match import Setup, play, player
 from benchmark_plain import as_neat_python, play_plainly
 from measuring import SHARED_MAPS, baked, table
+from neuroevo.config.bots import load_bot
 from neuroevo.evaluation.sampling import Pairs, Sampler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import DEFAULT_MAP, find
-from neuroevo.formats.levels.map_reader import read_map
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.vectors import with_vector
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.levels.map_reader import read_map
+from neuroevo.search.plan import read_plans
+from neuroevo.storage.catalog import DEFAULT_MAP, find
 
 ROUNDS = 9
 DEN312D = SHARED_MAPS / "den312d.map"

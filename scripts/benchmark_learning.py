@@ -18,13 +18,13 @@ from arena.bots.bot import Bot
 from arena.sim.match import Setup, play
 from benchmark_workers import evolve, ready_workers
 from measuring import FRESH, baked, table, values
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import DEFAULT_MAP, find
-from neuroevo.formats.run.populations import read_population
-from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.config.bots import load_bot
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.reports.statistics import plain_mean
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.search.plan import read_plans
+from neuroevo.storage.archives import read_population
+from neuroevo.storage.catalog import DEFAULT_MAP, find
+from neuroevo.storage.run_folder import RunFolder
 from results_methods import MUTATION
 
 SEEDS = range(1, 6)

@@ -17,16 +17,16 @@ import psutil
 
 import neuroevo
 from measuring import table
-from neuroevo.evaluation.series import Series
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.evaluation.evaluator import Series
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.processes import collect_seldom
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.match_options import MatchOptions, read_config
-from neuroevo.formats.run.run_folder import RunFolder, Status
-from neuroevo.runs.backlog import open_backlog
-from neuroevo.runs.creating import create_runs
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.search.backlog import open_backlog
+from neuroevo.search.new_run import create_runs
+from neuroevo.search.plan import read_plans
+from neuroevo.storage.run_folder import RunFolder, Status
 
 ROUNDS = 3
 BRIEF_FINALS = ["finals.finalists=1", "finals.matches=1", "finals.report_matches=2"]

@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.storage.run_folder import RunFolder
 
 SCRIPT = str(Path(__file__).resolve().parents[1] / "examples" / "cluster" / "slurm.sh")
 NAMESPACES = ["unshare", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]

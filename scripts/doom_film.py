@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.engines.doom.engine import Doom
-from neuroevo.engines.doom.filming import Film
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.match_options import MatchOptions, read_config
+from neuroevo.engines.doom.film import Film
 from neuroevo.reports.replay.film import Screen, save_gif
 
 STRIDE, PICTURES = 3, 60

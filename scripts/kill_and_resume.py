@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.storage.run_folder import RunFolder
 
 GENERATIONS_PER_KILL = 25
 SETTINGS = ["population=3", "trials=1", "seconds=20", "finals.matches=4", "finals.report_matches=4"]

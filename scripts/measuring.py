@@ -16,20 +16,19 @@ from arena.maps.baked import BakedMap
 from arena.sim.match import Setup
 from arena.sim.metrics.definitions import METRICS, Tallies
 from neuroevo.api.comparisons import Comparison
-from neuroevo.evaluation.design import read_design
-from neuroevo.evaluation.playing import Played
-from neuroevo.evaluation.series import Series
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions
+from neuroevo.evaluation.comparison import Played, read_design
+from neuroevo.evaluation.evaluator import Series
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import DEFAULT_MAP, find
-from neuroevo.formats.levels.map_reader import read_map
-from neuroevo.formats.match_options import MatchOptions
-from neuroevo.reports.html import select
+from neuroevo.levels.map_reader import read_map
 from neuroevo.reports.statistics import Finding, Sample, plain_mean
-from neuroevo.runs.backlog import open_backlog
-from neuroevo.runs.creating import create_runs
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.reports.tables import select
+from neuroevo.search.backlog import open_backlog
+from neuroevo.search.new_run import create_runs
+from neuroevo.search.plan import read_plans
 from neuroevo.seeds import stable_hash
+from neuroevo.storage.catalog import DEFAULT_MAP, find
 
 FRESH, SEARCH = 1_000_000, 2_000_000
 MATCHES = 400

@@ -22,8 +22,8 @@ import arena
 from arena.sim.match import Setup, play
 from arena.sim.tick import advance
 from measuring import table
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.match_options import MatchOptions, read_config
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions, read_config
 
 ARENA = Path(arena.__file__).parent
 ROWS = 40

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from arena.bots.descriptions import action_rows, fact_rows, sensor_rows
 from arena.bots.outputs import MEANINGS
-from arena.bots.reference import action_rows, fact_rows, sensor_rows
 from arena.sim.metrics.definitions import METRICS
 
 DOCS = Path(__file__).parents[1] / "docs"

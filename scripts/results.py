@@ -19,17 +19,16 @@ from arena.bots.bot import Bot
 from arena.bots.rule import Rule
 from arena.sim.metrics.definitions import METRICS, usual_metrics
 from measuring import FRESH, SEARCH, champion, compared, interval, outcome, play, table, values
-from neuroevo.evaluation.design import MAX_BOTS, read_design
-from neuroevo.evaluation.playing import Played
+from neuroevo.config.bots import load_bot, simulated_players
+from neuroevo.config.match_options import MatchOptions
+from neuroevo.evaluation.comparison import MAX_BOTS, Played, read_design
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot, simulated_players
-from neuroevo.formats.catalog import shipped
-from neuroevo.formats.levels.map_reader import read_map
-from neuroevo.formats.match_options import MatchOptions
-from neuroevo.reports.comparison.wording import HEADLINES, metrics_table
-from neuroevo.reports.html import select, with_margin
+from neuroevo.levels.map_reader import read_map
+from neuroevo.reports.comparison import HEADLINES, metrics_table
 from neuroevo.reports.statistics import Sample, difference, holm, mean_of, plain_mean
+from neuroevo.reports.tables import select, with_margin
+from neuroevo.storage.catalog import shipped
 from results_baseline import baseline
 from results_champions import ace, tactics, wingman
 from results_companion import companion, ingredients

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from measuring import FRESH, compared, interval, outcome, play, table, values
+from neuroevo.config.bots import load_bot
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.reports.html import select, with_margin
+from neuroevo.reports.tables import select, with_margin
 from results_companion import UNSEEN
 from results_papers import LEBEDEVA, MATCHES, TREMBLAY
 

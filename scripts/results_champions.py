@@ -22,12 +22,12 @@ from measuring import (
     values,
 )
 from neuroevo.api.comparisons import Comparison
+from neuroevo.config.bots import load_bot, simulated_players
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot, simulated_players
-from neuroevo.formats.catalog import CONFIGS, PYTHON_BOTS, shipped_names
-from neuroevo.formats.writing import write_toml
-from neuroevo.reports.comparison.wording import metrics_table
+from neuroevo.reports.comparison import metrics_table
 from neuroevo.reports.statistics import difference
+from neuroevo.storage.catalog import CONFIGS, PYTHON_BOTS, shipped_names
+from neuroevo.storage.outputs import write_toml
 
 BOTS = CONFIGS / "experiments" / "bots"
 LATER_SCRIPTS = "kiter", "finisher", "tank", "orbiter", "hoarder", "pack-hunter"

@@ -8,13 +8,13 @@ from scipy.stats import ttest_ind
 
 from arena.bots.bot import Bot
 from measuring import FRESH, champion, compared, finished, outcome, play, sample, signed, table
+from neuroevo.config.bots import load_bot, simulated_players
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot, simulated_players
-from neuroevo.formats.catalog import CONFIGS
-from neuroevo.formats.run.groups import runs_in
-from neuroevo.reports.comparison.wording import metrics_table
-from neuroevo.reports.html import select, with_margin
+from neuroevo.reports.comparison import metrics_table
 from neuroevo.reports.statistics import Finding, Sample, difference, plain_mean
+from neuroevo.reports.tables import select, with_margin
+from neuroevo.storage.catalog import CONFIGS
+from neuroevo.storage.run_groups import runs_in
 
 REPEATS = 5
 SCRIPTED = CONFIGS / "experiments/bots/scripted-teammate.toml"

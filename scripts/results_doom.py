@@ -7,7 +7,7 @@ from arena.bots.bot import Bot
 from measuring import champion, compared, table
 from neuroevo.engines.doom.engine import Doom
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.reports.comparison.wording import metrics_table, pairs_table
+from neuroevo.reports.comparison import metrics_table, pairs_table
 
 METRICS = ["net_score", "kills", "deaths", "together", "crowding", "stuck"]
 

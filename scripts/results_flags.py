@@ -9,14 +9,14 @@ from matplotlib.figure import Figure
 from arena.bots.bot import Bot
 from measuring import FRESH, compared, interval, sample, signed, table, values
 from neuroevo.api.comparisons import Comparison
-from neuroevo.evaluation.series import Series
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.evaluation.evaluator import Series
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import shipped
-from neuroevo.formats.match_options import MatchOptions, read_config
-from neuroevo.reports.comparison.wording import metrics_table
+from neuroevo.reports.comparison import metrics_table
 from neuroevo.reports.statistics import difference, mean_of
 from neuroevo.reports.style import add_legend, as_png, colour, panels
+from neuroevo.storage.catalog import shipped
 from results_champions import REAL_LEVELS
 
 PLOT = Path(__file__).parents[1] / "docs" / "roles.png"

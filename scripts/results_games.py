@@ -3,11 +3,11 @@
 from arena.bots.bot import Bot
 from arena.sim.metrics.definitions import Tallies
 from measuring import FRESH, champion, interval, table, values
-from neuroevo.evaluation.series import Series
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.evaluation.evaluator import Series
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import CONFIGS
-from neuroevo.formats.match_options import MatchOptions, read_config
+from neuroevo.storage.catalog import CONFIGS
 
 MODERN = str(CONFIGS / "starter" / "game.toml")
 BRIEF = "generations=100", "curve.every=0", "hall_of_fame.size=0", "finals.report_matches=2"

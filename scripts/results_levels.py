@@ -17,9 +17,9 @@ from arena.maps.bake import bake
 from arena.maps.layouts.generator import generate
 from arena.sim.match import Setup, play
 from measuring import table
+from neuroevo.config.bots import load_bot
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.levels.limits import MAX_GRID_SIDE
+from neuroevo.levels.limits import MAX_GRID_SIDE
 
 ROOM = 16
 

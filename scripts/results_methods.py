@@ -6,14 +6,13 @@ from scipy.stats import ttest_ind
 
 from measuring import finished, table
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.catalog import CONFIGS
-from neuroevo.formats.run.curve import Curve, Reading
-from neuroevo.formats.run.groups import runs_in
-from neuroevo.formats.run.run_folder import Estimate
-from neuroevo.reports.html import with_margin
-from neuroevo.reports.learning.curves import unseen_curves
-from neuroevo.reports.learning.unseen import by_net_score, pooled
+from neuroevo.reports.run_history import by_net_score, pooled
+from neuroevo.reports.run_plots import unseen_curves
 from neuroevo.reports.style import as_png
+from neuroevo.reports.tables import with_margin
+from neuroevo.storage.catalog import CONFIGS
+from neuroevo.storage.run_folder import Curve, Estimate, Reading
+from neuroevo.storage.run_groups import runs_in
 
 REPEATS = 5
 PLOT = Path(__file__).parents[1] / "docs" / "methods.png"

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from arena.sim.match import Setup, play
 from measuring import baked, compared, table
 from neuroevo.api.comparisons import Comparison
+from neuroevo.config.bots import load_bot
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import DEFAULT_MAP
-from neuroevo.reports.comparison.wording import LEVEL
-from neuroevo.reports.html import select, with_margin
+from neuroevo.reports.comparison import LEVEL
+from neuroevo.reports.tables import select, with_margin
+from neuroevo.storage.catalog import DEFAULT_MAP
 
 MATCHES = 1000
 FILES = (

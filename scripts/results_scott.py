@@ -8,12 +8,12 @@ from arena.game_rules import GameRules
 from arena.maps.bake import bake
 from arena.sim.match import Setup
 from measuring import table
+from neuroevo.config.bots import load_bot, simulated_players
 from neuroevo.executors.jobs import Stage, Task
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.load_bot import load_bot, simulated_players
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
-from neuroevo.formats.levels.load_map import load_map
+from neuroevo.levels.map_reader import load_map
 from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
+from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_OPPONENT
 from scott_judging import Guesses, Verdict, judge
 
 SEEDS = range(1_000_000, 1_000_020)  # none is among those that the bots learn from

@@ -8,9 +8,9 @@ import numpy as np
 
 from arena.sim.match import Match, Setup
 from arena.sim.tally import COMPANION, PLAYER
-from neuroevo.companions.activities import Activity, Episode
-from neuroevo.companions.prediction import ACTIVITIES, Examples, Method, examples_of
-from neuroevo.companions.rehearsal import Witness
+from neuroevo.contrib.activities import Activity, Episode
+from neuroevo.contrib.imagination import Witness
+from neuroevo.contrib.prediction import ACTIVITIES, Examples, Method, examples_of
 
 
 class Guesses(NamedTuple):

@@ -14,7 +14,7 @@ from unittest import mock
 import psutil
 
 from neuroevo.cli import main
-from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.storage.run_folder import RunFolder
 
 SMALL = [
     "population=4",

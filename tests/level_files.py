@@ -12,7 +12,7 @@ import pytest
 import zstandard
 from PIL import Image
 
-from neuroevo.formats.levels.load_map import load_map
+from neuroevo.levels.map_reader import load_map
 
 ROWS = """
 ####################

@@ -22,8 +22,8 @@ from arena.maps.map import Map, Site
 from arena.sim.match import Match, Setup
 from arena.sim.modes import NAMED_MODES
 from arena.sim.phases.life import revive
-from neuroevo.formats.catalog import find
-from neuroevo.formats.levels.map_reader import read_map
+from neuroevo.levels.map_reader import read_map
+from neuroevo.storage.catalog import find
 
 PUPPET = Bot("puppet")  # it does whatever the test writes into its command
 SIDE = 4000

@@ -1,11 +1,12 @@
-"""What a bot remembers while it plays, and the command that it makes."""
+"""What a bot remembers while it plays, the command that it makes, and its trace of a decision."""
 
+from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.bots.brain import MAX_ARGUMENTS, MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
 from arena.bots.observation import CALLS, NOBODY, Message
+from arena.bots.outputs import NAMES
 from arena.bots.purposes import Purpose
-from arena.bots.trace import Trace
 from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Rng, Table, compiled, rows
@@ -14,6 +15,37 @@ from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route, Search
 from arena.maps.segments import Segment
 from arena.maps.visibility import Fan
+
+# A note of one decision, for replays and explanations. Nothing is noted unless a trace is attached.
+
+MAX_FACTS = 96
+
+
+class Outcome(IntEnum):
+    """Of one rule. Recordings store these, so a new one goes last."""
+
+    NOT_REACHED = 0
+    CHANNEL_TAKEN = auto()
+    DID_NOT_HOLD = auto()
+    COULD_NOT_ACT = auto()
+    OPENED = auto()  # a group, whose rules were then tried
+    GAVE_MOVE = auto()  # these three are OPENED plus the channels
+    GAVE_ATTACK = auto()
+    GAVE_BOTH = auto()
+    SPOKE = auto()  # which takes no channel
+
+
+class Trace:
+    tick: int
+    on_route: bool
+    goal_x: float
+    goal_y: float
+    facts: Annotated[list[float], MAX_FACTS]  # before any rule acted
+    outputs: Annotated[
+        list[float], len(NAMES) + MAX_RULES
+    ]  # of the network's acting module, when it last ran
+    outcomes: Annotated[list[int], MAX_RULES + 1]
+    scores: Annotated[list[float], MAX_RULES + 1]  # of the rules in each utility group that was opened
 
 
 class Command:

@@ -7,17 +7,15 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from arena.bots.actions.capturing import FLAG_ACTIONS
-from arena.bots.actions.listening import obey
-from arena.bots.actions.speaking import ORDERING
+from arena.bots.actions.flags import FLAG_ACTIONS
+from arena.bots.actions.talk import ORDERING, obey
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
-from arena.bots.lengths import bare_lengths, units_in
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
 from arena.bots.origin import Origin
 from arena.bots.outputs import NAMES
-from arena.bots.program import Program, Terms, compile_rules
+from arena.bots.program import Program, Terms, bare_lengths, compile_rules, units_in
 from arena.bots.rule import Rule
 from arena.bots.script import Script
 from arena.errors import InputError, unknown

@@ -6,13 +6,13 @@ At half time it calls `begin_half`.
 """
 
 from arena.bots.blackboard import Blackboard, Command, stand_by, state_purpose
-from arena.bots.common import can_reload
 from arena.bots.flags import has_flags, watch_roles
-from arena.bots.footing import avoid_pits
 from arena.bots.interpreter import run_rules
 from arena.bots.knowledge import best_weapon, is_lull
 from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation, Say
+from arena.bots.pit_avoidance import avoid_pits
 from arena.bots.purposes import Purpose
+from arena.bots.shared_rules import can_reload
 from arena.bots.travel import shake_free
 from arena.jit import call, compiled, subroutine
 from arena.maps.segments import FAR

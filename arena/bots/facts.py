@@ -1,9 +1,9 @@
 """What the conditions of a bot's rules can ask. To add one, write a function and list it in `FACTS`."""
 
 from arena.bots.blackboard import Blackboard
-from arena.bots.flag_facts import FLAG_FACTS
+from arena.bots.flags import FLAG_FACTS
 from arena.bots.knowledge import NOWHERE, closest_mate, last_seen, target_of
-from arena.bots.message_facts import MESSAGE_FACTS
+from arena.bots.messages import MESSAGE_FACTS
 from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY, Observation, contacts
 from arena.bots.tactical_facts import TACTICAL_FACTS
 from arena.jit import compiled, length

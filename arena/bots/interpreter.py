@@ -1,16 +1,57 @@
 """Running a bot's rules: the first that holds, and whose action can act, gives the command."""
 
 from arena.bots.actions import ACTIONS, FIRST_SPEAKING, act
-from arena.bots.actions.evolved import network, weave
+from arena.bots.actions.footwork import network, weave
 from arena.bots.actions.ranges import LONGEST
-from arena.bots.blackboard import Blackboard, workspace
+from arena.bots.blackboard import MAX_FACTS, Blackboard, Outcome, Trace, raw_output, workspace
 from arena.bots.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule
-from arena.bots.calculating import calculate, read_fact
+from arena.bots.expressions import calculate, read_fact
+from arena.bots.facts import FACTS
 from arena.bots.observation import NOTHING, Observation
-from arena.bots.thinking import think
-from arena.bots.trace import Outcome
-from arena.bots.tracing import begin_trace, end_trace, note_outcome, note_score
+from arena.bots.sensors import think
 from arena.jit import clamp, compiled, rows, subroutine
+
+# Filling in a `Trace`. A bot's traces are a ring, so one row holds just the last decision.
+
+_FACT_COUNT = len(FACTS)
+assert _FACT_COUNT <= MAX_FACTS
+
+
+@compiled
+def _current(board: Blackboard) -> Trace:
+    return rows(board.traces)[board.traced % board.traces.length]
+
+
+@subroutine
+def begin_trace(me: Observation, board: Blackboard) -> None:
+    trace = _current(board)
+    trace.tick = me.tick
+    for fact in range(_FACT_COUNT):
+        trace.facts[fact] = read_fact(fact, me, board)
+    for rule in range(board.brain.rules.length):
+        trace.outcomes[rule], trace.scores[rule] = Outcome.NOT_REACHED.value, 0.0
+
+
+@compiled
+def note_outcome(board: Blackboard, rule: int, outcome: int) -> None:
+    if board.traces.length:
+        _current(board).outcomes[rule] = outcome
+
+
+@compiled
+def note_score(board: Blackboard, rule: int, score: float) -> None:
+    if board.traces.length:
+        _current(board).scores[rule] = score
+
+
+@subroutine
+def end_trace(board: Blackboard) -> None:
+    trace = _current(board)
+    trace.on_route, trace.goal_x, trace.goal_y = board.on_route, board.route.goal_x, board.route.goal_y
+    for output in range(board.brain.output_count):
+        trace.outputs[output] = raw_output(board, output)
+    board.traced += 1
+
 
 MAX_FIREPOWER = 10.0
 NETWORK = ACTIONS.index(network)

@@ -1,8 +1,8 @@
 """What a bot can work out from its perceptions and from what it is told."""
 
 from arena.bots.blackboard import Blackboard
-from arena.bots.common import in_view, needs
 from arena.bots.observation import NEVER, NOBODY, NOTHING, Contact, Observation, contacts
+from arena.bots.shared_rules import in_view, needs
 from arena.jit import compiled, cross, exp, length, rows, squared_length, unit
 from arena.maps.segments import Segment, is_clear_again
 

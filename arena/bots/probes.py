@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from arena.bots.actions import act
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import MAX_ARGUMENTS, Senses
-from arena.bots.calculating import read_fact
+from arena.bots.expressions import read_fact
 from arena.bots.facts import FACTS
 from arena.bots.knowledge import sees_point
 from arena.bots.observation import Observation

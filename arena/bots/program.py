@@ -1,6 +1,8 @@
 """Turning a bot's rules into the arrays that the interpreter runs."""
 
-from collections.abc import Mapping, Sequence
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,15 +11,79 @@ from numpy.typing import NDArray
 from arena.bots import brain as records
 from arena.bots.actions import ACTIONS, parameters
 from arena.bots.actions.ranges import LONGEST
-from arena.bots.calculating import SCORE_FACTS, folded
+from arena.bots.expressions import SCORE_FACTS, folded
 from arena.bots.facts import FACT_NAMES
-from arena.bots.gates import Gate, split_condition
-from arena.bots.lengths import spelt_out
 from arena.bots.outputs import NAMES, SCORE
 from arena.bots.rule import CHANNELS, SELECTORS, Rule
 from arena.errors import unknown
-from arena.expressions import InGameUnits, Op, Step, parse_call, parse_expression
+from arena.expressions import UNIT_LENGTH, InGameUnits, Op, Step, parse_call, parse_expression
 from arena.jit import array_of
+from arena.units import UNITS
+
+_MIRRORED = {Op.LESS: Op.MORE, Op.AT_MOST: Op.AT_LEAST, Op.MORE: Op.LESS, Op.AT_LEAST: Op.AT_MOST}
+
+
+class Gate(NamedTuple):
+    fact: int
+    low: float
+    high: float
+    inside: bool
+
+
+def split_condition(steps: Sequence[Step]) -> tuple[list[Gate], list[Step]]:
+    """Gates and a program, which all hold exactly when `steps` does."""
+    if gate := _as_gate(steps):
+        return [gate], []
+    if not steps or steps[-1][0] != Op.AND:
+        return [], list(steps)
+    middle, owed = len(steps) - 1, 1
+    while owed:  # back to where the right-hand operand starts
+        middle -= 1
+        owed += -1 if steps[middle][0] in (Op.NUMBER, Op.NAME) else 1
+    (gates, left), (more, right) = split_condition(steps[:middle]), split_condition(steps[middle:-1])
+    return gates + more, left + right + [steps[-1]] * bool(left and right)
+
+
+def _as_gate(steps: Sequence[Step]) -> Gate | None:
+    match steps:
+        case [(Op.NAME, fact)]:
+            return _comparing(int(fact), Op.UNEQUAL, 0.0)
+        case [(Op.NAME, fact), (Op.NUMBER, number), (op, _)]:
+            return _comparing(int(fact), op, number)
+        case [(Op.NUMBER, number), (Op.NAME, fact), (op, _)]:
+            return _comparing(int(fact), _MIRRORED.get(op, op), number)
+    return None
+
+
+def _comparing(fact: int, op: Op, number: float) -> Gate | None:
+    return {
+        Op.LESS: Gate(fact, number, math.inf, False),
+        Op.AT_LEAST: Gate(fact, number, math.inf, True),
+        Op.MORE: Gate(fact, -math.inf, number, False),
+        Op.AT_MOST: Gate(fact, -math.inf, number, True),
+        Op.EQUAL: Gate(fact, number, number, True),
+        Op.UNEQUAL: Gate(fact, number, number, False),
+    }.get(op)
+
+
+_LENGTH = re.compile(rf"(?i)(?<![\w.])(\d*\.?\d+\s*|(?!(?:and|or|not)\s)[a-z_]\w*\s+)({'|'.join(UNITS)})\b")
+_COMPARED_DISTANCE = re.compile(r"\b\w+_distance\s*[<>]=?\s*(\d*\.?\d+)(?=\s*($|\)|(and|or)\b))")
+
+
+def spelt_out(text: str) -> str:
+    """With each such length as a product, which the parser of expressions can read."""
+    return _LENGTH.sub(rf"(\1 * {UNIT_LENGTH})", text)
+
+
+def units_in(texts: Iterable[str | None]) -> frozenset[str]:
+    return frozenset(found[2].lower() for text in texts for found in _LENGTH.finditer(text or ""))
+
+
+def bare_lengths(texts: Iterable[str | None], below: float) -> list[str]:
+    """The comparisons of a distance with a number that has no unit, and is above 0 but under `below`."""
+    found = (each for text in texts for each in _COMPARED_DISTANCE.finditer(text or ""))
+    return [each[0] for each in found if 0 < float(each[1]) < below]
+
 
 SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
 ACTION_NAMES = [action.__name__ for action in ACTIONS]

@@ -48,3 +48,16 @@ def _run(source: str, file: str, name: str) -> ModuleType:
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     exec(compile(source, file, "exec"), vars(module))
     return module
+
+
+@dataclass(frozen=True)
+class BuiltIn(Script):
+    name: str
+
+    def prepare(self, setup: Any, agent_index: int) -> Any:
+        """Make the player from the match's `Setup`, before the first tick, so that it can take its time."""
+        raise NotImplementedError
+
+    def data(self) -> dict[str, Any] | None:
+        """All that a copy must keep besides the name, as JSON. `name:FILE` reads it back."""
+        raise NotImplementedError

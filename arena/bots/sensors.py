@@ -1,22 +1,96 @@
-"""A network's inputs, in groups. To add a group, write a function and list it in `_GROUPS`.
-
-Stored networks count on the inputs of each group, so a new input needs a new group.
-"""
+"""A network's inputs, in groups. To add a group, write a function and list it in `_GROUPS`."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.bots.blackboard import Blackboard, workspace
+from arena.bots.blackboard import Blackboard, raw_output, workspace
 from arena.bots.brain import Senses
-from arena.bots.calculating import calculate
-from arena.bots.common import is_still, reach_to
-from arena.bots.further_sensors import SENSED_WEAPONS, Readings, items, projectiles, teamwork, weapon
-from arena.bots.knowledge import closest_mate, nearness
-from arena.bots.observation import NOBODY, Observation, contacts
-from arena.jit import call, clamp, compiled, cross, exp, length, rotate, rows, subroutine, switch
+from arena.bots.expressions import calculate
+from arena.bots.knowledge import closest_mate, closest_worthwhile, last_seen, nearness
+from arena.bots.neurons import activate
+from arena.bots.observation import NOBODY, NOTHING, Observation, contacts
+from arena.bots.outputs import PREFERENCE
+from arena.bots.shared_rules import in_view, is_still, reach_to
+from arena.equipment import WEAPONS, Gives
+from arena.jit import call, clamp, compiled, cross, exp, length, rotate, rows, subroutine, switch, unit
 from arena.jit.lanes import WIDTH, Lanes, load, store
-from arena.maps.segments import FAR, cast, near, offset_from
+from arena.maps.segments import FAR, cast, is_clear, near, offset_from
 from arena.maps.visibility import cast_both_ways, look_from
+
+# The groups of inputs beyond the paper's 60. A network has them only if its experiment asks.
+
+ITEMS_WITHIN = 1000.0
+NEAR_MISS = 220.0  # a projectile that will pass closer than this is incoming
+LINE_OF_FIRE = 100.0  # to either side
+CLAIM_SECONDS = 2.0
+_SENSED = 5  # stored networks count on this, however many weapons there come to be
+SENSED_WEAPONS = tuple(WEAPONS)[:_SENSED]  # in another game, these names stand for its first five
+
+Readings = list[float]
+
+
+@compiled
+def weapon(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """1 for the weapon in hand, then its ammunition as a share of the most."""
+    if me.weapon < _SENSED:
+        out[me.weapon] = 1.0
+    out[_SENSED] = min(me.ammo[me.weapon] / max(me.weapons[me.weapon].ammo_most, 1), 1.0)
+
+
+@subroutine
+def items(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """The closest health, and weapon, within 1000 that it needs and expects: nearness, and the direction."""
+    for place, gives in (0, Gives.HEALTH.value), (3, Gives.WEAPON.value):
+        index = closest_worthwhile(me, board, gives, ITEMS_WITHIN, False)
+        if index != NOTHING:
+            dx, dy = rows(me.level.items)[index].x - me.x, rows(me.level.items)[index].y - me.y
+            out[place] = nearness(length(dx, dy))
+            out[place + 1], out[place + 2] = _bearing(me, dx, dy)
+
+
+@subroutine
+def projectiles(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest enemy projectile in sight that will pass within 220, and on which side."""
+    for shot in rows(me.projectiles):
+        dx, dy = shot.x - me.x, shot.y - me.y
+        distance, miss = length(dx, dy), cross(dx, dy, shot.dx, shot.dy)
+        hostile = shot.shooter != me.index and not me.contacts[shot.shooter].teammate
+        incoming = hostile and dx * shot.dx + dy * shot.dy < 0
+        closer = incoming and abs(miss) < NEAR_MISS and nearness(distance) > out[0]
+        ahead = closer and in_view(me, dx, dy, distance)
+        if ahead and is_clear(me.level.walls, me.x, me.y, shot.x, shot.y):
+            out[0], out[1] = nearness(distance), miss / NEAR_MISS
+
+
+@subroutine
+def teamwork(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """The direction of a teammate that it sees or hears, and how squarely it is in that one's line of fire.
+
+    Then the harm that it, and its teammates, have done to the closest enemy in sight, over 100, and
+    whether a teammate hit that enemy in the last 2 s.
+    """
+    mate = last_seen(me, True)
+    if mate != NOBODY and me.contacts[mate].sensed:
+        contact = me.contacts[mate]
+        dx, dy = me.x - contact.x, me.y - contact.y
+        out[0], out[1] = _bearing(me, -dx, -dy)
+        if contact.face_x * dx + contact.face_y * dy > 0:
+            out[2] = max(1 - abs(cross(contact.face_x, contact.face_y, dx, dy)) / LINE_OF_FIRE, 0.0)
+    if me.enemy != NOBODY:
+        enemy = me.contacts[me.enemy]
+        out[3], out[4] = clamp(enemy.harm_by_me / 100, 0.0, 2.0), clamp(enemy.harm_by_mates / 100, 0.0, 2.0)
+        out[5] = me.time - enemy.mate_hit_at <= CLAIM_SECONDS
+
+
+@compiled
+def _bearing(me: Observation, dx: float, dy: float) -> tuple[float, float]:
+    """How far a direction is ahead, and to the right."""
+    x, y = unit(dx, dy)
+    return me.face_x * x + me.face_y * y, cross(me.face_x, me.face_y, x, y)
+
+
+# A network's inputs, in groups. To add a group, write a function and list it in `_GROUPS`. Stored networks
+# count on the inputs of each group, so a new input needs a new group.
 
 WALL_SCALE = 500.0  # for the nearness of walls
 DISTANCE_CAP = 1000.0
@@ -229,3 +303,14 @@ def sense(me: Observation, board: Blackboard, senses: Senses, inputs: Readings) 
     for formula in rows(senses.formulas):
         value = calculate(me, board, senses.formula_steps, formula.steps)
         inputs[formula.input] = clamp(value, -LARGEST_INPUT, LARGEST_INPUT)
+
+
+@compiled
+def think(me: Observation, board: Blackboard) -> None:
+    brain = board.brain
+    sense(me, board, brain.senses, board.activity)
+    activate(brain, board.activity, workspace(board).activity)
+    slots, board.module = rows(brain.outputs), 0
+    for module in range(1, len(slots) // brain.output_count):
+        if board.activity[slots[module * brain.output_count + PREFERENCE]] > raw_output(board, PREFERENCE):
+            board.module = module

@@ -11,13 +11,13 @@ from arena.jit.maths import (
     exp,
     length,
     log,
+    operate,
     rotate,
     sin,
     square,
     squared_length,
     unit,
 )
-from arena.jit.operators import operate
 from arena.jit.records import (
     Int32,
     Room,

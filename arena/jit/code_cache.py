@@ -1,7 +1,4 @@
-"""Machine code on disk. A cache that is damaged, read-only or without locks costs time at most.
-
-Numba's own cache runs whatever bytes it finds, and will not read a folder that it cannot write.
-"""
+"""Machine code on disk. A cache that is damaged, read-only or without locks costs time, and nothing else."""
 
 import hashlib
 import inspect
@@ -10,6 +7,7 @@ import os
 import pickle
 import shutil
 import sys
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -22,8 +20,47 @@ from filelock import FileLock
 from numba.core import caching, compiler, serialize
 from numba.core.registry import cpu_target
 
-from arena.jit.sealed import read_sealed, write_sealed
-from arena.jit.sources import hash_of_sources
+_DIGEST_BYTES = 32
+
+
+def read_sealed(path: Path) -> bytes | None:
+    """None if the file is missing, unreadable or damaged."""
+    with suppress(OSError), path.open("rb") as file:
+        digest, contents = file.read(_DIGEST_BYTES), file.read()
+        if digest == _digest(path, contents):
+            return contents
+    return None
+
+
+def write_sealed(path: Path, contents: bytes) -> None:
+    """It appears whole or not at all, so neither readers nor other writers need a lock."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(uuid.uuid4().hex)
+    try:
+        draft.write_bytes(_digest(path, contents) + contents)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _digest(path: Path, contents: bytes) -> bytes:
+    """The name counts too, so that one file cannot pass for another."""
+    digest = hashlib.sha256(path.name.encode())
+    digest.update(contents)
+    return digest.digest()
+
+
+def hash_of_sources(package: Path, leaving_out: tuple[str, ...] = ()) -> str:
+    """The same for any copy of the package, whatever its line endings."""
+    digest = hashlib.sha256()
+    for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
+        if not name.startswith(leaving_out):
+            digest.update(name.encode() + (package / name).read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+# Machine code on disk. A cache that is damaged, read-only or without locks costs time at most. Numba's own
+# cache runs whatever bytes it finds, and will not read a folder that it cannot write.
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +68,10 @@ BUILDS_KEPT = 8
 NEVER_COMPILED = (
     "__init__.py",
     "errors.py",
-    "bots/python/",
+    "bots/descriptions.py",
+    "bots/origin.py",
+    "bots/pilot.py",
+    "bots/view.py",
     "bots/script.py",
     "maps/layouts/",
     "maps/bake",

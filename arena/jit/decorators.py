@@ -10,7 +10,7 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 
 from arena.jit.code_cache import CodeCache
-from arena.jit.linking import Compiler, compile_piece, make_callable
+from arena.jit.linker import Compiler, compile_piece, make_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

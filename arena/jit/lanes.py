@@ -17,7 +17,7 @@ from numba.core.types.misc import unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, lower_cast
 
-from arena.jit.lowering import check_bounds
+from arena.jit.indexes import check_bounds
 
 WIDTH = 8
 

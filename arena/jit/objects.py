@@ -9,7 +9,7 @@ from typing import NamedTuple
 import llvmlite.binding as llvm
 
 from arena.jit.decorators import Entry
-from arena.jit.linking import optimize
+from arena.jit.linker import optimize
 
 
 class Machine(NamedTuple):

@@ -15,7 +15,7 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
-from arena.jit.lowering import make_row
+from arena.jit.indexes import make_row
 
 Row = TypeVar("Row")
 Int32 = Annotated[int, np.int32]

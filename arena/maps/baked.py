@@ -13,9 +13,8 @@ from shapely.geometry.base import BaseGeometry
 
 from arena.jit import blank, layout, point
 from arena.jit.lanes import WIDTH
-from arena.maps.leads import Lead
 from arena.maps.level import Level
-from arena.maps.routes import Search, Visit
+from arena.maps.routes import Lead, Search, Visit
 from arena.maps.segments import FAR
 
 _GRID_ARRAYS = "starts", "segments"

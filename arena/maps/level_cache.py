@@ -9,9 +9,7 @@ from pathlib import Path
 
 import shapely
 
-from arena.jit.code_cache import cache_root
-from arena.jit.sealed import read_sealed, write_sealed
-from arena.jit.sources import hash_of_sources
+from arena.jit.code_cache import cache_root, hash_of_sources, read_sealed, write_sealed
 
 MAX_FILES = 500
 MAX_BYTES = 1_000_000_000  # a noisy 512 x 512 grid bakes to about 70 MB

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots import probes
+from arena.bots.blackboard import Trace
 from arena.bots.bot import Bot, acting_rules
-from arena.bots.game_record import fill_game, view_cosine
 from arena.bots.observation import NOBODY, Game, Observation
-from arena.bots.python.built_in import BuiltIn
-from arena.bots.python.pilot import Pilot
+from arena.bots.pilot import Pilot
+from arena.bots.script import BuiltIn
 from arena.bots.sensor_choice import Sensors
-from arena.bots.trace import Trace
+from arena.bots.shared_rules import fill_game, view_cosine
 from arena.errors import InputError
 from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
@@ -24,7 +24,6 @@ from arena.maps.baked import BakedMap
 from arena.maps.bases import measure_walks
 from arena.maps.routes import find_links
 from arena.maps.visibility import find_in_view
-from arena.sim.agent import Agent
 from arena.sim.metrics.averages import Average, attach_averages
 from arena.sim.metrics.definitions import Tallies
 from arena.sim.metrics.heat import HeatCounts, attach_heat
@@ -35,7 +34,7 @@ from arena.sim.phases.control import observe_now
 from arena.sim.phases.movement import substeps
 from arena.sim.tally import Tally
 from arena.sim.tick import advance
-from arena.sim.world import MAX_EVENTS, MAX_PROJECTILES, World
+from arena.sim.world import MAX_EVENTS, MAX_PROJECTILES, Agent, World
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
 _FIRST_AGENT, _FIRST_STORE = offset_of(World, "agents"), offset_of(World, "events")

@@ -6,11 +6,10 @@ from arena.bots.controller import stream_of
 from arena.jit import compiled, entry, numba_type, seed_rng, uniform
 from arena.sim import modes
 from arena.sim.metrics.measure import measure, measure_company
-from arena.sim.phases.control import control
+from arena.sim.phases.control import control, perceive
 from arena.sim.phases.items import pick_up
 from arena.sim.phases.life import regenerate, respawn, settle_deaths
 from arena.sim.phases.movement import move
-from arena.sim.phases.sight import perceive
 from arena.sim.phases.weapons import fly, shoot
 from arena.sim.world import World, agents
 

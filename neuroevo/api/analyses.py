@@ -5,7 +5,7 @@ from pathlib import Path
 from neuroevo.api.progress import say
 from neuroevo.arguments import Argument
 from neuroevo.study.findings import Findings, find
-from neuroevo.study.survey_reader import read_survey
+from neuroevo.study.survey import read_survey
 
 
 def analyse_study(
@@ -15,14 +15,14 @@ def analyse_study(
     if not source.is_dir():
         responses = read_survey(source, encoding)
     elif encoding is None:
-        from neuroevo.study.study_folder import read_responses  # its protocol loads the engine
+        from neuroevo.study.folder import read_responses  # its protocol loads the engine
 
         responses = read_responses(source)
     else:
         raise Argument("encoding").error(f"is for a CSV file, and {source} is a folder. Leave it out.")
     found, page = find(responses), None
     if save:
-        from neuroevo.study.study_page import report_folder, save_report  # matplotlib is slow to load
+        from neuroevo.study.page import report_folder, save_report  # matplotlib is slow to load
 
         page = save_report(responses, found, report_folder(source, out))
     for note in responses.notes:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import Bot, Physics, unknown
-from neuroevo.api.unfinished import Outcome, play_and_save
+from neuroevo.api.interruptions import Outcome, play_and_save
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -22,16 +22,13 @@ from neuroevo.api.values import (
     optional_path,
 )
 from neuroevo.arguments import Argument
-from neuroevo.evaluation.design import read_design
-from neuroevo.evaluation.playing import Played
-from neuroevo.formats.catalog import DEFAULT_MATCHES
-from neuroevo.formats.match_options import MatchOptions
-from neuroevo.formats.pools import Pool
-from neuroevo.formats.writing import check_empty
-from neuroevo.reports.comparison import wording
-from neuroevo.reports.comparison.results import ComparisonTables
-from neuroevo.reports.html import in_notebook, listing
-from neuroevo.reports.tables import Table
+from neuroevo.config.match_options import MatchOptions
+from neuroevo.config.pools import Pool
+from neuroevo.evaluation.comparison import Played, read_design
+from neuroevo.reports.comparison import LEGEND, ComparisonTables, cautions, metrics_table, verdicts
+from neuroevo.reports.tables import Table, in_notebook, listing
+from neuroevo.storage.catalog import DEFAULT_MATCHES
+from neuroevo.storage.outputs import check_empty
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,7 +38,7 @@ class Comparison(ComparisonTables):
     @cached_property
     def summary(self) -> Table:
         """As `compare` prints it: a row for each metric, with each bot's mean and margin as text."""
-        return Table.of(wording.metrics_table(self.to_json()))
+        return Table.of(metrics_table(self.to_json()))
 
     @checked
     def save(self, folder: Name) -> Path:
@@ -52,7 +49,7 @@ class Comparison(ComparisonTables):
     @checked
     def figure(self, name: str | None = None) -> "Figure":
         """One of those that `save` writes, by default the first, as a Matplotlib figure."""
-        from neuroevo.reports.comparison.comparison_page import plots_of  # matplotlib is slow to load
+        from neuroevo.reports.comparison_page import plots_of  # matplotlib is slow to load
         from neuroevo.reports.style import figure_named
 
         return figure_named(plots_of(self.to_json(), self._played), name)
@@ -60,7 +57,7 @@ class Comparison(ComparisonTables):
     @checked
     def scatter(self, x: str, y: str = "net_score") -> "Figure":
         """One of its metrics against another, as a Matplotlib figure."""
-        from neuroevo.reports.comparison.comparison_page import trade_off
+        from neuroevo.reports.comparison_page import trade_off
         from neuroevo.reports.style import figure_named
 
         for argument, name in ("x", x), ("y", y):
@@ -71,21 +68,21 @@ class Comparison(ComparisonTables):
         return figure_named({"": ("", partial(trade_off, self.to_json(), x, y))}, None)
 
     def _write(self, folder: Path) -> Path:
-        from neuroevo.reports.comparison.comparison_page import write_report
+        from neuroevo.reports.comparison_page import write_report
 
         return write_report(self, self._played, self._cautions, folder)
 
     def _repr_html_(self) -> str:
-        from neuroevo.reports.comparison.comparison_page import plots_of
+        from neuroevo.reports.comparison_page import plots_of
         from neuroevo.reports.style import first_picture
 
         whole = self.to_json()
         return in_notebook(
             f"{listing(self._names)} as teammates, {self._played.done:,} matches each",
-            sentences=[*self._cautions, *wording.cautions(whole), *wording.verdicts(whole)],
+            sentences=[*self._cautions, *cautions(whole), *verdicts(whole)],
             picture=first_picture(plots_of(whole, self._played)),
-            tables=[wording.metrics_table(whole)],
-            notes=[wording.LEGEND],
+            tables=[metrics_table(whole)],
+            notes=[LEGEND],
         )
 
 

@@ -20,13 +20,13 @@ from neuroevo.api.values import (
     match_options,
 )
 from neuroevo.arguments import Argument
-from neuroevo.engines.episodes import LEARNER, Episodes
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.bots.suitability import check_against_rules, warn_of_missing_flags
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, blaming
-from neuroevo.formats.documents import validated
-from neuroevo.formats.match_options import read_config
-from neuroevo.formats.origins import mode_of
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import read_config
+from neuroevo.config.origins import mode_of
+from neuroevo.config.suitability import check_against_rules, warn_of_missing_flags
+from neuroevo.engines.pettingzoo_env import LEARNER, Episodes
+from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, blaming
+from neuroevo.storage.documents import validated
 
 if TYPE_CHECKING:
     from neuroevo.engines.pettingzoo_env import ArenaEnv

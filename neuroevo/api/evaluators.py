@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from pydantic import Field, SkipValidation
 
 from arena import METRICS, InputError, Tallies, metric_named, total
-from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import progress
 from neuroevo.api.values import (
     Changes,
@@ -24,24 +23,25 @@ from neuroevo.api.values import (
     as_metrics,
     as_path,
     as_text,
+    check_out_path,
     checked,
     optional_text,
 )
 from neuroevo.arguments import Argument
+from neuroevo.config.bot_family import write_bot
+from neuroevo.config.game import naming
 from neuroevo.evaluation.racing import means_of
 from neuroevo.evaluation.vectors import VectorPlayer
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.bots.family import write_bot
-from neuroevo.formats.catalog import DEFAULT_EXPERIMENT, MAX_MATCHES
-from neuroevo.formats.in_game import naming
-from neuroevo.formats.writing import check_new, check_writable
 from neuroevo.genomes.breeding import to_bot
-from neuroevo.genomes.growing import with_node
 from neuroevo.genomes.population import Population
+from neuroevo.genomes.structure import with_node
 from neuroevo.genomes.vectors import Vector, bounds, entry_names, sigmas, to_vector, with_vector
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
+from neuroevo.storage.catalog import DEFAULT_EXPERIMENT, MAX_MATCHES
+from neuroevo.storage.outputs import check_new, check_writable
 
 OF_OUR_OPTIMIZERS = "generations", "racing", "selection", "hall_of_fame", "curve", "finals", "keep_every"
 QUIET_MATCHES = 2000  # fewer are over before a bar would help

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import Bot, InputError
+from neuroevo.api.interruptions import Outcome, play_and_save
 from neuroevo.api.progress import progress
-from neuroevo.api.unfinished import Outcome, play_and_save
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -22,17 +22,15 @@ from neuroevo.api.values import (
     optional_path,
 )
 from neuroevo.arguments import Argument
-from neuroevo.evaluation.design import read_design
+from neuroevo.config.match_options import MatchOptions
+from neuroevo.evaluation.comparison import read_design
 from neuroevo.evaluation.examination import Examination
-from neuroevo.formats.catalog import EXPLAIN_MATCHES, MAX_MATCHES
-from neuroevo.formats.match_options import MatchOptions
-from neuroevo.formats.recording import Recording
-from neuroevo.formats.writing import check_empty
-from neuroevo.reports.explanation.findings import LOSSES_LEGEND, Findings
-from neuroevo.reports.explanation.moments import Key, moments_of, parting_frame
-from neuroevo.reports.html import in_notebook
+from neuroevo.reports.explanation import LOSSES_LEGEND, Findings, Key, moments_of, parting_frame
 from neuroevo.reports.replay.recorder import check_recordable, record_match
-from neuroevo.reports.tables import Table
+from neuroevo.reports.tables import Table, in_notebook
+from neuroevo.storage.catalog import EXPLAIN_MATCHES, MAX_MATCHES
+from neuroevo.storage.outputs import check_empty
+from neuroevo.storage.recording import Recording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -56,7 +54,7 @@ class Explanation:
     @checked
     def figure(self, name: str | None = None) -> "Figure":
         """`losses` or `choices`, as a Matplotlib figure."""
-        from neuroevo.reports.explanation.explanation_page import plots_of  # matplotlib is slow to load
+        from neuroevo.reports.explanation_page import plots_of  # matplotlib is slow to load
         from neuroevo.reports.style import figure_named
 
         if not (plots := plots_of(self._findings)):
@@ -153,8 +151,8 @@ def _examination(
 
 
 def _write(findings: Findings, folder: Path) -> Path:
-    from neuroevo.reports.explanation.explanation_page import write_explanation  # matplotlib is slow to load
-    from neuroevo.web.pages import write_replay
+    from neuroevo.live.pages import write_replay
+    from neuroevo.reports.explanation_page import write_explanation  # matplotlib is slow to load
 
     examination, moments = findings.examination, moments_of(findings)
     design, seeds = examination.design, list(dict.fromkeys(moment.seed for moment in moments.values()))

@@ -3,21 +3,28 @@
 from pathlib import Path
 
 from arena import Bot, GameRules, ModeName, bake
-from neuroevo.api.checks import check_out_path
 from neuroevo.api.progress import say
-from neuroevo.api.values import Name, OptionalName, as_path, as_team, as_text, checked, optional_text
+from neuroevo.api.values import (
+    Name,
+    OptionalName,
+    as_path,
+    as_team,
+    as_text,
+    check_out_path,
+    checked,
+    optional_text,
+)
 from neuroevo.arguments import Argument
-from neuroevo.exporting.example_match import example_setup
-from neuroevo.exporting.exporter import export_bot
-from neuroevo.exporting.native.library import check_buildable, check_folder, native_files, replace_export
-from neuroevo.exporting.native.targets import target_named
-from neuroevo.formats.bots.suitability import check_against_rules
-from neuroevo.formats.catalog import blaming
-from neuroevo.formats.in_game import named_game
-from neuroevo.formats.levels.load_map import load_map
-from neuroevo.formats.origins import game_of, mode_of
-from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
-from neuroevo.formats.writing import check_writable
+from neuroevo.config.game import named_game
+from neuroevo.config.origins import game_of, mode_of
+from neuroevo.config.suitability import check_against_rules
+from neuroevo.exports.examples import example_setup
+from neuroevo.exports.exporter import export_bot
+from neuroevo.exports.native.library import check_buildable, check_folder, native_files, replace_export
+from neuroevo.exports.native.sources import target_named
+from neuroevo.levels.map_reader import load_map
+from neuroevo.storage.catalog import blaming
+from neuroevo.storage.outputs import check_replaceable, check_writable, sparing_inputs
 
 SUFFIXES = ".json", ".onnx", ".py"
 

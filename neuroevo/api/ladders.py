@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import Bot
-from neuroevo.api.unfinished import Outcome, play_and_save
+from neuroevo.api.interruptions import Outcome, play_and_save
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -20,13 +20,12 @@ from neuroevo.api.values import (
     match_options,
     optional_path,
 )
+from neuroevo.config.match_options import MatchOptions
 from neuroevo.evaluation.round_robin import RoundRobin
-from neuroevo.formats.catalog import LADDER_MATCHES
-from neuroevo.formats.match_options import MatchOptions
-from neuroevo.formats.writing import check_empty
-from neuroevo.reports.html import in_notebook
-from neuroevo.reports.ladder.standing import Standings
-from neuroevo.reports.tables import Table
+from neuroevo.reports.ladder import Standings
+from neuroevo.reports.tables import Table, in_notebook
+from neuroevo.storage.catalog import LADDER_MATCHES
+from neuroevo.storage.outputs import check_empty
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,7 +49,7 @@ class Ladder:
 
     def figure(self) -> "Figure":
         """The ratings, as a Matplotlib figure."""
-        from neuroevo.reports.ladder.ladder_page import plots_of  # matplotlib is slow to load
+        from neuroevo.reports.ladder_page import plots_of  # matplotlib is slow to load
         from neuroevo.reports.style import figure_named
 
         return figure_named(plots_of(self._standings), None)
@@ -115,6 +114,6 @@ def ladder_and_save(
 
 
 def _write(results: Standings, folder: Path) -> Path:
-    from neuroevo.reports.ladder.ladder_page import write_ladder  # matplotlib is slow to load
+    from neuroevo.reports.ladder_page import write_ladder  # matplotlib is slow to load
 
     return write_ladder(results, folder)

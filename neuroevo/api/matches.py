@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from arena import Bot, Map, Physics, Setup, Tallies, load_engine
-from neuroevo.api.checks import check_recording_path
+from neuroevo.api.interruptions import Outcome
 from neuroevo.api.progress import progress, say
-from neuroevo.api.unfinished import Outcome
 from neuroevo.api.values import (
     Changes,
     Matches,
@@ -18,19 +17,19 @@ from neuroevo.api.values import (
     Seed,
     Workers,
     as_bots,
+    check_recording_path,
     checked,
     match_options,
     optional_path,
 )
 from neuroevo.arguments import Argument, command_line
-from neuroevo.engines.choosing import engine_named
-from neuroevo.evaluation.series import Series
+from neuroevo.config.match_options import MatchOptions, read_config, read_team
+from neuroevo.engines.registry import engine_named
+from neuroevo.evaluation.evaluator import Series
 from neuroevo.executors.factory import start_workers
-from neuroevo.formats.match_options import MatchOptions, read_config, read_team
-from neuroevo.formats.overwriting import check_replaceable, sparing_inputs
-from neuroevo.formats.recording import Recording
-from neuroevo.formats.recording_file import write_recording
 from neuroevo.reports.replay.recorder import check_recordable, record_match
+from neuroevo.storage.outputs import check_replaceable, sparing_inputs
+from neuroevo.storage.recording import Recording, write_recording
 
 __all__ = ["OUTCOMES", "MatchOptions", "engine_named", "match", "match_reports", "play_matches", "recorded"]
 

@@ -1,18 +1,17 @@
-"""Drawing a match: a new one, or one that was played already."""
+"""Drawing a match, new or played already, as a page, a picture or a film."""
 
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
+import numpy as np
 from pydantic import Field
 
-from arena import MAX_SEED, Bot, InputError, Physics
-from neuroevo.api.checks import check_out_path
-from neuroevo.api.films import Shoot, check_length, film_in_doom, save_screen
+from arena import MAX_SEED, Bot, InputError, Physics, Setup
 from neuroevo.api.matches import recorded
-from neuroevo.api.progress import say
+from neuroevo.api.progress import progress, say
 from neuroevo.api.values import (
     Changes,
     Name,
@@ -20,24 +19,71 @@ from neuroevo.api.values import (
     OptionalName,
     as_bots,
     as_path,
+    check_out_path,
     checked,
     listed,
     match_options,
     optional_path,
 )
 from neuroevo.arguments import Argument
-from neuroevo.engines.choosing import engine_named
-from neuroevo.evaluation.cast import engine_of, is_comparison, read_match
-from neuroevo.formats.bots.load_bot import load_team
-from neuroevo.formats.catalog import GIF_SECONDS, is_shipped, typed_path
-from neuroevo.formats.game_file import load_game
-from neuroevo.formats.match_config import MatchConfig
-from neuroevo.formats.match_options import MatchOptions, read_config, read_team
-from neuroevo.formats.overwriting import sparing_inputs, superseding
-from neuroevo.formats.recording import Recording, read_recording
-from neuroevo.formats.recording_file import is_recording
-from neuroevo.formats.run.run_folder import RunFolder
-from neuroevo.study.study_folder import StudyFolder
+from neuroevo.config.bots import load_team
+from neuroevo.config.game import load_game
+from neuroevo.config.match_config import MatchConfig
+from neuroevo.config.match_options import MatchOptions, read_config, read_team
+from neuroevo.engines.registry import engine_named
+from neuroevo.evaluation.comparison_folder import engine_of, is_comparison, read_match
+from neuroevo.reports.colours import SIGNATURE
+from neuroevo.storage.catalog import GIF_SECONDS, is_shipped, typed_path
+from neuroevo.storage.outputs import sparing_inputs, superseding
+from neuroevo.storage.recording import Recording, is_recording, read_recording
+from neuroevo.storage.run_folder import RunFolder
+from neuroevo.study.folder import StudyFolder
+
+if TYPE_CHECKING:
+    from neuroevo.reports.replay.film import Screen
+
+LONGEST_FILM = 300  # seconds of a GIF, or of any film of Doom: all their pictures are held in memory
+
+
+class Shoot(NamedTuple):
+    """A match in Doom, yet to be filmed."""
+
+    setup: Setup
+    seed: int
+
+
+def check_length(path: Path, seconds: float) -> None:
+    if path.suffix.lower() == ".gif" and seconds > LONGEST_FILM:
+        raise Argument("out", path).error(
+            f"a GIF lasts at most {LONGEST_FILM} seconds. Write an .mp4 or an .html."
+        )
+
+
+def save_screen(screen: "Screen", busiest: int, path: Path) -> None:
+    from neuroevo.reports.replay.film import save_gif, save_mp4, save_png  # matplotlib is slow to load
+
+    with progress(f"drawing {path}", 1) as meter, superseding(path, SIGNATURE.encode()) as draft:
+        if (kind := path.suffix.lower()) == ".png":
+            save_png(screen.picture(busiest), draft)
+        else:
+            save = save_gif if kind == ".gif" else save_mp4
+            save(screen, draft, lambda total: meter.update(1, total=total))
+
+
+def film_in_doom(shoots: Sequence[Shoot], path: Path) -> None:
+    from neuroevo.engines.doom.film import Film
+    from neuroevo.reports.replay.film import Screen, stride_for
+
+    if path.suffix.lower() == ".html":
+        raise Argument("out", path).error("a match in Doom is filmed. Write a .gif, an .mp4 or a .png.")
+    if (seconds := max(each.setup.seconds for each in shoots)) > LONGEST_FILM:
+        raise Argument("seconds").error(f"a film of Doom lasts at most {LONGEST_FILM} seconds.")
+    rate = shoots[0].setup.rules.tick_rate
+    tics, stride = max(round(seconds * rate), 1), stride_for(rate, path)
+    with progress("playing in Doom", tics * len(shoots)) as meter:
+        films = [Film(*shoot, stride, lambda: meter.update(1)) for shoot in shoots]
+    save_screen(Screen(films, tics, rate, stride), stride * int(np.argmax(films[0].interest)), path)
+
 
 SUFFIXES = ".html", ".gif", ".mp4", ".png"
 
@@ -66,7 +112,7 @@ class Replay:
         return f"<Replay of {' and '.join(names)}>"
 
     def _repr_html_(self) -> str | None:
-        from neuroevo.web.pages import replay_frame
+        from neuroevo.live.pages import replay_frame
 
         return replay_frame(self._recordings) if self._recordings else None
 
@@ -166,7 +212,7 @@ def record_and_draw(
 
 def _training_match(subjects: Sequence[object], bot: Bot, seed: int, seconds: float | None) -> MatchConfig:
     """Of the first run that is named, perhaps with a genome or a generation."""
-    from neuroevo.runs.training_matches import training_match  # others should not wait for neat-python
+    from neuroevo.search.plan import training_match  # others should not wait for neat-python
 
     for name in (each for each in subjects if isinstance(each, str) and not is_shipped("bot", each)):
         for folder in name, name.rpartition("#")[0], name.rpartition("@")[0]:
@@ -213,7 +259,7 @@ def _play_again(folder: Path, number: str) -> Recording | Shoot:
 
 def _save(recordings: list[Recording], path: Path) -> None:
     if path.suffix.lower() == ".html":
-        from neuroevo.web.pages import REPLAY_MARK, write_replay
+        from neuroevo.live.pages import REPLAY_MARK, write_replay
 
         with superseding(path, REPLAY_MARK) as draft:
             write_replay(draft, recordings)

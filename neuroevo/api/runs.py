@@ -1,26 +1,82 @@
-"""A run's folder, as Python callers hold it."""
+"""Runs as callers hold them: their bots, their reports, and a pick from the front."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import InputError
-from neuroevo.api.members import Member
-from neuroevo.api.reporting import RunReport
+from neuroevo.api.progress import progress, say
 from neuroevo.api.statuses import status
-from neuroevo.api.values import Name, as_path, checked
-from neuroevo.formats.bots.load_bot import load_champion, load_members
-from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.groups import runs_in
-from neuroevo.formats.run.run_folder import RunFolder
-from neuroevo.reports.html import Picture, in_notebook
-from neuroevo.reports.learning.menu import gain_table, menu_table, progress_of
-from neuroevo.reports.learning.run_figures import PLOTS, RunFigures
-from neuroevo.reports.tables import Table
+from neuroevo.api.values import Member, Name, Names, as_path, as_texts, check_out_path, checked
+from neuroevo.arguments import Argument
+from neuroevo.config.bot_family import write_bot
+from neuroevo.config.bots import load_champion, load_members
+from neuroevo.config.pools import Pool, pooled_or_not
+from neuroevo.executors.factory import start_workers
+from neuroevo.reports.run_history import PLOTS, RunFigures
+from neuroevo.reports.run_report import RunTables, summary_table
+from neuroevo.reports.run_status import gain_table, menu_table, progress_of
+from neuroevo.reports.tables import Picture, Table, TextTable, in_notebook, listing
+from neuroevo.search.pick import Pick, Picking
+from neuroevo.storage.outputs import check_new, check_unlinked
+from neuroevo.storage.run_folder import Curve, RunFolder
+from neuroevo.storage.run_groups import runs_in
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class RunReport(RunTables):
+    @checked
+    def save(self, folder: Name) -> Path:
+        """Write the tables, the figures and the report. Returns the report's path."""
+        from neuroevo.reports.run_page import save_report  # matplotlib is slow to load
+
+        return save_report(self, self._methods, self._cautions, as_path("folder", folder))
+
+    @checked
+    def figure(self, name: str | None = None) -> "Figure":
+        """One of those that `save` writes, by default the first, as a Matplotlib figure."""
+        from neuroevo.reports.run_page import plots_of
+        from neuroevo.reports.style import figure_named
+
+        return figure_named(plots_of(self, self._methods), name)
+
+    def _repr_html_(self) -> str:
+        from neuroevo.reports.run_page import plots_of
+        from neuroevo.reports.style import first_picture
+
+        title, picture = (
+            f"Evolution of {listing(list(self._methods))}",
+            first_picture(plots_of(self, self._methods)),
+        )
+        return in_notebook(
+            title, sentences=self._cautions, picture=picture, tables=[summary_table(self.runs)]
+        )
+
+
+@checked
+def report(*runs: Names) -> RunReport:
+    """Read how runs, or folders of repeats, learned. `{"name": [run, run]}` pools runs as one method."""
+    methods: list[Path | Pool] = []
+    for each in runs:
+        if isinstance(each, Mapping):
+            methods += [Pool(str(name), as_texts("runs", members)) for name, members in each.items()]
+        else:
+            methods += map(Path, as_texts("runs", [each]))
+    return RunReport(methods)
+
+
+def report_and_save(typed: Sequence[str], *, out: Path | None) -> tuple[TextTable, Path]:
+    """Returns the summary, and the page."""
+    runs = [each if isinstance(each, Pool) else Path(each) for each in map(pooled_or_not, typed)]
+    found = RunReport(runs)
+    if out is None:
+        home = runs[0] if len(runs) == 1 and isinstance(runs[0], Path) else Path()
+        check_unlinked(home, out := home / "report")
+    say("Drawing the figures.")
+    return summary_table(found.runs), found.save(out)
 
 
 class Run:
@@ -65,7 +121,7 @@ class Run:
     @checked
     def figure(self, name: str = "learning") -> "Figure":
         """`learning` or `front`, as a Matplotlib figure."""
-        from neuroevo.reports.learning import run_plots  # matplotlib is slow to load
+        from neuroevo.reports import run_plots  # matplotlib is slow to load
         from neuroevo.reports.style import figure_named
 
         figures = RunFigures.read(self._only("figure"))
@@ -115,3 +171,28 @@ def open_run(run: Name) -> Run:
     """A run, or a folder of runs, whether it is finished or not."""
     runs_in(folder := as_path("run", run))
     return Run(folder)
+
+
+__all__ = ["Pick", "pick"]
+
+
+def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
+    """The best of the front within the constraints. `out` saves it as a bot."""
+    if (first := runs_in(run)[0]).path != run:
+        raise InputError(f"{run}: holds several runs. Pick from one, such as {first.path}.")
+    if not limits:
+        flag = Argument("pick")
+        raise Argument("out").error(
+            f'saves what {flag} finds. Add a constraint, such as {flag} "player_share >= 0.5".'
+        )
+    if out:
+        check_out_path(out, ".toml")
+        for each in out, out.with_suffix(".json"):
+            check_new("out", each)
+    picking = Picking(first, limits)
+    with start_workers() as scheduler, progress("measuring the front", picking.matches) as meter:
+        scheduler.drive([picking.choose()], meter.update)
+    assert picking.picked is not None
+    if out:
+        write_bot(out, picking.picked.bot)
+    return picking.picked

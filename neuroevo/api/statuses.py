@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from neuroevo.formats.locks import in_use
-from neuroevo.formats.run.curve import Curve
-from neuroevo.formats.run.groups import runs_in
-from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.storage.locks import in_use
+from neuroevo.storage.run_folder import Curve, RunFolder
+from neuroevo.storage.run_groups import runs_in
 
 
 def status(path: Path) -> dict[str, Any]:

@@ -1,9 +1,10 @@
-"""Checking the values that Python callers give, and turning them into what a command line has."""
+"""Checking the values that callers give."""
 
 import inspect
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, wraps
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar
@@ -12,16 +13,53 @@ import numpy as np
 from pydantic import BaseModel, Field, SkipValidation, create_model
 
 from arena import MAX_SEED, Bot, Physics, flattened, shorten, unknown
-from neuroevo.api.members import Member
 from neuroevo.arguments import Argument, ArgumentError
-from neuroevo.engines.choosing import engine_named
+from neuroevo.config.bots import load_team
+from neuroevo.config.match_options import MatchOptions
+from neuroevo.config.objectives import MetricNames
+from neuroevo.config.pools import Pool
+from neuroevo.engines.registry import engine_named
 from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.formats.bots.load_bot import load_team
-from neuroevo.formats.catalog import MAX_MATCHES
-from neuroevo.formats.documents import MAX_DEPTH, validated
-from neuroevo.formats.match_options import MatchOptions
-from neuroevo.formats.objectives import MetricNames
-from neuroevo.formats.pools import Pool
+from neuroevo.storage.catalog import MAX_MATCHES
+from neuroevo.storage.documents import MAX_DEPTH, validated
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """It goes wherever a bot does, and stays the same bot when its run goes on."""
+
+    id: int
+    objectives: dict[str, float | None]  # its last scores in training
+    numbers: dict[str, float]
+    _bot: Bot = field(repr=False)
+    _run: Path = field(repr=False)
+    _is_champion: bool = field(repr=False, default=False)
+
+    def __fspath__(self) -> str:
+        """For a setting, which can hold only its name."""
+        return str(self._run) if self._is_champion else f"{self._run}#{self.id}"
+
+    def __str__(self) -> str:
+        return self.__fspath__()
+
+
+def check_out_path(path: Path, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        raise Argument("out", path).error(f"give a file name that ends in {' or '.join(suffixes)}.")
+    _check_folder_of("out", path)
+
+
+def check_recording_path(path: Path) -> None:
+    if path.suffix.lower() in (".toml", ".html", ".gif", ".mp4", ".png") or path.is_dir():
+        advice = "Give a name such as match.json.gz, and `neuroevo replay` will draw it"
+        raise Argument("record", path).error(f"a recording is a JSON file. {advice}.")
+    _check_folder_of("record", path)
+
+
+def _check_folder_of(argument: str, path: Path) -> None:
+    if not path.parent.is_dir():
+        raise Argument(argument, path).error(f"there is no folder {path.parent}. Make it first.")
+
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")

@@ -13,26 +13,8 @@ from arena import BotError, InputError
 from neuroevo import __version__
 from neuroevo.api.progress import say
 from neuroevo.arguments import naming_flags
-from neuroevo.cli import (
-    bots,
-    compare,
-    evolve,
-    explain,
-    export,
-    init,
-    ladder,
-    maps,
-    match,
-    play,
-    replay,
-    report,
-    resume,
-    status,
-    study_analyse,
-    study_run,
-)
-from neuroevo.cli.output import MessageHandler, Terminated
-from neuroevo.cli.signals import raise_on_stop_signals
+from neuroevo.cli import files, judgements, pages, runs
+from neuroevo.cli.output import MessageHandler, Terminated, raise_on_stop_signals
 from neuroevo.executors.jobs import WorkError
 from neuroevo.executors.processes import collect_seldom
 
@@ -56,26 +38,26 @@ class _Command(TyperCommand):
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
-    evolve.evolve,
-    resume.resume,
-    status.status,
-    report.report,
-    match.match,
-    compare.compare,
-    ladder.ladder,
-    explain.explain,
-    replay.replay,
-    play.play,
-    export.export,
-    bots.bots,
-    maps.maps,
-    init.init,
+    runs.evolve,
+    runs.resume,
+    runs.status,
+    runs.report,
+    judgements.match,
+    judgements.compare,
+    judgements.ladder,
+    judgements.explain,
+    pages.replay,
+    pages.play,
+    files.export,
+    files.bots,
+    files.maps,
+    files.init,
 ):
     app.command(cls=_Command)(command)
 
 study = typer.Typer(no_args_is_help=True, help="Run the paper's study with people, and analyse it.")
-study.command(cls=_Command)(study_run.run)
-study.command(cls=_Command)(study_analyse.analyse)
+study.command(cls=_Command)(pages.run)
+study.command(cls=_Command)(pages.analyse)
 app.add_typer(study, name="study")
 
 

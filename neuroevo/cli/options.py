@@ -8,7 +8,7 @@ import typer
 from arena import DEFAULT_SECONDS, STANDARD_GAME
 from neuroevo.arguments import note_game
 from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.formats.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS
+from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS
 
 MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
 

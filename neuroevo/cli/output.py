@@ -1,8 +1,11 @@
-"""Results, on standard output."""
+"""Results on standard output, and ending by an exception when told to stop, so that work is saved."""
 
 import logging
+import os
+import signal
 import sys
 from collections.abc import Iterable, Sequence
+from typing import NoReturn
 
 from rich import box
 from rich.console import Console
@@ -43,3 +46,20 @@ def show_table(
 class MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
+
+
+def raise_on_stop_signals() -> None:
+    terminals = [stream for stream in (1, 2) if os.isatty(stream)]
+
+    def terminate(number: int, _: object) -> NoReturn:
+        raise Terminated(number)
+
+    def hang_up(number: int, _: object) -> NoReturn:
+        signal.signal(number, signal.SIG_IGN)  # the shell and the terminal each send one
+        for stream in terminals:  # it is gone, and a failure to print must not cut the saving short
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        raise Terminated(number)
+
+    signal.signal(signal.SIGTERM, terminate)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under `nohup`
+        signal.signal(signal.SIGHUP, hang_up)

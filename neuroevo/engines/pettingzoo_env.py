@@ -1,6 +1,7 @@
 """The arena as a PettingZoo environment. A step is one decision."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -12,21 +13,56 @@ from arena import (
     MAX_SEED,
     NOBODY,
     STANDARD_SENSORS,
+    Average,
+    Bot,
     CaptureTheFlag,
     FlagState,
     InputError,
+    Map,
     Match,
+    Script,
     Sensors,
+    Setup,
     drive,
     flag_of,
     metric_named,
     parameters,
     shorten,
 )
-from neuroevo.engines.episodes import LEARNER, Episodes
+from neuroevo.config.match_config import MatchConfig
+from neuroevo.seeds import stable_hash
 
 if TYPE_CHECKING:
-    from neuroevo.engines.rendering import Renderer
+    from neuroevo.engines.screen import Renderer
+
+# A learner is an ordinary Python bot, so a policy acts here just as it will in `compare`.
+_SOURCE = """
+class Learner:
+    def decide(self, view):
+        return view.act.drive(**self.controls)
+"""
+LEARNER = Bot("learner", script=Script(_SOURCE, "Learner", "<learner>"))
+
+
+@dataclass(frozen=True)
+class Episodes:
+    config: MatchConfig
+    team: tuple[Bot, ...]
+    partners: tuple[Bot, ...] = ()  # pools, of which one bot takes all its side's places but the learners'
+    opponents: tuple[Bot, ...] = ()
+    averages: tuple[Average, ...] = ()
+
+    def match(self, seed: int) -> tuple[Setup, Map]:
+        def side(bots: tuple[Bot, ...], pool: tuple[Bot, ...], draw: str) -> tuple[Bot, ...]:
+            return tuple(
+                pool[stable_hash(seed, draw) % len(pool)] if pool and bot != LEARNER else bot for bot in bots
+            )
+
+        level = stable_hash(seed, "map") % len(self.config.maps)
+        setup = self.config.setup(side(self.team, self.partners, "partner"), level)
+        against = side(setup.against, self.opponents, "opponent")
+        return replace(setup, against=against, averages=self.averages), self.config.maps[level]
+
 
 CONTROLS = tuple(parameters(drive))
 RENDER_MODES = "rgb_array", "human"
@@ -169,7 +205,7 @@ class ArenaEnv(ParallelEnv):
         self._match.step(0, then_look=True)
         self._renderer: Renderer | None = None
         if self.render_mode:
-            from neuroevo.engines import rendering  # matplotlib is slow to load
+            from neuroevo.engines import screen as rendering  # matplotlib is slow to load
 
             self._renderer = rendering.Renderer(self._match, level_map)
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -116,3 +117,14 @@ def _joined(parts: list[Evaluation], order: list[int]) -> Evaluation:
         for fixture, counts in part.heat.items():
             whole.heat[fixture] += counts
     return whole
+
+
+@dataclass(frozen=True)
+class Series(Evaluator[None]):
+    original: Setup
+
+    def fixture(self, seed: int) -> None:
+        return None
+
+    def setup(self, bot: Bot, fixture: None) -> Setup:
+        return replace(self.original, team=(bot, *self.original.team[1:]))

@@ -11,7 +11,12 @@ from pydantic import Field
 
 from arena import MAX_SEED, Bot, InputError, Settings, Setup
 from neuroevo.arguments import Argument
-from neuroevo.evaluation.design import (
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_config import MatchConfig
+from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.config.suitability import check_against_rules, warn_of_unsuited
+from neuroevo.evaluation.comparison import (
+    LEAST_ROUNDS,
     MAX_BOTS,
     Contender,
     named_apart,
@@ -20,15 +25,10 @@ from neuroevo.evaluation.design import (
     warn_of_unlike,
 )
 from neuroevo.evaluation.evaluator import MATCHES_PER_ROUND, Evaluator
-from neuroevo.evaluation.playing import LEAST_ROUNDS
 from neuroevo.executors.jobs import Drive, Task
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.bots.suitability import check_against_rules, warn_of_unsuited
-from neuroevo.formats.catalog import MAX_MATCHES, blaming
-from neuroevo.formats.documents import validated
-from neuroevo.formats.match_config import MatchConfig
-from neuroevo.formats.match_options import MatchOptions, read_config
 from neuroevo.seeds import SeedSplit, laps, line_up
+from neuroevo.storage.catalog import MAX_MATCHES, blaming
+from neuroevo.storage.documents import validated
 
 TEAM_SIZE = 2
 

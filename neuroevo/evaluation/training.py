@@ -24,17 +24,17 @@ from arena import (
     generate,
     metric_named,
 )
+from neuroevo.config.experiment import Experiment
+from neuroevo.config.match_config import MatchConfig
+from neuroevo.config.objectives import Objective
 from neuroevo.evaluation.evaluator import MATCHES_PER_JOB, Evaluator
 from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
 from neuroevo.evaluation.sampling import Sampler, credited
 from neuroevo.executors.jobs import Stage, Task, chunks
-from neuroevo.formats.experiment import Experiment
-from neuroevo.formats.objectives import Objective
 from neuroevo.genomes.breeding import Candidate, Offspring, breed, to_bot
 from neuroevo.genomes.clouds import Cloud
 from neuroevo.genomes.genome import Genome, GenomeSpec
-from neuroevo.genomes.population import UNDEFINED, Fitness, Population
-from neuroevo.genomes.ranking import standings
+from neuroevo.genomes.population import UNDEFINED, Fitness, Population, standings
 from neuroevo.seeds import SeedSplit, first_match_seed, line_up, stable_hash
 
 BOTS_KEPT = 256
@@ -250,3 +250,23 @@ def fitness_of(
 def _generated(seed: int, rules_json: str) -> BakedMap:
     rules = GameRules.model_validate_json(rules_json)
     return bake(generate(seed + TYPED_SEEDS).in_game(rules), rules.radius)
+
+
+@dataclass(frozen=True)
+class ScenarioTraining(Training):
+    """A fixture is a scenario and one of its players."""
+
+    scenarios: tuple[MatchConfig, ...] = ()
+
+    @property
+    def rules(self) -> GameRules:
+        return self.scenarios[0].rules
+
+    def fixture(self, seed: int) -> tuple[int, ...]:
+        players = math.lcm(*(len(each.players) or 1 for each in self.scenarios))
+        scenario, turn = line_up(seed, len(self.scenarios), players)
+        return scenario, turn % max(len(self.scenarios[scenario].players), 1)
+
+    def setup(self, bot: Bot, fixture: tuple[int, ...]) -> Setup:
+        scenario, player = self.scenarios[fixture[0]], fixture[1]
+        return replace(scenario.setup((bot, *scenario.players[player : player + 1])), averages=self._averages)

@@ -12,7 +12,28 @@ from typing import Any, NamedTuple
 
 from arena import InputError
 from neuroevo.executors.jobs import Batch, Executor, Packed, Reply, Result, Stage, Task, WorkError
-from neuroevo.executors.load import Load
+
+WINDOW_SECONDS = 3.0
+
+
+class Load:
+    def __init__(self) -> None:
+        self._seconds, self._matches = 0.0, 0
+        self._marks = [(time.monotonic(), 0.0, 0)] * 2  # the totals as the last two windows began
+
+    def add(self, seconds: float, matches: int) -> None:
+        """A worker has spent so long on so many matches."""
+        self._seconds += seconds
+        self._matches += matches
+        if (now := time.monotonic()) - self._marks[1][0] > WINDOW_SECONDS:
+            self._marks = [self._marks[1], (now, self._seconds, self._matches)]
+
+    def lately(self) -> tuple[float, float]:
+        """The mean number of busy workers, and of matches a second."""
+        since, seconds, matches = self._marks[0]
+        span = time.monotonic() - since or WINDOW_SECONDS
+        return (self._seconds - seconds) / span, (self._matches - matches) / span
+
 
 BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
 SECONDS_PER_WORKER = 0.004  # but no shorter than this for each worker: one driver serves them all

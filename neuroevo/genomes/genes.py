@@ -10,7 +10,7 @@ from neat.attributes import BoolAttribute, FloatAttribute, StringAttribute
 from neat.genes import DefaultConnectionGene, DefaultNodeGene
 
 from arena import MAX_LINKS, MAX_NODES, log
-from neuroevo.genomes.phenotypes import FIRST_HIDDEN_KEY
+from neuroevo.genomes.genome import FIRST_HIDDEN_KEY
 from neuroevo.seeds import stable_hash
 
 

@@ -1,4 +1,4 @@
-"""The genomes that a generation leaves, with their scores."""
+"""The genomes that a generation leaves, their scores, and NSGA-II's order (Deb and others, 2002)."""
 
 import hashlib
 from collections.abc import Sequence
@@ -10,8 +10,7 @@ import moocore
 import numpy as np
 from numpy.typing import NDArray
 
-from neuroevo.genomes.genome import Genome
-from neuroevo.genomes.phenotypes import first_of_each, phenotype
+from neuroevo.genomes.genome import Genome, first_of_each, phenotype
 
 Fitness = NDArray[np.float64]
 """Shape (genomes, objectives), with the sign turned so that more is always better."""
@@ -124,3 +123,24 @@ def pareto_ranks(fitness: Fitness) -> NDArray[np.int64]:
         return np.unique(-fitness[:, 0], return_inverse=True)[1]
     ranks = np.asarray(moocore.pareto_rank(fitness, maximise=True), np.int64)
     return np.asarray(ranks - ranks.min())
+
+
+def standings(scored: Population) -> list[int]:
+    """The positions, best first: by rank, then by crowding distance."""
+    crowding, ranks = np.empty(len(scored.fitness)), scored.ranks
+    for rank in range(ranks.max() + 1):
+        crowding[ranks == rank] = crowding_distances(scored.free_fitness[ranks == rank])
+    return list(np.lexsort((-scored.fitness[:, 0], -crowding, ranks)).tolist())
+
+
+def crowding_distances(fitness: Fitness) -> NDArray[np.float64]:
+    """The mean gap between each point's neighbours in one front. An objective that is flat adds nothing."""
+    if len(fitness) <= 2:
+        return np.full(len(fitness), np.inf)
+    distances = np.zeros(len(fitness))
+    for costs in -fitness.T:
+        order = np.argsort(costs, kind="stable")
+        if span := costs[order[-1]] - costs[order[0]]:
+            distances[order[1:-1]] += (costs[order[2:]] - costs[order[:-2]]) / span
+            distances[order[[0, -1]]] = np.inf
+    return np.asarray(distances / fitness.shape[1])

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from arena import unknown
 from neuroevo.arguments import Argument
-from neuroevo.formats.writing import replacing, write_bytes
 from neuroevo.reports import colours
-from neuroevo.reports.html import Picture, listing
+from neuroevo.reports.tables import Picture, listing
+from neuroevo.storage.outputs import replacing, write_bytes
 
 _SERIES = (
     colours.BLUE,

@@ -6,8 +6,8 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, ModeName, Seconds, Settings, format_up_to
-from neuroevo.formats.catalog import DEFAULT_MODE
-from neuroevo.formats.documents import Description
+from neuroevo.storage.catalog import DEFAULT_MODE
+from neuroevo.storage.documents import Description
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
 FORMAT = 2

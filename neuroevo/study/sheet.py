@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena import InputError, shorten
 from neuroevo.arguments import Argument
-from neuroevo.formats.text import decode, read_bytes
+from neuroevo.storage.text import decode, read_bytes
 
 MAX_BYTES = 32_000_000
 MAX_COLUMNS = 200

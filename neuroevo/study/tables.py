@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from neuroevo.reports.html import TextTable, listing, with_margin
-from neuroevo.study.findings import SCALE, Findings
-from neuroevo.study.significance import CHI_SQUARED, NORMAL
+from neuroevo.reports.tables import TextTable, listing, with_margin
+from neuroevo.study.findings import CHI_SQUARED, NORMAL, SCALE, Findings
 
 LEVEL = 0.05
 LEGEND = f"* marks p < {LEVEL}. Tests are two-sided, and not corrected for their number. ± is a 95% interval."

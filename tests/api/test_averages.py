@@ -11,9 +11,9 @@ import neuroevo as package
 from arena import Script, Setup, averages_in, bake, metric_named, play
 from arena.bots.facts import FACT_NAMES
 from commandline import TINY, neuroevo, refusal, status
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.levels.load_map import load_map
-from neuroevo.formats.objectives import Objective
+from neuroevo.config.bots import load_bot
+from neuroevo.config.objectives import Objective
+from neuroevo.levels.map_reader import load_map
 
 ACCOUNTANT = """
 SEEN = []

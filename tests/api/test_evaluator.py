@@ -5,7 +5,7 @@ import pytest
 
 import neuroevo
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.formats.catalog import shipped
+from neuroevo.storage.catalog import shipped
 
 
 def around(evaluator, count):

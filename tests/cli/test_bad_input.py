@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from commandline import neuroevo, refusal
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import CONFIGS
-from neuroevo.formats.levels.map_reader import read_map
-from neuroevo.formats.match_options import read_rules
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import read_rules
+from neuroevo.levels.map_reader import read_map
+from neuroevo.search.plan import read_plans
+from neuroevo.storage.catalog import CONFIGS
 from staging import acting_rule, at, stage
 
 MAP = 'cell = 100\ngrid = """\n#######\n#S...H#\n#.##..#\n#....S#\n#######\n"""\n'

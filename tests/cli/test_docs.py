@@ -10,8 +10,8 @@ import neuroevo as package
 from arena.bots.facts import FACT_NAMES
 from commandline import neuroevo
 from neuroevo.cli import app
-from neuroevo.study.opening import read_study
-from neuroevo.study.study_folder import StudyFolder
+from neuroevo.study.folder import StudyFolder
+from neuroevo.study.setup import read_study
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "runs/README.md", *sorted(ROOT.glob("docs/*.md"))]

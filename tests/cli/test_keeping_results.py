@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from commandline import finish, neuroevo, outcome_of, refusal, start
-from neuroevo.evaluation.playing import Played
-from neuroevo.reports.comparison import comparison_page as report
+from neuroevo.evaluation.comparison import Played
+from neuroevo.reports import comparison_page
 from serving import server, tab
 
 COMPARE = "compare", "jude", "idle", "--seconds", 2, "--partner", "native", "--map", "foundry", "--workers", 1
@@ -68,7 +68,7 @@ def test_a_comparison_that_was_interrupted_while_it_drew_can_be_typed_again(tmp_
 
     command = *COMPARE, "--matches", 4, "--metric", "kills", "--out", tmp_path
     with monkeypatch.context() as patch:
-        patch.setattr(report, "save_figures", interrupt)
+        patch.setattr(comparison_page, "save_figures", interrupt)
         assert neuroevo(*command).code == 130
     assert neuroevo(*command).code == 0
     assert (tmp_path / "report.html").exists()

@@ -21,8 +21,8 @@ import pytest
 from commandline import TINY, finish, neuroevo, outcome_of, start, status
 from neuroevo.arguments import command_line
 from neuroevo.executors.factory import usable_cores
-from neuroevo.formats import locks, writing
-from neuroevo.formats.run.run_folder import RunFolder
+from neuroevo.storage import locks, outputs
+from neuroevo.storage.run_folder import RunFolder
 
 ROOT = Path(__file__).parents[2]
 MATCH = "match", "--team", "ethan", "--seconds", "20", "--matches", "2", "--workers", "2", "--json"
@@ -100,10 +100,10 @@ def test_on_windows_a_run_waits_for_whoever_reads_its_files(tiny_run, tmp_path, 
 
 def test_a_file_that_stays_open_is_named_and_kept(tmp_path, monkeypatch):
     (path := tmp_path / "table.csv").write_text("old")
-    monkeypatch.setattr(writing, "READER_SECONDS", 0.1)
+    monkeypatch.setattr(outputs, "READER_SECONDS", 0.1)
     monkeypatch.setattr(os, "replace", mock.Mock(side_effect=PermissionError(errno.EACCES, "Denied")))
     with pytest.raises(PermissionError, match=re.escape(str(path))):
-        writing.write_text(path, "new")
+        outputs.write_text(path, "new")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 

@@ -13,7 +13,7 @@ import pytest
 
 import level_files
 from commandline import TINY, neuroevo
-from neuroevo.web import browser
+from neuroevo.live import pages as browser
 
 ROOT = Path(__file__).parents[2]
 COMMAND = re.compile(r"(?m)^ *(?:neuroevo|scripts/run) (.*)")

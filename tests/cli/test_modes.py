@@ -8,8 +8,8 @@ import pytest
 import neuroevo as api
 from arena import METRICS, play
 from commandline import TINY, neuroevo, status
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.config.bots import load_bot
+from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
 
 BRIEF = "--mode", "CTF", "--workers", 1

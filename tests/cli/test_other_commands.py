@@ -7,8 +7,8 @@ import pytest
 from PIL import Image, ImageColor
 
 from commandline import finish, neuroevo, start
-from neuroevo.formats.catalog import shipped
 from neuroevo.reports import colours
+from neuroevo.storage.catalog import shipped
 
 
 def test_match_prints_one_line_for_each_seed_whatever_the_workers():

@@ -14,10 +14,10 @@ from PIL import Image
 import neuroevo as package
 from arena import Match
 from commandline import assert_all_end, finish, neuroevo, refusal, start, wait_until
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.engines.doom.engine import Doom
 from neuroevo.engines.doom.session import play_in_doom
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.match_options import MatchOptions, read_config
 from staging import bot, modular_bot
 
 HALL = "size = [3000, 1000]\nspawn = [{ at = [100, 500] }, { at = [100, 900] }]\n"

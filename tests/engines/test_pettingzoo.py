@@ -11,7 +11,7 @@ from pettingzoo.test import parallel_api_test
 
 import neuroevo
 from commandline import neuroevo as command
-from neuroevo.formats.recording import read_recording
+from neuroevo.storage.recording import read_recording
 
 POLICY = """
 import numpy as np

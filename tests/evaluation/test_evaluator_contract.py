@@ -6,14 +6,13 @@ import pytest
 
 from arena.sim.match import Setup, play
 from driving import driven
-from neuroevo.evaluation.design import Design, read_design
-from neuroevo.evaluation.evaluator import Evaluator
+from neuroevo.config.bots import load_bot
+from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.evaluation.comparison import Design, read_design
+from neuroevo.evaluation.evaluator import Evaluator, Series
 from neuroevo.evaluation.round_robin import Duel
-from neuroevo.evaluation.series import Series
 from neuroevo.evaluation.training import Training
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.match_options import MatchOptions, read_config
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
 from staging import shipped_map
 

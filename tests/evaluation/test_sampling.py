@@ -8,10 +8,10 @@ from driving import driven
 from neuroevo.evaluation.racing import means_of
 from neuroevo.evaluation.sampling import Sampler, credited
 from neuroevo.genomes.breeding import to_bot
-from neuroevo.genomes.growing import with_node
 from neuroevo.genomes.population import Population
+from neuroevo.genomes.structure import with_node
 from neuroevo.genomes.vectors import with_vector
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.search.plan import read_plans
 
 SMALL = ["optimizer=strategy", "racing=false", "seconds=20", "maps=[foundry, chasm]", "strategy.pairs=5"]
 

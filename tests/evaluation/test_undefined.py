@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from driving import driven, next_generation
-from neuroevo.formats.run.populations import read_population, write_population
 from neuroevo.genomes.breeding import Offspring, breed
 from neuroevo.genomes.population import Population
-from neuroevo.runs import loop
-from neuroevo.runs.run_plans import read_plans
+from neuroevo.search import loop
+from neuroevo.search.plan import read_plans
+from neuroevo.storage.archives import read_population, write_population
 
 WAYS = ["racing=false", "racing=true", "selection=speciated"]
 

@@ -26,8 +26,8 @@ from commandline import (
     wait_until,
 )
 from loopback_cluster import loopback_cluster
-from neuroevo.executors.cluster import ray_executor as executor
-from neuroevo.executors.cluster.sharing import Claim, fair_shares
+from neuroevo.executors.cluster import ray_executor
+from neuroevo.executors.cluster.actor_pool import Claim, fair_shares
 
 MATCH = "match", "--team", "jude", "--ray"
 
@@ -112,7 +112,10 @@ def test_wrong_tokens_then_no_workers_then_wrong_nodes_then_no_head(unbroken_run
             with mock.patch.dict(os.environ, environment):
                 outcome = neuroevo(*join)
             assert (outcome.code, advice in outcome.err) == (1, True), outcome
-        with mock.patch.dict(os.environ, cluster.token), mock.patch.object(executor, "VACANCY_SECONDS", 1):
+        with (
+            mock.patch.dict(os.environ, cluster.token),
+            mock.patch.object(ray_executor, "VACANCY_SECONDS", 1),
+        ):
             outcome = neuroevo(*join)
         assert (outcome.code, "No workers on the Ray cluster" in outcome.err) == (1, True), outcome
 
@@ -177,7 +180,7 @@ def test_an_address_where_no_head_answers(monkeypatch):
         address = f"127.0.0.1:{ours.getsockname()[1]}"
         assert f"Nothing answers at {address}" in neuroevo(*MATCH, address).err
         ours.listen()  # something is there now, but it is not Ray
-        monkeypatch.setattr(executor, "CONNECT_SECONDS", 2)
+        monkeypatch.setattr(ray_executor, "CONNECT_SECONDS", 2)
         monkeypatch.setenv("RAY_AUTH_TOKEN", "any")
         outcome = neuroevo(*MATCH, address)
     assert (outcome.code, f"No answer from the Ray cluster at {address} in 2 s" in outcome.err) == (1, True)

@@ -17,7 +17,7 @@ from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS, activate
 from arena.bots.sensor_choice import Sensors
 from arena.jit.decorators import entry
 from arena.jit.records import numba_type
-from neuroevo.formats.bots.network_file import network_json, read_network
+from neuroevo.config.network_file import network_json, read_network
 from neuroevo.genomes.breeding import Offspring, breed, express, neat_config, unpack
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec

@@ -1,7 +1,6 @@
 from neuroevo.genomes.breeding import Offspring, breed, express
 from neuroevo.genomes.breeding_settings import Breeding
-from neuroevo.genomes.genome import GenomeSpec
-from neuroevo.genomes.phenotypes import first_of_each, phenotype
+from neuroevo.genomes.genome import GenomeSpec, first_of_each, phenotype
 
 
 def test_genomes_are_clones_just_when_they_make_the_same_network():

@@ -7,11 +7,11 @@ import shutil
 import pytest
 
 import neuroevo
-from neuroevo.formats.run.populations import read_population
-from neuroevo.formats.run.run_folder import Member, RunFolder, Status
-from neuroevo.reports.learning.endings import fronts_of
-from neuroevo.reports.learning.menu import menu_table
-from neuroevo.reports.learning.run_history import RunHistory
+from neuroevo.reports.run_history import RunHistory
+from neuroevo.reports.run_report import fronts_of
+from neuroevo.reports.run_status import menu_table
+from neuroevo.storage.archives import read_population
+from neuroevo.storage.run_folder import Member, RunFolder, Status
 
 
 def test_a_notebook_shows_a_caution_and_it_is_still_printed(monkeypatch, capsys):

@@ -13,7 +13,7 @@ from PIL import Image
 import neuroevo as package
 from arena.sim.metrics.definitions import usual_metrics
 from commandline import TINY, neuroevo, refusal
-from neuroevo.evaluation.playing import Played
+from neuroevo.evaluation.comparison import Played
 from neuroevo.reports.style import add_legend, panels
 
 SHORT = "--seconds", 30, "--workers", 1
@@ -230,7 +230,7 @@ def test_a_report_on_a_sweep_and_a_run(sweep, tiny_run, tmp_path):
 
 
 def test_a_run_with_no_champion_yet(tmp_path):
-    with mock.patch("neuroevo.runs.loop.choose_champion", side_effect=KeyboardInterrupt):
+    with mock.patch("neuroevo.search.loop.choose_champion", side_effect=KeyboardInterrupt):
         neuroevo("evolve", *TINY, "--set", "objectives=kills", "--out", tmp_path, "--workers", 1)
     assert "has no champion yet" in refusal("compare", tmp_path, "jude")
     for _ in range(2):  # a report can be made again

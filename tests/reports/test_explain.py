@@ -13,7 +13,7 @@ from arena.bots.rule import Rule
 from arena.bots.sensor_choice import Sensors
 from browsing import LAPTOP, PHONE, browse
 from commandline import neuroevo, refusal
-from neuroevo.formats.bots.family import write_bot
+from neuroevo.config.bot_family import write_bot
 
 SMALL = {"partners": "native", "maps": "foundry", "seconds": 60, "workers": 1}
 

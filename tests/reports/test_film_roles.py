@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from commandline import neuroevo
-from neuroevo.formats.recording import read_recording
 from neuroevo.reports.replay import painter
+from neuroevo.storage.recording import read_recording
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from commandline import neuroevo, refusal
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.reports.ladder.ratings import cycles, ratings
+from neuroevo.reports.ladder import cycles, ratings
 
 SMALL = "--seconds", 30, "--map", "foundry", "--map", "warren"
 

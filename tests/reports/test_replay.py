@@ -13,9 +13,9 @@ from arena import Outcome
 from commandline import TINY, neuroevo, refusal, status
 from neuroevo import __version__, replay
 from neuroevo.api.matches import recorded
-from neuroevo.evaluation.cast import read_match
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.recording import Recording, read_recording
+from neuroevo.config.bots import load_bot
+from neuroevo.evaluation.comparison_folder import read_match
+from neuroevo.storage.recording import Recording, read_recording
 
 
 @pytest.fixture(scope="module")
@@ -221,7 +221,7 @@ def test_a_spoilt_recording_is_refused(match, tmp_path, spoil, cause):
 
 
 def test_a_small_file_cannot_unpack_without_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("neuroevo.formats.recording.MAX_BYTES", 2_000_000)
+    monkeypatch.setattr("neuroevo.storage.recording.MAX_BYTES", 2_000_000)
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(b" " * 3_000_000))
     assert "larger than the limit of 2 MB" in refusal("replay", tmp_path / "bomb.gz")
     (tmp_path / "cut.gz").write_bytes(gzip.compress(b"{}" * 1000)[:20])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neuroevo.reports.learning.run_report import hypervolume
+from neuroevo.reports.run_report import hypervolume
 from neuroevo.reports.statistics import Finding, Sample, chance_of_more, difference, holm, mean_of
 
 STRATA = np.arange(96) % 12

@@ -8,11 +8,11 @@ import pytest
 
 import neuroevo
 from commandline import refusal
-from neuroevo.formats.match_options import MatchOptions, read_config, read_team
-from neuroevo.formats.recording import ORDERS, read_recording
-from neuroevo.reports.comparison.wording import verdicts
+from neuroevo.config.match_options import MatchOptions, read_config, read_team
+from neuroevo.reports.comparison import verdicts
 from neuroevo.reports.replay.painter import Painter
 from neuroevo.reports.replay.recorder import record_match
+from neuroevo.storage.recording import ORDERS, read_recording
 from teamwork import RECORDING, write_cast
 
 

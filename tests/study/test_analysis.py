@@ -11,11 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from neuroevo.study import significance, tables
-from neuroevo.study.findings import find
+from neuroevo.study import findings, tables
+from neuroevo.study.findings import find, independence_test, rank_sum_test, sign_test
+from neuroevo.study.page import mean_ratings, save_report
 from neuroevo.study.responses import Response, Responses, Round
-from neuroevo.study.significance import independence_test, rank_sum_test, sign_test
-from neuroevo.study.study_page import mean_ratings, save_report
 
 
 def ratings(counts):
@@ -135,7 +134,7 @@ def test_fishers_test_against_every_table(groups):
 def test_many_large_groups_get_the_chi_squared_test():
     groups = [[50, 50 + more] for more in range(0, 50, 10)]
     expected = pytest.approx(stats.chi2_contingency(groups).pvalue)
-    assert independence_test(groups) == (expected, significance.CHI_SQUARED)
+    assert independence_test(groups) == (expected, findings.CHI_SQUARED)
 
 
 def test_who_counts_in_which_finding():

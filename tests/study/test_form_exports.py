@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from commandline import neuroevo, refusal
-from neuroevo.study.survey_reader import read_survey
+from neuroevo.study.survey import read_survey
 
 SURVEYS = Path(__file__).parents[1] / "fixtures/surveys"
 CLEAN, QUALTRICS, GRID = (

@@ -9,8 +9,7 @@ import pytest
 from commandline import neuroevo, refusal
 from neuroevo.study.findings import find
 from neuroevo.study.responses import Response, Responses, Round
-from neuroevo.study.survey_reader import read_survey
-from neuroevo.study.survey_writer import write_survey
+from neuroevo.study.survey import read_survey, write_survey
 
 HEADER = "participant,bot,followed,helpful,seen,scored,survived,preferred"
 PLAIN = f"""{HEADER}

@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 
 from commandline import neuroevo, refusal
-from neuroevo.formats.recording import read_recording
-from neuroevo.study.opening import opened, read_study
-from neuroevo.study.study_folder import StudyFolder, read_responses
-from neuroevo.web.messages import Controls
-from neuroevo.web.orders import Order
-from neuroevo.web.screens import LiveMatch
-from neuroevo.web.visits import Visits
+from neuroevo.live.messages import Controls, Order
+from neuroevo.live.screens import LiveMatch
+from neuroevo.live.visits import Visits
+from neuroevo.storage.recording import read_recording
+from neuroevo.study.folder import StudyFolder, read_responses
+from neuroevo.study.setup import opened, read_study
 
 SHORT = "tutorial_seconds=0", "round_seconds=0.2"
 

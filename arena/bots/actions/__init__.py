@@ -9,25 +9,26 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, get_args
 
-from arena.bots.actions.capturing import FLAG_ACTIONS
-from arena.bots.actions.collecting import (
-    collect,
-    fetch_armour,
-    fetch_weapon,
-    patrol,
-    restock,
-    seek_health,
-    tour,
+from arena.bots.actions.combat import (
+    approach,
+    charge,
+    chase,
+    melee,
+    reload,
+    retreat,
+    set_target,
+    shoot,
+    skirmish,
+    spare,
+    steer,
+    turn_to_attacker,
 )
-from arena.bots.actions.company import follow, seek_mate, wait
-from arena.bots.actions.duelling import approach, melee, reload, set_target, shoot
-from arena.bots.actions.evolved import network
-from arena.bots.actions.fighting import charge, chase, retreat, skirmish, spare, steer, turn_to_attacker
+from arena.bots.actions.company import explore, flank, follow, give_way, hide, roam, seek_mate, wait
+from arena.bots.actions.flags import FLAG_ACTIONS
+from arena.bots.actions.footwork import drive, go_to, network
 from arena.bots.actions.habits import double_back, hold, pause
-from arena.bots.actions.listening import help_mate, investigate, obey
-from arena.bots.actions.moving import drive, go_to
-from arena.bots.actions.positioning import explore, flank, give_way, hide, roam
-from arena.bots.actions.speaking import SPEAKING
+from arena.bots.actions.items import collect, fetch_armour, fetch_weapon, patrol, restock, seek_health, tour
+from arena.bots.actions.talk import SPEAKING, help_mate, investigate, obey
 from arena.bots.brain import MAX_ARGUMENTS
 from arena.jit import switch
 

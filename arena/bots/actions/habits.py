@@ -1,6 +1,6 @@
 """Actions that imitate the habits of people, for simulated players."""
 
-from arena.bots.actions.collecting import next_stop, stop_at
+from arena.bots.actions.items import next_stop, stop_at
 from arena.bots.actions.ranges import Seconds
 from arena.bots.blackboard import Blackboard
 from arena.bots.observation import NOTHING, Observation

@@ -1,9 +1,12 @@
 """The calls that a host game makes. Each returns a `Status`, and changes nothing unless that is OK."""
 
+import llvmlite
+import numba
 from numba import types
 
 from arena.bots import controller
-from arena.bots.hosted.checking import (
+from arena.bots.hosted.guest import Guest
+from arena.bots.hosted.intake import (
     BAD_AGENT,
     BAD_NUMBER,
     NO_ITEM_THERE,
@@ -14,19 +17,21 @@ from arena.bots.hosted.checking import (
     check_place,
     check_reports,
     check_time,
+    direction,
     has_place,
     is_agent,
     is_number,
     is_ours,
+    observe,
 )
-from arena.bots.hosted.guest import Guest
-from arena.bots.hosted.observing import direction, observe
 from arena.bots.hosted.reports import Body, Command, Contact, Projectile
 from arena.bots.messages import hear, is_about_enemy, is_order
 from arena.bots.observation import NEVER, NOBODY, NOTHING, FlagState, Message, Say, contacts
-from arena.bots.perceiving import feel_attack, hear_of_death, hear_of_hit, start_afresh
+from arena.bots.perception import feel_attack, hear_of_death, hear_of_hit, start_afresh
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Int32, Table, compiled, entry, length, numba_type, rows, seed_rng
+from arena.jit.objects import Machine, object_file, portable_code
+from arena.maps.level_cache import remembered
 
 _GUEST, _REAL, _WHOLE = numba_type(Guest), types.float64, types.int64
 
@@ -200,3 +205,18 @@ DOORS = {
     "note_half_time": note_half_time,
     "note_message": note_message,
 }
+
+
+# The compiled side of a native library. It is the same for every bot and map, so it is kept.
+
+PREFIX = "neuroevo_door_"
+
+
+def guest_object(machine: Machine) -> bytes:
+    doors = {PREFIX + name: door for name, door in DOORS.items()}
+    versions = f"guest {numba.__version__} {llvmlite.__version__} {numba.config.BOUNDSCHECK}".encode()
+
+    def build() -> bytes:
+        return object_file(remembered(versions, lambda: portable_code(doors)), list(doors), machine)
+
+    return remembered(versions + repr(machine).encode(), build)

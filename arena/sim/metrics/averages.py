@@ -10,15 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots import brain
-from arena.bots.calculating import calculate, folded
+from arena.bots.expressions import calculate, folded
 from arena.bots.program import parse_facts
 from arena.errors import shorten, unknown
 from arena.expressions import MAX_NUMBER, Step, averaged
 from arena.jit import array_of, clamp, compiled, point, rows
-from arena.sim.agent import observation_of
 from arena.sim.metrics.definitions import METRICS, Metric, Tallies, total
 from arena.sim.tally import COMPANION, MAX_AVERAGES
-from arena.sim.world import World
+from arena.sim.world import World, observation_of
 
 _LESS_IS_BETTER = re.compile("^minimi[sz]e ")
 

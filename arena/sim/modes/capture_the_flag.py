@@ -24,11 +24,10 @@ from arena.maps.baked import BakedMap
 from arena.maps.bases import ends_of
 from arena.maps.level import Point, in_pit
 from arena.maps.segments import is_clear
-from arena.sim.agent import Agent
 from arena.sim.modes.deathmatch import safe_spawn
 from arena.sim.modes.mode import Mode, end_of
 from arena.sim.tally import COMPANION
-from arena.sim.world import Happening, World, agents, report
+from arena.sim.world import Agent, Happening, World, agents, report
 
 
 class _End:

@@ -3,9 +3,8 @@
 from arena.jit import compiled, length, rows, subroutine, uniform
 from arena.maps.level import Point
 from arena.maps.segments import is_clear
-from arena.sim.agent import Agent
 from arena.sim.modes.mode import Mode, end_of
-from arena.sim.world import World, agents
+from arena.sim.world import Agent, World, agents
 
 SAFE_DISTANCE = 1500.0  # a spawn this far from every enemy is as good as any
 _EXPOSED = 0.25  # the share of its distance that counts, for an enemy with a clear line to a spawn

@@ -11,9 +11,8 @@ from arena.jit import compiled
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.settings import Settings
-from arena.sim.agent import Agent
 from arena.sim.metrics.definitions import Tallies
-from arena.sim.world import World, agents
+from arena.sim.world import Agent, World, agents
 
 
 class Mode(Settings):

@@ -8,20 +8,19 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from arena.bots.brain import Span
-from arena.bots.common import WAYPOINT_REACH
 from arena.bots.observation import NOTHING
+from arena.bots.shared_rules import WAYPOINT_REACH
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Table, array_of, assign, compiled, length, overlay, point, rows, subroutine
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
-from arena.sim.agent import Agent
 from arena.sim.metrics.definitions import Tallies
 from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import end_match
 from arena.sim.tally import COMPANION, PLAYER
-from arena.sim.world import World, agents
+from arena.sim.world import Agent, World, agents
 from arena.units import LENGTH
 
 MAX_ENEMIES = MAX_AGENTS - 2

@@ -1,17 +1,77 @@
-"""Telling each bot what it may know, and taking its command."""
+"""Telling each bot what it may know, and taking its command.
+
+Sight is the only way to learn where anyone is.
+"""
 
 from numba import types
 
 from arena.bots.controller import can_decide, decide
+from arena.bots.messages import hear, is_order
 from arena.bots.observation import NOBODY, Say
-from arena.jit import assign, compiled, entry, length, numba_type
+from arena.bots.perception import locate, notice
+from arena.bots.shared_rules import in_view
+from arena.jit import assign, compiled, entry, length, numba_type, subroutine
+from arena.maps.routes import plan_to
+from arena.maps.segments import is_clear_again
 from arena.sim import modes
-from arena.sim.agent import Agent, observation_of
 from arena.sim.metrics.averages import measure_averages
-from arena.sim.metrics.obedience import measure_obedience
-from arena.sim.phases.talk import pass_on
+from arena.sim.metrics.measure import measure_obedience
 from arena.sim.tally import COMPANION
-from arena.sim.world import World, agents
+from arena.sim.world import Agent, Happening, World, agents, observation_of, report
+
+FIRING_SECONDS = 0.5  # for how long after a shot an agent looks as if it is firing
+
+
+@compiled
+def perceive(world: World) -> None:
+    for agent in agents(world):
+        agent.enemy = agent.mate = NOBODY
+    for one in agents(world):
+        for other in world.agents[: one.index]:
+            dx, dy = other.x - one.x, other.y - one.y
+            distance = length(dx, dy)
+            one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
+            audible = distance <= world.rules.hearing
+            clear = one.alive and other.alive and (one_looks or other_looks or audible)
+            blocker = one.contacts[other.index].blocker
+            clear = clear and is_clear_again(world.level.walls, one.x, one.y, other.x, other.y, blocker)
+            _notice(world, one, other, distance, clear and one_looks, clear and audible)
+            _notice(world, other, one, distance, clear and other_looks, clear and audible)
+
+
+@compiled
+def _notice(world: World, agent: Agent, other: Agent, distance: float, seen: bool, heard: bool) -> None:
+    contact = agent.contacts[other.index]
+    marked = contact.teammate and world.rules.teammate_markers and agent.alive and other.alive
+    if notice(contact, world.time, agent.blackboard.brain.reaction, seen, heard, marked):
+        locate(agent, contact, other, distance, world.time - other.fired_at < FIRING_SECONDS, world.time)
+
+
+@subroutine
+def pass_on(world: World, speaker: Agent) -> None:
+    """What is on its blackboard, whoever wrote it there. The dead hear orders too."""
+    message = speaker.blackboard.message
+    message.speaker, message.at = speaker.index, world.time
+    report(
+        world,
+        Happening.MESSAGE.value,
+        speaker.index,
+        message.about,
+        message.x,
+        message.y,
+        float(message.kind),
+    )
+    has_way = message.kind != Say.GO or plan_to(
+        world.level, world.workspace.search, world.route, speaker, message.x, message.y, world.rules.radius
+    )
+    for agent in agents(world):
+        if not speaker.contacts[agent.index].teammate:
+            continue
+        if not has_way:
+            report(world, Happening.NO_WAY.value, speaker.index, agent.index, message.x, message.y, 0.0)
+        elif agent.alive or is_order(message.kind):
+            hear(agent, message)
+    message.kind = Say.NOTHING.value
 
 
 @compiled

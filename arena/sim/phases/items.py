@@ -2,15 +2,14 @@
 
 import math
 
-from arena.bots.common import full_magazine, needs
 from arena.bots.controller import note_item
 from arena.bots.observation import NOBODY, Pickup
+from arena.bots.shared_rules import full_magazine, needs
 from arena.equipment import Gives
 from arena.jit import compiled, rows, square, squared_length, subroutine
 from arena.jit.lanes import WIDTH, first, least, load, spread, where
 from arena.maps.segments import FAR, is_clear
-from arena.sim.agent import Agent
-from arena.sim.world import Happening, World, report
+from arena.sim.world import Agent, Happening, World, report
 
 
 @compiled

@@ -3,15 +3,14 @@
 import math
 
 from arena.bots.blackboard import stand_by
-from arena.bots.common import full_magazine
 from arena.bots.controller import begin_life
 from arena.bots.observation import NEVER, NOBODY
-from arena.bots.perceiving import feel_attack, hear_of_death, hear_of_hit, start_afresh
+from arena.bots.perception import feel_attack, hear_of_death, hear_of_hit, start_afresh
+from arena.bots.shared_rules import full_magazine
 from arena.jit import compiled, cos, length, sin, subroutine, uniform
 from arena.sim import modes
-from arena.sim.agent import HISTORY, Agent
 from arena.sim.phases.movement import LONGEST_STEP, nudge, remember_pose
-from arena.sim.world import Happening, World, agents, report
+from arena.sim.world import HISTORY, Agent, Happening, World, agents, report
 
 _TRIES_TO_MAKE_ROOM = 40
 

@@ -2,14 +2,13 @@
 
 import math
 
-from arena.bots.common import grip
 from arena.bots.observation import NOBODY
+from arena.bots.shared_rules import grip
 from arena.game_rules import GameRules
 from arena.jit import at_most, call, compiled, cross, length, rotate, square, squared_length, subroutine, unit
 from arena.maps.level import in_pit
 from arena.maps.segments import cast, near, offset_from
-from arena.sim.agent import HISTORY, Agent
-from arena.sim.world import World, agents
+from arena.sim.world import HISTORY, Agent, World, agents
 
 LONGEST_STEP = 0.9  # radii: a centre that moves less than its radius cannot cross a wall
 _PUSHES = 4

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from arena import Bot, InputError, Match, Setup
+from neuroevo.config.bots import DOOMBOT
 from neuroevo.engines.doom.acs import MAX_ITEMS, MAX_PLAYERS
-from neuroevo.formats.bots.load_bot import DOOMBOT
-from neuroevo.formats.levels.doom.things import THINGS
-from neuroevo.formats.levels.doom.wad_writer import check_convertible, map_of
+from neuroevo.levels.wad_writer import THINGS, check_convertible, map_of
 
 
 @dataclass(frozen=True)

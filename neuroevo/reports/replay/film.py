@@ -14,9 +14,9 @@ from PIL.PngImagePlugin import PngInfo
 
 from arena import COMPANION
 from neuroevo.arguments import Argument
-from neuroevo.formats.recording import Recording
 from neuroevo.reports.colours import SIGNATURE
 from neuroevo.reports.replay.painter import Painter
+from neuroevo.storage.recording import Recording
 
 GIF_RATE, MP4_RATE = 10, 20  # pictures a second, at most
 _INCHES = {".png": 10, ".gif": 7.6, ".mp4": 10.8}

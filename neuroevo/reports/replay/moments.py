@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from arena import NOBODY, CaptureTheFlag, Happening, Map, Match, Spot, flag_of, polygons_of
-from neuroevo.formats.recording import (
+from neuroevo.storage.recording import (
     MAGAZINE_COLUMNS,
     Event,
     FlagChange,

@@ -25,8 +25,12 @@ from arena import (
 )
 from neuroevo import __version__
 from neuroevo.arguments import Argument
-from neuroevo.formats import recording
-from neuroevo.formats.recording import (
+from neuroevo.reports.replay.moments import Moments, scenery_of
+from neuroevo.reports.replay.network_layout import module_keys, place_nodes
+from neuroevo.reports.replay.reasons import ReasoningReader, numbers_per_decision, whole
+from neuroevo.reports.replay.talk import Speech, Talk
+from neuroevo.storage import recording
+from neuroevo.storage.recording import (
     Actor,
     Event,
     FlagEvent,
@@ -41,11 +45,6 @@ from neuroevo.formats.recording import (
     Thoughts,
     Track,
 )
-from neuroevo.reports.replay.moments import Moments, scenery_of
-from neuroevo.reports.replay.network_layout import module_keys, place_nodes
-from neuroevo.reports.replay.reasoning import ReasoningReader, numbers_per_decision, whole
-from neuroevo.reports.replay.speech import Speech
-from neuroevo.reports.replay.talk import Talk
 
 MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
 MAX_EVENTS_AND_FLIGHTS = 3_000_000  # likewise. A projectile counts once in each frame

@@ -14,10 +14,10 @@ from matplotlib.path import Path as Outline
 from shapely.geometry.base import BaseGeometry
 
 from arena import End, Map, Site, polygons_of
-from neuroevo.formats.recording import Item, Ring, Scenery
 from neuroevo.reports import colours
 from neuroevo.reports.colours import SIGNATURE
 from neuroevo.reports.replay.moments import rings_of, scenery_of
+from neuroevo.storage.recording import Item, Ring, Scenery
 
 BORDER = 60.0
 LABELLED_SIDE = 10_000  # units. On a larger map the items' names would cover each other

@@ -1,11 +1,80 @@
-"""Keeping a match's orders and call-outs for a recording, and putting them and their answers into words."""
+"""What is said in a match: bots' lines, orders and call-outs, and the answers to them."""
 
+import re
+from collections import Counter
 from typing import Any
 
-from arena import COMPANION, NOBODY, Happening, Match, Say, ordered_place, standing_order
-from neuroevo.formats.recording import ORDERS, Line, Message, OrderName, OrderTrack
-from neuroevo.reports.replay.heeding import heeded_orders
+from arena import (
+    COMPANION,
+    FACT_NAMES,
+    NOBODY,
+    Bot,
+    Happening,
+    Match,
+    Say,
+    ordered_place,
+    outline,
+    standing_order,
+)
 from neuroevo.reports.replay.moments import Moments
+from neuroevo.storage.recording import ORDERS, Line, Message, OrderName, OrderTrack
+
+_ORDER_FACTS = frozenset(name for name in FACT_NAMES if name.startswith("order"))
+
+
+def heeded_orders(bot: Bot) -> frozenset[OrderName]:
+    """Those that an `obey` rule carries out, or that its rules, inputs or Python source can tell it has."""
+    heeded: set[OrderName] = set()
+    read = set(re.findall(r"\.(\w+)", bot.script.source) if bot.script else ())  # facts and actions
+    heeded.update(ORDERS if "obey" in read else ())
+    if bot.network and bot.uses_network:
+        read |= set(re.findall(r"\w+", " ".join(bot.network.sensors.formulas.values())))
+    entries = outline(bot)
+    for entry in entries:
+        read |= entry.names
+        if entry.rule.action == "obey":
+            guards = (each.names for each in entries if any(each.rule is rule for rule in entry.lineage))
+            heeded |= _told_by(set().union(*guards)) or set(ORDERS)
+    heeded |= _told_by(read)
+    return frozenset(heeded | {"free"} if heeded else ())
+
+
+def _told_by(names: set[str]) -> set[OrderName]:
+    """A fact such as `ordered_to_hold` tells of one order, and one such as `order_distance` of all."""
+    facts = names & _ORDER_FACTS | ({"ordered_to_hunt"} if "quarry_visible" in names else set())
+    of_all = any(not fact.startswith("ordered_to_") for fact in facts)
+    return {order for order in ORDERS if of_all or f"ordered_to_{order}" in facts}
+
+
+# When bots say their lines. It changes nothing in a match, so it stays outside the engine.
+
+QUIET_SECONDS = 4.0  # a bot that wavers between two rules should not chatter
+
+
+class Speech:
+    """A bot speaks when a rule with other lines takes over, and takes each rule's lines in turn."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._speakers = [
+            agent_index
+            for agent_index, bot in enumerate(match.setup.bots)
+            if bot.root and any(rule.say for rule in bot.root.walk())
+        ]
+        self._last: dict[int, tuple[tuple[str, ...], float]] = {}
+        self._turns: Counter[tuple[int, tuple[str, ...]]] = Counter()
+
+    def lines(self, frame: int) -> list[Line]:
+        match, now, said = self._match, float(self._match.world.time), []
+        for agent_index in self._speakers:
+            lines = match.setup.bots[agent_index].lines(match.agents[agent_index].blackboard)
+            former, when = self._last.get(agent_index, ((), -QUIET_SECONDS))
+            if match.agents[agent_index].alive and lines and lines != former and now - when >= QUIET_SECONDS:
+                said.append(Line(frame, agent_index, lines[self._turns[agent_index, lines] % len(lines)]))
+                self._turns[agent_index, lines] += 1
+                self._last[agent_index] = lines, now
+        return said
+
 
 WORDS = {
     "free": "Do as you like.",

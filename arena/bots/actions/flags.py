@@ -1,0 +1,93 @@
+"""Actions for capture the flag. With a `detour`, each first fetches what lies on its way."""
+
+from arena.bots.actions.combat import duel
+from arena.bots.actions.habits import look_around
+from arena.bots.actions.items import fetch_on_the_way
+from arena.bots.actions.ranges import Distance, Share
+from arena.bots.blackboard import Blackboard
+from arena.bots.flags import has_flags, is_carrying, recovering_place
+from arena.bots.observation import NOBODY, NOTHING, FlagState, Observation
+from arena.bots.purposes import Purpose
+from arena.bots.travel import go_to
+from arena.jit import compiled
+
+TOUCH = 0.5  # of the reach of a pick-up: near enough to be sure of one
+
+
+@compiled
+def take_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
+    """Go for their flag, at its base or where it lies. With a `detour`, `restock` on the way."""
+    flag = me.their_flag
+    is_free = flag.state == FlagState.HOME or flag.state == FlagState.DROPPED
+    return is_free and _touch(me, board, flag.x, flag.y, detour, Purpose.THEIR_FLAG)
+
+
+@compiled
+def carry_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
+    """Bring their flag to our base. It cannot act once it is there."""
+    base = me.our_flag.home
+    return is_carrying(me) and _touch(me, board, base.x, base.y, detour, Purpose.BASE)
+
+
+@compiled
+def recover_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
+    """Touch our flag where it lies, or go after its carrier. With no fresh news of that, try their base."""
+    if not has_flags(me) or me.our_flag.state == FlagState.HOME:
+        return False
+    x, y = recovering_place(me)
+    return _touch(me, board, x, y, detour, Purpose.OUR_FLAG)
+
+
+@compiled
+def guard_base(me: Observation, board: Blackboard, within: Distance = 200, detour: Distance = 0) -> bool:
+    """Go to our base, and keep watch there."""
+    base = me.our_flag.home
+    if has_flags(me) and not _make_for(me, board, base.x, base.y, within, detour, Purpose.BASE, NOTHING):
+        look_around(me, board)
+    return has_flags(me)
+
+
+@compiled
+def escort_carrier(
+    me: Observation, board: Blackboard, distance: Distance = 250, detour: Distance = 0
+) -> bool:
+    """Go to the teammate that carries their flag, and keep watch beside it."""
+    flag = me.their_flag
+    if flag.carrier == NOBODY or is_carrying(me):
+        return False
+    if not _make_for(me, board, flag.x, flag.y, distance, detour, Purpose.AGENT, flag.carrier):
+        look_around(me, board)
+    return True
+
+
+@compiled
+def fight_carrier(me: Observation, board: Blackboard, closer: Share = 0.8) -> bool:
+    """`skirmish` with the enemy that carries our flag, if it sees that one, whoever else is closer."""
+    carrier = me.our_flag.carrier
+    if carrier == NOBODY or not me.contacts[carrier].seen:
+        return False
+    duel(me, board, carrier, closer)
+    return True
+
+
+@compiled
+def _touch(me: Observation, board: Blackboard, x: float, y: float, detour: float, purpose: Purpose) -> bool:
+    return _make_for(me, board, x, y, TOUCH * me.rules.pickup_reach, detour, purpose, NOTHING)
+
+
+@compiled
+def _make_for(
+    me: Observation,
+    board: Blackboard,
+    x: float,
+    y: float,
+    within: float,
+    detour: float,
+    purpose: Purpose,
+    about: int,
+) -> bool:
+    fetches = detour > 0 and fetch_on_the_way(me, board, x, y, detour)
+    return fetches or go_to(me, board, x, y, within, purpose, about)
+
+
+FLAG_ACTIONS = take_flag, carry_flag, recover_flag, guard_base, escort_carrier, fight_carrier

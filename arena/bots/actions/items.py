@@ -1,0 +1,184 @@
+"""Actions that fetch items."""
+
+from arena.bots.actions.ranges import Distance, Share
+from arena.bots.blackboard import Blackboard
+from arena.bots.knowledge import closest_worthwhile, expects_item, look_at_item, whereabouts_of_mate
+from arena.bots.observation import NOTHING, Observation, Pickup
+from arena.bots.purposes import Purpose
+from arena.bots.shared_rules import WAYPOINT_REACH, needs
+from arena.bots.travel import go_to
+from arena.equipment import Gives
+from arena.jit import compiled, length, rows, subroutine, uniform
+
+ANYWHERE = 100_000.0
+FRESH_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
+ANYTHING = sum(Gives)
+COMMITMENT = 300.0  # an errand under way counts as this much shorter, so that it is not dropped lightly
+FAR_IS_DOUBTFUL = 0.25  # of the way to an item counts as detour, since straight lines ignore the walls
+DAWDLING = 0.25  # a slower pace would be taken for being stuck
+TOUR_STRIDE = 1000.0  # sites much closer than this are all about equally convenient
+
+
+@compiled
+def seek_health(me: Observation, board: Blackboard, within: Distance = ANYWHERE) -> bool:
+    """Fetch the closest health that it expects to find."""
+    return _run_errand(me, board, Gives.HEALTH.value, within, False)
+
+
+@compiled
+def fetch_weapon(me: Observation, board: Blackboard, within: Distance = ANYWHERE, seen: Share = 0) -> bool:
+    """Fetch the closest weapon that it lacks. With `seen=1`, only one that it has caught sight of."""
+    return _run_errand(me, board, Gives.WEAPON.value, within, seen > 0)
+
+
+@compiled
+def fetch_armour(me: Observation, board: Blackboard, within: Distance = ANYWHERE) -> bool:
+    """Fetch the closest armour that it expects to find."""
+    return _run_errand(me, board, Gives.ARMOUR.value, within, False)
+
+
+@compiled
+def restock(me: Observation, board: Blackboard, detour: Distance = 10) -> bool:
+    """Fetch what lies on the way to the teammate, going `detour` units aside for each point gained.
+
+    Points are health or armour. A first good weapon is 120, a further one 30, and ammunition 10.
+    """
+    x, y = whereabouts_of_mate(me, board)
+    return fetch_on_the_way(me, board, x, y, detour)
+
+
+@subroutine
+def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, detour: float) -> bool:
+    items = rows(me.level.items)
+    direct, best, best_bargain = length(x - me.x, y - me.y), NOTHING, 0.0
+    for index in range(len(items)):
+        item = items[index]
+        if _is_worthwhile(me, board, index):
+            away = length(item.x - me.x, item.y - me.y)
+            cost = away + length(item.x - x, item.y - y) - direct + FAR_IS_DOUBTFUL * away
+            bargain = detour * _points(me, me.pickups[item.kind]) - cost
+            bargain += COMMITMENT if index == board.errand and board.errand_gives == ANYTHING else 0.0
+            if bargain > 0 and bargain / (away + COMMITMENT) > best_bargain:
+                best, best_bargain = index, bargain / (away + COMMITMENT)
+    board.errand, board.errand_gives, board.errand_at = best, ANYTHING, me.tick
+    return best != NOTHING and _visit(me, board, best, Purpose.ITEM)
+
+
+@compiled
+def _points(me: Observation, pickup: Pickup) -> float:
+    if pickup.gives == Gives.WEAPON:
+        armed = False
+        for slot in range(me.weapon_count):
+            armed |= not me.loadout & (1 << slot) and me.ammo[slot] > 0
+        return 30.0 if armed else 120.0
+    if pickup.gives == Gives.AMMO:
+        return 10.0
+    return min(
+        pickup.supply.amount,
+        pickup.supply.limit - (me.health if pickup.gives == Gives.HEALTH else me.armour),
+    )
+
+
+@compiled
+def collect(me: Observation, board: Blackboard, within: Distance = 300) -> bool:
+    """Take the weapons and armour that are close by, or else tour the items."""
+    gear = Gives.WEAPON.value | Gives.ARMOUR.value
+    return _run_errand(me, board, gear, within, False) or tour(me, board, 0.0)
+
+
+@subroutine
+def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
+    """Go from item to item; with `by_need=1`, most often to the most useful. In a scenario, `patrol`."""
+    if me.has_waypoint:
+        return patrol(me, board, 1.0)
+    for _ in range(2):  # on arriving, it sets off for the next stop at once
+        if board.tour_stop == NOTHING:
+            board.tour_stop = next_stop(me, board, by_need)
+        if board.tour_stop < me.level.items.length:
+            if _visit(me, board, board.tour_stop, Purpose.TOUR):
+                return True
+        else:
+            x, y = stop_at(me, board.tour_stop)
+            if go_to(me, board, x, y, me.rules.pickup_reach, Purpose.SPAWN, NOTHING):
+                return True
+        board.tour_stop = NOTHING
+    return False
+
+
+@compiled
+def patrol(me: Observation, board: Blackboard, pace: Share = 1) -> bool:
+    """In a scenario, go on to its next waypoint or goal, at a share of the run speed."""
+    if not me.has_waypoint:
+        return False
+    if not go_to(me, board, me.waypoint.x, me.waypoint.y, WAYPOINT_REACH / 2, Purpose.WAYPOINT, NOTHING):
+        return False
+    board.command.move_x *= pace
+    board.command.move_y *= pace
+    board.on_route = pace >= DAWDLING
+    return True
+
+
+@compiled
+def stop_at(me: Observation, stop: int) -> tuple[float, float]:
+    items, spawns = rows(me.level.items), rows(me.level.spawns)
+    if stop < len(items):
+        return items[stop].x, items[stop].y
+    return spawns[stop - len(items)].x, spawns[stop - len(items)].y
+
+
+@subroutine
+def next_stop(me: Observation, board: Blackboard, by_need: float) -> int:
+    """An item. A map with too few of them is toured by its spawns, which are numbered after the items."""
+    items = rows(me.level.items)
+    if len(items) < 3:
+        return int(uniform(board.rng, 0.0, float(len(items) + me.level.spawns.length)))
+    best, best_appeal = 0, -1.0
+    for index in range(len(items)):
+        item = items[index]
+        pickup = me.pickups[item.kind]
+        visited_at = board.visited_at[index]
+        appeal = min(me.time - visited_at, FRESH_SECONDS) if visited_at else FRESH_SECONDS
+        appeal *= uniform(board.rng, 0.0, 1.0) / (length(item.x - me.x, item.y - me.y) + TOUR_STRIDE)
+        if by_need and needs(me, pickup) and expects_item(me, board, index):
+            appeal *= 1 + by_need * _worth(pickup)
+        if appeal > best_appeal:
+            best, best_appeal = index, appeal
+    return best
+
+
+@compiled
+def _worth(pickup: Pickup) -> float:
+    """How many times more a needed item draws a bot than any other: a new weapon counts as 120 health."""
+    if pickup.gives == Gives.WEAPON:
+        return 12.0
+    return 1.0 if pickup.gives == Gives.AMMO else pickup.supply.amount / 10
+
+
+@compiled
+def _visit(me: Observation, board: Blackboard, index: int, purpose: Purpose) -> bool:
+    """Head for an item. False once the agent is there, or sees that the item is not."""
+    item, within = rows(me.level.items)[index], 0.9 * me.rules.pickup_reach
+    look_at_item(me, board, index)
+    if expects_item(me, board, index) and go_to(me, board, item.x, item.y, within, purpose, index):
+        return True
+    board.visited_at[index] = me.time
+    return False
+
+
+@subroutine
+def _run_errand(me: Observation, board: Blackboard, gives: int, within: float, must_see: bool) -> bool:
+    """Fetch the closest useful item. A choice stands, or a route that first leads away would undo it."""
+    errand = board.errand
+    unbroken = board.errand_gives == gives and me.tick - board.errand_at <= me.rules.ticks_per_decision
+    if errand == NOTHING or not unbroken or not _is_worthwhile(me, board, errand):
+        errand = closest_worthwhile(me, board, gives, within, must_see)
+    if errand == NOTHING or not _visit(me, board, errand, Purpose.ITEM):
+        return False
+    board.errand, board.errand_gives, board.errand_at = errand, gives, me.tick
+    return True
+
+
+@compiled
+def _is_worthwhile(me: Observation, board: Blackboard, index: int) -> bool:
+    pickup = me.pickups[rows(me.level.items)[index].kind]
+    return needs(me, pickup) and expects_item(me, board, index)

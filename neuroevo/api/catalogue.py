@@ -1,0 +1,131 @@
+"""Looking at bots and maps, and writing some to start from."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena import (
+    ARENA,
+    CLEARANCE,
+    Bot,
+    CaptureTheFlag,
+    End,
+    InputError,
+    Map,
+    ModeName,
+    bake,
+    ends_of,
+    reachable_area,
+    write_layout,
+)
+from neuroevo.api.progress import say
+from neuroevo.api.values import check_out_path, checked
+from neuroevo.config.bots import load_bot
+from neuroevo.config.game import read_rules
+from neuroevo.levels.map_reader import examine, load_map
+from neuroevo.levels.notes import Reading
+from neuroevo.levels.playing_area import unreachable_parts
+from neuroevo.levels.wad_writer import check_convertible, check_installed, write_wad
+from neuroevo.reports.colours import SIGNATURE
+from neuroevo.storage.catalog import CONFIGS, is_shipped, shipped, shipped_names
+from neuroevo.storage.outputs import (
+    check_new,
+    check_writable,
+    drafting,
+    sparing_inputs,
+    superseding,
+    unused_path,
+    write_bytes,
+    write_text,
+)
+
+
+class Examined(NamedTuple):
+    map: Map
+    reading: Reading
+    ends: Sequence[End]  # those that capture the flag would use, if that is the mode
+    out: Path | None  # the file that was written
+
+
+def shipped_bots() -> dict[str, Bot]:
+    return {name: load_bot(name) for name in shipped_names("bot")}
+
+
+def open_bot(name: str) -> Bot:
+    return load_bot(name, to_evolve=True)
+
+
+def shipped_maps(game: str | None = None) -> list[Map]:
+    rules = read_rules([], game)
+    return [load_map(name, rules=rules) for name in shipped("map")]
+
+
+@checked
+def examine_map(
+    name: str,
+    *,
+    settings: Sequence[str],
+    out: Path | None,
+    game: str | None = None,
+    mode: ModeName | None = None,
+) -> Examined:
+    """Check a map, and draw or save it."""
+    from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load
+
+    if out:
+        check_out_path(out, ".png", ".toml", ".wad")
+    with sparing_inputs("out", out):
+        rules = read_rules([], game)
+        level_map, reading = examine(name, settings, rules)
+    if out and out.suffix.lower() != ".png":  # a map is saved in order to be edited
+        check_new("out", out)
+    has_flags = mode == CaptureTheFlag.name
+    if out is None and (settings or has_flags or not is_shipped("map", name)):
+        out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
+    radius, units = rules.radius, rules.units
+    cut_off = unreachable_parts(level_map, radius)
+    picture = out if out and out.suffix.lower() == ".png" else None
+    ends: Sequence[End] = ()
+    problem = ""
+    try:
+        reachable_area(level_map, radius)
+        ends = ends_of(bake(level_map, radius)) if has_flags else ()
+    except InputError as error:
+        problem = str(error)
+    if picture:  # even then, as it is the best help with a site in the wrong place
+        with superseding(picture, SIGNATURE.encode()) as draft:
+            draw_map(level_map, draft, cut_off, reading.unused, reading.dropped, ends)
+    if problem:
+        raise InputError(f"{problem} {picture} shows the map." if picture else problem)
+    if out and out.suffix.lower() == ".wad":
+        check_installed(out, "omgifol")
+        check_convertible(level_map)
+        with drafting(out) as draft:
+            write_wad(draft, level_map.with_own_items())
+    elif out and not picture:
+        labels = level_map.description, level_map.held_out
+        write_text(out, level_map.toml if units == ARENA else write_layout(reading.layout, *labels, units))
+    if cut_off:
+        share = sum(part.area for part in cut_off) / level_map.floor.area
+        parts = f"{len(cut_off):,} part{'s' * (len(cut_off) > 1)} of the floor ({share:.1%} of it)"
+        advice = (
+            f"A passage must be over {units.show(2 * radius * CLEARANCE)} wide: widen it, or raise `cell`"
+        )
+        say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
+    for what, change in reading.doubts + reading.doubts_of_bases:
+        say(
+            f"Warning: {what}." + (f" To change or settle that: {reading.as_flags(change)}" if change else "")
+        )
+    return Examined(level_map, reading, ends, out)
+
+
+def init(folder: Path) -> list[Path]:
+    """Returns the files that it wrote."""
+    starters = {folder / file.name: file for file in sorted((CONFIGS / "starter").glob("*.*"))}
+    check_writable(folder)
+    if taken := next(filter(os.path.lexists, starters), None):
+        raise InputError(f"{taken}: already exists, and is never overwritten. Name another folder.")
+    for path, starter in starters.items():
+        write_bytes(path, starter.read_bytes())
+    return list(starters)

@@ -1,0 +1,88 @@
+"""Serving a page on which people play. `on_ready` gets its link."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from arena import load_engine
+from neuroevo.api.progress import say
+from neuroevo.api.values import check_recording_path
+from neuroevo.arguments import Argument, command_line
+from neuroevo.config.bots import load_team
+from neuroevo.config.game import naming
+from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.live.person import PERSON
+from neuroevo.live.play import Play, metric_rows
+from neuroevo.live.server import Address, listen, serve
+from neuroevo.live.visits import Visits, setup_for
+from neuroevo.reports.replay.recorder import check_recordable
+from neuroevo.storage.outputs import check_writable, unused_path, write_text
+from neuroevo.storage.recording import Recording, write_recording
+from neuroevo.study.folder import StudyFolder
+from neuroevo.study.setup import opened, read_study
+
+
+def play(
+    bot: str,
+    options: MatchOptions,
+    *,
+    seed: int,
+    record: Path,
+    port: int | None,
+    point_to_teammate: bool,
+    on_ready: Callable[[str], None],
+    on_match: Callable[[list[Sequence[str]]], None],
+) -> None:
+    """`on_match` gets each metric and its value, once the match is saved."""
+    check_recording_path(record)
+    check_writable(record.parent)
+    team = (*load_team("bot", [bot]), PERSON)
+    config = read_config(options, bots=team)
+    setup = config.checked_setup(team, "bot")
+    check_recordable(setup, Argument("seconds"))
+    listener, address = listen(port)
+
+    def keep(recording: Recording) -> str:
+        write_recording(path := unused_path(record), recording)
+        on_match([row[:2] for row in metric_rows(recording)])
+        say(advice := f"Watch it again with: {command_line('replay', path)}")
+        return advice
+
+    with listener:
+        load_engine()
+        flow = Play(setup, config.maps[0], seed, keep, point_to_teammate)
+        try:
+            serve(flow, listener, address, lambda: on_ready(address.link))
+        finally:
+            flow.keep_unfinished()
+
+
+def run_study(
+    bots: Sequence[str],
+    *,
+    out: Path,
+    consent: Path | None,
+    protocol: str | None,
+    settings: Sequence[str],
+    game: str | None,
+    mode: str | None,
+    port: int | None,
+    on_ready: Callable[[str], None],
+) -> None:
+    folder, address_file, former = StudyFolder(out), out / ".address", None
+    study = read_study(folder, bots, protocol, [*naming(game, mode), *settings], consent)
+    for bot in study.bots:
+        check_recordable(setup_for(study, bot.name), "round_seconds")
+    check_recordable(setup_for(study, None), "tutorial_seconds")
+    with suppress(OSError, ValueError):
+        former = Address.parse(address_file.read_text())
+    listener, address = listen(port, former)
+    with listener, opened(folder, study):
+        write_text(address_file, address.link)
+        address_file.chmod(0o600)
+        load_engine()
+        visits = Visits(folder, study, say)
+        try:
+            serve(visits, listener, address, lambda: on_ready(address.link))
+        finally:
+            say(f"The answers so far are saved. See them with: {command_line('study', 'analyse', out)}")

@@ -1,0 +1,208 @@
+"""The commands about files: export, init, bots and maps."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from neuroevo import api
+from neuroevo.arguments import command_line, quoted
+from neuroevo.cli import options
+from neuroevo.cli.output import show, show_table
+from neuroevo.storage.catalog import DEFAULT_MAP
+
+if TYPE_CHECKING:
+    from arena import End, Map
+    from neuroevo.levels.notes import Reading
+
+
+def export(
+    name: Annotated[
+        str, typer.Argument(metavar="BOT", help="A shipped name, a file, a run, RUN#ID or RUN@GENERATION.")
+    ],
+    out: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE|DIR", help="neat-python's .json, an .onnx model, one .py file, or a folder."
+        ),
+    ],
+    double: Annotated[
+        bool, typer.Option("--double", help="Make an ONNX model of doubles, as the engine uses.")
+    ] = False,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="The game to port it to.",
+            show_default="the one that it was evolved for",
+        ),
+    ] = None,
+    native: Annotated[
+        bool, typer.Option("--native", help="Build the whole bot, with one map, as a C library.")
+    ] = False,
+    map_name: Annotated[str | None, typer.Option("--map", metavar="MAP", help="The library's map.")] = None,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="PLATFORM", help="linux, windows, macos or wasm.", show_default="this machine"),
+    ] = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(
+            metavar="deathmatch|ctf",
+            help="The match that its examples come from.",
+            show_default="ctf for a bot that heeds flags",
+        ),
+    ] = None,
+) -> None:
+    """Take a bot to another game: its network with a guide, or all of it as a library."""
+    api.export(name, out=out, double=double, game=game, native=native, map=map_name, target=target, mode=mode)
+    show(str(out))
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")]) -> None:
+    """Write a small experiment, bot, map and game to start from."""
+    starters = api.init(folder)
+    show(f"Wrote {', '.join(path.name for path in starters)} in {quoted(folder)}. Try:\n")
+    level, run = folder / "level.toml", folder / "evolved"
+    show(command_line("maps", level, "--out", folder / "level.png"))
+    show(command_line("evolve", folder / "experiment.toml", "--out", run))
+    show(command_line("compare", "jude", run, f"{folder / 'scout.py'}:Scout", "--map", level))
+    show(command_line("replay", run, "--as-trained"))
+    game, run = ("--game", folder / "game.toml"), folder / "modern"
+    show("\nOr under the rules of game.toml, a modern shooter in metres:\n")
+    show(command_line("evolve", folder / "experiment.toml", *game, "--out", run))
+    show(command_line("replay", run, "--as-trained"))
+
+
+def bots(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[BOT]", help="A shipped name, a file, a run, or RUN#ID.")
+    ] = None,
+) -> None:
+    """List the shipped bots and what rules can use, or show one bot's rules."""
+    from arena import action_rows, fact_rows, outline
+
+    if name is None:
+        listed = [(each, bot.description) for each, bot in api.shipped_bots().items()]
+        show_table(["bot", "character"], listed)
+        for headings, rows in (["fact", "meaning"], fact_rows()), (["action", "meaning"], action_rows()):
+            show()
+            show_table(headings, rows)
+        return
+    bot = api.open_bot(name)
+    show(f"{bot.name}: {bot.description}".removesuffix(": "))
+    show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
+    if bot.firepower:
+        show(f"Damage:  times {bot.firepower}")
+    if bot.uses_network and (network := bot.network):
+        kind = "recurrent" if network.recurrent else "feed-forward"
+        links = sum(len(node.links) for node in network.nodes)
+        inputs = len(network.sensors.names)
+        show(f"Network: {kind}, with {inputs} inputs, {len(network.nodes)} nodes and {links} links")
+    if origin := bot.training:
+        show(f"Made by: {origin.command}" + (f", under neuroevo {origin.version}" if origin.version else ""))
+        show(f"Plays:   {origin.mode or 'any mode'}, in the game {origin.game.name}")
+        show(f"Met:     {', '.join(sorted({tag.rsplit('#')[0] for tag in origin.met or ['unknown']}))}")
+    if bot.script:
+        show(f"Class:   {bot.script.class_name}, in {bot.script.file}")
+    if bot.root:
+        show()
+        show_table(["rule", "when", "do"], [entry.row("  ") for entry in outline(bot)])
+    if bot.terms:
+        show()
+        ranges = {name: f"{low:g} to {high:g}" for name, low, high in bot.ranges}
+        show_table(
+            ["name", "stands for", "tuned within"], [(*term, ranges.get(term[0], "")) for term in bot.terms]
+        )
+
+
+def maps(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[MAP]",
+            help="A shipped name, generated-SEED, or a file: TOML, Tiled, LDtk, MovingAI, PNG or WAD.",
+        ),
+    ] = None,
+    game: options.Game = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(metavar="deathmatch|ctf", help="With ctf, show the bases that it would use."),
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="Change a setting, such as cell=32 or layers.wall=Rocks."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.png|.toml|.wad", help="Draw the map, or save it.", show_default="NAME-map.png"
+        ),
+    ] = None,
+) -> None:
+    """List the shipped maps, or check, describe and draw one."""
+    if name is None and out is None and mode is None and not changes:
+        show_table(
+            ["map", "size", "character"],
+            [(each.name, each.size, each.description) for each in api.shipped_maps(game)],
+        )
+        return
+    level_map, reading, ends, out = api.examine_map(
+        name or DEFAULT_MAP, settings=changes or [], out=out, game=game, mode=mode
+    )
+    _describe(level_map, reading, ends, in_game=game is not None)
+    if reading.layers:
+        rows = [(*use[:3], reading.as_flags(use.change)) for use in reading.layers]
+        show()
+        show_table(["layer", "holds", "taken for", "to make it solid, or leave it out"], rows)
+        show()
+    if out:
+        show(str(out))
+
+
+def _describe(level_map: "Map", reading: "Reading", ends: "Sequence[End]", in_game: bool) -> None:
+    from arena import ARENA, CLEARANCE
+
+    rules, units = level_map.rules, level_map.rules.units
+    floor, kinds = level_map.floor.area / units.scale**2, Counter(site.kind for site in level_map.items)
+    size = level_map.size if units == ARENA else f"{level_map.size} {units.name}"
+    area = f"{floor / 1e6:.2f} million" if units == ARENA else f"{floor:,.0f}"
+    show(f"{level_map.name}: {level_map.description}".removesuffix(": "))
+    show(f"Size:   {size}, of which {area} square {units.name} are floor")
+    if in_game:
+        width = 2 * rules.radius
+        show(f"Body:   {units.show(width)} wide, so a passage must be over {units.show(width * CLEARANCE)}")
+    show(f"Spawns: {len(level_map.spawns)}")
+    show(f"Bases:  {_bases(level_map, ends)}")
+    show(f"Items:  {', '.join(f'{count} {kind}' for kind, count in kinds.items()) or 'none'}")
+    if placed := len(level_map.items) - len(level_map.with_own_items().items):
+        show(f"        The level itself lacks {placed} of these. They are placed, and no export has them.")
+    for own in dict.fromkeys(reading.replaced.values()):
+        named = ", ".join(kind for kind, other in reading.replaced.items() if other == own)
+        show(
+            f"        {own} stands in for {named}." if own else f"        This game has nothing for {named}."
+        )
+    if in_game and (
+        absent := [each for each in rules.weapons if each not in [*kinds, *rules.starting_weapons]]
+    ):
+        show(f"        Nobody can get {', '.join(absent)} on this map.")
+
+
+def _bases(level_map: "Map", ends: "Sequence[End]") -> str:
+    point = level_map.rules.units.point
+    if not ends:
+        marked = " and at ".join(point(base.x, base.y) for base in level_map.bases)
+        return f"marked at {marked}" if marked else "none marked. `--mode ctf` shows where they are placed"
+    if not level_map.bases:
+        return f"placed at {' and at '.join(point(*end.base) for end in ends)}. Each team spawns at its own"
+    return "marked " + ", and ".join(f"at {point(*end.base)} {_spawning(end)}" for end in ends)
+
+
+def _spawning(end: "End") -> str:
+    if end.spawns == [end.base]:
+        return "where its team spawns"
+    return f"with {len(end.spawns)} spawn{'s' * (len(end.spawns) > 1)}"

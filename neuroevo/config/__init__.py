@@ -1,0 +1,1 @@
+"""What users write: bots, games, scenarios, experiments, and the description of a match."""

@@ -1,0 +1,132 @@
+"""Reading a bot's file with those that it names, or a network as a whole bot, and saving a bot."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel
+
+from arena import STANDARD, Bot, InputError, Sensors, format_up_to
+from neuroevo.config.bot_file import Assembly, BotFile, bot_settings, read_bot
+from neuroevo.config.network_file import network_json, read_network
+from neuroevo.storage.catalog import NotFoundError, find, stored_in
+from neuroevo.storage.documents import Document
+from neuroevo.storage.outputs import write_json, write_toml
+from neuroevo.storage.run_folder import RunFolder
+from neuroevo.storage.text import MAX_NETWORK_BYTES
+
+GUIDE_FORMAT = 1
+
+
+class _Guide(BaseModel):
+    """What `neuroevo export` adds. Its other keys are for people."""
+
+    format: Annotated[int, format_up_to(GUIDE_FORMAT)]
+    bot: BotFile
+
+
+class _Metadata(BaseModel):
+    sensors: Any = None
+    outputs: Any = None
+    neuroevo: _Guide | None = None
+
+
+class _Topology(BaseModel):
+    input_keys: list[int]
+    output_keys: list[int]
+
+
+class _File(BaseModel):
+    metadata: _Metadata = _Metadata()
+    topology: _Topology
+
+
+def is_network_file(path: Path) -> bool:
+    return path.name.lower().endswith((".json", ".json.gz"))
+
+
+def read_network_bot(path: Path, template: Bot) -> Bot:
+    """It has the rules of `template`, unless it is an export of ours, which brings its own."""
+    document = Document.from_json(path, MAX_NETWORK_BYTES)
+    if "network_type" not in document.data:
+        advice = "Name a file that neat.export or `neuroevo export` wrote"
+        raise document.error((), f"is not a network, as it has no network_type. {advice}")
+    file = document.validate(_File)
+    _check_fit(document, file)
+    network = read_network(path)
+    if guide := file.metadata.neuroevo:
+        assembly = Assembly(document, ("metadata", "neuroevo", "bot"), path, _no_relatives)
+        return replace(assembly.bot(guide.bot), network=network)
+    description = f"The network in {path.name}, with the rules of {template.name}."
+    return replace(template, name=path.stem, description=description, network=network)
+
+
+def _check_fit(document: Document, file: _File) -> None:
+    """The mistakes of a network that was evolved elsewhere."""
+    found = len(file.topology.input_keys), len(file.topology.output_keys)
+    inputs, outputs = len(Sensors().names), len(STANDARD)
+    described = file.metadata.sensors is not None or file.metadata.outputs is not None
+    if not described and found != (inputs, outputs):
+        raise document.error(
+            ("topology",),
+            f"a bot needs {inputs} inputs and {outputs} outputs, not {found[0]} and {found[1]}. "
+            f"Evolve it with num_inputs = {inputs} and num_outputs = {outputs}",
+        )
+
+
+def _no_relatives(name: str) -> Bot:
+    raise LookupError("an export stands alone, and cannot name another bot. Remove this")
+
+
+MAX_ANCESTORS = 16
+MAX_RELATIVES = 200
+NETWORKS_BOT = "hybrid"  # gives its rules to a network that comes without any
+
+
+class Family:
+    """The files that one bot is made from. `locate` gives the file of a name, as seen from a folder."""
+
+    def __init__(self, locate: Callable[[str, Path], Path]) -> None:
+        self._locate = locate
+        self._bots: dict[Path, Bot] = {}
+
+    def read(self, path: Path, heirs: tuple[Path, ...] = ()) -> Bot:
+        """`heirs` are the files that led here."""
+        run = RunFolder(path.parent)
+        if not (path == run.champion_file and run.exists):
+            return self._bots.setdefault(path.resolve(), self._read(path, heirs))
+        try:
+            with stored_in(run.path):
+                bot = self._read(path, heirs)
+        except InputError as damage:
+            raise run.remakeable(damage) from None
+        origin = run.manifest().origin(bot.training.genome if bot.training else 0)
+        return self._bots.setdefault(path.resolve(), bot.with_origin(origin))
+
+    def _read(self, path: Path, heirs: tuple[Path, ...]) -> Bot:
+        line = (*heirs, path.resolve())
+
+        def relative(name: str) -> Bot:
+            other = self._locate(name, path.parent)
+            if other.resolve() in line:
+                circle = " -> ".join(file.name for file in (*line, other))
+                raise NotFoundError(f"the bots extend each other in a circle ({circle}). Break it")
+            if len(line) > MAX_ANCESTORS or len(self._bots) > MAX_RELATIVES:
+                limit = f"{MAX_ANCESTORS} bots in a line of `extends`, and {MAX_RELATIVES} files for one bot"
+                raise NotFoundError(f"the limit is {limit}")
+            return self._bots.get(other.resolve()) or self.read(other, line)
+
+        if is_network_file(path):
+            bot = read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
+        else:
+            bot = read_bot(path, relative)
+        return bot
+
+
+def write_bot(path: Path, bot: Bot) -> None:
+    """Its network, if it has one, goes beside it under the same name."""
+    network_file = path.with_suffix(".json")
+    if bot.network:
+        write_json(network_file, network_json(bot.network))
+    write_toml(path, bot_settings(bot, network_file.name if bot.network else None))

@@ -1,0 +1,266 @@
+"""Bots as TOML files."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from arena import (
+    MAX_RULES,
+    SKILLS,
+    Bot,
+    Expression,
+    ItemName,
+    Network,
+    Origin,
+    Range,
+    Rule,
+    Selector,
+    Settings,
+    Terms,
+    choice,
+    format_up_to,
+    parse_action,
+    parse_facts,
+    parse_score,
+    unknown,
+)
+from neuroevo.config.network_file import read_network
+from neuroevo.storage.documents import Description, Document
+from neuroevo.storage.toml_keys import Place
+
+FORMAT = 2
+MAX_TERMS = 64
+INHERITED = ("skill", "reaction", "weapon", "firepower")
+NEVER_INHERITED = ("description", "role", "held_out")
+
+Relatives = Callable[[str], Bot]
+"""Loads a bot that this one's file names. Raises LookupError with advice."""
+
+
+class Traits(Settings):
+    """What bot files and Python bots can both say of themselves."""
+
+    description: Description = ""
+    skill: Annotated[int, Field(ge=0, lt=SKILLS)] = 5
+    reaction: Annotated[float, Field(ge=0, le=10)] = 0
+    role: Annotated[str, choice("role", ("bot", "player", "ctf-player"))] = "bot"
+    held_out: bool = False
+    weapon: ItemName | None = None  # checked against the game that it plays
+    network: str | None = None
+
+
+class BotFile(Traits):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    extends: str | None = None
+    firepower: Expression | None = None
+    let: Annotated[dict[str, Expression], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012 (pydantic copies it)
+    tune: Annotated[dict[str, tuple[float, float]], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012
+    do: Annotated[dict[str, str], Field(max_length=MAX_RULES)] = {}  # noqa: RUF012
+    choose: Selector = "order"
+    rule: Annotated[tuple[Rule, ...], Field(max_length=MAX_RULES)] = ()
+    origin: Origin | None = None
+
+
+def read_bot(path: Path, relatives: Relatives) -> Bot:
+    """The bot with all that it inherits and uses."""
+    document = Document.from_toml(path)
+    return Assembly(document, (), path, relatives).bot(document.validate(BotFile))
+
+
+def bot_settings(bot: Bot, network_file: str | None) -> dict[str, Any]:
+    """The contents of a file for `bot` that stands alone, with nothing inherited."""
+    assert bot.root is not None
+    traits = {key: getattr(bot, key) for key in NEVER_INHERITED + INHERITED}
+    settings = BotFile(
+        network=network_file,
+        let=dict(bot.terms),
+        tune={name: (low, high) for name, low, high in bot.ranges},
+        **traits,
+    ).model_dump(mode="json", exclude_defaults=True)
+    return (
+        {"format": FORMAT, "skill": bot.skill}
+        | settings
+        | bot.root.model_dump(mode="json", exclude_defaults=True)
+        | ({"origin": bot.origin.model_dump(mode="json", exclude_none=True)} if bot.origin else {})
+    )
+
+
+class Assembly:
+    """Makes a bot of the settings at one place in a document."""
+
+    def __init__(self, document: Document, place: Place, path: Path, relatives: Relatives) -> None:
+        self._document, self._place, self._path, self._relatives = document, place, path, relatives
+        self._terms: dict[str, str] = {}
+        self._ranges: dict[str, tuple[float, float]] = {}
+        self._network: Network | None = None
+        self._origins: list[Origin | None] = []  # of the bots that it uses
+
+    def bot(self, file: BotFile) -> Bot:
+        bot = self._relative(("extends",), file.extends) if file.extends else Bot("", root=Rule())
+        assert bot.root is not None
+        own = self._with_uses(Rule(choose=file.choose, rule=file.rule), ())
+        self._terms |= dict(bot.terms) | file.let
+        self._ranges |= {name: (low, high) for name, low, high in bot.ranges} | file.tune
+        self._check(file)
+        if file.extends:
+            choose = file.choose if "choose" in file.model_fields_set else bot.root.choose
+            own = self._override(bot.root, own.rule).model_copy(update={"choose": choose})
+        elif not file.rule:
+            self._refuse((), "has no rules. Add a [[rule]], or extend another bot")
+        root = self._with_actions(own, file.do)
+        self._check_whole(root, file)
+        self._check_ranges(root)
+
+        keys = file.model_fields_set & set(INHERITED) | set(NEVER_INHERITED)
+        changes: dict[str, Any] = {key: getattr(file, key) for key in keys}
+        if "weapon" in keys:
+            changes["weapon_place"] = self._document.where((*self._place, "weapon"))
+        changes["ranges"] = tuple(Range(name, *ends) for name, ends in self._ranges.items())
+        if origins := [each for each in (file.origin, bot.origin, *self._origins) if each]:
+            changes["origin"] = origins[0].after(*origins[1:])
+        network = self._named_network(file.network) if file.network else bot.network or self._network
+        return replace(
+            bot, name=self._path.stem, root=root, terms=self._all_terms, network=network, **changes
+        )
+
+    @property
+    def _all_terms(self) -> Terms:
+        return tuple(self._terms.items())
+
+    def _refuse(self, place: Place, problem: str) -> None:
+        raise self._document.error((*self._place, *place), problem)
+
+    @contextmanager
+    def _blaming(self, place: Place) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, LookupError) as error:
+            self._refuse(place, str(error))
+
+    def _relative(self, place: Place, name: str) -> Bot:
+        with self._blaming(place):
+            return self._relatives(name)
+
+    def _named_network(self, name: str) -> Network | None:
+        if name.lower().endswith(".json"):
+            if not (self._path.parent / name).is_file():
+                self._refuse(("network",), f"there is no file {name!r} beside this one")
+            return read_network(self._path.parent / name)
+        if not (network := self._relative(("network",), name).network):
+            self._refuse(
+                ("network",), f"{name} has no network. Name a run, a .json file, or a bot such as hybrid"
+            )
+        return network
+
+    def _with_uses(self, group: Rule, place: Place) -> Rule:
+        rules = []
+        for index, rule in enumerate(group.rule):
+            here = (*place, "rule", index)
+            if bool(rule.do) + bool(rule.rule) + bool(rule.use) != 1:
+                self._refuse(here, 'give it either an action, such as do = "tour", or rules of its own')
+            if rule.use:
+                used = self._relative((*here, "use"), rule.use)
+                assert used.root is not None
+                self._origins.append(used.origin)
+                self._terms, self._network = dict(used.terms) | self._terms, self._network or used.network
+                self._ranges = {name: (low, high) for name, low, high in used.ranges} | self._ranges
+                parts = {"use": None, "name": rule.name or used.name, "choose": used.root.choose}
+                rules.append(rule.model_copy(update=parts | {"rule": used.root.rule}))
+            else:
+                rules.append(self._with_uses(rule, here))
+        return group.model_copy(update={"rule": tuple(rules)})
+
+    def _check(self, file: BotFile) -> None:
+        for name, text in file.let.items():
+            if not name.isidentifier():  # it may be a fact's, or each new fact would break some bot
+                self._refuse(("let", name), "should be one word. Rename it")
+            with self._blaming(("let", name)):
+                parse_score(text, self._all_terms)
+        for name, text in file.do.items():
+            with self._blaming(("do", name)):
+                parse_action(text, self._all_terms)
+        self._check_group(Rule(choose=file.choose, rule=file.rule), (), inherited=bool(file.extends))
+
+    def _check_group(self, group: Rule, place: Place, inherited: bool = False) -> None:
+        for index, rule in enumerate(group.rule):
+            here = (*place, "rule", index)
+            for key, parse in ("when", parse_facts), ("score", parse_score), ("do", parse_action):
+                with self._blaming((*here, key)):
+                    if getattr(rule, key) is not None:
+                        parse(getattr(rule, key), self._all_terms)
+            if group.choose == "utility" and rule.score is None:
+                self._refuse(here, "needs a score, because its group chooses by utility")
+            if group.choose == "order" and rule.score and not inherited:
+                self._refuse((*here, "score"), 'has no effect unless its group has choose = "utility"')
+            if rule.name and rule.name in [other.name for other in group.rule[:index]]:
+                self._refuse((*here, "name"), f"two rules are named {rule.name!r}. Rename one")
+            self._check_group(rule, here)
+
+    def _check_whole(self, root: Rule, file: BotFile) -> None:
+        rules = list(root.walk())[1:]
+        if len(rules) > MAX_RULES:
+            self._refuse(("rule",), f"has {len(rules)} rules, and the limit is {MAX_RULES}")
+        if len(self._terms) > MAX_TERMS:
+            self._refuse(("let",), f"has {len(self._terms)} names in all, and the limit is {MAX_TERMS}")
+        for group in root.walk():  # what it replaces or inherits must suit the group that it ends up in
+            for rule in group.rule:
+                if (rule.score is None) == (group.choose == "utility"):
+                    fix = "Give it a score" if rule.score is None else "Remove its score"
+                    self._refuse(
+                        ("rule",), f"{rule.label} is in a group that chooses by {group.choose}. {fix}"
+                    )
+        with self._blaming(("firepower",)):
+            parse_facts(file.firepower or "1", self._all_terms)
+        with self._blaming(("let",)):  # a new meaning for a name must suit the inherited rules too
+            for rule in rules:
+                parse_action(rule.do or "wait", self._all_terms)
+                parse_facts(rule.when or "1", self._all_terms)
+                parse_score(rule.score or "1", self._all_terms)
+
+    def _check_ranges(self, root: Rule) -> None:
+        for name, (low, high) in self._ranges.items():
+            if name not in self._terms:
+                self._refuse(("tune", name), f"give it its starting value too, as in let.{name} = {low:g}")
+            if not (
+                re.fullmatch(r"\s*-?[\d.]+(e[-+]?\d+)?\s*", self._terms[name])
+                and low <= float(self._terms[name]) <= high > low
+            ):
+                self._refuse(("tune", name), f"should be [low, high], around a number in let.{name}")
+            with self._blaming(("tune", name)):
+                for end, rule in itertools.product((low, high), root.walk()):
+                    terms = tuple((self._terms | {name: repr(end)}).items())
+                    parse_facts(name, terms)
+                    parse_action(rule.do or "wait", terms)
+
+    def _override(self, root: Rule, rules: tuple[Rule, ...]) -> Rule:
+        names = dict.fromkeys(rule.name for rule in root.walk() if rule.name)
+        for index, rule in enumerate(rules):
+            if rule.name not in names:
+                problem = (
+                    unknown("rule", rule.name, names) if rule.name else f"name one of: {', '.join(names)}"
+                )
+                self._refuse(("rule", index, "name"), f"each rule here replaces an inherited one: {problem}")
+        replacements = {rule.name: rule for rule in rules}
+        return _rebuilt(root, lambda rule: replacements.get(rule.name))
+
+    def _with_actions(self, root: Rule, actions: dict[str, str]) -> Rule:
+        names = dict.fromkeys(rule.name for rule in root.walk() if rule.name)
+        for name in actions.keys() - names:
+            self._refuse(("do", name), unknown("rule", name, names))
+
+        def acting(rule: Rule) -> Rule | None:
+            action = actions.get(rule.name or "")
+            return rule.model_copy(update={"do": action, "rule": (), "choose": "order"}) if action else None
+
+        return _rebuilt(root, acting)
+
+
+def _rebuilt(rule: Rule, replacement: Callable[[Rule], Rule | None]) -> Rule:
+    children = (_rebuilt(child, replacement) for child in rule.rule)
+    return replacement(rule) or rule.model_copy(update={"rule": tuple(children)})

@@ -1,0 +1,63 @@
+"""Copies of bots and maps in a folder, so that it stands alone."""
+
+import itertools
+from pathlib import Path
+
+from arena import Bot, BuiltIn, Map
+from neuroevo.config.bot_family import write_bot
+from neuroevo.config.match_config import MatchConfig
+from neuroevo.config.network_file import network_json
+from neuroevo.config.scenario import FORMAT
+from neuroevo.storage.outputs import write_json, write_text, write_toml
+
+
+class Copies:
+    """Each method returns the copy's path from the folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._originals: dict[str, object] = {}
+
+    def bot(self, bot: Bot) -> str:
+        if bot.engine:
+            return bot.name
+        if isinstance(bot.script, BuiltIn):
+            if (data := bot.script.data()) is None:
+                return bot.script.name
+            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "json"
+            write_json(self._folder / copy, data)
+            return f"{bot.script.name}:{copy}"
+        if bot.script:
+            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "py"
+            write_text(self._folder / copy, bot.script.source)
+            if bot.network:
+                write_json((self._folder / copy).with_suffix(".json"), network_json(bot.network))
+            return f"{copy}:{bot.script.class_name}"
+        write_bot(self._folder / (copy := self._name("bots", bot.name, bot)), bot)
+        return copy
+
+    def map(self, level_map: Map) -> str:
+        copy = self._name("maps", level_map.name, level_map.toml)
+        write_text(self._folder / copy, level_map.toml)
+        return copy
+
+    def scenario(self, number: int, config: MatchConfig) -> str:
+        """It lies beside the folders of the others, as a stored name may not lead upward."""
+        assert config.scenario
+        file = config.scenario.model_dump(mode="json")
+        file |= {"format": FORMAT, "seconds": config.seconds}
+        file["enemy"] = [
+            post | {"bot": self.bot(bot)} for post, bot in zip(file["enemy"], config.opponents, strict=True)
+        ]
+        file |= {"map": self.map(config.maps[0]), "players": list(map(self.bot, config.players))}
+        write_toml(
+            self._folder / (copy := f"scenario-{number}.toml"),
+            file | {"rules": config.rules.model_dump(mode="json")},
+        )
+        return copy
+
+    def _name(self, kind: str, name: str, original: object) -> str:
+        """Two different things with one name get numbers."""
+        stem = name.translate(str.maketrans("#@/\\:", "-----")).strip(". ")[:100] or "unnamed"
+        names = (f"{kind}/{stem}{f'-{number}' if number > 1 else ''}.toml" for number in itertools.count(1))
+        return next(name for name in names if self._originals.setdefault(name.lower(), original) == original)

@@ -1,0 +1,229 @@
+"""A user's own game as a TOML file, and reading other files under a game, whose rules they may change."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from arena import (
+    ARENA,
+    STANDARD_GAME,
+    STANDARD_RULES,
+    GameRules,
+    ModeName,
+    Settings,
+    Unit,
+    Units,
+    flattened,
+    format_up_to,
+    merged,
+    nested,
+    unknown,
+    with_lengths,
+)
+from neuroevo.arguments import Argument
+from neuroevo.storage.catalog import NotFoundError, blaming, find, is_shipped, load_named, typed_path
+from neuroevo.storage.documents import Description, Document, validated
+from neuroevo.storage.run_folder import RunFolder
+from neuroevo.storage.run_groups import GroupFolder, runs_in
+
+FORMAT = 1
+MAX_ANCESTORS = 16
+TABLES = "weapons", "supplies"
+
+
+class _Labels(Settings):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    description: Description = ""
+    extends: str | None = None
+
+
+class _Head(_Labels):
+    """What must be known before the rest can be read."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    unit: Unit | None = None
+    scale: Annotated[float, Field(gt=0)] | None = None
+    radius: Annotated[float, Field(gt=0)] | None = None
+
+
+class GameFile(_Labels, GameRules):
+    pass
+
+
+def load_game(name: str, folder: Path = Path(), heirs: tuple[Path, ...] = ()) -> GameRules:
+    """A shipped name, a file, or a run for the rules that it had. `heirs` are the files that led here."""
+    path = typed_path(name, folder)
+    if not is_shipped("game", name) and (RunFolder(path).exists or GroupFolder(path).exists):
+        return runs_in(path)[0].manifest().origin().game
+    path = find("game", name, folder)
+    if path.resolve() in heirs or len(heirs) > MAX_ANCESTORS:
+        raise NotFoundError(
+            f"the games extend each other in a circle, or over {MAX_ANCESTORS} deep. End that"
+        )
+    return _read(path, (*heirs, path.resolve()))
+
+
+def as_table(rules: GameRules) -> dict[str, Any]:
+    """Which physics moves the bodies is no part of a game."""
+    return rules.model_dump(mode="json", exclude={"physics"})
+
+
+def _read(path: Path, line: tuple[Path, ...]) -> GameRules:
+    document = Document.from_toml(path)
+    head, base = document.validate(_Head), STANDARD_RULES
+    if head.extends:
+        base = load_named(
+            document, ("extends",), head.extends, lambda name, near: load_game(name, near, line)
+        )
+    if "physics" in document.data:
+        raise document.error(("physics",), "is no part of a game. Remove it, and choose it for each command")
+    unit, scale = _units(document, head, base)
+    inherited = as_table(base.model_copy(update={"unit": unit, "scale": scale}))
+    data = merged(inherited, document.data)
+    data["name"] = document.data.get("name") or path.stem[:100]
+    for key in TABLES:
+        if isinstance(own := document.data.get(key), dict):
+            data[key] = _without_removed(document, key, data[key], inherited[key]) if head.extends else own
+    file = replace(document, data=data).validate(GameFile)
+    return GameRules.model_validate(file.model_dump(mode="json", exclude={*_Labels.model_fields, "physics"}))
+
+
+def _units(document: Document, head: _Head, base: GameRules) -> Units:
+    """A new unit is scaled so that its body is as large as ours, which fits it to every map and bot."""
+    unit = head.unit or base.unit
+    if unit == ARENA.name and (head.radius or 1e9) < STANDARD_RULES.radius / 5:
+        raise document.error(("radius",), 'is too small for arena units. Name yours, as in unit = "m"')
+    if head.scale or unit in (base.unit, ARENA.name):
+        return Units(unit, head.scale or (base.scale if unit == base.unit else 1))
+    if not head.radius:
+        raise document.error(("unit",), f"needs the size of a body too. Add its `radius`, in {unit}")
+    return Units(unit, STANDARD_RULES.radius / head.radius)
+
+
+def _without_removed(
+    document: Document, key: str, table: dict[str, Any], inherited: dict[str, Any]
+) -> dict[str, Any]:
+    """`NAME = false` removes an inherited entry."""
+    for name, entry in table.items():
+        if entry is False and name not in inherited:
+            raise document.error((key, name), unknown("key", name, inherited))
+    return {name: entry for name, entry in table.items() if entry is not False}
+
+
+class _Game(BaseModel):
+    game: str | None = None
+
+
+class _Mode(BaseModel):
+    mode: ModeName | None
+
+
+def read_rules(changes: Iterable[str], game: str | GameRules | None = None) -> GameRules:
+    """From `KEY=VALUE` texts."""
+    document = Document(str(Argument("rules")), {}).with_settings(map(without_prefix, changes), "rules")
+    base = named_game(game) if isinstance(game, str) else game or STANDARD_RULES
+    return replace(document, data=_changed(document, (), base, document.data)).validate(GameRules)
+
+
+def named_game(name: str) -> GameRules:
+    with blaming("game"):
+        return load_game(name)
+
+
+def without_prefix(change: str) -> str:
+    """An experiment calls the same settings `rules.KEY`, so that works too."""
+    return re.sub(r"(?i)^\s*(rules\.)?", "", change)
+
+
+def assignments(changes: Mapping[str, Any]) -> list[str]:
+    """As `KEY=VALUE` texts."""
+    return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in changes.items()]
+
+
+def naming(game: str | None, mode: str | None) -> list[str]:
+    """Those arguments, as changes to a file that has such settings."""
+    if game is not None:
+        named_game(game)  # so that a message blames the argument
+    validated(_Mode, {"mode": mode})
+    return assignments({key: name for key, name in (("game", game), ("mode", mode)) if name is not None})
+
+
+def with_game(
+    document: Document, game: GameRules | None = None, stored: bool = False, usual: GameRules = STANDARD_RULES
+) -> Document:
+    """With all of the game under `rules`, in place of its name. One that is given replaces the file's own.
+
+    `usual` is for a file that has none.
+    """
+    file = Document(document.source, document.written, document.text)
+    if game is None and "game" in document.typed_keys:
+        game = _game_of(document, stored)
+    if game is None and not has_game(document) and usual != STANDARD_RULES:
+        game = usual
+    changes = document.data.get("rules", {})
+    if game is not None and isinstance(changes, dict):
+        changes = merged(_carried_over(file, game, stored), nested(typed_rules(document)))
+    if game is None and stored_game(file):
+        return document
+    base = game or _game_of(file, stored) or STANDARD_RULES
+    data = {key: value for key, value in document.data.items() if key != "game"}
+    return replace(document, data=data | {"rules": _changed(document, ("rules",), base, changes)})
+
+
+def has_game(document: Document) -> bool:
+    return "game" in document.data or bool(stored_game(document))
+
+
+def stored_game(document: Document) -> str:
+    """The name of the whole game that a stored file has under `rules`, or nothing."""
+    rules = document.written.get("rules")
+    return str(rules.get("name", "")) if isinstance(rules, dict) and "weapons" in rules else ""
+
+
+def typed_rules(document: Document) -> dict[str, Any]:
+    """By dotted key."""
+    typed = tuple(".".join(map(str, place)) + "." for place in document.overrides)
+    rules = flattened({"rules": document.data.get("rules", {})})
+    return {key.removeprefix("rules."): value for key, value in rules.items() if f"{key}.".startswith(typed)}
+
+
+def written_rules(document: Document) -> dict[str, Any]:
+    """By dotted key, the file's changes to its game. A stored file's show only in the standard game."""
+    rules, stored = document.written.get("rules", {}), stored_game(document)
+    if not isinstance(rules, dict) or stored not in ("", STANDARD_GAME):
+        return {}
+    standard = flattened(as_table(STANDARD_RULES)) if stored else {}
+    return {key: value for key, value in flattened(rules).items() if value != standard.get(key)}
+
+
+def _game_of(document: Document, stored: bool) -> GameRules | None:
+    name = document.validate(_Game).game
+    return None if name is None else load_named(document, ("game",), name, load_game, stored)
+
+
+def _carried_over(file: Document, game: GameRules, stored: bool) -> dict[str, Any]:
+    """What the file changes in its own game, in the unit of another."""
+    own, written = _game_of(file, stored) or STANDARD_RULES, written_rules(file)
+    table = flattened(as_table(own))
+    changes = nested({key: value for key, value in written.items() if value != table.get(key)})
+    if own.unit == game.unit:
+        return changes
+    converted = with_lengths(GameRules, changes, lambda each: game.units.from_arena(own.units.to_arena(each)))
+    return dict(converted)
+
+
+def _changed(document: Document, place: tuple[str, ...], game: GameRules, changes: Any) -> Any:
+    if not isinstance(changes, dict):
+        return changes  # for validation to refuse
+    table = as_table(game)
+    for key in TABLES:
+        for name in changes[key] if isinstance(changes.get(key), dict) else ():
+            if name not in table[key]:
+                raise document.error((*place, key, name), unknown("key", name, table[key]))
+    return changes if game == STANDARD_RULES else merged(table, changes)

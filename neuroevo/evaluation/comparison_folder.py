@@ -1,0 +1,173 @@
+"""What a comparison's folder keeps, so that any of its matches can be played again."""
+
+import csv
+import math
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+import neuroevo
+from arena import (
+    MAX_ENEMIES,
+    MAX_SEED,
+    MAX_TEAM,
+    NAMED_MODES,
+    RULES_VERSION,
+    Bot,
+    GameRules,
+    InputError,
+    Map,
+    ModeName,
+    Scenario,
+    Seconds,
+    Settings,
+    Setup,
+    bake,
+    format_up_to,
+    shorten,
+)
+from neuroevo.config.bots import load_bot
+from neuroevo.config.copies import Copies
+from neuroevo.evaluation.comparison import ALONE, Design
+from neuroevo.levels.map_reader import load_map
+from neuroevo.seeds import SeedSplit, laps, line_up
+from neuroevo.storage import migrations
+from neuroevo.storage.catalog import DEFAULT_MODE, MAX_MATCHES, NotFoundError, stored_in
+from neuroevo.storage.documents import Document
+from neuroevo.storage.outputs import write_json
+from neuroevo.storage.run_folder import holds
+from neuroevo.storage.text import read_text
+
+FORMAT = 3
+FILE = "cast.json"
+MATCH_COLUMNS = "match", "bot", "run", "partner", "map", "seed"  # the metrics follow
+MAX_TABLE_BYTES = 1_000_000_000
+
+
+class Copy(Settings):
+    name: Annotated[str, Field(max_length=300)]
+    file: str
+
+
+Listed = Annotated[tuple[Copy, ...], Field(min_length=1)]
+
+
+class Cast(Settings):
+    format: Annotated[int, format_up_to(FORMAT)] = FORMAT
+    version: str
+    rules_version: int
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    matches: Annotated[int, Field(ge=1, le=MAX_MATCHES)]  # of each bot, whose rows follow each other
+    seconds: Seconds
+    bots: Listed
+    partners: tuple[Copy, ...]  # none, in a scenario without a player
+    opponents: Annotated[tuple[Copy, ...], Field(max_length=MAX_ENEMIES)]
+    maps: Listed
+    rules: GameRules
+    staging: Scenario | None = None
+    engine: str = ""
+    mode: ModeName = DEFAULT_MODE
+    # Each match's partner, map and seed, if today's schedule does not give them.
+    line_ups: Annotated[tuple[tuple[int, int, int], ...], Field(exclude=True)] = ()
+
+    @model_validator(mode="after")
+    def _has_its_opponents(self) -> Self:
+        if len(self.opponents) != (
+            len(self.staging.enemy) if self.staging else min(len(self.opponents), MAX_TEAM) or 1
+        ):
+            raise ValueError("has the wrong number of opponents. Put back the file that `compare` wrote")
+        return self
+
+
+def is_comparison(folder: Path) -> bool:
+    return holds(folder, FILE)
+
+
+def write_cast(folder: Path, design: Design, matches: int) -> None:
+    copies = Copies(folder)
+
+    def copied(bots: tuple[Bot, ...]) -> tuple[Copy, ...]:
+        return tuple(Copy(name=bot.name, file=copies.bot(bot)) for bot in bots)
+
+    mode = DEFAULT_MODE if design.config.scenario else design.config.mode.name
+    cast = Cast(
+        version=neuroevo.__version__,
+        mode=mode,
+        rules_version=RULES_VERSION,
+        seed=design.seed,
+        matches=matches,
+        seconds=design.config.seconds,
+        bots=copied(tuple(bot for contender in design.contenders for bot in contender.bots)),
+        partners=copied(tuple(each for each in design.partners if each != ALONE)),
+        opponents=copied(design.config.opponents),
+        maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in design.maps),
+        rules=design.config.rules,
+        staging=design.config.scenario,
+        engine=design.config.engine.name if design.config.engine else "",
+    )
+    write_json(folder / FILE, cast.model_dump(mode="json"))
+
+
+def engine_of(folder: Path) -> str:
+    """Empty for the arena."""
+    return _read(folder).engine
+
+
+def read_match(folder: Path, number: str) -> tuple[Setup, Map, int, str]:
+    """The setup, map and seed of the row of `matches.csv` that has this number in its `match` column.
+
+    Last comes a note for the viewer, if today's rules make another match of it.
+    """
+    cast = _read(folder)
+    count = cast.matches * len(cast.bots)
+    if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
+        column = f"a number from 1 to {count}, as in the `match` column of its matches.csv"
+        raise InputError(f"{folder}: is a comparison. Write {folder}#N, with {column}.")
+    bot, place = divmod(int(number) - 1, cast.matches)
+    counts = len(cast.partners) or 1, len(cast.maps)
+    seed = laps(cast.seed, SeedSplit.COMPARING, cast.matches, math.prod(counts))[place]
+    partner, level, seed = cast.line_ups[place] if cast.line_ups else (*line_up(seed, *counts), seed)
+
+    def loaded(*listed: Copy) -> tuple[Bot, ...]:
+        return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
+
+    try:
+        with stored_in(folder):
+            level_map = replace(
+                load_map(cast.maps[level].file, folder, rules=cast.rules), name=cast.maps[level].name
+            )
+            teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
+    except NotFoundError as error:
+        raise InputError(f"{folder / FILE}: {error}") from None
+    return (
+        Setup(
+            bake(level_map, cast.rules.radius),
+            *teams,
+            cast.rules,
+            cast.seconds,
+            cast.staging or NAMED_MODES[cast.mode],
+        ),
+        level_map,
+        seed,
+        "" if cast.rules_version == RULES_VERSION else _played_again(folder, cast, int(number)),
+    )
+
+
+def _read(folder: Path) -> Cast:
+    return migrations.comparison(Document.from_json(folder / FILE)).validate(Cast)
+
+
+def _played_again(folder: Path, cast: Cast, number: int) -> str:
+    rows = csv.DictReader(read_text(folder / "matches.csv", MAX_TABLE_BYTES).splitlines())
+    row = next((row for row in rows if row.get("match") == str(number)), {})
+    figures = []
+    for name, cell in list(row.items())[len(MATCH_COLUMNS) :]:
+        with suppress(TypeError, ValueError):
+            figures.append(f"{shorten(name)} {float(cell):.4g}")
+    return (
+        f"Played again under the rules of neuroevo {neuroevo.__version__}, so it is not the match that "
+        f"{shorten(cast.version)} played. The stored result: {', '.join(figures[:8]) or 'none'}."
+    )

@@ -1,1 +1,0 @@
-"""Every file that a user writes or brings, and finding one by its name."""

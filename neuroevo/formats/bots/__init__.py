@@ -1,1 +1,0 @@
-"""Bots, networks and what they are made from."""

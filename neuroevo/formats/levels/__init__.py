@@ -1,1 +1,0 @@
-"""Map files of each format."""

@@ -1,1 +1,0 @@
-"""Doom's levels, in WAD files. They need the package omgifol."""

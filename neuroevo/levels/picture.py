@@ -1,0 +1,196 @@
+"""PNG floor plans: dark is wall, and light or transparent is floor."""
+
+import io
+import math
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image
+from shapely.geometry.base import BaseGeometry
+
+from arena import (
+    CELL,
+    MAX_SIDE,
+    Floats,
+    InputError,
+    Layout,
+    Mask,
+    area_of_cells,
+    canonical,
+    count_edges,
+    grid_of,
+    polygons_of,
+    remembered,
+    snapped,
+)
+from neuroevo.levels.limits import check_grid
+from neuroevo.levels.map_file import MapSettings, how_to_set
+from neuroevo.levels.notes import Reading
+from neuroevo.storage.text import read_bytes
+
+MAX_EDGES = 150_000
+MAX_OUTLINES = 3000
+MAX_SAMPLES = 1200  # a side. pymunk calls back into Python for each sample
+TOLERANCE = 0.7  # pixels: enough to straighten a slope, and too little to flatten a line one pixel thick
+
+
+def trace(walls: Mask) -> BaseGeometry | None:
+    """The walls, measured in pixels. None if they have too much outline."""
+    height, width = walls.shape
+    shrink = math.ceil(max(height, width) / MAX_SAMPLES)
+    for axis in 0, 1:  # any dark pixel makes its block a wall, so that thin lines stay
+        walls = np.logical_or.reduceat(walls, np.arange(0, walls.shape[axis], shrink), axis)
+    if count_edges(walls) > MAX_EDGES or _count_outlines(walls) > MAX_OUTLINES:
+        return None
+    inputs = f"trace {walls.shape}".encode() + np.packbits(walls).tobytes()
+    area = shapely.from_wkb(remembered(inputs, lambda: _march(_joined(walls)).wkb, Path(__file__).parent))
+    return shapely.transform(area, lambda points: points * shrink)
+
+
+def _count_outlines(walls: Mask) -> int:
+    from scipy import ndimage
+
+    return int(ndimage.label(walls, np.ones((3, 3)))[1] + ndimage.label(~walls)[1])
+
+
+def _joined(walls: Mask) -> Mask:
+    """Pixels that touch only at a corner are one line, which must not have gaps to shoot through."""
+    walls = walls.copy()
+    while True:
+        top_left, top_right, bottom_left = walls[:-1, :-1], walls[:-1, 1:], walls[1:, :-1]
+        pinched = (top_left == walls[1:, 1:]) & (top_right == bottom_left) & (top_left != top_right)
+        # Two solid blocks that meet at a corner keep their shapes, as they do in any other format.
+        solid = np.pad(top_left & top_right & bottom_left & walls[1:, 1:], 1)
+        pinched &= ~(solid[:-2, :-2] & solid[2:, 2:] | solid[:-2, 2:] & solid[2:, :-2])
+        if not pinched.any():
+            return walls
+        top_left |= pinched
+        top_right |= pinched
+
+
+def _march(walls: Mask) -> BaseGeometry:
+    import pymunk
+    from pymunk.autogeometry import march_hard
+
+    rows = np.pad(walls, 1).astype(float).tolist()  # the margin closes every outline
+    height, width = len(rows), len(rows[0])
+    frame = pymunk.BB(0, 0, width - 1, height - 1)
+    lines = march_hard(frame, width, height, 0.5, lambda at: rows[round(at[1])][round(at[0])])
+    rings = [shapely.Polygon(_without_steps(np.round(np.array(line) - 0.5, 1))) for line in lines]
+    area = shapely.make_valid(shapely.MultiPolygon(rings))  # a ring inside another becomes a hole
+    return shapely.MultiPolygon(polygons_of(canonical(area).simplify(TOLERANCE)))
+
+
+def _without_steps(ring: Floats) -> Floats:
+    """A closed outline of pixels, with its true corners sharp and each step of a slope cut to its middle."""
+    points = ring[:-1]
+    arriving, leaving = points - np.roll(points, 1, axis=0), np.roll(points, -1, axis=0) - points
+    points = points[(np.sign(arriving) != np.sign(leaving)).any(axis=1)]
+    sides = np.roll(points, -1, axis=0) - points
+    carries_on = (np.sign(np.roll(sides, 1, axis=0)) == np.sign(np.roll(sides, -1, axis=0))).all(axis=1)
+    steps = carries_on & (np.abs(sides).sum(axis=1) == 1)
+    kept = steps | ~np.roll(steps, 1)
+    points = (points + steps[:, None] * sides / 2)[kept]
+    return np.concatenate([points, points[:1]])
+
+
+MAX_BYTES = 16_000_000
+MAX_PIXELS_A_SIDE = 6000
+PLAN_SIDE = 4096  # units along a plan's longer side, unless `cell` says otherwise
+ALWAYS_A_GRID = 128  # squares a side
+LARGEST_GRID = 512
+_DENSE = 0.2  # edges for each square. No drawing has so many: it is a maze, or noise
+_SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
+_WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
+_BUILDING_SHARE = 0.3  # of the ink, in one piece. Scattered pillars have no doors to close
+_WIDEST_DOOR = 0.12  # of the building's longer side
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+
+def read_picture(path: Path, settings: MapSettings) -> Reading:
+    walls = _dark_pixels(path, settings.invert)
+    block = _block_size(walls)
+    squares = walls[::block, ::block]
+    side = max(squares.shape)
+    fits = side <= LARGEST_GRID
+    if pixel := settings.cell_among(px=1):
+        cell, is_grid = pixel * block, fits and pixel * block >= _SMALLEST_SQUARE
+    else:
+        cell = settings.cell_among(tiles=1) or CELL
+        is_grid = side <= ALWAYS_A_GRID or (fits and count_edges(squares) > _DENSE * squares.size)
+    if is_grid:
+        check_grid(str(path), squares.shape[1], squares.shape[0], cell, settings.units)
+        has_margin = (
+            not (squares[[0, -1]].all() and squares[:, [0, -1]].all()) and count_edges(squares) < MAX_EDGES
+        )
+        drawn = area_of_cells(squares, cell) if has_margin else None
+        reading = Reading(Layout(grid_of(squares), cell), drawn=drawn)
+        return reading.check_scale(settings, "pixel", cell / block, "tiles", "px")
+
+    scale = pixel or PLAN_SIDE / max(walls.shape)
+    height, width = snapped(np.array(walls.shape) * scale).tolist()
+    if not 100 <= min(width, height) <= max(width, height) <= MAX_SIDE:
+        units = settings.units
+        problem = f"would be {units.number(width)} x {units.show(height)}"
+        problem += f", and a side must be from {units.number(100)} to {units.show(MAX_SIDE)}"
+        raise InputError(f"{path}: {problem}. Change `cell`, the length of a pixel.")
+    if (traced := trace(walls)) is None:
+        problem = f"has more than the limit of {MAX_OUTLINES:,} shapes or {MAX_EDGES:,} pixels of outline"
+        advice = (
+            how_to_set(f"cell={settings.units.number(CELL)}")
+            if fits
+            else "Remove hatching, specks and dithering"
+        )
+        raise InputError(f"{path}: {problem}. {advice}.")
+    solid = shapely.make_valid(shapely.transform(traced, lambda points: snapped(points * scale)))
+    parts = polygons_of(solid)
+    largest = max(parts, key=lambda part: part.area, default=solid)
+    left, top, right, bottom = largest.bounds
+    is_building = bool(parts) and largest.area > _BUILDING_SHARE * solid.area
+    door = _WIDEST_DOOR * max(right - left, bottom - top) if is_building else 0
+    reading = Reading(Layout((width, height), walls=list(parts)), drawn=shapely.union_all(parts), door=door)
+    return reading.check_scale(settings, "pixel", scale, "px")
+
+
+def _dark_pixels(path: Path, invert: bool) -> Mask:
+    data = read_bytes(path, MAX_BYTES)
+    if not data.startswith(_SIGNATURE) or data[12:16] != b"IHDR" or len(data) < 24:
+        raise InputError(f"{path}: is not a PNG picture. Export it as one.")
+    width, height = struct.unpack(">II", data[16:24])
+    if max(width, height) > MAX_PIXELS_A_SIDE:
+        limit = f"the limit is {MAX_PIXELS_A_SIDE:,} a side"
+        raise InputError(f"{path}: is {width:,} x {height:,} pixels, and {limit}. Scale it down.")
+    try:
+        Image.open(io.BytesIO(data), formats=["PNG"]).verify()  # loading alone skips the checksums
+        grey, opacity = _grey_and_opacity(Image.open(io.BytesIO(data), formats=["PNG"]))
+    except (OSError, ValueError, SyntaxError, IndexError, struct.error, zlib.error):
+        raise InputError(f"{path}: is damaged or cut short. Export it again.") from None
+    ink = (grey if invert else 255 - grey).astype(np.uint16) * opacity
+    faintest, strongest, full = int(ink.min()), int(ink.max()), 255 * 255
+    if strongest - faintest < full // 5:  # all of one tone
+        if opacity.min() < opacity.max():
+            problem = f"has nothing {'light' if invert else 'dark'} on its transparent ground"
+            raise InputError(f"{path}: {problem}. {how_to_set(f'invert={str(not invert).lower()}')}.")
+        faintest, strongest = 0, full
+    return ink > int(strongest - _WALL_BELOW * (strongest - faintest))
+
+
+def _grey_and_opacity(image: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey, where it should scale
+        deep = np.asarray(image)
+        opaque = deep != image.info.get("transparency", -1)
+        return (deep >> 8).astype(np.uint8), opaque.astype(np.uint8) * np.uint8(255)
+    grey, opacity = image.convert("RGBA").convert("LA").split()
+    return np.asarray(grey), np.asarray(opacity)
+
+
+def _block_size(walls: Mask) -> int:
+    """The pixels to a square, in a grid that was enlarged."""
+    rows = np.flatnonzero((walls[1:] != walls[:-1]).any(axis=1)) + 1
+    columns = np.flatnonzero((walls[:, 1:] != walls[:, :-1]).any(axis=0)) + 1
+    edges = np.concatenate([rows, columns])
+    return int(np.gcd.reduce([*edges, *walls.shape])) if len(edges) else 1

@@ -1,0 +1,144 @@
+"""A flat Doom level as a map. One that needs heights, doors or lifts is refused."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from shapely.geometry.base import BaseGeometry
+
+from arena import InputError, Layout, Site, polygons_of, snapped
+from neuroevo.levels.limits import check_polygons
+from neuroevo.levels.map_file import MapSettings
+from neuroevo.levels.notes import Doubt, Reading
+from neuroevo.levels.wad_file import Level, Line, read_level
+from neuroevo.levels.wad_writer import (
+    DEATHMATCH_START,
+    KINDS,
+    OBSTACLES,
+    OTHER_ITEMS,
+    PLAYER_START,
+    TEAM_FLAGS,
+    TEAM_STARTS,
+    scale_in,
+)
+
+STEP, BODY_HEIGHT, EYE_HEIGHT = 24, 56, 41  # in Doom's units
+MOST_RISE = 72  # from the lowest floor in play to the highest
+_BORDER = 64  # of wall, around the level
+_FENCE = 2  # half of the thickness of a wall that stands for a line
+
+
+def read_wad(path: Path, settings: MapSettings) -> Reading:
+    level, doubts = read_level(path, settings.level)
+    areas = _sector_areas(level)
+    starts = level.places_of(DEATHMATCH_START) or level.places_of(PLAYER_START)
+    starts = starts or [spot for number, spot in level.things if number in TEAM_STARTS]
+    in_play = _sectors_in_play(level, areas, starts)
+    floor = shapely.union_all([areas[sector] for sector in in_play])
+    pits = shapely.union_all([areas[sector] for sector in _seen_across(level, in_play)])
+    fences = [
+        line.ends
+        for line in level.lines
+        if {line.front, line.back} <= in_play and not _is_passable(level, line)
+    ]
+
+    left, bottom, right, top = floor.union(pits).bounds
+    corner, scale = np.array([left - _BORDER, top + _BORDER]), scale_in(settings.units)
+
+    def in_arena(points: Any) -> Any:
+        return snapped((np.asarray(points) - corner) * [scale, -scale])
+
+    def polygons(area: BaseGeometry) -> list[shapely.Polygon]:
+        return polygons_of(shapely.make_valid(shapely.transform(area, in_arena)))
+
+    frame = shapely.box(left - _BORDER, bottom - _BORDER, right + _BORDER, top + _BORDER)
+    walls = polygons(frame.difference(floor.union(pits)))
+    walls += polygons(shapely.MultiLineString(fences).buffer(_FENCE, cap_style="square", join_style="mitre"))
+    check_polygons(level.place, walls)
+    width, height = in_arena([right + _BORDER, bottom - _BORDER]).tolist()
+    layout = Layout((width, height), walls=walls, pits=polygons(pits))
+
+    def site(kind: str, spot: tuple[float, float]) -> Site:
+        x, y = in_arena(spot).tolist()
+        return Site(kind, x, y, f"{level.place}, the thing at {spot[0]:g}, {spot[1]:g}")
+
+    layout.spawns = [site("spawn", spot) for spot in starts]
+    layout.items = [site(KINDS[number], spot) for number, spot in level.things if number in KINDS]
+    layout.bases = [site("base", spot) for number, spot in level.things if number in TEAM_FLAGS]
+    for numbers, what in (
+        (OTHER_ITEMS, "items of kinds that the arena lacks"),
+        (OBSTACLES, "barrels, lamps and the like"),
+    ):
+        if count := sum(number in numbers for number, _ in level.things):
+            doubts.append(Doubt(f"{what} are left out ({count})"))
+    if fences:
+        doubts.append(Doubt(f"fences and ledges are taken for walls, which also block sight ({len(fences)})"))
+    return Reading(layout, doubts=doubts)
+
+
+def _sector_areas(level: Level) -> list[BaseGeometry]:
+    outlines = defaultdict(list)
+    for line in level.lines:
+        if line.front != line.back:
+            outlines[line.front].append(line.ends)
+            outlines[line.back].append(line.ends)
+    return [
+        shapely.make_valid(shapely.build_area(shapely.node(shapely.MultiLineString(outlines[sector]))))
+        for sector in range(len(level.floors))
+    ]
+
+
+def _is_passable(level: Level, line: Line) -> bool:
+    """On foot, both ways."""
+    if line.back < 0 or line.blocking:
+        return False
+    low, high = sorted(level.floors[each] for each in (line.front, line.back))
+    return (
+        high - low <= STEP
+        and min(level.ceilings[line.front], level.ceilings[line.back]) - high >= BODY_HEIGHT
+    )
+
+
+def _sectors_in_play(level: Level, areas: list[BaseGeometry], starts: list[tuple[float, float]]) -> set[int]:
+    ways = np.array(
+        [(line.front, line.back) for line in level.lines if _is_passable(level, line)], int
+    ).reshape(-1, 2)
+    part_of = connected_components(
+        coo_array((np.ones(len(ways)), ways.T), (len(areas),) * 2), directed=False
+    )[1]
+    holders = dict(
+        shapely.STRtree(areas).query(shapely.points(np.reshape(starts, (-1, 2))), "intersects").T.tolist()
+    )
+    if not holders:
+        raise InputError(f"{level.place}: has no player start on its floor. Add deathmatch starts.")
+    counts = np.bincount(part_of[list(holders.values())])
+    advice = "The arena is flat: choose another `level`, or flatten this one in an editor"
+    if apart := len(holders) - counts.max():
+        problem = f"{apart} of its {len(holders)} starts are cut off by doors, lifts, teleporters or drops"
+        raise InputError(f"{level.place}: {problem}. {advice}.")
+    in_play = set(np.flatnonzero(part_of == counts.argmax()).tolist())
+    if (rise := np.ptp([level.floors[sector] for sector in in_play])) > MOST_RISE:
+        problem = f"its floors differ in height by {rise:g}, and the limit is {MOST_RISE}"
+        raise InputError(f"{level.place}: {problem}. {advice}.")
+    return in_play
+
+
+def _seen_across(level: Level, in_play: set[int]) -> set[int]:
+    """The sectors beside those that cannot be walked, but are open at the height of the eye."""
+    sides = [
+        pair
+        for line in level.lines
+        if line.back >= 0
+        for pair in ((line.front, line.back), (line.back, line.front))
+    ]
+    return {
+        there
+        for here, there in sides
+        if here in in_play
+        and there not in in_play
+        and level.floors[there] < level.floors[here] + EYE_HEIGHT < level.ceilings[there]
+    }

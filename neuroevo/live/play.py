@@ -1,0 +1,95 @@
+"""Playing beside a bot: a match, its metrics, and perhaps another."""
+
+from collections.abc import Callable
+
+from arena import ARENA, METRICS, Map, Setup, Units
+from neuroevo.live.outcomes import COMPANION, PLAYER, deeds, headline, kills_and_deaths
+from neuroevo.live.screens import Button, LiveMatch, Sheet
+from neuroevo.reports.tables import number
+from neuroevo.storage.recording import Recording
+
+OBEDIENT_BOTS = {"ctf": "raider"}  # by mode
+OBEDIENT_BOT = "squadmate"  # in the others
+
+
+class Play:
+    if_server_gone = (
+        "The server is not answering. If it was stopped, this page is finished: "
+        "run neuroevo play again, and open the new link."
+    )
+
+    def __init__(
+        self,
+        setup: Setup,
+        level_map: Map,
+        seed: int,
+        keep: Callable[[Recording], str],
+        point_to_teammate: bool = False,
+    ) -> None:
+        """`keep` saves a recording, and says where."""
+        self._setup, self._map, self._seed, self._keep = setup, level_map, seed, keep
+        self._point_to_teammate = point_to_teammate
+        self._screen: Sheet | LiveMatch = self._new_match()
+
+    def screen(self) -> Sheet | LiveMatch:
+        return self._screen
+
+    def answer(self, question: str, value: str) -> None:
+        """No sheet of play has a question."""
+
+    def press(self, button: str) -> None:
+        if isinstance(self._screen, LiveMatch):
+            self.finish(self._screen)
+            return
+        self._seed += 1
+        self._screen = self._new_match() if button == "again" else Sheet("end", "You can close this tab.")
+
+    def left_idle(self) -> bool:
+        return False
+
+    def finish(self, live: LiveMatch) -> None:
+        recording, companion = live.recording(), self._setup.team[COMPANION].name
+        lines = [] if live.match.over else ["You ended the match early."]
+        for who, agent in ("You, the player", PLAYER), (f"{companion}, the companion", COMPANION):
+            lines.append(f"{who}: {deeds(recording, agent)}.")
+        self._screen = Sheet(
+            f"results-{self._seed}",
+            headline(live.match, recording),
+            "\n".join([*lines, "", self._keep(recording)]),
+            [Button("again", "Play again"), Button("finish", "Finish")],
+            table=metric_rows(recording, self._setup.rules.units),
+        )
+
+    def keep_unfinished(self) -> None:
+        if isinstance(self._screen, LiveMatch) and self._screen.match.world.tick > 1:
+            self._keep(self._screen.recording())
+
+    def _new_match(self) -> LiveMatch:
+        name = self._setup.team[COMPANION].name
+        other = OBEDIENT_BOTS.get(self._setup.mode.name, OBEDIENT_BOT)
+        advice = f'Play beside {other}, or give a bot a first rule with use = "obedient".'
+        return LiveMatch(
+            f"You play beside {name}.",
+            self._setup,
+            self._map,
+            self._seed,
+            Button("stop", "End the match"),
+            point_to_teammate=self._point_to_teammate,
+            with_orders=True,
+            if_no_orders=f"{name} takes no orders. {advice}",
+        )
+
+
+def metric_rows(recording: Recording, units: Units = ARENA) -> list[list[str]]:
+    """The player's own kills and deaths, and then the match's metrics."""
+    kills, deaths = kills_and_deaths(recording, PLAYER)
+    own = [["player_kills", str(kills), "Your kills."], ["player_deaths", str(deaths), "Your deaths."]]
+    return own + [
+        [
+            name,
+            "" if value is None else f"{value:.0f}" if value.is_integer() else number(value),
+            METRICS[name].meaning_in(units),
+        ]
+        for name, value in recording.metrics.items()
+        if name not in (row[0] for row in own)
+    ]

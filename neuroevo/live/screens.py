@@ -1,0 +1,169 @@
+"""The two kinds of screen, and the flows that lead from one to the next."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Protocol
+
+from arena import ARENA, COMPANION, Map, Match, Setup
+from neuroevo.live.messages import Order, orders_in
+from neuroevo.live.outcomes import objective
+from neuroevo.live.person import PERSON, Input, Person
+from neuroevo.live.snapshots import NEWS_SECONDS, snapshot, team_news
+from neuroevo.reports.replay.moments import scenery_of
+from neuroevo.reports.replay.recorder import Recorder
+from neuroevo.reports.replay.talk import heeded_orders
+from neuroevo.storage.recording import Recording
+from neuroevo.study.protocol import LONGEST_ANSWER
+
+
+@dataclass(frozen=True)
+class Button:
+    id: str
+    label: str
+    aside: bool = False
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A question. With no choices, its answer is free text."""
+
+    id: str
+    text: str
+    choices: Sequence[str] = ()
+    ends: Sequence[str] = ()  # what the first and last choices stand for
+    longest: int = LONGEST_ANSWER
+
+
+@dataclass(frozen=True)
+class Sheet:
+    id: str
+    title: str
+    text: str = ""
+    buttons: Sequence[Button] = ()
+    questions: Sequence[Blank] = ()
+    answers: Mapping[str, str] = field(default_factory=dict)
+    table: Sequence[Sequence[str]] = ()
+    heading: str = ""  # small, above the title
+
+    def opening(self) -> dict[str, Any]:
+        return {"type": "sheet", **asdict(self)}
+
+    def takes(self, question: str, answer: str) -> bool:
+        return any(
+            each.id == question and answer in ("", *(each.choices or [answer])) for each in self.questions
+        )
+
+
+class LiveMatch:
+    """A match with `PERSON` in it, which is recorded. The page is never told the bots' names."""
+
+    def __init__(
+        self,
+        title: str,
+        setup: Setup,
+        level_map: Map,
+        seed: int,
+        button: Button,
+        earlier: Iterable[Input] = (),
+        on_input: Callable[[Input], None] = lambda _: None,
+        point_to_teammate: bool = False,
+        with_orders: bool = False,
+        if_no_orders: str = "Your teammate takes no orders.",
+    ) -> None:
+        """The `button` is for leaving early, and shows while the match is paused.
+
+        `on_input` hears of each tick's input. Given those as `earlier`, a match goes on where it was.
+        `with_orders`, the page shows their keys, or `if_no_orders` beside a bot that can heed none.
+        """
+        self.id, self.buttons = f"match-{seed}", [button]
+        self._title, self._map, self._on_input = title, level_map, on_input
+        self._point_to_teammate = point_to_teammate
+        self._with_orders, self._if_no_orders = with_orders and bool(orders_in(setup)), if_no_orders
+        self.match, self.agent_index = Match(setup, seed), setup.bots.index(PERSON)
+        self.person, self.paused = Person(self.match, self.agent_index), True
+        self._recorder = Recorder(self.match, level_map)
+        for given in earlier:
+            self._play(given)
+        if not self.match.world.tick:  # so that there are bodies to look at
+            self.step()
+
+    def step(self) -> None:
+        given = self.person.next_input()
+        self._on_input(given)
+        self._play(given)
+
+    def tell(self, order: Order) -> None:
+        if self._with_orders:
+            self.person.tell(order)
+
+    def pause(self, paused: bool) -> None:
+        self.paused = paused
+        if paused:
+            self.person.let_go()
+
+    def recording(self) -> Recording:
+        return self._recorder.recording()
+
+    def opening(self) -> dict[str, Any]:
+        setup = self.match.setup
+        cast = [{"role": "companion", "label": "Teammate"}] * len(setup.team)
+        cast += [{"role": "opponent", "label": "Opponent"}] * len(setup.against)
+        cast[self.agent_index] = {"role": "player", "label": "You"}
+        return {
+            "type": "match",
+            "id": self.id,
+            "button": asdict(self.buttons[0]),
+            "title": self._title,
+            "objective": objective(setup),
+            "seat": self.agent_index,
+            "cast": cast,
+            "map": scenery_of(self._map, setup.mode.landmarks).model_dump(),
+            "has_flags": self._recorder.moments.has_flags,
+            "orders": self._orders() if self._with_orders else None,
+            "weapons": setup.rules.weapon_names,
+            "has_magazines": self._recorder.moments.has_magazines,
+            "unit": "" if setup.rules.units == ARENA else setup.rules.unit,
+            "tick_rate": setup.rules.tick_rate,
+            "radius": setup.rules.radius,
+            "full_health": setup.rules.spawn_health,
+            "field_of_view": math.radians(setup.rules.field_of_view[PERSON.skill]),
+        }
+
+    def snapshot(self) -> dict[str, Any]:
+        seen = snapshot(
+            self.match, self._recorder.moments, self._map, self.agent_index, self._point_to_teammate
+        )
+        seen |= team_news(self.match, self._recorder, self.agent_index)
+        missed = float(self.match.world.time) - self.person.missed_at < NEWS_SECONDS
+        return seen | {"paused": self.paused, "missed": missed} | ({"events": []} if self.paused else {})
+
+    def _orders(self) -> dict[str, Any]:
+        kinds, heeded = orders_in(self.match.setup), heeded_orders(self.match.setup.team[COMPANION])
+        return {
+            "kinds": kinds,
+            "heeded": [kind for kind in kinds if kind in heeded],
+            "if_none": self._if_no_orders,
+        }
+
+    def _play(self, given: Input) -> None:
+        if not self.match.over:
+            self.person.give(given)
+            self._recorder.step()
+
+
+class Flow(Protocol):
+    if_server_gone: str  # what the page says then
+
+    def screen(self) -> Sheet | LiveMatch:
+        """What to show now. A sheet with no buttons is the last."""
+
+    def answer(self, question: str, value: str) -> None: ...
+
+    def press(self, button: str) -> None: ...
+
+    def left_idle(self) -> bool:
+        """Whoever is at the page next may be someone else. Returns whether to ask for the screen again."""
+
+    def finish(self, live: LiveMatch) -> None:
+        """The match is over."""

@@ -1,0 +1,258 @@
+"""Leading one participant after another through a study. Every change is on disk before it is shown."""
+
+import datetime
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from arena import NAMED_MODES, CaptureTheFlag, InputError, Setup, has_halves
+from neuroevo.live.person import PERSON, Input, add_input, read_inputs
+from neuroevo.live.screens import Blank, Button, LiveMatch, Sheet
+from neuroevo.storage.recording import write_recording
+from neuroevo.study.folder import ORDINALS, STEPS, Participant, Step, StudyFolder
+from neuroevo.study.protocol import PREFERRED, Question
+from neuroevo.study.responses import MAX_PARTICIPANTS
+from neuroevo.study.setup import Study
+
+PILOT = "This is a pilot, with no consent text. Your answers and your play will be saved."
+CONTROLS = (
+    "You see the arena from above, and only what is in front of you: the lit part. "
+    "A dashed ring is someone that you hear.\n\n"
+    "W, A, S and D move. The mouse aims, and a click fires. {reload}Space jumps, and Esc pauses. "
+    "Walk over an item to take it, and keep out of the black pits."
+)
+KILLS = " Each kill scores a point."
+FLAGS = (
+    "\n\nEach team has a flag at its base: yours is blue, and theirs is red with a forked end. "
+    "Walk over their flag to take it, and bring it to your base to score a point. "
+    "That counts only while your own flag is there. Whoever dies drops the flag that they carry. "
+    "Touch your own dropped flag to send it home. Kills score nothing, but the dead must wait to come back."
+)
+HALVES = " At half time the teams change ends, and everyone starts again at their new base."
+ORDER_KEYS = (
+    "\n\nYou can give your teammate orders. F is follow me, H is hold here, "
+    "G is go to where the mouse points, T is attack the enemy nearest the mouse, "
+    "and X is do as you like.{flags} The keys are on the screen too."
+)
+STOP = Button("stop", "Stop taking part", aside=True)
+SOMEONE_ELSE = Button("who", "I am someone else", aside=True)
+WAYS_TO_STOP = (
+    Button("back", "Go back"),
+    Button("leave", "Leave, and keep my answers so far"),
+    Button("withdraw", "Leave, and do not use my answers"),
+)
+
+
+def setup_for(study: Study, bot: str | None) -> Setup:
+    """With no bot, the tutorial's."""
+    protocol = study.protocol
+    rules, mode = protocol.rules, NAMED_MODES[protocol.mode]
+    if bot is None:
+        return Setup(study.baked, (PERSON,), (study.tutor,), rules, protocol.tutorial_seconds, mode)
+    (companion,) = (each for each in study.bots if each.name == bot)
+    return Setup(study.baked, (companion, PERSON), study.opponents, rules, protocol.round_seconds, mode)
+
+
+class Visits:
+    if_server_gone = (
+        "The server is not answering. Please tell the researcher, who can start it again from where you were."
+    )
+
+    def __init__(self, folder: StudyFolder, study: Study, tell: Callable[[str], None]) -> None:
+        """`tell` is for the researcher, and never names a bot, as the participant may see it too."""
+        self._folder, self._study, self._tell = folder, study, tell
+        self._everyone = {each.number: each for each in folder.participants()}
+        self._number = max([folder.manifest().enrolled, *self._everyone])
+        self._pressed = ""
+
+    def screen(self) -> Sheet | LiveMatch:
+        if not self._is_on_file() or self._current.step == "left":
+            return self._welcome()
+        if self._pressed == SOMEONE_ELSE.id:
+            return self._who_is_there()
+        if self._pressed == STOP.id:
+            return Sheet(f"{self._number}-stop", "Stop taking part?", buttons=WAYS_TO_STOP)
+        step, protocol = self._current.step, self._study.protocol
+        match step:
+            case "background":
+                return self._sheet("About you", "You may skip any question.", protocol.background)
+            case "before_tutorial":
+                length, controls = (
+                    _length(protocol.tutorial_seconds),
+                    self._controls(protocol.tutorial_seconds),
+                )
+                return self._sheet(
+                    "Practice", f"First you practise for {length}, against one bot.\n\n{controls}"
+                )
+            case "before_round_1" | "before_round_2":
+                which, length = ORDINALS[int(step[-1]) - 1].lower(), _length(protocol.round_seconds)
+                text = f"You now play for {length} beside {which}, a bot. Your points count together."
+                text += " When you cannot see it, a marker shows where it is." * protocol.point_to_teammate
+                text += f"\n\n{self._controls(protocol.round_seconds)}{self._order_keys()}"
+                return self._sheet(f"Round {step[-1]} of 2", text)
+            case "tutorial" | "round_1" | "round_2":
+                return self._match()
+            case "after_round_1" | "after_round_2":
+                return self._sheet(
+                    ORDINALS[int(step[-1]) - 1], "You may skip any question.", protocol.after_round
+                )
+            case "final":
+                preference = Question(
+                    id=PREFERRED, text="Which did you prefer playing with?", choices=ORDINALS
+                )
+                return self._sheet("Last questions", "", [preference, *protocol.final])
+        text = (
+            "Your answers will be left out of the results."
+            if self._current.withdrew
+            else "Your answers are saved."
+        )
+        buttons = [Button("on", "Next participant")]
+        return Sheet(
+            f"{self._number}-thanks", "Thank you", f"{text} You were participant {self._number}.", buttons
+        )
+
+    def answer(self, question: str, value: str) -> None:
+        if self._is_on_file():
+            answers, step = self._current.answers, self._current.step
+            self._change(answers=answers | {step: answers.get(step, {}) | {question: value}})
+
+    def press(self, button: str) -> None:
+        self._pressed = button
+        if button == "agree":
+            self._enrol()
+        elif not self._is_on_file():
+            return
+        elif button in ("leave", "withdraw", "new"):
+            self._leave_early("left" if button == "new" else "thanks", withdrew=button == "withdraw")
+        elif button == "on":
+            self._change(step=self._first_step(STEPS.index(self._current.step) + 1))
+            if self._current.step == "thanks":
+                self._tell(f"Participant {self._number} has finished.")
+
+    def left_idle(self) -> bool:
+        if self._is_on_file() and self._current.is_taking_part:
+            self._pressed = SOMEONE_ELSE.id
+        return True  # also for one who was erased, whose form may still be showing
+
+    def finish(self, live: LiveMatch) -> None:
+        if not self._is_on_file():
+            return
+        step, recording = self._current.step, live.recording()
+        write_recording(self._folder.recording_file(self._number, step), recording)
+        self._change(
+            metrics=self._current.metrics | {step: recording.metrics}, step=STEPS[STEPS.index(step) + 1]
+        )
+        self._folder.journal_file(self._number, step).unlink(missing_ok=True)
+
+    @property
+    def _current(self) -> Participant:
+        return self._everyone[self._number]
+
+    def _is_on_file(self) -> bool:
+        """Deleting someone's file erases them at any moment, so ask before showing or writing anything."""
+        if self._number in self._everyone and not self._folder.participant_file(self._number).exists():
+            erased = self._everyone.pop(self._number)
+            # A match may have added to it since the researcher deleted it.
+            self._folder.journal_file(erased.number, erased.step).unlink(missing_ok=True)
+        return self._number in self._everyone
+
+    def _leave_early(self, step: Step, withdrew: bool) -> None:
+        """A match in progress is kept as a recording. Its metrics would not compare with a whole one's."""
+        journal = self._folder.journal_file(self._number, self._current.step)
+        if journal.exists() and not withdrew:
+            path = self._folder.recording_file(self._number, self._current.step)
+            write_recording(path, self._match().recording())
+        self._change(step=step, left_early=True, withdrew=withdrew)
+        journal.unlink(missing_ok=True)
+        self._tell(f"Participant {self._number} has left early.")
+
+    def _change(self, **changes: Any) -> None:
+        self._save(self._current.model_copy(update=changes))
+
+    def _save(self, participant: Participant) -> None:
+        self._folder.write_participant(participant)
+        self._everyone[participant.number], self._number = participant, participant.number
+
+    def _enrol(self) -> None:
+        """The order that fewer have finished, so the next takes the place of one who left early."""
+        if self._number == MAX_PARTICIPANTS:
+            raise InputError(f"{self._folder.path}: has {MAX_PARTICIPANTS} participants, which is the limit.")
+        first, second = (bot.name for bot in self._study.bots)
+        orders = [
+            each.order
+            for each in self._everyone.values()
+            if each.has_finished and self._folder.participant_file(each.number).exists()
+        ]
+        order = min((first, second), (second, first), key=orders.count)
+        self._folder.write_manifest(self._folder.manifest().model_copy(update={"enrolled": self._number + 1}))
+        today = datetime.date.today().isoformat()
+        self._save(
+            Participant(number=self._number + 1, consented_on=today, order=order, step=self._first_step(0))
+        )
+        self._tell(f"Participant {self._number} has begun.")
+
+    def _first_step(self, start: int) -> Step:
+        """From there on, the first that has something in it."""
+        protocol = self._study.protocol
+        contents = {
+            "background": protocol.background,
+            "before_tutorial": protocol.tutorial_seconds,
+            "tutorial": protocol.tutorial_seconds,
+        }
+        return next(step for step in STEPS[start:] if contents.get(step, True))
+
+    def _welcome(self) -> Sheet:
+        name = f"{self._number + 1}-welcome"
+        if self._pressed == "decline":
+            return Sheet(
+                f"{name}-declined", "Thank you", "Nothing was saved.", [Button("back", "Next participant")]
+            )
+        buttons = [Button("agree", "I agree to take part"), Button("decline", "I do not agree")]
+        return Sheet(name, "Welcome", self._study.consent or PILOT, buttons)
+
+    def _who_is_there(self) -> Sheet:
+        text = "Their visit is not finished. If you are someone else, it ends here, and yours begins."
+        buttons = [Button("back", "Yes, go on"), Button("new", "No, I am new here")]
+        return Sheet(f"{self._number}-who", f"Are you participant {self._number}?", text, buttons)
+
+    def _controls(self, seconds: float) -> str:
+        rules = self._study.protocol.rules
+        reloads = any(weapon.magazine for weapon in rules.weapons.values())
+        flags = FLAGS + HALVES * has_halves(rules, seconds)
+        return CONTROLS.format(reload="R reloads, " * reloads) + (flags if self._has_flags else KILLS)
+
+    def _order_keys(self) -> str:
+        flags = " Q is go for their flag, and E is defend yours." * self._has_flags
+        return ORDER_KEYS.format(flags=flags) * self._study.protocol.orders
+
+    @property
+    def _has_flags(self) -> bool:
+        return self._study.protocol.mode == CaptureTheFlag.name
+
+    def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
+        step = self._current.step
+        blanks = [Blank(each.id, each.text, each.options, each.scale or ()) for each in questions]
+        buttons, answers = [Button("on", "Continue"), SOMEONE_ELSE, STOP], self._current.answers.get(step, {})
+        heading = f"Participant {self._number}"
+        return Sheet(f"{self._number}-{step}", title, text, buttons, blanks, answers, heading=heading)
+
+    def _match(self) -> LiveMatch:
+        """A participant's rounds share a seed. Each pair of participants starts from the other end."""
+        step, study = self._current.step, self._study
+        journal = self._folder.journal_file(self._number, step)
+        seed = study.protocol.seed + 2 * self._number + (self._number - 1) // 2 % 2
+        title, bot = "Practice", None
+        if step != "tutorial":
+            title, bot = f"Round {step[-1]} of 2", self._current.order[int(step[-1]) - 1]
+
+        def note(given: Input) -> None:
+            if self._is_on_file():
+                add_input(journal, given)
+
+        setup, pointing = setup_for(study, bot), study.protocol.point_to_teammate
+        return LiveMatch(
+            title, setup, study.map, seed, STOP, read_inputs(journal), note, pointing, study.protocol.orders
+        )
+
+
+def _length(seconds: float) -> str:
+    return f"{seconds / 60:g} minutes" if seconds >= 120 and seconds % 30 == 0 else f"{seconds:g} seconds"

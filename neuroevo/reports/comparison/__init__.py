@@ -1,1 +1,0 @@
-"""The results of a comparison, as tables, words and plots."""

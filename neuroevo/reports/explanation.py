@@ -1,0 +1,305 @@
+"""What an examination found: which rules act, what the network adds and chooses, and a moment for each."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import FACT_NAMES, METRICS, OBSTACLES, Entry, Outcome, fact_rows, outline
+from neuroevo.evaluation.examination import WHOLE_NETWORK, Examination, Watched
+from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
+from neuroevo.reports.tables import TextTable, mode_words, roll_call, with_margin
+from neuroevo.storage.recording import Recording
+
+LEAVES = 12
+NOWHERE = 100_000  # a fact above this stands for nobody, or never
+_UNTELLING = "time", "unit_length"
+
+
+class Leaf(NamedTuple):
+    when: str
+    choice: str
+    share: float  # of the decisions
+    agreement: float | None
+    moments: dict[int, int]  # by seed, a tick at which it is right
+
+
+class Tree(NamedTuple):
+    leaves: list[Leaf]
+    agreement: float  # on matches that it was not fitted to
+    baseline: float  # that of always guessing the commonest choice
+
+
+class Choices:
+    """A sample of decisions: the facts, and which acted of the rules that the network scores."""
+
+    def __init__(self, entries: list[Entry], watched: list[Watched]) -> None:
+        scored = {id(entry.rule) for entry in entries if "network" in entry.names}
+        among = [any(id(rule) in scored for rule in entry.lineage) for entry in entries]
+        labels = [entry.label for entry, chosen in zip(entries, among, strict=True) if chosen]
+        acting, self.chosen = np.unique(
+            np.concatenate([each.acting[:, among] for each in watched]), axis=0, return_inverse=True
+        )
+        self.names = [" + ".join(np.compress(row, labels)) or "none of them" for row in acting]
+        self.facts, self._ticks = (
+            np.concatenate([getattr(each, key) for each in watched]) for key in ("facts", "ticks")
+        )
+        sizes = [len(each.ticks) for each in watched]
+        self._seeds = np.repeat([each.seed for each in watched], sizes)
+        self._held_out = np.repeat(np.arange(len(watched)) % 2 == 1, sizes)
+
+    def fact(self, name: str) -> NDArray[Any]:
+        return self.facts[:, FACT_NAMES.index(name)]
+
+    def tree(self) -> Tree | None:
+        from sklearn.tree import DecisionTreeClassifier  # it is slow to load
+
+        if not self._held_out.any():
+            return None
+        names = [name for name in FACT_NAMES if name not in _UNTELLING]
+        facts, fitted, tested = np.column_stack(list(map(self.fact, names))), ~self._held_out, self._held_out
+        model = DecisionTreeClassifier(max_leaf_nodes=LEAVES, min_impurity_decrease=0.002, random_state=0)
+        model.fit(facts[fitted], self.chosen[fitted])
+        passes, right = model.decision_path(facts).tocsc(), model.predict(facts) == self.chosen
+        leaves = []
+        for node, bounds in _paths(model.tree_, 0, {}):
+            here = passes[:, node].toarray().ravel() > 0
+            when = " and ".join(_condition(names[fact], *ends) for fact, ends in bounds.items()) or "always"
+            choice = self.names[model.classes_[model.tree_.value[node].argmax()]]
+            agreement = float(right[here & tested].mean()) if (here & tested).any() else None
+            moments = dict(
+                zip(self._seeds[here & right].tolist(), self._ticks[here & right].tolist(), strict=True)
+            )
+            leaves.append(Leaf(when, choice, float(here.mean()), agreement, moments))
+        commonest = np.bincount(self.chosen[fitted]).argmax()
+        return Tree(leaves, float(right[tested].mean()), float((self.chosen[tested] == commonest).mean()))
+
+
+Bounds = dict[int, tuple[float, float]]
+
+
+def _paths(tree: Any, node: int, bounds: Bounds) -> Iterator[tuple[int, Bounds]]:
+    """Each leaf, with the range of each fact that leads to it. A branch of one choice counts as a leaf."""
+    if len(_choices_below(tree, node)) == 1:
+        yield node, bounds
+        return
+    fact, threshold = tree.feature[node], tree.threshold[node]
+    low, high = bounds.get(fact, (-math.inf, math.inf))
+    yield from _paths(tree, tree.children_left[node], bounds | {fact: (low, threshold)})
+    yield from _paths(tree, tree.children_right[node], bounds | {fact: (threshold, high)})
+
+
+def _choices_below(tree: Any, node: int) -> set[int]:
+    if (left := tree.children_left[node]) < 0:
+        return {tree.value[node].argmax()}
+    return _choices_below(tree, left) | _choices_below(tree, tree.children_right[node])
+
+
+def _condition(name: str, low: float, high: float) -> str:
+    """As a bot's rule would write it."""
+    if dict(fact_rows())[name].startswith("Whether"):
+        return name if low > 0 else f"not {name}"
+    low_text, high_text = (f"{float(f'{min(end, NOWHERE):.3g}'):g}" for end in (low, high))
+    if low == -math.inf:
+        return f"{name} <= {high_text}"
+    return f"{name} > {low_text}" if high == math.inf else f"{low_text} < {name} <= {high_text}"
+
+
+Interval = dict[str, float | None]
+
+
+def _interval(found: Finding) -> Interval:
+    return {"mean": found.value, "low": found.low, "high": found.high}
+
+
+class Findings:
+    def __init__(self, examination: Examination, cautions: list[str]) -> None:
+        self.cautions = cautions
+        self.examination, self.bot, self.entries = examination, examination.bot, outline(examination.bot)
+        self.outcomes = np.sum([each.outcomes for each in examination.watched], axis=0)
+        self._decisions = int(self.outcomes[0].sum())
+        self.acted = self.outcomes[:, Outcome.GAVE_MOVE :].sum(axis=1)
+        schedule = examination.design.schedule[: examination.done]
+        self._strata = schedule["partner"] * len(examination.design.maps) + schedule["map"]
+        self._own = Sample.of(
+            METRICS["net_score"], [np.concatenate([each.tallies for each in examination.watched])]
+        )
+
+    @property
+    def heading(self) -> str:
+        design = self.examination.design
+        partners, maps = (
+            ", ".join(each.name for each in listed) for listed in (design.partners, design.maps)
+        )
+        against = roll_call([bot.name for bot in design.config.opponents])
+        score = with_margin(_interval(mean_of(self._own, self._strata)))
+        matches = f"{self.examination.done:,} matches{mode_words(design.config.mode.name)}"
+        played = f"{matches} against {against}, beside {partners}, on {maps}, in {design.config.game_words}"
+        return f"{played}. Its net_score is {score}."
+
+    @property
+    def spoke(self) -> bool:
+        return bool(self.outcomes[:, Outcome.SPOKE].any())
+
+    @cached_property
+    def choices(self) -> Choices | None:
+        return Choices(self.entries, self.examination.watched) if self.bot.decides else None
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        return self.choices.tree() if self.choices else None
+
+    @cached_property
+    def never_fired(self) -> list[int]:
+        """Positions among the entries."""
+        return [place for place, entry in enumerate(self.entries) if entry.rule.do and not self.acted[place]]
+
+    @cached_property
+    def losses(self) -> dict[str, Interval]:
+        """Of each group of inputs, from the largest down, and then of the whole network."""
+
+        def loss(name: str) -> Interval:
+            if name not in self.examination.tallies:
+                return _interval(Finding(0.0, 0.0, 0.0))  # it would play the very same matches
+            theirs = Sample.of(METRICS["net_score"], [np.concatenate(self.examination.tallies[name])])
+            return _interval(difference(self._own, theirs, self._strata))
+
+        groups = sorted(
+            ((name, loss(name)) for name in self.examination.groups), key=lambda pair: -(pair[1]["mean"] or 0)
+        )
+        return dict(groups) | ({WHOLE_NETWORK: loss(WHOLE_NETWORK)} if self.examination.network else {})
+
+    def to_json(self) -> dict[str, Any]:
+        rules = [
+            {
+                "name": entry.label,
+                "when": _whole_condition(entry),
+                "do": entry.rule.do,
+                "share": acted / self._decisions,
+            }
+            | {"score": entry.rule.score, "channel": entry.channel}
+            for entry, acted in zip(self.entries, self.acted.tolist(), strict=True)
+            if entry.rule.do
+        ]
+        keys = "when", "choice", "share", "agreement"
+        return self.examination.design.config.to_json() | {
+            "matches": self.examination.done,
+            "rules": rules,
+            "never_fired": [self.entries[place].label for place in self.never_fired],
+            "inputs": [
+                {"group": name, "loss": loss} for name, loss in self.losses.items() if name != WHOLE_NETWORK
+            ],
+            "network": self.losses.get(WHOLE_NETWORK),
+            "tree": self.tree
+            and self.tree._asdict()
+            | {"leaves": [dict(zip(keys, leaf, strict=False)) for leaf in self.tree.leaves]},
+        }
+
+    def rules_table(self) -> TextTable:
+        """A row for each entry. The shares of a move and of an attack add up separately."""
+        rows = [
+            [*entry.row("\u00b7\u00a0"), _percentage(acted / self._decisions) if entry.rule.do else ""]
+            for entry, acted in zip(self.entries, self.acted, strict=True)
+        ]
+        return TextTable(["rule", "when", "do", "share of decisions"], rows)
+
+    def why_never(self, place: int) -> str:
+        entry, had = self.entries[place], self.outcomes[place]
+        if had[Outcome.COULD_NOT_ACT]:
+            reason = f"Whenever it was tried and held, {OBSTACLES[entry.rule.action]}"
+        elif had[Outcome.DID_NOT_HOLD]:
+            reason = "Its condition was false whenever it was tried"
+        else:
+            reason = "It was never tried: another rule always came first, or its group never held"
+        return f"{entry.label} never fired. {reason}."
+
+    def losses_table(self) -> TextTable:
+        def reading(name: str, loss: Interval) -> str:
+            if name not in self.examination.tallies:
+                return "the network does not read it"
+            if (loss["low"] or 0) > 0:
+                return "it helps"
+            return "it hinders" if (loss["high"] or 0) < 0 else "no clear effect"
+
+        rows = [
+            [name or "the whole network", with_margin(loss), reading(name, loss)]
+            for name, loss in self.losses.items()
+        ]
+        return TextTable(["taken away", "net_score lost", "so"], rows)
+
+    def tree_table(self) -> TextTable:
+        rows = [
+            [
+                leaf.when,
+                leaf.choice,
+                f"{leaf.share:.0%}",
+                "" if leaf.agreement is None else f"{leaf.agreement:.0%}",
+            ]
+            for leaf in (self.tree.leaves if self.tree else ())
+        ]
+        return TextTable(["when", "it mostly chooses", "share of decisions", "agrees"], rows)
+
+    def tree_verdict(self) -> str:
+        assert self.tree
+        return (
+            f"This tree agrees with the bot's choice {self.tree.agreement:.0%} of the time, on matches that "
+            f"it was not fitted to. Always guessing its commonest choice gets {self.tree.baseline:.0%}."
+        )
+
+
+LOSSES_LEGEND = (
+    "A group of inputs is taken away by setting it to 0, and the whole network by giving its average "
+    "outputs. Each then plays the same matches. Means \u00b1 95% interval, with no correction for how "
+    "many there are."
+)
+
+
+def _percentage(share: float) -> str:
+    if not share:
+        return "never"
+    return f"{share:.1%}" if share >= 0.001 else "< 0.1%"
+
+
+def _whole_condition(entry: Entry) -> str | None:
+    """With those of its groups."""
+    parts = [rule.when for rule in entry.lineage if rule.when]
+    return " and ".join(f"({part})" if len(parts) > 1 else part for part in parts) or None
+
+
+Key = tuple[str, object]
+"""The kind of finding, and which one."""
+
+_MOST_TELLING_FIRST = sorted(Outcome, reverse=True)
+
+
+class Moment(NamedTuple):
+    seed: int
+    frame: int
+
+
+def moments_of(findings: Findings) -> dict[Key, Moment]:
+    """For a rule, one at which it acts, or comes closest to. For a leaf, one at which it is right."""
+    ticks: dict[Key, dict[int, int]] = {}
+    for place, entry in enumerate(findings.entries):
+        if entry.rule.do:
+            best = next(outcome for outcome in _MOST_TELLING_FIRST if findings.outcomes[place, outcome])
+            found = ((each.seed, int(each.moments[place, best])) for each in findings.examination.watched)
+            ticks["rule", place] = {seed: tick for seed, tick in found if tick >= 0}
+    for place, leaf in enumerate(findings.tree.leaves if findings.tree else ()):
+        ticks["leaf", place] = leaf.moments
+    moments: dict[Key, Moment] = {}
+    while seeds := Counter(seed for key in ticks if key not in moments for seed in ticks[key]):
+        ((seed, _),) = seeds.most_common(1)
+        moments = {key: Moment(seed, found[seed]) for key, found in ticks.items() if seed in found} | moments
+    return moments
+
+
+def parting_frame(one: Recording, other: Recording) -> int:
+    """The first at which the two companions act differently, or 0 if they never do."""
+    tracks = (each.agents[0].track for each in (one, other))
+    ours, theirs = (zip(each.x, each.y, each.ammo, strict=True) for each in tracks)
+    return next((frame for frame, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), 0)

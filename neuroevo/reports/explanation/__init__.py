@@ -1,1 +1,0 @@
-"""What `explain` finds, and its page."""

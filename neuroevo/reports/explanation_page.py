@@ -1,0 +1,88 @@
+"""The page of an explanation, with its figures."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from arena import Units, shorten
+from neuroevo.reports.colours import BLUE, INK
+from neuroevo.reports.explanation import LOSSES_LEGEND, NOWHERE, Choices, Findings
+from neuroevo.reports.style import Plots, add_legend, colour, panels, save_figures
+from neuroevo.reports.tables import write_page
+from neuroevo.storage.outputs import write_json
+
+AGAINST = {
+    "health": "Its health",
+    "enemy_distance": "Range to the enemy in sight",
+    "mate_distance": "Distance to its teammate",
+}
+BINS, FEWEST_IN_A_BIN = 10, 20
+_HATCHES = "", "//", "..", "xx"  # there may be more choices than colours
+
+
+def write_explanation(findings: Findings, links: Mapping[tuple[str, object], str], folder: Path) -> Path:
+    """`links` has the address of a moment for each rule, loss and leaf, by its kind and key."""
+    write_json(folder / "explanation.json", findings.to_json())
+    pictures = save_figures(folder, plots_of(findings))
+    content = {"found": findings, "links": links, "pictures": pictures, "legend": LOSSES_LEGEND}
+    write_page(
+        folder / "report.html",
+        "explanation.html",
+        title=f"Why {findings.bot.name} does what it does",
+        **content,
+    )
+    return folder / "report.html"
+
+
+def plots_of(findings: Findings) -> Plots:
+    plots: Plots = {}
+    if findings.losses:
+        plots["losses"] = (
+            "The net_score that is lost without each part, with 95% intervals.",
+            partial(_losses, findings),
+        )
+    if findings.choices:
+        units = findings.examination.design.config.rules.units
+        caption = (
+            "Which of the rules that the network scores acted. A rule that cannot act gives way to the next."
+        )
+        plots["choices"] = caption, partial(_choices, findings.choices, units)
+    return plots
+
+
+def _losses(findings: Findings) -> Figure:
+    figure, (axes,) = panels(1, size=(6.5, 0.3 * len(findings.losses) + 0.3))
+    means, highs = (
+        np.array([each[key] for each in findings.losses.values()], float) for key in ("mean", "high")
+    )
+    axes.errorbar(means, range(len(means)), xerr=highs - means, fmt="o", color=BLUE)
+    axes.axvline(0, color=INK, linewidth=0.8)
+    axes.set_yticks(range(len(means)), [shorten(name) or "the whole network" for name in findings.losses])
+    axes.set(xlabel="net_score lost", ylim=(len(means) - 0.5, -0.5))
+    return figure
+
+
+def _choices(choices: Choices, units: Units) -> Figure:
+    figure, all_axes = panels(len(AGAINST), size=(3.6, 3.2))
+    for axes, (fact, title) in zip(all_axes, AGAINST.items(), strict=True):
+        known = choices.fact(fact) < NOWHERE
+        values, chosen = (
+            choices.fact(fact)[known] / (1 if fact == "health" else units.scale),
+            choices.chosen[known],
+        )
+        edges = np.linspace(0, max(np.quantile(values, 0.98), 1e-9) if len(values) else 1, BINS + 1)
+        counts = np.array(
+            [np.histogram(values[chosen == each], edges)[0] for each in range(len(choices.names))]
+        )
+        shares = counts / np.maximum(counts.sum(axis=0), 1) * (counts.sum(axis=0) >= FEWEST_IN_A_BIN)
+        for place, name in enumerate(choices.names):
+            bars = edges[:-1], shares[place], np.diff(edges), shares[:place].sum(axis=0)
+            hatch = _HATCHES[place // 7 % len(_HATCHES)]
+            axes.bar(*bars, align="edge", label=name, color=colour(place), hatch=hatch, edgecolor="white")
+        axes.set(xlabel=title if fact == "health" else f"{title}, in {units.name}", ylim=(0, 1))
+    all_axes[0].set_ylabel("Share of decisions")
+    add_legend(figure)
+    return figure

@@ -1,1 +1,0 @@
-"""Ratings from a round robin."""

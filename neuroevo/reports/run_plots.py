@@ -1,0 +1,284 @@
+"""The figures of evolution: learning curves, fronts and networks."""
+
+import itertools
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from arena import Network
+from neuroevo.config.objectives import Objective
+from neuroevo.reports import colours
+from neuroevo.reports.colours import BLUE, GREY, ORANGE, VERMILION
+from neuroevo.reports.replay.network_layout import module_keys, place_nodes
+from neuroevo.reports.run_history import RunFigures, RunHistory
+from neuroevo.reports.style import (
+    add_legend,
+    axis_label,
+    colour,
+    label_members,
+    line_style,
+    note_constant,
+    note_undefined,
+    panels,
+    varying,
+    wrapped,
+)
+from neuroevo.reports.tables import Row, select
+from neuroevo.storage.run_folder import Curve, Member, Status
+
+NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
+
+
+def unseen_curves(methods: dict[str, Curve], direction: str = "max") -> Figure:
+    figure, (axes,) = panels(1, size=(8.4, 4.2))
+    draw_unseen(axes, methods, direction)
+    add_legend(figure)
+    return figure
+
+
+def draw_unseen(axes: Axes, methods: dict[str, Curve], direction: str) -> None:
+    """All have one objective. The baselines are the first's, since each may have other opponents."""
+    first = next(iter(methods.values()))
+    for series, (method, curve) in enumerate(methods.items()):
+        scores = [(each.matches, *dict(each.objective).values()) for each in curve.points if each.objective]
+        x, mean, low, high = np.array(scores).reshape(-1, 4).T
+        axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
+        axes.plot(
+            x,
+            mean,
+            linestyle=line_style(series),
+            marker="o",
+            markersize=3,
+            color=colour(series),
+            label=method,
+        )
+    untrained = {} if first.points[0].generation else {"untrained": first.points[0]}
+    for name, reading in (first.baselines | untrained).items():
+        if not (score := reading.objective):
+            continue
+        axes.axhline(score.mean, color=GREY, linestyle="--", linewidth=1)
+        place = (0.995, score.mean)
+        axes.annotate(
+            name, place, xycoords=("axes fraction", "data"), ha="right", va="bottom", parse_math=False
+        )
+    axes.set(xlabel="matches spent", ylabel=wrapped(axis_label(first.objective, direction), 40))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+
+
+def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
+    """One panel for each labelled quantity, with a line and a band for each method."""
+    shown = varying({name: [row["mean"] for row in select(rows, quantity=name)] for name in labels})
+    figure, all_axes = panels(len(shown))
+    note_constant(figure, labels, shown)
+    methods = list(dict.fromkeys(row["method"] for row in rows))
+    for axes, quantity in zip(all_axes, shown, strict=True):
+        for series, method in enumerate(methods):
+            if own := select(rows, quantity=quantity, method=method):
+                x, mean, low, high = (
+                    np.array([row[key] for row in own], float)
+                    for key in ("generation", "mean", "low", "high")
+                )
+                if quantity in NEVER_NEGATIVE:
+                    low = np.maximum(low, 0)
+                axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
+                axes.plot(
+                    x,
+                    mean,
+                    linestyle=line_style(series),
+                    marker="o" * (len(x) < 10),
+                    color=colour(series),
+                    label=method,
+                )
+        axes.set(xlabel="generation", ylabel=wrapped(labels[quantity], 34))
+        means = np.array([row["mean"] for row in select(rows, quantity=quantity)], float)
+        note_undefined(axes, np.isnan(means), "means are undefined")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    add_legend(figure)
+    return figure
+
+
+def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
+    """The first two objectives of each method, coloured by generation. A single one is set against time."""
+    begun = {name: histories for name, histories in methods.items() if any(each.fronts for each in histories)}
+    figure, all_axes = panels(len(begun), size=(4.8, 3.8))
+    labelled = []
+    for axes, (name, histories) in zip(all_axes, begun.items(), strict=True):
+        goals = sorted(histories[0].objectives, key=lambda goal: goal.limit is not None)[:2]
+        points = sorted(
+            (generation, *(scores[goal.name] for goal in goals))
+            for history in histories
+            for generation, front in history.fronts.items()
+            for scores in front
+        )
+        columns = np.array(points).T
+        labels = ["generation", *(wrapped(axis_label(goal.name, goal.direction), 40) for goal in goals)]
+        dots = axes.scatter(
+            columns[-2],
+            columns[-1],
+            c=columns[0],
+            s=14,
+            cmap="viridis",
+            alpha=0.8,
+            linewidth=0,
+            rasterized=len(points) > 5000,
+        )
+        axes.set(title=wrapped(name), xlabel=labels[-2], ylabel=labels[-1])
+        note_undefined(axes, np.isnan(columns).any(axis=0), "are undefined")
+        figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
+        if champions := [(each.status, each.champion) for each in histories if each.champion]:
+            x, y = _places(champions, goals)
+            axes.scatter(x, y, 130, "none", edgecolor=VERMILION, linewidth=1.8, label="champion")
+        if len(histories) == 1 and (last := histories[0].status).front:
+            places = _places([(last, each) for each in last.front], goals)
+            labelled.append((axes, [each.id for each in last.front], *places))
+    add_legend(figure)
+    for each in labelled:  # last, as the legend moves the panels
+        label_members(*each)
+    return figure
+
+
+def _places(members: list[tuple[Status, Member]], goals: list[Objective]) -> tuple[list[float], list[float]]:
+    ends = [[end.generations_done, *(each.objectives[goal.name] for goal in goals)] for end, each in members]
+    x, y = np.array(ends, float).T[-2:].tolist()
+    return x, y
+
+
+def draw(run: RunFigures, plot: str) -> Figure:
+    """One of `PLOTS`."""
+    return (learning_curves if plot == "learning" else pareto_front)(run)
+
+
+def learning_curves(run: RunFigures) -> Figure:
+    rows, goals = run.rows, {goal.name: goal for goal in run.objectives}
+    shown = varying(
+        {name: [row[f"{end} {name}"] for row in rows for end in ("best", "worst")] for name in goals}
+    )
+    objectives = [goals[name] for name in shown]
+    figure, all_axes = panels(len(objectives), banner=bool(run.curve.points))
+    note_constant(figure, goals, shown)
+    if run.curve.points:
+        all_axes[0].set_title("The leader on seeds that selection never sees, with its 95% interval")
+        direction = goals[run.curve.objective].direction if run.curve.objective in goals else "max"
+        draw_unseen(all_axes.pop(0), {"_leader": run.curve}, direction)  # "_" keeps it out of the legend
+    all_axes[0].set_title("In training, which luck flatters", loc="left")
+    generations = [row["generation"] for row in rows]
+    dots = "o" if len(rows) < 10 else ""
+    for axes, objective in zip(all_axes, objectives, strict=True):
+        best, mean, worst = (
+            [row[f"{name} {objective.name}"] for row in rows] for name in ("best", "mean", "worst")
+        )
+        axes.fill_between(generations, worst, best, color=BLUE, alpha=0.15, linewidth=0, label="range")
+        axes.plot(generations, best, marker=dots, color=ORANGE, linewidth=1, label="best")
+        axes.plot(generations, mean, marker=dots, color=BLUE, linewidth=2, label="mean")
+        if objective.limit is not None:
+            axes.axhline(objective.limit, color=GREY, linestyle=":", label="limit")
+        axes.set(xlabel="generation", ylabel=_label(objective))
+        note_undefined(axes, np.isnan(worst), "generations have undefined scores")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    add_legend(figure)
+    return figure
+
+
+def pareto_front(run: RunFigures) -> Figure:
+    """Each pair of the objectives that are no constraints. A single one is set against the network's size."""
+    free = [
+        (goal, fitness)
+        for goal, fitness in zip(run.objectives, run.fitness.T, strict=True)
+        if goal.limit is None
+    ]
+    scores = {
+        goal.name: np.array([goal.score_of(value) for value in fitness], float) for goal, fitness in free
+    }
+    shown = varying(scores)
+    columns = [(_label(goal), scores[goal.name]) for goal, _ in free if goal.name in shown]
+    if len(columns) == 1:
+        columns.append(("links", np.array(run.links)))
+    pairs = list(itertools.combinations(columns, 2))
+    figure, all_axes = panels(len(pairs))
+    figure.suptitle(f"The population after generation {run.generation}, with the ids of its front")
+    note_constant(figure, scores, shown)
+    for axes, ((x_label, x), (y_label, y)) in zip(all_axes, pairs, strict=True):
+        axes.scatter(x, y, s=18, color=GREY, label="behind the front")
+        axes.scatter(x[run.front], y[run.front], s=40, color=BLUE, label="Pareto front")
+        if run.champion is not None:
+            label = "champion, chosen on fresh seeds"
+            axes.scatter(
+                x[run.champion], y[run.champion], 190, "none", edgecolor=ORANGE, linewidth=2, label=label
+            )
+        axes.set(xlabel=x_label, ylabel=y_label)
+        note_undefined(axes, np.isnan(x + y), "are undefined")
+    add_legend(figure)
+    for axes, ((_, x), (_, y)) in zip(all_axes, pairs, strict=True):
+        label_members(axes, run.ids, x[run.front].tolist(), y[run.front].tolist())
+    return figure
+
+
+def _label(objective: Objective) -> str:
+    return wrapped(axis_label(objective.name, objective.direction), 34)
+
+
+def draw_network(network: Network, title: str) -> Figure:
+    names = network.sensors.names
+    places = place_nodes(network)
+    rows = len(network.output_names) + network.modules
+    figure = Figure(figsize=(9.5, max(0.16 * len(names), 0.24 * rows, 3) + 1), layout="constrained")
+    axes = figure.add_subplot(xlim=(-0.27, 1.19), ylim=(1.02, -0.02), title=title)
+    axes.axis("off")
+
+    links = [
+        (abs(weight), weight, source, node.key) for node in network.nodes for source, weight in node.links
+    ]
+    links = sorted(link for link in links if link[2] in places)  # the strongest are drawn last
+    strengths = np.array([link[0] for link in links]) / (links[-1][0] or 1 if links else 1)
+    shades = [
+        to_rgba(colours.BLUE if weight > 0 else colours.VERMILION, 0.06 + 0.84 * strength**1.5)
+        for (_, weight, _, _), strength in zip(links, strengths, strict=True)
+    ]
+    paths = [_path(places[source], places[target]) for _, _, source, target in links]
+    axes.add_collection(LineCollection(paths, colors=shades, linewidths=0.3 + 2.5 * strengths))
+
+    for key, (x, y) in places.items():
+        is_output = 0 <= key < len(network.output_names)
+        axes.plot(
+            x,
+            y,
+            "o",
+            markersize=4 if key < 0 else 11 if is_output else 8,
+            color=colours.INK,
+            markerfacecolor=colours.INK if key < 0 or is_output else "white",
+        )
+        if key < 0:
+            axes.text(x - 0.012, y, names[-1 - key], ha="right", va="center", size=7.5)
+        elif is_output:
+            axes.text(x + 0.025, y, network.outputs[key % len(network.outputs)], va="center", size=11)
+    for module, keys in enumerate(module_keys(network)):
+        x, y = places[keys[0]]
+        axes.text(x + 0.025, y - 1 / rows, f"Module {module + 1}", va="center", size=11, weight="bold")
+    legend = [
+        Line2D([], [], color=colours.BLUE, label="positive weight"),
+        Line2D([], [], color=colours.VERMILION, label="negative weight"),
+        Line2D(
+            [], [], color=colours.INK, marker="o", markerfacecolor="white", linestyle="", label="hidden node"
+        ),
+    ]
+    figure.legend(handles=legend, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def _path(start: tuple[float, float], end: tuple[float, float]) -> np.ndarray:
+    """Straight if it runs forward. A link that runs back, or to its own node, loops round."""
+    if start[0] < end[0]:
+        return np.array([start, end])
+    along = np.linspace(0, 1, 24)[:, None]
+    out, back = np.add(start, (0.07, -0.05)), np.add(end, (-0.07, -0.05))
+    return np.asarray(
+        (1 - along) ** 3 * start
+        + 3 * along * (1 - along) * ((1 - along) * out + along * back)
+        + along**3 * end
+    )

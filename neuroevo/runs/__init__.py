@@ -1,1 +1,0 @@
-"""Carrying a run out: from an experiment file to a finished folder."""

@@ -1,0 +1,1 @@
+"""Evolution: from an experiment's file to a finished folder."""

@@ -1,0 +1,155 @@
+"""Picking a run up from its folder, and the few settings that can change on the way."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+
+import neuroevo
+from arena import RULES_VERSION, InputError, flattened
+from neuroevo.config.bots import load_champion
+from neuroevo.config.experiment import Experiment, open_experiment
+from neuroevo.config.objectives import Objective
+from neuroevo.genomes.population import Population
+from neuroevo.search.budget import survivors, total_matches
+from neuroevo.search.plan import with_changes
+from neuroevo.storage.archives import DamagedError, read_population
+from neuroevo.storage.documents import Document
+from neuroevo.storage.outputs import back_up, write_toml
+from neuroevo.storage.run_folder import MAX_BYTES, Resumption, RunFolder, Status
+from neuroevo.storage.text import read_text
+
+FREE_KEYS = ("generations", "keep_every", "finals", "description")
+"""The settings that do not touch the course of evolution."""
+
+log = logging.getLogger(__name__)
+
+
+def fixed_parts(run: RunFolder) -> dict[str, str]:
+    """A short hash of each setting and each copied file that must stay as it was founded.
+
+    Settings are hashed as they are stored, so that what a later version adds changes nothing here.
+    """
+    settings = Document.from_toml(run.experiment_file).data
+    texts = {key: json.dumps(settings[key], sort_keys=True) for key in settings if key not in FREE_KEYS}
+    for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*"), *run.scenario_files()]):
+        if path.suffix in (".toml", ".json", ".py"):
+            texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
+    return {key: hashlib.sha256(text.encode()).hexdigest()[:12] for key, text in texts.items()}
+
+
+def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
+    """The run's settings with these changes. Raises InputError if it would no longer be the same run."""
+    manifest, stored = run.manifest(), open_experiment(run.experiment_file)
+    before = stored.validate(Experiment)
+    now = fixed_parts(run)
+    for key in [*manifest.fixed, *now.keys() & Experiment.model_fields.keys()]:
+        if now.get(key) != manifest.fixed.get(key):
+            where = run.path / key if "." in key else stored.where((key,))
+            raise InputError(f"{where}: has changed since the run began. Put it back, or evolve a new run.")
+
+    changed = stored.with_settings(changes)
+    after = changed.validate(Experiment)
+    old, new = flattened(before.as_file()), flattened(after.as_file())
+    for key in old | new:
+        if old.get(key) != new.get(key) and key.split(".")[0] not in FREE_KEYS:
+            free = ", ".join(FREE_KEYS)
+            raise changed.error(
+                tuple(key.split(".")), f"{key} cannot change in a run. Only these can: {free}"
+            )
+    status = _whole_status(run, after)
+    done = max(
+        [status.generations_done if status else 0, *(int(path.stem) for path in run.checkpoint_files())]
+    )
+    for table in run.generations, run.fronts:
+        table.read(status.generations_done if status else 0)  # so that a damaged one is not written to
+    if after.generations < done:
+        raise changed.error(("generations",), f"{run.path} has done {done} already. Give at least that many")
+    return after
+
+
+def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]) -> None:
+    """Store what `check_resumable` returned. A run whose ending changes is no longer finished."""
+    document = Document.from_toml(run.experiment_file)
+    stored, saved = open_experiment(run.experiment_file).validate(Experiment), _whole_status(run, experiment)
+    if not saved:
+        log.warning("%s is missing or damaged. Making it again from the checkpoints.", run.status_file)
+    status = saved or Status(generations=experiment.generations)
+    settings = document.data | {key: experiment.as_file()[key] for key in FREE_KEYS}
+    ending_stands = (
+        status.finished and _ending_is_whole(run) and status.matches_played == total_matches(experiment)
+    )
+    same_ending = experiment.finals == stored.finals and (
+        experiment.generations == stored.generations == status.generations
+    )
+    if same_ending and saved and (ending_stands or not status.finished):
+        if experiment != stored:
+            write_toml(run.experiment_file, settings)
+        return
+    progress = status.model_dump(exclude={"generations", "finished", "champion", "gain", "against_jude"})
+    run.write_status(Status(generations=experiment.generations, **progress))
+    manifest = run.manifest()
+    if not (changes or same_ending):  # then the folder itself was edited
+        ending = flattened(experiment.model_dump(include={"generations", "finals"}))
+        changes = [f"{key}={value}" for key, value in ending.items()]
+    run.write_manifest(manifest.model_copy(update={"command": with_changes(manifest.command, changes)}))
+    write_toml(run.experiment_file, settings)
+
+
+def note_version(run: RunFolder, generation: int) -> None:
+    """If this one is new to the run, which it carries on from that generation."""
+    manifest = run.manifest()
+    now = Resumption(generation=generation, version=neuroevo.__version__, rules_version=RULES_VERSION)
+    if (last := manifest.origin()).version != now.version or last.rules_version != now.rules_version:
+        manifest = manifest.model_copy(update={"resumed": (*manifest.resumed, now)})
+        run.write_manifest(manifest)
+        log.warning("%s: %s", run.path, manifest.history()[-1])
+
+
+def _whole_status(run: RunFolder, experiment: Experiment) -> Status | None:
+    """The status only repeats what the checkpoints hold, so its loss is no harm."""
+    try:
+        return run.status([Objective.parse(text).name for text in experiment.objectives])
+    except InputError:
+        return None
+
+
+def _ending_is_whole(run: RunFolder) -> bool:
+    """A champion that does not load is set aside, as the damage may be someone's edit."""
+    try:
+        load_champion(run)
+    except InputError:
+        log.warning("The champion of %s is missing or damaged. Choosing it again.", run.path)
+        back_up(run.champion_file)
+        back_up(run.champion_file.with_suffix(".json"))
+        return False
+    try:
+        read_population(run.front_file)
+    except InputError:
+        log.warning("%s is missing or damaged. Making it again from the checkpoints.", run.front_file)
+        return False
+    return True
+
+
+def last_population(run: RunFolder, experiment: Experiment) -> Population:
+    """From the newest checkpoint that is whole. The run then repeats what came after it, exactly."""
+    population, files = Population(), run.checkpoint_files()
+    for place, path in enumerate(files, start=1):
+        try:
+            saved = read_population(path)
+            shape = survivors(experiment), len(experiment.objectives)
+            if (saved.generation, saved.fitness.shape) != (int(path.stem), shape):
+                raise DamagedError(f"{path}: is not a checkpoint of this run.")
+        except DamagedError as damage:
+            earlier = f"generation {int(files[place].stem)}" if place < len(files) else "the start"
+            log.warning("%s Going back to %s.", damage, earlier)
+        else:
+            population = saved
+            break
+    if not files and run.status().generations_done:
+        log.warning("%s has lost its checkpoints. Going back to the start.", run.path)
+    if (status := run.status()).generations_done > population.generation:
+        run.write_status(Status(generations=status.generations, generations_done=population.generation))
+    for table in run.generations, run.fronts:
+        table.trim(population.generation)
+    return population

@@ -1,0 +1,109 @@
+"""Standard NEAT: one objective, with neat-python's species sharing the offspring. It is the baseline."""
+
+import itertools
+import math
+import random
+import sys
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+import neat
+import numpy as np
+from neat.reporting import ReporterSet
+from neat.species import Species
+
+from neuroevo.genomes.breeding import Candidate, neat_config, unpack
+from neuroevo.genomes.population import Population
+from neuroevo.search.optimizer import Optimizer
+from neuroevo.seeds import stable_hash
+
+SPECIES_WANTED = 5  # the threshold of compatibility moves toward this many
+FIRST_THRESHOLD, THRESHOLD_STEP = 0.75, 1.1
+SURVIVAL = 0.2  # the share of a species that breeds
+STAGNATION = 15  # a species ends after so many generations without gain
+PROTECTED = 2  # unless it is among so many of the best
+LEAST_SIZE = 2
+SPECIES, REPRESENTS = 0, 1  # the columns of `genome_state`
+
+
+class Speciated(Optimizer[Candidate]):
+    survivors_per_size = 2
+
+    def ask(self) -> list[Candidate]:
+        """Each species' best again, and children in proportion to the species' mean fitness."""
+        population, size = self.population, 2 * self.size
+        if not population.genomes:
+            return self.initial_population()
+        generation, fitness = population.generation + 1, _fitness(population)
+        rng = random.Random(stable_hash(self.seed, "species", generation))
+        groups = _thriving(population, size)
+        shares = [math.fsum(fitness[place] for place in group) / len(group) for group in groups]
+        counts = neat.DefaultReproduction.compute_spawn(shares, list(map(len, groups)), size, LEAST_SIZE)
+        while excess := sum(counts) - size:  # its rounding does not keep the total
+            counts[counts.index(max(counts))] -= 1 if excess > 0 else -1
+
+        candidates: list[Candidate] = [population.genomes[group[0]] for group in groups]
+        for group, count in zip(groups, counts, strict=True):
+            breeders = group[: max(math.ceil(SURVIVAL * len(group)), 2)]
+            for _ in range(count - 1):
+                picks = sorted(
+                    rng.randrange(len(breeders))
+                    for _ in range(2 if rng.random() < self.breeding.crossover else 1)
+                )
+                parents = [population.genomes[breeders[pick]] for pick in picks]
+                candidates.append(self.offspring(len(candidates), *parents))
+        return candidates
+
+    def tell(self, scored: Population) -> None:
+        """All survive, and are sorted into the former species or into new ones."""
+        former, breeding = self.population, self.breeding
+        threshold = former.state.get("threshold", FIRST_THRESHOLD)
+        species = neat.DefaultSpeciesSet(SimpleNamespace(compatibility_threshold=threshold), ReporterSet())
+        species.indexer = itertools.count(former.state.get("next", 1))
+        for genome, row in zip(
+            former.genomes, [] if former.genome_state is None else former.genome_state, strict=True
+        ):
+            if row[REPRESENTS]:
+                kept = species.species[int(row[SPECIES])] = Species(int(row[SPECIES]), 0)
+                kept.representative = unpack(genome)
+        spec = scored.genomes[0].spec
+        config = SimpleNamespace(genome_config=neat_config(spec, breeding, spec.recurrent, 1))
+        species.speciate(config, {genome.id: unpack(genome) for genome in scored.genomes}, scored.generation)
+
+        homes = [species.get_species(genome.id) for genome in scored.genomes]
+        genome_state = [
+            (home.key, home.representative.key == genome.id)
+            for home, genome in zip(homes, scored.genomes, strict=True)
+        ]
+        records: dict[str, Any] = {}  # for each species: its best score yet, and when it had that
+        for place in scored.leaders:
+            value = max(float(scored.fitness[place, 0]), -sys.float_info.max)  # JSON has no minus infinity
+            key, now = str(homes[place].key), [value, scored.generation]
+            before = former.state.get("records", {}).get(key)
+            records.setdefault(key, before if before and before[0] >= now[0] else now)
+        if len(records) != SPECIES_WANTED:
+            threshold = (
+                threshold * THRESHOLD_STEP if len(records) > SPECIES_WANTED else threshold / THRESHOLD_STEP
+            )
+        state = {"threshold": threshold, "next": next(species.indexer), "records": records}
+        self.population = replace(scored, genome_state=np.array(genome_state, float), state=state)
+
+
+def _fitness(population: Population) -> list[float]:
+    """From 0 to 1 on the first objective, and less for missing a constraint."""
+    scores = population.finite_fitness[:, 0]
+    return list(((scores - scores.min()) / (np.ptp(scores) or 1) / (1 + 10 * population.shortfalls)).tolist())
+
+
+def _thriving(population: Population, size: int) -> list[list[int]]:
+    """The places of each species that goes on. The species, and their members, come best first."""
+    assert population.genome_state is not None
+    groups: dict[int, list[int]] = {}
+    for place in population.leaders:
+        groups.setdefault(int(population.genome_state[place, SPECIES]), []).append(place)
+    return [
+        group
+        for rank, (key, group) in enumerate(groups.items())
+        if rank < PROTECTED or population.generation - population.state["records"][str(key)][1] < STAGNATION
+    ][: size // LEAST_SIZE]

@@ -1,0 +1,202 @@
+"""Beginning a study, or picking it up again with the same settings."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import neuroevo
+from arena import RULES_VERSION, STANDARD_RULES, BakedMap, Bot, InputError, Map, bake, flattened
+from neuroevo.arguments import Argument
+from neuroevo.config.bots import load_bot, load_team
+from neuroevo.config.copies import Copies
+from neuroevo.config.game import has_game, with_game
+from neuroevo.config.origins import game_of, mode_of
+from neuroevo.config.suitability import check_against_rules, warn_of_unsuited
+from neuroevo.levels.map_reader import load_map
+from neuroevo.reports.replay.talk import heeded_orders
+from neuroevo.storage import migrations
+from neuroevo.storage.catalog import DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, find, load_named, stored_in
+from neuroevo.storage.documents import Document
+from neuroevo.storage.locks import LOCK_FILE, claimed
+from neuroevo.storage.outputs import check_empty, check_unlinked, write_text, write_toml
+from neuroevo.storage.run_groups import distinct
+from neuroevo.storage.text import read_bytes, read_text
+from neuroevo.study.folder import Manifest, StudyFolder
+from neuroevo.study.protocol import FORMAT, TAKEN_IDS, Protocol
+
+DEFAULT_PROTOCOL = "paper"
+LONGEST_CONSENT = 100_000
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A protocol with its names resolved."""
+
+    protocol: Protocol
+    consent: str  # empty for a pilot
+    bots: tuple[Bot, ...]
+    tutor: Bot
+    opponents: tuple[Bot, ...]
+    map: Map
+    baked: BakedMap
+
+
+def read_study(
+    folder: StudyFolder,
+    names: Sequence[str],
+    protocol: str | None,
+    changes: Sequence[str],
+    consent: Path | None,
+) -> Study:
+    """What is not given comes from the folder, if there is one. Once anyone has enrolled, it is fixed."""
+    bots = load_team("BOT", names)
+    bots = tuple(
+        replace(bot, name=name) for bot, name in zip(bots, distinct([bot.name for bot in bots]), strict=True)
+    )
+    begun = folder.exists and _stored(folder)
+    source = (
+        folder.protocol_file if begun and not protocol else find("protocol", protocol or DEFAULT_PROTOCOL)
+    )
+    text = _read_consent(consent) if consent else begun.consent if begun else ""
+    home = StudyFolder(source.parent)
+    stored = home.exists and source == home.protocol_file
+    study = _resolve(
+        migrations.protocol(Document.from_toml(source)).with_settings(changes), bots, text, stored
+    )
+    if begun and folder.manifest().enrolled:
+        _check_same(folder, begun, study)
+        study = begun
+    elif not begun:
+        check_empty(folder.path)
+    check_against_rules([*study.bots, *study.opponents], study.protocol.rules)
+    warn_of_unsuited([*study.bots, *study.opponents], study.protocol.mode)
+    if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not heeded_orders(bot)]):
+        advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
+        log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)
+    if not study.consent:
+        log.warning("There is no %s, so this study is marked as a pilot.", Argument("consent", "FILE"))
+    return study
+
+
+@contextmanager
+def opened(folder: StudyFolder, study: Study) -> Iterator[None]:
+    """Make the folder if it is new, and keep any other server out of it."""
+    folder.path.mkdir(parents=True, exist_ok=True)
+    written = [folder.path / name for name in (LOCK_FILE, "bots", "maps", "participants", "recordings")]
+    check_unlinked(folder.path, *written, *folder.path.glob("recordings/*.orders"))
+    with claimed(folder.path):
+        if not (folder.exists and folder.manifest().enrolled):
+            _found(folder, study)
+        yield
+
+
+def _found(folder: StudyFolder, study: Study) -> None:
+    copies = Copies(folder.path)
+    first, second = study.bots
+    files = copies.bot(first), copies.bot(second)
+    names = {
+        "format": FORMAT,
+        "map": copies.map(study.map),
+        "tutorial_opponent": copies.bot(study.tutor),
+        "opponents": tuple(map(copies.bot, study.opponents)),
+    }
+    write_toml(
+        folder.protocol_file,
+        study.protocol.model_copy(update=names).model_dump(mode="json", exclude_none=True),
+    )
+    if study.consent:
+        write_text(folder.consent_file, study.consent + "\n")
+    # The manifest goes last: it is what makes the folder a study.
+    folder.write_manifest(
+        Manifest(
+            version=neuroevo.__version__,
+            rules_version=RULES_VERSION,
+            bots=(first.name, second.name),
+            bot_files=files,
+            pilot=not study.consent,
+        )
+    )
+
+
+def _read_consent(path: Path) -> str:
+    if read_bytes(path).startswith((rb"{\rtf", b"%PDF", b"PK\x03\x04", b"\xd0\xcf")):
+        raise InputError(f"{path}: is a formatted document. Save it as plain text, such as consent.txt.")
+    text = read_text(path).strip()
+    if not 0 < len(text) <= LONGEST_CONSENT:
+        raise InputError(
+            f"{path}: a consent text has 1 to {LONGEST_CONSENT:,} characters, not {len(text):,}."
+        )
+    return text
+
+
+def _stored(folder: StudyFolder) -> Study:
+    manifest = folder.manifest()
+    if manifest.enrolled and manifest.rules_version != RULES_VERSION:
+        raise InputError(
+            f"{folder.path}: began under other rules, so new rounds would not compare with those played. "
+            f"Finish it with neuroevo {manifest.version}. `study analyse` reads it as it is."
+        )
+    files = zip(manifest.bots, manifest.bot_files, strict=True)
+    with stored_in(folder.path):
+        bots = tuple(replace(load_bot(file, folder.path), name=name) for name, file in files)
+    consent = "" if manifest.pilot else _read_consent(folder.consent_file)
+    return _resolve(migrations.protocol(Document.from_toml(folder.protocol_file)), bots, consent, stored=True)
+
+
+def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
+    standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL))
+    chosen = document.typed_keys if document.source == standard.source else set(document.data)
+    mode = {} if "mode" in document.data else {"mode": mode_of(bots)}
+    game = STANDARD_RULES if has_game(document) else game_of(bots)
+    document = replace(document, data=standard.data | mode | document.data)
+    document = with_game(document, stored=stored, usual=game)
+    protocol = document.validate(Protocol)
+    if protocol.mode != DEFAULT_MODE:  # the paper's opponents know only a deathmatch
+        usual = {
+            "opponents": USUAL_OPPONENTS[protocol.mode],
+            "tutorial_opponent": USUAL_PARTNER[protocol.mode],
+        }
+        protocol = protocol.model_copy(update={key: usual[key] for key in usual.keys() - chosen})
+    taken = list(TAKEN_IDS)
+    for part, place, question in protocol.questions:
+        if question.id in taken:
+            raise document.error(
+                (part, place, "id"), "is taken, by a column of the answers or by another question. Rename it"
+            )
+        taken.append(question.id)
+
+    level_map = load_named(document, ("map",), protocol.map, partial(load_map, rules=protocol.rules), stored)
+    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot, stored)
+    opponents = tuple(
+        load_named(document, ("opponents", place), name, load_bot, stored)
+        for place, name in enumerate(protocol.opponents)
+    )
+    return Study(protocol, consent, bots, tutor, opponents, level_map, bake(level_map, protocol.rules.radius))
+
+
+def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
+    def parts(study: Study) -> dict[str, object]:
+        def unnamed(*bots: Bot) -> list[Bot]:
+            return [replace(bot, name="") for bot in bots]
+
+        return flattened(study.protocol.model_dump(exclude={"format"})) | {
+            "bots": unnamed(*sorted(study.bots, key=lambda bot: bot.name)),
+            "consent": study.consent,
+            "map": study.map.toml,
+            "tutorial_opponent": unnamed(study.tutor),
+            "opponents": unnamed(*study.opponents),
+        }
+
+    before, now = parts(begun), parts(asked)
+    if changed := [key for key in before | now if before.get(key) != now.get(key)]:
+        advice = (
+            f"All participants must get the same, so start it as before, or give another {Argument('out')}"
+        )
+        raise InputError(
+            f"{folder.path}: this study began with other settings ({', '.join(changed)}). {advice}."
+        )

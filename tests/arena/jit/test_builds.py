@@ -1,0 +1,158 @@
+"""The cache of compiled code, and the engine under bounds checks."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import arena
+
+CALLEE = "from arena.jit.decorators import compiled\n\n@compiled\ndef answer():\n    return {}\n"
+CALLER = """
+import logging
+from arena.jit.decorators import entry
+from arena.sim.callee import answer
+
+logging.basicConfig(level=logging.INFO)
+
+@entry()
+def ask():
+    return answer()
+"""
+STRAY = """
+import numba, numpy
+from arena.jit.decorators import compiled, entry
+from arena.jit.lanes import least, load
+
+@compiled
+def inner(row):
+    return {}
+
+try:
+    entry(numba.float64[::1])(lambda row: inner(row))(numpy.zeros(8))
+except IndexError:
+    print("caught")
+"""
+# Permissions would not stop root, as whom CI runs.
+READ_ONLY = """
+import os, sys
+
+def refuse(event, given):
+    writing = event in ("os.mkdir", "os.utime") or event == "open" and given[2] & (os.O_WRONLY | os.O_RDWR)
+    if writing and str(given[0]).startswith(os.environ["NEUROEVO_CACHE"]):
+        raise OSError(30, "Read-only file system")
+
+sys.addaudithook(refuse)
+"""
+NO_LOCKS = """
+import errno, fcntl, signal, unittest.mock
+fcntl.flock = unittest.mock.Mock(side_effect=OSError(errno.{}, "No locks available"))
+signal.alarm(120)  # if it should wait for ever
+"""
+KILLED_ELSEWHERE = r"""
+from arena.jit.code_cache import cache_folder
+(cache_folder() / "compile.lock").write_text("4321\nanother-node\n")
+"""
+EVERYTHING = """
+from arena.sim.match import Setup, play
+from arena.sim.metrics.heat import no_heat
+from arena.sim.modes import NAMED_MODES
+from arena.game_rules import GameRules
+from neuroevo.formats.bots.load_bot import load_bot
+from neuroevo.formats.catalog import shipped
+from neuroevo.formats.match_options import MatchOptions, read_config
+from staging import shipped_map
+
+bots = [load_bot(name) for name in shipped("bot")]
+hail = {"interval": 0.01, "pellets": 16, "speed": 100, "splash": 5000, "damage": 0.01, "ammo_start": 9999}
+extreme = GameRules(weapons={"rifle": hail}, tick_rate=60, aim={"lag": 0.5}, friendly_fire=True)
+kills = 0
+for level in map(shipped_map, shipped("map")):
+    for bot in bots:
+        kills += play(Setup(level, (bot, bot), (bots[-1],), seconds=60), [0, 1])["agents"]["kills"].sum()
+    for rules in GameRules(), extreme:
+        play(Setup(level, tuple(bots[:8]), tuple(bots[-8:]), rules, seconds=20), [2**53 - 1], no_heat())
+    teams = [tuple(map(load_bot, team)) for team in (["raider", "captain", "filler"], ["captain", "escort"])]
+    play(Setup(level, *teams, mode=NAMED_MODES["ctf"]), range(4))
+for name in shipped("scenario"):
+    venue = read_config(MatchOptions(scenario=name))
+    play(venue.checked_setup((load_bot("base"), *venue.players[:1]), name), [0])
+print(kills)
+"""
+
+
+def python(code, folder, **environment):
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=folder, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip(), done.stderr
+
+
+def small_engine(folder, answer):
+    shutil.copytree(
+        Path(arena.__file__).parent,
+        folder / "arena",
+        dirs_exist_ok=True,
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    (folder / "arena/sim/callee.py").write_text(CALLEE.format(answer))
+    (folder / "arena/caller.py").write_text(CALLER)
+
+
+def ask(folder, cache, first=""):
+    code = f"{first}\nfrom arena.caller import ask; print(ask())"
+    answer, messages = python(code, folder, NEUROEVO_CACHE=str(cache))
+    return answer, "Compiling" in messages
+
+
+def test_a_first_compile_says_so_and_editing_a_callee_never_runs_stale_code(tmp_path):
+    small_engine(tmp_path, 1)
+    assert ask(tmp_path, tmp_path / "cache") == ("1", True)
+    assert ask(tmp_path, tmp_path / "cache") == ("1", False)
+    (tmp_path / "arena/sim/callee.py").write_text(CALLEE.format(22))
+    assert ask(tmp_path, tmp_path / "cache") == ("22", True)
+
+
+def test_without_a_writable_cache_it_compiles_every_time(tmp_path):
+    small_engine(tmp_path, 1)
+    (tmp_path / "file").touch()
+    assert [ask(tmp_path, tmp_path / "file/cache") for _ in range(2)] == [("1", True)] * 2
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:100], lambda data: data.replace(b"H", b"I"), lambda _: b""]
+)
+def test_a_damaged_cache_is_made_again(damage, tmp_path):
+    small_engine(tmp_path, 1)
+    ask(tmp_path, tmp_path / "cache")
+    for path in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
+        path.write_bytes(damage(path.read_bytes()))
+    assert [ask(tmp_path, tmp_path / "cache") for _ in range(2)] == [("1", True), ("1", False)]
+
+
+def test_a_warm_cache_is_used_although_it_is_read_only(tmp_path):
+    small_engine(tmp_path, 1)
+    ask(tmp_path, tmp_path / "cache")
+    assert ask(tmp_path, tmp_path / "cache", first=READ_ONLY) == ("1", False)
+
+
+@pytest.mark.parametrize("code", ["ENOLCK", "ENOSYS"])
+def test_the_cache_works_without_locks_after_a_kill_on_another_node(code, tmp_path):
+    small_engine(tmp_path, 1)
+    first = NO_LOCKS.format(code) + KILLED_ELSEWHERE
+    assert [ask(tmp_path, tmp_path / "cache", first) for _ in range(2)] == [("1", True), ("1", False)]
+
+
+@pytest.mark.parametrize("stray", ["row[8]", "row[-1]", "len(row[2:9])", "least(load(row, 1))"])
+def test_bounds_checks_catch_a_stray_index(stray, tmp_path):
+    (tmp_path / "stray.py").write_text(STRAY.format(stray))
+    assert python("import stray", tmp_path, NUMBA_BOUNDSCHECK="1")[0] == "caught"
+
+
+def test_every_shipped_bot_map_and_scenario_stays_within_bounds():
+    kills, _ = python(EVERYTHING, Path(__file__).parents[2], NUMBA_BOUNDSCHECK="1")
+    assert int(kills) > 100

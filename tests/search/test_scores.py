@@ -1,0 +1,124 @@
+"""What a user is shown of undefined scores, of clones, and of matches that failed."""
+
+import csv
+import json
+import shutil
+
+import pytest
+
+from commandline import TINY, neuroevo, refusal, status
+from neuroevo.storage.archives import read_population
+
+# It fights only if its one number is over 0.5, and mutation often leaves that at 0 or 1.
+SHY = """let.bold = 0.5
+tune.bold = [0, 1]
+[[rule]]
+when = "bold > 0.5 and enemy_visible"
+do = "steer(toward=1, strafe=1)"
+[[rule]]
+do = "hold"
+"""
+
+
+def evolve(folder, *changes):
+    (folder / "shy.toml").write_text(SHY)
+    words = [word for change in (f"bot={folder / 'shy.toml'}", *changes) for word in ("--set", change)]
+    outcome = neuroevo("evolve", *TINY, *words, "--out", folder / "run", "--workers", 1)
+    assert outcome.code == 0, outcome.err
+    return folder / "run"
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def test_a_score_that_nobody_has_is_shown_as_undefined(tmp_path):
+    goal = "deaths / (kills - kills)"
+    run = evolve(tmp_path, f'objectives=["minimize {goal}", "net_score"]')
+    assert {member["objectives"][goal] for member in status(run)["front"]} == {None}
+    shown = neuroevo("status", run).out
+    assert (" undefined " in shown, "best at net_score " in shown) == (True, True)
+    assert {row[f"best {goal}"] for row in rows_of(run / "generations.csv")} == {""}
+    assert {row[f"score {goal}"] for row in rows_of(run / "fronts.csv")} == {""}
+
+    picked = json.loads(neuroevo("status", run, "--pick", "deaths <= 99", "--json").out)
+    assert picked["objectives"][goal] is None
+    assert "The closest has undefined for" in refusal("status", run, "--pick", f"{goal} <= 1")
+
+    resumed = neuroevo("resume", run, "--set", "generations=4", "--workers", 1)
+    assert (resumed.code, f"The champion's {goal} is undefined" in resumed.err) == (0, True)
+    assert neuroevo("report", run, "--out", tmp_path / "report").code == 0
+    assert "went from undefined in generation 1" in (tmp_path / "report/report.html").read_text("utf-8")
+    curve = [row for row in rows_of(tmp_path / "report/curves.csv") if row["quantity"] == goal]
+    assert [(row["runs"], row["mean"]) for row in curve] == [("0", "")] * 4
+
+
+def test_a_bot_without_kills_does_not_have_the_best_deaths_for_each_kill(tmp_path):
+    changes = 'objectives=["minimize deaths / kills"]', "selection=speciated", "seconds=120", "trials=4"
+    run = evolve(tmp_path, *changes, "generations=2")
+    state, rows = status(run), rows_of(run / "generations.csv")
+    assert all(member["numbers"]["bold"] > 0.5 for member in state["front"])
+    assert (rows[0]["worst deaths / kills"], float(rows[0]["mean deaths / kills"]) > 0) == ("", True)
+    assert neuroevo("report", run, "--out", tmp_path / "report").code == 0
+
+
+@pytest.fixture(scope="module")
+def cloned(tmp_path_factory):
+    changes = "objectives=[kills, deaths]", "population=8", "breeding.number_rate=0.05", "generations=4"
+    return evolve(tmp_path_factory.mktemp("clones"), *changes)
+
+
+def test_each_bot_of_the_front_is_listed_once(cloned):
+    kept = [genome.numbers[0] for genome in read_population(cloned / "front.npz").genomes]
+    assert len(set(kept)) < len(kept)
+    for front in status(cloned)["front"], json.loads((cloned / "status.json").read_text())["front"]:
+        assert sorted(member["numbers"]["bold"] for member in front) == sorted(set(kept))
+    picked = json.loads(neuroevo("status", cloned, "--pick", "deaths <= 99", "--json").out)
+    assert picked["id"] in [member["id"] for member in status(cloned)["front"]]
+
+
+def test_so_is_each_of_a_front_that_the_first_release_stored(cloned, tmp_path):
+    run = shutil.copytree(cloned, tmp_path / "run")
+    stored, front = json.loads((run / "status.json").read_text()), read_population(run / "front.npz")
+    stored["front"] = [
+        {
+            "id": genome.id,
+            "objectives": {"kills": kills, "deaths": -deaths},
+            "numbers": {"bold": genome.numbers[0]},
+        }
+        for genome, (kills, deaths) in zip(front.genomes, front.fitness.tolist(), strict=True)
+    ]
+    (run / "status.json").write_text(json.dumps(stored))
+    distinct = len({genome.numbers for genome in front.genomes})
+    neuroevo("report", run, "--out", tmp_path / "report")
+    for text in neuroevo("status", run).out, (tmp_path / "report/report.html").read_text("utf-8"):
+        assert text.count("best at ") + text.count("in between") == distinct
+    assert len(status(run)["front"]) == distinct < len(front.genomes)
+
+
+AMBUSH = """map = "courtyard"
+seconds = 60
+players = ["naive"]
+companion_at = [200, 1150]
+player_at = [200, 1250]
+goals = [[3000, 1200], [200, 1200]]
+ends_when = ["goals", "{ending}"]
+enemy = [{{ bot = "veteran", patrol = [[2950, 1200]], health = 100 }}]
+rules.respawn = false
+"""
+
+
+@pytest.mark.parametrize("ending", ["player_dies", "companion_dies"])
+def test_a_match_that_a_death_ends_is_not_a_fast_one(ending, tmp_path):
+    (tmp_path / "ambush.toml").write_text(AMBUSH.format(ending=ending))
+    words = "compare", "base", "adaptive", "--scenario", tmp_path / "ambush.toml", "--matches", 12
+    words += "--workers", 1, "--metric", "seconds", "--metric", "goals"
+    found = json.loads(neuroevo(*words, "--json", "--out", tmp_path / "out").out)
+    rows = rows_of(tmp_path / "out/matches.csv")
+    for bot in found["bots"]:
+        own = [(float(row["seconds"]), row["goals"] == "1.0") for row in rows if row["bot"] == bot["name"]]
+        counted = [seconds if reached else 60 for seconds, reached in own]
+        assert bot["metrics"]["seconds"]["mean"] == pytest.approx(sum(counted) / 12)
+        assert bot["failed"] == sum(seconds < 60 and not reached for seconds, reached in own)
+    assert any(bot["failed"] for bot in found["bots"])
+    assert "counts as the whole time limit" in neuroevo(*words).out
