@@ -8,7 +8,7 @@ from PIL import Image
 from neuroevo.config.bots import load_bot
 from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.engines.doom.engine import Doom
-from neuroevo.engines.doom.film import Film
+from neuroevo.engines.film import Film
 from neuroevo.reports.replay.film import Screen, save_gif
 
 STRIDE, PICTURES = 3, 60

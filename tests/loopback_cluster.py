@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 from arena.jit.code_cache import cache_root
-from neuroevo.executors.cluster.privacy import private_environment
+from neuroevo.executors.cluster.bridge import private_environment
 
 NODE = "ray.io/node-id"
 

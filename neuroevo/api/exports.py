@@ -20,8 +20,13 @@ from neuroevo.config.origins import game_of, mode_of
 from neuroevo.config.suitability import check_against_rules
 from neuroevo.exports.examples import example_setup
 from neuroevo.exports.exporter import export_bot
-from neuroevo.exports.native.library import check_buildable, check_folder, native_files, replace_export
-from neuroevo.exports.native.sources import target_named
+from neuroevo.exports.native.library import (
+    check_buildable,
+    check_folder,
+    native_files,
+    replace_export,
+    target_named,
+)
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import blaming
 from neuroevo.storage.outputs import check_replaceable, check_writable, sparing_inputs

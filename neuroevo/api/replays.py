@@ -71,7 +71,7 @@ def save_screen(screen: "Screen", busiest: int, path: Path) -> None:
 
 
 def film_in_doom(shoots: Sequence[Shoot], path: Path) -> None:
-    from neuroevo.engines.doom.film import Film
+    from neuroevo.engines.film import Film
     from neuroevo.reports.replay.film import Screen, stride_for
 
     if path.suffix.lower() == ".html":

@@ -14,6 +14,21 @@ LEVELS = 8  # each feature of a state is a whole number below this
 FEATURES = 10
 _SITE_STEP = 150  # of distance, for each level
 
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+State = Annotated[
+    tuple[Annotated[int, Field(ge=0, lt=LEVELS)], ...], Field(min_length=FEATURES, max_length=FEATURES)
+]
+
+LONGEST_GAP = 2.0  # seconds without a sighting, after which the thread is lost
+FIGHT_LINGERS = 1.0  # seconds: longer than the pause between any two shots
+STILL_SPEED = 60.0
+FETCH_RANGE, FETCH_AIM = 500.0, 50.0  # a site is a goal if it is this near, and this close to straight ahead
+
+_USUAL_SETTLING = 0.25
+
+FORMAT = 1
+MAX_EPISODES = 2000  # the latest are kept, so that learning from them all fits in a tick
+
 
 class Activity(StrEnum):
     FIGHT = auto()
@@ -31,11 +46,6 @@ FETCHES = {
     Gives.WEAPON: Activity.WEAPON,
     Gives.AMMO: Activity.AMMO,
 }
-
-Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
-State = Annotated[
-    tuple[Annotated[int, Field(ge=0, lt=LEVELS)], ...], Field(min_length=FEATURES, max_length=FEATURES)
-]
 
 
 class Sighting(NamedTuple):
@@ -100,12 +110,7 @@ class Terrain:
         return tuple(min(max(int(level), 0), LEVELS - 1) for level in levels)
 
 
-LONGEST_GAP = 2.0  # seconds without a sighting, after which the thread is lost
-FIGHT_LINGERS = 1.0  # seconds: longer than the pause between any two shots
-STILL_SPEED = 60.0
-FETCH_RANGE, FETCH_AIM = 500.0, 50.0  # a site is a goal if it is this near, and this close to straight ahead
 _SETTLING = {Activity.FIGHT: 0.0, Activity.HOLD: 0.75}  # seconds of evidence before it believes a change
-_USUAL_SETTLING = 0.25
 
 
 class Observer:
@@ -153,10 +158,6 @@ class Observer:
             if aimed and not (site.kind == "pack" and sighting.health >= 1):
                 found, nearest = (site.activity, site.position), ahead
         return found
-
-
-FORMAT = 1
-MAX_EPISODES = 2000  # the latest are kept, so that learning from them all fits in a tick
 
 
 class Stint(Settings):

@@ -17,13 +17,24 @@ from neuroevo.seeds import SeedSplit, first_match_seed
 
 FIGHT = "skirmish(still=0, jump_every=10)"
 
+_COMBAT = Rule(when="has_ammo", do=FIGHT), Rule(when="hurt_by_unseen", do="turn_to_attacker")
+_FIRING_BACK = Rule(when="has_ammo", do="steer", channel="attack")
+
+HORIZON = 4.0  # seconds
+MAX_ENEMIES = 4  # the closest, which bounds the time that a decision takes
+_ME, _PLAYER, _FIRST_ENEMY = 0, 1, 2
+_ARRIVED = 100.0
+
+MATCHES, SECONDS = 8, 120
+_FIRST_SEED = first_match_seed(0, SeedSplit.REHEARSING)
+SEEDS = range(_FIRST_SEED, _FIRST_SEED + MATCHES)
+
+_rehearsed: deque[tuple[object, History]] = deque(maxlen=64)
+
 
 def _bot(*rules: Rule) -> Bot:
     return Bot("stand-in", root=Rule(rule=rules))
 
-
-_COMBAT = Rule(when="has_ammo", do=FIGHT), Rule(when="hurt_by_unseen", do="turn_to_attacker")
-_FIRING_BACK = Rule(when="has_ammo", do="steer", channel="attack")
 
 ENEMY = _bot(*_COMBAT, Rule(do="chase"))
 ROAMER = _bot(*_COMBAT, Rule(do="collect"))
@@ -34,12 +45,6 @@ FOLLOWER = _bot(*_COMBAT, Rule(do="follow(distance=250)"), Rule(do="collect"))
 def heading_for(place: Vector, within: float, stops_to_fight: bool) -> Bot:
     travel = Rule(do=f"go_to(x={place[0]:.0f}, y={place[1]:.0f}, within={within:.0f})")
     return _bot(*_COMBAT, travel) if stops_to_fight else _bot(_FIRING_BACK, travel, *_COMBAT)
-
-
-HORIZON = 4.0  # seconds
-MAX_ENEMIES = 4  # the closest, which bounds the time that a decision takes
-_ME, _PLAYER, _FIRST_ENEMY = 0, 1, 2
-_ARRIVED = 100.0
 
 
 class Imagination:
@@ -130,13 +135,6 @@ class Imagination:
 
 def _toward(body: Body, other: Body) -> Vector:
     return other.position[0] - body.position[0], other.position[1] - body.position[1]
-
-
-MATCHES, SECONDS = 8, 120
-_FIRST_SEED = first_match_seed(0, SeedSplit.REHEARSING)
-SEEDS = range(_FIRST_SEED, _FIRST_SEED + MATCHES)
-
-_rehearsed: deque[tuple[object, History]] = deque(maxlen=64)
 
 
 class Witness(Observer):

@@ -14,6 +14,10 @@ from neuroevo.contrib.situation import Situation
 SHORTEST_SIDE = 200.0  # no split leaves less than this, which is four bodies wide
 SAFE_REGIONS = 4
 
+GUARD_RANGE = 600.0  # an enemy this close to a place keeps the player from it
+SHORTEST_TRIP = 400.0  # going less far is not exploring
+MAX_PLACES = 100  # the latest for each activity
+
 
 class Region(NamedTuple):
     left: float
@@ -76,11 +80,6 @@ def safe_regions(places: Sequence[Vector], count: int = SAFE_REGIONS) -> list[Re
         regions.remove(busiest := max(roomy, key=busyness))
         regions += busiest.halves()
     return regions
-
-
-GUARD_RANGE = 600.0  # an enemy this close to a place keeps the player from it
-SHORTEST_TRIP = 400.0  # going less far is not exploring
-MAX_PLACES = 100  # the latest for each activity
 
 
 class Plan(NamedTuple):

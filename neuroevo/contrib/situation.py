@@ -15,6 +15,14 @@ FULL_MAGAZINE = 20.0
 STRAYING = 0.05  # for each unit beyond COMPANY
 COMPANY = 500.0
 
+MAX_SPOTS = 256
+INTERVAL = 0.5  # seconds between readings
+_SLACK = 150.0  # the teammate is seldom right on a spot
+_FADING = 0.9
+
+ENEMY_MEMORY = 3.0  # seconds
+DOUBT = 15.0  # seconds for which it leaves a site alone, once it or the player has been there
+
 
 class Body(NamedTuple):
     agent_index: int
@@ -51,16 +59,11 @@ def worth(situation: Situation, most_ammo: dict[str, int]) -> float:
     return total
 
 
-# Guessing where an unseen teammate is. A bot is told only how far away it is.
-
-MAX_SPOTS = 256
-INTERVAL = 0.5  # seconds between readings
-_SLACK = 150.0  # the teammate is seldom right on a spot
-_FADING = 0.9
-
-
 class Tracker:
-    """For each of some spots on the floor, how badly the best path that ends there fits the distances."""
+    """Guesses where an unseen teammate is, since a bot is told only how far away it is.
+
+    For each of some spots on the floor, it keeps how badly the best path that ends there fits the distances.
+    """
 
     def __init__(self, setup: Setup) -> None:
         tables = (setup.map.tables[name][["x", "y"]].tolist() for name in ("spawns", "items", "corners"))
@@ -87,10 +90,6 @@ class Tracker:
 
     def _distances(self, point: Vector) -> NDArray[np.float64]:
         return np.asarray(np.sqrt(np.square(self._spots - point).sum(axis=1)))
-
-
-ENEMY_MEMORY = 3.0  # seconds
-DOUBT = 15.0  # seconds for which it leaves a site alone, once it or the player has been there
 
 
 def player_of(setup: Setup, agent_index: int) -> int | None:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from arena import load_engine
-from neuroevo.executors.cluster.address import resolve
-from neuroevo.executors.cluster.ray_executor import RayExecutor
+from neuroevo.executors.cluster.ray_executor import RayExecutor, resolve
 from neuroevo.executors.cluster.wire import LOCAL
 from neuroevo.executors.jobs import Executor
 from neuroevo.executors.local import InProcess, ProcessPool
@@ -25,13 +24,13 @@ def start_workers(workers: int | None = None, ray: str | None = None) -> Iterato
 
     It waits for the first, so that an executor which cannot work fails before anything is begun.
     """
-    with closing(make_executor(workers, ray if ray is None else resolve(ray))) as executor:
+    with closing(_executor(workers, ray if ray is None else resolve(ray))) as executor:
         while executor.starting:
             executor.receive(POLL_SECONDS)
         yield Scheduler(executor)
 
 
-def make_executor(workers: int | None, ray: str | None) -> Executor:
+def _executor(workers: int | None, ray: str | None) -> Executor:
     if ray not in (None, LOCAL):
         return RayExecutor(ray, workers)
     load_engine()  # if it has to compile, it does so here, where it can say so

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 Sliced = TypeVar("Sliced", bound=Sequence[Any])
 
 MAX_WORKERS = 1024
+MAX_FAILED_STARTS = 3  # of a pool, or for each CPU of a node
 
 _held_maps = WeakValueDictionary[bytes, BakedMap]()  # by digest: those of this process's shared objects
 
@@ -118,7 +119,8 @@ class Executor(Protocol):
     def receive(self, timeout: float) -> list[tuple[Hashable, Reply | None]]:
         """Wait for replies. None stands for a worker that is gone. Raises WorkError if all hope is."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        return
 
 
 class Worker:

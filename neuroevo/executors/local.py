@@ -8,10 +8,8 @@ from multiprocessing.process import BaseProcess
 
 from arena import load_engine
 from neuroevo.arguments import Argument
-from neuroevo.executors.jobs import Batch, Executor, Reply, Worker, WorkError
-from neuroevo.executors.processes import Pipe, spawn, when_driver_dies
-
-MAX_FAILED_STARTS = 3
+from neuroevo.executors.jobs import MAX_FAILED_STARTS, Batch, Executor, Reply, Worker, WorkError
+from neuroevo.executors.processes import Pipe, collect_seldom, spawn, when_driver_dies
 
 
 class InProcess(Executor):
@@ -31,9 +29,6 @@ class InProcess(Executor):
         replies, self._replies = self._replies, []
         return replies
 
-    def close(self) -> None:
-        pass
-
 
 class ProcessPool(Executor):
     """Worker processes, each on a pipe of its own, which also stands for it.
@@ -46,7 +41,7 @@ class ProcessPool(Executor):
         self._ready: list[Hashable] = []
         self._failed_starts = 0
         for _ in range(size):
-            self._start_worker()
+            self._spawn()
 
     def workers(self) -> list[Hashable]:
         return list(self._ready)
@@ -76,7 +71,7 @@ class ProcessPool(Executor):
         for pipe in list(self._processes):
             self._dismiss(pipe)
 
-    def _start_worker(self) -> None:
+    def _spawn(self) -> None:
         process, pipe = spawn(_serve)
         self._processes[pipe] = process
 
@@ -96,13 +91,19 @@ class ProcessPool(Executor):
             raise WorkError(
                 f"Worker processes keep dying as they start. Try {Argument('workers', 1)} to see why."
             )
-        self._start_worker()
+        self._spawn()
+
+
+def start_worker() -> Worker:
+    """In a process of its own."""
+    collect_seldom()
+    load_engine()
+    return Worker(own_process=True)
 
 
 def _serve(pipe: Pipe) -> None:
     when_driver_dies(lambda: os._exit(1))
-    load_engine()
-    worker = Worker(own_process=True)
+    worker = start_worker()
     with suppress(EOFError, OSError):
         pipe.send("ready")
         while True:

@@ -23,7 +23,7 @@ def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[BaseProcess, Pip
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_begin, args=(serve, theirs, *arguments), daemon=True)
-    with _working_folder_hidden(), ctrl_c_held(), _main_hidden():
+    with ctrl_c_held(), _users_files_hidden():
         process.start()
     theirs.close()
     return process, ours
@@ -54,22 +54,17 @@ def _begin(serve: Callable[..., None], *arguments: Any) -> None:
 
 
 @contextmanager
-def _working_folder_hidden() -> Iterator[None]:
-    """A helper starts as `python -c`, which would take a `socket.py` there for the module."""
+def _users_files_hidden() -> Iterator[None]:
+    """A helper starts as `python -c`, which would take a `socket.py` in the working folder for the module.
+
+    It would then run the user's script again, which only a `__main__` guard makes harmless.
+    """
     before, os.environ[_SAFE_PATH] = os.environ.get(_SAFE_PATH, ""), "1"
-    try:
-        yield
-    finally:
-        os.environ[_SAFE_PATH] = before  # empty is the same as unset
-
-
-@contextmanager
-def _main_hidden() -> Iterator[None]:
-    """A helper would first run the user's script again, which only a `__main__` guard makes harmless."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield
     finally:
+        os.environ[_SAFE_PATH] = before  # empty is the same as unset
         sys.modules["__main__"] = main
 
 

@@ -15,8 +15,22 @@ from neuroevo.executors.jobs import Batch, Executor, Packed, Reply, Result, Stag
 
 WINDOW_SECONDS = 3.0
 
+BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
+SECONDS_PER_WORKER = 0.004  # but no shorter than this for each worker: one driver serves them all
+ROUND_SHARE = 2 / 3  # of the waiting jobs, which each round of batches takes
+LATE_FACTOR, LATE_SECONDS = 2.0, 0.1  # a batch is late after this many times its due time, and this long
+UNTIMED_SECONDS = 2.0  # the due time of a kind of job that nobody has finished yet
+# A job is taken to be what kills its workers only after this many losses over this long: when a large
+# node goes, an innocent job can meet several of its dead workers in a moment.
+MAX_LOSSES, LOSING_SECONDS = 4, 30.0
+POLL_SECONDS = 0.05
+
+log = logging.getLogger(__name__)
+
 
 class Load:
+    """How busy the workers are."""
+
     def __init__(self) -> None:
         self._seconds, self._matches = 0.0, 0
         self._marks = [(time.monotonic(), 0.0, 0)] * 2  # the totals as the last two windows began
@@ -33,19 +47,6 @@ class Load:
         since, seconds, matches = self._marks[0]
         span = time.monotonic() - since or WINDOW_SECONDS
         return (self._seconds - seconds) / span, (self._matches - matches) / span
-
-
-BATCH_SECONDS = 0.25  # long enough to hide the cost of sending it, and short enough to lose
-SECONDS_PER_WORKER = 0.004  # but no shorter than this for each worker: one driver serves them all
-ROUND_SHARE = 2 / 3  # of the waiting jobs, which each round of batches takes
-LATE_FACTOR, LATE_SECONDS = 2.0, 0.1  # a batch is late after this many times its due time, and this long
-UNTIMED_SECONDS = 2.0  # the due time of a kind of job that nobody has finished yet
-# A job is taken to be what kills its workers only after this many losses over this long: when a large
-# node goes, an innocent job can meet several of its dead workers in a moment.
-MAX_LOSSES, LOSING_SECONDS = 4, 30.0
-POLL_SECONDS = 0.05
-
-log = logging.getLogger(__name__)
 
 
 class _Shared(NamedTuple):

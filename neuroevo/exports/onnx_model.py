@@ -17,6 +17,13 @@ from neuroevo.exports.text_files import laid_out
 
 OPSET, IR_VERSION = 13, 7  # both of 2020, as the runtimes in game engines lag
 
+TOLERANCE = 1e-3  # of float32 on the examples; relative, for an output beyond 1
+_ABOUT = (
+    "A bot's network, exported by neuroevo, with a row for each agent. The metadata `neuroevo` gives the "
+    "order and meaning of `inputs` and `outputs`, and `examples` holds decisions to check against."
+)
+_ABOUT_STATE = " Give `state` as zeros at each spawn, and after that as the last `next_state`."
+
 
 class Graph:
     """A tensor is known by its name."""
@@ -114,14 +121,6 @@ AGGREGATIONS: dict[str, Callable[[Graph, str, int], str]] = {
     "maxabs": _largest_in_size,
     "median": _median,
 }
-
-
-TOLERANCE = 1e-3  # of float32 on the examples; relative, for an output beyond 1
-_ABOUT = (
-    "A bot's network, exported by neuroevo, with a row for each agent. The metadata `neuroevo` gives the "
-    "order and meaning of `inputs` and `outputs`, and `examples` holds decisions to check against."
-)
-_ABOUT_STATE = " Give `state` as zeros at each spawn, and after that as the last `next_state`."
 
 
 def as_onnx(network: Network, guide: dict[str, Any], examples: list[Life], double: bool) -> ModelProto:

@@ -17,6 +17,8 @@ from neuroevo.exports.formulas import MODULES, output_keys
 
 WIDTH = 110
 
+_TEMPLATE = Path(__file__).with_name("standalone.py.template")
+
 
 def laid_out(value: Any, spell: Callable[[Any], str], indent: str = "") -> str:
     """One entry a line, except that what is short, or is a row of numbers, stays on one line."""
@@ -38,9 +40,6 @@ def as_json(network: Network, guide: dict[str, Any], examples: list[Life]) -> by
     data["metadata"] |= {"neuroevo": guide, "examples": examples}
     data["metadata"] = data.pop("metadata")  # last, as it is by far the longest
     return (laid_out(data, json.dumps) + "\n").encode()
-
-
-_TEMPLATE = Path(__file__).with_name("standalone.py.template")
 
 
 def as_python(network: Network, guide: dict[str, Any], examples: list[Life]) -> bytes:

@@ -22,7 +22,7 @@ from commandline import (
     wait_for_generation,
     wait_until,
 )
-from neuroevo.executors.cluster.privacy import private_environment
+from neuroevo.executors.cluster.bridge import private_environment
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import Stage
 

@@ -25,7 +25,14 @@ def _in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(autouse=True)
+def _without_the_compiler(monkeypatch):
+    """These tests are of which files an export leaves. Those in `native` build and run real libraries."""
+    monkeypatch.setattr(library, "_link", lambda target, sources: {target.file: sources["shell.c"]})
+    monkeypatch.setattr(library, "EXAMPLE_SECONDS", 1)
+
+
+@pytest.fixture
 def first(tmp_path_factory):
     out = tmp_path_factory.mktemp("first")
     assert native("jude", "warren", out).code == 0

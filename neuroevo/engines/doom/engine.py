@@ -1,6 +1,10 @@
 """Doom, as an engine that a match can be given. Only playing imports ViZDoom."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from arena import Bot, InputError, Match, Setup
 from neuroevo.config.bots import DOOMBOT
@@ -14,6 +18,7 @@ class Doom:
     game: str = "doom"
     own_bot: Bot = DOOMBOT
     unmeasured: tuple[str, ...] = ("friendly_hits", "hits", "player_hits", "player_stuck")
+    packages: tuple[str, ...] = ("vizdoom", "omgifol", "psutil")
 
     def check(self, setup: Setup) -> None:
         companion, *others = setup.bots
@@ -37,7 +42,7 @@ class Doom:
             if site.kind not in THINGS:
                 raise InputError(f"{level_map.name}: has a {site.kind}, which is no item in Doom. Remove it.")
 
-    def play(self, match: Match) -> None:
+    def play(self, match: Match, on_view: Callable[[NDArray[np.uint8]], None] | None = None) -> None:
         from neuroevo.engines.doom.session import play_in_doom
 
-        play_in_doom(match)
+        play_in_doom(match, on_view)

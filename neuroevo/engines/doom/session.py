@@ -1,21 +1,100 @@
-"""Doom's items and projectiles, as the mirror needs them at a decision."""
+"""One game of ViZDoom: starting it, pressing its buttons, and mirroring it in the arena's world."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, contextmanager
 from typing import Any
 
 import numpy as np
+import vizdoom
 from numpy.typing import NDArray
 
-from arena import COMPANION, Gives, Glimpse, Intent, Match, blank, intend, layout, mirror
-from neuroevo.engines.doom.acs import FIXED, ITEM_WORDS, ITEMS_TO_A_WORD, READINGS
-from neuroevo.engines.doom.launcher import BUTTONS, FIST, OWN_VARIABLES, SLOTS, launched
-from neuroevo.levels.wad_writer import SCALE
+from arena import COMPANION, Gives, Glimpse, Intent, Match, Setup, blank, intend, layout, mirror
+from neuroevo.engines.doom.acs import FIXED, ITEM_WORDS, ITEMS_TO_A_WORD, READINGS, reporting_script
+from neuroevo.engines.doom.janitor import tended_folder
+from neuroevo.executors.jobs import WorkError
+from neuroevo.executors.processes import ctrl_c_held
+from neuroevo.levels.wad_writer import SCALE, map_of, write_wad
+
+# With one host, Doom opens no network socket. With more, it would listen on every interface.
+_ARGUMENTS = (
+    "-host 1 -deathmatch +teamplay 1 +teamdamage 0 +team 0 +name Companion +sv_forcerespawn 1 "
+    "+viz_respawn_delay 1 +sv_spawnfarthest 1 +sv_itemrespawn 1 +sv_weaponstay 1 +sv_noautoaim 1 "
+    "+sv_nocrouch 1 +neverswitchonpickup 1 +viz_bots_path bots.cfg"
+)
+FIST, SLOTS = 1, {"pistol": 2, "shotgun": 3, "chaingun": 4, "rocket": 5, "plasma": 6}
+BUTTONS = [
+    *("MOVE_FORWARD_BACKWARD_DELTA", "MOVE_LEFT_RIGHT_DELTA", "TURN_LEFT_RIGHT_DELTA", "ATTACK"),
+    *(f"SELECT_WEAPON{slot}" for slot in (FIST, *SLOTS.values())),
+]
+OWN_VARIABLES = [
+    *("ANGLE", "VELOCITY_X", "VELOCITY_Y", "DAMAGECOUNT", "SELECTED_WEAPON", "ATTACK_READY"),
+    *(f"{kind}{slot}" for kind in ("WEAPON", "AMMO") for slot in SLOTS.values()),
+]
+_FAILURES = vizdoom.ViZDoomErrorException, vizdoom.ViZDoomUnexpectedExitException
 
 _PROJECTILES = {"Rocket": "rocket", "PlasmaBall": "plasma"}
 
+THRUST = 1 / 32  # Doom's units a tic, for each step of a button
+MOST_FORWARD, MOST_SIDEWAYS = 50, 40
+LONGEST_WARM_UP = 350  # tics
 
-class Scenery:
+
+@contextmanager
+def _launched(setup: Setup, seed: int, filming: bool) -> Iterator[Any]:
+    """Only a fresh game repeats from its seed."""
+    game = vizdoom.DoomGame()
+    with tended_folder() as (folder, note_instance):
+        script = reporting_script(len(setup.bots), len(setup.map.tables["items"]))
+        write_wad(folder / "level.wad", map_of(setup.map, setup.rules), script)
+        others = {f"Bot{index}": int(index >= len(setup.team)) for index in range(1, len(setup.bots))}
+        entries = (
+            f"{{ name {name} aiming 100 perfection 100 reaction 100 isp 100 team {team} }}\n"
+            for name, team in others.items()
+        )
+        (folder / "bots.cfg").write_text("".join(entries))
+        _configure(game, setup, filming)
+        game.set_seed((seed ^ seed >> 32) & 0xFFFFFFFF)
+        try:
+            # It writes its settings wherever it starts, and would die of Ctrl-C without clearing up.
+            with chdir(folder), ctrl_c_held():
+                game.init()
+            note_instance(game.get_instance_id())
+            for name in others:
+                game.send_game_command(f"addbot {name}")
+            yield game
+        except _FAILURES as error:
+            raise WorkError(
+                f"Doom failed in the match with seed {seed} on {setup.map.name}: {error}"
+            ) from None
+        finally:
+            game.close()
+
+
+def _configure(game: Any, setup: Setup, filming: bool) -> None:
+    game.set_doom_scenario_path("level.wad")
+    game.add_game_args(_ARGUMENTS)
+    game.set_window_visible(False)
+    bot = setup.team[0]
+    game.set_objects_info_enabled(
+        bool(bot.script or (bot.network and "projectiles" in bot.network.sensors.groups))
+    )
+    game.set_screen_format(vizdoom.ScreenFormat.RGB24 if filming else vizdoom.ScreenFormat.DOOM_256_COLORS8)
+    game.set_screen_resolution(
+        vizdoom.ScreenResolution.RES_512X384 if filming else vizdoom.ScreenResolution.RES_160X120
+    )
+    game.set_render_hud(filming)
+    game.set_available_buttons([getattr(vizdoom.Button, name) for name in BUTTONS])
+    names = [
+        *OWN_VARIABLES,
+        *(f"USER{1 + each}" for each in range(ITEM_WORDS + len(setup.bots) * len(READINGS))),
+    ]
+    game.set_available_game_variables([getattr(vizdoom.GameVariable, name) for name in names])
+
+
+class _Scenery:
+    """Doom's items and projectiles, as the mirror needs them at a decision."""
+
     def __init__(self, match: Match) -> None:
         self._world, self._rules = match.state[0], match.setup.rules
         self._agents = match.state["agents"][0, : len(match.agents)]
@@ -26,10 +105,8 @@ class Scenery:
     def update_items(self, present: int) -> None:
         """`present` has a bit for each."""
         own, back_at, time = self._agents[COMPANION], self._world["item_back_at"], self._world["time"]
-        believed, owns = (
-            own["blackboard"]["empty_until"],
-            dict(zip(self._rules.weapons, own["owns"], strict=False)),
-        )
+        believed = own["blackboard"]["empty_until"]
+        owns = dict(zip(self._rules.weapons, own["owns"], strict=False))
         for index, (name, x, y) in enumerate(self._items):
             kind = self._rules.items[name]
             if kind.gives == Gives.WEAPON:  # in Doom, one that has been emptied cannot be taken again
@@ -52,19 +129,10 @@ class Scenery:
             for each in flying
         }
         for place, each in enumerate(flying):
-            speed, weapon = (
-                math.hypot(each.velocity_x, each.velocity_y),
-                self._rules.weapon_names.index(_PROJECTILES[each.name]),
-            )
-            way = each.velocity_x / speed, -each.velocity_y / speed
-            self._world["projectiles"][place] = (
-                self._shooters[each.id],
-                weapon,
-                0,
-                *_spot(each),
-                *way,
-                math.inf,
-            )
+            speed = math.hypot(each.velocity_x, each.velocity_y)
+            weapon = self._rules.weapon_names.index(_PROJECTILES[each.name])
+            flight = *_spot(each), each.velocity_x / speed, -each.velocity_y / speed
+            self._world["projectiles"][place] = self._shooters[each.id], weapon, 0, *flight, math.inf
         self._world["projectile_count"] = len(flying)
 
     def _closest_agent(self, x: float, y: float) -> int:
@@ -75,28 +143,20 @@ def _spot(thing: Any) -> tuple[float, float]:
     return thing.position_x * SCALE, -thing.position_y * SCALE
 
 
-THRUST = 1 / 32  # Doom's units a tic, for each step of a button
-MOST_FORWARD, MOST_SIDEWAYS = 50, 40
-LONGEST_WARM_UP = 350  # tics
-
-OnTic = Callable[[NDArray[np.uint8]], None]
-"""It gets the companion's view."""
-
-
-def play_in_doom(match: Match, on_tic: OnTic | None = None) -> list[int]:
+def play_in_doom(match: Match, on_view: Callable[[NDArray[np.uint8]], None] | None = None) -> list[int]:
     """Returns the frags that Doom itself counted for each agent."""
-    with launched(match.setup, int(match.world.tally.seed), filming=on_tic is not None) as game:
+    with _launched(match.setup, int(match.world.tally.seed), filming=on_view is not None) as game:
         session = _Session(match, game)
         while not match.over:
             session.step()
-            if on_tic:
-                on_tic(session.state.screen_buffer)
+            if on_view:
+                on_view(session.state.screen_buffer)
         return session.frags
 
 
 class _Session:
     def __init__(self, match: Match, game: Any) -> None:
-        self._match, self._game, self._scenery = match, game, Scenery(match)
+        self._match, self._game, self._scenery = match, game, _Scenery(match)
         self._agent, self._rules = match.state["agents"][0, COMPANION], match.setup.rules
         self._slots = [SLOTS[name] for name in self._rules.weapons]
         self._glimpses, self._intent = np.zeros(len(match.agents), layout(Glimpse)), blank(Intent)
@@ -138,19 +198,10 @@ class _Session:
         own, agent = self._own, self._agent
         dealt = own["DAMAGECOUNT"] > own_before["DAMAGECOUNT"]
         for index, (now, then) in enumerate(zip(self._players, players_before, strict=True)):
-            angle, place = (
-                math.tau * now["angle"] / FIXED,
-                (now["x"] * SCALE / FIXED, -now["y"] * SCALE / FIXED),
-            )
+            angle = math.tau * now["angle"] / FIXED
+            pose = now["x"] * SCALE / FIXED, -now["y"] * SCALE / FIXED, math.cos(angle), -math.sin(angle)
             tic = now["rounds"] < then["rounds"], now["frags"] - then["frags"], dealt and index == COMPANION
-            self._glimpses[index] = (
-                *place,
-                math.cos(angle),
-                -math.sin(angle),
-                now["health"],
-                now["armour"],
-                *tic,
-            )
+            self._glimpses[index] = *pose, now["health"], now["armour"], *tic
         mirror(self._match.state, self._glimpses)
         owned = [own[f"WEAPON{slot}"] > 0 for slot in self._slots]
         agent["owns"][: len(owned)] = owned

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import pickle
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,18 +14,19 @@ from typing import Any, NamedTuple
 
 import ray
 from ray.exceptions import RayError, RayTaskError
+from ray.experimental import internal_kv
 
-from neuroevo.executors.cluster.actor import actor_starter
 from neuroevo.executors.cluster.wire import Message, News, Parcel, Pulse
 from neuroevo.executors.identity import identity
-from neuroevo.executors.jobs import MAX_WORKERS, WorkError
+from neuroevo.executors.jobs import MAX_FAILED_STARTS, MAX_WORKERS, WorkError
 from neuroevo.executors.processes import Pipe
-
-# In the bridge: how the runs on one cluster share its CPUs. Ray never takes one back from an actor.
 
 SILENT_SECONDS = 15.0  # after which another run is taken to have ended
 HANDOVER_SECONDS = 15.0  # for which a run leaves alone the CPUs that it gave up, so that another gets them
 _NAMESPACE = b"neuroevo-claims"
+
+CENSUS_SECONDS = 1.0
+SLOW_LOAD_SECONDS = 10.0
 
 
 class Claim(NamedTuple):
@@ -44,21 +46,21 @@ def fair_shares(claims: Mapping[str, Claim]) -> dict[str, int]:
     return shares
 
 
-class Sharing:
-    """Each run keeps its claim in the head's key-value store, and works out the same shares from all."""
+class _Sharing:
+    """Ray never takes a CPU back from an actor, so the runs on one cluster share them out themselves.
+
+    Each keeps its claim in the head's key-value store, and works out the same shares from all.
+    """
 
     def __init__(self) -> None:
-        import ray
-        from ray.experimental import internal_kv
-
-        self._store, self._run = internal_kv, ray.get_runtime_context().get_job_id()
+        self._run = ray.get_runtime_context().get_job_id()
         self._seen: dict[bytes, tuple[bytes, float]] = {}  # each entry, and since when it has been that
         self._share, self._share_until = 0, 0.0
 
     def allowance(self, claim: Claim) -> int:
         """How many CPUs to hold or ask for now."""
         now = time.monotonic()
-        self._store._internal_kv_put(self._run, json.dumps([*claim, now]), namespace=_NAMESPACE)
+        internal_kv._internal_kv_put(self._run, json.dumps([*claim, now]), namespace=_NAMESPACE)
         if now >= self._share_until:
             self._share = fair_shares(self._claims(now) | {self._run: claim})[self._run]
             if self._share >= claim.held:
@@ -67,28 +69,19 @@ class Sharing:
         return min(self._share, claim.wanted)
 
     def withdraw(self) -> None:
-        self._store._internal_kv_del(self._run, namespace=_NAMESPACE)
+        internal_kv._internal_kv_del(self._run, namespace=_NAMESPACE)
 
     def _claims(self, now: float) -> dict[str, Claim]:
         """Machines' clocks differ, so a run counts as alive once its entry has been seen to change."""
         claims, before, self._seen = {}, self._seen, {}
-        for run in self._store._internal_kv_list(b"", namespace=_NAMESPACE):
-            if entry := self._store._internal_kv_get(run, namespace=_NAMESPACE):
+        for run in internal_kv._internal_kv_list(b"", namespace=_NAMESPACE):
+            if entry := internal_kv._internal_kv_get(run, namespace=_NAMESPACE):
                 earlier, since = before.get(run, (entry, now - SILENT_SECONDS))
                 since = since if entry == earlier else now
                 self._seen[run] = entry, since
                 if since > now - SILENT_SECONDS:
                     claims[run.decode()] = Claim(*json.loads(entry)[:2])
         return claims
-
-
-# In the bridge: as many actors as the work can use, on nodes that can be trusted to agree with the driver. An
-# actor that waits for a CPU is demand that an autoscaler sees. Unlike `request_resources`, it adds to other
-# runs' demand instead of replacing it, and it ends with this process.
-
-CENSUS_SECONDS = 1.0
-SLOW_LOAD_SECONDS = 10.0
-MAX_FAILED_STARTS = 3  # for each CPU
 
 
 @dataclass
@@ -118,10 +111,38 @@ class _Slot:
     inbox: asyncio.Queue[tuple[bytes, Any] | None] = field(default_factory=asyncio.Queue)
 
 
+def _actor_class() -> Any:
+    class Actor:
+        """Defined in a function, it travels by value, so that it can report on a node without our package."""
+
+        def locate(self) -> str:
+            return str(ray.get_runtime_context().get_node_id())
+
+        def identify(self) -> dict[str, str]:
+            from neuroevo.executors.identity import identity
+
+            return identity()
+
+        def load(self) -> None:
+            from neuroevo.executors.local import start_worker
+
+            self.worker = start_worker()
+
+        def run(self, batch: bytes, shared: bytes | None) -> bytes:
+            return pickle.dumps(self.worker.run(pickle.loads(batch)._replace(shared=shared)))
+
+    return ray.remote(num_cpus=1, enable_task_events=False)(Actor)
+
+
 class ActorPool:
+    """An actor that waits for a CPU is demand that an autoscaler sees.
+
+    Unlike `request_resources`, it adds to other runs' demand, and it ends with this process.
+    """
+
     def __init__(self, pipe: Pipe, announce: bool) -> None:
         self._pipe, self._announce = pipe, announce
-        self._start_actor, self._identity, self._sharing = actor_starter(), identity(), Sharing()
+        self._actors, self._identity, self._sharing = _actor_class(), identity(), _Sharing()
         self._nodes: dict[str, _Node] = {}
         self._slots: dict[int, _Slot] = {}
         self._numbers = itertools.count()
@@ -225,7 +246,9 @@ class ActorPool:
                 self._failures.append(failure)
 
     async def _start(self, worker: int, slot: _Slot) -> None:
-        actor = self._start_actor([key for key, node in self._nodes.items() if node.alive and node.refused])
+        shunned = ",".join(key for key, node in self._nodes.items() if node.alive and node.refused)
+        selector = {"ray.io/node-id": f"!in({shunned})"} if shunned else None
+        actor = self._actors.options(label_selector=selector).remote()
         try:
             node_id = await actor.locate.remote()
             if node_id not in self._nodes:

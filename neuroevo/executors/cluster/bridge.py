@@ -7,9 +7,18 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from neuroevo.executors.cluster.privacy import QUIET, private_environment
 from neuroevo.executors.cluster.wire import LOCAL, Message, News
 from neuroevo.executors.processes import Pipe, when_driver_dies
+
+# Settings that keep Ray from reaching beyond the cluster. They must be in place before Ray is imported.
+QUIET = {
+    # Otherwise Ray finds its address by routing toward a public DNS server, and a new head listens there.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "off",  # some heads post one report even with reports off
+    # Under `uv run`, Ray would upload the working folder, and build each worker a new environment from it.
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+}
 
 CLOSING_SECONDS = 10
 _OF_ANOTHER_CLUSTER = "RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH", "RAY_JOB_CONFIG_JSON_ENV_VAR"
@@ -22,6 +31,15 @@ _UNWATCHED = {  # nobody reads a private Ray's metrics and logs, and gathering t
     "LOG_NAME_UPDATE_INTERVAL_S": "600",
 }
 _OBJECT_STORE_BYTES = 200 * 2**20  # batches are small, and Ray would reserve a third of the machine
+
+
+def private_environment(home: Path) -> dict[str, str]:
+    """For a Ray that we start: loopback only, with a token of its own, and contacting nothing.
+
+    A head asks the cloud metadata addresses which provider it is on, unless its home holds this file.
+    """
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    return QUIET | {"HOME": str(home), "USERPROFILE": str(home), "RAY_AUTH_MODE": "token"}
 
 
 def serve(pipe: Pipe, address: str, most_workers: int | None, folder: Path, cache: Path) -> None:

@@ -1,10 +1,11 @@
-"""The driver's side of the bridge, which puts a limit on every wait."""
+"""The driver's side: finding the cluster that `--ray` names, and putting a limit on every wait."""
 
 import logging
 import os
 import pickle
 import shutil
 import signal
+import socket
 import sys
 import tempfile
 import time
@@ -12,12 +13,21 @@ from collections.abc import Hashable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-from arena import cache_root
+from arena import InputError, cache_root, shorten
+from neuroevo.arguments import Argument
 from neuroevo.executors.cluster.bridge import CLOSING_SECONDS, serve
 from neuroevo.executors.cluster.wire import AUTO, LOCAL, Message, News, Parcel, Pulse
 from neuroevo.executors.jobs import Batch, Executor, Reply, WorkError
 from neuroevo.executors.processes import spawn
+
+KNOCK_SECONDS = 5
+_ON_A_NODE = "Run the command on one of its nodes with `--ray auto`, or send it there with `ray job submit`"
+_SCHEMES = {
+    "ray": f"that is for Ray Client, which ends a job when its connection drops. {_ON_A_NODE}",
+    "http": f"that is a cluster's dashboard. {_ON_A_NODE}",
+}
 
 CONNECT_SECONDS = 45
 SILENCE_SECONDS = 30
@@ -28,6 +38,44 @@ _NAMES = {LOCAL: "the local Ray", AUTO: "this machine's Ray cluster"}
 _LONGEST_FOLDER = 20  # Ray's sockets live deep below its folder, and their paths must fit in 103 bytes
 
 log = logging.getLogger(__name__)
+
+
+def resolve(typed: str) -> str:
+    """`LOCAL`, a HOST:PORT that answers, or `AUTO` for the cluster that this machine has joined."""
+    address = typed.strip().lower()
+    named = os.environ.get("RAY_ADDRESS", "").strip().lower() if address == AUTO else ""
+    address = named or address
+    if address in (LOCAL, AUTO):
+        return address
+    if problem := _problem(address):
+        if named:
+            raise InputError(f"RAY_ADDRESS is {shorten(named)}: {problem}. Change or unset it.")
+        raise Argument("ray", shorten(address)).error(f"{problem}.")
+    _knock(address)
+    return address
+
+
+def _problem(address: str) -> str:
+    if (scheme := address.partition("://")[0].removesuffix("s")) in _SCHEMES and "://" in address:
+        return _SCHEMES[scheme]
+    try:
+        parts = urlsplit(f"//{address}")
+        if parts.hostname and parts.port and parts.netloc == address:
+            return ""
+    except ValueError:
+        pass
+    return "write `local`, `auto`, or the head's HOST:PORT as `ray start --head` printed it"
+
+
+def _knock(address: str) -> None:
+    """Fail at once where nothing listens. Ray itself would keep trying for many minutes."""
+    parts = urlsplit(f"//{address}")
+    try:
+        socket.create_connection((parts.hostname, parts.port or 0), KNOCK_SECONDS).close()
+    except (OSError, UnicodeError) as error:
+        advice = "Check the address that `ray start --head` printed, and that the head is running"
+        cause = getattr(error, "strerror", None) or error
+        raise WorkError(f"Nothing answers at {address} ({cause}). {advice}.") from None
 
 
 class RayExecutor(Executor):
@@ -57,10 +105,8 @@ class RayExecutor(Executor):
         return max(self._pulse.nodes, 1)
 
     def ask_for(self, workers: int) -> None:
-        now, demand = (
-            time.monotonic(),
-            min(workers, self._most_workers) if self._shared else self._most_workers,
-        )
+        now = time.monotonic()
+        demand = min(workers, self._most_workers) if self._shared else self._most_workers
         if demand >= self._asked or now - self._needed_at > LINGER_SECONDS:
             if demand != self._asked:
                 self._tell(Message(News.DEMAND, body=demand))

@@ -16,7 +16,7 @@ from neuroevo.config.bots import load_bot
 from neuroevo.config.game import load_game
 from neuroevo.exports.examples import example_setup, mode_played
 from neuroevo.exports.native.calls import Kind, answered, calls_in, make_call
-from neuroevo.exports.native.sources import TARGETS
+from neuroevo.exports.native.library import TARGETS
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import CONFIGS, PYTHON_BOTS, shipped_names
 from staging import modular_bot, shipped_map

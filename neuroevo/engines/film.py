@@ -1,4 +1,4 @@
-"""A match in Doom as the companion saw it."""
+"""A match in another engine, as the companion saw it."""
 
 import io
 from collections.abc import Callable
@@ -8,25 +8,26 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from arena import COMPANION, NOBODY, PLAYER, Match, Setup, printable
-from neuroevo.engines.doom.session import play_in_doom
+from neuroevo.engines.registry import ENGINES
 
 STRIP = 26  # pixels, for the caption
 
 
 class Film:
-    """It keeps every `stride`th tic, compressed, since a minute of raw pictures would take 600 MB."""
+    """It keeps every `stride`th tick, compressed, since a minute of raw pictures would take 600 MB."""
 
-    def __init__(self, setup: Setup, seed: int, stride: int, on_tic: Callable[[], None]) -> None:
-        self._match, self._stride, self._on_tic = Match(setup, seed), stride, on_tic
+    def __init__(self, setup: Setup, seed: int, stride: int, on_tick: Callable[[], None]) -> None:
+        self._match, self._stride, self._on_tick = Match(setup, seed), stride, on_tick
         self._font, self._pictures = ImageFont.load_default(15), list[bytes]()
         self.interest: list[int] = []  # of each picture
-        play_in_doom(self._match, self._keep)
+        assert setup.engine is not None
+        ENGINES[setup.engine.name].play(self._match, self._keep)
 
     def picture(self, frame: int) -> Image.Image:
         return Image.open(io.BytesIO(self._pictures[min(frame // self._stride, len(self._pictures) - 1)]))
 
     def _keep(self, view: NDArray[np.uint8]) -> None:
-        self._on_tic()
+        self._on_tick()
         match, agent = self._match, self._match.agents[COMPANION]
         if (match.world.tick - 1) % self._stride:
             return
@@ -35,12 +36,8 @@ class Film:
         picture.paste(Image.fromarray(view), (0, STRIP))
         doing = match.doing(COMPANION) if agent.alive else "dead"
         pen, score = ImageDraw.Draw(picture), " : ".join(map(str, match.world.tally.score))
-        pen.text(
-            (8, STRIP / 2),
-            " ".join(printable(f"{match.setup.team[0].name}: {doing}").split())[:50],
-            font=self._font,
-            anchor="lm",
-        )
+        caption = " ".join(printable(f"{match.setup.team[0].name}: {doing}").split())[:50]
+        pen.text((8, STRIP / 2), caption, font=self._font, anchor="lm")
         pen.text((width - 8, STRIP / 2), score, font=self._font, anchor="rm")
         picture.save(packed := io.BytesIO(), "PNG", compress_level=1)
         self._pictures.append(packed.getvalue())
