@@ -10,10 +10,8 @@ import_own_arena()
 if TYPE_CHECKING:
     from arena import Command, InputError, View
     from neuroevo.api import (
-        Comparison,
         Evaluator,
         Run,
-        RunReport,
         compare,
         evolve,
         explain,
@@ -26,6 +24,8 @@ if TYPE_CHECKING:
         report,
         resume,
     )
+    from neuroevo.reports.comparison import Comparison
+    from neuroevo.reports.run_report import RunReport
 
 __version__ = "0.2.0"
 
@@ -49,15 +49,17 @@ __all__ = [
     "report",
     "resume",
 ]
+_HOMES = dict.fromkeys(["Command", "InputError", "View"], "arena") | {
+    "Comparison": "neuroevo.reports.comparison",
+    "RunReport": "neuroevo.reports.run_report",
+}
 
 
 def __getattr__(name: str) -> Any:
     """The engine loads on first use, so that the command line starts at once."""
     if name not in __all__:
         raise AttributeError(f"module 'neuroevo' has no attribute {name!r}")
-    return getattr(
-        import_module("arena" if name in ("Command", "InputError", "View") else "neuroevo.api"), name
-    )
+    return getattr(import_module(_HOMES.get(name, "neuroevo.api")), name)
 
 
 def __dir__() -> list[str]:

@@ -4,9 +4,6 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,14 +11,16 @@ from arena import InputError
 
 _IRREGULAR = {
     "bot": "BOT",
+    "bots": "BOT",
+    "run": "RUN",
+    "runs": "RUN",
     "partners": "--partner",
     "maps": "--map",
     "metrics": "--metric",
     "rules": "--set",
     "settings": "--set",
 }
-_as_flags = ContextVar("as_flags", default=False)
-_typed_game = ContextVar("typed_game", default="")
+_MENTION = re.compile(r"`([a-z_]+)=([^`\n]*)`")
 
 
 class Argument(NamedTuple):
@@ -29,44 +28,30 @@ class Argument(NamedTuple):
     value: object = ""
 
     def __str__(self) -> str:
-        name = _IRREGULAR.get(self.name, f"--{self.name.replace('_', '-')}") if _as_flags.get() else self.name
-        return f"{name} {self.value}".removesuffix(" ")
+        """For a message, in which `as_flags` can find it."""
+        return f"`{self.name}={self.value}`"
 
     def error(self, problem: str) -> "ArgumentError":
-        error = ArgumentError(f"{self}: {problem}")
+        error = ArgumentError(f"{self.name} {self.value}".removesuffix(" ") + f": {problem}")
         error.argument = self.name
         return error
 
 
 class ArgumentError(InputError):
-    """The fault is in an argument, and not in a file."""
+    """The fault is in an argument, and not in a file. The message starts with its name."""
 
-    argument: str
-
-
-@contextmanager
-def naming_flags() -> Iterator[None]:
-    token = _as_flags.set(True)
-    try:
-        yield
-    finally:
-        _as_flags.reset(token)
-        _typed_game.set("")
+    argument = ""
 
 
-def names_flags() -> bool:
-    """Whether the caller is the command line."""
-    return _as_flags.get()
+def as_flags(message: str | Exception) -> str:
+    """A message in the terms of the command line."""
 
+    def flag(name: str) -> str:
+        return _IRREGULAR.get(name, f"--{name.replace('_', '-')}")
 
-def note_game(name: str | None) -> str | None:
-    """As it was typed, for the commands that a message suggests."""
-    _typed_game.set(name or "")
-    return name
-
-
-def typed_game() -> str:
-    return _typed_game.get()
+    text = _MENTION.sub(lambda found: f"{flag(found[1])} {found[2]}".removesuffix(" "), str(message))
+    name = message.argument if isinstance(message, ArgumentError) else ""
+    return flag(name) + text.removeprefix(name) if name else text
 
 
 def command_line(*words: str | Path) -> str:

@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.evaluation.evaluator import Series
+from neuroevo.search.backlog import open_backlog
 
 import neuroevo
 from measuring import table
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
-from neuroevo.evaluation.evaluator import Series
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.processes import collect_seldom
 from neuroevo.executors.scheduler import Scheduler
-from neuroevo.search.backlog import open_backlog
 from neuroevo.search.new_run import create_runs
 from neuroevo.search.plan import read_plans
 from neuroevo.storage.run_folder import RunFolder, Status

@@ -22,6 +22,7 @@ from arena.maps.map import Map, Site
 from arena.sim.match import Match, Setup
 from arena.sim.modes import NAMED_MODES
 from arena.sim.phases.life import revive
+from neuroevo.api.values import describe_match
 from neuroevo.levels.map_reader import read_map
 from neuroevo.storage.catalog import find
 
@@ -149,3 +150,10 @@ def place(agent):
 def move_of(match, agent=0):
     command = match.agents[agent].command
     return float(command.move_x), float(command.move_y)
+
+
+def spec_of(**arguments):
+    """The description of a match, from the arguments of `neuroevo.match`."""
+    if isinstance(arguments.get("against"), str):
+        arguments["against"] = arguments["against"].split(",")
+    return describe_match([], **arguments)

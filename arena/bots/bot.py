@@ -1,13 +1,12 @@
 """A bot: its skill, its tree of rules and its network."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from arena.bots.actions.flags import FLAG_ACTIONS
 from arena.bots.actions.talk import ORDERING, obey
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
@@ -41,6 +40,7 @@ class Bot:
     network: Network | None = None
     reaction: float = 0
     role: str = "bot"
+    mode: str | None = None  # that which it was written for
     held_out: bool = False
     script: Script | None = None  # in place of rules
     terms: Terms = ()
@@ -74,7 +74,7 @@ class Bot:
     @property
     def gives_orders(self) -> bool:
         """By its rules. Of a Python bot, this cannot be known."""
-        return self._may_do(ORDERING)
+        return self.does_any([each.__name__ for each in ORDERING])
 
     @property
     def may_give_orders(self) -> bool:
@@ -82,19 +82,11 @@ class Bot:
 
     @property
     def obeys(self) -> bool:
-        return self._may_do([obey])
+        return self.does_any([obey.__name__])
 
-    @property
-    def goes_for_flags(self) -> bool:
-        return self._may_do(FLAG_ACTIONS)
-
-    @property
-    def ignores_flags(self) -> bool:
-        """A Python bot, which has no rules, is not known to do either."""
-        return bool(self.root) and not self.goes_for_flags
-
-    def _may_do(self, actions: Sequence[Callable[..., bool]]) -> bool:
-        return any(rule.action == each.__name__ for *_, rule in self._lineages for each in actions)
+    def does_any(self, actions: Collection[str]) -> bool:
+        """Whether a rule has one of those actions."""
+        return any(rule.action in actions for *_, rule in self._lineages)
 
     @cached_property
     def network_rules(self) -> frozenset[int]:

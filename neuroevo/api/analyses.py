@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from neuroevo.api.progress import say
 from neuroevo.arguments import Argument
+from neuroevo.progress import say
 from neuroevo.study.findings import Findings, find
 from neuroevo.study.survey import read_survey
 

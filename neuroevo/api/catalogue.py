@@ -19,14 +19,14 @@ from arena import (
     reachable_area,
     write_layout,
 )
-from neuroevo.api.progress import say
-from neuroevo.api.values import check_out_path, checked
 from neuroevo.config.bots import load_bot
+from neuroevo.config.calls import check_out_path, checked
 from neuroevo.config.game import read_rules
 from neuroevo.levels.map_reader import examine, load_map
 from neuroevo.levels.notes import Reading
 from neuroevo.levels.playing_area import unreachable_parts
 from neuroevo.levels.wad_writer import check_convertible, check_installed, write_wad
+from neuroevo.progress import say
 from neuroevo.reports.colours import SIGNATURE
 from neuroevo.storage.catalog import CONFIGS, is_shipped, shipped, shipped_names
 from neuroevo.storage.outputs import (

@@ -2,39 +2,37 @@
 
 import importlib.util
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, SkipValidation
 
-from arena import DEFAULT_SECONDS, Bot, CaptureTheFlag, ModeName, Sensors, averages_in, usual_metrics
-from neuroevo.api.values import (
-    Changes,
-    Names,
-    OptionalName,
-    as_bots,
-    as_metrics,
-    as_team,
-    as_texts,
-    checked,
-    listed,
-    match_options,
+from arena import (
+    DEFAULT_SECONDS,
+    NAMED_MODES,
+    Bot,
+    Mode,
+    ModeName,
+    Sensors,
+    averages_in,
+    usual_metrics,
 )
+from neuroevo.api.values import as_bots, as_metrics, as_team, describe_match
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import read_config
-from neuroevo.config.origins import mode_of
-from neuroevo.config.suitability import check_against_rules, warn_of_missing_flags
+from neuroevo.config.calls import Changes, Names, OptionalName, as_texts, checked, listed
+from neuroevo.config.origins import check_against_rules, mode_of, warn_of_unsuited
 from neuroevo.engines.pettingzoo_env import LEARNER, Episodes
-from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, blaming
+from neuroevo.storage.catalog import DEFAULT_MAP, blaming
 from neuroevo.storage.documents import validated
 
 if TYPE_CHECKING:
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
 MAX_POOL = 256
-USUAL_SENSORS = {DEFAULT_MODE: ["standard"], CaptureTheFlag.name: ["standard", "flags", "flag_bearings"]}
+
 # These very objects stand for the mode's usual bots. Equal ones that a caller gives are taken as they are.
-_TEAM, _AGAINST = (None, USUAL_PARTNER[DEFAULT_MODE]), (*USUAL_OPPONENTS[DEFAULT_MODE],)
+_TEAM, _AGAINST = (None, Mode.usual_partner), (*Mode.usual_opponents,)
 
 
 class _Choice(BaseModel):
@@ -72,23 +70,24 @@ def parallel_env(
     theirs = () if against is _AGAINST else _side("against", against)
     pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
     bots = [*ours, *theirs, *pools[0], *pools[1]]
-    mode = mode or mode_of(bots)
-    ours = ours or _side("team", [None, USUAL_PARTNER[mode]])
-    theirs = theirs or _side("against", USUAL_OPPONENTS[mode])
+    played = NAMED_MODES[mode or mode_of(bots)]
+    ours = ours or _side("team", [None, played.usual_partner])
+    theirs = theirs or _side("against", played.usual_opponents)
     if LEARNER not in ours + theirs:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     levels = _within_limit("maps", as_texts("maps", maps))
     if levels and map != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
-    options = match_options(None, None, map, seconds, rules, game=game, mode=mode)._replace(against=theirs)
-    config = read_config(options, levels or None, bots)
+    setting = {"maps": levels} if levels else {"map": map}
+    spec = describe_match(bots, seconds=seconds, rules=rules, game=game, mode=played.name, **setting)
+    config = replace(spec, opponents=theirs)
     config.checked_setup(ours, "team")
     check_against_rules(pools[0] + pools[1], config.rules)
-    warn_of_missing_flags(pools[0] + pools[1], config.mode.name)
+    warn_of_unsuited(pools[0] + pools[1], played, judged=False)
     choice = (
         sensors
         if isinstance(sensors, Mapping)
-        else {"groups": USUAL_SENSORS[mode] if sensors is None else sensors}
+        else {"groups": played.sensors if sensors is None else sensors}
     )
     named = as_metrics(metrics)
     episodes = Episodes(config, ours, *pools, averages_in(named))

@@ -3,47 +3,48 @@
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, SkipValidation
 
-from arena import METRICS, InputError, Tallies, metric_named, total
-from neuroevo.api.progress import progress
-from neuroevo.api.values import (
+from arena import METRICS, InputError, Tallies, Tally, averages_in, layout, metric_named, total
+from neuroevo.api.values import Workers, as_metrics
+from neuroevo.arguments import Argument
+from neuroevo.config.bot_family import write_bot
+from neuroevo.config.calls import (
     Changes,
     Matches,
     Name,
     Names,
     OptionalName,
     Seed,
-    Workers,
     as_changes,
-    as_metrics,
     as_path,
     as_text,
     check_out_path,
     checked,
     optional_text,
 )
-from neuroevo.arguments import Argument
-from neuroevo.config.bot_family import write_bot
 from neuroevo.config.game import naming
-from neuroevo.evaluation.racing import means_of
-from neuroevo.evaluation.vectors import VectorPlayer
+from neuroevo.evaluation.training import Training, means_of
 from neuroevo.executors.factory import start_workers
+from neuroevo.executors.jobs import chunks
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.genomes.breeding import to_bot
+from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.structure import with_node
-from neuroevo.genomes.vectors import Vector, bounds, entry_names, sigmas, to_vector, with_vector
+from neuroevo.genomes.vectors import Vector, bounds, entry_names, to_vector, with_vector
+from neuroevo.progress import progress
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.catalog import DEFAULT_EXPERIMENT, MAX_MATCHES
 from neuroevo.storage.outputs import check_new, check_writable
 
 OF_OUR_OPTIMIZERS = "generations", "racing", "selection", "hall_of_fame", "curve", "finals", "keep_every"
+MATCHES_PER_JOB = 4  # few, since the caller waits for the last worker before it can ask again
 QUIET_MATCHES = 2000  # fewer are over before a bar would help
 
 Numbers = Annotated[ArrayLike, SkipValidation]
@@ -56,6 +57,25 @@ class Evaluation:
     fitness: Vector  # and a column for each objective. More is better, and minus infinity is undefined
     shortfall: Vector  # by how much it misses the constraints, summed as shares of them; 0 if it keeps all
     metrics: dict[str, Vector]  # means over the matches. NaN is no value
+
+
+class _Block(NamedTuple):
+    """A job that plays some vectors on the same seeds."""
+
+    structure: Genome
+    vectors: Vector
+    seeds: range
+
+    @property
+    def matches(self) -> int:
+        return len(self.vectors) * len(self.seeds)
+
+    def run(self, training: Training) -> bytes:
+        """Bytes travel far quicker than records, whose layout would go with each."""
+        return training.play_vectors(self.structure, self.vectors, self.seeds).tobytes()
+
+    def __str__(self) -> str:
+        return f"{len(self.vectors)} vectors on seeds {self.seeds[0]} to {self.seeds[-1]}"
 
 
 class Evaluator:
@@ -79,17 +99,18 @@ class Evaluator:
         for change in changes:
             if change.split("=")[0].split(".")[0].strip().lower() in OF_OUR_OPTIMIZERS:
                 raise Argument("settings", change).error("has no effect on an Evaluator. Leave it out.")
-        training, self._start = self._plan.evaluator, self._plan.start
+        training, self._start = self._plan.training, self._plan.start
         named = as_metrics(metrics, besides=training.metrics)
         valued = (
             name
             for name, each in METRICS.items()
-            if each.usual != "orders" and each.can_have_value(2, training.experiment.mode_played)
+            if each.usual != "orders" and each.can_have_value(2, self._plan.specs[0].mode.name)
         )
         self._metrics = list(dict.fromkeys([*valued, *training.metrics, *named]))
         for node in range(hidden_nodes if training.spec.outputs else 0):
             self._start = with_node(self._start, node)
-        self._player = VectorPlayer(replace(training, further_metrics=named), training.bot, self._start)
+        averages = averages_in([*training.metrics, *named])
+        self._training = replace(training, matches=replace(training.matches, averages=averages))
         self._where, self._exits, self._closed = (workers, ray), ExitStack(), False
         self._scheduler: Scheduler | None = None
         self._saved: set[Path] = set()
@@ -113,17 +134,17 @@ class Evaluator:
     @property
     def scales(self) -> Vector:
         """A good size of step for each entry: the one that the experiment's strategy takes."""
-        return sigmas(self._start, self._plan.evaluator.experiment.strategy)
+        return self._plan.experiment.step_sizes(self._start)
 
     @property
     def objectives(self) -> list[str]:
         """The names of the columns of `fitness`."""
-        return [goal.name for goal in self._plan.evaluator.objectives]
+        return [goal.name for goal in self._plan.training.objectives]
 
     @checked
     def evaluate(self, vectors: Numbers, matches: Matches = 8, seed: Seed | None = None) -> Evaluation:
         """Every vector plays the same matches: new ones at each call, or those from `seed` upward."""
-        candidates, training = self._checked("vectors", vectors), self._plan.evaluator
+        candidates, training = self._checked("vectors", vectors), self._plan.training
         if (count := len(candidates) * matches) > MAX_MATCHES:
             raise Argument("matches").error(f"that is {count:,} in all, and the limit is {MAX_MATCHES:,}.")
         if seed is None:  # no other command plays these, so none can confirm a winner by its own luck
@@ -149,7 +170,7 @@ class Evaluator:
         one, *others = self._checked("vector", vector)
         if others:
             raise Argument("vector").error(f"a bot is one vector, not {1 + len(others)}.")
-        training = self._plan.evaluator
+        training = self._plan.training
         bot = to_bot(training.bot, with_vector(self._start, one))
         origin = self._plan.origin.model_copy(update={"command": f"Evaluator({self._plan.name!r})"})
         description = f"{bot.name}, trained through an Evaluator."
@@ -179,16 +200,19 @@ class Evaluator:
         return self._scheduler
 
     def _play(self, vectors: Vector, seeds: range) -> Tallies:
-        scheduler, count, task = (
-            self._workers(),
-            len(vectors) * len(seeds),
-            self._player.tallies(vectors, seeds),
-        )
+        scheduler, count, size = self._workers(), len(vectors) * len(seeds), -(-MATCHES_PER_JOB // len(seeds))
+        jobs = [
+            _Block(self._start, vectors[first : first + size], some)
+            for first in range(0, len(vectors), size)
+            for some in chunks(seeds, MATCHES_PER_JOB)
+        ]
         try:
             if count < QUIET_MATCHES:
-                return scheduler.result_of(task)
-            with progress(f"playing {count:,} matches", count, scheduler.activity) as meter:
-                return scheduler.result_of(task, meter.update)
+                played = scheduler.result_of(self._training.run(jobs))
+            else:
+                with progress(f"playing {count:,} matches", count, scheduler.activity) as meter:
+                    played = scheduler.result_of(self._training.run(jobs), meter.update)
+            return np.frombuffer(b"".join(played), layout(Tally)).reshape(len(vectors), len(seeds))
         except BaseException:  # a message to a worker may be torn, so the next call starts others
             self._scheduler = None
             self._exits.close()

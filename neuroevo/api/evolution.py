@@ -1,8 +1,9 @@
 """Starting a run, and continuing one."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +11,13 @@ import numpy as np
 from pydantic import Field
 
 from arena import MAX_SEED
-from neuroevo.api.progress import progress, say
 from neuroevo.api.runs import Run
-from neuroevo.api.values import (
+from neuroevo.api.values import Workers
+from neuroevo.arguments import command_line
+from neuroevo.config.calls import (
     Changes,
     Name,
     OptionalName,
-    Workers,
     as_changes,
     as_path,
     as_sweeps,
@@ -25,16 +26,19 @@ from neuroevo.api.values import (
     optional_path,
     optional_text,
 )
-from neuroevo.arguments import command_line, names_flags
 from neuroevo.config.game import naming
 from neuroevo.executors.factory import start_workers
-from neuroevo.executors.jobs import WorkError
+from neuroevo.executors.jobs import Task, WorkError
 from neuroevo.executors.scheduler import Scheduler
+from neuroevo.genomes.population import Population
+from neuroevo.progress import progress, say
 from neuroevo.reports.run_status import progress_of
 from neuroevo.reports.tables import number
-from neuroevo.search.backlog import Backlog, open_backlog
+from neuroevo.search import loop
+from neuroevo.search.experiment import Experiment
 from neuroevo.search.new_run import check_unused, create_runs
-from neuroevo.search.plan import read_plans
+from neuroevo.search.plan import Plan, read_plans
+from neuroevo.search.resumption import claimed_folder, claimed_member, reopen, where_it_stopped
 from neuroevo.storage.catalog import DEFAULT_EXPERIMENT
 from neuroevo.storage.outputs import check_lasting, unused_path
 from neuroevo.storage.run_folder import Curve, RunFolder, Status
@@ -63,23 +67,22 @@ def evolve(
     game: OptionalName = None,
     mode: str | None = None,
 ) -> Run:
-    """Start a run, as `neuroevo evolve` does. `sweep` holds a list of values for each of its settings.
+    """Start a run. `sweep` holds a list of values for each of its settings.
 
     `on_generation` is given the run after each generation, and stops it by returning False.
     """
-    folder = start_runs(
-        as_text("experiment", experiment),
-        out=optional_path("out", out),
-        seed=seed,
-        settings=as_changes("settings", settings),
-        game=optional_text("game", game),
-        mode=mode,
-        repeats=repeats,
-        sweep=as_sweeps(sweep),
-        workers=workers,
-        ray=ray,
-        on_generation=on_generation,
-    )
+    check_lasting((folder := optional_path("out", out)) or Path("runs"))
+    if folder:
+        check_unused(folder)
+    changes = [*naming(optional_text("game", game), mode), *as_changes("settings", settings)]
+    changes += [] if seed is None else [f"seed={seed}"]
+    plans = read_plans(as_text("experiment", experiment), changes, as_sweeps(sweep), repeats or 1)
+    with start_workers(workers, ray) as scheduler:
+        folder = folder or unused_path(Path("runs", plans[0].name))
+        runs = create_runs(folder, plans, repeats)
+        with _advising_resume(folder, ray), claimed_folder(folder):
+            experiments = {run: plan.experiment for run, plan in runs.items()}
+            _work(folder, experiments, lambda run: (runs.pop(run), Population()), scheduler, on_generation)
     return Run(folder)
 
 
@@ -93,95 +96,54 @@ def resume(
     ray: str | None = None,
     on_generation: OnGeneration = None,
 ) -> Run:
-    """Continue a run, or extend it, as `neuroevo resume` does."""
-    folder, changes = as_path("run", run), as_changes("settings", settings)
-    continue_runs(
-        folder, settings=changes, repeats=repeats, workers=workers, ray=ray, on_generation=on_generation
-    )
+    """Continue a run, or extend it."""
+    check_lasting(folder := as_path("run", run))
+    with claimed_folder(folder):
+        if unfinished := reopen(folder, as_changes("settings", settings), repeats):
+            with _advising_resume(folder, ray), start_workers(workers, ray) as scheduler:
+                _work(folder, unfinished, where_it_stopped, scheduler, on_generation)
+        else:
+            say(f"{folder} is finished already. To extend it, set more generations.\n")
     return Run(folder)
 
 
-def start_runs(
-    experiment: str,
-    *,
-    out: Path | None,
-    seed: int | None,
-    settings: Sequence[str],
-    repeats: int | None,
-    sweep: Sequence[str],
-    workers: int | None,
-    ray: str | None,
-    game: str | None = None,
-    mode: str | None = None,
-    on_generation: OnGeneration = None,
-) -> Path:
-    """Returns the folder of the run, or runs."""
-    check_lasting(out or Path("runs"))
-    if out:
-        check_unused(out)
-    plans = read_plans(
-        experiment,
-        [*naming(game, mode), *settings, *([] if seed is None else [f"seed={seed}"])],
-        sweep,
-        repeats or 1,
-    )
-    with start_workers(workers, ray) as scheduler:
-        out = out or unused_path(Path("runs", plans[0].name))
-        create_runs(out, plans, repeats)
-        with _advising_resume(out, ray), open_backlog(out) as backlog:
-            _work_through(backlog, scheduler, on_generation)
-    return out
-
-
-def continue_runs(
-    run: Path,
-    *,
-    settings: Sequence[str],
-    repeats: int | None,
-    workers: int | None,
-    ray: str | None,
-    on_generation: OnGeneration = None,
+def _work(
+    folder: Path,
+    experiments: Mapping[RunFolder, Experiment],
+    begin: Callable[[RunFolder], tuple[Plan, Population]],
+    scheduler: Scheduler,
+    on_generation: OnGeneration,
 ) -> None:
-    check_lasting(run)
-    with open_backlog(run, settings, repeats) as backlog:
-        if backlog.runs:
-            with _advising_resume(run, ray), start_workers(workers, ray) as scheduler:
-                _work_through(backlog, scheduler, on_generation)
-        else:
-            more = "--set generations=N" if names_flags() else 'settings={"generations": N}'
-            say(f"{run} is finished already. To extend it, add {more}.\n")
-
-
-def _work_through(backlog: Backlog, scheduler: Scheduler, on_generation: OnGeneration) -> None:
-    start, matches = time.monotonic(), backlog.matches_left
-    (first, experiment), *others = backlog.runs.items()
-    done = first.status().generations_done
+    start, done = time.monotonic(), {run: run.status().generations_done for run in experiments}
+    matches = sum(experiment.matches_left(done[run]) for run, experiment in experiments.items())
+    (first, experiment), *others = experiments.items()
     if others:
-        size = f"{len(backlog.runs)} runs"
-    elif done < experiment.generations:
-        size = f"generations {done + 1} to {experiment.generations}"
+        size = f"{len(experiments)} runs"
+    elif done[first] < experiment.generations:
+        size = f"generations {done[first] + 1} to {experiment.generations}"
     else:
         size = "choosing the champion"
-    say(f"Evolving in {backlog.path}: {size}, {matches:,} matches.")
-
+    say(f"Evolving in {folder}: {size}, {matches:,} matches.")
     with progress("evolving", matches, scheduler.activity) as meter:
 
         def report(run: RunFolder, state: Status) -> None:
-            member = "" if run.path == backlog.path else f"{run.path.relative_to(backlog.path)}: "
+            member = "" if run.path == folder else f"{run.path.relative_to(folder)}: "
             meter.update(label=member + _label(state, Curve.read(run, state.generations_done)))
             answer = on_generation and on_generation(Run(run.path))
             if answer is False or answer is np.False_:
                 raise _Stop
 
-        scheduler.drive(backlog.tasks(report), meter.update)
+        def task(run: RunFolder) -> Task[None]:
+            with claimed_member(folder, run):
+                yield from loop.evolve(run, *begin(run), partial(report, run))
+
+        scheduler.drive(list(map(task, experiments)), meter.update)
     say(f"Finished in {time.monotonic() - start:.0f} s.\n")
 
 
 @contextmanager
 def _advising_resume(path: Path, ray: str | None) -> Iterator[None]:
     command = command_line("resume", path, *(["--ray", ray] if ray else []))
-    if not names_flags():
-        command = f"neuroevo.resume({str(path)!r}{f', ray={ray!r}' if ray else ''})"
     advice = f"Every finished generation is saved. Continue with: {command}"
     try:
         yield

@@ -3,21 +3,11 @@
 from pathlib import Path
 
 from arena import Bot, GameRules, ModeName, bake
-from neuroevo.api.progress import say
-from neuroevo.api.values import (
-    Name,
-    OptionalName,
-    as_path,
-    as_team,
-    as_text,
-    check_out_path,
-    checked,
-    optional_text,
-)
+from neuroevo.api.values import as_team
 from neuroevo.arguments import Argument
+from neuroevo.config.calls import Name, OptionalName, as_path, as_text, check_out_path, checked, optional_text
 from neuroevo.config.game import named_game
-from neuroevo.config.origins import game_of, mode_of
-from neuroevo.config.suitability import check_against_rules
+from neuroevo.config.origins import check_against_rules, game_of, mode_of
 from neuroevo.exports.examples import example_setup
 from neuroevo.exports.exporter import export_bot
 from neuroevo.exports.native.library import (
@@ -28,6 +18,7 @@ from neuroevo.exports.native.library import (
     target_named,
 )
 from neuroevo.levels.map_reader import load_map
+from neuroevo.progress import say
 from neuroevo.storage.catalog import blaming
 from neuroevo.storage.outputs import check_replaceable, check_writable, sparing_inputs
 

@@ -4,34 +4,33 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from arena import MAX_SEED, Bot, InputError, Physics, Setup
 from neuroevo.api.matches import recorded
-from neuroevo.api.progress import progress, say
-from neuroevo.api.values import (
+from neuroevo.api.values import as_bots, as_team, describe_match
+from neuroevo.arguments import Argument
+from neuroevo.config.bots import load_team
+from neuroevo.config.calls import (
     Changes,
     Name,
     Names,
     OptionalName,
-    as_bots,
     as_path,
     check_out_path,
     checked,
     listed,
-    match_options,
     optional_path,
 )
-from neuroevo.arguments import Argument
-from neuroevo.config.bots import load_team
 from neuroevo.config.game import load_game
-from neuroevo.config.match_config import MatchConfig
-from neuroevo.config.match_options import MatchOptions, read_config, read_team
+from neuroevo.config.match_spec import MatchSpec
 from neuroevo.engines.registry import engine_named
-from neuroevo.evaluation.comparison_folder import engine_of, is_comparison, read_match
+from neuroevo.evaluation.comparison_folder import is_comparison, read_stored_match
+from neuroevo.levels.map_reader import load_map
+from neuroevo.progress import progress, say
 from neuroevo.reports.colours import SIGNATURE
 from neuroevo.storage.catalog import GIF_SECONDS, is_shipped, typed_path
 from neuroevo.storage.outputs import sparing_inputs, superseding
@@ -112,7 +111,7 @@ class Replay:
         return f"<Replay of {' and '.join(names)}>"
 
     def _repr_html_(self) -> str | None:
-        from neuroevo.live.pages import replay_frame
+        from neuroevo.reports.replay.pages import replay_frame
 
         return replay_frame(self._recordings) if self._recordings else None
 
@@ -134,70 +133,56 @@ def replay(
     engine: str | None = None,
     as_trained: bool = False,
 ) -> Replay:
-    """Watch a bot play, or two side by side, as `neuroevo replay` does. A recording can stand for a bot."""
+    """Watch a bot play, or two side by side. A recording can stand for a bot."""
     subjects: list[str | Bot | Recording | Shoot] = []
     for each in listed(bots):
         subjects += (
             [*each._recordings, *each._shoots] if isinstance(each, Replay) else as_bots("bots", [each])
         )
-    asked = {"partner": partner, "against": against, "map": map, "scenario": scenario, "seconds": seconds}
-    asked |= {"seed": seed, "rules": rules, "physics": physics, "game": game, "engine": engine, "mode": mode}
-    return record_and_draw(
-        subjects,
-        match_options(against, scenario, map, seconds, rules, physics, game, engine, mode),
-        out=optional_path("out", out),
-        partner=None if partner is None else as_bots("partner", partner),
-        seed=seed or 0,
-        as_trained=as_trained,
-        given=[name for name, value in asked.items() if value is not None],
-    )
-
-
-def record_and_draw(
-    subjects: Sequence[str | Bot | Recording | Shoot],
-    options: MatchOptions,
-    *,
-    out: Path | None,
-    partner: str | Sequence[str | Bot] | None,
-    seed: int,
-    given: Sequence[str],
-    as_trained: bool = False,
-) -> Replay:
-    """`given` names the arguments about the match that the caller did not leave to their defaults."""
-    if out:
-        check_out_path(out, *SUFFIXES)
+    path = optional_path("out", out)
+    if path:
+        check_out_path(path, *SUFFIXES)
     if not 1 <= len(subjects) <= 2:
         raise InputError(f"A replay shows one match, or two side by side, not {len(subjects)}.")
-    if options.seconds is None and options.scenario is None and out and out.suffix.lower() == ".gif":
-        options = options._replace(seconds=GIF_SECONDS)
+    setting: dict[str, Any] = {
+        "against": against,
+        "scenario": scenario,
+        "mode": mode,
+        "map": map,
+        "game": game,
+    }
+    setting |= {"engine": engine, "rules": rules, "physics": physics}
+    given = [name for name, value in ({"partner": partner} | setting).items() if value is not None]
+    if as_trained and given:
+        raise Argument(given[0]).error(f"{Argument('as_trained')} takes the run's own. Give one of the two.")
+    timing = {"seconds": seconds, "seed": seed, "as_trained": as_trained or None}
+    given += [name for name, value in timing.items() if value is not None]
     played = [_find_played(subject) for subject in subjects]
-    if as_trained and (others := [name for name in given if name not in ("seed", "seconds")]):
-        raise Argument(others[0]).error(f"{Argument('as_trained')} takes the run's own. Give one of the two.")
-    given = [*given, *["as_trained"] * as_trained]
     if given and all(played):
         first = subjects[0] if isinstance(subjects[0], str) else "that replay"
         raise Argument(given[0]).error(f"{first} is a match that was played already. Leave it out.")
-
-    def play(bot: Bot) -> Recording | Shoot:
+    if seconds is None and scenario is None and path and path.suffix.lower() == ".gif":
+        seconds = GIF_SECONDS
+    with sparing_inputs("out", path):
+        named = [
+            each
+            for each, load in zip(subjects, played, strict=True)
+            if not load and isinstance(each, str | Bot)
+        ]
+        companions = [load_team("bot", [each])[0] for each in named]
+        mates = () if partner is None else as_team("partner", partner)
         if as_trained:
-            config = _training_match(subjects, bot, seed, options.seconds)
-            partners = config.players
-        else:
-            named = () if partner is None else read_team("partner", partner)
-            config = read_config(options, bots=[*companions.values(), *named])
-            partners = named or config.usual_partner
-        setup = config.checked_setup((bot, *partners), "partner")
-        if out:
-            check_length(out, setup.seconds)
-        return Shoot(setup, seed) if setup.engine else recorded(setup, config.maps[0], seed)
+            spec = _as_trained(named, companions[0], seed or 0, seconds)
+        elif companions:
+            spec = describe_match([*companions, *mates], seconds=seconds, **setting)
 
-    with sparing_inputs("out", out):
-        companions = {
-            place: load_team("bot", [each])[0]
-            for place, each in enumerate(subjects)
-            if isinstance(each, str | Bot) and not played[place]
-        }
-        matches = [load() if load else play(companions[place]) for place, load in enumerate(played)]
+        def play(bot: Bot) -> Recording | Shoot:
+            setup = spec.checked_setup((bot, *mates) if mates else spec.team(bot), "partner")
+            if path:
+                check_length(path, setup.seconds)
+            return Shoot(setup, seed or 0) if setup.engine else recorded(setup, spec.maps[0], seed or 0)
+
+        matches = [load() if load else play(companions.pop(0)) for load in played]
     recordings = [each for each in matches if isinstance(each, Recording)]
     shoots = [each for each in matches if isinstance(each, Shoot)]
     if recordings and shoots:
@@ -205,20 +190,31 @@ def record_and_draw(
     if len({each.tick_rate for each in recordings}) > 1:
         raise InputError("The two matches have different tick rates. Replay them one at a time.")
     result = Replay(recordings, shoots)
-    if out:
-        result.save(out)
+    if path:
+        result.save(path)
     return result
 
 
-def _training_match(subjects: Sequence[object], bot: Bot, seed: int, seconds: float | None) -> MatchConfig:
-    """Of the first run that is named, perhaps with a genome or a generation."""
-    from neuroevo.search.plan import training_match  # others should not wait for neat-python
+def _as_trained(subjects: Sequence[object], bot: Bot, seed: int, seconds: float | None) -> MatchSpec:
+    """The match that this seed stands for in the first run that is named, perhaps with a genome's id."""
+    from neuroevo.search.plan import stored_plan  # others should not wait for neat-python
 
-    for name in (each for each in subjects if isinstance(each, str) and not is_shipped("bot", each)):
-        for folder in name, name.rpartition("#")[0], name.rpartition("@")[0]:
-            if folder and RunFolder(typed_path(folder)).exists:
-                return training_match(RunFolder.open(typed_path(folder)), bot, seed, seconds)
-    raise Argument("as_trained").error("needs a run to take the match from. Name a run's folder.")
+    names = [each for each in subjects if isinstance(each, str) and not is_shipped("bot", each)]
+    folders = (each for name in names for each in (name, name.rpartition("#")[0], name.rpartition("@")[0]))
+    if not (run := next((each for each in folders if each and RunFolder(typed_path(each)).exists), None)):
+        raise Argument("as_trained").error("needs a run to take the match from. Name a run's folder.")
+    matches = stored_plan(RunFolder.open(typed_path(run))).training.matches
+    setup = matches.setup(bot, line_up := matches.line_up(seed))
+    spec = matches.specs[line_up.spec]
+    level = (
+        spec.maps[line_up.map] if line_up.map in spec.baked else load_map(setup.map.name, rules=spec.rules)
+    )
+    cast: dict[str, Any] = {
+        "partners": spec.partners[line_up.partner :],
+        "opponents": setup.against,
+        "rivals": (),
+    }
+    return replace(spec, maps=(level,), seconds=seconds or spec.seconds, **cast)
 
 
 def _find_played(subject: str | Bot | Recording | Shoot) -> Callable[[], Recording | Shoot] | None:
@@ -243,23 +239,21 @@ def _find_played(subject: str | Bot | Recording | Shoot) -> Callable[[], Recordi
 
 
 def _play_again(folder: Path, number: str) -> Recording | Shoot:
-    setup, level_map, seed, note = read_match(folder, number)
+    spec, bot, seed, engine_name, note = read_stored_match(folder, number)
     if note:
         say(note)
-    if not (engine := engine_named(engine_of(folder))):
-        return recorded(setup, level_map, seed).model_copy(update={"note": note})
-    if setup.rules != load_game(engine.game):
-        raise InputError(
-            f"{folder}: does not have the rules of {engine.game}. Put back the files that `compare` wrote."
-        )
-    setup = replace(setup, engine=engine)
-    engine.check(setup)
+    if not (engine := engine_named(engine_name)):
+        return recorded(spec.setup(spec.team(bot)), spec.maps[0], seed).model_copy(update={"note": note})
+    if spec.rules != load_game(engine.game):
+        advice = "Put back the files that `compare` wrote"
+        raise InputError(f"{folder}: does not have the rules of {engine.game}. {advice}.")
+    engine.check(setup := replace(spec, engine=engine).setup(spec.team(bot)))
     return Shoot(setup, seed)
 
 
 def _save(recordings: list[Recording], path: Path) -> None:
     if path.suffix.lower() == ".html":
-        from neuroevo.live.pages import REPLAY_MARK, write_replay
+        from neuroevo.reports.replay.pages import REPLAY_MARK, write_replay
 
         with superseding(path, REPLAY_MARK) as draft:
             write_replay(draft, recordings)

@@ -6,77 +6,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import InputError
-from neuroevo.api.progress import progress, say
-from neuroevo.api.statuses import status
-from neuroevo.api.values import Member, Name, Names, as_path, as_texts, check_out_path, checked
+from neuroevo.api.statuses import status, status_blocks
+from neuroevo.api.values import Member
 from neuroevo.arguments import Argument
 from neuroevo.config.bot_family import write_bot
 from neuroevo.config.bots import load_champion, load_members
-from neuroevo.config.pools import Pool, pooled_or_not
+from neuroevo.config.calls import Name, Names, OptionalName, as_path, as_texts, check_out_path, checked
+from neuroevo.config.pools import Pool
 from neuroevo.executors.factory import start_workers
+from neuroevo.progress import progress, say
 from neuroevo.reports.run_history import PLOTS, RunFigures
-from neuroevo.reports.run_report import RunTables, summary_table
-from neuroevo.reports.run_status import gain_table, menu_table, progress_of
-from neuroevo.reports.tables import Picture, Table, TextTable, in_notebook, listing
+from neuroevo.reports.run_report import RunReport
+from neuroevo.reports.run_status import progress_of
+from neuroevo.reports.tables import Picture, Table, in_notebook
 from neuroevo.search.pick import Pick, Picking
-from neuroevo.storage.outputs import check_new, check_unlinked
+from neuroevo.storage.outputs import check_new
 from neuroevo.storage.run_folder import Curve, RunFolder
 from neuroevo.storage.run_groups import runs_in
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-class RunReport(RunTables):
-    @checked
-    def save(self, folder: Name) -> Path:
-        """Write the tables, the figures and the report. Returns the report's path."""
-        from neuroevo.reports.run_page import save_report  # matplotlib is slow to load
-
-        return save_report(self, self._methods, self._cautions, as_path("folder", folder))
-
-    @checked
-    def figure(self, name: str | None = None) -> "Figure":
-        """One of those that `save` writes, by default the first, as a Matplotlib figure."""
-        from neuroevo.reports.run_page import plots_of
-        from neuroevo.reports.style import figure_named
-
-        return figure_named(plots_of(self, self._methods), name)
-
-    def _repr_html_(self) -> str:
-        from neuroevo.reports.run_page import plots_of
-        from neuroevo.reports.style import first_picture
-
-        title, picture = (
-            f"Evolution of {listing(list(self._methods))}",
-            first_picture(plots_of(self, self._methods)),
-        )
-        return in_notebook(
-            title, sentences=self._cautions, picture=picture, tables=[summary_table(self.runs)]
-        )
-
-
-@checked
-def report(*runs: Names) -> RunReport:
-    """Read how runs, or folders of repeats, learned. `{"name": [run, run]}` pools runs as one method."""
-    methods: list[Path | Pool] = []
-    for each in runs:
-        if isinstance(each, Mapping):
-            methods += [Pool(str(name), as_texts("runs", members)) for name, members in each.items()]
-        else:
-            methods += map(Path, as_texts("runs", [each]))
-    return RunReport(methods)
-
-
-def report_and_save(typed: Sequence[str], *, out: Path | None) -> tuple[TextTable, Path]:
-    """Returns the summary, and the page."""
-    runs = [each if isinstance(each, Pool) else Path(each) for each in map(pooled_or_not, typed)]
-    found = RunReport(runs)
-    if out is None:
-        home = runs[0] if len(runs) == 1 and isinstance(runs[0], Path) else Path()
-        check_unlinked(home, out := home / "report")
-    say("Drawing the figures.")
-    return summary_table(found.runs), found.save(out)
 
 
 class Run:
@@ -140,13 +89,13 @@ class Run:
         from neuroevo.reports.style import as_png
 
         if not (state := self.status)["matches_played"]:
-            return in_notebook(self._summary())
+            return in_notebook([self._summary()])
         if "runs" in state:
             return RunReport([self._path])._repr_html_()
-        picture = Picture("The learning curves.", as_png(self.figure()))
-        status = self._only("front").status()
-        tables = [table for table in (gain_table(status.gain), menu_table(status)) if table.rows]
-        return in_notebook(self._summary(), picture=picture, tables=tables)
+        return in_notebook(
+            [self._summary(), *status_blocks(self._path)],
+            Picture("The learning curves.", as_png(self.figure())),
+        )
 
     def _summary(self) -> str:
         state = self.status
@@ -173,9 +122,6 @@ def open_run(run: Name) -> Run:
     return Run(folder)
 
 
-__all__ = ["Pick", "pick"]
-
-
 def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
     """The best of the front within the constraints. `out` saves it as a bot."""
     if (first := runs_in(run)[0]).path != run:
@@ -191,8 +137,23 @@ def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
             check_new("out", each)
     picking = Picking(first, limits)
     with start_workers() as scheduler, progress("measuring the front", picking.matches) as meter:
-        scheduler.drive([picking.choose()], meter.update)
-    assert picking.picked is not None
+        picked = scheduler.result_of(picking.choose(), meter.update)
     if out:
-        write_bot(out, picking.picked.bot)
-    return picking.picked
+        write_bot(out, picked.bot)
+    return picked
+
+
+@checked
+def report(*runs: Names, out: OptionalName = None) -> RunReport:
+    """Read how runs, or folders of repeats, learned. `{"name": [run, run]}` pools runs as one method."""
+    methods: list[Path | Pool] = []
+    for each in runs:
+        if isinstance(each, Mapping):
+            methods += [Pool(str(name), as_texts("runs", members)) for name, members in each.items()]
+        else:
+            methods += map(Path, as_texts("runs", [each]))
+    found = RunReport(methods)
+    if out is not None:
+        say("Drawing the figures.")
+        found.save(out)
+    return found

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from arena import load_engine
-from neuroevo.api.progress import say
-from neuroevo.api.values import check_recording_path
+from neuroevo.api.values import describe_match
 from neuroevo.arguments import Argument, command_line
 from neuroevo.config.bots import load_team
+from neuroevo.config.calls import check_recording_path
 from neuroevo.config.game import naming
-from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.live.person import PERSON
 from neuroevo.live.play import Play, metric_rows
 from neuroevo.live.server import Address, listen, serve
 from neuroevo.live.visits import Visits, setup_for
+from neuroevo.progress import say
 from neuroevo.reports.replay.recorder import check_recordable
 from neuroevo.storage.outputs import check_writable, unused_path, write_text
 from neuroevo.storage.recording import Recording, write_recording
@@ -24,7 +25,6 @@ from neuroevo.study.setup import opened, read_study
 
 def play(
     bot: str,
-    options: MatchOptions,
     *,
     seed: int,
     record: Path,
@@ -32,12 +32,13 @@ def play(
     point_to_teammate: bool,
     on_ready: Callable[[str], None],
     on_match: Callable[[list[Sequence[str]]], None],
+    **setting: Any,
 ) -> None:
-    """`on_match` gets each metric and its value, once the match is saved."""
+    """`on_match` gets each metric and its value, once the match is saved. `setting` is as for `match`."""
     check_recording_path(record)
     check_writable(record.parent)
     team = (*load_team("bot", [bot]), PERSON)
-    config = read_config(options, bots=team)
+    config = describe_match(team, **setting)
     setup = config.checked_setup(team, "bot")
     check_recordable(setup, Argument("seconds"))
     listener, address = listen(port)

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from neuroevo.reports.run_status import champion_blocks, curve_blocks, front_blocks, group_blocks
+from neuroevo.reports.tables import Blocks
 from neuroevo.storage.locks import in_use
 from neuroevo.storage.run_folder import Curve, RunFolder
 from neuroevo.storage.run_groups import runs_in
@@ -32,3 +34,13 @@ def _group_summary(path: Path, runs: list[RunFolder]) -> dict[str, Any]:
         "matches_played": sum(member["matches_played"] for member in members),
         "runs": members,
     }
+
+
+def status_blocks(path: Path, with_front: bool = True) -> Blocks:
+    """The same in words."""
+    if (runs := runs_in(path))[0].path != path:
+        return group_blocks({run.path.relative_to(path).as_posix(): run.status() for run in runs})
+    state = runs[0].status()
+    curve = curve_blocks(Curve.read(runs[0], state.generations_done))
+    front = front_blocks(str(path), state) if with_front else []
+    return [*champion_blocks(state), *runs[0].manifest().history(), *curve, *front]

@@ -11,12 +11,12 @@ from typer.core import TyperCommand, TyperOption
 
 from arena import BotError, InputError
 from neuroevo import __version__
-from neuroevo.api.progress import say
-from neuroevo.arguments import naming_flags
+from neuroevo.arguments import as_flags
 from neuroevo.cli import files, judgements, pages, runs
 from neuroevo.cli.output import MessageHandler, Terminated, raise_on_stop_signals
 from neuroevo.executors.jobs import WorkError
 from neuroevo.executors.processes import collect_seldom
+from neuroevo.progress import say
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 SIGNALLED = 128  # plus the signal's number, as shells have it
@@ -68,7 +68,7 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback()
-def options(
+def _callback(
     _: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
     ] = False,
@@ -86,8 +86,7 @@ def main() -> None:
         logger.setLevel(logging.INFO)
     raise_on_stop_signals()
     try:
-        with naming_flags():
-            app(prog_name="neuroevo")
+        app(prog_name="neuroevo")
     except InputError as error:
         _fail(error, BAD_INPUT)
     except (BotError, WorkError) as error:
@@ -104,5 +103,5 @@ def main() -> None:
 
 def _fail(error: Exception, exit_status: int) -> NoReturn:
     of_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
-    say("\n".join([f"Error: {of_file or error}", *getattr(error, "__notes__", [])]))
+    say("\n".join([f"Error: {of_file or as_flags(error)}", *getattr(error, "__notes__", [])]))
     sys.exit(exit_status)

@@ -50,9 +50,9 @@ def export(
     mode: Annotated[
         str | None,
         typer.Option(
-            metavar="deathmatch|ctf",
+            metavar="MODE",
             help="The match that its examples come from.",
-            show_default="ctf for a bot that heeds flags",
+            show_default="the bot's own",
         ),
     ] = None,
 ) -> None:
@@ -129,7 +129,7 @@ def maps(
     game: options.Game = None,
     mode: Annotated[
         str | None,
-        typer.Option(metavar="deathmatch|ctf", help="With ctf, show the bases that it would use."),
+        typer.Option(metavar="MODE", help="With ctf, show the bases that it would use."),
     ] = None,
     changes: Annotated[
         list[str] | None,

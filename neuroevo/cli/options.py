@@ -1,16 +1,14 @@
 """The options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from arena import DEFAULT_SECONDS, STANDARD_GAME
-from neuroevo.arguments import note_game
 from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, USUAL_OPPONENTS
-
-MAX_SEED = 2**53 - 2**20  # so that the last of a million matches still has a seed that JSON can hold
+from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, typed_path
 
 Workers = Annotated[
     int | None,
@@ -25,7 +23,9 @@ Ray = Annotated[
 ]
 Run = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder, or a folder of repeats.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
-Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="The seed of the first match.")]
+Seed = Annotated[
+    int, typer.Option(min=0, max=2**53 - 2**20, metavar="N", help="The seed of the first match.")
+]
 MapName = Annotated[
     str | None,
     typer.Option("--map", metavar="MAP", help="A shipped name or a file.", show_default=DEFAULT_MAP),
@@ -35,7 +35,7 @@ Against = Annotated[
     typer.Option(
         metavar="BOT,BOT",
         help="The opponents.",
-        show_default="{}; with flags, {}".format(*map(",".join, USUAL_OPPONENTS.values())),
+        show_default="the mode's usual ones",
     ),
 ]
 Seconds = Annotated[
@@ -69,14 +69,13 @@ Game = Annotated[
         metavar="NAME|FILE",
         help="The rules of another game: doom, a file, or a run.",
         show_default=f"the bots' own, or {STANDARD_GAME}",
-        callback=note_game,
     ),
 ]
 Mode = Annotated[
     str | None,
     typer.Option(
-        metavar="deathmatch|ctf",
-        help="What scores: kills, or captures of the flag.",
+        metavar="MODE",
+        help="What scores, such as deathmatch or ctf.",
         show_default=f"the bots' own, or {DEFAULT_MODE}",
     ),
 ]
@@ -94,13 +93,29 @@ RuleChanges = Annotated[
 ]
 
 
-def rule_changes(changes: list[str] | None, physics: str | None) -> list[str]:
-    """`--physics` is short for a `--set`."""
-    return [*(changes or []), *([f"physics={physics}"] if physics else [])]
+def split_names(options: list[str] | str | None) -> list[str]:
+    """Each may hold several, with commas between."""
+    return [
+        name.strip()
+        for option in ([options] if isinstance(options, str) else options or [])
+        for name in option.split(",")
+        if name.strip()
+    ]
 
 
-def split_names(options: list[str]) -> list[str]:
-    return [name.strip() for option in options for name in option.split(",") if name.strip()]
+def team(names: str | None) -> list[str] | None:
+    return None if names is None else split_names(names) or [names]
+
+
+def methods(names: list[str]) -> list[str | dict[str, list[str]]]:
+    """`NAME=RUN,RUN...` pools some, unless a file or a folder has that very name."""
+
+    def method(text: str) -> str | dict[str, list[str]]:
+        name, _, listed = text.partition("=")
+        pooled = name.strip() and "," in listed and not os.path.lexists(typed_path(text))
+        return {name.strip(): split_names(listed)} if pooled else text
+
+    return list(map(method, names))
 
 
 def several(flag: str, metavar: str, meaning: str, default: str) -> Any:

@@ -12,7 +12,9 @@ from rich.console import Console
 from rich.table import Table
 
 from arena import printable
-from neuroevo.api.progress import say
+from neuroevo.arguments import as_flags
+from neuroevo.progress import say
+from neuroevo.reports.tables import Blocks
 
 PIPE_WIDTH = 140  # a file or a pipe has no width of its own
 
@@ -43,9 +45,19 @@ def show_table(
     _results.print(table)
 
 
+def show_blocks(blocks: Blocks) -> None:
+    for place, block in enumerate(blocks):
+        if place:
+            show()
+        if isinstance(block, str):
+            show(as_flags(block))
+        else:
+            show_table(*block)
+
+
 class MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        say(as_flags(record.getMessage()))
 
 
 def raise_on_stop_signals() -> None:

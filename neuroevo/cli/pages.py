@@ -3,35 +3,20 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from arena import DEFAULT_SECONDS
 from neuroevo import api
-from neuroevo.api.progress import say
 from neuroevo.cli import options
 from neuroevo.cli.options import Json
 from neuroevo.cli.output import show, show_table
-from neuroevo.storage.catalog import GIF_SECONDS, USUAL_PARTNER
-
-_MATCH_OPTIONS = (
-    "partner",
-    "against",
-    "scenario",
-    "mode",
-    "map",
-    "seconds",
-    "seed",
-    "game",
-    "engine",
-    "set",
-    "physics",
-)
+from neuroevo.progress import say
+from neuroevo.storage.catalog import GIF_SECONDS
 
 
 def replay(
-    context: typer.Context,
     subjects: Annotated[
         list[str],
         typer.Argument(
@@ -49,9 +34,7 @@ def replay(
     ] = None,
     partner: Annotated[
         str | None,
-        typer.Option(
-            metavar="BOT", help="Its teammate.", show_default="; with flags, ".join(USUAL_PARTNER.values())
-        ),
+        typer.Option(metavar="BOT", help="Its teammate.", show_default="the mode's usual one"),
     ] = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
@@ -64,7 +47,7 @@ def replay(
             show_default=f"{DEFAULT_SECONDS}; {GIF_SECONDS} for a GIF",
         ),
     ] = None,
-    seed: options.Seed = 0,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The match's seed.", show_default="0")] = None,
     mode: options.Mode = None,
     game: options.Game = None,
     engine: options.Engine = None,
@@ -75,26 +58,22 @@ def replay(
     ] = False,
 ) -> None:
     """Watch a bot play, and see what it sees."""
-    from neuroevo.live.pages import open_page
+    from neuroevo.reports.replay.pages import open_page
 
-    asked = api.MatchOptions(
-        against,
-        scenario,
-        map_name,
-        seconds,
-        options.rule_changes(changes, physics),
-        game,
-        api.engine_named(engine),
-        mode,
-    )
-    path = out or Path("replay.gif" if asked.engine else "replay.html")
-    sources = {
-        each.opts[0][2:]: context.get_parameter_source(str(each.name)) for each in context.command.params
+    path = out or Path("replay.html" if (engine or "arena").strip().lower() == "arena" else "replay.gif")
+    cast: dict[str, Any] = {
+        "partner": options.team(partner),
+        "against": options.team(against),
+        "map": map_name,
     }
-    given = [name for name in _MATCH_OPTIONS if (source := sources[name]) and source.name != "DEFAULT"]
-    api.record_and_draw(
-        subjects, asked, out=path, partner=partner, seed=seed, given=given, as_trained=as_trained
-    )
+    setting: dict[str, Any] = {
+        "scenario": scenario,
+        "seconds": seconds,
+        "rules": changes,
+        "physics": physics,
+        "engine": engine,
+    }
+    api.replay(*subjects, out=path, seed=seed, game=game, mode=mode, as_trained=as_trained, **cast, **setting)
     show(str(path))
     if out is None:
         open_page(path.resolve().as_uri())
@@ -120,13 +99,17 @@ def play(
     ] = False,
 ) -> None:
     """Play beside a bot, in your browser."""
-    given = api.MatchOptions(
-        against, scenario, map_name, seconds, options.rule_changes(changes, physics), game, mode=mode
-    )
     on_match = partial(show_table, ["metric", "value"], numbers_from=1)
     api.play(
         bot,
-        given,
+        against=options.team(against),
+        scenario=scenario,
+        map=map_name,
+        seconds=seconds,
+        rules=changes,
+        physics=physics,
+        game=game,
+        mode=mode,
         seed=seed,
         record=record,
         port=port,
@@ -137,7 +120,7 @@ def play(
 
 
 def announce(link: str) -> None:
-    from neuroevo.live.pages import open_page
+    from neuroevo.reports.replay.pages import open_page
 
     say("Open this link in a browser on this machine. Ctrl-C stops the server.")
     show(link)

@@ -16,6 +16,7 @@ from arena import (
     Bot,
     Expression,
     ItemName,
+    ModeName,
     Network,
     Origin,
     Range,
@@ -36,7 +37,7 @@ from neuroevo.storage.toml_keys import Place
 
 FORMAT = 2
 MAX_TERMS = 64
-INHERITED = ("skill", "reaction", "weapon", "firepower")
+INHERITED = ("skill", "reaction", "weapon", "firepower", "mode")
 NEVER_INHERITED = ("description", "role", "held_out")
 
 Relatives = Callable[[str], Bot]
@@ -50,6 +51,7 @@ class Traits(Settings):
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] = 5
     reaction: Annotated[float, Field(ge=0, le=10)] = 0
     role: Annotated[str, choice("role", ("bot", "player", "ctf-player"))] = "bot"
+    mode: ModeName | None = None
     held_out: bool = False
     weapon: ItemName | None = None  # checked against the game that it plays
     network: str | None = None

@@ -7,10 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from arena import MAX_TEAM, Bot, InputError
 from neuroevo.arguments import Argument
 from neuroevo.config.bot_family import Family
-from neuroevo.config.experiment import open_experiment
 from neuroevo.config.python_bots import is_companion, is_python_bot, load_companion, load_python_bot
 from neuroevo.storage.catalog import (
     DEFAULT_MODE,
@@ -22,6 +23,7 @@ from neuroevo.storage.catalog import (
     stored_in,
     typed_path,
 )
+from neuroevo.storage.documents import Document
 from neuroevo.storage.run_folder import RunFolder
 from neuroevo.storage.run_groups import GroupFolder, runs_in
 
@@ -31,6 +33,10 @@ if TYPE_CHECKING:
 DOOMBOT = Bot("doombot", "One of Doom's own bots, at its best.", engine="doom")
 
 log = logging.getLogger(__name__)
+
+
+class _Evolved(BaseModel):
+    bot: str
 
 
 def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, stored: bool = False) -> Bot:
@@ -78,8 +84,12 @@ def load_team(argument: str, names: Sequence[str | Bot]) -> tuple[Bot, ...]:
 
 
 def simulated_players(mode: str = DEFAULT_MODE) -> list[Bot]:
-    role = "player" if mode == DEFAULT_MODE else f"{mode}-player"
-    return [bot for bot in map(load_bot, shipped("bot")) if bot.role == role]
+    """Those that play this mode."""
+    return [
+        bot
+        for bot in map(load_bot, shipped("bot"))
+        if bot.role == f"{mode}-player" or (bot.role == "player" and (bot.mode or DEFAULT_MODE) == mode)
+    ]
 
 
 def find_bot(name: str, folder: Path) -> Path:
@@ -125,7 +135,6 @@ def load_member(run: RunFolder, genome_id: str) -> Bot:
 
 
 def load_members(run: RunFolder, genome_ids: Sequence[str]) -> list[Bot]:
-    from neuroevo.config.experiment import Experiment
     from neuroevo.storage.archives import read_population
 
     @cache
@@ -143,7 +152,7 @@ def load_members(run: RunFolder, genome_ids: Sequence[str]) -> list[Bot]:
         )
 
     genomes = list(map(kept, genome_ids))
-    experiment = open_experiment(run.experiment_file).validate(Experiment)
+    experiment = Document.from_toml(run.experiment_file).validate(_Evolved)
     with stored_in(run.path):
         bot = load_bot(experiment.bot, run.path, to_evolve=True)
     return [

@@ -1,11 +1,12 @@
 """Copies of bots and maps in a folder, so that it stands alone."""
 
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena import Bot, BuiltIn, Map
 from neuroevo.config.bot_family import write_bot
-from neuroevo.config.match_config import MatchConfig
+from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec
 from neuroevo.config.network_file import network_json
 from neuroevo.config.scenario import FORMAT
 from neuroevo.storage.outputs import write_json, write_text, write_toml
@@ -19,7 +20,7 @@ class Copies:
         self._originals: dict[str, object] = {}
 
     def bot(self, bot: Bot) -> str:
-        if bot.engine:
+        if bot.engine or bot == SELF:
             return bot.name
         if isinstance(bot.script, BuiltIn):
             if (data := bot.script.data()) is None:
@@ -36,23 +37,32 @@ class Copies:
         write_bot(self._folder / (copy := self._name("bots", bot.name, bot)), bot)
         return copy
 
+    def match(self, specs: Sequence[MatchSpec]) -> dict[str, tuple[str, ...]]:
+        """The settings that name their bots and maps, or their scenarios."""
+        if (spec := specs[0]).scenario:
+            return {"scenario": tuple(itertools.starmap(self.scenario, enumerate(specs, start=1)))}
+        cast = {key: tuple(map(self.bot, getattr(spec, key))) for key in ("partners", "opponents", "rivals")}
+        return cast | {"maps": tuple(map(self.map, spec.maps))}
+
     def map(self, level_map: Map) -> str:
+        if level_map == GENERATED:
+            return level_map.name
         copy = self._name("maps", level_map.name, level_map.toml)
         write_text(self._folder / copy, level_map.toml)
         return copy
 
-    def scenario(self, number: int, config: MatchConfig) -> str:
+    def scenario(self, number: int, spec: MatchSpec) -> str:
         """It lies beside the folders of the others, as a stored name may not lead upward."""
-        assert config.scenario
-        file = config.scenario.model_dump(mode="json")
-        file |= {"format": FORMAT, "seconds": config.seconds}
+        assert spec.scenario
+        file = spec.scenario.model_dump(mode="json")
+        file |= {"format": FORMAT, "seconds": spec.seconds}
         file["enemy"] = [
-            post | {"bot": self.bot(bot)} for post, bot in zip(file["enemy"], config.opponents, strict=True)
+            post | {"bot": self.bot(bot)} for post, bot in zip(file["enemy"], spec.opponents, strict=True)
         ]
-        file |= {"map": self.map(config.maps[0]), "players": list(map(self.bot, config.players))}
+        file |= {"map": self.map(spec.maps[0]), "players": list(map(self.bot, spec.partners))}
         write_toml(
             self._folder / (copy := f"scenario-{number}.toml"),
-            file | {"rules": config.rules.model_dump(mode="json")},
+            file | {"rules": spec.rules.model_dump(mode="json")},
         )
         return copy
 

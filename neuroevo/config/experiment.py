@@ -1,61 +1,31 @@
-"""The settings of an experiment."""
+"""The settings that every experiment has. Each optimizer adds its own."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from arena import (
-    DEFAULT_SECONDS,
     MAX_SEED,
-    MAX_TEAM,
     ONE_OR_MANY,
     SKILLS,
-    Average,
-    CaptureTheFlag,
     GameRules,
-    ModeName,
     OptionalOutputs,
-    Physics,
-    Scenario,
-    Seconds,
     Sensors,
     Settings,
     averages_in,
-    choice,
     format_up_to,
 )
+from neuroevo.config.match_settings import MatchSettings, Names
 from neuroevo.config.objectives import Objective
 from neuroevo.genomes.breeding_settings import Breeding
-from neuroevo.genomes.strategy_settings import StrategySettings
-from neuroevo.storage import migrations
-from neuroevo.storage.catalog import (
-    BASELINES,
-    DEFAULT_MAP,
-    DEFAULT_MODE,
-    DEFAULT_OPPONENT,
-    USUAL_OPPONENTS,
-    USUAL_PARTNER,
-)
-from neuroevo.storage.documents import Description, Document
+from neuroevo.storage.documents import Description
 
 FORMAT = 3
-SELF = "self"
-"""As a partner: a copy of the bot under test."""
-GENERATED = "generated"
-"""As a map: ever new levels from the generator."""
 
 
 def _check_objective(text: str) -> str:
     Objective.parse(text)
     return text
-
-
-def _averages_of(objectives: tuple[str, ...]) -> tuple[Average, ...]:
-    return averages_in(name for text in objectives for name in Objective.parse(text).metrics)
-
-
-Names = Annotated[tuple[str, ...], ONE_OR_MANY]
 
 
 class Finals(Settings):
@@ -80,19 +50,11 @@ class CurveSettings(Settings):
     matches: Annotated[int, Field(ge=2, le=10_000)] | None = None
 
 
-class Experiment(Settings):
+class CommonSettings(MatchSettings):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     description: Description = ""
-    game: str | None = None  # once it is read, all of it is in `rules`
-    mode: ModeName = DEFAULT_MODE
     bot: str = "hybrid"
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] | None = None  # in place of the bot's own
-    partners: Annotated[Names, Field(min_length=1, max_length=64)] = (DEFAULT_OPPONENT,)
-    team_size: Annotated[int, Field(ge=1, le=MAX_TEAM)] = 2
-    opponents: Annotated[Names, Field(min_length=1, max_length=MAX_TEAM)] = (DEFAULT_OPPONENT,) * 2
-    rivals: Annotated[Names, Field(max_length=64)] = ()  # each makes one more team of opponents
-    maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
-    scenario: Annotated[Names, Field(max_length=64)] = ()  # in place of all from `partners` to here
     objectives: Annotated[
         tuple[Annotated[str, AfterValidator(_check_objective)], ...],
         ONE_OR_MANY,
@@ -101,56 +63,22 @@ class Experiment(Settings):
     population: Annotated[int, Field(ge=1, le=20_000)] = 25
     generations: Annotated[int, Field(ge=1, le=100_000)] = 60
     trials: Annotated[int, Field(ge=1, le=1000)] = 8
-    racing: bool = False
-    selection: Annotated[str, AfterValidator(lambda name: name.strip().lower())] = "nsga2"  # an optimizer
-    optimizer: Annotated[str, choice("optimizer", ("mutation", "strategy"))] = "mutation"  # of weights
     start_from: str | None = None
-    seconds: Seconds = DEFAULT_SECONDS
-    physics: Physics = "compiled"
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     keep_every: Annotated[int, Field(ge=0, le=100_000)] = 1  # generations between saved leaders; 0 for none
     sensors: Sensors = Sensors()
     outputs: OptionalOutputs = ()
     breeding: Breeding = Breeding()
-    strategy: StrategySettings = StrategySettings()
     hall_of_fame: HallOfFame = HallOfFame()
     curve: CurveSettings = CurveSettings()
-    baselines: Annotated[Names, Field(max_length=8)] = ("jude", "duellist")  # the lines beside the curve
+    baselines: Annotated[Names, Field(max_length=8)] = ()  # the lines beside the curve; by default the mode's
     finals: Finals = Finals()
     rules: GameRules = GameRules()
 
     def as_file(self) -> dict[str, Any]:
         """Every setting, so that no later default can change what it means."""
-        file = self.model_dump(mode="json", exclude_none=True, exclude={"rules": {"physics"}})
-        return file | {"format": FORMAT}
-
-    @property
-    def uses_strategy(self) -> bool:
-        return self.optimizer == "strategy"
-
-    @property
-    def mode_played(self) -> str:
-        return Scenario.name if self.scenario else self.mode
-
-    @property
-    def game_rules(self) -> GameRules:
-        same = self.rules.physics == self.physics
-        return self.rules if same else self.rules.model_copy(update={"physics": self.physics})
-
-    @model_validator(mode="before")
-    @classmethod
-    def _usual_cast(cls, data: Any) -> Any:
-        """The defaults of the fields are bots that know only a deathmatch."""
-        if not isinstance(data, dict) or str(data.get("mode")).strip().lower() != (
-            mode := CaptureTheFlag.name
-        ):
-            return data
-        usual = {
-            "partners": [USUAL_PARTNER[mode]],
-            "opponents": USUAL_OPPONENTS[mode],
-            "baselines": [BASELINES[mode]],
-        }
-        return usual | data
+        file = self.model_dump(mode="json", exclude_none=True, exclude={"format": True, "rules": {"physics"}})
+        return {"format": FORMAT} | file
 
     @field_validator("rules")
     @classmethod
@@ -162,13 +90,10 @@ class Experiment(Settings):
     @field_validator("objectives")
     @classmethod
     def _each_once(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
-        if len({Objective.parse(text).name for text in texts}) < len(texts):
+        goals = list(map(Objective.parse, texts))
+        if len({goal.name for goal in goals}) < len(goals):
             raise ValueError("has the same objective twice. Remove one")
-        if Objective.parse(texts[0]).limit is not None:
+        if goals[0].limit is not None:
             raise ValueError("starts with a constraint. Put first what the champion should be best at")
-        _averages_of(texts)
+        averages_in(name for goal in goals for name in goal.metrics)
         return texts
-
-
-def open_experiment(path: Path) -> Document:
-    return migrations.experiment(Document.from_toml(path))

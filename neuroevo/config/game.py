@@ -1,7 +1,6 @@
 """A user's own game as a TOML file, and reading other files under a game, whose rules they may change."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +24,6 @@ from arena import (
     unknown,
     with_lengths,
 )
-from neuroevo.arguments import Argument
 from neuroevo.storage.catalog import NotFoundError, blaming, find, is_shipped, load_named, typed_path
 from neuroevo.storage.documents import Description, Document, validated
 from neuroevo.storage.run_folder import RunFolder
@@ -124,21 +122,20 @@ class _Mode(BaseModel):
     mode: ModeName | None
 
 
-def read_rules(changes: Iterable[str], game: str | GameRules | None = None) -> GameRules:
+class RulesAlone(BaseModel):
+    rules: GameRules = STANDARD_RULES
+
+
+def read_rules(changes: Iterable[str] = (), game: str | GameRules | None = None) -> GameRules:
     """From `KEY=VALUE` texts."""
-    document = Document(str(Argument("rules")), {}).with_settings(map(without_prefix, changes), "rules")
+    document = Document("", {}).with_settings(changes, "rules", under="rules")
     base = named_game(game) if isinstance(game, str) else game or STANDARD_RULES
-    return replace(document, data=_changed(document, (), base, document.data)).validate(GameRules)
+    return with_game(document, base).validate(RulesAlone).rules
 
 
 def named_game(name: str) -> GameRules:
     with blaming("game"):
         return load_game(name)
-
-
-def without_prefix(change: str) -> str:
-    """An experiment calls the same settings `rules.KEY`, so that works too."""
-    return re.sub(r"(?i)^\s*(rules\.)?", "", change)
 
 
 def assignments(changes: Mapping[str, Any]) -> list[str]:

@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -12,7 +12,10 @@ from pydantic import AfterValidator
 from arena import (
     MAX_NUMBER,
     METRICS,
+    NAMED_MODES,
+    Bot,
     Direction,
+    Mode,
     Op,
     Step,
     Tallies,
@@ -112,6 +115,20 @@ class Objective:
             else:
                 stack[-2:] = [_combined(op, stack[-2], stack[-1])]
         return stack[0]
+
+
+def why_undefined(metric: str, mode: Mode, team_size: int, partners: Sequence[Bot]) -> str:
+    """With the fix. Empty if that metric can have a value."""
+    if not METRICS[metric].can_have_value(2, mode.name):
+        usual = METRICS[metric].usual
+        return (
+            f"{metric} has a value only {f'in the mode {usual}' if usual in NAMED_MODES else 'in scenarios'}"
+        )
+    if not METRICS[metric].can_have_value(team_size, mode.name):
+        return f"{metric} needs a teammate. Raise team_size, or give the scenario a player"
+    if METRICS[metric].usual == "orders" and not any(each.may_give_orders for each in partners):
+        return f"{metric} has a value only beside a partner that gives orders. Add captain"
+    return ""
 
 
 def _combined(op: Op, a: float | None, b: float | None) -> float | None:

@@ -1,17 +1,31 @@
-"""What follows from how bots were trained: the game and mode that they play, and what is new to them."""
+"""What bots were made for: their game and mode, whether others suit them, and what is new to them."""
 
 import hashlib
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
-from arena import NAMED_MODES, STANDARD_RULES, Bot, CaptureTheFlag, GameRules, Map, Origin
+from arena import (
+    NAMED_MODES,
+    STANDARD_RULES,
+    Bot,
+    BuiltIn,
+    Engine,
+    GameRules,
+    Map,
+    Mode,
+    Origin,
+    Scenario,
+)
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
 from neuroevo.config.game import read_rules
 from neuroevo.storage.catalog import DEFAULT_MODE, Kind, is_shipped, shipped
 
 Claim = TypeVar("Claim")
+
+log = logging.getLogger(__name__)
 
 
 def game_of(bots: Iterable[Bot], changes: Sequence[str] = ()) -> GameRules:
@@ -44,11 +58,13 @@ def mode_of(bots: Iterable[Bot]) -> str:
 
 def _mode(bot: Bot) -> str | None:
     trained = bot.training.mode if bot.training and bot.training.mode in NAMED_MODES else None
-    # Its author may have added those rules to a shipped fighter. One that gives orders suits any mode.
-    added = trained is None or (trained != CaptureTheFlag.name and bot.goes_for_flags and is_ours(bot))
-    if added and bot.goes_for_flags and not bot.gives_orders:
-        return CaptureTheFlag.name
-    return trained
+    # One that gives orders suits any mode.
+    implied = [
+        name for name, mode in NAMED_MODES.items() if bot.does_any(mode.own_actions) and not bot.gives_orders
+    ]
+    written = bot.mode or next(iter(implied), None)
+    # Its author may have taken a shipped fighter to another mode.
+    return written if written and written != trained and (not trained or is_ours(bot)) else trained
 
 
 def _distinct(
@@ -97,3 +113,42 @@ def held_out(each: Bot | Map, bots: Iterable[Bot]) -> bool:
     same_name = is_shipped(kind, each.name) and any(known.startswith(f"{each.name}#") for known in met)
     mark = tag(each).removeprefix(each.name)
     return not (same_name or each.name in met or any(known.endswith(mark) for known in met))
+
+
+def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | None = None) -> None:
+    """Refuses a bot that cannot play under them, and says which were evolved under others."""
+    for bot in {bot.name: bot for bot in bots}.values():
+        bot.check_fit(rules, engine.name if engine else "")
+        for text in dict.fromkeys(bot.tiny_lengths(rules)):
+            problem = f"`{text}` is in arena units, which makes it less than a body's width"
+            log.warning("%s: %s. Did you mean `%s %s`?", bot.name, problem, text, rules.unit)
+        if (origin := bot.training) and (keys := origin.game.differences(rules)):
+            if origin.game.name != rules.name:
+                keys = [f"the game {origin.game.name}, not {rules.name}"]
+            log.warning("%s was evolved under other rules: %s.", bot.name, ", ".join(keys))
+
+
+def warn_of_unsuited(bots: Sequence[Bot], mode: Mode, judged: bool = True) -> None:
+    """A bot that is not `judged` or trained against may ignore the mode's goal."""
+    for other in NAMED_MODES.values():
+        if other != mode and (names := {bot.name: None for bot in bots if bot.does_any(other.own_actions)}):
+            log.warning(
+                "The rules of %s are for %s, and this is %s.", ", ".join(names), other.title, mode.title
+            )
+    staged = {
+        bot.name: None for bot in bots if bot.training and bot.training.mode == Scenario.name != mode.name
+    }
+    if staged:
+        log.warning(
+            "%s evolved in a scenario. To play that, name it with %s.",
+            ", ".join(staged),
+            Argument("scenario"),
+        )
+    known = [bot for bot in bots if bot.root or isinstance(bot.script, BuiltIn)]
+    if (
+        judged
+        and mode.own_actions
+        and (names := {bot.name: None for bot in known if not bot.does_any(mode.own_actions)})
+    ):
+        advice = f"For rules that do, see `neuroevo bots {mode.baselines[0]}`"
+        log.warning("No rule plays %s in %s. %s.", mode.title, ", ".join(names), advice)

@@ -1,7 +1,6 @@
 """Separate runs, or bots, that count as the repeats of one method."""
 
 import logging
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -47,11 +46,3 @@ class Pool(NamedTuple):
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{shorten(self.name)}: {problem}")
-
-
-def pooled_or_not(text: str) -> Pool | str:
-    """`NAME=RUN,RUN...`, unless a file or a folder has that very name."""
-    name, _, listed = text.partition("=")
-    if not name.strip() or "," not in listed or os.path.lexists(typed_path(text)):
-        return text
-    return Pool(name.strip(), [each.strip() for each in listed.split(",") if each.strip()])

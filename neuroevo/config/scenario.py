@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from arena import (
     ARENA,
@@ -27,8 +27,8 @@ from arena import (
     reachable_area,
 )
 from neuroevo.config.bots import load_bot
-from neuroevo.config.game import has_game, stored_game, with_game, without_prefix
-from neuroevo.config.match_config import MatchConfig
+from neuroevo.config.game import RulesAlone, has_game, stored_game, with_game
+from neuroevo.config.match_spec import MatchSpec
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named
@@ -42,11 +42,10 @@ class Enemy(Post):
     bot: str
 
 
-class _Rules(BaseModel):
+class _Rules(RulesAlone):
     """These are read first, as they say what its lengths mean."""
 
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
-    rules: GameRules = GameRules()
 
 
 class ScenarioFile(Scenario):
@@ -63,18 +62,18 @@ class ScenarioFile(Scenario):
 
 def load_scenario(
     name: str,
-    changes: Sequence[str] = (),
     folder: Path = Path(),
+    changes: Sequence[str] = (),
     game: GameRules | None = None,
     usual: Callable[[], GameRules] = GameRules,
-) -> MatchConfig:
+) -> MatchSpec:
     """`changes` are to its rules, as `KEY=VALUE` texts. A `game` replaces its own, and `usual` gives one."""
     path = find("scenario", name, folder)
-    assignments = [f"rules.{without_prefix(change)}" for change in changes]
-    document = migrations.with_rules(Document.from_toml(path)).with_settings(assignments, "rules")
+    document = migrations.with_rules(Document.from_toml(path)).with_settings(changes, "rules", under="rules")
     if game and stored_game(document) not in ("", STANDARD_GAME):
         raise document.error(("rules", "name"), "this scenario was stored with its game. Name no other")
-    document = with_game(document, game, usual=STANDARD_RULES if game or has_game(document) else usual())
+    base = STANDARD_RULES if game or has_game(document) else usual()
+    document = with_game(document, game, usual=base)
     rules = document.validate(_Rules).rules
     file = in_arena_units(document, Scenario, rules).validate(ScenarioFile)
     if "goals" in file.ends_when and not file.goals:
@@ -90,7 +89,7 @@ def load_scenario(
     opponents = tuple(bot(("enemy", place, "bot"), enemy.bot) for place, enemy in enumerate(file.enemy))
     players = tuple(bot(("players", place), name) for place, name in enumerate(file.players))
     mode = file.model_dump(include=set(Scenario.model_fields), exclude={"enemy": {"__all__": {"bot"}}})
-    return MatchConfig((level_map,), opponents, file.rules, file.seconds, Scenario(**mode), players)
+    return MatchSpec((level_map,), opponents, file.rules, file.seconds, Scenario(**mode), players, base=base)
 
 
 def _load_safely(name: str, folder: Path) -> Bot:

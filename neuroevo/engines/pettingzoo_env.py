@@ -29,8 +29,8 @@ from arena import (
     parameters,
     shorten,
 )
-from neuroevo.config.match_config import MatchConfig
-from neuroevo.seeds import stable_hash
+from neuroevo.config.match_spec import MatchSpec
+from neuroevo.seeds import line_up
 
 if TYPE_CHECKING:
     from neuroevo.engines.screen import Renderer
@@ -46,21 +46,20 @@ LEARNER = Bot("learner", script=Script(_SOURCE, "Learner", "<learner>"))
 
 @dataclass(frozen=True)
 class Episodes:
-    config: MatchConfig
+    config: MatchSpec
     team: tuple[Bot, ...]
     partners: tuple[Bot, ...] = ()  # pools, of which one bot takes all its side's places but the learners'
     opponents: tuple[Bot, ...] = ()
     averages: tuple[Average, ...] = ()
 
     def match(self, seed: int) -> tuple[Setup, Map]:
-        def side(bots: tuple[Bot, ...], pool: tuple[Bot, ...], draw: str) -> tuple[Bot, ...]:
-            return tuple(
-                pool[stable_hash(seed, draw) % len(pool)] if pool and bot != LEARNER else bot for bot in bots
-            )
+        def side(bots: tuple[Bot, ...], pool: tuple[Bot, ...], place: int) -> tuple[Bot, ...]:
+            return tuple(pool[place] if pool and bot != LEARNER else bot for bot in bots)
 
-        level = stable_hash(seed, "map") % len(self.config.maps)
-        setup = self.config.setup(side(self.team, self.partners, "partner"), level)
-        against = side(setup.against, self.opponents, "opponent")
+        counts = len(self.partners) or 1, len(self.opponents) or 1, len(self.config.maps)
+        partner, opponent, level = line_up(seed, *counts)
+        setup = self.config.setup(side(self.team, self.partners, partner), level)
+        against = side(setup.against, self.opponents, opponent)
         return replace(setup, against=against, averages=self.averages), self.config.maps[level]
 
 

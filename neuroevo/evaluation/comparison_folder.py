@@ -2,10 +2,11 @@
 
 import csv
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -19,19 +20,17 @@ from arena import (
     Bot,
     GameRules,
     InputError,
-    Map,
     ModeName,
     Scenario,
     Seconds,
     Settings,
-    Setup,
-    bake,
     format_up_to,
     shorten,
 )
 from neuroevo.config.bots import load_bot
 from neuroevo.config.copies import Copies
-from neuroevo.evaluation.comparison import ALONE, Design
+from neuroevo.config.match_spec import MatchSpec
+from neuroevo.evaluation.comparison import ComparisonPlan
 from neuroevo.levels.map_reader import load_map
 from neuroevo.seeds import SeedSplit, laps, line_up
 from neuroevo.storage import migrations
@@ -86,48 +85,46 @@ def is_comparison(folder: Path) -> bool:
     return holds(folder, FILE)
 
 
-def write_cast(folder: Path, design: Design, matches: int) -> None:
-    copies = Copies(folder)
+def write_cast(folder: Path, plan: ComparisonPlan, matches: int) -> None:
+    copies, spec = Copies(folder), plan.spec
 
-    def copied(bots: tuple[Bot, ...]) -> tuple[Copy, ...]:
+    def copied(bots: Sequence[Bot]) -> tuple[Copy, ...]:
         return tuple(Copy(name=bot.name, file=copies.bot(bot)) for bot in bots)
 
-    mode = DEFAULT_MODE if design.config.scenario else design.config.mode.name
     cast = Cast(
         version=neuroevo.__version__,
-        mode=mode,
+        mode=DEFAULT_MODE if spec.scenario else spec.mode.name,
         rules_version=RULES_VERSION,
-        seed=design.seed,
+        seed=plan.seed,
         matches=matches,
-        seconds=design.config.seconds,
-        bots=copied(tuple(bot for contender in design.contenders for bot in contender.bots)),
-        partners=copied(tuple(each for each in design.partners if each != ALONE)),
-        opponents=copied(design.config.opponents),
-        maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in design.maps),
-        rules=design.config.rules,
-        staging=design.config.scenario,
-        engine=design.config.engine.name if design.config.engine else "",
+        seconds=spec.seconds,
+        bots=copied(plan.bots),
+        partners=copied(spec.partners),
+        opponents=copied(spec.opponents),
+        maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in spec.maps),
+        rules=spec.rules,
+        staging=spec.scenario,
+        engine=spec.engine.name if spec.engine else "",
     )
     write_json(folder / FILE, cast.model_dump(mode="json"))
 
 
-def engine_of(folder: Path) -> str:
-    """Empty for the arena."""
-    return _read(folder).engine
+class StoredMatch(NamedTuple):
+    spec: MatchSpec  # with its one map and partner, but without its engine
+    bot: Bot
+    seed: int
+    engine: str  # empty for the arena
+    note: str  # for the viewer, if today's rules make another match of it
 
 
-def read_match(folder: Path, number: str) -> tuple[Setup, Map, int, str]:
-    """The setup, map and seed of the row of `matches.csv` that has this number in its `match` column.
-
-    Last comes a note for the viewer, if today's rules make another match of it.
-    """
-    cast = _read(folder)
+def read_stored_match(folder: Path, number: str) -> StoredMatch:
+    """That of the row of `matches.csv` that has this number in its `match` column."""
+    cast = migrations.comparison(Document.from_json(folder / FILE)).validate(Cast)
     count = cast.matches * len(cast.bots)
     if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
         column = f"a number from 1 to {count}, as in the `match` column of its matches.csv"
         raise InputError(f"{folder}: is a comparison. Write {folder}#N, with {column}.")
-    bot, place = divmod(int(number) - 1, cast.matches)
-    counts = len(cast.partners) or 1, len(cast.maps)
+    (bot, place), counts = divmod(int(number) - 1, cast.matches), (len(cast.partners) or 1, len(cast.maps))
     seed = laps(cast.seed, SeedSplit.COMPARING, cast.matches, math.prod(counts))[place]
     partner, level, seed = cast.line_ups[place] if cast.line_ups else (*line_up(seed, *counts), seed)
 
@@ -139,29 +136,21 @@ def read_match(folder: Path, number: str) -> tuple[Setup, Map, int, str]:
             level_map = replace(
                 load_map(cast.maps[level].file, folder, rules=cast.rules), name=cast.maps[level].name
             )
-            teams = loaded(cast.bots[bot], *cast.partners[partner : partner + 1]), loaded(*cast.opponents)
+            (companion, *partners), opponents = (
+                loaded(cast.bots[bot], *cast.partners[partner : partner + 1]),
+                loaded(*cast.opponents),
+            )
     except NotFoundError as error:
         raise InputError(f"{folder / FILE}: {error}") from None
-    return (
-        Setup(
-            bake(level_map, cast.rules.radius),
-            *teams,
-            cast.rules,
-            cast.seconds,
-            cast.staging or NAMED_MODES[cast.mode],
-        ),
-        level_map,
-        seed,
-        "" if cast.rules_version == RULES_VERSION else _played_again(folder, cast, int(number)),
-    )
-
-
-def _read(folder: Path) -> Cast:
-    return migrations.comparison(Document.from_json(folder / FILE)).validate(Cast)
+    mode = cast.staging or NAMED_MODES[cast.mode]
+    spec = MatchSpec((level_map,), opponents, cast.rules, cast.seconds, mode, tuple(partners))
+    note = "" if cast.rules_version == RULES_VERSION else _played_again(folder, cast, int(number))
+    return StoredMatch(spec, companion, seed, cast.engine, note)
 
 
 def _played_again(folder: Path, cast: Cast, number: int) -> str:
-    rows = csv.DictReader(read_text(folder / "matches.csv", MAX_TABLE_BYTES).splitlines())
+    text = read_text(folder / "matches.csv", MAX_TABLE_BYTES) if holds(folder, "matches.csv") else ""
+    rows = csv.DictReader(text.splitlines())
     row = next((row for row in rows if row.get("match") == str(number)), {})
     figures = []
     for name, cell in list(row.items())[len(MATCH_COLUMNS) :]:

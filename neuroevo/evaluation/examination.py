@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import COMPANION, FACT_NAMES, NAMES, Bot, Match, Network, Node, Outcome, Tallies, outline
-from neuroevo.evaluation.comparison import Design
+from neuroevo.evaluation.comparison import ComparisonPlan, check_total
+from neuroevo.evaluation.matches import Matches
 from neuroevo.executors.jobs import Drive, Stage, Task, chunks
 
 
@@ -69,36 +70,30 @@ class Watched(NamedTuple):
 
 
 class Examination:
-    """The bot and each of its ablations have played the first `done` of the design's schedule."""
+    """The bot and each of its ablations have played the first `done` of the plan's schedule."""
 
-    def __init__(self, design: Design) -> None:
-        (contender,) = design.contenders
-        self.design, self.bot = design, replace(contender.bots[0], name=contender.name)
+    def __init__(self, plan: ComparisonPlan) -> None:
+        (contender,) = plan.contenders
+        self.plan, self.bot = plan, replace(contender.bots[0], name=contender.name)
         self.network = network = self.bot.network if self.bot.uses_network else None
         self.groups = list(input_groups(network)) if network else []
         found = {group: blanked(self.bot, network, group) for group in self.groups if network}
         self.ablations = {group: bot for group, bot in found.items() if bot}
         self.watched: list[Watched] = []
         self.tallies: dict[str, list[Tallies]] = {}
+        self.wanted, self.total = plan.count, plan.count * (1 + len(self.ablations) + bool(network))
+        check_total(self.total)
 
     @property
     def done(self) -> int:
         return len(self.watched)
 
-    @property
-    def wanted(self) -> int:
-        return self.design.matches
-
-    @property
-    def total_matches(self) -> int:
-        return self.design.matches * (1 + len(self.ablations.keys() - {WHOLE_NETWORK}) + bool(self.network))
-
     def play(self, drive: Drive) -> None:
         drive([self._rounds()])
 
     def _rounds(self) -> Task[None]:
-        shared = self.design, self.bot
-        for seeds in chunks(self.design.schedule["seed"].tolist(), MATCHES_PER_ROUND):
+        shared = self.plan.matches, self.bot
+        for seeds in chunks(self.plan.schedule["seed"].tolist(), MATCHES_PER_ROUND):
             watched = yield Stage(_watch, shared, [(seed, self.done < SAMPLED_MATCHES) for seed in seeds], 1)
             if self.network and not self.done:
                 means = sum(each.output_sums for each in watched) / max(
@@ -107,15 +102,15 @@ class Examination:
                 named = dict(zip(NAMES + self.bot.program.scores, np.nan_to_num(means).tolist(), strict=True))
                 self.ablations[WHOLE_NETWORK] = averaged(self.bot, self.network, named)
             if self.ablations:
-                played = yield from self.design.tallies(list(self.ablations.values()), seeds)
+                played = yield from self.plan.matches.tallies(list(self.ablations.values()), seeds)
                 for name, tallies in zip(self.ablations, played, strict=True):
                     self.tallies.setdefault(name, []).append(tallies)
             self.watched += watched
 
 
-def _watch(shared: tuple[Design, Bot], job: tuple[int, bool]) -> Watched:
-    (design, bot), (seed, sampled) = shared, job
-    match = Match(setup := design.setup(bot, design.fixture(seed)), seed)
+def _watch(shared: tuple[Matches, Bot], job: tuple[int, bool]) -> Watched:
+    (matches, bot), (seed, sampled) = shared, job
+    match = Match(setup := matches.setup(bot, matches.line_up(seed)), seed)
     traces = match.trace(COMPANION, match.world.last_tick // setup.rules.ticks_per_decision + 1)
     match.step(match.world.last_tick)
     traces, entries = traces[: match.agents[COMPANION].blackboard.traced], outline(bot)

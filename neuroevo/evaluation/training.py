@@ -1,244 +1,146 @@
-"""An experiment's matches, and the fitness that they give its genomes."""
+"""An experiment's matches, and the fitness that they give a genome.
+
+Evidence has the shape (metrics, 2): each metric's summed amount, and its summed weight.
+"""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple, cast
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import (
-    NAMED_MODES,
-    OPTIONAL,
-    STANDARD,
-    Average,
-    BakedMap,
-    Bot,
-    GameRules,
-    Setup,
-    Tallies,
-    averages_in,
-    bake,
-    generate,
-    metric_named,
-)
-from neuroevo.config.experiment import Experiment
-from neuroevo.config.match_config import MatchConfig
+from arena import Bot, Tallies, VectorBot, metric_named, total
 from neuroevo.config.objectives import Objective
-from neuroevo.evaluation.evaluator import MATCHES_PER_JOB, Evaluator
-from neuroevo.evaluation.racing import Floats, Heats, Records, estimates, levelled, means_of
-from neuroevo.evaluation.sampling import Sampler, credited
+from neuroevo.evaluation.matches import MATCHES_PER_JOB, Matches
 from neuroevo.executors.jobs import Stage, Task, chunks
-from neuroevo.genomes.breeding import Candidate, Offspring, breed, to_bot
-from neuroevo.genomes.clouds import Cloud
+from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.genome import Genome, GenomeSpec
-from neuroevo.genomes.population import UNDEFINED, Fitness, Population, standings
-from neuroevo.seeds import SeedSplit, first_match_seed, line_up, stable_hash
+from neuroevo.genomes.population import Fitness, Population
+from neuroevo.genomes.vectors import vector_bot
+from neuroevo.seeds import SeedSplit, first_match_seed
+
+Floats = NDArray[np.float64]
 
 BOTS_KEPT = 256
-SEEDS_PER_LEVEL = 8  # at least
-TYPED_SEEDS = 2**50  # `generated-N` below this is never trained on by `generated`
+
+
+class Job(Protocol):
+    """A piece of work for any worker. Its result follows from its own fields and the training alone."""
+
+    @property
+    def matches(self) -> int: ...
+
+    def run(self, training: "Training") -> Any: ...
 
 
 class Trial(NamedTuple):
-    candidate: Candidate
+    """A job that plays a genome, and returns its tallies."""
+
+    genome: Genome
     seeds: range
 
+    @property
+    def matches(self) -> int:
+        return len(self.seeds)
+
+    def run(self, training: "Training") -> Tallies:
+        return training.play(self.genome, self.seeds)
+
     def __str__(self) -> str:
-        bred = f" (bred from seed {self.candidate.seed})" if isinstance(self.candidate, Offspring) else ""
-        return f"genome {self.candidate.id}{bred} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+        return f"genome {self.genome.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
 
 
 @dataclass(frozen=True)
-class Training(Evaluator[tuple[int, ...]]):
-    """An experiment with its names resolved. A fixture is a partner, a rival, a map and a generated level."""
+class Training:
+    """It goes to each worker once, and every job is run on it."""
 
-    experiment: Experiment
-    bot: Bot
-    partners: tuple[Bot | None, ...]  # None is a copy of the bot under test
-    opponents: tuple[Bot, ...]
-    maps: tuple[BakedMap | None, ...]  # None is ever new levels
-    rivals: tuple[Bot, ...] = ()
-    racing: bool = False
-    further_metrics: tuple[str, ...] = ()  # its matches can be asked for these too
-
-    @cached_property
-    def objectives(self) -> list[Objective]:
-        return [Objective.parse(text) for text in self.experiment.objectives]
+    matches: Matches
+    bot: Bot  # which a genome gives its network and numbers
+    spec: GenomeSpec
+    objectives: tuple[Objective, ...]
+    seed: int
 
     @cached_property
     def metrics(self) -> list[str]:
-        """Those that the objectives use."""
-        return sorted({name for goal in self.objectives for name in goal.metrics}) or ["seconds"]
-
-    @cached_property
-    def spec(self) -> GenomeSpec:
-        experiment, breeding = self.experiment, self.experiment.breeding
-        optional = [name for name in OPTIONAL if name in experiment.outputs]
-        named = *STANDARD, *optional, *self.bot.program.scores, *["preference"] * (breeding.modules > 1)
-        outputs = named if self.bot.uses_network else ()
-        ranges = self.bot.ranges if breeding.tune else ()
-        return GenomeSpec(
-            sensors=experiment.sensors, outputs=outputs, ranges=ranges, recurrent=breeding.recurrent
-        )
-
-    @property
-    def rules(self) -> GameRules:
-        """Those that its bots are said to be evolved under."""
-        return self.experiment.game_rules
-
-    def seeds(self, split: SeedSplit, count: int, start: int = 0) -> range:
-        first = first_match_seed(self.experiment.seed, split) + start
-        return range(first, first + count)
-
-    def fixture(self, seed: int) -> tuple[int, ...]:
-        experiment = self.experiment
-        partner, rival, level = line_up(seed, len(self.partners), 1 + len(self.rivals), len(self.maps))
-        # Baking a level costs as much as many matches, so a stretch of seeds shares one.
-        sharing = experiment.trials * (experiment.strategy.pairs if experiment.uses_strategy else 1)
-        stretch = 0 if self.maps[level] else seed // max(sharing, SEEDS_PER_LEVEL)
-        return partner, rival, level, stretch
-
-    def setup(self, bot: Bot, fixture: tuple[int, ...]) -> Setup:
-        experiment, (partner, rival, level, stretch) = self.experiment, fixture
-        baked = self.maps[level] or _generated(stable_hash(stretch, level), self._rules_json)
-        team = (bot, *[self.partners[partner] or bot] * (experiment.team_size - 1))
-        against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
-        mode = NAMED_MODES[experiment.mode]
-        return Setup(baked, team, against, experiment.game_rules, experiment.seconds, mode, self._averages)
-
-    def score(self, proposals: Sequence[Candidate | Cloud], parents: Population) -> Task[Population]:
-        """The generation after `parents`, on its own training seeds."""
-        hall, settings = parents.hall_of_fame, self.experiment.hall_of_fame
-        if settings.size and parents.generation and parents.generation % settings.every == 0:
-            hall = (*hall, parents.genomes[parents.leaders[0]])[-settings.size :]
-        scored = yield from self._against(hall)._score(proposals, parents)
-        return replace(scored, hall_of_fame=hall)
-
-    def _against(self, hall: tuple[Genome, ...]) -> "Training":
-        """The same object for as long as the hall stands, so that it goes to each worker once."""
-        if (key := tuple(genome.id for genome in hall)) and key not in self._with_hall:
-            self._with_hall.clear()
-            self._with_hall[key] = replace(
-                self, rivals=self.rivals + tuple(to_bot(self.bot, each) for each in hall)
-            )
-        return self._with_hall.get(key, self)
-
-    def _score(self, proposals: Sequence[Candidate | Cloud], parents: Population) -> Task[Population]:
-        candidates = [each for each in proposals if not isinstance(each, Cloud)]
-        if not candidates:
-            return (yield from self._sample(cast(Sequence[Cloud], proposals), parents.generation))
-        if self.racing:
-            return (yield from self._race(candidates, parents))
-        trials = self.experiment.trials
-        seeds = self.seeds(SeedSplit.TRAINING, trials, parents.generation * trials)
-        return (yield from self.score_on(seeds, candidates, parents.generation + 1))
-
-    def score_on(
-        self, seeds: range, candidates: Sequence[Candidate], generation: int = 0
-    ) -> Task[Population]:
-        genomes, evidence = yield from self._gather(candidates, seeds)
-        return Population(generation, genomes, self.fitness(means_of(evidence)), self.constraints)
-
-    def tallies_of(self, genome: Genome, seeds: range) -> Task[Tallies]:
-        """Unlike `tallies`, it sends the workers nothing but the genome."""
-        jobs = [Trial(genome, some) for some in chunks(seeds, MATCHES_PER_JOB)]
-        return np.concatenate((yield Stage(Training._play_trial, self, jobs, len(jobs[0].seeds))))
-
-    def _play_trial(self, trial: Trial) -> Tallies:
-        return self.play(self._bot_of(cast(Genome, trial.candidate)), trial.seeds).tallies
-
-    def _sample(self, clouds: Sequence[Cloud], generation: int) -> Task[Population]:
-        count = self.experiment.trials * sum(cloud.pairs + cloud.checks for cloud in clouds)
-        seeds = self.seeds(SeedSplit.TRAINING, count, generation * count)
-        evidence = yield from self._sampler.evidence(clouds, seeds)
-        fitness = self.fitness(means_of(np.array([centre for centre, _ in evidence])))
-        samples = tuple(
-            credited(each, self.fitness).reshape(-1, 2, len(self.objectives)) for _, each in evidence
-        )
-        centres = tuple(cloud.centre for cloud in clouds)
-        return Population(generation + 1, centres, fitness, self.constraints, samples=samples)
-
-    def _race(self, candidates: Sequence[Candidate], parents: Population) -> Task[Population]:
-        """The parents and the better half of the children, scored on all that they have ever played."""
-        heats, count = Heats.of(self.experiment.population, self.experiment.trials), len(parents.genomes)
-        records = Records.of(parents.genome_state, len(candidates), len(self.metrics))
-        usual = np.array(parents.state["usual"]) if count else None
-        played = parents.generation * (heats.first + heats.second)
-        for matches in filter(None, [heats.first, heats.second]):
-            genomes, evidence = yield from self._gather(
-                candidates, self.seeds(SeedSplit.TRAINING, matches, played)
-            )
-            fair, usual = levelled(evidence, count, matches, usual)
-            played, records = played + matches, records.after(fair, evidence, matches)
-            fitness = self.fitness(estimates(records.levelled, usual))
-            # An estimate borrows from the others, which would lend kills to a genome that has none.
-            fitness[self.fitness(records.own_means(usual)) == UNDEFINED] = UNDEFINED
-            state = records.genome_state, {"usual": usual.tolist()}
-            scored = Population(parents.generation + 1, genomes, fitness, self.constraints, *state)
-            hopeful = [place for place in standings(scored) if place >= count][: heats.kept - count]
-            going_on = [*range(count), *sorted(hopeful)]
-            candidates, records = [genomes[place] for place in going_on], records.only(going_on)
-        return scored
-
-    def _gather(
-        self, candidates: Sequence[Candidate], seeds: range
-    ) -> Task[tuple[tuple[Genome, ...], Floats]]:
-        """The candidates as genomes, and their evidence from the same matches."""
-        results = yield Stage(Training._try, self, [Trial(each, seeds) for each in candidates], len(seeds))
-        genomes = tuple(bred or each for (bred, _), each in zip(results, candidates, strict=True))
-        return cast(tuple[Genome, ...], genomes), np.array([evidence for _, evidence in results])
-
-    def _try(self, trial: Trial) -> tuple[Genome | None, list[tuple[float, float]]]:
-        """On a worker. A genome that the driver already has does not travel back."""
-        genome, bred = trial.candidate, None
-        if isinstance(genome, Offspring):
-            genome = bred = breed(genome, self.spec, self.experiment.breeding, self.bot.numbers)
-        tallies = self.play(self._bot_of(genome), trial.seeds).tallies
-        return bred, [metric_named(name).totals(tallies) for name in self.metrics]
+        return metrics_of(self.objectives)
 
     @property
     def constraints(self) -> tuple[float, ...]:
         return tuple(goal.floor for goal in self.objectives)
 
-    def fitness(self, means: NDArray[np.float64]) -> Fitness:
-        return fitness_of(self.objectives, self.metrics, means)
+    def seeds(self, split: SeedSplit, count: int, start: int = 0) -> range:
+        first = first_match_seed(self.seed, split) + start
+        return range(first, first + count)
 
-    def _bot_of(self, genome: Genome) -> Bot:
-        """Parents play again in each generation, so the latest bots are kept."""
+    def against(self, genomes: Sequence[Genome]) -> Self:
+        """With those as rivals too."""
+        bots = tuple(to_bot(self.bot, each) for each in genomes)
+        specs = [each.changed(rivals=each.rivals + bots) for each in self.matches.specs]
+        return replace(self, matches=replace(self.matches, specs=specs)) if bots else self
+
+    def run(self, jobs: Sequence[Job]) -> Task[list[Any]]:
+        """On the workers."""
+        return (yield Stage(_run, self, jobs, max(job.matches for job in jobs)))
+
+    def tallies(self, genomes: Sequence[Genome], seeds: range) -> Task[list[Tallies]]:
+        parts = chunks(seeds, MATCHES_PER_JOB)
+        played = yield from self.run([Trial(genome, some) for genome in genomes for some in parts])
+        return [np.concatenate(each) for each in chunks(played, len(parts))]
+
+    def scored(self, genomes: Sequence[Genome], played: Sequence[Tallies]) -> Population:
+        evidence = np.array(list(map(self.evidence, played)))
+        return Population(0, tuple(genomes), self.fitness(means_of(evidence)), self.constraints)
+
+    def evidence(self, tallies: Tallies) -> list[tuple[float, float]]:
+        return [metric_named(name).totals(tallies) for name in self.metrics]
+
+    def fitness(self, means: Floats) -> Fitness:
+        return fitness_of(self.objectives, means)
+
+    def play(self, genome: Genome, seeds: range) -> Tallies:
+        """In this process. Parents play again in each generation, so the latest bots are kept."""
         key = genome.nodes.tobytes(), genome.links.tobytes(), genome.numbers
         self._bots[key] = bot = self._bots.pop(key, None) or to_bot(self.bot, genome)
         if len(self._bots) > BOTS_KEPT:
             del self._bots[next(iter(self._bots))]
-        return bot
+        return self.matches.play(bot, seeds).tallies
 
-    @cached_property
-    def _averages(self) -> tuple[Average, ...]:
-        return averages_in([*self.metrics, *self.further_metrics])
-
-    @cached_property
-    def _rules_json(self) -> str:
-        return self.experiment.rules.model_dump_json()
+    def play_vectors(self, structure: Genome, vectors: Floats, seeds: Sequence[int]) -> Tallies:
+        """In this process, and far quicker than a bot for each. The shape is (vectors, seeds)."""
+        if (key := structure.nodes["key"].tobytes()) not in self._shells:  # such a search only adds nodes
+            self._shells.clear()
+            self._shells[key] = vector_bot(self.bot, structure)
+        return self.matches.play_vectors(self._shells[key], vectors, seeds)
 
     @cached_property
     def _bots(self) -> dict[object, Bot]:
         return {}
 
     @cached_property
-    def _sampler(self) -> Sampler:
-        return Sampler(self, self.bot, self.metrics, self.experiment.trials)
-
-    @cached_property
-    def _with_hall(self) -> dict[tuple[int, ...], "Training"]:
+    def _shells(self) -> dict[bytes, VectorBot]:
         return {}
 
 
-def fitness_of(
-    objectives: Sequence[Objective], metrics: Sequence[str], means: NDArray[np.float64]
-) -> Fitness:
-    """`means` has a row for each genome, and a column for each metric. NaN is no value."""
+def _run(training: Training, job: Job) -> Any:
+    return job.run(training)
+
+
+def metrics_of(objectives: Sequence[Objective]) -> list[str]:
+    return sorted({name for goal in objectives for name in goal.metrics}) or ["seconds"]
+
+
+def means_of(evidence: Floats) -> Floats:
+    """Of any shape that ends in (metrics, 2). A metric that has no value is NaN."""
+    amounts, weights = evidence[..., 0], evidence[..., 1]
+    return np.asarray(np.divide(amounts, weights, out=np.full(amounts.shape, np.nan), where=weights > 0))
+
+
+def fitness_of(objectives: Sequence[Objective], means: Floats) -> Fitness:
+    """`means` has a row for each genome, and a column for each of their metrics."""
+    metrics = metrics_of(objectives)
     rows = [
         {name: None if math.isnan(mean) else mean for name, mean in zip(metrics, row, strict=True)}
         for row in means.tolist()
@@ -246,27 +148,18 @@ def fitness_of(
     return np.array([[goal.fitness(row) for goal in objectives] for row in rows])
 
 
-@lru_cache(maxsize=64)
-def _generated(seed: int, rules_json: str) -> BakedMap:
-    rules = GameRules.model_validate_json(rules_json)
-    return bake(generate(seed + TYPED_SEEDS).in_game(rules), rules.radius)
+def credited(evidence: Floats, objectives: Sequence[Objective]) -> Floats:
+    """How far each row's fitness is above that of all together.
 
-
-@dataclass(frozen=True)
-class ScenarioTraining(Training):
-    """A fixture is a scenario and one of its players."""
-
-    scenarios: tuple[MatchConfig, ...] = ()
-
-    @property
-    def rules(self) -> GameRules:
-        return self.scenarios[0].rules
-
-    def fixture(self, seed: int) -> tuple[int, ...]:
-        players = math.lcm(*(len(each.players) or 1 for each in self.scenarios))
-        scenario, turn = line_up(seed, len(self.scenarios), players)
-        return scenario, turn % max(len(self.scenarios[scenario].players), 1)
-
-    def setup(self, bot: Bot, fixture: tuple[int, ...]) -> Setup:
-        scenario, player = self.scenarios[fixture[0]], fixture[1]
-        return replace(scenario.setup((bot, *scenario.players[player : player + 1])), averages=self._averages)
+    An objective is a function of means, and one such as `kill_steals / kills` has no sound value in a single
+    match. So what a row adds to each mean is credited by the objective's slope in that mean.
+    """
+    count, summed = len(evidence), total(evidence.transpose(1, 2, 0))
+    means, weights = means_of(summed), np.where(summed[:, 1] > 0, summed[:, 1], 1) / count
+    surplus = (evidence[..., 0] - np.nan_to_num(means) * evidence[..., 1]) / weights
+    errors = np.sqrt(total((surplus * surplus).T)) / count  # over this much, a kink has a slope too
+    above, below = (fitness_of(objectives, means + sign * np.diag(errors)) for sign in (1, -1))
+    sloped = np.isfinite(above) & np.isfinite(below) & (errors[:, None] > 0)
+    rises = np.subtract(above, below, out=np.zeros(above.shape), where=sloped)
+    slopes = np.divide(rises, 2 * errors[:, None], out=rises, where=sloped)
+    return total(surplus[:, None, :] * slopes.T)

@@ -6,9 +6,10 @@ from contextlib import closing, contextmanager
 from arena import load_engine
 from neuroevo.executors.cluster.ray_executor import RayExecutor, resolve
 from neuroevo.executors.cluster.wire import LOCAL
-from neuroevo.executors.jobs import Executor
+from neuroevo.executors.jobs import Drive, Executor
 from neuroevo.executors.local import InProcess, ProcessPool
 from neuroevo.executors.scheduler import POLL_SECONDS, Scheduler
+from neuroevo.progress import progress
 
 
 def usable_cores() -> int:
@@ -28,6 +29,16 @@ def start_workers(workers: int | None = None, ray: str | None = None) -> Iterato
         while executor.starting:
             executor.receive(POLL_SECONDS)
         yield Scheduler(executor)
+
+
+@contextmanager
+def playing(matches: int, workers: int | None, ray: str | None) -> Iterator[Drive]:
+    """Workers for so many matches, whose progress is shown."""
+    with (
+        start_workers(workers, ray) as scheduler,
+        progress(f"playing {matches:,} matches", matches, scheduler.activity) as meter,
+    ):
+        yield lambda tasks: scheduler.drive(tasks, meter.update)
 
 
 def _executor(workers: int | None, ray: str | None) -> Executor:

@@ -26,7 +26,7 @@ from arena import (
 from neuroevo.config.bots import load_bot
 from neuroevo.exports.formulas import output_keys
 from neuroevo.levels.map_reader import load_map
-from neuroevo.storage.catalog import DEFAULT_MAP, USUAL_OPPONENTS, USUAL_PARTNER
+from neuroevo.storage.catalog import DEFAULT_MAP
 
 # The match that an export's examples come from. It has the flags and the talk that the bot attends to.
 
@@ -39,7 +39,10 @@ _TALK = (
 
 
 def example_setup(bot: Bot, level: BakedMap, rules: GameRules, mode: str) -> Setup:
-    partner, against = load_bot(USUAL_PARTNER[mode]), tuple(map(load_bot, USUAL_OPPONENTS[mode]))
+    partner, against = (
+        load_bot(NAMED_MODES[mode].usual_partner),
+        tuple(map(load_bot, NAMED_MODES[mode].usual_opponents)),
+    )
     if any_among(MESSAGE_FACTS, facts_used(bot)):
         assert partner.root is not None
         partner = replace(partner, root=Rule(rule=(*_TALK, partner.root)))

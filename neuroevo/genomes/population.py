@@ -32,8 +32,6 @@ class Population:
     genome_state: NDArray[np.float64] | None = None
     state: dict[str, Any] = field(default_factory=dict)
     hall_of_fame: tuple[Genome, ...] = ()  # earlier leaders, which play as opponents
-    # For each cloud that was just scored, shape (pairs, 2, objectives): how far each candidate is above it.
-    samples: tuple[Fitness, ...] = ()
 
     @cached_property
     def shortfalls(self) -> NDArray[np.float64]:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from arena import Bot, VectorBot
 from neuroevo.genomes.breeding import WEIGHT_LIMIT, express
 from neuroevo.genomes.genome import Genome
-from neuroevo.genomes.strategy_settings import StrategySettings
 
 Vector = NDArray[np.float64]
 
@@ -34,12 +33,6 @@ def bounds(genome: Genome) -> tuple[Vector, Vector]:
     return np.append(-limits, [each.low for each in ranges]), np.append(
         limits, [each.high for each in ranges]
     )
-
-
-def sigmas(genome: Genome, settings: StrategySettings) -> Vector:
-    """How far a candidate's entries lie from the centre's."""
-    spans = [settings.number_sigma * (high - low) for _, low, high in genome.spec.ranges]
-    return np.append(np.full(weight_count(genome), settings.sigma), spans)
 
 
 def entry_names(genome: Genome) -> list[str]:

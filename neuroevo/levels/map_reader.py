@@ -27,7 +27,7 @@ from arena import (
     unknown,
     write_layout,
 )
-from neuroevo.arguments import Argument, command_line, typed_game
+from neuroevo.arguments import Argument, command_line
 from neuroevo.levels.grids import read_grid, read_movingai
 from neuroevo.levels.ldtk import read_ldtk
 from neuroevo.levels.limits import check_crowding, check_polygons
@@ -39,7 +39,7 @@ from neuroevo.levels.sites import check_bases, mend_bases, mend_sites, missing_s
 from neuroevo.levels.tiled import read_tiled
 from neuroevo.levels.wad_reader import read_wad
 from neuroevo.storage import migrations
-from neuroevo.storage.catalog import DEFAULT_MODE, NotFoundError, find
+from neuroevo.storage.catalog import DEFAULT_MODE, NotFoundError, find, is_shipped
 from neuroevo.storage.documents import Document, in_arena_units
 from neuroevo.storage.text import MAX_FILE_BYTES
 
@@ -103,7 +103,10 @@ def build_map(
     if doubts := reading.doubts_of_bases * (mode != DEFAULT_MODE) + reading.doubts:
         more = f", and {len(doubts) - 1} more" if len(doubts) > 1 else ""
         command = command_line(
-            "maps", document.source, *["--game", typed_game() or rules.name] * (rules.name != STANDARD_GAME)
+            "maps",
+            document.source,
+            *["--game", rules.name if is_shipped("game", rules.name) else "GAME"]
+            * (rules.name != STANDARD_GAME),
         )
         log.warning(
             "%s: this reading is in doubt: %s%s. See `%s`.",

@@ -15,8 +15,8 @@ from aiohttp.typedefs import Handler
 
 from neuroevo.arguments import Argument
 from neuroevo.live.host import Host
-from neuroevo.live.pages import live_page
 from neuroevo.live.screens import Flow
+from neuroevo.reports.replay.pages import live_page
 
 LOOPBACK = "127.0.0.1"
 MAX_BUFFERED = 64_000_000  # bytes of one message; past this the connection ends, and the page comes back

@@ -2,17 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import FACT_NAMES, METRICS, OBSTACLES, Entry, Outcome, fact_rows, outline
+from arena import FACT_NAMES, METRICS, OBSTACLES, Bot, Entry, Outcome, fact_rows, outline
 from neuroevo.evaluation.examination import WHOLE_NETWORK, Examination, Watched
+from neuroevo.progress import progress
+from neuroevo.reports.replay.pages import write_replay
+from neuroevo.reports.replay.recorder import record_match
+from neuroevo.reports.report import Report
 from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
-from neuroevo.reports.tables import TextTable, mode_words, roll_call, with_margin
+from neuroevo.reports.tables import Blocks, Table, TextTable, roll_call, with_margin
+from neuroevo.storage.outputs import write_json
 from neuroevo.storage.recording import Recording
 
 LEAVES = 12
@@ -116,30 +122,77 @@ def _interval(found: Finding) -> Interval:
     return {"mean": found.value, "low": found.low, "high": found.high}
 
 
-class Findings:
-    def __init__(self, examination: Examination, cautions: list[str]) -> None:
-        self.cautions = cautions
+class Explanation(Report):
+    kind = "explanation"
+
+    def __init__(self, examination: Examination, cautions: Sequence[str] = ()) -> None:
+        super().__init__(cautions)
         self.examination, self.bot, self.entries = examination, examination.bot, outline(examination.bot)
         self.outcomes = np.sum([each.outcomes for each in examination.watched], axis=0)
         self._decisions = int(self.outcomes[0].sum())
         self.acted = self.outcomes[:, Outcome.GAVE_MOVE :].sum(axis=1)
-        schedule = examination.design.schedule[: examination.done]
-        self._strata = schedule["partner"] * len(examination.design.maps) + schedule["map"]
+        self._strata = examination.plan.strata(examination.done)
         self._own = Sample.of(
             METRICS["net_score"], [np.concatenate([each.tallies for each in examination.watched])]
         )
 
     @property
     def heading(self) -> str:
-        design = self.examination.design
-        partners, maps = (
-            ", ".join(each.name for each in listed) for listed in (design.partners, design.maps)
-        )
-        against = roll_call([bot.name for bot in design.config.opponents])
+        plan = self.examination.plan
+        cast = plan.spec.opponents, plan.partners, plan.spec.maps
+        against, partners, maps = (roll_call([each.name for each in listed]) for listed in cast)
         score = with_margin(_interval(mean_of(self._own, self._strata)))
-        matches = f"{self.examination.done:,} matches{mode_words(design.config.mode.name)}"
-        played = f"{matches} against {against}, beside {partners}, on {maps}, in {design.config.game_words}"
+        played = f"{plan.spec.words(self.examination.done)}, against {against}, beside {partners}, on {maps}"
         return f"{played}. Its net_score is {score}."
+
+    @cached_property
+    def rules(self) -> Table:
+        return Table(self.to_json()["rules"])
+
+    @cached_property
+    def inputs(self) -> Table:
+        return Table.of(self.losses_table())
+
+    def blocks(self) -> Blocks:
+        never = "\n".join(map(self.why_never, self.never_fired)) or "Every rule fired."
+        losses: Blocks = [self.losses_table(), LOSSES_LEGEND] if self.losses else []
+        tree: Blocks = [self.tree_table(), self.tree_verdict()] if self.tree else []
+        return [f"{self.bot.name}: {self.heading}", self.rules_table(), never, *losses, *tree]
+
+    def write_data(self, folder: Path) -> dict[str, Any]:
+        write_json(folder / "explanation.json", self.to_json())
+        title = f"Why {self.bot.name} does what it does"
+        return {"title": title, "found": self, "links": self._write_replays(folder), "legend": LOSSES_LEGEND}
+
+    def _write_replays(self, folder: Path) -> dict["Key", str]:
+        """Returns the address of a moment for each rule, loss and leaf."""
+        plan, moments = self.examination.plan, moments_of(self)
+        seeds = list(dict.fromkeys(moment.seed for moment in moments.values()))
+        links = {
+            key: f"replays/match-{seeds.index(seed) + 1}.html#frame={frame}"
+            for key, (seed, frame) in moments.items()
+        }
+        with progress("recording the replays", len(seeds) + len(self.examination.ablations)) as meter:
+
+            def record(bot: Bot, seed: int) -> Recording:
+                line_up = plan.matches.line_up(seed)
+                meter.update(1)
+                return record_match(plan.matches.setup(bot, line_up), plan.spec.maps[line_up.map], seed)
+
+            first = record(self.bot, seeds[0])
+            for number, seed in enumerate(seeds, start=1):
+                write_replay(
+                    folder / f"replays/match-{number}.html", [record(self.bot, seed) if number > 1 else first]
+                )
+            for number, (name, bot) in enumerate(self.examination.ablations.items(), start=1):
+                write_replay(
+                    folder / f"replays/without-{number}.html", pair := [first, record(bot, seeds[0])]
+                )
+                links["loss", name] = f"replays/without-{number}.html#frame={parting_frame(*pair)}"
+        return links
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.bot.name}>"
 
     @property
     def spoke(self) -> bool:
@@ -186,7 +239,7 @@ class Findings:
             if entry.rule.do
         ]
         keys = "when", "choice", "share", "agreement"
-        return self.examination.design.config.to_json() | {
+        return self.examination.plan.spec.to_json() | {
             "matches": self.examination.done,
             "rules": rules,
             "never_fired": [self.entries[place].label for place in self.never_fired],
@@ -205,7 +258,7 @@ class Findings:
             [*entry.row("\u00b7\u00a0"), _percentage(acted / self._decisions) if entry.rule.do else ""]
             for entry, acted in zip(self.entries, self.acted, strict=True)
         ]
-        return TextTable(["rule", "when", "do", "share of decisions"], rows)
+        return TextTable(["rule", "when", "do", "share of decisions"], rows, 3)
 
     def why_never(self, place: int) -> str:
         entry, had = self.entries[place], self.outcomes[place]
@@ -241,7 +294,7 @@ class Findings:
             ]
             for leaf in (self.tree.leaves if self.tree else ())
         ]
-        return TextTable(["when", "it mostly chooses", "share of decisions", "agrees"], rows)
+        return TextTable(["when", "it mostly chooses", "share of decisions", "agrees"], rows, 2)
 
     def tree_verdict(self) -> str:
         assert self.tree
@@ -281,7 +334,7 @@ class Moment(NamedTuple):
     frame: int
 
 
-def moments_of(findings: Findings) -> dict[Key, Moment]:
+def moments_of(findings: Explanation) -> dict[Key, Moment]:
     """For a rule, one at which it acts, or comes closest to. For a leaf, one at which it is right."""
     ticks: dict[Key, dict[int, int]] = {}
     for place, entry in enumerate(findings.entries):

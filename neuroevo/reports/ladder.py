@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,10 @@ from numpy.typing import NDArray
 from scipy import optimize, special, stats
 
 from neuroevo.evaluation.round_robin import RoundRobin
+from neuroevo.reports.report import Report
 from neuroevo.reports.statistics import holm
-from neuroevo.reports.tables import Table, TextTable, listing, mode_words, with_margin
+from neuroevo.reports.tables import Blocks, Table, TextTable, listing, with_margin, write_csv, write_table
+from neuroevo.storage.outputs import write_json
 
 MEAN_RATING = 1500
 POINTS_PER_LOG_ODDS = 400 / math.log(10)
@@ -64,24 +67,30 @@ def cycles(outcomes: NDArray[np.int64]) -> list[tuple[int, int, int]]:
 CYCLES_SHOWN = 10
 
 
-class Standings:
+class Ladder(Report):
+    kind = "ladder"
+
     def __init__(self, played: RoundRobin, cautions: Sequence[str] = ()) -> None:
-        self.cautions = list(cautions)
+        super().__init__(cautions)
         self.names, self.outcomes = [bot.name for bot in played.bots], played.outcomes
-        self.ratings = ratings(played.outcomes)
-        self.order = sorted(range(len(self.names)), key=lambda bot: -self.ratings[bot]["mean"])
-        maps, config = listing(played.maps_played), played.config
-        self._about = config.to_json() | {"maps": played.maps_played}
-        mode = mode_words(played.config.mode.name)
-        matches = f"{played.done:,} matches{mode} of {config.seconds:g} s for each pair"
-        self.heading = f"Two against two, {matches}, on {maps}, in {config.game_words}"
+        self._ratings, self._about = (
+            ratings(played.outcomes),
+            played.spec.to_json() | {"maps": played.maps_played},
+        )
+        self.ratings = Table(
+            {"bot": name, **each} for name, each in zip(self.names, self._ratings, strict=True)
+        )
+        self.order = sorted(range(len(self.names)), key=lambda bot: -self._ratings[bot]["mean"])
+        self.pairs, self.summary = Table(self.to_json()["pairs"]), Table.of(self.table())
+        maps = listing(played.maps_played)
+        self.heading = f"Two against two, on {maps}. For each pair, {played.spec.words(played.done)}"
 
     def to_json(self) -> dict[str, Any]:
         """What `ladder --json` prints."""
         return self._about | {
             "bots": [
                 {"name": name, "rating": rating}
-                for name, rating in zip(self.names, self.ratings, strict=True)
+                for name, rating in zip(self.names, self._ratings, strict=True)
             ],
             "pairs": [
                 {"a": self.names[a], "b": self.names[b]}
@@ -90,8 +99,17 @@ class Standings:
             ],
         }
 
-    def rating_rows(self) -> Table:
-        return Table({"bot": name, **rating} for name, rating in zip(self.names, self.ratings, strict=True))
+    def blocks(self) -> Blocks:
+        return [self.heading, self.table(), "\n".join(self.remarks())]
+
+    def write_data(self, folder: Path) -> dict[str, Any]:
+        write_json(folder / "ladder.json", self.to_json())
+        write_csv(folder / "pairs.csv", self.pairs)
+        write_table(folder, "ratings", self.ratings, self.summary)
+        return {"title": "Ladder", "ladder": self}
+
+    def __repr__(self) -> str:
+        return f"<Ladder of {', '.join(self.names)}>"
 
     def table(self) -> TextTable:
         """The best first. A further column for each bot holds the row's share of the points against it."""
@@ -99,7 +117,7 @@ class Standings:
         for rank, a in enumerate(self.order, start=1):
             shares = ["" if a == b else f"{self._share(a, b):.0%}" for b in self.order]
             rows.append([f"{rank}. {self.names[a]}", with_margin(self.ratings[a]), *shares])
-        return TextTable(["bot", "rating", *(f"v {rank}" for rank in range(1, len(rows) + 1))], rows)
+        return TextTable(["bot", "rating", *(f"v {rank}" for rank in range(1, len(rows) + 1))], rows, 1)
 
     def remarks(self) -> list[str]:
         found = [[self.names[bot] for bot in cycle] for cycle in cycles(self.outcomes)]

@@ -7,16 +7,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pydantic import ConfigDict
+
 from arena import InputError
-from neuroevo.config.experiment import Experiment, open_experiment
+from neuroevo.config.experiment import CommonSettings
 from neuroevo.config.objectives import Objective
 from neuroevo.genomes.population import Fitness, Population
 from neuroevo.reports.statistics import plain_mean
 from neuroevo.storage.archives import DamagedError, read_population
+from neuroevo.storage.documents import Document
 from neuroevo.storage.run_folder import Curve, Estimate, Member, Point, Reading, RunFolder, Status
 
 Scores = dict[str, float]
 """NaN is undefined."""
+
+
+class _Settings(CommonSettings):
+    model_config = ConfigDict(extra="ignore")  # an optimizer's own
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class RunHistory:
 
     @classmethod
     def read(cls, run: RunFolder) -> "RunHistory":
-        experiment = open_experiment(run.experiment_file).validate(Experiment)
+        experiment = Document.from_toml(run.experiment_file).validate(_Settings)
         objectives = [Objective.parse(text) for text in experiment.objectives]
         status = run.status([goal.name for goal in objectives])
         fronts = defaultdict(list)
@@ -49,7 +56,7 @@ class RunHistory:
         columns = ["leader", "front", "hidden_nodes", "links", *(f"mean {goal.name}" for goal in objectives)]
         rows = run.generations.read(status.generations_done, columns)
         curve = Curve.read(run, status.generations_done)
-        return cls(run, status, objectives, rows, dict(fronts), curve, experiment.mode_played, last_listed)
+        return cls(run, status, objectives, rows, dict(fronts), curve, str(run.manifest().mode), last_listed)
 
     @property
     def cautions(self) -> list[str]:

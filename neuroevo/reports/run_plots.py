@@ -1,6 +1,7 @@
 """The figures of evolution: learning curves, fronts and networks."""
 
 import itertools
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,13 +11,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from arena import Network
+from arena import InputError, Network
+from neuroevo.config.network_file import read_network
 from neuroevo.config.objectives import Objective
 from neuroevo.reports import colours
 from neuroevo.reports.colours import BLUE, GREY, ORANGE, VERMILION
 from neuroevo.reports.replay.network_layout import module_keys, place_nodes
 from neuroevo.reports.run_history import RunFigures, RunHistory
+from neuroevo.reports.run_report import RunReport, unseen_of
 from neuroevo.reports.style import (
+    Plots,
     add_legend,
     axis_label,
     colour,
@@ -31,6 +35,7 @@ from neuroevo.reports.style import (
 from neuroevo.reports.tables import Row, select
 from neuroevo.storage.run_folder import Curve, Member, Status
 
+BANDS = " Bands are 95% intervals across repeats."
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
 
 
@@ -282,3 +287,53 @@ def _path(start: tuple[float, float], end: tuple[float, float]) -> np.ndarray:
         + 3 * along * (1 - along) * ((1 - along) * out + along * back)
         + along**3 * end
     )
+
+
+def plots_of(report: RunReport) -> Plots:
+    methods = report.methods
+    plots, across = Plots(), BANDS * any(len(histories) > 1 for histories in methods.values())
+    if unseen := unseen_of(methods):
+        lines = f"Dashed lines are other bots in its place, in the setting of {next(iter(unseen))}."
+        bands = "Bands are 95% intervals: across repeats, or across one run's matches."
+        caption = f"The leader on seeds that selection never sees. {bands} {lines}"
+        goal = next(iter(methods.values()))[0].objectives[0]
+        direction = goal.direction if goal.name == next(iter(unseen.values())).objective else "max"
+        plots["unseen"] = caption, partial(unseen_curves, unseen, direction)
+    goals = {
+        goal.name: axis_label(goal.name, goal.direction)
+        for histories in methods.values()
+        for goal in histories[0].objectives
+    }
+    sizes = {"hidden_nodes": "hidden nodes", "links": "enabled links"}
+    plots |= {
+        "learning": (
+            f"The survivors' mean in training, which luck flatters.{across}",
+            partial(curves, report.curves, goals),
+        ),
+        "fronts": (
+            "The members of each kept generation's front, in all runs, with a ring at each champion. "
+            "One run's last front has its ids.",
+            partial(fronts_over_time, methods),
+        ),
+        "size": (f"The survivors' mean.{across}", partial(curves, report.curves, sizes)),
+    }
+    if select(report.curves, quantity="hypervolume"):
+        caption = f"On the objectives that all share. 1 would be the best seen on each, all at once.{across}"
+        plots["hypervolume"] = caption, partial(curves, report.curves, {"hypervolume": "hypervolume"})
+    for place, (name, histories) in enumerate(methods.items(), start=1):
+        if finished := [
+            history
+            for history in histories
+            if history.status.finished and history.run.champion_file.with_suffix(".json").exists()
+        ]:
+            best = max(finished, key=lambda history: history.status.against_jude["net_score"].champion)
+            try:
+                network = read_network(best.run.champion_file.with_suffix(".json"))
+            except InputError as damage:
+                raise best.run.remakeable(damage) from None
+            which = f"its best run by net_score, {best.run.path.name}" if len(finished) > 1 else "its run"
+            plots[f"network-{place}"] = (
+                f"The champion of {name}, from {which}. Stronger links are bolder.",
+                partial(draw_network, network, name),
+            )
+    return plots

@@ -3,24 +3,45 @@
 import logging
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import moocore
 import numpy as np
 
 from arena import InputError
+from neuroevo.config.calls import Name, as_path, checked
 from neuroevo.config.objectives import Objective
 from neuroevo.config.pools import Pool
-from neuroevo.reports.cautions import noting_cautions
+from neuroevo.reports.report import Report, noting_cautions
 from neuroevo.reports.run_history import RunHistory, by_net_score, pooled
-from neuroevo.reports.run_status import CHOOSING, baseline_name, menu_table, shown_members
+from neuroevo.reports.run_status import (
+    CHOOSING,
+    baseline_name,
+    baseline_table,
+    gain_sentence,
+    menu_table,
+    progress_of,
+    shown_members,
+)
 from neuroevo.reports.statistics import plain_mean
-from neuroevo.reports.tables import Row, Table, TextTable, listing, number, with_margin
+from neuroevo.reports.tables import (
+    Blocks,
+    Row,
+    Table,
+    TextTable,
+    listing,
+    number,
+    select,
+    with_margin,
+    write_csv,
+    write_table,
+)
 from neuroevo.storage.catalog import typed_path
-from neuroevo.storage.run_folder import Curve, Estimate
+from neuroevo.storage.outputs import check_empty, write_text
+from neuroevo.storage.run_folder import Curve, Estimate, holds
 from neuroevo.storage.run_groups import distinct, methods_in, runs_in
 
 RUNS_NAMED = 5
@@ -37,27 +58,12 @@ class Front(NamedTuple):
 
 def result_table(histories: Sequence[RunHistory]) -> TextTable:
     """Champions against the baseline: each metric of one run, or the `net_score` of each of several."""
+    first = histories[0].status
     if len(histories) == 1:
-        heading, rows = "metric", list(histories[0].status.against_jude.items())
-    else:
-        heading = "run"
-        rows = [
-            (name, each.status.against_jude["net_score"])
-            for name, each in _by_name(histories).items()
-            if each.status.finished
-        ]
-    return TextTable(
-        [heading, "champion", histories[0].status.baseline, "difference"],
-        [
-            [
-                first,
-                number(each.champion, "z.2f"),
-                number(each.jude, "z.2f"),
-                with_margin(dict(each.difference)),
-            ]
-            for first, each in rows
-        ],
-    )
+        return baseline_table(first.baseline, "metric", first.against_jude)
+    states = {name: each.status for name, each in _by_name(histories).items()}
+    scores = {name: state.against_jude["net_score"] for name, state in states.items() if state.finished}
+    return baseline_table(first.baseline, "run", scores)
 
 
 def fronts_of(histories: Sequence[RunHistory]) -> list[Front]:
@@ -90,7 +96,7 @@ def cautions_of(method: str, histories: Sequence[RunHistory]) -> list[str]:
 
 def _front(name: str, history: RunHistory) -> Front:
     state, notes = history.status, []
-    (headings, rows), ids = menu_table(state), [member.id for member in shown_members(state)]
+    (headings, rows, _), ids = menu_table(state), [member.id for member in shown_members(state)]
     if more := len(state.front) - len(ids):
         notes.append(f"The front has {more:,} more, which status --json lists.")
     if (champion := history.champion) and champion.id not in ids:
@@ -121,10 +127,13 @@ def _some_of(names: Sequence[str]) -> str:
 log = logging.getLogger(__name__)
 
 MAX_METHODS = 26
+OURS = ".report"  # marks a folder that holds nothing which cannot be made again
 MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
 
 
-class RunTables:
+class RunReport(Report):
+    kind = "run"
+
     def __init__(self, given: Sequence[Path | Pool]) -> None:
         with noting_cautions() as cautions:
             found = [method for each in given for method in _methods_of(each).items()]
@@ -137,17 +146,19 @@ class RunTables:
                 f"A report takes 1 to {MAX_METHODS} runs or folders of repeats, not {len(found)}."
             )
         names = distinct([name for name, _ in found])
-        self._methods = {name: histories for name, (_, histories) in zip(names, found, strict=True)}
-        self._cautions = cautions + [text for each in self._methods.items() for text in cautions_of(*each)]
+        self.methods = {name: histories for name, (_, histories) in zip(names, found, strict=True)}
+        super().__init__(cautions + [text for each in self.methods.items() for text in cautions_of(*each)])
         if not any(history.rows for history in self._histories):
             first = given[0].name if isinstance(given[0], Pool) else given[0]
-            raise InputError(f"{first}: no generation has finished yet. Wait for one, or resume the run.")
+            raise InputError(
+                f"{first}: no generation has finished yet, or generations.csv is gone. Resume the run."
+            )
 
     @cached_property
     def runs(self) -> Table:
         """For each run: its progress, and its champion's scores on fresh seeds, with a 95% interval."""
         rows = Table()
-        for method, histories in self._methods.items():
+        for method, histories in self.methods.items():
             for history in histories:
                 state, net = history.status, history.status.against_jude.get("net_score")
                 row: Row = {
@@ -172,7 +183,7 @@ class RunTables:
         A run counts only where its value is defined.
         """
         rows = Table()
-        for method, histories in self._methods.items():
+        for method, histories in self.methods.items():
             series: dict[tuple[str, int], list[float]] = defaultdict(list)
             for history in histories:
                 for quantity, generation, value in self._points(history):
@@ -189,7 +200,7 @@ class RunTables:
         return Table(
             {"method": name, **point.model_dump(exclude={"objective"}), "objective": curve.objective}
             | _columns("score", point.objective)
-            for name, curve in unseen_of(self._methods).items()
+            for name, curve in unseen_of(self.methods).items()
             for point in curve.points
         )
 
@@ -198,12 +209,36 @@ class RunTables:
         """As `report` prints it: a row for each method."""
         return Table.of(summary_table(self.runs))
 
+    @checked
+    def save(self, folder: Name) -> Path:
+        """Write the tables, the figures and the page, over any earlier report. Returns the page's path."""
+        if not holds(path := as_path("folder", folder), OURS):
+            check_empty(path)
+        write_text(path / OURS, "")
+        return self.write(path)
+
+    def blocks(self) -> Blocks:
+        return [summary_table(self.runs)]
+
+    def write_data(self, folder: Path) -> dict[str, Any]:
+        write_csv(folder / "curves.csv", self.curves)
+        if self.unseen:
+            write_csv(folder / "unseen.csv", self.unseen)
+        write_table(folder, "runs", self.runs, self.summary)
+        return {
+            "title": listing(list(self.methods)),
+            "verdicts": [sentence for each in self.methods.items() for sentence in _verdicts(self, *each)],
+            "summary": summary_table(self.runs),
+            "results": {name: result_table(histories) for name, histories in self.methods.items()},
+            "fronts": {name: fronts_of(histories) for name, histories in self.methods.items()},
+        }
+
     def __repr__(self) -> str:
-        return f"<RunReport of {', '.join(self._methods)}>"
+        return f"<RunReport of {', '.join(self.methods)}>"
 
     @property
     def _histories(self) -> list[RunHistory]:
-        return [history for histories in self._methods.values() for history in histories]
+        return [history for histories in self.methods.values() for history in histories]
 
     def _points(self, history: RunHistory) -> Iterable[tuple[str, int, float]]:
         for row in history.rows:
@@ -295,3 +330,30 @@ def champions_mean(finished: list[Row], key: str) -> Row:
         return {"mean": known[0][key], "low": known[0][f"{key}_low"], "high": known[0][f"{key}_high"]}
     found = plain_mean([run[key] for run in known])
     return {"mean": found.value, "low": found.low, "high": found.high}
+
+
+def _verdicts(report: RunReport, method: str, histories: list[RunHistory]) -> Iterator[str]:
+    """What evolution added comes first, as a lead over a script may be all the work of hand-written rules."""
+    finished = [run for run in select(report.runs, method=method) if run["champion"] is not None]
+    one, goal = len(finished) == 1, histories[0].objectives[0]
+    whose, across = ("the champion's", "its matches") if one else ("the champions'", f"{len(finished)} runs")
+    interval = f"(95% interval, across {across})"
+    if (gain := champions_mean(finished, "gain"))["high"] is not None:
+        change = gain_sentence(goal.name, Estimate(**gain), goal.direction)
+        yield f"In {method}, evolution {change} {interval}."
+    elif progress := progress_of(pooled([each.curve for each in histories])):
+        yield f"In {method}, the leader has {progress}."
+    elif curve := select(report.curves, method=method, quantity=goal.name):
+        first, last = (
+            f"{number(row['mean'])} in generation {row['generation']}" for row in (curve[0], curve[-1])
+        )
+        yield f"In {method}, the survivors' mean {goal.name} went from {first} to {last}."
+    else:
+        yield f"{method} has not finished a generation."
+    if finished:
+        gap = with_margin(champions_mean(finished, "over_jude"))
+        baseline = baseline_name(run["baseline"] for run in finished)
+        yield (
+            f"In {method}, {whose} net_score less {baseline}'s, on fresh seeds, is {gap} {interval}. "
+            "That counts its hand-written rules too."
+        )

@@ -1,13 +1,14 @@
-"""The tables of a run's status: its curve, and its front as a menu of characters."""
+"""A run's status in words and tables: what evolution added, its curve, and its front as a menu."""
 
 from collections.abc import Iterable, Mapping
 
-from neuroevo.reports.tables import TextTable, listing, number, with_margin
-from neuroevo.storage.run_folder import Curve, Estimate, Gain, Member, Reading, Status
+from neuroevo.reports.tables import Blocks, TextTable, listing, number, with_margin
+from neuroevo.storage.run_folder import Contrast, Curve, Estimate, Gain, Member, Reading, Status
 
 MEMBERS_SHOWN = 20
 POINTS_LISTED = 8
 LONGEST_NAME = 40
+UNDEFINED_NOTE = "An undefined score divides by zero or needs a metric that had no value. It ranks last."
 CHOOSING = "That is in training. A champion is chosen on fresh seeds, and meets them if any finalist does."
 
 
@@ -35,7 +36,7 @@ def curve_table(curve: Curve) -> TextTable:
         for point in (curve.points[place] for place in shown)
     ]
     rows += [[name, "", *scores(reading)] for name, reading in curve.baselines.items()]
-    return TextTable(["bot", "matches spent", *dict.fromkeys([curve.objective, "net_score"])], rows)
+    return TextTable(["bot", "matches spent", *dict.fromkeys([curve.objective, "net_score"])], rows, 1)
 
 
 def progress_of(curve: Curve) -> str:
@@ -54,7 +55,7 @@ def gain_table(gains: Mapping[str, Gain]) -> TextTable:
         [name, *(with_margin(dict(each)) for each in (gain.untrained, gain.champion, gain.difference))]
         for name, gain in gains.items()
     ]
-    return TextTable(["score", "untrained", "champion", "what evolution added"], rows)
+    return TextTable(["score", "untrained", "champion", "what evolution added"], rows, 1)
 
 
 def gain_sentence(name: str, gap: Estimate, direction: str) -> str:
@@ -70,7 +71,7 @@ def menu_table(status: Status) -> TextTable:
         [characters.get(each.id, "in between"), str(each.id), *map(number, each.objectives.values())]
         for each in shown_members(status)
     ]
-    return TextTable(["character", "id", *(front[0].objectives if front else ())], rows)
+    return TextTable(["character", "id", *(front[0].objectives if front else ())], rows, 1)
 
 
 def shown_members(status: Status) -> list[Member]:
@@ -91,3 +92,68 @@ def _characters(status: Status) -> dict[int, str]:
     if status.champion is not None:
         characters[status.champion] = f"champion, {characters.get(status.champion, 'in between')}"
     return characters
+
+
+def champion_blocks(status: Status) -> Blocks:
+    """What evolution added comes first, as a lead over a script may be all the work of hand-written rules."""
+    added: list[str | TextTable] = []
+    for name, gain in list(status.gain.items())[:1]:
+        added += (
+            f"Evolution {gain_sentence(name, gain.difference, status.better.get(name, 'max'))}:",
+            gain_table(status.gain),
+        )
+    against = f"Set against {baseline_name([status.baseline])} in its place, on fresh seeds"
+    sentence = f"The champion is genome {status.champion}. {against}. This counts its hand-written rules too:"
+    return (
+        [*added, sentence, baseline_table(status.baseline, "metric", status.against_jude)]
+        if status.finished
+        else []
+    )
+
+
+def baseline_table(baseline: str, heading: str, contrasts: Mapping[str, Contrast]) -> TextTable:
+    rows = [
+        [name, number(each.champion, "z.2f"), number(each.jude, "z.2f"), with_margin(dict(each.difference))]
+        for name, each in contrasts.items()
+    ]
+    return TextTable([heading, "champion", baseline, "difference"], rows, 1)
+
+
+def curve_blocks(curve: Curve) -> Blocks:
+    sentence = "The leader on seeds that selection never sees, and other bots in its place:"
+    return [sentence, curve_table(curve)] if curve.points else []
+
+
+def front_blocks(name: str, status: Status) -> Blocks:
+    menu = menu_table(status)
+    notes = {
+        f"and {len(status.front) - len(menu.rows)} more, which --json lists": len(status.front)
+        > len(menu.rows),
+        UNDEFINED_NOTE: any(None in member.objectives.values() for member in status.front),
+        f"Not all of the front is within the constraints. {CHOOSING}": not status.within_limits,
+    }
+    sentence = f"The front, by its last training scores. Play a member as {name}#ID."
+    return [f"Digest: {status.digest}", sentence, menu, *filter(notes.get, notes)] if status.front else []
+
+
+def group_blocks(states: Mapping[str, Status]) -> Blocks:
+    """The champions' scores are those of the closing report, on fresh seeds."""
+    goals = list(dict.fromkeys(name for state in states.values() for name in list(state.better)[:1]))
+    rows = []
+    for name, state in states.items():
+        net, over = state.gain.get("net_score"), state.against_jude.get("net_score")
+        gains = [state.gain[goal].difference if goal in state.gain else None for goal in goals]
+        scores = [
+            with_margin(dict(each)) if each else ""
+            for each in (*gains, net and net.champion, over and over.difference)
+        ]
+        rows.append([name, f"{state.generations_done}/{state.generations}", *scores])
+    baseline = baseline_name(state.baseline for state in states.values() if state.generations_done)
+    headings = [*(f"change in {goal}" for goal in goals), "champion's net_score", f"over {baseline}'s"]
+    note = (
+        "A change is from the untrained bot. Each 95% interval is over one run's matches, and another seed "
+        "gives another champion. To judge settings, `compare` the folder."
+    )
+    if outside := [name for name, state in states.items() if not state.within_limits]:
+        note += f"\nNot all of the front is within the constraints in {', '.join(outside)}."
+    return [TextTable(["run", "generations", *headings], rows, 1), note]

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from arena import unknown
+from arena import InputError, unknown
 from neuroevo.arguments import Argument
 from neuroevo.reports import colours
 from neuroevo.reports.tables import Picture, listing
@@ -156,14 +156,16 @@ def as_png(figure: Figure) -> bytes:
 
 def figure_named(plots: Plots, name: str | None) -> Figure:
     """By default the first."""
+    if not plots:
+        raise InputError("These results have no figure. See their tables.")
     if name is not None and name not in plots:
         raise Argument("name").error(unknown("figure", name, plots))
     with matplotlib.rc_context({"text.parse_math": False}):  # users' names stay text
         return plots[name or next(iter(plots))][1]()
 
 
-def first_picture(plots: Plots) -> Picture:
-    return Picture(next(iter(plots.values()))[0], as_png(figure_named(plots, None)))
+def first_picture(plots: Plots) -> Picture | None:
+    return Picture(next(iter(plots.values()))[0], as_png(figure_named(plots, None))) if plots else None
 
 
 def save_figures(folder: Path, plots: Plots) -> dict[str, Picture]:

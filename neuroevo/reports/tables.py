@@ -22,6 +22,11 @@ Row = dict[str, Any]
 class TextTable(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
+    numbers_from: int | None = None  # the first of the columns that a terminal sets to the right
+
+
+Blocks = Sequence[str | TextTable]
+"""Paragraphs and tables, for a terminal or a notebook."""
 
 
 class Picture(NamedTuple):
@@ -55,11 +60,6 @@ def roll_call(names: Sequence[str]) -> str:
     )
 
 
-def mode_words(mode: str) -> str:
-    """To follow "matches". Empty for a mode that needs no mention."""
-    return {"ctf": " of capture the flag"}.get(mode, "")
-
-
 def number(value: float | None, style: str = "") -> str:
     """With no `style`, which is a format such as ".2f", a smaller number gets more decimals."""
     if value is None:
@@ -82,16 +82,8 @@ def write_page(path: Path, template: str, **content: Any) -> None:
     write_text(path, _render(template, content))
 
 
-def in_notebook(
-    title: str = "",
-    *,
-    sentences: Sequence[str] = (),
-    picture: Picture | None = None,
-    tables: Sequence[TextTable] = (),
-    notes: Sequence[str] = (),
-) -> str:
-    content = {"title": title, "sentences": sentences, "picture": picture, "tables": tables, "notes": notes}
-    return _render("notebook.html", content)
+def in_notebook(blocks: Blocks, picture: Picture | None = None) -> str:
+    return _render("notebook.html", {"blocks": blocks, "picture": picture})
 
 
 def _render(template: str, content: dict[str, Any]) -> str:
@@ -128,13 +120,13 @@ class Table(list[Row]):
         return text.getvalue()
 
     def to_markdown(self) -> str:
-        headings, rows = _as_text(self)
+        headings, rows, _ = _as_text(self)
         headings, *rows = ([_for_markdown(cell) for cell in line] for line in [headings, *rows])
         return tabulate(rows, headings, "github", disable_numparse=True) + "\n"
 
     def to_latex(self) -> str:
         """A `tabular`, which needs the package booktabs."""
-        headings, rows = _as_text(self)
+        headings, rows, _ = _as_text(self)
         text = tabulate(rows, headings, "latex_booktabs", disable_numparse=True)
         text = re.sub(r"(?m)^ (?=[\[*])", " {}", text)  # or the line before would take it for its option
         text = re.sub(r"(?<= )-(?=\d)", "$-$", text)
@@ -142,7 +134,7 @@ class Table(list[Row]):
 
     def _repr_html_(self) -> str:
         more = [f"and {len(self) - ROWS_SHOWN:,} more rows"] * (len(self) > ROWS_SHOWN)
-        return in_notebook(tables=[_as_text(self[:ROWS_SHOWN])], notes=more)
+        return in_notebook([_as_text(self[:ROWS_SHOWN]), *more])
 
 
 def write_csv(path: Path, rows: Sequence[Row]) -> None:

@@ -1,18 +1,15 @@
 """Measuring a run's leader and its champion. That has seeds of its own, and never reaches the optimizer."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from arena import METRICS, Tallies, metric_named
 from neuroevo.config.objectives import Objective
-from neuroevo.evaluation.sampling import credited
-from neuroevo.evaluation.training import fitness_of
+from neuroevo.evaluation.training import credited, metrics_of
 from neuroevo.executors.jobs import Task
 from neuroevo.genomes.population import Population
 from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
-from neuroevo.search.budget import curve_matches, is_watched, training_matches
 from neuroevo.search.plan import Plan
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.run_folder import Contrast, Curve, Estimate, Gain, Point, Reading, RunFolder
@@ -22,27 +19,27 @@ NET_SCORE = Objective.parse("net_score")
 
 def watch(run: RunFolder, plan: Plan, population: Population) -> Task[None]:
     """Add this generation to the run's curve, if it is due."""
-    evaluator, generation = plan.evaluator, population.generation
-    experiment = evaluator.experiment
-    if not is_watched(experiment, generation):
+    training, experiment, generation = plan.training, plan.experiment, population.generation
+    if not experiment.is_watched(generation):
         return
-    curve, leader = Curve.read(run, generation - 1), population.genomes[population.leaders[0]]
-    goal = NET_SCORE if curve.objective == NET_SCORE.name else evaluator.objectives[0]
-    seeds = evaluator.seeds(SeedSplit.WATCHING, curve_matches(experiment))
-    points = [each for each in curve.points if is_watched(experiment, each.generation)]  # no earlier ending
-    for number, genome in (0, plan.start), (generation, leader):
-        if all(each.generation != number for each in points):
-            reading = _reading(goal, (yield from evaluator.tallies_of(genome, seeds)))
-            points.append(
-                Point(generation=number, matches=training_matches(experiment, number), **dict(reading))
-            )
-    lacking = [replace(bot, skill=evaluator.bot.skill) for bot in plan.baselines if not curve.baselines]
-    played = (yield from evaluator.tallies(lacking, seeds)) if lacking else []
+    curve, seeds = (
+        Curve.read(run, generation - 1),
+        training.seeds(SeedSplit.WATCHING, experiment.curve_matches),
+    )
+    goal = NET_SCORE if curve.objective == NET_SCORE.name else training.objectives[0]
+    points = {each.generation: each for each in curve.points if experiment.is_watched(each.generation)}
+    due = ({} if 0 in points else {0: plan.start}) | {generation: population.genomes[population.leaders[0]]}
+    for number, tallies in zip(due, (yield from training.tallies(list(due.values()), seeds)), strict=True):
+        spent = experiment.training_matches(number)
+        points[number] = Point(generation=number, matches=spent, **dict(_reading(goal, tallies)))
+    lacking = [replace(bot, skill=plan.bot.skill) for bot in plan.baselines if not curve.baselines]
+    played = (yield from training.matches.tallies(lacking, seeds)) if lacking else []
     baselines = curve.baselines | {
         bot.name: _reading(goal, each) for bot, each in zip(lacking, played, strict=True)
     }
-    points.sort(key=lambda point: point.generation)
-    Curve(objective=goal.name, points=tuple(points), baselines=baselines).write(run)
+    Curve(
+        objective=goal.name, points=tuple(points[each] for each in sorted(points)), baselines=baselines
+    ).write(run)
 
 
 def gain(goal: Objective, champion: Tallies, untrained: Tallies) -> Gain | None:
@@ -61,6 +58,12 @@ def contrast(metric: str, ours: Tallies, theirs: Tallies) -> Contrast | None:
     return Contrast(champion=champion.mean, jude=other.mean, difference=gap)
 
 
+def surely_keeps(limit: Objective, tallies: Tallies) -> bool:
+    """Whether the whole 95% interval of its score is within that constraint."""
+    found = _estimate(mean_of(_sample(limit, tallies)))
+    return found is not None and min(limit.sign * found.low, limit.sign * found.high) >= limit.floor
+
+
 def _reading(goal: Objective, tallies: Tallies) -> Reading:
     net_score, score = (_estimate(mean_of(_sample(each, tallies))) for each in (NET_SCORE, goal))
     assert net_score
@@ -71,9 +74,8 @@ def _sample(goal: Objective, tallies: Tallies) -> Sample:
     """An objective is a function of means, so each match stands for its score plus its pull on that."""
     if (score := goal.score(tallies)) is None:
         return Sample(*np.zeros((2, 1, len(tallies))))
-    metrics = sorted(set(goal.metrics)) or ["seconds"]
-    evidence = np.array([metric_named(name).parts(tallies) for name in metrics]).transpose(2, 0, 1)
-    pulls = goal.sign * credited(evidence, partial(fitness_of, [goal], metrics)).T
+    evidence = np.array([metric_named(name).parts(tallies) for name in metrics_of([goal])]).transpose(2, 0, 1)
+    pulls = goal.sign * credited(evidence, [goal]).T
     return Sample(score + pulls, np.ones(pulls.shape))
 
 

@@ -2,39 +2,56 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
 
-from neuroevo.evaluation.training import Training
 from neuroevo.executors.jobs import Task
 from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.population import UNDEFINED, Population
-from neuroevo.search.optimizer import Optimizer
+from neuroevo.search.checkpoints import save_ending, save_generation
+from neuroevo.search.learning_curve import watch
+from neuroevo.search.plan import Plan
 from neuroevo.seeds import SeedSplit
+from neuroevo.storage.run_folder import RunFolder, Status
 
 log = logging.getLogger(__name__)
 
 
 def evolve(
-    optimizer: Optimizer[Any], evaluator: Training, save: Callable[[Population], Task[None]]
-) -> Task[Genome]:
-    while optimizer.population.generation < evaluator.experiment.generations:
-        candidates = optimizer.ask()
-        scored = yield from evaluator.score(candidates, parents=optimizer.population)
-        optimizer.tell(scored)
-        yield from save(optimizer.population)
-    return (yield from choose_champion(optimizer.elites, evaluator))
+    run: RunFolder, plan: Plan, population: Population, report: Callable[[Status], None]
+) -> Task[None]:
+    """From that population to the champion. `report` hears of each generation, once it is saved."""
+    optimizer, hall = plan.optimizer(population), population.hall_of_fame
+    training = plan.training.against(hall)
+    while (parents := optimizer.population).generation < plan.experiment.generations:
+        if (famous := _hall_of_fame(plan, parents)) is not hall:  # only then is it sent to the workers again
+            training = plan.training.against(hall := famous)
+        while optimizer.population is parents:
+            optimizer.tell((yield from training.run(optimizer.ask())))
+        optimizer.population = population = replace(optimizer.population, hall_of_fame=hall)
+        yield from watch(run, plan, population)
+        report(save_generation(run, plan, population))
+    champion = yield from choose_champion(plan, population)
+    yield from save_ending(run, plan, population, champion)
 
 
-def choose_champion(elites: list[Genome], evaluator: Training) -> Task[Genome]:
+def choose_champion(plan: Plan, population: Population) -> Task[Genome]:
     """The best on the first objective, over fresh matches: the generation's own leader was mostly lucky."""
-    finals = evaluator.experiment.finals
-    seeds = evaluator.seeds(SeedSplit.CHOOSING, finals.matches)
-    scored = yield from evaluator.score_on(seeds, elites[: finals.finalists])
+    training, finals = plan.training, plan.experiment.finals
+    finalists = [population.genomes[place] for place in population.leaders[: finals.finalists]]
+    played = yield from training.tallies(finalists, training.seeds(SeedSplit.CHOOSING, finals.matches))
+    scored = training.scored(finalists, played)
     best = scored.leaders[0]
     if scored.fitness[best, 0] == UNDEFINED:
         log.warning(
             "The champion's %s is undefined: it divides by zero, or a metric has no value. "
             "Guard a divisor, as in max(kills, 1), or play longer matches.",
-            evaluator.objectives[0].name,
+            training.objectives[0].name,
         )
     return scored.genomes[best]
+
+
+def _hall_of_fame(plan: Plan, parents: Population) -> tuple[Genome, ...]:
+    settings = plan.experiment.hall_of_fame
+    if settings.size and parents.generation and parents.generation % settings.every == 0:
+        return (*parents.hall_of_fame, parents.genomes[parents.leaders[0]])[-settings.size :]
+    return parents.hall_of_fame

@@ -1,6 +1,7 @@
 """Making the folder of a new run, or of a group of them, so that it stands alone."""
 
-import itertools
+import hashlib
+import json
 import os
 import platform
 import re
@@ -14,23 +15,39 @@ import numpy as np
 
 import neuroevo
 from arena import MAX_SEED, InputError
-from neuroevo.arguments import Argument, names_flags
+from neuroevo.arguments import Argument
 from neuroevo.config.copies import Copies
-from neuroevo.config.experiment import GENERATED, SELF, open_experiment
 from neuroevo.genomes.population import Population
-from neuroevo.search.plan import Plan, read_plan
-from neuroevo.search.resumption import fixed_parts
+from neuroevo.search.plan import Plan, stored_plan
 from neuroevo.storage.archives import write_population
 from neuroevo.storage.catalog import is_shipped
+from neuroevo.storage.documents import Document
 from neuroevo.storage.locks import LOCK_FILE, claimed
 from neuroevo.storage.outputs import check_unlinked, check_writable, write_toml
-from neuroevo.storage.run_folder import Manifest, RunFolder, Status
+from neuroevo.storage.run_folder import MAX_BYTES, Manifest, RunFolder, Status
 from neuroevo.storage.run_groups import MAX_RUNS, GroupFolder, distinct, methods_in
+from neuroevo.storage.text import read_text
 
 LIBRARIES = ("neat-python", "numba", "numpy", "moocore", "shapely")
+FREE_KEYS = ("generations", "keep_every", "finals", "description")
+"""The settings that do not touch the course of evolution."""
+
 UNFINISHED_MARK = (
     ".founding"  # a folder with this holds no results, so a crash while it is made blocks nothing
 )
+
+
+def fixed_parts(run: RunFolder) -> dict[str, str]:
+    """A short hash of each setting and each copied file that must stay as it was founded.
+
+    Settings are hashed as they are stored, so that what a later version adds changes nothing here.
+    """
+    settings = Document.from_toml(run.experiment_file).data
+    texts = {key: json.dumps(settings[key], sort_keys=True) for key in settings if key not in FREE_KEYS}
+    for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*"), *run.scenario_files()]):
+        if path.suffix in (".toml", ".json", ".py"):
+            texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
+    return {key: hashlib.sha256(text.encode()).hexdigest()[:12] for key, text in texts.items()}
 
 
 def check_unused(path: Path) -> None:
@@ -38,8 +55,7 @@ def check_unused(path: Path) -> None:
         check_writable(path)
         return
     if RunFolder(path).exists or GroupFolder(path).exists:
-        resume = "neuroevo resume" if names_flags() else "neuroevo.resume"
-        advice = f"Continue it with `{resume}`, or give another folder with {Argument('out')}"
+        advice = f"Continue it with `resume`, or give another folder with {Argument('out')}"
     elif not path.is_dir() or any(not entry.name.startswith(LOCK_FILE) for entry in path.iterdir()):
         advice = f"Give another folder with {Argument('out')}"
     else:
@@ -47,20 +63,27 @@ def check_unused(path: Path) -> None:
     raise InputError(f"{path}: already exists, and is never overwritten. {advice}.")
 
 
-def create_runs(path: Path, plans: Sequence[Plan], repeats: int | None) -> None:
+def create_runs(path: Path, plans: Sequence[Plan], repeats: int | None) -> dict[RunFolder, Plan]:
     """One run; or its repeats; or, if the plans are a sweep, a folder of repeats for each."""
     path.mkdir(parents=True, exist_ok=True)
     check_unlinked(path, *path.rglob("*"))  # what an earlier crash seems to have left
+    runs, methods = dict[RunFolder, Plan](), [path]
     with claimed(path), _marked_unfinished(path):
-        if plans[0].swept:
-            members = [path / name for name in distinct([_folder_name(plan.swept) for plan in plans])]
-            for member, plan in zip(members, plans, strict=True):
-                _create_repeats(member, plan, repeats or 1)
-            GroupFolder(path).write(members)
-        elif repeats:
-            _create_repeats(path, plans[0], repeats)
-        else:
-            _create_run(path, plans[0])
+        if swept := plans[0].swept:
+            methods = [path / name for name in distinct([_folder_name(plan.swept) for plan in plans])]
+        elif not repeats:
+            return _create_run(path, plans[0])
+        for folder, plan in zip(methods, plans, strict=True):
+            members = {
+                folder / f"seed-{seed}": seed
+                for seed in range(plan.experiment.seed, MAX_SEED + 1)[: repeats or 1]
+            }
+            for member, seed in members.items():
+                runs |= _create_run(member, plan.with_seed(seed))
+            GroupFolder(folder).write(list(members))
+        if swept:
+            GroupFolder(path).write(methods)
+    return runs
 
 
 def add_repeats(path: Path, repeats: int) -> None:
@@ -82,9 +105,9 @@ def add_repeats(path: Path, repeats: int) -> None:
 def _extend(group: GroupFolder, repeats: int) -> None:
     members = group.members()
     last = RunFolder(members[-1])
-    manifest, plan = last.manifest(), read_plan(open_experiment(last.experiment_file), stored=True)
+    manifest, plan = last.manifest(), stored_plan(last)
     plan = replace(plan, name=manifest.name, command=re.sub(r" --set seed=\d+", "", manifest.command))
-    seeds = range(plan.evaluator.experiment.seed + 1, MAX_SEED + 1)[: repeats - len(members)]
+    seeds = range(plan.experiment.seed + 1, MAX_SEED + 1)[: repeats - len(members)]
     if len(members) + len(seeds) < repeats:
         raise Argument("repeats").error(f"the seeds would pass the limit of {MAX_SEED}.")
     for seed in seeds:
@@ -116,37 +139,19 @@ def _folder_name(assignments: Sequence[str]) -> str:
     return "+".join(parts)[:80].strip("_.")
 
 
-def _create_repeats(path: Path, plan: Plan, repeats: int) -> None:
-    first = plan.evaluator.experiment.seed
-    members = [path / f"seed-{seed}" for seed in range(first, first + repeats)]
-    for seed, member in enumerate(members, start=first):
-        _create_run(member, plan.with_seed(seed))
-    GroupFolder(path).write(members)
-
-
-def _create_run(path: Path, plan: Plan) -> None:
-    run, evaluator, copies = RunFolder(path), plan.evaluator, Copies(path)
-    names = {
-        "bot": copies.bot(evaluator.bot),
-        "partners": tuple(copies.bot(partner) if partner else SELF for partner in evaluator.partners),
-        "opponents": tuple(map(copies.bot, evaluator.opponents)),
-        "rivals": tuple(map(copies.bot, evaluator.rivals)),
-        "baselines": tuple(
-            name if is_shipped("bot", name) else copies.bot(bot)
-            for name, bot in zip(evaluator.experiment.baselines, plan.baselines, strict=True)
-        ),
-        "maps": tuple(copies.map(each) if each else GENERATED for each in plan.maps),
-    }
-    if plan.scenarios:
-        names = {key: value for key, value in names.items() if key in ("bot", "baselines")}
-        names["scenario"] = tuple(itertools.starmap(copies.scenario, enumerate(plan.scenarios, start=1)))
+def _create_run(path: Path, plan: Plan) -> dict[RunFolder, Plan]:
+    run, copies, experiment = RunFolder(path), Copies(path), plan.experiment
+    names: dict[str, object] = {"bot": copies.bot(plan.bot), **copies.match(plan.specs)}
+    names["baselines"] = tuple(
+        name if is_shipped("bot", name) else copies.bot(bot)
+        for name, bot in zip(experiment.baselines, plan.baselines, strict=True)
+    )
     if plan.ancestors:
         write_population(
             run.ancestors_file, Population(0, plan.ancestors, np.zeros((len(plan.ancestors), 1)))
         )
         names["start_from"] = run.ancestors_file.name
-    experiment = evaluator.experiment.model_copy(update=names)
-    write_toml(run.experiment_file, experiment.as_file())
+    write_toml(run.experiment_file, experiment.model_copy(update=names).as_file())
     run.write_status(Status(generations=experiment.generations))
     libraries = {"python": platform.python_version(), "neuroevo": neuroevo.__version__}
     libraries |= {library: version(library) for library in LIBRARIES}
@@ -154,3 +159,4 @@ def _create_run(path: Path, plan: Plan) -> None:
     run.write_manifest(
         Manifest(**plan.origin.model_dump(), name=plan.name, libraries=libraries, fixed=fixed_parts(run))
     )
+    return {run: plan}

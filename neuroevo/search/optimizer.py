@@ -1,62 +1,66 @@
-"""The seam between a run and its way of searching. An optimizer knows nothing of the game."""
+"""The seam between a run and its way of searching. To add one, see `experiment.py`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, get_args
 
-from neuroevo.genomes.breeding import Candidate, Offspring
-from neuroevo.genomes.breeding_settings import Breeding
-from neuroevo.genomes.clouds import Cloud
+from arena import Bot
+from neuroevo.config.experiment import CommonSettings
+from neuroevo.evaluation.training import Job, Training
 from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.population import Population
-from neuroevo.seeds import stable_hash
 
-Proposal = TypeVar("Proposal", Candidate, Cloud)
+Own = TypeVar("Own", bound=CommonSettings)
+
+Reasons = Iterator[tuple[Sequence[str], str]]
+"""Some settings, by their dotted keys, and a reason."""
 
 
 @dataclass
-class Optimizer(ABC, Generic[Proposal]):
-    """`population` is all its state, so one that is made from a checkpoint goes on exactly.
+class Optimizer(ABC, Generic[Own]):
+    """`population` is all that a checkpoint keeps, so an optimizer that is made from one goes on exactly."""
 
-    One that selects proposes genomes. It starts with `initial_population()`, and never drops its best.
-    `Population.leaders` orders genomes by the first objective, and `standings` by all, as NSGA-II does.
-    """
-
-    size: int  # the experiment's `population`
-    breeding: Breeding
-    seed: int
-    ancestors: Sequence[Genome] = ()
-    population: Population = field(default_factory=Population)
-
-    survivors_per_size: ClassVar[int] = 1  # `tell` keeps exactly this many times `size`
-    keeps_parents: ClassVar[bool] = False
-    """`ask` begins with the whole population. Only then does racing apply, and it owns `genome_state`."""
+    settings: Own
+    training: Training
+    start: Genome  # the untrained bot's, fully linked
+    ancestors: Sequence[Genome]  # from an earlier run
+    population: Population
 
     @abstractmethod
-    def ask(self) -> list[Proposal]:
-        """The next `2 * size` candidates, or some clouds. Chance comes from `seed` and the generation."""
+    def ask(self) -> Sequence[Job]:
+        """The next jobs. Chance comes from the seed and the generation. A job may return a changed genome."""
 
     @abstractmethod
-    def tell(self, scored: Population) -> None:
-        """Set `population` to the survivors of those candidates. Racing may have dropped the hopeless."""
+    def tell(self, results: list[Any]) -> None:
+        """Take those jobs' results, in order. A generation ends when this sets the next `population`."""
 
-    @property
-    def elites(self) -> list[Genome]:
-        """The best first. The champion is one of the first few."""
-        return [self.population.genomes[place] for place in self.population.leaders]
+    @classmethod
+    @abstractmethod
+    def matches(cls, settings: Own) -> int:
+        """In each generation."""
 
-    def offspring(self, place: int, *parents: Genome) -> Offspring:
-        """For that place among the candidates. Without parents it is random; of two, the fitter is first."""
-        genome_id = self.population.generation * self.size * (1 if self.keeps_parents else 2) + place + 1
-        return Offspring(genome_id, stable_hash(self.seed, "birth", genome_id), parents)
+    @classmethod
+    def own_keys(cls) -> list[str]:
+        """The settings that only it has."""
+        (own,) = get_args(vars(cls)["__orig_bases__"][0])
+        return [key for key in own.model_fields if key not in CommonSettings.model_fields]
 
-    def initial_population(self) -> list[Candidate]:
-        """Random genomes, or else the ancestors, followed by their children."""
-        count = len(self.ancestors)
-        if not count:
-            return [self.offspring(place) for place in range(2 * self.size)]
-        return [
-            self.offspring(place, self.ancestors[place % count])._replace(unchanged=place < count)
-            for place in range(2 * self.size)
-        ]
+    @classmethod
+    def survivors(cls, settings: Own) -> int:
+        return settings.population
+
+    @classmethod
+    def seeds_per_level(cls, settings: Own) -> int:
+        """How many seeds in a row should share a generated level, so that those it compares meet the same."""
+        return settings.trials
+
+    @classmethod
+    def faults(cls, settings: Own) -> Reasons:
+        """The settings that it cannot work with, and the fix."""
+        yield from ()
+
+    @classmethod
+    def idle(cls, settings: Own, bot: Bot, for_good: bool) -> Reasons:
+        """The settings that have no effect on it. Those `for_good` would have none in a longer run either."""
+        yield from ()

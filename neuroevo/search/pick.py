@@ -7,11 +7,11 @@ from typing import NamedTuple
 from arena import Bot, InputError
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_member
-from neuroevo.config.experiment import open_experiment
 from neuroevo.config.objectives import Objective
 from neuroevo.executors.jobs import Task
 from neuroevo.reports.tables import number
-from neuroevo.search.plan import read_plan
+from neuroevo.search.learning_curve import surely_keeps
+from neuroevo.search.plan import stored_plan
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.archives import read_population
 from neuroevo.storage.run_folder import RunFolder
@@ -34,44 +34,41 @@ class Picking:
             raise Argument("pick").error(f"takes at most {MAX_LIMITS} constraints.")
         for text in limits:
             _check_limit(text)
-        evaluator = read_plan(open_experiment(run.experiment_file), stored=True).evaluator
-        objectives = tuple(dict.fromkeys([evaluator.experiment.objectives[0], *limits]))
-        experiment = evaluator.experiment.model_copy(update={"objectives": objectives})
-        self._run, self._evaluator = run, replace(evaluator, experiment=experiment)
-        population = read_population(run.checkpoint_files()[0])
+        plan, population = stored_plan(run), read_population(run.checkpoint_files()[0])
+        objectives = tuple(dict.fromkeys([plan.experiment.objectives[0], *limits]))
+        self._training = replace(
+            plan, experiment=plan.experiment.model_copy(update={"objectives": objectives})
+        ).training
+        self._run, self._finals = run, plan.experiment.finals
         # In the population's order, so that a front that must be cut keeps its most varied members.
         self._members = population.only(sorted(population.distinct_front)[:MAX_MEMBERS]).genomes
-        self.picked: Pick | None = None
+        self.matches = len(self._members) * self._finals.matches + self._finals.report_matches
 
-    @property
-    def matches(self) -> int:
-        finals = self._evaluator.experiment.finals
-        return len(self._members) * finals.matches + finals.report_matches
-
-    def choose(self) -> Task[None]:
+    def choose(self) -> Task[Pick]:
         """The best on the run's first objective, of those that keep the constraints on fresh seeds."""
-        evaluator, finals = self._evaluator, self._evaluator.experiment.finals
-        scored = yield from evaluator.score_on(
-            evaluator.seeds(SeedSplit.PICKING, finals.matches), self._members
-        )
-        best = scored.leaders[0]
-        if scored.shortfalls[best]:
-            found = zip(evaluator.objectives[1:], scored.fitness[best, 1:], strict=True)
+        training, finals, (_, *limits) = self._training, self._finals, self._training.objectives
+        played = yield from training.tallies(self._members, training.seeds(SeedSplit.PICKING, finals.matches))
+        scored = training.scored(self._members, played)
+        if scored.shortfalls[best := scored.leaders[0]]:
+            found = zip(limits, scored.fitness[best, 1:], strict=True)
             closest = ", ".join(
                 f"{number(goal.score_of(value), '.3g')} for {goal.name}" for goal, value in found
             )
             raise Argument("pick").error(
                 f"no member of the front keeps to that. The closest has {closest}. Loosen it."
             )
-        bot = load_member(self._run, str(self._members[best].id))
-        limits = " and ".join(goal.name for goal in evaluator.objectives[1:])
-        bot = replace(bot, description=f"The best of {bot.name.partition('#')[0]} with {limits}.")
-        (tallies,) = yield from evaluator.tallies(
-            [bot], evaluator.seeds(SeedSplit.REPORTING, finals.report_matches)
+        # One that only just keeps a limit was as likely lucky, so one whose whole interval does comes first.
+        best = next(
+            (each for each in scored.leaders if all(surely_keeps(goal, played[each]) for goal in limits)),
+            best,
         )
-        self.picked = Pick(
-            self._members[best].id, bot, {goal.name: goal.score(tallies) for goal in evaluator.objectives}
+        genome = self._members[best]
+        (tallies,) = yield from training.tallies(
+            [genome], training.seeds(SeedSplit.REPORTING, finals.report_matches)
         )
+        bot, names = load_member(self._run, str(genome.id)), " and ".join(goal.name for goal in limits)
+        bot = replace(bot, description=f"The best of {bot.name.partition('#')[0]} with {names}.")
+        return Pick(genome.id, bot, {goal.name: goal.score(tallies) for goal in training.objectives})
 
 
 def _check_limit(text: str) -> None:

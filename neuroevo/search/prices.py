@@ -25,10 +25,10 @@ class Prices(NamedTuple):
         gaps = self._replace(spreads=usual)._gaps(fitness, floors)
         return Prices(usual, np.clip(self.multipliers + ADAPTING * gaps, 0, HIGHEST))
 
-    def weights(self, taste: Vector, fitness: Vector, floors: Vector) -> Vector:
-        """For each unit of each objective. `taste` holds the worth of those that are no constraints."""
+    def weights(self, mix: Vector, fitness: Vector, floors: Vector) -> Vector:
+        """For each unit of each objective. `mix` holds the worth of those that are no constraints."""
         prices = np.clip(self.multipliers + DAMPING * self._gaps(fitness, floors), 0, HIGHEST)
-        return self._in_spreads(taste + prices)
+        return self._in_spreads(mix + prices)
 
     def _gaps(self, fitness: Vector, floors: Vector) -> Vector:
         known = np.isfinite(floors) & np.isfinite(fitness)

@@ -1,41 +1,59 @@
 """Picking a run up from its folder, and the few settings that can change on the way."""
 
-import hashlib
-import json
 import logging
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 import neuroevo
 from arena import RULES_VERSION, InputError, flattened
 from neuroevo.config.bots import load_champion
-from neuroevo.config.experiment import Experiment, open_experiment
 from neuroevo.config.objectives import Objective
 from neuroevo.genomes.population import Population
-from neuroevo.search.budget import survivors, total_matches
-from neuroevo.search.plan import with_changes
+from neuroevo.search.experiment import Experiment, open_experiment
+from neuroevo.search.new_run import FREE_KEYS, add_repeats, fixed_parts
+from neuroevo.search.plan import Plan, stored_plan, with_changes
 from neuroevo.storage.archives import DamagedError, read_population
 from neuroevo.storage.documents import Document
-from neuroevo.storage.outputs import back_up, write_toml
-from neuroevo.storage.run_folder import MAX_BYTES, Resumption, RunFolder, Status
-from neuroevo.storage.text import read_text
-
-FREE_KEYS = ("generations", "keep_every", "finals", "description")
-"""The settings that do not touch the course of evolution."""
+from neuroevo.storage.locks import LOCK_FILE, claimed
+from neuroevo.storage.outputs import back_up, check_unlinked, write_toml
+from neuroevo.storage.run_folder import Resumption, RunFolder, Status
+from neuroevo.storage.run_groups import runs_in
 
 log = logging.getLogger(__name__)
 
 
-def fixed_parts(run: RunFolder) -> dict[str, str]:
-    """A short hash of each setting and each copied file that must stay as it was founded.
+def reopen(path: Path, changes: Sequence[str], repeats: int | None) -> dict[RunFolder, Experiment]:
+    """The runs of a claimed folder that are then unfinished. No run is changed unless all of them can be."""
+    experiments = {run: check_resumable(run, changes) for run in runs_in(path)}
+    if repeats:
+        add_repeats(path, repeats)
+        experiments |= {run: check_resumable(run, changes) for run in runs_in(path) if run not in experiments}
+    for run, experiment in experiments.items():
+        with claimed_member(path, run):
+            apply_changes(run, experiment, changes)
+    return {run: experiment for run, experiment in experiments.items() if not run.status().finished}
 
-    Settings are hashed as they are stored, so that what a later version adds changes nothing here.
-    """
-    settings = Document.from_toml(run.experiment_file).data
-    texts = {key: json.dumps(settings[key], sort_keys=True) for key in settings if key not in FREE_KEYS}
-    for path in sorted([*run.path.glob("bots/[!.]*"), *run.path.glob("maps/[!.]*"), *run.scenario_files()]):
-        if path.suffix in (".toml", ".json", ".py"):
-            texts[path.relative_to(run.path).as_posix()] = read_text(path, MAX_BYTES)
-    return {key: hashlib.sha256(text.encode()).hexdigest()[:12] for key, text in texts.items()}
+
+def claimed_folder(path: Path) -> AbstractContextManager[None]:
+    """A run or a group, which may be a stranger's."""
+    check_unlinked(path, path / LOCK_FILE)
+    for run in runs_in(path):
+        folders = run.checkpoint_file(0).parent, run.leader_file(0).parent
+        check_unlinked(path, run.path / LOCK_FILE, run.generations.path, run.fronts.path, *folders)
+    return claimed(path)
+
+
+def claimed_member(group: Path, run: RunFolder) -> AbstractContextManager[None]:
+    """A run of a group can also be resumed alone, so it has a lock of its own."""
+    return nullcontext() if run.path == group else claimed(run.path)
+
+
+def where_it_stopped(run: RunFolder) -> tuple[Plan, Population]:
+    plan = stored_plan(run)
+    population = last_population(run, plan.experiment)
+    note_version(run, population.generation + 1)
+    return plan, population
 
 
 def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
@@ -77,7 +95,7 @@ def apply_changes(run: RunFolder, experiment: Experiment, changes: Sequence[str]
     status = saved or Status(generations=experiment.generations)
     settings = document.data | {key: experiment.as_file()[key] for key in FREE_KEYS}
     ending_stands = (
-        status.finished and _ending_is_whole(run) and status.matches_played == total_matches(experiment)
+        status.finished and _ending_is_whole(run) and status.matches_played == experiment.total_matches
     )
     same_ending = experiment.finals == stored.finals and (
         experiment.generations == stored.generations == status.generations
@@ -137,7 +155,7 @@ def last_population(run: RunFolder, experiment: Experiment) -> Population:
     for place, path in enumerate(files, start=1):
         try:
             saved = read_population(path)
-            shape = survivors(experiment), len(experiment.objectives)
+            shape = experiment.method.survivors(experiment), len(experiment.objectives)
             if (saved.generation, saved.fitness.shape) != (int(path.stem), shape):
                 raise DamagedError(f"{path}: is not a checkpoint of this run.")
         except DamagedError as damage:

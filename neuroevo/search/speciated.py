@@ -15,7 +15,7 @@ from neat.species import Species
 
 from neuroevo.genomes.breeding import Candidate, neat_config, unpack
 from neuroevo.genomes.population import Population
-from neuroevo.search.optimizer import Optimizer
+from neuroevo.search.selection import Selection
 from neuroevo.seeds import stable_hash
 
 SPECIES_WANTED = 5  # the threshold of compatibility moves toward this many
@@ -27,7 +27,7 @@ LEAST_SIZE = 2
 SPECIES, REPRESENTS = 0, 1  # the columns of `genome_state`
 
 
-class Speciated(Optimizer[Candidate]):
+class Speciated(Selection):
     survivors_per_size = 2
 
     def ask(self) -> list[Candidate]:

@@ -3,8 +3,8 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -12,17 +12,14 @@ from typing import Literal, TypeVar
 from arena import InputError, shorten, unknown
 from neuroevo.arguments import Argument
 from neuroevo.storage.documents import Document
-from neuroevo.storage.text import guarding_reads
+from neuroevo.storage.text import guarding_reads, read_guards
 from neuroevo.storage.toml_keys import Place
 
 Kind = Literal["experiment", "bot", "game", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
 
-DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_OPPONENT = "quick", "foundry", "native"
+DEFAULT_EXPERIMENT, DEFAULT_MAP = "quick", "foundry"
 DEFAULT_MODE = "deathmatch"
-USUAL_PARTNER = {DEFAULT_MODE: DEFAULT_OPPONENT, "ctf": "runner"}  # by mode
-USUAL_OPPONENTS = {DEFAULT_MODE: (DEFAULT_OPPONENT,) * 2, "ctf": ("runner", "keeper")}
-BASELINES = {DEFAULT_MODE: "jude", "ctf": "filler"}  # the script that a champion is set against
 DEFAULT_MATCHES = 600  # for each bot of a comparison
 EXPLAIN_MATCHES = 400  # for the bot, and for each of its ablations
 LADDER_MATCHES = 200  # for each pair
@@ -32,7 +29,6 @@ PYTHON_BOTS = "complementary", "mimic"  # shipped, but not as files
 
 log = logging.getLogger(__name__)
 
-_stored = ContextVar("stored", default=False)
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the configs inside the package, and a checkout beside it.
@@ -51,25 +47,23 @@ def blaming(argument: str) -> Iterator[None]:
         raise Argument(argument).error(f"{error}") from None
 
 
-@contextmanager
-def stored_in(folder: Path) -> Iterator[None]:
+def stored_in(folder: Path) -> AbstractContextManager[None]:
     """For names from a folder of results, which may be a stranger's. They lead only to its files and ours."""
+    return guarding_reads(_Fence(folder))
 
-    def guard(path: Path) -> None:
-        if not (_is_within(path, folder) or _is_shipped_file(path)):
+
+@dataclass(frozen=True)
+class _Fence:
+    folder: Path
+
+    def __call__(self, path: Path) -> None:
+        if not (_is_within(path, self.folder) or _is_shipped_file(path)):
             advice = "Copy that into the folder, and name the copy"
-            raise InputError(f"{folder}: names {shorten(str(path))!r}, which is outside it. {advice}.")
-
-    token = _stored.set(True)
-    try:
-        with guarding_reads(guard):
-            yield
-    finally:
-        _stored.reset(token)
+            raise InputError(f"{self.folder}: names {shorten(str(path))!r}, which is outside it. {advice}.")
 
 
 def names_are_stored() -> bool:
-    return _stored.get()
+    return any(isinstance(guard, _Fence) for guard in read_guards.get())
 
 
 def _is_shipped_file(path: Path) -> bool:

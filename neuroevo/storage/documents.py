@@ -93,12 +93,19 @@ class Document:
             raise InputError(f"{path}: should hold one JSON object.")
         return cls(str(path), data)
 
-    def with_settings(self, assignments: Iterable[str], argument: str = "settings") -> "Document":
-        """A copy changed by `KEY=VALUE` texts, with dots for deeper keys and TOML values."""
+    def with_settings(
+        self, assignments: Iterable[str], argument: str = "settings", under: str = ""
+    ) -> "Document":
+        """A copy changed by `KEY=VALUE` texts, with dots for deeper keys and TOML values.
+
+        They may all be `under` one table, whose name they may then leave out.
+        """
         data, overrides = self.data, dict(self.overrides)
         for assignment in assignments:
             key, equals, text = assignment.partition("=")
             place = tuple(part.strip().lower() for part in key.split("."))
+            if under and place[0] != under:
+                place = under, *place
             given = Argument(argument, shorten(assignment))
             if len(place) > MAX_DEPTH:
                 raise given.error(f"{_TOO_DEEP}.")
@@ -110,6 +117,9 @@ class Document:
             data = merged(data, value)
             overrides[place] = given
         return replace(self, data=data, overrides=overrides, unchanged=self.written)
+
+    def without(self, key: str) -> "Document":
+        return replace(self, data={name: value for name, value in self.data.items() if name != key})
 
     @property
     def written(self) -> dict[str, Any]:

@@ -130,11 +130,10 @@ def run(document: Document) -> Document:
     files = [*own.partners, *own.opponents, *own.rivals, *own.maps]
     for each in scenarios:
         files += *each.players, each.map, *(str(enemy.get("bot")) for enemy in each.enemy)
-    games = [each.rules for each in (own, *scenarios[:1]) if each.rules.name != _RULES["name"]]
     origin = {
         "version": _VERSION,
         "mode": "scenario" if scenarios else own.mode,
-        "rules": (games[0] if games else own.rules).changes(),
+        "rules": (scenarios[0] if scenarios else own).rules.changes(),
         "met": None if own.start_from else sorted({Path(each).stem for each in files if "/" in each}),
     }
     return replace(document, data=origin | document.data | {"format": 2})

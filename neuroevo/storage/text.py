@@ -32,20 +32,20 @@ def inflate(data: bytes, most: int) -> bytes:
 Guard = Callable[[Path], None]
 """It raises an error to refuse the file."""
 
-_guards: ContextVar[tuple[Guard, ...]] = ContextVar("guards", default=())
+read_guards: ContextVar[tuple[Guard, ...]] = ContextVar("guards", default=())
 
 
 @contextmanager
 def guarding_reads(guard: Guard) -> Iterator[None]:
-    token = _guards.set((*_guards.get(), guard))
+    token = read_guards.set((*read_guards.get(), guard))
     try:
         yield
     finally:
-        _guards.reset(token)
+        read_guards.reset(token)
 
 
 def check_read(path: Path) -> None:
-    for guard in _guards.get():
+    for guard in read_guards.get():
         guard(path)
 
 

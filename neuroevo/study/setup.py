@@ -8,17 +8,16 @@ from functools import partial
 from pathlib import Path
 
 import neuroevo
-from arena import RULES_VERSION, STANDARD_RULES, BakedMap, Bot, InputError, Map, bake, flattened
+from arena import NAMED_MODES, RULES_VERSION, STANDARD_RULES, BakedMap, Bot, InputError, Map, bake, flattened
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot, load_team
 from neuroevo.config.copies import Copies
 from neuroevo.config.game import has_game, with_game
-from neuroevo.config.origins import game_of, mode_of
-from neuroevo.config.suitability import check_against_rules, warn_of_unsuited
+from neuroevo.config.origins import check_against_rules, game_of, mode_of, warn_of_unsuited
 from neuroevo.levels.map_reader import load_map
 from neuroevo.reports.replay.talk import heeded_orders
 from neuroevo.storage import migrations
-from neuroevo.storage.catalog import DEFAULT_MODE, USUAL_OPPONENTS, USUAL_PARTNER, find, load_named, stored_in
+from neuroevo.storage.catalog import DEFAULT_MODE, find, load_named, stored_in
 from neuroevo.storage.documents import Document
 from neuroevo.storage.locks import LOCK_FILE, claimed
 from neuroevo.storage.outputs import check_empty, check_unlinked, write_text, write_toml
@@ -74,7 +73,7 @@ def read_study(
     elif not begun:
         check_empty(folder.path)
     check_against_rules([*study.bots, *study.opponents], study.protocol.rules)
-    warn_of_unsuited([*study.bots, *study.opponents], study.protocol.mode)
+    warn_of_unsuited([*study.bots, *study.opponents], NAMED_MODES[study.protocol.mode])
     if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not heeded_orders(bot)]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)
@@ -158,8 +157,8 @@ def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bo
     protocol = document.validate(Protocol)
     if protocol.mode != DEFAULT_MODE:  # the paper's opponents know only a deathmatch
         usual = {
-            "opponents": USUAL_OPPONENTS[protocol.mode],
-            "tutorial_opponent": USUAL_PARTNER[protocol.mode],
+            "opponents": NAMED_MODES[protocol.mode].usual_opponents,
+            "tutorial_opponent": NAMED_MODES[protocol.mode].usual_partner,
         }
         protocol = protocol.model_copy(update={key: usual[key] for key in usual.keys() - chosen})
     taken = list(TAKEN_IDS)

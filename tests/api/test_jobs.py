@@ -9,7 +9,7 @@ import pytest
 
 import neuroevo as package
 from commandline import TINY, neuroevo, outcome_of, refusal, status
-from neuroevo.api.progress import Meter
+from neuroevo.progress import Meter
 
 SETTINGS = {
     "population": np.int64(4),

@@ -13,7 +13,7 @@ import pytest
 
 import level_files
 from commandline import TINY, neuroevo
-from neuroevo.live import pages as browser
+from neuroevo.reports.replay import pages as browser
 
 ROOT = Path(__file__).parents[2]
 COMMAND = re.compile(r"(?m)^ *(?:neuroevo|scripts/run) (.*)")

@@ -14,10 +14,8 @@ from PIL import Image
 from arena import Match
 from commandline import assert_all_end, finish, neuroevo, refusal, start, wait_until
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
-from neuroevo.engines.doom.engine import Doom
 from neuroevo.engines.doom.session import play_in_doom
-from staging import bot, modular_bot
+from staging import bot, modular_bot, spec_of
 
 HALL = "size = [3000, 1000]\nspawn = [{ at = [100, 500] }, { at = [100, 900] }]\n"
 
@@ -28,14 +26,14 @@ def desk(tmp_path, monkeypatch):
 
 
 def match_of(companion, seed=0, **options):
-    config = read_config(MatchOptions(engine=Doom(), **options))
+    config = spec_of(engine="doom", **options)
     return Match(config.setup((companion, *config.usual_partner)), seed)
 
 
 def alone(companion, items="", seconds=4):
     """In a hall with nobody else."""
     Path("hall.toml").write_text(f"{HALL}item = [{items}]")
-    config = read_config(MatchOptions(engine=Doom(), map="hall.toml", seconds=seconds))
+    config = spec_of(engine="doom", map="hall.toml", seconds=seconds)
     return Match(replace(config.setup((companion,)), against=()), 0)
 
 

@@ -3,18 +3,17 @@
 import pickle
 
 import pytest
+from neuroevo.evaluation.evaluator import Evaluator, Series
 
 from arena.sim.match import Setup, play
 from driving import driven
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.evaluation.comparison import Design, read_design
-from neuroevo.evaluation.evaluator import Evaluator, Series
 from neuroevo.evaluation.round_robin import Duel
 from neuroevo.evaluation.training import Training
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
-from staging import shipped_map
+from staging import shipped_map, spec_of
 
 
 def training():
@@ -35,7 +34,7 @@ def series():
 
 
 def duel():
-    return Duel(read_config(MatchOptions(seconds=10), ["foundry", "warren"]), load_bot("native")), range(26)
+    return Duel(spec_of(seconds=10, maps=["foundry", "warren"]), load_bot("native")), range(26)
 
 
 EXAMPLES = {Training: training, Design: design, Series: series, Duel: duel}

@@ -11,13 +11,12 @@ from arena.bots.rule import Rule
 from arena.bots.script import Script
 from arena.bots.sensor_choice import Sensors
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.live.messages import Controls, Gate, Order
 from neuroevo.live.person import PERSON, Input, add_input, read_inputs
 from neuroevo.live.play import Play
 from neuroevo.reports.replay.talk import heeded_orders
 from neuroevo.storage.recording import ORDERS
-from staging import bot, modular_bot
+from staging import bot, modular_bot, spec_of
 from teamwork import IN_THE_WALL, write_cast
 
 MATE, OWN, ENEMY = range(3)
@@ -29,7 +28,7 @@ def play(tmp_path):
     field, soldier, _ = write_cast(tmp_path)
 
     def play(companion=None, mode="ctf", rules=("ctf.half_time_from=0",)):
-        config = read_config(MatchOptions("idle", map=field, seconds=20, rules=rules, mode=mode))
+        config = spec_of(against="idle", map=field, seconds=20, rules=rules, mode=mode)
         return Play(config.setup((companion or load_bot(soldier), PERSON)), config.maps[0], 0, lambda _: "")
 
     return play
@@ -211,7 +210,7 @@ def test_the_enemys_carrier_has_a_place_only_when_seen_or_called_out(play):
 
 def test_the_opponents_talk_is_not_heard(tmp_path):
     field, soldier, sergeant = write_cast(tmp_path)
-    config = read_config(MatchOptions([soldier, sergeant], map=field, mode="ctf"))
+    config = spec_of(against=[soldier, sergeant], map=field, mode="ctf")
     live = Play(config.setup((bot("wait"), PERSON)), config.maps[0], 0, lambda _: "").screen()
     seen = run(live, 20)
     assert live.recording().lines

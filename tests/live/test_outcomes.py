@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.live.outcomes import kills_and_deaths, objective
 from neuroevo.live.person import PERSON
 from neuroevo.live.play import Play
 from neuroevo.reports.replay.recorder import record_match
+from staging import spec_of
 
 
 def play(scenario=None, point_to_teammate=False, **changes):
-    config = read_config(MatchOptions(scenario=scenario, seconds=0.5))
+    config = spec_of(scenario=scenario, seconds=0.5)
     setup = config.setup((load_bot("idle"), PERSON))
     setup = replace(setup, mode=setup.mode.model_copy(update=changes))
     return Play(setup, config.maps[0], 0, lambda _: "", point_to_teammate)
@@ -63,7 +63,7 @@ def test_a_deathmatch_that_is_ended_early_has_no_winner():
 
 
 def test_kills_and_deaths_are_counted_as_the_metrics_count_them():
-    config = read_config(MatchOptions(seconds=60))
+    config = spec_of(seconds=60)
     recording = record_match(config.setup((load_bot("duellist"), load_bot("native"))), config.maps[0], 0)
     assert (
         kills_and_deaths(recording, 0) == (recording.metrics["kills"], recording.metrics["deaths"]) != (0, 0)

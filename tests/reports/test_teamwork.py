@@ -8,11 +8,12 @@ import pytest
 
 import neuroevo
 from commandline import refusal
-from neuroevo.config.match_options import MatchOptions, read_config, read_team
+from neuroevo.api.values import as_team
 from neuroevo.reports.comparison import verdicts
 from neuroevo.reports.replay.painter import Painter
 from neuroevo.reports.replay.recorder import record_match
 from neuroevo.storage.recording import ORDERS, read_recording
+from staging import spec_of
 from teamwork import RECORDING, write_cast
 
 
@@ -20,8 +21,8 @@ def record(folder):
     """The fixture is one of these."""
     field, *team = write_cast(folder)
     rules = "ctf.half_time_from=1", "run_speed=900"
-    config = read_config(MatchOptions("idle", map=field, seconds=12, rules=rules, mode="ctf"))
-    return record_match(config.setup(read_team("team", team)), config.maps[0], 0)
+    config = spec_of(against="idle", map=field, seconds=12, rules=rules, mode="ctf")
+    return record_match(config.setup(as_team("team", team)), config.maps[0], 0)
 
 
 def test_a_recording_has_the_order_the_flags_way_and_the_change_of_ends(tmp_path):

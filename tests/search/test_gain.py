@@ -9,6 +9,7 @@ import pytest
 import neuroevo as package
 from commandline import TINY, neuroevo, refusal, status
 from neuroevo.storage.catalog import CONFIGS
+from staging import spec_of
 
 # Its one number changes nothing, so all of its lead over Jude is the work of its rules.
 SCRIPTED = 'extends = "duellist"\nlet.spare = 1\ntune.spare = [0, 2]'
@@ -48,11 +49,10 @@ def test_the_interval_of_an_expression_is_that_of_its_values():
 
     from arena import play
     from neuroevo.config.bots import load_bot
-    from neuroevo.config.match_options import MatchOptions, read_config
     from neuroevo.config.objectives import Objective
     from neuroevo.search.learning_curve import gain
 
-    config = read_config(MatchOptions(seconds=30))
+    config = spec_of(seconds=30)
     ours, theirs = (play(config.setup((load_bot(name),) * 2), range(30)) for name in ("duellist", "jude"))
     values = [3 * each["agents"]["deaths"][:, 0] - each["agents"]["kills"][:, 0] for each in (ours, theirs)]
     found = gain(Objective.parse("minimize 3 * deaths - kills"), ours, theirs).difference

@@ -15,7 +15,7 @@ from rich.console import Console
 
 from arena.errors import InputError
 from commandline import neuroevo, refusal
-from neuroevo.api import progress
+from neuroevo import progress
 from neuroevo.cli.output import show_table
 from neuroevo.storage.documents import Document
 

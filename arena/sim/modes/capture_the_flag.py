@@ -1,8 +1,9 @@
 """Capture the flag: bring theirs to your base while your own is there."""
 
 import math
-from typing import Annotated
+from typing import Annotated, ClassVar
 
+from arena.bots.actions.flags import FLAG_ACTIONS
 from arena.bots.controller import begin_half
 from arena.bots.flags import advance_of
 from arena.bots.observation import NOBODY, Flag, FlagState
@@ -61,6 +62,24 @@ def has_halves(rules: GameRules, seconds: float) -> bool:
 
 class CaptureTheFlag(Mode):
     name = "ctf"
+    title = "capture the flag"
+    usual_partner = "runner"
+    usual_opponents = "runner", "keeper"
+    baselines = ("filler",)
+    # A good teammate must sometimes leave the player, so its company is not among these.
+    headlines: ClassVar = {
+        "net_score": "The best difference in captures",
+        "captures": "The most captures",
+        "returns": "The most flags returned",
+        "grabs": "",
+        "own_grabs": "",
+        "defending": "",
+        "deaths": "The fewest deaths",
+        "obedience": "The best obedience",
+    }
+    by_partner = "net_score", "defending"
+    sensors = "standard", "flags", "flag_bearings"
+    own_actions = tuple(action.__name__ for action in FLAG_ACTIONS)
 
     def attach(self, world: World, level: BakedMap) -> object:
         state, tables = _state_of(world.mode_state), []

@@ -12,6 +12,7 @@ _EXPOSED = 0.25  # the share of its distance that counts, for an enemy with a cl
 
 class Deathmatch(Mode):
     name = "deathmatch"
+    title = "team deathmatch"
 
     @staticmethod
     @subroutine

@@ -23,7 +23,29 @@ class Mode(Settings):
     """
 
     name: ClassVar[str]  # metrics name it, and users choose one of `NAMED_MODES` by it
+    title: ClassVar[str]  # as in "matches of capture the flag"
     largest_team: ClassVar[int] = MAX_TEAM
+
+    # Its usual cast, as shipped bots. Its simulated players have the `role` "player", and this `mode`.
+    usual_partner: ClassVar[str] = "native"
+    usual_opponents: ClassVar[tuple[str, ...]] = "native", "native"
+    baselines: ClassVar[tuple[str, ...]] = "jude", "duellist"  # a champion is set against the first
+
+    # The metrics that a short table shows, and what being best at each is called.
+    headlines: ClassVar[dict[str, str]] = {
+        "net_score": "The best score",
+        "team_score": "",
+        "kills": "",
+        "deaths": "The fewest deaths",
+        "together": "The most time with the player",
+        "seen": "The most time in the player's sight",
+        "crowding": "The least time underfoot",
+        "player_share": "The largest share of the kills left to the player",
+    }
+    by_partner: ClassVar[tuple[str, ...]] = "net_score", "together", "player_share"  # are tabled so, too
+
+    sensors: ClassVar[tuple[str, ...]] = ("standard",)  # the groups of inputs that a learner needs
+    own_actions: ClassVar[tuple[str, ...]] = ()  # idle elsewhere, and without one no bot can score here
 
     @property
     def landmarks(self) -> tuple[tuple[float, float], ...]:

@@ -67,6 +67,7 @@ _state_of = overlay(_State)
 
 class Scenario(Deathmatch):
     name = "scenario"
+    title = "a scenario"
     largest_team = 2
 
     companion_at: Spot

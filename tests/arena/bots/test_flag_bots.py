@@ -7,9 +7,8 @@ import pytest
 from arena import METRICS, play
 from arena.bots.flags import FLAG_FACTS
 from neuroevo.config.bots import load_bot, simulated_players
-from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.storage.catalog import find
-from staging import ABSENT, OUR_BASE, THEIR_BASE, at, bot, facts, kill, place, put, stage_flags, wait
+from staging import ABSENT, OUR_BASE, THEIR_BASE, at, bot, facts, kill, place, put, spec_of, stage_flags, wait
 
 US, MATE, ENEMY = range(3)
 
@@ -71,7 +70,7 @@ def test_the_carrier_is_fought_before_a_closer_enemy():
 
 
 def measured(metric, name, partner):
-    setup = read_config(MatchOptions(mode="ctf")).setup((load_bot(name), load_bot(partner)))
+    setup = spec_of(mode="ctf").setup((load_bot(name), load_bot(partner)))
     return METRICS[metric].mean(play(setup, range(12)))
 
 

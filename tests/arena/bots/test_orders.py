@@ -6,7 +6,6 @@ import pytest
 
 from arena import METRICS, Bot, Rule, Say, play
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
 from staging import (
     ABSENT,
     OUR_BASE,
@@ -18,6 +17,7 @@ from staging import (
     place,
     put,
     room,
+    spec_of,
     stage,
     stage_flags,
     wait,
@@ -223,5 +223,5 @@ def test_a_call_tells_where_our_flag_has_gone():
     [("squadmate", "deathmatch", 0.9, 1), ("wingman", "deathmatch", 0, 0.7), ("filler", "ctf", 0.9, 1)],
 )
 def test_one_group_of_rules_makes_a_bot_obedient(name, mode, low, high):
-    setup = read_config(MatchOptions(mode=mode)).setup((load_bot(name), load_bot("captain")))
+    setup = spec_of(mode=mode).setup((load_bot(name), load_bot("captain")))
     assert low < METRICS["obedience"].mean(play(setup, range(20))) < high

@@ -61,10 +61,9 @@ from arena.sim.match import Setup, play
 from arena.sim.metrics.heat import no_heat
 from arena.sim.modes import NAMED_MODES
 from arena.game_rules import GameRules
-from neuroevo.formats.bots.load_bot import load_bot
-from neuroevo.formats.catalog import shipped
-from neuroevo.formats.match_options import MatchOptions, read_config
-from staging import shipped_map
+from neuroevo.config.bots import load_bot
+from neuroevo.storage.catalog import shipped
+from staging import shipped_map, spec_of
 
 bots = [load_bot(name) for name in shipped("bot")]
 hail = {"interval": 0.01, "pellets": 16, "speed": 100, "splash": 5000, "damage": 0.01, "ammo_start": 9999}
@@ -78,8 +77,8 @@ for level in map(shipped_map, shipped("map")):
     teams = [tuple(map(load_bot, team)) for team in (["raider", "captain", "filler"], ["captain", "escort"])]
     play(Setup(level, *teams, mode=NAMED_MODES["ctf"]), range(4))
 for name in shipped("scenario"):
-    venue = read_config(MatchOptions(scenario=name))
-    play(venue.checked_setup((load_bot("base"), *venue.players[:1]), name), [0])
+    venue = spec_of(scenario=name)
+    play(venue.checked_setup((load_bot("base"), *venue.partners[:1]), name), [0])
 print(kills)
 """
 

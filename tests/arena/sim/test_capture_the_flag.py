@@ -7,8 +7,7 @@ import pytest
 
 from arena import METRICS, FlagState, Match, flag_of, play
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
-from staging import OUR_BASE, THEIR_BASE, at, facts, kill, place, put, stage_flags, wait
+from staging import OUR_BASE, THEIR_BASE, at, facts, kill, place, put, spec_of, stage_flags, wait
 
 US, MATE, ENEMY = range(3)
 SCREEN = [(1990, 500, 2010, 3500)]  # a wall between the halves
@@ -106,7 +105,7 @@ def test_at_half_time_all_starts_afresh_from_the_other_end():
 
 
 def test_roles_are_forgotten_at_half_time():
-    config = read_config(MatchOptions(mode="ctf"))
+    config = spec_of(mode="ctf")
     match = Match(config.setup((load_bot("filler"), load_bot("keeper"))), 0)
     wait(match, 59.9)
     assert facts(match).mate_attacks < -0.2
@@ -151,13 +150,13 @@ def test_defending_is_time_in_its_own_half_without_their_flag(match):
 
 
 def test_a_deathmatch_has_no_flags_to_know_or_count():
-    setup = read_config(MatchOptions(seconds=5)).setup((load_bot("filler"),) * 2)
+    setup = spec_of(seconds=5).setup((load_bot("filler"),) * 2)
     assert [METRICS[name].mean(play(setup, [0])) for name in ("captures", "defending")] == [None, None]
 
 
 @pytest.mark.parametrize(("level", "team"), [("foundry", "filler,filler"), ("generated-22", "runner,keeper")])
 def test_equal_teams_capture_and_win_alike_from_both_ends(level, team):
-    config = read_config(MatchOptions(team, map=level, mode="ctf"))
+    config = spec_of(against=team, map=level, mode="ctf")
     tallies = play(config.setup(config.opponents), range(400))
     lead_of_first_end = np.sign(np.subtract(*tallies["score"].T)) * np.where(tallies["seed"] % 2, -1, 1)
     assert abs(lead_of_first_end.mean()) < 3 / math.sqrt(400)

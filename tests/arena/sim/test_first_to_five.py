@@ -3,7 +3,7 @@ from dataclasses import replace
 from arena.sim.match import Match
 from arena.sim.modes.first_to_five import FirstToFive
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
+from staging import spec_of
 
 
 def most_kills(match):
@@ -12,9 +12,7 @@ def most_kills(match):
 
 
 def test_it_ends_on_the_tick_of_a_teams_fifth_kill():
-    setup = read_config(MatchOptions(against="veteran,veteran", seconds=600)).setup(
-        (load_bot("veteran"),) * 2
-    )
+    setup = spec_of(against="veteran,veteran", seconds=600).setup((load_bot("veteran"),) * 2)
     for seed in range(10):
         match = Match(replace(setup, mode=FirstToFive()), seed)
         while most_kills(match) < 5:

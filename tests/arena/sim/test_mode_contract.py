@@ -10,16 +10,16 @@ from arena.sim.match import Match, play
 from arena.sim.modes import MODES
 from arena.sim.modes.scenario import Scenario
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.reports.replay.recorder import record_match
+from staging import spec_of
 
 
 @pytest.fixture(params=MODES, ids=lambda mode: mode.__name__)
 def config(request):
     """A mode is tried with its default settings, unless it is made here."""
     if request.param is Scenario:
-        return read_config(MatchOptions(scenario="pillars", seconds=60))
-    return replace(read_config(MatchOptions(seconds=60)), mode=request.param())
+        return spec_of(scenario="pillars", seconds=60)
+    return replace(spec_of(seconds=60), mode=request.param())
 
 
 @pytest.fixture

@@ -12,24 +12,24 @@ from arena.sim.metrics.heat import intensity_by_second, no_heat
 from commandline import neuroevo, refusal
 from neuroevo.api.matches import recorded
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
 from neuroevo.evaluation.comparison_folder import read_match
 from neuroevo.live.person import PERSON
 from neuroevo.live.play import Play
 from neuroevo.storage.catalog import shipped
 from neuroevo.storage.recording import read_recording
+from staging import spec_of
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures/scenario-1.toml"
 
 
 def setup_of(scenario, *team):
-    return read_config(MatchOptions(scenario=str(scenario))).setup(tuple(map(load_bot, team)))
+    return spec_of(scenario=str(scenario)).setup(tuple(map(load_bot, team)))
 
 
 @pytest.mark.parametrize("scenario", shipped("scenario"))
 @pytest.mark.parametrize("bot", ["base", "adaptive-hybrid", "utility-channels", "jude"])
 def test_each_shipped_scenario_comes_to_its_own_end(scenario, bot):
-    config = read_config(MatchOptions(scenario=scenario))
+    config = spec_of(scenario=scenario)
     tallies = play(config.setup((load_bot(bot), *config.usual_partner)), range(4))
     assert (tallies["seconds"] < config.seconds).all()
     assert (tallies["agents"]["deaths"] <= 1).all()
@@ -79,7 +79,7 @@ def test_the_final_healths_give_the_combat_load():
 
 
 def test_the_metrics_and_the_curve_agree_with_a_recording():
-    config = read_config(MatchOptions(scenario="pillars"))
+    config = spec_of(scenario="pillars")
     setup, heat = config.setup((load_bot("adaptive"), load_bot("naive"))), no_heat()
     recording = recorded(setup, config.maps[0], 0)
     play(setup, [0], heat)
@@ -110,7 +110,7 @@ def test_a_scenario_is_played_and_drawn(tmp_path):
     assert [agent.bot for agent in read_recording(tmp_path / "match.json").agents] == ["adaptive", "expert"]
     assert neuroevo("replay", tmp_path / "match.json", "--out", tmp_path / "still.png").code == 0
 
-    config = read_config(MatchOptions(scenario="level", seconds=1))
+    config = spec_of(scenario="level", seconds=1)
     flow = Play(config.setup((load_bot("adaptive"), PERSON)), config.maps[0], 0, lambda _: "")
     assert [line["text"] for line in flow.screen().snapshot()["lines"]] == ["All quiet. You lead."]
     flow.press("stop")

@@ -1,18 +1,14 @@
-"""The page of an explanation, with its figures."""
+"""An explanation's figures."""
 
-from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from arena import Units, shorten
 from neuroevo.reports.colours import BLUE, INK
-from neuroevo.reports.explanation import LOSSES_LEGEND, NOWHERE, Choices, Findings
-from neuroevo.reports.style import Plots, add_legend, colour, panels, save_figures
-from neuroevo.reports.tables import write_page
-from neuroevo.storage.outputs import write_json
+from neuroevo.reports.explanation import NOWHERE, Choices, Explanation
+from neuroevo.reports.style import Plots, add_legend, colour, panels
 
 AGAINST = {
     "health": "Its health",
@@ -23,21 +19,7 @@ BINS, FEWEST_IN_A_BIN = 10, 20
 _HATCHES = "", "//", "..", "xx"  # there may be more choices than colours
 
 
-def write_explanation(findings: Findings, links: Mapping[tuple[str, object], str], folder: Path) -> Path:
-    """`links` has the address of a moment for each rule, loss and leaf, by its kind and key."""
-    write_json(folder / "explanation.json", findings.to_json())
-    pictures = save_figures(folder, plots_of(findings))
-    content = {"found": findings, "links": links, "pictures": pictures, "legend": LOSSES_LEGEND}
-    write_page(
-        folder / "report.html",
-        "explanation.html",
-        title=f"Why {findings.bot.name} does what it does",
-        **content,
-    )
-    return folder / "report.html"
-
-
-def plots_of(findings: Findings) -> Plots:
+def plots_of(findings: Explanation) -> Plots:
     plots: Plots = {}
     if findings.losses:
         plots["losses"] = (
@@ -45,7 +27,7 @@ def plots_of(findings: Findings) -> Plots:
             partial(_losses, findings),
         )
     if findings.choices:
-        units = findings.examination.design.config.rules.units
+        units = findings.examination.plan.spec.rules.units
         caption = (
             "Which of the rules that the network scores acted. A rule that cannot act gives way to the next."
         )
@@ -53,7 +35,7 @@ def plots_of(findings: Findings) -> Plots:
     return plots
 
 
-def _losses(findings: Findings) -> Figure:
+def _losses(findings: Explanation) -> Figure:
     figure, (axes,) = panels(1, size=(6.5, 0.3 * len(findings.losses) + 0.3))
     means, highs = (
         np.array([each[key] for each in findings.losses.values()], float) for key in ("mean", "high")

@@ -1,14 +1,10 @@
-"""Beating the noise: hopeless children stop early, and a survivor's matches add up over its generations.
-
-A genome's evidence has the shape (metrics, 2): each metric's summed amount, and its summed weight.
-"""
+"""Beating the noise: hopeless children stop early, and a survivor's matches add up over its generations."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from neuroevo.evaluation.training import Floats, means_of
 
 PRIOR_MATCHES = 16  # a genome starts as if it had played so many, with the population's usual results
 DRIFT = 0.15  # how fast what is usual follows the parents
@@ -58,12 +54,6 @@ class Records(NamedTuple):
         """What each really did. A newcomer's metric that has no value yet is taken to be as usual."""
         means, new = means_of(self.actual), self.matches[:, None] < PRIOR_MATCHES
         return np.where(np.isnan(means) & new, means_of(usual), means)
-
-
-def means_of(evidence: Floats) -> Floats:
-    """Of any shape that ends in (metrics, 2). A metric that has no value is NaN."""
-    amounts, weights = evidence[..., 0], evidence[..., 1]
-    return np.asarray(np.divide(amounts, weights, out=np.full(amounts.shape, np.nan), where=weights > 0))
 
 
 def levelled(evidence: Floats, parents: int, matches: int, usual: Floats | None) -> tuple[Floats, Floats]:

@@ -1,0 +1,178 @@
+"""From the settings of a match, in a file or as arguments, to its description."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, WrapValidator
+
+from arena import (
+    DEFAULT_SECONDS,
+    MAX_TEAM,
+    NAMED_MODES,
+    ONE_OR_MANY,
+    STANDARD_RULES,
+    Bot,
+    Engine,
+    Map,
+    ModeName,
+    Physics,
+    Scenario,
+    Seconds,
+    Settings,
+    flattened,
+)
+from neuroevo.config.bots import load_bot
+from neuroevo.config.game import (
+    RulesAlone,
+    as_table,
+    assignments,
+    has_game,
+    load_game,
+    typed_rules,
+    with_game,
+    written_rules,
+)
+from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec
+from neuroevo.config.origins import game_of, mode_of
+from neuroevo.config.scenario import load_scenario
+from neuroevo.levels.map_reader import load_map
+from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, load_named
+from neuroevo.storage.documents import Document
+
+_Name = Annotated[str, WrapValidator(lambda given, check: given if isinstance(given, Bot) else check(given))]
+Names = Annotated[tuple[_Name, ...], ONE_OR_MANY]
+
+
+class MatchSettings(Settings):
+    """None leaves a setting to the bots, or to the mode."""
+
+    game: str | None = None  # once it is read, all of it is in `rules`
+    mode: ModeName | None = None
+    partners: Annotated[Names, Field(min_length=1, max_length=64)] | None = None
+    team_size: Annotated[int, Field(ge=1, le=MAX_TEAM)] = 2
+    opponents: Annotated[Names, Field(min_length=1, max_length=MAX_TEAM)] | None = None
+    rivals: Annotated[Names, Field(max_length=64)] = ()
+    maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
+    scenario: Annotated[Names, Field(max_length=64)] = ()  # in place of all from `partners` to here
+    seconds: Seconds = DEFAULT_SECONDS
+    physics: Physics = "compiled"
+
+
+class _Among(MatchSettings):
+    model_config = ConfigDict(extra="ignore")
+
+
+def read_match(
+    document: Document, bots: Sequence[Bot] = (), stored: bool = False, engine: Engine | None = None
+) -> list[MatchSpec]:
+    """One description, or one for each scenario. The `bots` under test may decide the game and the mode.
+
+    The document is `stored` if it is part of a folder of results.
+    """
+    settings, changes = document.validate(_Among), assignments(typed_rules(document))
+
+    def each(key: str, load: Callable[[Any, Path], Any]) -> tuple[Any, ...]:
+        names = enumerate(getattr(settings, key) or ())
+        return tuple(load_named(document, (key, place), name, load, stored) for place, name in names)
+
+    if engine:
+        _check_engine(document, settings, engine)
+    if settings.scenario:
+        partners = each("partners", _partner) if "partners" in document.typed_keys else ()
+        specs = each("scenario", _scenario_loader(document, settings, [*bots, *partners], stored))
+        timed = "seconds" in document.typed_keys or ("seconds" in document.data and not stored)
+        return [
+            replace(
+                spec, seconds=settings.seconds if timed else spec.seconds, partners=partners or spec.partners
+            )
+            for spec in specs
+        ]
+    partners, opponents, rivals = (
+        each("partners", _partner),
+        each("opponents", load_bot),
+        each("rivals", load_bot),
+    )
+    bots = [*bots, *partners, *opponents, *rivals]
+    mode = NAMED_MODES[settings.mode or (DEFAULT_MODE if engine else mode_of(bots))]
+    _check_rules_apply(document, mode.name)
+    base = (
+        load_game(engine.game) if engine else STANDARD_RULES if has_game(document) else game_of(bots, changes)
+    )
+    rules = with_game(document, stored=stored, usual=base).validate(RulesAlone).rules
+    if settings.game:
+        base = load_named(document, ("game",), settings.game, load_game, stored)
+    if settings.physics != rules.physics and "physics" in document.data:
+        rules = rules.model_copy(update={"physics": settings.physics})
+
+    def level(name: str, folder: Path) -> Map:
+        ever_new = name.strip().lower() == GENERATED.name and bool(document.source)  # only a file may ask
+        return GENERATED if ever_new else load_map(name, folder, rules=rules, mode=mode.name)
+
+    maps = each("maps", level)
+    if GENERATED in maps and rules.radius > STANDARD_RULES.radius:
+        raise document.error(
+            ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"
+        )
+    own = (engine.own_bot,) if engine else ()
+    partners = partners or own or (load_bot(mode.usual_partner),)
+    opponents = opponents or own * 2 or tuple(map(load_bot, mode.usual_opponents))
+    return [
+        MatchSpec(
+            maps,
+            opponents,
+            rules,
+            settings.seconds,
+            mode,
+            partners,
+            rivals,
+            settings.team_size,
+            engine=engine,
+            base=base,
+        )
+    ]
+
+
+def _partner(name: str | Bot, folder: Path) -> Bot:
+    return SELF if isinstance(name, str) and name.strip().lower() == SELF.name else load_bot(name, folder)
+
+
+def _scenario_loader(
+    document: Document, settings: MatchSettings, bots: Sequence[Bot], stored: bool
+) -> Callable[[str, Path], MatchSpec]:
+    """A scenario's rules go between the game's and the document's own."""
+    for key in sorted(document.typed_keys & {"maps", "opponents"}):
+        raise document.error((key,), "has no effect, as a scenario has its own map and enemies. Leave it out")
+    if settings.mode not in (None, DEFAULT_MODE):
+        raise document.error(("mode",), "a scenario has goals of its own. Leave it out")
+    _check_rules_apply(document, Scenario.name)
+    own, game = ({} if stored else written_rules(document)) | typed_rules(document), None
+    if settings.game:
+        game = with_game(document, stored=stored).validate(RulesAlone).rules
+        own |= {key: value for key, value in flattened(as_table(game)).items() if key in own}
+    if settings.physics != "compiled":
+        own["physics"] = settings.physics
+    changes = assignments(own)
+    return partial(load_scenario, changes=changes, game=game, usual=lambda: game_of(bots, changes))
+
+
+def _check_rules_apply(document: Document, mode: str) -> None:
+    for key in typed_rules(document):
+        if (table := key.partition(".")[0]) in NAMED_MODES.keys() - {mode}:
+            problem = f"has no effect, as the mode is {mode}. Choose the mode {table}, or leave it out"
+            raise document.error(("rules", *key.split(".")), problem)
+
+
+def _check_engine(document: Document, settings: MatchSettings, engine: Engine) -> None:
+    clashes = {
+        "scenario": settings.scenario,
+        "rules": typed_rules(document),
+        "physics": settings.physics != "compiled",
+        "game": (settings.game or engine.game).strip().lower() != engine.game,
+        "mode": settings.mode not in (None, DEFAULT_MODE),
+    }
+    for key in filter(clashes.get, clashes):
+        problem = f"the engine {engine.name} plays a deathmatch by its own rules and physics. Leave it out"
+        raise document.error((key,), problem)

@@ -1,0 +1,131 @@
+"""The one description of a match. Flags, arguments and files all make it. `Setup` is its compiled form."""
+
+import itertools
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import shapely
+
+import neuroevo
+from arena import (
+    DEFAULT_SECONDS,
+    STANDARD_RULES,
+    BakedMap,
+    Bot,
+    Deathmatch,
+    Engine,
+    GameRules,
+    Map,
+    Mode,
+    Scenario,
+    Setup,
+    bake,
+)
+from neuroevo.arguments import Argument
+from neuroevo.config.game import load_game
+from neuroevo.config.origins import check_against_rules, warn_of_unsuited
+from neuroevo.storage.catalog import is_shipped
+
+SELF = Bot("self")
+"""As a partner: a copy of the bot under test."""
+
+GENERATED = Map("generated", "", shapely.Polygon(), shapely.Polygon(), (), ())
+"""As a map: ever new levels from the generator."""
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class MatchSpec:
+    """All but the bot under test and the seed, which picks one of the maps, partners and rivals."""
+
+    maps: tuple[Map, ...]
+    opponents: tuple[Bot, ...]
+    rules: GameRules = STANDARD_RULES
+    seconds: float = DEFAULT_SECONDS
+    mode: Mode = Deathmatch()  # noqa: RUF009 (it is frozen)
+    partners: tuple[Bot, ...] = ()  # with none, the bot is alone
+    rivals: tuple[Bot, ...] = ()  # each makes one more team of opponents
+    team_size: int = 2  # of the bot and the copies of its partner
+    others: tuple[Bot, ...] = ()  # further teammates
+    engine: Engine | None = None
+    base: GameRules = STANDARD_RULES  # the game that `rules` are changes to
+
+    @cached_property
+    def baked(self) -> dict[int, BakedMap]:
+        """By position, but for generated ones."""
+        return {place: bake(each, self.rules.radius) for place, each in enumerate(self.maps) if each.spawns}
+
+    @property
+    def scenario(self) -> Scenario | None:
+        return self.mode if isinstance(self.mode, Scenario) else None
+
+    def changed(self, **changes: Any) -> Self:
+        """With another cast. It shares the baked maps."""
+        other = replace(self, **changes)
+        vars(other)["baked"] = self.baked
+        return other
+
+    def team(self, bot: Bot, partner: int = 0) -> tuple[Bot, ...]:
+        mates = [bot if each == SELF else each for each in self.partners[partner : partner + 1]]
+        return bot, *mates * (self.team_size - 1), *self.others
+
+    def setup(self, team: tuple[Bot, ...], level: int | BakedMap = 0, rival: int = 0) -> Setup:
+        """Rival 0 is the `opponents` themselves."""
+        baked = self.baked[level] if isinstance(level, int) else level
+        against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
+        return Setup(baked, team, against, self.rules, self.seconds, self.mode, engine=self.engine)
+
+    def check(self, judged: Sequence[Bot], mates: Sequence[Bot] = ()) -> None:
+        """Refuse what cannot be played, a faulty map included, and say what may surprise."""
+        everyone = [*judged, *mates, *self.opponents, *self.rivals]
+        check_against_rules(everyone, self.rules, self.engine)
+        found = {*self.rules.starting_weapons, *(site.kind for each in self.maps for site in each.items)}
+        armed = [*judged, *mates] if self.scenario else everyone  # a scenario's enemies are given theirs
+        for bot in {
+            bot.name: bot for bot in armed if bot.weapon and not is_shipped("bot", bot.name)
+        }.values():
+            if self.rules.stand_ins[str(bot.weapon)] not in found and GENERATED not in self.maps:
+                log.warning(
+                    "%s prefers the %s, which is neither in the loadout nor on the map.", bot.name, bot.weapon
+                )
+        teams = [(bot, mate) for bot in judged for mate in mates] if mates else [tuple(judged)]
+        for level, team in itertools.product(self.baked, teams):
+            if self.engine:
+                self.engine.check(self.setup(team, level))
+
+    def checked_setup(self, team: tuple[Bot, ...], argument: str) -> Setup:
+        """`argument` is where the team was named."""
+        if len(team) > (most := self.mode.largest_team):
+            raise Argument(argument).error(f"this team has at most {most} bots, the companion included.")
+        self.check(team)
+        warn_of_unsuited(team + self.opponents, self.mode, judged=False)
+        return self.setup(team)
+
+    def words(self, matches: int = 0) -> str:
+        """As in "600 matches of capture the flag, for 120 s, in the game doom, with friendly_fire = true"."""
+        name, length = self.rules.name, f"{'up to ' if self.scenario else ''}{self.seconds:g} s"
+        base = load_game(name) if is_shipped("game", name) else self.base
+        changes = (
+            self.rules.changes(base)
+            if (base.name, base.items.keys()) == (name, self.rules.items.keys())
+            else {}
+        )
+        played = f"{matches:,} matches of {self.mode.title}" if matches else self.mode.title
+        parts = [played, f"for {length}", f"in the game {name}"]
+        if self.engine:
+            parts.append(f"in the engine {self.engine.name}")
+        if changes:
+            parts.append(
+                "with " + ", ".join(f"{key} = {json.dumps(value)}" for key, value in changes.items())
+            )
+        return ", ".join(parts)
+
+    def to_json(self) -> dict[str, Any]:
+        """What every result says of how it came about."""
+        game, mode = self.rules.name, self.mode.name
+        return {"version": neuroevo.__version__, "game": game, "mode": mode, "seconds": self.seconds}
