@@ -3,21 +3,20 @@
 # ruff: noqa: I001
 # fmt: off
 from .bots.actions import parameters as parameters
-from .bots.actions.footwork import PATIENCE as PATIENCE
+from .bots.actions.network import PATIENCE as PATIENCE
 from .bots.actions.combat import (
     LONGEST_LEG as LONGEST_LEG, RANGE_TOLERANCE as RANGE_TOLERANCE, SHORTEST_LEG as SHORTEST_LEG,
 )
-from .bots.actions.footwork import drive as drive
-from .bots.descriptions import OBSTACLES as OBSTACLES
+from .bots.actions.movement import drive as drive
+from .bots.actions.declarations import OBSTACLES as OBSTACLES
 from .bots.actions.talk import SPEAKING as SPEAKING
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
 from .bots.shared_rules import STILL_SPEED as STILL_SPEED
 from .bots.controller import USUAL_RANGE as USUAL_RANGE
-from .bots.sensor_choice import FACT_GROUPS as FACT_GROUPS
 from .bots.facts import FACT_NAMES as FACT_NAMES
-from .bots.flags import FLAG_FACTS as FLAG_FACTS
-from .bots.flags import FRESH_SECONDS as FRESH_SECONDS, ROLE_SECONDS as ROLE_SECONDS
+from .bots.facts import FLAG_FACTS as FLAG_FACTS
+from .bots.knowledge import FRESH_SECONDS as FRESH_SECONDS, ROLE_SECONDS as ROLE_SECONDS
 from .bots.sensors import (
     CLAIM_SECONDS as CLAIM_SECONDS, ITEMS_WITHIN as ITEMS_WITHIN, LINE_OF_FIRE as LINE_OF_FIRE,
     NEAR_MISS as NEAR_MISS, SENSED_WEAPONS as SENSED_WEAPONS,
@@ -28,7 +27,7 @@ from .bots.hosted.doors import DOORS as DOORS
 from .bots.hosted.guest import freeze as freeze
 from .bots.hosted.guest import Guest as Guest, new_guest as new_guest
 from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
-from .bots.messages import MESSAGE_FACTS as MESSAGE_FACTS
+from .bots.facts import MESSAGE_FACTS as MESSAGE_FACTS
 from .bots.messages import (
     HUNT_SECONDS as HUNT_SECONDS, NEAR_FLAG as NEAR_FLAG, NEAR_PLACE as NEAR_PLACE,
     NEAR_SPEAKER as NEAR_SPEAKER,
@@ -41,22 +40,22 @@ from .bots.messages import (
     is_order as is_order, ordered_place as ordered_place, standing_order as standing_order,
 )
 from .bots.observation import FlagState as FlagState, NOBODY as NOBODY, Say as Say
-from .bots.origin import Origin as Origin
+from .bots.network import Origin as Origin
 from .bots.descriptions import Entry as Entry, outline as outline
 from .bots.outputs import (
     NAMES as NAMES,
     MAX_MODULES as MAX_MODULES, MEANINGS as MEANINGS, OPTIONAL as OPTIONAL,
     OptionalOutputs as OptionalOutputs, Outputs as Outputs, SCORE as SCORE, STANDARD as STANDARD,
 )
-from .bots.perception import EXPECTED_SECONDS as EXPECTED_SECONDS
+from .bots.controller import EXPECTED_SECONDS as EXPECTED_SECONDS
 from .bots.program import (
     SCORE_NAMES as SCORE_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
     parse_score as parse_score,
 )
-from .bots.purposes import PURPOSES as PURPOSES
+from .bots.blackboard import PURPOSES as PURPOSES
 from .bots.script import BuiltIn as BuiltIn
-from .bots.view import Command as Command, Vector as Vector
-from .bots.view import STANDARD_SENSORS as STANDARD_SENSORS, View as View
+from .bots.pilot import Command as Command, Vector as Vector
+from .bots.pilot import STANDARD_SENSORS as STANDARD_SENSORS, View as View
 from .bots.descriptions import action_rows as action_rows, fact_rows as fact_rows
 from .bots.rule import Expression as Expression, Rule as Rule, Selector as Selector
 from .bots.script import Script as Script
@@ -67,7 +66,7 @@ from .bots.sensors import (
 )
 from .bots.blackboard import Outcome as Outcome
 from .bots.vector_bot import VectorBot as VectorBot
-from .equipment import (
+from .game_rules import (
     Duration as Duration, Gives as Gives, ItemName as ItemName, MAX_WEAPONS as MAX_WEAPONS,
     STANDARD_ITEMS as STANDARD_ITEMS, Share as Share,
 )
@@ -86,7 +85,7 @@ from .game_rules import (
 )
 from .jit.code_cache import cache_root as cache_root
 from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
-from .jit.objects import Machine as Machine
+from .jit.linker import Machine as Machine
 from .jit.maths import operate as operate
 from .jit.records import (
     Int32 as Int32, Table as Table, blank as blank, layout as layout, point as point, records as records,
@@ -95,14 +94,14 @@ from .jit.code_cache import hash_of_sources as hash_of_sources
 from .maps.bake import bake as bake, misplaced_sites as misplaced_sites, reachable_area as reachable_area
 from .maps.baked import BakedMap as BakedMap
 from .maps.bases import End as End, ends_of as ends_of
-from .maps.layouts.fairness import choose_items as choose_items, choose_spawns as choose_spawns
-from .maps.layouts.generator import MAX_LEVEL_SEED as MAX_LEVEL_SEED, generate as generate
-from .maps.layouts.fairness import lattice_of_area as lattice_of_area
-from .maps.layouts.layout import (
+from .maps.fairness import choose_items as choose_items, choose_spawns as choose_spawns
+from .maps.generator import MAX_LEVEL_SEED as MAX_LEVEL_SEED, generate as generate
+from .maps.fairness import lattice_of_area as lattice_of_area
+from .maps.layout import (
     CELL as CELL, FLOOR as FLOOR, Layout as Layout, PIT as PIT, WALL as WALL, grid_of as grid_of,
 )
-from .maps.layouts.layout import MAP_FORMAT as MAP_FORMAT, write_layout as write_layout
-from .maps.layouts.polygons import (
+from .maps.layout import MAP_FORMAT as MAP_FORMAT, write_layout as write_layout
+from .maps.layout import (
     Floats as Floats, Mask as Mask, SNAP as SNAP, area_of_cells as area_of_cells, canonical as canonical,
     count_edges as count_edges, polygons_of as polygons_of, snapped as snapped,
 )

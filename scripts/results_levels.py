@@ -14,7 +14,7 @@ from scipy import ndimage
 from arena.game_rules import GameRules
 from arena.jit.code_cache import cache_root
 from arena.maps.bake import bake
-from arena.maps.layouts.generator import generate
+from arena.maps.generator import generate
 from arena.sim.match import Setup, play
 from measuring import table
 from neuroevo.config.bots import load_bot

@@ -4,9 +4,8 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.bots.brain import MAX_ARGUMENTS, MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
-from arena.bots.observation import CALLS, NOBODY, Message
+from arena.bots.observation import CALLS, NOBODY, Message, Worded
 from arena.bots.outputs import NAMES
-from arena.bots.purposes import Purpose
 from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Rng, Table, compiled, rows
@@ -16,9 +15,37 @@ from arena.maps.routes import Route, Search
 from arena.maps.segments import Segment
 from arena.maps.visibility import Fan
 
-# A note of one decision, for replays and explanations. Nothing is noted unless a trace is attached.
-
 MAX_FACTS = 96
+
+
+class Purpose(Worded):
+    """What a move is for, as it goes on from "It runs". The item or agent is the one that it is `about`."""
+
+    NONE = 0, ""
+    ITEM = 1, "to pick up {item}"
+    TOUR = 2, "to the place of {item}, on its tour"
+    SPAWN = 3, "to a spawn, on its tour"
+    WAYPOINT = 4, "to its next waypoint"
+    POST = 5, "to the place that it holds"
+    BACK = 6, "back to where it lately was"
+    POINT = 7, "to the point that its rule names"
+    AGENT = 8, "to {agent}"
+    LAST_PLACE = 9, "to where it last knew {agent} to be"
+    AHEAD = 10, "to where {agent} is heading"
+    SEARCH = 11, "to look for {agent}"
+    NEAR = 12, "to a spot near {agent}"
+    SCOUT = 13, "to scout ahead of {agent}"
+    COVER = 14, "to hide from {agent}"
+    ASIDE = 15, "to keep out of the way of {agent}"
+    FOOTWORK = 16, "{bearing} {agent}"
+    THEIR_FLAG = 17, "to take the enemy's flag"
+    OUR_FLAG = 18, "to get its own flag back"
+    BASE = 19, "to its own base"
+    ORDER = 20, "to where its order wants it"
+    CALL = 21, "to the place that {agent} called out"
+
+
+PURPOSES = {purpose: purpose.words for purpose in Purpose}
 
 
 class Outcome(IntEnum):
@@ -36,14 +63,15 @@ class Outcome(IntEnum):
 
 
 class Trace:
+    """A note of one decision, for replays and explanations. Nothing is noted unless one is attached."""
+
     tick: int
     on_route: bool
     goal_x: float
     goal_y: float
     facts: Annotated[list[float], MAX_FACTS]  # before any rule acted
-    outputs: Annotated[
-        list[float], len(NAMES) + MAX_RULES
-    ]  # of the network's acting module, when it last ran
+    # Of the network's acting module, when it last ran.
+    outputs: Annotated[list[float], len(NAMES) + MAX_RULES]
     outcomes: Annotated[list[int], MAX_RULES + 1]
     scores: Annotated[list[float], MAX_RULES + 1]  # of the rules in each utility group that was opened
 

@@ -1,27 +1,89 @@
-"""What the conditions of a bot's rules can ask. To add one, write a function and list it in `FACTS`."""
+"""What the conditions of a bot's rules can ask. To add one, write a function and mark it with `fact`.
+
+Without flags, each of `FLAG_FACTS` is 0, and each distance and age a million.
+"""
+
+from collections.abc import Callable
+from typing import Any
 
 from arena.bots.blackboard import Blackboard
-from arena.bots.flags import FLAG_FACTS
-from arena.bots.knowledge import NOWHERE, closest_mate, last_seen, target_of
-from arena.bots.messages import MESSAGE_FACTS
-from arena.bots.observation import ALARM_SECONDS, NEVER, NOBODY, Observation, contacts
-from arena.bots.tactical_facts import TACTICAL_FACTS
-from arena.jit import compiled, length
+from arena.bots.knowledge import (
+    NOWHERE,
+    advance_of,
+    bearing_to,
+    closest_mate,
+    closest_worthwhile,
+    has_flags,
+    is_carrying,
+    last_seen,
+    news_of_our_flag,
+    present_mate,
+    target_of,
+)
+from arena.bots.messages import called_ago, ordered_place, standing_order
+from arena.bots.observation import (
+    ALARM_SECONDS,
+    FIRST_CALL,
+    NEVER,
+    NOBODY,
+    NOTHING,
+    Contact,
+    FlagState,
+    Observation,
+    Say,
+    contacts,
+)
+from arena.bots.travel import room_along
+from arena.game_rules import Gives
+from arena.jit import compiled, cross, direction_to, distance_to, length, rows, subroutine
+
+MOST_ROOM = 400.0
+_DISTANCE, _AHEAD, _RIGHT = range(3)  # the parts of the way to a place
+
+Fact = Callable[[Observation, Blackboard], float]
+_GENERAL: list[Fact] = []
+MESSAGE_FACTS: list[Fact] = []
+FLAG_FACTS: list[Fact] = []
 
 
-@compiled
+def fact(group: list[Fact]) -> Callable[[Fact], Fact]:
+    """Users know it by the function's name and docstring."""
+
+    def declare(function: Fact) -> Fact:
+        group.append(function)
+        return compiled(function)
+
+    return declare
+
+
+def facts(group: list[Fact], **cases: tuple[Any, str]) -> Callable[[Callable[..., float]], None]:
+    """Several that differ only in a function's last argument. Each case gives that, and a meaning."""
+
+    def variant(function: Callable[..., float], argument: Any) -> Fact:
+        return lambda me, board: function(me, board, argument)
+
+    def declare(function: Callable[..., float]) -> None:
+        compiled(function)
+        for name, (argument, meaning) in cases.items():
+            one = fact(group)(variant(function, argument))
+            one.__name__, one.__doc__ = name, meaning
+
+    return declare
+
+
+@fact(_GENERAL)
 def health(me: Observation, board: Blackboard) -> float:
     """Its health. In the standard game that is 100 at spawn, and 199 at most."""
     return me.health
 
 
-@compiled
+@fact(_GENERAL)
 def armour(me: Observation, board: Blackboard) -> float:
     """Its armour: up to 150 in the standard game."""
     return me.armour
 
 
-@compiled
+@fact(_GENERAL)
 def loaded_weapons(me: Observation, board: Blackboard) -> float:
     """How many of its weapons have ammunition."""
     count = 0.0
@@ -30,50 +92,50 @@ def loaded_weapons(me: Observation, board: Blackboard) -> float:
     return count
 
 
-@compiled
+@fact(_GENERAL)
 def has_ammo(me: Observation, board: Blackboard) -> float:
     """Whether any of its weapons is loaded."""
     return loaded_weapons(me, board) > 0
 
 
-@compiled
+@fact(_GENERAL)
 def full_health(me: Observation, board: Blackboard) -> float:
     """The health that it spawns with."""
     return me.full_health
 
 
-@compiled
+@fact(_GENERAL)
 def energy(me: Observation, board: Blackboard) -> float:
     """Its energy for firing, from 0 to 1. It is 0 with no weapon loaded."""
     return me.energy * has_ammo(me, board)
 
 
-@compiled
+@fact(_GENERAL)
 def magazine(me: Observation, board: Blackboard) -> float:
     """How full the magazine in its hand is, from 0 to 1. It is 1 for a weapon that has none."""
     size = me.weapons[me.weapon].magazine
     return me.magazine[me.weapon] / size if size else 1.0
 
 
-@compiled
+@fact(_GENERAL)
 def reloading(me: Observation, board: Blackboard) -> float:
     """Whether it is changing that magazine."""
     return me.reloading > 0
 
 
-@compiled
+@fact(_GENERAL)
 def speed(me: Observation, board: Blackboard) -> float:
     """How fast it is going. A run is 440 in the standard game."""
     return length(me.vx, me.vy)
 
 
-@compiled
+@fact(_GENERAL)
 def hurt_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it was last hurt."""
     return me.time - me.hurt_at
 
 
-@compiled
+@fact(_GENERAL)
 def hurt_by_unseen(me: Observation, board: Blackboard) -> float:
     """Whether an enemy hurt it in the last 1.5 s, and has not been seen since."""
     if me.time - me.attacked_at >= ALARM_SECONDS or not me.attacker_alive:
@@ -85,19 +147,19 @@ def hurt_by_unseen(me: Observation, board: Blackboard) -> float:
     return me.contacts[me.attacker].seen_at < me.attacked_at - decision
 
 
-@compiled
+@fact(_GENERAL)
 def intensity(me: Observation, board: Blackboard) -> float:
     """Its own game intensity, from 0 to 1."""
     return me.intensity
 
 
-@compiled
+@fact(_GENERAL)
 def enemy_visible(me: Observation, board: Blackboard) -> float:
     """Whether it sees an enemy."""
     return me.enemy != NOBODY
 
 
-@compiled
+@fact(_GENERAL)
 def enemies_visible(me: Observation, board: Blackboard) -> float:
     """How many enemies it sees."""
     count = 0.0
@@ -106,167 +168,432 @@ def enemies_visible(me: Observation, board: Blackboard) -> float:
     return count
 
 
-@compiled
+@fact(_GENERAL)
 def enemy_distance(me: Observation, board: Blackboard) -> float:
     """Distance to the closest enemy that it sees."""
     return NOWHERE if me.enemy == NOBODY else me.contacts[me.enemy].distance
 
 
-@compiled
+@fact(_GENERAL)
 def enemy_seen_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it last saw an enemy that is still alive."""
     enemy = last_seen(me, False)
     return me.time - (NEVER if enemy == NOBODY else me.contacts[enemy].seen_at)
 
 
-@compiled
+@fact(_GENERAL)
 def enemy_harm_by_me(me: Observation, board: Blackboard) -> float:
     """The damage that it has done to the closest enemy in sight, in their present lives."""
     return 0.0 if me.enemy == NOBODY else me.contacts[me.enemy].harm_by_me
 
 
-@compiled
+@fact(_GENERAL)
 def enemy_harm_by_mates(me: Observation, board: Blackboard) -> float:
     """The same for its teammates, who call out their hits."""
     return 0.0 if me.enemy == NOBODY else me.contacts[me.enemy].harm_by_mates
 
 
-@compiled
+@fact(_GENERAL)
 def mate_hit_enemy_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since a teammate hit that enemy."""
     return me.time - (NEVER if me.enemy == NOBODY else me.contacts[me.enemy].mate_hit_at)
 
 
-@compiled
+@fact(_GENERAL)
 def has_target(me: Observation, board: Blackboard) -> float:
     """Whether it has set a target, which lives and was perceived in the last 5 s."""
     return target_of(me, board) != NOBODY
 
 
-@compiled
+@fact(_GENERAL)
 def target_in_line(me: Observation, board: Blackboard) -> float:
     """Whether it sees or hears that target now, so that no wall is between."""
     target = target_of(me, board)
     return target != NOBODY and me.contacts[target].sensed
 
 
-@compiled
+@fact(_GENERAL)
 def target_distance(me: Observation, board: Blackboard) -> float:
     """Distance to where that target was last perceived."""
     target = target_of(me, board)
-    return NOWHERE if target == NOBODY else length(me.contacts[target].x - me.x, me.contacts[target].y - me.y)
+    return NOWHERE if target == NOBODY else distance_to(me, me.contacts[target])
 
 
-@compiled
+@fact(_GENERAL)
 def melee_reach(me: Observation, board: Blackboard) -> float:
     """How far a blow reaches: 110 in the standard game."""
     return me.rules.melee.reach
 
 
-@compiled
+@fact(_GENERAL)
 def mate_visible(me: Observation, board: Blackboard) -> float:
     """Whether it sees a teammate."""
     return me.mate != NOBODY
 
 
-@compiled
+@fact(_GENERAL)
 def mate_seen_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it last saw a teammate that is still alive, or its marker."""
     mate = last_seen(me, True)
     return me.time - (NEVER if mate == NOBODY else me.contacts[mate].seen_at)
 
 
-@compiled
+@fact(_GENERAL)
 def mate_speed(me: Observation, board: Blackboard) -> float:
     """How fast that teammate was going when last perceived."""
     mate = last_seen(me, True)
     return 0.0 if mate == NOBODY else length(me.contacts[mate].vx, me.contacts[mate].vy)
 
 
-@compiled
+@fact(_GENERAL)
 def mate_fought_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it perceived its closest teammate firing, or was told of harm to it."""
     mate, _ = closest_mate(me)
-    return me.time - (
-        NEVER if mate == NOBODY else max(me.contacts[mate].firing_at, me.contacts[mate].told.hurt_at)
-    )
+    fought_at = NEVER if mate == NOBODY else max(me.contacts[mate].firing_at, me.contacts[mate].told.hurt_at)
+    return me.time - fought_at
 
 
-@compiled
+@fact(_GENERAL)
 def mate_distance(me: Observation, board: Blackboard) -> float:
     """Distance to its closest teammate, seen or not."""
     mate, distance = closest_mate(me)
     return NOWHERE if mate == NOBODY else distance
 
 
-@compiled
+@fact(_GENERAL)
 def mate_health(me: Observation, board: Blackboard) -> float:
     """That teammate's health, or 0 with none alive."""
     mate, _ = closest_mate(me)
     return 0.0 if mate == NOBODY else me.contacts[mate].told.health
 
 
-@compiled
+@fact(_GENERAL)
 def mate_intensity(me: Observation, board: Blackboard) -> float:
     """That teammate's game intensity, or 0 with none alive."""
     mate, _ = closest_mate(me)
     return 0.0 if mate == NOBODY else me.contacts[mate].told.intensity
 
 
-@compiled
+@fact(_GENERAL)
 def followed(me: Observation, board: Blackboard) -> float:
     """Whether a teammate has used `follow` on it in this match, as only another companion does."""
     return me.followed
 
 
-@compiled
+@fact(_GENERAL)
 def time(me: Observation, board: Blackboard) -> float:
     """Seconds since the match began."""
     return me.time
 
 
-@compiled
+@fact(_GENERAL)
 def unit_length(me: Observation, board: Blackboard) -> float:
     """One of the game's own units, such as a metre, in the arena units that the other facts use."""
     return me.rules.scale
 
 
-FACTS = (
-    health,
-    full_health,
-    armour,
-    has_ammo,
-    loaded_weapons,
-    energy,
-    magazine,
-    reloading,
-    speed,
-    hurt_ago,
-    hurt_by_unseen,
-    intensity,
-    enemy_visible,
-    enemies_visible,
-    enemy_distance,
-    enemy_seen_ago,
-    enemy_harm_by_me,
-    enemy_harm_by_mates,
-    mate_hit_enemy_ago,
-    has_target,
-    target_in_line,
-    target_distance,
-    melee_reach,
-    mate_visible,
-    mate_seen_ago,
-    mate_speed,
-    mate_fought_ago,
-    mate_distance,
-    mate_health,
-    mate_intensity,
-    followed,
-    time,
-    unit_length,
-    *TACTICAL_FACTS,
-    *MESSAGE_FACTS,
-    *FLAG_FACTS,
+@compiled
+def _line_to_enemy(me: Observation) -> tuple[float, float]:
+    """A unit vector, or zero with no enemy in sight."""
+    return (0.0, 0.0) if me.enemy == NOBODY else direction_to(me, me.contacts[me.enemy])
+
+
+@fact(_GENERAL)
+def speed_toward(me: Observation, board: Blackboard) -> float:
+    """Its speed toward the closest enemy in sight. With none, this and the next five are 0."""
+    x, y = _line_to_enemy(me)
+    return x * me.vx + y * me.vy
+
+
+@fact(_GENERAL)
+def speed_across(me: Observation, board: Blackboard) -> float:
+    """Its speed across the line to that enemy; positive is to the right."""
+    x, y = _line_to_enemy(me)
+    return cross(x, y, me.vx, me.vy)
+
+
+@fact(_GENERAL)
+def enemy_speed_toward(me: Observation, board: Blackboard) -> float:
+    """That enemy's speed toward it."""
+    x, y = _line_to_enemy(me)
+    return 0.0 if me.enemy == NOBODY else -x * me.contacts[me.enemy].vx - y * me.contacts[me.enemy].vy
+
+
+@fact(_GENERAL)
+def enemy_speed_across(me: Observation, board: Blackboard) -> float:
+    """That enemy's speed across the line, to the bot's right."""
+    x, y = _line_to_enemy(me)
+    return 0.0 if me.enemy == NOBODY else cross(x, y, me.contacts[me.enemy].vx, me.contacts[me.enemy].vy)
+
+
+@compiled
+def _facing(me: Observation, other: Contact) -> float:
+    x, y = direction_to(other, me)
+    return other.face_x * x + other.face_y * y
+
+
+@fact(_GENERAL)
+def enemy_facing(me: Observation, board: Blackboard) -> float:
+    """How squarely that enemy faces it: a cosine, from -1 to 1."""
+    return 0.0 if me.enemy == NOBODY else _facing(me, me.contacts[me.enemy])
+
+
+@fact(_GENERAL)
+def enemy_shooting(me: Observation, board: Blackboard) -> float:
+    """Whether that enemy fired in the last 0.5 s."""
+    return me.enemy != NOBODY and me.contacts[me.enemy].firing
+
+
+@facts(
+    _GENERAL,
+    room_right=(
+        1.0,
+        "How far it could strafe to the right of the line to that enemy, up to 400. With no enemy, 400.",
+    ),
+    room_left=(-1.0, "The same to the left."),
 )
-FACT_NAMES = [fact.__name__ for fact in FACTS]
+def _room(me: Observation, board: Blackboard, side: float) -> float:
+    x, y = _line_to_enemy(me)
+    return MOST_ROOM if me.enemy == NOBODY else room_along(me, me.x, me.y, -y * side, x * side, MOST_ROOM)
+
+
+@fact(_GENERAL)
+def enemies_sensed(me: Observation, board: Blackboard) -> float:
+    """How many enemies it sees or hears."""
+    count = 0.0
+    for other in contacts(me):
+        count += other.sensed and not other.teammate
+    return count
+
+
+@fact(_GENERAL)
+def mate_facing(me: Observation, board: Blackboard) -> float:
+    """How squarely the teammate that it last saw faces it, while it sees or hears that one. Else 0."""
+    mate = present_mate(me)
+    return 0.0 if mate == NOBODY else _facing(me, me.contacts[mate])
+
+
+@fact(_GENERAL)
+def best_range(me: Observation, board: Blackboard) -> float:
+    """The best range of the weapon in its hand."""
+    return me.weapons[me.weapon].best_range
+
+
+@fact(_GENERAL)
+def reload(me: Observation, board: Blackboard) -> float:
+    """Seconds until it can fire again."""
+    return max(me.reload, me.reloading)
+
+
+@fact(_GENERAL)
+def weapon_rating(me: Observation, board: Blackboard) -> float:
+    """The rating of its best loaded weapon, or 0. The standard rifle has 1, and the others 3 to 4."""
+    best = 0.0
+    for slot in range(me.weapon_count):
+        best = max(best, me.weapons[slot].rating if me.ammo[slot] else 0.0)
+    return best
+
+
+@facts(
+    _GENERAL,
+    health_distance=(
+        Gives.HEALTH,
+        "Distance in a straight line to the closest health that it needs, and expects to find.",
+    ),
+    armour_distance=(Gives.ARMOUR, "The same for armour."),
+    weapon_distance=(Gives.WEAPON, "The same for a weapon that it lacks."),
+)
+def _item_distance(me: Observation, board: Blackboard, gives: Gives) -> float:
+    index = closest_worthwhile(me, board, gives.value, NOWHERE, False)
+    return NOWHERE if index == NOTHING else distance_to(me, rows(me.level.items)[index])
+
+
+@fact(MESSAGE_FACTS)
+def ordered(me: Observation, board: Blackboard) -> float:
+    """Whether it is under an order."""
+    return standing_order(me) != Say.FREE
+
+
+@facts(
+    MESSAGE_FACTS,
+    ordered_to_follow=(Say.FOLLOW, "Whether its order is to follow the teammate that gave it."),
+    ordered_to_hold=(Say.HOLD, "Whether its order is to hold the place where that was given."),
+    ordered_to_go=(Say.GO, "Whether its order is to go to a place, and stay there."),
+    ordered_to_hunt=(Say.HUNT, "Whether its order is to attack one enemy."),
+    ordered_to_attack=(Say.ATTACK, "Whether its order is to go for their flag."),
+    ordered_to_defend=(Say.DEFEND, "Whether its order is to guard our flag, or get it back."),
+)
+def _is_ordered(me: Observation, board: Blackboard, order: Say) -> float:
+    return standing_order(me) == order
+
+
+@fact(MESSAGE_FACTS)
+def quarry_visible(me: Observation, board: Blackboard) -> float:
+    """Whether it sees the enemy that it was told to attack."""
+    return me.order.kind == Say.HUNT and me.contacts[me.order.about].seen
+
+
+@subroutine
+def _way_to(me: Observation, x: float, y: float, part: int) -> float:
+    if part == _DISTANCE:
+        return length(x - me.x, y - me.y)
+    ahead, right = bearing_to(me, x, y)
+    return ahead if part == _AHEAD else right
+
+
+@facts(
+    MESSAGE_FACTS,
+    order_distance=(
+        _DISTANCE,
+        "How far it is outside the circle where the order wants it. Without one, these three are 0.",
+    ),
+    order_ahead=(_AHEAD, "The cosine of the angle from its facing to where the order wants it."),
+    order_right=(_RIGHT, "The sine of the angle to where the order wants it; positive is to the right."),
+)
+def _way_to_order(me: Observation, board: Blackboard, part: int) -> float:
+    if standing_order(me) == Say.FREE:
+        return 0.0
+    x, y, within = ordered_place(me)
+    return max(_way_to(me, x, y, part) - within, 0.0) if part == _DISTANCE else _way_to(me, x, y, part)
+
+
+@facts(
+    MESSAGE_FACTS,
+    enemy_called_ago=(Say.ENEMY, "Seconds since a teammate called out an enemy that is still alive."),
+    help_called_ago=(Say.HURT, "Seconds since a teammate that is still alive called out its low health."),
+)
+def _called_ago(me: Observation, board: Blackboard, kind: Say) -> float:
+    return called_ago(me, kind.value)
+
+
+@facts(
+    MESSAGE_FACTS,
+    enemy_called_distance=(Say.ENEMY, "Distance to where the enemy that was called out was then."),
+    help_called_distance=(Say.HURT, "Distance to where the teammate that called for help was then."),
+)
+def _called_distance(me: Observation, board: Blackboard, kind: Say) -> float:
+    call = me.calls[kind.value - FIRST_CALL]
+    return distance_to(me, call) if call.kind else NOWHERE
+
+
+@fact(FLAG_FACTS)
+def carrying(me: Observation, board: Blackboard) -> float:
+    """Whether it carries their flag."""
+    return is_carrying(me)
+
+
+@fact(FLAG_FACTS)
+def mate_carrying(me: Observation, board: Blackboard) -> float:
+    """Whether a teammate carries their flag."""
+    return me.their_flag.carrier != NOBODY and not is_carrying(me)
+
+
+@facts(
+    FLAG_FACTS,
+    their_flag_home=(FlagState.HOME, "Whether their flag is at its base."),
+    their_flag_dropped=(FlagState.DROPPED, "Whether their flag lies where a carrier died."),
+)
+def _their_flag_is(me: Observation, board: Blackboard, state: FlagState) -> float:
+    return me.their_flag.state == state
+
+
+@facts(
+    FLAG_FACTS,
+    our_flag_home=(FlagState.HOME, "Whether its own team's flag is at its base."),
+    our_flag_taken=(FlagState.CARRIED, "Whether an enemy carries our flag."),
+    our_flag_dropped=(FlagState.DROPPED, "Whether our flag lies where a carrier died."),
+)
+def _our_flag_is(me: Observation, board: Blackboard, state: FlagState) -> float:
+    return me.our_flag.state == state
+
+
+@fact(FLAG_FACTS)
+def carrier_visible(me: Observation, board: Blackboard) -> float:
+    """Whether it sees the enemy that carries our flag."""
+    carrier = me.our_flag.carrier
+    return carrier != NOBODY and me.contacts[carrier].seen
+
+
+@fact(FLAG_FACTS)
+def our_flag_known_ago(me: Observation, board: Blackboard) -> float:
+    """Seconds since it knew where our flag was. That is 0 unless an enemy has it."""
+    return me.time - (news_of_our_flag(me)[2] if has_flags(me) else NEVER)
+
+
+@compiled
+def _way_with_flags(me: Observation, x: float, y: float, part: int) -> float:
+    if has_flags(me):
+        return _way_to(me, x, y, part)
+    return NOWHERE if part == _DISTANCE else 0.0
+
+
+@facts(
+    FLAG_FACTS,
+    our_flag_distance=(_DISTANCE, "Distance to where it last knew our flag to be, in a straight line."),
+    our_flag_ahead=(_AHEAD, "The cosine of the angle from its facing to that place of our flag."),
+    our_flag_right=(_RIGHT, "The sine of the angle to that place of our flag; positive is to the right."),
+)
+def _way_to_our_flag(me: Observation, board: Blackboard, part: int) -> float:
+    x, y, _ = news_of_our_flag(me)
+    return _way_with_flags(me, x, y, part)
+
+
+@facts(
+    FLAG_FACTS,
+    their_flag_distance=(_DISTANCE, "Distance to their flag, whose place it always knows."),
+    their_flag_ahead=(_AHEAD, "The cosine of the angle from its facing to their flag."),
+    their_flag_right=(_RIGHT, "The sine of the angle to their flag."),
+)
+def _way_to_their_flag(me: Observation, board: Blackboard, part: int) -> float:
+    return _way_with_flags(me, me.their_flag.x, me.their_flag.y, part)
+
+
+@facts(
+    FLAG_FACTS,
+    base_distance=(_DISTANCE, "Distance to its own base."),
+    base_ahead=(_AHEAD, "The cosine of the angle from its facing to its own base."),
+    base_right=(_RIGHT, "The sine of the angle to its own base."),
+)
+def _way_to_base(me: Observation, board: Blackboard, part: int) -> float:
+    return _way_with_flags(me, me.our_flag.home.x, me.our_flag.home.y, part)
+
+
+@fact(FLAG_FACTS)
+def advance(me: Observation, board: Blackboard) -> float:
+    """How far forward it is: 0 at its own base, and 1 at theirs."""
+    return advance_of(me, me.x, me.y) if has_flags(me) else 0.0
+
+
+@fact(FLAG_FACTS)
+def mate_advance(me: Observation, board: Blackboard) -> float:
+    """How far forward its closest living teammate is, from 0 to 1, as a team overlay would show."""
+    mate, _ = closest_mate(me)
+    return 0.0 if mate == NOBODY else me.contacts[mate].told.advance
+
+
+@fact(FLAG_FACTS)
+def mate_attacks(me: Observation, board: Blackboard) -> float:
+    """Its teammate's role in the last 20 s or so: from -1, always near our base, to 1, never there."""
+    return board.mate_attacks
+
+
+@fact(FLAG_FACTS)
+def enemies_down(me: Observation, board: Blackboard) -> float:
+    """How many enemies are waiting to come back."""
+    return me.standings.enemies_down
+
+
+@fact(FLAG_FACTS)
+def capture_lead(me: Observation, board: Blackboard) -> float:
+    """Its team's captures less the enemy's."""
+    return me.standings.lead
+
+
+@fact(FLAG_FACTS)
+def seconds_left(me: Observation, board: Blackboard) -> float:
+    """Seconds until half time, or else the end of the match."""
+    return me.standings.seconds_left if has_flags(me) else NOWHERE
+
+
+FACTS = (*_GENERAL, *MESSAGE_FACTS, *FLAG_FACTS)
+FACT_NAMES = [each.__name__ for each in FACTS]

@@ -1,8 +1,8 @@
 """Running a bot's rules: the first that holds, and whose action can act, gives the command."""
 
 from arena.bots.actions import ACTIONS, FIRST_SPEAKING, act
-from arena.bots.actions.footwork import network, weave
-from arena.bots.actions.ranges import LONGEST
+from arena.bots.actions.declarations import LONGEST
+from arena.bots.actions.network import network, weave
 from arena.bots.blackboard import MAX_FACTS, Blackboard, Outcome, Trace, raw_output, workspace
 from arena.bots.brain import ATTACK, BY_ORDER, BY_UTILITY, MOVE, Rule
 from arena.bots.expressions import calculate, read_fact
@@ -11,50 +11,10 @@ from arena.bots.observation import NOTHING, Observation
 from arena.bots.sensors import think
 from arena.jit import clamp, compiled, rows, subroutine
 
-# Filling in a `Trace`. A bot's traces are a ring, so one row holds just the last decision.
-
-_FACT_COUNT = len(FACTS)
-assert _FACT_COUNT <= MAX_FACTS
-
-
-@compiled
-def _current(board: Blackboard) -> Trace:
-    return rows(board.traces)[board.traced % board.traces.length]
-
-
-@subroutine
-def begin_trace(me: Observation, board: Blackboard) -> None:
-    trace = _current(board)
-    trace.tick = me.tick
-    for fact in range(_FACT_COUNT):
-        trace.facts[fact] = read_fact(fact, me, board)
-    for rule in range(board.brain.rules.length):
-        trace.outcomes[rule], trace.scores[rule] = Outcome.NOT_REACHED.value, 0.0
-
-
-@compiled
-def note_outcome(board: Blackboard, rule: int, outcome: int) -> None:
-    if board.traces.length:
-        _current(board).outcomes[rule] = outcome
-
-
-@compiled
-def note_score(board: Blackboard, rule: int, score: float) -> None:
-    if board.traces.length:
-        _current(board).scores[rule] = score
-
-
-@subroutine
-def end_trace(board: Blackboard) -> None:
-    trace = _current(board)
-    trace.on_route, trace.goal_x, trace.goal_y = board.on_route, board.route.goal_x, board.route.goal_y
-    for output in range(board.brain.output_count):
-        trace.outputs[output] = raw_output(board, output)
-    board.traced += 1
-
-
 MAX_FIREPOWER = 10.0
 NETWORK = ACTIONS.index(network)
+_FACT_COUNT = len(FACTS)
+assert _FACT_COUNT <= MAX_FACTS
 
 
 @compiled
@@ -62,7 +22,7 @@ def run_rules(me: Observation, board: Blackboard) -> None:
     """Walk the tree depth first, with the rules still to try on a stack, until both channels are given."""
     rules, pending = rows(board.brain.rules), workspace(board).pending
     if board.traces.length:
-        begin_trace(me, board)
+        _begin_trace(me, board)
     if board.brain.firepower.end:
         firepower = calculate(me, board, board.brain.steps, board.brain.firepower)
         board.command.firepower = clamp(firepower, 0.0, MAX_FIREPOWER)
@@ -90,11 +50,11 @@ def run_rules(me: Observation, board: Blackboard) -> None:
             board.rule = index if channels & MOVE else board.rule
             board.attack_rule = index if channels & ATTACK else board.attack_rule
             outcome, unfilled = Outcome.OPENED.value + channels, unfilled - channels
-        note_outcome(board, index, outcome)
+        _note_outcome(board, index, outcome)
     if board.brain.decides and board.rule != NOTHING and rules[board.rule].action != NETWORK:
         weave(me, board)
     if board.traces.length:
-        end_trace(board)
+        _end_trace(board)
 
 
 @compiled
@@ -112,7 +72,7 @@ def _stack_by_score(me: Observation, board: Blackboard, group: Rule, bottom: int
     for child in range(group.children.end - 1, group.children.start - 1, -1):
         board.scoring = child
         score = calculate(me, board, board.brain.steps, rows(board.brain.rules)[child].score)
-        note_score(board, child, score)
+        _note_score(board, child, score)
         place, count = count, count + 1
         while place > bottom and scores[place - 1] > score:  # the best ends up on top
             pending[place], scores[place] = pending[place - 1], scores[place - 1]
@@ -158,3 +118,40 @@ def _in_arena_units(me: Observation, board: Blackboard, rule: Rule) -> list[floa
         scale = me.rules.scale if rule.in_game_units & (1 << place) else 1.0
         arguments[place] = clamp(rule.arguments[place] * scale, -float(LONGEST), float(LONGEST))
     return arguments
+
+
+@compiled
+def _current(board: Blackboard) -> Trace:
+    """A bot's traces are a ring, so one row holds just the last decision."""
+    return rows(board.traces)[board.traced % board.traces.length]
+
+
+@subroutine
+def _begin_trace(me: Observation, board: Blackboard) -> None:
+    trace = _current(board)
+    trace.tick = me.tick
+    for fact in range(_FACT_COUNT):
+        trace.facts[fact] = read_fact(fact, me, board)
+    for rule in range(board.brain.rules.length):
+        trace.outcomes[rule], trace.scores[rule] = Outcome.NOT_REACHED.value, 0.0
+
+
+@compiled
+def _note_outcome(board: Blackboard, rule: int, outcome: int) -> None:
+    if board.traces.length:
+        _current(board).outcomes[rule] = outcome
+
+
+@compiled
+def _note_score(board: Blackboard, rule: int, score: float) -> None:
+    if board.traces.length:
+        _current(board).scores[rule] = score
+
+
+@subroutine
+def _end_trace(board: Blackboard) -> None:
+    trace = _current(board)
+    trace.on_route, trace.goal_x, trace.goal_y = board.on_route, board.route.goal_x, board.route.goal_y
+    for output in range(board.brain.output_count):
+        trace.outputs[output] = raw_output(board, output)
+    board.traced += 1

@@ -1,9 +1,19 @@
 """What a bot can work out from its perceptions and from what it is told."""
 
 from arena.bots.blackboard import Blackboard
-from arena.bots.observation import NEVER, NOBODY, NOTHING, Contact, Observation, contacts
+from arena.bots.observation import (
+    FIRST_CALL,
+    NEVER,
+    NOBODY,
+    NOTHING,
+    Contact,
+    FlagState,
+    Observation,
+    Say,
+    contacts,
+)
 from arena.bots.shared_rules import in_view, needs
-from arena.jit import compiled, cross, exp, length, rows, squared_length, unit
+from arena.jit import compiled, cross, distance_to, exp, length, rows, squared_length, subroutine, unit
 from arena.maps.segments import Segment, is_clear_again
 
 LOST_SECONDS = 5.0
@@ -11,6 +21,9 @@ LULL_SECONDS = 1.5  # without perceiving an enemy
 NOWHERE = 1e6  # the distance to somebody who is not there
 AGENT_SCALE = 1000.0  # nearness is exp(-distance / scale)
 LOYALTY = 1.1  # the weapon in hand is kept unless another is this much better
+FRESH_SECONDS = 1.5  # older news of a carrier says less than where it must be going
+ROLE_SECONDS = 20.0  # about how far back it remembers where its teammate has been
+NEAR_HOME = 0.35  # the advance up to which a teammate counts as defending
 
 
 @compiled
@@ -36,6 +49,13 @@ def last_seen(me: Observation, teammate: bool) -> int:
         if other.teammate == teammate and other.seen_at > when:
             latest, when = other.index, other.seen_at
     return latest
+
+
+@compiled
+def present_mate(me: Observation) -> int:
+    """The teammate seen most lately, while it sees or hears that one."""
+    mate = last_seen(me, True)
+    return mate if mate != NOBODY and me.contacts[mate].sensed else NOBODY
 
 
 @compiled
@@ -92,12 +112,17 @@ def expects_item(me: Observation, board: Blackboard, item: int) -> bool:
 
 
 @compiled
+def is_worthwhile(me: Observation, board: Blackboard, item: int) -> bool:
+    return needs(me, me.pickups[rows(me.level.items)[item].kind]) and expects_item(me, board, item)
+
+
+@compiled
 def look_at_item(me: Observation, board: Blackboard, index: int) -> None:
     """Correct the bot's belief about an item, if its site is in sight. It never learns the timer."""
     item, present = rows(me.level.items)[index], me.time >= rows(me.item_back_at)[index]
     if present == expects_item(me, board, index):
         return
-    underfoot = length(item.x - me.x, item.y - me.y) <= me.rules.pickup_reach
+    underfoot = distance_to(me, item) <= me.rules.pickup_reach
     if underfoot or sees_site(me, board, index):
         # It cannot tell when the item was taken, so it expects to wait half of the full time.
         wait = 0.0 if present else me.pickups[item.kind].supply.returns_after / 2
@@ -140,11 +165,59 @@ def best_weapon(me: Observation, board: Blackboard, distance: float) -> int:
     for slot in range(me.weapon_count):
         if me.ammo[slot]:
             weapon = me.weapons[slot]
-            worth = (
-                weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
-            )
+            misfit = abs(distance - weapon.best_range)
+            worth = weapon.rating * weapon.best_range / (weapon.best_range + misfit)
             worth *= loyalty if slot == me.weapon else 1.0
             worth *= 0.0 if distance < weapon.splash else 1.0
             if worth > best_worth:
                 best, best_worth = slot, worth
     return best
+
+
+@compiled
+def has_flags(me: Observation) -> bool:
+    return me.our_flag.state != FlagState.ABSENT
+
+
+@compiled
+def is_carrying(me: Observation) -> bool:
+    return me.their_flag.carrier == me.index
+
+
+@compiled
+def advance_of(me: Observation, x: float, y: float) -> float:
+    """From 0 at our base to 1 at theirs, by straight lines."""
+    ours, theirs = me.our_flag.home, me.their_flag.home
+    behind = length(x - ours.x, y - ours.y)
+    return behind / max(behind + length(x - theirs.x, y - theirs.y), 1.0)
+
+
+@subroutine
+def news_of_our_flag(me: Observation) -> tuple[float, float, float]:
+    """Where it last knew the flag to be, and when. An enemy's carrier must be seen, heard or called out."""
+    flag = me.our_flag
+    if flag.state != FlagState.CARRIED:
+        return flag.x, flag.y, me.time
+    x, y, at = flag.x, flag.y, flag.since
+    carrier, call = me.contacts[flag.carrier], me.calls[Say.CARRIER.value - FIRST_CALL]
+    if call.kind and call.about == flag.carrier and call.at > at:
+        x, y, at = call.x, call.y, call.at
+    return (carrier.x, carrier.y, carrier.sensed_at) if carrier.sensed_at >= at else (x, y, at)
+
+
+@compiled
+def recovering_place(me: Observation) -> tuple[float, float]:
+    """Where to look for our flag."""
+    x, y, at = news_of_our_flag(me)
+    base = me.their_flag.home
+    return (x, y) if me.time - at < FRESH_SECONDS else (base.x, base.y)
+
+
+@subroutine
+def watch_roles(me: Observation, board: Blackboard) -> None:
+    """At each decision. A carrier is attacking even on its way home."""
+    mate, _ = closest_mate(me)
+    if mate != NOBODY:
+        attacks = me.contacts[mate].told.advance > NEAR_HOME or me.their_flag.carrier == mate
+        share = min(me.rules.ticks_per_decision * me.tick_seconds / ROLE_SECONDS, 1.0)
+        board.mate_attacks += share * (2 * attacks - 1 - board.mate_attacks)

@@ -1,68 +1,57 @@
-"""A network, and the arrays that it compiles to."""
+"""A network, where it comes from, and the arrays that it compiles to."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field, ValidationError, model_validator
 
 from arena.bots.brain import MAX_NEURONS, Bundle, Feed, Neuron, Synapse
 from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS, IDENTITY, SUM, TANH
-from arena.bots.origin import Origin
 from arena.bots.outputs import NAMES, STANDARD
 from arena.bots.sensor_choice import Sensors
+from arena.game_rules import GameRules
 from arena.jit import array_of, layout
 from arena.jit.lanes import WIDTH
+from arena.settings import Settings, nested
 
-
-def bundled(
-    neurons: NDArray[Any], synapses: NDArray[Any], inputs: int, recurrent: bool
-) -> dict[str, NDArray[Any]]:
-    """The `bundles` and `feeds` of a `Brain`, or nothing if a neuron is of another kind or there is no room.
-
-    A link that is missing counts as a weight of 0, which is safe only because tanh is never infinite.
-    """
-    usual = (neurons["activation"] == TANH).all() and (neurons["aggregation"] == SUM).all()
-    if not (usual and 0 < len(neurons) <= MAX_NEURONS - WIDTH - inputs):
-        return {}
-    spans, sources = neurons["synapses"], synapses["source"]
-    targets = np.repeat(np.arange(len(neurons)), spans["end"] - spans["start"])
-    firsts = (
-        np.arange(0, len(neurons), WIDTH) if recurrent else _layers(len(neurons), sources - inputs, targets)
-    )
-    bundle_of = np.searchsorted(firsts, np.arange(len(neurons)), "right") - 1
-    lane_of = np.arange(len(neurons)) - firsts[bundle_of]
-
-    fed = np.zeros((len(firsts), inputs + len(neurons) + 2), bool)
-    fed[bundle_of[targets], sources] = True
-    fed[:, -1] = fed.sum(axis=1) % 2  # a feed with no weights makes the number even
-    counted = np.cumsum(fed).reshape(fed.shape)
-    feeds = np.zeros(counted[-1, -1], layout(Feed))
-    feeds["source"] = np.nonzero(fed)[1] % (fed.shape[1] - 1)
-    places = counted[bundle_of[targets], sources] - 1, lane_of[targets]
-    np.add.at(feeds["weights"], places, synapses["weight"])
-
-    bundles = np.zeros(len(firsts), layout(Bundle))
-    bundles["biases"][bundle_of, lane_of] = neurons["bias"]
-    bundles["responses"][bundle_of, lane_of] = neurons["response"]
-    bundles["first"] = inputs + firsts
-    bundles["feeds"]["start"][1:], bundles["feeds"]["end"] = counted[:-1, -1], counted[:, -1]
-    return {"bundles": bundles, "feeds": feeds}
-
-
-def _layers(count: int, sources: NDArray[Any], targets: NDArray[Any]) -> NDArray[Any]:
-    """Where each bundle of a feed-forward network starts, so that no neuron needs another of its own."""
-    latest = np.full(count, -1)
-    np.maximum.at(latest, targets, np.where(sources < count, sources, -1))
-    firsts = [0]
-    for neuron, needed in enumerate(latest.tolist()):
-        if needed >= firsts[-1] or neuron == firsts[-1] + WIDTH:
-            firsts.append(neuron)
-    return np.array(firsts)
-
-
+MAX_MET = 10_000
 MAX_NODES = 800  # leaves room in MAX_NEURONS for the most inputs that `Sensors` allows
 MAX_LINKS = 20_000
+
+
+class Origin(Settings):
+    """Of a network, or of a bot's tuned numbers. None is unknown."""
+
+    version: str = ""  # of neuroevo
+    command: str = ""  # makes it again
+    genome: int = 0
+    rules_version: int = 0
+    mode: str | None = None
+    rules: dict[str, Any] = {}  # noqa: RUF012 (as `GameRules.changes` gives them)
+    met: Annotated[tuple[str, ...], Field(max_length=MAX_MET)] | None = None  # bots and maps, as NAME#HASH
+
+    @cached_property
+    def game(self) -> GameRules:
+        return GameRules.model_validate(nested(self.rules))
+
+    def after(self, *earlier: "Origin") -> Self:
+        """With all that its ancestors met, too."""
+        lists = [self.met, *(each.met for each in earlier)]
+        met = None if None in lists else tuple(sorted({tag for each in lists for tag in each or ()}))
+        return self.model_copy(update={"met": met})
+
+    @model_validator(mode="after")
+    def _has_a_game(self) -> Self:
+        try:
+            _ = self.game
+        except ValidationError as failure:
+            first = failure.errors()[0]
+            key = ".".join(map(str, ("rules", *first["loc"])))
+            raise ValueError(f"{key} is wrong ({first['msg']}). Put back what was saved") from None
+        return self
 
 
 class Node(NamedTuple):
@@ -107,9 +96,8 @@ class Network:
         synapses: list[tuple[int, float]] = []
         for node in self.nodes:
             kinds = ACTIVATIONS.index(node.activation), AGGREGATIONS.index(node.aggregation)
-            neurons.append(
-                (*kinds, node.bias, node.response, (len(synapses), len(synapses) + len(node.links)))
-            )
+            span = len(synapses), len(synapses) + len(node.links)
+            neurons.append((*kinds, node.bias, node.response, span))
             synapses += [(slots.get(source, silent), weight) for source, weight in node.links]
         neurons.append((IDENTITY, SUM, 0.0, 0.0, (0, 0)))
         keys = [
@@ -118,8 +106,54 @@ class Network:
             for name in NAMES + scores
         ]
         each, links = array_of(Neuron, neurons), array_of(Synapse, synapses)
-        return bundled(each[:-1], links, len(self.sensors.names), self.recurrent) | {
+        return _bundled(each[:-1], links, len(self.sensors.names), self.recurrent) | {
             "neurons": each,
             "synapses": links,
             "outputs": array_of(int, [silent if key is None else slots.get(key, silent) for key in keys]),
         }
+
+
+def _bundled(
+    neurons: NDArray[Any], synapses: NDArray[Any], inputs: int, recurrent: bool
+) -> dict[str, NDArray[Any]]:
+    """The `bundles` and `feeds` of a `Brain`, or nothing if a neuron is of another kind or there is no room.
+
+    A link that is missing counts as a weight of 0, which is safe only because tanh is never infinite.
+    """
+    usual = (neurons["activation"] == TANH).all() and (neurons["aggregation"] == SUM).all()
+    if not (usual and 0 < len(neurons) <= MAX_NEURONS - WIDTH - inputs):
+        return {}
+    spans, sources = neurons["synapses"], synapses["source"]
+    targets = np.repeat(np.arange(len(neurons)), spans["end"] - spans["start"])
+    firsts = (
+        np.arange(0, len(neurons), WIDTH) if recurrent else _layers(len(neurons), sources - inputs, targets)
+    )
+    bundle_of = np.searchsorted(firsts, np.arange(len(neurons)), "right") - 1
+    lane_of = np.arange(len(neurons)) - firsts[bundle_of]
+
+    fed = np.zeros((len(firsts), inputs + len(neurons) + 2), bool)
+    fed[bundle_of[targets], sources] = True
+    fed[:, -1] = fed.sum(axis=1) % 2  # a feed with no weights makes the number even
+    counted = np.cumsum(fed).reshape(fed.shape)
+    feeds = np.zeros(counted[-1, -1], layout(Feed))
+    feeds["source"] = np.nonzero(fed)[1] % (fed.shape[1] - 1)
+    places = counted[bundle_of[targets], sources] - 1, lane_of[targets]
+    np.add.at(feeds["weights"], places, synapses["weight"])
+
+    bundles = np.zeros(len(firsts), layout(Bundle))
+    bundles["biases"][bundle_of, lane_of] = neurons["bias"]
+    bundles["responses"][bundle_of, lane_of] = neurons["response"]
+    bundles["first"] = inputs + firsts
+    bundles["feeds"]["start"][1:], bundles["feeds"]["end"] = counted[:-1, -1], counted[:, -1]
+    return {"bundles": bundles, "feeds": feeds}
+
+
+def _layers(count: int, sources: NDArray[Any], targets: NDArray[Any]) -> NDArray[Any]:
+    """Where each bundle of a feed-forward network starts, so that no neuron needs another of its own."""
+    latest = np.full(count, -1)
+    np.maximum.at(latest, targets, np.where(sources < count, sources, -1))
+    firsts = [0]
+    for neuron, needed in enumerate(latest.tolist()):
+        if needed >= firsts[-1] or neuron == firsts[-1] + WIDTH:
+            firsts.append(neuron)
+    return np.array(firsts)

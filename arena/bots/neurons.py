@@ -1,21 +1,40 @@
 """Running a compiled network, with neat-python's activations and aggregations."""
 
+from collections.abc import Callable
+
 from arena.bots.brain import Brain, Neuron, Synapse
-from arena.jit import clamp, compiled, exp, log, maths, rows, square, subroutine
+from arena.jit import clamp, compiled, exp, log, maths, rows, square, subroutine, switch
 from arena.jit.lanes import load, spread, store
 
+TANH_GAIN = 2.5
+
 # Genome archives store positions in these two lists, so a new name goes last.
-# fmt: off
-ACTIVATIONS = (
-    "tanh", "sigmoid", "relu", "identity", "clamped", "sin", "gauss", "elu", "lelu", "selu",
-    "softplus", "abs", "hat", "square", "cube", "exp", "log", "inv",
-)
-(TANH, SIGMOID, RELU, IDENTITY, CLAMPED, SIN, GAUSS, ELU, LELU, SELU,
- SOFTPLUS, ABS, HAT, SQUARE, CUBE, EXP, LOG, INV) = range(len(ACTIVATIONS))
-# fmt: on
+_ACTIVATIONS: dict[str, Callable[[float], float]] = {
+    "tanh": lambda z: maths.tanh(TANH_GAIN * z),
+    "sigmoid": lambda z: 1 / (1 + exp(-clamp(5 * z, -60.0, 60.0))),
+    "relu": lambda z: max(z, 0.0),
+    "identity": lambda z: z,
+    "clamped": lambda z: clamp(z, -1.0, 1.0),
+    "sin": lambda z: maths.sin(clamp(5 * z, -60.0, 60.0)),
+    "gauss": lambda z: exp(-5 * square(clamp(z, -3.4, 3.4))),
+    "elu": lambda z: z if z > 0 else exp(z) - 1,
+    "lelu": lambda z: z if z > 0 else 0.005 * z,
+    "selu": lambda z: 1.0507009873554805 * (z if z > 0 else 1.6732632423543772 * (exp(z) - 1)),
+    "softplus": lambda z: 0.2 * log(1 + exp(clamp(5 * z, -60.0, 60.0))),
+    "abs": lambda z: abs(z),
+    "hat": lambda z: max(1 - abs(z), 0.0),
+    "square": lambda z: z * z,
+    "cube": lambda z: z * z * z,
+    "exp": lambda z: exp(clamp(z, -60.0, 60.0)),
+    "log": lambda z: log(max(z, 1e-7)),
+    "inv": lambda z: 1 / z if z else 0.0,
+}
 AGGREGATIONS = ("sum", "mean", "product", "max", "min", "maxabs", "median")
 SUM, MEAN, PRODUCT, MAX, MIN, MAXABS, MEDIAN = range(len(AGGREGATIONS))
-TANH_GAIN = 2.5
+ACTIVATIONS = tuple(_ACTIVATIONS)
+TANH, IDENTITY = ACTIVATIONS.index("tanh"), ACTIVATIONS.index("identity")
+
+_fire = switch(list(map(compiled, _ACTIVATIONS.values())), "z", large=True)
 
 
 @subroutine
@@ -50,9 +69,8 @@ def _activate_each(brain: Brain, activity: list[float], scratch: list[float]) ->
     neurons, synapses, first = rows(brain.neurons), rows(brain.synapses), brain.senses.count
     if not brain.recurrent:
         for index in range(len(neurons)):
-            activity[first + index] = _fire(
-                neurons[index].activation, _excitation(neurons[index], synapses, activity)
-            )
+            excitation = _excitation(neurons[index], synapses, activity)
+            activity[first + index] = _fire(neurons[index].activation, excitation)
         return
     for index in range(len(neurons)):
         scratch[index] = _excitation(neurons[index], synapses, activity)
@@ -63,9 +81,8 @@ def _activate_each(brain: Brain, activity: list[float], scratch: list[float]) ->
 @compiled
 def _excitation(neuron: Neuron, synapses: list[Synapse], activity: list[float]) -> float:
     own = synapses[neuron.synapses.start : neuron.synapses.end]
-    total = (
-        _sum(own, activity) if neuron.aggregation == SUM else _aggregate(neuron.aggregation, own, activity)
-    )
+    kind = neuron.aggregation
+    total = _sum(own, activity) if kind == SUM else _aggregate(kind, own, activity)
     return neuron.bias + neuron.response * total
 
 
@@ -109,42 +126,3 @@ def _ranked(synapses: list[Synapse], activity: list[float], rank: int) -> float:
         if below <= rank < below + equal:
             return value
     return 0.0
-
-
-@subroutine
-def _fire(kind: int, z: float) -> float:
-    if kind == TANH:
-        return maths.tanh(TANH_GAIN * z)
-    if kind == SIGMOID:
-        return 1 / (1 + exp(-clamp(5 * z, -60.0, 60.0)))
-    if kind == RELU:
-        return max(z, 0.0)
-    if kind == IDENTITY:
-        return z
-    if kind == CLAMPED:
-        return clamp(z, -1.0, 1.0)
-    if kind == SIN:
-        return maths.sin(clamp(5 * z, -60.0, 60.0))
-    if kind == GAUSS:
-        return exp(-5 * square(clamp(z, -3.4, 3.4)))
-    if kind == ELU:
-        return z if z > 0 else exp(z) - 1
-    if kind == LELU:
-        return z if z > 0 else 0.005 * z
-    if kind == SELU:
-        return 1.0507009873554805 * (z if z > 0 else 1.6732632423543772 * (exp(z) - 1))
-    if kind == SOFTPLUS:
-        return 0.2 * log(1 + exp(clamp(5 * z, -60.0, 60.0)))
-    if kind == ABS:
-        return abs(z)
-    if kind == HAT:
-        return max(1 - abs(z), 0.0)
-    if kind == SQUARE:
-        return z * z
-    if kind == CUBE:
-        return z * z * z
-    if kind == EXP:
-        return exp(clamp(z, -60.0, 60.0))
-    if kind == LOG:
-        return log(max(z, 1e-7))
-    return 1 / z if z else 0.0

@@ -4,10 +4,9 @@ A game fills an `Observation`, and a bot only reads it.
 """
 
 from enum import IntEnum, auto
-from typing import Annotated
+from typing import Annotated, Self
 
-from arena.equipment import MAX_KINDS, MAX_WEAPONS, Supply, Weapon
-from arena.game_rules import MAX_AGENTS, GameRules
+from arena.game_rules import MAX_AGENTS, MAX_KINDS, MAX_WEAPONS, GameRules, Supply, Weapon
 from arena.jit import Hook, Table, compiled
 from arena.maps.level import Level, Point
 from arena.maps.segments import Segment
@@ -17,6 +16,17 @@ NEVER = -1e6
 ALARM_SECONDS = 1.5  # hits closer together than this are one attack
 
 
+class Worded(IntEnum):
+    """Each member has a number, which is stored or passed to C, and words for people."""
+
+    words: str
+
+    def __new__(cls, number: int, words: str = "") -> Self:
+        member = int.__new__(cls, number)
+        member._value_, member.words = number, words
+        return member
+
+
 class FlagState(IntEnum):
     ABSENT = 0  # the mode has no flags
     HOME = auto()
@@ -24,20 +34,20 @@ class FlagState(IntEnum):
     DROPPED = auto()
 
 
-class Say(IntEnum):
+class Say(Worded):
     """What teammates can tell each other: the orders, then the call-outs."""
 
-    NOTHING = 0
-    FREE = auto()
-    FOLLOW = auto()
-    HOLD = auto()
-    GO = auto()
-    HUNT = auto()
-    ATTACK = auto()
-    DEFEND = auto()
-    ENEMY = auto()
-    HURT = auto()
-    CARRIER = auto()
+    NOTHING = 0, "only in a command"
+    FREE = 1, "an order: do as you like"
+    FOLLOW = 2, "an order: follow me"
+    HOLD = 3, "an order: hold (x, y), where I am"
+    GO = 4, "an order: go to (x, y), and stay"
+    HUNT = 5, "an order: attack the enemy about, who is at (x, y)"
+    ATTACK = 6, "an order, with flags: go for theirs"
+    DEFEND = 7, "an order, with flags: guard ours, or get it back"
+    ENEMY = 8, "a call-out: the enemy about is at (x, y)"
+    HURT = 9, "a call-out: my health is low, and I am at (x, y)"
+    CARRIER = 10, "a call-out, with flags: the enemy about carries ours, and is at (x, y)"
 
 
 FIRST_CALL = Say.ENEMY.value

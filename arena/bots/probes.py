@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
 from arena.bots.actions import act
@@ -17,10 +16,8 @@ from arena.bots.observation import Observation
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import sense
 from arena.game_rules import MAX_AGENTS
-from arena.jit import blank, entry, numba_type, point
+from arena.jit import blank, entry, point
 from arena.maps.segments import Segment
-
-_BOT = numba_type(Observation), numba_type(Blackboard)
 
 
 def read_sensors(me: Observation, board: Blackboard, sensors: Sensors) -> NDArray[np.float64]:
@@ -48,23 +45,23 @@ def perform(me: Observation, board: Blackboard, action: int, arguments: Sequence
     return bool(_act(me, board, action, np.array([*arguments, *[0.0] * MAX_ARGUMENTS], float)))
 
 
-@entry(*_BOT, numba_type(Senses), types.float64[::1])
+@entry()
 def _sense(me: Observation, board: Blackboard, senses: Senses, inputs: list[float]) -> None:
     sense(me, board, senses, inputs)
 
 
-@entry(*_BOT, types.float64[::1])
+@entry()
 def _read_facts(me: Observation, board: Blackboard, values: list[float]) -> None:
     for index in range(len(values)):
         values[index] = read_fact(index, me, board)
 
 
-@entry(numba_type(Observation), types.float64, types.float64, numba_type(Segment))
+@entry()
 def _sees(me: Observation, x: float, y: float, blocker: Segment) -> bool:
     return sees_point(me, x, y, blocker)
 
 
-@entry(*_BOT, types.int64, types.float64[::1])
+@entry()
 def _act(me: Observation, board: Blackboard, action: int, arguments: list[float]) -> bool:
     return bool(act(action, me, board, arguments))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.bots import brain as records
 from arena.bots.actions import ACTIONS, parameters
-from arena.bots.actions.ranges import LONGEST
+from arena.bots.actions.declarations import LONGEST
 from arena.bots.expressions import SCORE_FACTS, folded
 from arena.bots.facts import FACT_NAMES
 from arena.bots.outputs import NAMES, SCORE
@@ -21,6 +21,12 @@ from arena.jit import array_of
 from arena.units import UNITS
 
 _MIRRORED = {Op.LESS: Op.MORE, Op.AT_MOST: Op.AT_LEAST, Op.MORE: Op.LESS, Op.AT_LEAST: Op.AT_MOST}
+_LENGTH = re.compile(rf"(?i)(?<![\w.])(\d*\.?\d+\s*|(?!(?:and|or|not)\s)[a-z_]\w*\s+)({'|'.join(UNITS)})\b")
+_COMPARED_DISTANCE = re.compile(r"\b\w+_distance\s*[<>]=?\s*(\d*\.?\d+)(?=\s*($|\)|(and|or)\b))")
+SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
+ACTION_NAMES = [action.__name__ for action in ACTIONS]
+Terms = tuple[tuple[str, str], ...]
+"""A bot's own names, each with the expression that it stands for."""
 
 
 class Gate(NamedTuple):
@@ -28,6 +34,12 @@ class Gate(NamedTuple):
     low: float
     high: float
     inside: bool
+
+
+class Program(NamedTuple):
+    tables: dict[str, NDArray[Any]]
+    firepower: tuple[int, int]  # a span of the steps
+    scores: tuple[str, ...] = ()  # the names of the outputs that its rules' scores read
 
 
 def split_condition(steps: Sequence[Step]) -> tuple[list[Gate], list[Step]]:
@@ -41,7 +53,7 @@ def split_condition(steps: Sequence[Step]) -> tuple[list[Gate], list[Step]]:
         middle -= 1
         owed += -1 if steps[middle][0] in (Op.NUMBER, Op.NAME) else 1
     (gates, left), (more, right) = split_condition(steps[:middle]), split_condition(steps[middle:-1])
-    return gates + more, left + right + [steps[-1]] * bool(left and right)
+    return gates + more, [*left, *right, steps[-1]] if left and right else left + right
 
 
 def _as_gate(steps: Sequence[Step]) -> Gate | None:
@@ -66,10 +78,6 @@ def _comparing(fact: int, op: Op, number: float) -> Gate | None:
     }.get(op)
 
 
-_LENGTH = re.compile(rf"(?i)(?<![\w.])(\d*\.?\d+\s*|(?!(?:and|or|not)\s)[a-z_]\w*\s+)({'|'.join(UNITS)})\b")
-_COMPARED_DISTANCE = re.compile(r"\b\w+_distance\s*[<>]=?\s*(\d*\.?\d+)(?=\s*($|\)|(and|or)\b))")
-
-
 def spelt_out(text: str) -> str:
     """With each such length as a product, which the parser of expressions can read."""
     return _LENGTH.sub(rf"(\1 * {UNIT_LENGTH})", text)
@@ -83,19 +91,6 @@ def bare_lengths(texts: Iterable[str | None], below: float) -> list[str]:
     """The comparisons of a distance with a number that has no unit, and is above 0 but under `below`."""
     found = (each for text in texts for each in _COMPARED_DISTANCE.finditer(text or ""))
     return [each[0] for each in found if 0 < float(each[1]) < below]
-
-
-SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
-ACTION_NAMES = [action.__name__ for action in ACTIONS]
-
-Terms = tuple[tuple[str, str], ...]
-"""A bot's own names, each with the expression that it stands for."""
-
-
-class Program(NamedTuple):
-    tables: dict[str, NDArray[Any]]
-    firepower: tuple[int, int]  # a span of the steps
-    scores: tuple[str, ...] = ()  # the names of the outputs that its rules' scores read
 
 
 def parse_facts(text: str, terms: Terms) -> tuple[Step, ...]:

@@ -16,11 +16,13 @@ from arena.jit import RADIANS_PER_DEGREE, array_of, cos, sin
 from arena.jit.lanes import WIDTH
 from arena.settings import ONE_OR_MANY, Settings, choice, split_values
 
-# The groups of inputs that are expressions over facts, so a network that has them knows what a script may.
-# Stored networks count on the inputs of each group, so a new input needs a new group.
+MAX_EXPRESSIONS = 64
+MAX_INPUTS = 223  # with MAX_NODES, they fit a brain
 
 
 class FactGroup(NamedTuple):
+    """Inputs that are expressions over facts. Stored networks count on them, so add only whole groups."""
+
     meaning: str
     inputs: dict[str, str]  # each name's expression
 
@@ -121,10 +123,6 @@ FACT_GROUPS = {
         {f"{what}_{way}": f"{what}_{way}" for what in _FLAG_PLACES for way in ("ahead", "right")},
     ),
 }
-
-
-MAX_EXPRESSIONS = 64
-MAX_INPUTS = 223  # with MAX_NODES, they fit a brain
 ALL_GROUPS = (*GROUPS, *FACT_GROUPS)
 
 
@@ -141,14 +139,7 @@ class Sensors(Settings):
     groups: Annotated[tuple[GroupName, ...], Field(max_length=len(ALL_GROUPS))] = STANDARD_GROUPS
     expressions: Expressions = Field((), max_length=MAX_EXPRESSIONS)
     rays: Annotated[int, Field(ge=1, le=MAX_RAYS)] = 12
-    slice_edges: Annotated[tuple[float, ...], Field(min_length=2, max_length=19)] = (
-        0,
-        1.41,
-        5.63,
-        45,
-        90,
-        180,
-    )
+    slice_edges: tuple[float, ...] = Field((0, 1.41, 5.63, 45, 90, 180), min_length=2, max_length=19)
 
     @field_validator("groups", mode="before")
     @classmethod

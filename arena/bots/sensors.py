@@ -1,4 +1,7 @@
-"""A network's inputs, in groups. To add a group, write a function and list it in `_GROUPS`."""
+"""A network's inputs, in groups. To add a group, write a function and mark it with `group`.
+
+Stored networks count on the inputs of each group, so a new input needs a new group.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,19 +9,41 @@ from typing import NamedTuple
 from arena.bots.blackboard import Blackboard, raw_output, workspace
 from arena.bots.brain import Senses
 from arena.bots.expressions import calculate
-from arena.bots.knowledge import closest_mate, closest_worthwhile, last_seen, nearness
+from arena.bots.knowledge import (
+    bearing_to,
+    closest_mate,
+    closest_worthwhile,
+    nearness,
+    present_mate,
+)
 from arena.bots.neurons import activate
 from arena.bots.observation import NOBODY, NOTHING, Observation, contacts
 from arena.bots.outputs import PREFERENCE
 from arena.bots.shared_rules import in_view, is_still, reach_to
-from arena.equipment import WEAPONS, Gives
-from arena.jit import call, clamp, compiled, cross, exp, length, rotate, rows, subroutine, switch, unit
+from arena.game_rules import WEAPONS, Gives
+from arena.jit import (
+    call,
+    clamp,
+    compiled,
+    cross,
+    distance_to,
+    exp,
+    length,
+    rotate,
+    rows,
+    subroutine,
+    switch,
+)
 from arena.jit.lanes import WIDTH, Lanes, load, store
 from arena.maps.segments import FAR, cast, is_clear, near, offset_from
 from arena.maps.visibility import cast_both_ways, look_from
 
-# The groups of inputs beyond the paper's 60. A network has them only if its experiment asks.
-
+WALL_SCALE = 500.0  # for the nearness of walls
+DISTANCE_CAP = 1000.0
+RECENT_SECONDS = 0.5
+EDGE_WITHIN = 75.0
+LARGEST_INPUT = 5.0  # of an expression, since the distance to nobody is a million
+FULL_HEALTH = 199.0  # more, which other rules can give, reads as this much
 ITEMS_WITHIN = 1000.0
 NEAR_MISS = 220.0  # a projectile that will pass closer than this is incoming
 LINE_OF_FIRE = 100.0  # to either side
@@ -27,80 +52,28 @@ _SENSED = 5  # stored networks count on this, however many weapons there come to
 SENSED_WEAPONS = tuple(WEAPONS)[:_SENSED]  # in another game, these names stand for its first five
 
 Readings = list[float]
+Reader = Callable[[Observation, Blackboard, Senses, Readings], None]
 
 
-@compiled
-def weapon(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
-    """1 for the weapon in hand, then its ammunition as a share of the most."""
-    if me.weapon < _SENSED:
-        out[me.weapon] = 1.0
-    out[_SENSED] = min(me.ammo[me.weapon] / max(me.weapons[me.weapon].ammo_most, 1), 1.0)
+class Group(NamedTuple):
+    read: Reader
+    names: str  # of its inputs; one with {ray} or {slice} stands for a name for each of those
 
 
-@subroutine
-def items(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
-    """The closest health, and weapon, within 1000 that it needs and expects: nearness, and the direction."""
-    for place, gives in (0, Gives.HEALTH.value), (3, Gives.WEAPON.value):
-        index = closest_worthwhile(me, board, gives, ITEMS_WITHIN, False)
-        if index != NOTHING:
-            dx, dy = rows(me.level.items)[index].x - me.x, rows(me.level.items)[index].y - me.y
-            out[place] = nearness(length(dx, dy))
-            out[place + 1], out[place + 2] = _bearing(me, dx, dy)
+GROUPS: dict[str, Group] = {}
 
 
-@subroutine
-def projectiles(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
-    """Nearness of the closest enemy projectile in sight that will pass within 220, and on which side."""
-    for shot in rows(me.projectiles):
-        dx, dy = shot.x - me.x, shot.y - me.y
-        distance, miss = length(dx, dy), cross(dx, dy, shot.dx, shot.dy)
-        hostile = shot.shooter != me.index and not me.contacts[shot.shooter].teammate
-        incoming = hostile and dx * shot.dx + dy * shot.dy < 0
-        closer = incoming and abs(miss) < NEAR_MISS and nearness(distance) > out[0]
-        ahead = closer and in_view(me, dx, dy, distance)
-        if ahead and is_clear(me.level.walls, me.x, me.y, shot.x, shot.y):
-            out[0], out[1] = nearness(distance), miss / NEAR_MISS
+def group(names: str, large: bool = False) -> Callable[[Reader], Reader]:
+    """A `large` one is a `subroutine`."""
+
+    def declare(read: Reader) -> Reader:
+        GROUPS[read.__name__] = Group(read, names)
+        return subroutine(read) if large else compiled(read)
+
+    return declare
 
 
-@subroutine
-def teamwork(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
-    """The direction of a teammate that it sees or hears, and how squarely it is in that one's line of fire.
-
-    Then the harm that it, and its teammates, have done to the closest enemy in sight, over 100, and
-    whether a teammate hit that enemy in the last 2 s.
-    """
-    mate = last_seen(me, True)
-    if mate != NOBODY and me.contacts[mate].sensed:
-        contact = me.contacts[mate]
-        dx, dy = me.x - contact.x, me.y - contact.y
-        out[0], out[1] = _bearing(me, -dx, -dy)
-        if contact.face_x * dx + contact.face_y * dy > 0:
-            out[2] = max(1 - abs(cross(contact.face_x, contact.face_y, dx, dy)) / LINE_OF_FIRE, 0.0)
-    if me.enemy != NOBODY:
-        enemy = me.contacts[me.enemy]
-        out[3], out[4] = clamp(enemy.harm_by_me / 100, 0.0, 2.0), clamp(enemy.harm_by_mates / 100, 0.0, 2.0)
-        out[5] = me.time - enemy.mate_hit_at <= CLAIM_SECONDS
-
-
-@compiled
-def _bearing(me: Observation, dx: float, dy: float) -> tuple[float, float]:
-    """How far a direction is ahead, and to the right."""
-    x, y = unit(dx, dy)
-    return me.face_x * x + me.face_y * y, cross(me.face_x, me.face_y, x, y)
-
-
-# A network's inputs, in groups. To add a group, write a function and list it in `_GROUPS`. Stored networks
-# count on the inputs of each group, so a new input needs a new group.
-
-WALL_SCALE = 500.0  # for the nearness of walls
-DISTANCE_CAP = 1000.0
-RECENT_SECONDS = 0.5
-EDGE_WITHIN = 75.0
-LARGEST_INPUT = 5.0  # of an expression, since the distance to nobody is a million
-FULL_HEALTH = 199.0  # more, which other rules can give, reads as this much
-
-
-@compiled
+@group("enemy_in_crosshair")
 def crosshair(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of an enemy under the crosshair, unless a teammate is in the way."""
     least = FAR
@@ -111,7 +84,7 @@ def crosshair(me: Observation, board: Blackboard, senses: Senses, out: Readings)
                 least, out[0] = reach, 0.0 if contact.teammate else nearness(contact.distance)
 
 
-@compiled
+@group("wall_{ray}")
 def walls(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the wall along each ray, turning right from straight ahead."""
     space, count = workspace(board), len(out)
@@ -175,25 +148,25 @@ def _sides(me: Observation, out: Readings, teammates: bool) -> None:
             out[side] = max(out[side], nearness(length(contact.distance, contact.z - me.z)))
 
 
-@compiled
+@group("enemy_left_{slice} enemy_right_{slice}")
 def enemy_slices(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest enemy, seen or heard, in each pie slice: the left ones, then the right."""
     _slices(me, senses, out, False)
 
 
-@compiled
+@group("enemy_left enemy_right")
 def enemy_sides(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest seen enemy to the left, and to the right."""
     _sides(me, out, False)
 
 
-@compiled
+@group("mate_left_{slice} mate_right_{slice}")
 def mate_slices(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """The same pie slices for teammates."""
     _slices(me, senses, out, True)
 
 
-@compiled
+@group("mate_left mate_right")
 def mate_sides(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest seen teammate to the left, and to the right."""
     _sides(me, out, True)
@@ -205,7 +178,7 @@ def _capped(distance: float, height: float) -> tuple[float, float]:
     return nearness(min(length(distance, height), DISTANCE_CAP)) if height else flat, flat
 
 
-@compiled
+@group("enemy_3d enemy_2d mate_3d mate_2d")
 def closest(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest seen enemy and teammate, in 3D and 2D. An absent one is 1000 away."""
     for place, other in (0, me.enemy), (2, me.mate):
@@ -214,7 +187,7 @@ def closest(me: Observation, board: Blackboard, senses: Senses, out: Readings) -
         out[place], out[place + 1] = _capped(distance, height)
 
 
-@compiled
+@group("enemy_firing enemy_still enemy_jumping mate_firing mate_still mate_jumping")
 def conduct(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Whether that enemy, and that teammate, is firing, still or jumping."""
     for place, other in (0, me.enemy), (3, me.mate):
@@ -225,7 +198,7 @@ def conduct(me: Observation, board: Blackboard, senses: Senses, out: Readings) -
             out[place + 2] = contact.z > 0
 
 
-@compiled
+@group("armour health on_ground hurt bumping dealing_damage touching_wall at_pit_edge")
 def body(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Its own armour and health over 100, then six conditions. Hurt and dealing damage last 0.5 s."""
     out[0], out[1] = me.armour / 100, min(me.health, FULL_HEALTH) / 100
@@ -240,7 +213,7 @@ def body(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> N
             out[7] = 1.0
 
 
-@compiled
+@group("any_mate_3d any_mate_2d")
 def mate_range(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest teammate, seen or not, in 3D and 2D. An absent one is 1000 away."""
     mate, distance = closest_mate(me)
@@ -248,7 +221,7 @@ def mate_range(me: Observation, board: Blackboard, senses: Senses, out: Readings
     out[0], out[1] = _capped(DISTANCE_CAP if mate == NOBODY else distance, height)
 
 
-@compiled
+@group("mate_health_highest mate_health_lowest mate_health_mean")
 def mate_health(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """The highest, lowest and mean health of its teammates, over 199. The dead have 0."""
     count = 0
@@ -260,46 +233,75 @@ def mate_health(me: Observation, board: Blackboard, senses: Senses, out: Reading
     out[2] /= max(count, 1)
 
 
-class Group(NamedTuple):
-    read: Callable[[Observation, Blackboard, Senses, Readings], None]
-    names: str  # of its inputs; one with {ray} or {slice} stands for a name for each of those
+STANDARD_GROUPS = tuple(GROUPS)
+"""The paper's 60 inputs. A network has those below only if its experiment asks."""
 
 
-_STANDARD = (
-    Group(crosshair, "enemy_in_crosshair"),
-    Group(walls, "wall_{ray}"),
-    Group(enemy_slices, "enemy_left_{slice} enemy_right_{slice}"),
-    Group(enemy_sides, "enemy_left enemy_right"),
-    Group(mate_slices, "mate_left_{slice} mate_right_{slice}"),
-    Group(mate_sides, "mate_left mate_right"),
-    Group(closest, "enemy_3d enemy_2d mate_3d mate_2d"),
-    Group(conduct, "enemy_firing enemy_still enemy_jumping mate_firing mate_still mate_jumping"),
-    Group(body, "armour health on_ground hurt bumping dealing_damage touching_wall at_pit_edge"),
-    Group(mate_range, "any_mate_3d any_mate_2d"),
-    Group(mate_health, "mate_health_highest mate_health_lowest mate_health_mean"),
+@group(" ".join([*(f"holding_{name}" for name in SENSED_WEAPONS), "ammo"]))
+def weapon(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """1 for the weapon in hand, then its ammunition as a share of the most."""
+    if me.weapon < _SENSED:
+        out[me.weapon] = 1.0
+    out[_SENSED] = min(me.ammo[me.weapon] / max(me.weapons[me.weapon].ammo_most, 1), 1.0)
+
+
+@group(
+    "health_item health_item_ahead health_item_right weapon_item weapon_item_ahead weapon_item_right",
+    large=True,
 )
-_GROUPS = (
-    *_STANDARD,
-    Group(weapon, " ".join([*(f"holding_{name}" for name in SENSED_WEAPONS), "ammo"])),
-    Group(
-        items,
-        "health_item health_item_ahead health_item_right weapon_item weapon_item_ahead weapon_item_right",
-    ),
-    Group(projectiles, "incoming incoming_side"),
-    Group(teamwork, "mate_ahead mate_to_right in_line_of_fire harm_by_me harm_by_mates mate_hitting"),
-)
-GROUPS = {group.read.__name__: group for group in _GROUPS}
-STANDARD_GROUPS = tuple(GROUPS)[: len(_STANDARD)]
+def items(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """The closest health, and weapon, within 1000 that it needs and expects: nearness, and the direction."""
+    for place, gives in (0, Gives.HEALTH.value), (3, Gives.WEAPON.value):
+        index = closest_worthwhile(me, board, gives, ITEMS_WITHIN, False)
+        if index != NOTHING:
+            item = rows(me.level.items)[index]
+            out[place] = nearness(distance_to(me, item))
+            out[place + 1], out[place + 2] = bearing_to(me, item.x, item.y)
 
-_read_group = switch([group.read for group in _GROUPS], "me, board, senses, out")
+
+@group("incoming incoming_side", large=True)
+def projectiles(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """Nearness of the closest enemy projectile in sight that will pass within 220, and on which side."""
+    for shot in rows(me.projectiles):
+        dx, dy = shot.x - me.x, shot.y - me.y
+        distance, miss = length(dx, dy), cross(dx, dy, shot.dx, shot.dy)
+        hostile = shot.shooter != me.index and not me.contacts[shot.shooter].teammate
+        incoming = hostile and dx * shot.dx + dy * shot.dy < 0
+        closer = incoming and abs(miss) < NEAR_MISS and nearness(distance) > out[0]
+        ahead = closer and in_view(me, dx, dy, distance)
+        if ahead and is_clear(me.level.walls, me.x, me.y, shot.x, shot.y):
+            out[0], out[1] = nearness(distance), miss / NEAR_MISS
+
+
+@group("mate_ahead mate_to_right in_line_of_fire harm_by_me harm_by_mates mate_hitting", large=True)
+def teamwork(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """The direction of a teammate that it sees or hears, and how squarely it is in that one's line of fire.
+
+    Then the harm that it, and its teammates, have done to the closest enemy in sight, over 100, and
+    whether a teammate hit that enemy in the last 2 s.
+    """
+    mate = present_mate(me)
+    if mate != NOBODY:
+        contact = me.contacts[mate]
+        dx, dy = me.x - contact.x, me.y - contact.y
+        out[0], out[1] = bearing_to(me, contact.x, contact.y)
+        if contact.face_x * dx + contact.face_y * dy > 0:
+            out[2] = max(1 - abs(cross(contact.face_x, contact.face_y, dx, dy)) / LINE_OF_FIRE, 0.0)
+    if me.enemy != NOBODY:
+        enemy = me.contacts[me.enemy]
+        out[3], out[4] = clamp(enemy.harm_by_me / 100, 0.0, 2.0), clamp(enemy.harm_by_mates / 100, 0.0, 2.0)
+        out[5] = me.time - enemy.mate_hit_at <= CLAIM_SECONDS
+
+
+_read_group = switch([each.read for each in GROUPS.values()], "me, board, senses, out")
 
 
 @subroutine
 def sense(me: Observation, board: Blackboard, senses: Senses, inputs: Readings) -> None:
     for index in range(senses.count):
         inputs[index] = 0.0
-    for group in rows(senses.groups):
-        _read_group(group.kind, me, board, senses, inputs[group.inputs.start : group.inputs.end])
+    for each in rows(senses.groups):
+        _read_group(each.kind, me, board, senses, inputs[each.inputs.start : each.inputs.end])
     for formula in rows(senses.formulas):
         value = calculate(me, board, senses.formula_steps, formula.steps)
         inputs[formula.input] = clamp(value, -LARGEST_INPUT, LARGEST_INPUT)

@@ -3,8 +3,7 @@
 import math
 
 from arena.bots.observation import Game, Observation, Pickup
-from arena.equipment import Gives
-from arena.game_rules import GameRules
+from arena.game_rules import GameRules, Gives
 from arena.jit import RADIANS_PER_DEGREE, compiled, cos, cross, fill, square
 from arena.maps.segments import FAR
 

@@ -1,14 +1,16 @@
-"""Getting somewhere: following a route, and passing other agents."""
+"""Getting somewhere: following a route, passing other agents, and keeping out of pits."""
 
 import math
 
-from arena.bots.blackboard import Blackboard, state_purpose, workspace
+from arena.bots.blackboard import Blackboard, Purpose, state_purpose, workspace
 from arena.bots.observation import NOTHING, Contact, Observation, contacts
-from arena.bots.purposes import Purpose
+from arena.bots.shared_rules import grip
 from arena.jit import (
     at_most,
     compiled,
     cross,
+    direction_to,
+    distance_to,
     happens,
     length,
     rotate,
@@ -18,14 +20,18 @@ from arena.jit import (
     uniform,
     unit,
 )
+from arena.maps.level import LEDGE_MARGIN
 from arena.maps.routes import can_walk, plan
-from arena.maps.segments import cast, is_clear
+from arena.maps.segments import FAR, cast, is_clear, near, offset_from
 
 GOAL_DRIFT = 100.0  # a goal that has moved less than this keeps its route
 PASSING_RANGE = 7.0  # radii
 STALL_SECONDS, STALL_WITHIN = 0.7, 30.0
 TURN_EARLY_SECONDS = 0.15
 ON_LINE = 0.99  # of the run speed
+EDGE_ROOM = 0.8  # radii
+JUMP_BELOW = 0.5  # times the speed toward an edge that is safe on the ground
+CAUTION = 1.15  # times the braking distance
 
 
 @compiled
@@ -75,7 +81,7 @@ def room_along(me: Observation, x: float, y: float, dx: float, dy: float, most: 
 @compiled
 def shake_free(me: Observation, board: Blackboard) -> None:
     """An agent that has stalled on its route backs off to one side, and rethinks where to go."""
-    if not board.on_route or length(me.x - board.progress.x, me.y - board.progress.y) > STALL_WITHIN:
+    if not board.on_route or distance_to(board.progress, me) > STALL_WITHIN:
         board.progress.x, board.progress.y, board.progress_at = me.x, me.y, me.time
     elif me.time - board.progress_at > STALL_SECONDS:
         side = 0.8 if happens(board.rng, 0.5) else -0.8
@@ -126,7 +132,7 @@ def _heading(me: Observation, board: Blackboard) -> tuple[float, float]:
     coasting = (me.vx * dx + me.vy * dy) * TURN_EARLY_SECONDS > dx * dx + dy * dy
     if coasting and route.next_stop + 1 < route.stop_count:  # its momentum will carry it round the corner
         after = route.stops[route.next_stop + 1]
-        return unit(after.x - stop.x, after.y - stop.y)
+        return direction_to(stop, after)
     stride = rules.run_speed * rules.ticks_per_decision / rules.tick_rate
     return at_most(dx / stride, dy / stride, 1.0)
 
@@ -146,3 +152,60 @@ def _pass_others(me: Observation, dx: float, dy: float, to_goal: float) -> tuple
             x, y = unit(x, y)
             return rotate(x, y, math.sqrt(1 - sine * sine), sine)
     return dx, dy
+
+
+@compiled
+def avoid_pits(me: Observation, board: Blackboard) -> None:
+    """Allow only commands after which the agent could still brake in time, so that braking is always safe."""
+    if not len(near(me.level.near_pit_edges, me.x, me.y)):
+        return
+    command = board.command
+    gap = _skirt_ledges(me, board)
+    if gap > LEDGE_MARGIN:
+        return
+    if command.jump and not _could_stop(me, board, gap):
+        command.jump = False
+    if not command.jump and not _could_stop(me, board, gap):
+        command.move_x = command.move_y = 0.0
+
+
+@compiled
+def _skirt_ledges(me: Observation, board: Blackboard) -> float:
+    """Take from the command what is too fast toward an edge, to glide along it. Returns the least gap."""
+    rules, command, least = me.rules, board.command, FAR
+    for ledge in near(me.level.near_pit_edges, me.x, me.y):
+        away_x, away_y = offset_from(ledge, me.x, me.y)
+        behind = cross(ledge.dx, ledge.dy, away_x, away_y) <= 0
+        if behind or squared_length(away_x, away_y) > square(LEDGE_MARGIN):
+            continue
+        gap = length(away_x, away_y)
+        least, room = min(least, gap), gap - EDGE_ROOM * rules.radius
+        away_x, away_y = away_x / gap, away_y / gap
+        closing = -(me.vx * away_x + me.vy * away_y) / rules.run_speed
+        wanted = -(command.move_x * away_x + command.move_y * away_y)
+        # From this speed, half of its grip would stop it in that room. With no room, it backs away.
+        safe = math.copysign(math.sqrt(grip(me.rules, me) * abs(room)), room) / rules.run_speed
+        command.jump &= max(closing, wanted) < JUMP_BELOW * safe
+        # It steers away for any speed too much, since a wall or a body may be turning it toward the edge.
+        excess = max(wanted - safe + 2 * max(closing - safe, 0.0), 0.0)
+        command.move_x += away_x * excess
+        command.move_y += away_y * excess
+    command.move_x, command.move_y = at_most(command.move_x, command.move_y, 1.0)
+    return least
+
+
+@compiled
+def _could_stop(me: Observation, board: Blackboard, gap: float) -> bool:
+    rules, command, pit_edges = me.rules, board.command, me.level.pit_edges
+    seconds = rules.ticks_per_decision / rules.tick_rate
+    hold = rules.acceleration * rules.air_control if command.jump else grip(me.rules, me)
+    dx, dy = command.move_x * rules.run_speed - me.vx, command.move_y * rules.run_speed - me.vy
+    dx, dy = at_most(dx, dy, grip(me.rules, me) * seconds)
+    vx, vy = me.vx + dx, me.vy + dy
+    x, y = me.x + vx * seconds, me.y + vy * seconds
+    speed = length(vx, vy)
+    braking = CAUTION * speed / (2 * max(hold, 1.0))
+    if speed * (seconds + braking) < gap:
+        return True
+    end_x, end_y = x + vx * braking, y + vy * braking
+    return is_clear(pit_edges, me.x, me.y, x, y) and is_clear(pit_edges, x, y, end_x, end_y)

@@ -1,21 +1,31 @@
 """The layer over Numba. Compiled code takes its tools from here, and vector code also from `lanes`."""
 
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
 from arena.jit.decorators import compiled, entry, subroutine, switch
 from arena.jit.hooks import Hook, Hooks, call
 from arena.jit.maths import (
     RADIANS_PER_DEGREE,
+    Placed,
+    Rng,
     at_most,
     clamp,
     cos,
     cross,
+    direction_to,
+    distance_to,
     exp,
+    happens,
     length,
     log,
     operate,
     rotate,
+    seed_rng,
     sin,
     square,
     squared_length,
+    uniform,
     unit,
 )
 from arena.jit.records import (
@@ -36,48 +46,3 @@ from arena.jit.records import (
     rows,
     upcast,
 )
-from arena.jit.rng import Rng, happens, seed_rng, uniform
-
-__all__ = [
-    "RADIANS_PER_DEGREE",
-    "Hook",
-    "Hooks",
-    "Int32",
-    "Rng",
-    "Room",
-    "Table",
-    "array_of",
-    "assign",
-    "at_most",
-    "blank",
-    "call",
-    "clamp",
-    "compiled",
-    "copy_into",
-    "cos",
-    "cross",
-    "entry",
-    "exp",
-    "fill",
-    "happens",
-    "layout",
-    "length",
-    "log",
-    "numba_type",
-    "offset_of",
-    "operate",
-    "overlay",
-    "point",
-    "records",
-    "rotate",
-    "rows",
-    "seed_rng",
-    "sin",
-    "square",
-    "squared_length",
-    "subroutine",
-    "switch",
-    "uniform",
-    "unit",
-    "upcast",
-]  # fmt: skip

@@ -1,4 +1,7 @@
-"""Machine code on disk. A cache that is damaged, read-only or without locks costs time, and nothing else."""
+"""Machine code on disk. A cache that is damaged, read-only or without locks costs time, and nothing else.
+
+Numba's own cache runs whatever bytes it finds, and will not read a folder that it cannot write.
+"""
 
 import hashlib
 import inspect
@@ -21,6 +24,27 @@ from numba.core import caching, compiler, serialize
 from numba.core.registry import cpu_target
 
 _DIGEST_BYTES = 32
+BUILDS_KEPT = 8
+NEVER_COMPILED = (
+    "__init__.py",
+    "errors.py",
+    "bots/descriptions.py",
+    "bots/network.py",
+    "bots/pilot.py",
+    "bots/script.py",
+    "bots/vector_bot.py",
+    "maps/bake.py",
+    "maps/baked.py",
+    "maps/fairness.py",
+    "maps/generator.py",
+    "maps/layout.py",
+    "sim/match.py",
+    "sim/rigid_bodies.py",
+)
+"""An edit to these keeps the cache, so compiled code must take no function, record or constant from them."""
+
+
+log = logging.getLogger(__name__)
 
 
 def read_sealed(path: Path) -> bytes | None:
@@ -57,26 +81,6 @@ def hash_of_sources(package: Path, leaving_out: tuple[str, ...] = ()) -> str:
         if not name.startswith(leaving_out):
             digest.update(name.encode() + (package / name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
-
-
-# Machine code on disk. A cache that is damaged, read-only or without locks costs time at most. Numba's own
-# cache runs whatever bytes it finds, and will not read a folder that it cannot write.
-
-log = logging.getLogger(__name__)
-
-BUILDS_KEPT = 8
-NEVER_COMPILED = (
-    "__init__.py",
-    "errors.py",
-    "bots/descriptions.py",
-    "bots/origin.py",
-    "bots/pilot.py",
-    "bots/view.py",
-    "bots/script.py",
-    "maps/layouts/",
-    "maps/bake",
-    "sim/match.py",
-)
 
 
 def cache_root() -> Path:

@@ -4,13 +4,14 @@ import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 import numba
 from numba.core.compiler_lock import global_compiler_lock
 
 from arena.jit.code_cache import CodeCache
 from arena.jit.linker import Compiler, compile_piece, make_callable
+from arena.jit.records import numba_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,6 +41,7 @@ class Entry:
     """A door from Python into compiled code. It loads from the cache, or compiles, on first use."""
 
     def __init__(self, function: Callable[..., Any], arguments: Sequence[Any]) -> None:
+        self.name = function.__name__
         self._function = function
         self._arguments = tuple(arguments)
 
@@ -66,15 +68,25 @@ class Entry:
 
 
 def entry(*arguments: Any) -> Callable[[Callable[..., Any]], Entry]:
-    """Make a function an `Entry` that takes these Numba types."""
-    return lambda function: Entry(function, arguments)
+    """Make a function an `Entry`. It takes what its annotations say, unless Numba types are given here."""
+    return lambda function: Entry(function, arguments or _annotated_types(function))
 
 
-def switch(functions: Sequence[Callable[..., Any]], shared: str, extra: str = "") -> Callable[..., Any]:
+def _annotated_types(function: Callable[..., Any]) -> list[Any]:
+    hints = (each.annotation for each in inspect.signature(function).parameters.values())
+    return [
+        numba_type(*get_args(hint))[::1] if get_origin(hint) is list else numba_type(hint) for hint in hints
+    ]
+
+
+def switch(
+    functions: Sequence[Callable[..., Any]], shared: str, extra: str = "", large: bool = False
+) -> Callable[..., Any]:
     """Compile `call(index, <shared>, <extra>)`, which calls `functions[index]`.
 
     Numba cannot cache a table of functions, so this writes the chain of ifs. Each function gets the
     `shared` arguments; any further parameters are filled from the array named by `extra`.
+    A `large` one is a `subroutine`.
     """
     lines = [f"def call(index, {shared}, {extra}):"]
     for index, function in enumerate(functions):
@@ -86,7 +98,7 @@ def switch(functions: Sequence[Callable[..., Any]], shared: str, extra: str = ""
     scope["__name__"] = functions[0].__module__
     exec("\n".join(lines), scope)
     call: Callable[..., Any] = scope["call"]
-    return compiled(call)
+    return subroutine(call) if large else compiled(call)
 
 
 @contextmanager

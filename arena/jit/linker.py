@@ -1,13 +1,13 @@
-"""Compiling the engine as one program.
+"""Compiling the engine as one program, for this machine or any other that LLVM knows.
 
 Numba alone optimizes each function, and makes machine code of it, again inside every caller. Here a function
 becomes a `Piece` of plain LLVM code, once, and only an entry is linked and optimized. That cuts the first
 compile to a third.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 from numba.core import compiler, config, typed_passes, types, untyped_passes
@@ -130,3 +130,41 @@ def make_callable(function: Callable[..., Any], inline: bool) -> None:
 
     infer_global(function, types.Function(Signatures))
     lower_builtin(function, VarArg(types.Any))(call)
+
+
+class Machine(NamedTuple):
+    triple: str
+    cpu: str = "generic"
+    features: str = ""
+
+
+def portable_code(doors: Mapping[str, Any]) -> bytes:
+    """LLVM bitcode in which the piece of each entry has the name that is given here."""
+    module, found = llvm.parse_assembly(""), set[object]()
+    for name, piece in doors.items():
+        for part in piece.library._final_module, *piece.library.needs(found):
+            module.link_in(part, preserve=True)
+        module.get_function(piece.fndesc.mangled_name).name = name
+    return bytes(module.as_bitcode())
+
+
+def object_file(bitcode: bytes, doors: list[str], machine: Machine) -> bytes:
+    """C declares a door as `int32_t NAME(int64_t *result, void **unused, ...)`, with pointers for records."""
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    target = llvm.Target.from_triple(machine.triple).create_target_machine(
+        machine.cpu,
+        machine.features,
+        opt=3,
+        reloc="static" if "wasm" in machine.triple else "pic",
+        codemodel="default",
+    )
+    module = llvm.parse_bitcode(bitcode)
+    module.triple, module.data_layout = machine.triple, str(target.target_data)
+    for variable in module.global_variables:
+        if not variable.is_declaration:
+            variable.linkage = "internal"
+    for door in doors:
+        module.get_function(door).visibility = "hidden"
+    optimize(module, doors, target)
+    return bytes(target.emit_object(module))

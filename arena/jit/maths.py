@@ -1,9 +1,10 @@
-"""Elementary functions made only of operations that IEEE 754 defines exactly.
+"""Elementary functions and random streams, made only of operations that IEEE 754 defines exactly.
 
 A platform's own sin and exp differ in the last bit, which is enough to change a match.
 """
 
 import math
+from typing import Protocol
 
 import numpy as np
 
@@ -20,6 +21,12 @@ _ROUNDER = 1.5 * 2.0**52  # adding it leaves no bits for a fraction
 
 _SIN_SERIES: tuple[float, ...] = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(11))
 _ATANH_SERIES = np.array([1 / (2 * n + 1) for n in range(10, -1, -1)])  # highest power first
+_WORD = 0xFFFFFFFF
+
+
+class Placed(Protocol):
+    x: float
+    y: float
 
 
 @compiled
@@ -50,6 +57,16 @@ def unit(x: float, y: float) -> tuple[float, float]:
     """The direction of a vector, or (0, 0) if it has none."""
     scale = 1 / max(length(x, y), 1e-300)
     return x * scale, y * scale
+
+
+@compiled
+def distance_to(start: Placed, end: Placed) -> float:
+    return length(end.x - start.x, end.y - start.y)
+
+
+@compiled
+def direction_to(start: Placed, end: Placed) -> tuple[float, float]:
+    return unit(end.x - start.x, end.y - start.y)
 
 
 @compiled
@@ -163,3 +180,35 @@ def _holds(op: int, a: float, b: float) -> bool:
     if op == Op.AND:
         return a != 0 and b != 0
     return a != 0 or b != 0
+
+
+class Rng:
+    """A stream that lives in a match's state: Doty-Humphrey's Small Fast Chaotic generator, 32-bit."""
+
+    a: int
+    b: int
+    c: int
+    counter: int
+
+
+@compiled
+def seed_rng(rng: Rng, seed: int, purpose: int) -> None:
+    """Streams with the same seed and different purposes are independent."""
+    rng.a, rng.b, rng.c, rng.counter = purpose, seed & _WORD, (seed >> 32) & _WORD, 1
+    for _ in range(16):
+        uniform(rng, 0.0, 1.0)
+
+
+@compiled
+def uniform(rng: Rng, low: float, high: float) -> float:
+    word = (rng.a + rng.b + rng.counter) & _WORD
+    rng.counter += 1
+    rng.a = rng.b ^ (rng.b >> 9)
+    rng.b = (rng.c + (rng.c << 3)) & _WORD
+    rng.c = (((rng.c << 21) | (rng.c >> 11)) + word) & _WORD
+    return low + (high - low) * (word / (_WORD + 1))
+
+
+@compiled
+def happens(rng: Rng, chance: float) -> bool:
+    return uniform(rng, 0.0, 1.0) < chance

@@ -2,6 +2,8 @@
 
 import logging
 import math
+import pickle
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -13,6 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from arena.errors import InputError
 from arena.jit import array_of, blank, layout
 from arena.maps.baked import BakedGrid, BakedMap
+from arena.maps.layout import Floats, snapped
 from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Onward, Point
 from arena.maps.level_cache import remembered
 from arena.maps.map import CLEARANCE, Map, Site
@@ -20,9 +23,17 @@ from arena.maps.routes import Route, Search, find_links, find_onward
 from arena.maps.segments import Segment, SegmentGrid
 from arena.maps.visibility import MAX_VISIBLE_WALLS, find_in_view
 
-_SNAP = 64  # coordinates are whole 64ths of a unit, which hides any rounding in the platform's sin and cos
+MAX_WALLS = 600_000
+LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take too long
+CACHED_FROM = 500  # walls
+_CORNERS_PER_CELL = 2  # on a large map
+_VISIBILITY_CELLS = 1000
+_MAX_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
+_MAX_ONWARD = 100_000  # items times corners, which bounds the table of routes to them
+_MAX_CELLS = 100_000
+_SLOW_FROM = 20_000  # walls
 
-Floats = NDArray[np.float64]
+log = logging.getLogger(__name__)
 
 
 class Outline(NamedTuple):
@@ -39,7 +50,7 @@ class Outline(NamedTuple):
         points, rings = shapely.get_coordinates(
             shapely.get_rings(shapely.orient_polygons(polygons)), return_index=True
         )
-        points = _snapped(points)
+        points = snapped(points)
         # also drops each ring's start
         moved = (rings[1:] == rings[:-1]) & np.diff(points, axis=0).any(axis=1)
         points, rings = points[1:][moved], rings[1:][moved]
@@ -68,9 +79,8 @@ class Outline(NamedTuple):
         arriving = self.points + distance * back[:, ::-1] * [1, -1]
         aside = distance * on[:, ::-1] * [-1, 1]
         sides = np.stack([self.points + aside, self.after + aside], axis=1)
-        edges = _snapped(
-            np.concatenate([sides, np.stack([arriving, self.points + aside], axis=1)[self._juts_out()]])
-        )
+        cuts = np.stack([arriving, self.points + aside], axis=1)[self._juts_out()]
+        edges = snapped(np.concatenate([sides, cuts]))
         return np.asarray(edges[(edges[:, 0] != edges[:, 1]).any(axis=1)])
 
     def _ways(self) -> list[Floats]:
@@ -82,23 +92,6 @@ class Outline(NamedTuple):
         return np.asarray(before[:, 0] * after[:, 1] > before[:, 1] * after[:, 0])
 
 
-def _snapped(points: Floats) -> Floats:
-    return np.asarray(np.round(points * _SNAP) / _SNAP)
-
-
-MAX_WALLS = 600_000
-LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take too long
-CACHED_FROM = 500  # walls
-_CORNERS_PER_CELL = 2  # on a large map
-_VISIBILITY_CELLS = 1000
-_MAX_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
-_MAX_ONWARD = 100_000  # items times corners, which bounds the table of routes to them
-_MAX_CELLS = 100_000
-_SLOW_FROM = 20_000  # walls
-
-log = logging.getLogger(__name__)
-
-
 def bake(level_map: Map, radius: float) -> BakedMap:
     """Raises InputError if a body of this radius could not walk between all the spawns and items."""
     walls = _count_walls(level_map)
@@ -108,7 +101,9 @@ def bake(level_map: Map, radius: float) -> BakedMap:
         return _bake(level_map, radius)
     sites = [site[:3] for site in level_map.sites], list(level_map.rules.items)
     inputs = level_map.open_area.wkb + level_map.pits.wkb + repr((sites, radius)).encode()
-    return BakedMap.unpack(level_map.name, remembered(inputs, lambda: _bake(level_map, radius).pack()))
+    # The cache is the one that holds our machine code, so it is trusted already.
+    baked: BakedMap = pickle.loads(remembered(inputs, lambda: pickle.dumps(_bake(level_map, radius))))
+    return replace(baked, name=level_map.name)
 
 
 def _count_walls(level_map: Map) -> int:
@@ -149,8 +144,8 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     }
     tables["items_by_kind"] = np.argsort(tables["items"]["kind"], kind="stable").astype(np.int64)
     tables["kind_starts"] = _starts(tables["items"]["kind"], len(kinds))
-    baked, level = BakedMap(level_map.name, radius, kinds, bounds, large, grids, tables), blank(Level)
-    baked.attach(level)
+    baked = BakedMap(level_map.name, radius, kinds, bounds, large, grids, tables)
+    level = baked.as_level()
     by_cell = _neighbourhoods(bounds, corners) if large else _visibility(level, bounds, walls, corners)
     grids["visibility"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
     begin(3, "its routes")
@@ -242,14 +237,8 @@ def _visibility(
         seen if len(seen) <= MAX_VISIBLE_WALLS else seen[:0] for seen in in_view(level.walls, segments)
     ]
     views = in_view(level.barriers, _segments(np.stack([corners[:, :2]] * 2, axis=1)))
-    wall_starts, view_starts = (
-        np.cumsum([0, *map(len, lists)], dtype=np.int64) for lists in (visibility, views)
-    )
-    return (
-        BakedGrid(*frame, wall_starts, segments[np.concatenate(visibility)]),
-        view_starts,
-        np.concatenate(views),
-    )
+    grid = BakedGrid(*frame, _starts_of(visibility), segments[np.concatenate(visibility)])
+    return grid, _starts_of(views), np.concatenate(views)
 
 
 def _neighbourhoods(
@@ -264,8 +253,7 @@ def _neighbourhoods(
 
 
 def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
-    level, search, found = blank(Level), blank(Search), np.empty(len(corners), np.int64)
-    baked.attach(level)
+    level, search, found = baked.as_level(), blank(Search), np.empty(len(corners), np.int64)
     _scratch, sweep = baked.make_scratch(search), search.sweep
     linked = [found[: find_links(level, sweep, index, found)].copy() for index in range(len(corners))]
     one = np.repeat(np.arange(len(corners)), [len(others) for others in linked])
@@ -281,8 +269,7 @@ def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]
 def _onward(baked: BakedMap) -> NDArray[Any]:
     items, corners = len(baked.tables["items"]), len(baked.tables["corners"])
     found = np.zeros((0 if baked.large or items * corners > _MAX_ONWARD else items, corners), layout(Onward))
-    level, search, route = blank(Level), blank(Search), blank(Route)
-    baked.attach(level)
+    level, search, route = baked.as_level(), blank(Search), blank(Route)
     _scratch = baked.make_scratch(search)
     for item, row in enumerate(found):
         find_onward(level, search, route, item, row)
@@ -291,6 +278,10 @@ def _onward(baked: BakedMap) -> NDArray[Any]:
 
 def _starts(owners: NDArray[Any], count: int) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))]).astype(np.int64)
+
+
+def _starts_of(lists: list[NDArray[Any]]) -> NDArray[np.int64]:
+    return np.cumsum([0, *map(len, lists)], dtype=np.int64)
 
 
 def _as_records(values: Floats, kind: type) -> NDArray[Any]:

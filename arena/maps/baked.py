@@ -1,7 +1,5 @@
 """A map's baked arrays. They are plain data, so they can travel to workers."""
 
-import io
-import json
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,8 +14,6 @@ from arena.jit.lanes import WIDTH
 from arena.maps.level import Level
 from arena.maps.routes import Lead, Search, Visit
 from arena.maps.segments import FAR
-
-_GRID_ARRAYS = "starts", "segments"
 
 
 class BakedGrid(NamedTuple):
@@ -42,32 +38,6 @@ class BakedMap:
     grids: dict[str, BakedGrid]
     tables: dict[str, NDArray[Any]]
 
-    def pack(self) -> bytes:
-        """All but its name, as a NumPy archive."""
-        arrays = {
-            f"{name}.{part}": getattr(grid, part)
-            for name, grid in self.grids.items()
-            for part in _GRID_ARRAYS
-        }
-        frames = {name: grid[:5] for name, grid in self.grids.items()}
-        header = json.dumps(
-            [self.radius, self.kinds, self.bounds, self.large, frames, list(self.tables)]
-        ).encode()
-        np.savez(archive := io.BytesIO(), allow_pickle=False, header=header, **arrays, **self.tables)
-        return archive.getvalue()
-
-    @classmethod
-    def unpack(cls, name: str, packed: bytes) -> "BakedMap":
-        with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-            radius, kinds, bounds, large, frames, tables = json.loads(arrays["header"].item())
-            grids = {
-                key: BakedGrid(*frame, *(arrays[f"{key}.{part}"] for part in _GRID_ARRAYS))
-                for key, frame in frames.items()
-            }
-            return cls(
-                name, radius, tuple(kinds), tuple(bounds), large, grids, {key: arrays[key] for key in tables}
-            )
-
     def area(self, outline: str) -> BaseGeometry:
         """What the grid of that name encloses: `walls` for all that is open, or `pit_sides`."""
         x, y, dx, dy = np.unique(self.grids[outline].segments).view(float).reshape(-1, 4).T
@@ -81,11 +51,11 @@ class BakedMap:
     @cached_property
     def level(self) -> Level:
         """Of a map that is fully baked. A copy is valid for as long as this object lives."""
-        self.attach(level := blank(Level))
-        return level
+        return self.as_level()
 
-    def attach(self, level: Level) -> None:
-        """Point `level` at these arrays. It is valid for as long as this object lives."""
+    def as_level(self) -> Level:
+        """It points at the arrays that are baked so far, and is valid for as long as this object lives."""
+        level = blank(Level)
         level.large, level.radius = self.large, self.radius
         for name, baked in self.grids.items():
             grid = getattr(level, name)
@@ -101,6 +71,7 @@ class BakedMap:
         items = self._columns("items", self.tables["items"][["x", "y"]], FAR)
         point(level.item_xs, items["x"])
         point(level.item_ys, items["y"])
+        return level
 
     def _columns(self, name: str, table: NDArray[Any], filler: float = 0) -> dict[str, NDArray[Any]]:
         """Each field apart, with room for lanes to run past its end."""

@@ -5,10 +5,9 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
-from arena.jit import array_of, blank, entry, length, numba_type
+from arena.jit import array_of, blank, distance_to, entry
 from arena.maps.baked import BakedMap
 from arena.maps.level import Level, Point
 from arena.maps.routes import Route, Search, plan_to
@@ -20,7 +19,6 @@ HANDY = 1000.0  # an item this far away counts half
 MOST_SITES = 40  # of each sort that are weighed
 
 Spot = tuple[float, float]
-_POINTS = numba_type(Point)[::1]
 
 
 class End(NamedTuple):
@@ -83,7 +81,7 @@ def walks(level: BakedMap, starts: list[Spot], goals: list[Spot]) -> NDArray[Any
     return found
 
 
-@entry(*map(numba_type, [Level, Search, Route, Point]), _POINTS, _POINTS, types.float64, types.float64[::1])
+@entry()
 def measure_walks(
     level: Level,
     search: Search,
@@ -99,6 +97,6 @@ def measure_walks(
         here.x, here.y, route.reaches_goal = start.x, start.y, False
         while not route.reaches_goal and plan_to(level, search, route, here, goal.x, goal.y, slack):
             for stop in route.stops[: route.stop_count]:
-                walked += length(stop.x - here.x, stop.y - here.y)
+                walked += distance_to(here, stop)
                 here.x, here.y = stop.x, stop.y
         found[place] = walked if route.reaches_goal else FAR

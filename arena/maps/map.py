@@ -35,9 +35,7 @@ class Map:
     items: tuple[Site, ...]
     held_out: bool = False
     toml: str = ""  # a map file that reads as exactly this map, under these rules
-    rules: GameRules = field(
-        default=STANDARD_RULES, compare=False
-    )  # whose items it has, and whose unit it shows
+    rules: GameRules = field(default=STANDARD_RULES, compare=False)  # whose items and unit it has
     bases: tuple[Site, ...] = ()  # for capture the flag: two, or none to have them placed
     placed: frozenset[tuple[float, float]] = frozenset()  # where the items are that we added to the level
 

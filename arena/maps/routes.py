@@ -1,17 +1,29 @@
-"""Shortest routes between any two points: A* over the corners that can see each other."""
+"""Shortest routes between any two points: A* over the corners that can see each other.
 
-from typing import Annotated, Protocol
+Most routes lead to an item, and those are read from a baked table.
+"""
 
-from numba import types
+from typing import Annotated
 
-from arena.jit import Table, assign, at_most, compiled, cross, entry, length, numba_type, rows, subroutine
+from arena.jit import (
+    Placed,
+    Table,
+    assign,
+    at_most,
+    compiled,
+    cross,
+    entry,
+    length,
+    rows,
+    subroutine,
+)
 from arena.maps.level import LAST_CORNER, Corner, Level, Onward, Point
-from arena.maps.neighbours import Sweep, corners_around
 from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
+from arena.maps.visibility import Sweep, corners_around
 
-# The queue of a search for a route: the lead with the least estimate comes out first. Of some forty leads, a
-# search tries four. So they wait in a reserve until a horizon reaches them.
-
+MAX_STOPS = 32  # a longer route is planned again from its last stop
+_START, _UNREACHED, _UNKNOWN = -1, -2, -3
+_GRAZE = 1e-6
 _FIRST_STRIDE, _STRIDE_GROWTH = 15.0, 3.0  # of the horizon, past the least estimate that it has not reached
 
 
@@ -25,7 +37,10 @@ class Lead:
 
 
 class Leads:
-    """Both tables have room for every corner and link, and one more."""
+    """A queue, with the least estimate first. Both tables have room for every corner and link, and one more.
+
+    Of some forty leads, a search tries four. So they wait in a reserve until a horizon reaches them.
+    """
 
     heap: Table[Lead]
     count: int
@@ -34,6 +49,32 @@ class Leads:
     least: float  # estimate in the reserve
     horizon: float
     stride: float
+
+
+class Route:
+    goal_x: float
+    goal_y: float
+    stops: Annotated[list[Point], MAX_STOPS]
+    stop_count: int  # 0 if there is no way
+    next_stop: int
+    reaches_goal: bool  # its last stop is the goal
+    blocker: Segment
+
+
+class Visit:
+    """The search's notes on one corner."""
+
+    search: int  # the one that made them; in the row after the last corner, the number of searches so far
+    came_from: int
+    distance: float
+
+
+class Search:
+    """Scratch space. No result depends on what an earlier search left in it."""
+
+    visits: Table[Visit]
+    leads: Leads
+    sweep: Sweep
 
 
 @compiled
@@ -101,45 +142,6 @@ def take(leads: Leads) -> tuple[int, int, float]:
         place, child = child, 2 * child + 1
     assign(heap[place], heap[last])
     return corner, came_from, distance
-
-
-# Shortest routes between any two points: A* over the corners that can see each other. Most routes lead to an
-# item, and those are read from a baked table.
-
-MAX_STOPS = 32  # a longer route is planned again from its last stop
-_START, _UNREACHED, _UNKNOWN = -1, -2, -3
-_GRAZE = 1e-6
-
-
-class Placed(Protocol):
-    x: float
-    y: float
-
-
-class Route:
-    goal_x: float
-    goal_y: float
-    stops: Annotated[list[Point], MAX_STOPS]
-    stop_count: int  # 0 if there is no way
-    next_stop: int
-    reaches_goal: bool  # its last stop is the goal
-    blocker: Segment
-
-
-class Visit:
-    """The search's notes on one corner."""
-
-    search: int  # the one that made them; in the row after the last corner, the number of searches so far
-    came_from: int
-    distance: float
-
-
-class Search:
-    """Scratch space. No result depends on what an earlier search left in it."""
-
-    visits: Table[Visit]
-    leads: Leads
-    sweep: Sweep
 
 
 @compiled
@@ -212,10 +214,8 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
     for index in corners_around(level, search.sweep, x, y):
         corner = corners[index]
         # The costly check that a corner is in sight waits until its lead is the best.
-        taut, away = (
-            _grazes(corner, corner.x - x, corner.y - y, 2 * slack),
-            length(corner.x - x, corner.y - y),
-        )
+        taut = _grazes(corner, corner.x - x, corner.y - y, 2 * slack)
+        away = length(corner.x - x, corner.y - y)
         offer(leads, taut, away + _to_goal(route, corner), away, index, _START)
     while has_any(leads):
         index, came_from, distance = take(leads)
@@ -230,9 +230,8 @@ def _find_last_corner(level: Level, search: Search, route: Route, x: float, y: f
         for link in links[starts[index] : starts[index + 1]]:
             further, beyond = distance + link.distance, _visit(search, link.corner)
             shorter, beyond.distance = further < beyond.distance, min(further, beyond.distance)
-            offer(
-                leads, shorter, further + _to_goal(route, corners[link.corner]), further, link.corner, index
-            )
+            estimate = further + _to_goal(route, corners[link.corner])
+            offer(leads, shorter, estimate, further, link.corner, index)
     return _UNREACHED
 
 
@@ -268,7 +267,7 @@ def _grazes(corner: Corner, dx: float, dy: float, slack: float) -> bool:
     return (min(before, after) >= -slack) | (max(before, after) <= slack)
 
 
-@entry(numba_type(Level), numba_type(Sweep), types.int64, types.int64[::1])
+@entry()
 def find_links(level: Level, sweep: Sweep, index: int, found: list[int]) -> int:
     """Write into `found` the corners that a shortest route could join to this one; count them."""
     corners, count = rows(level.corners), 0
@@ -295,7 +294,7 @@ def plan_to(
     return route.stop_count > 0
 
 
-@entry(numba_type(Level), numba_type(Search), numba_type(Route), types.int64, numba_type(Onward)[::1])
+@entry()
 def find_onward(level: Level, search: Search, route: Route, item: int, found: list[Onward]) -> None:
     """Write each corner's way into `found`."""
     corners, starts, leads = rows(level.corners), rows(level.link_starts), search.leads
@@ -303,7 +302,7 @@ def find_onward(level: Level, search: Search, route: Route, item: int, found: li
     clear(leads)
     for index in range(len(corners)):
         found[index].distance = FAR
-        away = length(route.goal_x - corners[index].x, route.goal_y - corners[index].y)
+        away = _to_goal(route, corners[index])
         offer(leads, can_end_at(level, route, corners[index], level.radius), away, away, index, LAST_CORNER)
     while has_any(leads):
         index, after, distance = take(leads)

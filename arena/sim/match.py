@@ -22,7 +22,7 @@ from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRu
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
 from arena.maps.baked import BakedMap
 from arena.maps.bases import measure_walks
-from arena.maps.routes import find_links
+from arena.maps.routes import find_links, find_onward
 from arena.maps.visibility import find_in_view
 from arena.sim.metrics.averages import Average, attach_averages
 from arena.sim.metrics.definitions import Tallies
@@ -103,7 +103,7 @@ class Setup:
 
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
-    for door in (advance, observe_now, *probes.ENTRIES, find_links, find_in_view, measure_walks):
+    for door in (advance, observe_now, *probes.ENTRIES, find_links, find_onward, find_in_view, measure_walks):
         door.load()
 
 
@@ -131,11 +131,8 @@ class _Series:
     def __init__(self, setup: Setup, heat: HeatCounts | None) -> None:
         self._match = match = _start(setup, 0, heat)
         self._in_use = match.memory[: _FIRST_AGENT + len(setup.bots) * layout(Agent).itemsize]
-        self._start, self._tally, self._ticks = (
-            self._in_use.copy(),
-            match.state["tally"],
-            match.world.last_tick,
-        )
+        self._start = self._in_use.copy()
+        self._tally, self._ticks = match.state["tally"], match.world.last_tick
 
     def play(self, seeds: Sequence[int]) -> Tallies:
         tallies = np.empty(len(seeds), layout(Tally))

@@ -4,7 +4,15 @@ The other engine says where everyone is and how they fare. Of who hit whom, it k
 """
 
 from arena.bots.observation import NOBODY
-from arena.jit import compiled, entry, length, numba_type, seed_rng, square, squared_length, unit
+from arena.jit import (
+    compiled,
+    direction_to,
+    entry,
+    length,
+    seed_rng,
+    square,
+    squared_length,
+)
 from arena.maps.segments import near, offset_from
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control, perceive
@@ -46,7 +54,7 @@ class Intent:
     melee: bool
 
 
-@entry(numba_type(World)[::1], numba_type(Glimpse)[::1])
+@entry()
 def mirror(worlds: list[World], glimpses: list[Glimpse]) -> None:
     """End the tick as the other engine did. The first call only places everyone."""
     world = worlds[0]
@@ -67,7 +75,7 @@ def mirror(worlds: list[World], glimpses: list[Glimpse]) -> None:
     world.tally.ticks, world.tally.seconds = world.tick, world.time
 
 
-@entry(numba_type(World)[::1], numba_type(Intent))
+@entry()
 def intend(worlds: list[World], intent: Intent) -> None:
     """Begin a tick: the companion perceives and decides if it is time to, and turns."""
     world = worlds[0]
@@ -79,20 +87,15 @@ def intend(worlds: list[World], intent: Intent) -> None:
     agent = world.agents[COMPANION]
     command = agent.command
     turn(world, agent)
-    intent.move_x, intent.move_y, intent.face_x, intent.face_y = (
-        command.move_x,
-        command.move_y,
-        agent.face_x,
-        agent.face_y,
-    )
+    intent.move_x, intent.move_y = command.move_x, command.move_y
+    intent.face_x, intent.face_y = agent.face_x, agent.face_y
     intent.weapon, intent.melee = command.weapon, command.melee
     intent.fire = agent.alive and command.fire and has_shot(world, agent)
     if intent.fire and command.target != NOBODY:
         # Each shot has one error, however many ticks the other engine takes to fire it.
         seed_rng(agent.rng, world.tally.seed, _FIRST_AIM_STREAM + world.companion_shots)
-        intent.face_x, intent.face_y = aim(
-            world, agent, world.agents[command.target], world.weapons[agent.weapon]
-        )
+        target = world.agents[command.target]
+        intent.face_x, intent.face_y = aim(world, agent, target, world.weapons[agent.weapon])
 
 
 @compiled
@@ -103,10 +106,8 @@ def _follow(world: World, agent: Agent, glimpse: Glimpse) -> None:
         agent.x, agent.y = glimpse.x, glimpse.y  # the other engine makes room for itself
     if not agent.alive:
         return
-    agent.vx, agent.vy = (
-        (glimpse.x - agent.x) * world.rules.tick_rate,
-        (glimpse.y - agent.y) * world.rules.tick_rate,
-    )
+    agent.vx = (glimpse.x - agent.x) * world.rules.tick_rate
+    agent.vy = (glimpse.y - agent.y) * world.rules.tick_rate
     agent.x, agent.y = glimpse.x, glimpse.y
     if spawned or agent.index != COMPANION:  # there, the companion faces its shot, error and all
         agent.face_x, agent.face_y = glimpse.face_x, glimpse.face_y
@@ -122,9 +123,8 @@ def _feel_for_contact(world: World, agent: Agent) -> None:
     radius, agent.touching, agent.touching_wall = world.rules.radius, 0, False
     for other in agents(world):
         apart = max(abs(other.x - agent.x), abs(other.y - agent.y))
-        agent.touching |= (
-            other.alive and other.index != agent.index and apart < 2 * radius + TOUCHING_GAP
-        ) << other.index
+        if other.alive and other.index != agent.index and apart < 2 * radius + TOUCHING_GAP:
+            agent.touching |= 1 << other.index
     for wall in near(world.level.collision_walls, agent.x, agent.y):
         away_x, away_y = offset_from(wall, agent.x, agent.y)
         agent.touching_wall |= squared_length(away_x, away_y) < square(radius + TOUCHING_GAP)
@@ -139,7 +139,7 @@ def _take_losses(world: World, victim: Agent, glimpses: list[Glimpse]) -> None:
     if lost:
         killer = NOBODY if health else _killer(world, victim, glimpses)
         attacker = world.agents[_suspect(world, victim, glimpses) if killer == NOBODY else killer]
-        from_x, from_y = unit(attacker.x - victim.x, attacker.y - victim.y)
+        from_x, from_y = direction_to(victim, attacker)
         note_hurt(world, victim, attacker, lost, from_x, from_y)
 
 
@@ -161,11 +161,8 @@ def _suspect(world: World, victim: Agent, glimpses: list[Glimpse]) -> int:
         return COMPANION
     suspect, squarest = victim.index, -2.0
     for agent in agents(world):
-        if (
-            agent.index != COMPANION
-            and agent.team != victim.team
-            and world.time - agent.fired_at < SUSPECT_SECONDS
-        ):
+        fired_lately = world.time - agent.fired_at < SUSPECT_SECONDS
+        if agent.index != COMPANION and agent.team != victim.team and fired_lately:
             dx, dy = victim.x - agent.x, victim.y - agent.y
             squareness = (agent.face_x * dx + agent.face_y * dy) / max(length(dx, dy), 1.0)
             if squareness > squarest:

@@ -1,9 +1,7 @@
 """The whole game, one tick at a time."""
 
-from numba import types
-
 from arena.bots.controller import stream_of
-from arena.jit import compiled, entry, numba_type, seed_rng, uniform
+from arena.jit import compiled, entry, seed_rng, uniform
 from arena.sim import modes
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control, perceive
@@ -55,7 +53,7 @@ def seed_rngs(world: World) -> None:
     world.opening = uniform(world.rng, 0.0, 1.0)
 
 
-@entry(numba_type(World)[::1], types.int64, types.boolean)
+@entry()
 def advance(worlds: list[World], ticks: int, then_look: bool) -> None:
     """Play so many more ticks, or to the end. The world is an array of one, which is quicker to pass."""
     world = worlds[0]

@@ -11,8 +11,7 @@ import shapely
 from arena.bots.network import Network, Node
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import GROUPS
-from arena.equipment import SUPPLIES, WEAPONS
-from arena.game_rules import GameRules
+from arena.game_rules import SUPPLIES, WEAPONS, GameRules
 from arena.sim.match import Match, Setup
 from neuroevo.config.bots import load_bot
 from neuroevo.exports.guide import rules_evolved_under, write_guide

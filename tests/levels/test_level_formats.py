@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from hypothesis.strategies import nothing
 from PIL import Image, ImageDraw
 
-from arena.maps.layouts.polygons import area_of_cells, canonical
+from arena.maps.layout import area_of_cells, canonical
 from commandline import neuroevo
 from level_files import (
     PACKERS,

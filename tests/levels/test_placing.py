@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from arena.maps import level_cache
 from arena.maps.bake import reachable_area
-from arena.maps.layouts.generator import generate
+from arena.maps.generator import generate
 from commandline import neuroevo, refusal
 from level_files import WALLS, essence, load, movingai, png, save, toml
 from level_files import in_a_folder as in_a_folder

@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 from PIL import Image
 
-from arena.maps.layouts.generator import generate
+from arena.maps.generator import generate
 from commandline import TINY, finish, neuroevo, refusal, start, status
 from neuroevo.config.bots import load_bot
 from neuroevo.search.plan import read_plans, warn_of_held_out

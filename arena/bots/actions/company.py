@@ -2,22 +2,43 @@
 
 import math
 
-from arena.bots.actions.ranges import Distance, Seconds
-from arena.bots.blackboard import Blackboard, state_purpose
-from arena.bots.knowledge import closest_mate, has_searched, last_seen
+from arena.bots.actions.declarations import Action, Distance, Seconds, action
+from arena.bots.blackboard import Blackboard, Purpose, state_purpose
+from arena.bots.knowledge import closest_mate, has_searched, last_seen, present_mate
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
-from arena.bots.purposes import Purpose
 from arena.bots.travel import go_to, go_to_agent, room_along
-from arena.jit import at_most, compiled, cos, cross, length, rotate, rows, sin, subroutine, uniform, unit
+from arena.jit import (
+    at_most,
+    compiled,
+    cos,
+    cross,
+    direction_to,
+    distance_to,
+    length,
+    rotate,
+    rows,
+    sin,
+    subroutine,
+    uniform,
+    unit,
+)
 from arena.maps.segments import is_clear
 
 TOO_CLOSE = 0.6  # of the following distance
 MEMORY = 0.9  # of each site's misfit, kept from one decision to the next
 FICKLE = 0.7  # it changes its guess only for a site that fits this much better
 SEARCHED_WITHIN = 150.0
+ARRIVED = 40.0
+HIDING_PLACES = 12
+WALKING_SPEED = 100.0
+BARELY_CLEAR, WELL_CLEAR = 1.5, 4.5  # radii from the teammate's line; it will veer a little too
+RETHINK_SECONDS = 1.0
+_NO_MATE = "the teammate that it last saw, if any, is out of sight and earshot"
+
+COMPANY: list[Action] = []
 
 
-@subroutine
+@action(COMPANY, unless="it knows of no teammate to go to, or is being followed and leads", large=True)
 def follow(
     me: Observation,
     board: Blackboard,
@@ -40,14 +61,13 @@ def follow(
     within = max(distance, touching) if contact.sensed else touching
     purpose = Purpose.AHEAD if x != contact.x or y != contact.y else Purpose.AGENT
     purpose = purpose if contact.sensed else Purpose.LAST_PLACE
-    if (lead and contact.sensed and contact.distance <= within) or not go_to(
-        me, board, x, y, touching if lead else within, purpose, mate
-    ):
+    abreast = lead != 0 and contact.sensed and contact.distance <= within
+    if abreast or not go_to(me, board, x, y, touching if lead else within, purpose, mate):
         if not contact.sensed:
             board.searched_at[mate] = me.time
             return False
         state_purpose(board, Purpose.FOOTWORK, mate)
-        command.face_x, command.face_y = unit(contact.x - me.x, contact.y - me.y)
+        command.face_x, command.face_y = direction_to(me, contact)
         if contact.distance < TOO_CLOSE * distance:
             command.move_x, command.move_y = -command.face_x, -command.face_y
         elif lead:
@@ -59,22 +79,23 @@ def follow(
     return True
 
 
-@subroutine
+@action(
+    COMPANY,
+    unless="it has no lost teammate, is followed by it, or has no place to look that it can go to",
+    large=True,
+)
 def seek_mate(me: Observation, board: Blackboard) -> bool:
     """Look for a teammate that it has lost, at the item site that best fits the distances that it is told."""
     sites = rows(me.level.items)
     mate, distance = closest_mate(me)
-    if (
-        mate == NOBODY
-        or me.contacts[mate].seen
-        or not len(sites)
-        or me.contacts[mate].told.following == me.index
-    ):
+    if mate == NOBODY or not len(sites):
+        return False
+    if me.contacts[mate].seen or me.contacts[mate].told.following == me.index:
         return False
     fresh = me.tick - board.sought_at > 10 * me.rules.ticks_per_decision or board.guess == NOTHING
     best = 0
     for index in range(len(sites)):
-        misfit = abs(length(sites[index].x - me.x, sites[index].y - me.y) - distance)
+        misfit = abs(distance_to(me, sites[index]) - distance)
         board.misfits[index] = misfit if fresh else MEMORY * board.misfits[index] + (1 - MEMORY) * misfit
         best = index if board.misfits[index] < board.misfits[best] else best
     if fresh or board.misfits[best] < FICKLE * board.misfits[board.guess] - SEARCHED_WITHIN:
@@ -88,9 +109,98 @@ def seek_mate(me: Observation, board: Blackboard) -> bool:
     return False
 
 
-@compiled
-def wait(me: Observation, board: Blackboard) -> bool:
-    """Stand still."""
+@action(COMPANY, unless="it has noticed no teammate close by that is coming straight at it", large=True)
+def give_way(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
+    """Stand aside for a teammate that is coming toward it, or keep ahead where there is no room to."""
+    mate = present_mate(me)
+    if mate == NOBODY:
+        return False
+    contact, command, radius = me.contacts[mate], board.command, me.rules.radius
+    x, y = unit(contact.vx, contact.vy)
+    dx, dy = me.x - contact.x, me.y - contact.y
+    aside = cross(x, y, dx, dy)
+    coming = length(contact.vx, contact.vy) > WALKING_SPEED and x * dx + y * dy > 0
+    if not (coming and contact.distance < within and abs(aside) < WELL_CLEAR * radius):
+        return False
+    right = min(room_along(me, me.x, me.y, -y, x, within) + aside, WELL_CLEAR * radius)
+    left = min(room_along(me, me.x, me.y, y, -x, within) - aside, WELL_CLEAR * radius)
+    side = 1.0 if right > left or (right == left and aside >= 0) else -1.0
+    has_room = max(right, left) > BARELY_CLEAR * radius
+    command.move_x, command.move_y = (-y * side, x * side) if has_room else (x, y)
+    command.face_x, command.face_y = -dx, -dy
+    state_purpose(board, Purpose.ASIDE, mate)
+    return True
+
+
+@action(COMPANY, unless=_NO_MATE, large=True)
+def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
+    """Go to the teammate's left or right, and look the way that it does."""
+    mate = present_mate(me)
+    if mate == NOBODY:
+        return False
+    contact = me.contacts[mate]
+    side = math.copysign(1.0, cross(contact.face_x, contact.face_y, me.x - contact.x, me.y - contact.y))
+    x, y = -contact.face_y * side, contact.face_x * side
+    room = room_along(me, contact.x, contact.y, x, y, distance)
+    if room < distance / 2:
+        x, y = -x, -y
+        room = room_along(me, contact.x, contact.y, x, y, distance)
+    if room < distance / 2:  # in a passage, there is only behind
+        x, y = -contact.face_x, -contact.face_y
+        room = room_along(me, contact.x, contact.y, x, y, distance)
+    moves = go_to(me, board, contact.x + x * room, contact.y + y * room, ARRIVED, Purpose.NEAR, mate)
+    if not moves or contact.distance < 2 * distance:
+        board.command.face_x, board.command.face_y = contact.face_x, contact.face_y
+    return True
+
+
+@action(COMPANY, unless="it remembers no living enemy, or finds no cover to go to", large=True)
+def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
+    """Go to the closest place near the teammate that the last enemy seen cannot see, and wait there."""
+    mate, enemy = last_seen(me, True), last_seen(me, False)
+    if enemy == NOBODY:
+        return False
+    threat, walls = me.contacts[enemy], me.level.walls
+    x, y = (me.x, me.y) if mate == NOBODY else (me.contacts[mate].x, me.contacts[mate].y)
+    if length(x - me.x, y - me.y) <= within and not is_clear(walls, threat.x, threat.y, me.x, me.y):
+        return True
+    best_x, best_y, least = 0.0, 0.0, math.inf
+    for place in range(HIDING_PLACES):
+        dx, dy = cos(math.tau * place / HIDING_PLACES), sin(math.tau * place / HIDING_PLACES)
+        room = room_along(me, x, y, dx, dy, within - ARRIVED)
+        spot_x, spot_y = x + dx * room, y + dy * room
+        walk = length(spot_x - me.x, spot_y - me.y)
+        if walk < least and not is_clear(walls, threat.x, threat.y, spot_x, spot_y):
+            best_x, best_y, least = spot_x, spot_y, walk
+    return least < math.inf and go_to(me, board, best_x, best_y, 1.0, Purpose.COVER, enemy)
+
+
+@action(COMPANY, unless=_NO_MATE, large=True)
+def roam(me: Observation, board: Blackboard, within: Distance = 300, every: Seconds = 7.5) -> bool:
+    """Go to a random place in sight of the teammate, and to another after about `every` seconds."""
+    mate = present_mate(me)
+    if mate == NOBODY:
+        return False
+    contact = me.contacts[mate]
+    if me.time >= board.spot_until or distance_to(contact, board.spot) > within:
+        _pick_spot(me, board, contact, within, 0.0)
+        board.spot_until = me.time + every * uniform(board.rng, 2 / 3, 4 / 3)
+    go_to(me, board, board.spot.x, board.spot.y, ARRIVED, Purpose.NEAR, mate)
+    return True
+
+
+@action(COMPANY, unless="it knows of no teammate to go ahead of", large=True)
+def explore(me: Observation, board: Blackboard, within: Distance = 800) -> bool:
+    """Run to one open place after another ahead of the teammate, so as to meet enemies first."""
+    mate = last_seen(me, True)
+    if mate == NOBODY or has_searched(board, me.contacts[mate]):
+        return False
+    if me.time >= board.spot_until:
+        _pick_spot(me, board, me.contacts[mate], within, 1.0)
+        board.spot_until = me.time + RETHINK_SECONDS
+    if not me.contacts[mate].sensed and distance_to(me, board.spot) < 3 * ARRIVED:
+        board.searched_at[mate] = me.time
+    go_to(me, board, board.spot.x, board.spot.y, ARRIVED, Purpose.SCOUT, mate)
     return True
 
 
@@ -124,111 +234,6 @@ def _should_lead(me: Observation, board: Blackboard, mate: int, patience: float)
     return me.time - board.followed_back_since >= patience
 
 
-ARRIVED = 40.0
-HIDING_PLACES = 12
-WALKING_SPEED = 100.0
-BARELY_CLEAR, WELL_CLEAR = 1.5, 4.5  # radii from the teammate's line; it will veer a little too
-RETHINK_SECONDS = 1.0
-
-
-@subroutine
-def give_way(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
-    """Stand aside for a teammate that is coming toward it, or keep ahead where there is no room to."""
-    mate = _present_mate(me)
-    if mate == NOBODY:
-        return False
-    contact, command, radius = me.contacts[mate], board.command, me.rules.radius
-    x, y = unit(contact.vx, contact.vy)
-    dx, dy = me.x - contact.x, me.y - contact.y
-    aside = cross(x, y, dx, dy)
-    coming = length(contact.vx, contact.vy) > WALKING_SPEED and x * dx + y * dy > 0
-    if not (coming and contact.distance < within and abs(aside) < WELL_CLEAR * radius):
-        return False
-    right = min(room_along(me, me.x, me.y, -y, x, within) + aside, WELL_CLEAR * radius)
-    left = min(room_along(me, me.x, me.y, y, -x, within) - aside, WELL_CLEAR * radius)
-    side = 1.0 if right > left or (right == left and aside >= 0) else -1.0
-    command.move_x, command.move_y = (
-        (-y * side, x * side) if max(right, left) > BARELY_CLEAR * radius else (x, y)
-    )
-    command.face_x, command.face_y = -dx, -dy
-    state_purpose(board, Purpose.ASIDE, mate)
-    return True
-
-
-@subroutine
-def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
-    """Go to the teammate's left or right, and look the way that it does."""
-    mate = _present_mate(me)
-    if mate == NOBODY:
-        return False
-    contact = me.contacts[mate]
-    side = math.copysign(1.0, cross(contact.face_x, contact.face_y, me.x - contact.x, me.y - contact.y))
-    x, y = -contact.face_y * side, contact.face_x * side
-    room = room_along(me, contact.x, contact.y, x, y, distance)
-    if room < distance / 2:
-        x, y = -x, -y
-        room = room_along(me, contact.x, contact.y, x, y, distance)
-    if room < distance / 2:  # in a passage, there is only behind
-        x, y = -contact.face_x, -contact.face_y
-        room = room_along(me, contact.x, contact.y, x, y, distance)
-    if (
-        not go_to(me, board, contact.x + x * room, contact.y + y * room, ARRIVED, Purpose.NEAR, mate)
-        or contact.distance < 2 * distance
-    ):
-        board.command.face_x, board.command.face_y = contact.face_x, contact.face_y
-    return True
-
-
-@subroutine
-def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
-    """Go to the closest place near the teammate that the last enemy seen cannot see, and wait there."""
-    mate, enemy = last_seen(me, True), last_seen(me, False)
-    if enemy == NOBODY:
-        return False
-    threat, walls = me.contacts[enemy], me.level.walls
-    x, y = (me.x, me.y) if mate == NOBODY else (me.contacts[mate].x, me.contacts[mate].y)
-    if length(x - me.x, y - me.y) <= within and not is_clear(walls, threat.x, threat.y, me.x, me.y):
-        return True
-    best_x, best_y, least = 0.0, 0.0, math.inf
-    for place in range(HIDING_PLACES):
-        dx, dy = cos(math.tau * place / HIDING_PLACES), sin(math.tau * place / HIDING_PLACES)
-        room = room_along(me, x, y, dx, dy, within - ARRIVED)
-        spot_x, spot_y = x + dx * room, y + dy * room
-        walk = length(spot_x - me.x, spot_y - me.y)
-        if walk < least and not is_clear(walls, threat.x, threat.y, spot_x, spot_y):
-            best_x, best_y, least = spot_x, spot_y, walk
-    return least < math.inf and go_to(me, board, best_x, best_y, 1.0, Purpose.COVER, enemy)
-
-
-@subroutine
-def roam(me: Observation, board: Blackboard, within: Distance = 300, every: Seconds = 7.5) -> bool:
-    """Go to a random place in sight of the teammate, and to another after about `every` seconds."""
-    mate = _present_mate(me)
-    if mate == NOBODY:
-        return False
-    contact = me.contacts[mate]
-    if me.time >= board.spot_until or length(board.spot.x - contact.x, board.spot.y - contact.y) > within:
-        _pick_spot(me, board, contact, within, 0.0)
-        board.spot_until = me.time + every * uniform(board.rng, 2 / 3, 4 / 3)
-    go_to(me, board, board.spot.x, board.spot.y, ARRIVED, Purpose.NEAR, mate)
-    return True
-
-
-@subroutine
-def explore(me: Observation, board: Blackboard, within: Distance = 800) -> bool:
-    """Run to one open place after another ahead of the teammate, so as to meet enemies first."""
-    mate = last_seen(me, True)
-    if mate == NOBODY or has_searched(board, me.contacts[mate]):
-        return False
-    if me.time >= board.spot_until:
-        _pick_spot(me, board, me.contacts[mate], within, 1.0)
-        board.spot_until = me.time + RETHINK_SECONDS
-    if not me.contacts[mate].sensed and length(board.spot.x - me.x, board.spot.y - me.y) < 3 * ARRIVED:
-        board.searched_at[mate] = me.time
-    go_to(me, board, board.spot.x, board.spot.y, ARRIVED, Purpose.SCOUT, mate)
-    return True
-
-
 @subroutine
 def _pick_spot(me: Observation, board: Blackboard, mate: Contact, within: float, forward: float) -> None:
     """The roomiest of a few random directions from the teammate. With `forward` at 1, it is a way ahead."""
@@ -239,9 +244,3 @@ def _pick_spot(me: Observation, board: Blackboard, mate: Contact, within: float,
         room = room_along(me, mate.x, mate.y, dx, dy, within * uniform(board.rng, 0.5, 1.0))
         if room > best:
             best, board.spot.x, board.spot.y = room, mate.x + dx * room, mate.y + dy * room
-
-
-@compiled
-def _present_mate(me: Observation) -> int:
-    mate = last_seen(me, True)
-    return mate if mate != NOBODY and me.contacts[mate].sensed else NOBODY

@@ -1,43 +1,50 @@
 """Actions that fetch items."""
 
-from arena.bots.actions.ranges import Distance, Share
-from arena.bots.blackboard import Blackboard
-from arena.bots.knowledge import closest_worthwhile, expects_item, look_at_item, whereabouts_of_mate
+from arena.bots.actions.declarations import GONE, THERE, Action, Distance, Share, action
+from arena.bots.blackboard import Blackboard, Purpose
+from arena.bots.knowledge import (
+    closest_worthwhile,
+    expects_item,
+    is_worthwhile,
+    look_at_item,
+    whereabouts_of_mate,
+)
 from arena.bots.observation import NOTHING, Observation, Pickup
-from arena.bots.purposes import Purpose
-from arena.bots.shared_rules import WAYPOINT_REACH, needs
+from arena.bots.shared_rules import WAYPOINT_REACH
 from arena.bots.travel import go_to
-from arena.equipment import Gives
-from arena.jit import compiled, length, rows, subroutine, uniform
+from arena.game_rules import Gives
+from arena.jit import compiled, distance_to, length, rows, subroutine, uniform
 
 ANYWHERE = 100_000.0
-FRESH_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
+NEGLECT_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
 ANYTHING = sum(Gives)
 COMMITMENT = 300.0  # an errand under way counts as this much shorter, so that it is not dropped lightly
 FAR_IS_DOUBTFUL = 0.25  # of the way to an item counts as detour, since straight lines ignore the walls
 DAWDLING = 0.25  # a slower pace would be taken for being stuck
 TOUR_STRIDE = 1000.0  # sites much closer than this are all about equally convenient
 
+FETCHING: list[Action] = []
 
-@compiled
+
+@action(FETCHING, unless=f"it expects no health in range that it needs, {GONE}")
 def seek_health(me: Observation, board: Blackboard, within: Distance = ANYWHERE) -> bool:
     """Fetch the closest health that it expects to find."""
     return _run_errand(me, board, Gives.HEALTH.value, within, False)
 
 
-@compiled
+@action(FETCHING, unless=f"it expects no weapon in range that it lacks, must see one first, {GONE}")
 def fetch_weapon(me: Observation, board: Blackboard, within: Distance = ANYWHERE, seen: Share = 0) -> bool:
     """Fetch the closest weapon that it lacks. With `seen=1`, only one that it has caught sight of."""
     return _run_errand(me, board, Gives.WEAPON.value, within, seen > 0)
 
 
-@compiled
+@action(FETCHING, unless=f"it expects no armour in range that it needs, {GONE}")
 def fetch_armour(me: Observation, board: Blackboard, within: Distance = ANYWHERE) -> bool:
     """Fetch the closest armour that it expects to find."""
     return _run_errand(me, board, Gives.ARMOUR.value, within, False)
 
 
-@compiled
+@action(FETCHING, unless=f"it expects nothing that is worth the detour, {GONE}")
 def restock(me: Observation, board: Blackboard, detour: Distance = 10) -> bool:
     """Fetch what lies on the way to the teammate, going `detour` units aside for each point gained.
 
@@ -53,8 +60,8 @@ def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, det
     direct, best, best_bargain = length(x - me.x, y - me.y), NOTHING, 0.0
     for index in range(len(items)):
         item = items[index]
-        if _is_worthwhile(me, board, index):
-            away = length(item.x - me.x, item.y - me.y)
+        if is_worthwhile(me, board, index):
+            away = distance_to(me, item)
             cost = away + length(item.x - x, item.y - y) - direct + FAR_IS_DOUBTFUL * away
             bargain = detour * _points(me, me.pickups[item.kind]) - cost
             bargain += COMMITMENT if index == board.errand and board.errand_gives == ANYTHING else 0.0
@@ -73,20 +80,18 @@ def _points(me: Observation, pickup: Pickup) -> float:
         return 30.0 if armed else 120.0
     if pickup.gives == Gives.AMMO:
         return 10.0
-    return min(
-        pickup.supply.amount,
-        pickup.supply.limit - (me.health if pickup.gives == Gives.HEALTH else me.armour),
-    )
+    has = me.health if pickup.gives == Gives.HEALTH else me.armour
+    return min(pickup.supply.amount, pickup.supply.limit - has)
 
 
-@compiled
+@action(FETCHING, unless="it found no stop to go on to")
 def collect(me: Observation, board: Blackboard, within: Distance = 300) -> bool:
     """Take the weapons and armour that are close by, or else tour the items."""
     gear = Gives.WEAPON.value | Gives.ARMOUR.value
     return _run_errand(me, board, gear, within, False) or tour(me, board, 0.0)
 
 
-@subroutine
+@action(FETCHING, unless="it found no stop to go on to", large=True)
 def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
     """Go from item to item; with `by_need=1`, most often to the most useful. In a scenario, `patrol`."""
     if me.has_waypoint:
@@ -105,7 +110,7 @@ def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
     return False
 
 
-@compiled
+@action(FETCHING, unless=f"it has no waypoint, {THERE}")
 def patrol(me: Observation, board: Blackboard, pace: Share = 1) -> bool:
     """In a scenario, go on to its next waypoint or goal, at a share of the run speed."""
     if not me.has_waypoint:
@@ -135,12 +140,11 @@ def next_stop(me: Observation, board: Blackboard, by_need: float) -> int:
     best, best_appeal = 0, -1.0
     for index in range(len(items)):
         item = items[index]
-        pickup = me.pickups[item.kind]
         visited_at = board.visited_at[index]
-        appeal = min(me.time - visited_at, FRESH_SECONDS) if visited_at else FRESH_SECONDS
-        appeal *= uniform(board.rng, 0.0, 1.0) / (length(item.x - me.x, item.y - me.y) + TOUR_STRIDE)
-        if by_need and needs(me, pickup) and expects_item(me, board, index):
-            appeal *= 1 + by_need * _worth(pickup)
+        appeal = min(me.time - visited_at, NEGLECT_SECONDS) if visited_at else NEGLECT_SECONDS
+        appeal *= uniform(board.rng, 0.0, 1.0) / (distance_to(me, item) + TOUR_STRIDE)
+        if by_need and is_worthwhile(me, board, index):
+            appeal *= 1 + by_need * _worth(me.pickups[item.kind])
         if appeal > best_appeal:
             best, best_appeal = index, appeal
     return best
@@ -170,15 +174,9 @@ def _run_errand(me: Observation, board: Blackboard, gives: int, within: float, m
     """Fetch the closest useful item. A choice stands, or a route that first leads away would undo it."""
     errand = board.errand
     unbroken = board.errand_gives == gives and me.tick - board.errand_at <= me.rules.ticks_per_decision
-    if errand == NOTHING or not unbroken or not _is_worthwhile(me, board, errand):
+    if errand == NOTHING or not unbroken or not is_worthwhile(me, board, errand):
         errand = closest_worthwhile(me, board, gives, within, must_see)
     if errand == NOTHING or not _visit(me, board, errand, Purpose.ITEM):
         return False
     board.errand, board.errand_gives, board.errand_at = errand, gives, me.tick
     return True
-
-
-@compiled
-def _is_worthwhile(me: Observation, board: Blackboard, index: int) -> bool:
-    pickup = me.pickups[rows(me.level.items)[index].kind]
-    return needs(me, pickup) and expects_item(me, board, index)

@@ -1,12 +1,15 @@
-"""Actions that speak to teammates, and heed them. Speech takes no channel, so the rules below it go on."""
+"""Actions that heed teammates, and speak to them. Speech takes no channel, so the rules below it go on.
+
+A bot says one thing in a decision. It gives an order when that rule takes over, and not again while it lasts.
+"""
 
 from arena.bots.actions.combat import duel
+from arena.bots.actions.declarations import NO_ENEMY, NO_FLAGS, Action, Coordinate, Distance, Seconds, action
 from arena.bots.actions.flags import carry_flag, recover_flag, take_flag
-from arena.bots.actions.habits import about, look_around
 from arena.bots.actions.items import next_stop, stop_at
-from arena.bots.actions.ranges import Coordinate, Distance, Seconds
-from arena.bots.blackboard import Blackboard, workspace
-from arena.bots.flags import has_flags, is_carrying
+from arena.bots.actions.movement import about, look_around
+from arena.bots.blackboard import Blackboard, Purpose, workspace
+from arena.bots.knowledge import has_flags, is_carrying
 from arena.bots.messages import (
     HUNT_SECONDS,
     called_ago,
@@ -16,58 +19,117 @@ from arena.bots.messages import (
     standing_order,
 )
 from arena.bots.observation import FIRST_CALL, NOBODY, NOTHING, Observation, Say
-from arena.bots.purposes import Purpose
 from arena.bots.travel import go_to
 from arena.jit import assign, compiled, length, subroutine, uniform
 from arena.maps.routes import plan_to
 
-# Actions that give an order or call something out. They take no channel, so the rules below go on. A bot says
-# one thing in a decision. It gives an order when that rule takes over, and not again while it lasts.
+SETTLED, ROOM_TO_FIGHT = 0.5, 0.75  # shares of the circle that an order wants it in
+HUNTING_RANGE = 0.8  # as `closer` of a skirmish
+_SAID = "it has just spoken"
+_STANDS = f"this order or an earlier rule's stands already, or {_SAID}"
+
+HEEDING: list[Action] = []
+ORDERING: list[Action] = []
+CALLING: list[Action] = []
+
+
+@action(HEEDING, unless="it has no order, or is in place and free to fight", large=True)
+def obey(me: Observation, board: Blackboard) -> bool:
+    """Carry out its order. Once in place it keeps watch, and leaves a fight there to the rules below."""
+    order = standing_order(me)
+    if order == Say.FREE:
+        return False
+    if order == Say.HUNT and me.contacts[me.order.about].seen:
+        duel(me, board, me.order.about, HUNTING_RANGE)
+        return True
+    if _goes_for_a_flag(me, board, order):
+        return True
+    x, y, within = ordered_place(me)
+    if me.enemy != NOBODY and length(x - me.x, y - me.y) < ROOM_TO_FIGHT * within:
+        return False
+    if not go_to(me, board, x, y, SETTLED * within, Purpose.ORDER, NOTHING):
+        look_around(me, board)
+    return True
 
 
 @compiled
+def _goes_for_a_flag(me: Observation, board: Blackboard, order: int) -> bool:
+    """To be near a flag is not enough: it must be touched."""
+    if order != Say.ATTACK and order != Say.DEFEND:
+        return False
+    if is_carrying(me):
+        return carry_flag(me, board, 0.0)
+    return take_flag(me, board, 0.0) if order == Say.ATTACK else recover_flag(me, board, 0.0)
+
+
+@action(HEEDING, unless="it has no such call of late that is still to answer")
+def investigate(me: Observation, board: Blackboard, seconds: Seconds = 5, within: Distance = 200) -> bool:
+    """Go to where a teammate called out an enemy in the last `seconds`."""
+    return _answer(me, board, Say.ENEMY.value, seconds, within)
+
+
+@action(HEEDING, unless="it has no such call of late that is still to answer")
+def help_mate(me: Observation, board: Blackboard, seconds: Seconds = 5, within: Distance = 200) -> bool:
+    """Go to where a teammate called out its low health in the last `seconds`."""
+    return _answer(me, board, Say.HURT.value, seconds, within)
+
+
+@subroutine
+def _answer(me: Observation, board: Blackboard, kind: int, seconds: float, within: float) -> bool:
+    call = me.calls[kind - FIRST_CALL]
+    if called_ago(me, kind) > seconds or board.answered_at[kind - FIRST_CALL] > call.at:
+        return False
+    if go_to(me, board, call.x, call.y, within, Purpose.CALL, call.speaker):
+        return True
+    board.answered_at[kind - FIRST_CALL] = me.time
+    return False
+
+
+@action(ORDERING, unless=_STANDS)
 def order_free(me: Observation, board: Blackboard) -> bool:
     """Tell its teammates to do as they like."""
     return _order(me, board, Say.FREE.value, me.x, me.y)
 
 
-@compiled
+@action(ORDERING, unless=_STANDS)
 def order_follow(me: Observation, board: Blackboard) -> bool:
     """Tell them to follow it."""
     return _order(me, board, Say.FOLLOW.value, me.x, me.y)
 
 
-@compiled
+@action(ORDERING, unless=_STANDS)
 def order_hold(me: Observation, board: Blackboard) -> bool:
     """Tell them to hold the place where it stands."""
     return _order(me, board, Say.HOLD.value, me.x, me.y)
 
 
-@compiled
+@action(ORDERING, unless=f"there is no way to that point, {_STANDS}")
 def order_go(me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0) -> bool:
     """Tell them to go to a point, and stay there. It cannot act if there is no way."""
     return _order(me, board, Say.GO.value, x, y)
 
 
-@compiled
+@action(ORDERING, unless=f"{NO_ENEMY}, {_STANDS}")
 def order_hunt(me: Observation, board: Blackboard) -> bool:
     """Tell them to attack the closest enemy that it sees."""
     return _order(me, board, Say.HUNT.value, me.x, me.y)
 
 
-@compiled
+@action(ORDERING, unless=f"{NO_FLAGS}, {_STANDS}")
 def order_attack(me: Observation, board: Blackboard) -> bool:
     """Tell them to go for the enemy's flag."""
     return _order(me, board, Say.ATTACK.value, me.x, me.y)
 
 
-@compiled
+@action(ORDERING, unless=f"{NO_FLAGS}, {_STANDS}")
 def order_defend(me: Observation, board: Blackboard) -> bool:
     """Tell them to guard their own flag, or get it back."""
     return _order(me, board, Say.DEFEND.value, me.x, me.y)
 
 
-@subroutine
+@action(
+    ORDERING, unless="it is not time for another order, or it could not give the one that it drew", large=True
+)
 def give_orders(me: Observation, board: Blackboard, every: Seconds = 12) -> bool:
     """After about `every` seconds, give an order at random, of all that make sense just then."""
     if me.time < board.order_due:
@@ -81,19 +143,19 @@ def give_orders(me: Observation, board: Blackboard, every: Seconds = 12) -> bool
     return True
 
 
-@compiled
+@action(CALLING, unless=f"{NO_ENEMY}, or {_SAID}")
 def call_enemy(me: Observation, board: Blackboard, every: Seconds = 4) -> bool:
     """Tell its teammates where it sees the closest enemy, at most once in `every` seconds."""
     return _call(me, board, Say.ENEMY.value, me.enemy, every)
 
 
-@compiled
+@action(CALLING, unless=_SAID)
 def call_hurt(me: Observation, board: Blackboard, every: Seconds = 8) -> bool:
     """Tell them that its health is low, and where it is."""
     return _call(me, board, Say.HURT.value, NOBODY, every)
 
 
-@compiled
+@action(CALLING, unless=f"it does not see the carrier, or {_SAID}")
 def call_carrier(me: Observation, board: Blackboard, every: Seconds = 1.5) -> bool:
     """Tell them where it sees the enemy that carries their flag."""
     return _call(me, board, Say.CARRIER.value, me.our_flag.carrier, every)
@@ -110,11 +172,9 @@ def _order(me: Observation, board: Blackboard, kind: int, x: float, y: float) ->
     elif kind == Say.HUNT:
         stands &= last.about == me.enemy and me.time - last.at < HUNT_SECONDS / 2
     board.ordering = stands
-    if (
-        stands
-        or (kind == Say.GO and not _has_way(me, board, x, y))
-        or not _say(me, board, kind, me.enemy, x, y)
-    ):
+    if stands or (kind == Say.GO and not _has_way(me, board, x, y)):
+        return False
+    if not _say(me, board, kind, me.enemy, x, y):
         return False
     assign(last, board.message)
     board.ordering = True
@@ -148,61 +208,4 @@ def _say(me: Observation, board: Blackboard, kind: int, enemy: int, x: float, y:
     return True
 
 
-ORDERING = order_free, order_follow, order_hold, order_go, order_hunt, order_attack, order_defend, give_orders
-SPEAKING = *ORDERING, call_enemy, call_hurt, call_carrier
-
-
-SETTLED, ROOM_TO_FIGHT = 0.5, 0.75  # shares of the circle that an order wants it in
-HUNTING_RANGE = 0.8  # as `closer` of a skirmish
-
-
-@subroutine
-def obey(me: Observation, board: Blackboard) -> bool:
-    """Carry out its order. Once in place it keeps watch, and leaves a fight there to the rules below."""
-    order = standing_order(me)
-    if order == Say.FREE:
-        return False
-    if order == Say.HUNT and me.contacts[me.order.about].seen:
-        duel(me, board, me.order.about, HUNTING_RANGE)
-        return True
-    if _goes_for_a_flag(me, board, order):
-        return True
-    x, y, within = ordered_place(me)
-    if me.enemy != NOBODY and length(x - me.x, y - me.y) < ROOM_TO_FIGHT * within:
-        return False
-    if not go_to(me, board, x, y, SETTLED * within, Purpose.ORDER, NOTHING):
-        look_around(me, board)
-    return True
-
-
-@compiled
-def _goes_for_a_flag(me: Observation, board: Blackboard, order: int) -> bool:
-    """To be near a flag is not enough: it must be touched."""
-    if order != Say.ATTACK and order != Say.DEFEND:
-        return False
-    if is_carrying(me):
-        return carry_flag(me, board, 0.0)
-    return take_flag(me, board, 0.0) if order == Say.ATTACK else recover_flag(me, board, 0.0)
-
-
-@compiled
-def investigate(me: Observation, board: Blackboard, seconds: Seconds = 5, within: Distance = 200) -> bool:
-    """Go to where a teammate called out an enemy in the last `seconds`."""
-    return _answer(me, board, Say.ENEMY.value, seconds, within)
-
-
-@compiled
-def help_mate(me: Observation, board: Blackboard, seconds: Seconds = 5, within: Distance = 200) -> bool:
-    """Go to where a teammate called out its low health in the last `seconds`."""
-    return _answer(me, board, Say.HURT.value, seconds, within)
-
-
-@subroutine
-def _answer(me: Observation, board: Blackboard, kind: int, seconds: float, within: float) -> bool:
-    call = me.calls[kind - FIRST_CALL]
-    if called_ago(me, kind) > seconds or board.answered_at[kind - FIRST_CALL] > call.at:
-        return False
-    if go_to(me, board, call.x, call.y, within, Purpose.CALL, call.speaker):
-        return True
-    board.answered_at[kind - FIRST_CALL] = me.time
-    return False
+SPEAKING = ORDERING + CALLING

@@ -20,6 +20,8 @@ from arena.maps.level import Box
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route
 
+_WORD = 8
+
 
 class Guest:
     """It shares nothing that changes with any other, so each can be on a thread of its own."""
@@ -56,9 +58,6 @@ def new_guest(bot: Bot, level: BakedMap, rules: GameRules) -> tuple[NDArray[Any]
     point(state["me"]["item_back_at"], state["item_back_at"][0])
     point(state["me"]["projectiles"], state["projectiles"][0, :0])
     return state, level.make_scratch(guest.workspace.search)
-
-
-_WORD = 8
 
 
 class Pointer(NamedTuple):

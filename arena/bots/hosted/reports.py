@@ -4,11 +4,10 @@ Lengths are in the game's own unit, for which LENGTH stands in the notes. Agents
 field that is left at 0 means nobody.
 """
 
-from enum import IntEnum
 from typing import Annotated
 
-from arena.bots.observation import FlagState, Say
-from arena.equipment import MAX_WEAPONS
+from arena.bots.observation import FlagState, Say, Worded
+from arena.game_rules import MAX_WEAPONS
 from arena.jit import Int32
 
 MAX_REPORTED_PROJECTILES = 256
@@ -16,52 +15,27 @@ MAX_REPORTED_PROJECTILES = 256
 PerWeapon = Annotated[list[Int32], MAX_WEAPONS]
 
 
-class Status(IntEnum):
-    OK = 0
-    NULL_POINTER = 1
-    BAD_NUMBER = 2
-    OFF_THE_MAP = 3
-    TOO_MANY = 4
-    BAD_AGENT = 5
-    BAD_WEAPON = 6
-    NO_ITEM_THERE = 7
-    BAD_TIME = 8
-    BAD_FLAG = 9
-    BAD_MESSAGE = 10
-    NO_WAY = 11
+class Status(Worded):
+    OK = 0, "All is well."
+    NULL_POINTER = 1, "A pointer is NULL."
+    BAD_NUMBER = 2, "A number is NaN, infinite or past a billion, or its own facing has no direction."
+    OFF_THE_MAP = 3, "A position is outside the map."
+    TOO_MANY = 4, "A count is negative or past its limit."
+    BAD_AGENT = 5, "There is no such agent, or a contact is the bot itself or is given twice."
+    BAD_WEAPON = 6, "There is no such weapon, or a count of rounds is negative."
+    NO_ITEM_THERE = 7, "The map has no item within reach of that place."
+    BAD_TIME = 8, "A time is negative, or a decision's is earlier than the last one's."
+    BAD_FLAG = 9, "A flag has no such state, is carried by its own team, or has yet to be noted at home."
+    BAD_MESSAGE = 10, "There is no such message, it needs flags, or it should be about an enemy."
+    NO_WAY = 11, "No route leads to that place, so the order is not taken."
 
 
-STATUS_TEXTS = {
-    Status.OK: "All is well.",
-    Status.NULL_POINTER: "A pointer is NULL.",
-    Status.BAD_NUMBER: "A number is NaN, infinite or past a billion, or its own facing has no direction.",
-    Status.OFF_THE_MAP: "A position is outside the map.",
-    Status.TOO_MANY: "A count is negative or past its limit.",
-    Status.BAD_AGENT: "There is no such agent, or a contact is the bot itself or is given twice.",
-    Status.BAD_WEAPON: "There is no such weapon, or a count of rounds is negative.",
-    Status.NO_ITEM_THERE: "The map has no item within reach of that place.",
-    Status.BAD_TIME: "A time is negative, or a decision's is earlier than the last one's.",
-    Status.BAD_FLAG: "A flag has no such state, is carried by its own team, or has yet to be noted at home.",
-    Status.BAD_MESSAGE: "There is no such message, it needs flags, or it should be about an enemy.",
-    Status.NO_WAY: "No route leads to that place, so the order is not taken.",
-}
+STATUS_TEXTS = {status: status.words for status in Status}
+SAY_TEXTS = {kind: kind.words for kind in Say}
 FLAG_TEXTS = {
     FlagState.HOME: "at its base, which is at (x, y)",
     FlagState.CARRIED: "by the agent carrier; (x, y) is not read",
     FlagState.DROPPED: "lying at (x, y)",
-}
-SAY_TEXTS = {
-    Say.NOTHING: "only in a command",
-    Say.FREE: "an order: do as you like",
-    Say.FOLLOW: "an order: follow me",
-    Say.HOLD: "an order: hold (x, y), where I am",
-    Say.GO: "an order: go to (x, y), and stay",
-    Say.HUNT: "an order: attack the enemy about, who is at (x, y)",
-    Say.ATTACK: "an order, with flags: go for theirs",
-    Say.DEFEND: "an order, with flags: guard ours, or get it back",
-    Say.ENEMY: "a call-out: the enemy about is at (x, y)",
-    Say.HURT: "a call-out: my health is low, and I am at (x, y)",
-    Say.CARRIER: "a call-out, with flags: the enemy about carries ours, and is at (x, y)",
 }
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from arena.bots.actions.flags import FLAG_ACTIONS
 from arena.bots.controller import begin_half
-from arena.bots.flags import advance_of
+from arena.bots.knowledge import advance_of
 from arena.bots.observation import NOBODY, Flag, FlagState
 from arena.errors import InputError
 from arena.game_rules import GameRules

@@ -3,14 +3,11 @@
 Sight is the only way to learn where anyone is.
 """
 
-from numba import types
-
-from arena.bots.controller import can_decide, decide
+from arena.bots.controller import can_decide, decide, locate, notice
 from arena.bots.messages import hear, is_order
 from arena.bots.observation import NOBODY, Say
-from arena.bots.perception import locate, notice
 from arena.bots.shared_rules import in_view
-from arena.jit import assign, compiled, entry, length, numba_type, subroutine
+from arena.jit import assign, compiled, distance_to, entry, length, subroutine
 from arena.maps.routes import plan_to
 from arena.maps.segments import is_clear_again
 from arena.sim import modes
@@ -52,23 +49,16 @@ def pass_on(world: World, speaker: Agent) -> None:
     """What is on its blackboard, whoever wrote it there. The dead hear orders too."""
     message = speaker.blackboard.message
     message.speaker, message.at = speaker.index, world.time
-    report(
-        world,
-        Happening.MESSAGE.value,
-        speaker.index,
-        message.about,
-        message.x,
-        message.y,
-        float(message.kind),
-    )
+    x, y = message.x, message.y
+    report(world, Happening.MESSAGE.value, speaker.index, message.about, x, y, float(message.kind))
     has_way = message.kind != Say.GO or plan_to(
-        world.level, world.workspace.search, world.route, speaker, message.x, message.y, world.rules.radius
+        world.level, world.workspace.search, world.route, speaker, x, y, world.rules.radius
     )
     for agent in agents(world):
         if not speaker.contacts[agent.index].teammate:
             continue
         if not has_way:
-            report(world, Happening.NO_WAY.value, speaker.index, agent.index, message.x, message.y, 0.0)
+            report(world, Happening.NO_WAY.value, speaker.index, agent.index, x, y, 0.0)
         elif agent.alive or is_order(message.kind):
             hear(agent, message)
     message.kind = Say.NOTHING.value
@@ -101,7 +91,7 @@ def observe(world: World, agent: Agent) -> None:
         if agent.contacts[other.index].teammate:
             told = agent.contacts[other.index].told
             told.alive, told.z, told.following = other.alive, other.z, other.blackboard.following
-            told.distance = length(other.x - agent.x, other.y - agent.y)
+            told.distance = distance_to(agent, other)
             told.health, told.intensity, told.hurt_at = other.health, other.intensity, other.hurt_at
     if agent.order.kind == Say.FOLLOW:
         speaker = world.agents[agent.order.speaker]
@@ -109,6 +99,6 @@ def observe(world: World, agent: Agent) -> None:
     modes.brief(world.mode, world, agent)
 
 
-@entry(numba_type(World)[::1], types.int64)
+@entry()
 def observe_now(worlds: list[World], agent: int) -> None:
     observe(worlds[0], worlds[0].agents[agent])

@@ -5,7 +5,7 @@ import math
 from arena.bots.controller import note_item
 from arena.bots.observation import NOBODY, Pickup
 from arena.bots.shared_rules import full_magazine, needs
-from arena.equipment import Gives
+from arena.game_rules import Gives
 from arena.jit import compiled, rows, square, squared_length, subroutine
 from arena.jit.lanes import WIDTH, first, least, load, spread, where
 from arena.maps.segments import FAR, is_clear
@@ -45,11 +45,9 @@ def _take_what_is_in_reach(world: World, agent: Agent, start: int) -> None:
         wanted = world.time >= world.item_back_at[index] and needs(agent, pickup)
         if wanted and is_clear(world.level.walls, agent.x, agent.y, item.x, item.y):
             _take(world, agent, pickup)
-            world.item_back_at[index] = world.time + pickup.supply.returns_after
-            note_item(agent.blackboard, index, world.item_back_at[index])
-            report(
-                world, Happening.PICKUP.value, agent.index, NOBODY, item.x, item.y, world.item_back_at[index]
-            )
+            world.item_back_at[index] = back_at = world.time + pickup.supply.returns_after
+            note_item(agent.blackboard, index, back_at)
+            report(world, Happening.PICKUP.value, agent.index, NOBODY, item.x, item.y, back_at)
 
 
 @compiled

@@ -3,11 +3,10 @@
 import math
 
 from arena.bots.blackboard import stand_by
-from arena.bots.controller import begin_life
+from arena.bots.controller import begin_life, feel_attack, hear_of_death, hear_of_hit, start_afresh
 from arena.bots.observation import NEVER, NOBODY
-from arena.bots.perception import feel_attack, hear_of_death, hear_of_hit, start_afresh
 from arena.bots.shared_rules import full_magazine
-from arena.jit import compiled, cos, length, sin, subroutine, uniform
+from arena.jit import compiled, cos, distance_to, sin, subroutine, uniform
 from arena.sim import modes
 from arena.sim.phases.movement import LONGEST_STEP, nudge, remember_pose
 from arena.sim.world import HISTORY, Agent, Happening, World, agents, report
@@ -115,7 +114,7 @@ def _make_room(world: World, agent: Agent) -> None:
     for attempt in range(_TRIES_TO_MAKE_ROOM):
         crowded = False
         for other in agents(world):
-            crowded |= other.alive and length(other.x - agent.x, other.y - agent.y) < 2 * world.rules.radius
+            crowded |= other.alive and distance_to(agent, other) < 2 * world.rules.radius
         if not crowded:
             return
         if attempt % 5 == 0:

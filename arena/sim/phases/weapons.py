@@ -1,32 +1,33 @@
 """Aiming, firing and striking, and the flight of shots.
 
-The engine aims, so movement and timing win a fight.
+The engine aims, so a fight is won by movement, range, cover and timing.
 """
 
 import math
 
 from arena.bots.observation import NOBODY, Projectile
 from arena.bots.shared_rules import can_fire, can_reload, full_magazine, is_still, reach_to
-from arena.equipment import Weapon
-from arena.game_rules import SKILLS
+from arena.game_rules import SKILLS, Weapon
 from arena.jit import (
     RADIANS_PER_DEGREE,
     assign,
     clamp,
     compiled,
     cross,
+    direction_to,
+    distance_to,
     length,
     rotate,
     sin,
     subroutine,
     uniform,
-    unit,
 )
 from arena.maps.segments import FAR, cast, is_clear
 from arena.sim.phases.life import hurt
 from arena.sim.world import HISTORY, MAX_PROJECTILES, Agent, Happening, World, agents, report
 
-# The aim model. The engine aims, so a fight is won by movement, range, cover and timing.
+_BLOW_COSINE = 0.5  # 60 degrees to either side
+_OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
 
 
 @subroutine
@@ -68,7 +69,7 @@ def aim_error(world: World, shooter: Agent, target: Agent, weapon: Weapon) -> fl
     """The most by which a shot can be off, in radians."""
     rules, skill = world.rules.aim, shooter.skill.level
     clumsiness = SKILLS - 1 - skill
-    line_x, line_y = unit(target.x - shooter.x, target.y - shooter.y)
+    line_x, line_y = direction_to(shooter, target)
     error = weapon.aim_error * RADIANS_PER_DEGREE * max(rules.unskilled - rules.per_skill * skill, 0.0)
     error *= 1 + rules.motion * abs(cross(line_x, line_y, target.vx, target.vy)) / world.rules.run_speed
     if is_still(target.vx, target.vy, target.z):
@@ -81,10 +82,6 @@ def aim_error(world: World, shooter: Agent, target: Agent, weapon: Weapon) -> fl
     if in_view_for < rules.surprise_seconds + rules.surprise_seconds_per_clumsiness * clumsiness:
         error *= rules.surprise
     return error
-
-
-_BLOW_COSINE = 0.5  # 60 degrees to either side
-_OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
 
 
 @subroutine
@@ -234,7 +231,7 @@ def _advance(world: World, shot: Projectile) -> bool:
     if weapon.splash:
         report(world, Happening.BLAST.value, shot.shooter, struck, shot.x, shot.y, weapon.splash)
         for agent in agents(world):
-            distance = length(agent.x - shot.x, agent.y - shot.y)
+            distance = distance_to(shot, agent)
             near = agent.alive and agent.index != struck and distance < weapon.splash
             if near and is_clear(world.level.walls, shot.x, shot.y, agent.x, agent.y):
                 damage = (weapon.splash_damage or weapon.damage) * (1 - distance / weapon.splash)

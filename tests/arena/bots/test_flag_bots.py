@@ -5,7 +5,7 @@ import math
 import pytest
 
 from arena import METRICS, play
-from arena.bots.flags import FLAG_FACTS
+from arena.bots.facts import FLAG_FACTS
 from neuroevo.config.bots import load_bot, simulated_players
 from neuroevo.storage.catalog import find
 from staging import ABSENT, OUR_BASE, THEIR_BASE, at, bot, facts, kill, place, put, spec_of, stage_flags, wait

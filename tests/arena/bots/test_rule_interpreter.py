@@ -3,9 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.bots.bot import Bot
-from arena.bots.facts import FACTS
-from arena.bots.flags import FLAG_FACTS
-from arena.bots.messages import MESSAGE_FACTS
+from arena.bots.facts import FACTS, FLAG_FACTS, MESSAGE_FACTS
 from arena.bots.rule import Rule
 from arena.expressions import parse_expression
 from staging import WEAPON_NAMES, acting_rule, arm, at, room, stage

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from arena.jit import maths
+from arena.jit.maths import Rng, seed_rng, uniform
 from arena.jit.records import blank
-from arena.jit.rng import Rng, seed_rng, uniform
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from arena.jit import rows
 from arena.maps import routes as routing
 from arena.maps.bake import bake, reachable_area
-from arena.maps.layouts.generator import generate
+from arena.maps.generator import generate
 from arena.maps.routes import plan
 from arena.sim.match import Setup, play
 from level_files import toml

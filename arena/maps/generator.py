@@ -8,9 +8,13 @@ import numpy as np
 import shapely
 from scipy import ndimage
 
-from arena.maps.layouts.fairness import choose_items, choose_spawns, lattice_of_cells
-from arena.maps.layouts.layout import FLOOR, PIT, WALL, Grid, Layout, write_layout
+from arena.maps.fairness import choose_items, choose_spawns, lattice_of_cells
+from arena.maps.layout import FLOOR, PIT, WALL, Grid, Layout, write_layout
 from arena.maps.map import Map
+
+GENERATED_PREFIX = "generated-"
+MAX_LEVEL_SEED = 2**63
+CELL = 100
 
 Option = TypeVar("Option")
 Block = tuple[int, int, int, int]
@@ -120,9 +124,8 @@ def _caves(grid: Grid, rng: LevelRng) -> Cover:
     """Round hollows and pillars of rock. A tunnel through them all keeps the level whole."""
     rock = np.reshape([rng.chance(0.42) for _ in range(grid.size)], grid.shape).astype(np.int64)
     for _ in range(3):
-        rock = (ndimage.convolve(rock, np.ones((3, 3), np.int64), mode="constant", cval=1) >= 5).astype(
-            np.int64
-        )
+        rocks_around = ndimage.convolve(rock, np.ones((3, 3), np.int64), mode="constant", cval=1)
+        rock = (rocks_around >= 5).astype(np.int64)
     grid[rock == 0] = FLOOR
     y = rng.between(4, grid.shape[0] - 7)
     for x in range(1, grid.shape[1] - 3):
@@ -154,11 +157,6 @@ STYLES: tuple[tuple[str, Callable[[Grid, LevelRng], Cover]], ...] = (
     ("Open ground with cover", _open_ground),
     ("Caves", _caves),
 )
-
-
-GENERATED_PREFIX = "generated-"
-MAX_LEVEL_SEED = 2**63
-CELL = 100
 
 
 def generate(seed: int) -> Map:

@@ -1,53 +1,23 @@
-"""Actions that move as numbers tell them: a network's outputs, or those of a policy trained elsewhere."""
+"""The action that moves and fights as a network's outputs tell it."""
 
-from arena.bots import outputs, travel
+from arena.bots import outputs
 from arena.bots.actions.combat import footwork, steer_at
 from arena.bots.actions.company import follow as go_to_mate
+from arena.bots.actions.declarations import NO_ENEMY, Action, Share, action
 from arena.bots.actions.items import ANYWHERE, DAWDLING, seek_health
-from arena.bots.actions.ranges import Coordinate, Distance, Output, Share
-from arena.bots.blackboard import Blackboard, raw_output, state_purpose
-from arena.bots.knowledge import best_weapon, last_seen
-from arena.bots.observation import NOBODY, NOTHING, Observation, contacts
-from arena.bots.purposes import Purpose
+from arena.bots.blackboard import Blackboard, Purpose, raw_output, state_purpose
+from arena.bots.knowledge import best_weapon, present_mate
+from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.sensors import think
-from arena.jit import RADIANS_PER_DEGREE, at_most, clamp, compiled, cos, rotate, sin, unit
-
-WIDEST_TURN = 30 * RADIANS_PER_DEGREE
-
-
-@compiled
-def go_to(
-    me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0, within: Distance = 50
-) -> bool:
-    """Find the way to a point. It cannot act once it is there, or if there is no way."""
-    return travel.go_to(me, board, x, y, within, Purpose.POINT, NOTHING)
-
-
-@compiled
-def drive(
-    me: Observation,
-    board: Blackboard,
-    forward: Output = 0,
-    right: Output = 0,
-    turn: Output = 0,
-    shoot: Output = 0,
-    jump: Output = 0,
-) -> bool:
-    """Move relative to its facing. It faces an enemy in sight, or else turns right by `turn` x 30 degrees."""
-    command = board.command
-    x, y = rotate(me.face_x, me.face_y, forward, right)
-    command.move_x, command.move_y = at_most(x, y, 1.0)
-    angle = turn * WIDEST_TURN
-    command.face_x, command.face_y = rotate(me.face_x, me.face_y, cos(angle), sin(angle))
-    command.target, command.fire, command.jump = me.enemy, shoot > 0, jump > 0
-    return True
-
+from arena.jit import at_most, clamp, compiled, direction_to, rotate, unit
 
 DECIDED = 1 / 3  # how far from 0 the `target` output must be to choose
 PATIENCE = 3.0
 
+BY_NETWORK: list[Action] = []
 
-@compiled
+
+@action(BY_NETWORK, unless=NO_ENEMY)
 def network(
     me: Observation, board: Blackboard, follow: Share = 0, skirmish: Share = 0, closer: Share = 0
 ) -> bool:
@@ -77,7 +47,8 @@ def weave(me: Observation, board: Blackboard) -> None:
 
 @compiled
 def _add_move(me: Observation, board: Blackboard, other: int, toward: float, around: float) -> None:
-    command, (x, y) = board.command, unit(me.contacts[other].x - me.x, me.contacts[other].y - me.y)
+    command = board.command
+    x, y = direction_to(me, me.contacts[other])
     x, y = rotate(x, y, toward, around)
     command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
 
@@ -97,14 +68,13 @@ def _fight(me: Observation, board: Blackboard, skirmish: float, closer: float) -
     shoot, jump = _read(board, outputs.SHOOT) + skirmish, _read(board, outputs.JUMP) - skirmish
     steer_at(me, board, target, toward, strafe, shoot, jump)
     if _read(board, outputs.RANGE):
-        command.weapon = best_weapon(
-            me, board, me.contacts[target].distance * (1 + _read(board, outputs.RANGE))
-        )
+        as_if = me.contacts[target].distance * (1 + _read(board, outputs.RANGE))
+        command.weapon = best_weapon(me, board, as_if)
     if _read(board, outputs.HEAL) > 0 and seek_health(me, board, ANYWHERE):
         return
     nearer, around = _read(board, outputs.TO_MATE), _read(board, outputs.AROUND_MATE)
-    mate = last_seen(me, True) if nearer or around else NOBODY
-    if mate != NOBODY and me.contacts[mate].sensed:
+    mate = present_mate(me) if nearer or around else NOBODY
+    if mate != NOBODY:
         _add_move(me, board, mate, nearer, around)
 
 
@@ -114,11 +84,10 @@ def _escort(me: Observation, board: Blackboard) -> None:
     command, mate = board.command, me.contacts[board.following]
     x, y = (command.move_x, command.move_y) if board.on_route else (mate.x - me.x, mate.y - me.y)
     command.face_x, command.face_y = unit(x, y)
-    x, y = rotate(
-        command.face_x, command.face_y, _read(board, outputs.TO_MATE), _read(board, outputs.AROUND_MATE)
-    )
+    nearer, around = _read(board, outputs.TO_MATE), _read(board, outputs.AROUND_MATE)
+    x, y = rotate(command.face_x, command.face_y, nearer, around)
     command.move_x, command.move_y = at_most(x, y, 1.0)
-    board.on_route &= _read(board, outputs.TO_MATE) >= DAWDLING
+    board.on_route &= nearer >= DAWDLING
     if not board.on_route:
         state_purpose(board, Purpose.FOOTWORK, mate.index)
 

@@ -1,4 +1,7 @@
-"""Choosing spawns and items so that neither end of a map is the better one to start from."""
+"""Choosing spawns and items so that neither end of a map is the better one to start from.
+
+The engine sorts the spawns along the map's longer side, and opens a match from the two ends of that list.
+"""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -10,7 +13,7 @@ from scipy import ndimage, sparse
 from scipy.sparse import csgraph
 from shapely.geometry.base import BaseGeometry
 
-from arena.maps.layouts.polygons import Floats, Mask, snapped
+from arena.maps.layout import Floats, Mask, snapped
 from arena.maps.map import Site
 
 STEP = 16  # units: so fine that no move can cross a wall and the clearance on both sides of it
@@ -19,6 +22,18 @@ _ELBOW_ROOM = 48  # units, beyond the clearance that routes keep
 _NOOK_STEPS = 6  # a cramped place this near to a roomier one is only a nook of it
 # Whole-number lengths add up the same in any order, and these are within 2% of the true ones.
 _MOVES = {(0, 1): 5, (1, 0): 5, (1, 1): 7, (1, -1): 7, (1, 2): 11, (2, 1): 11, (1, -2): 11, (2, -1): 11}
+
+SPAWNS = 5  # the most with which every match opens from the same two, so that those can be matched exactly
+REACH = 4000  # units to walk from the middle to the farthest site, so that agents meet
+MAX_GROUND = 20e6  # square units among the sites, for the same reason
+PRIZES = ("rocket", "heavy_armour", "flak", "keg")  # one of each, as far from one end as from the other
+# in the order in which a small map gets them
+FURNISHINGS = (
+    *("rocket", "minigun", "pack", "heavy_armour", "shock", "flak", "keg", "armour", "rifle_ammo"),
+    *("minigun_ammo", "shock_ammo", "rocket_ammo", "flak_ammo", "pack", "vial"),
+)
+_ESSENTIALS = 3  # the first so many may crowd together
+_BODY, _ITEM_GAP, _SPAWN_GAP = 60, 220, 600  # units
 
 
 class Lattice:
@@ -96,22 +111,6 @@ def lattice_of_area(area: BaseGeometry, margin: float, whole: bool) -> Lattice:
 
 def _places(shape: tuple[int, ...]) -> Floats:
     return np.moveaxis(np.indices(shape, float)[::-1], 0, -1).copy()
-
-
-# Choosing spawns and items so that neither end of a map is the better one to start from. The engine sorts the
-# spawns along the map's longer side, and opens a match from the two ends of that list.
-
-SPAWNS = 5  # the most with which every match opens from the same two, so that those can be matched exactly
-REACH = 4000  # units to walk from the middle to the farthest site, so that agents meet
-MAX_GROUND = 20e6  # square units among the sites, for the same reason
-PRIZES = ("rocket", "heavy_armour", "flak", "keg")  # one of each, as far from one end as from the other
-# in the order in which a small map gets them
-FURNISHINGS = (
-    *("rocket", "minigun", "pack", "heavy_armour", "shock", "flak", "keg", "armour", "rifle_ammo"),
-    *("minigun_ammo", "shock_ammo", "rocket_ammo", "flak_ammo", "pack", "vial"),
-)
-_ESSENTIALS = 3  # the first so many may crowd together
-_BODY, _ITEM_GAP, _SPAWN_GAP = 60, 220, 600  # units
 
 
 def choose_spawns(lattice: Lattice, items: Sequence[Site], wide: bool) -> list[Site]:

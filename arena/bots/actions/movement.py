@@ -1,29 +1,31 @@
-"""Actions that imitate the habits of people, for simulated players."""
+"""Actions for moving and waiting. The first three imitate the habits of people, for simulated players."""
 
+from arena.bots import travel
+from arena.bots.actions.declarations import THERE, Action, Coordinate, Distance, Output, Seconds, action
 from arena.bots.actions.items import next_stop, stop_at
-from arena.bots.actions.ranges import Seconds
-from arena.bots.blackboard import Blackboard
+from arena.bots.blackboard import Blackboard, Purpose
 from arena.bots.observation import NOTHING, Observation
-from arena.bots.purposes import Purpose
-from arena.bots.travel import go_to
-from arena.jit import compiled, happens, rotate, uniform
+from arena.jit import RADIANS_PER_DEGREE, at_most, compiled, cos, happens, rotate, sin, uniform
 
 POST_WITHIN = 120.0
 GLANCES_PER_SECOND = 0.7
+WIDEST_TURN = 30 * RADIANS_PER_DEGREE
+
+MOVING: list[Action] = []
 
 
-@compiled
+@action(MOVING)
 def hold(me: Observation, board: Blackboard, seconds: Seconds = 60) -> bool:
     """Go to a place and watch from it, returning after a death. Pick another after about `seconds`."""
     if me.time >= board.post_until:
         board.post, board.post_until = next_stop(me, board, 1.0), me.time + about(board, seconds)
     x, y = stop_at(me, board.post)
-    if not go_to(me, board, x, y, POST_WITHIN, Purpose.POST, NOTHING):
+    if not travel.go_to(me, board, x, y, POST_WITHIN, Purpose.POST, NOTHING):
         look_around(me, board)
     return True
 
 
-@compiled
+@action(MOVING, unless="it is not time to pause")
 def pause(me: Observation, board: Blackboard, every: Seconds = 5, seconds: Seconds = 1.5) -> bool:
     """After about `every` seconds, stop and look around for about `seconds`. In between, it cannot act."""
     if me.time >= board.pause_until:
@@ -35,13 +37,12 @@ def pause(me: Observation, board: Blackboard, every: Seconds = 5, seconds: Secon
     return True
 
 
-@compiled
+@action(MOVING, unless=f"it is not time to turn back, {THERE}")
 def double_back(me: Observation, board: Blackboard, every: Seconds = 3) -> bool:
     """After about `every` seconds, go back to where it was halfway, and tour elsewhere from there."""
     if me.time >= board.turn_back_at:
-        if me.time < board.turn_back_at + every and go_to(
-            me, board, board.crumb.x, board.crumb.y, POST_WITHIN, Purpose.BACK, NOTHING
-        ):
+        crumb, in_time = board.crumb, me.time < board.turn_back_at + every
+        if in_time and travel.go_to(me, board, crumb.x, crumb.y, POST_WITHIN, Purpose.BACK, NOTHING):
             board.tour_stop = NOTHING
             return True
         stretch = about(board, every)
@@ -49,6 +50,40 @@ def double_back(me: Observation, board: Blackboard, every: Seconds = 3) -> bool:
     if me.time <= board.crumb_at:
         board.crumb.x, board.crumb.y = me.x, me.y
     return False
+
+
+@action(MOVING, unless="it is there already, or there is no way")
+def go_to(
+    me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0, within: Distance = 50
+) -> bool:
+    """Find the way to a point. It cannot act once it is there, or if there is no way."""
+    return travel.go_to(me, board, x, y, within, Purpose.POINT, NOTHING)
+
+
+@action(MOVING)
+def drive(
+    me: Observation,
+    board: Blackboard,
+    forward: Output = 0,
+    right: Output = 0,
+    turn: Output = 0,
+    shoot: Output = 0,
+    jump: Output = 0,
+) -> bool:
+    """Move relative to its facing. It faces an enemy in sight, or else turns right by `turn` x 30 degrees."""
+    command = board.command
+    x, y = rotate(me.face_x, me.face_y, forward, right)
+    command.move_x, command.move_y = at_most(x, y, 1.0)
+    angle = turn * WIDEST_TURN
+    command.face_x, command.face_y = rotate(me.face_x, me.face_y, cos(angle), sin(angle))
+    command.target, command.fire, command.jump = me.enemy, shoot > 0, jump > 0
+    return True
+
+
+@action(MOVING)
+def wait(me: Observation, board: Blackboard) -> bool:
+    """Stand still."""
+    return True
 
 
 @compiled

@@ -1,1 +1,0 @@
-"""Levels as grids, polygons and sites, and the generator of new ones."""
