@@ -24,7 +24,7 @@ from neuroevo.config.calls import check_out_path, checked
 from neuroevo.config.game import read_rules
 from neuroevo.levels.map_reader import examine, load_map
 from neuroevo.levels.notes import Reading
-from neuroevo.levels.playing_area import unreachable_parts
+from neuroevo.levels.sites import unreachable_parts
 from neuroevo.levels.wad_writer import check_convertible, check_installed, write_wad
 from neuroevo.progress import say
 from neuroevo.reports.colours import SIGNATURE

@@ -27,8 +27,6 @@ from neuroevo.levels.notes import Reading
 from neuroevo.storage.documents import Document
 from neuroevo.storage.text import read_text
 
-# The grid of characters in a TOML map. Letter case, indentation and blank lines do not matter.
-
 GROUND = {chr(WALL): "wall", chr(FLOOR): "floor", chr(PIT): "pit"}
 SITE_KINDS = {
     "S": "spawn", "*": BASE,
@@ -38,8 +36,12 @@ SITE_KINDS = {
 }  # fmt: skip
 _MOST_SITES = MAX_SPAWNS + MAX_ITEMS + 2
 
+OPEN, SOLID = ".GS", "@OTW"
+_HEADER = "A MovingAI map begins with the lines `type octile`, `height H`, `width W` and `map`"
+
 
 def read_grid(document: Document, settings: MapSettings) -> Layout:
+    """Letter case, indentation and blank lines do not matter."""
     text, kinds = settings.grid, SITE_KINDS | _own_symbols(document, settings)
     cell = (settings.cell_among(tiles=1) if settings.unit == "tiles" else settings.cell) or CELL
     # TOML drops a line break that directly follows the opening quotes.
@@ -80,10 +82,6 @@ def _own_symbols(document: Document, settings: MapSettings) -> dict[str, str]:
         if kind not in (kinds := ["spawn", "base", *settings.kinds]):
             raise document.error(("legend", symbol), unknown("item", kind, kinds))
     return {symbol.upper(): settings.meaning(kind) for symbol, kind in settings.legend.items()}
-
-
-OPEN, SOLID = ".GS", "@OTW"
-_HEADER = "A MovingAI map begins with the lines `type octile`, `height H`, `width W` and `map`"
 
 
 def read_movingai(path: Path, settings: MapSettings) -> Reading:

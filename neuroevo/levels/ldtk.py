@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from arena import CELL, Floats, InputError, Mask, shorten, unknown
-from neuroevo.levels.editor import AREAS, SQUARE, Drawing, Layer, Node, json_tree
-from neuroevo.levels.layout import lay_out
+from neuroevo.levels.drawing import AREAS, SQUARE, Drawing, Layer, Node, json_tree, lay_out
 from neuroevo.levels.limits import check_grid
 from neuroevo.levels.map_file import BASE, MapSettings
 from neuroevo.levels.names import IGNORED, Names, listed
@@ -18,14 +17,8 @@ from neuroevo.storage.text import read_text
 
 MAX_BYTES = 64_000_000
 MAX_ELEMENTS = 3_000_000  # each tile has four
-PASSABLE = (
-    "floor",
-    "ladder",
-    "walkable",
-    "path",
-    "empty",
-    "door",
-)  # values that a layer of collisions may have
+# Values that a layer of collisions may have.
+PASSABLE = "floor", "ladder", "walkable", "path", "empty", "door"
 
 
 def read_ldtk(path: Path, settings: MapSettings) -> Reading:
@@ -46,12 +39,8 @@ def _read_level(project: Node, level: Node, settings: MapSettings, doubts: list[
         (each for each in layers if names.role("layers", each.text("__identifier")) == "wall"), ruling
     )
     size = ruling.count("__cWid"), ruling.count("__cHei")
-    cell = settings.cell_among(tiles=1, px=ruling.count("__gridSize")) or CELL
-    check_grid(level.place, *size, cell, settings.units)
-    drawing = Drawing(level, names, settings.units, size, doubts=list(doubts))
-    walk = _Walk(
-        drawing, project.child("defs"), ruling.count("__gridSize"), settings.solid_tiles is not False
-    )
+    drawing = Drawing(level, names, settings, ruling.count("__gridSize"), size, doubts=list(doubts))
+    walk = _Walk(drawing, project.child("defs"))
     for node in reversed(layers):  # from the ground up, as Tiled has them
         walk.add(node)
     grids = [each.text("__identifier") for each in layers if each.text("__type") == "IntGrid"]
@@ -62,13 +51,11 @@ def _read_level(project: Node, level: Node, settings: MapSettings, doubts: list[
             Doubt(f"its one IntGrid layer, {shorten(grids[0])!r}, is taken for wall", naming("floor", grids))
         )
         return reading
-    return lay_out(drawing, cell).check_scale(settings, "tile", cell, "tiles", "px")
+    return lay_out(drawing)
 
 
 def _read(path: Path) -> Node:
-    if not (text := read_text(path, MAX_BYTES)).strip():
-        raise InputError(f"{path}: is empty. Check that it was saved.")
-    return json_tree(path, text, "LDtk", MAX_ELEMENTS)
+    return json_tree(path, read_text(path, MAX_BYTES), "LDtk", MAX_ELEMENTS)
 
 
 def _chosen_level(project: Node, wanted: str | None) -> tuple[Node, list[Doubt]]:
@@ -92,13 +79,13 @@ def _chosen_level(project: Node, wanted: str | None) -> tuple[Node, list[Doubt]]
 
 
 class _Walk:
-    def __init__(self, drawing: Drawing, definitions: Node, grid_size: int, solid_tiles: bool) -> None:
-        self._drawing, self._names, self._grid_size = drawing, drawing.names, grid_size
+    def __init__(self, drawing: Drawing, definitions: Node) -> None:
+        self._drawing, self._names, self._grid_size = drawing, drawing.names, drawing.tile_pixels
         self._layers = {each.text("uid"): each for each in definitions.children("layers")}
         self._solid_tiles = {
             tileset.text("uid"): self._tagged(tileset)
             for tileset in definitions.children("tilesets")
-            if solid_tiles
+            if drawing.settings.solid_tiles is not False
         }
 
     def add(self, node: Node) -> None:
@@ -110,7 +97,7 @@ class _Walk:
             for entity in node.children("entityInstances", "entity", "__identifier"):
                 self._add_entity(layer, entity, role, self._offset(node))
             return
-        check_grid(node.place, node.count("__cWid"), node.count("__cHei"), CELL, self._drawing.units)
+        check_grid(node.place, node.count("__cWid"), node.count("__cHei"), CELL, self._drawing.settings.units)
         self._drawing.count("tiles", node.count("__cWid") * node.count("__cHei"))
         for label, own, cells in self._values(node, role) if kind == "IntGrid" else self._tiles(node, role):
             self._add_cells(self._drawing.add_layer(label, "tile", node.place), node, own, cells)
@@ -130,11 +117,8 @@ class _Walk:
             for value, word in (dict.fromkeys(values, "") | words).items()
         }
         # Where a value is called wall, the others in a layer of collisions are something else.
-        rest = (
-            None
-            if role == "wall" and "wall" in roles.values() and not self._names.chose("wall", name)
-            else role
-        )
+        has_walls = role == "wall" and "wall" in roles.values() and not self._names.chose("wall", name)
+        rest = None if has_walls else role
         for value in values:
             word = words.get(value, "")
             own = roles[value] or ("wall" if self._names.sounds_solid(word) else None)
@@ -181,7 +165,7 @@ class _Walk:
         own = self._names.role("entities", name)
         tagged = self._names.role("tags", *tags)
         role = own or tagged or layer_role or ("wall" if self._names.sounds_solid(name) else None)
-        size = np.array([entity.number("width"), entity.number("height")])
+        size = entity.pair("width", "height")
         corners = (SQUARE - _pair(entity, "__pivot")) * size + _pair(entity, "px")
         # An entity is mostly a creature or a trigger, so one without a role is no cause for doubt.
         outline = corners if role in (*AREAS, BASE, "spawn", "item", *self._names.kinds) else corners[:1]
@@ -194,9 +178,7 @@ class _Walk:
         layer.names.add(name)
 
     def _offset(self, node: Node) -> Floats:
-        return np.asarray(
-            np.array([node.number("__pxTotalOffsetX"), node.number("__pxTotalOffsetY")]) / self._grid_size
-        )
+        return node.pair("__pxTotalOffsetX", "__pxTotalOffsetY") / self._grid_size
 
 
 def _pair(node: Node, key: str) -> Floats:

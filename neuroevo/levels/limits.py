@@ -24,9 +24,8 @@ def check_grid(place: str, columns: int, rows: int, cell: float, units: Units) -
         raise InputError(f"{place}: is larger than the limit of {units.show(MAX_SIDE)} a side. Lower `cell`.")
     if cell < SMALLEST_CELL:
         advice = f"Raise `cell` to {units.number(SMALLEST_CELL)} or more"
-        advice += f', or if the file is in {units.name} and does not say so, add unit = "{units.name}"' * (
-            units != ARENA
-        )
+        if units != ARENA:
+            advice += f', or if the file is in {units.name} and does not say so, add unit = "{units.name}"'
         raise InputError(f"{place}: has cells of {units.show(cell)}. {advice}.")
 
 

@@ -72,9 +72,8 @@ class MapFile(Settings):
     pit: Annotated[tuple[Polygon, ...], Field(max_length=MAX_POLYGONS)] = ()
     spawn: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] = ()
     item: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] | None = None  # None: place some
-    base: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] | None = (
-        None  # None: its source's, if any
-    )
+    # None: its source's, if any
+    base: Annotated[tuple[Spawn, ...], Field(max_length=MAX_SPAWNS)] | None = None
 
 
 class MapSettings(MapFile):

@@ -34,9 +34,8 @@ from neuroevo.levels.limits import check_crowding, check_polygons
 from neuroevo.levels.map_file import MapFile, MapSettings, Polygon
 from neuroevo.levels.notes import Doubt, Reading
 from neuroevo.levels.picture import read_picture
-from neuroevo.levels.playing_area import wall_off_margin
-from neuroevo.levels.sites import check_bases, mend_bases, mend_sites, missing_sites
-from neuroevo.levels.tiled import read_tiled
+from neuroevo.levels.sites import check_bases, mend_bases, mend_sites, missing_sites, wall_off_margin
+from neuroevo.levels.tiled_reader import read_tiled
 from neuroevo.levels.wad_reader import read_wad
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import DEFAULT_MODE, NotFoundError, find, is_shipped

@@ -72,7 +72,7 @@ class Reading:
 
     def as_flags(self, change: str) -> str:
         """With what keeps the rest of the reading as it is."""
-        kept = ["solid_tiles=true"] * (self.heeds_marks and change.startswith("layers.wall"))
+        kept = ["solid_tiles=true"] if self.heeds_marks and change.startswith("layers.wall") else []
         return " ".join(f"--set {quoted(each)}" for each in [change, *kept] if each)
 
 

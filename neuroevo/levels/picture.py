@@ -37,8 +37,20 @@ MAX_OUTLINES = 3000
 MAX_SAMPLES = 1200  # a side. pymunk calls back into Python for each sample
 TOLERANCE = 0.7  # pixels: enough to straighten a slope, and too little to flatten a line one pixel thick
 
+MAX_BYTES = 16_000_000
+MAX_PIXELS_A_SIDE = 6000
+PLAN_SIDE = 4096  # units along a plan's longer side, unless `cell` says otherwise
+ALWAYS_A_GRID = 128  # squares a side
+LARGEST_GRID = 512
+_DENSE = 0.2  # edges for each square. No drawing has so many: it is a maze, or noise
+_SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
+_WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
+_BUILDING_SHARE = 0.3  # of the ink, in one piece. Scattered pillars have no doors to close
+_WIDEST_DOOR = 0.12  # of the building's longer side
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
-def trace(walls: Mask) -> BaseGeometry | None:
+
+def _trace(walls: Mask) -> BaseGeometry | None:
     """The walls, measured in pixels. None if they have too much outline."""
     height, width = walls.shape
     shrink = math.ceil(max(height, width) / MAX_SAMPLES)
@@ -98,19 +110,6 @@ def _without_steps(ring: Floats) -> Floats:
     return np.concatenate([points, points[:1]])
 
 
-MAX_BYTES = 16_000_000
-MAX_PIXELS_A_SIDE = 6000
-PLAN_SIDE = 4096  # units along a plan's longer side, unless `cell` says otherwise
-ALWAYS_A_GRID = 128  # squares a side
-LARGEST_GRID = 512
-_DENSE = 0.2  # edges for each square. No drawing has so many: it is a maze, or noise
-_SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
-_WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
-_BUILDING_SHARE = 0.3  # of the ink, in one piece. Scattered pillars have no doors to close
-_WIDEST_DOOR = 0.12  # of the building's longer side
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-
-
 def read_picture(path: Path, settings: MapSettings) -> Reading:
     walls = _dark_pixels(path, settings.invert)
     block = _block_size(walls)
@@ -138,7 +137,7 @@ def read_picture(path: Path, settings: MapSettings) -> Reading:
         problem = f"would be {units.number(width)} x {units.show(height)}"
         problem += f", and a side must be from {units.number(100)} to {units.show(MAX_SIDE)}"
         raise InputError(f"{path}: {problem}. Change `cell`, the length of a pixel.")
-    if (traced := trace(walls)) is None:
+    if (traced := _trace(walls)) is None:
         problem = f"has more than the limit of {MAX_OUTLINES:,} shapes or {MAX_EDGES:,} pixels of outline"
         advice = (
             how_to_set(f"cell={settings.units.number(CELL)}")

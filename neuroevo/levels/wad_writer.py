@@ -14,6 +14,15 @@ SCALE = 25 / 16  # arena units to one of Doom's: the two bodies' radii
 PLAYER_START, DEATHMATCH_START = 1, 11
 TEAM_STARTS, TEAM_FLAGS = (5080, 5081), (5130, 5131)  # blue and red, in Zandronum and Odamex
 
+OTHER_ITEMS = {8, 2005, 2015, 2022, 2023, 2024, 2025, 2026, 2045}
+OBSTACLES = {*range(25, 38), *range(41, 49), *range(54, 58), 70, 85, 86, 2028, 2035}
+
+LONGEST_SIDE = 30_000  # Doom's numbers overflow at 32,768
+MAX_LINES = 30_000
+_FLOOR, _PIT, _NONE = 0, 1, -1  # sectors
+_HEIGHT, _DEPTH = 160, 48
+_ALWAYS = dict.fromkeys(["skill1", "skill2", "skill3", "skill4", "skill5", "single", "coop", "dm"], True)
+
 
 class Thing(NamedTuple):
     number: int  # its type in a level
@@ -46,8 +55,6 @@ KINDS = {thing.number: thing.standard for thing in THINGS.values()} | {
     2010: "rocket_ammo",
     2047: "shock_ammo",
 }
-OTHER_ITEMS = {8, 2005, 2015, 2022, 2023, 2024, 2025, 2026, 2045}
-OBSTACLES = {*range(25, 38), *range(41, 49), *range(54, 58), 70, 85, 86, 2028, 2035}
 
 
 def scale_in(units: Units) -> float:
@@ -61,13 +68,6 @@ def check_installed(place: object, *packages: str) -> None:
             raise InputError(
                 f"{place}: needs the package {package}. Install it with: pip install {' '.join(packages)}"
             )
-
-
-LONGEST_SIDE = 30_000  # Doom's numbers overflow at 32,768
-MAX_LINES = 30_000
-_FLOOR, _PIT, _NONE = 0, 1, -1  # sectors
-_HEIGHT, _DEPTH = 160, 48
-_ALWAYS = dict.fromkeys(["skill1", "skill2", "skill3", "skill4", "skill5", "single", "coop", "dm"], True)
 
 
 def check_convertible(level_map: Map) -> None:

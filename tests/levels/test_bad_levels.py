@@ -91,7 +91,7 @@ CASES = [
     ("a.tmx", lambda: '<tileset name="x"/>', "is not a Tiled map"),
     ("a.tmj", lambda: tmj()[:50], "cut short"),
     ("a.tmj", lambda: "[" * 100_000, "nested more than 64 deep"),
-    ("a.tmj", lambda: nested_groups(100), "nested more than 64 deep"),
+    ("a.tmj", lambda: nested_groups(100), "more than 64 nested groups"),
     ("a.map", lambda: movingai()[:120], "has 5 rows, but its height is 11. It is cut short"),
     ("a.map", lambda: movingai().replace("T..T.", "T..T?"), "line 8, column 5: unknown symbol '?'"),
     ("a.map", lambda: movingai().replace("height 11", "height 1537"), "limit of 1536 cells"),
