@@ -24,7 +24,6 @@ from arena import (
     parse_score,
 )
 from neuroevo.config.bots import load_bot
-from neuroevo.exports.formulas import output_keys
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import DEFAULT_MAP
 
@@ -103,7 +102,7 @@ def record_lives(match: Match) -> list[Life]:
     bot, agent, counts = match.setup.bots[0], match.agents[0], match.world.tally.agents[0]
     assert bot.network is not None
     slots, inputs = bot.network.slots, len(bot.network.sensors.names)
-    outputs = [slots.get(key) for key in output_keys(bot.network).values()]
+    outputs = [slots.get(key) for key in range(len(bot.network.output_names))]
     lives: dict[int, Life] = defaultdict(list)
     overflowed: set[int] = set()
     while not match.over:

@@ -1,19 +1,60 @@
-"""Exporting a bot, in the format that the file's name asks for."""
+"""Exporting a network: as neat-python's JSON, an ONNX model, or one Python file that checks itself."""
 
+import json
 import logging
+import re
 from importlib.util import find_spec
 from pathlib import Path
+from string import Template
 from typing import Any
 
 from arena import Bot, CaptureTheFlag, GameRules, InputError, Network
 from neuroevo.arguments import Argument
+from neuroevo.config.network_file import network_json
 from neuroevo.config.origins import mode_of
 from neuroevo.exports.examples import Life, record_examples, senses_flags
-from neuroevo.exports.guide import write_guide
-from neuroevo.exports.text_files import as_json, as_python
+from neuroevo.exports.guide import MODULES, laid_out, write_guide
 from neuroevo.storage.outputs import write_bytes
 
+_TEMPLATE = Path(__file__).with_name("standalone.py.template")
+
 log = logging.getLogger(__name__)
+
+
+def _as_json(network: Network, guide: dict[str, Any], examples: list[Life]) -> bytes:
+    data = network_json(network)
+    data["metadata"] |= {"neuroevo": guide, "examples": examples}
+    data["metadata"] = data.pop("metadata")  # last, as it is by far the longest
+    return (laid_out(data, json.dumps) + "\n").encode()
+
+
+def _as_python(network: Network, guide: dict[str, Any], examples: list[Life]) -> bytes:
+    """A user's text goes in through `repr` alone, and never into a comment or a docstring."""
+    formulas = " ".join([*guide["activations"].values(), *guide["aggregations"].values()])
+    called = re.findall(r"(\w+)\(", formulas)
+    imports = {module: [name for name in names if name in called] for module, names in MODULES.items()}
+    data = {
+        "guide": guide,
+        "recurrent": network.recurrent,
+        "output_keys": {name: key for key, name in enumerate(network.output_names)},
+        "module_outputs": list(network.outputs),
+        "nodes": [{**node._asdict(), "links": list(node.links)} for node in network.nodes],
+        "examples": examples,
+    }
+    text = Template(_TEMPLATE.read_text("utf-8")).substitute(
+        {name: laid_out(value, repr) for name, value in data.items()},
+        imports="".join(
+            f"\nfrom {module} import {', '.join(names)}" for module, names in imports.items() if names
+        ),
+        activations=_functions("z", guide["activations"]),
+        aggregations=_functions("signals", guide["aggregations"]),
+    )
+    return text.encode()
+
+
+def _functions(argument: str, formulas: dict[str, str]) -> str:
+    lines = "".join(f"    {name!r}: lambda {argument}: {text},\n" for name, text in formulas.items())
+    return f"{{\n{lines}}}"
 
 
 def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False, mode: str | None = None) -> None:
@@ -43,7 +84,7 @@ def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False, mod
     if kind == ".onnx":
         write_bytes(path, _checked_onnx(network, guide, examples, double))
     else:
-        write_bytes(path, (as_json if kind == ".json" else as_python)(network, guide, examples))
+        write_bytes(path, (_as_json if kind == ".json" else _as_python)(network, guide, examples))
 
 
 def _checked_onnx(network: Network, guide: dict[str, Any], examples: list[Life], double: bool) -> bytes:

@@ -1,5 +1,6 @@
 """An ONNX model, with the guide and the examples in its metadata."""
 
+import ast
 import json
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,10 +13,10 @@ from onnx.reference import ReferenceEvaluator
 
 from arena import Network, Node
 from neuroevo.exports.examples import Life
-from neuroevo.exports.formulas import output_keys
-from neuroevo.exports.text_files import laid_out
+from neuroevo.exports.guide import ACTIVATIONS, laid_out
 
 OPSET, IR_VERSION = 13, 7  # both of 2020, as the runtimes in game engines lag
+_OPERATORS = {"Mult": "Mul", "Gt": "Greater", "Eq": "Equal"}  # those that ONNX names otherwise than Python
 
 TOLERANCE = 1e-3  # of float32 on the examples; relative, for an output beyond 1
 _ABOUT = (
@@ -58,16 +59,26 @@ class Graph:
         return self.constants[-1].name
 
 
-def _steep(g: Graph, z: str) -> str:
-    return g("Clip", g("Mul", z, 5), -60, 60)
+def _translated(g: Graph, formula: ast.expr, z: str) -> str:
+    """An activation's formula, as operators."""
 
+    def applied(operator: str, *parts: ast.expr) -> str:
+        return g(operator, *(_translated(g, part, z) for part in parts))
 
-def _square(g: Graph, z: str) -> str:
-    return g("Mul", z, z)
-
-
-def _elu(g: Graph, z: str, scale: float) -> str:
-    return g("Add", g("Relu", z), g("Mul", g("Sub", g("Exp", g("Min", z, 0)), 1), scale))
+    match formula:
+        case ast.Constant(int(number) | float(number)):
+            return g.numbers(number)
+        case ast.Name("z"):
+            return z
+        case ast.Call(ast.Name(function), arguments):
+            return applied(function.title(), *arguments)
+        case ast.UnaryOp(ast.USub(), operand):
+            return applied("Neg", operand)
+        case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]):
+            return applied(_OPERATORS.get(name := type(operator).__name__, name), left, right)
+        case ast.IfExp(test, body, otherwise):
+            return applied("Where", test, body, otherwise)
+    raise NotImplementedError(ast.unparse(formula))
 
 
 def _sum(g: Graph, signals: str, count: int) -> str:
@@ -89,28 +100,6 @@ def _reduction(operator: str) -> Callable[[Graph, str, int], str]:
     return lambda g, signals, count: g(operator, signals, axes=[2], keepdims=0)
 
 
-# Built from arithmetic where ONNX's own operator is missing from some runtimes, or is coarse near 0.
-ACTIVATIONS: dict[str, Callable[[Graph, str], str]] = {
-    "tanh": lambda g, z: g("Tanh", g("Mul", z, 2.5)),
-    "sigmoid": lambda g, z: g("Div", 1, g("Add", g("Exp", g("Neg", _steep(g, z))), 1)),
-    "relu": lambda g, z: g("Relu", z),
-    "identity": lambda g, z: z,
-    "clamped": lambda g, z: g("Clip", z, -1, 1),
-    "sin": lambda g, z: g("Sin", _steep(g, z)),
-    "gauss": lambda g, z: g("Exp", g("Mul", _square(g, g("Clip", z, -3.4, 3.4)), -5)),
-    "elu": lambda g, z: _elu(g, z, 1),
-    "lelu": lambda g, z: g("Max", z, g("Mul", z, 0.005)),
-    "selu": lambda g, z: g("Mul", _elu(g, z, 1.6732632423543772), 1.0507009873554805),
-    "softplus": lambda g, z: g("Mul", g("Log", g("Add", g("Exp", _steep(g, z)), 1)), 0.2),
-    "abs": lambda g, z: g("Abs", z),
-    "hat": lambda g, z: g("Relu", g("Sub", 1, g("Abs", z))),
-    "square": _square,
-    "cube": lambda g, z: g("Mul", _square(g, z), z),
-    "exp": lambda g, z: g("Exp", g("Clip", z, -60, 60)),
-    "log": lambda g, z: g("Log", g("Max", z, 1e-7)),
-    "inv": lambda g, z: g("Where", g("Equal", z, 0), 0, g("Div", 1, z)),
-}
-
 # Each turns [batch, nodes, count] signals into [batch, nodes].
 AGGREGATIONS: dict[str, Callable[[Graph, str, int], str]] = {
     "sum": _sum,
@@ -131,7 +120,7 @@ def as_onnx(network: Network, guide: dict[str, Any], examples: list[Life], doubl
         return helper.make_tensor_value_info(name, kind, ["batch", width])
 
     inputs = [rows("inputs", len(network.sensors.names))]
-    outputs = [rows("outputs", len(output_keys(network)))]
+    outputs = [rows("outputs", len(network.output_names))]
     if network.recurrent:
         width = len(_state_keys(network))
         inputs.append(rows("state", width))
@@ -184,7 +173,7 @@ def _compute(graph: Graph, network: Network) -> None:
         for node in (node for batch in batches for node in batch):
             columns[node.key] = len(keys)  # a recurrent node's new value takes over from its old one
             keys.append(node.key)
-    graph.name(graph.columns(values, [columns[key] for key in output_keys(network).values()]), "outputs")
+    graph.name(graph.columns(values, [columns[key] for key in range(len(network.output_names))]), "outputs")
     if network.recurrent:
         state = [0 if key is None else columns[key] for key in _state_keys(network)]
         graph.name(graph.columns(values, state), "next_state")
@@ -208,9 +197,8 @@ def _batches(layer: list[Node]) -> list[list[Node]]:
         if not node.links:
             bias = node.bias + (node.response if node.aggregation == "product" else 0)
             node = node._replace(aggregation="sum", bias=bias)
-        batches[
-            node.activation, node.aggregation, 0 if node.aggregation == "sum" else len(node.links)
-        ].append(node)
+        width = 0 if node.aggregation == "sum" else len(node.links)
+        batches[node.activation, node.aggregation, width].append(node)
     return list(batches.values())
 
 
@@ -225,4 +213,4 @@ def _fire(graph: Graph, values: str, columns: dict[int, int], nodes: list[Node])
     total = AGGREGATIONS[nodes[0].aggregation](graph, signals, count)
     scaled = graph("Mul", total, graph.numbers([node.response for node in nodes]))
     z = graph("Add", scaled, graph.numbers([node.bias for node in nodes]))
-    return ACTIVATIONS[nodes[0].activation](graph, z)
+    return _translated(graph, ast.parse(ACTIVATIONS[nodes[0].activation], mode="eval").body, z)
