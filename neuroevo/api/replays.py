@@ -41,11 +41,11 @@ from neuroevo.study.folder import StudyFolder
 if TYPE_CHECKING:
     from neuroevo.reports.replay.film import Screen
 
-LONGEST_FILM = 300  # seconds of a GIF, or of any film of Doom: all their pictures are held in memory
+LONGEST_FILM = 300  # seconds of a GIF, or of another engine's film: all their pictures are held in memory
 
 
 class Shoot(NamedTuple):
-    """A match in Doom, yet to be filmed."""
+    """A match in another engine, yet to be filmed."""
 
     setup: Setup
     seed: int
@@ -69,17 +69,20 @@ def save_screen(screen: "Screen", busiest: int, path: Path) -> None:
             save(screen, draft, lambda total: meter.update(1, total=total))
 
 
-def film_in_doom(shoots: Sequence[Shoot], path: Path) -> None:
+def film_in_engine(shoots: Sequence[Shoot], path: Path) -> None:
     from neuroevo.engines.film import Film
     from neuroevo.reports.replay.film import Screen, stride_for
 
+    engine = shoots[0].setup.engine
+    assert engine is not None
+    title = engine.name.title()
     if path.suffix.lower() == ".html":
-        raise Argument("out", path).error("a match in Doom is filmed. Write a .gif, an .mp4 or a .png.")
+        raise Argument("out", path).error(f"a match in {title} is filmed. Write a .gif, an .mp4 or a .png.")
     if (seconds := max(each.setup.seconds for each in shoots)) > LONGEST_FILM:
-        raise Argument("seconds").error(f"a film of Doom lasts at most {LONGEST_FILM} seconds.")
+        raise Argument("seconds").error(f"a film of {title} lasts at most {LONGEST_FILM} seconds.")
     rate = shoots[0].setup.rules.tick_rate
     tics, stride = max(round(seconds * rate), 1), stride_for(rate, path)
-    with progress("playing in Doom", tics * len(shoots)) as meter:
+    with progress(f"playing in {title}", tics * len(shoots)) as meter:
         films = [Film(*shoot, stride, lambda: meter.update(1)) for shoot in shoots]
     save_screen(Screen(films, tics, rate, stride), stride * int(np.argmax(films[0].interest)), path)
 
@@ -91,7 +94,7 @@ class Replay:
     """One match, or two side by side. In a notebook it shows its page."""
 
     def __init__(self, recordings: list[Recording], shoots: Sequence[Shoot] = ()) -> None:
-        """A match in Doom leaves no recording, so it has `shoots`, and is played for each film."""
+        """Another engine's match leaves no recording, so it has `shoots`, and is played for each film."""
         self._recordings, self._shoots = recordings, shoots
 
     @checked
@@ -99,7 +102,7 @@ class Replay:
         """As an .html page, a .gif, an .mp4, or a .png of the busiest moment."""
         check_out_path(path := as_path("out", out), *SUFFIXES)
         if self._shoots:
-            film_in_doom(self._shoots, path)
+            film_in_engine(self._shoots, path)
         else:
             _save(self._recordings, path)
         return path
@@ -186,7 +189,9 @@ def replay(
     recordings = [each for each in matches if isinstance(each, Recording)]
     shoots = [each for each in matches if isinstance(each, Shoot)]
     if recordings and shoots:
-        raise InputError("One match is in Doom, and the other in the arena. Replay them one at a time.")
+        raise InputError(
+            "One match is in another engine, and the other in the arena. Replay them one at a time."
+        )
     if len({each.tick_rate for each in recordings}) > 1:
         raise InputError("The two matches have different tick rates. Replay them one at a time.")
     result = Replay(recordings, shoots)

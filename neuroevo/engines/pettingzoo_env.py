@@ -43,6 +43,12 @@ class Learner:
 """
 LEARNER = Bot("learner", script=Script(_SOURCE, "Learner", "<learner>"))
 
+CONTROLS = tuple(parameters(drive))
+RENDER_MODES = "rgb_array", "human"
+STATE_PER_AGENT, STATE_OF_MATCH, STATE_PER_FLAG = 12, 2, 6
+
+Floats = NDArray[np.float32]
+
 
 @dataclass(frozen=True)
 class Episodes:
@@ -61,13 +67,6 @@ class Episodes:
         setup = self.config.setup(side(self.team, self.partners, partner), level)
         against = side(setup.against, self.opponents, opponent)
         return replace(setup, against=against, averages=self.averages), self.config.maps[level]
-
-
-CONTROLS = tuple(parameters(drive))
-RENDER_MODES = "rgb_array", "human"
-STATE_PER_AGENT, STATE_OF_MATCH, STATE_PER_FLAG = 12, 2, 6
-
-Floats = NDArray[np.float32]
 
 
 class _BadValueError(InputError, ValueError):
@@ -158,14 +157,8 @@ class ArenaEnv(ParallelEnv):
         match = self._begun()
         agents, speed = match.state["agents"][0, : len(match.agents)], match.setup.rules.run_speed
         columns = (
-            *(agents["alive"], *self._as_shares(agents)),
-            *(
-                agents["z"] / 100,
-                agents["vx"] / speed,
-                agents["vy"] / speed,
-                agents["face_x"],
-                agents["face_y"],
-            ),
+            *(agents["alive"], *self._as_shares(agents), agents["z"] / 100),
+            *(agents["vx"] / speed, agents["vy"] / speed, agents["face_x"], agents["face_y"]),
             *(agents["health"] / 100, agents["armour"] / 100, agents["weapon"], agents["reload"].clip(0)),
         )
         rest = [match.world.tick / match.world.last_tick, self._lead()]
@@ -204,9 +197,9 @@ class ArenaEnv(ParallelEnv):
         self._match.step(0, then_look=True)
         self._renderer: Renderer | None = None
         if self.render_mode:
-            from neuroevo.engines import screen as rendering  # matplotlib is slow to load
+            from neuroevo.engines import screen  # matplotlib is slow to load
 
-            self._renderer = rendering.Renderer(self._match, level_map)
+            self._renderer = screen.Renderer(self._match, level_map)
 
     def _advance(self, actions: dict[str, list[float]]) -> None:
         self._history.append(actions)

@@ -27,8 +27,6 @@ from neuroevo.config.bots import load_bot
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import DEFAULT_MAP
 
-# The match that an export's examples come from. It has the flags and the talk that the bot attends to.
-
 _TALK = (
     Rule(do="give_orders(every=3)"),
     Rule(do="call_carrier"),
@@ -36,16 +34,18 @@ _TALK = (
     Rule(when="health < 50", do="call_hurt"),
 )
 
+LIVES, DECISIONS = 3, 40  # enough to show the state building up and clearing, in about 100 kB
+_ALWAYS_FIGHT = Rule(rule=(Rule(do="network"), Rule(do="tour")))
+
 
 def example_setup(bot: Bot, level: BakedMap, rules: GameRules, mode: str) -> Setup:
-    partner, against = (
-        load_bot(NAMED_MODES[mode].usual_partner),
-        tuple(map(load_bot, NAMED_MODES[mode].usual_opponents)),
-    )
+    """The match that an export's examples come from. It has the talk that the bot attends to."""
+    played = NAMED_MODES[mode]
+    partner, against = load_bot(played.usual_partner), tuple(map(load_bot, played.usual_opponents))
     if any_among(MESSAGE_FACTS, facts_used(bot)):
         assert partner.root is not None
         partner = replace(partner, root=Rule(rule=(*_TALK, partner.root)))
-    return Setup(level, (bot, partner), against, rules, mode=NAMED_MODES[mode])
+    return Setup(level, (bot, partner), against, rules, mode=played)
 
 
 def senses_flags(bot: Bot) -> bool:
@@ -70,10 +70,6 @@ def _facts_sensed(bot: Bot) -> set[str]:
 def _names_in(texts: Iterable[str], terms: Terms) -> set[str]:
     steps = (step for text in texts for step in parse_score(text, terms))
     return {SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME}
-
-
-LIVES, DECISIONS = 3, 40  # enough to show the state building up and clearing, in about 100 kB
-_ALWAYS_FIGHT = Rule(rule=(Rule(do="network"), Rule(do="tour")))
 
 
 class Decision(TypedDict):

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from arena import Bot, CaptureTheFlag, GameRules, InputError, Network
+from arena import NAMED_MODES, Bot, GameRules, InputError, Network
 from neuroevo.arguments import Argument
 from neuroevo.config.network_file import network_json
 from neuroevo.config.origins import mode_of
@@ -75,7 +75,7 @@ def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False, mod
         advice = "Install it with `pip install onnx`, or export a .json or a .py"
         raise Argument("out", path).error(f"writing ONNX needs the package onnx. {advice}.")
     mode = mode or mode_of([bot])
-    if mode != CaptureTheFlag.name and senses_flags(bot):
+    if senses_flags(bot) and "flags" not in NAMED_MODES[mode].sensors:
         log.warning("The examples in %s are of a match without flags, so its flag inputs never change.", path)
     guide = write_guide(bot, network, rules, mode)
     examples = record_examples(bot, rules, mode)

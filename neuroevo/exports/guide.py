@@ -262,10 +262,8 @@ def _game(bot: Bot, network: Network, rules: GameRules) -> dict[str, Any]:
 
 
 def _mode(rules: GameRules, mode: str) -> dict[str, Any]:
+    """With the table of the rules that is named after it, if it has one."""
     if mode == DEFAULT_MODE:
         return {}
-    return {
-        "mode": mode,
-        "pickup_reach": rules.units.from_arena(rules.pickup_reach),
-        **rules.ctf.model_dump(),
-    }
+    own = getattr(rules, mode).model_dump() if mode in GameRules.model_fields else {}
+    return {"mode": mode, "pickup_reach": rules.units.from_arena(rules.pickup_reach), **own}

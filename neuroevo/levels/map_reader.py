@@ -18,6 +18,7 @@ from arena import (
     RESERVED_NAMES,
     STANDARD_GAME,
     STANDARD_RULES,
+    CaptureTheFlag,
     GameRules,
     InputError,
     Layout,
@@ -42,6 +43,10 @@ from neuroevo.storage.catalog import DEFAULT_MODE, NotFoundError, find, is_shipp
 from neuroevo.storage.documents import Document, in_arena_units
 from neuroevo.storage.text import MAX_FILE_BYTES
 
+_OF_EDITORS, _NAME_THE_GROUND = ("layers", "solid_tiles", "outside"), "Name its ground in `layers.floor`"
+
+_DEFAULTS = MapFile()
+
 log = logging.getLogger(__name__)
 
 
@@ -52,7 +57,6 @@ class Format(NamedTuple):
     if_all_wall: str = "Open some of it"
 
 
-_OF_EDITORS, _NAME_THE_GROUND = ("layers", "solid_tiles", "outside"), "Name its ground in `layers.floor`"
 FORMATS = (
     Format((".tmx", ".tmj", ".json", ".xml"), read_tiled, _OF_EDITORS, _NAME_THE_GROUND),
     Format((".ldtk", ".ldtkl"), read_ldtk, (*_OF_EDITORS, "level"), _NAME_THE_GROUND),
@@ -60,7 +64,6 @@ FORMATS = (
     Format((".map",), read_movingai),
     Format((".png",), read_picture, ("invert", "outside"), "If light means wall, set `invert` to true"),
 )
-_DEFAULTS = MapFile()
 _SUFFIXES = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
 
 
@@ -98,26 +101,17 @@ def source_of(document: Document) -> Path | None:
 def build_map(
     name: str, document: Document, rules: GameRules = STANDARD_RULES, mode: str = DEFAULT_MODE
 ) -> Map:
-    level_map, reading = read_level(name, document, rules)
-    if doubts := reading.doubts_of_bases * (mode != DEFAULT_MODE) + reading.doubts:
+    level_map, reading = _read_level(name, document, rules)
+    if doubts := (reading.doubts_of_bases if mode == CaptureTheFlag.name else []) + reading.doubts:
         more = f", and {len(doubts) - 1} more" if len(doubts) > 1 else ""
-        command = command_line(
-            "maps",
-            document.source,
-            *["--game", rules.name if is_shipped("game", rules.name) else "GAME"]
-            * (rules.name != STANDARD_GAME),
-        )
-        log.warning(
-            "%s: this reading is in doubt: %s%s. See `%s`.",
-            document.source,
-            doubts[0].what,
-            more,
-            command,
-        )
+        game = rules.name if is_shipped("game", rules.name) else "GAME"
+        command = command_line("maps", document.source, *([] if game == STANDARD_GAME else ["--game", game]))
+        what = doubts[0].what + more
+        log.warning("%s: this reading is in doubt: %s. See `%s`.", document.source, what, command)
     return level_map
 
 
-def read_level(name: str, document: Document, rules: GameRules) -> tuple[Map, Reading]:
+def _read_level(name: str, document: Document, rules: GameRules) -> tuple[Map, Reading]:
     settings = _settings(migrations.level(document, rules), rules)
     level_map, reading, stands_alone = _as_drawn(name, document, settings)
     own = {site.kind: rules.stand_ins.get(site.kind) for site in level_map.items}
@@ -143,11 +137,8 @@ def _settings(document: Document, rules: GameRules) -> MapSettings:
             raise document.error(("layers", role), unknown("key", role, roles))
     for place, item in enumerate(file.item or ()):
         if item.kind not in settings.kinds:
-            advice = (
-                ""
-                if rules.name != STANDARD_GAME
-                else f" If it is a game's own, name that with {Argument('game')}."
-            )
+            own_game = f" If it is a game's own, name that with {Argument('game')}."
+            advice = own_game if rules.name == STANDARD_GAME else ""
             raise document.error(("item", place, "kind"), unknown("item", item.kind, settings.kinds) + advice)
     return settings
 
@@ -299,7 +290,7 @@ def load_map(
 
 def examine(name: str, changes: Sequence[str], rules: GameRules = STANDARD_RULES) -> tuple[Map, Reading]:
     """The map, and how it was read."""
-    return read_level(*_opened(name, Path(), changes), rules)
+    return _read_level(*_opened(name, Path(), changes), rules)
 
 
 def _opened(name: str, folder: Path, changes: Sequence[str]) -> tuple[str, Document]:
@@ -310,17 +301,12 @@ def _opened(name: str, folder: Path, changes: Sequence[str]) -> tuple[str, Docum
     return map_name(path), open_map(path).with_settings(changes)
 
 
-def _seed_in(name: str) -> str | None:
-    found = re.fullmatch("generated-([0-9]+)", name.strip().lower())
-    return found[1] if found else None
-
-
 def _generated(name: str) -> Map | None:
-    if not (seed := _seed_in(name)):
+    if not (found := re.fullmatch("generated-([0-9]+)", name.strip().lower())):
         return None
     from arena import MAX_LEVEL_SEED, generate
 
-    if len(seed) > 40 or int(seed) > MAX_LEVEL_SEED:
+    if len(seed := found[1]) > 40 or int(seed) > MAX_LEVEL_SEED:
         raise NotFoundError(
             f"the seed in {shorten(name)!r} is too large. Use one from 0 to {MAX_LEVEL_SEED}."
         )

@@ -27,7 +27,7 @@ def desk(tmp_path, monkeypatch):
 
 def match_of(companion, seed=0, **options):
     config = spec_of(engine="doom", **options)
-    return Match(config.setup((companion, *config.usual_partner)), seed)
+    return Match(config.setup((companion, config.engine.own_bot)), seed)
 
 
 def alone(companion, items="", seconds=4):

@@ -14,7 +14,7 @@ from arena.bots.sensors import GROUPS
 from arena.game_rules import SUPPLIES, WEAPONS, GameRules
 from arena.sim.match import Match, Setup
 from neuroevo.config.bots import load_bot
-from neuroevo.exports.guide import rules_evolved_under, write_guide
+from neuroevo.exports.guide import write_guide
 from neuroevo.exports.sensor_formulas import sensor_formulas
 from neuroevo.levels.map_reader import load_map
 from staging import WEAPON_NAMES, arm, shipped_map
@@ -152,7 +152,7 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
         Node(3, "identity", "sum", -0.5, 1.0, ((hurt, 1.0),)),
     )
     bot = replace(hybrid, network=Network(sensors, True, nodes))
-    guide = write_guide(bot, bot.network, rules_evolved_under(bot))
+    guide = write_guide(bot, bot.network, GameRules())
     game = guide["game"] | {"teammate_markers": markers}
     formulas = {name: compile(text, name, "eval") for name, text in guide["inputs"].items()}
     teams = (bot, native, load_bot("jude"), hybrid), (native, native, hybrid, native)

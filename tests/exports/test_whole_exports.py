@@ -12,6 +12,7 @@ import onnx
 import pytest
 import typer
 
+from arena import NAMED_MODES, STANDARD_RULES, Deathmatch
 from commandline import neuroevo, refusal
 from neuroevo import __version__
 from neuroevo.cli import app
@@ -104,6 +105,31 @@ def test_every_export_names_the_version_that_made_it(first):
     assert onnx.load("a.onnx").producer_version == __version__
     assert f"version {__version__}" in (first / "neuroevo_bot.h").read_text().splitlines()[0]
     assert neuroevo("--version").out == f"neuroevo {__version__}\n"
+
+
+@pytest.mark.parametrize("mode", NAMED_MODES)
+def test_a_guide_has_the_rules_of_its_own_mode_alone(mode):
+    assert neuroevo("export", "hybrid", "--mode", mode, "--out", "a.json").code == 0
+    metadata = json.loads(Path("a.json").read_text())["metadata"]
+    game, of_flags = metadata["neuroevo"]["game"], STANDARD_RULES.ctf.model_dump().keys()
+    assert game.get("mode", "deathmatch") == mode
+    assert (of_flags <= game.keys()) == (mode == "ctf")
+    assert metadata["examples"]
+
+
+def test_a_library_is_refused_for_a_mode_whose_goal_no_game_could_tell_it(monkeypatch):
+    class Treasure(Deathmatch):
+        title = "treasure hunt"
+
+        @staticmethod
+        def brief(world, agent):
+            agent.treasure = world.treasure
+
+    monkeypatch.setattr("arena.sim.match.MODES", (Treasure,))
+    monkeypatch.setitem(NAMED_MODES, "deathmatch", Treasure())
+    outcome = native("jude", "warren", "lib")
+    assert (outcome.code, Path("lib").exists()) == (2, False)
+    assert "its goal in treasure hunt" in outcome.err
 
 
 def test_no_command_takes_a_second_value_for_an_option_that_has_one():

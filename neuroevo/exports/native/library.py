@@ -20,6 +20,8 @@ from arena import (
     MAX_AGENTS,
     MAX_WEAPONS,
     Bot,
+    CaptureTheFlag,
+    Deathmatch,
     InputError,
     Machine,
     Setup,
@@ -235,6 +237,9 @@ def check_buildable(bot: Bot) -> None:
 
 def native_files(setup: Setup, target: Target) -> dict[str, bytes]:
     """By name, for the setup's first bot. The example is of that match."""
+    if not (setup.mode.brief is Deathmatch.brief or isinstance(setup.mode, CaptureTheFlag)):
+        problem = f"a library has no call by which a game could tell a bot its goal in {setup.mode.title}"
+        raise Argument("mode", setup.mode.name).error(f"{problem}. Export its network as a .json instead.")
     calls = list(calls_in(replace(setup, seconds=EXAMPLE_SECONDS), seed=0))
     if setup.rules.scale != 1:  # a length loses its last bit on the way to the game's unit, and back
         calls = answered(calls, setup)

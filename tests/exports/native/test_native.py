@@ -14,7 +14,8 @@ from flag_players import RUNNER, TALKER
 from neuroevo.config.bot_family import write_bot
 from neuroevo.config.bots import load_bot
 from neuroevo.config.game import load_game
-from neuroevo.exports.examples import example_setup, mode_played
+from neuroevo.config.origins import mode_of
+from neuroevo.exports.examples import example_setup
 from neuroevo.exports.native.calls import Kind, answered, calls_in, make_call
 from neuroevo.exports.native.library import TARGETS
 from neuroevo.levels.map_reader import load_map
@@ -102,7 +103,7 @@ def test_a_hosted_bot_of_any_kind_gives_the_engines_commands():
     bots = [load_bot(name) for name in shipped_names("bot") if name not in PYTHON_BOTS and "-" not in name]
     for seed, bot in enumerate([*bots, modular_bot()]):
         level = shipped_map(["chasm", "warren"][seed % 2])
-        has_flags = mode_played(bot) == "ctf"
+        has_flags = mode_of([bot]) == "ctf"
         setup = example_setup(bot, level, STANDARD_RULES, "ctf") if has_flags else setup_of(bot, level.name)
         setup = replace(setup, seconds=30)
         calls = list(calls_in(setup, seed))
@@ -182,7 +183,8 @@ def test_a_careless_host_on_several_threads_never_crashes(name, library):
     ("target", "magic"),
     [("linux-arm64", b"\x7fELF"), ("Windows", b"MZ"), ("macos", b"\xcf\xfa\xed\xfe")],
 )
-def test_it_builds_for_other_platforms(target, magic, tmp_path):
+def test_it_builds_for_other_platforms(target, magic, tmp_path, monkeypatch):
+    monkeypatch.setattr("neuroevo.exports.native.library.EXAMPLE_SECONDS", 1)  # nothing here can run it
     assert (
         neuroevo("export", "ace", "--native", "--map", "chasm", "--target", target, "--out", tmp_path).code
         == 0
