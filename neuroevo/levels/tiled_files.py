@@ -207,7 +207,7 @@ def _placed(points: Floats, node: Node) -> Floats:
     angle = math.radians(math.remainder(node.number("rotation"), 360))
     x, y = points.T
     turned = np.column_stack([x * cos(angle) - y * sin(angle), x * sin(angle) + y * cos(angle)])
-    return turned + node.pair("x", "y")
+    return np.asarray(turned + node.pair("x", "y"))
 
 
 def _capsule(size: Floats) -> Floats:
