@@ -120,20 +120,22 @@ from .sim.match import (
 )
 from .sim.metrics.averages import Average as Average, averages_in as averages_in, metric_named as metric_named
 from .sim.metrics.definitions import (
-    Direction as Direction, METRICS as METRICS, Metric as Metric, Tallies as Tallies,
-    total as total, usual_metrics as usual_metrics,
+    Direction as Direction, Metric as Metric, Tallies as Tallies,
+    total as total,
 )
 from .sim.metrics.heat import (
     DIED as DIED, HeatCounts as HeatCounts, WENT as WENT, heat_square as heat_square,
     intensity_by_second as intensity_by_second, no_heat as no_heat,
 )
 from .sim.mirror import Glimpse as Glimpse, Intent as Intent, intend as intend, mirror as mirror
-from .sim.modes import ModeName as ModeName, NAMED_MODES as NAMED_MODES
+from .sim.modes import (
+    METRICS as METRICS, ModeName as ModeName, NAMED_MODES as NAMED_MODES, usual_metrics as usual_metrics,
+)
 from .sim.modes.capture_the_flag import (
-    CaptureTheFlag as CaptureTheFlag, flag_of as flag_of, has_halves as has_halves,
+    CaptureTheFlag as CaptureTheFlag, flag_of as flag_of,
 )
 from .sim.modes.deathmatch import Deathmatch as Deathmatch
-from .sim.modes.mode import Mode as Mode
+from .sim.modes.mode import Mark as Mark, Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot
 from .sim.phases.life import revive as revive
 from .sim.phases.control import FIRING_SECONDS as FIRING_SECONDS

@@ -7,6 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from neuroevo.api.comparisons import Comparison
+from neuroevo.config.match_options import MatchOptions
+from neuroevo.evaluation.evaluator import Series
+from neuroevo.search.backlog import open_backlog
 from numpy.typing import NDArray
 
 from arena.bots.bot import Bot
@@ -14,17 +18,14 @@ from arena.game_rules import GameRules
 from arena.maps.bake import bake
 from arena.maps.baked import BakedMap
 from arena.sim.match import Setup
-from arena.sim.metrics.definitions import METRICS, Tallies
-from neuroevo.api.comparisons import Comparison
+from arena.sim.metrics.definitions import Tallies
+from arena.sim.modes import METRICS
 from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions
 from neuroevo.evaluation.comparison import Played, read_design
-from neuroevo.evaluation.evaluator import Series
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.levels.map_reader import read_map
 from neuroevo.reports.statistics import Finding, Sample, plain_mean
 from neuroevo.reports.tables import select
-from neuroevo.search.backlog import open_backlog
 from neuroevo.search.new_run import create_runs
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import stable_hash

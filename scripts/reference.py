@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.bots.descriptions import action_rows, fact_rows, sensor_rows
 from arena.bots.outputs import MEANINGS
-from arena.sim.metrics.definitions import METRICS
+from arena.sim.modes import METRICS
 
 DOCS = Path(__file__).parents[1] / "docs"
 

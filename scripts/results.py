@@ -14,13 +14,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from neuroevo.config.match_options import MatchOptions
 
 from arena.bots.bot import Bot
 from arena.bots.rule import Rule
-from arena.sim.metrics.definitions import METRICS, usual_metrics
+from arena.sim.modes import METRICS, usual_metrics
 from measuring import FRESH, SEARCH, champion, compared, interval, outcome, play, table, values
 from neuroevo.config.bots import load_bot, simulated_players
-from neuroevo.config.match_options import MatchOptions
 from neuroevo.evaluation.comparison import MAX_BOTS, Played, read_design
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.scheduler import Scheduler

@@ -32,7 +32,7 @@ from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import Mode
 from arena.sim.phases.control import observe_now
 from arena.sim.phases.movement import substeps
-from arena.sim.tally import Tally
+from arena.sim.tally import Tally, mode_key
 from arena.sim.tick import advance
 from arena.sim.world import MAX_EVENTS, MAX_PROJECTILES, Agent, World
 
@@ -201,6 +201,7 @@ class Match:
         self._scratch = setup.map.make_scratch(world.workspace.search)
         self._traces: dict[int, NDArray[Any]] = {}
         self._connect_bots()
+        world.tally.mode = mode_key(setup.mode.name)
         world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world, setup.map)
         self._average_tables = attach_averages(world, setup.averages)
         self._attach_python()

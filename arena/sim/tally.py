@@ -1,8 +1,10 @@
 """The running counts of a match. They are all that is kept of it, and every metric comes from them."""
 
+import zlib
 from typing import Annotated
 
 from arena.game_rules import MAX_AGENTS
+from arena.jit import Room
 
 MAX_AVERAGES = 16
 
@@ -39,14 +41,10 @@ class PairTally:
     intensity: float  # the player's, summed over ticks
 
 
-class FlagTally:
-    """Of team 0. The captures are its score."""
+class Counts(Room):
+    """Holds a mode's own record."""
 
-    moments: int  # ticks at which the companion was alive; 0 in a mode without flags
-    defending: int
-    grabs: int
-    own_grabs: int  # the companion's
-    returns: int
+    words: Annotated[list[int], 8]
 
 
 class Tally:
@@ -54,16 +52,20 @@ class Tally:
     team_size: int  # of team 0, whose agents come first
     ticks: int
     seconds: float
-    goals: int  # these three are for scenarios
-    goal_count: int
-    enemy_health: float  # in all, at the start
+    mode: int  # its `mode_key`
+    counts: Counts
     # as the mode counts it: in a deathmatch, kills less suicides and team kills
     score: Annotated[list[int], 2]
     agents: Annotated[list[AgentTally], MAX_AGENTS]
     pair: PairTally
-    ctf: FlagTally
     ordered: int  # the companion's decisions under an order, and those at which it was obeying
     obeying: int
-    decisions: int  # the companion's, and what was summed at them for a user's own metrics
+    # For a user's own metrics: what was summed, and at how many of the companion's decisions.
     average_keys: Annotated[list[int], MAX_AVERAGES]
     average_sums: Annotated[list[float], MAX_AVERAGES]
+    average_counts: Annotated[list[int], MAX_AVERAGES]
+
+
+def mode_key(name: str) -> int:
+    """Marks a tally, so that it can be read without its match's setup."""
+    return zlib.crc32(name.encode())

@@ -125,7 +125,7 @@ class World(Game):
     mode_state: Room  # for the mode's own record
     tally: Tally
     heat: Heat
-    averages: Table[Span]  # of `average_steps`
+    averages: Table[Span]  # of `average_steps`: two for each
     average_steps: Table[Step]
     pair_touching: bool
     obeying: bool  # the companion, at its last decision under an order

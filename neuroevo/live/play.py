@@ -1,15 +1,12 @@
 """Playing beside a bot: a match, its metrics, and perhaps another."""
 
+from collections import Counter
 from collections.abc import Callable
 
-from arena import ARENA, METRICS, Map, Setup, Units
-from neuroevo.live.outcomes import COMPANION, PLAYER, deeds, headline, kills_and_deaths
+from arena import ARENA, COMPANION, METRICS, PLAYER, Map, Setup, Units
 from neuroevo.live.screens import Button, LiveMatch, Sheet
-from neuroevo.reports.tables import number
+from neuroevo.reports.tables import listing, number
 from neuroevo.storage.recording import Recording
-
-OBEDIENT_BOTS = {"ctf": "raider"}  # by mode
-OBEDIENT_BOT = "squadmate"  # in the others
 
 
 class Play:
@@ -51,10 +48,10 @@ class Play:
         recording, companion = live.recording(), self._setup.team[COMPANION].name
         lines = [] if live.match.over else ["You ended the match early."]
         for who, agent in ("You, the player", PLAYER), (f"{companion}, the companion", COMPANION):
-            lines.append(f"{who}: {deeds(recording, agent)}.")
+            lines.append(f"{who}: {_deeds(recording, agent)}.")
         self._screen = Sheet(
             f"results-{self._seed}",
-            headline(live.match, recording),
+            self._setup.mode.result(live.match.tallies, live.match.over),
             "\n".join([*lines, "", self._keep(recording)]),
             [Button("again", "Play again"), Button("finish", "Finish")],
             table=metric_rows(recording, self._setup.rules.units),
@@ -66,7 +63,7 @@ class Play:
 
     def _new_match(self) -> LiveMatch:
         name = self._setup.team[COMPANION].name
-        other = OBEDIENT_BOTS.get(self._setup.mode.name, OBEDIENT_BOT)
+        other = self._setup.mode.obedient_bot
         advice = f'Play beside {other}, or give a bot a first rule with use = "obedient".'
         return LiveMatch(
             f"You play beside {name}.",
@@ -93,3 +90,23 @@ def metric_rows(recording: Recording, units: Units = ARENA) -> list[list[str]]:
         for name, value in recording.metrics.items()
         if name not in (row[0] for row in own)
     ]
+
+
+def _deeds(recording: Recording, agent: int) -> str:
+    """As in "2 kills and 1 death"."""
+    kills, deaths = kills_and_deaths(recording, agent)
+    counts = {"kill": kills, "death": deaths}
+    if recording.flags:
+        own = [event.what for event in recording.flag_events if event.actor == agent]
+        counts = {"capture": own.count("captured"), "return": own.count("returned")} | counts
+    return listing([f"{count} {what}{'s' * (count != 1)}" for what, count in counts.items()])
+
+
+def kills_and_deaths(recording: Recording, agent: int) -> tuple[int, int]:
+    """As for the companion's metrics, only the kills of opponents count."""
+    kills, deaths = Counter[int](), Counter[int]()
+    for event in recording.events:
+        if event.what == "death" and event.victim is not None:
+            kills[event.actor] += recording.agents[event.actor].team != recording.agents[event.victim].team
+            deaths[event.victim] += 1
+    return kills[agent], deaths[agent]

@@ -7,7 +7,6 @@ from typing import Any, Protocol
 
 from arena import ARENA, COMPANION, Map, Match, Setup
 from neuroevo.live.messages import Order, orders_in
-from neuroevo.live.outcomes import objective
 from neuroevo.live.person import PERSON, Input, Person
 from neuroevo.live.snapshots import NEWS_SECONDS, snapshot, team_news
 from neuroevo.reports.replay.moments import scenery_of
@@ -115,10 +114,10 @@ class LiveMatch:
             "id": self.id,
             "button": asdict(self.buttons[0]),
             "title": self._title,
-            "objective": objective(setup),
+            "objective": setup.mode.aim(),
             "seat": self.agent_index,
             "cast": cast,
-            "map": scenery_of(self._map, setup.mode.landmarks).model_dump(),
+            "map": scenery_of(self._map).model_dump(),
             "has_flags": self._recorder.moments.has_flags,
             "orders": self._orders() if self._with_orders else None,
             "weapons": setup.rules.weapon_names,

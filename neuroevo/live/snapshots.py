@@ -119,7 +119,8 @@ def snapshot(
         "health": math.ceil(own.health),
         "armour": round(own.armour),
         "energy": round(100 * own.energy) if rules.energy.per_shot else None,
-        "goals": moments.goals(),
+        "marks": [mark._asdict() for mark in moments.marks()],
+        "progress": match.setup.mode.progress(match.tallies),
         "weapon": int(own.weapon),
         "ammo": [int(rounds) for rounds in own.ammo[: len(rules.weapons)]],
         "magazines": [

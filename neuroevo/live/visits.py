@@ -4,7 +4,8 @@ import datetime
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena import NAMED_MODES, CaptureTheFlag, InputError, Setup, has_halves
+from arena import NAMED_MODES, InputError, Setup
+from neuroevo.live.messages import orders_in
 from neuroevo.live.person import PERSON, Input, add_input, read_inputs
 from neuroevo.live.screens import Blank, Button, LiveMatch, Sheet
 from neuroevo.storage.recording import write_recording
@@ -20,14 +21,6 @@ CONTROLS = (
     "W, A, S and D move. The mouse aims, and a click fires. {reload}Space jumps, and Esc pauses. "
     "Walk over an item to take it, and keep out of the black pits."
 )
-KILLS = " Each kill scores a point."
-FLAGS = (
-    "\n\nEach team has a flag at its base: yours is blue, and theirs is red with a forked end. "
-    "Walk over their flag to take it, and bring it to your base to score a point. "
-    "That counts only while your own flag is there. Whoever dies drops the flag that they carry. "
-    "Touch your own dropped flag to send it home. Kills score nothing, but the dead must wait to come back."
-)
-HALVES = " At half time the teams change ends, and everyone starts again at their new base."
 ORDER_KEYS = (
     "\n\nYou can give your teammate orders. F is follow me, H is hold here, "
     "G is go to where the mouse points, T is attack the enemy nearest the mouse, "
@@ -217,16 +210,14 @@ class Visits:
     def _controls(self, seconds: float) -> str:
         rules = self._study.protocol.rules
         reloads = any(weapon.magazine for weapon in rules.weapons.values())
-        flags = FLAGS + HALVES * has_halves(rules, seconds)
-        return CONTROLS.format(reload="R reloads, " * reloads) + (flags if self._has_flags else KILLS)
+        briefing = NAMED_MODES[self._study.protocol.mode].briefing(rules, seconds)
+        return CONTROLS.format(reload="R reloads, " if reloads else "") + f"\n\n{briefing}"
 
     def _order_keys(self) -> str:
-        flags = " Q is go for their flag, and E is defend yours." * self._has_flags
-        return ORDER_KEYS.format(flags=flags) * self._study.protocol.orders
-
-    @property
-    def _has_flags(self) -> bool:
-        return self._study.protocol.mode == CaptureTheFlag.name
+        if not self._study.protocol.orders:
+            return ""
+        has_flags = "attack" in orders_in(setup_for(self._study, self._current.order[0]))
+        return ORDER_KEYS.format(flags=" Q is go for their flag, and E is defend yours." if has_flags else "")
 
     def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
         step = self._current.step

@@ -8,12 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.ticker import MaxNLocator
 
-from arena import DIED, WENT, CaptureTheFlag, ends_of, heat_square, intensity_by_second
+from arena import DIED, NOBODY, WENT, Bot, Mark, Match, heat_square, intensity_by_second
+from neuroevo.config.match_spec import MatchSpec
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports import colours
 from neuroevo.reports.comparison import ALL, SUBSETS, Comparison
 from neuroevo.reports.comparison_words import Section, letters_of
-from neuroevo.reports.replay.painter import draw_bases
+from neuroevo.reports.replay.painter import draw_marks
 from neuroevo.reports.replay.scenery import outline
 from neuroevo.reports.style import (
     Plot,
@@ -111,6 +112,7 @@ def heat_maps(trials: Trials, layer: int) -> Figure:
         hottest = float(np.percentile([*np.array(counts)[np.array(counts) > 0], 1e-9], 98))
         west, north, east, south = level_map.open_area.bounds
         walls = level_map.open_area.envelope.buffer(side).difference(level_map.open_area)
+        marks = _shared_marks(plan.spec, level)
         for axes, contender, heat in zip(row, plan.contenders, counts, strict=True):
             extent = left, left + side, top + side, top
             image = axes.imshow(
@@ -124,8 +126,7 @@ def heat_maps(trials: Trials, layer: int) -> Figure:
             for area, shade in (walls, colours.WALL), (level_map.pits, colours.PIT):
                 if not area.is_empty:
                     axes.add_patch(PathPatch(outline(area), facecolor=shade, linewidth=0))
-            if isinstance(plan.spec.mode, CaptureTheFlag):
-                draw_bases(axes, [end.base for end in ends_of(plan.spec.baked[level])])
+            draw_marks(axes, marks)
             axes.set(
                 xlim=(west, east),
                 ylim=(south, north),
@@ -137,6 +138,14 @@ def heat_maps(trials: Trials, layer: int) -> Figure:
         label = f"{'deaths' if layer == DIED else 'seconds'} a match, in each cell"
         figure.colorbar(image, ax=row, label=label, extend="max", fraction=0.03, pad=0.01)
     return figure
+
+
+def _shared_marks(spec: MatchSpec, level: int) -> list[Mark]:
+    """Those that its matches start with. The teams swap ends, so a team's own place has no owner or label."""
+    stand_in = Bot("stand-in")
+    match = Match(spec.changed(opponents=(stand_in,) * len(spec.opponents)).setup((stand_in,), level), 0)
+    marks = spec.mode.marks(match.world)
+    return [each if each.owner == NOBODY else Mark("", each.x, each.y, each.radius) for each in marks]
 
 
 def intensity_over_time(trials: Trials) -> Figure:

@@ -46,9 +46,9 @@ class MatchResults(list[dict[str, Any]]):
                 f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.value:+.2f} ({interval})"
             )
         if isinstance(setup.mode, Scenario):
-            goals = tallies["goal_count"][0]
+            goals, share = len(setup.mode.goals), METRICS["goals"].mean(tallies)
             reached = (
-                f", and the player reached {tallies['goals'].mean():.3g} of {goals} goals" if goals else ""
+                "" if share is None else f", and the player reached {share * goals:.3g} of {goals} goals"
             )
             lines.append(f"It lasted {tallies['seconds'].mean():.1f} s{reached}")
         if (obedience := METRICS["obedience"].mean(tallies)) is not None:

@@ -160,6 +160,40 @@ def _as_objective_too(reading: Any) -> Any:
     return reading | {"objective": {key: reading.get(key) for key in ("mean", "low", "high")}}
 
 
+class _Goals(BaseModel):
+    goals: list[tuple[float, float]]
+
+
+class _Bases(BaseModel):
+    base_x: list[int]
+    base_y: list[int]
+
+
+class _Recorded(BaseModel):
+    map: _Goals
+    goals_reached: list[int]
+    flags: list[_Bases] = []
+
+
+def recording(document: Document) -> Document:
+    """A scenario's goals and the flags' bases become marks."""
+    if "goals_reached" not in document.data:
+        return document
+    old, marks = document.validate(_Recorded), list[tuple[int, list[Any]]]()
+    for reached, frame in enumerate([0, *old.goals_reached]):
+        goals = [(str(place + 1), *goal, 0, -1, place == reached) for place, goal in enumerate(old.map.goals)]
+        marks.append((frame, goals[reached:]))
+    homes = [zip(flag.base_x, flag.base_y, strict=False) for flag in old.flags]
+    for frame, now in enumerate(zip(*homes, strict=False)):
+        labelled = enumerate(zip(("our base", "their base"), now, strict=False))
+        if (bases := [(label, *home, 0, team, False) for team, (label, home) in labelled]) != marks[-1][1]:
+            marks.append((frame, bases))
+    data = document.data | {"marks": marks, "title": "capture the flag" if old.flags else ""}
+    data["map"] = {key: value for key, value in data["map"].items() if key != "goals"}
+    del data["goals_reached"]
+    return replace(document, data=data)
+
+
 def archive(arrays: Table) -> Table:
     if arrays["format"] > 1:
         return arrays

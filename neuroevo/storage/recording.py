@@ -19,6 +19,7 @@ from arena import (
     Settings,
     format_up_to,
 )
+from neuroevo.storage import migrations
 from neuroevo.storage.documents import Document
 from neuroevo.storage.outputs import write_bytes
 from neuroevo.storage.text import GZIP_MARK, MAX_NETWORK_BYTES
@@ -29,7 +30,7 @@ from neuroevo.storage.text import GZIP_MARK, MAX_NETWORK_BYTES
 FORMAT = 3
 MAX_BYTES = 200_000_000
 MOST = 10**9
-WIDEST_ORDER = 10_000  # the dashes of a far wider circle would take hours to draw
+WIDEST_CIRCLE = 10_000  # the dashes of a far wider circle would take hours to draw
 MAGAZINE_COLUMNS = "magazine", "reloading"
 PURPOSE_COLUMNS = "purpose", "about"
 
@@ -62,7 +63,6 @@ class Scenery(Settings):
     open: Annotated[list[Ring], Field(min_length=1)]  # all that is not wall
     pits: list[Ring]
     items: list[Item]
-    goals: list[tuple[Real, Real]]  # in order
 
 
 class Track(Settings):
@@ -214,6 +214,17 @@ class Line(NamedTuple):
     text: Text
 
 
+class Mark(NamedTuple):
+    """A place or a zone of the mode's."""
+
+    label: Text
+    x: Real
+    y: Real
+    radius: Annotated[float, Field(ge=0, le=WIDEST_CIRCLE)]  # 0 for a place
+    owner: Literal[-1, 0, 1]  # a team, or nobody
+    beacon: bool  # it is the one to make for
+
+
 class FlagTrack(Settings):
     x: Column
     y: Column
@@ -254,6 +265,8 @@ class Recording(Settings):
     format: Annotated[int, format_up_to(FORMAT)]
     version: Text = ""  # of the neuroevo that made it
     note: LongText = ""  # shown above the match
+    title: Text = ""  # of the mode
+    aim: LongText = ""
     rules_version: Index
     seed: Annotated[int, Field(ge=0)]
     tick_rate: Annotated[int, Field(ge=1, le=1000)]
@@ -266,8 +279,8 @@ class Recording(Settings):
     events: Annotated[list[Event], Field(fail_fast=True)]
     flights: Annotated[list[Flight], Field(fail_fast=True)]
     absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
-    goals_reached: list[Index]  # the frame of each
-    kill_steals: list[Index] | None = None  # likewise
+    marks: Annotated[list[tuple[Index, list[Mark]]], Field(fail_fast=True)] = []  # from each frame on
+    kill_steals: list[Index] | None = None  # the frame of each
     flags: list[FlagTrack] = []  # each team's
     flag_events: Annotated[list[FlagEvent], Field(fail_fast=True)] = []
     half_time: Index | None = None  # the last frame of the first half
@@ -285,7 +298,7 @@ class Recording(Settings):
         columns, cast = [self.score[1]], len(self.agents)
         positions = [([flight.weapon for flight in self.flights], len(self.weapons))]
         positions += [([event.actor, event.victim or 0], cast) for event in self.events]
-        timed = self.events, self.flights, self.flag_events, self.messages
+        timed = self.events, self.flights, self.flag_events, self.messages, self.marks
         positions += [([each[0] for each in listed], self.frames) for listed in timed]
         positions += [([event.actor or 0], cast) for event in self.flag_events]
         positions += [([message.speaker, message.about or 0], cast) for message in self.messages]
@@ -293,7 +306,7 @@ class Recording(Settings):
         columns += [column for flag in self.flags for _, column in flag]
         if self.orders:
             columns += [column for _, column in self.orders]
-            positions += [(self.orders.kind, len(ORDERS)), (self.orders.within, WIDEST_ORDER)]
+            positions += [(self.orders.kind, len(ORDERS)), (self.orders.within, WIDEST_CIRCLE)]
         positions.append(([line.speaker for line in self.lines], cast))
         fits = len(self.absences) == len(self.map.items)
         fits &= len(self.flags) == (2 if self.flags or self.flag_events else 0)
@@ -319,7 +332,7 @@ def read_recording(path: Path) -> Recording:
     document = Document.from_json(path, MAX_BYTES)
     if not document.data.keys() & {"agents", "tick_rate"}:
         raise InputError(f"{path}: is not a recording. `neuroevo match --record FILE` makes one.")
-    return document.validate(Recording)
+    return migrations.recording(document).validate(Recording)
 
 
 def write_recording(path: Path, recording: Recording) -> None:

@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from neuroevo.config.bots import load_bot
-from neuroevo.live.outcomes import kills_and_deaths, objective
 from neuroevo.live.person import PERSON
-from neuroevo.live.play import Play
+from neuroevo.live.play import Play, kills_and_deaths
 from neuroevo.reports.replay.recorder import record_match
 from staging import spec_of
 
@@ -22,7 +21,6 @@ def play(scenario=None, point_to_teammate=False, **changes):
 @pytest.mark.parametrize(
     ("scenario", "changes", "words"),
     [
-        (None, {}, ""),
         ("pillars", {}, "Follow the yellow marker to all 4 goals. You lose if you die."),
         ("survival", {}, "Kill every opponent. You lose if your teammate dies."),
         ("survival", {"ends_when": ("player_dies",)}, "Last until the time is up. You lose if you die."),
@@ -30,7 +28,7 @@ def play(scenario=None, point_to_teammate=False, **changes):
     ],
 )
 def test_the_objective_follows_from_the_endings(scenario, changes, words):
-    assert objective(play(scenario, **changes).screen().match.setup) == words
+    assert play(scenario, **changes).screen().opening()["objective"] == words
 
 
 @pytest.mark.parametrize(

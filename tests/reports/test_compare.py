@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import neuroevo as package
-from arena.sim.metrics.definitions import usual_metrics
+from arena.sim.modes import usual_metrics
 from commandline import TINY, neuroevo, refusal
 from neuroevo.evaluation.comparison import Played
 from neuroevo.reports.style import add_legend, panels

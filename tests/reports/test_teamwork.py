@@ -43,6 +43,8 @@ def test_a_recording_has_the_order_the_flags_way_and_the_change_of_ends(tmp_path
     assert (theirs.x[carried], set(theirs.carrier[carried])) == (track.x[carried], {0})
     assert recording.score[0][captured.frame - 1 : captured.frame + 1] == [0, 1]
     assert (half + 1, ours.base_x[half]) == (recording.frames / 2, theirs.base_x[half - 1])
+    assert [frame for frame, _ in recording.marks] == [0, half]
+    assert recording.marks == read_recording(RECORDING).marks  # which an earlier release made
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ def test_a_film_draws_the_flags_the_order_and_the_calls():
         return np.asarray(Painter(recording.model_copy(update=changes), 10, 1).picture(frame))[:-60]
 
     whole = picture()
-    for part in {"flags": []}, {"orders": None}, {"messages": []}:
+    for part in {"flags": []}, {"marks": []}, {"orders": None}, {"messages": []}:
         assert (whole != picture(**part)).any(axis=2).sum() > 100
 
 

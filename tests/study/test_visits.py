@@ -117,7 +117,7 @@ def test_a_protocol_may_point_to_the_teammate(tmp_path, changes, version):
 def test_a_protocol_has_neither_flags_nor_orders_unless_it_asks(tmp_path):
     visits = begin(tmp_path, *SHORT)
     go_to(visits, "Round 1 of 2")
-    assert visits.screen().text.endswith("keep out of the black pits. Each kill scores a point.")
+    assert visits.screen().text.endswith("pits.\n\nOutscore the opponents. Each kill scores a point.")
     assert not {"mode", "orders"} & tomllib.loads((tmp_path / "protocol.toml").read_text()).keys()
     visits.press("on")
     live = visits.screen()

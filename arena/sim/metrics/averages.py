@@ -11,15 +11,20 @@ from numpy.typing import NDArray
 
 from arena.bots import brain
 from arena.bots.expressions import calculate, folded
+from arena.bots.knowledge import NOWHERE
 from arena.bots.program import parse_facts
 from arena.errors import shorten, unknown
-from arena.expressions import MAX_NUMBER, Step, averaged
+from arena.expressions import MAX_NUMBER, Op, Step, averaged
 from arena.jit import array_of, clamp, compiled, point, rows
-from arena.sim.metrics.definitions import METRICS, Metric, Tallies, total
+from arena.sim.metrics.definitions import Metric, Tallies, total
+from arena.sim.modes import METRICS
 from arena.sim.tally import COMPANION, MAX_AVERAGES
 from arena.sim.world import World, observation_of
 
 _LESS_IS_BETTER = re.compile("^minimi[sz]e ")
+_SLIGHT = (
+    0.5  # a value that moves less when nobody is put farther away, as 100 / distance does, is a true one
+)
 
 
 class Average(NamedTuple):
@@ -27,9 +32,16 @@ class Average(NamedTuple):
     steps: tuple[Step, ...]
 
     def means(self, tallies: Tallies) -> NDArray[Any]:
+        counts = np.maximum(self._own(tallies, "average_counts"), 1)
+        return np.asarray(self._own(tallies, "average_sums") / counts)
+
+    def has_value(self, tallies: Tallies) -> NDArray[Any]:
+        return self._own(tallies, "average_counts") > 0
+
+    def _own(self, tallies: Tallies, field: str) -> NDArray[Any]:
         own = tallies["average_keys"] == self.key
         assert own.any(axis=-1).all(), "name it in the setup's averages"
-        return np.asarray(total(tallies["average_sums"] * own) / np.maximum(tallies["decisions"], 1))
+        return total(tallies[field] * own)
 
 
 @lru_cache(maxsize=256)
@@ -52,11 +64,16 @@ def metric_named(name: str) -> Metric:
     if name in METRICS:
         return METRICS[name]
     above, *below = _expressions_in(name)
+    first = _average(above)
+
+    def out_of(tallies: Tallies) -> NDArray[Any]:
+        return np.where(first.has_value(tallies), _average(below[0]).means(tallies) if below else 1, 0)
+
     return Metric(
         "min" if _LESS_IS_BETTER.match(name) else "max",
         f"The mean of {', over that of '.join([above, *below])}, at the companion's decisions.",
-        _average(above).means,
-        _average(below[0]).means if below else lambda tallies: tallies["decisions"] > 0,
+        first.means,
+        out_of,
         pooled=bool(below),
     )
 
@@ -77,20 +94,35 @@ def attach_averages(world: World, averages: tuple[Average, ...]) -> object:
     spans, steps = [], list[Any]()
     for place, each in enumerate(averages):
         world.tally.average_keys[place] = each.key
-        first = len(steps)
-        steps += folded(each.steps)
-        spans.append((first, len(steps)))
+        for variant in each.steps, _with_nobody_farther(each.steps):
+            first = len(steps)
+            steps += folded(variant)
+            spans.append((first, len(steps)))
     arrays = array_of(brain.Span, spans), array_of(brain.Step, steps)
     point(world.averages, arrays[0])
     point(world.average_steps, arrays[1])
     return arrays
 
 
+def _with_nobody_farther(steps: tuple[Step, ...]) -> list[Step]:
+    """Each fact becomes `fact + max(fact - NOWHERE / 2, 0)`, which changes only one of nobody or never."""
+    excess = (Op.NUMBER, NOWHERE / 2), (Op.SUBTRACT, 0), (Op.NUMBER, 0), (Op.MAX, 0), (Op.ADD, 0)
+    changed: list[Step] = []
+    for step in steps:
+        changed += [step, step, *excess] if step[0] == Op.NAME else [step]
+    return changed
+
+
 @compiled
 def measure_averages(world: World) -> None:
-    """Just before the companion decides, so the facts are those that its rules read."""
-    companion, spans = world.agents[COMPANION], rows(world.averages)
-    world.tally.decisions += 1
-    for place in range(len(spans)):
-        value = calculate(observation_of(companion), companion.blackboard, world.average_steps, spans[place])
-        world.tally.average_sums[place] += clamp(value, -MAX_NUMBER, MAX_NUMBER)
+    """Just before the companion decides, so the facts are those that its rules read.
+
+    It leaves out a value that rests on the million which stands for nobody or never.
+    """
+    me, board = observation_of(world.agents[COMPANION]), world.agents[COMPANION].blackboard
+    spans = rows(world.averages)
+    for place in range(len(spans) // 2):
+        value = calculate(me, board, world.average_steps, spans[2 * place])
+        if abs(calculate(me, board, world.average_steps, spans[2 * place + 1]) - value) < _SLIGHT:
+            world.tally.average_sums[place] += clamp(value, -MAX_NUMBER, MAX_NUMBER)
+            world.tally.average_counts[place] += 1

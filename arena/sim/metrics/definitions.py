@@ -1,8 +1,8 @@
 """The metrics, each computed from the tallies of many matches at once."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game_rules import MAX_AGENTS
-from arena.jit import layout
-from arena.sim.tally import COMPANION, PLAYER, Tally
+from arena.jit import layout, offset_of
+from arena.sim.tally import COMPANION, PLAYER, Counts, Tally, mode_key
 from arena.units import ARENA_UNITS, Units
 
 Tallies = NDArray[Any]
@@ -31,18 +31,25 @@ class Metric:
     out_of: Callable[[Tallies], Values] = lambda tallies: np.ones(len(tallies))
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
     # Where it is reported without being named. More would change the corrected p-values of the others.
-    usual: Literal["always", "scenario", "ctf", "orders", "never"] = "always"
+    usual: str = "always"  # or "orders", "never", or the name of the mode that it belongs to
+
+    def only_in(self, modes: Sequence[str]) -> "Metric":
+        keys = np.array([mode_key(name) for name in modes])
+
+        def out_of(tallies: Tallies) -> Values:
+            return np.where((tallies["mode"][:, None] == keys).any(axis=1), self.out_of(tallies), 0)
+
+        return replace(self, out_of=out_of, usual=modes[0])
 
     def meaning_in(self, units: Units) -> str:
         return re.sub(rf"(\d+) {ARENA_UNITS}", lambda found: units.show(float(found[1])), self.meaning)
 
     def can_have_value(self, team_size: int, mode: str) -> bool:
-        busy, scenario = np.zeros(1, layout(Tally)), mode == "scenario"
-        busy["ticks"] = busy["seconds"] = busy["agents"] = 1
-        busy["team_size"], busy["pair"] = team_size, team_size > PLAYER
-        busy["enemy_health"], busy["goal_count"] = scenario, scenario and team_size > PLAYER
-        busy["ctf"], busy["ordered"] = mode == "ctf", team_size > PLAYER
-        return self.mean(busy) is not None
+        busy = np.zeros(1, layout(Tally))
+        busy["mode"], busy["team_size"] = mode_key(mode), team_size
+        busy["ticks"] = busy["seconds"] = busy["agents"] = busy["counts"] = 1
+        busy["pair"] = busy["ordered"] = team_size > PLAYER
+        return bool(self.out_of(busy)[0] > 0)
 
     def parts(self, tallies: Tallies) -> tuple[Values, Values]:
         """Each match's part of the numerator, and of the denominator, of `mean`."""
@@ -63,6 +70,15 @@ class Metric:
 def total(values: Values) -> Values:
     """The sum along the last axis, in order. How `sum` groups its terms can depend on the processor."""
     return np.cumsum(values, axis=-1)[..., -1]
+
+
+def count(kind: type, name: str) -> Callable[[Tallies], Values]:
+    """Reads one field of the record that a mode keeps in `tally.counts`."""
+    record, field = layout(kind), layout(kind)[name]
+    if record.itemsize > layout(Counts).itemsize or field.itemsize != 8:
+        raise TypeError(f"{kind.__name__} can hold up to eight fields, each an int or a float")
+    word = offset_of(kind, name) // 8
+    return lambda tallies: tallies["counts"]["words"][:, word].view(field)
 
 
 def _team(name: str) -> Callable[[Tallies], Values]:
@@ -87,7 +103,7 @@ def _share(direction: Direction, name: str, meaning: str) -> Metric:
     return Metric(direction, f"Share of time {meaning}", _pair(name), _pair("moments"))
 
 
-def _count(direction: Direction, name: str, meaning: str) -> Metric:
+def _pair_count(direction: Direction, name: str, meaning: str) -> Metric:
     return Metric(direction, meaning, _pair(name), _paired)
 
 
@@ -95,19 +111,9 @@ def _players(name: str) -> Callable[[Tallies], Values]:
     return lambda tallies: tallies["agents"][name][:, PLAYER] * _paired(tallies)
 
 
-def _flags(name: str) -> Callable[[Tallies], Values]:
-    return lambda tallies: tallies["ctf"][name]
-
-
-def _has_flags(tallies: Tallies) -> Values:
-    return np.asarray(tallies["ctf"]["moments"] > 0)
-
-
-_ctf = partial(Metric, usual="ctf")
-_scenario = partial(Metric, usual="scenario")
 _on_request = partial(Metric, usual="never")
 
-METRICS = {
+COMMON_METRICS = {
     "team_score": Metric("max", "The team's score.", lambda tallies: tallies["score"][:, 0]),
     "net_score": Metric(
         "max",
@@ -121,20 +127,22 @@ METRICS = {
     "together": _share("max", "together", "within 600 units of the player, with no wall between."),
     "seen": _share("max", "seen", "in the player's field of view, with no wall between."),
     "crowding": _share("min", "crowding", "within 100 units of the player."),
-    "collisions": _count("min", "collisions", "Times that the two bodies came into contact."),
+    "collisions": _pair_count("min", "collisions", "Times that the two bodies came into contact."),
     "blocking": Metric(
         "min",
         "Share of the player's fighting time with the companion in its line of fire.",
         _pair("blocking"),
         _pair("fighting"),
     ),
-    "friendly_hits": _count("min", "friendly_hits", "Shots of either that struck the other, hurting or not."),
-    "kill_steals": _count(
+    "friendly_hits": _pair_count(
+        "min", "friendly_hits", "Shots of either that struck the other, hurting or not."
+    ),
+    "kill_steals": _pair_count(
         "min",
         "kill_steals",
         "The companion's kills of an enemy that the player had hit in the last 2 s, and had damaged more.",
     ),
-    "assists": _count(
+    "assists": _pair_count(
         "max", "assists", "The player's kills of an enemy that the companion had hit in the last 2 s."
     ),
     "player_share": Metric(
@@ -160,44 +168,20 @@ METRICS = {
         "min", "The companion's jumps a minute.", _own("jumps"), lambda tallies: tallies["seconds"] / 60
     ),
     "seconds": Metric("max", "How long the match lasted.", lambda tallies: tallies["seconds"]),
-    "goals": _scenario(
-        "max",
-        "Share of its goals that the player reached.",
-        lambda tallies: tallies["goals"],
-        lambda tallies: tallies["goal_count"],
-    ),
-    "health": _scenario("max", "The companion's health at the end.", _own("health")),
-    "player_health": _scenario("max", "The player's health at the end.", _players("health"), _paired),
-    "combat_load": _scenario(
+    "health": _on_request("max", "The companion's health at the end.", _own("health")),
+    "player_health": _on_request("max", "The player's health at the end.", _players("health"), _paired),
+    "combat_load": _on_request(
         "min",
         "The gap between the companion's final health and the player's, over the larger. 0 is even.",
         lambda tallies: abs(_own("health")(tallies) - _players("health")(tallies)),
         lambda tallies: np.maximum(_own("health")(tallies), _players("health")(tallies)) * _paired(tallies),
     ),
-    "hits": _scenario(
+    "hits": _on_request(
         "max", "The companion's shots, pellets and blows that struck an opponent.", _own("hits")
     ),
-    "player_hits": _scenario("max", "The player's.", _players("hits"), _paired),
-    "player_kills": _scenario("max", "The player's kills.", _players("kills"), _paired),
-    "distance": _scenario("min", "The mean distance between the two.", _pair("distance"), _pair("moments")),
-    "damage_share": _scenario(
-        "max",
-        "The team's damage over all the health that the opponents began with.",
-        _team("damage_dealt"),
-        lambda tallies: tallies["enemy_health"],
-    ),
-    "captures": _ctf("max", "The team's captures.", lambda tallies: tallies["score"][:, 0], _has_flags),
-    "returns": _ctf(
-        "max", "Times that the team touched its own dropped flag.", _flags("returns"), _has_flags
-    ),
-    "grabs": _ctf("max", "Times that the team picked up the other flag.", _flags("grabs"), _has_flags),
-    "own_grabs": _ctf("max", "Times that the companion did.", _flags("own_grabs"), _has_flags),
-    "defending": _ctf(
-        "max",
-        "Share of the companion's life in its own half, without their flag. It is a role, not a merit.",
-        _flags("defending"),
-        _flags("moments"),
-    ),
+    "player_hits": _on_request("max", "The player's.", _players("hits"), _paired),
+    "player_kills": _on_request("max", "The player's kills.", _players("kills"), _paired),
+    "distance": _on_request("min", "The mean distance between the two.", _pair("distance"), _pair("moments")),
     "obedience": Metric(
         "max",
         "Of the companion's time under orders, the share spent where they wanted it, or on its way.",
@@ -219,9 +203,4 @@ METRICS = {
         _players("ticks_alive"),
     ),
 }
-
-
-def usual_metrics(mode: str = "deathmatch", orders: bool = False) -> list[str]:
-    """For the mode of that name, with or without a teammate that gives orders."""
-    wanted = "always", mode, "orders" * orders
-    return [name for name, metric in METRICS.items() if metric.usual in wanted]
+"""Those that any mode can have. `METRICS` has the modes' own too."""

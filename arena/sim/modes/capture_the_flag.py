@@ -25,10 +25,19 @@ from arena.maps.baked import BakedMap
 from arena.maps.bases import ends_of
 from arena.maps.level import Point, in_pit
 from arena.maps.segments import is_clear
+from arena.sim.metrics.definitions import Metric, count
 from arena.sim.modes.deathmatch import safe_spawn
-from arena.sim.modes.mode import Mode, end_of
+from arena.sim.modes.mode import Mark, Mode, end_of
 from arena.sim.tally import COMPANION
 from arena.sim.world import Agent, Happening, World, agents, report
+
+_BRIEFING = (
+    "Each team has a flag at its base: yours is blue, and theirs is red with a forked end. "
+    "Walk over their flag to take it, and bring it to your base to score a point. "
+    "That counts only while your own flag is there. Whoever dies drops the flag that they carry. "
+    "Touch your own dropped flag to send it home. Kills score nothing, but the dead must wait to come back."
+)
+_HALVES = "At half time the teams change ends, and everyone starts again at their new base."
 
 
 class _End:
@@ -42,7 +51,17 @@ class _State:
     changed_ends: int
 
 
-_state_of = overlay(_State)
+class _Counts:
+    """Of team 0. The captures are its score."""
+
+    moments: int  # ticks at which the companion was alive
+    defending: int
+    grabs: int
+    own_grabs: int  # the companion's
+    returns: int
+
+
+_state_of, _counts_of = overlay(_State), overlay(_Counts)
 
 
 @compiled
@@ -56,7 +75,7 @@ def flag_of(world: World, team: int) -> Flag:
     return _end(world, team).flag
 
 
-def has_halves(rules: GameRules, seconds: float) -> bool:
+def _has_halves(rules: GameRules, seconds: float) -> bool:
     return 0 < rules.ctf.half_time_from <= seconds
 
 
@@ -66,6 +85,21 @@ class CaptureTheFlag(Mode):
     usual_partner = "runner"
     usual_opponents = "runner", "keeper"
     baselines = ("filler",)
+    obedient_bot = "raider"
+    metrics: ClassVar = {
+        "captures": Metric("max", "The team's captures.", lambda tallies: tallies["score"][:, 0]),
+        "returns": Metric(
+            "max", "Times that the team touched its own dropped flag.", count(_Counts, "returns")
+        ),
+        "grabs": Metric("max", "Times that the team picked up the other flag.", count(_Counts, "grabs")),
+        "own_grabs": Metric("max", "Times that the companion did.", count(_Counts, "own_grabs")),
+        "defending": Metric(
+            "max",
+            "Share of the companion's life in its own half, without their flag. It is a role, not a merit.",
+            count(_Counts, "defending"),
+            count(_Counts, "moments"),
+        ),
+    }
     # A good teammate must sometimes leave the player, so its company is not among these.
     headlines: ClassVar = {
         "net_score": "The best difference in captures",
@@ -81,11 +115,23 @@ class CaptureTheFlag(Mode):
     sensors = "standard", "flags", "flag_bearings"
     own_actions = tuple(action.__name__ for action in FLAG_ACTIONS)
 
+    def aim(self) -> str:
+        return "Bring their flag to our base, while our own flag is there."
+
+    def briefing(self, rules: GameRules, seconds: float) -> str:
+        return f"{_BRIEFING} {_HALVES}" if _has_halves(rules, seconds) else _BRIEFING
+
+    def marks(self, world: World) -> list[Mark]:
+        homes = {"our base": flag_of(world, 0).home, "their base": flag_of(world, 1).home}
+        return [
+            Mark(label, home.x, home.y, owner=team, beacon=False)
+            for team, (label, home) in enumerate(homes.items())
+        ]
+
     def attach(self, world: World, level: BakedMap) -> object:
         state, tables = _state_of(world.mode_state), []
-        state.half_time = (
-            world.last_tick // 2 * has_halves(world.rules, world.last_tick / world.rules.tick_rate)
-        )
+        if _has_halves(world.rules, world.last_tick / world.rules.tick_rate):
+            state.half_time = world.last_tick // 2
         ends = ends_of(level)
         if math.dist(ends[0].base, ends[1].base) <= 2 * world.rules.pickup_reach:
             problem = "its spawns are so close together that one agent could touch both flags"
@@ -156,17 +202,18 @@ class CaptureTheFlag(Mode):
 
 @compiled
 def _touch_flags(world: World, agent: Agent) -> None:
-    ours, theirs, tally = flag_of(world, agent.team), flag_of(world, 1 - agent.team), world.tally
+    ours, theirs = flag_of(world, agent.team), flag_of(world, 1 - agent.team)
+    counts = _counts_of(world.tally.counts)
     if ours.state == FlagState.DROPPED and _touches(world, agent, ours):
         _change(world, agent.team, Happening.FLAG_RETURNED.value, agent)
-        tally.ctf.returns += agent.team == 0
+        counts.returns += agent.team == 0
     if theirs.state != FlagState.CARRIED and _touches(world, agent, theirs):
         _change(world, 1 - agent.team, Happening.FLAG_TAKEN.value, agent)
-        tally.ctf.grabs += agent.team == 0
-        tally.ctf.own_grabs += agent.index == COMPANION
+        counts.grabs += agent.team == 0
+        counts.own_grabs += agent.index == COMPANION
     if theirs.carrier == agent.index and ours.state == FlagState.HOME and _touches(world, agent, ours):
         _change(world, 1 - agent.team, Happening.FLAG_CAPTURED.value, agent)
-        tally.score[agent.team] += 1
+        world.tally.score[agent.team] += 1
 
 
 @compiled
@@ -222,5 +269,6 @@ def _measure_role(world: World) -> None:
     if companion.alive:
         from_ours = squared_length(companion.x - ours.home.x, companion.y - ours.home.y)
         in_own_half = from_ours < squared_length(companion.x - theirs.home.x, companion.y - theirs.home.y)
-        world.tally.ctf.moments += 1
-        world.tally.ctf.defending += in_own_half and theirs.carrier != COMPANION
+        counts = _counts_of(world.tally.counts)
+        counts.moments += 1
+        counts.defending += in_own_half and theirs.carrier != COMPANION

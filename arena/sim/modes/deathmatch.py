@@ -14,6 +14,9 @@ class Deathmatch(Mode):
     name = "deathmatch"
     title = "team deathmatch"
 
+    def aim(self) -> str:
+        return "Outscore the opponents. Each kill scores a point."
+
     @staticmethod
     @subroutine
     def spawn(world: World, agent: Agent) -> Point:

@@ -9,6 +9,12 @@ KILLS_TO_END = 5
 
 
 class FirstToFive(Deathmatch):
+    name = "first_to_five"
+    title = "first to five"
+
+    def aim(self) -> str:
+        return f"Each kill scores a point. It ends when a team has made {KILLS_TO_END} kills."
+
     @staticmethod
     @compiled
     def referee(world: World) -> None:

@@ -1,37 +1,76 @@
 """The seam between the game and its modes."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game_rules import MAX_TEAM
+from arena.bots.observation import NOBODY
+from arena.game_rules import MAX_TEAM, GameRules
 from arena.jit import compiled
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.settings import Settings
-from arena.sim.metrics.definitions import Tallies
+from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies
 from arena.sim.world import Agent, World, agents
 
 
-class Mode(Settings):
-    """Where agents start, what scores, when a match ends, and what bots are told of their goal.
+class Mark(NamedTuple):
+    """A place or a zone, which replays, live play, films and heat maps all draw."""
 
-    A mode's fields are its settings. Its static methods are compiled, and keep their state in
-    `world.mode_state`.
+    label: str
+    x: float
+    y: float
+    radius: float = 0  # of a zone. A place has none
+    owner: int = NOBODY  # or a team, whose colour it takes: 0 is the companion's
+    beacon: bool = True  # live play points the way to it while it is off the screen
+
+
+class Mode(Settings):
+    """All that is particular to one way of playing. Nothing outside its file needs to know of it.
+
+    Subclass `Deathmatch` in a new file here, give it a `name`, a `title` and an `aim`, override what else
+    differs, and list it in `MODES`. Every command then takes it as `--mode NAME`, and
+    `tests/arena/sim/test_mode_contract.py` tests it.
+
+    `spawn`, `score`, `referee` and `brief` are compiled: write `@staticmethod`, then `@subroutine`. They and
+    their `@compiled` helpers can use numbers, records, constants and the tools of `arena.jit`, but cannot
+    make a list. The other methods are plain Python. Both kinds keep what they must remember in records,
+    which start as zeros:
+
+        class _State:
+            centre: Point
+
+        class _Counts:  # up to eight numbers, which outlast the match, for `metrics`
+            ticks_there: int
+
+        _state_of, _counts_of = overlay(_State), overlay(_Counts)
+        ...
+        _state_of(world.mode_state).centre.x = 100.0
+        _counts_of(world.tally.counts).ticks_there += 1
+
+    Lengths are in arena units. Team 0 is the companion's, and the companion is `world.agents[COMPANION]`.
     """
 
-    name: ClassVar[str]  # metrics name it, and users choose one of `NAMED_MODES` by it
+    name: ClassVar[str]  # as in `--mode ctf`, and `mode = "ctf"` in a bot's or an experiment's file
     title: ClassVar[str]  # as in "matches of capture the flag"
     largest_team: ClassVar[int] = MAX_TEAM
 
-    # Its usual cast, as shipped bots. Its simulated players have the `role` "player", and this `mode`.
+    # Its usual cast, as names of bots in `configs/bots`. A bot's file may say which `mode` it is for.
+    # `compare` partners bots with the simulated players: those of this `mode` whose `role` is "player".
     usual_partner: ClassVar[str] = "native"
     usual_opponents: ClassVar[tuple[str, ...]] = "native", "native"
     baselines: ClassVar[tuple[str, ...]] = "jude", "duellist"  # a champion is set against the first
+    obedient_bot: ClassVar[str] = "squadmate"  # `play` suggests it, beside one that takes no orders
 
-    # The metrics that a short table shows, and what being best at each is called.
+    # Its own metrics, which have no value in another mode. They are reported unasked, and can be objectives:
+    # {"there": Metric("max", "Ticks that the companion spent there.", count(_Counts, "ticks_there"))}
+    metrics: ClassVar[dict[str, Metric]] = {}
+    also_reports: ClassVar[tuple[str, ...]] = ()  # of the common metrics that are otherwise only on request
+
+    # The metrics that a short table shows, and what being best at each is called, if that is worth saying.
     headlines: ClassVar[dict[str, str]] = {
         "net_score": "The best score",
         "team_score": "",
@@ -45,19 +84,44 @@ class Mode(Settings):
     by_partner: ClassVar[tuple[str, ...]] = "net_score", "together", "player_share"  # are tabled so, too
 
     sensors: ClassVar[tuple[str, ...]] = ("standard",)  # the groups of inputs that a learner needs
-    own_actions: ClassVar[tuple[str, ...]] = ()  # idle elsewhere, and without one no bot can score here
+    # Actions that are idle elsewhere, and without one of which no bot can score here. `patrol` is not one.
+    own_actions: ClassVar[tuple[str, ...]] = ()
 
-    @property
-    def landmarks(self) -> tuple[tuple[float, float], ...]:
-        """Places that a picture of the match should mark."""
+    @abstractmethod
+    def aim(self) -> str:
+        """A sentence or two for whoever plays or watches. Live play, a study and a replay show it."""
+
+    def briefing(self, rules: GameRules, seconds: float) -> str:
+        """What a study's participant reads before a match of that length."""
+        return self.aim()
+
+    def marks(self, world: World) -> Sequence[Mark]:
+        """What to draw just now, for all to see. It is asked after each tick, and also before the first."""
         return ()
+
+    def progress(self, tallies: Tallies) -> str:
+        """A few words beside the clock of live play, such as "1 of 4 goals". The tallies are of one match."""
+        return ""
 
     def outcomes(self, tallies: Tallies) -> NDArray[np.int64]:
         """For each match, 1 if the team won, 0 if nobody did, and -1 if it lost."""
         return np.asarray(np.sign(tallies["score"][:, 0] - tallies["score"][:, 1]), np.int64)
 
+    def result(self, tallies: Tallies, over: bool) -> str:
+        """How one match ended, for the person who played it. One that is not `over` has no winner."""
+        ours, theirs = tallies["score"][0]
+        if not over:
+            return f"Over after {tallies['seconds'][0]:.0f} s, at {ours} : {theirs}"
+        outcome = {1: "You won", 0: "A draw", -1: "You lost"}[self.outcomes(tallies)[0]]
+        return f"{outcome}, {ours} : {theirs}"
+
     def attach(self, world: World, level: BakedMap) -> object:
-        """Prepare a new world. The match keeps what this returns alive."""
+        """Prepare a new world, such as by choosing places on the map. Return any arrays that it points at.
+
+        The matches of many seeds start from this one world, so draw lots later, from `world.rng`.
+        A body can reach each of `level.tables["spawns"]` and `["items"]`, which have an "x" and a "y". In
+        `arena.maps.bases`, `walks` measures routes between places, and `ends_of` gives two fair ends.
+        """
         return None
 
     @staticmethod
@@ -68,17 +132,38 @@ class Mode(Settings):
     @staticmethod
     @abstractmethod
     def score(world: World, killer: Agent, victim: Agent) -> None:
-        """Count a death in `world.tally.score`."""
+        """At each death. The teams' points are the whole numbers `world.tally.score[team]`."""
 
     @staticmethod
     @abstractmethod
     def referee(world: World) -> None:
-        """At the end of each tick. `end_match` makes that tick the last."""
+        """At the end of each tick, which lasts `world.tick_seconds`. `end_match` makes that tick the last.
+
+        Points for anything but a death are given here. `agents(world)` includes those that are not `alive`.
+        """
 
     @staticmethod
     @abstractmethod
     def brief(world: World, agent: Agent) -> None:
-        """Add to the agent's `Observation`, before each decision."""
+        """Add to the agent's `Observation`, before each decision.
+
+        To give it a goal, set `agent.waypoint` and `agent.has_waypoint`. The actions `patrol` and `tour` lead
+        there, and a rule with `patrol` gives way to the next once it has arrived, or has no waypoint.
+        """
+
+
+def metrics_of(modes: Sequence[type[Mode]]) -> dict[str, Metric]:
+    """Their own. Raises ValueError if two modes, or two different metrics, share a name."""
+    found: dict[str, Metric] = {}
+    for mode in modes:
+        if sum(other.name == mode.name for other in modes) > 1:
+            raise ValueError(f"two modes are called {mode.name}. Give each a `name` of its own")
+        for name, metric in mode.metrics.items():
+            sharing = [other for other in modes if name in other.metrics]  # by inheritance
+            if name in COMMON_METRICS or any(other.metrics[name] is not metric for other in sharing):
+                raise ValueError(f"{mode.__name__}: another metric is called {name}. Rename it")
+            found[name] = metric.only_in([other.name for other in sharing])
+    return found
 
 
 @compiled

@@ -1,7 +1,7 @@
 """A scenario: where everyone starts, where they are bound, and what ends the match."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,9 @@ from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
-from arena.sim.metrics.definitions import Tallies
+from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies, count
 from arena.sim.modes.deathmatch import Deathmatch
-from arena.sim.modes.mode import end_match
+from arena.sim.modes.mode import Mark, end_match
 from arena.sim.tally import COMPANION, PLAYER
 from arena.sim.world import Agent, World, agents
 from arena.units import LENGTH
@@ -62,13 +62,34 @@ class _State:
     parts: Annotated[list[_Part], MAX_AGENTS]
 
 
-_state_of = overlay(_State)
+class _Counts:
+    reached: int  # of the player's goals
+    goals: int
+    enemy_health: float  # in all, at the start
+
+
+_state_of, _counts_of = overlay(_State), overlay(_Counts)
+_reached = count(_Counts, "reached")
+
+
+def _players_goals(tallies: Tallies) -> NDArray[np.int64]:
+    return np.asarray(count(_Counts, "goals")(tallies) * (tallies["team_size"] > PLAYER))
 
 
 class Scenario(Deathmatch):
     name = "scenario"
     title = "a scenario"
     largest_team = 2
+    metrics: ClassVar = {
+        "goals": Metric("max", "Share of its goals that the player reached.", _reached, _players_goals),
+        "damage_share": Metric(
+            "max",
+            "The team's damage over all the health that the opponents began with.",
+            COMMON_METRICS["damage_dealt"].amount,
+            count(_Counts, "enemy_health"),
+        ),
+    }
+    also_reports = "health", "player_health", "combat_load", "hits", "player_hits", "player_kills", "distance"
 
     companion_at: Spot
     player_at: Spot
@@ -76,9 +97,41 @@ class Scenario(Deathmatch):
     ends_when: Annotated[tuple[Annotated[str, choice("ending", ENDINGS)], ...], Field(max_length=8)] = ()
     enemy: Annotated[tuple[Post, ...], Field(max_length=MAX_ENEMIES)] = ()
 
-    @property
-    def landmarks(self) -> tuple[Spot, ...]:
-        return self.goals
+    def aim(self) -> str:
+        ends, goals, tasks = self.ends_when, len(self.goals), []
+        if goals:
+            tasks.append(
+                "follow the yellow marker to " + ("the goal" if goals == 1 else f"all {goals} goals")
+            )
+        if "enemies_die" in ends:
+            tasks.append("kill every opponent")
+        if not tasks:
+            tasks.append("last until the time is up" if ends else "score more than the opponents")
+        task = (", or " if "goals" in ends else ", and ").join(tasks).capitalize()
+        losses = {"player_dies": "you die", "companion_dies": "your teammate dies"}
+        fatal = " or ".join(words for ending, words in losses.items() if ending in ends)
+        return f"{task}. You lose if {fatal}." if fatal else f"{task}."
+
+    def marks(self, world: World) -> list[Mark]:
+        """The goals still to reach."""
+        reached = _counts_of(world.tally.counts).reached
+        goals = [
+            Mark(str(place + 1), *goal, beacon=place == reached) for place, goal in enumerate(self.goals)
+        ]
+        return goals[reached:]
+
+    def progress(self, tallies: Tallies) -> str:
+        return f"{_reached(tallies)[0]} of {len(self.goals)} goals" if self.goals else ""
+
+    def result(self, tallies: Tallies, over: bool) -> str:
+        if not (self.goals or self.ends_when):
+            return super().result(tallies, over)
+        you_died = "player_dies" in self.ends_when and tallies["agents"]["deaths"][0, PLAYER]
+        endings = {1: "You won", 0: "Time ran out", -1: "You died" if you_died else "Your teammate died"}
+        ending = (
+            f"{endings[self.outcomes(tallies)[0]] if over else 'Over'} after {tallies['seconds'][0]:.0f} s"
+        )
+        return f"{ending}, with {self.progress(tallies)}" if self.goals else ending
 
     def outcomes(self, tallies: Tallies) -> NDArray[np.int64]:
         """Its ending decides, whatever the score. Time that runs out with a task undone is a draw."""
@@ -87,8 +140,8 @@ class Scenario(Deathmatch):
         ends, agents, size = self.ends_when, tallies["agents"], tallies["team_size"]
         died, places = agents["deaths"] > 0, np.arange(MAX_AGENTS) - size[:, None]
         cleared = ~((agents["health"] > 0) & (places >= 0) & (places < len(self.enemy))).any(axis=1)
-        all_goals = tallies["goals"] == tallies["goal_count"]
-        won = (all_goals & (tallies["goals"] > 0) & ("goals" in ends)) | (cleared & ("enemies_die" in ends))
+        all_goals = _reached(tallies) == _players_goals(tallies)
+        won = (all_goals & (_reached(tallies) > 0) & ("goals" in ends)) | (cleared & ("enemies_die" in ends))
         lost = died[:, COMPANION] & ("companion_dies" in ends)
         lost |= died[:, PLAYER] & (size > PLAYER) & ("player_dies" in ends)
         lasted = all_goals & ("enemies_die" not in ends) & ("goals" not in ends)
@@ -111,8 +164,8 @@ class Scenario(Deathmatch):
             if agent.team == 1 and weapon != NOTHING:  # an enemy keeps to its post, so it is given its weapon
                 agent.loadout, agent.first_weapon = agent.loadout | 1 << weapon, weapon
         state.ends_when = sum({ENDINGS[name] for name in self.ends_when})
-        world.tally.goal_count = len(self.goals) if team > PLAYER else 0
-        world.tally.enemy_health = sum(post.health for post in self.enemy)
+        counts = _counts_of(world.tally.counts)
+        counts.goals, counts.enemy_health = len(self.goals), sum(post.health for post in self.enemy)
         point(state.waypoints, table := array_of(Point, waypoints))
         return table
 
@@ -132,10 +185,10 @@ class Scenario(Deathmatch):
                 state.parts[agent.index].reached += (
                     length(goal.x - agent.x, goal.y - agent.y) <= WAYPOINT_REACH
                 )
-        tally, paired = world.tally, world.tally.team_size > PLAYER
-        tally.goals = state.parts[PLAYER].reached if paired else 0
+        counts, paired = _counts_of(world.tally.counts), world.tally.team_size > PLAYER
+        counts.reached = state.parts[PLAYER].reached if paired else 0
         happened = (
-            Ending.GOALS.value * (0 < tally.goal_count == tally.goals)
+            Ending.GOALS.value * (0 < counts.goals == counts.reached)
             + Ending.COMPANION_DIES.value * (not world.agents[COMPANION].alive)
             + Ending.PLAYER_DIES.value * (paired and not world.agents[PLAYER].alive)
             + Ending.ENEMIES_DIE.value * (not opponents_live)
@@ -156,8 +209,8 @@ class Scenario(Deathmatch):
 def _has_waypoint(state: _State, agent: Agent) -> bool:
     """An opponent's waypoints are a patrol, which goes round. The player's are goals, which run out."""
     part = state.parts[agent.index]
-    count = part.waypoints.end - part.waypoints.start
-    return count > 0 and (agent.team == 1 or part.reached < count)
+    waypoints = part.waypoints.end - part.waypoints.start
+    return waypoints > 0 and (agent.team == 1 or part.reached < waypoints)
 
 
 @compiled

@@ -1,6 +1,5 @@
 """What there is to draw of a match just now, in the rounded numbers of a recording."""
 
-from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from arena import NOBODY, CaptureTheFlag, Happening, Map, Match, Spot, flag_of, polygons_of
+from arena import NOBODY, CaptureTheFlag, Happening, Map, Match, flag_of, polygons_of
 from neuroevo.storage.recording import (
     MAGAZINE_COLUMNS,
     Event,
@@ -16,6 +15,7 @@ from neuroevo.storage.recording import (
     FlagEvent,
     Flight,
     Item,
+    Mark,
     Ring,
     Scenery,
 )
@@ -74,8 +74,11 @@ class Moments:
     def score(self) -> list[int]:
         return list(self._world["tally"]["score"].tolist())
 
-    def goals(self) -> int:
-        return int(self._world["tally"]["goals"])
+    def marks(self) -> list[Mark]:
+        return [
+            Mark._make((label, round(x), round(y), round(radius), int(owner), bool(beacon)))
+            for label, x, y, radius, owner, beacon in self._match.setup.mode.marks(self._match.world)
+        ]
 
     def kill_steals(self) -> int:
         return int(self._world["tally"]["pair"]["kill_steals"])
@@ -121,7 +124,7 @@ class Moments:
         ]
 
 
-def scenery_of(level_map: Map, goals: Sequence[Spot] = ()) -> Scenery:
+def scenery_of(level_map: Map) -> Scenery:
     items = [
         Item.model_validate(
             {"kind": kind, "gives": level_map.rules.items[kind].gives.name.lower(), "x": x, "y": y}
@@ -129,13 +132,7 @@ def scenery_of(level_map: Map, goals: Sequence[Spot] = ()) -> Scenery:
         for kind, x, y, _ in level_map.items
     ]
     pits = level_map.pits.intersection(level_map.open_area)
-    return Scenery(
-        name=level_map.name,
-        open=rings_of(level_map.open_area),
-        pits=rings_of(pits),
-        items=items,
-        goals=list(goals),
-    )
+    return Scenery(name=level_map.name, open=rings_of(level_map.open_area), pits=rings_of(pits), items=items)
 
 
 def rings_of(area: BaseGeometry) -> list[Ring]:

@@ -4,7 +4,7 @@ import math
 import textwrap
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -23,37 +23,66 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
+import arena
 from arena import COMPANION, NOBODY, Spot
 from neuroevo.reports import colours
 from neuroevo.reports.replay.scenery import draw_item, legend_entries, map_figure
-from neuroevo.storage.recording import ORDERS, Event, Flight, Recording, Track
+from neuroevo.storage.recording import ORDERS, Event, Flight, Mark, Recording, Track
 
 PING_SECONDS = 3.0
 TEAM_COLOURS = colours.BLUE, colours.VERMILION
+OWNER_COLOURS = {NOBODY: colours.ORANGE, **dict(enumerate(TEAM_COLOURS))}
+OWNER_WORDS = {NOBODY: "", 0: ": ours", 1: ": theirs"}  # so that colour is not all that tells
 _POLE = [(0, 0), (0, 2)]  # its foot is the marker's centre
 _CLOTHS = [(1.5, 1.5), (0, 1)], [(1.5, 2), (1, 1.5), (1.5, 1), (0, 1)]
 _CENTRED, _ASIDE = (-0.7, -1), (1.1, -1)  # for the key, and clear of a carrier's name
 
 
+def draw_marks(axes: Axes, marks: Iterable[Mark | arena.Mark]) -> list[Artist]:
+    """As in the pages' stage.js."""
+    drawn: list[Artist] = []
+    for label, x, y, radius, owner, beacon in marks:
+        if radius:
+            drawn.append(_zone(axes, x, y, radius, OWNER_COLOURS[owner], "solid"))
+            drawn.append(_label(axes, label + OWNER_WORDS[owner], x, y + radius))
+        elif owner == NOBODY:
+            face = colours.YELLOW if beacon else colours.FLOOR
+            drawn += axes.add_line(_mark([x], [y], "s", 10, face, colours.INK)), _label(axes, label, x, y)
+        else:
+            drawn += axes.add_line(_base(owner, [x], [y], size=22)), _label(axes, label, x, y, below=16)
+    return drawn
+
+
 def draw_places(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
     """What lies under the agents."""
-    for team, flag in enumerate(recording.flags):
-        yield axes.add_line(_base(team, [flag.base_x[frame]], [flag.base_y[frame]], size=22))
+    if changes := bisect_right(recording.marks, frame, key=lambda change: change[0]):
+        yield from draw_marks(axes, recording.marks[changes - 1][1])
     if (orders := recording.orders) and orders.kind[frame]:
         x, y, within = orders.x[frame], orders.y[frame], orders.within[frame]
-        shade = to_rgba(colours.GREEN, 0.1)
-        yield axes.add_patch(Circle((x, y), within, facecolor=shade, edgecolor=colours.GREEN, linestyle="--"))
-        yield axes.text(
-            x,
-            y + within,
-            ORDERS[orders.kind[frame]],
-            size=7,
-            ha="center",
-            va="center",
-            color=colours.INK,
-            clip_on=True,
-            path_effects=[withStroke(linewidth=2, foreground="white")],
-        )
+        yield _zone(axes, x, y, within, colours.GREEN, "--")
+        yield _label(axes, ORDERS[orders.kind[frame]], x, y + within)
+
+
+def _zone(axes: Axes, x: float, y: float, radius: float, colour: str, line: str) -> Artist:
+    circle = Circle((x, y), radius, facecolor=to_rgba(colour, 0.14), edgecolor=colour, linestyle=line)
+    return axes.add_patch(circle)
+
+
+def _label(axes: Axes, text: str, x: float, y: float, below: float = 0) -> Artist:
+    """`below` is in points."""
+    return axes.annotate(
+        text,
+        (x, y),
+        (0, -below),
+        textcoords="offset points",
+        size=7,
+        ha="center",
+        va="center",
+        color=colours.INK,
+        parse_math=False,
+        clip_on=True,
+        path_effects=[withStroke(linewidth=2, foreground="white")],
+    )
 
 
 def draw_calls(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
@@ -74,20 +103,11 @@ def draw_flags(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]
         yield axes.add_line(_flag(team, [x], [y], 16, _ASIDE if carried else (0, 0)))
 
 
-def draw_bases(axes: Axes, bases: Sequence[Spot]) -> None:
-    """Of no team, for a picture of many matches."""
-    for x, y in bases:
-        axes.add_line(_mark([x], [y], Outline([*_POLE, *_CLOTHS[0]]), 24, colours.YELLOW, colours.INK)).set(
-            clip_on=False, in_layout=False
-        )
-
-
 def key_entries(recording: Recording) -> list[Line2D]:
     """Only for what the recording has."""
     entries = {}
     if recording.flags:
         entries = {"our flag": _flag(0, [], [], 11, _CENTRED), "their flag": _flag(1, [], [], 11, _CENTRED)}
-        entries |= {"our base": _base(0, [], [], 9), "their base": _base(1, [], [], 9)}
     if recording.orders:
         entries["order"] = Line2D([], [], color=colours.GREEN, linestyle="--")
     if any(message.kind not in ORDERS for message in recording.messages):
@@ -136,7 +156,7 @@ class Painter:
         """`stride` is the number of frames from one picture to the next."""
         self._stride = stride
         self.load(recording)
-        note = textwrap.wrap(recording.note, int(NOTE_LETTERS * width))
+        note = textwrap.wrap(f"{recording.note} {recording.aim}".strip(), int(NOTE_LETTERS * width))
         self._note_inches = NOTE_LINE * len(note)
         self._figure, self._axes = map_figure(recording.map, width, top=0.4 + self._note_inches, bottom=0.55)
         top = 1 - 0.06 / self._figure.get_figheight()
@@ -249,10 +269,8 @@ class Painter:
             yield from axes.plot(flight.x, flight.y, "o", color=colours.ORANGE, markersize=3.5)
 
     def _story(self, frame: int) -> Iterator[Artist]:
-        """The goals still to reach, and what was lately said."""
+        """What was lately said."""
         recording, axes = self._recording, self._axes
-        for x, y in recording.map.goals[bisect_right(recording.goals_reached, frame) :]:
-            yield from axes.plot(x, y, "s", color=colours.YELLOW, markeredgecolor=colours.INK, markersize=8)
         lately = range(frame - round(LINE_SECONDS * recording.tick_rate) + 1, frame + 1)
         latest = {speaker: text for said_at, speaker, text in recording.lines if said_at in lately}
         bubbles: list[Annotation] = []
@@ -290,17 +308,7 @@ class Painter:
             yield from axes.plot(
                 bar, [y + radius + 25] * 2, color=colours.GREEN, linewidth=2.2, solid_capstyle="butt"
             )
-            yield axes.text(
-                x,
-                y - radius - 25,
-                agent.bot[:24],
-                size=7,
-                ha="center",
-                color=colours.INK,
-                parse_math=False,
-                clip_on=True,
-                path_effects=[withStroke(linewidth=2, foreground="white")],
-            )
+            yield _label(axes, agent.bot[:24], x, y - radius - 25, below=-3)
 
     def _captions(self, frame: int) -> Iterator[Artist]:
         recording = self._recording

@@ -37,6 +37,7 @@ from neuroevo.storage.recording import (
     FlagTrack,
     Flight,
     Line,
+    Mark,
     Neuron,
     OrderTrack,
     Ray,
@@ -111,7 +112,7 @@ class Recorder:
         self.flag_events: list[FlagEvent] = []
         self.half_time: int | None = None
         self._speech, self.talk = Speech(match), Talk(match, self.moments)
-        self._goals: list[int] = []
+        self._marks: list[tuple[int, list[Mark]]] = []
         self.lines: list[Line] = []
         self._steals: list[int] = []
         reasons = _has_room_for_reasoning(match.setup)
@@ -133,7 +134,8 @@ class Recorder:
                 f"A recording holds at most {MAX_EVENTS_AND_FLIGHTS:,} events and positions of projectiles, "
                 f"and this match passes that after {self._match.world.time:g} s. Make it shorter."
             )
-        self._goals += [frame] * (moments.goals() - len(self._goals))
+        if (marks := moments.marks()) != (self._marks[-1][1] if self._marks else []):
+            self._marks.append((frame, marks))
         self._steals += [frame] * (moments.kill_steals() - len(self._steals))
         if moments.has_flags:
             self._flags.append(moments.flags())
@@ -150,13 +152,15 @@ class Recorder:
         return Recording(
             format=recording.FORMAT,
             version=__version__,
+            title=setup.mode.title,
+            aim=setup.mode.aim(),
             rules_version=RULES_VERSION,
             seed=int(tallies["seed"][0]),
             tick_rate=setup.rules.tick_rate,
             ticks_per_decision=setup.rules.ticks_per_decision,
             radius=setup.rules.radius,
             weapons=list(setup.rules.weapons),
-            map=scenery_of(self._map, setup.mode.landmarks),
+            map=scenery_of(self._map),
             score=(ours, theirs),
             agents=[
                 reader.actor(dict(zip(self.moments.columns, tracks[:, :, agent].T.tolist(), strict=True)))
@@ -165,7 +169,7 @@ class Recorder:
             events=self._events,
             flights=self._flights,
             absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
-            goals_reached=self._goals,
+            marks=self._marks,
             kill_steals=self._steals,
             flags=[
                 FlagTrack(**dict(zip(FlagTrack.model_fields, np.transpose(rows).tolist(), strict=True)))

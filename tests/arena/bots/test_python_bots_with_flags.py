@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from arena import NAMED_MODES, Bot, Match, Rule, Script, Setup, flag_of, play
+from arena import METRICS, NAMED_MODES, Bot, Match, Rule, Script, Setup, flag_of, play
 from flag_players import PLAY, RUNNER, TALK, TALKER
 from staging import FAR_AWAY, at, bot, shipped_map, stage
 
@@ -32,7 +32,7 @@ def test_a_python_bot_speaks_obeys_and_plays_flags_as_the_same_rules_do():
     setup = Setup(shipped_map("foundry"), (rules, TALKER), (RUNNER, RUNNER), seconds=60, mode=CTF)
     python = Bot("python", script=Script(HEEDING, "Test", "test.py"))
     tallies = play(setup, [0])
-    assert tallies["ctf"]["own_grabs"] > 0
+    assert METRICS["own_grabs"].mean(tallies) > 0
     assert repr(play(replace(setup, team=(python, TALKER)), [0]).tolist()) == repr(tallies.tolist())
 
 

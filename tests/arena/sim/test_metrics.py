@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from arena.sim.metrics.definitions import METRICS
+from arena.sim.metrics.averages import attach_averages, averages_in, metric_named
 from arena.sim.metrics.heat import DIED, WENT, attach_heat, no_heat
+from arena.sim.modes import METRICS
 from staging import FAR_AWAY, HIDDEN, TRUE_AIM, at, bot, fire_once, room, stage, wait
 
 
@@ -174,3 +175,24 @@ def test_heat_counts_where_the_companion_stood_and_died():
     fire_once(match, 2, "shock")
     wait(match, 0.5)
     assert (heat[WENT, 36, 12], heat[DIED, 36, 12], heat[[WENT, DIED]].sum()) == (20, 1, 21)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("average(mate_distance)", 200),
+        ("average(mate_distance / 1000)", 0.2),
+        ("average(hurt_ago)", None),
+        ("average(hurt_ago) / average(health)", None),
+        ("average(mate_distance < 300)", 0.5),
+        ("average(min(mate_distance, 1000))", 600),
+        ("average(mate_distance * (mate_distance < 300))", 100),
+    ],
+)
+def test_an_average_leaves_out_a_value_that_stands_for_nobody_or_never(name, expected):
+    match = stage([at(2000, 2000, bot=bot("reload")), at(2200, 2000)], [HIDDEN])
+    _tables = attach_averages(match.world, averages_in([name]))
+    wait(match, 1)
+    match.agents[1].alive, match.agents[1].respawn_at = False, 1e6
+    wait(match, 1)
+    assert metric_named(name).mean(match.tallies) == pytest.approx(expected)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from arena.sim.match import Match, play
-from arena.sim.metrics.definitions import METRICS
 from arena.sim.metrics.heat import intensity_by_second, no_heat
+from arena.sim.modes import METRICS
 from commandline import neuroevo, refusal
 from neuroevo.api.matches import recorded
 from neuroevo.config.bots import load_bot
@@ -49,7 +49,7 @@ def test_a_patrol_goes_round_and_goals_count_in_order():
     for spot, goals, over in ((200, 500), 0, False), ((600, 200), 1, False), ((200, 500), 2, True):
         player.x, player.y = spot
         match.step()
-        assert (match.world.tally.goals, match.over) == (goals, over)
+        assert (METRICS["goals"].mean(match.tallies), match.over) == (goals / 2, over)
 
 
 def test_an_enemy_spawns_with_the_weapon_that_its_file_names(tmp_path):
@@ -89,7 +89,8 @@ def test_the_metrics_and_the_curve_agree_with_a_recording():
     blows = [event for event in recording.events if event.what == "damage" and event.actor == 0]
     assert recording.metrics["hits"] == pytest.approx(len(blows), abs=2)  # the dying are struck but not hurt
     assert recording.metrics["damage_share"] == pytest.approx(recording.metrics["damage_dealt"] / 600)
-    assert (len(recording.goals_reached), recording.goals_reached[-1]) == (4, recording.frames - 1)
+    assert [len(goals) for _, goals in recording.marks] == [4, 3, 2, 1, 0]
+    assert recording.marks[-1][0] == recording.frames - 1
     assert recording.lines[0].text == "All quiet. You lead."
 
 

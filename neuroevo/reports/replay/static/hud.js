@@ -24,10 +24,9 @@ export class Hud {
   show(snapshot, deaths) {
     const { health, armour, weapon, ammo, magazines, reloading, mates, lines, alive, paused } = snapshot;
     const { screen } = this;
-    const goals = screen.map.goals.length;
     this.score.show(snapshot.score);
     const half = snapshot.half_time_in === null ? "" : ` · half time in ${clock(Math.ceil(snapshot.half_time_in))}`;
-    setText(this.clock, clock(Math.ceil(snapshot.seconds_left)) + half + (goals ? ` · goals ${snapshot.goals} of ${goals}` : ""));
+    setText(this.clock, clock(Math.ceil(snapshot.seconds_left)) + half + (snapshot.progress && ` · ${snapshot.progress}`));
     refill(this.feed, deaths, () => feedLines(deaths));
     this.flags.show(snapshot);
     const order = orderStatus(screen, snapshot);
@@ -47,7 +46,7 @@ export class Hud {
     );
     const advice = [screen.title, screen.objective, `Click, or move, to ${snapshot.tick > 1 ? "go on" : "start"}.`].filter(Boolean).join("\n");
     setText(this.objective, this.flags.advice(snapshot) ?? screen.objective);
-    this.objective.hidden = paused || !screen.objective; // the banner has it then
+    this.objective.hidden = paused; // the banner has it then
     setText(this.banner, paused ? advice : `You died.${snapshot.back_in === null ? "" : ` Back in ${snapshot.back_in} s.`}`);
     this.banner.hidden = (alive || snapshot.back_in === 0) && !paused; // half time takes everyone off for a tick
   }

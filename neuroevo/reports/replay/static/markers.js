@@ -1,4 +1,4 @@
-// Markers over the stage, for goals and for those who are off the screen. None lies under a panel.
+// Markers over the stage, for the mode's marks and for those who are off the screen. None lies under a panel.
 
 import { element, refill } from "dom";
 import { mark } from "shapes";

@@ -13,11 +13,14 @@ const GLIDE_TICKS = 1.2; // a little over one, so that a late snapshot does not 
 const FEED_SECONDS = 4;
 const SEND_MILLISECONDS = { soonest: 12, latest: 200 };
 
+// Nobody's place is a marker, as the stage does not know where the panels lie.
+const isGoal = ({ radius, owner }) => !radius && owner < 0;
+const goalMarker = ({ label, x, y, beacon }) => ({ kind: beacon ? "goal.next" : "goal", text: label, x, y, points: beacon });
+
 export class Match {
   constructor(screen, link) {
     const canvas = element("canvas", { role: "img", ariaLabel: "The arena, from above" });
-    // The goals are markers, as the stage does not know where the panels lie.
-    Object.assign(this, { screen, link, canvas, hud: new Hud(screen), stage: new Stage(canvas, { ...screen.map, goals: [] }, screen.radius) });
+    Object.assign(this, { screen, link, canvas, hud: new Hud(screen), stage: new Stage(canvas, screen.map, screen.radius) });
     Object.assign(this, { snapshot: null, events: [], origins: new Map(), sent: { at: 0 }, ending: new AbortController() });
     this.leave = element("button.leave", { onclick: () => link.send({ type: "press", screen: screen.id, button: screen.button.id }) }, screen.button.label);
     this.markers = new Markers([...this.hud.panels, this.hud.banner, this.leave]);
@@ -124,25 +127,22 @@ export class Match {
   // The goals to come, those who are `seen` but not `drawn`, and unseen teammates whose place is told.
   #markers(seen, drawn) {
     const { snapshot, screen } = this;
-    const goals = screen.map.goals.map(([x, y], index) => {
-      const next = index === snapshot.goals;
-      return { kind: next ? "goal.next" : "goal", text: index + 1, x, y, points: next };
-    });
     const told = snapshot.mates.filter(({ index, place }) => place && !seen.some((agent) => agent.index === index));
     const agents = [...seen.filter((agent) => !drawn.includes(agent)), ...told.map(({ index, place }) => ({ index, ...place }))];
-    return [...agents.map(({ index, x, y }) => ({ kind: screen.cast[index].role, x, y, points: true })), ...goals.slice(snapshot.goals).reverse()];
+    return [...agents.map(({ index, x, y }) => ({ kind: screen.cast[index].role, x, y, points: true })), ...snapshot.marks.filter(isGoal).map(goalMarker).reverse()];
   }
 
   // What the stage draws, and a marker points to while that is off the screen.
-  #places({ flags, calls, order }) {
+  #places({ marks, flags, calls, order }) {
     const { screen, snapshot } = this;
     const home = snapshot.flags[1]?.carrier === screen.seat && snapshot.flags[0].state !== "home" ? [snapshot.flags[0].base] : [];
     return [
       ...(order ? [{ ...order, kind: "order" }] : []),
       ...calls.map((call) => ({ ...call, kind: "call" })),
+      ...marks.filter(({ beacon }) => beacon).map(goalMarker),
       ...home.map((base) => ({ ...base, kind: "base" })),
       ...flags.map((flag) => ({ ...flag, kind: FLAGS[flag.team] })),
-    ].map(({ kind, x, y }) => ({ kind, x, y, points: true }));
+    ].map(({ kind, text, x, y }) => ({ kind, text, x, y, points: true }));
   }
 
   #scene(now) {
@@ -169,12 +169,11 @@ export class Match {
     const { x, y } = (order?.kind === "follow" ? own : order?.place) ?? {};
     return {
       flags,
-      bases: snapshot.flags.map(({ base }) => base),
+      marks: snapshot.marks.filter((mark) => !isGoal(mark)),
       calls: snapshot.calls,
       order: order?.place ? { ...order, x, y } : null,
       agents: agents.filter((agent) => agent !== own || snapshot.alive),
       items: snapshot.items,
-      goalsReached: snapshot.goals,
       flights: snapshot.flights.map((flight) => ({ ...flight, x: flight.x - back * flight.dx, y: flight.y - back * flight.dy })),
       effects,
       sounds: snapshot.sounds.map((sound) => ({ ...sound, ...screen.cast[sound.index] })),

@@ -15,7 +15,8 @@ export class Pane {
     this.cards = tape.cast.map((member, index) => this.#card(member, index, () => select(index)));
     canvas.onclick = (event) => select(this.#agentAt(event));
     const title = element("h1", {}, tape.agents[0].bot);
-    const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.flags.length ? "capture the flag on " : ""}${tape.map.name}, seed ${tape.seed}`));
+    const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.title && `${tape.title} on `}${tape.map.name}, seed ${tape.seed}`));
+    if (tape.aim) header.append(element("p.aim.quiet", {}, tape.aim));
     if (tape.note) header.append(element("p.note", {}, tape.note));
     const view = element("div.view", {}, canvas);
     view.style.setProperty("--shape", Math.min(Math.max(this.stage.size[0] / this.stage.size[1], 0.8), 1.8));

@@ -7,6 +7,7 @@ const style = getComputedStyle(document.documentElement);
 const names = "blue sky orange vermilion green purple yellow grey ink floor wall pit text quiet line".split(" ");
 export const COLOURS = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
 export const ROLES = { companion: COLOURS.blue, player: COLOURS.sky, opponent: COLOURS.vermilion };
+export const OWNERS = { [-1]: { colour: COLOURS.orange, word: "" }, 0: { colour: ROLES.companion, word: ": ours" }, 1: { colour: ROLES.opponent, word: ": theirs" } };
 export const RINGS = { order: COLOURS.green, call: COLOURS.purple };
 export const TURN = 2 * Math.PI;
 

@@ -6,14 +6,14 @@
 //   flights  {x, y, dx, dy, weapon}
 //   effects  {what, role, x, y, from, amount, age}
 //   sounds   {role, x, y}
-//   bases    {x, y}, by team
+//   marks    {label, x, y, radius (0 for a place), owner (a team, or -1), beacon}
 //   flags    {team, x, y, carried}
 //   calls    {kind, x, y, age}
-// It has the number of `goalsReached`, and may have an `eye`: {x, y, facing, fieldOfView, darkness, rays, slices, threat},
+// It may have an `eye`: {x, y, facing, fieldOfView, darkness, rays, slices, threat},
 // and an `order`: {kind, x, y, within}.
 
 import { blankCanvas } from "dom";
-import { COLOURS, disc, drawBase, drawBody, drawFlag, drawItem, fill, RINGS, ROLES, stroke, tint, TURN } from "shapes";
+import { COLOURS, disc, drawBase, drawBody, drawFlag, drawItem, fill, OWNERS, RINGS, ROLES, stroke, tint, TURN } from "shapes";
 import { PING_SECONDS } from "teamwork";
 import { Terrain } from "terrain";
 
@@ -53,10 +53,9 @@ export class Stage {
     terrain.drawGround(pen, view, pixel);
     if (scene.eye) terrain.drawShadows(pen, scene.eye, view, scene.eye.darkness);
     terrain.drawWalls(pen, pixel);
-    scene.bases.forEach(({ x, y }, team) => drawBase(pen, team, x, y, 3 * this.body));
+    for (const mark of scene.marks) this.#mark(mark);
     if (scene.order) this.#order(scene.order);
     this.map.items.forEach((item, index) => this.#item(item, scene.items[index]));
-    this.map.goals.forEach((goal, index) => this.#goal(goal, index, scene.goalsReached));
     if (scene.eye) this.#senses(scene.eye);
     for (const agent of scene.agents) this.#trail(agent);
     for (const effect of scene.effects) this.#effect(effect);
@@ -113,16 +112,28 @@ export class Stage {
     if (gives === "weapon" && this.pixel < 8) this.#text(kind, x, y + size + 8 * this.pixel, 10, tint(COLOURS.ink, 0.75 * opacity));
   }
 
-  // The next goal is bright, and waits at the edge of the screen while it is beyond that.
-  #goal(goal, index, reached) {
-    if (index < reached) return;
-    const [x, y] = index === reached ? this.#onScreen(...goal) : goal;
-    const { pen, pixel } = this;
-    pen.beginPath();
-    pen.roundRect(x - 8 * pixel, y - 8 * pixel, 16 * pixel, 16 * pixel, 3 * pixel);
-    fill(pen, index === reached ? COLOURS.yellow : COLOURS.floor);
-    stroke(pen, COLOURS.ink, pixel);
-    this.#text(index + 1, x, y + pixel, 11, COLOURS.ink);
+  // A zone, a team's place, or nobody's. That is bright as a beacon, and then waits at the edge of the screen.
+  #mark({ label, x, y, radius, owner, beacon }) {
+    const { pen, pixel, body } = this;
+    const { colour, word } = OWNERS[owner];
+    const caption = (text, below) => this.#text(text, x, y + below + 8 * pixel, 12, COLOURS.ink, tint(COLOURS.floor, 0.85));
+    if (radius) {
+      disc(pen, x, y, radius);
+      fill(pen, tint(colour, 0.18));
+      stroke(pen, colour, 2.5 * pixel);
+      caption(label + word, radius);
+    } else if (owner >= 0) {
+      drawBase(pen, owner, x, y, 3 * body);
+      caption(label, 3.5 * body);
+    } else {
+      if (beacon) [x, y] = this.#onScreen(x, y);
+      const half = (4 + 4 * Math.max(label.length, 1)) * pixel;
+      pen.beginPath();
+      pen.roundRect(x - half, y - 8 * pixel, 2 * half, 16 * pixel, 3 * pixel);
+      fill(pen, beacon ? COLOURS.yellow : COLOURS.floor);
+      stroke(pen, COLOURS.ink, pixel);
+      this.#text(label, x, y + pixel, 11, COLOURS.ink);
+    }
   }
 
   // It moves clear of the `others`, as an order and its answer come together. Returns where it is.

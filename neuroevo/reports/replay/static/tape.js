@@ -78,8 +78,9 @@ export class Tape {
     return last < 0 || track.alive.slice(reasoning.frames[last], frame + 1).includes(0) ? null : last;
   }
 
-  bases(frame) {
-    return this.flags.map(({ base_x, base_y }) => ({ x: base_x[frame], y: base_y[frame] }));
+  #marks(frame) {
+    const [, marks = []] = this.marks[countUpTo(this.marks, frame) - 1] ?? [];
+    return marks.map(([label, x, y, radius, owner, beacon]) => ({ label, x, y, radius, owner, beacon }));
   }
 
   // The one that the companion is under, or null.
@@ -135,10 +136,9 @@ export class Tape {
     return {
       agents: agents.filter((agent) => agent.alive),
       items: this.absences.map((spans) => !spans.some(([went, back]) => went <= frame && frame < back)),
-      goalsReached: countUpTo(this.goals_reached, frame, (reached) => reached),
       flights,
       effects,
-      bases: this.bases(frame),
+      marks: this.#marks(frame),
       flags: this.flags.map(({ x, y, carrier }, team) => {
         const carrying = states[carrier[frame]];
         return { team, x: carrying?.x ?? x[frame], y: carrying?.y ?? y[frame], carried: Boolean(carrying) };
