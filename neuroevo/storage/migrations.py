@@ -188,8 +188,11 @@ def recording(document: Document) -> Document:
         labelled = enumerate(zip(("our base", "their base"), now, strict=False))
         if (bases := [(label, *home, 0, team, False) for team, (label, home) in labelled]) != marks[-1][1]:
             marks.append((frame, bases))
-    data = document.data | {"marks": marks, "title": "capture the flag" if old.flags else ""}
-    data["map"] = {key: value for key, value in data["map"].items() if key != "goals"}
+    data = document.data | {
+        "marks": list(dict(marks).items()),
+        "title": "capture the flag" if old.flags else "",
+    }
+    data["map"] = {key: value for key, value in document.data["map"].items() if key != "goals"}
     del data["goals_reached"]
     return replace(document, data=data)
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import neuroevo
+from arena import NAMED_MODES
 from commandline import refusal
 from neuroevo.api.values import as_team
-from neuroevo.reports.comparison import verdicts
+from neuroevo.reports.comparison_words import verdicts
 from neuroevo.reports.replay.painter import Painter
 from neuroevo.reports.replay.recorder import record_match
 from neuroevo.storage.recording import ORDERS, read_recording
@@ -95,7 +96,7 @@ def test_a_rule_that_speaks_has_fired_but_gave_no_command(tmp_path):
     )
     assert found.to_json()["never_fired"] == []
     assert "2 matches of capture the flag" in found._repr_html_()
-    for watched in found._findings.examination.watched:
+    for watched in found.examination.watched:
         assert not watched.acting[:, 0].any()
 
 
@@ -103,7 +104,7 @@ def test_a_comparison_with_flags_marks_the_bases_and_judges_by_captures(tmp_path
     field, soldier, sergeant = write_cast(tmp_path)
     options = {"partners": [sergeant], "against": ["idle"], "maps": [field], "mode": "ctf", "seconds": 2}
     found = neuroevo.compare([soldier, "idle"], **options, matches=2, workers=1)
-    judged = " ".join(verdicts(found.to_json()))
+    judged = " ".join(verdicts(found.to_json(), NAMED_MODES["ctf"].headlines))
     assert ("captures" in judged, "together" in judged) == (True, False)
     bases = {(flag.base_x[0], flag.base_y[0]) for flag in record(tmp_path).flags}
     assert {tuple(map(round, line.get_xydata()[0])) for line in found.figure("went").axes[0].lines} == bases

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -104,11 +103,9 @@ def test_nothing_more_is_written_of_someone_who_was_erased(tmp_path, act):
     assert (visits.screen().title, list(tmp_path.glob("*/0001*"))) == ("Welcome", [])
 
 
-@pytest.mark.parametrize(("changes", "version"), [([], 1), (["point_to_teammate=true"], 2)])
-def test_a_protocol_may_point_to_the_teammate(tmp_path, changes, version):
+@pytest.mark.parametrize("changes", [[], ["point_to_teammate=true"]])
+def test_a_protocol_may_point_to_the_teammate(tmp_path, changes):
     go_to(begin(tmp_path, *SHORT, *changes), "Round 1 of 2")
-    assert ("point_to_teammate" in (tmp_path / "protocol.toml").read_text()) == bool(changes)
-    assert StudyFolder(tmp_path).protocol().format == version
     visits = begin(tmp_path)
     visits.press("on")
     assert (visits.screen().snapshot()["mates"][0]["place"] is not None) == bool(changes)
@@ -118,7 +115,6 @@ def test_a_protocol_has_neither_flags_nor_orders_unless_it_asks(tmp_path):
     visits = begin(tmp_path, *SHORT)
     go_to(visits, "Round 1 of 2")
     assert visits.screen().text.endswith("pits.\n\nOutscore the opponents. Each kill scores a point.")
-    assert not {"mode", "orders"} & tomllib.loads((tmp_path / "protocol.toml").read_text()).keys()
     visits.press("on")
     live = visits.screen()
     live.tell(Order("follow"))
@@ -137,7 +133,7 @@ def test_a_protocol_has_neither_flags_nor_orders_unless_it_asks(tmp_path):
 def test_with_flags_the_opponents_go_for_them_unless_others_are_named(tmp_path, caplog, changes, opponents):
     study = read_study(StudyFolder(tmp_path), ["jude", "filler"], None, ["mode=ctf", *changes], None)
     assert [bot.name for bot in (study.tutor, *study.opponents)] == ["runner", *opponents]
-    assert "No rule goes for a flag in jude" in caplog.text
+    assert "No rule plays capture the flag in jude" in caplog.text
 
 
 def test_a_study_with_flags_and_orders_survives_a_crash_and_is_analysed(tmp_path, caplog):

@@ -12,7 +12,7 @@ from arena.sim.modes import METRICS
 from commandline import neuroevo, refusal
 from neuroevo.api.matches import recorded
 from neuroevo.config.bots import load_bot
-from neuroevo.evaluation.comparison_folder import read_match
+from neuroevo.evaluation.comparison_folder import read_stored_match
 from neuroevo.live.person import PERSON
 from neuroevo.live.play import Play
 from neuroevo.storage.catalog import shipped
@@ -30,7 +30,7 @@ def setup_of(scenario, *team):
 @pytest.mark.parametrize("bot", ["base", "adaptive-hybrid", "utility-channels", "jude"])
 def test_each_shipped_scenario_comes_to_its_own_end(scenario, bot):
     config = spec_of(scenario=scenario)
-    tallies = play(config.setup((load_bot(bot), *config.usual_partner)), range(4))
+    tallies = play(config.setup(config.team(load_bot(bot))), range(4))
     assert (tallies["seconds"] < config.seconds).all()
     assert (tallies["agents"]["deaths"] <= 1).all()
     assert METRICS["goals"].mean(tallies) == (None if scenario == "survival" else 1)
@@ -103,7 +103,8 @@ def test_a_scenario_is_compared_and_any_row_replayed(scenario, better, tmp_path)
         scenario == "pillars",
     )
     row = list(csv.DictReader((tmp_path / "matches.csv").read_text().splitlines()))[-1]
-    assert recorded(*read_match(tmp_path, row["match"])).metrics["seconds"] == float(row["seconds"])
+    spec, bot, seed, *_ = read_stored_match(tmp_path, row["match"])
+    assert play(spec.setup(spec.team(bot)), [seed])["seconds"] == float(row["seconds"])
 
 
 def test_a_scenario_is_played_and_drawn(tmp_path):
@@ -135,7 +136,7 @@ def test_a_bad_scenario_is_refused(tmp_path, old, new, cause):
 
 
 def test_options_that_a_scenario_sets_are_refused():
-    assert "--map: a scenario has its own" in refusal(
+    assert "--map: has no effect, as a scenario has its own" in refusal(
         "replay", "base", "--scenario", "level", "--map", "chasm"
     )
     assert "at most 2 bots" in refusal("match", "--team", "base,base,base", "--scenario", "level")
