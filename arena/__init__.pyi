@@ -118,7 +118,7 @@ from .sim.match import (
     Engine as Engine, MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine,
     play as play, player as player,
 )
-from .sim.metrics.averages import Average as Average, averages_in as averages_in, metric_named as metric_named
+from .sim.averages import Average as Average, averages_in as averages_in, metric_named as metric_named
 from .sim.metrics.definitions import (
     Direction as Direction, Metric as Metric, Tallies as Tallies,
     total as total,

@@ -24,7 +24,7 @@ from arena.maps.baked import BakedMap
 from arena.maps.bases import measure_walks
 from arena.maps.routes import find_links, find_onward
 from arena.maps.visibility import find_in_view
-from arena.sim.metrics.averages import Average, attach_averages
+from arena.sim.averages import Average, attach_averages
 from arena.sim.metrics.definitions import Tallies
 from arena.sim.metrics.heat import HeatCounts, attach_heat
 from arena.sim.modes import MODES

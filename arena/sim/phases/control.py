@@ -11,7 +11,7 @@ from arena.jit import assign, compiled, distance_to, entry, length, subroutine
 from arena.maps.routes import plan_to
 from arena.maps.segments import is_clear_again
 from arena.sim import modes
-from arena.sim.metrics.averages import measure_averages
+from arena.sim.averages import measure_averages
 from arena.sim.metrics.measure import measure_obedience
 from arena.sim.tally import COMPANION
 from arena.sim.world import Agent, Happening, World, agents, observation_of, report

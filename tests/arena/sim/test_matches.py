@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from arena.game_rules import GameRules
+from arena.sim.averages import averages_in
 from arena.sim.match import Match, Setup, play, player
-from arena.sim.metrics.averages import averages_in
 from arena.sim.modes.capture_the_flag import CaptureTheFlag
 from neuroevo.config.bots import load_bot
 from neuroevo.storage.catalog import shipped

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from arena.sim.metrics.averages import attach_averages, averages_in, metric_named
+from arena.sim.averages import attach_averages, averages_in, metric_named
 from arena.sim.metrics.heat import DIED, WENT, attach_heat, no_heat
 from arena.sim.modes import METRICS
 from staging import FAR_AWAY, HIDDEN, TRUE_AIM, at, bot, fire_once, room, stage, wait
