@@ -47,9 +47,7 @@ class Bot:
     firepower: str | None = None  # an expression that its damage is multiplied by
     origin: Origin | None = None  # of its tuned numbers. Its network has one of its own
     engine: str = ""  # if set, it stands for a bot of that engine's own
-    weapon_place: str = field(
-        default="", compare=False, repr=False
-    )  # where its file names that, for messages
+    weapon_place: str = field(default="", compare=False, repr=False)  # in its file, for messages
 
     @property
     def uses_network(self) -> bool:
@@ -122,9 +120,8 @@ class Bot:
         if self.weapon is None:
             return NOTHING
         if (own := rules.stand_ins.get(self.weapon)) not in rules.weapons:
-            raise InputError(
-                f"{self.weapon_place or self.name}: {unknown('weapon', self.weapon, rules.weapons)}"
-            )
+            place = self.weapon_place or self.name
+            raise InputError(f"{place}: {unknown('weapon', self.weapon, rules.weapons)}")
         return rules.weapon_names.index(own)
 
     def doing(self, board: Blackboard) -> str:

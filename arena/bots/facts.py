@@ -63,7 +63,7 @@ def facts(group: list[Fact], **cases: tuple[Any, str]) -> Callable[[Callable[...
         return lambda me, board: function(me, board, argument)
 
     def declare(function: Callable[..., float]) -> None:
-        compiled(function)
+        subroutine(function)
         for name, (argument, meaning) in cases.items():
             one = fact(group)(variant(function, argument))
             one.__name__, one.__doc__ = name, meaning
@@ -78,18 +78,15 @@ def health(me: Observation, board: Blackboard) -> float:
 
 
 @fact(_GENERAL)
-def armour(me: Observation, board: Blackboard) -> float:
-    """Its armour: up to 150 in the standard game."""
-    return me.armour
+def full_health(me: Observation, board: Blackboard) -> float:
+    """The health that it spawns with."""
+    return me.full_health
 
 
 @fact(_GENERAL)
-def loaded_weapons(me: Observation, board: Blackboard) -> float:
-    """How many of its weapons have ammunition."""
-    count = 0.0
-    for rounds in me.ammo[: me.weapon_count]:
-        count += rounds > 0
-    return count
+def armour(me: Observation, board: Blackboard) -> float:
+    """Its armour: up to 150 in the standard game."""
+    return me.armour
 
 
 @fact(_GENERAL)
@@ -99,9 +96,12 @@ def has_ammo(me: Observation, board: Blackboard) -> float:
 
 
 @fact(_GENERAL)
-def full_health(me: Observation, board: Blackboard) -> float:
-    """The health that it spawns with."""
-    return me.full_health
+def loaded_weapons(me: Observation, board: Blackboard) -> float:
+    """How many of its weapons have ammunition."""
+    count = 0.0
+    for rounds in me.ammo[: me.weapon_count]:
+        count += rounds > 0
+    return count
 
 
 @fact(_GENERAL)
@@ -420,8 +420,6 @@ def ordered(me: Observation, board: Blackboard) -> float:
     ordered_to_hold=(Say.HOLD, "Whether its order is to hold the place where that was given."),
     ordered_to_go=(Say.GO, "Whether its order is to go to a place, and stay there."),
     ordered_to_hunt=(Say.HUNT, "Whether its order is to attack one enemy."),
-    ordered_to_attack=(Say.ATTACK, "Whether its order is to go for their flag."),
-    ordered_to_defend=(Say.DEFEND, "Whether its order is to guard our flag, or get it back."),
 )
 def _is_ordered(me: Observation, board: Blackboard, order: Say) -> float:
     return standing_order(me) == order
@@ -431,6 +429,18 @@ def _is_ordered(me: Observation, board: Blackboard, order: Say) -> float:
 def quarry_visible(me: Observation, board: Blackboard) -> float:
     """Whether it sees the enemy that it was told to attack."""
     return me.order.kind == Say.HUNT and me.contacts[me.order.about].seen
+
+
+@fact(MESSAGE_FACTS)
+def ordered_to_attack(me: Observation, board: Blackboard) -> float:
+    """Whether its order is to go for their flag."""
+    return standing_order(me) == Say.ATTACK
+
+
+@fact(MESSAGE_FACTS)
+def ordered_to_defend(me: Observation, board: Blackboard) -> float:
+    """Whether its order is to guard our flag, or get it back."""
+    return standing_order(me) == Say.DEFEND
 
 
 @subroutine
@@ -457,23 +467,34 @@ def _way_to_order(me: Observation, board: Blackboard, part: int) -> float:
     return max(_way_to(me, x, y, part) - within, 0.0) if part == _DISTANCE else _way_to(me, x, y, part)
 
 
-@facts(
-    MESSAGE_FACTS,
-    enemy_called_ago=(Say.ENEMY, "Seconds since a teammate called out an enemy that is still alive."),
-    help_called_ago=(Say.HURT, "Seconds since a teammate that is still alive called out its low health."),
-)
-def _called_ago(me: Observation, board: Blackboard, kind: Say) -> float:
-    return called_ago(me, kind.value)
-
-
-@facts(
-    MESSAGE_FACTS,
-    enemy_called_distance=(Say.ENEMY, "Distance to where the enemy that was called out was then."),
-    help_called_distance=(Say.HURT, "Distance to where the teammate that called for help was then."),
-)
-def _called_distance(me: Observation, board: Blackboard, kind: Say) -> float:
-    call = me.calls[kind.value - FIRST_CALL]
+@subroutine
+def _distance_to_call(me: Observation, kind: int) -> float:
+    call = me.calls[kind - FIRST_CALL]
     return distance_to(me, call) if call.kind else NOWHERE
+
+
+@fact(MESSAGE_FACTS)
+def enemy_called_ago(me: Observation, board: Blackboard) -> float:
+    """Seconds since a teammate called out an enemy that is still alive."""
+    return called_ago(me, Say.ENEMY.value)
+
+
+@fact(MESSAGE_FACTS)
+def enemy_called_distance(me: Observation, board: Blackboard) -> float:
+    """Distance to where that enemy was then."""
+    return _distance_to_call(me, Say.ENEMY.value)
+
+
+@fact(MESSAGE_FACTS)
+def help_called_ago(me: Observation, board: Blackboard) -> float:
+    """Seconds since a teammate that is still alive called out its low health."""
+    return called_ago(me, Say.HURT.value)
+
+
+@fact(MESSAGE_FACTS)
+def help_called_distance(me: Observation, board: Blackboard) -> float:
+    """Distance to where that teammate was then."""
+    return _distance_to_call(me, Say.HURT.value)
 
 
 @fact(FLAG_FACTS)

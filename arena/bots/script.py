@@ -6,6 +6,7 @@ import sys
 import traceback
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import dropwhile
 from types import ModuleType
 from typing import Any
 
@@ -30,10 +31,8 @@ class Script:
     def explain(self, error: BaseException) -> str:
         """The traceback from where it enters this script."""
         frames = traceback.extract_tb(error.__traceback__)
-        first = next(
-            (place for place, frame in enumerate(frames) if frame.filename == self.file), len(frames)
-        )
-        ours = [frame for frame in frames[first:] if frame.filename == self.file or not _is_engine(frame)]
+        entered = dropwhile(lambda frame: frame.filename != self.file, frames)
+        ours = [frame for frame in entered if frame.filename == self.file or not _is_engine(frame)]
         return "".join(traceback.format_list(ours[-20:]) + traceback.format_exception_only(error)).rstrip()
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from arena.bots.observation import Game, Observation, Pickup
+from arena.bots.observation import NOBODY, Game, Observation, Pickup
 from arena.game_rules import GameRules, Gives
 from arena.jit import RADIANS_PER_DEGREE, compiled, cos, cross, fill, square
 from arena.maps.segments import FAR
@@ -80,5 +80,8 @@ def fill_game(game: Game, rules: GameRules) -> None:
         fill(pickup.supply, kind.supply)
 
 
-def view_cosine(rules: GameRules, skill: int) -> float:
-    return cos(rules.field_of_view[skill] / 2 * RADIANS_PER_DEGREE)
+def fit_out(me: Observation, rules: GameRules, skill: int) -> None:
+    """What an agent has before its first spawn."""
+    me.view_cosine = cos(rules.field_of_view[skill] / 2 * RADIANS_PER_DEGREE)
+    me.full_health = rules.spawn_health
+    me.our_flag.carrier = me.their_flag.carrier = NOBODY

@@ -28,6 +28,7 @@ BUILDS_KEPT = 8
 NEVER_COMPILED = (
     "__init__.py",
     "errors.py",
+    "bots/bot.py",
     "bots/descriptions.py",
     "bots/network.py",
     "bots/pilot.py",

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from arena.bots import probes
 from arena.bots.blackboard import Trace
 from arena.bots.bot import Bot, acting_rules
-from arena.bots.observation import NOBODY, Game, Observation
+from arena.bots.observation import Game, Observation
 from arena.bots.pilot import Pilot
 from arena.bots.script import BuiltIn
 from arena.bots.sensor_choice import Sensors
-from arena.bots.shared_rules import fill_game, view_cosine
+from arena.bots.shared_rules import fill_game, fit_out
 from arena.errors import InputError
 from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
@@ -310,7 +310,6 @@ def _give_skill(agent: Agent, level: int, rules: GameRules) -> None:
     turn = rules.turn_rate[level] / rules.tick_rate * RADIANS_PER_DEGREE
     skill = agent.skill
     skill.level, skill.turn_cosine, skill.turn_sine = level, cos(turn), sin(turn)
-    agent.view_cosine = view_cosine(rules, level)
 
 
 @lru_cache(maxsize=32)
@@ -326,8 +325,7 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
     world.agent_count, world.tally.team_size = len(skills), team_size
     for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
         agent.index, agent.team = index, int(index >= team_size)
-        agent.full_health = rules.spawn_health
-        agent.our_flag.carrier = agent.their_flag.carrier = NOBODY
+        fit_out(agent, rules, skill)
         _give_skill(agent, skill, rules)
         for name in Game.__annotations__:
             setattr(agent, name, getattr(world, name))

@@ -1,4 +1,4 @@
-"""What a bot's rules can do. To add one, write a function and mark it with `action`.
+"""What a bot's rules can do. To add one, mark a function as an `action` of one of the groups here.
 
 An action sets the blackboard's command and returns True, or leaves the command alone and returns False
 because it cannot act. Its further parameters are the numbers that a bot file can give it.

@@ -1,16 +1,6 @@
 """Actions for combat: whole fights with the closest enemy in sight, and small steps with one target."""
 
-from arena.bots.actions.declarations import (
-    GONE,
-    NO_ENEMY,
-    THERE,
-    Action,
-    Distance,
-    Output,
-    Seconds,
-    Share,
-    action,
-)
+from arena.bots.actions.declarations import GONE, NO_ENEMY, THERE, Actions, Distance, Output, Seconds, Share
 from arena.bots.actions.items import ANYWHERE, seek_health
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
 from arena.bots.knowledge import has_searched, last_seen, target_of
@@ -22,10 +12,10 @@ from arena.jit import at_most, clamp, compiled, direction_to, happens, rotate, s
 SHORTEST_LEG, LONGEST_LEG = 0.4, 1.2
 RANGE_TOLERANCE = 200.0  # this far from its weapon's range, a bot closes or backs off as hard as it strafes
 
-FIGHTING: list[Action] = []
+FIGHTING = Actions()
 
 
-@action(FIGHTING, unless=NO_ENEMY)
+@FIGHTING.action(unless=NO_ENEMY)
 def charge(me: Observation, board: Blackboard) -> bool:
     """Run straight at the enemy, firing."""
     if me.enemy == NOBODY:
@@ -35,7 +25,7 @@ def charge(me: Observation, board: Blackboard) -> bool:
     return True
 
 
-@action(FIGHTING, unless=NO_ENEMY)
+@FIGHTING.action(unless=NO_ENEMY)
 def skirmish(
     me: Observation, board: Blackboard, still: Share = 0.2, jump_every: Seconds = 10, closer: Share = 0
 ) -> bool:
@@ -53,7 +43,7 @@ def skirmish(
     return steer(me, board, toward, strafe, 1.0, 1.0 if jump else 0.0)
 
 
-@action(FIGHTING, unless=NO_ENEMY, large=True)
+@FIGHTING.action(unless=NO_ENEMY, large=True)
 def steer(
     me: Observation,
     board: Blackboard,
@@ -69,7 +59,7 @@ def steer(
     return True
 
 
-@action(FIGHTING, unless=NO_ENEMY)
+@FIGHTING.action(unless=NO_ENEMY)
 def spare(me: Observation, board: Blackboard) -> bool:
     """Leave the closest enemy to the teammate: fire at the next in sight, or else hold fire."""
     command = board.command
@@ -81,7 +71,7 @@ def spare(me: Observation, board: Blackboard) -> bool:
     return me.enemy != NOBODY
 
 
-@action(FIGHTING, unless=f"it expects no health in range that it needs, {GONE}")
+@FIGHTING.action(unless=f"it expects no health in range that it needs, {GONE}")
 def retreat(me: Observation, board: Blackboard) -> bool:
     """Fetch health while firing back."""
     if not seek_health(me, board, ANYWHERE):
@@ -90,7 +80,7 @@ def retreat(me: Observation, board: Blackboard) -> bool:
     return True
 
 
-@action(FIGHTING, unless="it remembers no living enemy, or has given up the last one's place")
+@FIGHTING.action(unless="it remembers no living enemy, or has given up the last one's place")
 def chase(me: Observation, board: Blackboard) -> bool:
     """Go to where an enemy last was."""
     enemy = last_seen(me, False)
@@ -102,7 +92,7 @@ def chase(me: Observation, board: Blackboard) -> bool:
     return False
 
 
-@action(FIGHTING, unless="nobody has hit it in this life, or it faces that way already")
+@FIGHTING.action(unless="nobody has hit it in this life, or it faces that way already")
 def turn_to_attacker(me: Observation, board: Blackboard) -> bool:
     """Turn to face where the last hit came from."""
     hit = me.attacked_from
@@ -112,7 +102,7 @@ def turn_to_attacker(me: Observation, board: Blackboard) -> bool:
     return True
 
 
-@action(FIGHTING, unless="it perceives no enemy in range, or the closest is its target already")
+@FIGHTING.action(unless="it perceives no enemy in range, or the closest is its target already")
 def set_target(me: Observation, board: Blackboard, within: Distance = 1500) -> bool:
     """Make the closest enemy that it sees or hears its target. It cannot act if that changes nothing."""
     closest, least = NOBODY, within
@@ -127,14 +117,14 @@ def set_target(me: Observation, board: Blackboard, within: Distance = 1500) -> b
     return True
 
 
-@action(FIGHTING, unless=f"it has no target, {THERE}")
+@FIGHTING.action(unless=f"it has no target, {THERE}")
 def approach(me: Observation, board: Blackboard) -> bool:
     """Go to its target, or to where that last was, without attacking."""
     target = target_of(me, board)
     return target != NOBODY and go_to_agent(me, board, me.contacts[target], 0.7 * me.rules.melee.reach)
 
 
-@action(FIGHTING, unless="it does not perceive a target, or cannot fire")
+@FIGHTING.action(unless="it does not perceive a target, or cannot fire")
 def shoot(me: Observation, board: Blackboard) -> bool:
     """Stand and fire at its target. It cannot act without a line of fire, ammunition and energy."""
     if not (can_fire(me, board.command.weapon) and _face_target(me, board)):
@@ -143,7 +133,7 @@ def shoot(me: Observation, board: Blackboard) -> bool:
     return True
 
 
-@action(FIGHTING, unless="it perceives no target within reach")
+@FIGHTING.action(unless="it perceives no target within reach")
 def melee(me: Observation, board: Blackboard) -> bool:
     """Strike its target. It cannot act unless that is within reach."""
     target = target_of(me, board)
@@ -153,7 +143,7 @@ def melee(me: Observation, board: Blackboard) -> bool:
     return board.command.melee
 
 
-@action(FIGHTING, unless="a reload would gain nothing")
+@FIGHTING.action(unless="a reload would gain nothing")
 def reload(me: Observation, board: Blackboard) -> bool:
     """Change the magazine now. Without this, a bot reloads when it is empty, and in a lull."""
     if not can_reload(me, me.weapon):

@@ -2,7 +2,7 @@
 
 import math
 
-from arena.bots.actions.declarations import Action, Distance, Seconds, action
+from arena.bots.actions.declarations import Actions, Distance, Seconds
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
 from arena.bots.knowledge import closest_mate, has_searched, last_seen, present_mate
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
@@ -35,10 +35,10 @@ BARELY_CLEAR, WELL_CLEAR = 1.5, 4.5  # radii from the teammate's line; it will v
 RETHINK_SECONDS = 1.0
 _NO_MATE = "the teammate that it last saw, if any, is out of sight and earshot"
 
-COMPANY: list[Action] = []
+COMPANY = Actions()
 
 
-@action(COMPANY, unless="it knows of no teammate to go to, or is being followed and leads", large=True)
+@COMPANY.action(unless="it knows of no teammate to go to, or is being followed and leads", large=True)
 def follow(
     me: Observation,
     board: Blackboard,
@@ -79,8 +79,7 @@ def follow(
     return True
 
 
-@action(
-    COMPANY,
+@COMPANY.action(
     unless="it has no lost teammate, is followed by it, or has no place to look that it can go to",
     large=True,
 )
@@ -109,7 +108,7 @@ def seek_mate(me: Observation, board: Blackboard) -> bool:
     return False
 
 
-@action(COMPANY, unless="it has noticed no teammate close by that is coming straight at it", large=True)
+@COMPANY.action(unless="it has noticed no teammate close by that is coming straight at it", large=True)
 def give_way(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
     """Stand aside for a teammate that is coming toward it, or keep ahead where there is no room to."""
     mate = present_mate(me)
@@ -132,7 +131,7 @@ def give_way(me: Observation, board: Blackboard, within: Distance = 400) -> bool
     return True
 
 
-@action(COMPANY, unless=_NO_MATE, large=True)
+@COMPANY.action(unless=_NO_MATE, large=True)
 def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
     """Go to the teammate's left or right, and look the way that it does."""
     mate = present_mate(me)
@@ -154,7 +153,7 @@ def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
     return True
 
 
-@action(COMPANY, unless="it remembers no living enemy, or finds no cover to go to", large=True)
+@COMPANY.action(unless="it remembers no living enemy, or finds no cover to go to", large=True)
 def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
     """Go to the closest place near the teammate that the last enemy seen cannot see, and wait there."""
     mate, enemy = last_seen(me, True), last_seen(me, False)
@@ -175,7 +174,7 @@ def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
     return least < math.inf and go_to(me, board, best_x, best_y, 1.0, Purpose.COVER, enemy)
 
 
-@action(COMPANY, unless=_NO_MATE, large=True)
+@COMPANY.action(unless=_NO_MATE, large=True)
 def roam(me: Observation, board: Blackboard, within: Distance = 300, every: Seconds = 7.5) -> bool:
     """Go to a random place in sight of the teammate, and to another after about `every` seconds."""
     mate = present_mate(me)
@@ -189,7 +188,7 @@ def roam(me: Observation, board: Blackboard, within: Distance = 300, every: Seco
     return True
 
 
-@action(COMPANY, unless="it knows of no teammate to go ahead of", large=True)
+@COMPANY.action(unless="it knows of no teammate to go ahead of", large=True)
 def explore(me: Observation, board: Blackboard, within: Distance = 800) -> bool:
     """Run to one open place after another ahead of the teammate, so as to meet enemies first."""
     mate = last_seen(me, True)

@@ -25,13 +25,16 @@ GONE = "or has just reached it or given it up"
 THERE = "or it is there already or has no way there"
 
 
-def action(group: list[Action], unless: str = "", large: bool = False) -> Callable[[Declared], Declared]:
-    """`unless` must cover every way in which it returns False. A `large` one is a `subroutine`."""
+class Actions(list[Action]):
+    """Those on one subject, in the order in which they are declared."""
 
-    def declare(function: Declared) -> Declared:
-        group.append(function)
-        if unless:
-            OBSTACLES[function.__name__] = unless
-        return subroutine(function) if large else compiled(function)
+    def action(self, unless: str = "", large: bool = False) -> Callable[[Declared], Declared]:
+        """`unless` must cover every way in which it returns False. A `large` one is a `subroutine`."""
 
-    return declare
+        def declare(function: Declared) -> Declared:
+            self.append(function)
+            if unless:
+                OBSTACLES[function.__name__] = unless
+            return subroutine(function) if large else compiled(function)
+
+        return declare

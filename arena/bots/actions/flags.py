@@ -1,7 +1,7 @@
 """Actions for capture the flag. With a `detour`, each first fetches what lies on its way."""
 
 from arena.bots.actions.combat import duel
-from arena.bots.actions.declarations import NO_FLAGS, THERE, Action, Distance, Share, action
+from arena.bots.actions.declarations import NO_FLAGS, THERE, Actions, Distance, Share
 from arena.bots.actions.items import fetch_on_the_way
 from arena.bots.actions.movement import look_around
 from arena.bots.blackboard import Blackboard, Purpose
@@ -12,10 +12,10 @@ from arena.jit import compiled
 
 TOUCH = 0.5  # of the reach of a pick-up: near enough to be sure of one
 
-FLAG_ACTIONS: list[Action] = []
+FLAG_ACTIONS = Actions()
 
 
-@action(FLAG_ACTIONS, unless=f"the enemy's flag is carried, {NO_FLAGS}, {THERE}")
+@FLAG_ACTIONS.action(unless=f"the enemy's flag is carried, {NO_FLAGS}, {THERE}")
 def take_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
     """Go for their flag, at its base or where it lies. With a `detour`, `restock` on the way."""
     flag = me.their_flag
@@ -23,14 +23,14 @@ def take_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
     return is_free and _touch(me, board, flag.x, flag.y, detour, Purpose.THEIR_FLAG)
 
 
-@action(FLAG_ACTIONS, unless=f"it carries no flag, {THERE}")
+@FLAG_ACTIONS.action(unless=f"it carries no flag, {THERE}")
 def carry_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
     """Bring their flag to our base. It cannot act once it is there."""
     base = me.our_flag.home
     return is_carrying(me) and _touch(me, board, base.x, base.y, detour, Purpose.BASE)
 
 
-@action(FLAG_ACTIONS, unless=f"its own flag is at home, {NO_FLAGS}, {THERE}")
+@FLAG_ACTIONS.action(unless=f"its own flag is at home, {NO_FLAGS}, {THERE}")
 def recover_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
     """Touch our flag where it lies, or go after its carrier. With no fresh news of that, try their base."""
     if not has_flags(me) or me.our_flag.state == FlagState.HOME:
@@ -39,7 +39,7 @@ def recover_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bo
     return _touch(me, board, x, y, detour, Purpose.OUR_FLAG)
 
 
-@action(FLAG_ACTIONS, unless=NO_FLAGS)
+@FLAG_ACTIONS.action(unless=NO_FLAGS)
 def guard_base(me: Observation, board: Blackboard, within: Distance = 200, detour: Distance = 0) -> bool:
     """Go to our base, and keep watch there."""
     base = me.our_flag.home
@@ -48,7 +48,7 @@ def guard_base(me: Observation, board: Blackboard, within: Distance = 200, detou
     return has_flags(me)
 
 
-@action(FLAG_ACTIONS, unless="no teammate carries a flag")
+@FLAG_ACTIONS.action(unless="no teammate carries a flag")
 def escort_carrier(
     me: Observation, board: Blackboard, distance: Distance = 250, detour: Distance = 0
 ) -> bool:
@@ -61,7 +61,7 @@ def escort_carrier(
     return True
 
 
-@action(FLAG_ACTIONS, unless="it sees no enemy that carries a flag")
+@FLAG_ACTIONS.action(unless="it sees no enemy that carries a flag")
 def fight_carrier(me: Observation, board: Blackboard, closer: Share = 0.8) -> bool:
     """`skirmish` with the enemy that carries our flag, if it sees that one, whoever else is closer."""
     carrier = me.our_flag.carrier

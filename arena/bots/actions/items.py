@@ -1,6 +1,6 @@
 """Actions that fetch items."""
 
-from arena.bots.actions.declarations import GONE, THERE, Action, Distance, Share, action
+from arena.bots.actions.declarations import GONE, THERE, Actions, Distance, Share
 from arena.bots.blackboard import Blackboard, Purpose
 from arena.bots.knowledge import (
     closest_worthwhile,
@@ -23,28 +23,28 @@ FAR_IS_DOUBTFUL = 0.25  # of the way to an item counts as detour, since straight
 DAWDLING = 0.25  # a slower pace would be taken for being stuck
 TOUR_STRIDE = 1000.0  # sites much closer than this are all about equally convenient
 
-FETCHING: list[Action] = []
+FETCHING = Actions()
 
 
-@action(FETCHING, unless=f"it expects no health in range that it needs, {GONE}")
+@FETCHING.action(unless=f"it expects no health in range that it needs, {GONE}")
 def seek_health(me: Observation, board: Blackboard, within: Distance = ANYWHERE) -> bool:
     """Fetch the closest health that it expects to find."""
     return _run_errand(me, board, Gives.HEALTH.value, within, False)
 
 
-@action(FETCHING, unless=f"it expects no weapon in range that it lacks, must see one first, {GONE}")
+@FETCHING.action(unless=f"it expects no weapon in range that it lacks, must see one first, {GONE}")
 def fetch_weapon(me: Observation, board: Blackboard, within: Distance = ANYWHERE, seen: Share = 0) -> bool:
     """Fetch the closest weapon that it lacks. With `seen=1`, only one that it has caught sight of."""
     return _run_errand(me, board, Gives.WEAPON.value, within, seen > 0)
 
 
-@action(FETCHING, unless=f"it expects no armour in range that it needs, {GONE}")
+@FETCHING.action(unless=f"it expects no armour in range that it needs, {GONE}")
 def fetch_armour(me: Observation, board: Blackboard, within: Distance = ANYWHERE) -> bool:
     """Fetch the closest armour that it expects to find."""
     return _run_errand(me, board, Gives.ARMOUR.value, within, False)
 
 
-@action(FETCHING, unless=f"it expects nothing that is worth the detour, {GONE}")
+@FETCHING.action(unless=f"it expects nothing that is worth the detour, {GONE}")
 def restock(me: Observation, board: Blackboard, detour: Distance = 10) -> bool:
     """Fetch what lies on the way to the teammate, going `detour` units aside for each point gained.
 
@@ -84,14 +84,14 @@ def _points(me: Observation, pickup: Pickup) -> float:
     return min(pickup.supply.amount, pickup.supply.limit - has)
 
 
-@action(FETCHING, unless="it found no stop to go on to")
+@FETCHING.action(unless="it found no stop to go on to")
 def collect(me: Observation, board: Blackboard, within: Distance = 300) -> bool:
     """Take the weapons and armour that are close by, or else tour the items."""
     gear = Gives.WEAPON.value | Gives.ARMOUR.value
     return _run_errand(me, board, gear, within, False) or tour(me, board, 0.0)
 
 
-@action(FETCHING, unless="it found no stop to go on to", large=True)
+@FETCHING.action(unless="it found no stop to go on to", large=True)
 def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
     """Go from item to item; with `by_need=1`, most often to the most useful. In a scenario, `patrol`."""
     if me.has_waypoint:
@@ -110,7 +110,7 @@ def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
     return False
 
 
-@action(FETCHING, unless=f"it has no waypoint, {THERE}")
+@FETCHING.action(unless=f"it has no waypoint, {THERE}")
 def patrol(me: Observation, board: Blackboard, pace: Share = 1) -> bool:
     """In a scenario, go on to its next waypoint or goal, at a share of the run speed."""
     if not me.has_waypoint:

@@ -1,7 +1,7 @@
 """Actions for moving and waiting. The first three imitate the habits of people, for simulated players."""
 
 from arena.bots import travel
-from arena.bots.actions.declarations import THERE, Action, Coordinate, Distance, Output, Seconds, action
+from arena.bots.actions.declarations import THERE, Actions, Coordinate, Distance, Output, Seconds
 from arena.bots.actions.items import next_stop, stop_at
 from arena.bots.blackboard import Blackboard, Purpose
 from arena.bots.observation import NOTHING, Observation
@@ -11,10 +11,10 @@ POST_WITHIN = 120.0
 GLANCES_PER_SECOND = 0.7
 WIDEST_TURN = 30 * RADIANS_PER_DEGREE
 
-MOVING: list[Action] = []
+MOVING = Actions()
 
 
-@action(MOVING)
+@MOVING.action()
 def hold(me: Observation, board: Blackboard, seconds: Seconds = 60) -> bool:
     """Go to a place and watch from it, returning after a death. Pick another after about `seconds`."""
     if me.time >= board.post_until:
@@ -25,7 +25,7 @@ def hold(me: Observation, board: Blackboard, seconds: Seconds = 60) -> bool:
     return True
 
 
-@action(MOVING, unless="it is not time to pause")
+@MOVING.action(unless="it is not time to pause")
 def pause(me: Observation, board: Blackboard, every: Seconds = 5, seconds: Seconds = 1.5) -> bool:
     """After about `every` seconds, stop and look around for about `seconds`. In between, it cannot act."""
     if me.time >= board.pause_until:
@@ -37,7 +37,7 @@ def pause(me: Observation, board: Blackboard, every: Seconds = 5, seconds: Secon
     return True
 
 
-@action(MOVING, unless=f"it is not time to turn back, {THERE}")
+@MOVING.action(unless=f"it is not time to turn back, {THERE}")
 def double_back(me: Observation, board: Blackboard, every: Seconds = 3) -> bool:
     """After about `every` seconds, go back to where it was halfway, and tour elsewhere from there."""
     if me.time >= board.turn_back_at:
@@ -52,7 +52,7 @@ def double_back(me: Observation, board: Blackboard, every: Seconds = 3) -> bool:
     return False
 
 
-@action(MOVING, unless="it is there already, or there is no way")
+@MOVING.action(unless="it is there already, or there is no way")
 def go_to(
     me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0, within: Distance = 50
 ) -> bool:
@@ -60,7 +60,7 @@ def go_to(
     return travel.go_to(me, board, x, y, within, Purpose.POINT, NOTHING)
 
 
-@action(MOVING)
+@MOVING.action()
 def drive(
     me: Observation,
     board: Blackboard,
@@ -80,7 +80,7 @@ def drive(
     return True
 
 
-@action(MOVING)
+@MOVING.action()
 def wait(me: Observation, board: Blackboard) -> bool:
     """Stand still."""
     return True

@@ -3,7 +3,7 @@
 from arena.bots import outputs
 from arena.bots.actions.combat import footwork, steer_at
 from arena.bots.actions.company import follow as go_to_mate
-from arena.bots.actions.declarations import NO_ENEMY, Action, Share, action
+from arena.bots.actions.declarations import NO_ENEMY, Actions, Share
 from arena.bots.actions.items import ANYWHERE, DAWDLING, seek_health
 from arena.bots.blackboard import Blackboard, Purpose, raw_output, state_purpose
 from arena.bots.knowledge import best_weapon, present_mate
@@ -14,10 +14,10 @@ from arena.jit import at_most, clamp, compiled, direction_to, rotate, unit
 DECIDED = 1 / 3  # how far from 0 the `target` output must be to choose
 PATIENCE = 3.0
 
-BY_NETWORK: list[Action] = []
+BY_NETWORK = Actions()
 
 
-@action(BY_NETWORK, unless=NO_ENEMY)
+@BY_NETWORK.action(unless=NO_ENEMY)
 def network(
     me: Observation, board: Blackboard, follow: Share = 0, skirmish: Share = 0, closer: Share = 0
 ) -> bool:

@@ -4,7 +4,7 @@ A bot says one thing in a decision. It gives an order when that rule takes over,
 """
 
 from arena.bots.actions.combat import duel
-from arena.bots.actions.declarations import NO_ENEMY, NO_FLAGS, Action, Coordinate, Distance, Seconds, action
+from arena.bots.actions.declarations import NO_ENEMY, NO_FLAGS, Actions, Coordinate, Distance, Seconds
 from arena.bots.actions.flags import carry_flag, recover_flag, take_flag
 from arena.bots.actions.items import next_stop, stop_at
 from arena.bots.actions.movement import about, look_around
@@ -28,12 +28,12 @@ HUNTING_RANGE = 0.8  # as `closer` of a skirmish
 _SAID = "it has just spoken"
 _STANDS = f"this order or an earlier rule's stands already, or {_SAID}"
 
-HEEDING: list[Action] = []
-ORDERING: list[Action] = []
-CALLING: list[Action] = []
+HEEDING = Actions()
+ORDERING = Actions()
+CALLING = Actions()
 
 
-@action(HEEDING, unless="it has no order, or is in place and free to fight", large=True)
+@HEEDING.action(unless="it has no order, or is in place and free to fight", large=True)
 def obey(me: Observation, board: Blackboard) -> bool:
     """Carry out its order. Once in place it keeps watch, and leaves a fight there to the rules below."""
     order = standing_order(me)
@@ -62,13 +62,13 @@ def _goes_for_a_flag(me: Observation, board: Blackboard, order: int) -> bool:
     return take_flag(me, board, 0.0) if order == Say.ATTACK else recover_flag(me, board, 0.0)
 
 
-@action(HEEDING, unless="it has no such call of late that is still to answer")
+@HEEDING.action(unless="it has no such call of late that is still to answer")
 def investigate(me: Observation, board: Blackboard, seconds: Seconds = 5, within: Distance = 200) -> bool:
     """Go to where a teammate called out an enemy in the last `seconds`."""
     return _answer(me, board, Say.ENEMY.value, seconds, within)
 
 
-@action(HEEDING, unless="it has no such call of late that is still to answer")
+@HEEDING.action(unless="it has no such call of late that is still to answer")
 def help_mate(me: Observation, board: Blackboard, seconds: Seconds = 5, within: Distance = 200) -> bool:
     """Go to where a teammate called out its low health in the last `seconds`."""
     return _answer(me, board, Say.HURT.value, seconds, within)
@@ -85,50 +85,50 @@ def _answer(me: Observation, board: Blackboard, kind: int, seconds: float, withi
     return False
 
 
-@action(ORDERING, unless=_STANDS)
+@ORDERING.action(unless=_STANDS)
 def order_free(me: Observation, board: Blackboard) -> bool:
     """Tell its teammates to do as they like."""
     return _order(me, board, Say.FREE.value, me.x, me.y)
 
 
-@action(ORDERING, unless=_STANDS)
+@ORDERING.action(unless=_STANDS)
 def order_follow(me: Observation, board: Blackboard) -> bool:
     """Tell them to follow it."""
     return _order(me, board, Say.FOLLOW.value, me.x, me.y)
 
 
-@action(ORDERING, unless=_STANDS)
+@ORDERING.action(unless=_STANDS)
 def order_hold(me: Observation, board: Blackboard) -> bool:
     """Tell them to hold the place where it stands."""
     return _order(me, board, Say.HOLD.value, me.x, me.y)
 
 
-@action(ORDERING, unless=f"there is no way to that point, {_STANDS}")
+@ORDERING.action(unless=f"there is no way to that point, {_STANDS}")
 def order_go(me: Observation, board: Blackboard, x: Coordinate = 0, y: Coordinate = 0) -> bool:
     """Tell them to go to a point, and stay there. It cannot act if there is no way."""
     return _order(me, board, Say.GO.value, x, y)
 
 
-@action(ORDERING, unless=f"{NO_ENEMY}, {_STANDS}")
+@ORDERING.action(unless=f"{NO_ENEMY}, {_STANDS}")
 def order_hunt(me: Observation, board: Blackboard) -> bool:
     """Tell them to attack the closest enemy that it sees."""
     return _order(me, board, Say.HUNT.value, me.x, me.y)
 
 
-@action(ORDERING, unless=f"{NO_FLAGS}, {_STANDS}")
+@ORDERING.action(unless=f"{NO_FLAGS}, {_STANDS}")
 def order_attack(me: Observation, board: Blackboard) -> bool:
     """Tell them to go for the enemy's flag."""
     return _order(me, board, Say.ATTACK.value, me.x, me.y)
 
 
-@action(ORDERING, unless=f"{NO_FLAGS}, {_STANDS}")
+@ORDERING.action(unless=f"{NO_FLAGS}, {_STANDS}")
 def order_defend(me: Observation, board: Blackboard) -> bool:
     """Tell them to guard their own flag, or get it back."""
     return _order(me, board, Say.DEFEND.value, me.x, me.y)
 
 
-@action(
-    ORDERING, unless="it is not time for another order, or it could not give the one that it drew", large=True
+@ORDERING.action(
+    unless="it is not time for another order, or it could not give the one that it drew", large=True
 )
 def give_orders(me: Observation, board: Blackboard, every: Seconds = 12) -> bool:
     """After about `every` seconds, give an order at random, of all that make sense just then."""
@@ -143,19 +143,19 @@ def give_orders(me: Observation, board: Blackboard, every: Seconds = 12) -> bool
     return True
 
 
-@action(CALLING, unless=f"{NO_ENEMY}, or {_SAID}")
+@CALLING.action(unless=f"{NO_ENEMY}, or {_SAID}")
 def call_enemy(me: Observation, board: Blackboard, every: Seconds = 4) -> bool:
     """Tell its teammates where it sees the closest enemy, at most once in `every` seconds."""
     return _call(me, board, Say.ENEMY.value, me.enemy, every)
 
 
-@action(CALLING, unless=_SAID)
+@CALLING.action(unless=_SAID)
 def call_hurt(me: Observation, board: Blackboard, every: Seconds = 8) -> bool:
     """Tell them that its health is low, and where it is."""
     return _call(me, board, Say.HURT.value, NOBODY, every)
 
 
-@action(CALLING, unless=f"it does not see the carrier, or {_SAID}")
+@CALLING.action(unless=f"it does not see the carrier, or {_SAID}")
 def call_carrier(me: Observation, board: Blackboard, every: Seconds = 1.5) -> bool:
     """Tell them where it sees the enemy that carries their flag."""
     return _call(me, board, Say.CARRIER.value, me.our_flag.carrier, every)

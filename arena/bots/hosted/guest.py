@@ -11,8 +11,8 @@ from arena.bots.blackboard import Blackboard, Workspace
 from arena.bots.bot import Bot
 from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Pose
 from arena.bots.knowledge import NOWHERE
-from arena.bots.observation import NOBODY, Message, Observation, Projectile
-from arena.bots.shared_rules import fill_game, view_cosine
+from arena.bots.observation import Message, Observation, Projectile
+from arena.bots.shared_rules import fill_game, fit_out
 from arena.game_rules import GameRules
 from arena.jit import copy_into, layout, point, records
 from arena.maps.baked import BakedMap
@@ -47,8 +47,7 @@ def new_guest(bot: Bot, level: BakedMap, rules: GameRules) -> tuple[NDArray[Any]
     state = np.zeros(1, layout(Guest))
     guest = records(state, Guest)[0]
     fill_game(guest.me, rules)
-    guest.me.view_cosine, guest.me.full_health = view_cosine(rules, bot.skill), rules.spawn_health
-    guest.me.our_flag.carrier = guest.me.their_flag.carrier = NOBODY
+    fit_out(guest.me, rules, bot.skill)
     guest.seconds_left = NOWHERE
     guest.bounds.left, guest.bounds.top, guest.bounds.right, guest.bounds.bottom = level.bounds
     copy_into(state["me"]["level"], level.level)

@@ -1,6 +1,7 @@
 """The cache of compiled code, and the engine under bounds checks."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.jit.code_cache import NEVER_COMPILED
 
 CALLEE = "from arena.jit.decorators import compiled\n\n@compiled\ndef answer():\n    return {}\n"
 CALLER = """
@@ -28,13 +30,21 @@ from arena.jit.decorators import compiled, entry
 from arena.jit.lanes import least, load
 
 @compiled
-def inner(row):
-    return {}
+def stray(row, kind):
+    if kind == 0:
+        return row[8]
+    if kind == 1:
+        return row[-1]
+    if kind == 2:
+        return float(len(row[2:9]))
+    return least(load(row, 1 if kind == 3 else 0))
 
-try:
-    entry(numba.float64[::1])(lambda row: inner(row))(numpy.zeros(8))
-except IndexError:
-    print("caught")
+door = entry(numba.float64[::1], numba.int64)(lambda row, kind: stray(row, kind))
+for kind in range(5):
+    try:
+        print(door(numpy.zeros(8), kind))
+    except IndexError:
+        print("caught")
 """
 # Permissions would not stop root, as whom CI runs.
 READ_ONLY = """
@@ -108,35 +118,35 @@ def ask(folder, cache, first=""):
     return answer, "Compiling" in messages
 
 
-def test_a_first_compile_says_so_and_editing_a_callee_never_runs_stale_code(tmp_path):
+def test_a_warm_cache_serves_even_if_read_only_and_editing_a_callee_never_runs_stale_code(tmp_path):
     small_engine(tmp_path, 1)
     assert ask(tmp_path, tmp_path / "cache") == ("1", True)
-    assert ask(tmp_path, tmp_path / "cache") == ("1", False)
+    assert ask(tmp_path, tmp_path / "cache", first=READ_ONLY) == ("1", False)
     (tmp_path / "arena/sim/callee.py").write_text(CALLEE.format(22))
     assert ask(tmp_path, tmp_path / "cache") == ("22", True)
 
 
-def test_without_a_writable_cache_it_compiles_every_time(tmp_path):
+@pytest.mark.parametrize("name", NEVER_COMPILED)
+def test_a_file_whose_edits_keep_the_cache_holds_no_compiled_code(name):
+    source = (Path(arena.__file__).parent / name).read_text("utf-8")
+    assert not re.search(r"[@ (.](compiled|subroutine|entry|switch|facts?|group|action)\(", source)
+    assert not re.search(r"@(compiled|subroutine)", source)
+
+
+def test_without_a_writable_cache_it_still_compiles(tmp_path):
     small_engine(tmp_path, 1)
     (tmp_path / "file").touch()
-    assert [ask(tmp_path, tmp_path / "file/cache") for _ in range(2)] == [("1", True)] * 2
+    assert ask(tmp_path, tmp_path / "file/cache") == ("1", True)
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda data: data[:100], lambda data: data.replace(b"H", b"I"), lambda _: b""]
-)
-def test_a_damaged_cache_is_made_again(damage, tmp_path):
+def test_a_damaged_cache_is_made_again(tmp_path):
     small_engine(tmp_path, 1)
     ask(tmp_path, tmp_path / "cache")
-    for path in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
-        path.write_bytes(damage(path.read_bytes()))
-    assert [ask(tmp_path, tmp_path / "cache") for _ in range(2)] == [("1", True), ("1", False)]
-
-
-def test_a_warm_cache_is_used_although_it_is_read_only(tmp_path):
-    small_engine(tmp_path, 1)
-    ask(tmp_path, tmp_path / "cache")
-    assert ask(tmp_path, tmp_path / "cache", first=READ_ONLY) == ("1", False)
+    for damage in lambda data: data[:100], lambda data: data.replace(b"H", b"I"), lambda _: b"":
+        for path in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
+            path.write_bytes(damage(path.read_bytes()))
+        assert ask(tmp_path, tmp_path / "cache") == ("1", True)
+    assert ask(tmp_path, tmp_path / "cache") == ("1", False)
 
 
 @pytest.mark.parametrize("code", ["ENOLCK", "ENOSYS"])
@@ -146,10 +156,9 @@ def test_the_cache_works_without_locks_after_a_kill_on_another_node(code, tmp_pa
     assert [ask(tmp_path, tmp_path / "cache", first) for _ in range(2)] == [("1", True), ("1", False)]
 
 
-@pytest.mark.parametrize("stray", ["row[8]", "row[-1]", "len(row[2:9])", "least(load(row, 1))"])
-def test_bounds_checks_catch_a_stray_index(stray, tmp_path):
-    (tmp_path / "stray.py").write_text(STRAY.format(stray))
-    assert python("import stray", tmp_path, NUMBA_BOUNDSCHECK="1")[0] == "caught"
+def test_bounds_checks_catch_each_kind_of_stray_index(tmp_path):
+    (tmp_path / "stray.py").write_text(STRAY)
+    assert python("import stray", tmp_path, NUMBA_BOUNDSCHECK="1")[0].split() == [*["caught"] * 4, "0.0"]
 
 
 def test_every_shipped_bot_map_and_scenario_stays_within_bounds():

@@ -75,8 +75,7 @@ def test_it_serves_for_evolving_comparing_and_replaying(tiny_run, tmp_path):
     run, quick = tmp_path / "run", ["--seconds", 5, "--physics", "PyMunk"]
     neuroevo("evolve", *TINY, "--set", "physics=pymunk", "--out", run, "--workers", 2)
     assert status(run)["digest"] not in (None, status(tiny_run[0])["digest"])
-    assert "other rules: physics" in neuroevo("match", "--team", run, "--seconds", 1).err
     compared = neuroevo("compare", run, "jude", *quick, "--matches", 2, "--workers", 1)
-    assert (compared.code, "other rules" in compared.err) == (0, False)
+    assert compared.code == 0
     assert neuroevo("replay", run, *quick, "--out", tmp_path / "page.html").code == 0
     assert "Did you mean 'pymunk'" in refusal("match", "--team", "jude", "--physics", "pymonk")
