@@ -14,7 +14,7 @@ from commandline import TINY, neuroevo, refusal
 from neuroevo.config.bots import load_bot
 from neuroevo.config.history_file import MAX_FILES
 from neuroevo.contrib import imagination
-from neuroevo.evaluation.comparison_folder import read_match
+from neuroevo.evaluation.comparison_folder import read_stored_match
 from neuroevo.live.person import PERSON
 from neuroevo.storage.catalog import PYTHON_BOTS, shipped
 from scott_judging import judge
@@ -107,7 +107,7 @@ def test_a_comparison_keeps_names_and_histories_as_data_and_workers_agree(record
     recording.unlink()
     files = [copy["file"] for copy in json.loads((out / "cast.json").read_text())["bots"]]
     assert (files, list(out.rglob("*.py"))) == (["complementary:bots/complementary.json", "mimic"], [])
-    assert read_match(out, "1")[0].team[0] == original
+    assert read_stored_match(out, "1").bot == original
 
 
 def test_it_can_be_a_partner_in_evolution(tmp_path):
@@ -170,5 +170,5 @@ def test_with_flags_they_play_through_half_time_and_a_comparison_says_that_they_
     small = "--matches", 2, "--seconds", 4, "--workers", 1, "--set", "ctf.half_time_from=1"
     cast = "--mode", "ctf", "--partner", "runner", "--map", "warren"
     outcome = neuroevo("compare", *PYTHON_BOTS, *cast, *small, "--json")
-    assert "No rule goes for a flag in complementary, mimic" in outcome.err
+    assert "No rule plays capture the flag in complementary, mimic" in outcome.err
     assert ["captures" in each["metrics"] for each in json.loads(outcome.out)["bots"]] == [True, True]

@@ -174,7 +174,7 @@ def test_stopping_ends_doom_too_and_keeps_the_finished_matches(stop, workers):
         ("evolve --set opponents=doombot", "doombot: is no bot of the arena"),
         (
             "match --team jude --engine doom --set radius=9",
-            "--set: the engine doom plays a deathmatch by its own",
+            "--set radius=9: the engine doom plays a deathmatch by its own",
         ),
         ("match --team jude --engine doom --game unreal", "--game: the engine doom"),
         ("match --team jude --engine doom --scenario level", "--scenario: the engine doom"),
