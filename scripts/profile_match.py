@@ -1,6 +1,6 @@
 """Where a match's time goes, by module and by function.
 
-    python scripts/profile_match.py [--team ethan,ethan] [--against native,native] [--map MAP] [--lines]
+    python -m scripts.profile_match [--team ethan,ethan] [--against native,native] [--map MAP] [--lines]
 
 It needs Linux's `perf` and `llvm-symbolizer`. The arena is compiled once more, with debugging information,
 by which each sample is traced back through the functions that were inlined.
@@ -21,9 +21,8 @@ from numba.core import lowering
 import arena
 from arena.sim.match import Setup, play
 from arena.sim.tick import advance
-from measuring import table
-from neuroevo.config.bots import load_bot
-from neuroevo.config.match_options import MatchOptions, read_config
+from neuroevo.api.values import as_team, describe_match
+from scripts.sections import table
 
 ARENA = Path(arena.__file__).parent
 ROWS = 40
@@ -100,8 +99,9 @@ def main() -> None:
     lowering.get_func_body_first_lineno = lambda function: function.__code__.co_firstlineno
     with tempfile.TemporaryDirectory() as folder:
         os.environ["NEUROEVO_CACHE"] = folder
-        config = read_config(MatchOptions(given.against, map=given.map, mode=given.mode))
-        setup = config.setup(tuple(map(load_bot, given.team.split(","))))
+        team = as_team("team", given.team.split(","))
+        spec = describe_match(team, against=given.against.split(","), map=given.map, mode=given.mode)
+        setup = spec.setup(team)
         play(setup, [0])
         show(call_stacks(sample_addresses(setup, given.matches, Path(folder)), Path(folder)), given.lines)
 

@@ -49,7 +49,7 @@ def test_more_fitness_is_better_and_a_missed_constraint_has_a_shortfall():
 def test_results_depend_on_neither_the_workers_nor_the_other_candidates():
     found = []
     for where in {"workers": 1}, {"workers": 2}, {"workers": 2, "ray": "local"}:
-        with neuroevo.Evaluator("methods", settings={"seconds": 30}, **where) as evaluator:
+        with neuroevo.Evaluator("tactics", settings={"seconds": 30}, **where) as evaluator:
             vectors = around(evaluator, 7)
             found.append([evaluator.evaluate(vectors, matches).fitness.tolist() for matches in (1, 3, 9)])
             assert evaluator.evaluate(vectors[4:5], 3).fitness.tolist() == found[-1][1][4:5]
@@ -68,7 +68,7 @@ def test_it_goes_on_after_ctrl_c_but_not_after_it_is_closed(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    with neuroevo.Evaluator("methods", settings={"seconds": 10}, workers=1) as evaluator:
+    with neuroevo.Evaluator("tactics", settings={"seconds": 10}, workers=1) as evaluator:
         before = evaluator.evaluate(evaluator.initial).fitness
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(Scheduler, "_collect", interrupt)
@@ -79,7 +79,7 @@ def test_it_goes_on_after_ctrl_c_but_not_after_it_is_closed(monkeypatch):
 
 
 def test_bad_vectors_and_other_peoples_files_are_refused(tmp_path):
-    evaluator = neuroevo.Evaluator("methods", workers=1)
+    evaluator = neuroevo.Evaluator("tactics", workers=1)
     x = evaluator.initial
     for wrong in [], [x[:-1]], [x, x[:-1]], "x", None, [[x]]:
         with pytest.raises(neuroevo.InputError, match=f"vectors: each vector should have {len(x)} numbers"):

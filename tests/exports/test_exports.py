@@ -134,7 +134,7 @@ def test_the_guide_tells_of_the_footwork_that_a_network_builds_on():
 
 
 def test_a_tuned_bot_without_a_network_is_told_where_its_numbers_are():
-    message = refusal("export", CONFIGS / "experiments/bots/tunable-jude.toml", "--out", "bot.json")
+    message = refusal("export", Path(__file__).parents[1] / "fixtures/tunable-jude.toml", "--out", "bot.json")
     assert "no network" in message
     assert "[let]" in message
 

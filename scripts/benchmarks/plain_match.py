@@ -16,6 +16,7 @@ from arena.sim.match import Setup
 
 _WALLS = pymunk.ShapeFilter(mask=1)
 _REACH = 9000.0
+_RAYS = [pymunk.Vec2d(_REACH, 0).rotated_degrees(angle) for angle in range(0, 360, 30)]
 
 
 def as_neat_python(network: Network) -> Any:
@@ -77,9 +78,6 @@ def _furnish(setup: Setup, chance: random.Random) -> tuple[pymunk.Space, list[py
         circle.filter = pymunk.ShapeFilter(categories=2)
         space.add(body, circle)
     return space, bodies
-
-
-_RAYS = [pymunk.Vec2d(_REACH, 0).rotated_degrees(angle) for angle in range(0, 360, 30)]
 
 
 def _wall_rays(space: pymunk.Space, start: pymunk.Vec2d) -> list[float]:

@@ -1,46 +1,53 @@
-"""The sections of benchmark.py on matches and networks, on one core."""
+"""What a match, a network and a decision cost on one core."""
 
 import math
+import os
+import re
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import shapely
 from numba import types
 
+import neuroevo
+from arena import GameRules, Map, Setup, bake, cache_root, play, player
 from arena.bots.brain import MAX_NEURONS, Brain
 from arena.bots.neurons import activate
-from arena.game_rules import GameRules
 from arena.jit.decorators import entry
 from arena.jit.records import numba_type
-from arena.maps.bake import bake
-from arena.maps.map import Map
-from arena.sim.match import Setup, play, player
-from benchmark_plain import as_neat_python, play_plainly
-from measuring import SHARED_MAPS, baked, table
+from neuroevo.api.values import describe_match
 from neuroevo.config.bots import load_bot
-from neuroevo.evaluation.sampling import Pairs, Sampler
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.vectors import with_vector
 from neuroevo.levels.map_reader import read_map
 from neuroevo.search.plan import read_plans
+from neuroevo.search.strategy import Samples
 from neuroevo.storage.catalog import DEFAULT_MAP, find
+from scripts.benchmarks.plain_match import as_neat_python, play_plainly
+from scripts.sections import SHARED_MAPS, table
 
 ROUNDS = 9
 DEN312D = SHARED_MAPS / "den312d.map"
+PEER = "jaxmarl==0.2.0", "jax==0.10.2"
+BATTLES = 4, 16, 64, 256, 1024
 
 Work = tuple[Callable[[], object], int]
 """Something to time, and how many matches or calls it holds."""
 
 
-def seconds_each(works: dict[str, Work]) -> dict[str, float]:
+def seconds_each(works: dict[str, Work], trial: bool) -> dict[str, float]:
     """Medians over rounds that each time all the works, so that a drift in the machine meets them alike."""
     times: dict[str, list[float]] = {name: [] for name in works}
-    for _ in range(ROUNDS + 1):
+    for _ in range(_rounds(trial) + 1):
         for name, (work, count) in works.items():
             start = time.perf_counter()
             work()
@@ -48,8 +55,14 @@ def seconds_each(works: dict[str, Work]) -> dict[str, float]:
     return {name: statistics.median(taken[1:]) for name, taken in times.items()}  # the first round loads
 
 
+def _rounds(trial: bool) -> int:
+    return 1 if trial else ROUNDS
+
+
 def usual_match() -> Setup:
-    return Setup(baked(DEFAULT_MAP), (load_bot("ethan"),) * 2, (load_bot("native"),) * 2)
+    """Two `ethan`s against two `native`s, on `foundry`."""
+    team = (load_bot("ethan"),) * 2
+    return describe_match(team).setup(team)
 
 
 def _matches(setup: Setup, count: int) -> Work:
@@ -60,14 +73,15 @@ def plain_matches(setup: Setup) -> Work:
     return partial(play_plainly, setup, range(6)), 6
 
 
-def engines() -> None:
+def engines(trial: bool) -> None:
     setup = usual_match()
     times = seconds_each(
         {
             "Compiled": _matches(setup, 100),
             "With pymunk physics": _matches(replace(setup, rules=GameRules(physics="pymunk")), 2),
             "Plain pymunk and neat-python": plain_matches(setup),
-        }
+        },
+        trial,
     )
     alive = play(setup, range(100))["agents"]["ticks_alive"].sum(axis=1).mean()
     decisions = alive / setup.rules.ticks_per_decision
@@ -91,7 +105,7 @@ def _activate_often(brain: Brain, activity: list[float], scratch: list[float], t
         activate(brain, activity, scratch)
 
 
-def networks() -> None:
+def networks(trial: bool) -> None:
     def row(name: str) -> list[str]:
         bot = load_bot(name)
         assert bot.network
@@ -102,7 +116,7 @@ def networks() -> None:
             "ours": (ours, 100_000),
             "theirs": (lambda: [theirs.activate(inputs) for _ in range(1000)], 1000),
         }
-        fast, slow = seconds_each(works).values()
+        fast, slow = seconds_each(works, trial).values()
         links = sum(len(node.links) for node in bot.network.nodes)
         return [f"`{name}`", str(links), f"{fast * 1e6:.2f}", f"{slow * 1e6:.0f}", f"{slow / fast:.0f}"]
 
@@ -110,34 +124,29 @@ def networks() -> None:
     table(headings, map(row, ["ethan", "companion"]))
 
 
-def vectors() -> None:
+def vectors(trial: bool) -> None:
     """The same matches three ways. Bare ones are already set up, each with its own bot."""
 
     def row(experiment: str) -> list[str]:
         (plan,) = read_plans(experiment)
-        evaluator, cloud = plan.evaluator, plan.optimizer(Population()).ask()[0]
-        sampler = Sampler(evaluator, evaluator.bot, evaluator.metrics, trials=1)
-        jobs = [Pairs(cloud, part, part) for part in (range(first, first + 4) for first in range(0, 24, 4))]
+        training, matches = plan.training, plan.training.matches
+        asked = [job for job in plan.optimizer(Population()).ask() if isinstance(job, Samples)]
+        jobs = [job for job in asked if not job.of_centre][: 1 if trial else 3]
 
-        def set_up() -> list[tuple[Setup, int]]:
-            return [
-                (
-                    evaluator.setup(
-                        to_bot(evaluator.bot, with_vector(cloud.centre, each)), evaluator.fixture(seed)
-                    ),
-                    seed,
-                )
-                for seed, pair in enumerate(cloud.vectors(range(24)))
-                for each in pair
-            ]
+        def set_up() -> Iterator[tuple[Setup, int]]:
+            for job in jobs:
+                for seed, pair in zip(job.seeds, job.around.vectors(job.places), strict=True):
+                    for vector in pair:
+                        bot = to_bot(training.bot, with_vector(job.around.centre, vector))
+                        yield matches.setup(bot, matches.line_up(seed)), seed
 
         ready = [(player(setup), seed) for setup, seed in set_up()]
         works: dict[str, Work] = {
             "bare": (lambda: [series([seed]) for series, seed in ready], len(ready)),
-            "vectors": (lambda: list(map(sampler.play, jobs)), len(ready)),
+            "vectors": (lambda: [job.run(training) for job in jobs], len(ready)),
             "bots": (lambda: [play(setup, [seed]) for setup, seed in set_up()], len(ready)),
         }
-        bare, *others = seconds_each(works).values()
+        bare, *others = seconds_each(works, trial).values()
         return [f"`{experiment}`", f"{bare * 1000:.1f}", *(f"{each / bare - 1:+.0%}" for each in others)]
 
     table(
@@ -145,7 +154,7 @@ def vectors() -> None:
     )
 
 
-def sizes() -> None:
+def sizes(trial: bool) -> None:
     usual, foundry = usual_match(), read_map(find("map", DEFAULT_MAP))
     maps = {"Each corner rounded": _rounded(foundry), "Pillars added": _with_pillars(foundry)}
     if DEN312D.exists():
@@ -155,7 +164,9 @@ def sizes() -> None:
         "8v8": replace(usual, team=usual.team * 4, against=usual.against * 4),
     }
     setups |= {name: replace(usual, map=bake(each, usual.rules.radius)) for name, each in maps.items()}
-    times = seconds_each({name: _matches(setup, 160 // len(setup.bots)) for name, setup in setups.items()})
+    times = seconds_each(
+        {name: _matches(setup, 160 // len(setup.bots)) for name, setup in setups.items()}, trial
+    )
     base = next(iter(times.values()))
     table(
         ["Match", "Walls", "Cost"],
@@ -186,3 +197,69 @@ def _with_pillars(level: Map) -> Map:
             centres.append((x, y))
     pillars = shapely.multipoints(centres[: 9 * _walls(level) // 4]).buffer(12, cap_style="square")
     return replace(level, open_area=level.open_area.difference(pillars))
+
+
+def peer(trial: bool) -> None:
+    """The arena beside another simulator, on the same core. Linux only."""
+    python, cores = _install_peer(), os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])  # the peer inherits it
+    script, pipe = Path(__file__).with_name("smax.py"), subprocess.PIPE
+    with subprocess.Popen([python, script], stdin=pipe, stdout=pipe, text=True) as smax:
+        assert smax.stdout and "ready\n" in smax.stdout, "the peer did not start"
+
+        def theirs(battles: int) -> float:
+            assert smax.stdout
+            print(battles, file=smax.stdin, flush=True)
+            return float(smax.stdout.readline())
+
+        rounds = [[_our_decisions(), *map(theirs, BATTLES)] for _ in range(_rounds(trial) + 1)][
+            1:
+        ]  # the first compiles
+    os.sched_setaffinity(0, cores)
+    rates = [statistics.median(each) for each in zip(*rounds, strict=True)]
+    names = ["neuroevo", *(f"SMAX, {count:,} battles at once" for count in BATTLES)]
+    rows = ([name, f"{rate:,.0f}", f"{rate / rates[0]:.2f}"] for name, rate in zip(names, rates, strict=True))
+    table(["Simulator", "Decisions a second", "Against ours"], rows)
+
+
+def _our_decisions() -> float:
+    """Only the living decide."""
+    setup = usual_match()
+    start = time.perf_counter()
+    alive = play(setup, range(100))["agents"]["ticks_alive"].sum()
+    return float(alive / setup.rules.ticks_per_decision / (time.perf_counter() - start))
+
+
+def _install_peer() -> Path:
+    python = cache_root() / "peer" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *PEER], check=True, stdout=sys.stderr)
+    return python
+
+
+def native(trial: bool) -> None:
+    def row(bot: str) -> list[str]:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = neuroevo.export(bot, Path(scratch), native=True, map="foundry")
+            subprocess.run(["cc", "-O2", "example.c", "-L.", "-lneuroevo_bot"], cwd=folder, check=True)
+            said = (subprocess.check_output("./a.out", cwd=folder, text=True) for _ in range(_rounds(trial)))
+            costs = [float(re.findall(r"([\d.]+) microseconds", each)[0]) for each in said]
+            size = (folder / "libneuroevo_bot.so").stat().st_size
+        return [f"`{bot}`", f"{statistics.median(costs):.1f}", f"{size / 1e6:.1f}"]
+
+    bots = ["jude"] if trial else ["jude", "duellist", "companion", "ace", "wingman"]
+    table(["Bot", "µs a decision", "Library, MB"], map(row, bots))
+
+
+def doom(trial: bool) -> None:
+    def seconds(matches: int) -> float:
+        began = time.perf_counter()
+        neuroevo.match("duellist", engine="doom", matches=matches, workers=1)
+        return (time.perf_counter() - began) / matches
+
+    seconds(1)  # loads the compiled code
+    table(["Seconds for a match in Doom"], [[f"{seconds(_rounds(trial)):.1f}"]])
+
+
+SECTIONS = [engines, networks, vectors, sizes, peer, native, doom]

@@ -1,4 +1,4 @@
-"""JaxMARL's SMAX, for section `peer` of benchmark.py, which runs this in an environment of its own.
+"""JaxMARL's SMAX, for the section `peer`, which runs this in an environment of its own.
 
 Each line of input is a number of battles to play at once. The answer is the agents' decisions a second.
 """

@@ -1,29 +1,29 @@
-"""Measures the pages in headless Chromium: a replay's size and frame rate, and the lag of live play."""
+"""The pages in headless Chromium: a replay's size and frame rate, and the lag of live play."""
 
 import shutil
 import signal
 import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-NEUROEVO = sys.executable, "-m", "neuroevo"
+from scripts.benchmarks.commands import NEUROEVO
+
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
-FRAME_GAPS = """async () => {
+FRAME_GAPS = """async (count) => {
   const times = [];
-  while (times.length < 600) times.push(await new Promise(requestAnimationFrame));
+  while (times.length < count) times.push(await new Promise(requestAnimationFrame));
   return times.slice(1).map((time, place) => time - times[place]);
 }"""
-KEY_LAGS = """async () => {
+KEY_LAGS = """async (presses) => {
   const { Stage } = await import("stage");
   const [draw, lags, wait] = [Stage.prototype.draw, [], (ms) => new Promise((done) => setTimeout(done, ms))];
   let x;
   Stage.prototype.draw = function (scene, camera) { x = camera.x; draw.call(this, scene, camera); };
-  for (let press = 0; press < 30; press++) {
+  for (let press = 0; press < presses; press++) {
     await wait(600 + 50 * Math.random());
     const [code, from, began] = [press % 2 ? "KeyA" : "KeyD", x, performance.now()];
     dispatchEvent(new KeyboardEvent("keydown", { code }));
@@ -35,12 +35,13 @@ KEY_LAGS = """async () => {
 }"""
 
 
-def report_frames(what: str, page: Page) -> None:
-    gaps = page.evaluate(FRAME_GAPS)
+def _report_frames(what: str, page: Page, frames: int) -> None:
+    gaps = page.evaluate(FRAME_GAPS, frames)
     print(f"{what}: {1000 / statistics.mean(gaps):.1f} frames a second, the slowest {max(gaps):.0f} ms")
 
 
-def main() -> None:
+def pages(trial: bool) -> None:
+    frames, presses = (10, 2) if trial else (600, 30)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page, file = browser.new_page(viewport={"width": 1366, "height": 768}), Path(folder, "replay.html")
@@ -48,20 +49,19 @@ def main() -> None:
             subprocess.run([*NEUROEVO, "replay", *bots, "--out", file], check=True, capture_output=True)
             page.goto(file.as_uri())
             page.wait_for_selector(".pane")
-            report_frames(f"replay {' '.join(bots)}, {file.stat().st_size / 1e6:.2f} MB", page)
+            _report_frames(f"replay {' '.join(bots)}, {file.stat().st_size / 1e6:.2f} MB", page, frames)
         playing = [*NEUROEVO, "play", "idle", "--against", "idle"]
         with subprocess.Popen(playing, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
             assert server.stdout is not None
             try:
                 page.goto(server.stdout.readline())
                 page.locator(".view").click()
-                report_frames("play", page)
-                lags = page.evaluate(KEY_LAGS)
+                _report_frames("play", page, frames)
+                lags = page.evaluate(KEY_LAGS, presses)
                 print(f"Key to movement: median {statistics.median(lags):.0f} ms, most {max(lags):.0f} ms")
             finally:
                 server.send_signal(signal.SIGINT)
                 server.communicate()
 
 
-if __name__ == "__main__":
-    main()
+SECTIONS = [pages]
