@@ -1,17 +1,21 @@
 """Analysing the answers of a study."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from neuroevo.arguments import Argument
 from neuroevo.progress import say
 from neuroevo.study.findings import Findings, find
 from neuroevo.study.survey import read_survey
 
+if TYPE_CHECKING:
+    from neuroevo.study.report import StudyReport
+
 
 def analyse_study(
     source: Path, *, encoding: str | None, out: Path | None, save: bool
-) -> tuple[Findings, Path | None]:
-    """Of a study's folder, or of a CSV file. With `save`, it also returns the page that it wrote."""
+) -> tuple[Findings, "StudyReport | None"]:
+    """Of a study's folder, or of a CSV file. With `save`, it also returns the report that it wrote."""
     if not source.is_dir():
         responses = read_survey(source, encoding)
     elif encoding is None:
@@ -20,11 +24,12 @@ def analyse_study(
         responses = read_responses(source)
     else:
         raise Argument("encoding").error(f"is for a CSV file, and {source} is a folder. Leave it out.")
-    found, page = find(responses), None
+    found, report = find(responses), None
     if save:
-        from neuroevo.study.page import report_folder, save_report  # matplotlib is slow to load
+        from neuroevo.study.report import StudyReport, report_folder  # Matplotlib and Numba are slow to load
 
-        page = save_report(responses, found, report_folder(source, out))
+        report = StudyReport(responses, found)
+        report.write(report_folder(source, out))
     for note in responses.notes:
         say(note)
-    return found, page
+    return found, report

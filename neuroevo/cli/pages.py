@@ -11,7 +11,7 @@ from arena import DEFAULT_SECONDS
 from neuroevo import api
 from neuroevo.cli import options
 from neuroevo.cli.options import Json
-from neuroevo.cli.output import show, show_table
+from neuroevo.cli.output import show, show_blocks, show_table
 from neuroevo.progress import say
 from neuroevo.storage.catalog import GIF_SECONDS
 
@@ -181,16 +181,10 @@ def analyse(
     ] = None,
 ) -> None:
     """Find how people rated two bots, which they preferred, and how sure that is."""
-    from neuroevo.study import tables
-
     found, report = api.analyse_study(source, encoding=encoding, out=out, save=bool(out) or not as_json)
     if as_json:
         print(json.dumps(found, allow_nan=False), flush=True)
-    else:
-        show(f"Participants: {found['participants']:,}")
-        for section in tables.sections(found):
-            show(f"\n{section.title}\n{section.explanation}\n")
-            show_table(*section.table)
-        show("\n".join(["", tables.LEGEND, "", *tables.verdicts(found)]))
+    elif report:
+        show_blocks(report.blocks())
     if report:
-        (say if as_json else show)(f"Report: {report}")
+        (say if as_json else show)(f"Report: {report.page}")

@@ -111,7 +111,11 @@ def read_match(
         ever_new = name.strip().lower() == GENERATED.name and bool(document.source)  # only a file may ask
         return GENERATED if ever_new else load_map(name, folder, rules=rules, mode=mode.name)
 
-    maps = each("maps", level)
+    if "map" in document.data:  # a study's protocol has just one
+        load = partial(load_map, rules=rules, mode=mode.name)
+        maps: tuple[Map, ...] = (load_named(document, ("map",), str(document.data["map"]), load, stored),)
+    else:
+        maps = each("maps", level)
     if GENERATED in maps and rules.radius > STANDARD_RULES.radius:
         raise document.error(
             ("rules", "radius"), "is too wide for generated levels. Lower it, or name other maps"

@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
 from arena import ARENA, COMPANION, Map, Match, Setup
-from neuroevo.live.messages import Order, orders_in
-from neuroevo.live.person import PERSON, Input, Person
+from neuroevo.live.person import PERSON, Input, Order, Person, orders_in
 from neuroevo.live.snapshots import NEWS_SECONDS, snapshot, team_news
 from neuroevo.reports.replay.moments import scenery_of
 from neuroevo.reports.replay.recorder import Recorder

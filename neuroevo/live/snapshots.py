@@ -16,6 +16,8 @@ NEWS_SECONDS = 3  # for how long a line, a ping or an announcement shows
 PATIENCE_SECONDS = 2  # a companion that has not been obeying for so long is said not to be
 _MOST_AT_ONCE = 100  # of the latest lines or announcements, more than all teams make in that time
 
+THREAT_SECONDS = 1.0  # for how long the direction of a hit is shown
+
 
 def team_news(match: Match, recorder: Recorder, agent_index: int) -> dict[str, Any]:
     me, own = match.observation(agent_index), match.agents[agent_index]
@@ -80,9 +82,6 @@ def _order(
 
 def _place(thing: Any) -> dict[str, int]:
     return {"x": round(thing.x), "y": round(thing.y)}
-
-
-THREAT_SECONDS = 1.0  # for how long the direction of a hit is shown
 
 
 def snapshot(

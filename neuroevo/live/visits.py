@@ -4,9 +4,8 @@ import datetime
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena import NAMED_MODES, InputError, Setup
-from neuroevo.live.messages import orders_in
-from neuroevo.live.person import PERSON, Input, add_input, read_inputs
+from arena import InputError, Setup
+from neuroevo.live.person import PERSON, Input, add_input, orders_in, read_inputs
 from neuroevo.live.screens import Blank, Button, LiveMatch, Sheet
 from neuroevo.storage.recording import write_recording
 from neuroevo.study.folder import ORDINALS, STEPS, Participant, Step, StudyFolder
@@ -37,12 +36,11 @@ WAYS_TO_STOP = (
 
 def setup_for(study: Study, bot: str | None) -> Setup:
     """With no bot, the tutorial's."""
-    protocol = study.protocol
-    rules, mode = protocol.rules, NAMED_MODES[protocol.mode]
     if bot is None:
-        return Setup(study.baked, (PERSON,), (study.tutor,), rules, protocol.tutorial_seconds, mode)
+        tutorial = study.spec.changed(opponents=(study.tutor,), seconds=study.protocol.tutorial_seconds)
+        return tutorial.setup((PERSON,))
     (companion,) = (each for each in study.bots if each.name == bot)
-    return Setup(study.baked, (companion, PERSON), study.opponents, rules, protocol.round_seconds, mode)
+    return study.spec.setup((companion, PERSON))
 
 
 class Visits:
@@ -69,17 +67,13 @@ class Visits:
             case "background":
                 return self._sheet("About you", "You may skip any question.", protocol.background)
             case "before_tutorial":
-                length, controls = (
-                    _length(protocol.tutorial_seconds),
-                    self._controls(protocol.tutorial_seconds),
-                )
-                return self._sheet(
-                    "Practice", f"First you practise for {length}, against one bot.\n\n{controls}"
-                )
+                text = f"First you practise for {_length(protocol.tutorial_seconds)}, against one bot."
+                return self._sheet("Practice", f"{text}\n\n{self._controls(protocol.tutorial_seconds)}")
             case "before_round_1" | "before_round_2":
                 which, length = ORDINALS[int(step[-1]) - 1].lower(), _length(protocol.round_seconds)
                 text = f"You now play for {length} beside {which}, a bot. Your points count together."
-                text += " When you cannot see it, a marker shows where it is." * protocol.point_to_teammate
+                if protocol.point_to_teammate:
+                    text += " When you cannot see it, a marker shows where it is."
                 text += f"\n\n{self._controls(protocol.round_seconds)}{self._order_keys()}"
                 return self._sheet(f"Round {step[-1]} of 2", text)
             case "tutorial" | "round_1" | "round_2":
@@ -210,7 +204,7 @@ class Visits:
     def _controls(self, seconds: float) -> str:
         rules = self._study.protocol.rules
         reloads = any(weapon.magazine for weapon in rules.weapons.values())
-        briefing = NAMED_MODES[self._study.protocol.mode].briefing(rules, seconds)
+        briefing = self._study.spec.mode.briefing(rules, seconds)
         return CONTROLS.format(reload="R reloads, " if reloads else "") + f"\n\n{briefing}"
 
     def _order_keys(self) -> str:
@@ -241,7 +235,15 @@ class Visits:
 
         setup, pointing = setup_for(study, bot), study.protocol.point_to_teammate
         return LiveMatch(
-            title, setup, study.map, seed, STOP, read_inputs(journal), note, pointing, study.protocol.orders
+            title,
+            setup,
+            study.spec.maps[0],
+            seed,
+            STOP,
+            read_inputs(journal),
+            note,
+            pointing,
+            study.protocol.orders,
         )
 
 

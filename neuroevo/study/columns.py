@@ -20,6 +20,16 @@ MAX_OF_A_KIND = 120  # more than a protocol can ask
 MAX_NAME = 200
 MAX_GUESSED_CHOICES = 12
 
+_NEITHER = {"neither", "none", "both", "no preference"}
+_IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:""")
+_CLOSED = re.compile(rf"({'|'.join(QUESTIONS)})(_?\[.*)?|rating_?:.*|preferred")
+# Of Qualtrics and Google Forms. Several would pass for a background, and some tell who answered.
+_RECORDS = re.compile(
+    r"(start|end|recorded)_?date|status|ip_?address|progress|duration_\(in_seconds\)|finished|response_?id"
+    r"|recipient_?(last_?name|first_?name|email)|external_?(data_?)?reference|location_?(latitude|longitude)"
+    r"|distribution_?channel|user_?language|timestamp|email_address|username"
+)
+
 
 class Column(NamedTuple):
     kind: str
@@ -63,7 +73,7 @@ def read_columns(sheet: Sheet) -> tuple[dict[Column, int], list[str]]:
         if len(key) > MAX_NAME:
             raise sheet.error(sheet.header_row, place, f"is longer than {MAX_NAME} characters. Shorten it.")
         if (column := named(key)) is None:
-            column = Column(guess([(cells[who], cells[place]) for cells in sheet.rows.values()]), key)
+            column = Column(_guess([(cells[who], cells[place]) for cells in sheet.rows.values()]), key)
             notes.append(f"The column {shorten(key)!r} is read as {shorten(column.heading)!r}.")
         if column in places:
             raise sheet.error(sheet.header_row, place, "is there twice. Rename or remove one.")
@@ -88,7 +98,7 @@ def named(key: str) -> Column | None:
     return Column(METRIC, key) if key in METRICS else None
 
 
-def guess(cells: list[tuple[str, str]]) -> str:
+def _guess(cells: list[tuple[str, str]]) -> str:
     """From each row's participant and cell."""
     answers = {(who.casefold(), cell.casefold()) for who, cell in cells if not unanswered(cell)}
     people, choices = {who for who, _ in answers}, {cell for _, cell in answers}
@@ -96,9 +106,6 @@ def guess(cells: list[tuple[str, str]]) -> str:
         return RATING if all(map(rating_in, choices)) else TEXT
     few = len(choices) <= MAX_GUESSED_CHOICES and len(choices) < len(people)
     return BACKGROUND if few and all(len(choice) <= MAX_NAME for choice in choices) else TEXT
-
-
-_NEITHER = {"neither", "none", "both", "no preference"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,11 +131,11 @@ class _Unfolded(Sheet):
         return ["" if place is None else row[place] for row in self.grid.rows.values() for place in origins]
 
 
-def is_grid(sheet: Sheet) -> bool:
+def _is_grid(sheet: Sheet) -> bool:
     return BOT.name not in map(key_of, sheet.header) and any(map(bracketed, sheet.header))
 
 
-def unfolded(grid: Sheet) -> Sheet:
+def _unfolded(grid: Sheet) -> Sheet:
     """With one row for each participant and bot."""
     bots, questions = _questions(grid)
     rows: dict[int, list[str]] = {2 * row + side: [] for row in grid.rows for side in (0, 1)}
@@ -205,7 +212,7 @@ def _add_personal(sheet: _Unfolded, place: int, bots: list[str]) -> None:
         column = PREFERRED
         sheet.notes.append(f"The column {shorten(key)!r} is read as {PREFERRED.name!r}.")
     if column is None:
-        kind = guess([(str(row), answer) for row, answer in answers.items()])
+        kind = _guess([(str(row), answer) for row, answer in answers.items()])
         sheet.add(_guessed(sheet, Column(COMMENT if kind == TEXT else kind, key)), [place, place])
     elif column in (PREFERRED, FIRST):
         for row, answer in answers.items():
@@ -227,16 +234,6 @@ def _guessed(sheet: Sheet, column: Column) -> str:
     return column.heading
 
 
-_IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:""")
-_CLOSED = re.compile(rf"({'|'.join(QUESTIONS)})(_?\[.*)?|rating_?:.*|preferred")
-# Of Qualtrics and Google Forms. Several would pass for a background, and some tell who answered.
-_RECORDS = re.compile(
-    r"(start|end|recorded)_?date|status|ip_?address|progress|duration_\(in_seconds\)|finished|response_?id"
-    r"|recipient_?(last_?name|first_?name|email)|external_?(data_?)?reference|location_?(latitude|longitude)"
-    r"|distribution_?channel|user_?language|timestamp|email_address|username"
-)
-
-
 def answers_of(sheet: Sheet) -> Sheet:
     """Only the answers, with one row for each participant and bot."""
     if headings := _rows_of_headings(sheet):
@@ -244,8 +241,8 @@ def answers_of(sheet: Sheet) -> Sheet:
         rows = {row: cells for row, cells in sheet.rows.items() if cells not in repeated}
         note = f"Left out as the form's own headings: row {' and row '.join(map(str, headings))}."
         sheet = replace(sheet, rows=rows, notes=[*sheet.notes, note])
-    if is_grid(sheet):
-        return unfolded(_without_records(sheet))
+    if _is_grid(sheet):
+        return _unfolded(_without_records(sheet))
     return _without_records(sheet) if headings else sheet
 
 

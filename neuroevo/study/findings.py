@@ -22,6 +22,11 @@ MAX_TABLES = 2_000_000
 
 Whole = NDArray[np.int64]
 
+Findings = dict[str, Any]
+SCALE = range(LOWEST_RATING, HIGHEST_RATING + 1)
+_Pair = list[float | None]
+"""One participant's value beside each bot."""
+
 
 class Tested(NamedTuple):
     p: float | None = None
@@ -141,10 +146,6 @@ def mean_with_interval(values: Sequence[float]) -> dict[str, float | None]:
     return {"mean": mean, "low": mean - margin, "high": mean + margin}
 
 
-Findings = dict[str, Any]
-SCALE = range(LOWEST_RATING, HIGHEST_RATING + 1)
-
-
 def names_in(tables: Iterable[Mapping[str, object]]) -> list[str]:
     return list(dict.fromkeys(name for table in tables for name in table))
 
@@ -171,10 +172,6 @@ def find(responses: Responses) -> Findings:
             for name in names_in(person.background for person in people)
         },
     }
-
-
-_Pair = list[float | None]
-"""One participant's value beside each bot."""
 
 
 def _values(responses: Responses, name: str, part: Callable[[Round], Mapping[str, float]]) -> list[_Pair]:

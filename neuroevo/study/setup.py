@@ -4,20 +4,19 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import neuroevo
-from arena import NAMED_MODES, RULES_VERSION, STANDARD_RULES, BakedMap, Bot, InputError, Map, bake, flattened
+from arena import RULES_VERSION, Bot, InputError, flattened
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot, load_team
 from neuroevo.config.copies import Copies
-from neuroevo.config.game import has_game, with_game
-from neuroevo.config.origins import check_against_rules, game_of, mode_of, warn_of_unsuited
-from neuroevo.levels.map_reader import load_map
+from neuroevo.config.match_settings import read_match
+from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.origins import warn_of_unsuited
 from neuroevo.reports.replay.talk import heeded_orders
 from neuroevo.storage import migrations
-from neuroevo.storage.catalog import DEFAULT_MODE, find, load_named, stored_in
+from neuroevo.storage.catalog import find, load_named, stored_in
 from neuroevo.storage.documents import Document
 from neuroevo.storage.locks import LOCK_FILE, claimed
 from neuroevo.storage.outputs import check_empty, check_unlinked, write_text, write_toml
@@ -40,9 +39,7 @@ class Study:
     consent: str  # empty for a pilot
     bots: tuple[Bot, ...]
     tutor: Bot
-    opponents: tuple[Bot, ...]
-    map: Map
-    baked: BakedMap
+    spec: MatchSpec  # of a round
 
 
 def read_study(
@@ -72,8 +69,8 @@ def read_study(
         study = begun
     elif not begun:
         check_empty(folder.path)
-    check_against_rules([*study.bots, *study.opponents], study.protocol.rules)
-    warn_of_unsuited([*study.bots, *study.opponents], NAMED_MODES[study.protocol.mode])
+    study.spec.check(study.bots)
+    warn_of_unsuited([*study.bots, *study.spec.opponents], study.spec.mode)
     if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not heeded_orders(bot)]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)
@@ -100,9 +97,9 @@ def _found(folder: StudyFolder, study: Study) -> None:
     files = copies.bot(first), copies.bot(second)
     names = {
         "format": FORMAT,
-        "map": copies.map(study.map),
+        "map": copies.map(study.spec.maps[0]),
         "tutorial_opponent": copies.bot(study.tutor),
-        "opponents": tuple(map(copies.bot, study.opponents)),
+        "opponents": tuple(map(copies.bot, study.spec.opponents)),
     }
     write_toml(
         folder.protocol_file,
@@ -150,17 +147,8 @@ def _stored(folder: StudyFolder) -> Study:
 def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
     standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL))
     chosen = document.typed_keys if document.source == standard.source else set(document.data)
-    mode = {} if "mode" in document.data else {"mode": mode_of(bots)}
-    game = STANDARD_RULES if has_game(document) else game_of(bots)
-    document = replace(document, data=standard.data | mode | document.data)
-    document = with_game(document, stored=stored, usual=game)
-    protocol = document.validate(Protocol)
-    if protocol.mode != DEFAULT_MODE:  # the paper's opponents know only a deathmatch
-        usual = {
-            "opponents": NAMED_MODES[protocol.mode].usual_opponents,
-            "tutorial_opponent": NAMED_MODES[protocol.mode].usual_partner,
-        }
-        protocol = protocol.model_copy(update={key: usual[key] for key in usual.keys() - chosen})
+    document = replace(document, data=standard.data | document.data)
+    protocol = replace(document, data=document.data | {"rules": {}}).validate(Protocol)
     taken = list(TAKEN_IDS)
     for part, place, question in protocol.questions:
         if question.id in taken:
@@ -169,13 +157,13 @@ def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bo
             )
         taken.append(question.id)
 
-    level_map = load_named(document, ("map",), protocol.map, partial(load_map, rules=protocol.rules), stored)
-    tutor = load_named(document, ("tutorial_opponent",), protocol.tutorial_opponent, load_bot, stored)
-    opponents = tuple(
-        load_named(document, ("opponents", place), name, load_bot, stored)
-        for place, name in enumerate(protocol.opponents)
-    )
-    return Study(protocol, consent, bots, tutor, opponents, level_map, bake(level_map, protocol.rules.radius))
+    # The paper's opponents know only a deathmatch, so the mode's usual ones stand in for them.
+    named = {key: value for key, value in document.data.items() if key != "opponents" or key in chosen}
+    (spec,) = read_match(replace(document, data=named), bots, stored)
+    name = protocol.tutorial_opponent if "tutorial_opponent" in chosen else spec.mode.usual_partner
+    tutor = load_named(document, ("tutorial_opponent",), name, load_bot, stored)
+    protocol = protocol.model_copy(update={"game": None, "mode": spec.mode.name, "rules": spec.rules})
+    return Study(protocol, consent, bots, tutor, replace(spec, seconds=protocol.round_seconds))
 
 
 def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
@@ -186,9 +174,9 @@ def _check_same(folder: StudyFolder, begun: Study, asked: Study) -> None:
         return flattened(study.protocol.model_dump(exclude={"format"})) | {
             "bots": unnamed(*sorted(study.bots, key=lambda bot: bot.name)),
             "consent": study.consent,
-            "map": study.map.toml,
+            "map": study.spec.maps[0].toml,
             "tutorial_opponent": unnamed(study.tutor),
-            "opponents": unnamed(*study.opponents),
+            "opponents": unnamed(*study.spec.opponents),
         }
 
     before, now = parts(begun), parts(asked)

@@ -11,8 +11,7 @@ from arena.bots.rule import Rule
 from arena.bots.script import Script
 from arena.bots.sensor_choice import Sensors
 from neuroevo.config.bots import load_bot
-from neuroevo.live.messages import Controls, Gate, Order
-from neuroevo.live.person import PERSON, Input, add_input, read_inputs
+from neuroevo.live.person import PERSON, Controls, Gate, Input, Order, add_input, read_inputs
 from neuroevo.live.play import Play
 from neuroevo.reports.replay.talk import heeded_orders
 from neuroevo.storage.recording import ORDERS

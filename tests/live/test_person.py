@@ -5,8 +5,7 @@ import json
 import shapely
 
 from arena.maps.map import Map, Site
-from neuroevo.live.messages import Controls
-from neuroevo.live.person import Person
+from neuroevo.live.person import Controls, Person
 from neuroevo.live.snapshots import snapshot
 from neuroevo.reports.replay.moments import Moments
 from staging import FAR_AWAY, TRUE_AIM, WEAPON_NAMES, arm, at, fire_once, room, stage

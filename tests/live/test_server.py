@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 
 from commandline import refusal
-from neuroevo.live import messages
+from neuroevo.live import person
 from serving import DUEL_MAP, origin_of, server, tab
 
 
@@ -69,14 +69,14 @@ def test_bad_messages_are_dropped_and_the_match_goes_on(link):
 def test_a_flood_is_cut_to_the_rate(monkeypatch):
     now = 0.0
     monkeypatch.setattr(messages.time, "monotonic", lambda: now)
-    gate = messages.Gate()
+    gate = person.Gate()
 
     def admitted():
         return sum(gate.admit('{"type": "pause", "paused": true}') is not None for _ in range(5000))
 
-    assert admitted() == messages.MAX_PER_SECOND
+    assert admitted() == person.MAX_PER_SECOND
     now += 0.5
-    assert admitted() == messages.MAX_PER_SECOND / 2
+    assert admitted() == person.MAX_PER_SECOND / 2
 
 
 def test_a_closed_tab_pauses_the_match(link):

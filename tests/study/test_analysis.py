@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from neuroevo.study import findings, tables
+from neuroevo.study import findings, report
 from neuroevo.study.findings import find, independence_test, rank_sum_test, sign_test
-from neuroevo.study.page import mean_ratings, save_report
+from neuroevo.study.report import StudyReport
 from neuroevo.study.responses import Response, Responses, Round
 
 
@@ -118,7 +118,7 @@ def test_an_approximation_is_named():
     assert together["rank_sum_method"] == "normal"
     assert together["rank_sum_p"] == pytest.approx(stats.mannwhitneyu(*values.T).pvalue)
     assert together["sign_p"] == stats.binomtest(int((values[:, 0] > values[:, 1]).sum()), 500).pvalue
-    assert "normal approx." in str(tables.sections(found))
+    assert "normal approx." in str(report.sections(found))
 
 
 @given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)).filter(any), min_size=2, max_size=4))
@@ -165,11 +165,11 @@ def test_who_counts_in_which_finding():
 def test_too_little_to_tell(people, p, tmp_path):
     found = json.loads(json.dumps(find(study(*people)), allow_nan=False))
     assert (found["questions"]["fun"]["rank_sum_p"], found["questions"]["fun"]["sign_p"]) == (p, p)
-    assert save_report(study(*people), found, tmp_path).exists()
+    assert StudyReport(study(*people), found).save(tmp_path).exists()
 
 
 def test_the_verdicts_name_the_right_bot():
-    assert tables.verdicts(find(study(*[(2, 4, "b")] * 8))) == [
+    assert report.verdicts(find(study(*[(2, 4, "b")] * 8))) == [
         "0 preferred a and 8 preferred b, more than chance explains (p 0.007812).",
         "By the sign test, b was rated higher for: fun.",
     ]
@@ -178,7 +178,7 @@ def test_the_verdicts_name_the_right_bot():
 def test_names_and_remarks_stay_text(tmp_path):
     bots = "_$\\nothing{$", "=<b>1</b>"
     responses = study((2, 4, bots[1], None, {}, {"why": " @<script>x</script>"}), bots=bots)
-    page = save_report(responses, find(responses), tmp_path).read_text()
+    page = (found := StudyReport(responses, find(responses))).save(tmp_path).read_text()
     assert "<b>" not in page and "<script>" not in page and "&lt;script&gt;" in page
     assert ",'=<b>1</b>,4,1,,'@<script>" in (tmp_path / "answers.csv").read_text()
-    assert tuple(text.get_text() for text in mean_ratings(find(responses)).legends[0].texts) == bots
+    assert tuple(text.get_text() for text in found.figure().legends[0].texts) == bots

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from commandline import neuroevo, refusal
-from neuroevo.live.messages import Controls, Order
+from neuroevo.live.person import Controls, Order
 from neuroevo.live.screens import LiveMatch
 from neuroevo.live.visits import Visits
 from neuroevo.storage.recording import read_recording
@@ -132,7 +132,7 @@ def test_a_protocol_has_neither_flags_nor_orders_unless_it_asks(tmp_path):
 )
 def test_with_flags_the_opponents_go_for_them_unless_others_are_named(tmp_path, caplog, changes, opponents):
     study = read_study(StudyFolder(tmp_path), ["jude", "filler"], None, ["mode=ctf", *changes], None)
-    assert [bot.name for bot in (study.tutor, *study.opponents)] == ["runner", *opponents]
+    assert [bot.name for bot in (study.tutor, *study.spec.opponents)] == ["runner", *opponents]
     assert "No rule plays capture the flag in jude" in caplog.text
 
 

@@ -37,6 +37,16 @@ _POLE = [(0, 0), (0, 2)]  # its foot is the marker's centre
 _CLOTHS = [(1.5, 1.5), (0, 1)], [(1.5, 2), (1, 1.5), (1.5, 1), (0, 1)]
 _CENTRED, _ASIDE = (-0.7, -1), (1.1, -1)  # for the key, and clear of a carrier's name
 
+TRAIL_SECONDS, LINE_SECONDS = 2.0, 3.0
+SLICE_RADIUS = 400  # how far a slice is filled when its sensor reads 1
+BODY_SCALE = 1.4  # true to size, a body would be a few pixels
+CAPTION_SHARE = 0.44  # of the width: a longer one would run into the score
+NOTE_LETTERS, NOTE_LINE = 13, 0.16  # of a note: letters to an inch, and inches to a line
+SLICE_COLOURS = {"enemy": colours.VERMILION, "mate": colours.SKY}
+SLICE_LINES = {"enemy": "solid", "mate": (0, (3, 2))}
+ROLE_COLOURS = {"companion": colours.BLUE, "player": colours.SKY, "opponent": colours.VERMILION}
+DIAMOND = Outline([(1.25, 0), (0, 1.15), (-1.15, 0), (0, -1.15), (1.25, 0)], closed=True)
+
 
 def draw_marks(axes: Axes, marks: Iterable[Mark | arena.Mark]) -> list[Artist]:
     """As in the pages' stage.js."""
@@ -53,7 +63,7 @@ def draw_marks(axes: Axes, marks: Iterable[Mark | arena.Mark]) -> list[Artist]:
     return drawn
 
 
-def draw_places(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
+def _draw_places(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
     """What lies under the agents."""
     if changes := bisect_right(recording.marks, frame, key=lambda change: change[0]):
         yield from draw_marks(axes, recording.marks[changes - 1][1])
@@ -85,7 +95,7 @@ def _label(axes: Axes, text: str, x: float, y: float, below: float = 0) -> Artis
     )
 
 
-def draw_calls(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
+def _draw_calls(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
     """Each speaker's latest."""
     latest = {
         each.speaker: each for each in recording.messages if each.frame <= frame and each.kind not in ORDERS
@@ -95,7 +105,7 @@ def draw_calls(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]
             yield axes.add_line(_ping([call.x], [call.y], size=20 + 14 * age, opacity=1 - age))
 
 
-def draw_flags(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
+def _draw_flags(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
     for team, flag in enumerate(recording.flags):
         x, y = flag.x[frame], flag.y[frame]
         if carried := flag.carrier[frame] != NOBODY:
@@ -103,7 +113,7 @@ def draw_flags(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]
         yield axes.add_line(_flag(team, [x], [y], 16, _ASIDE if carried else (0, 0)))
 
 
-def key_entries(recording: Recording) -> list[Line2D]:
+def _key_entries(recording: Recording) -> list[Line2D]:
     """Only for what the recording has."""
     entries = {}
     if recording.flags:
@@ -136,17 +146,6 @@ def _mark(
     x: list[float], y: list[float], marker: Any, size: float, face: Any, edge: Any, width: float = 1
 ) -> Line2D:
     return Line2D(x, y, linestyle="", marker=marker, ms=size, mfc=face, mec=edge, mew=width)
-
-
-TRAIL_SECONDS, LINE_SECONDS = 2.0, 3.0
-SLICE_RADIUS = 400  # how far a slice is filled when its sensor reads 1
-BODY_SCALE = 1.4  # true to size, a body would be a few pixels
-CAPTION_SHARE = 0.44  # of the width: a longer one would run into the score
-NOTE_LETTERS, NOTE_LINE = 13, 0.16  # of a note: letters to an inch, and inches to a line
-SLICE_COLOURS = {"enemy": colours.VERMILION, "mate": colours.SKY}
-SLICE_LINES = {"enemy": "solid", "mate": (0, (3, 2))}
-ROLE_COLOURS = {"companion": colours.BLUE, "player": colours.SKY, "opponent": colours.VERMILION}
-DIAMOND = Outline([(1.25, 0), (0, 1.15), (-1.15, 0), (0, -1.15), (1.25, 0)], closed=True)
 
 
 class Painter:
@@ -185,12 +184,12 @@ class Painter:
             if not any(went <= frame < back for went, back in absences):
                 self._axes.draw_artist(item)
         for artist in chain(
-            draw_places(self._axes, self._recording, frame),
+            _draw_places(self._axes, self._recording, frame),
             self._sensors(frame),
             self._action(frame),
             self._agents(frame),
-            draw_flags(self._axes, self._recording, frame),
-            draw_calls(self._axes, self._recording, frame),
+            _draw_flags(self._axes, self._recording, frame),
+            _draw_calls(self._axes, self._recording, frame),
             self._story(frame),
             self._captions(frame),
         ):
@@ -208,7 +207,7 @@ class Painter:
             Patch(**_lit_slice("mate"), label="teammate slices"),
             *legend_entries(),
         ]
-        for handles, inches in ([*bodies, *key_entries(self._recording)], 0.4), (others, 0.16):
+        for handles, inches in ([*bodies, *_key_entries(self._recording)], 0.4), (others, 0.16):
             self._figure.legend(
                 handles=handles,
                 handler_map=dict.fromkeys(bodies, _BodyInKey()),

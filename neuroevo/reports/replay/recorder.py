@@ -1,4 +1,4 @@
-"""Making a recording of a match as it is played."""
+"""Making a recording of a match as it is played, with why each bot did what it did."""
 
 import logging
 from collections.abc import Callable
@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import (
+    FACT_NAMES,
     METRICS,
+    OBSTACLES,
+    PURPOSES,
     RULES_VERSION,
     SENSED_WEAPONS,
     WALL_SCALE,
@@ -21,18 +24,23 @@ from arena import (
     Network,
     Sensors,
     Setup,
+    action_rows,
+    fact_rows,
+    outline,
     usual_metrics,
 )
 from neuroevo import __version__
 from neuroevo.arguments import Argument
 from neuroevo.reports.replay.moments import Moments, scenery_of
 from neuroevo.reports.replay.network_layout import module_keys, place_nodes
-from neuroevo.reports.replay.reasons import ReasoningReader, numbers_per_decision, whole
 from neuroevo.reports.replay.talk import Speech, Talk
 from neuroevo.storage import recording
 from neuroevo.storage.recording import (
+    MOST,
     Actor,
+    Commands,
     Event,
+    FactTrack,
     FlagEvent,
     FlagTrack,
     Flight,
@@ -41,11 +49,93 @@ from neuroevo.storage.recording import (
     Neuron,
     OrderTrack,
     Ray,
+    Reasoning,
     Recording,
+    RuleTrack,
     Slice,
     Thoughts,
     Track,
 )
+
+_MOVE = "goal_x", "goal_y", "purpose", "about"
+_BUTTONS = "target", "fire", "melee", "jump", "reload"
+
+
+def _numbers_per_decision(bot: Bot) -> int:
+    """At most."""
+    return 2 * len(outline(bot)) + len(_facts_read(bot)) + len(Commands.model_fields)
+
+
+def _whole(values: Any) -> list[int]:
+    return list(np.rint(np.clip(np.nan_to_num(values), -MOST, MOST)).astype(int).tolist())
+
+
+def _facts_read(bot: Bot) -> list[str]:
+    read = {name for entry in outline(bot) for name in entry.names}
+    return [name for name in FACT_NAMES if name in read]
+
+
+class _ReasoningReader:
+    def __init__(self, match: Match, agent: int) -> None:
+        self._bot, self._trace = match.setup.bots[agent], match.trace(agent)[0]
+        self._board = match.state["agents"]["blackboard"][0, agent]
+        self._entries, self._facts = outline(self._bot), _facts_read(self._bot)
+        self._places = np.array([entry.place for entry in self._entries], int)
+        self._fact_places = np.array([FACT_NAMES.index(name) for name in self._facts], int)
+        self._rows: list[tuple[Any, ...]] = []
+
+    def read(self, frame: int) -> None:
+        trace = self._trace
+        if self._board["traced"] > len(self._rows):
+            goal = (trace["goal_x"], trace["goal_y"]) if trace["on_route"] else (-1, -1)
+            rules = trace["outcomes"][self._places], trace["scores"][self._places]
+            move = *goal, self._board["purpose"], self._board["about"]
+            self._rows.append(
+                (frame, *rules, trace["facts"][self._fact_places], move, self._board["command"].copy())
+            )
+
+    def reasoning(self) -> Reasoning | None:
+        if not self._rows:
+            return None
+        frames, outcomes, scores, values, moves, commands = map(np.array, zip(*self._rows, strict=True))
+        meanings = dict(fact_rows())
+        facts = [
+            FactTrack(name=name, meaning=meanings[name], values=_whole(100 * column))
+            for name, column in zip(self._facts, values.T, strict=True)
+        ]
+        return Reasoning(
+            frames=_whole(frames),
+            rules=self._rules(outcomes, scores),
+            terms=[(name[:1000], text) for name, text in self._bot.terms],
+            facts=facts,
+            commands=Commands(
+                heading=_whole(np.degrees(np.arctan2(commands["move_y"], commands["move_x"]))),
+                pace=_whole(100 * np.hypot(commands["move_x"], commands["move_y"])),
+                **dict(zip(_MOVE, map(_whole, moves.T), strict=True)),
+                **{name: _whole(1 * commands[name]) for name in _BUTTONS},
+            ),
+            purposes=[PURPOSES[purpose] for purpose in sorted(PURPOSES)],
+        )
+
+    def _rules(self, outcomes: NDArray[Any], scores: NDArray[Any]) -> list[RuleTrack]:
+        meanings = {call.partition("(")[0]: meaning for call, meaning in action_rows()}
+        return [
+            RuleTrack(
+                name=entry.rule.label,
+                depth=len(entry.lineage) - 1,
+                when=entry.rule.when or "",
+                score=entry.rule.score or "",
+                do=entry.rule.do or "",
+                meaning=meanings.get(entry.rule.action, ""),
+                obstacle=OBSTACLES.get(entry.rule.action, ""),
+                channel=entry.channel,
+                by_score=entry.rule.choose == "utility",
+                outcomes=_whole(outcomes[:, column]),
+                scores=_whole(100 * scores[:, column]) if entry.rule.score else [],
+            )
+            for column, entry in enumerate(self._entries)
+        ]
+
 
 MAX_NUMBERS = 25_000_000  # keeps a recording well under the size that can be read back
 MAX_EVENTS_AND_FLIGHTS = 3_000_000  # likewise. A projectile counts once in each frame
@@ -90,7 +180,7 @@ def _numbers_per_frame(setup: Setup) -> int:
 
 
 def _has_room_for_reasoning(setup: Setup) -> bool:
-    more = sum(map(numbers_per_decision, setup.bots)) / setup.rules.ticks_per_decision
+    more = sum(map(_numbers_per_decision, setup.bots)) / setup.rules.ticks_per_decision
     fits = (_numbers_per_frame(setup) + more) * setup.rules.tick_rate * setup.seconds <= MAX_NUMBERS
     if not fits:
         log.warning("This match is too long for its recording to say why each rule acted.")
@@ -191,7 +281,7 @@ class _BotReader:
     """Keeps what one agent sensed, and what its bot made of it."""
 
     def __init__(self, match: Match, agent: int, reasons: bool) -> None:
-        self._reasons = ReasoningReader(match, agent) if reasons and match.setup.bots[agent].root else None
+        self._reasons = _ReasoningReader(match, agent) if reasons and match.setup.bots[agent].root else None
         self._match, self._agent, self._bot = match, agent, match.setup.bots[agent]
         self._sensors = _sensors(self._bot)
         self._board = match.agents[agent].blackboard
@@ -209,7 +299,7 @@ class _BotReader:
         self._inputs.append(match.read_sensors(self._agent, self._sensors))
         decided = frame % match.setup.rules.ticks_per_decision == 0 and match.agents[self._agent].alive
         if decided and match.used_network(self._agent):
-            self._activity[frame] = whole(100 * np.asarray(self._board.activity[: self._neurons]))
+            self._activity[frame] = _whole(100 * np.asarray(self._board.activity[: self._neurons]))
             self._acting.append(int(self._board.module))
 
     def actor(self, body: dict[str, list[int]]) -> Actor:
@@ -217,7 +307,7 @@ class _BotReader:
         bot, sensors = self._bot, self._sensors
         inputs = dict(zip(sensors.names, np.array(self._inputs).T, strict=True))
         rays = [
-            Ray(angle=angle, reach=whole(-WALL_SCALE * np.log(np.maximum(inputs[name], 1e-100))))
+            Ray(angle=angle, reach=_whole(-WALL_SCALE * np.log(np.maximum(inputs[name], 1e-100))))
             for angle, name in zip(sensors.ray_angles, sensors.names_in("walls"), strict=True)
             if name in inputs
         ]
@@ -225,7 +315,7 @@ class _BotReader:
         spans = [(-outer, -inner) for inner, outer in spans] + spans
         slices = [
             Slice.model_validate(
-                {"of": of, "start": start, "end": end, "nearness": whole(100 * inputs[name])}
+                {"of": of, "start": start, "end": end, "nearness": _whole(100 * inputs[name])}
             )
             for of in ("mate", "enemy")
             for name, (start, end) in zip(sensors.names_in(f"{of}_slices"), spans, strict=True)

@@ -21,61 +21,7 @@ from neuroevo.storage.recording import ORDERS, Line, Message, OrderName, OrderTr
 
 _ORDER_FACTS = frozenset(name for name in FACT_NAMES if name.startswith("order"))
 
-
-def heeded_orders(bot: Bot) -> frozenset[OrderName]:
-    """Those that an `obey` rule carries out, or that its rules, inputs or Python source can tell it has."""
-    heeded: set[OrderName] = set()
-    read = set(re.findall(r"\.(\w+)", bot.script.source) if bot.script else ())  # facts and actions
-    heeded.update(ORDERS if "obey" in read else ())
-    if bot.network and bot.uses_network:
-        read |= set(re.findall(r"\w+", " ".join(bot.network.sensors.formulas.values())))
-    entries = outline(bot)
-    for entry in entries:
-        read |= entry.names
-        if entry.rule.action == "obey":
-            guards = (each.names for each in entries if any(each.rule is rule for rule in entry.lineage))
-            heeded |= _told_by(set().union(*guards)) or set(ORDERS)
-    heeded |= _told_by(read)
-    return frozenset(heeded | {"free"} if heeded else ())
-
-
-def _told_by(names: set[str]) -> set[OrderName]:
-    """A fact such as `ordered_to_hold` tells of one order, and one such as `order_distance` of all."""
-    facts = names & _ORDER_FACTS | ({"ordered_to_hunt"} if "quarry_visible" in names else set())
-    of_all = any(not fact.startswith("ordered_to_") for fact in facts)
-    return {order for order in ORDERS if of_all or f"ordered_to_{order}" in facts}
-
-
-# When bots say their lines. It changes nothing in a match, so it stays outside the engine.
-
 QUIET_SECONDS = 4.0  # a bot that wavers between two rules should not chatter
-
-
-class Speech:
-    """A bot speaks when a rule with other lines takes over, and takes each rule's lines in turn."""
-
-    def __init__(self, match: Match) -> None:
-        self._match = match
-        self._speakers = [
-            agent_index
-            for agent_index, bot in enumerate(match.setup.bots)
-            if bot.root and any(rule.say for rule in bot.root.walk())
-        ]
-        self._last: dict[int, tuple[tuple[str, ...], float]] = {}
-        self._turns: Counter[tuple[int, tuple[str, ...]]] = Counter()
-
-    def lines(self, frame: int) -> list[Line]:
-        match, now, said = self._match, float(self._match.world.time), []
-        for agent_index in self._speakers:
-            lines = match.setup.bots[agent_index].lines(match.agents[agent_index].blackboard)
-            former, when = self._last.get(agent_index, ((), -QUIET_SECONDS))
-            if match.agents[agent_index].alive and lines and lines != former and now - when >= QUIET_SECONDS:
-                said.append(Line(frame, agent_index, lines[self._turns[agent_index, lines] % len(lines)]))
-                self._turns[agent_index, lines] += 1
-                self._last[agent_index] = lines, now
-        return said
-
-
 WORDS = {
     "free": "Do as you like.",
     "follow": "Follow me!",
@@ -101,6 +47,58 @@ NO_WAY, WHEN_BACK = "I can't get there.", "As soon as I'm back."
 NO_ORDERS, NOT_THAT_ORDER = "I don't take orders.", "I don't know that order."
 
 _FREE = (0,) * len(OrderTrack.model_fields)
+
+
+def heeded_orders(bot: Bot) -> frozenset[OrderName]:
+    """Those that an `obey` rule carries out, or that its rules, inputs or Python source can tell it has."""
+    heeded: set[OrderName] = set()
+    read = set(re.findall(r"\.(\w+)", bot.script.source) if bot.script else ())  # facts and actions
+    heeded.update(ORDERS if "obey" in read else ())
+    if bot.network and bot.uses_network:
+        read |= set(re.findall(r"\w+", " ".join(bot.network.sensors.formulas.values())))
+    entries = outline(bot)
+    for entry in entries:
+        read |= entry.names
+        if entry.rule.action == "obey":
+            guards = (each.names for each in entries if any(each.rule is rule for rule in entry.lineage))
+            heeded |= _told_by(set().union(*guards)) or set(ORDERS)
+    heeded |= _told_by(read)
+    return frozenset(heeded | {"free"} if heeded else ())
+
+
+def _told_by(names: set[str]) -> set[OrderName]:
+    """A fact such as `ordered_to_hold` tells of one order, and one such as `order_distance` of all."""
+    facts = names & _ORDER_FACTS | ({"ordered_to_hunt"} if "quarry_visible" in names else set())
+    of_all = any(not fact.startswith("ordered_to_") for fact in facts)
+    return {order for order in ORDERS if of_all or f"ordered_to_{order}" in facts}
+
+
+class Speech:
+    """A bot speaks when a rule with other lines takes over, and takes each rule's lines in turn.
+
+    It changes nothing in a match, so it stays outside the engine.
+    """
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._speakers = [
+            agent_index
+            for agent_index, bot in enumerate(match.setup.bots)
+            if bot.root and any(rule.say for rule in bot.root.walk())
+        ]
+        self._last: dict[int, tuple[tuple[str, ...], float]] = {}
+        self._turns: Counter[tuple[int, tuple[str, ...]]] = Counter()
+
+    def lines(self, frame: int) -> list[Line]:
+        match, now, said = self._match, float(self._match.world.time), []
+        for agent_index in self._speakers:
+            lines = match.setup.bots[agent_index].lines(match.agents[agent_index].blackboard)
+            former, when = self._last.get(agent_index, ((), -QUIET_SECONDS))
+            if match.agents[agent_index].alive and lines and lines != former and now - when >= QUIET_SECONDS:
+                said.append(Line(frame, agent_index, lines[self._turns[agent_index, lines] % len(lines)]))
+                self._turns[agent_index, lines] += 1
+                self._last[agent_index] = lines, now
+        return said
 
 
 def name_of(say: int) -> Any:
