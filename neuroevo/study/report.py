@@ -1,22 +1,20 @@
 """A study's findings as tables, sentences and a figure, for the terminal and its page alike."""
 
-from typing import Any, NamedTuple
-from neuroevo.reports.report import Report
-from neuroevo.reports.style import Plots
-from neuroevo.reports.tables import Blocks
-from neuroevo.reports.tables import TextTable, listing, with_margin
-from neuroevo.study.findings import CHI_SQUARED, NORMAL, SCALE, Findings
 import textwrap
 import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import Any, NamedTuple
+
 from matplotlib.figure import Figure
+
 from arena import InputError, shorten
 from neuroevo.arguments import Argument
-from neuroevo.reports.style import colour, panels, save_figures
-from neuroevo.reports.tables import TextTable, listing, write_page
+from neuroevo.reports.report import Report
+from neuroevo.reports.style import Plots, colour, panels
+from neuroevo.reports.tables import Blocks, TextTable, listing, with_margin
 from neuroevo.storage.outputs import back_up, check_unlinked, check_writable, has_mark
-from neuroevo.study.findings import SCALE, Findings
+from neuroevo.study.findings import CHI_SQUARED, NORMAL, SCALE, Findings
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING, Responses
 from neuroevo.study.sheet import one_line
 from neuroevo.study.survey import write_survey
@@ -27,7 +25,6 @@ LEGEND = f"* marks p < {LEVEL}. Tests are two-sided, and not corrected for their
 PAGE, ANSWERS, FIGURE = "report.html", "answers.csv", "ratings"
 FILES = PAGE, ANSWERS, f"{FIGURE}.png", f"{FIGURE}.pdf"
 MARK = b", as people found them</h1>"
-
 
 
 class Section(NamedTuple):
@@ -164,8 +161,6 @@ def _preference(found: Findings) -> TextTable:
     return TextTable(["by", "group", *found["bots"], "p", "groups differ, p"], rows)
 
 
-
-
 class StudyReport(Report):
     kind = "study"
 
@@ -196,7 +191,9 @@ class StudyReport(Report):
         write_survey(folder / ANSWERS, responses)
         return {
             "title": listing(responses.bots),
-            "source": Path(responses.source).absolute().name,  # a page that is passed on need not tell the path
+            "source": Path(responses.source)
+            .absolute()
+            .name,  # a page that is passed on need not tell the path
             "responses": responses,
             "verdicts": verdicts(self._worded),
             "sections": sections(self._worded),
@@ -206,7 +203,9 @@ class StudyReport(Report):
         }
 
     def _plots(self) -> Plots:
-        return {FIGURE: ("Each bot's mean rating, with its 95% interval.", lambda: _mean_ratings(self._worded))}
+        return {
+            FIGURE: ("Each bot's mean rating, with its 95% interval.", lambda: _mean_ratings(self._worded))
+        }
 
 
 def report_folder(source: Path, out: Path | None) -> Path:
