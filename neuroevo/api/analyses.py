@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from neuroevo.arguments import Argument
+from neuroevo.arguments import Argument, as_flags
 from neuroevo.progress import say
 from neuroevo.study.findings import Findings, find
 from neuroevo.study.survey import read_survey
@@ -31,5 +31,5 @@ def analyse_study(
         report = StudyReport(responses, found)
         report.write(report_folder(source, out))
     for note in responses.notes:
-        say(note)
+        say(as_flags(note))
     return found, report

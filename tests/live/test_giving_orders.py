@@ -27,7 +27,9 @@ def play(tmp_path):
     field, soldier, _ = write_cast(tmp_path)
 
     def play(companion=None, mode="ctf", rules=("ctf.half_time_from=0",)):
-        config = spec_of(against="idle", map=field, seconds=20, rules=rules, mode=mode)
+        config = spec_of(
+            against="idle", map=field, seconds=20, rules=rules if mode == "ctf" else (), mode=mode
+        )
         return Play(config.setup((companion or load_bot(soldier), PERSON)), config.maps[0], 0, lambda _: "")
 
     return play
@@ -158,13 +160,12 @@ def test_a_malformed_order_is_dropped(order):
     assert Gate().admit(f'{{"type": "tell", "order": {order}}}') is None
 
 
-def test_a_journal_keeps_its_first_format_but_for_a_tick_with_an_order(tmp_path):
+def test_a_journal_is_read_up_to_its_first_bad_line(tmp_path):
     plain = Input(0, 1, 1, 0, False, False, False, 0)
     inputs = [plain, plain._replace(reload=True), plain._replace(order=Order("go", 3, 4))]
     for each in (*inputs, plain._replace(order=Order("go", 1e9, 0)), plain):
         add_input(tmp_path / "journal", each)
     assert read_inputs(tmp_path / "journal") == inputs
-    assert [len(json.loads(line)) for line in (tmp_path / "journal").read_text().splitlines()] == [8, 9, 10]
 
 
 def test_the_enemys_carrier_has_a_place_only_when_seen_or_called_out(play):

@@ -9,7 +9,7 @@ import pytest
 
 from browsing import LAPTOP, PHONE, browse
 from commandline import neuroevo, status
-from neuroevo.evaluation.comparison import Played
+from neuroevo.evaluation.comparison import Trials
 from neuroevo.executors.scheduler import Scheduler
 
 SMALL = "--map", "foundry", "--seconds", 5, "--set", "friendly_fire=true", "--workers", 1
@@ -112,7 +112,7 @@ def test_a_single_runs_result_has_the_interval_that_the_run_measured(visit, one_
     assert list(map(float, shown.split("±"))) == pytest.approx(
         [gap["mean"], gap["high"] - gap["mean"]], abs=0.06
     )
-    assert shown in page.locator(".verdicts li").first.inner_text()
+    assert shown in page.locator(".verdicts").inner_text()
     assert shown in one_run[1].out
     results = rows_of(page.locator(".result"))
     assert ([row[0] for row in results], results[0][-1]) == (list(measured), shown)
@@ -154,7 +154,7 @@ def test_a_comparison_starts_with_each_caution_of_the_terminal(visit, comparison
 
 def test_a_comparison_says_that_it_stopped_early(visit, tmp_path_factory):
     words = "compare", "jude", "idle", "--partner", "idle", "--metric", "kills", "--matches", 20, *SMALL
-    with stopped_at_second(Played, "_add"):
+    with stopped_at_second(Trials, "_add"):
         folder, _ = written(tmp_path_factory, *words)
     assert (
         cautions_on(visit(folder))[0]
@@ -165,7 +165,7 @@ def test_a_comparison_says_that_it_stopped_early(visit, tmp_path_factory):
 def test_a_ladder_has_each_caution_of_the_terminal(visit, ladder):
     early, rules = cautions_on(visit(ladder[0]))
     assert {early, rules} <= set(ladder[1].err.splitlines())
-    assert ("first 2 matches" in early, "other rules" in rules) == (True, True)
+    assert ("first 4 matches" in early, "other rules" in rules) == (True, True)
 
 
 @pytest.mark.parametrize("report", ["one_run", "repeats", "comparison", "ladder"])

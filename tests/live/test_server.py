@@ -68,7 +68,7 @@ def test_bad_messages_are_dropped_and_the_match_goes_on(link):
 
 def test_a_flood_is_cut_to_the_rate(monkeypatch):
     now = 0.0
-    monkeypatch.setattr(messages.time, "monotonic", lambda: now)
+    monkeypatch.setattr(person.time, "monotonic", lambda: now)
     gate = person.Gate()
 
     def admitted():

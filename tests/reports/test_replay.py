@@ -14,7 +14,7 @@ from commandline import TINY, neuroevo, refusal, status
 from neuroevo import __version__, replay
 from neuroevo.api.matches import recorded
 from neuroevo.config.bots import load_bot
-from neuroevo.evaluation.comparison_folder import read_match
+from neuroevo.evaluation.comparison_folder import read_stored_match
 from neuroevo.storage.recording import Recording, read_recording
 
 
@@ -78,7 +78,8 @@ def test_any_row_of_a_comparison_is_replayed_exactly_from_its_folder_alone(tmp_p
     folder = shutil.move(tmp_path / "made", tmp_path / "moved")
     rows = list(csv.DictReader((folder / "matches.csv").read_text().splitlines()))
     for row in rows[::4]:
-        recording = recorded(*read_match(folder, row["match"]))
+        spec, bot, seed, *_ = read_stored_match(folder, row["match"])
+        recording = recorded(spec.setup(spec.team(bot)), spec.maps[0], seed)
         assert [agent.bot for agent in recording.agents[:2]] == [row["bot"], row["partner"]]
         assert recording.metrics == {
             name: float(row[name]) if row[name] else None for name in recording.metrics
