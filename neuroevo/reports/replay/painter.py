@@ -57,7 +57,8 @@ def draw_marks(axes: Axes, marks: Iterable[Mark | arena.Mark]) -> list[Artist]:
             drawn.append(_label(axes, label + OWNER_WORDS[owner], x, y + radius))
         elif owner == NOBODY:
             face = colours.YELLOW if beacon else colours.FLOOR
-            drawn += axes.add_line(_mark([x], [y], "s", 10, face, colours.INK)), _label(axes, label, x, y)
+            drawn.append(axes.add_line(_mark([x], [y], "s", 10, face, colours.INK)))
+            drawn.append(_label(axes, label, x, y, below=0 if len(label) <= 2 else 10))
         else:
             drawn += axes.add_line(_base(owner, [x], [y], size=22)), _label(axes, label, x, y, below=16)
     return drawn
