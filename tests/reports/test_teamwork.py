@@ -108,3 +108,14 @@ def test_a_comparison_with_flags_marks_the_bases_and_judges_by_captures(tmp_path
     assert ("captures" in judged, "together" in judged) == (True, False)
     bases = {(flag.base_x[0], flag.base_y[0]) for flag in record(tmp_path).flags}
     assert {tuple(map(round, line.get_xydata()[0])) for line in found.figure("went").axes[0].lines} == bases
+
+
+def test_the_goals_of_an_earlier_releases_recording_become_marks(tmp_path):
+    data = json.loads(gzip.decompress(RECORDING.read_bytes()))
+    data |= {"flags": [], "flag_events": [], "goals_reached": [7]}
+    data["map"]["goals"] = [[100, 200], [300, 400]]
+    (tmp_path / "old.json").write_text(json.dumps(data))
+    assert read_recording(tmp_path / "old.json").marks == [
+        (0, [("1", 100, 200, 0, -1, True), ("2", 300, 400, 0, -1, False)]),
+        (7, [("2", 300, 400, 0, -1, True)]),
+    ]
