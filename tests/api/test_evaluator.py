@@ -51,8 +51,8 @@ def test_results_depend_on_neither_the_workers_nor_the_other_candidates():
     for where in {"workers": 1}, {"workers": 2}, {"workers": 2, "ray": "local"}:
         with neuroevo.Evaluator("tactics", settings={"seconds": 30}, **where) as evaluator:
             vectors = around(evaluator, 7)
-            found.append([evaluator.evaluate(vectors, matches).fitness.tolist() for matches in (1, 3, 9)])
-            assert evaluator.evaluate(vectors[4:5], 3).fitness.tolist() == found[-1][1][4:5]
+            found.append([evaluator.evaluate(vectors, matches, 0).fitness.tolist() for matches in (1, 3, 9)])
+            assert evaluator.evaluate(vectors[4:5], 3, 0).fitness.tolist() == found[-1][1][4:5]
     assert found[0] == found[1] == found[2]
     assert len({row[0] for row in found[0][2]}) == 7
 
@@ -69,11 +69,11 @@ def test_it_goes_on_after_ctrl_c_but_not_after_it_is_closed(monkeypatch):
         raise KeyboardInterrupt
 
     with neuroevo.Evaluator("tactics", settings={"seconds": 10}, workers=1) as evaluator:
-        before = evaluator.evaluate(evaluator.initial).fitness
+        before = evaluator.evaluate(evaluator.initial, seed=0).fitness.tolist()
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(Scheduler, "_collect", interrupt)
             evaluator.evaluate(evaluator.initial)
-        assert evaluator.evaluate(evaluator.initial).fitness == before
+        assert evaluator.evaluate(evaluator.initial, seed=0).fitness.tolist() == before
     with pytest.raises(neuroevo.InputError, match="is closed"):
         evaluator.evaluate(evaluator.initial)
 
