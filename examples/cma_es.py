@@ -31,8 +31,7 @@ with neuroevo.Evaluator("tactics", settings=SETTINGS) as evaluator:
     search = cma.CMAEvolutionStrategy(evaluator.initial, 0.8, options)
     for generation in range(GENERATIONS):
         vectors = search.ask()
-        # New seeds in each generation, or it would learn those few matches by heart.
-        fitness = evaluator.evaluate(vectors, matches=MATCHES, seed=generation * MATCHES).fitness[:, 0]
+        fitness = evaluator.evaluate(vectors, matches=MATCHES).fitness[:, 0]
         search.tell(vectors, (-fitness).tolist())  # cma minimizes
         # The best candidate was mostly lucky, and the mean of the search is better.
         evaluator.save(search.result.xfavorite, "trained.toml", overwrite=True)

@@ -14,5 +14,6 @@ def driven(task, answer=None):
 
 def next_generation(plan, population, answer=None):
     optimizer = plan.optimizer(population)
-    optimizer.tell(driven(plan.evaluator.score(optimizer.ask(), population), answer))
+    while optimizer.population is population:
+        optimizer.tell(driven(plan.training.run(optimizer.ask()), answer))
     return optimizer.population

@@ -260,7 +260,7 @@ def test_saving_a_map_again_keeps_the_edits_to_it():
 @pytest.mark.parametrize("change", ["sensors.groups=Standard", "sensors.groups=[Standard]"])
 def test_names_in_settings_can_have_any_letter_case(change):
     (plan,) = read_plans("quick", [change])
-    assert len(plan.evaluator.spec.sensors.names) == 60
+    assert len(plan.training.spec.sensors.names) == 60
     assert read_rules([" Rules.Friendly_Fire=true"]).friendly_fire
 
 

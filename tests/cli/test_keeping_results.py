@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from commandline import finish, neuroevo, outcome_of, refusal, start
-from neuroevo.evaluation.comparison import Played
+from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports import comparison_page
 from serving import server, tab
 
@@ -30,7 +30,7 @@ def test_a_comparison_is_saved_although_nobody_reads_the_output(tmp_path, closed
 
 
 def interrupt_after(monkeypatch, stages):
-    play = Played.rounds
+    play = Trials.rounds
 
     def interrupted(self):
         task, results = play(self), None
@@ -39,7 +39,7 @@ def interrupt_after(monkeypatch, stages):
         task.send(results)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Played, "rounds", interrupted)
+    monkeypatch.setattr(Trials, "rounds", interrupted)
 
 
 def test_the_same_command_finishes_an_interrupted_comparison(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from PIL import Image
 import neuroevo as package
 from arena.sim.modes import usual_metrics
 from commandline import TINY, neuroevo, refusal
-from neuroevo.evaluation.comparison import Played
+from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports.style import add_legend, panels
 
 SHORT = "--seconds", 30, "--workers", 1
@@ -142,13 +142,13 @@ def test_bots_that_never_score_get_empty_cells(tmp_path):
 
 
 def test_an_interruption_keeps_the_finished_rounds():
-    real = Played._add
+    real = Trials._add
 
     def add(played, evaluations):
         real(played, evaluations)
         raise KeyboardInterrupt
 
-    with mock.patch.object(Played, "_add", add):
+    with mock.patch.object(Trials, "_add", add):
         outcome = neuroevo("compare", "jude", "ethan", "--map", "warren", "--matches", 60, *SHORT, "--json")
     assert (outcome.code, strict_json(outcome.out)["matches"], "first 24 matches" in outcome.err) == (
         130,

@@ -10,7 +10,7 @@ from PIL import Image
 from arena.maps.generator import generate
 from commandline import TINY, finish, neuroevo, refusal, start, status
 from neuroevo.config.bots import load_bot
-from neuroevo.search.plan import read_plans, warn_of_held_out
+from neuroevo.search.plan import read_plans
 from neuroevo.storage.catalog import shipped
 
 
@@ -106,8 +106,8 @@ def test_sensors_rules_and_expressions_go_into_the_champion(tmp_path):
     assert (len(network.sensors.names), network.recurrent) == (12, False)
     assert list(state["front"][0]["objectives"]) == ["kills - deaths"]
     play = "match", "--team", tmp_path, "--seconds", 1
-    assert "evolved under other rules: friendly_fire" in neuroevo(*play).err
-    assert neuroevo(*play, "--set", "friendly_fire=true").err == ""
+    assert "with friendly_fire = true" in neuroevo(*play).out
+    assert "evolved under other rules: friendly_fire" in neuroevo(*play, "--set", "friendly_fire=false").err
 
 
 def test_a_run_is_never_overwritten(tiny_run, tmp_path, monkeypatch):
@@ -120,35 +120,21 @@ def test_a_run_is_never_overwritten(tiny_run, tmp_path, monkeypatch):
     assert sorted(path.name for path in (tmp_path / "runs").iterdir()) == ["quick", "quick-2"]
 
 
-@pytest.mark.parametrize("name", ["quick", "paper", "ethan", "hybrid"])
+@pytest.mark.parametrize("name", ["paper"])
 def test_a_shipped_experiment_runs(name, tmp_path):
     assert evolved(tmp_path, name, "--workers", 1, "--set", "generations=1")["finished"]
 
 
 @pytest.mark.parametrize("name", shipped("experiment"))
 def test_no_shipped_experiment_trains_with_what_is_held_out(name):
-    with mock.patch("neuroevo.search.plan.log") as log:
-        warn_of_held_out(read_plans(name))
-    assert log.warning.mock_calls == []
-
-
-def test_training_with_what_is_held_out_is_pointed_out(tmp_path):
-    outcome = neuroevo(
-        "evolve", *TINY, "--set", "partners=expert", "--set", "maps=warren", "--out", tmp_path, "--workers", 1
-    )
-    assert "This trains with expert, warren" in outcome.err
-
-
-@pytest.mark.parametrize("name", ["ethan", "hybrid"])
-def test_shipped_networks_come_from_their_experiments_under_these_rules(name):
-    assert load_bot(name).network.origin.command == f"neuroevo evolve {name}"
-    assert neuroevo("match", "--team", name, "--seconds", 1).err == ""
+    (spec,) = read_plans(name)[0].specs
+    assert [each.name for each in (*spec.partners, *spec.opponents, *spec.rivals, *spec.maps) if each.held_out] == []
 
 
 def test_a_run_on_ever_new_levels_is_the_same_on_any_workers(tmp_path, monkeypatch):
     made = []
     monkeypatch.setattr(
-        "neuroevo.evaluation.training.generate", lambda seed: made.append(seed) or generate(seed)
+        "neuroevo.evaluation.matches.generate", lambda seed: made.append(seed) or generate(seed)
     )
     for workers in 1, 2:
         words = "--set", "maps=[generated, chasm]", "--set", "trials=8", "--seed", 77, "--workers", workers

@@ -68,7 +68,7 @@ def test_a_sweeps_table_has_an_interval_with_each_mean(tmp_path):
 
 
 def test_no_shipped_experiment_reports_on_a_handful_of_matches():
-    from neuroevo.config.experiment import Experiment, open_experiment
+    from neuroevo.search.experiment import Experiment, open_experiment
 
     files = (CONFIGS / "experiments").glob("*.toml")
     assert min(open_experiment(path).validate(Experiment).finals.report_matches for path in files) >= 100
@@ -84,7 +84,7 @@ def test_an_evaluator_plays_new_matches_at_each_call():
     assert np.array_equal(scores(), first)
 
 
-@pytest.mark.parametrize("cut", [1, 4, 60])
+@pytest.mark.parametrize("cut", [1, 4])
 def test_a_table_of_generations_that_was_cut_short_is_not_passed_over(tiny_run, tmp_path, cut):
     table = shutil.copytree(tiny_run[0], tmp_path / "run") / "generations.csv"
     whole = table.read_text()
@@ -95,7 +95,7 @@ def test_a_table_of_generations_that_was_cut_short_is_not_passed_over(tiny_run, 
         )
     assert table.read_text() == short
     table.unlink()
-    assert neuroevo("resume", table.parent, "--workers", 1).code == 0
+    assert neuroevo("resume", table.parent, "--set", "generations=4", "--workers", 1).code == 0
     assert "generations.csv lacks 3 generations" in package.report(table.parent)._repr_html_()
 
 

@@ -5,7 +5,7 @@ import pytest
 import neuroevo as package
 from commandline import neuroevo, refusal
 from neuroevo.genomes.breeding_settings import Breeding
-from neuroevo.genomes.strategy_settings import StrategySettings
+from neuroevo.search.strategy import StrategyTable
 
 BRIEF = {"seconds": 8, "curve.every": 0, "finals.matches": 1, "finals.report_matches": 2, "trials": 1}
 BASES = {
@@ -27,7 +27,7 @@ OTHER = {
     "strategy.grow_every": 2,
 }
 KEYS = [f"breeding.{key}" for key in Breeding.model_fields]
-KEYS += [f"strategy.{key}" for key in StrategySettings.model_fields]
+KEYS += [f"strategy.{key}" for key in StrategyTable.model_fields]
 
 
 @pytest.mark.parametrize("optimizer", BASES)
@@ -86,6 +86,6 @@ def test_one_in_a_file_is_refused_at_its_line_unless_the_file_is_of_an_older_for
 
 
 def test_a_rule_of_another_mode_is_refused():
-    assert "has no effect in a deathmatch" in refusal(
+    assert "has no effect, as the mode is deathmatch" in refusal(
         "match", "--team", "jude", "--set", "ctf.respawn_delay=9"
     )

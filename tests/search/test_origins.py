@@ -117,7 +117,7 @@ def test_a_bot_that_cannot_take_a_flag_is_not_trained_for_flags(tmp_path):
     message = refusal(
         "evolve", "tactics", "--mode", "ctf", "--set", "generations=1", "--out", tmp_path / "run"
     )
-    assert "no rule of learner goes for a flag" in message
+    assert "no rule of learner plays capture the flag" in message
 
 
 def test_one_changed_rule_is_reported_as_one():

@@ -5,7 +5,7 @@ import pytest
 
 from commandline import TINY, neuroevo, outcome_of, refusal, status
 from neuroevo.config.bots import load_bot
-from neuroevo.search import checkpoints
+from neuroevo.search import loop
 
 SWEEP = "--sweep", "opponents=[native, native],[veteran]", "--repeats", 2
 
@@ -37,8 +37,8 @@ def test_each_run_of_a_sweep_is_the_run_that_it_would_be_alone(sweep, tiny_run, 
 
 
 def test_an_interrupted_sweep_resumes_and_extends(sweep, tmp_path):
-    saves = [checkpoints._save_generation] * 3 + [mock.Mock(side_effect=KeyboardInterrupt)]
-    with mock.patch.object(checkpoints, "_save_generation", lambda *arguments: saves.pop(0)(*arguments)):
+    saves = [loop.save_generation] * 3 + [mock.Mock(side_effect=KeyboardInterrupt)]
+    with mock.patch.object(loop, "save_generation", lambda *arguments: saves.pop(0)(*arguments)):
         assert (
             neuroevo(
                 "evolve", *TINY, "--set", "generations=2", *SWEEP, "--out", tmp_path, "--workers", 1

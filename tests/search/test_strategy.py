@@ -10,10 +10,12 @@ from neuroevo.genomes.breeding import express
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec
 from neuroevo.genomes.population import PRICED, UNDEFINED, Population
-from neuroevo.genomes.strategy_settings import StrategySettings
+from unittest import mock
+from neuroevo.config.objectives import Objective
+from neuroevo.evaluation.training import Training
 from neuroevo.genomes.structure import blank, fully_linked, with_node
 from neuroevo.genomes.vectors import to_vector, with_vector
-from neuroevo.search.strategy import TURNS_TO_PROVE, Strategy
+from neuroevo.search.strategy import TURNS_TO_PROVE, Strategy, StrategySettings
 
 FREE = -np.inf
 POINT = blank((0.0, 0.0), GenomeSpec(outputs=(), ranges=(Range("x", -2, 2), Range("y", -2, 2))))
@@ -22,25 +24,25 @@ NETWORK = fully_linked(blank((), GenomeSpec(sensors=Sensors(groups=["closest"]),
 
 def climb(objectives, constraints, generations=300, size=1, noise=0.3, start=POINT, handicap=0, **settings):
     """`objectives` takes the last two numbers of many vectors. A second character loses `handicap`."""
-    rng = np.random.default_rng(0)
-    strategy = Strategy(
-        size, Breeding(), 0, [start], settings=StrategySettings(number_sigma=0.02, **settings)
-    )
-    for generation in range(1, generations + 1):
-        clouds, fitness, samples = strategy.ask(), [], []
-        for cloud in clouds:
-            vectors = cloud.vectors(range(cloud.pairs))
-            values = np.stack(objectives(vectors[..., -2], vectors[..., -1]), axis=-1)
-            values = values + rng.normal(0, noise, values.shape) * np.abs(values).clip(0, 1e9).max(
-                axis=(0, 1)
-            ).clip(1)
-            values -= handicap * len(fitness)
-            fitness.append(values.mean(axis=(0, 1)))
-            samples.append(
-                np.subtract(values, fitness[-1], out=np.zeros(values.shape), where=np.isfinite(values))
-            )
-        centres = tuple(cloud.centre for cloud in clouds)
-        strategy.tell(Population(generation, centres, np.array(fitness), constraints, samples=tuple(samples)))
+    rng, metrics = np.random.default_rng(0), ["assists", "kills", "seen"]
+    goals = [name if floor == FREE else f"{name} >= {floor}" for name, floor in zip(metrics, constraints, strict=False)]
+    training = Training(None, None, start.spec, tuple(map(Objective.parse, goals)), seed=0)
+    table = {"number_sigma": 0.02, **settings}
+    strategy = Strategy(StrategySettings(population=size, trials=1, strategy=table), training, start, (), Population())
+
+    def evidence(job, first):
+        centre = np.tile(to_vector(job.around.centre), (len(job.places), 1))
+        vectors = centre if job.of_centre else np.concatenate(job.around.vectors(job.places))
+        values = np.stack(objectives(vectors[:, -2], vectors[:, -1]), axis=-1) - handicap * (job.around is not first)
+        known = np.isfinite(values)
+        values = np.where(known, values, 0)
+        spread = noise * np.abs(values).max(axis=0).clip(1)
+        return np.stack([values + rng.normal(0, spread, values.shape), known], axis=-1)
+
+    with mock.patch("neuroevo.search.strategy.MATCHES_PER_JOB", 1000):
+        for _ in range(generations):
+            jobs = strategy.ask()
+            strategy.tell([evidence(job, jobs[0].around) for job in jobs])
     return strategy.population
 
 

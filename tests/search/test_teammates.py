@@ -10,7 +10,8 @@ from arena.bots.bot import Range
 from arena.bots.outputs import STANDARD
 from arena.bots.sensor_choice import Sensors
 from driving import next_generation
-from neuroevo.evaluation.racing import Heats, estimates, levelled, means_of
+from neuroevo.search.racing import Heats, estimates, levelled
+from neuroevo.evaluation.training import means_of
 from neuroevo.genomes.breeding import Offspring, breed, express
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec
@@ -20,6 +21,11 @@ from neuroevo.search.speciated import Speciated
 from neuroevo.storage.catalog import CONFIGS
 
 SMALL = Sensors(groups=["crosshair", "closest"])
+TUNABLE = """
+extends = "jude"
+let = { a = 4, b = 4, c = 4, d = 4 }
+tune = { a = [0, 10], b = [0, 10], c = [0, 10], d = [0, 10] }
+"""
 STILL = {"add_link": 0, "add_node": 0, "weight_rate": 0, "bias_rate": 0, "function_rate": 0}
 
 
@@ -85,29 +91,30 @@ def test_an_easy_heat_flatters_nobody_and_luck_does_not_beat_a_record():
     assert proven > lucky
 
 
-def test_in_noise_racing_learns_and_knows_its_survivors_better_than_fixed_trials_do():
+def test_in_noise_racing_learns_and_knows_its_survivors_better_than_fixed_trials_do(tmp_path):
     """A match scores the sum of the numbers' places in their ranges, plus a lot of noise."""
 
     def outcome(racing, seed):
         changes = (
-            "bot=tunable-jude.toml",
+            f"bot={tmp_path / 'tunable.toml'}",
+            "population=15",
             "objectives=[net_score]",
             f"racing={racing}",
             f"seed={seed}",
             "trials=8",
         )
-        (plan,) = read_plans("ingredients", changes)
-        evaluator = plan.evaluator
+        (plan,) = read_plans("quick", changes)
+        training = plan.training
         chance, population = np.random.default_rng(seed), Population()
 
         def worth(genome):
             return sum(
-                value / each.high for value, each in zip(genome.numbers, evaluator.bot.ranges, strict=True)
+                value / each.high for value, each in zip(genome.numbers, training.bot.ranges, strict=True)
             )
 
         def answer(trial):
             born = isinstance(trial.candidate, Offspring) and breed(
-                trial.candidate, evaluator.spec, Breeding(), evaluator.bot.numbers
+                trial.candidate, training.spec, Breeding(), training.bot.numbers
             )
             scores = worth(born or trial.candidate) + chance.normal(0, 3, len(trial.seeds))
             return born or None, [(scores.sum(), len(scores))]
@@ -117,9 +124,7 @@ def test_in_noise_racing_learns_and_knows_its_survivors_better_than_fixed_trials
         worths = np.array(list(map(worth, population.genomes)))
         return worths.mean(), np.abs(population.fitness[:, 0] - worths).mean()
 
-    with chdir(CONFIGS / "experiments/bots"):
-        raced, fixed = (
-            np.mean([outcome(racing, seed) for seed in range(3)], axis=0) for racing in ("true", "false")
-        )
+    (tmp_path / "tunable.toml").write_text(TUNABLE)
+    raced, fixed = (np.mean([outcome(racing, seed) for seed in range(3)], axis=0) for racing in ("true", "false"))
     assert raced[0] > 2.5  # they start at 1.6
     assert raced[1] < fixed[1] / 2

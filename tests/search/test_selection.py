@@ -11,7 +11,8 @@ from neuroevo.genomes.breeding import Offspring, breed
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec
 from neuroevo.genomes.population import Population, crowding_distances, pareto_ranks
-from neuroevo.search.nsga2 import Nsga2
+from neuroevo.search.mutation import SELECTIONS
+from neuroevo.search.selection import Nsga2, RandomSearch
 
 # So few values that ties and duplicates are the rule.
 GAINS = arrays(
@@ -84,3 +85,30 @@ def test_it_finds_and_spans_the_known_front_of_zdt1():
     assert gaps[0] > 1
     assert gaps[-1] < 0.005
     assert np.diff([0, *sorted(f1), 1]).max() < 0.15
+
+
+@pytest.mark.parametrize("name", SELECTIONS)
+def test_it_asks_for_twice_its_size_and_never_drops_its_best(name):
+    spec, breeding = GenomeSpec(sensors=Sensors(groups=["crosshair"])), Breeding(weight_rate=0.5, weight_power=0.2)
+    selection, best, bred = SELECTIONS[name](8, breeding, 1), [], []
+    for generation in range(1, 31):
+        parents, candidates = selection.population.genomes, selection.ask()
+        assert len({each.id for each in candidates}) == len(candidates) == 16
+        assert not selection.keeps_parents or tuple(candidates[: len(parents)]) == parents
+        bred += [each.id for each in candidates if isinstance(each, Offspring)]
+        genomes = tuple(breed(each, spec, breeding) if isinstance(each, Offspring) else each for each in candidates)
+        fitness = np.array([[-np.abs(each.links["weight"][:4] - 0.5).mean()] for each in genomes])
+        selection.tell(Population(generation, genomes, fitness))
+        best.append(selection.population.fitness.max())
+    assert best == sorted(best)
+    assert best[-1] > best[0]
+    assert len(set(bred)) == len(bred)
+
+
+def test_a_random_search_keeps_the_best_and_draws_the_rest_without_parents():
+    search = RandomSearch(size=2, breeding=Breeding(), seed=1)
+    genomes = tuple(breed(each, GenomeSpec(), search.breeding) for each in search.ask())
+    search.tell(Population(1, genomes, fitness=np.array([[0.0], [3.0], [1.0], [2.0]])))
+    candidates = search.ask()
+    assert candidates[:2] == [genomes[1], genomes[3]]
+    assert [each.parents for each in candidates[2:]] == [(), ()]

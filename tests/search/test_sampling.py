@@ -5,12 +5,12 @@ import pytest
 
 from arena import METRICS
 from driving import driven
-from neuroevo.evaluation.racing import means_of
-from neuroevo.evaluation.sampling import Sampler, credited
+from neuroevo.evaluation.training import credited, means_of
+from neuroevo.config.objectives import Objective
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.structure import with_node
-from neuroevo.genomes.vectors import with_vector
+from neuroevo.genomes.vectors import to_vector, with_vector
 from neuroevo.search.plan import read_plans
 
 SMALL = ["optimizer=strategy", "racing=false", "seconds=20", "maps=[foundry, chasm]", "strategy.pairs=5"]
@@ -26,22 +26,20 @@ SMALL = ["optimizer=strategy", "racing=false", "seconds=20", "maps=[foundry, cha
     ],
 )
 def test_each_candidate_plays_as_an_ordinary_bot_with_its_vector(experiment, changes):
-    (plan,) = read_plans(experiment, [*SMALL, *changes])
-    evaluator, optimizer = plan.evaluator, plan.optimizer(Population())
-    optimizer.ancestors = [with_node(optimizer.ancestors[0], 1)]
-    cloud, metrics = optimizer.ask()[0], ["damage_dealt", "together"]
-    ((centre, found),) = driven(Sampler(evaluator, evaluator.bot, metrics, 2).evidence([cloud], range(14)))
-
-    expected = []
-    for place, pair in enumerate(cloud.vectors(range(5))):
-        for vector in pair:
-            bot = to_bot(evaluator.bot, with_vector(cloud.centre, vector))
-            tallies = evaluator.play(bot, [2 * place, 2 * place + 1]).tallies
-            expected.append([list(METRICS[name].totals(tallies)) for name in metrics])
-    assert found.tolist() == expected
-    checked = evaluator.play(to_bot(evaluator.bot, cloud.centre), range(10, 14)).tallies
-    assert centre.tolist() == [list(METRICS[name].totals(checked)) for name in metrics]
-    assert len(np.unique(found[:, 1, 0])) > 5
+    objectives = "objectives=[damage_dealt, together]"
+    (plan,) = read_plans(experiment, [*SMALL, objectives, "trials=2", *changes], whole=False)
+    training, optimizer = plan.training, plan.optimizer(Population())
+    optimizer.start = with_node(optimizer.start, 1)
+    for job in optimizer.ask()[:4]:  # both kinds
+        centre = job.around.centre
+        rows = [[to_vector(centre)]] * len(job.places) if job.of_centre else job.around.vectors(job.places)
+        expected = [
+            training.evidence(training.play(with_vector(centre, vector), job.seeds[2 * place : 2 * place + 2]))
+            for place, row in enumerate(rows)
+            for vector in row
+        ]
+        assert np.array_equal(job.run(training), expected)
+    assert job.of_centre
 
 
 def test_credit_agrees_with_the_jackknife_for_a_ratio_that_single_matches_lack():
@@ -57,9 +55,9 @@ def test_credit_agrees_with_the_jackknife_for_a_ratio_that_single_matches_lack()
     fitness = evidence[:, 0, 0].sum() / kills.sum()
     without_each = ratio(means_of(evidence.sum(axis=0) - evidence))
     assert (kills == 0).any()
-    assert credited(evidence, ratio) == pytest.approx(399 * (fitness - without_each), abs=0.02)
+    assert credited(evidence, [Objective.parse("maximize kill_steals / kills")]) == pytest.approx(399 * (fitness - without_each), abs=0.02)
 
 
 def test_a_match_without_a_value_gets_no_credit():
     evidence = np.array([[[1.0, 1]], [[3, 1]], [[0, 0]]])
-    assert credited(evidence, lambda means: means).ravel() == pytest.approx([-1.5, 1.5, 0])
+    assert credited(evidence, [Objective.parse("kills")]).ravel() == pytest.approx([-1.5, 1.5, 0])
