@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from scott_judging import Guesses, count_right
 
 from arena.sim.match import Match, Setup
 from neuroevo.config.bots import load_bot
@@ -14,7 +15,6 @@ from neuroevo.contrib.prediction import MODELS, Method, Predictor, examples_of
 from neuroevo.contrib.situation import Tracker
 from neuroevo.levels.map_reader import load_map
 from neuroevo.reports.replay.recorder import record_match
-from scott_judging import Guesses, count_right
 from staging import ABSENT, PUPPET, at, bot, room, shipped_map, stage, wait
 
 FIGHT, HEALTH, ARMOUR, WEAPON, AMMO, EXPLORE, HOLD = Activity

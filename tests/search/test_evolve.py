@@ -2,7 +2,6 @@ import csv
 import json
 import shlex
 import shutil
-from unittest import mock
 
 import pytest
 from PIL import Image
@@ -128,7 +127,9 @@ def test_a_shipped_experiment_runs(name, tmp_path):
 @pytest.mark.parametrize("name", shipped("experiment"))
 def test_no_shipped_experiment_trains_with_what_is_held_out(name):
     (spec,) = read_plans(name)[0].specs
-    assert [each.name for each in (*spec.partners, *spec.opponents, *spec.rivals, *spec.maps) if each.held_out] == []
+    assert [
+        each.name for each in (*spec.partners, *spec.opponents, *spec.rivals, *spec.maps) if each.held_out
+    ] == []
 
 
 def test_a_run_on_ever_new_levels_is_the_same_on_any_workers(tmp_path, monkeypatch):

@@ -39,8 +39,13 @@ def test_it_plays_and_keeps_as_many_as_it_says(way):
 
     for generation in range(1, 4):
         population = next_generation(plan, population, run)
-        assert (population.generation, sum(played)) == (generation, plan.experiment.training_matches(generation))
-        assert len({each.id for each in population.genomes}) == plan.experiment.method.survivors(plan.experiment)
+        assert (population.generation, sum(played)) == (
+            generation,
+            plan.experiment.training_matches(generation),
+        )
+        assert len({each.id for each in population.genomes}) == plan.experiment.method.survivors(
+            plan.experiment
+        )
 
 
 @ALL

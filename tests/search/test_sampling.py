@@ -3,11 +3,8 @@
 import numpy as np
 import pytest
 
-from arena import METRICS
-from driving import driven
-from neuroevo.evaluation.training import credited, means_of
 from neuroevo.config.objectives import Objective
-from neuroevo.genomes.breeding import to_bot
+from neuroevo.evaluation.training import credited, means_of
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.structure import with_node
 from neuroevo.genomes.vectors import to_vector, with_vector
@@ -34,7 +31,9 @@ def test_each_candidate_plays_as_an_ordinary_bot_with_its_vector(experiment, cha
         centre = job.around.centre
         rows = [[to_vector(centre)]] * len(job.places) if job.of_centre else job.around.vectors(job.places)
         expected = [
-            training.evidence(training.play(with_vector(centre, vector), job.seeds[2 * place : 2 * place + 2]))
+            training.evidence(
+                training.play(with_vector(centre, vector), job.seeds[2 * place : 2 * place + 2])
+            )
             for place, row in enumerate(rows)
             for vector in row
         ]
@@ -55,7 +54,9 @@ def test_credit_agrees_with_the_jackknife_for_a_ratio_that_single_matches_lack()
     fitness = evidence[:, 0, 0].sum() / kills.sum()
     without_each = ratio(means_of(evidence.sum(axis=0) - evidence))
     assert (kills == 0).any()
-    assert credited(evidence, [Objective.parse("maximize kill_steals / kills")]) == pytest.approx(399 * (fitness - without_each), abs=0.02)
+    assert credited(evidence, [Objective.parse("maximize kill_steals / kills")]) == pytest.approx(
+        399 * (fitness - without_each), abs=0.02
+    )
 
 
 def test_a_match_without_a_value_gets_no_credit():

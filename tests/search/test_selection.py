@@ -89,14 +89,19 @@ def test_it_finds_and_spans_the_known_front_of_zdt1():
 
 @pytest.mark.parametrize("name", SELECTIONS)
 def test_it_asks_for_twice_its_size_and_never_drops_its_best(name):
-    spec, breeding = GenomeSpec(sensors=Sensors(groups=["crosshair"])), Breeding(weight_rate=0.5, weight_power=0.2)
+    spec, breeding = (
+        GenomeSpec(sensors=Sensors(groups=["crosshair"])),
+        Breeding(weight_rate=0.5, weight_power=0.2),
+    )
     selection, best, bred = SELECTIONS[name](8, breeding, 1), [], []
     for generation in range(1, 31):
         parents, candidates = selection.population.genomes, selection.ask()
         assert len({each.id for each in candidates}) == len(candidates) == 16
         assert not selection.keeps_parents or tuple(candidates[: len(parents)]) == parents
         bred += [each.id for each in candidates if isinstance(each, Offspring)]
-        genomes = tuple(breed(each, spec, breeding) if isinstance(each, Offspring) else each for each in candidates)
+        genomes = tuple(
+            breed(each, spec, breeding) if isinstance(each, Offspring) else each for each in candidates
+        )
         fitness = np.array([[-np.abs(each.links["weight"][:4] - 0.5).mean()] for each in genomes])
         selection.tell(Population(generation, genomes, fitness))
         best.append(selection.population.fitness.max())

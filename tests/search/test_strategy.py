@@ -1,18 +1,17 @@
 """The evolution strategy, on noisy tasks whose best answers are known."""
 
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from arena import Range, Sensors
-from neuroevo.genomes.breeding import express
-from neuroevo.genomes.breeding_settings import Breeding
-from neuroevo.genomes.genome import GenomeSpec
-from neuroevo.genomes.population import PRICED, UNDEFINED, Population
-from unittest import mock
 from neuroevo.config.objectives import Objective
 from neuroevo.evaluation.training import Training
+from neuroevo.genomes.breeding import express
+from neuroevo.genomes.genome import GenomeSpec
+from neuroevo.genomes.population import PRICED, UNDEFINED, Population
 from neuroevo.genomes.structure import blank, fully_linked, with_node
 from neuroevo.genomes.vectors import to_vector, with_vector
 from neuroevo.search.strategy import TURNS_TO_PROVE, Strategy, StrategySettings
@@ -25,15 +24,22 @@ NETWORK = fully_linked(blank((), GenomeSpec(sensors=Sensors(groups=["closest"]),
 def climb(objectives, constraints, generations=300, size=1, noise=0.3, start=POINT, handicap=0, **settings):
     """`objectives` takes the last two numbers of many vectors. A second character loses `handicap`."""
     rng, metrics = np.random.default_rng(0), ["assists", "kills", "seen"]
-    goals = [name if floor == FREE else f"{name} >= {floor}" for name, floor in zip(metrics, constraints, strict=False)]
+    goals = [
+        name if floor == FREE else f"{name} >= {floor}"
+        for name, floor in zip(metrics, constraints, strict=False)
+    ]
     training = Training(None, None, start.spec, tuple(map(Objective.parse, goals)), seed=0)
     table = {"number_sigma": 0.02, **settings}
-    strategy = Strategy(StrategySettings(population=size, trials=1, strategy=table), training, start, (), Population())
+    strategy = Strategy(
+        StrategySettings(population=size, trials=1, strategy=table), training, start, (), Population()
+    )
 
     def evidence(job, first):
         centre = np.tile(to_vector(job.around.centre), (len(job.places), 1))
         vectors = centre if job.of_centre else np.concatenate(job.around.vectors(job.places))
-        values = np.stack(objectives(vectors[:, -2], vectors[:, -1]), axis=-1) - handicap * (job.around is not first)
+        values = np.stack(objectives(vectors[:, -2], vectors[:, -1]), axis=-1) - handicap * (
+            job.around is not first
+        )
         known = np.isfinite(values)
         values = np.where(known, values, 0)
         spread = noise * np.abs(values).max(axis=0).clip(1)

@@ -1,6 +1,5 @@
 """Tuned numbers, modules, species and racing, on tasks with known answers."""
 
-from contextlib import chdir
 from dataclasses import replace
 
 import numpy as np
@@ -10,15 +9,14 @@ from arena.bots.bot import Range
 from arena.bots.outputs import STANDARD
 from arena.bots.sensor_choice import Sensors
 from driving import next_generation
-from neuroevo.search.racing import Heats, estimates, levelled
 from neuroevo.evaluation.training import means_of
 from neuroevo.genomes.breeding import Offspring, breed, express
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec
 from neuroevo.genomes.population import Population
 from neuroevo.search.plan import read_plans
+from neuroevo.search.racing import Heats, estimates, levelled
 from neuroevo.search.speciated import Speciated
-from neuroevo.storage.catalog import CONFIGS
 
 SMALL = Sensors(groups=["crosshair", "closest"])
 TUNABLE = """
@@ -125,6 +123,8 @@ def test_in_noise_racing_learns_and_knows_its_survivors_better_than_fixed_trials
         return worths.mean(), np.abs(population.fitness[:, 0] - worths).mean()
 
     (tmp_path / "tunable.toml").write_text(TUNABLE)
-    raced, fixed = (np.mean([outcome(racing, seed) for seed in range(3)], axis=0) for racing in ("true", "false"))
+    raced, fixed = (
+        np.mean([outcome(racing, seed) for seed in range(3)], axis=0) for racing in ("true", "false")
+    )
     assert raced[0] > 2.5  # they start at 1.6
     assert raced[1] < fixed[1] / 2

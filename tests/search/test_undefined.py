@@ -1,14 +1,11 @@
 """A score that divides by zero, or lacks a metric, ranks last under every way of selecting."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from driving import driven, next_generation
+from driving import next_generation
 from neuroevo.genomes.breeding import Offspring, breed
 from neuroevo.genomes.population import Population
-from neuroevo.search import loop
 from neuroevo.search.plan import read_plans
 from neuroevo.storage.archives import read_population, write_population
 
@@ -73,5 +70,3 @@ def test_a_short_race_lends_no_kills_to_a_genome_without_any():
     idle = list(map(is_idle, population.genomes))
     assert any(idle)
     assert np.isinf(population.fitness[:, 1]).tolist() == idle
-
-

@@ -7,14 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from arena import RULES_VERSION
-from commandline import neuroevo, refusal, status
-from neuroevo.config.bots import load_bot
-from neuroevo.config.history_file import read_history
-from neuroevo.config.network_file import read_network
-from neuroevo.storage.archives import read_population
-from neuroevo.storage.catalog import CONFIGS
-from neuroevo.storage.run_folder import RunFolder
+from commandline import refusal
 from neuroevo.storage.text import read_text
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
