@@ -12,7 +12,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from arena import BakedMap, BotError, InputError
+import arena  # its maps are named late, so that a command that plays nothing never loads Numba
+from arena import BotError, InputError
 
 Result = TypeVar("Result")
 Sliced = TypeVar("Sliced", bound=Sequence[Any])
@@ -20,7 +21,7 @@ Sliced = TypeVar("Sliced", bound=Sequence[Any])
 MAX_WORKERS = 1024
 MAX_FAILED_STARTS = 3  # of a pool, or for each CPU of a node
 
-_held_maps = WeakValueDictionary[bytes, BakedMap]()  # by digest: those of this process's shared objects
+_held_maps = WeakValueDictionary[bytes, "arena.BakedMap"]()  # by digest: those of the shared objects
 
 
 class Stage(NamedTuple):
@@ -50,9 +51,9 @@ class Packed:
     """A shared object, to travel. Maps are nearly all of its size, so a worker gets and holds each once."""
 
     def __init__(self, thing: Any) -> None:
-        self.thing, self.maps = thing, dict[bytes, BakedMap]()
+        self.thing, self.maps = thing, dict[bytes, "arena.BakedMap"]()
         pickler = pickle.Pickler(stream := io.BytesIO())
-        pickler.dispatch_table = copyreg.dispatch_table | {BakedMap: self._by_digest}
+        pickler.dispatch_table = copyreg.dispatch_table | {arena.BakedMap: self._by_digest}
         pickler.dump(thing)
         self.without_maps = stream.getvalue()
 
@@ -63,17 +64,17 @@ class Packed:
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpack, (self.maps, self.without_maps)
 
-    def _by_digest(self, level: BakedMap) -> tuple[Any, ...]:
+    def _by_digest(self, level: "arena.BakedMap") -> tuple[Any, ...]:
         digest = hashlib.sha256(pickle.dumps(level)).digest()
         self.maps[digest] = level
         return _held_map, (digest,)
 
 
-def _held_map(digest: bytes) -> BakedMap:
+def _held_map(digest: bytes) -> "arena.BakedMap":
     return _held_maps[digest]
 
 
-def _unpack(maps: dict[bytes, BakedMap], without_maps: bytes) -> Any:
+def _unpack(maps: dict[bytes, "arena.BakedMap"], without_maps: bytes) -> Any:
     for digest, level in maps.items():
         maps[digest] = _held_maps.setdefault(digest, level)  # alive until the thing has it
     return pickle.loads(without_maps)

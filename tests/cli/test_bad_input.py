@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from neuroevo.config.match_options import read_rules
+from neuroevo.config.game import read_rules
 
 from commandline import neuroevo, refusal
 from neuroevo.config.bots import load_bot

@@ -1,6 +1,7 @@
 """Finished work outlives a closed pipe, a signal and a damaged file."""
 
 import asyncio
+import itertools
 import json
 import os
 import pty
@@ -14,7 +15,7 @@ import pytest
 
 from commandline import finish, neuroevo, outcome_of, refusal, start
 from neuroevo.evaluation.comparison import Trials
-from neuroevo.reports import comparison_page
+from neuroevo.reports import style
 from serving import server, tab
 
 COMPARE = "compare", "jude", "idle", "--seconds", 2, "--partner", "native", "--map", "foundry", "--workers", 1
@@ -29,17 +30,15 @@ def test_a_comparison_is_saved_although_nobody_reads_the_output(tmp_path, closed
     assert (tmp_path / "report.html").exists()
 
 
-def interrupt_after(monkeypatch, stages):
-    play = Trials.rounds
+def interrupt_after(monkeypatch, rounds):
+    add, counter = Trials._add, itertools.count(1)
 
-    def interrupted(self):
-        task, results = play(self), None
-        for _ in range(stages):
-            results = yield task.send(results)
-        task.send(results)
-        raise KeyboardInterrupt
+    def interrupted(self, played):
+        add(self, played)
+        if next(counter) == rounds:
+            raise KeyboardInterrupt
 
-    monkeypatch.setattr(Trials, "rounds", interrupted)
+    monkeypatch.setattr(Trials, "_add", interrupted)
 
 
 def test_the_same_command_finishes_an_interrupted_comparison(tmp_path, monkeypatch):
@@ -50,9 +49,9 @@ def test_the_same_command_finishes_an_interrupted_comparison(tmp_path, monkeypat
         return json.loads((tmp_path / "comparison.json").read_text())
 
     kept = []
-    for stages in 2, 1:
+    for rounds in 2, 1:
         with monkeypatch.context() as patch:
-            interrupt_after(patch, stages)
+            interrupt_after(patch, rounds)
             assert neuroevo(*command, *out).code == 130
         kept.append(saved()["matches"])
     assert 0 < kept[0] == kept[1] < 4000
@@ -68,7 +67,7 @@ def test_a_comparison_that_was_interrupted_while_it_drew_can_be_typed_again(tmp_
 
     command = *COMPARE, "--matches", 4, "--metric", "kills", "--out", tmp_path
     with monkeypatch.context() as patch:
-        patch.setattr(comparison_page, "save_figures", interrupt)
+        patch.setattr(style, "save_figures", interrupt)
         assert neuroevo(*command).code == 130
     assert neuroevo(*command).code == 0
     assert (tmp_path / "report.html").exists()

@@ -57,10 +57,8 @@ def test_a_champion_with_flags_is_set_against_filler_and_not_reported_with_a_dea
     run, few = tmp_path / "run", [f"--set={each}" for each in changes]
     ending = neuroevo("evolve", "raider", *few, "--workers", 1, "--out", run).out
     (plan,), found = read_plans("raider", changes), status(run)
-    setups = {
-        seed: plan.evaluator.setup(load_bot("filler"), plan.evaluator.fixture(seed))
-        for seed in plan.evaluator.seeds(SeedSplit.REPORTING, 8)
-    }
+    matches, seeds = plan.training.matches, plan.training.seeds(SeedSplit.REPORTING, 8)
+    setups = {seed: matches.setup(load_bot("filler"), matches.line_up(seed)) for seed in seeds}
     grabs = [METRICS["own_grabs"].mean(play(setup, [seed])) for seed, setup in setups.items()]
     assert found["against_jude"]["own_grabs"]["jude"] == pytest.approx(sum(grabs) / 8) != 0
     assert found["baseline"] == "filler" and "captures" in ending
@@ -147,7 +145,7 @@ def test_a_match_under_orders_tells_the_obedience():
 def test_an_experiment_with_flags_has_opponents_that_go_for_them(tmp_path):
     (tmp_path / "mine.toml").write_text('mode = "CTF"\nbot = "attacker"')
     (plan,) = read_plans(str(tmp_path / "mine.toml"))
-    cast = *plan.evaluator.partners, *plan.evaluator.opponents, *plan.baselines
+    cast = *plan.specs[0].partners, *plan.specs[0].opponents, *plan.baselines
     assert [bot.name for bot in cast] == ["runner", "runner", "keeper", "filler"]
 
 

@@ -128,7 +128,7 @@ def test_under_uv_run_and_beside_ray_address_local_ray_prints_the_same_json(tmp_
 
 
 def test_an_exception_in_a_job_names_the_genome_and_the_seeds(tmp_path):
-    with mock.patch("neuroevo.evaluation.evaluator.play", side_effect=RuntimeError("broken")):
+    with mock.patch("neuroevo.evaluation.matches.play", side_effect=RuntimeError("broken")):
         outcome = neuroevo("evolve", *LONGER, "--out", tmp_path, "--workers", 1)
     assert outcome.code == 1
     assert re.search(r"(?s)genome 1 \(bred from seed \d+\) on seeds \d+ to \d+ failed.*broken", outcome.err)

@@ -100,12 +100,12 @@ def test_an_adopted_network_plays_as_it_did_among_more_inputs_and_outputs():
         "outputs=[heal, to_mate]",
     )
     (plan,) = read_plans("quick", changes)
-    evaluator, seeds = plan.evaluator, range(2)
-    adopted = to_bot(evaluator.bot, plan.ancestors[0])
+    matches, seeds = plan.training.matches, range(2)
+    adopted = to_bot(plan.bot, plan.ancestors[0])
     assert (len(adopted.network.sensors.names), len(adopted.network.outputs)) == (66, 6)
     assert (
-        evaluator.play(adopted, seeds).tallies["score"].tolist()
-        == evaluator.play(load_bot("hybrid"), seeds).tallies["score"].tolist()
+        matches.play(adopted, seeds).tallies["score"].tolist()
+        == matches.play(load_bot("hybrid"), seeds).tallies["score"].tolist()
     )
 
 
