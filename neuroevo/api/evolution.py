@@ -39,10 +39,9 @@ from neuroevo.search.experiment import Experiment
 from neuroevo.search.new_run import check_unused, create_runs
 from neuroevo.search.plan import Plan, read_plans
 from neuroevo.search.resumption import claimed_folder, claimed_member, reopen, where_it_stopped
-from neuroevo.storage.catalog import DEFAULT_EXPERIMENT
+from neuroevo.storage.catalog import DEFAULT_EXPERIMENT, MAX_RUNS
 from neuroevo.storage.outputs import check_lasting, unused_path
 from neuroevo.storage.run_folder import Curve, RunFolder, Status
-from neuroevo.storage.run_groups import MAX_RUNS
 
 Repeats = Annotated[int, Field(ge=1, le=MAX_RUNS)] | None
 OnGeneration = Callable[[Run], object] | None

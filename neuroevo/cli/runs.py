@@ -11,10 +11,15 @@ from neuroevo.arguments import command_line
 from neuroevo.cli import options
 from neuroevo.cli.output import show, show_blocks, show_table
 from neuroevo.reports.tables import number
-from neuroevo.storage.catalog import DEFAULT_EXPERIMENT, DEFAULT_MAP, DEFAULT_MODE, as_typed, shipped
+from neuroevo.storage.catalog import (
+    DEFAULT_EXPERIMENT,
+    DEFAULT_MAP,
+    DEFAULT_MODE,
+    MAX_RUNS,
+    as_typed,
+    shipped,
+)
 from neuroevo.storage.outputs import check_unlinked
-from neuroevo.storage.run_folder import RunFolder
-from neuroevo.storage.run_groups import MAX_RUNS
 
 
 def evolve(
@@ -139,6 +144,8 @@ def _show_pick(run: Path, limits: list[str], out: Path | None, as_json: bool) ->
 
 
 def _show_ending(path: Path) -> None:
+    from neuroevo.storage.run_folder import RunFolder  # it loads Numba, which `--help` should not wait for
+
     summary = api.status(path)
     run, first = (
         (path / summary["runs"][0]["name"], summary["runs"][0]) if "runs" in summary else (path, summary)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena import Bot, InputError, shorten
-from neuroevo.storage.catalog import typed_path
+from neuroevo.storage.catalog import MAX_RUNS, typed_path
 from neuroevo.storage.run_folder import RunFolder
-from neuroevo.storage.run_groups import MAX_RUNS, GroupFolder, runs_in
+from neuroevo.storage.run_groups import GroupFolder, runs_in
 
 log = logging.getLogger(__name__)
 

@@ -20,12 +20,12 @@ from neuroevo.config.copies import Copies
 from neuroevo.genomes.population import Population
 from neuroevo.search.plan import Plan, stored_plan
 from neuroevo.storage.archives import write_population
-from neuroevo.storage.catalog import is_shipped
+from neuroevo.storage.catalog import MAX_RUNS, is_shipped
 from neuroevo.storage.documents import Document
 from neuroevo.storage.locks import LOCK_FILE, claimed
 from neuroevo.storage.outputs import check_unlinked, check_writable, write_toml
 from neuroevo.storage.run_folder import MAX_BYTES, Manifest, RunFolder, Status
-from neuroevo.storage.run_groups import MAX_RUNS, GroupFolder, distinct, methods_in
+from neuroevo.storage.run_groups import GroupFolder, distinct, methods_in
 from neuroevo.storage.text import read_text
 
 LIBRARIES = ("neat-python", "numba", "numpy", "moocore", "shapely")

@@ -41,10 +41,17 @@ from neuroevo.search.experiment import Experiment, open_experiment
 from neuroevo.search.idle_settings import check_settings, check_sweep
 from neuroevo.search.optimizer import Optimizer
 from neuroevo.storage.archives import read_population
-from neuroevo.storage.catalog import DEFAULT_MODE, NotFoundError, find, is_shipped, load_named, typed_path
+from neuroevo.storage.catalog import (
+    DEFAULT_MODE,
+    MAX_RUNS,
+    NotFoundError,
+    find,
+    is_shipped,
+    load_named,
+    typed_path,
+)
 from neuroevo.storage.documents import Document
 from neuroevo.storage.run_folder import RunFolder
-from neuroevo.storage.run_groups import MAX_RUNS
 
 log = logging.getLogger(__name__)
 

@@ -9,12 +9,12 @@ from typing import Annotated
 from pydantic import Field
 
 from arena import Settings, format_up_to
+from neuroevo.storage.catalog import MAX_RUNS
 from neuroevo.storage.documents import Document
 from neuroevo.storage.outputs import write_json
 from neuroevo.storage.run_folder import RunFolder, holds
 
 FORMAT = 1
-MAX_RUNS = 1000
 
 _FolderName = Annotated[str, Field(pattern=r"^\w[^/\\:]*$", max_length=200)]
 
