@@ -281,6 +281,12 @@ def followed(me: Observation, board: Blackboard) -> float:
 
 
 @fact(_GENERAL)
+def waypoint_distance(me: Observation, board: Blackboard) -> float:
+    """Straight distance to where `patrol` leads, such as the hill's centre. With none, a million."""
+    return distance_to(me, me.waypoint) if me.has_waypoint else NOWHERE
+
+
+@fact(_GENERAL)
 def time(me: Observation, board: Blackboard) -> float:
     """Seconds since the match began."""
     return me.time

@@ -93,9 +93,9 @@ def collect(me: Observation, board: Blackboard, within: Distance = 300) -> bool:
 
 @FETCHING.action(unless="it found no stop to go on to", large=True)
 def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
-    """Go from item to item; with `by_need=1`, most often to the most useful. In a scenario, `patrol`."""
+    """Go from item to item; with `by_need=1`, most often to the most useful. With a waypoint, `patrol`."""
     if me.has_waypoint:
-        return patrol(me, board, 1.0)
+        return patrol(me, board, 1.0, WAYPOINT_REACH / 2)
     for _ in range(2):  # on arriving, it sets off for the next stop at once
         if board.tour_stop == NOTHING:
             board.tour_stop = next_stop(me, board, by_need)
@@ -111,11 +111,13 @@ def tour(me: Observation, board: Blackboard, by_need: Share = 0) -> bool:
 
 
 @FETCHING.action(unless=f"it has no waypoint, {THERE}")
-def patrol(me: Observation, board: Blackboard, pace: Share = 1) -> bool:
-    """In a scenario, go on to its next waypoint or goal, at a share of the run speed."""
+def patrol(
+    me: Observation, board: Blackboard, pace: Share = 1, within: Distance = WAYPOINT_REACH / 2
+) -> bool:
+    """Go to the mode's waypoint, such as a scenario's next goal or the hill, at a share of the run speed."""
     if not me.has_waypoint:
         return False
-    if not go_to(me, board, me.waypoint.x, me.waypoint.y, WAYPOINT_REACH / 2, Purpose.WAYPOINT, NOTHING):
+    if not go_to(me, board, me.waypoint.x, me.waypoint.y, within, Purpose.WAYPOINT, NOTHING):
         return False
     board.command.move_x *= pace
     board.command.move_y *= pace

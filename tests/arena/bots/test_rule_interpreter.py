@@ -46,7 +46,7 @@ EXPECTED_FACTS = {
     "speed_toward": 5, "speed_across": 12, "enemy_speed_toward": 0, "enemy_speed_across": 0,
     "enemy_facing": -1, "enemy_shooting": 0, "room_right": 400, "room_left": 400, "enemies_sensed": 2,
     "mate_facing": 0, "best_range": 500, "reload": 0, "weapon_rating": 3,
-    "health_distance": 1e6, "armour_distance": 1e6, "weapon_distance": 1e6,
+    "health_distance": 1e6, "armour_distance": 1e6, "weapon_distance": 1e6, "waypoint_distance": 1e6,
 }  # fmt: skip
 # It has no flags, and has been told nothing.
 EXPECTED_FACTS |= {
