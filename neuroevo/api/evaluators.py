@@ -148,10 +148,8 @@ class Evaluator:
         if (count := len(candidates) * matches) > MAX_MATCHES:
             raise Argument("matches").error(f"that is {count:,} in all, and the limit is {MAX_MATCHES:,}.")
         if seed is None:  # no other command plays these, so none can confirm a winner by its own luck
-            seed, self._played = (
-                training.seeds(SeedSplit.TRAINING, 1, self._played)[0],
-                self._played + matches,
-            )
+            seed = training.seeds(SeedSplit.TRAINING, 1, self._played)[0]
+            self._played = self._played + matches
         tallies = self._play(candidates, range(seed, seed + matches))
         parts = np.array([metric_named(name).parts(tallies.ravel()) for name in self._metrics])
         means = means_of(total(parts.reshape(len(parts), 2, *tallies.shape)).transpose(0, 2, 1))

@@ -80,10 +80,8 @@ def match(
     slowness = ENGINE_SLOWNESS if setup.engine else PYTHON_SLOWNESS if setup.needs_python else 1
     if workers is None and ray is None and matches * setup.seconds * len(setup.bots) * slowness < POOL_FROM:
         workers = 1
-    results, series = (
-        MatchResults(spec, setup),
-        evaluation.Matches([spec.changed(partners=bots[1:2], others=bots[2:])]),
-    )
+    results = MatchResults(spec, setup)
+    series = evaluation.Matches([spec.changed(partners=bots[1:2], others=bots[2:])])
     keep = on_round or results.add
     task = series.evaluate(bots[:1], seeds, lambda played: keep(MatchResults(spec, setup, played[0].tallies)))
     try:

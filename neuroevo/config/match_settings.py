@@ -90,11 +90,9 @@ def read_match(
             )
             for spec in specs
         ]
-    partners, opponents, rivals = (
-        each("partners", _partner),
-        each("opponents", load_bot),
-        each("rivals", load_bot),
-    )
+    partners = each("partners", _partner)
+    opponents = each("opponents", load_bot)
+    rivals = each("rivals", load_bot)
     bots = [*bots, *partners, *opponents, *rivals]
     mode = NAMED_MODES[settings.mode or (DEFAULT_MODE if engine else mode_of(bots))]
     _check_rules_apply(document, mode.name)

@@ -136,10 +136,8 @@ def read_stored_match(folder: Path, number: str) -> StoredMatch:
             level_map = replace(
                 load_map(cast.maps[level].file, folder, rules=cast.rules), name=cast.maps[level].name
             )
-            (companion, *partners), opponents = (
-                loaded(cast.bots[bot], *cast.partners[partner : partner + 1]),
-                loaded(*cast.opponents),
-            )
+            (companion, *partners) = loaded(cast.bots[bot], *cast.partners[partner : partner + 1])
+            opponents = loaded(*cast.opponents)
     except NotFoundError as error:
         raise InputError(f"{folder / FILE}: {error}") from None
     mode = cast.staging or NAMED_MODES[cast.mode]

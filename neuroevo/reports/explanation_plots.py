@@ -51,10 +51,8 @@ def _choices(choices: Choices, units: Units) -> Figure:
     figure, all_axes = panels(len(AGAINST), size=(3.6, 3.2))
     for axes, (fact, title) in zip(all_axes, AGAINST.items(), strict=True):
         known = choices.fact(fact) < NOWHERE
-        values, chosen = (
-            choices.fact(fact)[known] / (1 if fact == "health" else units.scale),
-            choices.chosen[known],
-        )
+        values = choices.fact(fact)[known] / (1 if fact == "health" else units.scale)
+        chosen = choices.chosen[known]
         edges = np.linspace(0, max(np.quantile(values, 0.98), 1e-9) if len(values) else 1, BINS + 1)
         counts = np.array(
             [np.histogram(values[chosen == each], edges)[0] for each in range(len(choices.names))]

@@ -73,10 +73,8 @@ class Ladder(Report):
     def __init__(self, played: RoundRobin, cautions: Sequence[str] = ()) -> None:
         super().__init__(cautions)
         self.names, self.outcomes = [bot.name for bot in played.bots], played.outcomes
-        self._ratings, self._about = (
-            ratings(played.outcomes),
-            played.spec.to_json() | {"maps": played.maps_played},
-        )
+        self._ratings = ratings(played.outcomes)
+        self._about = played.spec.to_json() | {"maps": played.maps_played}
         self.ratings = Table(
             {"bot": name, **each} for name, each in zip(self.names, self._ratings, strict=True)
         )

@@ -22,10 +22,8 @@ def watch(run: RunFolder, plan: Plan, population: Population) -> Task[None]:
     training, experiment, generation = plan.training, plan.experiment, population.generation
     if not experiment.is_watched(generation):
         return
-    curve, seeds = (
-        Curve.read(run, generation - 1),
-        training.seeds(SeedSplit.WATCHING, experiment.curve_matches),
-    )
+    curve = Curve.read(run, generation - 1)
+    seeds = training.seeds(SeedSplit.WATCHING, experiment.curve_matches)
     goal = NET_SCORE if curve.objective == NET_SCORE.name else training.objectives[0]
     points = {each.generation: each for each in curve.points if experiment.is_watched(each.generation)}
     due = ({} if 0 in points else {0: plan.start}) | {generation: population.genomes[population.leaders[0]]}

@@ -166,16 +166,12 @@ class Strategy(Optimizer[StrategySettings]):
         centres = [each.centre for each in self._characters()] or [replace(self.start, id=0)]
         counts = [table.pairs, table.pairs_of_others][: len(self._turns)]
         needed = trials * sum(pairs + table.checks for pairs in counts)
-        seeds, size = (
-            self.training.seeds(SeedSplit.TRAINING, needed, generation * needed),
-            -(-MATCHES_PER_JOB // (2 * trials)),
-        )
+        seeds = self.training.seeds(SeedSplit.TRAINING, needed, generation * needed)
+        size = -(-MATCHES_PER_JOB // (2 * trials))
         self._jobs = []
         for place, pairs in zip(self._turns, counts, strict=True):
-            centre, seed = (
-                centres[min(place, len(centres) - 1)],
-                stable_hash(self.settings.seed, "cloud", generation, place),
-            )
+            centre = centres[min(place, len(centres) - 1)]
+            seed = stable_hash(self.settings.seed, "cloud", generation, place)
             around = Perturbations(centre, self.settings.step_sizes(centre), seed, pairs)
             for of_centre, count, per_job in (False, pairs, size), (True, table.checks, 2 * size):
                 for places in chunks(range(count), per_job):
@@ -184,11 +180,9 @@ class Strategy(Optimizer[StrategySettings]):
         return self._jobs
 
     def tell(self, results: list[Any]) -> None:
-        table, size, generation = (
-            self.settings.strategy,
-            self.settings.population,
-            self.population.generation + 1,
-        )
+        table = self.settings.strategy
+        size = self.settings.population
+        generation = self.population.generation + 1
         measured = [
             self._measured(around, results) for around in dict.fromkeys(job.around for job in self._jobs)
         ]
@@ -292,10 +286,8 @@ class Strategy(Optimizer[StrategySettings]):
 
     def _grow(self, characters: list[Character]) -> None:
         """All gain the same node, so that they can go on sharing steps."""
-        first, seed = (
-            characters[0].genome,
-            stable_hash(self.settings.seed, "node", self.population.generation),
-        )
+        first = characters[0].genome
+        seed = stable_hash(self.settings.seed, "node", self.population.generation)
         if first.spec.outputs and first.hidden_nodes < self.settings.strategy.hidden_nodes:
             for each in characters:
                 each.genome, each.centre = with_node(each.genome, seed), with_node(each.centre, seed)
