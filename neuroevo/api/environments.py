@@ -7,16 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, SkipValidation
 
-from arena import (
-    DEFAULT_SECONDS,
-    NAMED_MODES,
-    Bot,
-    Mode,
-    ModeName,
-    Sensors,
-    averages_in,
-    usual_metrics,
-)
+from arena import DEFAULT_SECONDS, NAMED_MODES, Bot, Mode, ModeName, Sensors, averages_in, usual_metrics
 from neuroevo.api.values import as_bots, as_metrics, as_team, describe_match
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
@@ -84,20 +75,13 @@ def parallel_env(
     config.checked_setup(ours, "team")
     check_against_rules(pools[0] + pools[1], config.rules)
     warn_of_unsuited(pools[0] + pools[1], played, judged=False)
-    choice = (
-        sensors
-        if isinstance(sensors, Mapping)
-        else {"groups": played.sensors if sensors is None else sensors}
-    )
+    groups = played.sensors if sensors is None else sensors
+    choice = sensors if isinstance(sensors, Mapping) else {"groups": groups}
     named = as_metrics(metrics)
     episodes = Episodes(config, ours, *pools, averages_in(named))
     inputs = validated(_Choice, {"sensors": choice}).sensors
-    return ArenaEnv(
-        episodes,
-        inputs,
-        [*usual_metrics(config.mode.name, any(each.gives_orders for each in ours + pools[0])), *named],
-        render_mode,
-    )
+    usual = usual_metrics(config.mode.name, any(each.gives_orders for each in ours + pools[0]))
+    return ArenaEnv(episodes, inputs, [*usual, *named], render_mode)
 
 
 def _side(argument: str, names: object) -> tuple[Bot, ...]:
@@ -109,11 +93,8 @@ def _side(argument: str, names: object) -> tuple[Bot, ...]:
 def _pool(argument: str, names: object, side: tuple[Bot, ...]) -> tuple[Bot, ...]:
     if isinstance(names, list | tuple) and any(isinstance(each, list | tuple) for each in names):
         raise Argument(argument).error("is a pool of bots, and not of teams. Give one list of names.")
-    if (
-        (pool := _within_limit(argument, as_bots(argument, names)))
-        and side
-        and all(bot == LEARNER for bot in side)
-    ):
+    pool = _within_limit(argument, as_bots(argument, names))
+    if pool and side and all(bot == LEARNER for bot in side):
         raise Argument(argument).error("learners have every place on that side. Name a bot in one of them.")
     with blaming(argument):
         return tuple(load_bot(name) for name in pool)

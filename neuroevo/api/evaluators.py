@@ -28,6 +28,7 @@ from neuroevo.config.calls import (
     optional_text,
 )
 from neuroevo.config.game import naming
+from neuroevo.evaluation.comparison import check_total
 from neuroevo.evaluation.training import Training, means_of
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import chunks
@@ -40,7 +41,7 @@ from neuroevo.genomes.vectors import Vector, bounds, entry_names, to_vector, wit
 from neuroevo.progress import progress
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
-from neuroevo.storage.catalog import DEFAULT_EXPERIMENT, MAX_MATCHES
+from neuroevo.storage.catalog import DEFAULT_EXPERIMENT
 from neuroevo.storage.outputs import check_new, check_writable
 
 OF_OUR_OPTIMIZERS = "generations", "racing", "selection", "hall_of_fame", "curve", "finals", "keep_every"
@@ -145,11 +146,10 @@ class Evaluator:
     def evaluate(self, vectors: Numbers, matches: Matches = 8, seed: Seed | None = None) -> Evaluation:
         """Every vector plays the same matches: new ones at each call, or those from `seed` upward."""
         candidates, training = self._checked("vectors", vectors), self._plan.training
-        if (count := len(candidates) * matches) > MAX_MATCHES:
-            raise Argument("matches").error(f"that is {count:,} in all, and the limit is {MAX_MATCHES:,}.")
+        check_total(len(candidates) * matches)
         if seed is None:  # no other command plays these, so none can confirm a winner by its own luck
             seed = training.seeds(SeedSplit.TRAINING, 1, self._played)[0]
-            self._played = self._played + matches
+            self._played += matches
         tallies = self._play(candidates, range(seed, seed + matches))
         parts = np.array([metric_named(name).parts(tallies.ravel()) for name in self._metrics])
         means = means_of(total(parts.reshape(len(parts), 2, *tallies.shape)).transpose(0, 2, 1))

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
 from arena import InputError, Physics, Settings
-from neuroevo.api.values import Workers, as_bots, as_methods, as_metrics, as_pool, describe_match
+from neuroevo.api.values import Workers, as_bots, as_methods, as_metrics, as_pool, describe_match, of_match
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot, simulated_players
 from neuroevo.config.calls import (
@@ -34,7 +34,6 @@ from neuroevo.evaluation.comparison import (
 from neuroevo.evaluation.examination import Examination
 from neuroevo.evaluation.round_robin import RoundRobin
 from neuroevo.executors.factory import playing
-from neuroevo.executors.jobs import Drive
 from neuroevo.progress import say
 from neuroevo.reports.comparison import Comparison
 from neuroevo.reports.explanation import Explanation
@@ -65,16 +64,8 @@ class _Mark(Settings):
     matches: int  # of each bot, or pair
 
 
-class _Work(Protocol):
-    """Matches in rounds, so that it has results whenever it stops. Each bot, or pair, has played `done`."""
-
-    wanted: int
-    total: int
-
-    @property
-    def done(self) -> int: ...
-
-    def play(self, drive: Drive) -> None: ...
+_Work = Trials | RoundRobin | Examination
+"""Matches in rounds, so that it has results whenever it stops. Each bot, or pair, has played `done`."""
 
 
 @checked
@@ -101,17 +92,11 @@ def compare(
 
     `{"name": [run, run]}` pools runs or bots as one method. With no partners or maps named, all are used.
     """
-    setting: dict[str, Any] = {
-        "against": against,
-        "scenario": scenario,
-        "seconds": seconds,
-        "rules": rules,
-        "game": game,
-    }
+    given = of_match(locals())
     with noting_cautions() as cautions:
         contenders = read_contenders(as_methods("bots", bots))
         check_count("comparison", len(contenders), "compare")
-        spec = _beside(contenders, partners, maps, physics=physics, mode=mode, engine=engine, **setting)
+        spec = _beside(contenders, **given)
         plan = plan_comparison(contenders, spec, seed, matches, as_metrics(metrics))
     return _play(Trials(plan), Comparison, plan, cautions, out, workers, ray)
 
@@ -158,13 +143,7 @@ def explain(
     ray: str | None = None,
 ) -> Explanation:
     """Find which rules act, and what the network adds. By default it spares what is marked as held out."""
-    setting: dict[str, Any] = {
-        "against": against,
-        "scenario": scenario,
-        "seconds": seconds,
-        "rules": rules,
-        "game": game,
-    }
+    given = of_match(locals())
     with noting_cautions() as cautions:
         contenders = read_contenders(as_bots("bot", [bot]))
         subject, *others = (each for contender in contenders for each in contender.bots)
@@ -174,7 +153,7 @@ def explain(
             raise InputError(
                 f"{subject.name}: is a Python bot, which has no rules to explain. Watch it with `replay`."
             )
-        spec = _beside(contenders, partners, maps, sparing=True, mode=mode, **setting)
+        spec = _beside(contenders, sparing=True, **given)
         plan = plan_comparison(contenders, spec, seed, matches, ["net_score"])
     for partner in range(len(plan.partners) if out else 0):
         check_recordable(spec.setup(spec.team(subject, partner)), Argument("seconds"))
@@ -215,10 +194,8 @@ def _play(
         finally:
             if 0 < work.done < work.wanted:
                 each = "pair" if isinstance(work, RoundRobin) else "bot"
-                say(
-                    early
-                    := f"Stopped early. These results are of the first {work.done:,} matches of each {each}."
-                )
+                early = f"Stopped early. These results are of the first {work.done:,} matches of each {each}."
+                say(early)
                 cautions.insert(0, early)
             result = conclude(work, cautions) if work.done else None
             if result and folder and saved > work.done:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from arena import Map, Physics, Setup, load_engine
-from neuroevo.api.values import Workers, as_team, describe_match
+from neuroevo.api.values import Workers, as_team, describe_match, of_match
 from neuroevo.arguments import Argument, command_line
 from neuroevo.config.calls import (
     Changes,
@@ -51,6 +51,7 @@ def match(
 
     `on_round` is given each round's results in turn, and then they are not kept.
     """
+    given = of_match(locals())
     path, seeds = optional_path("record", record), range(seed, seed + matches)
     if path:
         check_recording_path(path)
@@ -58,17 +59,9 @@ def match(
         if matches > 1:
             advice = f"Pick it by {Argument('seed')}, without {Argument('matches')}"
             raise Argument("record").error(f"a recording holds one match. {advice}.")
-    setting = {
-        "against": against,
-        "map": map,
-        "scenario": scenario,
-        "seconds": seconds,
-        "game": game,
-        "mode": mode,
-    }
     with sparing_inputs("record", path):
         bots = as_team("team", team)
-        spec = describe_match(bots, rules=rules, physics=physics, engine=engine, **setting)
+        spec = describe_match(bots, **given)
     if path and spec.engine:
         raise Argument("record").error("another engine's match leaves no recording. `replay` films it.")
     if len(bots) == 1 and (spec.scenario or spec.engine):

@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from arena import MAX_SEED, Bot, InputError, Physics, Setup
 from neuroevo.api.matches import recorded
-from neuroevo.api.values import as_bots, as_team, describe_match
+from neuroevo.api.values import as_bots, as_team, describe_match, of_match
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_team
 from neuroevo.config.calls import (
@@ -108,9 +108,8 @@ class Replay:
         return path
 
     def __repr__(self) -> str:
-        names = [each.agents[0].bot for each in self._recordings] + [
-            each.setup.team[0].name for each in self._shoots
-        ]
+        names = [each.agents[0].bot for each in self._recordings]
+        names += [each.setup.team[0].name for each in self._shoots]
         return f"<Replay of {' and '.join(names)}>"
 
     def _repr_html_(self) -> str | None:
@@ -137,6 +136,8 @@ def replay(
     as_trained: bool = False,
 ) -> Replay:
     """Watch a bot play, or two side by side. A recording can stand for a bot."""
+    setting = of_match(locals())
+    del setting["seconds"]  # it goes with `as_trained` too, and a GIF has a default of its own
     subjects: list[str | Bot | Recording | Shoot] = []
     for each in listed(bots):
         subjects += (
@@ -147,14 +148,6 @@ def replay(
         check_out_path(path, *SUFFIXES)
     if not 1 <= len(subjects) <= 2:
         raise InputError(f"A replay shows one match, or two side by side, not {len(subjects)}.")
-    setting: dict[str, Any] = {
-        "against": against,
-        "scenario": scenario,
-        "mode": mode,
-        "map": map,
-        "game": game,
-    }
-    setting |= {"engine": engine, "rules": rules, "physics": physics}
     given = [name for name, value in ({"partner": partner} | setting).items() if value is not None]
     if as_trained and given:
         raise Argument(given[0]).error(f"{Argument('as_trained')} takes the run's own. Give one of the two.")
@@ -214,12 +207,8 @@ def _as_trained(subjects: Sequence[object], bot: Bot, seed: int, seconds: float 
     level = (
         spec.maps[line_up.map] if line_up.map in spec.baked else load_map(setup.map.name, rules=spec.rules)
     )
-    cast: dict[str, Any] = {
-        "partners": spec.partners[line_up.partner :],
-        "opponents": setup.against,
-        "rivals": (),
-    }
-    return replace(spec, maps=(level,), seconds=seconds or spec.seconds, **cast)
+    cast = replace(spec, partners=spec.partners[line_up.partner :], opponents=setup.against, rivals=())
+    return replace(cast, maps=(level,), seconds=seconds or spec.seconds)
 
 
 def _find_played(subject: str | Bot | Recording | Shoot) -> Callable[[], Recording | Shoot] | None:

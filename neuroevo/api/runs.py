@@ -1,6 +1,6 @@
 """Runs as callers hold them: their bots, their reports, and a pick from the front."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -74,10 +74,7 @@ class Run:
         from neuroevo.reports.style import figure_named
 
         figures = RunFigures.read(self._only("figure"))
-        plots: dict[str, tuple[str, Callable[[], Figure]]] = {
-            each: ("", partial(run_plots.draw, figures, each)) for each in PLOTS
-        }
-        return figure_named(plots, name)
+        return figure_named({each: ("", partial(run_plots.draw, figures, each)) for each in PLOTS}, name)
 
     def __fspath__(self) -> str:
         return str(self._path)

@@ -64,14 +64,14 @@ def run_study(
     out: Path,
     consent: Path | None,
     protocol: str | None,
-    settings: Sequence[str],
+    settings: Sequence[str] | None,
     game: str | None,
     mode: str | None,
     port: int | None,
     on_ready: Callable[[str], None],
 ) -> None:
     folder, address_file, former = StudyFolder(out), out / ".address", None
-    study = read_study(folder, bots, protocol, [*naming(game, mode), *settings], consent)
+    study = read_study(folder, bots, protocol, [*naming(game, mode), *(settings or ())], consent)
     for bot in study.bots:
         check_recordable(setup_for(study, bot.name), "round_seconds")
     check_recordable(setup_for(study, None), "tutorial_seconds")

@@ -78,6 +78,12 @@ def as_pool(argument: str, names: object) -> list[Bot]:
         return list(map(load_bot, _once_each("bot", as_bots(argument, names))))
 
 
+def of_match(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a public function's `locals()`, those that `describe_match` takes."""
+    shared = "partners", "against", "scenario", "mode", "map", "maps", "game", "engine", "rules", "physics"
+    return {name: arguments[name] for name in (*shared, "seconds") if name in arguments}
+
+
 def describe_match(
     bots: Sequence[Bot], *, rules: object = None, engine: str | None = None, **given: Any
 ) -> MatchSpec:

@@ -27,11 +27,8 @@ class _Command(TyperCommand):
         """Refuse a second value for an option that takes one. Typer would keep the last, and say nothing."""
         *_, given = self.make_parser(ctx).parse_args(list(args))
         for each in given:
-            if (
-                isinstance(each, TyperOption)
-                and not (each.multiple or each.is_flag)
-                and given.count(each) > 1
-            ):
+            takes_one = isinstance(each, TyperOption) and not (each.multiple or each.is_flag)
+            if takes_one and given.count(each) > 1:
                 raise InputError(f"{each.opts[0]}: is given {given.count(each)} times. Give it once.")
         return super().parse_args(ctx, args)
 

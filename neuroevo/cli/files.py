@@ -50,9 +50,7 @@ def export(
     mode: Annotated[
         str | None,
         typer.Option(
-            metavar="MODE",
-            help="The match that its examples come from.",
-            show_default="the bot's own",
+            metavar="MODE", help="The match that its examples come from.", show_default="the bot's own"
         ),
     ] = None,
 ) -> None:
@@ -128,8 +126,7 @@ def maps(
     ] = None,
     game: options.Game = None,
     mode: Annotated[
-        str | None,
-        typer.Option(metavar="MODE", help="With ctf, show the bases that it would use."),
+        str | None, typer.Option(metavar="MODE", help="With ctf, show the bases that it would use.")
     ] = None,
     changes: Annotated[
         list[str] | None,
@@ -186,9 +183,8 @@ def _describe(level_map: "Map", reading: "Reading", ends: "Sequence[End]", in_ga
         show(
             f"        {own} stands in for {named}." if own else f"        This game has nothing for {named}."
         )
-    if in_game and (
-        absent := [each for each in rules.weapons if each not in [*kinds, *rules.starting_weapons]]
-    ):
+    absent = [each for each in rules.weapons if each not in [*kinds, *rules.starting_weapons]]
+    if in_game and absent:
         show(f"        Nobody can get {', '.join(absent)} on this map.")
 
 

@@ -8,27 +8,27 @@ from typing import Annotated, Any
 
 import typer
 
-from arena import split_values
 from neuroevo import api
 from neuroevo.cli import options
-from neuroevo.cli.options import split_names
 from neuroevo.cli.output import show, show_blocks
 from neuroevo.progress import say
 from neuroevo.storage.catalog import DEFAULT_MATCHES, EXPLAIN_MATCHES, LADDER_MATCHES, MAX_MATCHES
+
+_Seed = Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")]
 
 
 def match(
     team: Annotated[str, typer.Option(metavar="BOT,BOT", help="The companion, then its teammates.")],
     against: options.Against = None,
     scenario: options.Scenario = None,
-    map_name: options.MapName = None,
+    map: options.MapName = None,
     seconds: options.Seconds = None,
     matches: Annotated[int, typer.Option(min=1, max=MAX_MATCHES, metavar="N", help="How many.")] = 1,
     seed: options.Seed = 0,
     mode: options.Mode = None,
     game: options.Game = None,
     engine: options.Engine = None,
-    changes: options.RuleChanges = None,
+    rules: options.RuleChanges = None,
     physics: options.Physics = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
@@ -37,22 +37,9 @@ def match(
 ) -> None:
     """Play matches between two teams of bots."""
 
-    def print_lines(results: list[dict[str, Any]]) -> None:
-        print("\n".join(map(json.dumps, results)), flush=True)
-
-    setting: dict[str, Any] = {
-        "map": map_name,
-        "scenario": scenario,
-        "seconds": seconds,
-        "rules": changes,
-        "physics": physics,
-    }
-    call = partial(
-        api.match, split_names(team), options.team(against), game=game, mode=mode, engine=engine, **setting
-    )
-    call = partial(call, matches=matches, seed=seed, record=record, workers=workers, ray=ray)
+    call = partial(api.match, **options.arguments(locals(), "as_json"))
     if as_json:
-        call(on_round=print_lines)
+        call(on_round=lambda results: print("\n".join(json.dumps(each) for each in results), flush=True))
     else:
         _present(call, as_json=False)
 
@@ -76,11 +63,11 @@ def compare(
         int, typer.Option(metavar="N", help="For each bot, over all partners and maps.")
     ] = DEFAULT_MATCHES,
     seconds: options.Seconds = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    seed: _Seed = 0,
     mode: options.Mode = None,
     game: options.Game = None,
     engine: options.Engine = None,
-    changes: options.RuleChanges = None,
+    rules: options.RuleChanges = None,
     physics: options.Physics = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for a report, figures and a CSV.")
@@ -90,23 +77,8 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Find which is the better teammate, in what way, and how sure that is."""
-    setting: dict[str, Any] = {
-        "scenario": scenario,
-        "seconds": seconds,
-        "rules": changes,
-        "physics": physics,
-        "engine": engine,
-    }
-    cast: dict[str, Any] = {
-        "partners": split_names(partners),
-        "against": options.team(against),
-        "maps": split_names(maps),
-    }
-    named = [name for listed in metrics or [] for name in split_values(listed)]
-    call = partial(
-        api.compare, *options.methods(bots), game=game, mode=mode, metrics=named, **cast, **setting
-    )
-    _present(partial(call, matches=matches, seed=seed, out=out, workers=workers, ray=ray), as_json)
+    given = options.arguments(locals(), "bots", "as_json")
+    _present(partial(api.compare, *options.methods(bots), **given), as_json)
 
 
 def ladder(
@@ -114,10 +86,10 @@ def ladder(
     maps: options.Maps = None,
     matches: Annotated[int, typer.Option(metavar="N", help="For each pair, over all maps.")] = LADDER_MATCHES,
     seconds: options.Seconds = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    seed: _Seed = 0,
     mode: options.Mode = None,
     game: options.Game = None,
-    changes: options.RuleChanges = None,
+    rules: options.RuleChanges = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for a report and a CSV.")
     ] = None,
@@ -126,10 +98,7 @@ def ladder(
     as_json: options.Json = False,
 ) -> None:
     """Rate bots as fighters: two copies of each play two of each other."""
-    call = partial(
-        api.ladder, *bots, maps=split_names(maps), seconds=seconds, rules=changes, game=game, mode=mode
-    )
-    _present(partial(call, matches=matches, seed=seed, out=out, workers=workers, ray=ray), as_json)
+    _present(partial(api.ladder, *bots, **options.arguments(locals(), "bots", "as_json")), as_json)
 
 
 def explain(
@@ -146,10 +115,10 @@ def explain(
         int, typer.Option(metavar="N", help="For the bot, and again for each part taken away.")
     ] = EXPLAIN_MATCHES,
     seconds: options.Seconds = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other matches.")] = 0,
+    seed: _Seed = 0,
     mode: options.Mode = None,
     game: options.Game = None,
-    changes: options.RuleChanges = None,
+    rules: options.RuleChanges = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for a page, with plots and replays.")
     ] = None,
@@ -158,15 +127,7 @@ def explain(
     as_json: options.Json = False,
 ) -> None:
     """Find which of a bot's rules act, what its network adds, and what that chooses."""
-    cast: dict[str, Any] = {
-        "partners": split_names(partners),
-        "against": options.team(against),
-        "maps": split_names(maps),
-    }
-    call = partial(
-        api.explain, bot, scenario=scenario, seconds=seconds, rules=changes, game=game, mode=mode, **cast
-    )
-    _present(partial(call, matches=matches, seed=seed, out=out, workers=workers, ray=ray), as_json)
+    _present(partial(api.explain, **options.arguments(locals(), "as_json")), as_json)
 
 
 def _present(call: Callable[[], Any], as_json: bool) -> None:

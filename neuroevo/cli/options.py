@@ -1,12 +1,13 @@
 """The options that several commands share."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from arena import DEFAULT_SECONDS, STANDARD_GAME
+from arena import DEFAULT_SECONDS, STANDARD_GAME, split_values
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, typed_path
 
@@ -31,12 +32,7 @@ MapName = Annotated[
     typer.Option("--map", metavar="MAP", help="A shipped name or a file.", show_default=DEFAULT_MAP),
 ]
 Against = Annotated[
-    str | None,
-    typer.Option(
-        metavar="BOT,BOT",
-        help="The opponents.",
-        show_default="the mode's usual ones",
-    ),
+    str | None, typer.Option(metavar="BOT,BOT", help="The opponents.", show_default="the mode's usual ones")
 ]
 Seconds = Annotated[
     float | None,
@@ -93,7 +89,22 @@ RuleChanges = Annotated[
 ]
 
 
-def split_names(options: list[str] | str | None) -> list[str]:
+def arguments(given: dict[str, Any], *but: str) -> dict[str, Any]:
+    """A command's `locals()` for its public function, whose arguments have the same names."""
+    parsers: dict[str, Callable[[Any], object]] = {"against": _team, "partner": _team, "metrics": _metrics}
+    parsers |= dict.fromkeys(["team", "partners", "maps"], _split_names)
+    return {
+        name: parsers[name](value) if name in parsers else value
+        for name, value in given.items()
+        if name not in but
+    }
+
+
+def _metrics(options: list[str] | None) -> list[str]:
+    return [name for listed in options or [] for name in split_values(listed)]
+
+
+def _split_names(options: list[str] | str | None) -> list[str]:
     """Each may hold several, with commas between."""
     return [
         name.strip()
@@ -103,8 +114,8 @@ def split_names(options: list[str] | str | None) -> list[str]:
     ]
 
 
-def team(names: str | None) -> list[str] | None:
-    return None if names is None else split_names(names) or [names]
+def _team(names: str | None) -> list[str] | None:
+    return None if names is None else _split_names(names) or [names]
 
 
 def methods(names: list[str]) -> list[str | dict[str, list[str]]]:
@@ -113,7 +124,7 @@ def methods(names: list[str]) -> list[str | dict[str, list[str]]]:
     def method(text: str) -> str | dict[str, list[str]]:
         name, _, listed = text.partition("=")
         pooled = name.strip() and "," in listed and not os.path.lexists(typed_path(text))
-        return {name.strip(): split_names(listed)} if pooled else text
+        return {name.strip(): _split_names(listed)} if pooled else text
 
     return list(map(method, names))
 

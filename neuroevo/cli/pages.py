@@ -3,14 +3,13 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from arena import DEFAULT_SECONDS
 from neuroevo import api
 from neuroevo.cli import options
-from neuroevo.cli.options import Json
 from neuroevo.cli.output import show, show_blocks, show_table
 from neuroevo.progress import say
 from neuroevo.storage.catalog import GIF_SECONDS
@@ -33,12 +32,11 @@ def replay(
         ),
     ] = None,
     partner: Annotated[
-        str | None,
-        typer.Option(metavar="BOT", help="Its teammate.", show_default="the mode's usual one"),
+        str | None, typer.Option(metavar="BOT", help="Its teammate.", show_default="the mode's usual one")
     ] = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
-    map_name: options.MapName = None,
+    map: options.MapName = None,
     seconds: Annotated[
         float | None,
         typer.Option(
@@ -51,29 +49,18 @@ def replay(
     mode: options.Mode = None,
     game: options.Game = None,
     engine: options.Engine = None,
-    changes: options.RuleChanges = None,
+    rules: options.RuleChanges = None,
     physics: options.Physics = None,
     as_trained: Annotated[
         bool, typer.Option("--as-trained", help="With the run's own map, partner, opponents and rules.")
     ] = False,
 ) -> None:
     """Watch a bot play, and see what it sees."""
+    given = options.arguments(locals(), "subjects", "out")
     from neuroevo.reports.replay.pages import open_page
 
     path = out or Path("replay.html" if (engine or "arena").strip().lower() == "arena" else "replay.gif")
-    cast: dict[str, Any] = {
-        "partner": options.team(partner),
-        "against": options.team(against),
-        "map": map_name,
-    }
-    setting: dict[str, Any] = {
-        "scenario": scenario,
-        "seconds": seconds,
-        "rules": changes,
-        "physics": physics,
-        "engine": engine,
-    }
-    api.replay(*subjects, out=path, seed=seed, game=game, mode=mode, as_trained=as_trained, **cast, **setting)
+    api.replay(*subjects, out=path, **given)
     show(str(path))
     if out is None:
         open_page(path.resolve().as_uri())
@@ -83,12 +70,12 @@ def play(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="Your companion.")],
     against: options.Against = None,
     scenario: options.Scenario = None,
-    map_name: options.MapName = None,
+    map: options.MapName = None,
     seconds: options.Seconds = None,
     seed: options.Seed = 0,
     mode: options.Mode = None,
     game: options.Game = None,
-    changes: options.RuleChanges = None,
+    rules: options.RuleChanges = None,
     physics: options.Physics = None,
     record: Annotated[
         Path, typer.Option(metavar="FILE", help="For the recording. If the name is taken, it gets a number.")
@@ -99,24 +86,8 @@ def play(
     ] = False,
 ) -> None:
     """Play beside a bot, in your browser."""
-    on_match = partial(show_table, ["metric", "value"], numbers_from=1)
-    api.play(
-        bot,
-        against=options.team(against),
-        scenario=scenario,
-        map=map_name,
-        seconds=seconds,
-        rules=changes,
-        physics=physics,
-        game=game,
-        mode=mode,
-        seed=seed,
-        record=record,
-        port=port,
-        point_to_teammate=point_to_teammate,
-        on_ready=announce,
-        on_match=on_match,
-    )
+    given = options.arguments(locals())
+    api.play(**given, on_ready=announce, on_match=partial(show_table, ["metric", "value"], numbers_from=1))
 
 
 def announce(link: str) -> None:
@@ -138,24 +109,14 @@ def run(
     ] = None,
     mode: options.Mode = None,
     game: options.Game = None,
-    changes: Annotated[
+    settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change the protocol, as in round_seconds=300."),
     ] = None,
     port: options.Port = None,
 ) -> None:
     """Have one participant after another play beside two bots, and rate them."""
-    api.run_study(
-        bots,
-        out=out,
-        consent=consent,
-        protocol=protocol,
-        settings=changes or [],
-        game=game,
-        mode=mode,
-        port=port,
-        on_ready=announce,
-    )
+    api.run_study(**options.arguments(locals()), on_ready=announce)
 
 
 def analyse(
@@ -170,7 +131,7 @@ def analyse(
             show_default="DIR/report, or FILE-report",
         ),
     ] = None,
-    as_json: Json = False,
+    as_json: options.Json = False,
     encoding: Annotated[
         str | None,
         typer.Option(

@@ -33,7 +33,7 @@ def evolve(
     seed: Annotated[int | None, typer.Option(metavar="N", help="The run's seed.")] = None,
     mode: options.Mode = None,
     game: options.Game = None,
-    changes: Annotated[
+    settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as trials=4."),
     ] = None,
@@ -41,31 +41,19 @@ def evolve(
         int | None,
         typer.Option(min=1, max=MAX_RUNS, metavar="N", help="Run this many seeds, under one folder."),
     ] = None,
-    sweeps: Annotated[
+    sweep: Annotated[
         list[str] | None, typer.Option("--sweep", metavar="KEY=A,B,C", help="Run the repeats for each value.")
     ] = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
 ) -> None:
     """Evolve a bot's network and numbers, and save its champion."""
-    run = api.evolve(
-        experiment,
-        out=out,
-        seed=seed,
-        settings=changes,
-        repeats=repeats,
-        sweep=sweeps,
-        workers=workers,
-        ray=ray,
-        game=game,
-        mode=mode,
-    )
-    _show_ending(run.folder)
+    _show_ending(api.evolve(**options.arguments(locals())).folder)
 
 
 def resume(
     run: options.Run,
-    changes: Annotated[
+    settings: Annotated[
         list[str] | None,
         typer.Option(
             "--set", metavar="KEY=VALUE", help="Change generations, keep_every, finals or description."
@@ -81,7 +69,7 @@ def resume(
     ray: options.Ray = None,
 ) -> None:
     """Continue a run from its last generation, or extend a finished one."""
-    _show_ending(api.resume(run, settings=changes, repeats=repeats, workers=workers, ray=ray).folder)
+    _show_ending(api.resume(**options.arguments(locals())).folder)
 
 
 def status(
@@ -147,17 +135,15 @@ def _show_ending(path: Path) -> None:
     from neuroevo.storage.run_folder import RunFolder  # it loads Numba, which `--help` should not wait for
 
     summary = api.status(path)
-    run, first = (
-        (path / summary["runs"][0]["name"], summary["runs"][0]) if "runs" in summary else (path, summary)
-    )
+    first = summary["runs"][0] if "runs" in summary else summary
+    run = path / first.get("name", "")
     plots = [] if "runs" in summary else [f"Plots: {run / 'learning.png'} and {run / 'front.png'}"]
     own = sorted(run.glob("maps/[!.]*.toml"))
     where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
     if scenarios := RunFolder(run).scenario_files():
         where = ["--scenario", str(scenarios[0])]
-    if (
-        "runs" in summary or first["mode"] != DEFAULT_MODE
-    ):  # a whole folder, so that the spread of its runs counts
+    if "runs" in summary or first["mode"] != DEFAULT_MODE:
+        # A whole folder, so that the spread of its runs counts.
         judging = ["compare", as_typed("bot", path), first["baseline"]]
     else:
         judging = ["match", "--team", f"{as_typed('bot', run)},native", "--against", "veteran,veteran"]

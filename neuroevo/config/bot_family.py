@@ -118,10 +118,8 @@ class Family:
             return self._bots.get(other.resolve()) or self.read(other, line)
 
         if is_network_file(path):
-            bot = read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
-        else:
-            bot = read_bot(path, relative)
-        return bot
+            return read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
+        return read_bot(path, relative)
 
 
 def write_bot(path: Path, bot: Bot) -> None:

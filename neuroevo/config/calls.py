@@ -24,9 +24,8 @@ Names = Annotated[str | os.PathLike[str] | Iterable[Any] | None, SkipValidation]
 OptionalName = Annotated[str | os.PathLike[str] | None, SkipValidation]
 Changes = Annotated[Mapping[str, Any] | Sequence[str] | None, SkipValidation]
 Matches = Annotated[int, Field(ge=1, le=MAX_MATCHES)]
-Seed = Annotated[
-    int, Field(ge=0, le=2**53 - 2**20)
-]  # so that the last of a million matches has a seed that JSON holds
+# So that the last of a million matches has a seed that JSON holds.
+Seed = Annotated[int, Field(ge=0, le=2**53 - 2**20)]
 
 
 class _CallError(ArgumentError, TypeError):
@@ -53,11 +52,9 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
             call = signature.bind(*values, **keywords)
         except TypeError as error:
             strange = [unknown("argument", name, named) for name in keywords if name not in named]
-            strange = [
-                each + " A setting goes in settings={...}." * ("settings" in named) for each in strange
-            ]
+            hint = " A setting goes in settings={...}." if "settings" in named else ""
             called = function.__qualname__.removesuffix(".__init__")
-            raise _CallError(f"{called}: {strange[0] if strange else f'{error}.'}") from None
+            raise _CallError(f"{called}: {strange[0] + hint if strange else f'{error}.'}") from None
         given = {name: value for name, value in call.arguments.items() if name in named}
         valid = validated(model(), given)
         call.arguments.update({name: getattr(valid, name) for name in given})

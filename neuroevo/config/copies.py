@@ -60,10 +60,8 @@ class Copies:
             post | {"bot": self.bot(bot)} for post, bot in zip(file["enemy"], spec.opponents, strict=True)
         ]
         file |= {"map": self.map(spec.maps[0]), "players": list(map(self.bot, spec.partners))}
-        write_toml(
-            self._folder / (copy := f"scenario-{number}.toml"),
-            file | {"rules": spec.rules.model_dump(mode="json")},
-        )
+        file["rules"] = spec.rules.model_dump(mode="json")
+        write_toml(self._folder / (copy := f"scenario-{number}.toml"), file)
         return copy
 
     def _name(self, kind: str, name: str, original: object) -> str:

@@ -26,8 +26,7 @@ from arena import (
 )
 from neuroevo.storage.catalog import NotFoundError, blaming, find, is_shipped, load_named, typed_path
 from neuroevo.storage.documents import Description, Document, validated
-from neuroevo.storage.run_folder import RunFolder
-from neuroevo.storage.run_groups import GroupFolder, runs_in
+from neuroevo.storage.run_groups import holds_runs, runs_in
 
 FORMAT = 1
 MAX_ANCESTORS = 16
@@ -57,7 +56,7 @@ class GameFile(_Labels, GameRules):
 def load_game(name: str, folder: Path = Path(), heirs: tuple[Path, ...] = ()) -> GameRules:
     """A shipped name, a file, or a run for the rules that it had. `heirs` are the files that led here."""
     path = typed_path(name, folder)
-    if not is_shipped("game", name) and (RunFolder(path).exists or GroupFolder(path).exists):
+    if not is_shipped("game", name) and holds_runs(path):
         return runs_in(path)[0].manifest().origin().game
     path = find("game", name, folder)
     if path.resolve() in heirs or len(heirs) > MAX_ANCESTORS:

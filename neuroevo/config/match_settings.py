@@ -84,12 +84,8 @@ def read_match(
         partners = each("partners", _partner) if "partners" in document.typed_keys else ()
         specs = each("scenario", _scenario_loader(document, settings, [*bots, *partners], stored))
         timed = "seconds" in document.typed_keys or ("seconds" in document.data and not stored)
-        return [
-            replace(
-                spec, seconds=settings.seconds if timed else spec.seconds, partners=partners or spec.partners
-            )
-            for spec in specs
-        ]
+        length: dict[str, Any] = {"seconds": settings.seconds} if timed else {}
+        return [replace(spec, partners=partners or spec.partners, **length) for spec in specs]
     partners = each("partners", _partner)
     opponents = each("opponents", load_bot)
     rivals = each("rivals", load_bot)
@@ -121,20 +117,8 @@ def read_match(
     own = (engine.own_bot,) if engine else ()
     partners = partners or own or (load_bot(mode.usual_partner),)
     opponents = opponents or own * 2 or tuple(map(load_bot, mode.usual_opponents))
-    return [
-        MatchSpec(
-            maps,
-            opponents,
-            rules,
-            settings.seconds,
-            mode,
-            partners,
-            rivals,
-            settings.team_size,
-            engine=engine,
-            base=base,
-        )
-    ]
+    spec = MatchSpec(maps, opponents, rules, settings.seconds, mode, partners, rivals, settings.team_size)
+    return [replace(spec, engine=engine, base=base)]
 
 
 def _partner(name: str | Bot, folder: Path) -> Bot:

@@ -86,9 +86,8 @@ class MatchSpec:
         check_against_rules(everyone, self.rules, self.engine)
         found = {*self.rules.starting_weapons, *(site.kind for each in self.maps for site in each.items)}
         armed = [*judged, *mates] if self.scenario else everyone  # a scenario's enemies are given theirs
-        for bot in {
-            bot.name: bot for bot in armed if bot.weapon and not is_shipped("bot", bot.name)
-        }.values():
+        choosy = {bot.name: bot for bot in armed if bot.weapon and not is_shipped("bot", bot.name)}
+        for bot in choosy.values():
             if self.rules.stand_ins[str(bot.weapon)] not in found and GENERATED not in self.maps:
                 log.warning(
                     "%s prefers the %s, which is neither in the loadout nor on the map.", bot.name, bot.weapon
@@ -110,11 +109,8 @@ class MatchSpec:
         """As in "600 matches of capture the flag, for 120 s, in the game doom, with friendly_fire = true"."""
         name, length = self.rules.name, f"{'up to ' if self.scenario else ''}{self.seconds:g} s"
         base = load_game(name) if is_shipped("game", name) else self.base
-        changes = (
-            self.rules.changes(base)
-            if (base.name, base.items.keys()) == (name, self.rules.items.keys())
-            else {}
-        )
+        comparable = (base.name, base.items.keys()) == (name, self.rules.items.keys())
+        changes = self.rules.changes(base) if comparable else {}
         played = f"{matches:,} matches of {self.mode.title}" if matches else self.mode.title
         parts = [played, f"for {length}", f"in the game {name}"]
         if self.engine:

@@ -134,14 +134,8 @@ def read_network(path: Path) -> Network:
         raise document.error(
             ("network_type",), "the links form a loop, so it should be 'recurrent'"
         ) from None
-    return Network(
-        file.metadata.sensors,
-        recurrent,
-        tuple(nodes[key] for key in order),
-        file.metadata.origin,
-        names,
-        modules,
-    )
+    ordered = tuple(nodes[key] for key in order)
+    return Network(file.metadata.sensors, recurrent, ordered, file.metadata.origin, names, modules)
 
 
 def network_json(network: Network) -> dict[str, Any]:

@@ -6,18 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
-from arena import (
-    NAMED_MODES,
-    STANDARD_RULES,
-    Bot,
-    BuiltIn,
-    Engine,
-    GameRules,
-    Map,
-    Mode,
-    Origin,
-    Scenario,
-)
+from arena import NAMED_MODES, STANDARD_RULES, Bot, BuiltIn, Engine, GameRules, Map, Mode, Origin, Scenario
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
 from neuroevo.config.game import read_rules
@@ -93,11 +82,8 @@ def tag(met: Bot | Map) -> str:
         essence: object = [round(each) for each in (*met.floor.bounds, met.floor.area, met.floor.length)]
     else:
         rules = met.root and met.root.model_dump_json(exclude_defaults=True)
-        essence = (
-            rules,
-            met.script and (met.script.source, met.script.class_name),
-            met.network and met.network.nodes,
-        )
+        script = met.script and (met.script.source, met.script.class_name)
+        essence = rules, script, met.network and met.network.nodes
     return f"{met.name}#{hashlib.sha256(repr(essence).encode()).hexdigest()[:10]}"
 
 
@@ -131,24 +117,17 @@ def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | 
 def warn_of_unsuited(bots: Sequence[Bot], mode: Mode, judged: bool = True) -> None:
     """A bot that is not `judged` or trained against may ignore the mode's goal."""
     for other in NAMED_MODES.values():
-        if other != mode and (names := {bot.name: None for bot in bots if bot.does_any(other.own_actions)}):
-            log.warning(
-                "The rules of %s are for %s, and this is %s.", ", ".join(names), other.title, mode.title
-            )
-    staged = {
-        bot.name: None for bot in bots if bot.training and bot.training.mode == Scenario.name != mode.name
-    }
-    if staged:
-        log.warning(
-            "%s evolved in a scenario. To play that, name it with %s.",
-            ", ".join(staged),
-            Argument("scenario"),
-        )
+        if other != mode and (names := names_of(bot for bot in bots if bot.does_any(other.own_actions))):
+            log.warning("The rules of %s are for %s, and this is %s.", names, other.title, mode.title)
+    staged = names_of(bot for bot in bots if bot.training and bot.training.mode == Scenario.name)
+    if staged and mode.name != Scenario.name:
+        log.warning("%s evolved in a scenario. To play that, name it with %s.", staged, Argument("scenario"))
     known = [bot for bot in bots if bot.root or isinstance(bot.script, BuiltIn)]
-    if (
-        judged
-        and mode.own_actions
-        and (names := {bot.name: None for bot in known if not bot.does_any(mode.own_actions)})
-    ):
+    aimless = names_of(bot for bot in known if not bot.does_any(mode.own_actions))
+    if judged and mode.own_actions and aimless:
         advice = f"For rules that do, see `neuroevo bots {mode.baselines[0]}`"
-        log.warning("No rule plays %s in %s. %s.", mode.title, ", ".join(names), advice)
+        log.warning("No rule plays %s in %s. %s.", mode.title, aimless, advice)
+
+
+def names_of(bots: Iterable[Bot]) -> str:
+    return ", ".join(dict.fromkeys(bot.name for bot in bots))

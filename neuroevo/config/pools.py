@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from arena import Bot, InputError, shorten
 from neuroevo.storage.catalog import MAX_RUNS, typed_path
-from neuroevo.storage.run_folder import RunFolder
-from neuroevo.storage.run_groups import GroupFolder, runs_in
+from neuroevo.storage.run_groups import holds_runs, runs_in
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +28,7 @@ class Pool(NamedTuple):
     def _warn_of_differences(self) -> None:
         """Between those that are runs."""
         folders = [typed_path(each) for each in self.members if isinstance(each, str)]
-        runs = [
-            run
-            for each in folders
-            if RunFolder(each).exists or GroupFolder(each).exists
-            for run in runs_in(each)
-        ]
+        runs = [run for each in filter(holds_runs, folders) for run in runs_in(each)]
         settings = [
             run.manifest().fixed | {"generations": run.status().generations, "seed": ""} for run in runs
         ]

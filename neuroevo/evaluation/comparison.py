@@ -31,7 +31,7 @@ from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot, load_champion
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.objectives import why_undefined
-from neuroevo.config.origins import held_out, is_ours, warn_of_unsuited
+from neuroevo.config.origins import held_out, is_ours, names_of, warn_of_unsuited
 from neuroevo.config.pools import Pool
 from neuroevo.evaluation.matches import Matches, Played
 from neuroevo.executors.jobs import Drive
@@ -123,13 +123,8 @@ class Trials:
 
     def play(self, drive: Drive) -> None:
         plan, size = self.plan, self.plan.matches.round_size(self.wanted)
-        drive(
-            [
-                plan.matches.evaluate(
-                    plan.bots, plan.schedule["seed"].tolist(), self._add, size, with_heat=True
-                )
-            ]
-        )
+        seeds = plan.schedule["seed"].tolist()
+        drive([plan.matches.evaluate(plan.bots, seeds, self._add, size, with_heat=True)])
 
     def _add(self, round_: list[Played]) -> None:
         runs = [(contender, run) for contender, each in enumerate(self._tallies) for run in each]
@@ -164,10 +159,8 @@ def plan_comparison(
     judged = [replace(each.bots[0], name=each.name) for each in contenders]
     following = [bot for bot in judged if ordered and bot.obeys and not bot.does_any(spec.mode.own_actions)]
     warn_of_unsuited([bot for bot in judged if bot not in following], spec.mode)
-    if unknown := {bot.name: None for bot in plan.bots if bot.training and bot.training.met is None}:
-        log.warning(
-            "What %s met in training was not recorded, so nothing counts as held out.", ", ".join(unknown)
-        )
+    if unknown := names_of(bot for bot in plan.bots if bot.training and bot.training.met is None):
+        log.warning("What %s met in training was not recorded, so nothing counts as held out.", unknown)
     if count < (enough := 2 * len(plan.partners) * len(spec.maps)):
         log.warning("With under %d matches, not every partner plays both ends of every map.", enough)
     return plan

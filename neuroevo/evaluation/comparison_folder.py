@@ -74,9 +74,8 @@ class Cast(Settings):
 
     @model_validator(mode="after")
     def _has_its_opponents(self) -> Self:
-        if len(self.opponents) != (
-            len(self.staging.enemy) if self.staging else min(len(self.opponents), MAX_TEAM) or 1
-        ):
+        wanted = len(self.staging.enemy) if self.staging else min(len(self.opponents), MAX_TEAM) or 1
+        if len(self.opponents) != wanted:
             raise ValueError("has the wrong number of opponents. Put back the file that `compare` wrote")
         return self
 
@@ -133,14 +132,13 @@ def read_stored_match(folder: Path, number: str) -> StoredMatch:
 
     try:
         with stored_in(folder):
-            level_map = replace(
-                load_map(cast.maps[level].file, folder, rules=cast.rules), name=cast.maps[level].name
-            )
-            (companion, *partners) = loaded(cast.bots[bot], *cast.partners[partner : partner + 1])
+            level_map = load_map(cast.maps[level].file, folder, rules=cast.rules)
+            companion, *partners = loaded(cast.bots[bot], *cast.partners[partner : partner + 1])
             opponents = loaded(*cast.opponents)
     except NotFoundError as error:
         raise InputError(f"{folder / FILE}: {error}") from None
     mode = cast.staging or NAMED_MODES[cast.mode]
+    level_map = replace(level_map, name=cast.maps[level].name)
     spec = MatchSpec((level_map,), opponents, cast.rules, cast.seconds, mode, tuple(partners))
     note = "" if cast.rules_version == RULES_VERSION else _played_again(folder, cast, int(number))
     return StoredMatch(spec, companion, seed, cast.engine, note)

@@ -33,11 +33,9 @@ def blanked(bot: Bot, network: Network, group: str) -> Bot | None:
         )
         for node in network.nodes
     )
-    return (
-        None
-        if nodes == network.nodes
-        else replace(bot, name=f"without {group}", network=replace(network, nodes=nodes))
-    )
+    if nodes == network.nodes:
+        return None
+    return replace(bot, name=f"without {group}", network=replace(network, nodes=nodes))
 
 
 def averaged(bot: Bot, network: Network, means: Mapping[str, float]) -> Bot:
@@ -96,9 +94,8 @@ class Examination:
         for seeds in chunks(self.plan.schedule["seed"].tolist(), MATCHES_PER_ROUND):
             watched = yield Stage(_watch, shared, [(seed, self.done < SAMPLED_MATCHES) for seed in seeds], 1)
             if self.network and not self.done:
-                means = sum(each.output_sums for each in watched) / max(
-                    sum(each.thoughts for each in watched), 1
-                )
+                thoughts = max(sum(each.thoughts for each in watched), 1)
+                means = sum(each.output_sums for each in watched) / thoughts
                 named = dict(zip(NAMES + self.bot.program.scores, np.nan_to_num(means).tolist(), strict=True))
                 self.ablations[WHOLE_NETWORK] = averaged(self.bot, self.network, named)
             if self.ablations:
@@ -123,9 +120,6 @@ def _watch(shared: tuple[Matches, Bot], job: tuple[int, bool]) -> Watched:
     counts = had.sum(axis=0)
     moments = np.where(counts, traces["tick"][(2 * had.cumsum(axis=0) > counts).argmax(axis=0)], -1)
     some = slice(0, None if sampled else 0, SAMPLE_EVERY)
-    sample = (
-        traces["tick"][some].copy(),
-        traces["facts"][some, : len(FACT_NAMES)].astype(np.float32),
-        acting[some].copy(),
-    )
+    facts = traces["facts"][some, : len(FACT_NAMES)].astype(np.float32)
+    sample = traces["tick"][some].copy(), facts, acting[some].copy()
     return Watched(seed, match.tallies, counts, moments, sums, int(ran.sum()), *sample)

@@ -168,10 +168,7 @@ def _groups(sensors: Sensors, rules: GameRules) -> dict[str, list[str]]:
             f"min([{healths}], default=0)",
             f"sum([{healths}]) / max(len(mates), 1)",
         ],
-        "weapon": [
-            *held[: len(SENSED_WEAPONS)],
-            "min(me.ammo / max(me.ammo_most, 1), 1)",
-        ],
+        "weapon": [*held[: len(SENSED_WEAPONS)], "min(me.ammo / max(me.ammo_most, 1), 1)"],
         "items": _item("wanted_health") + _item("wanted_weapon"),
         "projectiles": [
             _nearest("shots", "o.distance", incoming),

@@ -81,16 +81,10 @@ def to_bot(bot: Bot, genome: Genome) -> Bot:
 
 
 def pack(genome: NeatGenome, genome_id: int, spec: GenomeSpec) -> Genome:
-    nodes = [
-        (
-            key,
-            node.bias,
-            node.response,
-            ACTIVATIONS.index(node.activation),
-            AGGREGATIONS.index(node.aggregation),
-        )
-        for key, node in genome.nodes.items()
-    ]
+    nodes = []
+    for key, node in genome.nodes.items():
+        kinds = ACTIVATIONS.index(node.activation), AGGREGATIONS.index(node.aggregation)
+        nodes.append((key, node.bias, node.response, *kinds))
     links = [(*key, link.weight, link.enabled) for key, link in genome.connections.items()]
     return Genome(genome_id, spec, np.array(sorted(nodes), NODE), np.array(sorted(links), LINK))
 

@@ -9,18 +9,15 @@ from arena import ACTIVATIONS, AGGREGATIONS, MAX_MODULES, ONE_OR_MANY, Settings,
 Activation = Annotated[str, choice("activation", ACTIVATIONS)]
 Aggregation = Annotated[str, choice("aggregation", AGGREGATIONS)]
 Power = Annotated[float, Field(ge=0, le=100)]
+_SOME = Field(min_length=1, max_length=64)
 
 
 class Breeding(Settings):
     """The defaults are the paper's. Chances are for each child, unless they say otherwise."""
 
     recurrent: bool = True
-    activations: Annotated[tuple[Activation, ...], ONE_OR_MANY, Field(min_length=1, max_length=64)] = (
-        "tanh",
-    )
-    aggregations: Annotated[tuple[Aggregation, ...], ONE_OR_MANY, Field(min_length=1, max_length=64)] = (
-        "sum",
-    )
+    activations: Annotated[tuple[Activation, ...], ONE_OR_MANY, _SOME] = ("tanh",)
+    aggregations: Annotated[tuple[Aggregation, ...], ONE_OR_MANY, _SOME] = ("sum",)
     initial_weight: Annotated[float, Field(gt=0, le=30)] = 1
     initial_links: Share = 1  # of all that could join an input to an output
     crossover: Share = 0.5

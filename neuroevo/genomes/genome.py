@@ -10,8 +10,6 @@ from pydantic import BaseModel, ConfigDict
 
 from arena import STANDARD, Range, Sensors
 
-# Telling which genomes make the same bot. It needs only their arrays, and not the engine.
-
 FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are outputs, one module after another
 
 

@@ -58,11 +58,7 @@ class Population:
     @property
     def free_fitness(self) -> Fitness:
         """The finite fitness of the objectives that are not constraints."""
-        return (
-            self.finite_fitness[:, ~np.isfinite(self.constraints)]
-            if self.constraints
-            else self.finite_fitness
-        )
+        return self.finite_fitness[:, ~np.isfinite(self.constraints) if self.constraints else slice(None)]
 
     @cached_property
     def ranks(self) -> NDArray[np.int64]:
@@ -81,10 +77,7 @@ class Population:
     @property
     def leaders(self) -> list[int]:
         """All positions, best first on the first objective, with those within the constraints ahead."""
-        return [
-            int(place)
-            for place in np.lexsort((-self.fitness[:, 0], np.where(self._within, 0, self.shortfalls)))
-        ]
+        return list(np.lexsort((-self.fitness[:, 0], np.where(self._within, 0, self.shortfalls))).tolist())
 
     @cached_property
     def distinct_front(self) -> list[int]:
@@ -96,12 +89,8 @@ class Population:
 
     def only(self, places: Sequence[int]) -> "Population":
         genome_state = None if self.genome_state is None else self.genome_state[places]
-        return replace(
-            self,
-            genomes=tuple(self.genomes[place] for place in places),
-            fitness=self.fitness[places],
-            genome_state=genome_state,
-        )
+        genomes = tuple(self.genomes[place] for place in places)
+        return replace(self, genomes=genomes, fitness=self.fitness[places], genome_state=genome_state)
 
     @property
     def digest(self) -> str:

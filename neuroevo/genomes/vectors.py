@@ -30,9 +30,8 @@ def with_vector(genome: Genome, vector: Vector) -> Genome:
 def bounds(genome: Genome) -> tuple[Vector, Vector]:
     """The least vector, and the greatest."""
     limits, ranges = np.full(weight_count(genome), float(WEIGHT_LIMIT)), genome.spec.ranges
-    return np.append(-limits, [each.low for each in ranges]), np.append(
-        limits, [each.high for each in ranges]
-    )
+    lows, highs = [each.low for each in ranges], [each.high for each in ranges]
+    return np.append(-limits, lows), np.append(limits, highs)
 
 
 def entry_names(genome: Genome) -> list[str]:

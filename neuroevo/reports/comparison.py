@@ -15,6 +15,7 @@ from neuroevo.config.calls import checked
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.evaluation.comparison_folder import write_cast
 from neuroevo.reports import comparison_words as words
+from neuroevo.reports.match_results import OUTCOMES
 from neuroevo.reports.report import Report
 from neuroevo.reports.statistics import Sample, chance_of_more, difference, holm, mean_of
 from neuroevo.reports.tables import (
@@ -88,13 +89,8 @@ class Comparison(Report):
     def partners(self) -> Table:
         """For each partner, bot and metric: the mean and its interval."""
         return Table(
-            {
-                "partner": partner.name,
-                "held_out": self._plan.held_out(partner),
-                "bot": name,
-                "metric": metric,
-            }
-            | self._mean(name, metric, mask)
+            {"partner": partner.name, "held_out": self._plan.held_out(partner)}
+            | {"bot": name, "metric": metric, **self._mean(name, metric, mask)}
             for index, partner in enumerate(self._plan.partners)
             if (mask := self._schedule["partner"] == index).any()
             for name in self._names
@@ -133,11 +129,7 @@ class Comparison(Report):
         for index, (bot, contender) in enumerate(zip(whole["bots"], self._plan.contenders, strict=True)):
             bot["failed"] = sum(int(self._plan.failed(run).sum()) for run in self.trials.tallies(index))
             outcomes = self._plan.spec.mode.outcomes(np.concatenate(self.trials.tallies(index)))
-            bot |= {
-                "won": int((outcomes > 0).sum()),
-                "drew": int((outcomes == 0).sum()),
-                "lost": int((outcomes < 0).sum()),
-            }
+            bot |= {word: int((outcomes == each).sum()) for each, word in OUTCOMES.items()}
             rows = select(self.partners, bot=contender.name)
             bot["runs"], bot["worst_partner"] = len(contender.bots), self._worst_partner(contender.name)
             bot["partners"] = {
@@ -153,14 +145,8 @@ class Comparison(Report):
             ]
             for kind, listed in played.items()
         }
-        return (
-            whole
-            | self._plan.spec.to_json()
-            | {
-                "held_out": held_out,
-                "subsets": {subset: self._section(subset) for subset in self._subsets if subset != ALL},
-            }
-        )
+        subsets = {subset: self._section(subset) for subset in self._subsets if subset != ALL}
+        return whole | self._plan.spec.to_json() | {"held_out": held_out, "subsets": subsets}
 
     @cached_property
     def summary(self) -> Table:
@@ -252,8 +238,7 @@ class Comparison(Report):
         return subsets if (partner | level).any() else {ALL: subsets[ALL]}
 
     def _mean(self, name: str, metric: str, mask: Mask) -> Row:
-        found = mean_of(self._samples[name, metric][mask], self._strata[mask])
-        return {"mean": found.value, "low": found.low, "high": found.high}
+        return mean_of(self._samples[name, metric][mask], self._strata[mask]).interval
 
     def _pair(self, a: str, b: str, metric: str, mask: Mask) -> Row:
         ours, theirs = self._samples[a, metric][mask], self._samples[b, metric][mask]

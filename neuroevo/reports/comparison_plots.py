@@ -74,16 +74,8 @@ def each_metric(section: Section) -> Figure:
     for axes, metric in zip(all_axes, shown, strict=True):
         for series, bot in enumerate(bots):
             if (found := bot["metrics"][metric])["mean"] is not None:
-                axes.errorbar(
-                    found["mean"],
-                    series,
-                    None,
-                    _reach(found),
-                    "o",
-                    color=colour(series),
-                    capsize=3,
-                    label=bot["name"],
-                )
+                at, reach = (found["mean"], series), _reach(found)
+                axes.errorbar(*at, xerr=reach, fmt="o", color=colour(series), capsize=3, label=bot["name"])
         axes.set(yticks=[], ylim=(len(bots) - 0.4, -0.6))
         axes.set_title(wrapped(axis_label(metric, section["better"][metric]), 36), size=9.5)
         axes.xaxis.set_major_locator(MaxNLocator(4))
@@ -113,27 +105,15 @@ def heat_maps(trials: Trials, layer: int) -> Figure:
         west, north, east, south = level_map.open_area.bounds
         walls = level_map.open_area.envelope.buffer(side).difference(level_map.open_area)
         marks = _shared_marks(plan.spec, level)
+        extent, shades = (left, left + side, top + side, top), "Reds" if layer == DIED else "Blues"
         for axes, contender, heat in zip(row, plan.contenders, counts, strict=True):
-            extent = left, left + side, top + side, top
-            image = axes.imshow(
-                heat,
-                "Reds" if layer == DIED else "Blues",
-                vmin=0,
-                vmax=hottest,
-                extent=extent,
-                interpolation="bilinear",
-            )
+            image = axes.imshow(heat, shades, vmin=0, vmax=hottest, extent=extent, interpolation="bilinear")
             for area, shade in (walls, colours.WALL), (level_map.pits, colours.PIT):
                 if not area.is_empty:
                     axes.add_patch(PathPatch(outline(area), facecolor=shade, linewidth=0))
             draw_marks(axes, marks)
-            axes.set(
-                xlim=(west, east),
-                ylim=(south, north),
-                xticks=[],
-                yticks=[],
-                title=wrapped(contender.name) if level == levels[0] else "",
-            )
+            axes.set(xlim=(west, east), ylim=(south, north), xticks=[], yticks=[])
+            axes.set_title(wrapped(contender.name) if level == levels[0] else "")
         row[0].set_ylabel(level_map.name + (" (held out)" if plan.held_out(level_map) else ""))
         label = f"{'deaths' if layer == DIED else 'seconds'} a match, in each cell"
         figure.colorbar(image, ax=row, label=label, extend="max", fraction=0.03, pad=0.01)
@@ -156,13 +136,8 @@ def intensity_over_time(trials: Trials) -> Figure:
         for series, contender in enumerate(plan.contenders):
             means, going = intensity_by_second(trials.heat_by_partner[series, partner])
             means = means[going >= STILL_GOING]
-            axes.plot(
-                np.arange(len(means)) + 0.5,
-                means,
-                line_style(series),
-                color=colour(series),
-                label=contender.name,
-            )
+            seconds = np.arange(len(means)) + 0.5
+            axes.plot(seconds, means, line_style(series), color=colour(series), label=contender.name)
         title = f"Beside {plan.partners[partner].name}"
         axes.set(
             title=title, xlabel="seconds", ylabel="the player's intensity", ylim=(0, 1.02), xlim=(0, None)
@@ -178,16 +153,11 @@ def _reach(estimate: dict[str, Any]) -> float:
 def plots_of(comparison: Comparison) -> Plots:
     trials, plan, plots = comparison.trials, comparison.trials.plan, Plots()
     if {"net_score", "together"} <= set(plan.metrics):
-        in_company = "together" in plan.spec.mode.headlines
-        reading = (
-            "The best teammate is at the top right."
-            if in_company
-            else "Here a good teammate must sometimes leave."
-        )
-        plots["skill_and_company"] = (
-            f"{reading} Bars are 95% intervals.",
-            partial(trade_off, comparison, "together", "net_score"),
-        )
+        reading = "Here a good teammate must sometimes leave."
+        if "together" in plan.spec.mode.headlines:
+            reading = "The best teammate is at the top right."
+        caption = f"{reading} Bars are 95% intervals."
+        plots["skill_and_company"] = caption, partial(trade_off, comparison, "together", "net_score")
     plots |= {
         "metrics": ("Each metric's mean, with its 95% interval.", lambda: each_metric(comparison.to_json())),
         "went": ("Where each bot spent its time.", partial(heat_maps, trials, WENT)),

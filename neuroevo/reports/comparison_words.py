@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from neuroevo.arguments import Argument
-from neuroevo.reports.tables import TextTable, listing, number, with_margin
+from neuroevo.reports.tables import TextTable, listing, number, select, with_margin
 
 LEVEL = 0.05
 ENOUGH_RUNS = 5
@@ -19,11 +19,8 @@ Section = dict[str, Any]
 def beats(section: Section, metric: str) -> set[tuple[str, str]]:
     """Each (better, worse) whose difference is real."""
     sign = 1 if section["better"][metric] == "max" else -1
-    real = [
-        pair
-        for pair in section["pairs"]
-        if pair["metric"] == metric and pair["p"] is not None and pair["p"] < LEVEL
-    ]
+    tested = [pair for pair in select(section["pairs"], metric=metric) if pair["p"] is not None]
+    real = [pair for pair in tested if pair["p"] < LEVEL]
     return {
         (pair["a"], pair["b"]) if sign * pair["difference"] > 0 else (pair["b"], pair["a"]) for pair in real
     }
@@ -66,8 +63,7 @@ def pairs_table(section: Section, metrics: Sequence[str]) -> TextTable:
             "" if pair["a_better"] is None else f"{pair['a_better']:.0%}",
         ]
         for metric in metrics
-        for pair in section["pairs"]
-        if pair["metric"] == metric
+        for pair in select(section["pairs"], metric=metric)
     ]
     return TextTable(["metric", "pair", "difference", "corrected p", "first does better"], rows)
 
@@ -92,9 +88,8 @@ def worst_partners(whole: Section) -> str:
 def verdicts(section: Section, virtues: Mapping[str, str]) -> list[str]:
     """Who is best at what. A bot is called best only if it really beats all the others."""
     measured, sentences = section["bots"][0]["metrics"], []
-    for metric in [each for each in virtues if virtues[each] and each in measured] or list(measured)[
-        :FEW_METRICS
-    ]:
+    praised = [each for each in virtues if virtues[each] and each in measured]
+    for metric in praised or list(measured)[:FEW_METRICS]:
         means = {
             bot["name"]: mean
             for bot in section["bots"]

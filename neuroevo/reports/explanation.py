@@ -118,10 +118,6 @@ def _condition(name: str, low: float, high: float) -> str:
 Interval = dict[str, float | None]
 
 
-def _interval(found: Finding) -> Interval:
-    return {"mean": found.value, "low": found.low, "high": found.high}
-
-
 class Explanation(Report):
     kind = "explanation"
 
@@ -141,7 +137,7 @@ class Explanation(Report):
         plan = self.examination.plan
         cast = plan.spec.opponents, plan.partners, plan.spec.maps
         against, partners, maps = (roll_call([each.name for each in listed]) for listed in cast)
-        score = with_margin(_interval(mean_of(self._own, self._strata)))
+        score = with_margin(mean_of(self._own, self._strata).interval)
         played = f"{plan.spec.words(self.examination.done)}, against {against}, beside {partners}, on {maps}"
         return f"{played}. Its net_score is {score}."
 
@@ -217,9 +213,9 @@ class Explanation(Report):
 
         def loss(name: str) -> Interval:
             if name not in self.examination.tallies:
-                return _interval(Finding(0.0, 0.0, 0.0))  # it would play the very same matches
+                return Finding(0.0, 0.0, 0.0).interval  # it would play the very same matches
             theirs = Sample.of(METRICS["net_score"], [np.concatenate(self.examination.tallies[name])])
-            return _interval(difference(self._own, theirs, self._strata))
+            return difference(self._own, theirs, self._strata).interval
 
         groups = sorted(
             ((name, loss(name)) for name in self.examination.groups), key=lambda pair: -(pair[1]["mean"] or 0)
@@ -286,13 +282,8 @@ class Explanation(Report):
 
     def tree_table(self) -> TextTable:
         rows = [
-            [
-                leaf.when,
-                leaf.choice,
-                f"{leaf.share:.0%}",
-                "" if leaf.agreement is None else f"{leaf.agreement:.0%}",
-            ]
-            for leaf in (self.tree.leaves if self.tree else ())
+            [when, choice, f"{share:.0%}", "" if agreement is None else f"{agreement:.0%}"]
+            for when, choice, share, agreement, _ in (self.tree.leaves if self.tree else ())
         ]
         return TextTable(["when", "it mostly chooses", "share of decisions", "agrees"], rows, 2)
 

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from arena import Units, shorten
-from neuroevo.reports.colours import BLUE, INK
+from arena import Units
+from neuroevo.reports.colours import INK
 from neuroevo.reports.explanation import NOWHERE, Choices, Explanation
-from neuroevo.reports.style import Plots, add_legend, colour, panels
+from neuroevo.reports.style import Plots, add_legend, colour, interval_rows, panels
 
 AGAINST = {
     "health": "Its health",
@@ -36,14 +36,9 @@ def plots_of(findings: Explanation) -> Plots:
 
 
 def _losses(findings: Explanation) -> Figure:
-    figure, (axes,) = panels(1, size=(6.5, 0.3 * len(findings.losses) + 0.3))
-    means, highs = (
-        np.array([each[key] for each in findings.losses.values()], float) for key in ("mean", "high")
-    )
-    axes.errorbar(means, range(len(means)), xerr=highs - means, fmt="o", color=BLUE)
-    axes.axvline(0, color=INK, linewidth=0.8)
-    axes.set_yticks(range(len(means)), [shorten(name) or "the whole network" for name in findings.losses])
-    axes.set(xlabel="net_score lost", ylim=(len(means) - 0.5, -0.5))
+    parts = [(name or "the whole network", loss) for name, loss in findings.losses.items()]
+    figure = interval_rows(parts, "net_score lost")
+    figure.axes[0].axvline(0, color=INK, linewidth=0.8)
     return figure
 
 

@@ -9,12 +9,11 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from arena import InputError
 from neuroevo.config.experiment import CommonSettings
 from neuroevo.config.objectives import Objective
 from neuroevo.genomes.population import Fitness, Population
 from neuroevo.reports.statistics import plain_mean
-from neuroevo.storage.archives import DamagedError, read_population
+from neuroevo.storage.archives import DamagedError, newest_population, read_population
 from neuroevo.storage.documents import Document
 from neuroevo.storage.run_folder import Curve, Estimate, Member, Point, Reading, RunFolder, Status
 
@@ -127,12 +126,8 @@ class RunFigures:
 
     @classmethod
     def read(cls, run: RunFolder) -> "RunFigures":
-        if not run.checkpoint_files():
-            raise InputError(f"{run.path}: no generation has finished yet. Wait for one, or resume the run.")
-        history = RunHistory.read(run)
-        return cls.of(
-            run, history.objectives, read_population(run.checkpoint_files()[0]), history.status.champion
-        )
+        population, history = newest_population(run), RunHistory.read(run)
+        return cls.of(run, history.objectives, population, history.status.champion)
 
 
 def pooled(curves: Sequence[Curve]) -> Curve:
@@ -179,5 +174,4 @@ def across(found: Sequence[Estimate]) -> Estimate:
     """The mean of some runs. One has no spread, so it keeps the interval across its matches."""
     if len(found) == 1:
         return Estimate(**found[0].model_dump(include=set(Estimate.model_fields)))
-    mean = plain_mean([each.mean for each in found])
-    return Estimate.model_validate({"mean": mean.value, "low": mean.low, "high": mean.high})
+    return Estimate.model_validate(plain_mean([each.mean for each in found]).interval)

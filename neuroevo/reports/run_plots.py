@@ -2,6 +2,7 @@
 
 import itertools
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -51,17 +52,7 @@ def draw_unseen(axes: Axes, methods: dict[str, Curve], direction: str) -> None:
     first = next(iter(methods.values()))
     for series, (method, curve) in enumerate(methods.items()):
         scores = [(each.matches, *dict(each.objective).values()) for each in curve.points if each.objective]
-        x, mean, low, high = np.array(scores).reshape(-1, 4).T
-        axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
-        axes.plot(
-            x,
-            mean,
-            linestyle=line_style(series),
-            marker="o",
-            markersize=3,
-            color=colour(series),
-            label=method,
-        )
+        _draw_series(axes, series, np.array(scores).reshape(-1, 4), marker="o", markersize=3, label=method)
     untrained = {} if first.points[0].generation else {"untrained": first.points[0]}
     for name, reading in (first.baselines | untrained).items():
         if not (score := reading.objective):
@@ -76,6 +67,13 @@ def draw_unseen(axes: Axes, methods: dict[str, Curve], direction: str) -> None:
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
+def _draw_series(axes: Axes, series: int, points: np.ndarray, **line: Any) -> None:
+    """A point is a row: x, the mean, and the two ends of its band."""
+    x, mean, low, high = points.T
+    axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
+    axes.plot(x, mean, linestyle=line_style(series), color=colour(series), **line)
+
+
 def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
     """One panel for each labelled quantity, with a line and a band for each method."""
     shown = varying({name: [row["mean"] for row in select(rows, quantity=name)] for name in labels})
@@ -85,21 +83,11 @@ def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
     for axes, quantity in zip(all_axes, shown, strict=True):
         for series, method in enumerate(methods):
             if own := select(rows, quantity=quantity, method=method):
-                x, mean, low, high = (
-                    np.array([row[key] for row in own], float)
-                    for key in ("generation", "mean", "low", "high")
-                )
+                keys = "generation", "mean", "low", "high"
+                points = np.array([[row[key] for key in keys] for row in own], float)
                 if quantity in NEVER_NEGATIVE:
-                    low = np.maximum(low, 0)
-                axes.fill_between(x, low, high, color=colour(series), alpha=0.18, linewidth=0)
-                axes.plot(
-                    x,
-                    mean,
-                    linestyle=line_style(series),
-                    marker="o" * (len(x) < 10),
-                    color=colour(series),
-                    label=method,
-                )
+                    points = np.maximum(points, 0)
+                _draw_series(axes, series, points, marker="o" if len(own) < 10 else "", label=method)
         axes.set(xlabel="generation", ylabel=wrapped(labels[quantity], 34))
         means = np.array([row["mean"] for row in select(rows, quantity=quantity)], float)
         note_undefined(axes, np.isnan(means), "means are undefined")
@@ -192,16 +180,10 @@ def learning_curves(run: RunFigures) -> Figure:
 
 def pareto_front(run: RunFigures) -> Figure:
     """Each pair of the objectives that are no constraints. A single one is set against the network's size."""
-    free = [
-        (goal, fitness)
-        for goal, fitness in zip(run.objectives, run.fitness.T, strict=True)
-        if goal.limit is None
-    ]
-    scores = {
-        goal.name: np.array([goal.score_of(value) for value in fitness], float) for goal, fitness in free
-    }
+    free = {goal: run.fitness[:, place] for place, goal in enumerate(run.objectives) if goal.limit is None}
+    scores = {goal.name: np.array(list(map(goal.score_of, free[goal])), float) for goal in free}
     shown = varying(scores)
-    columns = [(_label(goal), scores[goal.name]) for goal, _ in free if goal.name in shown]
+    columns = [(_label(goal), scores[goal.name]) for goal in free if goal.name in shown]
     if len(columns) == 1:
         columns.append(("links", np.array(run.links)))
     pairs = list(itertools.combinations(columns, 2))
@@ -250,14 +232,9 @@ def draw_network(network: Network, title: str) -> Figure:
 
     for key, (x, y) in places.items():
         is_output = 0 <= key < len(network.output_names)
-        axes.plot(
-            x,
-            y,
-            "o",
-            markersize=4 if key < 0 else 11 if is_output else 8,
-            color=colours.INK,
-            markerfacecolor=colours.INK if key < 0 or is_output else "white",
-        )
+        size = 4 if key < 0 else 11 if is_output else 8
+        face = colours.INK if key < 0 or is_output else "white"
+        axes.plot(x, y, "o", markersize=size, color=colours.INK, markerfacecolor=face)
         if key < 0:
             axes.text(x - 0.012, y, names[-1 - key], ha="right", va="center", size=7.5)
         elif is_output:
@@ -321,11 +298,8 @@ def plots_of(report: RunReport) -> Plots:
         caption = f"On the objectives that all share. 1 would be the best seen on each, all at once.{across}"
         plots["hypervolume"] = caption, partial(curves, report.curves, {"hypervolume": "hypervolume"})
     for place, (name, histories) in enumerate(methods.items(), start=1):
-        if finished := [
-            history
-            for history in histories
-            if history.status.finished and history.run.champion_file.with_suffix(".json").exists()
-        ]:
+        finished = [each for each in histories if each.status.finished]
+        if finished := [each for each in finished if each.run.champion_file.with_suffix(".json").exists()]:
             best = max(finished, key=lambda history: history.status.against_jude["net_score"].champion)
             try:
                 network = read_network(best.run.champion_file.with_suffix(".json"))

@@ -100,10 +100,8 @@ def _front(name: str, history: RunHistory) -> Front:
     if more := len(state.front) - len(ids):
         notes.append(f"The front has {more:,} more, which status --json lists.")
     if (champion := history.champion) and champion.id not in ids:
-        rows = [
-            *rows,
-            ["champion, off the front", str(champion.id), *map(number, champion.objectives.values())],
-        ]
+        scores = map(number, champion.objectives.values())
+        rows = [*rows, ["champion, off the front", str(champion.id), *scores]]
         ids.append(champion.id)
     elif state.champion is not None and not champion:
         notes.append(f"The champion, {state.champion}, is off the front, and its checkpoint cannot be read.")
@@ -161,12 +159,9 @@ class RunReport(Report):
         for method, histories in self.methods.items():
             for history in histories:
                 state, net = history.status, history.status.against_jude.get("net_score")
-                row: Row = {
-                    "method": method,
-                    "run": str(history.run.path),
-                    "generations": state.generations_done,
-                }
-                row |= {"matches": state.matches_played, "champion": state.champion}
+                row: Row = {"method": method, "run": str(history.run.path)}
+                row |= {"generations": state.generations_done, "matches": state.matches_played}
+                row["champion"] = state.champion
                 row["within_limits"] = state.within_limits
                 row["objective"] = goal = history.objectives[0].name
                 row |= _columns("gain", state.gain[goal].difference if goal in state.gain else None)
@@ -189,9 +184,8 @@ class RunReport(Report):
                 for quantity, generation, value in self._points(history):
                     series[quantity, generation] += [] if math.isnan(value) else [value]
             for (quantity, generation), values in sorted(series.items()):
-                found = plain_mean(values)
                 row = {"method": method, "quantity": quantity, "generation": generation, "runs": len(values)}
-                rows.append(row | {"mean": found.value, "low": found.low, "high": found.high})
+                rows.append(row | plain_mean(values).interval)
         return rows
 
     @cached_property
@@ -312,7 +306,7 @@ def hypervolume(fitness: np.ndarray) -> float:
 def summary_table(runs: list[Row]) -> TextTable:
     rows = []
     for method in dict.fromkeys(run["method"] for run in runs):
-        own = [run for run in runs if run["method"] == method]
+        own = select(runs, method=method)
         finished = [run for run in own if run["champion"] is not None]
         cells = [f"{len(finished)} of {len(own)}", f"{sum(run['matches'] for run in own):,}"]
         means = [champions_mean(finished, key) for key in ("gain", "net_score", "over_jude")]
@@ -328,8 +322,7 @@ def champions_mean(finished: list[Row], key: str) -> Row:
     known = [run for run in finished if run[key] is not None]
     if len(known) == 1:
         return {"mean": known[0][key], "low": known[0][f"{key}_low"], "high": known[0][f"{key}_high"]}
-    found = plain_mean([run[key] for run in known])
-    return {"mean": found.value, "low": found.low, "high": found.high}
+    return plain_mean([run[key] for run in known]).interval
 
 
 def _verdicts(report: RunReport, method: str, histories: list[RunHistory]) -> Iterator[str]:

@@ -96,6 +96,8 @@ def _characters(status: Status) -> dict[int, str]:
 
 def champion_blocks(status: Status) -> Blocks:
     """What evolution added comes first, as a lead over a script may be all the work of hand-written rules."""
+    if not status.finished:
+        return []
     added: list[str | TextTable] = []
     for name, gain in list(status.gain.items())[:1]:
         added += (
@@ -104,11 +106,7 @@ def champion_blocks(status: Status) -> Blocks:
         )
     against = f"Set against {baseline_name([status.baseline])} in its place, on fresh seeds"
     sentence = f"The champion is genome {status.champion}. {against}. This counts its hand-written rules too:"
-    return (
-        [*added, sentence, baseline_table(status.baseline, "metric", status.against_jude)]
-        if status.finished
-        else []
-    )
+    return [*added, sentence, baseline_table(status.baseline, "metric", status.against_jude)]
 
 
 def baseline_table(baseline: str, heading: str, contrasts: Mapping[str, Contrast]) -> TextTable:
@@ -126,9 +124,9 @@ def curve_blocks(curve: Curve) -> Blocks:
 
 def front_blocks(name: str, status: Status) -> Blocks:
     menu = menu_table(status)
+    more = len(status.front) - len(menu.rows)
     notes = {
-        f"and {len(status.front) - len(menu.rows)} more, which --json lists": len(status.front)
-        > len(menu.rows),
+        f"and {more} more, which --json lists": more > 0,
         UNDEFINED_NOTE: any(None in member.objectives.values() for member in status.front),
         f"Not all of the front is within the constraints. {CHOOSING}": not status.within_limits,
     }

@@ -31,6 +31,11 @@ class Finding(NamedTuple):
     high: float | None = None
     p: float | None = None
 
+    @property
+    def interval(self) -> dict[str, float | None]:
+        """As tables and JSON have it."""
+        return {"mean": self.value, "low": self.low, "high": self.high}
+
 
 class _Noise(NamedTuple):
     variance: float
@@ -120,11 +125,8 @@ def _finding(value: float, terms: list[Floats], valued: int, strata: Strata | No
         if (runs := len(term)) > 1:
             noises.append(_Noise(float(term.mean(axis=1).var(ddof=1)) / runs, runs - 1))
             # Each run's own luck is in the spread of the runs already, and must not count twice.
-            luck += (
-                sum(_noise_within(run, strata).variance for run in term - term.mean(axis=0))
-                / runs
-                / (runs - 1)
-            )
+            own = sum(_noise_within(run, strata).variance for run in term - term.mean(axis=0))
+            luck += own / runs / (runs - 1)
     most_freedom = sum(noise.freedom for noise in noises) or valued - 1
     spread = sum(noise.variance for noise in noises)  # runs that agree by chance do not lessen the noise
     noises.append(_Noise(max(shared.variance - min(luck, spread), 0.0), shared.freedom))

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from arena import InputError, unknown
+from arena import InputError, shorten, unknown
 from neuroevo.arguments import Argument
 from neuroevo.reports import colours
 from neuroevo.reports.tables import Picture, listing
@@ -79,6 +79,16 @@ def panels(
     return figure, all_axes
 
 
+def interval_rows(estimates: Sequence[tuple[str, Mapping[str, Any]]], label: str) -> Figure:
+    """A row for each name, with a dot at its mean and a bar for its interval."""
+    figure, (axes,) = panels(1, size=(6.5, 0.3 * len(estimates) + 0.3))
+    means, highs = (np.array([each[key] for _, each in estimates], float) for key in ("mean", "high"))
+    axes.errorbar(means, range(len(means)), xerr=highs - means, fmt="o", color=colours.BLUE)
+    axes.set_yticks(range(len(means)), [shorten(name) for name, _ in estimates])
+    axes.set(xlabel=label, ylim=(len(means) - 0.5, -0.5))
+    return figure
+
+
 def note_undefined(axes: Axes, undefined: NDArray[np.bool_], what: str) -> None:
     """An undefined score has no place on an axis, and must not vanish unremarked."""
     if undefined.any():
@@ -110,15 +120,8 @@ def label_members(axes: Axes, ids: Sequence[int], x: Sequence[float], y: Sequenc
     for member, *at in list(zip(ids, x, y, strict=True))[::step]:
         for across, up in _SIDES if np.isfinite(at).all() else ():
             offset = 13 * across, 10 * up
-            text = axes.annotate(
-                str(member),
-                (at[0], at[1]),
-                offset,
-                textcoords="offset points",
-                size=7,
-                ha="center",
-                va="center",
-            )
+            text = axes.annotate(str(member), (at[0], at[1]), offset, textcoords="offset points")
+            text.set(size=7, ha="center", va="center")
             if not text.get_window_extent().count_overlaps(taken):
                 taken.append(text.get_window_extent())
                 break

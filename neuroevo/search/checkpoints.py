@@ -42,11 +42,8 @@ def save_ending(run: RunFolder, plan: Plan, population: Population, genome: Geno
     training, mode = plan.training, plan.specs[0].mode
     description = f"The champion of {run.manifest().name}: {plan.bot.name} with genome {genome.id}."
     champion = replace(member_of(run, plan.bot, genome), description=description)
-    bots = [
-        champion,
-        to_bot(plan.bot, plan.start),
-        replace(load_bot(mode.baselines[0]), skill=champion.skill),
-    ]
+    baseline = replace(load_bot(mode.baselines[0]), skill=champion.skill)
+    bots = [champion, to_bot(plan.bot, plan.start), baseline]
     seeds = training.seeds(SeedSplit.REPORTING, plan.experiment.finals.report_matches)
     ours, untrained, theirs = yield from training.matches.tallies(bots, seeds)
     # Workers draw the plots too, or they would all stand idle while the driver did.

@@ -78,6 +78,4 @@ def _sample(goal: Objective, tallies: Tallies) -> Sample:
 
 
 def _estimate(found: Finding) -> Estimate | None:
-    if found.value is None or found.low is None or found.high is None:
-        return None
-    return Estimate(mean=found.value, low=found.low, high=found.high)
+    return None if None in found.interval.values() else Estimate.model_validate(found.interval)

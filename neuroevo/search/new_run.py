@@ -25,16 +25,15 @@ from neuroevo.storage.documents import Document
 from neuroevo.storage.locks import LOCK_FILE, claimed
 from neuroevo.storage.outputs import check_unlinked, check_writable, write_toml
 from neuroevo.storage.run_folder import MAX_BYTES, Manifest, RunFolder, Status
-from neuroevo.storage.run_groups import GroupFolder, distinct, methods_in
+from neuroevo.storage.run_groups import GroupFolder, distinct, holds_runs, methods_in
 from neuroevo.storage.text import read_text
 
 LIBRARIES = ("neat-python", "numba", "numpy", "moocore", "shapely")
 FREE_KEYS = ("generations", "keep_every", "finals", "description")
 """The settings that do not touch the course of evolution."""
 
-UNFINISHED_MARK = (
-    ".founding"  # a folder with this holds no results, so a crash while it is made blocks nothing
-)
+# A folder with this holds no results, so a crash while it is made blocks nothing.
+UNFINISHED_MARK = ".founding"
 
 
 def fixed_parts(run: RunFolder) -> dict[str, str]:
@@ -54,7 +53,7 @@ def check_unused(path: Path) -> None:
     if not path.exists() or _was_abandoned(path):
         check_writable(path)
         return
-    if RunFolder(path).exists or GroupFolder(path).exists:
+    if holds_runs(path):
         advice = f"Continue it with `resume`, or give another folder with {Argument('out')}"
     elif not path.is_dir() or any(not entry.name.startswith(LOCK_FILE) for entry in path.iterdir()):
         advice = f"Give another folder with {Argument('out')}"
@@ -74,10 +73,8 @@ def create_runs(path: Path, plans: Sequence[Plan], repeats: int | None) -> dict[
         elif not repeats:
             return _create_run(path, plans[0])
         for folder, plan in zip(methods, plans, strict=True):
-            members = {
-                folder / f"seed-{seed}": seed
-                for seed in range(plan.experiment.seed, MAX_SEED + 1)[: repeats or 1]
-            }
+            seeds = range(plan.experiment.seed, MAX_SEED + 1)[: repeats or 1]
+            members = {folder / f"seed-{seed}": seed for seed in seeds}
             for member, seed in members.items():
                 runs |= _create_run(member, plan.with_seed(seed))
             GroupFolder(folder).write(list(members))
@@ -130,7 +127,7 @@ def _marked_unfinished(path: Path) -> Iterator[None]:
 
 
 def _was_abandoned(path: Path) -> bool:
-    return (path / UNFINISHED_MARK).is_file() and not (RunFolder(path).exists or GroupFolder(path).exists)
+    return (path / UNFINISHED_MARK).is_file() and not holds_runs(path)
 
 
 def _folder_name(assignments: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arena import Bot, InputError
+from arena import Bot
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_member
 from neuroevo.config.objectives import Objective
@@ -13,7 +13,7 @@ from neuroevo.reports.tables import number
 from neuroevo.search.learning_curve import surely_keeps
 from neuroevo.search.plan import stored_plan
 from neuroevo.seeds import SeedSplit
-from neuroevo.storage.archives import read_population
+from neuroevo.storage.archives import newest_population
 from neuroevo.storage.run_folder import RunFolder
 
 MAX_LIMITS = 7
@@ -28,17 +28,15 @@ class Pick(NamedTuple):
 
 class Picking:
     def __init__(self, run: RunFolder, limits: Sequence[str]) -> None:
-        if not run.checkpoint_files():
-            raise InputError(f"{run.path}: no generation has finished yet. Wait for one, or resume the run.")
+        population = newest_population(run)
         if len(limits) > MAX_LIMITS:
             raise Argument("pick").error(f"takes at most {MAX_LIMITS} constraints.")
         for text in limits:
             _check_limit(text)
-        plan, population = stored_plan(run), read_population(run.checkpoint_files()[0])
+        plan = stored_plan(run)
         objectives = tuple(dict.fromkeys([plan.experiment.objectives[0], *limits]))
-        self._training = replace(
-            plan, experiment=plan.experiment.model_copy(update={"objectives": objectives})
-        ).training
+        experiment = plan.experiment.model_copy(update={"objectives": objectives})
+        self._training = replace(plan, experiment=experiment).training
         self._run, self._finals = run, plan.experiment.finals
         # In the population's order, so that a front that must be cut keeps its most varied members.
         self._members = population.only(sorted(population.distinct_front)[:MAX_MEMBERS]).genomes
@@ -58,10 +56,8 @@ class Picking:
                 f"no member of the front keeps to that. The closest has {closest}. Loosen it."
             )
         # One that only just keeps a limit was as likely lucky, so one whose whole interval does comes first.
-        best = next(
-            (each for each in scored.leaders if all(surely_keeps(goal, played[each]) for goal in limits)),
-            best,
-        )
+        safe = (each for each in scored.leaders if all(surely_keeps(goal, played[each]) for goal in limits))
+        best = next(safe, best)
         genome = self._members[best]
         (tallies,) = yield from training.tallies(
             [genome], training.seeds(SeedSplit.REPORTING, finals.report_matches)

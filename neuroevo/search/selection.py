@@ -86,10 +86,7 @@ class RandomSearch(Selection):
         """The survivors again, since their scores were noisy, and as many random genomes."""
         if not self.population.genomes:
             return self.initial_population()
-        return [
-            *self.population.genomes,
-            *(self.offspring(place) for place in range(self.size, 2 * self.size)),
-        ]
+        return [*self.population.genomes, *map(self.offspring, range(self.size, 2 * self.size))]
 
     def tell(self, scored: Population) -> None:
         """The best survive: within the constraints first, then by the first objective."""

@@ -118,11 +118,10 @@ class Samples(NamedTuple):
 
     def run(self, training: Training) -> Floats:
         centre, trials = self.around.centre, len(self.seeds) // len(self.places)
-        rows = (
-            np.tile(to_vector(centre), (len(self.places), 1, 1))
-            if self.of_centre
-            else self.around.vectors(self.places)
-        )
+        if self.of_centre:
+            rows = np.tile(to_vector(centre), (len(self.places), 1, 1))
+        else:
+            rows = self.around.vectors(self.places)
         played = [
             training.play_vectors(centre, vectors, seeds)
             for vectors, seeds in zip(rows, chunks(self.seeds, trials), strict=True)
@@ -186,14 +185,10 @@ class Strategy(Optimizer[StrategySettings]):
         measured = [
             self._measured(around, results) for around in dict.fromkeys(job.around for job in self._jobs)
         ]
-        characters = self._characters() or self._first_characters(
-            measured[0].around.centre, measured[0].fitness
-        )
+        characters = self._characters() or self._first_characters(measured[0])
         before, steps = characters[0].fitness, np.zeros((size, len(to_vector(characters[0].centre))))
         for place, (around, fitness, samples) in zip(self._turns, measured, strict=True):
-            weights = self._reprice(
-                characters[place], place, fitness, samples, np.array(self.training.constraints)
-            )
+            weights = self._reprice(characters[place], place, fitness, samples)
             movers = place or slice(None)  # all make the first character's step
             steps[movers] += self._step(around, total(samples * weights), OWN_STEP if place else 1.0)
         gain = _change(before, characters[0].fitness)
@@ -244,22 +239,16 @@ class Strategy(Optimizer[StrategySettings]):
     @property
     def _turns(self) -> list[int]:
         """The characters that are measured in the coming generation."""
-        return (
-            [0, 1 + self.population.generation % (self.settings.population - 1)]
-            if self.settings.population > 1
-            else [0]
-        )
+        others = self.settings.population - 1
+        return [0, 1 + self.population.generation % others] if others else [0]
 
-    def _reprice(
-        self, character: Character, place: int, measured: Vector, samples: Vector, floors: Vector
-    ) -> Vector:
+    def _reprice(self, character: Character, place: int, measured: Vector, samples: Vector) -> Vector:
         """Take in a measurement. Returns what each objective is now worth to the character."""
         known = np.where(character.fitness == UNDEFINED, measured, character.fitness)
         character.fitness = known + SMOOTHING * _change(known, measured)
         flat = samples.reshape(-1, len(measured)).T
-        character.prices = character.prices.after(
-            np.sqrt(total(flat * flat) / flat.shape[1]), measured, floors
-        )
+        spreads, floors = np.sqrt(total(flat * flat) / flat.shape[1]), np.array(self.training.constraints)
+        character.prices = character.prices.after(spreads, measured, floors)
         return character.prices.weights(self._mix(place, floors), character.fitness, floors)
 
     def _mix(self, place: int, floors: Vector) -> Vector:
@@ -302,7 +291,8 @@ class Strategy(Optimizer[StrategySettings]):
             kept.append(characters[betters[0] if len(betters) else place])
         return kept
 
-    def _first_characters(self, start: Genome, fitness: Vector) -> list[Character]:
+    def _first_characters(self, measured: _Measurement) -> list[Character]:
+        start, fitness = measured.around.centre, measured.fitness
         return [
             Character(start, start, fitness, Prices(*np.zeros((2, len(fitness)))))
             for _ in range(self.settings.population)

@@ -3,8 +3,6 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +14,19 @@ from neuroevo.genomes.genome import FIRST_HIDDEN_KEY, LINK, NODE, Genome, Genome
 from neuroevo.genomes.population import UNDEFINED, Population
 from neuroevo.storage import migrations
 from neuroevo.storage.outputs import replacing
+from neuroevo.storage.run_folder import RunFolder
 
 FORMAT = 2
 MAX_BYTES = 2_000_000_000
+_UNREADABLE = OSError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error
+_MALFORMED = ValueError, LookupError, TypeError  # what a missing or misshapen array leads to
 
 
 class DamagedError(InputError):
     pass
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[dict[str, Any]]:
-    """An array that is missing or malformed raises DamagedError, also where the caller comes upon it."""
+def read_population(path: Path) -> Population:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -35,29 +34,9 @@ def opened(path: Path) -> Iterator[dict[str, Any]]:
         with np.load(path, allow_pickle=False) as arrays:
             if arrays["format"] > FORMAT:
                 raise InputError(f"{path}: was written by a newer neuroevo. Upgrade to open it.")
-            yield migrations.archive(dict(arrays))
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        LookupError,
-        TypeError,
-        MemoryError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+            return _population(migrations.archive(dict(arrays)))
+    except (*_UNREADABLE, *_MALFORMED) as error:
         raise DamagedError(f"{path}: is damaged ({str(error).splitlines()[0]}).") from None
-
-
-def by_genome(arrays: dict[str, Any]) -> Iterator[tuple[int, NDArray[Any], NDArray[Any], list[float]]]:
-    """Each genome's id, nodes, links and tuned numbers."""
-    node_ends, link_ends = np.cumsum(arrays["sizes"][:-1], axis=0).T
-    nodes, links = np.split(arrays["nodes"], node_ends), np.split(arrays["links"], link_ends)
-    return zip(arrays["ids"].tolist(), nodes, links, arrays["numbers"].tolist(), strict=True)
-
-
-__all__ = ["DamagedError", "read_population", "write_population"]
 
 
 def write_population(path: Path, population: Population) -> None:
@@ -84,9 +63,10 @@ def write_population(path: Path, population: Population) -> None:
         )
 
 
-def read_population(path: Path) -> Population:
-    with opened(path) as arrays:
-        return _population(arrays)
+def newest_population(run: RunFolder) -> Population:
+    if not (files := run.checkpoint_files()):
+        raise InputError(f"{run.path}: no generation has finished yet. Wait for one, or resume the run.")
+    return read_population(files[0])
 
 
 def _population(arrays: Any) -> Population:
@@ -98,23 +78,17 @@ def _population(arrays: Any) -> Population:
     scored = len(sizes) - int(arrays["hall_of_fame"])
     if tuned.shape != (len(sizes), len(spec.ranges)) or genome_state.shape[:-1] != (scored,):
         raise ValueError("its arrays do not fit together")
-    numbers = (
-        fitness[fitness != UNDEFINED],
-        tuned,
-        genome_state,
-        nodes["bias"],
-        nodes["response"],
-        links["weight"],
-    )
+    genes = tuned, nodes["bias"], nodes["response"], links["weight"]
+    numbers = fitness[fitness != UNDEFINED], genome_state, *genes
     if fitness.ndim != 2 or len(fitness) != scored or not all(np.isfinite(each).all() for each in numbers):
         raise ValueError("a score or a gene is not a number")
-    if nodes["activation"].max(initial=0) >= len(ACTIVATIONS) or nodes["aggregation"].max(initial=0) >= len(
-        AGGREGATIONS
-    ):
+    if (nodes["activation"] >= len(ACTIVATIONS)).any() or (nodes["aggregation"] >= len(AGGREGATIONS)).any():
         raise ValueError("a node has an unknown function")
     inputs = len(spec.sensors.names)
     genomes = []
-    for genome_id, own_nodes, own_links, own_numbers in by_genome(arrays):
+    node_ends, link_ends = np.cumsum(sizes[:-1], axis=0).T
+    parts = arrays["ids"].tolist(), np.split(nodes, node_ends), np.split(links, link_ends), tuned.tolist()
+    for genome_id, own_nodes, own_links, own_numbers in zip(*parts, strict=True):
         _check_wiring(own_nodes, own_links, inputs, len(spec.outputs))
         # A view would keep the whole archive in memory for as long as one genome survived.
         genomes.append(Genome(genome_id, spec, own_nodes.copy(), own_links.copy(), tuple(own_numbers)))

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -40,8 +40,18 @@ Model = TypeVar("Model", bound=BaseModel)
 Description = Annotated[str, Field(max_length=2000)]
 
 
-def _unreadable(path: Path, text: str, problem: str) -> InputError:
-    return InputError(f"{path}: {CONFIG_ADVICE if is_config(text) else problem}")
+def _parsed(path: Path, text: str, language: str, parse: Callable[[str], Any]) -> Any:
+    try:
+        return parse(text)
+    except RecursionError:
+        raise InputError(f"{path}: is not valid {language}, or {_TOO_DEEP}.") from None
+    except ValueError as error:
+        advice = (
+            " Use straight quotes, not curly ones." if re.search("[\u2018\u2019\u201c\u201d]", text) else ""
+        )
+        advice += " Remove the ``` lines around it." if "```" in text else ""
+        problem = CONFIG_ADVICE if is_config(text) else f"is not valid {language}: {error}.{advice}"
+        raise InputError(f"{path}: {problem}") from None
 
 
 @dataclass(frozen=True)
@@ -57,41 +67,19 @@ class Document:
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
         with settings_text(path, MAX_FILE_BYTES) as text:
-            return cls._of_toml(path, text)
-
-    @classmethod
-    def _of_toml(cls, path: Path, text: str) -> "Document":
-        if not text.strip():
-            raise InputError(f"{path}: is empty. Check that it was saved.")
-        _check_keys(text, str(path))
-        try:
-            return cls(str(path), _tidy(tomllib.loads(text), str(path)), text)
-        except RecursionError:
-            raise InputError(f"{path}: is not valid TOML, or {_TOO_DEEP}.") from None
-        except ValueError as error:
-            curly = re.search("[\u2018\u2019\u201c\u201d]", text)
-            advice = " Use straight quotes, not curly ones." if curly else ""
-            advice += " Remove the ``` lines around it." if "```" in text else ""
-            raise _unreadable(path, text, f"is not valid TOML: {error}.{advice}") from None
+            if not text.strip():
+                raise InputError(f"{path}: is empty. Check that it was saved.")
+            _check_keys(text, str(path))
+            return cls(str(path), _tidy(_parsed(path, text, "TOML", tomllib.loads), str(path)), text)
 
     @classmethod
     def from_json(cls, path: Path, limit: int = MAX_FILE_BYTES) -> "Document":
         with settings_text(path, limit) as text:
-            return cls._of_json(path, text)
-
-    @classmethod
-    def _of_json(cls, path: Path, text: str) -> "Document":
-        try:
-            data = json.loads(text)
-        except RecursionError:
-            raise InputError(f"{path}: is not valid JSON, or {_TOO_DEEP}.") from None
-        except ValueError as error:
-            raise _unreadable(path, text, f"is not valid JSON: {error}.") from None
-        if _is_too_deep(data):
-            raise InputError(f"{path}: {_TOO_DEEP}.")
-        if not isinstance(data, dict):
-            raise InputError(f"{path}: should hold one JSON object.")
-        return cls(str(path), data)
+            if _is_too_deep(data := _parsed(path, text, "JSON", json.loads)):
+                raise InputError(f"{path}: {_TOO_DEEP}.")
+            if not isinstance(data, dict):
+                raise InputError(f"{path}: should hold one JSON object.")
+            return cls(str(path), data)
 
     def with_settings(
         self, assignments: Iterable[str], argument: str = "settings", under: str = ""
@@ -242,9 +230,8 @@ def _tidy(value: Any, source: str, depth: int = 0) -> Any:
 
 def _causes_first(error: Any) -> tuple[bool, bool]:
     """A newer format brings unknown keys, and a misspelt key leaves the right one missing."""
-    return error["loc"][-1:] != ("format",) or error["type"] != "value_error", error[
-        "type"
-    ] != "extra_forbidden"
+    is_newer = error["loc"][-1:] == ("format",) and error["type"] == "value_error"
+    return not is_newer, error["type"] != "extra_forbidden"
 
 
 def _explain(error: Any, model: type[BaseModel]) -> str:

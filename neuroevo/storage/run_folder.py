@@ -41,16 +41,14 @@ class Manifest(Origin):
 
     def history(self) -> list[str]:
         """A sentence for each change of version."""
-        return [
-            f"It began under neuroevo {self.version}, and went on under {each.version} from generation "
-            f"{each.generation}."
-            + (
-                " The rules changed there, so its scores may jump."
-                if each.rules_version != self.rules_version
-                else ""
-            )
-            for each in self.resumed
-        ]
+        sentences = []
+        for each in self.resumed:
+            text = f"It began under neuroevo {self.version}, and went on under {each.version}"
+            text += f" from generation {each.generation}."
+            if each.rules_version != self.rules_version:
+                text += " The rules changed there, so its scores may jump."
+            sentences.append(text)
+        return sentences
 
 
 class Member(Settings):

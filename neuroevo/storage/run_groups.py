@@ -37,10 +37,12 @@ class GroupFolder:
         return [self.path / name for name in file.members]
 
     def write(self, members: list[Path]) -> None:
-        write_json(
-            self.path / "group.json",
-            GroupFile(members=tuple(path.name for path in members)).model_dump(mode="json"),
-        )
+        file = GroupFile(members=tuple(path.name for path in members))
+        write_json(self.path / "group.json", file.model_dump(mode="json"))
+
+
+def holds_runs(path: Path) -> bool:
+    return RunFolder(path).exists or GroupFolder(path).exists
 
 
 def runs_in(path: Path, depth: int = 2) -> list[RunFolder]:

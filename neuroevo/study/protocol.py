@@ -70,11 +70,7 @@ class Protocol(Settings):
     round_seconds: Seconds
     map: str
     tutorial_opponent: str
-    opponents: Annotated[
-        tuple[str, ...],
-        ONE_OR_MANY,
-        Field(min_length=1, max_length=MAX_TEAM),
-    ]
+    opponents: Annotated[tuple[str, ...], ONE_OR_MANY, Field(min_length=1, max_length=MAX_TEAM)]
     seed: Annotated[int, Field(ge=0, le=2**50)] = 0
     point_to_teammate: bool = False
     orders: bool = False  # whether a participant can give any

@@ -31,11 +31,8 @@ def place_nodes(network: Network) -> Places:
         columns.append(loose)
     for depth, column in reversed(list(enumerate(columns))):
         if depth:
-            column.sort(
-                key=lambda key: float(
-                    np.mean([places.get(each, (0, 0.5))[1] for each in sources[key]] or [0.5])
-                )
-            )
+            heights = {key: [places.get(each, (0, 0.5))[1] for each in sources[key]] for key in column}
+            column.sort(key=lambda key: float(np.mean(heights[key] or [0.5])))
         places |= {
             key: (1 - depth / len(columns), (rank + 0.5) / len(column)) for rank, key in enumerate(column)
         }

@@ -314,19 +314,12 @@ class Painter:
         recording = self._recording
         companion = recording.agents[COMPANION]
         track = companion.track
-        weapon = (
-            "reloading"
-            if track.reloading and track.reloading[frame]
-            else recording.weapons[track.weapon[frame]]
-        )
+        reloading = track.reloading and track.reloading[frame]
+        weapon = "reloading" if reloading else recording.weapons[track.weapon[frame]]
         doing = f"{companion.doings[track.doing[frame]]}, {weapon}"
-        half = (
-            ""
-            if recording.half_time is None
-            else "2nd half, "
-            if frame > recording.half_time
-            else "1st half, "
-        )
+        half = ""
+        if recording.half_time is not None:
+            half = "2nd half, " if frame > recording.half_time else "1st half, "
         seconds = (self._first_tick + frame + 1) / recording.tick_rate
         height = 1 - (0.2 + self._note_inches) / self._figure.get_figheight()
         for x, side, text, colour in (

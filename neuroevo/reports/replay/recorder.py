@@ -166,17 +166,12 @@ def check_recordable(setup: Setup, length: Argument | str) -> None:
 def _numbers_per_frame(setup: Setup) -> int:
     flags = 2 * len(FlagTrack.model_fields) * isinstance(setup.mode, CaptureTheFlag)
     orders = len(OrderTrack.model_fields) * setup.has_orders
-    return (
-        flags
-        + orders
-        + sum(
-            len(Track.model_fields)
-            - len(recording.MAGAZINE_COLUMNS)
-            + len(_sensors(bot).names)
-            + (len(bot.network.nodes) if bot.network else 0)
-            for bot in setup.bots
-        )
-    )
+    body = len(Track.model_fields) - len(recording.MAGAZINE_COLUMNS)
+    return flags + orders + sum(body + _neurons(bot) for bot in setup.bots)
+
+
+def _neurons(bot: Bot) -> int:
+    return len(_sensors(bot).names) + (len(bot.network.nodes) if bot.network else 0)
 
 
 def _has_room_for_reasoning(setup: Setup) -> bool:
@@ -285,7 +280,7 @@ class _BotReader:
         self._match, self._agent, self._bot = match, agent, match.setup.bots[agent]
         self._sensors = _sensors(self._bot)
         self._board = match.agents[agent].blackboard
-        self._neurons = len(self._sensors.names) + (len(self._bot.network.nodes) if self._bot.network else 0)
+        self._neurons = _neurons(self._bot)
         self._doing: list[str] = []
         self._inputs: list[NDArray[np.float64]] = []
         self._activity: dict[int, list[int]] = {}
@@ -328,10 +323,7 @@ class _BotReader:
             field_of_view=self._match.setup.rules.field_of_view[bot.skill],
             full_health=self._match.agents[self._agent].full_health,
             doings=list(doings),
-            track=Track(
-                doing=[doings[each] for each in self._doing],
-                **body,
-            ),
+            track=Track(doing=[doings[each] for each in self._doing], **body),
             rays=rays,
             slices=slices,
             network=self._thoughts(bot.network) if bot.network and bot.uses_network else None,
@@ -349,11 +341,8 @@ class _BotReader:
 
     def _thoughts(self, network: Network) -> Thoughts:
         names, places = network.sensors.names, place_nodes(network)
-        weapons = zip(
-            SENSED_WEAPONS,
-            [*self._match.setup.rules.weapons, *["nothing"] * len(SENSED_WEAPONS)],
-            strict=False,
-        )
+        own_weapons = [*self._match.setup.rules.weapons, *["nothing"] * len(SENSED_WEAPONS)]
+        weapons = zip(SENSED_WEAPONS, own_weapons, strict=False)
         held = {f"holding_{standard}": f"holding_{own}" for standard, own in weapons}
         neurons = [
             Neuron("input", held.get(name, name), *places[-1 - index]) for index, name in enumerate(names)

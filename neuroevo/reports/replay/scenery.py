@@ -43,15 +43,8 @@ def draw_map(
     """
     scenery = scenery_of(level_map)
     figure, axes = map_figure(scenery, width=10, top=0.45, bottom=0.45)
-    figure.text(
-        0.5,
-        1 - 0.25 / figure.get_figheight(),
-        level_map.name,
-        ha="center",
-        va="center",
-        size=14,
-        parse_math=False,
-    )
+    height = 1 - 0.25 / figure.get_figheight()
+    figure.text(0.5, height, level_map.name, ha="center", va="center", size=14, parse_math=False)
     entries = legend_entries()
     if unreachable:
         shade = outline(shapely.GeometryCollection(shapely.get_parts(unreachable).tolist()))
