@@ -62,7 +62,8 @@ class Watched(NamedTuple):
     moments: NDArray[np.int64]  # likewise, a tick at which it did, or -1
     output_sums: NDArray[np.float64]  # over the decisions at which the network ran
     thoughts: int
-    ticks: NDArray[np.int64]  # these three are a sample of its decisions
+    ticks: NDArray[np.int64]  # these four are a sample of its decisions
+    lived: NDArray[np.bool_]  # until the next one
     facts: NDArray[np.float32]
     acting: NDArray[np.bool_]  # for each rule, whether it gave some of the command
 
@@ -116,10 +117,14 @@ def _watch(shared: tuple[Matches, Bot], job: tuple[int, bool]) -> Watched:
     had = outcomes[:, :, None] == np.arange(len(Outcome))
     ran = acting[:, [entry.rule.action == "network" for entry in entries]].any(axis=1) | bot.decides
     sums = traces["outputs"][ran, : len(NAMES) + len(bot.program.scores)].sum(axis=0)
+    # A frame shows the end of its tick, so one whose decision was the bot's last would show it dead.
+    lived = np.diff(traces["tick"], append=-1) == setup.rules.ticks_per_decision
+    shown = had & (lived[:, None, None] | ~had[lived].any(axis=0))
     # The middle one of its times is more often typical than the first, which may be at the spawn.
+    middle = (2 * shown.cumsum(axis=0) > shown.sum(axis=0)).argmax(axis=0)
     counts = had.sum(axis=0)
-    moments = np.where(counts, traces["tick"][(2 * had.cumsum(axis=0) > counts).argmax(axis=0)], -1)
+    moments = np.where(counts, traces["tick"][middle], -1)
     some = slice(0, None if sampled else 0, SAMPLE_EVERY)
     facts = traces["facts"][some, : len(FACT_NAMES)].astype(np.float32)
-    sample = traces["tick"][some].copy(), facts, acting[some].copy()
+    sample = traces["tick"][some].copy(), lived[some].copy(), facts, acting[some].copy()
     return Watched(seed, match.tallies, counts, moments, sums, int(ran.sum()), *sample)

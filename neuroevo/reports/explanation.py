@@ -51,8 +51,8 @@ class Choices:
             np.concatenate([each.acting[:, among] for each in watched]), axis=0, return_inverse=True
         )
         self.names = [" + ".join(np.compress(row, labels)) or "none of them" for row in acting]
-        self.facts, self._ticks = (
-            np.concatenate([getattr(each, key) for each in watched]) for key in ("facts", "ticks")
+        self.facts, self._ticks, self._lived = (
+            np.concatenate([getattr(each, key) for each in watched]) for key in ("facts", "ticks", "lived")
         )
         sizes = [len(each.ticks) for each in watched]
         self._seeds = np.repeat([each.seed for each in watched], sizes)
@@ -77,9 +77,8 @@ class Choices:
             when = " and ".join(_condition(names[fact], *ends) for fact, ends in bounds.items()) or "always"
             choice = self.names[model.classes_[model.tree_.value[node].argmax()]]
             agreement = float(right[here & tested].mean()) if (here & tested).any() else None
-            moments = dict(
-                zip(self._seeds[here & right].tolist(), self._ticks[here & right].tolist(), strict=True)
-            )
+            shown = here & right & (self._lived if (here & right & self._lived).any() else True)
+            moments = dict(zip(self._seeds[shown].tolist(), self._ticks[shown].tolist(), strict=True))
             leaves.append(Leaf(when, choice, float(here.mean()), agreement, moments))
         commonest = np.bincount(self.chosen[fitted]).argmax()
         return Tree(leaves, float(right[tested].mean()), float((self.chosen[tested] == commonest).mean()))
