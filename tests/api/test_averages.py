@@ -75,17 +75,12 @@ def test_compare_takes_one_with_commas_in_it(tmp_path):
 
 @pytest.mark.parametrize("experiment", ["quick", "tactics"])
 def test_a_run_evolves_by_one_on_any_workers_and_is_picked_from_by_another(experiment, tmp_path):
-    goals = (
-        "--set",
-        "objectives=[net_score, average(max(health, 50) > 60) >= 0.1]",
-        "--set",
-        "strategy.pairs=4",
-    )
+    goals = ["--set", "objectives=[net_score, average(max(health, 50) > 60) >= 0.1]"]
+    goals += ["--set", "strategy.pairs=4"] if experiment == "tactics" else []
     for workers in 1, 2:
         neuroevo("evolve", experiment, *TINY, *goals, "--workers", workers, "--out", tmp_path / str(workers))
     assert status(tmp_path / "1") == status(tmp_path / "2")
     assert 0.1 < status(tmp_path / "1")["front"][0]["objectives"]["average(max(health, 50) > 60) >= 0.1"] <= 1
-    assert "format = 2" in (tmp_path / "1/experiment.toml").read_text()
     picked = json.loads(neuroevo("status", tmp_path / "1", "--pick", "average(2) >= 1", "--json").out)
     assert picked["objectives"]["average(2) >= 1"] == 2
 

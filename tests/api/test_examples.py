@@ -82,7 +82,7 @@ def test_tensorboard_is_told_what_the_run_measured():
         logged |= {(each.tag, event.step): each.simple_value for each in event.summary.value}
     curve = neuroevo.open_run("runs/tactics").status["curve"]
     assert [logged["unseen/net_score", step] for step in (1, 2)] == pytest.approx(
-        [each["mean"] for each in curve]
+        [each["mean"] for each in curve[1:]]
     )
     assert len(logged) == 6
 

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from neuroevo.config.game import read_rules
 
 from commandline import neuroevo, refusal
 from neuroevo.config.bots import load_bot
+from neuroevo.config.game import read_rules
 from neuroevo.levels.map_reader import read_map
 from neuroevo.search.plan import read_plans
 from neuroevo.storage.catalog import CONFIGS

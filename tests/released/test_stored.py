@@ -2,8 +2,20 @@
 
 import pytest
 
+import neuroevo as package
 from released.opening import use
-from released.surface import RELEASES, among_stored, broken, each_case, flat, label, neuroevo, read, rounded
+from released.surface import (
+    RELEASES,
+    among_stored,
+    answer,
+    broken,
+    each_case,
+    flat,
+    label,
+    neuroevo,
+    read,
+    rounded,
+)
 
 
 @pytest.mark.parametrize(("release", "case"), each_case("stored.json"), ids=label)
@@ -24,3 +36,13 @@ def test_a_run_means_what_it_meant(release, run):
 
 def test_there_is_a_release():
     assert RELEASES
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=label)
+def test_a_resumed_run_says_from_which_generation_the_rules_changed(release):
+    with among_stored(release):
+        done = answer("status", "run")["generations_done"]
+        neuroevo("resume", "run", "--set", f"generations={done + 1}", "--workers", 1)
+        assert [each["generation"] for each in read("run/run.json")["resumed"]] == [done + 1]
+        for text in neuroevo("status", "run"), package.report("run")._repr_html_():
+            assert f"from generation {done + 1}. The rules changed there" in text

@@ -117,3 +117,12 @@ def test_what_cannot_be_explained_is_refused(tmp_path):
     (tmp_path / "kept.txt").touch()
     assert str(tmp_path) in refusal("explain", "jude", "--out", tmp_path)
     assert "the limit is 1,000,000" in refusal("explain", "wingman", "--matches", 200_000)
+
+
+def test_a_scenario_is_explained_with_its_own_map_and_players(tmp_path):
+    words = "explain", "base", "--scenario", "pillars", "--matches", 4, "--seconds", 10, "--workers", 1
+    assert "beside expert, naive, on pillars" in neuroevo(*words, "--out", tmp_path).out
+    found = json.loads((tmp_path / "explanation.json").read_text())
+    assert (found["mode"], found["matches"]) == ("scenario", 4)
+    assert any(rule["share"] for rule in found["rules"])
+    assert "a scenario has its own map" in refusal(*words, "--map", "warren")

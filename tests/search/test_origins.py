@@ -198,3 +198,13 @@ def test_a_weapon_that_a_bot_can_never_get_is_named(tmp_path):
         "match", "--team", tmp_path / "picky.toml", "--map", tmp_path / "bare.toml", "--seconds", 1
     ).err
     assert "picky prefers the rocket, which is neither in the loadout nor on the map" in told
+
+
+def test_a_bot_file_can_name_its_mode_and_its_heirs_keep_it(tmp_path):
+    (tmp_path / "guard.toml").write_text('extends = "jude"\nmode = "ctf"')
+    (tmp_path / "heir.toml").write_text('extends = "guard.toml"')
+    heir = tmp_path / "heir.toml"
+    assert played("--team", heir) == played("--team", heir, "--mode", "ctf")
+    assert played("--team", heir) != played("--team", heir, "--mode", "deathmatch")
+    (tmp_path / "guard.toml").write_text('extends = "jude"\nmode = "cft"')
+    assert "guard.toml, line 2, mode: unknown mode" in refusal("match", "--team", heir)

@@ -4,10 +4,17 @@ import csv
 import json
 import shutil
 
+import numpy as np
 import pytest
 
+import neuroevo as package
+from arena import Tally, layout, play
 from commandline import TINY, neuroevo, refusal, status
-from neuroevo.storage.archives import read_population
+from neuroevo.config.bots import load_bot
+from neuroevo.evaluation.training import Training
+from neuroevo.search.plan import read_plans
+from neuroevo.storage.archives import newest_population, read_population
+from neuroevo.storage.run_folder import RunFolder
 
 # It fights only if its one number is over 0.5, and mutation often leaves that at 0 or 1.
 SHY = """let.bold = 0.5
@@ -122,3 +129,37 @@ def test_a_match_that_a_death_ends_is_not_a_fast_one(ending, tmp_path):
         assert bot["failed"] == sum(seconds < 60 and not reached for seconds, reached in own)
     assert any(bot["failed"] for bot in found["bots"])
     assert "counts as the whole time limit" in neuroevo(*words).out
+
+
+def test_a_run_that_minimizes_seconds_gains_nothing_by_losing(tmp_path):
+    (tmp_path / "ambush.toml").write_text(AMBUSH.format(ending="player_dies"))
+    settings = {"scenario": tmp_path / "ambush.toml", "objectives": "minimize seconds"}
+    with package.Evaluator("tactics", settings=settings, workers=1) as evaluator:
+        bot = evaluator.save(evaluator.initial, tmp_path / "bot.toml")
+        fitness = evaluator.evaluate(evaluator.initial, matches=12, seed=0).fitness
+    (spec,) = read_plans("tactics", [f"scenario={settings['scenario']}"])[0].specs
+    played = play(spec.setup(spec.team(load_bot(str(bot)))), range(12))
+    lost = spec.mode.outcomes(played) < 0
+    assert played["seconds"][lost].min() < 60
+    assert -fitness[0, 0] == pytest.approx(np.where(lost, 60, played["seconds"]).mean())
+
+
+def test_a_pick_prefers_a_member_whose_whole_interval_keeps_the_limit(tiny_run, monkeypatch):
+    """The first scores best, and keeps the limit only on average. The second keeps it in every match."""
+
+    def tallies(_, genomes, seeds):
+        played = np.zeros((len(genomes), len(seeds)), layout(Tally))
+        played["score"][:, :, 0] = 99 - np.arange(len(genomes))[:, None]
+        played["seconds"] = 12
+        played["seconds"][0] = np.resize([1, 21], len(seeds))
+        yield from ()
+        return list(played)
+
+    monkeypatch.setattr(Training, "tallies", tallies)
+    order = [each.id for each in newest_population(RunFolder(tiny_run[0])).genomes]
+    first, second, *_ = sorted((member["id"] for member in status(tiny_run[0])["front"]), key=order.index)
+    for limit, wanted in (10, second), (-100, first):
+        assert (
+            json.loads(neuroevo("status", tiny_run[0], "--pick", f"seconds >= {limit}", "--json").out)["id"]
+            == wanted
+        )
