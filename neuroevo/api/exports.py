@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arena import Bot, GameRules, ModeName, bake
+from arena import NAMED_MODES, Bot, GameRules, ModeName, bake
 from neuroevo.api.values import as_team
 from neuroevo.arguments import Argument
 from neuroevo.config.calls import Name, OptionalName, as_path, as_text, check_out_path, checked, optional_text
@@ -71,7 +71,7 @@ def _export_native(
     bot: Bot, rules: GameRules, level: str | None, target: str | None, folder: Path, mode: str
 ) -> None:
     platform = target_named(target)
-    check_buildable(bot)
+    check_buildable(bot, NAMED_MODES[mode])
     if level is None:
         raise Argument("map").error("a library finds its way on one map. Name the one that your game has.")
     with blaming("map"):

@@ -71,7 +71,7 @@ Mode = Annotated[
     str | None,
     typer.Option(
         metavar="MODE",
-        help="What scores, such as deathmatch or ctf.",
+        help="What scores, such as deathmatch, ctf or hill.",
         show_default=f"the bots' own, or {DEFAULT_MODE}",
     ),
 ]

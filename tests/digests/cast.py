@@ -18,6 +18,7 @@ NUMBERS = {
     "order_go": "x=2250, y=1450",
     "give_orders": "every=2",
 }
+NEED_A_HILL = ("waypoint_distance",)  # constant in the witness's deathmatch, so `king` uses it instead
 NEED_A_TARGET = "approach", "shoot", "melee"
 TARGETING = '[[rule]]\ndo = "set_target"\n\n'
 AFTER = {"melee": '[[rule]]\ndo = "approach"\n\n', "carry_flag": '[[rule]]\ndo = "take_flag"\n\n'}
@@ -64,7 +65,8 @@ def write_cast(actions: list[str], facts: list[str], network: Path) -> None:
     """Into the working folder. The bot `does-ACTION` has that action in its rule `tried`."""
     shutil.copy(network, "senses.json")
     neuroevo("init", "starter")
-    Path("witness.py").write_text(WITNESS.format(facts="\n".join(facts)))
+    shown = [fact for fact in facts if fact not in NEED_A_HILL]
+    Path("witness.py").write_text(WITNESS.format(facts="\n".join(shown)))
     for action in actions:
         before = 'network = "senses.json"\n\n' if action == "network" else ""
         text = DOER.format(

@@ -130,6 +130,7 @@ def test_a_library_is_refused_for_a_mode_whose_goal_no_game_could_tell_it(monkey
     outcome = native("jude", "warren", "lib")
     assert (outcome.code, Path("lib").exists()) == (2, False)
     assert "its goal in treasure hunt" in outcome.err
+    assert "Building" not in outcome.out + outcome.err
 
 
 def test_no_command_takes_a_second_value_for_an_option_that_has_one():

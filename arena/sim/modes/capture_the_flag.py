@@ -114,6 +114,7 @@ class CaptureTheFlag(Mode):
     by_partner = "net_score", "defending"
     sensors = "standard", "flags", "flag_bearings"
     own_actions = tuple(action.__name__ for action in FLAG_ACTIONS)
+    game_can_brief = True
 
     def aim(self) -> str:
         return "Bring their flag to our base, while our own flag is there."

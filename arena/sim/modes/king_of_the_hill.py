@@ -14,7 +14,7 @@ from arena.maps.level import Point
 from arena.maps.segments import is_clear
 from arena.sim.metrics.definitions import Metric, Tallies, Values, count
 from arena.sim.modes.deathmatch import Deathmatch, safe_spawn
-from arena.sim.modes.mode import Mark, end_match, end_of
+from arena.sim.modes.mode import Mark, end_match, end_of, once_per_map
 from arena.sim.tally import COMPANION
 from arena.sim.world import Agent, World, agents
 
@@ -51,6 +51,9 @@ def _ticks(tallies: Tallies) -> Values:
 class KingOfTheHill(Deathmatch):
     name = "hill"
     title = "king of the hill"
+    usual_opponents = "king", "native"
+    baselines = "king", "duellist"
+    game_can_brief = True
     metrics: ClassVar = {
         "held": Metric(
             "max", "Share of the match for which the team held the hill.", count(_Counts, "ours"), _ticks
@@ -59,7 +62,10 @@ class KingOfTheHill(Deathmatch):
             "min", "Share of the match with both teams on the hill.", count(_Counts, "contested"), _ticks
         ),
         "on_hill": Metric(
-            "max", "Share of the match that the companion spent on it.", count(_Counts, "on_hill"), _ticks
+            "max",
+            "Share of the match that the companion spent on the hill.",
+            count(_Counts, "on_hill"),
+            _ticks,
         ),
     }
     headlines: ClassVar = {
@@ -75,8 +81,8 @@ class KingOfTheHill(Deathmatch):
 
     def aim(self) -> str:
         return (
-            "Hold the hill, the marked circle. Each second there with no opponent on it scores a point, "
-            f"and {POINTS_TO_WIN} win. Kills score nothing."
+            "Hold the hill, the marked circle. Each second on it with no opponent there scores a point. "
+            f"It ends at {POINTS_TO_WIN}. Kills score nothing."
         )
 
     def marks(self, world: World) -> list[Mark]:
@@ -85,11 +91,9 @@ class KingOfTheHill(Deathmatch):
         return [Mark(label, state.centre.x, state.centre.y, RADIUS, int(_holder(state)))]
 
     def attach(self, world: World, level: BakedMap) -> object:
-        state, starts = _state_of(world.mode_state), [end.spawns[0] for end in ends_of(level)]
-        made = vars(level)
-        if "hill" not in made:
-            made["hill"] = _centre_between(level, starts)
-        x, y = state.centre.x, state.centre.y = made["hill"]
+        state, starts = _state_of(world.mode_state), _starts(level)
+        x, y = _centre(level)
+        state.centre.x, state.centre.y = x, y
         for start, place in zip(state.starts, starts, strict=True):
             start.x, start.y = place
         spawns = level.tables["spawns"]
@@ -152,16 +156,21 @@ def _holder(state: _State) -> int:
     return 0 if ours else 1
 
 
-def _centre_between(level: BakedMap, starts: list[Spot]) -> Spot:
+def _starts(level: BakedMap) -> list[Spot]:
+    return [end.spawns[0] for end in ends_of(level)]
+
+
+@once_per_map
+def _centre(level: BakedMap) -> Spot:
     """An open place that is an equal and short walk from both starts: the best of ever finer grids."""
     floor = level.area("walls").difference(level.area("pit_sides"))
-    edges = floor.boundary
+    starts, edges = _starts(level), floor.boundary
     shapely.prepare(floor)
 
     def best_of(places: NDArray[Any]) -> NDArray[Any]:
         places = places[shapely.contains_xy(floor, *places.T)]
         room = shapely.distance(edges, shapely.points(places)).round()
-        one, other = walks(level, starts, [(x, y) for x, y in places.tolist()]).round()
+        one, other = walks(level, starts, [(x, y) for x, y in places.tolist()])
         cost = np.maximum(one, other) + _UNFAIRNESS * abs(one - other)
         cost += _CRAMPING * np.maximum(RADIUS - room, 0)
         # A route cannot lead a body right up to a wall.

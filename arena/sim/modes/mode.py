@@ -1,8 +1,9 @@
 """The seam between the game and its modes."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import ClassVar, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,9 @@ from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.settings import Settings
 from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies
-from arena.sim.world import Agent, World, agents
+from arena.sim.world import Agent, World
+
+Found = TypeVar("Found")
 
 
 class Mark(NamedTuple):
@@ -86,6 +89,8 @@ class Mode(Settings):
     sensors: ClassVar[tuple[str, ...]] = ("standard",)  # the groups of inputs that a learner needs
     # Actions that are idle elsewhere, and without one of which no bot can score here. `patrol` is not one.
     own_actions: ClassVar[tuple[str, ...]] = ()
+    # Set it if `brief` gives only a waypoint, or flags. A game can report those, so `export --native` works.
+    game_can_brief: ClassVar[bool] = False
 
     @abstractmethod
     def aim(self) -> str:
@@ -121,6 +126,7 @@ class Mode(Settings):
         The matches of many seeds start from this one world, so draw lots later, from `world.rng`.
         A body can reach each of `level.tables["spawns"]` and `["items"]`, which have an "x" and a "y". In
         `arena.maps.bases`, `walks` measures routes between places, and `ends_of` gives two fair ends.
+        `level.area("walls")` is all that is open, pits included. Mark a slow search `@once_per_map`.
         """
         return None
 
@@ -149,6 +155,7 @@ class Mode(Settings):
 
         To give it a goal, set `agent.waypoint` and `agent.has_waypoint`. The actions `patrol` and `tour` lead
         there, and a rule with `patrol` gives way to the next once it has arrived, or has no waypoint.
+        Rules can ask the `waypoint_distance`. Most shipped bots `tour`, so they go there unchanged.
         """
 
 
@@ -166,6 +173,19 @@ def metrics_of(modes: Sequence[type[Mode]]) -> dict[str, Metric]:
     return found
 
 
+def once_per_map(search: Callable[[BakedMap], Found]) -> Callable[[BakedMap], Found]:
+    """Keeps the answer with the map, since `attach` runs for every new world."""
+
+    @wraps(search)
+    def remembered(level: BakedMap) -> Found:
+        made, key = vars(level), f"{search.__module__}.{search.__qualname__}"
+        if key not in made:
+            made[key] = search(level)
+        return cast(Found, made[key])
+
+    return remembered
+
+
 @compiled
 def end_of(world: World, team: int) -> int:
     """Which end of the map it starts at, 0 or 1. The seed's parity swaps the teams."""
@@ -175,11 +195,3 @@ def end_of(world: World, team: int) -> int:
 @compiled
 def end_match(world: World) -> None:
     world.last_tick = world.tick + 1
-
-
-@compiled
-def team_kills(world: World, team: int) -> int:
-    kills = 0
-    for agent in agents(world):
-        kills += world.tally.agents[agent.index].kills * (agent.team == team)
-    return kills

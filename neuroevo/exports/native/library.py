@@ -20,10 +20,10 @@ from arena import (
     MAX_AGENTS,
     MAX_WEAPONS,
     Bot,
-    CaptureTheFlag,
     Deathmatch,
     InputError,
     Machine,
+    Mode,
     Setup,
     cache_root,
     freeze,
@@ -226,20 +226,20 @@ def replace_export(folder: Path, files: dict[str, bytes]) -> None:
         shutil.rmtree(drafts, ignore_errors=True)  # Windows keeps a DLL that a game has loaded
 
 
-def check_buildable(bot: Bot) -> None:
+def check_buildable(bot: Bot, mode: Mode) -> None:
     if bot.script:
         raise InputError(
             f"{bot.name}: is a Python bot, which needs Python to run. Export a bot file or a run."
         )
+    if not (mode.brief is Deathmatch.brief or mode.game_can_brief):
+        problem = f"a library has no call by which a game could tell a bot its goal in {mode.title}"
+        raise Argument("mode", mode.name).error(f"{problem}. Export its network as a .json instead.")
     if not find_spec("ziglang"):
         raise Argument("native").error("needs a linker. Install it with: pip install ziglang")
 
 
 def native_files(setup: Setup, target: Target) -> dict[str, bytes]:
     """By name, for the setup's first bot. The example is of that match."""
-    if not (setup.mode.brief is Deathmatch.brief or isinstance(setup.mode, CaptureTheFlag)):
-        problem = f"a library has no call by which a game could tell a bot its goal in {setup.mode.title}"
-        raise Argument("mode", setup.mode.name).error(f"{problem}. Export its network as a .json instead.")
     calls = list(calls_in(replace(setup, seconds=EXAMPLE_SECONDS), seed=0))
     if setup.rules.scale != 1:  # a length loses its last bit on the way to the game's unit, and back
         calls = answered(calls, setup)
