@@ -159,7 +159,7 @@ def test_pooled_runs_count_as_a_folder_of_repeats_does():
     assert "different objectives" in refusal("report", "ours=a,c")
     assert "their seeds: objectives" in neuroevo("compare", "ours=b,c", "jude", *words).err
     package.resume(b, settings={"generations": 4}, workers=1)
-    assert [row["generation"] for row in package.report({"ours": [a, b]}).unseen] == [1, 3]
+    assert [row["generation"] for row in package.report({"ours": [a, b]}).unseen] == [0, 1, 3]
 
 
 def test_results_show_themselves_and_a_name_stays_text(run):
