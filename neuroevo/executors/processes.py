@@ -23,7 +23,7 @@ def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[BaseProcess, Pip
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_begin, args=(serve, theirs, *arguments), daemon=True)
-    with ctrl_c_held(), _users_files_hidden():
+    with _users_files_hidden(), ctrl_c_held():  # in this order, as the hold may start a process too
         process.start()
     theirs.close()
     return process, ours
