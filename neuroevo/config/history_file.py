@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena import FIRING_SECONDS, PLAYER, Gives, InputError, shorten
 from neuroevo.contrib.activities import Episode, History, Observer, Sighting, Terrain
+from neuroevo.storage import migrations
 from neuroevo.storage.catalog import NotFoundError
 from neuroevo.storage.documents import Document
 from neuroevo.storage.recording import MAX_BYTES, Recording
@@ -24,7 +25,7 @@ def read_history(path: Path) -> History:
         if "stints" in document.data:
             matches += [(stint.map, list(stint.episodes)) for stint in document.validate(History).stints]
         elif "tick_rate" in document.data:
-            recording = document.validate(Recording)
+            recording = migrations.recording(document).validate(Recording)
             matches.append(watch_recording(recording, _player_in(recording, file)))
         else:
             continue  # a folder may hold other JSON too
