@@ -26,10 +26,11 @@ def analyse_study(
         raise Argument("encoding").error(f"is for a CSV file, and {source} is a folder. Leave it out.")
     found, report = find(responses), None
     if save:
+        from neuroevo.reports.report import write_report
         from neuroevo.study.report import StudyReport, report_folder  # Matplotlib and Numba are slow to load
 
         report = StudyReport(responses, found)
-        report.write(report_folder(source, out))
+        write_report(report, report_folder(source, out))
     for note in responses.notes:
         say(as_flags(note))
     return found, report

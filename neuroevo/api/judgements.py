@@ -39,7 +39,7 @@ from neuroevo.reports.comparison import Comparison
 from neuroevo.reports.explanation import Explanation
 from neuroevo.reports.ladder import Ladder
 from neuroevo.reports.replay.recorder import check_recordable
-from neuroevo.reports.report import Report, noting_cautions
+from neuroevo.reports.report import Report, noting_cautions, write_report
 from neuroevo.seeds import stable_hash
 from neuroevo.storage.catalog import (
     DEFAULT_MATCHES,
@@ -227,6 +227,6 @@ def _save(result: Report, folder: Path, mark: _Mark, whole: bool) -> None:
     _matches_saved(folder, mark.request)  # something may have taken the folder meanwhile
     say("Drawing the figures.")
     write_json(folder / MARK, mark.model_dump())
-    result.write(folder)
+    write_report(result, folder)
     if whole:
         (folder / MARK).unlink()

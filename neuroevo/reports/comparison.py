@@ -48,7 +48,7 @@ Mask = NDArray[np.bool_]
 
 
 class Comparison(Report):
-    kind = "comparison"
+    _kind = "comparison"
 
     def __init__(self, trials: Trials, cautions: Sequence[str] = ()) -> None:
         super().__init__(cautions)
@@ -163,10 +163,6 @@ class Comparison(Report):
                 raise Argument(argument).error(unknown("metric of this comparison", name, self._plan.metrics))
         return figure_named({"": ("", partial(self._figures().trade_off, self, x, y))}, None)
 
-    def strictest(self) -> dict[str, words.Section]:
-        """The subset that is furthest from training, under its title. Perhaps none."""
-        return {SUBSETS[name]: self._section(name) for name in list(self._subsets)[1:][-1:]}
-
     def blocks(self) -> Blocks:
         whole, plan = self.to_json(), self._plan
         cast: dict[str, Sequence[Bot | Map]] = {"Partners": plan.partners, "Maps": plan.spec.maps}
@@ -176,7 +172,7 @@ class Comparison(Report):
             "\n".join([self._heading, *lines, f"Held out: {held_out}"]),
             words.metrics_table(whole),
         ]
-        for title, section in self.strictest().items():
+        for title, section in strictest(whole).items():
             blocks += (
                 f"{title} ({section['matches']:,} matches each)",
                 words.metrics_table(section, plan.spec.mode.headlines),
@@ -185,7 +181,7 @@ class Comparison(Report):
         legend = "\n".join([words.LEGEND, *words.cautions(whole)])
         return [*blocks, legend, words.pairs_table(whole, paired), words.worst_partners(whole)]
 
-    def write_data(self, folder: Path) -> dict[str, Any]:
+    def _write_data(self, folder: Path) -> dict[str, Any]:
         whole, plan, mode = self.to_json(), self._plan, self._plan.spec.mode
         pairs = words.pairs_table(whole, plan.metrics)
         write_csv(folder / "matches.csv", self.matches)
@@ -273,6 +269,11 @@ class Comparison(Report):
                 for row in select(self.pairs, subset=subset)
             ],
         }
+
+
+def strictest(whole: words.Section) -> dict[str, words.Section]:
+    """The subset that is furthest from training, under its title. Perhaps none."""
+    return {SUBSETS[name]: section for name, section in list(whole["subsets"].items())[-1:]}
 
 
 def _by_metric(rows: list[Row]) -> dict[str, Row]:

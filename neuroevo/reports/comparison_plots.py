@@ -12,7 +12,7 @@ from arena import DIED, NOBODY, WENT, Bot, Mark, Match, heat_square, intensity_b
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports import colours
-from neuroevo.reports.comparison import ALL, SUBSETS, Comparison
+from neuroevo.reports.comparison import ALL, SUBSETS, Comparison, strictest
 from neuroevo.reports.comparison_words import Section, letters_of
 from neuroevo.reports.replay.painter import draw_marks
 from neuroevo.reports.replay.scenery import outline
@@ -37,7 +37,8 @@ _CORNERS = (9, 9), (-9, 9), (9, -9), (-9, -9)
 
 def trade_off(comparison: Comparison, across: str, up: str) -> Figure:
     """One metric against another, over all the matches and over the strictest held-out ones."""
-    sections = {SUBSETS[ALL]: comparison.to_json()} | comparison.strictest()
+    whole = comparison.to_json()
+    sections = {SUBSETS[ALL]: whole} | strictest(whole)
     figure, all_axes = panels(len(sections), size=(5.6, 4.2))
     for axes, (title, section) in zip(all_axes, sections.items(), strict=True):
         for series, bot in enumerate(section["bots"]):

@@ -118,7 +118,7 @@ Interval = dict[str, float | None]
 
 
 class Explanation(Report):
-    kind = "explanation"
+    _kind = "explanation"
 
     def __init__(self, examination: Examination, cautions: Sequence[str] = ()) -> None:
         super().__init__(cautions)
@@ -154,7 +154,7 @@ class Explanation(Report):
         tree: Blocks = [self.tree_table(), self.tree_verdict()] if self.tree else []
         return [f"{self.bot.name}: {self.heading}", self.rules_table(), never, *losses, *tree]
 
-    def write_data(self, folder: Path) -> dict[str, Any]:
+    def _write_data(self, folder: Path) -> dict[str, Any]:
         write_json(folder / "explanation.json", self.to_json())
         title = f"Why {self.bot.name} does what it does"
         return {"title": title, "found": self, "links": self._write_replays(folder), "legend": LOSSES_LEGEND}

@@ -68,7 +68,7 @@ CYCLES_SHOWN = 10
 
 
 class Ladder(Report):
-    kind = "ladder"
+    _kind = "ladder"
 
     def __init__(self, played: RoundRobin, cautions: Sequence[str] = ()) -> None:
         super().__init__(cautions)
@@ -100,7 +100,7 @@ class Ladder(Report):
     def blocks(self) -> Blocks:
         return [self.heading, self.table(), "\n".join(self.remarks())]
 
-    def write_data(self, folder: Path) -> dict[str, Any]:
+    def _write_data(self, folder: Path) -> dict[str, Any]:
         write_json(folder / "ladder.json", self.to_json())
         write_csv(folder / "pairs.csv", self.pairs)
         write_table(folder, "ratings", self.ratings, self.summary)

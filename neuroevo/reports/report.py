@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 class Report(ABC):
     """Its page is `KIND.html`. Its figures are apart, in `KIND_plots`, as Matplotlib is slow to load."""
 
-    kind: ClassVar[str]
+    _kind: ClassVar[str]
 
     def __init__(self, cautions: Sequence[str] = ()) -> None:
         self.cautions = list(cautions)  # about how it came about, which its figures cannot show
@@ -34,14 +35,14 @@ class Report(ABC):
         """What its command prints."""
 
     @abstractmethod
-    def write_data(self, folder: Path) -> dict[str, Any]:
+    def _write_data(self, folder: Path) -> dict[str, Any]:
         """Write its tables. Returns what its page shows, besides the cautions and the figures."""
 
     @checked
     def save(self, folder: Name) -> Path:
         """Write the tables, the figures and the page into a new folder. Returns the page's path."""
         check_empty(path := as_path("folder", folder))
-        return self.write(path)
+        return write_report(self, path)
 
     @checked
     def figure(self, name: str | None = None) -> "Figure":
@@ -50,17 +51,8 @@ class Report(ABC):
 
         return figure_named(self._plots(), name)
 
-    def write(self, folder: Path) -> Path:
-        from neuroevo.reports.style import save_figures
-
-        content = {"cautions": self.cautions} | self.write_data(folder)
-        content["pictures"] = save_figures(folder, self._plots())
-        write_page(page := folder / "report.html", f"{self.kind}.html", **content)
-        self.page = page
-        return page
-
     def _figures(self) -> ModuleType:
-        return import_module(f"neuroevo.reports.{self.kind}_plots")
+        return import_module(f"neuroevo.reports.{self._kind}_plots")
 
     def _plots(self) -> "Plots":
         plots: Plots = self._figures().plots_of(self)
@@ -70,6 +62,19 @@ class Report(ABC):
         from neuroevo.reports.style import first_picture
 
         return in_notebook([*self.cautions, *self.blocks()], first_picture(self._plots()))
+
+
+def write_report(report: Report, folder: Path) -> Path:
+    """Over whatever the folder holds, so the caller checks that first. Returns the page's path."""
+    from neuroevo.reports.style import save_figures
+
+    content = {"cautions": report.cautions} | report._write_data(folder)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's tables still show such a name
+        content["pictures"] = save_figures(folder, report._plots())
+    write_page(page := folder / "report.html", f"{report._kind}.html", **content)
+    report.page = page
+    return page
 
 
 class _Listener(logging.Handler):

@@ -15,7 +15,7 @@ from arena import InputError
 from neuroevo.config.calls import Name, as_path, checked
 from neuroevo.config.objectives import Objective
 from neuroevo.config.pools import Pool
-from neuroevo.reports.report import Report, noting_cautions
+from neuroevo.reports.report import Report, noting_cautions, write_report
 from neuroevo.reports.run_history import RunHistory, by_net_score, pooled
 from neuroevo.reports.run_status import (
     CHOOSING,
@@ -130,7 +130,7 @@ MARGIN = 0.1  # the reference point lies this share of each objective's range be
 
 
 class RunReport(Report):
-    kind = "run"
+    _kind = "run"
 
     def __init__(self, given: Sequence[Path | Pool]) -> None:
         with noting_cautions() as cautions:
@@ -209,12 +209,12 @@ class RunReport(Report):
         if not holds(path := as_path("folder", folder), OURS):
             check_empty(path)
         write_text(path / OURS, "")
-        return self.write(path)
+        return write_report(self, path)
 
     def blocks(self) -> Blocks:
         return [summary_table(self.runs)]
 
-    def write_data(self, folder: Path) -> dict[str, Any]:
+    def _write_data(self, folder: Path) -> dict[str, Any]:
         write_csv(folder / "curves.csv", self.curves)
         if self.unseen:
             write_csv(folder / "unseen.csv", self.unseen)

@@ -1,7 +1,6 @@
 """A study's findings as tables, sentences and a figure, for the terminal and its page alike."""
 
 import textwrap
-import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -162,7 +161,7 @@ def _preference(found: Findings) -> TextTable:
 
 
 class StudyReport(Report):
-    kind = "study"
+    _kind = "study"
 
     def __init__(self, responses: Responses, found: Findings) -> None:
         super().__init__()
@@ -178,22 +177,16 @@ class StudyReport(Report):
             blocks += f"{section.title}\n{section.explanation}", section.table
         return [*blocks, LEGEND, "\n".join(verdicts(self._found))]
 
-    def write(self, folder: Path) -> Path:
+    def _write_data(self, folder: Path) -> dict[str, Any]:
         if not has_mark(folder / PAGE, MARK):
             for name in FILES:
                 back_up(folder / name)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's tables still show such a name
-            return super().write(folder)
-
-    def write_data(self, folder: Path) -> dict[str, Any]:
         responses = self._responses
+        source = Path(responses.source).absolute().name  # a page that is passed on need not tell the path
         write_survey(folder / ANSWERS, responses)
         return {
             "title": listing(responses.bots),
-            "source": Path(responses.source)
-            .absolute()
-            .name,  # a page that is passed on need not tell the path
+            "source": source,
             "responses": responses,
             "verdicts": verdicts(self._worded),
             "sections": sections(self._worded),
