@@ -82,18 +82,21 @@ def test_a_bot_that_is_made_to_play_without_its_flags_is_warned_of(words, tmp_pa
     monkeypatch.chdir(tmp_path)
     command = *words.split(), "--map", "foundry", "--seconds", 5, "--workers", 1, "--json"
     told = neuroevo(*command, "--mode", "deathmatch").err
-    assert "This deathmatch has no flags, and the rules of filler go for them" in told
-    assert "has no flags" not in neuroevo(*command).err
+    assert "The rules of filler are for capture the flag, and this is team deathmatch" in told
+    assert "are for capture the flag" not in neuroevo(*command).err
 
 
 @pytest.mark.parametrize(
     ("words", "told"),
     [
-        ("compare squadmate jude --mode ctf --partner captain", "No rule goes for a flag in jude."),
-        ("compare squadmate jude --mode ctf --partner runner", "No rule goes for a flag in squadmate, jude."),
-        ("ladder filler jude --mode ctf", "No rule goes for a flag in jude."),
-        ("compare jude hybrid --partner native --metric captures", "has a value only with --mode ctf"),
-        ("compare jude hybrid --partner native --metric obedience", "Add --partner captain"),
+        ("compare squadmate jude --mode ctf --partner captain", "No rule plays capture the flag in jude."),
+        (
+            "compare squadmate jude --mode ctf --partner runner",
+            "No rule plays capture the flag in squadmate, jude.",
+        ),
+        ("ladder filler jude --mode ctf", "No rule plays capture the flag in jude."),
+        ("compare jude hybrid --partner native --metric captures", "has a value only in the mode ctf"),
+        ("compare jude hybrid --partner native --metric obedience", "gives orders. Add captain"),
     ],
 )
 def test_a_judgement_that_can_tell_nothing_is_warned_of(words, told):
@@ -118,8 +121,8 @@ def test_metrics_that_are_asked_for_are_in_every_table(tmp_path):
         ("match --team jude --mode ctf --scenario pillars", "--mode: a scenario has goals of its own"),
         ("evolve quick --mode ctf --set scenario=pillars", "a scenario has goals of its own"),
         ("match --team jude --mode ctf --engine doom", "--mode: the engine doom plays a deathmatch"),
-        ("evolve quick --set objectives=captures", 'captures has a value only with mode = "ctf"'),
-        ("evolve quick --set objectives=obedience", "obedience needs a partner that gives orders"),
+        ("evolve quick --set objectives=captures", "captures has a value only in the mode ctf"),
+        ("evolve quick --set objectives=obedience", "only beside a partner that gives orders"),
     ],
 )
 def test_what_does_not_go_together_is_refused(words, message, tmp_path, monkeypatch):
@@ -138,7 +141,7 @@ def test_a_map_whose_spawns_cannot_be_bases_is_refused(tmp_path):
 
 def test_a_match_under_orders_tells_the_obedience():
     outcome = neuroevo("match", "--team", "raider,captain", "--seconds", 30, *BRIEF)
-    assert "for captures" in outcome.out
+    assert "capture the flag, for 30 s" in outcome.out
     assert "the obedience of raider was 0.9" in outcome.out
 
 
