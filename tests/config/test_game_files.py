@@ -197,7 +197,7 @@ def test_a_scenario_keeps_its_own_rules_over_the_games():
     text += "companion_at = [3, 3]\nplayer_at = [13, 3]\nrules.run_speed = 3"
     own = load_scenario(write("own.toml", f'game = "game.toml"\nunit = "m"\n{text}'))
     assert (own.scenario.player_at, own.rules.run_speed, own.rules.name) == ((812.5, 187.5), 187.5, "modern")
-    other = load_scenario("own.toml", ["hearing=2"], game=load_game("metres"))
+    other = load_scenario("own.toml", changes=["hearing=2"], game=load_game("metres"))
     assert (other.scenario.player_at, other.rules.run_speed, other.rules.hearing) == ((650, 150), 150, 100)
     words = "--set", "scenario=pillars", "--game", "doom", "--set", "rules.hearing=64", "--workers", 1
     assert neuroevo("evolve", *TINY, *words, "--out", "run").code == 0
@@ -214,20 +214,20 @@ def test_an_experiments_own_rules_carry_over_to_a_game_that_is_typed():
 
 
 @pytest.mark.parametrize(
-    ("words", "flags"),
+    ("words", "played"),
     [
-        ("--game game --set maps=generated,chasm", "--game run"),
-        ("--game doom --set rules.hearing=100", "--game doom --set hearing=100.0"),
-        ("--set rules.friendly_fire=true --set physics=pymunk", "--set friendly_fire=true"),
+        ("--game game --set maps=generated,chasm", "in the game modern"),
+        ("--game doom --set rules.hearing=100", "in the game doom, with hearing = 100"),
+        ("--set rules.friendly_fire=true --set physics=pymunk", "with friendly_fire = true"),
     ],
 )
-def test_the_suggested_commands_keep_the_game_and_its_rules(words, flags):
+def test_the_suggested_commands_keep_the_game_and_its_rules(words, played):
     shown = neuroevo("evolve", *TINY, *words.split(), "--out", "run", "--workers", 1).out
     Path("game.toml").unlink()
     for line in re.findall("(?m)^  neuroevo (.*)", shown.split("Next:")[1]):
-        assert ("--as-trained" if line.startswith("replay") else flags) in line
         outcome = neuroevo(*shlex.split(line.replace(".gif", ".html").replace("200", "2")), "--seconds", 1)
         assert (outcome.code, "other rules" in outcome.err) == (0, False)
+        assert "--as-trained" in line if line.startswith("replay") else played in outcome.out
 
 
 def test_a_run_under_a_game_stands_alone_and_resumes_exactly():
@@ -249,7 +249,8 @@ def test_a_run_under_a_game_stands_alone_and_resumes_exactly():
     Path("game.toml").unlink()
     assert neuroevo("resume", "parts", "--set", "generations=3", "--workers", 1).code == 0
     assert status("parts")["digest"] == status("whole")["digest"]
-    assert "the game modern, not unreal" in neuroevo("match", "--team", "whole", "--seconds", 1).err
+    told = neuroevo("match", "--team", "whole", "--game", "unreal", "--seconds", 1).err
+    assert "the game modern, not unreal" in told
 
 
 def test_an_export_has_the_games_weapons_and_unit():

@@ -19,6 +19,7 @@ import numpy as np
 
 import neuroevo as package
 from released.surface import (
+    after_listed_breaks,
     answer,
     broken,
     fields_of,
@@ -61,7 +62,7 @@ def _players(team: str, *words: str) -> list[str]:
 
 
 def _assert_kept(stored: Any, today: Any) -> None:
-    assert not (faults := broken(rounded(stored), rounded(today))), faults
+    assert not (faults := broken(after_listed_breaks(rounded(stored)), rounded(today))), faults
 
 
 def _shown(name: str) -> dict[str, Any]:

@@ -148,6 +148,16 @@ def broken(released: Any, today: Any, place: str = "") -> list[str]:
     return [] if released == today else [f"{place} was {released!r:.200}, and is {today!r:.200}"]
 
 
+def after_listed_breaks(released: Any) -> Any:
+    """What a release answered, less the fields that the changelog says are gone: a recording's goals."""
+    if isinstance(released, list):
+        return list(map(after_listed_breaks, released))
+    if not isinstance(released, dict):
+        return released
+    gone = "goals" if {"open", "pits"} <= released.keys() else "goals_reached"
+    return {key: after_listed_breaks(inner) for key, inner in released.items() if key != gone}
+
+
 def flat(tables: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """With dotted keys."""
     found = {}

@@ -3,9 +3,9 @@
 import pytest
 
 from released.program import take
-from released.surface import RELEASES, broken, read
+from released.surface import RELEASES, after_listed_breaks, broken, read
 
-ANSWERS = {release.name: read(release / "program.json") for release in RELEASES}
+ANSWERS = {release.name: after_listed_breaks(read(release / "program.json")) for release in RELEASES}
 
 
 @pytest.mark.parametrize("step", sorted({step for steps in ANSWERS.values() for step in steps}))

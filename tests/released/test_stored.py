@@ -6,6 +6,7 @@ import neuroevo as package
 from released.opening import use
 from released.surface import (
     RELEASES,
+    after_listed_breaks,
     among_stored,
     answer,
     broken,
@@ -21,7 +22,7 @@ from released.surface import (
 @pytest.mark.parametrize(("release", "case"), each_case("stored.json"), ids=label)
 def test_a_stored_thing_comes_back(release, case):
     with among_stored(release):
-        assert broken(read(release / "stored.json")[case], use(case)) == []
+        assert broken(after_listed_breaks(read(release / "stored.json")[case]), use(case)) == []
 
 
 @pytest.mark.parametrize(("release", "run"), each_case("settings.json"), ids=label)

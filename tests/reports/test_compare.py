@@ -72,10 +72,10 @@ def test_the_json_agrees_with_the_matches(compared):
     assert pair["low"] < pair["difference"] < pair["high"] < 0
     assert pair["p_uncorrected"] < pair["p"] < 0.05
 
-    held_out = jude.query("partner in ['backtracker', 'expert'] and map == 'warren'")
+    held_out = jude.query("map != 'foundry'")  # Ethan trained only there, and with none of these partners
     both = found["subsets"]["held_out_both"]
     assert (both["matches"], both["bots"][0]["metrics"]["net_score"]["mean"]) == (
-        8,
+        72,
         pytest.approx(held_out.net_score.mean()),
     )
 

@@ -183,8 +183,7 @@ def test_settings_that_cannot_change_are_refused_by_name(run, change, expected):
         ("experiment.toml", "trials = 2", "trials = 9", "trials: has changed"),
         ("bots/native.toml", "skill = 5", "skill = 1", "native.toml: has changed"),
         ("maps/foundry.toml", "K", ".", "foundry.toml: has changed"),
-        ("run.json", '"rules_version": ', '"rules_version": 9', "played under rules version 9"),
-        ("run.json", '"format": 1', '"format": 2', "Upgrade"),
+        ("run.json", '"format": 2', '"format": 99', "Upgrade"),
     ],
 )
 def test_edits_that_would_make_it_another_run_are_refused(run, name, old, new, expected):

@@ -47,10 +47,11 @@ def test_a_run_keeps_its_scenarios_and_resumes_without_their_files():
 def test_the_seeds_take_each_player_in_turn():
     settings = {"scenario": "pillars", "objectives": "goals"}
     with package.Evaluator("tactics", settings=settings, workers=1) as evaluator:
-        bot, found = evaluator.save(evaluator.initial, "a.toml"), evaluator.evaluate(evaluator.initial, 4)
+        bot = evaluator.save(evaluator.initial, "a.toml")
+        found = evaluator.evaluate(evaluator.initial, 4, seed=0)
     rows = [
         package.match([bot, player], scenario="pillars", seed=seed)[0]
-        for seed, player in enumerate(["expert", "naive"] * 2)
+        for seed, player in enumerate(["expert", "naive", "naive", "expert"])  # each at both ends
     ]
     dealt = np.mean([row["agents"][0]["damage_dealt"] for row in rows])
     assert found.metrics["own_damage_dealt"] == pytest.approx([dealt], abs=0.01) != 0
@@ -58,9 +59,12 @@ def test_the_seeds_take_each_player_in_turn():
 
 
 def test_what_does_not_go_with_a_scenario_is_said():
-    assert "Give the scenario a player" in refusal(
+    assert "give the scenario a player" in refusal(
         "evolve", "--set", "scenario=survival", "--set", "objectives=together"
     )
     assert "enemies of its own" in refusal("evolve", "ace", "--set", "scenario=survival")
     assert "Did you mean 'pillars'" in neuroevo("evolve", "--set", "scenario=pilars").err
-    assert "no effect: maps." in neuroevo("evolve", "--set", "maps=chasm", "--set", "scenario=pilars").err
+    assert (
+        "maps=chasm: has no effect"
+        in neuroevo("evolve", "--set", "maps=chasm", "--set", "scenario=pilars").err
+    )

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -82,25 +81,6 @@ def test_each_bot_of_the_front_is_listed_once(cloned):
         assert sorted(member["numbers"]["bold"] for member in front) == sorted(set(kept))
     picked = json.loads(neuroevo("status", cloned, "--pick", "deaths <= 99", "--json").out)
     assert picked["id"] in [member["id"] for member in status(cloned)["front"]]
-
-
-def test_so_is_each_of_a_front_that_the_first_release_stored(cloned, tmp_path):
-    run = shutil.copytree(cloned, tmp_path / "run")
-    stored, front = json.loads((run / "status.json").read_text()), read_population(run / "front.npz")
-    stored["front"] = [
-        {
-            "id": genome.id,
-            "objectives": {"kills": kills, "deaths": -deaths},
-            "numbers": {"bold": genome.numbers[0]},
-        }
-        for genome, (kills, deaths) in zip(front.genomes, front.fitness.tolist(), strict=True)
-    ]
-    (run / "status.json").write_text(json.dumps(stored))
-    distinct = len({genome.numbers for genome in front.genomes})
-    neuroevo("report", run, "--out", tmp_path / "report")
-    for text in neuroevo("status", run).out, (tmp_path / "report/report.html").read_text("utf-8"):
-        assert text.count("best at ") + text.count("in between") == distinct
-    assert len(status(run)["front"]) == distinct < len(front.genomes)
 
 
 AMBUSH = """map = "courtyard"

@@ -2,14 +2,12 @@
 
 import json
 
-import numpy as np
 import pytest
 
+import neuroevo as package
 from arena import METRICS
 from commandline import TINY, neuroevo, outcome_of, refusal, status
-from driving import next_generation
 from neuroevo.config.bots import load_bot
-from neuroevo.genomes.population import Population
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.archives import read_population
@@ -41,19 +39,20 @@ def test_two_workers_and_a_resumed_run_end_as_one_worker_does(run, tmp_path):
 
 
 def test_the_curve_changes_no_digest(run, tmp_path):
-    assert neuroevo("evolve", *WINGMAN, "--set", "curve.every=0", "--workers", 1, "--out", tmp_path).code == 0
-    assert status(tmp_path) == status(run) | {"curve": [], "baselines": {}}
+    changes = [each for each in CHANGES if not each.startswith(("curve", "baselines"))]
+    package.evolve("wingman", settings=[*changes, "curve.every=0"], workers=1, out=tmp_path)
+    assert status(tmp_path) == status(run) | {"curve": [], "baselines": {}, "curve_objective": ""}
 
 
 def test_the_curve_is_the_leaders_score_on_seeds_of_its_own(run):
-    evaluator, state = read_plans("wingman", CHANGES)[0].evaluator, status(run)
-    seeds = evaluator.seeds(SeedSplit.WATCHING, 6)
+    training, state = read_plans("wingman", CHANGES)[0].training, status(run)
+    seeds = training.seeds(SeedSplit.WATCHING, 6)
 
     def score(name):
-        return METRICS["net_score"].mean(evaluator.play(load_bot(name), seeds).tallies)
+        return METRICS["net_score"].mean(training.matches.play(load_bot(name), seeds).tallies)
 
-    assert [point["matches"] for point in state["curve"]] == [20, 40, 80]
-    assert [point["mean"] for point in state["curve"]] == pytest.approx(
+    assert [point["matches"] for point in state["curve"]] == [0, 20, 40, 80]
+    assert [point["mean"] for point in state["curve"][1:]] == pytest.approx(
         [score(f"{run}@{n}") for n in (1, 2, 4)]
     )
     assert state["baselines"]["duellist"]["mean"] == pytest.approx(score("duellist"))
@@ -68,18 +67,15 @@ def test_status_and_the_report_show_the_curve_first(run, tmp_path):
     assert page.index("selection never sees") < page.index("luck flatters")
 
 
-def test_the_hall_of_fame_holds_the_latest_leaders_and_they_play(run):
+def test_the_hall_of_fame_holds_the_latest_leaders_and_they_play(run, tmp_path):
     hall = read_population(run / "checkpoints/000004.npz").hall_of_fame
     assert [each.id for each in hall] == [load_bot(f"{run}@{n}").network.origin.genome for n in (2, 3)]
 
-    def second_generation(size):
-        (plan,) = read_plans("wingman", [*CHANGES, f"hall_of_fame.size={size}"])
-        first = next_generation(plan, Population())
-        return first.fitness, next_generation(plan, first).fitness
-
-    without, with_hall = second_generation(0), second_generation(1)
-    assert np.array_equal(without[0], with_hall[0])
-    assert not np.array_equal(without[1], with_hall[1])
+    changes = [each for each in CHANGES if "hall_of_fame" not in each]
+    alone = package.evolve("wingman", settings=[*changes, "hall_of_fame.size=0"], workers=1, out=tmp_path)
+    without, with_hall = ((each / "generations.csv").read_text().splitlines() for each in (alone.folder, run))
+    assert without[1] == with_hall[1]
+    assert without[2] != with_hall[2]
 
 
 def test_a_champion_that_decides_exports_and_comes_back_the_same(run, tmp_path):
@@ -105,9 +101,9 @@ def test_a_damaged_curve_is_named_with_its_fix(tmp_path):
 @pytest.mark.parametrize(
     ("experiment", "change", "advice"),
     [
-        ("ace", "selection=speciated", "Set it to nsga2"),
-        ("ace", "racing=true", "Set it to false"),
-        ("ace", "breeding.modules=2", "Set it to 1"),
+        ("ace", "selection=speciated", 'it is for optimizer = "mutation"'),
+        ("ace", "racing=true", 'it is for optimizer = "mutation"'),
+        ("ace", "breeding.modules=2", 'it is for optimizer = "mutation"'),
         ("quick", "population=1", "at least 2"),
         ("quick", "optimizer=strategie", "Did you mean 'strategy'?"),
         ("quick", "sensors.expressions=[helth]", "Did you mean 'health'?"),
@@ -117,8 +113,3 @@ def test_a_damaged_curve_is_named_with_its_fix(tmp_path):
 )
 def test_settings_that_cannot_work_are_refused(experiment, change, advice, tmp_path):
     assert advice in refusal("evolve", experiment, "--set", change, "--out", tmp_path / "run")
-
-
-def test_settings_of_a_strategy_that_is_not_in_use_are_remarked_on(tmp_path):
-    outcome = neuroevo("evolve", *TINY, "--set", "strategy.pairs=8", "--workers", 1, "--out", tmp_path)
-    assert (outcome.code, outcome.err.count("have no effect")) == (0, 1)

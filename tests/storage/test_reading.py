@@ -55,7 +55,7 @@ def test_a_deep_key_is_refused_before_it_is_parsed(text, monkeypatch):
 @pytest.mark.parametrize("setting", [f"x={{{DEEP}=1}}", f"x=1\n{DEEP}=1", f"{DEEP}=1"], ids=range(3))
 def test_so_is_one_in_an_option(setting, monkeypatch):
     monkeypatch.setattr(tomllib, "loads", lambda _: pytest.fail("it was parsed"))
-    with pytest.raises(InputError, match=r"(?s)settings .* nested more than 24 deep"):
+    with pytest.raises(InputError, match=r"(?s)settings[ =].* nested more than 24 deep"):
         Document("", {}).with_settings([setting])
 
 
