@@ -115,6 +115,10 @@ class Training:
             self._shells[key] = vector_bot(self.bot, structure)
         return self.matches.play_vectors(self._shells[key], vectors, seeds)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it keeps for speed: the copy of a shell would no longer write into its own bot."""
+        return {key: value for key, value in vars(self).items() if key not in ("_bots", "_shells")}
+
     @cached_property
     def _bots(self) -> dict[object, Bot]:
         return {}
