@@ -15,7 +15,7 @@ import numpy as np
 
 import neuroevo
 from arena import MAX_SEED, InputError
-from neuroevo.arguments import Argument
+from neuroevo.arguments import Argument, command_line
 from neuroevo.config.copies import Copies
 from neuroevo.genomes.population import Population
 from neuroevo.search.plan import Plan, stored_plan
@@ -54,7 +54,8 @@ def check_unused(path: Path) -> None:
         check_writable(path)
         return
     if holds_runs(path):
-        advice = f"Continue it with `resume`, or give another folder with {Argument('out')}"
+        resume = command_line("resume", path)
+        advice = f"Continue it with `{resume}`, or give another folder with {Argument('out')}"
     elif not path.is_dir() or any(not entry.name.startswith(LOCK_FILE) for entry in path.iterdir()):
         advice = f"Give another folder with {Argument('out')}"
     else:

@@ -69,14 +69,14 @@ def _play(lab: Lab, name: str) -> Verdicts:
 
     def task() -> Task[None]:
         for player in simulated_players()[: 1 if lab.trial else None]:
-            found[f"`{player.name}`"] = yield Stage(_judge, spec.setup((bot, player)), seeds, 1)
+            found[f"`{player.name}`"] = yield Stage(judge, spec.setup((bot, player)), seeds, 1)
 
     with start_workers(lab.workers) as scheduler:
         scheduler.drive([task()])
     return found | {ALL: [verdict for verdicts in found.values() for verdict in verdicts]}
 
 
-def _judge(setup: Setup, seed: int) -> Verdict:
+def judge(setup: Setup, seed: int) -> Verdict:
     """The model is judged as it stood before the match, so it has seen none of what it is asked."""
     match = Match(setup, seed)
     companion = match.pilots[COMPANION].instance
@@ -97,7 +97,7 @@ def _judge(setup: Setup, seed: int) -> Verdict:
 
     def guesses(episodes: Sequence[Episode]) -> Guesses:
         asked = examples_of(episodes, companion.predictor.ahead)
-        return _count_right(learnt, asked, method, fitted)
+        return count_right(learnt, asked, method, fitted)
 
     return Verdict(
         setup.team[PLAYER].name,
@@ -111,7 +111,7 @@ def _judge(setup: Setup, seed: int) -> Verdict:
     )
 
 
-def _count_right(learnt: Examples, asked: Examples, method: Method, fitted: object) -> Guesses:
+def count_right(learnt: Examples, asked: Examples, method: Method, fitted: object) -> Guesses:
     if fitted is None or not len(asked):
         return Guesses(0, 0, 0, 0)
     first, second = np.argsort(-np.bincount(learnt[:, -1], minlength=len(ACTIVITIES)), kind="stable")[:2]

@@ -7,7 +7,6 @@ import sys
 from dataclasses import replace
 
 import pytest
-from scott_judging import judge
 
 from arena.game_rules import GameRules
 from arena.sim.match import Match, Setup, play
@@ -18,6 +17,7 @@ from neuroevo.contrib import imagination
 from neuroevo.evaluation.comparison_folder import read_stored_match
 from neuroevo.live.person import PERSON
 from neuroevo.storage.catalog import PYTHON_BOTS, shipped
+from scripts.results.scott import judge
 from staging import room, shipped_map
 
 

@@ -3,7 +3,6 @@
 import math
 
 import pytest
-from scott_judging import Guesses, count_right
 
 from arena.sim.match import Match, Setup
 from neuroevo.config.bots import load_bot
@@ -15,6 +14,7 @@ from neuroevo.contrib.prediction import MODELS, Method, Predictor, examples_of
 from neuroevo.contrib.situation import Tracker
 from neuroevo.levels.map_reader import load_map
 from neuroevo.reports.replay.recorder import record_match
+from scripts.results.scott import Guesses, count_right
 from staging import ABSENT, PUPPET, at, bot, room, shipped_map, stage, wait
 
 FIGHT, HEALTH, ARMOUR, WEAPON, AMMO, EXPLORE, HOLD = Activity

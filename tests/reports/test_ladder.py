@@ -94,7 +94,7 @@ def test_an_interruption_keeps_whole_rounds_and_the_command_can_be_typed_again(t
 
     words = "ladder", "jude", "ethan", "--matches", 20, *SMALL, "--workers", 1, "--out", tmp_path
     with mock.patch.object(Scheduler, "drive", drive):
-        assert (neuroevo(*words).code, matches()) == (130, 4)
+        assert (neuroevo(*words).code, matches()) == (130, 8)
     assert (neuroevo(*words).code, matches()) == (0, 20)
     assert "never overwritten" in refusal(*words)
 
@@ -119,6 +119,6 @@ def test_a_ladder_says_how_it_was_played_and_what_else_differs(tmp_path):
     outcome = neuroevo("ladder", *words, "--out", tmp_path / "ladder", "--workers", 1)
     page = (tmp_path / "ladder/report.html").read_text()
     for text in outcome.out + outcome.err, page:
-        for part in "skills differ", "Firepower", "of 7 s", "the game unreal, with friendly_fire = true":
+        for part in "skills differ", "Firepower", "for 7 s", "the game unreal, with friendly_fire = true":
             assert part in text
         assert sum(name in text for name in ("chasm", "courtyard", "foundry", "warren")) == 2

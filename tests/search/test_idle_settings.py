@@ -12,7 +12,7 @@ BASES = {
     "strategy": ("tactics", {"generations": 3, "strategy.pairs": 4, "strategy.grow_every": 1}),
     "nsga2": (
         "tactics",
-        {"generations": 4, "optimizer": "mutation", "population": 8, "breeding.add_node": 0.6},
+        {"seconds": 20, "generations": 4, "optimizer": "mutation", "population": 8, "breeding.add_node": 0.6},
     ),
 }
 OTHER = {
