@@ -40,7 +40,7 @@ from .bots.messages import (
     is_order as is_order, ordered_place as ordered_place, standing_order as standing_order,
 )
 from .bots.observation import FlagState as FlagState, NOBODY as NOBODY, Say as Say
-from .bots.network import Origin as Origin
+from .bots.origin import Origin as Origin
 from .bots.descriptions import Entry as Entry, outline as outline
 from .bots.outputs import (
     NAMES as NAMES,

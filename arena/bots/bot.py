@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from arena.bots.actions.talk import ORDERING, obey
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
-from arena.bots.network import Network, Origin
+from arena.bots.network import Network
 from arena.bots.observation import NOTHING
+from arena.bots.origin import Origin
 from arena.bots.outputs import NAMES
 from arena.bots.program import Program, Terms, bare_lengths, compile_rules, units_in
 from arena.bots.rule import Rule

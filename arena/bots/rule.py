@@ -1,5 +1,6 @@
 """The rules of a bot, as its file writes them."""
 
+import unicodedata
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -53,7 +54,8 @@ class Rule(Settings):
 
     @property
     def action(self) -> str:
-        return (self.do or "").partition("(")[0].strip().lower()
+        """As the parser reads it, which takes full-width letters for plain ones."""
+        return unicodedata.normalize("NFKC", self.do or "").partition("(")[0].strip().lower()
 
     @property
     def label(self) -> str:

@@ -14,8 +14,9 @@ import pytest
 from exported import lives_of, onnx_session, random_bot, run_bare, run_json, run_onnx, run_python, worst_error
 from neat.export.json_format import validate_json
 
-from arena.bots.network import Network, Node, Origin
+from arena.bots.network import Network, Node
 from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS
+from arena.bots.origin import Origin
 from arena.bots.rule import Rule
 from arena.bots.sensor_choice import Sensors
 from arena.game_rules import GameRules

@@ -154,3 +154,8 @@ def test_outputs_are_relative_to_the_enemy_and_positive_strafe_is_right(action, 
     match = stage([at(1000, 1000, 30, bot=Bot("test", root=Rule(rule=[{"do": action}])))], [at(1500, 1000)])
     match.step()
     assert (match.agents[0].command.move_x, match.agents[0].command.move_y) == move
+
+
+def test_an_action_typed_in_full_width_letters_is_the_same_action():
+    typed = "".join(chr(ord(letter) + 0xFEE0) for letter in "network")
+    assert Bot("test", root=Rule(rule=[{"do": typed}])).uses_network
