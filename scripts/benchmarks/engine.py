@@ -1,11 +1,9 @@
 """What a match, a network and a decision cost on one core."""
 
 import math
-import os
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -18,7 +16,7 @@ import shapely
 from numba import types
 
 import neuroevo
-from arena import GameRules, Map, Setup, bake, cache_root, play, player
+from arena import GameRules, Map, Setup, bake, play, player
 from arena.bots.brain import MAX_NEURONS, Brain
 from arena.bots.neurons import activate
 from arena.jit.decorators import entry
@@ -37,8 +35,6 @@ from scripts.sections import SHARED_MAPS, table
 
 ROUNDS = 9
 DEN312D = SHARED_MAPS / "den312d.map"
-PEER = "jaxmarl==0.2.0", "jax==0.10.2"
-BATTLES = 4, 16, 64, 256, 1024
 
 Work = tuple[Callable[[], object], int]
 """Something to time, and how many matches or calls it holds."""
@@ -199,45 +195,6 @@ def _with_pillars(level: Map) -> Map:
     return replace(level, open_area=level.open_area.difference(pillars))
 
 
-def peer(trial: bool) -> None:
-    """The arena beside another simulator, on the same core. Linux only."""
-    python, cores = _install_peer(), os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(cores)])  # the peer inherits it
-    script, pipe = Path(__file__).with_name("smax.py"), subprocess.PIPE
-    with subprocess.Popen([python, script], stdin=pipe, stdout=pipe, text=True) as smax:
-        assert smax.stdout and "ready\n" in smax.stdout, "the peer did not start"
-
-        def theirs(battles: int) -> float:
-            assert smax.stdout
-            print(battles, file=smax.stdin, flush=True)
-            return float(smax.stdout.readline())
-
-        rounds = [[_our_decisions(), *map(theirs, BATTLES)] for _ in range(_rounds(trial) + 1)][
-            1:
-        ]  # the first compiles
-    os.sched_setaffinity(0, cores)
-    rates = [statistics.median(each) for each in zip(*rounds, strict=True)]
-    names = ["neuroevo", *(f"SMAX, {count:,} battles at once" for count in BATTLES)]
-    rows = ([name, f"{rate:,.0f}", f"{rate / rates[0]:.2f}"] for name, rate in zip(names, rates, strict=True))
-    table(["Simulator", "Decisions a second", "Against ours"], rows)
-
-
-def _our_decisions() -> float:
-    """Only the living decide."""
-    setup = usual_match()
-    start = time.perf_counter()
-    alive = play(setup, range(100))["agents"]["ticks_alive"].sum()
-    return float(alive / setup.rules.ticks_per_decision / (time.perf_counter() - start))
-
-
-def _install_peer() -> Path:
-    python = cache_root() / "peer" / "bin" / "python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", *PEER], check=True, stdout=sys.stderr)
-    return python
-
-
 def native(trial: bool) -> None:
     def row(bot: str) -> list[str]:
         with tempfile.TemporaryDirectory() as scratch:
@@ -262,4 +219,4 @@ def doom(trial: bool) -> None:
     table(["Seconds for a match in Doom"], [[f"{seconds(_rounds(trial)):.1f}"]])
 
 
-SECTIONS = [engines, networks, vectors, sizes, peer, native, doom]
+SECTIONS = [engines, networks, vectors, sizes, native, doom]
