@@ -13,7 +13,7 @@ from .bots.actions.talk import SPEAKING as SPEAKING
 from .bots.bot import Bot as Bot, Range as Range
 from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
 from .bots.shared_rules import STILL_SPEED as STILL_SPEED
-from .bots.controller import USUAL_RANGE as USUAL_RANGE
+from .bots.choice import USUAL_RANGE as USUAL_RANGE
 from .bots.facts import FACT_NAMES as FACT_NAMES
 from .bots.facts import FLAG_FACTS as FLAG_FACTS
 from .bots.knowledge import FRESH_SECONDS as FRESH_SECONDS, ROLE_SECONDS as ROLE_SECONDS
@@ -24,7 +24,7 @@ from .bots.sensors import (
 from .bots.hosted import reports as reports
 from .bots.hosted.doors import guest_object as guest_object
 from .bots.hosted.doors import DOORS as DOORS
-from .bots.hosted.guest import freeze as freeze
+from .bots.hosted.guest import bot_objects as bot_objects, freeze as freeze
 from .bots.hosted.guest import Guest as Guest, new_guest as new_guest
 from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
 from .bots.facts import MESSAGE_FACTS as MESSAGE_FACTS

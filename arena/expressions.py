@@ -18,7 +18,7 @@ UNIT_LENGTH = "unit_length"  # the fact that a length in the game's own unit is 
 
 
 class Op(IntEnum):
-    """A step of a postfix program. The first two push a value; the rest combine the top two."""
+    """A step of a postfix program. NUMBER, NAME and SLOT push a value; the rest combine the top two."""
 
     NUMBER = auto()
     NAME = auto()
@@ -38,6 +38,7 @@ class Op(IntEnum):
     MAX = auto()
     DISTANCE = auto()
     REMAINDER = auto()
+    SLOT = auto()  # pushes a number from a bot's array, by its place there
 
 
 Step = tuple[Op, float]

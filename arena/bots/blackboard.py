@@ -3,12 +3,11 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from arena.bots.brain import MAX_ARGUMENTS, MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
+from arena.bots.brain import MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
 from arena.bots.observation import CALLS, NOBODY, Message, Worded
 from arena.bots.outputs import NAMES
-from arena.expressions import MAX_STEPS
 from arena.game_rules import MAX_AGENTS
-from arena.jit import Rng, Table, compiled, rows
+from arena.jit import Code, Rng, Table, compiled, rows
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route, Search
@@ -63,7 +62,7 @@ class Outcome(IntEnum):
 
 
 class Trace:
-    """A note of one decision, for replays and explanations. Nothing is noted unless one is attached."""
+    """A note of one decision, for replays and explanations. Its facts and rules are as at the last choice."""
 
     tick: int
     on_route: bool
@@ -96,16 +95,17 @@ class Workspace:
     """Scratch space that all the bots of a match share. It holds nothing between decisions."""
 
     search: Search
-    values: Annotated[list[float], MAX_STEPS]
-    arguments: Annotated[list[float], MAX_ARGUMENTS]
-    pending: Annotated[list[int], MAX_RULES + 1]
+    before: Command  # these four are as they were before the action that is being tried
+    was_on_route: bool
+    former_purpose: int
+    former_about: int
     ray_count: int
     ray_reach: Annotated[list[float], MAX_RAYS]
     ray_reach_back: Annotated[list[float], MAX_RAYS]
     fan: Fan
     ray_x: Annotated[list[float], MAX_RAYS]
     ray_y: Annotated[list[float], MAX_RAYS]
-    scores: Annotated[list[float], MAX_RULES + 1]
+    untried: Annotated[list[float], MAX_RULES + 1]  # the score of each rule, until it is tried
     activity: Annotated[list[float], MAX_NEURONS]
 
 
@@ -121,7 +121,11 @@ class Blackboard:
     attack_rule: int
     last_rule: int  # those of the decision before
     last_attack_rule: int
-    scoring: int  # the rule whose score is being worked out
+    trying: int  # the rule whose action is running
+    unfilled: int  # the channels that no rule has given yet
+    choosing: bool  # it goes through its rules at this decision, and does not just carry on
+    planned_at: float  # when it last set out to choose its errands anew
+    news: float  # a digest of what it knew then
     target: int  # an enemy that it has chosen
     following: int  # an agent; its teammates are told
     followed_back_since: float
@@ -139,6 +143,8 @@ class Blackboard:
     errand: int  # the item that it is fetching
     errand_gives: int
     errand_at: int  # the tick on which it last pursued that
+    picks: Annotated[list[int], MAX_RULES + 1]  # the item that each rule last picked, and when
+    picked_at: Annotated[list[float], MAX_RULES + 1]
     tour_stop: int
     empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
     visited_at: Annotated[list[float], MAX_ITEMS]
@@ -172,7 +178,9 @@ class Blackboard:
     calls_due: Annotated[list[float], CALLS]  # it does not repeat each until then
     answered_at: Annotated[list[float], CALLS]  # when it last reached the place of each that it heard
 
-    traces: Table[Trace]  # mostly none
+    trace: Trace  # whole only while `traces` are kept
+    traces: Table[Trace]  # a ring; mostly none
+    read_facts: Code
     traced: int  # decisions
 
     module: int  # of its network: the one that acted last

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from arena.bots.actions.talk import ORDERING, obey
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
+from arena.bots.generator import LIBRARY, code_of_inputs, code_of_rules
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
 from arena.bots.origin import Origin
@@ -19,7 +20,8 @@ from arena.bots.rule import Rule
 from arena.bots.script import Script
 from arena.errors import InputError, unknown
 from arena.game_rules import GameRules
-from arena.jit import blank, point
+from arena.jit import array_of, blank, point
+from arena.jit.library import Generated
 
 
 class Range(NamedTuple):
@@ -146,11 +148,15 @@ class Bot:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
         brain.favourite_weapon = NOTHING  # its slot depends on the game
         brain.reaction = self.reaction
-        brain.firepower.start, brain.firepower.end = self.program.firepower
+        brain.rule_count = len(self._lineages)
         fields: Any = brain  # by name, which is quicker
         senses = fields["senses"]
         for name, array in self.tables.items():
             point(fields[name] if name in Brain.__annotations__ else senses[name], array)
+        for name, generated in self.code.items():
+            (fields if name in Brain.__annotations__ else senses)[name]["address"] = LIBRARY.address_of(
+                generated
+            )
         if self.network:
             brain.senses.count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
             brain.output_count, brain.decides = len(NAMES) + len(self.program.scores), self.decides
@@ -178,13 +184,21 @@ class Bot:
 
     @cached_property
     def program(self) -> Program:
-        return compile_rules(self.root, self.terms, self.firepower) if self.root else Program({}, (0, 0))
+        return compile_rules(self.root, self.terms, self.firepower) if self.root else Program()
+
+    @property
+    def code(self) -> dict[str, Generated]:
+        """For each `Code` of its `brain` that it needs."""
+        formulas = self.network.sensors.parsed_formulas() if self.network else ()
+        code = {"formulas": code_of_inputs(formulas)} if formulas and not self.decides else {}
+        return code | ({"rules": code_of_rules(self.program, formulas)} if self.root else {})
 
     @cached_property
     def tables(self) -> dict[str, NDArray[Any]]:
         """The arrays that `brain` points at."""
         rules, network = self.program, self.network
-        return rules.tables | (network.tables(rules.scores) | network.sensors.tables() if network else {})
+        numbers = {"numbers": array_of(float, rules.numbers)}
+        return numbers | (network.tables(rules.scores) | network.sensors.tables() if network else {})
 
 
 def acting_rules(board: Blackboard) -> list[int]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from arena.jit import Hook, Table
+from arena.jit import Code, Hook, Table
 from arena.jit.lanes import WIDTH
 
 MAX_RULES = 128
@@ -18,41 +18,9 @@ MOVE, ATTACK = 1, 2
 """The channels: the parts of a command that a rule can give."""
 
 
-class Step:
-    """It brings a number or a fact, or combines the last result with another operand."""
-
-    op: int
-    value: float
-    popped: bool  # that operand is the result before, and not `value`
-    on_right: bool  # of the operator
-
-
 class Span:
     start: int
     end: int
-
-
-class Gate:
-    """A part of a condition that compares one fact with numbers, which takes no interpreter."""
-
-    fact: int
-    low: float
-    high: float
-    inside: bool  # whether it is passed by a value from low to high, or by any other
-
-
-class Rule:
-    gates: Span
-    condition: Span  # of steps: what the gates leave of it, if anything
-    score: Span
-    children: Span  # of rules
-    next: int  # the rule after it in a group that goes by order, or else 0
-    parent: int  # its group
-    output: int  # of the network, if its score asks for one
-    channels: int
-    action: int
-    arguments: Annotated[list[float], MAX_ARGUMENTS]
-    in_game_units: int  # a bit for each of those that is
 
 
 class Synapse:
@@ -89,29 +57,20 @@ class SensorGroup:
     inputs: Span
 
 
-class Formula:
-    """An input that is an expression over facts."""
-
-    steps: Span
-    input: int
-
-
 class Senses:
     count: int
     groups: Table[SensorGroup]
-    formulas: Table[Formula]
-    formula_steps: Table[Step]
+    formulas: Code  # writes the inputs that are expressions over facts, unless the rules' code does
     ray_cosines: Table[float]  # of each ray's turn to the right, filled up to whole lanes
     ray_sines: Table[float]
     slice_edges: Table[float]  # cosines, from straight ahead to straight behind
 
 
 class Brain:
-    rules: Table[Rule]  # the first is the group of all; none if the agent is controlled from outside
-    gates: Table[Gate]
-    steps: Table[Step]
+    rules: Code  # none if the agent is controlled from outside
+    rule_count: int  # with the group of all, which is the first
+    numbers: Table[float]  # all that the rules' code reads, so that they can be tuned
     script: Hook  # a Python bot, in place of rules
-    firepower: Span  # of steps
     favourite_weapon: int
     reaction: float  # seconds before it notices a new enemy, or a first hit
     senses: Senses
@@ -122,4 +81,4 @@ class Brain:
     outputs: Table[int]  # for each module, the neuron of each output that there can be
     output_count: int  # for each module
     recurrent: bool
-    decides: bool  # its network scores rules, so it runs at every decision
+    decides: bool  # its network scores rules, so it runs at every choice

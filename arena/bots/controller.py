@@ -8,9 +8,9 @@ observation, the same in any game.
 
 from typing import Protocol
 
-from arena.bots.blackboard import Blackboard, Command, Purpose, stand_by, state_purpose
-from arena.bots.interpreter import run_rules
-from arena.bots.knowledge import best_weapon, has_flags, is_lull, watch_roles
+from arena.bots.blackboard import Blackboard, Command
+from arena.bots.choice import begin_choice, carry_on, choose, keep_trace, must_choose
+from arena.bots.knowledge import has_flags, watch_roles
 from arena.bots.messages import is_about_enemy
 from arena.bots.observation import (
     ALARM_SECONDS,
@@ -23,12 +23,10 @@ from arena.bots.observation import (
     Say,
     contacts,
 )
-from arena.bots.shared_rules import can_reload
 from arena.bots.travel import avoid_pits, shake_free
 from arena.jit import call, compiled, subroutine
 from arena.maps.segments import FAR
 
-USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
 EXPECTED_SECONDS = 0.5  # an enemy that is back in view this soon takes no time to notice
 
 
@@ -44,19 +42,16 @@ class Moving(Protocol):
 
 @subroutine
 def decide(me: Observation, board: Blackboard) -> Command:
-    stand_by(board.command, me.weapon)
-    board.following, board.on_route = NOBODY, False
-    state_purpose(board, Purpose.NONE, NOTHING)
-    board.was_ordering, board.ordering = board.ordering, False
-    distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
-    board.command.weapon = best_weapon(me, board, distance)
-    board.command.reload = can_reload(me, me.weapon) and is_lull(me)
     if has_flags(me):
         watch_roles(me, board)
-    if board.brain.script.address:
-        call(board.brain.script, me.index)
-    else:
-        run_rules(me, board)
+    if must_choose(me, board) or not carry_on(me, board):
+        begin_choice(me, board)
+        if board.brain.script.address:
+            call(board.brain.script, me.index)
+        else:
+            choose(me, board)
+    if board.traces.length:
+        keep_trace(me, board)
     shake_free(me, board)
     avoid_pits(me, board)
     return board.command
@@ -65,7 +60,7 @@ def decide(me: Observation, board: Blackboard) -> Command:
 @compiled
 def can_decide(board: Blackboard) -> bool:
     """Without rules or a script, its agent is controlled from outside."""
-    return board.brain.rules.length > 0 or board.brain.script.address != 0
+    return board.brain.rules.address != 0 or board.brain.script.address != 0
 
 
 @compiled
@@ -79,9 +74,11 @@ def begin_life(board: Blackboard, time: float) -> None:
     board.rule = board.attack_rule = board.target = board.guess = board.errand = board.tour_stop = NOTHING
     board.following, board.followed_back_since, board.on_route = NOBODY, time, False
     board.route.goal_x = board.route.goal_y = FAR
-    board.shuffle_until = board.leg_until = board.turn_back_at = board.spot_until = NEVER
+    board.shuffle_until = board.leg_until = board.turn_back_at = board.spot_until = board.planned_at = NEVER
     for other in range(len(board.searched_at)):
         board.searched_at[other] = NEVER
+    for rule in range(board.brain.rule_count):
+        board.picked_at[rule] = NEVER
     for neuron in range(board.brain.senses.count + board.brain.neurons.length):
         board.activity[neuron] = 0.0
 
@@ -89,7 +86,7 @@ def begin_life(board: Blackboard, time: float) -> None:
 @compiled
 def begin_half(me: Observation, board: Blackboard) -> None:
     """Both halves must begin alike: a bot that kept its role would play one end better than the other."""
-    board.mate_attacks = 0.0
+    board.mate_attacks, board.planned_at = 0.0, NEVER
     me.order.kind = board.last_order.kind = Say.NOTHING.value
     for heard in me.calls:
         heard.kind = Say.NOTHING.value
@@ -100,7 +97,7 @@ def begin_half(me: Observation, board: Blackboard) -> None:
 
 @compiled
 def note_item(board: Blackboard, item: int, back_at: float) -> None:
-    board.empty_until[item] = back_at
+    board.empty_until[item], board.planned_at = back_at, NEVER
 
 
 @compiled

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from arena.bots.actions import ACTIONS, parameters
 from arena.bots.bot import Bot
-from arena.bots.expressions import SCORE_FACTS
-from arena.bots.facts import FACTS
-from arena.bots.program import SCORE_NAMES, parse_score
+from arena.bots.facts import FACTS, SCORE_FACTS
+from arena.bots.program import SCORE_NAMES, Clause, parse_score
 from arena.bots.rule import Rule
 from arena.bots.sensor_choice import FACT_GROUPS, Sensors
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
@@ -73,16 +72,16 @@ def _meaning(function: Callable[..., object]) -> str:
 def outline(bot: Bot) -> list[Entry]:
     """Each group comes just before its rules."""
     lineages = list(bot.root.lineages()) if bot.root else []
-    children = bot.program.tables["rules"]["children"].tolist() if bot.root else []
 
-    def under(group: int) -> Iterator[Entry]:
-        for place in range(*children[group]):
+    def under(group: Clause) -> Iterator[Entry]:
+        for clause in group.children:
+            place = clause.place
             rule = lineages[place][-1]
             steps = (
                 step for text in (rule.when, rule.score) if text for step in parse_score(text, bot.terms)
             )
             names = frozenset(SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME)
             yield Entry(place, bot.labels[place], lineages[place][1:], names)
-            yield from under(place)
+            yield from under(clause)
 
-    return list(under(0)) if lineages else []
+    return list(under(bot.program.root)) if bot.program.root else []

@@ -6,7 +6,7 @@ Without flags, each of `FLAG_FACTS` is 0, and each distance and age a million.
 from collections.abc import Callable
 from typing import Any
 
-from arena.bots.blackboard import Blackboard
+from arena.bots.blackboard import Blackboard, raw_output
 from arena.bots.knowledge import (
     NOWHERE,
     advance_of,
@@ -60,7 +60,10 @@ def facts(group: list[Fact], **cases: tuple[Any, str]) -> Callable[[Callable[...
     """Several that differ only in a function's last argument. Each case gives that, and a meaning."""
 
     def variant(function: Callable[..., float], argument: Any) -> Fact:
-        return lambda me, board: function(me, board, argument)
+        def one(me: Observation, board: Blackboard) -> float:
+            return function(me, board, argument)
+
+        return one
 
     def declare(function: Callable[..., float]) -> None:
         subroutine(function)
@@ -621,6 +624,21 @@ def seconds_left(me: Observation, board: Blackboard) -> float:
     """Seconds until half time, or else the end of the match."""
     return me.standings.seconds_left if has_flags(me) else NOWHERE
 
+
+@compiled
+def network(me: Observation, board: Blackboard, output: int) -> float:
+    """The output that the bot's network has for this rule."""
+    return raw_output(board, output)
+
+
+@compiled
+def acting(me: Observation, board: Blackboard, rule: int) -> float:
+    """Whether this rule, or one in it, acted at the last decision. Add some, or close scores will dither."""
+    return (board.last_rule == rule) | (board.last_attack_rule == rule)
+
+
+SCORE_FACTS = network, acting
+"""What only a score can ask."""
 
 FACTS = (*_GENERAL, *MESSAGE_FACTS, *FLAG_FACTS)
 FACT_NAMES = [each.__name__ for each in FACTS]

@@ -1,22 +1,22 @@
 """Asking the compiled code of bots one question from Python."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.bots.actions import act
 from arena.bots.blackboard import Blackboard
-from arena.bots.brain import MAX_ARGUMENTS, Senses
-from arena.bots.expressions import read_fact
+from arena.bots.brain import Senses
 from arena.bots.facts import FACTS
+from arena.bots.generator import ALL_FACTS, LIBRARY, code_of_action, code_of_inputs
 from arena.bots.knowledge import sees_point
 from arena.bots.observation import Observation
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import sense
 from arena.game_rules import MAX_AGENTS
-from arena.jit import blank, entry, point
+from arena.jit import Code, blank, entry, point, run
+from arena.jit.library import Generated
 from arena.maps.segments import Segment
 
 
@@ -31,7 +31,7 @@ def read_sensors(me: Observation, board: Blackboard, sensors: Sensors) -> NDArra
 def read_facts(me: Observation, board: Blackboard) -> list[float]:
     """In the order of `FACTS`."""
     values = np.zeros(len(FACTS))
-    _read_facts(me, board, values)
+    _run(_code_of_facts(), me, board, values)
     return list(values.tolist())
 
 
@@ -42,7 +42,9 @@ def sees(me: Observation, x: float, y: float) -> bool:
 
 def perform(me: Observation, board: Blackboard, action: int, arguments: Sequence[float]) -> bool:
     """Let one of `ACTIONS` set the blackboard's command. Returns whether it could act."""
-    return bool(_act(me, board, action, np.array([*arguments, *[0.0] * MAX_ARGUMENTS], float)))
+    values = np.array([0.0, *arguments])
+    _run(_code_of_action(action), me, board, values)
+    return bool(values[0])
 
 
 @entry()
@@ -51,9 +53,8 @@ def _sense(me: Observation, board: Blackboard, senses: Senses, inputs: list[floa
 
 
 @entry()
-def _read_facts(me: Observation, board: Blackboard, values: list[float]) -> None:
-    for index in range(len(values)):
-        values[index] = read_fact(index, me, board)
+def _run(code: Code, me: Observation, board: Blackboard, values: list[float]) -> None:
+    run(code, me, board, values)
 
 
 @entry()
@@ -61,12 +62,23 @@ def _sees(me: Observation, x: float, y: float, blocker: Segment) -> bool:
     return sees_point(me, x, y, blocker)
 
 
-@entry()
-def _act(me: Observation, board: Blackboard, action: int, arguments: list[float]) -> bool:
-    return bool(act(action, me, board, arguments))
+ENTRIES = _sense, _run, _sees
 
 
-ENTRIES = _sense, _read_facts, _sees, _act
+@cache
+def _code_of_facts() -> Code:
+    return _code(ALL_FACTS)
+
+
+@cache
+def _code_of_action(action: int) -> Code:
+    return _code(code_of_action(action))
+
+
+def _code(generated: Generated) -> Code:
+    code = blank(Code)
+    code.address = LIBRARY.address_of(generated)
+    return code
 
 
 @lru_cache(maxsize=2 * MAX_AGENTS)
@@ -74,6 +86,8 @@ def _senses(sensors: Sensors) -> tuple[Senses, object]:
     """The record, and the arrays that it points at."""
     senses, tables = blank(Senses), sensors.tables()
     senses.count = len(sensors.names)
+    if formulas := sensors.parsed_formulas():
+        senses.formulas.address = LIBRARY.address_of(code_of_inputs(formulas))
     for name, array in tables.items():
         point(getattr(senses, name), array)
     return senses, tables

@@ -1,26 +1,20 @@
-"""Turning a bot's rules into the arrays that the interpreter runs."""
+"""Turning a bot's rules into the tree that code is generated from, and an array of its numbers."""
 
-import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numpy.typing import NDArray
-
-from arena.bots import brain as records
 from arena.bots.actions import ACTIONS, parameters
 from arena.bots.actions.declarations import LONGEST
-from arena.bots.expressions import SCORE_FACTS, folded
-from arena.bots.facts import FACT_NAMES
+from arena.bots.brain import MAX_RULES
+from arena.bots.facts import FACT_NAMES, SCORE_FACTS
 from arena.bots.outputs import NAMES, SCORE
 from arena.bots.rule import CHANNELS, SELECTORS, Rule
 from arena.errors import unknown
 from arena.expressions import UNIT_LENGTH, InGameUnits, Op, Step, parse_call, parse_expression
-from arena.jit import array_of
 from arena.units import UNITS
 
-_MIRRORED = {Op.LESS: Op.MORE, Op.AT_MOST: Op.AT_LEAST, Op.MORE: Op.LESS, Op.AT_LEAST: Op.AT_MOST}
 _LENGTH = re.compile(rf"(?i)(?<![\w.])(\d*\.?\d+\s*|(?!(?:and|or|not)\s)[a-z_]\w*\s+)({'|'.join(UNITS)})\b")
 _COMPARED_DISTANCE = re.compile(r"\b\w+_distance\s*[<>]=?\s*(\d*\.?\d+)(?=\s*($|\)|(and|or)\b))")
 SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
@@ -29,53 +23,45 @@ Terms = tuple[tuple[str, str], ...]
 """A bot's own names, each with the expression that it stands for."""
 
 
-class Gate(NamedTuple):
-    fact: int
-    low: float
-    high: float
-    inside: bool
+Steps = tuple[Step, ...]
+
+
+class Clause(NamedTuple):
+    """A rule with its numbers taken out, so that bots that differ only in those share their code."""
+
+    place: int  # in `Rule.walk`
+    conditions: tuple[Steps, ...]  # all must hold
+    score: Steps
+    output: int  # of the network, if its score asks for one
+    channels: int
+    action: int  # a position in `ACTIONS`, or how a group chooses
+    arguments: tuple[tuple[int, bool], ...]  # each one's slot, and whether it is in the game's own unit
+    children: tuple["Clause", ...]
+
+    def actions(self) -> Iterator["Clause"]:
+        """Itself, or all those in it that are not groups."""
+        if self.action >= 0:
+            yield self
+        for child in self.children:
+            yield from child.actions()
 
 
 class Program(NamedTuple):
-    tables: dict[str, NDArray[Any]]
-    firepower: tuple[int, int]  # a span of the steps
+    root: Clause | None = None
+    firepower: Steps = ()
+    numbers: tuple[float, ...] = ()  # by slot
     scores: tuple[str, ...] = ()  # the names of the outputs that its rules' scores read
 
 
-def split_condition(steps: Sequence[Step]) -> tuple[list[Gate], list[Step]]:
-    """Gates and a program, which all hold exactly when `steps` does."""
-    if gate := _as_gate(steps):
-        return [gate], []
+def conjuncts(steps: Steps) -> tuple[Steps, ...]:
+    """The parts that `and` joins, so that the first to fail can spare the rest."""
     if not steps or steps[-1][0] != Op.AND:
-        return [], list(steps)
+        return (steps,) if steps else ()
     middle, owed = len(steps) - 1, 1
     while owed:  # back to where the right-hand operand starts
         middle -= 1
-        owed += -1 if steps[middle][0] in (Op.NUMBER, Op.NAME) else 1
-    (gates, left), (more, right) = split_condition(steps[:middle]), split_condition(steps[middle:-1])
-    return gates + more, [*left, *right, steps[-1]] if left and right else left + right
-
-
-def _as_gate(steps: Sequence[Step]) -> Gate | None:
-    match steps:
-        case [(Op.NAME, fact)]:
-            return _comparing(int(fact), Op.UNEQUAL, 0.0)
-        case [(Op.NAME, fact), (Op.NUMBER, number), (op, _)]:
-            return _comparing(int(fact), op, number)
-        case [(Op.NUMBER, number), (Op.NAME, fact), (op, _)]:
-            return _comparing(int(fact), _MIRRORED.get(op, op), number)
-    return None
-
-
-def _comparing(fact: int, op: Op, number: float) -> Gate | None:
-    return {
-        Op.LESS: Gate(fact, number, math.inf, False),
-        Op.AT_LEAST: Gate(fact, number, math.inf, True),
-        Op.MORE: Gate(fact, -math.inf, number, False),
-        Op.AT_MOST: Gate(fact, -math.inf, number, True),
-        Op.EQUAL: Gate(fact, number, number, True),
-        Op.UNEQUAL: Gate(fact, number, number, False),
-    }.get(op)
+        owed += -1 if steps[middle][0] in (Op.NUMBER, Op.NAME, Op.SLOT) else 1
+    return conjuncts(steps[:middle]) + conjuncts(steps[middle:-1])
 
 
 def spelt_out(text: str) -> str:
@@ -132,36 +118,31 @@ def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[flo
 
 @lru_cache(maxsize=64)  # the candidates of a run share their rules
 def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
-    steps: list[Any] = []
-    gates: list[Gate] = []
+    lineages = list(root.lineages())
+    if len(lineages) > MAX_RULES + 1:
+        raise ValueError(f"a bot can have at most {MAX_RULES} rules")
+    numbers: list[float] = []
 
-    def add(table: list[Any], more: Sequence[Any]) -> tuple[int, int]:
-        table.extend(more)
-        return len(table) - len(more), len(table)
+    def slot(number: float) -> int:
+        numbers.append(float(number))
+        return len(numbers) - 1
 
-    def parsed(expression: str | None) -> tuple[Step, ...]:
-        return parse_score(expression, terms) if expression else ()
+    def parsed(expression: str | None) -> Steps:
+        steps = parse_score(expression, terms) if expression else ()
+        return tuple((Op.SLOT, slot(value)) if op == Op.NUMBER else (op, value) for op, value in steps)
 
-    rules: list[Any] = []
-    first_child, followed, parents, scores = 1, set[int](), [0], dict[str, int]()
-    for place, lineage in enumerate(root.lineages()):
+    clauses, scores = list[Clause](), dict[str, int]()
+    for place, lineage in enumerate(lineages):
         rule = lineage[-1]
-        action, arguments = parse_action(rule.do, terms) if rule.do else (SELECTORS[rule.choose], [])
-        arguments += [0.0] * (records.MAX_ARGUMENTS - len(arguments))
-        children = first_child, first_child + len(rule.rule)
-        followed.update(range(first_child, children[1] - 1) if action == records.BY_ORDER else ())
+        action, given = parse_action(rule.do, terms) if rule.do else (SELECTORS[rule.choose], [])
+        arguments = tuple((slot(each), isinstance(each, InGameUnits)) for each in given)
         channel = next((each.channel for each in reversed(lineage) if each.channel != "both"), "both")
-        simple, rest = split_condition(parsed(rule.when))
-        score, output = parsed(rule.score), 0
+        conditions, score, output = conjuncts(parsed(rule.when)), parsed(rule.score), 0
         if (Op.NAME, SCORE_NAMES.index("network")) in score:
             output = scores.setdefault(rule.label + SCORE, len(NAMES) + len(scores))
-        spans = add(gates, simple), add(steps, folded(rest)), add(steps, folded(score)), children
-        links = place + 1 if place in followed else 0, parents[place], output
-        in_game_units = sum(isinstance(each, InGameUnits) << bit for bit, each in enumerate(arguments))
-        rules.append((*spans, *links, CHANNELS[channel], action, arguments, in_game_units))
-        first_child, parents = children[1], parents + [place] * len(rule.rule)
-    if len(rules) > records.MAX_RULES + 1:
-        raise ValueError(f"a bot can have at most {records.MAX_RULES} rules")
-    power = add(steps, folded(parsed(firepower)))
-    tables = {"rules": (records.Rule, rules), "gates": (records.Gate, gates), "steps": (records.Step, steps)}
-    return Program({name: array_of(*table) for name, table in tables.items()}, power, tuple(scores))
+        clauses.append(Clause(place, conditions, score, output, CHANNELS[channel], action, arguments, ()))
+    for place in reversed(range(len(lineages))):  # the last group's rules come last
+        first = len(clauses) - len(lineages[place][-1].rule)
+        clauses[place], clauses[first:] = clauses[place]._replace(children=tuple(clauses[first:])), []
+    power = parsed(firepower)
+    return Program(clauses[0], power, tuple(numbers), tuple(scores))

@@ -7,11 +7,10 @@ from typing import Annotated, Any, NamedTuple, Self
 from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from arena.bots.brain import MAX_RAYS, Formula, SensorGroup, Step
-from arena.bots.expressions import folded
+from arena.bots.brain import MAX_RAYS, SensorGroup
 from arena.bots.facts import FACT_NAMES
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
-from arena.expressions import parse_expression
+from arena.expressions import Step, parse_expression
 from arena.jit import RADIANS_PER_DEGREE, array_of, cos, sin
 from arena.jit.lanes import WIDTH
 from arena.settings import ONE_OR_MANY, Settings, choice, split_values
@@ -201,6 +200,14 @@ class Sensors(Settings):
             names += [pattern.replace(mark, filler) for filler in fillers[mark]] if mark else [pattern]
         return names
 
+    @lru_cache(maxsize=64)  # noqa: B019
+    def parsed_formulas(self) -> tuple[tuple[int, tuple[Step, ...]], ...]:
+        """Each with its place among the inputs."""
+        formulas = self.formulas.items()
+        return tuple(
+            (self.names.index(name), parse_expression(text, FACT_NAMES, "fact")) for name, text in formulas
+        )
+
     @lru_cache(maxsize=64)  # noqa: B019 (all the candidates of a run share them)
     def tables(self) -> dict[str, NDArray[Any]]:
         """The arrays of a `Senses` record."""
@@ -210,19 +217,11 @@ class Sensors(Settings):
             if group in GROUPS:
                 groups.append((list(GROUPS).index(group), (start, end)))
             start = end
-        formulas: list[Any] = []
-        steps: list[Any] = []
-        for name, text in self.formulas.items():
-            first = len(steps)
-            steps += folded(parse_expression(text, FACT_NAMES, "fact"))
-            formulas.append(((first, len(steps)), self.names.index(name)))
         rays = [angle * RADIANS_PER_DEGREE for angle in self.ray_angles] + [0.0] * (-self.rays % WIDTH)
         # An edge at 180 degrees must take in what is straight behind, however its cosine rounds.
         edges = [cos(edge * RADIANS_PER_DEGREE) if edge < 180 else -2.0 for edge in self.slice_edges[1:]]
         return {
             "groups": array_of(SensorGroup, groups),
-            "formulas": array_of(Formula, formulas),
-            "formula_steps": array_of(Step, steps),
             "ray_cosines": array_of(float, map(cos, rays)),
             "ray_sines": array_of(float, map(sin, rays)),
             "slice_edges": array_of(float, edges),

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from arena.bots.blackboard import Blackboard, raw_output, workspace
 from arena.bots.brain import Senses
-from arena.bots.expressions import calculate
 from arena.bots.knowledge import (
     bearing_to,
     closest_mate,
@@ -31,6 +30,7 @@ from arena.jit import (
     length,
     rotate,
     rows,
+    run,
     subroutine,
     switch,
 )
@@ -298,13 +298,18 @@ _read_group = switch([each.read for each in GROUPS.values()], "me, board, senses
 
 @subroutine
 def sense(me: Observation, board: Blackboard, senses: Senses, inputs: Readings) -> None:
-    for index in range(senses.count):
-        inputs[index] = 0.0
+    for each in rows(senses.groups):
+        for index in range(each.inputs.start, each.inputs.end):
+            inputs[index] = 0.0
     for each in rows(senses.groups):
         _read_group(each.kind, me, board, senses, inputs[each.inputs.start : each.inputs.end])
-    for formula in rows(senses.formulas):
-        value = calculate(me, board, senses.formula_steps, formula.steps)
-        inputs[formula.input] = clamp(value, -LARGEST_INPUT, LARGEST_INPUT)
+    if senses.formulas.address:
+        run(senses.formulas, me, board, inputs)
+
+
+@compiled
+def as_input(value: float) -> float:
+    return clamp(value, -LARGEST_INPUT, LARGEST_INPUT)
 
 
 @compiled

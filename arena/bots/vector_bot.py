@@ -10,7 +10,6 @@ from arena.bots.bot import Bot
 from arena.bots.network import Network
 
 _WEIGHTS = ("neurons", "bias"), ("synapses", "weight"), ("bundles", "biases"), ("feeds", "weights")
-_NUMBERS = ("steps", "value"), ("gates", "low"), ("gates", "high"), ("rules", "arguments")
 
 
 class VectorBot:
@@ -22,28 +21,24 @@ class VectorBot:
     def __init__(self, bot: Bot, marked: Network | None, weights: int, tuned: bool) -> None:
         self.bot = replace(bot, network=marked)
         tables = self.bot.tables
-        tables |= {name: table.copy() for name, table in tables.items()}  # the rules' tables are shared
-        marks = {field: tables[field[0]][field[1]].astype(int) for field in _WEIGHTS if field[0] in tables}
+        unused = ("neurons", "synapses") if "bundles" in tables else ()
+        columns = [tables[name][field] for name, field in _WEIGHTS if name in tables and name not in unused]
+        marks = [(column, column.astype(int)) for column in columns]
         if tuned:
-            marks |= _mark_numbers(bot, weights + 1)
-        self._slots = [
-            (tables[name][field], places := np.nonzero(found), found[places] - 1)
-            for (name, field), found in marks.items()
-            if found.any() and not (name in ("neurons", "synapses") and "bundles" in tables)
-        ]
+            marks.append((tables["numbers"], _mark_numbers(bot, weights + 1)))
+        self._slots = [(column, places := np.nonzero(found), found[places] - 1) for column, found in marks]
 
     def write(self, vector: NDArray[np.float64]) -> None:
         for column, places, sources in self._slots:
             column[places] = vector[sources]
 
 
-def _mark_numbers(bot: Bot, first: int) -> dict[tuple[str, str], NDArray[Any]]:
-    """A number lies wherever the compiled rules change with it."""
+def _mark_numbers(bot: Bot, first: int) -> NDArray[Any]:
+    """A number lies in each slot that changes with it."""
     lows = [each.low for each in bot.ranges]
-    lowest = bot.with_numbers(lows).program.tables
-    marks = {(name, field): np.zeros(lowest[name][field].shape, int) for name, field in _NUMBERS}
+    lowest = np.array(bot.with_numbers(lows).program.numbers)
+    marks = np.zeros(len(lowest), int)
     for place, each in enumerate(bot.ranges):
-        raised = bot.with_numbers([*lows[:place], each.high, *lows[place + 1 :]]).program.tables
-        for (name, field), found in marks.items():
-            found[raised[name][field] != lowest[name][field]] = first + place
+        raised = bot.with_numbers([*lows[:place], each.high, *lows[place + 1 :]])
+        marks[raised.program.numbers != lowest] = first + place
     return marks

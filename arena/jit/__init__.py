@@ -4,7 +4,7 @@
 # mypy: implicit-reexport
 
 from arena.jit.decorators import compiled, entry, subroutine, switch
-from arena.jit.hooks import Hook, Hooks, call
+from arena.jit.hooks import Code, Hook, Hooks, call, run
 from arena.jit.maths import (
     RADIANS_PER_DEGREE,
     Placed,
@@ -29,6 +29,7 @@ from arena.jit.maths import (
     unit,
 )
 from arena.jit.records import (
+    Float32,
     Int32,
     Room,
     Table,

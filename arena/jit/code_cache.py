@@ -103,48 +103,72 @@ def cache_folder() -> Path:
     return folder
 
 
-class CodeCache(caching.NullCache):
-    """What a Numba dispatcher asks before it compiles one function for one signature, and tells after."""
+class _Shelf:
+    """The place of one piece of machine code for this machine."""
 
-    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    def __init__(self, key: bytes) -> None:
         machine = cpu_target.target_context.codegen().magic_tuple(), sys.implementation.cache_tag
-        place = function.__module__, function.__qualname__, function.__code__.co_firstlineno
-        source = Path(inspect.getfile(function)).read_bytes()  # it may lie outside the engine
-        key = hashlib.sha256(repr((machine, place, list(map(str, arguments)))).encode() + source)
-        self._path = cache_folder() / f"{key.hexdigest()[:32]}.code"
-        self._stored = read_sealed(self._path)
+        self._path = cache_folder() / f"{hashlib.sha256(repr(machine).encode() + key).hexdigest()[:32]}.code"
+        self.stored = read_sealed(self._path)
 
     @contextmanager
     def turn_to_compile(self) -> Iterator[None]:
         """If the code is not here, one process compiles while the others wait for its result."""
         with ExitStack() as stack:
-            if self._stored is None:
+            if self.stored is None:
                 # Where nothing can be locked, each compiles for itself: a marker file would outlive a kill.
                 with suppress(OSError):
-                    stack.enter_context(FileLock(cache_folder() / "compile.lock", fallback_to_soft=False))
-                self._stored = read_sealed(self._path)
+                    stack.enter_context(FileLock(self._path.with_suffix(".lock"), fallback_to_soft=False))
+                self.stored = read_sealed(self._path)
+                if self.stored is None and os.path.exists(self._path):  # noqa: PTH110 (a Path may raise)
+                    _say(
+                        logging.WARNING, f"The compiled code in {self._path.parent} is damaged or unreadable."
+                    )
             yield
+
+    def store(self, code: bytes) -> None:
+        try:
+            write_sealed(self._path, code)
+        except OSError as error:
+            problem = f"Cannot write to {self._path.parent} ({error.strerror}), so each command compiles"
+            _say(logging.WARNING, f"{problem}. Set NEUROEVO_CACHE to a folder that you can write.")
+
+
+def kept(key: str, build: Callable[[], bytes]) -> bytes:
+    """What `build` returns, which must follow from the key, the engine's sources and the machine."""
+    shelf = _Shelf(key.encode())
+    with shelf.turn_to_compile():
+        if shelf.stored is None:
+            shelf.stored = build()
+            shelf.store(shelf.stored)
+    return shelf.stored
+
+
+class CodeCache(_Shelf, caching.NullCache):
+    """What a Numba dispatcher asks before it compiles one function for one signature, and tells after."""
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        place = function.__module__, function.__qualname__, function.__code__.co_firstlineno
+        source = Path(inspect.getfile(function)).read_bytes()  # it may lie outside the engine
+        super().__init__(repr((place, list(map(str, arguments)))).encode() + source)
 
     def load_overload(self, _: Any, context: Any) -> Any:
         context.refresh()
-        stored, self._stored = self._stored, None
+        stored, self.stored = self.stored, None
         if stored is not None:
             return compiler.CompileResult._rebuild(context, *pickle.loads(stored))
-        if os.path.exists(self._path):  # noqa: PTH110 (a Path raises in a folder that we may not enter)
-            _say(logging.WARNING, f"The compiled code in {self._path.parent} is damaged or unreadable.")
-        _say(
-            logging.INFO,
-            "Compiling the arena for this machine. It takes about a minute, and only happens once.",
-        )
+        announce_compile()
         return None
 
     def save_overload(self, _: Any, result: Any) -> None:
         assert not result.library.has_dynamic_globals, "it holds addresses, which no other process can use"
-        try:
-            write_sealed(self._path, serialize.dumps(result._reduce()))
-        except OSError as error:
-            problem = f"Cannot write to {self._path.parent} ({error.strerror}), so each command compiles"
-            _say(logging.WARNING, f"{problem}. Set NEUROEVO_CACHE to a folder that you can write.")
+        self.store(serialize.dumps(result._reduce()))
+
+
+def announce_compile() -> None:
+    _say(
+        logging.INFO, "Compiling the arena for this machine. It takes about a minute, and only happens once."
+    )
 
 
 @cache

@@ -53,8 +53,7 @@ class Entry:
 
     def as_piece(self) -> Any:
         """Not yet tied to this machine, so that it can be built for another."""
-        with _jit_enabled():
-            return compile_piece(self._function, False, *self._arguments)
+        return piece_of(self._function, self._arguments)
 
     @cached_property
     def _machine_code(self) -> Any:
@@ -69,10 +68,15 @@ class Entry:
 
 def entry(*arguments: Any) -> Callable[[Callable[..., Any]], Entry]:
     """Make a function an `Entry`. It takes what its annotations say, unless Numba types are given here."""
-    return lambda function: Entry(function, arguments or _annotated_types(function))
+    return lambda function: Entry(function, arguments or annotated_types(function))
 
 
-def _annotated_types(function: Callable[..., Any]) -> list[Any]:
+def piece_of(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    with _jit_enabled():
+        return compile_piece(function, False, *arguments)
+
+
+def annotated_types(function: Callable[..., Any]) -> list[Any]:
     hints = (each.annotation for each in inspect.signature(function).parameters.values())
     return [
         numba_type(*get_args(hint))[::1] if get_origin(hint) is list else numba_type(hint) for hint in hints
@@ -80,18 +84,14 @@ def _annotated_types(function: Callable[..., Any]) -> list[Any]:
 
 
 def switch(
-    functions: Sequence[Callable[..., Any]], shared: str, extra: str = "", large: bool = False
+    functions: Sequence[Callable[..., Any]], arguments: str, large: bool = False
 ) -> Callable[..., Any]:
-    """Compile `call(index, <shared>, <extra>)`, which calls `functions[index]`.
+    """Compile `call(index, <arguments>)`, which calls `functions[index]`.
 
-    Numba cannot cache a table of functions, so this writes the chain of ifs. Each function gets the
-    `shared` arguments; any further parameters are filled from the array named by `extra`.
-    A `large` one is a `subroutine`.
+    Numba cannot cache a table of functions, so this writes the chain of ifs. A `large` one is a `subroutine`.
     """
-    lines = [f"def call(index, {shared}, {extra}):"]
-    for index, function in enumerate(functions):
-        further = len(inspect.signature(function).parameters) - len(shared.split(","))
-        arguments = ", ".join([shared, *(f"{extra}[{place}]" for place in range(further))])
+    lines = [f"def call(index, {arguments}):"]
+    for index in range(len(functions)):
         guard = f"if index == {index}: " if index < len(functions) - 1 else ""
         lines.append(f"    {guard}return case_{index}({arguments})")
     scope: dict[str, Any] = {f"case_{index}": function for index, function in enumerate(functions)}

@@ -140,10 +140,11 @@ class Machine(NamedTuple):
 
 def portable_code(doors: Mapping[str, Any]) -> bytes:
     """LLVM bitcode in which the piece of each entry has the name that is given here."""
-    module, found = llvm.parse_assembly(""), set[object]()
-    for name, piece in doors.items():
+    module, found = llvm.parse_assembly(""), {piece.library for piece in doors.values()}
+    for piece in doors.values():
         for part in piece.library._final_module, *piece.library.needs(found):
             module.link_in(part, preserve=True)
+    for name, piece in doors.items():
         module.get_function(piece.fndesc.mangled_name).name = name
     return bytes(module.as_bitcode())
 

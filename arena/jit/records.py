@@ -19,7 +19,7 @@ from arena.jit.indexes import make_row
 
 Row = TypeVar("Row")
 Int32 = Annotated[int, np.int32]
-"""For a record that C code fills."""
+Float32 = Annotated[float, np.float32]
 
 _layouts: dict[Any, np.dtype[Any]] = {float: np.dtype("f8"), int: np.dtype("i8"), bool: np.dtype("?")}
 
@@ -52,7 +52,8 @@ def _lay_out(kind: Any) -> np.dtype[Any]:
     if origin is Annotated:
         if get_origin(arguments[0]) is list:
             return np.dtype((layout(get_args(arguments[0])[0]), (arguments[1],)))
-        return np.dtype(np.int32) if np.int32 in arguments else layout(arguments[0])
+        sized = [each for each in arguments if isinstance(each, type) and issubclass(each, np.generic)]
+        return np.dtype(sized[0]) if sized else layout(arguments[0])
     fields: list[Any]
     if origin is Table:
         # The empty array takes no room; it carries the type of the rows to the compiler.

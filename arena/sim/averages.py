@@ -9,22 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.bots import brain
-from arena.bots.expressions import calculate, folded
+from arena.bots.generator import LIBRARY, code_of_values
 from arena.bots.knowledge import NOWHERE
 from arena.bots.program import parse_facts
 from arena.errors import shorten, unknown
 from arena.expressions import MAX_NUMBER, Op, Step, averaged
-from arena.jit import array_of, clamp, compiled, point, rows
+from arena.jit import clamp, compiled, run
 from arena.sim.metrics.definitions import Metric, Tallies, total
 from arena.sim.modes import METRICS
 from arena.sim.tally import COMPANION, MAX_AVERAGES
 from arena.sim.world import World, observation_of
 
 _LESS_IS_BETTER = re.compile("^minimi[sz]e ")
-_SLIGHT = (
-    0.5  # a value that moves less when nobody is put farther away, as 100 / distance does, is a true one
-)
+_SLIGHT = 0.5
+"""A value that moves less when nobody is put farther away, as 100 / distance does, is a true one."""
 
 
 class Average(NamedTuple):
@@ -87,30 +85,24 @@ def averages_in(metrics: Iterable[str]) -> tuple[Average, ...]:
     return found
 
 
-def attach_averages(world: World, averages: tuple[Average, ...]) -> object:
-    """Returns the arrays that the world now points at, which the caller must keep alive."""
-    if not averages:
-        return None
-    spans, steps = [], list[Any]()
-    for place, each in enumerate(averages):
-        world.tally.average_keys[place] = each.key
-        for variant in each.steps, _with_nobody_farther(each.steps):
-            first = len(steps)
-            steps += folded(variant)
-            spans.append((first, len(steps)))
-    arrays = array_of(brain.Span, spans), array_of(brain.Step, steps)
-    point(world.averages, arrays[0])
-    point(world.average_steps, arrays[1])
-    return arrays
+def attach_averages(world: World, averages: tuple[Average, ...]) -> None:
+    if averages:
+        for place, each in enumerate(averages):
+            world.tally.average_keys[place] = each.key
+        variants = (steps for each in averages for steps in (each.steps, _with_nobody_farther(each.steps)))
+        world.average_count, world.averages.address = (
+            len(averages),
+            LIBRARY.address_of(code_of_values(variants)),
+        )
 
 
-def _with_nobody_farther(steps: tuple[Step, ...]) -> list[Step]:
+def _with_nobody_farther(steps: tuple[Step, ...]) -> tuple[Step, ...]:
     """Each fact becomes `fact + max(fact - NOWHERE / 2, 0)`, which changes only one of nobody or never."""
     excess = (Op.NUMBER, NOWHERE / 2), (Op.SUBTRACT, 0), (Op.NUMBER, 0), (Op.MAX, 0), (Op.ADD, 0)
     changed: list[Step] = []
     for step in steps:
         changed += [step, step, *excess] if step[0] == Op.NAME else [step]
-    return changed
+    return tuple(changed)
 
 
 @compiled
@@ -120,9 +112,10 @@ def measure_averages(world: World) -> None:
     It leaves out a value that rests on the million which stands for nobody or never.
     """
     me, board = observation_of(world.agents[COMPANION]), world.agents[COMPANION].blackboard
-    spans = rows(world.averages)
-    for place in range(len(spans) // 2):
-        value = calculate(me, board, world.average_steps, spans[2 * place])
-        if abs(calculate(me, board, world.average_steps, spans[2 * place + 1]) - value) < _SLIGHT:
+    if world.average_count:
+        run(world.averages, me, board, world.averaged)
+    for place in range(world.average_count):
+        value = world.averaged[2 * place]
+        if abs(world.averaged[2 * place + 1] - value) < _SLIGHT:
             world.tally.average_sums[place] += clamp(value, -MAX_NUMBER, MAX_NUMBER)
             world.tally.average_counts[place] += 1

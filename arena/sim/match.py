@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from arena.bots import probes
 from arena.bots.blackboard import Trace
 from arena.bots.bot import Bot, acting_rules
+from arena.bots.generator import ALL_FACTS, LIBRARY
 from arena.bots.observation import Game, Observation
 from arena.bots.pilot import Pilot
 from arena.bots.script import BuiltIn
@@ -105,6 +106,7 @@ def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
     for door in (advance, observe_now, *probes.ENTRIES, find_links, find_onward, find_in_view, measure_walks):
         door.load()
+    LIBRARY.load()
 
 
 def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> Tallies:
@@ -203,7 +205,7 @@ class Match:
         self._connect_bots()
         world.tally.mode = mode_key(setup.mode.name)
         world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world, setup.map)
-        self._average_tables = attach_averages(world, setup.averages)
+        attach_averages(world, setup.averages)
         self._attach_python()
 
     @cached_property
@@ -243,6 +245,7 @@ class Match:
         """An array in which that agent's bot notes its latest decisions from now on."""
         self._traces[agent] = traces = np.zeros(decisions, layout(Trace))
         point(self.agents[agent].blackboard.traces, traces)
+        self.agents[agent].blackboard.read_facts.address = LIBRARY.address_of(ALL_FACTS)
         return traces
 
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:

@@ -4,14 +4,13 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.bots.blackboard import Blackboard, Command, Workspace
-from arena.bots.brain import Span, Step
 from arena.bots.observation import Game, Observation, Projectile
 from arena.game_rules import MAX_AGENTS
-from arena.jit import Hook, Rng, Room, Table, compiled, upcast
+from arena.jit import Code, Hook, Rng, Room, Table, compiled, upcast
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route
-from arena.sim.tally import Tally
+from arena.sim.tally import MAX_AVERAGES, Tally
 
 HISTORY = 32  # ticks: more than the longest aim lag at the highest tick rate
 
@@ -125,8 +124,9 @@ class World(Game):
     mode_state: Room  # for the mode's own record
     tally: Tally
     heat: Heat
-    averages: Table[Span]  # of `average_steps`: two for each
-    average_steps: Table[Step]
+    average_count: int
+    averages: Code  # works out two `averaged` values for each
+    averaged: Annotated[list[float], 2 * MAX_AVERAGES]
     pair_touching: bool
     obeying: bool  # the companion, at its last decision under an order
     companion_shots: int  # counted only while the world mirrors another engine

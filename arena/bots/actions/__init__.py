@@ -17,12 +17,9 @@ from arena.bots.actions.movement import MOVING
 from arena.bots.actions.network import BY_NETWORK
 from arena.bots.actions.talk import HEEDING, SPEAKING
 from arena.bots.brain import MAX_ARGUMENTS
-from arena.jit import switch
 
 ACTIONS = (*BY_NETWORK, *FIGHTING, *COMPANY, *FETCHING, *MOVING, *FLAG_ACTIONS, *HEEDING, *SPEAKING)
 FIRST_SPEAKING = len(ACTIONS) - len(SPEAKING)
-
-act = switch(ACTIONS, "me, board", "arguments")
 
 
 class Parameter(NamedTuple):

@@ -25,7 +25,7 @@ from arena.jit import (
 from arena.maps.segments import is_clear
 
 TOO_CLOSE = 0.6  # of the following distance
-MEMORY = 0.9  # of each site's misfit, kept from one decision to the next
+MEMORY_SECONDS = 1.0  # over which each site's misfit is averaged
 FICKLE = 0.7  # it changes its guess only for a site that fits this much better
 SEARCHED_WITHIN = 150.0
 ARRIVED = 40.0
@@ -91,15 +91,8 @@ def seek_mate(me: Observation, board: Blackboard) -> bool:
         return False
     if me.contacts[mate].seen or me.contacts[mate].told.following == me.index:
         return False
-    fresh = me.tick - board.sought_at > 10 * me.rules.ticks_per_decision or board.guess == NOTHING
-    best = 0
-    for index in range(len(sites)):
-        misfit = abs(distance_to(me, sites[index]) - distance)
-        board.misfits[index] = misfit if fresh else MEMORY * board.misfits[index] + (1 - MEMORY) * misfit
-        best = index if board.misfits[index] < board.misfits[best] else best
-    if fresh or board.misfits[best] < FICKLE * board.misfits[board.guess] - SEARCHED_WITHIN:
-        board.guess = best
-    board.sought_at = me.tick
+    if board.choosing:
+        _guess_site(me, board, distance)
     if me.contacts[mate].sensed:
         return go_to_agent(me, board, me.contacts[mate], 0.0)
     if go_to(me, board, sites[board.guess].x, sites[board.guess].y, SEARCHED_WITHIN, Purpose.SEARCH, mate):
@@ -201,6 +194,20 @@ def explore(me: Observation, board: Blackboard, within: Distance = 800) -> bool:
         board.searched_at[mate] = me.time
     go_to(me, board, board.spot.x, board.spot.y, ARRIVED, Purpose.SCOUT, mate)
     return True
+
+
+@compiled
+def _guess_site(me: Observation, board: Blackboard, distance: float) -> None:
+    sites, best = rows(me.level.items), 0
+    seconds = (me.tick - board.sought_at) * me.tick_seconds
+    fresh = seconds > MEMORY_SECONDS or board.guess == NOTHING
+    share = 1.0 if fresh else seconds / MEMORY_SECONDS
+    for index in range(len(sites)):
+        board.misfits[index] += share * (abs(distance_to(me, sites[index]) - distance) - board.misfits[index])
+        best = index if board.misfits[index] < board.misfits[best] else best
+    if fresh or board.misfits[best] < FICKLE * board.misfits[board.guess] - SEARCHED_WITHIN:
+        board.guess = best
+    board.sought_at = me.tick
 
 
 @compiled

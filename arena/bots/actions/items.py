@@ -56,6 +56,25 @@ def restock(me: Observation, board: Blackboard, detour: Distance = 10) -> bool:
 
 @subroutine
 def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, detour: float) -> bool:
+    if _must_pick(me, board):
+        board.picks[board.trying] = _best_bargain(me, board, x, y, detour)
+    best = board.picks[board.trying]
+    board.errand, board.errand_gives, board.errand_at = best, ANYTHING, me.tick
+    return best != NOTHING and _visit(me, board, best, Purpose.ITEM)
+
+
+@compiled
+def _must_pick(me: Observation, board: Blackboard) -> bool:
+    """Whether the rule that is being tried must look over the items, or can keep its pick until the next plan."""
+    pick, stale = board.picks[board.trying], board.picked_at[board.trying] < board.planned_at
+    board.picked_at[board.trying] = me.time
+    return (
+        stale or board.brain.script.address != 0 or (pick != NOTHING and not is_worthwhile(me, board, pick))
+    )
+
+
+@compiled
+def _best_bargain(me: Observation, board: Blackboard, x: float, y: float, detour: float) -> int:
     items = rows(me.level.items)
     direct, best, best_bargain = length(x - me.x, y - me.y), NOTHING, 0.0
     for index in range(len(items)):
@@ -67,8 +86,7 @@ def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, det
             bargain += COMMITMENT if index == board.errand and board.errand_gives == ANYTHING else 0.0
             if bargain > 0 and bargain / (away + COMMITMENT) > best_bargain:
                 best, best_bargain = index, bargain / (away + COMMITMENT)
-    board.errand, board.errand_gives, board.errand_at = best, ANYTHING, me.tick
-    return best != NOTHING and _visit(me, board, best, Purpose.ITEM)
+    return best
 
 
 @compiled
@@ -177,7 +195,9 @@ def _run_errand(me: Observation, board: Blackboard, gives: int, within: float, m
     errand = board.errand
     unbroken = board.errand_gives == gives and me.tick - board.errand_at <= me.rules.ticks_per_decision
     if errand == NOTHING or not unbroken or not is_worthwhile(me, board, errand):
-        errand = closest_worthwhile(me, board, gives, within, must_see)
+        if _must_pick(me, board):
+            board.picks[board.trying] = closest_worthwhile(me, board, gives, within, must_see)
+        errand = board.picks[board.trying]
     if errand == NOTHING or not _visit(me, board, errand, Purpose.ITEM):
         return False
     board.errand, board.errand_gives, board.errand_at = errand, gives, me.tick

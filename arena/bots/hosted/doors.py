@@ -16,6 +16,7 @@ from arena.bots.controller import (
     notice,
     start_afresh,
 )
+from arena.bots.generator import LIBRARY
 from arena.bots.hosted.guest import Guest
 from arena.bots.hosted.reports import (
     MAX_REPORTED_PROJECTILES,
@@ -438,9 +439,9 @@ def guest_object(machine: Machine) -> bytes:
     versions = f"guest {numba.__version__} {llvmlite.__version__} {numba.config.BOUNDSCHECK}".encode()
 
     def bitcode() -> bytes:
-        return portable_code({name: door.as_piece() for name, door in doors.items()})
+        return portable_code({name: door.as_piece() for name, door in doors.items()} | LIBRARY.pieces())
 
     def build() -> bytes:
-        return object_file(remembered(versions, bitcode), list(doors), machine)
+        return object_file(remembered(versions, bitcode), [*doors, *LIBRARY.names], machine)
 
     return remembered(versions + repr(machine).encode(), build)

@@ -9,18 +9,21 @@ from numpy.typing import NDArray
 
 from arena.bots.blackboard import Blackboard, Workspace
 from arena.bots.bot import Bot
+from arena.bots.generator import LIBRARY
 from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Pose
 from arena.bots.knowledge import NOWHERE
 from arena.bots.observation import Message, Observation, Projectile
 from arena.bots.shared_rules import fill_game, fit_out
 from arena.game_rules import GameRules
 from arena.jit import copy_into, layout, point, records
+from arena.jit.linker import Machine
 from arena.maps.baked import BakedMap
 from arena.maps.level import Box
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route
 
 _WORD = 8
+_CODE = "neuroevo_code_"
 
 
 class Guest:
@@ -70,6 +73,7 @@ class Frozen(NamedTuple):
     size: int  # of a guest's own memory: those bytes, then zeros for its scratch arrays
     shared: bytes  # the bot and the map, which never change
     pointers: list[Pointer]
+    code: dict[str, int]  # the name of each of the bot's generated functions, and where its address goes
 
 
 def freeze(bot: Bot, level: BakedMap, rules: GameRules) -> Frozen:
@@ -87,7 +91,16 @@ def freeze(bot: Bot, level: BakedMap, rules: GameRules) -> Frozen:
         else:
             pointers.append(Pointer(at, len(shared), True))
             shared += ctypes.string_at(address, length * row_bytes) if length else b""
-    return Frozen(words.tobytes(), size, bytes(shared), pointers)
+    brain = state["board"]["brain"]
+    fields = {"rules": brain["rules"], "formulas": brain["senses"]["formulas"]}
+    code = {_CODE + name: fields[name].ctypes.data - start for name in bot.code}
+    words[[at // _WORD for at in code.values()]] = 0
+    return Frozen(words.tobytes(), size, bytes(shared), pointers, code)
+
+
+def bot_objects(bot: Bot, machine: Machine) -> dict[str, bytes]:
+    """The machine code of `Frozen.code`, by the name of its file."""
+    return {f"{name}.o": LIBRARY.object_for(each, _CODE + name, machine) for name, each in bot.code.items()}
 
 
 def _tables(

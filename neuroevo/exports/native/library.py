@@ -25,6 +25,7 @@ from arena import (
     Machine,
     Mode,
     Setup,
+    bot_objects,
     cache_root,
     freeze,
     guest_object,
@@ -251,6 +252,8 @@ def native_files(setup: Setup, target: Target) -> dict[str, bytes]:
         "shell.c": _render("shell.c", setup, frozen=frozen).encode(),
         "guest.bin": frozen.guest,
         "shared.bin": frozen.shared,
+        "guest.o": guest_object(target.machine),
+        **bot_objects(setup.bots[0], target.machine),
     }
     return files | _link(target, sources) | {"example.bin": b"".join(map(bytes, calls))}
 
@@ -258,13 +261,14 @@ def native_files(setup: Setup, target: Target) -> dict[str, bytes]:
 def _link(target: Target, sources: dict[str, bytes]) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for name, contents in (sources | {"guest.o": guest_object(target.machine)}).items():
+        for name, contents in sources.items():
             (folder / name).write_bytes(contents)
         # Zig keeps what it builds of each platform's C library. The rest is of no use again.
         kept = cache_root() / "zig" if os.access(cache_root(), os.W_OK) else folder / "zig"
         caches = {"ZIG_GLOBAL_CACHE_DIR": str(kept), "ZIG_LOCAL_CACHE_DIR": str(folder / "local")}
         command = [sys.executable, "-m", "ziglang", "cc", "-target", target.zig_name, *target.flags]
-        command += ["-std=c23", "-O2", "-s", "-fvisibility=hidden", "shell.c", "guest.o", "-o", target.file]
+        command += ["-std=c23", "-O2", "-s", "-fvisibility=hidden", "shell.c", "-o", target.file]
+        command += [name for name in sources if name.endswith(".o")]
         done = subprocess.run(command, cwd=folder, env=os.environ | caches, capture_output=True, text=True)
         if done.returncode:
             raise OSError(f"zig could not link the library: {done.stderr.strip()[-2000:]}")

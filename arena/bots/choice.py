@@ -1,0 +1,216 @@
+"""When a bot chooses what to do, and the steps by which its generated code goes through its rules.
+
+It has two rates. Its action runs at every decision, and so do its rules in a fight. Otherwise it goes through
+those a few times a second, and at once when something happens or the action can no longer act.
+"""
+
+import math
+
+from arena.bots.actions.declarations import LONGEST
+from arena.bots.actions.network import weave
+from arena.bots.blackboard import Blackboard, Outcome, Purpose, raw_output, stand_by, state_purpose, workspace
+from arena.bots.brain import ATTACK, MOVE
+from arena.bots.knowledge import best_weapon, is_lull
+from arena.bots.observation import ALARM_SECONDS, NOBODY, NOTHING, Observation, contacts
+from arena.bots.shared_rules import can_reload
+from arena.jit import assign, clamp, compiled, rows, run, subroutine
+from arena.jit.lanes import where
+
+PLAN_SECONDS = 0.35  # at least, between two plans: every fourth decision in the standard game
+USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
+MAX_FIREPOWER = 10.0
+_HIGHEST_SCORE = 1e300
+
+
+@compiled
+def must_choose(me: Observation, board: Blackboard) -> bool:
+    """It also notes when the errands are due to be chosen anew."""
+    news = _digest_news(me)
+    plans = (news != board.news) | (me.time - board.planned_at >= PLAN_SECONDS)
+    board.news, board.planned_at = news, where(plans, me.time, board.planned_at)
+    fighting = me.time - me.attacked_at < ALARM_SECONDS
+    for other in contacts(me):
+        fighting |= other.sensed & (not other.teammate)
+    two_rules = (board.attack_rule != NOTHING) & (board.attack_rule != board.rule)
+    return plans | fighting | two_rules | (board.rule == NOTHING)
+
+
+@compiled
+def _digest_news(me: Observation) -> float:
+    """It changes with an enemy or a teammate in or out of sight, an attack, a message, a flag or a waypoint."""
+    news = me.alarmed_at + me.order.at + me.waypoint.x + 3 * me.waypoint.y
+    for heard in me.calls:
+        news += heard.at
+    in_sight = (me.enemy != NOBODY) + 2 * (me.mate != NOBODY)
+    return news + (in_sight + 4 * me.our_flag.state + 16 * me.their_flag.state)
+
+
+@compiled
+def carry_on(me: Observation, board: Blackboard) -> bool:
+    """Run the action that it chose last. Returns whether that could act."""
+    command = board.command
+    weapon, reload, firepower = command.weapon, command.reload, command.firepower
+    _clear_command(me, board)
+    command.weapon, command.reload, command.firepower = weapon, reload, firepower
+    board.choosing = False
+    run(board.brain.rules, me, board, board.activity)
+    return board.unfilled != MOVE | ATTACK
+
+
+@compiled
+def begin_choice(me: Observation, board: Blackboard) -> None:
+    _clear_command(me, board)
+    board.choosing = True
+    board.was_ordering, board.ordering = board.ordering, False
+    distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
+    board.command.weapon = best_weapon(me, board, distance)
+    board.command.reload = can_reload(me, me.weapon) and is_lull(me)
+
+
+@compiled
+def choose(me: Observation, board: Blackboard) -> None:
+    """The first rule that holds, and whose action can act, gives the command."""
+    if board.traces.length:
+        _begin_trace(me, board)
+    board.last_rule, board.last_attack_rule = board.rule, board.attack_rule
+    board.rule = board.attack_rule = NOTHING
+    run(board.brain.rules, me, board, board.activity)
+
+
+@compiled
+def _clear_command(me: Observation, board: Blackboard) -> None:
+    stand_by(board.command, me.weapon)
+    board.following, board.on_route, board.unfilled = NOBODY, False, MOVE | ATTACK
+    state_purpose(board, Purpose.NONE, NOTHING)
+
+
+@subroutine
+def _begin_trace(me: Observation, board: Blackboard) -> None:
+    run(board.read_facts, me, board, board.trace.facts)
+    for rule in range(board.brain.rule_count):
+        board.trace.outcomes[rule], board.trace.scores[rule] = Outcome.NOT_REACHED.value, 0.0
+
+
+@subroutine
+def keep_trace(me: Observation, board: Blackboard) -> None:
+    trace = board.trace
+    trace.tick, trace.on_route = me.tick, board.on_route
+    trace.goal_x, trace.goal_y = board.route.goal_x, board.route.goal_y
+    for output in range(board.brain.output_count):
+        trace.outputs[output] = raw_output(board, output)
+    assign(rows(board.traces)[board.traced % board.traces.length], trace)
+    board.traced += 1
+
+
+# The rest are called by generated code.
+
+
+@compiled
+def rule_to_carry_on(board: Blackboard) -> int:
+    return NOTHING if board.choosing else board.rule
+
+
+@compiled
+def number_in(board: Blackboard, slot: int) -> float:
+    return rows(board.brain.numbers)[slot]
+
+
+@compiled
+def in_arena_units(me: Observation, length: float) -> float:
+    return clamp(length * me.rules.scale, -float(LONGEST), float(LONGEST))
+
+
+@compiled
+def set_firepower(board: Blackboard, firepower: float) -> None:
+    board.command.firepower = clamp(firepower, 0.0, MAX_FIREPOWER)
+
+
+@compiled
+def is_wanted(board: Blackboard, rule: int, channels: int) -> bool:
+    """Whether one of its channels is still to be given. If so, it is noted as failing until it holds."""
+    wanted = channels & board.unfilled != 0
+    board.trace.outcomes[rule] = Outcome.DID_NOT_HOLD.value if wanted else Outcome.CHANNEL_TAKEN.value
+    return wanted
+
+
+@compiled
+def open_group(board: Blackboard, rule: int) -> None:
+    board.trace.outcomes[rule] = Outcome.OPENED.value
+
+
+@compiled
+def note_score(board: Blackboard, rule: int, score: float) -> None:
+    board.trace.scores[rule] = score
+    workspace(board).untried[rule] = clamp(score, -_HIGHEST_SCORE, _HIGHEST_SCORE)
+
+
+@subroutine
+def take_best(board: Blackboard, start: int, end: int) -> int:
+    """Of those rules, the untried one with the highest score, or the first of a tie. Else NOTHING."""
+    untried, best, highest = workspace(board).untried, NOTHING, -math.inf
+    for rule in range(start, end):
+        best, highest = rule if untried[rule] > highest else best, max(highest, untried[rule])
+    if best != NOTHING:
+        untried[best] = -math.inf
+    return best
+
+
+@compiled
+def begin_action(board: Blackboard, rule: int, channels: int) -> None:
+    board.trying = rule
+    if channels & board.unfilled != MOVE | ATTACK:
+        _set_aside(board)
+
+
+@compiled
+def end_action(board: Blackboard, rule: int, channels: int, acted: int) -> bool:
+    """Keep the parts of its command that are on its channels. Returns whether the command is whole."""
+    channels &= board.unfilled
+    if channels != MOVE | ATTACK:
+        _put_back(board, channels)
+    if not acted:
+        board.trace.outcomes[rule] = Outcome.COULD_NOT_ACT.value
+        return False
+    board.rule = rule if channels & MOVE else board.rule
+    board.attack_rule = rule if channels & ATTACK else board.attack_rule
+    board.trace.outcomes[rule], board.unfilled = Outcome.OPENED.value + channels, board.unfilled - channels
+    return board.unfilled == 0
+
+
+@compiled
+def end_speech(board: Blackboard, rule: int, spoke: int) -> None:
+    board.trace.outcomes[rule] = Outcome.SPOKE.value if spoke else Outcome.COULD_NOT_ACT.value
+
+
+@subroutine
+def _set_aside(board: Blackboard) -> None:
+    space = workspace(board)
+    assign(space.before, board.command)
+    space.was_on_route, space.former_purpose, space.former_about = board.on_route, board.purpose, board.about
+
+
+@subroutine
+def _put_back(board: Blackboard, channels: int) -> None:
+    space, command, before = workspace(board), board.command, workspace(board).before
+    if not channels & MOVE:
+        command.move_x, command.move_y, command.jump = before.move_x, before.move_y, before.jump
+        board.on_route, board.purpose, board.about = (
+            space.was_on_route,
+            space.former_purpose,
+            space.former_about,
+        )
+    if not channels & ATTACK:
+        command.target, command.fire, command.melee = before.target, before.fire, before.melee
+        if board.attack_rule != NOTHING:
+            command.face_x, command.face_y = before.face_x, before.face_y
+
+
+@compiled
+def moves_by(board: Blackboard, rule: int) -> bool:
+    return board.rule == rule
+
+
+@compiled
+def weave_in(me: Observation, board: Blackboard) -> None:
+    if board.rule != NOTHING:
+        weave(me, board)

@@ -1,0 +1,205 @@
+"""Generating straight-line code for a bot's rules, a network's formula inputs, and any other expressions.
+
+It works from parsed steps alone, so no text of a user's can become code. What it writes is only calls and
+jumps: each fact, action and operator is a compiled function of the `LIBRARY`.
+"""
+
+from collections.abc import Iterable
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+from arena.bots import choice
+from arena.bots.actions import ACTIONS, FIRST_SPEAKING, parameters
+from arena.bots.actions.network import network as network_action
+from arena.bots.blackboard import MAX_FACTS
+from arena.bots.brain import BY_ORDER, BY_UTILITY, MOVE
+from arena.bots.facts import FACTS, SCORE_FACTS, acting, network
+from arena.bots.program import Clause, Program, Steps
+from arena.bots.sensors import as_input, think
+from arena.expressions import Op
+from arena.jit import operate
+from arena.jit.library import Generated, Library, Value, Writer
+
+Formulas = tuple[tuple[int, Steps], ...]
+"""Each with its place in the array that it is written to."""
+
+LIBRARY = Library(
+    called=[*ACTIONS, think, choice.weave_in],
+    inlined=[
+        *FACTS,
+        *SCORE_FACTS,
+        operate,
+        as_input,
+        *(choice.rule_to_carry_on, choice.number_in, choice.in_arena_units, choice.set_firepower),
+        *(choice.is_wanted, choice.open_group, choice.note_score, choice.take_best, choice.moves_by),
+        *(choice.begin_action, choice.end_action, choice.end_speech),
+    ],
+)
+assert len(FACTS) <= MAX_FACTS
+
+
+class _Rules(NamedTuple):
+    root: Clause
+    firepower: Steps
+    inputs: Formulas | None  # None unless a network scores the rules
+
+
+def code_of_rules(program: Program, inputs: Formulas) -> Generated:
+    """Its array is the network's inputs."""
+    assert program.root
+    return Generated(
+        _write_rules, _Rules(program.root, program.firepower, inputs if program.scores else None)
+    )
+
+
+def code_of_inputs(inputs: Formulas) -> Generated:
+    return Generated(_write_inputs, inputs)
+
+
+def code_of_values(expressions: Iterable[Steps]) -> Generated:
+    return Generated(_write_values, tuple(expressions))
+
+
+def code_of_action(action: int) -> Generated:
+    """Its array holds whether it acted, and then the arguments."""
+    return Generated(_write_action, action)
+
+
+class _Expressions:
+    """Each fact is worked out once, where it is first needed."""
+
+    def __init__(self, code: Writer) -> None:
+        self.code, (self.me, self.board) = code, code.records
+        self._facts: dict[int, Any] = {}
+
+    def value(self, steps: Steps, clause: Clause | None = None) -> Value:
+        stack: list[Value] = []
+        for op, value in steps:
+            if op == Op.NUMBER:
+                stack.append(value)
+            elif op == Op.SLOT:
+                stack.append(self.code.call(choice.number_in, self.board, value))
+            elif op == Op.NAME:
+                stack.append(self._fact(int(value), clause))
+            else:
+                stack[-2:] = [self.code.call(operate, op, *stack[-2:])]
+        return stack[0] if stack else 1.0
+
+    def write_inputs(self, inputs: Formulas) -> None:
+        for place, steps in inputs:
+            self.code.write(place, self.code.call(as_input, self.value(steps)))
+
+    def _fact(self, index: int, clause: Clause | None) -> Value:
+        fact = (FACTS + SCORE_FACTS)[index]
+        ask = partial(self.code.call, fact, self.me, self.board)
+        if clause and fact is network:
+            return ask(clause.output)
+        if clause and fact is acting:
+            either = partial(self.code.call, operate, Op.OR)
+            return reduce(either, (ask(each.place) for each in clause.actions()), 0.0)
+        if index not in self._facts:
+            self._facts[index] = self.code.once(ask)
+        return self._facts[index]()
+
+
+class _RuleWriter(_Expressions):
+    def __init__(self, code: Writer, rules: _Rules) -> None:
+        super().__init__(code)
+        self._rules, self._whole, self._end = rules, code.label(), code.label()
+
+    def write(self) -> None:
+        code, (root, firepower, inputs) = self.code, self._rules
+        self._carry_on()
+        if firepower:
+            code.call(choice.set_firepower, self.board, self.value(firepower))
+        self._think()
+        self._group(root)
+        code.place(self._whole)
+        if inputs is not None:
+            for clause in root.actions():
+                if ACTIONS[clause.action] is network_action:
+                    code.jump_if(code.call(choice.moves_by, self.board, clause.place), self._end)
+            code.call(choice.weave_in, self.me, self.board)
+        code.place(self._end)
+
+    def _carry_on(self) -> None:
+        code = self.code
+        with code.switch(code.call(choice.rule_to_carry_on, self.board), code.label()) as begin_case:
+            for clause in self._rules.root.actions():
+                if clause.action < FIRST_SPEAKING:
+                    begin_case(clause.place)
+                    if ACTIONS[clause.action] is network_action and clause.channels & MOVE:
+                        self._think()
+                    self._act(clause)
+                    code.jump(self._end)
+
+    def _think(self) -> None:
+        if self._rules.inputs is not None:
+            self.write_inputs(self._rules.inputs)
+            self.code.call(think, self.me, self.board)
+
+    def _rule(self, clause: Clause) -> None:
+        code, onward = self.code, self.code.label()
+        code.jump_unless(code.call(choice.is_wanted, self.board, clause.place, clause.channels), onward)
+        for condition in clause.conditions:
+            code.jump_unless(self.value(condition, clause), onward)
+        if clause.action in (BY_ORDER, BY_UTILITY):
+            code.call(choice.open_group, self.board, clause.place)
+            self._group(clause)
+        elif clause.action >= FIRST_SPEAKING:
+            code.call(choice.end_speech, self.board, clause.place, self._action(clause))
+        else:
+            code.jump_if(self._act(clause), self._whole)
+        code.place(onward)
+
+    def _group(self, group: Clause) -> None:
+        code, children = self.code, group.children
+        if group.action == BY_ORDER or not children:
+            for child in children:
+                self._rule(child)
+            return
+        for child in children:
+            code.call(choice.note_score, self.board, child.place, self.value(child.score, child))
+        code.place(again := code.label())
+        best = code.call(choice.take_best, self.board, children[0].place, children[-1].place + 1)
+        with code.switch(best, code.label()) as begin_case:
+            for child in children:
+                begin_case(child.place)
+                self._rule(child)
+                code.jump(again)
+
+    def _act(self, clause: Clause) -> Value:
+        """Returns whether the command is now whole."""
+        self.code.call(choice.begin_action, self.board, clause.place, clause.channels)
+        return self.code.call(
+            choice.end_action, self.board, clause.place, clause.channels, self._action(clause)
+        )
+
+    def _action(self, clause: Clause) -> Value:
+        code, arguments = self.code, []
+        for slot, in_game_units in clause.arguments:
+            number = code.call(choice.number_in, self.board, slot)
+            arguments.append(code.call(choice.in_arena_units, self.me, number) if in_game_units else number)
+        return code.call(ACTIONS[clause.action], self.me, self.board, *arguments)
+
+
+def _write_rules(code: Writer, rules: _Rules) -> None:
+    _RuleWriter(code, rules).write()
+
+
+def _write_inputs(code: Writer, inputs: Formulas) -> None:
+    _Expressions(code).write_inputs(inputs)
+
+
+def _write_values(code: Writer, expressions: tuple[Steps, ...]) -> None:
+    written = _Expressions(code)
+    for place, steps in enumerate(expressions):
+        code.write(place, written.value(steps))
+
+
+def _write_action(code: Writer, action: int) -> None:
+    arguments = [code.read(1 + place) for place in range(len(parameters(ACTIONS[action])))]
+    code.write(0, code.call(ACTIONS[action], *code.records, *arguments))
+
+
+ALL_FACTS = code_of_values(((Op.NAME, index),) for index in range(len(FACTS)))
