@@ -19,6 +19,7 @@ import numba
 from numba.core import lowering
 
 import arena
+from arena.bots.generator import LIBRARY
 from arena.sim.match import Setup, play
 from arena.sim.tick import advance
 from neuroevo.api.values import as_team, describe_match
@@ -46,16 +47,31 @@ def sample_addresses(setup: Setup, matches: int, folder: Path) -> Counter[int]:
 
 def call_stacks(addresses: Counter[int], folder: Path) -> list[tuple[list[Place], int]]:
     """Each with its samples, innermost call first. A stack ends at the first call that was not inlined."""
-    (compiled,) = advance._machine_code.overloads.values()
-    code, name = folder / "arena.o", compiled.fndesc.mangled_name
-    code.write_bytes(compiled.library._get_compiled_object())
-    symbols = subprocess.check_output(["nm", "--format=posix", "--radix=d", code], text=True)
-    offset = next(int(line.split()[2]) for line in symbols.splitlines() if line.startswith(f"{name} "))
-    start = compiled.library.get_pointer_to_function(name) - offset
-    inside = {
-        each - start: count for each, count in addresses.items() if 0 <= each - start < code.stat().st_size
-    }
-    command = ["llvm-symbolizer", "--output-style=JSON", "--functions=short", "--obj", str(code)]
+    (tick,) = advance._machine_code.overloads.values()
+    door, action, rest = tick.fndesc.mangled_name, LIBRARY.names[0], addresses.copy()
+    stacks = [
+        *_stacks(
+            rest,
+            folder,
+            tick.library._get_compiled_object(),
+            door,
+            tick.library.get_pointer_to_function(door),
+        ),
+        *_stacks(rest, folder, LIBRARY._built.called, action, LIBRARY._engine.get_function_address(action)),
+    ]
+    return [*stacks, ([Place("generated code and Python", "", 0)], rest.total())]
+
+
+def _stacks(
+    addresses: Counter[int], folder: Path, code: bytes, name: str, address: int
+) -> list[tuple[list[Place], int]]:
+    """It takes from `addresses` those in that code, which has the function of that name at that address."""
+    (path := folder / "code.o").write_bytes(code)
+    listed = subprocess.check_output(["nm", "--format=posix", "--radix=d", path], text=True).splitlines()
+    spans = {each[0]: (int(each[2]), int(each[3])) for each in map(str.split, listed) if each[1] in "Tt"}
+    start, size = address - spans[name][0], max(map(sum, spans.values()))
+    inside = {each - start: addresses.pop(each) for each in list(addresses) if 0 <= each - start < size}
+    command = ["llvm-symbolizer", "--output-style=JSON", "--functions=short", "--obj", str(path)]
     answers = subprocess.check_output(command, input="\n".join(map(hex, inside)), text=True).splitlines()
     return [
         (_places(json.loads(answer)["Symbol"]), count)

@@ -7,12 +7,11 @@ from arena.bots.brain import MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
 from arena.bots.observation import CALLS, NOBODY, Message, Worded
 from arena.bots.outputs import NAMES
 from arena.game_rules import MAX_AGENTS
-from arena.jit import Code, Rng, Table, compiled, rows
+from arena.jit import Code, Float32, Rng, Table, compiled, rows
+from arena.jit.lanes import WIDTH
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route, Search
-from arena.maps.segments import Segment
-from arena.maps.visibility import Fan
 
 MAX_FACTS = 96
 
@@ -95,18 +94,19 @@ class Workspace:
     """Scratch space that all the bots of a match share. It holds nothing between decisions."""
 
     search: Search
+    route: Route
+    item_walks: Annotated[list[float], MAX_ITEMS]
     before: Command  # these four are as they were before the action that is being tried
     was_on_route: bool
     former_purpose: int
     former_about: int
     ray_count: int
-    ray_reach: Annotated[list[float], MAX_RAYS]
-    ray_reach_back: Annotated[list[float], MAX_RAYS]
-    fan: Fan
-    ray_x: Annotated[list[float], MAX_RAYS]
-    ray_y: Annotated[list[float], MAX_RAYS]
+    ray_reach: Annotated[list[float], MAX_RAYS + WIDTH]
+    ray_x: Annotated[list[float], MAX_RAYS + WIDTH]
+    ray_y: Annotated[list[float], MAX_RAYS + WIDTH]
     untried: Annotated[list[float], MAX_RULES + 1]  # the score of each rule, until it is tried
-    activity: Annotated[list[float], MAX_NEURONS]
+    excitations: Annotated[list[float], MAX_NEURONS]
+    signals: Annotated[list[Float32], MAX_NEURONS]  # a bot's activity, narrowed
 
 
 class Blackboard:
@@ -148,7 +148,6 @@ class Blackboard:
     tour_stop: int
     empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
     visited_at: Annotated[list[float], MAX_ITEMS]
-    blockers: Annotated[list[Segment], MAX_ITEMS]  # the wall that last hid each item
 
     strafe: float  # -1 left, 1 right
     standing: bool

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from arena.jit import Code, Hook, Table
+from arena.jit import Code, Float32, Hook, Int32, Table
 from arena.jit.lanes import WIDTH
 
 MAX_RULES = 128
@@ -37,10 +37,10 @@ class Neuron:
 
 
 class Bundle:
-    """Neighbouring neurons that are computed together, as lanes. All of them sum, and fire by tanh."""
+    """Neighbouring neurons, computed as a dense layer over their sources. All sum, and fire by tanh."""
 
-    biases: Annotated[list[float], WIDTH]
-    responses: Annotated[list[float], WIDTH]
+    biases: Annotated[list[Float32], WIDTH]
+    responses: Annotated[list[Float32], WIDTH]
     first: int  # a neuron
     feeds: Span  # an even number of them
 
@@ -48,8 +48,7 @@ class Bundle:
 class Feed:
     """The weights from one neuron to those of a bundle."""
 
-    weights: Annotated[list[float], WIDTH]
-    source: int
+    weights: Annotated[list[Float32], WIDTH]
 
 
 class SensorGroup:
@@ -78,6 +77,7 @@ class Brain:
     synapses: Table[Synapse]
     bundles: Table[Bundle]  # the same network again, if all of it fits them
     feeds: Table[Feed]
+    feed_sources: Table[Int32]  # the neuron of each
     outputs: Table[int]  # for each module, the neuron of each output that there can be
     output_count: int  # for each module
     recurrent: bool

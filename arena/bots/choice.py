@@ -37,7 +37,7 @@ def must_choose(me: Observation, board: Blackboard) -> bool:
 
 @compiled
 def _digest_news(me: Observation) -> float:
-    """It changes with an enemy or a teammate in or out of sight, an attack, a message, a flag or a waypoint."""
+    """It changes with who is in sight, an attack, a message, a flag or a waypoint."""
     news = me.alarmed_at + me.order.at + me.waypoint.x + 3 * me.waypoint.y
     for heard in me.calls:
         news += heard.at
@@ -144,7 +144,7 @@ def note_score(board: Blackboard, rule: int, score: float) -> None:
     workspace(board).untried[rule] = clamp(score, -_HIGHEST_SCORE, _HIGHEST_SCORE)
 
 
-@subroutine
+@compiled
 def take_best(board: Blackboard, start: int, end: int) -> int:
     """Of those rules, the untried one with the highest score, or the first of a tie. Else NOTHING."""
     untried, best, highest = workspace(board).untried, NOTHING, -math.inf

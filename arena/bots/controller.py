@@ -23,9 +23,10 @@ from arena.bots.observation import (
     Say,
     contacts,
 )
-from arena.bots.travel import avoid_pits, shake_free
+from arena.bots.pit_avoidance import avoid_pits
+from arena.bots.terrain import forget_way
+from arena.bots.travel import shake_free
 from arena.jit import call, compiled, subroutine
-from arena.maps.segments import FAR
 
 EXPECTED_SECONDS = 0.5  # an enemy that is back in view this soon takes no time to notice
 
@@ -73,7 +74,7 @@ def stream_of(agent: int) -> int:
 def begin_life(board: Blackboard, time: float) -> None:
     board.rule = board.attack_rule = board.target = board.guess = board.errand = board.tour_stop = NOTHING
     board.following, board.followed_back_since, board.on_route = NOBODY, time, False
-    board.route.goal_x = board.route.goal_y = FAR
+    forget_way(board)
     board.shuffle_until = board.leg_until = board.turn_back_at = board.spot_until = board.planned_at = NEVER
     for other in range(len(board.searched_at)):
         board.searched_at[other] = NEVER

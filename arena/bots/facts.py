@@ -33,7 +33,7 @@ from arena.bots.observation import (
     Say,
     contacts,
 )
-from arena.bots.travel import room_along
+from arena.bots.terrain import room_along
 from arena.game_rules import Gives
 from arena.jit import compiled, cross, direction_to, distance_to, length, rows, subroutine
 

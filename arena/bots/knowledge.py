@@ -13,8 +13,8 @@ from arena.bots.observation import (
     contacts,
 )
 from arena.bots.shared_rules import in_view, needs
-from arena.jit import compiled, cross, distance_to, exp, length, rows, squared_length, subroutine, unit
-from arena.maps.segments import Segment, is_clear_again
+from arena.bots.terrain import is_in_line
+from arena.jit import compiled, cross, decay, distance_to, length, rows, squared_length, subroutine, unit
 
 LOST_SECONDS = 5.0
 LULL_SECONDS = 1.5  # without perceiving an enemy
@@ -28,7 +28,7 @@ NEAR_HOME = 0.35  # the advance up to which a teammate counts as defending
 
 @compiled
 def nearness(distance: float) -> float:
-    return exp(-distance / AGENT_SCALE)
+    return decay(distance * (1 / AGENT_SCALE))
 
 
 @compiled
@@ -93,17 +93,8 @@ def target_of(me: Observation, board: Blackboard) -> int:
 
 
 @compiled
-def sees_point(me: Observation, x: float, y: float, blocker: Segment) -> bool:
-    """`blocker` is the caller's note of the wall that last hid the point."""
-    if not in_view(me, x - me.x, y - me.y, length(x - me.x, y - me.y)):
-        return False
-    return is_clear_again(me.level.walls, me.x, me.y, x, y, blocker)
-
-
-@compiled
-def sees_site(me: Observation, board: Blackboard, index: int) -> bool:
-    item = rows(me.level.items)[index]
-    return sees_point(me, item.x, item.y, board.blockers[index])
+def sees_point(me: Observation, x: float, y: float) -> bool:
+    return in_view(me, x - me.x, y - me.y, length(x - me.x, y - me.y)) and is_in_line(me, me.x, me.y, x, y)
 
 
 @compiled
@@ -123,7 +114,7 @@ def look_at_item(me: Observation, board: Blackboard, index: int) -> None:
     if present == expects_item(me, board, index):
         return
     underfoot = distance_to(me, item) <= me.rules.pickup_reach
-    if underfoot or sees_site(me, board, index):
+    if underfoot or sees_point(me, item.x, item.y):
         # It cannot tell when the item was taken, so it expects to wait half of the full time.
         wait = 0.0 if present else me.pickups[item.kind].supply.returns_after / 2
         board.empty_until[index] = me.time + wait
@@ -140,7 +131,7 @@ def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: f
             for index in by_kind[starts[kind] : starts[kind + 1]]:
                 distance = squared_length(items[index].x - me.x, items[index].y - me.y)
                 closer = distance <= least and expects_item(me, board, index)
-                if closer and (not must_see or sees_site(me, board, index)):
+                if closer and (not must_see or sees_point(me, items[index].x, items[index].y)):
                     closest, least = index, distance
     return closest
 

@@ -100,7 +100,7 @@ def _bundled(
     fed[:, -1] = fed.sum(axis=1) % 2  # a feed with no weights makes the number even
     counted = np.cumsum(fed).reshape(fed.shape)
     feeds = np.zeros(counted[-1, -1], layout(Feed))
-    feeds["source"] = np.nonzero(fed)[1] % (fed.shape[1] - 1)
+    feed_sources = (np.nonzero(fed)[1] % (fed.shape[1] - 1)).astype(np.int32)
     places = counted[bundle_of[targets], sources] - 1, lane_of[targets]
     np.add.at(feeds["weights"], places, synapses["weight"])
 
@@ -109,7 +109,7 @@ def _bundled(
     bundles["responses"][bundle_of, lane_of] = neurons["response"]
     bundles["first"] = inputs + firsts
     bundles["feeds"]["start"][1:], bundles["feeds"]["end"] = counted[:-1, -1], counted[:, -1]
-    return {"bundles": bundles, "feeds": feeds}
+    return {"bundles": bundles, "feeds": feeds, "feed_sources": feed_sources}
 
 
 def _layers(count: int, sources: NDArray[Any], targets: NDArray[Any]) -> NDArray[Any]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from arena.bots.blackboard import Workspace
 from arena.bots.brain import Brain, Neuron, Synapse
 from arena.jit import clamp, compiled, exp, log, maths, rows, square, subroutine, switch
-from arena.jit.lanes import load, spread, store
+from arena.jit.lanes import WIDTH, load, spread, store
 
 TANH_GAIN = 2.5
 
@@ -38,30 +39,33 @@ _fire = switch(list(map(compiled, _ACTIVATIONS.values())), "z", large=True)
 
 
 @subroutine
-def activate(brain: Brain, activity: list[float], scratch: list[float]) -> None:
+def activate(brain: Brain, activity: list[float], space: Workspace) -> None:
     """Update the neurons in `activity` from the inputs at its start.
 
     In a recurrent network all neurons update at once, so a signal moves one link each call.
     """
     if brain.bundles.length:
-        _activate_bundles(brain, activity, scratch)
+        _activate_bundles(brain, activity, space.signals)
     else:
-        _activate_each(brain, activity, scratch)
+        _activate_each(brain, activity, space.excitations)
 
 
 @compiled
-def _activate_bundles(brain: Brain, activity: list[float], scratch: list[float]) -> None:
-    bundles, feeds = rows(brain.bundles), rows(brain.feeds)
-    results = scratch if brain.recurrent else activity
-    for bundle in bundles:
+def _activate_bundles(brain: Brain, activity: list[float], signals: list[float]) -> None:
+    feeds, sources = rows(brain.feeds), rows(brain.feed_sources)
+    for start in range(0, brain.senses.count + brain.neurons.length, WIDTH):
+        store(signals, start, load(activity, start))
+    for bundle in rows(brain.bundles):
         even, odd = spread(0.0), spread(0.0)  # two sums, so that neither waits long for its last addition
         for index in range(bundle.feeds.start, bundle.feeds.end, 2):
-            even += activity[feeds[index].source] * load(feeds[index].weights, 0)
-            odd += activity[feeds[index + 1].source] * load(feeds[index + 1].weights, 0)
-        excitation = load(bundle.biases, 0) + load(bundle.responses, 0) * (even + odd)
-        store(results, bundle.first, maths.tanh(TANH_GAIN * excitation))
-    for bundle in bundles:
-        store(activity, bundle.first, load(results, bundle.first))
+            even += signals[sources[index]] * load(feeds[index].weights, 0)
+            odd += signals[sources[index + 1]] * load(feeds[index + 1].weights, 0)
+        fired = maths.tanh_of_lanes(
+            TANH_GAIN * (load(bundle.biases, 0) + load(bundle.responses, 0) * (even + odd))
+        )
+        store(activity, bundle.first, fired)
+        if not brain.recurrent:
+            store(signals, bundle.first, fired)
 
 
 @subroutine

@@ -9,7 +9,6 @@ from typing import Annotated, Self
 from arena.game_rules import MAX_AGENTS, MAX_KINDS, MAX_WEAPONS, GameRules, Supply, Weapon
 from arena.jit import Hook, Table, compiled
 from arena.maps.level import Level, Point
-from arena.maps.segments import Segment
 
 NOBODY = NOTHING = -1
 NEVER = -1e6
@@ -147,7 +146,6 @@ class Contact:
     face_x: float
     face_y: float
     distance: float  # along the ground
-    blocker: Segment  # the wall that last hid it
     hidden_at: float  # when it was last out of view
     sighted_at: float  # when it was last noticed coming into view
     seen_at: float

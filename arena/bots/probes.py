@@ -17,7 +17,6 @@ from arena.bots.sensors import sense
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Code, blank, entry, point, run
 from arena.jit.library import Generated
-from arena.maps.segments import Segment
 
 
 def read_sensors(me: Observation, board: Blackboard, sensors: Sensors) -> NDArray[np.float64]:
@@ -37,7 +36,7 @@ def read_facts(me: Observation, board: Blackboard) -> list[float]:
 
 def sees(me: Observation, x: float, y: float) -> bool:
     """Whether a point is in an agent's field of view, with no wall between."""
-    return bool(_sees(me, float(x), float(y), blank(Segment)))
+    return bool(_sees(me, float(x), float(y)))
 
 
 def perform(me: Observation, board: Blackboard, action: int, arguments: Sequence[float]) -> bool:
@@ -58,8 +57,8 @@ def _run(code: Code, me: Observation, board: Blackboard, values: list[float]) ->
 
 
 @entry()
-def _sees(me: Observation, x: float, y: float, blocker: Segment) -> bool:
-    return sees_point(me, x, y, blocker)
+def _sees(me: Observation, x: float, y: float) -> bool:
+    return sees_point(me, x, y)
 
 
 ENTRIES = _sense, _run, _sees

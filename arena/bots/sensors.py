@@ -18,15 +18,16 @@ from arena.bots.knowledge import (
 from arena.bots.neurons import activate
 from arena.bots.observation import NOBODY, NOTHING, Observation, contacts
 from arena.bots.outputs import PREFERENCE
+from arena.bots.pit_avoidance import is_near_ledge
 from arena.bots.shared_rules import in_view, is_still, reach_to
+from arena.bots.terrain import cast_rays, is_in_line
 from arena.game_rules import WEAPONS, Gives
 from arena.jit import (
-    call,
     clamp,
     compiled,
     cross,
+    decay,
     distance_to,
-    exp,
     length,
     rotate,
     rows,
@@ -34,9 +35,8 @@ from arena.jit import (
     subroutine,
     switch,
 )
-from arena.jit.lanes import WIDTH, Lanes, load, store
-from arena.maps.segments import FAR, cast, is_clear, near, offset_from
-from arena.maps.visibility import cast_both_ways, look_from
+from arena.jit.lanes import WIDTH, load, store
+from arena.maps.segments import FAR
 
 WALL_SCALE = 500.0  # for the nearness of walls
 DISTANCE_CAP = 1000.0
@@ -87,43 +87,17 @@ def crosshair(me: Observation, board: Blackboard, senses: Senses, out: Readings)
 @group("wall_{ray}")
 def walls(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the wall along each ray, turning right from straight ahead."""
-    space, count = workspace(board), len(out)
-    lines = count if count & 1 else count // 2  # of an even number, half are the opposites of the rest
-    walls = 0 if me.cast_rays.address else look_from(me.level.visibility, space.fan, me.x, me.y)
-    if walls:
-        for ray in range(0, lines, WIDTH):
-            dxs, dys = _ray_directions(me, senses, ray)
-            forth, back = cast_both_ways(space.fan, walls, dxs, dys)
-            store(space.ray_reach, ray, exp(forth * (-1 / WALL_SCALE)))
-            store(space.ray_reach_back, ray, exp(back * (-1 / WALL_SCALE)))
-        for ray in range(count):
-            out[ray] = space.ray_reach[ray] if ray < lines else space.ray_reach_back[ray - lines]
-    else:
-        _cast_each_ray(me, board, senses, out)
-
-
-@subroutine
-def _cast_each_ray(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     space = workspace(board)
     for ray in range(0, len(out), WIDTH):
-        dxs, dys = _ray_directions(me, senses, ray)
+        cosines, sines = load(rows(senses.ray_cosines), ray), load(rows(senses.ray_sines), ray)
+        dxs, dys = rotate(me.face_x, me.face_y, cosines, sines)
         store(space.ray_x, ray, dxs)
         store(space.ray_y, ray, dys)
-    if me.cast_rays.address:
-        space.ray_count = len(out)
-        call(me.cast_rays, me.index)
-    else:
-        for ray in range(len(out)):
-            dx, dy = space.ray_x[ray], space.ray_y[ray]
-            space.ray_reach[ray] = cast(me.level.walls, me.x, me.y, dx, dy, FAR)
+    cast_rays(me, board, len(out))
+    for ray in range(0, len(out), WIDTH):
+        store(space.ray_reach, ray, decay(abs(load(space.ray_reach, ray)) * (1 / WALL_SCALE)))
     for ray in range(len(out)):
-        out[ray] = exp(space.ray_reach[ray] * (-1 / WALL_SCALE))
-
-
-@compiled
-def _ray_directions(me: Observation, senses: Senses, start: int) -> tuple[Lanes, Lanes]:
-    cosines, sines = load(rows(senses.ray_cosines), start), load(rows(senses.ray_sines), start)
-    return rotate(me.face_x, me.face_y, cosines, sines)
+        out[ray] = space.ray_reach[ray]
 
 
 @compiled
@@ -207,10 +181,7 @@ def body(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> N
     out[4] = me.touching != 0
     out[5] = me.time - me.dealt_at <= RECENT_SECONDS
     out[6] = me.touching_wall
-    for ledge in near(me.level.near_pit_edges, me.x, me.y):
-        dx, dy = offset_from(ledge, me.x, me.y)
-        if length(dx, dy) < EDGE_WITHIN:
-            out[7] = 1.0
+    out[7] = is_near_ledge(me, EDGE_WITHIN)
 
 
 @group("any_mate_3d any_mate_2d")
@@ -269,7 +240,7 @@ def projectiles(me: Observation, board: Blackboard, senses: Senses, out: Reading
         incoming = hostile and dx * shot.dx + dy * shot.dy < 0
         closer = incoming and abs(miss) < NEAR_MISS and nearness(distance) > out[0]
         ahead = closer and in_view(me, dx, dy, distance)
-        if ahead and is_clear(me.level.walls, me.x, me.y, shot.x, shot.y):
+        if ahead and is_in_line(me, me.x, me.y, shot.x, shot.y):
             out[0], out[1] = nearness(distance), miss / NEAR_MISS
 
 
@@ -316,7 +287,7 @@ def as_input(value: float) -> float:
 def think(me: Observation, board: Blackboard) -> None:
     brain = board.brain
     sense(me, board, brain.senses, board.activity)
-    activate(brain, board.activity, workspace(board).activity)
+    activate(brain, board.activity, workspace(board))
     slots, board.module = rows(brain.outputs), 0
     for module in range(1, len(slots) // brain.output_count):
         if board.activity[slots[module * brain.output_count + PREFERENCE]] > raw_output(board, PREFERENCE):

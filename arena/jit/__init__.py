@@ -13,6 +13,7 @@ from arena.jit.maths import (
     clamp,
     cos,
     cross,
+    decay,
     direction_to,
     distance_to,
     exp,
@@ -29,6 +30,7 @@ from arena.jit.maths import (
     unit,
 )
 from arena.jit.records import (
+    Byte,
     Float32,
     Int32,
     Room,

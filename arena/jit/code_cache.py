@@ -36,6 +36,7 @@ NEVER_COMPILED = (
     "bots/vector_bot.py",
     "maps/bake.py",
     "maps/baked.py",
+    "maps/cell_tables.py",
     "maps/fairness.py",
     "maps/generator.py",
     "maps/layout.py",

@@ -71,9 +71,9 @@ def entry(*arguments: Any) -> Callable[[Callable[..., Any]], Entry]:
     return lambda function: Entry(function, arguments or annotated_types(function))
 
 
-def piece_of(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+def piece_of(function: Callable[..., Any], arguments: Sequence[Any], inline: bool = False) -> Any:
     with _jit_enabled():
-        return compile_piece(function, False, *arguments)
+        return compile_piece(function, inline, *arguments)
 
 
 def annotated_types(function: Callable[..., Any]) -> list[Any]:

@@ -2,11 +2,12 @@
 
 import ctypes
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.misc import CPointer
 from numba.extending import lower_builtin, type_callable
 
 _POINTER = ctypes.CFUNCTYPE(None, ctypes.c_int64)
@@ -27,7 +28,7 @@ class Code:
 
 def run(code: Code, one: Any, other: Any, array: list[float]) -> None:
     """`one` and `other` are records."""
-    given = (np.frombuffer(each, np.uint8).ctypes.data for each in (one, other, array))
+    given = (np.frombuffer(cast(Any, each), np.uint8).ctypes.data for each in (one, other, array))
     if _GENERATED(int(code.address))(None, ctypes.byref(ctypes.c_void_p()), *given):
         raise IndexError("index is out of bounds")
 
@@ -77,7 +78,7 @@ def _compile_call(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
 def _compile_run(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     code, one, other, array = arguments
     first = context.make_array(signature.args[3])(context, builder, array).data
-    kinds = [*signature.args[1:3], types.CPointer(types.float64)]
+    kinds = [*signature.args[1:3], CPointer(types.float64)]
     form = context.call_conv.get_function_type(types.none, kinds)
     address = builder.load(builder.bitcast(code, ir.IntType(64).as_pointer()))
     result, error = cgutils.alloca_once(builder, form.args[0].pointee), builder.function.args[1]

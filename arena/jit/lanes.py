@@ -1,7 +1,7 @@
-"""Eight numbers at once, in the processor's vector registers. Without them a match is over a fifth slower.
+"""Sixteen float32 numbers at once, in the processor's vector registers.
 
-Arithmetic, `abs`, comparisons, `&` and `|` work on each lane, and a plain number stands for eight of itself.
-Each lane rounds as a plain number would, so a processor with narrower registers gets the same bits. In
+Arithmetic, `abs`, comparisons, `&` and `|` work on each lane, and a plain number stands for all alike.
+Each lane rounds as IEEE 754 says, so a processor with narrower registers gets the same bits. In
 Python, lanes are a NumPy array.
 """
 
@@ -19,7 +19,7 @@ from numba.extending import lower_builtin, lower_cast
 
 from arena.jit.indexes import check_bounds
 
-WIDTH = 8
+WIDTH = 16
 
 Lanes = Any
 Mask = Any
@@ -29,7 +29,8 @@ Number = TypeVar("Number")
 
 
 def load(array: list[float], start: int) -> Lanes:
-    return np.array(array[start : start + WIDTH])
+    """From floats of either size."""
+    return np.array(array[start : start + WIDTH], np.float32)
 
 
 def store(array: list[float], start: int, values: Lanes) -> None:
@@ -37,13 +38,13 @@ def store(array: list[float], start: int, values: Lanes) -> None:
 
 
 def spread(value: float) -> Lanes:
-    return np.full(WIDTH, value)
+    return np.full(WIDTH, value, np.float32)
 
 
 def where(holds: Mask, then: Number, otherwise: Number) -> Number:
     """It takes plain numbers too, and never branches."""
     if isinstance(holds, np.ndarray):
-        return cast(Number, np.where(holds, np.asarray(then), np.asarray(otherwise)))
+        return cast(Number, np.where(holds, np.asarray(then), np.asarray(otherwise)).astype(np.float32))
     return then if holds else otherwise
 
 
@@ -58,8 +59,16 @@ def first(holds: Mask) -> int:
 
 
 def power_of_two(power: Number) -> Number:
-    """Of a whole number from -1022 to 1023, or of lanes of them."""
-    return cast(Number, np.ldexp(1.0, np.asarray(power, int)))
+    """Of a whole number from -1022 to 1023, or of lanes of them from -126 to 127."""
+    return cast(Number, np.ldexp(np.ones_like(power), np.asarray(power, int)))
+
+
+def nearest_whole(value: Number) -> Number:
+    return cast(Number, np.rint(np.asarray(value)))
+
+
+def root(values: Lanes) -> Lanes:
+    return np.sqrt(values)
 
 
 class _Vector(types.Type):
@@ -74,9 +83,9 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, kind.form)
 
 
-_WORD = ir.IntType(64)
-_WORDS = ir.VectorType(_WORD, WIDTH)
-_LANES, _MASK = _Vector(ir.DoubleType()), _Vector(ir.IntType(1))
+_WORD, _HALF_WORD, _SINGLE = ir.IntType(64), ir.IntType(32), ir.FloatType()
+_BITS = ir.VectorType(_HALF_WORD, WIDTH)
+_LANES, _MASK = _Vector(_SINGLE), _Vector(ir.IntType(1))
 
 
 def _define(function: Any, result: Any, arguments: list[Any], write: Callable[..., Any]) -> None:
@@ -111,7 +120,8 @@ def _address(context: Any, builder: Any, kind: Any, value: Any, start: Any) -> A
     array = context.make_array(kind)(context, builder, value)
     for index in start, builder.add(start, _WORD(WIDTH - 1)):
         check_bounds(context, builder, index, array.nitems)
-    return builder.bitcast(builder.gep(array.data, [start], inbounds=True), _LANES.form.as_pointer())
+    form = ir.VectorType(context.get_data_type(kind.dtype), WIDTH)
+    return builder.bitcast(builder.gep(array.data, [start], inbounds=True), form.as_pointer())
 
 
 def _intrinsic(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -119,15 +129,30 @@ def _intrinsic(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
 
 
+def _load(builder: Any, address: Any) -> Any:
+    return builder.fptrunc(builder.load(address, align=4), _LANES.form)
+
+
+def _store(builder: Any, address: Any, values: Any) -> None:
+    builder.store(builder.fpext(values, address.type.pointee), address, 4)
+
+
+def _each(name: str) -> Callable[[Any, Any], Any]:
+    """One of LLVM's functions, of a number or of lanes."""
+    return lambda builder, x: _intrinsic(
+        builder, f"{name}.{f'v{WIDTH}f32' if x.type == _LANES.form else 'f64'}", x.type, x
+    )
+
+
 def _spread(builder: Any, value: Any) -> Any:
-    one = builder.insert_element(_LANES.form(None), value, _WORD(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), WIDTH)(None))
+    one = builder.insert_element(_LANES.form(None), builder.fptrunc(value, _SINGLE), _WORD(0))
+    return builder.shuffle_vector(one, one, _BITS(None))
 
 
 def _least(builder: Any, values: Any) -> Any:
     """Such numbers are in the same order as their bits."""
-    bits = _intrinsic(builder, f"vector.reduce.smin.v{WIDTH}i64", _WORD, builder.bitcast(values, _WORDS))
-    return builder.bitcast(bits, ir.DoubleType())
+    bits = _intrinsic(builder, f"vector.reduce.smin.v{WIDTH}i32", _HALF_WORD, builder.bitcast(values, _BITS))
+    return builder.fpext(builder.bitcast(bits, _SINGLE), ir.DoubleType())
 
 
 def _first(builder: Any, holds: Any) -> Any:
@@ -136,10 +161,10 @@ def _first(builder: Any, holds: Any) -> Any:
 
 
 def _power_of_two(builder: Any, power: Any) -> Any:
-    """Beside 2**52, a whole number lands in the lowest bits, from where it shifts into the exponent."""
-    words = _WORDS if power.type == _LANES.form else _WORD
-    biased = builder.fadd(power, power.type(2.0**52 + 1023))
-    return builder.bitcast(builder.shl(builder.bitcast(biased, words), words(52)), power.type)
+    """Beside a large power of two, a whole number lands in the lowest bits, and shifts into the exponent."""
+    words, digits, bias = (_BITS, 23, 127) if power.type == _LANES.form else (_WORD, 52, 1023)
+    biased = builder.fadd(power, power.type(2.0**digits + bias))
+    return builder.bitcast(builder.shl(builder.bitcast(biased, words), words(digits)), power.type)
 
 
 def _widen(context: Any, builder: Any, given: Any, _: Any, value: Any) -> Any:
@@ -155,13 +180,15 @@ for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}
 _define(operator.and_, _MASK, [_MASK] * 2, ir.IRBuilder.and_)
 _define(operator.or_, _MASK, [_MASK] * 2, ir.IRBuilder.or_)
 _define(operator.neg, _LANES, [_LANES], ir.IRBuilder.fneg)
-_define(abs, _LANES, [_LANES], lambda b, x: _intrinsic(b, f"fabs.v{WIDTH}f64", x.type, x))
-_define(load, _LANES, [types.Array, types.int64], lambda b, at: b.load(at, align=8))
-_define(store, types.none, [types.Array, types.int64, _LANES], lambda b, at, x: b.store(x, at, 8))
+_define(abs, _LANES, [_LANES], _each("fabs"))
+_define(root, _LANES, [_LANES], _each("sqrt"))
+_define(load, _LANES, [types.Array, types.int64], _load)
+_define(store, types.none, [types.Array, types.int64, _LANES], _store)
 _define(spread, _LANES, [types.float64], _spread)
 _define(where, types.float64, [types.boolean, types.float64, types.float64], ir.IRBuilder.select)
 _define(where, _LANES, [_MASK, _LANES, _LANES], ir.IRBuilder.select)
 _define(least, types.float64, [_LANES], _least)
 _define(first, types.int64, [_MASK], _first)
-_define(power_of_two, types.float64, [types.float64], _power_of_two)
-_define(power_of_two, _LANES, [_LANES], _power_of_two)
+for _kind in types.float64, _LANES:
+    _define(power_of_two, _kind, [_kind], _power_of_two)
+    _define(nearest_whole, _kind, [_kind], _each("rint"))

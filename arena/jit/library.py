@@ -48,7 +48,7 @@ class Library:
 
     def pieces(self) -> dict[str, Any]:
         """All of it, by name, not yet tied to this machine."""
-        return _pieces([*self._called, *self._inlined])
+        return _pieces(self._called, False) | _pieces(self._inlined, True)
 
     @lru_cache(maxsize=None)  # noqa: B019, UP033 (machine code is never unloaded)
     def address_of(self, generated: "Generated") -> int:
@@ -83,14 +83,12 @@ class Library:
 
     def _build(self) -> bytes:
         announce_compile()
-        called, inlined = _pieces(self._called), _pieces(self._inlined)
+        called, inlined = _pieces(self._called, False), _pieces(self._inlined, True)
         results = {name: str(piece.signature.return_type) for name, piece in (called | inlined).items()}
         with global_compiler_lock:
             large, small = (
                 _optimized(llvm.parse_bitcode(portable_code(each)), each) for each in (called, inlined)
             )
-            for name in inlined:
-                small.get_function(name).add_function_attribute("alwaysinline")
             return pickle.dumps((_host().emit_object(large), small.as_bitcode(), results))
 
     @cached_property
@@ -218,8 +216,8 @@ def _forms(function: Function) -> list[Any]:
     ]
 
 
-def _pieces(functions: Sequence[Function]) -> dict[str, Any]:
-    return {_name(each): piece_of(each, annotated_types(each)) for each in functions}
+def _pieces(functions: Sequence[Function], inline: bool) -> dict[str, Any]:
+    return {_name(each): piece_of(each, annotated_types(each), inline) for each in functions}
 
 
 def _optimized(module: Any, doors: Any) -> Any:

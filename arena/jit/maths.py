@@ -10,7 +10,7 @@ import numpy as np
 
 from arena.expressions import Op
 from arena.jit.decorators import compiled, subroutine
-from arena.jit.lanes import power_of_two, where
+from arena.jit.lanes import Lanes, nearest_whole, power_of_two, where
 
 RADIANS_PER_DEGREE = math.pi / 180
 
@@ -90,7 +90,7 @@ def rotate(x: float, y: float, cosine: float, sine: float) -> tuple[float, float
 
 @compiled
 def exp(x: float) -> float:
-    """It takes lanes too. Its series is summed in pairs, so that few steps wait for another."""
+    """Its series is summed in pairs, so that few steps wait for another."""
     x = where(x < 690.0, x, 690.0)
     x = where(x > -690.0, x, -690.0)
     power = (x * (1 / _LN2_HIGH) + _ROUNDER) - _ROUNDER
@@ -101,6 +101,17 @@ def exp(x: float) -> float:
     middle = (1 / 720 + r * (1 / 5040)) + r2 * (1 / 40320 + r * (1 / 362880))
     high = (1 / 3628800 + r * (1 / 39916800)) + r2 * (1 / 479001600)
     return (1 + (r + r2 * (low + r4 * middle + (r4 * r4) * high))) * power_of_two(power)
+
+
+@compiled
+def decay(x: float) -> float:
+    """exp(-x) of a number that is not negative, or of lanes of them, to the precision of lanes."""
+    halvings = where(x < 80.0, x, 80.0) * (-1 / _LN2_HIGH)
+    power = nearest_whole(halvings)
+    r = (halvings - power) * _LN2_HIGH
+    r2 = r * r
+    rest = (1 / 2 + r * (1 / 6)) + r2 * ((1 / 24 + r * (1 / 120)) + r2 * (1 / 720))
+    return (1 + (r + r2 * rest)) * power_of_two(power)
 
 
 @subroutine
@@ -135,9 +146,17 @@ def cos(x: float) -> float:
 
 @compiled
 def tanh(x: float) -> float:
-    """It takes lanes too."""
-    decay = exp(-2 * abs(x))
-    size = (1 - decay) / (1 + decay)
+    return _tanh_from(x, exp(-2 * abs(x)))
+
+
+@compiled
+def tanh_of_lanes(x: Lanes) -> Lanes:
+    return _tanh_from(x, decay(2 * abs(x)))
+
+
+@compiled
+def _tanh_from(x: float, decayed: float) -> float:
+    size = (1 - decayed) / (1 + decayed)
     return where(x < 0, -size, size)
 
 

@@ -19,6 +19,7 @@ from arena.jit.indexes import make_row
 
 Row = TypeVar("Row")
 Int32 = Annotated[int, np.int32]
+Byte = Annotated[int, np.uint8]
 Float32 = Annotated[float, np.float32]
 
 _layouts: dict[Any, np.dtype[Any]] = {float: np.dtype("f8"), int: np.dtype("i8"), bool: np.dtype("?")}

@@ -15,13 +15,21 @@ from shapely.geometry.base import BaseGeometry
 from arena.errors import InputError
 from arena.jit import array_of, blank, layout
 from arena.maps.baked import BakedGrid, BakedMap
+from arena.maps.cell_tables import (
+    as_records,
+    as_segments,
+    clearances,
+    corners_by_cell,
+    sights,
+    starts_of,
+    vias,
+)
 from arena.maps.layout import Floats, snapped
-from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Level, Link, Onward, Point
+from arena.maps.level import LEDGE_MARGIN, Box, Corner, ItemSite, Link, Onward, Point
 from arena.maps.level_cache import remembered
 from arena.maps.map import CLEARANCE, Map, Site
 from arena.maps.routes import Route, Search, find_links, find_onward
-from arena.maps.segments import Segment, SegmentGrid
-from arena.maps.visibility import MAX_VISIBLE_WALLS, find_in_view
+from arena.maps.segments import Segment
 
 MAX_WALLS = 600_000
 LARGE_FROM = 5000  # walls: past this, trying every pair of corners would take too long
@@ -29,7 +37,8 @@ CACHED_FROM = 500  # walls
 _CORNERS_PER_CELL = 2  # on a large map
 _VISIBILITY_CELLS = 1000
 _MAX_SIGHTINGS = 1_000_000  # of a wall or a corner from a cell, which bounds the time to bake
-_MAX_ONWARD = 100_000  # items times corners, which bounds the table of routes to them
+_MAX_ONWARD = 2_000_000  # items times corners, which bounds the table of routes to them
+_FINE_CELLS = 20_000
 _MAX_CELLS = 100_000
 _SLOW_FROM = 20_000  # walls
 
@@ -116,7 +125,8 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
             log.info("Preparing %s, which happens once. Step %d of 3: %s.", level_map.name, step, what)
 
     begin(1, "where a body fits")
-    corners = Outline.of(reachable_area(level_map, radius)).corners
+    reachable = reachable_area(level_map, radius)
+    corners = Outline.of(reachable).corners
     bounds = level_map.open_area.bounds
     walls = Outline.of(level_map.open_area).edges
     pit_sides = Outline.of(level_map.pits.intersection(level_map.open_area)).edges
@@ -136,21 +146,31 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     spawns = sorted(((site.x, site.y) for site in level_map.spawns), key=along)
     kinds = tuple(level_map.rules.items)
     tables = {
-        "corners": _as_records(corners, Corner),
+        "corners": as_records(corners, Corner),
         "pit_bounds": array_of(Box, shapely.bounds(shapely.get_parts(level_map.pits))),
         "spawns": array_of(Point, spawns),
         "bases": array_of(Point, sorted(((x, y) for _, x, y, _ in level_map.bases), key=along)),
         "items": array_of(ItemSite, [(site.x, site.y, kinds.index(site.kind)) for site in level_map.items]),
     }
     tables["items_by_kind"] = np.argsort(tables["items"]["kind"], kind="stable").astype(np.int64)
-    tables["kind_starts"] = _starts(tables["items"]["kind"], len(kinds))
+    tables["kind_starts"] = starts_of(tables["items"]["kind"], len(kinds))
     baked = BakedMap(level_map.name, radius, kinds, bounds, large, grids, tables)
+    cells = (
+        len(corners) / _CORNERS_PER_CELL
+        if large
+        else min(_VISIBILITY_CELLS, _MAX_SIGHTINGS / (len(walls) + len(corners)))
+    )
+    grids["visibility"], grids["fine_cells"] = _empty_grid(bounds, cells), _empty_grid(bounds, _FINE_CELLS)
     level = baked.as_level()
-    by_cell = _neighbourhoods(bounds, corners) if large else _visibility(level, bounds, walls, corners)
-    grids["visibility"], tables["corner_starts"], tables["corners_by_cell"] = by_cell
+    tables |= (
+        corners_by_cell(baked, level)
+        | sights(baked, level, walls)
+        | clearances(baked, level, walls, pit_edges)
+    )
     begin(3, "its routes")
     tables["link_starts"], tables["links"] = _links(baked, corners)
     tables["onward"] = _onward(baked)
+    tables |= vias(baked, reachable)
     return baked
 
 
@@ -197,59 +217,22 @@ def _barriers(floor: BaseGeometry, radius: float, large: bool) -> Floats:
     return Outline.of(floor.buffer(1 - radius, quad_segs=1)).edges
 
 
-def _frame(bounds: tuple[float, ...], cells: float) -> tuple[tuple[int, int, int, int, int], Floats, Floats]:
-    """The first five fields of a grid of about so many cells, and the left and top of each cell."""
+def _empty_grid(bounds: tuple[float, ...], cells: float) -> BakedGrid:
+    """Of about so many cells."""
     left, top = math.floor(bounds[0]) - 1, math.floor(bounds[1]) - 1
     width, height = bounds[2] + 1 - left, bounds[3] + 1 - top
     cell = math.ceil(math.sqrt(width * height / min(max(cells, 1), _MAX_CELLS)))
     columns, lines = math.ceil(width / cell), math.ceil(height / cell)
-    line, column = np.divmod(np.arange(columns * lines, dtype=float), columns)
-    return (left, top, cell, columns, lines), left + column * cell, top + line * cell
+    return BakedGrid(left, top, cell, columns, lines, array_of(int, []), array_of(Segment, []))
 
 
 def _grid(edges: Floats, bounds: tuple[float, ...], cells_per_edge: float, margin: float = 0.01) -> BakedGrid:
-    frame, x, y = _frame(bounds, len(edges) * cells_per_edge)
-    boxes = shapely.box(x - margin, y - margin, x + frame[2] + margin, y + frame[2] + margin)
+    grid = _empty_grid(bounds, len(edges) * cells_per_edge)
+    x, y = grid.origins
+    boxes = shapely.box(x - margin, y - margin, x + grid.cell + margin, y + grid.cell + margin)
     cell_of, edge_of = shapely.STRtree(shapely.linestrings(edges)).query(boxes, "intersects")
     listed = edges[edge_of[np.lexsort((edge_of, cell_of))]]
-    return BakedGrid(*frame, _starts(cell_of, len(boxes)), _segments(listed))
-
-
-def _segments(edges: Floats) -> NDArray[Any]:
-    return _as_records(np.hstack([edges[:, 0], edges[:, 1] - edges[:, 0]]), Segment)
-
-
-def _visibility(
-    level: Level, bounds: tuple[float, ...], walls: Floats, corners: Floats
-) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
-    cells = min(_VISIBILITY_CELLS, _MAX_SIGHTINGS / (len(walls) + len(corners)))
-    frame, lefts, tops = _frame(bounds, cells)
-    segments = _segments(walls)
-
-    def in_view(grid: SegmentGrid, targets: NDArray[Any]) -> list[NDArray[Any]]:
-        found, side = np.empty(len(targets), np.int64), float(frame[2])
-        return [
-            found[: find_in_view(grid, targets, x, y, side, found)].copy()
-            for x, y in zip(lefts, tops, strict=True)
-        ]
-
-    visibility = [
-        seen if len(seen) <= MAX_VISIBLE_WALLS else seen[:0] for seen in in_view(level.walls, segments)
-    ]
-    views = in_view(level.barriers, _segments(np.stack([corners[:, :2]] * 2, axis=1)))
-    grid = BakedGrid(*frame, _starts_of(visibility), segments[np.concatenate(visibility)])
-    return grid, _starts_of(views), np.concatenate(views)
-
-
-def _neighbourhoods(
-    bounds: tuple[float, ...], corners: Floats
-) -> tuple[BakedGrid, NDArray[Any], NDArray[Any]]:
-    """For a large map: a grid that lists no walls, and the corners that lie in each of its cells."""
-    (left, top, side, columns, lines), lefts, _ = _frame(bounds, len(corners) / _CORNERS_PER_CELL)
-    column, line = ((corners[:, :2] - [left, top]) // side).astype(np.int64).T
-    cells = line * columns + column
-    grid = BakedGrid(left, top, side, columns, lines, _starts(cells[:0], len(lefts)), array_of(Segment, []))
-    return grid, _starts(cells, len(lefts)), np.argsort(cells, kind="stable").astype(np.int64)
+    return grid._replace(starts=starts_of(cell_of, len(boxes)), segments=as_segments(listed))
 
 
 def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -263,26 +246,14 @@ def _links(baked: BakedMap, corners: Floats) -> tuple[NDArray[Any], NDArray[Any]
     dx, dy = (corners[target, axis] - corners[source, axis] for axis in (0, 1))
     links = np.zeros(len(target), layout(Link))
     links["corner"], links["distance"] = target, np.sqrt(dx * dx + dy * dy)
-    return _starts(source, len(corners)), links
+    return starts_of(source, len(corners)), links
 
 
 def _onward(baked: BakedMap) -> NDArray[Any]:
     items, corners = len(baked.tables["items"]), len(baked.tables["corners"])
-    found = np.zeros((0 if baked.large or items * corners > _MAX_ONWARD else items, corners), layout(Onward))
+    found = np.zeros((0 if items * corners > _MAX_ONWARD else items, corners), layout(Onward))
     level, search, route = baked.as_level(), blank(Search), blank(Route)
     _scratch = baked.make_scratch(search)
     for item, row in enumerate(found):
         find_onward(level, search, route, item, row)
     return found.reshape(-1)
-
-
-def _starts(owners: NDArray[Any], count: int) -> NDArray[np.int64]:
-    return np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))]).astype(np.int64)
-
-
-def _starts_of(lists: list[NDArray[Any]]) -> NDArray[np.int64]:
-    return np.cumsum([0, *map(len, lists)], dtype=np.int64)
-
-
-def _as_records(values: Floats, kind: type) -> NDArray[Any]:
-    return np.ascontiguousarray(values).reshape(-1).view(layout(kind))

@@ -25,6 +25,12 @@ class BakedGrid(NamedTuple):
     starts: NDArray[Any]
     segments: NDArray[Any]
 
+    @property
+    def origins(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The left and the top of each cell."""
+        line, column = np.divmod(np.arange(self.columns * self.lines, dtype=float), self.columns)
+        return self.left + column * self.cell, self.top + line * self.cell
+
 
 @dataclass(frozen=True)
 class BakedMap:
@@ -62,25 +68,23 @@ class BakedMap:
             grid.left, grid.top, grid.cell, grid.columns, grid.lines = baked[:5]
             grid.cells_per_unit = 1 / baked.cell
             grid.last_column, grid.last_line = baked.columns - 1, baked.lines - 1
-            for field, column in self._columns(name, baked.segments).items():
-                point(getattr(grid, f"{field}s"), column)
+            x, y, dx, dy = (baked.segments[field] for field in ("x", "y", "dx", "dy"))
+            for field, column in {"xs": x, "ys": y, "end_xs": x + dx, "end_ys": y + dy}.items():
+                point(getattr(grid, field), self._as_lanes(f"{name} {field}", column))
             point(grid.starts, baked.starts)
             point(grid.segments, baked.segments)
         for name, array in self.tables.items():
             point(getattr(level, name), array)
-        items = self._columns("items", self.tables["items"][["x", "y"]], FAR)
-        point(level.item_xs, items["x"])
-        point(level.item_ys, items["y"])
+        for table, axis in (level.item_xs, "x"), (level.item_ys, "y"):
+            point(table, self._as_lanes(f"items {axis}", self.tables["items"][axis], FAR))
         return level
 
-    def _columns(self, name: str, table: NDArray[Any], filler: float = 0) -> dict[str, NDArray[Any]]:
-        """Each field apart, with room for lanes to run past its end."""
-        made = vars(self).setdefault("_made_columns", {})
+    def _as_lanes(self, name: str, column: NDArray[Any], filler: float = 0) -> NDArray[Any]:
+        """With room for lanes to run past its end. It is kept alive here."""
+        made: dict[str, NDArray[Any]] = vars(self).setdefault("_lanes", {})
         if name not in made:
-            made[name] = {
-                field: np.append(table[field], [filler] * WIDTH) for field in table.dtype.names or ()
-            }
-        return dict(made[name])
+            made[name] = np.append(column, [filler] * WIDTH).astype(np.float32)
+        return made[name]
 
     def make_scratch(self, search: Search) -> object:
         """Point `search` at new arrays of the sizes that this map needs. The caller keeps them alive."""

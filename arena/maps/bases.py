@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.jit import array_of, blank, distance_to, entry
+from arena.jit import array_of, blank, entry
 from arena.maps.baked import BakedMap
 from arena.maps.level import Level, Point
 from arena.maps.routes import Route, Search, plan_to
@@ -77,26 +77,16 @@ def walks(level: BakedMap, starts: list[Spot], goals: list[Spot]) -> NDArray[Any
     found, search = np.empty((len(starts), len(goals))), blank(Search)
     _scratch = level.make_scratch(search)
     places = array_of(Point, starts), array_of(Point, goals)
-    measure_walks(level.level, search, blank(Route), blank(Point), *places, level.radius, found.reshape(-1))
+    measure_walks(level.level, search, blank(Route), *places, found.reshape(-1))
     return found
 
 
 @entry()
 def measure_walks(
-    level: Level,
-    search: Search,
-    route: Route,
-    here: Point,
-    starts: list[Point],
-    goals: list[Point],
-    slack: float,
-    found: list[float],
+    level: Level, search: Search, route: Route, starts: list[Point], goals: list[Point], found: list[float]
 ) -> None:
     for place in range(len(found)):
-        start, goal, walked = starts[place // len(goals)], goals[place % len(goals)], 0.0
-        here.x, here.y, route.reaches_goal = start.x, start.y, False
-        while not route.reaches_goal and plan_to(level, search, route, here, goal.x, goal.y, slack):
-            for stop in route.stops[: route.stop_count]:
-                walked += distance_to(here, stop)
-                here.x, here.y = stop.x, stop.y
-        found[place] = walked if route.reaches_goal else FAR
+        start, goal = starts[place // len(goals)], goals[place % len(goals)]
+        found[place] = (
+            route.length if plan_to(level, search, route, start, goal.x, goal.y, level.radius) else FAR
+        )

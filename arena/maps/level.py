@@ -1,6 +1,9 @@
 """A baked map, as the engine sees it."""
 
-from arena.jit import Table, compiled, rows
+from typing import Annotated
+
+from arena.jit import Byte, Float32, Int32, Table, compiled, rows
+from arena.jit.lanes import WIDTH
 from arena.maps.segments import FAR, SegmentGrid, cast
 
 LEDGE_MARGIN = 260
@@ -46,8 +49,37 @@ class Link:
 class Onward:
     """The shortest way from a corner to an item."""
 
-    distance: float  # FAR if there is none
-    corner: int  # the next, or LAST_CORNER
+    distance: Float32  # FAR if there is none
+    corner: Int32  # the next, or LAST_CORNER
+
+
+Floats = Annotated[list[Float32], WIDTH]
+
+
+class Vias:
+    """For lanes of items: where the way to each first bends or ends, and the distance from there."""
+
+    xs: Floats
+    ys: Floats
+    rests: Floats
+
+
+class Sight:
+    """The ends of lanes of walls that can be seen from a cell, toward one quadrant."""
+
+    xs: Floats
+    ys: Floats
+    end_xs: Floats
+    end_ys: Floats
+    beyond: Float32  # no wall of a later `Sight` of that list is nearer
+
+
+class Clearance:
+    """Nothing of the kind is nearer than this, to any point of a cell."""
+
+    wall: Byte
+    pit: Byte  # its edge
+    item: Byte
 
 
 class Level:
@@ -59,7 +91,12 @@ class Level:
     pit_sides: SegmentGrid  # the same edges, facing the pit
     pit_bounds: Table[Box]  # one around each pit
     barriers: SegmentGrid  # what the centre of a walking body cannot cross
-    visibility: SegmentGrid  # the walls that can be seen from each cell; none where they are too many
+    fine_cells: SegmentGrid  # these two list no segments
+    visibility: SegmentGrid
+    clearances: Table[Clearance]  # for each of the `fine_cells`
+    # Four lists for each cell of `visibility`, the nearest walls first. One that would be long is empty.
+    sight_starts: Table[Int32]
+    sights: Table[Sight]
     corners: Table[Corner]
     large: bool  # a cell then lists the corners that are in it, in place of all that it can see
     # cell c of `visibility` has corners_by_cell[corner_starts[c]:corner_starts[c + 1]]
@@ -68,11 +105,13 @@ class Level:
     link_starts: Table[int]  # corner c has links[link_starts[c]:link_starts[c + 1]]
     links: Table[Link]
     onward: Table[Onward]  # a row of all the corners for each item; empty where that would be too many
+    anchors: Table[Point]  # a place on the floor in each cell of `visibility`, or FAR; none on a large map
+    vias: Table[Vias]  # a row for each of those
     spawns: Table[Point]  # in order from one end of the map to the other
     bases: Table[Point]  # likewise: the two that it marks, if any
     items: Table[ItemSite]
-    item_xs: Table[float]  # their places again, to load as lanes
-    item_ys: Table[float]
+    item_xs: Table[Float32]  # their places again, to load as lanes
+    item_ys: Table[Float32]
     items_by_kind: Table[int]  # positions in `items`
     kind_starts: Table[int]  # kind k has items_by_kind[kind_starts[k]:kind_starts[k + 1]]
 

@@ -58,6 +58,7 @@ class Route:
     stop_count: int  # 0 if there is no way
     next_stop: int
     reaches_goal: bool  # its last stop is the goal
+    length: float  # as it was planned, all the way to the goal
     blocker: Segment
 
 
@@ -151,6 +152,28 @@ def can_walk(level: Level, route: Route, x: float, y: float, to_x: float, to_y: 
     return is_clear_again(level.barriers, x, y, to_x - short_x, to_y - short_y, route.blocker)
 
 
+@compiled
+def can_reach(level: Level, x: float, y: float, to_x: float, to_y: float, slack: float) -> bool:
+    """`can_walk`, for a line that is no part of a route."""
+    short_x, short_y = at_most(to_x - x, to_y - y, slack)
+    return is_clear(level.barriers, x, y, to_x - short_x, to_y - short_y)
+
+
+@compiled
+def nearest_corner(level: Level, search: Search, x: float, y: float) -> int:
+    """Of those that a body can walk straight to. Below 0 if there is none."""
+    corners, leads = rows(level.corners), search.leads
+    clear(leads)
+    for index in corners_around(level, search.sweep, x, y):
+        away = length(corners[index].x - x, corners[index].y - y)
+        offer(leads, True, away, away, index, _START)
+    while has_any(leads):
+        index, _, _ = take(leads)
+        if can_reach(level, x, y, corners[index].x, corners[index].y, 0.0):
+            return index
+    return _UNREACHED
+
+
 @subroutine
 def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> None:
     """Fill `route` with the shortest way from a point to within `slack` of its goal."""
@@ -170,10 +193,13 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
     route.stop_count = min(bends + 1, MAX_STOPS)
     if route.reaches_goal:
         route.stops[bends].x, route.stops[bends].y = route.goal_x, route.goal_y
+    walked, to_x, to_y = 0.0, route.goal_x, route.goal_y
     for place in range(bends - 1, -1, -1):
+        walked += length(to_x - corners[last].x, to_y - corners[last].y)
+        to_x, to_y, last = corners[last].x, corners[last].y, visits[last].came_from
         if place < MAX_STOPS:
-            route.stops[place].x, route.stops[place].y = corners[last].x, corners[last].y
-        last = visits[last].came_from
+            route.stops[place].x, route.stops[place].y = to_x, to_y
+    route.length = walked + length(to_x - x, to_y - y)
 
 
 @compiled
@@ -290,6 +316,7 @@ def plan_to(
 ) -> bool:
     """`plan` afresh. Returns whether there is a way."""
     route.goal_x, route.goal_y = x, y
+    route.blocker.dx = route.blocker.dy = 0.0  # so that nothing depends on its last use
     plan(level, search, route, start.x, start.y, slack)
     return route.stop_count > 0
 

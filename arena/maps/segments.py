@@ -1,11 +1,10 @@
 """Line segments sorted into a grid of cells, and the rays and distances that are measured against them."""
 
-from arena.jit import Table, clamp, compiled, cross, rows, squared_length, subroutine
+from arena.jit import Float32, Table, clamp, compiled, cross, rows, squared_length, subroutine
 from arena.jit.lanes import WIDTH, Lanes, Mask, first, least, load, where
 
 FAR = 1e9
 NO_HIT = -1
-SEAM = 1e-9  # segments overlap their ends by this share, so that no ray slips through a corner
 
 
 class Segment:
@@ -28,26 +27,26 @@ class SegmentGrid:
     last_line: float
     starts: Table[int]  # cell c holds segments[starts[c]:starts[c + 1]]
     segments: Table[Segment]
-    # The same by field, to load as lanes. Lanes run past the end of a cell, into segments that are as real.
-    xs: Table[float]
-    ys: Table[float]
-    dxs: Table[float]
-    dys: Table[float]
+    # Their ends by field, to load as lanes. Lanes run past the end of a cell, into segments that are as real.
+    xs: Table[Float32]
+    ys: Table[Float32]
+    end_xs: Table[Float32]
+    end_ys: Table[Float32]
 
 
 @compiled
-def _column_at(grid: SegmentGrid, x: float) -> int:
+def column_at(grid: SegmentGrid, x: float) -> int:
     return int(clamp((x - grid.left) * grid.cells_per_unit, 0.0, grid.last_column))
 
 
 @compiled
-def _line_at(grid: SegmentGrid, y: float) -> int:
+def line_at(grid: SegmentGrid, y: float) -> int:
     return int(clamp((y - grid.top) * grid.cells_per_unit, 0.0, grid.last_line))
 
 
 @compiled
 def cell_of(grid: SegmentGrid, x: float, y: float) -> int:
-    return _line_at(grid, y) * grid.columns + _column_at(grid, x)
+    return line_at(grid, y) * grid.columns + column_at(grid, x)
 
 
 @compiled
@@ -58,9 +57,11 @@ def near(grid: SegmentGrid, x: float, y: float) -> list[Segment]:
 
 
 @compiled
-def segments_from(grid: SegmentGrid, start: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    xs, ys, dxs, dys = rows(grid.xs), rows(grid.ys), rows(grid.dxs), rows(grid.dys)
-    return load(xs, start), load(ys, start), load(dxs, start), load(dys, start)
+def _meeting_from(
+    grid: SegmentGrid, start: int, x: float, y: float, dx: float, dy: float
+) -> tuple[Mask, Lanes, Lanes]:
+    xs, ys = load(rows(grid.xs), start), load(rows(grid.ys), start)
+    return meeting(xs, ys, load(rows(grid.end_xs), start), load(rows(grid.end_ys), start), x, y, dx, dy)
 
 
 @compiled
@@ -98,13 +99,14 @@ def is_clear_noting(
     struck = _find_blocker(grid, x, y, to_x, to_y)
     if struck != NO_HIT:
         blocker.x, blocker.y = rows(grid.xs)[struck], rows(grid.ys)[struck]
-        blocker.dx, blocker.dy = rows(grid.dxs)[struck], rows(grid.dys)[struck]
+        blocker.dx, blocker.dy = rows(grid.end_xs)[struck] - blocker.x, rows(grid.end_ys)[struck] - blocker.y
     return struck == NO_HIT
 
 
 @compiled
 def blocks(segment: Segment, x: float, y: float, to_x: float, to_y: float) -> bool:
-    meets, ahead, facing = _meeting(segment.x - x, segment.y - y, segment.dx, segment.dy, to_x - x, to_y - y)
+    end_x, end_y = segment.x + segment.dx, segment.y + segment.dy
+    meets, ahead, facing = meeting(segment.x, segment.y, end_x, end_y, x, y, to_x - x, to_y - y)
     return bool(meets & (ahead < facing))
 
 
@@ -113,16 +115,15 @@ def _find_blocker(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: floa
     """Any segment that crosses a line. In each line of cells, those that it passes lie side by side."""
     starts, dx, dy = rows(grid.starts), to_x - x, to_y - y
     top, bottom = min(y, to_y), max(y, to_y)
-    line, last_line = _line_at(grid, top), _line_at(grid, bottom)
+    line, last_line = line_at(grid, top), line_at(grid, bottom)
     enters, ends = (x, to_x) if y < to_y else (to_x, x)
     slope = dx / dy if dy else 0.0
     while line <= last_line:
         leaves = where(line < last_line, x + (grid.top + (line + 1) * grid.cell - y) * slope, ends)
-        start = starts[line * grid.columns + _column_at(grid, min(enters, leaves))]
-        end = starts[line * grid.columns + _column_at(grid, max(enters, leaves)) + 1]
+        start = starts[line * grid.columns + column_at(grid, min(enters, leaves))]
+        end = starts[line * grid.columns + column_at(grid, max(enters, leaves)) + 1]
         while True:
-            xs, ys, dxs, dys = segments_from(grid, start)
-            meets, ahead, facing = _meeting(xs - x, ys - y, dxs, dys, dx, dy)
+            meets, ahead, facing = _meeting_from(grid, start, x, y, dx, dy)
             lane = first(meets & (ahead < facing))
             if lane < WIDTH:
                 return start + lane
@@ -136,7 +137,7 @@ def _find_blocker(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: floa
 @subroutine
 def trace(grid: SegmentGrid, x: float, y: float, dx: float, dy: float, limit: float) -> tuple[float, int]:
     """The first hit and its segment. It visits the cells in the ray's order, after Amanatides and Woo."""
-    starts, column, line = rows(grid.starts), _column_at(grid, x), _line_at(grid, y)
+    starts, column, line = rows(grid.starts), column_at(grid, x), line_at(grid, y)
     column_step, to_column, per_column = _crossings(x - grid.left, dx, column, grid.cell)
     line_step, to_line, per_line = _crossings(y - grid.top, dy, line, grid.cell)
     struck = NO_HIT
@@ -144,9 +145,9 @@ def trace(grid: SegmentGrid, x: float, y: float, dx: float, dy: float, limit: fl
         cell = line * grid.columns + column
         start = starts[cell]
         while start < starts[cell + 1]:
-            xs, ys, dxs, dys = segments_from(grid, start)
-            meets, ahead, facing = _meeting(xs - x, ys - y, dxs, dys, dx, dy)
-            if first(meets & (ahead < limit * facing)) < WIDTH:
+            meets, ahead, facing = _meeting_from(grid, start, x, y, dx, dy)
+            meets = meets & (ahead < limit * facing)
+            if first(meets) < WIDTH:
                 reach = where(meets, abs(ahead / facing), FAR)
                 limit, struck = min(limit, least(reach)), start + first(reach == least(reach))
             start += WIDTH
@@ -167,9 +168,14 @@ def _crossings(start: float, speed: float, index: int, cell: float) -> tuple[int
 
 
 @compiled
-def _meeting(
-    x: Lanes, y: Lanes, along_x: Lanes, along_y: Lanes, dx: float, dy: float
+def meeting(
+    xs: Lanes, ys: Lanes, end_xs: Lanes, end_ys: Lanes, x: float, y: float, dx: float, dy: float
 ) -> tuple[Mask, Lanes, Lanes]:
-    """Whether a ray from the origin meets a segment, and where, as a numerator and a denominator."""
-    facing, ahead, along = cross(dx, dy, along_x, along_y), cross(x, y, along_x, along_y), cross(x, y, dx, dy)
-    return (ahead >= 0) & (abs(along - facing * 0.5) < (0.5 + SEAM) * facing), ahead, facing
+    """Whether a ray meets a segment, or each of lanes of them, and where, as a numerator and a denominator.
+
+    Two segments that share an end round it alike, so no ray slips between them.
+    """
+    along_x, along_y, xs, ys = end_xs - xs, end_ys - ys, xs - x, ys - y
+    before, after = cross(xs, ys, dx, dy), cross(dx, dy, end_xs - x, end_ys - y)
+    ahead, aside = cross(xs, ys, along_x, along_y), where(before < after, before, after)
+    return where(ahead < aside, ahead, aside) >= 0, ahead, cross(dx, dy, along_x, along_y)

@@ -1,13 +1,9 @@
 """What can be seen from each place on a map, so that rays and routes look at a short list."""
 
-from typing import Annotated
-
 from arena.jit import Table, compiled, cross, entry, length, rows, subroutine, unit
-from arena.jit.lanes import WIDTH, Lanes, spread, store, where
 from arena.maps.level import Level
-from arena.maps.segments import FAR, NO_HIT, SEAM, Segment, SegmentGrid, blocks, cell_of, segments_from, trace
+from arena.maps.segments import FAR, NO_HIT, Segment, SegmentGrid, blocks, cell_of, trace
 
-MAX_VISIBLE_WALLS = 128  # walls; past this, tracing each ray through the grid is faster
 _WIDEST_GAP = 0.1  # between two rays, along the side of a square of side 2
 
 
@@ -17,44 +13,6 @@ class Sweep:
     marks: Table[int]  # for each cell, the last sweep that took its corners; the last row counts the sweeps
     corners: Table[int]
     count: int
-
-
-class Fan:
-    """Scratch space: the two ends of each wall in view, scaled so that rays need no division."""
-
-    start_x: Annotated[list[float], MAX_VISIBLE_WALLS]
-    start_y: Annotated[list[float], MAX_VISIBLE_WALLS]
-    end_x: Annotated[list[float], MAX_VISIBLE_WALLS]
-    end_y: Annotated[list[float], MAX_VISIBLE_WALLS]
-
-
-@compiled
-def look_from(visibility: SegmentGrid, fan: Fan, x: float, y: float) -> int:
-    """Prepare `fan` for rays from a point. Returns its number of walls, which is 0 if none are listed."""
-    starts, cell = rows(visibility.starts), cell_of(visibility, x, y)
-    count = starts[cell + 1] - starts[cell]
-    for place in range(0, count, WIDTH):
-        xs, ys, dxs, dys = segments_from(visibility, starts[cell] + place)
-        xs, ys = xs - x, ys - y
-        ahead = cross(xs, ys, dxs, dys)
-        scale = where(ahead > 0, 1 / ahead, 0.0)
-        store(fan.start_x, place, (xs - SEAM * dxs) * scale)
-        store(fan.start_y, place, (ys - SEAM * dys) * scale)
-        store(fan.end_x, place, (xs + (1 + SEAM) * dxs) * scale)
-        store(fan.end_y, place, (ys + (1 + SEAM) * dys) * scale)
-    return count
-
-
-@compiled
-def cast_both_ways(fan: Fan, walls: int, dxs: Lanes, dys: Lanes) -> tuple[Lanes, Lanes]:
-    """`cast` along each of these directions, and along its opposite."""
-    forth, back = spread(1 / FAR), spread(-1 / FAR)  # one over the distance
-    for wall in range(walls):
-        before = cross(fan.start_x[wall], fan.start_y[wall], dxs, dys)
-        after = cross(dxs, dys, fan.end_x[wall], fan.end_y[wall])
-        closeness = where(before * after >= 0, before + after, 0.0)
-        forth, back = where(closeness > forth, closeness, forth), where(closeness < back, closeness, back)
-    return (1 + 2 * SEAM) / forth, -(1 + 2 * SEAM) / back
 
 
 @entry()
@@ -92,7 +50,7 @@ def _is_hidden(grid: SegmentGrid, target: Segment, left: float, top: float, side
             return False
         if _screens(rows(grid.segments)[blocker], target, left, top, side):
             return True
-        passed += reach + 1e-6
+        passed += reach + 1e-4
     return False
 
 

@@ -23,6 +23,8 @@ from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRu
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
 from arena.maps.baked import BakedMap
 from arena.maps.bases import measure_walks
+from arena.maps.clearances import find_clearances
+from arena.maps.item_walks import find_vias
 from arena.maps.routes import find_links, find_onward
 from arena.maps.visibility import find_in_view
 from arena.sim.averages import Average, attach_averages
@@ -104,7 +106,8 @@ class Setup:
 
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
-    for door in (advance, observe_now, *probes.ENTRIES, find_links, find_onward, find_in_view, measure_walks):
+    baking = find_links, find_onward, find_in_view, find_clearances, find_vias, measure_walks
+    for door in (advance, observe_now, *probes.ENTRIES, *baking):
         door.load()
     LIBRARY.load()
 

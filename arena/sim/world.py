@@ -9,7 +9,6 @@ from arena.game_rules import MAX_AGENTS
 from arena.jit import Code, Hook, Rng, Room, Table, compiled, upcast
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
-from arena.maps.routes import Route
 from arena.sim.tally import MAX_AVERAGES, Tally
 
 HISTORY = 32  # ticks: more than the longest aim lag at the highest tick rate
@@ -51,9 +50,6 @@ class Agent(Observation):
 
     vz: float
     history: Annotated[list[Pose], HISTORY]  # by tick, in a ring
-
-    searched_from: Point  # no item is in reach until it has moved `nothing_within` from here
-    nothing_within: float
 
     burst: int
     fired_at: float
@@ -136,7 +132,6 @@ class World(Game):
     event_count: int  # in this tick
 
     workspace: Workspace
-    route: Route  # scratch, for the referee's own questions
 
     # These come last, so that a copy can leave out what is not in use. Past its count, a store holds junk.
     agents: Annotated[list[Agent], MAX_AGENTS]

@@ -6,7 +6,8 @@ from arena.bots.actions.declarations import Actions, Distance, Seconds
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
 from arena.bots.knowledge import closest_mate, has_searched, last_seen, present_mate
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
-from arena.bots.travel import go_to, go_to_agent, room_along
+from arena.bots.terrain import is_in_line, room_along
+from arena.bots.travel import go_to, go_to_agent
 from arena.jit import (
     at_most,
     compiled,
@@ -22,7 +23,6 @@ from arena.jit import (
     uniform,
     unit,
 )
-from arena.maps.segments import is_clear
 
 TOO_CLOSE = 0.6  # of the following distance
 MEMORY_SECONDS = 1.0  # over which each site's misfit is averaged
@@ -152,9 +152,9 @@ def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
     mate, enemy = last_seen(me, True), last_seen(me, False)
     if enemy == NOBODY:
         return False
-    threat, walls = me.contacts[enemy], me.level.walls
+    threat = me.contacts[enemy]
     x, y = (me.x, me.y) if mate == NOBODY else (me.contacts[mate].x, me.contacts[mate].y)
-    if length(x - me.x, y - me.y) <= within and not is_clear(walls, threat.x, threat.y, me.x, me.y):
+    if length(x - me.x, y - me.y) <= within and not is_in_line(me, threat.x, threat.y, me.x, me.y):
         return True
     best_x, best_y, least = 0.0, 0.0, math.inf
     for place in range(HIDING_PLACES):
@@ -162,7 +162,7 @@ def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
         room = room_along(me, x, y, dx, dy, within - ARRIVED)
         spot_x, spot_y = x + dx * room, y + dy * room
         walk = length(spot_x - me.x, spot_y - me.y)
-        if walk < least and not is_clear(walls, threat.x, threat.y, spot_x, spot_y):
+        if walk < least and not is_in_line(me, threat.x, threat.y, spot_x, spot_y):
             best_x, best_y, least = spot_x, spot_y, walk
     return least < math.inf and go_to(me, board, best_x, best_y, 1.0, Purpose.COVER, enemy)
 

@@ -65,7 +65,7 @@ def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, det
 
 @compiled
 def _must_pick(me: Observation, board: Blackboard) -> bool:
-    """Whether the rule that is being tried must look over the items, or can keep its pick until the next plan."""
+    """Whether the rule that is being tried must look over the items. Its pick stands until the next plan."""
     pick, stale = board.picks[board.trying], board.picked_at[board.trying] < board.planned_at
     board.picked_at[board.trying] = me.time
     return (

@@ -8,7 +8,7 @@ from arena.bots.actions.declarations import NO_ENEMY, NO_FLAGS, Actions, Coordin
 from arena.bots.actions.flags import carry_flag, recover_flag, take_flag
 from arena.bots.actions.items import next_stop, stop_at
 from arena.bots.actions.movement import about, look_around
-from arena.bots.blackboard import Blackboard, Purpose, workspace
+from arena.bots.blackboard import Blackboard, Purpose
 from arena.bots.knowledge import has_flags, is_carrying
 from arena.bots.messages import (
     HUNT_SECONDS,
@@ -19,9 +19,9 @@ from arena.bots.messages import (
     standing_order,
 )
 from arena.bots.observation import FIRST_CALL, NOBODY, NOTHING, Observation, Say
+from arena.bots.terrain import find_way
 from arena.bots.travel import go_to
 from arena.jit import assign, compiled, length, subroutine, uniform
-from arena.maps.routes import plan_to
 
 SETTLED, ROOM_TO_FIGHT = 0.5, 0.75  # shares of the circle that an order wants it in
 HUNTING_RANGE = 0.8  # as `closer` of a skirmish
@@ -172,18 +172,13 @@ def _order(me: Observation, board: Blackboard, kind: int, x: float, y: float) ->
     elif kind == Say.HUNT:
         stands &= last.about == me.enemy and me.time - last.at < HUNT_SECONDS / 2
     board.ordering = stands
-    if stands or (kind == Say.GO and not _has_way(me, board, x, y)):
+    if stands or (kind == Say.GO and not find_way(me, board, x, y)):
         return False
     if not _say(me, board, kind, me.enemy, x, y):
         return False
     assign(last, board.message)
     board.ordering = True
     return True
-
-
-@compiled
-def _has_way(me: Observation, board: Blackboard, x: float, y: float) -> bool:
-    return plan_to(me.level, workspace(board).search, board.route, me, x, y, me.rules.radius)
 
 
 @subroutine

@@ -307,7 +307,7 @@ def _check_message(guest: Guest, speaker: int, kind: int, about: int, x: float, 
     # From a spawn, as the bot may be dead, and all that it can walk to is joined to every spawn.
     start, scale = rows(me.level.spawns)[0], me.rules.scale
     x, y = x * scale, y * scale
-    found = plan_to(me.level, guest.workspace.search, guest.route, start, x, y, me.rules.radius)
+    found = plan_to(me.level, guest.workspace.search, guest.workspace.route, start, x, y, me.rules.radius)
     return OK if found else NO_WAY
 
 

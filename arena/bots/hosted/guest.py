@@ -20,7 +20,6 @@ from arena.jit.linker import Machine
 from arena.maps.baked import BakedMap
 from arena.maps.level import Box
 from arena.maps.map import MAX_ITEMS
-from arena.maps.routes import Route
 
 _WORD = 8
 _CODE = "neuroevo_code_"
@@ -37,7 +36,6 @@ class Guest:
     seconds_left: float  # as it was at `score_noted_at`
     score_noted_at: float
     bounds: Box
-    route: Route  # scratch: to the place of an order
     other: Pose  # scratch: a contact's, in arena units
     heard: Message  # scratch: likewise
     workspace: Workspace

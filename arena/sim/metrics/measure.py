@@ -4,8 +4,9 @@ from arena.bots.messages import ordered_place, standing_order
 from arena.bots.observation import NOBODY, Say
 from arena.bots.shared_rules import reach_to
 from arena.jit import compiled, length, square, squared_length, subroutine, unit
+from arena.jit.lanes import where
 from arena.maps.routes import plan_to
-from arena.maps.segments import is_clear
+from arena.maps.sight import is_in_sight
 from arena.sim.metrics.heat import measure_heat
 from arena.sim.tally import COMPANION, PLAYER
 from arena.sim.world import Agent, Event, Happening, World, agents
@@ -25,7 +26,7 @@ def measure_obedience(world: World) -> None:
 
 @compiled
 def _is_obeying(world: World, agent: Agent) -> bool:
-    order, route = agent.order, world.route
+    order, route = agent.order, world.workspace.route
     if order.kind == Say.HUNT and agent.command.target == order.about and agent.command.fire:
         return True
     x, y, within = ordered_place(agent)
@@ -64,9 +65,14 @@ def measure(world: World) -> None:
         if paired:
             _credit(world, event)
     for agent in agents(world):
-        if world.time - agent.excited_at >= CALM_AFTER:
-            agent.intensity = max(agent.intensity - CALM_PER_SECOND * world.tick_seconds, 0.0)
-        _watch_progress(world, agent)
+        calming = where(
+            world.time - agent.excited_at >= CALM_AFTER, CALM_PER_SECOND * world.tick_seconds, 0.0
+        )
+        agent.intensity = max(agent.intensity - calming, 0.0)
+        tally = world.tally.agents[agent.index]
+        tally.ticks_alive, tally.health = tally.ticks_alive + agent.alive, agent.health
+        if world.tick + 1 == world.next_decision:
+            _watch_progress(world, agent)
     if paired:
         world.tally.pair.intensity += world.agents[PLAYER].intensity
         _count_collisions(world)
@@ -89,7 +95,7 @@ def measure_company(world: World) -> None:
         if distance <= world.rules.hearing and not world.rules.teammate_markers:
             pair.together += player.contacts[COMPANION].sensed  # only a wall keeps it from being heard
         else:
-            pair.together += is_clear(world.level.walls, player.x, player.y, companion.x, companion.y)
+            pair.together += is_in_sight(world.level, player.x, player.y, companion.x, companion.y)
     if player.enemy != NOBODY:
         enemy = player.contacts[player.enemy]
         line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)
@@ -145,14 +151,12 @@ def _excite(world: World, event: Event) -> None:
 
 @compiled
 def _watch_progress(world: World, agent: Agent) -> None:
-    tally, anchor = world.tally.agents[agent.index], agent.anchor
-    tally.ticks_alive += agent.alive
-    tally.health = agent.health
+    """Once for each decision."""
+    anchor, ticks = agent.anchor, world.rules.ticks_per_decision
     got_away = squared_length(agent.x - anchor.x, agent.y - anchor.y) >= square(STUCK_WITHIN)
-    if got_away or not (agent.alive and agent.blackboard.on_route):
-        anchor.x, anchor.y, agent.anchored_ticks = agent.x, agent.y, 0
-        return
-    agent.anchored_ticks += 1
-    patience = int(STUCK_SECONDS * world.rules.tick_rate)
-    if agent.anchored_ticks >= patience:  # in hindsight, it was stuck for all of that time
-        tally.ticks_stuck += patience if agent.anchored_ticks == patience else 1
+    held = agent.alive & agent.blackboard.on_route & (not got_away)
+    anchor.x, anchor.y = where(held, anchor.x, agent.x), where(held, anchor.y, agent.y)
+    agent.anchored_ticks = (agent.anchored_ticks + ticks) * held
+    beyond = agent.anchored_ticks - STUCK_SECONDS * world.rules.tick_rate
+    if beyond >= 0:  # in hindsight, it was stuck for all of that time
+        world.tally.agents[agent.index].ticks_stuck += agent.anchored_ticks if beyond < ticks else ticks

@@ -24,7 +24,7 @@ from arena.jit import (
 from arena.maps.baked import BakedMap
 from arena.maps.bases import ends_of
 from arena.maps.level import Point, in_pit
-from arena.maps.segments import is_clear
+from arena.maps.sight import is_in_sight
 from arena.sim.metrics.definitions import Metric, count
 from arena.sim.modes.deathmatch import safe_spawn
 from arena.sim.modes.mode import Mark, Mode, end_of
@@ -220,7 +220,7 @@ def _touch_flags(world: World, agent: Agent) -> None:
 @compiled
 def _touches(world: World, agent: Agent, flag: Flag) -> bool:
     near = squared_length(flag.x - agent.x, flag.y - agent.y) <= square(world.rules.pickup_reach)
-    return near and is_clear(world.level.walls, agent.x, agent.y, flag.x, flag.y)
+    return near and is_in_sight(world.level, agent.x, agent.y, flag.x, flag.y)
 
 
 @subroutine

@@ -2,7 +2,7 @@
 
 from arena.jit import compiled, length, rows, subroutine, uniform
 from arena.maps.level import Point
-from arena.maps.segments import is_clear
+from arena.maps.sight import is_in_sight
 from arena.sim.modes.mode import Mode, end_of
 from arena.sim.world import Agent, World, agents
 
@@ -55,7 +55,7 @@ def safe_spawn(world: World, agent: Agent, spawns: list[Point]) -> Point:
         spawn, safety = spawns[index], SAFE_DISTANCE
         for enemy in agents(world):
             if enemy.alive and enemy.team != agent.team:
-                exposed = is_clear(world.level.walls, spawn.x, spawn.y, enemy.x, enemy.y)
+                exposed = is_in_sight(world.level, spawn.x, spawn.y, enemy.x, enemy.y)
                 distance = length(enemy.x - spawn.x, enemy.y - spawn.y)
                 safety = min(safety, distance * (_EXPOSED if exposed else 1.0))
         safety *= uniform(world.rng, 0.7, 1.0)

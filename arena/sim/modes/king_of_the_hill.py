@@ -11,7 +11,7 @@ from arena.jit import Table, array_of, assign, compiled, distance_to, overlay, p
 from arena.maps.baked import BakedMap
 from arena.maps.bases import Spot, ends_of, walks
 from arena.maps.level import Point
-from arena.maps.segments import is_clear
+from arena.maps.sight import is_in_sight
 from arena.sim.metrics.definitions import Metric, Tallies, Values, count
 from arena.sim.modes.deathmatch import Deathmatch, safe_spawn
 from arena.sim.modes.mode import Mark, end_match, end_of, once_per_map
@@ -145,7 +145,7 @@ class KingOfTheHill(Deathmatch):
 def _is_on_hill(world: World, agent: Agent, centre: Point) -> bool:
     """The circle may reach through a wall, and the room behind that is no part of the hill."""
     inside = distance_to(agent, centre) <= RADIUS
-    return inside and is_clear(world.level.walls, agent.x, agent.y, centre.x, centre.y)
+    return inside and is_in_sight(world.level, agent.x, agent.y, centre.x, centre.y)
 
 
 @compiled

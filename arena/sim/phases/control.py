@@ -9,7 +9,7 @@ from arena.bots.observation import NOBODY, Say
 from arena.bots.shared_rules import in_view
 from arena.jit import assign, compiled, distance_to, entry, length, subroutine
 from arena.maps.routes import plan_to
-from arena.maps.segments import is_clear_again
+from arena.maps.sight import is_in_sight
 from arena.sim import modes
 from arena.sim.averages import measure_averages
 from arena.sim.metrics.measure import measure_obedience
@@ -29,11 +29,10 @@ def perceive(world: World) -> None:
             distance = length(dx, dy)
             one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
             audible = distance <= world.rules.hearing
-            clear = one.alive and other.alive and (one_looks or other_looks or audible)
-            blocker = one.contacts[other.index].blocker
-            clear = clear and is_clear_again(world.level.walls, one.x, one.y, other.x, other.y, blocker)
-            _notice(world, one, other, distance, clear and one_looks, clear and audible)
-            _notice(world, other, one, distance, clear and other_looks, clear and audible)
+            clear = one.alive & other.alive & (one_looks | other_looks | audible)
+            clear = clear and is_in_sight(world.level, one.x, one.y, other.x, other.y)
+            _notice(world, one, other, distance, clear & one_looks, clear & audible)
+            _notice(world, other, one, distance, clear & other_looks, clear & audible)
 
 
 @compiled
@@ -52,7 +51,7 @@ def pass_on(world: World, speaker: Agent) -> None:
     x, y = message.x, message.y
     report(world, Happening.MESSAGE.value, speaker.index, message.about, x, y, float(message.kind))
     has_way = message.kind != Say.GO or plan_to(
-        world.level, world.workspace.search, world.route, speaker, x, y, world.rules.radius
+        world.level, world.workspace.search, world.workspace.route, speaker, x, y, world.rules.radius
     )
     for agent in agents(world):
         if not speaker.contacts[agent.index].teammate:

@@ -1,14 +1,13 @@
 """Picking things up."""
 
-import math
-
 from arena.bots.controller import note_item
 from arena.bots.observation import NOBODY, Pickup
 from arena.bots.shared_rules import full_magazine, needs
 from arena.game_rules import Gives
 from arena.jit import compiled, rows, square, squared_length, subroutine
-from arena.jit.lanes import WIDTH, first, least, load, spread, where
-from arena.maps.segments import FAR, is_clear
+from arena.jit.lanes import WIDTH, first, load
+from arena.maps.clearances import clearance_at
+from arena.maps.sight import is_in_sight
 from arena.sim.world import Agent, Happening, World, report
 
 
@@ -16,34 +15,34 @@ from arena.sim.world import Agent, Happening, World, report
 def pick_up(world: World) -> None:
     for turn in range(world.agent_count):
         agent = world.agents[turn if world.tick % 2 else world.agent_count - 1 - turn]  # ties go both ways
-        moved = squared_length(agent.x - agent.searched_from.x, agent.y - agent.searched_from.y)
-        if agent.alive and agent.health > 0 and moved >= square(agent.nothing_within):
+        if (
+            clearance_at(world.level, agent.x, agent.y).item <= world.rules.pickup_reach
+            and agent.alive
+            and agent.health > 0
+        ):
             _search_floor(world, agent)
 
 
 @compiled
 def _search_floor(world: World, agent: Agent) -> None:
-    level, reach, squares = world.level, world.rules.pickup_reach, spread(square(FAR))
+    level, reach = world.level, world.rules.pickup_reach + 1  # lanes are not exact
     for start in range(0, level.items.length, WIDTH):
         dx, dy = load(rows(level.item_xs), start) - agent.x, load(rows(level.item_ys), start) - agent.y
-        away = dx * dx + dy * dy
-        squares = where(away < squares, away, squares)
-        if first(away <= square(reach)) < WIDTH:
-            _take_what_is_in_reach(world, agent, start)
-    agent.searched_from.x, agent.searched_from.y = agent.x, agent.y
-    agent.nothing_within = max(math.sqrt(least(squares)) - reach, 0.0)
+        lane = first(dx * dx + dy * dy <= square(reach))
+        if lane < WIDTH:
+            _take_what_is_in_reach(world, agent, start + lane, min(start + WIDTH, level.items.length))
 
 
 @subroutine
-def _take_what_is_in_reach(world: World, agent: Agent, start: int) -> None:
+def _take_what_is_in_reach(world: World, agent: Agent, start: int, end: int) -> None:
     items = rows(world.level.items)
-    for index in range(start, min(start + WIDTH, len(items))):
+    for index in range(start, end):
         item = items[index]
         if squared_length(item.x - agent.x, item.y - agent.y) > square(world.rules.pickup_reach):
             continue
         pickup = world.pickups[item.kind]
         wanted = world.time >= world.item_back_at[index] and needs(agent, pickup)
-        if wanted and is_clear(world.level.walls, agent.x, agent.y, item.x, item.y):
+        if wanted and is_in_sight(world.level, agent.x, agent.y, item.x, item.y):
             _take(world, agent, pickup)
             world.item_back_at[index] = back_at = world.time + pickup.supply.returns_after
             note_item(agent.blackboard, index, back_at)

@@ -6,6 +6,7 @@ from arena.bots.observation import NOBODY
 from arena.bots.shared_rules import grip
 from arena.game_rules import GameRules
 from arena.jit import at_most, call, compiled, cross, length, rotate, square, squared_length, subroutine, unit
+from arena.maps.clearances import clearance_at
 from arena.maps.level import in_pit
 from arena.maps.segments import cast, near, offset_from
 from arena.sim.world import HISTORY, Agent, World, agents
@@ -55,8 +56,16 @@ def remember_pose(agent: Agent, tick: int) -> None:
 @compiled
 def slide(world: World, agent: Agent, dx: float, dy: float) -> None:
     """Move a body by less than its radius, sliding along any wall in the way."""
-    radius = world.rules.radius
     x, y = agent.x + dx, agent.y + dy
+    if clearance_at(world.level, x, y).wall >= world.rules.radius:
+        agent.x, agent.y = x, y
+    else:
+        _slide_among_walls(world, agent, x, y)
+
+
+@compiled
+def _slide_among_walls(world: World, agent: Agent, x: float, y: float) -> None:
+    radius = world.rules.radius
     for _ in range(_PUSHES):
         # The deepest wall goes first, so that the seam between two walls catches nobody.
         closest, away_x, away_y = square(radius - _SLACK), 0.0, 0.0

@@ -22,7 +22,8 @@ from arena.jit import (
     subroutine,
     uniform,
 )
-from arena.maps.segments import FAR, cast, is_clear
+from arena.maps.segments import FAR
+from arena.maps.sight import cast_ray, is_in_sight
 from arena.sim.phases.life import hurt
 from arena.sim.world import HISTORY, MAX_PROJECTILES, Agent, Happening, World, agents, report
 
@@ -168,7 +169,7 @@ def _strike(world: World, agent: Agent) -> None:
         distance = length(dx, dy)
         in_front = agent.face_x * dx + agent.face_y * dy >= _BLOW_COSINE * distance
         near = other.alive and other.team != agent.team and in_front and distance <= least
-        if near and is_clear(world.level.walls, agent.x, agent.y, other.x, other.y):
+        if near and is_in_sight(world.level, agent.x, agent.y, other.x, other.y):
             struck, least = other.index, distance
     agent.reload, agent.burst = rules.interval, 0
     x, y = agent.x + agent.face_x * least, agent.y + agent.face_y * least
@@ -200,7 +201,7 @@ def _fire(world: World, agent: Agent, weapon: Weapon) -> None:
         shot = world.projectiles[world.projectile_count]
         shot.shooter, shot.weapon, shot.fired_at = agent.index, agent.weapon, world.time
         shot.x, shot.y, shot.dx, shot.dy = agent.x, agent.y, dx, dy
-        shot.range_left = cast(world.level.walls, agent.x, agent.y, dx, dy, FAR) - _OFF_THE_WALL
+        shot.range_left = cast_ray(world.level, agent.x, agent.y, dx, dy, FAR) - _OFF_THE_WALL
         if not weapon.speed:
             _advance(world, shot)
             report(world, Happening.SHOT.value, agent.index, NOBODY, shot.x, shot.y, 0.0)
@@ -233,7 +234,7 @@ def _advance(world: World, shot: Projectile) -> bool:
         for agent in agents(world):
             distance = distance_to(shot, agent)
             near = agent.alive and agent.index != struck and distance < weapon.splash
-            if near and is_clear(world.level.walls, shot.x, shot.y, agent.x, agent.y):
+            if near and is_in_sight(world.level, shot.x, shot.y, agent.x, agent.y):
                 damage = (weapon.splash_damage or weapon.damage) * (1 - distance / weapon.splash)
                 hurt(world, agent, shooter, damage, -shot.dx, -shot.dy)
     return False

@@ -1,0 +1,122 @@
+"""All that a bot asks of the level: how far a ray goes, and the way and the walking distance to a point.
+
+The baked map answers here. Other bot code reads only the level's sites: its items and spawns.
+"""
+
+from arena.bots.blackboard import Blackboard, workspace
+from arena.bots.observation import Observation
+from arena.jit import call, compiled, length, square, squared_length, subroutine
+from arena.maps.item_walks import measure_item_walks
+from arena.maps.level import Point
+from arena.maps.routes import can_walk, plan, plan_to
+from arena.maps.segments import FAR, cast
+from arena.maps.sight import cast_ray, is_in_sight
+
+GOAL_DRIFT = 100.0  # a goal that has moved less than this keeps its route
+ON_LINE = 0.99  # of the run speed
+
+
+@subroutine
+def is_in_line(me: Observation, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether no wall is between two points."""
+    return is_in_sight(me.level, x, y, to_x, to_y)
+
+
+@compiled
+def cast_rays(me: Observation, board: Blackboard, count: int) -> None:
+    """From its own place, along the workspace's `ray_x` and `ray_y`, into `ray_reach`."""
+    space = workspace(board)
+    if me.cast_rays.address:
+        space.ray_count = count
+        call(me.cast_rays, me.index)
+        return
+    for ray in range(count):
+        space.ray_reach[ray] = cast_ray(me.level, me.x, me.y, space.ray_x[ray], space.ray_y[ray], FAR)
+
+
+@compiled
+def room_along(me: Observation, x: float, y: float, dx: float, dy: float, most: float) -> float:
+    """How far a body can walk straight along a unit vector, and still stand clear of the wall."""
+    margin = me.rules.radius / 2
+    return max(cast(me.level.barriers, x, y, dx, dy, most + margin) - margin, 0.0)
+
+
+@compiled
+def walking_distance(me: Observation, board: Blackboard, x: float, y: float) -> float:
+    """FAR if there is no way."""
+    space = workspace(board)
+    return (
+        space.route.length if plan_to(me.level, space.search, space.route, me, x, y, me.rules.radius) else FAR
+    )
+
+
+@subroutine
+def walks_to_items(me: Observation, board: Blackboard) -> list[float]:
+    """Its walking distance to each, near enough. They hold until the next call."""
+    space = workspace(board)
+    measure_item_walks(me.level, space.search, me.x, me.y, space.item_walks)
+    return space.item_walks[: me.level.items.length]
+
+
+@compiled
+def find_way(me: Observation, board: Blackboard, x: float, y: float) -> bool:
+    """Returns whether there is one. If so, `next_stop` and `stop_after` tell it."""
+    route = board.route
+    if not _keep_route(me, board, x, y):
+        route.goal_x, route.goal_y = x, y
+        plan(me.level, workspace(board).search, route, me.x, me.y, me.rules.radius)
+    return route.stop_count > 0
+
+
+@compiled
+def forget_way(board: Blackboard) -> None:
+    board.route.goal_x = board.route.goal_y = FAR
+
+
+@compiled
+def next_stop(board: Blackboard) -> Point:
+    return board.route.stops[board.route.next_stop]
+
+
+@compiled
+def is_last_stop(board: Blackboard) -> bool:
+    return board.route.next_stop + 1 == board.route.stop_count
+
+
+@compiled
+def stop_after(board: Blackboard) -> Point:
+    """Unless the next is the last."""
+    return board.route.stops[board.route.next_stop + 1]
+
+
+@compiled
+def _keep_route(me: Observation, board: Blackboard, x: float, y: float) -> bool:
+    """Bring the route up to date, skipping a stop if the next is in reach. False if it no longer serves."""
+    route, slack = board.route, me.rules.radius
+    drift = squared_length(x - route.goal_x, y - route.goal_y)
+    if not route.stop_count or drift > square(GOAL_DRIFT):
+        return drift == 0  # a goal with no way to it is not searched for again
+    last = route.stop_count - 1
+    end = route.stops[last]
+    if route.reaches_goal and (end.x != x or end.y != y):
+        end.x, end.y = x, y
+        bend = route.stops[max(last - 1, 0)]
+        if route.next_stop < last and not can_walk(me.level, route, bend.x, bend.y, x, y, slack):
+            return False
+    if not route.reaches_goal and route.next_stop == last:
+        return False
+    if route.next_stop < last and _in_reach(me, board, route.next_stop + 1):
+        route.next_stop += 1
+        return True
+    stop = route.stops[route.next_stop]
+    dx, dy = stop.x - me.x, stop.y - me.y
+    # Running along a clear line to a fixed place keeps it clear. Others are checked at a choice.
+    on_line = me.vx * dx + me.vy * dy > ON_LINE * me.rules.run_speed * length(dx, dy)
+    return (drift == 0 and (on_line or not board.choosing)) or _in_reach(me, board, route.next_stop)
+
+
+@compiled
+def _in_reach(me: Observation, board: Blackboard, place: int) -> bool:
+    route = board.route
+    slack = me.rules.radius if place == route.stop_count - 1 else 0.0
+    return can_walk(me.level, route, me.x, me.y, route.stops[place].x, route.stops[place].y, slack)
