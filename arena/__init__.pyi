@@ -11,7 +11,7 @@ from .bots.actions.movement import drive as drive
 from .bots.actions.declarations import OBSTACLES as OBSTACLES
 from .bots.actions.talk import SPEAKING as SPEAKING
 from .bots.bot import Bot as Bot, Range as Range
-from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RAYS as MAX_RAYS, MAX_RULES as MAX_RULES
+from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RULES as MAX_RULES
 from .bots.shared_rules import STILL_SPEED as STILL_SPEED
 from .bots.choice import USUAL_RANGE as USUAL_RANGE
 from .bots.facts import FACT_NAMES as FACT_NAMES
@@ -105,6 +105,7 @@ from .maps.layout import (
     Floats as Floats, Mask as Mask, SNAP as SNAP, area_of_cells as area_of_cells, canonical as canonical,
     count_edges as count_edges, polygons_of as polygons_of, snapped as snapped,
 )
+from .maps.sight import MAX_RAYS as MAX_RAYS
 from .maps.level_cache import remembered as remembered
 from .maps.map import (
     CLEARANCE as CLEARANCE, MAX_ITEMS as MAX_ITEMS, MAX_SIDE as MAX_SIDE, MAX_SPAWNS as MAX_SPAWNS,

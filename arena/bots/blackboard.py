@@ -3,15 +3,15 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from arena.bots.brain import MAX_NEURONS, MAX_RAYS, MAX_RULES, Brain
+from arena.bots.brain import MAX_NEURONS, MAX_RULES, Brain
 from arena.bots.observation import CALLS, NOBODY, Message, Worded
 from arena.bots.outputs import NAMES
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Code, Float32, Rng, Table, compiled, rows
-from arena.jit.lanes import WIDTH
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route, Search
+from arena.maps.sight import Fan
 
 MAX_FACTS = 96
 
@@ -100,10 +100,7 @@ class Workspace:
     was_on_route: bool
     former_purpose: int
     former_about: int
-    ray_count: int
-    ray_reach: Annotated[list[float], MAX_RAYS + WIDTH]
-    ray_x: Annotated[list[float], MAX_RAYS + WIDTH]
-    ray_y: Annotated[list[float], MAX_RAYS + WIDTH]
+    fan: Fan
     untried: Annotated[list[float], MAX_RULES + 1]  # the score of each rule, until it is tried
     excitations: Annotated[list[float], MAX_NEURONS]
     signals: Annotated[list[Float32], MAX_NEURONS]  # a bot's activity, narrowed

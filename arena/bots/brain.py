@@ -7,7 +7,6 @@ from arena.jit.lanes import WIDTH
 
 MAX_RULES = 128
 MAX_ARGUMENTS = 5
-MAX_RAYS = 72
 MAX_NEURONS = 1024  # inputs included
 
 BY_ORDER, BY_UTILITY = -1, -2

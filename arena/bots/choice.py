@@ -14,7 +14,6 @@ from arena.bots.knowledge import best_weapon, is_lull
 from arena.bots.observation import ALARM_SECONDS, NOBODY, NOTHING, Observation, contacts
 from arena.bots.shared_rules import can_reload
 from arena.jit import assign, clamp, compiled, rows, run, subroutine
-from arena.jit.lanes import where
 
 PLAN_SECONDS = 0.35  # at least, between two plans: every fourth decision in the standard game
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
@@ -27,22 +26,23 @@ def must_choose(me: Observation, board: Blackboard) -> bool:
     """It also notes when the errands are due to be chosen anew."""
     news = _digest_news(me)
     plans = (news != board.news) | (me.time - board.planned_at >= PLAN_SECONDS)
-    board.news, board.planned_at = news, where(plans, me.time, board.planned_at)
+    if plans:
+        board.news, board.planned_at = news, me.time
+        return True
     fighting = me.time - me.attacked_at < ALARM_SECONDS
     for other in contacts(me):
         fighting |= other.sensed & (not other.teammate)
     two_rules = (board.attack_rule != NOTHING) & (board.attack_rule != board.rule)
-    return plans | fighting | two_rules | (board.rule == NOTHING)
+    return fighting | two_rules | (board.rule == NOTHING)
 
 
 @compiled
 def _digest_news(me: Observation) -> float:
-    """It changes with who is in sight, an attack, a message, a flag or a waypoint."""
+    """It changes with an enemy in or out of sight, an attack, a message, a flag or a waypoint."""
     news = me.alarmed_at + me.order.at + me.waypoint.x + 3 * me.waypoint.y
     for heard in me.calls:
         news += heard.at
-    in_sight = (me.enemy != NOBODY) + 2 * (me.mate != NOBODY)
-    return news + (in_sight + 4 * me.our_flag.state + 16 * me.their_flag.state)
+    return news + ((me.enemy != NOBODY) + 4 * me.our_flag.state + 16 * me.their_flag.state)
 
 
 @compiled

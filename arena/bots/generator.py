@@ -86,8 +86,9 @@ class _Expressions:
         return stack[0] if stack else 1.0
 
     def write_inputs(self, inputs: Formulas) -> None:
-        for place, steps in inputs:
-            self.code.write(place, self.code.call(as_input, self.value(steps)))
+        """They are all worked out before any is stored, so that facts can share their parts."""
+        for place, value in [(place, self.code.call(as_input, self.value(steps))) for place, steps in inputs]:
+            self.code.write(place, value)
 
     def _fact(self, index: int, clause: Clause | None) -> Value:
         fact = (FACTS + SCORE_FACTS)[index]

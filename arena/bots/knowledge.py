@@ -15,6 +15,7 @@ from arena.bots.observation import (
 from arena.bots.shared_rules import in_view, needs
 from arena.bots.terrain import is_in_line
 from arena.jit import compiled, cross, decay, distance_to, length, rows, squared_length, subroutine, unit
+from arena.jit.lanes import lowest_bit
 
 LOST_SECONDS = 5.0
 LULL_SECONDS = 1.5  # without perceiving an enemy
@@ -123,17 +124,23 @@ def look_at_item(me: Observation, board: Blackboard, index: int) -> None:
 @compiled
 def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: float, must_see: bool) -> int:
     items = rows(me.level.items)
-    by_kind = rows(me.level.items_by_kind)
-    starts = rows(me.level.kind_starts)
-    closest, least = NOTHING, within * within
-    for kind in range(me.kind_count):
-        if me.pickups[kind].gives & gives and needs(me, me.pickups[kind]):
-            for index in by_kind[starts[kind] : starts[kind + 1]]:
+    closest, least, kinds = NOTHING, within * within, me.kinds_giving[gives]
+    while kinds:
+        kind, kinds = lowest_bit(kinds), kinds & (kinds - 1)
+        if needs(me, me.pickups[kind]):
+            for index in items_of_kind(me, kind):
                 distance = squared_length(items[index].x - me.x, items[index].y - me.y)
-                closer = distance <= least and expects_item(me, board, index)
-                if closer and (not must_see or sees_point(me, items[index].x, items[index].y)):
-                    closest, least = index, distance
+                closer = (distance <= least) & expects_item(me, board, index)
+                if must_see and closer:
+                    closer = sees_point(me, items[index].x, items[index].y)
+                closest, least = index if closer else closest, distance if closer else least
     return closest
+
+
+@compiled
+def items_of_kind(me: Observation, kind: int) -> list[int]:
+    starts = rows(me.level.kind_starts)
+    return rows(me.level.items_by_kind)[starts[kind] : starts[kind + 1]]
 
 
 @compiled
@@ -151,7 +158,11 @@ def best_weapon(me: Observation, board: Blackboard, distance: float) -> int:
     favourite = board.brain.favourite_weapon
     if favourite != NOTHING and me.ammo[favourite]:
         return favourite
-    best, best_worth = me.weapon, -1.0
+    best, best_worth, loaded = me.weapon, -1.0, 0
+    for slot in range(me.weapon_count):
+        loaded |= (me.ammo[slot] > 0) << slot
+    if loaded == 1 << me.weapon:
+        return best
     loyalty = LOYALTY + (me.rules.switch_seconds if me.rules.switch_seconds and not is_lull(me) else 0.0)
     for slot in range(me.weapon_count):
         if me.ammo[slot]:

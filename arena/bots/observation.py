@@ -6,7 +6,7 @@ A game fills an `Observation`, and a bot only reads it.
 from enum import IntEnum, auto
 from typing import Annotated, Self
 
-from arena.game_rules import MAX_AGENTS, MAX_KINDS, MAX_WEAPONS, GameRules, Supply, Weapon
+from arena.game_rules import MAX_AGENTS, MAX_KINDS, MAX_WEAPONS, GameRules, Gives, Supply, Weapon
 from arena.jit import Hook, Table, compiled
 from arena.maps.level import Level, Point
 
@@ -113,6 +113,7 @@ class Game:
     first_weapon: int  # in its hand then
     kind_count: int
     pickups: Annotated[list[Pickup], MAX_KINDS]
+    kinds_giving: Annotated[list[int], 2 * max(Gives)]  # a bit for each kind that gives any of those
     level: Level
 
 

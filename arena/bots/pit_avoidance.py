@@ -56,9 +56,10 @@ def _skirt_ledges(me: Observation, board: Blackboard) -> float:
     """Take from the command what is too fast toward an edge, to glide along it. Returns the least gap."""
     rules, command, least = me.rules, board.command, FAR
     for ledge in near(me.level.near_pit_edges, me.x, me.y):
+        if cross(ledge.dx, ledge.dy, me.x - ledge.x, me.y - ledge.y) <= 0:  # it is behind the ledge
+            continue
         away_x, away_y = offset_from(ledge, me.x, me.y)
-        behind = cross(ledge.dx, ledge.dy, away_x, away_y) <= 0
-        if behind or squared_length(away_x, away_y) > square(LEDGE_MARGIN):
+        if squared_length(away_x, away_y) > square(LEDGE_MARGIN):
             continue
         gap = length(away_x, away_y)
         least, room = min(least, gap), gap - EDGE_ROOM * rules.radius

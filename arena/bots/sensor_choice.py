@@ -7,12 +7,13 @@ from typing import Annotated, Any, NamedTuple, Self
 from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from arena.bots.brain import MAX_RAYS, SensorGroup
+from arena.bots.brain import SensorGroup
 from arena.bots.facts import FACT_NAMES
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
 from arena.expressions import Step, parse_expression
 from arena.jit import RADIANS_PER_DEGREE, array_of, cos, sin
 from arena.jit.lanes import WIDTH
+from arena.maps.sight import MAX_RAYS
 from arena.settings import ONE_OR_MANY, Settings, choice, split_values
 
 MAX_EXPRESSIONS = 64

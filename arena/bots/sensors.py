@@ -87,17 +87,18 @@ def crosshair(me: Observation, board: Blackboard, senses: Senses, out: Readings)
 @group("wall_{ray}")
 def walls(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the wall along each ray, turning right from straight ahead."""
-    space = workspace(board)
+    fan = workspace(board).fan
+    fan.count = len(out)
     for ray in range(0, len(out), WIDTH):
         cosines, sines = load(rows(senses.ray_cosines), ray), load(rows(senses.ray_sines), ray)
         dxs, dys = rotate(me.face_x, me.face_y, cosines, sines)
-        store(space.ray_x, ray, dxs)
-        store(space.ray_y, ray, dys)
-    cast_rays(me, board, len(out))
+        store(fan.dxs, ray, dxs)
+        store(fan.dys, ray, dys)
+    cast_rays(me, fan)
     for ray in range(0, len(out), WIDTH):
-        store(space.ray_reach, ray, decay(abs(load(space.ray_reach, ray)) * (1 / WALL_SCALE)))
+        store(fan.reaches, ray, decay(abs(load(fan.reaches, ray)) * (1 / WALL_SCALE)))
     for ray in range(len(out)):
-        out[ray] = space.ray_reach[ray]
+        out[ray] = fan.reaches[ray]
 
 
 @compiled

@@ -78,6 +78,9 @@ def fill_game(game: Game, rules: GameRules) -> None:
     for pickup, kind in zip(game.pickups, rules.items.values(), strict=False):
         pickup.gives, pickup.weapon = kind.gives, slots.get(kind.weapon, 0)
         fill(pickup.supply, kind.supply)
+    for gives in range(len(game.kinds_giving)):
+        kinds = enumerate(rules.items.values())
+        game.kinds_giving[gives] = sum(1 << place for place, kind in kinds if kind.gives & gives)
 
 
 def fit_out(me: Observation, rules: GameRules, skill: int) -> None:

@@ -10,9 +10,10 @@ from arena.maps.item_walks import measure_item_walks
 from arena.maps.level import Point
 from arena.maps.routes import can_walk, plan, plan_to
 from arena.maps.segments import FAR, cast
-from arena.maps.sight import cast_ray, is_in_sight
+from arena.maps.sight import Fan, cast_fan, is_in_sight
 
 GOAL_DRIFT = 100.0  # a goal that has moved less than this keeps its route
+DRIFT_SHARE = 0.2  # or less than this share of the route's length
 ON_LINE = 0.99  # of the run speed
 
 
@@ -23,15 +24,12 @@ def is_in_line(me: Observation, x: float, y: float, to_x: float, to_y: float) ->
 
 
 @compiled
-def cast_rays(me: Observation, board: Blackboard, count: int) -> None:
-    """From its own place, along the workspace's `ray_x` and `ray_y`, into `ray_reach`."""
-    space = workspace(board)
+def cast_rays(me: Observation, fan: Fan) -> None:
+    """From its own place."""
     if me.cast_rays.address:
-        space.ray_count = count
         call(me.cast_rays, me.index)
-        return
-    for ray in range(count):
-        space.ray_reach[ray] = cast_ray(me.level, me.x, me.y, space.ray_x[ray], space.ray_y[ray], FAR)
+    else:
+        cast_fan(me.level, me.x, me.y, fan)
 
 
 @compiled
@@ -94,7 +92,7 @@ def _keep_route(me: Observation, board: Blackboard, x: float, y: float) -> bool:
     """Bring the route up to date, skipping a stop if the next is in reach. False if it no longer serves."""
     route, slack = board.route, me.rules.radius
     drift = squared_length(x - route.goal_x, y - route.goal_y)
-    if not route.stop_count or drift > square(GOAL_DRIFT):
+    if not route.stop_count or drift > square(max(GOAL_DRIFT, DRIFT_SHARE * route.length)):
         return drift == 0  # a goal with no way to it is not searched for again
     last = route.stop_count - 1
     end = route.stops[last]

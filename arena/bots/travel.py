@@ -9,10 +9,10 @@ from arena.jit import (
     compiled,
     cross,
     direction_to,
-    distance_to,
     happens,
     length,
     rotate,
+    square,
     squared_length,
     subroutine,
     uniform,
@@ -58,7 +58,9 @@ def _travel(me: Observation, board: Blackboard, x: float, y: float, within: floa
 @compiled
 def shake_free(me: Observation, board: Blackboard) -> None:
     """An agent that has stalled on its route backs off to one side, and rethinks where to go."""
-    if not board.on_route or distance_to(board.progress, me) > STALL_WITHIN:
+    if not board.on_route or squared_length(me.x - board.progress.x, me.y - board.progress.y) > square(
+        STALL_WITHIN
+    ):
         board.progress.x, board.progress.y, board.progress_at = me.x, me.y, me.time
     elif me.time - board.progress_at > STALL_SECONDS:
         side = 0.8 if happens(board.rng, 0.5) else -0.8

@@ -7,6 +7,7 @@ Python, lanes are a NumPy array.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -53,9 +54,19 @@ def least(values: Lanes) -> float:
     return float(values.min())
 
 
+def greatest(values: Lanes) -> float:
+    """Likewise."""
+    return float(values.max())
+
+
 def first(holds: Mask) -> int:
     """The first lane that is true, or else WIDTH."""
     return int(np.argmax([*holds, True]))
+
+
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest that is set."""
+    return int(bits & -bits).bit_length() - 1
 
 
 def power_of_two(power: Number) -> Number:
@@ -149,9 +160,11 @@ def _spread(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(one, one, _BITS(None))
 
 
-def _least(builder: Any, values: Any) -> Any:
+def _extreme(which: str, builder: Any, values: Any) -> Any:
     """Such numbers are in the same order as their bits."""
-    bits = _intrinsic(builder, f"vector.reduce.smin.v{WIDTH}i32", _HALF_WORD, builder.bitcast(values, _BITS))
+    bits = _intrinsic(
+        builder, f"vector.reduce.{which}.v{WIDTH}i32", _HALF_WORD, builder.bitcast(values, _BITS)
+    )
     return builder.fpext(builder.bitcast(bits, _SINGLE), ir.DoubleType())
 
 
@@ -187,7 +200,9 @@ _define(store, types.none, [types.Array, types.int64, _LANES], _store)
 _define(spread, _LANES, [types.float64], _spread)
 _define(where, types.float64, [types.boolean, types.float64, types.float64], ir.IRBuilder.select)
 _define(where, _LANES, [_MASK, _LANES, _LANES], ir.IRBuilder.select)
-_define(least, types.float64, [_LANES], _least)
+_define(least, types.float64, [_LANES], partial(_extreme, "smin"))
+_define(greatest, types.float64, [_LANES], partial(_extreme, "smax"))
+_define(lowest_bit, types.int64, [types.int64], lambda b, bits: b.cttz(bits, cgutils.true_bit))
 _define(first, types.int64, [_MASK], _first)
 for _kind in types.float64, _LANES:
     _define(power_of_two, _kind, [_kind], _power_of_two)

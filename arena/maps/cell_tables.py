@@ -17,10 +17,10 @@ from arena.maps.layout import Floats
 from arena.maps.level import Clearance, Level, Point, Sight, Vias
 from arena.maps.routes import Route, Search
 from arena.maps.segments import FAR, Segment, SegmentGrid
+from arena.maps.sight import LISTS, MAX_VISIBLE_WALLS
 from arena.maps.visibility import find_in_view
 
 Tables = dict[str, NDArray[Any]]
-MAX_VISIBLE_WALLS = 128  # toward one quadrant; past this, tracing each ray through the grid is faster
 _TRIED_AS_ANCHORS = 0.5, 0.15, 0.85  # shares of a cell's side, along each axis
 
 
@@ -51,8 +51,9 @@ def sights(baked: BakedMap, level: Level, walls: Floats) -> Tables:
         lies_there = (np.maximum(low * signs, high * signs) >= -reach).all(axis=1)
         return np.asarray(lies_there & ((sign_x * along[:, 1] > 0) | (sign_y * along[:, 0] < 0)))
 
-    quadrants, sightings = np.nonzero([met_toward(*signs) for signs in product((1, -1), repeat=2)])
-    lists, count = 4 * cells[sightings] + quadrants, 4 * grid.columns * grid.lines
+    quadrants = [met_toward(*signs) for signs in product((1, -1), repeat=2)]
+    which, sightings = np.nonzero([*quadrants, np.ones(len(cells), bool)])
+    lists, count = LISTS * cells[sightings] + which, LISTS * grid.columns * grid.lines
     short = np.bincount(lists)[lists] <= MAX_VISIBLE_WALLS
     order = np.lexsort((distances[sightings[short]], lists[short]))
     lists, sightings = lists[short][order], sightings[short][order]
@@ -97,6 +98,7 @@ def vias(baked: BakedMap, reachable: BaseGeometry) -> Tables:
         places[missing[fits]] = tried[fits]
     anchors, search = as_records(places, Point), blank(Search)
     found = np.zeros(len(anchors) * -(-len(baked.tables["items"]) // WIDTH), layout(Vias))
+    found["corners"] = -1
     _scratch = baked.make_scratch(search)
     find_vias(baked.as_level(), search, blank(Route), anchors, found)
     return {"anchors": anchors, "vias": found}

@@ -3,7 +3,7 @@
 from arena.jit import compiled, entry, length, rows, subroutine
 from arena.jit.lanes import WIDTH, load, root, store
 from arena.maps.level import Level, Point, Vias
-from arena.maps.routes import Route, Search, can_reach, nearest_corner, plan_to
+from arena.maps.routes import Route, Search, can_reach, nearest_corner, plan_to, vias_at
 from arena.maps.segments import FAR, cell_of
 
 
@@ -13,12 +13,13 @@ def measure_item_walks(level: Level, search: Search, x: float, y: float, found: 
 
     It sets out as the cell's anchor would, so it may be off by up to twice the distance to that.
     """
-    cell, width = cell_of(level.visibility, x, y), (level.items.length + WIDTH - 1) // WIDTH
+    cell = cell_of(level.visibility, x, y)
     if not (level.anchors.length and _is_anchored(level, rows(level.anchors)[cell], x, y)):
         _measure_by_corner(level, search, x, y, found)
         return
-    for block in range(width):
-        vias = rows(level.vias)[cell * width + block]
+    row = vias_at(level, x, y)
+    for block in range(len(row)):
+        vias = row[block]
         dx, dy = load(vias.xs, 0) - x, load(vias.ys, 0) - y
         store(found, block * WIDTH, root(dx * dx + dy * dy) + load(vias.rests, 0))
 
@@ -55,5 +56,5 @@ def find_vias(level: Level, search: Search, route: Route, anchors: list[Point], 
             vias.rests[lane] = FAR
             if plan_to(level, search, route, anchor, items[index].x, items[index].y, level.radius):
                 via = route.stops[0]
-                vias.xs[lane], vias.ys[lane] = via.x, via.y
+                vias.xs[lane], vias.ys[lane], vias.corners[lane] = via.x, via.y, route.first_corner
                 vias.rests[lane] = max(route.length - length(via.x - anchor.x, via.y - anchor.y), 0.0)

@@ -62,10 +62,11 @@ class Vias:
     xs: Floats
     ys: Floats
     rests: Floats
+    corners: Annotated[list[Int32], WIDTH]  # that of the bend, or below 0
 
 
 class Sight:
-    """The ends of lanes of walls that can be seen from a cell, toward one quadrant."""
+    """The ends of lanes of walls that can be seen from a cell."""
 
     xs: Floats
     ys: Floats
@@ -94,7 +95,7 @@ class Level:
     fine_cells: SegmentGrid  # these two list no segments
     visibility: SegmentGrid
     clearances: Table[Clearance]  # for each of the `fine_cells`
-    # Four lists for each cell of `visibility`, the nearest walls first. One that would be long is empty.
+    # Some lists for each cell of `visibility`, the nearest walls first. One that would be long is empty.
     sight_starts: Table[Int32]
     sights: Table[Sight]
     corners: Table[Corner]

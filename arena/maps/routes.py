@@ -17,8 +17,9 @@ from arena.jit import (
     rows,
     subroutine,
 )
-from arena.maps.level import LAST_CORNER, Corner, Level, Onward, Point
-from arena.maps.segments import FAR, Segment, is_clear, is_clear_again
+from arena.jit.lanes import WIDTH, first, load
+from arena.maps.level import LAST_CORNER, Corner, Level, Onward, Point, Vias
+from arena.maps.segments import FAR, Segment, cell_of, is_clear, is_clear_again
 from arena.maps.visibility import Sweep, corners_around
 
 MAX_STOPS = 32  # a longer route is planned again from its last stop
@@ -58,6 +59,7 @@ class Route:
     stop_count: int  # 0 if there is no way
     next_stop: int
     reaches_goal: bool  # its last stop is the goal
+    first_corner: int  # below 0 if it was planned straight
     length: float  # as it was planned, all the way to the goal
     blocker: Segment
 
@@ -193,10 +195,11 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
     route.stop_count = min(bends + 1, MAX_STOPS)
     if route.reaches_goal:
         route.stops[bends].x, route.stops[bends].y = route.goal_x, route.goal_y
-    walked, to_x, to_y = 0.0, route.goal_x, route.goal_y
+    walked, to_x, to_y, route.first_corner = 0.0, route.goal_x, route.goal_y, _START
     for place in range(bends - 1, -1, -1):
         walked += length(to_x - corners[last].x, to_y - corners[last].y)
-        to_x, to_y, last = corners[last].x, corners[last].y, visits[last].came_from
+        to_x, to_y, route.first_corner = corners[last].x, corners[last].y, last
+        last = visits[last].came_from
         if place < MAX_STOPS:
             route.stops[place].x, route.stops[place].y = to_x, to_y
     route.length = walked + length(to_x - x, to_y - y)
@@ -204,16 +207,60 @@ def plan(level: Level, search: Search, route: Route, x: float, y: float, slack: 
 
 @compiled
 def _look_up_last_corner(level: Level, search: Search, route: Route, x: float, y: float, slack: float) -> int:
-    items, count = rows(level.items), level.corners.length
-    for item in range(len(items) if level.onward.length and slack == level.radius else 0):
-        if items[item].x == route.goal_x and items[item].y == route.goal_y:
-            return _follow(level, search, route, x, y, rows(level.onward)[item * count : (item + 1) * count])
-    return _UNKNOWN
+    """For a route to an item, only the first corner has to be found."""
+    item, count = _item_at(level, route.goal_x, route.goal_y), level.corners.length
+    if item < 0 or not level.onward.length or slack != level.radius:
+        return _UNKNOWN
+    onward = rows(level.onward)[item * count : (item + 1) * count]
+    index = _baked_first_corner(level, route, x, y, item, onward) if level.vias.length else _UNKNOWN
+    if index < 0:
+        index = _find_first_corner(level, search, route, x, y, onward)
+    last = _START if index >= 0 else _UNREACHED
+    while index >= 0:
+        rows(search.visits)[index].came_from = last
+        last, index = index, onward[index].corner
+    return last
 
 
 @compiled
-def _follow(level: Level, search: Search, route: Route, x: float, y: float, onward: list[Onward]) -> int:
-    """Only the first corner has to be searched for."""
+def _item_at(level: Level, x: float, y: float) -> int:
+    items = rows(level.items)
+    for start in range(0, len(items), WIDTH):
+        item = start + first(
+            (load(rows(level.item_xs), start) == x) & (load(rows(level.item_ys), start) == y)
+        )
+        if item < min(start + WIDTH, len(items)):
+            return item
+    return -1
+
+
+@compiled
+def _baked_first_corner(
+    level: Level, route: Route, x: float, y: float, item: int, onward: list[Onward]
+) -> int:
+    """That of its cell's anchor, if a taut string from here would bend there too."""
+    index = vias_at(level, x, y)[item // WIDTH].corners[item % WIDTH]
+    if index < 0:
+        return _UNKNOWN
+    corner, after = rows(level.corners)[index], onward[index].corner
+    dx, dy, to_x, to_y = corner.x - x, corner.y - y, route.goal_x, route.goal_y
+    if after != LAST_CORNER:
+        to_x, to_y = rows(level.corners)[after].x, rows(level.corners)[after].y
+    bend = cross(dx, dy, to_x - corner.x, to_y - corner.y)
+    wraps = bend * cross(dx, dy, corner.before_x + corner.after_x, corner.before_y + corner.after_y) > 0
+    return index if wraps and can_walk(level, route, x, y, corner.x, corner.y, 0.0) else _UNKNOWN
+
+
+@compiled
+def vias_at(level: Level, x: float, y: float) -> list[Vias]:
+    cell, width = cell_of(level.visibility, x, y), (level.items.length + WIDTH - 1) // WIDTH
+    return rows(level.vias)[cell * width : (cell + 1) * width]
+
+
+@subroutine
+def _find_first_corner(
+    level: Level, search: Search, route: Route, x: float, y: float, onward: list[Onward]
+) -> int:
     corners, leads = rows(level.corners), search.leads
     clear(leads)
     for index in corners_around(level, search.sweep, x, y):
@@ -222,12 +269,9 @@ def _follow(level: Level, search: Search, route: Route, x: float, y: float, onwa
         taut = _grazes(corners[index], dx, dy, 2 * level.radius)
         offer(leads, taut & (whole < FAR), whole, whole, index, _START)
     while has_any(leads):
-        index, came_from, _ = take(leads)
+        index, _, _ = take(leads)
         if can_walk(level, route, x, y, corners[index].x, corners[index].y, 0.0):
-            while index != LAST_CORNER:
-                rows(search.visits)[index].came_from = came_from
-                came_from, index = index, onward[index].corner
-            return came_from
+            return index
     return _UNREACHED
 
 

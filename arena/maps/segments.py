@@ -16,6 +16,10 @@ class Segment:
     dy: float
 
 
+Fields = tuple[float, float, float, float]
+"""Those of a `Segment`, or all zero for none."""
+
+
 class SegmentGrid:
     left: float
     top: float
@@ -89,18 +93,35 @@ def is_clear_again(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: flo
 
     `blocker` is the caller's note of that, and must only ever be used with this grid.
     """
-    return not blocks(blocker, x, y, to_x, to_y) and is_clear_noting(grid, x, y, to_x, to_y, blocker)
+    if blocks(blocker, x, y, to_x, to_y):
+        return False
+    return not note_blocker(blocker, find_crossing(grid, x, y, to_x, to_y))
 
 
 @compiled
-def is_clear_noting(
-    grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float, blocker: Segment
-) -> bool:
+def find_crossing(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float) -> Fields:
+    """Any segment that crosses a line."""
     struck = _find_blocker(grid, x, y, to_x, to_y)
-    if struck != NO_HIT:
-        blocker.x, blocker.y = rows(grid.xs)[struck], rows(grid.ys)[struck]
-        blocker.dx, blocker.dy = rows(grid.end_xs)[struck] - blocker.x, rows(grid.end_ys)[struck] - blocker.y
-    return struck == NO_HIT
+    if struck == NO_HIT:
+        return 0.0, 0.0, 0.0, 0.0
+    return as_segment(
+        rows(grid.xs)[struck], rows(grid.ys)[struck], rows(grid.end_xs)[struck], rows(grid.end_ys)[struck]
+    )
+
+
+@compiled
+def as_segment(x: float, y: float, end_x: float, end_y: float) -> Fields:
+    """Adding 0.0 widens a float32."""
+    return x + 0.0, y + 0.0, end_x + 0.0 - x, end_y + 0.0 - y
+
+
+@compiled
+def note_blocker(blocker: Segment, found: Fields) -> bool:
+    """Returns whether one was found."""
+    if found[2] == 0 and found[3] == 0:
+        return False
+    blocker.x, blocker.y, blocker.dx, blocker.dy = found
+    return True
 
 
 @compiled

@@ -1,9 +1,33 @@
 """Rays and lines of sight against the walls, from a table of those that each place can see."""
 
-from arena.jit import compiled, rows, square, squared_length
-from arena.jit.lanes import WIDTH, Lanes, first, least, load, where
-from arena.maps.level import Level, Sight
-from arena.maps.segments import FAR, cast, cell_of, is_clear, meeting
+from typing import Annotated
+
+from arena.jit import Float32, compiled, cross, rows, square, squared_length
+from arena.jit.lanes import WIDTH, Lanes, first, greatest, least, load, spread, store, where
+from arena.maps.level import Floats, Level, Sight
+from arena.maps.segments import FAR, Fields, as_segment, cast, cell_of, find_crossing, meeting
+
+MAX_RAYS = 72
+MAX_VISIBLE_WALLS = 128  # in one list; past this, tracing each ray through the grid is faster
+ALL_ROUND, LISTS = 4, 5  # a cell has a list for each quadrant, and then one for them all
+
+
+class FanWalls:
+    """Lanes of walls, from the middle of a fan."""
+
+    xs: Floats
+    ys: Floats
+    end_xs: Floats
+    end_ys: Floats
+    scales: Floats  # so that rays need no division; 0 for one that faces away
+
+
+class Fan:
+    count: int
+    dxs: Annotated[list[Float32], MAX_RAYS + WIDTH]
+    dys: Annotated[list[Float32], MAX_RAYS + WIDTH]
+    reaches: Annotated[list[float], MAX_RAYS + WIDTH]
+    walls: Annotated[list[FanWalls], MAX_VISIBLE_WALLS // WIDTH]  # scratch
 
 
 @compiled
@@ -21,24 +45,78 @@ def cast_ray(level: Level, x: float, y: float, dx: float, dy: float, limit: floa
 
 
 @compiled
+def cast_fan(level: Level, x: float, y: float, fan: Fan) -> None:
+    """`cast_ray` along each of the fan's rays, which are spread evenly all round."""
+    sights = _listed(level, x, y, ALL_ROUND)
+    if fan.count & 1 or not len(sights):
+        for ray in range(fan.count):
+            fan.reaches[ray] = cast_ray(level, x, y, fan.dxs[ray], fan.dys[ray], FAR)
+        return
+    for place in range(len(sights)):
+        _centre_on(sights[place], x, y, fan.walls[place])
+    lines = fan.count // 2  # each is two opposite rays
+    for ray in range(lines):
+        dx, dy = spread(fan.dxs[ray]), spread(fan.dys[ray])
+        forth = back = spread(1 / FAR)  # one over the distance
+        for walls in fan.walls[: len(sights)]:
+            before = cross(load(walls.xs, 0), load(walls.ys, 0), dx, dy)
+            after = cross(dx, dy, load(walls.end_xs, 0), load(walls.end_ys, 0))
+            closeness = where(before * after >= 0, (before + after) * load(walls.scales, 0), 0.0)
+            forth, back = (
+                where(closeness > forth, closeness, forth),
+                where(-closeness > back, -closeness, back),
+            )
+        fan.reaches[ray], fan.reaches[ray + lines] = 1 / greatest(forth), 1 / greatest(back)
+
+
+@compiled
+def _centre_on(sight: Sight, x: float, y: float, walls: FanWalls) -> None:
+    xs, ys, end_xs, end_ys = (
+        load(sight.xs, 0),
+        load(sight.ys, 0),
+        load(sight.end_xs, 0),
+        load(sight.end_ys, 0),
+    )
+    ahead = cross(xs - x, ys - y, end_xs - xs, end_ys - ys)
+    store(walls.xs, 0, xs - x)
+    store(walls.ys, 0, ys - y)
+    store(walls.end_xs, 0, end_xs - x)
+    store(walls.end_ys, 0, end_ys - y)
+    store(walls.scales, 0, where(ahead > 0, 1 / ahead, 0.0))
+
+
+@compiled
 def is_in_sight(level: Level, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether no wall is between two points."""
+    _, _, dx, dy = find_screen(level, x, y, to_x, to_y)
+    return (dx == 0) & (dy == 0)
+
+
+@compiled
+def find_screen(level: Level, x: float, y: float, to_x: float, to_y: float) -> Fields:
+    """Any wall between two points."""
     dx, dy = to_x - x, to_y - y
     sights = _sights(level, x, y, dx, dy)
     if not len(sights):
-        return is_clear(level.walls, x, y, to_x, to_y)
-    clear = True
+        return find_crossing(level.walls, x, y, to_x, to_y)
     for sight in sights:
         meets, ahead, facing = _meeting(sight, x, y, dx, dy)
-        clear = first(meets & (ahead < facing)) == WIDTH
-        if (not clear) | (squared_length(dx, dy) <= square(sight.beyond)):
+        lane = first(meets & (ahead < facing))
+        if lane < WIDTH:
+            return as_segment(sight.xs[lane], sight.ys[lane], sight.end_xs[lane], sight.end_ys[lane])
+        if squared_length(dx, dy) <= square(sight.beyond):
             break
-    return clear
+    return 0.0, 0.0, 0.0, 0.0
 
 
 @compiled
 def _sights(level: Level, x: float, y: float, dx: float, dy: float) -> list[Sight]:
-    starts, place = rows(level.sight_starts), 4 * cell_of(level.visibility, x, y) + (dx < 0) + 2 * (dy < 0)
+    return _listed(level, x, y, (dx < 0) + 2 * (dy < 0))
+
+
+@compiled
+def _listed(level: Level, x: float, y: float, which: int) -> list[Sight]:
+    starts, place = rows(level.sight_starts), LISTS * cell_of(level.visibility, x, y) + which
     return rows(level.sights)[starts[place] : starts[place + 1]]
 
 

@@ -55,14 +55,14 @@ class RigidBodies:
                 body.each_arbiter(self._note_contact, agent_index)
 
     def cast_rays(self, agent_index: int) -> None:
-        workspace, (x, y) = self._workspace, self._agents[["x", "y"]][agent_index].item()
-        count, longest = workspace["ray_count"], self._longest_ray
-        ways = zip(workspace["ray_x"][:count].tolist(), workspace["ray_y"][:count].tolist(), strict=True)
+        fan, (x, y) = self._workspace["fan"], self._agents[["x", "y"]][agent_index].item()
+        count, longest = fan["count"], self._longest_ray
+        ways = zip(fan["dxs"][:count].tolist(), fan["dys"][:count].tolist(), strict=True)
         hits = [
             self._space.segment_query_first((x, y), (x + longest * dx, y + longest * dy), 0, _RAY)
             for dx, dy in ways
         ]
-        workspace["ray_reach"][:count] = [hit.alpha * longest if hit else FAR for hit in hits]
+        fan["reaches"][:count] = [hit.alpha * longest if hit else FAR for hit in hits]
 
     def _note_contact(self, arbiter: pymunk.Arbiter, agent_index: int) -> None:
         other = self._seats.get(arbiter.shapes[1])  # type: ignore[call-overload]

@@ -9,6 +9,7 @@ from arena.game_rules import MAX_AGENTS
 from arena.jit import Code, Hook, Rng, Room, Table, compiled, upcast
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
+from arena.maps.segments import Segment
 from arena.sim.tally import MAX_AVERAGES, Tally
 
 HISTORY = 32  # ticks: more than the longest aim lag at the highest tick rate
@@ -50,6 +51,8 @@ class Agent(Observation):
 
     vz: float
     history: Annotated[list[Pose], HISTORY]  # by tick, in a ring
+
+    screens: Annotated[list[Segment], MAX_AGENTS]  # the wall that last hid each earlier agent
 
     burst: int
     fired_at: float

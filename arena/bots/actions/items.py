@@ -6,11 +6,12 @@ from arena.bots.knowledge import (
     closest_worthwhile,
     expects_item,
     is_worthwhile,
+    items_of_kind,
     look_at_item,
     whereabouts_of_mate,
 )
 from arena.bots.observation import NOTHING, Observation, Pickup
-from arena.bots.shared_rules import WAYPOINT_REACH
+from arena.bots.shared_rules import WAYPOINT_REACH, needs
 from arena.bots.travel import go_to
 from arena.game_rules import Gives
 from arena.jit import compiled, distance_to, length, rows, subroutine, uniform
@@ -77,15 +78,17 @@ def _must_pick(me: Observation, board: Blackboard) -> bool:
 def _best_bargain(me: Observation, board: Blackboard, x: float, y: float, detour: float) -> int:
     items = rows(me.level.items)
     direct, best, best_bargain = length(x - me.x, y - me.y), NOTHING, 0.0
-    for index in range(len(items)):
-        item = items[index]
-        if is_worthwhile(me, board, index):
-            away = distance_to(me, item)
-            cost = away + length(item.x - x, item.y - y) - direct + FAR_IS_DOUBTFUL * away
-            bargain = detour * _points(me, me.pickups[item.kind]) - cost
-            bargain += COMMITMENT if index == board.errand and board.errand_gives == ANYTHING else 0.0
-            if bargain > 0 and bargain / (away + COMMITMENT) > best_bargain:
-                best, best_bargain = index, bargain / (away + COMMITMENT)
+    under_way = board.errand if board.errand_gives == ANYTHING else NOTHING
+    for kind in range(me.kind_count):
+        if needs(me, me.pickups[kind]):
+            worth = detour * _points(me, me.pickups[kind])
+            for index in items_of_kind(me, kind):
+                item = items[index]
+                away = distance_to(me, item)
+                cost = away + length(item.x - x, item.y - y) - direct + FAR_IS_DOUBTFUL * away
+                bargain = (worth - cost + COMMITMENT * (index == under_way)) / (away + COMMITMENT)
+                if (bargain > best_bargain) & expects_item(me, board, index):
+                    best, best_bargain = index, bargain
     return best
 
 

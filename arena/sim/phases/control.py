@@ -9,7 +9,8 @@ from arena.bots.observation import NOBODY, Say
 from arena.bots.shared_rules import in_view
 from arena.jit import assign, compiled, distance_to, entry, length, subroutine
 from arena.maps.routes import plan_to
-from arena.maps.sight import is_in_sight
+from arena.maps.segments import blocks, note_blocker
+from arena.maps.sight import find_screen
 from arena.sim import modes
 from arena.sim.averages import measure_averages
 from arena.sim.metrics.measure import measure_obedience
@@ -25,14 +26,27 @@ def perceive(world: World) -> None:
         agent.enemy = agent.mate = NOBODY
     for one in agents(world):
         for other in world.agents[: one.index]:
-            dx, dy = other.x - one.x, other.y - one.y
-            distance = length(dx, dy)
-            one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
-            audible = distance <= world.rules.hearing
-            clear = one.alive & other.alive & (one_looks | other_looks | audible)
-            clear = clear and is_in_sight(world.level, one.x, one.y, other.x, other.y)
-            _notice(world, one, other, distance, clear & one_looks, clear & audible)
-            _notice(world, other, one, distance, clear & other_looks, clear & audible)
+            hidden = blocks(one.screens[other.index], one.x, one.y, other.x, other.y)
+            if (
+                hidden and not world.rules.teammate_markers
+            ):  # as most pairs are, and by the same wall as before
+                notice(one.contacts[other.index], world.time, 0.0, False, False, False)
+                notice(other.contacts[one.index], world.time, 0.0, False, False, False)
+            else:
+                _face_off(world, one, other)
+
+
+@compiled
+def _face_off(world: World, one: Agent, other: Agent) -> None:
+    dx, dy = other.x - one.x, other.y - one.y
+    distance = length(dx, dy)
+    screened = note_blocker(
+        one.screens[other.index], find_screen(world.level, one.x, one.y, other.x, other.y)
+    )
+    clear = one.alive & other.alive & (not screened)
+    heard = clear & (distance <= world.rules.hearing)
+    _notice(world, one, other, distance, clear & in_view(one, dx, dy, distance), heard)
+    _notice(world, other, one, distance, clear & in_view(other, -dx, -dy, distance), heard)
 
 
 @compiled

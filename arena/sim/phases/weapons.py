@@ -19,6 +19,7 @@ from arena.jit import (
     length,
     rotate,
     sin,
+    squared_length,
     subroutine,
     uniform,
 )
@@ -185,7 +186,8 @@ def has_shot(world: World, agent: Agent) -> bool:
         return True
     target = world.agents[agent.command.target]
     dx, dy = target.x - agent.x, target.y - agent.y
-    return agent.face_x * dx + agent.face_y * dy >= world.aim_cone_cosine * length(dx, dy)
+    ahead, cosine = agent.face_x * dx + agent.face_y * dy, world.aim_cone_cosine
+    return ahead * abs(ahead) >= cosine * abs(cosine) * squared_length(dx, dy)
 
 
 @compiled
