@@ -58,6 +58,7 @@ class SensorGroup:
 class Senses:
     count: int
     groups: Table[SensorGroup]
+    spans: Table[Span]  # of the groups' inputs, joined where they meet, to be cleared together
     formulas: Code  # writes the inputs that are expressions over facts, unless the rules' code does
     ray_cosines: Table[float]  # of each ray's turn to the right, filled up to whole lanes
     ray_sines: Table[float]

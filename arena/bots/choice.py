@@ -11,7 +11,7 @@ from arena.bots.actions.network import weave
 from arena.bots.blackboard import Blackboard, Outcome, Purpose, raw_output, stand_by, state_purpose, workspace
 from arena.bots.brain import ATTACK, MOVE
 from arena.bots.knowledge import best_weapon, is_lull
-from arena.bots.observation import ALARM_SECONDS, NOBODY, NOTHING, Observation, contacts
+from arena.bots.observation import NOBODY, NOTHING, Observation
 from arena.bots.shared_rules import can_reload
 from arena.jit import assign, clamp, compiled, rows, run, subroutine
 
@@ -29,20 +29,15 @@ def must_choose(me: Observation, board: Blackboard) -> bool:
     if plans:
         board.news, board.planned_at = news, me.time
         return True
-    fighting = me.time - me.attacked_at < ALARM_SECONDS
-    for other in contacts(me):
-        fighting |= other.sensed & (not other.teammate)
     two_rules = (board.attack_rule != NOTHING) & (board.attack_rule != board.rule)
-    return fighting | two_rules | (board.rule == NOTHING)
+    return (me.time <= me.alert_until) | two_rules | (board.rule == NOTHING)
 
 
 @compiled
 def _digest_news(me: Observation) -> float:
     """It changes with an enemy in or out of sight, an attack, a message, a flag or a waypoint."""
-    news = me.alarmed_at + me.order.at + me.waypoint.x + 3 * me.waypoint.y
-    for heard in me.calls:
-        news += heard.at
-    return news + ((me.enemy != NOBODY) + 4 * me.our_flag.state + 16 * me.their_flag.state)
+    counts = (me.enemy != NOBODY) + 2 * me.our_flag.state + 8 * me.their_flag.state + 32 * me.messages
+    return me.alarmed_at + me.waypoint.x + 3 * me.waypoint.y + counts
 
 
 @compiled

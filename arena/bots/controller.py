@@ -104,7 +104,7 @@ def note_item(board: Blackboard, item: int, back_at: float) -> None:
 @compiled
 def start_afresh(me: Observation, time: float) -> None:
     """At a spawn."""
-    me.dealt_at = me.hurt_at = me.attacked_at = NEVER
+    me.dealt_at = me.hurt_at = me.attacked_at = me.alert_until = NEVER
     me.attacker = me.enemy = me.mate = NOBODY
     for contact in contacts(me):
         _forget(contact)
@@ -158,6 +158,7 @@ def locate(
     contact.firing, contact.firing_at = firing, time if firing else contact.firing_at
     contact.face_x, contact.face_y = other.face_x, other.face_y
     contact.distance, contact.sensed_at = distance, time
+    me.alert_until = me.alert_until if contact.teammate else max(me.alert_until, time)
     closest = me.mate if contact.teammate else me.enemy
     if contact.seen and (closest == NOBODY or distance < me.contacts[closest].distance):
         if contact.teammate:
@@ -170,7 +171,7 @@ def locate(
 def feel_attack(me: Observation, attacker: int, from_x: float, from_y: float, time: float) -> None:
     if time - me.attacked_at >= ALARM_SECONDS:
         me.alarmed_at = time
-    me.attacker, me.attacked_at = attacker, time
+    me.attacker, me.attacked_at, me.alert_until = attacker, time, time + ALARM_SECONDS
     me.attacked_from.x, me.attacked_from.y = from_x, from_y
 
 

@@ -15,7 +15,7 @@ from arena.bots.observation import (
 from arena.bots.shared_rules import in_view, needs
 from arena.bots.terrain import is_in_line
 from arena.jit import compiled, cross, decay, distance_to, length, rows, squared_length, subroutine, unit
-from arena.jit.lanes import lowest_bit
+from arena.jit.lanes import lowest_bit, where
 
 LOST_SECONDS = 5.0
 LULL_SECONDS = 1.5  # without perceiving an enemy
@@ -68,9 +68,10 @@ def has_searched(board: Blackboard, other: Contact) -> bool:
 @compiled
 def closest_mate(me: Observation) -> tuple[int, float]:
     """The closest living teammate, seen or not, and its distance. A bot is told this much."""
-    closest, least = NOBODY, 0.0
-    for other in contacts(me):
-        if other.teammate and other.told.alive and (closest == NOBODY or other.told.distance < least):
+    closest, least, teammates = NOBODY, 0.0, me.teammates
+    while teammates:
+        other, teammates = me.contacts[lowest_bit(teammates)], teammates & (teammates - 1)
+        if other.told.alive and (closest == NOBODY or other.told.distance < least):
             closest, least = other.index, other.told.distance
     return closest, least
 
@@ -164,15 +165,12 @@ def best_weapon(me: Observation, board: Blackboard, distance: float) -> int:
     if loaded == 1 << me.weapon:
         return best
     loyalty = LOYALTY + (me.rules.switch_seconds if me.rules.switch_seconds and not is_lull(me) else 0.0)
-    for slot in range(me.weapon_count):
-        if me.ammo[slot]:
-            weapon = me.weapons[slot]
-            misfit = abs(distance - weapon.best_range)
-            worth = weapon.rating * weapon.best_range / (weapon.best_range + misfit)
-            worth *= loyalty if slot == me.weapon else 1.0
-            worth *= 0.0 if distance < weapon.splash else 1.0
-            if worth > best_worth:
-                best, best_worth = slot, worth
+    while loaded:
+        slot, loaded = lowest_bit(loaded), loaded & (loaded - 1)
+        weapon = me.weapons[slot]
+        worth = weapon.rating * weapon.best_range / (weapon.best_range + abs(distance - weapon.best_range))
+        worth *= where(distance < weapon.splash, 0.0, 1 + (loyalty - 1) * (slot == me.weapon))
+        best, best_worth = slot if worth > best_worth else best, max(worth, best_worth)
     return best
 
 

@@ -27,6 +27,7 @@ def needs_flags(kind: int) -> bool:
 def hear(me: Observation, message: Message) -> None:
     """From a teammate. An order replaces the last one, and outlives the deaths of both."""
     assign(me.order if is_order(message.kind) else me.calls[message.kind - FIRST_CALL], message)
+    me.messages += 1
 
 
 @compiled

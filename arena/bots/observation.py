@@ -162,6 +162,7 @@ class Observation(Game):
     time: float
 
     index: int
+    teammates: int  # a bit for each
     view_cosine: float  # of half its field of view
     x: float
     y: float
@@ -192,6 +193,9 @@ class Observation(Game):
     attacked_at: float
     attacked_from: Point
     alarmed_at: float  # the first hit of that attack
+
+    alert_until: float  # it last perceived an enemy, or else the last attack on it lapses
+    messages: int  # how many it has heard
 
     enemy: int  # the closest that it sees
     mate: int

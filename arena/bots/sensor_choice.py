@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from arena.bots.brain import SensorGroup
+from arena.bots.brain import SensorGroup, Span
 from arena.bots.facts import FACT_NAMES
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
 from arena.expressions import Step, parse_expression
@@ -212,17 +212,19 @@ class Sensors(Settings):
     @lru_cache(maxsize=64)  # noqa: B019 (all the candidates of a run share them)
     def tables(self) -> dict[str, NDArray[Any]]:
         """The arrays of a `Senses` record."""
-        groups, start = [], 0
+        groups, spans, start = [], list[tuple[int, int]](), 0
         for group in self.groups:
             end = start + len(self.names_in(group))
             if group in GROUPS:
                 groups.append((list(GROUPS).index(group), (start, end)))
+                spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
             start = end
         rays = [angle * RADIANS_PER_DEGREE for angle in self.ray_angles] + [0.0] * (-self.rays % WIDTH)
         # An edge at 180 degrees must take in what is straight behind, however its cosine rounds.
         edges = [cos(edge * RADIANS_PER_DEGREE) if edge < 180 else -2.0 for edge in self.slice_edges[1:]]
         return {
             "groups": array_of(SensorGroup, groups),
+            "spans": array_of(Span, spans),
             "ray_cosines": array_of(float, map(cos, rays)),
             "ray_sines": array_of(float, map(sin, rays)),
             "slice_edges": array_of(float, edges),

@@ -270,8 +270,8 @@ _read_group = switch([each.read for each in GROUPS.values()], "me, board, senses
 
 @subroutine
 def sense(me: Observation, board: Blackboard, senses: Senses, inputs: Readings) -> None:
-    for each in rows(senses.groups):
-        for index in range(each.inputs.start, each.inputs.end):
+    for span in rows(senses.spans):
+        for index in range(span.start, span.end):
             inputs[index] = 0.0
     for each in rows(senses.groups):
         _read_group(each.kind, me, board, senses, inputs[each.inputs.start : each.inputs.end])

@@ -81,7 +81,18 @@ def clearances(baked: BakedMap, level: Level, walls: Floats, pit_edges: Floats) 
     ):
         find_clearances(level.fine_cells, as_segments(edges), float(min(most, MOST_CLEARANCE)), found)
         table[field] = found
+    pits = table.reshape(grid.lines, grid.columns)["pit"]
+    for left, top, right, bottom in baked.tables["pit_bounds"].tolist():
+        if left < right:  # an empty area's bounds are NaN
+            pits[
+                _cells(top - grid.top, bottom - grid.top, grid.cell),
+                _cells(left - grid.left, right - grid.left, grid.cell),
+            ] = 0
     return {"clearances": table}
+
+
+def _cells(start: float, end: float, side: float) -> slice:
+    return slice(max(int(start // side), 0), max(int(end // side) + 1, 0))
 
 
 def vias(baked: BakedMap, reachable: BaseGeometry) -> Tables:

@@ -79,7 +79,7 @@ class Clearance:
     """Nothing of the kind is nearer than this, to any point of a cell."""
 
     wall: Byte
-    pit: Byte  # its edge
+    pit: Byte  # 0 all over the box around one
     item: Byte
 
 

@@ -57,16 +57,16 @@ def cast_fan(level: Level, x: float, y: float, fan: Fan) -> None:
     lines = fan.count // 2  # each is two opposite rays
     for ray in range(lines):
         dx, dy = spread(fan.dxs[ray]), spread(fan.dys[ray])
-        forth = back = spread(1 / FAR)  # one over the distance
+        forth, back = spread(1 / FAR), spread(-1 / FAR)  # one over the distance
         for walls in fan.walls[: len(sights)]:
             before = cross(load(walls.xs, 0), load(walls.ys, 0), dx, dy)
             after = cross(dx, dy, load(walls.end_xs, 0), load(walls.end_ys, 0))
             closeness = where(before * after >= 0, (before + after) * load(walls.scales, 0), 0.0)
             forth, back = (
                 where(closeness > forth, closeness, forth),
-                where(-closeness > back, -closeness, back),
+                where(closeness < back, closeness, back),
             )
-        fan.reaches[ray], fan.reaches[ray + lines] = 1 / greatest(forth), 1 / greatest(back)
+        fan.reaches[ray], fan.reaches[ray + lines] = 1 / greatest(forth), 1 / greatest(-back)
 
 
 @compiled

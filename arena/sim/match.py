@@ -337,4 +337,5 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
             setattr(agent, name, getattr(world, name))
         for other, contact in enumerate(agent.contacts[: len(skills)]):
             contact.index, contact.teammate = other, other != index and (other >= team_size) == agent.team
+            agent.teammates |= int(contact.teammate) << other
     return memory[:_FIRST_STORE].copy()

@@ -57,7 +57,7 @@ def seed_rngs(world: World) -> None:
 def advance(worlds: list[World], ticks: int, then_look: bool) -> None:
     """Play so many more ticks, or to the end. The world is an array of one, which is quicker to pass."""
     world = worlds[0]
-    end = world.tick + ticks
+    end, world.apart_until = world.tick + ticks, 0  # Python may have moved anybody
     while world.tick < min(end, world.last_tick) and not world.halted:
         tick(world)
         world.tick += 1

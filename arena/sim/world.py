@@ -7,7 +7,7 @@ from arena.bots.blackboard import Blackboard, Command, Workspace
 from arena.bots.observation import Game, Observation, Projectile
 from arena.game_rules import MAX_AGENTS
 from arena.jit import Code, Hook, Rng, Room, Table, compiled, upcast
-from arena.maps.level import Point
+from arena.maps.level import Clearance, Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.segments import Segment
 from arena.sim.tally import MAX_AVERAGES, Tally
@@ -54,6 +54,7 @@ class Agent(Observation):
 
     screens: Annotated[list[Segment], MAX_AGENTS]  # the wall that last hid each earlier agent
 
+    clearance: Clearance  # where its last move ended
     burst: int
     fired_at: float
 
@@ -118,6 +119,7 @@ class World(Game):
     rng: Rng
     substeps: int  # of each tick's movement, and the length of one
     substep_seconds: float
+    apart_until: int  # no two bodies can touch before this tick
     move_bodies: Hook  # attached under the second physics
     mode: int  # a position in `MODES`
     mode_state: Room  # for the mode's own record

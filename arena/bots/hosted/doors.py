@@ -79,6 +79,7 @@ def join(guest: Guest, agent: int, teams: Table[Int32], seed: int) -> int:
         contact = me.contacts[other]
         contact.index, contact.told.hurt_at = other, NEVER
         contact.teammate = other != me.index and rows(teams)[other] == guest.team
+        me.teammates |= contact.teammate << other
     seed_rng(guest.board.rng, seed, controller.stream_of(me.index))
     _begin_life(guest, 0.0)
     return OK

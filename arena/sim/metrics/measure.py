@@ -58,6 +58,8 @@ def measure(world: World) -> None:
     """Count what happened in this tick."""
     paired = world.tally.team_size > PLAYER
     for event in world.events[: world.event_count]:
+        if event.what == Happening.SHOT:  # most are
+            continue
         _excite(world, event)
         if event.what == Happening.STRIKE:
             opposed = world.agents[event.actor].team != world.agents[event.victim].team
@@ -65,13 +67,13 @@ def measure(world: World) -> None:
         if paired:
             _credit(world, event)
     for agent in agents(world):
-        calming = where(
-            world.time - agent.excited_at >= CALM_AFTER, CALM_PER_SECOND * world.tick_seconds, 0.0
-        )
-        agent.intensity = max(agent.intensity - calming, 0.0)
         tally = world.tally.agents[agent.index]
         tally.ticks_alive, tally.health = tally.ticks_alive + agent.alive, agent.health
-        if world.tick + 1 == world.next_decision:
+    if world.tick + 1 == world.next_decision:
+        calming = CALM_PER_SECOND * world.tick_seconds * world.rules.ticks_per_decision
+        for agent in agents(world):
+            calm = world.time - agent.excited_at >= CALM_AFTER
+            agent.intensity = max(agent.intensity - where(calm, calming, 0.0), 0.0)
             _watch_progress(world, agent)
     if paired:
         world.tally.pair.intensity += world.agents[PLAYER].intensity

@@ -8,6 +8,7 @@ from arena.bots.messages import hear, is_order
 from arena.bots.observation import NOBODY, Say
 from arena.bots.shared_rules import in_view
 from arena.jit import assign, compiled, distance_to, entry, length, subroutine
+from arena.jit.lanes import lowest_bit
 from arena.maps.routes import plan_to
 from arena.maps.segments import blocks, note_blocker
 from arena.maps.sight import find_screen
@@ -100,12 +101,13 @@ def observe(world: World, agent: Agent) -> None:
     """Bring an observation up to date, but for what is seen and heard, which `perceive` does."""
     agent.tick, agent.time, agent.projectiles.length = world.tick, world.time, world.projectile_count
     agent.attacker_alive = agent.attacker != NOBODY and world.agents[agent.attacker].alive
-    for other in agents(world):
-        if agent.contacts[other.index].teammate:
-            told = agent.contacts[other.index].told
-            told.alive, told.z, told.following = other.alive, other.z, other.blackboard.following
-            told.distance = distance_to(agent, other)
-            told.health, told.intensity, told.hurt_at = other.health, other.intensity, other.hurt_at
+    teammates = agent.teammates
+    while teammates:
+        other, teammates = world.agents[lowest_bit(teammates)], teammates & (teammates - 1)
+        told = agent.contacts[other.index].told
+        told.alive, told.z, told.following = other.alive, other.z, other.blackboard.following
+        told.distance = distance_to(agent, other)
+        told.health, told.intensity, told.hurt_at = other.health, other.intensity, other.hurt_at
     if agent.order.kind == Say.FOLLOW:
         speaker = world.agents[agent.order.speaker]
         agent.order.x, agent.order.y = speaker.x, speaker.y

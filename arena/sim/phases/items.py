@@ -6,21 +6,19 @@ from arena.bots.shared_rules import full_magazine, needs
 from arena.game_rules import Gives
 from arena.jit import compiled, rows, square, squared_length, subroutine
 from arena.jit.lanes import WIDTH, first, load
-from arena.maps.clearances import clearance_at
 from arena.maps.sight import is_in_sight
-from arena.sim.world import Agent, Happening, World, report
+from arena.sim.world import Agent, Happening, World, agents, report
 
 
 @compiled
 def pick_up(world: World) -> None:
-    for turn in range(world.agent_count):
-        agent = world.agents[turn if world.tick % 2 else world.agent_count - 1 - turn]  # ties go both ways
-        if (
-            clearance_at(world.level, agent.x, agent.y).item <= world.rules.pickup_reach
-            and agent.alive
-            and agent.health > 0
-        ):
-            _search_floor(world, agent)
+    near = 0
+    for agent in agents(world):
+        near |= (agent.clearance.item <= world.rules.pickup_reach) << agent.index
+    for turn in range(world.agent_count if near else 0):
+        index = turn if world.tick % 2 else world.agent_count - 1 - turn  # ties go both ways
+        if near >> index & 1 and world.agents[index].alive and world.agents[index].health > 0:
+            _search_floor(world, world.agents[index])
 
 
 @compiled

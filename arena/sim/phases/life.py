@@ -82,7 +82,7 @@ def respawn(world: World) -> None:
 
 @subroutine
 def revive(world: World, agent: Agent, x: float, y: float) -> None:
-    agent.x, agent.y = x, y
+    agent.x, agent.y, world.apart_until = x, y, 0
     agent.z = agent.vx = agent.vy = agent.vz = 0.0
     _make_room(world, agent)
     heading = uniform(world.rng, -math.pi, math.pi)

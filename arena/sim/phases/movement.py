@@ -5,13 +5,28 @@ import math
 from arena.bots.observation import NOBODY
 from arena.bots.shared_rules import grip
 from arena.game_rules import GameRules
-from arena.jit import at_most, call, compiled, cross, length, rotate, square, squared_length, subroutine, unit
+from arena.jit import (
+    assign,
+    at_most,
+    call,
+    clamp,
+    compiled,
+    cross,
+    length,
+    rotate,
+    square,
+    squared_length,
+    subroutine,
+    unit,
+)
 from arena.maps.clearances import clearance_at
 from arena.maps.level import in_pit
-from arena.maps.segments import cast, near, offset_from
+from arena.maps.segments import FAR, cast, near, offset_from
 from arena.sim.world import HISTORY, Agent, World, agents
 
 LONGEST_STEP = 0.9  # radii: a centre that moves less than its radius cannot cross a wall
+_FASTEST = 1.1  # times the run speed, as a corner may push a body on
+_LONGEST_APART = 100.0  # ticks
 _PUSHES = 4
 _SLACK = 0.01  # how deep a body may stay in a wall
 
@@ -33,6 +48,7 @@ def move(world: World) -> None:
         _move_bodies(world)
     for agent in agents(world):
         if agent.alive:
+            assign(agent.clearance, clearance_at(world.level, agent.x, agent.y))
             _rise_and_fall(world, agent)
             remember_pose(agent, world.tick)
 
@@ -44,7 +60,8 @@ def _move_bodies(world: World) -> None:
         for agent in agents(world):
             if agent.alive:
                 slide(world, agent, agent.vx * seconds, agent.vy * seconds)
-        _separate(world)
+        if world.tick >= world.apart_until:
+            _separate(world)
 
 
 @compiled
@@ -145,13 +162,16 @@ def _leaves_the_ground(world: World) -> bool:
     return world.rules.jump_speed > world.rules.gravity * world.tick_seconds / 2
 
 
-@compiled
+@subroutine
 def _separate(world: World) -> None:
-    span = 2 * world.rules.radius
+    span, closest = 2 * world.rules.radius, square(FAR)
     for one in agents(world):
         for other in world.agents[: one.index]:
             dx, dy = other.x - one.x, other.y - one.y
-            if dx * dx + dy * dy >= span * span or not (one.alive and other.alive):
+            if not (one.alive and other.alive):
+                continue
+            closest = min(closest, dx * dx + dy * dy)
+            if dx * dx + dy * dy >= span * span:
                 continue
             push = min((span - length(dx, dy)) / 2, LONGEST_STEP * world.rules.radius)
             dx, dy = unit(dx, dy) if dx or dy else (one.face_y, -one.face_x)
@@ -161,6 +181,8 @@ def _separate(world: World) -> None:
             nudge(world, other, dx * push, dy * push)
             one.touching |= 1 << other.index
             other.touching |= 1 << one.index
+    closing = 2 * _FASTEST * world.rules.run_speed * world.tick_seconds
+    world.apart_until = world.tick + int(clamp((math.sqrt(closest) - span) / closing, 0.0, _LONGEST_APART))
 
 
 @compiled
@@ -172,5 +194,5 @@ def _rise_and_fall(world: World, agent: Agent) -> None:
         if agent.z > 0:
             return
         agent.z = agent.vz = 0.0
-    if in_pit(world.level, agent.x, agent.y):
+    if not agent.clearance.pit and in_pit(world.level, agent.x, agent.y):
         agent.health, agent.killer = 0.0, agent.index
