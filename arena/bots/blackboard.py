@@ -123,6 +123,8 @@ class Blackboard:
     choosing: bool  # it goes through its rules at this decision, and does not just carry on
     planned_at: float  # when it last set out to choose its errands anew
     news: float  # a digest of what it knew then
+    weapon: int  # that it has chosen, and for what distance
+    armed_for: float
     target: int  # an enemy that it has chosen
     following: int  # an agent; its teammates are told
     followed_back_since: float

@@ -41,7 +41,7 @@ class Bundle:
     biases: Annotated[list[Float32], WIDTH]
     responses: Annotated[list[Float32], WIDTH]
     first: int  # a neuron
-    feeds: Span  # an even number of them
+    feeds: Span  # a multiple of four
 
 
 class Feed:

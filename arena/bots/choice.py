@@ -17,6 +17,9 @@ from arena.jit import assign, clamp, compiled, rows, run, subroutine
 
 PLAN_SECONDS = 0.35  # at least, between two plans: every fourth decision in the standard game
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
+_SAME_RANGE = (
+    0.15  # until its next plan, it keeps a weapon while the distance changes by less than this share
+)
 MAX_FIREPOWER = 10.0
 _HIGHEST_SCORE = 1e300
 
@@ -58,7 +61,10 @@ def begin_choice(me: Observation, board: Blackboard) -> None:
     board.choosing = True
     board.was_ordering, board.ordering = board.ordering, False
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
-    board.command.weapon = best_weapon(me, board, distance)
+    due = board.planned_at == me.time or board.brain.script.address or not me.ammo[board.weapon]
+    if due or abs(distance - board.armed_for) > _SAME_RANGE * distance:
+        board.weapon, board.armed_for = best_weapon(me, board, distance), distance
+    board.command.weapon = board.weapon
     board.command.reload = can_reload(me, me.weapon) and is_lull(me)
 
 

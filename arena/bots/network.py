@@ -95,12 +95,13 @@ def _bundled(
     bundle_of = np.searchsorted(firsts, np.arange(len(neurons)), "right") - 1
     lane_of = np.arange(len(neurons)) - firsts[bundle_of]
 
-    fed = np.zeros((len(firsts), inputs + len(neurons) + 2), bool)
+    known = inputs + len(neurons) + 1
+    fed = np.zeros((len(firsts), known + 3), bool)
     fed[bundle_of[targets], sources] = True
-    fed[:, -1] = fed.sum(axis=1) % 2  # a feed with no weights makes the number even
+    fed[:, known:] = np.arange(3) < -fed.sum(axis=1, keepdims=True) % 4  # feeds with no weights fill it up
     counted = np.cumsum(fed).reshape(fed.shape)
     feeds = np.zeros(counted[-1, -1], layout(Feed))
-    feed_sources = (np.nonzero(fed)[1] % (fed.shape[1] - 1)).astype(np.int32)
+    feed_sources = (np.nonzero(fed)[1] % known).astype(np.int32)
     places = counted[bundle_of[targets], sources] - 1, lane_of[targets]
     np.add.at(feeds["weights"], places, synapses["weight"])
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from arena.bots.blackboard import Workspace
-from arena.bots.brain import Brain, Neuron, Synapse
+from arena.bots.brain import Brain, Feed, Neuron, Synapse
 from arena.jit import clamp, compiled, exp, log, maths, rows, square, subroutine, switch
-from arena.jit.lanes import WIDTH, load, spread, store
+from arena.jit.lanes import WIDTH, Lanes, load, spread, store
 
 TANH_GAIN = 2.5
 
@@ -57,15 +57,20 @@ def _activate_bundles(brain: Brain, activity: list[float], signals: list[float])
         store(signals, start, load(activity, start))
     for bundle in rows(brain.bundles):
         even, odd = spread(0.0), spread(0.0)  # two sums, so that neither waits long for its last addition
-        for index in range(bundle.feeds.start, bundle.feeds.end, 2):
-            even += signals[sources[index]] * load(feeds[index].weights, 0)
-            odd += signals[sources[index + 1]] * load(feeds[index + 1].weights, 0)
+        for index in range(bundle.feeds.start, bundle.feeds.end, 4):
+            even += _fed(feeds, sources, signals, index) + _fed(feeds, sources, signals, index + 1)
+            odd += _fed(feeds, sources, signals, index + 2) + _fed(feeds, sources, signals, index + 3)
         fired = maths.tanh_of_lanes(
             TANH_GAIN * (load(bundle.biases, 0) + load(bundle.responses, 0) * (even + odd))
         )
         store(activity, bundle.first, fired)
         if not brain.recurrent:
             store(signals, bundle.first, fired)
+
+
+@compiled
+def _fed(feeds: list[Feed], sources: list[int], signals: list[float], index: int) -> Lanes:
+    return signals[sources[index]] * load(feeds[index].weights, 0)
 
 
 @subroutine

@@ -9,8 +9,8 @@ from arena.jit import call, compiled, length, square, squared_length, subroutine
 from arena.maps.item_walks import measure_item_walks
 from arena.maps.level import Point
 from arena.maps.routes import can_walk, plan, plan_to
-from arena.maps.segments import FAR, cast
-from arena.maps.sight import Fan, cast_fan, is_in_sight
+from arena.maps.segments import FAR
+from arena.maps.sight import Fan, cast_body, cast_fan, is_in_sight
 
 GOAL_DRIFT = 100.0  # a goal that has moved less than this keeps its route
 DRIFT_SHARE = 0.2  # or less than this share of the route's length
@@ -32,11 +32,11 @@ def cast_rays(me: Observation, fan: Fan) -> None:
         cast_fan(me.level, me.x, me.y, fan)
 
 
-@compiled
+@subroutine
 def room_along(me: Observation, x: float, y: float, dx: float, dy: float, most: float) -> float:
     """How far a body can walk straight along a unit vector, and still stand clear of the wall."""
     margin = me.rules.radius / 2
-    return max(cast(me.level.barriers, x, y, dx, dy, most + margin) - margin, 0.0)
+    return max(cast_body(me.level, x, y, dx, dy, most + margin) - margin, 0.0)
 
 
 @compiled

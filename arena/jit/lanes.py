@@ -64,6 +64,10 @@ def first(holds: Mask) -> int:
     return int(np.argmax([*holds, True]))
 
 
+def bits_of(holds: Mask) -> int:
+    return sum(1 << lane for lane in range(WIDTH) if holds[lane])
+
+
 def lowest_bit(bits: int) -> int:
     """The place of the lowest that is set."""
     return int(bits & -bits).bit_length() - 1
@@ -168,9 +172,12 @@ def _extreme(which: str, builder: Any, values: Any) -> Any:
     return builder.fpext(builder.bitcast(bits, _SINGLE), ir.DoubleType())
 
 
+def _bits_of(builder: Any, holds: Any) -> Any:
+    return builder.zext(builder.bitcast(holds, ir.IntType(WIDTH)), _WORD)
+
+
 def _first(builder: Any, holds: Any) -> Any:
-    bits = builder.zext(builder.bitcast(holds, ir.IntType(WIDTH)), _WORD)
-    return builder.cttz(builder.or_(bits, _WORD(1 << WIDTH)), cgutils.true_bit)
+    return builder.cttz(builder.or_(_bits_of(builder, holds), _WORD(1 << WIDTH)), cgutils.true_bit)
 
 
 def _power_of_two(builder: Any, power: Any) -> Any:
@@ -203,6 +210,7 @@ _define(where, _LANES, [_MASK, _LANES, _LANES], ir.IRBuilder.select)
 _define(least, types.float64, [_LANES], partial(_extreme, "smin"))
 _define(greatest, types.float64, [_LANES], partial(_extreme, "smax"))
 _define(lowest_bit, types.int64, [types.int64], lambda b, bits: b.cttz(bits, cgutils.true_bit))
+_define(bits_of, types.int64, [_MASK], _bits_of)
 _define(first, types.int64, [_MASK], _first)
 for _kind in types.float64, _LANES:
     _define(power_of_two, _kind, [_kind], _power_of_two)

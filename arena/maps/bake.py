@@ -164,7 +164,7 @@ def _bake(level_map: Map, radius: float) -> BakedMap:
     level = baked.as_level()
     tables |= (
         corners_by_cell(baked, level)
-        | sights(baked, level, walls)
+        | sights(baked, level, walls, barriers)
         | clearances(baked, level, walls, pit_edges)
     )
     begin(3, "its routes")

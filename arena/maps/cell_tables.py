@@ -17,7 +17,7 @@ from arena.maps.layout import Floats
 from arena.maps.level import Clearance, Level, Point, Sight, Vias
 from arena.maps.routes import Route, Search
 from arena.maps.segments import FAR, Segment, SegmentGrid
-from arena.maps.sight import LISTS, MAX_VISIBLE_WALLS
+from arena.maps.sight import BARRIERS, LISTS, MAX_VISIBLE_WALLS, WALLS
 from arena.maps.visibility import find_in_view
 
 Tables = dict[str, NDArray[Any]]
@@ -36,39 +36,45 @@ def corners_by_cell(baked: BakedMap, level: Level) -> Tables:
     return {"corner_starts": starts_of(cells, grid.columns * grid.lines), "corners_by_cell": listed}
 
 
-def sights(baked: BakedMap, level: Level, walls: Floats) -> Tables:
+def sights(baked: BakedMap, level: Level, walls: Floats, barriers: Floats) -> Tables:
     grid = baked.grids["visibility"]
-    cells, seen = np.zeros((2, 0), int) if baked.large else _in_view(grid, level.walls, walls)
-    # Shapes are (sightings, 2 axes), from the middle of the cell.
-    middles = np.stack(grid.origins, axis=1)[cells] + grid.cell / 2
-    start, end = walls[seen, 0] - middles, walls[seen, 1] - middles
-    low, high, along = np.minimum(start, end), np.maximum(start, end), end - start
-    gaps = np.maximum(np.maximum(low, -high) - grid.cell / 2, 0)
-    distances, reach = np.sqrt(gaps[:, 0] ** 2 + gaps[:, 1] ** 2), grid.cell / 2 + 1
-
-    def met_toward(sign_y: int, sign_x: int) -> NDArray[np.bool_]:
-        signs = np.array([sign_x, sign_y])
-        lies_there = (np.maximum(low * signs, high * signs) >= -reach).all(axis=1)
-        return np.asarray(lies_there & ((sign_x * along[:, 1] > 0) | (sign_y * along[:, 0] < 0)))
-
-    quadrants = [met_toward(*signs) for signs in product((1, -1), repeat=2)]
-    which, sightings = np.nonzero([*quadrants, np.ones(len(cells), bool)])
-    lists, count = LISTS * cells[sightings] + which, LISTS * grid.columns * grid.lines
-    short = np.bincount(lists)[lists] <= MAX_VISIBLE_WALLS
-    order = np.lexsort((distances[sightings[short]], lists[short]))
-    lists, sightings = lists[short][order], sightings[short][order]
+    count, none = LISTS * grid.columns * grid.lines, slice(0 if baked.large else None)
+    parts = (
+        _sightings(grid, level.walls, walls[none], WALLS),
+        _sightings(grid, level.barriers, barriers[none], BARRIERS),
+    )
+    lists, distances, edges = map(np.concatenate, zip(*parts, strict=True))
+    (short,) = np.nonzero(np.bincount(lists)[lists] <= MAX_VISIBLE_WALLS)
+    order = short[np.lexsort((distances[short], lists[short]))]
+    lists, distances, edges = lists[order], distances[order], edges[order]
 
     block, lane = np.divmod(np.arange(len(lists)) - starts_of(lists, count)[lists], WIDTH)
     starts = starts_of(lists[lane == 0], count)
     rows, found = starts[lists] + block, np.zeros(starts[-1], layout(Sight))
-    for field, column in zip(
-        ("xs", "ys", "end_xs", "end_ys"), walls[seen[sightings]].reshape(-1, 4).T, strict=True
-    ):
+    for field, column in zip(("xs", "ys", "end_xs", "end_ys"), edges.reshape(-1, 4).T, strict=True):
         found[field][rows, lane] = column
     later = (lane == 0) & (block > 0)
     found["beyond"] = FAR
-    found["beyond"][rows[later] - 1] = distances[sightings[later]]
+    found["beyond"][rows[later] - 1] = distances[later]
     return {"sight_starts": starts.astype(np.int32), "sights": found}
+
+
+def _sightings(grid: BakedGrid, screens: SegmentGrid, edges: Floats, first: int) -> tuple[NDArray[Any], ...]:
+    """Each edge in each list: that list, the least distance from its cell, and the edge."""
+    cells, seen = _in_view(grid, screens, edges)
+    # Shapes are (sightings, 2 axes), from the middle of the cell.
+    middles = np.stack(grid.origins, axis=1)[cells] + grid.cell / 2
+    start, end = edges[seen, 0] - middles, edges[seen, 1] - middles
+    low, high, along = np.minimum(start, end), np.maximum(start, end), end - start
+    gaps, reach = np.maximum(np.maximum(low, -high) - grid.cell / 2, 0), grid.cell / 2 + 1
+    sides = {1: high >= -reach, -1: low <= reach}
+    chosen = [
+        sides[right][:, 0] & sides[down][:, 1] & ((right * along[:, 1] > 0) | (down * along[:, 0] < 0))
+        for down, right in product((1, -1), repeat=2)
+    ]
+    which, picked = np.nonzero([*chosen, np.full(len(cells), first == WALLS)])
+    distances = np.sqrt(gaps[:, 0] ** 2 + gaps[:, 1] ** 2)
+    return LISTS * cells[picked] + first + which, distances[picked], edges[seen[picked]]
 
 
 def clearances(baked: BakedMap, level: Level, walls: Floats, pit_edges: Floats) -> Tables:
@@ -121,8 +127,11 @@ def _in_view(grid: BakedGrid, screens: SegmentGrid, edges: Floats) -> tuple[NDAr
     lists = [
         found[: find_in_view(screens, targets, x, y, float(grid.cell), found)].copy()
         for x, y in zip(*grid.origins, strict=True)
+        if len(edges)
     ]
-    return np.repeat(np.arange(len(lists)), list(map(len, lists))), np.concatenate(lists)
+    return np.repeat(np.arange(len(lists)), [len(each) for each in lists] or 0), np.concatenate(
+        [found[:0], *lists]
+    )
 
 
 def _points(table: NDArray[Any]) -> Floats:

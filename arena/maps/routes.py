@@ -19,7 +19,8 @@ from arena.jit import (
 )
 from arena.jit.lanes import WIDTH, first, load
 from arena.maps.level import LAST_CORNER, Corner, Level, Onward, Point, Vias
-from arena.maps.segments import FAR, Segment, cell_of, is_clear, is_clear_again
+from arena.maps.segments import FAR, Segment, blocks, cell_of, is_clear, is_none, note_blocker
+from arena.maps.sight import find_barrier
 from arena.maps.visibility import Sweep, corners_around
 
 MAX_STOPS = 32  # a longer route is planned again from its last stop
@@ -151,14 +152,17 @@ def take(leads: Leads) -> tuple[int, int, float]:
 def can_walk(level: Level, route: Route, x: float, y: float, to_x: float, to_y: float, slack: float) -> bool:
     """Whether a body can go straight to within `slack` of a point."""
     short_x, short_y = at_most(to_x - x, to_y - y, slack)
-    return is_clear_again(level.barriers, x, y, to_x - short_x, to_y - short_y, route.blocker)
+    to_x, to_y = to_x - short_x, to_y - short_y
+    if blocks(route.blocker, x, y, to_x, to_y):
+        return False
+    return not note_blocker(route.blocker, find_barrier(level, x, y, to_x, to_y))
 
 
 @compiled
 def can_reach(level: Level, x: float, y: float, to_x: float, to_y: float, slack: float) -> bool:
     """`can_walk`, for a line that is no part of a route."""
     short_x, short_y = at_most(to_x - x, to_y - y, slack)
-    return is_clear(level.barriers, x, y, to_x - short_x, to_y - short_y)
+    return is_none(find_barrier(level, x, y, to_x - short_x, to_y - short_y))
 
 
 @compiled

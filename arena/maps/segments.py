@@ -88,17 +88,6 @@ def is_clear(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float) ->
 
 
 @compiled
-def is_clear_again(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float, blocker: Segment) -> bool:
-    """`is_clear` for a line that moves little between calls. What blocked it last time is tried first.
-
-    `blocker` is the caller's note of that, and must only ever be used with this grid.
-    """
-    if blocks(blocker, x, y, to_x, to_y):
-        return False
-    return not note_blocker(blocker, find_crossing(grid, x, y, to_x, to_y))
-
-
-@compiled
 def find_crossing(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: float) -> Fields:
     """Any segment that crosses a line."""
     struck = _find_blocker(grid, x, y, to_x, to_y)
@@ -116,9 +105,14 @@ def as_segment(x: float, y: float, end_x: float, end_y: float) -> Fields:
 
 
 @compiled
+def is_none(found: Fields) -> bool:
+    return (found[2] == 0) & (found[3] == 0)
+
+
+@compiled
 def note_blocker(blocker: Segment, found: Fields) -> bool:
-    """Returns whether one was found."""
-    if found[2] == 0 and found[3] == 0:
+    """Returns whether one was found. What blocks a line that moves little is worth trying first next time."""
+    if is_none(found):
         return False
     blocker.x, blocker.y, blocker.dx, blocker.dy = found
     return True

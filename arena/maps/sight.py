@@ -1,15 +1,26 @@
-"""Rays and lines of sight against the walls, from a table of those that each place can see."""
+"""Rays and lines against the walls and the barriers, from a table of those that each cell can see."""
 
 from typing import Annotated
 
-from arena.jit import Float32, compiled, cross, rows, square, squared_length
+from arena.jit import Float32, compiled, cross, rows, square, squared_length, subroutine
 from arena.jit.lanes import WIDTH, Lanes, first, greatest, least, load, spread, store, where
 from arena.maps.level import Floats, Level, Sight
-from arena.maps.segments import FAR, Fields, as_segment, cast, cell_of, find_crossing, meeting
+from arena.maps.segments import (
+    FAR,
+    Fields,
+    SegmentGrid,
+    as_segment,
+    cast,
+    cell_of,
+    find_crossing,
+    is_none,
+    meeting,
+)
 
 MAX_RAYS = 72
 MAX_VISIBLE_WALLS = 128  # in one list; past this, tracing each ray through the grid is faster
-ALL_ROUND, LISTS = 4, 5  # a cell has a list for each quadrant, and then one for them all
+WALLS, ALL_ROUND, BARRIERS, LISTS = 0, 4, 5, 9
+"""A cell's lists: the walls toward each quadrant, the walls all round, and the barriers toward each quadrant."""
 
 
 class FanWalls:
@@ -33,15 +44,30 @@ class Fan:
 @compiled
 def cast_ray(level: Level, x: float, y: float, dx: float, dy: float, limit: float) -> float:
     """The distance along a unit vector to the first wall, up to `limit`."""
-    sights = _sights(level, x, y, dx, dy)
-    if not len(sights):
-        return cast(level.walls, x, y, dx, dy, limit)
-    for sight in sights:
-        meets, ahead, facing = _meeting(sight, x, y, dx, dy)
-        limit = min(limit, least(where(meets & (facing > 0), abs(ahead / facing), FAR)))
-        if limit <= sight.beyond:
-            break
-    return limit
+    return _cast(level.walls, _toward(level, WALLS, x, y, dx, dy), x, y, dx, dy, limit)
+
+
+@compiled
+def cast_body(level: Level, x: float, y: float, dx: float, dy: float, limit: float) -> float:
+    """The same, to the first barrier."""
+    return _cast(level.barriers, _toward(level, BARRIERS, x, y, dx, dy), x, y, dx, dy, limit)
+
+
+@compiled
+def is_in_sight(level: Level, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether no wall is between two points."""
+    return is_none(find_wall(level, x, y, to_x, to_y))
+
+
+@compiled
+def find_wall(level: Level, x: float, y: float, to_x: float, to_y: float) -> Fields:
+    """Any that is between two points."""
+    return _find(level.walls, _toward(level, WALLS, x, y, to_x - x, to_y - y), x, y, to_x, to_y)
+
+
+@subroutine
+def find_barrier(level: Level, x: float, y: float, to_x: float, to_y: float) -> Fields:
+    return _find(level.barriers, _toward(level, BARRIERS, x, y, to_x - x, to_y - y), x, y, to_x, to_y)
 
 
 @compiled
@@ -86,19 +112,24 @@ def _centre_on(sight: Sight, x: float, y: float, walls: FanWalls) -> None:
 
 
 @compiled
-def is_in_sight(level: Level, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """Whether no wall is between two points."""
-    _, _, dx, dy = find_screen(level, x, y, to_x, to_y)
-    return (dx == 0) & (dy == 0)
+def _cast(
+    grid: SegmentGrid, sights: list[Sight], x: float, y: float, dx: float, dy: float, limit: float
+) -> float:
+    if not len(sights):
+        return cast(grid, x, y, dx, dy, limit)
+    for sight in sights:
+        meets, ahead, facing = _meeting(sight, x, y, dx, dy)
+        limit = min(limit, least(where(meets & (facing > 0), abs(ahead / facing), FAR)))
+        if limit <= sight.beyond:
+            break
+    return limit
 
 
 @compiled
-def find_screen(level: Level, x: float, y: float, to_x: float, to_y: float) -> Fields:
-    """Any wall between two points."""
-    dx, dy = to_x - x, to_y - y
-    sights = _sights(level, x, y, dx, dy)
+def _find(grid: SegmentGrid, sights: list[Sight], x: float, y: float, to_x: float, to_y: float) -> Fields:
     if not len(sights):
-        return find_crossing(level.walls, x, y, to_x, to_y)
+        return find_crossing(grid, x, y, to_x, to_y)
+    dx, dy = to_x - x, to_y - y
     for sight in sights:
         meets, ahead, facing = _meeting(sight, x, y, dx, dy)
         lane = first(meets & (ahead < facing))
@@ -110,8 +141,8 @@ def find_screen(level: Level, x: float, y: float, to_x: float, to_y: float) -> F
 
 
 @compiled
-def _sights(level: Level, x: float, y: float, dx: float, dy: float) -> list[Sight]:
-    return _listed(level, x, y, (dx < 0) + 2 * (dy < 0))
+def _toward(level: Level, quadrants: int, x: float, y: float, dx: float, dy: float) -> list[Sight]:
+    return _listed(level, x, y, quadrants + (dx < 0) + 2 * (dy < 0))
 
 
 @compiled

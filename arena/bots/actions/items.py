@@ -85,6 +85,8 @@ def _best_bargain(me: Observation, board: Blackboard, x: float, y: float, detour
             for index in items_of_kind(me, kind):
                 item = items[index]
                 away = distance_to(me, item)
+                if FAR_IS_DOUBTFUL * away > worth + COMMITMENT * (index == under_way):
+                    continue
                 cost = away + length(item.x - x, item.y - y) - direct + FAR_IS_DOUBTFUL * away
                 bargain = (worth - cost + COMMITMENT * (index == under_way)) / (away + COMMITMENT)
                 if (bargain > best_bargain) & expects_item(me, board, index):

@@ -11,7 +11,7 @@ from arena.jit import assign, compiled, distance_to, entry, length, subroutine
 from arena.jit.lanes import lowest_bit
 from arena.maps.routes import plan_to
 from arena.maps.segments import blocks, note_blocker
-from arena.maps.sight import find_screen
+from arena.maps.sight import find_wall
 from arena.sim import modes
 from arena.sim.averages import measure_averages
 from arena.sim.metrics.measure import measure_obedience
@@ -27,7 +27,9 @@ def perceive(world: World) -> None:
         agent.enemy = agent.mate = NOBODY
     for one in agents(world):
         for other in world.agents[: one.index]:
-            hidden = blocks(one.screens[other.index], one.x, one.y, other.x, other.y)
+            hidden = not (one.alive & other.alive) or blocks(
+                one.screens[other.index], one.x, one.y, other.x, other.y
+            )
             if (
                 hidden and not world.rules.teammate_markers
             ):  # as most pairs are, and by the same wall as before
@@ -41,13 +43,14 @@ def perceive(world: World) -> None:
 def _face_off(world: World, one: Agent, other: Agent) -> None:
     dx, dy = other.x - one.x, other.y - one.y
     distance = length(dx, dy)
-    screened = note_blocker(
-        one.screens[other.index], find_screen(world.level, one.x, one.y, other.x, other.y)
+    one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
+    audible = distance <= world.rules.hearing
+    clear = one.alive & other.alive & (one_looks | other_looks | audible)
+    clear = clear and not note_blocker(
+        one.screens[other.index], find_wall(world.level, one.x, one.y, other.x, other.y)
     )
-    clear = one.alive & other.alive & (not screened)
-    heard = clear & (distance <= world.rules.hearing)
-    _notice(world, one, other, distance, clear & in_view(one, dx, dy, distance), heard)
-    _notice(world, other, one, distance, clear & in_view(other, -dx, -dy, distance), heard)
+    _notice(world, one, other, distance, clear & one_looks, clear & audible)
+    _notice(world, other, one, distance, clear & other_looks, clear & audible)
 
 
 @compiled

@@ -4,8 +4,8 @@ from arena.bots.controller import note_item
 from arena.bots.observation import NOBODY, Pickup
 from arena.bots.shared_rules import full_magazine, needs
 from arena.game_rules import Gives
-from arena.jit import compiled, rows, square, squared_length, subroutine
-from arena.jit.lanes import WIDTH, first, load
+from arena.jit import compiled, distance_to, rows, square, subroutine
+from arena.jit.lanes import WIDTH, bits_of, load, lowest_bit
 from arena.maps.sight import is_in_sight
 from arena.sim.world import Agent, Happening, World, agents, report
 
@@ -26,25 +26,23 @@ def _search_floor(world: World, agent: Agent) -> None:
     level, reach = world.level, world.rules.pickup_reach + 1  # lanes are not exact
     for start in range(0, level.items.length, WIDTH):
         dx, dy = load(rows(level.item_xs), start) - agent.x, load(rows(level.item_ys), start) - agent.y
-        lane = first(dx * dx + dy * dy <= square(reach))
-        if lane < WIDTH:
-            _take_what_is_in_reach(world, agent, start + lane, min(start + WIDTH, level.items.length))
+        within = bits_of(dx * dx + dy * dy <= square(reach))
+        while within:
+            _take_if_wanted(world, agent, start + lowest_bit(within))
+            within &= within - 1
 
 
 @subroutine
-def _take_what_is_in_reach(world: World, agent: Agent, start: int, end: int) -> None:
-    items = rows(world.level.items)
-    for index in range(start, end):
-        item = items[index]
-        if squared_length(item.x - agent.x, item.y - agent.y) > square(world.rules.pickup_reach):
-            continue
-        pickup = world.pickups[item.kind]
-        wanted = world.time >= world.item_back_at[index] and needs(agent, pickup)
-        if wanted and is_in_sight(world.level, agent.x, agent.y, item.x, item.y):
-            _take(world, agent, pickup)
-            world.item_back_at[index] = back_at = world.time + pickup.supply.returns_after
-            note_item(agent.blackboard, index, back_at)
-            report(world, Happening.PICKUP.value, agent.index, NOBODY, item.x, item.y, back_at)
+def _take_if_wanted(world: World, agent: Agent, index: int) -> None:
+    item = rows(world.level.items)[index]
+    pickup = world.pickups[item.kind]
+    wanted = world.time >= world.item_back_at[index] and needs(agent, pickup)
+    within = wanted and distance_to(agent, item) <= world.rules.pickup_reach
+    if within and is_in_sight(world.level, agent.x, agent.y, item.x, item.y):
+        _take(world, agent, pickup)
+        world.item_back_at[index] = back_at = world.time + pickup.supply.returns_after
+        note_item(agent.blackboard, index, back_at)
+        report(world, Happening.PICKUP.value, agent.index, NOBODY, item.x, item.y, back_at)
 
 
 @compiled

@@ -20,7 +20,7 @@ from arena.jit import (
     unit,
 )
 from arena.maps.clearances import clearance_at
-from arena.maps.level import in_pit
+from arena.maps.level import Clearance, in_pit
 from arena.maps.segments import FAR, cast, near, offset_from
 from arena.sim.world import HISTORY, Agent, World, agents
 
@@ -44,11 +44,12 @@ def move(world: World) -> None:
             _accelerate(world, agent)
     if world.move_bodies.address:
         call(world.move_bodies, 0)
+        for agent in agents(world):
+            _note_clearance(world, agent, agent.x, agent.y)
     else:
         _move_bodies(world)
     for agent in agents(world):
         if agent.alive:
-            assign(agent.clearance, clearance_at(world.level, agent.x, agent.y))
             _rise_and_fall(world, agent)
             remember_pose(agent, world.tick)
 
@@ -74,10 +75,19 @@ def remember_pose(agent: Agent, tick: int) -> None:
 def slide(world: World, agent: Agent, dx: float, dy: float) -> None:
     """Move a body by less than its radius, sliding along any wall in the way."""
     x, y = agent.x + dx, agent.y + dy
-    if clearance_at(world.level, x, y).wall >= world.rules.radius:
+    if _note_clearance(world, agent, x, y).wall >= world.rules.radius:
         agent.x, agent.y = x, y
     else:
         _slide_among_walls(world, agent, x, y)
+        if agent.x != x or agent.y != y:
+            _note_clearance(world, agent, agent.x, agent.y)
+
+
+@compiled
+def _note_clearance(world: World, agent: Agent, x: float, y: float) -> Clearance:
+    clearance = clearance_at(world.level, x, y)
+    assign(agent.clearance, clearance)
+    return clearance
 
 
 @compiled
