@@ -6,7 +6,7 @@ from typing import Annotated
 from arena.bots.brain import MAX_NEURONS, MAX_RULES, Brain
 from arena.bots.observation import CALLS, NOBODY, Message, Worded
 from arena.bots.outputs import NAMES
-from arena.game_rules import MAX_AGENTS
+from arena.game_rules import MAX_AGENTS, Gives
 from arena.jit import Code, Float32, Rng, Table, compiled, rows
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
@@ -144,6 +144,7 @@ class Blackboard:
     errand_at: int  # the tick on which it last pursued that
     picks: Annotated[list[int], MAX_RULES + 1]  # the item that each rule last picked, and when
     picked_at: Annotated[list[float], MAX_RULES + 1]
+    supplies: Annotated[list[int], Gives.WEAPON + 1]  # by what it gives, the closest that it needs
     tour_stop: int
     empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
     visited_at: Annotated[list[float], MAX_ITEMS]

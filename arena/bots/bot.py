@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from arena.bots.actions.talk import ORDERING, obey
 from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
+from arena.bots.facts import SUPPLY_FACTS
 from arena.bots.generator import LIBRARY, code_of_inputs, code_of_rules
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
@@ -159,6 +160,7 @@ class Bot:
             )
         if self.network:
             brain.senses.count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
+            brain.watches_supplies = not self.network.sensors.facts.isdisjoint(SUPPLY_FACTS)
             brain.output_count, brain.decides = len(NAMES) + len(self.program.scores), self.decides
         return brain
 

@@ -81,4 +81,5 @@ class Brain:
     outputs: Table[int]  # for each module, the neuron of each output that there can be
     output_count: int  # for each module
     recurrent: bool
+    watches_supplies: bool  # its network reads `SUPPLY_FACTS`
     decides: bool  # its network scores rules, so it runs at every choice

@@ -10,12 +10,12 @@ from arena.bots.actions.declarations import LONGEST
 from arena.bots.actions.network import weave
 from arena.bots.blackboard import Blackboard, Outcome, Purpose, raw_output, stand_by, state_purpose, workspace
 from arena.bots.brain import ATTACK, MOVE
-from arena.bots.knowledge import best_weapon, is_lull
+from arena.bots.knowledge import best_weapon, is_lull, note_supplies
 from arena.bots.observation import NOBODY, NOTHING, Observation
 from arena.bots.shared_rules import can_reload
 from arena.jit import assign, clamp, compiled, rows, run, subroutine
 
-PLAN_SECONDS = 0.35  # at least, between two plans: every fourth decision in the standard game
+PLAN_SECONDS = 0.45  # at least, between two plans: every fifth decision in the standard game
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
 _SAME_RANGE = (
     0.15  # until its next plan, it keeps a weapon while the distance changes by less than this share
@@ -31,6 +31,8 @@ def must_choose(me: Observation, board: Blackboard) -> bool:
     plans = (news != board.news) | (me.time - board.planned_at >= PLAN_SECONDS)
     if plans:
         board.news, board.planned_at = news, me.time
+        if board.brain.watches_supplies:
+            note_supplies(me, board)
         return True
     two_rules = (board.attack_rule != NOTHING) & (board.attack_rule != board.rule)
     return (me.time <= me.alert_until) | two_rules | (board.rule == NOTHING)

@@ -12,7 +12,7 @@ from arena.bots.knowledge import (
     advance_of,
     bearing_to,
     closest_mate,
-    closest_worthwhile,
+    closest_supply,
     has_flags,
     is_carrying,
     last_seen,
@@ -413,7 +413,7 @@ def weapon_rating(me: Observation, board: Blackboard) -> float:
     weapon_distance=(Gives.WEAPON, "The same for a weapon that it lacks."),
 )
 def _item_distance(me: Observation, board: Blackboard, gives: Gives) -> float:
-    index = closest_worthwhile(me, board, gives.value, NOWHERE, False)
+    index = closest_supply(me, board, gives.value)
     return NOWHERE if index == NOTHING else distance_to(me, rows(me.level.items)[index])
 
 
@@ -636,6 +636,8 @@ def acting(me: Observation, board: Blackboard, rule: int) -> float:
     """Whether this rule, or one in it, acted at the last decision. Add some, or close scores will dither."""
     return (board.last_rule == rule) | (board.last_attack_rule == rule)
 
+
+SUPPLY_FACTS = "health_distance", "armour_distance", "weapon_distance"
 
 SCORE_FACTS = network, acting
 """What only a score can ask."""

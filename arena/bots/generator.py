@@ -13,7 +13,7 @@ from arena.bots.actions import ACTIONS, FIRST_SPEAKING, parameters
 from arena.bots.actions.network import network as network_action
 from arena.bots.blackboard import MAX_FACTS
 from arena.bots.brain import BY_ORDER, BY_UTILITY, MOVE
-from arena.bots.facts import FACTS, SCORE_FACTS, acting, network
+from arena.bots.facts import FACTS, SCORE_FACTS, SUPPLY_FACTS, acting, network
 from arena.bots.program import Clause, Program, Steps
 from arena.bots.sensors import as_input, think
 from arena.expressions import Op
@@ -23,10 +23,13 @@ from arena.jit.library import Generated, Library, Value, Writer
 Formulas = tuple[tuple[int, Steps], ...]
 """Each with its place in the array that it is written to."""
 
+COSTLY_FACTS = [each for each in FACTS if each.__name__ in (*SUPPLY_FACTS, "room_right", "room_left")]
+"""Copies of these would only slow a bot's compiling down."""
+
 LIBRARY = Library(
-    called=[*ACTIONS, think, choice.weave_in],
+    called=[*ACTIONS, *COSTLY_FACTS, think, choice.weave_in],
     inlined=[
-        *FACTS,
+        *(each for each in FACTS if each not in COSTLY_FACTS),
         *SCORE_FACTS,
         operate,
         as_input,

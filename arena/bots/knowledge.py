@@ -14,6 +14,7 @@ from arena.bots.observation import (
 )
 from arena.bots.shared_rules import in_view, needs
 from arena.bots.terrain import is_in_line
+from arena.game_rules import Gives
 from arena.jit import compiled, cross, decay, distance_to, length, rows, squared_length, subroutine, unit
 from arena.jit.lanes import lowest_bit, where
 
@@ -136,6 +137,20 @@ def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: f
                     closer = sees_point(me, items[index].x, items[index].y)
                 closest, least = index if closer else closest, distance if closer else least
     return closest
+
+
+@subroutine
+def note_supplies(me: Observation, board: Blackboard) -> None:
+    for gives in Gives.HEALTH.value, Gives.ARMOUR.value, Gives.WEAPON.value:
+        board.supplies[gives] = closest_worthwhile(me, board, gives, NOWHERE, False)
+
+
+@compiled
+def closest_supply(me: Observation, board: Blackboard, gives: int) -> int:
+    """A bot that keeps asking has the answer from its last plan, as it has its errands."""
+    if board.brain.watches_supplies and board.planned_at > NEVER:
+        return board.supplies[gives]
+    return closest_worthwhile(me, board, gives, NOWHERE, False)
 
 
 @compiled

@@ -28,22 +28,19 @@ def is_near_ledge(me: Observation, within: float) -> bool:
 @compiled
 def avoid_pits(me: Observation, board: Blackboard) -> None:
     """Allow only commands after which the agent could still brake in time, so that braking is always safe."""
-    rules = me.rules
-    # On the ground, no edge that is farther than this calls for less than a full run.
-    room = (
-        clearance_at(me.level, me.x, me.y).pit
-        - rules.radius
-        - rules.run_speed * rules.ticks_per_decision * me.tick_seconds
-    )
-    if (room * rules.acceleration < square(rules.run_speed)) | (me.z > 0) | board.command.jump:
-        _keep_back(me, board)
+    rules, reach = me.rules, float(LEDGE_MARGIN)
+    if me.z == 0 and not board.command.jump:  # then it can run straight at an edge that is farther than this
+        stride = rules.run_speed * rules.ticks_per_decision * me.tick_seconds
+        reach = min(reach, square(rules.run_speed) / rules.acceleration + max(rules.radius, stride))
+    if clearance_at(me.level, me.x, me.y).pit <= reach:
+        _keep_back(me, board, reach)
 
 
 @subroutine
-def _keep_back(me: Observation, board: Blackboard) -> None:
+def _keep_back(me: Observation, board: Blackboard, reach: float) -> None:
     command = board.command
-    gap = _skirt_ledges(me, board)
-    if gap > LEDGE_MARGIN:
+    gap = _skirt_ledges(me, board, reach)
+    if gap > reach:
         return
     if command.jump and not _could_stop(me, board, gap):
         command.jump = False
@@ -52,14 +49,14 @@ def _keep_back(me: Observation, board: Blackboard) -> None:
 
 
 @compiled
-def _skirt_ledges(me: Observation, board: Blackboard) -> float:
+def _skirt_ledges(me: Observation, board: Blackboard, reach: float) -> float:
     """Take from the command what is too fast toward an edge, to glide along it. Returns the least gap."""
     rules, command, least = me.rules, board.command, FAR
     for ledge in near(me.level.near_pit_edges, me.x, me.y):
         if cross(ledge.dx, ledge.dy, me.x - ledge.x, me.y - ledge.y) <= 0:  # it is behind the ledge
             continue
         away_x, away_y = offset_from(ledge, me.x, me.y)
-        if squared_length(away_x, away_y) > square(LEDGE_MARGIN):
+        if squared_length(away_x, away_y) > square(reach):
             continue
         gap = length(away_x, away_y)
         least, room = min(least, gap), gap - EDGE_ROOM * rules.radius
@@ -73,7 +70,8 @@ def _skirt_ledges(me: Observation, board: Blackboard) -> float:
         excess = max(wanted - safe + 2 * max(closing - safe, 0.0), 0.0)
         command.move_x += away_x * excess
         command.move_y += away_y * excess
-    command.move_x, command.move_y = at_most(command.move_x, command.move_y, 1.0)
+    if least < FAR:
+        command.move_x, command.move_y = at_most(command.move_x, command.move_y, 1.0)
     return least
 
 

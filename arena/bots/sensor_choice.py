@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from arena.bots.brain import SensorGroup, Span
 from arena.bots.facts import FACT_NAMES
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
-from arena.expressions import Step, parse_expression
+from arena.expressions import Op, Step, parse_expression
 from arena.jit import RADIANS_PER_DEGREE, array_of, cos, sin
 from arena.jit.lanes import WIDTH
 from arena.maps.sight import MAX_RAYS
@@ -208,6 +208,13 @@ class Sensors(Settings):
         return tuple(
             (self.names.index(name), parse_expression(text, FACT_NAMES, "fact")) for name, text in formulas
         )
+
+    @property
+    @lru_cache(maxsize=64)  # noqa: B019
+    def facts(self) -> frozenset[str]:
+        """Those that its formulas read."""
+        steps = chain.from_iterable(steps for _, steps in self.parsed_formulas())
+        return frozenset(FACT_NAMES[int(value)] for op, value in steps if op == Op.NAME)
 
     @lru_cache(maxsize=64)  # noqa: B019 (all the candidates of a run share them)
     def tables(self) -> dict[str, NDArray[Any]]:

@@ -40,6 +40,7 @@ from arena.maps.segments import FAR
 
 WALL_SCALE = 500.0  # for the nearness of walls
 DISTANCE_CAP = 1000.0
+_AT_THE_CAP = float(nearness(DISTANCE_CAP))
 RECENT_SECONDS = 0.5
 EDGE_WITHIN = 75.0
 LARGEST_INPUT = 5.0  # of an expression, since the distance to nobody is a million
@@ -149,7 +150,9 @@ def mate_sides(me: Observation, board: Blackboard, senses: Senses, out: Readings
 
 @compiled
 def _capped(distance: float, height: float) -> tuple[float, float]:
-    flat = nearness(min(distance, DISTANCE_CAP))
+    if distance >= DISTANCE_CAP:
+        return _AT_THE_CAP, _AT_THE_CAP
+    flat = nearness(distance)
     return nearness(min(length(distance, height), DISTANCE_CAP)) if height else flat, flat
 
 

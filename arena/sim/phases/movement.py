@@ -97,6 +97,10 @@ def _slide_among_walls(world: World, agent: Agent, x: float, y: float) -> None:
         # The deepest wall goes first, so that the seam between two walls catches nobody.
         closest, away_x, away_y = square(radius - _SLACK), 0.0, 0.0
         for wall in near(world.level.collision_walls, x, y):
+            if square(cross(wall.dx, wall.dy, x - wall.x, y - wall.y)) >= closest * squared_length(
+                wall.dx, wall.dy
+            ):
+                continue  # its whole line is too far, which takes no division to tell
             off_x, off_y = offset_from(wall, x, y)
             if off_x * off_x + off_y * off_y < closest:
                 closest, away_x, away_y = off_x * off_x + off_y * off_y, off_x, off_y

@@ -41,11 +41,11 @@ def aim(world: World, shooter: Agent, target: Agent, weapon: Weapon) -> tuple[fl
     distance = length(dx, dy)
     if distance == 0:
         return shooter.face_x, shooter.face_y
-    error = aim_error(world, shooter, target, weapon)
+    scale, error = 1 / distance, aim_error(world, shooter, target, weapon)
     angle = clamp(uniform(shooter.rng, -error, error), -math.pi / 2, math.pi / 2)
-    widest = min((rules.widest_projectile_miss if weapon.speed else rules.widest_miss) / distance, 1.0)
+    widest = min((rules.widest_projectile_miss if weapon.speed else rules.widest_miss) * scale, 1.0)
     sine = clamp(sin(angle), -widest, widest)
-    return rotate(dx / distance, dy / distance, math.sqrt(1 - sine * sine), sine)
+    return rotate(dx * scale, dy * scale, math.sqrt(1 - sine * sine), sine)
 
 
 @compiled
@@ -220,7 +220,8 @@ def _advance(world: World, shot: Projectile) -> bool:
     step = min(weapon.speed * world.tick_seconds if weapon.speed else FAR, shot.range_left)
     struck = NOBODY
     for agent in agents(world):
-        if agent.alive and agent.index != shot.shooter:
+        aside = cross(shot.dx, shot.dy, agent.x - shot.x, agent.y - shot.y)
+        if (abs(aside) <= world.rules.radius) & (agent.index != shot.shooter) & agent.alive:
             reach = reach_to(world, agent.x - shot.x, agent.y - shot.y, shot.dx, shot.dy)
             if reach < step:
                 step, struck = reach, agent.index
