@@ -42,6 +42,7 @@ class Bot:
     root: Rule | None = None
     network: Network | None = None
     reaction: float = 0
+    plan_every: float = 0.5  # seconds between its choices of goal, while nothing happens
     role: str = "bot"
     mode: str | None = None  # that which it was written for
     held_out: bool = False
@@ -148,7 +149,7 @@ class Bot:
         if self.uses_network and not self.network:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
         brain.favourite_weapon = NOTHING  # its slot depends on the game
-        brain.reaction = self.reaction
+        brain.reaction, brain.plan_every = self.reaction, self.plan_every if self.root else 0
         brain.rule_count = len(self._lineages)
         fields: Any = brain  # by name, which is quicker
         senses = fields["senses"]

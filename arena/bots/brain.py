@@ -71,6 +71,7 @@ class Brain:
     numbers: Table[float]  # all that the rules' code reads, so that they can be tuned
     script: Hook  # a Python bot, in place of rules
     favourite_weapon: int
+    plan_every: float  # seconds
     reaction: float  # seconds before it notices a new enemy, or a first hit
     senses: Senses
     neurons: Table[Neuron]  # without the inputs

@@ -1,7 +1,7 @@
 """When a bot chooses what to do, and the steps by which its generated code goes through its rules.
 
 It has two rates. Its action runs at every decision, and so do its rules in a fight. Otherwise it goes through
-those a few times a second, and at once when something happens or the action can no longer act.
+those when it plans, twice a second, and at once when something happens or the action can no longer act.
 """
 
 import math
@@ -15,12 +15,12 @@ from arena.bots.observation import NOBODY, NOTHING, Observation
 from arena.bots.shared_rules import can_reload
 from arena.jit import assign, clamp, compiled, rows, run, subroutine
 
-PLAN_SECONDS = 0.45  # at least, between two plans: every fifth decision in the standard game
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
 _SAME_RANGE = (
     0.15  # until its next plan, it keeps a weapon while the distance changes by less than this share
 )
 MAX_FIREPOWER = 10.0
+_ROUNDING = 1e-6  # of times
 _HIGHEST_SCORE = 1e300
 
 
@@ -28,7 +28,7 @@ _HIGHEST_SCORE = 1e300
 def must_choose(me: Observation, board: Blackboard) -> bool:
     """It also notes when the errands are due to be chosen anew."""
     news = _digest_news(me)
-    plans = (news != board.news) | (me.time - board.planned_at >= PLAN_SECONDS)
+    plans = (news != board.news) | (me.time - board.planned_at >= board.brain.plan_every - _ROUNDING)
     if plans:
         board.news, board.planned_at = news, me.time
         if board.brain.watches_supplies:
@@ -63,7 +63,7 @@ def begin_choice(me: Observation, board: Blackboard) -> None:
     board.choosing = True
     board.was_ordering, board.ordering = board.ordering, False
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
-    due = board.planned_at == me.time or board.brain.script.address or not me.ammo[board.weapon]
+    due = board.planned_at == me.time or not me.ammo[board.weapon]
     if due or abs(distance - board.armed_for) > _SAME_RANGE * distance:
         board.weapon, board.armed_for = best_weapon(me, board, distance), distance
     board.command.weapon = board.weapon

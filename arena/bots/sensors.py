@@ -20,7 +20,7 @@ from arena.bots.observation import NOBODY, NOTHING, Observation, contacts
 from arena.bots.outputs import PREFERENCE
 from arena.bots.pit_avoidance import is_near_ledge
 from arena.bots.shared_rules import in_view, is_still, reach_to
-from arena.bots.terrain import cast_rays, is_in_line
+from arena.bots.terrain import FAR, cast_rays, is_in_line
 from arena.game_rules import WEAPONS, Gives
 from arena.jit import (
     clamp,
@@ -36,7 +36,6 @@ from arena.jit import (
     switch,
 )
 from arena.jit.lanes import WIDTH, load, store
-from arena.maps.segments import FAR
 
 WALL_SCALE = 500.0  # for the nearness of walls
 DISTANCE_CAP = 1000.0

@@ -9,7 +9,7 @@ from arena.jit import call, compiled, length, square, squared_length, subroutine
 from arena.maps.item_walks import measure_item_walks
 from arena.maps.level import Point
 from arena.maps.routes import can_walk, plan, plan_to
-from arena.maps.segments import FAR
+from arena.maps.segments import FAR as FAR
 from arena.maps.sight import Fan, cast_body, cast_fan, is_in_sight
 
 GOAL_DRIFT = 100.0  # a goal that has moved less than this keeps its route

@@ -5,6 +5,7 @@ calls to a `Library`, which Numba compiles once.
 """
 
 import hashlib
+import inspect
 import pickle
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,13 +14,14 @@ from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 from llvmlite import ir
-from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.types.misc import unliteral
 
 from arena.jit.code_cache import announce_compile, kept
 from arena.jit.decorators import annotated_types, piece_of
 from arena.jit.linker import Machine, object_file, optimize, portable_code
+from arena.jit.records import layout
 
 Function = Callable[..., Any]
 Value = Any
@@ -84,7 +86,9 @@ class Library:
     def _build(self) -> bytes:
         announce_compile()
         called, inlined = _pieces(self._called, False), _pieces(self._inlined, True)
-        results = {name: str(piece.signature.return_type) for name, piece in (called | inlined).items()}
+        results = {
+            name: str(unliteral(piece.signature.return_type)) for name, piece in (called | inlined).items()
+        }
         with global_compiler_lock:
             large, small = (
                 _optimized(llvm.parse_bitcode(portable_code(each)), each) for each in (called, inlined)
@@ -134,8 +138,10 @@ class Writer:
         status = builder.call(self.module.globals[name], [self._result, self._error, *given])
         with builder.if_then(builder.icmp_signed(">", status, _STATUS(0)), likely=False):
             builder.ret(status)
-        form = _FORMS.get(self._results[name])
-        return form and builder.load(builder.bitcast(self._result, form.as_pointer()), typ=form)
+        if self._results[name] == "none":
+            return None
+        form = _FORMS[self._results[name]]
+        return builder.load(builder.bitcast(self._result, form.as_pointer()), typ=form)
 
     def read(self, place: int) -> Value:
         return self._builder.load(self._in_array(place), typ=_NUMBER)
@@ -210,10 +216,8 @@ def _name(function: Function) -> str:
 
 @cache
 def _forms(function: Function) -> list[Any]:
-    return [
-        _POINTER if isinstance(each, types.Record) else _FORMS[str(each)]
-        for each in annotated_types(function)
-    ]
+    kinds = (layout(each.annotation) for each in inspect.signature(function).parameters.values())
+    return [_POINTER if kind.names else _FORMS[kind.name] for kind in kinds]
 
 
 def _pieces(functions: Sequence[Function], inline: bool) -> dict[str, Any]:

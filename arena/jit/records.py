@@ -82,6 +82,7 @@ def offset_of(kind: Any, field: str) -> int:
     return int(fields[field][1])
 
 
+@cache
 def numba_type(kind: Any) -> Any:
     return numba.from_dtype(layout(kind))
 

@@ -37,7 +37,7 @@ from neuroevo.storage.toml_keys import Place
 
 FORMAT = 2
 MAX_TERMS = 64
-INHERITED = ("skill", "reaction", "weapon", "firepower", "mode")
+INHERITED = ("skill", "reaction", "plan_every", "weapon", "firepower", "mode")
 NEVER_INHERITED = ("description", "role", "held_out")
 
 Relatives = Callable[[str], Bot]
@@ -60,6 +60,7 @@ class Traits(Settings):
 class BotFile(Traits):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     extends: str | None = None
+    plan_every: Annotated[float, Field(ge=0, le=10)] = Bot.plan_every
     firepower: Expression | None = None
     let: Annotated[dict[str, Expression], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012 (pydantic copies it)
     tune: Annotated[dict[str, tuple[float, float]], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012

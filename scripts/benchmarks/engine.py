@@ -17,10 +17,11 @@ from numba import types
 
 import neuroevo
 from arena import GameRules, Map, Setup, bake, play, player
+from arena.bots.blackboard import Workspace
 from arena.bots.brain import MAX_NEURONS, Brain
 from arena.bots.neurons import activate
 from arena.jit.decorators import entry
-from arena.jit.records import numba_type
+from arena.jit.records import blank, numba_type
 from neuroevo.api.values import describe_match
 from neuroevo.config.bots import load_bot
 from neuroevo.genomes.breeding import to_bot
@@ -95,8 +96,8 @@ def engines(trial: bool) -> None:
     )
 
 
-@entry(numba_type(Brain), types.float64[::1], types.float64[::1], types.int64)
-def _activate_often(brain: Brain, activity: list[float], scratch: list[float], times: int) -> None:
+@entry(numba_type(Brain), types.float64[::1], numba_type(Workspace), types.int64)
+def _activate_often(brain: Brain, activity: list[float], scratch: Workspace, times: int) -> None:
     for _ in range(times):
         activate(brain, activity, scratch)
 
@@ -107,7 +108,7 @@ def networks(trial: bool) -> None:
         assert bot.network
         theirs, activity = as_neat_python(bot.network), np.random.default_rng(0).random(MAX_NEURONS)
         inputs = activity[: len(bot.network.sensors.names)].tolist()
-        ours = partial(_activate_often, bot.brain, activity, activity.copy(), 100_000)
+        ours = partial(_activate_often, bot.brain, activity, blank(Workspace), 100_000)
         works: dict[str, Work] = {
             "ours": (ours, 100_000),
             "theirs": (lambda: [theirs.activate(inputs) for _ in range(1000)], 1000),

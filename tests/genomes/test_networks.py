@@ -12,11 +12,12 @@ from neat.export import export_network_json
 from neat.export.json_format import validate_json
 from numba import types
 
+from arena.bots.blackboard import Workspace
 from arena.bots.brain import MAX_NEURONS, Brain
 from arena.bots.neurons import ACTIVATIONS, AGGREGATIONS, activate
 from arena.bots.sensor_choice import Sensors
 from arena.jit.decorators import entry
-from arena.jit.records import numba_type
+from arena.jit.records import blank, numba_type
 from neuroevo.config.network_file import network_json, read_network
 from neuroevo.genomes.breeding import Offspring, breed, express, neat_config, unpack
 from neuroevo.genomes.breeding_settings import Breeding
@@ -34,7 +35,7 @@ WILD = {
 FEW_SENSORS = Sensors(groups=["walls"], rays=5)
 
 
-@entry(numba_type(Brain), types.float64[::1], types.float64[::1])
+@entry(numba_type(Brain), types.float64[::1], numba_type(Workspace))
 def run_compiled(brain, activity, scratch):
     activate(brain, activity, scratch)
 
@@ -59,10 +60,11 @@ def assert_same_outputs(network, reference, calls=6):
     for _ in range(calls):
         inputs = [rng.choice([0.0, 1.0, rng.random()]) for _ in network.sensors.names]
         activity[: len(inputs)] = inputs
-        run_compiled(brain, activity, np.zeros(MAX_NEURONS))
+        run_compiled(brain, activity, blank(Workspace))
         seen.append(reference.activate(inputs))
         standard, optional = np.split(activity[network.tables()["outputs"]], [4])
-        assert standard == pytest.approx(seen[-1], rel=1e-9, abs=1e-9)
+        error = 2e-5 if brain.bundles.length else 1e-9  # dense layers are float32
+        assert standard == pytest.approx(seen[-1], rel=error, abs=error)
         assert not optional.any()
     return seen
 

@@ -67,11 +67,10 @@ def fetch_on_the_way(me: Observation, board: Blackboard, x: float, y: float, det
 @compiled
 def _must_pick(me: Observation, board: Blackboard) -> bool:
     """Whether the rule that is being tried must look over the items. Its pick stands until the next plan."""
-    pick, stale = board.picks[board.trying], board.picked_at[board.trying] < board.planned_at
+    pick, picked_at = board.picks[board.trying], board.picked_at[board.trying]
     board.picked_at[board.trying] = me.time
-    return (
-        stale or board.brain.script.address != 0 or (pick != NOTHING and not is_worthwhile(me, board, pick))
-    )
+    stale = picked_at < board.planned_at or board.planned_at == me.time
+    return stale or (pick != NOTHING and not is_worthwhile(me, board, pick))
 
 
 @compiled

@@ -3,6 +3,7 @@ import os
 import re
 import shlex
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,7 @@ def test_the_docs_jude_plays_the_same_matches_as_jude_in_any_place(jude, map_nam
         teams = (bot, load_bot("jude")), (load_bot("hybrid"), bot)
         return play(Setup(shipped_map(map_name), *teams), range(2)).tolist()
 
-    assert repr(tallies(load_bot(jude))) == repr(tallies(load_bot("jude")))
+    assert repr(tallies(load_bot(jude))) == repr(tallies(replace(load_bot("jude"), plan_every=0)))
 
 
 def test_the_view_holds_only_what_the_agent_has_perceived():

@@ -28,7 +28,7 @@ NOTING = Bot(
 
 
 def test_a_python_bot_speaks_obeys_and_plays_flags_as_the_same_rules_do():
-    rules = Bot("rules", root=Rule(rule=(*TALK, Rule(when="ordered", do="obey"), *PLAY)))
+    rules = Bot("rules", root=Rule(rule=(*TALK, Rule(when="ordered", do="obey"), *PLAY)), plan_every=0)
     setup = Setup(shipped_map("foundry"), (rules, TALKER), (RUNNER, RUNNER), seconds=60, mode=CTF)
     python = Bot("python", script=Script(HEEDING, "Test", "test.py"))
     tallies = play(setup, [0])
