@@ -22,6 +22,7 @@ Int32 = Annotated[int, np.int32]
 Byte = Annotated[int, np.uint8]
 Float32 = Annotated[float, np.float32]
 
+_from_dtype = cache(numba.from_dtype)
 _layouts: dict[Any, np.dtype[Any]] = {float: np.dtype("f8"), int: np.dtype("i8"), bool: np.dtype("?")}
 
 
@@ -82,9 +83,8 @@ def offset_of(kind: Any, field: str) -> int:
     return int(fields[field][1])
 
 
-@cache
 def numba_type(kind: Any) -> Any:
-    return numba.from_dtype(layout(kind))
+    return _from_dtype(layout(kind))
 
 
 def blank(kind: type[Row]) -> Row:

@@ -83,7 +83,7 @@ def clearances(baked: BakedMap, level: Level, walls: Floats, pit_edges: Floats) 
     for field, edges, most in (
         ("wall", walls, baked.radius + 1),
         ("pit", pit_edges, MOST_CLEARANCE),
-        ("item", np.stack([items] * 2, axis=1), MOST_CLEARANCE),
+        ("pickup", np.stack([items] * 2, axis=1), MOST_CLEARANCE),
     ):
         find_clearances(level.fine_cells, as_segments(edges), float(min(most, MOST_CLEARANCE)), found)
         table[field] = found

@@ -80,7 +80,7 @@ class Clearance:
 
     wall: Byte
     pit: Byte  # 0 all over the box around one
-    item: Byte
+    pickup: Byte
 
 
 class Level:

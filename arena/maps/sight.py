@@ -20,7 +20,7 @@ from arena.maps.segments import (
 MAX_RAYS = 72
 MAX_VISIBLE_WALLS = 128  # in one list; past this, tracing each ray through the grid is faster
 WALLS, ALL_ROUND, BARRIERS, LISTS = 0, 4, 5, 9
-"""A cell's lists: the walls toward each quadrant, the walls all round, and the barriers toward each quadrant."""
+"""A cell's lists: its walls toward each quadrant and all round, and its barriers toward each quadrant."""
 
 
 class FanWalls:

@@ -14,7 +14,7 @@ from arena.sim.world import Agent, Happening, World, agents, report
 def pick_up(world: World) -> None:
     near = 0
     for agent in agents(world):
-        near |= (agent.clearance.item <= world.rules.pickup_reach) << agent.index
+        near |= (agent.clearance.pickup <= world.rules.pickup_reach) << agent.index
     for turn in range(world.agent_count if near else 0):
         index = turn if world.tick % 2 else world.agent_count - 1 - turn  # ties go both ways
         if near >> index & 1 and world.agents[index].alive and world.agents[index].health > 0:

@@ -22,7 +22,7 @@ def decider(*nodes, scores=("network", "network"), recurrent=False, outputs=("st
     stay = Rule(name="stay", do="wait", score=scores[0])
     go = Rule(name="go", rule=(Rule(name="walk", do="drive(forward=1)"),), score=scores[1])
     network = Network(HEALTH, recurrent, nodes, None, (*STANDARD, *outputs))
-    return Bot("decider", root=Rule(choose="utility", rule=(stay, go)), network=network)
+    return Bot("decider", root=Rule(choose="utility", rule=(stay, go)), network=network, plan_every=0)
 
 
 def linear(key, bias, *links):

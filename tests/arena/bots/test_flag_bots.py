@@ -71,7 +71,7 @@ def test_the_carrier_is_fought_before_a_closer_enemy():
 
 def measured(metric, name, partner):
     setup = spec_of(mode="ctf").setup((load_bot(name), load_bot(partner)))
-    return METRICS[metric].mean(play(setup, range(12)))
+    return METRICS[metric].mean(play(setup, range(60)))
 
 
 def test_the_rules_of_filler_take_the_role_that_its_teammate_leaves_open():

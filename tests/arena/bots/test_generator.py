@@ -7,7 +7,7 @@ from arena.bots.bot import Bot
 from arena.bots.generator import LIBRARY
 from arena.bots.rule import Rule
 from arena.jit.library import Library
-from staging import FAR_AWAY, at, stage
+from staging import HIDDEN, at, stage
 
 FACTS = {"health": 70, "armour": 5}
 CHANNELS = {"both": {"move", "attack"}, "move": {"move"}, "attack": {"attack"}}
@@ -55,7 +55,7 @@ def outermost_channels_agree(rule, channel="both"):
 )
 def test_each_channel_goes_to_the_first_rule_that_holds_and_can_act(listed, choose):
     root = Rule(rule=listed, choose=choose)
-    match = stage([at(2000, 2000, bot=Bot("test", root=root), **FACTS)], [FAR_AWAY])
+    match = stage([at(2000, 2000, bot=Bot("test", root=root), **FACTS)], [HIDDEN])
     match.step()
     board, walked = match.agents[0].blackboard, list(root.walk())
     for channel, place in ("move", board.rule), ("attack", board.attack_rule):
@@ -74,6 +74,6 @@ def test_bots_that_differ_only_in_their_numbers_and_words_share_their_code():
 def test_another_process_finds_a_bots_code_in_the_cache(monkeypatch):
     generated = Bot("test", root=Rule(rule=[{"when": "time % 7 > armour", "do": "wait"}])).code["rules"]
     LIBRARY.address_of(generated)
-    monkeypatch.delattr(Library, "_compile")
-    monkeypatch.delattr(Library, "_build")
+    monkeypatch.setattr(Library, "_compile", None)
+    monkeypatch.setattr(Library, "_build", None)
     assert Library([], []).address_of(generated)

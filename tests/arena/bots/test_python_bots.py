@@ -14,6 +14,7 @@ from arena.errors import BotError
 from arena.sim.match import Setup, play
 from commandline import TINY, finish, neuroevo, refusal, start, status
 from neuroevo.config.bots import load_bot
+from neuroevo.storage.catalog import find
 from neuroevo.storage.recording import read_recording
 from staging import FAR_AWAY, HIDDEN, at, room, shipped_map, stage
 
@@ -128,7 +129,8 @@ def test_a_python_bot_can_use_an_evolved_network(tmp_path):
 
 
 def test_as_a_partner_it_evolves_the_same_champion_and_a_strangers_copy_does_not_run(jude, tmp_path):
-    for name, partner in ("file", "jude"), ("class", jude):
+    (rules := tmp_path / "jude.toml").write_text("plan_every = 0\n" + find("bot", "jude").read_text())
+    for name, partner in ("file", str(rules)), ("class", jude):
         neuroevo(
             "evolve",
             *TINY,

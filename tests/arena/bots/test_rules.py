@@ -31,7 +31,7 @@ def test_a_bot_is_told_when_a_teammate_follows_it(mate, expected):
     rules = [{"name": "yes", "when": "followed", "do": "wait"}, {"name": "no", "do": "wait"}]
     tested, other = Bot("test", root=Rule(rule=rules)), Bot("mate", root=Rule(rule=[{"do": mate}]))
     match = stage([at(2500, 2000, bot=tested), at(2000, 2000, bot=other)], [at(50, 50)])
-    match.step(4)
+    match.step(12)  # to its next plan
     assert acting_rule(match) == expected
 
 

@@ -9,7 +9,7 @@ from arena.bots.bot import Bot
 from arena.bots.rule import Rule
 from arena.sim.match import Setup, play
 from neuroevo.config.bots import load_bot
-from staging import FAR_AWAY, acting_rule, at, bot, room, shipped_map, stage, wait
+from staging import HIDDEN, acting_rule, at, bot, room, shipped_map, stage, wait
 
 
 def watcher(when, then="wait", **fields):
@@ -29,7 +29,7 @@ def seconds_until_it_holds(match):
 
 @pytest.mark.parametrize(("plan_every", "expected"), [(0.5, 1.5), (0, 1.1), (2, 2)])
 def test_while_nothing_happens_a_rule_waits_for_the_next_plan(plan_every, expected):
-    match = stage([at(2000, 2000, bot=watcher("time > 1.05", plan_every=plan_every))], [FAR_AWAY])
+    match = stage([at(2000, 2000, bot=watcher("time > 1.05", plan_every=plan_every))], [HIDDEN])
     match.step()
     assert seconds_until_it_holds(match) == pytest.approx(expected)
 
@@ -41,7 +41,7 @@ def test_in_sight_of_an_enemy_the_rules_run_at_every_decision():
 
 
 def test_an_enemy_that_comes_into_sight_is_met_at_once():
-    match = stage([at(2000, 2000, bot=watcher("enemy_visible"))], [FAR_AWAY])
+    match = stage([at(2000, 2000, bot=watcher("enemy_visible"))], [HIDDEN])
     wait(match, 0.2)
     match.agents[1].x, match.agents[1].y = 2500, 2000
     assert seconds_until_it_holds(match) == pytest.approx(0.2)
@@ -58,21 +58,21 @@ def test_a_hit_from_out_of_sight_and_earshot_is_met_at_once():
 
 def test_an_order_is_met_at_once():
     speaker = Bot("mate", root=Rule(rule=[{"when": "time > 0.15", "do": "order_hold"}]))
-    match = stage([at(2000, 2000, bot=watcher("ordered")), at(1500, 2000, bot=speaker)], [FAR_AWAY])
+    match = stage([at(2000, 2000, bot=watcher("ordered")), at(1500, 2000, bot=speaker)], [HIDDEN])
     match.step()
     assert seconds_until_it_holds(match) == pytest.approx(0.3)
 
 
 def test_an_action_that_can_no_longer_act_gives_way_at_once():
     there_and_back = replace(bot("go_to(x=2100, y=2000)", "wait"), plan_every=10)
-    match = stage([at(2000, 2000, bot=there_and_back)], [FAR_AWAY])
+    match = stage([at(2000, 2000, bot=there_and_back)], [HIDDEN])
     wait(match, 0.45)
     assert acting_rule(match) == "wait"
 
 
 def test_between_plans_it_still_steers_round_a_corner():
     walker = replace(bot("go_to(x=2600, y=2000)"), plan_every=10)
-    match = stage([at(2000, 2000, bot=walker)], [FAR_AWAY], room(walls=[(2250, 1700, 2350, 2300)]))
+    match = stage([at(2000, 2000, bot=walker)], [HIDDEN], room(walls=[(2250, 1700, 2350, 2300)]))
     wait(match, 3.5)
     assert np.hypot(match.agents[0].x - 2600, match.agents[0].y - 2000) < 100
 
