@@ -47,7 +47,7 @@ def activate(brain: Brain, activity: list[float], space: Workspace) -> None:
     if brain.bundles.length:
         _activate_bundles(brain, activity, space.signals)
     else:
-        _activate_each(brain, activity, space.excitations)
+        activate_each(brain, activity, space.excitations)
 
 
 @compiled
@@ -74,7 +74,8 @@ def _fed(feeds: list[Feed], sources: list[int], signals: list[float], index: int
 
 
 @subroutine
-def _activate_each(brain: Brain, activity: list[float], scratch: list[float]) -> None:
+def activate_each(brain: Brain, activity: list[float], scratch: list[float]) -> None:
+    """Any network, in float64."""
     neurons, synapses, first = rows(brain.neurons), rows(brain.synapses), brain.senses.count
     if not brain.recurrent:
         for index in range(len(neurons)):

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots.blackboard import Blackboard
-from arena.bots.brain import Senses
+from arena.bots.brain import MAX_NEURONS, Brain, Senses
 from arena.bots.facts import FACTS
 from arena.bots.generator import ALL_FACTS, LIBRARY, code_of_action, code_of_inputs
 from arena.bots.knowledge import sees_point
+from arena.bots.neurons import activate_each
 from arena.bots.observation import Observation
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import sense
@@ -44,6 +45,16 @@ def perform(me: Observation, board: Blackboard, action: int, arguments: Sequence
     values = np.array([0.0, *arguments])
     _run(_code_of_action(action), me, board, values)
     return bool(values[0])
+
+
+def activate_in_float64(brain: Brain, activity: NDArray[np.float64]) -> None:
+    """As neat-python would. A match runs dense layers in float32."""
+    _activate(brain, activity, np.zeros(MAX_NEURONS))
+
+
+@entry()
+def _activate(brain: Brain, activity: list[float], scratch: list[float]) -> None:
+    activate_each(brain, activity, scratch)
 
 
 @entry()

@@ -266,8 +266,8 @@ class Match:
         """At its last decision."""
         if pilot := self.pilots.get(agent):
             return pilot.used_network
-        acting = acting_rules(self.agents[agent].blackboard)
-        return self.setup.bots[agent].decides or not self.setup.bots[agent].network_rules.isdisjoint(acting)
+        bot, board = self.setup.bots[agent], self.agents[agent].blackboard
+        return bool(bot.decides and board.choosing) or not bot.network_rules.isdisjoint(acting_rules(board))
 
     def _overflow(self) -> InputError:
         excess = (

@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import NotRequired, TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena import (
     FLAG_FACTS,
+    MAX_NEURONS,
     MESSAGE_FACTS,
     NAMED_MODES,
     SCORE_NAMES,
@@ -16,10 +18,12 @@ from arena import (
     Bot,
     GameRules,
     Match,
+    Network,
     Op,
     Rule,
     Setup,
     Terms,
+    activate_in_float64,
     bake,
     parse_score,
 )
@@ -94,24 +98,32 @@ def record_examples(bot: Bot, rules: GameRules, mode: str) -> list[Life]:
 
 
 def record_lives(match: Match) -> list[Life]:
-    """Play the match, and keep each run of the companion's network."""
+    """Play the match, and keep what the companion's network read. Its outputs are worked out again in float64."""
     bot, agent, counts = match.setup.bots[0], match.agents[0], match.world.tally.agents[0]
     assert bot.network is not None
     slots, inputs = bot.network.slots, len(bot.network.sensors.names)
     outputs = [slots.get(key) for key in range(len(bot.network.output_names))]
     lives: dict[int, Life] = defaultdict(list)
+    states: dict[int, NDArray[np.float64]] = defaultdict(lambda: np.zeros(MAX_NEURONS))
     overflowed: set[int] = set()
     while not match.over:
         life, was_alive = int(counts.deaths), bool(agent.alive)
         deciding = match.world.tick % match.setup.rules.ticks_per_decision == 0
         match.step()  # it may respawn before it decides, or die after
         if deciding and (was_alive or agent.alive) and match.used_network(0):
-            activity = [float(value) for value in agent.blackboard.activity[: len(slots)]]
+            activity = states[life]
+            activity[:inputs] = agent.blackboard.activity[:inputs]
+            activate_in_float64(bot.brain, activity)
             if not np.isfinite(activity).all():
                 overflowed.add(life)  # JSON cannot hold what follows, and no port could be held to it
             if life not in overflowed:
-                given = [0.0 if slot is None else activity[slot] for slot in outputs]
-                lives[life].append(Decision(inputs=activity[:inputs], outputs=given))
+                given = [0.0 if slot is None else float(activity[slot]) for slot in outputs]
+                lives[life].append(Decision(inputs=activity[:inputs].tolist(), outputs=given))
                 if bot.network.modules > 1:
-                    lives[life][-1]["module"] = int(agent.blackboard.module) + 1
+                    lives[life][-1]["module"] = _acting_module(bot.network, given)
     return list(lives.values())
+
+
+def _acting_module(network: Network, outputs: list[float]) -> int:
+    own = network.outputs
+    return 1 + int(np.argmax(outputs[own.index("preference") :: len(own)])) if "preference" in own else 1

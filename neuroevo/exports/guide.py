@@ -116,7 +116,11 @@ _MODULES = (
 )
 
 _CHOOSING = (
-    "At each decision, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "
+    "The bot plans every `plan_every` seconds, and at once when an enemy comes into or out of sight, an attack "
+    "begins, a message comes, a flag or its waypoint changes, or it takes an item. Only then does it pick items "
+    "anew. It chooses when it plans, at each decision while it perceives an enemy or was hit in the last 1.5 s, "
+    "and when its action cannot act. At other decisions it only runs that action again. "
+    "At each choice, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "
     "A rule without `when` always holds. One with rules of its own is a group, which gives way if none of "
     "them can act. Where `choose` is 'utility', the rules are tried from the highest `score` down. "
     "A rule with a `channel` gives only the movement or the attack, and the search goes on for the other. "
@@ -129,7 +133,7 @@ _RUNNING = (
     "That rule can act only while `enemy` is not None."
 )
 _DECIDING = (
-    "The network runs once at every decision, before any rule is tried. "
+    "The network runs once at every choice, before any rule is tried, and whenever its action runs again. "
     "A rule whose action is `network` can act only while `enemy` is not None."
 )
 _FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
@@ -144,6 +148,7 @@ _WEAPON_CHOICE = (
     "with the highest rating * best_range / (best_range + abs(distance - best_range)). The distance is the "
     f"enemy's, or {USUAL_RANGE:g} arena units with none. One whose `splash` is longer counts 0, and the one "
     f"in hand is multiplied by {LOYALTY:g} plus any `switch_seconds` during a fight. "
+    "It picks when it plans, when that weapon is empty, and when the distance has changed by 15%. "
     "Counts of rounds include the magazine."
 )
 _NODE = (
@@ -251,6 +256,7 @@ def _game(bot: Bot, network: Network, rules: GameRules) -> dict[str, Any]:
         "field_of_view": rules.field_of_view[bot.skill],
         "turn_rate": rules.turn_rate[bot.skill],
         "reaction": bot.reaction,
+        "plan_every": bot.plan_every,
         "unit": rules.unit,
         "scale": rules.scale,
         "weapons": table["weapons"],
