@@ -98,7 +98,7 @@ def record_examples(bot: Bot, rules: GameRules, mode: str) -> list[Life]:
 
 
 def record_lives(match: Match) -> list[Life]:
-    """Play the match, and keep what the companion's network read. Its outputs are worked out again in float64."""
+    """Play the match, and keep what the companion's network read, with its outputs in float64."""
     bot, agent, counts = match.setup.bots[0], match.agents[0], match.world.tally.agents[0]
     assert bot.network is not None
     slots, inputs = bot.network.slots, len(bot.network.sensors.names)

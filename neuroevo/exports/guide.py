@@ -116,10 +116,11 @@ _MODULES = (
 )
 
 _CHOOSING = (
-    "The bot plans every `plan_every` seconds, and at once when an enemy comes into or out of sight, an attack "
-    "begins, a message comes, a flag or its waypoint changes, or it takes an item. Only then does it pick items "
-    "anew. It chooses when it plans, at each decision while it perceives an enemy or was hit in the last 1.5 s, "
-    "and when its action cannot act. At other decisions it only runs that action again. "
+    "The bot plans every `plan_every` seconds, and at once when an enemy comes into or out of sight, "
+    "an attack begins, a message comes, a flag or its waypoint changes, or it takes an item. Only then does "
+    "it pick items anew, for its errands and its inputs. It chooses when it plans, when its action cannot "
+    "act, and at each decision while it perceives an enemy or was hit in the last 1.5 s. At other decisions "
+    "it only runs its action again. "
     "At each choice, the first rule of `bot` whose `when` holds and whose action (`do`) can act wins. "
     "A rule without `when` always holds. One with rules of its own is a group, which gives way if none of "
     "them can act. Where `choose` is 'utility', the rules are tried from the highest `score` down. "
