@@ -16,12 +16,16 @@ import shapely
 from numba import types
 
 import neuroevo
-from arena import GameRules, Map, Setup, bake, play, player
-from arena.bots.blackboard import Workspace
+from arena import Bot, GameRules, Map, Match, Node, Setup, bake, play, player
+from arena.bots.blackboard import Blackboard, Workspace
 from arena.bots.brain import MAX_NEURONS, Brain
+from arena.bots.generator import LIBRARY
 from arena.bots.neurons import activate
+from arena.bots.observation import Observation
+from arena.bots.terrain import walks_to_items
 from arena.jit.decorators import entry
-from arena.jit.records import blank, numba_type
+from arena.jit.records import array_of, blank, numba_type
+from arena.maps.level import Point
 from neuroevo.api.values import describe_match
 from neuroevo.config.bots import load_bot
 from neuroevo.genomes.breeding import to_bot
@@ -102,23 +106,77 @@ def _activate_often(brain: Brain, activity: list[float], scratch: Workspace, tim
         activate(brain, activity, scratch)
 
 
+def _with_large_network(bot: Bot) -> Bot:
+    """Of 15,000 links, in three dense layers."""
+    assert bot.network
+    chance, nodes, sources = np.random.default_rng(0), [], range(-len(bot.network.sensors.names), 0)
+    for keys in range(100, 196), range(200, 292), range(4):
+        nodes += [
+            Node(key, "tanh", "sum", 0.0, 1.0, tuple((each, chance.normal(0, 0.1)) for each in sources))
+            for key in keys
+        ]
+        sources = keys
+    return replace(bot, name="dense", network=replace(bot.network, nodes=tuple(nodes), recurrent=False))
+
+
 def networks(trial: bool) -> None:
-    def row(name: str) -> list[str]:
-        bot = load_bot(name)
+    def row(bot: Bot) -> list[str]:
         assert bot.network
         theirs, activity = as_neat_python(bot.network), np.random.default_rng(0).random(MAX_NEURONS)
         inputs = activity[: len(bot.network.sensors.names)].tolist()
         ours = partial(_activate_often, bot.brain, activity, blank(Workspace), 100_000)
         works: dict[str, Work] = {
             "ours": (ours, 100_000),
-            "theirs": (lambda: [theirs.activate(inputs) for _ in range(1000)], 1000),
+            "theirs": (lambda: [theirs.activate(inputs) for _ in range(100)], 100),
         }
         fast, slow = seconds_each(works, trial).values()
         links = sum(len(node.links) for node in bot.network.nodes)
-        return [f"`{name}`", str(links), f"{fast * 1e6:.2f}", f"{slow * 1e6:.0f}", f"{slow / fast:.0f}"]
+        return [f"`{bot.name}`", str(links), f"{fast * 1e6:.2f}", f"{slow * 1e6:.0f}", f"{slow / fast:.0f}"]
 
     headings = ["Network", "Links", "Compiled, µs", "neat-python's `activate`, µs", "Ratio"]
-    table(headings, map(row, ["ethan", "companion"]))
+    table(
+        headings, map(row, [load_bot("ethan"), load_bot("wingman"), _with_large_network(load_bot("ethan"))])
+    )
+
+
+@entry()
+def _walk_often(me: Observation, board: Blackboard, places: list[Point]) -> None:
+    for place in places:
+        me.x, me.y = place.x, place.y
+        walks_to_items(me, board)
+
+
+def bots(trial: bool) -> None:
+    """The matches that training plays, the walk to every item, and compiling a bot."""
+    pairings = ("ace,ace", "duellist,duellist"), ("wingman,native", "native,native")
+    rows = []
+    for name in [DEFAULT_MAP, str(DEN312D)] if DEN312D.exists() else [DEFAULT_MAP]:
+        works = {}
+        for names, against in pairings:
+            team = tuple(map(load_bot, names.split(",")))
+            setup = describe_match(team, against=against.split(","), map=name).setup(team)
+            works[names] = _matches(setup, 60)
+        match, places = Match(setup, 0), list[tuple[float, float]]()
+        while not match.over:
+            match.step(10)
+            places += [(each.x, each.y) for each in match.agents]
+        walking = partial(
+            _walk_often, match.observation(0), match.agents[0].blackboard, array_of(Point, places)
+        )
+        *matches, walk = seconds_each(works | {"walks": (walking, len(places))}, trial).values()
+        rows.append([f"`{Path(name).stem}`", *(f"{each * 1e3:.2f}" for each in matches), f"{walk * 1e6:.2f}"])
+    table(["Map", *(f"`{names}`, ms" for names, _ in pairings), "The walk to every item, µs"], rows)
+    table(
+        ["Bot", "Seconds to compile"],
+        map(_compiling, ["native"] if trial else ["native", "ace", "wingman", "raider"]),
+    )
+
+
+def _compiling(name: str) -> list[str]:
+    start = time.perf_counter()
+    for generated in load_bot(name).code.values():
+        LIBRARY._compile(generated, "timed")
+    return [f"`{name}`", f"{time.perf_counter() - start:.2f}"]
 
 
 def vectors(trial: bool) -> None:
@@ -220,4 +278,4 @@ def doom(trial: bool) -> None:
     table(["Seconds for a match in Doom"], [[f"{seconds(_rounds(trial)):.1f}"]])
 
 
-SECTIONS = [engines, networks, vectors, sizes, native, doom]
+SECTIONS = [engines, bots, networks, vectors, sizes, native, doom]
