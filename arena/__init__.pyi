@@ -23,7 +23,8 @@ from .bots.sensors import (
 )
 from .bots.hosted import reports as reports
 from .bots.hosted.doors import guest_object as guest_object
-from .bots.hosted.doors import DOORS as DOORS
+from .bots.hosted.doors import DOORS as DOORS, pack_signal as pack_signal
+from .bots.heeded_orders import heeded_by as heeded_by
 from .bots.hosted.guest import bot_objects as bot_objects, freeze as freeze
 from .bots.hosted.guest import Guest as Guest, new_guest as new_guest
 from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
@@ -49,7 +50,8 @@ from .bots.outputs import (
 )
 from .bots.controller import EXPECTED_SECONDS as EXPECTED_SECONDS
 from .bots.program import (
-    SCORE_NAMES as SCORE_NAMES, Terms as Terms, parse_action as parse_action, parse_facts as parse_facts,
+    PREFACE_ACTIONS as PREFACE_ACTIONS, SCORE_NAMES as SCORE_NAMES, Terms as Terms,
+    parse_action as parse_action, parse_facts as parse_facts,
     parse_score as parse_score,
 )
 from .bots.blackboard import PURPOSES as PURPOSES

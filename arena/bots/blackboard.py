@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.bots.brain import MAX_NEURONS, MAX_RULES, Brain
-from arena.bots.observation import CALLS, NOBODY, Message, Worded
+from arena.bots.observation import CALLS, NOBODY, Message, Signal, Worded
 from arena.bots.outputs import NAMES
 from arena.game_rules import MAX_AGENTS, Gives
 from arena.jit import Code, Float32, Rng, Table, compiled, rows
@@ -14,6 +14,7 @@ from arena.maps.routes import Route, Search
 from arena.maps.sight import Fan
 
 MAX_FACTS = 96
+NAMED_PLACES = 7  # whose distance a fact tells
 
 
 class Purpose(Worded):
@@ -41,6 +42,7 @@ class Purpose(Worded):
     BASE = 19, "to its own base"
     ORDER = 20, "to where its order wants it"
     CALL = 21, "to the place that {agent} called out"
+    CLEAR_SHOT = 22, "to get a clear shot past {agent}"
 
 
 PURPOSES = {purpose: purpose.words for purpose in Purpose}
@@ -90,16 +92,25 @@ class Command:
     firepower: float  # its damage is multiplied by this
 
 
+class Walk:
+    start: Point
+    goal: Point
+    distance: float
+
+
 class Workspace:
     """Scratch space that all the bots of a match share. It holds nothing between decisions."""
 
     search: Search
     route: Route
-    item_walks: Annotated[list[float], MAX_ITEMS]
-    before: Command  # these four are as they were before the action that is being tried
+    item_walks: Annotated[list[float], MAX_ITEMS]  # from the bot, and from some other place
+    other_walks: Annotated[list[float], MAX_ITEMS]
+    before: Command  # these six are as they were before the action that is being tried
     was_on_route: bool
     former_purpose: int
     former_about: int
+    former_goal: Point
+    former_heading: Point
     fan: Fan
     untried: Annotated[list[float], MAX_RULES + 1]  # the score of each rule, until it is tried
     excitations: Annotated[list[float], MAX_NEURONS]
@@ -122,11 +133,14 @@ class Blackboard:
     unfilled: int  # the channels that no rule has given yet
     choosing: bool  # it goes through its rules at this decision, and does not just carry on
     planned_at: float  # when it last set out to choose its errands anew
+    planned_from: Point
     news: float  # a digest of what it knew then
     weapon: int  # that it has chosen, and for what distance
     armed_for: float
     target: int  # an enemy that it has chosen
-    following: int  # an agent; its teammates are told
+    any_mate: bool  # the rule that it is trying means the closest teammate, and not its player
+    following: int  # an agent; its teammates are told, as they are its signal
+    signal: Signal
     followed_back_since: float
     searched_at: Annotated[list[float], MAX_AGENTS]  # when it gave up the place where each agent last was
 
@@ -134,10 +148,26 @@ class Blackboard:
     about: int  # the item or agent of that, if it has one
     route: Route
     on_route: bool
+    underway: bool  # it would be, if it were not making way
+    goal: Point  # of that route, and the direction of its next stop
+    heading: Point
+    headway: float  # along its routes, since `headway_at`, when it was at `milestone`
+    headway_at: float
+    milestone: Point
+    held: bool  # that was before its last decision
+    last_place: Point  # these two are as at its last decision
+    last_goal: Point
     progress: Point  # where the agent last got somewhere, and when
     progress_at: float
     shuffle: Point  # the way in which it is trying to get free, and until when
     shuffle_until: float
+
+    yielding_to: int  # an agent, until when, and with what right of way
+    yield_until: float
+    inherited: int
+    stream: Point  # the way that that one is going, or else its own way out
+    escaping: bool  # from a dead end
+    room_at: float  # when it last had somewhere to go
 
     errand: int  # the item that it is fetching
     errand_gives: int
@@ -145,9 +175,13 @@ class Blackboard:
     picks: Annotated[list[int], MAX_RULES + 1]  # the item that each rule last picked, and when
     picked_at: Annotated[list[float], MAX_RULES + 1]
     supplies: Annotated[list[int], Gives.WEAPON + 1]  # by what it gives, the closest that it needs
+    supply_detours: Annotated[list[float], Gives.WEAPON + 1]  # how much farther each is on foot
+    spared: int  # the closest item that it is leaving to its player
     tour_stop: int
     empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
+    shunned_until: Annotated[list[float], MAX_ITEMS]  # it is another's, or a body bars the way
     visited_at: Annotated[list[float], MAX_ITEMS]
+    walks: Annotated[list[Walk], NAMED_PLACES]  # only to save working one out again
 
     strafe: float  # -1 left, 1 right
     standing: bool
@@ -170,6 +204,8 @@ class Blackboard:
     sought_at: int  # a tick
 
     mate_attacks: float  # from -1 to 1: how much of late its teammate has been away from our base
+    hunt_news_at: float  # its latest of the enemy that it was told to attack, and when it will give that up
+    hunt_until: float
     last_order: Message  # that it gave, and when a simulated player gives the next
     order_due: float
     ordering: bool  # a rule has given that order, or kept it standing: in this decision, and in the last

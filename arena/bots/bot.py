@@ -12,6 +12,7 @@ from arena.bots.blackboard import Blackboard
 from arena.bots.brain import Brain
 from arena.bots.facts import SUPPLY_FACTS
 from arena.bots.generator import LIBRARY, code_of_inputs, code_of_rules
+from arena.bots.heeded_orders import heeded_by
 from arena.bots.network import Network
 from arena.bots.observation import NOTHING
 from arena.bots.origin import Origin
@@ -43,6 +44,7 @@ class Bot:
     network: Network | None = None
     reaction: float = 0
     plan_every: float = 0.5  # seconds between its choices of goal, while nothing happens
+    manners: bool = True  # it makes way, holds its fire for a teammate, and leaves items to others
     role: str = "bot"
     mode: str | None = None  # that which it was written for
     held_out: bool = False
@@ -85,6 +87,12 @@ class Bot:
     @property
     def obeys(self) -> bool:
         return self.does_any([obey.__name__])
+
+    @cached_property
+    def heeded_orders(self) -> frozenset[str]:
+        names = self.script.names if self.script else frozenset[str]()
+        inputs = self.network.sensors.facts if self.network and self.uses_network else frozenset[str]()
+        return heeded_by(self.program.root, names | inputs)
 
     def does_any(self, actions: Collection[str]) -> bool:
         """Whether a rule has one of those actions."""
@@ -150,6 +158,10 @@ class Bot:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
         brain.favourite_weapon = NOTHING  # its slot depends on the game
         brain.reaction, brain.plan_every = self.reaction, self.plan_every if self.root else 0
+        brain.manners, brain.takes_orders = (
+            self.manners,
+            bool(self.heeded_orders) or not (self.root or self.script),
+        )
         brain.rule_count = len(self._lineages)
         fields: Any = brain  # by name, which is quicker
         senses = fields["senses"]

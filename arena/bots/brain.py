@@ -72,6 +72,8 @@ class Brain:
     script: Hook  # a Python bot, in place of rules
     favourite_weapon: int
     plan_every: float  # seconds
+    manners: bool
+    takes_orders: bool
     reaction: float  # seconds before it notices a new enemy, or a first hit
     senses: Senses
     neurons: Table[Neuron]  # without the inputs

@@ -13,6 +13,7 @@ from arena.bots.brain import ATTACK, MOVE
 from arena.bots.knowledge import best_weapon, is_lull, note_supplies
 from arena.bots.observation import NOBODY, NOTHING, Observation
 from arena.bots.shared_rules import can_reload
+from arena.bots.sharing import leave_items
 from arena.jit import assign, clamp, compiled, rows, run, subroutine
 
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
@@ -31,6 +32,8 @@ def must_choose(me: Observation, board: Blackboard) -> bool:
     plans = (news != board.news) | (me.time - board.planned_at >= board.brain.plan_every - _ROUNDING)
     if plans:
         board.news, board.planned_at = news, me.time
+        board.planned_from.x, board.planned_from.y = me.x, me.y
+        leave_items(me, board)
         if board.brain.watches_supplies:
             note_supplies(me, board)
         return True
@@ -98,7 +101,7 @@ def _begin_trace(me: Observation, board: Blackboard) -> None:
 def keep_trace(me: Observation, board: Blackboard) -> None:
     trace = board.trace
     trace.tick, trace.on_route = me.tick, board.on_route
-    trace.goal_x, trace.goal_y = board.route.goal_x, board.route.goal_y
+    trace.goal_x, trace.goal_y = board.goal.x, board.goal.y
     for output in range(board.brain.output_count):
         trace.outputs[output] = raw_output(board, output)
     assign(rows(board.traces)[board.traced % board.traces.length], trace)
@@ -126,6 +129,11 @@ def in_arena_units(me: Observation, length: float) -> float:
 @compiled
 def set_firepower(board: Blackboard, firepower: float) -> None:
     board.command.firepower = clamp(firepower, 0.0, MAX_FIREPOWER)
+
+
+@compiled
+def mean_any_mate(board: Blackboard, any_mate: int) -> None:
+    board.any_mate = any_mate != 0
 
 
 @compiled
@@ -189,6 +197,8 @@ def end_speech(board: Blackboard, rule: int, spoke: int) -> None:
 def _set_aside(board: Blackboard) -> None:
     space = workspace(board)
     assign(space.before, board.command)
+    assign(space.former_goal, board.goal)
+    assign(space.former_heading, board.heading)
     space.was_on_route, space.former_purpose, space.former_about = board.on_route, board.purpose, board.about
 
 
@@ -197,6 +207,8 @@ def _put_back(board: Blackboard, channels: int) -> None:
     space, command, before = workspace(board), board.command, workspace(board).before
     if not channels & MOVE:
         command.move_x, command.move_y, command.jump = before.move_x, before.move_y, before.jump
+        assign(board.goal, space.former_goal)
+        assign(board.heading, space.former_heading)
         board.on_route, board.purpose, board.about = (
             space.was_on_route,
             space.former_purpose,

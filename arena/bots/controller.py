@@ -6,12 +6,11 @@ At half time it calls `begin_half`. The rest here put what an agent perceives, f
 observation, the same in any game.
 """
 
-from typing import Protocol
-
-from arena.bots.blackboard import Blackboard, Command
+from arena.bots.blackboard import Blackboard, Command, Purpose
 from arena.bots.choice import begin_choice, carry_on, choose, keep_trace, must_choose
+from arena.bots.fire_discipline import mind_the_line
 from arena.bots.knowledge import has_flags, watch_roles
-from arena.bots.messages import is_about_enemy
+from arena.bots.messages import is_about_enemy, watch_hunt
 from arena.bots.observation import (
     ALARM_SECONDS,
     NEVER,
@@ -24,38 +23,55 @@ from arena.bots.observation import (
     contacts,
 )
 from arena.bots.pit_avoidance import avoid_pits
+from arena.bots.shared_rules import Moving
+from arena.bots.sharing import leave_errands, skirt_spared_item
 from arena.bots.terrain import forget_way
-from arena.bots.travel import shake_free
+from arena.bots.traffic import share_the_floor
+from arena.bots.travel import note_headway, shake_free
 from arena.jit import call, compiled, subroutine
 
 EXPECTED_SECONDS = 0.5  # an enemy that is back in view this soon takes no time to notice
-
-
-class Moving(Protocol):
-    x: float
-    y: float
-    z: float
-    vx: float
-    vy: float
-    face_x: float
-    face_y: float
+MEETING_SECONDS = 1.0  # at a run: a body that is farther is not yet in anybody's way
 
 
 @subroutine
 def decide(me: Observation, board: Blackboard) -> Command:
     if has_flags(me):
         watch_roles(me, board)
+    if me.order.kind == Say.HUNT:
+        watch_hunt(me, board)
+    if me.fellows and board.brain.manners:
+        leave_errands(me, board)
     if must_choose(me, board) or not carry_on(me, board):
         begin_choice(me, board)
         if board.brain.script.address:
             call(board.brain.script, me.index)
         else:
             choose(me, board)
+    _mind_others(me, board)
     if board.traces.length:
         keep_trace(me, board)
     shake_free(me, board)
     avoid_pits(me, board)
     return board.command
+
+
+@compiled
+def _mind_others(me: Observation, board: Blackboard) -> None:
+    """Whatever its rules chose. Each step may overrule those before it."""
+    on_errand = (board.purpose == Purpose.ITEM) | (board.purpose == Purpose.TOUR)
+    board.signal.errand = board.about if on_errand else NOTHING
+    note_headway(me, board)
+    mind_the_line(me, board)
+    if board.spared != NOTHING:
+        skirt_spared_item(me, board)
+    share_the_floor(me, board)
+
+
+@compiled
+def accompany(me: Observation, player: int) -> None:
+    """Before its first decision. The player is a teammate, or NOBODY."""
+    me.player, me.fellows = player, 0 if player == NOBODY else me.teammates & ~(1 << player)
 
 
 @compiled
@@ -74,6 +90,12 @@ def stream_of(agent: int) -> int:
 def begin_life(board: Blackboard, time: float) -> None:
     board.rule = board.attack_rule = board.target = board.guess = board.errand = board.tour_stop = NOTHING
     board.following, board.followed_back_since, board.on_route = NOBODY, time, False
+    board.underway = board.held = board.any_mate = False
+    board.spared = board.signal.errand = NOTHING
+    board.signal.held_by, board.signal.right_of_way = NOBODY, 0
+    board.headway, board.headway_at, board.yield_until = 0.0, time, NEVER
+    board.heading.x = board.heading.y = 0.0
+    board.hunt_news_at = board.hunt_news_at if time else NEVER
     forget_way(board)
     board.shuffle_until = board.leg_until = board.turn_back_at = board.spot_until = board.planned_at = NEVER
     for other in range(len(board.searched_at)):
@@ -93,7 +115,7 @@ def begin_half(me: Observation, board: Blackboard) -> None:
         heard.kind = Say.NOTHING.value
     for item in range(me.level.items.length):
         note_item(board, item, 0.0)
-        board.visited_at[item] = 0.0
+        board.visited_at[item] = board.shunned_until[item] = 0.0
 
 
 @compiled
@@ -104,7 +126,7 @@ def note_item(board: Blackboard, item: int, back_at: float) -> None:
 @compiled
 def start_afresh(me: Observation, time: float) -> None:
     """At a spawn."""
-    me.dealt_at = me.hurt_at = me.attacked_at = me.alert_until = NEVER
+    me.dealt_at = me.hurt_at = me.attacked_at = me.alert_until = me.crowded_at = NEVER
     me.attacker = me.enemy = me.mate = NOBODY
     for contact in contacts(me):
         _forget(contact)
@@ -114,8 +136,10 @@ def start_afresh(me: Observation, time: float) -> None:
 @compiled
 def _forget(contact: Contact) -> None:
     contact.seen = contact.sensed = False
-    contact.seen_at = contact.sensed_at = contact.firing_at = contact.mate_hit_at = NEVER
-    contact.harm_by_me = contact.harm_by_mates = 0.0
+    contact.seen_at = contact.sensed_at = contact.firing_at = contact.mate_hit_at = contact.player_hit_at = (
+        NEVER
+    )
+    contact.harm_by_me = contact.harm_by_mates = contact.harm_by_player = 0.0
 
 
 @compiled
@@ -159,6 +183,7 @@ def locate(
     contact.face_x, contact.face_y = other.face_x, other.face_y
     contact.distance, contact.sensed_at = distance, time
     me.alert_until = me.alert_until if contact.teammate else max(me.alert_until, time)
+    me.crowded_at = time if distance < MEETING_SECONDS * me.rules.run_speed else me.crowded_at
     closest = me.mate if contact.teammate else me.enemy
     if contact.seen and (closest == NOBODY or distance < me.contacts[closest].distance):
         if contact.teammate:
@@ -183,3 +208,5 @@ def hear_of_hit(me: Observation, attacker: int, victim: int, damage: float, time
         contact.harm_by_me, me.dealt_at = contact.harm_by_me + damage, time
     elif me.contacts[attacker].teammate:
         contact.harm_by_mates, contact.mate_hit_at = contact.harm_by_mates + damage, time
+        if attacker == me.player:
+            contact.harm_by_player, contact.player_hit_at = contact.harm_by_player + damage, time

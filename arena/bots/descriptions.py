@@ -33,7 +33,8 @@ class Entry(NamedTuple):
         when = (rule.when or "always") + (f", scoring {rule.score}" if rule.score else "")
         does = rule.do or f"one of these, by {rule.choose}"
         only = "" if rule.channel == "both" else f" ({rule.channel} only)"
-        return [indent * (len(self.lineage) - 1) + rule.label, when, does + only]
+        whom = f" (its mate is the {rule.mate})" if rule.mate else ""
+        return [indent * (len(self.lineage) - 1) + rule.label, when, does + only + whom]
 
 
 def fact_rows() -> list[tuple[str, str]]:

@@ -6,19 +6,21 @@ Without flags, each of `FLAG_FACTS` is 0, and each distance and age a million.
 from collections.abc import Callable
 from typing import Any
 
-from arena.bots.blackboard import Blackboard, raw_output
+from arena.bots.blackboard import NAMED_PLACES, Blackboard, raw_output
 from arena.bots.knowledge import (
     NOWHERE,
     advance_of,
     bearing_to,
-    closest_mate,
-    closest_supply,
     has_flags,
     is_carrying,
-    last_seen,
+    known_mate,
+    last_enemy,
+    living_mate,
+    means_player,
     news_of_our_flag,
     present_mate,
     target_of,
+    walk_to_supply,
 )
 from arena.bots.messages import called_ago, ordered_place, standing_order
 from arena.bots.observation import (
@@ -26,19 +28,19 @@ from arena.bots.observation import (
     FIRST_CALL,
     NEVER,
     NOBODY,
-    NOTHING,
     Contact,
     FlagState,
     Observation,
     Say,
     contacts,
 )
-from arena.bots.terrain import room_along
+from arena.bots.terrain import room_along, rough_walk
 from arena.game_rules import Gives
-from arena.jit import compiled, cross, direction_to, distance_to, length, rows, subroutine
+from arena.jit import compiled, cross, direction_to, distance_to, length, subroutine
 
 MOST_ROOM = 400.0
 _DISTANCE, _AHEAD, _RIGHT = range(3)  # the parts of the way to a place
+_WAYPOINT, _ORDER, _OUR_FLAG, _THEIR_FLAG, _BASE, _ENEMY_CALL, _HELP_CALL = range(NAMED_PLACES)
 
 Fact = Callable[[Observation, Blackboard], float]
 _GENERAL: list[Fact] = []
@@ -180,7 +182,7 @@ def enemy_distance(me: Observation, board: Blackboard) -> float:
 @fact(_GENERAL)
 def enemy_seen_ago(me: Observation, board: Blackboard) -> float:
     """Seconds since it last saw an enemy that is still alive."""
-    enemy = last_seen(me, False)
+    enemy = last_enemy(me)
     return me.time - (NEVER if enemy == NOBODY else me.contacts[enemy].seen_at)
 
 
@@ -192,14 +194,20 @@ def enemy_harm_by_me(me: Observation, board: Blackboard) -> float:
 
 @fact(_GENERAL)
 def enemy_harm_by_mates(me: Observation, board: Blackboard) -> float:
-    """The same for its teammates, who call out their hits."""
-    return 0.0 if me.enemy == NOBODY else me.contacts[me.enemy].harm_by_mates
+    """The same for its mate, who calls out its hits. Without a player, for all its teammates."""
+    if me.enemy == NOBODY:
+        return 0.0
+    enemy = me.contacts[me.enemy]
+    return enemy.harm_by_player if means_player(me, board) else enemy.harm_by_mates
 
 
 @fact(_GENERAL)
 def mate_hit_enemy_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since a teammate hit that enemy."""
-    return me.time - (NEVER if me.enemy == NOBODY else me.contacts[me.enemy].mate_hit_at)
+    """Seconds since its mate hit that enemy."""
+    if me.enemy == NOBODY:
+        return me.time - NEVER
+    enemy = me.contacts[me.enemy]
+    return me.time - (enemy.player_hit_at if means_player(me, board) else enemy.mate_hit_at)
 
 
 @fact(_GENERAL)
@@ -230,50 +238,50 @@ def melee_reach(me: Observation, board: Blackboard) -> float:
 
 @fact(_GENERAL)
 def mate_visible(me: Observation, board: Blackboard) -> float:
-    """Whether it sees a teammate."""
-    return me.mate != NOBODY
+    """Whether it sees its mate: its player, or else any teammate."""
+    return me.contacts[me.player].seen if means_player(me, board) else me.mate != NOBODY
 
 
 @fact(_GENERAL)
 def mate_seen_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since it last saw a teammate that is still alive, or its marker."""
-    mate = last_seen(me, True)
+    """Seconds since it last saw its mate, or that one's marker, in their present lives."""
+    mate = known_mate(me, board)
     return me.time - (NEVER if mate == NOBODY else me.contacts[mate].seen_at)
 
 
 @fact(_GENERAL)
 def mate_speed(me: Observation, board: Blackboard) -> float:
     """How fast that teammate was going when last perceived."""
-    mate = last_seen(me, True)
+    mate = known_mate(me, board)
     return 0.0 if mate == NOBODY else length(me.contacts[mate].vx, me.contacts[mate].vy)
 
 
 @fact(_GENERAL)
 def mate_fought_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since it perceived its closest teammate firing, or was told of harm to it."""
-    mate, _ = closest_mate(me)
+    """Seconds since it perceived its mate firing, or was told of harm to it."""
+    mate, _ = living_mate(me, board)
     fought_at = NEVER if mate == NOBODY else max(me.contacts[mate].firing_at, me.contacts[mate].told.hurt_at)
     return me.time - fought_at
 
 
 @fact(_GENERAL)
 def mate_distance(me: Observation, board: Blackboard) -> float:
-    """Distance to its closest teammate, seen or not."""
-    mate, distance = closest_mate(me)
+    """Straight distance to its mate, seen or not."""
+    mate, distance = living_mate(me, board)
     return NOWHERE if mate == NOBODY else distance
 
 
 @fact(_GENERAL)
 def mate_health(me: Observation, board: Blackboard) -> float:
     """That teammate's health, or 0 with none alive."""
-    mate, _ = closest_mate(me)
+    mate, _ = living_mate(me, board)
     return 0.0 if mate == NOBODY else me.contacts[mate].told.health
 
 
 @fact(_GENERAL)
 def mate_intensity(me: Observation, board: Blackboard) -> float:
     """That teammate's game intensity, or 0 with none alive."""
-    mate, _ = closest_mate(me)
+    mate, _ = living_mate(me, board)
     return 0.0 if mate == NOBODY else me.contacts[mate].told.intensity
 
 
@@ -285,8 +293,8 @@ def followed(me: Observation, board: Blackboard) -> float:
 
 @fact(_GENERAL)
 def waypoint_distance(me: Observation, board: Blackboard) -> float:
-    """Straight distance to where `patrol` leads, such as the hill's centre. With none, a million."""
-    return distance_to(me, me.waypoint) if me.has_waypoint else NOWHERE
+    """Walking distance to where `patrol` leads, such as the hill's centre. With none, a million."""
+    return rough_walk(me, board, _WAYPOINT, me.waypoint.x, me.waypoint.y) if me.has_waypoint else NOWHERE
 
 
 @fact(_GENERAL)
@@ -377,8 +385,8 @@ def enemies_sensed(me: Observation, board: Blackboard) -> float:
 
 @fact(_GENERAL)
 def mate_facing(me: Observation, board: Blackboard) -> float:
-    """How squarely the teammate that it last saw faces it, while it sees or hears that one. Else 0."""
-    mate = present_mate(me)
+    """How squarely its mate faces it, while it sees or hears that one. Else 0."""
+    mate = present_mate(me, board)
     return 0.0 if mate == NOBODY else _facing(me, me.contacts[mate])
 
 
@@ -407,20 +415,19 @@ def weapon_rating(me: Observation, board: Blackboard) -> float:
     _GENERAL,
     health_distance=(
         Gives.HEALTH,
-        "Distance in a straight line to the closest health that it needs, and expects to find.",
+        "Walking distance to the closest health that it needs, and expects to find.",
     ),
     armour_distance=(Gives.ARMOUR, "The same for armour."),
     weapon_distance=(Gives.WEAPON, "The same for a weapon that it lacks."),
 )
 def _item_distance(me: Observation, board: Blackboard, gives: Gives) -> float:
-    index = closest_supply(me, board, gives.value)
-    return NOWHERE if index == NOTHING else distance_to(me, rows(me.level.items)[index])
+    return walk_to_supply(me, board, gives.value)
 
 
 @fact(MESSAGE_FACTS)
 def ordered(me: Observation, board: Blackboard) -> float:
     """Whether it is under an order."""
-    return standing_order(me) != Say.FREE
+    return standing_order(me, board) != Say.FREE
 
 
 @facts(
@@ -431,7 +438,7 @@ def ordered(me: Observation, board: Blackboard) -> float:
     ordered_to_hunt=(Say.HUNT, "Whether its order is to attack one enemy."),
 )
 def _is_ordered(me: Observation, board: Blackboard, order: Say) -> float:
-    return standing_order(me) == order
+    return standing_order(me, board) == order
 
 
 @fact(MESSAGE_FACTS)
@@ -443,19 +450,19 @@ def quarry_visible(me: Observation, board: Blackboard) -> float:
 @fact(MESSAGE_FACTS)
 def ordered_to_attack(me: Observation, board: Blackboard) -> float:
     """Whether its order is to go for their flag."""
-    return standing_order(me) == Say.ATTACK
+    return standing_order(me, board) == Say.ATTACK
 
 
 @fact(MESSAGE_FACTS)
 def ordered_to_defend(me: Observation, board: Blackboard) -> float:
     """Whether its order is to guard our flag, or get it back."""
-    return standing_order(me) == Say.DEFEND
+    return standing_order(me, board) == Say.DEFEND
 
 
 @subroutine
-def _way_to(me: Observation, x: float, y: float, part: int) -> float:
+def _way_to(me: Observation, board: Blackboard, place: int, x: float, y: float, part: int) -> float:
     if part == _DISTANCE:
-        return length(x - me.x, y - me.y)
+        return rough_walk(me, board, place, x, y)
     ahead, right = bearing_to(me, x, y)
     return ahead if part == _AHEAD else right
 
@@ -464,22 +471,23 @@ def _way_to(me: Observation, x: float, y: float, part: int) -> float:
     MESSAGE_FACTS,
     order_distance=(
         _DISTANCE,
-        "How far it is outside the circle where the order wants it. Without one, these three are 0.",
+        "How far it must walk to be where the order wants it. Without one, these three are 0.",
     ),
     order_ahead=(_AHEAD, "The cosine of the angle from its facing to where the order wants it."),
     order_right=(_RIGHT, "The sine of the angle to where the order wants it; positive is to the right."),
 )
 def _way_to_order(me: Observation, board: Blackboard, part: int) -> float:
-    if standing_order(me) == Say.FREE:
+    if standing_order(me, board) == Say.FREE:
         return 0.0
     x, y, within = ordered_place(me)
-    return max(_way_to(me, x, y, part) - within, 0.0) if part == _DISTANCE else _way_to(me, x, y, part)
+    way = _way_to(me, board, _ORDER, x, y, part)
+    return max(way - within, 0.0) if part == _DISTANCE else way
 
 
 @subroutine
-def _distance_to_call(me: Observation, kind: int) -> float:
+def _distance_to_call(me: Observation, board: Blackboard, place: int, kind: int) -> float:
     call = me.calls[kind - FIRST_CALL]
-    return distance_to(me, call) if call.kind else NOWHERE
+    return rough_walk(me, board, place, call.x, call.y) if call.kind else NOWHERE
 
 
 @fact(MESSAGE_FACTS)
@@ -490,8 +498,8 @@ def enemy_called_ago(me: Observation, board: Blackboard) -> float:
 
 @fact(MESSAGE_FACTS)
 def enemy_called_distance(me: Observation, board: Blackboard) -> float:
-    """Distance to where that enemy was then."""
-    return _distance_to_call(me, Say.ENEMY.value)
+    """Walking distance to where that enemy was then."""
+    return _distance_to_call(me, board, _ENEMY_CALL, Say.ENEMY.value)
 
 
 @fact(MESSAGE_FACTS)
@@ -502,8 +510,8 @@ def help_called_ago(me: Observation, board: Blackboard) -> float:
 
 @fact(MESSAGE_FACTS)
 def help_called_distance(me: Observation, board: Blackboard) -> float:
-    """Distance to where that teammate was then."""
-    return _distance_to_call(me, Say.HURT.value)
+    """Walking distance to where that teammate was then."""
+    return _distance_to_call(me, board, _HELP_CALL, Say.HURT.value)
 
 
 @fact(FLAG_FACTS)
@@ -551,41 +559,41 @@ def our_flag_known_ago(me: Observation, board: Blackboard) -> float:
 
 
 @compiled
-def _way_with_flags(me: Observation, x: float, y: float, part: int) -> float:
+def _way_with_flags(me: Observation, board: Blackboard, place: int, x: float, y: float, part: int) -> float:
     if has_flags(me):
-        return _way_to(me, x, y, part)
+        return _way_to(me, board, place, x, y, part)
     return NOWHERE if part == _DISTANCE else 0.0
 
 
 @facts(
     FLAG_FACTS,
-    our_flag_distance=(_DISTANCE, "Distance to where it last knew our flag to be, in a straight line."),
+    our_flag_distance=(_DISTANCE, "Walking distance to where it last knew our flag to be."),
     our_flag_ahead=(_AHEAD, "The cosine of the angle from its facing to that place of our flag."),
     our_flag_right=(_RIGHT, "The sine of the angle to that place of our flag; positive is to the right."),
 )
 def _way_to_our_flag(me: Observation, board: Blackboard, part: int) -> float:
     x, y, _ = news_of_our_flag(me)
-    return _way_with_flags(me, x, y, part)
+    return _way_with_flags(me, board, _OUR_FLAG, x, y, part)
 
 
 @facts(
     FLAG_FACTS,
-    their_flag_distance=(_DISTANCE, "Distance to their flag, whose place it always knows."),
+    their_flag_distance=(_DISTANCE, "Walking distance to their flag, whose place it always knows."),
     their_flag_ahead=(_AHEAD, "The cosine of the angle from its facing to their flag."),
     their_flag_right=(_RIGHT, "The sine of the angle to their flag."),
 )
 def _way_to_their_flag(me: Observation, board: Blackboard, part: int) -> float:
-    return _way_with_flags(me, me.their_flag.x, me.their_flag.y, part)
+    return _way_with_flags(me, board, _THEIR_FLAG, me.their_flag.x, me.their_flag.y, part)
 
 
 @facts(
     FLAG_FACTS,
-    base_distance=(_DISTANCE, "Distance to its own base."),
+    base_distance=(_DISTANCE, "Walking distance to its own base."),
     base_ahead=(_AHEAD, "The cosine of the angle from its facing to its own base."),
     base_right=(_RIGHT, "The sine of the angle to its own base."),
 )
 def _way_to_base(me: Observation, board: Blackboard, part: int) -> float:
-    return _way_with_flags(me, me.our_flag.home.x, me.our_flag.home.y, part)
+    return _way_with_flags(me, board, _BASE, me.our_flag.home.x, me.our_flag.home.y, part)
 
 
 @fact(FLAG_FACTS)
@@ -596,8 +604,8 @@ def advance(me: Observation, board: Blackboard) -> float:
 
 @fact(FLAG_FACTS)
 def mate_advance(me: Observation, board: Blackboard) -> float:
-    """How far forward its closest living teammate is, from 0 to 1, as a team overlay would show."""
-    mate, _ = closest_mate(me)
+    """How far forward its mate is, from 0 to 1, as a team overlay would show."""
+    mate, _ = living_mate(me, board)
     return 0.0 if mate == NOBODY else me.contacts[mate].told.advance
 
 

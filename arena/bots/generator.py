@@ -4,7 +4,8 @@ It works from parsed steps alone, so no text of a user's can become code. What i
 jumps: each fact, action and operator is a compiled function of the `LIBRARY`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -35,7 +36,7 @@ LIBRARY = Library(
         as_input,
         *(choice.rule_to_carry_on, choice.number_in, choice.in_arena_units, choice.set_firepower),
         *(choice.is_wanted, choice.open_group, choice.note_score, choice.take_best, choice.moves_by),
-        *(choice.begin_action, choice.end_action, choice.end_speech),
+        *(choice.begin_action, choice.end_action, choice.end_speech, choice.mean_any_mate),
     ],
 )
 assert len(FACTS) <= MAX_FACTS
@@ -73,7 +74,7 @@ class _Expressions:
 
     def __init__(self, code: Writer) -> None:
         self.code, (self.me, self.board) = code, code.records
-        self._facts: dict[int, Any] = {}
+        self._facts: dict[tuple[int, bool], Any] = {}
 
     def value(self, steps: Steps, clause: Clause | None = None) -> Value:
         stack: list[Value] = []
@@ -101,9 +102,20 @@ class _Expressions:
         if clause and fact is acting:
             either = partial(self.code.call, operate, Op.OR)
             return reduce(either, (ask(each.place) for each in clause.actions()), 0.0)
-        if index not in self._facts:
-            self._facts[index] = self.code.once(ask)
-        return self._facts[index]()
+        key = index, bool(clause and clause.any_mate)
+        if key not in self._facts:
+            self._facts[key] = self.code.once(ask)
+        with self._meaning(clause):
+            return self._facts[key]()
+
+    @contextmanager
+    def _meaning(self, clause: Clause | None) -> Iterator[None]:
+        """What is written in here takes the mate to be whom that rule means."""
+        if any_mate := clause and clause.any_mate:
+            self.code.call(choice.mean_any_mate, self.board, 1)
+        yield
+        if any_mate:
+            self.code.call(choice.mean_any_mate, self.board, 0)
 
 
 class _RuleWriter(_Expressions):
@@ -157,10 +169,12 @@ class _RuleWriter(_Expressions):
         code.place(onward)
 
     def _group(self, group: Clause) -> None:
-        code, children = self.code, group.children
-        if group.action == BY_ORDER or not children:
-            for child in children:
-                self._rule(child)
+        """In a group that chooses by utility, rules without a score come first, in the file too."""
+        code = self.code
+        children = [child for child in group.children if child.score and group.action == BY_UTILITY]
+        for child in group.children[: len(group.children) - len(children)]:
+            self._rule(child)
+        if not children:
             return
         for child in children:
             code.call(choice.note_score, self.board, child.place, self.value(child.score, child))
@@ -184,7 +198,8 @@ class _RuleWriter(_Expressions):
         for slot, in_game_units in clause.arguments:
             number = code.call(choice.number_in, self.board, slot)
             arguments.append(code.call(choice.in_arena_units, self.me, number) if in_game_units else number)
-        return code.call(ACTIONS[clause.action], self.me, self.board, *arguments)
+        with self._meaning(clause):
+            return code.call(ACTIONS[clause.action], self.me, self.board, *arguments)
 
 
 def _write_rules(code: Writer, rules: _Rules) -> None:

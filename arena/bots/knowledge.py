@@ -1,6 +1,6 @@
 """What a bot can work out from its perceptions and from what it is told."""
 
-from arena.bots.blackboard import Blackboard
+from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.observation import (
     FIRST_CALL,
     NEVER,
@@ -13,7 +13,7 @@ from arena.bots.observation import (
     contacts,
 )
 from arena.bots.shared_rules import in_view, needs
-from arena.bots.terrain import is_in_line
+from arena.bots.terrain import is_in_line, walks_to_items
 from arena.game_rules import Gives
 from arena.jit import compiled, cross, decay, distance_to, length, rows, squared_length, subroutine, unit
 from arena.jit.lanes import lowest_bit, where
@@ -41,7 +41,7 @@ def bearing_to(me: Observation, x: float, y: float) -> tuple[float, float]:
 
 
 @compiled
-def last_seen(me: Observation, teammate: bool) -> int:
+def _last_seen(me: Observation, teammate: bool) -> int:
     """The enemy, or teammate, seen most lately: the closest, if several are in sight."""
     latest = me.mate if teammate else me.enemy
     if latest != NOBODY:
@@ -54,10 +54,38 @@ def last_seen(me: Observation, teammate: bool) -> int:
 
 
 @compiled
-def present_mate(me: Observation) -> int:
-    """The teammate seen most lately, while it sees or hears that one."""
-    mate = last_seen(me, True)
+def last_enemy(me: Observation) -> int:
+    return _last_seen(me, False)
+
+
+@compiled
+def means_player(me: Observation, board: Blackboard) -> bool:
+    """Whether its "mate" is its player, or else whichever teammate is closest."""
+    return (me.player != NOBODY) & (not board.any_mate)
+
+
+@compiled
+def known_mate(me: Observation, board: Blackboard) -> int:
+    """Its mate, if it has seen that one in their present lives."""
+    if means_player(me, board):
+        return me.player if me.contacts[me.player].seen_at > NEVER else NOBODY
+    return _last_seen(me, True)
+
+
+@compiled
+def present_mate(me: Observation, board: Blackboard) -> int:
+    """The same, while it sees or hears that one."""
+    mate = known_mate(me, board)
     return mate if mate != NOBODY and me.contacts[mate].sensed else NOBODY
+
+
+@compiled
+def living_mate(me: Observation, board: Blackboard) -> tuple[int, float]:
+    """Its mate, seen or not, and that one's distance."""
+    if means_player(me, board):
+        told = me.contacts[me.player].told
+        return me.player if told.alive else NOBODY, told.distance
+    return closest_mate(me)
 
 
 @compiled
@@ -80,7 +108,7 @@ def closest_mate(me: Observation) -> tuple[int, float]:
 @compiled
 def whereabouts_of_mate(me: Observation, board: Blackboard) -> tuple[float, float]:
     """Where it lately perceived its teammate, or else guesses it to be, or else its own place."""
-    mate, guess = last_seen(me, True), board.guess
+    mate, guess = known_mate(me, board), board.guess
     if mate != NOBODY and me.time - me.contacts[mate].sensed_at < LOST_SECONDS:
         return me.contacts[mate].x, me.contacts[mate].y
     if guess != NOTHING:
@@ -106,8 +134,13 @@ def expects_item(me: Observation, board: Blackboard, item: int) -> bool:
 
 
 @compiled
+def may_fetch(me: Observation, board: Blackboard, item: int) -> bool:
+    return me.time >= max(board.empty_until[item], board.shunned_until[item])
+
+
+@compiled
 def is_worthwhile(me: Observation, board: Blackboard, item: int) -> bool:
-    return needs(me, me.pickups[rows(me.level.items)[item].kind]) and expects_item(me, board, item)
+    return needs(me, me.pickups[rows(me.level.items)[item].kind]) and may_fetch(me, board, item)
 
 
 @compiled
@@ -124,33 +157,48 @@ def look_at_item(me: Observation, board: Blackboard, index: int) -> None:
 
 
 @compiled
-def closest_worthwhile(me: Observation, board: Blackboard, gives: int, within: float, must_see: bool) -> int:
-    items = rows(me.level.items)
-    closest, least, kinds = NOTHING, within * within, me.kinds_giving[gives]
+def closest_worthwhile(
+    me: Observation, board: Blackboard, gives: int, within: float, must_see: bool
+) -> tuple[int, float]:
+    """An item, and its walking distance."""
+    items, walks = rows(me.level.items), workspace(board).item_walks
+    closest, least, kinds, measured = NOTHING, within, me.kinds_giving[gives], False
     while kinds:
         kind, kinds = lowest_bit(kinds), kinds & (kinds - 1)
         if needs(me, me.pickups[kind]):
             for index in items_of_kind(me, kind):
-                distance = squared_length(items[index].x - me.x, items[index].y - me.y)
-                closer = (distance <= least) & expects_item(me, board, index)
-                if must_see and closer:
-                    closer = sees_point(me, items[index].x, items[index].y)
-                closest, least = index if closer else closest, distance if closer else least
-    return closest
+                item = items[index]
+                near = (squared_length(item.x - me.x, item.y - me.y) <= least * least) & may_fetch(
+                    me, board, index
+                )
+                if near and (not must_see or sees_point(me, item.x, item.y)):
+                    if not measured:
+                        measured = len(walks_to_items(me, board)) > 0
+                    if walks[index] <= least:
+                        closest, least = index, walks[index]
+    return closest, least
 
 
 @subroutine
 def note_supplies(me: Observation, board: Blackboard) -> None:
     for gives in Gives.HEALTH.value, Gives.ARMOUR.value, Gives.WEAPON.value:
-        board.supplies[gives] = closest_worthwhile(me, board, gives, NOWHERE, False)
+        index, walk = closest_worthwhile(me, board, gives, NOWHERE, False)
+        board.supplies[gives] = index
+        if index != NOTHING:
+            board.supply_detours[gives] = walk - distance_to(me, rows(me.level.items)[index])
 
 
 @compiled
-def closest_supply(me: Observation, board: Blackboard, gives: int) -> int:
-    """A bot that keeps asking has the answer from its last plan, as it has its errands."""
-    if board.brain.watches_supplies and board.planned_at > NEVER:
-        return board.supplies[gives]
-    return closest_worthwhile(me, board, gives, NOWHERE, False)
+def walk_to_supply(me: Observation, board: Blackboard, gives: int) -> float:
+    """A bot that keeps asking has the item from its last plan, as it has its errands."""
+    if not board.brain.watches_supplies or board.planned_at == NEVER:
+        return closest_worthwhile(me, board, gives, NOWHERE, False)[1]
+    index = board.supplies[gives]
+    return (
+        NOWHERE
+        if index == NOTHING
+        else distance_to(me, rows(me.level.items)[index]) + board.supply_detours[gives]
+    )
 
 
 @compiled
@@ -231,7 +279,7 @@ def recovering_place(me: Observation) -> tuple[float, float]:
 @subroutine
 def watch_roles(me: Observation, board: Blackboard) -> None:
     """At each decision. A carrier is attacking even on its way home."""
-    mate, _ = closest_mate(me)
+    mate, _ = living_mate(me, board)
     if mate != NOBODY:
         attacks = me.contacts[mate].told.advance > NEAR_HOME or me.their_flag.carrier == mate
         share = min(me.rules.ticks_per_decision * me.tick_seconds / ROLE_SECONDS, 1.0)

@@ -117,6 +117,22 @@ class Game:
     level: Level
 
 
+class Signal:
+    """What a bot tells the other bots of its team at each decision."""
+
+    errand: int  # the item that it is going for
+    held_by: int  # an agent that it cannot get past
+    right_of_way: int  # 0 while it has no need of any
+
+
+class Kit:
+    """What a player's screen would show of a teammate's supplies."""
+
+    health: float
+    armour: float
+    ammo: Annotated[list[int], MAX_WEAPONS]
+
+
 class Report:
     """The true state of a teammate, which a bot is told whether or not it perceives that one."""
 
@@ -127,6 +143,7 @@ class Report:
     intensity: float
     hurt_at: float
     following: int  # an agent
+    signal: Signal
     advance: float  # with flags: from 0 at our base to 1 at theirs
 
 
@@ -155,6 +172,8 @@ class Contact:
     harm_by_me: float  # the damage that it has dealt to this enemy, and that its teammates have
     harm_by_mates: float
     mate_hit_at: float
+    harm_by_player: float  # the last two again, for its player alone
+    player_hit_at: float
 
 
 class Observation(Game):
@@ -163,6 +182,10 @@ class Observation(Game):
 
     index: int
     teammates: int  # a bit for each
+    player: int  # the teammate that it accompanies. That one has none
+    fellows: int  # a bit for each other companion of that player
+    players_kit: Kit
+    skill_level: int
     view_cosine: float  # of half its field of view
     x: float
     y: float
@@ -195,6 +218,7 @@ class Observation(Game):
     alarmed_at: float  # the first hit of that attack
 
     alert_until: float  # it last perceived an enemy, or else the last attack on it lapses
+    crowded_at: float  # it last perceived a body that it might soon meet
     messages: int  # how many it has heard
 
     enemy: int  # the closest that it sees

@@ -143,7 +143,7 @@ class View:
             ours, theirs = me.our_flag.home, me.their_flag.home
             known |= {"our_base": (ours.x, ours.y), "their_base": (theirs.x, theirs.y)}
             known |= {"our_flag": news_of_our_flag(me), "their_flag": (me.their_flag.x, me.their_flag.y)}
-        if standing_order(me) != Say.FREE:
+        if standing_order(me, self._board) != Say.FREE:
             known["order"] = ordered_place(me)
         for name, kind in ("enemy_called", Say.ENEMY), ("help_called", Say.HURT):
             if (call := me.calls[kind - FIRST_CALL]).kind:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.bots.actions import ACTIONS, parameters
+from arena.bots.actions import ACTIONS, FIRST_SPEAKING, parameters
 from arena.bots.actions.declarations import LONGEST
 from arena.bots.brain import MAX_RULES
 from arena.bots.facts import FACT_NAMES, SCORE_FACTS
@@ -19,6 +19,7 @@ _LENGTH = re.compile(rf"(?i)(?<![\w.])(\d*\.?\d+\s*|(?!(?:and|or|not)\s)[a-z_]\w
 _COMPARED_DISTANCE = re.compile(r"\b\w+_distance\s*[<>]=?\s*(\d*\.?\d+)(?=\s*($|\)|(and|or)\b))")
 SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
 ACTION_NAMES = [action.__name__ for action in ACTIONS]
+PREFACE_ACTIONS = frozenset(["obey", *ACTION_NAMES[FIRST_SPEAKING:]])
 Terms = tuple[tuple[str, str], ...]
 """A bot's own names, each with the expression that it stands for."""
 
@@ -34,16 +35,19 @@ class Clause(NamedTuple):
     score: Steps
     output: int  # of the network, if its score asks for one
     channels: int
+    any_mate: bool  # its mate is the closest teammate, and not its player
     action: int  # a position in `ACTIONS`, or how a group chooses
     arguments: tuple[tuple[int, bool], ...]  # each one's slot, and whether it is in the game's own unit
     children: tuple["Clause", ...]
 
+    def walk(self) -> Iterator["Clause"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
     def actions(self) -> Iterator["Clause"]:
         """Itself, or all those in it that are not groups."""
-        if self.action >= 0:
-            yield self
-        for child in self.children:
-            yield from child.actions()
+        return (each for each in self.walk() if each.action >= 0)
 
 
 class Program(NamedTuple):
@@ -140,7 +144,10 @@ def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
         conditions, score, output = conjuncts(parsed(rule.when)), parsed(rule.score), 0
         if (Op.NAME, SCORE_NAMES.index("network")) in score:
             output = scores.setdefault(rule.label + SCORE, len(NAMES) + len(scores))
-        clauses.append(Clause(place, conditions, score, output, CHANNELS[channel], action, arguments, ()))
+        any_mate = next((each.mate for each in reversed(lineage) if each.mate), None) == "closest"
+        clauses.append(
+            Clause(place, conditions, score, output, CHANNELS[channel], any_mate, action, arguments, ())
+        )
     for place in reversed(range(len(lineages))):  # the last group's rules come last
         first = len(clauses) - len(lineages[place][-1].rule)
         clauses[place], clauses[first:] = clauses[place]._replace(children=tuple(clauses[first:])), []

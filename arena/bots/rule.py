@@ -33,6 +33,7 @@ class Rule(Settings):
     do: str | None = None
     use: str | None = None
     channel: Annotated[str, choice("channel", CHANNELS)] = "both"
+    mate: Annotated[str, choice("mate", ("player", "closest"))] | None = None
     say: Lines = ()
     choose: Selector = "order"
     rule: Annotated[tuple["Rule", ...], Field(max_length=MAX_RULES)] = ()

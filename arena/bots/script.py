@@ -2,6 +2,7 @@
 
 import hashlib
 import linecache
+import re
 import sys
 import traceback
 from dataclasses import dataclass, field
@@ -20,6 +21,11 @@ class Script:
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.source.encode()).hexdigest()
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Those of the attributes that it mentions, among which are its facts and actions."""
+        return frozenset(re.findall(r"\.(\w+)", self.source))
 
     def module(self) -> ModuleType:
         """The source runs once in each process, as an import does."""

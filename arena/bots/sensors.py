@@ -27,7 +27,6 @@ from arena.jit import (
     compiled,
     cross,
     decay,
-    distance_to,
     length,
     rotate,
     rows,
@@ -224,12 +223,12 @@ def weapon(me: Observation, board: Blackboard, senses: Senses, out: Readings) ->
     large=True,
 )
 def items(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
-    """The closest health, and weapon, within 1000 that it needs and expects: nearness, and the direction."""
+    """The closest health, and weapon, in a walk of 1000 that it needs and expects: nearness and bearing."""
     for place, gives in (0, Gives.HEALTH.value), (3, Gives.WEAPON.value):
-        index = closest_worthwhile(me, board, gives, ITEMS_WITHIN, False)
+        index, walk = closest_worthwhile(me, board, gives, ITEMS_WITHIN, False)
         if index != NOTHING:
             item = rows(me.level.items)[index]
-            out[place] = nearness(distance_to(me, item))
+            out[place] = nearness(walk)
             out[place + 1], out[place + 2] = bearing_to(me, item.x, item.y)
 
 
@@ -249,12 +248,12 @@ def projectiles(me: Observation, board: Blackboard, senses: Senses, out: Reading
 
 @group("mate_ahead mate_to_right in_line_of_fire harm_by_me harm_by_mates mate_hitting", large=True)
 def teamwork(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
-    """The direction of a teammate that it sees or hears, and how squarely it is in that one's line of fire.
+    """The direction of its mate, if seen or heard, and how squarely it is in that one's line of fire.
 
     Then the harm that it, and its teammates, have done to the closest enemy in sight, over 100, and
     whether a teammate hit that enemy in the last 2 s.
     """
-    mate = present_mate(me)
+    mate = present_mate(me, board)
     if mate != NOBODY:
         contact = me.contacts[mate]
         dx, dy = me.x - contact.x, me.y - contact.y

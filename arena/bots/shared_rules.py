@@ -1,14 +1,37 @@
 """The rules of the game that bots reckon with too. The phases of the tick use these same functions."""
 
 import math
+from typing import Protocol
 
-from arena.bots.observation import NOBODY, Game, Observation, Pickup
-from arena.game_rules import GameRules, Gives
-from arena.jit import RADIANS_PER_DEGREE, compiled, cos, cross, fill, square
+from arena.bots.observation import NOBODY, Contact, Game, Observation, Pickup
+from arena.game_rules import SKILLS, GameRules, Gives, Weapon
+from arena.jit import RADIANS_PER_DEGREE, compiled, cos, cross, direction_to, fill, square
 from arena.maps.segments import FAR
 
 STILL_SPEED = 10.0
 WAYPOINT_REACH = 60.0
+PLAYERS_REACH = 1000.0  # on foot: an item that is farther from the player is anybody's
+
+
+class Moving(Protocol):
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    face_x: float
+    face_y: float
+
+
+class Supplied(Protocol):
+    health: float
+    armour: float
+    ammo: list[int]
+
+
+@compiled
+def decision_seconds(game: Game) -> float:
+    return game.rules.ticks_per_decision * game.tick_seconds
 
 
 @compiled
@@ -26,6 +49,50 @@ def needs(me: Observation, pickup: Pickup) -> bool:
     if pickup.gives == Gives.WEAPON:
         return me.ammo[pickup.weapon] == 0
     return me.owns[pickup.weapon] > 0 and me.ammo[pickup.weapon] < pickup.supply.limit
+
+
+@compiled
+def needs_more(one: Supplied, other: Supplied, pickup: Pickup) -> bool:
+    """Of an item that only one of them can have. A weapon stays for the next to come."""
+    if pickup.gives == Gives.HEALTH:
+        has, others = one.health, other.health
+    elif pickup.gives == Gives.ARMOUR:
+        has, others = one.armour, other.armour
+    else:  # with no rounds at all, it may not own that weapon
+        has, others = float(one.ammo[pickup.weapon]) or math.inf, float(other.ammo[pickup.weapon])
+    return has < min(others, pickup.supply.limit) and pickup.supply.returns_after > 0
+
+
+@compiled
+def aim_lag(me: Observation) -> float:
+    return max(me.rules.aim.lag - me.rules.aim.lag_per_skill * me.skill_level, 0.0)
+
+
+@compiled
+def widest_miss(rules: GameRules, weapon: Weapon) -> float:
+    return rules.aim.widest_projectile_miss if weapon.speed else rules.aim.widest_miss
+
+
+@compiled
+def aim_error(me: Observation, target: Moving, contact: Contact, weapon: Weapon, time: float) -> float:
+    """The most by which a shot can be off, in radians. The `contact` is its own of that target."""
+    rules, skill = me.rules.aim, me.skill_level
+    clumsiness = SKILLS - 1 - skill
+    line_x, line_y = direction_to(me, target)
+    error = weapon.aim_error * RADIANS_PER_DEGREE * max(rules.unskilled - rules.per_skill * skill, 0.0)
+    error *= 1 + rules.motion * abs(cross(line_x, line_y, target.vx, target.vy)) / me.rules.run_speed
+    if is_still(target.vx, target.vy, target.z):
+        error *= rules.still + rules.still_per_clumsiness * clumsiness
+    if me.z > 0 or target.z > 0:
+        error *= max(rules.airborne - rules.airborne_per_skill * skill, 0.0)
+    if time - me.hurt_at < rules.hurt_seconds:
+        error *= rules.hurt
+    if (
+        time - contact.sighted_at
+        < rules.surprise_seconds + rules.surprise_seconds_per_clumsiness * clumsiness
+    ):
+        error *= rules.surprise
+    return error
 
 
 @compiled
@@ -86,5 +153,5 @@ def fill_game(game: Game, rules: GameRules) -> None:
 def fit_out(me: Observation, rules: GameRules, skill: int) -> None:
     """What an agent has before its first spawn."""
     me.view_cosine = cos(rules.field_of_view[skill] / 2 * RADIANS_PER_DEGREE)
-    me.full_health = rules.spawn_health
+    me.full_health, me.skill_level = rules.spawn_health, skill
     me.our_flag.carrier = me.their_flag.carrier = NOBODY

@@ -5,10 +5,10 @@ The baked map answers here. Other bot code reads only the level's sites: its ite
 
 from arena.bots.blackboard import Blackboard, workspace
 from arena.bots.observation import Observation
-from arena.jit import call, compiled, length, square, squared_length, subroutine
+from arena.jit import Placed, call, compiled, length, rows, square, squared_length, subroutine
 from arena.maps.item_walks import measure_item_walks
 from arena.maps.level import Point
-from arena.maps.routes import can_walk, plan, plan_to
+from arena.maps.routes import can_reach, can_walk, plan, plan_to
 from arena.maps.segments import FAR as FAR
 from arena.maps.sight import Fan, cast_body, cast_fan, is_in_sight
 
@@ -33,27 +33,81 @@ def cast_rays(me: Observation, fan: Fan) -> None:
 
 
 @subroutine
+def walk_along(me: Observation, x: float, y: float, dx: float, dy: float, most: float) -> float:
+    """How far a body can walk straight along a unit vector."""
+    return cast_body(me.level, x, y, dx, dy, most)
+
+
+@compiled
 def room_along(me: Observation, x: float, y: float, dx: float, dy: float, most: float) -> float:
-    """How far a body can walk straight along a unit vector, and still stand clear of the wall."""
+    """The same, if it is to stand clear of the wall."""
     margin = me.rules.radius / 2
-    return max(cast_body(me.level, x, y, dx, dy, most + margin) - margin, 0.0)
+    return max(walk_along(me, x, y, dx, dy, most + margin) - margin, 0.0)
+
+
+@compiled
+def way_to(me: Observation, board: Blackboard, x: float, y: float) -> tuple[float, float, float]:
+    """The `walking_distance`, and the first place to head for. Its own route is left as it is."""
+    distance, stop = walking_distance(me, board, x, y), workspace(board).route.stops[0]
+    return (distance, stop.x, stop.y) if distance < FAR else (distance, x, y)
 
 
 @compiled
 def walking_distance(me: Observation, board: Blackboard, x: float, y: float) -> float:
     """FAR if there is no way."""
-    space = workspace(board)
+    return _walk_between(me, board, me, x, y)
+
+
+@compiled
+def is_within_walk(me: Observation, board: Blackboard, x: float, y: float, within: float) -> bool:
     return (
-        space.route.length if plan_to(me.level, space.search, space.route, me, x, y, me.rules.radius) else FAR
+        squared_length(x - me.x, y - me.y) <= square(within) and walking_distance(me, board, x, y) <= within
     )
 
 
+@compiled
+def _walk_between(me: Observation, board: Blackboard, start: Placed, x: float, y: float) -> float:
+    space = workspace(board)
+    found = plan_to(me.level, space.search, space.route, start, x, y, me.rules.radius)
+    return space.route.length if found else FAR
+
+
 @subroutine
+def rough_walk(me: Observation, board: Blackboard, place: int, x: float, y: float) -> float:
+    """To one of the `NAMED_PLACES`. Round a corner it is as at its last plan, and with no way, straight."""
+    straight, walk = length(x - me.x, y - me.y), board.walks[place]
+    if can_reach(me.level, me.x, me.y, x, y, me.rules.radius):
+        return straight
+    from_x, from_y = (board.planned_from.x, board.planned_from.y) if board.planned_at >= 0 else (me.x, me.y)
+    if walk.start.x != from_x or walk.start.y != from_y or walk.goal.x != x or walk.goal.y != y:
+        walk.start.x, walk.start.y, walk.goal.x, walk.goal.y = from_x, from_y, x, y
+        walk.distance = _walk_between(me, board, walk.start, x, y)
+    return max(walk.distance, straight) if walk.distance < FAR else straight
+
+
+@compiled
+def can_get_to(me: Observation, board: Blackboard, x: float, y: float) -> bool:
+    """From a spawn, as it may be dead, and all that it can walk to is joined to every spawn."""
+    return _walk_between(me, board, rows(me.level.spawns)[0], x, y) < FAR
+
+
+@compiled
 def walks_to_items(me: Observation, board: Blackboard) -> list[float]:
     """Its walking distance to each, near enough. They hold until the next call."""
+    return _walks(me, board, me.x, me.y, workspace(board).item_walks)
+
+
+@compiled
+def walks_from(me: Observation, board: Blackboard, x: float, y: float) -> list[float]:
+    """The same from another place."""
+    return _walks(me, board, x, y, workspace(board).other_walks)
+
+
+@subroutine
+def _walks(me: Observation, board: Blackboard, x: float, y: float, found: list[float]) -> list[float]:
     space = workspace(board)
-    measure_item_walks(me.level, space.search, me.x, me.y, space.item_walks)
-    return space.item_walks[: me.level.items.length]
+    measure_item_walks(me.level, space.search, space.route, x, y, found[:])
+    return found[: me.level.items.length]
 
 
 @compiled

@@ -1,13 +1,10 @@
-"""Getting somewhere: following the way, passing other agents, and getting free."""
-
-import math
+"""Getting somewhere: following the way, noting the headway, and getting free."""
 
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
-from arena.bots.observation import NOTHING, Contact, Observation, contacts
+from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
 from arena.bots.terrain import find_way, is_in_line, is_last_stop, next_stop, stop_after
 from arena.jit import (
     compiled,
-    cross,
     direction_to,
     happens,
     length,
@@ -19,7 +16,8 @@ from arena.jit import (
     unit,
 )
 
-PASSING_RANGE = 7.0  # radii
+HEADWAY = 50.0
+NEW_GOAL = 200.0  # one that moves this far at once is another
 STALL_SECONDS, STALL_WITHIN = 0.7, 30.0
 TURN_EARLY_SECONDS = 0.15
 
@@ -47,27 +45,40 @@ def _travel(me: Observation, board: Blackboard, x: float, y: float, within: floa
     if (close and is_in_line(me, me.x, me.y, x, y)) or not find_way(me, board, x, y):
         return False
     dx, dy = _heading(me, board)
-    dx, dy = _pass_others(me, dx, dy, length(x - me.x, y - me.y))
-    if me.time < board.shuffle_until:
-        dx, dy = board.shuffle.x, board.shuffle.y
     board.command.move_x, board.command.move_y = dx, dy
+    board.goal.x, board.goal.y, board.heading.x, board.heading.y = x, y, dx, dy
     board.on_route = True
     return True
 
 
 @compiled
+def note_headway(me: Observation, board: Blackboard) -> None:
+    """Only going along the route counts, so shuffling does not, and ground that is lost must be regained."""
+    last, milestone, board.underway = board.last_place, board.milestone, board.on_route
+    board.headway += (me.x - last.x) * board.heading.x + (me.y - last.y) * board.heading.y
+    if squared_length(board.goal.x - board.last_goal.x, board.goal.y - board.last_goal.y) > square(NEW_GOAL):
+        board.headway = max(board.headway, 0.0)
+    away = squared_length(me.x - milestone.x, me.y - milestone.y) >= square(HEADWAY)
+    board.held = board.on_route and not (away and board.headway >= HEADWAY)
+    if not board.held:
+        milestone.x, milestone.y, board.headway, board.headway_at = me.x, me.y, 0.0, me.time
+    last.x, last.y, board.last_goal.x, board.last_goal.y = me.x, me.y, board.goal.x, board.goal.y
+
+
+@compiled
 def shake_free(me: Observation, board: Blackboard) -> None:
     """An agent that has stalled on its route backs off to one side, and rethinks where to go."""
-    if not board.on_route or squared_length(me.x - board.progress.x, me.y - board.progress.y) > square(
-        STALL_WITHIN
-    ):
+    moved = squared_length(me.x - board.progress.x, me.y - board.progress.y) > square(STALL_WITHIN)
+    if moved or not board.on_route:
         board.progress.x, board.progress.y, board.progress_at = me.x, me.y, me.time
-    elif me.time - board.progress_at > STALL_SECONDS:
+    elif me.time - board.progress_at > STALL_SECONDS and board.signal.held_by == NOBODY:
         side = 0.8 if happens(board.rng, 0.5) else -0.8
         dx, dy = unit(board.command.move_x, board.command.move_y)
         board.shuffle.x, board.shuffle.y = rotate(dx, dy, -0.6, side)
         board.shuffle_until = me.time + uniform(board.rng, 0.2, 0.6)
         board.progress_at, board.tour_stop = me.time, NOTHING
+    if me.time < board.shuffle_until and board.on_route:
+        board.command.move_x, board.command.move_y = board.shuffle.x, board.shuffle.y
 
 
 @compiled
@@ -79,20 +90,3 @@ def _heading(me: Observation, board: Blackboard) -> tuple[float, float]:
         return direction_to(stop, stop_after(board))
     scale = 1 / max(length(dx, dy), rules.run_speed * rules.ticks_per_decision * me.tick_seconds)
     return dx * scale, dy * scale
-
-
-@compiled
-def _pass_others(me: Observation, dx: float, dy: float, to_goal: float) -> tuple[float, float]:
-    """Veer round a body that stands in the way. Two that meet head on both keep to the right."""
-    radius = me.rules.radius
-    for contact in contacts(me):
-        if not contact.sensed or contact.distance > min(PASSING_RANGE * radius, to_goal - radius):
-            continue
-        x, y = contact.x - me.x, contact.y - me.y
-        aside = cross(dx, dy, x, y)
-        gaining = (contact.vx * dx + contact.vy * dy) < 0.8 * me.rules.run_speed
-        if gaining and x * dx + y * dy > 0 and abs(aside) < 2.3 * radius:
-            sine = min(2.3 * radius / contact.distance, 0.9) * (-1.0 if aside > 0.2 * radius else 1.0)
-            x, y = unit(x, y)
-            return rotate(x, y, math.sqrt(1 - sine * sine), sine)
-    return dx, dy

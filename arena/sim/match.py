@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 from arena.bots import probes
 from arena.bots.blackboard import Trace
 from arena.bots.bot import Bot, acting_rules
+from arena.bots.controller import accompany
 from arena.bots.generator import ALL_FACTS, LIBRARY
-from arena.bots.observation import Game, Observation
+from arena.bots.observation import NOBODY, Game, Observation
 from arena.bots.pilot import Pilot
 from arena.bots.script import BuiltIn
 from arena.bots.sensor_choice import Sensors
 from arena.bots.shared_rules import fill_game, fit_out
 from arena.errors import InputError
-from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, STANDARD_RULES, GameRules
+from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, MAX_TEAM, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
 from arena.maps.baked import BakedMap
 from arena.maps.bases import measure_walks
@@ -35,7 +36,7 @@ from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import Mode
 from arena.sim.phases.control import observe_now
 from arena.sim.phases.movement import substeps
-from arena.sim.tally import Tally, mode_key
+from arena.sim.tally import PLAYER, Tally, mode_key
 from arena.sim.tick import advance
 from arena.sim.world import MAX_EVENTS, MAX_PROJECTILES, Agent, World
 
@@ -71,7 +72,7 @@ class Engine(Protocol):
 
 @dataclass(frozen=True)
 class Setup:
-    """All that decides a match but its seed. The team starts with the companion, then the player."""
+    """All that decides a match but its seed. The team is the companion, its player, and any others."""
 
     map: BakedMap
     team: tuple[Bot, ...]
@@ -83,8 +84,8 @@ class Setup:
     engine: Engine | None = None
 
     def __post_init__(self) -> None:
-        if not (1 <= len(self.team) <= self.mode.largest_team and len(self.bots) <= MAX_AGENTS):
-            raise ValueError(f"the team has 1 to {self.mode.largest_team} bots, and a match {MAX_AGENTS}")
+        if not (1 <= len(self.team) <= MAX_TEAM and len(self.bots) <= MAX_AGENTS):
+            raise ValueError(f"the team has 1 to {MAX_TEAM} bots, and a match {MAX_AGENTS}")
         if type(self.mode) not in MODES:
             raise ValueError(f"add {type(self.mode).__name__} to MODES, in arena/sim/modes/__init__.py")
         if (self.map.radius, self.map.kinds) != (self.rules.radius, tuple(self.rules.items)):
@@ -315,7 +316,7 @@ class Match:
 def _give_skill(agent: Agent, level: int, rules: GameRules) -> None:
     turn = rules.turn_rate[level] / rules.tick_rate * RADIANS_PER_DEGREE
     skill = agent.skill
-    skill.level, skill.turn_cosine, skill.turn_sine = level, cos(turn), sin(turn)
+    skill.turn_cosine, skill.turn_sine = cos(turn), sin(turn)
 
 
 @lru_cache(maxsize=32)
@@ -338,4 +339,6 @@ def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> ND
         for other, contact in enumerate(agent.contacts[: len(skills)]):
             contact.index, contact.teammate = other, other != index and (other >= team_size) == agent.team
             agent.teammates |= int(contact.teammate) << other
+        player = PLAYER + team_size * int(agent.team)  # the opponents have one too, to be alike
+        accompany(agent, player if agent.teammates >> player & 1 else NOBODY)
     return memory[:_FIRST_STORE].copy()

@@ -9,7 +9,7 @@ from arena.jit import Room
 MAX_AVERAGES = 16
 
 COMPANION, PLAYER = 0, 1
-"""The first two agents of team 0: the bot under test, and its teammate."""
+"""The first two agents of team 0: the bot under test, and its player. Any others are companions too."""
 
 
 class AgentTally:
@@ -22,6 +22,7 @@ class AgentTally:
     damage_taken: float  # from opponents
     ticks_alive: int
     ticks_stuck: int
+    longest_hold: float  # seconds without headway along its route
 
 
 class PairTally:
@@ -36,6 +37,8 @@ class PairTally:
     collisions: int
     friendly_hits: int
     kill_steals: int
+    pickup_steals: int
+    harm_to_player: float  # by the companion
     distance: float  # summed over the moments, in the game's own unit
     assists: int
     intensity: float  # the player's, summed over ticks

@@ -12,6 +12,7 @@ from arena.maps.map import MAX_ITEMS
 from arena.maps.segments import Segment
 from arena.sim.tally import MAX_AVERAGES, Tally
 
+PAST_PLACES = 4
 HISTORY = 32  # ticks: more than the longest aim lag at the highest tick rate
 
 
@@ -30,8 +31,12 @@ class Pose:
     vy: float
 
 
+class PairPlaces:
+    companion: Point
+    player: Point
+
+
 class Skill:
-    level: int
     turn_cosine: float  # of the most that it turns in a tick
     turn_sine: float
 
@@ -60,8 +65,7 @@ class Agent(Observation):
 
     excited_at: float
     wounds: Annotated[list[Wound], MAX_AGENTS]
-    anchor: Point  # where it last counted as getting somewhere, and the ticks on a route since
-    anchored_ticks: int
+    held_ticks: int  # since it last made headway along its route
 
     blackboard: Blackboard
 
@@ -129,6 +133,9 @@ class World(Game):
     averages: Code  # works out two `averaged` values for each
     averaged: Annotated[list[float], 2 * MAX_AVERAGES]
     pair_touching: bool
+    pair_places: Annotated[list[PairPlaces], PAST_PLACES]  # in a ring, and the number taken so far
+    places_taken: int
+    places_due: float
     obeying: bool  # the companion, at its last decision under an order
     companion_shots: int  # counted only while the world mirrors another engine
 

@@ -87,6 +87,7 @@ def compare(
     game: OptionalName = None,
     mode: str | None = None,
     engine: str | None = None,
+    companions: int | None = None,
 ) -> Comparison:
     """Put each bot beside each partner on each map.
 
@@ -141,6 +142,7 @@ def explain(
     out: OptionalName = None,
     workers: Workers = None,
     ray: str | None = None,
+    companions: int | None = None,
 ) -> Explanation:
     """Find which rules act, and what the network adds. By default it spares what is marked as held out."""
     given = of_match(locals())

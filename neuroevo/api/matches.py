@@ -15,6 +15,7 @@ from neuroevo.config.calls import (
     checked,
     optional_path,
 )
+from neuroevo.config.match_spec import with_player_second
 from neuroevo.evaluation import matches as evaluation
 from neuroevo.executors.factory import playing
 from neuroevo.progress import progress, say
@@ -60,7 +61,7 @@ def match(
             advice = f"Pick it by {Argument('seed')}, without {Argument('matches')}"
             raise Argument("record").error(f"a recording holds one match. {advice}.")
     with sparing_inputs("record", path):
-        bots = as_team("team", team)
+        bots = with_player_second(as_team("team", team))
         spec = describe_match(bots, **given)
     if path and spec.engine:
         raise Argument("record").error("another engine's match leaves no recording. `replay` films it.")

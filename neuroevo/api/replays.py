@@ -26,7 +26,7 @@ from neuroevo.config.calls import (
     optional_path,
 )
 from neuroevo.config.game import load_game
-from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.match_spec import MatchSpec, with_player_second
 from neuroevo.engines.registry import engine_named
 from neuroevo.evaluation.comparison_folder import is_comparison, read_stored_match
 from neuroevo.levels.map_reader import load_map
@@ -134,6 +134,7 @@ def replay(
     mode: str | None = None,
     engine: str | None = None,
     as_trained: bool = False,
+    companions: int | None = None,
 ) -> Replay:
     """Watch a bot play, or two side by side. A recording can stand for a bot."""
     setting = of_match(locals())
@@ -165,20 +166,23 @@ def replay(
             for each, load in zip(subjects, played, strict=True)
             if not load and isinstance(each, str | Bot)
         ]
-        companions = [load_team("bot", [each])[0] for each in named]
+        watched = [load_team("bot", [each])[0] for each in named]
         mates = () if partner is None else as_team("partner", partner)
         if as_trained:
-            spec = _as_trained(named, companions[0], seed or 0, seconds)
-        elif companions:
-            spec = describe_match([*companions, *mates], seconds=seconds, **setting)
+            spec = _as_trained(named, watched[0], seed or 0, seconds)
+        elif watched:
+            spec = describe_match([*watched, *mates], seconds=seconds, **setting)
 
         def play(bot: Bot) -> Recording | Shoot:
-            setup = spec.checked_setup((bot, *mates) if mates else spec.team(bot), "partner")
+            team = (
+                with_player_second((bot, *mates, *[bot] * (spec.companions - 1))) if mates else spec.team(bot)
+            )
+            setup = spec.checked_setup(team, "partner")
             if path:
                 check_length(path, setup.seconds)
             return Shoot(setup, seed or 0) if setup.engine else recorded(setup, spec.maps[0], seed or 0)
 
-        matches = [load() if load else play(companions.pop(0)) for load in played]
+        matches = [load() if load else play(watched.pop(0)) for load in played]
     recordings = [each for each in matches if isinstance(each, Recording)]
     shoots = [each for each in matches if isinstance(each, Shoot)]
     if recordings and shoots:

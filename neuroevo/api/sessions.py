@@ -39,7 +39,7 @@ def play(
     check_writable(record.parent)
     team = (*load_team("bot", [bot]), PERSON)
     config = describe_match(team, **setting)
-    setup = config.checked_setup(team, "bot")
+    setup = config.checked_setup(team + team[:1] * (config.companions - 1), "bot")
     check_recordable(setup, Argument("seconds"))
     listener, address = listen(port)
 

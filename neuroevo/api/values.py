@@ -81,7 +81,7 @@ def as_pool(argument: str, names: object) -> list[Bot]:
 def of_match(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Of a public function's `locals()`, those that `describe_match` takes."""
     shared = "partners", "against", "scenario", "mode", "map", "maps", "game", "engine", "rules", "physics"
-    return {name: arguments[name] for name in (*shared, "seconds") if name in arguments}
+    return {name: arguments[name] for name in (*shared, "seconds", "companions") if name in arguments}
 
 
 def describe_match(
@@ -97,7 +97,7 @@ def describe_match(
         ("maps", "map" if one_map else "maps"): maps or None,
         ("scenario", "scenario"): None if scenario is None else [scenario],
         ("game", "game"): optional_text("game", given.get("game")),
-    } | {(key, key): given.get(key) for key in ("mode", "seconds", "physics")}
+    } | {(key, key): given.get(key) for key in ("mode", "seconds", "physics", "companions")}
     data = {key: value for (key, _), value in settings.items() if value is not None}
     arguments: dict[Place, Argument] = {
         (key,): Argument(argument) for key, argument in settings if key in data

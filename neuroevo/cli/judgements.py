@@ -18,7 +18,9 @@ _Seed = Annotated[int, typer.Option(metavar="N", help="Another seed gives other 
 
 
 def match(
-    team: Annotated[str, typer.Option(metavar="BOT,BOT", help="The companion, then its teammates.")],
+    team: Annotated[
+        str, typer.Option(metavar="BOT,BOT", help="The companion, the player, and any more companions.")
+    ],
     against: options.Against = None,
     scenario: options.Scenario = None,
     map: options.MapName = None,
@@ -52,6 +54,7 @@ def compare(
         ),
     ],
     partners: options.Partners = None,
+    companions: options.Companions = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
     maps: options.Maps = None,
@@ -106,6 +109,7 @@ def explain(
     partners: Annotated[
         list[str] | None, options.several("--partner", "BOT", "A partner.", "those that are not held out")
     ] = None,
+    companions: options.Companions = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
     maps: Annotated[

@@ -34,6 +34,10 @@ MapName = Annotated[
 Against = Annotated[
     str | None, typer.Option(metavar="BOT,BOT", help="The opponents.", show_default="the mode's usual ones")
 ]
+Companions = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="How many copies of the bot join the player.", show_default="1"),
+]
 Seconds = Annotated[
     float | None,
     typer.Option(

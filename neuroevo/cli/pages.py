@@ -34,6 +34,7 @@ def replay(
     partner: Annotated[
         str | None, typer.Option(metavar="BOT", help="Its teammate.", show_default="the mode's usual one")
     ] = None,
+    companions: options.Companions = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
     map: options.MapName = None,
@@ -68,6 +69,7 @@ def replay(
 
 def play(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="Your companion.")],
+    companions: options.Companions = None,
     against: options.Against = None,
     scenario: options.Scenario = None,
     map: options.MapName = None,

@@ -12,6 +12,7 @@ from pydantic import Field
 
 from arena import (
     MAX_RULES,
+    PREFACE_ACTIONS,
     SKILLS,
     Bot,
     Expression,
@@ -37,7 +38,8 @@ from neuroevo.storage.toml_keys import Place
 
 FORMAT = 2
 MAX_TERMS = 64
-INHERITED = ("skill", "reaction", "plan_every", "weapon", "firepower", "mode")
+INHERITED = ("skill", "reaction", "plan_every", "manners", "weapon", "firepower", "mode")
+OBEDIENT = "obedient"  # the shipped bot whose rules `orders` adds
 NEVER_INHERITED = ("description", "role", "held_out")
 
 Relatives = Callable[[str], Bot]
@@ -50,6 +52,7 @@ class Traits(Settings):
     description: Description = ""
     skill: Annotated[int, Field(ge=0, lt=SKILLS)] = 5
     reaction: Annotated[float, Field(ge=0, le=10)] = 0
+    manners: bool = True
     role: Annotated[str, choice("role", ("bot", "player", "ctf-player"))] = "bot"
     mode: ModeName | None = None
     held_out: bool = False
@@ -61,6 +64,7 @@ class BotFile(Traits):
     format: Annotated[int, format_up_to(FORMAT)] = FORMAT
     extends: str | None = None
     plan_every: Annotated[float, Field(ge=0, le=10)] = Bot.plan_every
+    orders: bool | None = None  # it stands for a rule, so a saved bot has that instead
     firepower: Expression | None = None
     let: Annotated[dict[str, Expression], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012 (pydantic copies it)
     tune: Annotated[dict[str, tuple[float, float]], Field(max_length=MAX_TERMS)] = {}  # noqa: RUF012
@@ -110,13 +114,13 @@ class Assembly:
         own = self._with_uses(Rule(choose=file.choose, rule=file.rule), ())
         self._terms |= dict(bot.terms) | file.let
         self._ranges |= {name: (low, high) for name, low, high in bot.ranges} | file.tune
-        self._check(file)
+        self._check(file, own)
         if file.extends:
             choose = file.choose if "choose" in file.model_fields_set else bot.root.choose
             own = self._override(bot.root, own.rule).model_copy(update={"choose": choose})
         elif not file.rule:
             self._refuse((), "has no rules. Add a [[rule]], or extend another bot")
-        root = self._with_actions(own, file.do)
+        root = _prefaces_first(self._with_orders(self._with_actions(own, file.do), file.orders))
         self._check_whole(root, file)
         self._check_ranges(root)
 
@@ -179,7 +183,8 @@ class Assembly:
                 rules.append(self._with_uses(rule, here))
         return group.model_copy(update={"rule": tuple(rules)})
 
-    def _check(self, file: BotFile) -> None:
+    def _check(self, file: BotFile, own: Rule) -> None:
+        """`own` has its rules, with those of the bots that it uses in their places."""
         for name, text in file.let.items():
             if not name.isidentifier():  # it may be a fact's, or each new fact would break some bot
                 self._refuse(("let", name), "should be one word. Rename it")
@@ -188,22 +193,22 @@ class Assembly:
         for name, text in file.do.items():
             with self._blaming(("do", name)):
                 parse_action(text, self._all_terms)
-        self._check_group(Rule(choose=file.choose, rule=file.rule), (), inherited=bool(file.extends))
+        self._check_group(Rule(choose=file.choose, rule=file.rule), own, (), inherited=bool(file.extends))
 
-    def _check_group(self, group: Rule, place: Place, inherited: bool = False) -> None:
+    def _check_group(self, group: Rule, own: Rule, place: Place, inherited: bool = False) -> None:
         for index, rule in enumerate(group.rule):
             here = (*place, "rule", index)
             for key, parse in ("when", parse_facts), ("score", parse_score), ("do", parse_action):
                 with self._blaming((*here, key)):
                     if getattr(rule, key) is not None:
                         parse(getattr(rule, key), self._all_terms)
-            if group.choose == "utility" and rule.score is None:
+            if group.choose == "utility" and rule.score is None and not _is_preface(own.rule[index]):
                 self._refuse(here, "needs a score, because its group chooses by utility")
             if group.choose == "order" and rule.score and not inherited:
                 self._refuse((*here, "score"), 'has no effect unless its group has choose = "utility"')
             if rule.name and rule.name in [other.name for other in group.rule[:index]]:
                 self._refuse((*here, "name"), f"two rules are named {rule.name!r}. Rename one")
-            self._check_group(rule, here)
+            self._check_group(rule, own.rule[index], here)
 
     def _check_whole(self, root: Rule, file: BotFile) -> None:
         rules = list(root.walk())[1:]
@@ -213,7 +218,9 @@ class Assembly:
             self._refuse(("let",), f"has {len(self._terms)} names in all, and the limit is {MAX_TERMS}")
         for group in root.walk():  # what it replaces or inherits must suit the group that it ends up in
             for rule in group.rule:
-                if (rule.score is None) == (group.choose == "utility"):
+                if (rule.score is None) == (group.choose == "utility") and (
+                    rule.score or not _is_preface(rule)
+                ):
                     fix = "Give it a score" if rule.score is None else "Remove its score"
                     self._refuse(
                         ("rule",), f"{rule.label} is in a group that chooses by {group.choose}. {fix}"
@@ -243,14 +250,30 @@ class Assembly:
 
     def _override(self, root: Rule, rules: tuple[Rule, ...]) -> Rule:
         names = dict.fromkeys(rule.name for rule in root.walk() if rule.name)
+        added = [rule for rule in rules if rule.name not in names and _is_preface(rule)]
         for index, rule in enumerate(rules):
-            if rule.name not in names:
+            if rule.name not in names and rule not in added:
                 problem = (
                     unknown("rule", rule.name, names) if rule.name else f"name one of: {', '.join(names)}"
                 )
                 self._refuse(("rule", index, "name"), f"each rule here replaces an inherited one: {problem}")
-        replacements = {rule.name: rule for rule in rules}
-        return _rebuilt(root, lambda rule: replacements.get(rule.name))
+        replacements = {rule.name: rule for rule in rules if rule not in added}
+        root = _rebuilt(root, lambda rule: replacements.get(rule.name))
+        return root.model_copy(update={"rule": (*added, *root.rule)})
+
+    def _with_orders(self, root: Rule, orders: bool | None) -> Rule:
+        obeys = any(rule.action == "obey" for rule in root.walk())
+        if orders and not obeys:
+            obedient = self._with_uses(Rule(rule=(Rule(use=OBEDIENT),)), ()).rule
+            speaking = len(list(itertools.takewhile(_is_preface, root.rule)))
+            return root.model_copy(update={"rule": root.rule[:speaking] + obedient + root.rule[speaking:]})
+        if orders is False and obeys:
+            root = _without_obeying(root)
+            if not root.rule:
+                self._refuse(
+                    ("orders",), "leaves it no rules, as all that it has are for orders. Remove this"
+                )
+        return root
 
     def _with_actions(self, root: Rule, actions: dict[str, str]) -> Rule:
         names = dict.fromkeys(rule.name for rule in root.walk() if rule.name)
@@ -262,6 +285,24 @@ class Assembly:
             return rule.model_copy(update={"do": action, "rule": (), "choose": "order"}) if action else None
 
         return _rebuilt(root, acting)
+
+
+def _is_preface(rule: Rule) -> bool:
+    """One that only obeys or speaks suits any bot, ahead of that bot's own rules."""
+    return all(each.action in PREFACE_ACTIONS for each in rule.walk() if each.do)
+
+
+def _prefaces_first(group: Rule) -> Rule:
+    """In each group that chooses by utility, where they need no score."""
+    rules = list(map(_prefaces_first, group.rule))
+    if group.choose == "utility":
+        rules.sort(key=lambda rule: rule.score is not None)
+    return group.model_copy(update={"rule": tuple(rules)})
+
+
+def _without_obeying(group: Rule) -> Rule:
+    rules = (_without_obeying(rule) for rule in group.rule if rule.action != "obey")
+    return group.model_copy(update={"rule": tuple(rule for rule in rules if rule.do or rule.rule)})
 
 
 def _rebuilt(rule: Rule, replacement: Callable[[Rule], Rule | None]) -> Rule:

@@ -53,6 +53,7 @@ class MatchSettings(Settings):
     mode: ModeName | None = None
     partners: Annotated[Names, Field(min_length=1, max_length=64)] | None = None
     team_size: Annotated[int, Field(ge=1, le=MAX_TEAM)] = 2
+    companions: Annotated[int, Field(ge=1, lt=MAX_TEAM)] = 1
     opponents: Annotated[Names, Field(min_length=1, max_length=MAX_TEAM)] | None = None
     rivals: Annotated[Names, Field(max_length=64)] = ()
     maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
@@ -85,7 +86,8 @@ def read_match(
         specs = each("scenario", _scenario_loader(document, settings, [*bots, *partners], stored))
         timed = "seconds" in document.typed_keys or ("seconds" in document.data and not stored)
         length: dict[str, Any] = {"seconds": settings.seconds} if timed else {}
-        return [replace(spec, partners=partners or spec.partners, **length) for spec in specs]
+        specs = tuple(replace(spec, partners=partners or spec.partners, **length) for spec in specs)
+        return [_with_companions(document, spec, settings.companions) for spec in specs]
     partners = each("partners", _partner)
     opponents = each("opponents", load_bot)
     rivals = each("rivals", load_bot)
@@ -118,7 +120,15 @@ def read_match(
     partners = partners or own or (load_bot(mode.usual_partner),)
     opponents = opponents or own * 2 or tuple(map(load_bot, mode.usual_opponents))
     spec = MatchSpec(maps, opponents, rules, settings.seconds, mode, partners, rivals, settings.team_size)
-    return [replace(spec, engine=engine, base=base)]
+    return [_with_companions(document, replace(spec, engine=engine, base=base), settings.companions)]
+
+
+def _with_companions(document: Document, spec: MatchSpec, companions: int) -> MatchSpec:
+    if companions > 1 and (spec.team_size == 1 or not spec.partners):
+        raise document.error(("companions",), "there is no player for them to accompany. Leave it out")
+    if companions > (most := spec.largest_team - spec.team_size + 1):
+        raise document.error(("companions",), f"this match has room for {most}. Lower it")
+    return replace(spec, companions=companions)
 
 
 def _partner(name: str | Bot, folder: Path) -> Bot:

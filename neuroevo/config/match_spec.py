@@ -13,6 +13,8 @@ import shapely
 import neuroevo
 from arena import (
     DEFAULT_SECONDS,
+    MAX_AGENTS,
+    MAX_TEAM,
     STANDARD_RULES,
     BakedMap,
     Bot,
@@ -39,6 +41,16 @@ GENERATED = Map("generated", "", shapely.Polygon(), shapely.Polygon(), (), ())
 log = logging.getLogger(__name__)
 
 
+def with_player_second(team: tuple[Bot, ...]) -> tuple[Bot, ...]:
+    """Of those after the companion, the player is the first simulated one, or else the first other bot."""
+    companion, *rest = team
+    if rest:
+        is_simulated = [bot.role.endswith("player") or bot.gives_orders for bot in rest]
+        ranks = [(not simulated, bot == companion) for bot, simulated in zip(rest, is_simulated, strict=True)]
+        rest.insert(0, rest.pop(ranks.index(min(ranks))))
+    return companion, *rest
+
+
 @dataclass(frozen=True)
 class MatchSpec:
     """All but the bot under test and the seed, which picks one of the maps, partners and rivals."""
@@ -52,6 +64,7 @@ class MatchSpec:
     rivals: tuple[Bot, ...] = ()  # each makes one more team of opponents
     team_size: int = 2  # of the bot and the copies of its partner
     others: tuple[Bot, ...] = ()  # further teammates
+    companions: int = 1  # copies of the bot, with itself. All but the first are beyond `team_size`
     engine: Engine | None = None
     base: GameRules = STANDARD_RULES  # the game that `rules` are changes to
 
@@ -64,6 +77,10 @@ class MatchSpec:
     def scenario(self) -> Scenario | None:
         return self.mode if isinstance(self.mode, Scenario) else None
 
+    @property
+    def largest_team(self) -> int:
+        return min(MAX_TEAM, MAX_AGENTS - len(self.opponents))
+
     def changed(self, **changes: Any) -> Self:
         """With another cast. It shares the baked maps."""
         other = replace(self, **changes)
@@ -72,7 +89,7 @@ class MatchSpec:
 
     def team(self, bot: Bot, partner: int = 0) -> tuple[Bot, ...]:
         mates = [bot if each == SELF else each for each in self.partners[partner : partner + 1]]
-        return bot, *mates * (self.team_size - 1), *self.others
+        return bot, *mates * (self.team_size - 1), *self.others, *[bot] * (self.companions - 1)
 
     def setup(self, team: tuple[Bot, ...], level: int | BakedMap = 0, rival: int = 0) -> Setup:
         """Rival 0 is the `opponents` themselves."""
@@ -99,7 +116,7 @@ class MatchSpec:
 
     def checked_setup(self, team: tuple[Bot, ...], argument: str) -> Setup:
         """`argument` is where the team was named."""
-        if len(team) > (most := self.mode.largest_team):
+        if len(team) > (most := self.largest_team):
             raise Argument(argument).error(f"this team has at most {most} bots, the companion included.")
         self.check(team)
         warn_of_unsuited(team + self.opponents, self.mode, judged=False)
@@ -113,6 +130,8 @@ class MatchSpec:
         changes = self.rules.changes(base) if comparable else {}
         played = f"{matches:,} matches of {self.mode.title}" if matches else self.mode.title
         parts = [played, f"for {length}", f"in the game {name}"]
+        if self.companions > 1:
+            parts.append(f"with {self.companions} companions")
         if self.engine:
             parts.append(f"in the engine {self.engine.name}")
         if changes:

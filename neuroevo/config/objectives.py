@@ -117,7 +117,9 @@ class Objective:
         return stack[0]
 
 
-def why_undefined(metric: str, mode: Mode, team_size: int, partners: Sequence[Bot]) -> str:
+def why_undefined(
+    metric: str, mode: Mode, team_size: int, partners: Sequence[Bot], judged: Sequence[Bot]
+) -> str:
     """With the fix. Empty if that metric can have a value."""
     if not METRICS[metric].can_have_value(2, mode.name):
         usual = METRICS[metric].usual
@@ -128,6 +130,11 @@ def why_undefined(metric: str, mode: Mode, team_size: int, partners: Sequence[Bo
         return f"{metric} needs a teammate. Raise team_size, or give the scenario a player"
     if METRICS[metric].usual == "orders" and not any(each.may_give_orders for each in partners):
         return f"{metric} has a value only beside a partner that gives orders. Add captain"
+    deaf = ", ".join(dict.fromkeys(bot.name for bot in judged if not bot.heeded_orders))
+    if METRICS[metric].usual == "orders" and deaf:
+        return (
+            f"{metric} has no value for a bot that takes no orders. Put orders = true in the file of {deaf}"
+        )
     return ""
 
 

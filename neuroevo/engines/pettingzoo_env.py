@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from arena import (
+    FACT_NAMES,
     MAX_SEED,
     NOBODY,
     STANDARD_SENSORS,
@@ -41,7 +42,16 @@ class Learner:
     def decide(self, view):
         return view.act.drive(**self.controls)
 """
-LEARNER = Bot("learner", script=Script(_SOURCE, "Learner", "<learner>"))
+
+
+class _Policy(Script):
+    @property
+    def names(self) -> frozenset[str]:
+        """It may have any fact among its observations."""
+        return frozenset(FACT_NAMES)
+
+
+LEARNER = Bot("learner", script=_Policy(_SOURCE, "Learner", "<learner>"))
 
 CONTROLS = tuple(parameters(drive))
 RENDER_MODES = "rgb_array", "human"

@@ -143,11 +143,12 @@ def plan_comparison(
     """With no metrics named, it has the usual ones."""
     spec = replace(spec, maps=named_apart(spec.maps), partners=named_apart(spec.partners))
     team_size, ordered = 1 + bool(spec.partners), any(each.gives_orders for each in spec.partners)
+    judged = [replace(each.bots[0], name=each.name) for each in contenders]
     unmeasured = spec.engine.unmeasured if spec.engine else ()
     for name in metrics:
         if name in unmeasured:
             raise Argument("metrics", name).error("this engine does not tell it. Leave it out.")
-        if name in METRICS and (problem := why_undefined(name, spec.mode, team_size, spec.partners)):
+        if name in METRICS and (problem := why_undefined(name, spec.mode, team_size, spec.partners, judged)):
             log.warning("%s.", problem)
     usual = [name for name in usual_metrics(spec.mode.name, ordered) if name not in unmeasured]
     metrics = metrics or [
@@ -156,7 +157,6 @@ def plan_comparison(
     plan = ComparisonPlan(contenders, spec, seed, count, tuple(metrics))
     spec.check([replace(bot, name=each.name) for each in contenders for bot in each.bots], spec.partners)
     warn_of_unfairness(contenders)
-    judged = [replace(each.bots[0], name=each.name) for each in contenders]
     following = [bot for bot in judged if ordered and bot.obeys and not bot.does_any(spec.mode.own_actions)]
     warn_of_unsuited([bot for bot in judged if bot not in following], spec.mode)
     if unknown := names_of(bot for bot in plan.bots if bot.training and bot.training.met is None):

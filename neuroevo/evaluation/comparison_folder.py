@@ -69,6 +69,7 @@ class Cast(Settings):
     staging: Scenario | None = None
     engine: str = ""
     mode: ModeName = DEFAULT_MODE
+    companions: Annotated[int, Field(ge=1, lt=MAX_TEAM)] = 1
     # Each match's partner, map and seed, if today's schedule does not give them.
     line_ups: Annotated[tuple[tuple[int, int, int], ...], Field(exclude=True)] = ()
 
@@ -103,6 +104,7 @@ def write_cast(folder: Path, plan: ComparisonPlan, matches: int) -> None:
         maps=tuple(Copy(name=each.name, file=copies.map(each)) for each in spec.maps),
         rules=spec.rules,
         staging=spec.scenario,
+        companions=spec.companions,
         engine=spec.engine.name if spec.engine else "",
     )
     write_json(folder / FILE, cast.model_dump(mode="json"))
@@ -139,7 +141,9 @@ def read_stored_match(folder: Path, number: str) -> StoredMatch:
         raise InputError(f"{folder / FILE}: {error}") from None
     mode = cast.staging or NAMED_MODES[cast.mode]
     level_map = replace(level_map, name=cast.maps[level].name)
-    spec = MatchSpec((level_map,), opponents, cast.rules, cast.seconds, mode, tuple(partners))
+    spec = MatchSpec(
+        (level_map,), opponents, cast.rules, cast.seconds, mode, tuple(partners), companions=cast.companions
+    )
     note = "" if cast.rules_version == RULES_VERSION else _played_again(folder, cast, int(number))
     return StoredMatch(spec, companion, seed, cast.engine, note)
 

@@ -66,16 +66,18 @@ _FURTHER_TERMS = {
     "facts(expression)": "Its value, as for a rule. `facts` says what the names in it mean.",
     ".weapon, .ammo, .ammo_most": "The name of the weapon in its hand, its rounds for that, and the most "
     "that it can carry.",
-    "wanted_health, wanted_weapon": "The closest site within {within}, through walls or not, of "
+    "wanted_health, wanted_weapon": "The closest site within {within} on foot, of "
     "health that would raise the bot's, or of a weapon for which it has no rounds; or None. A site is left "
-    "out from when the bot takes its item until that returns, and for half as long from when it finds the "
-    "item gone on its way to fetch it. Of equals it is the last, by kind and then in the map's order.",
+    "out from when the bot takes its item until that returns, for half as long from when it finds the "
+    "item gone on its way to fetch it, and while it leaves the item to a teammate. Of equals it is the last, "
+    "by kind and then in the map's order.",
+    ".walk": "The length of the shortest way there on foot, which the bot knows only roughly.",
     "shots": "The projectiles in flight that enemies fired. One is `.seen` if its angle is at most half of "
     "`field_of_view`, and no wall lies between it and the bot's centre.",
     ".closing, .miss": "With (x, y) the way from the bot to a shot, and (dx, dy) the unit vector of its "
     "flight: whether x * dx + y * dy < 0, and x * dy - y * dx.",
-    "known_mate": "`mate`, or else the teammate that was last seen or marked, in their present lives; of "
-    "equals, the first. None unless that one is sensed now.",
+    "known_mate": "Its player, once seen or marked in their present lives. With no player, `mate`, or "
+    "else the teammate last seen or marked; of equals, the first. None unless that one is sensed now.",
     ".ahead, .right": "The parts of the unit vector from the bot to it that lie along the bot's facing, and "
     "to the right of that.",
     ".faces_me, .aim_miss": "Whether the bot is less than 90 degrees off that agent's facing, and how far "
@@ -94,16 +96,16 @@ _FLAGS = {
     "home, carried, or dropped where its carrier died. Everyone is told which, and who carries it. The place "
     "of a flag is known too, but for our_flag while it is carried: that is the latest of where it was taken, "
     "where its carrier was seen or heard, and where a teammate called that carrier out.",
-    "X_distance, X_ahead, X_right": "The straight distance to the place X, and the parts of the unit vector "
+    "X_distance, X_ahead, X_right": "The walking distance to the place X, and the parts of the unit vector "
     "toward it that lie along the bot's facing and to the right of that.",
     "advance": "Of an agent: its straight distance from our base, over the sum of those from both bases.",
     "mate_attacks": "It starts a match at 0. At each decision with a living teammate, it moves by the "
-    f"seconds of a decision / {ROLE_SECONDS:g} of the way to 1 if the closest one attacks, and else to -1.",
+    f"seconds of a decision / {ROLE_SECONDS:g} of the way to 1 if its mate attacks, and else to -1.",
 }
 _MESSAGES = {
     "order": "The last that a teammate gave, which outlives the deaths of both. There is none while the "
     f"teammate to follow is dead, and a hunt ends with its quarry, and rests after {HUNT_SECONDS:g} s "
-    "without perceiving that one.",
+    "without perceiving that one, once the bot has looked where it last was.",
     "order's circle": f"Its radius is {NEAR_SPEAKER:g} around the teammate to follow, and {NEAR_PLACE:g} "
     "around the place to hold or go to, or where the quarry was last known to be. To attack, it is "
     f"{NEAR_PLACE:g} around their flag, or {NEAR_SPEAKER:g} while that is carried. To defend, it is "
@@ -217,7 +219,7 @@ def _conduct(agent: str) -> list[str]:
 
 
 def _item(site: str) -> list[str]:
-    return [f"{_nearness(f'{site}.distance')} if {site} else 0", *_bearing(site)]
+    return [f"{_nearness(f'{site}.walk')} if {site} else 0", *_bearing(site)]
 
 
 def _bearing(thing: str) -> list[str]:

@@ -63,8 +63,6 @@ class Play:
 
     def _new_match(self) -> LiveMatch:
         name = self._setup.team[COMPANION].name
-        other = self._setup.mode.obedient_bot
-        advice = f'Play beside {other}, or give a bot a first rule with use = "obedient".'
         return LiveMatch(
             f"You play beside {name}.",
             self._setup,
@@ -73,7 +71,7 @@ class Play:
             Button("stop", "End the match"),
             point_to_teammate=self._point_to_teammate,
             with_orders=True,
-            if_no_orders=f"{name} takes no orders. {advice}",
+            if_no_orders=f"{name} takes no orders. Put orders = true in its file, or in one that extends it.",
         )
 
 

@@ -10,7 +10,6 @@ from neuroevo.live.person import PERSON, Input, Order, Person, orders_in
 from neuroevo.live.snapshots import NEWS_SECONDS, snapshot, team_news
 from neuroevo.reports.replay.moments import scenery_of
 from neuroevo.reports.replay.recorder import Recorder
-from neuroevo.reports.replay.talk import heeded_orders
 from neuroevo.storage.recording import Recording
 from neuroevo.study.protocol import LONGEST_ANSWER
 
@@ -137,7 +136,7 @@ class LiveMatch:
         return seen | {"paused": self.paused, "missed": missed} | ({"events": []} if self.paused else {})
 
     def _orders(self) -> dict[str, Any]:
-        kinds, heeded = orders_in(self.match.setup), heeded_orders(self.match.setup.team[COMPANION])
+        kinds, heeded = orders_in(self.match.setup), self.match.setup.team[COMPANION].heeded_orders
         return {
             "kinds": kinds,
             "heeded": [kind for kind in kinds if kind in heeded],

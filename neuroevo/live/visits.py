@@ -4,9 +4,10 @@ import datetime
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena import InputError, Setup
+from arena import COMPANION, InputError, Setup
 from neuroevo.live.person import PERSON, Input, add_input, orders_in, read_inputs
 from neuroevo.live.screens import Blank, Button, LiveMatch, Sheet
+from neuroevo.reports.tables import listing
 from neuroevo.storage.recording import write_recording
 from neuroevo.study.folder import ORDINALS, STEPS, Participant, Step, StudyFolder
 from neuroevo.study.protocol import PREFERRED, Question
@@ -20,11 +21,15 @@ CONTROLS = (
     "W, A, S and D move. The mouse aims, and a click fires. {reload}Space jumps, and Esc pauses. "
     "Walk over an item to take it, and keep out of the black pits."
 )
-ORDER_KEYS = (
-    "\n\nYou can give your teammate orders. F is follow me, H is hold here, "
-    "G is go to where the mouse points, T is attack the enemy nearest the mouse, "
-    "and X is do as you like.{flags} The keys are on the screen too."
-)
+ORDER_KEYS = {
+    "follow": "F is follow me",
+    "hold": "H is hold here",
+    "go": "G is go to where the mouse points",
+    "hunt": "T is attack the enemy nearest the mouse",
+    "attack": "Q is go for their flag",
+    "defend": "E is defend yours",
+    "free": "X is do as you like",
+}
 STOP = Button("stop", "Stop taking part", aside=True)
 SOMEONE_ELSE = Button("who", "I am someone else", aside=True)
 WAYS_TO_STOP = (
@@ -74,7 +79,8 @@ class Visits:
                 text = f"You now play for {length} beside {which}, a bot. Your points count together."
                 if protocol.point_to_teammate:
                     text += " When you cannot see it, a marker shows where it is."
-                text += f"\n\n{self._controls(protocol.round_seconds)}{self._order_keys()}"
+                order_keys = self._order_keys(self._current.order[int(step[-1]) - 1])
+                text += f"\n\n{self._controls(protocol.round_seconds)}{order_keys}"
                 return self._sheet(f"Round {step[-1]} of 2", text)
             case "tutorial" | "round_1" | "round_2":
                 return self._match()
@@ -207,11 +213,16 @@ class Visits:
         briefing = self._study.spec.mode.briefing(rules, seconds)
         return CONTROLS.format(reload="R reloads, " if reloads else "") + f"\n\n{briefing}"
 
-    def _order_keys(self) -> str:
-        if not self._study.protocol.orders:
+    def _orders_for(self, bot: str | None) -> list[str]:
+        """Those that a participant can give that bot, and that it heeds."""
+        setup = setup_for(self._study, bot)
+        given = orders_in(setup) if self._study.protocol.orders else []
+        return [kind for kind in ORDER_KEYS if kind in given and kind in setup.team[COMPANION].heeded_orders]
+
+    def _order_keys(self, bot: str) -> str:
+        if not (keys := [ORDER_KEYS[kind] for kind in self._orders_for(bot)]):
             return ""
-        has_flags = "attack" in orders_in(setup_for(self._study, self._current.order[0]))
-        return ORDER_KEYS.format(flags=" Q is go for their flag, and E is defend yours." if has_flags else "")
+        return f"\n\nYou can give your teammate orders. {listing(keys)}. The keys are on the screen too."
 
     def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
         step = self._current.step
@@ -243,7 +254,7 @@ class Visits:
             read_inputs(journal),
             note,
             pointing,
-            study.protocol.orders,
+            bool(self._orders_for(bot)),
         )
 
 

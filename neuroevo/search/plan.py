@@ -20,6 +20,7 @@ from arena import (
     Map,
     Origin,
     averages_in,
+    heeded_by,
     shorten,
     split_values,
 )
@@ -202,10 +203,13 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
             each.check_fit(spec.rules)
         _ = spec.baked  # here, where a fault in a map can be told, and once for all the workers
     partners = [bot if each == SELF else each for spec in plan.specs for each in spec.partners]
+    senses_orders = bot.uses_network and heeded_by(None, experiment.sensors.facts)
     team_size = first.team_size if partners else 1
     for index, goal in enumerate(plan.training.objectives):
         for name in filter(METRICS.__contains__, goal.metrics):
-            if problem := why_undefined(name, first.mode, team_size, partners):
+            if problem := why_undefined(
+                name, first.mode, team_size, partners, [] if stored or senses_orders else [bot]
+            ):
                 raise document.error(("objectives", index), problem)
         if goal.looks_like_a_constraint and not stored:
             text = experiment.objectives[index]

@@ -14,7 +14,6 @@ from neuroevo.config.copies import Copies
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.origins import warn_of_unsuited
-from neuroevo.reports.replay.talk import heeded_orders
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named, stored_in
 from neuroevo.storage.documents import Document
@@ -71,7 +70,7 @@ def read_study(
         check_empty(folder.path)
     study.spec.check(study.bots)
     warn_of_unsuited([*study.bots, *study.spec.opponents], study.spec.mode)
-    if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not heeded_orders(bot)]):
+    if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not bot.heeded_orders]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)
     if not study.consent:

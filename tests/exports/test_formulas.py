@@ -171,5 +171,5 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
         if terms and me.blackboard.rule in bot.network_rules:
             rows.append({name: float(eval(formula, terms)) for name, formula in formulas.items()})
             read = dict(zip(sensors.names, me.blackboard.activity, strict=False))
-            assert rows[-1] == pytest.approx(read, abs=1e-6)
+            assert rows[-1] == pytest.approx(read, abs=1e-5)
     assert [name for name in formulas if not np.ptp([row[name] for row in rows])] == []

@@ -3,7 +3,7 @@
 from arena.bots.actions.declarations import GONE, NO_ENEMY, THERE, Actions, Distance, Output, Seconds, Share
 from arena.bots.actions.items import ANYWHERE, seek_health
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
-from arena.bots.knowledge import has_searched, last_seen, target_of
+from arena.bots.knowledge import has_searched, last_enemy, target_of
 from arena.bots.observation import NOBODY, Observation, contacts
 from arena.bots.shared_rules import can_fire, can_reload
 from arena.bots.travel import go_to_agent
@@ -83,7 +83,7 @@ def retreat(me: Observation, board: Blackboard) -> bool:
 @FIGHTING.action(unless="it remembers no living enemy, or has given up the last one's place")
 def chase(me: Observation, board: Blackboard) -> bool:
     """Go to where an enemy last was."""
-    enemy = last_seen(me, False)
+    enemy = last_enemy(me)
     if enemy == NOBODY or has_searched(board, me.contacts[enemy]):
         return False
     if go_to_agent(me, board, me.contacts[enemy], 2 * me.rules.radius):

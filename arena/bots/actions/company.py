@@ -4,9 +4,9 @@ import math
 
 from arena.bots.actions.declarations import Actions, Distance, Seconds
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
-from arena.bots.knowledge import closest_mate, has_searched, last_seen, present_mate
+from arena.bots.knowledge import has_searched, known_mate, last_enemy, living_mate, present_mate
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
-from arena.bots.terrain import is_in_line, room_along
+from arena.bots.terrain import FAR, is_in_line, is_within_walk, room_along, walking_distance
 from arena.bots.travel import go_to, go_to_agent
 from arena.jit import (
     at_most,
@@ -33,7 +33,7 @@ HIDING_PLACES = 12
 WALKING_SPEED = 100.0
 BARELY_CLEAR, WELL_CLEAR = 1.5, 4.5  # radii from the teammate's line; it will veer a little too
 RETHINK_SECONDS = 1.0
-_NO_MATE = "the teammate that it last saw, if any, is out of sight and earshot"
+_NO_MATE = "it has not seen its mate, or that one is out of sight and earshot"
 
 COMPANY = Actions()
 
@@ -52,7 +52,7 @@ def follow(
     If the teammate follows back for `patience` seconds, lead the way instead. With `lead`, head for where it
     will be in so many seconds, and keep its pace. With `aside`, stay that far from its line of fire.
     """
-    mate = last_seen(me, True)
+    mate = known_mate(me, board)
     if mate == NOBODY or has_searched(board, me.contacts[mate]) or _should_lead(me, board, mate, patience):
         return False
     contact, command = me.contacts[mate], board.command
@@ -62,6 +62,7 @@ def follow(
     purpose = Purpose.AHEAD if x != contact.x or y != contact.y else Purpose.AGENT
     purpose = purpose if contact.sensed else Purpose.LAST_PLACE
     abreast = lead != 0 and contact.sensed and contact.distance <= within
+    abreast = abreast and (not me.rules.teammate_markers or is_in_line(me, me.x, me.y, contact.x, contact.y))
     if abreast or not go_to(me, board, x, y, touching if lead else within, purpose, mate):
         if not contact.sensed:
             board.searched_at[mate] = me.time
@@ -86,7 +87,7 @@ def follow(
 def seek_mate(me: Observation, board: Blackboard) -> bool:
     """Look for a teammate that it has lost, at the item site that best fits the distances that it is told."""
     sites = rows(me.level.items)
-    mate, distance = closest_mate(me)
+    mate, distance = living_mate(me, board)
     if mate == NOBODY or not len(sites):
         return False
     if me.contacts[mate].seen or me.contacts[mate].told.following == me.index:
@@ -104,7 +105,7 @@ def seek_mate(me: Observation, board: Blackboard) -> bool:
 @COMPANY.action(unless="it has noticed no teammate close by that is coming straight at it", large=True)
 def give_way(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
     """Stand aside for a teammate that is coming toward it, or keep ahead where there is no room to."""
-    mate = present_mate(me)
+    mate = present_mate(me, board)
     if mate == NOBODY:
         return False
     contact, command, radius = me.contacts[mate], board.command, me.rules.radius
@@ -127,7 +128,7 @@ def give_way(me: Observation, board: Blackboard, within: Distance = 400) -> bool
 @COMPANY.action(unless=_NO_MATE, large=True)
 def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
     """Go to the teammate's left or right, and look the way that it does."""
-    mate = present_mate(me)
+    mate = present_mate(me, board)
     if mate == NOBODY:
         return False
     contact = me.contacts[mate]
@@ -149,28 +150,31 @@ def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
 @COMPANY.action(unless="it remembers no living enemy, or finds no cover to go to", large=True)
 def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
     """Go to the closest place near the teammate that the last enemy seen cannot see, and wait there."""
-    mate, enemy = last_seen(me, True), last_seen(me, False)
+    mate, enemy = known_mate(me, board), last_enemy(me)
     if enemy == NOBODY:
         return False
     threat = me.contacts[enemy]
     x, y = (me.x, me.y) if mate == NOBODY else (me.contacts[mate].x, me.contacts[mate].y)
-    if length(x - me.x, y - me.y) <= within and not is_in_line(me, threat.x, threat.y, me.x, me.y):
+    if not is_in_line(me, threat.x, threat.y, me.x, me.y) and is_within_walk(me, board, x, y, within):
         return True
-    best_x, best_y, least = 0.0, 0.0, math.inf
+    best_x, best_y, least = 0.0, 0.0, FAR
     for place in range(HIDING_PLACES):
         dx, dy = cos(math.tau * place / HIDING_PLACES), sin(math.tau * place / HIDING_PLACES)
         room = room_along(me, x, y, dx, dy, within - ARRIVED)
         spot_x, spot_y = x + dx * room, y + dy * room
-        walk = length(spot_x - me.x, spot_y - me.y)
-        if walk < least and not is_in_line(me, threat.x, threat.y, spot_x, spot_y):
+        hidden = length(spot_x - me.x, spot_y - me.y) < least and not is_in_line(
+            me, threat.x, threat.y, spot_x, spot_y
+        )
+        walk = walking_distance(me, board, spot_x, spot_y) if hidden else FAR
+        if walk < least:
             best_x, best_y, least = spot_x, spot_y, walk
-    return least < math.inf and go_to(me, board, best_x, best_y, 1.0, Purpose.COVER, enemy)
+    return least < FAR and go_to(me, board, best_x, best_y, 1.0, Purpose.COVER, enemy)
 
 
 @COMPANY.action(unless=_NO_MATE, large=True)
 def roam(me: Observation, board: Blackboard, within: Distance = 300, every: Seconds = 7.5) -> bool:
     """Go to a random place in sight of the teammate, and to another after about `every` seconds."""
-    mate = present_mate(me)
+    mate = present_mate(me, board)
     if mate == NOBODY:
         return False
     contact = me.contacts[mate]
@@ -184,7 +188,7 @@ def roam(me: Observation, board: Blackboard, within: Distance = 300, every: Seco
 @COMPANY.action(unless="it knows of no teammate to go ahead of", large=True)
 def explore(me: Observation, board: Blackboard, within: Distance = 800) -> bool:
     """Run to one open place after another ahead of the teammate, so as to meet enemies first."""
-    mate = last_seen(me, True)
+    mate = known_mate(me, board)
     if mate == NOBODY or has_searched(board, me.contacts[mate]):
         return False
     if me.time >= board.spot_until:

@@ -4,23 +4,24 @@ from arena.bots.actions.declarations import GONE, THERE, Actions, Distance, Shar
 from arena.bots.blackboard import Blackboard, Purpose
 from arena.bots.knowledge import (
     closest_worthwhile,
-    expects_item,
     is_worthwhile,
     items_of_kind,
     look_at_item,
+    may_fetch,
     whereabouts_of_mate,
 )
 from arena.bots.observation import NOTHING, Observation, Pickup
 from arena.bots.shared_rules import WAYPOINT_REACH, needs
+from arena.bots.terrain import FAR, walking_distance, walks_from, walks_to_items
 from arena.bots.travel import go_to
 from arena.game_rules import Gives
-from arena.jit import compiled, distance_to, length, rows, subroutine, uniform
+from arena.jit import compiled, rows, subroutine, uniform
 
 ANYWHERE = 100_000.0
 NEGLECT_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
 ANYTHING = sum(Gives)
 COMMITMENT = 300.0  # an errand under way counts as this much shorter, so that it is not dropped lightly
-FAR_IS_DOUBTFUL = 0.25  # of the way to an item counts as detour, since straight lines ignore the walls
+FAR_IS_DOUBTFUL = 0.25  # of the way to an item counts as detour, since it may be gone by then
 DAWDLING = 0.25  # a slower pace would be taken for being stuck
 TOUR_STRIDE = 1000.0  # sites much closer than this are all about equally convenient
 
@@ -75,21 +76,22 @@ def _must_pick(me: Observation, board: Blackboard) -> bool:
 
 @compiled
 def _best_bargain(me: Observation, board: Blackboard, x: float, y: float, detour: float) -> int:
-    items = rows(me.level.items)
-    direct, best, best_bargain = length(x - me.x, y - me.y), NOTHING, 0.0
+    walks, best, best_bargain = walks_to_items(me, board), NOTHING, 0.0
+    has_goal = x != me.x or y != me.y
+    onward = walks_from(me, board, x, y) if has_goal else walks
+    direct = walking_distance(me, board, x, y) if has_goal else 0.0
+    if direct == FAR:
+        onward, direct = walks, 0.0
     under_way = board.errand if board.errand_gives == ANYTHING else NOTHING
     for kind in range(me.kind_count):
         if needs(me, me.pickups[kind]):
             worth = detour * _points(me, me.pickups[kind])
             for index in items_of_kind(me, kind):
-                item = items[index]
-                away = distance_to(me, item)
-                if FAR_IS_DOUBTFUL * away > worth + COMMITMENT * (index == under_way):
-                    continue
-                cost = away + length(item.x - x, item.y - y) - direct + FAR_IS_DOUBTFUL * away
-                bargain = (worth - cost + COMMITMENT * (index == under_way)) / (away + COMMITMENT)
-                if (bargain > best_bargain) & expects_item(me, board, index):
-                    best, best_bargain = index, bargain
+                away = walks[index]
+                cost = max(away + onward[index] - direct, 0.0) + FAR_IS_DOUBTFUL * away
+                gain = worth - cost + COMMITMENT * (index == under_way)
+                if (gain > best_bargain * (away + COMMITMENT)) & may_fetch(me, board, index):
+                    best, best_bargain = index, gain / (away + COMMITMENT)
     return best
 
 
@@ -161,12 +163,12 @@ def next_stop(me: Observation, board: Blackboard, by_need: float) -> int:
     items = rows(me.level.items)
     if len(items) < 3:
         return int(uniform(board.rng, 0.0, float(len(items) + me.level.spawns.length)))
-    best, best_appeal = 0, -1.0
+    walks, best, best_appeal = walks_to_items(me, board), 0, -1.0
     for index in range(len(items)):
         item = items[index]
         visited_at = board.visited_at[index]
         appeal = min(me.time - visited_at, NEGLECT_SECONDS) if visited_at else NEGLECT_SECONDS
-        appeal *= uniform(board.rng, 0.0, 1.0) / (distance_to(me, item) + TOUR_STRIDE)
+        appeal *= uniform(board.rng, 0.0, 1.0) / (walks[index] + TOUR_STRIDE)
         if by_need and is_worthwhile(me, board, index):
             appeal *= 1 + by_need * _worth(me.pickups[item.kind])
         if appeal > best_appeal:
@@ -184,10 +186,10 @@ def _worth(pickup: Pickup) -> float:
 
 @compiled
 def _visit(me: Observation, board: Blackboard, index: int, purpose: Purpose) -> bool:
-    """Head for an item. False once the agent is there, or sees that the item is not."""
+    """Head for an item. False once the agent is there, sees that the item is not, or leaves it."""
     item, within = rows(me.level.items)[index], 0.9 * me.rules.pickup_reach
     look_at_item(me, board, index)
-    if expects_item(me, board, index) and go_to(me, board, item.x, item.y, within, purpose, index):
+    if may_fetch(me, board, index) and go_to(me, board, item.x, item.y, within, purpose, index):
         return True
     board.visited_at[index] = me.time
     return False
@@ -200,7 +202,7 @@ def _run_errand(me: Observation, board: Blackboard, gives: int, within: float, m
     unbroken = board.errand_gives == gives and me.tick - board.errand_at <= me.rules.ticks_per_decision
     if errand == NOTHING or not unbroken or not is_worthwhile(me, board, errand):
         if _must_pick(me, board):
-            board.picks[board.trying] = closest_worthwhile(me, board, gives, within, must_see)
+            board.picks[board.trying] = closest_worthwhile(me, board, gives, within, must_see)[0]
         errand = board.picks[board.trying]
     if errand == NOTHING or not _visit(me, board, errand, Purpose.ITEM):
         return False

@@ -73,7 +73,7 @@ def _fight(me: Observation, board: Blackboard, skirmish: float, closer: float) -
     if _read(board, outputs.HEAL) > 0 and seek_health(me, board, ANYWHERE):
         return
     nearer, around = _read(board, outputs.TO_MATE), _read(board, outputs.AROUND_MATE)
-    mate = present_mate(me) if nearer or around else NOBODY
+    mate = present_mate(me, board) if nearer or around else NOBODY
     if mate != NOBODY:
         _add_move(me, board, mate, nearer, around)
 

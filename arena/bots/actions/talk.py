@@ -14,14 +14,15 @@ from arena.bots.messages import (
     HUNT_SECONDS,
     called_ago,
     is_about_enemy,
+    is_possible,
     needs_flags,
     ordered_place,
     standing_order,
 )
 from arena.bots.observation import FIRST_CALL, NOBODY, NOTHING, Observation, Say
-from arena.bots.terrain import find_way
+from arena.bots.terrain import is_within_walk
 from arena.bots.travel import go_to
-from arena.jit import assign, compiled, length, subroutine, uniform
+from arena.jit import assign, compiled, subroutine, uniform
 
 SETTLED, ROOM_TO_FIGHT = 0.5, 0.75  # shares of the circle that an order wants it in
 HUNTING_RANGE = 0.8  # as `closer` of a skirmish
@@ -36,7 +37,7 @@ CALLING = Actions()
 @HEEDING.action(unless="it has no order, or is in place and free to fight", large=True)
 def obey(me: Observation, board: Blackboard) -> bool:
     """Carry out its order. Once in place it keeps watch, and leaves a fight there to the rules below."""
-    order = standing_order(me)
+    order = standing_order(me, board)
     if order == Say.FREE:
         return False
     if order == Say.HUNT and me.contacts[me.order.about].seen:
@@ -45,7 +46,7 @@ def obey(me: Observation, board: Blackboard) -> bool:
     if _goes_for_a_flag(me, board, order):
         return True
     x, y, within = ordered_place(me)
-    if me.enemy != NOBODY and length(x - me.x, y - me.y) < ROOM_TO_FIGHT * within:
+    if me.enemy != NOBODY and is_within_walk(me, board, x, y, ROOM_TO_FIGHT * within):
         return False
     if not go_to(me, board, x, y, SETTLED * within, Purpose.ORDER, NOTHING):
         look_around(me, board)
@@ -97,7 +98,7 @@ def order_follow(me: Observation, board: Blackboard) -> bool:
     return _order(me, board, Say.FOLLOW.value, me.x, me.y)
 
 
-@ORDERING.action(unless=_STANDS)
+@ORDERING.action(unless=f"it is over a pit, {_STANDS}")
 def order_hold(me: Observation, board: Blackboard) -> bool:
     """Tell them to hold the place where it stands."""
     return _order(me, board, Say.HOLD.value, me.x, me.y)
@@ -172,7 +173,7 @@ def _order(me: Observation, board: Blackboard, kind: int, x: float, y: float) ->
     elif kind == Say.HUNT:
         stands &= last.about == me.enemy and me.time - last.at < HUNT_SECONDS / 2
     board.ordering = stands
-    if stands or (kind == Say.GO and not find_way(me, board, x, y)):
+    if stands or not is_possible(me, board, kind, x, y):
         return False
     if not _say(me, board, kind, me.enemy, x, y):
         return False

@@ -8,7 +8,6 @@ import numba
 
 from arena.bots import controller, observation
 from arena.bots.controller import (
-    Moving,
     feel_attack,
     hear_of_death,
     hear_of_hit,
@@ -28,7 +27,7 @@ from arena.bots.hosted.reports import (
     Status,
 )
 from arena.bots.knowledge import advance_of, has_flags
-from arena.bots.messages import hear, is_about_enemy, is_order, needs_flags
+from arena.bots.messages import hear, is_about_enemy, is_order, is_possible, needs_flags
 from arena.bots.observation import (
     CALLS,
     FIRST_CALL,
@@ -39,8 +38,11 @@ from arena.bots.observation import (
     FlagState,
     Message,
     Say,
+    Signal,
     contacts,
 )
+from arena.bots.shared_rules import Moving
+from arena.bots.traffic import MOST_RIGHT
 from arena.game_rules import MAX_AGENTS
 from arena.jit import (
     Int32,
@@ -55,9 +57,10 @@ from arena.jit import (
     subroutine,
     unit,
 )
+from arena.jit.lanes import lowest_bit
 from arena.jit.linker import Machine, object_file, portable_code
 from arena.maps.level_cache import remembered
-from arena.maps.routes import plan_to
+from arena.maps.map import MAX_ITEMS
 
 LARGEST = 1e9
 _ROUNDING = 1e-9
@@ -80,8 +83,17 @@ def join(guest: Guest, agent: int, teams: Table[Int32], seed: int) -> int:
         contact.index, contact.told.hurt_at = other, NEVER
         contact.teammate = other != me.index and rows(teams)[other] == guest.team
         me.teammates |= contact.teammate << other
+    controller.accompany(me, lowest_bit(me.teammates) if me.teammates else NOBODY)
     seed_rng(guest.board.rng, seed, controller.stream_of(me.index))
     _begin_life(guest, 0.0)
+    return OK
+
+
+@entry()
+def set_player(guest: Guest, agent: int) -> int:
+    if agent and not (_is_agent(guest, agent) and guest.me.contacts[agent - 1].teammate):
+        return BAD_AGENT
+    controller.accompany(guest.me, agent - 1)
     return OK
 
 
@@ -111,9 +123,26 @@ def decide(
         out.move_x, out.move_y, out.face_x, out.face_y = made.move_x, made.move_y, made.face_x, made.face_y
         out.fire, out.melee, out.jump, out.reload = made.fire, made.melee, made.jump, made.reload
         out.target, out.following = made.target + 1, guest.board.following + 1
-        out.weapon, out.firepower = made.weapon, made.firepower
+        out.weapon, out.firepower, out.signal = made.weapon, made.firepower, pack_signal(guest.board.signal)
         _hand_over(guest.board.message, guest.me.rules.scale, out)
     return status
+
+
+@compiled
+def pack_signal(signal: Signal) -> int:
+    """As one number, which is 0 for nothing, so that a host has only that to pass on."""
+    return (signal.right_of_way * (MAX_AGENTS + 1) + signal.held_by + 1) * (MAX_ITEMS + 1) + signal.errand + 1
+
+
+@compiled
+def _unpack_signal(guest: Guest, packed: int, signal: Signal) -> None:
+    """Any number makes a safe one."""
+    rest, errand = max(packed, 0) // (MAX_ITEMS + 1), max(packed, 0) % (MAX_ITEMS + 1) - 1
+    signal.errand = errand if errand < guest.me.level.items.length else NOTHING
+    signal.held_by, signal.right_of_way = (
+        rest % (MAX_AGENTS + 1) - 1,
+        min(rest // (MAX_AGENTS + 1), MOST_RIGHT),
+    )
 
 
 @compiled
@@ -303,13 +332,9 @@ def _check_message(guest: Guest, speaker: int, kind: int, about: int, x: float, 
     if is_about_enemy(kind) and _is_ours(guest, speaker - 1) and _is_ours(guest, about - 1):
         return BAD_MESSAGE
     status = _check_place(guest, x, y) if _has_place(kind) else OK
-    if status != OK or kind != Say.GO:
-        return status
-    # From a spawn, as the bot may be dead, and all that it can walk to is joined to every spawn.
-    start, scale = rows(me.level.spawns)[0], me.rules.scale
-    x, y = x * scale, y * scale
-    found = plan_to(me.level, guest.workspace.search, guest.workspace.route, start, x, y, me.rules.radius)
-    return OK if found else NO_WAY
+    if status == OK and not is_possible(me, guest.board, kind, x * me.rules.scale, y * me.rules.scale):
+        return NO_WAY
+    return status
 
 
 @compiled
@@ -339,7 +364,7 @@ def _check_contact(guest: Guest, contact: Contact) -> int:
     known = contact.seen or contact.heard or guest.me.contacts[contact.agent - 1].teammate
     if not (contact.alive and known):
         return OK  # nothing else of it is read
-    finite = _is_number(abs(contact.health) + abs(contact.intensity))
+    finite = _is_number(abs(contact.health) + abs(contact.armour) + abs(contact.intensity))
     return _check_pose(guest, contact) if finite else BAD_NUMBER
 
 
@@ -415,6 +440,11 @@ def _meet(guest: Guest, contact: observation.Contact, report: Contact) -> None:
         told = contact.told
         told.alive, told.distance, told.z = True, distance, other.z
         told.health, told.intensity = report.health, report.intensity
+        _unpack_signal(guest, report.signal, told.signal)
+        if contact.index == me.player:
+            me.players_kit.health, me.players_kit.armour = report.health, report.armour
+            for weapon in range(me.weapon_count):
+                me.players_kit.ammo[weapon] = report.ammo[weapon]
         me.followed |= told.following == me.index
         if me.order.kind == Say.FOLLOW and me.order.speaker == contact.index:
             me.order.x, me.order.y = other.x, other.y
@@ -431,7 +461,7 @@ def _place_carrier(me: observation.Observation, index: int, body: Moving) -> Non
 
 
 _NOTES = note_hit, note_death, note_pickup, note_flag, note_score, note_half_time, note_message
-DOORS = {door.name: door for door in (join, reset, decide, *_NOTES)}
+DOORS = {door.name: door for door in (join, set_player, reset, decide, *_NOTES)}
 
 
 def guest_object(machine: Machine) -> bytes:

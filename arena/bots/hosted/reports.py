@@ -21,7 +21,7 @@ class Status(Worded):
     BAD_NUMBER = 2, "A number is NaN, infinite or past a billion, or its own facing has no direction."
     OFF_THE_MAP = 3, "A position is outside the map."
     TOO_MANY = 4, "A count is negative or past its limit."
-    BAD_AGENT = 5, "There is no such agent, or a contact is the bot itself or is given twice."
+    BAD_AGENT = 5, "There is no such agent or teammate, or a contact is the bot itself or is given twice."
     BAD_WEAPON = 6, "There is no such weapon, or a count of rounds is negative."
     NO_ITEM_THERE = 7, "The map has no item within reach of that place."
     BAD_TIME = 8, "A time is negative, or a decision's is earlier than the last one's."
@@ -74,13 +74,16 @@ class Contact(Pose):
     """Another agent, in its true state. The bot uses an enemy's pose only if that is seen or heard."""
 
     health: Annotated[float, "points; only a teammate's is used"]
-    intensity: Annotated[float, "0 to 1; likewise"]
+    armour: Annotated[float, "points; only its player's is used, to leave it the items that it needs more"]
+    intensity: Annotated[float, "0 to 1; only a teammate's is used"]
     agent: Annotated[Int32, "its number"]
     alive: Annotated[Int32, "0 or 1; one that is left out is dead"]
     seen: Annotated[Int32, "1 if it is in the field of view, however far, with no wall between"]
     heard: Annotated[Int32, "1 if it is within hearing, however quiet, with no wall between"]
     firing: Annotated[Int32, "1 if it fired in the last 0.5 seconds"]
     following: Annotated[Int32, "of a teammate that is a bot: this field of its last command"]
+    signal: Annotated[Int32, "likewise"]
+    ammo: Annotated[PerWeapon, "rounds; only its player's are used"]
 
 
 class Projectile:
@@ -108,6 +111,7 @@ class Command:
     reload: Annotated[Int32, "1 to change the magazine early; the game changes an empty one unasked"]
     weapon: Annotated[Int32, "to hold"]
     following: Annotated[Int32, "the teammate that it follows, or 0"]
+    signal: Annotated[Int32, "for the bots of its team, so that they share doorways and errands"]
     say: Annotated[Int32, "what it tells its team, once, or 0 for nothing"]
     say_about: Annotated[Int32, "the enemy that this is about, or 0"]
     say_x: Annotated[float, "LENGTH: the place that goes with it"]

@@ -160,7 +160,7 @@ COMMON_METRICS = {
     ),
     "stuck": Metric(
         "min",
-        "Share of the companion's life spent on a route, getting under 50 units away in 2 s.",
+        "Share of the companion's life spent on a route, getting under 50 units along it in 2 s.",
         _own("ticks_stuck"),
         _own("ticks_alive"),
     ),
@@ -201,6 +201,22 @@ COMMON_METRICS = {
         "`stuck`, of the player. A companion that traps it in a dead end shows here.",
         _players("ticks_stuck"),
         _players("ticks_alive"),
+    ),
+    "player_held_up": _on_request(
+        "min",
+        "The most seconds that the player took to get 50 units along its route. A person has no route.",
+        _players("longest_hold"),
+        _paired,
+    ),
+    "pickup_steals": _on_request(
+        "min",
+        "Items that the companion took although the player needed them more, and about 2 s earlier was "
+        "closer on foot and within 1000 units.",
+        _pair("pickup_steals"),
+        _paired,
+    ),
+    "friendly_damage": _on_request(
+        "min", "Damage that the companion did to the player.", _pair("harm_to_player"), _paired
     ),
 }
 """Those that any mode can have. `METRICS` has the modes' own too."""

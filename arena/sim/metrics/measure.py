@@ -1,15 +1,18 @@
 """Measuring a match from inside it. Of all this, bots are told only the intensity."""
 
+import math
+
 from arena.bots.messages import ordered_place, standing_order
-from arena.bots.observation import NOBODY, Say
-from arena.bots.shared_rules import reach_to
-from arena.jit import compiled, length, square, squared_length, subroutine, unit
+from arena.bots.observation import NOBODY, Pickup, Say
+from arena.bots.shared_rules import PLAYERS_REACH, needs_more, reach_to
+from arena.jit import compiled, length, square, subroutine, unit
 from arena.jit.lanes import where
+from arena.maps.level import Point
 from arena.maps.routes import plan_to
 from arena.maps.sight import is_in_sight
 from arena.sim.metrics.heat import measure_heat
 from arena.sim.tally import COMPANION, PLAYER
-from arena.sim.world import Agent, Event, Happening, World, agents
+from arena.sim.world import PAST_PLACES, Agent, Event, Happening, World, agents
 
 ON_ITS_WAY = 0.25  # of the run speed, along the shortest route
 
@@ -18,10 +21,11 @@ ON_ITS_WAY = 0.25  # of the run speed, along the shortest route
 def measure_obedience(world: World) -> None:
     """The companion lives, and its observation is fresh."""
     companion = world.agents[COMPANION]
-    if standing_order(companion) != Say.FREE:
+    if standing_order(companion, companion.blackboard) != Say.FREE:
         world.obeying = _is_obeying(world, companion)
-        world.tally.ordered += 1
-        world.tally.obeying += world.obeying
+        if companion.blackboard.brain.takes_orders:
+            world.tally.ordered += 1
+            world.tally.obeying += world.obeying
 
 
 @compiled
@@ -30,10 +34,10 @@ def _is_obeying(world: World, agent: Agent) -> bool:
     if order.kind == Say.HUNT and agent.command.target == order.about and agent.command.fire:
         return True
     x, y, within = ordered_place(agent)
-    if length(x - agent.x, y - agent.y) <= within:
-        return True
     if not plan_to(world.level, world.workspace.search, route, agent, x, y, world.rules.radius):
-        return False
+        return length(x - agent.x, y - agent.y) <= within
+    if route.length <= within:
+        return True
     # A body that is rounding a corner is already heading for the stop after it.
     stop = route.stops[0]
     if route.stop_count > 1 and length(stop.x - agent.x, stop.y - agent.y) < 2 * world.rules.radius:
@@ -46,7 +50,8 @@ TOGETHER_WITHIN = 600.0
 CROWDING_WITHIN = 100.0
 CREDIT_SECONDS = 2.0  # a hit this recent gives a claim to the kill
 PARTED_GAP = 5.0  # bodies must part by this much before their next contact is a new collision
-STUCK_WITHIN, STUCK_SECONDS = 50.0, 2.0
+STUCK_SECONDS = 2.0
+PLACES_EVERY = 0.5  # seconds
 
 INTENSITY_RANGE = 1000.0
 INTENSITY_PER_OWN_DAMAGE, INTENSITY_PER_MATE_DAMAGE, INTENSITY_PER_ENEMY_DEATH = 1 / 100, 1 / 200, 0.1
@@ -90,6 +95,8 @@ def measure_company(world: World) -> None:
     dx, dy = companion.x - player.x, companion.y - player.y
     distance = length(dx, dy)
     pair.moments += 1
+    if world.time >= world.places_due:
+        _note_places(world, companion, player)
     pair.distance += distance / world.rules.scale
     pair.seen += player.contacts[COMPANION].seen
     pair.crowding += distance <= CROWDING_WITHIN
@@ -103,6 +110,38 @@ def measure_company(world: World) -> None:
         line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)
         pair.fighting += 1
         pair.blocking += reach_to(world, dx, dy, line_x, line_y) < enemy.distance - world.rules.radius
+
+
+@compiled
+def _note_places(world: World, companion: Agent, player: Agent) -> None:
+    places = world.pair_places[world.places_taken % PAST_PLACES]
+    places.companion.x, places.companion.y = companion.x, companion.y
+    places.player.x, places.player.y = player.x, player.y
+    world.places_taken, world.places_due = world.places_taken + 1, world.time + PLACES_EVERY
+
+
+@subroutine
+def measure_pickup(world: World, x: float, y: float, pickup: Pickup) -> None:
+    """The companion is about to take the item there. It is the closer by now, so the oldest places count."""
+    companion, player = world.agents[COMPANION], world.agents[PLAYER]
+    if (
+        companion.player != NOBODY
+        and player.alive
+        and world.places_taken
+        and needs_more(player, companion, pickup)
+    ):
+        then = world.pair_places[max(world.places_taken - PAST_PLACES, 0) % PAST_PLACES]
+        theirs = _walk(world, then.player, x, y)
+        world.tally.pair.pickup_steals += theirs <= PLAYERS_REACH and theirs < _walk(
+            world, then.companion, x, y
+        )
+
+
+@compiled
+def _walk(world: World, start: Point, x: float, y: float) -> float:
+    space = world.workspace
+    found = plan_to(world.level, space.search, space.route, start, x, y, world.rules.radius)
+    return space.route.length if found else math.inf
 
 
 @compiled
@@ -127,6 +166,7 @@ def _credit(world: World, event: Event) -> None:
         own.shot_at = event.amount
     elif event.what == Happening.DAMAGE:
         own.damage, own.at = own.damage + event.amount, world.time
+        pair.harm_to_player += event.amount * (event.actor == COMPANION and event.victim == PLAYER)
     elif event.what == Happening.DEATH and victim.team == 1 and world.time - partners.at <= CREDIT_SECONDS:
         pair.assists += event.actor == PLAYER
         pair.kill_steals += event.actor == COMPANION and partners.damage > own.damage
@@ -154,11 +194,10 @@ def _excite(world: World, event: Event) -> None:
 @compiled
 def _watch_progress(world: World, agent: Agent) -> None:
     """Once for each decision."""
-    anchor, ticks = agent.anchor, world.rules.ticks_per_decision
-    got_away = squared_length(agent.x - anchor.x, agent.y - anchor.y) >= square(STUCK_WITHIN)
-    held = agent.alive & agent.blackboard.on_route & (not got_away)
-    anchor.x, anchor.y = where(held, anchor.x, agent.x), where(held, anchor.y, agent.y)
-    agent.anchored_ticks = (agent.anchored_ticks + ticks) * held
-    beyond = agent.anchored_ticks - STUCK_SECONDS * world.rules.tick_rate
+    board, tally, ticks = agent.blackboard, world.tally.agents[agent.index], world.rules.ticks_per_decision
+    held = agent.alive & board.held & board.underway
+    agent.held_ticks = (agent.held_ticks + ticks) * held
+    tally.longest_hold = max(tally.longest_hold, agent.held_ticks * world.tick_seconds)
+    beyond = agent.held_ticks - STUCK_SECONDS * world.rules.tick_rate
     if beyond >= 0:  # in hindsight, it was stuck for all of that time
-        world.tally.agents[agent.index].ticks_stuck += agent.anchored_ticks if beyond < ticks else ticks
+        tally.ticks_stuck += agent.held_ticks if beyond < ticks else ticks

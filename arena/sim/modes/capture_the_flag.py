@@ -85,7 +85,6 @@ class CaptureTheFlag(Mode):
     usual_partner = "runner"
     usual_opponents = "runner", "keeper"
     baselines = ("filler",)
-    obedient_bot = "raider"
     metrics: ClassVar = {
         "captures": Metric("max", "The team's captures.", lambda tallies: tallies["score"][:, 0]),
         "returns": Metric(

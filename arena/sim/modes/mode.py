@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots.observation import NOBODY
-from arena.game_rules import MAX_TEAM, GameRules
+from arena.game_rules import GameRules
 from arena.jit import compiled
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
@@ -59,14 +59,12 @@ class Mode(Settings):
 
     name: ClassVar[str]  # as in `--mode ctf`, and `mode = "ctf"` in a bot's or an experiment's file
     title: ClassVar[str]  # as in "matches of capture the flag"
-    largest_team: ClassVar[int] = MAX_TEAM
 
     # Its usual cast, as names of bots in `configs/bots`. A bot's file may say which `mode` it is for.
     # `compare` partners bots with the simulated players: those of this `mode` whose `role` is "player".
     usual_partner: ClassVar[str] = "native"
     usual_opponents: ClassVar[tuple[str, ...]] = "native", "native"
     baselines: ClassVar[tuple[str, ...]] = "jude", "duellist"  # a champion is set against the first
-    obedient_bot: ClassVar[str] = "squadmate"  # `play` suggests it, beside one that takes no orders
 
     # Its own metrics, which have no value in another mode. They are reported unasked, and can be objectives:
     # {"there": Metric("max", "Ticks that the companion spent there.", count(_Counts, "ticks_there"))}

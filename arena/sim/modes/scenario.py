@@ -79,7 +79,6 @@ def _players_goals(tallies: Tallies) -> NDArray[np.int64]:
 class Scenario(Deathmatch):
     name = "scenario"
     title = "a scenario"
-    largest_team = 2
     metrics: ClassVar = {
         "goals": Metric("max", "Share of its goals that the player reached.", _reached, _players_goals),
         "damage_share": Metric(
@@ -153,7 +152,8 @@ class Scenario(Deathmatch):
         health = world.rules.spawn_health
         if world.agent_count - team != len(self.enemy):
             raise ValueError("a scenario takes a bot for each of its enemies")
-        places = [(self.companion_at, (), health), (self.player_at, self.goals, health)][:team]
+        companion = self.companion_at, (), health
+        places = [companion, (self.player_at, self.goals, health), *[companion] * MAX_AGENTS][:team]
         places += [(post.patrol[0], post.patrol, post.health) for post in self.enemy]
         waypoints: list[Spot] = []
         for agent, part, (start, route, full) in zip(world.agents, state.parts, places, strict=False):

@@ -4,12 +4,12 @@ Sight is the only way to learn where anyone is.
 """
 
 from arena.bots.controller import can_decide, decide, locate, notice
-from arena.bots.messages import hear, is_order
+from arena.bots.messages import hear, is_order, is_possible
 from arena.bots.observation import NOBODY, Say
 from arena.bots.shared_rules import in_view
+from arena.game_rules import MAX_WEAPONS
 from arena.jit import assign, compiled, distance_to, entry, length, subroutine
 from arena.jit.lanes import lowest_bit
-from arena.maps.routes import plan_to
 from arena.maps.segments import blocks, note_blocker
 from arena.maps.sight import find_wall
 from arena.sim import modes
@@ -68,9 +68,7 @@ def pass_on(world: World, speaker: Agent) -> None:
     message.speaker, message.at = speaker.index, world.time
     x, y = message.x, message.y
     report(world, Happening.MESSAGE.value, speaker.index, message.about, x, y, float(message.kind))
-    has_way = message.kind != Say.GO or plan_to(
-        world.level, world.workspace.search, world.workspace.route, speaker, x, y, world.rules.radius
-    )
+    has_way = is_possible(observation_of(speaker), speaker.blackboard, message.kind, x, y)
     for agent in agents(world):
         if not speaker.contacts[agent.index].teammate:
             continue
@@ -111,6 +109,12 @@ def observe(world: World, agent: Agent) -> None:
         told.alive, told.z, told.following = other.alive, other.z, other.blackboard.following
         told.distance = distance_to(agent, other)
         told.health, told.intensity, told.hurt_at = other.health, other.intensity, other.hurt_at
+        assign(told.signal, other.blackboard.signal)
+    if agent.player != NOBODY:
+        kit, player = agent.players_kit, world.agents[agent.player]
+        kit.health, kit.armour = player.health, player.armour
+        for weapon in range(MAX_WEAPONS):
+            kit.ammo[weapon] = player.ammo[weapon]
     if agent.order.kind == Say.FOLLOW:
         speaker = world.agents[agent.order.speaker]
         agent.order.x, agent.order.y = speaker.x, speaker.y

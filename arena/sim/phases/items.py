@@ -7,6 +7,8 @@ from arena.game_rules import Gives
 from arena.jit import compiled, distance_to, rows, square, subroutine
 from arena.jit.lanes import WIDTH, bits_of, load, lowest_bit
 from arena.maps.sight import is_in_sight
+from arena.sim.metrics.measure import measure_pickup
+from arena.sim.tally import COMPANION
 from arena.sim.world import Agent, Happening, World, agents, report
 
 
@@ -39,6 +41,8 @@ def _take_if_wanted(world: World, agent: Agent, index: int) -> None:
     wanted = world.time >= world.item_back_at[index] and needs(agent, pickup)
     within = wanted and distance_to(agent, item) <= world.rules.pickup_reach
     if within and is_in_sight(world.level, agent.x, agent.y, item.x, item.y):
+        if agent.index == COMPANION:
+            measure_pickup(world, item.x, item.y, pickup)
         _take(world, agent, pickup)
         world.item_back_at[index] = back_at = world.time + pickup.supply.returns_after
         note_item(agent.blackboard, index, back_at)

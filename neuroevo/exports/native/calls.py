@@ -25,6 +25,7 @@ from arena import (
     flag_of,
     layout,
     new_guest,
+    pack_signal,
     point,
     records,
     reports,
@@ -45,6 +46,7 @@ class Kind(IntEnum):
     NOTE_SCORE = auto()
     NOTE_HALF_TIME = auto()
     NOTE_MESSAGE = auto()
+    SET_PLAYER = auto()
 
 
 class Call(NamedTuple):
@@ -62,6 +64,7 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
     match = Match(setup, seed)
     world, agents, was_alive = match.state[0], match.state["agents"][0, : len(setup.bots)], False
     yield Call(Kind.CREATE, (index + 1, len(agents), seed, len(setup.team)))
+    yield Call(Kind.SET_PLAYER, (int(agents["player"][index]) + 1,))
     if has_flags := isinstance(setup.mode, CaptureTheFlag):
         yield from (_at_home(match, 0.0, team) for team in range(2))
     while not match.over:
@@ -82,6 +85,7 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
             body, contacts, shots = seen
             # Those before it have decided by the time that it does.
             contacts["following"][:index] = agents["blackboard"]["following"][:index] + 1
+            contacts["signal"][:index] = _signals(match)[:index]
             yield Call(
                 Kind.DECIDE,
                 (time, len(contacts), len(shots)),
@@ -143,6 +147,7 @@ def _reports(match: Match, index: int) -> tuple[NDArray[Any], ...]:
 
     contacts, known = _copied(reports.Contact, agents, scale), own["contacts"][0, : len(agents)]
     contacts["agent"], contacts["following"] = agents["index"] + 1, agents["blackboard"]["following"] + 1
+    contacts["signal"] = _signals(match)
     contacts["seen"] = known["seen"] | (known["hidden_at"] < time)  # it may not have reacted yet
     contacts["heard"], contacts["firing"] = known["sensed"], time - agents["fired_at"] < FIRING_SECONDS
 
@@ -158,10 +163,15 @@ def _command(match: Match, index: int) -> NDArray[Any]:
     command = _copied(reports.Command, np.array([agent["blackboard"]["command"]]), 1)
     command["target"] += 1
     command["following"] = agent["blackboard"]["following"] + 1
+    command["signal"] = _signals(match)[index]
     for what, actor, about, x, y, kind in _happenings(match):
         if what == Happening.MESSAGE and actor == index:
             command[["say", "say_about", "say_x", "say_y"]] = kind, about + 1, x / scale, y / scale
     return command
+
+
+def _signals(match: Match) -> list[int]:
+    return [pack_signal(agent.blackboard.signal) for agent in match.agents]
 
 
 def _happenings(match: Match) -> list[Any]:

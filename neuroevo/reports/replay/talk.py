@@ -1,25 +1,21 @@
 """What is said in a match: bots' lines, orders and call-outs, and the answers to them."""
 
-import re
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
 from arena import (
     COMPANION,
-    FACT_NAMES,
     NOBODY,
-    Bot,
     Happening,
     Match,
     Say,
     ordered_place,
-    outline,
     standing_order,
 )
 from neuroevo.reports.replay.moments import Moments
 from neuroevo.storage.recording import ORDERS, Line, Message, OrderName, OrderTrack
-
-_ORDER_FACTS = frozenset(name for name in FACT_NAMES if name.startswith("order"))
 
 QUIET_SECONDS = 4.0  # a bot that wavers between two rules should not chatter
 WORDS = {
@@ -43,34 +39,11 @@ ANSWERS: dict[OrderName, str] = {
     "attack": "Going for their flag.",
     "defend": "Defending.",
 }
-NO_WAY, WHEN_BACK = "I can't get there.", "As soon as I'm back."
+NO_WAY, GAVE_UP = "I can't get there.", "I've lost that one."
+WHEN_BACK, NEVER_BACK = "As soon as I'm back.", "I'm out of this match."
 NO_ORDERS, NOT_THAT_ORDER = "I don't take orders.", "I don't know that order."
 
 _FREE = (0,) * len(OrderTrack.model_fields)
-
-
-def heeded_orders(bot: Bot) -> frozenset[OrderName]:
-    """Those that an `obey` rule carries out, or that its rules, inputs or Python source can tell it has."""
-    heeded: set[OrderName] = set()
-    read = set(re.findall(r"\.(\w+)", bot.script.source) if bot.script else ())  # facts and actions
-    heeded.update(ORDERS if "obey" in read else ())
-    if bot.network and bot.uses_network:
-        read |= set(re.findall(r"\w+", " ".join(bot.network.sensors.formulas.values())))
-    entries = outline(bot)
-    for entry in entries:
-        read |= entry.names
-        if entry.rule.action == "obey":
-            guards = (each.names for each in entries if any(each.rule is rule for rule in entry.lineage))
-            heeded |= _told_by(set().union(*guards)) or set(ORDERS)
-    heeded |= _told_by(read)
-    return frozenset(heeded | {"free"} if heeded else ())
-
-
-def _told_by(names: set[str]) -> set[OrderName]:
-    """A fact such as `ordered_to_hold` tells of one order, and one such as `order_distance` of all."""
-    facts = names & _ORDER_FACTS | ({"ordered_to_hunt"} if "quarry_visible" in names else set())
-    of_all = any(not fact.startswith("ordered_to_") for fact in facts)
-    return {order for order in ORDERS if of_all or f"ordered_to_{order}" in facts}
 
 
 class Speech:
@@ -109,13 +82,15 @@ def name_of(say: int) -> Any:
 class Talk:
     def __init__(self, match: Match, moments: Moments) -> None:
         self._match, self._moments = match, moments
+        self._order_kinds = match.state["agents"]["order"]["kind"][0, : len(match.agents)]
+        self._cold: set[int] = set()  # the agents whose hunt has gone cold
         self.messages: list[Message] = []
         self.orders: list[tuple[int, ...]] = []  # an `OrderTrack`'s row for each frame
 
     def read(self, frame: int) -> list[Line]:
         """Returns the words of what was said in that frame."""
         self.orders.append(self._standing_order())
-        happenings, lines = self._moments.happenings(), []
+        happenings, lines = self._moments.happenings(), self._given_up(frame)
         refused = {(actor, victim) for what, actor, victim, *_ in happenings if what == Happening.NO_WAY}
         for what, speaker, about, x, y, say in happenings:
             if what != Happening.MESSAGE:
@@ -141,7 +116,7 @@ class Talk:
         if match.agents[COMPANION].order.kind <= Say.FREE:
             return _FREE
         me = match.observation(COMPANION)
-        if (say := standing_order(me)) == Say.FREE:
+        if (say := standing_order(me, match.agents[COMPANION].blackboard)) == Say.FREE:
             return _FREE
         obeying = match.world.obeying and match.agents[COMPANION].alive
         return ORDERS.index(name_of(say)), *map(round, ordered_place(me)), int(obeying)
@@ -154,9 +129,30 @@ class Talk:
         ]
 
     def _answer(self, bot: int, order: OrderName, has_no_way: bool) -> str:
-        heeded = heeded_orders(self._match.setup.bots[bot])
+        heeded = self._match.setup.bots[bot].heeded_orders
         if order not in heeded:
             return NOT_THAT_ORDER if heeded else NO_ORDERS
         if has_no_way:
             return NO_WAY
-        return ANSWERS[order] if self._match.agents[bot].alive or order == "free" else WHEN_BACK
+        if self._match.agents[bot].alive:
+            return ANSWERS[order]
+        if not self._match.setup.rules.respawn:
+            return NEVER_BACK
+        return ANSWERS[order] if order == "free" else WHEN_BACK
+
+    def _given_up(self, frame: int) -> list[Line]:
+        """A hunt is the one order that a bot can give up."""
+        match, cold = self._match, set()
+        for index in np.flatnonzero(self._order_kinds == Say.HUNT).tolist():
+            agent = match.agents[index]
+            if agent.alive and standing_order(agent, agent.blackboard) == Say.FREE:
+                cold.add(index)
+        fresh, self._cold = (
+            cold - self._cold,
+            cold | {each for each in self._cold if not match.agents[each].alive},
+        )
+        return [
+            Line(frame, each, GAVE_UP)
+            for each in sorted(fresh)
+            if "hunt" in match.setup.bots[each].heeded_orders
+        ]

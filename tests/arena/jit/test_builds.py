@@ -32,17 +32,17 @@ from arena.jit.lanes import least, load
 @compiled
 def stray(row, kind):
     if kind == 0:
-        return row[8]
+        return row[16]
     if kind == 1:
         return row[-1]
     if kind == 2:
-        return float(len(row[2:9]))
+        return float(len(row[2:17]))
     return least(load(row, 1 if kind == 3 else 0))
 
 door = entry(numba.float64[::1], numba.int64)(lambda row, kind: stray(row, kind))
 for kind in range(5):
     try:
-        print(door(numpy.zeros(8), kind))
+        print(door(numpy.zeros(16), kind))
     except IndexError:
         print("caught")
 """

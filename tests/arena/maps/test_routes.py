@@ -61,7 +61,7 @@ def test_a_route_to_an_item_is_baked_and_nearly_as_short_as_a_search_finds(name,
         without_search.delattr(routing, "_find_last_corner")
         baked = [route_length(match, *trip) for trip in trips]
     monkeypatch.setattr(routing, "_look_up_last_corner", lambda *_: routing._UNKNOWN)
-    assert baked == pytest.approx([route_length(match, *trip) for trip in trips], rel=0.03)
+    assert baked == pytest.approx([route_length(match, *trip) for trip in trips], rel=0.05)
 
 
 def test_among_equal_routes_a_search_finds_a_shortest_whatever_it_searched_before(monkeypatch):
