@@ -151,6 +151,7 @@ class Blackboard:
     underway: bool  # it would be, if it were not making way
     goal: Point  # of that route, and the direction of its next stop
     heading: Point
+    to_stop: float  # the distance to that
     headway: float  # along its routes, since `headway_at`, when it was at `milestone`
     headway_at: float
     milestone: Point
@@ -166,7 +167,9 @@ class Blackboard:
     yield_until: float
     inherited: int
     stream: Point  # the way that that one is going, or else its own way out
-    escaping: bool  # from a dead end
+    escaping: bool  # from a dead end: how far it has got, and when it may try again if it fails
+    escaped_to: Point
+    escape_due: float
     room_at: float  # when it last had somewhere to go
 
     errand: int  # the item that it is fetching

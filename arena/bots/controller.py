@@ -94,7 +94,6 @@ def begin_life(board: Blackboard, time: float) -> None:
     board.spared = board.signal.errand = NOTHING
     board.signal.held_by, board.signal.right_of_way = NOBODY, 0
     board.headway, board.headway_at, board.yield_until = 0.0, time, NEVER
-    board.heading.x = board.heading.y = 0.0
     board.hunt_news_at = board.hunt_news_at if time else NEVER
     forget_way(board)
     board.shuffle_until = board.leg_until = board.turn_back_at = board.spot_until = board.planned_at = NEVER

@@ -13,6 +13,8 @@ WELL_CLEAR = 3.0
 LOOK_AHEAD = 8.0
 _STRIDE = 1 / 3  # a body has little more leeway than this in a side passage that only just fits it
 
+_OFF_THE_WALL = 2.0  # a ray from the very end of another could start inside the wall
+_OCCUPIED = 0.4  # a way with a teammate in it is worth this share
 _TURNS = 6  # to each side, in a right angle
 _COSINE, _SINE = float(cos(math.pi / 2 / _TURNS)), float(sin(math.pi / 2 / _TURNS))
 
@@ -52,64 +54,100 @@ def way_round(me: Observation, dx: float, dy: float, other: int) -> tuple[float,
 
 @subroutine
 def roomiest_way(me: Observation, dx: float, dy: float) -> tuple[float, float, float]:
-    """Within a right angle of a direction, preferring that. Also how far it can walk there."""
+    """Anywhere but back from a direction, preferring that. Also how far it can walk there."""
     best_x, best_y, best_room, best_worth = dx, dy, 0.0, 0.0
     # Most passages run along the axes, so the rays do too.
     x, y = (math.copysign(1.0, dx), 0.0) if abs(dx) > abs(dy) else (0.0, math.copysign(1.0, dy))
     for _ in range(4 * _TURNS):
         along = x * dx + y * dy
-        if along > -0.3:
-            room = walk_along(me, me.x, me.y, x, y, LOOK_AHEAD * me.rules.radius)
-            if room * (along + 1) > best_worth:
-                best_x, best_y, best_room, best_worth = x, y, room, room * (along + 1)
+        if along > -0.6:
+            room = walk_along(me, me.x, me.y, x, y, LOOK_AHEAD * me.rules.radius) - _OFF_THE_WALL
+            worth = room * (along + 1) * (_OCCUPIED if _meets_teammate(me, x, y, room) else 1.0)
+            if worth > best_worth:
+                best_x, best_y, best_room, best_worth = x, y, room, worth
         x, y = rotate(x, y, _COSINE, _SINE)
     return best_x, best_y, best_room
 
 
+@compiled
+def _meets_teammate(me: Observation, dx: float, dy: float, within: float) -> bool:
+    for other in contacts(me):
+        x, y = other.x - me.x, other.y - me.y
+        known = other.teammate and other.sensed_at > me.time - 1
+        if (
+            known
+            and 0 < x * dx + y * dy < within + me.rules.radius
+            and abs(cross(dx, dy, x, y)) < me.rules.radius
+        ):
+            return True
+    return False
+
+
+@compiled
+def is_clear_of(me: Observation, other: Contact, dx: float, dy: float) -> bool:
+    """Of one that is going along (dx, dy). In a passage it never is, as that may bend."""
+    aside = cross(dx, dy, me.x - other.x, me.y - other.y)
+    wide = abs(aside) >= WELL_CLEAR * me.rules.radius and not is_narrow(me, me.x, me.y, dx, dy)
+    return wide and not is_narrow(me, me.x, me.y, -dy, dx)
+
+
 @subroutine
-def find_lay_by(me: Observation, other: Contact, dx: float, dy: float) -> tuple[float, float, bool]:
+def find_lay_by(
+    me: Observation, other: Contact, dx: float, dy: float, fixed: int
+) -> tuple[float, float, bool]:
     """The nearest place where one that is going along (dx, dy) can pass. Else a place further ahead of it.
 
-    The last is False where there is neither.
+    The last is False where there is neither. It cannot get past the agent `fixed`, if that is anybody.
     """
-    radius = me.rules.radius
-    aside = cross(dx, dy, me.x - other.x, me.y - other.y)
-    if abs(aside) >= WELL_CLEAR * radius:
-        return me.x, me.y, True
-    x, y, found = _pull_over(me, me.x, me.y, dx, dy, aside)
-    if found:
-        return x, y, True
+    radius, aside = me.rules.radius, cross(dx, dy, me.x - other.x, me.y - other.y)
+    if abs(aside) < WELL_CLEAR * radius:
+        x, y, found = _pull_over(me, other, me.x, me.y, dx, dy, aside)
+        if found:
+            return x, y, True
     dx, dy = unit(me.x - other.x, me.y - other.y)
     dx, dy, room = roomiest_way(me, dx, dy)
-    if me.player != NOBODY and me.player != other.index and me.contacts[me.player].sensed:
-        player = me.contacts[me.player]
-        room = min(room, reach_to(me, player.x - me.x, player.y - me.y, dx, dy))
+    if fixed != NOBODY and me.contacts[fixed].sensed:
+        room = min(room, reach_to(me, me.contacts[fixed].x - me.x, me.contacts[fixed].y - me.y, dx, dy))
     for step in range(1, int(room / (_STRIDE * radius)) + 1):
         ahead = step * _STRIDE * radius
-        x, y, found = _pull_over(me, me.x + dx * ahead, me.y + dy * ahead, dx, dy, 0.0)
+        x, y, found = _pull_over(me, other, me.x + dx * ahead, me.y + dy * ahead, dx, dy, 0.0)
         if found:
             return x, y, True
     return me.x + dx * room, me.y + dy * room, room > radius
 
 
-@compiled
+@subroutine
+def is_narrow(me: Observation, x: float, y: float, dx: float, dy: float) -> bool:
+    """Whether no other body could pass one there, along (dx, dy)."""
+    gap = PASSING_GAP * me.rules.radius
+    return walk_along(me, x, y, -dy, dx, gap) + walk_along(me, x, y, dy, -dx, gap) < gap
+
+
+@subroutine
 def _pull_over(
-    me: Observation, x: float, y: float, dx: float, dy: float, aside: float
+    me: Observation, other: Contact, x: float, y: float, dx: float, dy: float, aside: float
 ) -> tuple[float, float, bool]:
     """A place straight to one side of a point, which is itself `aside` to the right of the other's line."""
-    most = WELL_CLEAR * me.rules.radius
+    radius = me.rules.radius
+    most, enough = WELL_CLEAR * radius, PASSING_GAP * radius
     right, left = walk_along(me, x, y, -dy, dx, 2 * most), walk_along(me, x, y, dy, -dx, 2 * most)
-    if right + left < PASSING_GAP * me.rules.radius:
+    if right + left < enough:
         return x, y, False
+    goes_on = min(right, left) >= enough or walk_along(me, x, y, dx, dy, enough) >= enough
     reach_right, reach_left = min(aside + right, most), min(left - aside, most)
-    better = 1.0 if reach_right > reach_left or (reach_right == reach_left and aside >= 0) else -1.0
+    # It crosses the other's line only if that gains something.
+    better = 1.0 if min(reach_right, enough) - min(reach_left, enough) + aside >= 0 else -1.0
     for side in better, -better:
         shift = reach_right - aside if side > 0 else -reach_left - aside
-        behind = left if side > 0 else right
-        if behind + side * shift >= PASSING_GAP * me.rules.radius and _is_vacant(
-            me, x - dy * shift, y + dx * shift
-        ):
-            return x - dy * shift, y + dx * shift, True
+        to_x, to_y = x - dy * shift, y + dx * shift
+        leaves_room = (left if side > 0 else right) + side * shift >= enough
+        toward_it = side * cross(dx, dy, other.x - x, other.y - y) > enough
+        if leaves_room and not toward_it and _is_vacant(me, to_x, to_y):
+            if goes_on or not is_narrow(me, x - dy * shift / 2, y + dx * shift / 2, -dy, dx):
+                return to_x, to_y, True
+            # At a bend the other will come this way too.
+            room = walk_along(me, x, y, -dy * side, dx * side, LOOK_AHEAD * radius) - _OFF_THE_WALL
+            return x - dy * side * room, y + dx * side * room, True
     return x, y, False
 
 

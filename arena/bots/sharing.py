@@ -7,6 +7,7 @@ from arena.bots.passages import way_past
 from arena.bots.shared_rules import PLAYERS_REACH, decision_seconds, needs, needs_more
 from arena.bots.terrain import walks_from, walks_to_items
 from arena.jit import compiled, cross, distance_to, length, rows, subroutine, unit
+from arena.jit.lanes import lowest_bit
 
 LEAVE_SECONDS = 1.0  # after the player has turned away from an item
 BERTH = 1.3  # times the reach of a pick-up
@@ -33,8 +34,9 @@ def _leave_to_player(me: Observation, board: Blackboard) -> None:
         return
     player, items, least = me.contacts[me.player], rows(me.level.items), PLAYERS_REACH
     own, theirs = walks_to_items(me, board), walks_from(me, board, player.x, player.y)
-    for kind in range(me.kind_count):
-        for index in items_of_kind(me, kind)[: len(items) * (wanted >> kind & 1)]:
+    while wanted:
+        kind, wanted = lowest_bit(wanted), wanted & (wanted - 1)
+        for index in items_of_kind(me, kind):
             item = items[index]
             turned_away = player.vx * (item.x - player.x) + player.vy * (item.y - player.y) < 0
             kept = me.time < board.shunned_until[index] and not turned_away

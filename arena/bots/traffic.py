@@ -8,25 +8,28 @@ in priority inheritance (Okumura and others, 2019), so a queue backs off as one.
 from arena.bots.blackboard import Blackboard, Command, Purpose, state_purpose
 from arena.bots.knowledge import is_carrying
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation, contacts
-from arena.bots.passages import find_lay_by, roomiest_way, way_round
+from arena.bots.passages import find_lay_by, is_clear_of, is_narrow, roomiest_way, way_round
 from arena.bots.shared_rules import decision_seconds
-from arena.bots.terrain import way_to
+from arena.bots.terrain import walk_along, way_to
 from arena.game_rules import MAX_AGENTS
-from arena.jit import at_most, compiled, cross, direction_to, length, subroutine, unit
+from arena.jit import at_most, compiled, cross, direction_to, distance_to, length, subroutine, unit
 
 # In radii, between centres.
 BRUSHING, ARMS_LENGTH, ELBOW_ROOM, PASSING_RANGE = 2.3, 2.8, 5.0, 7.0
 TOUCHING = 2.1
 
 STROLL = 0.15  # of the run speed: a slower body is taken to stand
+BACKING_OFF = 0.3  # of the run speed, from a player that it is too close to
 WARNING_SECONDS = 0.5  # it makes way this long before the player would reach it
 YIELD_SECONDS = 0.8  # and keeps out of the way for this long after
 BRAKING_SECONDS = 0.3
+CORNERED_SECONDS = 0.25
+CLEARING_SECONDS = 0.3  # it runs on so long out of a dead end
 SNAGGED_SECONDS = 0.5
 PATIENCE_SECONDS = 1.0  # with a body that does not yield
 GIVE_UP_SECONDS = 5.0  # an errand that a body barred stays dropped this long
 
-# Rights of way. A step is more than a whole queue can lose by passing one on.
+# Rights of way. Each bot's own is a multiple of the step, which is more than a queue can lose by passing it on.
 _STEP = 2 * MAX_AGENTS
 _CARRIER, _PLAYER, _CORNERED = 1024, 2048, 3072
 MOST_RIGHT = 4095
@@ -54,8 +57,9 @@ def _negotiate(me: Observation, board: Blackboard) -> None:
         _make_way(me, board, me.contacts[board.yielding_to])
     elif board.on_route:
         _get_past(me, board)
-    if polite and me.contacts[me.player].sensed:
-        _brake_for(me, board.command, me.contacts[me.player], ARMS_LENGTH, 0.0)
+    makes_way_for_player = board.purpose == Purpose.ASIDE and board.about == me.player and not board.escaping
+    if polite and me.contacts[me.player].sensed and not makes_way_for_player:
+        _brake_for(me, board.command, me.contacts[me.player], ARMS_LENGTH, -BACKING_OFF)
 
 
 @compiled
@@ -68,24 +72,34 @@ def _own_right(me: Observation) -> int:
 @compiled
 def _heed_teammates(me: Observation, board: Blackboard) -> None:
     """Yield to the one with the best right, if that is better than its own."""
-    yielding = me.time < board.yield_until
+    yielding, queued = me.time < board.yield_until, False
     for other in contacts(me):
-        if other.index == me.player:
-            right = _PLAYER if _is_pressing(me, board, other) else 0
-        else:
-            asks = other.teammate and other.told.alive and other.told.signal.held_by == me.index
-            right = other.told.signal.right_of_way if asks else 0
-        again = yielding and other.index == board.yielding_to and not board.escaping
-        if right > max(board.signal.right_of_way, board.inherited * (yielding and not again)):
-            _yield_to(me, board, other, right - 1)
-            yielding = True
+        right = other.told.signal.right_of_way
+        if _asks(me, other) and right > board.signal.right_of_way:
+            again = other.index == board.yielding_to and not board.escaping
+            if not yielding or again or right >= board.inherited:
+                _yield_to(me, board, other, right - 1)
+                yielding, queued = True, right > _PLAYER - _STEP
+    outranks = yielding and board.inherited > _PLAYER
+    if me.player != NOBODY and not (queued or outranks) and _is_pressing(me, board, me.contacts[me.player]):
+        _yield_to(me, board, me.contacts[me.player], _PLAYER - 1)
+
+
+@compiled
+def _asks(me: Observation, other: Contact) -> bool:
+    is_bot = other.teammate and other.index != me.player
+    return is_bot and other.told.alive and other.told.signal.held_by == me.index
 
 
 @compiled
 def _is_pressing(me: Observation, board: Blackboard, player: Contact) -> bool:
     if not player.sensed or player.told.following == me.index:  # a follower will stop by itself
         return False
-    return player.distance < TOUCHING * me.rules.radius or _would_run_into(me, board.command, player)
+    # One that has walked up to its player backs off, and then sees whether that one comes on.
+    bumped = player.distance < TOUCHING * me.rules.radius and (
+        me.time < board.yield_until or not board.on_route
+    )
+    return bumped or _would_run_into(me, board.command, player)
 
 
 @compiled
@@ -122,20 +136,44 @@ def _make_way(me: Observation, board: Blackboard, other: Contact) -> None:
             return
         if board.on_route and _would_run_into(me, command, other):
             board.yield_until = me.time + YIELD_SECONDS
-    x, y, free = find_lay_by(me, other, stream.x, stream.y)
-    if free:
+    aside = cross(stream.x, stream.y, me.x - other.x, me.y - other.y)
+    outward = aside * cross(stream.x, stream.y, command.move_x, command.move_y)
+    is_clear = is_clear_of(me, other, stream.x, stream.y)
+    if is_clear or distance_to(me, other) > 2 * PASSING_RANGE * radius:
         board.room_at = me.time
-    elif other.teammate and me.time - board.room_at >= SNAGGED_SECONDS and _is_beside(me, other):
-        board.escaping, board.inherited = True, _CORNERED + _STEP * (MAX_AGENTS - me.index)
-        stream.x, stream.y = direction_to(me, other)
+        if outward < 0 or not is_clear:
+            _take_over(me, board, 0.0, 0.0, other.index)
+        return
+    fixed = me.player if board.inherited < _PLAYER and other.index != me.player else NOBODY
+    x, y, free = find_lay_by(me, other, stream.x, stream.y, fixed)
     distance, next_x, next_y = way_to(me, board, x, y)
     dx, dy = unit(next_x - me.x, next_y - me.y)
     pace = min(distance / (me.rules.run_speed * decision_seconds(me)), 1.0) if free else 0.0
     _take_over(me, board, dx * pace, dy * pace, other.index)
     if command.target == NOBODY:
         command.face_x, command.face_y = other.x - me.x, other.y - me.y
-    blocker = _first_in_the_way(me, dx, dy, min(distance + BRUSHING * radius, PASSING_RANGE * radius))
-    board.signal.held_by = blocker if pace > STROLL and blocker != other.index else NOBODY
+    blocker = _first_in_the_way(
+        me, dx, dy, min(distance + BRUSHING * radius, PASSING_RANGE * radius), other.index
+    )
+    board.signal.held_by = blocker if pace > STROLL else NOBODY
+    _note_room(me, board, other, free)
+
+
+@compiled
+def _note_room(me: Observation, board: Blackboard, other: Contact, free: bool) -> None:
+    """It is cornered if it is pressed and cannot move. In a queue, it waits for the one ahead to find out."""
+    pressed = other.teammate and other.sensed and other.distance < _closest_approach(me, other)
+    patience = CORNERED_SECONDS if not free else PATIENCE_SECONDS
+    if not pressed or (free and length(me.vx, me.vy) > STROLL * me.rules.run_speed):
+        board.room_at = me.time
+    elif me.time - board.room_at >= patience:
+        _begin_escape(me, board, other)
+
+
+@compiled
+def _closest_approach(me: Observation, other: Contact) -> float:
+    """A companion stops short of its player, and anyone else comes right up."""
+    return (ARMS_LENGTH + 0.5 if me.player == NOBODY else BRUSHING) * me.rules.radius
 
 
 @compiled
@@ -145,38 +183,53 @@ def _is_beside(me: Observation, other: Contact) -> bool:
 
 @compiled
 def _follow_stream(me: Observation, board: Blackboard, other: Contact) -> bool:
-    """Note the way that the other is going. Returns False once it has gone by."""
+    """Note the way that the other is going. Returns False once it has gone by, or turned back."""
     stream, dx, dy = board.stream, me.x - other.x, me.y - other.y
-    if length(other.vx, other.vy) >= STROLL * me.rules.run_speed and other.vx * dx + other.vy * dy > 0:
+    moving = length(other.vx, other.vy) >= STROLL * me.rules.run_speed
+    asks = _asks(me, other)
+    if moving and other.vx * dx + other.vy * dy > 0:
         stream.x, stream.y = unit(other.vx, other.vy)
-    elif other.distance < TOUCHING * me.rules.radius:
+    elif other.distance < TOUCHING * me.rules.radius or (asks and not moving):
         stream.x, stream.y = unit(dx, dy)
-    elif stream.x * dx + stream.y * dy < -me.rules.radius:
-        asks = other.index != me.player and other.teammate and other.told.signal.held_by == me.index
-        stream.x, stream.y = unit(dx, dy)
-        return asks
+    elif moving and not asks:
+        return other.distance < ARMS_LENGTH * me.rules.radius
     return True
+
+
+@compiled
+def _begin_escape(me: Observation, board: Blackboard, other: Contact) -> None:
+    if me.time >= board.escape_due:
+        board.escaping, board.inherited = True, _CORNERED + _STEP * (MAX_AGENTS - me.index)
+        board.stream.x, board.stream.y = direction_to(me, other)
+        board.room_at, board.yield_until = me.time, me.time + YIELD_SECONDS
+        board.escaped_to.x, board.escaped_to.y = me.x, me.y
 
 
 @subroutine
 def _escape(me: Observation, board: Blackboard) -> None:
-    """Walk out of a dead end, until no teammate is left in front."""
+    """Walk out of a dead end, until there is room and no teammate is in the way."""
     stream, radius = board.stream, me.rules.radius
-    stream.x, stream.y, room = roomiest_way(me, stream.x, stream.y)
-    in_front, least = NOBODY, 2 * PASSING_RANGE * radius
-    for other in contacts(me):
-        ahead = stream.x * (other.x - me.x) + stream.y * (other.y - me.y)
-        if other.teammate and other.sensed and other.distance < least and ahead > -BRUSHING * radius:
-            in_front, least = other.index, other.distance
-    if in_front != NOBODY:
-        board.yielding_to, board.yield_until = in_front, me.time + YIELD_SECONDS
-        if me.contacts[in_front].distance > (ARMS_LENGTH + 1) * radius or length(me.vx, me.vy) > radius:
-            board.room_at = me.time
-    if me.time - board.room_at > 2 * PATIENCE_SECONDS:  # it is not being let out
-        board.yield_until = me.time
-    dx, dy, _ = way_round(me, stream.x, stream.y, _first_in_the_way(me, stream.x, stream.y, room))
+    if walk_along(me, me.x, me.y, stream.x, stream.y, ELBOW_ROOM * radius) < ELBOW_ROOM * radius:
+        stream.x, stream.y, _ = roomiest_way(me, stream.x, stream.y)
+    blocker = _first_in_the_way(me, stream.x, stream.y, PASSING_RANGE * radius, NOBODY)
+    if blocker != NOBODY and me.contacts[blocker].teammate:
+        board.yielding_to, board.yield_until = blocker, me.time + CLEARING_SECONDS
+    elif is_narrow(me, me.x, me.y, stream.x, stream.y) and _is_still_ahead(me, board):
+        board.yield_until = me.time + CLEARING_SECONDS
+    if distance_to(me, board.escaped_to) > radius:
+        board.escaped_to.x, board.escaped_to.y, board.room_at = me.x, me.y, me.time
+    elif me.time - board.room_at > PATIENCE_SECONDS:  # it is not being let out, so the other has its turn
+        board.yield_until, board.escape_due = me.time, me.time + 2 * PATIENCE_SECONDS
+    dx, dy, _ = way_round(me, stream.x, stream.y, blocker)
     _take_over(me, board, dx, dy, board.yielding_to)
     board.signal.held_by = board.yielding_to
+
+
+@compiled
+def _is_still_ahead(me: Observation, board: Blackboard) -> bool:
+    other = me.contacts[board.yielding_to]
+    ahead = board.stream.x * (other.x - me.x) + board.stream.y * (other.y - me.y)
+    return me.time - other.sensed_at < PATIENCE_SECONDS and ahead > 0
 
 
 @compiled
@@ -192,14 +245,17 @@ def _get_past(me: Observation, board: Blackboard) -> None:
     command, radius = board.command, me.rules.radius
     pace, held_for = length(command.move_x, command.move_y), me.time - board.headway_at
     dx, dy = unit(command.move_x, command.move_y)
-    to_goal = length(board.goal.x - me.x, board.goal.y - me.y)
-    blocker = _first_in_the_way(me, dx, dy, min(PASSING_RANGE * radius, to_goal + radius))
+    blocker = _first_in_the_way(
+        me, dx, dy, min(PASSING_RANGE * radius, board.to_stop + BRUSHING * radius), NOBODY
+    )
     if blocker == NOBODY:
         return
     other = me.contacts[blocker]
     if other.vx * dx + other.vy * dy >= 0.8 * pace * me.rules.run_speed or _is_its_goal(board, other):
         return
-    x, y, passes = way_round(me, dx, dy, blocker)
+    # Two that both swerve would dance. One that is making way has a right that is not its own.
+    makes_way = other.teammate and other.told.signal.right_of_way % _STEP != 0
+    x, y, passes = (dx, dy, False) if makes_way else way_round(me, dx, dy, blocker)
     command.move_x, command.move_y = x * pace, y * pace
     snagged = held_for >= SNAGGED_SECONDS and _is_beside(me, other)
     if snagged or not passes:
@@ -228,10 +284,10 @@ def _give_up(me: Observation, board: Blackboard, other: Contact) -> None:
 
 
 @subroutine
-def _first_in_the_way(me: Observation, dx: float, dy: float, within: float) -> int:
+def _first_in_the_way(me: Observation, dx: float, dy: float, within: float, but: int) -> int:
     first = NOBODY
     for other in contacts(me):
-        if other.sensed and other.distance < within:
+        if other.sensed and other.distance < within and other.index != but:
             x, y = other.x - me.x, other.y - me.y
             if x * dx + y * dy > 0 and abs(cross(dx, dy, x, y)) < BRUSHING * me.rules.radius:
                 first, within = other.index, other.distance

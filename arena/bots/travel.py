@@ -4,8 +4,10 @@ from arena.bots.blackboard import Blackboard, Purpose, state_purpose
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
 from arena.bots.terrain import find_way, is_in_line, is_last_stop, next_stop, stop_after
 from arena.jit import (
+    at_most,
     compiled,
     direction_to,
+    distance_to,
     happens,
     length,
     rotate,
@@ -47,15 +49,19 @@ def _travel(me: Observation, board: Blackboard, x: float, y: float, within: floa
     dx, dy = _heading(me, board)
     board.command.move_x, board.command.move_y = dx, dy
     board.goal.x, board.goal.y, board.heading.x, board.heading.y = x, y, dx, dy
-    board.on_route = True
+    board.to_stop, board.on_route = distance_to(me, next_stop(board)), True
     return True
 
 
 @compiled
 def note_headway(me: Observation, board: Blackboard) -> None:
     """Only going along the route counts, so shuffling does not, and ground that is lost must be regained."""
-    last, milestone, board.underway = board.last_place, board.milestone, board.on_route
-    board.headway += (me.x - last.x) * board.heading.x + (me.y - last.y) * board.heading.y
+    last, milestone = board.last_place, board.milestone
+    if board.underway:
+        board.headway += (me.x - last.x) * board.heading.x + (me.y - last.y) * board.heading.y
+    else:
+        milestone.x, milestone.y = me.x, me.y
+    board.underway = board.on_route
     if squared_length(board.goal.x - board.last_goal.x, board.goal.y - board.last_goal.y) > square(NEW_GOAL):
         board.headway = max(board.headway, 0.0)
     away = squared_length(me.x - milestone.x, me.y - milestone.y) >= square(HEADWAY)
@@ -71,14 +77,21 @@ def shake_free(me: Observation, board: Blackboard) -> None:
     moved = squared_length(me.x - board.progress.x, me.y - board.progress.y) > square(STALL_WITHIN)
     if moved or not board.on_route:
         board.progress.x, board.progress.y, board.progress_at = me.x, me.y, me.time
-    elif me.time - board.progress_at > STALL_SECONDS and board.signal.held_by == NOBODY:
+    elif me.time - board.progress_at > STALL_SECONDS and _is_snagged(me, board):
         side = 0.8 if happens(board.rng, 0.5) else -0.8
         dx, dy = unit(board.command.move_x, board.command.move_y)
         board.shuffle.x, board.shuffle.y = rotate(dx, dy, -0.6, side)
-        board.shuffle_until = me.time + uniform(board.rng, 0.2, 0.6)
+        board.shuffle_until = me.time + uniform(board.rng, 0.15, 0.35)
         board.progress_at, board.tour_stop = me.time, NOTHING
     if me.time < board.shuffle_until and board.on_route:
         board.command.move_x, board.command.move_y = board.shuffle.x, board.shuffle.y
+
+
+@compiled
+def _is_snagged(me: Observation, board: Blackboard) -> bool:
+    """And not waiting for a body to yield, or already getting up speed."""
+    speed = me.vx * board.heading.x + me.vy * board.heading.y
+    return board.signal.held_by == NOBODY and speed < me.rules.run_speed / 4
 
 
 @compiled
@@ -88,5 +101,10 @@ def _heading(me: Observation, board: Blackboard) -> tuple[float, float]:
     coasting = (me.vx * dx + me.vy * dy) * TURN_EARLY_SECONDS > dx * dx + dy * dy
     if coasting and not is_last_stop(board):  # its momentum will carry it round the corner
         return direction_to(stop, stop_after(board))
+    if squared_length(dx, dy) < square(rules.radius) and not is_last_stop(board):
+        # It aims a little along the next leg, or it would hunt for the very corner at a narrow opening.
+        after = stop_after(board)
+        onward_x, onward_y = at_most(after.x - stop.x, after.y - stop.y, 1.5 * rules.radius)
+        return unit(dx + onward_x, dy + onward_y)
     scale = 1 / max(length(dx, dy), rules.run_speed * rules.ticks_per_decision * me.tick_seconds)
     return dx * scale, dy * scale
