@@ -167,10 +167,11 @@ class Blackboard:
     yield_until: float
     inherited: int
     stream: Point  # the way that that one is going, or else its own way out
-    escaping: bool  # from a dead end: how far it has got, and when it may try again if it fails
-    escaped_to: Point
+    room_at: float  # when it last had somewhere to yield to
+    moved_to: Point  # where it last got a radius further, and when
+    moved_at: float
+    escaping: bool  # from a dead end, and when it may try again if that fails
     escape_due: float
-    room_at: float  # when it last had somewhere to go
 
     errand: int  # the item that it is fetching
     errand_gives: int

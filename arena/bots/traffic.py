@@ -29,7 +29,7 @@ SNAGGED_SECONDS = 0.5
 PATIENCE_SECONDS = 1.0  # with a body that does not yield
 GIVE_UP_SECONDS = 5.0  # an errand that a body barred stays dropped this long
 
-# Rights of way. Each bot's own is a multiple of the step, which is more than a queue can lose by passing it on.
+# Rights of way. A bot's own is a multiple of the step, which is more than a queue loses by passing it on.
 _STEP = 2 * MAX_AGENTS
 _CARRIER, _PLAYER, _CORNERED = 1024, 2048, 3072
 MOST_RIGHT = 4095
@@ -95,11 +95,12 @@ def _asks(me: Observation, other: Contact) -> bool:
 def _is_pressing(me: Observation, board: Blackboard, player: Contact) -> bool:
     if not player.sensed or player.told.following == me.index:  # a follower will stop by itself
         return False
-    # One that has walked up to its player backs off, and then sees whether that one comes on.
-    bumped = player.distance < TOUCHING * me.rules.radius and (
-        me.time < board.yield_until or not board.on_route
+    touching = player.distance < TOUCHING * me.rules.radius
+    # One that has walked up to its player backs off, and sees whether that one comes on.
+    bumped = (
+        me.time < board.yield_until or not board.on_route or me.time - board.headway_at >= SNAGGED_SECONDS
     )
-    return bumped or _would_run_into(me, board.command, player)
+    return (touching and bumped) or _would_run_into(me, board.command, player)
 
 
 @compiled
@@ -121,7 +122,7 @@ def _would_run_into(me: Observation, command: Command, other: Contact) -> bool:
 def _yield_to(me: Observation, board: Blackboard, other: Contact, right: int) -> None:
     if me.time >= board.yield_until or other.index != board.yielding_to:
         board.stream.x, board.stream.y = direction_to(other, me)
-        board.room_at = me.time
+        board.room_at = board.moved_at = me.time
     board.yielding_to, board.inherited, board.escaping = other.index, right, False
     board.yield_until = me.time + YIELD_SECONDS
 
@@ -140,7 +141,7 @@ def _make_way(me: Observation, board: Blackboard, other: Contact) -> None:
     outward = aside * cross(stream.x, stream.y, command.move_x, command.move_y)
     is_clear = is_clear_of(me, other, stream.x, stream.y)
     if is_clear or distance_to(me, other) > 2 * PASSING_RANGE * radius:
-        board.room_at = me.time
+        board.room_at = board.moved_at = me.time
         if outward < 0 or not is_clear:
             _take_over(me, board, 0.0, 0.0, other.index)
         return
@@ -162,18 +163,20 @@ def _make_way(me: Observation, board: Blackboard, other: Contact) -> None:
 @compiled
 def _note_room(me: Observation, board: Blackboard, other: Contact, free: bool) -> None:
     """It is cornered if it is pressed and cannot move. In a queue, it waits for the one ahead to find out."""
-    pressed = other.teammate and other.sensed and other.distance < _closest_approach(me, other)
-    patience = CORNERED_SECONDS if not free else PATIENCE_SECONDS
-    if not pressed or (free and length(me.vx, me.vy) > STROLL * me.rules.run_speed):
-        board.room_at = me.time
-    elif me.time - board.room_at >= patience:
+    # A companion stops short of its player, and anyone else comes right up.
+    closest = (ARMS_LENGTH + 0.5 if _asks(me, other) else BRUSHING) * me.rules.radius
+    if not (other.teammate and other.sensed and other.distance < closest):
+        board.room_at = board.moved_at = me.time
+    board.room_at = me.time if free else board.room_at
+    if _stood_for(me, board) >= PATIENCE_SECONDS or me.time - board.room_at >= CORNERED_SECONDS:
         _begin_escape(me, board, other)
 
 
 @compiled
-def _closest_approach(me: Observation, other: Contact) -> float:
-    """A companion stops short of its player, and anyone else comes right up."""
-    return (ARMS_LENGTH + 0.5 if me.player == NOBODY else BRUSHING) * me.rules.radius
+def _stood_for(me: Observation, board: Blackboard) -> float:
+    if distance_to(me, board.moved_to) > me.rules.radius:
+        board.moved_to.x, board.moved_to.y, board.moved_at = me.x, me.y, me.time
+    return me.time - board.moved_at
 
 
 @compiled
@@ -201,8 +204,7 @@ def _begin_escape(me: Observation, board: Blackboard, other: Contact) -> None:
     if me.time >= board.escape_due:
         board.escaping, board.inherited = True, _CORNERED + _STEP * (MAX_AGENTS - me.index)
         board.stream.x, board.stream.y = direction_to(me, other)
-        board.room_at, board.yield_until = me.time, me.time + YIELD_SECONDS
-        board.escaped_to.x, board.escaped_to.y = me.x, me.y
+        board.moved_at, board.yield_until = me.time, me.time + YIELD_SECONDS
 
 
 @subroutine
@@ -216,9 +218,7 @@ def _escape(me: Observation, board: Blackboard) -> None:
         board.yielding_to, board.yield_until = blocker, me.time + CLEARING_SECONDS
     elif is_narrow(me, me.x, me.y, stream.x, stream.y) and _is_still_ahead(me, board):
         board.yield_until = me.time + CLEARING_SECONDS
-    if distance_to(me, board.escaped_to) > radius:
-        board.escaped_to.x, board.escaped_to.y, board.room_at = me.x, me.y, me.time
-    elif me.time - board.room_at > PATIENCE_SECONDS:  # it is not being let out, so the other has its turn
+    if _stood_for(me, board) > PATIENCE_SECONDS:  # it is not being let out, so the other has its turn
         board.yield_until, board.escape_due = me.time, me.time + 2 * PATIENCE_SECONDS
     dx, dy, _ = way_round(me, stream.x, stream.y, blocker)
     _take_over(me, board, dx, dy, board.yielding_to)
