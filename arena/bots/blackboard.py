@@ -207,6 +207,7 @@ class Blackboard:
     guess: int
     sought_at: int  # a tick
 
+    base_searched_until: float  # it does not look for the carrier at their base again until then
     mate_attacks: float  # from -1 to 1: how much of late its teammate has been away from our base
     hunt_news_at: float  # its latest of the enemy that it was told to attack, and when it will give that up
     hunt_until: float

@@ -202,7 +202,9 @@ def _follow_stream(me: Observation, board: Blackboard, other: Contact) -> bool:
 @compiled
 def _begin_escape(me: Observation, board: Blackboard, other: Contact) -> None:
     if me.time >= board.escape_due:
-        board.escaping, board.inherited = True, _CORNERED + _STEP * (MAX_AGENTS - me.index)
+        own = _CORNERED + _STEP * (MAX_AGENTS - me.index)
+        # If the other took itself for cornered, it was wrong.
+        board.escaping, board.inherited = True, min(max(own, board.inherited + 2 * _STEP), MOST_RIGHT)
         board.stream.x, board.stream.y = direction_to(me, other)
         board.moved_at, board.yield_until = me.time, me.time + YIELD_SECONDS
 
@@ -305,10 +307,16 @@ def _keep_apart(me: Observation, board: Blackboard) -> None:
         near = other.teammate and other.sensed and other.distance < PASSING_RANGE * me.rules.radius
         if near and other.index != me.player and length(player.x - other.x, player.y - other.y) < own:
             has_arrived = other.told.following == me.player and not other.told.signal.right_of_way
-            if has_arrived or not board.on_route or length(other.vx, other.vy) > STROLL * me.rules.run_speed:
+            if has_arrived or not board.on_route or _is_leaving(me, other):
                 _brake_for(me, board.command, other, ELBOW_ROOM, -1.0)
             if has_arrived and player.sensed_at > me.time - PATIENCE_SECONDS:
                 board.on_route = board.underway = False
+
+
+@compiled
+def _is_leaving(me: Observation, other: Contact) -> bool:
+    x, y = direction_to(me, other)
+    return other.vx * x + other.vy * y > STROLL * me.rules.run_speed
 
 
 @compiled

@@ -11,6 +11,7 @@ from arena.bots.travel import go_to
 from arena.jit import compiled
 
 TOUCH = 0.5  # of the reach of a pick-up: near enough to be sure of one
+SEARCHED_SECONDS = 3.0  # or a bot would dither there, between this and its next rule
 
 FLAG_ACTIONS = Actions()
 
@@ -30,13 +31,21 @@ def carry_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool
     return is_carrying(me) and _touch(me, board, base.x, base.y, detour, Purpose.BASE)
 
 
-@FLAG_ACTIONS.action(unless=f"its own flag is at home, {NO_FLAGS}, {THERE}")
+@FLAG_ACTIONS.action(unless=f"its own flag is at home, it has just tried their base, {NO_FLAGS}, {THERE}")
 def recover_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bool:
     """Touch our flag where it lies, or go after its carrier. With no fresh news of that, try their base."""
     if not has_flags(me) or me.our_flag.state == FlagState.HOME:
         return False
     x, y = recovering_place(me)
-    return _touch(me, board, x, y, detour, Purpose.OUR_FLAG)
+    guessing = (
+        x == me.their_flag.home.x and y == me.their_flag.home.y and me.our_flag.state == FlagState.CARRIED
+    )
+    if guessing and me.time < board.base_searched_until:
+        return False
+    goes = _touch(me, board, x, y, detour, Purpose.OUR_FLAG)
+    if guessing and not goes:
+        board.base_searched_until = me.time + SEARCHED_SECONDS
+    return goes
 
 
 @FLAG_ACTIONS.action(unless=NO_FLAGS)
