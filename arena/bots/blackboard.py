@@ -98,13 +98,19 @@ class Walk:
     distance: float
 
 
+class ItemWalks:
+    measured: bool
+    start: Point
+    distances: Annotated[list[float], MAX_ITEMS]
+
+
 class Workspace:
-    """Scratch space that all the bots of a match share. It holds nothing between decisions."""
+    """Scratch space that all the bots of a match share. No result depends on what was left in it."""
 
     search: Search
     route: Route
-    item_walks: Annotated[list[float], MAX_ITEMS]  # from the bot, and from some other place
-    other_walks: Annotated[list[float], MAX_ITEMS]
+    own_walks: ItemWalks  # the last from a bot, and from some other place
+    other_walks: ItemWalks
     before: Command  # these six are as they were before the action that is being tried
     was_on_route: bool
     former_purpose: int

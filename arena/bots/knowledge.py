@@ -1,6 +1,6 @@
 """What a bot can work out from its perceptions and from what it is told."""
 
-from arena.bots.blackboard import Blackboard, workspace
+from arena.bots.blackboard import Blackboard
 from arena.bots.observation import (
     FIRST_CALL,
     NEVER,
@@ -161,8 +161,8 @@ def closest_worthwhile(
     me: Observation, board: Blackboard, gives: int, within: float, must_see: bool
 ) -> tuple[int, float]:
     """An item, and its walking distance."""
-    items, walks = rows(me.level.items), workspace(board).item_walks
-    closest, least, kinds, measured = NOTHING, within, me.kinds_giving[gives], False
+    items = rows(me.level.items)
+    closest, least, kinds = NOTHING, within, me.kinds_giving[gives]
     while kinds:
         kind, kinds = lowest_bit(kinds), kinds & (kinds - 1)
         if needs(me, me.pickups[kind]):
@@ -172,10 +172,8 @@ def closest_worthwhile(
                     me, board, index
                 )
                 if near and (not must_see or sees_point(me, item.x, item.y)):
-                    if not measured:
-                        measured = len(walks_to_items(me, board)) > 0
-                    if walks[index] <= least:
-                        closest, least = index, walks[index]
+                    walk = walks_to_items(me, board)[index]
+                    closest, least = index if walk <= least else closest, min(walk, least)
     return closest, least
 
 

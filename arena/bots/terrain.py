@@ -3,7 +3,7 @@
 The baked map answers here. Other bot code reads only the level's sites: its items and spawns.
 """
 
-from arena.bots.blackboard import Blackboard, workspace
+from arena.bots.blackboard import Blackboard, ItemWalks, workspace
 from arena.bots.observation import Observation
 from arena.jit import Placed, call, compiled, length, rows, square, squared_length, subroutine
 from arena.maps.item_walks import measure_item_walks
@@ -94,7 +94,7 @@ def can_get_to(me: Observation, board: Blackboard, x: float, y: float) -> bool:
 @compiled
 def walks_to_items(me: Observation, board: Blackboard) -> list[float]:
     """Its walking distance to each, near enough. They hold until the next call."""
-    return _walks(me, board, me.x, me.y, workspace(board).item_walks)
+    return _walks(me, board, me.x, me.y, workspace(board).own_walks)
 
 
 @compiled
@@ -103,11 +103,18 @@ def walks_from(me: Observation, board: Blackboard, x: float, y: float) -> list[f
     return _walks(me, board, x, y, workspace(board).other_walks)
 
 
+@compiled
+def _walks(me: Observation, board: Blackboard, x: float, y: float, walks: ItemWalks) -> list[float]:
+    if not (walks.measured and walks.start.x == x and walks.start.y == y):
+        _measure_walks(me, board, x, y, walks)
+    return walks.distances[: me.level.items.length]
+
+
 @subroutine
-def _walks(me: Observation, board: Blackboard, x: float, y: float, found: list[float]) -> list[float]:
+def _measure_walks(me: Observation, board: Blackboard, x: float, y: float, walks: ItemWalks) -> None:
     space = workspace(board)
-    measure_item_walks(me.level, space.search, space.route, x, y, found[:])
-    return found[: me.level.items.length]
+    measure_item_walks(me.level, space.search, space.route, x, y, walks.distances[:])
+    walks.measured, walks.start.x, walks.start.y = True, x, y
 
 
 @compiled

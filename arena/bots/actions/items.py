@@ -12,7 +12,7 @@ from arena.bots.knowledge import (
 )
 from arena.bots.observation import NOTHING, Observation, Pickup
 from arena.bots.shared_rules import WAYPOINT_REACH, needs
-from arena.bots.terrain import FAR, walking_distance, walks_from, walks_to_items
+from arena.bots.terrain import walks_from, walks_to_items
 from arena.bots.travel import go_to
 from arena.game_rules import Gives
 from arena.jit import compiled, rows, subroutine, uniform
@@ -77,18 +77,16 @@ def _must_pick(me: Observation, board: Blackboard) -> bool:
 @compiled
 def _best_bargain(me: Observation, board: Blackboard, x: float, y: float, detour: float) -> int:
     walks, best, best_bargain = walks_to_items(me, board), NOTHING, 0.0
-    has_goal = x != me.x or y != me.y
-    onward = walks_from(me, board, x, y) if has_goal else walks
-    direct = walking_distance(me, board, x, y) if has_goal else 0.0
-    if direct == FAR:
-        onward, direct = walks, 0.0
+    onward, direct = walks_from(me, board, x, y), length(x - me.x, y - me.y)
+    for index in range(len(walks)):  # with the items as landmarks, the walk to the goal needs no search
+        direct = max(direct, abs(walks[index] - onward[index]))
     under_way = board.errand if board.errand_gives == ANYTHING else NOTHING
     for kind in range(me.kind_count):
         if needs(me, me.pickups[kind]):
             worth = detour * _points(me, me.pickups[kind])
             for index in items_of_kind(me, kind):
                 away = walks[index]
-                cost = max(away + onward[index] - direct, 0.0) + FAR_IS_DOUBTFUL * away
+                cost = away + onward[index] - direct + FAR_IS_DOUBTFUL * away
                 gain = worth - cost + COMMITMENT * (index == under_way)
                 if (gain > best_bargain * (away + COMMITMENT)) & may_fetch(me, board, index):
                     best, best_bargain = index, gain / (away + COMMITMENT)
