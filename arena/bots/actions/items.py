@@ -15,7 +15,7 @@ from arena.bots.shared_rules import WAYPOINT_REACH, needs
 from arena.bots.terrain import walks_from, walks_to_items
 from arena.bots.travel import go_to
 from arena.game_rules import Gives
-from arena.jit import compiled, rows, subroutine, uniform
+from arena.jit import compiled, length, rows, subroutine, uniform
 
 ANYWHERE = 100_000.0
 NEGLECT_SECONDS = 60.0  # a tour prefers the sites that it has left alone, up to this long
