@@ -154,7 +154,7 @@ class Blackboard:
     about: int  # the item or agent of that, if it has one
     route: Route
     on_route: bool
-    underway: bool  # it would be, if it were not making way
+    underway: bool  # its rule would take it along that, whether or not it makes way instead
     goal: Point  # of that route, and the direction of its next stop
     heading: Point
     to_stop: float  # the distance to that

@@ -6,6 +6,7 @@ from arena.bots.terrain import find_way, is_in_line, is_last_stop, next_stop, st
 from arena.jit import (
     at_most,
     compiled,
+    cross,
     direction_to,
     distance_to,
     happens,
@@ -61,11 +62,16 @@ def note_headway(me: Observation, board: Blackboard) -> None:
         board.headway += (me.x - last.x) * board.heading.x + (me.y - last.y) * board.heading.y
     else:
         milestone.x, milestone.y = me.x, me.y
-    board.underway = board.on_route
+    command, heading = board.command, board.heading
+    along = command.move_x * heading.x + command.move_y * heading.y
+    # One that circles an enemy on its way is not held up.
+    board.underway = board.on_route and along >= abs(
+        cross(heading.x, heading.y, command.move_x, command.move_y)
+    )
     if squared_length(board.goal.x - board.last_goal.x, board.goal.y - board.last_goal.y) > square(NEW_GOAL):
         board.headway = max(board.headway, 0.0)
     away = squared_length(me.x - milestone.x, me.y - milestone.y) >= square(HEADWAY)
-    board.held = board.on_route and not (away and board.headway >= HEADWAY)
+    board.held = board.underway and not (away and board.headway >= HEADWAY)
     if not board.held:
         milestone.x, milestone.y, board.headway, board.headway_at = me.x, me.y, 0.0, me.time
     last.x, last.y, board.last_goal.x, board.last_goal.y = me.x, me.y, board.goal.x, board.goal.y

@@ -1,6 +1,5 @@
 """The shipped champions against their baselines, under orders, and in Doom."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +9,13 @@ from scipy.stats import binomtest
 
 from neuroevo import Comparison
 from neuroevo.api.values import describe_match
-from neuroevo.config.bot_family import write_bot
 from neuroevo.config.bots import load_bot
 from neuroevo.engines.film import Film
 from neuroevo.reports.replay.film import Screen, save_gif
 from neuroevo.reports.style import add_legend, as_png, colour, panels
 from neuroevo.storage.catalog import PYTHON_BOTS, shipped_names
-from neuroevo.storage.outputs import write_toml
 from scripts.results.lab import BOTS, HELD_OUT_PLAYERS, REAL_LEVELS, Lab, interval, lead, print_means
-from scripts.sections import SHARED_MAPS, table
+from scripts.sections import table
 
 UNMET_SCRIPTS = "tuned-duellist", "kiter", "finisher", "tank", "orbiter", "hoarder", "pack-hunter"
 COMPANY = ["net_score", "together", "seen", "crowding", "player_share", "kill_steals"]
@@ -43,7 +40,7 @@ def ace(lab: Lab) -> None:
         low, high = binomtest(int((net > 0).sum()), len(net)).proportion_ci(method="wilson")
         return f"{(net > 0).mean():.0%} ({low:.0%} to {high:.0%}), {net.mean():+.1f}"
 
-    maps: list[str | Path] = ["foundry", "warren", *REAL_LEVELS, *_tiled_level(lab)]
+    maps: list[str | Path] = ["foundry", "warren", *REAL_LEVELS, *lab.tiled_level()]
     scripts: list[str | Path] = ["duellist", *(BOTS / f"{name}.toml" for name in UNMET_SCRIPTS)]
     rows = ([f"`{Path(bot).stem}`", *(won(bot, level) for level in maps)] for bot in scripts)
     table(["Against two of", *(f"`{Path(level).stem}`" for level in maps)], rows)
@@ -54,14 +51,6 @@ def ace(lab: Lab) -> None:
     }
     closest = sorted(rivals, key=lambda name: scores[name].mean())[:5]
     table(["The closest", "`net_score`"], ([f"`{name}`", interval(scores[name])] for name in closest))
-
-
-def _tiled_level(lab: Lab) -> list[Path]:
-    if not (source := SHARED_MAPS / "orthogonal-outside.tmx").exists():
-        return []
-    wrapper = lab.runs / "outside.toml"
-    write_toml(wrapper, {"source": str(source), "layers": {"wall": ["Fringe", "Fixture"]}})
-    return [wrapper]
 
 
 def wingman(lab: Lab) -> None:
@@ -124,17 +113,14 @@ def _roles(found: Comparison, bots: list[str]) -> Figure:
 
 
 def obedience(lab: Lab) -> None:
-    for name, mode in ("raider", "ctf"), ("filler", "ctf"), ("squadmate", "deathmatch"):
-        bot, deaf = load_bot(name), lab.runs / f"deaf-{name}.toml"
-        assert bot.root
-        rules = tuple(rule for rule in bot.root.rule if rule.name != "obedient")
-        write_bot(deaf, replace(bot, root=bot.root.model_copy(update={"rule": rules})))
+    for name, mode in ("raider", "ctf"), ("filler", "ctf"), ("wingman", "deathmatch"):
+        deaf = lab.variant(name, orders=False)
         metrics = ["net_score", "obedience"]
         found = lab.compare(
-            [deaf, name], 2000, partners="captain", maps=HELD_OUT_MAPS, mode=mode, metrics=metrics
+            [name, deaf], 2000, partners="captain", maps=HELD_OUT_MAPS, mode=mode, metrics=metrics
         )
         print_means(found)
-        print(f"Obeying costs {lead(found, deaf.stem, name)}.\n")
+        print(f"Obeying gains {lead(found, name, deaf.stem)}.\n")
 
 
 def doom(lab: Lab) -> None:

@@ -14,6 +14,7 @@ from neuroevo import Comparison, Run
 from neuroevo.reports.statistics import Finding, plain_mean
 from neuroevo.reports.tables import with_margin
 from neuroevo.seeds import stable_hash
+from neuroevo.storage.outputs import write_toml
 from scripts.sections import FRESH, SHARED_MAPS, table
 
 BOTS = Path(__file__).with_name("bots")
@@ -38,6 +39,20 @@ class Lab:
 
     def count(self, whole: int, least: int = 2) -> int:
         return least if self.trial else whole
+
+    def variant(self, bot: str, **keys: Any) -> Path:
+        """The file of a shipped bot with those keys changed."""
+        self.runs.mkdir(parents=True, exist_ok=True)
+        write_toml(path := self.runs / f"{bot}-{'-'.join(keys)}.toml", {"extends": bot, **keys})
+        return path
+
+    def tiled_level(self) -> list[Path]:
+        if not (source := SHARED_MAPS / "orthogonal-outside.tmx").exists():
+            return []
+        self.runs.mkdir(parents=True, exist_ok=True)
+        wrapper = self.runs / "outside.toml"
+        write_toml(wrapper, {"source": str(source), "layers": {"wall": ["Fringe", "Fixture"]}})
+        return [wrapper]
 
     def match(self, team: Any, against: Any, matches: int, **setting: Any) -> Rows:
         matches = self.count(matches, TRIAL_MATCHES)

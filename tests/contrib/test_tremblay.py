@@ -122,10 +122,13 @@ def test_adaptive_switches_by_the_players_intensity_and_says_so():
 )
 def test_only_adaptive_gets_out_of_the_players_way(name, width, bumps):
     passage = room(walls=[(600, 500, 3400, 2000 - width / 2), (600, 2000 + width / 2, 3400, 3500)])
-    match = beside(name, at(2350, 2000, 180), level=passage)
-    match.agents[1].command.move_x = -1
-    wait(match, 2)
-    assert bool(match.world.tally.pair.collisions) == bumps
+    collisions = 0
+    for start in range(2250, 2500, 50):  # `base` loiters at random, and may be aside by luck
+        match = beside(name, at(start, 2000, 180), level=passage)
+        match.agents[1].command.move_x = -1
+        wait(match, 2)
+        collisions += match.world.tally.pair.collisions
+    assert bool(collisions) == bumps
 
 
 @pytest.mark.parametrize("name", ["dda", "adaptive-dda"])

@@ -13,7 +13,6 @@ from arena.bots.sensor_choice import Sensors
 from neuroevo.config.bots import load_bot
 from neuroevo.live.person import PERSON, Controls, Gate, Input, Order, add_input, read_inputs
 from neuroevo.live.play import Play
-from neuroevo.reports.replay.talk import heeded_orders
 from neuroevo.storage.recording import ORDERS
 from staging import bot, modular_bot, spec_of
 from teamwork import IN_THE_WALL, write_cast
@@ -82,8 +81,8 @@ def test_a_bot_that_cannot_heed_an_order_says_so(play):
     live = play(load_bot("jude"), "deathmatch").screen()
     orders = live.opening()["orders"]
     assert (orders["kinds"], orders["heeded"]) == (["free", "follow", "hold", "go", "hunt"], [])
-    assert "jude takes no orders. Play beside squadmate" in orders["if_none"]
-    assert heeded_orders(load_bot("squadmate")) == set(ORDERS)
+    assert "jude takes no orders. Put orders = true" in orders["if_none"]
+    assert load_bot("wingman").heeded_orders == set(ORDERS)
     assert said(tell(live, "go", 900, 600)) == "I don't take orders."
     live = play(Bot("sitter", root=Rule(rule=(Rule(when="ordered_to_hold", do="wait"),)))).screen()
     assert said(tell(live, "go", 900, 600)) == "I don't know that order."
@@ -119,7 +118,7 @@ def networked(*groups):
     ],
 )
 def test_what_a_bot_can_heed_follows_from_its_rules_inputs_or_source(make, heeded):
-    assert heeded_orders(make()) == set(heeded)
+    assert make().heeded_orders == set(heeded)
 
 
 def test_only_an_enemy_in_sight_can_be_pointed_out(play):

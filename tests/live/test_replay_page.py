@@ -35,7 +35,18 @@ def wary(tmp_path_factory):
         'do = "tour"',
     ]
     (folder / "wary.toml").write_text("skill = 7\n" + "".join(f"[[rule]]\n{rule}\n" for rule in rules))
-    neuroevo("match", "--team", f"{folder / 'wary.toml'},native", "--record", folder / "match.json")
+    for seed in range(20):
+        neuroevo(
+            "match",
+            "--team",
+            f"{folder / 'wary.toml'},native",
+            "--seed",
+            seed,
+            "--record",
+            folder / "match.json",
+        )
+        if read_recording(folder / "match.json").kill_steals:
+            break
     neuroevo("replay", folder / "match.json", "--out", folder / "match.html")
     return (folder / "match.html").as_uri(), read_recording(folder / "match.json")
 
@@ -51,7 +62,8 @@ def test_the_rules_say_what_they_read_and_why_the_higher_ones_did_not_act(page, 
     address, recording = wary
     own = recording.agents[0]
     commands, frames = own.reasoning.commands, own.reasoning.frames
-    following = frames[own.reasoning.rules[2].outcomes.index(Outcome.GAVE_BOTH)]
+    decision = own.reasoning.rules[2].outcomes.index(Outcome.GAVE_BOTH)
+    following, health = frames[decision], own.reasoning.facts[0].values[decision] / 100
     page.goto(f"{address}#frame={following}")
     rules = page.locator(".rules li")
     expect(rules.locator(".name")).to_have_text(["immortal", "rush", "follow", "tour"])
@@ -62,7 +74,7 @@ def test_the_rules_say_what_they_read_and_why_the_higher_ones_did_not_act(page, 
         "follow came first",
     ]
     expect(rules.locator(".verdict")).to_contain_text(verdicts)
-    expect(rules.first).to_contain_text(f"when health{own.track.health[following]} > 5000")
+    expect(rules.first).to_contain_text(f"when health{health:.0f} > 5000")
     expect(rules.first).to_contain_text("never gets to act")
     expect(page.locator(".command")).to_contain_text(re.compile("holds fire. Rule.*: follow"))
 

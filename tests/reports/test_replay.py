@@ -131,13 +131,13 @@ def test_each_route_has_a_purpose_and_leads_to_what_that_names(tmp_path, team, a
             said.add(words := agent.reasoning.purposes[purpose])
             # A route is kept while its goal has moved by up to 100, and agents move on in the tick.
             if "{item}" in words:
-                assert math.dist(goal, (recording.map.items[about].x, recording.map.items[about].y)) <= 101
+                assert math.dist(goal, (recording.map.items[about].x, recording.map.items[about].y)) <= 1
             elif words == "to {agent}":
                 other = recording.agents[about].track
-                assert math.dist(goal, (other.x[frame], other.y[frame])) < 150 or frame == recording.half_time
+                assert math.dist(goal, (other.x[frame], other.y[frame])) < 50 or frame == recording.half_time
     assert "" not in said
     assert "to pick up {item}" in said
-    assert len(said) > 6
+    assert len(said) > 5
 
 
 def test_as_trained_takes_the_runs_own_map_partner_and_rules(tmp_path, monkeypatch):

@@ -278,3 +278,13 @@ def test_a_format_1_study_opens_whole(tmp_path):
     assert [each.ratings for each in person.rounds.values()] == [{"followed": 4}, {"followed": 2}]
     assert person.remarks == {"reasons": "A synthetic answer."}
     assert read_recording(folder / "recordings/0001-round_2.json.gz").frames == 20
+
+
+def test_orders_are_announced_only_before_a_round_beside_a_bot_that_takes_them(tmp_path):
+    visits, announced, offered = begin(tmp_path, *SHORT, "orders=true", bots=("wingman", "jude")), [], []
+    for title in "Round 1 of 2", "Round 2 of 2":
+        go_to(visits, title)
+        announced.append("orders" in visits.screen().text)
+        visits.press("on")
+        offered.append(visits.screen().opening()["orders"] is not None)
+    assert announced == offered == [True, False]

@@ -91,6 +91,7 @@ def measure_company(world: World) -> None:
     """Sample how the companion stands to the player. It uses fresh perceptions."""
     companion, player, pair = world.agents[COMPANION], world.agents[PLAYER], world.tally.pair
     if world.tally.team_size <= PLAYER or not (companion.alive and player.alive):
+        world.places_taken = 0
         return
     dx, dy = companion.x - player.x, companion.y - player.y
     distance = length(dx, dy)

@@ -6,6 +6,8 @@ import pytest
 
 from arena import METRICS, Bot, Rule, Say, play
 from neuroevo.config.bots import load_bot
+from neuroevo.levels.map_reader import load_map
+from neuroevo.reports.replay.recorder import Recorder
 from staging import (
     ABSENT,
     OUR_BASE,
@@ -225,3 +227,59 @@ def test_a_call_tells_where_our_flag_has_gone():
 def test_one_group_of_rules_makes_a_bot_obedient(name, mode, low, high):
     setup = spec_of(mode=mode).setup((load_bot(name), load_bot("captain")))
     assert low < METRICS["obedience"].mean(play(setup, range(20))) < high
+
+
+def spoken(match, seconds):
+    """The companion's lines, with the time of each."""
+    recorder = Recorder(match, load_map("foundry"))
+    for _ in range(round(seconds * 20)):
+        recorder.step()
+    return [(line.frame / 20, line.text) for line in recorder.lines if line.speaker == US]
+
+
+def say(match, kind, x, y, about=-1):
+    message = match.agents[PLAYER].blackboard.message
+    message.kind, message.about, message.x, message.y = kind, about, x, y
+
+
+def test_a_far_bot_goes_all_the_way_to_a_hunt_and_then_says_that_it_gave_up():
+    level = room(walls=[(1990, 0, 2010, 3800)])
+    match = stage([at(1900, 200, bot=OBEDIENT), at(3000, 200)], [at(100, 3900, 180)], level)
+    say(match, Say.HUNT, 2200, 200, ENEMY)
+    (_, promise), (when, excuse) = spoken(match, 25)
+    assert (promise, excuse) == ("I'm after that one.", "I've lost that one.")
+    assert 17 < when < 21, "the way is 7,300 long"
+    assert apart(match, US, (2200, 200)) < 250
+
+
+@pytest.mark.parametrize(
+    ("respawn", "answer"), [(True, "As soon as I'm back."), (False, "I'm out of this match.")]
+)
+def test_the_dead_promise_to_come_back_only_where_they_can(respawn, answer):
+    match = stage([at(1000, 1000, bot=OBEDIENT), at(3000, 1000)], [ABSENT], rules={"respawn": respawn})
+    kill(match, US)
+    say(match, Say.FOLLOW, 3000, 1000)
+    assert [text for _, text in spoken(match, 0.3)] == [answer]
+
+
+def test_it_does_not_promise_to_hold_a_place_in_a_pit():
+    level = room(pits=[(2800, 800, 3200, 1200)])
+    match = stage([at(1000, 1000, bot=OBEDIENT), at(3000, 1000, z=50)], [ABSENT], level)
+    say(match, Say.HOLD, 3000, 1000)
+    assert [text for _, text in spoken(match, 0.2)] == ["I can't get there."]
+    assert not facts(match).ordered
+
+
+def test_an_order_from_over_a_pit_to_firm_ground_is_taken():
+    level = room(pits=[(2800, 800, 3200, 1200)])
+    match = stage([at(1000, 1000, bot=OBEDIENT), at(3000, 1000, z=50)], [ABSENT], level)
+    say(match, Say.GO, 1500, 1500)
+    assert [text for _, text in spoken(match, 0.2)] == ["On my way."]
+
+
+def test_being_near_its_place_through_a_wall_is_not_obeying():
+    sitter = Bot("sitter", root=Rule(rule=(Rule(when="ordered", do="wait"),)))
+    match = stage([at(1950, 1000, bot=sitter), at(2050, 1000)], [ABSENT], room(walls=SCREEN))
+    tell(match, Say.HOLD)
+    wait(match, 2)
+    assert obedience(match) == 0

@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 
 from arena.bots.bot import Bot
-from arena.sim.phases.weapons import aim_error, aim_point
+from arena.bots.shared_rules import aim_error
+from arena.sim.phases.weapons import aim_point
 from arena.sim.world import Happening
 from staging import FAR_AWAY, TRUE_AIM, WEAPON_NAMES, arm, at, fire_once, place, room, stage, wait
 
