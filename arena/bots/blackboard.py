@@ -157,12 +157,13 @@ class Blackboard:
     underway: bool  # its rule would take it along that, whether or not it makes way instead
     goal: Point  # of that route, and the direction of its next stop
     heading: Point
-    to_stop: float  # the distance to that
+    to_stop: float  # how far it has to go to that
     headway: float  # along its routes, since `headway_at`, when it was at `milestone`
     headway_at: float
     milestone: Point
     held: bool  # that was before its last decision
-    last_place: Point  # these two are as at its last decision
+    last_place: Point  # these three are as at its last decision
+    last_purpose: int
     last_goal: Point
     progress: Point  # where the agent last got somewhere, and when
     progress_at: float
@@ -189,7 +190,7 @@ class Blackboard:
     spared: int  # the closest item that it is leaving to its player
     tour_stop: int
     empty_until: Annotated[list[float], MAX_ITEMS]  # as it believes
-    shunned_until: Annotated[list[float], MAX_ITEMS]  # it is another's, or a body bars the way
+    shunned_until: Annotated[list[float], MAX_ITEMS]  # it is another's, or its player bars the way
     visited_at: Annotated[list[float], MAX_ITEMS]
     walks: Annotated[list[Walk], NAMED_PLACES]  # only to save working one out again
 

@@ -156,6 +156,11 @@ def note_score(board: Blackboard, rule: int, score: float) -> None:
 
 
 @compiled
+def note_tried(board: Blackboard, rule: int) -> None:
+    workspace(board).untried[rule] = -math.inf
+
+
+@compiled
 def take_best(board: Blackboard, start: int, end: int) -> int:
     """Of those rules, the untried one with the highest score, or the first of a tie. Else NOTHING."""
     untried, best, highest = workspace(board).untried, NOTHING, -math.inf

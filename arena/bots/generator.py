@@ -36,7 +36,7 @@ LIBRARY = Library(
         as_input,
         *(choice.rule_to_carry_on, choice.number_in, choice.in_arena_units, choice.set_firepower),
         *(choice.is_wanted, choice.open_group, choice.note_score, choice.take_best, choice.moves_by),
-        *(choice.begin_action, choice.end_action, choice.end_speech, choice.mean_any_mate),
+        *(choice.begin_action, choice.end_action, choice.end_speech, choice.note_tried, choice.mean_any_mate),
     ],
 )
 assert len(FACTS) <= MAX_FACTS
@@ -169,15 +169,19 @@ class _RuleWriter(_Expressions):
         code.place(onward)
 
     def _group(self, group: Clause) -> None:
-        """In a group that chooses by utility, rules without a score come first, in the file too."""
+        """In a group that chooses by utility, rules without a score come first."""
         code = self.code
         children = [child for child in group.children if child.score and group.action == BY_UTILITY]
-        for child in group.children[: len(group.children) - len(children)]:
-            self._rule(child)
+        for child in group.children:
+            if child not in children:
+                self._rule(child)
         if not children:
             return
-        for child in children:
-            code.call(choice.note_score, self.board, child.place, self.value(child.score, child))
+        for child in group.children:
+            if child in children:
+                code.call(choice.note_score, self.board, child.place, self.value(child.score, child))
+            elif child.place > children[0].place:
+                code.call(choice.note_tried, self.board, child.place)
         code.place(again := code.label())
         best = code.call(choice.take_best, self.board, children[0].place, children[-1].place + 1)
         with code.switch(best, code.label()) as begin_case:

@@ -27,7 +27,7 @@ CORNERED_SECONDS = 0.25
 CLEARING_SECONDS = 0.3  # it runs on so long out of a dead end
 SNAGGED_SECONDS = 0.5
 PATIENCE_SECONDS = 1.0  # with a body that does not yield
-GIVE_UP_SECONDS = 5.0  # an errand that a body barred stays dropped this long
+GIVE_UP_SECONDS = 5.0  # an errand that its player barred stays dropped this long
 
 # Rights of way. A bot's own is a multiple of the step, which is more than a queue loses by passing it on.
 _STEP = 2 * MAX_AGENTS
@@ -135,12 +135,13 @@ def _make_way(me: Observation, board: Blackboard, other: Contact) -> None:
         if not _follow_stream(me, board, other):
             board.yield_until = me.time
             return
-        if board.on_route and _would_run_into(me, command, other):
+        pursues = other.told.following == me.index if other.teammate else not _is_in_passage(me, board)
+        if board.on_route and not pursues and _would_run_into(me, command, other):
             board.yield_until = me.time + YIELD_SECONDS
     aside = cross(stream.x, stream.y, me.x - other.x, me.y - other.y)
     outward = aside * cross(stream.x, stream.y, command.move_x, command.move_y)
     is_clear = is_clear_of(me, other, stream.x, stream.y)
-    if is_clear or distance_to(me, other) > 2 * PASSING_RANGE * radius:
+    if is_clear or distance_to(me, other) > 2 * PASSING_RANGE * radius or _has_stopped(me, other):
         board.room_at = board.moved_at = me.time
         if outward < 0 or not is_clear:
             _take_over(me, board, 0.0, 0.0, other.index)
@@ -158,6 +159,18 @@ def _make_way(me: Observation, board: Blackboard, other: Contact) -> None:
     )
     board.signal.held_by = blocker if pace > STROLL else NOBODY
     _note_room(me, board, other, free)
+
+
+@compiled
+def _is_in_passage(me: Observation, board: Blackboard) -> bool:
+    return is_narrow(me, me.x, me.y, board.stream.x, board.stream.y)
+
+
+@compiled
+def _has_stopped(me: Observation, other: Contact) -> bool:
+    """Short of this one, and of its own accord."""
+    slow = length(other.vx, other.vy) < STROLL * me.rules.run_speed
+    return slow and other.sensed and not _is_beside(me, other) and not _asks(me, other)
 
 
 @compiled
@@ -218,7 +231,7 @@ def _escape(me: Observation, board: Blackboard) -> None:
     blocker = _first_in_the_way(me, stream.x, stream.y, PASSING_RANGE * radius, NOBODY)
     if blocker != NOBODY and me.contacts[blocker].teammate:
         board.yielding_to, board.yield_until = blocker, me.time + CLEARING_SECONDS
-    elif is_narrow(me, me.x, me.y, stream.x, stream.y) and _is_still_ahead(me, board):
+    elif _is_in_passage(me, board) and _is_still_ahead(me, board):
         board.yield_until = me.time + CLEARING_SECONDS
     if _stood_for(me, board) > PATIENCE_SECONDS:  # it is not being let out, so the other has its turn
         board.yield_until, board.escape_due = me.time, me.time + 2 * PATIENCE_SECONDS
@@ -257,14 +270,20 @@ def _get_past(me: Observation, board: Blackboard) -> None:
         return
     # Two that both swerve would dance. One that is making way has a right that is not its own.
     makes_way = other.teammate and other.told.signal.right_of_way % _STEP != 0
-    x, y, passes = (dx, dy, False) if makes_way else way_round(me, dx, dy, blocker)
+    on_goal = distance_to(other, board.goal) < BRUSHING * radius
+    x, y, passes = (dx, dy, False) if makes_way or on_goal else way_round(me, dx, dy, blocker)
     command.move_x, command.move_y = x * pace, y * pace
     snagged = held_for >= SNAGGED_SECONDS and _is_beside(me, other)
     if snagged or not passes:
         board.signal.held_by = blocker
     # Two that meet head on have opposite ways, so one of them runs out of patience first.
     patience = PATIENCE_SECONDS * (1.0 if (dx, dy) > (0.0, 0.0) else 1.6)
-    if snagged and me.time - board.progress_at >= SNAGGED_SECONDS and held_for >= patience:
+    if (
+        snagged
+        and me.time - board.progress_at >= SNAGGED_SECONDS
+        and held_for >= patience
+        and (other.index == me.player or not on_goal)
+    ):
         _give_up(me, board, other)
 
 
@@ -277,12 +296,10 @@ def _is_its_goal(board: Blackboard, other: Contact) -> bool:
 @compiled
 def _give_up(me: Observation, board: Blackboard, other: Contact) -> None:
     board.tour_stop = NOTHING
-    if board.signal.errand != NOTHING:
-        board.shunned_until[board.signal.errand] = me.time + GIVE_UP_SECONDS
-    if (
-        other.index != me.player or not board.brain.manners
-    ):  # a person may stand there for as long as they like
+    if other.index != me.player or not board.brain.manners:
         _yield_to(me, board, other, board.signal.right_of_way)
+    elif board.signal.errand != NOTHING:  # a person may stand there for as long as they like
+        board.shunned_until[board.signal.errand] = me.time + GIVE_UP_SECONDS
 
 
 @subroutine

@@ -50,7 +50,8 @@ def _travel(me: Observation, board: Blackboard, x: float, y: float, within: floa
     dx, dy = _heading(me, board)
     board.command.move_x, board.command.move_y = dx, dy
     board.goal.x, board.goal.y, board.heading.x, board.heading.y = x, y, dx, dy
-    board.to_stop, board.on_route = distance_to(me, next_stop(board)), True
+    board.to_stop = max(distance_to(me, next_stop(board)) - within * is_last_stop(board), 0.0)
+    board.on_route = True
     return True
 
 
@@ -71,7 +72,8 @@ def note_headway(me: Observation, board: Blackboard) -> None:
     if squared_length(board.goal.x - board.last_goal.x, board.goal.y - board.last_goal.y) > square(NEW_GOAL):
         board.headway = max(board.headway, 0.0)
     away = squared_length(me.x - milestone.x, me.y - milestone.y) >= square(HEADWAY)
-    board.held = board.underway and not (away and board.headway >= HEADWAY)
+    changed_its_mind, board.last_purpose = board.purpose != board.last_purpose, board.purpose
+    board.held = board.underway and not (away and (board.headway >= HEADWAY or changed_its_mind))
     if not board.held:
         milestone.x, milestone.y, board.headway, board.headway_at = me.x, me.y, 0.0, me.time
     last.x, last.y, board.last_goal.x, board.last_goal.y = me.x, me.y, board.goal.x, board.goal.y

@@ -120,7 +120,7 @@ class Assembly:
             own = self._override(bot.root, own.rule).model_copy(update={"choose": choose})
         elif not file.rule:
             self._refuse((), "has no rules. Add a [[rule]], or extend another bot")
-        root = _prefaces_first(self._with_orders(self._with_actions(own, file.do), file.orders))
+        root = self._with_orders(self._with_actions(own, file.do), file.orders)
         self._check_whole(root, file)
         self._check_ranges(root)
 
@@ -290,14 +290,6 @@ class Assembly:
 def _is_preface(rule: Rule) -> bool:
     """One that only obeys or speaks suits any bot, ahead of that bot's own rules."""
     return all(each.action in PREFACE_ACTIONS for each in rule.walk() if each.do)
-
-
-def _prefaces_first(group: Rule) -> Rule:
-    """In each group that chooses by utility, where they need no score."""
-    rules = list(map(_prefaces_first, group.rule))
-    if group.choose == "utility":
-        rules.sort(key=lambda rule: rule.score is not None)
-    return group.model_copy(update={"rule": tuple(rules)})
 
 
 def _without_obeying(group: Rule) -> Rule:

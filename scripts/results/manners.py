@@ -92,7 +92,7 @@ def setups_on(level: Path) -> Iterator[Setup]:
 
 
 def longest_stand(setup: Setup, seed: int) -> float:
-    """The most seconds for which any agent wanted to go somewhere, and stayed within 50 units of one place."""
+    """The most seconds for which any agent wanted to go somewhere, and stayed within 50 units."""
     match, ticks = Match(setup, seed), setup.rules.ticks_per_decision
     agents = match.state["agents"][0, : len(setup.bots)]
     xs, ys, alive, underway = agents["x"], agents["y"], agents["alive"], agents["blackboard"]["underway"]

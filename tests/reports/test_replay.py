@@ -129,7 +129,6 @@ def test_each_route_has_a_purpose_and_leads_to_what_that_names(tmp_path, team, a
             if goal[0] == -1:
                 continue
             said.add(words := agent.reasoning.purposes[purpose])
-            # A route is kept while its goal has moved by up to 100, and agents move on in the tick.
             if "{item}" in words:
                 assert math.dist(goal, (recording.map.items[about].x, recording.map.items[about].y)) <= 1
             elif words == "to {agent}":

@@ -7,6 +7,7 @@ from arena.bots.blackboard import Blackboard, Purpose, state_purpose
 from arena.bots.knowledge import has_searched, known_mate, last_enemy, living_mate, present_mate
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
 from arena.bots.terrain import FAR, is_in_line, is_within_walk, room_along, walking_distance
+from arena.bots.traffic import ARMS_LENGTH
 from arena.bots.travel import go_to, go_to_agent
 from arena.jit import (
     at_most,
@@ -33,6 +34,7 @@ HIDING_PLACES = 12
 WALKING_SPEED = 100.0
 BARELY_CLEAR, WELL_CLEAR = 1.5, 4.5  # radii from the teammate's line; it will veer a little too
 RETHINK_SECONDS = 1.0
+DEFERENCE_SECONDS = 0.5  # so that of two that follow each other, the player is the one to lead
 _NO_MATE = "it has not seen its mate, or that one is out of sight and earshot"
 
 COMPANY = Actions()
@@ -56,7 +58,7 @@ def follow(
     if mate == NOBODY or has_searched(board, me.contacts[mate]) or _should_lead(me, board, mate, patience):
         return False
     contact, command = me.contacts[mate], board.command
-    touching = 2 * me.rules.radius + 2
+    touching = (ARMS_LENGTH + 0.6) * me.rules.radius if board.brain.manners else 2 * me.rules.radius + 2
     x, y = _anticipate(me, contact, lead) if lead else (contact.x, contact.y)
     within = max(distance, touching) if contact.sensed else touching
     purpose = Purpose.AHEAD if x != contact.x or y != contact.y else Purpose.AGENT
@@ -241,7 +243,7 @@ def _should_lead(me: Observation, board: Blackboard, mate: int, patience: float)
     if ahead != me.index:
         board.followed_back_since = me.time
         return False
-    return me.time - board.followed_back_since >= patience
+    return me.time - board.followed_back_since >= patience + DEFERENCE_SECONDS * (mate == me.player)
 
 
 @subroutine

@@ -36,7 +36,7 @@ rules = st.recursive(
 
 def tried(group, channel="both"):
     """Each action that holds, in turn, with its channels."""
-    by_score = sorted(group.rule, key=lambda rule: -eval(rule.score or "1", dict(FACTS)))
+    by_score = sorted(group.rule, key=lambda rule: -eval(rule.score or "1e9", dict(FACTS)))
     for rule in by_score if group.choose == "utility" else group.rule:
         own = channel if rule.channel == "both" else rule.channel
         if eval(rule.when or "1", dict(FACTS)):

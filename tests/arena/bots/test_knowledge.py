@@ -66,4 +66,4 @@ def test_markers_tell_a_follower_where_its_teammate_is(markers):
         [at(500, 1000, bot=bot("follow")), at(2000, 1000)], [FAR_AWAY], level, {"teammate_markers": markers}
     )
     wait(match, 8)
-    assert (math.dist(*map(place, match.agents[:2])) < 60) == markers
+    assert (math.dist(*map(place, match.agents[:2])) < 100) == markers

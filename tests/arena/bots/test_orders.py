@@ -112,8 +112,8 @@ def test_on_its_way_to_a_quarry_that_it_cannot_see_it_still_fires_at_others():
 
 
 def test_a_hunt_goes_cold_without_news():
-    match = stage([at(1000, 1000), at(3000, 1000)], [at(3500, 1000)], room(walls=SCREEN))
-    tell(match, Say.HUNT, 3500, 1000, ENEMY)
+    match = stage([at(1000, 1000, bot=OBEDIENT), at(3000, 1000)], [at(3500, 1000)], room(walls=SCREEN))
+    tell(match, Say.HUNT, 1500, 1000, ENEMY)
     wait(match, 7.5)
     assert facts(match).ordered_to_hunt == 1
     wait(match, 1)
@@ -189,7 +189,7 @@ def test_a_listener_learns_where_an_enemy_was_called_out_but_not_where_it_went()
     )
     match.step()
     put(match, ENEMY, 100, 100)
-    assert facts(match).enemy_called_distance == 2000
+    assert facts(match).enemy_called_distance == pytest.approx(2 * math.hypot(1000, 2025), rel=0.02)
     wait(match, 14)
     assert (apart(match, US, (3000, 1000)) < 250, match.doing(US)) == (True, "wait")
     kill(match, ENEMY)
@@ -217,12 +217,14 @@ def test_a_call_tells_where_our_flag_has_gone():
     match.step()
     put(match, ENEMY, THEIR_BASE[0], 500)
     wait(match, 1)
-    assert facts(match).our_flag_distance == 2500
+    assert facts(match).our_flag_distance == pytest.approx(
+        math.hypot(1000, 2525) + math.hypot(1500, 2525), rel=0.02
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "mode", "low", "high"),
-    [("squadmate", "deathmatch", 0.9, 1), ("wingman", "deathmatch", 0, 0.7), ("filler", "ctf", 0.9, 1)],
+    [("squadmate", "deathmatch", 0.9, 1), ("wingman", "deathmatch", 0.9, 1), ("filler", "ctf", 0.9, 1)],
 )
 def test_one_group_of_rules_makes_a_bot_obedient(name, mode, low, high):
     setup = spec_of(mode=mode).setup((load_bot(name), load_bot("captain")))
@@ -243,8 +245,8 @@ def say(match, kind, x, y, about=-1):
 
 
 def test_a_far_bot_goes_all_the_way_to_a_hunt_and_then_says_that_it_gave_up():
-    level = room(walls=[(1990, 0, 2010, 3800)])
-    match = stage([at(1900, 200, bot=OBEDIENT), at(3000, 200)], [at(100, 3900, 180)], level)
+    level = room(walls=[(1990, 0, 2010, 3800), (0, 500, 600, 520), (600, 200, 620, 520)])
+    match = stage([at(1900, 200, bot=OBEDIENT), at(3000, 200)], [at(100, 400, 180)], level)
     say(match, Say.HUNT, 2200, 200, ENEMY)
     (_, promise), (when, excuse) = spoken(match, 25)
     assert (promise, excuse) == ("I'm after that one.", "I've lost that one.")

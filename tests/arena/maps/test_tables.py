@@ -14,7 +14,7 @@ from arena.maps.bases import walks
 from arena.maps.generator import generate
 from arena.maps.item_walks import measure_item_walks
 from arena.maps.level import Level
-from arena.maps.routes import Search
+from arena.maps.routes import Route, Search
 from arena.maps.segments import FAR
 from arena.maps.sight import cast_body, cast_ray, find_barrier, is_in_sight
 from neuroevo.levels.map_reader import load_map
@@ -83,9 +83,9 @@ def test_nothing_is_nearer_than_a_cells_clearance_and_little_is_much_farther(nam
         assert (cells[field] >= np.minimum(truth, most) - 1.5 * grid.cell - 1).all()
 
 
-@entry(numba_type(Level), numba_type(Search), types.float64, types.float64, ROW)
-def walk_to_items(level, search, x, y, found):
-    measure_item_walks(level, search, x, y, found)
+@entry(numba_type(Level), numba_type(Search), numba_type(Route), types.float64, types.float64, ROW)
+def walk_to_items(level, search, route, x, y, found):
+    measure_item_walks(level, search, route, x, y, found)
 
 
 @pytest.mark.parametrize("large", [False, True])
@@ -98,7 +98,7 @@ def test_the_walks_to_all_items_are_near_the_lengths_of_their_routes(name, large
     _scratch, spots, items = baked.make_scratch(search), places(level_map, 150), baked.tables["items"]
     errors = []
     for spot, truth in zip(spots, walks(exact, spots.tolist(), items[["x", "y"]].tolist()), strict=True):
-        walk_to_items(baked.level, search, *spot, found)
+        walk_to_items(baked.level, search, blank(Route), *spot, found)
         errors += list(abs(found[: len(items)] - truth))
     assert np.mean(errors) < (200 if large else 15)
     assert np.quantile(errors, 0.99) < (1000 if large else 2 * baked.grids["visibility"].cell)

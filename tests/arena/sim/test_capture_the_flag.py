@@ -136,9 +136,10 @@ def test_a_bot_is_told_that_our_flag_is_taken_but_must_see_where_it_has_gone(mat
 
 def test_a_bot_is_shown_its_own_teams_carrier(match):
     put(match, MATE, *THEIR_BASE)
-    put(match, MATE, 2500, 1000)
+    put(match, MATE, 1000, 1600)
     told = facts(match)
-    assert (told.mate_carrying, told.carrying, told.their_flag_distance) == (1, 0, 1500)
+    assert (told.mate_carrying, told.carrying) == (1, 0)
+    assert told.their_flag_distance == math.dist(place(match.agents[0]), (1000, 1600))
 
 
 def test_defending_is_time_in_its_own_half_without_their_flag(match):

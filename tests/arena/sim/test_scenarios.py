@@ -139,5 +139,5 @@ def test_options_that_a_scenario_sets_are_refused():
     assert "--map: has no effect, as a scenario has its own" in refusal(
         "replay", "base", "--scenario", "level", "--map", "chasm"
     )
-    assert "at most 2 bots" in refusal("match", "--team", "base,base,base", "--scenario", "level")
+    assert "at most 4 bots" in refusal("match", "--team", ",".join(["base"] * 6), "--scenario", "level")
     assert "Did you mean 'pillars'" in refusal("play", "base", "--scenario", "pilars")

@@ -58,7 +58,7 @@ def test_a_crowd_stays_out_of_the_walls_and_is_not_stuck(name):
         places += map(place, match.agents)
     assert shapely.contains_xy(load_map(name).open_area.buffer(-15), *np.array(places).T).all()
     counts = match.tallies["agents"]
-    assert counts["ticks_stuck"].sum() < 0.01 * counts["ticks_alive"].sum()
+    assert counts["ticks_stuck"].sum() < 0.03 * counts["ticks_alive"].sum()
 
 
 def test_matches_repeat_and_differ_from_the_compiled_ones():

@@ -155,7 +155,9 @@ def test_the_drawn_angle_is_clamped_to_pass_within_125():
 def test_the_factors_of_the_aim_error(shooter, target, sighted_ago, factor):
     match = stage([at(1000, 1000, **shooter)], [at(1500, 1000, **target)])
     match.agents[0].contacts[1].sighted_at = -sighted_ago
-    error = aim_error(match.world, *match.agents, match.world.weapons[WEAPON_NAMES.index("shock")])
+    error = aim_error(
+        *match.agents, match.agents[0].contacts[1], match.world.weapons[WEAPON_NAMES.index("shock")], 0.0
+    )
     assert math.degrees(error) == pytest.approx(3.8 * 1.3 * factor)
 
 
