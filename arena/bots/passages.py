@@ -9,6 +9,7 @@ from arena.jit import compiled, cos, cross, length, rotate, sin, squared_length,
 
 # In radii.
 PASSING_GAP = 2.3  # between two centres
+DRIFT_SECONDS = 0.15
 WELL_CLEAR = 3.0
 LOOK_AHEAD = 8.0
 _STRIDE = 1 / 3  # a body has little more leeway than this in a side passage that only just fits it
@@ -33,10 +34,11 @@ def way_past(
 ) -> tuple[float, float, bool]:
     """A direction near (dx, dy) that keeps `gap` from a point, and whether there is room for one.
 
-    Two that meet head on both keep to the right.
+    Two that meet head on both keep to the right, and one that has begun to pass keeps to that side.
     """
     distance = length(x - me.x, y - me.y)
-    nearer = -1.0 if cross(dx, dy, x - me.x, y - me.y) > 0.2 * me.rules.radius else 1.0
+    aside = cross(dx, dy, x - me.x - me.vx * DRIFT_SECONDS, y - me.y - me.vy * DRIFT_SECONDS)
+    nearer = -1.0 if aside > 0.2 * me.rules.radius else 1.0
     for side in nearer, -nearer:
         way_x, way_y = tangent(me, x, y, gap, side)
         if walk_along(me, me.x, me.y, way_x, way_y, distance) >= distance:

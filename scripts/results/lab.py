@@ -43,7 +43,8 @@ class Lab:
     def variant(self, bot: str, **keys: Any) -> Path:
         """The file of a shipped bot with those keys changed."""
         self.runs.mkdir(parents=True, exist_ok=True)
-        write_toml(path := self.runs / f"{bot}-{'-'.join(keys)}.toml", {"extends": bot, **keys})
+        name = "-".join([bot, *(f"{key}-{value}".lower() for key, value in keys.items())])
+        write_toml(path := self.runs / f"{name}.toml", {"extends": bot, **keys})
         return path
 
     def tiled_level(self) -> list[Path]:

@@ -137,7 +137,7 @@ def test_a_seed_draws_from_each_pool_and_a_policy_plays_that_match_again_as_a_bo
 
     (tmp_path / "trained.py").write_text(POLICY)
     exec(POLICY, scope := {})
-    final = episode(env, 5, scope["policy"])[1]["team_0"]
+    final = episode(env, 4, scope["policy"])[1]["team_0"]
     team = [f"{tmp_path}/trained.py:Trained", final["bots"][1]]
     (played,) = neuroevo.match(team, final["bots"][2:], map=final["map"], seed=final["seed"], seconds=30)
     dealt = sum(each["damage_dealt"] for each in played["agents"][:2])

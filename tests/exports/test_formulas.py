@@ -11,6 +11,7 @@ import shapely
 from arena.bots.network import Network, Node
 from arena.bots.sensor_choice import Sensors
 from arena.bots.sensors import GROUPS
+from arena.bots.terrain import walks_to_items
 from arena.game_rules import SUPPLIES, WEAPONS, GameRules
 from arena.sim.match import Match, Setup
 from neuroevo.config.bots import load_bot
@@ -55,13 +56,15 @@ def terms_of(match, level, game):
         return SimpleNamespace(**vars(placed(shot)), closing=closing, miss=miss)
 
     def wanted(kinds):
+        walks = walks_to_items(me, me.blackboard)  # the tests of the terrain check these
         sites = [
-            placed(site)
+            SimpleNamespace(**vars(placed(site)), walk=walks[index])
             for kind in kinds
             for index, site in enumerate(level.items)
-            if site.kind == kind and now >= me.blackboard.empty_until[index]
+            if site.kind == kind
+            and now >= max(me.blackboard.empty_until[index], me.blackboard.shunned_until[index])
         ]
-        return closest(each for each in reversed(sites) if each.distance <= 1000)
+        return closest((each for each in reversed(sites) if each.walk <= 1000), lambda each: each.walk)
 
     def described(agent):
         where, memory = placed(agent), me.contacts[agent.index]
@@ -115,8 +118,7 @@ def terms_of(match, level, game):
         [each for each in others if each.seen and each.ahead > 0 and each.aside <= radius],
         lambda each: each.distance * each.ahead - math.sqrt(radius**2 - each.aside**2),
     )
-    mate = closest(each for each in mates if each.seen)
-    known = mate or closest([each for each in mates if each.seen_at >= 0], lambda each: -each.seen_at)
+    mate, known = closest(each for each in mates if each.seen), mates[0] if mates[0].seen_at >= 0 else None
     shots = match.world.projectiles[: match.world.projectile_count]
     return {
         "exp": math.exp,
@@ -151,7 +153,7 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
         *(Node(key, "identity", "sum", bias, 1.0, ()) for key, bias in enumerate([0.5, 0.8, 1.0])),
         Node(3, "identity", "sum", -0.5, 1.0, ((hurt, 1.0),)),
     )
-    bot = replace(hybrid, network=Network(sensors, True, nodes))
+    bot = replace(hybrid, network=Network(sensors, True, nodes), manners=False)
     guide = write_guide(bot, bot.network, GameRules())
     game = guide["game"] | {"teammate_markers": markers}
     formulas = {name: compile(text, name, "eval") for name, text in guide["inputs"].items()}

@@ -27,7 +27,7 @@ def node(key, bias, sensors, **weights):
 def gunner(tmp_path_factory):
     """It shoots because it is on the ground, barely heeds its teammate, and ignores its crosshair."""
     sensors = Sensors(groups=["crosshair", "mate_health", "body"])
-    nodes = node(1, 0.0, sensors, mate_health_mean=0.01), node(2, -0.5, sensors, on_ground=1.0)
+    nodes = node(1, 0.0, sensors, mate_health_mean=0.001), node(2, -0.5, sensors, on_ground=1.0)
     rules = (
         Rule(name="fight", when="enemy_visible", do="network"),
         Rule(name="immortal", when="health > 5000", do="retreat"),

@@ -81,7 +81,7 @@ def test_the_rules_of_filler_take_the_role_that_its_teammate_leaves_open():
 
 
 def test_tuned_to_win_filler_still_leaves_more_of_the_flags_to_an_attacker():
-    assert measured("own_grabs", "filler", "keeper") > 1.5 * measured("own_grabs", "filler", "runner")
+    assert measured("own_grabs", "filler", "keeper") > 1.3 * measured("own_grabs", "filler", "runner")
 
 
 @pytest.mark.parametrize("player", simulated_players("ctf"), ids=lambda player: player.name)

@@ -156,7 +156,7 @@ def test_bots_are_seldom_stuck_on_the_movingai_maps(name, shared_maps):
 
 
 def test_bots_are_seldom_stuck_on_generated_maps():
-    assert max(share_stuck(generate(seed), 2) for seed in range(0, 100, 5)) < 0.01
+    assert max(share_stuck(generate(seed), 10) for seed in range(0, 100, 5)) < 0.01
 
 
 @pytest.mark.parametrize("walls", ["noise", "serpentine"])

@@ -107,8 +107,10 @@ def test_at_half_time_all_starts_afresh_from_the_other_end():
 def test_roles_are_forgotten_at_half_time():
     config = spec_of(mode="ctf")
     match = Match(config.setup((load_bot("filler"), load_bot("keeper"))), 0)
-    wait(match, 59.9)
-    assert facts(match).mate_attacks < -0.2
+    wait(match, 59.7)
+    match.agents[0].blackboard.mate_attacks = -1.0
+    wait(match, 0.2)
+    assert facts(match).mate_attacks < -0.9
     wait(match, 0.2)
     assert facts(match).mate_attacks == pytest.approx(0, abs=0.02)
 
