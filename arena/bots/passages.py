@@ -34,10 +34,12 @@ def way_past(
 ) -> tuple[float, float, bool]:
     """A direction near (dx, dy) that keeps `gap` from a point, and whether there is room for one.
 
-    Two that meet head on both keep to the right, and one that has begun to pass keeps to that side.
+    Two that meet head on both keep to the right. A companion keeps to the side on which it has begun to pass,
+    since it brakes for its player, and would else sway to and fro before one that stands on its route.
     """
     distance = length(x - me.x, y - me.y)
-    aside = cross(dx, dy, x - me.x - me.vx * DRIFT_SECONDS, y - me.y - me.vy * DRIFT_SECONDS)
+    drift = DRIFT_SECONDS * (me.player != NOBODY)
+    aside = cross(dx, dy, x - me.x - me.vx * drift, y - me.y - me.vy * drift)
     nearer = -1.0 if aside > 0.2 * me.rules.radius else 1.0
     for side in nearer, -nearer:
         way_x, way_y = tangent(me, x, y, gap, side)

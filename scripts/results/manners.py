@@ -23,7 +23,7 @@ CASTS = (  # a mode, a team, and its opponents
     ("hill", "king native king", "king king"),
 )
 STANDING_WITHIN = 50
-UNSEEN_COURSES = 1000  # those before were used to make the bots' traffic rules
+UNSEEN_COURSES = 2000  # those before were used to make the bots' traffic rules
 
 
 def manners(lab: Lab) -> None:
@@ -75,7 +75,7 @@ def held_up(course: Path, bot: str | Path, companions: int, seeds: Sequence[int]
 
 def standing(lab: Lab) -> None:
     def row(level: Path) -> list[str]:
-        seeds = range(FRESH, FRESH + lab.count(40, 1))
+        seeds = range(FRESH + UNSEEN_COURSES, FRESH + UNSEEN_COURSES + lab.count(40, 1))
         longest = np.array([longest_stand(setup, seed) for setup in setups_on(level) for seed in seeds])
         return [f"`{level.stem}`", f"{(longest > 3).sum()} of {len(longest)}", f"{longest.max():.1f} s"]
 
