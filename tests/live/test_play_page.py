@@ -148,3 +148,21 @@ def test_play_ends_with_the_metrics(page, tmp_path):
         outcome = finish(process)
     assert (outcome.code, outcome.out.count("net_score")) == (0, 2)
     assert [read_recording(tmp_path / f"{name}.json").seed for name in ("played", "played-2")] == [0, 1]
+
+
+@pytest.mark.parametrize("window", ["chromium"], indirect=True)
+def test_a_person_walks_to_and_fro_through_a_doorway_beside_two_companions(page, tmp_path):
+    (tmp_path / "door.toml").write_text(
+        'map = "rooms.toml"\nplayers = ["idle"]\ncompanion_at = [480, 288]\nplayer_at = [120, 288]\n'
+    )
+    rooms = ["#" * 15, *["#......#......#"] * 3, "#.............#", *["#......#......#"] * 3, "#" * 15]
+    (tmp_path / "rooms.toml").write_text('item = []\ngrid = """\n' + "\n".join(rooms) + '\n"""\n')
+    player = Player(page)
+    with server("play", "wingman", "--companions", "2", "--scenario", tmp_path / "door.toml") as process:
+        page.goto(process.link)
+        start = player.wait_for(lambda seen: seen["paused"])["agents"][0]["x"]
+        for key, arrived in ("d", lambda x: x > start + 600), ("a", lambda x: x < start + 50):
+            page.keyboard.down(key)
+            seen = player.wait_for(lambda seen, arrived=arrived: arrived(seen["agents"][0]["x"]))
+            page.keyboard.up(key)
+        assert seen["tick"] < 8 * 20  # it takes 3 s alone

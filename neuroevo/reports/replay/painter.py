@@ -24,7 +24,7 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 
 import arena
-from arena import COMPANION, NOBODY, Spot
+from arena import COMPANION, NOBODY, PLAYER, Spot
 from neuroevo.reports import colours
 from neuroevo.reports.replay.scenery import draw_item, legend_entries, map_figure
 from neuroevo.storage.recording import ORDERS, Event, Flight, Mark, Recording, Track
@@ -225,7 +225,7 @@ class Painter:
     def _role(self, agent: int) -> str:
         if self._recording.agents[agent].team:
             return "opponent"
-        return "companion" if agent == COMPANION else "player"
+        return "player" if agent == PLAYER else "companion"
 
     def _sensors(self, frame: int) -> Iterator[Artist]:
         agent = self._recording.agents[COMPANION]

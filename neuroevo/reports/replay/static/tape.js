@@ -34,7 +34,7 @@ export class Tape {
     this.cast = this.agents.map(({ bot, team }, index) => {
       const name = bot.length > LONGEST_LABEL ? `${bot.slice(0, LONGEST_LABEL - 1)}…` : bot;
       const number = this.agents.filter((other) => other.bot === bot).length > 1 ? ` ${index + 1}` : "";
-      return { role: team ? "opponent" : index ? "player" : "companion", label: `${name}${number}`, name: `${bot}${number}` };
+      return { role: team ? "opponent" : index === 1 ? "player" : "companion", label: `${name}${number}`, name: `${bot}${number}` };
     });
     this.player = this.agents[this.agents[1].team ? 0 : 1];
   }
