@@ -91,7 +91,8 @@ from .jit.maths import clamp as clamp, cos as cos, log as log, sin as sin
 from .jit.linker import Machine as Machine
 from .jit.maths import operate as operate
 from .jit.records import (
-    Int32 as Int32, Table as Table, blank as blank, layout as layout, point as point, records as records,
+    Int32 as Int32, Table as Table, array_of as array_of,
+    blank as blank, layout as layout, point as point, records as records,
 )
 from .jit.code_cache import hash_of_sources as hash_of_sources
 from .maps.bake import bake as bake, misplaced_sites as misplaced_sites, reachable_area as reachable_area
@@ -122,6 +123,7 @@ from .sim.match import (
     Engine as Engine, MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine,
     play as play, player as player,
 )
+from .sim.averages import BESIDE as BESIDE
 from .sim.averages import Average as Average, averages_in as averages_in, metric_named as metric_named
 from .sim.metrics.definitions import (
     Direction as Direction, Metric as Metric, Tallies as Tallies,
@@ -143,6 +145,15 @@ from .sim.modes.mode import Mark as Mark, Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot
 from .sim.phases.life import revive as revive
 from .sim.phases.control import FIRING_SECONDS as FIRING_SECONDS
+from .sim.practice import SECRETS as SECRETS
+from .sim.rehearsal import Columns as Columns, most_steps as most_steps, rehearse as rehearse
+from .learning.policy_gradient import (
+    Head as Head, Learner as Learner, add_gradient as add_gradient, appraise as appraise,
+    discounts as discounts, look_ahead as look_ahead,
+)
+from .learning.backpropagation import TILE as TILE
+from .bots.exploration import CHANCES as CHANCES, FIRST_SCORE as FIRST_SCORE
+from .bots.neurons import TANH_GAIN as TANH_GAIN
 from .sim.tally import COMPANION as COMPANION, PLAYER as PLAYER, Tally as Tally
 from .sim.world import Happening as Happening
 from .units import (

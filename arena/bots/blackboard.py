@@ -104,6 +104,26 @@ class ItemWalks:
     distances: Annotated[list[float], MAX_ITEMS]
 
 
+class Practice:
+    """What a bot needs while it is learning."""
+
+    noise: float  # the standard deviation of its steering
+    temperature: float  # of its choices
+    steps: Table[Float32]  # rows of `width`: the inputs, other columns, and blocks of `outputs`
+    width: int
+    first_block: int
+    outputs: int
+    count: int
+    steering: int  # the outputs that have noise at this decision, as bits
+
+
+class Kept:
+    """The rule that a utility group chose last."""
+
+    rule: int
+    at: float
+
+
 class Workspace:
     """Scratch space that all the bots of a match share. No result depends on what was left in it."""
 
@@ -111,14 +131,18 @@ class Workspace:
     route: Route
     own_walks: ItemWalks  # the last from a bot, and from some other place
     other_walks: ItemWalks
-    before: Command  # these six are as they were before the action that is being tried
+    before: Command  # these seven are as they were before the action that is being tried
     was_on_route: bool
     former_purpose: int
     former_about: int
+    former_reads: int
     former_goal: Point
     former_heading: Point
     fan: Fan
     untried: Annotated[list[float], MAX_RULES + 1]  # the score of each rule, until it is tried
+    score_outputs: Annotated[list[int], MAX_RULES + 1]  # the output that it reads, or else 0
+    odds: Annotated[list[float], MAX_RULES + 1]
+    unfilled_before: Annotated[list[int], MAX_RULES + 1]  # each utility group's choice
     excitations: Annotated[list[float], MAX_NEURONS]
     signals: Annotated[list[Float32], MAX_NEURONS]  # a bot's activity, narrowed
 
@@ -141,6 +165,10 @@ class Blackboard:
     planned_at: float  # when it last set out to choose its errands anew
     planned_from: Point
     news: float  # a digest of what it knew then
+    news_at: float  # when that last changed, or it took an item
+    kept: Annotated[list[Kept], MAX_RULES + 1]  # by group
+    last_move: Point  # that of its last command, and whether that was on a route
+    routed: bool
     weapon: int  # that it has chosen, and for what distance
     armed_for: float
     target: int  # an enemy that it has chosen
@@ -230,6 +258,8 @@ class Blackboard:
     read_facts: Code
     traced: int  # decisions
 
+    practice: Table[Practice]  # of one, while it is learning
+    outputs_read: int  # as bits: those that went into its command
     module: int  # of its network: the one that acted last
     activity: Annotated[list[float], MAX_NEURONS]
 

@@ -10,8 +10,10 @@ from arena.bots.actions.declarations import LONGEST
 from arena.bots.actions.network import weave
 from arena.bots.blackboard import Blackboard, Outcome, Purpose, raw_output, stand_by, state_purpose, workspace
 from arena.bots.brain import ATTACK, MOVE
+from arena.bots.exploration import draw_rule, is_learning
 from arena.bots.knowledge import best_weapon, is_lull, note_supplies
-from arena.bots.observation import NOBODY, NOTHING, Observation
+from arena.bots.observation import NEVER, NOBODY, NOTHING, Observation
+from arena.bots.outputs import ATTACKING
 from arena.bots.shared_rules import can_reload
 from arena.bots.sharing import leave_items
 from arena.jit import assign, clamp, compiled, rows, run, subroutine
@@ -31,6 +33,7 @@ def must_choose(me: Observation, board: Blackboard) -> bool:
     news = _digest_news(me)
     plans = (news != board.news) | (me.time - board.planned_at >= board.brain.plan_every - _ROUNDING)
     if plans:
+        board.news_at = me.time if (news != board.news) | (board.planned_at == NEVER) else board.news_at
         board.news, board.planned_at = news, me.time
         board.planned_from.x, board.planned_from.y = me.x, me.y
         leave_items(me, board)
@@ -86,7 +89,7 @@ def choose(me: Observation, board: Blackboard) -> None:
 @compiled
 def _clear_command(me: Observation, board: Blackboard) -> None:
     stand_by(board.command, me.weapon)
-    board.following, board.on_route, board.unfilled = NOBODY, False, MOVE | ATTACK
+    board.following, board.on_route, board.unfilled, board.outputs_read = NOBODY, False, MOVE | ATTACK, 0
     state_purpose(board, Purpose.NONE, NOTHING)
 
 
@@ -150,22 +153,36 @@ def open_group(board: Blackboard, rule: int) -> None:
 
 
 @compiled
-def note_score(board: Blackboard, rule: int, score: float) -> None:
-    board.trace.scores[rule] = score
+def note_score(board: Blackboard, rule: int, score: float, output: int) -> None:
+    board.trace.scores[rule], workspace(board).score_outputs[rule] = score, output
     workspace(board).untried[rule] = clamp(score, -_HIGHEST_SCORE, _HIGHEST_SCORE)
 
 
 @compiled
 def note_tried(board: Blackboard, rule: int) -> None:
-    workspace(board).untried[rule] = -math.inf
+    workspace(board).untried[rule], workspace(board).score_outputs[rule] = -math.inf, 0
 
 
 @compiled
-def take_best(board: Blackboard, start: int, end: int) -> int:
-    """Of those rules, the untried one with the highest score, or the first of a tie. Else NOTHING."""
-    untried, best, highest = workspace(board).untried, NOTHING, -math.inf
-    for rule in range(start, end):
-        best, highest = rule if untried[rule] > highest else best, max(highest, untried[rule])
+def begin_scoring(me: Observation, board: Blackboard, group: int, keep: float) -> None:
+    """The group's last choice lapses after `keep` seconds, or with any news."""
+    kept, workspace(board).unfilled_before[group] = board.kept[group], board.unfilled
+    if (kept.at < board.news_at) | (me.time - kept.at >= keep - _ROUNDING):
+        kept.rule = NOTHING
+
+
+@compiled
+def take_best(me: Observation, board: Blackboard, group: int, start: int, end: int) -> int:
+    """Of those rules, the one that it keeps to, or else the best that is untried, or NOTHING."""
+    untried, kept = workspace(board).untried, board.kept[group]
+    best, highest = kept.rule, -math.inf
+    if best == NOTHING or untried[best] == -math.inf:
+        best = NOTHING
+        for rule in range(start, end):
+            best, highest = rule if untried[rule] > highest else best, max(highest, untried[rule])
+        if board.unfilled == workspace(board).unfilled_before[group]:  # or one has acted, and is its choice
+            best = draw_rule(board, start, end, best) if is_learning(board) else best
+            kept.rule, kept.at = best, me.time
     if best != NOTHING:
         untried[best] = -math.inf
     return best
@@ -204,12 +221,16 @@ def _set_aside(board: Blackboard) -> None:
     assign(space.before, board.command)
     assign(space.former_goal, board.goal)
     assign(space.former_heading, board.heading)
+    space.former_reads = board.outputs_read
     space.was_on_route, space.former_purpose, space.former_about = board.on_route, board.purpose, board.about
 
 
 @subroutine
 def _put_back(board: Blackboard, channels: int) -> None:
     space, command, before = workspace(board), board.command, workspace(board).before
+    board.outputs_read &= (
+        space.former_reads | ATTACKING * (channels & ATTACK != 0) | ~ATTACKING * (channels & MOVE)
+    )
     if not channels & MOVE:
         command.move_x, command.move_y, command.jump = before.move_x, before.move_y, before.jump
         assign(board.goal, space.former_goal)

@@ -53,6 +53,8 @@ def decide(me: Observation, board: Blackboard) -> Command:
         keep_trace(me, board)
     shake_free(me, board)
     avoid_pits(me, board)
+    board.last_move.x, board.last_move.y = board.command.move_x, board.command.move_y
+    board.routed = board.on_route
     return board.command
 
 
@@ -90,7 +92,8 @@ def stream_of(agent: int) -> int:
 def begin_life(board: Blackboard, time: float) -> None:
     board.rule = board.attack_rule = board.target = board.guess = board.errand = board.tour_stop = NOTHING
     board.following, board.followed_back_since, board.on_route = NOBODY, time, False
-    board.underway = board.held = board.any_mate = False
+    board.last_move.x = board.last_move.y = 0.0
+    board.underway = board.routed = board.held = board.any_mate = False
     board.spared = board.signal.errand = NOTHING
     board.signal.held_by, board.signal.right_of_way = NOBODY, 0
     board.headway, board.headway_at, board.yield_until = 0.0, time, NEVER
@@ -100,7 +103,7 @@ def begin_life(board: Blackboard, time: float) -> None:
     for other in range(len(board.searched_at)):
         board.searched_at[other] = NEVER
     for rule in range(board.brain.rule_count):
-        board.picked_at[rule] = NEVER
+        board.picked_at[rule] = board.kept[rule].at = NEVER
     for neuron in range(board.brain.senses.count + board.brain.neurons.length):
         board.activity[neuron] = 0.0
 
@@ -143,7 +146,11 @@ def _forget(contact: Contact) -> None:
 
 @compiled
 def hear_of_death(me: Observation, dead: int) -> None:
-    _forget(me.contacts[dead])
+    contact = me.contacts[dead]
+    if contact.harm_by_me or contact.harm_by_mates:
+        me.own_kills += contact.last_hit_by == me.index
+        me.mate_kills += contact.last_hit_by == me.player
+    _forget(contact)
     _forget_if_about(me.order, dead)
     for heard in me.calls:
         _forget_if_about(heard, dead)
@@ -203,6 +210,8 @@ def feel_attack(me: Observation, attacker: int, from_x: float, from_y: float, ti
 def hear_of_hit(me: Observation, attacker: int, victim: int, damage: float, time: float) -> None:
     """Of one on an opponent. A team is told whom its members hit and how hard, but not where."""
     contact = me.contacts[victim]
+    if attacker == me.index or me.contacts[attacker].teammate:
+        contact.last_hit_by = attacker
     if attacker == me.index:
         contact.harm_by_me, me.dealt_at = contact.harm_by_me + damage, time
     elif me.contacts[attacker].teammate:

@@ -286,6 +286,18 @@ def mate_intensity(me: Observation, board: Blackboard) -> float:
 
 
 @fact(_GENERAL)
+def own_kills(me: Observation, board: Blackboard) -> float:
+    """The enemies that have died in this match, and that it was the last of its team to hit."""
+    return me.own_kills
+
+
+@fact(_GENERAL)
+def mate_kills(me: Observation, board: Blackboard) -> float:
+    """The same for its player."""
+    return me.mate_kills
+
+
+@fact(_GENERAL)
 def followed(me: Observation, board: Blackboard) -> float:
     """Whether a teammate has used `follow` on it in this match, as only another companion does."""
     return me.followed
@@ -318,15 +330,13 @@ def _line_to_enemy(me: Observation) -> tuple[float, float]:
 @fact(_GENERAL)
 def speed_toward(me: Observation, board: Blackboard) -> float:
     """Its speed toward the closest enemy in sight. With none, this and the next five are 0."""
-    x, y = _line_to_enemy(me)
-    return x * me.vx + y * me.vy
+    return _against_line(me, me.vx, me.vy)[0]
 
 
 @fact(_GENERAL)
 def speed_across(me: Observation, board: Blackboard) -> float:
     """Its speed across the line to that enemy; positive is to the right."""
-    x, y = _line_to_enemy(me)
-    return cross(x, y, me.vx, me.vy)
+    return _against_line(me, me.vx, me.vy)[1]
 
 
 @fact(_GENERAL)
@@ -341,6 +351,36 @@ def enemy_speed_across(me: Observation, board: Blackboard) -> float:
     """That enemy's speed across the line, to the bot's right."""
     x, y = _line_to_enemy(me)
     return 0.0 if me.enemy == NOBODY else cross(x, y, me.contacts[me.enemy].vx, me.contacts[me.enemy].vy)
+
+
+@compiled
+def _against_line(me: Observation, x: float, y: float) -> tuple[float, float]:
+    line_x, line_y = _line_to_enemy(me)
+    return line_x * x + line_y * y, cross(line_x, line_y, x, y)
+
+
+@fact(_GENERAL)
+def move_toward(me: Observation, board: Blackboard) -> float:
+    """The share of the run speed that it last asked for, toward the closest enemy in sight."""
+    return _against_line(me, board.last_move.x, board.last_move.y)[0]
+
+
+@fact(_GENERAL)
+def move_across(me: Observation, board: Blackboard) -> float:
+    """The same to the right."""
+    return _against_line(me, board.last_move.x, board.last_move.y)[1]
+
+
+@fact(_GENERAL)
+def route_toward(me: Observation, board: Blackboard) -> float:
+    """From -1 to 1: how far its last route led toward that enemy. It is 0 if it follows none."""
+    return _against_line(me, board.heading.x, board.heading.y)[0] * board.routed
+
+
+@fact(_GENERAL)
+def route_across(me: Observation, board: Blackboard) -> float:
+    """The same to the right."""
+    return _against_line(me, board.heading.x, board.heading.y)[1] * board.routed
 
 
 @compiled

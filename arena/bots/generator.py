@@ -37,6 +37,7 @@ LIBRARY = Library(
         *(choice.rule_to_carry_on, choice.number_in, choice.in_arena_units, choice.set_firepower),
         *(choice.is_wanted, choice.open_group, choice.note_score, choice.take_best, choice.moves_by),
         *(choice.begin_action, choice.end_action, choice.end_speech, choice.note_tried, choice.mean_any_mate),
+        choice.begin_scoring,
     ],
 )
 assert len(FACTS) <= MAX_FACTS
@@ -177,13 +178,17 @@ class _RuleWriter(_Expressions):
                 self._rule(child)
         if not children:
             return
+        keep = self.value(group.keep, group) if group.keep else 0.0
+        code.call(choice.begin_scoring, self.me, self.board, group.place, keep)
         for child in group.children:
             if child in children:
-                code.call(choice.note_score, self.board, child.place, self.value(child.score, child))
+                score = self.value(child.score, child)
+                code.call(choice.note_score, self.board, child.place, score, child.output)
             elif child.place > children[0].place:
                 code.call(choice.note_tried, self.board, child.place)
         code.place(again := code.label())
-        best = code.call(choice.take_best, self.board, children[0].place, children[-1].place + 1)
+        span = children[0].place, children[-1].place + 1
+        best = code.call(choice.take_best, self.me, self.board, group.place, *span)
         with code.switch(best, code.label()) as begin_case:
             for child in children:
                 begin_case(child.place)

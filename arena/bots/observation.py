@@ -169,6 +169,7 @@ class Contact:
     seen_at: float
     sensed_at: float
     firing_at: float  # when it was last perceived to be firing
+    last_hit_by: int  # of its own team
     harm_by_me: float  # the damage that it has dealt to this enemy, and that its teammates have
     harm_by_mates: float
     mate_hit_at: float
@@ -232,6 +233,8 @@ class Observation(Game):
     our_flag: Flag
     their_flag: Flag
     standings: Standings
+    own_kills: int  # in this match, and its player's
+    mate_kills: int
 
     # These two hold true state. A bot takes from them only what is in its sight.
     item_back_at: Table[float]

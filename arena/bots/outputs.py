@@ -19,13 +19,17 @@ MEANINGS = {
     "heal": "Above 0, it breaks off to fetch health, and fires back on the way.",
     "press": "While a scripted rule moves it in sight of an enemy, this much of `toward` is added to that.",
     "dodge": "The same for `strafe`. Both need a network that scores rules, since no other runs then.",
+    "forward": "With `network(drive=1)`: the share of the run speed straight ahead.",
+    "right": "The same to its right.",
+    "turn": "With no enemy in sight, it then turns right by this much of 30 degrees.",
     "preference": "In a network of several modules, the one with the highest acts.",
 }
 NAMES = tuple(MEANINGS)
 TOWARD, STRAFE, SHOOT, JUMP, TO_MATE, AROUND_MATE, TARGET, RANGE, HEAL = range(NAMES.index("press"))
-PRESS, DODGE, PREFERENCE = range(HEAL + 1, len(NAMES))
+PRESS, DODGE, FORWARD, RIGHT, TURN, PREFERENCE = range(HEAL + 1, len(NAMES))
 STANDARD = NAMES[: JUMP + 1]
 OPTIONAL = NAMES[JUMP + 1 : PREFERENCE]
+ATTACKING = 1 << SHOOT | 1 << TARGET | 1 << RANGE  # as bits; the others move it
 MAX_MODULES = 8
 SCORE = "_score"
 """The name of a rule, followed by this, is the output that its score reads as `network`."""

@@ -33,6 +33,7 @@ class Clause(NamedTuple):
     place: int  # in `Rule.walk`
     conditions: tuple[Steps, ...]  # all must hold
     score: Steps
+    keep: Steps  # the seconds for which a utility group's choice stands
     output: int  # of the network, if its score asks for one
     channels: int
     any_mate: bool  # its mate is the closest teammate, and not its player
@@ -145,8 +146,9 @@ def compile_rules(root: Rule, terms: Terms, firepower: str | None) -> Program:
         if (Op.NAME, SCORE_NAMES.index("network")) in score:
             output = scores.setdefault(rule.label + SCORE, len(NAMES) + len(scores))
         any_mate = next((each.mate for each in reversed(lineage) if each.mate), None) == "closest"
+        keep, channels = parsed(rule.keep), CHANNELS[channel]
         clauses.append(
-            Clause(place, conditions, score, output, CHANNELS[channel], any_mate, action, arguments, ())
+            Clause(place, conditions, score, keep, output, channels, any_mate, action, arguments, ())
         )
     for place in reversed(range(len(lineages))):  # the last group's rules come last
         first = len(clauses) - len(lineages[place][-1].rule)

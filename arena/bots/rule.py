@@ -36,6 +36,7 @@ class Rule(Settings):
     mate: Annotated[str, choice("mate", ("player", "closest"))] | None = None
     say: Lines = ()
     choose: Selector = "order"
+    keep: Expression | None = None
     rule: Annotated[tuple["Rule", ...], Field(max_length=MAX_RULES)] = ()
 
     def walk(self) -> Iterator["Rule"]:

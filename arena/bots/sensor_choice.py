@@ -92,6 +92,18 @@ FACT_GROUPS = {
             "mate_claim": "(mate_hit_enemy_ago < 2) * (enemy_harm_by_mates - enemy_harm_by_me) / 50",
         },
     ),
+    "intent": FactGroup(
+        "Its last move, and the way of its route, along and across the line to the enemy.",
+        {f"{what}_{way}": f"{what}_{way}" for what in ("move", "route") for way in ("toward", "across")},
+    ),
+    "scoreboard": FactGroup(
+        "How many more kills it has than its player, and how many each has.",
+        {
+            "kill_lead": "max(min((own_kills - mate_kills) / 3, 1), -1)",
+            "own_kills": "min(own_kills / 10, 2)",
+            "mate_kills": "min(mate_kills / 10, 2)",
+        },
+    ),
     "orders": FactGroup(
         "The order that it is under, and the way to where that wants it.",
         {f"ordered_to_{kind}": f"ordered_to_{kind}" for kind in _ORDERS}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.bots.blackboard import Blackboard, raw_output, workspace
 from arena.bots.brain import Senses
+from arena.bots.exploration import explore, is_learning
 from arena.bots.knowledge import (
     bearing_to,
     closest_mate,
@@ -294,3 +295,5 @@ def think(me: Observation, board: Blackboard) -> None:
     for module in range(1, len(slots) // brain.output_count):
         if board.activity[slots[module * brain.output_count + PREFERENCE]] > raw_output(board, PREFERENCE):
             board.module = module
+    if is_learning(board):
+        explore(board)

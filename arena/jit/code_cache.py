@@ -41,6 +41,7 @@ NEVER_COMPILED = (
     "maps/generator.py",
     "maps/layout.py",
     "sim/match.py",
+    "sim/rehearsal.py",
     "sim/rigid_bodies.py",
 )
 """An edit to these keeps the cache, so compiled code must take no function, record or constant from them."""

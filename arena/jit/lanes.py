@@ -59,6 +59,13 @@ def greatest(values: Lanes) -> float:
     return float(values.max())
 
 
+def sum_of(values: Lanes) -> float:
+    """By halves."""
+    while len(values) > 1:
+        values = values[: len(values) // 2] + values[len(values) // 2 :]
+    return float(values[0])
+
+
 def first(holds: Mask) -> int:
     """The first lane that is true, or else WIDTH."""
     return int(np.argmax([*holds, True]))
@@ -172,6 +179,14 @@ def _extreme(which: str, builder: Any, values: Any) -> Any:
     return builder.fpext(builder.bitcast(bits, _SINGLE), ir.DoubleType())
 
 
+def _sum_of(builder: Any, values: Any) -> Any:
+    while half := values.type.count // 2:
+        order = ir.VectorType(_HALF_WORD, half)
+        parts = (builder.shuffle_vector(values, values, order([*range(at, at + half)])) for at in (0, half))
+        values = builder.fadd(*parts)
+    return builder.extract_element(values, _WORD(0))
+
+
 def _bits_of(builder: Any, holds: Any) -> Any:
     return builder.zext(builder.bitcast(holds, ir.IntType(WIDTH)), _WORD)
 
@@ -209,6 +224,7 @@ _define(where, types.float64, [types.boolean, types.float64, types.float64], ir.
 _define(where, _LANES, [_MASK, _LANES, _LANES], ir.IRBuilder.select)
 _define(least, types.float64, [_LANES], partial(_extreme, "smin"))
 _define(greatest, types.float64, [_LANES], partial(_extreme, "smax"))
+_define(sum_of, types.float32, [_LANES], _sum_of)
 _define(lowest_bit, types.int64, [types.int64], lambda b, bits: b.cttz(bits, cgutils.true_bit))
 _define(bits_of, types.int64, [_MASK], _bits_of)
 _define(first, types.int64, [_MASK], _first)

@@ -21,6 +21,7 @@ from arena.sim.tally import COMPANION, MAX_AVERAGES
 from arena.sim.world import World, observation_of
 
 _LESS_IS_BETTER = re.compile("^minimi[sz]e ")
+BESIDE = " beside "  # a metric, and then the one partner whose matches count
 _SLIGHT = 0.5
 """A value that moves less when nobody is put farther away, as 100 / distance does, is a true one."""
 
@@ -32,6 +33,9 @@ class Average(NamedTuple):
     def means(self, tallies: Tallies) -> NDArray[Any]:
         counts = np.maximum(self._own(tallies, "average_counts"), 1)
         return np.asarray(self._own(tallies, "average_sums") / counts)
+
+    def so_far(self, tallies: Tallies) -> tuple[NDArray[Any], NDArray[Any]]:
+        return self._own(tallies, "average_sums"), self._own(tallies, "average_counts")
 
     def has_value(self, tallies: Tallies) -> NDArray[Any]:
         return self._own(tallies, "average_counts") > 0
@@ -61,11 +65,18 @@ def metric_named(name: str) -> Metric:
     """One of `METRICS`, or a user's own. Raises ValueError with advice."""
     if name in METRICS:
         return METRICS[name]
+    if BESIDE in name:
+        plain, _, partner = name.partition(BESIDE)
+        return metric_named(plain).beside(partner)
     above, *below = _expressions_in(name)
     first = _average(above)
 
     def out_of(tallies: Tallies) -> NDArray[Any]:
         return np.where(first.has_value(tallies), _average(below[0]).means(tallies) if below else 1, 0)
+
+    def running(tallies: Tallies) -> tuple[NDArray[Any], NDArray[Any]]:
+        sums, counts = first.so_far(tallies)
+        return sums, _average(below[0]).so_far(tallies)[0] if below else counts
 
     return Metric(
         "min" if _LESS_IS_BETTER.match(name) else "max",
@@ -73,12 +84,13 @@ def metric_named(name: str) -> Metric:
         first.means,
         out_of,
         pooled=bool(below),
+        running=running,
     )
 
 
 def averages_in(metrics: Iterable[str]) -> tuple[Average, ...]:
     """What a match must count for these metrics. Raises ValueError with advice."""
-    own = (name for name in metrics if name not in METRICS)
+    own = (name for name in (each.partition(BESIDE)[0] for each in metrics) if name not in METRICS)
     found = tuple(dict.fromkeys(_average(each) for name in own for each in _expressions_in(name)))
     if len(found) > MAX_AVERAGES:
         raise ValueError(f"has {len(found)} averages, and the limit is {MAX_AVERAGES}")

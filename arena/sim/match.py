@@ -36,7 +36,7 @@ from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import Mode
 from arena.sim.phases.control import observe_now
 from arena.sim.phases.movement import substeps
-from arena.sim.tally import PLAYER, Tally, mode_key
+from arena.sim.tally import PLAYER, Tally, name_key
 from arena.sim.tick import advance
 from arena.sim.world import MAX_EVENTS, MAX_PROJECTILES, Agent, World
 
@@ -94,6 +94,10 @@ class Setup:
     @property
     def bots(self) -> tuple[Bot, ...]:
         return self.team + self.against
+
+    @property
+    def partner_key(self) -> int:
+        return name_key(self.team[PLAYER].name) if len(self.team) > PLAYER else 0
 
     @property
     def has_orders(self) -> bool:
@@ -162,7 +166,7 @@ class _Series:
 
 def _frame(setup: Setup) -> tuple[object, ...]:
     skills, weapons = [bot.skill for bot in setup.bots], [bot.weapon for bot in setup.against]
-    return setup.seconds, setup.averages, len(setup.team), skills, weapons
+    return setup.seconds, setup.averages, len(setup.team), setup.partner_key, skills, weapons
 
 
 def _give_brains(agents: NDArray[Any], setup: Setup) -> None:
@@ -207,7 +211,7 @@ class Match:
         self._scratch = setup.map.make_scratch(world.workspace.search)
         self._traces: dict[int, NDArray[Any]] = {}
         self._connect_bots()
-        world.tally.mode = mode_key(setup.mode.name)
+        world.tally.mode, world.tally.partner = name_key(setup.mode.name), setup.partner_key
         world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world, setup.map)
         attach_averages(world, setup.averages)
         self._attach_python()

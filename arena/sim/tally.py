@@ -55,7 +55,8 @@ class Tally:
     team_size: int  # of team 0, whose agents come first
     ticks: int
     seconds: float
-    mode: int  # its `mode_key`
+    mode: int  # its `name_key`
+    partner: int  # the `name_key` of the player's bot
     counts: Counts
     # as the mode counts it: in a deathmatch, kills less suicides and team kills
     score: Annotated[list[int], 2]
@@ -69,6 +70,6 @@ class Tally:
     average_counts: Annotated[list[int], MAX_AVERAGES]
 
 
-def mode_key(name: str) -> int:
+def name_key(name: str) -> int:
     """Marks a tally, so that it can be read without its match's setup."""
     return zlib.crc32(name.encode())

@@ -128,6 +128,7 @@ class World(Game):
     mode: int  # a position in `MODES`
     mode_state: Room  # for the mode's own record
     tally: Tally
+    past_tallies: Table[Tally]  # one for each step of a companion that is learning
     heat: Heat
     average_count: int
     averages: Code  # works out two `averaged` values for each

@@ -99,7 +99,7 @@ class Matches:
         played = Played(np.empty(len(seeds), layout(Tally)), defaultdict(no_heat))
         for each, places in self._by_line_up(seeds).items():
             heat = played.heat[each] if with_heat else None
-            played.tallies[places] = self._timed(
+            played.tallies[places] = self.timed(
                 each, play(self.setup(bot, each), [seeds[place] for place in places], heat)
             )
         return played
@@ -111,7 +111,7 @@ class Matches:
             series = player(self.setup(shell.bot, each))
             for row, vector in zip(tallies, vectors, strict=True):
                 shell.write(vector)
-                row[places] = self._timed(each, series([seeds[place] for place in places]))
+                row[places] = self.timed(each, series([seeds[place] for place in places]))
         return tallies
 
     def evaluate(
@@ -146,7 +146,7 @@ class Matches:
         """For work that can be interrupted: a part of it, with each line-up a few times."""
         return min(MATCHES_PER_ROUND, max(-(-matches // LEAST_ROUNDS), 4 * math.prod(self._counts)))
 
-    def _timed(self, line_up: LineUp, tallies: Tallies) -> Tallies:
+    def timed(self, line_up: LineUp, tallies: Tallies) -> Tallies:
         if self.racing_the_clock and (spec := self.specs[line_up.spec]).scenario:
             tallies["seconds"][spec.mode.outcomes(tallies) < 0] = spec.seconds
         return tallies

@@ -4,7 +4,7 @@ Evidence has the shape (metrics, 2): each metric's summed amount, and its summed
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, Self
@@ -97,6 +97,10 @@ class Training:
     def evidence(self, tallies: Tallies) -> list[tuple[float, float]]:
         return [metric_named(name).totals(tallies) for name in self.metrics]
 
+    def evidence_of_each(self, tallies: Tallies) -> Floats:
+        """A row for each match."""
+        return np.array([metric_named(name).parts(tallies) for name in self.metrics]).transpose(2, 0, 1)
+
     def fitness(self, means: Floats) -> Fitness:
         return fitness_of(self.objectives, means)
 
@@ -110,10 +114,15 @@ class Training:
 
     def play_vectors(self, structure: Genome, vectors: Floats, seeds: Sequence[int]) -> Tallies:
         """In this process, and far quicker than a bot for each. The shape is (vectors, seeds)."""
-        if (key := structure.nodes["key"].tobytes()) not in self._shells:  # such a search only adds nodes
+        key = structure.nodes["key"].tobytes()  # such a search only adds nodes
+        return self.matches.play_vectors(self.shell(key, lambda: structure), vectors, seeds)
+
+    def shell(self, key: Hashable, structure: Callable[[], Genome]) -> VectorBot:
+        """It plays any vector of that structure. The last is kept."""
+        if key not in self._shells:
             self._shells.clear()
-            self._shells[key] = vector_bot(self.bot, structure)
-        return self.matches.play_vectors(self._shells[key], vectors, seeds)
+            self._shells[key] = vector_bot(self.bot, structure())
+        return self._shells[key]
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what it keeps for speed: the copy of a shell would no longer write into its own bot."""
@@ -124,7 +133,7 @@ class Training:
         return {}
 
     @cached_property
-    def _shells(self) -> dict[bytes, VectorBot]:
+    def _shells(self) -> dict[Hashable, VectorBot]:
         return {}
 
 
@@ -158,12 +167,21 @@ def credited(evidence: Floats, objectives: Sequence[Objective]) -> Floats:
     An objective is a function of means, and one such as `kill_steals / kills` has no sound value in a single
     match. So what a row adds to each mean is credited by the objective's slope in that mean.
     """
+    means, surplus, errors = deviations(evidence)
+    return total(surplus[:, None, :] * slopes_at(means, errors, objectives).T)
+
+
+def deviations(evidence: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each metric's mean, what each row adds to that, and its standard error."""
     count, summed = len(evidence), total(evidence.transpose(1, 2, 0))
     means, weights = means_of(summed), np.where(summed[:, 1] > 0, summed[:, 1], 1) / count
     surplus = (evidence[..., 0] - np.nan_to_num(means) * evidence[..., 1]) / weights
-    errors = np.sqrt(total((surplus * surplus).T)) / count  # over this much, a kink has a slope too
+    return means, surplus, np.sqrt(total((surplus * surplus).T)) / count
+
+
+def slopes_at(means: Floats, errors: Floats, objectives: Sequence[Objective]) -> Floats:
+    """Shape (metrics, objectives). Each is taken over an error to each side, so that a kink has one too."""
     above, below = (fitness_of(objectives, means + sign * np.diag(errors)) for sign in (1, -1))
     sloped = np.isfinite(above) & np.isfinite(below) & (errors[:, None] > 0)
     rises = np.subtract(above, below, out=np.zeros(above.shape), where=sloped)
-    slopes = np.divide(rises, 2 * errors[:, None], out=rises, where=sloped)
-    return total(surplus[:, None, :] * slopes.T)
+    return np.asarray(np.divide(rises, 2 * errors[:, None], out=rises, where=sloped))

@@ -8,18 +8,23 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from arena import choice
+from neuroevo.search.lamarckian import Lamarckian, LamarckianSettings
 from neuroevo.search.mutation import Mutation, MutationSettings
 from neuroevo.search.optimizer import Optimizer
 from neuroevo.search.strategy import Strategy, StrategySettings
 from neuroevo.storage import migrations
 from neuroevo.storage.documents import Document
 
-OPTIMIZERS: dict[str, type[Optimizer[Any]]] = {"mutation": Mutation, "strategy": Strategy}
+OPTIMIZERS: dict[str, type[Optimizer[Any]]] = {
+    "lamarckian": Lamarckian,
+    "mutation": Mutation,
+    "strategy": Strategy,
+}
 
 TRAINING_PER_WATCHED = 20  # matches, unless the experiment says how often to watch
 
 
-class Experiment(MutationSettings, StrategySettings):
+class Experiment(LamarckianSettings, MutationSettings, StrategySettings):
     optimizer: Annotated[str, choice("optimizer", OPTIMIZERS)] = "mutation"
 
     @property

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 from arena import Bot
 from neuroevo.config.experiment import CommonSettings
@@ -26,6 +26,8 @@ class Optimizer(ABC, Generic[Own]):
     start: Genome  # the untrained bot's, fully linked
     ancestors: Sequence[Genome]  # from an earlier run
     population: Population
+
+    can_recur: ClassVar[bool] = True  # whether it can train a recurrent network
 
     @abstractmethod
     def ask(self) -> Sequence[Job]:

@@ -80,7 +80,7 @@ class Plan:
             sensors=experiment.sensors,
             outputs=outputs if bot.uses_network else (),
             ranges=bot.ranges if breeding.tune else (),
-            recurrent=breeding.recurrent,
+            recurrent=breeding.recurrent and experiment.method.can_recur,
         )
         goals = tuple(map(Objective.parse, experiment.objectives))
         timed = any(goal.direction == "min" and "seconds" in goal.metrics for goal in goals)

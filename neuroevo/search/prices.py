@@ -19,21 +19,21 @@ class Prices(NamedTuple):
     spreads: Vector  # the standard deviation from one candidate to another
     multipliers: Vector
 
-    def after(self, spreads: Vector, fitness: Vector, floors: Vector) -> "Prices":
+    def after(self, spreads: Vector, fitness: Vector, floors: Vector, rate: float = ADAPTING) -> "Prices":
         """Given what one generation measured."""
         usual = np.where(self.spreads > 0, MEMORY * self.spreads + (1 - MEMORY) * spreads, spreads)
         gaps = self._replace(spreads=usual)._gaps(fitness, floors)
-        return Prices(usual, np.clip(self.multipliers + ADAPTING * gaps, 0, HIGHEST))
+        return Prices(usual, np.clip(self.multipliers + rate * gaps, 0, HIGHEST))
 
-    def weights(self, mix: Vector, fitness: Vector, floors: Vector) -> Vector:
+    def weights(self, mix: Vector, fitness: Vector, floors: Vector, damping: float = DAMPING) -> Vector:
         """For each unit of each objective. `mix` holds the worth of those that are no constraints."""
-        prices = np.clip(self.multipliers + DAMPING * self._gaps(fitness, floors), 0, HIGHEST)
-        return self._in_spreads(mix + prices)
+        prices = np.clip(self.multipliers + damping * self._gaps(fitness, floors), 0, HIGHEST)
+        return self.in_spreads(mix + prices)
 
     def _gaps(self, fitness: Vector, floors: Vector) -> Vector:
         known = np.isfinite(floors) & np.isfinite(fitness)
         missing = np.subtract(floors, fitness, out=np.zeros(len(floors)), where=known)
-        return np.clip(self._in_spreads(missing + known * MARGIN * self.spreads), -1, 1)
+        return np.clip(self.in_spreads(missing + known * MARGIN * self.spreads), -1, 1)
 
-    def _in_spreads(self, values: Vector) -> Vector:
-        return np.asarray(np.divide(values, self.spreads, out=np.zeros(len(values)), where=self.spreads > 0))
+    def in_spreads(self, values: Vector) -> Vector:
+        return np.asarray(np.divide(values, self.spreads, out=np.zeros(values.shape), where=self.spreads > 0))

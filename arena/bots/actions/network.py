@@ -1,6 +1,7 @@
 """The action that moves and fights as a network's outputs tell it."""
 
 from arena.bots import outputs
+from arena.bots.actions import movement
 from arena.bots.actions.combat import footwork, steer_at
 from arena.bots.actions.company import follow as go_to_mate
 from arena.bots.actions.declarations import NO_ENEMY, Actions, Share
@@ -19,18 +20,26 @@ BY_NETWORK = Actions()
 
 @BY_NETWORK.action(unless=NO_ENEMY)
 def network(
-    me: Observation, board: Blackboard, follow: Share = 0, skirmish: Share = 0, closer: Share = 0
+    me: Observation,
+    board: Blackboard,
+    follow: Share = 0,
+    skirmish: Share = 0,
+    closer: Share = 0,
+    drive: Share = 0,
 ) -> bool:
     """Let the bot's evolved network fight. With `follow=1` it also follows, while no enemy is in sight.
 
     With `skirmish`, that share of `skirmish(still=0, jump_every=0, closer)` is added to its `toward` and
     `strafe`, and the share itself is added to `shoot` and taken from `jump`. It starts from stock tactics.
+    With `drive=1` it always acts, and gives the action `drive` its five numbers.
     """
-    if me.enemy == NOBODY and not (follow and go_to_mate(me, board, 0.0, PATIENCE, 0.0, 0.0)):
+    if me.enemy == NOBODY and not drive and not (follow and go_to_mate(me, board, 0.0, PATIENCE, 0.0, 0.0)):
         return False
     if not board.brain.decides:
         think(me, board)
-    if me.enemy == NOBODY:
+    if drive:
+        _drive(me, board)
+    elif me.enemy == NOBODY:
         _escort(me, board)
     else:
         _fight(me, board, skirmish, closer)
@@ -40,9 +49,10 @@ def network(
 @compiled
 def weave(me: Observation, board: Blackboard) -> None:
     """Add the network's `press` and `dodge` to the move that a scripted rule made."""
-    press, dodge = _read(board, outputs.PRESS), _read(board, outputs.DODGE)
-    if me.enemy != NOBODY and (press or dodge):
-        _add_move(me, board, me.enemy, press, dodge)
+    if me.enemy != NOBODY:
+        press, dodge = _read(board, outputs.PRESS), _read(board, outputs.DODGE)
+        if press or dodge:
+            _add_move(me, board, me.enemy, press, dodge)
 
 
 @compiled
@@ -55,7 +65,15 @@ def _add_move(me: Observation, board: Blackboard, other: int, toward: float, aro
 
 @compiled
 def _read(board: Blackboard, output: int) -> float:
+    board.outputs_read |= 1 << output
     return clamp(raw_output(board, output), -1.0, 1.0)
+
+
+@compiled
+def _drive(me: Observation, board: Blackboard) -> None:
+    turn = _read(board, outputs.TURN) if me.enemy == NOBODY else 0.0
+    forward, right = _read(board, outputs.FORWARD), _read(board, outputs.RIGHT)
+    movement.drive(me, board, forward, right, turn, _read(board, outputs.SHOOT), _read(board, outputs.JUMP))
 
 
 @compiled

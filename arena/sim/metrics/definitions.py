@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from arena.game_rules import MAX_AGENTS
 from arena.jit import layout, offset_of
-from arena.sim.tally import COMPANION, PLAYER, Counts, Tally, mode_key
+from arena.sim.tally import COMPANION, PLAYER, Counts, Tally, name_key
 from arena.units import ARENA_UNITS, Units
 
 Tallies = NDArray[Any]
@@ -32,9 +32,24 @@ class Metric:
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
     # Where it is reported without being named. More would change the corrected p-values of the others.
     usual: str = "always"  # or "orders", "never", or the name of the mode that it belongs to
+    # Two counts that only grow as a match goes on, if `amount` and `out_of` are not such.
+    running: Callable[[Tallies], tuple[Values, Values]] | None = None
+
+    def so_far(self, tallies: Tallies) -> tuple[Values, Values]:
+        """For tallies from the middle of a match. What each has gained is to the credit of that stretch."""
+        return self.running(tallies) if self.running else (self.amount(tallies), self.out_of(tallies))
+
+    def beside(self, partner: str) -> "Metric":
+        """Over the matches in which that bot is the player."""
+
+        def masked(values: Callable[[Tallies], Any]) -> Callable[[Tallies], Any]:
+            return lambda tallies: np.asarray(values(tallies)) * (tallies["partner"] == name_key(partner))
+
+        parts = {"amount": self.amount, "out_of": self.out_of, "running": self.so_far}
+        return replace(self, **{name: masked(values) for name, values in parts.items()})  # type: ignore[arg-type]
 
     def only_in(self, modes: Sequence[str]) -> "Metric":
-        keys = np.array([mode_key(name) for name in modes])
+        keys = np.array([name_key(name) for name in modes])
 
         def out_of(tallies: Tallies) -> Values:
             return np.where((tallies["mode"][:, None] == keys).any(axis=1), self.out_of(tallies), 0)
@@ -46,7 +61,7 @@ class Metric:
 
     def can_have_value(self, team_size: int, mode: str) -> bool:
         busy = np.zeros(1, layout(Tally))
-        busy["mode"], busy["team_size"] = mode_key(mode), team_size
+        busy["mode"], busy["team_size"] = name_key(mode), team_size
         busy["ticks"] = busy["seconds"] = busy["agents"] = busy["counts"] = 1
         busy["pair"] = busy["ordered"] = team_size > PLAYER
         return bool(self.out_of(busy)[0] > 0)

@@ -4,6 +4,7 @@ Sight is the only way to learn where anyone is.
 """
 
 from arena.bots.controller import can_decide, decide, locate, notice
+from arena.bots.exploration import is_learning
 from arena.bots.messages import hear, is_order, is_possible
 from arena.bots.observation import NOBODY, Say
 from arena.bots.shared_rules import in_view
@@ -15,6 +16,7 @@ from arena.maps.sight import find_wall
 from arena.sim import modes
 from arena.sim.averages import measure_averages
 from arena.sim.metrics.measure import measure_obedience
+from arena.sim.practice import keep_step
 from arena.sim.tally import COMPANION
 from arena.sim.world import Agent, Happening, World, agents, observation_of, report
 
@@ -91,6 +93,8 @@ def control(world: World) -> None:
             if agent.index == COMPANION:
                 measure_averages(world)
             assign(agent.command, decide(observation_of(agent), agent.blackboard))
+            if is_learning(agent.blackboard):
+                keep_step(world)
             if agent.blackboard.following != NOBODY:
                 world.agents[agent.blackboard.following].followed = True
         if agent.blackboard.message.kind:

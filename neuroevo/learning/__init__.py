@@ -1,0 +1,1 @@
+"""How an offspring learns its weights in its own matches."""

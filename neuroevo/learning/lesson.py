@@ -1,0 +1,152 @@
+"""The jobs of an offspring: matches from which it learns, and matches that it plays as a champion would."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arena import NAMES, Bot, Columns, Tallies, metric_named, most_steps, rehearse
+from neuroevo.evaluation.training import Floats, Training
+from neuroevo.genomes.vectors import Vector
+from neuroevo.learning.ppo import Adam, Experience, improve
+from neuroevo.learning.settings import Learning
+from neuroevo.learning.wiring import Mask, Scaling, Weights, Wiring
+
+CAST_COLUMNS = 12  # tell the critic who the partner and the opponents are
+PARTNER_COLUMNS = 8
+
+
+class Pupil(NamedTuple):
+    id: int
+    wiring: Wiring
+    scaling: Scaling
+    weights: Weights  # its network's, and then the critic's
+    present: Mask  # of its network's
+    numbers: tuple[float, ...]
+
+    def bot(self, training: Training) -> Bot:
+        """It holds until the next call."""
+        wiring = self.wiring
+        shell = training.shell(wiring, lambda: wiring.structure(training.spec))
+        shell.write(np.append(wiring.playable(self.weights[: wiring.size], self.scaling), self.numbers))
+        return shell.bot
+
+
+class Exam(NamedTuple):
+    """It returns each match's evidence."""
+
+    pupil: Pupil
+    seeds: range
+
+    @property
+    def matches(self) -> int:
+        return len(self.seeds)
+
+    def run(self, training: Training) -> Floats:
+        return training.evidence_of_each(training.matches.play(self.pupil.bot(training), self.seeds).tallies)
+
+    def __str__(self) -> str:
+        return f"genome {self.pupil.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+
+
+class Wishes(NamedTuple):
+    credit: Floats  # shape (metrics, 2, objectives): the reward for a rise of 1 in each part of a metric
+    worth: Vector  # of each objective's rewards
+
+
+class Outcome(NamedTuple):
+    evidence: Floats  # of each match
+    out_of: Vector  # the mean, at their ends, of the second of each metric's running counts
+    weights: Weights
+    adam: Adam
+    moments: Floats | None  # with nothing to learn yet: the sums of each column, of its squares, and of 1
+
+
+class Lesson(NamedTuple):
+    pupil: Pupil
+    seeds: range
+    settings: Learning
+    wishes: Wishes | None  # None until the first matches have shown how things vary
+    adam: Adam
+    cooling: float
+
+    @property
+    def matches(self) -> int:
+        return len(self.seeds)
+
+    def run(self, training: Training) -> Outcome:
+        experience, ends, out_of = self._play(training)
+        weights, adam, moments = self.pupil.weights, self.adam, None
+        seen = experience.steps[:, : experience.columns.first_block]
+        if self.wishes:
+            centres, scales = self.pupil.scaling
+            seen -= centres.astype(np.float32)
+            seen *= (1 / scales).astype(np.float32)
+            pupil, rng = self.pupil, np.random.default_rng(self.seeds[0])
+            network = pupil.wiring, pupil.present, _heads(training)
+            weights, adam = improve(
+                *network, weights, adam, experience, self.wishes.worth, self.settings, self.cooling, rng
+            )
+        else:
+            moments = np.array(
+                [np.add.reduce(each, dtype=float) for each in (seen, seen * seen, seen == seen)]
+            )
+        return Outcome(training.evidence_of_each(ends), out_of, weights, adam, moments)
+
+    def __str__(self) -> str:
+        return str(Exam(self.pupil, self.seeds))
+
+    def _play(self, training: Training) -> tuple[Experience, Tallies, Vector]:
+        bot, matches, objectives = self.pupil.bot(training), training.matches, len(training.objectives)
+        line_ups = list(map(matches.line_up, self.seeds))
+        setups = [matches.setup(bot, each) for each in line_ups]
+        columns = Columns.of(bot, CAST_COLUMNS, 2 + objectives)
+        steps, count = np.empty((sum(map(most_steps, setups)), columns.width), np.float32), 0
+        gains, seconds, ends, out_of = [], [], [], np.zeros(len(training.metrics))
+        for seed, line_up, setup in zip(self.seeds, line_ups, setups, strict=True):
+            tallies = rehearse(
+                setup, seed, self.settings.noise, self.settings.temperature, columns, steps[count:]
+            )
+            matches.timed(line_up, tallies[-1:])
+            cast = steps[count : (count := count + len(tallies) - 1), : columns.first_block][
+                :, -CAST_COLUMNS:
+            ]
+            cast[:], rivals = 0, CAST_COLUMNS - PARTNER_COLUMNS
+            cast[:, line_up.partner % PARTNER_COLUMNS] = 1
+            cast[:, PARTNER_COLUMNS + min(line_up.rival + line_up.spec, rivals - 1)] = 1
+            so_far = np.array([metric_named(name).so_far(tallies) for name in training.metrics], float)
+            gains.append(np.diff(so_far))
+            seconds.append(np.diff(np.append(tallies["seconds"][:-1], np.inf)))
+            ends.append(tallies[-1:].copy())
+            out_of += so_far[:, 1, -1] / len(setups)
+        rewards = _rewards(np.concatenate(gains, axis=-1), self.wishes, objectives)
+        return (
+            Experience(columns, steps[:count], rewards, np.concatenate(seconds)),
+            np.concatenate(ends),
+            out_of,
+        )
+
+
+def _rewards(gains: Floats, wishes: Wishes | None, objectives: int) -> Floats:
+    rewards = np.zeros((gains.shape[-1], objectives))
+    if wishes:
+        for metric, part, objective in zip(*np.nonzero(wishes.credit), strict=True):
+            rewards[:, objective] += wishes.credit[metric, part, objective] * gains[metric, part]
+    return rewards
+
+
+def _heads(training: Training) -> tuple[tuple[int, int, int], ...]:
+    """For each of the network's outputs: its place among a brain's, its key, and its menu."""
+    program, outputs = training.bot.program, training.spec.outputs
+    assert program.root
+    menus = {
+        rule.output: 1 + group.place
+        for group in program.root.walk()
+        for rule in group.children
+        if rule.output
+    }
+    names = NAMES + program.scores
+    return tuple(
+        (place, outputs.index(name), menus.get(place, 0))
+        for place, name in enumerate(names)
+        if name in outputs
+    )

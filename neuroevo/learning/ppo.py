@@ -1,0 +1,180 @@
+"""One pass of proximal policy optimization over an offspring's matches, with a value for each objective."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import (
+    TILE,
+    Columns,
+    Head,
+    Learner,
+    add_gradient,
+    appraise,
+    array_of,
+    discounts,
+    layout,
+    look_ahead,
+    point,
+    total,
+)
+from neuroevo.evaluation.training import Floats
+from neuroevo.genomes.vectors import Vector
+from neuroevo.learning.settings import Learning
+from neuroevo.learning.wiring import Mask, Weights, Wiring
+
+CRITIC_NODES = 32
+MEMORY = 0.99  # of the gradient's squares
+Heads = tuple[tuple[int, int, int], ...]
+
+
+class Experience(NamedTuple):
+    columns: Columns
+    steps: Weights  # standardised
+    rewards: Floats  # for each step and objective
+    seconds: Vector  # until the next step, or infinity
+
+
+class Adam(NamedTuple):
+    """Without momentum: a round has few steps, and the mean over relatives smooths them instead."""
+
+    squares: Weights
+    mass: float = 0.0  # the sum of the weights in that mean
+
+
+@lru_cache(maxsize=4)
+def critic_wiring(inputs: int, values: int) -> Wiring:
+    """Its hidden nodes come first."""
+    hidden = list(range(values, values + CRITIC_NODES))
+    return Wiring.joining(inputs, {key: [] for key in hidden} | dict.fromkeys(range(values), hidden))
+
+
+def new_critic(inputs: int, values: int, rng: np.random.Generator) -> Weights:
+    wiring = critic_wiring(inputs, values)
+    weights = np.zeros(wiring.size, np.float32)
+    weights[: CRITIC_NODES * inputs] = rng.uniform(-1, 1, CRITIC_NODES * inputs) / math.sqrt(inputs)
+    return weights
+
+
+class Gradients:
+    """The compiled learner, and the arrays that it points at."""
+
+    def __init__(
+        self, wiring: Wiring, heads: Heads, experience: Experience, settings: Learning, curiosity: float
+    ) -> None:
+        columns, self.values = experience.columns, experience.rewards.shape[1]
+        self.critic = critic_wiring(columns.first_block, self.values)
+        self.record, self._arrays = np.zeros(1, layout(Learner)), list[NDArray[Any]]()
+        record, nodes = self.record, max(len(wiring.keys), len(self.critic.keys))
+        for name, each, first_linear in ("policy", wiring, nodes), ("critic", self.critic, CRITIC_NODES):
+            targets, sources = each.ends
+            record[name]["first_node"], record[name]["first_linear"] = columns.width, first_linear
+            self._point(
+                record[name]["starts"],
+                np.searchsorted(targets, np.arange(len(each.keys) + 1)).astype(np.int32),
+            )
+            self._point(
+                record[name]["sources"],
+                sources + np.int32(columns.width - each.inputs) * (sources >= each.inputs),
+            )
+        self._point(
+            record["heads"],
+            array_of(Head, [(at, wiring.keys.index(key), menu) for at, key, menu in heads]),
+        )
+        self._point(record["steps"], experience.steps.reshape(-1))
+        self._point(record["tile"], _aligned((columns.width + nodes) * TILE))
+        self._point(record["slopes"], _aligned(nodes * TILE))
+        for name in "width", "first_block", "outputs":
+            record[name] = getattr(columns, name)
+        record["advantages"] = columns.width - columns.after
+        record["noise"], record["temperature"], record["curiosity"] = (
+            settings.noise,
+            settings.temperature,
+            curiosity,
+        )
+        self._count = len(experience.steps)
+
+    def appraise(self, critic: Weights) -> Floats:
+        values = np.empty((self._count + TILE, self.values), np.float32)
+        appraise(self.record, critic, values.reshape(-1))
+        return values[: self._count].astype(float)
+
+    def over(self, batch: NDArray[np.int32], weights: Weights) -> Weights:
+        """The mean, uphill."""
+        gradient = np.zeros(len(weights), np.float32)
+        add_gradient(self.record, batch, weights, gradient)
+        return gradient / np.float32(len(batch))
+
+    def _point(self, table: Any, array: NDArray[Any]) -> None:
+        self._arrays.append(array)
+        point(table, array)
+
+
+def improve(
+    wiring: Wiring,
+    present: Mask,
+    heads: Heads,
+    weights: Weights,
+    adam: Adam,
+    experience: Experience,
+    worth: Vector,
+    settings: Learning,
+    cooling: float,
+    rng: np.random.Generator,
+) -> tuple[Weights, Adam]:
+    """The weights are the network's, and then the critic's."""
+    count = len(experience.steps)
+    if count < TILE:
+        return weights, adam
+    gradients = Gradients(wiring, heads, experience, settings, settings.curiosity * cooling)
+    note_advantages(experience, gradients.appraise(weights[wiring.size :]), worth, settings)
+    rates = _rates(wiring, present, gradients.critic, settings) * np.float32(settings.rate * cooling)
+    orders = [rng.permutation(count).astype(np.int32) for _ in range(settings.passes)]
+    tiles, (squares, mass) = count // TILE, adam
+    edges = np.unique(np.arange(settings.batches + 1) * tiles // settings.batches) * TILE
+    for batch in (each for order in orders for each in np.split(order, edges[1:])[:-1]):
+        gradient = gradients.over(batch, weights)
+        squares, mass = MEMORY * squares + (1 - MEMORY) * gradient * gradient, MEMORY * mass + (1 - MEMORY)
+        weights = weights + rates * gradient / (np.sqrt(squares / mass) + 1e-6)
+    return weights, Adam(squares, mass)
+
+
+def note_advantages(experience: Experience, values: Floats, worth: Vector, settings: Learning) -> None:
+    """Generalized advantage estimation (Schulman and others, 2016), with discounts that go by time."""
+    columns, steps, rewards, seconds = experience
+    fading = np.empty(len(seconds))
+    discounts(seconds, settings.horizon, fading)
+    surprises = rewards + fading[:, None] * np.roll(values, -1, axis=0) - values
+
+    def summed(surprises: Floats, trace: float) -> Floats:
+        advantages = np.empty(surprises.shape)
+        look_ahead(
+            surprises.reshape(-1), seconds, 1 / (1 / trace + 1 / settings.horizon), advantages.reshape(-1)
+        )
+        return advantages
+
+    own, mixed = steps[:, -columns.after :], np.ascontiguousarray(total(surprises * worth))
+    for column, trace in enumerate([settings.steering_trace, settings.choice_trace]):
+        advantages = summed(mixed, trace)
+        advantages -= total(advantages) / len(steps)
+        own[:, column] = advantages / (math.sqrt(total(advantages * advantages) / len(steps)) or 1)
+    own[:, 2:] = values + summed(surprises, settings.choice_trace)
+
+
+def _rates(wiring: Wiring, present: Mask, critic: Wiring, settings: Learning) -> Weights:
+    """A step moves an output's own links less, since a choice is sharp in them. A bias is one of few."""
+    own = np.where(wiring.hidden[wiring.owners], 1, settings.output_rate) * present
+    own[: wiring.links][wiring.ends[1] >= wiring.inputs] /= settings.output_rate**0.5
+    own[wiring.links :] *= settings.bias_rate
+    theirs = np.where(critic.owners < CRITIC_NODES, 1, 0.3) * settings.critic_rate
+    return np.append(own, theirs).astype(np.float32)
+
+
+def _aligned(size: int) -> Weights:
+    """Zeros that start on a line of the cache, or each load would touch two."""
+    spare = np.zeros(size + 16, np.float32)
+    start = -spare.ctypes.data % 64 // 4
+    return spare[start : start + size]

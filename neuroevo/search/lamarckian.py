@@ -1,0 +1,293 @@
+"""NEAT and NSGA-II, with offspring that learn their weights in their own matches and pass them on.
+
+A match gives selection one noisy number, but a learner hundreds of decisions, each with what followed it. So
+learning moves the weights, and evolution all that has no gradient: the structure, the tuned numbers, and each
+genome's mix of the objectives.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from arena import MAX_LINKS, SECRETS, Bot, total
+from neuroevo.config.experiment import CommonSettings
+from neuroevo.evaluation.training import Floats, credited, deviations, means_of, slopes_at
+from neuroevo.genomes.breeding_settings import Breeding
+from neuroevo.genomes.genome import FIRST_HIDDEN_KEY
+from neuroevo.genomes.population import PRICED, Population, standings
+from neuroevo.genomes.vectors import Vector
+from neuroevo.learning.lesson import CAST_COLUMNS, Exam, Lesson, Outcome, Pupil, Wishes
+from neuroevo.learning.ppo import Adam, new_critic
+from neuroevo.learning.settings import Learning
+from neuroevo.learning.wiring import Scaling, Weights, Wiring
+from neuroevo.search.offspring import Breeder, Individual, founding_mixes, share
+from neuroevo.search.optimizer import Optimizer, Reasons
+from neuroevo.search.prices import Prices
+from neuroevo.seeds import SeedSplit, stable_hash
+
+LEAST_SCALE = 0.2  # or an input that was rare at first would later drown the others
+INHERITED = 0.5  # of an offspring's fitness, the part that rests on its forebears' matches
+GAP_RATE = 0.3
+
+
+class LamarckianSettings(CommonSettings):
+    learning: Learning = Learning()
+
+
+@dataclass
+class Lore:
+    """What the whole population knows. It is kept as the checkpoint's `state`."""
+
+    centres: Vector  # of a step's columns
+    scales: Vector
+    critic: Weights
+    errors: Vector  # of each metric's mean
+    out_of: Vector  # each metric's, in a usual match
+    gap: Floats  # what the evidence of a match gains when the bot does not explore
+
+    def as_state(self) -> dict[str, Any]:
+        return {PRICED: True} | {name: values.tolist() for name, values in vars(self).items()}
+
+    @classmethod
+    def of(cls, state: dict[str, Any]) -> "Lore":
+        lore = cls(**{name: np.array(state[name]) for name in cls.__annotations__})
+        return replace(lore, critic=lore.critic.astype(np.float32))
+
+
+@dataclass
+class _Brood:
+    """The offspring of a generation that is under way."""
+
+    wiring: Wiring
+    members: list[Individual]
+    lore: Lore
+    adam: Adam
+    wishes: list[Wishes] | None = None
+    outcomes: list[list[Outcome]] = field(default_factory=list)  # of each round
+
+
+@dataclass
+class Lamarckian(Optimizer[LamarckianSettings]):
+    """A checkpoint's row holds a genome's mix, its prices, and the evidence of its usual match."""
+
+    _brood: _Brood | None = field(default=None, init=False)
+
+    can_recur = False
+
+    def ask(self) -> list[Lesson] | list[Exam]:
+        brood = self._brood = self._brood or self._bred()
+        settings, generation, done = self.settings, self.population.generation, len(brood.outcomes)
+        trials, learning = settings.trials, settings.learning
+        first = generation * self.matches(settings) + done * len(brood.members) * trials
+        seeds = self.training.seeds(SeedSplit.TRAINING, len(brood.members) * trials, first)
+        scaling = Scaling(brood.lore.centres, brood.lore.scales)
+        pupils = [
+            Pupil(
+                self._id(place),
+                brood.wiring,
+                scaling,
+                np.append(each.weights, brood.lore.critic),
+                each.present,
+                each.numbers,
+            )
+            for place, each in enumerate(brood.members)
+        ]
+        if done == learning.rounds:
+            return [Exam(pupil, seeds[place * trials :][:trials]) for place, pupil in enumerate(pupils)]
+        cooling = 1 / (1 + (generation + done / learning.rounds) / learning.halving)
+        return [
+            Lesson(
+                pupil,
+                seeds[place * trials :][:trials],
+                learning,
+                brood.wishes[place] if brood.wishes else None,
+                brood.adam,
+                cooling,
+            )
+            for place, pupil in enumerate(pupils)
+        ]
+
+    def tell(self, results: list[Any]) -> None:
+        brood = self._brood
+        assert brood
+        if len(brood.outcomes) == self.settings.learning.rounds:
+            self.population, self._brood = self._selected(brood, results), None
+            return
+        brood.outcomes.append(results)
+        if brood.wishes:
+            self._take_in(brood, results)
+        else:
+            self._calibrate(brood, results)
+
+    @classmethod
+    def matches(cls, settings: LamarckianSettings) -> int:
+        return 2 * settings.population * settings.trials * (settings.learning.rounds + 1)
+
+    @classmethod
+    def seeds_per_level(cls, settings: LamarckianSettings) -> int:
+        return cls.matches(settings)
+
+    @classmethod
+    def idle(cls, settings: LamarckianSettings, bot: Bot, for_good: bool) -> Reasons:
+        used = "tune", "crossover", "number_rate", "number_power"
+        yield (
+            [f"breeding.{key}" for key in Breeding.model_fields if key not in used],
+            "offspring learn their weights",
+        )
+        if not (bot.ranges and settings.breeding.tune):
+            yield ["breeding.number_rate", "breeding.number_power"], "no numbers are tuned"
+        if not settings.learning.hidden_nodes:
+            yield ["learning.new_nodes"], "learning.hidden_nodes is 0"
+        if not bot.decides:
+            yield ["learning.temperature", "learning.curiosity"], f"no network scores the rules of {bot.name}"
+
+    @property
+    def _floors(self) -> Vector:
+        return np.array(self.training.constraints)
+
+    def _id(self, place: int) -> int:
+        return self.population.generation * 2 * self.settings.population + place + 1
+
+    def _bred(self) -> _Brood:
+        settings, spec, population = self.settings, self.training.spec, self.population
+        rng = np.random.default_rng(stable_hash(settings.seed, "brood", population.generation))
+        genomes, free = population.genomes or (self.start,), ~np.isfinite(self._floors)
+        new = self._new_keys(Wiring.of(genomes))
+        wiring, shape = Wiring.of(genomes, new), (len(self.training.metrics), 2)
+        if population.genome_state is None:
+            columns = wiring.inputs + SECRETS + CAST_COLUMNS
+            critic = new_critic(columns, len(free), rng)
+            lore = Lore(
+                np.zeros(columns), np.ones(columns), critic, *np.zeros((2, shape[0])), np.zeros(shape)
+            )
+            rows = [
+                np.append(mix, np.zeros(2 * len(free) + 2 * shape[0]))
+                for mix in founding_mixes(settings.population, free)
+            ]
+            genomes *= settings.population
+        else:
+            lore, rows = Lore.of(population.state), list(population.genome_state)
+        parents = []
+        for genome, row in zip(genomes, rows, strict=True):
+            mix, *prices, evidence = np.split(row, np.arange(1, 4) * len(free))
+            genes = wiring.read(genome, Scaling(lore.centres, lore.scales))
+            parents.append(Individual(*genes, genome.numbers, mix, Prices(*prices), evidence.reshape(shape)))
+        breeder = Breeder(
+            wiring, np.isin(wiring.keys, new), spec.ranges, free, settings.breeding, settings.learning, rng
+        )
+        brood = _Brood(
+            wiring,
+            breeder.children(parents),
+            lore,
+            Adam(np.zeros(wiring.size + len(lore.critic), np.float32)),
+        )
+        brood.wishes = [self._wishes(each, lore) for each in brood.members] if population.genomes else None
+        return brood
+
+    def _new_keys(self, wiring: Wiring) -> range:
+        """As in NEAT, a node has one key in each child that gains it. None comes until inputs have scales."""
+        learning, per_node = self.settings.learning, wiring.inputs + len(self.training.spec.outputs)
+        room = min(learning.hidden_nodes - int(wiring.hidden.sum()), (MAX_LINKS - wiring.links) // per_node)
+        first = max(*wiring.keys, FIRST_HIDDEN_KEY - 1) + 1
+        return range(first, first + (min(room, learning.new_nodes) if self.population.genomes else 0))
+
+    def _calibrate(self, brood: _Brood, outcomes: list[Outcome]) -> None:
+        """A run's first round only shows how its inputs and its objectives vary."""
+        lore, wiring, spec = brood.lore, brood.wiring, self.training.spec
+        sums, squares, counts = np.add.reduce(np.array([each.moments for each in outcomes]))
+        before, centres = Scaling(lore.centres, lore.scales), sums / np.maximum(counts, 1)
+        variances = np.maximum(squares / np.maximum(counts, 1) - centres * centres, LEAST_SCALE * LEAST_SCALE)
+        lore.centres, lore.scales = after = Scaling(centres, np.sqrt(variances))
+        evidence = np.concatenate([each.evidence for each in outcomes])
+        spreads = self._measure(lore, evidence, outcomes)
+        for each in brood.members:
+            each.weights, _ = wiring.read(wiring.write(each.weights, each.present, before, spec), after)
+            each.evidence, each.prices = _mean(evidence), each.prices._replace(spreads=spreads)
+        brood.wishes = [self._wishes(each, lore) for each in brood.members]
+
+    def _measure(self, lore: Lore, evidence: Floats, outcomes: list[Outcome]) -> Vector:
+        """Returns how much each objective varies from match to match."""
+        lore.errors, lore.out_of = (
+            deviations(evidence)[2],
+            _mean(np.array([each.out_of for each in outcomes])),
+        )
+        pulls = credited(evidence, self.training.objectives)
+        return np.sqrt(_mean(pulls * pulls))
+
+    def _wishes(self, member: Individual, lore: Lore) -> Wishes:
+        """An objective that has no slope gives no reward, and is left to selection."""
+        means, prices = means_of(member.evidence), member.prices
+        slopes = prices.in_spreads(slopes_at(means, lore.errors, self.training.objectives))
+        per_amount = slopes / np.where(lore.out_of > 0, lore.out_of, np.inf)[:, None]
+        credit = np.stack([per_amount, -np.nan_to_num(means)[:, None] * per_amount], axis=1)
+        worth = prices.weights(
+            member.mix, self._fitness([member])[0], self._floors, self.settings.learning.damping
+        )
+        return Wishes(credit, worth * prices.spreads)
+
+    def _take_in(self, brood: _Brood, outcomes: list[Outcome]) -> None:
+        size, count = brood.wiring.size, np.float32(len(outcomes))
+        for member, outcome in zip(brood.members, outcomes, strict=True):
+            member.weights = outcome.weights[:size].copy()
+        share(brood.members, brood.wiring.links, self.settings.learning.sharing)
+        brood.lore.critic = np.add.reduce(np.array([each.weights[size:] for each in outcomes])) / count
+        squares = np.add.reduce(np.array([each.adam.squares for each in outcomes])) / count
+        brood.adam = Adam(squares, max(each.adam.mass for each in outcomes))
+
+    def _selected(self, brood: _Brood, exams: list[Floats]) -> Population:
+        """Each match was fresh when it was played, so all count. The exams tell what exploring costs."""
+        lore, members, generation = brood.lore, brood.members, self.population.generation
+        rounds = np.array([[each.evidence for each in outcomes] for outcomes in brood.outcomes])
+        trials = rounds.swapaxes(0, 1).reshape(len(members), -1, *lore.gap.shape)
+        gap = _mean(np.concatenate(exams)) - _mean(np.concatenate(trials))
+        lore.gap += max(GAP_RATE, 1 / (generation + 1)) * (gap - lore.gap)
+        own = np.array(
+            [
+                _mean(np.concatenate([tried + lore.gap, exam]))
+                for tried, exam in zip(trials, exams, strict=True)
+            ]
+        )
+        progress = _mean(own) - _mean(np.array([each.evidence for each in members]))
+        spreads = self._measure(lore, np.concatenate(trials), brood.outcomes[-1])
+        for member, evidence in zip(members, own, strict=True):
+            member.evidence = INHERITED * (member.evidence + progress) + (1 - INHERITED) * evidence
+            member.prices = member.prices.after(
+                spreads, self._fitness([member])[0], self._floors, self.settings.learning.adapting
+            )
+        fitness, scaling = self._fitness(members), Scaling(lore.centres, lore.scales)
+        kept = standings(self._priced(members, fitness))[: self.settings.population]
+        survivors = [members[place] for place in kept]
+        genomes = (
+            brood.wiring.write(each.weights, each.present, scaling, self.training.spec) for each in survivors
+        )
+        return Population(
+            generation + 1,
+            tuple(
+                replace(genome, id=self._id(place), numbers=members[place].numbers)
+                for place, genome in zip(kept, genomes, strict=True)
+            ),
+            fitness[kept],
+            self.training.constraints,
+            np.array([np.concatenate([each.mix, *each.prices, each.evidence.ravel()]) for each in survivors]),
+            lore.as_state(),
+        )
+
+    def _priced(self, members: list[Individual], fitness: Floats) -> Population:
+        """Each pays the same prices for the constraints, or selection would favour those that break them."""
+        free, scored = ~np.isfinite(self._floors), Population(fitness=fitness)
+        each = [
+            member.prices.weights(np.zeros(len(free)), own, self._floors)
+            for member, own in zip(members, fitness, strict=True)
+        ]
+        bonus = total(scored.finite_fitness * _mean(np.array(each)))
+        return Population(
+            fitness=(scored.finite_fitness + bonus[:, None] * members[0].prices.spreads)[:, free]
+        )
+
+    def _fitness(self, members: list[Individual]) -> Floats:
+        return self.training.fitness(means_of(np.array([each.evidence for each in members])))
+
+
+def _mean(rows: Floats) -> Floats:
+    return total(np.moveaxis(rows, 0, -1)) / len(rows)
