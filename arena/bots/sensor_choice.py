@@ -93,8 +93,10 @@ FACT_GROUPS = {
         },
     ),
     "intent": FactGroup(
-        "Its last move, and the way of its route, along and across the line to the enemy.",
-        {f"{what}_{way}": f"{what}_{way}" for what in ("move", "route") for way in ("toward", "across")},
+        "Its last move, and the way of its route, along and across the line to the enemy. "
+        "Then how near its waypoint is.",
+        {f"{what}_{way}": f"{what}_{way}" for what in ("move", "route") for way in ("toward", "across")}
+        | {"waypoint_near": "max(1 - waypoint_distance / 1500, 0)"},
     ),
     "scoreboard": FactGroup(
         "How many more kills it has than its player, and how many each has.",

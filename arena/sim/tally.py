@@ -72,4 +72,4 @@ class Tally:
 
 def name_key(name: str) -> int:
     """Marks a tally, so that it can be read without its match's setup."""
-    return zlib.crc32(name.encode())
+    return zlib.crc32(" ".join(name.lower().split()).encode())

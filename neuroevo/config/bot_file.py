@@ -198,7 +198,12 @@ class Assembly:
     def _check_group(self, group: Rule, own: Rule, place: Place, inherited: bool = False) -> None:
         for index, rule in enumerate(group.rule):
             here = (*place, "rule", index)
-            for key, parse in ("when", parse_facts), ("score", parse_score), ("do", parse_action):
+            for key, parse in (
+                ("when", parse_facts),
+                ("keep", parse_facts),
+                ("score", parse_score),
+                ("do", parse_action),
+            ):
                 with self._blaming((*here, key)):
                     if getattr(rule, key) is not None:
                         parse(getattr(rule, key), self._all_terms)
@@ -206,6 +211,8 @@ class Assembly:
                 self._refuse(here, "needs a score, because its group chooses by utility")
             if group.choose == "order" and rule.score and not inherited:
                 self._refuse((*here, "score"), 'has no effect unless its group has choose = "utility"')
+            if rule.keep and own.rule[index].choose != "utility":
+                self._refuse((*here, "keep"), 'has no effect unless this is a group with choose = "utility"')
             if rule.name and rule.name in [other.name for other in group.rule[:index]]:
                 self._refuse((*here, "name"), f"two rules are named {rule.name!r}. Rename one")
             self._check_group(rule, own.rule[index], here)
@@ -231,6 +238,7 @@ class Assembly:
             for rule in rules:
                 parse_action(rule.do or "wait", self._all_terms)
                 parse_facts(rule.when or "1", self._all_terms)
+                parse_facts(rule.keep or "1", self._all_terms)
                 parse_score(rule.score or "1", self._all_terms)
 
     def _check_ranges(self, root: Rule) -> None:
@@ -282,7 +290,11 @@ class Assembly:
 
         def acting(rule: Rule) -> Rule | None:
             action = actions.get(rule.name or "")
-            return rule.model_copy(update={"do": action, "rule": (), "choose": "order"}) if action else None
+            return (
+                rule.model_copy(update={"do": action, "rule": (), "choose": "order", "keep": None})
+                if action
+                else None
+            )
 
         return _rebuilt(root, acting)
 

@@ -16,7 +16,7 @@ from arena import (
     format_up_to,
 )
 from neuroevo.config.match_settings import MatchSettings, Names
-from neuroevo.config.objectives import Objective
+from neuroevo.config.objectives import MAX_OBJECTIVES, Objective
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.storage.documents import Description
 
@@ -37,10 +37,11 @@ class Finals(Settings):
 
 
 class HallOfFame(Settings):
-    """The run's own earlier leaders, as opponents."""
+    """The run's own earlier leaders, as opponents, and perhaps as partners too."""
 
     size: Annotated[int, Field(ge=0, le=64)] = 0  # the latest are kept
     every: Annotated[int, Field(ge=1, le=100_000)] = 20  # generations
+    partners: bool = False
 
 
 class CurveSettings(Settings):
@@ -58,7 +59,7 @@ class CommonSettings(MatchSettings):
     objectives: Annotated[
         tuple[Annotated[str, AfterValidator(_check_objective)], ...],
         ONE_OR_MANY,
-        Field(min_length=1, max_length=8),
+        Field(min_length=1, max_length=MAX_OBJECTIVES),
     ] = ("team_score", "damage_dealt", "damage_taken")
     population: Annotated[int, Field(ge=1, le=20_000)] = 25
     generations: Annotated[int, Field(ge=1, le=100_000)] = 60

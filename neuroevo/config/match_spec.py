@@ -51,6 +51,14 @@ def with_player_second(team: tuple[Bot, ...]) -> tuple[Bot, ...]:
     return companion, *rest
 
 
+def partner_names(specs: Sequence["MatchSpec"], bot: Bot) -> list[str]:
+    """One for each different partner of that bot."""
+    partners = (
+        bot if each == SELF else each for spec in specs if spec.team_size > 1 for each in spec.partners
+    )
+    return [each.name for each in dict.fromkeys(partners)]
+
+
 @dataclass(frozen=True)
 class MatchSpec:
     """All but the bot under test and the seed, which picks one of the maps, partners and rivals."""

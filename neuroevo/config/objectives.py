@@ -4,12 +4,13 @@ import itertools
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from arena import (
+    BESIDE,
     MAX_NUMBER,
     METRICS,
     NAMED_MODES,
@@ -25,9 +26,12 @@ from arena import (
     metric_named,
     operate,
     parse_expression,
+    unknown,
 )
 from neuroevo.genomes.population import UNDEFINED
 
+EACH = "each partner"
+MAX_OBJECTIVES = 32
 _NUMBER = r"(-?\d{1,12}\.?\d*|-?\.\d+)"
 
 
@@ -58,6 +62,14 @@ class Objective:
     def parse(cls, text: str) -> "Objective":
         """Raises ValueError with advice."""
         text = " ".join(text.lower().split())
+        if BESIDE in text:
+            plain, _, partner = text.partition(BESIDE)
+            goal = cls.parse(plain)
+            return replace(
+                goal,
+                name=goal.name + BESIDE + partner,
+                names=tuple(each + BESIDE + partner for each in goal.names),
+            )
         if directed := re.fullmatch(r"(max|min)imi[sz]e\b:? ?(.*)", text):
             return cls(directed[2], "max" if directed[1] == "max" else "min", *_parsed(directed[2]))
         if (limited := re.fullmatch(rf"(.+?) ?([<>])(=?) ?{_NUMBER}", text)) and not _compares(limited[1]):
@@ -115,6 +127,25 @@ class Objective:
             else:
                 stack[-2:] = [_combined(op, stack[-2], stack[-1])]
         return stack[0]
+
+
+def beside_partners(texts: Sequence[str], partners: Sequence[str]) -> tuple[str, ...]:
+    """One that is to hold beside each partner becomes one for each. Raises ValueError with advice."""
+    names, spelt = [" ".join(name.lower().split()) for name in partners], list[str]()
+    for text in texts:
+        plain, beside, partner = " ".join(text.lower().split()).partition(BESIDE)
+        if beside and len(set(names)) < len(names):
+            raise ValueError(
+                "two partners have the same name, so `beside` cannot tell them apart. Rename one"
+            )
+        if beside and partner not in [*names, *[EACH] * bool(names)]:
+            raise ValueError(unknown("partner", partner, [*names, EACH]) if names else "there is no partner")
+        spelt += [plain + BESIDE + name for name in names] if partner == EACH else [text]
+    if len(unique := tuple(dict.fromkeys(spelt))) > MAX_OBJECTIVES:
+        raise ValueError(
+            f"with one for each partner there are {len(unique)}, and the limit is {MAX_OBJECTIVES}"
+        )
+    return unique
 
 
 def why_undefined(

@@ -75,10 +75,13 @@ class Training:
         first = first_match_seed(self.seed, split) + start
         return range(first, first + count)
 
-    def against(self, genomes: Sequence[Genome]) -> Self:
-        """With those as rivals too."""
+    def against(self, genomes: Sequence[Genome], beside: bool = False) -> Self:
+        """With those as rivals too, and perhaps as partners."""
         bots = tuple(to_bot(self.bot, each) for each in genomes)
-        specs = [each.changed(rivals=each.rivals + bots) for each in self.matches.specs]
+        specs = [
+            each.changed(rivals=each.rivals + bots, partners=each.partners + bots * beside)
+            for each in self.matches.specs
+        ]
         return replace(self, matches=replace(self.matches, specs=specs)) if bots else self
 
     def run(self, jobs: Sequence[Job]) -> Task[list[Any]]:

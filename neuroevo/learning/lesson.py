@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import NAMES, Bot, Columns, Tallies, metric_named, most_steps, rehearse
+from arena import Bot, Columns, Tallies, metric_named, most_steps, rehearse
 from neuroevo.evaluation.training import Floats, Training
 from neuroevo.genomes.vectors import Vector
+from neuroevo.learning.heads import heads_of
 from neuroevo.learning.ppo import Adam, Experience, improve
 from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Mask, Scaling, Weights, Wiring
@@ -82,7 +83,7 @@ class Lesson(NamedTuple):
             seen -= centres.astype(np.float32)
             seen *= (1 / scales).astype(np.float32)
             pupil, rng = self.pupil, np.random.default_rng(self.seeds[0])
-            network = pupil.wiring, pupil.present, _heads(training)
+            network = pupil.wiring, pupil.present, heads_of(training.bot, training.spec.outputs)
             weights, adam = improve(
                 *network, weights, adam, experience, self.wishes.worth, self.settings, self.cooling, rng
             )
@@ -132,21 +133,3 @@ def _rewards(gains: Floats, wishes: Wishes | None, objectives: int) -> Floats:
         for metric, part, objective in zip(*np.nonzero(wishes.credit), strict=True):
             rewards[:, objective] += wishes.credit[metric, part, objective] * gains[metric, part]
     return rewards
-
-
-def _heads(training: Training) -> tuple[tuple[int, int, int], ...]:
-    """For each of the network's outputs: its place among a brain's, its key, and its menu."""
-    program, outputs = training.bot.program, training.spec.outputs
-    assert program.root
-    menus = {
-        rule.output: 1 + group.place
-        for group in program.root.walk()
-        for rule in group.children
-        if rule.output
-    }
-    names = NAMES + program.scores
-    return tuple(
-        (place, outputs.index(name), menus.get(place, 0))
-        for place, name in enumerate(names)
-        if name in outputs
-    )

@@ -23,12 +23,16 @@ from arena import (
 )
 from neuroevo.evaluation.training import Floats
 from neuroevo.genomes.vectors import Vector
+from neuroevo.learning.heads import Heads
 from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Mask, Weights, Wiring
 
 CRITIC_NODES = 32
+DECAY = 0.1  # of the links, as in AdamW, or those that do not matter would wander
+# Times the rate. A choice is sharp in its output's links, a bias is one among many links, and any noise
+# in the critic passes for the effect of a decision.
+OUTPUT_RATE, BIAS_RATE, CRITIC_RATE, VALUE_RATE = 0.6, 10.0, 0.2, 0.06
 MEMORY = 0.99  # of the gradient's squares
-Heads = tuple[tuple[int, int, int], ...]
 
 
 class Experience(NamedTuple):
@@ -131,14 +135,14 @@ def improve(
         return weights, adam
     gradients = Gradients(wiring, heads, experience, settings, settings.curiosity * cooling)
     note_advantages(experience, gradients.appraise(weights[wiring.size :]), worth, settings)
-    rates = _rates(wiring, present, gradients.critic, settings) * np.float32(settings.rate * cooling)
-    orders = [rng.permutation(count).astype(np.int32) for _ in range(settings.passes)]
-    tiles, (squares, mass) = count // TILE, adam
+    rates = _rates(wiring, present, gradients.critic) * np.float32(settings.rate * cooling)
+    order, tiles, (squares, mass) = rng.permutation(count).astype(np.int32), count // TILE, adam
     edges = np.unique(np.arange(settings.batches + 1) * tiles // settings.batches) * TILE
-    for batch in (each for order in orders for each in np.split(order, edges[1:])[:-1]):
+    for batch in np.split(order, edges[1:])[:-1]:
         gradient = gradients.over(batch, weights)
         squares, mass = MEMORY * squares + (1 - MEMORY) * gradient * gradient, MEMORY * mass + (1 - MEMORY)
         weights = weights + rates * gradient / (np.sqrt(squares / mass) + 1e-6)
+    weights[: wiring.links] *= 1 - DECAY * settings.rate * cooling * (len(edges) - 1)
     return weights, Adam(squares, mass)
 
 
@@ -164,13 +168,10 @@ def note_advantages(experience: Experience, values: Floats, worth: Vector, setti
     own[:, 2:] = values + summed(surprises, settings.choice_trace)
 
 
-def _rates(wiring: Wiring, present: Mask, critic: Wiring, settings: Learning) -> Weights:
-    """A step moves an output's own links less, since a choice is sharp in them. A bias is one of few."""
-    own = np.where(wiring.hidden[wiring.owners], 1, settings.output_rate) * present
-    own[: wiring.links][wiring.ends[1] >= wiring.inputs] /= settings.output_rate**0.5
-    own[wiring.links :] *= settings.bias_rate
-    theirs = np.where(critic.owners < CRITIC_NODES, 1, 0.3) * settings.critic_rate
-    return np.append(own, theirs).astype(np.float32)
+def _rates(wiring: Wiring, present: Mask, critic: Wiring) -> Weights:
+    own = np.where(wiring.hidden[wiring.owners], 1, OUTPUT_RATE) * present
+    own[wiring.links :] *= BIAS_RATE
+    return np.append(own, np.where(critic.owners < CRITIC_NODES, CRITIC_RATE, VALUE_RATE)).astype(np.float32)
 
 
 def _aligned(size: int) -> Weights:

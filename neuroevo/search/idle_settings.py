@@ -69,14 +69,14 @@ def _idle(experiment: Experiment, bot: Bot, for_good: bool = True) -> dict[str, 
     cases: list[tuple[object, Sequence[str], str]] = [
         (not bot.uses_network, ["breeding.recurrent", "sensors", "outputs"], f"{bot.name} has no network"),
         (not bot.ranges, ["breeding.tune"], f"{bot.name} has no numbers to tune"),
-        (not hall.size, ["hall_of_fame.every"], "hall_of_fame.size is 0"),
+        (not hall.size, ["hall_of_fame.every", "hall_of_fame.partners"], "hall_of_fame.size is 0"),
         (
             not for_good and experiment.generations <= hall.every,
             ["hall_of_fame"],
             "no leader enters it so soon",
         ),
         (experiment.curve.every == 0, ["curve.matches", "baselines"], "curve.every is 0"),
-        (experiment.team_size == 1, ["partners"], "team_size is 1"),
+        (experiment.team_size == 1, ["partners", "hall_of_fame.partners"], "team_size is 1"),
         (scenario, cast, "a scenario has its own map, players and enemies"),
         (True, [f"rules.{name}" for name in NAMED_MODES if name != mode], f"the mode is {mode}"),
     ]

@@ -17,6 +17,7 @@ from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import FIRST_HIDDEN_KEY
 from neuroevo.genomes.population import PRICED, Population, standings
 from neuroevo.genomes.vectors import Vector
+from neuroevo.learning.heads import why_unlearnable
 from neuroevo.learning.lesson import CAST_COLUMNS, Exam, Lesson, Outcome, Pupil, Wishes
 from neuroevo.learning.ppo import Adam, new_critic
 from neuroevo.learning.settings import Learning
@@ -28,7 +29,8 @@ from neuroevo.seeds import SeedSplit, stable_hash
 
 LEAST_SCALE = 0.2  # or an input that was rare at first would later drown the others
 INHERITED = 0.5  # of an offspring's fitness, the part that rests on its forebears' matches
-GAP_RATE = 0.3
+GAP_RATE = 0.3  # how fast it learns what exploring costs
+ADAPTING, DAMPING = 0.15, 1.5  # of the prices
 
 
 class LamarckianSettings(CommonSettings):
@@ -73,7 +75,7 @@ class Lamarckian(Optimizer[LamarckianSettings]):
 
     _brood: _Brood | None = field(default=None, init=False)
 
-    can_recur = False
+    learns = True
 
     def ask(self) -> list[Lesson] | list[Exam]:
         brood = self._brood = self._brood or self._bred()
@@ -122,11 +124,20 @@ class Lamarckian(Optimizer[LamarckianSettings]):
 
     @classmethod
     def matches(cls, settings: LamarckianSettings) -> int:
-        return 2 * settings.population * settings.trials * (settings.learning.rounds + 1)
+        return (
+            settings.learning.children
+            * settings.population
+            * settings.trials
+            * (settings.learning.rounds + 1)
+        )
 
     @classmethod
     def seeds_per_level(cls, settings: LamarckianSettings) -> int:
         return cls.matches(settings)
+
+    @classmethod
+    def unfit(cls, bot: Bot) -> str:
+        return why_unlearnable(bot)
 
     @classmethod
     def idle(cls, settings: LamarckianSettings, bot: Bot, for_good: bool) -> Reasons:
@@ -137,6 +148,9 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         )
         if not (bot.ranges and settings.breeding.tune):
             yield ["breeding.number_rate", "breeding.number_power"], "no numbers are tuned"
+        if not settings.learning.selection:
+            keys = [f"breeding.{key}" for key in used[1:]]
+            yield [*keys, "learning.pruning"], "learning.selection is false"
         if not settings.learning.hidden_nodes:
             yield ["learning.new_nodes"], "learning.hidden_nodes is 0"
         if not bot.decides:
@@ -147,7 +161,11 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         return np.array(self.training.constraints)
 
     def _id(self, place: int) -> int:
-        return self.population.generation * 2 * self.settings.population + place + 1
+        return (
+            self.population.generation * self.settings.learning.children * self.settings.population
+            + place
+            + 1
+        )
 
     def _bred(self) -> _Brood:
         settings, spec, population = self.settings, self.training.spec, self.population
@@ -158,9 +176,8 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         if population.genome_state is None:
             columns = wiring.inputs + SECRETS + CAST_COLUMNS
             critic = new_critic(columns, len(free), rng)
-            lore = Lore(
-                np.zeros(columns), np.ones(columns), critic, *np.zeros((2, shape[0])), np.zeros(shape)
-            )
+            errors, out_of = np.zeros((2, shape[0]))
+            lore = Lore(np.zeros(columns), np.ones(columns), critic, errors, out_of, np.zeros(shape))
             rows = [
                 np.append(mix, np.zeros(2 * len(free) + 2 * shape[0]))
                 for mix in founding_mixes(settings.population, free)
@@ -221,16 +238,14 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         slopes = prices.in_spreads(slopes_at(means, lore.errors, self.training.objectives))
         per_amount = slopes / np.where(lore.out_of > 0, lore.out_of, np.inf)[:, None]
         credit = np.stack([per_amount, -np.nan_to_num(means)[:, None] * per_amount], axis=1)
-        worth = prices.weights(
-            member.mix, self._fitness([member])[0], self._floors, self.settings.learning.damping
-        )
+        worth = prices.weights(member.mix, self._fitness([member])[0], self._floors, DAMPING)
         return Wishes(credit, worth * prices.spreads)
 
     def _take_in(self, brood: _Brood, outcomes: list[Outcome]) -> None:
         size, count = brood.wiring.size, np.float32(len(outcomes))
         for member, outcome in zip(brood.members, outcomes, strict=True):
             member.weights = outcome.weights[:size].copy()
-        share(brood.members, brood.wiring.links, self.settings.learning.sharing)
+        share(brood.members, self.settings.learning.sharing)
         brood.lore.critic = np.add.reduce(np.array([each.weights[size:] for each in outcomes])) / count
         squares = np.add.reduce(np.array([each.adam.squares for each in outcomes])) / count
         brood.adam = Adam(squares, max(each.adam.mass for each in outcomes))
@@ -252,9 +267,7 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         spreads = self._measure(lore, np.concatenate(trials), brood.outcomes[-1])
         for member, evidence in zip(members, own, strict=True):
             member.evidence = INHERITED * (member.evidence + progress) + (1 - INHERITED) * evidence
-            member.prices = member.prices.after(
-                spreads, self._fitness([member])[0], self._floors, self.settings.learning.adapting
-            )
+            member.prices = member.prices.after(spreads, self._fitness([member])[0], self._floors, ADAPTING)
         fitness, scaling = self._fitness(members), Scaling(lore.centres, lore.scales)
         kept = standings(self._priced(members, fitness))[: self.settings.population]
         survivors = [members[place] for place in kept]

@@ -21,10 +21,11 @@ def evolve(
 ) -> Task[None]:
     """From that population to the champion. `report` hears of each generation, once it is saved."""
     optimizer, hall = plan.optimizer(population), population.hall_of_fame
-    training = plan.training.against(hall)
+    beside = plan.experiment.hall_of_fame.partners
+    training = plan.training.against(hall, beside)
     while (parents := optimizer.population).generation < plan.experiment.generations:
         if (famous := _hall_of_fame(plan, parents)) is not hall:  # only then is it sent to the workers again
-            training = plan.training.against(hall := famous)
+            training = plan.training.against(hall := famous, beside)
         while optimizer.population is parents:
             optimizer.tell((yield from training.run(optimizer.ask())))
         optimizer.population = population = replace(optimizer.population, hall_of_fame=hall)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from arena import Range
+from arena import Range, total
 from neuroevo.evaluation.training import Floats
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.vectors import Vector
@@ -14,7 +14,7 @@ from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Mask, Weights, Wiring
 from neuroevo.search.prices import Prices
 
-LEANING = 0.7  # the last founder cares this much for another objective than the first
+LEANING = 0.8  # the most that a genome cares for other objectives than the first
 MIX_STEP = 0.1
 TAKES_NEW_NODE, DROPS_NODE = 0.8, 0.1  # chances
 
@@ -54,13 +54,17 @@ class Breeder:
         born = self.new[wiring.owners] * rng.uniform(-1, 1, wiring.size) / math.sqrt(wiring.inputs)
         spans = np.array([high - low for _, low, high in self.ranges])
         for parent in parents:
+            if not self.learning.selection:
+                children.append(_grown(parent, wiring.touching(self.new), born))
+                continue
             if rng.random() < self.breeding.crossover:
-                parent = self._crossed(parent, parents[rng.integers(len(parents))])
+                parent = self._crossed(parent, parents[int(rng.integers(len(parents)))])
             steps = rng.choice([-1, 1], len(spans)) * (rng.random(len(spans)) < self.breeding.number_rate)
             leaning = rng.uniform(-MIX_STEP, MIX_STEP, len(self.free)) * self.free
             for sign in 1, -1:
                 numbers = parent.numbers + sign * self.breeding.number_power * spans * steps
                 mix = np.maximum(parent.mix + sign * leaning, 0)
+                mix[0] = max(mix[0], (1 - LEANING) / LEANING * math.fsum(mix[1:]))
                 child = replace(parent, numbers=self._tidied(numbers), mix=mix / (math.fsum(mix) or 1))
                 children.append(self._restructured(child, born))
         return children
@@ -86,8 +90,7 @@ class Breeder:
         present[had[np.argsort(sizes[had], kind="stable")[:count]]] = False
         present[rng.permutation(absent)[: count // 2]] = True
         taken = wiring.touching(self.new & (rng.random(len(nodes)) < TAKES_NEW_NODE))
-        weights = np.where(taken, born, child.weights * present).astype(np.float32)
-        return replace(child, weights=weights, present=present | taken)
+        return _grown(replace(child, present=present), taken, born)
 
     def _tidied(self, numbers: Vector) -> tuple[float, ...]:
         """Few digits read better in a bot's file."""
@@ -95,14 +98,36 @@ class Breeder:
         return tuple(min(max(float(f"{value:.4g}"), low), high) for value, (_, low, high) in pairs)
 
 
-def share(relatives: Sequence[Individual], links: int, sharing: float) -> None:
-    """Move each link toward its mean among those that have it. The biases stay their own.
+def _grown(child: Individual, taken: Mask, born: Vector) -> Individual:
+    weights = np.where(taken, born, child.weights * child.present).astype(np.float32)
+    return replace(child, weights=weights, present=child.present | taken)
 
-    So every match teaches all, and the biases are enough to make each a character of its own mix.
+
+def share(relatives: Sequence[Individual], sharing: float) -> None:
+    """Crossover of the weights: each moves toward what its relatives' matching genes say of one with its mix.
+
+    That is their mean, and their linear trend in the mix. So every match teaches all, and yet the modest
+    do not hold back the bold, as they would if all took the mean.
     """
     weights, present = (
-        np.array([getattr(each, name)[:links] for each in relatives]) for name in ("weights", "present")
+        np.array([each.weights for each in relatives]),
+        np.array([each.present for each in relatives]),
     )
     mean = np.add.reduce(weights) / np.maximum(present.sum(axis=0), 1).astype(np.float32)
-    for each in relatives:
-        each.weights[:links] += np.float32(sharing) * (mean - each.weights[:links]) * each.present[:links]
+    surplus = (weights - mean) * present
+    for trend in _trends(np.array([each.mix for each in relatives])):
+        column = trend.astype(np.float32)[:, None]
+        surplus -= column * np.add.reduce(column * surplus)
+    for each, own in zip(relatives, surplus, strict=True):
+        each.weights = each.weights - np.float32(sharing) * own * each.present
+
+
+def _trends(mixes: Floats) -> list[Vector]:
+    """An orthonormal basis of the ways in which they differ, by Gram and Schmidt."""
+    basis = [np.full(len(mixes), 1 / math.sqrt(len(mixes)))]
+    for column in mixes.T:
+        for earlier in basis:
+            column = column - earlier * total(earlier * column)
+        if (size := math.sqrt(total(column * column))) > 1e-6:
+            basis.append(column / size)
+    return basis[1:]

@@ -27,7 +27,7 @@ class Optimizer(ABC, Generic[Own]):
     ancestors: Sequence[Genome]  # from an earlier run
     population: Population
 
-    can_recur: ClassVar[bool] = True  # whether it can train a recurrent network
+    learns: ClassVar[bool] = False  # by gradients, so its networks are feed-forward, and all of tanh nodes
 
     @abstractmethod
     def ask(self) -> Sequence[Job]:
@@ -61,6 +61,11 @@ class Optimizer(ABC, Generic[Own]):
     def faults(cls, settings: Own) -> Reasons:
         """The settings that it cannot work with, and the fix."""
         yield from ()
+
+    @classmethod
+    def unfit(cls, bot: Bot) -> str:
+        """Why it cannot evolve that bot, with the fix. Empty if it can."""
+        return ""
 
     @classmethod
     def idle(cls, settings: Own, bot: Bot, for_good: bool) -> Reasons:

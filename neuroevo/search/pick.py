@@ -7,7 +7,8 @@ from typing import NamedTuple
 from arena import Bot
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_member
-from neuroevo.config.objectives import Objective
+from neuroevo.config.match_spec import partner_names
+from neuroevo.config.objectives import Objective, beside_partners
 from neuroevo.executors.jobs import Task
 from neuroevo.reports.tables import number
 from neuroevo.search.learning_curve import surely_keeps
@@ -34,7 +35,12 @@ class Picking:
         for text in limits:
             _check_limit(text)
         plan = stored_plan(run)
-        objectives = tuple(dict.fromkeys([plan.experiment.objectives[0], *limits]))
+        try:
+            objectives = beside_partners(
+                [plan.experiment.objectives[0], *limits], partner_names(plan.specs, plan.bot)
+            )
+        except ValueError as error:
+            raise Argument("pick").error(_sentence(error)) from None
         experiment = plan.experiment.model_copy(update={"objectives": objectives})
         self._training = replace(plan, experiment=experiment).training
         self._run, self._finals = run, plan.experiment.finals
@@ -67,12 +73,14 @@ class Picking:
         return Pick(genome.id, bot, {goal.name: goal.score(tallies) for goal in training.objectives})
 
 
+def _sentence(error: ValueError) -> str:
+    return f"{error}".rstrip(".") + ("" if str(error).endswith("?") else ".")
+
+
 def _check_limit(text: str) -> None:
     try:
         is_limit = Objective.parse(text).limit is not None
     except ValueError as error:
-        raise Argument("pick", text).error(
-            f"{error}".rstrip(".") + ("" if str(error).endswith("?") else ".")
-        ) from None
+        raise Argument("pick", text).error(_sentence(error)) from None
     if not is_limit:
         raise Argument("pick", text).error('write a constraint, in quotes, such as "player_share >= 0.5".')

@@ -10,6 +10,7 @@ from typing import Any
 
 import neuroevo
 from arena import (
+    BESIDE,
     MAX_SEED,
     METRICS,
     OPTIONAL,
@@ -29,8 +30,8 @@ from neuroevo.config.bots import load_bot
 from neuroevo.config.experiment import CommonSettings
 from neuroevo.config.game import with_game
 from neuroevo.config.match_settings import read_match
-from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec
-from neuroevo.config.objectives import Objective, why_undefined
+from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec, partner_names
+from neuroevo.config.objectives import Objective, beside_partners, why_undefined
 from neuroevo.config.origins import check_against_rules, tag, warn_of_unsuited
 from neuroevo.evaluation.matches import Matches
 from neuroevo.evaluation.training import Training, metrics_of
@@ -38,8 +39,10 @@ from neuroevo.genomes.breeding import express
 from neuroevo.genomes.genome import Genome, GenomeSpec
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.structure import adopt, blank, fully_linked
+from neuroevo.learning.heads import check_learnable
 from neuroevo.search.experiment import Experiment, open_experiment
 from neuroevo.search.idle_settings import check_settings, check_sweep
+from neuroevo.search.menus import with_menu
 from neuroevo.search.optimizer import Optimizer
 from neuroevo.storage.archives import read_population
 from neuroevo.storage.catalog import (
@@ -80,7 +83,7 @@ class Plan:
             sensors=experiment.sensors,
             outputs=outputs if bot.uses_network else (),
             ranges=bot.ranges if breeding.tune else (),
-            recurrent=breeding.recurrent and experiment.method.can_recur,
+            recurrent=breeding.recurrent and not experiment.method.learns,
         )
         goals = tuple(map(Objective.parse, experiment.objectives))
         timed = any(goal.direction == "min" and "seconds" in goal.metrics for goal in goals)
@@ -161,6 +164,7 @@ def stored_plan(run: RunFolder) -> Plan:
 
 
 def read_plan(document: Document, stored: bool = False) -> Plan:
+    document = with_menu(document)
     names = document.without("rules").validate(Experiment)  # its rules can be read only under its game
     bot, forebears = _read_bot(document, names, stored), []
     earlier: Sequence[Genome | Bot] = ()
@@ -172,6 +176,13 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     usual = {"mode": DEFAULT_MODE if specs[0].scenario else mode.name, "baselines": mode.baselines}
     document = with_game(replace(document, data=usual | document.data), stored=stored, usual=specs[0].base)
     experiment = document.validate(Experiment)
+    try:
+        objectives = beside_partners(experiment.objectives, partner_names(specs, bot))
+    except ValueError as error:
+        raise document.error(("objectives",), str(error)) from None
+    experiment = experiment.model_copy(update={"objectives": objectives})
+    if problem := experiment.method.unfit(bot):
+        raise document.error(("bot",), problem)
     for keys, problem in experiment.method.faults(experiment):
         raise document.error(tuple(keys), problem)
     baselines = tuple(
@@ -183,7 +194,7 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     plan = Plan(experiment, bot, specs, baselines, forebears=origins)
     _check(document, plan, stored)
     try:
-        ancestors = [_as_ancestor(each, plan.training) for each in earlier[: 2 * experiment.population]]
+        ancestors = [_as_ancestor(each, plan) for each in earlier[: 2 * experiment.population]]
     except ValueError as error:
         raise document.error(("start_from",), str(error)) from None
     return replace(plan, ancestors=tuple(ancestors))
@@ -206,7 +217,7 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
     senses_orders = bot.uses_network and heeded_by(None, experiment.sensors.facts)
     team_size = first.team_size if partners else 1
     for index, goal in enumerate(plan.training.objectives):
-        for name in filter(METRICS.__contains__, goal.metrics):
+        for name in filter(METRICS.__contains__, (each.partition(BESIDE)[0] for each in goal.metrics)):
             if problem := why_undefined(
                 name, first.mode, team_size, partners, [] if stored or senses_orders else [bot]
             ):
@@ -234,7 +245,7 @@ def _as_written(document: Document, stored: bool) -> tuple[Experiment, Bot] | No
     """None if the file makes no sense without what was typed."""
     file = Document(document.source, document.written, document.text)
     try:
-        experiment = with_game(file, stored=stored).validate(Experiment)
+        experiment = with_game(file := with_menu(file), stored=stored).validate(Experiment)
         return experiment, _read_bot(file, experiment, stored)
     except InputError:
         return None
@@ -261,7 +272,10 @@ def _read_earlier(name: str, folder: Path) -> tuple[Bot, Sequence[Genome | Bot]]
     return Bot(name, origin=next(origins, Origin())), genomes
 
 
-def _as_ancestor(earlier: Genome | Bot, training: Training) -> Genome:
+def _as_ancestor(earlier: Genome | Bot, plan: Plan) -> Genome:
+    training = plan.training
+    if plan.experiment.method.learns:
+        check_learnable(express(earlier) if isinstance(earlier, Genome) else earlier.network)
     if isinstance(earlier, Genome) and earlier.spec == training.spec:
         return earlier
     if isinstance(earlier, Genome):

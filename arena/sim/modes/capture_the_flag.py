@@ -111,6 +111,7 @@ class CaptureTheFlag(Mode):
         "obedience": "The best obedience",
     }
     by_partner = "net_score", "defending"
+    menu = "flag-menu"
     sensors = "standard", "flags", "flag_bearings"
     own_actions = tuple(action.__name__ for action in FLAG_ACTIONS)
     game_can_brief = True

@@ -84,6 +84,7 @@ class Mode(Settings):
     }
     by_partner: ClassVar[tuple[str, ...]] = "net_score", "together", "player_share"  # are tabled so, too
 
+    menu: ClassVar[str] = "menu"  # of its actions, for `bot = "menu"`: a file in configs/experiments/bots
     sensors: ClassVar[tuple[str, ...]] = ("standard",)  # the groups of inputs that a learner needs
     # Actions that are idle elsewhere, and without one of which no bot can score here. `patrol` is not one.
     own_actions: ClassVar[tuple[str, ...]] = ()
