@@ -158,7 +158,8 @@ def test_a_person_walks_to_and_fro_through_a_doorway_beside_two_companions(page,
     rooms = ["#" * 15, *["#......#......#"] * 3, "#.............#", *["#......#......#"] * 3, "#" * 15]
     (tmp_path / "rooms.toml").write_text('item = []\ngrid = """\n' + "\n".join(rooms) + '\n"""\n')
     player = Player(page)
-    with server("play", "wingman", "--companions", "2", "--scenario", tmp_path / "door.toml") as process:
+    words = "--companions", "2", "--scenario", tmp_path / "door.toml", "--record", tmp_path / "played.json"
+    with server("play", "wingman", *words) as process:
         page.goto(process.link)
         start = player.wait_for(lambda seen: seen["paused"])["agents"][0]["x"]
         for key, arrived in ("d", lambda x: x > start + 600), ("a", lambda x: x < start + 50):
