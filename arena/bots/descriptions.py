@@ -31,7 +31,9 @@ class Entry(NamedTuple):
         """For a table: its name, when, and what it does."""
         rule = self.rule
         when = (rule.when or "always") + (f", scoring {rule.score}" if rule.score else "")
-        does = rule.do or f"one of these, by {rule.choose}"
+        does = rule.do or f"one of these, by {rule.choose}" + (
+            f", kept for {rule.keep} s" if rule.keep else ""
+        )
         only = "" if rule.channel == "both" else f" ({rule.channel} only)"
         whom = f" (its mate is the {rule.mate})" if rule.mate else ""
         return [indent * (len(self.lineage) - 1) + rule.label, when, does + only + whom]

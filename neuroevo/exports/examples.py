@@ -59,7 +59,7 @@ def senses_flags(bot: Bot) -> bool:
 def facts_used(bot: Bot) -> set[str]:
     """By its rules, or by its network."""
     rules = bot.root.walk() if bot.root else ()
-    texts = [text for rule in rules for text in (rule.when, rule.score, bot.firepower) if text]
+    texts = [text for rule in rules for text in (rule.when, rule.score, rule.keep, bot.firepower) if text]
     return _names_in(texts, bot.terms) | _facts_sensed(bot)
 
 

@@ -107,6 +107,10 @@ _ESCORTING = (
     "bot faces that way, and its move is (to_mate * x - around_mate * y, to_mate * y + around_mate * x), "
     "shortened to 1 if it is longer. It neither fires nor jumps."
 )
+_DRIVING = (
+    "Under `network(drive=1)`, none of that holds but the clamping: the action `drive` acts, and its five "
+    "arguments are the outputs of the same names."
+)
 _SCORE = "What `network` stands for, unclamped, in the score of the rule {}."
 _ONE_MODULE = "There is one, and it always acts."
 _MODULES = (
@@ -138,6 +142,11 @@ _DECIDING = (
     "A rule whose action is `network` can act only while `enemy` is not None."
 )
 _FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
+_ALWAYS = " One with a `drive` other than 0 can always act."
+_KEEPING = (
+    " In a group with `keep`, the rule that won is tried first for that many seconds, whatever the scores. "
+    "If it cannot act, or the bot plans for another reason than the time, the group chooses anew."
+)
 _TUNED = " `let` holds the tuned numbers. `tune` has only the ranges that they were evolved in."
 _SPEAKS = " An action that gives an order or calls out takes no channel. A bot says one thing in a decision."
 _SCALED = (
@@ -176,8 +185,8 @@ def _meanings(network: Network) -> dict[str, str]:
     return dict(zip(network.output_names, each * network.modules, strict=True))
 
 
-def _use(network: Network, follows: bool, skirmishes: bool, units: Units) -> str:
-    """`follows` and `skirmishes` say which arguments its rules give to `network`."""
+def _use(network: Network, follows: bool, skirmishes: bool, drives: bool, units: Units) -> str:
+    """`follows`, `skirmishes` and `drives` say which arguments its rules give to `network`."""
     has = set(network.outputs)
     parts = {
         _TARGET if "target" in has else _CLOSEST: True,
@@ -188,6 +197,7 @@ def _use(network: Network, follows: bool, skirmishes: bool, units: Units) -> str
         _HEAL: "heal" in has,
         _WEAVING: bool(has & {"press", "dodge"}),
         _ESCORTING: follows,
+        _DRIVING: drives,
     }
     return " ".join(text for text, applies in parts.items() if applies)
 
@@ -196,12 +206,22 @@ def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT
     assert bot.root is not None
     rules, nodes = list(bot.root.walk()), network.nodes
     calls = [parse_action(rule.do or "", bot.terms)[1] for rule in rules if rule.action == "network"]
-    follows, skirmishes = (any(arguments[place] for arguments in calls) for place in (0, 1))
+    follows, skirmishes, drives = (any(arguments[place] for arguments in calls) for place in (0, 1, 3))
     inputs = sensor_formulas(network.sensors, game)
-    use = _use(network, follows, skirmishes, game.units)
-    implied = {"follow": follows, "skirmish": skirmishes, "seek_health": "heal" in network.outputs}
+    use = _use(network, follows, skirmishes, drives, game.units)
+    implied = {
+        "follow": follows,
+        "skirmish": skirmishes,
+        "drive": drives,
+        "seek_health": "heal" in network.outputs,
+    }
     facts, actions = facts_used(bot), {rule.action for rule in rules}
-    notes = (_TUNED, bot.ranges), (_SCALED, game.units != ARENA), (_SPEAKS, any_among(SPEAKING, actions))
+    notes = [
+        (_KEEPING, any(rule.keep for rule in rules)),
+        (_TUNED, bot.ranges),
+        (_SCALED, game.units != ARENA),
+        (_SPEAKS, any_among(SPEAKING, actions)),
+    ]
     return {
         "format": GUIDE_FORMAT,
         "version": __version__,
@@ -217,7 +237,7 @@ def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT
         "outputs": _meanings(network),
         "modules": _MODULES.format(count=network.modules) if network.modules > 1 else _ONE_MODULE,
         "using_outputs": use,
-        "running": (_DECIDING if bot.decides else _RUNNING) + (_FOLLOWING if follows else ""),
+        "running": (_DECIDING if bot.decides else _RUNNING) + _FOLLOWING * follows + _ALWAYS * drives,
         "state": _RECURRENT if network.recurrent else _FEED_FORWARD,
         "nodes": _NODE,
         "activations": {node.activation: ACTIVATIONS[node.activation] for node in nodes},

@@ -44,7 +44,10 @@ class Choices:
     """A sample of decisions: the facts, and which acted of the rules that the network scores."""
 
     def __init__(self, entries: list[Entry], watched: list[Watched]) -> None:
-        scored = {id(entry.rule) for entry in entries if "network" in entry.names}
+        """Of several such groups, the one with the most rules is taken."""
+        menus = [entry.lineage for entry in entries if "network" in entry.names]
+        largest = Counter(lineage[:-1] for lineage in menus).most_common(1)
+        scored = {id(lineage[-1]) for lineage in menus if lineage[:-1] == largest[0][0]}
         among = [any(id(rule) in scored for rule in entry.lineage) for entry in entries]
         labels = [entry.label for entry, chosen in zip(entries, among, strict=True) if chosen]
         acting, self.chosen = np.unique(

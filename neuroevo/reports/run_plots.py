@@ -37,6 +37,7 @@ from neuroevo.reports.tables import Row, select
 from neuroevo.storage.run_folder import Curve, Member, Status
 
 BANDS = " Bands are 95% intervals across repeats."
+MOST_LINKS = 400  # in a drawing
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
 
 
@@ -221,7 +222,7 @@ def draw_network(network: Network, title: str) -> Figure:
     links = [
         (abs(weight), weight, source, node.key) for node in network.nodes for source, weight in node.links
     ]
-    links = sorted(link for link in links if link[2] in places)  # the strongest are drawn last
+    links = sorted(link for link in links if link[2] in places)[-MOST_LINKS:]  # the strongest last
     strengths = np.array([link[0] for link in links]) / (links[-1][0] or 1 if links else 1)
     shades = [
         to_rgba(colours.BLUE if weight > 0 else colours.VERMILION, 0.06 + 0.84 * strength**1.5)
@@ -307,7 +308,8 @@ def plots_of(report: RunReport) -> Plots:
                 raise best.run.remakeable(damage) from None
             which = f"its best run by net_score, {best.run.path.name}" if len(finished) > 1 else "its run"
             plots[f"network-{place}"] = (
-                f"The champion of {name}, from {which}. Stronger links are bolder.",
+                f"The champion of {name}, from {which}. Stronger links are bolder, "
+                f"and at most {MOST_LINKS} are drawn.",
                 partial(draw_network, network, name),
             )
     return plots

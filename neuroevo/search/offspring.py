@@ -16,7 +16,7 @@ from neuroevo.search.prices import Prices
 
 LEANING = 0.8  # the most that a genome cares for other objectives than the first
 MIX_STEP = 0.1
-TAKES_NEW_NODE, DROPS_NODE = 0.8, 0.1  # chances
+TAKES_NEW_NODE, DROPS_NODE, REGAINS_LINK = 0.8, 0.1, 0.1  # chances
 
 
 @dataclass
@@ -88,7 +88,7 @@ class Breeder:
         had, count = np.flatnonzero(present[:links]), int(self.learning.pruning * links)
         absent = np.flatnonzero(~(present | wiring.touching(~present[links:]))[:links])
         present[had[np.argsort(sizes[had], kind="stable")[:count]]] = False
-        present[rng.permutation(absent)[: count // 2]] = True
+        present[absent[rng.random(len(absent)) < REGAINS_LINK]] = True
         taken = wiring.touching(self.new & (rng.random(len(nodes)) < TAKES_NEW_NODE))
         return _grown(replace(child, present=present), taken, born)
 

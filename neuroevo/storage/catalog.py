@@ -18,7 +18,7 @@ from neuroevo.storage.toml_keys import Place
 Kind = Literal["experiment", "bot", "game", "map", "protocol", "scenario"]
 Found = TypeVar("Found")
 
-DEFAULT_EXPERIMENT, DEFAULT_MAP = "quick", "foundry"
+DEFAULT_EXPERIMENT, DEFAULT_MAP = "teammate", "foundry"
 DEFAULT_MODE = "deathmatch"
 DEFAULT_MATCHES = 600  # for each bot of a comparison
 EXPLAIN_MATCHES = 400  # for the bot, and for each of its ablations

@@ -27,11 +27,10 @@ from neuroevo import Run
 from neuroevo.executors.processes import collect_seldom
 from neuroevo.levels.limits import MAX_GRID_SIDE
 from neuroevo.reports.statistics import plain_mean
-from neuroevo.storage.catalog import CONFIGS
 from scripts.benchmarks.engine import plain_matches, seconds_each, usual_match
 from scripts.benchmarks.workers import BRIEF_FINALS
 from scripts.results.evolution import MUTATION
-from scripts.results.lab import EXPERIMENTS, Floats, net_scores
+from scripts.results.lab import BOTS, EXPERIMENTS, Floats, net_scores
 from scripts.sections import FRESH, table
 
 NEUROEVO = sys.executable, "-m", "neuroevo"
@@ -101,7 +100,7 @@ def duellist(trial: bool) -> None:
     """The processor time until a bot beats `duellist`."""
     seeds, looks = ([1], [0]) if trial else ([1, 2, 3, 4, 5], [0, *LOOKS])
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(2) as pool:
-        rules = (CONFIGS / "experiments/bots/fighter.toml").read_text()
+        rules = (BOTS / "fighter.toml").read_text()
         # With no priorities, and no stock footwork, only the network says what to do and how to move.
         blank = re.sub(r"choice \+ [\d.]+", "choice", rules).replace("stock = 0.9", "stock = 0")
         Path(folder, "blank.toml").write_text(blank)

@@ -36,6 +36,7 @@ from neuroevo.search.plan import read_plans
 from neuroevo.search.strategy import Samples
 from neuroevo.storage.catalog import DEFAULT_MAP, find
 from scripts.benchmarks.plain_match import as_neat_python, play_plainly
+from scripts.results.lab import EXPERIMENTS
 from scripts.sections import SHARED_MAPS, table
 
 ROUNDS = 9
@@ -202,11 +203,14 @@ def vectors(trial: bool) -> None:
             "bots": (lambda: [play(setup, [seed]) for setup, seed in set_up()], len(ready)),
         }
         bare, *others = seconds_each(works, trial).values()
-        return [f"`{experiment}`", f"{bare * 1000:.1f}", *(f"{each / bare - 1:+.0%}" for each in others)]
+        return [
+            f"`{Path(experiment).stem}`",
+            f"{bare * 1000:.1f}",
+            *(f"{each / bare - 1:+.0%}" for each in others),
+        ]
 
-    table(
-        ["Experiment", "ms a match", "As a vector", "As a new bot"], map(row, ["tactics", "ace", "wingman"])
-    )
+    older = [str(EXPERIMENTS / f"old-{name}.toml") for name in ("ace", "wingman")]
+    table(["Experiment", "ms a match", "As a vector", "As a new bot"], map(row, ["tactics", *older]))
 
 
 def sizes(trial: bool) -> None:

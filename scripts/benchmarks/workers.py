@@ -37,13 +37,14 @@ from neuroevo.storage.run_folder import RunFolder, Status
 from scripts.results.lab import EXPERIMENTS
 from scripts.sections import table
 
+OLD_ACE = str(EXPERIMENTS / "old-ace.toml")
 ROUNDS = 3
 BRIEF_FINALS = ["finals.finalists=1", "finals.matches=1", "finals.report_matches=2"]
 TINY = ["generations=2", "population=4", "trials=2", "seconds=5"]
 CORES = 256
 SIZES = {
-    "`ace`, 4,096 pairs": ("ace", ["strategy.pairs=4096", "curve.every=0"]),
-    "`ace`, 4,096 pairs and 4 trials": ("ace", ["strategy.pairs=4096", "trials=4", "curve.every=0"]),
+    "`old-ace`, 4,096 pairs": (OLD_ACE, ["strategy.pairs=4096", "curve.every=0"]),
+    "`old-ace`, 4,096 pairs and 4 trials": (OLD_ACE, ["strategy.pairs=4096", "trials=4", "curve.every=0"]),
     "`quick`, population 1,000 and 8 trials": ("quick", ["population=1000", "trials=8"]),
 }
 
@@ -230,7 +231,7 @@ def _worker_sizes(workers: int, ray: str | None, changes: list[str], repeats: in
     with _ready_workers(workers, ray) as scheduler:
         # The driver loads its plotting library when a run ends.
         _evolve(scheduler, ["generations=1", "population=2", "trials=1", "seconds=2"], largest)
-        return _evolve(scheduler, changes, largest, "ace", repeats)
+        return _evolve(scheduler, changes, largest, OLD_ACE, repeats)
 
 
 def _peak_megabytes() -> float:

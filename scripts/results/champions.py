@@ -124,7 +124,7 @@ def obedience(lab: Lab) -> None:
 
 
 def doom(lab: Lab) -> None:
-    evolved = lab.evolve("ace", "game=doom", "generations=400")
+    evolved = lab.evolve("ace", "game=doom", "generations=100")
     bots = [evolved, "ace", "wingman", "duellist", "jude", "idle"]
     both = {"maps": "foundry", "metrics": ["net_score", "together"], "seconds": lab.count(120, 5)}
     in_doom = lab.compare(bots, 200, engine="doom", **both)

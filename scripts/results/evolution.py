@@ -110,16 +110,21 @@ def ingredients(lab: Lab) -> None:
 
 def games(lab: Lab) -> None:
     def row(seed: int) -> list[str]:
-        twin = lab.evolve("ace", *BRIEF, f"seed={seed}")
-        evolved = lab.evolve("ace", *BRIEF, f"seed={seed}", f"game={STARTER_GAME}")
-        duels = (twin, STARTER_GAME), (twin, "unreal"), ("ace", STARTER_GAME), ("duellist", STARTER_GAME)
+        twin = lab.evolve(EXPERIMENTS / "old-ace.toml", *BRIEF, f"seed={seed}")
+        evolved = lab.evolve(EXPERIMENTS / "old-ace.toml", *BRIEF, f"seed={seed}", f"game={STARTER_GAME}")
+        duels = (
+            (twin, STARTER_GAME),
+            (twin, "unreal"),
+            (BOTS / "old-ace.toml", STARTER_GAME),
+            ("duellist", STARTER_GAME),
+        )
         return [str(seed), *(interval(lab.duel(evolved, other, 1000, game=game)) for other, game in duels)]
 
     headings = [
         "Seed",
         "Against its twin",
         "The same, in the default game",
-        "Against `ace`",
+        "Against `old-ace`",
         "Against `duellist`",
     ]
     table(headings, map(row, range(lab.count(3, 1))))

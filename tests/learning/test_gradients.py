@@ -48,7 +48,8 @@ def objective(weights):
         chances, chosen = (jnp.column_stack([each, 1 - each.sum(axis=1)]) for each in (chances, chosen))
         shifts = jnp.pad((new - old)[:, menu] / temperature, ((0, 0), (0, 1)))
         before = jnp.log(jnp.maximum(chances, 1e-30))
-        value += clipped(((jax.nn.log_softmax(before + shifts) - before) * chosen).sum(axis=1), given["targets"][:, 1])
+        log_ratio = ((jax.nn.log_softmax(before + shifts) - before) * chosen).sum(axis=1)
+        value += clipped(log_ratio, given["targets"][:, 1])
         value += given["curiosity"] * (given["surprises"][:, menu] * shifts[:, :-1]).sum(axis=1).mean()
     values = run("critic", weights[size:], given["seen"], 32)[:, 32:]
     return value - ((values - given["targets"][:, 2:]) ** 2).sum(axis=1).mean() / 2, values

@@ -16,13 +16,14 @@ WAYS = {
     "racing": ["optimizer=mutation", "racing=true"],
     "speciated": ["optimizer=mutation", "selection=speciated"],
     "random": ["optimizer=mutation", "selection=random", "racing=true"],
+    "lamarckian": ["optimizer=lamarckian", "learning.rounds=2", "seconds=30"],
     "strategy": ["optimizer=strategy", "strategy.pairs=4"],
 }
 ALL = pytest.mark.parametrize("way", WAYS)
 
 
 def plan_of(way, *more):
-    return read_plans("quick", [*WAYS[way], "population=3", "trials=3", "seconds=8", *more])[0]
+    return read_plans("quick", ["population=3", "trials=3", "seconds=8", *WAYS[way], *more])[0]
 
 
 def test_every_optimizer_is_tried():
@@ -65,7 +66,7 @@ def test_its_jobs_are_pure_and_a_checkpoint_holds_all_its_state(way, tmp_path):
     assert resumed.digest == unbroken.population.digest != other.digest
 
 
-@ALL
+@pytest.mark.parametrize("way", [way for way in WAYS if way != "lamarckian"])
 def test_it_starts_from_its_ancestor(way):
     plan = plan_of(way, "start_from=hybrid")
     first = plan.optimizer(Population()).ask()[0]
@@ -74,7 +75,7 @@ def test_it_starts_from_its_ancestor(way):
     assert weights[0] == weights[1] != []
 
 
-@pytest.mark.parametrize("way", ["racing", "strategy"])
+@pytest.mark.parametrize("way", ["racing", "strategy", "lamarckian"])
 def test_a_run_with_a_hall_of_fame_can_be_extended(way, tmp_path):
     settings = [word for each in (*WAYS[way], "hall_of_fame={size=1, every=1}") for word in ("--set", each)]
     words = "evolve", *TINY, *settings, "--workers", 1

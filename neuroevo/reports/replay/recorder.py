@@ -57,6 +57,7 @@ from neuroevo.storage.recording import (
     Track,
 )
 
+MOST_LINKS = 1000  # of a network
 _MOVE = "goal_x", "goal_y", "purpose", "about"
 _BUTTONS = "target", "fire", "melee", "jump", "reload"
 
@@ -339,6 +340,13 @@ class _BotReader:
             *(each for each in seen if each not in labels),
         ]
 
+    def _most_telling(self, links: list[tuple[int, int, float]]) -> list[tuple[int, int, float]]:
+        """Of a large network, those whose signals varied most in this match. The rest are as biases."""
+        if len(links) <= MOST_LINKS:
+            return links
+        spreads = np.std(list(self._activity.values()), axis=0) if self._activity else np.ones(self._neurons)
+        return sorted(links, key=lambda link: -abs(link[2]) * spreads[link[0]])[:MOST_LINKS]
+
     def _thoughts(self, network: Network) -> Thoughts:
         names, places = network.sensors.names, place_nodes(network)
         own_weapons = [*self._match.setup.rules.weapons, *["nothing"] * len(SENSED_WEAPONS)]
@@ -363,7 +371,7 @@ class _BotReader:
         modules = [[slots[key] for key in keys if key in slots] for keys in module_keys(network)]
         return Thoughts(
             neurons=neurons,
-            links=links,
+            links=self._most_telling(links),
             frames=list(self._activity),
             activity=list(self._activity.values()),
             modules=modules,
