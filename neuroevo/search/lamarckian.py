@@ -30,7 +30,8 @@ from neuroevo.seeds import SeedSplit, stable_hash
 LEAST_SCALE = 0.2  # or an input that was rare at first would later drown the others
 INHERITED = 0.5  # of an offspring's fitness, the part that rests on its forebears' matches
 GAP_RATE = 0.3  # how fast it learns what exploring costs
-ADAPTING, DAMPING = 0.15, 1.5  # of the prices
+# Of the prices. The weights add up a price's pull, so one that added up the gap as fast would swing with them.
+ADAPTING, DAMPING = 0.12, 3.0
 
 
 class LamarckianSettings(CommonSettings):
@@ -97,7 +98,7 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         ]
         if done == learning.rounds:
             return [Exam(pupil, seeds[place * trials :][:trials]) for place, pupil in enumerate(pupils)]
-        cooling = 1 / (1 + (generation + done / learning.rounds) / learning.halving)
+        cooling = self._cooling(done)
         return [
             Lesson(
                 pupil,
@@ -159,6 +160,10 @@ class Lamarckian(Optimizer[LamarckianSettings]):
     @property
     def _floors(self) -> Vector:
         return np.array(self.training.constraints)
+
+    def _cooling(self, rounds: int) -> float:
+        learning = self.settings.learning
+        return 1 / (1 + (self.population.generation + rounds / learning.rounds) / learning.halving)
 
     def _id(self, place: int) -> int:
         return (
@@ -267,7 +272,9 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         spreads = self._measure(lore, np.concatenate(trials), brood.outcomes[-1])
         for member, evidence in zip(members, own, strict=True):
             member.evidence = INHERITED * (member.evidence + progress) + (1 - INHERITED) * evidence
-            member.prices = member.prices.after(spreads, self._fitness([member])[0], self._floors, ADAPTING)
+            member.prices = member.prices.after(
+                spreads, self._fitness([member])[0], self._floors, ADAPTING * self._cooling(0)
+            )
         fitness, scaling = self._fitness(members), Scaling(lore.centres, lore.scales)
         kept = standings(self._priced(members, fitness))[: self.settings.population]
         survivors = [members[place] for place in kept]
