@@ -13,11 +13,12 @@ from neuroevo.config.bots import load_bot
 from neuroevo.engines.film import Film
 from neuroevo.reports.replay.film import Screen, save_gif
 from neuroevo.reports.style import add_legend, as_png, colour, panels
+from neuroevo.reports.tables import with_margin
 from neuroevo.storage.catalog import PYTHON_BOTS, shipped_names
 from scripts.results.lab import BOTS, HELD_OUT_PLAYERS, REAL_LEVELS, Lab, interval, lead, print_means
 from scripts.sections import table
 
-UNMET_SCRIPTS = "tuned-duellist", "kiter", "finisher", "tank", "orbiter", "hoarder", "pack-hunter"
+UNMET = "old-ace", "tuned-duellist", "kiter", "finisher", "tank", "orbiter", "hoarder", "pack-hunter"
 COMPANY = ["net_score", "together", "seen", "crowding", "player_share", "kill_steals"]
 RANKED = (
     "jude ethan hybrid base cautious support aggressive adaptive dda adaptive-dda adaptive-hybrid "
@@ -41,7 +42,7 @@ def ace(lab: Lab) -> None:
         return f"{(net > 0).mean():.0%} ({low:.0%} to {high:.0%}), {net.mean():+.1f}"
 
     maps: list[str | Path] = ["foundry", "warren", *REAL_LEVELS, *lab.tiled_level()]
-    scripts: list[str | Path] = ["duellist", *(BOTS / f"{name}.toml" for name in UNMET_SCRIPTS)]
+    scripts: list[str | Path] = ["duellist", *(BOTS / f"{name}.toml" for name in UNMET)]
     rows = ([f"`{Path(bot).stem}`", *(won(bot, level) for level in maps)] for bot in scripts)
     table(["Against two of", *(f"`{Path(level).stem}`" for level in maps)], rows)
 
@@ -55,14 +56,34 @@ def ace(lab: Lab) -> None:
 
 def wingman(lab: Lab) -> None:
     """The first table is the README's too."""
-    bots = ["wingman", BOTS / "tuned-helper.toml", "duellist", "companion", "jude"]
-    for maps, more in (["warren"], ["hybrid", "ethan", "sidekick"]), (REAL_LEVELS, []):
+    bots = ["wingman", BOTS / "old-wingman.toml", "duellist", "companion", "jude"]
+    modest = ["sidekick", BOTS / "old-sidekick.toml"]
+    for maps, more in (["warren"], ["hybrid", "ethan", *modest]), (REAL_LEVELS, modest):
         if maps:
             found = lab.compare([*bots, *more], 2000, partners=HELD_OUT_PLAYERS, maps=maps, metrics=COMPANY)
             print_means(found)
-            rivals = "tuned-helper", "duellist", "companion"
+            rivals = "old-wingman", "duellist", "companion"
             rows = ([f"`{other}`", lead(found, "wingman", other)] for other in rivals)
             table(["`wingman` less", "`net_score`"], rows)
+
+
+def sidekick(lab: Lab) -> None:
+    bots, players = (
+        ["sidekick", BOTS / "old-sidekick.toml"],
+        ["novice", "naive", "native", "veteran", *HELD_OUT_PLAYERS],
+    )
+    found = lab.compare(
+        bots, 1800, partners=players, maps=HELD_OUT_MAPS, metrics=["net_score", "player_share"]
+    )
+    rows = (
+        [
+            f"`{Path(bot).stem}`, `{metric}`",
+            *map(with_margin, found.partners.where(bot=Path(bot).stem, metric=metric)),
+        ]
+        for metric in ("player_share", "net_score")
+        for bot in bots
+    )
+    table(["Beside", *(f"`{name}`" for name in players)], rows)
 
 
 def ranking(lab: Lab) -> None:
@@ -76,15 +97,15 @@ def raider(lab: Lab) -> None:
         "All five, against two `attacker`s": (HELD_OUT_MAPS, ["attacker", "attacker"]),
         "`arena` and `den312d`": (REAL_LEVELS, []),
     }
-    bots = ["raider", *FLAG_SCRIPTS]
+    bots, others = ["raider", *FLAG_SCRIPTS], [*FLAG_SCRIPTS, "old-raider"]
     alike = {"mode": "ctf", "partners": list(FLAG_PLAYERS), "metrics": ["net_score", *ROLES]}
     found = {
-        where: lab.compare(bots, 3000, maps=maps, against=team, **alike)
+        where: lab.compare([*bots, BOTS / "old-raider.toml"], 1500, maps=maps, against=team, **alike)
         for where, (maps, team) in settings.items()
         if maps
     }
-    rows = ([where, *(lead(each, "raider", bot) for bot in FLAG_SCRIPTS)] for where, each in found.items())
-    table(["`raider`'s `net_score`, less that of", *(f"`{bot}`" for bot in FLAG_SCRIPTS)], rows)
+    rows = ([where, *(lead(each, "raider", bot) for bot in others)] for where, each in found.items())
+    table(["`raider`'s `net_score`, less that of", *(f"`{bot}`" for bot in others)], rows)
     main = next(iter(found.values()))
     print_means(main)
     for metric in ROLES:
@@ -153,4 +174,4 @@ def doom_film(lab: Lab) -> None:
     save_gif(screen, lab.pictures / "doom.gif", lambda _: None)
 
 
-SECTIONS = [ace, wingman, ranking, raider, obedience, doom, doom_film]
+SECTIONS = [ace, wingman, sidekick, ranking, raider, obedience, doom, doom_film]
