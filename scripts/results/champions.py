@@ -97,15 +97,15 @@ def raider(lab: Lab) -> None:
         "All five, against two `attacker`s": (HELD_OUT_MAPS, ["attacker", "attacker"]),
         "`arena` and `den312d`": (REAL_LEVELS, []),
     }
-    bots, others = ["raider", *FLAG_SCRIPTS], [*FLAG_SCRIPTS, "old-raider"]
+    bots = ["raider", *FLAG_SCRIPTS]
     alike = {"mode": "ctf", "partners": list(FLAG_PLAYERS), "metrics": ["net_score", *ROLES]}
     found = {
-        where: lab.compare([*bots, BOTS / "old-raider.toml"], 1500, maps=maps, against=team, **alike)
+        where: lab.compare(bots, 3000, maps=maps, against=team, **alike)
         for where, (maps, team) in settings.items()
         if maps
     }
-    rows = ([where, *(lead(each, "raider", bot) for bot in others)] for where, each in found.items())
-    table(["`raider`'s `net_score`, less that of", *(f"`{bot}`" for bot in others)], rows)
+    rows = ([where, *(lead(each, "raider", bot) for bot in FLAG_SCRIPTS)] for where, each in found.items())
+    table(["`raider`'s `net_score`, less that of", *(f"`{bot}`" for bot in FLAG_SCRIPTS)], rows)
     main = next(iter(found.values()))
     print_means(main)
     for metric in ROLES:
