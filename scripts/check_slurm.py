@@ -99,7 +99,9 @@ def digest(name: str) -> str:
 
 def check_digests(settings: list[str], *names: str) -> None:
     local = f"{names[0]}-local"
-    subprocess.run(["neuroevo", "evolve", "--out", local, *flags(settings)], check=True, capture_output=True)
+    subprocess.run(
+        ["neuroevo", "evolve", "quick", "--out", local, *flags(settings)], check=True, capture_output=True
+    )
     wait_until(
         f"the digest is the local {digest(local)}", lambda: {*map(digest, names)} == {digest(local)}, 0
     )

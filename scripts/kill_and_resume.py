@@ -23,7 +23,9 @@ SETTINGS = ["population=3", "trials=1", "seconds=20", "finals.matches=4", "final
 
 def start(run: RunFolder, generations: int, workers: int) -> subprocess.Popen[str]:
     settings = [word for each in [*SETTINGS, f"generations={generations}"] for word in ("--set", each)]
-    words = ["resume", str(run.path)] if run.exists else ["evolve", "--out", str(run.path), *settings]
+    words = (
+        ["resume", str(run.path)] if run.exists else ["evolve", "quick", "--out", str(run.path), *settings]
+    )
     command = [sys.executable, "-m", "neuroevo", *words, "--workers", str(workers)]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
 

@@ -38,14 +38,14 @@ def shared_maps():
 def tiny_run(tmp_path_factory):
     """A finished run, which tests must not change, and what its command printed."""
     path = tmp_path_factory.mktemp("runs") / "tiny"
-    return path, neuroevo("evolve", *TINY, "--out", path, "--workers", 1)
+    return path, neuroevo("evolve", "quick", *TINY, "--out", path, "--workers", 1)
 
 
 @pytest.fixture(scope="session")
 def unbroken_run(tmp_path_factory):
     """The `LONGER` experiment, on one worker that nothing disturbs."""
     path = tmp_path_factory.mktemp("unbroken")
-    assert neuroevo("evolve", *LONGER, "--out", path, "--workers", 1).code == 0
+    assert neuroevo("evolve", "quick", *LONGER, "--out", path, "--workers", 1).code == 0
     return path
 
 

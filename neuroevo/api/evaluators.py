@@ -41,7 +41,6 @@ from neuroevo.genomes.vectors import Vector, bounds, entry_names, to_vector, wit
 from neuroevo.progress import progress
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
-from neuroevo.storage.catalog import DEFAULT_EXPERIMENT
 from neuroevo.storage.outputs import check_new, check_writable
 
 OF_OUR_OPTIMIZERS = "generations", "racing", "selection", "hall_of_fame", "curve", "finals", "keep_every"
@@ -85,7 +84,7 @@ class Evaluator:
     @checked
     def __init__(
         self,
-        experiment: Name = DEFAULT_EXPERIMENT,
+        experiment: Name = "quick",
         *,
         settings: Changes = None,
         metrics: Names = (),

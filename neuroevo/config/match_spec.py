@@ -53,10 +53,10 @@ def with_player_second(team: tuple[Bot, ...]) -> tuple[Bot, ...]:
 
 def partner_names(specs: Sequence["MatchSpec"], bot: Bot) -> list[str]:
     """One for each different partner of that bot."""
-    partners = (
+    partners = [
         bot if each == SELF else each for spec in specs if spec.team_size > 1 for each in spec.partners
-    )
-    return [each.name for each in dict.fromkeys(partners)]
+    ]
+    return [each.name for place, each in enumerate(partners) if each not in partners[:place]]
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,9 @@ ROOM = 16  # cells
 def start_up(trial: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         run, match = f"{folder}/run", ["match", "--team", "ethan,ethan"]
-        neuroevo.evolve(out=run, settings=["generations=1", "population=2", *BRIEF_FINALS], workers=1)
+        neuroevo.evolve(
+            "quick", out=run, settings=["generations=1", "population=2", *BRIEF_FINALS], workers=1
+        )
         commands = {"`--help`": ["--help"], "`status`": ["status", run], "`match`, of one match": match}
         rounds = 1 if trial else 5
         times = {name: statistics.median(map(_seconds, [words] * rounds)) for name, words in commands.items()}

@@ -97,7 +97,7 @@ def test_a_run_evolves_by_one_on_any_workers_and_is_picked_from_by_another(exper
 )
 def test_a_wrong_one_is_refused(metric, advice):
     assert advice in refusal("compare", "jude", "ethan", "--metric", metric)
-    assert "objectives" in refusal("evolve", "--set", f"objectives=['{metric}']")
+    assert "objectives" in refusal("evolve", "quick", "--set", f"objectives=['{metric}']")
 
 
 def test_one_average_over_another_is_a_conditional_mean_and_less_can_be_better():
@@ -113,8 +113,13 @@ def test_one_average_over_another_is_a_conditional_mean_and_less_can_be_better()
 
 def test_a_bound_that_is_no_constraint_is_pointed_out(tmp_path):
     tiny = *TINY, "--set", "generations=1", "--workers", 1, "--out", tmp_path
-    assert "is no constraint" in neuroevo("evolve", *tiny, "--set", "objectives=minimize deaths <= 2").err
-    assert "each bound on its own" in refusal("evolve", "--set", "objectives=[kills, 1 <= deaths <= 2]")
+    assert (
+        "is no constraint"
+        in neuroevo("evolve", "quick", *tiny, "--set", "objectives=minimize deaths <= 2").err
+    )
+    assert "each bound on its own" in refusal(
+        "evolve", "quick", "--set", "objectives=[kills, 1 <= deaths <= 2]"
+    )
 
 
 def test_there_is_a_limit():

@@ -61,7 +61,7 @@ def test_a_misspelt_or_missing_argument_is_an_input_error_too():
     with pytest.raises(package.InputError, match=r"unknown argument 'partner'\. Did you mean 'partners'"):
         package.compare("jude", "ethan", partner="rusher")
     with pytest.raises(package.InputError, match=r"Did you mean 'strategy\.pairs'"):
-        package.evolve(settings={"pairs": 4})
+        package.evolve("quick", settings={"pairs": 4})
     with pytest.raises(TypeError, match="match: missing a required argument: 'team'"):
         package.match()
     with pytest.raises(package.InputError, match=r"^workers: should be a valid integer"):

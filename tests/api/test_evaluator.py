@@ -58,10 +58,10 @@ def test_results_depend_on_neither_the_workers_nor_the_other_candidates():
 
 
 def test_it_starts_from_an_earlier_bot(tmp_path):
-    evaluator = neuroevo.Evaluator("ace", settings={"start_from": "ace"})
+    evaluator = neuroevo.Evaluator("raider", settings={"start_from": "raider"})
     again = evaluator.save(evaluator.initial, tmp_path / "again.toml")
-    ours, shipped_ace = (neuroevo.match([bot, bot], matches=2) for bot in (again, "ace"))
-    assert [row["agents"][2] for row in ours] == [row["agents"][2] for row in shipped_ace]
+    ours, shipped = (neuroevo.match([bot, bot], matches=2) for bot in (again, "raider"))
+    assert [row["agents"][2] for row in ours] == [row["agents"][2] for row in shipped]
 
 
 def test_it_goes_on_after_ctrl_c_but_not_after_it_is_closed(monkeypatch):

@@ -39,7 +39,7 @@ def test_a_run_that_its_callback_stops_resumes_to_the_commands_result(tiny_run):
         seen.append((run.status["generations_done"], run.champion, run.front[0].id))
         return np.bool_(len(seen) != 2)
 
-    run = package.evolve(out="a", settings=SETTINGS, workers=1, on_generation=watch)
+    run = package.evolve("quick", out="a", settings=SETTINGS, workers=1, on_generation=watch)
     assert (run.folder, run.status["finished"], run.status["running"], len(seen)) == (
         Path("a"),
         False,
@@ -55,7 +55,7 @@ def test_a_run_that_its_callback_stops_resumes_to_the_commands_result(tiny_run):
 
 def test_a_callbacks_own_failure_reaches_the_caller_and_loses_nothing():
     with pytest.raises(ZeroDivisionError):
-        package.evolve(out="a", settings=SETTINGS, workers=1, on_generation=lambda run: 1 / 0)
+        package.evolve("quick", out="a", settings=SETTINGS, workers=1, on_generation=lambda run: 1 / 0)
     assert (status("a")["generations_done"], status("a")["running"]) == (1, False)
 
 
@@ -82,7 +82,7 @@ def test_members_go_wherever_a_bot_does(run):
     assert ours.means == theirs.means
     assert package.export(member, "a.json").read_text() == package.export(typed, "b.json").read_text()
     changes = SETTINGS | {"partners": [member], "start_from": run, "generations": 1}
-    assert package.evolve(settings=changes, workers=1).status["finished"]
+    assert package.evolve("quick", settings=changes, workers=1).status["finished"]
 
 
 def test_a_champion_stays_itself_when_its_run_goes_on(run):
@@ -126,7 +126,9 @@ def test_ctrl_c_carries_the_finished_matches(monkeypatch):
 def test_added_repeats_are_those_that_the_folder_would_have_had():
     sweep = {"trials": [1, 2]}
     few, whole = (
-        package.evolve(out=str(count), seed=5, settings=SETTINGS, sweep=sweep, repeats=count, workers=1)
+        package.evolve(
+            "quick", out=str(count), seed=5, settings=SETTINGS, sweep=sweep, repeats=count, workers=1
+        )
         for count in (1, 2)
     )
     assert neuroevo("resume", few.folder, "--repeats", 2, "--workers", 1).code == 0
@@ -142,9 +144,10 @@ def test_added_repeats_are_those_that_the_folder_would_have_had():
 
 
 def test_pooled_runs_count_as_a_folder_of_repeats_does():
-    folder = package.evolve(out="ours", settings=SETTINGS, repeats=2, workers=1)
+    folder = package.evolve("quick", out="ours", settings=SETTINGS, repeats=2, workers=1)
     a, b = (
-        package.evolve(out=name, seed=seed, settings=SETTINGS, workers=1) for seed, name in enumerate("ab")
+        package.evolve("quick", out=name, seed=seed, settings=SETTINGS, workers=1)
+        for seed, name in enumerate("ab")
     )
     expected = package.compare(folder, "jude", **SMALL).to_json()
     assert package.compare({"ours": [a, b.champion]}, "jude", **SMALL).to_json() == expected
@@ -155,7 +158,7 @@ def test_pooled_runs_count_as_a_folder_of_repeats_does():
 
     for command in ("report",), ("compare", "jude"):
         assert "are the same" in refusal(*command, "ours=ours,a")
-    neuroevo("evolve", *TINY, "--set", "objectives=kills", "--out", "c", "--workers", 1)
+    neuroevo("evolve", "quick", *TINY, "--set", "objectives=kills", "--out", "c", "--workers", 1)
     assert "different objectives" in refusal("report", "ours=a,c")
     assert "their seeds: objectives" in neuroevo("compare", "ours=b,c", "jude", *words).err
     package.resume(b, settings={"generations": 4}, workers=1)

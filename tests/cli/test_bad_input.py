@@ -80,12 +80,12 @@ def test_bad_experiments(text, expected):
     [
         ("evolve quik", "unknown experiment 'quik'. Did you mean 'quick'?"),
         (
-            "evolve --set generation=3",
+            "evolve quick --set generation=3",
             "--set generation=3: unknown key 'generation'. Did you mean 'generations'?",
         ),
-        ("evolve --set seed=9007199254740991 --repeats 2", "with the repeats"),
-        ("evolve --set trials", "write KEY=VALUE"),
-        ("evolve --set partners=jud", "--set partners=jud: unknown bot 'jud'. Did you mean 'jude'?"),
+        ("evolve quick --set seed=9007199254740991 --repeats 2", "with the repeats"),
+        ("evolve quick --set trials", "write KEY=VALUE"),
+        ("evolve quick --set partners=jud", "--set partners=jud: unknown bot 'jud'. Did you mean 'jude'?"),
         ("match --team jude,ethen", "--team: unknown bot 'ethen'. Did you mean 'ethan'?"),
         ("match --team " + "jude," * 9, "1 to 8 bots, not 9"),
         ("match --team jude --seconds 1e9", "--seconds: should be less than or equal to 3600"),

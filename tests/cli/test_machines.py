@@ -55,7 +55,9 @@ def python(*words):
 @pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
 def test_without_locks_a_run_goes_on_after_a_kill_on_another_node(code, tiny_run, tmp_path):
     with mock.patch("fcntl.flock", side_effect=OSError(code, os.strerror(code))):
-        outcome = neuroevo("evolve", *TINY, "--set", "generations=2", "--out", tmp_path, "--workers", 1)
+        outcome = neuroevo(
+            "evolve", "quick", *TINY, "--set", "generations=2", "--out", tmp_path, "--workers", 1
+        )
         (tmp_path / ".lock").write_text("4321\nanother-node\n")
         assert not status(tmp_path)["running"]
         resumed = neuroevo("resume", tmp_path, "--set", "generations=3", "--workers", 1)
@@ -66,7 +68,7 @@ def test_without_locks_a_run_goes_on_after_a_kill_on_another_node(code, tiny_run
 def test_without_locks_a_second_process_is_refused_until_the_first_has_died(tmp_path, monkeypatch):
     monkeypatch.setattr("fcntl.flock", mock.Mock(side_effect=OSError(errno.ENOSYS, "Not implemented")))
     monkeypatch.setattr(locks, "LEASE_SECONDS", 2.0)
-    assert neuroevo("evolve", *TINY, "--out", tmp_path, "--workers", 1).code == 0
+    assert neuroevo("evolve", "quick", *TINY, "--out", tmp_path, "--workers", 1).code == 0
     with locks.claimed(tmp_path):
         assert status(tmp_path)["running"]
         outcome = neuroevo("resume", tmp_path)
@@ -93,7 +95,7 @@ def test_on_windows_a_run_waits_for_whoever_reads_its_files(tiny_run, tmp_path, 
         replace(draft, path)
 
     monkeypatch.setattr(os, "replace", refusing)
-    outcome = neuroevo("evolve", *TINY, "--out", tmp_path, "--workers", 1)
+    outcome = neuroevo("evolve", "quick", *TINY, "--out", tmp_path, "--workers", 1)
     assert (outcome.code, *readers.values()) == (0, 0), outcome.err
     assert outcome_of(tmp_path) == outcome_of(tiny_run[0])
 

@@ -107,7 +107,7 @@ def test_a_game_may_have_nine_weapons_and_no_supplies():
     guns = "\n".join(f"gun{number} = {{ {GUN}, best_range = 300 }}" for number in range(9))
     write("nine.toml", f'supplies = {{}}\nloadout = ["gun8"]\n[weapons]\n{guns}')
     assert "This game has nothing for pack" in neuroevo("maps", "foundry", "--game", "nine").out
-    assert neuroevo("evolve", *TINY, "--game", "nine", "--out", "run", "--workers", 1).code == 0
+    assert neuroevo("evolve", "quick", *TINY, "--game", "nine", "--out", "run", "--workers", 1).code == 0
     assert package.export("run", "out.json").read_text().count('"supplies": {}') >= 1
     assert (
         neuroevo("match", "--team", "run", "--game", "run", "--record", "one.json", "--seconds", 9).code == 0
@@ -148,7 +148,7 @@ def test_a_bad_game_gets_one_message(text, told):
 
 
 def test_a_bad_name_or_change_blames_its_option():
-    assert "--game: unknown game 'dum'" in refusal("evolve", "--game", "dum")
+    assert "--game: unknown game 'dum'" in refusal("evolve", "quick", "--game", "dum")
     assert "--set weapons.rifle.damage=1: unknown key 'rifle'" in refusal(
         "match", "--team", "jude", "--game", "doom", "--set", "weapons.rifle.damage=1"
     )
@@ -200,7 +200,7 @@ def test_a_scenario_keeps_its_own_rules_over_the_games():
     other = load_scenario("own.toml", changes=["hearing=2"], game=load_game("metres"))
     assert (other.scenario.player_at, other.rules.run_speed, other.rules.hearing) == ((650, 150), 150, 100)
     words = "--set", "scenario=pillars", "--game", "doom", "--set", "rules.hearing=64", "--workers", 1
-    assert neuroevo("evolve", *TINY, *words, "--out", "run").code == 0
+    assert neuroevo("evolve", "quick", *TINY, *words, "--out", "run").code == 0
     rules = load_scenario("run/scenario-1.toml").rules
     assert (rules.name, rules.spawn_health, rules.respawn, rules.hearing) == ("doom", 600, False, 100)
     member = f"run#{status('run')['front'][0]['id']}"
@@ -222,7 +222,7 @@ def test_an_experiments_own_rules_carry_over_to_a_game_that_is_typed():
     ],
 )
 def test_the_suggested_commands_keep_the_game_and_its_rules(words, played):
-    shown = neuroevo("evolve", *TINY, *words.split(), "--out", "run", "--workers", 1).out
+    shown = neuroevo("evolve", "quick", *TINY, *words.split(), "--out", "run", "--workers", 1).out
     Path("game.toml").unlink()
     for line in re.findall("(?m)^  neuroevo (.*)", shown.split("Next:")[1]):
         outcome = neuroevo(*shlex.split(line.replace(".gif", ".html").replace("200", "2")), "--seconds", 1)
@@ -256,6 +256,7 @@ def test_a_run_under_a_game_stands_alone_and_resumes_exactly():
 def test_an_export_has_the_games_weapons_and_unit():
     neuroevo(
         "evolve",
+        "quick",
         *TINY,
         "--game",
         "game",

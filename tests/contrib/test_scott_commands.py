@@ -112,7 +112,7 @@ def test_a_comparison_keeps_names_and_histories_as_data_and_workers_agree(record
 
 def test_it_can_be_a_partner_in_evolution(tmp_path):
     changes = "--set", "partners=[complementary]", "--set", "generations=1", "--set", "seconds=5"
-    outcome = neuroevo("evolve", *TINY, *changes, "--out", tmp_path / "run", "--workers", 1)
+    outcome = neuroevo("evolve", "quick", *TINY, *changes, "--out", tmp_path / "run", "--workers", 1)
     assert outcome.code == 0, outcome.err
 
 

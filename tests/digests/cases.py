@@ -43,6 +43,8 @@ RUNS = {
     ],
     "speciated": ["quick", *BRED, "selection=speciated", "objectives=[net_score]"],
     "random": ["quick", *BRED, "selection=random"],
+    "lamarckian": ["teammate", "optimizer=lamarckian", "population=3", "trials=2", "learning.rounds=2"],
+    "scratch": ["scratch", "population=1", "trials=2", "learning.rounds=2"],
     "strategy": [
         *("tactics", "optimizer=strategy", "population=2", "strategy.pairs=8", "strategy.grow_every=2"),
         *("objectives=[net_score, together, jumps <= 15]", "hall_of_fame.size=1", "hall_of_fame.every=1"),

@@ -85,5 +85,5 @@ def write_network(groups: list[str], outputs: list[str], out: Path) -> None:
         "breeding.initial_links=0.2",
         *("population=2", "generations=1", "trials=2", "finals.matches=2", "finals.report_matches=2"),
     )
-    neuroevo("evolve", *changes, "--out", "founder", "--workers", 1)
+    neuroevo("evolve", "quick", *changes, "--out", "founder", "--workers", 1)
     shutil.move("founder/champion.json", out)

@@ -28,7 +28,7 @@ def shipped() -> dict[str, list[str]]:
         return sorted(path.stem for path in (ROOT / "configs" / kind).glob("*.toml"))
 
     def choices(setting: str) -> list[str]:
-        (row,) = re.findall(rf"(?m)^\| `{setting}` \|.*", manual)
+        row = re.findall(rf"(?m)^\| `{setting}` \|.*", manual)[0]
         return sorted(set(re.findall(r'`"(\w+)"`', row)))
 
     # The listing has those that are not files too.

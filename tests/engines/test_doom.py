@@ -171,7 +171,7 @@ def test_stopping_ends_doom_too_and_keeps_the_finished_matches(stop, workers):
         ("match --team jude,native --engine doom", "native: in Doom only the companion can be a bot of ours"),
         ("match --team doombot --engine doom", "cannot be the companion"),
         ("match --team jude,doombot", "doombot: is no bot of the arena"),
-        ("evolve --set opponents=doombot", "doombot: is no bot of the arena"),
+        ("evolve quick --set opponents=doombot", "doombot: is no bot of the arena"),
         (
             "match --team jude --engine doom --set radius=9",
             "--set radius=9: the engine doom plays a deathmatch by its own",

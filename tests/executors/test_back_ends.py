@@ -28,7 +28,7 @@ from neuroevo.executors.jobs import Stage
 
 
 def test_a_pool_that_loses_a_worker(unbroken_run, tmp_path):
-    process = start("evolve", *LONGER, "--out", tmp_path, "--workers", 2)
+    process = start("evolve", "quick", *LONGER, "--out", tmp_path, "--workers", 2)
     wait_for_generation(tmp_path, 2, process)
     workers = [each for each in descendants(process) if "spawn_main" in " ".join(each.cmdline())]
     assert len(workers) == 2
@@ -69,7 +69,7 @@ def test_a_worker_frees_what_it_no_longer_needs():
 
 
 def test_local_ray_listens_on_loopback_survives_kill_9_and_leaves_nothing(unbroken_run, tmp_path):
-    process = start("evolve", *LONGER, "--out", tmp_path, "--ray", "local", "--workers", 2)
+    process = start("evolve", "quick", *LONGER, "--out", tmp_path, "--ray", "local", "--workers", 2)
     wait_for_generation(tmp_path, 1, process)
     process.send_signal(signal.SIGSTOP)
     helpers = descendants(process)
@@ -129,6 +129,6 @@ def test_under_uv_run_and_beside_ray_address_local_ray_prints_the_same_json(tmp_
 
 def test_an_exception_in_a_job_names_the_genome_and_the_seeds(tmp_path):
     with mock.patch("neuroevo.evaluation.matches.play", side_effect=RuntimeError("broken")):
-        outcome = neuroevo("evolve", *LONGER, "--out", tmp_path, "--workers", 1)
+        outcome = neuroevo("evolve", "quick", *LONGER, "--out", tmp_path, "--workers", 1)
     assert outcome.code == 1
     assert re.search(r"(?s)genome 1 \(bred from seed \d+\) on seeds \d+ to \d+ failed.*broken", outcome.err)

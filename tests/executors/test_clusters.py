@@ -43,7 +43,9 @@ def test_a_run_on_a_cluster_without_workers_asks_for_what_it_can_use_and_gives_i
     unbroken_run, tmp_path
 ):
     with loopback_cluster(head_cpus=0) as cluster:
-        process = start("evolve", *LONGER, "--out", tmp_path, "--ray", cluster.address, **cluster.token)
+        process = start(
+            "evolve", "quick", *LONGER, "--out", tmp_path, "--ray", cluster.address, **cluster.token
+        )
         read_until(process, "Waiting for a CPU")
         wait_until(lambda: cluster.demand() == (8, 0), process)  # a generation has 8 genomes
         cluster.add_node()
@@ -58,7 +60,7 @@ def test_two_runs_share_what_a_full_node_leaves(unbroken_run, tmp_path):
     with loopback_cluster(head_cpus=0) as cluster:
         cluster.fill_node(cluster.add_node())
         cluster.add_node(cpus=2)
-        evolve = "evolve", *LONGER, "--ray", cluster.address, "--out"
+        evolve = "evolve", "quick", *LONGER, "--ray", cluster.address, "--out"
         first = start(*evolve, endless, "--set", "generations=10000", **cluster.token)
         try:
             assert "matches a second" in read_until(first, "of 2 workers busy")
@@ -103,7 +105,7 @@ def test_wrong_tokens_then_no_workers_then_wrong_nodes_then_no_head(unbroken_run
     run = tmp_path / "run"
     monkeypatch.chdir(tmp_path)
     with loopback_cluster(head_cpus=0) as cluster:
-        join = "evolve", *LONGER, "--out", run, "--ray", cluster.address
+        join = "evolve", "quick", *LONGER, "--out", run, "--ray", cluster.address
         for environment, advice in [
             ({"HOME": str(tmp_path)}, "token is missing or wrong"),
             ({"RAY_AUTH_TOKEN": "wrong"}, "token is missing or wrong"),
@@ -142,7 +144,7 @@ def test_wrong_tokens_then_no_workers_then_wrong_nodes_then_no_head(unbroken_run
 
 def test_an_empty_folder_in_a_jobs_working_folder_is_refused(tmp_path):
     (out := tmp_path / "runtime_resources/working_dir_files/out").mkdir(parents=True)
-    outcome = neuroevo("evolve", "--out", out)
+    outcome = neuroevo("evolve", "quick", "--out", out)
     assert (outcome.code, "which Ray deletes" in outcome.err) == (2, True), outcome
 
 

@@ -90,7 +90,7 @@ def test_neat_pythons_file_fights_under_hybrids_rules(kind):
             1,
         ],
         ["replay", "net.json", "--seconds", 2, "--out", "net.html"],
-        ["evolve", *TINY, "--set", "partners=[net.json]", "--out", "run", "--workers", 1],
+        ["evolve", "quick", *TINY, "--set", "partners=[net.json]", "--out", "run", "--workers", 1],
         ["export", "net.json", "--out", "net.onnx"],
     ],
     ids=lambda words: words[0],

@@ -172,7 +172,7 @@ def test_python_gives_the_same_results_on_two_workers_as_tables_for_pandas(compa
 @pytest.fixture(scope="module")
 def sweep(tmp_path_factory):
     path = tmp_path_factory.mktemp("methods")
-    neuroevo("evolve", *TINY, "--sweep", "trials=1,2", "--repeats", 3, "--out", path, "--workers", 1)
+    neuroevo("evolve", "quick", *TINY, "--sweep", "trials=1,2", "--repeats", 3, "--out", path, "--workers", 1)
     return path
 
 
@@ -231,7 +231,7 @@ def test_a_report_on_a_sweep_and_a_run(sweep, tiny_run, tmp_path):
 
 def test_a_run_with_no_champion_yet(tmp_path):
     with mock.patch("neuroevo.search.loop.choose_champion", side_effect=KeyboardInterrupt):
-        neuroevo("evolve", *TINY, "--set", "objectives=kills", "--out", tmp_path, "--workers", 1)
+        neuroevo("evolve", "quick", *TINY, "--set", "objectives=kills", "--out", tmp_path, "--workers", 1)
     assert "has no champion yet" in refusal("compare", tmp_path, "jude")
     for _ in range(2):  # a report can be made again
         assert "0 of 1" in neuroevo("report", tmp_path).out

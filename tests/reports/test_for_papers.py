@@ -61,7 +61,7 @@ def test_a_runs_constant_objective_has_no_panel(tmp_path):
         "trials": 1,
     }
     settings |= {"finals": {"matches": 1, "report_matches": 2}, "curve.every": 0}
-    run = neuroevo.evolve(out=tmp_path, settings=settings, workers=1)
+    run = neuroevo.evolve("quick", out=tmp_path, settings=settings, workers=1)
     figures = run.figure("learning"), run.figure("front"), neuroevo.report(run).figure("learning")
     assert [len(each.axes) for each in figures] == [2, 1, 2]
     assert all("not drawn: seconds" in each.get_suptitle() for each in figures)

@@ -142,7 +142,9 @@ def test_each_route_has_a_purpose_and_leads_to_what_that_names(tmp_path, team, a
 def test_as_trained_takes_the_runs_own_map_partner_and_rules(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     own = "maps=['warren']", "partners=['jude']", "rules.tick_rate=10", "generations=1"
-    evolved = neuroevo("evolve", *TINY, *(f"--set={each}" for each in own), "--out", "run", "--workers", 1)
+    evolved = neuroevo(
+        "evolve", "quick", *TINY, *(f"--set={each}" for each in own), "--out", "run", "--workers", 1
+    )
     assert "replay run --as-trained" in evolved.out + evolved.err
     for recording in replay("run", "ethan", as_trained=True)._recordings:
         assert (recording.map.name, recording.agents[1].bot, recording.frames) == ("warren", "jude", 300)

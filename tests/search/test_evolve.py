@@ -14,7 +14,7 @@ from neuroevo.storage.catalog import shipped
 
 
 def evolved(path, *options):
-    outcome = neuroevo("evolve", *TINY, "--out", path, *options)
+    outcome = neuroevo("evolve", "quick", *TINY, "--out", path, *options)
     assert outcome.code == 0, outcome.err
     return status(path)
 
@@ -35,15 +35,17 @@ def test_a_run_leaves_a_champion_plots_a_table_and_advice(tiny_run):
 
 
 def test_the_commands_that_it_suggests_work(tmp_path):
-    suggested = neuroevo("evolve", *TINY, "--out", tmp_path / "a run é", "--workers", 1).out.split("Next:\n")[
-        1
-    ]
+    suggested = neuroevo("evolve", "quick", *TINY, "--out", tmp_path / "a run é", "--workers", 1).out.split(
+        "Next:\n"
+    )[1]
     outcomes = [neuroevo(*shlex.split(line)[1:], "--seconds", 1) for line in suggested.splitlines()]
     assert [outcome.code for outcome in outcomes] == [0, 0]
 
 
 def test_the_commands_that_it_suggests_stay_on_the_runs_own_map(tmp_path):
-    ending = neuroevo("evolve", *TINY, "--set", "maps=chasm", "--out", tmp_path / "run", "--workers", 1).out
+    ending = neuroevo(
+        "evolve", "quick", *TINY, "--set", "maps=chasm", "--out", tmp_path / "run", "--workers", 1
+    ).out
     replay, *others = map(shlex.split, ending.split("Next:\n")[1].splitlines())
     assert "--as-trained" in replay
     assert others
@@ -59,7 +61,7 @@ def test_the_digest_follows_the_seed_and_not_the_workers(tiny_run, tmp_path):
 
 def test_a_generic_processor_gives_the_same_digest(tiny_run, tmp_path):
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONHASHSEED": "1"}
-    assert finish(start("evolve", *TINY, "--out", tmp_path, "--workers", 1, **plain)).code == 0
+    assert finish(start("evolve", "quick", *TINY, "--out", tmp_path, "--workers", 1, **plain)).code == 0
     assert status(tmp_path) == status(tiny_run[0])
 
 
@@ -111,11 +113,11 @@ def test_sensors_rules_and_expressions_go_into_the_champion(tmp_path):
 
 def test_a_run_is_never_overwritten(tiny_run, tmp_path, monkeypatch):
     before = status(tiny_run[0])
-    assert "already exists" in refusal("evolve", "--out", tiny_run[0])
+    assert "already exists" in refusal("evolve", "quick", "--out", tiny_run[0])
     assert status(tiny_run[0]) == before
     monkeypatch.chdir(tmp_path)
     for _ in range(2):
-        neuroevo("evolve", *TINY, "--workers", 1)
+        neuroevo("evolve", "quick", *TINY, "--workers", 1)
     assert sorted(path.name for path in (tmp_path / "runs").iterdir()) == ["quick", "quick-2"]
 
 
@@ -139,6 +141,6 @@ def test_a_run_on_ever_new_levels_is_the_same_on_any_workers(tmp_path, monkeypat
     )
     for workers in 1, 2:
         words = "--set", "maps=[generated, chasm]", "--set", "trials=8", "--seed", 77, "--workers", workers
-        assert neuroevo("evolve", *TINY, *words, "--out", tmp_path / str(workers)).code == 0
+        assert neuroevo("evolve", "quick", *TINY, *words, "--out", tmp_path / str(workers)).code == 0
     assert status(tmp_path / "1")["digest"] == status(tmp_path / "2")["digest"]
     assert len(set(made)) == len(made) >= 5

@@ -21,7 +21,7 @@ def scripted(tmp_path_factory):
     (folder / "bot.toml").write_text(SCRIPTED)
     changes = f"bot={folder / 'bot.toml'}", "objectives=[player_health, kills]", "finals.report_matches=60"
     words = [word for change in changes for word in ("--set", change)]
-    return folder / "run", neuroevo("evolve", *TINY, *words, "--out", folder / "run", "--workers", 1)
+    return folder / "run", neuroevo("evolve", "quick", *TINY, *words, "--out", folder / "run", "--workers", 1)
 
 
 def test_hand_written_rules_are_not_credited_to_evolution(scripted):
@@ -61,7 +61,9 @@ def test_the_interval_of_an_expression_is_that_of_its_values():
 
 def test_a_sweeps_table_has_an_interval_with_each_mean(tmp_path):
     words = *TINY, "--set", "generations=1", "--sweep", "trials=1,2", "--out", tmp_path / "sweep"
-    rows = [line for line in neuroevo("evolve", *words, "--workers", 1).out.splitlines() if "1/1" in line]
+    rows = [
+        line for line in neuroevo("evolve", "quick", *words, "--workers", 1).out.splitlines() if "1/1" in line
+    ]
     assert [row.count("±") for row in rows] == [3, 3]
     told = neuroevo("compare", *(tmp_path / "sweep").glob("*/seed-0"), "--matches", 2, "--seconds", 1).err
     assert "This compares bots, not methods" in told

@@ -78,7 +78,7 @@ def test_it_starts_from_its_ancestor(way):
 @pytest.mark.parametrize("way", ["racing", "strategy", "lamarckian"])
 def test_a_run_with_a_hall_of_fame_can_be_extended(way, tmp_path):
     settings = [word for each in (*WAYS[way], "hall_of_fame={size=1, every=1}") for word in ("--set", each)]
-    words = "evolve", *TINY, *settings, "--workers", 1
+    words = "evolve", "quick", *TINY, *settings, "--workers", 1
     assert neuroevo(*words, "--out", tmp_path / "whole").code == 0
     assert neuroevo(*words, "--set", "generations=1", "--out", tmp_path / "parts").code == 0
     assert neuroevo("resume", tmp_path / "parts", "--set", "generations=3", "--workers", 1).code == 0

@@ -13,7 +13,7 @@ SWEEP = "--sweep", "opponents=[native, native],[veteran]", "--repeats", 2
 @pytest.fixture(scope="module")
 def sweep(tmp_path_factory):
     path = tmp_path_factory.mktemp("sweep")
-    assert neuroevo("evolve", *TINY, *SWEEP, "--out", path, "--workers", 2).code == 0
+    assert neuroevo("evolve", "quick", *TINY, *SWEEP, "--out", path, "--workers", 2).code == 0
     return path
 
 
@@ -41,7 +41,7 @@ def test_an_interrupted_sweep_resumes_and_extends(sweep, tmp_path):
     with mock.patch.object(loop, "save_generation", lambda *arguments: saves.pop(0)(*arguments)):
         assert (
             neuroevo(
-                "evolve", *TINY, "--set", "generations=2", *SWEEP, "--out", tmp_path, "--workers", 1
+                "evolve", "quick", *TINY, "--set", "generations=2", *SWEEP, "--out", tmp_path, "--workers", 1
             ).code
             == 130
         )
@@ -53,6 +53,7 @@ def test_an_interrupted_sweep_resumes_and_extends(sweep, tmp_path):
 def test_repeats_count_on_from_the_seed(tmp_path):
     neuroevo(
         "evolve",
+        "quick",
         *TINY,
         "--set",
         "generations=1",
@@ -66,7 +67,7 @@ def test_repeats_count_on_from_the_seed(tmp_path):
         1,
     )
     assert [run["name"] for run in status(tmp_path)["runs"]] == ["seed-7", "seed-8"]
-    assert "neuroevo resume" in refusal("evolve", "--out", tmp_path)
+    assert "neuroevo resume" in refusal("evolve", "quick", "--out", tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -82,5 +83,5 @@ def test_repeats_count_on_from_the_seed(tmp_path):
     ],
 )
 def test_a_bad_sweep_is_refused_before_anything_is_made(options, expected, tmp_path):
-    assert expected in refusal("evolve", *options.split(), "--out", tmp_path / "sweep")
+    assert expected in refusal("evolve", "quick", *options.split(), "--out", tmp_path / "sweep")
     assert not (tmp_path / "sweep").exists()

@@ -47,12 +47,12 @@ def resumed(run, *changes):
 @pytest.fixture(scope="module")
 def five_generations(tmp_path_factory):
     path = tmp_path_factory.mktemp("five")
-    neuroevo("evolve", *TINY, "--set", "generations=5", "--out", path, "--workers", 1)
+    neuroevo("evolve", "quick", *TINY, "--set", "generations=5", "--out", path, "--workers", 1)
     return outcome_of(path)
 
 
 def test_ctrl_c_then_sigterm_lose_nothing_and_a_second_process_is_refused(unbroken_run, tmp_path):
-    commands = ("evolve", *LONGER, "--out", tmp_path), ("resume", tmp_path)
+    commands = ("evolve", "quick", *LONGER, "--out", tmp_path), ("resume", tmp_path)
     for words, stop, code, generation in zip(
         commands, (signal.SIGINT, signal.SIGTERM), (130, 143), (2, 5), strict=True
     ):
@@ -92,7 +92,7 @@ def test_a_disk_that_fills_at_any_write(tiny_run, tmp_path):
                 raise OSError(errno.ENOSPC, "No space left on device")
             real_fsync(descriptor)
 
-        evolve = "evolve", *TINY, "--out", path, "--workers", 1
+        evolve = "evolve", "quick", *TINY, "--out", path, "--workers", 1
         with mock.patch("neuroevo.search.checkpoints.draw", lambda *_: b"a stand-in for a slow picture"):
             with mock.patch("os.fsync", fsync):
                 outcome = neuroevo(*evolve)
@@ -215,6 +215,16 @@ def test_a_run_from_before_a_setting_existed_can_be_extended_twice(run):
 
 def test_keep_every_bounds_what_is_kept(tmp_path):
     neuroevo(
-        "evolve", *TINY, "--set", "generations=12", "--set", "keep_every=0", "--out", tmp_path, "--workers", 1
+        "evolve",
+        "quick",
+        *TINY,
+        "--set",
+        "generations=12",
+        "--set",
+        "keep_every=0",
+        "--out",
+        tmp_path,
+        "--workers",
+        1,
     )
     assert sorted(path.name for path in tmp_path.rglob("*.npz")) == ["000011.npz", "000012.npz", "front.npz"]

@@ -28,9 +28,9 @@ def test_a_run_keeps_its_scenarios_and_resumes_without_their_files():
     shutil.copytree(CONFIGS / "scenarios", "mine")
     Path("mine/pillars.toml").write_text(Path("mine/pillars.toml").read_text().replace("../", f"{CONFIGS}/"))
     changes = *TINY, *MISSIONS, "--set", "rules.run_speed=400"
-    whole = neuroevo("evolve", *changes, "--out", "whole", "--workers", 2)
+    whole = neuroevo("evolve", "quick", *changes, "--out", "whole", "--workers", 2)
     assert (whole.code, "--scenario whole/scenario-1.toml" in whole.out) == (0, True), whole.err
-    neuroevo("evolve", *changes, "--set", "generations=1", "--out", "part", "--workers", 1)
+    neuroevo("evolve", "quick", *changes, "--set", "generations=1", "--out", "part", "--workers", 1)
     shutil.rmtree("mine")
     neuroevo("resume", "part", "--set", "generations=3", "--workers", 1)
     assert outcome_of(Path("part")) == outcome_of(Path("whole"))
@@ -60,11 +60,11 @@ def test_the_seeds_take_each_player_in_turn():
 
 def test_what_does_not_go_with_a_scenario_is_said():
     assert "give the scenario a player" in refusal(
-        "evolve", "--set", "scenario=survival", "--set", "objectives=together"
+        "evolve", "quick", "--set", "scenario=survival", "--set", "objectives=together"
     )
     assert "enemies of its own" in refusal("evolve", "ace", "--set", "scenario=survival")
-    assert "Did you mean 'pillars'" in neuroevo("evolve", "--set", "scenario=pilars").err
+    assert "Did you mean 'pillars'" in neuroevo("evolve", "quick", "--set", "scenario=pilars").err
     assert (
         "maps=chasm: has no effect"
-        in neuroevo("evolve", "--set", "maps=chasm", "--set", "scenario=pilars").err
+        in neuroevo("evolve", "quick", "--set", "maps=chasm", "--set", "scenario=pilars").err
     )

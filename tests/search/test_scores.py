@@ -29,7 +29,7 @@ do = "hold"
 def evolve(folder, *changes):
     (folder / "shy.toml").write_text(SHY)
     words = [word for change in (f"bot={folder / 'shy.toml'}", *changes) for word in ("--set", change)]
-    outcome = neuroevo("evolve", *TINY, *words, "--out", folder / "run", "--workers", 1)
+    outcome = neuroevo("evolve", "quick", *TINY, *words, "--out", folder / "run", "--workers", 1)
     assert outcome.code == 0, outcome.err
     return folder / "run"
 

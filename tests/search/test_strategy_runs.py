@@ -13,7 +13,7 @@ from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.archives import read_population
 
-WINGMAN = str(Path(__file__).parents[2] / "scripts/results/experiments/old-wingman.toml")
+EXPERIMENT = str(Path(__file__).parents[2] / "scripts/results/experiments/old-wingman.toml")
 CHANGES = [
     *("population=3", "generations=4", "seconds=20", "maps=[foundry, generated]", "strategy.pairs=6"),
     *(
@@ -24,7 +24,7 @@ CHANGES = [
     ),
     *("finals.matches=4", "finals.report_matches=4", "baselines=[duellist]"),
 ]
-WINGMAN = ["wingman", *(word for change in CHANGES for word in ("--set", change))]
+WINGMAN = [EXPERIMENT, *(word for change in CHANGES for word in ("--set", change))]
 
 
 @pytest.fixture(scope="module")
@@ -42,12 +42,12 @@ def test_two_workers_and_a_resumed_run_end_as_one_worker_does(run, tmp_path):
 
 def test_the_curve_changes_no_digest(run, tmp_path):
     changes = [each for each in CHANGES if not each.startswith(("curve", "baselines"))]
-    package.evolve(WINGMAN, settings=[*changes, "curve.every=0"], workers=1, out=tmp_path)
+    package.evolve(EXPERIMENT, settings=[*changes, "curve.every=0"], workers=1, out=tmp_path)
     assert status(tmp_path) == status(run) | {"curve": [], "baselines": {}, "curve_objective": ""}
 
 
 def test_the_curve_is_the_leaders_score_on_seeds_of_its_own(run):
-    training, state = read_plans(WINGMAN, CHANGES)[0].training, status(run)
+    training, state = read_plans(EXPERIMENT, CHANGES)[0].training, status(run)
     seeds = training.seeds(SeedSplit.WATCHING, 6)
 
     def score(name):
@@ -74,7 +74,7 @@ def test_the_hall_of_fame_holds_the_latest_leaders_and_they_play(run, tmp_path):
     assert [each.id for each in hall] == [load_bot(f"{run}@{n}").network.origin.genome for n in (2, 3)]
 
     changes = [each for each in CHANGES if "hall_of_fame" not in each]
-    alone = package.evolve(WINGMAN, settings=[*changes, "hall_of_fame.size=0"], workers=1, out=tmp_path)
+    alone = package.evolve(EXPERIMENT, settings=[*changes, "hall_of_fame.size=0"], workers=1, out=tmp_path)
     without, with_hall = ((each / "generations.csv").read_text().splitlines() for each in (alone.folder, run))
     assert without[1] == with_hall[1]
     assert without[2] != with_hall[2]
@@ -93,7 +93,7 @@ def test_a_champion_that_decides_exports_and_comes_back_the_same(run, tmp_path):
 
 
 def test_a_damaged_curve_is_named_with_its_fix(tmp_path):
-    assert neuroevo("evolve", *TINY, "--workers", 1, "--out", tmp_path).code == 0
+    assert neuroevo("evolve", "quick", *TINY, "--workers", 1, "--out", tmp_path).code == 0
     (tmp_path / "curve.json").write_text("{")
     assert "move it away" in refusal("status", tmp_path)
     (tmp_path / "curve.json").unlink()

@@ -133,6 +133,7 @@ def test_as_a_partner_it_evolves_the_same_champion_and_a_strangers_copy_does_not
     for name, partner in ("file", str(rules)), ("class", jude):
         neuroevo(
             "evolve",
+            "quick",
             *TINY,
             "--set",
             f"partners={json.dumps([partner])}",
@@ -177,7 +178,7 @@ def test_the_commands_that_init_suggests_work(tmp_path):
     lines = neuroevo("init", tmp_path / "my things").out.splitlines()
     suggested = [line for line in lines if line.startswith("neuroevo ")]
     small = {
-        "evolve": [*TINY, "--workers", 1],
+        "evolve": ["quick", *TINY, "--workers", 1],
         "compare": ["--matches", 6, "--workers", 1],
         "replay": ["--out", tmp_path / "r.html"],
     }

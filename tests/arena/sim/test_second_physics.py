@@ -73,7 +73,7 @@ def test_matches_repeat_and_differ_from_the_compiled_ones():
 
 def test_it_serves_for_evolving_comparing_and_replaying(tiny_run, tmp_path):
     run, quick = tmp_path / "run", ["--seconds", 5, "--physics", "PyMunk"]
-    neuroevo("evolve", *TINY, "--set", "physics=pymunk", "--out", run, "--workers", 2)
+    neuroevo("evolve", "quick", *TINY, "--set", "physics=pymunk", "--out", run, "--workers", 2)
     assert status(run)["digest"] not in (None, status(tiny_run[0])["digest"])
     compared = neuroevo("compare", run, "jude", *quick, "--matches", 2, "--workers", 1)
     assert compared.code == 0
