@@ -30,15 +30,13 @@ def tangent(me: Observation, x: float, y: float, gap: float, side: float) -> tup
 
 @subroutine
 def way_past(
-    me: Observation, dx: float, dy: float, x: float, y: float, gap: float
+    me: Observation, dx: float, dy: float, x: float, y: float, gap: float, drift: float
 ) -> tuple[float, float, bool]:
     """A direction near (dx, dy) that keeps `gap` from a point, and whether there is room for one.
 
-    Two that meet head on both keep to the right. A companion keeps to the side on which it has begun to pass,
-    since it brakes for its player, and would else sway to and fro before one that stands on its route.
+    Two that meet head on both keep to the right. The side is judged from where it will be in `drift` seconds.
     """
     distance = length(x - me.x, y - me.y)
-    drift = DRIFT_SECONDS * (me.player != NOBODY)
     aside = cross(dx, dy, x - me.x - me.vx * drift, y - me.y - me.vy * drift)
     nearer = -1.0 if aside > 0.2 * me.rules.radius else 1.0
     for side in nearer, -nearer:
@@ -53,7 +51,9 @@ def way_round(me: Observation, dx: float, dy: float, other: int) -> tuple[float,
     """`way_past` an agent, or nobody."""
     if other == NOBODY:
         return dx, dy, True
-    return way_past(me, dx, dy, me.contacts[other].x, me.contacts[other].y, PASSING_GAP * me.rules.radius)
+    # It brakes for its player, so unless it kept to a side it would sway before one on its route.
+    contact, drift = me.contacts[other], DRIFT_SECONDS * (other == me.player)
+    return way_past(me, dx, dy, contact.x, contact.y, PASSING_GAP * me.rules.radius, drift)
 
 
 @subroutine

@@ -55,7 +55,7 @@ def skirt_spared_item(me: Observation, board: Blackboard) -> None:
     x, y = item.x - me.x, item.y - me.y
     near = distance_to(me, item) < gap + SWERVE_SECONDS * pace * me.rules.run_speed
     if near and x * dx + y * dy > 0 and abs(cross(dx, dy, x, y)) < gap:
-        dx, dy, _ = way_past(me, dx, dy, item.x, item.y, gap)
+        dx, dy, _ = way_past(me, dx, dy, item.x, item.y, gap, 0.0)
         command.move_x, command.move_y = dx * pace, dy * pace
 
 

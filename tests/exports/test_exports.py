@@ -113,7 +113,7 @@ def test_every_sensor_and_output_in_several_modules(recurrent):
 def test_the_guide_tells_of_the_options_that_a_bot_has_and_of_no_others():
     write_bot(Path("modular.toml"), modular_bot())
     guide, plain = carried("modular.toml", ".json")[0], carried("ethan", ".json")[0]
-    assert list(guide["outputs"])[11:13] == ["preference_1", "toward_2"]
+    assert list(guide["outputs"])[14:16] == ["preference_1", "toward_2"]
     assert float(guide["bot"]["let"]["least"]) == 100 / 7
     assert {"follow", "seek_health"} < {call.partition("(")[0] for call in guide["actions"]}
     for key, words in [

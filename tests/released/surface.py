@@ -149,11 +149,14 @@ def broken(released: Any, today: Any, place: str = "") -> list[str]:
 
 
 def after_listed_breaks(released: Any) -> Any:
-    """What a release answered, less the fields that the changelog says are gone: a recording's goals."""
+    """What a release answered, with the changelog's breaks: a recording's goals, and `evolve`'s default."""
     if isinstance(released, list):
         return list(map(after_listed_breaks, released))
     if not isinstance(released, dict):
         return released
+    if isinstance(signature := released.get("evolve"), dict) and "experiment" in signature:
+        default = ["'teammate'", *signature["experiment"][1:]]
+        return released | {"evolve": signature | {"experiment": default}}
     gone = "goals" if {"open", "pits"} <= released.keys() else "goals_reached"
     return {key: after_listed_breaks(inner) for key, inner in released.items() if key != gone}
 

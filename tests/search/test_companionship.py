@@ -20,7 +20,7 @@ def settings(*changes):
 ALL = [
     "companion",
     *TINY,
-    *settings("breeding.modules=3", "breeding.add_module=0.9", "generations=4", "trials=4"),
+    *settings("breeding.modules=3", "breeding.add_module=1", "generations=4", "trials=4"),
 ]
 FREE = settings("objectives=[net_score, player_share, together]")
 
@@ -28,7 +28,7 @@ FREE = settings("objectives=[net_score, player_share, together]")
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     path = tmp_path_factory.mktemp("everything") / "run"
-    assert neuroevo("evolve", "quick", *ALL, *FREE, "--out", path, "--workers", 1).code == 0
+    assert neuroevo("evolve", *ALL, *FREE, "--out", path, "--workers", 1).code == 0
     return path
 
 
@@ -36,7 +36,7 @@ def run(tmp_path_factory):
 def test_it_resumes_exactly(change, tmp_path):
     for name, generations in ("whole", 4), ("broken", 2):
         words = settings(change, f"generations={generations}")
-        assert neuroevo("evolve", "quick", *ALL, *words, "--out", tmp_path / name, "--workers", 1).code == 0
+        assert neuroevo("evolve", *ALL, *words, "--out", tmp_path / name, "--workers", 1).code == 0
     neuroevo("resume", tmp_path / "broken", "--set", "generations=4", "--workers", 1)
     assert outcome_of(tmp_path / "broken") == outcome_of(tmp_path / "whole")
 
@@ -44,10 +44,8 @@ def test_it_resumes_exactly(change, tmp_path):
 def test_it_is_the_same_on_ray_with_a_python_partner_too(tmp_path):
     neuroevo("init", tmp_path)
     words = *ALL, *settings(f"partners=[rusher, {tmp_path}/scout.py:Scout]")
-    neuroevo("evolve", "quick", *words, "--out", tmp_path / "here", "--workers", 1)
-    outcome = finish(
-        start("evolve", "quick", *words, "--out", tmp_path / "ray", "--ray", "local", "--workers", 2)
-    )
+    neuroevo("evolve", *words, "--out", tmp_path / "here", "--workers", 1)
+    outcome = finish(start("evolve", *words, "--out", tmp_path / "ray", "--ray", "local", "--workers", 2))
     assert outcome.code == 0, outcome.err
     assert outcome_of(tmp_path / "ray") == outcome_of(tmp_path / "here")
 
@@ -85,7 +83,7 @@ def test_a_run_starts_from_an_earlier_front_and_meets_its_champion(run, tmp_path
     words = settings(
         f"start_from={run}", f"rivals=[{run}]", f"partners=[{run}]", "generations=1", "selection=speciated"
     )
-    assert neuroevo("evolve", "quick", *ALL, *words, "--out", tmp_path / "next", "--workers", 1).code == 0
+    assert neuroevo("evolve", *ALL, *words, "--out", tmp_path / "next", "--workers", 1).code == 0
     before, after = (
         read_population(path).genomes
         for path in (run / "front.npz", tmp_path / "next/checkpoints/000001.npz")
@@ -123,6 +121,4 @@ def test_a_bot_without_a_network_is_tuned_to_a_limit(tmp_path):
     assert status(tmp_path / "run")["within_limits"]
     assert load_bot(str(tmp_path / "run")).numbers[0] > 100
     assert neuroevo("report", tmp_path / "run").code == neuroevo("resume", tmp_path / "run").code == 0
-    assert "Put first what the champion" in refusal(
-        "evolve", "quick", "--set", "objectives=[crowding <= 0.1]"
-    )
+    assert "Put first what the champion" in refusal("evolve", "--set", "objectives=[crowding <= 0.1]")

@@ -3,6 +3,7 @@ import json
 import shlex
 import shutil
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -13,8 +14,8 @@ from neuroevo.search.plan import read_plans
 from neuroevo.storage.catalog import shipped
 
 
-def evolved(path, *options):
-    outcome = neuroevo("evolve", "quick", *TINY, "--out", path, *options)
+def evolved(path, *options, experiment="quick"):
+    outcome = neuroevo("evolve", experiment, *TINY, "--out", path, *options)
     assert outcome.code == 0, outcome.err
     return status(path)
 
@@ -63,6 +64,14 @@ def test_a_generic_processor_gives_the_same_digest(tiny_run, tmp_path):
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONHASHSEED": "1"}
     assert finish(start("evolve", "quick", *TINY, "--out", tmp_path, "--workers", 1, **plain)).code == 0
     assert status(tmp_path) == status(tiny_run[0])
+    plain["NPY_DISABLE_CPU_FEATURES"] = " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))
+    learning = "evolve", "teammate", *TINY, "--set", "learning.rounds=2", "--workers", 1, "--out"
+    assert (
+        finish(start(*learning, tmp_path / "plain", **plain)).code
+        == neuroevo(*learning, tmp_path / "own").code
+        == 0
+    )
+    assert status(tmp_path / "plain") == status(tmp_path / "own")
 
 
 def test_a_moved_run_stands_alone_and_its_experiment_repeats_it(tiny_run, tmp_path):
@@ -123,7 +132,7 @@ def test_a_run_is_never_overwritten(tiny_run, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["paper"])
 def test_a_shipped_experiment_runs(name, tmp_path):
-    assert evolved(tmp_path, name, "--workers", 1, "--set", "generations=1")["finished"]
+    assert evolved(tmp_path, "--workers", 1, "--set", "generations=1", experiment=name)["finished"]
 
 
 @pytest.mark.parametrize("name", shipped("experiment"))

@@ -5,11 +5,23 @@ import pytest
 import neuroevo as package
 from commandline import neuroevo, refusal
 from neuroevo.genomes.breeding_settings import Breeding
+from neuroevo.learning.settings import Learning
 from neuroevo.search.strategy import StrategyTable
 
 BRIEF = {"seconds": 8, "curve.every": 0, "finals.matches": 1, "finals.report_matches": 2, "trials": 1}
 BASES = {
     "strategy": ("tactics", {"generations": 3, "strategy.pairs": 4, "strategy.grow_every": 1}),
+    "lamarckian": (
+        "teammate",
+        {
+            "seconds": 20,
+            "generations": 3,
+            "population": 2,
+            "trials": 2,
+            "learning.rounds": 2,
+            "learning.batches": 1,
+        },
+    ),
     "nsga2": (
         "tactics",
         {"seconds": 20, "generations": 4, "optimizer": "mutation", "population": 8, "breeding.add_node": 0.6},
@@ -20,13 +32,17 @@ OTHER = {
     "breeding.aggregations": ["max"],
     "breeding.recurrent": True,
     "breeding.tune": False,
+    "breeding.crossover": 0,
     "breeding.modules": 2,
+    **{f"learning.{key}": 3 for key in ("rounds", "batches", "halving", "hidden_nodes", "new_nodes")},
+    "learning.selection": False,
     "strategy.pairs": 5,
     "strategy.halving": 1,
     "strategy.hidden_nodes": 1,
     "strategy.grow_every": 2,
 }
 KEYS = [f"breeding.{key}" for key in Breeding.model_fields]
+KEYS += [f"learning.{key}" for key in Learning.model_fields]
 KEYS += [f"strategy.{key}" for key in StrategyTable.model_fields]
 
 

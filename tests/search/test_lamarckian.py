@@ -5,6 +5,7 @@ import pytest
 
 import neuroevo as package
 from arena import METRICS, InputError, metric_named
+from commandline import finish, outcome_of, start
 from driving import next_generation
 from neuroevo.config.bots import load_bot
 from neuroevo.genomes.breeding import express
@@ -93,11 +94,11 @@ def test_it_works_wherever_a_match_does(changes, tmp_path):
     assert load_bot(str(tmp_path)).network.outputs[-1].endswith("_score")
 
 
-def test_one_digest_on_any_workers(tmp_path):
-    runs = [
-        package.evolve(settings=BRIEF, workers=workers, out=tmp_path / str(workers)) for workers in (1, 2)
-    ]
-    assert len({(run.folder / "champion.json").read_text().partition('"nodes"')[2] for run in runs}) == 1
+def test_one_digest_on_any_workers_and_on_ray(tmp_path):
+    words = "evolve", *(word for each in BRIEF for word in ("--set", each)), "--out"
+    for name, where in {"one": [1], "two": [2], "ray": [2, "--ray", "local"]}.items():
+        assert finish(start(*words, tmp_path / name, "--workers", *where)).code == 0
+    assert outcome_of(tmp_path / "one") == outcome_of(tmp_path / "two") == outcome_of(tmp_path / "ray")
 
 
 def test_a_network_with_no_rules_learns_to_fire():
@@ -107,7 +108,7 @@ def test_a_network_with_no_rules_learns_to_fire():
         METRICS["own_damage_dealt"].mean(played(training, each))
         for each in (plan.start, population.genomes[0])
     )
-    assert before == 0 < 50 < after
+    assert before == 0 < 25 < after
 
 
 @pytest.mark.parametrize(

@@ -103,9 +103,9 @@ def test_a_damaged_curve_is_named_with_its_fix(tmp_path):
 @pytest.mark.parametrize(
     ("experiment", "change", "advice"),
     [
-        ("ace", "selection=speciated", 'it is for optimizer = "mutation"'),
-        ("ace", "racing=true", 'it is for optimizer = "mutation"'),
-        ("ace", "breeding.modules=2", 'it is for optimizer = "mutation"'),
+        ("tactics", "selection=speciated", 'it is for optimizer = "mutation"'),
+        ("tactics", "racing=true", 'it is for optimizer = "mutation"'),
+        ("tactics", "breeding.modules=2", 'it is for optimizer = "mutation"'),
         ("quick", "population=1", "at least 2"),
         ("quick", "optimizer=strategie", "Did you mean 'strategy'?"),
         ("quick", "sensors.expressions=[helth]", "Did you mean 'health'?"),

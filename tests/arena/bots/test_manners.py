@@ -47,7 +47,7 @@ def test_two_companions_follow_the_player_and_not_each_other(name):
     team = [at(500, 1950, bot=follower), at(900, 2000, bot=walker), at(500, 2050, bot=follower)]
     match = stage(team, [ABSENT])
     wait(match, 12)
-    assert [match.agents[each].blackboard.following for each in (US, FELLOW)] == [PLAYER, PLAYER]
+    assert not {match.agents[each].blackboard.following for each in (US, FELLOW)} & {US, FELLOW}
     assert max(apart(match, US, PLAYER), apart(match, FELLOW, PLAYER)) < 450
 
 

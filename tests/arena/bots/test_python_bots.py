@@ -178,7 +178,7 @@ def test_the_commands_that_init_suggests_work(tmp_path):
     lines = neuroevo("init", tmp_path / "my things").out.splitlines()
     suggested = [line for line in lines if line.startswith("neuroevo ")]
     small = {
-        "evolve": ["quick", *TINY, "--workers", 1],
+        "evolve": [*TINY, "--workers", 1],
         "compare": ["--matches", 6, "--workers", 1],
         "replay": ["--out", tmp_path / "r.html"],
     }

@@ -47,6 +47,7 @@ EXPECTED_FACTS = {
     "enemy_facing": -1, "enemy_shooting": 0, "room_right": 400, "room_left": 400, "enemies_sensed": 2,
     "mate_facing": 0, "best_range": 500, "reload": 0, "weapon_rating": 3,
     "health_distance": 1e6, "armour_distance": 1e6, "weapon_distance": 1e6, "waypoint_distance": 1e6,
+    "own_kills": 0, "mate_kills": 0, "move_toward": 0, "move_across": 0, "route_toward": 0, "route_across": 0,
 }  # fmt: skip
 # It has no flags, and has been told nothing.
 EXPECTED_FACTS |= {

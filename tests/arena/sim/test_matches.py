@@ -83,7 +83,8 @@ def test_the_shipped_ethan_beats_natives():
 @pytest.mark.parametrize("team", ["jude", "ethan", "hybrid", "veteran", "camper", "backtracker"])
 def test_nobody_gets_stuck(team, name):
     counts = play(setup(team, name=name), range(30))["agents"][:, :4]
-    assert (counts["ticks_stuck"].sum(axis=0) / counts["ticks_alive"].sum(axis=0)).max() < 0.01
+    most = 0.01 if load_bot(team).manners else 0.02  # two that never make way can hold each other up
+    assert (counts["ticks_stuck"].sum(axis=0) / counts["ticks_alive"].sum(axis=0)).max() < most
 
 
 @pytest.mark.parametrize("team", ["jude", "ethan", "hybrid"])
