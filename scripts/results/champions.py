@@ -68,10 +68,8 @@ def wingman(lab: Lab) -> None:
 
 
 def sidekick(lab: Lab) -> None:
-    bots, players = (
-        ["sidekick", BOTS / "old-sidekick.toml"],
-        ["novice", "naive", "native", "veteran", *HELD_OUT_PLAYERS],
-    )
+    bots: list[str | Path] = ["sidekick", BOTS / "old-sidekick.toml"]
+    players = ["novice", "naive", "native", "veteran", *HELD_OUT_PLAYERS]
     found = lab.compare(
         bots, 1800, partners=players, maps=HELD_OUT_MAPS, metrics=["net_score", "player_share"]
     )

@@ -70,7 +70,8 @@ def doorways(lab: Lab) -> None:
 def held_up(course: Path, bot: str | Path, companions: int, seeds: Sequence[int]) -> Floats:
     """Each match's `player_held_up`."""
     spec = describe_match([], scenario=course, companions=companions)
-    return METRICS["player_held_up"].amount(play(spec.setup(spec.team(*as_team("bot", bot))), seeds))
+    (companion,) = as_team("bot", bot)
+    return METRICS["player_held_up"].amount(play(spec.setup(spec.team(companion)), seeds))
 
 
 def standing(lab: Lab) -> None:
