@@ -32,6 +32,9 @@ DECAY = 0.1  # of the links, as in AdamW, or those that do not matter would wand
 # Times the rate. A choice is sharp in its output's links, a bias is one among many links, and any noise
 # in the critic passes for the effect of a decision.
 OUTPUT_RATE, BIAS_RATE, CRITIC_RATE, VALUE_RATE = 0.6, 10.0, 0.2, 0.06
+# The network takes steps so many times too short, and their sum is then stretched. At full length their noise
+# would trip the clip, whose pull back to the policy that played wipes out the links from hidden nodes.
+STRETCH = 8
 MEMORY = 0.99  # of the gradient's squares
 
 
@@ -138,10 +141,12 @@ def improve(
     rates = _rates(wiring, present, gradients.critic) * np.float32(settings.rate * cooling)
     order, tiles, (squares, mass) = rng.permutation(count).astype(np.int32), count // TILE, adam
     edges = np.unique(np.arange(settings.batches + 1) * tiles // settings.batches) * TILE
+    before = weights[: wiring.size]
     for batch in np.split(order, edges[1:])[:-1]:
         gradient = gradients.over(batch, weights)
         squares, mass = MEMORY * squares + (1 - MEMORY) * gradient * gradient, MEMORY * mass + (1 - MEMORY)
         weights = weights + rates * gradient / (np.sqrt(squares / mass) + 1e-6)
+    weights[: wiring.size] = before + STRETCH * (weights[: wiring.size] - before)
     weights[: wiring.links] *= 1 - DECAY * settings.rate * cooling * (len(edges) - 1)
     return weights, Adam(squares, mass)
 
@@ -169,7 +174,7 @@ def note_advantages(experience: Experience, values: Floats, worth: Vector, setti
 
 
 def _rates(wiring: Wiring, present: Mask, critic: Wiring) -> Weights:
-    own = np.where(wiring.hidden[wiring.owners], 1, OUTPUT_RATE) * present
+    own = np.where(wiring.hidden[wiring.owners], 1, OUTPUT_RATE) * present / STRETCH
     own[wiring.links :] *= BIAS_RATE
     return np.append(own, np.where(critic.owners < CRITIC_NODES, CRITIC_RATE, VALUE_RATE)).astype(np.float32)
 

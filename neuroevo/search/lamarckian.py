@@ -92,7 +92,7 @@ class Lamarckian(Optimizer[LamarckianSettings]):
                 scaling,
                 np.append(each.weights, brood.lore.critic),
                 each.present,
-                each.numbers,
+                each.numbers if done == learning.rounds else each.bold_numbers or each.numbers,
             )
             for place, each in enumerate(brood.members)
         ]

@@ -16,6 +16,9 @@ from neuroevo.search.prices import Prices
 
 LEANING = 0.8  # the most that a genome cares for other objectives than the first
 MIX_STEP = 0.1
+# A child learns with a step in its numbers that is so many times the one that it passes on. Selection can
+# then see the step's effect through the noise of matches, and its mistakes stay small (Rechenberg, 1994).
+BOLDNESS = 4
 TAKES_NEW_NODE, DROPS_NODE, REGAINS_LINK = 0.8, 0.1, 0.1  # chances
 
 
@@ -27,6 +30,7 @@ class Individual:
     mix: Vector  # how much it cares for each objective that is no constraint
     prices: Prices
     evidence: Floats  # of one usual match, by its own and its forebears'
+    bold_numbers: tuple[float, ...] = ()  # for its lessons, if they differ
 
 
 def founding_mixes(count: int, free: Mask) -> list[Vector]:
@@ -62,10 +66,11 @@ class Breeder:
             steps = rng.choice([-1, 1], len(spans)) * (rng.random(len(spans)) < self.breeding.number_rate)
             leaning = rng.uniform(-MIX_STEP, MIX_STEP, len(self.free)) * self.free
             for sign in 1, -1:
-                numbers = parent.numbers + sign * self.breeding.number_power * spans * steps
+                step = sign * self.breeding.number_power * spans * steps
+                numbers, bold = (self._tidied(parent.numbers + times * step) for times in (1, BOLDNESS))
                 mix = np.maximum(parent.mix + sign * leaning, 0)
                 mix[0] = max(mix[0], (1 - LEANING) / LEANING * math.fsum(mix[1:]))
-                child = replace(parent, numbers=self._tidied(numbers), mix=mix / (math.fsum(mix) or 1))
+                child = replace(parent, numbers=numbers, bold_numbers=bold, mix=mix / (math.fsum(mix) or 1))
                 children.append(self._restructured(child, born))
         return children
 
@@ -85,7 +90,9 @@ class Breeder:
         if self.learning.pruning and nodes.any() and rng.random() < DROPS_NODE:
             say = np.bincount(wiring.ends[1], sizes, wiring.inputs + len(nodes))[wiring.inputs :]
             present &= ~wiring.touching(np.arange(len(nodes)) == np.where(nodes, say, np.inf).argmin())
-        had, count = np.flatnonzero(present[:links]), int(self.learning.pruning * links)
+        # A link from a node starts at 0, and would always go before it had learnt anything.
+        had = np.flatnonzero(present[:links] & (wiring.ends[1] < wiring.inputs))
+        count = int(self.learning.pruning * links)
         absent = np.flatnonzero(~(present | wiring.touching(~present[links:]))[:links])
         present[had[np.argsort(sizes[had], kind="stable")[:count]]] = False
         present[absent[rng.random(len(absent)) < REGAINS_LINK]] = True

@@ -1,9 +1,11 @@
 """Weights on their way from a genome to the learner and back, and between relatives."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from arena import MAX_NEURONS, Sensors, activate_in_float64
+from arena import MAX_NEURONS, Range, Sensors, activate_in_float64
 from neuroevo.config.bots import load_bot
 from neuroevo.genomes.breeding import Offspring, breed, to_bot
 from neuroevo.genomes.breeding_settings import Breeding
@@ -78,6 +80,28 @@ def test_children_gain_nodes_that_change_nothing_and_stay_whole_genomes():
             *child.nodes["key"]
         }
     assert sum(each.enabled_links for each in children(0.2)) < sum(each.enabled_links for each in children(0))
+
+
+def test_pruning_spares_the_links_of_a_node_that_has_yet_to_learn():
+    genome = grown_by_neat(0)
+    wiring = Wiring.of([genome], [FIRST_HIDDEN_KEY])
+    onward = np.append(wiring.ends[1] >= wiring.inputs, np.zeros(len(wiring.keys), bool))
+    old = np.zeros(len(wiring.keys), bool)
+    breeder = Breeder(
+        wiring, old, (), np.array([True]), Breeding(), Learning(pruning=0.2), np.random.default_rng(0)
+    )
+    children = breeder.children([individual(np.where(onward, 0, 1), [1])] * 4)
+    whole = [each.present for each in children if each.present[wiring.links :].all()]
+    assert whole and all(present[onward].all() and not present.all() for present in whole)
+
+
+def test_a_child_tries_a_longer_step_in_its_numbers_than_it_passes_on():
+    wiring = Wiring.of([grown_by_neat(0)])
+    breeding, old = Breeding(number_rate=1, number_power=0.05), np.zeros(len(wiring.keys), bool)
+    ranges = [Range("near", 0, 100)]
+    breeder = Breeder(wiring, old, ranges, np.array([True]), breeding, Learning(), np.random.default_rng(0))
+    children = breeder.children([replace(individual(np.ones(wiring.size), [1]), numbers=(50.0,))])
+    assert sorted(each.numbers + each.bold_numbers for each in children) == [(45, 30), (55, 70)]
 
 
 def test_sharing_is_a_least_squares_fit_to_the_mix():
