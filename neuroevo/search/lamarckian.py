@@ -30,8 +30,8 @@ from neuroevo.seeds import SeedSplit, stable_hash
 LEAST_SCALE = 0.2  # or an input that was rare at first would later drown the others
 INHERITED = 0.5  # of an offspring's fitness, the part that rests on its forebears' matches
 GAP_RATE = 0.3  # how fast it learns what exploring costs
-# Of the prices. The weights add up a price's pull, so a price that mostly added up the gap would swing.
-ADAPTING, DAMPING = 0.12, 3.0
+# Of the prices. Offspring answer a price within a generation, so with more damping they overshoot in each.
+ADAPTING, DAMPING = 0.25, 0.5
 
 
 class LamarckianSettings(CommonSettings):
