@@ -196,7 +196,7 @@ def memory(trial: bool) -> None:
 
 
 def worker_memory(trial: bool) -> None:
-    """Of the largest worker, in the experiment `ace`, whose maps are most of what workers are sent."""
+    """Of the largest worker, in the experiment `old-ace`, whose maps are most of what workers are sent."""
     brief = ["strategy.pairs=16", "seconds=2", "curve.every=2", "curve.matches=2", "baselines=[]"]
     cases = {
         "50 changes of the hall of fame": (["generations=55", "hall_of_fame.every=1"], None),

@@ -53,17 +53,15 @@ BRIEF = "generations=100", "curve.every=0", "hall_of_fame.size=0", "finals.repor
 
 def short_runs(lab: Lab) -> None:
     """Each champion beside a `native`. Generation 1's is chosen on fresh seeds in the same way."""
-    for experiment, seeds, matches, baseline in ("tactics", 5, 1000, "hybrid"), ("quick", 3, 2000, "jude"):
-        for seed in range(lab.count(seeds, 1)):
-            bots = {
-                "champion": lab.evolve(experiment, f"seed={seed}"),
-                "generation 1": lab.evolve(experiment, f"seed={seed}", "generations=1"),
-            }
-            setting = {"partners": "native", "maps": "foundry", "metrics": ["net_score", "together"]}
-            found = lab.compare([bots, baseline, "duellist"], matches, **setting)
-            print_means(found)
-            first, other = (lead(found, "champion", each) for each in ("generation 1", baseline))
-            print(f"`{experiment}`, seed {seed}: {first} over generation 1, and {other} over `{baseline}`.\n")
+    for seed in range(lab.count(3, 1)):
+        bots = {
+            "champion": lab.evolve("quick", f"seed={seed}"),
+            "generation 1": lab.evolve("quick", f"seed={seed}", "generations=1"),
+        }
+        found = lab.compare([bots, "jude"], 2000, partners="native", maps="foundry", metrics=["net_score"])
+        print_means(found)
+        first, other = (lead(found, "champion", each) for each in ("generation 1", "jude"))
+        print(f"Seed {seed}: {first} over generation 1, and {other} over `jude`.\n")
 
 
 def methods(lab: Lab) -> None:
