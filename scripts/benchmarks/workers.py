@@ -34,7 +34,7 @@ from neuroevo.search import loop
 from neuroevo.search.new_run import create_runs
 from neuroevo.search.plan import read_plans
 from neuroevo.storage.run_folder import RunFolder, Status
-from scripts.results.lab import EXPERIMENTS
+from scripts.results.lab import BOTS, EXPERIMENTS
 from scripts.sections import table
 
 OLD_ACE = str(EXPERIMENTS / "old-ace.toml")
@@ -131,10 +131,11 @@ def _matches_per_second(changes: list[str], workers: int, together: Any = None) 
 
 
 def evaluator(trial: bool) -> None:
-    """1,920 matches of `ace` as `match` plays them, and through `Evaluator` in calls of three sizes."""
-    count, ace = 384 if trial else 1920, load_bot("ace")
+    """1,920 matches of `old-ace` as `match` plays them, and through `Evaluator` in calls of three sizes."""
+    file = str(BOTS / "old-ace.toml")
+    count, ace = 384 if trial else 1920, load_bot(file)
     series = Matches([describe_match([ace], partners=[ace], against=["duellist", "duellist"])])
-    public = neuroevo.Evaluator(EXPERIMENTS / "methods.toml", settings={"start_from": "ace"}, workers=2)
+    public = neuroevo.Evaluator(EXPERIMENTS / "methods.toml", settings={"start_from": file}, workers=2)
 
     def seconds(work: Callable[[], object]) -> float:
         start = time.perf_counter()
