@@ -145,11 +145,11 @@ def _forget(contact: Contact) -> None:
 
 
 @compiled
-def hear_of_death(me: Observation, dead: int) -> None:
+def hear_of_death(me: Observation, dead: int, killer: int) -> None:
     contact = me.contacts[dead]
     if contact.harm_by_me or contact.harm_by_mates:
-        me.own_kills += contact.last_hit_by == me.index
-        me.mate_kills += contact.last_hit_by == me.player
+        me.own_kills += killer == me.index
+        me.mate_kills += killer == me.player
     _forget(contact)
     _forget_if_about(me.order, dead)
     for heard in me.calls:
@@ -210,8 +210,6 @@ def feel_attack(me: Observation, attacker: int, from_x: float, from_y: float, ti
 def hear_of_hit(me: Observation, attacker: int, victim: int, damage: float, time: float) -> None:
     """Of one on an opponent. A team is told whom its members hit and how hard, but not where."""
     contact = me.contacts[victim]
-    if attacker == me.index or me.contacts[attacker].teammate:
-        contact.last_hit_by = attacker
     if attacker == me.index:
         contact.harm_by_me, me.dealt_at = contact.harm_by_me + damage, time
     elif me.contacts[attacker].teammate:

@@ -169,7 +169,6 @@ class Contact:
     seen_at: float
     sensed_at: float
     firing_at: float  # when it was last perceived to be firing
-    last_hit_by: int  # of its own team
     harm_by_me: float  # the damage that it has dealt to this enemy, and that its teammates have
     harm_by_mates: float
     mate_hit_at: float

@@ -57,7 +57,7 @@ class Breeder:
         wiring, rng, children = self.wiring, self.rng, []
         born = self.new[wiring.owners] * rng.uniform(-1, 1, wiring.size) / math.sqrt(wiring.inputs)
         spans = np.array([high - low for _, low, high in self.ranges])
-        for parent in parents:
+        for parent in _anchored(parents, self.free):
             if not self.learning.selection:
                 children.append(_grown(parent, wiring.touching(self.new), born))
                 continue
@@ -103,6 +103,15 @@ class Breeder:
         """Few digits read better in a bot's file."""
         pairs = zip(numbers.tolist(), self.ranges, strict=True)
         return tuple(min(max(float(f"{value:.4g}"), low), high) for value, (_, low, high) in pairs)
+
+
+def _anchored(parents: Sequence[Individual], free: Mask) -> list[Individual]:
+    """Whoever cares most for an objective goes all the way, or noise would let the front's ends drift in."""
+    parents, axes, waiting = list(parents), np.eye(len(free)), list(range(len(parents)))
+    for objective in np.flatnonzero(free)[: len(parents)]:
+        place = waiting.pop(int(np.argmax([parents[each].mix[objective] for each in waiting])))
+        parents[place] = replace(parents[place], mix=axes[0] + LEANING * (axes[objective] - axes[0]))
+    return parents
 
 
 def _grown(child: Individual, taken: Mask, born: Vector) -> Individual:

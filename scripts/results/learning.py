@@ -1,20 +1,40 @@
-"""What offspring that learn gain in a short run, and with no rules at all."""
+"""What offspring that learn gain in a short run, what each of their parts is worth, and with no rules."""
+
+import time
 
 import numpy as np
 
 from neuroevo import Run
+from neuroevo.reports.run_report import hypervolume
 from neuroevo.reports.tables import with_margin
-from scripts.results.lab import Floats, Lab, lead, margin
+from neuroevo.search.menus import GROUPS
+from scripts.results.evolution import MUTATION
+from scripts.results.lab import Floats, Lab, lead, margin, welch
 from scripts.sections import table
 
 SEEDS = 5
 BESIDE_NATIVE = {"partners": "native", "maps": "foundry"}
 COMPANY = ["net_score", "together", "player_share"]
 
+LEAST_TOGETHER = 0.44  # the experiment's constraint, less the noise of measuring it
+WORST = np.array([-15, 0])  # the hypervolume's reference, in `net_score` and `player_share`
+ONE_CHILD = "learning.selection=false", "trials=12"  # as many matches in a generation as two children play
+# Each has the generations that take it about as long as the default takes.
+METHODS = {
+    "The default": (),
+    "The paper's algorithm": (*MUTATION, "generations=150"),
+    "The strategy": ("optimizer=strategy", "trials=1", "breeding.recurrent=false", "generations=100"),
+    "Separate learners": (*ONE_CHILD, "learning.sharing=0", "generations=30"),
+    "No selection": (*ONE_CHILD, "generations=30"),
+    "No change of structure": ("learning={hidden_nodes=0, pruning=0}", "generations=30"),
+    "No evolved numbers": ("breeding.tune=false", "generations=30"),
+    "Without the paper's inputs": (f"sensors.groups=[{', '.join(GROUPS)}]", "generations=30"),
+}
+
 
 def teammate(lab: Lab) -> None:
     def row(seed: int) -> list[str]:
-        runs = {name: lab.evolve(name, f"seed={seed}") for name in ("teammate", "tactics")}
+        runs = {"teammate": _timed(lab, seed)[0], "tactics": lab.evolve("tactics", f"seed={seed}")}
         found = lab.compare([runs], 1500, metrics=COMPANY[:2], **BESIDE_NATIVE)
         shares = _front(lab, runs["teammate"], 150)[:, 2]
         means = [with_margin(each) for each in found.means.where(subset="all", metric="net_score")]
@@ -23,6 +43,37 @@ def teammate(lab: Lab) -> None:
 
     headings = "`teammate`", "`tactics`", "Its lead", "In `together`", "Characters", "Their `player_share`"
     table(["Seed", *headings], map(row, range(lab.count(SEEDS, 1))))
+
+
+def optimizers(lab: Lab) -> None:
+    def measured(seed: int, changes: tuple[str, ...]) -> list[float]:
+        run, seconds = _timed(lab, seed, *changes)
+        means = lab.compare([run, "idle"], 1000, metrics=COMPANY[:2], **BESIDE_NATIVE).means
+        front = _front(lab, run, 100)
+        volume = hypervolume(np.maximum(front[front[:, 1] >= LEAST_TOGETHER][:, ::2] - WORST, 0))
+        return [seconds, *(row["mean"] for row in means.where(subset="all")[:2]), volume]
+
+    seeds = range(lab.count(SEEDS))
+    found = {name: np.array([measured(seed, each) for seed in seeds]).T for name, each in METHODS.items()}
+    _, usual_scores, _, usual_volumes = next(iter(found.values()))
+    rows = (
+        [
+            *(name, f"{seconds.mean():.0f}", f"{together.mean():.3f}"),
+            *(margin(scores), welch(scores, usual_scores), margin(volumes), welch(volumes, usual_volumes)),
+        ]
+        for name, (seconds, scores, together, volumes) in found.items()
+    )
+    gain = "Against the default"
+    table(["Method", "Seconds", "`together`", "`net_score`", gain, "Hypervolume", gain], rows)
+
+
+def _timed(lab: Lab, seed: int, *changes: str) -> tuple[Run, float]:
+    """A run of `teammate`. Its seconds are kept beside it, as it is not made twice."""
+    start = time.perf_counter()
+    run = lab.evolve("teammate", f"seed={seed}", *changes)
+    if not (kept := run.folder.with_suffix(".seconds")).exists():
+        kept.write_text(str(time.perf_counter() - start))
+    return run, float(kept.read_text())
 
 
 def _front(lab: Lab, run: Run, matches: int) -> Floats:
@@ -37,4 +88,4 @@ def scratch(lab: Lab) -> None:
     print(f"Two of its champion win {(net > 0).mean():.0%} against two `native`s, by {margin(net)}.\n")
 
 
-SECTIONS = [teammate, scratch]
+SECTIONS = [teammate, optimizers, scratch]

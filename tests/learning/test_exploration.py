@@ -120,3 +120,13 @@ def test_a_bot_knows_the_scoreboard_and_its_last_move():
             asked.append(abs(complex(facts["move_toward"], facts["move_across"]) - move * abs(line) / line))
     assert min(kills[:2]) > 0
     assert np.quantile(asked, 0.95) < 1e-9  # but for its first decision of a life
+
+
+@pytest.mark.parametrize(("killer", "counts"), [(0, [1, 0]), (1, [0, 1]), (2, [0, 0]), (3, [0, 0])])
+def test_a_kill_is_the_killers_whoever_wounded_the_victim(killer, counts):
+    idle = load_bot("idle")
+    match = Match(Setup(shipped_map("foundry"), (idle, idle), (idle, idle)), 1)
+    me, victim = match.agents[0], match.agents[2]
+    me.contacts[2].harm_by_me, victim.health, victim.killer = 50, 0, killer
+    match.step()
+    assert [me.own_kills, me.mate_kills] == counts

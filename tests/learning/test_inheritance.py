@@ -82,6 +82,18 @@ def test_children_gain_nodes_that_change_nothing_and_stay_whole_genomes():
     assert sum(each.enabled_links for each in children(0.2)) < sum(each.enabled_links for each in children(0))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_child_stands_at_each_end_of_the_mixes(seed):
+    wiring = Wiring.of([genome := grown_by_neat(0)])
+    weights, present = wiring.read(genome, SCALING)
+    parents = [individual(weights, mix, present) for mix in ([0.6, 0.4], [0.8, 0.2], [0.5, 0.5])]
+    old, rng = np.zeros(len(wiring.keys), bool), np.random.default_rng(seed)
+    children = Breeder(wiring, old, (), np.array([True, True]), Breeding(), Learning(), rng).children(parents)
+    firsts = [each.mix[0] for each in children]
+    assert firsts[:2] == pytest.approx([0.6, 0.6], abs=0.13)
+    assert (max(firsts[2:4]), min(firsts[4:])) == pytest.approx((1, 0.2))
+
+
 def test_pruning_spares_the_links_of_a_node_that_has_yet_to_learn():
     genome = grown_by_neat(0)
     wiring = Wiring.of([genome], [FIRST_HIDDEN_KEY])

@@ -164,7 +164,7 @@ def note_hit(
     if status != OK:
         return status
     attacker, victim = (attacker or victim) - 1, victim - 1
-    me.contacts[victim].told.hurt_at = time
+    me.contacts[victim].told.hurt_at, guest.last_hit_by[victim] = time, attacker
     if victim == me.index:
         me.hurt_at = time
         if not _is_ours(guest, attacker):
@@ -180,7 +180,7 @@ def note_death(guest: Guest, victim: int) -> int:
     if not _is_agent(guest, victim):
         return BAD_AGENT
     guest.dead |= victim - 1 == guest.me.index
-    hear_of_death(guest.me, victim - 1)
+    hear_of_death(guest.me, victim - 1, guest.last_hit_by[victim - 1])
     guest.me.contacts[victim - 1].told.hurt_at = NEVER
     return OK
 

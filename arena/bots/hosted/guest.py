@@ -14,7 +14,7 @@ from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Pose
 from arena.bots.knowledge import NOWHERE
 from arena.bots.observation import Message, Observation, Projectile
 from arena.bots.shared_rules import fill_game, fit_out
-from arena.game_rules import GameRules
+from arena.game_rules import MAX_AGENTS, GameRules
 from arena.jit import copy_into, layout, point, records
 from arena.jit.linker import Machine
 from arena.maps.baked import BakedMap
@@ -39,6 +39,7 @@ class Guest:
     other: Pose  # scratch: a contact's, in arena units
     heard: Message  # scratch: likewise
     workspace: Workspace
+    last_hit_by: Annotated[list[int], MAX_AGENTS]  # a host tells of a death, but not of the killer
     item_back_at: Annotated[list[float], MAX_ITEMS]
     projectiles: Annotated[list[Projectile], MAX_REPORTED_PROJECTILES]
 

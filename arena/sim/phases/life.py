@@ -56,7 +56,7 @@ def settle_deaths(world: World) -> None:
         modes.score(world.mode, world, killer, victim)
         report(world, Happening.DEATH.value, killer.index, victim.index, victim.x, victim.y, 0.0)
         for other in agents(world):  # a death is announced to all
-            hear_of_death(other, victim.index)
+            hear_of_death(other, victim.index, killer.index)
             if other.command.target == victim.index:
                 other.command.target, other.command.fire = NOBODY, False
 

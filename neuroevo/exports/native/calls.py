@@ -202,6 +202,8 @@ def _events(match: Match, time: float) -> Iterator[Call]:
             way = world["agents"][victim]["attacked_from"].tolist()
             yield Call(Kind.NOTE_HIT, (time, actor + 1, victim + 1, amount, *way))
         elif what == Happening.DEATH:
+            if actor == victim:  # a fall does no damage here, but a game tells of it as a hit
+                yield Call(Kind.NOTE_HIT, (time, 0, victim + 1, 0.0, 0.0, 0.0))
             yield Call(Kind.NOTE_DEATH, (victim + 1,))
         elif what == Happening.PICKUP:
             yield Call(Kind.NOTE_PICKUP, (actor + 1, x / scale, y / scale, amount))
