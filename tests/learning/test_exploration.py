@@ -126,6 +126,7 @@ def test_a_bot_knows_the_scoreboard_and_its_last_move():
 def test_a_kill_is_the_killers_whoever_wounded_the_victim(killer, counts):
     idle = load_bot("idle")
     match = Match(Setup(shipped_map("foundry"), (idle, idle), (idle, idle)), 1)
+    match.step()
     me, victim = match.agents[0], match.agents[2]
     me.contacts[2].harm_by_me, victim.health, victim.killer = 50, 0, killer
     match.step()
