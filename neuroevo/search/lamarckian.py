@@ -5,6 +5,7 @@ learning moves the weights, and evolution all that has no gradient: the structur
 genome's mix of the objectives.
 """
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -195,8 +196,11 @@ class Lamarckian(Optimizer[LamarckianSettings]):
             mix, *prices, evidence = np.split(row, np.arange(1, 4) * len(free))
             genes = wiring.read(genome, Scaling(lore.centres, lore.scales))
             parents.append(Individual(*genes, genome.numbers, mix, Prices(*prices), evidence.reshape(shape)))
+        # As learning slows, the weights could no longer follow numbers that wandered at full speed.
+        power = settings.breeding.number_power * math.sqrt(self._cooling(0))
+        breeding = settings.breeding.model_copy(update={"number_power": power})
         breeder = Breeder(
-            wiring, np.isin(wiring.keys, new), spec.ranges, free, settings.breeding, settings.learning, rng
+            wiring, np.isin(wiring.keys, new), spec.ranges, free, breeding, settings.learning, rng
         )
         brood = _Brood(
             wiring,
