@@ -52,7 +52,7 @@ def test_a_run_keeps_its_mode(tmp_path):
 
 
 def test_a_champion_with_flags_is_set_against_filler_and_not_reported_with_a_deathmatch(tmp_path, tiny_run):
-    changes = ["generations=1", "strategy.pairs=4", "curve.every=0", "seconds=40", "maps=foundry"]
+    changes = ["generations=1", "learning.rounds=1", "curve.every=0", "seconds=40", "maps=foundry"]
     changes += ["finals.matches=2", "finals.report_matches=8"]
     run, few = tmp_path / "run", [f"--set={each}" for each in changes]
     ending = neuroevo("evolve", "raider", *few, "--workers", 1, "--out", run).out

@@ -49,7 +49,7 @@ def home(tmp_path_factory):
     (folder / "tuned.toml").write_text(TUNED.format(weapon=weapon))
     evolve(folder / "networked", game=GAME)
     evolve(folder / "tuned", game=GAME, settings={"bot": folder / "tuned.toml"})
-    evolve(folder / "flags", "raider", BRIEF, {"strategy.pairs": 4, "maps": "foundry"})
+    evolve(folder / "flags", "raider", BRIEF, {"trials": 1, "learning.rounds": 1, "maps": "foundry"})
     evolve(folder / "plain")
     return folder
 
