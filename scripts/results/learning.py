@@ -22,13 +22,13 @@ ONE_CHILD = "learning.selection=false", "trials=12"  # as many matches in a gene
 # Each has the generations that take it about as long as the default takes.
 METHODS = {
     "The default": (),
-    "The paper's algorithm": (*MUTATION, "generations=150"),
-    "The strategy": ("optimizer=strategy", "trials=1", "breeding.recurrent=false", "generations=100"),
-    "Separate learners": (*ONE_CHILD, "learning.sharing=0", "generations=30"),
-    "No selection": (*ONE_CHILD, "generations=30"),
-    "No change of structure": ("learning={hidden_nodes=0, pruning=0}", "generations=30"),
-    "No evolved numbers": ("breeding.tune=false", "generations=30"),
-    "Without the paper's inputs": (f"sensors.groups=[{', '.join(GROUPS)}]", "generations=30"),
+    "The paper's algorithm": (*MUTATION, "generations=135"),
+    "The strategy": ("optimizer=strategy", "trials=1", "breeding.recurrent=false", "generations=80"),
+    "Separate learners": (*ONE_CHILD, "learning.sharing=0"),
+    "No selection": ONE_CHILD,
+    "No change of structure": ("learning={hidden_nodes=0, pruning=0}", "generations=23"),
+    "No evolved numbers": ("breeding.tune=false",),
+    "Without the paper's inputs": (f"sensors.groups=[{', '.join(GROUPS)}]", "generations=25"),
 }
 
 
