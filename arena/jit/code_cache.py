@@ -9,6 +9,7 @@ import logging
 import os
 import pickle
 import shutil
+import subprocess
 import sys
 import uuid
 from collections.abc import Callable, Iterator
@@ -144,6 +145,23 @@ def kept(key: str, build: Callable[[], bytes]) -> bytes:
             shelf.stored = build()
             shelf.store(shelf.stored)
     return shelf.stored
+
+
+@contextmanager
+def built_aside(key: str, program: str) -> Iterator[None]:
+    """Numba uses one core, so a second process runs the program that keeps that key, unless it is kept.
+
+    If that process fails, `kept` builds the code as usual.
+    """
+    if _Shelf(key.encode()).stored is not None:
+        yield
+        return
+    command = [sys.executable, "-c", f"import sys; sys.path = sys.argv[1:]; {program}", *map(str, sys.path)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as helper:
+        try:
+            yield
+        finally:
+            helper.kill()
 
 
 class CodeCache(_Shelf, caching.NullCache):

@@ -41,6 +41,8 @@ class _Built(NamedTuple):
 class Library:
     """Its functions take and return only records and plain numbers."""
 
+    KEY = "library"
+
     def __init__(self, called: Sequence[Function], inlined: Sequence[Function]) -> None:
         self._called, self._inlined = called, inlined
         self.names = list(map(_name, [*called, *inlined]))
@@ -81,7 +83,7 @@ class Library:
 
     @cached_property
     def _built(self) -> _Built:
-        return _Built(*pickle.loads(kept("library", self._build)))
+        return _Built(*pickle.loads(kept(self.KEY, self._build)))
 
     def _build(self) -> bytes:
         announce_compile()

@@ -22,6 +22,7 @@ from arena.bots.shared_rules import fill_game, fit_out
 from arena.errors import InputError
 from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, MAX_TEAM, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
+from arena.jit.code_cache import built_aside
 from arena.maps.baked import BakedMap
 from arena.maps.bases import measure_walks
 from arena.maps.clearances import find_clearances
@@ -112,9 +113,17 @@ class Setup:
 def load_engine() -> None:
     """Load all the compiled code, so that no later command has to compile the rest."""
     baking = find_links, find_onward, find_in_view, find_clearances, find_vias, measure_walks
-    for door in (advance, observe_now, *probes.ENTRIES, *baking):
-        door.load()
+    with built_aside(LIBRARY.KEY, f"from {__name__} import _load_senses; _load_senses()"):
+        for door in (advance, *baking):
+            door.load()
+        _load_senses()
+
+
+def _load_senses() -> None:
+    """And the library of the bots' facts and actions. It is about half of the work."""
     LIBRARY.load()
+    for door in (observe_now, *probes.ENTRIES):
+        door.load()
 
 
 def play(setup: Setup, seeds: Sequence[int], heat: HeatCounts | None = None) -> Tallies:

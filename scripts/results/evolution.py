@@ -1,40 +1,14 @@
-"""What evolution gains in a short run, by each method, from each ingredient, and in another game."""
+"""What evolution gains in a short run, from each ingredient, and in another game."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from neuroevo import Run
-from neuroevo.reports.run_history import by_net_score, pooled
-from neuroevo.reports.run_plots import unseen_curves
-from neuroevo.reports.style import as_png
-from neuroevo.reports.tables import with_margin
 from neuroevo.storage.catalog import CONFIGS
-from neuroevo.storage.run_folder import Curve, Estimate, Reading
-from neuroevo.storage.run_groups import runs_in
 from scripts.results.lab import BOTS, EXPERIMENTS, Floats, Lab, interval, lead, margin, print_means, welch
 from scripts.sections import table
 
 REPEATS = 5
-
-DEFAULT = "The strategy, as by default"
-MUTATION = [
-    *("optimizer=mutation", "population=14", "trials=8"),  # 224 matches a generation, against 225
-    # The paper's large steps would wreck a network of this many links.
-    "breeding={initial_links=0.1, initial_weight=0.05, weight_rate=0.1, weight_power=0.2}",
-    "breeding={add_link=0.5, add_node=0.05, number_rate=0.12}",
-]
-OPTIMIZERS = {
-    DEFAULT: [],
-    "The strategy alone": ["strategy={sparsity=0, averaging=0, hidden_nodes=0}"],
-    "The paper's algorithm": MUTATION,
-    "Speciated NEAT": [*MUTATION, "selection=speciated"],
-}
-METHODS = OPTIMIZERS | {
-    "The paper's 60 inputs": ["sensors.groups=standard"],
-    "No deciding outputs": [f"bot={BOTS / 'steering-duellist.toml'}", "outputs=[target, range]"],
-    "`net_score` as the fitness": ["objectives=net_score"],
-}
 
 INGREDIENTS = {
     "Speciated NEAT, in place of NSGA-II": ["selection=speciated"],
@@ -62,31 +36,6 @@ def short_runs(lab: Lab) -> None:
         print_means(found)
         first, other = (lead(found, "champion", each) for each in ("generation 1", "jude"))
         print(f"Seed {seed}: {first} over generation 1, and {other} over `jude`.\n")
-
-
-def methods(lab: Lab) -> None:
-    curves = {
-        name: _curves(lab.evolve(EXPERIMENTS / "methods.toml", *changes, repeats=REPEATS))
-        for name, changes in METHODS.items()
-    }
-
-    def row(name: str) -> list[str]:
-        ours, usual = (
-            np.array([curve.points[-1].mean for curve in curves[each]]) for each in (name, DEFAULT)
-        )
-        points = pooled(curves[name]).points  # the first is the untrained bot's
-        scores = (with_margin(dict(points[place])) for place in (1, -1))
-        return [name, *scores, "" if name == DEFAULT else welch(ours, usual)]
-
-    table(["Method", "Generation 1", "Generation 40", "Against the default"], map(row, curves))
-    zero = dict.fromkeys(Estimate.model_fields, 0.0)  # `duellist` against itself, by symmetry
-    level = {"baselines": {"duellist": Reading(**zero, objective=Estimate(**zero))}}
-    shown = {name: by_net_score(pooled(curves[name])).model_copy(update=level) for name in OPTIMIZERS}
-    (lab.pictures / "methods.png").write_bytes(as_png(unseen_curves(shown)))
-
-
-def _curves(repeats: Run) -> list[Curve]:
-    return [Curve.read(run, run.status().generations_done) for run in runs_in(repeats.folder)]
 
 
 def ingredients(lab: Lab) -> None:
@@ -128,4 +77,4 @@ def games(lab: Lab) -> None:
     table(headings, map(row, range(lab.count(3, 1))))
 
 
-SECTIONS = [short_runs, methods, ingredients, games]
+SECTIONS = [short_runs, ingredients, games]

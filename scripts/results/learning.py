@@ -8,7 +8,6 @@ from neuroevo import Run
 from neuroevo.reports.run_report import hypervolume
 from neuroevo.reports.tables import with_margin
 from neuroevo.search.menus import GROUPS
-from scripts.results.evolution import MUTATION
 from scripts.results.lab import Floats, Lab, lead, margin, welch
 from scripts.sections import table
 
@@ -18,6 +17,12 @@ COMPANY = ["net_score", "together", "player_share"]
 
 LEAST_TOGETHER = 0.44  # the experiment's constraint, less the noise of measuring it
 WORST = np.array([-15, 0])  # the hypervolume's reference, in `net_score` and `player_share`
+MUTATION = (
+    *("optimizer=mutation", "population=14", "trials=8"),
+    # The paper's large steps would wreck a network of this many links.
+    "breeding={initial_links=0.1, initial_weight=0.05, weight_rate=0.1, weight_power=0.2}",
+    "breeding={add_link=0.5, add_node=0.05, number_rate=0.12}",
+)
 ONE_CHILD = "learning.selection=false", "trials=12"  # as many matches in a generation as two children play
 # Each has the generations that take it about as long as the default takes.
 METHODS = {

@@ -164,3 +164,25 @@ def test_bounds_checks_catch_each_kind_of_stray_index(tmp_path):
 def test_every_shipped_bot_map_and_scenario_stays_within_bounds():
     kills, _ = python(EVERYTHING, Path(__file__).parents[2], NUMBA_BOUNDSCHECK="1")
     assert int(kills) > 100
+
+
+ASIDE = """
+import pathlib, sys, time
+from arena.jit.code_cache import built_aside, kept
+
+ended = pathlib.Path(sys.argv[2])
+program = f"from arena.jit.code_cache import kept; {sys.argv[1]}; open({str(ended)!r}, 'w')"
+with built_aside("key", program):
+    for _ in range(int(sys.argv[3])):
+        time.sleep(0.1 * (not ended.exists()))
+    print(kept("key", lambda: b"own").decode())
+"""
+
+
+@pytest.mark.parametrize(
+    ("work", "patience", "found"), [("kept('key', lambda: b'helped')", 600, "helped"), ("1 / 0", 0, "own")]
+)
+def test_a_second_process_shares_the_first_compile_and_may_fail(work, patience, found, tmp_path):
+    command = [sys.executable, "-c", ASIDE, work, tmp_path / "ended", str(patience)]
+    done = subprocess.run(command, env=os.environ | {"NEUROEVO_CACHE": str(tmp_path)}, capture_output=True)
+    assert (done.stdout.decode().strip(), done.stderr) == (found, b"")
