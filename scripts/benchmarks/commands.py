@@ -29,8 +29,8 @@ from neuroevo.levels.limits import MAX_GRID_SIDE
 from neuroevo.reports.statistics import plain_mean
 from scripts.benchmarks.engine import plain_matches, seconds_each, usual_match
 from scripts.benchmarks.workers import BRIEF_FINALS
-from scripts.results.evolution import MUTATION
 from scripts.results.lab import BOTS, EXPERIMENTS, Floats, net_scores
+from scripts.results.learning import MUTATION
 from scripts.sections import FRESH, table
 
 NEUROEVO = sys.executable, "-m", "neuroevo"
