@@ -127,7 +127,11 @@ def read_network(path: Path) -> Network:
     }
 
     recurrent = file.network_type == "recurrent"
-    sources = {key: [] if recurrent else [source for source, _ in node.links] for key, node in nodes.items()}
+    # The inputs are left out, or they would change the nodes' order, and with it the rounding of the sums.
+    sources = {
+        key: [source for source, _ in node.links if source >= 0 and not recurrent]
+        for key, node in nodes.items()
+    }
     try:
         order = [key for key in TopologicalSorter(sources).static_order() if key in nodes]
     except CycleError:

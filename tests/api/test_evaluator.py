@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import neuroevo
+from neuroevo.config.bots import load_bot
 from neuroevo.executors.scheduler import Scheduler
 from neuroevo.storage.catalog import shipped
 
@@ -60,8 +61,11 @@ def test_results_depend_on_neither_the_workers_nor_the_other_candidates():
 def test_it_starts_from_an_earlier_bot(tmp_path):
     evaluator = neuroevo.Evaluator("raider", settings={"start_from": "raider"})
     again = evaluator.save(evaluator.initial, tmp_path / "again.toml")
-    ours, shipped = (neuroevo.match([bot, bot], matches=2) for bot in (again, "raider"))
-    assert [row["agents"][2] for row in ours] == [row["agents"][2] for row in shipped]
+    ours, shipped = (
+        ({(node.key, *link) for node in bot.network.nodes for link in node.links if link[1]}, bot.numbers)
+        for bot in (load_bot(str(again)), load_bot("raider"))
+    )
+    assert ours == shipped
 
 
 def test_it_goes_on_after_ctrl_c_but_not_after_it_is_closed(monkeypatch):

@@ -28,7 +28,7 @@ SMALLER = {
         "--set",
         "generations=2",
         "--set",
-        "seconds=10",
+        "seconds=20",
         "--set",
         "finals.finalists=2",
         "--workers",
