@@ -148,16 +148,31 @@ def test_an_empty_folder_in_a_jobs_working_folder_is_refused(tmp_path):
     assert (outcome.code, "which Ray deletes" in outcome.err) == (2, True), outcome
 
 
-def test_workers_that_die_before_they_say_where_they_are(tmp_path, monkeypatch):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import os, sys\n"
+def match_with_workers_that(when_asked_where, folder, monkeypatch):
+    (folder / "sitecustomize.py").write_text(
+        "import os, sys, time\n"
         "if sys.orig_argv[1:] and 'default_worker' in ' '.join(sys.orig_argv[:3]):\n"
         "    import ray\n"
-        "    ray.get_runtime_context = lambda: os._exit(1)\n"
+        "    def context(usual=ray.get_runtime_context):\n"
+        f"        {when_asked_where}\n"
+        "        return usual()\n"
+        "    ray.get_runtime_context = context\n"
     )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    outcome = neuroevo("match", "--team", "jude", "--ray", "local", "--workers", 1)
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    monkeypatch.setattr(ray_executor, "VACANCY_SECONDS", 240)
+    return neuroevo("match", "--team", "jude", "--ray", "local", "--workers", 1)
+
+
+def test_workers_that_die_before_they_say_where_they_are(tmp_path, monkeypatch):
+    outcome = match_with_workers_that("os._exit(1)", tmp_path, monkeypatch)
     assert (outcome.code, "keep failing as they start" in outcome.err) == (1, True), outcome
+
+
+def test_a_worker_that_never_says_where_it_is_is_replaced(tmp_path, monkeypatch):
+    mark = str(tmp_path / "hung")
+    hang_once = f"os.path.exists({mark!r}) or os.mkdir({mark!r}) or time.sleep(1000)"
+    outcome = match_with_workers_that(hang_once, tmp_path, monkeypatch)
+    assert (outcome.code, Path(mark).exists()) == (0, True), outcome
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ _NAMESPACE = b"neuroevo-claims"
 
 CENSUS_SECONDS = 1.0
 SLOW_LOAD_SECONDS = 10.0
+PLACING_SECONDS = 15.0  # after which an actor is asked for anew
 
 
 class Claim(NamedTuple):
@@ -246,18 +247,31 @@ class ActorPool:
                 self._failures.append(failure)
 
     async def _start(self, worker: int, slot: _Slot) -> None:
-        shunned = ",".join(key for key, node in self._nodes.items() if node.alive and node.refused)
-        selector = {"ray.io/node-id": f"!in({shunned})"} if shunned else None
-        actor = self._actors.options(label_selector=selector).remote()
-        try:
-            node_id = await actor.locate.remote()
-            if node_id not in self._nodes:
-                await self._take_census()
-            slot.phase, slot.node = _Phase.STARTING, self._nodes[node_id]
-            if await self._prepare(slot.node, actor):
-                await self._work(worker, slot, actor)
-        finally:
-            ray.kill(actor)
+        """If a process dies just as it is given an actor, Ray retries that process for ever, in silence.
+
+        That looks like waiting for a CPU, or like a slow start, so each wait is twice as long as the last.
+        """
+        for tries in itertools.count():
+            shunned = ",".join(key for key, node in self._nodes.items() if node.alive and node.refused)
+            selector = {"ray.io/node-id": f"!in({shunned})"} if shunned else None
+            actor = self._actors.options(label_selector=selector).remote()
+            try:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(PLACING_SECONDS * 2**tries):
+                        slot.node = await self._node_of(actor)
+                if slot.node:
+                    slot.phase = _Phase.STARTING
+                    if await self._prepare(slot.node, actor):
+                        await self._work(worker, slot, actor)
+                    return
+            finally:
+                ray.kill(actor)
+
+    async def _node_of(self, actor: Any) -> _Node:
+        node_id = await actor.locate.remote()
+        if node_id not in self._nodes:
+            await self._take_census()
+        return self._nodes[node_id]
 
     async def _prepare(self, node: _Node, actor: Any) -> bool:
         slow = asyncio.get_running_loop().call_later(
