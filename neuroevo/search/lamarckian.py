@@ -23,16 +23,16 @@ from neuroevo.learning.lesson import CAST_COLUMNS, Exam, Lesson, Outcome, Pupil,
 from neuroevo.learning.ppo import Adam, new_critic
 from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Scaling, Weights, Wiring
-from neuroevo.search.offspring import Breeder, Individual, founding_mixes, share
+from neuroevo.search.offspring import Breeder, Individual, founding_mixes, share, smoothed
 from neuroevo.search.optimizer import Optimizer, Reasons
-from neuroevo.search.prices import Prices
+from neuroevo.search.prices import HIGHEST, Prices
 from neuroevo.seeds import SeedSplit, stable_hash
 
 LEAST_SCALE = 0.2  # or an input that was rare at first would later drown the others
 INHERITED = 0.5  # of an offspring's fitness, the part that rests on its forebears' matches
 GAP_RATE = 0.3  # how fast it learns what exploring costs
-# Of the prices. Offspring answer a price within a generation, so with more damping they overshoot in each.
-ADAPTING, DAMPING = 0.25, 0.5
+# Of the prices. Offspring answer a price within a few rounds, so its damping must follow each round.
+ADAPTING, DAMPING, FOLLOWING = 0.5, 0.5, 0.6
 
 
 class LamarckianSettings(CommonSettings):
@@ -48,7 +48,6 @@ class Lore:
     critic: Weights
     errors: Vector  # of each metric's mean
     out_of: Vector  # each metric's, in a usual match
-    gap: Floats  # what the evidence of a match gains when the bot does not explore
 
     def as_state(self) -> dict[str, Any]:
         return {PRICED: True} | {name: values.tolist() for name, values in vars(self).items()}
@@ -68,12 +67,13 @@ class _Brood:
     lore: Lore
     adam: Adam
     wishes: list[Wishes] | None = None
+    progress: Floats | float = 0.0  # what the evidence of a usual match has gained since they were born
     outcomes: list[list[Outcome]] = field(default_factory=list)  # of each round
 
 
 @dataclass
 class Lamarckian(Optimizer[LamarckianSettings]):
-    """A checkpoint's row holds a genome's mix, its prices, and the evidence of its usual match."""
+    """A checkpoint's row holds a genome's mix, its prices, the evidence of its usual match, and its gap."""
 
     _brood: _Brood | None = field(default=None, init=False)
 
@@ -183,9 +183,9 @@ class Lamarckian(Optimizer[LamarckianSettings]):
             columns = wiring.inputs + SECRETS + CAST_COLUMNS
             critic = new_critic(columns, len(free), rng)
             errors, out_of = np.zeros((2, shape[0]))
-            lore = Lore(np.zeros(columns), np.ones(columns), critic, errors, out_of, np.zeros(shape))
+            lore = Lore(np.zeros(columns), np.ones(columns), critic, errors, out_of)
             rows = [
-                np.append(mix, np.zeros(2 * len(free) + 2 * shape[0]))
+                np.append(mix, np.zeros(2 * len(free) + 4 * shape[0]))
                 for mix in founding_mixes(settings.population, free)
             ]
             genomes *= settings.population
@@ -195,7 +195,9 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         for genome, row in zip(genomes, rows, strict=True):
             mix, *prices, evidence = np.split(row, np.arange(1, 4) * len(free))
             genes = wiring.read(genome, Scaling(lore.centres, lore.scales))
-            parents.append(Individual(*genes, genome.numbers, mix, Prices(*prices), evidence.reshape(shape)))
+            parents.append(
+                Individual(*genes, genome.numbers, mix, Prices(*prices), *evidence.reshape(2, *shape))
+            )
         # As learning slows, the weights could no longer follow numbers that wandered at full speed.
         power = settings.breeding.number_power * math.sqrt(self._cooling(0))
         breeding = settings.breeding.model_copy(update={"number_power": power})
@@ -241,13 +243,14 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         pulls = credited(evidence, self.training.objectives)
         return np.sqrt(_mean(pulls * pulls))
 
-    def _wishes(self, member: Individual, lore: Lore) -> Wishes:
+    def _wishes(self, member: Individual, lore: Lore, progress: Floats | float = 0.0) -> Wishes:
         """An objective that has no slope gives no reward, and is left to selection."""
         means, prices = means_of(member.evidence), member.prices
         slopes = prices.in_spreads(slopes_at(means, lore.errors, self.training.objectives))
         per_amount = slopes / np.where(lore.out_of > 0, lore.out_of, np.inf)[:, None]
         credit = np.stack([per_amount, -np.nan_to_num(means)[:, None] * per_amount], axis=1)
-        worth = prices.weights(member.mix, self._fitness([member])[0], self._floors, DAMPING)
+        (fitness,) = self._fitness([replace(member, evidence=member.evidence + progress)])
+        worth = prices.weights(member.mix, fitness, self._floors, DAMPING)
         return Wishes(credit, worth * prices.spreads)
 
     def _take_in(self, brood: _Brood, outcomes: list[Outcome]) -> None:
@@ -258,27 +261,17 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         brood.lore.critic = np.add.reduce(np.array([each.weights[size:] for each in outcomes])) / count
         squares = np.add.reduce(np.array([each.adam.squares for each in outcomes])) / count
         brood.adam = Adam(squares, max(each.adam.mass for each in outcomes))
+        expected = _mean(np.array([each.evidence - each.gap for each in brood.members])) + brood.progress
+        brood.progress += FOLLOWING * (_mean(np.concatenate([each.evidence for each in outcomes])) - expected)
+        brood.wishes = [self._wishes(each, brood.lore, brood.progress) for each in brood.members]
 
     def _selected(self, brood: _Brood, exams: list[Floats]) -> Population:
         """Each match was fresh when it was played, so all count. The exams tell what exploring costs."""
         lore, members, generation = brood.lore, brood.members, self.population.generation
         rounds = np.array([[each.evidence for each in outcomes] for outcomes in brood.outcomes])
-        trials = rounds.swapaxes(0, 1).reshape(len(members), -1, *lore.gap.shape)
-        gap = _mean(np.concatenate(exams)) - _mean(np.concatenate(trials))
-        lore.gap += max(GAP_RATE, 1 / (generation + 1)) * (gap - lore.gap)
-        own = np.array(
-            [
-                _mean(np.concatenate([tried + lore.gap, exam]))
-                for tried, exam in zip(trials, exams, strict=True)
-            ]
-        )
-        progress = _mean(own) - _mean(np.array([each.evidence for each in members]))
-        spreads = self._measure(lore, np.concatenate(trials), brood.outcomes[-1])
-        for member, evidence in zip(members, own, strict=True):
-            member.evidence = INHERITED * (member.evidence + progress) + (1 - INHERITED) * evidence
-            member.prices = member.prices.after(
-                spreads, self._fitness([member])[0], self._floors, ADAPTING * self._cooling(0)
-            )
+        trials = rounds.swapaxes(0, 1).reshape(len(members), -1, *members[0].gap.shape)
+        _weigh_evidence(members, trials, exams, max(GAP_RATE, 1 / (generation + 1)))
+        self._reprice(members, self._measure(lore, np.concatenate(trials), brood.outcomes[-1]))
         fitness, scaling = self._fitness(members), Scaling(lore.centres, lore.scales)
         kept = standings(self._priced(members, fitness))[: self.settings.population]
         survivors = [members[place] for place in kept]
@@ -293,24 +286,49 @@ class Lamarckian(Optimizer[LamarckianSettings]):
             ),
             fitness[kept],
             self.training.constraints,
-            np.array([np.concatenate([each.mix, *each.prices, each.evidence.ravel()]) for each in survivors]),
+            np.array(
+                [
+                    np.concatenate([each.mix, *each.prices, each.evidence.ravel(), each.gap.ravel()])
+                    for each in survivors
+                ]
+            ),
             lore.as_state(),
         )
 
-    def _priced(self, members: list[Individual], fitness: Floats) -> Population:
-        """Each pays the same prices for the constraints, or selection would favour those that break them."""
-        free, scored = ~np.isfinite(self._floors), Population(fitness=fitness)
-        each = [
-            member.prices.weights(np.zeros(len(free)), own, self._floors)
-            for member, own in zip(members, fitness, strict=True)
+    def _reprice(self, members: list[Individual], spreads: Vector) -> None:
+        """Their weights can differ only by a trend, so a price that went its own way would rise in vain."""
+        rate = ADAPTING * self._cooling(0)
+        own = [
+            member.prices.after(spreads, fitness, self._floors, rate)
+            for member, fitness in zip(members, self._fitness(members), strict=True)
         ]
-        bonus = total(scored.finite_fitness * _mean(np.array(each)))
-        return Population(
-            fitness=(scored.finite_fitness + bonus[:, None] * members[0].prices.spreads)[:, free]
-        )
+        shared = smoothed(np.array([each.multipliers for each in own]), members)
+        for member, prices, multipliers in zip(members, own, np.clip(shared, 0, HIGHEST), strict=True):
+            member.prices = prices._replace(multipliers=multipliers)
+
+    def _priced(self, members: list[Individual], fitness: Floats) -> Population:
+        """Each pays its prices for the constraints, or selection would favour those that break them."""
+        free, scores = ~np.isfinite(self._floors), Population(fitness=fitness).finite_fitness
+        prices = np.array([each.prices.in_spreads(each.prices.multipliers) for each in members])
+        bonus = total((scores - np.where(free, 0, self._floors)) * prices)
+        return Population(fitness=(scores + bonus[:, None] * members[0].prices.spreads)[:, free])
 
     def _fitness(self, members: list[Individual]) -> Floats:
         return self.training.fitness(means_of(np.array([each.evidence for each in members])))
+
+
+def _weigh_evidence(members: list[Individual], trials: Floats, exams: list[Floats], gap_rate: float) -> None:
+    """Exploring costs a fighter other things than it does a modest one, so each has a gap of its own."""
+    gaps = smoothed(
+        np.array([_mean(exam) - _mean(tried) for tried, exam in zip(trials, exams, strict=True)]), members
+    )
+    own = np.empty(gaps.shape)
+    for place, member in enumerate(members):
+        member.gap = member.gap + gap_rate * (gaps[place] - member.gap)
+        own[place] = _mean(np.concatenate([trials[place] + member.gap, exams[place]]))
+    progress = _mean(own) - _mean(np.array([each.evidence for each in members]))
+    for member, evidence in zip(members, own, strict=True):
+        member.evidence = INHERITED * (member.evidence + progress) + (1 - INHERITED) * evidence
 
 
 def _mean(rows: Floats) -> Floats:

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena import Range, total
 from neuroevo.evaluation.training import Floats
@@ -30,6 +32,7 @@ class Individual:
     mix: Vector  # how much it cares for each objective that is no constraint
     prices: Prices
     evidence: Floats  # of one usual match, by its own and its forebears'
+    gap: Floats  # what that gains when the bot does not explore
     bold_numbers: tuple[float, ...] = ()  # for its lessons, if they differ
 
 
@@ -57,7 +60,7 @@ class Breeder:
         wiring, rng, children = self.wiring, self.rng, []
         born = self.new[wiring.owners] * rng.uniform(-1, 1, wiring.size) / math.sqrt(wiring.inputs)
         spans = np.array([high - low for _, low, high in self.ranges])
-        for parent in _anchored(parents, self.free):
+        for parent in _anchored(_spaced(_pooled(parents), self.free), self.free):
             if not self.learning.selection:
                 children.append(_grown(parent, wiring.touching(self.new), born))
                 continue
@@ -75,12 +78,11 @@ class Breeder:
         return children
 
     def _crossed(self, parent: Individual, mate: Individual) -> Individual:
-        """It gains the hidden nodes that only the mate has, and meets it halfway in the numbers."""
+        """It gains the hidden nodes that only the mate has."""
         own, theirs = (each.present[self.wiring.links :] for each in (parent, mate))
         gained = self.wiring.touching(theirs & ~own) & mate.present
-        numbers = tuple((one + other) / 2 for one, other in zip(parent.numbers, mate.numbers, strict=True))
         weights = np.where(gained, mate.weights, parent.weights)
-        return replace(parent, weights=weights, present=parent.present | gained, numbers=numbers)
+        return replace(parent, weights=weights, present=parent.present | gained)
 
     def _restructured(self, child: Individual, born: Vector) -> Individual:
         """A new gene has no say yet, and the genes that go are those that had least."""
@@ -103,6 +105,24 @@ class Breeder:
         """Few digits read better in a bot's file."""
         pairs = zip(numbers.tolist(), self.ranges, strict=True)
         return tuple(min(max(float(f"{value:.4g}"), low), high) for value, (_, low, high) in pairs)
+
+
+def _pooled(parents: Sequence[Individual]) -> list[Individual]:
+    """Their numbers move halfway to the mean, in which the mistakes of selection cancel (Beyer, 1995)."""
+    numbers = np.array([each.numbers for each in parents])
+    pooled = numbers + (total(numbers.T) / len(parents) - numbers) / 2 if numbers.size else numbers
+    return [replace(each, numbers=tuple(own)) for each, own in zip(parents, pooled.tolist(), strict=True)]
+
+
+def _spaced(parents: Sequence[Individual], free: Mask) -> list[Individual]:
+    """Their mixes move halfway back to an even spread. One that stood alone would learn from few matches."""
+
+    def place(mix: Vector) -> tuple[int, float]:
+        return int(np.argmax(np.append(0, mix[1:]))), -mix[0]
+
+    homes = sorted(founding_mixes(len(parents), free), key=place)
+    ranked = sorted(parents, key=lambda parent: place(parent.mix))
+    return [replace(each, mix=(each.mix + home) / 2) for each, home in zip(ranked, homes, strict=True)]
 
 
 def _anchored(parents: Sequence[Individual], free: Mask) -> list[Individual]:
@@ -130,12 +150,23 @@ def share(relatives: Sequence[Individual], sharing: float) -> None:
         np.array([each.present for each in relatives]),
     )
     mean = np.add.reduce(weights) / np.maximum(present.sum(axis=0), 1).astype(np.float32)
-    surplus = (weights - mean) * present
-    for trend in _trends(np.array([each.mix for each in relatives])):
-        column = trend.astype(np.float32)[:, None]
-        surplus -= column * np.add.reduce(column * surplus)
+    surplus = _beyond_trends((weights - mean) * present, relatives)
     for each, own in zip(relatives, surplus, strict=True):
         each.weights = each.weights - np.float32(sharing) * own * each.present
+
+
+def smoothed(values: Floats, relatives: Sequence[Individual]) -> Floats:
+    """What all their values say of each: the mean, and the linear trend in the mix."""
+    rows = values.reshape(len(values), -1)
+    surplus = _beyond_trends(rows - np.add.reduce(rows) / len(rows), relatives)
+    return np.asarray(rows - surplus).reshape(values.shape)
+
+
+def _beyond_trends(surplus: NDArray[Any], relatives: Sequence[Individual]) -> NDArray[Any]:
+    for trend in _trends(np.array([each.mix for each in relatives])):
+        column = trend.astype(surplus.dtype)[:, None]
+        surplus = surplus - column * np.add.reduce(column * surplus)
+    return surplus
 
 
 def _trends(mixes: Floats) -> list[Vector]:

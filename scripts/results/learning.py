@@ -1,17 +1,31 @@
 """What offspring that learn gain in a short run, what each of their parts is worth, and with no rules."""
 
-import time
+from collections.abc import Sequence
 
 import numpy as np
 
 from neuroevo import Run
+from neuroevo.config.bots import load_bot
 from neuroevo.reports.run_report import hypervolume
 from neuroevo.reports.tables import with_margin
-from neuroevo.search.menus import GROUPS
-from scripts.results.lab import Floats, Lab, lead, margin, welch
+from neuroevo.search.menus import GROUPS, OUTPUTS
+from neuroevo.storage.catalog import CONFIGS
+from neuroevo.storage.outputs import write_toml
+from scripts.results.lab import (
+    EXPERIMENTS,
+    HELD_OUT_PLAYERS,
+    REAL_LEVELS,
+    Floats,
+    Lab,
+    lead,
+    margin,
+    print_means,
+    welch,
+)
 from scripts.sections import table
 
 SEEDS = 5
+MENU = CONFIGS / "experiments" / "bots" / "menu.toml"
 BESIDE_NATIVE = {"partners": "native", "maps": "foundry"}
 COMPANY = ["net_score", "together", "player_share"]
 
@@ -39,7 +53,10 @@ METHODS = {
 
 def teammate(lab: Lab) -> None:
     def row(seed: int) -> list[str]:
-        runs = {"teammate": _timed(lab, seed)[0], "tactics": lab.evolve("tactics", f"seed={seed}")}
+        runs = {
+            "teammate": lab.evolve("teammate", f"seed={seed}"),
+            "tactics": lab.evolve("tactics", f"seed={seed}"),
+        }
         found = lab.compare([runs], 1500, metrics=COMPANY[:2], **BESIDE_NATIVE)
         shares = _front(lab, runs["teammate"], 150)[:, 2]
         means = [with_margin(each) for each in found.means.where(subset="all", metric="net_score")]
@@ -51,34 +68,51 @@ def teammate(lab: Lab) -> None:
 
 
 def optimizers(lab: Lab) -> None:
-    def measured(seed: int, changes: tuple[str, ...]) -> list[float]:
-        run, seconds = _timed(lab, seed, *changes)
+    def measured(seed: int, changes: Sequence[str]) -> list[float]:
+        run = lab.evolve("teammate", f"seed={seed}", *changes)
         means = lab.compare([run, "idle"], 1000, metrics=COMPANY[:2], **BESIDE_NATIVE).means
         front = _front(lab, run, 100)
         volume = hypervolume(np.maximum(front[front[:, 1] >= LEAST_TOGETHER][:, ::2] - WORST, 0))
-        return [seconds, *(row["mean"] for row in means.where(subset="all")[:2]), volume]
+        return [*(row["mean"] for row in means.where(subset="all")[:2]), volume]
 
     seeds = range(lab.count(SEEDS))
     found = {name: np.array([measured(seed, each) for seed in seeds]).T for name, each in METHODS.items()}
-    _, usual_scores, _, usual_volumes = next(iter(found.values()))
+    _print_against_first(found)
+    guessed = {
+        name: np.array([measured(seed, [*_with_guesses(lab, seed), *each]) for seed in seeds]).T
+        for name, each in {
+            "Guessed numbers, evolved": (),
+            "Left as guessed": ("breeding.tune=false",),
+        }.items()
+    }
+    _print_against_first(guessed)
+
+
+def _print_against_first(found: dict[str, Floats]) -> None:
+    usual_scores, _, usual_volumes = next(iter(found.values()))
     rows = (
         [
-            *(name, f"{seconds.mean():.0f}", f"{together.mean():.3f}"),
+            *(name, f"{together.mean():.3f}"),
             *(margin(scores), welch(scores, usual_scores), margin(volumes), welch(volumes, usual_volumes)),
         ]
-        for name, (seconds, scores, together, volumes) in found.items()
+        for name, (scores, together, volumes) in found.items()
     )
-    gain = "Against the default"
-    table(["Method", "Seconds", "`together`", "`net_score`", gain, "Hypervolume", gain], rows)
+    gain = "Against the first"
+    table(["Method", "`together`", "`net_score`", gain, "Hypervolume", gain], rows)
 
 
-def _timed(lab: Lab, seed: int, *changes: str) -> tuple[Run, float]:
-    """A run of `teammate`. Its seconds are kept beside it, as it is not made twice."""
-    start = time.perf_counter()
-    run = lab.evolve("teammate", f"seed={seed}", *changes)
-    if not (kept := run.folder.with_suffix(".seconds")).exists():
-        kept.write_text(str(time.perf_counter() - start))
-    return run, float(kept.read_text())
+def _with_guesses(lab: Lab, seed: int) -> list[str]:
+    """The settings for a menu whose numbers are drawn at random from their ranges, as in a new game."""
+    rng, path = np.random.default_rng(seed), lab.runs / f"guessed-{seed}.toml"
+    ranges = load_bot(str(MENU), to_evolve=True).ranges
+    write_toml(
+        path, {"extends": str(MENU), "let": {name: rng.uniform(low, high) for name, low, high in ranges}}
+    )
+    return [
+        f"bot={path}",
+        f"sensors.groups=[standard, {', '.join(GROUPS)}]",
+        f"outputs=[{', '.join(OUTPUTS)}]",
+    ]
 
 
 def _front(lab: Lab, run: Run, matches: int) -> Floats:
@@ -93,4 +127,13 @@ def scratch(lab: Lab) -> None:
     print(f"Two of its champion win {(net > 0).mean():.0%} against two `native`s, by {margin(net)}.\n")
 
 
-SECTIONS = [teammate, optimizers, scratch]
+def without_network(lab: Lab) -> None:
+    """The menu of `wingman` chooses by a tuned score for each action, over as many matches."""
+    tuned = lab.evolve(EXPERIMENTS / "scored-menu.toml")
+    for maps in filter(None, ["warren", REAL_LEVELS]):
+        print_means(
+            lab.compare(["wingman", tuned], 2000, partners=HELD_OUT_PLAYERS, maps=maps, metrics=COMPANY)
+        )
+
+
+SECTIONS = [teammate, optimizers, scratch, without_network]
