@@ -33,6 +33,7 @@ INHERITED = 0.5  # of an offspring's fitness, the part that rests on its forebea
 GAP_RATE = 0.3  # how fast it learns what exploring costs
 # Of the prices. Offspring answer a price within a few rounds, so its damping must follow each round.
 ADAPTING, DAMPING, FOLLOWING = 0.5, 0.5, 0.6
+FRONT_MARGIN = 0.2  # in spreads
 
 
 class LamarckianSettings(CommonSettings):
@@ -162,6 +163,10 @@ class Lamarckian(Optimizer[LamarckianSettings]):
     def _floors(self) -> Vector:
         return np.array(self.training.constraints)
 
+    def _aims(self, spreads: Vector) -> Vector:
+        """A front's ends stray from the trend of its prices, and the champion is at one, so it aims high."""
+        return self._floors + FRONT_MARGIN * spreads * (np.isinf(self._floors).sum() > 1)
+
     def _cooling(self, rounds: int) -> float:
         learning = self.settings.learning
         return 1 / (1 + (self.population.generation + rounds / learning.rounds) / learning.halving)
@@ -250,7 +255,7 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         per_amount = slopes / np.where(lore.out_of > 0, lore.out_of, np.inf)[:, None]
         credit = np.stack([per_amount, -np.nan_to_num(means)[:, None] * per_amount], axis=1)
         (fitness,) = self._fitness([replace(member, evidence=member.evidence + progress)])
-        worth = prices.weights(member.mix, fitness, self._floors, DAMPING)
+        worth = prices.weights(member.mix, fitness, self._aims(prices.spreads), DAMPING)
         return Wishes(credit, worth * prices.spreads)
 
     def _take_in(self, brood: _Brood, outcomes: list[Outcome]) -> None:
@@ -299,7 +304,7 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         """Their weights can differ only by a trend, so a price that went its own way would rise in vain."""
         rate = ADAPTING * self._cooling(0)
         own = [
-            member.prices.after(spreads, fitness, self._floors, rate)
+            member.prices.after(spreads, fitness, self._aims(member.prices.spreads), rate)
             for member, fitness in zip(members, self._fitness(members), strict=True)
         ]
         shared = smoothed(np.array([each.multipliers for each in own]), members)

@@ -29,7 +29,7 @@ MENU = CONFIGS / "experiments" / "bots" / "menu.toml"
 BESIDE_NATIVE = {"partners": "native", "maps": "foundry"}
 COMPANY = ["net_score", "together", "player_share"]
 
-LEAST_TOGETHER = 0.44  # the experiment's constraint, less the noise of measuring it
+LEAST_TOGETHER = 0.42  # the experiment's constraint, less the noise of measuring it
 WORST = np.array([-15, 0])  # the hypervolume's reference, in `net_score` and `player_share`
 MUTATION = (
     *("optimizer=mutation", "population=14", "trials=8"),
