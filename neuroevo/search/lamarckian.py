@@ -34,6 +34,7 @@ GAP_RATE = 0.3  # how fast it learns what exploring costs
 # Of the prices. Offspring answer a price within a few rounds, so its damping must follow each round.
 ADAPTING, DAMPING, FOLLOWING = 0.5, 0.5, 0.6
 FRONT_MARGIN = 0.2  # in spreads
+CHAMPIONS_SAY, NEAR_THE_END = 5, 0.25
 
 
 class LamarckianSettings(CommonSettings):
@@ -301,11 +302,17 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         )
 
     def _reprice(self, members: list[Individual], spreads: Vector) -> None:
-        """Their weights can differ only by a trend, so a price that went its own way would rise in vain."""
-        rate = ADAPTING * self._cooling(0)
+        """Their weights can differ only by a trend, so a price that went its own way would rise in vain.
+
+        A trend cannot put all at the limit. Those from whom the champion will come have the most say in it.
+        """
+        says = np.array(
+            [1 + CHAMPIONS_SAY * max(1 - (1 - each.mix[0]) / NEAR_THE_END, 0) for each in members]
+        )
+        rates = ADAPTING * self._cooling(0) * says * len(says) / total(says)
         own = [
             member.prices.after(spreads, fitness, self._aims(member.prices.spreads), rate)
-            for member, fitness in zip(members, self._fitness(members), strict=True)
+            for member, fitness, rate in zip(members, self._fitness(members), rates, strict=True)
         ]
         shared = smoothed(np.array([each.multipliers for each in own]), members)
         for member, prices, multipliers in zip(members, own, np.clip(shared, 0, HIGHEST), strict=True):
