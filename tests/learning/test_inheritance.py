@@ -12,7 +12,7 @@ from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import FIRST_HIDDEN_KEY, GenomeSpec
 from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Scaling, Wiring
-from neuroevo.search.offspring import Breeder, Individual, share
+from neuroevo.search.offspring import Breeder, Individual, share, smoothed
 
 SPEC = GenomeSpec(sensors=Sensors(groups=["body"]), recurrent=False)
 INPUTS = np.random.default_rng(0).random((5, 8))
@@ -37,7 +37,7 @@ def outputs_of(genome):
 
 def individual(weights, mix, present=None):
     present = np.ones(len(weights), bool) if present is None else np.array(present)
-    return Individual(np.array(weights, np.float32), present, (), np.array(mix, float), None, None)
+    return Individual(np.array(weights, np.float32), present, (), np.array(mix, float), None, None, None)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -90,8 +90,22 @@ def test_a_child_stands_at_each_end_of_the_mixes(seed):
     old, rng = np.zeros(len(wiring.keys), bool), np.random.default_rng(seed)
     children = Breeder(wiring, old, (), np.array([True, True]), Breeding(), Learning(), rng).children(parents)
     firsts = [each.mix[0] for each in children]
-    assert firsts[:2] == pytest.approx([0.6, 0.6], abs=0.13)
-    assert (max(firsts[2:4]), min(firsts[4:])) == pytest.approx((1, 0.2))
+    assert firsts[2:4] == pytest.approx([0.6, 0.6], abs=0.13)
+    assert (max(firsts[:2]), min(firsts[4:])) == pytest.approx((1, 0.2))
+
+
+def test_parents_that_have_drifted_together_spread_out_and_pool_their_numbers():
+    wiring = Wiring.of([grown_by_neat(0)])
+    parents = [
+        replace(individual(np.ones(wiring.size), [1 - lean, lean]), numbers=(number,))
+        for lean, number in [(0, 10), (0.7, 20), (0.72, 30), (0.74, 40), (0.8, 50)]
+    ]
+    old, rng, ranges = np.zeros(len(wiring.keys), bool), np.random.default_rng(0), [Range("near", 0, 100)]
+    breeder = Breeder(wiring, old, ranges, np.array([True, True]), Breeding(number_rate=0), Learning(), rng)
+    children = breeder.children(parents)
+    assert [each.numbers for each in children[::2]] == [(20,), (25,), (30,), (35,), (40,)]
+    leans = np.array([each.mix[1] for each in children]).reshape(5, 2).mean(axis=1)
+    assert leans[1:4] == pytest.approx([0.45, 0.56, 0.67], abs=0.03)
 
 
 def test_pruning_spares_the_links_of_a_node_that_has_yet_to_learn():
@@ -122,6 +136,7 @@ def test_sharing_is_a_least_squares_fit_to_the_mix():
     relatives = list(map(individual, weights, mixes))
     share(relatives, 1)
     fitted = mixes @ np.linalg.lstsq(mixes, weights, rcond=None)[0]
+    assert smoothed(weights, relatives) == pytest.approx(fitted)
     assert np.array([each.weights for each in relatives]) == pytest.approx(fitted, abs=1e-5)
 
 
