@@ -15,6 +15,8 @@ from .bots.brain import MAX_NEURONS as MAX_NEURONS, MAX_RULES as MAX_RULES
 from .bots.shared_rules import STILL_SPEED as STILL_SPEED
 from .bots.choice import USUAL_RANGE as USUAL_RANGE
 from .bots.facts import FACT_NAMES as FACT_NAMES
+from .bots.shared_rules import field_of_view as field_of_view
+from .bots.sensors import USUAL_CROWD as USUAL_CROWD
 from .bots.facts import FLAG_FACTS as FLAG_FACTS
 from .bots.knowledge import FRESH_SECONDS as FRESH_SECONDS, ROLE_SECONDS as ROLE_SECONDS
 from .bots.sensors import (
@@ -83,7 +85,9 @@ from .expressions import (
 )
 from .game_rules import (
     DEFAULT_SECONDS as DEFAULT_SECONDS, GameRules as GameRules, MAX_AGENTS as MAX_AGENTS,
-    MAX_TEAM as MAX_TEAM, Physics as Physics, RESERVED_NAMES as RESERVED_NAMES, SKILLS as SKILLS,
+    MAX_SECONDS as MAX_SECONDS, MAX_UNITS as MAX_UNITS,
+    MAX_BOTS as MAX_BOTS, MAX_TEAM as MAX_TEAM,
+    Physics as Physics, RESERVED_NAMES as RESERVED_NAMES, SKILLS as SKILLS,
     STANDARD_GAME as STANDARD_GAME, STANDARD_RULES as STANDARD_RULES, Seconds as Seconds,
 )
 from .jit.code_cache import cache_root as cache_root
@@ -143,8 +147,8 @@ from .sim.modes.capture_the_flag import (
 from .sim.modes.deathmatch import Deathmatch as Deathmatch
 from .sim.modes.mode import Mark as Mark, Mode as Mode
 from .sim.modes.scenario import MAX_ENEMIES as MAX_ENEMIES, Post as Post, Scenario as Scenario, Spot as Spot
-from .sim.phases.life import revive as revive
 from .sim.phases.control import FIRING_SECONDS as FIRING_SECONDS
+from .sim.phases.life import spawn_at as spawn_at
 from .sim.practice import SECRETS as SECRETS
 from .sim.rehearsal import Columns as Columns, most_steps as most_steps, rehearse as rehearse
 from .learning.policy_gradient import (

@@ -29,7 +29,11 @@ MAX_WEAPONS = 9  # one for each number key
 MAX_SUPPLIES = 12
 MAX_KINDS = MAX_SUPPLIES + 2 * MAX_WEAPONS
 MAX_TEAM = 8
-MAX_AGENTS = 2 * MAX_TEAM
+MAX_BOTS = 2 * MAX_TEAM  # in a match. In a horde, each plays many agents
+MAX_AGENTS = 64  # each is a bit of a whole number
+MAX_UNITS = 12
+MAX_WAVES = 100
+MAX_WAVE_SIZE = 1000
 DEFAULT_SECONDS = 120
 SKILLS = 8
 STANDARD_GAME = "unreal"
@@ -43,6 +47,8 @@ Amount = Annotated[float, Field(ge=0, le=10_000)]
 Count = Annotated[int, Field(ge=0, le=10_000)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Factor = Annotated[float, Field(ge=0, le=100)]
+Interval = Annotated[float, Field(ge=0.01, le=60)]
+Reach = Annotated[float, Field(ge=10, le=1000), LENGTH]
 Spread = Annotated[float, Field(ge=0, le=1.5)]  # radians
 Seconds = Annotated[float, Field(ge=0.1, le=MAX_SECONDS)]
 """The length of a match."""
@@ -68,7 +74,7 @@ StandardSupply = Annotated[str, choice("standard supply", ("pack", "vial", "keg"
 
 class Weapon(Settings):
     damage: Amount  # for each pellet
-    interval: Annotated[float, Field(ge=0.01, le=60)]
+    interval: Interval
     aim_error: Annotated[float, Field(ge=0, le=90)]  # degrees, before the aim model's factors
     ammo_start: Count  # these count the rounds in the magazine too
     ammo_most: Count
@@ -204,8 +210,8 @@ class Aim(Settings):
 
 class Melee(Settings):
     damage: Amount = 25
-    interval: Annotated[float, Field(ge=0.01, le=60)] = 0.5
-    reach: Annotated[float, Field(ge=10, le=1000), LENGTH] = 110  # between the two centres
+    interval: Interval = 0.5
+    reach: Reach = 110  # between the centres of two bodies of the usual size
 
 
 class Energy(Settings):
@@ -232,6 +238,63 @@ class Flags(Settings):
     half_time_from: Duration = 100  # in a match at least this long, the teams change ends halfway. 0 is never
 
 
+class Revive(Settings):
+    """Only in co-op."""
+
+    seconds: Duration = 2  # for which a teammate must stay beside one that is down
+    reach: Annotated[float, Field(ge=10, le=10_000), LENGTH] = 120
+    health: Annotated[float, Field(ge=1, le=10_000)] = 50  # with which it gets up, at most its full health
+    bleed_out: Duration = 30  # after so long it is dead, until the wave is cleared
+
+
+class _Changes(Settings):
+    """What it leaves out stays as the game has it."""
+
+    @model_serializer(mode="wrap")
+    def _write_what_is_given(self, plain: SerializerFunctionWrapHandler) -> Any:
+        return {key: value for key, value in plain(self).items() if value is not None}
+
+
+class UnitMelee(_Changes):
+    damage: Amount | None = None
+    interval: Interval | None = None
+    reach: Reach | None = None
+
+
+class UnitKind(_Changes):
+    """A kind of agent. It picks nothing up, never runs out of ammunition, and does not regenerate."""
+
+    bot: str | dict[str, Any] = "chaser"  # a name, or all that a bot's file holds, and its `name`
+    health: Annotated[float, Field(ge=1, le=1_000_000)] | None = None
+    run_speed: Annotated[float, Field(ge=10, le=20_000), LENGTH] | None = None
+    # To shots and to other bodies. Walls take everybody for the game's size, so any unit fits any door.
+    radius: Annotated[float, Field(ge=5, le=250), LENGTH] | None = None
+    sight: Distance | None = None
+    hearing: Distance | None = None
+    field_of_view: Annotated[float, Field(ge=1, le=360)] | None = None
+    melee: UnitMelee | None = None
+    loadout: Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)] | None = None
+
+
+class Wave(Settings):
+    units: Annotated[
+        dict[ItemName, Annotated[int, Field(ge=0, le=MAX_WAVE_SIZE)]], Field(max_length=MAX_UNITS)
+    ]
+    pause: Duration = 4  # before its first enemy enters
+    every: Duration = 0.3  # between one and the next
+
+    @property
+    def size(self) -> int:
+        return sum(self.units.values())
+
+    @field_validator("units")
+    @classmethod
+    def _of_some_size(cls, units: dict[str, int]) -> dict[str, int]:
+        if not 1 <= (size := sum(units.values())) <= MAX_WAVE_SIZE:
+            raise ValueError(f"a wave has 1 to {MAX_WAVE_SIZE:,} enemies, not {size:,}. Change their numbers")
+        return units
+
+
 Physics = Annotated[str, choice("physics", ("compiled", "pymunk"))]
 
 
@@ -239,6 +302,7 @@ class GameRules(Settings):
     """A table that has a `name` is a whole game. One without holds changes to the standard game."""
 
     name: Annotated[str, Field(max_length=100)] = STANDARD_GAME
+    mode: Annotated[str, Field(max_length=100)] = ""  # that is played unless another is named
     unit: Unit = ARENA_UNITS
     scale: Scale = 1.0
     physics: Physics = "compiled"
@@ -265,6 +329,7 @@ class GameRules(Settings):
     energy: Energy = Energy()
     regeneration: Regeneration = Regeneration()
     ctf: Flags = Flags()
+    revive: Revive = Revive()
     switch_seconds: Annotated[float, Field(ge=0, le=10)] = 0  # until another weapon can fire
     # Degrees, and degrees a second, at each skill.
     field_of_view: Annotated[tuple[Annotated[float, Field(ge=1, le=360)], ...], EACH_SKILL] = (
@@ -277,9 +342,11 @@ class GameRules(Settings):
     supplies: Annotated[dict[ItemName, Supply], Field(max_length=MAX_SUPPLIES)] = SUPPLIES
     # What an agent spawns with, holding the first. By default, that is the game's first weapon alone.
     loadout: Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)] = ()
+    units: Annotated[dict[ItemName, UnitKind], Field(max_length=MAX_UNITS)] = {}  # noqa: RUF012
+    wave: Annotated[tuple[Wave, ...], Field(max_length=MAX_WAVES)] = ()
 
     @property
-    def units(self) -> Units:
+    def lengths(self) -> Units:
         return Units(self.unit, self.scale)
 
     @property
@@ -303,10 +370,15 @@ class GameRules(Settings):
     def changes(self, base: "GameRules | None" = None) -> dict[str, Any]:
         """By dotted key, what makes these rules of `base`. For another game than that, it is all of them."""
         base, mine = base or STANDARD_RULES, self._by_key()
-        if (self.name, self.units, list(self.items)) != (base.name, base.units, list(base.items)):
+        if (self.name, self.lengths, *self.items, *self.units) != (
+            base.name,
+            base.lengths,
+            *base.items,
+            *base.units,
+        ):
             return mine if self.supplies else mine | {"supplies": {}}
         theirs = base._by_key()
-        return {key: value for key, value in mine.items() if value != theirs[key]}
+        return {key: value for key, value in mine.items() if value != theirs.get(key)}
 
     def differences(self, other: "GameRules") -> list[str]:
         """The dotted keys by which the two would play differently."""
@@ -340,7 +412,9 @@ class GameRules(Settings):
 
     @model_serializer(mode="wrap")
     def _write_in_own_units(self, plain: SerializerFunctionWrapHandler) -> Any:
-        return plain(self) if self.scale == 1 else with_lengths(GameRules, plain(self), self.units.from_arena)
+        return (
+            plain(self) if self.scale == 1 else with_lengths(GameRules, plain(self), self.lengths.from_arena)
+        )
 
     @field_validator("supplies")
     @classmethod
@@ -362,6 +436,25 @@ class GameRules(Settings):
             if name not in (weapons := info.data.get("weapons", loadout)):
                 raise ValueError(unknown("weapon", name, weapons))
         return loadout
+
+    @field_validator("units")
+    @classmethod
+    def _armed_with_its_weapons(cls, units: dict[str, UnitKind], info: ValidationInfo) -> dict[str, UnitKind]:
+        for unit, kind in units.items():
+            for name in kind.loadout or ():
+                if name not in (weapons := info.data.get("weapons", [name])):
+                    raise ValueError(f"the loadout of {unit} has an {unknown('weapon', name, weapons)}")
+        return units
+
+    @field_validator("wave")
+    @classmethod
+    def _of_its_units(cls, waves: tuple[Wave, ...], info: ValidationInfo) -> tuple[Wave, ...]:
+        for number, wave in enumerate(waves, start=1):
+            for name in wave.units:
+                if name not in (units := info.data.get("units", [name])):
+                    advice = unknown("unit", name, units) if units else f"unknown unit {name}. Add [units]"
+                    raise ValueError(f"wave {number} has an {advice}")
+        return waves
 
     @model_validator(mode="after")
     def _names_apart(self) -> Self:

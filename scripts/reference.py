@@ -22,6 +22,7 @@ FACT_TOPICS = {
     "ordered": "Orders.",
     "enemy_called_ago": "Call-outs.",
     "carrying": "Capture the flag.",
+    "enemy_unit": "Crowds, and [co-op](coop.md).",
     "network": "Only in a `score`.",
 }
 ACTION_TOPICS = {
@@ -30,6 +31,7 @@ ACTION_TOPICS = {
     "seek_health": "Fetching items.",
     "tour": "Moving and waiting.",
     "take_flag": "Capture the flag.",
+    "revive": "Crowds, and [co-op](coop.md).",
     "obey": "Heeding teammates.",
     "order_free": "Giving orders, and calling out.",
 }

@@ -21,7 +21,7 @@ from arena.maps.bake import bake
 from arena.maps.map import Map, Site
 from arena.sim.match import Match, Setup
 from arena.sim.modes import NAMED_MODES
-from arena.sim.phases.life import revive
+from arena.sim.phases.life import spawn_at
 from neuroevo.api.values import describe_match
 from neuroevo.levels.map_reader import read_map
 from neuroevo.storage.catalog import find
@@ -90,7 +90,7 @@ def stage(team, against, level=None, rules=None, seed=0, mode="deathmatch"):
         Setup(level or room(rules=rules), *bots, GameRules(**(rules or {})), 600, NAMED_MODES[mode]), seed
     )
     for agent, (_, x, y, facing, fields) in zip(match.agents, team + against, strict=True):
-        revive(match.world, agent, x, y)
+        spawn_at(match.world, agent, x, y)
         agent.face_x, agent.face_y = math.cos(math.radians(facing)), math.sin(math.radians(facing))
         for name, value in fields.items():
             setattr(agent, name, value)

@@ -13,8 +13,8 @@ from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route, Search
 from arena.maps.sight import Fan
 
-MAX_FACTS = 96
-NAMED_PLACES = 7  # whose distance a fact tells
+MAX_FACTS = 128
+NAMED_PLACES = 8  # whose distance a fact tells
 
 
 class Purpose(Worded):
@@ -43,6 +43,10 @@ class Purpose(Worded):
     ORDER = 20, "to where its order wants it"
     CALL = 21, "to the place that {agent} called out"
     CLEAR_SHOT = 22, "to get a clear shot past {agent}"
+    REVIVE = 23, "to get {agent} up"
+    SHIELD = 24, "to stand between {agent} and the enemy"
+    FALL_BACK = 25, "to fall back behind {agent}"
+    KITE = 26, "to keep out of the enemy's reach"
 
 
 PURPOSES = {purpose: purpose.words for purpose in Purpose}

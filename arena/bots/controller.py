@@ -28,6 +28,7 @@ from arena.bots.sharing import leave_errands, skirt_spared_item
 from arena.bots.terrain import forget_way
 from arena.bots.traffic import share_the_floor
 from arena.bots.travel import note_headway, shake_free
+from arena.game_rules import MAX_BOTS
 from arena.jit import call, compiled, subroutine
 
 EXPECTED_SECONDS = 0.5  # an enemy that is back in view this soon takes no time to notice
@@ -74,6 +75,9 @@ def _mind_others(me: Observation, board: Blackboard) -> None:
 def accompany(me: Observation, player: int) -> None:
     """Before its first decision. The player is a teammate, or NOBODY."""
     me.player, me.fellows = player, 0 if player == NOBODY else me.teammates & ~(1 << player)
+    me.seat = 0
+    for other in contacts(me):
+        me.seat = min(me.seat + (other.teammate and other.index < me.index), MAX_BOTS - 1)
 
 
 @compiled

@@ -3,10 +3,9 @@
 Without flags, each of `FLAG_FACTS` is 0, and each distance and age a million.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 from arena.bots.blackboard import NAMED_PLACES, Blackboard, raw_output
+from arena.bots.crowd_facts import CROWD_FACTS
+from arena.bots.fact_declarations import Fact, fact, facts
 from arena.bots.knowledge import (
     NOWHERE,
     advance_of,
@@ -40,40 +39,11 @@ from arena.jit import compiled, cross, direction_to, distance_to, length, subrou
 
 MOST_ROOM = 400.0
 _DISTANCE, _AHEAD, _RIGHT = range(3)  # the parts of the way to a place
-_WAYPOINT, _ORDER, _OUR_FLAG, _THEIR_FLAG, _BASE, _ENEMY_CALL, _HELP_CALL = range(NAMED_PLACES)
+_WAYPOINT, _ORDER, _OUR_FLAG, _THEIR_FLAG, _BASE, _ENEMY_CALL, _HELP_CALL = range(NAMED_PLACES - 1)
 
-Fact = Callable[[Observation, Blackboard], float]
 _GENERAL: list[Fact] = []
 MESSAGE_FACTS: list[Fact] = []
 FLAG_FACTS: list[Fact] = []
-
-
-def fact(group: list[Fact]) -> Callable[[Fact], Fact]:
-    """Users know it by the function's name and docstring."""
-
-    def declare(function: Fact) -> Fact:
-        group.append(function)
-        return compiled(function)
-
-    return declare
-
-
-def facts(group: list[Fact], **cases: tuple[Any, str]) -> Callable[[Callable[..., float]], None]:
-    """Several that differ only in a function's last argument. Each case gives that, and a meaning."""
-
-    def variant(function: Callable[..., float], argument: Any) -> Fact:
-        def one(me: Observation, board: Blackboard) -> float:
-            return function(me, board, argument)
-
-        return one
-
-    def declare(function: Callable[..., float]) -> None:
-        subroutine(function)
-        for name, (argument, meaning) in cases.items():
-            one = fact(group)(variant(function, argument))
-            one.__name__, one.__doc__ = name, meaning
-
-    return declare
 
 
 @fact(_GENERAL)
@@ -690,5 +660,5 @@ SUPPLY_FACTS = "health_distance", "armour_distance", "weapon_distance"
 SCORE_FACTS = network, acting
 """What only a score can ask."""
 
-FACTS = (*_GENERAL, *MESSAGE_FACTS, *FLAG_FACTS)
+FACTS = (*_GENERAL, *MESSAGE_FACTS, *FLAG_FACTS, *CROWD_FACTS)
 FACT_NAMES = [each.__name__ for each in FACTS]

@@ -74,11 +74,34 @@ class Flag:
 
 
 class Standings:
-    """The scoreboard of a match with flags."""
+    """The scoreboard of a match with flags, or with waves."""
 
     lead: int
     seconds_left: float  # of this half
     enemies_down: int
+    wave: int  # from 1
+    enemies_left: int  # of that
+
+
+class Kind:
+    """What a player knows of an agent at a glance."""
+
+    unit: int  # its place among the game's, from 1. It is 0 for any other agent
+    radius: float
+    speed: float
+    health: float  # at spawn
+    threat: float  # the most damage that it can do in a second, with what it spawns with
+    reach: float  # of its blows, or the best range of that weapon
+    armed: bool
+
+
+class Down:
+    """Where an agent lies, waiting to be revived."""
+
+    x: float
+    y: float
+    until: float  # when it bleeds out. Once that has passed, the rest means nothing
+    revived: float  # from 0 to 1
 
 
 class Projectile:
@@ -103,8 +126,9 @@ class Pickup:
 class Game:
     """What everybody knows, and what stays the same throughout a match."""
 
-    agent_count: int
+    agent_count: int  # of those that it knows of. One of a horde knows only of the team that it hunts
     tick_seconds: float
+    usual_speed: float  # `run_speed`, which a unit's `rules` change
     aim_cone_cosine: float
     rules: GameRules
     weapon_count: int
@@ -145,6 +169,7 @@ class Report:
     following: int  # an agent
     signal: Signal
     advance: float  # with flags: from 0 at our base to 1 at theirs
+    down: Down
 
 
 class Contact:
@@ -174,6 +199,7 @@ class Contact:
     mate_hit_at: float
     harm_by_player: float  # the last two again, for its player alone
     player_hit_at: float
+    kind: Kind
 
 
 class Observation(Game):
@@ -181,12 +207,15 @@ class Observation(Game):
     time: float
 
     index: int
+    kind: Kind
     teammates: int  # a bit for each
+    seat: int  # how many of those come before it
     player: int  # the teammate that it accompanies. That one has none
     fellows: int  # a bit for each other companion of that player
     players_kit: Kit
     skill_level: int
     view_cosine: float  # of half its field of view
+    sight: float  # how far it sees
     x: float
     y: float
     z: float
@@ -245,5 +274,5 @@ class Observation(Game):
 
 @compiled
 def contacts(me: Observation) -> list[Contact]:
-    """Its own is among them, and is never perceived."""
+    """Its own may be among them, and is never perceived."""
     return me.contacts[: me.agent_count]

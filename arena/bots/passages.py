@@ -111,7 +111,9 @@ def find_lay_by(
     dx, dy = unit(me.x - other.x, me.y - other.y)
     dx, dy, room = roomiest_way(me, dx, dy)
     if fixed != NOBODY and me.contacts[fixed].sensed:
-        room = min(room, reach_to(me, me.contacts[fixed].x - me.x, me.contacts[fixed].y - me.y, dx, dy))
+        room = min(
+            room, reach_to(me.rules.radius, me.contacts[fixed].x - me.x, me.contacts[fixed].y - me.y, dx, dy)
+        )
     for step in range(1, int(room / (_STRIDE * radius)) + 1):
         ahead = step * _STRIDE * radius
         x, y, found = _pull_over(me, other, me.x + dx * ahead, me.y + dy * ahead, dx, dy, 0.0)

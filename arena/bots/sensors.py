@@ -17,7 +17,7 @@ from arena.bots.knowledge import (
     present_mate,
 )
 from arena.bots.neurons import activate
-from arena.bots.observation import NOBODY, NOTHING, Observation, contacts
+from arena.bots.observation import NOBODY, NOTHING, Contact, Observation, contacts
 from arena.bots.outputs import PREFERENCE
 from arena.bots.pit_avoidance import is_near_ledge
 from arena.bots.shared_rules import in_view, is_still, reach_to
@@ -48,6 +48,7 @@ ITEMS_WITHIN = 1000.0
 NEAR_MISS = 220.0  # a projectile that will pass closer than this is incoming
 LINE_OF_FIRE = 100.0  # to either side
 CLAIM_SECONDS = 2.0
+USUAL_CROWD = 3.0
 _SENSED = 5  # stored networks count on this, however many weapons there come to be
 SENSED_WEAPONS = tuple(WEAPONS)[:_SENSED]  # in another game, these names stand for its first five
 
@@ -79,7 +80,7 @@ def crosshair(me: Observation, board: Blackboard, senses: Senses, out: Readings)
     least = FAR
     for contact in contacts(me):
         if contact.seen:
-            reach = reach_to(me, contact.x - me.x, contact.y - me.y, me.face_x, me.face_y)
+            reach = reach_to(contact.kind.radius, contact.x - me.x, contact.y - me.y, me.face_x, me.face_y)
             if reach < least:
                 least, out[0] = reach, 0.0 if contact.teammate else nearness(contact.distance)
 
@@ -102,16 +103,22 @@ def walls(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> 
 
 
 @compiled
+def _slice_of(me: Observation, senses: Senses, contact: Contact) -> int:
+    """NOTHING if it is in none."""
+    edges, dx, dy, place = rows(senses.slice_edges), contact.x - me.x, contact.y - me.y, 0
+    while place < len(edges) and me.face_x * dx + me.face_y * dy < edges[place] * contact.distance:
+        place += 1
+    if place == len(edges):
+        return NOTHING
+    return place + (len(edges) if cross(me.face_x, me.face_y, dx, dy) >= 0 else 0)
+
+
+@compiled
 def _slices(me: Observation, senses: Senses, out: Readings, teammates: bool) -> None:
-    edges = rows(senses.slice_edges)
     for contact in contacts(me):
         if contact.sensed and contact.teammate == teammates:
-            dx, dy = contact.x - me.x, contact.y - me.y
-            place = 0
-            while place < len(edges) and me.face_x * dx + me.face_y * dy < edges[place] * contact.distance:
-                place += 1
-            if place < len(edges):
-                place += len(edges) if cross(me.face_x, me.face_y, dx, dy) >= 0 else 0
+            place = _slice_of(me, senses, contact)
+            if place != NOTHING:
                 out[place] = max(out[place], nearness(contact.distance))
 
 
@@ -265,6 +272,16 @@ def teamwork(me: Observation, board: Blackboard, senses: Senses, out: Readings) 
         enemy = me.contacts[me.enemy]
         out[3], out[4] = clamp(enemy.harm_by_me / 100, 0.0, 2.0), clamp(enemy.harm_by_mates / 100, 0.0, 2.0)
         out[5] = me.time - enemy.mate_hit_at <= CLAIM_SECONDS
+
+
+@group("crowd_left_{slice} crowd_right_{slice}", large=True)
+def crowd(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
+    """The pie slices again, for a crowd: the nearness of all the enemies in each, summed, over 3, up to 2."""
+    for contact in contacts(me):
+        if contact.sensed and not contact.teammate:
+            place = _slice_of(me, senses, contact)
+            if place != NOTHING:
+                out[place] = min(out[place] + nearness(contact.distance) / USUAL_CROWD, 2.0)
 
 
 _read_group = switch([each.read for each in GROUPS.values()], "me, board, senses, out")

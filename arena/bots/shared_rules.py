@@ -3,8 +3,8 @@
 import math
 from typing import Protocol
 
-from arena.bots.observation import NOBODY, Contact, Game, Observation, Pickup
-from arena.game_rules import SKILLS, GameRules, Gives, Weapon
+from arena.bots.observation import NOBODY, Contact, Game, Kind, Observation, Pickup
+from arena.game_rules import SKILLS, GameRules, Gives, Melee, UnitKind, Weapon
 from arena.jit import RADIANS_PER_DEGREE, compiled, cos, cross, direction_to, fill, square
 from arena.maps.segments import FAR
 
@@ -36,7 +36,7 @@ def decision_seconds(game: Game) -> float:
 
 @compiled
 def in_view(me: Observation, dx: float, dy: float, distance: float) -> bool:
-    return me.face_x * dx + me.face_y * dy >= me.view_cosine * distance
+    return (me.face_x * dx + me.face_y * dy >= me.view_cosine * distance) & (distance <= me.sight)
 
 
 @compiled
@@ -80,7 +80,7 @@ def aim_error(me: Observation, target: Moving, contact: Contact, weapon: Weapon,
     clumsiness = SKILLS - 1 - skill
     line_x, line_y = direction_to(me, target)
     error = weapon.aim_error * RADIANS_PER_DEGREE * max(rules.unskilled - rules.per_skill * skill, 0.0)
-    error *= 1 + rules.motion * abs(cross(line_x, line_y, target.vx, target.vy)) / me.rules.run_speed
+    error *= 1 + rules.motion * abs(cross(line_x, line_y, target.vx, target.vy)) / me.usual_speed
     if is_still(target.vx, target.vy, target.z):
         error *= rules.still + rules.still_per_clumsiness * clumsiness
     if me.z > 0 or target.z > 0:
@@ -102,13 +102,19 @@ def grip(rules: GameRules, me: Observation) -> float:
 
 
 @compiled
-def reach_to(game: Game, body_x: float, body_y: float, dx: float, dy: float) -> float:
+def reach_to(radius: float, body_x: float, body_y: float, dx: float, dy: float) -> float:
     """How far a ray from the origin, along a unit vector, runs before it meets a body; else FAR."""
     ahead, aside = body_x * dx + body_y * dy, cross(dx, dy, body_x, body_y)
-    depth = square(game.rules.radius) - aside * aside
+    depth = square(radius) - aside * aside
     if depth < 0 or (ahead < 0 and ahead * ahead > depth):
         return FAR
     return max(ahead - math.sqrt(depth), 0.0)
+
+
+@compiled
+def blow_reach(me: Observation, size: float) -> float:
+    """Between its centre and that of a body of that size."""
+    return me.rules.melee.reach + (me.kind.radius - me.rules.radius) + (size - me.rules.radius)
 
 
 @compiled
@@ -135,6 +141,7 @@ def is_still(vx: float, vy: float, z: float) -> bool:
 def fill_game(game: Game, rules: GameRules) -> None:
     """All but the level and the number of agents."""
     fill(game.rules, rules)
+    game.usual_speed = rules.run_speed
     game.tick_seconds, game.aim_cone_cosine = 1 / rules.tick_rate, cos(rules.aim.cone * RADIANS_PER_DEGREE)
     slots = {name: slot for slot, name in enumerate(rules.weapons)}
     game.weapon_count, game.kind_count = len(slots), len(rules.items)
@@ -150,8 +157,47 @@ def fill_game(game: Game, rules: GameRules) -> None:
         game.kinds_giving[gives] = sum(1 << place for place, kind in kinds if kind.gives & gives)
 
 
-def fit_out(me: Observation, rules: GameRules, skill: int) -> None:
-    """What an agent has before its first spawn."""
-    me.view_cosine = cos(rules.field_of_view[skill] / 2 * RADIANS_PER_DEGREE)
-    me.full_health, me.skill_level = rules.spawn_health, skill
+def describe(kind: Kind, rules: GameRules, name: str = "") -> None:
+    """The unit of that name, or else an ordinary agent."""
+    unit, melee = rules.units.get(name, UnitKind()), _melee_of(rules, name)
+    kind.unit, kind.radius = [*rules.units].index(name) + 1 if name else 0, unit.radius or rules.radius
+    kind.speed, kind.health = unit.run_speed or rules.run_speed, unit.health or rules.spawn_health
+    guns = [rules.weapons[each] for each in _loadout_of(rules, name)]
+    attacks = [
+        (max(gun.pellets * gun.damage, gun.splash_damage) / gun.interval, gun.best_range) for gun in guns
+    ]
+    blow = melee.damage / melee.interval, melee.reach + kind.radius - rules.radius
+    (kind.threat, kind.reach), kind.armed = max(attacks, default=blow), bool(guns)
+
+
+def _melee_of(rules: GameRules, name: str) -> Melee:
+    own = rules.units[name].melee if name else None
+    return rules.melee.model_copy(update=own.model_dump()) if own else rules.melee
+
+
+def _loadout_of(rules: GameRules, name: str) -> tuple[str, ...]:
+    own = rules.units[name].loadout if name else None
+    return rules.starting_weapons if own is None else own
+
+
+def field_of_view(rules: GameRules, skill: int, unit: str = "") -> float:
+    return rules.units.get(unit, UnitKind()).field_of_view or rules.field_of_view[skill]
+
+
+def fit_out(me: Observation, rules: GameRules, skill: int, name: str = "") -> None:
+    """What an agent has before its first spawn, once it has its `Game`. The name is its unit's."""
+    unit = rules.units.get(name, UnitKind())
+    describe(me.kind, rules, name)
+    me.view_cosine = cos(field_of_view(rules, skill, name) / 2 * RADIANS_PER_DEGREE)
+    me.full_health, me.skill_level, me.sight = (
+        me.kind.health,
+        skill,
+        FAR if unit.sight is None else unit.sight,
+    )
+    if name:
+        slots = [rules.weapon_names.index(each) for each in _loadout_of(rules, name)]
+        me.loadout, me.first_weapon = sum({1 << slot for slot in slots}), slots[0] if slots else 0
+        own = {"run_speed": unit.run_speed, "hearing": unit.hearing, "melee": _melee_of(rules, name)}
+        changes = {key: value for key, value in own.items() if value is not None}
+        fill(me.rules, rules.model_copy(update=changes | {"endless_ammo": True}))
     me.our_flag.carrier = me.their_flag.carrier = NOBODY

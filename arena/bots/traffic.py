@@ -11,7 +11,7 @@ from arena.bots.observation import NOBODY, NOTHING, Contact, Observation, contac
 from arena.bots.passages import find_lay_by, is_clear_of, is_narrow, roomiest_way, way_round
 from arena.bots.shared_rules import decision_seconds
 from arena.bots.terrain import walk_along, way_to
-from arena.game_rules import MAX_AGENTS
+from arena.game_rules import MAX_BOTS
 from arena.jit import at_most, compiled, cross, direction_to, distance_to, length, subroutine, unit
 
 # In radii, between centres.
@@ -30,7 +30,7 @@ PATIENCE_SECONDS = 1.0  # with a body that does not yield
 GIVE_UP_SECONDS = 5.0  # an errand that its player barred stays dropped this long
 
 # Rights of way. A bot's own is a multiple of the step, which is more than a queue loses by passing it on.
-_STEP = 2 * MAX_AGENTS
+_STEP = 2 * MAX_BOTS
 _CARRIER, _PLAYER, _CORNERED = 1024, 2048, 3072
 MOST_RIGHT = 4095
 
@@ -66,7 +66,7 @@ def _negotiate(me: Observation, board: Blackboard) -> None:
 def _own_right(me: Observation) -> int:
     """No two are equal."""
     rank = _PLAYER if me.player == NOBODY else _CARRIER if is_carrying(me) else 0
-    return rank + _STEP * (MAX_AGENTS - me.index)
+    return rank + _STEP * (MAX_BOTS - me.seat)
 
 
 @compiled
@@ -215,7 +215,7 @@ def _follow_stream(me: Observation, board: Blackboard, other: Contact) -> bool:
 @compiled
 def _begin_escape(me: Observation, board: Blackboard, other: Contact) -> None:
     if me.time >= board.escape_due:
-        own = _CORNERED + _STEP * (MAX_AGENTS - me.index)
+        own = _CORNERED + _STEP * (MAX_BOTS - me.seat)
         # If the other took itself for cornered, it was wrong.
         board.escaping, board.inherited = True, min(max(own, board.inherited + 2 * _STEP), MOST_RIGHT)
         board.stream.x, board.stream.y = direction_to(me, other)

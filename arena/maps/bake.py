@@ -190,7 +190,7 @@ def misplaced_sites(level_map: Map, radius: float) -> list[Site]:
 def _main_part(level_map: Map, radius: float) -> tuple[BaseGeometry, dict[Site, str]]:
     """The part that holds most of the sites, and what is wrong with each of the others."""
     floor, sites = level_map.floor, level_map.sites
-    show = level_map.rules.units.show
+    show = level_map.rules.lengths.show
     spots = shapely.points([(site.x, site.y) for site in sites])
     shapely.prepare(floor)
     roomy = shapely.contains(floor, spots) & ~shapely.dwithin(floor.boundary, spots, radius - 1e-6)

@@ -60,7 +60,7 @@ class Map:
     @property
     def size(self) -> str:
         left, top, right, bottom = self.open_area.bounds
-        return " x ".join(map(self.rules.units.number, (right - left, bottom - top)))
+        return " x ".join(map(self.rules.lengths.number, (right - left, bottom - top)))
 
     def roaming_area(self, radius: float) -> BaseGeometry:
         """Where a route can lead the centre of a body."""

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ from arena.bots.script import BuiltIn
 from arena.bots.sensor_choice import Sensors
 from arena.bots.shared_rules import fill_game, fit_out
 from arena.errors import InputError
-from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, MAX_TEAM, STANDARD_RULES, GameRules
+from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, MAX_BOTS, MAX_TEAM, STANDARD_RULES, GameRules
 from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
 from arena.jit.code_cache import built_aside
 from arena.maps.baked import BakedMap
@@ -39,10 +39,10 @@ from arena.sim.phases.control import observe_now
 from arena.sim.phases.movement import substeps
 from arena.sim.tally import PLAYER, Tally, name_key
 from arena.sim.tick import advance
-from arena.sim.world import MAX_EVENTS, MAX_PROJECTILES, Agent, World
+from arena.sim.world import HORDE_TURNS, MAX_EVENTS, MAX_PROJECTILES, Agent, World
 
 MAX_SEED = 2**53 - 1  # so that a seed survives JSON
-_FIRST_AGENT, _FIRST_STORE = offset_of(World, "agents"), offset_of(World, "events")
+_FIRST_AGENT = offset_of(World, "agents")
 _spare = threading.local()
 
 
@@ -71,6 +71,12 @@ class Engine(Protocol):
         """To the end, keeping the match's world as its mirror."""
 
 
+class Seat(NamedTuple):
+    bot: int  # a place among the match's
+    skill: int
+    unit: str  # or "" for an ordinary agent
+
+
 @dataclass(frozen=True)
 class Setup:
     """All that decides a match but its seed. The team is the companion, its player, and any others."""
@@ -85,16 +91,44 @@ class Setup:
     engine: Engine | None = None
 
     def __post_init__(self) -> None:
-        if not (1 <= len(self.team) <= MAX_TEAM and len(self.bots) <= MAX_AGENTS):
-            raise ValueError(f"the team has 1 to {MAX_TEAM} bots, and a match {MAX_AGENTS}")
+        if not (1 <= len(self.team) <= MAX_TEAM and len(self.bots) <= MAX_BOTS):
+            raise ValueError(f"the team has 1 to {MAX_TEAM} bots, and a match {MAX_BOTS}")
         if type(self.mode) not in MODES:
             raise ValueError(f"add {type(self.mode).__name__} to MODES, in arena/sim/modes/__init__.py")
+        if problem := self.mode.unfit(self.rules):
+            raise ValueError(problem)
         if (self.map.radius, self.map.kinds) != (self.rules.radius, tuple(self.rules.items)):
             raise ValueError(f"{self.map.name} was baked for another body radius, or other items")
 
     @property
     def bots(self) -> tuple[Bot, ...]:
         return self.team + self.against
+
+    @cached_property
+    def units(self) -> tuple[str, ...]:
+        """Which of the game's each bot plays, or "" for an ordinary agent."""
+        return ("",) * len(self.team) + self.mode.units_in(self.rules, len(self.against))
+
+    @property
+    def names(self) -> list[str]:
+        """For each bot, that of its unit, or else its own."""
+        return [unit or bot.name for unit, bot in zip(self.units, self.bots, strict=True)]
+
+    @cached_property
+    def seats(self) -> tuple[Seat, ...]:
+        """One for each agent. In a horde, there are more of those than of bots."""
+        size = len(self.team)
+        copies = (1,) * size + self.mode.copies_in(self.rules, len(self.against), MAX_AGENTS - size)
+        cast = enumerate(zip(self.bots, self.units, copies, strict=True))
+        return tuple(Seat(place, bot.skill, unit) for place, (bot, unit, each) in cast for _ in range(each))
+
+    @cached_property
+    def agent_bots(self) -> tuple[Bot, ...]:
+        return tuple(self.bots[seat.bot] for seat in self.seats)
+
+    @property
+    def first_of_horde(self) -> int:
+        return len(self.team if self.mode.has_horde else self.bots)
 
     @property
     def partner_key(self) -> int:
@@ -149,7 +183,7 @@ class _Series:
 
     def __init__(self, setup: Setup, heat: HeatCounts | None) -> None:
         self._match = match = _start(setup, 0, heat)
-        self._in_use = match.memory[: _FIRST_AGENT + len(setup.bots) * layout(Agent).itemsize]
+        self._in_use = match.memory
         self._start = self._in_use.copy()
         self._tally, self._ticks = match.state["tally"], match.world.last_tick
 
@@ -180,7 +214,7 @@ def _frame(setup: Setup) -> tuple[object, ...]:
 
 def _give_brains(agents: NDArray[Any], setup: Setup) -> None:
     brains = agents["blackboard"]["brain"]
-    for index, bot in enumerate(setup.bots):
+    for index, bot in enumerate(setup.agent_bots if setup.mode.has_horde else setup.bots):
         copy_into(brains[index : index + 1], bot.brain)
         if bot.weapon:
             brains["favourite_weapon"][index] = bot.favourite_slot(setup.rules)
@@ -207,12 +241,14 @@ class Match:
 
     def __init__(self, setup: Setup, seed: int) -> None:
         self.setup = setup
-        skills = tuple(bot.skill for bot in setup.bots)
         whole = np.empty(layout(World).itemsize, np.uint8)
         self.state = np.frombuffer(whole, layout(World))  # `world` as an array of one, for slicing fields
-        # All but the events and projectiles, as bytes, which copy far faster than nested records do.
-        self.memory = whole[:_FIRST_STORE]
-        self.memory[:] = _empty_world(setup.rules.model_dump_json(), skills, len(setup.team))
+        # All that is in use but the events and projectiles, as bytes, which copy faster than records.
+        empty = _empty_world(
+            setup.rules.model_dump_json(), setup.seats, len(setup.team), setup.first_of_horde
+        )
+        self.memory = whole[: len(empty)]
+        self.memory[:] = empty
         self.world = world = records(self.state, World)[0]
         world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
         self.state["tally"]["seed"] = seed
@@ -221,18 +257,21 @@ class Match:
         self._traces: dict[int, NDArray[Any]] = {}
         self._connect_bots()
         world.tally.mode, world.tally.partner = name_key(setup.mode.name), setup.partner_key
-        world.mode, self._mode_tables = MODES.index(type(setup.mode)), setup.mode.attach(world, setup.map)
+        world.mode, self._mode_tables = (
+            MODES.index(type(setup.mode)),
+            setup.mode.attach(world, setup.map, setup.rules),
+        )
         attach_averages(world, setup.averages)
         self._attach_python()
 
     @cached_property
     def agents(self) -> list[Agent]:
-        return [self.world.agents[index] for index in range(len(self.setup.bots))]
+        return [self.world.agents[index] for index in range(len(self.setup.seats))]
 
     @cached_property
     def _observations(self) -> list[NDArray[Any]]:
         """The start of each agent's record, as an array of one."""
-        starts = (_FIRST_AGENT + index * layout(Agent).itemsize for index in range(len(self.setup.bots)))
+        starts = (_FIRST_AGENT + index * layout(Agent).itemsize for index in range(len(self.setup.seats)))
         return [np.frombuffer(self.memory, layout(Observation), 1, start) for start in starts]
 
     @property
@@ -274,13 +313,13 @@ class Match:
     def doing(self, agent: int) -> str:
         """The name of the rule that is acting, or the reason that a Python bot gave."""
         pilot = self.pilots.get(agent)
-        return pilot.reason if pilot else self.setup.bots[agent].doing(self.agents[agent].blackboard)
+        return pilot.reason if pilot else self.setup.agent_bots[agent].doing(self.agents[agent].blackboard)
 
     def used_network(self, agent: int) -> bool:
         """At its last decision."""
         if pilot := self.pilots.get(agent):
             return pilot.used_network
-        bot, board = self.setup.bots[agent], self.agents[agent].blackboard
+        bot, board = self.setup.agent_bots[agent], self.agents[agent].blackboard
         return bool(bot.decides and board.choosing) or not bot.network_rules.isdisjoint(acting_rules(board))
 
     def _overflow(self) -> InputError:
@@ -297,7 +336,7 @@ class Match:
 
     def _connect_bots(self) -> None:
         """Give each bot its brain and the map, and point it at what all of them share."""
-        state, agents = self.state, self.state["agents"][0, : len(self.setup.bots)]
+        state, agents = self.state, self.state["agents"][0, : len(self.setup.seats)]
         _give_brains(agents, self.setup)
         for index in range(len(agents)):
             copy_into(agents["level"][index : index + 1], self.setup.map.level)
@@ -308,7 +347,7 @@ class Match:
     def _attach_python(self) -> None:
         world, self.pilots = self.world, dict[int, Pilot]()
         self._hooks = Hooks(halt=partial(setattr, world, "halted", True))
-        for index, bot in enumerate(self.setup.bots):
+        for index, bot in enumerate(self.setup.agent_bots):
             if bot.script:
                 board = self.state["agents"]["blackboard"][0, index : index + 1]
                 self.pilots[index] = pilot = Pilot(
@@ -333,25 +372,34 @@ def _give_skill(agent: Agent, level: int, rules: GameRules) -> None:
 
 
 @lru_cache(maxsize=32)
-def _empty_world(rules_json: str, skills: tuple[int, ...], team_size: int) -> NDArray[Any]:
+def _empty_world(
+    rules_json: str, seats: tuple[Seat, ...], team_size: int, first_of_horde: int
+) -> NDArray[Any]:
     """The `memory` of a world that holds only its rules, and agents without brains."""
-    rules = GameRules.model_validate_json(rules_json)
+    rules, size = (
+        GameRules.model_validate_json(rules_json),
+        _FIRST_AGENT + len(seats) * layout(Agent).itemsize,
+    )
     memory = np.empty(layout(World).itemsize, np.uint8)
-    memory[:_FIRST_STORE] = 0
-    world = records(memory, World)[0]
+    memory[:size] = 0
+    world, agents = records(memory, World)[0], memory[_FIRST_AGENT:size].view(layout(Agent))
     fill_game(world, rules)
-    world.substeps = substeps(rules)
-    world.substep_seconds = world.tick_seconds / world.substeps
-    world.agent_count, world.tally.team_size = len(skills), team_size
-    for index, (agent, skill) in enumerate(zip(world.agents, skills, strict=False)):
-        agent.index, agent.team = index, int(index >= team_size)
-        fit_out(agent, rules, skill)
-        _give_skill(agent, skill, rules)
+    world.agent_count, world.tally.team_size, world.first_of_horde = len(seats), team_size, first_of_horde
+    for index, (agent, (bot, skill, unit)) in enumerate(zip(world.agents, seats, strict=False)):
         for name in Game.__annotations__:
             setattr(agent, name, getattr(world, name))
-        for other, contact in enumerate(agent.contacts[: len(skills)]):
+        agent.index, agent.bot, agent.team = index, bot, int(index >= team_size)
+        agent.agent_count = len(seats) if index < first_of_horde else first_of_horde
+        fit_out(agent, rules, skill, unit)
+        _give_skill(agent, skill, rules)
+        for other, contact in enumerate(agent.contacts[: agent.agent_count]):
             contact.index, contact.teammate = other, other != index and (other >= team_size) == agent.team
             agent.teammates |= int(contact.teammate) << other
         player = PLAYER + team_size * int(agent.team)  # the opponents have one too, to be alike
         accompany(agent, player if agent.teammates >> player & 1 else NOBODY)
-    return memory[:_FIRST_STORE].copy()
+    agents["contacts"]["kind"][:, : len(seats)] = agents["kind"]
+    agents["rules"]["ticks_per_decision"][first_of_horde:] *= HORDE_TURNS
+    world.fastest = agents["kind"]["speed"].max()
+    world.substeps = substeps(rules, world.fastest)
+    world.substep_seconds = world.tick_seconds / world.substeps
+    return memory[:size].copy()

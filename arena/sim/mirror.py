@@ -16,7 +16,7 @@ from arena.jit import (
 from arena.maps.segments import near, offset_from
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control, perceive
-from arena.sim.phases.life import note_hurt, revive, settle_deaths
+from arena.sim.phases.life import note_hurt, settle_deaths, spawn_at
 from arena.sim.phases.movement import remember_pose, turn
 from arena.sim.phases.weapons import aim, has_shot
 from arena.sim.tally import COMPANION
@@ -102,7 +102,7 @@ def intend(worlds: list[World], intent: Intent) -> None:
 def _follow(world: World, agent: Agent, glimpse: Glimpse) -> None:
     spawned = glimpse.health > 0 and not agent.alive
     if spawned:
-        revive(world, agent, glimpse.x, glimpse.y)
+        spawn_at(world, agent, glimpse.x, glimpse.y)
         agent.x, agent.y = glimpse.x, glimpse.y  # the other engine makes room for itself
     if not agent.alive:
         return

@@ -69,4 +69,4 @@ class RigidBodies:
         if other is None:
             self._agents["touching_wall"][agent_index] = True
         else:
-            self._agents["touching"][agent_index] |= 1 << other
+            self._agents["touching"][agent_index] |= np.int64(1) << other

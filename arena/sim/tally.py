@@ -3,7 +3,7 @@
 import zlib
 from typing import Annotated
 
-from arena.game_rules import MAX_AGENTS
+from arena.game_rules import MAX_BOTS
 from arena.jit import Room
 
 MAX_AVERAGES = 16
@@ -60,7 +60,7 @@ class Tally:
     counts: Counts
     # as the mode counts it: in a deathmatch, kills less suicides and team kills
     score: Annotated[list[int], 2]
-    agents: Annotated[list[AgentTally], MAX_AGENTS]
+    agents: Annotated[list[AgentTally], MAX_BOTS]  # by bot: the agents of a horde's unit share one
     pair: PairTally
     ordered: int  # the companion's decisions under an order, and those at which it was obeying
     obeying: int

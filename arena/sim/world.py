@@ -4,20 +4,21 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from arena.bots.blackboard import Blackboard, Command, Workspace
-from arena.bots.observation import Game, Observation, Projectile
-from arena.game_rules import MAX_AGENTS
-from arena.jit import Code, Hook, Rng, Room, Table, compiled, upcast
+from arena.bots.observation import Down, Game, Observation, Projectile
+from arena.game_rules import MAX_AGENTS, MAX_BOTS
+from arena.jit import Code, Float32, Hook, Rng, Room, Table, compiled, upcast
 from arena.maps.level import Clearance, Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.segments import Segment
-from arena.sim.tally import MAX_AVERAGES, Tally
+from arena.sim.tally import MAX_AVERAGES, PLAYER, Tally
 
 PAST_PLACES = 4
+HORDE_TURNS = 2  # one of a horde decides once in so many decisions
 HISTORY = 32  # ticks: more than the longest aim lag at the highest tick rate
 
 
 class Wound:
-    """What one other agent has done to this one in its present life."""
+    """What the companion, or the player, has done to this one in its present life."""
 
     damage: float
     at: float
@@ -45,26 +46,28 @@ class Agent(Observation):
     """It begins with what its bot may know, so that nothing is copied for a decision. The rest is hidden."""
 
     team: int
+    bot: int  # its place among the match's, and so in the tally
     skill: Skill
     rng: Rng
     command: Command
 
     alive: bool
     respawn_at: float
+    down: Down  # if it is down then, it gets up where it lies
     armour_absorbs: float
     killer: int
 
     vz: float
     history: Annotated[list[Pose], HISTORY]  # by tick, in a ring
 
-    screens: Annotated[list[Segment], MAX_AGENTS]  # the wall that last hid each earlier agent
+    screens: Annotated[list[Segment], MAX_BOTS]  # the wall that last hid each earlier agent
 
     clearance: Clearance  # where its last move ended
     burst: int
     fired_at: float
 
     excited_at: float
-    wounds: Annotated[list[Wound], MAX_AGENTS]
+    wounds: Annotated[list[Wound], PLAYER + 1]
     held_ticks: int  # since it last made headway along its route
 
     blackboard: Blackboard
@@ -92,6 +95,7 @@ class Happening(IntEnum):
     FLAG_DROPPED = auto()
     FLAG_RETURNED = auto()  # by the actor's touch, or by NOBODY
     FLAG_CAPTURED = auto()
+    REVIVE = auto()
     HALF_TIME = auto()  # everyone leaves the field, and comes back at the other end in the next tick
 
 
@@ -117,6 +121,8 @@ class World(Game):
     last_tick: int
     next_decision: int  # a tick
     looks: int  # the ticks that have begun
+    first_of_horde: int  # or the number of agents
+    fastest: float  # of their run speeds
     halted: bool  # Python failed behind a hook, or a store is full
     out_of_projectiles: bool  # it is that store
     opening: float  # from 0 to 1: which of the spawns at their ends the teams start at
@@ -124,6 +130,9 @@ class World(Game):
     substeps: int  # of each tick's movement, and the length of one
     substep_seconds: float
     apart_until: int  # no two bodies can touch before this tick
+    xs: Annotated[list[Float32], MAX_AGENTS]  # scratch, for finding the bodies that touch
+    ys: Annotated[list[Float32], MAX_AGENTS]
+    sizes: Annotated[list[Float32], MAX_AGENTS]
     move_bodies: Hook  # attached under the second physics
     mode: int  # a position in `MODES`
     mode_state: Room  # for the mode's own record
@@ -155,6 +164,24 @@ class World(Game):
 @compiled
 def agents(world: World) -> list[Agent]:
     return world.agents[: world.agent_count]
+
+
+@compiled
+def horde(world: World) -> list[Agent]:
+    """Enemies that take no notice of each other, so that a tick costs in step with their number."""
+    return world.agents[world.first_of_horde : world.agent_count]
+
+
+@compiled
+def known_to_all(world: World) -> list[Agent]:
+    """All but the horde."""
+    return world.agents[: world.first_of_horde]
+
+
+@compiled
+def known_to(world: World, agent: Agent) -> list[Agent]:
+    """Those that it can perceive and hurt, and that can perceive and hurt it."""
+    return world.agents[: agent.agent_count]
 
 
 @compiled

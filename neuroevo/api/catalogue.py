@@ -83,7 +83,7 @@ def examine_map(
     has_flags = mode == CaptureTheFlag.name
     if out is None and (settings or has_flags or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
-    radius, units = rules.radius, rules.units
+    radius, units = rules.radius, rules.lengths
     cut_off = unreachable_parts(level_map, radius)
     picture = out if out and out.suffix.lower() == ".png" else None
     ends: Sequence[End] = ()

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, SkipValidation
 
-from arena import DEFAULT_SECONDS, NAMED_MODES, Bot, Mode, ModeName, Sensors, averages_in, usual_metrics
+from arena import DEFAULT_SECONDS, Bot, Mode, ModeName, Sensors, averages_in, usual_metrics
 from neuroevo.api.values import as_bots, as_metrics, as_team, describe_match
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
 from neuroevo.config.calls import Changes, Names, OptionalName, as_texts, checked, listed
-from neuroevo.config.origins import check_against_rules, mode_of, warn_of_unsuited
+from neuroevo.config.origins import check_against_rules, warn_of_unsuited
 from neuroevo.engines.pettingzoo_env import LEARNER, Episodes
 from neuroevo.storage.catalog import DEFAULT_MAP, blaming
 from neuroevo.storage.documents import validated
@@ -61,17 +61,20 @@ def parallel_env(
     theirs = () if against is _AGAINST else _side("against", against)
     pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
     bots = [*ours, *theirs, *pools[0], *pools[1]]
-    played = NAMED_MODES[mode or mode_of(bots)]
-    ours = ours or _side("team", [None, played.usual_partner])
-    theirs = theirs or _side("against", played.usual_opponents)
-    if LEARNER not in ours + theirs:
-        raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     levels = _within_limit("maps", as_texts("maps", maps))
     if levels and map != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
     setting = {"maps": levels} if levels else {"map": map}
-    spec = describe_match(bots, seconds=seconds, rules=rules, game=game, mode=played.name, **setting)
-    config = replace(spec, opponents=theirs)
+    length = None if seconds is DEFAULT_SECONDS else seconds  # the mode's. One that is given is a float
+    spec = describe_match(bots, seconds=length, rules=rules, game=game, mode=mode, **setting)
+    played = spec.mode
+    ours = ours or _side("team", [None, played.usual_partner])
+    if played.has_horde and (theirs or pools[1]):
+        problem = f"the enemies in {played.title} are the game's units. Leave it out"
+        raise Argument("against" if theirs else "opponents").error(f"{problem}.")
+    if LEARNER not in ours + theirs:
+        raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
+    config = replace(spec, opponents=theirs or spec.opponents)
     config.checked_setup(ours, "team")
     check_against_rules(pools[0] + pools[1], config.rules)
     warn_of_unsuited(pools[0] + pools[1], played, judged=False)

@@ -55,13 +55,14 @@ def export(
         check_replaceable("out", path, "an export", b"using_outputs")
     with sparing_inputs("out", path):
         loaded, *others = as_team("bot", [bot])
-        rules = game_of([loaded]) if game is None else named_game(as_text("game", game))
+        played = NAMED_MODES[mode or mode_of([loaded])]
+        rules = game_of([loaded], mode=played) if game is None else named_game(as_text("game", game))
     if others:
         raise Argument("bot").error("an export is of one bot. Export them one at a time.")
     if game is not None or native:
         check_against_rules([loaded], rules)
     if native:
-        _export_native(loaded, rules, level, target, path, mode or mode_of([loaded]))
+        _export_native(loaded, rules, level, target, path, mode or rules.mode or played.name)
     else:
         export_bot(loaded, rules, path, double, mode)
     return path

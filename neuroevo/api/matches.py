@@ -72,7 +72,7 @@ def match(
         write_recording(path, recorded(setup, spec.maps[0], seed))
         say(f"Recorded. Watch it with: {command_line('replay', path)}")
     slowness = ENGINE_SLOWNESS if setup.engine else PYTHON_SLOWNESS if setup.needs_python else 1
-    if workers is None and ray is None and matches * setup.seconds * len(setup.bots) * slowness < POOL_FROM:
+    if workers is None and ray is None and matches * setup.seconds * len(setup.seats) * slowness < POOL_FROM:
         workers = 1
     results = MatchResults(spec, setup)
     series = evaluation.Matches([spec.changed(partners=bots[1:2], others=bots[2:])])

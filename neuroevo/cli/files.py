@@ -72,6 +72,10 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wr
     show("\nOr under the rules of game.toml, a modern shooter in metres:\n")
     show(command_line("evolve", folder / "experiment.toml", *game, "--out", run))
     show(command_line("replay", run, "--as-trained"))
+    game, run = ("--game", folder / "coop.toml"), folder / "guardian"
+    show("\nOr against the waves of coop.toml:\n")
+    show(command_line("evolve", "guardian", *game, "--set", "generations=10", "--out", run))
+    show(command_line("replay", run))
 
 
 def bots(
@@ -164,7 +168,7 @@ def maps(
 def _describe(level_map: "Map", reading: "Reading", ends: "Sequence[End]", in_game: bool) -> None:
     from arena import ARENA, CLEARANCE
 
-    rules, units = level_map.rules, level_map.rules.units
+    rules, units = level_map.rules, level_map.rules.lengths
     floor, kinds = level_map.floor.area / units.scale**2, Counter(site.kind for site in level_map.items)
     size = level_map.size if units == ARENA else f"{level_map.size} {units.name}"
     area = f"{floor / 1e6:.2f} million" if units == ARENA else f"{floor:,.0f}"
@@ -189,7 +193,7 @@ def _describe(level_map: "Map", reading: "Reading", ends: "Sequence[End]", in_ga
 
 
 def _bases(level_map: "Map", ends: "Sequence[End]") -> str:
-    point = level_map.rules.units.point
+    point = level_map.rules.lengths.point
     if not ends:
         marked = " and at ".join(point(base.x, base.y) for base in level_map.bases)
         return f"marked at {marked}" if marked else "none marked. `--mode ctf` shows where they are placed"

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, SkipValidation, create_model
 from arena import flattened, shorten, unknown
 from neuroevo.arguments import Argument, ArgumentError
 from neuroevo.storage.catalog import MAX_MATCHES
-from neuroevo.storage.documents import MAX_DEPTH, validated
+from neuroevo.storage.documents import AS_TOML, MAX_DEPTH, validated
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -137,7 +137,9 @@ def _as_toml(argument: str, key: str, value: object) -> str:
             f"should be a number, a text or a list, not {shorten(repr(other))}."
         )
 
-    return json.dumps(plain(value) if value is None else value, default=plain, ensure_ascii=False)
+    return json.dumps(
+        plain(value) if value is None else value, default=plain, ensure_ascii=False, separators=AS_TOML
+    )
 
 
 def check_out_path(path: Path, *suffixes: str) -> None:

@@ -24,13 +24,14 @@ from arena import (
     unknown,
     with_lengths,
 )
+from neuroevo.config.unit_bots import with_own_bots
 from neuroevo.storage.catalog import NotFoundError, blaming, find, is_shipped, load_named, typed_path
-from neuroevo.storage.documents import Description, Document, validated
+from neuroevo.storage.documents import AS_TOML, Description, Document, validated
 from neuroevo.storage.run_groups import holds_runs, runs_in
 
-FORMAT = 1
+FORMAT = 2
 MAX_ANCESTORS = 16
-TABLES = "weapons", "supplies"
+TABLES = "weapons", "supplies", "units"
 
 
 class _Labels(Settings):
@@ -47,6 +48,7 @@ class _Head(_Labels):
     unit: Unit | None = None
     scale: Annotated[float, Field(gt=0)] | None = None
     radius: Annotated[float, Field(gt=0)] | None = None
+    mode: ModeName | None = None
 
 
 class GameFile(_Labels, GameRules):
@@ -84,11 +86,13 @@ def _read(path: Path, line: tuple[Path, ...]) -> GameRules:
     inherited = as_table(base.model_copy(update={"unit": unit, "scale": scale}))
     data = merged(inherited, document.data)
     data["name"] = document.data.get("name") or path.stem[:100]
+    data["mode"] = head.mode or base.mode
     for key in TABLES:
         if isinstance(own := document.data.get(key), dict):
             data[key] = _without_removed(document, key, data[key], inherited[key]) if head.extends else own
     file = replace(document, data=data).validate(GameFile)
-    return GameRules.model_validate(file.model_dump(mode="json", exclude={*_Labels.model_fields, "physics"}))
+    table = file.model_dump(mode="json", exclude={*_Labels.model_fields, "physics"})
+    return with_own_bots(document, GameRules.model_validate(table))
 
 
 def _units(document: Document, head: _Head, base: GameRules) -> Units:
@@ -139,7 +143,9 @@ def named_game(name: str) -> GameRules:
 
 def assignments(changes: Mapping[str, Any]) -> list[str]:
     """As `KEY=VALUE` texts."""
-    return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in changes.items()]
+    return [
+        f"{key}={json.dumps(value, ensure_ascii=False, separators=AS_TOML)}" for key, value in changes.items()
+    ]
 
 
 def naming(game: str | None, mode: str | None) -> list[str]:
@@ -210,7 +216,9 @@ def _carried_over(file: Document, game: GameRules, stored: bool) -> dict[str, An
     changes = nested({key: value for key, value in written.items() if value != table.get(key)})
     if own.unit == game.unit:
         return changes
-    converted = with_lengths(GameRules, changes, lambda each: game.units.from_arena(own.units.to_arena(each)))
+    converted = with_lengths(
+        GameRules, changes, lambda each: game.lengths.from_arena(own.lengths.to_arena(each))
+    )
     return dict(converted)
 
 

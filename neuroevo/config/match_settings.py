@@ -10,19 +10,24 @@ from pydantic import ConfigDict, Field, WrapValidator
 
 from arena import (
     DEFAULT_SECONDS,
+    MAX_SECONDS,
     MAX_TEAM,
+    MAX_UNITS,
     NAMED_MODES,
     ONE_OR_MANY,
     STANDARD_RULES,
     Bot,
     Engine,
+    GameRules,
     Map,
+    Mode,
     ModeName,
     Physics,
     Scenario,
     Seconds,
     Settings,
     flattened,
+    unknown,
 )
 from neuroevo.config.bots import load_bot
 from neuroevo.config.game import (
@@ -38,6 +43,7 @@ from neuroevo.config.game import (
 from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec
 from neuroevo.config.origins import game_of, mode_of
 from neuroevo.config.scenario import load_scenario
+from neuroevo.config.unit_bots import usual_opponents
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, load_named
 from neuroevo.storage.documents import Document
@@ -54,7 +60,7 @@ class MatchSettings(Settings):
     partners: Annotated[Names, Field(min_length=1, max_length=64)] | None = None
     team_size: Annotated[int, Field(ge=1, le=MAX_TEAM)] = 2
     companions: Annotated[int, Field(ge=1, lt=MAX_TEAM)] = 1
-    opponents: Annotated[Names, Field(min_length=1, max_length=MAX_TEAM)] | None = None
+    opponents: Annotated[Names, Field(min_length=1, max_length=MAX_UNITS)] | None = None
     rivals: Annotated[Names, Field(max_length=64)] = ()
     maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
     scenario: Annotated[Names, Field(max_length=64)] = ()  # in place of all from `partners` to here
@@ -73,7 +79,7 @@ def read_match(
 
     The document is `stored` if it is part of a folder of results.
     """
-    settings, changes = document.validate(_Among), assignments(typed_rules(document))
+    settings = document.validate(_Among)
 
     def each(key: str, load: Callable[[Any, Path], Any]) -> tuple[Any, ...]:
         names = enumerate(getattr(settings, key) or ())
@@ -92,12 +98,7 @@ def read_match(
     opponents = each("opponents", load_bot)
     rivals = each("rivals", load_bot)
     bots = [*bots, *partners, *opponents, *rivals]
-    mode = NAMED_MODES[settings.mode or (DEFAULT_MODE if engine else mode_of(bots))]
-    _check_rules_apply(document, mode.name)
-    base = (
-        load_game(engine.game) if engine else STANDARD_RULES if has_game(document) else game_of(bots, changes)
-    )
-    rules = with_game(document, stored=stored, usual=base).validate(RulesAlone).rules
+    mode, base, rules = _mode_and_game(document, settings, bots, stored, engine)
     if settings.game:
         base = load_named(document, ("game",), settings.game, load_game, stored)
     if settings.physics != rules.physics and "physics" in document.data:
@@ -118,9 +119,49 @@ def read_match(
         )
     own = (engine.own_bot,) if engine else ()
     partners = partners or own or (load_bot(mode.usual_partner),)
-    opponents = opponents or own * 2 or tuple(map(load_bot, mode.usual_opponents))
-    spec = MatchSpec(maps, opponents, rules, settings.seconds, mode, partners, rivals, settings.team_size)
+    if mode.has_horde:
+        opponents = _for_each_unit(document, rules, opponents, rivals)
+    elif len(opponents) > MAX_TEAM:
+        raise document.error(("opponents",), f"a team has at most {MAX_TEAM} bots, not {len(opponents)}")
+    opponents = opponents or own * 2 or usual_opponents(mode, rules, document)
+    seconds = settings.seconds if "seconds" in document.data else min(mode.seconds_in(rules), MAX_SECONDS)
+    spec = MatchSpec(maps, opponents, rules, seconds, mode, partners, rivals, settings.team_size)
     return [_with_companions(document, replace(spec, engine=engine, base=base), settings.companions)]
+
+
+def _mode_and_game(
+    document: Document, settings: MatchSettings, bots: Sequence[Bot], stored: bool, engine: Engine | None
+) -> tuple[Mode, GameRules, GameRules]:
+    """Also the rules, which are that game's with the document's changes."""
+
+    def rules_in(game: GameRules) -> GameRules:
+        return with_game(document, stored=stored, usual=game).validate(RulesAlone).rules
+
+    base = load_game(engine.game) if engine else STANDARD_RULES
+    of_game = rules_in(base).mode if has_game(document) else ""
+    name = settings.mode or of_game or (DEFAULT_MODE if engine else mode_of(bots))
+    if name not in NAMED_MODES:
+        raise document.error(("rules", "mode"), unknown("mode", name, NAMED_MODES))
+    mode = NAMED_MODES[name]
+    _check_rules_apply(document, name)
+    if not (engine or has_game(document)):
+        base = game_of(bots, assignments(typed_rules(document)), mode)
+    if problem := mode.unfit(rules := rules_in(base)):
+        raise document.error(("game",), problem)
+    return mode, base, rules
+
+
+def _for_each_unit(
+    document: Document, rules: GameRules, named: tuple[Bot, ...], rivals: tuple[Bot, ...]
+) -> tuple[Bot, ...]:
+    """Those that are named stand in for the units' own."""
+    for key, bots in ("opponents", named), ("rivals", rivals):
+        if any(not bot.root for bot in bots):
+            raise document.error((key,), "an enemy of a wave is played by rules. Name a bot that has them")
+    if len(named) not in (0, 1, len(rules.units)):
+        advice = f"Name one bot for all, or one for each of {', '.join(rules.units)}, or leave it out"
+        raise document.error(("opponents",), f"the enemies are the units of the game {rules.name}. {advice}")
+    return named * len(rules.units) if len(named) == 1 else named
 
 
 def _with_companions(document: Document, spec: MatchSpec, companions: int) -> MatchSpec:
@@ -156,8 +197,9 @@ def _scenario_loader(
 
 def _check_rules_apply(document: Document, mode: str) -> None:
     for key in typed_rules(document):
-        if (table := key.partition(".")[0]) in NAMED_MODES.keys() - {mode}:
-            problem = f"has no effect, as the mode is {mode}. Choose the mode {table}, or leave it out"
+        owners = [name for name, each in NAMED_MODES.items() if key.partition(".")[0] in each.own_rules]
+        if owners and mode not in owners:
+            problem = f"has no effect, as the mode is {mode}. Choose the mode {owners[0]}, or leave it out"
             raise document.error(("rules", *key.split(".")), problem)
 
 

@@ -13,7 +13,7 @@ import shapely
 import neuroevo
 from arena import (
     DEFAULT_SECONDS,
-    MAX_AGENTS,
+    MAX_BOTS,
     MAX_TEAM,
     STANDARD_RULES,
     BakedMap,
@@ -87,7 +87,7 @@ class MatchSpec:
 
     @property
     def largest_team(self) -> int:
-        return min(MAX_TEAM, MAX_AGENTS - len(self.opponents))
+        return min(MAX_TEAM, MAX_BOTS - len(self.opponents))
 
     def changed(self, **changes: Any) -> Self:
         """With another cast. It shares the baked maps."""

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
-from arena import NAMED_MODES, STANDARD_RULES, Bot, BuiltIn, Engine, GameRules, Map, Mode, Origin, Scenario
+from arena import NAMED_MODES, Bot, BuiltIn, Engine, GameRules, Map, Mode, Origin, Scenario
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
-from neuroevo.config.game import read_rules
+from neuroevo.config.game import load_game, read_rules
 from neuroevo.storage.catalog import DEFAULT_MODE, Kind, is_shipped, shipped
 
 Claim = TypeVar("Claim")
@@ -17,15 +17,18 @@ Claim = TypeVar("Claim")
 log = logging.getLogger(__name__)
 
 
-def game_of(bots: Iterable[Bot], changes: Sequence[str] = ()) -> GameRules:
-    """That which they were evolved for. `changes` to it may settle a difference between them."""
+def game_of(
+    bots: Iterable[Bot], changes: Sequence[str] = (), mode: Mode = NAMED_MODES[DEFAULT_MODE]
+) -> GameRules:
+    """That which they were evolved for, if it suits the mode. `changes` may settle a difference."""
 
     def differences(one: GameRules, other: GameRules) -> list[str]:
         if one != other and one.name == other.name:
             one, other = read_rules(changes, one), read_rules(changes, other)
         return one.differences(other)
 
-    claims = _distinct([(bot, bot.training.game) for bot in bots if bot.training], differences)
+    trained = [(bot, bot.training.game) for bot in bots if bot.training]
+    claims = _distinct([(bot, game) for bot, game in trained if not mode.unfit(game)], differences)
     if len(claims) > 1:
         (first, ours), (second, theirs) = claims[:2]
         problem = f"{first.name} was evolved for the game {ours.name}, and {second.name} for {theirs.name}"
@@ -33,7 +36,7 @@ def game_of(bots: Iterable[Bot], changes: Sequence[str] = ()) -> GameRules:
             keys = ", ".join(differences(ours, theirs)[:5])
             problem = f"{first.name} and {second.name} were evolved under different rules ({keys})"
         raise Argument("game").error(f"{problem}. Name the game to play. A run's folder stands for its own.")
-    return claims[0][1] if claims else STANDARD_RULES
+    return claims[0][1] if claims else load_game(mode.usual_game)
 
 
 def mode_of(bots: Iterable[Bot]) -> str:

@@ -1,5 +1,6 @@
 """Scenarios: a map, rules, a cast and an ending, as one TOML file."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,21 +26,23 @@ from arena import (
     Unit,
     format_up_to,
     reachable_area,
+    unknown,
 )
 from neuroevo.config.bots import load_bot
 from neuroevo.config.game import RulesAlone, has_game, stored_game, with_game
 from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.unit_bots import unit_bot
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named
 from neuroevo.storage.documents import Description, Document, in_arena_units
 from neuroevo.storage.toml_keys import Place
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Enemy(Post):
-    bot: str
+    bot: str = ""  # by default its unit's
 
 
 class _Rules(RulesAlone):
@@ -86,9 +89,22 @@ def load_scenario(
     def bot(place: Place, name: str) -> Bot:
         return load_named(document, place, name, _load_safely)
 
-    opponents = tuple(bot(("enemy", place, "bot"), enemy.bot) for place, enemy in enumerate(file.enemy))
+    def opponent(place: int, enemy: Enemy) -> Bot:
+        if enemy.unit and enemy.unit not in rules.units:
+            advice = unknown("unit", enemy.unit, rules.units) if rules.units else "this game has no [units]"
+            raise document.error(("enemy", place, "unit"), advice)
+        if not (enemy.bot or enemy.unit):
+            raise document.error(("enemy", place), "needs a `bot`, or one of the game's units as its `unit`")
+        if enemy.bot:
+            return bot(("enemy", place, "bot"), enemy.bot)
+        return unit_bot(document, rules, enemy.unit, ("enemy", place, "unit"))
+
+    opponents = tuple(itertools.starmap(opponent, enumerate(file.enemy)))
     players = tuple(bot(("players", place), name) for place, name in enumerate(file.players))
     mode = file.model_dump(include=set(Scenario.model_fields), exclude={"enemy": {"__all__": {"bot"}}})
+    for post, enemy in zip(mode["enemy"], file.enemy, strict=True):
+        if enemy.unit and "health" not in enemy.model_fields_set:
+            post["health"] = rules.units[enemy.unit].health or rules.spawn_health
     return MatchSpec((level_map,), opponents, file.rules, file.seconds, Scenario(**mode), players, base=base)
 
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from arena import FIRING_SECONDS, BakedMap, Bot, Gives, Match, Rule, Setup, Vector, revive
+from arena import FIRING_SECONDS, BakedMap, Bot, Gives, Match, Rule, Setup, Vector, spawn_at
 from neuroevo.contrib.activities import History, Observer, Sighting, Terrain
 from neuroevo.contrib.plans import Plan
 from neuroevo.contrib.situation import Body, Situation
@@ -60,7 +60,7 @@ class Imagination:
         self._absorbs = next(armours, 0.0)  # a view does not say which kind it wears
         self._fetch_within = 0.9 * rules.pickup_reach
         for agent in match.agents:
-            revive(match.world, agent, 0.0, 0.0)
+            spawn_at(match.world, agent, 0.0, 0.0)
             agent.alive, agent.respawn_at = False, math.inf
         self._blank, self._start = match.memory.copy(), match.memory.copy()
 

@@ -112,7 +112,11 @@ class ArenaEnv(ParallelEnv):
         }
         self.action_spaces = {name: Box(-1, 1, (len(CONTROLS),), np.float32) for name in self._seats}
         self._flags = 2 * isinstance(episodes.config.mode, CaptureTheFlag)
-        truths = STATE_PER_AGENT * len(bots) + STATE_OF_MATCH + STATE_PER_FLAG * self._flags
+        truths = (
+            STATE_PER_AGENT * len(episodes.config.setup(episodes.team).seats)
+            + STATE_OF_MATCH
+            + STATE_PER_FLAG * self._flags
+        )
         self.state_space = Box(-np.inf, np.inf, (truths,), np.float32)
         self.__dict__["metadata"] = self.metadata | {"render_fps": rules.tick_rate / rules.ticks_per_decision}
 
@@ -159,7 +163,13 @@ class ArenaEnv(ParallelEnv):
         if match.over:
             metrics = {name: metric_named(name).mean(match.tallies) for name in self._metrics}
             self.agents, final = [], self._cast() | {"metrics": metrics}
-        ended, cut_off = dict.fromkeys(self._seats, False), dict.fromkeys(self._seats, match.over)
+        decided = (
+            match.over and match.setup.mode.has_horde and bool(match.setup.mode.outcomes(match.tallies)[0])
+        )
+        ended, cut_off = (
+            dict.fromkeys(self._seats, decided),
+            dict.fromkeys(self._seats, match.over and not decided),
+        )
         return self._observations(), rewards, ended, cut_off, self._infos(final)
 
     def state(self) -> Floats:

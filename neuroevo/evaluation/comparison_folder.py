@@ -76,6 +76,8 @@ class Cast(Settings):
     @model_validator(mode="after")
     def _has_its_opponents(self) -> Self:
         wanted = len(self.staging.enemy) if self.staging else min(len(self.opponents), MAX_TEAM) or 1
+        if NAMED_MODES[self.mode].has_horde:
+            wanted = len(self.rules.units) if self.rules.wave else -1
         if len(self.opponents) != wanted:
             raise ValueError("has the wrong number of opponents. Put back the file that `compare` wrote")
         return self

@@ -27,7 +27,9 @@ from arena import (
     bake,
     parse_score,
 )
+from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
+from neuroevo.config.unit_bots import usual_opponents
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import DEFAULT_MAP
 
@@ -45,7 +47,9 @@ _ALWAYS_FIGHT = Rule(rule=(Rule(do="network"), Rule(do="tour")))
 def example_setup(bot: Bot, level: BakedMap, rules: GameRules, mode: str) -> Setup:
     """The match that an export's examples come from. It has the talk that the bot attends to."""
     played = NAMED_MODES[mode]
-    partner, against = load_bot(played.usual_partner), tuple(map(load_bot, played.usual_opponents))
+    if problem := played.unfit(rules):
+        raise Argument("game").error(f"{problem}.")
+    partner, against = load_bot(played.usual_partner), usual_opponents(played, rules)
     if any_among(MESSAGE_FACTS, facts_used(bot)):
         assert partner.root is not None
         partner = replace(partner, root=Rule(rule=(*_TALK, partner.root)))

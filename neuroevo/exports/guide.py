@@ -208,7 +208,7 @@ def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT
     calls = [parse_action(rule.do or "", bot.terms)[1] for rule in rules if rule.action == "network"]
     follows, skirmishes, drives = (any(arguments[place] for arguments in calls) for place in (0, 1, 3))
     inputs = sensor_formulas(network.sensors, game)
-    use = _use(network, follows, skirmishes, drives, game.units)
+    use = _use(network, follows, skirmishes, drives, game.lengths)
     implied = {
         "follow": follows,
         "skirmish": skirmishes,
@@ -219,7 +219,7 @@ def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT
     notes = [
         (_KEEPING, any(rule.keep for rule in rules)),
         (_TUNED, bot.ranges),
-        (_SCALED, game.units != ARENA),
+        (_SCALED, game.lengths != ARENA),
         (_SPEAKS, any_among(SPEAKING, actions)),
     ]
     return {
@@ -232,7 +232,7 @@ def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT
         "facts": {name: meaning for name, meaning in fact_rows() if name in facts},
         "actions": _actions(actions | {name for name in implied if implied[name]}),
         "game": _game(bot, network, game) | _mode(game, mode),
-        "terms": terms_for([*inputs.values(), use], game.units) | team_terms(facts),
+        "terms": terms_for([*inputs.values(), use], game.lengths) | team_terms(facts),
         "inputs": inputs,
         "outputs": _meanings(network),
         "modules": _MODULES.format(count=network.modules) if network.modules > 1 else _ONE_MODULE,
@@ -293,4 +293,4 @@ def _mode(rules: GameRules, mode: str) -> dict[str, Any]:
     if mode == DEFAULT_MODE:
         return {}
     own = getattr(rules, mode).model_dump() if mode in GameRules.model_fields else {}
-    return {"mode": mode, "pickup_reach": rules.units.from_arena(rules.pickup_reach), **own}
+    return {"mode": mode, "pickup_reach": rules.lengths.from_arena(rules.pickup_reach), **own}

@@ -29,6 +29,7 @@ from arena import (
     SENSED_WEAPONS,
     STANDARD_RULES,
     STILL_SPEED,
+    USUAL_CROWD,
     WALL_SCALE,
     GameRules,
     Sensors,
@@ -43,8 +44,8 @@ TERMS = {
     "enemies, mates": "The agents of the other team, and the others of its own, dead or alive.",
     "enemy, mate": "The one of those that is seen and has the least distance, or None.",
     "any_mate": "The living teammate with the least distance, seen or not, or None.",
-    "crosshair_enemy": "Of the seen agents, take the first whose circle of `radius` a ray straight ahead "
-    "meets. That agent if it is an enemy, and otherwise None.",
+    "crosshair_enemy": "Of the seen agents, take the first whose circle of `radius` (a unit has "
+    "its own) a ray straight ahead meets. That agent if it is an enemy, and otherwise None.",
     "wall_distance(angle)": "From the bot's centre to the first wall, along a ray that many degrees to the "
     "right of its facing. Agents and pits do not stop the ray.",
     "pit_distance": "From the bot's centre to the closest edge of a pit, or infinity.",
@@ -134,7 +135,8 @@ def sensor_formulas(sensors: Sensors, rules: GameRules = STANDARD_RULES) -> dict
     }
     for group, texts in _groups(sensors, rules).items():
         scaled = (
-            _LENGTH.sub(lambda found: _exact(rules.units.from_arena(float(found[1]))), each) for each in texts
+            _LENGTH.sub(lambda found: _exact(rules.lengths.from_arena(float(found[1]))), each)
+            for each in texts
         )
         formulas |= zip(sensors.names_in(group), scaled, strict=True)
     return {name: formulas[name] for name in sensors.names}
@@ -177,6 +179,10 @@ def _groups(sensors: Sensors, rules: GameRules) -> dict[str, list[str]]:
             f"min([(o.distance, o.miss / {{{NEAR_MISS}}}) for o in shots if {incoming}], "
             "key=lambda pair: pair[0], default=(0, 0))[1]",
         ],
+        "crowd": [
+            f"min(sum([{_nearness('o.distance')} for o in enemies if {condition}]) / {USUAL_CROWD:g}, 2)"
+            for condition in _in_slices(sensors)
+        ],
         "teamwork": [
             *_bearing("known_mate"),
             f"max(1 - known_mate.aim_miss / {{{LINE_OF_FIRE}}}, 0) "
@@ -189,13 +195,15 @@ def _groups(sensors: Sensors, rules: GameRules) -> dict[str, list[str]]:
 
 
 def _slices(agents: str, sensors: Sensors) -> list[str]:
+    return [_nearest(agents, "o.distance", condition) for condition in _in_slices(sensors)]
+
+
+def _in_slices(sensors: Sensors) -> list[str]:
     spans = [
         f"{_exact(inner)} < o.angle <= {_exact(outer)}" if inner else f"o.angle <= {_exact(outer)}"
         for inner, outer in pairwise(sensors.slice_edges)
     ]
-    return [
-        _nearest(agents, "o.distance", f"o.sensed and {side} and {span}") for side in _SIDES for span in spans
-    ]
+    return [f"o.sensed and {side} and {span}" for side in _SIDES for span in spans]
 
 
 def _sides(agents: str) -> list[str]:

@@ -83,7 +83,7 @@ class MapSettings(MapFile):
 
     @property
     def units(self) -> Units:
-        return self.rules.units
+        return self.rules.lengths
 
     def cell_among(self, **lengths: float) -> float | None:
         """`cell`, or else the level's own if it has the game's unit. `lengths` are a cell's, by unit."""

@@ -57,14 +57,14 @@ def missing_sites(level_map: Map, wants_items: bool, source: str) -> list[Site]:
         inputs, lambda: json.dumps(_choose(level_map, wants_items, source)).encode(), Path(__file__).parent
     )
     return [
-        Site(kind, x, y, f"{source}, at {level_map.rules.units.point(x, y)}")
+        Site(kind, x, y, f"{source}, at {level_map.rules.lengths.point(x, y)}")
         for kind, x, y, _ in json.loads(found)
     ]
 
 
 def _choose(level_map: Map, wants_items: bool, source: str) -> list[Site]:
     given = level_map.spawns + level_map.items
-    radius, units = _placing_radius(level_map), level_map.rules.units
+    radius, units = _placing_radius(level_map), level_map.rules.lengths
     advice = how_to_set(f"cell={units.number(128)}") + ", where `cell` is the length of a cell, tile or pixel"
     width = units.show(2 * radius * CLEARANCE)
     cramped = InputError(f"{source}: has no room for two bodies, which need {width} each. {advice}.")
@@ -95,7 +95,7 @@ def _main_part(level_map: Map, radius: float) -> shapely.Polygon | None:
 
 def mend_sites(reading: Reading, level_map: Map, own: Sequence[Site]) -> None:
     """Move or leave out those that no bot could reach. `own` are the wrapper's, which stay as they are."""
-    radius, units = _placing_radius(level_map), level_map.rules.units
+    radius, units = _placing_radius(level_map), level_map.rules.lengths
     layout, main = reading.layout, _main_part(level_map, radius)
     if not (main and layout.spawns + layout.items):
         return
@@ -149,7 +149,7 @@ def check_bases(bases: Sequence[Site], level_map: Map) -> None:
     if len(bases) > 2:
         raise InputError(f"{bases[2].place}: this is a third base, and a map has two. Remove all but two.")
     if bases and _are_together(bases, level_map):
-        advice = f"Move them over {level_map.rules.units.show(_least_gap(level_map))} apart"
+        advice = f"Move them over {level_map.rules.lengths.show(_least_gap(level_map))} apart"
         raise InputError(f"{bases[1].place}: this base is within reach of the other. {advice}.")
 
 
@@ -166,7 +166,7 @@ def mend_bases(reading: Reading, level_map: Map) -> None:
 
 def _move_bases(reading: Reading, level_map: Map) -> str | None:
     """Away from walls. Returns why they cannot be used, if so."""
-    bases, radius, point = reading.layout.bases, level_map.rules.radius, level_map.rules.units.point
+    bases, radius, point = reading.layout.bases, level_map.rules.radius, level_map.rules.lengths.point
     first = point(bases[0].x, bases[0].y)
     if len(bases) == 1:
         return f"its one base, at {first}, is too few"

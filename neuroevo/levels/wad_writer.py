@@ -71,9 +71,9 @@ def check_installed(place: object, *packages: str) -> None:
 
 
 def check_convertible(level_map: Map) -> None:
-    longest = LONGEST_SIDE * scale_in(level_map.rules.units)
+    longest = LONGEST_SIDE * scale_in(level_map.rules.lengths)
     if max(map(abs, level_map.open_area.bounds)) > longest:
-        limit = level_map.rules.units.show(longest)
+        limit = level_map.rules.lengths.show(longest)
         raise InputError(f"{level_map.name}: is too large for Doom, whose limit is {limit} a side. Crop it.")
     if shapely.get_num_coordinates([level_map.open_area, level_map.pits]).sum() > MAX_LINES:
         raise InputError(f"{level_map.name}: has over {MAX_LINES:,} walls, the limit for Doom. Simplify it.")
@@ -107,7 +107,7 @@ def write_wad(path: Path, level_map: Map, script: bytes = b"") -> None:
 
 def _in_doom(level_map: Map, x: float, y: float) -> tuple[float, float]:
     """There, y grows upward."""
-    scale = scale_in(level_map.rules.units)
+    scale = scale_in(level_map.rules.lengths)
     return round(x / scale, 3), round(-y / scale, 3) + 0.0
 
 

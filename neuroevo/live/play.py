@@ -54,7 +54,7 @@ class Play:
             self._setup.mode.result(live.match.tallies, live.match.over),
             "\n".join([*lines, "", self._keep(recording)]),
             [Button("again", "Play again"), Button("finish", "Finish")],
-            table=metric_rows(recording, self._setup.rules.units),
+            table=metric_rows(recording, self._setup.rules.lengths),
         )
 
     def keep_unfinished(self) -> None:

@@ -104,8 +104,14 @@ class LiveMatch:
 
     def opening(self) -> dict[str, Any]:
         setup = self.match.setup
-        cast = [{"role": "companion", "label": "Teammate"}] * len(setup.team)
-        cast += [{"role": "opponent", "label": "Opponent"}] * len(setup.against)
+        cast: list[dict[str, Any]] = [{"role": "companion", "label": "Teammate"}] * len(setup.team)
+        for seat, agent in list(zip(setup.seats, self.match.agents, strict=True))[len(cast) :]:
+            looks = {
+                "radius": float(agent.kind.radius),
+                "armed": bool(agent.kind.armed),
+                "horde": setup.mode.has_horde,
+            }
+            cast.append({"role": "opponent", "label": seat.unit or "Opponent"} | (looks if seat.unit else {}))
         cast[self.agent_index] = {"role": "player", "label": "You"}
         return {
             "type": "match",
@@ -116,11 +122,12 @@ class LiveMatch:
             "seat": self.agent_index,
             "cast": cast,
             "map": scenery_of(self._map).model_dump(),
+            "has_waves": setup.mode.has_horde,
             "has_flags": self._recorder.moments.has_flags,
             "orders": self._orders() if self._with_orders else None,
             "weapons": setup.rules.weapon_names,
             "has_magazines": self._recorder.moments.has_magazines,
-            "unit": "" if setup.rules.units == ARENA else setup.rules.unit,
+            "unit": "" if setup.rules.lengths == ARENA else setup.rules.unit,
             "tick_rate": setup.rules.tick_rate,
             "radius": setup.rules.radius,
             "full_health": setup.rules.spawn_health,

@@ -16,6 +16,7 @@ NEWS_SECONDS = 3  # for how long a line, a ping or an announcement shows
 PATIENCE_SECONDS = 2  # a companion that has not been obeying for so long is said not to be
 _MOST_AT_ONCE = 100  # of the latest lines or announcements, more than all teams make in that time
 
+_ANNOUNCED = "death", "revive"
 THREAT_SECONDS = 1.0  # for how long the direction of a hit is shown
 
 
@@ -89,24 +90,38 @@ def snapshot(
 ) -> dict[str, Any]:
     """With `locate_mates`, the person is also told where each living teammate is."""
     own, world, rules = match.agents[agent_index], match.world, match.setup.rules
-    others = [agent for agent in match.agents if agent.index != agent_index and agent.alive and own.alive]
-    seen = [agent for agent in others if own.contacts[agent.index].seen]
-    heard = [(int(agent.index), own.contacts[agent.index]) for agent in others]
+    mates = [each for each in match.agents[: len(match.setup.team)] if each.index != agent_index]
+    # One who will not be back by waiting sees what a teammate does.
+    out_for_good = not own.alive and math.isinf(own.respawn_at)
+    eyes = next((mate for mate in mates if mate.alive and out_for_good), own)
+    others = [agent for agent in match.agents if agent.index != eyes.index and agent.alive and eyes.alive]
+    heard = [(int(agent.index), eyes.contacts[agent.index]) for agent in others]
+    marked = rules.teammate_markers
+    seen = [match.agents[index] for index, each in heard if each.seen or (marked and each.teammate)]
+    seen += [eyes] if eyes is not own else []
     known = {agent_index, *(int(agent.index) for agent in seen)}
 
     def sees(x: float, y: float) -> bool:
-        return bool(own.alive) and match.sees(agent_index, x, y)
+        return bool(eyes.alive) and match.sees(int(eyes.index), x, y)
+
+    def down(agent: Any) -> dict[str, Any] | None:
+        left = float(agent.down.until - world.time)
+        return (
+            _place(agent) | {"seconds": math.ceil(left), "revived": float(agent.down.revived)}
+            if left > 0
+            else None
+        )
 
     def noticed(event: Event) -> dict[str, Any] | None:
         """A death is announced to all, but not its place. Nor does a shot give away an unseen shooter."""
         traced = event.what == "shot" and event.actor in known
         placed = traced or event.victim == agent_index or sees(event.x, event.y)
-        if not (placed or event.what == "death"):
+        if not (placed or event.what in _ANNOUNCED):
             return None
         told = event._asdict() | ({} if placed else {"x": None, "y": None})
         if traced:
             return told | {"from": [round(match.agents[event.actor].x), round(match.agents[event.actor].y)]}
-        return told if event.what == "death" else told | {"actor": None}
+        return told if event.what in _ANNOUNCED else told | {"actor": None}
 
     threat = 1 - float(world.time - own.attacked_at) / THREAT_SECONDS
     return {
@@ -115,6 +130,8 @@ def snapshot(
         "seconds_left": float((world.last_tick - world.tick) * world.tick_seconds),
         "score": moments.score(),
         "alive": bool(own.alive),
+        "down": down(own),
+        "watching": int(eyes.index),
         "health": math.ceil(own.health),
         "armour": round(own.armour),
         "energy": round(100 * own.energy) if rules.energy.per_shot else None,
@@ -133,9 +150,9 @@ def snapshot(
                 "health": math.ceil(mate.health),
                 "distance": round(math.hypot(mate.x - own.x, mate.y - own.y) / rules.scale),
                 "place": {"x": round(mate.x), "y": round(mate.y)} if locate_mates and mate.alive else None,
+                "down": down(mate),
             }
-            for mate in match.agents
-            if mate.team == own.team and mate.index != agent_index
+            for mate in mates
         ],
         "agents": [
             {name: round(float(getattr(agent, name)), 1) for name in "xyz"}
@@ -149,7 +166,7 @@ def snapshot(
         "sounds": [
             {"index": index, "x": round(contact.x), "y": round(contact.y)}
             for index, contact in heard
-            if contact.sensed and not contact.seen
+            if contact.sensed and index not in known
         ],
         "items": [
             bool(present) if sees(item.x, item.y) else None

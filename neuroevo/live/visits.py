@@ -42,7 +42,8 @@ WAYS_TO_STOP = (
 def setup_for(study: Study, bot: str | None) -> Setup:
     """With no bot, the tutorial's."""
     if bot is None:
-        tutorial = study.spec.changed(opponents=(study.tutor,), seconds=study.protocol.tutorial_seconds)
+        against = study.spec.opponents if study.spec.mode.has_horde else (study.tutor,)
+        tutorial = study.spec.changed(opponents=against, seconds=study.protocol.tutorial_seconds)
         return tutorial.setup((PERSON,))
     (companion,) = (each for each in study.bots if each.name == bot)
     return study.spec.setup((companion, PERSON))
@@ -72,7 +73,8 @@ class Visits:
             case "background":
                 return self._sheet("About you", "You may skip any question.", protocol.background)
             case "before_tutorial":
-                text = f"First you practise for {_length(protocol.tutorial_seconds)}, against one bot."
+                how = "alone" if self._study.spec.mode.has_horde else "against one bot"
+                text = f"First you practise for {_length(protocol.tutorial_seconds)}, {how}."
                 return self._sheet("Practice", f"{text}\n\n{self._controls(protocol.tutorial_seconds)}")
             case "before_round_1" | "before_round_2":
                 which, length = ORDINALS[int(step[-1]) - 1].lower(), _length(protocol.round_seconds)

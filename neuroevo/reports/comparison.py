@@ -190,7 +190,7 @@ class Comparison(Report):
         write_table(folder, "means", self.means, self.summary)
         write_table(folder, "pairs", self.pairs, Table.of(pairs))
         by_partner = ("net_score", *plan.metrics) if words.has_few_metrics(whole) else mode.by_partner
-        meanings = [[name, metric_named(name).meaning_in(plan.spec.rules.units)] for name in plan.metrics]
+        meanings = [[name, metric_named(name).meaning_in(plan.spec.rules.lengths)] for name in plan.metrics]
         return {
             "title": listing(self._names),
             "heading": self._heading,
@@ -217,7 +217,9 @@ class Comparison(Report):
     @property
     def _heading(self) -> str:
         spec = self._plan.spec
-        against = roll_call([bot.name for bot in spec.opponents])
+        against = roll_call(
+            list(spec.rules.units) if spec.mode.has_horde else [bot.name for bot in spec.opponents]
+        )
         return f"For each bot, {spec.words(self.trials.done)}, against {against}"
 
     def __repr__(self) -> str:

@@ -27,7 +27,7 @@ def plots_of(findings: Explanation) -> Plots:
             partial(_losses, findings),
         )
     if findings.choices:
-        units = findings.examination.plan.spec.rules.units
+        units = findings.examination.plan.spec.rules.lengths
         caption = (
             "Which of the rules that the network scores acted. A rule that cannot act gives way to the next."
         )

@@ -32,7 +32,7 @@ class MatchResults(list[dict[str, Any]]):
         setup, tallies = self._setup, np.concatenate(self._rounds)
         (ours, theirs), outcomes = tallies["score"].T, setup.mode.outcomes(tallies)
         teams = " against ".join(
-            roll_call([bot.name for bot in bots]) for bots in (setup.team, setup.against)
+            roll_call(side) for side in (setup.names[: len(setup.team)], setup.names[len(setup.team) :])
         )
         lines = [f"{teams}, on {setup.map.name}: {self._spec.words()}"]
         if len(tallies) == 1:
@@ -51,13 +51,20 @@ class MatchResults(list[dict[str, Any]]):
                 "" if share is None else f", and the player reached {share * goals:.3g} of {goals} goals"
             )
             lines.append(f"It lasted {tallies['seconds'].mean():.1f} s{reached}")
+        if setup.mode.has_horde:
+            means = (
+                f"{name} {mean:.2f}"
+                for name in setup.mode.metrics
+                if (mean := METRICS[name].mean(tallies)) is not None
+            )
+            lines.append(f"It lasted {tallies['seconds'].mean():.1f} s: {', '.join(means)}")
         if (obedience := METRICS["obedience"].mean(tallies)) is not None:
             lines.append(f"Under orders, the obedience of {setup.team[0].name} was {obedience:.2f}")
         rows = [
-            [bot.name, "team" if agent < len(setup.team) else "against"]
-            + [f"{counts[name].mean():.{int(len(tallies) > 1)}f}" for name in COUNTS]
+            [name, "team" if agent < len(setup.team) else "against"]
+            + [f"{counts[each].mean():.{int(len(tallies) > 1)}f}" for each in COUNTS]
             + [f"{counts['ticks_stuck'].sum() / max(counts['ticks_alive'].sum(), 1):.2%}"]
-            for agent, (bot, counts) in enumerate(zip(setup.bots, tallies["agents"].T, strict=False))
+            for agent, (name, counts) in enumerate(zip(setup.names, tallies["agents"].T, strict=False))
         ]
         return ["\n".join(lines), TextTable(["bot", "side", *COUNTS, "stuck"], rows, 2)]
 
@@ -73,6 +80,7 @@ def _rows(setup: Setup, tallies: Tallies) -> list[dict[str, Any]]:
             "outcome": OUTCOMES[outcomes[match]],
             "agents": [
                 {"bot": bot.name, "team": int(agent >= len(setup.team))}
+                | ({"unit": unit} if (unit := setup.units[agent]) else {})
                 | {name: column[match][agent] for name, column in columns.items()}
                 for agent, bot in enumerate(setup.bots)
             ],

@@ -166,7 +166,7 @@ class Lamarckian(Optimizer[LamarckianSettings]):
 
     def _aims(self, spreads: Vector) -> Vector:
         """A front's ends stray from the trend of its prices, and the champion is at one, so it aims high."""
-        return self._floors + FRONT_MARGIN * spreads * (np.isinf(self._floors).sum() > 1)
+        return self._floors + (FRONT_MARGIN * spreads if np.isinf(self._floors).sum() > 1 else 0)
 
     def _cooling(self, rounds: int) -> float:
         learning = self.settings.learning

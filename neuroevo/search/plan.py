@@ -173,7 +173,11 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         forebears.append(forebear)
     specs = read_match(document, [*forebears, bot], stored)
     mode = specs[0].mode
-    usual = {"mode": DEFAULT_MODE if specs[0].scenario else mode.name, "baselines": mode.baselines}
+    usual: dict[str, Any] = {
+        "mode": DEFAULT_MODE if specs[0].scenario else mode.name,
+        "baselines": mode.baselines,
+    }
+    usual |= {} if specs[0].scenario else {"seconds": specs[0].seconds}
     document = with_game(replace(document, data=usual | document.data), stored=stored, usual=specs[0].base)
     experiment = document.validate(Experiment)
     try:
@@ -237,7 +241,7 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
         raise document.error(
             (place,), f"no rule of {bot.name} plays {mode.title}, so it cannot score. {advice}"
         )
-    warn_of_unsuited([*first.opponents, *([] if may_steer else [bot])], mode)
+    warn_of_unsuited([*([] if mode.has_horde else first.opponents), *([] if may_steer else [bot])], mode)
     check_against_rules([replace(bot, origin=None)], first.rules)
 
 

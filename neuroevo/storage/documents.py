@@ -174,9 +174,13 @@ def in_arena_units(document: Document, model: type[BaseModel], rules: GameRules)
     if unit not in (ARENA.name, rules.unit):
         problem = f"is {unit}, and the game's is {rules.unit}. Name a game in {unit}, with {Argument('game')}"
         raise document.error(("unit",), problem)
-    converted = with_lengths(model, document.data, rules.units.to_arena)
+    converted = with_lengths(model, document.data, rules.lengths.to_arena)
     keys = document.typed_keys if unit == ARENA.name else converted
     return replace(document, data=document.data | {key: converted[key] for key in keys if key in converted})
+
+
+AS_TOML = ", ", " = "
+"""The separators with which `json.dumps` writes a TOML value."""
 
 
 def parse_value(text: str, source: str = "the value") -> Any:

@@ -32,6 +32,8 @@ MAX_BYTES = 200_000_000
 MOST = 10**9
 WIDEST_CIRCLE = 10_000  # the dashes of a far wider circle would take hours to draw
 MAGAZINE_COLUMNS = "magazine", "reloading"
+OPTIONAL_COLUMNS = *MAGAZINE_COLUMNS, "down", "sees_beyond"
+SEEN_BITS = 29  # of `Track.sees`. A page could not hold 64 in one number
 PURPOSE_COLUMNS = "purpose", "about"
 
 Whole = Annotated[int, Field(ge=-MOST, le=MOST)]
@@ -48,6 +50,7 @@ Ring = Annotated[list[tuple[Real, Real]], Field(min_length=3, fail_fast=True)]
 OrderName = Literal["free", "follow", "hold", "go", "hunt", "attack", "defend"]
 CallName = Literal["enemy", "hurt", "carrier"]
 ORDERS: tuple[OrderName, ...] = get_args(OrderName)
+Occurrence = Literal["shot", "blast", "damage", "death", "revive"]
 FlagChange = Literal["taken", "dropped", "returned", "captured"]
 
 
@@ -81,6 +84,8 @@ class Track(Settings):
     doing: Column  # a position in `Actor.doings`
     intensity: Column  # hundredths
     sees: Column  # a bit for each agent
+    sees_beyond: Annotated[list[Annotated[int, Field(ge=0, lt=2**40)]], Field(fail_fast=True)] = []
+    down: Column = []  # in co-op: it is not alive, and can be revived
 
 
 class Ray(Settings):
@@ -176,20 +181,23 @@ class Reasoning(Settings):
 
 class Actor(Settings):
     bot: Text
+    unit: Text = ""
+    of_horde: bool = False  # only its body is recorded
+    radius: Annotated[float, Field(gt=0, le=1000)] | None = None  # if it is not the recording's
     team: Literal[0, 1]
     field_of_view: Real  # degrees
     full_health: Annotated[float, Field(gt=0, le=MOST)]
     doings: list[Text]
     track: Track
-    rays: Annotated[list[Ray], Field(max_length=MAX_RAYS)]
-    slices: Annotated[list[Slice], Field(max_length=MAX_RAYS)]
-    network: Thoughts | None
+    rays: Annotated[list[Ray], Field(max_length=MAX_RAYS)] = []
+    slices: Annotated[list[Slice], Field(max_length=MAX_RAYS)] = []
+    network: Thoughts | None = None
     reasoning: Reasoning | None = None
 
 
 class Event(NamedTuple):
     frame: Index
-    what: Literal["shot", "blast", "damage", "death"]
+    what: Occurrence
     actor: Index
     victim: Index | None
     x: Whole
@@ -280,6 +288,7 @@ class Recording(Settings):
     flights: Annotated[list[Flight], Field(fail_fast=True)]
     absences: list[list[tuple[Index, Index]]]  # for each item: the frames at which it went, and was back
     marks: Annotated[list[tuple[Index, list[Mark]]], Field(fail_fast=True)] = []  # from each frame on
+    progress: Annotated[list[tuple[Index, Text]], Field(fail_fast=True)] = []  # likewise
     kill_steals: list[Index] | None = None  # the frame of each
     flags: list[FlagTrack] = []  # each team's
     flag_events: Annotated[list[FlagEvent], Field(fail_fast=True)] = []
@@ -298,7 +307,7 @@ class Recording(Settings):
         columns, cast = [self.score[1]], len(self.agents)
         positions = [([flight.weapon for flight in self.flights], len(self.weapons))]
         positions += [([event.actor, event.victim or 0], cast) for event in self.events]
-        timed = self.events, self.flights, self.flag_events, self.messages, self.marks
+        timed = self.events, self.flights, self.flag_events, self.messages, self.marks, self.progress
         positions += [([each[0] for each in listed], self.frames) for listed in timed]
         positions += [([event.actor or 0], cast) for event in self.flag_events]
         positions += [([message.speaker, message.about or 0], cast) for message in self.messages]
@@ -312,7 +321,7 @@ class Recording(Settings):
         fits &= len(self.flags) == (2 if self.flags or self.flag_events else 0)
         fits &= (self.half_time or 0) < self.frames
         for agent in self.agents:
-            columns += [column for name, column in agent.track if column or name not in MAGAZINE_COLUMNS]
+            columns += [column for name, column in agent.track if column or name not in OPTIONAL_COLUMNS]
             columns += [ray.reach for ray in agent.rays] + [each.nearness for each in agent.slices]
             positions += [(agent.track.weapon, len(self.weapons)), (agent.track.doing, len(agent.doings))]
             fits &= not agent.reasoning or agent.reasoning.fits(cast, len(self.map.items))

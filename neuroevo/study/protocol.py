@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from arena import MAX_TEAM, ONE_OR_MANY, Duration, GameRules, ModeName, Seconds, Settings, format_up_to
+from arena import MAX_UNITS, ONE_OR_MANY, Duration, GameRules, ModeName, Seconds, Settings, format_up_to
 from neuroevo.storage.catalog import DEFAULT_MODE
 from neuroevo.storage.documents import Description
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
@@ -70,7 +70,7 @@ class Protocol(Settings):
     round_seconds: Seconds
     map: str
     tutorial_opponent: str
-    opponents: Annotated[tuple[str, ...], ONE_OR_MANY, Field(min_length=1, max_length=MAX_TEAM)]
+    opponents: Annotated[tuple[str, ...], ONE_OR_MANY, Field(min_length=1, max_length=MAX_UNITS)]
     seed: Annotated[int, Field(ge=0, le=2**50)] = 0
     point_to_teammate: bool = False
     orders: bool = False  # whether a participant can give any

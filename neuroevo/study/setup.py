@@ -69,7 +69,8 @@ def read_study(
     elif not begun:
         check_empty(folder.path)
     study.spec.check(study.bots)
-    warn_of_unsuited([*study.bots, *study.spec.opponents], study.spec.mode)
+    mode = study.spec.mode
+    warn_of_unsuited([*study.bots, *(() if mode.has_horde else study.spec.opponents)], mode)
     if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not bot.heeded_orders]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)

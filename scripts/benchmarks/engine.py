@@ -282,4 +282,26 @@ def doom(trial: bool) -> None:
     table(["Seconds for a match in Doom"], [[f"{seconds(_rounds(trial)):.1f}"]])
 
 
-SECTIONS = [engines, bots, networks, vectors, sizes, native, doom]
+def waves(trial: bool) -> None:
+    """Nobody dies, so that all the enemies are on the field, and mostly in one crowd."""
+    team, usual = (load_bot("casual"),) * 2, usual_match()
+    endless = [
+        "units.biter.health=1e6",
+        "units.archer.health=1e6",
+        "units.biter.melee.damage=0",
+        "weapons.bow.damage=0",
+    ]
+    works = {"A deathmatch of 2v2": _matches(usual, 40)}
+    for count in 10, 20, 40, 60:
+        wave = f"wave=[{{units={{biter={count * 4 // 5}, archer={count // 5}}}, pause=0, every=0}}]"
+        setup = describe_match(team, seconds=usual.seconds, rules=[wave, *endless]).setup(team)
+        works[f"{count} enemies"] = _matches(setup, 4)
+    times = seconds_each(works, trial)
+    least = min(times.values())
+    rows = (
+        [name, f"{taken / usual.seconds * 1e6:.0f}", f"{taken / least:.1f}"] for name, taken in times.items()
+    )
+    table(["Match", "µs for a second of play", "Cost"], rows)
+
+
+SECTIONS = [engines, bots, networks, vectors, sizes, waves, native, doom]

@@ -42,7 +42,7 @@ def test_an_average_is_the_mean_over_the_companions_decisions():
 
 @pytest.mark.parametrize("bot", ["wingman", "jude"])
 def test_asking_changes_no_match(bot):
-    every_fact = [f"average({' + '.join(FACT_NAMES[first::4])})" for first in range(4)]
+    every_fact = [f"average({' + '.join(FACT_NAMES[first::6])})" for first in range(6)]
     plain, asked = (play(setup(load_bot(bot), *each), range(6)) for each in ([], every_fact))
     assert (plain["agents"] == asked["agents"]).all()
 

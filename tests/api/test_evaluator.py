@@ -22,7 +22,7 @@ def test_a_vector_plays_the_matches_that_its_saved_bot_does(experiment, tmp_path
         found = evaluator.evaluate(vectors, matches=5, seed=3)
     assert found.fitness.shape == (2, len(evaluator.objectives))
     assert len(set(evaluator.names)) == len(evaluator.initial)
-    mode = "ctf" if experiment == "raider" else "deathmatch"
+    mode = {"raider": "ctf", "guardian": "coop", "medic": "coop"}.get(experiment, "deathmatch")
     for place, vector in enumerate(vectors):
         bot = evaluator.save(vector, tmp_path / "mine.toml")
         rows = neuroevo.match(

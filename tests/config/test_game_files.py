@@ -138,7 +138,7 @@ def test_a_game_may_have_nine_weapons_and_no_supplies():
         (f'weapons."<b>" = {{ {GUN}, best_range = 9 }}', "a name is up to 40 letters"),
         ("weapons = {}", "needs 1 or more entries"),
         ('physics = "pymunk"', "is no part of a game"),
-        ("format = 2\nnovelty = 1", "Upgrade"),
+        ("format = 3\nnovelty = 1", "Upgrade"),
     ],
 )
 def test_a_bad_game_gets_one_message(text, told):

@@ -18,6 +18,9 @@ Uses = dict[str, list[str]]
 
 SEEDS_TRIED = 20
 FLAGS = "--mode", "ctf"
+WAVES = "--mode", "coop", "--seconds", "100"
+FOR_WAVES = ["revive", "attack_threat", "protect", "fall_back", "kite", "rush"]
+OF_WAVES = ["group crowd", "group threats", "group rescue"]
 METRES = "--game", "starter/game.toml"
 CROWD = ["hybrid", "jude", "ethan", "companion", "rusher", "camper", "veteran", "native"]
 CHANGED_RULES = {
@@ -99,7 +102,7 @@ def until_used(wanted: list[str], words: Words) -> Iterator[tuple[str, Words]]:
 
 def acting(uses: Uses) -> Iterator[tuple[str, Words]]:
     """The manual lists the actions for flags and orders last."""
-    actions = [action for action in uses["action"] if action not in ("patrol", "reload")]
+    actions = [action for action in uses["action"] if action not in ("patrol", "reload", *FOR_WAVES)]
     first = actions.index("take_flag")
     company, rivals = ["captain", "attacker"], ["runner", "runner", "brawler"]
     for some in groups(actions[:first], 4):
@@ -111,11 +114,19 @@ def acting(uses: Uses) -> Iterator[tuple[str, Words]]:
         yield from until_used(some, match([*doers, *company], rivals, *FLAGS, "--seconds", "60", matches=2))
     yield from until_used(["patrol"], match(["jude", "does-patrol.toml"], [], "--scenario", "pillars"))
     yield from until_used(["reload"], match(["does-reload.toml"], [], *METRES, "--seconds", "30"))
+    for some in groups(FOR_WAVES, 2):
+        yield from until_used(some, match([*(f"does-{each}.toml" for each in some), "careless"], [], *WAVES))
+    yield from until_used(OF_WAVES, match(["does-network.toml", "careless", "medic"], [], *WAVES))
     # The starter's game has magazines, but no projectiles.
     yield from until_used(["group magazine"], match(["does-network.toml"], [], *METRES, "--seconds", "30"))
     sensing = match(["does-network.toml", *company], rivals, *FLAGS, "--map", "chasm", "--seconds", "60")
     yield from until_used(
-        [f"group {group}" for group in uses["sensor group"] if group != "magazine"], sensing
+        [
+            f"group {group}"
+            for group in uses["sensor group"]
+            if f"group {group}" not in ("group magazine", *OF_WAVES)
+        ],
+        sensing,
     )
 
 
@@ -123,9 +134,19 @@ def cases(uses: Uses) -> Iterator[tuple[str, Words]]:
     files = [bot for bot in uses["bot"] if (ROOT / f"configs/bots/{bot}.toml").exists()]
     for mode in uses["mode"]:
         for bots, level in zip(groups(files, 4), cycle(uses["map"])):
+            game = "--game", "horde" if mode == "coop" else "unreal"
             yield (
                 f"{mode}:{'+'.join(bots)}",
-                match(bots[:2], bots[2:], "--mode", mode, "--map", level, matches=2),
+                match(
+                    bots[:2],
+                    [] if mode == "coop" else bots[2:],
+                    "--mode",
+                    mode,
+                    *game,
+                    "--map",
+                    level,
+                    matches=2,
+                ),
             )
     for bot in [*sorted(set(uses["bot"]) - set(files)), "witness.py:Witness"]:
         yield bot, match([bot, "captain"], ["native"] * 2, "--map", "warren", "--seconds", "30", matches=1)
@@ -133,7 +154,7 @@ def cases(uses: Uses) -> Iterator[tuple[str, Words]]:
     for scenario, bot in zip(uses["scenario"], cycle(["base", "adaptive", "dda", "utility"])):
         yield scenario, match([bot], [], "--scenario", scenario)
     for game in uses["game"]:
-        yield game, match(CROWD[:2], CROWD[2:4], "--game", game)
+        yield game, match(CROWD[:2], [] if game == "horde" else CROWD[2:4], "--game", game)
     for physics in uses["physics"]:
         yield (
             physics,
@@ -147,6 +168,7 @@ def cases(uses: Uses) -> Iterator[tuple[str, Words]]:
     metrics = [word for name in names("experiments.md", "Metric") for word in ("--metric", name)]
     for name, cast in {
         "metrics": ["filler", "squadmate", "--partner", "captain", "--map", "foundry", *FLAGS],
+        "coop-metrics": ["medic", "guardian", "--partner", "careless", "--map", "foundry"],
         "scenario-metrics": ["base", "adaptive", "--scenario", "level"],
     }.items():
         yield name, ["compare", *cast, "--matches", "4", *metrics]

@@ -70,7 +70,7 @@ def test_oblong_tiles_keep_their_pixels():
     game = load_game("small.toml")
     square, tall = (load_map(name, rules=game) for name in (LEVELS["a.tmx"]("a.tmx"), "tall.tmx"))
     assert (tall.size, tall.floor.area) == ("288 x 216", 1.5 * square.floor.area)
-    assert [game.units.point(site.x, site.y) for site in tall.spawns] == ["[24, 36]", "[280, 36]"]
+    assert [game.lengths.point(site.x, site.y) for site in tall.spawns] == ["[24, 36]", "[280, 36]"]
     assert load_map(save("copy.toml", tall.toml), rules=game).open_area == tall.open_area
 
 

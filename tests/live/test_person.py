@@ -30,7 +30,7 @@ def test_a_snapshot_holds_only_what_the_agent_perceives():
     assert [(agent["index"], agent["health"]) for agent in told["agents"]] == [(0, 100), (2, None)]
     assert told["sounds"] == [{"index": 3, "x": 1400, "y": 2100}]
     assert told["items"] == [True, None, None]
-    assert told["mates"] == [{"index": 1, "health": 100, "distance": 2687, "place": None}]
+    assert told["mates"] == [{"index": 1, "health": 100, "distance": 2687, "place": None, "down": None}]
 
 
 def test_a_hit_from_behind_gives_a_direction_and_no_place():

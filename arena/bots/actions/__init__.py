@@ -10,6 +10,7 @@ from typing import NamedTuple, get_args
 
 from arena.bots.actions.combat import FIGHTING
 from arena.bots.actions.company import COMPANY
+from arena.bots.actions.crowds import CROWDS
 from arena.bots.actions.declarations import Action
 from arena.bots.actions.flags import FLAG_ACTIONS
 from arena.bots.actions.items import FETCHING
@@ -18,7 +19,7 @@ from arena.bots.actions.network import BY_NETWORK
 from arena.bots.actions.talk import HEEDING, SPEAKING
 from arena.bots.brain import MAX_ARGUMENTS
 
-ACTIONS = (*BY_NETWORK, *FIGHTING, *COMPANY, *FETCHING, *MOVING, *FLAG_ACTIONS, *HEEDING, *SPEAKING)
+ACTIONS = (*BY_NETWORK, *FIGHTING, *COMPANY, *FETCHING, *MOVING, *FLAG_ACTIONS, *CROWDS, *HEEDING, *SPEAKING)
 FIRST_SPEAKING = len(ACTIONS) - len(SPEAKING)
 
 

@@ -5,7 +5,7 @@ from arena.bots.actions.items import ANYWHERE, seek_health
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
 from arena.bots.knowledge import has_searched, last_enemy, target_of
 from arena.bots.observation import NOBODY, Observation, contacts
-from arena.bots.shared_rules import can_fire, can_reload
+from arena.bots.shared_rules import blow_reach, can_fire, can_reload
 from arena.bots.travel import go_to_agent
 from arena.jit import at_most, clamp, compiled, direction_to, happens, rotate, subroutine, uniform
 
@@ -20,7 +20,7 @@ def charge(me: Observation, board: Blackboard) -> bool:
     """Run straight at the enemy, firing."""
     if me.enemy == NOBODY:
         return False
-    go_to_agent(me, board, me.contacts[me.enemy], 2 * me.rules.radius + 2)
+    go_to_agent(me, board, me.contacts[me.enemy], me.kind.radius + me.contacts[me.enemy].kind.radius + 2)
     board.command.target, board.command.fire = me.enemy, True
     return True
 
@@ -121,7 +121,9 @@ def set_target(me: Observation, board: Blackboard, within: Distance = 1500) -> b
 def approach(me: Observation, board: Blackboard) -> bool:
     """Go to its target, or to where that last was, without attacking."""
     target = target_of(me, board)
-    return target != NOBODY and go_to_agent(me, board, me.contacts[target], 0.7 * me.rules.melee.reach)
+    return target != NOBODY and go_to_agent(
+        me, board, me.contacts[target], 0.7 * blow_reach(me, me.contacts[target].kind.radius)
+    )
 
 
 @FIGHTING.action(unless="it does not perceive a target, or cannot fire")
@@ -137,7 +139,7 @@ def shoot(me: Observation, board: Blackboard) -> bool:
 def melee(me: Observation, board: Blackboard) -> bool:
     """Strike its target. It cannot act unless that is within reach."""
     target = target_of(me, board)
-    if target == NOBODY or me.contacts[target].distance > me.rules.melee.reach:
+    if target == NOBODY or me.contacts[target].distance > blow_reach(me, me.contacts[target].kind.radius):
         return False
     board.command.melee = _face_target(me, board)
     return board.command.melee

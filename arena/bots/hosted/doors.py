@@ -1,7 +1,4 @@
-"""The calls that a host game makes. Each returns a `Status`, and changes nothing unless that is OK.
-
-Compiled code checks nothing, so every report is checked before it goes into the bot's observation.
-"""
+"""The calls that a host game makes. Each returns a `Status`, and changes nothing unless that is OK."""
 
 import llvmlite
 import numba
@@ -16,25 +13,37 @@ from arena.bots.controller import (
     start_afresh,
 )
 from arena.bots.generator import LIBRARY
+from arena.bots.hosted.checks import (
+    BAD_AGENT,
+    BAD_NUMBER,
+    BAD_UNIT,
+    NO_ITEM_THERE,
+    OK,
+    TOO_MANY,
+    check_flag,
+    check_message,
+    check_place,
+    check_reports,
+    check_time,
+    has_place,
+    is_agent,
+    is_number,
+    is_ours,
+)
 from arena.bots.hosted.guest import Guest
 from arena.bots.hosted.reports import (
-    MAX_REPORTED_PROJECTILES,
     Body,
     Command,
     Contact,
     Pose,
     Projectile,
-    Status,
 )
 from arena.bots.knowledge import advance_of, has_flags
-from arena.bots.messages import hear, is_about_enemy, is_order, is_possible, needs_flags
+from arena.bots.messages import hear, is_about_enemy, is_order
 from arena.bots.observation import (
-    CALLS,
-    FIRST_CALL,
     NEVER,
     NOBODY,
     NOTHING,
-    Flag,
     FlagState,
     Message,
     Say,
@@ -47,6 +56,8 @@ from arena.game_rules import MAX_AGENTS
 from arena.jit import (
     Int32,
     Table,
+    assign,
+    clamp,
     compiled,
     distance_to,
     entry,
@@ -54,7 +65,6 @@ from arena.jit import (
     rows,
     seed_rng,
     squared_length,
-    subroutine,
     unit,
 )
 from arena.jit.lanes import lowest_bit
@@ -62,12 +72,7 @@ from arena.jit.linker import Machine, object_file, portable_code
 from arena.maps.level_cache import remembered
 from arena.maps.map import MAX_ITEMS
 
-LARGEST = 1e9
 _ROUNDING = 1e-9
-OK, BAD_NUMBER, OFF_THE_MAP = Status.OK.value, Status.BAD_NUMBER.value, Status.OFF_THE_MAP.value
-TOO_MANY, BAD_AGENT, BAD_WEAPON = Status.TOO_MANY.value, Status.BAD_AGENT.value, Status.BAD_WEAPON.value
-NO_ITEM_THERE, BAD_TIME = Status.NO_ITEM_THERE.value, Status.BAD_TIME.value
-BAD_FLAG, BAD_MESSAGE, NO_WAY = Status.BAD_FLAG.value, Status.BAD_MESSAGE.value, Status.NO_WAY.value
 
 
 @entry()
@@ -83,6 +88,7 @@ def join(guest: Guest, agent: int, teams: Table[Int32], seed: int) -> int:
         contact.index, contact.told.hurt_at = other, NEVER
         contact.teammate = other != me.index and rows(teams)[other] == guest.team
         me.teammates |= contact.teammate << other
+        assign(contact.kind, guest.kinds[0])
     controller.accompany(me, lowest_bit(me.teammates) if me.teammates else NOBODY)
     seed_rng(guest.board.rng, seed, controller.stream_of(me.index))
     _begin_life(guest, 0.0)
@@ -91,15 +97,25 @@ def join(guest: Guest, agent: int, teams: Table[Int32], seed: int) -> int:
 
 @entry()
 def set_player(guest: Guest, agent: int) -> int:
-    if agent and not (_is_agent(guest, agent) and guest.me.contacts[agent - 1].teammate):
+    if agent and not (is_agent(guest, agent) and guest.me.contacts[agent - 1].teammate):
         return BAD_AGENT
     controller.accompany(guest.me, agent - 1)
     return OK
 
 
 @entry()
+def set_unit(guest: Guest, agent: int, unit: int) -> int:
+    if not is_agent(guest, agent) or agent - 1 == guest.me.index:
+        return BAD_AGENT
+    if not 0 <= unit <= guest.unit_count:
+        return BAD_UNIT
+    assign(guest.me.contacts[agent - 1].kind, guest.kinds[unit])
+    return OK
+
+
+@entry()
 def reset(guest: Guest, time: float) -> int:
-    status = _check_time(time)
+    status = check_time(time)
     if status == OK:
         _begin_life(guest, time)
     return status
@@ -116,7 +132,7 @@ def _begin_life(guest: Guest, time: float) -> None:
 def decide(
     guest: Guest, time: float, body: Body, others: Table[Contact], shots: Table[Projectile], out: Command
 ) -> int:
-    status = _check_reports(guest, time, body, rows(others), rows(shots))
+    status = check_reports(guest, time, body, rows(others), rows(shots))
     if status == OK:
         _observe(guest, time, body, rows(others), rows(shots))
         made = controller.decide(guest.me, guest.board)
@@ -158,26 +174,26 @@ def note_hit(
     guest: Guest, time: float, attacker: int, victim: int, damage: float, from_x: float, from_y: float
 ) -> int:
     me = guest.me
-    if not (_is_agent(guest, victim) and (attacker == 0 or _is_agent(guest, attacker))):
+    if not (is_agent(guest, victim) and (attacker == 0 or is_agent(guest, attacker))):
         return BAD_AGENT
-    status = _check_time(time) if _is_number(abs(damage) + abs(from_x) + abs(from_y)) else BAD_NUMBER
+    status = check_time(time) if is_number(abs(damage) + abs(from_x) + abs(from_y)) else BAD_NUMBER
     if status != OK:
         return status
     attacker, victim = (attacker or victim) - 1, victim - 1
     me.contacts[victim].told.hurt_at, guest.last_hit_by[victim] = time, attacker
     if victim == me.index:
         me.hurt_at = time
-        if not _is_ours(guest, attacker):
+        if not is_ours(guest, attacker):
             from_x, from_y = _direction(from_x, from_y)
             feel_attack(me, attacker, from_x, from_y, time)
-    elif not _is_ours(guest, victim):
+    elif not is_ours(guest, victim):
         hear_of_hit(me, attacker, victim, damage, time)
     return OK
 
 
 @entry()
 def note_death(guest: Guest, victim: int) -> int:
-    if not _is_agent(guest, victim):
+    if not is_agent(guest, victim):
         return BAD_AGENT
     guest.dead |= victim - 1 == guest.me.index
     hear_of_death(guest.me, victim - 1, guest.last_hit_by[victim - 1])
@@ -186,10 +202,31 @@ def note_death(guest: Guest, victim: int) -> int:
 
 
 @entry()
-def note_pickup(guest: Guest, taker: int, x: float, y: float, back_at: float) -> int:
-    if taker and not _is_agent(guest, taker):
+def note_down(guest: Guest, agent: int, x: float, y: float, bleeds_out_at: float, revived: float) -> int:
+    if not is_agent(guest, agent):
         return BAD_AGENT
-    status = _check_time(back_at) or _check_place(guest, x, y)
+    status = (check_time(bleeds_out_at) or check_place(guest, x, y)) if is_number(revived) else BAD_NUMBER
+    if status == OK and guest.me.contacts[agent - 1].teammate:
+        me, down = guest.me, guest.me.contacts[agent - 1].told.down
+        me.messages += down.until <= me.time < bleeds_out_at
+        down.x, down.y = x * me.rules.scale, y * me.rules.scale
+        down.until, down.revived = bleeds_out_at, clamp(revived, 0.0, 1.0)
+    return status
+
+
+@entry()
+def note_wave(guest: Guest, wave: int, enemies_left: int) -> int:
+    if min(wave, enemies_left) < 0:
+        return TOO_MANY
+    guest.me.standings.wave, guest.me.standings.enemies_left = wave, enemies_left
+    return OK
+
+
+@entry()
+def note_pickup(guest: Guest, taker: int, x: float, y: float, back_at: float) -> int:
+    if taker and not is_agent(guest, taker):
+        return BAD_AGENT
+    status = check_time(back_at) or check_place(guest, x, y)
     if status != OK:
         return status
     rules, items = guest.me.rules, rows(guest.me.level.items)
@@ -211,7 +248,7 @@ def note_flag(guest: Guest, time: float, team: int, state: int, carrier: int, x:
     """A flag that is carried keeps the place where it was taken, so this gives no carrier away."""
     me, is_own = guest.me, team == guest.team
     flag = me.our_flag if is_own else me.their_flag
-    status = _check_time(time) or _check_flag(guest, flag, is_own, state, carrier, x, y)
+    status = check_time(time) or check_flag(guest, flag, is_own, state, carrier, x, y)
     if status != OK:
         return status
     carrier = carrier - 1 if state == FlagState.CARRIED else NOBODY
@@ -226,7 +263,7 @@ def note_flag(guest: Guest, time: float, team: int, state: int, carrier: int, x:
 
 @entry()
 def note_score(guest: Guest, time: float, lead: int, seconds_left: float) -> int:
-    status = (_check_time(time) or _check_time(seconds_left)) if _is_number(float(lead)) else BAD_NUMBER
+    status = (check_time(time) or check_time(seconds_left)) if is_number(float(lead)) else BAD_NUMBER
     if status == OK:
         guest.score_noted_at, guest.lead, guest.seconds_left = time, lead, seconds_left
     return status
@@ -245,127 +282,13 @@ def note_half_time(guest: Guest) -> int:
 @entry()
 def note_message(guest: Guest, time: float, speaker: int, kind: int, about: int, x: float, y: float) -> int:
     me, message = guest.me, guest.heard
-    status = _check_time(time) or _check_message(guest, speaker, kind, about, x, y)
+    status = check_time(time) or check_message(guest, speaker, kind, about, x, y)
     if status == OK and me.contacts[speaker - 1].teammate and (is_order(kind) or not guest.dead):
         message.kind, message.speaker, message.at = kind, speaker - 1, time
         message.about = about - 1 if is_about_enemy(kind) else NOBODY
-        message.x, message.y = (x * me.rules.scale, y * me.rules.scale) if _has_place(kind) else (me.x, me.y)
+        message.x, message.y = (x * me.rules.scale, y * me.rules.scale) if has_place(kind) else (me.x, me.y)
         hear(me, message)
     return status
-
-
-@compiled
-def _is_number(value: float) -> bool:
-    """NaN fails every comparison."""
-    return abs(value) <= LARGEST
-
-
-@compiled
-def _is_agent(guest: Guest, agent: int) -> bool:
-    return 1 <= agent <= guest.me.agent_count
-
-
-@compiled
-def _is_ours(guest: Guest, index: int) -> bool:
-    return index == guest.me.index or guest.me.contacts[index].teammate
-
-
-@compiled
-def _has_place(kind: int) -> bool:
-    """Whether the hearer of a message uses that."""
-    return is_about_enemy(kind) or kind == Say.HOLD or kind == Say.GO or kind == Say.HURT
-
-
-@compiled
-def _check_time(time: float) -> int:
-    return BAD_NUMBER if not _is_number(time) else BAD_TIME if time < 0 else OK
-
-
-@subroutine
-def _check_place(guest: Guest, x: float, y: float) -> int:
-    if not (_is_number(x) and _is_number(y)):
-        return BAD_NUMBER
-    box, scale = guest.bounds, guest.me.rules.scale
-    return OK if box.left <= x * scale <= box.right and box.top <= y * scale <= box.bottom else OFF_THE_MAP
-
-
-@compiled
-def _check_reports(
-    guest: Guest, time: float, body: Body, contacts: list[Contact], shots: list[Projectile]
-) -> int:
-    if not (0 <= len(contacts) < guest.me.agent_count and 0 <= len(shots) <= MAX_REPORTED_PROJECTILES):
-        return TOO_MANY
-    if has_flags(guest.me) != (guest.me.their_flag.state != FlagState.ABSENT):
-        return BAD_FLAG
-    status = _check_time(time) or (BAD_TIME if time < guest.me.time else OK) or _check_body(guest, body)
-    given = 1 << (guest.me.index + 1)
-    for contact in contacts:
-        if not _is_agent(guest, contact.agent) or given & (1 << contact.agent):
-            return status or BAD_AGENT
-        status, given = status or _check_contact(guest, contact), given | 1 << contact.agent
-    for shot in shots:
-        finite = _is_number(abs(shot.x) + abs(shot.y) + abs(shot.dx) + abs(shot.dy))
-        status = status or (BAD_NUMBER if not finite else OK if _is_agent(guest, shot.shooter) else BAD_AGENT)
-    return status
-
-
-@compiled
-def _check_flag(guest: Guest, flag: Flag, is_own: bool, state: int, carrier: int, x: float, y: float) -> int:
-    if state == FlagState.HOME:
-        return _check_place(guest, x, y)
-    if flag.state == FlagState.ABSENT:  # so its base is unknown
-        return BAD_FLAG
-    if state != FlagState.CARRIED:
-        return _check_place(guest, x, y) if state == FlagState.DROPPED else BAD_FLAG
-    if not _is_agent(guest, carrier):
-        return BAD_AGENT
-    return BAD_FLAG if _is_ours(guest, carrier - 1) == is_own else OK
-
-
-@compiled
-def _check_message(guest: Guest, speaker: int, kind: int, about: int, x: float, y: float) -> int:
-    me = guest.me
-    if not Say.NOTHING < kind < FIRST_CALL + CALLS or (needs_flags(kind) and not has_flags(me)):
-        return BAD_MESSAGE
-    if not _is_agent(guest, speaker) or (is_about_enemy(kind) and not _is_agent(guest, about)):
-        return BAD_AGENT
-    if is_about_enemy(kind) and _is_ours(guest, speaker - 1) and _is_ours(guest, about - 1):
-        return BAD_MESSAGE
-    status = _check_place(guest, x, y) if _has_place(kind) else OK
-    if status == OK and not is_possible(me, guest.board, kind, x * me.rules.scale, y * me.rules.scale):
-        return NO_WAY
-    return status
-
-
-@compiled
-def _check_pose(guest: Guest, pose: Pose) -> int:
-    finite = _is_number(abs(pose.z) + abs(pose.vx) + abs(pose.vy) + abs(pose.face_x) + abs(pose.face_y))
-    return _check_place(guest, pose.x, pose.y) if finite else BAD_NUMBER
-
-
-@compiled
-def _check_body(guest: Guest, body: Body) -> int:
-    amounts = abs(body.health) + abs(body.armour) + abs(body.energy) + abs(body.intensity)
-    if not _is_number(amounts + abs(body.cooldown) + abs(body.reloading)) or not (body.face_x or body.face_y):
-        return BAD_NUMBER
-    if not 0 <= body.weapon < guest.me.weapon_count:
-        return BAD_WEAPON
-    for weapon in range(guest.me.weapon_count):
-        if body.ammo[weapon] < 0 or body.magazine[weapon] < 0:
-            return BAD_WEAPON
-    waypoint = _check_place(guest, body.waypoint_x, body.waypoint_y) if body.has_waypoint else OK
-    return _check_pose(guest, body) or waypoint
-
-
-@compiled
-def _check_contact(guest: Guest, contact: Contact) -> int:
-    if contact.following and not _is_agent(guest, contact.following):
-        return BAD_AGENT
-    known = contact.seen or contact.heard or guest.me.contacts[contact.agent - 1].teammate
-    if not (contact.alive and known):
-        return OK  # nothing else of it is read
-    finite = _is_number(abs(contact.health) + abs(contact.armour) + abs(contact.intensity))
-    return _check_pose(guest, contact) if finite else BAD_NUMBER
 
 
 @compiled
@@ -376,10 +299,12 @@ def _observe(guest: Guest, time: float, body: Body, others: list[Contact], shots
     _feel_body(guest, body)
     me.enemy = me.mate = NOBODY
     me.attacker_alive, guest.dead, enemies_down = False, False, 0
+    for contact in contacts(me):
+        guest.places[contact.index] = len(others)
+    for place in range(len(others)):
+        guest.places[others[place].agent - 1] = place
     for contact in contacts(me):  # in order, so that the host's order breaks no tie
-        place = 0
-        while place < len(others) and others[place].agent != contact.index + 1:
-            place += 1
+        place = guest.places[contact.index]
         if place < len(others):
             contact.told.following = others[place].following - 1
         if place < len(others) and others[place].alive:
@@ -438,7 +363,7 @@ def _meet(guest: Guest, contact: observation.Contact, report: Contact) -> None:
         locate(me, contact, other, distance, report.firing != 0, me.time)
     if contact.teammate:
         told = contact.told
-        told.alive, told.distance, told.z = True, distance, other.z
+        told.alive, told.distance, told.z, told.down.until = True, distance, other.z, 0.0
         told.health, told.intensity = report.health, report.intensity
         _unpack_signal(guest, report.signal, told.signal)
         if contact.index == me.player:
@@ -461,7 +386,8 @@ def _place_carrier(me: observation.Observation, index: int, body: Moving) -> Non
 
 
 _NOTES = note_hit, note_death, note_pickup, note_flag, note_score, note_half_time, note_message
-DOORS = {door.name: door for door in (join, set_player, reset, decide, *_NOTES)}
+_OF_WAVES = set_unit, note_down, note_wave
+DOORS = {door.name: door for door in (join, set_player, reset, decide, *_NOTES, *_OF_WAVES)}
 
 
 def guest_object(machine: Machine) -> bytes:

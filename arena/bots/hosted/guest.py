@@ -12,9 +12,9 @@ from arena.bots.bot import Bot
 from arena.bots.generator import LIBRARY
 from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Pose
 from arena.bots.knowledge import NOWHERE
-from arena.bots.observation import Message, Observation, Projectile
-from arena.bots.shared_rules import fill_game, fit_out
-from arena.game_rules import MAX_AGENTS, GameRules
+from arena.bots.observation import Kind, Message, Observation, Projectile
+from arena.bots.shared_rules import describe, fill_game, fit_out
+from arena.game_rules import MAX_AGENTS, MAX_UNITS, GameRules
 from arena.jit import copy_into, layout, point, records
 from arena.jit.linker import Machine
 from arena.maps.baked import BakedMap
@@ -38,7 +38,10 @@ class Guest:
     bounds: Box
     other: Pose  # scratch: a contact's, in arena units
     heard: Message  # scratch: likewise
+    places: Annotated[list[int], MAX_AGENTS]  # scratch: where each agent is among the host's contacts
     workspace: Workspace
+    unit_count: int
+    kinds: Annotated[list[Kind], 1 + MAX_UNITS]  # an ordinary agent's, and then each unit's
     last_hit_by: Annotated[list[int], MAX_AGENTS]  # a host tells of a death, but not of the killer
     item_back_at: Annotated[list[float], MAX_ITEMS]
     projectiles: Annotated[list[Projectile], MAX_REPORTED_PROJECTILES]
@@ -50,7 +53,9 @@ def new_guest(bot: Bot, level: BakedMap, rules: GameRules) -> tuple[NDArray[Any]
     guest = records(state, Guest)[0]
     fill_game(guest.me, rules)
     fit_out(guest.me, rules, bot.skill)
-    guest.seconds_left = NOWHERE
+    guest.seconds_left, guest.unit_count = NOWHERE, len(rules.units)
+    for kind, name in zip(guest.kinds, ["", *rules.units], strict=False):
+        describe(kind, rules, name)
     guest.bounds.left, guest.bounds.top, guest.bounds.right, guest.bounds.bottom = level.bounds
     copy_into(state["me"]["level"], level.level)
     copy_into(state["board"]["brain"], bot.brain)

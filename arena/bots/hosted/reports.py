@@ -28,6 +28,7 @@ class Status(Worded):
     BAD_FLAG = 9, "A flag has no such state, is carried by its own team, or has yet to be noted at home."
     BAD_MESSAGE = 10, "There is no such message, it needs flags, or it should be about an enemy."
     NO_WAY = 11, "No route leads to that place, so the order is not taken."
+    BAD_UNIT = 12, "The game has no such unit."
 
 
 STATUS_TEXTS = {status: status.words for status in Status}

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game_rules import MAX_AGENTS
+from arena.game_rules import MAX_BOTS
 from arena.jit import layout, offset_of
 from arena.sim.tally import COMPANION, PLAYER, Counts, Tally, name_key
 from arena.units import ARENA_UNITS, Units
@@ -98,7 +98,7 @@ def count(kind: type, name: str) -> Callable[[Tallies], Values]:
 
 def _team(name: str) -> Callable[[Tallies], Values]:
     return lambda tallies: total(
-        tallies["agents"][name] * (np.arange(MAX_AGENTS) < tallies["team_size"][:, None])
+        tallies["agents"][name] * (np.arange(MAX_BOTS) < tallies["team_size"][:, None])
     )
 
 
@@ -110,7 +110,7 @@ def _pair(name: str) -> Callable[[Tallies], Values]:
     return lambda tallies: tallies["pair"][name]
 
 
-def _paired(tallies: Tallies) -> Values:
+def is_paired(tallies: Tallies) -> Values:
     return np.asarray(tallies["team_size"] > PLAYER)
 
 
@@ -119,11 +119,11 @@ def _share(direction: Direction, name: str, meaning: str) -> Metric:
 
 
 def _pair_count(direction: Direction, name: str, meaning: str) -> Metric:
-    return Metric(direction, meaning, _pair(name), _paired)
+    return Metric(direction, meaning, _pair(name), is_paired)
 
 
-def _players(name: str) -> Callable[[Tallies], Values]:
-    return lambda tallies: tallies["agents"][name][:, PLAYER] * _paired(tallies)
+def of_player(name: str) -> Callable[[Tallies], Values]:
+    return lambda tallies: tallies["agents"][name][:, PLAYER] * is_paired(tallies)
 
 
 _on_request = partial(Metric, usual="never")
@@ -163,15 +163,15 @@ COMMON_METRICS = {
     "player_share": Metric(
         "max",
         "The player's kills over the team's kills, pooled over matches.",
-        _players("kills"),
-        lambda tallies: _team("kills")(tallies) * _paired(tallies),
+        of_player("kills"),
+        lambda tallies: _team("kills")(tallies) * is_paired(tallies),
         pooled=True,
     ),
     "intensity": Metric(
         "min",
         "The player's mean game intensity, from 0 to 1.",
         _pair("intensity"),
-        lambda tallies: tallies["ticks"] * _paired(tallies),
+        lambda tallies: tallies["ticks"] * is_paired(tallies),
     ),
     "stuck": Metric(
         "min",
@@ -184,18 +184,20 @@ COMMON_METRICS = {
     ),
     "seconds": Metric("max", "How long the match lasted.", lambda tallies: tallies["seconds"]),
     "health": _on_request("max", "The companion's health at the end.", _own("health")),
-    "player_health": _on_request("max", "The player's health at the end.", _players("health"), _paired),
+    "player_health": _on_request("max", "The player's health at the end.", of_player("health"), is_paired),
     "combat_load": _on_request(
         "min",
         "The gap between the companion's final health and the player's, over the larger. 0 is even.",
-        lambda tallies: abs(_own("health")(tallies) - _players("health")(tallies)),
-        lambda tallies: np.maximum(_own("health")(tallies), _players("health")(tallies)) * _paired(tallies),
+        lambda tallies: abs(_own("health")(tallies) - of_player("health")(tallies)),
+        lambda tallies: (
+            np.maximum(_own("health")(tallies), of_player("health")(tallies)) * is_paired(tallies)
+        ),
     ),
     "hits": _on_request(
         "max", "The companion's shots, pellets and blows that struck an opponent.", _own("hits")
     ),
-    "player_hits": _on_request("max", "The player's.", _players("hits"), _paired),
-    "player_kills": _on_request("max", "The player's kills.", _players("kills"), _paired),
+    "player_hits": _on_request("max", "The player's.", of_player("hits"), is_paired),
+    "player_kills": _on_request("max", "The player's kills.", of_player("kills"), is_paired),
     "distance": _on_request("min", "The mean distance between the two.", _pair("distance"), _pair("moments")),
     "obedience": Metric(
         "max",
@@ -214,24 +216,24 @@ COMMON_METRICS = {
     "player_stuck": _on_request(
         "min",
         "`stuck`, of the player. A companion that traps it in a dead end shows here.",
-        _players("ticks_stuck"),
-        _players("ticks_alive"),
+        of_player("ticks_stuck"),
+        of_player("ticks_alive"),
     ),
     "player_held_up": _on_request(
         "min",
         "The most seconds that the player took to get 50 units along its route. A person has no route.",
-        _players("longest_hold"),
-        _paired,
+        of_player("longest_hold"),
+        is_paired,
     ),
     "pickup_steals": _on_request(
         "min",
         "Items that the companion took although the player needed them more, and about 2 s earlier was "
         "closer on foot and within 1000 units.",
         _pair("pickup_steals"),
-        _paired,
+        is_paired,
     ),
     "friendly_damage": _on_request(
-        "min", "Damage that the companion did to the player.", _pair("harm_to_player"), _paired
+        "min", "Damage that the companion did to the player.", _pair("harm_to_player"), is_paired
     ),
 }
 """Those that any mode can have. `METRICS` has the modes' own too."""

@@ -12,7 +12,7 @@ from arena.maps.routes import plan_to
 from arena.maps.sight import is_in_sight
 from arena.sim.metrics.heat import measure_heat
 from arena.sim.tally import COMPANION, PLAYER
-from arena.sim.world import PAST_PLACES, Agent, Event, Happening, World, agents
+from arena.sim.world import PAST_PLACES, Agent, Event, Happening, World, horde, known_to_all
 
 ON_ITS_WAY = 0.25  # of the run speed, along the shortest route
 
@@ -68,18 +68,22 @@ def measure(world: World) -> None:
         _excite(world, event)
         if event.what == Happening.STRIKE:
             opposed = world.agents[event.actor].team != world.agents[event.victim].team
-            world.tally.agents[event.actor].hits += opposed
+            world.tally.agents[world.agents[event.actor].bot].hits += opposed
         if paired:
             _credit(world, event)
-    for agent in agents(world):
-        tally = world.tally.agents[agent.index]
+    for agent in known_to_all(world):
+        tally = world.tally.agents[agent.bot]
         tally.ticks_alive, tally.health = tally.ticks_alive + agent.alive, agent.health
     if world.tick + 1 == world.next_decision:
         calming = CALM_PER_SECOND * world.tick_seconds * world.rules.ticks_per_decision
-        for agent in agents(world):
+        for agent in known_to_all(world):
             calm = world.time - agent.excited_at >= CALM_AFTER
             agent.intensity = max(agent.intensity - where(calm, calming, 0.0), 0.0)
             _watch_progress(world, agent)
+        for agent in horde(world):
+            if agent.alive:
+                world.tally.agents[agent.bot].ticks_alive += world.rules.ticks_per_decision
+                _watch_progress(world, agent)
     if paired:
         world.tally.pair.intensity += world.agents[PLAYER].intensity
         _count_collisions(world)
@@ -110,7 +114,9 @@ def measure_company(world: World) -> None:
         enemy = player.contacts[player.enemy]
         line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)
         pair.fighting += 1
-        pair.blocking += reach_to(world, dx, dy, line_x, line_y) < enemy.distance - world.rules.radius
+        pair.blocking += (
+            reach_to(world.rules.radius, dx, dy, line_x, line_y) < enemy.distance - enemy.kind.radius
+        )
 
 
 @compiled
@@ -178,7 +184,7 @@ def _excite(world: World, event: Event) -> None:
     """Raise everyone's game intensity, after Tremblay and Verbrugge."""
     if event.what != Happening.DAMAGE and event.what != Happening.DEATH:
         return
-    for agent in agents(world):
+    for agent in known_to_all(world):
         on_my_team = world.agents[event.victim].team == agent.team
         closeness = square(max(1 - length(event.x - agent.x, event.y - agent.y) / INTENSITY_RANGE, 0.0))
         gain = 0.0
@@ -195,7 +201,7 @@ def _excite(world: World, event: Event) -> None:
 @compiled
 def _watch_progress(world: World, agent: Agent) -> None:
     """Once for each decision."""
-    board, tally, ticks = agent.blackboard, world.tally.agents[agent.index], world.rules.ticks_per_decision
+    board, tally, ticks = agent.blackboard, world.tally.agents[agent.bot], world.rules.ticks_per_decision
     held = agent.alive & board.held & board.underway
     agent.held_ticks = (agent.held_ticks + ticks) * held
     tally.longest_hold = max(tally.longest_hold, agent.held_ticks * world.tick_seconds)

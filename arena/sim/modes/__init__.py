@@ -6,12 +6,13 @@ from arena.jit import switch
 from arena.settings import choice
 from arena.sim.metrics.definitions import COMMON_METRICS
 from arena.sim.modes.capture_the_flag import CaptureTheFlag
+from arena.sim.modes.coop import Coop
 from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.king_of_the_hill import KingOfTheHill
 from arena.sim.modes.mode import Mode, metrics_of
 from arena.sim.modes.scenario import Scenario
 
-MODES: tuple[type[Mode], ...] = (Deathmatch, Scenario, CaptureTheFlag, KingOfTheHill)
+MODES: tuple[type[Mode], ...] = (Deathmatch, Scenario, CaptureTheFlag, KingOfTheHill, Coop)
 
 NAMED_MODES = {
     mode.name: mode() for mode in MODES if not any(each.is_required() for each in mode.model_fields.values())

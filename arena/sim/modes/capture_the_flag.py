@@ -114,6 +114,7 @@ class CaptureTheFlag(Mode):
     menu = "flag-menu"
     sensors = "standard", "flags", "flag_bearings"
     own_actions = tuple(action.__name__ for action in FLAG_ACTIONS)
+    own_rules = ("ctf",)
     game_can_brief = True
 
     def aim(self) -> str:
@@ -129,7 +130,7 @@ class CaptureTheFlag(Mode):
             for team, (label, home) in enumerate(homes.items())
         ]
 
-    def attach(self, world: World, level: BakedMap) -> object:
+    def attach(self, world: World, level: BakedMap, rules: GameRules) -> object:
         state, tables = _state_of(world.mode_state), []
         if _has_halves(world.rules, world.last_tick / world.rules.tick_rate):
             state.half_time = world.last_tick // 2

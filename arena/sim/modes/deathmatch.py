@@ -22,7 +22,7 @@ class Deathmatch(Mode):
     def spawn(world: World, agent: Agent) -> Point:
         if world.tick:
             return safe_spawn(world, agent, rows(world.level.spawns))
-        return _opening_spawn(world, agent)
+        return opening_spawn(world, agent)
 
     @staticmethod
     @compiled
@@ -41,7 +41,7 @@ class Deathmatch(Mode):
 
 
 @compiled
-def _opening_spawn(world: World, agent: Agent) -> Point:
+def opening_spawn(world: World, agent: Agent) -> Point:
     """Each team starts together, at one spawn near its own end of the map."""
     spawns = rows(world.level.spawns)
     place = int(world.opening * max(len(spawns) // 3, 1))

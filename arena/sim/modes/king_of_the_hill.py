@@ -7,6 +7,7 @@ import shapely
 from numpy.typing import NDArray
 
 from arena.bots.observation import NOBODY
+from arena.game_rules import GameRules
 from arena.jit import Table, array_of, assign, compiled, distance_to, overlay, point, rows, subroutine
 from arena.maps.baked import BakedMap
 from arena.maps.bases import Spot, ends_of, walks
@@ -90,7 +91,7 @@ class KingOfTheHill(Deathmatch):
         label = "hill (contested)" if state.present[0] and state.present[1] else "hill"
         return [Mark(label, state.centre.x, state.centre.y, RADIUS, int(_holder(state)))]
 
-    def attach(self, world: World, level: BakedMap) -> object:
+    def attach(self, world: World, level: BakedMap, rules: GameRules) -> object:
         state, starts = _state_of(world.mode_state), _starts(level)
         x, y = _centre(level)
         state.centre.x, state.centre.y = x, y

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots.observation import NOBODY
-from arena.game_rules import GameRules
+from arena.game_rules import DEFAULT_SECONDS, STANDARD_GAME, GameRules
 from arena.jit import compiled
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
@@ -62,6 +62,7 @@ class Mode(Settings):
 
     # Its usual cast, as names of bots in `configs/bots`. A bot's file may say which `mode` it is for.
     # `compare` partners bots with the simulated players: those of this `mode` whose `role` is "player".
+    usual_game: ClassVar[str] = STANDARD_GAME  # in `configs/games`
     usual_partner: ClassVar[str] = "native"
     usual_opponents: ClassVar[tuple[str, ...]] = "native", "native"
     baselines: ClassVar[tuple[str, ...]] = "jude", "duellist"  # a champion is set against the first
@@ -71,7 +72,7 @@ class Mode(Settings):
     metrics: ClassVar[dict[str, Metric]] = {}
     also_reports: ClassVar[tuple[str, ...]] = ()  # of the common metrics that are otherwise only on request
 
-    # The metrics that a short table shows, and what being best at each is called, if that is worth saying.
+    # The metrics that a short table shows, `net_score` among them, and what being best at each is called.
     headlines: ClassVar[dict[str, str]] = {
         "net_score": "The best score",
         "team_score": "",
@@ -88,8 +89,27 @@ class Mode(Settings):
     sensors: ClassVar[tuple[str, ...]] = ("standard",)  # the groups of inputs that a learner needs
     # Actions that are idle elsewhere, and without one of which no bot can score here. `patrol` is not one.
     own_actions: ClassVar[tuple[str, ...]] = ()
+    own_rules: ClassVar[tuple[str, ...]] = ()  # the keys of a game that have no effect elsewhere
     # Set it if `brief` gives only a waypoint, or flags. A game can report those, so `export --native` works.
     game_can_brief: ClassVar[bool] = False
+    # Its opponents are the game's units. They take no notice of each other, and there can be many of each.
+    has_horde: ClassVar[bool] = False
+
+    def unfit(self, rules: GameRules) -> str:
+        """Why it cannot be played in that game, with the fix. Empty if it can."""
+        return ""
+
+    def seconds_in(self, rules: GameRules) -> float:
+        """The usual length of a match."""
+        return DEFAULT_SECONDS
+
+    def units_in(self, rules: GameRules, opponents: int) -> tuple[str, ...]:
+        """Which of the game's units each opponent is, or "" for an ordinary agent."""
+        return ("",) * opponents
+
+    def copies_in(self, rules: GameRules, opponents: int, room: int) -> tuple[int, ...]:
+        """How many agents each opponent of a horde plays. There is `room` for so many in all."""
+        return (1,) * opponents
 
     @abstractmethod
     def aim(self) -> str:
@@ -119,7 +139,7 @@ class Mode(Settings):
         outcome = {1: "You won", 0: "A draw", -1: "You lost"}[self.outcomes(tallies)[0]]
         return f"{outcome}, {ours} : {theirs}"
 
-    def attach(self, world: World, level: BakedMap) -> object:
+    def attach(self, world: World, level: BakedMap, rules: GameRules) -> object:
         """Prepare a new world, such as by choosing places on the map. Return any arrays that it points at.
 
         The matches of many seeds start from this one world, so draw lots later, from `world.rng`.

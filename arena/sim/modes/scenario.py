@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from arena.bots.brain import Span
 from arena.bots.observation import NOTHING
 from arena.bots.shared_rules import WAYPOINT_REACH
-from arena.game_rules import MAX_AGENTS
+from arena.game_rules import MAX_BOTS, GameRules
 from arena.jit import Table, array_of, assign, compiled, length, overlay, point, rows, subroutine
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
@@ -23,7 +23,7 @@ from arena.sim.tally import COMPANION, PLAYER
 from arena.sim.world import Agent, World, agents
 from arena.units import LENGTH
 
-MAX_ENEMIES = MAX_AGENTS - 2
+MAX_ENEMIES = MAX_BOTS - 2
 MAX_WAYPOINTS = 64
 
 
@@ -47,7 +47,10 @@ class Post(Settings):
     """An opponent's. It starts at the first point of its patrol."""
 
     patrol: Annotated[Waypoints, Field(min_length=1)]
-    health: Annotated[float, Field(ge=1, le=10_000)] = 100
+    unit: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=40)] = (
+        ""  # one of the game's
+    )
+    health: Annotated[float, Field(ge=1, le=1_000_000)] = 100
 
 
 class _Part:
@@ -59,7 +62,7 @@ class _Part:
 class _State:
     ends_when: int
     waypoints: Table[Point]
-    parts: Annotated[list[_Part], MAX_AGENTS]
+    parts: Annotated[list[_Part], MAX_BOTS]
 
 
 class _Counts:
@@ -111,6 +114,11 @@ class Scenario(Deathmatch):
         fatal = " or ".join(words for ending, words in losses.items() if ending in ends)
         return f"{task}. You lose if {fatal}." if fatal else f"{task}."
 
+    def units_in(self, rules: GameRules, opponents: int) -> tuple[str, ...]:
+        if opponents != len(self.enemy):
+            raise ValueError("a scenario takes a bot for each of its enemies")
+        return tuple(post.unit for post in self.enemy)
+
     def marks(self, world: World) -> list[Mark]:
         """The goals still to reach."""
         reached = _counts_of(world.tally.counts).reached
@@ -137,7 +145,7 @@ class Scenario(Deathmatch):
         if not (self.goals or self.ends_when):
             return super().outcomes(tallies)
         ends, agents, size = self.ends_when, tallies["agents"], tallies["team_size"]
-        died, places = agents["deaths"] > 0, np.arange(MAX_AGENTS) - size[:, None]
+        died, places = agents["deaths"] > 0, np.arange(MAX_BOTS) - size[:, None]
         cleared = ~((agents["health"] > 0) & (places >= 0) & (places < len(self.enemy))).any(axis=1)
         all_goals = _reached(tallies) == _players_goals(tallies)
         won = (all_goals & (_reached(tallies) > 0) & ("goals" in ends)) | (cleared & ("enemies_die" in ends))
@@ -146,22 +154,22 @@ class Scenario(Deathmatch):
         lasted = all_goals & ("enemies_die" not in ends) & ("goals" not in ends)
         return np.select([won, lost, lasted], [1, -1, 1], 0)
 
-    def attach(self, world: World, level: BakedMap) -> object:
+    def attach(self, world: World, level: BakedMap, rules: GameRules) -> object:
         state = _state_of(world.mode_state)
         team = int(world.tally.team_size)
         health = world.rules.spawn_health
-        if world.agent_count - team != len(self.enemy):
-            raise ValueError("a scenario takes a bot for each of its enemies")
         companion = self.companion_at, (), health
-        places = [companion, (self.player_at, self.goals, health), *[companion] * MAX_AGENTS][:team]
+        places = [companion, (self.player_at, self.goals, health), *[companion] * MAX_BOTS][:team]
         places += [(post.patrol[0], post.patrol, post.health) for post in self.enemy]
         waypoints: list[Spot] = []
         for agent, part, (start, route, full) in zip(world.agents, state.parts, places, strict=False):
             part.start.x, part.start.y, agent.full_health = *start, full
+            for other in agents(world):
+                other.contacts[agent.index].kind.health = full
             part.waypoints.start, part.waypoints.end = len(waypoints), len(waypoints) + len(route)
             waypoints += route
             weapon = int(agent.blackboard.brain.favourite_weapon)
-            if agent.team == 1 and weapon != NOTHING:  # an enemy keeps to its post, so it is given its weapon
+            if agent.team == 1 and weapon != NOTHING and not agent.kind.unit:  # it cannot leave to fetch one
                 agent.loadout, agent.first_weapon = agent.loadout | 1 << weapon, weapon
         state.ends_when = sum({ENDINGS[name] for name in self.ends_when})
         counts = _counts_of(world.tally.counts)

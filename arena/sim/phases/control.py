@@ -18,7 +18,17 @@ from arena.sim.averages import measure_averages
 from arena.sim.metrics.measure import measure_obedience
 from arena.sim.practice import keep_step
 from arena.sim.tally import COMPANION
-from arena.sim.world import Agent, Happening, World, agents, observation_of, report
+from arena.sim.world import (
+    HORDE_TURNS,
+    Agent,
+    Happening,
+    World,
+    agents,
+    known_to,
+    known_to_all,
+    observation_of,
+    report,
+)
 
 FIRING_SECONDS = 0.5  # for how long after a shot an agent looks as if it is firing
 
@@ -28,13 +38,14 @@ def perceive(world: World) -> None:
     for agent in agents(world):
         agent.enemy = agent.mate = NOBODY
     for one in agents(world):
-        for other in world.agents[: one.index]:
+        if not one.alive and one.index >= world.first_of_horde:
+            continue
+        for other in world.agents[: min(one.index, world.first_of_horde)]:
             hidden = not (one.alive & other.alive) or blocks(
                 one.screens[other.index], one.x, one.y, other.x, other.y
             )
-            if (
-                hidden and not world.rules.teammate_markers
-            ):  # as most pairs are, and by the same wall as before
+            marked = world.rules.teammate_markers and one.team == other.team
+            if hidden and not marked:  # as most pairs are, and by the same wall as before
                 notice(one.contacts[other.index], world.time, 0.0, False, False, False)
                 notice(other.contacts[one.index], world.time, 0.0, False, False, False)
             else:
@@ -46,13 +57,13 @@ def _face_off(world: World, one: Agent, other: Agent) -> None:
     dx, dy = other.x - one.x, other.y - one.y
     distance = length(dx, dy)
     one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
-    audible = distance <= world.rules.hearing
-    clear = one.alive & other.alive & (one_looks | other_looks | audible)
+    one_hears, other_hears = distance <= one.rules.hearing, distance <= other.rules.hearing
+    clear = one.alive & other.alive & (one_looks | other_looks | one_hears | other_hears)
     clear = clear and not note_blocker(
         one.screens[other.index], find_wall(world.level, one.x, one.y, other.x, other.y)
     )
-    _notice(world, one, other, distance, clear & one_looks, clear & audible)
-    _notice(world, other, one, distance, clear & other_looks, clear & audible)
+    _notice(world, one, other, distance, clear & one_looks, clear & one_hears)
+    _notice(world, other, one, distance, clear & other_looks, clear & other_hears)
 
 
 @compiled
@@ -71,7 +82,7 @@ def pass_on(world: World, speaker: Agent) -> None:
     x, y = message.x, message.y
     report(world, Happening.MESSAGE.value, speaker.index, message.about, x, y, float(message.kind))
     has_way = is_possible(observation_of(speaker), speaker.blackboard, message.kind, x, y)
-    for agent in agents(world):
+    for agent in known_to(world, speaker):
         if not speaker.contacts[agent.index].teammate:
             continue
         if not has_way:
@@ -87,7 +98,7 @@ def control(world: World) -> None:
     if companion.order.kind != Say.NOTHING and companion.alive:
         observe(world, companion)
         measure_obedience(world)
-    for agent in agents(world):
+    for agent in known_to_all(world):
         if agent.alive and can_decide(agent.blackboard):
             observe(world, agent)
             if agent.index == COMPANION:
@@ -99,6 +110,12 @@ def control(world: World) -> None:
                 world.agents[agent.blackboard.following].followed = True
         if agent.blackboard.message.kind:
             pass_on(world, agent)
+    turn = world.tick // world.rules.ticks_per_decision % HORDE_TURNS
+    for index in range(world.first_of_horde + turn, world.agent_count, HORDE_TURNS):
+        agent = world.agents[index]
+        if agent.alive and can_decide(agent.blackboard):
+            observe(world, agent)
+            assign(agent.command, decide(observation_of(agent), agent.blackboard))
 
 
 @compiled
@@ -114,6 +131,7 @@ def observe(world: World, agent: Agent) -> None:
         told.distance = distance_to(agent, other)
         told.health, told.intensity, told.hurt_at = other.health, other.intensity, other.hurt_at
         assign(told.signal, other.blackboard.signal)
+        assign(told.down, other.down)
     if agent.player != NOBODY:
         kit, player = agent.players_kit, world.agents[agent.player]
         kit.health, kit.armour = player.health, player.armour

@@ -9,16 +9,16 @@ from arena.jit.lanes import WIDTH, bits_of, load, lowest_bit
 from arena.maps.sight import is_in_sight
 from arena.sim.metrics.measure import measure_pickup
 from arena.sim.tally import COMPANION
-from arena.sim.world import Agent, Happening, World, agents, report
+from arena.sim.world import Agent, Happening, World, known_to_all, report
 
 
 @compiled
 def pick_up(world: World) -> None:
     near = 0
-    for agent in agents(world):
-        near |= (agent.clearance.pickup <= world.rules.pickup_reach) << agent.index
-    for turn in range(world.agent_count if near else 0):
-        index = turn if world.tick % 2 else world.agent_count - 1 - turn  # ties go both ways
+    for agent in known_to_all(world):
+        near |= ((agent.clearance.pickup <= world.rules.pickup_reach) & (not agent.kind.unit)) << agent.index
+    for turn in range(world.first_of_horde if near else 0):
+        index = turn if world.tick % 2 else world.first_of_horde - 1 - turn  # ties go both ways
         if near >> index & 1 and world.agents[index].alive and world.agents[index].health > 0:
             _search_floor(world, world.agents[index])
 

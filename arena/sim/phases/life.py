@@ -9,7 +9,7 @@ from arena.bots.shared_rules import full_magazine
 from arena.jit import compiled, cos, distance_to, sin, subroutine, uniform
 from arena.sim import modes
 from arena.sim.phases.movement import LONGEST_STEP, nudge, remember_pose
-from arena.sim.world import HISTORY, Agent, Happening, World, agents, report
+from arena.sim.world import HISTORY, Agent, Happening, World, agents, known_to, known_to_all, report
 
 _TRIES_TO_MAKE_ROOM = 40
 
@@ -35,10 +35,12 @@ def note_hurt(
     victim.hurt_at, victim.killer = world.time, attacker.index
     if victim.team != attacker.team:
         feel_attack(victim, attacker.index, from_x, from_y, world.time)
-        for agent in agents(world):
+        for agent in known_to_all(world):
             hear_of_hit(agent, attacker.index, victim.index, lost, world.time)
-        world.tally.agents[attacker.index].damage_dealt += lost
-        world.tally.agents[victim.index].damage_taken += lost
+        if attacker.index >= world.first_of_horde:
+            hear_of_hit(attacker, attacker.index, victim.index, lost, world.time)
+        world.tally.agents[attacker.bot].damage_dealt += lost
+        world.tally.agents[victim.bot].damage_taken += lost
     report(world, Happening.DAMAGE.value, attacker.index, victim.index, victim.x, victim.y, lost)
 
 
@@ -51,11 +53,11 @@ def settle_deaths(world: World) -> None:
         killer = world.agents[victim.killer]
         victim.alive = False
         victim.respawn_at = world.time + world.rules.respawn_seconds if world.rules.respawn else math.inf
-        world.tally.agents[victim.index].deaths += 1
-        world.tally.agents[killer.index].kills += killer.team != victim.team
+        world.tally.agents[victim.bot].deaths += 1
+        world.tally.agents[killer.bot].kills += killer.team != victim.team
         modes.score(world.mode, world, killer, victim)
         report(world, Happening.DEATH.value, killer.index, victim.index, victim.x, victim.y, 0.0)
-        for other in agents(world):  # a death is announced to all
+        for other in known_to(world, victim):  # a death is announced to all
             hear_of_death(other, victim.index, killer.index)
             if other.command.target == victim.index:
                 other.command.target, other.command.fire = NOBODY, False
@@ -66,8 +68,8 @@ def regenerate(world: World) -> None:
     rules = world.rules.regeneration
     if not rules.per_second:
         return
-    for agent in agents(world):
-        most = rules.up_to * agent.full_health
+    for agent in known_to_all(world):
+        most = 0.0 if agent.kind.unit else rules.up_to * agent.full_health
         if agent.alive and agent.health < most and world.time - agent.hurt_at >= rules.after_seconds:
             agent.health = min(agent.health + rules.per_second * world.tick_seconds, most)
 
@@ -76,34 +78,52 @@ def regenerate(world: World) -> None:
 def respawn(world: World) -> None:
     for agent in agents(world):
         if not agent.alive and world.time >= agent.respawn_at:
-            spawn = modes.spawn(world.mode, world, agent)
-            revive(world, agent, spawn.x, spawn.y)
+            if agent.down.revived > 0 and agent.respawn_at <= agent.down.until:
+                _get_up(world, agent)
+            else:
+                spawn = modes.spawn(world.mode, world, agent)
+                spawn_at(world, agent, spawn.x, spawn.y)
 
 
 @subroutine
-def revive(world: World, agent: Agent, x: float, y: float) -> None:
-    agent.x, agent.y, world.apart_until = x, y, 0
-    agent.z = agent.vx = agent.vy = agent.vz = 0.0
-    _make_room(world, agent)
+def spawn_at(world: World, agent: Agent, x: float, y: float) -> None:
+    agent.x, agent.y = x, y
+    _stand(world, agent)
     heading = uniform(world.rng, -math.pi, math.pi)
     agent.face_x, agent.face_y = cos(heading), sin(heading)
-    agent.alive, agent.health, agent.armour = True, agent.full_health, 0.0
+    agent.health, agent.armour = agent.full_health, 0.0
     agent.energy, agent.drained = 1.0, False
-    agent.touching_wall, agent.touching = False, 0
     for weapon in range(world.weapon_count):
         agent.owns[weapon] = (agent.loadout >> weapon) & 1
         agent.ammo[weapon] = agent.owns[weapon] * world.weapons[weapon].ammo_start
         agent.magazine[weapon] = full_magazine(agent, weapon)
     agent.weapon, agent.reload, agent.reloading, agent.burst = agent.first_weapon, 0.0, 0.0, 0
-    agent.fired_at = NEVER
+    stand_by(agent.command, agent.weapon)
+
+
+@compiled
+def _get_up(world: World, agent: Agent) -> None:
+    """It keeps what it carried."""
+    _stand(world, agent)
+    agent.health = min(world.rules.revive.health, agent.full_health)
+    stand_by(agent.command, agent.weapon)
+
+
+@subroutine
+def _stand(world: World, agent: Agent) -> None:
+    world.apart_until = 0
+    agent.z = agent.vx = agent.vy = agent.vz = agent.down.until = agent.down.revived = 0.0
+    _make_room(world, agent)
+    agent.alive, agent.touching_wall, agent.touching, agent.fired_at = True, False, 0, NEVER
     start_afresh(agent, world.time)
     for tick in range(HISTORY):
         remember_pose(agent, tick)
-    for other in range(world.agent_count):
-        wound = agent.wounds[other]
+    for wound in agent.wounds:
         wound.damage, wound.at, wound.shot_at = 0.0, NEVER, NEVER
-    stand_by(agent.command, agent.weapon)
     begin_life(agent.blackboard, world.time)
+    if agent.index >= world.first_of_horde:  # nobody has looked for it while it was off the field
+        for other in known_to_all(world):
+            other.contacts[agent.index].hidden_at = world.time
 
 
 @compiled
@@ -114,7 +134,7 @@ def _make_room(world: World, agent: Agent) -> None:
     for attempt in range(_TRIES_TO_MAKE_ROOM):
         crowded = False
         for other in agents(world):
-            crowded |= other.alive and distance_to(agent, other) < 2 * world.rules.radius
+            crowded |= other.alive and distance_to(agent, other) < agent.kind.radius + other.kind.radius
         if not crowded:
             return
         if attempt % 5 == 0:

@@ -12,6 +12,7 @@ from arena.jit import (
     clamp,
     compiled,
     cross,
+    distance_to,
     length,
     rotate,
     square,
@@ -19,6 +20,7 @@ from arena.jit import (
     subroutine,
     unit,
 )
+from arena.jit.lanes import WIDTH, bits_of, load, root, spread, store, sum_of, where
 from arena.maps.clearances import clearance_at
 from arena.maps.level import Clearance, in_pit
 from arena.maps.segments import FAR, cast, near, offset_from
@@ -28,12 +30,13 @@ LONGEST_STEP = 0.9  # radii: a centre that moves less than its radius cannot cro
 _FASTEST = 1.1  # times the run speed, as a corner may push a body on
 _LONGEST_APART = 100.0  # ticks
 _PUSHES = 4
+_APART = 0.02  # so that no two bodies of a crowd seem to be on the very same spot
 _SLACK = 0.01  # how deep a body may stay in a wall
 
 
-def substeps(rules: GameRules) -> int:
+def substeps(rules: GameRules, fastest: float) -> int:
     """Into how many steps a tick's movement is cut."""
-    return math.ceil(rules.run_speed / rules.tick_rate / (LONGEST_STEP * rules.radius))
+    return math.ceil(fastest / rules.tick_rate / (LONGEST_STEP * rules.radius))
 
 
 @compiled
@@ -56,12 +59,14 @@ def move(world: World) -> None:
 
 @compiled
 def _move_bodies(world: World) -> None:
-    seconds = world.substep_seconds
+    seconds, crowded = world.substep_seconds, world.first_of_horde < world.agent_count
     for _ in range(world.substeps):
+        if crowded:
+            _separate_crowd(world)
         for agent in agents(world):
             if agent.alive:
                 slide(world, agent, agent.vx * seconds, agent.vy * seconds)
-        if world.tick >= world.apart_until:
+        if world.tick >= world.apart_until and not crowded:
             _separate(world)
 
 
@@ -157,7 +162,7 @@ def _points_along(face_x: float, face_y: float, x: float, y: float) -> bool:
 
 @compiled
 def _accelerate(world: World, agent: Agent) -> None:
-    rules, command = world.rules, agent.command
+    rules, command = agent.rules, agent.command
     agent.touching_wall, agent.touching = False, 0
     x, y = command.move_x, command.move_y
     if x * x + y * y > 1.000001:  # nearly all commands have a length of 1, give or take a rounding
@@ -167,7 +172,7 @@ def _accelerate(world: World, agent: Agent) -> None:
     agent.vx, agent.vy = agent.vx + dx, agent.vy + dy
     if command.jump and agent.z == 0 and _leaves_the_ground(world):
         agent.vz = rules.jump_speed
-        world.tally.agents[agent.index].jumps += 1
+        world.tally.agents[agent.bot].jumps += 1
 
 
 @compiled
@@ -178,25 +183,83 @@ def _leaves_the_ground(world: World) -> bool:
 
 @subroutine
 def _separate(world: World) -> None:
-    span, closest = 2 * world.rules.radius, square(FAR)
+    least_gap = FAR
     for one in agents(world):
         for other in world.agents[: one.index]:
-            dx, dy = other.x - one.x, other.y - one.y
-            if not (one.alive and other.alive):
-                continue
-            closest = min(closest, dx * dx + dy * dy)
-            if dx * dx + dy * dy >= span * span:
-                continue
-            push = min((span - length(dx, dy)) / 2, LONGEST_STEP * world.rules.radius)
-            dx, dy = unit(dx, dy) if dx or dy else (one.face_y, -one.face_x)
-            _stop_going(one, dx, dy)
-            _stop_going(other, -dx, -dy)
-            nudge(world, one, -dx * push, -dy * push)
-            nudge(world, other, dx * push, dy * push)
-            one.touching |= 1 << other.index
-            other.touching |= 1 << one.index
-    closing = 2 * _FASTEST * world.rules.run_speed * world.tick_seconds
-    world.apart_until = world.tick + int(clamp((math.sqrt(closest) - span) / closing, 0.0, _LONGEST_APART))
+            if one.alive and other.alive:
+                gap = distance_to(one, other) - (one.kind.radius + other.kind.radius)
+                least_gap = min(least_gap, gap)
+                if gap < 0:
+                    _push_apart(world, one, other)
+    closing = 2 * _FASTEST * world.fastest * world.tick_seconds
+    world.apart_until = world.tick + int(clamp(least_gap / closing, 0.0, _LONGEST_APART))
+
+
+@subroutine
+def _separate_crowd(world: World) -> None:
+    """Each body gives way once, to the sum of its pushes, which lanes work out.
+
+    It comes before the step, so that those behind cannot press the ones in front into each other.
+    """
+    for index in range(0, world.agent_count, WIDTH):
+        store(world.sizes, index, spread(-FAR))
+    for one in agents(world):
+        if one.alive:
+            world.xs[one.index], world.ys[one.index], world.sizes[one.index] = (
+                one.x + _APART * one.index,
+                one.y,
+                one.kind.radius,
+            )
+    for one in agents(world):
+        if one.alive:
+            _give_way(world, one)
+
+
+@compiled
+def _give_way(world: World, one: Agent) -> None:
+    x, y, size = world.xs[one.index], world.ys[one.index], one.kind.radius
+    push_x = push_y = into_x = into_y = 0.0
+    for start in range(0, world.agent_count, WIDTH):
+        dx, dy, sizes = x - load(world.xs, start), y - load(world.ys, start), load(world.sizes, start)
+        squares, spans = dx * dx + dy * dy, sizes + size
+        touches = (squares < spans * abs(spans)) & (squares > 0)
+        if bits_of(touches):
+            distances = root(squares)
+            inverses = where(touches, 1 / distances, 0.0)
+            dx, dy = dx * inverses, dy * inverses
+            depths = where(touches, (spans - distances) * sizes / spans, 0.0)
+            push_x, push_y = push_x + sum_of(depths * dx), push_y + sum_of(depths * dy)
+            closing = dx * one.vx + dy * one.vy
+            closing = where(closing < 0, closing, 0.0)
+            into_x, into_y = into_x + sum_of(closing * dx), into_y + sum_of(closing * dy)
+            one.touching |= bits_of(touches) << start
+    if push_x or push_y:
+        into_x, into_y = unit(into_x, into_y)
+        _stop_going(one, into_x, into_y)
+        dx, dy = unit(push_x, push_y)
+        push = min(dx * push_x + dy * push_y, LONGEST_STEP * world.rules.radius)
+        if one.clearance.pit > push + world.rules.radius:
+            slide(world, one, dx * push, dy * push)
+        else:
+            nudge(world, one, dx * push, dy * push)
+
+
+@compiled
+def _push_apart(world: World, one: Agent, other: Agent) -> None:
+    """The smaller gives the more ground."""
+    dx, dy, span = other.x - one.x, other.y - one.y, one.kind.radius + other.kind.radius
+    overlap, most = max(span - length(dx, dy), 0.0), LONGEST_STEP * world.rules.radius
+    own, others = (
+        min(overlap * (other.kind.radius / span), most),
+        min(overlap * (one.kind.radius / span), most),
+    )
+    dx, dy = unit(dx, dy) if dx or dy else (one.face_y, -one.face_x)
+    _stop_going(one, dx, dy)
+    _stop_going(other, -dx, -dy)
+    nudge(world, one, -dx * own, -dy * own)
+    nudge(world, other, dx * others, dy * others)
+    one.touching |= 1 << other.index
+    other.touching |= 1 << one.index
 
 
 @compiled

@@ -9,6 +9,7 @@ from arena.bots.observation import NOBODY, Projectile
 from arena.bots.shared_rules import (
     aim_error,
     aim_lag,
+    blow_reach,
     can_fire,
     can_reload,
     full_magazine,
@@ -32,7 +33,7 @@ from arena.jit import (
 from arena.maps.segments import FAR
 from arena.maps.sight import cast_ray, is_in_sight
 from arena.sim.phases.life import hurt
-from arena.sim.world import HISTORY, MAX_PROJECTILES, Agent, Happening, World, agents, report
+from arena.sim.world import HISTORY, MAX_PROJECTILES, Agent, Happening, World, agents, known_to, report
 
 _BLOW_COSINE = 0.5  # 60 degrees to either side
 _OFF_THE_WALL = 1.0  # a projectile bursts this far before the wall, so that its splash has a clear line
@@ -114,7 +115,7 @@ def _pull_trigger(world: World, agent: Agent) -> None:
     while agent.reload < 0 and _is_ready(agent, weapon):
         _fire(world, agent, weapon)
         agent.reload += weapon.interval
-        agent.ammo[agent.weapon] -= not world.rules.endless_ammo
+        agent.ammo[agent.weapon] -= not agent.rules.endless_ammo
         agent.magazine[agent.weapon] -= weapon.magazine > 0
         agent.energy = max(agent.energy - world.rules.energy.per_shot, 0.0)
         agent.drained = agent.energy < world.rules.energy.per_shot
@@ -150,16 +151,21 @@ def _is_ready(agent: Agent, weapon: Weapon) -> bool:
 @subroutine
 def _strike(world: World, agent: Agent) -> None:
     """A blow lands on the closest opponent that is in front and within reach."""
-    rules, struck = world.rules.melee, NOBODY
-    least = rules.reach
-    for other in agents(world):
+    rules, struck, least = agent.rules.melee, NOBODY, FAR
+    for other in known_to(world, agent):
         dx, dy = other.x - agent.x, other.y - agent.y
         distance = length(dx, dy)
         in_front = agent.face_x * dx + agent.face_y * dy >= _BLOW_COSINE * distance
-        near = other.alive and other.team != agent.team and in_front and distance <= least
+        near = (
+            other.alive
+            and other.team != agent.team
+            and in_front
+            and distance <= min(least, blow_reach(agent, other.kind.radius))
+        )
         if near and is_in_sight(world.level, agent.x, agent.y, other.x, other.y):
             struck, least = other.index, distance
     agent.reload, agent.burst = rules.interval, 0
+    least = blow_reach(agent, world.rules.radius) if struck == NOBODY else least
     x, y = agent.x + agent.face_x * least, agent.y + agent.face_y * least
     report(world, Happening.BLOW.value, agent.index, struck, x, y, 0.0)
     if struck != NOBODY:
@@ -205,24 +211,23 @@ def _advance(world: World, shot: Projectile) -> bool:
     """Fly a shot for one tick. Returns whether it is still in the air."""
     weapon = world.weapons[shot.weapon]
     step = min(weapon.speed * world.tick_seconds if weapon.speed else FAR, shot.range_left)
-    struck = NOBODY
-    for agent in agents(world):
+    shooter, struck = world.agents[shot.shooter], NOBODY
+    for agent in known_to(world, shooter):
         aside = cross(shot.dx, shot.dy, agent.x - shot.x, agent.y - shot.y)
-        if (abs(aside) <= world.rules.radius) & (agent.index != shot.shooter) & agent.alive:
-            reach = reach_to(world, agent.x - shot.x, agent.y - shot.y, shot.dx, shot.dy)
+        if (abs(aside) <= agent.kind.radius) & (agent.index != shot.shooter) & agent.alive:
+            reach = reach_to(agent.kind.radius, agent.x - shot.x, agent.y - shot.y, shot.dx, shot.dy)
             if reach < step:
                 step, struck = reach, agent.index
     shot.x, shot.y, shot.range_left = shot.x + shot.dx * step, shot.y + shot.dy * step, shot.range_left - step
     if struck == NOBODY and shot.range_left > 0:
         return True
-    shooter = world.agents[shot.shooter]
     if struck != NOBODY:
         report(world, Happening.STRIKE.value, shot.shooter, struck, shot.x, shot.y, shot.fired_at)
         hurt(world, world.agents[struck], shooter, weapon.damage, -shot.dx, -shot.dy)
     if weapon.splash:
         report(world, Happening.BLAST.value, shot.shooter, struck, shot.x, shot.y, weapon.splash)
-        for agent in agents(world):
-            distance = distance_to(shot, agent)
+        for agent in known_to(world, shooter):
+            distance = max(distance_to(shot, agent) - (agent.kind.radius - world.rules.radius), 0.0)
             near = agent.alive and agent.index != struck and distance < weapon.splash
             if near and is_in_sight(world.level, shot.x, shot.y, agent.x, agent.y):
                 damage = (weapon.splash_damage or weapon.damage) * (1 - distance / weapon.splash)

@@ -47,6 +47,9 @@ class Kind(IntEnum):
     NOTE_HALF_TIME = auto()
     NOTE_MESSAGE = auto()
     SET_PLAYER = auto()
+    SET_UNIT = auto()
+    NOTE_DOWN = auto()
+    NOTE_WAVE = auto()
 
 
 class Call(NamedTuple):
@@ -62,9 +65,14 @@ class Call(NamedTuple):
 def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
     """The commands are the engine's own."""
     match = Match(setup, seed)
-    world, agents, was_alive = match.state[0], match.state["agents"][0, : len(setup.bots)], False
+    world, agents, was_alive = match.state[0], match.state["agents"][0, : len(setup.seats)], False
     yield Call(Kind.CREATE, (index + 1, len(agents), seed, len(setup.team)))
     yield Call(Kind.SET_PLAYER, (int(agents["player"][index]) + 1,))
+    yield from (
+        Call(Kind.SET_UNIT, (place + 1, unit))
+        for place, unit in enumerate(agents["kind"]["unit"].tolist())
+        if unit
+    )
     if has_flags := isinstance(setup.mode, CaptureTheFlag):
         yield from (_at_home(match, 0.0, team) for team in range(2))
     while not match.over:
@@ -77,6 +85,8 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
         if seen and has_flags:
             lead, seconds_left = agents["standings"][["lead", "seconds_left"]][index].item()
             yield Call(Kind.NOTE_SCORE, (time, lead, seconds_left))
+        if seen and setup.mode.has_horde:
+            yield from _of_waves(match, index)
         match.step()
         messages = _messages(match, time)
         # It hears those before it in time for this decision, and the others after.
@@ -156,6 +166,14 @@ def _reports(match: Match, index: int) -> tuple[NDArray[Any], ...]:
     shots = _copied(reports.Projectile, hostile, scale)
     shots["shooter"] += 1
     return body, np.delete(contacts, index), shots
+
+
+def _of_waves(match: Match, index: int) -> Iterator[Call]:
+    agents, scale = match.state["agents"][0, : len(match.setup.team)], match.setup.rules.scale
+    yield Call(Kind.NOTE_WAVE, agents["standings"][["wave", "enemies_left"]][index].item())
+    for place, (x, y, until, revived) in enumerate(agents["down"].tolist()):
+        if until > match.world.time:
+            yield Call(Kind.NOTE_DOWN, (place + 1, x / scale, y / scale, until, revived))
 
 
 def _command(match: Match, index: int) -> NDArray[Any]:

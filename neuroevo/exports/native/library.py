@@ -133,13 +133,20 @@ def _render(name: str, setup: Setup, **more: Any) -> str:
     figures = {
         "decision_seconds": (rules.ticks_per_decision / rules.tick_rate, "between decisions"),
         "spawn_health": (rules.spawn_health, "points"),
-        "radius": (rules.units.from_arena(rules.radius), f"of a body, which is solid, in {unit}"),
-        "run_speed": (rules.units.from_arena(rules.run_speed), f"{unit} a second"),
-        "acceleration": (rules.units.from_arena(rules.acceleration), f"{unit} a second, each second"),
+        "radius": (rules.lengths.from_arena(rules.radius), f"of a body, which is solid, in {unit}"),
+        "run_speed": (rules.lengths.from_arena(rules.run_speed), f"{unit} a second"),
+        "acceleration": (rules.lengths.from_arena(rules.acceleration), f"{unit} a second, each second"),
         "turn_rate": (rules.turn_rate[bot.skill], "degrees a second"),
         "field_of_view": (rules.field_of_view[bot.skill], "degrees, from edge to edge"),
-        "pickup_reach": (rules.units.from_arena(rules.pickup_reach), f"to take an item or a flag, in {unit}"),
-        "hearing": (rules.units.from_arena(rules.hearing), unit),
+        "pickup_reach": (
+            rules.lengths.from_arena(rules.pickup_reach),
+            f"to take an item or a flag, in {unit}",
+        ),
+        "hearing": (rules.lengths.from_arena(rules.hearing), unit),
+        "revive_reach": (
+            rules.lengths.from_arena(rules.revive.reach),
+            f"to a teammate that is down, in {unit}",
+        ),
     }
     return pages.get_template(f"{name}.jinja").render(
         more,
@@ -148,8 +155,9 @@ def _render(name: str, setup: Setup, **more: Any) -> str:
         map=_identifier(setup.map.name),
         unit=unit,
         figures={key: (repr(float(value)), note) for key, (value, note) in figures.items()},
-        bounds=[rules.units.number(edge) for edge in setup.map.bounds],
-        weapons=_weapon_names(setup),
+        bounds=[rules.lengths.number(edge) for edge in setup.map.bounds],
+        weapons=_constants(rules.weapon_names, "slot", 0),
+        units=_constants(tuple(rules.units), "number", 1),
         arms=list(rules.model_dump()["weapons"].values()),
         limits={
             "agents": MAX_AGENTS,
@@ -169,15 +177,16 @@ def _identifier(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
 
 
-def _weapon_names(setup: Setup) -> list[str]:
-    """One that C could not spell, or tell from another, goes by its slot."""
-    names = setup.rules.weapon_names
+def _constants(names: tuple[str, ...], word: str, first: int) -> list[str]:
+    """One that C could not spell, or tell from another, goes by that word and its number."""
     plain = [name.replace("_", "") for name in names]
     return [
         name
-        if re.fullmatch("[a-z][a-z0-9_]*", name) and plain.count(bare) == 1 and not bare.startswith("slot")
-        else f"slot_{slot}"
-        for slot, (name, bare) in enumerate(zip(names, plain, strict=True))
+        if re.fullmatch("[a-z][a-z0-9_]*", name)
+        and plain.count(bare) == 1
+        and not bare.startswith((word, "ordinary"))
+        else f"{word}_{number}"
+        for number, (name, bare) in enumerate(zip(names, plain, strict=True), start=first)
     ]
 
 

@@ -16,7 +16,7 @@ from arena import COMPANION
 from neuroevo.arguments import Argument
 from neuroevo.reports.colours import SIGNATURE
 from neuroevo.reports.replay.painter import Painter
-from neuroevo.storage.recording import Recording
+from neuroevo.storage.recording import SEEN_BITS, Recording
 
 GIF_RATE, MP4_RATE = 10, 20  # pictures a second, at most
 _INCHES = {".png": 10, ".gif": 7.6, ".mp4": 10.8}
@@ -63,7 +63,9 @@ def busiest_frame(recordings: Sequence[Recording]) -> int:
     """The one at which the first companion has the most going on around it."""
     first, frames = recordings[0], min(each.frames for each in recordings)
     companion = first.agents[COMPANION]
-    enemies = sum(1 << index for index, agent in enumerate(first.agents) if agent.team != companion.team)
+    enemies = sum(
+        1 << index for index, agent in enumerate(first.agents[:SEEN_BITS]) if agent.team != companion.team
+    )
     interest = np.minimum(np.bincount([event.frame for event in first.events], minlength=first.frames), 4) / 5
     interest += 10 * (np.array(companion.track.sees) & enemies > 0)
     interest += sum(np.array(each.nearness) > 0 for each in companion.slices)

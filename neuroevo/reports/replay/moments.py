@@ -1,6 +1,6 @@
 """What there is to draw of a match just now, in the rounded numbers of a recording."""
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import shapely
@@ -10,23 +10,26 @@ from shapely.geometry.base import BaseGeometry
 from arena import NOBODY, CaptureTheFlag, Happening, Map, Match, flag_of, polygons_of
 from neuroevo.storage.recording import (
     MAGAZINE_COLUMNS,
+    SEEN_BITS,
     Event,
     FlagChange,
     FlagEvent,
     Flight,
     Item,
     Mark,
+    Occurrence,
     Ring,
     Scenery,
 )
 
 _BODY = ("alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo", "intensity", "sees")
-_SHOWN: dict[int, Literal["shot", "blast", "damage", "death"]] = {
+_SHOWN: dict[int, Occurrence] = {
     Happening.SHOT: "shot",
     Happening.BLOW: "shot",
     Happening.BLAST: "blast",
     Happening.DAMAGE: "damage",
     Happening.DEATH: "death",
+    Happening.REVIVE: "revive",
 }
 _FLAG_CHANGES: dict[int, FlagChange] = {
     Happening.FLAG_TAKEN: "taken",
@@ -47,7 +50,13 @@ class Moments:
         self._strides = [weapon.speed / rules.tick_rate for weapon in rules.weapons.values()]
         self._magazines = np.array([weapon.magazine for weapon in rules.weapons.values()])
         self.has_magazines = bool(self._magazines.any())
-        self.columns = _BODY + MAGAZINE_COLUMNS * self.has_magazines
+        self._has_horde, self._bits = (
+            match.setup.mode.has_horde,
+            1 << np.arange(max(count - SEEN_BITS, SEEN_BITS)),
+        )
+        self.columns = (
+            _BODY + MAGAZINE_COLUMNS * self.has_magazines + ("sees_beyond", "down") * self._has_horde
+        )
         self._match, self.has_flags = match, isinstance(match.setup.mode, CaptureTheFlag)
 
     def bodies(self) -> NDArray[Any]:
@@ -64,12 +73,17 @@ class Moments:
             agents["weapon"],
             agents["ammo"][places, agents["weapon"]],
             100 * agents["intensity"],
-            self._seen @ (1 << places),
+            self._as_bits(self._seen[:, :SEEN_BITS]),
         ]
         if self.has_magazines:
             rounds = agents["magazine"][places, agents["weapon"]]
             values += np.where(self._magazines[agents["weapon"]], rounds, -1), agents["reloading"] > 0
-        return np.asarray(np.rint(values), np.int32)
+        if self._has_horde:
+            values += self._as_bits(self._seen[:, SEEN_BITS:]), agents["down"]["until"] > self._world["time"]
+        return np.asarray(np.rint(values), np.int64 if self._has_horde else np.int32)
+
+    def _as_bits(self, seen: NDArray[np.bool_]) -> Any:
+        return seen @ self._bits[: seen.shape[1]]
 
     def score(self) -> list[int]:
         return list(self._world["tally"]["score"].tolist())

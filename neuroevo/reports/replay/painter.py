@@ -248,6 +248,8 @@ class Painter:
         agents, axes = self._recording.agents, self._axes
         recent = range(max(frame - round(TRAIL_SECONDS * self._recording.tick_rate), 0), frame + 1)
         for index, agent in enumerate(agents):
+            if agent.of_horde:
+                continue
             track = agent.track
             trail = [(track.x[at], track.y[at]) if track.alive[at] else (np.nan, np.nan) for at in recent]
             colour = ROLE_COLOURS[self._role(index)]
@@ -299,16 +301,18 @@ class Painter:
         axes = self._axes
         for index, agent in enumerate(self._recording.agents):
             track = agent.track
-            if not track.alive[frame]:
+            if not (track.alive[frame] or (track.down and track.down[frame])):
                 continue
             x, y = track.x[frame], track.y[frame]
-            radius = self._recording.radius * BODY_SCALE * (1 + track.z[frame] / 120)
+            radius = (agent.radius or self._recording.radius) * BODY_SCALE * (1 + track.z[frame] / 120)
             yield from map(axes.add_artist, _body(self._role(index), x, y, radius, track.facing[frame] / 10))
+            if agent.of_horde:
+                continue
             bar = [x - 50, x - 50 + 100 * track.health[frame] / agent.full_health]
             yield from axes.plot(
                 bar, [y + radius + 25] * 2, color=colours.GREEN, linewidth=2.2, solid_capstyle="butt"
             )
-            yield _label(axes, agent.bot[:24], x, y - radius - 25, below=-3)
+            yield _label(axes, (agent.unit or agent.bot)[:24], x, y - radius - 25, below=-3)
 
     def _captions(self, frame: int) -> Iterator[Artist]:
         recording = self._recording
@@ -317,13 +321,14 @@ class Painter:
         reloading = track.reloading and track.reloading[frame]
         weapon = "reloading" if reloading else recording.weapons[track.weapon[frame]]
         doing = f"{companion.doings[track.doing[frame]]}, {weapon}"
-        half = ""
+        half = next((f"{text}, " for at, text in reversed(recording.progress) if at <= frame and text), "")
+        fallen = "down" if track.down and track.down[frame] else "dead"
         if recording.half_time is not None:
             half = "2nd half, " if frame > recording.half_time else "1st half, "
         seconds = (self._first_tick + frame + 1) / recording.tick_rate
         height = 1 - (0.2 + self._note_inches) / self._figure.get_figheight()
         for x, side, text, colour in (
-            (0.01, "left", f"{companion.bot[:20]}: {doing if track.alive[frame] else 'dead'}", colours.BLUE),
+            (0.01, "left", f"{companion.bot[:20]}: {doing if track.alive[frame] else fallen}", colours.BLUE),
             (0.5, "center", " : ".join(str(points[frame]) for points in recording.score), colours.INK),
             (0.99, "right", f"{half}{seconds:.1f} s", colours.INK),
         ):

@@ -26,6 +26,7 @@ from arena import (
     Setup,
     action_rows,
     fact_rows,
+    field_of_view,
     outline,
     usual_metrics,
 )
@@ -160,15 +161,15 @@ def check_recordable(setup: Setup, length: Argument | str) -> None:
     longest = MAX_NUMBERS // (_numbers_per_frame(setup) * setup.rules.tick_rate)
     if setup.seconds > longest:
         raise InputError(
-            f"{length}: a recording of these {len(setup.bots)} bots lasts at most {longest} seconds."
+            f"{length}: a recording of these {len(setup.seats)} bots lasts at most {longest} seconds."
         )
 
 
 def _numbers_per_frame(setup: Setup) -> int:
     flags = 2 * len(FlagTrack.model_fields) * isinstance(setup.mode, CaptureTheFlag)
     orders = len(OrderTrack.model_fields) * setup.has_orders
-    body = len(Track.model_fields) - len(recording.MAGAZINE_COLUMNS)
-    return flags + orders + sum(body + _neurons(bot) for bot in setup.bots)
+    body = len(Track.model_fields) - len(recording.OPTIONAL_COLUMNS)
+    return flags + orders + body * len(setup.seats) + sum(map(_neurons, setup.bots[: setup.first_of_horde]))
 
 
 def _neurons(bot: Bot) -> int:
@@ -176,7 +177,9 @@ def _neurons(bot: Bot) -> int:
 
 
 def _has_room_for_reasoning(setup: Setup) -> bool:
-    more = sum(map(_numbers_per_decision, setup.bots)) / setup.rules.ticks_per_decision
+    more = (
+        sum(map(_numbers_per_decision, setup.bots[: setup.first_of_horde])) / setup.rules.ticks_per_decision
+    )
     fits = (_numbers_per_frame(setup) + more) * setup.rules.tick_rate * setup.seconds <= MAX_NUMBERS
     if not fits:
         log.warning("This match is too long for its recording to say why each rule acted.")
@@ -199,10 +202,11 @@ class Recorder:
         self.half_time: int | None = None
         self._speech, self.talk = Speech(match), Talk(match, self.moments)
         self._marks: list[tuple[int, list[Mark]]] = []
+        self._progress: list[tuple[int, str]] = []
         self.lines: list[Line] = []
         self._steals: list[int] = []
         reasons = _has_room_for_reasoning(match.setup)
-        self._readers = [_BotReader(match, agent, reasons) for agent in range(len(match.agents))]
+        self._readers = [_BotReader(match, agent, reasons) for agent in range(match.setup.first_of_horde)]
 
     def step(self) -> None:
         self._match.step()
@@ -222,6 +226,9 @@ class Recorder:
             )
         if (marks := moments.marks()) != (self._marks[-1][1] if self._marks else []):
             self._marks.append((frame, marks))
+        progress = self._match.setup.mode.progress(self._match.state["tally"])
+        if progress != (self._progress[-1][1] if self._progress else ""):
+            self._progress.append((frame, progress))
         self._steals += [frame] * (moments.kill_steals() - len(self._steals))
         if moments.has_flags:
             self._flags.append(moments.flags())
@@ -249,13 +256,16 @@ class Recorder:
             map=scenery_of(self._map),
             score=(ours, theirs),
             agents=[
-                reader.actor(dict(zip(self.moments.columns, tracks[:, :, agent].T.tolist(), strict=True)))
-                for agent, reader in enumerate(self._readers)
+                self._actor(
+                    agent, dict(zip(self.moments.columns, tracks[:, :, agent].T.tolist(), strict=True))
+                )
+                for agent in range(len(setup.seats))
             ],
             events=self._events,
             flights=self._flights,
             absences=[np.flatnonzero(np.diff(item)).reshape(-1, 2).tolist() for item in absent.T],
             marks=self._marks,
+            progress=self._progress,
             kill_steals=self._steals,
             flags=[
                 FlagTrack(**dict(zip(FlagTrack.model_fields, np.transpose(rows).tolist(), strict=True)))
@@ -270,6 +280,27 @@ class Recorder:
                 name: METRICS[name].mean(tallies)
                 for name in usual_metrics(setup.mode.name, bool(tallies["ordered"][0]))
             },
+        )
+
+    def _actor(self, index: int, body: dict[str, list[int]]) -> Actor:
+        """`body` holds that agent's part of `Moments.bodies`, by column."""
+        setup, agent = self._match.setup, self._match.agents[index]
+        unit, of_horde = setup.seats[index].unit, index >= len(self._readers)
+        mind: dict[str, Any] = (
+            {"doings": [""], "doing": [0] * len(self._tracks)} if of_horde else self._readers[index].mind()
+        )
+        return Actor.model_validate(
+            {
+                "bot": setup.agent_bots[index].name,
+                "unit": unit,
+                "of_horde": of_horde,
+                "radius": agent.kind.radius if unit else None,
+                "team": int(agent.team),
+                "field_of_view": field_of_view(setup.rules, setup.seats[index].skill, unit),
+                "full_health": agent.full_health,
+                "track": Track(doing=mind.pop("doing"), **body),
+            }
+            | mind
         )
 
 
@@ -298,8 +329,8 @@ class _BotReader:
             self._activity[frame] = _whole(100 * np.asarray(self._board.activity[: self._neurons]))
             self._acting.append(int(self._board.module))
 
-    def actor(self, body: dict[str, list[int]]) -> Actor:
-        """`body` holds this agent's part of `Moments.bodies`, by column."""
+    def mind(self) -> dict[str, Any]:
+        """Those fields of its `Actor`, and the `doing` of its track."""
         bot, sensors = self._bot, self._sensors
         inputs = dict(zip(sensors.names, np.array(self._inputs).T, strict=True))
         rays = [
@@ -318,18 +349,14 @@ class _BotReader:
             if name in inputs
         ]
         doings = {doing: place for place, doing in enumerate(self._in_order())}
-        return Actor(
-            bot=bot.name,
-            team=1 if self._match.agents[self._agent].team else 0,
-            field_of_view=self._match.setup.rules.field_of_view[bot.skill],
-            full_health=self._match.agents[self._agent].full_health,
-            doings=list(doings),
-            track=Track(doing=[doings[each] for each in self._doing], **body),
-            rays=rays,
-            slices=slices,
-            network=self._thoughts(bot.network) if bot.network and bot.uses_network else None,
-            reasoning=self._reasons and self._reasons.reasoning(),
-        )
+        return {
+            "doings": list(doings),
+            "doing": [doings[each] for each in self._doing],
+            "rays": rays,
+            "slices": slices,
+            "network": self._thoughts(bot.network) if bot.network and bot.uses_network else None,
+            "reasoning": self._reasons and self._reasons.reasoning(),
+        }
 
     def _in_order(self) -> list[str]:
         """All that it did: by the priority of its rules, or as a Python bot came to them."""

@@ -56,7 +56,7 @@ class Speech:
         self._match = match
         self._speakers = [
             agent_index
-            for agent_index, bot in enumerate(match.setup.bots)
+            for agent_index, bot in enumerate(match.setup.bots[: match.setup.first_of_horde])
             if bot.root and any(rule.say for rule in bot.root.walk())
         ]
         self._last: dict[int, tuple[tuple[str, ...], float]] = {}
@@ -136,7 +136,7 @@ class Talk:
             return NO_WAY
         if self._match.agents[bot].alive:
             return ANSWERS[order]
-        if not self._match.setup.rules.respawn:
+        if not self._match.setup.rules.respawn and not self._match.setup.mode.has_horde:
             return NEVER_BACK
         return ANSWERS[order] if order == "free" else WHEN_BACK
 

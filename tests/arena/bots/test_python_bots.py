@@ -185,5 +185,5 @@ def test_the_commands_that_init_suggests_work(tmp_path):
     for words in map(shlex.split, suggested):
         outcome = neuroevo(*words[1:], *small.get(words[1], []))
         assert outcome.code == 0, outcome.err
-    assert len(suggested) == 6
+    assert len(suggested) == 8
     assert "never overwritten" in refusal("init", tmp_path / "my things")

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.bots.bot import Bot
+from arena.bots.crowd_facts import CROWD_FACTS
 from arena.bots.facts import FACTS, FLAG_FACTS, MESSAGE_FACTS
 from arena.bots.rule import Rule
 from arena.expressions import parse_expression
@@ -56,7 +57,7 @@ EXPECTED_FACTS |= {
 }
 
 
-@pytest.mark.parametrize("fact", [fact.__name__ for fact in FACTS])
+@pytest.mark.parametrize("fact", [fact.__name__ for fact in FACTS if fact not in CROWD_FACTS])
 def test_each_fact(fact):
     fields = {
         "facing": 45,

@@ -34,7 +34,7 @@ def test_most_of_a_held_out_players_rules_are_in_no_other_bot():
         for other in rules.keys() - {name}
         if 2 * len(rules[name] & rules[other]) >= len(rules[name])
     ]
-    assert (len(held_out), alike) == (5, [])
+    assert (len(held_out), alike) == (7, [])
 
 
 def test_the_expert_is_the_strongest():

@@ -41,7 +41,7 @@ def setup(spec):
 def test_everyone_starts_alive_on_the_floor(spec, setup):
     match = Match(setup, 0)
     match.step(0, then_look=True)
-    for agent in match.agents:
+    for agent in match.agents[: setup.first_of_horde]:
         assert agent.alive
         assert spec.maps[0].floor.contains(shapely.Point(agent.x, agent.y))
 
@@ -62,6 +62,7 @@ def test_it_ends_by_the_clock_at_the_latest(setup):
 def test_its_usual_cast_scores_and_gives_its_metrics_a_value(spec, setup):
     tallies = play(setup, range(6))
     assert tallies["score"].any()
+    assert "net_score" in spec.mode.headlines
     assert {*spec.mode.headlines, *spec.mode.by_partner} <= {*usual_metrics(spec.mode.name, orders=True)}
     own = {name for mode in MODES for name in mode.metrics}
     measured = {name for name in own if METRICS[name].mean(tallies) is not None}
@@ -109,7 +110,7 @@ class Picnic(Deathmatch):
     def aim(self):
         return "Sit down."
 
-    def attach(self, world, level):
+    def attach(self, world, level, rules):
         overlay(_Counts)(world.tally.counts).width = 1.5
 
     def marks(self, world):

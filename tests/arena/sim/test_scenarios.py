@@ -125,7 +125,7 @@ def test_a_scenario_is_played_and_drawn(tmp_path):
         ("[200, 500]", "[900, 500]", "goals[2]: there is no room for a body"),
         ('"player_dies"', '"player_die"', "Did you mean 'player_dies'?"),
         ('bot = "native"', 'bot = "nativ"', "enemy[1].bot: unknown bot"),
-        ("format = 1", "format = 3", "Upgrade"),
+        ("format = 1", "format = 4", "Upgrade"),
         ("goals = [[600, 200], [200, 500]]", "", "names goals, and there are none"),
     ],
 )

@@ -44,6 +44,9 @@ static class Check
                 case 3: bot.NoteHit(call[1], (int)call[2], (int)call[3], call[4], call[5], call[6]); break;
                 case 4: bot.NoteDeath((int)call[1]); break;
                 case 10: bot.SetPlayer((int)call[1]); break;
+                case 11: bot.SetUnit((int)call[1], (Unit)call[2]); break;
+                case 12: bot.NoteDown((int)call[1], call[2], call[3], call[4], call[5]); break;
+                case 13: bot.NoteWave((int)call[1], (int)call[2]); break;
                 case 5: bot.NotePickup((int)call[1], call[2], call[3], call[4]); break;
                 case 6: bot.NoteFlag(call[1], (int)call[2], (FlagState)call[3], (int)call[4], call[5], call[6]); break;
                 case 7: bot.NoteScore(call[1], (int)call[2], call[3]); break;

@@ -8,7 +8,7 @@
 
 #include "neuroevo_bot.h"
 
-enum { THREADS = 4, STATUSES = NEUROEVO_NO_WAY + 1 };
+enum { THREADS = 4, STATUSES = NEUROEVO_BAD_UNIT + 1 };
 typedef struct { long rounds, statuses[STATUSES]; uint64_t luck, digest; } Work;
 
 static uint32_t draw(Work *work, uint32_t below) {
@@ -63,6 +63,9 @@ static void *run(void *given) {
         }
         int32_t say = draw(work, 9) ? (int32_t)draw(work, 12) : odd_whole(work), speaker = agent_or_not(work);
         work->statuses[neuroevo_note_message(bot, now, speaker, say, agent_or_not(work), x, place_or_not(work))]++;
+        work->statuses[neuroevo_set_unit(bot, agent_or_not(work), agent_or_not(work))]++;
+        work->statuses[neuroevo_note_down(bot, agent_or_not(work), place_or_not(work), y, now + odd_number(work), odd_number(work))]++;
+        work->statuses[neuroevo_note_wave(bot, odd_whole(work), odd_whole(work))]++;
         int32_t count = draw(work, 50) ? 3 : draw(work, 2) ? 1000 : -1;
         int32_t status = neuroevo_decide(bot, now, draw(work, 99) ? &body : NULL, contacts, count, &shot, 1, &command);
         work->statuses[status]++;
@@ -81,7 +84,7 @@ static void *run(void *given) {
 
 int main(int count, char **arguments) {
     const int32_t teams[] = {0, 1};
-    if (neuroevo_create(0, teams, 2, 0) || neuroevo_create(3, teams, 2, 0) || neuroevo_create(1, teams, 17, 0) ||
+    if (neuroevo_create(0, teams, 2, 0) || neuroevo_create(3, teams, 2, 0) || neuroevo_create(1, teams, 65, 0) ||
         neuroevo_create(1, NULL, 2, 0) || neuroevo_reset(NULL, 0) != NEUROEVO_NULL_POINTER)
         return 1;
     neuroevo_destroy(NULL);

@@ -5,7 +5,7 @@ import { load, read, RECORDS } from "./neuroevo_bot.mjs";
 
 const NeuroevoBot = await load(readFileSync("neuroevo_bot.wasm"));
 const view = new DataView(new Uint8Array(readFileSync(process.argv[2])).buffer);
-const CALLS = { 1: "reset", 3: "noteHit", 4: "noteDeath", 5: "notePickup", 6: "noteFlag", 7: "noteScore", 8: "noteHalfTime", 9: "noteMessage", 10: "setPlayer" };
+const CALLS = { 1: "reset", 3: "noteHit", 4: "noteDeath", 5: "notePickup", 6: "noteFlag", 7: "noteScore", 8: "noteHalfTime", 9: "noteMessage", 10: "setPlayer", 11: "setUnit", 12: "noteDown", 13: "noteWave" };
 let [at, decisions, bot] = [0, 0, null];
 const next = (record) => read(view, (at += record.size) - record.size, record);
 const some = (length, make) => Array.from({ length }, (_, place) => make(place));

@@ -121,4 +121,4 @@ def test_it_counts_the_time_down_by_itself():
     host.note("score", 2, -1, 30)
     for time, left in (12, 20), (40, 0):
         make_call(host.guest, host.decision._replace(numbers=(time,)))
-        assert host.guest.me.standings.item() == (-1, left, 0)
+        assert host.guest.me.standings.item()[:3] == (-1, left, 0)

@@ -20,10 +20,11 @@ from neuroevo.exports.native.calls import Kind, answered, calls_in, make_call
 from neuroevo.exports.native.library import TARGETS
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import CONFIGS, PYTHON_BOTS, shipped_names
-from staging import modular_bot, shipped_map
+from staging import modular_bot, shipped_map, spec_of
 
 HERE = Path(__file__).parent
 BOTS = ["jude", "duellist", "companion", "ace", "wingman"]
+OF_WAVES = {Kind.SET_UNIT, Kind.NOTE_DOWN, Kind.NOTE_WAVE}
 VALGRIND = "valgrind", "--quiet", "--error-exitcode=9", "--leak-check=full"
 
 
@@ -92,19 +93,33 @@ def test_it_gives_the_engines_commands_and_messages_with_flags_too(library, tmp_
     def noted(kind, place):
         return {call.numbers[place] for call in calls if call.kind == kind}
 
-    assert {call.kind for call in calls} == set(Kind)
+    assert {call.kind for call in calls} == set(Kind) - OF_WAVES
     assert {call.records[-1]["say"][0] for call in calls if call.kind == Kind.DECIDE} == set(Say)
     assert noted(Kind.NOTE_FLAG, 2) == set(FlagState) - {FlagState.ABSENT}
     assert len(noted(Kind.NOTE_SCORE, 1)) > 1, "a flag should have been captured"
     assert_all_wrappers_agree(library, "talker", calls, tmp_path / "whole.bin")
 
 
+def test_it_gives_the_engines_commands_against_waves_too(library, tmp_path):
+    crowd = {"wave": [{"units": {"biter": 50, "archer": 10, "brute": 2}, "every": 0.1}]}
+    setup = spec_of(mode="coop", seconds=25, rules=crowd).setup((load_bot("guardian"), load_bot("careless")))
+    calls = [call for seed in range(3) for call in calls_in(setup, seed)]
+    assert {call.kind for call in calls} >= OF_WAVES
+    assert_all_wrappers_agree(library, "guardian", calls, tmp_path / "whole.bin")
+
+
 def test_a_hosted_bot_of_any_kind_gives_the_engines_commands():
     bots = [load_bot(name) for name in shipped_names("bot") if name not in PYTHON_BOTS and "-" not in name]
     for seed, bot in enumerate([*bots, modular_bot()]):
         level = shipped_map(["chasm", "warren"][seed % 2])
-        has_flags = mode_of([bot]) == "ctf"
-        setup = example_setup(bot, level, STANDARD_RULES, "ctf") if has_flags else setup_of(bot, level.name)
+        if (mode := mode_of([bot])) == "coop":
+            setup = spec_of(mode=mode, map=level.name).setup((bot, load_bot("careless")))
+        else:
+            setup = (
+                example_setup(bot, level, STANDARD_RULES, mode)
+                if mode == "ctf"
+                else setup_of(bot, level.name)
+            )
         setup = replace(setup, seconds=30)
         calls = list(calls_in(setup, seed))
         assert commands(answered(calls, setup)) == commands(calls), bot.name
@@ -171,7 +186,7 @@ def test_a_bad_report_is_refused_and_changes_nothing(record, field, value, statu
     assert (state.view("u1") == before).all()
 
 
-@pytest.mark.parametrize("name", ["wingman", "modular", "utility", "talker"])
+@pytest.mark.parametrize("name", ["guardian", "modular", "utility", "talker"])
 def test_a_careless_host_on_several_threads_never_crashes(name, library):
     build(folder := library(name), HERE / "careless_host.c")
     counts = list(map(int, run(folder, "./a.out", "50000").split()))

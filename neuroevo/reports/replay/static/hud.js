@@ -33,7 +33,7 @@ export class Hud {
     refill(this.vitals, [health, armour, mates, snapshot.energy, lines, order], () => [
       ...lines.map(({ text }) => element("i", {}, `“${text}”`)),
       ...(order ? [element("span.order", {}, order)] : []),
-      ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} ${screen.unit && `${screen.unit} `}away` : "is dead"}`)),
+      ...mates.flatMap((mate) => this.#gauge("mate", mate.health, `${screen.cast[mate.index].label} ${mate.health ? `${mate.health} · ${mate.distance} ${screen.unit && `${screen.unit} `}away` : mate.down ? `is down: ${mate.down.seconds} s` : "is dead"}`)),
       ...this.#gauge("armour", armour, `Armour ${armour}`),
       ...(snapshot.energy === null ? [] : [element("span", {}, `Energy ${snapshot.energy}%`)]),
       ...this.#gauge("health", health, `Health ${health}`),
@@ -47,8 +47,15 @@ export class Hud {
     const advice = [screen.title, screen.objective, `Click, or move, to ${snapshot.tick > 1 ? "go on" : "start"}.`].filter(Boolean).join("\n");
     setText(this.objective, this.flags.advice(snapshot) ?? screen.objective);
     this.objective.hidden = paused; // the banner has it then
-    setText(this.banner, paused ? advice : `You died.${snapshot.back_in === null ? "" : ` Back in ${snapshot.back_in} s.`}`);
+    setText(this.banner, paused ? advice : this.#fate(snapshot));
+    this.banner.classList.toggle("aside", !paused && snapshot.watching !== screen.seat);
     this.banner.hidden = (alive || snapshot.back_in === 0) && !paused; // half time takes everyone off for a tick
+  }
+
+  #fate({ down, back_in }) {
+    if (down) return down.revived ? `Being revived: ${Math.floor(100 * down.revived)}%` : `You are down. A teammate has ${down.seconds} s to get you up.`;
+    if (this.screen.has_waves) return "You died. You are back once this wave is cleared.";
+    return `You died.${back_in === null ? "" : ` Back in ${back_in} s.`}`;
   }
 
   #gauge(kind, amount, text) {

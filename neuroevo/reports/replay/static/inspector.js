@@ -21,9 +21,11 @@ export class Inspector {
     if (index === null) return;
     const { doings, network, reasoning } = tape.agents[index];
     const state = tape.state(index, moment);
-    const seen = tape.cast.filter((_, other) => state.sees & (1 << other)).map(({ label }) => label);
+    const labels = tape.seenIn(state).map(({ label }) => label);
+    const count = (label) => labels.filter((each) => each === label).length;
+    const seen = [...new Set(labels)].map((label) => (count(label) > 1 ? `${label} × ${count(label)}` : label));
     setText(this.vitals, `Health ${state.health} · armour ${state.armour} · ${state.weapon} ${roundsText(state.ammo, state.magazine, state.reloading)}`);
-    setText(this.sight, state.alive ? `Sees ${seen.join(", ") || "nobody"}` : "Dead");
+    setText(this.sight, state.alive ? `Sees ${seen.join(", ") || "nobody"}` : state.down ? "Down" : "Dead");
     const order = tape.order(moment);
     setText(this.order, order ? `Ordered: ${ORDERS[order.kind]}${!state.alive ? "" : order.obeying ? " · obeying" : " · not obeying"}` : "Under no order");
     const acting = state.alive ? state.doing : null;
@@ -32,7 +34,7 @@ export class Inspector {
     );
     if (reasoning) {
       const decision = tape.decision(index, moment);
-      const none = state.alive ? "It has decided nothing yet in this life." : "It decides nothing while it is dead.";
+      const none = state.alive ? "It has decided nothing yet in this life." : `It decides nothing while it is ${state.down ? "down" : "dead"}.`;
       setText(this.command, decision === null ? none : `${describeCommand(tape, index, decision)} ${describeGivers(reasoning, decision)}`);
       refill(this.rules, [place, index, decision], () => ruleLines(reasoning, decision));
     }
@@ -52,14 +54,14 @@ export class Inspector {
 
   #parts(tape, index) {
     if (index === null) return [element("p.quiet", {}, "Select an agent to see what it sees.")];
-    const { bot, doings, network, reasoning } = tape.agents[index];
+    const { bot, unit, doings, network, reasoning } = tape.agents[index];
     // A Python bot, and an older recording, have only the name of what is acting.
     const why = reasoning
       ? [this.command, element("h3", {}, "Its rules, in order, with the values that they read"), this.rules]
       : doings.some(Boolean) ? [element("h3", {}, "What it is doing"), this.doings] : [];
     const caveat = element("p.key", {}, "These are not the command. A rule uses only some of them, and its action may add to them.");
     return [
-      element("h2", {}, mark(tape.cast[index].role), " ", bot),
+      element("h2", {}, mark(tape.cast[index].role), " ", unit ? `${unit}, played by ${bot}` : bot),
       this.vitals,
       this.sight,
       ...(tape.orders && index === 0 ? [this.order] : []),

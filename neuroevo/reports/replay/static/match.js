@@ -4,6 +4,7 @@ import { element } from "dom";
 import { Hands } from "hands";
 import { Hud } from "hud";
 import { Markers } from "markers";
+import { newsOf } from "shapes";
 import { LIFETIMES, mixAngles, Stage } from "stage";
 import { heededOrder } from "team_panels";
 import { FLAGS } from "teamwork";
@@ -47,8 +48,8 @@ export class Match {
     this.events = [...this.events.filter(({ at }) => now - at < 1000 * FEED_SECONDS), ...snapshot.events.map((event) => ({ ...event, at: now }))];
     this.leave.hidden = !snapshot.paused;
     const { cast } = this.screen;
-    const deaths = this.events.filter(({ what }) => what === "death").slice(-5);
-    this.hud.show(snapshot, deaths.map(({ actor, victim }) => ({ killer: actor === victim ? null : cast[actor], victim: cast[victim] })));
+    const fates = this.events.filter(({ what }) => what === "death" || what === "revive");
+    this.hud.show(snapshot, fates.map(({ what, actor, victim }) => newsOf(what, actor, victim, cast)).filter(Boolean).slice(-5));
   }
 
   close() {
@@ -128,7 +129,7 @@ export class Match {
   #markers(seen, drawn) {
     const { snapshot, screen } = this;
     const told = snapshot.mates.filter(({ index, place }) => place && !seen.some((agent) => agent.index === index));
-    const agents = [...seen.filter((agent) => !drawn.includes(agent)), ...told.map(({ index, place }) => ({ index, ...place }))];
+    const agents = [...seen.filter((agent) => !drawn.includes(agent) && !agent.down), ...told.map(({ index, place }) => ({ index, ...place }))];
     return [...agents.map(({ index, x, y }) => ({ kind: screen.cast[index].role, x, y, points: true })), ...snapshot.marks.filter(isGoal).map(goalMarker).reverse()];
   }
 
@@ -148,7 +149,7 @@ export class Match {
   #scene(now) {
     const { snapshot, screen } = this;
     const effects = this.events
-      .map((event) => ({ ...event, age: (now - event.at) / 1000, role: screen.cast[event.what === "death" ? event.victim : event.actor]?.role }))
+      .map((event) => ({ ...event, age: (now - event.at) / 1000, ...screen.cast[event.what === "death" ? event.victim : event.actor] }))
       .filter(({ what, age, x }) => age < LIFETIMES[what] && x !== null);
     const agents = this.#agents(now).map((agent) => ({
       ...agent,
@@ -158,13 +159,15 @@ export class Match {
       flash: effects.some(({ what, victim }) => what === "damage" && victim === agent.index) ? 0.9 : 0,
     }));
     const aim = snapshot.paused ? null : this.#aim();
-    const own = (this.own = agents.find(({ index }) => index === screen.seat));
+    const own = agents.find(({ index }) => index === screen.seat);
+    const eyes = (this.own = agents.find(({ index }) => index === snapshot.watching));
     own.facing = aim ?? own.facing; // it turns with the mouse, without waiting for the server
     const back = 1 - this.#progress(now);
     const flags = snapshot.flags.flatMap(({ place, carrier }, team) => {
       const { x, y } = agents.find(({ index }) => index === carrier) ?? place ?? {};
       return place ? [{ team, x, y, carried: carrier !== null }] : [];
     });
+    const fallen = [{ index: screen.seat, down: snapshot.down }, ...snapshot.mates].filter(({ down }) => down).map(({ index, down }) => ({ index, ...down, ...screen.cast[index], down: true }));
     const order = heededOrder(screen, snapshot);
     const { x, y } = (order?.kind === "follow" ? own : order?.place) ?? {};
     return {
@@ -172,12 +175,12 @@ export class Match {
       marks: snapshot.marks.filter((mark) => !isGoal(mark)),
       calls: snapshot.calls,
       order: order?.place ? { ...order, x, y } : null,
-      agents: agents.filter((agent) => agent !== own || snapshot.alive),
+      agents: [...fallen, ...agents.filter((agent) => agent !== own || snapshot.alive)],
       items: snapshot.items,
       flights: snapshot.flights.map((flight) => ({ ...flight, x: flight.x - back * flight.dx, y: flight.y - back * flight.dy })),
       effects,
       sounds: snapshot.sounds.map((sound) => ({ ...sound, ...screen.cast[sound.index] })),
-      eye: { ...own, fieldOfView: snapshot.alive ? screen.field_of_view : 0, darkness: 0.42, threat: snapshot.threat },
+      eye: { ...eyes, fieldOfView: snapshot.alive || eyes !== own ? screen.field_of_view : 0, darkness: 0.42, threat: snapshot.threat },
     };
   }
 }

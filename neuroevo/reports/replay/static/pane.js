@@ -12,10 +12,11 @@ export class Pane {
   constructor(tape, select) {
     const canvas = element("canvas", { role: "img", ariaLabel: "The arena, from above" });
     Object.assign(this, { tape, stage: new Stage(canvas, tape.map, tape.radius), score: scoreboard(), feed: element("ul.feed") });
-    this.cards = tape.cast.map((member, index) => this.#card(member, index, () => select(index)));
+    this.progress = element("span.progress");
+    this.cards = tape.named.map((member, index) => this.#card(member, index, () => select(index)));
     canvas.onclick = (event) => select(this.#agentAt(event));
     const title = element("h1", {}, tape.agents[0].bot);
-    const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.title && `${tape.title} on `}${tape.map.name}, seed ${tape.seed}`));
+    const header = element("header", {}, title, this.score, element("span.quiet", {}, `${tape.title && `${tape.title} on `}${tape.map.name}, seed ${tape.seed}`, this.progress));
     if (tape.aim) header.append(element("p.aim.quiet", {}, tape.aim));
     if (tape.note) header.append(element("p.note", {}, tape.note));
     const view = element("div.view", {}, canvas);
@@ -29,6 +30,8 @@ export class Pane {
     this.scene = tape.scene(moment, selected);
     this.stage.draw(this.scene, close ? { x, y, span: CLOSE_SPAN } : null);
     this.score.show(tape.scoreAt(moment));
+    const progress = tape.progressAt(moment);
+    setText(this.progress, progress && `: ${progress}`);
     this.cards.forEach((card, index) => card.show(tape.state(index, moment), index === selected));
     const news = tape.feed(moment);
     refill(this.feed, news, () => feedLines(news));
@@ -42,7 +45,7 @@ export class Pane {
       card.classList.toggle("dead", !state.alive);
       health.show(state.health / this.tape.agents[index].full_health);
       setText(weapon, state.reloading ? "reloading" : state.weapon);
-      setText(doing, state.alive ? state.doing || "–" : "dead");
+      setText(doing, state.alive ? state.doing || "–" : state.down ? "down" : "dead");
     };
     return card;
   }

@@ -60,9 +60,9 @@ export function drawItem(pen, gives, x, y, size, opacity = 1) {
   placed(pen, x, y, size, 0, () => fill(pen, tint(colour, opacity), path));
 }
 
-export function drawBody(pen, role, x, y, radius, facing, flash = 0) {
+export function drawBody(pen, role, x, y, radius, facing, flash = 0, armed = true) {
   placed(pen, x, y, radius, facing ?? 0, () => {
-    if (facing !== null) stroke(pen, COLOURS.ink, 0.42, [[0, 0], [1.75, 0]]);
+    if (facing !== null && armed) stroke(pen, COLOURS.ink, 0.42, [[0, 0], [1.75, 0]]);
     fill(pen, ROLES[role], BODIES[role]);
     if (flash > 0) fill(pen, tint("#ffffff", 0.8 * flash), BODIES[role]);
     Object.assign(pen, { strokeStyle: COLOURS.ink, lineWidth: 0.16 }).stroke(BODIES[role]);
@@ -117,13 +117,20 @@ export function key(roles) {
   return element("div.key", {}, ...entries.map(([kind, word]) => element("span", {}, mark(kind), " ", word)));
 }
 
-// A death holds the {role, label} of a killer and a victim, and a suicide has no killer. Other news is a flag's {what, owner, actor}, or a {text}.
+// An event's line, or null for the death of one of a horde, as those would crowd out the rest.
+export function newsOf(what, actor, victim, cast) {
+  if (cast[victim].horde) return null;
+  const verb = what === "revive" ? "revived" : cast.some(({ horde }) => horde) ? "downed" : "killed";
+  return { killer: actor === victim ? null : cast[actor], victim: cast[victim], verb };
+}
+
+// A death holds the {role, label} of a killer and a victim, and a suicide has no killer. Its `verb` may be another. Other news is a flag's {what, owner, actor}, or a {text}.
 export function feedLines(news) {
   const named = ({ role, label }) => [mark(role), ` ${label}`];
-  const parts = ({ killer, victim, what, owner, actor, text }) => {
+  const parts = ({ killer, victim, verb, what, owner, actor, text }) => {
     if (text) return [text];
     if (what) return [mark(FLAGS[owner]), ` ${flagNews(what, owner, actor?.label)}`];
-    return killer ? [...named(killer), " killed ", ...named(victim)] : [...named(victim), " died"];
+    return killer ? [...named(killer), ` ${verb ?? "killed"} `, ...named(victim)] : [...named(victim), " died"];
   };
   return news.map((each) => element("li", {}, ...parts(each)));
 }

@@ -2,6 +2,7 @@
 //
 // A scene has these lists, with angles in radians and ages in seconds:
 //   agents   {role, label, x, y, z, facing, health (1 is full), flash, selected, trail, line}
+//            and perhaps {radius, armed, down, horde}. One of a horde has no label, and a health bar only once it is hurt
 //   items    for each of the map's items: true if it is there, false if it is not, null if unknown
 //   flights  {x, y, dx, dy, weapon}
 //   effects  {what, role, x, y, from, amount, age}
@@ -17,7 +18,7 @@ import { COLOURS, disc, drawBase, drawBody, drawFlag, drawItem, fill, OWNERS, RI
 import { PING_SECONDS } from "teamwork";
 import { Terrain } from "terrain";
 
-export const LIFETIMES = { shot: 0.14, damage: 0.2, blast: 0.4, death: 2.5, line: 3 };
+export const LIFETIMES = { shot: 0.14, damage: 0.2, blast: 0.4, death: 2.5, revive: 0.8, line: 3 };
 const BORDER = 40;
 const LEAST_BODY = 6.5; // pixels: a whole map on a phone would leave specks
 const SLICE_RADIUS = 420; // how far a slice is filled when its sensor reads 1
@@ -189,7 +190,7 @@ export class Stage {
     }
   }
 
-  #effect({ what, role, x, y, from, amount, age }) {
+  #effect({ what, role, horde, x, y, from, amount, age }) {
     const { pen, pixel, body } = this;
     const left = 1 - age / LIFETIMES[what];
     if (what === "shot") {
@@ -200,6 +201,12 @@ export class Stage {
       disc(pen, x, y, amount * (1 - 0.7 * left ** 3));
       fill(pen, tint(COLOURS.orange, 0.55 * left));
       stroke(pen, tint(COLOURS.vermilion, left), 1.5 * pixel);
+    } else if (what === "revive") {
+      disc(pen, x, y, body * (1 + 6 * age));
+      stroke(pen, tint(COLOURS.green, left), 4 * pixel);
+    } else if (what === "death" && horde) {
+      disc(pen, x, y, body * (0.6 + Math.min(3 * age, 0.5)));
+      fill(pen, tint(ROLES[role], 0.35 * left));
     } else if (what === "death") {
       for (const lean of [-body, body]) stroke(pen, tint(ROLES[role], 2 * left), 0.5 * body, [[x - body, y - lean], [x + body, y + lean]]);
       disc(pen, x, y, body * (1 + 12 * age));
@@ -224,26 +231,28 @@ export class Stage {
 
   #agent(agent) {
     const { pen, pixel } = this;
-    const { role, label, z, facing, health, flash, selected } = agent;
+    const { role, label, z, facing, health, flash, selected, down, horde } = agent;
     // One that is off the screen waits at its edge, as a small mark.
     const [x, y] = this.#onScreen(agent.x, agent.y);
     if (Math.hypot(x - agent.x, y - agent.y) > 20 * pixel) return drawBody(pen, role, x, y, 5 * pixel, null);
 
-    const radius = this.body * (1 + z / 160);
-    disc(pen, x + 4 + z / 3, y + 6 + z / 2, this.body);
+    const size = (this.body * (agent.radius ?? this.radius)) / this.radius;
+    if (down) return drawBody(pen, role, x, y, size, null, 0.6);
+    const radius = size * (1 + z / 160);
+    disc(pen, x + 4 + z / 3, y + 6 + z / 2, size);
     fill(pen, tint(COLOURS.ink, 0.25));
     if (selected) {
       pen.beginPath();
       pen.arc(x, y, radius + 4 * pixel, 0, TURN);
       stroke(pen, COLOURS.ink, 1.5 * pixel);
     }
-    drawBody(pen, role, x, y, radius, facing, flash);
-    if (health !== null) {
-      const [half, below] = [1.5 * this.body, y + radius + 8 * pixel];
+    drawBody(pen, role, x, y, radius, facing, flash, agent.armed);
+    if (health !== null && !(horde && health === 1)) {
+      const [half, below] = [1.5 * size, y + radius + 8 * pixel];
       stroke(pen, tint(COLOURS.ink, 0.4), 3 * pixel, [[x - half, below], [x + half, below]]);
       stroke(pen, COLOURS.green, 3 * pixel, [[x - half, below], [x - half + 2 * half * Math.min(health, 2), below]]);
     }
-    if (pixel < 8 || selected) this.#text(label, x, y - radius - 12 * pixel, 12, COLOURS.ink, tint(COLOURS.floor, 0.85));
+    if ((pixel < 8 && !horde) || selected) this.#text(label, x, y - radius - 12 * pixel, 12, COLOURS.ink, tint(COLOURS.floor, 0.85));
   }
 
   #text(text, x, y, size, colour, halo) {

@@ -1,8 +1,10 @@
 // A recording, read at any moment. A moment is a number of frames, and may lie between two.
 
+import { newsOf } from "shapes";
 import { LIFETIMES, mixAngles } from "stage";
 import { HALF_TIME, ORDERS, PING_SECONDS } from "teamwork";
 
+const SEEN_BITS = 29; // of a track's `sees`
 const TRAIL_SECONDS = 2.5;
 const FEED_SECONDS = 4;
 const LONGEST_LABEL = 24;
@@ -28,14 +30,18 @@ export class Tape {
     Object.assign(this, recording);
     this.lastFrame = this.score[0].length - 1;
     this.deaths = this.events.filter(([, what]) => what === "death");
+    this.fates = this.events.filter(([, what]) => what === "death" || what === "revive");
     this.captures = this.flag_events.filter(([, what]) => what === "captured");
     this.calls = this.messages.filter(([, kind]) => !(kind in ORDERS));
     this.ordersGiven = this.messages.filter(([, kind, speaker]) => kind in ORDERS && speaker && !this.agents[speaker].team); // to the companion
-    this.cast = this.agents.map(({ bot, team }, index) => {
+    this.cast = this.agents.map(({ bot: own, unit, team, of_horde: horde, radius, track }, index) => {
+      const bot = unit || own;
       const name = bot.length > LONGEST_LABEL ? `${bot.slice(0, LONGEST_LABEL - 1)}…` : bot;
-      const number = this.agents.filter((other) => other.bot === bot).length > 1 ? ` ${index + 1}` : "";
-      return { role: team ? "opponent" : index === 1 ? "player" : "companion", label: `${name}${number}`, name: `${bot}${number}` };
+      const number = !horde && this.agents.filter((other) => (other.unit || other.bot) === bot).length > 1 ? ` ${index + 1}` : "";
+      const role = team ? "opponent" : index === 1 ? "player" : "companion";
+      return { role, label: `${name}${number}`, name: `${bot}${number}`, horde, radius, armed: !unit || track.ammo.some(Boolean) };
     });
+    this.named = this.cast.filter(({ horde }) => !horde);
     this.player = this.agents[this.agents[1].team ? 0 : 1];
   }
 
@@ -45,6 +51,15 @@ export class Tape {
 
   scoreAt(moment) {
     return this.score.map((points) => points[this.frameAt(moment)]);
+  }
+
+  progressAt(moment) {
+    return this.progress[countUpTo(this.progress, this.frameAt(moment)) - 1]?.[1] ?? "";
+  }
+
+  // The members of the cast that an agent in that state sees.
+  seenIn({ sees, sees_beyond = 0 }) {
+    return this.cast.filter((_, other) => Math.floor(other < SEEN_BITS ? sees / 2 ** other : sees_beyond / 2 ** (other - SEEN_BITS)) % 2);
   }
 
   state(index, moment) {
@@ -107,7 +122,7 @@ export class Tape {
 
   feed(moment) {
     const lately = (list) => between(list, moment - FEED_SECONDS * this.tick_rate, moment);
-    const deaths = lately(this.deaths).map(([frame, , killer, victim]) => ({ frame, killer: killer === victim ? null : this.cast[killer], victim: this.cast[victim ?? killer] }));
+    const deaths = lately(this.fates).map(([frame, what, actor, victim]) => ({ frame, ...newsOf(what, actor, victim ?? actor, this.cast) })).filter(({ victim }) => victim);
     const flags = lately(this.flag_events).map(([frame, what, owner, actor]) => ({ frame, what, owner, actor: this.cast[actor] }));
     const halves = lately(this.half_time ? [[this.half_time]] : []).map(([frame]) => ({ frame, text: HALF_TIME }));
     return [...deaths, ...flags, ...halves].sort((one, other) => one.frame - other.frame).slice(-5);
@@ -123,18 +138,18 @@ export class Tape {
       ...state,
       ...this.cast[index],
       index,
-      label: this.agents.length > MOST_LABELS && index !== selected ? String(index + 1) : this.cast[index].label,
+      label: this.named.length > MOST_LABELS && index !== selected ? String(index + 1) : this.cast[index].label,
       health: state.health / this.agents[index].full_health,
       line: between(this.lines, moment - LIFETIMES.line * this.tick_rate, moment).findLast(([, speaker]) => speaker === index)?.[2],
       flash: effects.some(({ what, victim }) => what === "damage" && victim === index) ? 0.6 : 0,
       selected: index === selected,
-      trail: [...this.#trail(index, frame), [state.x, state.y]],
+      trail: this.cast[index].horde ? [] : [...this.#trail(index, frame), [state.x, state.y]],
     }));
     const flights = between(this.flights, frame - 1, frame).map(([, weapon, x, y, dx, dy]) => {
       return { x: x + dx * (moment % 1), y: y + dy * (moment % 1), dx, dy, weapon: this.weapons[weapon] };
     });
     return {
-      agents: agents.filter((agent) => agent.alive),
+      agents: agents.filter((agent) => agent.alive || agent.down),
       items: this.absences.map((spans) => !spans.some(([went, back]) => went <= frame && frame < back)),
       flights,
       effects,
@@ -153,8 +168,8 @@ export class Tape {
     return between(this.events, moment - LIFETIMES.death * this.tick_rate, moment)
       .map(([frame, what, actor, victim, x, y, amount]) => {
         const { track } = this.agents[actor];
-        const { role } = this.cast[what === "death" ? (victim ?? actor) : actor];
-        return { what, role, victim, x, y, amount, from: [track.x[frame], track.y[frame]], age: (moment - frame) / this.tick_rate };
+        const { role, horde } = this.cast[what === "death" ? (victim ?? actor) : actor];
+        return { what, role, horde, victim, x, y, amount, from: [track.x[frame], track.y[frame]], age: (moment - frame) / this.tick_rate };
       })
       .filter(({ what, age }) => age < LIFETIMES[what]);
   }
