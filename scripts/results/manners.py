@@ -12,7 +12,7 @@ from scripts.results.lab import HELD_OUT_PLAYERS, REAL_LEVELS, Floats, Lab, lead
 from scripts.results.narrow_levels import write_course, write_maze
 from scripts.sections import FRESH, table
 
-COMPANIONS = dict.fromkeys(["wingman", "companion", "sidekick", "hybrid", "ace"], "deathmatch")
+COMPANIONS = dict.fromkeys(["wingman", "companion", "hybrid", "ace"], "deathmatch")
 COMPANIONS |= {"raider": "ctf", "king": "hill"}
 PLAYERS = {"deathmatch": HELD_OUT_PLAYERS, "ctf": ["sneak", "drifter", "sentry"], "hill": ["native"]}
 CASTS = (  # a mode, a team, and its opponents
