@@ -23,7 +23,7 @@ run_speed = 300
 radius = 50
 field_of_view = 360
 loadout = []
-melee = { damage = 100, interval = 20 }
+melee = { damage = 100, interval = 60 }
 """
 # It leaves the fighting to the person, and keeps away until they need it.
 NURSE = '[[rule]]\ndo = "revive"\nchannel = "move"\n\n[[rule]]\ndo = "kite(distance=900)"\nchannel = "move"\n'
@@ -49,12 +49,14 @@ def test_a_person_goes_down_is_revived_and_clears_the_wave(page, tmp_path):
         assert any(seen["watching"] == 0 and seen["down"] for seen in player.snapshots)
         player.wait_for(lambda seen: seen["alive"])
         assert any(seen["down"] and 0.4 < seen["down"]["revived"] < 0.6 for seen in player.snapshots)
-        expect(page.locator(".feed")).to_contain_text("Teammate revived You")
+        assert any(event["what"] == "revive" for seen in player.snapshots for event in seen["events"])
+        view = page.locator(".view").bounding_box()  # it goes when the match ends
 
         def aim(seen):
             for ogre in (each for each in [*seen["agents"], *seen["sounds"]] if each["index"] == 2):
-                player.point_at(ogre["x"], ogre["y"])
-            return seen["score"][0]
+                dx, dy = (ogre[axis] - player.own[axis] for axis in "xy")
+                page.mouse.move(view["width"] / 2 + dx / 5, view["height"] / 2 + dy / 5)
+            return player.screen["type"] == "sheet"
 
         page.mouse.down()
         player.wait_for(aim)
