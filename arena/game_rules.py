@@ -76,9 +76,9 @@ class Weapon(Settings):
     damage: Amount  # for each pellet
     interval: Interval
     aim_error: Annotated[float, Field(ge=0, le=90)]  # degrees, before the aim model's factors
-    ammo_start: Count  # these count the rounds in the magazine too
-    ammo_most: Count
-    ammo_box: Count
+    ammo_start: Count = 100  # these count the rounds in the magazine too
+    ammo_most: Count = 200
+    ammo_box: Count = 50
     best_range: Annotated[float, Field(ge=1, le=100_000), LENGTH]
     rating: Factor  # how much bots like it at that range
     speed: Distance = 0  # 0 strikes at once
@@ -168,12 +168,13 @@ STANDARD_ITEMS = {name: kind for name, kind in _item_kinds(WEAPONS, SUPPLIES, 0)
 
 
 def _stand_ins(
-    weapons: Mapping[str, Weapon], loadout: Sequence[str], kinds: Mapping[str, ItemKind]
+    weapons: Mapping[str, Weapon], loadout: Sequence[str], of_units: set[str], kinds: Mapping[str, ItemKind]
 ) -> dict[str, str]:
-    """A game's own kind for each standard one, if it has anything of the sort."""
+    """A game's own kind for each standard one, if it has anything of the sort. Nobody finds a unit's weapon."""
     armed = {"rifle": loadout[0]} | {old: new for new, each in weapons.items() for old in each.replaces}
     armed |= {name: name for name in WEAPONS if name in weapons}
-    found = [name for name in weapons if name not in loadout] or list(weapons)
+    usable = [name for name in weapons if name in loadout or name not in of_units]
+    found = [name for name in usable if name not in loadout] or usable
     in_turn = itertools.cycle(sorted(found, key=lambda name: name in armed.values()))
     armed |= {name: next(in_turn) for name in WEAPONS if name not in armed}
     own = armed | {old + AMMO: new + AMMO for old, new in armed.items()}
@@ -365,7 +366,8 @@ class GameRules(Settings):
     @cached_property
     def stand_ins(self) -> dict[str, str]:
         """Its own kind of item, for each that a map or a bot may name."""
-        return _stand_ins(self.weapons, self.starting_weapons, self.items)
+        of_units = {name for unit in self.units.values() for name in unit.loadout or ()}
+        return _stand_ins(self.weapons, self.starting_weapons, of_units, self.items)
 
     def changes(self, base: "GameRules | None" = None) -> dict[str, Any]:
         """By dotted key, what makes these rules of `base`. For another game than that, it is all of them."""

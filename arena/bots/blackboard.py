@@ -63,7 +63,8 @@ class Outcome(IntEnum):
     GAVE_MOVE = auto()  # these three are OPENED plus the channels
     GAVE_ATTACK = auto()
     GAVE_BOTH = auto()
-    SPOKE = auto()  # which takes no channel
+    SPOKE = auto()  # these two take no channel
+    WIELDED = auto()
 
 
 class Trace:
@@ -146,7 +147,7 @@ class Workspace:
     untried: Annotated[list[float], MAX_RULES + 1]  # the score of each rule, until it is tried
     score_outputs: Annotated[list[int], MAX_RULES + 1]  # the output that it reads, or else 0
     odds: Annotated[list[float], MAX_RULES + 1]
-    unfilled_before: Annotated[list[int], MAX_RULES + 1]  # each utility group's choice
+    acts_before: Annotated[list[int], MAX_RULES + 1]  # each utility group's choice
     excitations: Annotated[list[float], MAX_NEURONS]
     signals: Annotated[list[Float32], MAX_NEURONS]  # a bot's activity, narrowed
 
@@ -165,6 +166,8 @@ class Blackboard:
     last_attack_rule: int
     trying: int  # the rule whose action is running
     unfilled: int  # the channels that no rule has given yet
+    acts: int  # how many rules have acted in this choice
+    wielding: bool  # one of them chose its weapon
     choosing: bool  # it goes through its rules at this decision, and does not just carry on
     planned_at: float  # when it last set out to choose its errands anew
     planned_from: Point

@@ -66,7 +66,7 @@ def carry_on(me: Observation, board: Blackboard) -> bool:
 @compiled
 def begin_choice(me: Observation, board: Blackboard) -> None:
     _clear_command(me, board)
-    board.choosing = True
+    board.choosing, board.acts, board.wielding = True, 0, False
     board.was_ordering, board.ordering = board.ordering, False
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
     due = board.planned_at == me.time or not me.ammo[board.weapon]
@@ -166,7 +166,7 @@ def note_tried(board: Blackboard, rule: int) -> None:
 @compiled
 def begin_scoring(me: Observation, board: Blackboard, group: int, keep: float) -> None:
     """The group's last choice lapses after `keep` seconds, or with any news."""
-    kept, workspace(board).unfilled_before[group] = board.kept[group], board.unfilled
+    kept, workspace(board).acts_before[group] = board.kept[group], board.acts
     if (kept.at < board.news_at) | (me.time - kept.at >= keep - _ROUNDING):
         kept.rule = NOTHING
 
@@ -180,7 +180,7 @@ def take_best(me: Observation, board: Blackboard, group: int, start: int, end: i
         best = NOTHING
         for rule in range(start, end):
             best, highest = rule if untried[rule] > highest else best, max(highest, untried[rule])
-        if board.unfilled == workspace(board).unfilled_before[group]:  # or one has acted, and is its choice
+        if board.acts == workspace(board).acts_before[group]:  # or one has acted, and is its choice
             best = draw_rule(board, start, end, best) if is_learning(board) else best
             kept.rule, kept.at = best, me.time
     if best != NOTHING:
@@ -204,6 +204,7 @@ def end_action(board: Blackboard, rule: int, channels: int, acted: int) -> bool:
     if not acted:
         board.trace.outcomes[rule] = Outcome.COULD_NOT_ACT.value
         return False
+    board.acts += 1
     board.rule = rule if channels & MOVE else board.rule
     board.attack_rule = rule if channels & ATTACK else board.attack_rule
     board.trace.outcomes[rule], board.unfilled = Outcome.OPENED.value + channels, board.unfilled - channels
@@ -211,8 +212,10 @@ def end_action(board: Blackboard, rule: int, channels: int, acted: int) -> bool:
 
 
 @compiled
-def end_speech(board: Blackboard, rule: int, spoke: int) -> None:
-    board.trace.outcomes[rule] = Outcome.SPOKE.value if spoke else Outcome.COULD_NOT_ACT.value
+def end_aside(board: Blackboard, rule: int, outcome: int, acted: int) -> None:
+    """Of an action that takes no channel."""
+    board.acts += acted != 0
+    board.trace.outcomes[rule] = outcome if acted else Outcome.COULD_NOT_ACT.value
 
 
 @subroutine

@@ -10,9 +10,10 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from arena.bots import choice
-from arena.bots.actions import ACTIONS, FIRST_SPEAKING, parameters
+from arena.bots.actions import ACTIONS, FIRST_ASIDE, parameters
 from arena.bots.actions.network import network as network_action
-from arena.bots.blackboard import MAX_FACTS
+from arena.bots.actions.talk import SPEAKING
+from arena.bots.blackboard import MAX_FACTS, Outcome
 from arena.bots.brain import BY_ORDER, BY_UTILITY, MOVE
 from arena.bots.facts import FACTS, SCORE_FACTS, SUPPLY_FACTS, acting, network
 from arena.bots.program import Clause, Program, Steps
@@ -36,7 +37,7 @@ LIBRARY = Library(
         as_input,
         *(choice.rule_to_carry_on, choice.number_in, choice.in_arena_units, choice.set_firepower),
         *(choice.is_wanted, choice.open_group, choice.note_score, choice.take_best, choice.moves_by),
-        *(choice.begin_action, choice.end_action, choice.end_speech, choice.note_tried, choice.mean_any_mate),
+        *(choice.begin_action, choice.end_action, choice.end_aside, choice.note_tried, choice.mean_any_mate),
         choice.begin_scoring,
     ],
 )
@@ -143,7 +144,7 @@ class _RuleWriter(_Expressions):
         code = self.code
         with code.switch(code.call(choice.rule_to_carry_on, self.board), code.label()) as begin_case:
             for clause in self._rules.root.actions():
-                if clause.action < FIRST_SPEAKING:
+                if clause.action < FIRST_ASIDE:
                     begin_case(clause.place)
                     if ACTIONS[clause.action] is network_action and clause.channels & MOVE:
                         self._think()
@@ -163,8 +164,9 @@ class _RuleWriter(_Expressions):
         if clause.action in (BY_ORDER, BY_UTILITY):
             code.call(choice.open_group, self.board, clause.place)
             self._group(clause)
-        elif clause.action >= FIRST_SPEAKING:
-            code.call(choice.end_speech, self.board, clause.place, self._action(clause))
+        elif clause.action >= FIRST_ASIDE:
+            outcome = Outcome.SPOKE if ACTIONS[clause.action] in SPEAKING else Outcome.WIELDED
+            code.call(choice.end_aside, self.board, clause.place, outcome, self._action(clause))
         else:
             code.jump_if(self._act(clause), self._whole)
         code.place(onward)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots import probes
-from arena.bots.actions import FIRST_SPEAKING
+from arena.bots.actions import FIRST_ASIDE
 from arena.bots.blackboard import Blackboard
 from arena.bots.bot import Bot
 from arena.bots.facts import FACT_NAMES
@@ -223,7 +223,7 @@ class Pilot:
             raise ValueError('this bot has no network. Give its class one, as in network = "hybrid"')
         self._command[0] = self._standing_by
         action, arguments = resolve_action(name, numbers)
-        if not probes.perform(self.me, self.board, action, arguments) or action >= FIRST_SPEAKING:
+        if not probes.perform(self.me, self.board, action, arguments) or action >= FIRST_ASIDE:
             return None  # to speak is no command, so what follows it is tried, as with rules
         move_x, move_y, face_x, face_y, target, fire, melee, jump, reload, *_ = self._command[0].item()
         self._moves.append((move_x, move_y))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.bots.actions import ACTIONS, FIRST_SPEAKING, parameters
+from arena.bots.actions import ACTIONS, FIRST_ASIDE, parameters
 from arena.bots.actions.declarations import LONGEST
 from arena.bots.brain import MAX_RULES
 from arena.bots.facts import FACT_NAMES, SCORE_FACTS
@@ -19,7 +19,7 @@ _LENGTH = re.compile(rf"(?i)(?<![\w.])(\d*\.?\d+\s*|(?!(?:and|or|not)\s)[a-z_]\w
 _COMPARED_DISTANCE = re.compile(r"\b\w+_distance\s*[<>]=?\s*(\d*\.?\d+)(?=\s*($|\)|(and|or)\b))")
 SCORE_NAMES = [*FACT_NAMES, *(fact.__name__ for fact in SCORE_FACTS)]
 ACTION_NAMES = [action.__name__ for action in ACTIONS]
-PREFACE_ACTIONS = frozenset(["obey", *ACTION_NAMES[FIRST_SPEAKING:]])
+PREFACE_ACTIONS = frozenset(["obey", *ACTION_NAMES[FIRST_ASIDE:]])
 Terms = tuple[tuple[str, str], ...]
 """A bot's own names, each with the expression that it stands for."""
 

@@ -112,7 +112,7 @@ class Setup:
     @property
     def names(self) -> list[str]:
         """For each bot, that of its unit, or else its own."""
-        return [unit or bot.name for unit, bot in zip(self.units, self.bots, strict=True)]
+        return [bot.name for bot in self.team] + self.mode.names_in(self.rules, self.against)
 
     @cached_property
     def seats(self) -> tuple[Seat, ...]:
@@ -183,14 +183,13 @@ class _Series:
 
     def __init__(self, setup: Setup, heat: HeatCounts | None) -> None:
         self._match = match = _start(setup, 0, heat)
-        self._in_use = match.memory
-        self._start = self._in_use.copy()
+        self._start = match.memory.copy()
         self._tally, self._ticks = match.state["tally"], match.world.last_tick
 
     def play(self, seeds: Sequence[int]) -> Tallies:
         tallies = np.empty(len(seeds), layout(Tally))
         for place, seed in enumerate(seeds):
-            self._in_use[:] = self._start
+            self._match.memory[:] = self._start
             self._tally["seed"] = seed
             self._match.step(self._ticks)
             copy_into(tallies[place : place + 1], self._tally)
@@ -214,7 +213,7 @@ def _frame(setup: Setup) -> tuple[object, ...]:
 
 def _give_brains(agents: NDArray[Any], setup: Setup) -> None:
     brains = agents["blackboard"]["brain"]
-    for index, bot in enumerate(setup.agent_bots if setup.mode.has_horde else setup.bots):
+    for index, bot in enumerate(setup.agent_bots):
         copy_into(brains[index : index + 1], bot.brain)
         if bot.weapon:
             brains["favourite_weapon"][index] = bot.favourite_slot(setup.rules)

@@ -61,8 +61,9 @@ def export(
         raise Argument("bot").error("an export is of one bot. Export them one at a time.")
     if game is not None or native:
         check_against_rules([loaded], rules)
+    mode = mode or rules.mode or played.name
     if native:
-        _export_native(loaded, rules, level, target, path, mode or rules.mode or played.name)
+        _export_native(loaded, rules, level, target, path, mode)
     else:
         export_bot(loaded, rules, path, double, mode)
     return path

@@ -120,7 +120,8 @@ def check_against_rules(bots: Iterable[Bot], rules: GameRules, engine: Engine | 
 def warn_of_unsuited(bots: Sequence[Bot], mode: Mode, judged: bool = True) -> None:
     """A bot that is not `judged` or trained against may ignore the mode's goal."""
     for other in NAMED_MODES.values():
-        if other != mode and (names := names_of(bot for bot in bots if bot.does_any(other.own_actions))):
+        misfits = (bot for bot in bots if bot.does_any(other.own_actions) and not bot.gives_orders)
+        if other != mode and (names := names_of(misfits)):
             log.warning("The rules of %s are for %s, and this is %s.", names, other.title, mode.title)
     staged = names_of(bot for bot in bots if bot.training and bot.training.mode == Scenario.name)
     if staged and mode.name != Scenario.name:

@@ -113,7 +113,7 @@ def _watch(shared: tuple[Matches, Bot], job: tuple[int, bool]) -> Watched:
     match.step(match.world.last_tick)
     traces, entries = traces[: match.agents[COMPANION].blackboard.traced], outline(bot)
     outcomes = traces["outcomes"][:, [entry.place for entry in entries]]
-    acting = (outcomes > Outcome.OPENED) & (outcomes != Outcome.SPOKE)
+    acting = (outcomes > Outcome.OPENED) & (outcomes < Outcome.SPOKE)
     had = outcomes[:, :, None] == np.arange(len(Outcome))
     ran = acting[:, [entry.rule.action == "network" for entry in entries]].any(axis=1) | bot.decides
     sums = traces["outputs"][ran, : len(NAMES) + len(bot.program.scores)].sum(axis=0)

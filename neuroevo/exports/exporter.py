@@ -11,9 +11,9 @@ from typing import Any
 from arena import NAMED_MODES, Bot, GameRules, InputError, Network
 from neuroevo.arguments import Argument
 from neuroevo.config.network_file import network_json
-from neuroevo.config.origins import mode_of
 from neuroevo.exports.examples import Life, record_examples, senses_flags
 from neuroevo.exports.guide import MODULES, laid_out, write_guide
+from neuroevo.storage.catalog import DEFAULT_MODE
 from neuroevo.storage.outputs import write_bytes
 
 _TEMPLATE = Path(__file__).with_name("standalone.py.template")
@@ -57,8 +57,10 @@ def _functions(argument: str, formulas: dict[str, str]) -> str:
     return f"{{\n{lines}}}"
 
 
-def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False, mode: str | None = None) -> None:
-    """`path` ends in .json, .onnx or .py. `mode` is that of its examples, by default the bot's own."""
+def export_bot(
+    bot: Bot, rules: GameRules, path: Path, double: bool = False, mode: str = DEFAULT_MODE
+) -> None:
+    """`path` ends in .json, .onnx or .py. `mode` is that of its examples."""
     network, kind = bot.network, path.suffix.lower()
     whole = f"Or export the whole bot, with {Argument('native')}"
     has_network = bot.network_rules or bot.decides
@@ -74,7 +76,6 @@ def export_bot(bot: Bot, rules: GameRules, path: Path, double: bool = False, mod
     if kind == ".onnx" and not find_spec("onnx"):
         advice = "Install it with `pip install onnx`, or export a .json or a .py"
         raise Argument("out", path).error(f"writing ONNX needs the package onnx. {advice}.")
-    mode = mode or mode_of([bot])
     if senses_flags(bot) and "flags" not in NAMED_MODES[mode].sensors:
         log.warning("The examples in %s are of a match without flags, so its flag inputs never change.", path)
     guide = write_guide(bot, network, rules, mode)

@@ -217,9 +217,7 @@ class Comparison(Report):
     @property
     def _heading(self) -> str:
         spec = self._plan.spec
-        against = roll_call(
-            list(spec.rules.units) if spec.mode.has_horde else [bot.name for bot in spec.opponents]
-        )
+        against = roll_call(spec.mode.names_in(spec.rules, spec.opponents))
         return f"For each bot, {spec.words(self.trials.done)}, against {against}"
 
     def __repr__(self) -> str:

@@ -8,7 +8,7 @@ import inspect
 from functools import cache
 from typing import NamedTuple, get_args
 
-from arena.bots.actions.combat import FIGHTING
+from arena.bots.actions.combat import ARMING, FIGHTING
 from arena.bots.actions.company import COMPANY
 from arena.bots.actions.crowds import CROWDS
 from arena.bots.actions.declarations import Action
@@ -19,8 +19,9 @@ from arena.bots.actions.network import BY_NETWORK
 from arena.bots.actions.talk import HEEDING, SPEAKING
 from arena.bots.brain import MAX_ARGUMENTS
 
-ACTIONS = (*BY_NETWORK, *FIGHTING, *COMPANY, *FETCHING, *MOVING, *FLAG_ACTIONS, *CROWDS, *HEEDING, *SPEAKING)
-FIRST_SPEAKING = len(ACTIONS) - len(SPEAKING)
+ASIDES = (*ARMING, *SPEAKING)  # they take no channel, so the rules below them go on
+ACTIONS = (*BY_NETWORK, *FIGHTING, *COMPANY, *FETCHING, *MOVING, *FLAG_ACTIONS, *CROWDS, *HEEDING, *ASIDES)
+FIRST_ASIDE = len(ACTIONS) - len(ASIDES)
 
 
 class Parameter(NamedTuple):

@@ -1,6 +1,16 @@
 """Actions for combat: whole fights with the closest enemy in sight, and small steps with one target."""
 
-from arena.bots.actions.declarations import GONE, NO_ENEMY, THERE, Actions, Distance, Output, Seconds, Share
+from arena.bots.actions.declarations import (
+    GONE,
+    NO_ENEMY,
+    THERE,
+    Actions,
+    Distance,
+    Output,
+    Seconds,
+    Share,
+    Slot,
+)
 from arena.bots.actions.items import ANYWHERE, seek_health
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
 from arena.bots.knowledge import has_searched, last_enemy, target_of
@@ -13,6 +23,7 @@ SHORTEST_LEG, LONGEST_LEG = 0.4, 1.2
 RANGE_TOLERANCE = 200.0  # this far from its weapon's range, a bot closes or backs off as hard as it strafes
 
 FIGHTING = Actions()
+ARMING = Actions()
 
 
 @FIGHTING.action(unless=NO_ENEMY)
@@ -151,6 +162,19 @@ def reload(me: Observation, board: Blackboard) -> bool:
     if not can_reload(me, me.weapon):
         return False
     board.command.reload, board.command.weapon = True, me.weapon
+    return True
+
+
+@ARMING.action(unless="it has no such weapon loaded, or an earlier rule has chosen one")
+def wield(me: Observation, board: Blackboard, weapon: Slot = 0) -> bool:
+    """Hold that one of the game's weapons, counted from 1. With 0, hold the one that suits the range.
+
+    It takes no channel, so put it above the rules that fight.
+    """
+    slot = int(weapon) - 1
+    if board.wielding or (slot >= 0 and not me.ammo[slot]):
+        return False
+    board.wielding, board.command.weapon = True, slot if slot >= 0 else board.command.weapon
     return True
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
+from arena.game_rules import MAX_WEAPONS
 from arena.jit import compiled, subroutine
 
 LONGEST = 100_000
@@ -11,6 +12,7 @@ Distance = Annotated[float, 0, LONGEST]
 Seconds = Annotated[float, 0, 3600]
 Share = Annotated[float, 0, 1]
 Output = Annotated[float, -1, 1]
+Slot = Annotated[float, 0, MAX_WEAPONS]
 Coordinate = Annotated[float, -LONGEST, LONGEST]
 
 Action = Callable[..., bool]

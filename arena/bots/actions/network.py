@@ -85,7 +85,7 @@ def _fight(me: Observation, board: Blackboard, skirmish: float, closer: float) -
         toward, strafe = toward + skirmish * stock_toward, strafe + skirmish * stock_strafe
     shoot, jump = _read(board, outputs.SHOOT) + skirmish, _read(board, outputs.JUMP) - skirmish
     steer_at(me, board, target, toward, strafe, shoot, jump)
-    if _read(board, outputs.RANGE):
+    if not board.wielding and _read(board, outputs.RANGE):
         as_if = me.contacts[target].distance * (1 + _read(board, outputs.RANGE))
         command.weapon = best_weapon(me, board, as_if)
     if _read(board, outputs.HEAL) > 0 and seek_health(me, board, ANYWHERE):

@@ -35,7 +35,8 @@ NEAREST_ENTRANCE, FARTHEST_ENTRANCE = 700.0, 2200.0  # from the closest of the t
 TOO_NEAR = 300.0
 NEW_ENTRANCE = 0.25  # the chance that an enemy does not come in where the last did, so that they form packs
 SCENT_SECONDS = 1.0  # the enemies are told this often where the team is
-SECONDS_PER_WAVE = 40  # of a match's usual length, with one more for each enemy
+SECONDS_PER_WAVE = 40  # of a match's usual length, with at least one more for each enemy
+HEALTH_PER_SECOND = 0.4  # a team wears a tough one down by so many of an agent's healths
 
 
 class _Wave:
@@ -119,8 +120,11 @@ class Coop(Deathmatch):
         return "" if rules.wave else f"the game {rules.name} has no waves. {advice}"
 
     def seconds_in(self, rules: GameRules) -> float:
-        own = (wave.pause + SECONDS_PER_WAVE + (1 + wave.every) * wave.size for wave in rules.wave)
-        return 10 * math.ceil(sum(own) / 10)
+        total = sum(wave.pause + SECONDS_PER_WAVE + wave.every * wave.size for wave in rules.wave)
+        for name, unit in rules.units.items():
+            each = max((unit.health or rules.spawn_health) / rules.spawn_health / HEALTH_PER_SECOND, 1)
+            total += each * sum(wave.units.get(name, 0) for wave in rules.wave)
+        return 10 * math.ceil(total / 10)
 
     def units_in(self, rules: GameRules, opponents: int) -> tuple[str, ...]:
         return tuple(rules.units)

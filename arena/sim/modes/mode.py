@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.bots.bot import Bot
 from arena.bots.observation import NOBODY
 from arena.game_rules import DEFAULT_SECONDS, STANDARD_GAME, GameRules
 from arena.jit import compiled
@@ -106,6 +107,11 @@ class Mode(Settings):
     def units_in(self, rules: GameRules, opponents: int) -> tuple[str, ...]:
         """Which of the game's units each opponent is, or "" for an ordinary agent."""
         return ("",) * opponents
+
+    def names_in(self, rules: GameRules, opponents: Sequence[Bot]) -> list[str]:
+        """For each, that of its unit, or else its own."""
+        units = self.units_in(rules, len(opponents))
+        return [unit or bot.name for unit, bot in zip(units, opponents, strict=True)]
 
     def copies_in(self, rules: GameRules, opponents: int, room: int) -> tuple[int, ...]:
         """How many agents each opponent of a horde plays. There is `room` for so many in all."""

@@ -87,7 +87,7 @@ def respawn(world: World) -> None:
 
 @subroutine
 def spawn_at(world: World, agent: Agent, x: float, y: float) -> None:
-    agent.x, agent.y = x, y
+    agent.x, agent.y, agent.weapon = x, y, agent.first_weapon
     _stand(world, agent)
     heading = uniform(world.rng, -math.pi, math.pi)
     agent.face_x, agent.face_y = cos(heading), sin(heading)
@@ -97,8 +97,7 @@ def spawn_at(world: World, agent: Agent, x: float, y: float) -> None:
         agent.owns[weapon] = (agent.loadout >> weapon) & 1
         agent.ammo[weapon] = agent.owns[weapon] * world.weapons[weapon].ammo_start
         agent.magazine[weapon] = full_magazine(agent, weapon)
-    agent.weapon, agent.reload, agent.reloading, agent.burst = agent.first_weapon, 0.0, 0.0, 0
-    stand_by(agent.command, agent.weapon)
+    agent.reload, agent.reloading, agent.burst = 0.0, 0.0, 0
 
 
 @compiled
@@ -106,7 +105,6 @@ def _get_up(world: World, agent: Agent) -> None:
     """It keeps what it carried."""
     _stand(world, agent)
     agent.health = min(world.rules.revive.health, agent.full_health)
-    stand_by(agent.command, agent.weapon)
 
 
 @subroutine
@@ -121,6 +119,7 @@ def _stand(world: World, agent: Agent) -> None:
     for wound in agent.wounds:
         wound.damage, wound.at, wound.shot_at = 0.0, NEVER, NEVER
     begin_life(agent.blackboard, world.time)
+    stand_by(agent.command, agent.weapon)
     if agent.index >= world.first_of_horde:  # nobody has looked for it while it was off the field
         for other in known_to_all(world):
             other.contacts[agent.index].hidden_at = world.time

@@ -59,14 +59,15 @@ def move(world: World) -> None:
 
 @compiled
 def _move_bodies(world: World) -> None:
-    seconds, crowded = world.substep_seconds, world.first_of_horde < world.agent_count
+    seconds = world.substep_seconds
     for _ in range(world.substeps):
-        if crowded:
-            _separate_crowd(world)
+        if world.first_of_horde < world.agent_count:
+            _move_crowd(world)
+            continue
         for agent in agents(world):
             if agent.alive:
                 slide(world, agent, agent.vx * seconds, agent.vy * seconds)
-        if world.tick >= world.apart_until and not crowded:
+        if world.tick >= world.apart_until:
             _separate(world)
 
 
@@ -196,10 +197,10 @@ def _separate(world: World) -> None:
 
 
 @subroutine
-def _separate_crowd(world: World) -> None:
-    """Each body gives way once, to the sum of its pushes, which lanes work out.
+def _move_crowd(world: World) -> None:
+    """Each body gives way to the sum of its pushes, which lanes work out, as a part of its step.
 
-    It comes before the step, so that those behind cannot press the ones in front into each other.
+    The pushes are those before anybody steps, so those behind cannot press the ones in front into each other.
     """
     for index in range(0, world.agent_count, WIDTH):
         store(world.sizes, index, spread(-FAR))
@@ -212,11 +213,18 @@ def _separate_crowd(world: World) -> None:
             )
     for one in agents(world):
         if one.alive:
-            _give_way(world, one)
+            dx, dy = _give_way(world, one)
+            dx, dy = dx + one.vx * world.substep_seconds, dy + one.vy * world.substep_seconds
+            dx, dy = at_most(dx, dy, LONGEST_STEP * world.rules.radius)
+            if one.kind.unit and one.clearance.pit <= 2 * world.rules.radius:
+                nudge(world, one, dx, dy)  # a fast one could not brake in time
+            else:
+                slide(world, one, dx, dy)
 
 
 @compiled
-def _give_way(world: World, one: Agent) -> None:
+def _give_way(world: World, one: Agent) -> tuple[float, float]:
+    """Returns how far it has yet to be pushed."""
     x, y, size = world.xs[one.index], world.ys[one.index], one.kind.radius
     push_x = push_y = into_x = into_y = 0.0
     for start in range(0, world.agent_count, WIDTH):
@@ -236,12 +244,11 @@ def _give_way(world: World, one: Agent) -> None:
     if push_x or push_y:
         into_x, into_y = unit(into_x, into_y)
         _stop_going(one, into_x, into_y)
-        dx, dy = unit(push_x, push_y)
-        push = min(dx * push_x + dy * push_y, LONGEST_STEP * world.rules.radius)
-        if one.clearance.pit > push + world.rules.radius:
-            slide(world, one, dx * push, dy * push)
-        else:
-            nudge(world, one, dx * push, dy * push)
+        push_x, push_y = at_most(push_x, push_y, LONGEST_STEP * world.rules.radius)
+        if one.clearance.pit <= 2 * world.rules.radius:
+            nudge(world, one, push_x, push_y)
+            return 0.0, 0.0
+    return push_x, push_y
 
 
 @compiled

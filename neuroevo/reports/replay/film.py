@@ -1,5 +1,6 @@
 """Matches as a picture, a GIF or an MP4. Several stand side by side."""
 
+import itertools
 import math
 import shutil
 import subprocess
@@ -63,11 +64,10 @@ def busiest_frame(recordings: Sequence[Recording]) -> int:
     """The one at which the first companion has the most going on around it."""
     first, frames = recordings[0], min(each.frames for each in recordings)
     companion = first.agents[COMPANION]
-    enemies = sum(
-        1 << index for index, agent in enumerate(first.agents[:SEEN_BITS]) if agent.team != companion.team
-    )
+    enemies = sum(1 << index for index, agent in enumerate(first.agents) if agent.team != companion.team)
+    seen = itertools.zip_longest(companion.track.sees, companion.track.sees_beyond, fillvalue=0)
     interest = np.minimum(np.bincount([event.frame for event in first.events], minlength=first.frames), 4) / 5
-    interest += 10 * (np.array(companion.track.sees) & enemies > 0)
+    interest += [10 * bool((near | beyond << SEEN_BITS) & enemies) for near, beyond in seen]
     interest += sum(np.array(each.nearness) > 0 for each in companion.slices)
     return int(np.argmax((interest * companion.track.alive)[:frames]))
 

@@ -2,7 +2,7 @@
 
 import { element } from "dom";
 
-const [NOT_REACHED, CHANNEL_TAKEN, DID_NOT_HOLD, COULD_NOT_ACT, OPENED, GAVE_MOVE, GAVE_ATTACK, SPOKE] = [0, 1, 2, 3, 4, 5, 6, 8];
+const [NOT_REACHED, CHANNEL_TAKEN, DID_NOT_HOLD, COULD_NOT_ACT, OPENED, GAVE_MOVE, GAVE_ATTACK, SPOKE, WIELDED] = [0, 1, 2, 3, 4, 5, 6, 8, 9];
 const [MOVE, ATTACK] = [GAVE_MOVE - OPENED, GAVE_ATTACK - OPENED]; // as bits, so that a rule may give both
 const NOWHERE = 900_000; // about the distance to nobody, and the time since what it never knew or has forgotten
 const OF_A_SCORE = {
@@ -30,7 +30,7 @@ export function describeGivers({ rules }, decision) {
   return [move && `Rule for moving: ${move.name}.`, attack && `Rule for attacking: ${attack.name}.`].filter(Boolean).join(" ");
 }
 
-const giverOf = (rules, channel, decision) => rules.find(({ outcomes }) => outcomes[decision] > OPENED && (outcomes[decision] - OPENED) & channel);
+const giverOf = (rules, channel, decision) => rules.find(({ outcomes }) => outcomes[decision] > OPENED && outcomes[decision] < SPOKE && (outcomes[decision] - OPENED) & channel);
 
 // What the move is for is as its action stated it. An older recording has only whether it was on a route.
 function describeMove(tape, index, frame, { pace, heading, goal_x, purpose, about }) {
@@ -97,6 +97,7 @@ function verdictOf(rules, place, decision) {
   if (outcome === COULD_NOT_ACT) return `Cannot act: ${rule.obstacle}.`;
   if (outcome === OPENED) return "";
   if (outcome === SPOKE) return "Speaks, and the rules below go on.";
+  if (outcome === WIELDED) return "Chooses the weapon, and the rules below go on.";
   return { [GAVE_MOVE]: "Gives the move.", [GAVE_ATTACK]: "Gives the attack." }[outcome] ?? "Gives the move and the attack.";
 }
 
