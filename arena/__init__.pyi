@@ -7,7 +7,7 @@ from .bots.actions.network import PATIENCE as PATIENCE
 from .bots.actions.combat import (
     LONGEST_LEG as LONGEST_LEG, RANGE_TOLERANCE as RANGE_TOLERANCE, SHORTEST_LEG as SHORTEST_LEG,
 )
-from .bots.actions.movement import drive as drive
+from .bots.actions.movement import WIDEST_TURN as WIDEST_TURN, drive as drive
 from .bots.actions.declarations import OBSTACLES as OBSTACLES
 from .bots.actions.talk import SPEAKING as SPEAKING
 from .bots.bot import Bot as Bot, Range as Range
@@ -29,6 +29,8 @@ from .bots.hosted.doors import DOORS as DOORS, pack_signal as pack_signal
 from .bots.heeded_orders import heeded_by as heeded_by
 from .bots.hosted.guest import bot_objects as bot_objects, freeze as freeze
 from .bots.hosted.guest import Guest as Guest, new_guest as new_guest
+from .bots.hosted.stand_in import StandIn as StandIn
+from .bots.outer_world import MAX_CASTS as MAX_CASTS, MAX_ROUTES as MAX_ROUTES
 from .bots.knowledge import AGENT_SCALE as AGENT_SCALE, LOYALTY as LOYALTY
 from .bots.facts import MESSAGE_FACTS as MESSAGE_FACTS
 from .bots.messages import (
@@ -73,7 +75,7 @@ from .bots.blackboard import Outcome as Outcome
 from .bots.vector_bot import VectorBot as VectorBot
 from .game_rules import (
     Duration as Duration, Gives as Gives, ItemName as ItemName, MAX_WEAPONS as MAX_WEAPONS,
-    STANDARD_ITEMS as STANDARD_ITEMS, Share as Share,
+    Melee as Melee, STANDARD_ITEMS as STANDARD_ITEMS, Share as Share,
 )
 from .errors import (
     BotError as BotError, InputError as InputError, printable as printable, shorten as shorten,
@@ -123,6 +125,7 @@ from .settings import (
     ONE_OR_MANY as ONE_OR_MANY, Settings as Settings, choice as choice, flattened as flattened,
     format_up_to as format_up_to, merged as merged, nested as nested, split_values as split_values,
 )
+from .sim.lockstep import Lockstep as Lockstep, as_learner as as_learner
 from .sim.match import (
     Engine as Engine, MAX_SEED as MAX_SEED, Match as Match, Setup as Setup, load_engine as load_engine,
     play as play, player as player,

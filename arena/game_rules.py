@@ -170,7 +170,7 @@ STANDARD_ITEMS = {name: kind for name, kind in _item_kinds(WEAPONS, SUPPLIES, 0)
 def _stand_ins(
     weapons: Mapping[str, Weapon], loadout: Sequence[str], of_units: set[str], kinds: Mapping[str, ItemKind]
 ) -> dict[str, str]:
-    """A game's own kind for each standard one, if it has anything of the sort. Nobody finds a unit's weapon."""
+    """A game's own kind for each standard one, if it has one of the sort. Nobody finds a unit's weapon."""
     armed = {"rifle": loadout[0]} | {old: new for new, each in weapons.items() for old in each.replaces}
     armed |= {name: name for name in WEAPONS if name in weapons}
     usable = [name for name in weapons if name in loadout or name not in of_units]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         Evaluator,
         Run,
         compare,
+        demonstrations,
         evolve,
         explain,
         export,
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
         replay,
         report,
         resume,
+        vector_env,
     )
     from neuroevo.reports.comparison import Comparison
     from neuroevo.reports.run_report import RunReport
@@ -38,6 +40,7 @@ __all__ = [
     "RunReport",
     "View",
     "compare",
+    "demonstrations",
     "evolve",
     "explain",
     "export",
@@ -48,6 +51,7 @@ __all__ = [
     "replay",
     "report",
     "resume",
+    "vector_env",
 ]
 _HOMES = dict.fromkeys(["Command", "InputError", "View"], "arena") | {
     "Comparison": "neuroevo.reports.comparison",

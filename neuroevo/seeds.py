@@ -28,6 +28,10 @@ def first_match_seed(run_seed: int, split: SeedSplit) -> int:
     return (split + 1 << 49) + 2 * (stable_hash(run_seed, split.name) >> 1)
 
 
+def is_for(seed: int, split: SeedSplit) -> bool:
+    return seed >> 49 == split + 1
+
+
 def line_up(seed: int, *counts: int) -> tuple[int, ...]:
     """The one schedule: which of so many partners, rivals, maps and so on a match's seed stands for.
 

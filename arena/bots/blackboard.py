@@ -67,6 +67,15 @@ class Outcome(IntEnum):
     WIELDED = auto()
 
 
+class Stage(IntEnum):
+    """Of a decision. A learner's stops halfway, for its network's outputs."""
+
+    WAITING = 0
+    TO_CARRY_ON = auto()
+    TO_CHOOSE = auto()
+    MADE = auto()
+
+
 class Trace:
     """A note of one decision, for replays and explanations. Its facts and rules are as at the last choice."""
 
@@ -166,6 +175,7 @@ class Blackboard:
     last_attack_rule: int
     trying: int  # the rule whose action is running
     unfilled: int  # the channels that no rule has given yet
+    stage: int
     acts: int  # how many rules have acted in this choice
     wielding: bool  # one of them chose its weapon
     choosing: bool  # it goes through its rules at this decision, and does not just carry on

@@ -1,5 +1,6 @@
 """A bot: its skill, its tree of rules and its network."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.bots.actions.talk import ORDERING, obey
 from arena.bots.blackboard import Blackboard
-from arena.bots.brain import Brain
+from arena.bots.brain import MOVE, Brain
 from arena.bots.facts import SUPPLY_FACTS
 from arena.bots.generator import LIBRARY, code_of_inputs, code_of_rules
 from arena.bots.heeded_orders import heeded_by
@@ -17,10 +18,11 @@ from arena.bots.network import Network
 from arena.bots.observation import NOTHING
 from arena.bots.origin import Origin
 from arena.bots.outputs import NAMES
-from arena.bots.program import Program, Terms, bare_lengths, compile_rules, units_in
+from arena.bots.program import Program, Terms, argument_limits, bare_lengths, compile_rules, units_in
 from arena.bots.rule import Rule
 from arena.bots.script import Script
 from arena.errors import InputError, unknown
+from arena.expressions import MAX_NUMBER
 from arena.game_rules import GameRules
 from arena.jit import array_of, blank, point
 from arena.jit.library import Generated
@@ -30,6 +32,14 @@ class Range(NamedTuple):
     name: str
     low: float
     high: float
+
+
+class Settable(NamedTuple):
+    name: str
+    value: float
+    low: float  # that every action which takes it allows
+    high: float
+    slots: list[int]
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,7 @@ class Bot:
     firepower: str | None = None  # an expression that its damage is multiplied by
     origin: Origin | None = None  # of its tuned numbers. Its network has one of its own
     engine: str = ""  # if set, it stands for a bot of that engine's own
+    is_learner: bool = False  # its network has only inputs and outputs, and the rest is outside the match
     weapon_place: str = field(default="", compare=False, repr=False)  # in its file, for messages
 
     @property
@@ -104,6 +115,11 @@ class Bot:
         return frozenset(place for place, (*_, rule) in enumerate(self._lineages) if rule.action == "network")
 
     @property
+    def thinks_to_move(self) -> bool:
+        rules = self.program.root.walk() if self.program.root else ()
+        return any(rule.place in self.network_rules and rule.channels & MOVE for rule in rules)
+
+    @property
     def numbers(self) -> list[float]:
         """The present value of each of its `ranges`."""
         return [float(dict(self.terms)[each.name]) for each in self.ranges]
@@ -111,6 +127,22 @@ class Bot:
     def with_numbers(self, numbers: Sequence[float]) -> "Bot":
         tuned = {each.name: repr(float(value)) for each, value in zip(self.ranges, numbers, strict=True)}
         return replace(self, terms=tuple((dict(self.terms) | tuned).items()))
+
+    def settable(self) -> list[Settable]:
+        """Each of its terms that is a plain number. The slots that move with it are those that hold it."""
+        limits, found = argument_limits(self.program), []
+        for name, text in self.terms:
+            if _is_number(text):
+                nudged = math.nextafter(value := float(text), 0.5 if value != 0.5 else 0)
+                other = replace(self, terms=tuple((dict(self.terms) | {name: repr(nudged)}).items())).program
+                slots = [
+                    slot for slot, number in enumerate(other.numbers) if number != self.program.numbers[slot]
+                ]
+                lows, highs = zip(
+                    (-MAX_NUMBER, MAX_NUMBER), *filter(None, map(limits.get, slots)), strict=True
+                )
+                found.append(Settable(name, value, max(lows), min(highs), slots))
+        return found
 
     def check_fit(self, rules: GameRules, engine: str = "") -> None:
         """Raises InputError if it was written for another game."""
@@ -160,9 +192,9 @@ class Bot:
         brain.reaction, brain.plan_every = self.reaction, self.plan_every if self.root else 0
         brain.manners, brain.takes_orders = (
             self.manners,
-            bool(self.heeded_orders) or not (self.root or self.script),
+            bool(self.heeded_orders) or self.is_learner or not (self.root or self.script),
         )
-        brain.rule_count = len(self._lineages)
+        brain.rule_count, brain.is_learner = len(self._lineages), self.is_learner
         fields: Any = brain  # by name, which is quicker
         senses = fields["senses"]
         for name, array in self.tables.items():
@@ -205,8 +237,9 @@ class Bot:
     def code(self) -> dict[str, Generated]:
         """For each `Code` of its `brain` that it needs."""
         formulas = self.network.sensors.parsed_formulas() if self.network else ()
-        code = {"formulas": code_of_inputs(formulas)} if formulas and not self.decides else {}
-        return code | ({"rules": code_of_rules(self.program, formulas)} if self.root else {})
+        apart = self.is_learner or not self.decides
+        code = {"formulas": code_of_inputs(formulas)} if formulas and apart else {}
+        return code | ({"rules": code_of_rules(self.program, () if apart else formulas)} if self.root else {})
 
     @cached_property
     def tables(self) -> dict[str, NDArray[Any]]:
@@ -214,6 +247,13 @@ class Bot:
         rules, network = self.program, self.network
         numbers = {"numbers": array_of(float, rules.numbers)}
         return numbers | (network.tables(rules.scores) | network.sensors.tables() if network else {})
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False
 
 
 def acting_rules(board: Blackboard) -> list[int]:

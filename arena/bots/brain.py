@@ -36,10 +36,11 @@ class Neuron:
 
 
 class Bundle:
-    """Neighbouring neurons, computed as a dense layer over their sources. All sum, and fire by tanh."""
+    """Neighbouring neurons, computed as a dense layer over their sources. All sum, and most fire by tanh."""
 
     biases: Annotated[list[Float32], WIDTH]
     responses: Annotated[list[Float32], WIDTH]
+    linear: Annotated[list[Float32], WIDTH]  # 1 for an output that gives its sum as it is
     first: int  # a neuron
     feeds: Span  # a multiple of four
 
@@ -85,4 +86,5 @@ class Brain:
     output_count: int  # for each module
     recurrent: bool
     watches_supplies: bool  # its network reads `SUPPLY_FACTS`
+    is_learner: bool  # its outputs are written from outside
     decides: bool  # its network scores rules, so it runs at every choice

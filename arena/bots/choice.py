@@ -8,7 +8,16 @@ import math
 
 from arena.bots.actions.declarations import LONGEST
 from arena.bots.actions.network import weave
-from arena.bots.blackboard import Blackboard, Outcome, Purpose, raw_output, stand_by, state_purpose, workspace
+from arena.bots.blackboard import (
+    Blackboard,
+    Outcome,
+    Purpose,
+    Stage,
+    raw_output,
+    stand_by,
+    state_purpose,
+    workspace,
+)
 from arena.bots.brain import ATTACK, MOVE
 from arena.bots.exploration import draw_rule, is_learning
 from arena.bots.knowledge import best_weapon, is_lull, note_supplies
@@ -66,7 +75,7 @@ def carry_on(me: Observation, board: Blackboard) -> bool:
 @compiled
 def begin_choice(me: Observation, board: Blackboard) -> None:
     _clear_command(me, board)
-    board.choosing, board.acts, board.wielding = True, 0, False
+    board.stage, board.choosing, board.acts, board.wielding = Stage.TO_CHOOSE.value, True, 0, False
     board.was_ordering, board.ordering = board.ordering, False
     distance = USUAL_RANGE if me.enemy == NOBODY else me.contacts[me.enemy].distance
     due = board.planned_at == me.time or not me.ammo[board.weapon]

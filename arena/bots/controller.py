@@ -6,7 +6,7 @@ At half time it calls `begin_half`. The rest here put what an agent perceives, f
 observation, the same in any game.
 """
 
-from arena.bots.blackboard import Blackboard, Command, Purpose
+from arena.bots.blackboard import Blackboard, Command, Purpose, Stage
 from arena.bots.choice import begin_choice, carry_on, choose, keep_trace, must_choose
 from arena.bots.fire_discipline import mind_the_line
 from arena.bots.knowledge import has_flags, watch_roles
@@ -35,20 +35,33 @@ EXPECTED_SECONDS = 0.5  # an enemy that is back in view this soon takes no time 
 MEETING_SECONDS = 1.0  # at a run: a body that is farther is not yet in anybody's way
 
 
-@subroutine
-def decide(me: Observation, board: Blackboard) -> Command:
+@compiled
+def begin_decision(me: Observation, board: Blackboard, may_carry_on: bool) -> None:
+    """All that comes before its network would run."""
     if has_flags(me):
         watch_roles(me, board)
     if me.order.kind == Say.HUNT:
         watch_hunt(me, board)
     if me.fellows and board.brain.manners:
         leave_errands(me, board)
-    if must_choose(me, board) or not carry_on(me, board):
+    if must_choose(me, board) or (may_carry_on and not carry_on(me, board)):
         begin_choice(me, board)
+    else:
+        board.stage = Stage.MADE.value if may_carry_on else Stage.TO_CARRY_ON.value
+
+
+@subroutine
+def decide(me: Observation, board: Blackboard) -> Command:
+    if board.stage == Stage.WAITING:
+        begin_decision(me, board, True)
+    elif board.stage == Stage.TO_CARRY_ON and not carry_on(me, board):
+        begin_choice(me, board)
+    if board.stage == Stage.TO_CHOOSE:
         if board.brain.script.address:
             call(board.brain.script, me.index)
         else:
             choose(me, board)
+    board.stage = Stage.WAITING.value
     _mind_others(me, board)
     if board.traces.length:
         keep_trace(me, board)

@@ -84,7 +84,9 @@ def _bundled(
 
     A link that is missing counts as a weight of 0, which is safe only because tanh is never infinite.
     """
-    usual = (neurons["activation"] == TANH).all() and (neurons["aggregation"] == SUM).all()
+    feeds_none = ~np.isin(inputs + np.arange(len(neurons)), synapses["source"])
+    linear = (neurons["activation"] == IDENTITY) & feeds_none
+    usual = (linear | (neurons["activation"] == TANH)).all() and (neurons["aggregation"] == SUM).all()
     if not (usual and 0 < len(neurons) <= MAX_NEURONS - WIDTH - inputs):
         return {}
     spans, sources = neurons["synapses"], synapses["source"]
@@ -108,6 +110,7 @@ def _bundled(
     bundles = np.zeros(len(firsts), layout(Bundle))
     bundles["biases"][bundle_of, lane_of] = neurons["bias"]
     bundles["responses"][bundle_of, lane_of] = neurons["response"]
+    bundles["linear"][bundle_of, lane_of] = linear
     bundles["first"] = inputs + firsts
     bundles["feeds"]["start"][1:], bundles["feeds"]["end"] = counted[:-1, -1], counted[:, -1]
     return {"bundles": bundles, "feeds": feeds, "feed_sources": feed_sources}

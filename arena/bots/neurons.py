@@ -5,7 +5,7 @@ from collections.abc import Callable
 from arena.bots.blackboard import Workspace
 from arena.bots.brain import Brain, Feed, Neuron, Synapse
 from arena.jit import clamp, compiled, exp, log, maths, rows, square, subroutine, switch
-from arena.jit.lanes import WIDTH, Lanes, load, spread, store
+from arena.jit.lanes import WIDTH, Lanes, load, spread, store, where
 
 TANH_GAIN = 2.5
 
@@ -60,9 +60,8 @@ def _activate_bundles(brain: Brain, activity: list[float], signals: list[float])
         for index in range(bundle.feeds.start, bundle.feeds.end, 4):
             even += _fed(feeds, sources, signals, index) + _fed(feeds, sources, signals, index + 1)
             odd += _fed(feeds, sources, signals, index + 2) + _fed(feeds, sources, signals, index + 3)
-        fired = maths.tanh_of_lanes(
-            TANH_GAIN * (load(bundle.biases, 0) + load(bundle.responses, 0) * (even + odd))
-        )
+        summed = load(bundle.biases, 0) + load(bundle.responses, 0) * (even + odd)
+        fired = where(load(bundle.linear, 0) > 0, summed, maths.tanh_of_lanes(TANH_GAIN * summed))
         store(activity, bundle.first, fired)
         if not brain.recurrent:
             store(signals, bundle.first, fired)

@@ -202,6 +202,29 @@ class Contact:
     kind: Kind
 
 
+class Question:
+    """In the game's own unit. The answer is written over it."""
+
+    is_route: float
+    x: float
+    y: float
+    to_x: float  # of a ray, its direction. Of a route, its goal, and then its next stop
+    to_y: float
+    distance: float  # of a ray, at first its limit
+
+
+class OuterWorld:
+    """A user's game, which answers in place of `level`."""
+
+    ask: Hook
+    asker: int  # what the hook is given
+    question: Question
+    casts_left: int
+    routes_left: int
+    has_way: bool  # the bot's route is of this decision
+    detours: Table[float]  # how much farther each item is on foot
+
+
 class Observation(Game):
     tick: int
     time: float
@@ -269,6 +292,7 @@ class Observation(Game):
     projectiles: Table[Projectile]
 
     cast_rays: Hook  # if attached, the game casts the wall sensors' rays, and not `level`
+    outer: OuterWorld
     contacts: Annotated[list[Contact], MAX_AGENTS]  # by agent
 
 

@@ -17,7 +17,7 @@ from arena.bots.actions import FIRST_ASIDE
 from arena.bots.blackboard import Blackboard
 from arena.bots.bot import Bot
 from arena.bots.facts import FACT_NAMES
-from arena.bots.knowledge import has_flags, news_of_our_flag, watch_roles
+from arena.bots.knowledge import has_flags, news_of_our_flag
 from arena.bots.messages import ordered_place, standing_order
 from arena.bots.observation import FIRST_CALL, NEVER, NOBODY, Observation, Say
 from arena.bots.program import ACTION_NAMES, resolve_action
@@ -68,7 +68,7 @@ class ItemSite(NamedTuple):
 class Actions:
     """Each built-in action, as a method that takes numbers by key. It gives a Command, or None.
 
-    None is from one that cannot act, and from one that speaks.
+    None is from one that cannot act, and from one that only speaks or wields.
     """
 
     def __init__(self, perform: Callable[..., Command | None]) -> None:
@@ -208,22 +208,13 @@ class Pilot:
     def view(self) -> View:
         return View(self)
 
-    def foresee(self, sensors: Sensors) -> NDArray[Any]:
-        """What its view will sense at the coming decision, which first notes its teammate's role."""
-        if not has_flags(self.me):
-            return probes.read_sensors(self.me, self.board, sensors)
-        before = self.board.mate_attacks
-        watch_roles(self.me, self.board)
-        inputs = probes.read_sensors(self.me, self.board, sensors)
-        self.board.mate_attacks = before
-        return inputs
-
     def perform(self, name: str, /, **numbers: float) -> Command | None:
         if name == "network" and not self.bot.network:
             raise ValueError('this bot has no network. Give its class one, as in network = "hybrid"')
         self._command[0] = self._standing_by
         action, arguments = resolve_action(name, numbers)
         if not probes.perform(self.me, self.board, action, arguments) or action >= FIRST_ASIDE:
+            self._standing_by = (*self._standing_by[:-2], *self._command[0].item()[-2:])  # it may wield
             return None  # to speak is no command, so what follows it is tried, as with rules
         move_x, move_y, face_x, face_y, target, fire, melee, jump, reload, *_ = self._command[0].item()
         self._moves.append((move_x, move_y))

@@ -4,6 +4,7 @@ import math
 
 from arena.bots.blackboard import Blackboard
 from arena.bots.observation import Observation
+from arena.bots.outer_world import is_outside
 from arena.bots.shared_rules import grip
 from arena.jit import at_most, compiled, cross, length, square, squared_length, subroutine
 from arena.maps.clearances import clearance_at
@@ -17,7 +18,7 @@ CAUTION = 1.15  # times the braking distance
 
 @compiled
 def is_near_ledge(me: Observation, within: float) -> bool:
-    if clearance_at(me.level, me.x, me.y).pit < within:
+    if not is_outside(me) and clearance_at(me.level, me.x, me.y).pit < within:
         for ledge in near(me.level.near_pit_edges, me.x, me.y):
             dx, dy = offset_from(ledge, me.x, me.y)
             if length(dx, dy) < within:
@@ -32,7 +33,7 @@ def avoid_pits(me: Observation, board: Blackboard) -> None:
     if me.z == 0 and not board.command.jump:  # then it can run straight at an edge that is farther than this
         stride = rules.run_speed * rules.ticks_per_decision * me.tick_seconds
         reach = min(reach, square(rules.run_speed) / rules.acceleration + max(rules.radius, stride))
-    if clearance_at(me.level, me.x, me.y).pit <= reach:
+    if not is_outside(me) and clearance_at(me.level, me.x, me.y).pit <= reach:
         _keep_back(me, board, reach)
 
 

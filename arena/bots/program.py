@@ -58,6 +58,17 @@ class Program(NamedTuple):
     scores: tuple[str, ...] = ()  # the names of the outputs that its rules' scores read
 
 
+def argument_limits(program: Program) -> dict[int, tuple[float, float]]:
+    """For each slot that an action reads."""
+    return {
+        slot: (parameter.low, parameter.high)
+        for clause in (program.root.actions() if program.root else ())
+        for (slot, _), parameter in zip(
+            clause.arguments, parameters(ACTIONS[clause.action]).values(), strict=True
+        )
+    }
+
+
 def conjuncts(steps: Steps) -> tuple[Steps, ...]:
     """The parts that `and` joins, so that the first to fail can spare the rest."""
     if not steps or steps[-1][0] != Op.AND:

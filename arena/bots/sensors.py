@@ -306,6 +306,8 @@ def as_input(value: float) -> float:
 @compiled
 def think(me: Observation, board: Blackboard) -> None:
     brain = board.brain
+    if brain.is_learner:
+        return
     sense(me, board, brain.senses, board.activity)
     activate(brain, board.activity, workspace(board))
     slots, board.module = rows(brain.outputs), 0

@@ -1,10 +1,12 @@
 """All that a bot asks of the level: how far a ray goes, and the way and the walking distance to a point.
 
-The baked map answers here. Other bot code reads only the level's sites: its items and spawns.
+The baked map answers here, unless a user's game does. Other bot code reads only the level's items and spawns.
 """
 
+from arena.bots import outer_world
 from arena.bots.blackboard import Blackboard, ItemWalks, workspace
 from arena.bots.observation import Observation
+from arena.bots.outer_world import KEPT_FOR_ITS_WAY, is_outside
 from arena.jit import Placed, call, compiled, length, rows, square, squared_length, subroutine
 from arena.maps.item_walks import measure_item_walks
 from arena.maps.level import Point
@@ -20,6 +22,8 @@ ON_LINE = 0.99  # of the run speed
 @subroutine
 def is_in_line(me: Observation, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether no wall is between two points."""
+    if is_outside(me):
+        return outer_world.is_clear(me, x, y, to_x, to_y)
     return is_in_sight(me.level, x, y, to_x, to_y)
 
 
@@ -28,6 +32,8 @@ def cast_rays(me: Observation, fan: Fan) -> None:
     """From its own place."""
     if me.cast_rays.address:
         call(me.cast_rays, me.index)
+    elif is_outside(me):
+        outer_world.cast_fan(me, fan)
     else:
         cast_fan(me.level, me.x, me.y, fan)
 
@@ -35,6 +41,8 @@ def cast_rays(me: Observation, fan: Fan) -> None:
 @subroutine
 def walk_along(me: Observation, x: float, y: float, dx: float, dy: float, most: float) -> float:
     """How far a body can walk straight along a unit vector."""
+    if is_outside(me):
+        return outer_world.cast_body(me, x, y, dx, dy, most)
     return cast_body(me.level, x, y, dx, dy, most)
 
 
@@ -68,6 +76,10 @@ def is_within_walk(me: Observation, board: Blackboard, x: float, y: float, withi
 @compiled
 def _walk_between(me: Observation, board: Blackboard, start: Placed, x: float, y: float) -> float:
     space = workspace(board)
+    if is_outside(me):
+        stop = space.route.stops[0]
+        distance, stop.x, stop.y = outer_world.route(me, start.x, start.y, x, y, KEPT_FOR_ITS_WAY)
+        return distance
     found = plan_to(me.level, space.search, space.route, start, x, y, me.rules.radius)
     return space.route.length if found else FAR
 
@@ -76,7 +88,10 @@ def _walk_between(me: Observation, board: Blackboard, start: Placed, x: float, y
 def rough_walk(me: Observation, board: Blackboard, place: int, x: float, y: float) -> float:
     """To one of the `NAMED_PLACES`. Round a corner it is as at its last plan, and with no way, straight."""
     straight, walk = length(x - me.x, y - me.y), board.walks[place]
-    if can_reach(me.level, me.x, me.y, x, y, me.rules.radius):
+    if is_outside(me):
+        if outer_world.is_clear(me, me.x, me.y, x, y):
+            return straight
+    elif can_reach(me.level, me.x, me.y, x, y, me.rules.radius):
         return straight
     from_x, from_y = (board.planned_from.x, board.planned_from.y) if board.planned_at >= 0 else (me.x, me.y)
     if walk.start.x != from_x or walk.start.y != from_y or walk.goal.x != x or walk.goal.y != y:
@@ -88,6 +103,8 @@ def rough_walk(me: Observation, board: Blackboard, place: int, x: float, y: floa
 @compiled
 def can_get_to(me: Observation, board: Blackboard, x: float, y: float) -> bool:
     """From a spawn, as it may be dead, and all that it can walk to is joined to every spawn."""
+    if is_outside(me):  # where the door that is shut now may open
+        return True
     return _walk_between(me, board, rows(me.level.spawns)[0], x, y) < FAR
 
 
@@ -105,7 +122,9 @@ def walks_from(me: Observation, board: Blackboard, x: float, y: float) -> list[f
 
 @compiled
 def _walks(me: Observation, board: Blackboard, x: float, y: float, walks: ItemWalks) -> list[float]:
-    if not (walks.measured and walks.start.x == x and walks.start.y == y):
+    if is_outside(me):
+        outer_world.measure_item_walks(me, x, y, walks.distances[:])
+    elif not (walks.measured and walks.start.x == x and walks.start.y == y):
         _measure_walks(me, board, x, y, walks)
     return walks.distances[: me.level.items.length]
 
@@ -120,6 +139,8 @@ def _measure_walks(me: Observation, board: Blackboard, x: float, y: float, walks
 @compiled
 def find_way(me: Observation, board: Blackboard, x: float, y: float) -> bool:
     """Returns whether there is one. If so, `next_stop` and `stop_after` tell it."""
+    if is_outside(me):
+        return outer_world.find_way(me, board, x, y)
     route = board.route
     if not _keep_route(me, board, x, y):
         route.goal_x, route.goal_y = x, y

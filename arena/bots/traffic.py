@@ -10,7 +10,7 @@ from arena.bots.knowledge import is_carrying
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation, contacts
 from arena.bots.passages import find_lay_by, is_clear_of, is_narrow, roomiest_way, way_round
 from arena.bots.shared_rules import decision_seconds
-from arena.bots.terrain import walk_along, way_to
+from arena.bots.terrain import is_in_line, walk_along, way_to
 from arena.game_rules import MAX_BOTS
 from arena.jit import at_most, compiled, cross, direction_to, distance_to, length, subroutine, unit
 
@@ -319,6 +319,8 @@ def _keep_apart(me: Observation, board: Blackboard) -> None:
     player = me.contacts[me.player]
     if not me.fellows or board.about != me.player or board.purpose <= Purpose.POINT:
         return
+    if me.rules.teammate_markers and not is_in_line(me, me.x, me.y, player.x, player.y):
+        return  # or it would queue round a corner, where it is of no use
     own = length(player.x - me.x, player.y - me.y)
     for other in contacts(me):
         near = other.teammate and other.sensed and other.distance < PASSING_RANGE * me.rules.radius

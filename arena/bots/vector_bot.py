@@ -34,11 +34,7 @@ class VectorBot:
 
 
 def _mark_numbers(bot: Bot, first: int) -> NDArray[Any]:
-    """A number lies in each slot that changes with it."""
-    lows = [each.low for each in bot.ranges]
-    lowest = np.array(bot.with_numbers(lows).program.numbers)
-    marks = np.zeros(len(lowest), int)
+    slots, marks = {each.name: each.slots for each in bot.settable()}, np.zeros(len(bot.program.numbers), int)
     for place, each in enumerate(bot.ranges):
-        raised = bot.with_numbers([*lows[:place], each.high, *lows[place + 1 :]])
-        marks[raised.program.numbers != lowest] = first + place
+        marks[slots[each.name]] = first + place
     return marks

@@ -21,7 +21,7 @@ from arena.bots.sensor_choice import Sensors
 from arena.bots.shared_rules import fill_game, fit_out
 from arena.errors import InputError
 from arena.game_rules import DEFAULT_SECONDS, MAX_AGENTS, MAX_BOTS, MAX_TEAM, STANDARD_RULES, GameRules
-from arena.jit import RADIANS_PER_DEGREE, Hooks, copy_into, cos, layout, offset_of, point, records, sin
+from arena.jit import RADIANS_PER_DEGREE, Hooks, Table, copy_into, cos, layout, offset_of, point, records, sin
 from arena.jit.code_cache import built_aside
 from arena.maps.baked import BakedMap
 from arena.maps.bases import measure_walks
@@ -89,6 +89,7 @@ class Setup:
     mode: Mode = Deathmatch()  # noqa: RUF009 (it is frozen)
     averages: tuple[Average, ...] = ()  # counted too, and with no effect on the match
     engine: Engine | None = None
+    delay: float = 0  # seconds added to every bot's reaction
 
     def __post_init__(self) -> None:
         if not (1 <= len(self.team) <= MAX_TEAM and len(self.bots) <= MAX_BOTS):
@@ -217,6 +218,8 @@ def _give_brains(agents: NDArray[Any], setup: Setup) -> None:
         copy_into(brains[index : index + 1], bot.brain)
         if bot.weapon:
             brains["favourite_weapon"][index] = bot.favourite_slot(setup.rules)
+    if setup.delay:
+        brains["reaction"] += setup.delay
 
 
 def _play_alone(setup: Setup, seed: int, heat: HeatCounts | None) -> Tallies:
@@ -238,9 +241,9 @@ def _start(setup: Setup, seed: int, heat: HeatCounts | None) -> "Match":
 class Match:
     """One match, to be stepped tick by tick. It owns all the arrays that its `world` points at."""
 
-    def __init__(self, setup: Setup, seed: int) -> None:
+    def __init__(self, setup: Setup, seed: int, room: NDArray[np.uint8] | None = None) -> None:
         self.setup = setup
-        whole = np.empty(layout(World).itemsize, np.uint8)
+        whole = np.empty(layout(World).itemsize, np.uint8) if room is None else room
         self.state = np.frombuffer(whole, layout(World))  # `world` as an array of one, for slicing fields
         # All that is in use but the events and projectiles, as bytes, which copy faster than records.
         empty = _empty_world(
@@ -248,6 +251,8 @@ class Match:
         )
         self.memory = whole[: len(empty)]
         self.memory[:] = empty
+        self._address = np.zeros(1, layout(Table[World]))
+        point(self._address, self.state)
         self.world = world = records(self.state, World)[0]
         world.last_tick = max(round(setup.seconds * setup.rules.tick_rate), 1)
         self.state["tally"]["seed"] = seed
@@ -283,8 +288,8 @@ class Match:
 
     def step(self, ticks: int = 1, then_look: bool = False) -> None:
         """With `then_look`, it stops where the next tick's bots would decide."""
-        advance(self.state, ticks, then_look)
-        self.raise_failure()
+        if advance(self._address, ticks, then_look):
+            self.raise_failure()
 
     def raise_failure(self) -> None:
         if self.world.halted:

@@ -1,8 +1,9 @@
 """The whole game, one tick at a time."""
 
 from arena.bots.controller import stream_of
-from arena.jit import compiled, entry, seed_rng, uniform
+from arena.jit import Table, compiled, entry, rows, seed_rng, uniform
 from arena.sim import modes
+from arena.sim.learners import show_learners, take_actions
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control, perceive
 from arena.sim.phases.items import pick_up
@@ -54,14 +55,21 @@ def seed_rngs(world: World) -> None:
 
 
 @entry()
-def advance(worlds: list[World], ticks: int, then_look: bool) -> None:
-    """Play so many more ticks, or to the end. The world is an array of one, which is quicker to pass."""
-    world = worlds[0]
-    end, world.apart_until = world.tick + ticks, 0  # Python may have moved anybody
-    while world.tick < min(end, world.last_tick) and not world.halted:
-        tick(world)
-        world.tick += 1
-        world.time = world.tick / world.rules.tick_rate
-    world.tally.ticks, world.tally.seconds = world.tick, world.time
-    if then_look and world.tick < world.last_tick:
-        look_around(world)
+def advance(worlds: list[Table[World]], ticks: int, then_look: bool) -> bool:
+    """Play so many more ticks of each, or to its end. Returns whether any has halted."""
+    halted = False
+    for each in worlds:
+        world = rows(each)[0]
+        end, world.apart_until = world.tick + ticks, 0  # Python may have moved anybody
+        take_actions(world)
+        while world.tick < min(end, world.last_tick) and not world.halted:
+            tick(world)
+            world.tick += 1
+            world.time = world.tick / world.rules.tick_rate
+        world.tally.ticks, world.tally.seconds = world.tick, world.time
+        if then_look and world.tick < world.last_tick:
+            look_around(world)
+        if then_look and world.learners.length:
+            show_learners(world)
+        halted |= world.halted
+    return halted

@@ -6,7 +6,7 @@ from typing import Annotated
 from arena.bots.blackboard import Blackboard, Command, Workspace
 from arena.bots.observation import Down, Game, Observation, Projectile
 from arena.game_rules import MAX_AGENTS, MAX_BOTS
-from arena.jit import Code, Float32, Hook, Rng, Room, Table, compiled, upcast
+from arena.jit import Byte, Code, Float32, Hook, Rng, Room, Table, compiled, upcast
 from arena.maps.level import Clearance, Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.segments import Segment
@@ -115,6 +115,33 @@ class Heat:
     side: float
 
 
+class Output:
+    """Of a learner's network."""
+
+    number: int  # among a brain's
+    neuron: int
+    menu: int  # for a score: its rule's group, that rule, and how many of the group come before it
+    rule: int
+    turn: int
+
+
+class Learner:
+    """An agent whose network is outside the match, and its rows of the arrays that pass between them."""
+
+    agent: int
+    steers: bool  # an action that carries on may read its network
+    longest_menu: int
+    outputs: Table[Output]
+    action: Table[float]
+    observation: Table[Float32]
+    mask: Table[Byte]  # the outputs that can have an effect
+    trial: Table[Blackboard]  # scratch
+    lead: int  # its team's, and what that has gained in the last step
+    reward: float
+    alive: bool
+    over: bool
+
+
 class World(Game):
     tick: int
     time: float
@@ -138,6 +165,7 @@ class World(Game):
     mode_state: Room  # for the mode's own record
     tally: Tally
     past_tallies: Table[Tally]  # one for each step of a companion that is learning
+    learners: Table[Learner]
     heat: Heat
     average_count: int
     averages: Code  # works out two `averaged` values for each

@@ -1,26 +1,64 @@
 """The arena for reinforcement learning."""
 
 import importlib.util
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, SkipValidation
+from pydantic import BaseModel, Field, SkipValidation
 
-from arena import DEFAULT_SECONDS, Bot, Mode, ModeName, Sensors, averages_in, usual_metrics
+from arena import (
+    DEFAULT_SECONDS,
+    METRICS,
+    NAMED_MODES,
+    OPTIONAL,
+    STANDARD,
+    Bot,
+    Mode,
+    ModeName,
+    Rule,
+    Sensors,
+    as_learner,
+    averages_in,
+    drive,
+    parameters,
+    usual_metrics,
+)
 from neuroevo.api.values import as_bots, as_metrics, as_team, describe_match
 from neuroevo.arguments import Argument
-from neuroevo.config.bots import load_bot
-from neuroevo.config.calls import Changes, Names, OptionalName, as_texts, checked, listed
+from neuroevo.config.bots import load_bot, population_named
+from neuroevo.config.calls import (
+    Changes,
+    Name,
+    Names,
+    OptionalName,
+    as_path,
+    as_texts,
+    checked,
+    listed,
+    optional_text,
+)
+from neuroevo.config.game import named_game
+from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.objectives import Objective, why_undefined
 from neuroevo.config.origins import check_against_rules, warn_of_unsuited
-from neuroevo.engines.pettingzoo_env import LEARNER, Episodes
-from neuroevo.storage.catalog import DEFAULT_MAP, blaming
+from neuroevo.engines.demonstrations import Demonstrations, restaged
+from neuroevo.engines.episodes import LEARNER, Episodes
+from neuroevo.executors.jobs import MAX_WORKERS
+from neuroevo.search.menus import MENU, OUTPUTS, menu_of
+from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, blaming
 from neuroevo.storage.documents import validated
+from neuroevo.storage.recording import read_recording
 
 if TYPE_CHECKING:
     from neuroevo.engines.pettingzoo_env import ArenaEnv
+    from neuroevo.engines.vector_env import ArenaVectorEnv
 
 MAX_POOL = 256
+MAX_MATCHES = 4096
+
+Inputs = Annotated[str | Iterable[str] | Mapping[str, Any] | None, SkipValidation]
+_DRIVER = Bot("driver", root=Rule(rule=(Rule(do="network(drive=1)"),)), plan_every=0)
 
 # These very objects stand for the mode's usual bots. Equal ones that a caller gives are taken as they are.
 _TEAM, _AGAINST = (None, Mode.usual_partner), (*Mode.usual_opponents,)
@@ -41,32 +79,87 @@ def parallel_env(
     maps: Names = (),
     partners: Names = (),
     opponents: Names = (),
-    sensors: Annotated[str | Iterable[str] | Mapping[str, Any] | None, SkipValidation] = None,
+    sensors: Inputs = None,
     metrics: Names = (),
     render_mode: Literal["rgb_array", "human"] | None = None,
     game: OptionalName = None,
     mode: ModeName | None = None,
+    bot: OptionalName = None,
+    reward: str | None = None,
 ) -> "ArenaEnv":
     """A PettingZoo `ParallelEnv`. Each None is a place for a learner, and each name is one of our bots.
 
     Each episode draws from the pools `maps`, `partners` and `opponents`, in place of what is named.
     `sensors` is some groups of inputs, or a dictionary like an experiment's.
-    By default one learner joins the usual bots of the `mode`, with the inputs that this needs.
+    By default one learner joins the usual bots of the `mode`, with the inputs that this needs, and steers.
+    With a `bot`, or "menu", a learner takes the place of that bot's network. `reward` is an objective.
     """
+    given = dict(locals())
     if not importlib.util.find_spec("pettingzoo"):
         raise ImportError("parallel_env needs PettingZoo. Install it with: pip install pettingzoo")
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
-    ours = () if team is _TEAM else _side("team", team)
-    theirs = () if against is _AGAINST else _side("against", against)
-    pools = _pool("partners", partners, ours), _pool("opponents", opponents, theirs)
-    bots = [*ours, *theirs, *pools[0], *pools[1]]
-    levels = _within_limit("maps", as_texts("maps", maps))
-    if levels and map != DEFAULT_MAP:
+    return ArenaEnv(_episodes(given), render_mode)
+
+
+@checked
+def vector_env(
+    matches: Annotated[int, Field(ge=1, le=MAX_MATCHES)],
+    team: Names = _TEAM,
+    against: Names = _AGAINST,
+    *,
+    map: OptionalName = DEFAULT_MAP,
+    seconds: float | None = DEFAULT_SECONDS,
+    rules: Changes = None,
+    maps: Names = (),
+    partners: Names = (),
+    opponents: Names = (),
+    sensors: Inputs = None,
+    metrics: Names = (),
+    game: OptionalName = None,
+    mode: ModeName | None = None,
+    bot: OptionalName = None,
+    reward: str | None = None,
+    threads: Annotated[int, Field(ge=1, le=MAX_WORKERS)] = 1,
+) -> "ArenaVectorEnv":
+    """A Gymnasium `VectorEnv` of so many matches at once, with the arguments of `parallel_env`."""
+    given = dict(locals())
+    if not importlib.util.find_spec("gymnasium"):
+        raise ImportError("vector_env needs Gymnasium. Install it with: pip install gymnasium")
+    from neuroevo.engines.vector_env import ArenaVectorEnv
+
+    return ArenaVectorEnv(_episodes(given), matches, threads)
+
+
+@checked
+def demonstrations(
+    recording: Name, agent: int | None = None, *, sensors: Inputs = None, game: OptionalName = None
+) -> Demonstrations:
+    """What an agent of a recording sensed and did, in the terms of `vector_env`. By default, the player."""
+    played = read_recording(as_path("recording", recording))
+    own = [index for index, each in enumerate(played.agents) if not each.of_horde]
+    if (agent := int(played.agents[1].team == 0) if agent is None else agent) not in own:
+        listing = ", ".join(f"{index} for {played.agents[index].bot}" for index in own)
+        raise Argument("agent", agent).error(f"should be one of: {listing}.")
+    usual = NAMED_MODES["coop" if len(own) < len(played.agents) else DEFAULT_MODE].usual_game
+    rules = named_game(optional_text("game", game) or usual)
+    return restaged(played, agent, _sensors(sensors, ["standard"]), rules)
+
+
+def _episodes(given: Mapping[str, Any]) -> Episodes:
+    ours = () if given["team"] is _TEAM else _side("team", given["team"])
+    theirs = () if given["against"] is _AGAINST else _side("against", given["against"])
+    pools = _pool("partners", given["partners"], ours), _pool("opponents", given["opponents"], theirs)
+    levels = _within_limit("maps", as_texts("maps", given["maps"]))
+    if levels and given["map"] != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
-    setting = {"maps": levels} if levels else {"map": map}
-    length = None if seconds is DEFAULT_SECONDS else seconds  # the mode's. One that is given is a float
-    spec = describe_match(bots, seconds=length, rules=rules, game=game, mode=mode, **setting)
+    setting = {"maps": levels} if levels else {"map": given["map"]}
+    # The mode's own length, unless one is given, which is then a float.
+    setting["seconds"] = None if isinstance(given["seconds"], int) else given["seconds"]
+    is_menu = isinstance(given["bot"], str) and given["bot"].strip().lower() == MENU
+    model = () if is_menu or given["bot"] is None else as_team("bot", [given["bot"]])[:1]
+    cast = [*model, *ours, *theirs, *pools[0], *pools[1]]
+    spec = describe_match(cast, **setting, **{key: given[key] for key in ("rules", "game", "mode")})
     played = spec.mode
     ours = ours or _side("team", [None, played.usual_partner])
     if played.has_horde and (theirs or pools[1]):
@@ -76,15 +169,62 @@ def parallel_env(
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     config = replace(spec, opponents=theirs or spec.opponents)
     config.checked_setup(ours, "team")
-    check_against_rules(pools[0] + pools[1], config.rules)
+    check_against_rules([*model, *pools[0], *pools[1]], config.rules)
     warn_of_unsuited(pools[0] + pools[1], played, judged=False)
-    groups = played.sensors if sensors is None else sensors
-    choice = sensors if isinstance(sensors, Mapping) else {"groups": groups}
-    named = as_metrics(metrics)
-    episodes = Episodes(config, ours, *pools, averages_in(named))
-    inputs = validated(_Choice, {"sensors": choice}).sensors
-    usual = usual_metrics(config.mode.name, any(each.gives_orders for each in ours + pools[0]))
-    return ArenaEnv(episodes, inputs, [*usual, *named], render_mode)
+    reward, named = _reward(given["reward"], config, ours), as_metrics(given["metrics"])
+    usual = usual_metrics(played.name, any(each.gives_orders for each in ours + pools[0]))
+    averages = averages_in([*named, *(reward.metrics if reward else ())])
+    learner, actions = _learner(model[0] if model else None, is_menu, played, given["sensors"])
+    baseline = load_bot(played.baselines[-1])
+    return Episodes(config, ours, learner, actions, *pools, averages, [*usual, *named], reward, baseline)
+
+
+def _learner(model: Bot | None, is_menu: bool, mode: Mode, sensors: object) -> tuple[Bot, tuple[str, ...]]:
+    """And the outputs that it gives."""
+    if model and not (model.network and model.root and model.uses_network):
+        raise Argument("bot").error(
+            f'{model.name} has no network for a learner to stand in for. Try "{MENU}".'
+        )
+    if model and model.network:
+        inputs = model.network.sensors if sensors is None else _sensors(sensors, ())
+        actions = tuple(
+            name for name in model.network.outputs if name in OPTIONAL + STANDARD + model.program.scores
+        )
+    elif is_menu:
+        file, groups = menu_of(mode)
+        model, inputs = load_bot(file, to_evolve=True), _sensors(sensors, groups)
+        actions = *STANDARD, *(name for name in OPTIONAL if name in OUTPUTS), *model.program.scores
+    else:
+        model, inputs, actions = _DRIVER, _sensors(sensors, mode.sensors), tuple(parameters(drive))
+    outputs = list(dict.fromkeys(STANDARD + actions))
+    return as_learner(replace(model, name=LEARNER.name, origin=None), inputs, outputs), actions
+
+
+def _sensors(given: object, usual: Sequence[str]) -> Sensors:
+    choice = given if isinstance(given, Mapping) else {"groups": usual if given is None else given}
+    return validated(_Choice, {"sensors": choice}).sensors
+
+
+def _reward(text: str | None, spec: MatchSpec, team: tuple[Bot, ...]) -> Objective | None:
+    if text is None:
+        return None
+    blamed = Argument("reward")
+    try:
+        goal = Objective.parse(text)
+    except ValueError as error:
+        raise blamed.error(f"{error}".rstrip(".") + ("" if str(error).endswith("?") else ".")) from None
+    if goal.limit is not None:
+        raise blamed.error(
+            'a constraint is no reward. Give it a price, as in "maximize net_score + 5 * together".'
+        )
+    if team[0] != LEARNER or LEARNER in spec.opponents:
+        raise blamed.error(
+            "an objective is of the companion's team. Put a learner first there, and none against it."
+        )
+    for name in filter(METRICS.__contains__, goal.metrics):
+        if problem := why_undefined(name, spec.mode, len(team), team[1:], []):
+            raise blamed.error(f"{problem}.")
+    return goal
 
 
 def _side(argument: str, names: object) -> tuple[Bot, ...]:
@@ -100,7 +240,8 @@ def _pool(argument: str, names: object, side: tuple[Bot, ...]) -> tuple[Bot, ...
     if pool and side and all(bot == LEARNER for bot in side):
         raise Argument(argument).error("learners have every place on that side. Name a bot in one of them.")
     with blaming(argument):
-        return tuple(load_bot(name) for name in pool)
+        bots = [bot for name in pool for bot in population_named(name) or [load_bot(name)]]
+    return tuple(_within_limit(argument, bots))
 
 
 def _within_limit(argument: str, pool: list[Any]) -> list[Any]:

@@ -65,6 +65,8 @@ class _Block(NamedTuple):
     structure: Genome
     vectors: Vector
     seeds: range
+    partners: Vector | None = None  # a row for each of the vectors
+    opponents: Vector | None = None
 
     @property
     def matches(self) -> int:
@@ -72,7 +74,9 @@ class _Block(NamedTuple):
 
     def run(self, training: Training) -> bytes:
         """Bytes travel far quicker than records, whose layout would go with each."""
-        return training.play_vectors(self.structure, self.vectors, self.seeds).tobytes()
+        return training.play_vectors(
+            self.structure, self.vectors, self.seeds, self.partners, self.opponents
+        ).tobytes()
 
     def __str__(self) -> str:
         return f"{len(self.vectors)} vectors on seeds {self.seeds[0]} to {self.seeds[-1]}"
@@ -142,14 +146,29 @@ class Evaluator:
         return [goal.name for goal in self._plan.training.objectives]
 
     @checked
-    def evaluate(self, vectors: Numbers, matches: Matches = 8, seed: Seed | None = None) -> Evaluation:
-        """Every vector plays the same matches: new ones at each call, or those from `seed` upward."""
+    def evaluate(
+        self,
+        vectors: Numbers,
+        matches: Matches = 8,
+        seed: Seed | None = None,
+        *,
+        partners: Numbers | None = None,
+        opponents: Numbers | None = None,
+    ) -> Evaluation:
+        """Every vector plays the same matches: new ones at each call, or those from `seed` upward.
+
+        `partners` and `opponents` take the experiment's places: one vector for all, or one for each.
+        """
         candidates, training = self._checked("vectors", vectors), self._plan.training
+        others = [
+            self._for_each(*each, len(candidates))
+            for each in (("partners", partners), ("opponents", opponents))
+        ]
         check_total(len(candidates) * matches)
         if seed is None:  # no other command plays these, so none can confirm a winner by its own luck
             seed = training.seeds(SeedSplit.TRAINING, 1, self._played)[0]
             self._played += matches
-        tallies = self._play(candidates, range(seed, seed + matches))
+        tallies = self._play(candidates, range(seed, seed + matches), others)
         parts = np.array([metric_named(name).parts(tallies.ravel()) for name in self._metrics])
         means = means_of(total(parts.reshape(len(parts), 2, *tallies.shape)).transpose(0, 2, 1))
         metrics = dict(zip(self._metrics, means, strict=True))
@@ -196,11 +215,13 @@ class Evaluator:
         self._scheduler = self._scheduler or self._exits.enter_context(start_workers(*self._where))
         return self._scheduler
 
-    def _play(self, vectors: Vector, seeds: range) -> Tallies:
+    def _play(self, vectors: Vector, seeds: range, others: list[Vector | None]) -> Tallies:
         scheduler, count, size = self._workers(), len(vectors) * len(seeds), -(-MATCHES_PER_JOB // len(seeds))
         jobs = [
-            _Block(self._start, vectors[first : first + size], some)
-            for first in range(0, len(vectors), size)
+            _Block(
+                self._start, vectors[rows], some, *(None if each is None else each[rows] for each in others)
+            )
+            for rows in (slice(first, first + size) for first in range(0, len(vectors), size))
             for some in chunks(seeds, MATCHES_PER_JOB)
         ]
         try:
@@ -214,6 +235,24 @@ class Evaluator:
             self._scheduler = None
             self._exits.close()
             raise
+
+    def _for_each(self, argument: str, given: Any, count: int) -> Vector | None:
+        if given is None:
+            return None
+        spec = self._plan.specs[0]
+        if (
+            not (spec.partners and spec.team_size > 1)
+            if argument == "partners"
+            else spec.scenario or spec.mode.has_horde
+        ):
+            raise Argument(argument).error(
+                "this experiment has no place that a vector could take. Leave it out."
+            )
+        if len(vectors := self._checked(argument, given)) not in (1, count):
+            raise Argument(argument).error(
+                f"give one vector, or {count} as there are `vectors`, not {len(vectors)}."
+            )
+        return np.broadcast_to(vectors, (count, vectors.shape[1]))
 
     def _checked(self, argument: str, given: Any) -> Vector:
         """One vector, or several, as rows."""

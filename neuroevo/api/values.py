@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 
 from arena import Bot
 from neuroevo.arguments import Argument
-from neuroevo.config.bots import load_bot, load_team
+from neuroevo.config.bots import load_bot, load_team, population_named
 from neuroevo.config.calls import as_changes, as_text, as_texts, listed, optional_text
 from neuroevo.config.match_settings import read_match
-from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.match_spec import SELF, MatchSpec
 from neuroevo.config.objectives import MetricNames
 from neuroevo.config.pools import Pool
 from neuroevo.engines.registry import engine_named
@@ -75,7 +75,8 @@ def as_methods(argument: str, given: Sequence[object]) -> list[str | Bot | Pool]
 
 def as_pool(argument: str, names: object) -> list[Bot]:
     with blaming(argument):
-        return list(map(load_bot, _once_each("bot", as_bots(argument, names))))
+        named = _once_each("bot", as_bots(argument, names))
+        return [bot for name in named for bot in population_named(name) or [load_bot(name)]]
 
 
 def of_match(arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -92,7 +93,7 @@ def describe_match(
     one_map = "map" in given
     maps = _once_each("map", as_texts("map" if one_map else "maps", given.get("map" if one_map else "maps")))
     settings = {
-        ("opponents", "against"): as_team("against", against) if listed(against or None) else None,
+        ("opponents", "against"): _opponents(against),
         ("partners", "partners"): given.get("partners") or None,
         ("maps", "map" if one_map else "maps"): maps or None,
         ("scenario", "scenario"): None if scenario is None else [scenario],
@@ -105,6 +106,14 @@ def describe_match(
     document = Document("", data, overrides=arguments, unchanged={})
     document = document.with_settings(as_changes("rules", rules), "rules", under="rules")
     return read_match(document, bots, engine=engine_named(engine))[0]
+
+
+def _opponents(names: object) -> tuple[Bot, ...] | None:
+    named = [
+        SELF if isinstance(each, str) and each.strip().lower() == SELF.name else each
+        for each in as_bots("against", names or None)
+    ]
+    return load_team("against", named) if named else None
 
 
 def _once_each(kind: Kind, names: Sequence[Any]) -> list[Any]:

@@ -39,13 +39,27 @@ def export(
             show_default="the one that it was evolved for",
         ),
     ] = None,
-    native: Annotated[
-        bool, typer.Option("--native", help="Build the whole bot, with one map, as a C library.")
+    native: Annotated[bool, typer.Option("--native", help="Build the whole bot as a C library.")] = False,
+    godot: Annotated[
+        bool, typer.Option("--godot", help="Add the whole bot to the Godot project DIR.")
     ] = False,
-    map_name: Annotated[str | None, typer.Option("--map", metavar="MAP", help="The library's map.")] = None,
+    map_name: Annotated[
+        str | None,
+        typer.Option(
+            "--map", metavar="MAP", help="Bake it into the library.", show_default="your game answers"
+        ),
+    ] = None,
     target: Annotated[
         str | None,
-        typer.Option(metavar="PLATFORM", help="linux, windows, macos or wasm.", show_default="this machine"),
+        typer.Option(
+            metavar="PLATFORM",
+            help="linux, windows, macos, android, ios or wasm. An addon can have several, with commas.",
+            show_default="this machine",
+        ),
+    ] = None,
+    own_name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="For the library's calls, or for the addon's bot."),
     ] = None,
     mode: Annotated[
         str | None,
@@ -54,8 +68,19 @@ def export(
         ),
     ] = None,
 ) -> None:
-    """Take a bot to another game: its network with a guide, or all of it as a library."""
-    api.export(name, out=out, double=double, game=game, native=native, map=map_name, target=target, mode=mode)
+    """Take a bot to another game: its network with a guide, or all of it as a library or an addon."""
+    api.export(
+        name,
+        out=out,
+        double=double,
+        game=game,
+        native=native,
+        godot=godot,
+        map=map_name,
+        target=target,
+        name=own_name,
+        mode=mode,
+    )
     show(str(out))
 
 

@@ -41,7 +41,9 @@ Companions = Annotated[
 Seconds = Annotated[
     float | None,
     typer.Option(
-        metavar="S", help="The length of a match.", show_default=f"{DEFAULT_SECONDS}, or the scenario's"
+        metavar="S",
+        help="The length of a match.",
+        show_default=f"{DEFAULT_SECONDS}, or the scenario's or the waves'",
     ),
 ]
 Scenario = Annotated[

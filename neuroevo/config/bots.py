@@ -1,6 +1,8 @@
 """Loading a bot from whatever names it: a shipped name, a file, a Python class, a run, or a genome."""
 
 import logging
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -12,6 +14,7 @@ from pydantic import BaseModel
 from arena import MAX_TEAM, Bot, InputError
 from neuroevo.arguments import Argument
 from neuroevo.config.bot_family import Family
+from neuroevo.config.changing_bots import one_then_another
 from neuroevo.config.python_bots import is_companion, is_python_bot, load_companion, load_python_bot
 from neuroevo.storage.catalog import (
     DEFAULT_MODE,
@@ -31,6 +34,8 @@ if TYPE_CHECKING:
     from neuroevo.genomes.genome import Genome
 
 DOOMBOT = Bot("doombot", "One of Doom's own bots, at its best.", engine="doom")
+CHANGE_AT = 60  # seconds
+_CHANGING = re.compile(r"(?i)(.{1,500}?) then (.{1,500}?)(?: at (\d{1,4}(?:\.\d{1,3})?))?")
 
 log = logging.getLogger(__name__)
 
@@ -52,11 +57,35 @@ def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, st
         return load_companion(name, folder)
     if is_python_bot(name, folder):
         return load_python_bot(name, folder, stored, lambda other, near: load_bot(other, near, stored=stored))
+    if (changing := _CHANGING.fullmatch(name.strip())) and not os.path.lexists(typed_path(name, folder)):
+        first, second = (load_bot(each, folder, stored=stored) for each in changing.group(1, 2))
+        return one_then_another(first, second, float(changing[3] or CHANGE_AT))
     for mark, load in ("#", load_member), ("@", _leader):
         run_name, _, number = name.strip().rpartition(mark)
         if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
             return load(RunFolder.open(run.path), number)
     return _read(find_bot(name, folder), to_evolve)
+
+
+def population_named(name: str | Bot, folder: Path = Path()) -> tuple[Bot, ...]:
+    """For a folder of runs, RUN#front or RUN@all. Empty for any other name."""
+    if isinstance(name, Bot) or is_shipped("bot", name):
+        return ()
+    if GroupFolder(path := typed_path(name, folder)).exists:
+        runs = runs_in(path)
+        names = ("/".join(run.path.resolve().relative_to(path.resolve().parent).parts) for run in runs)
+        return tuple(replace(load_champion(run), name=each) for run, each in zip(runs, names, strict=True))
+    whole = re.fullmatch(r"(?i)(.+)(#front|@all)", name.strip())
+    if not (whole and RunFolder(path := typed_path(whole[1], folder)).exists):
+        return ()
+    run = RunFolder.open(path)
+    if whole[2].lower() == "@all":
+        bots = [_leader(run, generation) for generation in _kept_leaders(run)]
+    else:
+        bots = load_members(run, [str(member.id) for member in run.status().front])
+    if not bots:
+        raise NotFoundError(f"the run {run.path} has not finished a generation yet. Resume it.")
+    return tuple(bots)
 
 
 def load_champion(run: RunFolder) -> Bot:
@@ -118,12 +147,17 @@ def member_of(run: RunFolder, bot: Bot, genome: "Genome") -> Bot:
     return to_bot(bot, genome).with_origin(run.manifest().origin(genome.id))
 
 
+def _kept_leaders(run: RunFolder) -> dict[str, int]:
+    """By generation. The last is in the checkpoint."""
+    rows = run.generations.read(run.status().generations_done, ["leader"])
+    leaders = [(str(int(row["generation"])), int(row["leader"])) for row in rows]
+    return dict([each for each in leaders if run.leader_file(each[1]).is_file()] + leaders[-1:])
+
+
 def _leader(run: RunFolder, generation: str) -> Bot:
     """The best of a generation on the first objective."""
-    rows = run.generations.read(run.status().generations_done, ["leader"])
-    leaders = {str(int(row["generation"])): int(row["leader"]) for row in rows}
-    saved = [number for number, leader in leaders.items() if run.leader_file(leader).is_file()]
-    saved += [number for number in list(leaders)[-1:] if number not in saved]  # it is in the checkpoint
+    leaders = _kept_leaders(run)
+    saved = list(leaders)
     if generation not in saved:
         listed = ", ".join(saved if len(saved) <= 8 else [*saved[:4], "...", *saved[-2:]]) or "none yet"
         raise NotFoundError(f"the run {run.path} has not kept a generation {generation!r}. It has: {listed}.")

@@ -17,6 +17,7 @@ from arena import (
 )
 from neuroevo.config.match_settings import MatchSettings, Names
 from neuroevo.config.objectives import MAX_OBJECTIVES, Objective
+from neuroevo.config.variation import Variation
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.storage.documents import Description
 
@@ -71,6 +72,7 @@ class CommonSettings(MatchSettings):
     outputs: OptionalOutputs = ()
     breeding: Breeding = Breeding()
     hall_of_fame: HallOfFame = HallOfFame()
+    vary: Variation = Variation()  # in training alone
     curve: CurveSettings = CurveSettings()
     baselines: Annotated[Names, Field(max_length=8)] = ()  # the lines beside the curve; by default the mode's
     finals: Finals = Finals()

@@ -29,7 +29,7 @@ from arena import (
     flattened,
     unknown,
 )
-from neuroevo.config.bots import load_bot
+from neuroevo.config.bots import load_bot, population_named
 from neuroevo.config.game import (
     RulesAlone,
     as_table,
@@ -48,6 +48,8 @@ from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, load_named
 from neuroevo.storage.documents import Document
 
+MAX_CAST = 64  # partners, or rivals
+
 _Name = Annotated[str, WrapValidator(lambda given, check: given if isinstance(given, Bot) else check(given))]
 Names = Annotated[tuple[_Name, ...], ONE_OR_MANY]
 
@@ -57,11 +59,11 @@ class MatchSettings(Settings):
 
     game: str | None = None  # once it is read, all of it is in `rules`
     mode: ModeName | None = None
-    partners: Annotated[Names, Field(min_length=1, max_length=64)] | None = None
+    partners: Annotated[Names, Field(min_length=1, max_length=MAX_CAST)] | None = None
     team_size: Annotated[int, Field(ge=1, le=MAX_TEAM)] = 2
     companions: Annotated[int, Field(ge=1, lt=MAX_TEAM)] = 1
     opponents: Annotated[Names, Field(min_length=1, max_length=MAX_UNITS)] | None = None
-    rivals: Annotated[Names, Field(max_length=64)] = ()
+    rivals: Annotated[Names, Field(max_length=MAX_CAST)] = ()
     maps: Annotated[Names, Field(min_length=1, max_length=256)] = (DEFAULT_MAP,)
     scenario: Annotated[Names, Field(max_length=64)] = ()  # in place of all from `partners` to here
     seconds: Seconds = DEFAULT_SECONDS
@@ -85,18 +87,27 @@ def read_match(
         names = enumerate(getattr(settings, key) or ())
         return tuple(load_named(document, (key, place), name, load, stored) for place, name in names)
 
+    def cast(key: str) -> tuple[Bot, ...]:
+        """A name may stand for a population."""
+        if len(bots := sum(each(key, _population), ())) > MAX_CAST:
+            raise document.error(
+                (key,), f"stands for {len(bots)} bots, and the limit is {MAX_CAST}. Name fewer"
+            )
+        return tuple(bots)
+
     if engine:
         _check_engine(document, settings, engine)
     if settings.scenario:
-        partners = each("partners", _partner) if "partners" in document.typed_keys else ()
+        partners = cast("partners") if "partners" in document.typed_keys else ()
         specs = each("scenario", _scenario_loader(document, settings, [*bots, *partners], stored))
         timed = "seconds" in document.typed_keys or ("seconds" in document.data and not stored)
         length: dict[str, Any] = {"seconds": settings.seconds} if timed else {}
         specs = tuple(replace(spec, partners=partners or spec.partners, **length) for spec in specs)
         return [_with_companions(document, spec, settings.companions) for spec in specs]
-    partners = each("partners", _partner)
-    opponents = each("opponents", load_bot)
-    rivals = each("rivals", load_bot)
+    partners = cast("partners")
+    opponents = each("opponents", _bot_or_self)
+    opponents *= settings.team_size if opponents == (SELF,) else 1
+    rivals = cast("rivals")
     bots = [*bots, *partners, *opponents, *rivals]
     mode, base, rules = _mode_and_game(document, settings, bots, stored, engine)
     if settings.game:
@@ -172,8 +183,12 @@ def _with_companions(document: Document, spec: MatchSpec, companions: int) -> Ma
     return replace(spec, companions=companions)
 
 
-def _partner(name: str | Bot, folder: Path) -> Bot:
+def _bot_or_self(name: str | Bot, folder: Path) -> Bot:
     return SELF if isinstance(name, str) and name.strip().lower() == SELF.name else load_bot(name, folder)
+
+
+def _population(name: str | Bot, folder: Path) -> tuple[Bot, ...]:
+    return population_named(name, folder) or (_bot_or_self(name, folder),)
 
 
 def _scenario_loader(

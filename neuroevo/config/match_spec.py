@@ -33,7 +33,7 @@ from neuroevo.config.origins import check_against_rules, warn_of_unsuited
 from neuroevo.storage.catalog import is_shipped
 
 SELF = Bot("self")
-"""As a partner: a copy of the bot under test."""
+"""As a partner or an opponent: a copy of the bot under test."""
 
 GENERATED = Map("generated", "", shapely.Polygon(), shapely.Polygon(), (), ())
 """As a map: ever new levels from the generator."""
@@ -103,6 +103,7 @@ class MatchSpec:
         """Rival 0 is the `opponents` themselves."""
         baked = self.baked[level] if isinstance(level, int) else level
         against = (self.rivals[rival - 1],) * len(self.opponents) if rival else self.opponents
+        against = tuple(team[0] if each.name == SELF.name and each == SELF else each for each in against)
         return Setup(baked, team, against, self.rules, self.seconds, self.mode, engine=self.engine)
 
     def check(self, judged: Sequence[Bot], mates: Sequence[Bot] = ()) -> None:

@@ -1,7 +1,6 @@
 """The arena as a PettingZoo environment. A step is one decision."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -9,108 +8,34 @@ from gymnasium.spaces import Box
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from arena import (
-    FACT_NAMES,
-    MAX_SEED,
-    NOBODY,
-    STANDARD_SENSORS,
-    Average,
-    Bot,
-    CaptureTheFlag,
-    FlagState,
-    InputError,
-    Map,
-    Match,
-    Script,
-    Sensors,
-    Setup,
-    drive,
-    flag_of,
-    metric_named,
-    parameters,
-    shorten,
-)
-from neuroevo.config.match_spec import MatchSpec
-from neuroevo.seeds import line_up
+from arena import MAX_SEED, NOBODY, CaptureTheFlag, FlagState, Match, flag_of
+from neuroevo.engines.episodes import BadValueError, Batch, Episodes, checked_seed
 
 if TYPE_CHECKING:
     from neuroevo.engines.screen import Renderer
 
-# A learner is an ordinary Python bot, so a policy acts here just as it will in `compare`.
-_SOURCE = """
-class Learner:
-    def decide(self, view):
-        return view.act.drive(**self.controls)
-"""
-
-
-class _Policy(Script):
-    @property
-    def names(self) -> frozenset[str]:
-        """It may have any fact among its observations."""
-        return frozenset(FACT_NAMES)
-
-
-LEARNER = Bot("learner", script=_Policy(_SOURCE, "Learner", "<learner>"))
-
-CONTROLS = tuple(parameters(drive))
 RENDER_MODES = "rgb_array", "human"
 STATE_PER_AGENT, STATE_OF_MATCH, STATE_PER_FLAG = 12, 2, 6
 
 Floats = NDArray[np.float32]
 
 
-@dataclass(frozen=True)
-class Episodes:
-    config: MatchSpec
-    team: tuple[Bot, ...]
-    partners: tuple[Bot, ...] = ()  # pools, of which one bot takes all its side's places but the learners'
-    opponents: tuple[Bot, ...] = ()
-    averages: tuple[Average, ...] = ()
-
-    def match(self, seed: int) -> tuple[Setup, Map]:
-        def side(bots: tuple[Bot, ...], pool: tuple[Bot, ...], place: int) -> tuple[Bot, ...]:
-            return tuple(pool[place] if pool and bot != LEARNER else bot for bot in bots)
-
-        counts = len(self.partners) or 1, len(self.opponents) or 1, len(self.config.maps)
-        partner, opponent, level = line_up(seed, *counts)
-        setup = self.config.setup(side(self.team, self.partners, partner), level)
-        against = side(setup.against, self.opponents, opponent)
-        return replace(setup, against=against, averages=self.averages), self.config.maps[level]
-
-
-class _BadValueError(InputError, ValueError):
-    pass
-
-
 class ArenaEnv(ParallelEnv):
     metadata: ClassVar[dict[str, Any]] = {"name": "neuroevo_arena_v1", "render_modes": list(RENDER_MODES)}
 
-    def __init__(
-        self, episodes: Episodes, sensors: Sensors, metrics: Sequence[str], render_mode: str | None
-    ) -> None:
-        self._episodes, self._sensors, self._metrics = episodes, sensors, metrics
-        self.render_mode = render_mode
+    def __init__(self, episodes: Episodes, render_mode: str | None) -> None:
+        self._episodes, self._batch, self.render_mode = episodes, Batch(episodes, 1), render_mode
         self._seeds: np.random.Generator | None = None  # made at the first reset, or copies would share it
         self._seed: int | None = None
-        self._history: list[dict[str, list[float]]] = []  # the actions of this episode
-        bots, size = episodes.team + episodes.config.opponents, len(episodes.team)
-        rules = episodes.config.rules
-        self._seats = {
-            f"team_{agent_index}" if agent_index < size else f"against_{agent_index - size}": agent_index
-            for agent_index, bot in enumerate(bots)
-            if bot == LEARNER
-        }
+        self._history: list[list[list[float]]] = []  # the actions of this episode
+        self._seats, rules = episodes.seats, episodes.config.rules
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        self.observation_names = sensors.names
-        # Of the standard inputs only health and armour, which are read in hundreds, can pass 1.
-        most = max(100, rules.spawn_health, *(supply.limit for supply in rules.supplies.values())) / 100
-        low, high = (0, most) if sensors == STANDARD_SENSORS else (-np.inf, np.inf)
+        self.observation_names, self.action_names = episodes.inputs, list(episodes.actions)
         self.observation_spaces = {
-            name: Box(low, high, (len(sensors.names),), np.float32) for name in self._seats
+            name: Box(*episodes.input_range, (len(episodes.inputs),), np.float32) for name in self._seats
         }
-        self.action_spaces = {name: Box(-1, 1, (len(CONTROLS),), np.float32) for name in self._seats}
+        self.action_spaces = {name: Box(-1, 1, (len(episodes.actions),), np.float32) for name in self._seats}
         self._flags = 2 * isinstance(episodes.config.mode, CaptureTheFlag)
         truths = (
             STATE_PER_AGENT * len(episodes.config.setup(episodes.team).seats)
@@ -131,46 +56,32 @@ class ArenaEnv(ParallelEnv):
     ) -> tuple[dict[str, Floats], dict[str, dict[str, Any]]]:
         """A seed is the match's own, as in `match --seed`. The matches after it follow from it."""
         if seed is not None:
-            if not isinstance(seed, int | np.integer) or seed < 0:
-                raise _BadValueError(f"seed: should be a whole number from 0, not {shorten(repr(seed))}.")
-            self._seeds = np.random.default_rng(seed := int(seed))
+            self._seeds = np.random.default_rng(seed := checked_seed(seed))
         else:
             self._seeds = self._seeds or np.random.default_rng()
             seed = int(self._seeds.integers(MAX_SEED))
-        self._begin(seed % (MAX_SEED + 1))
+        self._begin(seed)
         self.agents = list(self._seats)
         self._show()
-        return self._observations(), self._infos(self._cast())
+        return self._observations(), self._infos(self._batch.cast(0))
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         if not self.agents:
             raise RuntimeError("No match is being played. Call reset() first.")
         if not isinstance(actions, Mapping) or actions.keys() - self._seats.keys():
-            raise _BadValueError(
+            raise BadValueError(
                 f"actions: should be a dictionary whose keys are among {', '.join(self._seats)}."
             )
-        match, before = self._match, self._lead()
-        self._advance(
-            {name: _checked(name, actions.get(name, np.zeros(len(CONTROLS)))) for name in self._seats}
-        )
+        rewards = self._advance([self._checked(name, actions.get(name)) for name in self._seats])
         self._show()
-        gain = self._lead() - before
-        rewards = {
-            name: float(-gain if match.agents[agent_index].team else gain)
-            for name, agent_index in self._seats.items()
-        }
-        final = {}
-        if match.over:
-            metrics = {name: metric_named(name).mean(match.tallies) for name in self._metrics}
-            self.agents, final = [], self._cast() | {"metrics": metrics}
-        decided = (
-            match.over and match.setup.mode.has_horde and bool(match.setup.mode.outcomes(match.tallies)[0])
-        )
-        ended, cut_off = (
-            dict.fromkeys(self._seats, decided),
-            dict.fromkeys(self._seats, match.over and not decided),
-        )
-        return self._observations(), rewards, ended, cut_off, self._infos(final)
+        over, decided, final = bool(self._batch.learners["over"][0]), False, {}
+        if over:
+            (decided,), values = self._batch.endings(self._match.tallies)
+            metrics = {name: None if np.isnan(each[0]) else float(each[0]) for name, each in values.items()}
+            self.agents, final = [], self._batch.cast(0) | {"metrics": metrics}
+        ended, cut_off = (dict.fromkeys(self._seats, bool(each)) for each in (decided, over and not decided))
+        paid = dict(zip(self._seats, rewards, strict=True))
+        return self._observations(), paid, ended, cut_off, self._infos(final)
 
     def state(self) -> Floats:
         """The truth about every agent, for a central critic. No policy should act on it."""
@@ -197,40 +108,35 @@ class ArenaEnv(ParallelEnv):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy ends this episode as the original would. It draws its later seeds for itself."""
-        kept = {key: value for key, value in vars(self).items() if key not in ("_match", "_renderer")}
+        kept = {
+            key: value for key, value in vars(self).items() if key not in ("_match", "_batch", "_renderer")
+        }
         return kept | {"_seeds": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A match holds addresses, so it is played again up to where it was."""
         self.__dict__.update(state)
+        self._batch = Batch(self._episodes, 1)
         if self._seed is not None:
             self._begin(self._seed)
             for actions in state["_history"]:
                 self._advance(actions)
 
     def _begin(self, seed: int) -> None:
-        setup, level_map = self._episodes.match(seed)
-        self._match, self._seed, self._history = Match(setup, seed), seed, []
-        assert LEARNER.script is not None
-        for agent_index in self._seats.values():
-            self._match.pilots[agent_index].instance = LEARNER.script.start()
-        self._match.step(0, then_look=True)
+        self._batch.start([0], [seed])
+        self._match, self._seed, self._history = self._batch.matches[0], seed, []
         self._renderer: Renderer | None = None
         if self.render_mode:
             from neuroevo.engines import screen  # matplotlib is slow to load
 
-            self._renderer = screen.Renderer(self._match, level_map)
+            self._renderer = screen.Renderer(self._match, self._episodes.match(seed)[1])
 
-    def _advance(self, actions: dict[str, list[float]]) -> None:
+    def _advance(self, actions: list[list[float]]) -> list[float]:
         self._history.append(actions)
-        for name, agent_index in self._seats.items():
-            self._match.pilots[agent_index].instance.controls = dict(
-                zip(CONTROLS, actions[name], strict=True)
-            )
-        ticks = self._match.setup.rules.ticks_per_decision
+        self._batch.actions[:], ticks = actions, self._match.setup.rules.ticks_per_decision
         if self._renderer:
             self._renderer.step(ticks)
-        self._match.step(0 if self._renderer else ticks, then_look=True)
+        return list(self._batch.advance(0 if self._renderer else ticks).tolist())
 
     def _begun(self) -> Match:
         if self._seed is None:
@@ -240,10 +146,6 @@ class ArenaEnv(ParallelEnv):
     def _show(self) -> None:
         if self._renderer and self.render_mode == "human":
             self._renderer.show(1 / self.metadata["render_fps"])
-
-    def _cast(self) -> dict[str, Any]:
-        setup = self._match.setup
-        return {"seed": self._seed, "map": setup.map.name, "bots": [bot.name for bot in setup.bots]}
 
     def _as_shares(self, placed: Any) -> tuple[Any, Any]:
         """Of the map's width and height, for one record or an array of them."""
@@ -255,24 +157,20 @@ class ArenaEnv(ParallelEnv):
         return int(ours - theirs)
 
     def _observations(self) -> dict[str, Floats]:
-        return {name: self._sense(agent_index) for name, agent_index in self._seats.items()}
-
-    def _sense(self, agent_index: int) -> Floats:
-        self._match.observation(agent_index)  # brings it up to date
-        inputs = self._match.pilots[agent_index].foresee(self._sensors)
-        return np.asarray(inputs * self._match.agents[agent_index].alive, np.float32)
+        return dict(zip(self._seats, self._batch.observations.copy(), strict=True))
 
     def _infos(self, more: dict[str, Any]) -> dict[str, dict[str, Any]]:
-        return {
-            name: {"alive": bool(self._match.agents[agent_index].alive), **more}
-            for name, agent_index in self._seats.items()
-        }
+        alive = self._batch.learners["alive"].tolist()
+        infos = {name: {"alive": each, **more} for name, each in zip(self._seats, alive, strict=True)}
+        for info, mask in zip(infos.values(), self._batch.masks.copy(), strict=True):
+            info |= {"action_mask": mask} if self._episodes.learner.decides else {}
+        return infos
 
-
-def _checked(agent: str, given: Any) -> list[float]:
-    action = np.asarray(given, float)
-    if action.shape != (len(CONTROLS),) or not np.isfinite(action).all():
-        raise _BadValueError(
-            f"The action of {agent} should be {len(CONTROLS)} finite numbers: {', '.join(CONTROLS)}."
-        )
-    return list(action.clip(-1, 1).tolist())
+    def _checked(self, agent: str, given: Any) -> list[float]:
+        names = self._episodes.actions
+        action = np.zeros(len(names)) if given is None else np.asarray(given, float)
+        if action.shape != (len(names),) or not np.isfinite(action).all():
+            raise BadValueError(
+                f"The action of {agent} should be {len(names)} finite numbers: {', '.join(names)}."
+            )
+        return list(action.tolist())

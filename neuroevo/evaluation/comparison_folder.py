@@ -29,7 +29,7 @@ from arena import (
 )
 from neuroevo.config.bots import load_bot
 from neuroevo.config.copies import Copies
-from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.match_spec import SELF, MatchSpec
 from neuroevo.evaluation.comparison import ComparisonPlan
 from neuroevo.levels.map_reader import load_map
 from neuroevo.seeds import SeedSplit, laps, line_up
@@ -132,7 +132,10 @@ def read_stored_match(folder: Path, number: str) -> StoredMatch:
     partner, level, seed = cast.line_ups[place] if cast.line_ups else (*line_up(seed, *counts), seed)
 
     def loaded(*listed: Copy) -> tuple[Bot, ...]:
-        return tuple(replace(load_bot(copy.file, folder), name=copy.name) for copy in listed)
+        return tuple(
+            SELF if copy.file == SELF.name else replace(load_bot(copy.file, folder), name=copy.name)
+            for copy in listed
+        )
 
     try:
         with stored_in(folder):

@@ -28,8 +28,9 @@ from arena import (
     player,
 )
 from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.variation import VARIANTS, Variant, Variation
 from neuroevo.executors.jobs import Stage, Task, chunks
-from neuroevo.seeds import SeedSplit, laps, line_up, stable_hash
+from neuroevo.seeds import SeedSplit, is_for, laps, line_up, stable_hash
 
 MATCHES_PER_JOB = 20
 MATCHES_PER_ROUND = 1000  # for each bot; an interruption keeps the finished rounds
@@ -47,6 +48,7 @@ class LineUp(NamedTuple):
     rival: int
     map: int
     level: int = 0  # which of the generator's
+    variant: int = 0  # of the game, from 1
 
 
 class Played(NamedTuple):
@@ -54,6 +56,13 @@ class Played(NamedTuple):
 
     tallies: Tallies  # in the order of the seeds; `METRICS` makes metrics of them
     heat: dict[LineUp, HeatCounts]  # if it was asked for
+
+
+class Role(NamedTuple):
+    """A place in a match, and the vectors that play it in turn."""
+
+    shell: VectorBot
+    vectors: NDArray[np.float64]
 
 
 class _Job(NamedTuple):
@@ -74,6 +83,7 @@ class Matches:
     averages: tuple[Average, ...] = ()  # counted too
     seeds_per_level: int = SEEDS_PER_LEVEL  # baking a generated one costs as much as many matches
     racing_the_clock: bool = False  # a lost match counts as the time limit, or dying would be the quickest
+    variation: Variation | None = None  # of the matches for training
 
     def laps(self, run_seed: int, split: SeedSplit, count: int) -> range:
         """So many seeds, of which any first part is spread evenly."""
@@ -83,16 +93,18 @@ class Matches:
         place, partner, rival, level = line_up(seed, *self._counts)
         spec = self.specs[place]
         generated = 0 if level in spec.baked else seed // max(self.seeds_per_level, SEEDS_PER_LEVEL)
-        return LineUp(place, partner % (len(spec.partners) or 1), rival, level, generated)
+        varies = self.variation and is_for(seed, SeedSplit.TRAINING)
+        variant = 1 + stable_hash(seed) % VARIANTS if varies else 0
+        return LineUp(place, partner % (len(spec.partners) or 1), rival, level, generated, variant)
 
     def setup(self, bot: Bot, line_up: LineUp) -> Setup:
         spec = self.specs[line_up.spec]
         level = spec.baked.get(line_up.map) or _generated(
             stable_hash(line_up.level, line_up.map), self._rules_json
         )
-        return replace(
-            spec.setup(spec.team(bot, line_up.partner), level, line_up.rival), averages=self.averages
-        )
+        rules, delay = self._variants[line_up.spec][line_up.variant]
+        setup = spec.setup(spec.team(bot, line_up.partner), level, line_up.rival)
+        return replace(setup, averages=self.averages, rules=rules, delay=delay)
 
     def play(self, bot: Bot, seeds: Sequence[int], with_heat: bool = False) -> Played:
         """In this process."""
@@ -104,13 +116,23 @@ class Matches:
             )
         return played
 
-    def play_vectors(self, shell: VectorBot, vectors: NDArray[np.float64], seeds: Sequence[int]) -> Tallies:
+    def play_vectors(
+        self, seeds: Sequence[int], own: Role, partner: Role | None = None, opponent: Role | None = None
+    ) -> Tallies:
         """In this process. Each vector has a row, and shares the cost of setting up with the others."""
-        tallies = np.empty((len(vectors), len(seeds)), layout(Tally))
+        tallies = np.empty((len(own.vectors), len(seeds)), layout(Tally))
         for each, places in self._by_line_up(seeds).items():
-            series = player(self.setup(shell.bot, each))
-            for row, vector in zip(tallies, vectors, strict=True):
-                shell.write(vector)
+            setup, size = self.setup(own.shell.bot, each), self.specs[each.spec].team_size
+            if partner:
+                setup = replace(
+                    setup, team=(setup.team[0], *[partner.shell.bot] * (size - 1), *setup.team[size:])
+                )
+            if opponent:
+                setup = replace(setup, against=(opponent.shell.bot,) * len(setup.against))
+            series = player(setup)
+            for number, row in enumerate(tallies):
+                for role in filter(None, (own, partner, opponent)):
+                    role.shell.write(role.vectors[number])
                 row[places] = self.timed(each, series([seeds[place] for place in places]))
         return tallies
 
@@ -163,6 +185,17 @@ class Matches:
         """Only scenarios come several at a time, and those have one map and no rivals."""
         partners = math.lcm(*(len(each.partners) or 1 for each in self.specs))
         return len(self.specs), partners, 1 + len(self.specs[0].rivals), len(self.specs[0].maps)
+
+    @cached_property
+    def _variants(self) -> list[list[Variant]]:
+        vary = self.variation
+        return [
+            [
+                Variant(spec.rules, 0),
+                *([vary.of(spec.rules, each) for each in range(VARIANTS)] if vary else []),
+            ]
+            for spec in self.specs
+        ]
 
     @cached_property
     def _rules_json(self) -> str:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from arena import Bot, Tallies, VectorBot, metric_named, total
 from neuroevo.config.objectives import Objective
-from neuroevo.evaluation.matches import MATCHES_PER_JOB, Matches
+from neuroevo.evaluation.matches import MATCHES_PER_JOB, Matches, Role
 from neuroevo.executors.jobs import Stage, Task, chunks
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.genome import Genome, GenomeSpec
@@ -101,8 +101,7 @@ class Training:
         return [metric_named(name).totals(tallies) for name in self.metrics]
 
     def evidence_of_each(self, tallies: Tallies) -> Floats:
-        """A row for each match."""
-        return np.array([metric_named(name).parts(tallies) for name in self.metrics]).transpose(2, 0, 1)
+        return evidence_of_each(self.metrics, tallies)
 
     def fitness(self, means: Floats) -> Fitness:
         return fitness_of(self.objectives, means)
@@ -115,17 +114,25 @@ class Training:
             del self._bots[next(iter(self._bots))]
         return self.matches.play(bot, seeds).tallies
 
-    def play_vectors(self, structure: Genome, vectors: Floats, seeds: Sequence[int]) -> Tallies:
-        """In this process, and far quicker than a bot for each. The shape is (vectors, seeds)."""
-        key = structure.nodes["key"].tobytes()  # such a search only adds nodes
-        return self.matches.play_vectors(self.shell(key, lambda: structure), vectors, seeds)
+    def play_vectors(
+        self, structure: Genome, vectors: Floats, seeds: Sequence[int], *others: Floats | None
+    ) -> Tallies:
+        """In this process, and far quicker than a bot for each. The shape is (vectors, seeds).
 
-    def shell(self, key: Hashable, structure: Callable[[], Genome]) -> VectorBot:
-        """It plays any vector of that structure. The last is kept."""
-        if key not in self._shells:
-            self._shells.clear()
-            self._shells[key] = vector_bot(self.bot, structure())
-        return self._shells[key]
+        `others` may have a vector for the partner of each, and one for its opponents.
+        """
+        key = structure.nodes["key"].tobytes()  # such a search only adds nodes
+        roles = (
+            None if rows is None else Role(self.shell(key, lambda: structure, place), rows)
+            for place, rows in enumerate(others, start=1)
+        )
+        return self.matches.play_vectors(seeds, Role(self.shell(key, lambda: structure), vectors), *roles)
+
+    def shell(self, key: Hashable, structure: Callable[[], Genome], role: int = 0) -> VectorBot:
+        """It plays any vector of that structure. The last is kept, for each role."""
+        if role not in self._shells or self._shells[role][0] != key:
+            self._shells[role] = key, vector_bot(self.bot, structure())
+        return self._shells[role][1]
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what it keeps for speed: the copy of a shell would no longer write into its own bot."""
@@ -136,7 +143,7 @@ class Training:
         return {}
 
     @cached_property
-    def _shells(self) -> dict[Hashable, VectorBot]:
+    def _shells(self) -> dict[int, tuple[Hashable, VectorBot]]:
         return {}
 
 
@@ -146,6 +153,11 @@ def _run(training: Training, job: Job) -> Any:
 
 def metrics_of(objectives: Sequence[Objective]) -> list[str]:
     return sorted({name for goal in objectives for name in goal.metrics}) or ["seconds"]
+
+
+def evidence_of_each(metrics: Sequence[str], tallies: Tallies) -> Floats:
+    """A row for each match."""
+    return np.array([metric_named(name).parts(tallies) for name in metrics]).transpose(2, 0, 1)
 
 
 def means_of(evidence: Floats) -> Floats:
@@ -172,6 +184,28 @@ def credited(evidence: Floats, objectives: Sequence[Objective]) -> Floats:
     """
     means, surplus, errors = deviations(evidence)
     return total(surplus[:, None, :] * slopes_at(means, errors, objectives).T)
+
+
+def credit_for(means: Floats, slopes: Floats, out_of: Floats) -> Floats:
+    """Shape (metrics, 2, objectives): the reward for a rise of 1 in each of a metric's running counts.
+
+    The `means` and the `slopes` are those of a usual match, at whose end the second count is `out_of`.
+    """
+    per_amount = slopes / np.where(out_of > 0, out_of, np.inf)[:, None]
+    return np.stack([per_amount, -np.nan_to_num(means)[:, None] * per_amount], axis=1)
+
+
+def running_counts(metrics: Sequence[str], tallies: Tallies) -> Floats:
+    """Shape (metrics, 2, tallies)."""
+    return np.array([metric_named(name).so_far(tallies) for name in metrics], float)
+
+
+def rewards_for(gains: Floats, credit: Floats) -> Floats:
+    """Shape (steps, objectives), from what the `running_counts` gained in each step."""
+    rewards = np.zeros((gains.shape[-1], credit.shape[-1]))
+    for metric, part, objective in zip(*np.nonzero(credit), strict=True):
+        rewards[:, objective] += credit[metric, part, objective] * gains[metric, part]
+    return rewards
 
 
 def deviations(evidence: Floats) -> tuple[Floats, Floats, Floats]:

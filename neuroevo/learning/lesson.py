@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import Bot, Columns, Tallies, metric_named, most_steps, rehearse
-from neuroevo.evaluation.training import Floats, Training
+from arena import Bot, Columns, Tallies, most_steps, rehearse
+from neuroevo.evaluation.training import Floats, Training, rewards_for, running_counts
 from neuroevo.genomes.vectors import Vector
 from neuroevo.learning.heads import heads_of
 from neuroevo.learning.ppo import Adam, Experience, improve
@@ -50,7 +50,7 @@ class Exam(NamedTuple):
 
 
 class Wishes(NamedTuple):
-    credit: Floats  # shape (metrics, 2, objectives): the reward for a rise of 1 in each part of a metric
+    credit: Floats  # as `credit_for` gives it
     worth: Vector  # of each objective's rewards
 
 
@@ -114,22 +114,15 @@ class Lesson(NamedTuple):
             cast[:], rivals = 0, CAST_COLUMNS - PARTNER_COLUMNS
             cast[:, line_up.partner % PARTNER_COLUMNS] = 1
             cast[:, PARTNER_COLUMNS + min(line_up.rival + line_up.spec, rivals - 1)] = 1
-            so_far = np.array([metric_named(name).so_far(tallies) for name in training.metrics], float)
+            so_far = running_counts(training.metrics, tallies)
             gains.append(np.diff(so_far))
             seconds.append(np.diff(np.append(tallies["seconds"][:-1], np.inf)))
             ends.append(tallies[-1:].copy())
             out_of += so_far[:, 1, -1] / len(setups)
-        rewards = _rewards(np.concatenate(gains, axis=-1), self.wishes, objectives)
+        credit = self.wishes.credit if self.wishes else np.zeros((len(training.metrics), 2, objectives))
+        rewards = rewards_for(np.concatenate(gains, axis=-1), credit)
         return (
             Experience(columns, steps[:count], rewards, np.concatenate(seconds)),
             np.concatenate(ends),
             out_of,
         )
-
-
-def _rewards(gains: Floats, wishes: Wishes | None, objectives: int) -> Floats:
-    rewards = np.zeros((gains.shape[-1], objectives))
-    if wishes:
-        for metric, part, objective in zip(*np.nonzero(wishes.credit), strict=True):
-            rewards[:, objective] += wishes.credit[metric, part, objective] * gains[metric, part]
-    return rewards

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from arena import Bot, Map, metric_named, unknown
 from neuroevo.arguments import Argument
 from neuroevo.config.calls import checked
+from neuroevo.config.origins import held_out
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.evaluation.comparison_folder import write_cast
 from neuroevo.reports import comparison_words as words
 from neuroevo.reports.match_results import OUTCOMES
 from neuroevo.reports.report import Report
-from neuroevo.reports.statistics import Sample, chance_of_more, difference, holm, mean_of
+from neuroevo.reports.statistics import Sample, chance_of_more, difference, gap_between, holm, mean_of
 from neuroevo.reports.tables import (
     Blocks,
     Row,
@@ -98,6 +99,26 @@ class Comparison(Report):
         )
 
     @cached_property
+    def strangers(self) -> Table:
+        """For each bot that met only some of the partners in training: its net score beside either kind.
+
+        Strangers may simply play worse. So the estimate is of what they cost its lead over the other bots.
+        """
+        rows, partners = Table(), self._plan.partners
+        for name, bots in self._plan.contenders:
+            known = all(bot.training and bot.training.met is not None for bot in bots)
+            strange = np.array([known and held_out(each, bots) for each in partners])[
+                self._schedule["partner"]
+            ]
+            if min(strange.sum(), (~strange).sum()) > 1:
+                scores = {each: self._samples[each, "net_score"].values.mean(axis=0) for each in self._names}
+                own = scores.pop(name)
+                lead = own - np.mean(list(scores.values()), axis=0)
+                means = {"met": float(own[~strange].mean()), "strangers": float(own[strange].mean())}
+                rows.append({"bot": name, **means} | gap_between(lead[~strange], lead[strange]))
+        return rows
+
+    @cached_property
     def matches(self) -> Table:
         """Every match: its number, bot, run, partner, map and seed, and each metric as a recording has it."""
         plan = self._plan
@@ -137,7 +158,7 @@ class Comparison(Report):
                 for partner in dict.fromkeys(row["partner"] for row in rows)
             }
         played: dict[str, Sequence[Bot | Map]] = {"partner": self._plan.partners, "map": self._plan.spec.maps}
-        held_out = {
+        unmet = {
             f"{kind}s": [
                 listed[place].name
                 for place in np.unique(self._schedule[kind])
@@ -146,7 +167,11 @@ class Comparison(Report):
             for kind, listed in played.items()
         }
         subsets = {subset: self._section(subset) for subset in self._subsets if subset != ALL}
-        return whole | self._plan.spec.to_json() | {"held_out": held_out, "subsets": subsets}
+        return (
+            whole
+            | self._plan.spec.to_json()
+            | {"held_out": unmet, "subsets": subsets, "strangers": list(self.strangers)}
+        )
 
     @cached_property
     def summary(self) -> Table:
@@ -167,9 +192,9 @@ class Comparison(Report):
         whole, plan = self.to_json(), self._plan
         cast: dict[str, Sequence[Bot | Map]] = {"Partners": plan.partners, "Maps": plan.spec.maps}
         lines = [f"{title}: {', '.join(each.name for each in listed)}" for title, listed in cast.items()]
-        held_out = ", ".join(name for names in whole["held_out"].values() for name in names) or "none"
+        unmet = ", ".join(name for names in whole["held_out"].values() for name in names) or "none"
         blocks: list[str | TextTable] = [
-            "\n".join([self._heading, *lines, f"Held out: {held_out}"]),
+            "\n".join([self._heading, *lines, f"Held out: {unmet}"]),
             words.metrics_table(whole),
         ]
         for title, section in strictest(whole).items():
@@ -179,7 +204,12 @@ class Comparison(Report):
             )
         paired = ["net_score"] if "net_score" in plan.metrics else plan.metrics[:1]
         legend = "\n".join([words.LEGEND, *words.cautions(whole)])
-        return [*blocks, legend, words.pairs_table(whole, paired), words.worst_partners(whole)]
+        return [
+            *blocks,
+            legend,
+            words.pairs_table(whole, paired),
+            "\n".join([words.worst_partners(whole), *words.strangers(whole)]),
+        ]
 
     def _write_data(self, folder: Path) -> dict[str, Any]:
         whole, plan, mode = self.to_json(), self._plan, self._plan.spec.mode
@@ -197,6 +227,7 @@ class Comparison(Report):
             "plan": plan,
             "cautions": [*self.cautions, *words.cautions(whole)],
             "verdicts": [*words.verdicts(whole, mode.headlines), words.worst_partners(whole)],
+            "strangers": words.strangers(whole),
             "legend": words.LEGEND,
             "metrics": words.metrics_table(whole),
             "pairs": pairs,

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from arena import DIED, NOBODY, WENT, Bot, Mark, Match, heat_square, intensity_by_second
 from neuroevo.config.match_spec import MatchSpec
+from neuroevo.config.origins import held_out
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports import colours
 from neuroevo.reports.comparison import ALL, SUBSETS, Comparison, strictest
@@ -28,6 +29,7 @@ from neuroevo.reports.style import (
     varying,
     wrapped,
 )
+from neuroevo.reports.tables import select
 
 MAX_HEAT_MAPS = 6
 STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
@@ -84,6 +86,25 @@ def each_metric(section: Section) -> Figure:
         axes.spines["left"].set_visible(False)
     note_constant(figure, metrics, shown)
     add_legend(figure)
+    return figure
+
+
+def cross_play(comparison: Comparison) -> Figure:
+    plan, rows = comparison.trials.plan, select(comparison.partners, metric="net_score")
+    partners = [each for each in plan.partners if select(rows, partner=each.name)]
+    scores = np.array([row["mean"] for row in rows], float).reshape(len(partners), -1).T
+    figure = Plot(figsize=(3.5 + 0.6 * len(partners), 1.8 + 0.45 * len(scores)), layout="constrained")
+    axes, most = figure.subplots(), max(abs(scores).max(), 1)
+    figure.colorbar(axes.imshow(scores, "RdBu", vmin=-most, vmax=most, aspect="auto"), label="net_score")
+    for (row, column), score in np.ndenumerate(scores):
+        shade, bots = "white" if abs(score) > 0.6 * most else "black", plan.contenders[row].bots
+        axes.text(column, row, f"{score:.1f}", ha="center", va="center", color=shade, size=9)
+        if bots[0].training and bots[0].training.met and not held_out(partners[column], bots):
+            axes.add_patch(Rectangle((column - 0.46, row - 0.44), 0.92, 0.88, fill=False, linewidth=2))
+    axes.set_xticks(range(len(partners)), [each.name for each in partners], rotation=35, ha="right")
+    axes.set_yticks(range(len(scores)), [wrapped(each.name) for each in plan.contenders])
+    axes.set(xlabel="partner", ylabel="companion")
+    axes.grid(visible=False)
     return figure
 
 
@@ -164,6 +185,9 @@ def plots_of(comparison: Comparison) -> Plots:
         "went": ("Where each bot spent its time.", partial(heat_maps, trials, WENT)),
         "died": ("Where each bot died.", partial(heat_maps, trials, DIED)),
     }
+    if len(plan.partners) > 1:
+        caption = "Each companion's net score beside each partner. A frame marks one that it met in training."
+        plots["cross_play"] = caption, partial(cross_play, comparison)
     if plan.spec.scenario and plan.spec.partners:
         caption = "The player's mean intensity, for as long as half of the matches are still going."
         plots["intensity"] = caption, partial(intensity_over_time, trials)

@@ -85,6 +85,14 @@ def worst_partners(whole: Section) -> str:
     return f"The worst partner, by net_score, is {listing(worst)}."
 
 
+def strangers(whole: Section) -> list[str]:
+    return [
+        f"{row['bot']} scores {number(row['met'])} beside partners that it met, and "
+        f"{number(row['strangers'])} beside strangers, where its lead over the other bots falls by {with_margin(row)}."
+        for row in whole["strangers"]
+    ]
+
+
 def verdicts(section: Section, virtues: Mapping[str, str]) -> list[str]:
     """Who is best at what. A bot is called best only if it really beats all the others."""
     measured, sentences = section["bots"][0]["metrics"], []

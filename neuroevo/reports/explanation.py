@@ -137,8 +137,10 @@ class Explanation(Report):
     @property
     def heading(self) -> str:
         plan = self.examination.plan
-        cast = plan.spec.opponents, plan.partners, plan.spec.maps
-        against, partners, maps = (roll_call([each.name for each in listed]) for listed in cast)
+        against = roll_call(plan.spec.mode.names_in(plan.spec.rules, plan.spec.opponents))
+        partners, maps = (
+            roll_call([each.name for each in listed]) for listed in (plan.partners, plan.spec.maps)
+        )
         score = with_margin(mean_of(self._own, self._strata).interval)
         played = f"{plan.spec.words(self.examination.done)}, against {against}, beside {partners}, on {maps}"
         return f"{played}. Its net_score is {score}."

@@ -156,3 +156,13 @@ def _noise_within(values: Floats, strata: Strata) -> _Noise:
     sizes = np.bincount(strata)
     squares = np.bincount(strata, (values - (np.bincount(strata, values) / sizes)[strata]) ** 2)
     return _Noise(float((squares * sizes / (sizes - 1)).sum()) / len(values) ** 2, len(values) - len(sizes))
+
+
+def gap_between(one: NDArray[np.float64], other: NDArray[np.float64]) -> dict[str, float]:
+    """Of the means of two separate samples, with Welch's 95% interval."""
+    from scipy.stats import ttest_ind
+
+    gap = float(one.mean() - other.mean())
+    varies = np.ptp(one) > 0 and np.ptp(other) > 0
+    low, high = ttest_ind(one, other, equal_var=False).confidence_interval() if varies else (gap, gap)
+    return {"mean": gap, "low": float(low), "high": float(high)}

@@ -13,7 +13,7 @@ import numpy as np
 
 from arena import MAX_LINKS, SECRETS, Bot, total
 from neuroevo.config.experiment import CommonSettings
-from neuroevo.evaluation.training import Floats, credited, deviations, means_of, slopes_at
+from neuroevo.evaluation.training import Floats, credit_for, credited, deviations, means_of, slopes_at
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import FIRST_HIDDEN_KEY
 from neuroevo.genomes.population import PRICED, Population, standings
@@ -253,11 +253,9 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         """An objective that has no slope gives no reward, and is left to selection."""
         means, prices = means_of(member.evidence), member.prices
         slopes = prices.in_spreads(slopes_at(means, lore.errors, self.training.objectives))
-        per_amount = slopes / np.where(lore.out_of > 0, lore.out_of, np.inf)[:, None]
-        credit = np.stack([per_amount, -np.nan_to_num(means)[:, None] * per_amount], axis=1)
         (fitness,) = self._fitness([replace(member, evidence=member.evidence + progress)])
         worth = prices.weights(member.mix, fitness, self._aims(prices.spreads), DAMPING)
-        return Wishes(credit, worth * prices.spreads)
+        return Wishes(credit_for(means, slopes, lore.out_of), worth * prices.spreads)
 
     def _take_in(self, brood: _Brood, outcomes: list[Outcome]) -> None:
         size, count = brood.wiring.size, np.float32(len(outcomes))

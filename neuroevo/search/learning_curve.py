@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from arena import METRICS, Tallies, metric_named
+from arena import METRICS, Tallies
 from neuroevo.config.objectives import Objective
-from neuroevo.evaluation.training import credited, metrics_of
+from neuroevo.evaluation.training import credited, evidence_of_each, metrics_of
 from neuroevo.executors.jobs import Task
 from neuroevo.genomes.population import Population
 from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
@@ -72,7 +72,7 @@ def _sample(goal: Objective, tallies: Tallies) -> Sample:
     """An objective is a function of means, so each match stands for its score plus its pull on that."""
     if (score := goal.score(tallies)) is None:
         return Sample(*np.zeros((2, 1, len(tallies))))
-    evidence = np.array([metric_named(name).parts(tallies) for name in metrics_of([goal])]).transpose(2, 0, 1)
+    evidence = evidence_of_each(metrics_of([goal]), tallies)
     pulls = goal.sign * credited(evidence, [goal]).T
     return Sample(score + pulls, np.ones(pulls.shape))
 

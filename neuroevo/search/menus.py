@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arena import NAMED_MODES, merged
+from arena import NAMED_MODES, Mode, merged
 from neuroevo.search.experiment import Experiment
 from neuroevo.storage.catalog import CONFIGS, DEFAULT_MODE
 from neuroevo.storage.documents import Document
@@ -20,7 +20,11 @@ def with_menu(document: Document) -> Document:
     settings = document.without("rules").validate(Experiment)
     if settings.bot.strip().lower() != MENU:
         return document
-    mode = NAMED_MODES[settings.mode or DEFAULT_MODE]
-    usual = {"outputs": OUTPUTS, "sensors": {"groups": [*mode.sensors, *GROUPS]}}
-    file = CONFIGS / "experiments" / "bots" / f"{mode.menu}.toml"
-    return replace(document, data=merged(usual, document.data) | {"bot": str(file)})
+    file, groups = menu_of(NAMED_MODES[settings.mode or DEFAULT_MODE])
+    usual = {"outputs": OUTPUTS, "sensors": {"groups": groups}}
+    return replace(document, data=merged(usual, document.data) | {"bot": file})
+
+
+def menu_of(mode: Mode) -> tuple[str, list[str]]:
+    """Its bot's file, and the groups of its inputs."""
+    return str(CONFIGS / "experiments" / "bots" / f"{mode.menu}.toml"), [*mode.sensors, *GROUPS]

@@ -88,7 +88,11 @@ class Plan:
         goals = tuple(map(Objective.parse, experiment.objectives))
         timed = any(goal.direction == "min" and "seconds" in goal.metrics for goal in goals)
         matches = Matches(
-            self.specs, averages_in(metrics_of(goals)), experiment.method.seeds_per_level(experiment), timed
+            self.specs,
+            averages_in(metrics_of(goals)),
+            experiment.method.seeds_per_level(experiment),
+            timed,
+            experiment.vary,
         )
         return Training(matches, bot, spec, goals, experiment.seed)
 

@@ -16,7 +16,7 @@ from arena import NAMED_MODES, STANDARD_RULES, Deathmatch
 from commandline import neuroevo, refusal
 from neuroevo import __version__
 from neuroevo.cli import app
-from neuroevo.exports.native import library
+from neuroevo.exports.native import library, sources
 
 ROOM = Path(__file__).parents[1] / "fixtures/units/room16.tmx"
 
@@ -29,7 +29,7 @@ def _in_scratch(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def _without_the_compiler(monkeypatch):
     """These tests are of which files an export leaves. Those in `native` build and run real libraries."""
-    monkeypatch.setattr(library, "_link", lambda target, sources: {target.file: sources["shell.c"]})
+    monkeypatch.setattr(sources, "link", lambda target, file, given: {file: given["shell.c"]})
     monkeypatch.setattr(library, "EXAMPLE_SECONDS", 1)
 
 
@@ -81,13 +81,13 @@ def test_an_export_that_fails_leaves_the_earlier_one_whole(call, fails_at, first
 
 def test_a_library_has_only_the_items_of_its_level(monkeypatch):
     """Also once the level has been saved as TOML, with the items that were placed in it."""
-    built, freeze = [], library.freeze
+    built, freeze = [], sources.freeze
 
     def noting(bot, level, rules):
         built.append([level.kinds[kind] for *_, kind in level.tables["items"].tolist()])
         return freeze(bot, level, rules)
 
-    monkeypatch.setattr(library, "freeze", noting)
+    monkeypatch.setattr(sources, "freeze", noting)
     shown = neuroevo("maps", ROOM, "--out", "saved.toml").out
     Path("edited.toml").write_text(Path("saved.toml").read_text().replace(", placed = true", "", 1))
     assert neuroevo("maps", "edited.toml", "--set", "description=again", "--out", "again.toml").code == 0

@@ -66,12 +66,18 @@ def _add_move(me: Observation, board: Blackboard, other: int, toward: float, aro
 @compiled
 def _read(board: Blackboard, output: int) -> float:
     board.outputs_read |= 1 << output
+    return _peek(board, output)
+
+
+@compiled
+def _peek(board: Blackboard, output: int) -> float:
+    """For one that has too little effect to learn from."""
     return clamp(raw_output(board, output), -1.0, 1.0)
 
 
 @compiled
 def _drive(me: Observation, board: Blackboard) -> None:
-    turn = _read(board, outputs.TURN) if me.enemy == NOBODY else 0.0
+    turn = _read(board, outputs.TURN) if me.enemy == NOBODY else _peek(board, outputs.TURN)
     forward, right = _read(board, outputs.FORWARD), _read(board, outputs.RIGHT)
     movement.drive(me, board, forward, right, turn, _read(board, outputs.SHOOT), _read(board, outputs.JUMP))
 

@@ -18,6 +18,7 @@ from arena.bots.observation import (
     FlagState,
     Say,
 )
+from arena.game_rules import MAX_AGENTS
 from arena.jit import (
     compiled,
     subroutine,
@@ -28,7 +29,7 @@ OK, BAD_NUMBER, OFF_THE_MAP = Status.OK.value, Status.BAD_NUMBER.value, Status.O
 TOO_MANY, BAD_AGENT, BAD_WEAPON = Status.TOO_MANY.value, Status.BAD_AGENT.value, Status.BAD_WEAPON.value
 NO_ITEM_THERE, BAD_TIME = Status.NO_ITEM_THERE.value, Status.BAD_TIME.value
 BAD_FLAG, BAD_MESSAGE, NO_WAY = Status.BAD_FLAG.value, Status.BAD_MESSAGE.value, Status.NO_WAY.value
-BAD_UNIT = Status.BAD_UNIT.value
+BAD_UNIT, NO_WORLD = Status.BAD_UNIT.value, Status.NO_WORLD.value
 
 
 @compiled
@@ -39,7 +40,7 @@ def is_number(value: float) -> bool:
 
 @compiled
 def is_agent(guest: Guest, agent: int) -> bool:
-    return 1 <= agent <= guest.me.agent_count
+    return 1 <= agent <= guest.me.agent_count and guest.present >> (agent - 1) & 1 != 0
 
 
 @compiled
@@ -62,6 +63,8 @@ def check_time(time: float) -> int:
 def check_place(guest: Guest, x: float, y: float) -> int:
     if not (is_number(x) and is_number(y)):
         return BAD_NUMBER
+    if not guest.me.level.spawns.length:
+        return NO_WORLD
     box, scale = guest.bounds, guest.me.rules.scale
     return OK if box.left <= x * scale <= box.right and box.top <= y * scale <= box.bottom else OFF_THE_MAP
 
@@ -70,19 +73,24 @@ def check_place(guest: Guest, x: float, y: float) -> int:
 def check_reports(
     guest: Guest, time: float, body: Body, contacts: list[Contact], shots: list[Projectile]
 ) -> int:
-    if not (0 <= len(contacts) < guest.me.agent_count and 0 <= len(shots) <= MAX_REPORTED_PROJECTILES):
+    if not guest.me.level.spawns.length:
+        return NO_WORLD
+    if not (0 <= len(contacts) <= MAX_AGENTS and 0 <= len(shots) <= MAX_REPORTED_PROJECTILES):
         return TOO_MANY
     if has_flags(guest.me) != (guest.me.their_flag.state != FlagState.ABSENT):
         return BAD_FLAG
     status = check_time(time) or (BAD_TIME if time < guest.me.time else OK) or _check_body(guest, body)
     given = 1 << guest.me.index
     for contact in contacts:
+        if not contact.agent:
+            continue
         if not is_agent(guest, contact.agent) or given >> (contact.agent - 1) & 1:
             return status or BAD_AGENT
         status, given = status or _check_contact(guest, contact), given | 1 << (contact.agent - 1)
     for shot in shots:
         finite = is_number(abs(shot.x) + abs(shot.y) + abs(shot.dx) + abs(shot.dy))
-        status = status or (BAD_NUMBER if not finite else OK if is_agent(guest, shot.shooter) else BAD_AGENT)
+        known = 1 <= shot.shooter <= guest.me.agent_count  # it may have left since
+        status = status or (BAD_NUMBER if not finite else OK if known else BAD_AGENT)
     return status
 
 
@@ -136,7 +144,7 @@ def _check_body(guest: Guest, body: Body) -> int:
 
 @compiled
 def _check_contact(guest: Guest, contact: Contact) -> int:
-    if contact.following and not is_agent(guest, contact.following):
+    if not 0 <= contact.following <= guest.me.agent_count:
         return BAD_AGENT
     known = contact.seen or contact.heard or guest.me.contacts[contact.agent - 1].teammate
     if not (contact.alive and known):

@@ -4,6 +4,7 @@ import llvmlite
 import numba
 
 from arena.bots import controller, observation
+from arena.bots.blackboard import Blackboard
 from arena.bots.controller import (
     feel_attack,
     hear_of_death,
@@ -38,6 +39,7 @@ from arena.bots.hosted.reports import (
     Pose,
     Projectile,
 )
+from arena.bots.hosted.sites import add_item, item_at, remove_item, survey, use_world
 from arena.bots.knowledge import advance_of, has_flags
 from arena.bots.messages import hear, is_about_enemy, is_order
 from arena.bots.observation import (
@@ -50,6 +52,7 @@ from arena.bots.observation import (
     Signal,
     contacts,
 )
+from arena.bots.outer_world import is_outside
 from arena.bots.shared_rules import Moving
 from arena.bots.traffic import MOST_RIGHT
 from arena.game_rules import MAX_AGENTS
@@ -61,10 +64,10 @@ from arena.jit import (
     compiled,
     distance_to,
     entry,
-    length,
     rows,
     seed_rng,
     squared_length,
+    subroutine,
     unit,
 )
 from arena.jit.lanes import lowest_bit
@@ -82,14 +85,10 @@ def join(guest: Guest, agent: int, teams: Table[Int32], seed: int) -> int:
         return TOO_MANY
     if not 1 <= agent <= teams.length:
         return BAD_AGENT
-    me.index, me.agent_count, guest.team = agent - 1, teams.length, rows(teams)[agent - 1]
-    for other in range(me.agent_count):
-        contact = me.contacts[other]
-        contact.index, contact.told.hurt_at = other, NEVER
-        contact.teammate = other != me.index and rows(teams)[other] == guest.team
-        me.teammates |= contact.teammate << other
-        assign(contact.kind, guest.kinds[0])
-    controller.accompany(me, lowest_bit(me.teammates) if me.teammates else NOBODY)
+    me.index, guest.team = agent - 1, rows(teams)[agent - 1]
+    for other in range(teams.length):
+        _admit(guest, other, rows(teams)[other], 0)
+    _find_player(guest)
     seed_rng(guest.board.rng, seed, controller.stream_of(me.index))
     _begin_life(guest, 0.0)
     return OK
@@ -99,8 +98,61 @@ def join(guest: Guest, agent: int, teams: Table[Int32], seed: int) -> int:
 def set_player(guest: Guest, agent: int) -> int:
     if agent and not (is_agent(guest, agent) and guest.me.contacts[agent - 1].teammate):
         return BAD_AGENT
+    guest.chose_player = True
     controller.accompany(guest.me, agent - 1)
     return OK
+
+
+@entry()
+def add_agent(guest: Guest, agent: int, team: int, unit: int) -> int:
+    if not 1 <= agent <= MAX_AGENTS or agent - 1 == guest.me.index:
+        return BAD_AGENT
+    if not 0 <= unit <= guest.unit_count:
+        return BAD_UNIT
+    _admit(guest, agent - 1, team, unit)
+    _find_player(guest)
+    return OK
+
+
+@entry()
+def remove_agent(guest: Guest, agent: int) -> int:
+    if not is_agent(guest, agent) or agent - 1 == guest.me.index:
+        return BAD_AGENT
+    _dismiss(guest, agent - 1)
+    _find_player(guest)
+    return OK
+
+
+@subroutine
+def _admit(guest: Guest, index: int, team: int, unit: int) -> None:
+    me, contact = guest.me, guest.me.contacts[index]
+    for other in range(me.agent_count, index + 1):
+        me.contacts[other].index, me.agent_count = other, other + 1
+        _dismiss(guest, other)
+    _dismiss(guest, index)
+    contact.teammate, contact.hidden_at = index != me.index and team == guest.team, me.time
+    me.teammates, guest.present = me.teammates | contact.teammate << index, guest.present | 1 << index
+    assign(contact.kind, guest.kinds[unit])
+
+
+@subroutine
+def _dismiss(guest: Guest, index: int) -> None:
+    """Its number may pass to another, so nothing that was known of it may stay."""
+    me, contact = guest.me, guest.me.contacts[index]
+    hear_of_death(me, index, MAX_AGENTS)
+    contact.teammate = contact.told.alive = False
+    contact.told.hurt_at, contact.told.down.until, guest.last_hit_by[index] = NEVER, 0.0, index
+    me.teammates, guest.present = me.teammates & ~(1 << index), guest.present & ~(1 << index)
+    me.order.kind *= me.order.speaker != index
+    if me.player == index:
+        me.player, guest.chose_player = NOBODY, False
+
+
+@compiled
+def _find_player(guest: Guest) -> None:
+    me = guest.me
+    first = lowest_bit(me.teammates) if me.teammates else NOBODY
+    controller.accompany(me, me.player if guest.chose_player else first)
 
 
 @entry()
@@ -135,13 +187,22 @@ def decide(
     status = check_reports(guest, time, body, rows(others), rows(shots))
     if status == OK:
         _observe(guest, time, body, rows(others), rows(shots))
+        if is_outside(guest.me):
+            survey(guest)
         made = controller.decide(guest.me, guest.board)
         out.move_x, out.move_y, out.face_x, out.face_y = made.move_x, made.move_y, made.face_x, made.face_y
         out.fire, out.melee, out.jump, out.reload = made.fire, made.melee, made.jump, made.reload
         out.target, out.following = made.target + 1, guest.board.following + 1
         out.weapon, out.firepower, out.signal = made.weapon, made.firepower, pack_signal(guest.board.signal)
         _hand_over(guest.board.message, guest.me.rules.scale, out)
+        _tell_why(guest.board, guest.me.rules.scale, out)
     return status
+
+
+@compiled
+def _tell_why(board: Blackboard, scale: float, out: Command) -> None:
+    out.rule, out.attack_rule, out.has_goal = max(board.rule, 0), max(board.attack_rule, 0), board.on_route
+    out.goal_x, out.goal_y = (board.goal.x / scale, board.goal.y / scale) if board.on_route else (0.0, 0.0)
 
 
 @compiled
@@ -229,12 +290,7 @@ def note_pickup(guest: Guest, taker: int, x: float, y: float, back_at: float) ->
     status = check_time(back_at) or check_place(guest, x, y)
     if status != OK:
         return status
-    rules, items = guest.me.rules, rows(guest.me.level.items)
-    closest, least = NOTHING, rules.pickup_reach
-    for index in range(len(items)):
-        distance = length(items[index].x - x * rules.scale, items[index].y - y * rules.scale)
-        if distance < least:
-            closest, least = index, distance
+    closest = item_at(guest, x, y)
     if closest == NOTHING:
         return NO_ITEM_THERE
     guest.item_back_at[closest] = back_at
@@ -302,7 +358,8 @@ def _observe(guest: Guest, time: float, body: Body, others: list[Contact], shots
     for contact in contacts(me):
         guest.places[contact.index] = len(others)
     for place in range(len(others)):
-        guest.places[others[place].agent - 1] = place
+        if others[place].agent:
+            guest.places[others[place].agent - 1] = place
     for contact in contacts(me):  # in order, so that the host's order breaks no tie
         place = guest.places[contact.index]
         if place < len(others):
@@ -312,7 +369,7 @@ def _observe(guest: Guest, time: float, body: Body, others: list[Contact], shots
         else:
             notice(contact, time, 0.0, False, False, False)
             contact.told.alive, contact.told.health = False, 0.0
-            enemies_down += not contact.teammate and contact.index != me.index
+            enemies_down += is_agent(guest, contact.index + 1) and not is_ours(guest, contact.index)
     if has_flags(me):
         me.standings.lead, me.standings.enemies_down = guest.lead, enemies_down
         me.standings.seconds_left = max(guest.seconds_left - (time - guest.score_noted_at), 0.0)
@@ -386,8 +443,9 @@ def _place_carrier(me: observation.Observation, index: int, body: Moving) -> Non
 
 
 _NOTES = note_hit, note_death, note_pickup, note_flag, note_score, note_half_time, note_message
-_OF_WAVES = set_unit, note_down, note_wave
-DOORS = {door.name: door for door in (join, set_player, reset, decide, *_NOTES, *_OF_WAVES)}
+_OF_AGENTS = set_player, set_unit, add_agent, remove_agent, note_down, note_wave
+_OF_THE_WORLD = use_world, add_item, remove_item
+DOORS = {door.name: door for door in (join, reset, decide, *_NOTES, *_OF_AGENTS, *_OF_THE_WORLD)}
 
 
 def guest_object(machine: Machine) -> bytes:

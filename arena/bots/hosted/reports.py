@@ -23,12 +23,15 @@ class Status(Worded):
     TOO_MANY = 4, "A count is negative or past its limit."
     BAD_AGENT = 5, "There is no such agent or teammate, or a contact is the bot itself or is given twice."
     BAD_WEAPON = 6, "There is no such weapon, or a count of rounds is negative."
-    NO_ITEM_THERE = 7, "The map has no item within reach of that place."
+    NO_ITEM_THERE = 7, "There is no item within reach of that place."
     BAD_TIME = 8, "A time is negative, or a decision's is earlier than the last one's."
     BAD_FLAG = 9, "A flag has no such state, is carried by its own team, or has yet to be noted at home."
     BAD_MESSAGE = 10, "There is no such message, it needs flags, or it should be about an enemy."
     NO_WAY = 11, "No route leads to that place, so the order is not taken."
-    BAD_UNIT = 12, "The game has no such unit."
+    BAD_UNIT = 12, "The game has no such unit, or no such kind of item."
+    NO_WORLD = 13, "This needs use_world first, as the library has no map, or a map's items are fixed."
+    BAD_NAME = 14, "The bot has no such number, or its rules cannot take that value."
+    BUSY = 15, "A callback of the world called the bot that was asking it."
 
 
 STATUS_TEXTS = {status: status.words for status in Status}
@@ -41,8 +44,8 @@ FLAG_TEXTS = {
 
 
 class Pose:
-    x: Annotated[float, "LENGTH from the map's left"]
-    y: Annotated[float, "LENGTH down from the map's top"]
+    x: Annotated[float, "LENGTH to the right; on a baked map, from its left"]
+    y: Annotated[float, "LENGTH downward, as seen from above"]
     z: Annotated[float, "LENGTH above the ground: exactly 0 while it stands on that"]
     vx: Annotated[float, "LENGTH a second"]
     vy: Annotated[float, "LENGTH a second"]
@@ -77,7 +80,7 @@ class Contact(Pose):
     health: Annotated[float, "points; only a teammate's is used"]
     armour: Annotated[float, "points; only its player's is used, to leave it the items that it needs more"]
     intensity: Annotated[float, "0 to 1; only a teammate's is used"]
-    agent: Annotated[Int32, "its number"]
+    agent: Annotated[Int32, "its number; with 0, the whole contact is passed over"]
     alive: Annotated[Int32, "0 or 1; one that is left out is dead"]
     seen: Annotated[Int32, "1 if it is in the field of view, however far, with no wall between"]
     heard: Annotated[Int32, "1 if it is within hearing, however quiet, with no wall between"]
@@ -117,6 +120,11 @@ class Command:
     say_about: Annotated[Int32, "the enemy that this is about, or 0"]
     say_x: Annotated[float, "LENGTH: the place that goes with it"]
     say_y: Annotated[float, "LENGTH"]
+    goal_x: Annotated[float, "LENGTH: where it is heading, if has_goal"]
+    goal_y: Annotated[float, "LENGTH"]
+    has_goal: Annotated[Int32, "1 while it is on a route"]
+    rule: Annotated[Int32, "that gave the move, or 0; `rule_name` names it"]
+    attack_rule: Annotated[Int32, "that gave the attack, or 0"]
 
 
 REPORTS = Body, Contact, Projectile, Command

@@ -1,6 +1,7 @@
 """The calls that a host would make to one bot over a match in the arena, and the commands that it would get.
 
-As bytes, each is eight doubles: its kind, then its arguments. A decision is followed by its records.
+As bytes, each is eight doubles: its kind, then its arguments. A decision is followed by its world's
+answers, and by its records.
 """
 
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from arena import (
     Int32,
     Match,
     Setup,
+    StandIn,
     Table,
     blank,
     flag_of,
@@ -38,7 +40,7 @@ _LENGTHS = "x", "y", "z", "vx", "vy"
 class Kind(IntEnum):
     CREATE = 0  # the agent, how many there are, the seed, and how many of them are on the first team
     RESET = auto()
-    DECIDE = auto()  # the time, and the counts of contacts and of projectiles
+    DECIDE = auto()  # the time, and the counts of contacts, of projectiles and of answers
     NOTE_HIT = auto()
     NOTE_DEATH = auto()
     NOTE_PICKUP = auto()
@@ -50,16 +52,19 @@ class Kind(IntEnum):
     SET_UNIT = auto()
     NOTE_DOWN = auto()
     NOTE_WAVE = auto()
+    USE_WORLD = auto()
+    ADD_ITEM = auto()
 
 
 class Call(NamedTuple):
     kind: Kind
     numbers: tuple[float, ...]
     records: tuple[NDArray[Any], ...] = ()  # the body, the contacts, the projectiles and the command
+    answers: tuple[tuple[float, float, float], ...] = ()
 
     def __bytes__(self) -> bytes:
-        head = np.array([self.kind, *self.numbers, *[0] * NUMBERS][:NUMBERS], "<f8")
-        return b"".join(each.tobytes() for each in (head, *self.records))
+        head = np.array([self.kind, *self.numbers, len(self.answers), *[0] * NUMBERS][:NUMBERS], "<f8")
+        return b"".join(each.tobytes() for each in (head, np.array(self.answers, "<f8"), *self.records))
 
 
 def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
@@ -106,17 +111,31 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
         was_alive = bool(agents["alive"][index])
 
 
+def with_world(calls: list[Call], setup: Setup) -> list[Call]:
+    """For a bot that has no map. Its commands will differ, so they must be `answered`."""
+    scale, sites = setup.rules.scale, setup.map.tables["items"].tolist()
+    told = [
+        Call(Kind.USE_WORLD, ()),
+        *(Call(Kind.ADD_ITEM, (kind, x / scale, y / scale)) for x, y, kind in sites),
+    ]
+    return [each for call in calls for each in (call, *(told if call.kind == Kind.CREATE else ()))]
+
+
 def answered(calls: list[Call], setup: Setup) -> list[Call]:
     """With the commands that a library of the first bot gives, by running its code here."""
-    state, _scratch = new_guest(setup.bots[0], setup.map, setup.rules)
-    guest, answers = records(state, Guest)[0], []
+    level = None if any(call.kind == Kind.USE_WORLD for call in calls) else setup.map
+    world, made = StandIn(setup.map, setup.rules), []
     for call in calls:
-        if call.kind == Kind.DECIDE:
+        if call.kind == Kind.CREATE:
+            state, _scratch = new_guest(setup.bots[0], level, setup.rules)
+            guest = records(state, Guest)[0]
+        elif call.kind == Kind.DECIDE:
             call = call._replace(records=(*call.records[:-1], np.zeros(1, layout(reports.Command))))
-        status = make_call(guest, call)
+        status = reports.Status(world.serve(guest)) if call.kind == Kind.USE_WORLD else make_call(guest, call)
         assert status == reports.Status.OK, reports.STATUS_TEXTS[status]
-        answers.append(call)
-    return answers
+        made.append(call._replace(answers=tuple(world.answers)))
+        world.answers.clear()
+    return made
 
 
 def make_call(guest: Guest, call: Call) -> reports.Status:
@@ -181,7 +200,10 @@ def _command(match: Match, index: int) -> NDArray[Any]:
     command = _copied(reports.Command, np.array([agent["blackboard"]["command"]]), 1)
     command["target"] += 1
     command["following"] = agent["blackboard"]["following"] + 1
-    command["signal"] = _signals(match)[index]
+    command["signal"], board = _signals(match)[index], agent["blackboard"]
+    command["rule"], command["attack_rule"] = max(board["rule"], 0), max(board["attack_rule"], 0)
+    if board["on_route"]:
+        command[["has_goal", "goal_x", "goal_y"]] = 1, board["goal"]["x"] / scale, board["goal"]["y"] / scale
     for what, actor, about, x, y, kind in _happenings(match):
         if what == Happening.MESSAGE and actor == index:
             command[["say", "say_about", "say_x", "say_y"]] = kind, about + 1, x / scale, y / scale

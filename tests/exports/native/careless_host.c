@@ -8,8 +8,8 @@
 
 #include "neuroevo_bot.h"
 
-enum { THREADS = 4, STATUSES = NEUROEVO_BAD_UNIT + 1 };
-typedef struct { long rounds, statuses[STATUSES]; uint64_t luck, digest; } Work;
+enum { THREADS = 4, STATUSES = NEUROEVO_BUSY + 1 };
+typedef struct { long rounds, statuses[STATUSES]; uint64_t luck, digest; NeuroevoBot *bot; int casts, routes; } Work;
 
 static uint32_t draw(Work *work, uint32_t below) {
     work->luck = work->luck * 6364136223846793005u + 1442695040888963407u;
@@ -37,10 +37,24 @@ static void spoil(Work *work, void *record, size_t size) {
     if (draw(work, 8) == 0) memcpy((char *)record + 4 * draw(work, size / 4), &whole, 4);
 }
 
+static double cast(void *given, double x, double y, double dx, double dy, double limit) {
+    Work *work = given;
+    if (!isfinite(x + y + limit) || fabs(hypot(dx, dy) - 1) > 1e-3 || ++work->casts > NEUROEVO_MAX_CASTS) abort();
+    work->statuses[neuroevo_reset(work->bot, 0)]++;
+    return draw(work, 3) ? limit : odd_number(work);
+}
+
+static double route(void *given, double x, double y, double to_x, double to_y, double *next_x, double *next_y) {
+    Work *work = given;
+    if (!isfinite(x + y + to_x + to_y) || ++work->routes > NEUROEVO_MAX_ROUTES) abort();
+    *next_x = draw(work, 3) ? x : odd_number(work), *next_y = draw(work, 3) ? y : odd_number(work);
+    return odd_number(work);
+}
+
 static void *run(void *given) {
     Work *work = given;
     const int32_t teams[] = {0, 0, 1, 1};
-    NeuroevoBot *bot = neuroevo_create(1, teams, 4, 7);
+    NeuroevoBot *bot = work->bot = neuroevo_create(1, teams, 4, 7);
     for (long round = 0; round < work->rounds; round++) {
         double now = round * 0.1, x = 100 + draw(work, 3400), y = 100 + draw(work, 2600); /* in walls too */
         NeuroevoBody body = {.x = x, .y = y, .face_x = 1, .health = draw(work, 100), .ammo = {50}};
@@ -61,6 +75,13 @@ static void *run(void *given) {
             work->statuses[neuroevo_note_score(bot, now, odd_whole(work), odd_number(work))]++;
             if (draw(work, 99) == 0) work->statuses[neuroevo_note_half_time(bot)]++;
         }
+        if (round > 3 * work->rounds / 4 && draw(work, 200) == 0) neuroevo_use_world(bot, &(NeuroevoWorld){work, cast, route});
+        work->casts = work->routes = 0;
+        work->statuses[neuroevo_add_item(bot, (int32_t)draw(work, 30) - 1, 100 * draw(work, 9), place_or_not(work))]++;
+        work->statuses[neuroevo_remove_item(bot, 100 * draw(work, 9), place_or_not(work))]++;
+        if (draw(work, 50) == 0) work->statuses[neuroevo_remove_agent(bot, agent_or_not(work))]++;
+        if (draw(work, 9) == 0) work->statuses[neuroevo_add_agent(bot, draw(work, 5), draw(work, 2), draw(work, 2))]++;
+        work->statuses[neuroevo_set_number(bot, "closer", odd_number(work))]++;
         int32_t say = draw(work, 9) ? (int32_t)draw(work, 12) : odd_whole(work), speaker = agent_or_not(work);
         work->statuses[neuroevo_note_message(bot, now, speaker, say, agent_or_not(work), x, place_or_not(work))]++;
         work->statuses[neuroevo_set_unit(bot, agent_or_not(work), agent_or_not(work))]++;

@@ -16,7 +16,7 @@ from neuroevo.config.bots import load_bot
 from neuroevo.config.game import load_game
 from neuroevo.config.origins import mode_of
 from neuroevo.exports.examples import example_setup
-from neuroevo.exports.native.calls import Kind, answered, calls_in, make_call
+from neuroevo.exports.native.calls import Kind, answered, calls_in, make_call, with_world
 from neuroevo.exports.native.library import TARGETS
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import CONFIGS, PYTHON_BOTS, shipped_names
@@ -54,26 +54,26 @@ def library(tmp_path_factory):
     """A bot's folder for foundry, which is built once. Tests may add files to it."""
 
     @cache
-    def built(name, target=None):
+    def built(name, target=None, level="foundry"):
         folder = tmp_path_factory.mktemp(name)
         if own := {"modular": modular_bot(), "talker": TALKER}.get(name):
             write_bot(name := folder / f"{name}.toml", own)
-        return package.export(name, folder / "out", native=True, map="foundry", target=target)
+        return package.export(name, folder / "out", native=True, map=level, target=target)
 
     return built
 
 
-def assert_all_wrappers_agree(library, name, calls, file):
+def assert_all_wrappers_agree(library, name, calls, file, level="foundry"):
     agreed = f"All {len(commands(calls))} commands agree"
     file.write_bytes(b"".join(map(bytes, calls)))
 
-    build(folder := library(name), "example.c")
+    build(folder := library(name, None, level), "example.c")
     assert "commands agree" in run(folder, "./a.out")
     assert agreed in run(folder, *VALGRIND, "./a.out", file)
     run(folder, "mcs", "-warnaserror", "-out:Check.exe", "NeuroevoBot.cs", HERE / "Check.cs")
     assert run(folder, "mono", "Check.exe", file) == f"{agreed}. BadNumber\n"
 
-    shutil.copy(HERE / "check.mjs", folder := library(name, "wasm"))
+    shutil.copy(HERE / "check.mjs", folder := library(name, "wasm", level))
     assert agreed in run(folder, "node", "check.mjs", file)
 
 
@@ -93,7 +93,7 @@ def test_it_gives_the_engines_commands_and_messages_with_flags_too(library, tmp_
     def noted(kind, place):
         return {call.numbers[place] for call in calls if call.kind == kind}
 
-    assert {call.kind for call in calls} == set(Kind) - OF_WAVES
+    assert {call.kind for call in calls} == set(Kind) - OF_WAVES - {Kind.USE_WORLD, Kind.ADD_ITEM}
     assert {call.records[-1]["say"][0] for call in calls if call.kind == Kind.DECIDE} == set(Say)
     assert noted(Kind.NOTE_FLAG, 2) == set(FlagState) - {FlagState.ABSENT}
     assert len(noted(Kind.NOTE_SCORE, 1)) > 1, "a flag should have been captured"
@@ -106,6 +106,29 @@ def test_it_gives_the_engines_commands_against_waves_too(library, tmp_path):
     calls = [call for seed in range(3) for call in calls_in(setup, seed)]
     assert {call.kind for call in calls} >= OF_WAVES
     assert_all_wrappers_agree(library, "guardian", calls, tmp_path / "whole.bin")
+
+
+def test_a_games_own_world_answers_from_c_and_c_sharp_and_node(library, tmp_path):
+    setup = spec_of(mode="coop", map="warren", seconds=30).setup((load_bot("guardian"), load_bot("careless")))
+    calls = answered(with_world(list(calls_in(setup, 1)), setup), setup)
+    assert sum(len(call.answers) for call in calls) > 3000
+    assert_all_wrappers_agree(library, "guardian", calls, tmp_path / "whole.bin", None)
+
+
+def test_two_libraries_play_in_one_program(tmp_path):
+    for name in "medic", "jude":
+        package.export(name, tmp_path / name, native=True, name=name)
+    flags = [f"-{flag}{name}" for name in ("medic", "jude") for flag in "IL"]
+    for name in "medic", "jude":
+        shutil.copy(tmp_path / name / f"lib{name}_bot.so", tmp_path)
+    run(tmp_path, "cc", "-Wall", "-Werror", HERE / "two_bots.c", *flags, "-lmedic_bot", "-ljude_bot")
+    assert run(tmp_path, "./a.out").splitlines() == [
+        "medic: follow, to 1000 0",
+        "jude: follow, to 1000 0",
+        "kept farther: follow, staying",
+        "out of range 14, asked in a callback 15, without a world 13",
+    ]
+    run(tmp_path, "mcs", "-target:library", "medic/MedicBot.cs", "jude/JudeBot.cs")
 
 
 def test_a_hosted_bot_of_any_kind_gives_the_engines_commands():
@@ -196,7 +219,13 @@ def test_a_careless_host_on_several_threads_never_crashes(name, library):
 
 @pytest.mark.parametrize(
     ("target", "magic"),
-    [("linux-arm64", b"\x7fELF"), ("Windows", b"MZ"), ("macos", b"\xcf\xfa\xed\xfe")],
+    [
+        ("linux-arm64", b"\x7fELF"),
+        ("Windows", b"MZ"),
+        ("macos", b"\xcf\xfa\xed\xfe"),
+        ("android", b"\x7fELF"),
+        ("iOS", b"!<arch>"),
+    ],
 )
 def test_it_builds_for_other_platforms(target, magic, tmp_path, monkeypatch):
     monkeypatch.setattr("neuroevo.exports.native.library.EXAMPLE_SECONDS", 1)  # nothing here can run it
@@ -205,7 +234,9 @@ def test_it_builds_for_other_platforms(target, magic, tmp_path, monkeypatch):
         == 0
     )
     (library,) = (
-        tmp_path / name for name in {each.file for each in TARGETS.values()} if (tmp_path / name).exists()
+        tmp_path / name
+        for name in {each.file("neuroevo") for each in TARGETS.values()}
+        if (tmp_path / name).exists()
     )
     assert library.read_bytes().startswith(magic)
     assert b"neuroevo_decide" in library.read_bytes()
@@ -229,7 +260,7 @@ def test_a_users_names_reach_the_code_only_as_identifiers(tmp_path):
 
 def test_what_cannot_be_built_is_refused(tmp_path):
     words = "--native", "--out", tmp_path / "out"
-    assert "--map: a library finds its way on one map" in refusal("export", "jude", *words)
+    assert "--name 2b: should be a letter" in refusal("export", "jude", "--name", "2b", *words)
     assert "is a Python bot" in refusal("export", "mimic", "--map", "foundry", *words)
     assert "Did you mean 'wasm'?" in refusal("export", "jude", "--map", "foundry", "--target", "wsam", *words)
     assert "--map: is for --native" in refusal(

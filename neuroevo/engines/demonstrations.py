@@ -1,0 +1,142 @@
+"""A recording as observations and actions, for behaviour cloning. Its frames are staged again."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from arena import (
+    NAMED_MODES,
+    WIDEST_TURN,
+    Bot,
+    GameRules,
+    Glimpse,
+    Intent,
+    Map,
+    Match,
+    Sensors,
+    Setup,
+    Site,
+    bake,
+    blank,
+    intend,
+    layout,
+    mirror,
+)
+from neuroevo.arguments import Argument
+from neuroevo.storage.recording import Recording
+
+UNRECORDED = (
+    "items",
+    "projectiles",
+    "supplies",
+    "intent",
+    "magazine",
+    "orders",
+    "calls",
+    "rescue",
+    "flags",
+    "flag_bearings",
+    "scoreboard",
+    "arms",
+)
+
+
+class Demonstrations(NamedTuple):
+    """A row for each decision at which the agent was alive."""
+
+    observations: NDArray[np.float32]
+    actions: NDArray[np.float32]  # the five numbers of `drive`
+    seconds: NDArray[np.float64]
+    observation_names: list[str]
+
+
+def restaged(recording: Recording, agent: int, sensors: Sensors, rules: GameRules) -> Demonstrations:
+    lacking = [name for name in sensors.groups if name in UNRECORDED]
+    if lacking or sensors.expressions:
+        what = f"the group {lacking[0]}" if lacking else "an expression"
+        raise Argument("sensors").error(f"a recording lacks what {what} needs. Leave it out.")
+    match, tracks = _stage(recording, rules), [each.track for each in recording.agents]
+    names = "alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo"
+    alive, x, y, z, facing, health, armour, weapon, ammo = (
+        np.array([getattr(track, name) for track in tracks]).T for name in names
+    )
+    facing, glimpses = np.radians(facing / 10), np.zeros(x.shape, layout(Glimpse))
+    glimpses["x"], glimpses["y"], glimpses["health"], glimpses["armour"] = x, y, health * alive, armour
+    glimpses["face_x"], glimpses["face_y"], glimpses["fired"] = (
+        np.cos(facing),
+        np.sin(facing),
+        _shots(recording),
+    )
+    for event in recording.events:
+        glimpses["dealt_damage"][event.frame, event.actor] |= event.what == "damage"
+    bodies, stride = match.state["agents"][0, : len(tracks)], recording.ticks_per_decision
+    frames, seen = [], []
+    for frame in range(recording.frames - 2 * stride):
+        mirror(match.state, glimpses[frame])
+        bodies["face_x"], bodies["face_y"] = glimpses["face_x"][frame], glimpses["face_y"][frame]
+        bodies["z"], bodies["weapon"] = z[frame], weapon[frame]
+        bodies["ammo"][np.arange(len(tracks)), weapon[frame]] = ammo[frame]
+        if frame % stride == stride - 1:  # a frame is the end of its tick
+            match.world.next_decision = match.world.tick
+            intend(match.state, blank(Intent))
+            if alive[frame : frame + 2 * stride + 1, agent].all():
+                frames.append(frame)
+                seen.append(match.read_sensors(agent, sensors))
+    at, own = np.array(frames, int), glimpses[:, agent]
+    # A body takes about a decision to reach the velocity that is asked of it.
+    velocity = [(each[at + 2 * stride] - each[at + stride]) for each in (own["x"], own["y"])]
+    move = (velocity[0] + 1j * velocity[1]) * np.exp(-1j * facing[at, agent]) * rules.tick_rate / stride
+    turn = np.angle(np.exp(1j * (facing[at + stride, agent] - facing[at, agent])))
+    fires = np.any([own["fired"][at + later] for later in range(1, 2 * stride + 1)], axis=0)
+    jumps = (z[at, agent] == 0) & (z[at + stride, agent] > 0)
+    actions = (
+        move.real / rules.run_speed,
+        move.imag / rules.run_speed,
+        turn / WIDEST_TURN,
+        2 * fires - 1,
+        2 * jumps - 1,
+    )
+    return Demonstrations(
+        np.array(seen, np.float32).reshape(len(at), len(sensors.names)),
+        np.array(actions, np.float32).T.clip(-1, 1),
+        (at + 1) / rules.tick_rate,
+        sensors.names,
+    )
+
+
+def _stage(recording: Recording, rules: GameRules) -> Match:
+    scenery, agents = recording.map, recording.agents
+    open_area, pits = (
+        shapely.build_area(shapely.GeometryCollection(list(map(shapely.LinearRing, rings))))
+        for rings in (scenery.open, scenery.pits)
+    )
+    start = Site("spawn", agents[0].track.x[0], agents[0].track.y[0])
+    level = Map(scenery.name, "", open_area, pits or shapely.Polygon(), (start,), (), rules=rules)
+    has_waves, size = any(each.of_horde for each in agents), sum(each.team == 0 for each in agents)
+    mode, against = NAMED_MODES["coop" if has_waves else "deathmatch"], len(agents) - size
+    views = [abs(np.array(rules.field_of_view) - each.field_of_view).argmin() for each in agents]
+    bots = [Bot(each.bot, skill=int(skill)) for each, skill in zip(agents, views, strict=True)]
+    teams = tuple(bots[:size]), (Bot("enemy"),) * len(rules.units) if has_waves else tuple(bots[size:])
+    played = list(rules.weapons), rules.tick_rate, rules.radius
+    if played == (recording.weapons, recording.tick_rate, recording.radius) and not mode.unfit(rules):
+        setup = Setup(bake(level, rules.radius), *teams, rules, mode=mode)
+        if len(setup.seats) == size + against:
+            return Match(setup, recording.seed)
+    raise Argument("game").error(
+        f"the recording is not of the game {rules.name}. Name the one that was played."
+    )
+
+
+def _shots(recording: Recording) -> NDArray[np.bool_]:
+    """By frame and agent. A projectile's launch shows only in the rounds that are left."""
+    ammo, weapon, alive = (
+        np.array([getattr(each.track, name) for each in recording.agents]).T
+        for name in ("ammo", "weapon", "alive")
+    )
+    fired = np.zeros(ammo.shape, bool)
+    fired[1:] = (ammo[1:] < ammo[:-1]) & (weapon[1:] == weapon[:-1]) & (alive[:-1] > 0)
+    for event in recording.events:
+        fired[event.frame, event.actor] |= event.what == "shot"
+    return fired
