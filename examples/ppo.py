@@ -65,7 +65,6 @@ def train(out: str | Path, updates: int, seed: int = 0, **settings: Any) -> Path
             )
         return chance, entropy
 
-    @jax.jit
     def act(
         nets: tuple[Layers, Layers], seen: Any, mask: Any, normal: Any, gumbel: Any
     ) -> tuple[Any, Any, Any]:
@@ -82,18 +81,18 @@ def train(out: str | Path, updates: int, seed: int = 0, **settings: Any) -> Path
         gain = jnp.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
         return (0.5 * (forward(nets[1], seen)[:, 0] - target) ** 2 - gain - ENTROPY * entropy).mean()
 
-    @jax.jit
     def improve(nets: tuple[Layers, Layers], state: Any, batch: list[Any]) -> tuple[Any, Any]:
         steps, state = optimizer.update(jax.grad(loss)(nets, batch), state)
         return optax.apply_updates(nets, steps), state
 
+    act, improve = jax.jit(act), jax.jit(improve)
     env.reset(seed=seed << 32)
     env.action_space.seed(seed)
     sample = np.concatenate([env.step(env.action_space.sample())[0].copy() for _ in range(400)])
     centre, scale = sample.mean(0), np.maximum(sample.std(0), 0.2)
     observations, info = env.reset()
     for update in range(updates):
-        rows = []
+        rows: list[tuple[Any, ...]] = []
         for normal, gumbel in zip(
             rng.normal(size=(STEPS + 1, MATCHES, outputs)),
             rng.gumbel(size=(STEPS + 1, MATCHES, outputs)),
@@ -128,5 +127,5 @@ def train(out: str | Path, updates: int, seed: int = 0, **settings: Any) -> Path
 
 
 if __name__ == "__main__":
-    policy = train("ppo.toml", int(sys.argv[1]) if sys.argv[1:] else 400)
+    policy = train("ppo.toml", int(sys.argv[1]) if sys.argv[1:] else 150)
     print(neuroevo.compare(policy, "wingman", partners="native", maps="foundry").summary.to_markdown())

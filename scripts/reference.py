@@ -33,6 +33,7 @@ ACTION_TOPICS = {
     "take_flag": "Capture the flag.",
     "revive": "Crowds, and [co-op](coop.md).",
     "obey": "Heeding teammates.",
+    "wield": "Choosing a weapon. As speech does, it lets the rules below go on.",
     "order_free": "Giving orders, and calling out.",
 }
 

@@ -45,7 +45,7 @@ class Lockstep:
         learners["longest_menu"] = self.outputs["turn"].max() + 1
         point(learners["outputs"], self.outputs)
         for row in range(size):
-            tables = {
+            tables: dict[str, NDArray[Any]] = {
                 "observation": self.observations,
                 "action": self.actions,
                 "mask": self.masks.view(np.uint8),

@@ -153,7 +153,7 @@ def _episodes(given: Mapping[str, Any]) -> Episodes:
     levels = _within_limit("maps", as_texts("maps", given["maps"]))
     if levels and given["map"] != DEFAULT_MAP:
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
-    setting = {"maps": levels} if levels else {"map": given["map"]}
+    setting: dict[str, Any] = {"maps": levels} if levels else {"map": given["map"]}
     # The mode's own length, unless one is given, which is then a float.
     setting["seconds"] = None if isinstance(given["seconds"], int) else given["seconds"]
     is_menu = isinstance(given["bot"], str) and given["bot"].strip().lower() == MENU

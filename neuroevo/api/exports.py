@@ -99,7 +99,7 @@ def _export_native(library: Library, level: str | None, target: str | None, fold
 
 
 def _export_addon(library: Library, name: str | None, target: str | None, folder: Path) -> None:
-    platforms = [target_named(each) for each in (split_values(target or "") or [None])]
+    platforms = list(map(target_named, split_values(target or ""))) or [target_named(None)]
     check_targets(platforms)
     own = identifier(library.bot.name).lower().lstrip("0123456789_")[:40] or "bot"
     library = replace(library, prefix=checked_name(name or own))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import neuroevo
-from arena import MAX_LINKS, MAX_NODES, RULES_VERSION, TANH_GAIN, Node, Origin, unknown
+from arena import MAX_LINKS, MAX_NODES, RULES_VERSION, TANH_GAIN, Bot, Map, Node, Origin, unknown
 from neuroevo.arguments import Argument
 from neuroevo.config.bot_family import write_bot
 from neuroevo.config.calls import Name, as_path, check_out_path
@@ -48,7 +48,11 @@ def save_policy(
             nodes.append(Node(key, kind, "sum", bias, 1.0, tuple(zip(sources, column, strict=True))))
         sources = keys
     nodes += [node for node in bot.network.nodes if node.key not in sources]
-    met = *(episodes.partners or episodes.team), *(episodes.opponents or spec.opponents), *spec.maps
+    met: list[Bot | Map] = [
+        *(episodes.partners or episodes.team),
+        *(episodes.opponents or spec.opponents),
+        *spec.maps,
+    ]
     origin = Origin(
         version=neuroevo.__version__,
         command="vector_env",

@@ -42,7 +42,9 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
         """Each match has a seed of its own, as in `match --seed`: that one, and those that follow it."""
         if seed is None:
             seed = (
-                self._batch.seeds[0] + self._matches if self._has_begun else self.np_random.integers(MAX_SEED)
+                self._batch.seeds[0] + self._matches
+                if self._has_begun
+                else int(self.np_random.integers(MAX_SEED))
             )
         seeds = list(map(checked_seed, seed)) if isinstance(seed, Sequence) else None
         seeds = seeds or [checked_seed(checked_seed(seed) + place) for place in range(self._matches)]

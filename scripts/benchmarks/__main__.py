@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 
 from neuroevo.executors.factory import usable_cores
-from scripts.benchmarks import commands, engine, pages, peers, workers
+from scripts.benchmarks import commands, engine, interfaces, pages, peers, workers
 from scripts.sections import read_command_line
 
 SECTIONS = {
     section.__name__: section
-    for module in (engine, peers, commands, workers, pages)
+    for module in (engine, peers, commands, interfaces, workers, pages)
     for section in module.SECTIONS
 }
 

@@ -1,4 +1,4 @@
-"""What a user waits for: start-up, a generation, a bot that beats a script, and a large level."""
+"""What a user waits for: a generation, a bot that beats a script, and a large level."""
 
 import json
 import math
@@ -40,26 +40,6 @@ ENDLESS = ["generations=2000", "curve.every=0", "keep_every=0"]
 ROOM = 16  # cells
 
 
-def start_up(trial: bool) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        run, match = f"{folder}/run", ["match", "--team", "ethan,ethan"]
-        neuroevo.evolve(
-            "quick", out=run, settings=["generations=1", "population=2", *BRIEF_FINALS], workers=1
-        )
-        commands = {"`--help`": ["--help"], "`status`": ["status", run], "`match`, of one match": match}
-        rounds = 1 if trial else 5
-        times = {name: statistics.median(map(_seconds, [words] * rounds)) for name, words in commands.items()}
-        if not trial:
-            times["The same, with the first compile"] = _seconds(match, NEUROEVO_CACHE=f"{folder}/cache")
-    table(["Command", "Seconds"], ([name, f"{taken:.2g}"] for name, taken in times.items()))
-
-
-def _seconds(words: list[str], **environment: str) -> float:
-    start = time.perf_counter()
-    subprocess.run([*NEUROEVO, *words], check=True, capture_output=True, env=os.environ | environment)
-    return time.perf_counter() - start
-
-
 def generations(trial: bool) -> None:
     plain = seconds_each({"plain": plain_matches(usual_match())}, trial)["plain"]
     whole, rest = _generation(10, 2 if trial else 100)
@@ -77,10 +57,11 @@ def _generation(population: int, count: int) -> tuple[float, float]:
     """The mean time of a generation on one worker, and of all in it but the compiled call, with saving."""
     playing, advance = [0.0], vars(arena.sim.match)["advance"]
 
-    def timed(*arguments: Any) -> None:
+    def timed(*arguments: Any) -> Any:
         start = time.perf_counter()
-        advance(*arguments)
+        halted = advance(*arguments)
         playing[0] += time.perf_counter() - start
+        return halted
 
     vars(timed)["load"] = advance.load  # which starting the workers calls
     clocks: list[tuple[float, float]] = []
@@ -157,13 +138,13 @@ def _duel(bot: Any, batch: int) -> Floats:
 def large_grids(trial: bool) -> None:
     """The sizes are those of a middling benchmark map, and of the largest that can be read."""
     shapes = [(64, 64)] if trial else [(481, 530), (MAX_GRID_SIDE, MAX_GRID_SIDE)]
-    grids = [(kind, draw(shape)) for shape in shapes for kind, draw in (("Rooms", _rooms), ("Caves", _caves))]
+    grids = [(kind, draw(shape)) for shape in shapes for kind, draw in (("Rooms", rooms), ("Caves", _caves))]
     grids.append(("30% random walls", np.random.default_rng(0).random(shapes[0]) < 0.3))
     rows = ([f"{walls.shape[1]} x {len(walls)}", kind, *_grid_costs(walls)] for kind, walls in grids)
     table(["Cells", "Kind", "First time", "Cached", "Peak memory", "Most `stuck`"], rows)
 
 
-def _rooms(shape: tuple[int, int]) -> NDArray[np.bool_]:
+def rooms(shape: tuple[int, int]) -> NDArray[np.bool_]:
     chance, walls = np.random.default_rng(0), (np.indices(shape) % ROOM == 0).any(axis=0)
     for y, x in ROOM * np.argwhere(np.ones(np.floor_divide(shape, ROOM))):
         walls[y, x + chance.integers(1, ROOM)] = walls[y + chance.integers(1, ROOM), x] = False
@@ -198,4 +179,4 @@ def _grid_costs(walls: NDArray[np.bool_]) -> list[str]:
         return [*seconds, f"{peak / 1000:.0f} MB", f"{stuck.max():.2%}"]
 
 
-SECTIONS = [start_up, generations, duellist, large_grids]
+SECTIONS = [generations, duellist, large_grids]

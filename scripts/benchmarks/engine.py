@@ -261,14 +261,14 @@ def _with_pillars(level: Map) -> Map:
 def native(trial: bool) -> None:
     def row(bot: str) -> list[str]:
         with tempfile.TemporaryDirectory() as scratch:
-            folder = neuroevo.export(bot, Path(scratch), native=True, map="foundry")
+            folder = neuroevo.export(bot, Path(scratch), native=True)
             subprocess.run(["cc", "-O2", "example.c", "-L.", "-lneuroevo_bot"], cwd=folder, check=True)
             said = (subprocess.check_output("./a.out", cwd=folder, text=True) for _ in range(_rounds(trial)))
             costs = [float(re.findall(r"([\d.]+) microseconds", each)[0]) for each in said]
             size = (folder / "libneuroevo_bot.so").stat().st_size
         return [f"`{bot}`", f"{statistics.median(costs):.1f}", f"{size / 1e6:.1f}"]
 
-    bots = ["jude"] if trial else ["jude", "duellist", "companion", "ace", "wingman"]
+    bots = ["jude"] if trial else ["jude", "medic", "wingman", "guardian"]
     table(["Bot", "µs a decision", "Library, MB"], map(row, bots))
 
 

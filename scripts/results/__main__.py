@@ -4,13 +4,24 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from scripts.results import champions, checks, coop, evolution, learning, manners, papers, scott
+from scripts.results import (
+    champions,
+    checks,
+    coop,
+    evolution,
+    godot,
+    learners,
+    learning,
+    manners,
+    papers,
+    scott,
+)
 from scripts.results.lab import Lab
 from scripts.sections import ROOT, read_command_line
 
 SECTIONS = {
     section.__name__: section
-    for module in (champions, coop, manners, papers, scott, learning, evolution, checks)
+    for module in (champions, coop, godot, manners, papers, scott, learning, learners, evolution, checks)
     for section in module.SECTIONS
 }
 

@@ -1,5 +1,9 @@
 """Co-op against waves: how hard `horde` is, and `guardian` against `medic`."""
 
+import itertools
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 
 import neuroevo
@@ -7,6 +11,7 @@ from scripts.results.champions import HELD_OUT_MAPS
 from scripts.results.lab import Lab, lead, print_means
 from scripts.sections import FRESH, table
 
+GAMES = Path(__file__).with_name("games")
 PLAYERS, HELD_OUT = ["careless", "casual", "careful"], ["reckless", "timid"]
 METRICS = ["cleared", "won", "player_downs", "revives", "player_standing", "together", "player_share"]
 
@@ -24,9 +29,22 @@ def difficulty(lab: Lab) -> None:
 
 
 def guardian(lab: Lab) -> None:
-    found = lab.compare(["guardian", "medic"], 1500, partners=HELD_OUT, maps=HELD_OUT_MAPS, metrics=METRICS)
+    runs = {f"seed {seed}": lab.evolve("guardian", f"seed={seed}") for seed in range(lab.count(3, 1))}
+    bots = [runs, "medic", lab.variant("medic", weapon="minigun")]
+    _against_medic(lab, bots, list(runs))
+
+
+def other_games(lab: Lab) -> None:
+    for game in sorted(GAMES.glob("*.toml"))[: lab.count(2, 1)]:
+        print(game.name)
+        _against_medic(lab, [{"guardian": lab.evolve("guardian", f"game={game}")}, "medic"], ["guardian"])
+
+
+def _against_medic(lab: Lab, bots: list[Any], evolved: list[str]) -> None:
+    found = lab.compare(bots, 1500, partners=HELD_OUT, maps=HELD_OUT_MAPS, metrics=METRICS)
     print_means(found)
-    print(*(f"{name}: {lead(found, 'guardian', 'medic', name, 3)}" for name in METRICS[:3]), "", sep="\n")
+    for bot, name in itertools.product(evolved, METRICS[:3]):
+        print(f"{bot}, {name}: {lead(found, bot, 'medic', name, 3)}")
 
 
 def coop_film(lab: Lab) -> None:
@@ -38,4 +56,4 @@ def coop_film(lab: Lab) -> None:
     )
 
 
-SECTIONS = [difficulty, guardian, coop_film]
+SECTIONS = [difficulty, guardian, other_games, coop_film]

@@ -100,3 +100,13 @@ def test_the_notebook_goes_from_an_own_metric_to_a_figure(tmp_path, monkeypatch)
     assert "<img" in run["text/html"] and "average(enemy_visible" in comparison["text/html"]
     assert "image/png" in figure and "<iframe" in replay["text/html"]
     assert Path("side-by-side.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_ppo_saves_a_bot_and_compares_it():
+    assert "| net_score" in python(EXAMPLES / "ppo.py", 1)
+    assert neuroevo.match(["ppo.toml", "native"])[0]["agents"][0]["damage_dealt"] > 0
+
+
+def test_coevolution_makes_two_different_teammates():
+    assert "generation 1" in python(EXAMPLES / "coevolution.py", 1)
+    assert Path("follower.toml").read_text() != Path("leader.toml").read_text()

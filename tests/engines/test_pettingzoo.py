@@ -72,10 +72,12 @@ def test_a_policy_plays_the_same_match_as_a_learner_and_as_a_bot(tmp_path):
     )
 
 
-def test_the_docs_example_runs(capsys):
-    docs = (Path(__file__).parents[2] / "docs/python-bots.md").read_text("utf-8")
-    exec(re.findall(r"(?s)```python\n(.*?)```", docs)[1], {})
-    assert float(capsys.readouterr().out).is_integer()
+def test_the_docs_examples_run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    docs = (Path(__file__).parents[2] / "docs/learners.md").read_text("utf-8")
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", docs)), {})
+    assert len([float(each) for each in capsys.readouterr().out.split()]) == 2
+    assert neuroevo.match(["clone.toml", "policy.toml"])[0]["agents"][0]["damage_dealt"] > 0
 
 
 def test_bad_actions_and_teams_are_refused():
