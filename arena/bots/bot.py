@@ -65,6 +65,8 @@ class Bot:
     origin: Origin | None = None  # of its tuned numbers. Its network has one of its own
     engine: str = ""  # if set, it stands for a bot of that engine's own
     is_learner: bool = False  # its network has only inputs and outputs, and the rest is outside the match
+    parts: tuple["Bot", ...] = field(default=(), compare=False, repr=False)  # which it plays as, in turn
+    changes_at: float = field(default=0, compare=False, repr=False)  # seconds, from one of those to the next
     weapon_place: str = field(default="", compare=False, repr=False)  # in its file, for messages
 
     @property

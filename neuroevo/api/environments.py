@@ -41,7 +41,7 @@ from neuroevo.config.calls import (
 from neuroevo.config.game import named_game
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.objectives import Objective, why_undefined
-from neuroevo.config.origins import check_against_rules, warn_of_unsuited
+from neuroevo.config.origins import warn_of_unsuited
 from neuroevo.engines.demonstrations import Demonstrations, restaged
 from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.executors.jobs import MAX_WORKERS
@@ -169,14 +169,14 @@ def _episodes(given: Mapping[str, Any]) -> Episodes:
         raise Argument("team").error("no place is left for a learner. Put None in place of a bot.")
     config = replace(spec, opponents=theirs or spec.opponents)
     config.checked_setup(ours, "team")
-    check_against_rules([*model, *pools[0], *pools[1]], config.rules)
+    config.check([*model, *pools[0], *pools[1]] or ours[:1])
     warn_of_unsuited(pools[0] + pools[1], played, judged=False)
     reward, named = _reward(given["reward"], config, ours), as_metrics(given["metrics"])
     usual = usual_metrics(played.name, any(each.gives_orders for each in ours + pools[0]))
-    averages = averages_in([*named, *(reward.metrics if reward else ())])
+    told = list(dict.fromkeys([*usual, *named, *(reward.metrics if reward else ())]))
     learner, actions = _learner(model[0] if model else None, is_menu, played, given["sensors"])
     baseline = load_bot(played.baselines[-1])
-    return Episodes(config, ours, learner, actions, *pools, averages, [*usual, *named], reward, baseline)
+    return Episodes(config, ours, learner, actions, *pools, averages_in(told), told, reward, baseline)
 
 
 def _learner(model: Bot | None, is_menu: bool, mode: Mode, sensors: object) -> tuple[Bot, tuple[str, ...]]:
@@ -193,6 +193,8 @@ def _learner(model: Bot | None, is_menu: bool, mode: Mode, sensors: object) -> t
     elif is_menu:
         file, groups = menu_of(mode)
         model, inputs = load_bot(file, to_evolve=True), _sensors(sensors, groups)
+        # Evolution tunes this bonus for the acting rule. A learner's highest score must simply win.
+        model = replace(model, terms=tuple((dict(model.terms) | {"steadiness": "0"}).items()), ranges=())
         actions = *STANDARD, *(name for name in OPTIONAL if name in OUTPUTS), *model.program.scores
     else:
         model, inputs, actions = _DRIVER, _sensors(sensors, mode.sensors), tuple(parameters(drive))
@@ -217,6 +219,8 @@ def _reward(text: str | None, spec: MatchSpec, team: tuple[Bot, ...]) -> Objecti
         raise blamed.error(
             'a constraint is no reward. Give it a price, as in "maximize net_score + 5 * together".'
         )
+    if " near " in goal.name:
+        raise blamed.error('a target is no reward, as it has no one slope. Say "maximize" or "minimize".')
     if team[0] != LEARNER or LEARNER in spec.opponents:
         raise blamed.error(
             "an objective is of the companion's team. Put a learner first there, and none against it."

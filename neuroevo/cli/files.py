@@ -82,6 +82,10 @@ def export(
         mode=mode,
     )
     show(str(out))
+    if godot:
+        show(
+            "Open the project in Godot's editor, or run `godot --headless --import --frame-delay 1000` in it."
+        )
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")]) -> None:

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from arena import MAX_TEAM, Bot, InputError
 from neuroevo.arguments import Argument
 from neuroevo.config.bot_family import Family
-from neuroevo.config.changing_bots import one_then_another
+from neuroevo.config.changing_bots import CHANGE_AT, one_then_another
 from neuroevo.config.python_bots import is_companion, is_python_bot, load_companion, load_python_bot
 from neuroevo.storage.catalog import (
     DEFAULT_MODE,
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from neuroevo.genomes.genome import Genome
 
 DOOMBOT = Bot("doombot", "One of Doom's own bots, at its best.", engine="doom")
-CHANGE_AT = 60  # seconds
 _CHANGING = re.compile(r"(?i)(.{1,500}?) then (.{1,500}?)(?: at (\d{1,4}(?:\.\d{1,3})?))?")
 
 log = logging.getLogger(__name__)
@@ -58,6 +57,12 @@ def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, st
     if is_python_bot(name, folder):
         return load_python_bot(name, folder, stored, lambda other, near: load_bot(other, near, stored=stored))
     if (changing := _CHANGING.fullmatch(name.strip())) and not os.path.lexists(typed_path(name, folder)):
+        if " then " in changing[2].lower() or any(
+            population_named(each, folder) for each in changing.group(1, 2)
+        ):
+            raise NotFoundError(
+                "`then` joins just two bots, and no population. Name two, such as 'rusher then camper'."
+            )
         first, second = (load_bot(each, folder, stored=stored) for each in changing.group(1, 2))
         return one_then_another(first, second, float(changing[3] or CHANGE_AT))
     for mark, load in ("#", load_member), ("@", _leader):
@@ -68,13 +73,18 @@ def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, st
 
 
 def population_named(name: str | Bot, folder: Path = Path()) -> tuple[Bot, ...]:
-    """For a folder of runs, RUN#front or RUN@all. Empty for any other name."""
+    """For a folder of runs or of bot files, RUN#front or RUN@all. Empty for any other name."""
     if isinstance(name, Bot) or is_shipped("bot", name):
         return ()
     if GroupFolder(path := typed_path(name, folder)).exists:
         runs = runs_in(path)
         names = ("/".join(run.path.resolve().relative_to(path.resolve().parent).parts) for run in runs)
         return tuple(replace(load_champion(run), name=each) for run, each in zip(runs, names, strict=True))
+    if os.path.isdir(path) and not RunFolder(path).exists:  # noqa: PTH112 (it takes a name that is too long)
+        return tuple(
+            replace(_read(each), name=f"{path.resolve().name}/{each.stem}")
+            for each in sorted(path.glob("*.toml"))
+        )
     whole = re.fullmatch(r"(?i)(.+)(#front|@all)", name.strip())
     if not (whole and RunFolder(path := typed_path(whole[1], folder)).exists):
         return ()

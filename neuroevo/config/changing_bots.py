@@ -6,6 +6,8 @@ from dataclasses import replace
 from arena import Bot, Rule
 from neuroevo.storage.catalog import NotFoundError
 
+CHANGE_AT = 60  # seconds
+
 
 def one_then_another(first: Bot, second: Bot, seconds: float) -> Bot:
     """It changes its rules, and keeps the first one's skill."""
@@ -18,12 +20,14 @@ def one_then_another(first: Bot, second: Bot, seconds: float) -> Bot:
     )
     return replace(
         first,
-        name=f"{first.name} then {second.name}",
+        name=f"{first.name} then {second.name}" + f" at {seconds:g}" * (seconds != CHANGE_AT),
         description=f"It plays as {first.name} for {seconds:g} s, and then as {second.name}.",
         root=Rule(rule=(early, late)),
         network=first.network if first.uses_network else second.network,
         terms=tuple(terms.items()),
         ranges=(),
+        parts=(first, second),
+        changes_at=seconds,
     )
 
 

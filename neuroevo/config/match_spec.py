@@ -21,6 +21,7 @@ from arena import (
     Deathmatch,
     Engine,
     GameRules,
+    InputError,
     Map,
     Mode,
     Scenario,
@@ -110,6 +111,10 @@ class MatchSpec:
         """Refuse what cannot be played, a faulty map included, and say what may surprise."""
         everyone = [*judged, *mates, *self.opponents, *self.rivals]
         check_against_rules(everyone, self.rules, self.engine)
+        if late := next((bot for bot in everyone if bot.changes_at >= self.seconds), None):
+            sooner = f"{late.parts[0].name} then {late.parts[1].name} at {self.seconds / 2:g}"
+            problem = f"would change after {late.changes_at:g} s, and a match has only {self.seconds:g}"
+            raise InputError(f"{late.name!r} {problem}. Try {sooner!r}.")
         found = {*self.rules.starting_weapons, *(site.kind for each in self.maps for site in each.items)}
         armed = [*judged, *mates] if self.scenario else everyone  # a scenario's enemies are given theirs
         choosy = {bot.name: bot for bot in armed if bot.weapon and not is_shipped("bot", bot.name)}

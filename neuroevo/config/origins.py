@@ -92,6 +92,9 @@ def tag(met: Bot | Map) -> str:
 
 def held_out(each: Bot | Map, bots: Iterable[Bot]) -> bool:
     """Whether none of those met it in training. If none was evolved, only its own mark can tell."""
+    bots = list(bots)
+    if isinstance(each, Bot) and each.parts:
+        return all(held_out(part, bots) for part in each.parts)
     origins = [bot.training for bot in bots if bot.training]
     if not origins:
         return each.held_out

@@ -26,7 +26,9 @@ def save_policy(
     out: Name,
     activation: str,
     overwrite: bool,
+    has_played: bool,
 ) -> Path:
+    """One whose environment never played was trained elsewhere, so whom it met is unknown."""
     check_out_path(path := as_path("out", out), ".toml")
     check_writable(path.parent)
     for each in () if overwrite else (path, path.with_suffix(".json")):
@@ -59,7 +61,7 @@ def save_policy(
         rules_version=RULES_VERSION,
         mode=spec.mode.name,
         rules=spec.rules.changes(),
-        met=tuple(tag(each) for each in met if each != LEARNER),
+        met=tuple(tag(each) for each in met if each != LEARNER) if has_played else None,
     )
     bot = replace(bot, network=replace(bot.network, nodes=tuple(nodes)), is_learner=False)
     write_bot(

@@ -86,7 +86,7 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
 
         The `activation` follows all but the last, whose values are the actions.
         """
-        return save_policy(self._episodes, layers, out, activation, overwrite)
+        return save_policy(self._episodes, layers, out, activation, overwrite, self._has_begun)
 
     def close_extras(self, **_: Any) -> None:
         self._batch.threads.shutdown()
@@ -101,7 +101,13 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
         decided[over] = ended.repeat(self._each)
         for row in np.flatnonzero(over):
             last[row] = batch.observations[row].copy()
-        for name, values in ({"seed": np.array(batch.seeds)[places]} | metrics).items():
+        casts = [batch.cast(place) for place in places]
+        told = {
+            key: np.array([each[key] for each in casts], kind)
+            for key, kind in (("seed", int), ("map", object))
+        }
+        told["bots"] = np.fromiter((each["bots"] for each in casts), object)
+        for name, values in (told | metrics).items():
             final[name], final[f"_{name}"] = np.zeros(self.num_envs, values.dtype), over
             final[name][over] = values.repeat(self._each)
         return {"final_obs": last, "_final_obs": over, "final_info": final, "_final_info": over}

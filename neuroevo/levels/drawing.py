@@ -191,6 +191,7 @@ class Drawing:
     tiles: list[Tiles] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)  # those that have a role
     unused: list[Shape] = field(default_factory=list)
+    entities: list[Floats] = field(default_factory=list)  # the middles of objects without a role
     like_bases: list[Shape] = field(default_factory=list)  # by their usual names; they have no other role
     doubts: list[Doubt] = field(default_factory=list)
     heeds_marks: bool = False  # something is solid by a mark, which naming the walls would turn off
@@ -238,6 +239,7 @@ class Drawing:
         shapes = [Shape(role, points, closed, place, layer) for points, closed in outlines]
         if role is None:
             self.unused += [each for each in shapes if each.closed]
+            self.entities += [_middle(each.points) for each in shapes[:1]]
         elif role != IGNORED:
             self.count("points", sum(len(each.points) for each in shapes))
             self.shapes += shapes
@@ -295,6 +297,7 @@ def lay_out(drawing: Drawing) -> Reading:
     reading = Reading(
         layout, uses, drawing.doubts, decoration=frozenset(decoration), heeds_marks=drawing.heeds_marks
     )
+    reading.entities = [tuple((middle - origin) * cell) for middle in drawing.entities]
     painted = _roughly(drawing.tiles, origin, grid.shape)
     _note_unused(reading, drawing, origin, grid != WALL, painted)
     if not painted.all() and count_edges(painted) < MAX_POINTS and not drawing.names.in_use("floor"):

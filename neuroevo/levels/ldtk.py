@@ -26,6 +26,14 @@ def read_ldtk(path: Path, settings: MapSettings) -> Reading:
     level, doubts = _chosen_level(project, settings.level)
     if level.values.get("layerInstances") is None and (name := level.text("externalRelPath")):
         level = replace(_read(typed_path(name, path.parent)), place=level.place)
+    if "layerInstances" in project.values:  # the file of one level, whose project names its values
+        folder = path.absolute().parent
+        if (own := folder.parent / f"{folder.name}.ldtk").is_file():
+            project = _read(own)
+        else:
+            doubts.append(
+                Doubt(f"its project, {shorten(own.name)!r}, is missing, so its values have no names")
+            )
     return _read_level(project, level, settings, doubts)
 
 
@@ -109,11 +117,17 @@ class _Walk:
             grid = np.array(node.values.get("intGridCsv"), np.int64).reshape(shape)
         except (ValueError, TypeError, OverflowError):
             raise node.error(f"its intGridCsv should hold {shape[1]} x {shape[0]} whole numbers") from None
-        defined = self._layers.get(node.text("layerDefUid"), node).children("intGridValues")
+        definition = self._layers.get(node.text("layerDefUid"), node)
+        defined = definition.children("intGridValues")
+        named = {
+            each.text("uid"): each.text("identifier") for each in definition.children("intGridValuesGroups")
+        }
+        groups = {int(each.number("value")): named.get(each.text("groupUid"), "") for each in defined}
         words = {int(each.number("value")): each.text("identifier") for each in defined}
         self._drawing.count("layers", len(values := np.unique(grid[grid != 0]).tolist()))
         roles = {
             value: self._names.role("values", f"{name}:{value}", *([f"{name}:{word}", word] if word else []))
+            or self._names.role("groups", groups.get(value, ""))
             for value, word in (dict.fromkeys(values, "") | words).items()
         }
         # Where a value is called wall, the others in a layer of collisions are something else.
@@ -121,7 +135,7 @@ class _Walk:
         rest = None if has_walls else role
         for value in values:
             word = words.get(value, "")
-            own = roles[value] or ("wall" if self._names.sounds_solid(word) else None)
+            own = roles[value] or ("wall" if self._names.sounds_solid(word, groups.get(value, "")) else None)
             own = own or (None if rest == "wall" and word.casefold() in PASSABLE else rest)
             yield f"{name}:{word or value}", IGNORED if role == IGNORED else own, grid == value
 
@@ -168,7 +182,11 @@ class _Walk:
         size = entity.pair("width", "height")
         corners = (SQUARE - _pair(entity, "__pivot")) * size + _pair(entity, "px")
         # An entity is mostly a creature or a trigger, so one without a role is no cause for doubt.
-        outline = corners if role in (*AREAS, BASE, "spawn", "item", *self._names.kinds) else corners[:1]
+        outline = (
+            corners
+            if role in (*AREAS, BASE, "spawn", "item", *self._names.kinds)
+            else corners.mean(axis=0)[None]
+        )
         role = IGNORED if layer_role == IGNORED else role
         self._drawing.add_shapes(
             layer, role, [(outline / self._grid_size + offset, len(outline) > 1)], entity.place

@@ -34,8 +34,16 @@ from neuroevo.levels.ldtk import read_ldtk
 from neuroevo.levels.limits import check_crowding, check_polygons
 from neuroevo.levels.map_file import MapFile, MapSettings, Polygon
 from neuroevo.levels.notes import Doubt, Reading
+from neuroevo.levels.occupancy import read_occupancy, read_with_its_yaml
 from neuroevo.levels.picture import read_picture
-from neuroevo.levels.sites import check_bases, mend_bases, mend_sites, missing_sites, wall_off_margin
+from neuroevo.levels.sites import (
+    check_bases,
+    keep_to_entities,
+    mend_bases,
+    mend_sites,
+    missing_sites,
+    wall_off_margin,
+)
 from neuroevo.levels.tiled_reader import read_tiled
 from neuroevo.levels.wad_reader import read_wad
 from neuroevo.storage import migrations
@@ -63,6 +71,8 @@ FORMATS = (
     Format((".wad",), read_wad, ("level",)),
     Format((".map",), read_movingai),
     Format((".png",), read_picture, ("invert", "outside"), "If light means wall, set `invert` to true"),
+    Format((".pgm",), read_with_its_yaml, ("invert", "outside")),
+    Format((".yaml", ".yml"), read_occupancy),
 )
 _SUFFIXES = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
 
@@ -169,7 +179,9 @@ def _as_drawn(name: str, document: Document, file: MapSettings) -> tuple[Map, Re
     if level_map.open_area.is_empty:
         raise InputError(f"{origin}: is all wall. {kind.if_all_wall if kind else 'Open some of it'}.")
     check_crowding(origin, file.units, level_map.open_area, level_map.pits)
-    if wall_off_margin(reading, level_map, file.outside):
+    if keep_to_entities(reading, level_map, file.outside) or wall_off_margin(
+        reading, level_map, file.outside
+    ):
         level_map = as_map()
     if kind and given:
         mend_sites(reading, level_map, [site for site in layout.spawns + layout.items if site not in given])

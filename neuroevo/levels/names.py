@@ -91,14 +91,25 @@ class Names:
                     problem = f"nothing is called {shorten(name)!r}, which `layers.{role}` names"
                     raise InputError(f"{place}: {problem}. {listing} {advice}")
         if not ("wall" in self._chosen or has_solids or self.in_use("wall") or self.in_use("floor")):
-            layers = list(self._seen["layers"])[:2] or ["NAME"]  # the lowest is usually the ground
-            example = json.dumps(shorten(layers[-1]), ensure_ascii=False)
+            layers = list(self._seen["layers"]) or ["NAME"]
+            likely = list(filter(_hints_at_solid, layers)) or layers[:2][-1:]  # the lowest is the ground
+            example = json.dumps(list(map(shorten, likely[:_MAX_LISTED])), ensure_ascii=False)
             advice = "Name the solid ones in `layers.wall`, or the ground in `layers.floor`. "
-            advice += how_to_set(f"layers.wall=[{example}]")
+            advice += how_to_set(f"layers.wall={example}")
             unsure = "".join(f", and {each.what}" for each in doubts)
             raise InputError(
                 f"{place}: no layer or class is called wall, walls or collision{unsure}. {listing} {advice}."
             )
+
+
+def _hints_at_solid(name: str) -> bool:
+    """As `walls_solid` and `TreesBlocking` do, and `non_blocking` does not."""
+    words = set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    return bool(words & {*SOLID_WORDS, *USUAL_NAMES["wall"], "obstacles"}) and not words & {
+        "no",
+        "non",
+        "not",
+    }
 
 
 def _plain(name: str) -> str:

@@ -37,6 +37,7 @@ class Reading:
     dropped: list[Site] = field(default_factory=list)
     decoration: frozenset[Site] = frozenset()  # items of no kind, from tiles
     drawn: BaseGeometry | None = None  # all but the empty canvas, where there may be one
+    entities: list[tuple[float, float]] = field(default_factory=list)  # where objects without a role stand
     heeds_marks: bool = False
     door: float = 0  # the widest gap in the level's outline that does not let the canvas in
 
@@ -68,6 +69,7 @@ class Reading:
         sites = moved(old.spawns), moved(old.items), moved(old.bases)
         self.layout = Layout(stretched(self.frame).bounds[2:], old.cell, walls, pits, *sites)
         self.unused, self.decoration = list(map(stretched, self.unused)), frozenset(moved(self.decoration))
+        self.entities = [(x, y * factor) for x, y in self.entities]
         self.drawn = self.drawn and stretched(self.drawn)
 
     def as_flags(self, change: str) -> str:

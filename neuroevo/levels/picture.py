@@ -1,8 +1,9 @@
-"""PNG floor plans: dark is wall, and light or transparent is floor."""
+"""Floor plans in PNG or PGM: dark is wall, and light or transparent is floor."""
 
 import io
 import math
 import struct
+import warnings
 import zlib
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from arena import (
 )
 from neuroevo.levels.limits import check_grid
 from neuroevo.levels.map_file import MapSettings, how_to_set
-from neuroevo.levels.notes import Reading
+from neuroevo.levels.notes import Doubt, Reading
 from neuroevo.storage.text import read_bytes
 
 MAX_EDGES = 150_000
@@ -47,7 +48,8 @@ _SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
 _WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
 _BUILDING_SHARE = 0.3  # of the ink, in one piece. Scattered pillars have no doors to close
 _WIDEST_DOOR = 0.12  # of the building's longer side
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+UNKNOWN = 205  # the grey that robots' maps give to what was never seen
+_FORMATS = ["PNG", "PPM"]
 
 
 def _trace(walls: Mask) -> BaseGeometry | None:
@@ -111,7 +113,18 @@ def _without_steps(ring: Floats) -> Floats:
 
 
 def read_picture(path: Path, settings: MapSettings) -> Reading:
-    walls = _dark_pixels(path, settings.invert)
+    grey, opacity = tones_of(path)
+    tones = np.bincount(grey.ravel(), minlength=256)
+    if not (tones[UNKNOWN] and tones[254] and tones[[0, UNKNOWN, 254]].sum() > 0.95 * grey.size):
+        return as_reading(path, _dark_pixels(path, grey, opacity, settings.invert), settings)
+    reading = as_reading(path, grey <= UNKNOWN - (settings.outside == "floor"), settings, is_plan=True)
+    if settings.outside is None:
+        what = "its grey is taken for wall, as it marks the unknown in a robot's map"
+        reading.doubts.append(Doubt(what, "outside=floor"))
+    return reading
+
+
+def as_reading(path: Path, walls: Mask, settings: MapSettings, is_plan: bool = False) -> Reading:
     block = _block_size(walls)
     squares = walls[::block, ::block]
     side = max(squares.shape)
@@ -121,6 +134,7 @@ def read_picture(path: Path, settings: MapSettings) -> Reading:
     else:
         cell = settings.cell_among(tiles=1) or CELL
         is_grid = side <= ALWAYS_A_GRID or (fits and count_edges(squares) > _DENSE * squares.size)
+        is_grid &= not is_plan
     if is_grid:
         check_grid(str(path), squares.shape[1], squares.shape[0], cell, settings.units)
         has_margin = (
@@ -155,19 +169,26 @@ def read_picture(path: Path, settings: MapSettings) -> Reading:
     return reading.check_scale(settings, "pixel", scale, "px")
 
 
-def _dark_pixels(path: Path, invert: bool) -> Mask:
+def tones_of(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Each pixel's grey and opacity."""
     data = read_bytes(path, MAX_BYTES)
-    if not data.startswith(_SIGNATURE) or data[12:16] != b"IHDR" or len(data) < 24:
-        raise InputError(f"{path}: is not a PNG picture. Export it as one.")
-    width, height = struct.unpack(">II", data[16:24])
-    if max(width, height) > MAX_PIXELS_A_SIDE:
-        limit = f"the limit is {MAX_PIXELS_A_SIDE:,} a side"
-        raise InputError(f"{path}: is {width:,} x {height:,} pixels, and {limit}. Scale it down.")
+    too_large = f"the limit is {MAX_PIXELS_A_SIDE:,} a side. Scale it down."
     try:
-        Image.open(io.BytesIO(data), formats=["PNG"]).verify()  # loading alone skips the checksums
-        grey, opacity = _grey_and_opacity(Image.open(io.BytesIO(data), formats=["PNG"]))
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if max(image.size) <= MAX_PIXELS_A_SIDE:
+            image.verify()  # loading alone skips the checksums
+            return _grey_and_opacity(Image.open(io.BytesIO(data), formats=_FORMATS))
+    except Image.DecompressionBombError:
+        raise InputError(f"{path}: is too large: {too_large}") from None
     except (OSError, ValueError, SyntaxError, IndexError, struct.error, zlib.error):
-        raise InputError(f"{path}: is damaged or cut short. Export it again.") from None
+        is_ours = data.startswith((b"\x89PNG", b"P2", b"P5"))
+        problem = "is damaged or cut short" if is_ours else "is not a PNG or PGM picture"
+        raise InputError(f"{path}: {problem}. Export it again as a PNG.") from None
+    raise InputError(f"{path}: is {image.width:,} x {image.height:,} pixels, and {too_large}")
+
+
+def _dark_pixels(path: Path, grey: NDArray[np.uint8], opacity: NDArray[np.uint8], invert: bool) -> Mask:
     ink = (grey if invert else 255 - grey).astype(np.uint16) * opacity
     faintest, strongest, full = int(ink.min()), int(ink.max()), 255 * 255
     if strongest - faintest < full // 5:  # all of one tone

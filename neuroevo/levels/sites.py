@@ -196,6 +196,23 @@ def _are_together(bases: Sequence[Site], level_map: Map) -> bool:
     return math.dist(bases[0][1:3], bases[1][1:3]) <= _least_gap(level_map)
 
 
+def keep_to_entities(reading: Reading, level_map: Map, choice: str | None) -> bool:
+    """Without sites, a match is in the largest part. Its entities tell better. Returns whether they did."""
+    if choice == "floor" or level_map.sites or len(reading.entities) < 2:
+        return False
+    parts, radius = polygons_of(level_map.open_area), _placing_radius(level_map)
+    holders = shapely.STRtree(shapely.points(reading.entities)).query(parts, "contains")[0]
+    counts = np.bincount(holders, minlength=len(parts))
+    held, main = parts[counts.argmax()], _main_part(level_map, radius)
+    if 2 * counts.max() <= counts.sum() or held.area < LEAST_AREA or not main or held.intersects(main):
+        return False
+    reading.layout.walls += [part for part in parts if part is not held]
+    if choice is None:
+        what = f"the part with {counts.max()} of its {len(reading.entities)} entities is taken for the level"
+        reading.doubts.append(Doubt(f"{what}, and a larger one for wall", "outside=floor"))
+    return True
+
+
 def wall_off_margin(reading: Reading, level_map: Map, choice: str | None) -> bool:
     """`choice` is the setting `outside`. Returns whether the layout has changed."""
     if choice == "floor" or reading.drawn is None or reading.drawn.is_empty:

@@ -36,7 +36,8 @@ _ANGLES = [2 * math.pi * side / ELLIPSE_SIDES for side in range(ELLIPSE_SIDES)]
 _CIRCLE = np.array([(1 + cos(angle), 1 + sin(angle)) for angle in _ANGLES]) / 2
 
 MAX_FILES = 256  # of tilesets, and of templates
-MAX_TEMPLATE_BYTES = 1_000_000
+MAX_TEMPLATE_BYTES = 1_000_000  # and of a project
+MAX_FOLDERS_UP = 3
 FLIPPED_ACROSS, FLIPPED_DOWN, TRANSPOSED = 1 << 31, 1 << 30, 1 << 29
 
 
@@ -245,11 +246,29 @@ def is_solid(node: Node) -> bool | None:
     return solidity({each.text("name"): each.values.get("value") for each in node.children("properties")})
 
 
+def _first(*answers: bool | None) -> bool | None:
+    return next((each for each in answers if each is not None), None)
+
+
+def _solid_classes(folder: Path) -> dict[str, bool | None]:
+    """By the nearest project at or above `folder`. A map stores no property that has its class's default."""
+    folders = (folder := folder.absolute()), *folder.parents[:MAX_FOLDERS_UP]
+    if not (found := next((path for each in folders for path in sorted(each.glob("*.tiled-project"))), None)):
+        return {}
+    return {
+        each.text("name"): solidity(
+            {one.text("name"): one.values.get("value") for one in each.children("members")}
+        )
+        for each in read_tree(found, MAX_TEMPLATE_BYTES).children("propertyTypes")
+    }
+
+
 class Tile(NamedTuple):
     node: Node
     tileset: Node
     flips: int
     grid: Floats  # the size of the map's cells, in pixels
+    by_class: bool | None = None  # whether the project makes its class solid
 
     @property
     def classes(self) -> tuple[str, str]:
@@ -257,7 +276,7 @@ class Tile(NamedTuple):
 
     @property
     def solid(self) -> bool | None:
-        return is_solid(self.tileset) if (own := is_solid(self.node)) is None else own
+        return _first(is_solid(self.node), self.by_class, is_solid(self.tileset))
 
     @property
     def size(self) -> Floats:
@@ -265,6 +284,14 @@ class Tile(NamedTuple):
         kinds = (self.node, ""), (self.node, "image"), (self.tileset, "tile")
         sizes = (node.pair(f"{kind}width", f"{kind}height") for node, kind in kinds)
         return next((size for size in sizes if size.all()), self.grid)
+
+    @property
+    def span(self) -> Floats:
+        """In cells, as it is drawn in a layer of tiles."""
+        span = self.size / self.grid
+        if self.tileset.text("tilerendersize") != "grid":
+            return span
+        return span / span.max() if self.tileset.text("fillmode") == "preserve-aspect-fit" else np.ones(2)
 
     @property
     def offset(self) -> Floats:
@@ -339,6 +366,14 @@ class Assets:
         self._opened: dict[int, Tileset] = {}
         self._files: dict[Path, Tileset] = {}
         self._templates: dict[Path, Node | None] = {}
+        self._classes = _solid_classes(folder)
+
+    def is_solid(self, node: Node) -> bool | None:
+        """By its own properties, or else its class's."""
+        return _first(is_solid(node), self._by_class(node))
+
+    def _by_class(self, node: Node) -> bool | None:
+        return self._classes.get(node.text("class") or node.text("type"))
 
     def tile(self, gid: int) -> Tile:
         place = bisect.bisect_right(self._firsts, gid & TILE_BITS) - 1
@@ -351,7 +386,7 @@ class Assets:
     def object(self, node: Node) -> Object:
         tile = self.tile(int(node.number("gid"))) if "gid" in node.values else None
         if not node.text("template"):
-            return Object(node, tile, is_solid(node))
+            return Object(node, tile, self.is_solid(node))
         path = self._folder / node.text("template").replace("\\", "/")
         if (template := self._template(path)) is None:
             return Object(node, tile, is_solid(node), whole=False)
@@ -361,12 +396,12 @@ class Assets:
         if not tile and "gid" in inherited.values:  # a template counts from a tileset of its own
             first, gid = int(entry.number("firstgid", 1)), int(inherited.number("gid"))
             tile = self._tile(self._open(entry, path.parent), first, gid)
-        solid = is_solid(inherited) if (own := is_solid(node)) is None else own
-        return Object(Node(inherited.values | node.values, node.place), tile, solid)
+        merged = Node(inherited.values | node.values, node.place)
+        return Object(merged, tile, _first(is_solid(node), is_solid(inherited), self._by_class(merged)))
 
     def _tile(self, tileset: Tileset, first: int, gid: int) -> Tile:
         node = tileset.tiles.get((gid & TILE_BITS) - first) or Node({}, tileset.node.place)
-        return Tile(node, tileset.node, gid & ~TILE_BITS, self.grid)
+        return Tile(node, tileset.node, gid & ~TILE_BITS, self.grid, self._by_class(node))
 
     def _open(self, entry: Node, folder: Path) -> Tileset:
         if not (name := entry.text("source")):

@@ -17,7 +17,6 @@ from neuroevo.levels.tiled_files import (
     Object,
     Tile,
     chunks_of,
-    is_solid,
     read_tiles,
     read_tree,
 )
@@ -86,7 +85,11 @@ class _Walk:
                 continue
             named = self._names.role("layers", node.text("name"))
             role = self._names.role("classes", node.text("class")) or named or inherited
-            role = IGNORED if IGNORED in (named, inherited) else role or self._heeded(is_solid(node))
+            role = (
+                IGNORED
+                if IGNORED in (named, inherited)
+                else role or self._heeded(self._assets.is_solid(node))
+            )
             moved = offset + node.pair("offsetx", "offsety") / self._assets.grid
             if kind == "group":
                 self._walk(node, role, moved, depth + 1)
@@ -140,7 +143,7 @@ class _Walk:
 
     def _add_shapes(self, layer: Layer, tile: Tile, cells: np.ndarray, role: str, corner: Floats) -> None:
         """A tile that is larger than a cell stands on that cell's bottom left."""
-        span = tile.size / self._assets.grid
+        span = tile.span
         shift = tile.offset * span
         span = span[::-1] if tile.flips & TRANSPOSED else span
         shapes = [(points * span + shift + (0, 1 - span[1]), closed) for points, closed in tile.shapes()]

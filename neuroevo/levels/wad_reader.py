@@ -1,5 +1,6 @@
 """A flat Doom level, binary or in UDMF, as a map. One that needs heights, doors or lifts is refused."""
 
+import re
 import struct
 from collections import defaultdict
 from pathlib import Path
@@ -56,6 +57,11 @@ MOST_RISE = 72  # from the lowest floor in play to the highest
 _BORDER = 64  # of wall, around the level
 _FENCE = 2  # half of the thickness of a wall that stands for a line
 
+# The specials of sectors that hurt. Boom's and ZDoom's also have bits for that, above the kind.
+_HURT_IN_DOOM = {4, 5, 7, 11, 16}
+_HURT_IN_ZDOOM = {68, 69, 71, 75, 80, 82, 83, 84, 85, 104, 105, 115, 116}
+_UDMF_TOKEN = re.compile(rb'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|\b(true|false)\b', re.I | re.S)
+
 
 class Line(NamedTuple):
     ends: tuple[Spot, Spot]
@@ -69,6 +75,7 @@ class Level(NamedTuple):
     lines: list[Line]
     floors: list[float]  # by sector
     ceilings: list[float]
+    hurting: set[int]
     things: list[tuple[int, Spot]]  # those of a deathmatch, with their types
 
     def places_of(self, wanted: int) -> list[Spot]:
@@ -91,6 +98,8 @@ def _read_level(path: Path, wanted: str | None) -> tuple[Level, list[Doubt]]:
         raise InputError(f"{place}: is larger than the limit of {MAX_LEVEL_BYTES // 1_000_000} MB.")
     try:
         lumps = {part: omg.Lump(bytes(data)) for part, data in ({"_HEADER_": b""} | levels[name]).items()}
+        if text := lumps.get("TEXTMAP"):  # omgifol fails on some comments, and on keywords in capitals
+            text.data = _UDMF_TOKEN.sub(lambda found: found[1] or (found[2] or b" ").lower(), text.data)
         level = _plain(place, omg.udmf.UMapEditor(lumps))
     except Exception as error:  # omgifol raises nothing narrower
         raise InputError(
@@ -135,7 +144,8 @@ def _plain(place: str, level: Any) -> Level:
         front, back = sides.get(each.sidefront), -1 if each.sideback == -1 else sides.get(each.sideback)
         if front is None or back is None or not {each.v1, each.v2} <= corners.keys():
             raise ValueError(f"line {index} lacks a corner or a side")
-        lines.append(Line((corners[each.v1], corners[each.v2]), front, back, bool(each.blocking)))
+        blocking = bool(each.blocking or each.blockplayers or each.blockeverything)
+        lines.append(Line((corners[each.v1], corners[each.v2]), front, back, blocking))
     heights = [
         [number(getattr(each, key)) for each in level.sectors] for key in ("heightfloor", "heightceiling")
     ]
@@ -145,7 +155,17 @@ def _plain(place: str, level: Any) -> Level:
         for each in level.things
         if each.dm or each.type in (PLAYER_START, DEATHMATCH_START)
     ]
-    return Level(place, lines, heights[0], heights[1], things)
+    hurting = {
+        index for index, each in enumerate(level.sectors) if _hurts(each, str(level.namespace).lower())
+    }
+    return Level(place, lines, heights[0], heights[1], hurting, things)
+
+
+def _hurts(sector: Any, namespace: str) -> bool:
+    special = int(sector.special or 0)
+    if namespace in ("doom", "heretic", "strife", "zdoomtranslated"):
+        return special & 0x1F in _HURT_IN_DOOM or bool(special & 0x60)
+    return special & 0xFF in _HURT_IN_ZDOOM or bool(special & 0x300) or (sector.damageamount or 0) > 0
 
 
 def read_wad(path: Path, settings: MapSettings) -> Reading:
@@ -191,6 +211,8 @@ def read_wad(path: Path, settings: MapSettings) -> Reading:
     ):
         if count := sum(number in numbers for number, _ in level.things):
             doubts.append(Doubt(f"{what} are left out ({count})"))
+    if hurting := level.hurting & _seen_across(level, in_play):
+        doubts.append(Doubt(f"floors that hurt are taken for pits ({len(hurting)})"))
     if fences:
         doubts.append(Doubt(f"fences and ledges are taken for walls, which also block sight ({len(fences)})"))
     return Reading(layout, doubts=doubts)
@@ -210,7 +232,7 @@ def _sector_areas(level: Level) -> list[BaseGeometry]:
 
 def _is_passable(level: Level, line: Line) -> bool:
     """On foot, both ways."""
-    if line.back < 0 or line.blocking:
+    if line.back < 0 or line.blocking or {line.front, line.back} & level.hurting:
         return False
     low, high = sorted(level.floors[each] for each in (line.front, line.back))
     return (
@@ -229,12 +251,17 @@ def _sectors_in_play(level: Level, areas: list[BaseGeometry], starts: list[Spot]
     holders = dict(
         shapely.STRtree(areas).query(shapely.points(np.reshape(starts, (-1, 2))), "intersects").T.tolist()
     )
+    holders = {start: sector for start, sector in holders.items() if sector not in level.hurting}
     if not holders:
-        raise InputError(f"{level.place}: has no player start on its floor. Add deathmatch starts.")
+        raise InputError(
+            f"{level.place}: has no player start on a floor that is safe. Add deathmatch starts."
+        )
     counts = np.bincount(part_of[list(holders.values())])
     advice = "The arena is flat: choose another `level`, or flatten this one in an editor"
     if apart := len(holders) - counts.max():
-        problem = f"{apart} of its {len(holders)} starts are cut off by doors, lifts, teleporters or drops"
+        problem = (
+            f"{apart} of its {len(holders)} starts are cut off by doors, lifts, teleporters, drops or lava"
+        )
         raise InputError(f"{level.place}: {problem}. {advice}.")
     in_play = set(np.flatnonzero(part_of == counts.argmax()).tolist())
     if (rise := np.ptp([level.floors[sector] for sector in in_play])) > MOST_RISE:

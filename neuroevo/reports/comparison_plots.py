@@ -103,7 +103,8 @@ def cross_play(comparison: Comparison) -> Figure:
             axes.add_patch(Rectangle((column - 0.46, row - 0.44), 0.92, 0.88, fill=False, linewidth=2))
     axes.set_xticks(range(len(partners)), [each.name for each in partners], rotation=35, ha="right")
     axes.set_yticks(range(len(scores)), [wrapped(each.name) for each in plan.contenders])
-    axes.set(xlabel="partner", ylabel="companion")
+    each = len(comparison.matches) // scores.size
+    axes.set(xlabel=f"partner: about {each:,} matches a cell, framed if met in training", ylabel="companion")
     axes.grid(visible=False)
     return figure
 

@@ -88,8 +88,8 @@ def worst_partners(whole: Section) -> str:
 def strangers(whole: Section) -> list[str]:
     return [
         f"{row['bot']} scores {number(row['met'])} beside partners that it met, and "
-        f"{number(row['strangers'])} beside strangers, where its lead over the other bots falls by "
-        f"{with_margin(row)}."
+        f"{number(row['strangers'])} beside strangers. Those may simply play better or worse, so what "
+        f"counts is how much of its lead over the other bots it loses beside them: {with_margin(row)}."
         for row in whole["strangers"]
     ]
 

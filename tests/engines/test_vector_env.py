@@ -112,6 +112,24 @@ def test_a_saved_policy_plays_the_very_match_that_it_played_as_a_learner(setting
     assert brain.training.command == "vector_env"
 
 
+def test_in_a_menu_only_the_highest_score_counts():
+    env = neuroevo.vector_env(1, bot="menu", seconds=30)
+    scores = np.random.default_rng(0).normal(0, 0.02, (300, 1, len(env.action_names)))
+    ends = []
+    for scale in 1, 100:
+        given = scores.copy()
+        given[..., np.concatenate(env.menus)] *= scale
+        steps = iter(given)
+        ends.append(play_out(env, 0, lambda *_, steps=steps: next(steps))[1])
+    assert ends[0]["damage_dealt"] == ends[1]["damage_dealt"] > 0
+    assert (ends[0]["map"][0], ends[0]["bots"][0][0]) == ("foundry", "learner")
+
+
+def test_a_policy_from_an_environment_that_never_played_has_an_unknown_past(tmp_path):
+    env = neuroevo.vector_env(1)
+    assert load_bot(str(env.save(random_layers(env), tmp_path / "clone.toml"))).training.met is None
+
+
 def test_a_saved_tanh_policy_runs_as_dense_layers_and_gives_its_own_outputs(tmp_path):
     env = neuroevo.vector_env(1)
     layers = random_layers(env, hidden=(20, 9))

@@ -4,7 +4,6 @@ import base64
 import contextlib
 import gzip
 import json
-import struct
 from pathlib import Path
 
 import numpy as np
@@ -98,7 +97,8 @@ CASES = [
     ("a.map", lambda: "version 1\n", "begins with the lines"),
     ("a.map", lambda: movingai(np.zeros((1, 1), bool)), "no room for two bodies"),
     ("a.png", lambda: picture(WALLS)[:-20], "damaged or cut short"),
-    ("a.png", lambda: picture(WALLS)[:16] + struct.pack(">II", 90_000, 90_000), "the limit is 6,000 a side"),
+    ("a.png", lambda: b"P5 90000 90000 255 ", "the limit is 6,000 a side"),
+    ("a.png", lambda: picture(np.zeros((1, 6001), bool)), "6,001 x 1 pixels"),
     ("a.png", lambda: picture(np.random.default_rng(0).random((700, 700)) < 0.5), "pixels of outline"),
     ("a.png", lambda: picture(np.dstack([WALLS | True, WALLS]).astype(np.uint8) * 255), "invert=true"),
     ("a.png", lambda: "GIF89a", "is not a PNG"),

@@ -7,8 +7,9 @@ import pytest
 
 import neuroevo
 from arena import GameRules, Match
-from neuroevo.config.bots import load_bot
+from neuroevo.config.bots import load_bot, population_named
 from neuroevo.config.game import load_game
+from neuroevo.config.origins import held_out
 from neuroevo.config.variation import VARIANTS, Variation
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
@@ -77,8 +78,34 @@ def test_a_partner_changes_its_rules_in_the_middle_and_each_keeps_its_own_number
         neuroevo.match("ace then wingman")
 
 
+@pytest.mark.parametrize(
+    ("partner", "told"),
+    [
+        ("rusher then camper", "'rusher then camper at 10'"),
+        ("rusher then camper at 5 then expert", "just two"),
+    ],
+)
+def test_a_change_that_cannot_be_played_is_refused(partner, told):
+    with pytest.raises(neuroevo.InputError, match=told):
+        neuroevo.compare("jude", "idle", partners=[partner], seconds=20, matches=2, workers=1)
+
+
+def test_a_changing_partner_is_held_out_only_if_both_halves_are(runs):
+    champion = load_bot(str(runs.runs[0].path))
+    found = [held_out(load_bot(f"rusher then {later}"), [champion]) for later in ("camper", "native")]
+    assert found == [True, False]
+
+
+def test_a_folder_of_bot_files_is_a_population(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.toml").write_text('extends = "jude"')
+    assert [bot.name for bot in population_named(str(tmp_path))] == [
+        f"{tmp_path.name}/{each}" for each in "ab"
+    ]
+
+
 def test_cross_play_says_what_strangers_cost(runs, tmp_path):
-    partners = ["native", "expert", "rusher then camper"]
+    partners = ["native", "expert", "rusher then camper at 10"]
     found = neuroevo.compare(
         runs.runs[0], "jude", partners=partners, maps="foundry", matches=30, seconds=20, workers=1
     )

@@ -14,6 +14,7 @@ const Layout := preload("layout.gd")
 const Roster := preload("roster.gd")
 const MapWriter := preload("map_writer.gd")
 const BRAIN := "NeuroevoBrain_"
+const ORDERS := ["follow", "hold", "go", "hunt", "free"]
 const AIM_CONE := deg_to_rad(15)
 const OFF_THE_MESH := 2.5 ## Radii. A route that ends farther from its goal does not lead there.
 
@@ -65,6 +66,7 @@ var _move := Vector2.ZERO # these are seen from above
 var _facing := Vector2.RIGHT
 var _goal := Vector2.ZERO
 var _lines := [] # to draw: each is from, to and a colour
+var _checked := false
 var _complaints := {}
 
 
@@ -74,13 +76,17 @@ func _ready() -> void:
 	var wanted: String = exported[0] if exported.size() == 1 and not bot else BRAIN + bot
 	if wanted not in exported:
 		var names := ", ".join(exported).replace(BRAIN, "")
-		return _give_up("Set `bot` to one of: " + names if names else "No bot was exported for this platform.")
+		var problem := "Set `bot` to one of: " + names if names else "No bot was exported for this platform"
+		return _give_up(problem + ". After an export, open the project in the editor, or import it again.")
 	_brain = ClassDB.instantiate(wanted)
 	game = JSON.parse_string(_brain.describe())
 	if game.version != Layout.VERSION:
 		return _give_up("This bot is from version %s. Export it again." % game.version)
 	radius = body_radius if body_radius else game.radius
 	_scale = game.radius / radius
+	var width := _width_of_body()
+	if width and not body_radius and maxf(width / radius, radius / width) > 6:
+		return _give_up("Its body is %s wide, and that of the bot's game %s. Set `body_radius`." % [width, 2 * radius])
 	_command.resize(Layout.Command.SIZE)
 	body.add_to_group(team_group)
 	body.set_meta(Roster.MIND, self)
@@ -106,8 +112,12 @@ func set_number(key: String, value: float) -> void:
 
 ## An order from its player: "follow", "hold", "go", "hunt" or "free". `where` is a place, or the enemy to hunt.
 func order(what: String, where: Variant = null) -> void:
+	if what not in ORDERS or (what == "go" and where == null) or (what == "hunt" and where is not Node):
+		return complain('An order is "follow", "hold", "free", "go" with a place or "hunt" with an enemy. (%s)' % what)
 	_roster.update(_time)
 	var place := _flat(where) if where != null else _flat(_roster.player if _roster.player else body)
+	if what == "go" and _has_mesh() and _closest_ground(place).distance_to(place) > OFF_THE_MESH * radius:
+		return complain("It was told to go to a place that is off the navigation mesh.")
 	_roster.tell(_time, _roster.player, Layout.Say.get(what.to_upper(), 0), where if where is Node else null, place)
 
 
@@ -137,6 +147,8 @@ func _give_up(text: String) -> void:
 func _decide() -> void:
 	_lines.clear()
 	_roster.update(_time)
+	if _time > 2 and not _checked:
+		_check_scene()
 	var alive := _roster.health_of(body) > 0
 	if alive and not _was_alive:
 		check(_brain.reset(_time))
@@ -161,6 +173,15 @@ func _decide() -> void:
 	if rule != before:
 		rule_changed.emit(rule)
 	decided.emit()
+
+
+# Late, as a level and its mesh take a few frames to be made.
+func _check_scene() -> void:
+	_checked = true
+	if _has_mesh() and not _mesh_bounds().has_area():
+		complain("The scene's navigation mesh is empty. Bake it.")
+	if not _roster.player:
+		push_warning("%s: It has no player. Put one in the group %s." % [get_path(), team_group])
 
 
 func _pair(first: int) -> Vector2:
@@ -240,6 +261,11 @@ func _has_mesh() -> bool:
 ## Of a node or a vector.
 func _flat(_thing: Variant) -> Vector2:
 	return Vector2.ZERO
+
+
+## By its collision shape. 0 if it has none.
+func _width_of_body() -> float:
+	return 0.0
 
 
 ## By its rotation.

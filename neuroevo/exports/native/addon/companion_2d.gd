@@ -24,6 +24,13 @@ func _flat(thing: Variant) -> Vector2:
 	return thing.global_position if thing is Node2D else thing if thing is Vector2 else Vector2.ZERO
 
 
+func _width_of_body() -> float:
+	for child in body.get_children():
+		if child is CollisionShape2D and child.shape:
+			return child.shape.get_rect().size.x * absf(child.global_scale.x)
+	return 0.0
+
+
 func _heading(node: Node) -> Vector2:
 	return Vector2.from_angle(node.global_rotation)
 

@@ -40,6 +40,13 @@ func _flat(thing: Variant) -> Vector2:
 	return Vector2(place.x, place.z) if place is Vector3 else Vector2.ZERO
 
 
+func _width_of_body() -> float:
+	for child in body.get_children():
+		if child is CollisionShape3D and child.shape:
+			return child.shape.get_debug_mesh().get_aabb().size.x * child.global_basis.get_scale().x
+	return 0.0
+
+
 func _heading(node: Node) -> Vector2:
 	return _flat(-node.global_basis.z)
 

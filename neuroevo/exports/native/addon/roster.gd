@@ -211,7 +211,7 @@ func _admit(node: Node, ours: bool) -> bool:
 		return false
 	var unit := str(_read(node, &"unit", ""))
 	if unit and unit not in _mind.game.units:
-		_mind.complain("The bot's game has no unit %s, but only: %s" % [unit, ", ".join(_mind.game.units)])
+		_mind.complain("The bot's game has no unit %s, but only: %s. Export it with your own `--game`." % [unit, ", ".join(_mind.game.units)])
 	_known[node.get_instance_id()] = known
 	known.down_until = _mind._time + _mind.game.bleed_out
 	return _mind.check(_brain.add_agent(known.number, int(not ours), _mind.game.units.find(unit) + 1))
@@ -270,7 +270,7 @@ func _add_item(node: Node) -> Item:
 	item.place = _mind._flat(node) * _scale
 	item.kind = _mind.game.items.find(str(node.get(&"kind")))
 	if item.kind < 0:
-		_mind.complain("An item's `kind` is %s, and should be one of: %s" % [node.get(&"kind"), ", ".join(_mind.game.items)])
+		_mind.complain("An item's `kind` is %s, and should be one of: %s. Or export it with your own `--game`." % [node.get(&"kind"), ", ".join(_mind.game.items)])
 	elif _mind.check(_brain.add_item(item.kind, item.place.x, item.place.y), "an item"):
 		_items[node.get_instance_id()] = item
 		return item
