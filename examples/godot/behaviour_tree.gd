@@ -1,8 +1,8 @@
 class_name BehaviourTree
 extends ScriptedHero
-## A hand-written companion, to measure the others against. Its numbers were tuned on other levels than the trials'.
+## A hand-written companion, to measure the others against. Its numbers did best of a few that were tried on levels from 1000.
 
-var numbers := {"scatter_within": 200.0, "kite_within": 220.0, "revive_among": 1.0, "heal_below": 60.0, "follow_within": 150.0}
+var numbers := {"scatter_within": 200.0, "kite_within": 120.0, "revive_among": 1.0, "heal_below": 60.0, "follow_within": 300.0}
 var tree := Selector.new([
 	Sequence.new([func(): return revive(int(numbers.revive_among))]),
 	Sequence.new([func(): return kite(numbers.kite_within)]),

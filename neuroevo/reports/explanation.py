@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import FACT_NAMES, METRICS, OBSTACLES, Bot, Entry, Outcome, fact_rows, outline
+from arena import FACT_NAMES, METRICS, OBSTACLES, Bot, Entry, Outcome, fact_rows, outline, sensor_rows
 from neuroevo.evaluation.examination import WHOLE_NETWORK, Examination, Watched
 from neuroevo.progress import progress
 from neuroevo.reports.replay.pages import write_replay
@@ -22,6 +22,8 @@ from neuroevo.storage.outputs import write_json
 from neuroevo.storage.recording import Recording
 
 LEAVES = 12
+SUMMED_UP = 3  # rules of each kind, and losses
+APART = 8  # radii, at which two ways of playing can be told apart by eye
 NOWHERE = 100_000  # a fact above this stands for nobody, or never
 _UNTELLING = "time", "unit_length"
 
@@ -111,7 +113,11 @@ def _condition(name: str, low: float, high: float) -> str:
     """As a bot's rule would write it."""
     if dict(fact_rows())[name].startswith("Whether"):
         return name if low > 0 else f"not {name}"
-    low_text, high_text = (f"{float(f'{min(end, NOWHERE):.3g}'):g}" for end in (low, high))
+    if low > NOWHERE or NOWHERE < high < math.inf:  # the threshold lies halfway to what stands for none
+        if low > NOWHERE:
+            return f"{name} is none"
+        return f"{name} is not none" + (f" and over {low:.3g}" if low > -math.inf else "")
+    low_text, high_text = (f"{float(f'{end:.3g}'):g}" for end in (low, high))
     if low == -math.inf:
         return f"{name} <= {high_text}"
     return f"{name} > {low_text}" if high == math.inf else f"{low_text} < {name} <= {high_text}"
@@ -146,6 +152,24 @@ class Explanation(Report):
         return f"{played}. Its net_score is {score}."
 
     @cached_property
+    def summary(self) -> dict["Key", str]:
+        """What it does most, and what that rests on, each by the finding whose moment shows it."""
+        told: dict[Key, str] = {}
+        for verb, outcome in ("move", Outcome.GAVE_MOVE), ("attack", Outcome.GAVE_ATTACK):
+            gave = self.outcomes[:, outcome] + self.outcomes[:, Outcome.GAVE_BOTH]
+            for place in np.argsort(-gave, kind="stable")[:SUMMED_UP].tolist():
+                if gave[place] >= self._decisions / 20 and ("rule", place) not in told:
+                    entry, share = self.entries[place], gave[place] / self._decisions
+                    told["rule", place] = f"{entry.label} gives its {verb} in {share:.0%} of its decisions."
+        helping = [name for name, loss in self.losses.items() if (loss["low"] or 0) > 0]
+        for name in sorted(helping, key=bool)[:SUMMED_UP]:
+            taken = f"the inputs {name}" if name else "its network"
+            told["loss", name] = (
+                f"Without {taken}, it loses {with_margin(self.losses[name])} of its net_score."
+            )
+        return told
+
+    @cached_property
     def rules(self) -> Table:
         return Table(self.to_json()["rules"])
 
@@ -157,7 +181,14 @@ class Explanation(Report):
         never = "\n".join(map(self.why_never, self.never_fired)) or "Every rule fired."
         losses: Blocks = [self.losses_table(), LOSSES_LEGEND] if self.losses else []
         tree: Blocks = [self.tree_table(), self.tree_verdict()] if self.tree else []
-        return [f"{self.bot.name}: {self.heading}", self.rules_table(), never, *losses, *tree]
+        return [
+            f"{self.bot.name}: {self.heading}",
+            "\n".join(self.summary.values()),
+            self.rules_table(),
+            never,
+            *losses,
+            *tree,
+        ]
 
     def _write_data(self, folder: Path) -> dict[str, Any]:
         write_json(folder / "explanation.json", self.to_json())
@@ -172,31 +203,35 @@ class Explanation(Report):
             key: f"replays/match-{seeds.index(seed) + 1}.html#frame={frame}"
             for key, (seed, frame) in moments.items()
         }
-        with progress("recording the replays", len(seeds) + len(self.examination.ablations)) as meter:
+        with progress("recording the replays", len(seeds) + 2 * len(self.examination.ablations)) as meter:
 
             def record(bot: Bot, seed: int) -> Recording:
                 line_up = plan.matches.line_up(seed)
                 meter.update(1)
                 return record_match(plan.matches.setup(bot, line_up), plan.spec.maps[line_up.map], seed)
 
-            first = record(self.bot, seeds[0])
+            own = cache(partial(record, self.bot))
             for number, seed in enumerate(seeds, start=1):
-                write_replay(
-                    folder / f"replays/match-{number}.html", [record(self.bot, seed) if number > 1 else first]
-                )
+                write_replay(folder / f"replays/match-{number}.html", [own(seed)])
             for number, (name, bot) in enumerate(self.examination.ablations.items(), start=1):
+                seed = self._most_missed(name)
                 write_replay(
-                    folder / f"replays/without-{number}.html", pair := [first, record(bot, seeds[0])]
+                    folder / f"replays/without-{number}.html", pair := [own(seed), record(bot, seed)]
                 )
                 links["loss", name] = f"replays/without-{number}.html#frame={parting_frame(*pair)}"
         return links
+
+    def _most_missed(self, name: str) -> int:
+        """The seed of the match in which it does worst without those inputs."""
+        theirs = Sample.of(METRICS["net_score"], [np.concatenate(self.examination.tallies[name])])
+        return self.examination.watched[int(np.argmax(self._own.values - theirs.values))].seed
 
     def __repr__(self) -> str:
         return f"<Explanation of {self.bot.name}>"
 
     @property
     def spoke(self) -> bool:
-        return bool(self.outcomes[:, Outcome.SPOKE].any())
+        return bool(self.outcomes[:, Outcome.SPOKE :].any())
 
     @cached_property
     def choices(self) -> Choices | None:
@@ -284,6 +319,10 @@ class Explanation(Report):
         ]
         return TextTable(["taken away", "net_score lost", "so"], rows)
 
+    def groups_table(self) -> TextTable:
+        rows = [[name, meaning] for name, _, _, meaning in sensor_rows() if name in self.losses]
+        return TextTable(["group", "what it holds"], rows, 2)
+
     def tree_table(self) -> TextTable:
         rows = [
             [when, choice, f"{share:.0%}", "" if agreement is None else f"{agreement:.0%}"]
@@ -347,7 +386,10 @@ def moments_of(findings: Explanation) -> dict[Key, Moment]:
 
 
 def parting_frame(one: Recording, other: Recording) -> int:
-    """The first at which the two companions act differently, or 0 if they never do."""
-    tracks = (each.agents[0].track for each in (one, other))
+    """A second before the two companions are well apart, or else the first at which they differ at all."""
+    tracks = [each.agents[0].track for each in (one, other)]
+    places = zip(*(zip(each.x, each.y, strict=True) for each in tracks), strict=False)
+    if apart := next((at for at, ends in enumerate(places) if math.dist(*ends) > APART * one.radius), 0):
+        return max(apart - int(one.tick_rate), 0)
     ours, theirs = (zip(each.x, each.y, each.ammo, strict=True) for each in tracks)
     return next((frame for frame, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), 0)

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -69,9 +68,7 @@ def write_report(report: Report, folder: Path) -> Path:
     from neuroevo.reports.style import save_figures
 
     content = {"cautions": report.cautions} | report._write_data(folder)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's tables still show such a name
-        content["pictures"] = save_figures(folder, report._plots())
+    content["pictures"] = save_figures(folder, report._plots())
     write_page(page := folder / "report.html", f"{report._kind}.html", **content)
     report.page = page
     return page

@@ -12,6 +12,7 @@ import moocore
 import numpy as np
 
 from arena import InputError
+from neuroevo.arguments import command_line
 from neuroevo.config.calls import Name, as_path, checked
 from neuroevo.config.objectives import Objective
 from neuroevo.config.pools import Pool
@@ -54,6 +55,7 @@ class Front(NamedTuple):
     table: TextTable
     marked: list[int]  # the champion's row, if it has one
     notes: list[str]
+    commands: dict[str, list[str]]  # to watch and to take each character
 
 
 def result_table(histories: Sequence[RunHistory]) -> TextTable:
@@ -106,7 +108,15 @@ def _front(name: str, history: RunHistory) -> Front:
     elif state.champion is not None and not champion:
         notes.append(f"The champion, {state.champion}, is off the front, and its checkpoint cannot be read.")
     marked = [place for place, member in enumerate(ids) if member == state.champion]
-    return Front(name, TextTable(headings, rows), marked, notes)
+    commands = {
+        f"{member}: {row[0]}": [
+            command_line("replay", own := f"{history.run.path}#{member}", "--as-trained"),
+            command_line("export", own, "--native", "--out", f"bot-{member}"),
+        ]
+        for member, row in zip(ids, rows, strict=True)
+        if row[0] != "in between"
+    }
+    return Front(name, TextTable(headings, rows), marked, notes, commands)
 
 
 def _by_name(histories: Sequence[RunHistory]) -> dict[str, RunHistory]:

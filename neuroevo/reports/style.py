@@ -3,6 +3,7 @@
 import io
 import math
 import textwrap
+import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,8 @@ class Plot(Figure):
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
         # Ticks' labels are made only now, and journals refuse the default kind of font.
-        with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
+        with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables still show such a name
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:

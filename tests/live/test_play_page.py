@@ -54,7 +54,7 @@ def test_a_scenario_says_what_to_do_where_to_go_and_how_it_ended(page, tmp_path)
         page.goto(process.link)
         expect(page.locator(".banner")).to_contain_text(objective)
         expect(page.locator(".marker")).to_have_count(2)
-        for size in PHONE, LAPTOP:
+        for size in PHONE, {"width": 1024, "height": 600}, LAPTOP:
             page.set_viewport_size(size)
             for selector in ".goal", ".marker.companion", ".standing", ".vitals", ".weapons", ".banner":
                 page.wait_for_function(IS_IN_THE_CLEAR, arg=selector)

@@ -5,12 +5,14 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from arena import Outcome
 from browsing import LAPTOP, PHONE
 from commandline import neuroevo
+from neuroevo import api
 from neuroevo.config.bot_family import write_bot
 from neuroevo.storage.recording import read_recording
 from staging import modular_bot
@@ -273,6 +275,65 @@ def test_the_acting_module_is_named_and_the_others_are_dimmed(page, tmp_path):
         assert all(ink[module] > 1.5 * other for other in ink[:module] + ink[module + 1 :])
 
 
+@pytest.mark.parametrize(
+    ("size", "bots", "least"),
+    [((844, 390), 1, 280), ((750, 342), 1, 240), ((750, 342), 2, 240), ((375, 575), 2, 150)],
+)
+def test_on_a_small_screen_the_matches_get_most_of_the_height(page, tmp_path, size, bots, least):
+    shown(page, tmp_path, {"width": size[0], "height": size[1]}, *["jude", "ethan"][:bots], "--seconds", 2)
+    view, controls = page.locator(".view").last.bounding_box(), page.locator("footer").bounding_box()
+    assert view["height"] >= least
+    assert view["y"] + view["height"] <= controls["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+SENTENCES = """async (frames) => {
+  const told = [];
+  for (const frame of frames) {
+    Object.assign(scrub, { value: frame }).dispatchEvent(new Event("input"));
+    await new Promise(requestAnimationFrame);
+    told.push([".command", ".acting"].map((part) => document.querySelector(part).textContent));
+  }
+  return told;
+}"""
+
+
+def test_the_sentence_names_the_acting_rules_at_every_decision(page, tmp_path):
+    neuroevo("match", "--team", "wingman,native", "--seconds", 15, "--record", tmp_path / "match.json")
+    shown(page, tmp_path, LAPTOP, tmp_path / "match.json")
+    agent = read_recording(tmp_path / "match.json").agents[0]
+    reasoning, gives = agent.reasoning, range(Outcome.GAVE_MOVE, Outcome.GAVE_BOTH + 1)
+    seen = set()
+    for decision, (sentence, top) in enumerate(page.evaluate(SENTENCES, list(reasoning.frames))):
+        if agent.track.alive[reasoning.frames[decision]]:
+            acting = {rule.name for rule in reasoning.rules if rule.outcomes[decision] in gives}
+            assert set(re.findall(r"Rule[a-z ]*: (.+?)\.", sentence)) == acting
+            assert all(name in top for name in acting)
+            seen |= acting
+    assert len(seen) > 2
+
+
+def test_a_focused_control_keeps_its_keys_and_a_tap_shows_a_meaning(page, wary):
+    page.goto(wary[0] + "#frame=40")
+    page.locator("#follow").press("Space")
+    expect(page.locator("#follow")).to_have_attribute("aria-pressed", "true")
+    page.locator("#landmark").press("ArrowDown")
+    expect(page.locator("#landmark")).to_have_value("death")
+    expect(page.locator("#play")).to_have_text("Play")
+    fact = page.locator(".rules span[title]", has_text="health").last
+    fact.click()
+    expect(page.locator(".gloss")).to_have_text(fact.get_attribute("title"))
+
+
+def test_a_ladders_page_tells_of_a_cycle(page, tmp_path):
+    ladder = api.ladder("jude", "ethan", "idle", matches=2, seconds=2, workers=1)
+    ladder.outcomes = np.zeros_like(ladder.outcomes)
+    for one, other in (0, 1), (1, 2), (2, 0):
+        ladder.outcomes[one, other], ladder.outcomes[other, one] = (40, 0, 10), (10, 0, 40)
+    page.goto(ladder.save(tmp_path / "ladder").as_uri())
+    expect(page.get_by_text("A cycle: jude beats ethan, which beats idle, which beats jude.")).to_be_visible()
+
+
 def test_two_bots_stand_side_by_side_and_their_names_stay_text(page, tmp_path):
     name = "<img src=x onerror=alert(1)>"
     (tmp_path / f"{name}.toml").write_text('[[rule]]\nname = "</script><b>"\ndo = "tour"')
@@ -281,6 +342,7 @@ def test_two_bots_stand_side_by_side_and_their_names_stay_text(page, tmp_path):
     page.goto((tmp_path / "two.html").as_uri())
     expect(page.locator(".pane h1")).to_have_text([name, "ethan"])
     expect(page.locator(".rules .name")).to_have_text("</script><b>")
+    expect(page.locator("#inspector .match")).to_have_text(f"In the first match, that of {name}")
     assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     expect(page.locator(".view")).to_have_count(2)

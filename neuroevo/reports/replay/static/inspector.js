@@ -7,17 +7,21 @@ import { key, mark } from "shapes";
 import { FLAG_WORDS, ORDERS } from "teamwork";
 
 const ROLE_WORDS = { companion: "companion", player: "player", opponent: "opponent" };
+const RULES_IN_SIGHT = 6; // with more, those that act are repeated at the top
 
 export class Inspector {
   constructor(node) {
     Object.assign(this, { node, vitals: element("p"), sight: element("p.quiet"), doings: element("ul.doings") });
     Object.assign(this, { order: element("p.order"), command: element("p.command"), rules: element("ol.rules") });
     Object.assign(this, { heading: element("h3"), canvas: element("canvas", { role: "img", ariaLabel: "Its network" }) });
+    Object.assign(this, { acting: element("div.acting"), gloss: element("p.gloss", { role: "status" }) });
+    // A finger cannot hover.
+    node.onpointerdown = ({ target }) => setText(this.gloss, target.closest("[title]")?.title ?? "");
   }
 
-  // `place` tells the matches of a replay apart, and `index` may be null.
-  show(place, tape, index, moment) {
-    refill(this.node, [place, index], () => [...this.#parts(tape, index), key({ ...ROLE_WORDS, ...(tape.flags.length && FLAG_WORDS), ...(tape.orders && { order: "order" }), ...(tape.calls.length && { call: "call-out" }) })]);
+  // `place` tells the matches of a replay apart, `match` says which in words, and `index` may be null.
+  show(place, tape, index, moment, match) {
+    refill(this.node, [place, index], () => [...this.#parts(tape, index, match), key({ ...ROLE_WORDS, ...(tape.flags.length && FLAG_WORDS), ...(tape.orders && { order: "order" }), ...(tape.calls.length && { call: "call-out" }) })]);
     if (index === null) return;
     const { doings, network, reasoning } = tape.agents[index];
     const state = tape.state(index, moment);
@@ -37,6 +41,8 @@ export class Inspector {
       const none = state.alive ? "It has decided nothing yet in this life." : `It decides nothing while it is ${state.down ? "down" : "dead"}.`;
       setText(this.command, decision === null ? none : `${describeCommand(tape, index, decision)} ${describeGivers(reasoning, decision)}`);
       refill(this.rules, [place, index, decision], () => ruleLines(reasoning, decision));
+      const copy = (line) => element("div", {}, ...line.cloneNode(true).childNodes);
+      refill(this.acting, [place, index, decision], () => [...this.rules.querySelectorAll("[aria-current=true]")].map(copy));
     }
     if (!network) return;
     const thought = tape.thought(index, moment);
@@ -52,16 +58,17 @@ export class Inspector {
     return frame;
   }
 
-  #parts(tape, index) {
+  #parts(tape, index, match) {
     if (index === null) return [element("p.quiet", {}, "Select an agent to see what it sees.")];
     const { bot, unit, doings, network, reasoning } = tape.agents[index];
     // A Python bot, and an older recording, have only the name of what is acting.
     const why = reasoning
-      ? [this.command, element("h3", {}, "Its rules, in order, with the values that they read"), this.rules]
+      ? [this.command, ...(reasoning.rules.length > RULES_IN_SIGHT ? [this.acting] : []), this.gloss, element("h3", {}, "Its rules, in order, with the values that they read"), this.rules]
       : doings.some(Boolean) ? [element("h3", {}, "What it is doing"), this.doings] : [];
     const caveat = element("p.key", {}, "These are not the command. A rule uses only some of them, and its action may add to them.");
     return [
       element("h2", {}, mark(tape.cast[index].role), " ", unit ? `${unit}, played by ${bot}` : bot),
+      ...(match ? [element("p.quiet.match", {}, match)] : []),
       this.vitals,
       this.sight,
       ...(tape.orders && index === 0 ? [this.order] : []),

@@ -89,8 +89,9 @@ function verdictOf(rules, place, decision) {
   const wanted = { move: [MOVE], attack: [ATTACK], both: [MOVE, ATTACK] }[rule.channel];
   const givers = [...new Set(wanted.map((channel) => giverOf(rules, channel, decision)).filter(Boolean))];
   // One that is outside its group was never weighed against it.
-  const lead = (giver) => (groupOf(rules, rules.indexOf(giver)) === groupOf(rules, place) ? giver.scores[decision] - rule.scores[decision] : 0);
-  const why = (giver) => (lead(giver) > 0 ? "scored higher" : lead(giver) < 0 && giver.score ? "was chosen earlier, and it keeps to that" : "came first");
+  const sameGroup = (giver) => groupOf(rules, rules.indexOf(giver)) === groupOf(rules, place);
+  const lead = (giver) => (sameGroup(giver) ? giver.scores[decision] - rule.scores[decision] : 0);
+  const why = (giver) => (lead(giver) > 0 ? "scored higher" : lead(giver) < 0 && giver.score ? "was chosen earlier, and it keeps to that" : giver.score && rule.score && sameGroup(giver) ? "scored about the same" : "came first");
   if (outcome === NOT_REACHED && !wasOpened(groupOf(rules, place), decision)) return "Not tried, as its group was passed over.";
   if (outcome === NOT_REACHED || outcome === CHANNEL_TAKEN) return `Not tried: ${givers.map((giver) => `${giver.name} ${why(giver)}`).join(", and ")}.`;
   if (outcome === DID_NOT_HOLD) return "Its condition is false.";

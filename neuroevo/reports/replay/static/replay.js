@@ -81,7 +81,7 @@ function show() {
   const { moment, place, selected } = state;
   const within = (tape) => (selected < tape.agents.length ? selected : null);
   panes.forEach((pane) => pane.show(moment, within(pane.tape), state.close));
-  inspector.show(place, tapes[place], within(tapes[place]), moment);
+  inspector.show(place, tapes[place], within(tapes[place]), moment, tapes.length > 1 && `In the ${place ? "second" : "first"} match, that of ${tapes[place].agents[0].bot}`);
   drawTimeline(byId("timeline").firstElementChild, tapes, moment, lastFrame);
   setText(byId("clock"), `${clock((Math.floor(moment) + 1) / rate, 2)} / ${clock((lastFrame + 1) / rate)}`);
   setText(byId("play"), state.playing ? "Pause" : "Play");
@@ -115,13 +115,14 @@ const jumps = { earlier: () => jump(byId("landmark").value, true), later: () => 
 for (const [id, act] of Object.entries({ ...buttons, ...jumps })) {
   byId(id).onclick = act;
 }
+const OWN_KEYS = { BUTTON: [" "], SELECT: [" ", "ArrowUp", "ArrowDown"] };
 addEventListener("keydown", (event) => {
   const act = KEYS[event.key.toLowerCase()];
-  if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!act || event.ctrlKey || event.metaKey || event.altKey || OWN_KEYS[event.target.tagName]?.includes(event.key)) return;
   event.preventDefault();
   act(event);
 });
-addEventListener("keyup", (event) => event.key === " " && event.preventDefault()); // or it would press a button too
+addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur()); // after a mouse's click, Space still plays
 addEventListener("hashchange", followLink);
 followLink();
 new ResizeObserver(() => change({})).observe(document.body);

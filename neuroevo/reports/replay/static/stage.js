@@ -252,7 +252,7 @@ export class Stage {
       stroke(pen, tint(COLOURS.ink, 0.4), 3 * pixel, [[x - half, below], [x + half, below]]);
       stroke(pen, COLOURS.green, 3 * pixel, [[x - half, below], [x - half + 2 * half * Math.min(health, 2), below]]);
     }
-    if ((pixel < 8 && !horde) || selected) this.#text(label, x, y - radius - 12 * pixel, 12, COLOURS.ink, tint(COLOURS.floor, 0.85));
+    if (!horde || selected) this.#text(label, x, y - radius - 12 * pixel, 12, COLOURS.ink, tint(COLOURS.floor, 0.85));
   }
 
   #text(text, x, y, size, colour, halo) {

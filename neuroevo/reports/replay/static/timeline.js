@@ -20,7 +20,9 @@ export function drawTimeline(canvas, tapes, moment, lastFrame) {
     for (const [frame, , killer, victim] of tape.deaths) {
       const theirs = tape.agents[victim ?? killer].team;
       const [x, tip, base] = theirs ? [across(frame), top + 3, top + 13] : [across(frame), bottom - 3, bottom - 13];
-      fill(pen, theirs ? COLOURS.sky : COLOURS.orange, new Path2D(`M${x} ${tip}L${x - 5} ${base}h10z`));
+      const colour = theirs ? COLOURS.sky : COLOURS.orange;
+      if ((victim ?? killer) === killer) stroke(pen, colour, 1.5, [[x, tip], [x - 4, base], [x + 4, base], [x, tip]]);
+      else fill(pen, colour, new Path2D(`M${x} ${tip}L${x - 5} ${base}h10z`));
     }
     if (tape.half_time) stroke(pen, COLOURS.quiet, 1, [[across(tape.half_time), top], [across(tape.half_time), bottom]]);
     for (const [frame] of tape.ordersGiven) stroke(pen, RINGS.order, 3, [[across(frame), top + 0.3 * lane], [across(frame), bottom - 0.3 * lane]], "butt");
