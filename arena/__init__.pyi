@@ -62,7 +62,7 @@ from .bots.blackboard import PURPOSES as PURPOSES
 from .bots.script import BuiltIn as BuiltIn
 from .bots.pilot import Command as Command, Vector as Vector
 from .bots.pilot import STANDARD_SENSORS as STANDARD_SENSORS, View as View
-from .bots.descriptions import action_rows as action_rows, fact_rows as fact_rows
+from .bots.descriptions import action_rows as action_rows, fact_rows as fact_rows, sensor_rows as sensor_rows
 from .bots.probes import activate_in_float64 as activate_in_float64
 from .bots.rule import Expression as Expression, Rule as Rule, Selector as Selector
 from .bots.script import Script as Script

@@ -1,5 +1,6 @@
 """Turning a caller's bots and arguments into those of the layers below."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ from neuroevo.config.objectives import MetricNames
 from neuroevo.config.pools import Pool
 from neuroevo.engines.registry import engine_named
 from neuroevo.executors.jobs import MAX_WORKERS
+from neuroevo.levels.map_file import READING_KEYS
 from neuroevo.storage.catalog import Kind, blaming, is_shipped
 from neuroevo.storage.documents import Document, validated
 from neuroevo.storage.toml_keys import Place
@@ -104,8 +106,14 @@ def describe_match(
         (key,): Argument(argument) for key, argument in settings if key in data
     }
     document = Document("", data, overrides=arguments, unchanged={})
-    document = document.with_settings(as_changes("rules", rules), "rules", under="rules")
-    return read_match(document, bots, engine=engine_named(engine))[0]
+    changes = as_changes("rules", rules)
+    of_level = [
+        each for each in changes if maps and re.split("[.=]", each)[0].strip().lower() in READING_KEYS
+    ]
+    document = document.with_settings(
+        [each for each in changes if each not in of_level], "rules", under="rules"
+    )
+    return read_match(document, bots, engine=engine_named(engine), of_level=of_level)[0]
 
 
 def _opponents(names: object) -> tuple[Bot, ...] | None:

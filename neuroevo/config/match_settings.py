@@ -75,11 +75,15 @@ class _Among(MatchSettings):
 
 
 def read_match(
-    document: Document, bots: Sequence[Bot] = (), stored: bool = False, engine: Engine | None = None
+    document: Document,
+    bots: Sequence[Bot] = (),
+    stored: bool = False,
+    engine: Engine | None = None,
+    of_level: Sequence[str] = (),
 ) -> list[MatchSpec]:
     """One description, or one for each scenario. The `bots` under test may decide the game and the mode.
 
-    The document is `stored` if it is part of a folder of results.
+    The document is `stored` if it is part of a folder of results. `of_level` changes how its maps are read.
     """
     settings = document.validate(_Among)
 
@@ -117,7 +121,7 @@ def read_match(
 
     def level(name: str, folder: Path) -> Map:
         ever_new = name.strip().lower() == GENERATED.name and bool(document.source)  # only a file may ask
-        return GENERATED if ever_new else load_map(name, folder, rules=rules, mode=mode.name)
+        return GENERATED if ever_new else load_map(name, folder, of_level, rules, mode.name)
 
     if "map" in document.data:  # a study's protocol has just one
         load = partial(load_map, rules=rules, mode=mode.name)

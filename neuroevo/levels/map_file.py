@@ -32,6 +32,8 @@ def _as_names(value: object) -> object:
 BASE = "flag base"
 """The role of a base in a grid or a drawing. No item can have this name."""
 
+READING_KEYS = "layers", "solid_tiles", "level", "outside", "invert", "cell"  # of how a source is read
+
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE), LENGTH]
 Side = Annotated[float, Field(ge=100, le=MAX_SIDE), LENGTH]
 Ring = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=3, max_length=MAX_POINTS)]

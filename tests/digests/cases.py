@@ -17,6 +17,7 @@ Words = list[str]
 Uses = dict[str, list[str]]
 
 SEEDS_TRIED = 20
+WIELDED = 9  # a rule's outcome, as recordings store it
 FLAGS = "--mode", "ctf"
 WAVES = "--mode", "coop", "--seconds", "100"
 FOR_WAVES = ["revive", "attack_threat", "protect", "fall_back", "kite", "rush"]
@@ -76,7 +77,9 @@ def used_in(recording: dict[str, Any]) -> set[str]:
     speakers = {speaker for _, _, speaker, *_ in recording.get("messages") or []}
     found, varied = set(), set()
     for place, agent in enumerate(recording["agents"]):
-        if place in speakers or any("tried" in doing for doing in agent["doings"]):
+        rules = (agent.get("reasoning") or {}).get("rules", [])
+        wields = any(each["name"] == "tried" and WIELDED in each["outcomes"] for each in rules)
+        if place in speakers or wields or any("tried" in doing for doing in agent["doings"]):
             found.add(agent["bot"].removeprefix("does-"))
         if agent["bot"] == "does-network":
             columns = zip(agent["network"]["neurons"], *agent["network"]["activity"], strict=True)

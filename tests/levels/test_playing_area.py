@@ -8,7 +8,7 @@ import pytest
 import shapely
 from PIL import Image
 
-from commandline import refusal
+from commandline import neuroevo, refusal
 from level_files import CASES, WALLS, essence, in_a_folder, ldtk, ldtk_layer, load, save, toml  # noqa: F401
 from neuroevo.config.game import load_game
 from neuroevo.levels.map_reader import examine, load_map
@@ -107,6 +107,12 @@ def test_another_yaml_file_is_refused(text, told):
 def test_the_advice_names_the_layer_that_sounds_solid(lamps, walls):
     text = (CASES / "wall-in-name.tmj").read_text().replace("lamps", lamps).replace("walls_solid", walls)
     assert f'layers.wall=["{walls}"]' in refusal("maps", save("level.tmj", text))
+
+
+def test_a_match_takes_the_settings_that_maps_does():
+    words = "match", "--team", "jude", "--seconds", 1, "--map", CASES / "wall-in-name.tmj"
+    assert "layers.wall" in refusal(*words)
+    assert "wall-in-name" in neuroevo(*words, "--set", "layers.wall=walls_solid", "--set", "hearing=0").out
 
 
 def test_a_tile_that_is_drawn_at_the_size_of_the_grid_blocks_one_cell():
