@@ -31,17 +31,17 @@ def difficulty(lab: Lab) -> None:
 def guardian(lab: Lab) -> None:
     runs = {f"seed {seed}": lab.evolve("guardian", f"seed={seed}") for seed in range(lab.count(3, 1))}
     bots = [runs, "medic", lab.variant("medic", weapon="minigun")]
-    _against_medic(lab, bots, list(runs))
+    _against_medic(lab, bots, list(runs), 1500)
 
 
 def other_games(lab: Lab) -> None:
     for game in sorted(GAMES.glob("*.toml"))[: lab.count(2, 1)]:
         print(game.name)
-        _against_medic(lab, [{"guardian": lab.evolve("guardian", f"game={game}")}, "medic"], ["guardian"])
+        _against_medic(lab, [{"guardian": lab.evolve("guardian", f"game={game}")}, "medic"], ["guardian"], 1000)
 
 
-def _against_medic(lab: Lab, bots: list[Any], evolved: list[str]) -> None:
-    found = lab.compare(bots, 1500, partners=HELD_OUT, maps=HELD_OUT_MAPS, metrics=METRICS)
+def _against_medic(lab: Lab, bots: list[Any], evolved: list[str], matches: int) -> None:
+    found = lab.compare(bots, matches, partners=HELD_OUT, maps=HELD_OUT_MAPS, metrics=METRICS)
     print_means(found)
     for bot, name in itertools.product(evolved, METRICS[:3]):
         print(f"{bot}, {name}: {lead(found, bot, 'medic', name, 3)}")

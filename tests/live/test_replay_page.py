@@ -150,7 +150,7 @@ def test_only_a_rule_that_was_outscored_is_said_to_be(page, tmp_path):
     verdicts = [
         "",
         "Gives the move and the attack.",
-        "Not tried: tour came first.",
+        "Not tried: tour scored about the same.",
         "Not tried: tour scored higher.",
     ]
     expect(page.locator(".verdict")).to_have_text(verdicts, timeout=5000)
