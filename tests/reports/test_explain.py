@@ -37,7 +37,7 @@ def gunner(tmp_path_factory):
     )
     path = tmp_path_factory.mktemp("bots") / "gunner.toml"
     write_bot(path, Bot("gunner", root=Rule(rule=rules), network=Network(sensors, False, nodes)))
-    return api.explain(path, matches=60, **SMALL)
+    return api.explain(path, matches=160, **SMALL)
 
 
 @pytest.fixture(scope="module")

@@ -91,7 +91,7 @@ def test_a_change_that_cannot_be_played_is_refused(partner, told):
 
 
 def test_a_changing_partner_is_held_out_only_if_both_halves_are(runs):
-    champion = load_bot(str(runs.runs[0].path))
+    champion = load_bot(str(runs.runs[0].folder))
     found = [held_out(load_bot(f"rusher then {later}"), [champion]) for later in ("camper", "native")]
     assert found == [True, False]
 
