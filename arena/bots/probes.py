@@ -24,26 +24,26 @@ def read_sensors(me: Observation, board: Blackboard, sensors: Sensors) -> NDArra
     """What these sensors would tell an agent now, whether or not its bot has them."""
     senses, _ = _senses(sensors)
     inputs = np.zeros(senses.count)
-    _sense(me, board, senses, inputs)
+    _sense.unchecked(_alone(me), _alone(board), _alone(senses), inputs)
     return inputs
 
 
 def read_facts(me: Observation, board: Blackboard) -> list[float]:
     """In the order of `FACTS`."""
     values = np.zeros(len(FACTS))
-    _run(_code_of_facts(), me, board, values)
+    _run.unchecked(_code_of_facts(), _alone(me), _alone(board), values)
     return list(values.tolist())
 
 
 def sees(me: Observation, x: float, y: float) -> bool:
     """Whether a point is in an agent's field of view, with no wall between."""
-    return bool(_sees(me, float(x), float(y)))
+    return bool(_sees.unchecked(_alone(me), float(x), float(y)))
 
 
 def perform(me: Observation, board: Blackboard, action: int, arguments: Sequence[float]) -> bool:
     """Let one of `ACTIONS` set the blackboard's command. Returns whether it could act."""
     values = np.array([0.0, *arguments])
-    _run(_code_of_action(action), me, board, values)
+    _run.unchecked(_code_of_action(action), _alone(me), _alone(board), values)
     return bool(values[0])
 
 
@@ -52,24 +52,29 @@ def activate_in_float64(brain: Brain, activity: NDArray[np.float64]) -> None:
     _activate(brain, activity, np.zeros(MAX_NEURONS))
 
 
+def _alone(record: object) -> NDArray[np.void]:
+    """An array over the same memory. To pass a record itself, NumPy would spell out all its fields."""
+    return np.asarray(record).reshape(1)
+
+
 @entry()
 def _activate(brain: Brain, activity: list[float], scratch: list[float]) -> None:
     activate_each(brain, activity, scratch)
 
 
 @entry()
-def _sense(me: Observation, board: Blackboard, senses: Senses, inputs: list[float]) -> None:
-    sense(me, board, senses, inputs)
+def _sense(me: list[Observation], board: list[Blackboard], senses: list[Senses], inputs: list[float]) -> None:
+    sense(me[0], board[0], senses[0], inputs)
 
 
 @entry()
-def _run(code: Code, me: Observation, board: Blackboard, values: list[float]) -> None:
-    run(code, me, board, values)
+def _run(code: Code, me: list[Observation], board: list[Blackboard], values: list[float]) -> None:
+    run(code, me[0], board[0], values)
 
 
 @entry()
-def _sees(me: Observation, x: float, y: float) -> bool:
-    return sees_point(me, x, y)
+def _sees(me: list[Observation], x: float, y: float) -> bool:
+    return sees_point(me[0], x, y)
 
 
 ENTRIES = _sense, _run, _sees

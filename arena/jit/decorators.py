@@ -48,6 +48,11 @@ class Entry:
     def __call__(self, *arguments: Any) -> Any:
         return self._machine_code(*arguments)
 
+    @cached_property
+    def unchecked(self) -> Callable[..., Any]:
+        """For frequent calls whose types are certain, as checking a large record's takes 30 µs."""
+        return self._machine_code.get_overload(self._machine_code.signatures[0])  # type: ignore[no-any-return]
+
     def load(self) -> None:
         _ = self._machine_code
 

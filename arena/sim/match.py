@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bots import probes
-from arena.bots.blackboard import Trace
+from arena.bots.blackboard import Blackboard, Trace
 from arena.bots.bot import Bot, acting_rules
 from arena.bots.controller import accompany
 from arena.bots.generator import ALL_FACTS, LIBRARY
@@ -298,7 +298,7 @@ class Match:
 
     def observation(self, agent: int) -> Observation:
         """What an agent may know just now."""
-        observe_now(self.state, range(len(self.agents))[agent])
+        observe_now.unchecked(self.state, range(len(self.agents))[agent])
         return records(self._observations[agent], Observation)[0]
 
     def trace(self, agent: int, decisions: int = 1) -> NDArray[Any]:
@@ -309,7 +309,7 @@ class Match:
         return traces
 
     def read_sensors(self, agent: int, sensors: Sensors) -> NDArray[np.float64]:
-        return probes.read_sensors(self.observation(agent), self.agents[agent].blackboard, sensors)
+        return probes.read_sensors(self.observation(agent), self._boards[agent], sensors)
 
     def sees(self, agent: int, x: float, y: float) -> bool:
         return probes.sees(self.observation(agent), x, y)
@@ -317,14 +317,19 @@ class Match:
     def doing(self, agent: int) -> str:
         """The name of the rule that is acting, or the reason that a Python bot gave."""
         pilot = self.pilots.get(agent)
-        return pilot.reason if pilot else self.setup.agent_bots[agent].doing(self.agents[agent].blackboard)
+        return pilot.reason if pilot else self.setup.agent_bots[agent].doing(self._boards[agent])
 
     def used_network(self, agent: int) -> bool:
         """At its last decision."""
         if pilot := self.pilots.get(agent):
             return pilot.used_network
-        bot, board = self.setup.agent_bots[agent], self.agents[agent].blackboard
+        bot, board = self.setup.agent_bots[agent], self._boards[agent]
         return bool(bot.decides and board.choosing) or not bot.network_rules.isdisjoint(acting_rules(board))
+
+    @cached_property
+    def _boards(self) -> list[Blackboard]:
+        """NumPy takes long to find so large a field."""
+        return [agent.blackboard for agent in self.agents]
 
     def _overflow(self) -> InputError:
         excess = (

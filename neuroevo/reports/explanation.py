@@ -155,12 +155,14 @@ class Explanation(Report):
     def summary(self) -> dict["Key", str]:
         """What it does most, and what that rests on, each by the finding whose moment shows it."""
         told: dict[Key, str] = {}
-        for verb, outcome in ("move", Outcome.GAVE_MOVE), ("attack", Outcome.GAVE_ATTACK):
+        for verb, outcome in ("moves", Outcome.GAVE_MOVE), ("attacks", Outcome.GAVE_ATTACK):
             gave = self.outcomes[:, outcome] + self.outcomes[:, Outcome.GAVE_BOTH]
             for place in np.argsort(-gave, kind="stable")[:SUMMED_UP].tolist():
                 if gave[place] >= self._decisions / 20 and ("rule", place) not in told:
                     entry, share = self.entries[place], gave[place] / self._decisions
-                    told["rule", place] = f"{entry.label} gives its {verb} in {share:.0%} of its decisions."
+                    told["rule", place] = (
+                        f"In {share:.0%} of its decisions, it {verb} by the rule {entry.label}."
+                    )
         helping = [name for name, loss in self.losses.items() if (loss["low"] or 0) > 0]
         for name in sorted(helping, key=bool)[:SUMMED_UP]:
             taken = f"the inputs {name}" if name else "its network"
@@ -203,7 +205,10 @@ class Explanation(Report):
             key: f"replays/match-{seeds.index(seed) + 1}.html#frame={frame}"
             for key, (seed, frame) in moments.items()
         }
-        with progress("recording the replays", len(seeds) + 2 * len(self.examination.ablations)) as meter:
+        ablations = self.examination.ablations
+        groups = [name for name in self.losses if name in ablations and name != WHOLE_NETWORK][:SUMMED_UP]
+        shown = {name: bot for name, bot in ablations.items() if name in (*groups, WHOLE_NETWORK)}
+        with progress("recording the replays", len(seeds) + 2 * len(shown)) as meter:
 
             def record(bot: Bot, seed: int) -> Recording:
                 line_up = plan.matches.line_up(seed)
@@ -213,7 +218,7 @@ class Explanation(Report):
             own = cache(partial(record, self.bot))
             for number, seed in enumerate(seeds, start=1):
                 write_replay(folder / f"replays/match-{number}.html", [own(seed)])
-            for number, (name, bot) in enumerate(self.examination.ablations.items(), start=1):
+            for number, (name, bot) in enumerate(shown.items(), start=1):
                 seed = self._most_missed(name)
                 write_replay(
                     folder / f"replays/without-{number}.html", pair := [own(seed), record(bot, seed)]

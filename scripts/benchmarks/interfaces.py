@@ -53,9 +53,9 @@ COMMANDS = {
         "export wingman --out {n}.json",
         "export wingman --native --out lib-{n}",
     ),
-    "`maps`: a picture of 64 pixels square; of 1,024": (
+    "`maps`: a picture of 64 pixels square; of 512": (
         "maps 64.png --set cell=100",
-        "maps 1024.png --set cell=64",
+        "maps 512.png --set cell=100",
     ),
 }
 
@@ -67,7 +67,7 @@ def commands(trial: bool) -> None:
             "quick", out="run", settings=["generations=2", "population=4", *BRIEF_FINALS], workers=1
         )
         Path("bot.py").write_text(PYTHON_BOT)
-        for side in 64, 1024:
+        for side in 64, 512:
             Image.fromarray(~rooms((side, side))).save(f"{side}.png")
         numbers = itertools.count()
 

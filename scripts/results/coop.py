@@ -37,7 +37,9 @@ def guardian(lab: Lab) -> None:
 def other_games(lab: Lab) -> None:
     for game in sorted(GAMES.glob("*.toml"))[: lab.count(2, 1)]:
         print(game.name)
-        _against_medic(lab, [{"guardian": lab.evolve("guardian", f"game={game}")}, "medic"], ["guardian"], 1000)
+        _against_medic(
+            lab, [{"guardian": lab.evolve("guardian", f"game={game}")}, "medic"], ["guardian"], 1000
+        )
 
 
 def _against_medic(lab: Lab, bots: list[Any], evolved: list[str], matches: int) -> None:

@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 
 import neuroevo
 from neuroevo.reports.tables import with_margin
-from scripts.results.lab import Lab, Rows, interval, margin
+from scripts.results.lab import Lab, Rows, interval, lead, margin, print_means
 from scripts.sections import ROOT, table
 
 GAMES = 200
@@ -67,6 +67,16 @@ def godot(lab: Lab) -> None:
         print(f"{name}, {trial}: {sum(each['reached'] for each in found)} of {len(found)}")
 
 
+def varied_in_doom(lab: Lab) -> None:
+    short = "game=doom", "generations=12", "curve.every=0"
+    bots = {"plain": lab.evolve("teammate", *short), "varied": lab.evolve("teammate", *short, VARIED)}
+    found = lab.compare(
+        [bots], 60, engine="doom", maps="foundry", metrics="net_score", seconds=lab.count(120, 5)
+    )
+    print_means(found)
+    print(lead(found, "varied", "plain"))
+
+
 def _add(project: Path, bots: dict[str, Any]) -> None:
     for name, bot in bots.items():
         neuroevo.export(bot, project, godot=True, name=name, game=project / "game.toml")
@@ -83,4 +93,4 @@ def _run(project: Path, *words: object) -> str:
     return subprocess.check_output(command, cwd=project, text=True, timeout=3600)
 
 
-SECTIONS = [godot]
+SECTIONS = [godot, varied_in_doom]

@@ -1,6 +1,7 @@
 """`explain`, on bots whose workings are known because the tests built them."""
 
 import json
+import math
 import re
 
 import pytest
@@ -14,6 +15,7 @@ from arena.bots.sensor_choice import Sensors
 from browsing import LAPTOP, PHONE, browse
 from commandline import neuroevo, refusal
 from neuroevo.config.bot_family import write_bot
+from neuroevo.reports.explanation import _condition
 
 SMALL = {"partners": "native", "maps": "foundry", "seconds": 60, "workers": 1}
 
@@ -101,6 +103,21 @@ def test_each_link_opens_a_moment_that_shows_its_finding(chooser):
                 page.locator(".command", has_text=f": {named[0]}.").wait_for()
             else:
                 page.locator(".pane h1", has_text="without").wait_for()
+
+
+def test_it_leads_with_what_the_bot_does_and_what_that_rests_on(gunner):
+    first, *_, last = gunner.summary.values()
+    most = max(gunner.to_json()["rules"], key=lambda rule: rule["share"])
+    assert first == f"In {most['share']:.0%} of its decisions, it moves by the rule {most['name']}."
+    assert last.startswith("Without the inputs body, it loses ")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "told"),
+    [(5e5, math.inf, "is none"), (-math.inf, 5e5, "is not none"), (3, 5e5, "is not none and over 3")],
+)
+def test_a_threshold_at_never_is_said_in_words(low, high, told):
+    assert _condition("mate_seen_ago", low, high) == f"mate_seen_ago {told}"
 
 
 def test_a_script_has_its_rules_explained_and_nothing_else():
