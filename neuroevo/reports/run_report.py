@@ -109,7 +109,7 @@ def _front(name: str, history: RunHistory) -> Front:
         notes.append(f"The champion, {state.champion}, is off the front, and its checkpoint cannot be read.")
     marked = [place for place, member in enumerate(ids) if member == state.champion]
     commands = {
-        f"{member}: {row[0]}": [
+        f"{member} is {'the ' * row[0].startswith('champion')}{row[0]}": [
             command_line("replay", own := f"{history.run.path}#{member}", "--as-trained"),
             command_line("export", own, "--native", "--out", f"bot-{member}"),
         ]
