@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 import pytest
+import shapely
 
 import neuroevo
 from browsing import program
@@ -34,7 +35,8 @@ def results(project, script, *words):
 def project(tmp_path_factory):
     made = shutil.ignore_patterns(".godot", "addons", "maps")
     folder = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("godot") / "game", ignore=made)
-    shutil.copy(Path(__file__).with_name("floors.gd"), folder)
+    for script in Path(__file__).parent.glob("*.gd"):
+        shutil.copy(script, folder)
     neuroevo.export("medic", folder, godot=True, game=folder / "game.toml")
     neuroevo.export("idle", folder, godot=True, game=folder / "game.toml", name="statue")
     godot(folder, "--import")
@@ -84,6 +86,16 @@ def test_in_3d_it_climbs_to_a_player_overhead_and_keeps_from_the_edge(project):
     assert abs(found["below"]) < 0.3
     assert found["fired"]
     assert found["lowest"] > 0
+
+
+def test_mistakes_are_told_and_a_low_crate_is_solid(project):
+    said = godot(project, "--script", "mistakes.gd").stderr
+    for told in "Set `body_radius`", "It has no player", "(stay)", "off the navigation mesh":
+        assert told in said
+    level = load_map(str(project / "crate.toml"))
+    (crate,) = level.floor.interiors
+    assert shapely.Polygon(crate).area / 62.5**2 == pytest.approx(3 * 3, rel=0.3)
+    assert not level.items
 
 
 def test_the_games_own_code_for_its_companion_is_short():

@@ -86,7 +86,7 @@ func _ready() -> void:
 	_scale = game.radius / radius
 	var width := _width_of_body()
 	if width and not body_radius and maxf(width / radius, radius / width) > 6:
-		return _give_up("Its body is %s wide, and that of the bot's game %s. Set `body_radius`." % [width, 2 * radius])
+		return _give_up("Its body is %.2f wide, and that of the bot's game %.2f. Set `body_radius`." % [width, 2 * radius])
 	_command.resize(Layout.Command.SIZE)
 	body.add_to_group(team_group)
 	body.set_meta(Roster.MIND, self)
