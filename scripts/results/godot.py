@@ -74,7 +74,7 @@ def varied_in_doom(lab: Lab) -> None:
         [bots], 60, engine="doom", maps="foundry", metrics="net_score", seconds=lab.count(120, 5)
     )
     print_means(found)
-    print(lead(found, "varied", "plain"))
+    print(lead(found, "plain", "varied"))
 
 
 def _add(project: Path, bots: dict[str, Any]) -> None:
