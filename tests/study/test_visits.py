@@ -136,6 +136,16 @@ def test_with_flags_the_opponents_go_for_them_unless_others_are_named(tmp_path, 
     assert "No rule plays capture the flag in jude" in caplog.text
 
 
+def test_a_study_against_waves_with_orders_is_analysed_by_its_metrics(tmp_path):
+    changes = "mode=coop", "orders=true", "tutorial_seconds=0.2", "round_seconds=8"
+    visits = begin(tmp_path, *changes, bots=["guardian", "medic"])
+    go_to(visits, "Round 1 of 2")
+    assert all(words in visits.screen().text for words in ("wave", "F is follow me"))
+    go_to(visits, "Thank you")
+    assert "player_downs" in read_responses(tmp_path).people[0].rounds["guardian"].metrics
+    assert "player_downs" in neuroevo("study", "analyse", tmp_path, "--json").out
+
+
 def test_a_study_with_flags_and_orders_survives_a_crash_and_is_analysed(tmp_path, caplog):
     changes = (
         "mode=ctf",
