@@ -46,9 +46,9 @@ def _in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def assert_exports_agree(bot, lives):
+def assert_exports_agree(bot, lives, mode="deathmatch"):
     for name, double, run, tolerance in FORMS:
-        export_bot(bot, GameRules(), Path(name), double)
+        export_bot(bot, GameRules(), Path(name), double, mode)
         assert worst_error(run(Path(name), lives), lives) < tolerance, name
     onnx.checker.check_model("bot.onnx", full_check=True)
     assert validate_json(json.loads(Path("bot.json").read_text()))
@@ -282,7 +282,7 @@ def test_a_network_that_senses_flags_and_talk_has_examples_and_a_guide_of_those(
     lives = record_lives(
         Match(replace(example_setup(bot, shipped_map("chasm"), GameRules(), "ctf"), seconds=30), 3)
     )
-    assert_exports_agree(bot, lives)
+    assert_exports_agree(bot, lives, "ctf")
     guide, examples = (runpy.run_path("bot.py")[name] for name in ("GUIDE", "EXAMPLES"))
     spread = np.ptp([decision["inputs"] for life in examples for decision in life], axis=0)
     changing = {name for name, each in zip(sensors.names, spread, strict=True) if each}

@@ -166,6 +166,9 @@ def test_the_formulas_give_the_engines_inputs(sensors, markers):
         if "weapon" in sensors.groups:  # nor every weapon
             me.ammo[:] = 0
             arm(me, WEAPON_NAMES[len(rows) // 20 % len(WEAPON_NAMES)], 1 + len(rows) % 60)
+        if len(rows) % 50 == 0:  # nor do its teammates often jump
+            for mate in match.agents[1:4]:
+                mate.z = 20
         turn = math.atan2(me.face_y, me.face_x) + 1e-6  # or rounding picks the side of one that it faces
         me.face_x, me.face_y = math.cos(turn), math.sin(turn)
         terms = terms_of(match, level, game) if me.alive and not respawning else None

@@ -46,6 +46,7 @@ def test_a_match_does_not_depend_on_the_one_that_was_played_before():
         {"rules": GameRules(run_speed=300)},
         {"mode": CaptureTheFlag()},
         {"averages": averages_in(["average(health)"])},
+        {"delay": 0.3},
     )
     assert {field.name for field in fields(Setup)} == {"engine"}.union(*changes)
     for change in changes:
