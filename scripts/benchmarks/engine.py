@@ -291,11 +291,11 @@ def waves(trial: bool) -> None:
         "units.biter.melee.damage=0",
         "weapons.bow.damage=0",
     ]
-    works = {"A deathmatch of 2v2": _matches(usual, 40)}
+    works = {"A deathmatch of 2v2": _matches(usual, 200)}
     for count in 10, 20, 40, 60:
         wave = f"wave=[{{units={{biter={count * 4 // 5}, archer={count // 5}}}, pause=0, every=0}}]"
         setup = describe_match(team, seconds=usual.seconds, rules=[wave, *endless]).setup(team)
-        works[f"{count} enemies"] = _matches(setup, 4)
+        works[f"{count} enemies"] = _matches(setup, 20)
     times = seconds_each(works, trial)
     least = min(times.values())
     rows = (
