@@ -26,7 +26,7 @@ from arena import (
 )
 from neuroevo.api.values import as_bots, as_metrics, as_team, describe_match
 from neuroevo.arguments import Argument
-from neuroevo.config.bots import load_bot, population_named
+from neuroevo.config.bots import load_bot, load_pool
 from neuroevo.config.calls import (
     Changes,
     Name,
@@ -244,7 +244,7 @@ def _pool(argument: str, names: object, side: tuple[Bot, ...]) -> tuple[Bot, ...
     if pool and side and all(bot == LEARNER for bot in side):
         raise Argument(argument).error("learners have every place on that side. Name a bot in one of them.")
     with blaming(argument):
-        bots = [bot for name in pool for bot in population_named(name) or [load_bot(name)]]
+        bots = load_pool(pool)
     return tuple(_within_limit(argument, bots))
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from arena import Bot
 from neuroevo.arguments import Argument
-from neuroevo.config.bots import load_bot, load_team, population_named
+from neuroevo.config.bots import load_pool, load_team
 from neuroevo.config.calls import as_changes, as_text, as_texts, listed, optional_text
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import SELF, MatchSpec
@@ -77,8 +77,7 @@ def as_methods(argument: str, given: Sequence[object]) -> list[str | Bot | Pool]
 
 def as_pool(argument: str, names: object) -> list[Bot]:
     with blaming(argument):
-        named = _once_each("bot", as_bots(argument, names))
-        return [bot for name in named for bot in population_named(name) or [load_bot(name)]]
+        return load_pool(_once_each("bot", as_bots(argument, names)))
 
 
 def of_match(arguments: Mapping[str, Any]) -> dict[str, Any]:

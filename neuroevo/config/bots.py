@@ -99,6 +99,11 @@ def population_named(name: str | Bot, folder: Path = Path()) -> tuple[Bot, ...]:
     return tuple(bots)
 
 
+def load_pool(names: Sequence[str | Bot]) -> list[Bot]:
+    """Each name stands for one bot, or for a population."""
+    return [bot for name in names for bot in population_named(name) or [load_bot(name)]]
+
+
 def load_champion(run: RunFolder) -> Bot:
     """A run's path is never parsed as a name: a stranger may have chosen it."""
     return _read(_champion_file(run))

@@ -113,9 +113,9 @@ def _condition(name: str, low: float, high: float) -> str:
     """As a bot's rule would write it."""
     if dict(fact_rows())[name].startswith("Whether"):
         return name if low > 0 else f"not {name}"
-    if low > NOWHERE or NOWHERE < high < math.inf:  # the threshold lies halfway to what stands for none
-        if low > NOWHERE:
-            return f"{name} is none"
+    if low > NOWHERE:  # such a threshold lies halfway to what stands for none
+        return f"{name} is none"
+    if NOWHERE < high < math.inf:
         return f"{name} is not none" + (f" and over {low:.3g}" if low > -math.inf else "")
     low_text, high_text = (f"{float(f'{end:.3g}'):g}" for end in (low, high))
     if low == -math.inf:

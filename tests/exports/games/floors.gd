@@ -19,9 +19,7 @@ func _initialize() -> void:
 	root.add_child(companion)
 	root.add_child(player)
 	await physics_frame
-	region.navigation_mesh = NavigationMesh.new()
-	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	region.bake_navigation_mesh(false)
+	_bake(region)
 	for frame in 30 * 20:
 		await physics_frame
 	var apart := companion.position - player.position
@@ -36,6 +34,12 @@ func _initialize() -> void:
 		lowest = minf(lowest, companion.position.y)
 	print(JSON.stringify({"apart": apart.length(), "below": -apart.y, "fired": fired, "lowest": lowest}))
 	quit()
+
+
+func _bake(region: NavigationRegion3D) -> void:
+	region.navigation_mesh = NavigationMesh.new()
+	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+	region.bake_navigation_mesh(false)
 
 
 func _box(parent: Node, centre: Vector3, size: Vector3) -> Node3D:

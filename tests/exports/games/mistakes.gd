@@ -9,9 +9,7 @@ func _initialize() -> void:
 	_box(region, Vector3(5, 0.4, 0), Vector3(3, 0.8, 3))
 	var minds := [0.0, 0.4].map(_companion)
 	await physics_frame
-	region.navigation_mesh = NavigationMesh.new()
-	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	region.bake_navigation_mesh(false)
+	_bake(region)
 	for frame in 30 * 3:
 		await physics_frame
 	minds[1].order("stay")
