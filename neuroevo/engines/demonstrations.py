@@ -1,6 +1,6 @@
 """A recording as observations and actions, for behaviour cloning. Its frames are staged again."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -57,27 +57,25 @@ def restaged(recording: Recording, agent: int, sensors: Sensors, rules: GameRule
     if lacking or sensors.expressions:
         what = f"the group {lacking[0]}" if lacking else "an expression"
         raise Argument("sensors").error(f"a recording lacks what {what} needs. Leave it out.")
-    match, tracks = _stage(recording, rules), [each.track for each in recording.agents]
-    names = "alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo"
-    alive, x, y, z, facing, health, armour, weapon, ammo = (
-        np.array([getattr(track, name) for track in tracks]).T for name in names
-    )
-    facing, glimpses = np.radians(facing / 10), np.zeros(x.shape, layout(Glimpse))
-    glimpses["x"], glimpses["y"], glimpses["health"], glimpses["armour"] = x, y, health * alive, armour
-    glimpses["face_x"], glimpses["face_y"], glimpses["fired"] = (
-        np.cos(facing),
-        np.sin(facing),
-        _shots(recording),
-    )
+    match, stride = _stage(recording, rules), recording.ticks_per_decision
+    alive, z, weapon, ammo = (_track(recording, name) for name in ("alive", "z", "weapon", "ammo"))
+    facing, glimpses = np.radians(_track(recording, "facing") / 10), np.zeros(alive.shape, layout(Glimpse))
+    for name in "x", "y", "health", "armour":
+        glimpses[name] = _track(recording, name)
+    glimpses["health"] *= alive
+    glimpses["face_x"], glimpses["face_y"] = np.cos(facing), np.sin(facing)
+    # A projectile's launch shows only in the rounds that are left.
+    glimpses["fired"][1:] = (ammo[1:] < ammo[:-1]) & (weapon[1:] == weapon[:-1]) & (alive[:-1] > 0)
     for event in recording.events:
+        glimpses["fired"][event.frame, event.actor] |= event.what == "shot"
         glimpses["dealt_damage"][event.frame, event.actor] |= event.what == "damage"
-    bodies, stride = match.state["agents"][0, : len(tracks)], recording.ticks_per_decision
+    bodies = match.state["agents"][0, : len(recording.agents)]
     frames, seen = [], []
     for frame in range(recording.frames - 2 * stride):
         mirror(match.state, glimpses[frame])
         bodies["face_x"], bodies["face_y"] = glimpses["face_x"][frame], glimpses["face_y"][frame]
         bodies["z"], bodies["weapon"] = z[frame], weapon[frame]
-        bodies["ammo"][np.arange(len(tracks)), weapon[frame]] = ammo[frame]
+        bodies["ammo"][np.arange(len(bodies)), weapon[frame]] = ammo[frame]
         if frame % stride == stride - 1:  # a frame is the end of its tick
             match.world.next_decision = match.world.tick
             intend(match.state, blank(Intent))
@@ -91,13 +89,8 @@ def restaged(recording: Recording, agent: int, sensors: Sensors, rules: GameRule
     turn = np.angle(np.exp(1j * (facing[at + stride, agent] - facing[at, agent])))
     fires = np.any([own["fired"][at + later] for later in range(1, 2 * stride + 1)], axis=0)
     jumps = (z[at, agent] == 0) & (z[at + stride, agent] > 0)
-    actions = (
-        move.real / rules.run_speed,
-        move.imag / rules.run_speed,
-        turn / WIDEST_TURN,
-        2 * fires - 1,
-        2 * jumps - 1,
-    )
+    forward, right = move.real / rules.run_speed, move.imag / rules.run_speed
+    actions = forward, right, turn / WIDEST_TURN, 2 * fires - 1, 2 * jumps - 1
     return Demonstrations(
         np.array(seen, np.float32).reshape(len(at), len(sensors.names)),
         np.array(actions, np.float32).T.clip(-1, 1),
@@ -129,14 +122,6 @@ def _stage(recording: Recording, rules: GameRules) -> Match:
     )
 
 
-def _shots(recording: Recording) -> NDArray[np.bool_]:
-    """By frame and agent. A projectile's launch shows only in the rounds that are left."""
-    ammo, weapon, alive = (
-        np.array([getattr(each.track, name) for each in recording.agents]).T
-        for name in ("ammo", "weapon", "alive")
-    )
-    fired = np.zeros(ammo.shape, bool)
-    fired[1:] = (ammo[1:] < ammo[:-1]) & (weapon[1:] == weapon[:-1]) & (alive[:-1] > 0)
-    for event in recording.events:
-        fired[event.frame, event.actor] |= event.what == "shot"
-    return fired
+def _track(recording: Recording, name: str) -> NDArray[Any]:
+    """By frame and agent."""
+    return np.array([getattr(each.track, name) for each in recording.agents]).T

@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,8 @@ from arena import (
     Bot,
     InputError,
     Lockstep,
-    Map,
     Setup,
     Tallies,
-    metric_named,
     play,
     shorten,
 )
@@ -31,6 +30,7 @@ from neuroevo.evaluation.training import (
     credit_for,
     deviations,
     evidence_of_each,
+    means_of,
     metrics_of,
     rewards_for,
     running_counts,
@@ -52,6 +52,15 @@ def checked_seed(seed: object) -> int:
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise BadValueError(f"seed: should be a whole number from 0, not {shorten(repr(seed))}.")
     return int(seed) % (MAX_SEED + 1)
+
+
+def finite_array(given: object, shape: tuple[int, ...]) -> NDArray[Any] | None:
+    """None unless it is all finite numbers, in that shape."""
+    with suppress(ValueError):  # rows of several lengths
+        array = np.asarray(given)
+        if array.shape == shape and array.dtype.kind in "fiub" and np.isfinite(array).all():
+            return array
+    return None
 
 
 @dataclass(frozen=True)
@@ -89,46 +98,35 @@ class Episodes:
         most = max(100, rules.spawn_health, *(supply.limit for supply in rules.supplies.values())) / 100
         return (0, most) if network and network.sensors == STANDARD_SENSORS else (-np.inf, np.inf)
 
-    def match(self, seed: int) -> tuple[Setup, Map]:
-        counts = len(self.partners) or 1, len(self.opponents) or 1, len(self.config.maps)
-        if (mix := line_up(seed, *counts)) not in self._setups:
-            self._setups[mix] = self._setup(self.learner, *mix)
-        return self._setups[mix], self.config.maps[mix[-1]]
+    def mix(self, seed: int) -> tuple[int, ...]:
+        """Which partner, opponent and map."""
+        return line_up(seed, len(self.partners) or 1, len(self.opponents) or 1, len(self.config.maps))
 
     @cached_property
     def credit(self) -> Floats:
         """As an offspring's, but it stays the same, so that a learner has one task."""
         assert self.reward
-        counts = len(self.partners) or 1, len(self.opponents) or 1, len(self.config.maps)
         first, metrics = first_match_seed(0, SeedSplit.REHEARSING), metrics_of([self.reward])
         seeds = range(first, first + USUAL_MATCHES)
-        ends = np.concatenate(
-            [play(self._setup(self.usual, *line_up(seed, *counts)), [seed]) for seed in seeds]
-        )
+        ends = np.concatenate([play(self.setup(self.usual, *self.mix(seed)), [seed]) for seed in seeds])
         means, _, errors = deviations(evidence_of_each(metrics, ends))
         # A metric that never varied there would have no slope.
         slopes = slopes_at(means, np.where(errors > 0, errors, 1e-3), [self.reward])
         return credit_for(means, slopes, running_counts(metrics, ends)[:, 1].mean(axis=1))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_setups"}
-
-    def _setup(self, learner: Bot, partner: int, opponent: int, level: int) -> Setup:
+    def setup(self, learner: Bot, partner: int, opponent: int, level: int) -> Setup:
         def side(bots: tuple[Bot, ...], pool: tuple[Bot, ...], place: int) -> tuple[Bot, ...]:
             return tuple(learner if bot == LEARNER else pool[place] if pool else bot for bot in bots)
 
         setup = self.config.setup(side(self.team, self.partners, partner), level)
         return replace(setup, against=side(setup.against, self.opponents, opponent), averages=self.averages)
 
-    @cached_property
-    def _setups(self) -> dict[tuple[int, ...], Setup]:
-        return {}
-
 
 class Batch(Lockstep):
     def __init__(self, episodes: Episodes, count: int, threads: int = 1) -> None:
         super().__init__(count, episodes.learner, list(episodes.seats.values()), episodes.actions)
         self.episodes, self.seeds = episodes, [0] * count
+        self._setup = cache(partial(episodes.setup, episodes.learner))  # the same one restarts quickly
         edges = np.linspace(0, count, min(threads, count) + 1).astype(int).tolist()
         self._own, *self._others = itertools.pairwise(edges)
         self.threads = ThreadPoolExecutor(max(len(self._others), 1))
@@ -138,7 +136,7 @@ class Batch(Lockstep):
     def start(self, places: Sequence[int], seeds: Sequence[int]) -> None:
         for place, seed in zip(places, seeds, strict=True):
             self.seeds[place] = seed
-            self.begin(place, self.episodes.match(seed)[0], seed)
+            self.begin(place, self._setup(*self.episodes.mix(seed)), seed)
         if self._metrics:
             self._counts[..., places] = running_counts(self._metrics, self.tallies()[places])
 
@@ -161,11 +159,6 @@ class Batch(Lockstep):
 
     def endings(self, tallies: Tallies) -> tuple[NDArray[np.bool_], dict[str, Floats]]:
         """Of matches that are over: whether each was decided and not cut off, and its metrics, or NaN."""
-        mode, parts = (
-            self.episodes.config.mode,
-            (metric_named(name).parts(tallies) for name in self.episodes.metrics),
-        )
-        means = [amounts / np.where(weights > 0, weights, np.nan) for amounts, weights in parts]
-        return (mode.outcomes(tallies) != 0) & mode.has_horde, dict(
-            zip(self.episodes.metrics, means, strict=True)
-        )
+        mode, names = self.episodes.config.mode, self.episodes.metrics
+        means = means_of(evidence_of_each(names, tallies))
+        return (mode.outcomes(tallies) != 0) & mode.has_horde, dict(zip(names, means.T, strict=True))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from arena import MAX_SEED, NOBODY, CaptureTheFlag, FlagState, Match, flag_of
-from neuroevo.engines.episodes import BadValueError, Batch, Episodes, checked_seed
+from neuroevo.engines.episodes import BadValueError, Batch, Episodes, checked_seed, finite_array
 
 if TYPE_CHECKING:
     from neuroevo.engines.screen import Renderer
@@ -32,17 +32,13 @@ class ArenaEnv(ParallelEnv):
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
         self.observation_names, self.action_names = episodes.inputs, list(episodes.actions)
-        self.observation_spaces = {
-            name: Box(*episodes.input_range, (len(episodes.inputs),), np.float32) for name in self._seats
-        }
-        self.action_spaces = {name: Box(-1, 1, (len(episodes.actions),), np.float32) for name in self._seats}
+        inputs, outputs = len(episodes.inputs), len(episodes.actions)
+        self.observation_spaces = {name: Box(*episodes.input_range, (inputs,)) for name in self._seats}
+        self.action_spaces = {name: Box(-1, 1, (outputs,)) for name in self._seats}
         self._flags = 2 * isinstance(episodes.config.mode, CaptureTheFlag)
-        truths = (
-            STATE_PER_AGENT * len(episodes.config.setup(episodes.team).seats)
-            + STATE_OF_MATCH
-            + STATE_PER_FLAG * self._flags
-        )
-        self.state_space = Box(-np.inf, np.inf, (truths,), np.float32)
+        bodies = len(episodes.config.setup(episodes.team).seats)
+        truths = STATE_PER_AGENT * bodies + STATE_OF_MATCH + STATE_PER_FLAG * self._flags
+        self.state_space = Box(-np.inf, np.inf, (truths,))
         self.__dict__["metadata"] = self.metadata | {"render_fps": rules.tick_rate / rules.ticks_per_decision}
 
     def observation_space(self, agent: str) -> Box:
@@ -92,7 +88,8 @@ class ArenaEnv(ParallelEnv):
             *(agents["vx"] / speed, agents["vy"] / speed, agents["face_x"], agents["face_y"]),
             *(agents["health"] / 100, agents["armour"] / 100, agents["weapon"], agents["reload"].clip(0)),
         )
-        rest = [match.world.tick / match.world.last_tick, self._lead()]
+        ours, theirs = match.world.tally.score
+        rest = [match.world.tick / match.world.last_tick, ours - theirs]
         for flag in (flag_of(match.world, team) for team in range(self._flags)):
             place = flag if flag.carrier == NOBODY else agents[flag.carrier]
             rest += *self._as_shares(flag.home), *self._as_shares(place)
@@ -108,10 +105,7 @@ class ArenaEnv(ParallelEnv):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy ends this episode as the original would. It draws its later seeds for itself."""
-        kept = {
-            key: value for key, value in vars(self).items() if key not in ("_match", "_batch", "_renderer")
-        }
-        return kept | {"_seeds": None}
+        return vars(self) | dict.fromkeys(["_match", "_batch", "_renderer", "_seeds"])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A match holds addresses, so it is played again up to where it was."""
@@ -129,7 +123,8 @@ class ArenaEnv(ParallelEnv):
         if self.render_mode:
             from neuroevo.engines import screen  # matplotlib is slow to load
 
-            self._renderer = screen.Renderer(self._match, self._episodes.match(seed)[1])
+            *_, level = self._episodes.mix(seed)
+            self._renderer = screen.Renderer(self._match, self._episodes.config.maps[level])
 
     def _advance(self, actions: list[list[float]]) -> list[float]:
         self._history.append(actions)
@@ -152,10 +147,6 @@ class ArenaEnv(ParallelEnv):
         left, top, right, bottom = self._match.setup.map.bounds
         return (placed["x"] - left) / (right - left), (placed["y"] - top) / (bottom - top)
 
-    def _lead(self) -> int:
-        ours, theirs = self._match.world.tally.score
-        return int(ours - theirs)
-
     def _observations(self) -> dict[str, Floats]:
         return dict(zip(self._seats, self._batch.observations.copy(), strict=True))
 
@@ -168,9 +159,8 @@ class ArenaEnv(ParallelEnv):
 
     def _checked(self, agent: str, given: Any) -> list[float]:
         names = self._episodes.actions
-        action = np.zeros(len(names)) if given is None else np.asarray(given, float)
-        if action.shape != (len(names),) or not np.isfinite(action).all():
-            raise BadValueError(
-                f"The action of {agent} should be {len(names)} finite numbers: {', '.join(names)}."
-            )
+        action = np.zeros(len(names)) if given is None else finite_array(given, (len(names),))
+        if action is None:
+            wanted = f"{len(names)} finite numbers: {', '.join(names)}"
+            raise BadValueError(f"The action of {agent} should be {wanted}.")
         return list(action.tolist())

@@ -1,6 +1,6 @@
 """The arena as a Gymnasium vector environment. A step is one decision in every match."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,11 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from arena import MAX_SEED
-from neuroevo.config.calls import Name
-from neuroevo.engines.episodes import BadValueError, Batch, Episodes, checked_seed
-from neuroevo.engines.policies import save_policy
+from neuroevo.config.bot_family import write_bot
+from neuroevo.config.calls import Name, as_path, check_out_path
+from neuroevo.engines.episodes import BadValueError, Batch, Episodes, checked_seed, finite_array
+from neuroevo.engines.policies import Layers, policy_bot
+from neuroevo.storage.outputs import check_new, check_writable
 
 Array = NDArray[Any]
 
@@ -40,12 +42,10 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         """Each match has a seed of its own, as in `match --seed`: that one, and those that follow it."""
-        if seed is None:
-            seed = (
-                self._batch.seeds[0] + self._matches
-                if self._has_begun
-                else int(self.np_random.integers(MAX_SEED))
-            )
+        if seed is None and self._has_begun:
+            seed = self._batch.seeds[0] + self._matches
+        elif seed is None:
+            seed = int(self.np_random.integers(MAX_SEED))
         seeds = list(map(checked_seed, seed)) if isinstance(seed, Sequence) else None
         seeds = seeds or [checked_seed(checked_seed(seed) + place) for place in range(self._matches)]
         if len(seeds) != self._matches:
@@ -56,14 +56,10 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
         return self._batch.observations, self._infos()
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        batch, given = self._batch, np.asarray(actions)
+        batch = self._batch
         if not self._has_begun:
             raise RuntimeError("No match has begun. Call reset() first.")
-        if (
-            given.shape != batch.actions.shape
-            or given.dtype.kind not in "fiub"
-            or not np.isfinite(given).all()
-        ):
+        if (given := finite_array(actions, batch.actions.shape)) is None:
             raise BadValueError(f"actions: should be finite numbers, in the shape {batch.actions.shape}.")
         batch.actions[:] = given
         rewards, over = batch.advance(self._ticks), batch.learners["over"].copy()
@@ -74,19 +70,17 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
             batch.start(places, [checked_seed(batch.seeds[place] + self._matches) for place in places])
         return batch.observations, rewards, decided, over & ~decided, self._infos() | final
 
-    def save(
-        self,
-        layers: Iterable[tuple[ArrayLike, ArrayLike]],
-        out: Name,
-        *,
-        activation: str = "tanh",
-        overwrite: bool = False,
-    ) -> Path:
+    def save(self, layers: Layers, out: Name, *, activation: str = "tanh", overwrite: bool = False) -> Path:
         """A feed-forward policy, as an ordinary bot. Each layer is `inputs @ weights + biases`.
 
         The `activation` follows all but the last, whose values are the actions.
         """
-        return save_policy(self._episodes, layers, out, activation, overwrite, self._has_begun)
+        check_out_path(path := as_path("out", out), ".toml")
+        check_writable(path.parent)
+        for each in () if overwrite else (path, path.with_suffix(".json")):
+            check_new("out", each, "Give another name, or overwrite=True")
+        write_bot(path, policy_bot(self._episodes, layers, activation, self._has_begun))
+        return path
 
     def close_extras(self, **_: Any) -> None:
         self._batch.threads.shutdown()
@@ -102,11 +96,8 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
         for row in np.flatnonzero(over):
             last[row] = batch.observations[row].copy()
         casts = [batch.cast(place) for place in places]
-        told = {
-            key: np.array([each[key] for each in casts], kind)
-            for key, kind in (("seed", int), ("map", object))
-        }
-        told["bots"] = np.fromiter((each["bots"] for each in casts), object)
+        told = {key: np.fromiter((each[key] for each in casts), object) for key in ("seed", "map", "bots")}
+        told["seed"] = told["seed"].astype(int)
         for name, values in (told | metrics).items():
             final[name], final[f"_{name}"] = np.zeros(self.num_envs, values.dtype), over
             final[name][over] = values.repeat(self._each)

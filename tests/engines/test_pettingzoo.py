@@ -85,6 +85,9 @@ def test_bad_actions_and_teams_are_refused():
     env.reset(seed=0)
     with pytest.raises(ValueError, match="5 finite numbers"):
         env.step({"team_0": [0, 0, np.nan, 0, 0]})
+    for action in ["a"] * 5, {"forward": 1}, [0, 0, [0, 0], 0, 0]:
+        with pytest.raises(neuroevo.InputError, match="5 finite numbers"):
+            env.step({"team_0": action})
     for actions in {"agent_0": np.zeros(5)}, np.zeros(5):
         with pytest.raises(neuroevo.InputError, match="keys are among team_0"):
             env.step(actions)

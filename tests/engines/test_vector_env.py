@@ -213,7 +213,7 @@ def test_bad_actions_are_refused():
     with pytest.raises(RuntimeError, match="reset"):
         env.step(np.zeros((2, 5)))
     env.reset()
-    for actions in np.zeros(5), np.full((2, 5), np.nan), [["a"] * 5] * 2:
+    for actions in np.zeros(5), np.full((2, 5), np.nan), [["a"] * 5] * 2, [[0] * 5, [0] * 4]:
         with pytest.raises(neuroevo.InputError, match=r"in the shape \(2, 5\)"):
             env.step(actions)
 
