@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import (
-    FLAG_FACTS,
     MAX_NEURONS,
     MESSAGE_FACTS,
     NAMED_MODES,
@@ -22,7 +21,6 @@ from arena import (
     Op,
     Rule,
     Setup,
-    Terms,
     activate_in_float64,
     bake,
     parse_score,
@@ -56,28 +54,17 @@ def example_setup(bot: Bot, level: BakedMap, rules: GameRules, mode: str) -> Set
     return Setup(level, (bot, partner), against, rules, mode=played)
 
 
-def senses_flags(bot: Bot) -> bool:
-    return any_among(FLAG_FACTS, _facts_sensed(bot))
-
-
 def facts_used(bot: Bot) -> set[str]:
     """By its rules, or by its network."""
     rules = bot.root.walk() if bot.root else ()
     texts = [text for rule in rules for text in (rule.when, rule.score, rule.keep, bot.firepower) if text]
-    return _names_in(texts, bot.terms) | _facts_sensed(bot)
+    steps = (step for text in texts for step in parse_score(text, bot.terms))
+    in_rules = {SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME}
+    return in_rules.union(bot.network.sensors.facts if bot.network else ())
 
 
 def any_among(functions: Iterable[Callable[..., object]], names: Collection[str | None]) -> bool:
     return any(each.__name__ in names for each in functions)
-
-
-def _facts_sensed(bot: Bot) -> set[str]:
-    return _names_in(bot.network.sensors.formulas.values(), ()) if bot.network else set()
-
-
-def _names_in(texts: Iterable[str], terms: Terms) -> set[str]:
-    steps = (step for text in texts for step in parse_score(text, terms))
-    return {SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME}
 
 
 class Decision(TypedDict):

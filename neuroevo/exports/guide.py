@@ -1,6 +1,5 @@
 """What a port needs besides the nodes and links. Every export carries the same guide."""
 
-from collections.abc import Callable, Collection
 from typing import Any
 
 from arena import (
@@ -27,7 +26,7 @@ from neuroevo import __version__
 from neuroevo.config.bot_family import GUIDE_FORMAT
 from neuroevo.config.bot_file import bot_settings
 from neuroevo.exports.examples import any_among, facts_used
-from neuroevo.exports.sensor_formulas import sensor_formulas, team_terms, terms_for
+from neuroevo.exports.sensor_formulas import sensor_formulas, terms_for
 from neuroevo.storage.catalog import DEFAULT_MODE
 
 # Each activation of `z`, and each aggregation of a list of `signals`, as a Python expression. The Python
@@ -61,9 +60,6 @@ AGGREGATIONS = {
     "maxabs": "max(signals, key=abs, default=0.0)",
     "median": "median(signals) if signals else 0.0",
 }
-MODULES = {"math": ("exp", "log", "prod", "sin", "tanh"), "statistics": ("median",)}
-"""Where the functions that they call come from."""
-
 
 _FIGHTING = (
     "Clamp each output to -1..1; one that the network lacks is 0. With (x, y) the unit vector from the bot "
@@ -72,45 +68,37 @@ _FIGHTING = (
     "The game, not the network, turns to face the target, aims, chooses the weapon and brakes before a pit. "
     "The command stands until the next decision."
 )
-_SKIRMISHING = (
-    "Under `network(skirmish=s, closer=c)`, after that clamping, add s to `shoot` and take it from `jump`. "
-    "To `toward` add s times the target's distance less (1 - c) times the best range of the weapon in hand, "
-    "over {tolerance} and clamped to -1..1. To `strafe` add s or -s: the sign is random at first, "
-    f"and flips after each leg, of {SHORTEST_LEG:g} to {LONGEST_LEG:g} seconds at random."
-)
 _CLOSEST = "The target is `enemy`."
 _TARGET = (
     "While `target` is from -1/3 to 1/3, the target is `enemy`. Above that it is the seen enemy with the "
     "most harm_by_me + harm_by_mates, and below it the one with the least. Of equals it is `enemy`, or else "
     "the first. The inputs are about `enemy` all the same."
 )
-_WITH_MATE = (
-    "If `known_mate` is not None, take (x, y) as the unit vector to it, add (to_mate * x - around_mate * y, "
-    "to_mate * y + around_mate * x) to the move, and shorten that to 1 again."
-)
-_RANGE = (
-    "Unless `range` is 0, the game chooses the weapon for the distance target.distance * (1 + range), "
-    "in place of enemy.distance."
-)
-_HEAL = (
-    "While `heal` is above 0 and the action `seek_health` can act, that action's move replaces the whole of "
-    "the network's. `shoot` and `jump` still count."
-)
-_WEAVING = (
-    "While `enemy` is not None and a rule with another action than `network` gives the move, take (x, y) as "
-    "the unit vector to `enemy`, add (press * x - dodge * y, press * y + dodge * x) to that move, and "
-    "shorten it to 1 again."
-)
-_ESCORTING = (
-    "While `enemy` is None, take (x, y) as the unit vector of the move that "
+# Those of `network` that bring in the action of the same name, and their places among its arguments.
+_ARGUMENTS = {"follow": 0, "skirmish": 1, "drive": 3}
+# Each is told of a bot that has one of those outputs, or whose rules give `network` that argument.
+_USES = {
+    "skirmish": "Under `network(skirmish=s, closer=c)`, after that clamping, add s to `shoot` and take it "
+    "from `jump`. To `toward` add s times the target's distance less (1 - c) times the best range of the "
+    "weapon in hand, over {tolerance} and clamped to -1..1. To `strafe` add s or -s: the sign is random at "
+    f"first, and flips after each leg, of {SHORTEST_LEG:g} to {LONGEST_LEG:g} seconds at random.",
+    "to_mate, around_mate": "If `known_mate` is not None, take (x, y) as the unit vector to it, add "
+    "(to_mate * x - around_mate * y, to_mate * y + around_mate * x) to the move, and shorten that to 1 "
+    "again.",
+    "range": "Unless `range` is 0, the game chooses the weapon for the distance "
+    "target.distance * (1 + range), in place of enemy.distance.",
+    "heal": "While `heal` is above 0 and the action `seek_health` can act, that action's move replaces the "
+    "whole of the network's. `shoot` and `jump` still count.",
+    "press, dodge": "While `enemy` is not None and a rule with another action than `network` gives the move, "
+    "take (x, y) as the unit vector to `enemy`, add (press * x - dodge * y, press * y + dodge * x) to that "
+    "move, and shorten it to 1 again.",
+    "follow": "While `enemy` is None, take (x, y) as the unit vector of the move that "
     f"`follow(distance=0, patience={PATIENCE:g})` would make, or to the teammate once it has arrived. The "
     "bot faces that way, and its move is (to_mate * x - around_mate * y, to_mate * y + around_mate * x), "
-    "shortened to 1 if it is longer. It neither fires nor jumps."
-)
-_DRIVING = (
-    "Under `network(drive=1)`, none of that holds but the clamping: the action `drive` acts, and its five "
-    "arguments are the outputs of the same names."
-)
+    "shortened to 1 if it is longer. It neither fires nor jumps.",
+    "drive": "Under `network(drive=1)`, none of that holds but the clamping: the action `drive` acts, and "
+    "its five arguments are the outputs of the same names.",
+}
 _SCORE = "What `network` stands for, unclamped, in the score of the rule {}."
 _ONE_MODULE = "There is one, and it always acts."
 _MODULES = (
@@ -141,8 +129,10 @@ _DECIDING = (
     "The network runs once at every choice, before any rule is tried, and whenever its action runs again. "
     "A rule whose action is `network` can act only while `enemy` is not None."
 )
-_FOLLOWING = " One with a `follow` other than 0 can also act whenever the action `follow` can."
-_ALWAYS = " One with a `drive` other than 0 can always act."
+_ACTING = {
+    "follow": " One with a `follow` other than 0 can also act whenever the action `follow` can.",
+    "drive": " One with a `drive` other than 0 can always act.",
+}
 _KEEPING = (
     " In a group with `keep`, the rule that won is tried first for that many seconds, whatever the scores. "
     "If it cannot act, or the bot plans for another reason than the time, the group chooses anew."
@@ -177,7 +167,6 @@ _EXAMPLES = (
 )
 _ACTED = " A decision's `module` is the number of the one that acted, counting from 1."
 _FIGURES = ("radius", "run_speed", "acceleration", "jump_speed", "gravity", "air_control", "hearing")
-WIDTH = 110  # of a line of an export
 
 
 def _meanings(network: Network) -> dict[str, str]:
@@ -185,37 +174,22 @@ def _meanings(network: Network) -> dict[str, str]:
     return dict(zip(network.output_names, each * network.modules, strict=True))
 
 
-def _use(network: Network, follows: bool, skirmishes: bool, drives: bool, units: Units) -> str:
-    """`follows`, `skirmishes` and `drives` say which arguments its rules give to `network`."""
-    has = set(network.outputs)
-    parts = {
-        _TARGET if "target" in has else _CLOSEST: True,
-        _FIGHTING: True,
-        _SKIRMISHING.format(tolerance=units.number(RANGE_TOLERANCE)): skirmishes,
-        _WITH_MATE: bool(has & {"to_mate", "around_mate"}),
-        _RANGE: "range" in has,
-        _HEAL: "heal" in has,
-        _WEAVING: bool(has & {"press", "dodge"}),
-        _ESCORTING: follows,
-        _DRIVING: drives,
-    }
-    return " ".join(text for text, applies in parts.items() if applies)
+def _use(has: set[str], units: Units) -> str:
+    texts = [_TARGET if "target" in has else _CLOSEST, _FIGHTING]
+    texts += [text for names, text in _USES.items() if has.intersection(names.split(", "))]
+    return " ".join(texts).format(tolerance=units.number(RANGE_TOLERANCE))
 
 
 def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT_MODE) -> dict[str, Any]:
     assert bot.root is not None
     rules, nodes = list(bot.root.walk()), network.nodes
     calls = [parse_action(rule.do or "", bot.terms)[1] for rule in rules if rule.action == "network"]
-    follows, skirmishes, drives = (any(arguments[place] for arguments in calls) for place in (0, 1, 3))
-    inputs = sensor_formulas(network.sensors, game)
-    use = _use(network, follows, skirmishes, drives, game.lengths)
-    implied = {
-        "follow": follows,
-        "skirmish": skirmishes,
-        "drive": drives,
-        "seek_health": "heal" in network.outputs,
-    }
-    facts, actions = facts_used(bot), {rule.action for rule in rules}
+    given = {name for name, place in _ARGUMENTS.items() if any(arguments[place] for arguments in calls)}
+    inputs, use = sensor_formulas(network.sensors, game), _use(given.union(network.outputs), game.lengths)
+    facts, actions = facts_used(bot), given | {rule.action for rule in rules}
+    if "heal" in network.outputs:
+        actions.add("seek_health")
+    running = _DECIDING if bot.decides else _RUNNING
     notes = [
         (_KEEPING, any(rule.keep for rule in rules)),
         (_TUNED, bot.ranges),
@@ -230,39 +204,20 @@ def write_guide(bot: Bot, network: Network, game: GameRules, mode: str = DEFAULT
         "bot": bot_settings(bot, None),
         "choosing": _CHOOSING + "".join(note for note, applies in notes if applies),
         "facts": {name: meaning for name, meaning in fact_rows() if name in facts},
-        "actions": _actions(actions | {name for name in implied if implied[name]}),
+        "actions": {call: meaning for call, meaning in action_rows() if call.partition("(")[0] in actions},
         "game": _game(bot, network, game) | _mode(game, mode),
-        "terms": terms_for([*inputs.values(), use], game.lengths) | team_terms(facts),
+        "terms": terms_for([*inputs.values(), use], facts, game.lengths),
         "inputs": inputs,
         "outputs": _meanings(network),
         "modules": _MODULES.format(count=network.modules) if network.modules > 1 else _ONE_MODULE,
         "using_outputs": use,
-        "running": (_DECIDING if bot.decides else _RUNNING) + _FOLLOWING * follows + _ALWAYS * drives,
+        "running": running + "".join(note for name, note in _ACTING.items() if name in given),
         "state": _RECURRENT if network.recurrent else _FEED_FORWARD,
         "nodes": _NODE,
         "activations": {node.activation: ACTIVATIONS[node.activation] for node in nodes},
         "aggregations": {node.aggregation: AGGREGATIONS[node.aggregation] for node in nodes},
         "checking": _EXAMPLES + (_ACTED if network.modules > 1 else ""),
     }
-
-
-def laid_out(value: Any, spell: Callable[[Any], str], indent: str = "") -> str:
-    """One entry a line, except that what is short, or is a row of numbers, stays on one line."""
-    whole, inner = spell(value), indent + "    "
-    if not isinstance(value, dict | list | tuple) or len(indent + whole) <= WIDTH:
-        return whole
-    if isinstance(value, dict):
-        lines = [f"{spell(key)}: {laid_out(each, spell, inner)}" for key, each in value.items()]
-    elif all(isinstance(each, int | float) for each in value):
-        return whole
-    else:
-        lines = [laid_out(each, spell, inner) for each in value]
-    opening, closing = "{}" if isinstance(value, dict) else "[]"
-    return f"{opening}\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}{closing}"
-
-
-def _actions(used: Collection[str | None]) -> dict[str, str]:
-    return {call: meaning for call, meaning in action_rows() if call.partition("(")[0] in used}
 
 
 def _game(bot: Bot, network: Network, rules: GameRules) -> dict[str, Any]:

@@ -1,9 +1,8 @@
 """An ONNX model, with the guide and the examples in its metadata."""
 
 import ast
-import json
+import itertools
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,13 @@ from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, num
 from onnx.reference import ReferenceEvaluator
 
 from arena import Network, Node
+from neuroevo import __version__
 from neuroevo.exports.examples import Life
-from neuroevo.exports.guide import ACTIVATIONS, laid_out
+from neuroevo.exports.guide import ACTIVATIONS
 
 OPSET, IR_VERSION = 13, 7  # both of 2020, as the runtimes in game engines lag
 _OPERATORS = {"Mult": "Mul", "Gt": "Greater", "Eq": "Equal"}  # those that ONNX names otherwise than Python
+_REDUCTIONS = {"product": "ReduceProd", "max": "ReduceMax", "min": "ReduceMin"}
 
 TOLERANCE = 1e-3  # of float32 on the examples; relative, for an output beyond 1
 _ABOUT = (
@@ -81,38 +82,24 @@ def _translated(g: Graph, formula: ast.expr, z: str) -> str:
     raise NotImplementedError(ast.unparse(formula))
 
 
-def _sum(g: Graph, signals: str, count: int) -> str:
-    return g("ReduceSum", signals, g.integers([2]), keepdims=0)
+def _aggregated(g: Graph, aggregation: str, signals: str, count: int) -> str:
+    """Turns [batch, nodes, count] signals into [batch, nodes]."""
+    match aggregation:
+        case "sum":
+            return g("ReduceSum", signals, g.integers([2]), keepdims=0)
+        case "mean":
+            return g("Div", _aggregated(g, "sum", signals, count), count)
+        case "maxabs":
+            place = g("ArgMax", g("Abs", signals), axis=2)  # the first of equals, as in the engine
+            return _aggregated(g, "sum", g("GatherElements", signals, place, axis=2), 1)
+        case "median":
+            ranked = g("TopK", signals, g.integers([count]), axis=2)
+            middle = g("Gather", ranked, g.integers([(count - 1) // 2, count // 2]), axis=2)
+            return _aggregated(g, "mean", middle, 2)
+    return g(_REDUCTIONS[aggregation], signals, axes=[2], keepdims=0)
 
 
-def _largest_in_size(g: Graph, signals: str, count: int) -> str:
-    place = g("ArgMax", g("Abs", signals), axis=2)  # the first of equals, as in the engine
-    return _sum(g, g("GatherElements", signals, place, axis=2), 1)
-
-
-def _median(g: Graph, signals: str, count: int) -> str:
-    ranked = g("TopK", signals, g.integers([count]), axis=2)
-    middle = g("Gather", ranked, g.integers([(count - 1) // 2, count // 2]), axis=2)
-    return g("Div", _sum(g, middle, 2), 2)
-
-
-def _reduction(operator: str) -> Callable[[Graph, str, int], str]:
-    return lambda g, signals, count: g(operator, signals, axes=[2], keepdims=0)
-
-
-# Each turns [batch, nodes, count] signals into [batch, nodes].
-AGGREGATIONS: dict[str, Callable[[Graph, str, int], str]] = {
-    "sum": _sum,
-    "mean": lambda g, signals, count: g("Div", _sum(g, signals, count), count),
-    "product": _reduction("ReduceProd"),
-    "max": _reduction("ReduceMax"),
-    "min": _reduction("ReduceMin"),
-    "maxabs": _largest_in_size,
-    "median": _median,
-}
-
-
-def as_onnx(network: Network, guide: dict[str, Any], examples: list[Life], double: bool) -> ModelProto:
+def model_of(network: Network, metadata: dict[str, str], double: bool) -> ModelProto:
     graph = Graph(np.float64 if double else np.float32)
     kind = helper.np_dtype_to_tensor_dtype(np.dtype(graph.number))
 
@@ -122,7 +109,7 @@ def as_onnx(network: Network, guide: dict[str, Any], examples: list[Life], doubl
     inputs = [rows("inputs", len(network.sensors.names))]
     outputs = [rows("outputs", len(network.output_names))]
     if network.recurrent:
-        width = len(_state_keys(network))
+        width = max(len(network.nodes), 1)  # runtimes refuse a tensor of no width
         inputs.append(rows("state", width))
         outputs.append(rows("next_state", width))
     _compute(graph, network)
@@ -131,10 +118,10 @@ def as_onnx(network: Network, guide: dict[str, Any], examples: list[Life], doubl
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="neuroevo",
-        producer_version=guide["version"],
+        producer_version=__version__,
         doc_string=_ABOUT + (_ABOUT_STATE if network.recurrent else ""),
     )
-    helper.set_model_props(model, {"neuroevo": laid_out(guide, json.dumps), "examples": json.dumps(examples)})
+    helper.set_model_props(model, metadata)
     return model
 
 
@@ -155,51 +142,35 @@ def worst_error(model: ModelProto, examples: list[Life]) -> float:
     return float(np.nan_to_num(np.max(errors), nan=np.inf, posinf=np.inf))
 
 
-def _state_keys(network: Network) -> list[int | None]:
-    """Runtimes refuse a tensor of no width, so a network without nodes keeps one 0."""
-    return [node.key for node in network.nodes] or [None]
-
-
 def _compute(graph: Graph, network: Network) -> None:
-    """`values` has a column for each of `keys`, and gains more with each layer. None's is always 0."""
+    """`values` gains columns with each layer. Its first is always 0, and stands for any missing node."""
     zero = graph("Mul", graph.columns("inputs", [0]), 0)
-    keys: list[int | None] = [None, *range(-1, -1 - len(network.sensors.names), -1)]
-    keys += _state_keys(network) if network.recurrent else []
     values = graph("Concat", zero, "inputs", *(["state"] if network.recurrent else []), axis=1)
-    columns = defaultdict(int, {key: column for column, key in enumerate(keys) if key is not None})
-    for layer in _layers(network):
-        batches = _batches(layer)
+    keys = list(network.slots)[: None if network.recurrent else len(network.sensors.names)]
+    columns = defaultdict(int, {key: column for column, key in enumerate(keys, start=1)})
+    free = itertools.count(1 + len(keys))
+    for batches in _layers(network):
         values = graph("Concat", values, *(_fire(graph, values, columns, each) for each in batches), axis=1)
-        for node in (node for batch in batches for node in batch):
-            columns[node.key] = len(keys)  # a recurrent node's new value takes over from its old one
-            keys.append(node.key)
+        # A recurrent node's new value takes over from its old one.
+        columns |= {node.key: next(free) for batch in batches for node in batch}
     graph.name(graph.columns(values, [columns[key] for key in range(len(network.output_names))]), "outputs")
     if network.recurrent:
-        state = [0 if key is None else columns[key] for key in _state_keys(network)]
-        graph.name(graph.columns(values, state), "next_state")
+        graph.name(graph.columns(values, [columns[node.key] for node in network.nodes] or [0]), "next_state")
 
 
-def _layers(network: Network) -> list[list[Node]]:
-    """The nodes of a layer read only what was there before it."""
+def _layers(network: Network) -> list[list[list[Node]]]:
+    """A layer reads only what was there before it. Its nodes come in batches that share their operators."""
     depths: dict[int, int] = {}
-    layers: dict[int, list[Node]] = defaultdict(list)
+    layers: dict[int, dict[tuple[str, str, int], list[Node]]] = defaultdict(dict)
     for node in network.nodes:
         below = [] if network.recurrent else [depths.get(source, 0) for source, _ in node.links]
-        depths[node.key] = 1 + max(below, default=0)
-        layers[depths[node.key]].append(node)
-    return [layers[depth] for depth in sorted(layers)]
-
-
-def _batches(layer: list[Node]) -> list[list[Node]]:
-    """Nodes that can share their operators. Only a sum can be padded to the length of another."""
-    batches: dict[tuple[str, str, int], list[Node]] = defaultdict(list)
-    for node in layer:
+        depths[node.key] = depth = 1 + max(below, default=0)
         if not node.links:
             bias = node.bias + (node.response if node.aggregation == "product" else 0)
             node = node._replace(aggregation="sum", bias=bias)
-        width = 0 if node.aggregation == "sum" else len(node.links)
-        batches[node.activation, node.aggregation, width].append(node)
-    return list(batches.values())
+        width = 0 if node.aggregation == "sum" else len(node.links)  # only a sum can be padded
+        layers[depth].setdefault((node.activation, node.aggregation, width), []).append(node)
+    return [list(layers[depth].values()) for depth in sorted(layers)]
 
 
 def _fire(graph: Graph, values: str, columns: dict[int, int], nodes: list[Node]) -> str:
@@ -210,7 +181,7 @@ def _fire(graph: Graph, values: str, columns: dict[int, int], nodes: list[Node])
         for place, (source, weight) in enumerate(node.links):
             sources[row, place], weights[row, place] = columns[source], weight
     signals = graph("Mul", graph.columns(values, sources), graph.numbers(weights))
-    total = AGGREGATIONS[nodes[0].aggregation](graph, signals, count)
+    total = _aggregated(graph, nodes[0].aggregation, signals, count)
     scaled = graph("Mul", total, graph.numbers([node.response for node in nodes]))
     z = graph("Add", scaled, graph.numbers([node.bias for node in nodes]))
     return _translated(graph, ast.parse(ACTIVATIONS[nodes[0].activation], mode="eval").body, z)

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from arena import (
     AGENT_SCALE,
-    ARENA,
     CLAIM_SECONDS,
     DISTANCE_CAP,
     EDGE_WITHIN,
@@ -88,7 +87,7 @@ _FURTHER_TERMS = {
     ".mate_hit_ago": "The time since harm_by_mates last grew, or infinity while it is 0.",
 }
 _LENGTH = re.compile(r"\{([\d.]+)\}")
-_PLAIN_WORDS = "weapon", "right"  # the instructions have them as English
+_PLAIN_WORDS = {"weapon", "right"}  # the instructions have them as English
 
 _SIDES = "not o.on_right", "o.on_right"
 
@@ -117,28 +116,30 @@ _MESSAGES = {
 }
 
 
-def terms_for(texts: Iterable[str], units: Units = ARENA) -> dict[str, str]:
-    """The usual terms, and the further ones that these formulas and instructions use."""
-    words = set(re.findall(r"\w+", " ".join(texts)))
-    return TERMS | {
+def terms_for(texts: Iterable[str], facts: Collection[str], units: Units) -> dict[str, str]:
+    """The usual terms, and the further ones that these formulas, instructions and facts use."""
+    words = set(re.findall(r"\w+", " ".join(texts))) - _PLAIN_WORDS
+    further = {
         names: meaning.format(within=units.number(ITEMS_WITHIN))
         for names, meaning in _FURTHER_TERMS.items()
-        if any(word in words for word in re.findall(r"\w+", names) if word not in _PLAIN_WORDS)
+        if words.intersection(re.findall(r"\w+", names))
     }
+    flags, messages = any_among(FLAG_FACTS, facts), any_among(MESSAGE_FACTS, facts)
+    return TERMS | further | (_FLAGS if flags else {}) | (_MESSAGES if messages else {})
 
 
 def sensor_formulas(sensors: Sensors, rules: GameRules = STANDARD_RULES) -> dict[str, str]:
     """By the name of the input, in the network's order."""
+
+    def scaled(length: re.Match[str]) -> str:
+        return _exact(rules.lengths.from_arena(float(length[1])))
+
     formulas = {
         name: f"max(min(facts({text!r}), {LARGEST_INPUT:g}), -{LARGEST_INPUT:g})"
         for name, text in sensors.formulas.items()
     }
     for group, texts in _groups(sensors, rules).items():
-        scaled = (
-            _LENGTH.sub(lambda found: _exact(rules.lengths.from_arena(float(found[1]))), each)
-            for each in texts
-        )
-        formulas |= zip(sensors.names_in(group), scaled, strict=True)
+        formulas |= zip(sensors.names_in(group), (_LENGTH.sub(scaled, text) for text in texts), strict=True)
     return {name: formulas[name] for name in sensors.names}
 
 
@@ -147,13 +148,19 @@ def _groups(sensors: Sensors, rules: GameRules) -> dict[str, list[str]]:
     held = [f"me.weapon == {name!r}" for name in rules.weapons] + ["0"] * len(SENSED_WEAPONS)
     healths = f"min(o.health / {FULL_HEALTH:g}, 1) for o in mates"
     incoming = f"o.seen and o.closing and abs(o.miss) < {{{NEAR_MISS}}}"
+    spans = [
+        f"{_exact(inner)} < o.angle <= {_exact(outer)}" if inner else f"o.angle <= {_exact(outer)}"
+        for inner, outer in pairwise(sensors.slice_edges)
+    ]
+    slices = [f"o.sensed and {side} and {span}" for side in _SIDES for span in spans]
+    sides = [f"o.seen and {side}" for side in _SIDES]
     return {
         "crosshair": [f"{_nearness('crosshair_enemy.distance')} if crosshair_enemy else 0"],
         "walls": [f"exp(-wall_distance({_exact(angle)}) / {{{WALL_SCALE}}})" for angle in sensors.ray_angles],
-        "enemy_slices": _slices("enemies", sensors),
-        "enemy_sides": _sides("enemies"),
-        "mate_slices": _slices("mates", sensors),
-        "mate_sides": _sides("mates"),
+        "enemy_slices": [_nearest("enemies", "o.distance", each) for each in slices],
+        "enemy_sides": [_nearest("enemies", "o.distance_3d", each) for each in sides],
+        "mate_slices": [_nearest("mates", "o.distance", each) for each in slices],
+        "mate_sides": [_nearest("mates", "o.distance_3d", each) for each in sides],
         "closest": _capped("enemy") + _capped("mate"),
         "conduct": _conduct("enemy") + _conduct("mate"),
         "body": [
@@ -181,7 +188,7 @@ def _groups(sensors: Sensors, rules: GameRules) -> dict[str, list[str]]:
         ],
         "crowd": [
             f"min(sum([{_nearness('o.distance')} for o in enemies if {condition}]) / {USUAL_CROWD:g}, 2)"
-            for condition in _in_slices(sensors)
+            for condition in slices
         ],
         "teamwork": [
             *_bearing("known_mate"),
@@ -192,22 +199,6 @@ def _groups(sensors: Sensors, rules: GameRules) -> dict[str, list[str]]:
             f"enemy.mate_hit_ago <= {CLAIM_SECONDS:g} if enemy else 0",
         ],
     }
-
-
-def _slices(agents: str, sensors: Sensors) -> list[str]:
-    return [_nearest(agents, "o.distance", condition) for condition in _in_slices(sensors)]
-
-
-def _in_slices(sensors: Sensors) -> list[str]:
-    spans = [
-        f"{_exact(inner)} < o.angle <= {_exact(outer)}" if inner else f"o.angle <= {_exact(outer)}"
-        for inner, outer in pairwise(sensors.slice_edges)
-    ]
-    return [f"o.sensed and {side} and {span}" for side in _SIDES for span in spans]
-
-
-def _sides(agents: str) -> list[str]:
-    return [_nearest(agents, "o.distance_3d", f"o.seen and {side}") for side in _SIDES]
 
 
 def _capped(agent: str) -> list[str]:
@@ -244,9 +235,3 @@ def _nearness(distance: str) -> str:
 
 def _exact(number: float) -> str:
     return repr(number).removesuffix(".0")
-
-
-def team_terms(facts: Collection[str]) -> dict[str, str]:
-    """Those that these facts need."""
-    flags, messages = any_among(FLAG_FACTS, facts), any_among(MESSAGE_FACTS, facts)
-    return (_FLAGS if flags else {}) | (_MESSAGES if messages else {})

@@ -73,11 +73,9 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
     world, agents, was_alive = match.state[0], match.state["agents"][0, : len(setup.seats)], False
     yield Call(Kind.CREATE, (index + 1, len(agents), seed, len(setup.team)))
     yield Call(Kind.SET_PLAYER, (int(agents["player"][index]) + 1,))
-    yield from (
-        Call(Kind.SET_UNIT, (place + 1, unit))
-        for place, unit in enumerate(agents["kind"]["unit"].tolist())
-        if unit
-    )
+    for place, unit in enumerate(agents["kind"]["unit"].tolist()):
+        if unit:
+            yield Call(Kind.SET_UNIT, (place + 1, unit))
     if has_flags := isinstance(setup.mode, CaptureTheFlag):
         yield from (_at_home(match, 0.0, team) for team in range(2))
     while not match.over:
@@ -97,15 +95,11 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
         # It hears those before it in time for this decision, and the others after.
         yield from (call for speaker, call in messages.items() if speaker < index)
         if seen:
-            body, contacts, shots = seen
+            _, contacts, shots = seen
             # Those before it have decided by the time that it does.
             contacts["following"][:index] = agents["blackboard"]["following"][:index] + 1
             contacts["signal"][:index] = _signals(match)[:index]
-            yield Call(
-                Kind.DECIDE,
-                (time, len(contacts), len(shots)),
-                (body, contacts, shots, _command(match, index)),
-            )
+            yield Call(Kind.DECIDE, (time, len(contacts), len(shots)), (*seen, _command(match, index)))
         yield from (call for speaker, call in messages.items() if speaker >= index)
         yield from _events(match, time)
         was_alive = bool(agents["alive"][index])
@@ -114,10 +108,8 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
 def with_world(calls: list[Call], setup: Setup) -> list[Call]:
     """For a bot that has no map. Its commands will differ, so they must be `answered`."""
     scale, sites = setup.rules.scale, setup.map.tables["items"].tolist()
-    told = [
-        Call(Kind.USE_WORLD, ()),
-        *(Call(Kind.ADD_ITEM, (kind, x / scale, y / scale)) for x, y, kind in sites),
-    ]
+    told = [Call(Kind.USE_WORLD, ())]
+    told += [Call(Kind.ADD_ITEM, (kind, x / scale, y / scale)) for x, y, kind in sites]
     return [each for call in calls for each in (call, *(told if call.kind == Kind.CREATE else ()))]
 
 

@@ -33,27 +33,22 @@ def check_targets(targets: Sequence[Target]) -> None:
 
 def write_addon(library: Library, targets: Sequence[Target], folder: Path) -> None:
     """Other bots there stay. So does a script that a user has changed, as a backup."""
-    own, files, libraries = folder / "bots" / library.prefix, {}, {}
+    own, extension = folder / "bots" / library.prefix, f"{library.prefix}.gdextension"
     check_unlinked(folder, own)
-    for target in targets:
-        libraries[target.in_godot] = name = _file(library, target)
-        files[name] = library.build(target)[target.file(library.prefix)]
-    files[extension := f"{library.prefix}.gdextension"] = library.render(
-        "bot.gdextension", libraries=libraries
-    )
+    files = {_file(library, each): library.build(each)[each.file(library.prefix)] for each in targets}
+    libraries = {each.in_godot: _file(library, each) for each in targets}
+    files[extension] = library.render("bot.gdextension", libraries=libraries)
     names = [extension, *(_file(library, each) for each in TARGETS.values())]
     ours = has_mark(own / extension, MARK.encode())
     replace_export(own, files, [name for name in names if ours and (own / name).is_file()])
     scripts = {path.name: path.read_bytes() for path in SCRIPTS.glob("*.gd")}
     scripts["layout.gd"] = library.render("layout.gd")
-    changed = {name: text for name, text in scripts.items() if not _holds(folder / name, text)}
-    for name, text in changed.items():
-        if os.path.lexists(
-            path := folder / name
-        ):  # under another suffix, or Godot would find its class twice
-            backup = path.rename(unused_path(folder / f"{name}.backup"))
-            log.warning("The earlier %s differs, and is kept as %s.", path, backup.name)
-        write_bytes(path, text)
+    for name, text in scripts.items():
+        if not _holds(path := folder / name, text):
+            if os.path.lexists(path):  # it gets another suffix, or Godot would find its class twice
+                backup = path.rename(unused_path(folder / f"{name}.backup"))
+                log.warning("The earlier %s differs, and is kept as %s.", path, backup.name)
+            write_bytes(path, text)
 
 
 def _file(library: Library, target: Target) -> str:

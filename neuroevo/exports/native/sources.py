@@ -25,7 +25,7 @@ from arena import (
 )
 from neuroevo import __version__
 from neuroevo.exports.native.calls import NUMBERS, Kind
-from neuroevo.exports.native.interface import FUNCTIONS, Function
+from neuroevo.exports.native.interface import FUNCTIONS
 from neuroevo.exports.native.targets import Target, link
 
 USUAL_PREFIX = "neuroevo"
@@ -76,10 +76,8 @@ class Library:
         }
         return link(target, target.file(self.prefix), sources)
 
-    @property
-    def _figures(self) -> dict[str, tuple[float, str]]:
+    def _figures(self, unit: str) -> dict[str, tuple[float, str]]:
         rules, skill, own = self.rules, self.bot.skill, self.rules.lengths.from_arena
-        unit = _UNIT_NAMES.get(rules.unit, rules.unit)
         return {
             "decision_seconds": (rules.ticks_per_decision / rules.tick_rate, "between decisions"),
             "spawn_health": (rules.spawn_health, "points"),
@@ -97,7 +95,8 @@ class Library:
     def _values(self) -> dict[str, Any]:
         bot, rules, level = self.bot, self.rules, self.level
         unit, rule_names = _UNIT_NAMES.get(rules.unit, rules.unit), ["", *bot.labels[1:]]
-        described = {name: value for name, (value, _) in self._figures.items()} | {
+        figures = self._figures(unit)
+        described = {name: value for name, (value, _) in figures.items()} | {
             "bleed_out": rules.revive.bleed_out,
             "weapons": rules.weapon_names,
             "loadout": rules.starting_weapons,
@@ -119,7 +118,7 @@ class Library:
             "map": identifier(level.name) or "_" if level else "",
             "bounds": [rules.lengths.number(edge) for edge in level.bounds] if level else [],
             "unit": unit,
-            "figures": {key: (repr(float(value)), note) for key, (value, note) in self._figures.items()},
+            "figures": {key: (repr(float(value)), note) for key, (value, note) in figures.items()},
             "weapons": _constants(rules.weapon_names, "slot", 0),
             "units": _constants(tuple(rules.units), "number", 1),
             "items": _constants(tuple(rules.items), "number", 0),
@@ -172,10 +171,6 @@ def _c_text(text: str) -> str:
     return '"' + re.sub(rb"[^\w ]", lambda byte: b"\\%03o" % byte[0][0], text.encode()).decode() + '"'
 
 
-def _c_parameters(function: Function) -> str:
-    return "".join(f", {'int32_t' if each.whole else 'double'} {each.name}" for each in function.parameters)
-
-
 _PAGES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
     undefined=jinja2.StrictUndefined,
@@ -187,5 +182,4 @@ _PAGES.filters |= {
     "camel": lambda name: name[0] + pascal(name)[1:],
     "identifier": identifier,
     "c_text": _c_text,
-    "c_parameters": _c_parameters,
 }

@@ -86,10 +86,8 @@ def link(target: Target, file: str, sources: dict[str, bytes]) -> dict[str, byte
         folder = Path(scratch)
         for name, contents in sources.items():
             (folder / name).write_bytes(contents)
-        compiler, objects = (
-            ["cc", "-target", target.zig_name],
-            [name for name in sources if name.endswith(".o")],
-        )
+        compiler = ["cc", "-target", target.zig_name]
+        objects = [name for name in sources if name.endswith(".o")]
         for name in (each for each in _BIONIC if each in target.flags):
             (folder / "empty.c").touch()
             _zig(folder, *compiler, "-shared", *_BARE, f"-Wl,-soname,{name}", "empty.c", "-o", name)
