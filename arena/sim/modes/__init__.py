@@ -31,8 +31,7 @@ brief = switch([mode.brief for mode in MODES], "world, agent")
 def usual_metrics(mode: str = Deathmatch.name, orders: bool = False) -> list[str]:
     """For the mode of that name, with or without a teammate that gives orders."""
     (played,) = (each for each in MODES if each.name == mode)
-
-    def usual(when: str) -> list[str]:
-        return [name for name, metric in COMMON_METRICS.items() if metric.usual == when]
-
-    return [*usual("always"), *played.metrics, *played.also_reports, *(usual("orders") if orders else ())]
+    common = {name: each.usual for name, each in COMMON_METRICS.items() if name not in played.leaves_out}
+    always = [name for name, usual in common.items() if usual == "always"]
+    of_orders = [name for name, usual in common.items() if usual == "orders" and orders]
+    return [*always, *played.metrics, *played.also_reports, *of_orders]

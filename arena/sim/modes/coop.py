@@ -92,6 +92,7 @@ class Coop(Deathmatch):
             lambda tallies: tallies["ticks"] * is_paired(tallies),
         ),
     }
+    leaves_out = ("seconds",)  # a win ends the match, and so does a defeat
     headlines: ClassVar = {
         "cleared": "The most waves cleared",
         "won": "",

@@ -72,6 +72,7 @@ class Mode(Settings):
     # {"there": Metric("max", "Ticks that the companion spent there.", count(_Counts, "ticks_there"))}
     metrics: ClassVar[dict[str, Metric]] = {}
     also_reports: ClassVar[tuple[str, ...]] = ()  # of the common metrics that are otherwise only on request
+    leaves_out: ClassVar[tuple[str, ...]] = ()  # of the usual ones: here, neither more nor less is better
 
     # The metrics that a short table shows, `net_score` among them, and what being best at each is called.
     headlines: ClassVar[dict[str, str]] = {

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import shapely
 
+import neuroevo
 from arena import NAMED_MODES, NOBODY, Bot, GameRules, Happening, Match, Rule, Setup, play
 from arena.sim.modes import METRICS
 from arena.sim.phases.life import spawn_at
@@ -257,6 +258,12 @@ def test_the_horde_finds_a_team_that_hides_and_does_not_hurt_its_own():
     assert (spec.mode.outcomes(tallies) == -1).all()
     assert (tallies["seconds"] < 40).all()
     assert not tallies["agents"]["deaths"][:, 2:].any()
+
+
+def test_a_comparison_does_not_rank_bots_by_how_long_their_matches_last():
+    options = {"partners": ["careless"], "maps": ["foundry"], "matches": 2, "seconds": 1, "workers": 1}
+    ranked = neuroevo.compare("medic", "guardian", mode="coop", **options).to_json()["better"]
+    assert "cleared" in ranked and "seconds" not in ranked
 
 
 def test_the_difficulty_of_horde():
