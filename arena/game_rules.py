@@ -5,7 +5,7 @@ Times are seconds. As attributes, lengths are in arena units. They are read and 
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import IntEnum
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self
@@ -49,6 +49,9 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Factor = Annotated[float, Field(ge=0, le=100)]
 Interval = Annotated[float, Field(ge=0.01, le=60)]
 Reach = Annotated[float, Field(ge=10, le=1000), LENGTH]
+Speed = Annotated[float, Field(ge=10, le=20_000), LENGTH]
+Arc = Annotated[float, Field(ge=1, le=360)]  # degrees
+TurnRate = Annotated[float, Field(ge=1, le=1800)]  # degrees a second
 Spread = Annotated[float, Field(ge=0, le=1.5)]  # radians
 Seconds = Annotated[float, Field(ge=0.1, le=MAX_SECONDS)]
 """The length of a match."""
@@ -67,6 +70,7 @@ def _check_name(given: object) -> str:
 
 
 ItemName = Annotated[str, BeforeValidator(_check_name)]
+Loadout = Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)]
 
 FoundWeapon = Annotated[str, choice("standard weapon", ("minigun", "shock", "flak", "rocket"))]
 StandardSupply = Annotated[str, choice("standard supply", ("pack", "vial", "keg", "armour", "heavy_armour"))]
@@ -167,10 +171,10 @@ STANDARD_ITEMS = {name: kind for name, kind in _item_kinds(WEAPONS, SUPPLIES, 0)
 """Those that any map may name, whatever the game."""
 
 
-def _stand_ins(
-    weapons: Mapping[str, Weapon], loadout: Sequence[str], of_units: set[str], kinds: Mapping[str, ItemKind]
-) -> dict[str, str]:
+def _stand_ins(rules: "GameRules") -> dict[str, str]:
     """A game's own kind for each standard one, if it has one of the sort. Nobody finds a unit's weapon."""
+    weapons, loadout, kinds = rules.weapons, rules.starting_weapons, rules.items
+    of_units = {name for unit in rules.units.values() for name in unit.loadout or ()}
     armed = {"rifle": loadout[0]} | {old: new for new, each in weapons.items() for old in each.replaces}
     armed |= {name: name for name in WEAPONS if name in weapons}
     usable = [name for name in weapons if name in loadout or name not in of_units]
@@ -267,14 +271,14 @@ class UnitKind(_Changes):
 
     bot: str | dict[str, Any] = "chaser"  # a name, or all that a bot's file holds, and its `name`
     health: Annotated[float, Field(ge=1, le=1_000_000)] | None = None
-    run_speed: Annotated[float, Field(ge=10, le=20_000), LENGTH] | None = None
+    run_speed: Speed | None = None
     # To shots and to other bodies. Walls take everybody for the game's size, so any unit fits any door.
     radius: Annotated[float, Field(ge=5, le=250), LENGTH] | None = None
     sight: Distance | None = None
     hearing: Distance | None = None
-    field_of_view: Annotated[float, Field(ge=1, le=360)] | None = None
+    field_of_view: Arc | None = None
     melee: UnitMelee | None = None
-    loadout: Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)] | None = None
+    loadout: Loadout | None = None
 
 
 class Wave(Settings):
@@ -310,7 +314,7 @@ class GameRules(Settings):
     tick_rate: Annotated[int, Field(ge=10, le=60)] = 20
     ticks_per_decision: Annotated[int, Field(ge=1, le=20)] = 2
     radius: Annotated[float, Field(ge=5, le=100), LENGTH] = 25
-    run_speed: Annotated[float, Field(ge=10, le=20_000), LENGTH] = 440
+    run_speed: Speed = 440
     acceleration: Annotated[float, Field(ge=10, le=1_000_000), LENGTH] = 2048
     jump_speed: Annotated[float, Field(ge=0, le=2000), LENGTH] = 340
     gravity: Annotated[float, Field(ge=100, le=10_000), LENGTH] = 950
@@ -332,17 +336,12 @@ class GameRules(Settings):
     ctf: Flags = Flags()
     revive: Revive = Revive()
     switch_seconds: Annotated[float, Field(ge=0, le=10)] = 0  # until another weapon can fire
-    # Degrees, and degrees a second, at each skill.
-    field_of_view: Annotated[tuple[Annotated[float, Field(ge=1, le=360)], ...], EACH_SKILL] = (
-        62.5, 86, 109.5, 133, 156.5, 180, 191.5, 203,
-    )  # fmt: skip
-    turn_rate: Annotated[tuple[Annotated[float, Field(ge=1, le=1800)], ...], EACH_SKILL] = (
-        108, 149, 190, 231, 272, 313, 368, 423,
-    )  # fmt: skip
+    field_of_view: Annotated[tuple[Arc, ...], EACH_SKILL] = 62.5, 86, 109.5, 133, 156.5, 180, 191.5, 203
+    turn_rate: Annotated[tuple[TurnRate, ...], EACH_SKILL] = 108, 149, 190, 231, 272, 313, 368, 423
     weapons: Annotated[dict[ItemName, Weapon], Field(min_length=1, max_length=MAX_WEAPONS)] = WEAPONS
     supplies: Annotated[dict[ItemName, Supply], Field(max_length=MAX_SUPPLIES)] = SUPPLIES
     # What an agent spawns with, holding the first. By default, that is the game's first weapon alone.
-    loadout: Annotated[tuple[ItemName, ...], ONE_OR_MANY, Field(max_length=MAX_WEAPONS)] = ()
+    loadout: Loadout = ()
     units: Annotated[dict[ItemName, UnitKind], Field(max_length=MAX_UNITS)] = {}  # noqa: RUF012
     wave: Annotated[tuple[Wave, ...], Field(max_length=MAX_WAVES)] = ()
 
@@ -366,18 +365,13 @@ class GameRules(Settings):
     @cached_property
     def stand_ins(self) -> dict[str, str]:
         """Its own kind of item, for each that a map or a bot may name."""
-        of_units = {name for unit in self.units.values() for name in unit.loadout or ()}
-        return _stand_ins(self.weapons, self.starting_weapons, of_units, self.items)
+        return _stand_ins(self)
 
     def changes(self, base: "GameRules | None" = None) -> dict[str, Any]:
         """By dotted key, what makes these rules of `base`. For another game than that, it is all of them."""
         base, mine = base or STANDARD_RULES, self._by_key()
-        if (self.name, self.lengths, *self.items, *self.units) != (
-            base.name,
-            base.lengths,
-            *base.items,
-            *base.units,
-        ):
+        own, other = ((each.name, each.lengths, *each.items, *each.units) for each in (self, base))
+        if own != other:
             return mine if self.supplies else mine | {"supplies": {}}
         theirs = base._by_key()
         return {key: value for key, value in mine.items() if value != theirs.get(key)}
@@ -414,9 +408,8 @@ class GameRules(Settings):
 
     @model_serializer(mode="wrap")
     def _write_in_own_units(self, plain: SerializerFunctionWrapHandler) -> Any:
-        return (
-            plain(self) if self.scale == 1 else with_lengths(GameRules, plain(self), self.lengths.from_arena)
-        )
+        written = plain(self)
+        return written if self.scale == 1 else with_lengths(GameRules, written, self.lengths.from_arena)
 
     @field_validator("supplies")
     @classmethod

@@ -37,7 +37,6 @@ NEVER_COMPILED = (
     "bots/vector_bot.py",
     "maps/bake.py",
     "maps/baked.py",
-    "maps/cell_tables.py",
     "maps/fairness.py",
     "maps/generator.py",
     "maps/layout.py",
@@ -124,9 +123,8 @@ class _Shelf:
                     stack.enter_context(FileLock(self._path.with_suffix(".lock"), fallback_to_soft=False))
                 self.stored = read_sealed(self._path)
                 if self.stored is None and os.path.exists(self._path):  # noqa: PTH110 (a Path may raise)
-                    _say(
-                        logging.WARNING, f"The compiled code in {self._path.parent} is damaged or unreadable."
-                    )
+                    problem = f"The compiled code in {self._path.parent} is damaged or unreadable."
+                    _say(logging.WARNING, problem)
             yield
 
     def store(self, code: bytes) -> None:

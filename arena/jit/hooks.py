@@ -69,9 +69,8 @@ class Hooks:
 def _compile_call(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
     word = ir.IntType(64)
     address = builder.load(builder.bitcast(arguments[0], word.as_pointer()))
-    builder.call(
-        builder.inttoptr(address, ir.FunctionType(ir.VoidType(), [word]).as_pointer()), arguments[1:]
-    )
+    function = builder.inttoptr(address, ir.FunctionType(ir.VoidType(), [word]).as_pointer())
+    builder.call(function, arguments[1:])
     return context.get_dummy_value()
 
 

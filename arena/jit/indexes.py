@@ -31,9 +31,8 @@ class Lowering(lowering.Lower):
         return self.builder.store(self._cast_var(value, kind), self._item(array, index))
 
     def _array(self, variable: Any) -> Any:
-        return self.context.make_array(self.typeof(variable.name))(
-            self.context, self.builder, self.loadvar(variable.name)
-        )
+        array = self.context.make_array(self.typeof(variable.name))
+        return array(self.context, self.builder, self.loadvar(variable.name))
 
     def _item(self, variable: Any, index: Any) -> Any:
         array, place = self._array(variable), self._cast_var(index, types.int64)

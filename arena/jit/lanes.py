@@ -159,11 +159,10 @@ def _store(builder: Any, address: Any, values: Any) -> None:
     builder.store(builder.fpext(values, address.type.pointee), address, 4)
 
 
-def _each(name: str) -> Callable[[Any, Any], Any]:
+def _each(name: str, builder: Any, value: Any) -> Any:
     """One of LLVM's functions, of a number or of lanes."""
-    return lambda builder, x: _intrinsic(
-        builder, f"{name}.{f'v{WIDTH}f32' if x.type == _LANES.form else 'f64'}", x.type, x
-    )
+    suffix = f"v{WIDTH}f32" if value.type == _LANES.form else "f64"
+    return _intrinsic(builder, f"{name}.{suffix}", value.type, value)
 
 
 def _spread(builder: Any, value: Any) -> Any:
@@ -173,9 +172,8 @@ def _spread(builder: Any, value: Any) -> Any:
 
 def _extreme(which: str, builder: Any, values: Any) -> Any:
     """Such numbers are in the same order as their bits."""
-    bits = _intrinsic(
-        builder, f"vector.reduce.{which}.v{WIDTH}i32", _HALF_WORD, builder.bitcast(values, _BITS)
-    )
+    name = f"vector.reduce.{which}.v{WIDTH}i32"
+    bits = _intrinsic(builder, name, _HALF_WORD, builder.bitcast(values, _BITS))
     return builder.fpext(builder.bitcast(bits, _SINGLE), ir.DoubleType())
 
 
@@ -215,8 +213,8 @@ for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}
 _define(operator.and_, _MASK, [_MASK] * 2, ir.IRBuilder.and_)
 _define(operator.or_, _MASK, [_MASK] * 2, ir.IRBuilder.or_)
 _define(operator.neg, _LANES, [_LANES], ir.IRBuilder.fneg)
-_define(abs, _LANES, [_LANES], _each("fabs"))
-_define(root, _LANES, [_LANES], _each("sqrt"))
+_define(abs, _LANES, [_LANES], partial(_each, "fabs"))
+_define(root, _LANES, [_LANES], partial(_each, "sqrt"))
 _define(load, _LANES, [types.Array, types.int64], _load)
 _define(store, types.none, [types.Array, types.int64, _LANES], _store)
 _define(spread, _LANES, [types.float64], _spread)
@@ -230,4 +228,4 @@ _define(bits_of, types.int64, [_MASK], _bits_of)
 _define(first, types.int64, [_MASK], _first)
 for _kind in types.float64, _LANES:
     _define(power_of_two, _kind, [_kind], _power_of_two)
-    _define(nearest_whole, _kind, [_kind], _each("rint"))
+    _define(nearest_whole, _kind, [_kind], partial(_each, "rint"))

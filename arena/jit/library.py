@@ -88,13 +88,10 @@ class Library:
     def _build(self) -> bytes:
         announce_compile()
         called, inlined = _pieces(self._called, False), _pieces(self._inlined, True)
-        results = {
-            name: str(unliteral(piece.signature.return_type)) for name, piece in (called | inlined).items()
-        }
+        results = {name: str(unliteral(each.signature.return_type)) for name, each in self.pieces().items()}
         with global_compiler_lock:
-            large, small = (
-                _optimized(llvm.parse_bitcode(portable_code(each)), each) for each in (called, inlined)
-            )
+            large = _optimized(llvm.parse_bitcode(portable_code(called)), called)
+            small = _optimized(llvm.parse_bitcode(portable_code(inlined)), inlined)
             return pickle.dumps((_host().emit_object(large), small.as_bitcode(), results))
 
     @cached_property

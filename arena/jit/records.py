@@ -62,11 +62,8 @@ def _lay_out(kind: Any) -> np.dtype[Any]:
         fields = [("address", np.int64), ("length", np.int64), ("row", layout(arguments[0]), (0,))]
     else:
         hints = get_type_hints(kind, include_extras=True)
-        fields = [
-            (name, layout(hints[name]))
-            for name in getattr(kind, "model_fields", hints)
-            if _has_layout(hints[name])
-        ]
+        names = getattr(kind, "model_fields", hints)
+        fields = [(name, layout(hints[name])) for name in names if _has_layout(hints[name])]
     return np.dtype(fields, align=True)
 
 
@@ -173,10 +170,6 @@ def _row_type(table: Any) -> Any:
     return table.dtype["row"].base
 
 
-def _type_rows(_: Any) -> Any:
-    return lambda table: types.Array(table.typeof("row").dtype, 1, "C")
-
-
 def _compile_rows(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     words = builder.bitcast(arguments[0], context.get_value_type(types.int64).as_pointer())
     address, length = (builder.load(cgutils.gep_inbounds(builder, words, place)) for place in (0, 1))
@@ -191,5 +184,5 @@ def _compile_assign(context: Any, builder: Any, signature: Any, arguments: Any) 
 
 type_callable(assign)(lambda _: lambda target, source: types.none if target == source else None)
 lower_builtin(assign, types.Record, types.Record)(_compile_assign)
-type_callable(rows)(_type_rows)
+type_callable(rows)(lambda _: lambda table: types.Array(table.typeof("row").dtype, 1, "C"))
 lower_builtin(rows, types.Record)(_compile_rows)

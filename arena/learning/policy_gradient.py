@@ -134,11 +134,8 @@ def _steering_slopes(learner: Learner, heads: list[Head], lane: int) -> None:
     pull = _clipped(_exp(log_ratio), _column(learner, learner.advantages, lane)) * per_noise
     for head in heads:
         offset = _noted(learner, DRAWS, head, lane) - _shift(learner, head, lane) * per_noise
-        store(
-            rows(learner.slopes),
-            head.node * TILE + lane,
-            pull * offset * _noted(learner, CHANCES, head, lane),
-        )
+        slope = pull * offset * _noted(learner, CHANCES, head, lane)
+        store(rows(learner.slopes), head.node * TILE + lane, slope)
 
 
 @compiled

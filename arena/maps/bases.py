@@ -1,8 +1,10 @@
-"""The two ends of a map, for capture the flag."""
+"""The two ends of a map, and the means by which a mode chooses other places on it."""
 
 import math
+from collections.abc import Callable
+from functools import wraps
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from arena.jit import array_of, blank, entry
 from arena.maps.baked import BakedMap
 from arena.maps.level import Level, Point
-from arena.maps.routes import Route, Search, plan_to
+from arena.maps.routes import Route, Search, walk_length
 from arena.maps.segments import FAR
 
 LONGEST_WALK = 5000.0  # between placed bases, so that a match has time for several captures
@@ -19,6 +21,7 @@ HANDY = 1000.0  # an item this far away counts half
 MOST_SITES = 40  # of each sort that are weighed
 
 Spot = tuple[float, float]
+Found = TypeVar("Found")
 
 
 class End(NamedTuple):
@@ -26,12 +29,23 @@ class End(NamedTuple):
     spawns: list[Spot]  # the nearest first
 
 
+def once_per_map(search: Callable[[BakedMap], Found]) -> Callable[[BakedMap], Found]:
+    """Keeps the answer with the map, since a mode asks again for every new world."""
+
+    @wraps(search)
+    def remembered(level: BakedMap) -> Found:
+        made, key = vars(level), f"{search.__module__}.{search.__qualname__}"
+        if key not in made:
+            made[key] = search(level)
+        return cast(Found, made[key])
+
+    return remembered
+
+
+@once_per_map
 def ends_of(level: BakedMap) -> tuple[End, End]:
-    """It follows from the baked arrays alone, so it is the same on every worker. It is worked out once."""
-    made = vars(level)
-    if "ends" not in made:
-        made["ends"] = _marked_ends(level) if len(level.tables["bases"]) else _placed_ends(level)
-    one, other = made["ends"]
+    """It follows from the baked arrays alone, so it is the same on every worker."""
+    one, other = _marked_ends(level) if len(level.tables["bases"]) else _placed_ends(level)
     return one, other
 
 
@@ -41,9 +55,8 @@ def _marked_ends(level: BakedMap) -> list[End]:
     to_bases = walks(level, spawns, bases).round().T.tolist()  # so that a tie is one
     ends = []
     for base, own, other in zip(bases, to_bases, reversed(to_bases), strict=True):
-        nearer = [
-            spawn for ours, theirs, spawn in sorted(zip(own, other, spawns, strict=True)) if ours < theirs
-        ]
+        by_walk = sorted(zip(own, other, spawns, strict=True))
+        nearer = [spawn for ours, theirs, spawn in by_walk if ours < theirs]
         ends.append(End(base, nearer or [base]))
     return ends
 
@@ -53,19 +66,16 @@ def _placed_ends(level: BakedMap) -> list[End]:
     spawns, items = _sample(level.tables["spawns"]).tolist(), _sample(level.tables["items"])
     apart, to_items = walks(level, spawns, spawns), walks(level, spawns, items[["x", "y"]].tolist())
     nearness = HANDY / (HANDY + to_items)
-    riches = [[math.fsum(row[items["kind"] == kind]) for kind in range(len(level.kinds))] for row in nearness]
+    kinds = range(len(level.kinds))
+    riches = np.array([[math.fsum(row[items["kind"] == kind]) for kind in kinds] for row in nearness])
     wanted = min(apart[apart < FAR].max(), LONGEST_WALK)
 
     def unfitness(pair: tuple[int, int]) -> tuple[float, float]:
-        one, other = pair
-        imbalance = math.fsum(
-            abs(ours - theirs) for ours, theirs in zip(riches[one], riches[other], strict=True)
-        )
+        imbalance = math.fsum(abs(riches[pair[0]] - riches[pair[1]]))
         return max(abs(apart[pair] - wanted), LEEWAY * wanted), round(imbalance, 6)
 
-    return [
-        End(spawns[each], [spawns[each]]) for each in min(combinations(range(len(spawns)), 2), key=unfitness)
-    ]
+    fairest = min(combinations(range(len(spawns)), 2), key=unfitness)
+    return [End(spawns[each], [spawns[each]]) for each in fairest]
 
 
 def _sample(sites: NDArray[Any]) -> NDArray[Any]:
@@ -87,6 +97,4 @@ def measure_walks(
 ) -> None:
     for place in range(len(found)):
         start, goal = starts[place // len(goals)], goals[place % len(goals)]
-        found[place] = (
-            route.length if plan_to(level, search, route, start, goal.x, goal.y, level.radius) else FAR
-        )
+        found[place] = walk_length(level, search, route, start, goal.x, goal.y)

@@ -70,8 +70,7 @@ class Map:
 @lru_cache(maxsize=2)  # it takes seconds on a large map, and both placing sites and baking need it
 def _shrunk(area: BaseGeometry, margin: float) -> BaseGeometry:
     # Parts shrink apart, and far faster one by one than together.
-    shrunk = shapely.get_parts(
-        shapely.buffer(shapely.get_parts(area), -margin, join_style="mitre", mitre_limit=1.5)
-    )
-    parts = list(shrunk[~shapely.is_empty(shrunk)])
+    shrunk = shapely.buffer(shapely.get_parts(area), -margin, join_style="mitre", mitre_limit=1.5)
+    pieces = shapely.get_parts(shrunk)
+    parts = list(pieces[~shapely.is_empty(pieces)])
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)

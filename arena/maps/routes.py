@@ -5,18 +5,7 @@ Most routes lead to an item, and those are read from a baked table.
 
 from typing import Annotated
 
-from arena.jit import (
-    Placed,
-    Table,
-    assign,
-    at_most,
-    compiled,
-    cross,
-    entry,
-    length,
-    rows,
-    subroutine,
-)
+from arena.jit import Placed, Table, assign, at_most, compiled, cross, entry, length, rows, subroutine
 from arena.jit.lanes import WIDTH, first, load
 from arena.maps.level import LAST_CORNER, Corner, Level, Onward, Point, Vias
 from arena.maps.segments import FAR, Segment, blocks, cell_of, is_clear, is_none, note_blocker
@@ -230,9 +219,8 @@ def _look_up_last_corner(level: Level, search: Search, route: Route, x: float, y
 def _item_at(level: Level, x: float, y: float) -> int:
     items = rows(level.items)
     for start in range(0, len(items), WIDTH):
-        item = start + first(
-            (load(rows(level.item_xs), start) == x) & (load(rows(level.item_ys), start) == y)
-        )
+        xs, ys = load(rows(level.item_xs), start), load(rows(level.item_ys), start)
+        item = start + first((xs == x) & (ys == y))
         if item < min(start + WIDTH, len(items)):
             return item
     return -1
@@ -367,6 +355,12 @@ def plan_to(
     route.blocker.dx = route.blocker.dy = 0.0  # so that nothing depends on its last use
     plan(level, search, route, start.x, start.y, slack)
     return route.stop_count > 0
+
+
+@compiled
+def walk_length(level: Level, search: Search, route: Route, start: Placed, x: float, y: float) -> float:
+    """For a body that is to touch that point. FAR if there is no way."""
+    return route.length if plan_to(level, search, route, start, x, y, level.radius) else FAR
 
 
 @entry()

@@ -93,9 +93,8 @@ def find_crossing(grid: SegmentGrid, x: float, y: float, to_x: float, to_y: floa
     struck = _find_blocker(grid, x, y, to_x, to_y)
     if struck == NO_HIT:
         return 0.0, 0.0, 0.0, 0.0
-    return as_segment(
-        rows(grid.xs)[struck], rows(grid.ys)[struck], rows(grid.end_xs)[struck], rows(grid.end_ys)[struck]
-    )
+    end_x, end_y = rows(grid.end_xs)[struck], rows(grid.end_ys)[struck]
+    return as_segment(rows(grid.xs)[struck], rows(grid.ys)[struck], end_x, end_y)
 
 
 @compiled

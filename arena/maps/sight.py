@@ -88,21 +88,14 @@ def cast_fan(level: Level, x: float, y: float, fan: Fan) -> None:
             before = cross(load(walls.xs, 0), load(walls.ys, 0), dx, dy)
             after = cross(dx, dy, load(walls.end_xs, 0), load(walls.end_ys, 0))
             closeness = where(before * after >= 0, (before + after) * load(walls.scales, 0), 0.0)
-            forth, back = (
-                where(closeness > forth, closeness, forth),
-                where(closeness < back, closeness, back),
-            )
+            forth = where(closeness > forth, closeness, forth)
+            back = where(closeness < back, closeness, back)
         fan.reaches[ray], fan.reaches[ray + lines] = 1 / greatest(forth), 1 / greatest(-back)
 
 
 @compiled
 def _centre_on(sight: Sight, x: float, y: float, walls: FanWalls) -> None:
-    xs, ys, end_xs, end_ys = (
-        load(sight.xs, 0),
-        load(sight.ys, 0),
-        load(sight.end_xs, 0),
-        load(sight.end_ys, 0),
-    )
+    xs, ys, end_xs, end_ys = _ends(sight)
     ahead = cross(xs - x, ys - y, end_xs - xs, end_ys - ys)
     store(walls.xs, 0, xs - x)
     store(walls.ys, 0, ys - y)
@@ -152,7 +145,11 @@ def _listed(level: Level, x: float, y: float, which: int) -> list[Sight]:
 
 
 @compiled
+def _ends(sight: Sight) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    return load(sight.xs, 0), load(sight.ys, 0), load(sight.end_xs, 0), load(sight.end_ys, 0)
+
+
+@compiled
 def _meeting(sight: Sight, x: float, y: float, dx: float, dy: float) -> tuple[Lanes, Lanes, Lanes]:
-    return meeting(
-        load(sight.xs, 0), load(sight.ys, 0), load(sight.end_xs, 0), load(sight.end_ys, 0), x, y, dx, dy
-    )
+    xs, ys, end_xs, end_ys = _ends(sight)
+    return meeting(xs, ys, end_xs, end_ys, x, y, dx, dy)

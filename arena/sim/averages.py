@@ -4,10 +4,9 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.bots.generator import LIBRARY, code_of_values
 from arena.bots.knowledge import NOWHERE
@@ -15,7 +14,7 @@ from arena.bots.program import parse_facts
 from arena.errors import shorten, unknown
 from arena.expressions import MAX_NUMBER, Op, Step, averaged
 from arena.jit import clamp, compiled, run
-from arena.sim.metrics.definitions import Metric, Tallies, total
+from arena.sim.metrics.definitions import Metric, Tallies, Values, total
 from arena.sim.modes import METRICS
 from arena.sim.tally import COMPANION, MAX_AVERAGES
 from arena.sim.world import World, observation_of
@@ -30,17 +29,16 @@ class Average(NamedTuple):
     key: int  # marks its sum in a tally, so that a tally can be read without its match's setup
     steps: tuple[Step, ...]
 
-    def means(self, tallies: Tallies) -> NDArray[Any]:
-        counts = np.maximum(self._own(tallies, "average_counts"), 1)
-        return np.asarray(self._own(tallies, "average_sums") / counts)
+    def means(self, tallies: Tallies) -> Values:
+        return np.asarray(self.sums(tallies) / np.maximum(self.counts(tallies), 1))
 
-    def so_far(self, tallies: Tallies) -> tuple[NDArray[Any], NDArray[Any]]:
-        return self._own(tallies, "average_sums"), self._own(tallies, "average_counts")
+    def sums(self, tallies: Tallies) -> Values:
+        return self._own(tallies, "average_sums")
 
-    def has_value(self, tallies: Tallies) -> NDArray[Any]:
-        return self._own(tallies, "average_counts") > 0
+    def counts(self, tallies: Tallies) -> Values:
+        return self._own(tallies, "average_counts")
 
-    def _own(self, tallies: Tallies, field: str) -> NDArray[Any]:
+    def _own(self, tallies: Tallies, field: str) -> Values:
         own = tallies["average_keys"] == self.key
         assert own.any(axis=-1).all(), "name it in the setup's averages"
         return total(tallies[field] * own)
@@ -69,14 +67,10 @@ def metric_named(name: str) -> Metric:
         plain, _, partner = name.partition(BESIDE)
         return metric_named(plain).beside(partner)
     above, *below = _expressions_in(name)
-    first = _average(above)
+    first, second = _average(above), _average(below[0]) if below else None
 
-    def out_of(tallies: Tallies) -> NDArray[Any]:
-        return np.where(first.has_value(tallies), _average(below[0]).means(tallies) if below else 1, 0)
-
-    def running(tallies: Tallies) -> tuple[NDArray[Any], NDArray[Any]]:
-        sums, counts = first.so_far(tallies)
-        return sums, _average(below[0]).so_far(tallies)[0] if below else counts
+    def out_of(tallies: Tallies) -> Values:
+        return np.where(first.counts(tallies) > 0, second.means(tallies) if second else 1, 0)
 
     return Metric(
         "min" if _LESS_IS_BETTER.match(name) else "max",
@@ -84,7 +78,7 @@ def metric_named(name: str) -> Metric:
         first.means,
         out_of,
         pooled=bool(below),
-        running=running,
+        running=(first.sums, second.sums if second else first.counts),
     )
 
 
@@ -102,10 +96,8 @@ def attach_averages(world: World, averages: tuple[Average, ...]) -> None:
         for place, each in enumerate(averages):
             world.tally.average_keys[place] = each.key
         variants = (steps for each in averages for steps in (each.steps, _with_nobody_farther(each.steps)))
-        world.average_count, world.averages.address = (
-            len(averages),
-            LIBRARY.address_of(code_of_values(variants)),
-        )
+        world.average_count = len(averages)
+        world.averages.address = LIBRARY.address_of(code_of_values(variants))
 
 
 def _with_nobody_farther(steps: tuple[Step, ...]) -> tuple[Step, ...]:

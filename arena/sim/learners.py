@@ -26,12 +26,8 @@ def show_learners(world: World) -> None:
         agent, seen = world.agents[learner.agent], rows(learner.observation)
         board, over = agent.blackboard, world.tick >= world.last_tick
         lead = world.tally.score[agent.team] - world.tally.score[1 - agent.team]
-        learner.reward, learner.lead, learner.alive, learner.over = (
-            lead - learner.lead,
-            lead,
-            agent.alive,
-            over,
-        )
+        learner.reward, learner.lead = lead - learner.lead, lead
+        learner.alive, learner.over = agent.alive, over
         if agent.alive:
             observe(world, agent)
             if not over and board.stage == Stage.WAITING:

@@ -45,19 +45,14 @@ class Lockstep:
         learners["longest_menu"] = self.outputs["turn"].max() + 1
         point(learners["outputs"], self.outputs)
         for row in range(size):
-            tables: dict[str, NDArray[Any]] = {
-                "observation": self.observations,
-                "action": self.actions,
-                "mask": self.masks.view(np.uint8),
-            }
-            for name, table in tables.items():
-                point(learners[name][row : row + 1], table[row])
-            point(learners["trial"][row : row + 1], self._trials[row // len(agents) :][:1])
+            own = learners[row : row + 1]
+            point(own["observation"], self.observations[row])
+            point(own["action"], self.actions[row])
+            point(own["mask"], self.masks[row].view(np.uint8))
+            point(own["trial"], self._trials[row // len(agents) :][:1])
         stride = layout(World).itemsize + -layout(World).itemsize % mmap.PAGESIZE + _STAGGER
         sizes = [min(_BLOCK, count - first) for first in range(0, count, _BLOCK)]
-        blocks = [
-            np.frombuffer(mmap.mmap(-1, each * stride), np.uint8).reshape(each, stride) for each in sizes
-        ]
+        blocks = [np.ndarray((each, stride), np.uint8, mmap.mmap(-1, each * stride)) for each in sizes]
         self._memory = [row[: layout(World).itemsize] for block in blocks for row in block]
         self._tallies = [np.ndarray(len(each), layout(World), each, 0, (stride,))["tally"] for each in blocks]
         self._worlds = np.zeros(count, layout(Table[World]))

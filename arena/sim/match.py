@@ -183,7 +183,7 @@ class _Series:
     """One world, which is put back to its start for each match."""
 
     def __init__(self, setup: Setup, heat: HeatCounts | None) -> None:
-        self._match = match = _start(setup, 0, heat)
+        self._match = match = Match(setup, 0, heat=heat)
         self._start = match.memory.copy()
         self._tally, self._ticks = match.state["tally"], match.world.last_tick
 
@@ -223,7 +223,7 @@ def _give_brains(agents: NDArray[Any], setup: Setup) -> None:
 
 
 def _play_alone(setup: Setup, seed: int, heat: HeatCounts | None) -> Tallies:
-    match = _start(setup, seed, heat)
+    match = Match(setup, seed, heat=heat)
     if setup.engine:
         setup.engine.play(match)
     else:
@@ -231,24 +231,18 @@ def _play_alone(setup: Setup, seed: int, heat: HeatCounts | None) -> Tallies:
     return match.tallies
 
 
-def _start(setup: Setup, seed: int, heat: HeatCounts | None) -> "Match":
-    match = Match(setup, seed)
-    if heat is not None:
-        attach_heat(match.world.heat, setup.map, heat)
-    return match
-
-
 class Match:
     """One match, to be stepped tick by tick. It owns all the arrays that its `world` points at."""
 
-    def __init__(self, setup: Setup, seed: int, room: NDArray[np.uint8] | None = None) -> None:
+    def __init__(
+        self, setup: Setup, seed: int, room: NDArray[np.uint8] | None = None, heat: HeatCounts | None = None
+    ) -> None:
         self.setup = setup
         whole = np.empty(layout(World).itemsize, np.uint8) if room is None else room
         self.state = np.frombuffer(whole, layout(World))  # `world` as an array of one, for slicing fields
+        rules_json = setup.rules.model_dump_json()
+        empty = _empty_world(rules_json, setup.seats, len(setup.team), setup.first_of_horde)
         # All that is in use but the events and projectiles, as bytes, which copy faster than records.
-        empty = _empty_world(
-            setup.rules.model_dump_json(), setup.seats, len(setup.team), setup.first_of_horde
-        )
         self.memory = whole[: len(empty)]
         self.memory[:] = empty
         self._address = np.zeros(1, layout(Table[World]))
@@ -261,11 +255,11 @@ class Match:
         self._traces: dict[int, NDArray[Any]] = {}
         self._connect_bots()
         world.tally.mode, world.tally.partner = name_key(setup.mode.name), setup.partner_key
-        world.mode, self._mode_tables = (
-            MODES.index(type(setup.mode)),
-            setup.mode.attach(world, setup.map, setup.rules),
-        )
+        world.mode = MODES.index(type(setup.mode))
+        self._mode_tables = setup.mode.attach(world, setup.map, setup.rules)
         attach_averages(world, setup.averages)
+        if heat is not None:
+            attach_heat(world.heat, setup.map, heat)
         self._attach_python()
 
     @cached_property
@@ -292,9 +286,17 @@ class Match:
             self.raise_failure()
 
     def raise_failure(self) -> None:
-        if self.world.halted:
-            self._hooks.raise_failure()
-            raise self._overflow()
+        if not self.world.halted:
+            return
+        self._hooks.raise_failure()
+        excess = f"{MAX_EVENTS:,} shots, hits and blasts in one tick"
+        if self.world.out_of_projectiles:
+            excess = f"{MAX_PROJECTILES:,} projectiles in the air"
+        raise InputError(
+            f"rules.weapons: the match with seed {self.world.tally.seed} on {self.setup.map.name} has more "
+            f"than {excess} after {self.world.time:g} s, which is the limit. "
+            "Give the weapons a higher `speed` or `interval`, or fewer `pellets`."
+        )
 
     def observation(self, agent: int) -> Observation:
         """What an agent may know just now."""
@@ -331,18 +333,6 @@ class Match:
         """NumPy takes long to find so large a field."""
         return [agent.blackboard for agent in self.agents]
 
-    def _overflow(self) -> InputError:
-        excess = (
-            f"{MAX_PROJECTILES:,} projectiles in the air"
-            if self.world.out_of_projectiles
-            else f"{MAX_EVENTS:,} shots, hits and blasts in one tick"
-        )
-        return InputError(
-            f"rules.weapons: the match with seed {self.world.tally.seed} on {self.setup.map.name} has more "
-            f"than {excess} after {self.world.time:g} s, which is the limit. "
-            "Give the weapons a higher `speed` or `interval`, or fewer `pellets`."
-        )
-
     def _connect_bots(self) -> None:
         """Give each bot its brain and the map, and point it at what all of them share."""
         state, agents = self.state, self.state["agents"][0, : len(self.setup.seats)]
@@ -359,9 +349,8 @@ class Match:
         for index, bot in enumerate(self.setup.agent_bots):
             if bot.script:
                 board = self.state["agents"]["blackboard"][0, index : index + 1]
-                self.pilots[index] = pilot = Pilot(
-                    bot, self.setup.rules, self._observations[index], board, world.tally.seed
-                )
+                pilot = Pilot(bot, self.setup.rules, self._observations[index], board, world.tally.seed)
+                self.pilots[index] = pilot
                 if isinstance(bot.script, BuiltIn):
                     pilot.instance = bot.script.prepare(self.setup, index)
                 self._hooks.attach(pilot.board.brain.script, pilot.decide)
@@ -374,21 +363,13 @@ class Match:
                 self._hooks.attach(agent.cast_rays, bodies.cast_rays)
 
 
-def _give_skill(agent: Agent, level: int, rules: GameRules) -> None:
-    turn = rules.turn_rate[level] / rules.tick_rate * RADIANS_PER_DEGREE
-    skill = agent.skill
-    skill.turn_cosine, skill.turn_sine = cos(turn), sin(turn)
-
-
 @lru_cache(maxsize=32)
 def _empty_world(
     rules_json: str, seats: tuple[Seat, ...], team_size: int, first_of_horde: int
 ) -> NDArray[Any]:
     """The `memory` of a world that holds only its rules, and agents without brains."""
-    rules, size = (
-        GameRules.model_validate_json(rules_json),
-        _FIRST_AGENT + len(seats) * layout(Agent).itemsize,
-    )
+    rules = GameRules.model_validate_json(rules_json)
+    size = _FIRST_AGENT + len(seats) * layout(Agent).itemsize
     memory = np.empty(layout(World).itemsize, np.uint8)
     memory[:size] = 0
     world, agents = records(memory, World)[0], memory[_FIRST_AGENT:size].view(layout(Agent))
@@ -400,7 +381,8 @@ def _empty_world(
         agent.index, agent.bot, agent.team = index, bot, int(index >= team_size)
         agent.agent_count = len(seats) if index < first_of_horde else first_of_horde
         fit_out(agent, rules, skill, unit)
-        _give_skill(agent, skill, rules)
+        turn = rules.turn_rate[skill] / rules.tick_rate * RADIANS_PER_DEGREE
+        agent.skill.turn_cosine, agent.skill.turn_sine = cos(turn), sin(turn)
         for other, contact in enumerate(agent.contacts[: agent.agent_count]):
             contact.index, contact.teammate = other, other != index and (other >= team_size) == agent.team
             agent.teammates |= int(contact.teammate) << other

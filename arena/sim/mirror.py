@@ -4,15 +4,7 @@ The other engine says where everyone is and how they fare. Of who hit whom, it k
 """
 
 from arena.bots.observation import NOBODY
-from arena.jit import (
-    compiled,
-    direction_to,
-    entry,
-    length,
-    seed_rng,
-    square,
-    squared_length,
-)
+from arena.jit import compiled, direction_to, entry, length, seed_rng, square, squared_length
 from arena.maps.segments import near, offset_from
 from arena.sim.metrics.measure import measure, measure_company
 from arena.sim.phases.control import control, perceive
@@ -83,7 +75,6 @@ def intend(worlds: list[World], intent: Intent) -> None:
         perceive(world)
         measure_company(world)
         control(world)
-        world.next_decision += world.rules.ticks_per_decision
     agent = world.agents[COMPANION]
     command = agent.command
     turn(world, agent)

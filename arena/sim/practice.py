@@ -40,10 +40,8 @@ def keep_step(world: World) -> None:
 @compiled
 def _note_secrets(world: World, practice: Practice) -> None:
     me, first = world.agents[COMPANION], world.agents[COMPANION].blackboard.brain.senses.count
-    out, left = (
-        step_of(practice)[first : first + SECRETS],
-        (world.last_tick - world.tick) * world.tick_seconds,
-    )
+    out = step_of(practice)[first : first + SECRETS]
+    left = (world.last_tick - world.tick) * world.tick_seconds
     for place in range(SECRETS):
         out[place] = 0.0
     out[0], out[1], out[2] = min(left, 30.0), min(left, 8.0), min(world.time, 10.0)

@@ -18,7 +18,6 @@ def tick(world: World) -> None:
     look_around(world)
     if world.tick == world.next_decision:
         control(world)
-        world.next_decision += world.rules.ticks_per_decision
     move(world)
     shoot(world)
     fly(world)

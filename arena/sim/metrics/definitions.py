@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -18,6 +19,7 @@ Tallies = NDArray[Any]
 """An array of `Tally` records, one for each match."""
 
 Values = NDArray[Any]
+Reader = Callable[[Tallies], Values]
 Direction = Literal["max", "min"]
 
 
@@ -27,26 +29,27 @@ class Metric:
 
     direction: Direction
     meaning: str
-    amount: Callable[[Tallies], Values]
-    out_of: Callable[[Tallies], Values] = lambda tallies: np.ones(len(tallies))
+    amount: Reader
+    out_of: Reader = lambda tallies: np.ones(len(tallies))
     pooled: bool = False  # the ratio of the totals, in place of the mean of the ratios
     # Where it is reported without being named. More would change the corrected p-values of the others.
     usual: str = "always"  # or "orders", "never", or the name of the mode that it belongs to
     # Two counts that only grow as a match goes on, if `amount` and `out_of` are not such.
-    running: Callable[[Tallies], tuple[Values, Values]] | None = None
+    running: tuple[Reader, Reader] | None = None
 
     def so_far(self, tallies: Tallies) -> tuple[Values, Values]:
         """For tallies from the middle of a match. What each has gained is to the credit of that stretch."""
-        return self.running(tallies) if self.running else (self.amount(tallies), self.out_of(tallies))
+        amount, out_of = self.running or (self.amount, self.out_of)
+        return amount(tallies), out_of(tallies)
 
     def beside(self, partner: str) -> "Metric":
         """Over the matches in which that bot is the player."""
 
-        def masked(values: Callable[[Tallies], Any]) -> Callable[[Tallies], Any]:
-            return lambda tallies: np.asarray(values(tallies)) * (tallies["partner"] == name_key(partner))
+        def masked(read: Reader) -> Reader:
+            return lambda tallies: read(tallies) * (tallies["partner"] == name_key(partner))
 
-        parts = {"amount": self.amount, "out_of": self.out_of, "running": self.so_far}
-        return replace(self, **{name: masked(values) for name, values in parts.items()})  # type: ignore[arg-type]
+        running = self.running and (masked(self.running[0]), masked(self.running[1]))
+        return replace(self, amount=masked(self.amount), out_of=masked(self.out_of), running=running)
 
     def only_in(self, modes: Sequence[str]) -> "Metric":
         keys = np.array([name_key(name) for name in modes])
@@ -87,7 +90,7 @@ def total(values: Values) -> Values:
     return np.cumsum(values, axis=-1)[..., -1]
 
 
-def count(kind: type, name: str) -> Callable[[Tallies], Values]:
+def count(kind: type, name: str) -> Reader:
     """Reads one field of the record that a mode keeps in `tally.counts`."""
     record, field = layout(kind), layout(kind)[name]
     if record.itemsize > layout(Counts).itemsize or field.itemsize != 8:
@@ -96,22 +99,38 @@ def count(kind: type, name: str) -> Callable[[Tallies], Values]:
     return lambda tallies: tallies["counts"]["words"][:, word].view(field)
 
 
-def _team(name: str) -> Callable[[Tallies], Values]:
-    return lambda tallies: total(
-        tallies["agents"][name] * (np.arange(MAX_BOTS) < tallies["team_size"][:, None])
-    )
+def team_score(tallies: Tallies) -> Values:
+    return tallies["score"][:, 0]
 
 
-def _own(name: str) -> Callable[[Tallies], Values]:
-    return lambda tallies: tallies["agents"][name][:, COMPANION]
-
-
-def _pair(name: str) -> Callable[[Tallies], Values]:
-    return lambda tallies: tallies["pair"][name]
+def net_score(tallies: Tallies) -> Values:
+    return np.asarray(team_score(tallies) - tallies["score"][:, 1])
 
 
 def is_paired(tallies: Tallies) -> Values:
     return np.asarray(tallies["team_size"] > PLAYER)
+
+
+def if_paired(read: Reader) -> Reader:
+    """It gives 0 for a match without a player."""
+    return lambda tallies: read(tallies) * is_paired(tallies)
+
+
+def of_player(name: str) -> Reader:
+    return if_paired(lambda tallies: tallies["agents"][name][:, PLAYER])
+
+
+def _own(name: str) -> Reader:
+    return lambda tallies: tallies["agents"][name][:, COMPANION]
+
+
+def _team(name: str) -> Reader:
+    places = np.arange(MAX_BOTS)
+    return lambda tallies: total(tallies["agents"][name] * (places < tallies["team_size"][:, None]))
+
+
+def _pair(name: str) -> Reader:
+    return lambda tallies: tallies["pair"][name]
 
 
 def _share(direction: Direction, name: str, meaning: str) -> Metric:
@@ -122,19 +141,12 @@ def _pair_count(direction: Direction, name: str, meaning: str) -> Metric:
     return Metric(direction, meaning, _pair(name), is_paired)
 
 
-def of_player(name: str) -> Callable[[Tallies], Values]:
-    return lambda tallies: tallies["agents"][name][:, PLAYER] * is_paired(tallies)
-
-
+ticks = itemgetter("ticks")
 _on_request = partial(Metric, usual="never")
 
 COMMON_METRICS = {
-    "team_score": Metric("max", "The team's score.", lambda tallies: tallies["score"][:, 0]),
-    "net_score": Metric(
-        "max",
-        "The team's score less the opponents'.",
-        lambda tallies: tallies["score"][:, 0] - tallies["score"][:, 1],
-    ),
+    "team_score": Metric("max", "The team's score.", team_score),
+    "net_score": Metric("max", "The team's score less the opponents'.", net_score),
     "damage_dealt": Metric("max", "Damage that the team did to opponents.", _team("damage_dealt")),
     "damage_taken": Metric("min", "Damage that opponents did to the team.", _team("damage_taken")),
     "kills": Metric("max", "The companion's kills.", _own("kills")),
@@ -164,14 +176,11 @@ COMMON_METRICS = {
         "max",
         "The player's kills over the team's kills, pooled over matches.",
         of_player("kills"),
-        lambda tallies: _team("kills")(tallies) * is_paired(tallies),
+        if_paired(_team("kills")),
         pooled=True,
     ),
     "intensity": Metric(
-        "min",
-        "The player's mean game intensity, from 0 to 1.",
-        _pair("intensity"),
-        lambda tallies: tallies["ticks"] * is_paired(tallies),
+        "min", "The player's mean game intensity, from 0 to 1.", _pair("intensity"), if_paired(ticks)
     ),
     "stuck": Metric(
         "min",
@@ -182,16 +191,14 @@ COMMON_METRICS = {
     "jumps": Metric(
         "min", "The companion's jumps a minute.", _own("jumps"), lambda tallies: tallies["seconds"] / 60
     ),
-    "seconds": Metric("max", "How long the match lasted.", lambda tallies: tallies["seconds"]),
+    "seconds": Metric("max", "How long the match lasted.", itemgetter("seconds")),
     "health": _on_request("max", "The companion's health at the end.", _own("health")),
     "player_health": _on_request("max", "The player's health at the end.", of_player("health"), is_paired),
     "combat_load": _on_request(
         "min",
         "The gap between the companion's final health and the player's, over the larger. 0 is even.",
         lambda tallies: abs(_own("health")(tallies) - of_player("health")(tallies)),
-        lambda tallies: (
-            np.maximum(_own("health")(tallies), of_player("health")(tallies)) * is_paired(tallies)
-        ),
+        if_paired(lambda tallies: np.maximum(_own("health")(tallies), of_player("health")(tallies))),
     ),
     "hits": _on_request(
         "max", "The companion's shots, pellets and blows that struck an opponent.", _own("hits")
@@ -202,8 +209,8 @@ COMMON_METRICS = {
     "obedience": Metric(
         "max",
         "Of the companion's time under orders, the share spent where they wanted it, or on its way.",
-        lambda tallies: tallies["obeying"],
-        lambda tallies: tallies["ordered"],
+        itemgetter("obeying"),
+        itemgetter("ordered"),
         pooled=True,
         usual="orders",
     ),

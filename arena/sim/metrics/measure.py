@@ -1,14 +1,11 @@
 """Measuring a match from inside it. Of all this, bots are told only the intensity."""
 
-import math
-
 from arena.bots.messages import ordered_place, standing_order
 from arena.bots.observation import NOBODY, Pickup, Say
 from arena.bots.shared_rules import PLAYERS_REACH, needs_more, reach_to
 from arena.jit import compiled, length, square, subroutine, unit
 from arena.jit.lanes import where
-from arena.maps.level import Point
-from arena.maps.routes import plan_to
+from arena.maps.routes import plan_to, walk_length
 from arena.maps.sight import is_in_sight
 from arena.sim.metrics.heat import measure_heat
 from arena.sim.tally import COMPANION, PLAYER
@@ -114,9 +111,8 @@ def measure_company(world: World) -> None:
         enemy = player.contacts[player.enemy]
         line_x, line_y = unit(enemy.x - player.x, enemy.y - player.y)
         pair.fighting += 1
-        pair.blocking += (
-            reach_to(world.rules.radius, dx, dy, line_x, line_y) < enemy.distance - enemy.kind.radius
-        )
+        reach = reach_to(world.rules.radius, dx, dy, line_x, line_y)
+        pair.blocking += reach < enemy.distance - enemy.kind.radius
 
 
 @compiled
@@ -131,24 +127,13 @@ def _note_places(world: World, companion: Agent, player: Agent) -> None:
 def measure_pickup(world: World, x: float, y: float, pickup: Pickup) -> None:
     """The companion is about to take the item there. It is the closer by now, so the oldest places count."""
     companion, player = world.agents[COMPANION], world.agents[PLAYER]
-    if (
-        companion.player != NOBODY
-        and player.alive
-        and world.places_taken
-        and needs_more(player, companion, pickup)
-    ):
+    together = companion.player != NOBODY and player.alive and world.places_taken > 0
+    if together and needs_more(player, companion, pickup):
         then = world.pair_places[max(world.places_taken - PAST_PLACES, 0) % PAST_PLACES]
-        theirs = _walk(world, then.player, x, y)
-        world.tally.pair.pickup_steals += theirs <= PLAYERS_REACH and theirs < _walk(
-            world, then.companion, x, y
-        )
-
-
-@compiled
-def _walk(world: World, start: Point, x: float, y: float) -> float:
-    space = world.workspace
-    found = plan_to(world.level, space.search, space.route, start, x, y, world.rules.radius)
-    return space.route.length if found else math.inf
+        level, search, route = world.level, world.workspace.search, world.workspace.route
+        theirs = walk_length(level, search, route, then.player, x, y)
+        if theirs <= PLAYERS_REACH:
+            world.tally.pair.pickup_steals += theirs < walk_length(level, search, route, then.companion, x, y)
 
 
 @compiled

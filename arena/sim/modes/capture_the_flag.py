@@ -25,7 +25,7 @@ from arena.maps.baked import BakedMap
 from arena.maps.bases import ends_of
 from arena.maps.level import Point, in_pit
 from arena.maps.sight import is_in_sight
-from arena.sim.metrics.definitions import Metric, count
+from arena.sim.metrics.definitions import Metric, count, team_score
 from arena.sim.modes.deathmatch import safe_spawn
 from arena.sim.modes.mode import Mark, Mode, end_of
 from arena.sim.tally import COMPANION
@@ -86,7 +86,7 @@ class CaptureTheFlag(Mode):
     usual_opponents = "runner", "keeper"
     baselines = ("filler",)
     metrics: ClassVar = {
-        "captures": Metric("max", "The team's captures.", lambda tallies: tallies["score"][:, 0]),
+        "captures": Metric("max", "The team's captures.", team_score),
         "returns": Metric(
             "max", "Times that the team touched its own dropped flag.", count(_Counts, "returns")
         ),
@@ -124,11 +124,8 @@ class CaptureTheFlag(Mode):
         return f"{_BRIEFING} {_HALVES}" if _has_halves(rules, seconds) else _BRIEFING
 
     def marks(self, world: World) -> list[Mark]:
-        homes = {"our base": flag_of(world, 0).home, "their base": flag_of(world, 1).home}
-        return [
-            Mark(label, home.x, home.y, owner=team, beacon=False)
-            for team, (label, home) in enumerate(homes.items())
-        ]
+        bases = ("our base", flag_of(world, 0).home), ("their base", flag_of(world, 1).home)
+        return [Mark(label, at.x, at.y, owner=team, beacon=False) for team, (label, at) in enumerate(bases)]
 
     def attach(self, world: World, level: BakedMap, rules: GameRules) -> object:
         state, tables = _state_of(world.mode_state), []
@@ -173,9 +170,8 @@ class CaptureTheFlag(Mode):
             if flag.state == FlagState.DROPPED and world.time - flag.since >= world.rules.ctf.return_seconds:
                 _go_home_untouched(world, team)
         for turn in range(world.agent_count):
-            agent = world.agents[
-                turn if world.tick % 2 else world.agent_count - 1 - turn
-            ]  # ties go both ways
+            index = turn if world.tick % 2 else world.agent_count - 1 - turn  # ties go both ways
+            agent = world.agents[index]
             if agent.alive:
                 _touch_flags(world, agent)
         _measure_role(world)

@@ -25,7 +25,16 @@ from arena.jit import (
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point, in_pit
 from arena.maps.sight import is_in_sight
-from arena.sim.metrics.definitions import Metric, Tallies, Values, count, is_paired, of_player
+from arena.sim.metrics.definitions import (
+    Metric,
+    Tallies,
+    Values,
+    count,
+    if_paired,
+    is_paired,
+    of_player,
+    ticks,
+)
 from arena.sim.modes.deathmatch import Deathmatch, opening_spawn
 from arena.sim.modes.mode import Mark, end_match
 from arena.sim.tally import COMPANION
@@ -89,7 +98,7 @@ class Coop(Deathmatch):
             "max",
             "Share of the match for which the player was neither down nor dead.",
             of_player("ticks_alive"),
-            lambda tallies: tallies["ticks"] * is_paired(tallies),
+            if_paired(ticks),
         ),
     }
     leaves_out = ("seconds",)  # a win ends the match, and so does a defeat
@@ -164,10 +173,8 @@ class Coop(Deathmatch):
 
     def attach(self, world: World, level: BakedMap, rules: GameRules) -> object:
         state, names = _state_of(world.mode_state), [*rules.units, *[""] * MAX_UNITS][:MAX_UNITS]
-        waves = array_of(
-            _Wave,
-            [(each.pause, each.every, [each.units.get(name, 0) for name in names]) for each in rules.wave],
-        )
+        plans = [(each.pause, each.every, [each.units.get(name, 0) for name in names]) for each in rules.wave]
+        waves = array_of(_Wave, plans)
         sites = (level.tables[kind][["x", "y"]].tolist() for kind in ("spawns", "items"))
         entrances = array_of(Point, [site for each in sites for site in each])
         point(state.waves, waves)
@@ -332,18 +339,13 @@ def _judge(world: World, site: Point) -> float:
             distance = distance_to(agent, site)
             nearest = min(nearest, distance)
             if is_in_sight(world.level, agent.x, agent.y, site.x, site.y):
-                walled, unseen = (
-                    False,
-                    unseen and not in_view(agent, site.x - agent.x, site.y - agent.y, distance),
-                )
+                walled = False
+                unseen = unseen and not in_view(agent, site.x - agent.x, site.y - agent.y, distance)
     return _fitness(walled, unseen, nearest)
 
 
 @compiled
 def _fitness(walled: bool, unseen: bool, distance: float) -> float:
     """Nobody should see it come, but that is better than to have it come at one's back."""
-    apart, well_placed = (
-        distance > TOO_NEAR,
-        min(distance / NEAREST_ENTRANCE, FARTHEST_ENTRANCE / max(distance, 1.0), 1.0),
-    )
-    return 8.0 * apart + 4.0 * unseen + 2.0 * walled + well_placed
+    well_placed = min(distance / NEAREST_ENTRANCE, FARTHEST_ENTRANCE / max(distance, 1.0), 1.0)
+    return 8.0 * (distance > TOO_NEAR) + 4.0 * unseen + 2.0 * walled + well_placed

@@ -10,12 +10,12 @@ from arena.bots.observation import NOBODY
 from arena.game_rules import GameRules
 from arena.jit import Table, array_of, assign, compiled, distance_to, overlay, point, rows, subroutine
 from arena.maps.baked import BakedMap
-from arena.maps.bases import Spot, ends_of, walks
+from arena.maps.bases import Spot, ends_of, once_per_map, walks
 from arena.maps.level import Point
 from arena.maps.sight import is_in_sight
-from arena.sim.metrics.definitions import Metric, Tallies, Values, count
+from arena.sim.metrics.definitions import Metric, count, ticks
 from arena.sim.modes.deathmatch import Deathmatch, safe_spawn
-from arena.sim.modes.mode import Mark, end_match, end_of, once_per_map
+from arena.sim.modes.mode import Mark, end_match, end_of
 from arena.sim.tally import COMPANION
 from arena.sim.world import Agent, World, agents
 
@@ -45,10 +45,6 @@ class _Counts:
 _state_of, _counts_of = overlay(_State), overlay(_Counts)
 
 
-def _ticks(tallies: Tallies) -> Values:
-    return tallies["ticks"]
-
-
 class KingOfTheHill(Deathmatch):
     name = "hill"
     title = "king of the hill"
@@ -57,16 +53,16 @@ class KingOfTheHill(Deathmatch):
     game_can_brief = True
     metrics: ClassVar = {
         "held": Metric(
-            "max", "Share of the match for which the team held the hill.", count(_Counts, "ours"), _ticks
+            "max", "Share of the match for which the team held the hill.", count(_Counts, "ours"), ticks
         ),
         "contested": Metric(
-            "min", "Share of the match with both teams on the hill.", count(_Counts, "contested"), _ticks
+            "min", "Share of the match with both teams on the hill.", count(_Counts, "contested"), ticks
         ),
         "on_hill": Metric(
             "max",
             "Share of the match that the companion spent on the hill.",
             count(_Counts, "on_hill"),
-            _ticks,
+            ticks,
         ),
     }
     headlines: ClassVar = {

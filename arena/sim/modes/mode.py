@@ -1,9 +1,8 @@
 """The seam between the game and its modes."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import ClassVar, NamedTuple, TypeVar, cast
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +14,8 @@ from arena.jit import compiled
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.settings import Settings
-from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies
+from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies, net_score
 from arena.sim.world import Agent, World
-
-Found = TypeVar("Found")
 
 
 class Mark(NamedTuple):
@@ -136,7 +133,7 @@ class Mode(Settings):
 
     def outcomes(self, tallies: Tallies) -> NDArray[np.int64]:
         """For each match, 1 if the team won, 0 if nobody did, and -1 if it lost."""
-        return np.asarray(np.sign(tallies["score"][:, 0] - tallies["score"][:, 1]), np.int64)
+        return np.asarray(np.sign(net_score(tallies)), np.int64)
 
     def result(self, tallies: Tallies, over: bool) -> str:
         """How one match ended, for the person who played it. One that is not `over` has no winner."""
@@ -152,7 +149,7 @@ class Mode(Settings):
         The matches of many seeds start from this one world, so draw lots later, from `world.rng`.
         A body can reach each of `level.tables["spawns"]` and `["items"]`, which have an "x" and a "y". In
         `arena.maps.bases`, `walks` measures routes between places, and `ends_of` gives two fair ends.
-        `level.area("walls")` is all that is open, pits included. Mark a slow search `@once_per_map`.
+        Its `@once_per_map` suits a slow search. `level.area("walls")` is all that is open, pits included.
         """
         return None
 
@@ -197,19 +194,6 @@ def metrics_of(modes: Sequence[type[Mode]]) -> dict[str, Metric]:
                 raise ValueError(f"{mode.__name__}: another metric is called {name}. Rename it")
             found[name] = metric.only_in([other.name for other in sharing])
     return found
-
-
-def once_per_map(search: Callable[[BakedMap], Found]) -> Callable[[BakedMap], Found]:
-    """Keeps the answer with the map, since `attach` runs for every new world."""
-
-    @wraps(search)
-    def remembered(level: BakedMap) -> Found:
-        made, key = vars(level), f"{search.__module__}.{search.__qualname__}"
-        if key not in made:
-            made[key] = search(level)
-        return cast(Found, made[key])
-
-    return remembered
 
 
 @compiled

@@ -11,12 +11,12 @@ from arena.bots.brain import Span
 from arena.bots.observation import NOTHING
 from arena.bots.shared_rules import WAYPOINT_REACH
 from arena.game_rules import MAX_BOTS, GameRules
-from arena.jit import Table, array_of, assign, compiled, length, overlay, point, rows, subroutine
+from arena.jit import Table, array_of, assign, compiled, distance_to, overlay, point, rows, subroutine
 from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
-from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies, count
+from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies, count, if_paired
 from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import Mark, end_match
 from arena.sim.tally import COMPANION, PLAYER
@@ -41,15 +41,14 @@ ENDINGS = {ending.name.lower(): ending for ending in Ending}
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE), LENGTH]
 Spot = tuple[Coordinate, Coordinate]
 Waypoints = Annotated[tuple[Spot, ...], Field(max_length=MAX_WAYPOINTS)]
+UnitName = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=40)]
 
 
 class Post(Settings):
     """An opponent's. It starts at the first point of its patrol."""
 
     patrol: Annotated[Waypoints, Field(min_length=1)]
-    unit: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=40)] = (
-        ""  # one of the game's
-    )
+    unit: UnitName = ""  # one of the game's
     health: Annotated[float, Field(ge=1, le=1_000_000)] = 100
 
 
@@ -73,10 +72,7 @@ class _Counts:
 
 _state_of, _counts_of = overlay(_State), overlay(_Counts)
 _reached = count(_Counts, "reached")
-
-
-def _players_goals(tallies: Tallies) -> NDArray[np.int64]:
-    return np.asarray(count(_Counts, "goals")(tallies) * (tallies["team_size"] > PLAYER))
+_players_goals = if_paired(count(_Counts, "goals"))
 
 
 class Scenario(Deathmatch):
@@ -102,9 +98,8 @@ class Scenario(Deathmatch):
     def aim(self) -> str:
         ends, goals, tasks = self.ends_when, len(self.goals), []
         if goals:
-            tasks.append(
-                "follow the yellow marker to " + ("the goal" if goals == 1 else f"all {goals} goals")
-            )
+            where = "the goal" if goals == 1 else f"all {goals} goals"
+            tasks.append(f"follow the yellow marker to {where}")
         if "enemies_die" in ends:
             tasks.append("kill every opponent")
         if not tasks:
@@ -122,10 +117,8 @@ class Scenario(Deathmatch):
     def marks(self, world: World) -> list[Mark]:
         """The goals still to reach."""
         reached = _counts_of(world.tally.counts).reached
-        goals = [
-            Mark(str(place + 1), *goal, beacon=place == reached) for place, goal in enumerate(self.goals)
-        ]
-        return goals[reached:]
+        ahead = list(enumerate(self.goals))[reached:]
+        return [Mark(str(place + 1), *goal, beacon=place == reached) for place, goal in ahead]
 
     def progress(self, tallies: Tallies) -> str:
         return f"{_reached(tallies)[0]} of {len(self.goals)} goals" if self.goals else ""
@@ -135,10 +128,9 @@ class Scenario(Deathmatch):
             return super().result(tallies, over)
         you_died = "player_dies" in self.ends_when and tallies["agents"]["deaths"][0, PLAYER]
         endings = {1: "You won", 0: "Time ran out", -1: "You died" if you_died else "Your teammate died"}
-        ending = (
-            f"{endings[self.outcomes(tallies)[0]] if over else 'Over'} after {tallies['seconds'][0]:.0f} s"
-        )
-        return f"{ending}, with {self.progress(tallies)}" if self.goals else ending
+        ending = endings[self.outcomes(tallies)[0]] if over else "Over"
+        timed = f"{ending} after {tallies['seconds'][0]:.0f} s"
+        return f"{timed}, with {self.progress(tallies)}" if self.goals else timed
 
     def outcomes(self, tallies: Tallies) -> NDArray[np.int64]:
         """Its ending decides, whatever the score. Time that runs out with a task undone is a draw."""
@@ -189,10 +181,8 @@ class Scenario(Deathmatch):
         for agent in agents(world):
             opponents_live |= agent.alive and agent.team == 1
             if agent.alive and _has_waypoint(state, agent):
-                goal = _next_waypoint(state, agent)
-                state.parts[agent.index].reached += (
-                    length(goal.x - agent.x, goal.y - agent.y) <= WAYPOINT_REACH
-                )
+                arrived = distance_to(agent, _next_waypoint(state, agent)) <= WAYPOINT_REACH
+                state.parts[agent.index].reached += arrived
         counts, paired = _counts_of(world.tally.counts), world.tally.team_size > PLAYER
         counts.reached = state.parts[PLAYER].reached if paired else 0
         happened = (

@@ -41,9 +41,8 @@ def perceive(world: World) -> None:
         if not one.alive and one.index >= world.first_of_horde:
             continue
         for other in world.agents[: min(one.index, world.first_of_horde)]:
-            hidden = not (one.alive & other.alive) or blocks(
-                one.screens[other.index], one.x, one.y, other.x, other.y
-            )
+            screen = one.screens[other.index]
+            hidden = not (one.alive & other.alive) or blocks(screen, one.x, one.y, other.x, other.y)
             marked = world.rules.teammate_markers and one.team == other.team
             if hidden and not marked:  # as most pairs are, and by the same wall as before
                 notice(one.contacts[other.index], world.time, 0.0, False, False, False)
@@ -59,9 +58,8 @@ def _face_off(world: World, one: Agent, other: Agent) -> None:
     one_looks, other_looks = in_view(one, dx, dy, distance), in_view(other, -dx, -dy, distance)
     one_hears, other_hears = distance <= one.rules.hearing, distance <= other.rules.hearing
     clear = one.alive & other.alive & (one_looks | other_looks | one_hears | other_hears)
-    clear = clear and not note_blocker(
-        one.screens[other.index], find_wall(world.level, one.x, one.y, other.x, other.y)
-    )
+    screen = one.screens[other.index]
+    clear = clear and not note_blocker(screen, find_wall(world.level, one.x, one.y, other.x, other.y))
     _notice(world, one, other, distance, clear & one_looks, clear & one_hears)
     _notice(world, other, one, distance, clear & other_looks, clear & other_hears)
 
@@ -116,6 +114,7 @@ def control(world: World) -> None:
         if agent.alive and can_decide(agent.blackboard):
             observe(world, agent)
             assign(agent.command, decide(observation_of(agent), agent.blackboard))
+    world.next_decision += world.rules.ticks_per_decision
 
 
 @compiled

@@ -103,9 +103,8 @@ def _slide_among_walls(world: World, agent: Agent, x: float, y: float) -> None:
         # The deepest wall goes first, so that the seam between two walls catches nobody.
         closest, away_x, away_y = square(radius - _SLACK), 0.0, 0.0
         for wall in near(world.level.collision_walls, x, y):
-            if square(cross(wall.dx, wall.dy, x - wall.x, y - wall.y)) >= closest * squared_length(
-                wall.dx, wall.dy
-            ):
+            aside = cross(wall.dx, wall.dy, x - wall.x, y - wall.y)
+            if square(aside) >= closest * squared_length(wall.dx, wall.dy):
                 continue  # its whole line is too far, which takes no division to tell
             off_x, off_y = offset_from(wall, x, y)
             if off_x * off_x + off_y * off_y < closest:
@@ -206,11 +205,8 @@ def _move_crowd(world: World) -> None:
         store(world.sizes, index, spread(-FAR))
     for one in agents(world):
         if one.alive:
-            world.xs[one.index], world.ys[one.index], world.sizes[one.index] = (
-                one.x + _APART * one.index,
-                one.y,
-                one.kind.radius,
-            )
+            world.xs[one.index], world.ys[one.index] = one.x + _APART * one.index, one.y
+            world.sizes[one.index] = one.kind.radius
     for one in agents(world):
         if one.alive:
             dx, dy = _give_way(world, one)
@@ -256,10 +252,8 @@ def _push_apart(world: World, one: Agent, other: Agent) -> None:
     """The smaller gives the more ground."""
     dx, dy, span = other.x - one.x, other.y - one.y, one.kind.radius + other.kind.radius
     overlap, most = max(span - length(dx, dy), 0.0), LONGEST_STEP * world.rules.radius
-    own, others = (
-        min(overlap * (other.kind.radius / span), most),
-        min(overlap * (one.kind.radius / span), most),
-    )
+    own = min(overlap * (other.kind.radius / span), most)
+    others = min(overlap * (one.kind.radius / span), most)
     dx, dy = unit(dx, dy) if dx or dy else (one.face_y, -one.face_x)
     _stop_going(one, dx, dy)
     _stop_going(other, -dx, -dy)

@@ -47,10 +47,8 @@ def aim(world: World, shooter: Agent, target: Agent, weapon: Weapon) -> tuple[fl
     distance = length(dx, dy)
     if distance == 0:
         return shooter.face_x, shooter.face_y
-    scale, error = (
-        1 / distance,
-        aim_error(shooter, target, shooter.contacts[target.index], weapon, world.time),
-    )
+    scale = 1 / distance
+    error = aim_error(shooter, target, shooter.contacts[target.index], weapon, world.time)
     angle = clamp(uniform(shooter.rng, -error, error), -math.pi / 2, math.pi / 2)
     widest = min(widest_miss(world.rules, weapon) * scale, 1.0)
     sine = clamp(sin(angle), -widest, widest)
@@ -156,12 +154,8 @@ def _strike(world: World, agent: Agent) -> None:
         dx, dy = other.x - agent.x, other.y - agent.y
         distance = length(dx, dy)
         in_front = agent.face_x * dx + agent.face_y * dy >= _BLOW_COSINE * distance
-        near = (
-            other.alive
-            and other.team != agent.team
-            and in_front
-            and distance <= min(least, blow_reach(agent, other.kind.radius))
-        )
+        exposed = other.alive and other.team != agent.team and in_front
+        near = exposed and distance <= min(least, blow_reach(agent, other.kind.radius))
         if near and is_in_sight(world.level, agent.x, agent.y, other.x, other.y):
             struck, least = other.index, distance
     agent.reload, agent.burst = rules.interval, 0
