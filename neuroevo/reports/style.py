@@ -4,7 +4,8 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -40,14 +41,24 @@ Plots = dict[str, tuple[str, Callable[[], Figure]]]
 """By name: a caption, and what draws the figure."""
 
 
+@contextmanager
+def drawing() -> Iterator[None]:
+    """For all that makes, measures or draws text.
+
+    A user's name is never mathematics, and may have letters that the font lacks. Journals refuse the default
+    kind of font.
+    """
+    with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
 class Plot(Figure):
     """A figure that shows itself in a notebook, without pyplot."""
 
+    @drawing()  # ticks' labels are made only now
     def savefig(self, *arguments: Any, **options: Any) -> None:
-        # Ticks' labels are made only now, and journals refuse the default kind of font.
-        with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables still show such a name
-            super().savefig(*arguments, **options)
+        super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
         return as_png(self)
@@ -159,14 +170,14 @@ def as_png(figure: Figure) -> bytes:
     return picture.getvalue()
 
 
+@drawing()
 def figure_named(plots: Plots, name: str | None) -> Figure:
     """By default the first."""
     if not plots:
         raise InputError("These results have no figure. See their tables.")
     if name is not None and name not in plots:
         raise Argument("name").error(unknown("figure", name, plots))
-    with matplotlib.rc_context({"text.parse_math": False}):  # users' names stay text
-        return plots[name or next(iter(plots))][1]()
+    return plots[name or next(iter(plots))][1]()
 
 
 def first_picture(plots: Plots) -> Picture | None:

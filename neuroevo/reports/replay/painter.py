@@ -3,9 +3,8 @@
 import math
 import textwrap
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,8 @@ from PIL import Image
 import arena
 from arena import COMPANION, NOBODY, PLAYER, Spot
 from neuroevo.reports import colours
-from neuroevo.reports.replay.scenery import draw_item, legend_entries, map_figure
+from neuroevo.reports.replay.scenery import draw_item, legend_entries, map_figure, symbols
+from neuroevo.reports.style import drawing
 from neuroevo.storage.recording import ORDERS, Event, Flight, Mark, Recording, Track
 
 PING_SECONDS = 3.0
@@ -40,6 +40,7 @@ _CENTRED, _ASIDE = (-0.7, -1), (1.1, -1)  # for the key, and clear of a carrier'
 TRAIL_SECONDS, LINE_SECONDS = 2.0, 3.0
 SLICE_RADIUS = 400  # how far a slice is filled when its sensor reads 1
 BODY_SCALE = 1.4  # true to size, a body would be a few pixels
+MOST_NAMED = 4  # agents of one unit of a horde, such as its bosses. The names of more would hide the match
 CAPTION_SHARE = 0.44  # of the width: a longer one would run into the score
 NOTE_LETTERS, NOTE_LINE = 13, 0.16  # of a note: letters to an inch, and inches to a line
 SLICE_COLOURS = {"enemy": colours.VERMILION, "mate": colours.SKY}
@@ -57,21 +58,13 @@ def draw_marks(axes: Axes, marks: Iterable[Mark | arena.Mark]) -> list[Artist]:
             drawn.append(_label(axes, label + OWNER_WORDS[owner], x, y + radius))
         elif owner == NOBODY:
             face = colours.YELLOW if beacon else colours.FLOOR
-            drawn.append(axes.add_line(_mark([x], [y], "s", 10, face, colours.INK)))
+            drawn.append(axes.add_line(symbols([(x, y)], "s", 10, face, colours.INK)))
             drawn.append(_label(axes, label, x, y, below=0 if len(label) <= 2 else 10))
         else:
-            drawn += axes.add_line(_base(owner, [x], [y], size=22)), _label(axes, label, x, y, below=16)
+            marker, size = ("D", 17.6) if owner else ("o", 22)
+            base = symbols([(x, y)], marker, size, to_rgba(TEAM_COLOURS[owner], 0.2), TEAM_COLOURS[owner])
+            drawn += axes.add_line(base), _label(axes, label, x, y, below=16)
     return drawn
-
-
-def _draw_places(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
-    """What lies under the agents."""
-    if changes := bisect_right(recording.marks, frame, key=lambda change: change[0]):
-        yield from draw_marks(axes, recording.marks[changes - 1][1])
-    if (orders := recording.orders) and orders.kind[frame]:
-        x, y, within = orders.x[frame], orders.y[frame], orders.within[frame]
-        yield _zone(axes, x, y, within, colours.GREEN, "--")
-        yield _label(axes, ORDERS[orders.kind[frame]], x, y + within)
 
 
 def _zone(axes: Axes, x: float, y: float, radius: float, colour: str, line: str) -> Artist:
@@ -90,77 +83,35 @@ def _label(axes: Axes, text: str, x: float, y: float, below: float = 0) -> Artis
         ha="center",
         va="center",
         color=colours.INK,
-        parse_math=False,
         clip_on=True,
         path_effects=[withStroke(linewidth=2, foreground="white")],
     )
 
 
-def _draw_calls(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
-    """Each speaker's latest."""
-    latest = {
-        each.speaker: each for each in recording.messages if each.frame <= frame and each.kind not in ORDERS
-    }
-    for call in latest.values():
-        if (age := (frame - call.frame) / recording.tick_rate / PING_SECONDS) < 1:
-            yield axes.add_line(_ping([call.x], [call.y], size=20 + 14 * age, opacity=1 - age))
-
-
-def _draw_flags(axes: Axes, recording: Recording, frame: int) -> Iterator[Artist]:
-    for team, flag in enumerate(recording.flags):
-        x, y = flag.x[frame], flag.y[frame]
-        if carried := flag.carrier[frame] != NOBODY:
-            yield from axes.plot(x, y, "o", color=TEAM_COLOURS[team], fillstyle="none", markersize=17)
-        yield axes.add_line(_flag(team, [x], [y], 16, _ASIDE if carried else (0, 0)))
-
-
-def _key_entries(recording: Recording) -> list[Line2D]:
-    """Only for what the recording has."""
-    entries = {}
-    if recording.flags:
-        entries = {"our flag": _flag(0, [], [], 11, _CENTRED), "their flag": _flag(1, [], [], 11, _CENTRED)}
-    if recording.orders:
-        entries["order"] = Line2D([], [], color=colours.GREEN, linestyle="--")
-    if any(message.kind not in ORDERS for message in recording.messages):
-        entries["call-out"] = _ping([], [], 9, 1)
-    for label, entry in entries.items():
-        entry.set_label(label)
-    return list(entries.values())
-
-
-def _flag(team: int, x: list[float], y: list[float], size: float, shift: Spot = (0, 0)) -> Line2D:
+def _flag(team: int, spots: Sequence[Spot], size: float, shift: Spot, label: str = "") -> Line2D:
     shape = Outline(np.add([*_POLE, *_CLOTHS[team]], shift))
     scale = np.abs(shape.vertices).max()  # a marker is scaled to fit its size
-    return _mark(x, y, shape, size * scale, TEAM_COLOURS[team], colours.INK)
+    return symbols(spots, shape, size * scale, TEAM_COLOURS[team], colours.INK, label=label)
 
 
-def _base(team: int, x: list[float], y: list[float], size: float) -> Line2D:
-    marker, size = ("D", 0.8 * size) if team else ("o", size)
-    return _mark(x, y, marker, size, to_rgba(TEAM_COLOURS[team], 0.2), TEAM_COLOURS[team])
-
-
-def _ping(x: list[float], y: list[float], size: float, opacity: float) -> Line2D:
-    return _mark(x, y, "o", size, "none", to_rgba(colours.PURPLE, opacity), width=2)
-
-
-def _mark(
-    x: list[float], y: list[float], marker: Any, size: float, face: Any, edge: Any, width: float = 1
-) -> Line2D:
-    return Line2D(x, y, linestyle="", marker=marker, ms=size, mfc=face, mec=edge, mew=width)
+def _ping(spots: Sequence[Spot], size: float, opacity: float) -> Line2D:
+    return symbols(spots, "o", size, "none", to_rgba(colours.PURPLE, opacity), mew=2, label="call-out")
 
 
 class Painter:
     """Draws the map once, and each frame's moving parts over a copy of it."""
 
+    @drawing()
     def __init__(self, recording: Recording, width: float, stride: int) -> None:
         """`stride` is the number of frames from one picture to the next."""
         self._stride = stride
+        self._copies = Counter(agent.unit for agent in recording.agents)
         self.load(recording)
         note = textwrap.wrap(f"{recording.note} {recording.aim}".strip(), int(NOTE_LETTERS * width))
         self._note_inches = NOTE_LINE * len(note)
         self._figure, self._axes = map_figure(recording.map, width, top=0.4 + self._note_inches, bottom=0.55)
         top = 1 - 0.06 / self._figure.get_figheight()
-        self._figure.text(0.01, top, "\n".join(note), va="top", size=9, color=colours.INK, parse_math=False)
+        self._figure.text(0.01, top, "\n".join(note), va="top", size=9, color=colours.INK)
         self._canvas = FigureCanvasAgg(self._figure)
         self._add_key()
         self._canvas.draw()
@@ -170,6 +121,7 @@ class Painter:
     def load(self, recording: Recording, first_tick: int = 0) -> None:
         """Of the same map. It may be a later part of a match."""
         self._recording, self._first_tick = recording, first_tick
+        self._calls = [each for each in recording.messages if each.kind not in ORDERS]
         self._events: dict[int, list[Event]] = defaultdict(list)
         self._flights: dict[int, list[Flight]] = defaultdict(list)
         for event in recording.events:
@@ -177,6 +129,7 @@ class Painter:
         for flight in recording.flights:
             self._flights[flight.frame].append(flight)
 
+    @drawing()
     def picture(self, frame: int) -> Image.Image:
         """Past its end, a recording shows its last frame."""
         frame = min(frame, self._recording.frames - 1)
@@ -184,31 +137,31 @@ class Painter:
         for item, absences in zip(self._items, self._recording.absences, strict=True):
             if not any(went <= frame < back for went, back in absences):
                 self._axes.draw_artist(item)
-        for artist in chain(
-            _draw_places(self._axes, self._recording, frame),
-            self._sensors(frame),
-            self._action(frame),
-            self._agents(frame),
-            _draw_flags(self._axes, self._recording, frame),
-            _draw_calls(self._axes, self._recording, frame),
-            self._story(frame),
-            self._captions(frame),
-        ):
-            self._axes.draw_artist(artist)
-            artist.remove()
+        layers = self._places, self._sensors, self._action, self._agents, self._signals, self._story
+        for layer in *layers, self._captions:
+            for artist in layer(frame):
+                self._axes.draw_artist(artist)
+                artist.remove()
         return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
 
     def _add_key(self) -> None:
         """Two lines under the map: who is who and what they play for, and then all else."""
         roles = dict.fromkeys(map(self._role, range(len(self._recording.agents))))
         bodies = [Patch(label=role) for role in roles]
+        aims: list[Artist] = []
+        if self._recording.flags:
+            aims += _flag(0, [], 11, _CENTRED, "our flag"), _flag(1, [], 11, _CENTRED, "their flag")
+        if self._recording.orders:
+            aims.append(Line2D([], [], color=colours.GREEN, linestyle="--", label="order"))
+        if self._calls:
+            aims.append(_ping([], 9, 1))
         others = [
             Line2D([], [], color=colours.BLUE, alpha=0.5, linewidth=1, label="wall rays"),
             Patch(**_lit_slice("enemy"), label="enemy slices"),
             Patch(**_lit_slice("mate"), label="teammate slices"),
             *legend_entries(),
         ]
-        for handles, inches in ([*bodies, *_key_entries(self._recording)], 0.4), (others, 0.16):
+        for handles, inches in ([*bodies, *aims], 0.4), (others, 0.16):
             self._figure.legend(
                 handles=handles,
                 handler_map=dict.fromkeys(bodies, _BodyInKey()),
@@ -226,6 +179,15 @@ class Painter:
         if self._recording.agents[agent].team:
             return "opponent"
         return "player" if agent == PLAYER else "companion"
+
+    def _places(self, frame: int) -> Iterator[Artist]:
+        marks, orders = self._recording.marks, self._recording.orders
+        if changes := bisect_right(marks, frame, key=lambda change: change[0]):
+            yield from draw_marks(self._axes, marks[changes - 1][1])
+        if orders and orders.kind[frame]:
+            x, y, within = orders.x[frame], orders.y[frame], orders.within[frame]
+            yield _zone(self._axes, x, y, within, colours.GREEN, "--")
+            yield _label(self._axes, ORDERS[orders.kind[frame]], x, y + within)
 
     def _sensors(self, frame: int) -> Iterator[Artist]:
         agent = self._recording.agents[COMPANION]
@@ -255,20 +217,27 @@ class Painter:
             colour = ROLE_COLOURS[self._role(index)]
             yield from axes.plot(*np.array(trail).T, color=colour, alpha=0.4, linewidth=1.5)
         for event in (event for at in recent for event in self._events[at]):
-            actor, age = agents[event.actor].track, frame - event.frame
+            actor, age, spot = agents[event.actor].track, frame - event.frame, (event.x, event.y)
             if event.what == "death":
-                yield from axes.plot(
-                    event.x, event.y, "x", color=colours.INK, markersize=8, markeredgewidth=2
-                )
+                yield axes.add_line(symbols([spot], "x", 8, "none", colours.INK, mew=2))
             elif event.what == "shot" and age < self._stride:
                 line = [actor.x[event.frame], event.x], [actor.y[event.frame], event.y]
                 yield from axes.plot(*line, color=colours.ORANGE, linewidth=1)
             elif event.what == "blast" and age < 2 * self._stride:
-                yield axes.add_patch(
-                    Circle((event.x, event.y), event.amount, color=colours.ORANGE, alpha=0.35)
-                )
+                yield axes.add_patch(Circle(spot, event.amount, color=colours.ORANGE, alpha=0.35))
         for flight in self._flights[frame]:
             yield from axes.plot(flight.x, flight.y, "o", color=colours.ORANGE, markersize=3.5)
+
+    def _signals(self, frame: int) -> Iterator[Artist]:
+        """The flags, and each speaker's latest call-out."""
+        for team, flag in enumerate(self._recording.flags):
+            spots = [(flag.x[frame], flag.y[frame])]
+            if carried := flag.carrier[frame] != NOBODY:
+                yield self._axes.add_line(symbols(spots, "o", 17, "none", TEAM_COLOURS[team]))
+            yield self._axes.add_line(_flag(team, spots, 16, _ASIDE if carried else (0, 0)))
+        for call in {each.speaker: each for each in self._calls if each.frame <= frame}.values():
+            if (age := (frame - call.frame) / self._recording.tick_rate / PING_SECONDS) < 1:
+                yield self._axes.add_line(_ping([(call.x, call.y)], size=20 + 14 * age, opacity=1 - age))
 
     def _story(self, frame: int) -> Iterator[Artist]:
         """What was lately said."""
@@ -288,7 +257,6 @@ class Painter:
                 ha="center",
                 size=7,
                 bbox={"boxstyle": "round", "facecolor": "white"},
-                parse_math=False,
             )
             taken = [each.get_window_extent().padded(3) for each in bubbles]
             for _ in taken:  # an order and its answer come together
@@ -298,21 +266,22 @@ class Painter:
         yield from bubbles
 
     def _agents(self, frame: int) -> Iterator[Artist]:
+        """One of a numerous unit has no name, and a health bar only once it is hurt."""
         axes = self._axes
         for index, agent in enumerate(self._recording.agents):
             track = agent.track
             if not (track.alive[frame] or (track.down and track.down[frame])):
                 continue
-            x, y = track.x[frame], track.y[frame]
-            radius = (agent.radius or self._recording.radius) * BODY_SCALE * (1 + track.z[frame] / 120)
+            x, y, size = track.x[frame], track.y[frame], agent.radius or self._recording.radius
+            radius = size * BODY_SCALE * (1 + track.z[frame] / 120)
             yield from map(axes.add_artist, _body(self._role(index), x, y, radius, track.facing[frame] / 10))
-            if agent.of_horde:
-                continue
-            bar = [x - 50, x - 50 + 100 * track.health[frame] / agent.full_health]
-            yield from axes.plot(
-                bar, [y + radius + 25] * 2, color=colours.GREEN, linewidth=2.2, solid_capstyle="butt"
-            )
-            yield _label(axes, (agent.unit or agent.bot)[:24], x, y - radius - 25, below=-3)
+            named = not agent.of_horde or self._copies[agent.unit] <= MOST_NAMED
+            health, half = track.health[frame] / agent.full_health, 50 * size / self._recording.radius
+            if named or health < 1:
+                bar = [x - half, x - half + 2 * half * health], [y + radius + 25] * 2
+                yield from axes.plot(*bar, color=colours.GREEN, linewidth=2.2, solid_capstyle="butt")
+            if named:
+                yield _label(axes, (agent.unit or agent.bot)[:24], x, y - radius - 25, below=-3)
 
     def _captions(self, frame: int) -> Iterator[Artist]:
         recording = self._recording
@@ -332,9 +301,7 @@ class Painter:
             (0.5, "center", " : ".join(str(points[frame]) for points in recording.score), colours.INK),
             (0.99, "right", f"{half}{seconds:.1f} s", colours.INK),
         ):
-            caption = self._figure.text(
-                x, height, text, ha=side, va="center", size=11, color=colour, parse_math=False
-            )
+            caption = self._figure.text(x, height, text, ha=side, va="center", size=11, color=colour)
             room = CAPTION_SHARE * self._figure.bbox.width / caption.get_window_extent().width
             caption.set_fontsize(11 * min(room, 1))
             yield caption

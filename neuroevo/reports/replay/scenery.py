@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import shapely
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
@@ -13,14 +14,15 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path as Outline
 from shapely.geometry.base import BaseGeometry
 
-from arena import End, Map, Site, polygons_of
+from arena import End, Map, Site, Spot, polygons_of
 from neuroevo.reports import colours
-from neuroevo.reports.colours import SIGNATURE
 from neuroevo.reports.replay.moments import rings_of, scenery_of
+from neuroevo.reports.style import drawing
 from neuroevo.storage.recording import Item, Ring, Scenery
 
 BORDER = 60.0
-LABELLED_SIDE = 10_000  # units. On a larger map the items' names would cover each other
+LABELLED_ITEMS = 60  # with more, their names would cover each other
+LABELLED_SIDE = 10_000  # units; likewise
 ITEM_STYLES = {  # marker, colour, size in points
     "health": ("P", colours.GREEN, 7.5),
     "armour": ("D", colours.PURPLE, 6),
@@ -29,6 +31,7 @@ ITEM_STYLES = {  # marker, colour, size in points
 }
 
 
+@drawing()
 def draw_map(
     level_map: Map,
     path: Path,
@@ -44,50 +47,41 @@ def draw_map(
     scenery = scenery_of(level_map)
     figure, axes = map_figure(scenery, width=10, top=0.45, bottom=0.45)
     height = 1 - 0.25 / figure.get_figheight()
-    figure.text(0.5, height, level_map.name, ha="center", va="center", size=14, parse_math=False)
-    entries = legend_entries()
+    figure.text(0.5, height, level_map.name, ha="center", va="center", size=14)
+    spawns = [(site.x, site.y) for site in level_map.spawns]
+    entries: list[Artist] = [axes.add_line(symbols(spawns, "o", 11, "none", colours.BLUE, label="spawn"))]
+    for base, own in ends:
+        for spawn in own:
+            axes.plot(*np.array([base, spawn]).T, ":", color=colours.BLUE)
+    if bases := [end.base for end in ends] or [(site.x, site.y) for site in level_map.bases]:
+        label = "base" if level_map.bases else "placed base"
+        entries.append(axes.add_line(symbols(bases, "*", 20, colours.ORANGE, colours.INK, label=label)))
+    entries += legend_entries()
     if unreachable:
-        shade = outline(shapely.GeometryCollection(shapely.get_parts(unreachable).tolist()))
-        entries.append(
-            axes.add_patch(PathPatch(shade, facecolor=colours.ORANGE, linewidth=0, label="unreachable"))
-        )
-    if parts := [part for each in unused for part in polygons_of(each)]:
-        shade = outline(shapely.GeometryCollection(parts))
-        hatched = PathPatch(shade, fill=False, edgecolor=colours.VERMILION, hatch="////", label="not solid")
+        shaded = PathPatch(outline(*unreachable), facecolor=colours.ORANGE, linewidth=0, label="unreachable")
+        entries.append(axes.add_patch(shaded))
+    if any(map(polygons_of, unused)):
+        hatched = PathPatch(outline(*unused), fill=False, hatch="////", label="not solid")
+        hatched.set_edgecolor(colours.VERMILION)
         entries.append(axes.add_patch(hatched))
-    if dropped:
-        spots = np.array([(site.x, site.y) for site in dropped]).T
-        entries += axes.plot(
-            *spots, "x", color=colours.VERMILION, label="left out", scalex=False, scaley=False
-        )
-    labelled = (
-        len(level_map.items) <= 60
-        and np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1).max() < LABELLED_SIDE
-    )
+    if spots := [(site.x, site.y) for site in dropped]:
+        entries.append(axes.add_line(symbols(spots, "x", 6, "none", colours.VERMILION, label="left out")))
+    side = np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1).max()
     for site in scenery.items:
         draw_item(axes, site)
-        if labelled:
+        if len(scenery.items) <= LABELLED_ITEMS and side < LABELLED_SIDE:
             name = site.kind.replace("_", " ")
             axes.annotate(name, (site.x, site.y), (0, -12), textcoords="offset points", ha="center", size=7)
-    ring = {"marker": "o", "markersize": 11, "color": colours.BLUE, "fillstyle": "none", "linestyle": ""}
-    spawns = axes.plot(*np.array([(site.x, site.y) for site in level_map.spawns]).T, label="spawn", **ring)  # type: ignore[arg-type]
-    handles = [*spawns, *_draw_bases(axes, level_map, ends), *entries]
     figure.legend(
-        handles=handles, loc="lower center", ncols=11, columnspacing=1, handletextpad=0.4, frameon=False
+        handles=entries, loc="lower center", ncols=11, columnspacing=1, handletextpad=0.4, frameon=False
     )
-    figure.savefig(path, dpi=110, format="png", metadata={"Software": SIGNATURE})
+    figure.savefig(path, dpi=110, format="png", metadata={"Software": colours.SIGNATURE})
 
 
-def _draw_bases(axes: Axes, level_map: Map, ends: Sequence[End]) -> list[Line2D]:
-    """With a line to each spawn of their teams. Returns their entry in the legend, if there are any."""
-    if not (bases := [end.base for end in ends] or [(site.x, site.y) for site in level_map.bases]):
-        return []
-    for base, spawns in ends:
-        for spawn in spawns:
-            axes.plot(*np.array([base, spawn]).T, ":", color=colours.BLUE)
-    star = {"marker": "*", "markersize": 20, "color": colours.ORANGE, "markeredgecolor": colours.INK}
-    label = "base" if level_map.bases else "placed base"
-    return axes.plot(*np.array(bases).T, label=label, linestyle="", scalex=False, scaley=False, **star)  # type: ignore[arg-type]
+def symbols(spots: Sequence[Spot], marker: Any, size: float, face: Any, edge: Any, **style: Any) -> Line2D:
+    """One at each spot. With no spots, it is an entry for a legend."""
+    x, y = np.reshape(spots, (-1, 2)).T
+    return Line2D(x, y, linestyle="", marker=marker, ms=size, mfc=face, mec=edge, **style)
 
 
 def map_figure(scenery: Scenery, width: float, top: float, bottom: float) -> tuple[Figure, Axes]:
@@ -114,14 +108,14 @@ def draw_item(axes: Axes, site: Item) -> PathCollection:
 
 def legend_entries() -> list[Line2D | Patch]:
     items = [
-        Line2D([], [], marker=marker, color=colour, markersize=size, linestyle="", label=gives)
+        symbols([], marker, size, colour, colour, label=gives)
         for gives, (marker, colour, size) in ITEM_STYLES.items()
     ]
     return [*items, Patch(color=colours.PIT, label="pit")]
 
 
-def outline(area: BaseGeometry) -> Outline:
-    return _path(rings_of(area))
+def outline(*areas: BaseGeometry) -> Outline:
+    return _path([ring for area in areas for ring in rings_of(area)])
 
 
 def _path(rings: list[Ring]) -> Outline:
