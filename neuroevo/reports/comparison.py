@@ -1,21 +1,24 @@
 """What a comparison found."""
 
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import Bot, Map, metric_named, unknown
+from arena import metric_named, unknown
 from neuroevo.arguments import Argument
 from neuroevo.config.calls import checked
 from neuroevo.config.origins import held_out
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.evaluation.comparison_folder import write_cast
 from neuroevo.reports import comparison_words as words
+from neuroevo.reports.comparison_words import ALL, SUBSETS
 from neuroevo.reports.match_results import OUTCOMES
 from neuroevo.reports.report import Report
 from neuroevo.reports.statistics import Sample, chance_of_more, difference, gap_between, holm, mean_of
@@ -35,14 +38,6 @@ from neuroevo.storage.outputs import write_json
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ALL = "all"
-SUBSETS = {
-    ALL: "All partners and maps",
-    "training": "Neither partner nor map held out",
-    "held_out_partners": "Held-out partners",
-    "held_out_maps": "Held-out maps",
-    "held_out_both": "Held-out partners on held-out maps",
-}
 PARTNER_METRICS = ("net_score", "together", "player_share")  # are always measured
 
 Mask = NDArray[np.bool_]
@@ -107,9 +102,8 @@ class Comparison(Report):
         rows, partners = Table(), self._plan.partners
         for name, bots in self._plan.contenders:
             known = all(bot.training and bot.training.met is not None for bot in bots)
-            strange = np.array([known and held_out(each, bots) for each in partners])[
-                self._schedule["partner"]
-            ]
+            unmet = np.array([known and held_out(each, bots) for each in partners])
+            strange = unmet[self._schedule["partner"]]
             if min(strange.sum(), (~strange).sum()) > 1:
                 scores = {each: self._samples[each, "net_score"].values.mean(axis=0) for each in self._names}
                 own = scores.pop(name)
@@ -138,40 +132,31 @@ class Comparison(Report):
                         "map": plan.spec.maps[level].name,
                         "seed": seed,
                     }
-                    cells = {metric: column[run][place] for metric, column in values.items()}
-                    rows.append(
-                        row | {metric: None if np.isnan(cell) else cell for metric, cell in cells.items()}
-                    )
+                    for metric, column in values.items():
+                        row[metric] = None if math.isnan(cell := column[run][place]) else cell
+                    rows.append(row)
         return rows
 
     def to_json(self) -> dict[str, Any]:
         """What `compare --json` prints."""
-        whole = self._section(ALL)
-        for index, (bot, contender) in enumerate(zip(whole["bots"], self._plan.contenders, strict=True)):
-            bot["failed"] = sum(int(self._plan.failed(run).sum()) for run in self.trials.tallies(index))
-            outcomes = self._plan.spec.mode.outcomes(np.concatenate(self.trials.tallies(index)))
+        plan, subsets = self._plan, {subset: self._section(subset) for subset in self._subsets}
+        whole = subsets.pop(ALL)
+        for index, bot in enumerate(whole["bots"]):
+            runs, rows = self.trials.tallies(index), select(self.partners, bot=bot["name"])
+            outcomes = plan.spec.mode.outcomes(tallies := np.concatenate(runs))
+            worst = min(select(rows, metric="net_score"), key=lambda row: row["mean"])
+            bot["failed"] = int(plan.failed(tallies).sum())
             bot |= {word: int((outcomes == each).sum()) for each, word in OUTCOMES.items()}
-            rows = select(self.partners, bot=contender.name)
-            bot["runs"], bot["worst_partner"] = len(contender.bots), self._worst_partner(contender.name)
+            bot["runs"], bot["worst_partner"] = len(runs), worst["partner"]
             bot["partners"] = {
-                partner: _by_metric(select(rows, partner=partner))
-                for partner in dict.fromkeys(row["partner"] for row in rows)
+                partner: _by_metric(own) for partner, own in itertools.groupby(rows, itemgetter("partner"))
             }
-        played: dict[str, Sequence[Bot | Map]] = {"partner": self._plan.partners, "map": self._plan.spec.maps}
-        unmet = {
-            f"{kind}s": [
-                listed[place].name
-                for place in np.unique(self._schedule[kind])
-                if self._plan.held_out(listed[place])
-            ]
-            for kind, listed in played.items()
-        }
-        subsets = {subset: self._section(subset) for subset in self._subsets if subset != ALL}
-        return (
-            whole
-            | self._plan.spec.to_json()
-            | {"held_out": unmet, "subsets": subsets, "strangers": list(self.strangers)}
-        )
+        unmet: dict[str, list[str]] = {}
+        for kind, listed in ("partner", plan.partners), ("map", plan.spec.maps):
+            played = [listed[place] for place in np.unique(self._schedule[kind])]
+            unmet[f"{kind}s"] = [each.name for each in played if plan.held_out(each)]
+        findings = {"held_out": unmet, "subsets": subsets, "strangers": list(self.strangers)}
+        return whole | plan.spec.to_json() | findings
 
     @cached_property
     def summary(self) -> Table:
@@ -190,24 +175,19 @@ class Comparison(Report):
 
     def blocks(self) -> Blocks:
         whole, plan = self.to_json(), self._plan
-        cast: dict[str, Sequence[Bot | Map]] = {"Partners": plan.partners, "Maps": plan.spec.maps}
-        lines = [f"{title}: {', '.join(each.name for each in listed)}" for title, listed in cast.items()]
-        unmet = ", ".join(name for names in whole["held_out"].values() for name in names) or "none"
-        blocks: list[str | TextTable] = [
-            "\n".join([self._heading, *lines, f"Held out: {unmet}"]),
-            words.metrics_table(whole),
+        introduction = [
+            self._heading,
+            f"Partners: {', '.join(each.name for each in plan.partners)}",
+            f"Maps: {', '.join(each.name for each in plan.spec.maps)}",
+            f"Held out: {', '.join(itertools.chain(*whole['held_out'].values())) or 'none'}",
         ]
-        for title, section in strictest(whole).items():
-            blocks += (
-                f"{title} ({section['matches']:,} matches each)",
-                words.metrics_table(section, plan.spec.mode.headlines),
-            )
-        paired = ["net_score"] if "net_score" in plan.metrics else plan.metrics[:1]
-        legend = "\n".join([words.LEGEND, *words.cautions(whole)])
+        subsets = words.subset_tables(whole, plan.spec.mode.headlines)
         return [
-            *blocks,
-            legend,
-            words.pairs_table(whole, paired),
+            "\n".join(introduction),
+            words.metrics_table(whole),
+            *(subsets[-1] if subsets else ()),
+            "\n".join([words.LEGEND, *words.cautions(whole)]),
+            words.pairs_table(whole, ["net_score"] if "net_score" in plan.metrics else plan.metrics[:1]),
             "\n".join([words.worst_partners(whole), *words.strangers(whole)]),
         ]
 
@@ -236,12 +216,7 @@ class Comparison(Report):
                 for name in by_partner
                 if name in plan.metrics + PARTNER_METRICS
             },
-            "subsets": {
-                f"{SUBSETS[name]} ({section['matches']:,} matches each)": words.metrics_table(
-                    section, mode.headlines
-                )
-                for name, section in whole["subsets"].items()
-            },
+            "subsets": words.subset_tables(whole, mode.headlines),
             "glossary": TextTable(["metric", "meaning"], meanings),
         }
 
@@ -270,22 +245,15 @@ class Comparison(Report):
     def _pair(self, a: str, b: str, metric: str, mask: Mask) -> Row:
         ours, theirs = self._samples[a, metric][mask], self._samples[b, metric][mask]
         found = difference(ours, theirs, self._strata[mask])
-        chance = chance_of_more(
-            *((ours, theirs) if self._plan.metric(metric).direction == "max" else (theirs, ours))
-        )
+        more_is_better = self._plan.metric(metric).direction == "max"
         return {
             "difference": found.value,
             "low": found.low,
             "high": found.high,
             "p": None,
             "p_uncorrected": found.p,
-            "a_better": chance,
+            "a_better": chance_of_more(ours, theirs) if more_is_better else chance_of_more(theirs, ours),
         }
-
-    def _worst_partner(self, name: str) -> str:
-        return str(
-            min(select(self.partners, bot=name, metric="net_score"), key=lambda row: row["mean"])["partner"]
-        )
 
     def _section(self, subset: str) -> dict[str, Any]:
         return {
@@ -302,10 +270,5 @@ class Comparison(Report):
         }
 
 
-def strictest(whole: words.Section) -> dict[str, words.Section]:
-    """The subset that is furthest from training, under its title. Perhaps none."""
-    return {SUBSETS[name]: section for name, section in list(whole["subsets"].items())[-1:]}
-
-
-def _by_metric(rows: list[Row]) -> dict[str, Row]:
+def _by_metric(rows: Iterable[Row]) -> dict[str, Row]:
     return {row["metric"]: {key: row[key] for key in ("mean", "low", "high")} for row in rows}

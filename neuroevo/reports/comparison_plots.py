@@ -13,8 +13,8 @@ from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.origins import held_out
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports import colours
-from neuroevo.reports.comparison import ALL, SUBSETS, Comparison, strictest
-from neuroevo.reports.comparison_words import Section, letters_of
+from neuroevo.reports.comparison import Comparison
+from neuroevo.reports.comparison_words import ALL, SUBSETS, Section, letters_of
 from neuroevo.reports.replay.painter import draw_marks
 from neuroevo.reports.replay.scenery import outline
 from neuroevo.reports.style import (
@@ -40,9 +40,9 @@ _CORNERS = (9, 9), (-9, 9), (9, -9), (-9, -9)
 def trade_off(comparison: Comparison, across: str, up: str) -> Figure:
     """One metric against another, over all the matches and over the strictest held-out ones."""
     whole = comparison.to_json()
-    sections = {SUBSETS[ALL]: whole} | strictest(whole)
+    sections = [(ALL, whole), *list(whole["subsets"].items())[-1:]]
     figure, all_axes = panels(len(sections), size=(5.6, 4.2))
-    for axes, (title, section) in zip(all_axes, sections.items(), strict=True):
+    for axes, (subset, section) in zip(all_axes, sections, strict=True):
         for series, bot in enumerate(section["bots"]):
             x, y = bot["metrics"][across], bot["metrics"][up]
             if x["mean"] is not None and y["mean"] is not None:
@@ -57,7 +57,7 @@ def trade_off(comparison: Comparison, across: str, up: str) -> Figure:
             axes.axhline(0, color=colours.GREY, linewidth=0.8)
         axes.margins(0.22)
         labels = [wrapped(axis_label(name, section["better"][name]), 50) for name in (across, up)]
-        axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
+        axes.set(title=SUBSETS[subset], xlabel=labels[0], ylabel=labels[1])
         if axes is not all_axes[0] and section["matches"] >= SHARED_AXES:
             axes.sharex(all_axes[0])
             axes.sharey(all_axes[0])

@@ -1,7 +1,7 @@
 """A comparison in words and in tables of text, made from its JSON."""
 
 import string
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from neuroevo.arguments import Argument
@@ -11,6 +11,15 @@ LEVEL = 0.05
 ENOUGH_RUNS = 5
 FEW_METRICS = 7
 LEGEND = "Means ± 95% interval. A letter names a bot that this one really beats (Holm-corrected p < 0.05)."
+
+ALL = "all"
+SUBSETS = {
+    ALL: "All partners and maps",
+    "training": "Neither partner nor map held out",
+    "held_out_partners": "Held-out partners",
+    "held_out_maps": "Held-out maps",
+    "held_out_both": "Held-out partners on held-out maps",
+}
 
 Section = dict[str, Any]
 """The whole of a comparison's JSON, or one of its subsets."""
@@ -42,15 +51,20 @@ def metrics_table(section: Section, only: Collection[str] = ()) -> TextTable:
     bots, letters = section["bots"], letters_of(section)
     rows = []
     for metric in [each for each in only if each in bots[0]["metrics"]] or bots[0]["metrics"]:
-        wins = beats(section, metric)
-        marks = [
-            "".join(letter for other, letter in letters.items() if (name, other) in wins) for name in letters
-        ]
-        cells = [
-            f"{_mean(bot['metrics'][metric])} {mark}".strip() for bot, mark in zip(bots, marks, strict=True)
-        ]
+        wins, cells = beats(section, metric), []
+        for bot in bots:
+            beaten = "".join(letter for other, letter in letters.items() if (bot["name"], other) in wins)
+            cells.append(f"{_mean(bot['metrics'][metric])} {beaten}".strip())
         rows.append([metric, "more" if section["better"][metric] == "max" else "less", *cells])
     return TextTable(["metric", "better", *(f"{letter}: {name}" for name, letter in letters.items())], rows)
+
+
+def subset_tables(whole: Section, only: Collection[str]) -> list[tuple[str, TextTable]]:
+    """Each under its title. The last is the furthest from training."""
+    return [
+        (f"{SUBSETS[name]} ({section['matches']:,} matches each)", metrics_table(section, only))
+        for name, section in whole["subsets"].items()
+    ]
 
 
 def pairs_table(section: Section, metrics: Sequence[str]) -> TextTable:
@@ -99,12 +113,9 @@ def verdicts(section: Section, virtues: Mapping[str, str]) -> list[str]:
     measured, sentences = section["bots"][0]["metrics"], []
     praised = [each for each in virtues if virtues[each] and each in measured]
     for metric in praised or list(measured)[:FEW_METRICS]:
-        means = {
-            bot["name"]: mean
-            for bot in section["bots"]
-            if (mean := bot["metrics"][metric]["mean"]) is not None
-        }
-        ranked = sorted(means, key=means.__getitem__, reverse=section["better"][metric] == "max")
+        means = {bot["name"]: bot["metrics"][metric]["mean"] for bot in section["bots"]}
+        ranked = [name for name, mean in means.items() if mean is not None]
+        ranked.sort(key=means.__getitem__, reverse=section["better"][metric] == "max")
         wins, virtue = beats(section, metric), _virtue(metric, virtues)
         best = [name for name in ranked if not any((other, name) in wins for other in ranked)]
         scores = {name: f"{name} ({number(means[name])})" for name in ranked}
@@ -119,42 +130,26 @@ def verdicts(section: Section, virtues: Mapping[str, str]) -> list[str]:
     return sentences
 
 
-def cautions(whole: Section) -> list[str]:
-    return [*_endings(whole), *_failures(whole), *_few_runs(whole)]
-
-
-def _endings(whole: Section) -> list[str]:
-    if whole["mode"] != "scenario":
-        return []
-    counts = [
-        f"{bot['name']} won {bot['won']:,}, drew {bot['drew']:,} and lost {bot['lost']:,}"
-        for bot in whole["bots"]
-    ]
-    return [f"A scenario is won by its ending, and not by the score: {'; '.join(counts)}."]
-
-
-def _failures(whole: Section) -> list[str]:
-    counts = [f"{bot['failed']:,} of {bot['name']}'s" for bot in whole["bots"] if bot["failed"]]
-    if not counts or "seconds" not in whole["better"]:
-        return []
-    return [
-        f"A death ended {listing(counts)} matches short of the goals. "
-        "In seconds, each of those counts as the whole time limit."
-    ]
-
-
-def _few_runs(whole: Section) -> list[str]:
-    """A missing letter must not pass for a likeness, where there were too few runs to tell."""
-    few = {bot["name"] for bot in whole["bots"] if 1 < bot["runs"] < ENOUGH_RUNS}
+def cautions(whole: Section) -> Iterator[str]:
+    bots = whole["bots"]
+    if whole["mode"] == "scenario":
+        ends = ["{name} won {won:,}, drew {drew:,} and lost {lost:,}".format_map(bot) for bot in bots]
+        yield f"A scenario is won by its ending, and not by the score: {'; '.join(ends)}."
+    failures = [f"{bot['failed']:,} of {bot['name']}'s" for bot in bots if bot["failed"]]
+    if failures and "seconds" in whole["better"]:
+        yield (
+            f"A death ended {listing(failures)} matches short of the goals. "
+            "In seconds, each of those counts as the whole time limit."
+        )
+    # A missing letter must not pass for a likeness, where there were too few runs to tell.
+    few = {bot["name"] for bot in bots if 1 < bot["runs"] < ENOUGH_RUNS}
     tested = [pair for pair in whole["pairs"] if pair["p"] is not None]
-    if not any(
-        few & {pair["a"], pair["b"]} and pair["p_uncorrected"] < LEVEL <= pair["p"] for pair in tested
-    ):
-        return []
-    return [
-        f"With under {ENOUGH_RUNS} runs of a method, even a large difference can fail the correction for "
-        f"{len(tested):,} tests. Evolve more repeats, or give {Argument('metrics')} only the few that matter."
-    ]
+    if any(few & {pair["a"], pair["b"]} and pair["p_uncorrected"] < LEVEL <= pair["p"] for pair in tested):
+        yield (
+            f"With under {ENOUGH_RUNS} runs of a method, even a large difference can fail the correction "
+            f"for {len(tested):,} tests. Evolve more repeats, or give {Argument('metrics')} only the few "
+            "that matter."
+        )
 
 
 def _mean(estimate: dict[str, Any]) -> str:

@@ -10,7 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import FACT_NAMES, METRICS, OBSTACLES, Bot, Entry, Outcome, fact_rows, outline, sensor_rows
+from arena import (
+    FACT_NAMES,
+    METRICS,
+    OBSTACLES,
+    Bot,
+    Entry,
+    Outcome,
+    Tallies,
+    fact_rows,
+    outline,
+    sensor_rows,
+)
 from neuroevo.evaluation.examination import WHOLE_NETWORK, Examination, Watched
 from neuroevo.progress import progress
 from neuroevo.reports.replay.pages import write_replay
@@ -26,6 +37,16 @@ SUMMED_UP = 3  # rules of each kind, and losses
 APART = 8  # radii, at which two ways of playing can be told apart by eye
 NOWHERE = 100_000  # a fact above this stands for nobody, or never
 _UNTELLING = "time", "unit_length"
+LOSSES_LEGEND = (
+    "A group of inputs is taken away by setting it to 0, and the whole network by giving its average "
+    "outputs. Each then plays the same matches. Means \u00b1 95% interval, with no correction for how "
+    "many there are."
+)
+
+Bounds = dict[int, tuple[float, float]]
+Interval = dict[str, float | None]
+Key = tuple[str, object]
+"""The kind of finding, and which one."""
 
 
 class Leaf(NamedTuple):
@@ -89,9 +110,6 @@ class Choices:
         return Tree(leaves, float(right[tested].mean()), float((self.chosen[tested] == commonest).mean()))
 
 
-Bounds = dict[int, tuple[float, float]]
-
-
 def _paths(tree: Any, node: int, bounds: Bounds) -> Iterator[tuple[int, Bounds]]:
     """Each leaf, with the range of each fact that leads to it. A branch of one choice counts as a leaf."""
     if len(_choices_below(tree, node)) == 1:
@@ -123,9 +141,6 @@ def _condition(name: str, low: float, high: float) -> str:
     return f"{name} > {low_text}" if high == math.inf else f"{low_text} < {name} <= {high_text}"
 
 
-Interval = dict[str, float | None]
-
-
 class Explanation(Report):
     _kind = "explanation"
 
@@ -136,44 +151,51 @@ class Explanation(Report):
         self._decisions = int(self.outcomes[0].sum())
         self.acted = self.outcomes[:, Outcome.GAVE_MOVE :].sum(axis=1)
         self._strata = examination.plan.strata(examination.done)
-        self._own = Sample.of(
-            METRICS["net_score"], [np.concatenate([each.tallies for each in examination.watched])]
-        )
+        self._own = _net_scores([each.tallies for each in examination.watched])
+        self._without = {name: _net_scores(rounds) for name, rounds in examination.tallies.items()}
+        self.spoke = self.outcomes[:, Outcome.SPOKE :].any()
+        self._actions = {place: entry for place, entry in enumerate(self.entries) if entry.rule.do}
+        self.never_fired = [place for place in self._actions if not self.acted[place]]
 
     @property
     def heading(self) -> str:
         plan = self.examination.plan
         against = roll_call(plan.spec.mode.names_in(plan.spec.rules, plan.spec.opponents))
-        partners, maps = (
-            roll_call([each.name for each in listed]) for listed in (plan.partners, plan.spec.maps)
-        )
+        partners = roll_call([each.name for each in plan.partners])
+        maps = roll_call([each.name for each in plan.spec.maps])
         score = with_margin(mean_of(self._own, self._strata).interval)
         played = f"{plan.spec.words(self.examination.done)}, against {against}, beside {partners}, on {maps}"
         return f"{played}. Its net_score is {score}."
 
     @cached_property
-    def summary(self) -> dict["Key", str]:
+    def summary(self) -> dict[Key, str]:
         """What it does most, and what that rests on, each by the finding whose moment shows it."""
         told: dict[Key, str] = {}
         for verb, outcome in ("moves", Outcome.GAVE_MOVE), ("attacks", Outcome.GAVE_ATTACK):
             gave = self.outcomes[:, outcome] + self.outcomes[:, Outcome.GAVE_BOTH]
             for place in np.argsort(-gave, kind="stable")[:SUMMED_UP].tolist():
                 if gave[place] >= self._decisions / 20 and ("rule", place) not in told:
-                    entry, share = self.entries[place], gave[place] / self._decisions
-                    told["rule", place] = (
-                        f"In {share:.0%} of its decisions, it {verb} by the rule {entry.label}."
-                    )
+                    share, label = gave[place] / self._decisions, self.entries[place].label
+                    told["rule", place] = f"In {share:.0%} of its decisions, it {verb} by the rule {label}."
         helping = [name for name, loss in self.losses.items() if (loss["low"] or 0) > 0]
         for name in sorted(helping, key=bool)[:SUMMED_UP]:
-            taken = f"the inputs {name}" if name else "its network"
-            told["loss", name] = (
-                f"Without {taken}, it loses {with_margin(self.losses[name])} of its net_score."
-            )
+            taken, loss = f"the inputs {name}" if name else "its network", with_margin(self.losses[name])
+            told["loss", name] = f"Without {taken}, it loses {loss} of its net_score."
         return told
 
     @cached_property
     def rules(self) -> Table:
-        return Table(self.to_json()["rules"])
+        return Table(
+            {
+                "name": entry.label,
+                "when": _whole_condition(entry),
+                "do": entry.rule.do,
+                "share": int(self.acted[place]) / self._decisions,
+                "score": entry.rule.score,
+                "channel": entry.channel,
+            }
+            for place, entry in self._actions.items()
+        )
 
     @cached_property
     def inputs(self) -> Table:
@@ -197,14 +219,15 @@ class Explanation(Report):
         title = f"Why {self.bot.name} does what it does"
         return {"title": title, "found": self, "links": self._write_replays(folder), "legend": LOSSES_LEGEND}
 
-    def _write_replays(self, folder: Path) -> dict["Key", str]:
+    def _write_replays(self, folder: Path) -> dict[Key, str]:
         """Returns the address of a moment for each rule, loss and leaf."""
-        plan, moments = self.examination.plan, moments_of(self)
-        seeds = list(dict.fromkeys(moment.seed for moment in moments.values()))
-        links = {
-            key: f"replays/match-{seeds.index(seed) + 1}.html#frame={frame}"
-            for key, (seed, frame) in moments.items()
-        }
+        plan, ticks = self.examination.plan, self._moments()
+        links: dict[Key, str] = {}
+        seeds: list[int] = []  # few of them: each shows the most of what is left
+        while left := Counter(seed for key in ticks if key not in links for seed in ticks[key]):
+            seeds.append(seed := max(left, key=left.__getitem__))
+            page = f"replays/match-{len(seeds)}.html"
+            links = {key: f"{page}#frame={at[seed]}" for key, at in ticks.items() if seed in at} | links
         ablations = self.examination.ablations
         groups = [name for name in self.losses if name in ablations and name != WHOLE_NETWORK][:SUMMED_UP]
         shown = {name: bot for name, bot in ablations.items() if name in (*groups, WHOLE_NETWORK)}
@@ -219,24 +242,24 @@ class Explanation(Report):
             for number, seed in enumerate(seeds, start=1):
                 write_replay(folder / f"replays/match-{number}.html", [own(seed)])
             for number, (name, bot) in enumerate(shown.items(), start=1):
-                seed = self._most_missed(name)
-                write_replay(
-                    folder / f"replays/without-{number}.html", pair := [own(seed), record(bot, seed)]
-                )
-                links["loss", name] = f"replays/without-{number}.html#frame={parting_frame(*pair)}"
+                losses = self._own.values - self._without[name].values
+                seed, page = self.examination.watched[losses.argmax()].seed, f"replays/without-{number}.html"
+                write_replay(folder / page, pair := [own(seed), record(bot, seed)])
+                links["loss", name] = f"{page}#frame={parting_frame(*pair)}"
         return links
 
-    def _most_missed(self, name: str) -> int:
-        """The seed of the match in which it does worst without those inputs."""
-        theirs = Sample.of(METRICS["net_score"], [np.concatenate(self.examination.tallies[name])])
-        return self.examination.watched[int(np.argmax(self._own.values - theirs.values))].seed
+    def _moments(self) -> dict[Key, dict[int, int]]:
+        """By seed, a tick at which a rule acts, or comes closest to, and one at which a leaf is right."""
+        ticks: dict[Key, dict[int, int]] = {}
+        for place in self._actions:
+            best = np.flatnonzero(self.outcomes[place])[-1]  # a later outcome tells more
+            found = ((each.seed, int(each.moments[place, best])) for each in self.examination.watched)
+            ticks["rule", place] = {seed: tick for seed, tick in found if tick >= 0}
+        leaves = self.tree.leaves if self.tree else ()
+        return ticks | {("leaf", place): leaf.moments for place, leaf in enumerate(leaves)}
 
     def __repr__(self) -> str:
         return f"<Explanation of {self.bot.name}>"
-
-    @property
-    def spoke(self) -> bool:
-        return bool(self.outcomes[:, Outcome.SPOKE :].any())
 
     @cached_property
     def choices(self) -> Choices | None:
@@ -247,41 +270,23 @@ class Explanation(Report):
         return self.choices.tree() if self.choices else None
 
     @cached_property
-    def never_fired(self) -> list[int]:
-        """Positions among the entries."""
-        return [place for place, entry in enumerate(self.entries) if entry.rule.do and not self.acted[place]]
-
-    @cached_property
     def losses(self) -> dict[str, Interval]:
         """Of each group of inputs, from the largest down, and then of the whole network."""
 
         def loss(name: str) -> Interval:
-            if name not in self.examination.tallies:
+            if name not in self._without:
                 return Finding(0.0, 0.0, 0.0).interval  # it would play the very same matches
-            theirs = Sample.of(METRICS["net_score"], [np.concatenate(self.examination.tallies[name])])
-            return difference(self._own, theirs, self._strata).interval
+            return difference(self._own, self._without[name], self._strata).interval
 
-        groups = sorted(
-            ((name, loss(name)) for name in self.examination.groups), key=lambda pair: -(pair[1]["mean"] or 0)
-        )
+        groups = [(name, loss(name)) for name in self.examination.groups]
+        groups.sort(key=lambda group: -(group[1]["mean"] or 0))
         return dict(groups) | ({WHOLE_NETWORK: loss(WHOLE_NETWORK)} if self.examination.network else {})
 
     def to_json(self) -> dict[str, Any]:
-        rules = [
-            {
-                "name": entry.label,
-                "when": _whole_condition(entry),
-                "do": entry.rule.do,
-                "share": acted / self._decisions,
-            }
-            | {"score": entry.rule.score, "channel": entry.channel}
-            for entry, acted in zip(self.entries, self.acted.tolist(), strict=True)
-            if entry.rule.do
-        ]
         keys = "when", "choice", "share", "agreement"
         return self.examination.plan.spec.to_json() | {
             "matches": self.examination.done,
-            "rules": rules,
+            "rules": list(map(dict, self.rules)),
             "never_fired": [self.entries[place].label for place in self.never_fired],
             "inputs": [
                 {"group": name, "loss": loss} for name, loss in self.losses.items() if name != WHOLE_NETWORK
@@ -312,7 +317,7 @@ class Explanation(Report):
 
     def losses_table(self) -> TextTable:
         def reading(name: str, loss: Interval) -> str:
-            if name not in self.examination.tallies:
+            if name not in self._without:
                 return "the network does not read it"
             if (loss["low"] or 0) > 0:
                 return "it helps"
@@ -343,11 +348,8 @@ class Explanation(Report):
         )
 
 
-LOSSES_LEGEND = (
-    "A group of inputs is taken away by setting it to 0, and the whole network by giving its average "
-    "outputs. Each then plays the same matches. Means \u00b1 95% interval, with no correction for how "
-    "many there are."
-)
+def _net_scores(rounds: list[Tallies]) -> Sample:
+    return Sample.of(METRICS["net_score"], [np.concatenate(rounds)])
 
 
 def _percentage(share: float) -> str:
@@ -360,34 +362,6 @@ def _whole_condition(entry: Entry) -> str | None:
     """With those of its groups."""
     parts = [rule.when for rule in entry.lineage if rule.when]
     return " and ".join(f"({part})" if len(parts) > 1 else part for part in parts) or None
-
-
-Key = tuple[str, object]
-"""The kind of finding, and which one."""
-
-_MOST_TELLING_FIRST = sorted(Outcome, reverse=True)
-
-
-class Moment(NamedTuple):
-    seed: int
-    frame: int
-
-
-def moments_of(findings: Explanation) -> dict[Key, Moment]:
-    """For a rule, one at which it acts, or comes closest to. For a leaf, one at which it is right."""
-    ticks: dict[Key, dict[int, int]] = {}
-    for place, entry in enumerate(findings.entries):
-        if entry.rule.do:
-            best = next(outcome for outcome in _MOST_TELLING_FIRST if findings.outcomes[place, outcome])
-            found = ((each.seed, int(each.moments[place, best])) for each in findings.examination.watched)
-            ticks["rule", place] = {seed: tick for seed, tick in found if tick >= 0}
-    for place, leaf in enumerate(findings.tree.leaves if findings.tree else ()):
-        ticks["leaf", place] = leaf.moments
-    moments: dict[Key, Moment] = {}
-    while seeds := Counter(seed for key in ticks if key not in moments for seed in ticks[key]):
-        ((seed, _),) = seeds.most_common(1)
-        moments = {key: Moment(seed, found[seed]) for key, found in ticks.items() if seed in found} | moments
-    return moments
 
 
 def parting_frame(one: Recording, other: Recording) -> int:

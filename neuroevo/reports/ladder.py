@@ -19,6 +19,7 @@ from neuroevo.storage.outputs import write_json
 MEAN_RATING = 1500
 POINTS_PER_LOG_ODDS = 400 / math.log(10)
 PRIOR_DRAWS = 1  # for each pair, or a bot that never loses would have no finite rating
+CYCLES_SHOWN = 10
 
 
 def ratings(outcomes: NDArray[np.int64]) -> list[dict[str, float]]:
@@ -62,9 +63,6 @@ def cycles(outcomes: NDArray[np.int64]) -> list[tuple[int, int, int]]:
     }
     threes = itertools.permutations(range(len(outcomes)), 3)
     return [(a, b, c) for a, b, c in threes if a < min(b, c) and {(a, b), (b, c), (c, a)} <= beats]
-
-
-CYCLES_SHOWN = 10
 
 
 class Ladder(Report):

@@ -31,10 +31,8 @@ class MatchResults(list[dict[str, Any]]):
     def blocks(self) -> Blocks:
         setup, tallies = self._setup, np.concatenate(self._rounds)
         (ours, theirs), outcomes = tallies["score"].T, setup.mode.outcomes(tallies)
-        teams = " against ".join(
-            roll_call(side) for side in (setup.names[: len(setup.team)], setup.names[len(setup.team) :])
-        )
-        lines = [f"{teams}, on {setup.map.name}: {self._spec.words()}"]
+        team, against = setup.names[: len(setup.team)], setup.names[len(setup.team) :]
+        lines = [f"{roll_call(team)} against {roll_call(against)}, on {setup.map.name}: {self._spec.words()}"]
         if len(tallies) == 1:
             lines.append(f"Score {ours[0]} : {theirs[0]}. The team {OUTCOMES[outcomes[0]]}")
         else:
@@ -45,19 +43,16 @@ class MatchResults(list[dict[str, Any]]):
             lines.append(
                 f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.value:+.2f} ({interval})"
             )
+        lasted = f"It lasted {tallies['seconds'].mean():.1f} s"
         if isinstance(setup.mode, Scenario):
-            goals, share = len(setup.mode.goals), METRICS["goals"].mean(tallies)
-            reached = (
-                "" if share is None else f", and the player reached {share * goals:.3g} of {goals} goals"
-            )
-            lines.append(f"It lasted {tallies['seconds'].mean():.1f} s{reached}")
+            if (share := METRICS["goals"].mean(tallies)) is not None:
+                goals = len(setup.mode.goals)
+                lasted += f", and the player reached {share * goals:.3g} of {goals} goals"
+            lines.append(lasted)
         if setup.mode.has_horde:
-            means = (
-                f"{name} {mean:.2f}"
-                for name in setup.mode.metrics
-                if (mean := METRICS[name].mean(tallies)) is not None
-            )
-            lines.append(f"It lasted {tallies['seconds'].mean():.1f} s: {', '.join(means)}")
+            means = {name: METRICS[name].mean(tallies) for name in setup.mode.metrics}
+            known = [f"{name} {mean:.2f}" for name, mean in means.items() if mean is not None]
+            lines.append(f"{lasted}: {', '.join(known)}")
         if (obedience := METRICS["obedience"].mean(tallies)) is not None:
             lines.append(f"Under orders, the obedience of {setup.team[0].name} was {obedience:.2f}")
         rows = [
@@ -71,6 +66,7 @@ class MatchResults(list[dict[str, Any]]):
 
 def _rows(setup: Setup, tallies: Tallies) -> list[dict[str, Any]]:
     counts, outcomes = tallies["agents"][:, : len(setup.bots)], setup.mode.outcomes(tallies).tolist()
+    seeds, scores = tallies["seed"].tolist(), tallies["score"].tolist()
     columns = {name: counts[name].round(2).tolist() for name in COUNTS}
     columns["stuck"] = (counts["ticks_stuck"] / np.maximum(counts["ticks_alive"], 1)).tolist()
     return [
@@ -85,7 +81,5 @@ def _rows(setup: Setup, tallies: Tallies) -> list[dict[str, Any]]:
                 for agent, bot in enumerate(setup.bots)
             ],
         }
-        for match, (seed, score) in enumerate(
-            zip(tallies["seed"].tolist(), tallies["score"].tolist(), strict=True)
-        )
+        for match, (seed, score) in enumerate(zip(seeds, scores, strict=True))
     ]

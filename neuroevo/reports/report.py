@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from neuroevo.config.calls import Name, as_path, checked
-from neuroevo.reports.tables import Blocks, in_notebook, write_page
-from neuroevo.storage.outputs import check_empty
+from neuroevo.reports.tables import Blocks, in_notebook, render
+from neuroevo.storage.outputs import check_empty, write_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,7 +69,7 @@ def write_report(report: Report, folder: Path) -> Path:
 
     content = {"cautions": report.cautions} | report._write_data(folder)
     content["pictures"] = save_figures(folder, report._plots())
-    write_page(page := folder / "report.html", f"{report._kind}.html", **content)
+    write_text(page := folder / "report.html", render("templates", f"{report._kind}.html", **content))
     report.page = page
     return page
 

@@ -8,13 +8,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from arena import Metric, Tallies
+if TYPE_CHECKING:  # they load Numba, which the analysis of a survey can do without
+    from arena import Metric, Tallies
 
 Floats = NDArray[np.float64]
 Strata = NDArray[Any]
@@ -50,7 +51,7 @@ class Sample:
     weights: Floats
 
     @classmethod
-    def of(cls, metric: Metric, runs: Sequence[Tallies]) -> "Sample":
+    def of(cls, metric: "Metric", runs: Sequence["Tallies"]) -> "Sample":
         amounts, weights = zip(*map(metric.parts, runs), strict=True)
         return cls(np.array(amounts), np.array(weights))
 

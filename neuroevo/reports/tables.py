@@ -78,19 +78,16 @@ def with_margin(estimate: Mapping[str, Any]) -> str:
     return f"{estimate['mean']:z.{places}f} ±{margin:.{places}f}"
 
 
-def write_page(path: Path, template: str, **content: Any) -> None:
-    write_text(path, _render(template, content))
-
-
 def in_notebook(blocks: Blocks, picture: Picture | None = None) -> str:
-    return _render("notebook.html", {"blocks": blocks, "picture": picture})
+    return render("templates", "notebook.html", blocks=blocks, picture=picture)
 
 
-def _render(template: str, content: dict[str, Any]) -> str:
+def render(folder: str, template: str, /, **content: Any) -> str:
+    """`folder` is within this package."""
     import jinja2
 
     pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.PackageLoader(__package__, folder), autoescape=True, undefined=jinja2.StrictUndefined
     )
     return pages.get_template(template).render(content, version=neuroevo.__version__)
 

@@ -9,7 +9,6 @@ from shapely.geometry.base import BaseGeometry
 
 from arena import NOBODY, CaptureTheFlag, Happening, Map, Match, flag_of, polygons_of
 from neuroevo.storage.recording import (
-    MAGAZINE_COLUMNS,
     SEEN_BITS,
     Event,
     FlagChange,
@@ -22,7 +21,6 @@ from neuroevo.storage.recording import (
     Scenery,
 )
 
-_BODY = ("alive", "x", "y", "z", "facing", "health", "armour", "weapon", "ammo", "intensity", "sees")
 _SHOWN: dict[int, Occurrence] = {
     Happening.SHOT: "shot",
     Happening.BLOW: "shot",
@@ -50,37 +48,30 @@ class Moments:
         self._strides = [weapon.speed / rules.tick_rate for weapon in rules.weapons.values()]
         self._magazines = np.array([weapon.magazine for weapon in rules.weapons.values()])
         self.has_magazines = bool(self._magazines.any())
-        self._has_horde, self._bits = (
-            match.setup.mode.has_horde,
-            1 << np.arange(max(count - SEEN_BITS, SEEN_BITS)),
-        )
-        self.columns = (
-            _BODY + MAGAZINE_COLUMNS * self.has_magazines + ("sees_beyond", "down") * self._has_horde
-        )
+        self._bits = 1 << np.arange(max(count - SEEN_BITS, SEEN_BITS))
         self._match, self.has_flags = match, isinstance(match.setup.mode, CaptureTheFlag)
 
-    def bodies(self) -> NDArray[Any]:
-        """Shape (columns, agents)."""
-        agents, places = self._agents, np.arange(len(self._agents))
-        values = [
-            agents["alive"],
-            agents["x"],
-            agents["y"],
-            agents["z"],
-            10 * np.degrees(np.arctan2(agents["face_y"], agents["face_x"])),
-            np.ceil(agents["health"]),  # the living never show 0
-            agents["armour"],
-            agents["weapon"],
-            agents["ammo"][places, agents["weapon"]],
-            100 * agents["intensity"],
-            self._as_bits(self._seen[:, :SEEN_BITS]),
-        ]
+    def bodies(self) -> dict[str, NDArray[Any]]:
+        """The columns of a `Track`, unrounded, with a number for each agent."""
+        agents = self._agents
+        in_hand = np.arange(len(agents)), agents["weapon"]
+        columns = (
+            {name: agents[name] for name in ("alive", "x", "y", "z", "armour", "weapon")}
+            | {
+                "facing": 10 * np.degrees(np.arctan2(agents["face_y"], agents["face_x"])),
+                "health": np.ceil(agents["health"]),  # the living never show 0
+                "ammo": agents["ammo"][in_hand],
+                "intensity": 100 * agents["intensity"],
+                "sees": self._as_bits(self._seen[:, :SEEN_BITS]),
+            }
+        )
         if self.has_magazines:
-            rounds = agents["magazine"][places, agents["weapon"]]
-            values += np.where(self._magazines[agents["weapon"]], rounds, -1), agents["reloading"] > 0
-        if self._has_horde:
-            values += self._as_bits(self._seen[:, SEEN_BITS:]), agents["down"]["until"] > self._world["time"]
-        return np.asarray(np.rint(values), np.int64 if self._has_horde else np.int32)
+            columns["magazine"] = np.where(self._magazines[agents["weapon"]], agents["magazine"][in_hand], -1)
+            columns["reloading"] = agents["reloading"] > 0
+        if self._match.setup.mode.has_horde:
+            columns["sees_beyond"] = self._as_bits(self._seen[:, SEEN_BITS:])
+            columns["down"] = agents["down"]["until"] > self._world["time"]
+        return columns
 
     def _as_bits(self, seen: NDArray[np.bool_]) -> Any:
         return seen @ self._bits[: seen.shape[1]]

@@ -14,9 +14,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from neuroevo.reports import colours
+from neuroevo.reports.tables import render
 from neuroevo.storage.outputs import write_text
 from neuroevo.storage.recording import Recording
 
@@ -48,13 +47,9 @@ def live_page(host: str) -> str:
 
 
 def _page(name: str, **content: Any) -> str:
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "static"), autoescape=True, undefined=jinja2.StrictUndefined
-    )
     palette = {key.lower(): value for key, value in vars(colours).items() if key.isupper()}
-    return pages.get_template(f"{name}.html").render(
-        content, page=name, imports=_modules(name, {}), palette=palette, nonce=secrets.token_hex(16)
-    )
+    content |= {"page": name, "imports": _modules(name, {}), "palette": palette}
+    return render("replay/static", f"{name}.html", nonce=secrets.token_hex(16), **content)
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:

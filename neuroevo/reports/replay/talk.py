@@ -5,15 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from arena import (
-    COMPANION,
-    NOBODY,
-    Happening,
-    Match,
-    Say,
-    ordered_place,
-    standing_order,
-)
+from arena import COMPANION, NOBODY, Happening, Match, Say, ordered_place, standing_order
 from neuroevo.reports.replay.moments import Moments
 from neuroevo.storage.recording import ORDERS, Line, Message, OrderName, OrderTrack
 
@@ -95,10 +87,8 @@ class Talk:
         for what, speaker, about, x, y, say in happenings:
             if what != Happening.MESSAGE:
                 continue
-            kind = name_of(int(say))
-            self.messages.append(
-                Message(frame, kind, speaker, None if about == NOBODY else about, round(x), round(y))
-            )
+            kind, enemy = name_of(int(say)), None if about == NOBODY else about
+            self.messages.append(Message(frame, kind, speaker, enemy, round(x), round(y)))
             lines.append(Line(frame, speaker, WORDS[kind]))
             if kind in ORDERS:
                 for bot in self._bots_beside(speaker):
@@ -147,10 +137,8 @@ class Talk:
             agent = match.agents[index]
             if agent.alive and standing_order(agent, agent.blackboard) == Say.FREE:
                 cold.add(index)
-        fresh, self._cold = (
-            cold - self._cold,
-            cold | {each for each in self._cold if not match.agents[each].alive},
-        )
+        fresh = cold - self._cold
+        self._cold = cold | {each for each in self._cold if not match.agents[each].alive}
         return [
             Line(frame, each, GAVE_UP)
             for each in sorted(fresh)
