@@ -14,18 +14,14 @@ from neuroevo.storage.outputs import naming_the_file, write_text
 from neuroevo.storage.recording import ORDERS, OrderName
 from neuroevo.study.protocol import LONGEST_ANSWER
 
-# All that the page may send, and the orders among it. Whatever else arrives is dropped.
-
 POINTED_WITHIN = 120  # a click this near an enemy is on it
-
-Coordinate = Annotated[float, Field(ge=-2 * MAX_SIDE, le=2 * MAX_SIDE)]
-
 LONGEST_MESSAGE = 8 * LONGEST_ANSWER  # characters: JSON can take six for each one
 MAX_PER_SECOND = 300  # the page sends under 100
-
-_Way = Annotated[float, Field(ge=-1, le=1)]
 PERSON = Bot("person", "Someone at the keyboard.")
 BUTTONS = "fire", "melee", "jump", "reload"
+
+Coordinate = Annotated[float, Field(ge=-2 * MAX_SIDE, le=2 * MAX_SIDE)]
+_Way = Annotated[float, Field(ge=-1, le=1)]
 
 
 class Order(NamedTuple):
@@ -38,10 +34,8 @@ class Order(NamedTuple):
 
 def orders_in(setup: Setup) -> list[OrderName]:
     """Those that make sense there."""
-    has_flags = isinstance(setup.mode, CaptureTheFlag)
-    return [
-        kind for kind in ORDERS if len(setup.team) > 1 and (has_flags or kind not in ("attack", "defend"))
-    ]
+    unfit = () if isinstance(setup.mode, CaptureTheFlag) else ("attack", "defend")
+    return [kind for kind in ORDERS if len(setup.team) > 1 and kind not in unfit]
 
 
 def _say(match: Match, speaker: int, order: Order) -> bool:
@@ -64,6 +58,8 @@ def _say(match: Match, speaker: int, order: Order) -> bool:
 
 
 class _Message(Settings):
+    """Its subclasses are all that the page may send. Whatever else arrives is dropped."""
+
     model_config = ConfigDict(strict=True)
 
 
@@ -194,11 +190,8 @@ class Person:
         self._agent.command.target = NOBODY
         for name in Input._fields[:-1]:
             setattr(self._agent.command, name, getattr(given, name))
-        if (
-            (order := given.order)
-            and not _say(self._match, self._agent.index, order)
-            and order.kind == "hunt"
-        ):
+        order = given.order
+        if order and not _say(self._match, self._agent.index, order) and order.kind == "hunt":
             self.missed_at = float(self._match.world.time)
 
     def _weapon(self) -> int:

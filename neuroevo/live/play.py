@@ -78,16 +78,11 @@ class Play:
 def metric_rows(recording: Recording, units: Units = ARENA) -> list[list[str]]:
     """The player's own kills and deaths, and then the match's metrics."""
     kills, deaths = kills_and_deaths(recording, PLAYER)
-    own = [["player_kills", str(kills), "Your kills."], ["player_deaths", str(deaths), "Your deaths."]]
-    return own + [
-        [
-            name,
-            "" if value is None else f"{value:.0f}" if value.is_integer() else number(value),
-            METRICS[name].meaning_in(units),
-        ]
-        for name, value in recording.metrics.items()
-        if name not in (row[0] for row in own)
-    ]
+    rows = {"player_kills": (str(kills), "Your kills."), "player_deaths": (str(deaths), "Your deaths.")}
+    for name, value in recording.metrics.items():
+        text = "" if value is None else f"{value:.0f}" if value.is_integer() else number(value)
+        rows.setdefault(name, (text, METRICS[name].meaning_in(units)))
+    return [[name, *cells] for name, cells in rows.items()]
 
 
 def _deeds(recording: Recording, agent: int) -> str:

@@ -75,8 +75,8 @@ class LiveMatch:
         """
         self.id, self.buttons = f"match-{seed}", [button]
         self._title, self._map, self._on_input = title, level_map, on_input
-        self._point_to_teammate = point_to_teammate
-        self._with_orders, self._if_no_orders = with_orders and bool(orders_in(setup)), if_no_orders
+        self._point_to_teammate, self._if_no_orders = point_to_teammate, if_no_orders
+        self._orders = orders_in(setup) if with_orders else []
         self.match, self.agent_index = Match(setup, seed), setup.bots.index(PERSON)
         self.person, self.paused = Person(self.match, self.agent_index), True
         self._recorder = Recorder(self.match, level_map)
@@ -91,7 +91,7 @@ class LiveMatch:
         self._play(given)
 
     def tell(self, order: Order) -> None:
-        if self._with_orders:
+        if self._orders:
             self.person.tell(order)
 
     def pause(self, paused: bool) -> None:
@@ -106,13 +106,13 @@ class LiveMatch:
         setup = self.match.setup
         cast: list[dict[str, Any]] = [{"role": "companion", "label": "Teammate"}] * len(setup.team)
         for seat, agent in list(zip(setup.seats, self.match.agents, strict=True))[len(cast) :]:
-            looks = {
-                "radius": float(agent.kind.radius),
-                "armed": bool(agent.kind.armed),
-                "horde": setup.mode.has_horde,
-            }
-            cast.append({"role": "opponent", "label": seat.unit or "Opponent"} | (looks if seat.unit else {}))
+            cast.append({"role": "opponent", "label": seat.unit or "Opponent"})
+            if seat.unit:
+                radius, armed = float(agent.kind.radius), bool(agent.kind.armed)
+                cast[-1] |= {"radius": radius, "armed": armed, "horde": setup.mode.has_horde}
         cast[self.agent_index] = {"role": "player", "label": "You"}
+        heeded = [kind for kind in self._orders if kind in setup.team[COMPANION].heeded_orders]
+        orders = {"kinds": self._orders, "heeded": heeded, "if_none": self._if_no_orders}
         return {
             "type": "match",
             "id": self.id,
@@ -124,7 +124,7 @@ class LiveMatch:
             "map": scenery_of(self._map).model_dump(),
             "has_waves": setup.mode.has_horde,
             "has_flags": self._recorder.moments.has_flags,
-            "orders": self._orders() if self._with_orders else None,
+            "orders": orders if self._orders else None,
             "weapons": setup.rules.weapon_names,
             "has_magazines": self._recorder.moments.has_magazines,
             "unit": "" if setup.rules.lengths == ARENA else setup.rules.unit,
@@ -135,20 +135,11 @@ class LiveMatch:
         }
 
     def snapshot(self) -> dict[str, Any]:
-        seen = snapshot(
-            self.match, self._recorder.moments, self._map, self.agent_index, self._point_to_teammate
-        )
-        seen |= team_news(self.match, self._recorder, self.agent_index)
-        missed = float(self.match.world.time) - self.person.missed_at < NEWS_SECONDS
+        match, recorder = self.match, self._recorder
+        seen = snapshot(match, recorder.moments, self._map, self.agent_index, self._point_to_teammate)
+        seen |= team_news(match, recorder, self.agent_index)
+        missed = float(match.world.time) - self.person.missed_at < NEWS_SECONDS
         return seen | {"paused": self.paused, "missed": missed} | ({"events": []} if self.paused else {})
-
-    def _orders(self) -> dict[str, Any]:
-        kinds, heeded = orders_in(self.match.setup), self.match.setup.team[COMPANION].heeded_orders
-        return {
-            "kinds": kinds,
-            "heeded": [kind for kind in kinds if kind in heeded],
-            "if_none": self._if_no_orders,
-        }
 
     def _play(self, given: Input) -> None:
         if not self.match.over:

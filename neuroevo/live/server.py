@@ -63,9 +63,9 @@ class Host:
         if (idle and self._flow.left_idle()) or isinstance(self._screen, Sheet):
             self._screen = self._flow.screen()
         self._show()
-        chores = [asyncio.create_task(_deliver(self._outbox, socket))]
+        chores: list[asyncio.Task[Any]] = [asyncio.create_task(_deliver(self._outbox, socket))]
         if former is not None:
-            chores.append(asyncio.create_task(_dismiss(former)))
+            chores.append(asyncio.create_task(former.close(code=TAKEN_OVER)))
         gate = Gate()
         try:
             async for incoming in socket:
@@ -133,10 +133,6 @@ async def _deliver(outbox: asyncio.Queue[dict[str, Any]], socket: web.WebSocketR
     with suppress(ConnectionError):
         while True:
             await socket.send_json(await outbox.get())
-
-
-async def _dismiss(socket: web.WebSocketResponse) -> None:
-    await socket.close(code=TAKEN_OVER)
 
 
 class Address(NamedTuple):

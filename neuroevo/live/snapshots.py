@@ -14,10 +14,9 @@ from neuroevo.storage.recording import ORDERS, Event
 
 NEWS_SECONDS = 3  # for how long a line, a ping or an announcement shows
 PATIENCE_SECONDS = 2  # a companion that has not been obeying for so long is said not to be
-_MOST_AT_ONCE = 100  # of the latest lines or announcements, more than all teams make in that time
-
-_ANNOUNCED = "death", "revive"
 THREAT_SECONDS = 1.0  # for how long the direction of a hit is shown
+_MOST_AT_ONCE = 100  # of the latest lines or announcements, more than all teams make in that time
+_ANNOUNCED = "death", "revive"
 
 
 def team_news(match: Match, recorder: Recorder, agent_index: int) -> dict[str, Any]:
@@ -26,23 +25,19 @@ def team_news(match: Match, recorder: Recorder, agent_index: int) -> dict[str, A
     lines = [line for line in recorder.lines[-_MOST_AT_ONCE:] if me.contacts[line.speaker].teammate]
     flags = [_flag(match, me, flag) for flag in (me.our_flag, me.their_flag) if flag.state]
     wait = float(own.respawn_at - me.time)
-    is_first_half = (
-        flags and round(me.standings.seconds_left / me.tick_seconds) < match.world.last_tick - me.tick
-    )
+    ends_half = round(me.standings.seconds_left / me.tick_seconds) < match.world.last_tick - me.tick
+    fresh = [line._asdict() for line in lines if line.frame > max(since, recorder.half_time or since)]
+    announced = [each._asdict() for each in recorder.flag_events[-_MOST_AT_ONCE:] if each.frame > since]
     return {
-        "lines": [line._asdict() for line in lines if line.frame > max(since, recorder.half_time or since)][
-            -2:
-        ],
+        "lines": fresh[-2:],
         "calls": [
-            {"kind": name_of(call.kind), "x": round(call.x), "y": round(call.y), "age": float(age)}
+            _place(call) | {"kind": name_of(call.kind), "age": float(age)}
             for call in me.calls
             if call.kind and (age := me.time - call.at) < NEWS_SECONDS
         ],
         "flags": flags,
-        "announcements": [
-            each._asdict() for each in recorder.flag_events[-_MOST_AT_ONCE:] if each.frame > since
-        ],
-        "half_time_in": float(me.standings.seconds_left) if is_first_half else None,
+        "announcements": announced,
+        "half_time_in": float(me.standings.seconds_left) if flags and ends_half else None,
         "changed_ends": recorder.half_time is not None and recorder.half_time > since,
         "order": _order(match, me, recorder.talk.orders, flags),
         "back_in": math.ceil(wait) if flags and not own.alive and math.isfinite(wait) else None,
@@ -81,7 +76,7 @@ def _order(
     return {"kind": ORDERS[kind], "place": place, "within": within, "obeying": bool(obeying)}
 
 
-def _place(thing: Any) -> dict[str, int]:
+def _place(thing: Any) -> dict[str, Any]:
     return {"x": round(thing.x), "y": round(thing.y)}
 
 
@@ -105,12 +100,9 @@ def snapshot(
         return bool(eyes.alive) and match.sees(int(eyes.index), x, y)
 
     def down(agent: Any) -> dict[str, Any] | None:
-        left = float(agent.down.until - world.time)
-        return (
-            _place(agent) | {"seconds": math.ceil(left), "revived": float(agent.down.revived)}
-            if left > 0
-            else None
-        )
+        if (left := agent.down.until - world.time) <= 0:
+            return None
+        return _place(agent) | {"seconds": math.ceil(left), "revived": float(agent.down.revived)}
 
     def noticed(event: Event) -> dict[str, Any] | None:
         """A death is announced to all, but not its place. Nor does a shot give away an unseen shooter."""
@@ -123,6 +115,7 @@ def snapshot(
             return told | {"from": [round(match.agents[event.actor].x), round(match.agents[event.actor].y)]}
         return told if event.what in _ANNOUNCED else told | {"actor": None}
 
+    hit_from = math.atan2(own.attacked_from.y, own.attacked_from.x)
     threat = 1 - float(world.time - own.attacked_at) / THREAT_SECONDS
     return {
         "type": "snapshot",
@@ -149,7 +142,7 @@ def snapshot(
                 "index": int(mate.index),
                 "health": math.ceil(mate.health),
                 "distance": round(math.hypot(mate.x - own.x, mate.y - own.y) / rules.scale),
-                "place": {"x": round(mate.x), "y": round(mate.y)} if locate_mates and mate.alive else None,
+                "place": _place(mate) if locate_mates and mate.alive else None,
                 "down": down(mate),
             }
             for mate in mates
@@ -164,7 +157,7 @@ def snapshot(
             for agent in (own, *seen)
         ],
         "sounds": [
-            {"index": index, "x": round(contact.x), "y": round(contact.y)}
+            _place(contact) | {"index": index}
             for index, contact in heard
             if contact.sensed and index not in known
         ],
@@ -178,7 +171,5 @@ def snapshot(
             if sees(flight.x, flight.y)
         ],
         "events": list(filter(None, map(noticed, moments.events(0)))),
-        "threat": {"angle": math.atan2(own.attacked_from.y, own.attacked_from.x), "strength": threat}
-        if threat > 0 and own.alive
-        else None,
+        "threat": {"angle": hit_from, "strength": threat} if threat > 0 and own.alive else None,
     }

@@ -30,6 +30,7 @@ ORDER_KEYS = {
     "defend": "E is defend yours",
     "free": "X is do as you like",
 }
+PREFERENCE = Question(id=PREFERRED, text="Which did you prefer playing with?", choices=ORDINALS)
 STOP = Button("stop", "Stop taking part", aside=True)
 SOMEONE_ELSE = Button("who", "I am someone else", aside=True)
 WAYS_TO_STOP = (
@@ -77,33 +78,24 @@ class Visits:
                 text = f"First you practise for {_length(protocol.tutorial_seconds)}, {how}."
                 return self._sheet("Practice", f"{text}\n\n{self._controls(protocol.tutorial_seconds)}")
             case "before_round_1" | "before_round_2":
-                which, length = ORDINALS[int(step[-1]) - 1].lower(), _length(protocol.round_seconds)
+                which, length = ORDINALS[self._round].lower(), _length(protocol.round_seconds)
                 text = f"You now play for {length} beside {which}, a bot. Your points count together."
                 if protocol.point_to_teammate:
                     text += " When you cannot see it, a marker shows where it is."
-                order_keys = self._order_keys(self._current.order[int(step[-1]) - 1])
-                text += f"\n\n{self._controls(protocol.round_seconds)}{order_keys}"
-                return self._sheet(f"Round {step[-1]} of 2", text)
+                text += f"\n\n{self._controls(protocol.round_seconds)}"
+                setup = setup_for(self._study, self._current.order[self._round])
+                if keys := listing(self._order_keys(setup)):
+                    text += f"\n\nYou can give your teammate orders. {keys}. The keys are on the screen too."
+                return self._sheet(f"Round {self._round + 1} of 2", text)
             case "tutorial" | "round_1" | "round_2":
                 return self._match()
             case "after_round_1" | "after_round_2":
-                return self._sheet(
-                    ORDINALS[int(step[-1]) - 1], "You may skip any question.", protocol.after_round
-                )
+                return self._sheet(ORDINALS[self._round], "You may skip any question.", protocol.after_round)
             case "final":
-                preference = Question(
-                    id=PREFERRED, text="Which did you prefer playing with?", choices=ORDINALS
-                )
-                return self._sheet("Last questions", "", [preference, *protocol.final])
-        text = (
-            "Your answers will be left out of the results."
-            if self._current.withdrew
-            else "Your answers are saved."
-        )
-        buttons = [Button("on", "Next participant")]
-        return Sheet(
-            f"{self._number}-thanks", "Thank you", f"{text} You were participant {self._number}.", buttons
-        )
+                return self._sheet("Last questions", "", [PREFERENCE, *protocol.final])
+        fate = "will be left out of the results" if self._current.withdrew else "are saved"
+        text = f"Your answers {fate}. You were participant {self._number}."
+        return Sheet(f"{self._number}-thanks", "Thank you", text, [Button("on", "Next participant")])
 
     def answer(self, question: str, value: str) -> None:
         if self._is_on_file():
@@ -133,14 +125,18 @@ class Visits:
             return
         step, recording = self._current.step, live.recording()
         write_recording(self._folder.recording_file(self._number, step), recording)
-        self._change(
-            metrics=self._current.metrics | {step: recording.metrics}, step=STEPS[STEPS.index(step) + 1]
-        )
+        metrics = self._current.metrics | {step: recording.metrics}
+        self._change(metrics=metrics, step=STEPS[STEPS.index(step) + 1])
         self._folder.journal_file(self._number, step).unlink(missing_ok=True)
 
     @property
     def _current(self) -> Participant:
         return self._everyone[self._number]
+
+    @property
+    def _round(self) -> int:
+        """From 0, at a step that belongs to one."""
+        return int(self._current.step[-1]) - 1
 
     def _is_on_file(self) -> bool:
         """Deleting someone's file erases them at any moment, so ask before showing or writing anything."""
@@ -215,16 +211,11 @@ class Visits:
         briefing = self._study.spec.mode.briefing(rules, seconds)
         return CONTROLS.format(reload="R reloads, " if reloads else "") + f"\n\n{briefing}"
 
-    def _orders_for(self, bot: str | None) -> list[str]:
-        """Those that a participant can give that bot, and that it heeds."""
-        setup = setup_for(self._study, bot)
+    def _order_keys(self, setup: Setup) -> list[str]:
+        """Of those that a participant can give, and that the companion heeds."""
         given = orders_in(setup) if self._study.protocol.orders else []
-        return [kind for kind in ORDER_KEYS if kind in given and kind in setup.team[COMPANION].heeded_orders]
-
-    def _order_keys(self, bot: str) -> str:
-        if not (keys := [ORDER_KEYS[kind] for kind in self._orders_for(bot)]):
-            return ""
-        return f"\n\nYou can give your teammate orders. {listing(keys)}. The keys are on the screen too."
+        heeded = setup.team[COMPANION].heeded_orders
+        return [words for kind, words in ORDER_KEYS.items() if kind in given and kind in heeded]
 
     def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
         step = self._current.step
@@ -240,24 +231,15 @@ class Visits:
         seed = study.protocol.seed + 2 * self._number + (self._number - 1) // 2 % 2
         title, bot = "Practice", None
         if step != "tutorial":
-            title, bot = f"Round {step[-1]} of 2", self._current.order[int(step[-1]) - 1]
+            title, bot = f"Round {self._round + 1} of 2", self._current.order[self._round]
 
         def note(given: Input) -> None:
             if self._is_on_file():
                 add_input(journal, given)
 
         setup, pointing = setup_for(study, bot), study.protocol.point_to_teammate
-        return LiveMatch(
-            title,
-            setup,
-            study.spec.maps[0],
-            seed,
-            STOP,
-            read_inputs(journal),
-            note,
-            pointing,
-            bool(self._orders_for(bot)),
-        )
+        earlier, with_orders = read_inputs(journal), bool(self._order_keys(setup))
+        return LiveMatch(title, setup, study.spec.maps[0], seed, STOP, earlier, note, pointing, with_orders)
 
 
 def _length(seconds: float) -> str:

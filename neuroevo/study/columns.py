@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -57,32 +58,35 @@ def without_label(cell: str) -> str:
     return found[1] if found else cell
 
 
-def read_columns(sheet: Sheet) -> tuple[dict[Column, int], list[str]]:
-    """The place of each column, and a note on each whose kind was guessed."""
+def read_columns(sheet: Sheet) -> dict[Column, int]:
+    """The place of each. The sheet gets a note on each whose kind was guessed."""
     keys = {place: key_of(heading) for place, heading in enumerate(sheet.header) if heading}
-    own_questions = any(re.match(rf"{RATING}_?:", key) for key in keys.values())
-    for name in LAYOUT:
-        if name not in keys.values() and not (own_questions and name in QUESTIONS):
-            problem = f"has no column {name!r}. The header needs: {','.join(LAYOUT)}"
-            raise sheet.error(sheet.header_row, None, problem)
+    if missing := _missing(keys.values()):
+        problem = f"has no column {missing!r}. The header needs: {','.join(LAYOUT)}"
+        raise sheet.heading_error(None, problem)
 
     who = next(place for place, key in keys.items() if key == PARTICIPANT.name)
     places: dict[Column, int] = {}
-    notes = []
     for place, key in keys.items():
         if len(key) > MAX_NAME:
-            raise sheet.error(sheet.header_row, place, f"is longer than {MAX_NAME} characters. Shorten it.")
+            raise sheet.heading_error(place, f"is longer than {MAX_NAME} characters. Shorten it.")
         if (column := named(key)) is None:
-            column = Column(_guess([(cells[who], cells[place]) for cells in sheet.rows.values()]), key)
-            notes.append(f"The column {shorten(key)!r} is read as {shorten(column.heading)!r}.")
+            kind = _guess([(cells[who], cells[place]) for cells in sheet.rows.values()])
+            column = _guessed(sheet, key, Column(kind, key))
         if column in places:
-            raise sheet.error(sheet.header_row, place, "is there twice. Rename or remove one.")
+            raise sheet.heading_error(place, "is there twice. Rename or remove one.")
         places[column] = place
     for kind, count in Counter(column.kind for column in places).items():
         if count > MAX_OF_A_KIND:
             problem = f"has {count} {kind} columns, and the limit is {MAX_OF_A_KIND}. Remove some."
-            raise sheet.error(sheet.header_row, None, problem)
-    return places, notes
+            raise sheet.heading_error(None, problem)
+    return places
+
+
+def _missing(keys: Collection[str]) -> str | None:
+    own_questions = any(re.match(rf"{RATING}_?:", key) for key in keys)
+    needed = (name for name in LAYOUT if not (own_questions and name in QUESTIONS))
+    return next((name for name in needed if name not in keys), None)
 
 
 def named(key: str) -> Column | None:
@@ -145,7 +149,7 @@ def _unfolded(grid: Sheet) -> Sheet:
         answers = [without_label(cell) for cell in sheet.cells(origins) if not unanswered(cell)]
         if named(key) is None:
             rated = answers and all(map(rating_in, answers))
-            key = _guessed(sheet, Column(RATING if rated else TEXT, key))
+            key = _guessed(sheet, key, Column(RATING if rated else TEXT, key)).heading
         sheet.add(key, origins)
     taken = {place for origins in questions.values() for place in origins}
     for place, heading in enumerate(grid.header):
@@ -156,14 +160,8 @@ def _unfolded(grid: Sheet) -> Sheet:
         sheet.add(PARTICIPANT.name, [None, None], [f"row {row // 2}" for row in rows])
     if missing := _missing(sheet.header):
         example = missing if missing == PREFERRED.name else f"{missing} [{shorten(bots[0])}]"
-        raise grid.error(grid.header_row, None, f"has no column {example!r}. Give a column that heading.")
+        raise grid.heading_error(None, f"has no column {example!r}. Give a column that heading.")
     return sheet
-
-
-def _missing(header: list[str]) -> str | None:
-    own_questions = any(heading.startswith(RATING) and ":" in heading for heading in header)
-    needed = [*(() if own_questions else QUESTIONS), PREFERRED.name]
-    return next((name for name in needed if name not in header), None)
 
 
 def _questions(grid: Sheet) -> tuple[list[str], dict[str, list[int | None]]]:
@@ -174,28 +172,24 @@ def _questions(grid: Sheet) -> tuple[list[str], dict[str, list[int | None]]]:
     places: dict[str, dict[str, int]] = defaultdict(dict)  # by question, then bot
     for place, (question, bot) in pairs.items():
         if places[key_of(question)].setdefault(bot.casefold(), place) != place:
-            raise grid.error(grid.header_row, place, "is there twice. Rename or remove one.")
+            raise grid.heading_error(place, "is there twice. Rename or remove one.")
     # A form may also have grids about other things, so the usual questions say who the bots are.
     usual = [asked for key, asked in places.items() if key in QUESTIONS]
     counts = Counter(bot for asked in usual or places.values() for bot in asked)
     main = [bot for bot in counts if bot in dict(counts.most_common(2))]
     if len(main) < 2:
         problem = "has no column 'bot', and its brackets name one bot only. Add the other's columns."
-        raise grid.error(grid.header_row, None, problem)
+        raise grid.heading_error(None, problem)
     spellings = {bot.casefold(): bot for _, bot in reversed(pairs.values())}
     bots = [spellings[bot] for bot in main]
     questions: dict[str, list[int | None]] = {}
     for key, asked in places.items():
         others = [place for bot, place in asked.items() if bot not in main]
         if others and (key in QUESTIONS or len(others) < len(asked)):
-            choices = " or ".join(repr(shorten(bot)) for bot in bots)
-            raise grid.error(
-                grid.header_row, others[0], f"names a third bot, and a study has two. Write {choices}."
-            )
+            problem = f"names a third bot, and a study has two. Write {either(bots)}."
+            raise grid.heading_error(others[0], problem)
         if key in QUESTIONS and len(asked) < 2:
-            raise grid.error(
-                grid.header_row, min(asked.values()), "is there for one bot only. Add the other's."
-            )
+            raise grid.heading_error(min(asked.values()), "is there for one bot only. Add the other's.")
         if not others:
             questions[key] = [asked.get(bot) for bot in main]
     return bots, questions
@@ -209,29 +203,32 @@ def _add_personal(sheet: _Unfolded, place: int, bots: list[str]) -> None:
     names = [bot.casefold() for bot in bots]
     asked = PREFERRED.name in [*sheet.header, *map(key_of, grid.header)]
     if column is None and not asked and "prefer" in key and set(answers.values()) & set(names):
-        column = PREFERRED
-        sheet.notes.append(f"The column {shorten(key)!r} is read as {PREFERRED.name!r}.")
+        column = _guessed(sheet, key, PREFERRED)
     if column is None:
         kind = _guess([(str(row), answer) for row, answer in answers.items()])
-        sheet.add(_guessed(sheet, Column(COMMENT if kind == TEXT else kind, key)), [place, place])
+        column = _guessed(sheet, key, Column(COMMENT if kind == TEXT else kind, key))
+        sheet.add(column.heading, [place, place])
     elif column in (PREFERRED, FIRST):
         for row, answer in answers.items():
             if answer not in names and answer not in _NEITHER and not unanswered(answer):
-                choices = " or ".join(repr(shorten(bot)) for bot in bots)
-                problem = f"is not one of the bots. Write {choices}, or leave the cell empty"
+                problem = f"is not one of the bots. Write {either(bots)}, or leave the cell empty"
                 raise grid.error(row, place, f"{shorten(grid.rows[row][place])!r} {problem}.")
         marks = [str(int(answer == name)) for answer in answers.values() for name in names]
         sheet.add(column.name, [place, place], marks)
     elif column.kind in (RATING, METRIC):
         problem = f"names no bot. Add one, such as [{shorten(bots[0])}], or begin it with background:"
-        raise grid.error(grid.header_row, place, problem)
+        raise grid.heading_error(place, problem)
     else:
         sheet.add(Column(COMMENT, column.name).heading if column.kind == TEXT else key, [place, place])
 
 
-def _guessed(sheet: Sheet, column: Column) -> str:
-    sheet.notes.append(f"The column {shorten(column.name)!r} is read as {shorten(column.heading)!r}.")
-    return column.heading
+def _guessed(sheet: Sheet, key: str, column: Column) -> Column:
+    sheet.notes.append(f"The column {shorten(key)!r} is read as {shorten(column.heading)!r}.")
+    return column
+
+
+def either(bots: list[str]) -> str:
+    return " or ".join(repr(shorten(bot)) for bot in bots)
 
 
 def answers_of(sheet: Sheet) -> Sheet:

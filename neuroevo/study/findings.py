@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from neuroevo.reports.statistics import plain_mean
 from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING, Response, Responses, Round
 
 EXACT, NORMAL, CHI_SQUARED = "exact", "normal", "chi-squared"
@@ -134,18 +135,6 @@ def independence_test(groups: Sequence[Sequence[int]]) -> Tested:
     return _exact(np.exp(every[no_likelier]).sum() / np.exp(every).sum())
 
 
-def mean_with_interval(values: Sequence[float]) -> dict[str, float | None]:
-    """By Student's t, at 95%."""
-    if len(values) < 2:
-        return {"mean": float(values[0]) if values else None, "low": None, "high": None}
-    ordered = np.sort(values)  # so that the order of the rows changes no digit
-    if ordered[0] == ordered[-1]:
-        return dict.fromkeys(["mean", "low", "high"], float(ordered[0]))
-    mean = float(ordered.mean())
-    margin = float(stats.t.ppf(0.975, len(values) - 1) * ordered.std(ddof=1)) / math.sqrt(len(values))
-    return {"mean": mean, "low": mean - margin, "high": mean + margin}
-
-
 def names_in(tables: Iterable[Mapping[str, object]]) -> list[str]:
     return list(dict.fromkeys(name for table in tables for name in table))
 
@@ -203,7 +192,8 @@ def _compare(responses: Responses, pairs: list[_Pair]) -> Findings:
                 favours[lead if person.preferred == responses.bots[0] else -lead] += 1
     rank_sum = rank_sum_test(*samples)
     return {
-        "bots": [{"n": len(sample), **mean_with_interval(sample)} for sample in samples],
+        # Sorted, so that the order of the rows changes no digit.
+        "bots": [{"n": len(sample), **plain_mean(sorted(sample)).interval} for sample in samples],
         "rank_sum_p": rank_sum.p,
         "rank_sum_method": rank_sum.method,
         "higher": [leads[1], leads[-1]],

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from arena import InputError, shorten
@@ -20,6 +21,7 @@ from neuroevo.study.survey import write_survey
 
 LEVEL = 0.05
 LEGEND = f"* marks p < {LEVEL}. Tests are two-sided, and not corrected for their number. ± is a 95% interval."
+BY_SIGN_TEST = "p is of the sign test, with ties split evenly."
 
 PAGE, ANSWERS, FIGURE = "report.html", "answers.csv", "ratings"
 FILES = PAGE, ANSWERS, f"{FIGURE}.png", f"{FIGURE}.pdf"
@@ -34,36 +36,7 @@ class Section(NamedTuple):
 
 def sections(found: Findings) -> list[Section]:
     """Those that have rows. The first three are the tables of Friedman and Schrum."""
-    questions, metrics = found["questions"], found["metrics"]
-    # `seen` is both a question and a metric.
-    both = questions | {f"{name} (match)": each for name, each in metrics.items()}
-    every = [
-        Section(
-            "Ratings",
-            "How many gave each rating. p is of the rank-sum test, with mid-ranks for ties.",
-            _ratings(found),
-        ),
-        Section(
-            "Which bot each participant rated higher",
-            "p is of the sign test, with ties split evenly.",
-            _higher(found),
-        ),
-        Section(
-            "Whether they preferred the bot that was higher",
-            "In their own rating, or in their own matches. p is of the sign test, with ties split evenly.",
-            _preferred(both),
-        ),
-        Section(
-            "The matches",
-            "Means over matches, and how many participants had the higher value beside each bot.",
-            _metrics(found),
-        ),
-        Section(
-            "Preference",
-            "p is of the binomial test in each group. Fisher's test asks whether the groups differ.",
-            _preference(found),
-        ),
-    ]
+    every = (section(found) for section in (_ratings, _higher, _preferred, _metrics, _preference))
     return [section for section in every if section.table.rows]
 
 
@@ -75,89 +48,91 @@ def verdicts(found: Findings) -> list[str]:
         weight = "more than chance explains" if p < LEVEL else "which could be chance"
         sentences = [f"{one} preferred {bots[0]} and {other} preferred {bots[1]}, {weight} (p {_p(p)})."]
     for side, bot in enumerate(bots):
-        if ahead := _ahead(found["questions"], side):
+        ahead = [
+            name
+            for name, each in found["questions"].items()
+            if each["higher"][side] > each["higher"][1 - side] and each["sign_p"] < LEVEL
+        ]
+        if ahead:
             sentences.append(f"By the sign test, {bot} was rated higher for: {listing(ahead)}.")
     return sentences
-
-
-def _ahead(questions: Findings, side: int) -> list[str]:
-    return [
-        name
-        for name, each in questions.items()
-        if each["higher"][side] > each["higher"][1 - side] and each["sign_p"] < LEVEL
-    ]
 
 
 def _p(p: float | None) -> str:
     return "" if p is None else "<1e-300" if p < 1e-300 else f"{p:.4g}"
 
 
-def _marked(p: float | None) -> str:
-    return _p(p) + (" *" if p is not None and p < LEVEL else "")
-
-
-def _tested(p: float | None, method: str | None) -> str:
-    return _marked(p) + (f" ({method} approx.)" if method in (NORMAL, CHI_SQUARED) else "")
+def _tested(p: float | None, method: str | None = None) -> str:
+    mark = " *" if p is not None and p < LEVEL else ""
+    return _p(p) + mark + (f" ({method} approx.)" if method in (NORMAL, CHI_SQUARED) else "")
 
 
 def _shares(*counts: int) -> list[str]:
     return [f"{count} ({count / sum(counts):.0%})" if sum(counts) else "0" for count in counts]
 
 
-def _ratings(found: Findings) -> TextTable:
+def _ratings(found: Findings) -> Section:
     rows = []
     for name, each in found["questions"].items():
         p = _tested(each["rank_sum_p"], each["rank_sum_method"])
         for side, (bot, rated) in enumerate(zip(found["bots"], each["bots"], strict=True)):
             cells = [bot, *_shares(*rated["counts"]), with_margin(rated)]
             rows.append(["", *cells, ""] if side else [name, *cells, p])
-    return TextTable(["question", "bot", *map(str, SCALE), "mean", "p"], rows)
+    reading = "How many gave each rating. p is of the rank-sum test, with mid-ranks for ties."
+    return Section("Ratings", reading, TextTable(["question", "bot", *map(str, SCALE), "mean", "p"], rows))
 
 
-def _higher(found: Findings) -> TextTable:
+def _higher(found: Findings) -> Section:
     rows = [
-        [name, *_shares(*each["higher"], each["ties"]), _marked(each["sign_p"])]
+        [name, *_shares(*each["higher"], each["ties"]), _tested(each["sign_p"])]
         for name, each in found["questions"].items()
     ]
-    return TextTable(["question", *found["bots"], "tie", "p"], rows)
+    table = TextTable(["question", *found["bots"], "tie", "p"], rows)
+    return Section("Which bot each participant rated higher", BY_SIGN_TEST, table)
 
 
-def _preferred(measures: Findings) -> TextTable:
+def _preferred(found: Findings) -> Section:
+    # `seen` is both a question and a metric.
+    measures = found["questions"] | {f"{name} (match)": each for name, each in found["metrics"].items()}
     rows = []
     for name, each in measures.items():
         chose = each["preferred"]
-        rows.append([name, *_shares(chose["higher"], chose["lower"], chose["ties"]), _marked(chose["p"])])
-    return TextTable(["in", "the higher", "the lower", "tie", "p"], rows)
+        rows.append([name, *_shares(chose["higher"], chose["lower"], chose["ties"]), _tested(chose["p"])])
+    table = TextTable(["in", "the higher", "the lower", "tie", "p"], rows)
+    reading = f"In their own rating, or in their own matches. {BY_SIGN_TEST}"
+    return Section("Whether they preferred the bot that was higher", reading, table)
 
 
-def _metrics(found: Findings) -> TextTable:
+def _metrics(found: Findings) -> Section:
     rows = [
         [
             name,
             *map(with_margin, each["bots"]),
             _tested(each["rank_sum_p"], each["rank_sum_method"]),
             *map(str, [*each["higher"], each["ties"]]),
-            _marked(each["sign_p"]),
+            _tested(each["sign_p"]),
         ]
         for name, each in found["metrics"].items()
     ]
     higher = [f"{bot} higher" for bot in found["bots"]]
-    return TextTable(["metric", *found["bots"], "rank-sum p", *higher, "tie", "sign p"], rows)
+    table = TextTable(["metric", *found["bots"], "rank-sum p", *higher, "tie", "sign p"], rows)
+    reading = "Means over matches, and how many participants had the higher value beside each bot."
+    return Section("The matches", reading, table)
 
 
-def _preference(found: Findings) -> TextTable:
+def _preference(found: Findings) -> Section:
     def cells(group: Findings) -> list[str]:
-        return [*_shares(*group["counts"]), _marked(group["p"])]
+        return [*_shares(*group["counts"]), _tested(group["p"])]
 
     rows = [["everyone", "", *cells(found["preference"]), ""]]
-    for name, split in [
-        ("first bot", found["preference_by_first"]),
-        *found["preference_by_background"].items(),
-    ]:
+    splits = ("first bot", found["preference_by_first"]), *found["preference_by_background"].items()
+    for name, split in splits:
         for place, (answer, group) in enumerate(split["groups"].items()):
             differ = _tested(split["p"], split["method"])
             rows.append(["", answer, *cells(group), ""] if place else [name, answer, *cells(group), differ])
-    return TextTable(["by", "group", *found["bots"], "p", "groups differ, p"], rows)
+    table = TextTable(["by", "group", *found["bots"], "p", "groups differ, p"], rows)
+    reading = "p is of the binomial test in each group. Fisher's test asks whether the groups differ."
+    return Section("Preference", reading, table)
 
 
 class StudyReport(Report):
@@ -196,9 +171,8 @@ class StudyReport(Report):
         }
 
     def _plots(self) -> Plots:
-        return {
-            FIGURE: ("Each bot's mean rating, with its 95% interval.", lambda: _mean_ratings(self._worded))
-        }
+        caption = "Each bot's mean rating, with its 95% interval."
+        return {FIGURE: (caption, lambda: _mean_ratings(self._worded))}
 
 
 def report_folder(source: Path, out: Path | None) -> Path:
@@ -220,16 +194,13 @@ def _mean_ratings(found: Findings) -> Figure:
     figure, (axes,) = panels(1, size=(1.5 * len(questions), 3.8))
     handles = []
     for side in 0, 1:
-        every = (each["bots"][side] for each in questions.values())
-        rated = {place + 0.24 * side - 0.12: each for place, each in enumerate(every) if each["n"]}
-        means = [each["mean"] for each in rated.values()]
-        handles += axes.plot(list(rated), means, "os"[side], color=colour(side), markersize=7)
-        for place, each in rated.items():
-            if each["high"] is not None:
-                axes.errorbar(place, each["mean"], each["high"] - each["mean"], color=colour(side), capsize=4)
-    axes.set_xticks(
-        range(len(questions)), [textwrap.fill(name, 16, max_lines=6, placeholder=" …") for name in questions]
-    )
+        rated = [each["bots"][side] for each in questions.values()]
+        means, highs = (np.array([each[key] for each in rated], float) for key in ("mean", "high"))
+        places = np.arange(len(rated)) + 0.24 * side - 0.12
+        handles += axes.plot(places, means, "os"[side], color=colour(side), markersize=7)
+        axes.errorbar(places, means, highs - means, fmt="none", color=colour(side), capsize=4)
+    labels = [textwrap.fill(name, 16, max_lines=6, placeholder=" …") for name in questions]
+    axes.set_xticks(range(len(questions)), labels)
     axes.set(xlim=(-0.5, max(len(questions), 1) - 0.5), ylim=(LOWEST_RATING - 0.2, HIGHEST_RATING + 0.2))
     axes.set(yticks=SCALE, ylabel="mean rating")
     axes.grid(False, axis="x")

@@ -14,12 +14,12 @@ from neuroevo.config.copies import Copies
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.origins import warn_of_unsuited
+from neuroevo.evaluation.comparison import named_apart
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named, stored_in
 from neuroevo.storage.documents import Document
 from neuroevo.storage.locks import LOCK_FILE, claimed
 from neuroevo.storage.outputs import check_empty, check_unlinked, write_text, write_toml
-from neuroevo.storage.run_groups import distinct
 from neuroevo.storage.text import read_bytes, read_text
 from neuroevo.study.folder import Manifest, StudyFolder
 from neuroevo.study.protocol import FORMAT, TAKEN_IDS, Protocol
@@ -49,20 +49,13 @@ def read_study(
     consent: Path | None,
 ) -> Study:
     """What is not given comes from the folder, if there is one. Once anyone has enrolled, it is fixed."""
-    bots = load_team("BOT", names)
-    bots = tuple(
-        replace(bot, name=name) for bot, name in zip(bots, distinct([bot.name for bot in bots]), strict=True)
-    )
+    bots = named_apart(load_team("BOT", names))
     begun = folder.exists and _stored(folder)
     source = (
         folder.protocol_file if begun and not protocol else find("protocol", protocol or DEFAULT_PROTOCOL)
     )
     text = _read_consent(consent) if consent else begun.consent if begun else ""
-    home = StudyFolder(source.parent)
-    stored = home.exists and source == home.protocol_file
-    study = _resolve(
-        migrations.protocol(Document.from_toml(source)).with_settings(changes), bots, text, stored
-    )
+    study = _resolve(source, changes, bots, text)
     if begun and folder.manifest().enrolled:
         _check_same(folder, begun, study)
         study = begun
@@ -101,10 +94,8 @@ def _found(folder: StudyFolder, study: Study) -> None:
         "tutorial_opponent": copies.bot(study.tutor),
         "opponents": tuple(map(copies.bot, study.spec.opponents)),
     }
-    write_toml(
-        folder.protocol_file,
-        study.protocol.model_copy(update=names).model_dump(mode="json", exclude_none=True),
-    )
+    protocol = study.protocol.model_copy(update=names)
+    write_toml(folder.protocol_file, protocol.model_dump(mode="json", exclude_none=True))
     if study.consent:
         write_text(folder.consent_file, study.consent + "\n")
     # The manifest goes last: it is what makes the folder a study.
@@ -141,10 +132,13 @@ def _stored(folder: StudyFolder) -> Study:
     with stored_in(folder.path):
         bots = tuple(replace(load_bot(file, folder.path), name=name) for name, file in files)
     consent = "" if manifest.pilot else _read_consent(folder.consent_file)
-    return _resolve(migrations.protocol(Document.from_toml(folder.protocol_file)), bots, consent, stored=True)
+    return _resolve(folder.protocol_file, (), bots, consent)
 
 
-def _resolve(document: Document, bots: tuple[Bot, ...], consent: str, stored: bool) -> Study:
+def _resolve(source: Path, changes: Sequence[str], bots: tuple[Bot, ...], consent: str) -> Study:
+    home = StudyFolder(source.parent)
+    stored = home.exists and source == home.protocol_file
+    document = migrations.protocol(Document.from_toml(source)).with_settings(changes)
     standard = Document.from_toml(find("protocol", DEFAULT_PROTOCOL))
     chosen = document.typed_keys if document.source == standard.source else set(document.data)
     document = replace(document, data=standard.data | document.data)

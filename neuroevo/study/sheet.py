@@ -41,6 +41,9 @@ class Sheet:
         place = "" if column is None else f", column {shorten(self.header[column])!r}"
         return InputError(f"{self.path}, row {row}{place}: {problem}")
 
+    def heading_error(self, column: int | None, problem: str) -> InputError:
+        return self.error(self.header_row, column, problem)
+
 
 def one_line(text: str) -> str:
     """Without the control codes and spare spaces that would upset a terminal, or tell equal names apart."""
@@ -96,10 +99,8 @@ def _read(path: Path, encoding: str | None) -> tuple[str, list[str]]:
     try:
         "a".encode("utf-8" if encoding is None else encoding)
     except (LookupError, ValueError):
-        problem = (
-            f"unknown encoding {shorten(encoding or '')!r}. Name one such as cp1250, cp1251 or shift_jis"
-        )
-        raise Argument("encoding").error(f"{problem}.") from None
+        advice = "Name one such as cp1250, cp1251 or shift_jis"
+        raise Argument("encoding").error(f"unknown encoding {shorten(encoding or '')!r}. {advice}.") from None
     fix = f"save it as CSV UTF-8, or name its encoding, as in {Argument('encoding', 'cp1250')}"
     text, doubt = decode(path, read_bytes(path, MAX_BYTES), f"In the spreadsheet, {fix}", encoding)
     if not text.strip():

@@ -19,6 +19,7 @@ from neuroevo.study.columns import (
     TEXT,
     Column,
     answers_of,
+    either,
 )
 from neuroevo.study.findings import names_in, rounds_of
 from neuroevo.study.responses import MAX_PARTICIPANTS, Response, Responses, Round
@@ -39,9 +40,7 @@ class _Reader:
     """Of a sheet with one row for each participant and bot."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.places, guesses = columns.read_columns(sheet)
-        self.notes = [*sheet.notes, *guesses]
+        self.sheet, self.places = sheet, columns.read_columns(sheet)
         self.spellings: dict[Column, dict[str, str]] = defaultdict(dict)
         numbers = (cell for row in self.sheet.rows for cell in self.filled(row, METRIC).values())
         self.mark = decimal_mark(numbers, self.sheet.separator)
@@ -57,13 +56,13 @@ class _Reader:
             if len(rows) > MAX_PARTICIPANTS:
                 raise self.error(row, PARTICIPANT, f"is past the limit of {MAX_PARTICIPANTS:,} participants")
         if lone := [who for who, played in rows.items() if len(played) < 2]:
-            self.notes.append(
+            self.sheet.notes.append(
                 f"Participants with a row for one bot only: {len(lone)}, such as {shorten(lone[0])!r}. "
                 "The sign tests leave them out."
             )
         questions = tuple(column.name for column in self.places if column.kind == RATING)
         people = tuple(self.person(who, played) for who, played in rows.items())
-        return Responses(str(self.sheet.path), bots, questions, people, tuple(self.notes))
+        return Responses(str(self.sheet.path), bots, questions, people, tuple(self.sheet.notes))
 
     def bots(self) -> tuple[str, str]:
         named = {row: self.name(row, BOT) for row in self.sheet.rows}
@@ -73,8 +72,7 @@ class _Reader:
         main = [bot for bot, _ in counts.most_common(2)]  # so that the blame falls on a slip
         for row, bot in named.items():
             if bot not in main:
-                choices = " or ".join(repr(shorten(name)) for name in main)
-                raise self.error(row, BOT, f"is a third bot, and a study has two. Write {choices}")
+                raise self.error(row, BOT, f"is a third bot, and a study has two. Write {either(main)}")
         one, other = list(counts) or ["one bot", "the other"]
         return one, other
 
@@ -186,10 +184,9 @@ def write_survey(path: Path, responses: Responses) -> None:
 
 
 def _cells(headings: dict[str, str], values: Mapping[str, object]) -> Row:
-    cells = {heading: values.get(name, "") for heading, name in headings.items()}
-    return {heading: _plain(cell) if isinstance(cell, str) else cell for heading, cell in cells.items()}
+    return {heading: _plain(values.get(name)) for heading, name in headings.items()}
 
 
-def _plain(text: str) -> str:
+def _plain(cell: object) -> object:
     """A bare carriage return would end the row, and spaces would hide a formula."""
-    return "\n".join(text.replace("\0", "").strip().splitlines())
+    return "\n".join(cell.replace("\0", "").strip().splitlines()) if isinstance(cell, str) else cell
