@@ -5,9 +5,9 @@ Evidence has the shape (metrics, 2): each metric's summed amount, and its summed
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,21 +36,24 @@ class Job(Protocol):
     def run(self, training: "Training") -> Any: ...
 
 
-class Trial(NamedTuple):
-    """A job that plays a genome, and returns its tallies."""
+@dataclass
+class GenomeJob:
+    """The base of the jobs that play one genome."""
 
-    genome: Genome
+    candidate: Any  # that genome, or what stands for it and has its `id`
     seeds: range
 
     @property
     def matches(self) -> int:
         return len(self.seeds)
 
-    def run(self, training: "Training") -> Tallies:
-        return training.play(self.genome, self.seeds)
-
     def __str__(self) -> str:
-        return f"genome {self.genome.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+        return f"genome {self.candidate.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+
+
+class Trial(GenomeJob):
+    def run(self, training: "Training") -> Tallies:
+        return training.play(self.candidate, self.seeds)
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,9 @@ class Training:
     spec: GenomeSpec
     objectives: tuple[Objective, ...]
     seed: int
+    # Kept for speed, in each process.
+    _bots: dict[object, Bot] = field(default_factory=dict, init=False)
+    _shells: dict[int, tuple[Hashable, VectorBot]] = field(default_factory=dict, init=False)
 
     @cached_property
     def metrics(self) -> list[str]:
@@ -70,6 +76,11 @@ class Training:
     @property
     def constraints(self) -> tuple[float, ...]:
         return tuple(goal.floor for goal in self.objectives)
+
+    @property
+    def free(self) -> NDArray[np.bool_]:
+        """The objectives that are no constraints."""
+        return ~np.isfinite(self.constraints)
 
     def seeds(self, split: SeedSplit, count: int, start: int = 0) -> range:
         first = first_match_seed(self.seed, split) + start
@@ -99,9 +110,6 @@ class Training:
 
     def evidence(self, tallies: Tallies) -> list[tuple[float, float]]:
         return [metric_named(name).totals(tallies) for name in self.metrics]
-
-    def evidence_of_each(self, tallies: Tallies) -> Floats:
-        return evidence_of_each(self.metrics, tallies)
 
     def fitness(self, means: Floats) -> Fitness:
         return fitness_of(self.objectives, means)
@@ -135,16 +143,8 @@ class Training:
         return self._shells[role][1]
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without what it keeps for speed: the copy of a shell would no longer write into its own bot."""
-        return {key: value for key, value in vars(self).items() if key not in ("_bots", "_shells")}
-
-    @cached_property
-    def _bots(self) -> dict[object, Bot]:
-        return {}
-
-    @cached_property
-    def _shells(self) -> dict[int, tuple[Hashable, VectorBot]]:
-        return {}
+        """The copy of a shell would no longer write into its own bot."""
+        return vars(self) | {"_bots": {}, "_shells": {}}
 
 
 def _run(training: Training, job: Job) -> Any:

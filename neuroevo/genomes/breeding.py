@@ -14,7 +14,7 @@ from neat.genome import DefaultGenomeConfig
 from arena import ACTIVATIONS, AGGREGATIONS, Bot, Network, Node
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genes import LinkGene, NeatGenome, NodeGene, StructuralInnovations, standard_normal
-from neuroevo.genomes.genome import LINK, NODE, Genome, GenomeSpec
+from neuroevo.genomes.genome import LINK, NODE, Genome, GenomeSpec, tidied
 
 WEIGHT_LIMIT = 30
 
@@ -70,8 +70,8 @@ def _breed_numbers(
         value = random.choice(offspring.parents).numbers[place] if offspring.parents else start[place]
         if not offspring.parents or random.random() < breeding.number_rate:
             value += standard_normal() * breeding.number_power * (high - low)
-        numbers.append(min(max(float(f"{value:.4g}"), low), high))  # few digits read better in a bot's file
-    return tuple(numbers)
+        numbers.append(value)
+    return tidied(numbers, spec.ranges)
 
 
 def to_bot(bot: Bot, genome: Genome) -> Bot:
@@ -112,7 +112,7 @@ def express(genome: Genome) -> Network:
     for source, target, weight, _ in genome.links[genome.links["enabled"]].tolist():
         links[target].append((source, weight))
     sources: dict[int, list[int]] = {}
-    needed = list(range(len(genome.spec.outputs) * genome.modules))
+    needed = list(genome.output_keys)
     while needed:
         if (key := needed.pop()) not in sources:
             sources[key] = [source for source, _ in links[key] if source >= 0]

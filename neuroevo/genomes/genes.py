@@ -24,9 +24,8 @@ def standard_normal() -> float:
 
 class PortableFloat(FloatAttribute):
     def mutate_value(self, value: float, config: Any) -> float:
-        return (
-            self.stepped(value, config) if random.random() < getattr(config, self.mutate_rate_name) else value
-        )
+        mutates = random.random() < getattr(config, self.mutate_rate_name)
+        return self.stepped(value, config) if mutates else value
 
     def stepped(self, value: float, config: Any) -> float:
         return float(self.clamp(value + standard_normal() * getattr(config, self.mutate_power_name), config))
@@ -98,21 +97,18 @@ class NeatGenome(neat.DefaultGenome):
         """
         count = len(config.output_keys)
         original = width * random.randrange(count // width)
-        copied = [
-            link for link in self.connections.values() if original <= link.key[1] < original + width - 1
-        ]
+        targets = range(original, original + width - 1)
+        copied = [link for link in self.connections.values() if link.key[1] in targets]
         if len(self.nodes) + width > MAX_NODES or len(self.connections) + len(copied) >= MAX_LINKS:
             return
         for place in range(width):
             self.nodes[count + place] = self.nodes[original + place].copy()
             self.nodes[count + place].key = count + place
         for link in copied:
-            self.add_connection(
-                config, link.key[0], link.key[1] - original + count, link.weight, link.enabled
-            )
-        self.add_connection(
-            config, random.choice(config.input_keys), count + width - 1, random.uniform(-1, 1), True
-        )
+            source, target = link.key
+            self.add_connection(config, source, target - original + count, link.weight, link.enabled)
+        preference = count + width - 1
+        self.add_connection(config, random.choice(config.input_keys), preference, random.uniform(-1, 1), True)
 
     def _is_full(self) -> bool:
         return len(self.nodes) >= MAX_NODES or len(self.connections) + 2 > MAX_LINKS

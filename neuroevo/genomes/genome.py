@@ -12,28 +12,6 @@ from arena import STANDARD, Range, Sensors
 
 FIRST_HIDDEN_KEY = 1 << 16  # the keys below it are outputs, one module after another
 
-
-def phenotype(nodes: NDArray[Any], links: NDArray[Any], numbers: Sequence[float]) -> Hashable:
-    """A genome without the genes that cannot reach an output."""
-    links = links[links["enabled"]]
-    keys, targets = nodes["key"].tolist(), links["target"].tolist()
-    inner = links[links["source"] >= 0][["source", "target"]].tolist()
-    used = {key for key in keys if key < FIRST_HIDDEN_KEY}
-    while further := {source for source, target in inner if target in used} - used:
-        used |= further
-    if len(used) < len(keys):
-        nodes, links = nodes[[key in used for key in keys]], links[[key in used for key in targets]]
-    return nodes.tobytes(), links.tobytes(), tuple(numbers)
-
-
-def first_of_each(phenotypes: Iterable[Hashable]) -> list[int]:
-    """The positions of those that are no clone of an earlier one."""
-    firsts: dict[Hashable, int] = {}
-    for place, each in enumerate(phenotypes):
-        firsts.setdefault(each, place)
-    return list(firsts.values())
-
-
 NODE = np.dtype(
     [("key", "<i8"), ("bias", "<f8"), ("response", "<f8"), ("activation", "u1"), ("aggregation", "u1")]
 )
@@ -72,3 +50,26 @@ class Genome:
     @property
     def enabled_links(self) -> int:
         return int(np.count_nonzero(self.links["enabled"]))
+
+    @property
+    def output_keys(self) -> range:
+        return range(len(self.spec.outputs) * self.modules)
+
+    @property
+    def phenotype(self) -> Hashable:
+        """Without the genes that cannot reach an output, so that clones have the same."""
+        nodes, links = self.nodes, self.links[self.links["enabled"]]
+        keys, targets = nodes["key"].tolist(), links["target"].tolist()
+        inner = links[links["source"] >= 0][["source", "target"]].tolist()
+        used = {key for key in keys if key < FIRST_HIDDEN_KEY}
+        while further := {source for source, target in inner if target in used} - used:
+            used |= further
+        if len(used) < len(keys):
+            nodes, links = nodes[[key in used for key in keys]], links[[key in used for key in targets]]
+        return nodes.tobytes(), links.tobytes(), self.numbers
+
+
+def tidied(numbers: Iterable[float], ranges: Sequence[Range], digits: int = 4) -> tuple[float, ...]:
+    """Within their ranges. Few digits read better in a bot's file."""
+    pairs = zip(numbers, ranges, strict=True)
+    return tuple(min(max(float(f"{value:.{digits}g}"), low), high) for value, (_, low, high) in pairs)

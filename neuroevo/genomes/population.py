@@ -1,7 +1,7 @@
 """The genomes that a generation leaves, their scores, and NSGA-II's order (Deb and others, 2002)."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,7 @@ import moocore
 import numpy as np
 from numpy.typing import NDArray
 
-from neuroevo.genomes.genome import Genome, first_of_each, phenotype
+from neuroevo.genomes.genome import Genome
 
 Fitness = NDArray[np.float64]
 """Shape (genomes, objectives), with the sign turned so that more is always better."""
@@ -82,10 +82,11 @@ class Population:
     @cached_property
     def distinct_front(self) -> list[int]:
         """The front in the order of the leaders, with only the first of any clones."""
-        front = [place for place in self.leaders if self.ranks[place] == 0]
-        genomes = [self.genomes[place] for place in front]
-        firsts = first_of_each(phenotype(each.nodes, each.links, each.numbers) for each in genomes)
-        return [front[place] for place in firsts]
+        firsts: dict[Hashable, int] = {}
+        for place in self.leaders:
+            if self.ranks[place] == 0:
+                firsts.setdefault(self.genomes[place].phenotype, place)
+        return list(firsts.values())
 
     def only(self, places: Sequence[int]) -> "Population":
         genome_state = None if self.genome_state is None else self.genome_state[places]
@@ -98,9 +99,8 @@ class Population:
         digest = hashlib.sha256(self.fitness.astype("<f8").tobytes())
         for genome in self.genomes:
             digest.update(f"{len(genome.nodes)},{len(genome.links)}".encode())
-            digest.update(
-                genome.nodes.tobytes() + genome.links.tobytes() + np.array(genome.numbers, "<f8").tobytes()
-            )
+            for genes in genome.nodes, genome.links, np.array(genome.numbers, "<f8"):
+                digest.update(genes.tobytes())
         return digest.hexdigest()
 
 

@@ -35,11 +35,11 @@ def bounds(genome: Genome) -> tuple[Vector, Vector]:
 
 
 def entry_names(genome: Genome) -> list[str]:
-    spec, outputs = genome.spec, len(genome.spec.outputs) * genome.modules
-    hidden = [key for key in genome.nodes["key"].tolist() if key >= outputs]
+    spec, outputs = genome.spec, genome.output_keys
+    hidden = [key for key in genome.nodes["key"].tolist() if key not in outputs]
     names = {-1 - place: name for place, name in enumerate(spec.sensors.names)}
     names |= {key: f"hidden {number}" for number, key in enumerate(hidden, start=1)}
-    for key in range(outputs):
+    for key in outputs:
         module, place = divmod(key, len(spec.outputs))
         names[key] = spec.outputs[place] + (f" {module + 1}" if module else "")
     return [

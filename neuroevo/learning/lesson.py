@@ -1,11 +1,19 @@
 """The jobs of an offspring: matches from which it learns, and matches that it plays as a champion would."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from arena import Bot, Columns, Tallies, most_steps, rehearse
-from neuroevo.evaluation.training import Floats, Training, rewards_for, running_counts
+from neuroevo.evaluation.training import (
+    Floats,
+    GenomeJob,
+    Training,
+    evidence_of_each,
+    rewards_for,
+    running_counts,
+)
 from neuroevo.genomes.vectors import Vector
 from neuroevo.learning.heads import heads_of
 from neuroevo.learning.ppo import Adam, Experience, improve
@@ -32,21 +40,14 @@ class Pupil(NamedTuple):
         return shell.bot
 
 
-class Exam(NamedTuple):
+class Exam(GenomeJob):
     """It returns each match's evidence."""
 
-    pupil: Pupil
-    seeds: range
-
-    @property
-    def matches(self) -> int:
-        return len(self.seeds)
+    candidate: Pupil
 
     def run(self, training: Training) -> Floats:
-        return training.evidence_of_each(training.matches.play(self.pupil.bot(training), self.seeds).tallies)
-
-    def __str__(self) -> str:
-        return f"genome {self.pupil.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
+        played = training.matches.play(self.candidate.bot(training), self.seeds)
+        return evidence_of_each(training.metrics, played.tallies)
 
 
 class Wishes(NamedTuple):
@@ -62,58 +63,43 @@ class Outcome(NamedTuple):
     moments: Floats | None  # with nothing to learn yet: the sums of each column, of its squares, and of 1
 
 
-class Lesson(NamedTuple):
-    pupil: Pupil
-    seeds: range
+@dataclass
+class Lesson(GenomeJob):
+    candidate: Pupil
     settings: Learning
     wishes: Wishes | None  # None until the first matches have shown how things vary
     adam: Adam
     cooling: float
 
-    @property
-    def matches(self) -> int:
-        return len(self.seeds)
-
     def run(self, training: Training) -> Outcome:
         experience, ends, out_of = self._play(training)
-        weights, adam, moments = self.pupil.weights, self.adam, None
+        pupil, evidence = self.candidate, evidence_of_each(training.metrics, ends)
         seen = experience.steps[:, : experience.columns.first_block]
-        if self.wishes:
-            centres, scales = self.pupil.scaling
-            seen -= centres.astype(np.float32)
-            seen *= (1 / scales).astype(np.float32)
-            pupil, rng = self.pupil, np.random.default_rng(self.seeds[0])
-            network = pupil.wiring, pupil.present, heads_of(training.bot, training.spec.outputs)
-            weights, adam = improve(
-                *network, weights, adam, experience, self.wishes.worth, self.settings, self.cooling, rng
-            )
-        else:
-            moments = np.array(
-                [np.add.reduce(each, dtype=float) for each in (seen, seen * seen, seen == seen)]
-            )
-        return Outcome(training.evidence_of_each(ends), out_of, weights, adam, moments)
-
-    def __str__(self) -> str:
-        return str(Exam(self.pupil, self.seeds))
+        if not self.wishes:
+            moments = [np.add.reduce(each, dtype=float) for each in (seen, seen * seen, seen == seen)]
+            return Outcome(evidence, out_of, pupil.weights, self.adam, np.array(moments))
+        seen -= pupil.scaling.centres.astype(np.float32)
+        seen *= (1 / pupil.scaling.scales).astype(np.float32)
+        network = pupil.wiring, pupil.present, heads_of(training.bot, training.spec.outputs), pupil.weights
+        rng = np.random.default_rng(self.seeds[0])
+        learnt = improve(*network, self.adam, experience, self.wishes.worth, self.settings, self.cooling, rng)
+        return Outcome(evidence, out_of, *learnt, None)
 
     def _play(self, training: Training) -> tuple[Experience, Tallies, Vector]:
-        bot, matches, objectives = self.pupil.bot(training), training.matches, len(training.objectives)
+        bot, matches, objectives = self.candidate.bot(training), training.matches, len(training.objectives)
         line_ups = list(map(matches.line_up, self.seeds))
         setups = [matches.setup(bot, each) for each in line_ups]
-        columns = Columns.of(bot, CAST_COLUMNS, 2 + objectives)
+        columns, settings = Columns.of(bot, CAST_COLUMNS, 2 + objectives), self.settings
         steps, count = np.empty((sum(map(most_steps, setups)), columns.width), np.float32), 0
         gains, seconds, ends, out_of = [], [], [], np.zeros(len(training.metrics))
         for seed, line_up, setup in zip(self.seeds, line_ups, setups, strict=True):
-            tallies = rehearse(
-                setup, seed, self.settings.noise, self.settings.temperature, columns, steps[count:]
-            )
+            tallies = rehearse(setup, seed, settings.noise, settings.temperature, columns, steps[count:])
             matches.timed(line_up, tallies[-1:])
-            cast = steps[count : (count := count + len(tallies) - 1), : columns.first_block][
-                :, -CAST_COLUMNS:
-            ]
-            cast[:], rivals = 0, CAST_COLUMNS - PARTNER_COLUMNS
+            first, count = count, count + len(tallies) - 1
+            cast = steps[first:count, columns.first_block - CAST_COLUMNS : columns.first_block]
+            cast[:] = 0
             cast[:, line_up.partner % PARTNER_COLUMNS] = 1
-            cast[:, PARTNER_COLUMNS + min(line_up.rival + line_up.spec, rivals - 1)] = 1
+            cast[:, min(PARTNER_COLUMNS + line_up.rival + line_up.spec, CAST_COLUMNS - 1)] = 1
             so_far = running_counts(training.metrics, tallies)
             gains.append(np.diff(so_far))
             seconds.append(np.diff(np.append(tallies["seconds"][:-1], np.inf)))
@@ -121,8 +107,5 @@ class Lesson(NamedTuple):
             out_of += so_far[:, 1, -1] / len(setups)
         credit = self.wishes.credit if self.wishes else np.zeros((len(training.metrics), 2, objectives))
         rewards = rewards_for(np.concatenate(gains, axis=-1), credit)
-        return (
-            Experience(columns, steps[:count], rewards, np.concatenate(seconds)),
-            np.concatenate(ends),
-            out_of,
-        )
+        experience = Experience(columns, steps[:count], rewards, np.concatenate(seconds))
+        return experience, np.concatenate(ends), out_of

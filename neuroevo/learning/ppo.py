@@ -77,31 +77,22 @@ class Gradients:
         self.record, self._arrays = np.zeros(1, layout(Learner)), list[NDArray[Any]]()
         record, nodes = self.record, max(len(wiring.keys), len(self.critic.keys))
         for name, each, first_linear in ("policy", wiring, nodes), ("critic", self.critic, CRITIC_NODES):
-            targets, sources = each.ends
-            record[name]["first_node"], record[name]["first_linear"] = columns.width, first_linear
-            self._point(
-                record[name]["starts"],
-                np.searchsorted(targets, np.arange(len(each.keys) + 1)).astype(np.int32),
-            )
-            self._point(
-                record[name]["sources"],
-                sources + np.int32(columns.width - each.inputs) * (sources >= each.inputs),
-            )
-        self._point(
-            record["heads"],
-            array_of(Head, [(at, wiring.keys.index(key), menu) for at, key, menu in heads]),
-        )
+            table, (targets, sources) = record[name], each.ends
+            table["first_node"], table["first_linear"] = columns.width, first_linear
+            starts = np.searchsorted(targets, np.arange(len(each.keys) + 1))
+            self._point(table["starts"], starts.astype(np.int32))
+            shift = np.int32(columns.width - each.inputs)  # the nodes come after all of a step's columns
+            self._point(table["sources"], sources + shift * (sources >= each.inputs))
+        placed = [(at, wiring.keys.index(key), menu) for at, key, menu in heads]
+        self._point(record["heads"], array_of(Head, placed))
         self._point(record["steps"], experience.steps.reshape(-1))
         self._point(record["tile"], _aligned((columns.width + nodes) * TILE))
         self._point(record["slopes"], _aligned(nodes * TILE))
         for name in "width", "first_block", "outputs":
             record[name] = getattr(columns, name)
         record["advantages"] = columns.width - columns.after
-        record["noise"], record["temperature"], record["curiosity"] = (
-            settings.noise,
-            settings.temperature,
-            curiosity,
-        )
+        record["noise"], record["temperature"] = settings.noise, settings.temperature
+        record["curiosity"] = curiosity
         self._count = len(experience.steps)
 
     def appraise(self, critic: Weights) -> Floats:
@@ -159,10 +150,8 @@ def note_advantages(experience: Experience, values: Floats, worth: Vector, setti
     surprises = rewards + fading[:, None] * np.roll(values, -1, axis=0) - values
 
     def summed(surprises: Floats, trace: float) -> Floats:
-        advantages = np.empty(surprises.shape)
-        look_ahead(
-            surprises.reshape(-1), seconds, 1 / (1 / trace + 1 / settings.horizon), advantages.reshape(-1)
-        )
+        advantages, reach = np.empty(surprises.shape), 1 / (1 / trace + 1 / settings.horizon)
+        look_ahead(surprises.reshape(-1), seconds, reach, advantages.reshape(-1))
         return advantages
 
     own, mixed = steps[:, -columns.after :], np.ascontiguousarray(total(surprises * worth))

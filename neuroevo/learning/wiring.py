@@ -93,11 +93,8 @@ class Wiring:
 
     def read(self, genome: Genome, scaling: Scaling) -> tuple[Weights, Mask]:
         """Its weights as learning sees them, and which of the genes it has."""
-        links, raw, present = (
-            genome.links[genome.links["enabled"]],
-            np.zeros(self.size),
-            np.zeros(self.size, bool),
-        )
+        links = genome.links[genome.links["enabled"]]
+        raw, present = np.zeros(self.size), np.zeros(self.size, bool)
         targets, sources = self._places(links["target"]), links["source"]
         columns = np.where(sources < 0, -1 - sources, self.inputs + self._places(np.maximum(sources, 0)))
         width = self.inputs + len(self.keys)
@@ -114,7 +111,10 @@ class Wiring:
 
     def playable(self, weights: Weights, scaling: Scaling) -> Vector:
         """In the order of the `structure`'s own vector."""
-        return self._raw(weights, scaling)[self._order]
+        raw, (centres, scales) = weights.astype(float) / TANH_GAIN, self._of_sources(scaling)
+        raw[: self.links] /= scales
+        raw[self.links :] -= np.bincount(self.ends[0], raw[: self.links] * centres, len(self.keys))
+        return np.asarray(np.clip(raw, -WEIGHT_LIMIT, WEIGHT_LIMIT)[self._order])
 
     def write(self, weights: Weights, present: Mask, scaling: Scaling, spec: GenomeSpec) -> Genome:
         raw = np.round(self.playable(weights, scaling), DECIMALS) + 0.0
@@ -124,22 +124,11 @@ class Wiring:
 
     def structure(self, spec: GenomeSpec) -> Genome:
         """A genome that has every gene."""
-        links, nodes = np.zeros(self.links, LINK), np.zeros(len(self.keys), NODE)
+        nodes = np.array([(key, 0.0, 1.0, TANH, SUM) for key in sorted(self.keys)], NODE)
+        links = np.zeros(self.links, LINK)
         links["source"], links["target"] = (each[self._order[: self.links]] for each in self._link_keys)
         links["enabled"] = True
-        nodes["key"], nodes["response"], nodes["activation"], nodes["aggregation"] = (
-            sorted(self.keys),
-            1,
-            TANH,
-            SUM,
-        )
         return Genome(0, spec, nodes, links, tuple(each.low for each in spec.ranges))
-
-    def _raw(self, weights: Weights, scaling: Scaling) -> Vector:
-        raw, (centres, scales) = weights.astype(float) / TANH_GAIN, self._of_sources(scaling)
-        raw[: self.links] /= scales
-        raw[self.links :] -= np.bincount(self.ends[0], raw[: self.links] * centres, len(self.keys))
-        return np.asarray(np.clip(raw, -WEIGHT_LIMIT, WEIGHT_LIMIT))
 
     def _of_sources(self, scaling: Scaling) -> tuple[Vector, Vector]:
         centres, scales = (

@@ -7,6 +7,7 @@ from arena import NAMED_MODES, Bot, flattened
 from neuroevo.arguments import Argument
 from neuroevo.config.game import stored_game, written_rules
 from neuroevo.search.experiment import OPTIMIZERS, Experiment
+from neuroevo.search.optimizer import Idle
 from neuroevo.storage import migrations
 from neuroevo.storage.documents import Document
 
@@ -66,15 +67,12 @@ def _idle(experiment: Experiment, bot: Bot, for_good: bool = True) -> dict[str, 
     hall, scenario = experiment.hall_of_fame, bool(experiment.scenario)
     mode = "a scenario" if scenario else experiment.mode
     cast = ["partners", "team_size", "opponents", "rivals", "maps"]
-    cases: list[tuple[object, Sequence[str], str]] = [
+    too_short = not for_good and experiment.generations <= hall.every
+    cases: Idle = [
         (not bot.uses_network, ["breeding.recurrent", "sensors", "outputs"], f"{bot.name} has no network"),
         (not bot.ranges, ["breeding.tune"], f"{bot.name} has no numbers to tune"),
         (not hall.size, ["hall_of_fame.every", "hall_of_fame.partners"], "hall_of_fame.size is 0"),
-        (
-            not for_good and experiment.generations <= hall.every,
-            ["hall_of_fame"],
-            "no leader enters it so soon",
-        ),
+        (too_short, ["hall_of_fame"], "no leader enters it so soon"),
         (experiment.curve.every == 0, ["curve.matches", "baselines"], "curve.every is 0"),
         (experiment.team_size == 1, ["partners", "hall_of_fame.partners"], "team_size is 1"),
         (scenario, cast, "a scenario has its own map, players and enemies"),
@@ -83,5 +81,5 @@ def _idle(experiment: Experiment, bot: Bot, for_good: bool = True) -> dict[str, 
     for name, method in OPTIMIZERS.items():
         reason = f'it is for optimizer = "{name}", and this is "{experiment.optimizer}"'
         cases.append((name != experiment.optimizer, method.own_keys(), reason))
-    cases += [(True, keys, reason) for keys, reason in experiment.method.idle(experiment, bot, for_good)]
+    cases += experiment.method.idle(experiment, bot, for_good)
     return {key: reason for applies, keys, reason in cases if applies for key in keys}

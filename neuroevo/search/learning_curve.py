@@ -30,14 +30,12 @@ def watch(run: RunFolder, plan: Plan, population: Population) -> Task[None]:
     for number, tallies in zip(due, (yield from training.tallies(list(due.values()), seeds)), strict=True):
         spent = experiment.training_matches(number)
         points[number] = Point(generation=number, matches=spent, **dict(_reading(goal, tallies)))
-    lacking = [replace(bot, skill=plan.bot.skill) for bot in plan.baselines if not curve.baselines]
-    played = (yield from training.matches.tallies(lacking, seeds)) if lacking else []
-    baselines = curve.baselines | {
-        bot.name: _reading(goal, each) for bot, each in zip(lacking, played, strict=True)
-    }
-    Curve(
-        objective=goal.name, points=tuple(points[each] for each in sorted(points)), baselines=baselines
-    ).write(run)
+    baselines = curve.baselines
+    if not baselines and (bots := [replace(bot, skill=plan.bot.skill) for bot in plan.baselines]):
+        played = yield from training.matches.tallies(bots, seeds)
+        baselines = {bot.name: _reading(goal, each) for bot, each in zip(bots, played, strict=True)}
+    in_order = tuple(points[each] for each in sorted(points))
+    Curve(objective=goal.name, points=in_order, baselines=baselines).write(run)
 
 
 def gain(goal: Objective, champion: Tallies, untrained: Tallies) -> Gain | None:

@@ -89,15 +89,14 @@ def add_repeats(path: Path, repeats: int) -> None:
     if not GroupFolder(path).exists:
         advice = "Evolve another with a new seed, and pool the two in `compare` or `report`"
         raise Argument("repeats").error(f"{path} is one run, and not a folder of repeats. {advice}.")
-    methods = [runs[0].path.parent for runs in methods_in(path).values()]
-    if (most := max(len(GroupFolder(each).members()) for each in methods)) > repeats:
-        raise Argument("repeats").error(
-            f"{path} has {most} already. Give the number that it should have in all."
-        )
-    if len(methods) * repeats > MAX_RUNS:
+    groups = [GroupFolder(runs[0].path.parent) for runs in methods_in(path).values()]
+    if (most := max(len(each.members()) for each in groups)) > repeats:
+        advice = "Give the number that it should have in all"
+        raise Argument("repeats").error(f"{path} has {most} already. {advice}.")
+    if len(groups) * repeats > MAX_RUNS:
         raise Argument("repeats").error(f"that is more than the limit of {MAX_RUNS} runs.")
-    for folder in methods:
-        _extend(GroupFolder(folder), repeats)
+    for group in groups:
+        _extend(group, repeats)
 
 
 def _extend(group: GroupFolder, repeats: int) -> None:
@@ -145,9 +144,8 @@ def _create_run(path: Path, plan: Plan) -> dict[RunFolder, Plan]:
         for name, bot in zip(experiment.baselines, plan.baselines, strict=True)
     )
     if plan.ancestors:
-        write_population(
-            run.ancestors_file, Population(0, plan.ancestors, np.zeros((len(plan.ancestors), 1)))
-        )
+        no_scores = np.zeros((len(plan.ancestors), 1))
+        write_population(run.ancestors_file, Population(0, plan.ancestors, no_scores))
         names["start_from"] = run.ancestors_file.name
     write_toml(run.experiment_file, experiment.model_copy(update=names).as_file())
     run.write_status(Status(generations=experiment.generations))

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from arena import Range, total
 from neuroevo.evaluation.training import Floats
 from neuroevo.genomes.breeding_settings import Breeding
+from neuroevo.genomes.genome import tidied
 from neuroevo.genomes.vectors import Vector
 from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Mask, Weights, Wiring
-from neuroevo.search.prices import Prices
+from neuroevo.search.prices import Prices, even_mixes
 
 LEANING = 0.8  # the most that a genome cares for other objectives than the first
 MIX_STEP = 0.1
@@ -34,15 +35,6 @@ class Individual:
     evidence: Floats  # of one usual match, by its own and its forebears'
     gap: Floats  # what that gains when the bot does not explore
     bold_numbers: tuple[float, ...] = ()  # for its lessons, if they differ
-
-
-def founding_mixes(count: int, free: Mask) -> list[Vector]:
-    """Each leans further than the last toward another objective, taking those in turn."""
-    mixes, others = np.zeros((count, len(free))), np.flatnonzero(free)[1:]
-    for place in range(1, count if len(others) else 0):
-        mixes[place, others[(place - 1) % len(others)]] = LEANING * place / (count - 1)
-    mixes[:, 0] = 1 - mixes.max(axis=1)
-    return list(mixes)
 
 
 @dataclass
@@ -70,7 +62,8 @@ class Breeder:
             leaning = rng.uniform(-MIX_STEP, MIX_STEP, len(self.free)) * self.free
             for sign in 1, -1:
                 step = sign * self.breeding.number_power * spans * steps
-                numbers, bold = (self._tidied(parent.numbers + times * step) for times in (1, BOLDNESS))
+                numbers = tidied(parent.numbers + step, self.ranges)
+                bold = tidied(parent.numbers + BOLDNESS * step, self.ranges)
                 mix = np.maximum(parent.mix + sign * leaning, 0)
                 mix[0] = max(mix[0], (1 - LEANING) / LEANING * math.fsum(mix[1:]))
                 child = replace(parent, numbers=numbers, bold_numbers=bold, mix=mix / (math.fsum(mix) or 1))
@@ -101,11 +94,6 @@ class Breeder:
         taken = wiring.touching(self.new & (rng.random(len(nodes)) < TAKES_NEW_NODE))
         return _grown(replace(child, present=present), taken, born)
 
-    def _tidied(self, numbers: Vector) -> tuple[float, ...]:
-        """Few digits read better in a bot's file."""
-        pairs = zip(numbers.tolist(), self.ranges, strict=True)
-        return tuple(min(max(float(f"{value:.4g}"), low), high) for value, (_, low, high) in pairs)
-
 
 def _pooled(parents: Sequence[Individual]) -> list[Individual]:
     """Their numbers move halfway to the mean, in which the mistakes of selection cancel (Beyer, 1995)."""
@@ -120,7 +108,7 @@ def _spaced(parents: Sequence[Individual], free: Mask) -> list[Individual]:
     def place(mix: Vector) -> tuple[int, float]:
         return int(np.argmax(np.append(0, mix[1:]))), -mix[0]
 
-    homes = sorted(founding_mixes(len(parents), free), key=place)
+    homes = sorted(even_mixes(len(parents), free, LEANING), key=place)
     ranked = sorted(parents, key=lambda parent: place(parent.mix))
     return [replace(each, mix=(each.mix + home) / 2) for each, home in zip(ranked, homes, strict=True)]
 
@@ -145,10 +133,8 @@ def share(relatives: Sequence[Individual], sharing: float) -> None:
     That is their mean, and their linear trend in the mix. So every match teaches all, and yet the modest
     do not hold back the bold, as they would if all took the mean.
     """
-    weights, present = (
-        np.array([each.weights for each in relatives]),
-        np.array([each.present for each in relatives]),
-    )
+    weights = np.array([each.weights for each in relatives])
+    present = np.array([each.present for each in relatives])
     mean = np.add.reduce(weights) / np.maximum(present.sum(axis=0), 1).astype(np.float32)
     surplus = _beyond_trends((weights - mean) * present, relatives)
     for each, own in zip(relatives, surplus, strict=True):

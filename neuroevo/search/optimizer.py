@@ -1,8 +1,8 @@
 """The seam between a run and its way of searching. To add one, see `experiment.py`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 from arena import Bot
@@ -13,8 +13,11 @@ from neuroevo.genomes.population import Population
 
 Own = TypeVar("Own", bound=CommonSettings)
 
-Reasons = Iterator[tuple[Sequence[str], str]]
-"""Some settings, by their dotted keys, and a reason."""
+Rounds = Generator[Sequence[Job], list[Any], Population]
+"""A generation. It yields each round's jobs, is sent their results, and returns the next population."""
+
+Idle = list[tuple[object, Sequence[str], str]]
+"""Each row has a condition, the dotted keys of the settings that then have no effect, and the reason."""
 
 
 @dataclass
@@ -26,16 +29,27 @@ class Optimizer(ABC, Generic[Own]):
     start: Genome  # the untrained bot's, fully linked
     ancestors: Sequence[Genome]  # from an earlier run
     population: Population
+    _under_way: tuple[Rounds, Sequence[Job]] | None = field(default=None, init=False)
 
     learns: ClassVar[bool] = False  # by gradients, so its networks are feed-forward, and all of tanh nodes
 
     @abstractmethod
-    def ask(self) -> Sequence[Job]:
-        """The next jobs. Chance comes from the seed and the generation. A job may return a changed genome."""
+    def generation(self) -> Rounds:
+        """The next. Chance comes from the seed and its number. A job may return a changed genome."""
 
-    @abstractmethod
+    def ask(self) -> Sequence[Job]:
+        """The next jobs."""
+        self._under_way = self._under_way or (rounds := self.generation(), next(rounds))
+        return self._under_way[1]
+
     def tell(self, results: list[Any]) -> None:
         """Take those jobs' results, in order. A generation ends when this sets the next `population`."""
+        assert self._under_way
+        rounds, _ = self._under_way
+        try:
+            self._under_way = rounds, rounds.send(results)
+        except StopIteration as end:
+            self.population, self._under_way = end.value, None
 
     @classmethod
     @abstractmethod
@@ -58,16 +72,11 @@ class Optimizer(ABC, Generic[Own]):
         return settings.trials
 
     @classmethod
-    def faults(cls, settings: Own) -> Reasons:
-        """The settings that it cannot work with, and the fix."""
-        yield from ()
+    def faults(cls, settings: Own, bot: Bot) -> dict[str, str]:
+        """For each setting that it cannot work with: why not, and the fix."""
+        return {}
 
     @classmethod
-    def unfit(cls, bot: Bot) -> str:
-        """Why it cannot evolve that bot, with the fix. Empty if it can."""
-        return ""
-
-    @classmethod
-    def idle(cls, settings: Own, bot: Bot, for_good: bool) -> Reasons:
+    @abstractmethod
+    def idle(cls, settings: Own, bot: Bot, for_good: bool) -> Idle:
         """The settings that have no effect on it. Those `for_good` would have none in a longer run either."""
-        yield from ()

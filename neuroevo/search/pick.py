@@ -35,10 +35,9 @@ class Picking:
         for text in limits:
             _check_limit(text)
         plan = stored_plan(run)
+        wishes = [plan.experiment.objectives[0], *limits]
         try:
-            objectives = beside_partners(
-                [plan.experiment.objectives[0], *limits], partner_names(plan.specs, plan.bot)
-            )
+            objectives = beside_partners(wishes, partner_names(plan.specs, plan.bot))
         except ValueError as error:
             raise Argument("pick").error(_sentence(error)) from None
         experiment = plan.experiment.model_copy(update={"objectives": objectives})
@@ -55,19 +54,14 @@ class Picking:
         scored = training.scored(self._members, played)
         if scored.shortfalls[best := scored.leaders[0]]:
             found = zip(limits, scored.fitness[best, 1:], strict=True)
-            closest = ", ".join(
-                f"{number(goal.score_of(value), '.3g')} for {goal.name}" for goal, value in found
-            )
-            raise Argument("pick").error(
-                f"no member of the front keeps to that. The closest has {closest}. Loosen it."
-            )
+            closest = (f"{number(goal.score_of(value), '.3g')} for {goal.name}" for goal, value in found)
+            problem = f"no member of the front keeps to that. The closest has {', '.join(closest)}"
+            raise Argument("pick").error(f"{problem}. Loosen it.")
         # One that only just keeps a limit was as likely lucky, so one whose whole interval does comes first.
         safe = (each for each in scored.leaders if all(surely_keeps(goal, played[each]) for goal in limits))
-        best = next(safe, best)
-        genome = self._members[best]
-        (tallies,) = yield from training.tallies(
-            [genome], training.seeds(SeedSplit.REPORTING, finals.report_matches)
-        )
+        genome = self._members[next(safe, best)]
+        seeds = training.seeds(SeedSplit.REPORTING, finals.report_matches)
+        (tallies,) = yield from training.tallies([genome], seeds)
         bot, names = load_member(self._run, str(genome.id)), " and ".join(goal.name for goal in limits)
         bot = replace(bot, description=f"The best of {bot.name.partition('#')[0]} with {names}.")
         return Pick(genome.id, bot, {goal.name: goal.score(tallies) for goal in training.objectives})

@@ -87,22 +87,15 @@ class Plan:
         )
         goals = tuple(map(Objective.parse, experiment.objectives))
         timed = any(goal.direction == "min" and "seconds" in goal.metrics for goal in goals)
-        matches = Matches(
-            self.specs,
-            averages_in(metrics_of(goals)),
-            experiment.method.seeds_per_level(experiment),
-            timed,
-            experiment.vary,
-        )
+        averages, per_level = averages_in(metrics_of(goals)), experiment.method.seeds_per_level(experiment)
+        matches = Matches(self.specs, averages, per_level, timed, experiment.vary)
         return Training(matches, bot, spec, goals, experiment.seed)
 
     @property
     def start(self) -> Genome:
         """The untrained bot's."""
-        spec = self.training.spec
-        return fully_linked(
-            self.ancestors[0] if self.ancestors else blank(self.bot.numbers if spec.ranges else (), spec)
-        )
+        numbers = self.bot.numbers if self.training.spec.ranges else ()
+        return fully_linked(self.ancestors[0] if self.ancestors else blank(numbers, self.training.spec))
 
     @property
     def origin(self) -> Origin:
@@ -176,23 +169,18 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
         forebear, earlier = load_named(document, ("start_from",), names.start_from, _read_earlier, stored)
         forebears.append(forebear)
     specs = read_match(document, [*forebears, bot], stored)
-    mode = specs[0].mode
-    usual: dict[str, Any] = {
-        "mode": DEFAULT_MODE if specs[0].scenario else mode.name,
-        "baselines": mode.baselines,
-    }
-    usual |= {} if specs[0].scenario else {"seconds": specs[0].seconds}
-    document = with_game(replace(document, data=usual | document.data), stored=stored, usual=specs[0].base)
+    first = specs[0]
+    usual = {"mode": DEFAULT_MODE} if first.scenario else {"mode": first.mode.name, "seconds": first.seconds}
+    data = {**usual, "baselines": first.mode.baselines, **document.data}
+    document = with_game(replace(document, data=data), stored=stored, usual=first.base)
     experiment = document.validate(Experiment)
     try:
         objectives = beside_partners(experiment.objectives, partner_names(specs, bot))
     except ValueError as error:
         raise document.error(("objectives",), str(error)) from None
     experiment = experiment.model_copy(update={"objectives": objectives})
-    if problem := experiment.method.unfit(bot):
-        raise document.error(("bot",), problem)
-    for keys, problem in experiment.method.faults(experiment):
-        raise document.error(tuple(keys), problem)
+    for key, problem in experiment.method.faults(experiment, bot).items():
+        raise document.error((key,), problem)
     baselines = tuple(
         load_named(document, ("baselines", place), name, load_bot, stored)
         for place, name in enumerate(experiment.baselines)
@@ -223,12 +211,10 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
         _ = spec.baked  # here, where a fault in a map can be told, and once for all the workers
     partners = [bot if each == SELF else each for spec in plan.specs for each in spec.partners]
     senses_orders = bot.uses_network and heeded_by(None, experiment.sensors.facts)
-    team_size = first.team_size if partners else 1
+    team_size, judged = first.team_size if partners else 1, [] if stored or senses_orders else [bot]
     for index, goal in enumerate(plan.training.objectives):
         for name in filter(METRICS.__contains__, (each.partition(BESIDE)[0] for each in goal.metrics)):
-            if problem := why_undefined(
-                name, first.mode, team_size, partners, [] if stored or senses_orders else [bot]
-            ):
+            if problem := why_undefined(name, first.mode, team_size, partners, judged):
                 raise document.error(("objectives", index), problem)
         if goal.looks_like_a_constraint and not stored:
             text = experiment.objectives[index]
@@ -238,13 +224,10 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
     mode = first.mode
     may_steer = bot.network_rules and set(experiment.sensors.groups) & set(mode.sensors[1:])
     if mode.own_actions and not (bot.does_any(mode.own_actions) or may_steer):
-        advice = (
-            f"Give it such rules as `neuroevo bots {mode.baselines[0]}` shows, or name a bot that has them"
-        )
+        problem = f"no rule of {bot.name} plays {mode.title}, so it cannot score"
+        advice = f"Give it such rules as `neuroevo bots {mode.baselines[0]}` shows"
         place = "mode" if "mode" in {*document.typed_keys, *document.written} else "bot"
-        raise document.error(
-            (place,), f"no rule of {bot.name} plays {mode.title}, so it cannot score. {advice}"
-        )
+        raise document.error((place,), f"{problem}. {advice}, or name a bot that has them")
     warn_of_unsuited([*([] if mode.has_horde else first.opponents), *([] if may_steer else [bot])], mode)
     check_against_rules([replace(bot, origin=None)], first.rules)
 
@@ -297,13 +280,9 @@ def _as_ancestor(earlier: Genome | Bot, plan: Plan) -> Genome:
 def _assignments(sweep: str) -> list[str]:
     """`KEY=A,B` as `KEY=A` and `KEY=B`."""
     key, _, listed = sweep.partition("=")
-    values = split_values(listed)
+    values, given = split_values(listed), Argument("sweep", shorten(sweep))
     if not values or len(set(values)) < len(values):
-        raise Argument("sweep", shorten(sweep)).error(
-            "write KEY=A,B,C with different values, such as trials=4,8."
-        )
+        raise given.error("write KEY=A,B,C with different values, such as trials=4,8.")
     if key.strip().lower() == "seed":
-        raise Argument("sweep", shorten(sweep)).error(
-            f"use {Argument('repeats')}, with {Argument('seed')} for the first seed."
-        )
+        raise given.error(f"use {Argument('repeats')}, with {Argument('seed')} for the first seed.")
     return [f"{key.strip()}={value}" for value in values]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neuroevo.genomes.vectors import Vector
 
@@ -11,6 +12,15 @@ ADAPTING = 0.05  # a price rises by this much in a generation, for each spread t
 DAMPING = 1.0  # a part of the price follows the gap at once, which keeps the rest from overshooting
 HIGHEST = 4.0  # so that a constraint that cannot be kept does not silence all else
 MEMORY = 0.9  # of the spreads
+
+
+def even_mixes(count: int, free: NDArray[np.bool_], leaning: float) -> list[Vector]:
+    """Each leans further than the last toward another of the `free` objectives, taking those in turn."""
+    mixes, others = np.zeros((count, len(free))), np.flatnonzero(free)[1:]
+    for place in range(1, count if len(others) else 0):
+        mixes[place, others[(place - 1) % len(others)]] = leaning * place / (count - 1)
+    mixes[:, 0] = 1 - mixes.max(axis=1)
+    return list(mixes)
 
 
 class Prices(NamedTuple):

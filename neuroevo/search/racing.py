@@ -1,10 +1,13 @@
 """Beating the noise: hopeless children stop early, and a survivor's matches add up over its generations."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from neuroevo.evaluation.training import Floats, means_of
+from neuroevo.evaluation.training import Floats, Training, means_of
+from neuroevo.genomes.genome import Genome
+from neuroevo.genomes.population import UNDEFINED, Population
 
 PRIOR_MATCHES = 16  # a genome starts as if it had played so many, with the population's usual results
 DRIFT = 0.15  # how fast what is usual follows the parents
@@ -23,37 +26,32 @@ class Heats(NamedTuple):
         return cls(first, kept, 2 * population * (trials - first) // kept)
 
 
-class Records(NamedTuple):
-    """All that some genomes have played, with a row for each."""
+def raced(
+    training: Training,
+    before: Population,
+    genomes: Sequence[Genome],
+    evidence: Floats,
+    parents: int,
+    matches: int,
+) -> Population:
+    """A heat's genomes, scored on all that they have ever played. `before` has the first of them.
 
-    levelled: Floats  # their evidence, without the luck of the seeds
-    actual: Floats  # as it was played: only here are no kills exactly 0
-    matches: Floats
-
-    @classmethod
-    def of(cls, genome_state: Floats | None, genomes: int, metrics: int) -> "Records":
-        """The parents' from their `genome_state`, followed by the children's, which are empty."""
-        width = 2 * metrics
-        rows = np.zeros((genomes, 2 * width + 1))
-        if genome_state is not None:
-            rows[: len(genome_state)] = genome_state
-        shape = genomes, metrics, 2
-        return cls(rows[:, :width].reshape(shape), rows[:, width:-1].reshape(shape), rows[:, -1])
-
-    @property
-    def genome_state(self) -> Floats:
-        return np.hstack([part.reshape(len(part), -1) for part in self])
-
-    def after(self, levelled: Floats, actual: Floats, matches: int) -> "Records":
-        return Records(self.levelled + levelled, self.actual + actual, self.matches + matches)
-
-    def only(self, places: list[int]) -> "Records":
-        return Records(*(part[places] for part in self))
-
-    def own_means(self, usual: Floats) -> Floats:
-        """What each really did. A newcomer's metric that has no value yet is taken to be as usual."""
-        means, new = means_of(self.actual), self.matches[:, None] < PRIOR_MATCHES
-        return np.where(np.isnan(means) & new, means_of(usual), means)
+    A row of `genome_state` holds the evidence without the luck of the seeds, then as it was played (only
+    there are no kills exactly 0), and then the number of matches.
+    """
+    count, usual = len(genomes), np.array(before.state["usual"]) if before.genomes else None
+    fair, usual = levelled(evidence, parents, matches, usual)
+    rows = np.zeros((count, 2 * usual.size + 1))
+    if before.genome_state is not None:
+        rows[: len(before.genomes)] = before.genome_state
+    rows += np.column_stack([fair.reshape(count, -1), evidence.reshape(count, -1), np.full(count, matches)])
+    fair, actual = rows[:, :-1].reshape(count, 2, *usual.shape).swapaxes(0, 1)
+    fitness, own = training.fitness(estimates(fair, usual)), means_of(actual)
+    # A newcomer's metric that has no value yet is taken to be as usual.
+    own = np.where(np.isnan(own) & (rows[:, -1:] < PRIOR_MATCHES), means_of(usual), own)
+    # An estimate borrows from the others, which would lend kills to a genome that has none.
+    fitness[training.fitness(own) == UNDEFINED] = UNDEFINED
+    return Population(0, tuple(genomes), fitness, training.constraints, rows, {"usual": usual.tolist()})
 
 
 def levelled(evidence: Floats, parents: int, matches: int, usual: Floats | None) -> tuple[Floats, Floats]:

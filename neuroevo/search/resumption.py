@@ -50,9 +50,14 @@ def claimed_member(group: Path, run: RunFolder) -> AbstractContextManager[None]:
 
 
 def where_it_stopped(run: RunFolder) -> tuple[Plan, Population]:
+    """The run then repeats what came after that population, exactly."""
     plan = stored_plan(run)
-    population = last_population(run, plan.experiment)
-    note_version(run, population.generation + 1)
+    population = _last_population(run, plan.experiment)
+    if (status := run.status()).generations_done > (done := population.generation):
+        run.write_status(Status(generations=status.generations, generations_done=done))
+    for table in run.generations, run.fronts:
+        table.trim(done)
+    note_version(run, done + 1)
     return plan, population
 
 
@@ -71,16 +76,12 @@ def check_resumable(run: RunFolder, changes: Sequence[str]) -> Experiment:
     old, new = flattened(before.as_file()), flattened(after.as_file())
     for key in old | new:
         if old.get(key) != new.get(key) and key.split(".")[0] not in FREE_KEYS:
-            free = ", ".join(FREE_KEYS)
-            raise changed.error(
-                tuple(key.split(".")), f"{key} cannot change in a run. Only these can: {free}"
-            )
-    status = _whole_status(run, after)
-    done = max(
-        [status.generations_done if status else 0, *(int(path.stem) for path in run.checkpoint_files())]
-    )
+            problem = f"{key} cannot change in a run. Only these can: {', '.join(FREE_KEYS)}"
+            raise changed.error(tuple(key.split(".")), problem)
+    logged = status.generations_done if (status := _whole_status(run, after)) else 0
     for table in run.generations, run.fronts:
-        table.read(status.generations_done if status else 0)  # so that a damaged one is not written to
+        table.read(logged)  # so that a damaged one is not written to
+    done = max([logged, *(int(path.stem) for path in run.checkpoint_files())])
     if after.generations < done:
         raise changed.error(("generations",), f"{run.path} has done {done} already. Give at least that many")
     return after
@@ -149,25 +150,19 @@ def _ending_is_whole(run: RunFolder) -> bool:
     return True
 
 
-def last_population(run: RunFolder, experiment: Experiment) -> Population:
-    """From the newest checkpoint that is whole. The run then repeats what came after it, exactly."""
-    population, files = Population(), run.checkpoint_files()
+def _last_population(run: RunFolder, experiment: Experiment) -> Population:
+    """From the newest checkpoint that is whole."""
+    files = run.checkpoint_files()
+    shape = experiment.method.survivors(experiment), len(experiment.objectives)
     for place, path in enumerate(files, start=1):
         try:
             saved = read_population(path)
-            shape = experiment.method.survivors(experiment), len(experiment.objectives)
             if (saved.generation, saved.fitness.shape) != (int(path.stem), shape):
                 raise DamagedError(f"{path}: is not a checkpoint of this run.")
+            return saved
         except DamagedError as damage:
             earlier = f"generation {int(files[place].stem)}" if place < len(files) else "the start"
             log.warning("%s Going back to %s.", damage, earlier)
-        else:
-            population = saved
-            break
     if not files and run.status().generations_done:
         log.warning("%s has lost its checkpoints. Going back to the start.", run.path)
-    if (status := run.status()).generations_done > population.generation:
-        run.write_status(Status(generations=status.generations, generations_done=population.generation))
-    for table in run.generations, run.fronts:
-        table.trim(population.generation)
-    return population
+    return Population()

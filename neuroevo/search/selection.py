@@ -15,7 +15,7 @@ from neuroevo.seeds import stable_hash
 
 @dataclass
 class Selection(ABC):
-    """`population` is all its state. It starts with `initial_population()`, and never drops its best.
+    """`population` is all its state. It never drops its best.
 
     `Population.leaders` orders genomes by the first objective, and `standings` by all, as NSGA-II does.
     """
@@ -30,9 +30,19 @@ class Selection(ABC):
     keeps_parents: ClassVar[bool] = False
     """`ask` begins with the whole population. Only then does racing apply, and it owns `genome_state`."""
 
-    @abstractmethod
     def ask(self) -> list[Candidate]:
-        """The next `2 * size` candidates. Chance comes from `seed` and the generation."""
+        """The next `2 * size` candidates. The first are random, or else the ancestors and their children."""
+        if self.population.genomes:
+            return self.successors()
+        places, count = range(2 * self.size), len(self.ancestors)
+        if not count:
+            return list(map(self.offspring, places))
+        children = (self.offspring(place, self.ancestors[place % count]) for place in places)
+        return [each._replace(unchanged=place < count) for place, each in enumerate(children)]
+
+    @abstractmethod
+    def successors(self) -> list[Candidate]:
+        """What `ask` gives after the first generation. Chance comes from `seed` and the generation."""
 
     @abstractmethod
     def tell(self, scored: Population) -> None:
@@ -43,27 +53,15 @@ class Selection(ABC):
         genome_id = self.population.generation * self.size * (1 if self.keeps_parents else 2) + place + 1
         return Offspring(genome_id, stable_hash(self.seed, "birth", genome_id), parents)
 
-    def initial_population(self) -> list[Candidate]:
-        """Random genomes, or else the ancestors, followed by their children."""
-        count = len(self.ancestors)
-        if not count:
-            return [self.offspring(place) for place in range(2 * self.size)]
-        return [
-            self.offspring(place, self.ancestors[place % count])._replace(unchanged=place < count)
-            for place in range(2 * self.size)
-        ]
-
 
 class Nsga2(Selection):
     """NSGA-II (Deb and others, 2002), as Friedman and Schrum used it."""
 
     keeps_parents = True
 
-    def ask(self) -> list[Candidate]:
+    def successors(self) -> list[Candidate]:
         """The parents again, since their scores were noisy, and as many children."""
         size, generation, parents = self.size, self.population.generation, self.population.genomes
-        if not parents:
-            return self.initial_population()
         rng = random.Random(stable_hash(self.seed, "tournament", generation + 1))
         candidates: list[Candidate] = list(parents)
         for place in range(len(parents), 2 * size):
@@ -82,10 +80,8 @@ class RandomSearch(Selection):
 
     keeps_parents = True
 
-    def ask(self) -> list[Candidate]:
+    def successors(self) -> list[Candidate]:
         """The survivors again, since their scores were noisy, and as many random genomes."""
-        if not self.population.genomes:
-            return self.initial_population()
         return [*self.population.genomes, *map(self.offspring, range(self.size, 2 * self.size))]
 
     def tell(self, scored: Population) -> None:

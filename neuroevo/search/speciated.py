@@ -30,11 +30,9 @@ SPECIES, REPRESENTS = 0, 1  # the columns of `genome_state`
 class Speciated(Selection):
     survivors_per_size = 2
 
-    def ask(self) -> list[Candidate]:
+    def successors(self) -> list[Candidate]:
         """Each species' best again, and children in proportion to the species' mean fitness."""
         population, size = self.population, 2 * self.size
-        if not population.genomes:
-            return self.initial_population()
         generation, fitness = population.generation + 1, _fitness(population)
         rng = random.Random(stable_hash(self.seed, "species", generation))
         groups = _thriving(population, size)
@@ -47,10 +45,8 @@ class Speciated(Selection):
         for group, count in zip(groups, counts, strict=True):
             breeders = group[: max(math.ceil(SURVIVAL * len(group)), 2)]
             for _ in range(count - 1):
-                picks = sorted(
-                    rng.randrange(len(breeders))
-                    for _ in range(2 if rng.random() < self.breeding.crossover else 1)
-                )
+                mates = 2 if rng.random() < self.breeding.crossover else 1
+                picks = sorted(rng.randrange(len(breeders)) for _ in range(mates))
                 parents = [population.genomes[breeders[pick]] for pick in picks]
                 candidates.append(self.offspring(len(candidates), *parents))
         return candidates
@@ -61,9 +57,8 @@ class Speciated(Selection):
         threshold = former.state.get("threshold", FIRST_THRESHOLD)
         species = neat.DefaultSpeciesSet(SimpleNamespace(compatibility_threshold=threshold), ReporterSet())
         species.indexer = itertools.count(former.state.get("next", 1))
-        for genome, row in zip(
-            former.genomes, [] if former.genome_state is None else former.genome_state, strict=True
-        ):
+        rows = [] if former.genome_state is None else former.genome_state.tolist()
+        for genome, row in zip(former.genomes, rows, strict=True):
             if row[REPRESENTS]:
                 kept = species.species[int(row[SPECIES])] = Species(int(row[SPECIES]), 0)
                 kept.representative = unpack(genome)
@@ -82,10 +77,10 @@ class Speciated(Selection):
             key, now = str(homes[place].key), [value, scored.generation]
             before = former.state.get("records", {}).get(key)
             records.setdefault(key, before if before and before[0] >= now[0] else now)
-        if len(records) != SPECIES_WANTED:
-            threshold = (
-                threshold * THRESHOLD_STEP if len(records) > SPECIES_WANTED else threshold / THRESHOLD_STEP
-            )
+        if len(records) > SPECIES_WANTED:
+            threshold *= THRESHOLD_STEP
+        elif len(records) < SPECIES_WANTED:
+            threshold /= THRESHOLD_STEP
         state = {"threshold": threshold, "next": next(species.indexer), "records": records}
         self.population = replace(scored, genome_state=np.array(genome_state, float), state=state)
 

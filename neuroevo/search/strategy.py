@@ -8,7 +8,7 @@ it. They take turns at steps of their own, each toward its own mix of the object
 import hashlib
 import math
 import pickle
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
 from typing import Annotated, Any, NamedTuple
 
@@ -21,12 +21,12 @@ from neuroevo.config.experiment import CommonSettings
 from neuroevo.evaluation.training import Floats, Training, credited, means_of
 from neuroevo.executors.jobs import chunks
 from neuroevo.genomes.breeding_settings import Breeding
-from neuroevo.genomes.genome import Genome
+from neuroevo.genomes.genome import Genome, tidied
 from neuroevo.genomes.population import PRICED, UNDEFINED, Population, pareto_ranks
 from neuroevo.genomes.structure import with_node
 from neuroevo.genomes.vectors import Vector, bounds, to_vector, weight_count, with_vector
-from neuroevo.search.optimizer import Optimizer, Reasons
-from neuroevo.search.prices import Prices
+from neuroevo.search.optimizer import Idle, Optimizer, Rounds
+from neuroevo.search.prices import Prices, even_mixes
 from neuroevo.seeds import SeedSplit, stable_hash
 
 MATCHES_PER_JOB = 8  # about: fewer would add to the cost of each, and more would leave workers idle
@@ -52,10 +52,9 @@ class StrategyTable(Settings):
     def checks(self) -> int:
         return max(self.pairs // 4, 2)
 
-    @property
-    def pairs_of_others(self) -> int:
-        """The other characters take turns, with fewer candidates than the first has."""
-        return max(self.pairs // 3, 2)
+    def turns(self, characters: int) -> list[int]:
+        """The first character's pairs, and then the fewer of the other whose turn it is."""
+        return [self.pairs, max(self.pairs // 3, 2)][:characters]
 
 
 class StrategySettings(CommonSettings):
@@ -135,12 +134,6 @@ class Samples(NamedTuple):
         return f"{pairs}genome {self.around.centre.id} on seeds {self.seeds[0]} to {self.seeds[-1]}"
 
 
-class _Measurement(NamedTuple):
-    around: Perturbations
-    fitness: Vector  # of its centre
-    samples: Floats  # shape (pairs, 2, objectives): how far each candidate is above all together
-
-
 @dataclass
 class Character:
     genome: Genome  # the mean of the recent centres, which is better than any one of those
@@ -154,110 +147,93 @@ class Character:
         self.genome = with_vector(self.genome, mean + averaging * (centre - mean))
 
 
-@dataclass
 class Strategy(Optimizer[StrategySettings]):
     """Its state is a list of `Character`s. A checkpoint's row holds one's prices, and then its centre."""
 
-    _jobs: list[Samples] = field(default_factory=list, init=False)
-
-    def ask(self) -> list[Samples]:
-        table, trials, generation = self.settings.strategy, self.settings.trials, self.population.generation
-        centres = [each.centre for each in self._characters()] or [replace(self.start, id=0)]
-        counts = [table.pairs, table.pairs_of_others][: len(self._turns)]
-        needed = trials * sum(pairs + table.checks for pairs in counts)
-        seeds = self.training.seeds(SeedSplit.TRAINING, needed, generation * needed)
-        size = -(-MATCHES_PER_JOB // (2 * trials))
-        self._jobs = []
-        for place, pairs in zip(self._turns, counts, strict=True):
-            centre = centres[min(place, len(centres) - 1)]
-            seed = stable_hash(self.settings.seed, "cloud", generation, place)
-            around = Perturbations(centre, self.settings.step_sizes(centre), seed, pairs)
-            for of_centre, count, per_job in (False, pairs, size), (True, table.checks, 2 * size):
-                for places in chunks(range(count), per_job):
-                    self._jobs.append(Samples(around, places, seeds[: len(places) * trials], of_centre))
-                    seeds = seeds[len(places) * trials :]
-        return self._jobs
-
-    def tell(self, results: list[Any]) -> None:
-        table = self.settings.strategy
-        size = self.settings.population
-        generation = self.population.generation + 1
-        measured = [
-            self._measured(around, results) for around in dict.fromkeys(job.around for job in self._jobs)
-        ]
-        characters = self._characters() or self._first_characters(measured[0])
+    def generation(self) -> Rounds:
+        table, size, done = self.settings.strategy, self.settings.population, self.population.generation
+        characters, start = self._characters(), replace(self.start, id=0)
+        turns = {}  # of the characters that are measured, by place
+        for place, pairs in zip([0, 1 + done % max(size - 1, 1)], table.turns(size), strict=False):
+            centre = characters[place].centre if characters else start
+            seed = stable_hash(self.settings.seed, "cloud", done, place)
+            turns[place] = Perturbations(centre, self.settings.step_sizes(centre), seed, pairs)
+        jobs = self._jobs(list(turns.values()))
+        played = list(zip(jobs, (yield jobs), strict=True))
+        measured = {place: self._measured(around, played) for place, around in turns.items()}
+        if not characters:
+            fitness, _ = measured[0]
+            unpriced = Prices(*np.zeros((2, len(fitness))))
+            characters = [Character(start, start, fitness, unpriced) for _ in range(size)]
         before, steps = characters[0].fitness, np.zeros((size, len(to_vector(characters[0].centre))))
-        for place, (around, fitness, samples) in zip(self._turns, measured, strict=True):
-            weights = self._reprice(characters[place], place, fitness, samples)
+        mixes = even_mixes(size, self.training.free, LEANING)
+        for place, (fitness, samples) in measured.items():
+            weights = self._reprice(characters[place], mixes[place], fitness, samples)
             movers = place or slice(None)  # all make the first character's step
-            steps[movers] += self._step(around, total(samples * weights), OWN_STEP if place else 1.0)
+            steps[movers] += self._step(turns[place], total(samples * weights), OWN_STEP if place else 1.0)
         gain = _change(before, characters[0].fitness)
         for place, (each, step) in enumerate(zip(characters, steps, strict=True)):
-            each.move(step, 1 / (1 + table.averaging * (generation - 1)))
-            each.fitness = each.fitness if place in self._turns else each.fitness + gain
-        if generation % table.grow_every == 0:
+            each.move(step, 1 / (1 + table.averaging * done))
+            each.fitness = each.fitness if place in turns else each.fitness + gain
+        if (done + 1) % table.grow_every == 0:
             self._grow(characters)
-        self.population = self._packed(characters, generation)
-        if size > 1 and generation % (TURNS_TO_PROVE * (size - 1)) == 0:
-            self.population = self._packed(self._selected(characters), generation)
+        if size > 1 and (done + 1) % (TURNS_TO_PROVE * (size - 1)) == 0:
+            characters = self._selected(characters)
+        return self._packed(characters)
 
     @classmethod
     def matches(cls, settings: StrategySettings) -> int:
         table = settings.strategy
-        turns = [table.pairs, table.pairs_of_others][: settings.population]
-        return settings.trials * sum(2 * pairs + table.checks for pairs in turns)
+        return settings.trials * sum(2 * pairs + table.checks for pairs in table.turns(settings.population))
 
     @classmethod
     def seeds_per_level(cls, settings: StrategySettings) -> int:
         return settings.trials * settings.strategy.pairs
 
     @classmethod
-    def idle(cls, settings: StrategySettings, bot: Bot, for_good: bool) -> Reasons:
+    def idle(cls, settings: StrategySettings, bot: Bot, for_good: bool) -> Idle:
         table, growth = settings.strategy, ["strategy.hidden_nodes", "strategy.grow_every"]
         rates = [f"breeding.{key}" for key in Breeding.model_fields if key not in ("recurrent", "tune")]
-        yield rates, 'it is for optimizer = "mutation", and this is the strategy'
-        if not bot.uses_network:
-            yield ["strategy.sigma", "strategy.sparsity", *growth], f"{bot.name} has no network"
-        if not (bot.ranges and settings.breeding.tune):
-            yield ["strategy.number_sigma"], "no numbers are tuned"
-        if not table.hidden_nodes:
-            yield ["strategy.grow_every"], "strategy.hidden_nodes is 0"
-        if not (for_good or (table.hidden_nodes and settings.generations > table.grow_every)):
-            keys = growth if settings.start_from else [*growth, "breeding.recurrent"]
-            yield keys, "the strategy grows no hidden node in this run"
+        of_networks = ["strategy.sigma", "strategy.sparsity", *growth]
+        of_nodes = growth if settings.start_from else [*growth, "breeding.recurrent"]
+        may_grow = for_good or (table.hidden_nodes and settings.generations > table.grow_every)
+        return [
+            (True, rates, 'it is for optimizer = "mutation", and this is the strategy'),
+            (not bot.uses_network, of_networks, f"{bot.name} has no network"),
+            (not (bot.ranges and settings.breeding.tune), ["strategy.number_sigma"], "no numbers are tuned"),
+            (not table.hidden_nodes, ["strategy.grow_every"], "strategy.hidden_nodes is 0"),
+            (not may_grow, of_nodes, "the strategy grows no hidden node in this run"),
+        ]
 
-    def _measured(self, around: Perturbations, results: list[Floats]) -> _Measurement:
-        own = [(job, result) for job, result in zip(self._jobs, results, strict=True) if job.around is around]
+    def _jobs(self, turns: list[Perturbations]) -> list[Samples]:
+        checks, trials = self.settings.strategy.checks, self.settings.trials
+        needed = trials * sum(around.pairs + checks for around in turns)
+        seeds = self.training.seeds(SeedSplit.TRAINING, needed, self.population.generation * needed)
+        jobs, size = [], -(-MATCHES_PER_JOB // (2 * trials))
+        for around in turns:
+            for of_centre, count, per_job in (False, around.pairs, size), (True, checks, 2 * size):
+                for places in chunks(range(count), per_job):
+                    jobs.append(Samples(around, places, seeds[: len(places) * trials], of_centre))
+                    seeds = seeds[len(places) * trials :]
+        return jobs
+
+    def _measured(self, around: Perturbations, played: list[tuple[Samples, Floats]]) -> tuple[Vector, Floats]:
+        """The centre's fitness, and how far each candidate is above all together: (pairs, 2, objectives)."""
         pairs, checks = (
-            np.concatenate([each for job, each in own if job.of_centre == kind]) for kind in (False, True)
+            np.concatenate([each for job, each in played if job.around is around and job.of_centre == kind])
+            for kind in (False, True)
         )
         (fitness,) = self.training.fitness(means_of(total(checks.transpose(1, 2, 0))[None]))
-        return _Measurement(
-            around, fitness, credited(pairs, self.training.objectives).reshape(-1, 2, len(fitness))
-        )
+        return fitness, credited(pairs, self.training.objectives).reshape(-1, 2, len(fitness))
 
-    @property
-    def _turns(self) -> list[int]:
-        """The characters that are measured in the coming generation."""
-        others = self.settings.population - 1
-        return [0, 1 + self.population.generation % others] if others else [0]
-
-    def _reprice(self, character: Character, place: int, measured: Vector, samples: Vector) -> Vector:
+    def _reprice(self, character: Character, mix: Vector, measured: Vector, samples: Vector) -> Vector:
         """Take in a measurement. Returns what each objective is now worth to the character."""
         known = np.where(character.fitness == UNDEFINED, measured, character.fitness)
         character.fitness = known + SMOOTHING * _change(known, measured)
         flat = samples.reshape(-1, len(measured)).T
         spreads, floors = np.sqrt(total(flat * flat) / flat.shape[1]), np.array(self.training.constraints)
         character.prices = character.prices.after(spreads, measured, floors)
-        return character.prices.weights(self._mix(place, floors), character.fitness, floors)
-
-    def _mix(self, place: int, floors: Vector) -> Vector:
-        """Each character leans further than the last toward another objective, taking those in turn."""
-        mix, others = np.zeros(len(floors)), np.flatnonzero(~np.isfinite(floors))[1:]
-        if place and len(others):
-            mix[others[(place - 1) % len(others)]] = LEANING * place / (self.settings.population - 1)
-        mix[0] = 1 - mix.max()
-        return mix
+        return character.prices.weights(mix, character.fitness, floors)
 
     def _step(self, around: Perturbations, worth: Vector, stretch: float) -> Vector:
         """`worth` has a row for each pair. The two played the same matches, so most luck cancels."""
@@ -283,20 +259,13 @@ class Strategy(Optimizer[StrategySettings]):
 
     def _selected(self, characters: list[Character]) -> list[Character]:
         """One that is clearly dominated gives way to one of the front. Constraints are left to the prices."""
-        fitness = self.population.free_fitness
-        margin = NOISE_MARGIN * characters[0].prices.spreads[~np.isfinite(self.population.constraints)]
+        fitness = self._packed(characters).free_fitness
+        margin = NOISE_MARGIN * characters[0].prices.spreads[self.training.free]
         ranks, kept = pareto_ranks(fitness), characters[:1]
         for place in range(1, self.settings.population):
             betters = np.flatnonzero((ranks == 0) & (fitness > fitness[place] + margin).all(axis=1))
             kept.append(characters[betters[0] if len(betters) else place])
         return kept
-
-    def _first_characters(self, measured: _Measurement) -> list[Character]:
-        start, fitness = measured.around.centre, measured.fitness
-        return [
-            Character(start, start, fitness, Prices(*np.zeros((2, len(fitness)))))
-            for _ in range(self.settings.population)
-        ]
 
     def _characters(self) -> list[Character]:
         population, rows = self.population, self.population.genome_state
@@ -308,28 +277,18 @@ class Strategy(Optimizer[StrategySettings]):
             characters.append(Character(genome, *parts))
         return characters
 
-    def _packed(self, characters: list[Character], generation: int) -> Population:
-        first_id = (generation - 1) * self.settings.population + 1
-        return Population(
-            generation,
-            constraints=self.training.constraints,
-            genomes=tuple(_tidied(each.genome, first_id + place) for place, each in enumerate(characters)),
-            fitness=np.array([each.fitness for each in characters]),
-            genome_state=np.array(
-                [np.concatenate([*each.prices, to_vector(each.centre)]) for each in characters]
-            ),
-            state={PRICED: True},
+    def _packed(self, characters: list[Character]) -> Population:
+        done = self.population.generation
+        genomes = tuple(
+            replace(each.genome, id=place, numbers=tidied(each.genome.numbers, each.genome.spec.ranges, 6))
+            for place, each in enumerate(characters, start=done * len(characters) + 1)
         )
+        fitness = np.array([each.fitness for each in characters])
+        rows = np.array([np.concatenate([*each.prices, to_vector(each.centre)]) for each in characters])
+        return Population(done + 1, genomes, fitness, self.training.constraints, rows, {PRICED: True})
 
 
 def _change(before: Vector, after: Vector) -> Vector:
     """0 where either is undefined."""
     both = np.isfinite(before) & np.isfinite(after)
     return np.asarray(np.subtract(after, before, out=np.zeros(len(before)), where=both))
-
-
-def _tidied(genome: Genome, genome_id: int) -> Genome:
-    """Few digits read better in a bot's file."""
-    pairs = zip(genome.numbers, genome.spec.ranges, strict=True)
-    numbers = tuple(min(max(float(f"{value:.6g}"), low), high) for value, (_, low, high) in pairs)
-    return replace(genome, id=genome_id, numbers=numbers)
