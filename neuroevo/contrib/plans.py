@@ -72,9 +72,8 @@ def safe_regions(places: Sequence[Vector], count: int = SAFE_REGIONS) -> list[Re
     regions = [Region(float(x.min()), float(y.min()), float(x.max()), float(y.max()))]
 
     def busyness(region: Region) -> int:
-        return int(
-            ((region.left <= x) & (x <= region.right) & (region.top <= y) & (y <= region.bottom)).sum()
-        )
+        left, top, right, bottom = region
+        return int(((left <= x) & (x <= right) & (top <= y) & (y <= bottom)).sum())
 
     while len(regions) < count and (roomy := [region for region in regions if region.can_split]):
         regions.remove(busiest := max(roomy, key=busyness))
@@ -149,9 +148,8 @@ class Atlas:
         """Where in a region the companion would do it, if it can."""
         here = situation.me.position
         if activity in FETCHES.values():
-            sites = [
-                site for site in self._stocked(activity, region, situation) if self._needs(site, situation)
-            ]
+            stocked = self._stocked(activity, region, situation)
+            sites = [site for site in stocked if self._needs(site, situation)]
             site = min(sites, key=lambda each: math.dist(each.position, here), default=None)
             return Plan(activity, site.position, site) if site else None
         if activity == Activity.FIGHT:
@@ -174,11 +172,8 @@ class Atlas:
         return [site for site in self._sites if site.activity == activity]
 
     def _stocked(self, activity: Activity, region: Region, situation: Situation) -> list[Site]:
-        return [
-            site
-            for site in self._of(activity)
-            if region.holds(site.position) and site.number not in situation.gone
-        ]
+        sites = self._of(activity)
+        return [site for site in sites if region.holds(site.position) and site.number not in situation.gone]
 
     def _needs(self, site: Site, situation: Situation) -> bool:
         if site.activity in (Activity.HEALTH, Activity.ARMOUR):

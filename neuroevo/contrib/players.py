@@ -150,10 +150,8 @@ class Complementary(Learner):
         self.procedure = Procedure(setup, setup.bots[agent_index].skill, self.atlas)
 
     def choose(self, view: View, now: Situation) -> Choice:
-        likeliest = self._likeliest()
-        forecast = (
-            self.atlas.forecast(likeliest[0], now.player.position) if likeliest and now.player else None
-        )
+        likeliest, player = self._likeliest(), now.player
+        forecast = self.atlas.forecast(likeliest[0], player.position) if likeliest and player else None
         return self.procedure.choose(now, self.awareness.observer.activity, forecast, view.random)
 
 

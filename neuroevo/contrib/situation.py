@@ -9,12 +9,6 @@ from numpy.typing import NDArray
 from arena import Setup, Vector, View
 from neuroevo.contrib.activities import Activity, Observer, Sighting, Site, Terrain
 
-KILL = 100.0  # these are worth so many points of health
-LOADED_WEAPON = 40.0
-FULL_MAGAZINE = 20.0
-STRAYING = 0.05  # for each unit beyond COMPANY
-COMPANY = 500.0
-
 MAX_SPOTS = 256
 INTERVAL = 0.5  # seconds between readings
 _SLACK = 150.0  # the teammate is seldom right on a spot
@@ -43,20 +37,6 @@ class Situation(NamedTuple):
     threatened: bool  # it sees an enemy, and can shoot
     energy: float
     time: float
-
-
-def worth(situation: Situation, most_ammo: dict[str, int]) -> float:
-    """The score of a state, for the team."""
-    me, player = situation.me, situation.player
-    total = sum(body.health + KILL for body in (me, player) if body and body.health > 0)
-    total -= sum(enemy.health + KILL for enemy in situation.enemies)
-    if me.health > 0:
-        total += situation.armour
-        for weapon, rounds in situation.ammo.items():
-            total += LOADED_WEAPON + FULL_MAGAZINE * rounds / max(most_ammo[weapon], 1) if rounds else 0
-    if player:
-        total -= STRAYING * max(math.dist(me.position, player.position) - COMPANY, 0)
-    return total
 
 
 class Tracker:
@@ -92,16 +72,11 @@ class Tracker:
         return np.asarray(np.sqrt(np.square(self._spots - point).sum(axis=1)))
 
 
-def player_of(setup: Setup, agent_index: int) -> int | None:
-    """The first of its teammates."""
-    size = len(setup.team)
-    seats = range(size) if agent_index < size else range(size, len(setup.bots))
-    return next((other for other in seats if other != agent_index), None)
-
-
 class Awareness:
     def __init__(self, setup: Setup, agent_index: int) -> None:
-        self._seat, self._rules, self.player = agent_index, setup.rules, player_of(setup, agent_index)
+        self._seat, self._rules, size = agent_index, setup.rules, len(setup.team)
+        team = range(size) if agent_index < size else range(size, len(setup.bots))
+        self.player = next((other for other in team if other != agent_index), None)  # its first teammate
         self.terrain = Terrain.of(setup)
         self.observer, self.tracker = Observer(self.terrain), Tracker(setup)
         self._doubted_until: dict[int, float] = {}

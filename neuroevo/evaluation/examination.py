@@ -1,6 +1,5 @@
 """Playing the matches that explain a bot: its own with each decision traced, then those of its ablations."""
 
-import itertools
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,6 +12,10 @@ from neuroevo.evaluation.comparison import ComparisonPlan, check_total
 from neuroevo.evaluation.matches import Matches
 from neuroevo.executors.jobs import Drive, Stage, Task, chunks
 
+MATCHES_PER_ROUND = 100  # an interruption keeps the finished rounds
+SAMPLED_MATCHES, SAMPLE_EVERY = 400, 7  # decisions
+WHOLE_NETWORK = ""  # among the names of the groups
+
 
 def input_groups(network: Network) -> dict[str, list[str]]:
     """The names of each group's inputs. An expression of the user's is a group of its own."""
@@ -23,14 +26,10 @@ def input_groups(network: Network) -> dict[str, list[str]]:
 
 def blanked(bot: Bot, network: Network, group: str) -> Bot | None:
     """It plays as if that group's inputs were all 0. None if the network does not read them."""
-    groups, start = input_groups(network), 0
-    for name in itertools.takewhile(lambda name: name != group, groups):
-        start += len(groups[name])
-    keys = {-1 - place for place in range(start, start + len(groups[group]))}
+    owners = [name for name, inputs in input_groups(network).items() for _ in inputs]
+    keys = {-1 - place for place, name in enumerate(owners) if name == group}
     nodes = tuple(
-        node._replace(
-            links=tuple((source, 0.0 if source in keys else weight) for source, weight in node.links)
-        )
+        node._replace(links=tuple((key, 0.0 if key in keys else weight) for key, weight in node.links))
         for node in network.nodes
     )
     if nodes == network.nodes:
@@ -46,11 +45,6 @@ def averaged(bot: Bot, network: Network, means: Mapping[str, float]) -> Bot:
     )
     constant = replace(network, nodes=tuple(nodes), recurrent=False, modules=1)
     return replace(bot, name="without its network", network=constant)
-
-
-MATCHES_PER_ROUND = 100  # an interruption keeps the finished rounds
-SAMPLED_MATCHES, SAMPLE_EVERY = 400, 7  # decisions
-WHOLE_NETWORK = ""  # among the names of the groups
 
 
 class Watched(NamedTuple):

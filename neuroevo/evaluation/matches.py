@@ -99,9 +99,7 @@ class Matches:
 
     def setup(self, bot: Bot, line_up: LineUp) -> Setup:
         spec = self.specs[line_up.spec]
-        level = spec.baked.get(line_up.map) or _generated(
-            stable_hash(line_up.level, line_up.map), self._rules_json
-        )
+        level = spec.baked.get(line_up.map) or _generated(line_up.level, line_up.map, self._rules_json)
         rules, delay = self._variants[line_up.spec][line_up.variant]
         setup = spec.setup(spec.team(bot, line_up.partner), level, line_up.rival)
         return replace(setup, averages=self.averages, rules=rules, delay=delay)
@@ -111,9 +109,8 @@ class Matches:
         played = Played(np.empty(len(seeds), layout(Tally)), defaultdict(no_heat))
         for each, places in self._by_line_up(seeds).items():
             heat = played.heat[each] if with_heat else None
-            played.tallies[places] = self.timed(
-                each, play(self.setup(bot, each), [seeds[place] for place in places], heat)
-            )
+            tallies = play(self.setup(bot, each), [seeds[place] for place in places], heat)
+            played.tallies[places] = self.timed(each, tallies)
         return played
 
     def play_vectors(
@@ -124,9 +121,8 @@ class Matches:
         for each, places in self._by_line_up(seeds).items():
             setup, size = self.setup(own.shell.bot, each), self.specs[each.spec].team_size
             if partner:
-                setup = replace(
-                    setup, team=(setup.team[0], *[partner.shell.bot] * (size - 1), *setup.team[size:])
-                )
+                mates = [partner.shell.bot] * (size - 1)
+                setup = replace(setup, team=(setup.team[0], *mates, *setup.team[size:]))
             if opponent:
                 setup = replace(setup, against=(opponent.shell.bot,) * len(setup.against))
             series = player(setup)
@@ -190,10 +186,7 @@ class Matches:
     def _variants(self) -> list[list[Variant]]:
         vary = self.variation
         return [
-            [
-                Variant(spec.rules, 0),
-                *([vary.of(spec.rules, each) for each in range(VARIANTS)] if vary else []),
-            ]
+            [Variant(spec.rules, 0), *(vary.of(spec.rules, each) for each in range(VARIANTS) if vary)]
             for spec in self.specs
         ]
 
@@ -216,6 +209,6 @@ def _joined(parts: list[Played], order: list[int]) -> Played:
 
 
 @lru_cache(maxsize=64)
-def _generated(seed: int, rules_json: str) -> BakedMap:
+def _generated(level: int, place: int, rules_json: str) -> BakedMap:
     rules = GameRules.model_validate_json(rules_json)
-    return bake(generate(seed + TYPED_SEEDS).in_game(rules), rules.radius)
+    return bake(generate(stable_hash(level, place) + TYPED_SEEDS).in_game(rules), rules.radius)

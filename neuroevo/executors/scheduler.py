@@ -205,9 +205,8 @@ class Scheduler:
             shared = packed.with_maps if key < 0 else packed.without_maps
         in_use = [kept.key for each in self._works for kept in (each.shared, each.former)]
         keep = frozenset([*in_use, *map(operator.invert, in_use)])
-        record.held = {each: maps for each, maps in record.held.items() if each in keep} | {
-            key: set(packed.maps)
-        }
+        record.held = {each: maps for each, maps in record.held.items() if each in keep}
+        record.held[key] = set(packed.maps)
         self._flights[worker] = _Flight(work, places, time.monotonic())
         jobs = [work.stage.jobs[place] for place in places]
         self.executor.send(worker, Batch(work.stage.function, jobs, key, shared, keep))
