@@ -19,6 +19,7 @@ _IRREGULAR = {
     "metrics": "--metric",
     "rules": "--set",
     "settings": "--set",
+    "as_json": "--json",
 }
 _MENTION = re.compile(r"`([a-z_]+)=([^`\n]*)`")
 
@@ -43,15 +44,15 @@ class ArgumentError(InputError):
     argument = ""
 
 
+def flag_of(name: str) -> str:
+    return _IRREGULAR.get(name, f"--{name.replace('_', '-')}")
+
+
 def as_flags(message: str | Exception) -> str:
     """A message in the terms of the command line."""
-
-    def flag(name: str) -> str:
-        return _IRREGULAR.get(name, f"--{name.replace('_', '-')}")
-
-    text = _MENTION.sub(lambda found: f"{flag(found[1])} {found[2]}".removesuffix(" "), str(message))
+    text = _MENTION.sub(lambda found: f"{flag_of(found[1])} {found[2]}".removesuffix(" "), str(message))
     name = message.argument if isinstance(message, ArgumentError) else ""
-    return flag(name) + text.removeprefix(name) if name else text
+    return flag_of(name) + text.removeprefix(name) if name else text
 
 
 def command_line(*words: str | Path) -> str:

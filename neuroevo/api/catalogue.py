@@ -63,12 +63,7 @@ def shipped_maps(game: str | None = None) -> list[Map]:
 
 @checked
 def examine_map(
-    name: str,
-    *,
-    settings: Sequence[str],
-    out: Path | None,
-    game: str | None = None,
-    mode: ModeName | None = None,
+    name: str, settings: Sequence[str], out: Path | None, game: str | None, mode: ModeName | None
 ) -> Examined:
     """Check a map, and draw or save it."""
     from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load

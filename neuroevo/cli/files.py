@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from neuroevo import api
 from neuroevo.arguments import command_line, quoted
-from neuroevo.cli import options
+from neuroevo.cli.options import REQUIRED, argument, changes, option, shared, switch
 from neuroevo.cli.output import show, show_table
 from neuroevo.storage.catalog import DEFAULT_MAP
 
@@ -18,69 +16,31 @@ if TYPE_CHECKING:
     from neuroevo.levels.notes import Reading
 
 
-def export(
-    name: Annotated[
-        str, typer.Argument(metavar="BOT", help="A shipped name, a file, a run, RUN#ID or RUN@GENERATION.")
-    ],
-    out: Annotated[
-        Path,
-        typer.Option(
-            metavar="FILE|DIR", help="neat-python's .json, an .onnx model, one .py file, or a folder."
-        ),
-    ],
-    double: Annotated[
-        bool, typer.Option("--double", help="Make an ONNX model of doubles, as the engine uses.")
-    ] = False,
-    game: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME|FILE",
-            help="The game to port it to.",
-            show_default="the one that it was evolved for",
-        ),
-    ] = None,
-    native: Annotated[bool, typer.Option("--native", help="Build the whole bot as a C library.")] = False,
-    godot: Annotated[
-        bool, typer.Option("--godot", help="Add the whole bot to the Godot project DIR.")
-    ] = False,
-    map_name: Annotated[
-        str | None,
-        typer.Option(
-            "--map", metavar="MAP", help="Bake it into the library.", show_default="your game answers"
-        ),
-    ] = None,
-    target: Annotated[
-        str | None,
-        typer.Option(
-            metavar="PLATFORM",
-            help="linux, windows, macos, android, ios or wasm. An addon can have several, with commas.",
-            show_default="this machine",
-        ),
-    ] = None,
-    own_name: Annotated[
-        str | None,
-        typer.Option("--name", metavar="NAME", help="For the library's calls, or for the addon's bot."),
-    ] = None,
-    mode: Annotated[
-        str | None,
-        typer.Option(
-            metavar="MODE", help="The match that its examples come from.", show_default="the bot's own"
-        ),
-    ] = None,
-) -> None:
+@argument("bot", str, "BOT", "A shipped name, a file, a run, RUN#ID or RUN@GENERATION.")
+@option(
+    "out",
+    Path,
+    "FILE|DIR",
+    "neat-python's .json, an .onnx model, one .py file, or a folder.",
+    default=REQUIRED,
+)
+@switch("double", "Make an ONNX model of doubles, as the engine uses.")
+@option("game", str, "NAME|FILE", "The game to port it to.", "the one that it was evolved for")
+@switch("native", "Build the whole bot as a C library.")
+@switch("godot", "Add the whole bot to the Godot project DIR.")
+@option("map", str, "MAP", "Bake it into the library.", "your game answers")
+@option(
+    "target",
+    str,
+    "PLATFORM",
+    "linux, windows, macos, android, ios or wasm. An addon can have several, with commas.",
+    "this machine",
+)
+@option("name", str, "NAME", "For the library's calls, or for the addon's bot.")
+@option("mode", str, "MODE", "The match that its examples come from.", "the bot's own")
+def export(out: Path, godot: bool, **given: Any) -> None:
     """Take a bot to another game: its network with a guide, or all of it as a library or an addon."""
-    api.export(
-        name,
-        out=out,
-        double=double,
-        game=game,
-        native=native,
-        godot=godot,
-        map=map_name,
-        target=target,
-        name=own_name,
-        mode=mode,
-    )
+    api.export(out=out, godot=godot, **given)
     show(str(out))
     if godot:
         show(
@@ -88,7 +48,8 @@ def export(
         )
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")]) -> None:
+@argument("folder", Path, "DIR", "Where to write them.")
+def init(folder: Path) -> None:
     """Write a small experiment, bot, map and game to start from."""
     starters = api.init(folder)
     show(f"Wrote {', '.join(path.name for path in starters)} in {quoted(folder)}. Try:\n")
@@ -107,11 +68,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wr
     show(command_line("replay", run))
 
 
-def bots(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[BOT]", help="A shipped name, a file, a run, or RUN#ID.")
-    ] = None,
-) -> None:
+@argument("name", str, "[BOT]", "A shipped name, a file, a run, or RUN#ID.", default=None)
+def bots(name: str | None) -> None:
     """List the shipped bots and what rules can use, or show one bot's rules."""
     from arena import action_rows, fact_rows, outline
 
@@ -149,41 +107,26 @@ def bots(
         )
 
 
+@argument(
+    "name",
+    str,
+    "[MAP]",
+    "A shipped name, generated-SEED, or a file: TOML, Tiled, LDtk, MovingAI, PNG or WAD.",
+    default=None,
+)
+@shared("game")
+@option("mode", str, "MODE", "With ctf, show the bases that it would use.")
+@changes("settings", "Change a setting, such as cell=32 or layers.wall=Rocks.")
+@option("out", Path, "FILE.png|.toml|.wad", "Draw the map, or save it.", "NAME-map.png")
 def maps(
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[MAP]",
-            help="A shipped name, generated-SEED, or a file: TOML, Tiled, LDtk, MovingAI, PNG or WAD.",
-        ),
-    ] = None,
-    game: options.Game = None,
-    mode: Annotated[
-        str | None, typer.Option(metavar="MODE", help="With ctf, show the bases that it would use.")
-    ] = None,
-    changes: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="KEY=VALUE", help="Change a setting, such as cell=32 or layers.wall=Rocks."
-        ),
-    ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE.png|.toml|.wad", help="Draw the map, or save it.", show_default="NAME-map.png"
-        ),
-    ] = None,
+    name: str | None, game: str | None, mode: str | None, settings: list[str] | None, out: Path | None
 ) -> None:
     """List the shipped maps, or check, describe and draw one."""
-    if name is None and out is None and mode is None and not changes:
-        show_table(
-            ["map", "size", "character"],
-            [(each.name, each.size, each.description) for each in api.shipped_maps(game)],
-        )
+    if name is None and out is None and mode is None and not settings:
+        listed = [(each.name, each.size, each.description) for each in api.shipped_maps(game)]
+        show_table(["map", "size", "character"], listed)
         return
-    level_map, reading, ends, out = api.examine_map(
-        name or DEFAULT_MAP, settings=changes or [], out=out, game=game, mode=mode
-    )
+    level_map, reading, ends, out = api.examine_map(name or DEFAULT_MAP, settings or [], out, game, mode)
     _describe(level_map, reading, ends, in_game=game is not None)
     if reading.layers:
         rows = [(*use[:3], reading.as_flags(use.change)) for use in reading.layers]

@@ -1,5 +1,6 @@
 """Results on standard output, and ending by an exception when told to stop, so that work is saved."""
 
+import json
 import logging
 import os
 import signal
@@ -30,6 +31,10 @@ class Terminated(BaseException):
 
 def show(text: str = "") -> None:
     _results.print(printable(text), soft_wrap=True)
+
+
+def show_json(data: object) -> None:
+    print(json.dumps(data, allow_nan=False), flush=True)
 
 
 def show_table(

@@ -2,13 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from neuroevo import api
 from neuroevo.arguments import command_line
-from neuroevo.cli import options
+from neuroevo.cli.options import argument, changes, methods, option, shared
 from neuroevo.cli.output import show, show_blocks, show_table
 from neuroevo.reports.tables import number
 from neuroevo.storage.catalog import (
@@ -22,70 +20,35 @@ from neuroevo.storage.catalog import (
 from neuroevo.storage.outputs import check_unlinked
 
 
-def evolve(
-    experiment: Annotated[
-        str, typer.Argument(metavar="[EXPERIMENT]", help=f"{', '.join(shipped('experiment'))}, or a file.")
-    ] = DEFAULT_EXPERIMENT,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="RUN", help="A new folder for the run.", show_default="runs/EXPERIMENT"),
-    ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="The run's seed.")] = None,
-    mode: options.Mode = None,
-    game: options.Game = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as trials=4."),
-    ] = None,
-    repeats: Annotated[
-        int | None,
-        typer.Option(min=1, max=MAX_RUNS, metavar="N", help="Run this many seeds, under one folder."),
-    ] = None,
-    sweep: Annotated[
-        list[str] | None, typer.Option("--sweep", metavar="KEY=A,B,C", help="Run the repeats for each value.")
-    ] = None,
-    workers: options.Workers = None,
-    ray: options.Ray = None,
-) -> None:
+@argument(
+    "experiment", str, "[EXPERIMENT]", f"{', '.join(shipped('experiment'))}, or a file.", DEFAULT_EXPERIMENT
+)
+@option("out", Path, "RUN", "A new folder for the run.", "runs/EXPERIMENT")
+@option("seed", int, "N", "The run's seed.")
+@changes("settings", "Change a setting, such as trials=4.")
+@option("repeats", int, "N", "Run this many seeds, under one folder.", min=1, max=MAX_RUNS)
+@option("sweep", list[str], "KEY=A,B,C", "Run the repeats for each value.")
+@shared("mode game workers ray")
+def evolve(**given: Any) -> None:
     """Evolve a bot's network and numbers, and save its champion."""
-    _show_ending(api.evolve(**options.arguments(locals())).folder)
+    _show_ending(api.evolve(**given).folder)
 
 
-def resume(
-    run: options.Run,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="KEY=VALUE", help="Change generations, keep_every, finals or description."
-        ),
-    ] = None,
-    repeats: Annotated[
-        int | None,
-        typer.Option(
-            min=1, max=MAX_RUNS, metavar="N", help="Add repeats to a folder of them, up to N in all."
-        ),
-    ] = None,
-    workers: options.Workers = None,
-    ray: options.Ray = None,
-) -> None:
+@changes("settings", "Change generations, keep_every, finals or description.")
+@option("repeats", int, "N", "Add repeats to a folder of them, up to N in all.", min=1, max=MAX_RUNS)
+@shared("run workers ray")
+def resume(**given: Any) -> None:
     """Continue a run from its last generation, or extend a finished one."""
-    _show_ending(api.resume(**options.arguments(locals())).folder)
+    _show_ending(api.resume(**given).folder)
 
 
-def status(
-    run: options.Run,
-    limits: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--pick", metavar="LIMIT", help='Find the best of the front with, say, "player_share >= 0.5".'
-        ),
-    ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Save the pick as a bot.")] = None,
-    as_json: options.Json = False,
-) -> None:
+@option("pick", list[str], "LIMIT", 'Find the best of the front with, say, "player_share >= 0.5".')
+@option("out", Path, "FILE.toml", "Save the pick as a bot.")
+@shared("run json")
+def status(run: Path, pick: list[str] | None, out: Path | None, as_json: bool) -> None:
     """Show how far a run has come, its front and its champion, or pick a member of the front."""
-    if limits or out:
-        _show_pick(run, limits or [], out, as_json)
+    if pick or out:
+        _show_pick(run, pick or [], out, as_json)
         return
     summary = api.status(run)
     if as_json:
@@ -101,21 +64,14 @@ def status(
         show(f"\nContinue with: {command_line('resume', run)}")
 
 
-def report(
-    runs: Annotated[
-        list[str],
-        typer.Argument(metavar="RUN...", help="Runs, folders of repeats, or NAME=RUN,RUN to pool some."),
-    ],
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Its folder.", show_default="RUN/report, or report for several"),
-    ] = None,
-) -> None:
+@argument("runs", list[str], "RUN...", "Runs, folders of repeats, or NAME=RUN,RUN to pool some.")
+@option("out", Path, "DIR", "Its folder.", "RUN/report, or report for several")
+def report(runs: list[str], out: Path | None) -> None:
     """Write a report on how runs learned, with their champions' networks."""
     if out is None:
-        home = Path(runs[0]) if options.methods(runs) == runs[:1] else Path()
+        home = Path(runs[0]) if methods(runs) == runs[:1] else Path()
         check_unlinked(home, out := home / "report")
-    found = api.report(*options.methods(runs), out=out)
+    found = api.report(*methods(runs), out=out)
     show_blocks([*found.blocks(), f"Report: {found.page}"])
 
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, SkipValidation, create_model
 
 from arena import flattened, shorten, unknown
 from neuroevo.arguments import Argument, ArgumentError
-from neuroevo.storage.catalog import MAX_MATCHES
+from neuroevo.storage.catalog import MAX_FIRST_SEED, MAX_MATCHES
 from neuroevo.storage.documents import AS_TOML, MAX_DEPTH, validated
 
 Parameters = ParamSpec("Parameters")
@@ -24,8 +24,7 @@ Names = Annotated[str | os.PathLike[str] | Iterable[Any] | None, SkipValidation]
 OptionalName = Annotated[str | os.PathLike[str] | None, SkipValidation]
 Changes = Annotated[Mapping[str, Any] | Sequence[str] | None, SkipValidation]
 Matches = Annotated[int, Field(ge=1, le=MAX_MATCHES)]
-# So that the last of a million matches has a seed that JSON holds.
-Seed = Annotated[int, Field(ge=0, le=2**53 - 2**20)]
+Seed = Annotated[int, Field(ge=0, le=MAX_FIRST_SEED)]
 
 
 class _CallError(ArgumentError, TypeError):

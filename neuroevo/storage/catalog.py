@@ -24,6 +24,7 @@ DEFAULT_MATCHES = 600  # for each bot of a comparison
 EXPLAIN_MATCHES = 400  # for the bot, and for each of its ablations
 LADDER_MATCHES = 200  # for each pair
 MAX_MATCHES = 1_000_000  # of one command
+MAX_FIRST_SEED = 2**53 - 2**20  # so that the last of those has a seed that JSON holds
 MAX_RUNS = 1000  # of one folder
 GIF_SECONDS = 30
 PYTHON_BOTS = "complementary", "mimic"  # shipped, but not as files
