@@ -1,5 +1,7 @@
 """Evolve and judge companion bots for shooters. Only the names in `__all__` are public."""
 
+# ruff: noqa: F403, F405 (type checkers find the names of `__all__` among those of `api`)
+
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,23 +11,7 @@ import_own_arena()
 
 if TYPE_CHECKING:
     from arena import Command, InputError, View
-    from neuroevo.api import (
-        Evaluator,
-        Run,
-        compare,
-        demonstrations,
-        evolve,
-        explain,
-        export,
-        ladder,
-        match,
-        open_run,
-        parallel_env,
-        replay,
-        report,
-        resume,
-        vector_env,
-    )
+    from neuroevo.api import *
     from neuroevo.reports.comparison import Comparison
     from neuroevo.reports.run_report import RunReport
 

@@ -1,4 +1,4 @@
-"""Looking at bots and maps, and writing some to start from."""
+"""Looking at maps, and writing files to start from."""
 
 import os
 from collections.abc import Sequence
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from arena import (
     ARENA,
     CLEARANCE,
-    Bot,
     CaptureTheFlag,
     End,
     InputError,
@@ -19,7 +18,6 @@ from arena import (
     reachable_area,
     write_layout,
 )
-from neuroevo.config.bots import load_bot
 from neuroevo.config.calls import check_out_path, checked
 from neuroevo.config.game import read_rules
 from neuroevo.levels.map_reader import examine, load_map
@@ -28,7 +26,7 @@ from neuroevo.levels.sites import unreachable_parts
 from neuroevo.levels.wad_writer import check_convertible, check_installed, write_wad
 from neuroevo.progress import say
 from neuroevo.reports.colours import SIGNATURE
-from neuroevo.storage.catalog import CONFIGS, is_shipped, shipped, shipped_names
+from neuroevo.storage.catalog import CONFIGS, is_shipped, shipped
 from neuroevo.storage.outputs import (
     check_new,
     check_writable,
@@ -46,14 +44,6 @@ class Examined(NamedTuple):
     reading: Reading
     ends: Sequence[End]  # those that capture the flag would use, if that is the mode
     out: Path | None  # the file that was written
-
-
-def shipped_bots() -> dict[str, Bot]:
-    return {name: load_bot(name) for name in shipped_names("bot")}
-
-
-def open_bot(name: str) -> Bot:
-    return load_bot(name, to_evolve=True)
 
 
 def shipped_maps(game: str | None = None) -> list[Map]:

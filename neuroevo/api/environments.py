@@ -26,18 +26,8 @@ from arena import (
 )
 from neuroevo.api.values import as_bots, as_metrics, as_team, describe_match
 from neuroevo.arguments import Argument
-from neuroevo.config.bots import load_bot, load_pool
-from neuroevo.config.calls import (
-    Changes,
-    Name,
-    Names,
-    OptionalName,
-    as_path,
-    as_texts,
-    checked,
-    listed,
-    optional_text,
-)
+from neuroevo.config.bots import MAX_POOL, load_bot, load_pool
+from neuroevo.config.calls import Changes, Name, Names, OptionalName, as_path, as_texts, checked, listed
 from neuroevo.config.game import named_game
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.objectives import Objective, why_undefined
@@ -47,14 +37,13 @@ from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.search.menus import MENU, OUTPUTS, menu_of
 from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, blaming
-from neuroevo.storage.documents import validated
+from neuroevo.storage.documents import Document
 from neuroevo.storage.recording import read_recording
 
 if TYPE_CHECKING:
     from neuroevo.engines.pettingzoo_env import ArenaEnv
     from neuroevo.engines.vector_env import ArenaVectorEnv
 
-MAX_POOL = 256
 MAX_MATCHES = 4096
 
 Inputs = Annotated[str | Iterable[str] | Mapping[str, Any] | None, SkipValidation]
@@ -142,7 +131,7 @@ def demonstrations(
         listing = ", ".join(f"{index} for {played.agents[index].bot}" for index in own)
         raise Argument("agent", agent).error(f"should be one of: {listing}.")
     usual = NAMED_MODES["coop" if len(own) < len(played.agents) else DEFAULT_MODE].usual_game
-    rules = named_game(optional_text("game", game) or usual)
+    rules = named_game(usual if game is None else game)
     return restaged(played, agent, _sensors(sensors, ["standard"]), rules)
 
 
@@ -204,7 +193,7 @@ def _learner(model: Bot | None, is_menu: bool, mode: Mode, sensors: object) -> t
 
 def _sensors(given: object, usual: Sequence[str]) -> Sensors:
     choice = given if isinstance(given, Mapping) else {"groups": usual if given is None else given}
-    return validated(_Choice, {"sensors": choice}).sensors
+    return Document.of_arguments({"sensors": choice}).validate(_Choice).sensors
 
 
 def _reward(text: str | None, spec: MatchSpec, team: tuple[Bot, ...]) -> Objective | None:

@@ -9,25 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, SkipValidation
 
-from arena import METRICS, InputError, Tallies, Tally, averages_in, layout, metric_named, total
-from neuroevo.api.values import Workers, as_metrics
+from arena import METRICS, InputError, ModeName, Tallies, Tally, averages_in, layout, metric_named, total
+from neuroevo.api.values import Workers, as_metrics, as_settings
 from neuroevo.arguments import Argument
-from neuroevo.config.bot_family import write_bot
-from neuroevo.config.calls import (
-    Changes,
-    Matches,
-    Name,
-    Names,
-    OptionalName,
-    Seed,
-    as_changes,
-    as_path,
-    as_text,
-    check_out_path,
-    checked,
-    optional_text,
-)
-from neuroevo.config.game import naming
+from neuroevo.config.bot_family import check_bot_path, write_bot
+from neuroevo.config.calls import Changes, Matches, Name, Names, OptionalName, Seed, as_path, as_text, checked
 from neuroevo.evaluation.comparison import check_total
 from neuroevo.evaluation.training import Training, means_of
 from neuroevo.executors.factory import start_workers
@@ -41,7 +27,7 @@ from neuroevo.genomes.vectors import Vector, bounds, entry_names, to_vector, wit
 from neuroevo.progress import progress
 from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
-from neuroevo.storage.outputs import check_new, check_writable
+from neuroevo.storage.documents import first_key
 
 OF_OUR_OPTIMIZERS = "generations", "racing", "selection", "hall_of_fame", "curve", "finals", "keep_every"
 MATCHES_PER_JOB = 4  # few, since the caller waits for the last worker before it can ask again
@@ -96,12 +82,12 @@ class Evaluator:
         workers: Workers = None,
         ray: str | None = None,
         game: OptionalName = None,
-        mode: str | None = None,
+        mode: ModeName | None = None,
     ) -> None:
-        changes = [*naming(optional_text("game", game), mode), *as_changes("settings", settings)]
+        changes = as_settings(settings, game, mode)
         (self._plan,) = read_plans(as_text("experiment", experiment), changes, whole=False)
         for change in changes:
-            if change.split("=")[0].split(".")[0].strip().lower() in OF_OUR_OPTIMIZERS:
+            if first_key(change) in OF_OUR_OPTIMIZERS:
                 raise Argument("settings", change).error("has no effect on an Evaluator. Leave it out.")
         training, self._start = self._plan.training, self._plan.start
         named = as_metrics(metrics, besides=training.metrics)
@@ -160,10 +146,8 @@ class Evaluator:
         `partners` and `opponents` take the experiment's places: one vector for all, or one for each.
         """
         candidates, training = self._checked("vectors", vectors), self._plan.training
-        others = [
-            self._for_each(*each, len(candidates))
-            for each in (("partners", partners), ("opponents", opponents))
-        ]
+        roles = {"partners": partners, "opponents": opponents}
+        others = [self._for_each(role, given, len(candidates)) for role, given in roles.items()]
         check_total(len(candidates) * matches)
         if seed is None:  # no other command plays these, so none can confirm a winner by its own luck
             seed = training.seeds(SeedSplit.TRAINING, 1, self._played)[0]
@@ -178,11 +162,10 @@ class Evaluator:
     @checked
     def save(self, vector: Numbers, out: Name, *, overwrite: bool = False) -> Path:
         """As an ordinary bot: a .toml file, with its network beside it. Returns the file's path."""
-        check_out_path(path := as_path("out", out), ".toml")
-        check_writable(path.parent)
-        if not (overwrite or path.resolve() in self._saved):
-            for each in path, path.with_suffix(".json"):
-                check_new("out", each, "Give another name, or overwrite=True")
+        path = as_path("out", out)
+        check_bot_path(
+            path, overwrite or path.resolve() in self._saved, "Give another name, or overwrite=True"
+        )
         one, *others = self._checked("vector", vector)
         if others:
             raise Argument("vector").error(f"a bot is one vector, not {1 + len(others)}.")
@@ -240,11 +223,11 @@ class Evaluator:
         if given is None:
             return None
         spec = self._plan.specs[0]
-        if (
-            not (spec.partners and spec.team_size > 1)
-            if argument == "partners"
-            else spec.scenario or spec.mode.has_horde
-        ):
+        has_place = {
+            "partners": spec.partners and spec.team_size > 1,
+            "opponents": not (spec.scenario or spec.mode.has_horde),
+        }
+        if not has_place[argument]:
             raise Argument(argument).error(
                 "this experiment has no place that a vector could take. Leave it out."
             )

@@ -10,9 +10,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from arena import MAX_SEED
+from arena import MAX_SEED, ModeName
 from neuroevo.api.runs import Run
-from neuroevo.api.values import Workers
+from neuroevo.api.values import Workers, as_settings
 from neuroevo.arguments import command_line
 from neuroevo.config.calls import (
     Changes,
@@ -24,9 +24,7 @@ from neuroevo.config.calls import (
     as_text,
     checked,
     optional_path,
-    optional_text,
 )
-from neuroevo.config.game import naming
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import Task, WorkError
 from neuroevo.executors.scheduler import Scheduler
@@ -64,7 +62,7 @@ def evolve(
     ray: str | None = None,
     on_generation: OnGeneration = None,
     game: OptionalName = None,
-    mode: str | None = None,
+    mode: ModeName | None = None,
 ) -> Run:
     """Start a run. `sweep` holds a list of values for each of its settings.
 
@@ -73,8 +71,7 @@ def evolve(
     check_lasting((folder := optional_path("out", out)) or Path("runs"))
     if folder:
         check_unused(folder)
-    changes = [*naming(optional_text("game", game), mode), *as_changes("settings", settings)]
-    changes += [] if seed is None else [f"seed={seed}"]
+    changes = as_settings(settings, game, mode) + ([] if seed is None else [f"seed={seed}"])
     plans = read_plans(as_text("experiment", experiment), changes, as_sweeps(sweep), repeats or 1)
     with start_workers(workers, ray) as scheduler:
         folder = folder or unused_path(Path("runs", plans[0].name))

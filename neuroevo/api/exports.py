@@ -6,7 +6,7 @@ from pathlib import Path
 from arena import NAMED_MODES, ModeName, bake, split_values
 from neuroevo.api.values import as_team
 from neuroevo.arguments import Argument
-from neuroevo.config.calls import Name, OptionalName, as_path, as_text, check_out_path, checked, optional_text
+from neuroevo.config.calls import Name, OptionalName, as_path, check_out_path, checked, optional_text
 from neuroevo.config.game import named_game
 from neuroevo.config.origins import check_against_rules, game_of, mode_of
 from neuroevo.exports.examples import example_setup
@@ -70,7 +70,7 @@ def export(
     with sparing_inputs("out", path):
         loaded, *others = as_team("bot", [bot])
         played = NAMED_MODES[mode or mode_of([loaded])]
-        rules = game_of([loaded], mode=played) if game is None else named_game(as_text("game", game))
+        rules = game_of([loaded], mode=played) if game is None else named_game(game)
     if others:
         raise Argument("bot").error("an export is of one bot. Export them one at a time.")
     if game is not None or native or godot:

@@ -95,7 +95,7 @@ def compare(
     """
     given = of_match(locals())
     with noting_cautions() as cautions:
-        contenders = read_contenders(as_methods("bots", bots))
+        contenders = read_contenders(as_methods("bots", bots, as_bots))
         check_count("comparison", len(contenders), "compare")
         spec = _beside(contenders, **given)
         plan = plan_comparison(contenders, spec, seed, matches, as_metrics(metrics))

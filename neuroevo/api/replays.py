@@ -41,6 +41,7 @@ from neuroevo.study.folder import StudyFolder
 if TYPE_CHECKING:
     from neuroevo.reports.replay.film import Screen
 
+SUFFIXES = ".html", ".gif", ".mp4", ".png"
 LONGEST_FILM = 300  # seconds of a GIF, or of another engine's film: all their pictures are held in memory
 
 
@@ -51,25 +52,14 @@ class Shoot(NamedTuple):
     seed: int
 
 
-def check_length(path: Path, seconds: float) -> None:
+def _check_length(path: Path, seconds: float) -> None:
     if path.suffix.lower() == ".gif" and seconds > LONGEST_FILM:
-        raise Argument("out", path).error(
-            f"a GIF lasts at most {LONGEST_FILM} seconds. Write an .mp4 or an .html."
-        )
+        advice = "Write an .mp4 or an .html"
+        raise Argument("out", path).error(f"a GIF lasts at most {LONGEST_FILM} seconds. {advice}.")
 
 
-def save_screen(screen: "Screen", busiest: int, path: Path) -> None:
-    from neuroevo.reports.replay.film import save_gif, save_mp4, save_png  # matplotlib is slow to load
-
-    with progress(f"drawing {path}", 1) as meter, superseding(path, SIGNATURE.encode()) as draft:
-        if (kind := path.suffix.lower()) == ".png":
-            save_png(screen.picture(busiest), draft)
-        else:
-            save = save_gif if kind == ".gif" else save_mp4
-            save(screen, draft, lambda total: meter.update(1, total=total))
-
-
-def film_in_engine(shoots: Sequence[Shoot], path: Path) -> None:
+def _filmed(shoots: Sequence[Shoot], path: Path) -> tuple["Screen", int]:
+    """And its busiest frame."""
     from neuroevo.engines.film import Film
     from neuroevo.reports.replay.film import Screen, stride_for
 
@@ -84,28 +74,49 @@ def film_in_engine(shoots: Sequence[Shoot], path: Path) -> None:
     tics, stride = max(round(seconds * rate), 1), stride_for(rate, path)
     with progress(f"playing in {title}", tics * len(shoots)) as meter:
         films = [Film(*shoot, stride, lambda: meter.update(1)) for shoot in shoots]
-    save_screen(Screen(films, tics, rate, stride), stride * int(np.argmax(films[0].interest)), path)
-
-
-SUFFIXES = ".html", ".gif", ".mp4", ".png"
+    return Screen(films, tics, rate, stride), stride * int(np.argmax(films[0].interest))
 
 
 class Replay:
     """One match, or two side by side. In a notebook it shows its page."""
 
-    def __init__(self, recordings: list[Recording], shoots: Sequence[Shoot] = ()) -> None:
-        """Another engine's match leaves no recording, so it has `shoots`, and is played for each film."""
-        self._recordings, self._shoots = recordings, shoots
+    def __init__(self, matches: Sequence[Recording | Shoot]) -> None:
+        """Another engine's match leaves no recording, so it is played for each film."""
+        self._recordings = [each for each in matches if isinstance(each, Recording)]
+        self._shoots = [each for each in matches if isinstance(each, Shoot)]
+        advice = "Replay them one at a time"
+        if self._recordings and self._shoots:
+            raise InputError(f"One match is in another engine, and the other in the arena. {advice}.")
+        if len({each.tick_rate for each in self._recordings}) > 1:
+            raise InputError(f"The two matches have different tick rates. {advice}.")
 
     @checked
     def save(self, out: Name) -> Path:
         """As an .html page, a .gif, an .mp4, or a .png of the busiest moment."""
         check_out_path(path := as_path("out", out), *SUFFIXES)
-        if self._shoots:
-            film_in_engine(self._shoots, path)
+        if path.suffix.lower() == ".html" and self._recordings:
+            from neuroevo.reports.replay.pages import REPLAY_MARK, write_replay
+
+            with superseding(path, REPLAY_MARK) as draft:
+                write_replay(draft, self._recordings)
         else:
-            _save(self._recordings, path)
+            self._draw(path)
         return path
+
+    def _draw(self, path: Path) -> None:
+        from neuroevo.reports.replay import film  # matplotlib is slow to load
+
+        if recordings := self._recordings:
+            _check_length(path, max(each.frames / each.tick_rate for each in recordings))
+            screen, busiest = film.painted(recordings, path), film.busiest_frame(recordings)
+        else:
+            screen, busiest = _filmed(self._shoots, path)
+        with progress(f"drawing {path}", 1) as meter, superseding(path, SIGNATURE.encode()) as draft:
+            if (kind := path.suffix.lower()) == ".png":
+                film.save_png(screen.picture(busiest), draft)
+            else:
+                save = film.save_gif if kind == ".gif" else film.save_mp4
+                save(screen, draft, lambda total: meter.update(1, total=total))
 
     def __repr__(self) -> str:
         names = [each.agents[0].bot for each in self._recordings]
@@ -161,11 +172,8 @@ def replay(
     if seconds is None and scenario is None and path and path.suffix.lower() == ".gif":
         seconds = GIF_SECONDS
     with sparing_inputs("out", path):
-        named = [
-            each
-            for each, load in zip(subjects, played, strict=True)
-            if not load and isinstance(each, str | Bot)
-        ]
+        unplayed = (each for each, load in zip(subjects, played, strict=True) if not load)
+        named = [each for each in unplayed if isinstance(each, str | Bot)]
         watched = [load_team("bot", [each])[0] for each in named]
         mates = () if partner is None else as_team("partner", partner)
         if as_trained:
@@ -179,19 +187,10 @@ def replay(
             )
             setup = spec.checked_setup(team, "partner")
             if path:
-                check_length(path, setup.seconds)
+                _check_length(path, setup.seconds)
             return Shoot(setup, seed or 0) if setup.engine else recorded(setup, spec.maps[0], seed or 0)
 
-        matches = [load() if load else play(watched.pop(0)) for load in played]
-    recordings = [each for each in matches if isinstance(each, Recording)]
-    shoots = [each for each in matches if isinstance(each, Shoot)]
-    if recordings and shoots:
-        raise InputError(
-            "One match is in another engine, and the other in the arena. Replay them one at a time."
-        )
-    if len({each.tick_rate for each in recordings}) > 1:
-        raise InputError("The two matches have different tick rates. Replay them one at a time.")
-    result = Replay(recordings, shoots)
+        result = Replay([load() if load else play(watched.pop(0)) for load in played])
     if path:
         result.save(path)
     return result
@@ -247,16 +246,3 @@ def _play_again(folder: Path, number: str) -> Recording | Shoot:
         raise InputError(f"{folder}: does not have the rules of {engine.game}. {advice}.")
     engine.check(setup := replace(spec, engine=engine).setup(spec.team(bot)))
     return Shoot(setup, seed)
-
-
-def _save(recordings: list[Recording], path: Path) -> None:
-    if path.suffix.lower() == ".html":
-        from neuroevo.reports.replay.pages import REPLAY_MARK, write_replay
-
-        with superseding(path, REPLAY_MARK) as draft:
-            write_replay(draft, recordings)
-        return
-    from neuroevo.reports.replay.film import busiest_frame, painted  # matplotlib is slow to load
-
-    check_length(path, max(each.frames / each.tick_rate for each in recordings))
-    save_screen(painted(recordings, path), busiest_frame(recordings), path)

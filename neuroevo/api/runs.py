@@ -1,18 +1,17 @@
 """Runs as callers hold them: their bots, their reports, and a pick from the front."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena import InputError
 from neuroevo.api.statuses import status, status_blocks
-from neuroevo.api.values import Member
+from neuroevo.api.values import Member, as_methods
 from neuroevo.arguments import Argument
-from neuroevo.config.bot_family import write_bot
+from neuroevo.config.bot_family import check_bot_path, write_bot
 from neuroevo.config.bots import load_champion, load_members
-from neuroevo.config.calls import Name, Names, OptionalName, as_path, as_texts, check_out_path, checked
-from neuroevo.config.pools import Pool
+from neuroevo.config.calls import Name, Names, OptionalName, as_path, as_texts, checked
 from neuroevo.executors.factory import start_workers
 from neuroevo.progress import progress, say
 from neuroevo.reports.run_history import PLOTS, RunFigures
@@ -20,7 +19,6 @@ from neuroevo.reports.run_report import RunReport
 from neuroevo.reports.run_status import progress_of
 from neuroevo.reports.tables import Picture, Table, in_notebook
 from neuroevo.search.pick import Pick, Picking
-from neuroevo.storage.outputs import check_new
 from neuroevo.storage.run_folder import Curve, RunFolder
 from neuroevo.storage.run_groups import runs_in
 
@@ -129,9 +127,7 @@ def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
             f'saves what {flag} finds. Add a constraint, such as {flag} "player_share >= 0.5".'
         )
     if out:
-        check_out_path(out, ".toml")
-        for each in out, out.with_suffix(".json"):
-            check_new("out", each)
+        check_bot_path(out)
     picking = Picking(first, limits)
     with start_workers() as scheduler, progress("measuring the front", picking.matches) as meter:
         picked = scheduler.result_of(picking.choose(), meter.update)
@@ -143,13 +139,8 @@ def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
 @checked
 def report(*runs: Names, out: OptionalName = None) -> RunReport:
     """Read how runs, or folders of repeats, learned. `{"name": [run, run]}` pools runs as one method."""
-    methods: list[Path | Pool] = []
-    for each in runs:
-        if isinstance(each, Mapping):
-            methods += [Pool(str(name), as_texts("runs", members)) for name, members in each.items()]
-        else:
-            methods += map(Path, as_texts("runs", [each]))
-    found = RunReport(methods)
+    methods = as_methods("runs", runs, as_texts)
+    found = RunReport([Path(each) if isinstance(each, str) else each for each in methods])
     if out is not None:
         say("Drawing the figures.")
         found.save(out)

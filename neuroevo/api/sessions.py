@@ -5,12 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arena import load_engine
-from neuroevo.api.values import describe_match
+from arena import ModeName, load_engine
+from neuroevo.api.values import as_settings, describe_match
 from neuroevo.arguments import Argument, command_line
 from neuroevo.config.bots import load_team
-from neuroevo.config.calls import check_recording_path
-from neuroevo.config.game import naming
+from neuroevo.config.calls import check_recording_path, checked
 from neuroevo.live.person import PERSON
 from neuroevo.live.play import Play, metric_rows
 from neuroevo.live.server import Address, listen, serve
@@ -58,6 +57,7 @@ def play(
             flow.keep_unfinished()
 
 
+@checked
 def run_study(
     bots: Sequence[str],
     *,
@@ -66,12 +66,12 @@ def run_study(
     protocol: str | None,
     settings: Sequence[str] | None,
     game: str | None,
-    mode: str | None,
+    mode: ModeName | None,
     port: int | None,
     on_ready: Callable[[str], None],
 ) -> None:
     folder, address_file, former = StudyFolder(out), out / ".address", None
-    study = read_study(folder, bots, protocol, [*naming(game, mode), *(settings or ())], consent)
+    study = read_study(folder, bots, protocol, as_settings(settings, game, mode), consent)
     for bot in study.bots:
         check_recordable(setup_for(study, bot.name), "round_seconds")
     check_recordable(setup_for(study, None), "tutorial_seconds")

@@ -1,17 +1,16 @@
 """Turning a caller's bots and arguments into those of the layers below."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
 
 from arena import Bot
-from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_pool, load_team
 from neuroevo.config.calls import as_changes, as_text, as_texts, listed, optional_text
+from neuroevo.config.game import named_game
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import SELF, MatchSpec
 from neuroevo.config.objectives import MetricNames
@@ -20,10 +19,10 @@ from neuroevo.engines.registry import engine_named
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.levels.map_file import READING_KEYS
 from neuroevo.storage.catalog import Kind, blaming, is_shipped
-from neuroevo.storage.documents import Document, validated
-from neuroevo.storage.toml_keys import Place
+from neuroevo.storage.documents import Document, first_key
 
 Workers = Annotated[int, Field(ge=1, le=MAX_WORKERS)] | None
+Named = TypeVar("Named", bound=str | Bot)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,20 +58,30 @@ def as_team(argument: str, names: object) -> tuple[Bot, ...]:
 
 def as_metrics(names: object, besides: Sequence[str] = ()) -> tuple[str, ...]:
     """`besides` are those that the same matches count."""
-    own = validated(_Metrics, {"metrics": as_texts("metrics", names)}).metrics
-    validated(_Metrics, {"metrics": [*own, *besides]})
+    own = Document.of_arguments({"metrics": as_texts("metrics", names)}).validate(_Metrics).metrics
+    Document.of_arguments({"metrics": [*own, *besides]}).validate(_Metrics)
     return own
 
 
-def as_methods(argument: str, given: Sequence[object]) -> list[str | Bot | Pool]:
+def as_methods(
+    argument: str, given: Sequence[object], read: Callable[[str, object], list[Named]]
+) -> list[Named | Pool]:
     """A dictionary gives a name to each of its pools."""
-    methods: list[str | Bot | Pool] = []
+    methods: list[Named | Pool] = []
     for each in given:
         if isinstance(each, Mapping):
-            methods += [Pool(str(name), as_bots(argument, members)) for name, members in each.items()]
+            methods += [Pool(str(name), read(argument, members)) for name, members in each.items()]
         else:
-            methods += as_bots(argument, [each])
+            methods += read(argument, [each])
     return methods
+
+
+def as_settings(settings: object, game: object, mode: str | None) -> list[str]:
+    """As `KEY=VALUE` texts, for a file in which the game and the mode are settings too."""
+    if game is not None:
+        named_game(game)  # so that a message blames the argument
+    named = {key: name for key, name in (("game", game), ("mode", mode)) if name is not None}
+    return as_changes("settings", named) + as_changes("settings", settings)
 
 
 def as_pool(argument: str, names: object) -> list[Bot]:
@@ -90,28 +99,21 @@ def describe_match(
     bots: Sequence[Bot], *, rules: object = None, engine: str | None = None, **given: Any
 ) -> MatchSpec:
     """From the arguments that the public functions share, by their names. None is one that was not given."""
-    against, scenario = given.get("against"), optional_text("scenario", given.get("scenario"))
-    one_map = "map" in given
-    maps = _once_each("map", as_texts("map" if one_map else "maps", given.get("map" if one_map else "maps")))
-    settings = {
-        ("opponents", "against"): _opponents(against),
-        ("partners", "partners"): given.get("partners") or None,
-        ("maps", "map" if one_map else "maps"): maps or None,
-        ("scenario", "scenario"): None if scenario is None else [scenario],
-        ("game", "game"): optional_text("game", given.get("game")),
-    } | {(key, key): given.get(key) for key in ("mode", "seconds", "physics", "companions")}
-    data = {key: value for (key, _), value in settings.items() if value is not None}
-    arguments: dict[Place, Argument] = {
-        (key,): Argument(argument) for key, argument in settings if key in data
+    scenario, level = optional_text("scenario", given.get("scenario")), "map" if "map" in given else "maps"
+    maps = _once_each("map", as_texts(level, given.get(level)))
+    settings = {key: given.get(key) for key in ("mode", "seconds", "physics", "companions")} | {
+        "opponents": _opponents(given.get("against")),
+        "partners": given.get("partners") or None,
+        "maps": maps or None,
+        "scenario": None if scenario is None else [scenario],
+        "game": optional_text("game", given.get("game")),
     }
-    document = Document("", data, overrides=arguments, unchanged={})
+    data = {key: value for key, value in settings.items() if value is not None}
+    document = Document.of_arguments(data, opponents="against", maps=level)
     changes = as_changes("rules", rules)
-    of_level = [
-        each for each in changes if maps and re.split("[.=]", each)[0].strip().lower() in READING_KEYS
-    ]
-    document = document.with_settings(
-        [each for each in changes if each not in of_level], "rules", under="rules"
-    )
+    of_level = [each for each in changes if maps and first_key(each) in READING_KEYS]
+    of_game = [each for each in changes if each not in of_level]
+    document = document.with_settings(of_game, "rules", under="rules")
     return read_match(document, bots, engine=engine_named(engine), of_level=of_level)[0]
 
 

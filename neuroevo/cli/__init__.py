@@ -86,11 +86,9 @@ def main() -> None:
         app(prog_name="neuroevo")
     except InputError as error:
         _fail(error, BAD_INPUT)
-    except (BotError, WorkError) as error:
-        _fail(error, FAILED)
     except BrokenPipeError:  # whoever read the output, such as `head`, has seen enough
         os._exit(FAILED)
-    except OSError as error:
+    except (BotError, WorkError, OSError) as error:
         _fail(error, FAILED)
     except Terminated as stop:
         sys.exit(SIGNALLED + stop.args[0])

@@ -9,7 +9,7 @@ from neuroevo import api
 from neuroevo.arguments import command_line, quoted
 from neuroevo.cli.options import REQUIRED, argument, changes, option, shared, switch
 from neuroevo.cli.output import show, show_table
-from neuroevo.storage.catalog import DEFAULT_MAP
+from neuroevo.storage.catalog import DEFAULT_MAP, shipped_names
 
 if TYPE_CHECKING:
     from arena import End, Map
@@ -72,15 +72,16 @@ def init(folder: Path) -> None:
 def bots(name: str | None) -> None:
     """List the shipped bots and what rules can use, or show one bot's rules."""
     from arena import action_rows, fact_rows, outline
+    from neuroevo.config.bots import load_bot
 
     if name is None:
-        listed = [(each, bot.description) for each, bot in api.shipped_bots().items()]
+        listed = [(each, load_bot(each).description) for each in shipped_names("bot")]
         show_table(["bot", "character"], listed)
         for headings, rows in (["fact", "meaning"], fact_rows()), (["action", "meaning"], action_rows()):
             show()
             show_table(headings, rows)
         return
-    bot = api.open_bot(name)
+    bot = load_bot(name, to_evolve=True)
     show(f"{bot.name}: {bot.description}".removesuffix(": "))
     show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
     if bot.firepower:

@@ -3,20 +3,24 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import AliasPath, BaseModel, Field
 
-from arena import STANDARD, Bot, InputError, Sensors, format_up_to
-from neuroevo.config.bot_file import Assembly, BotFile, bot_settings, read_bot
-from neuroevo.config.network_file import network_json, read_network
+from arena import Bot, InputError, format_up_to
+from neuroevo.config.bot_file import Assembly, BotFile, bot_settings
+from neuroevo.config.calls import check_out_path
+from neuroevo.config.network_file import network_in, network_json
 from neuroevo.storage.catalog import NotFoundError, find, stored_in
 from neuroevo.storage.documents import Document
-from neuroevo.storage.outputs import write_json, write_toml
+from neuroevo.storage.outputs import check_new, check_writable, write_json, write_toml
 from neuroevo.storage.run_folder import RunFolder
 from neuroevo.storage.text import MAX_NETWORK_BYTES
 
 GUIDE_FORMAT = 1
+MAX_ANCESTORS = 16
+MAX_RELATIVES = 200
+NETWORKS_BOT = "hybrid"  # gives its rules to a network that comes without any
 
 
 class _Guide(BaseModel):
@@ -26,62 +30,23 @@ class _Guide(BaseModel):
     bot: BotFile
 
 
-class _Metadata(BaseModel):
-    sensors: Any = None
-    outputs: Any = None
-    neuroevo: _Guide | None = None
+class _Export(BaseModel):
+    neuroevo: Annotated[_Guide | None, Field(validation_alias=AliasPath("metadata", "neuroevo"))] = None
 
 
-class _Topology(BaseModel):
-    input_keys: list[int]
-    output_keys: list[int]
-
-
-class _File(BaseModel):
-    metadata: _Metadata = _Metadata()
-    topology: _Topology
-
-
-def is_network_file(path: Path) -> bool:
-    return path.name.lower().endswith((".json", ".json.gz"))
-
-
-def read_network_bot(path: Path, template: Bot) -> Bot:
+def _read_network_bot(path: Path, template: Bot) -> Bot:
     """It has the rules of `template`, unless it is an export of ours, which brings its own."""
     document = Document.from_json(path, MAX_NETWORK_BYTES)
-    if "network_type" not in document.data:
-        advice = "Name a file that neat.export or `neuroevo export` wrote"
-        raise document.error((), f"is not a network, as it has no network_type. {advice}")
-    file = document.validate(_File)
-    _check_fit(document, file)
-    network = read_network(path)
-    if guide := file.metadata.neuroevo:
+    guide, network = document.validate(_Export).neuroevo, network_in(document)
+    if guide:
         assembly = Assembly(document, ("metadata", "neuroevo", "bot"), path, _no_relatives)
         return replace(assembly.bot(guide.bot), network=network)
     description = f"The network in {path.name}, with the rules of {template.name}."
     return replace(template, name=path.stem, description=description, network=network)
 
 
-def _check_fit(document: Document, file: _File) -> None:
-    """The mistakes of a network that was evolved elsewhere."""
-    found = len(file.topology.input_keys), len(file.topology.output_keys)
-    inputs, outputs = len(Sensors().names), len(STANDARD)
-    described = file.metadata.sensors is not None or file.metadata.outputs is not None
-    if not described and found != (inputs, outputs):
-        raise document.error(
-            ("topology",),
-            f"a bot needs {inputs} inputs and {outputs} outputs, not {found[0]} and {found[1]}. "
-            f"Evolve it with num_inputs = {inputs} and num_outputs = {outputs}",
-        )
-
-
 def _no_relatives(name: str) -> Bot:
     raise LookupError("an export stands alone, and cannot name another bot. Remove this")
-
-
-MAX_ANCESTORS = 16
-MAX_RELATIVES = 200
-NETWORKS_BOT = "hybrid"  # gives its rules to a network that comes without any
 
 
 class Family:
@@ -117,9 +82,18 @@ class Family:
                 raise NotFoundError(f"the limit is {limit}")
             return self._bots.get(other.resolve()) or self.read(other, line)
 
-        if is_network_file(path):
-            return read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
-        return read_bot(path, relative)
+        if path.name.lower().endswith((".json", ".json.gz")):
+            return _read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
+        document = Document.from_toml(path)
+        return Assembly(document, (), path, relative).bot(document.validate(BotFile))
+
+
+def check_bot_path(path: Path, overwrite: bool = False, advice: str = "Give another name") -> None:
+    """For `write_bot`, before the work that makes the bot."""
+    check_out_path(path, ".toml")
+    check_writable(path.parent)
+    for each in () if overwrite else (path, path.with_suffix(".json")):
+        check_new("out", each, advice)
 
 
 def write_bot(path: Path, bot: Bot) -> None:

@@ -42,6 +42,8 @@ INHERITED = ("skill", "reaction", "plan_every", "manners", "weapon", "firepower"
 OBEDIENT = "obedient"  # the shipped bot whose rules `orders` adds
 NEVER_INHERITED = ("description", "role", "held_out")
 
+_PARSERS = {"when": parse_facts, "keep": parse_facts, "score": parse_score, "do": parse_action}
+
 Relatives = Callable[[str], Bot]
 """Loads a bot that this one's file names. Raises LookupError with advice."""
 
@@ -72,12 +74,6 @@ class BotFile(Traits):
     choose: Selector = "order"
     rule: Annotated[tuple[Rule, ...], Field(max_length=MAX_RULES)] = ()
     origin: Origin | None = None
-
-
-def read_bot(path: Path, relatives: Relatives) -> Bot:
-    """The bot with all that it inherits and uses."""
-    document = Document.from_toml(path)
-    return Assembly(document, (), path, relatives).bot(document.validate(BotFile))
 
 
 def bot_settings(bot: Bot, network_file: str | None) -> dict[str, Any]:
@@ -198,15 +194,8 @@ class Assembly:
     def _check_group(self, group: Rule, own: Rule, place: Place, inherited: bool = False) -> None:
         for index, rule in enumerate(group.rule):
             here = (*place, "rule", index)
-            for key, parse in (
-                ("when", parse_facts),
-                ("keep", parse_facts),
-                ("score", parse_score),
-                ("do", parse_action),
-            ):
-                with self._blaming((*here, key)):
-                    if getattr(rule, key) is not None:
-                        parse(getattr(rule, key), self._all_terms)
+            for key in _PARSERS:
+                self._parse((*here, key), rule, key)
             if group.choose == "utility" and rule.score is None and not _is_preface(own.rule[index]):
                 self._refuse(here, "needs a score, because its group chooses by utility")
             if group.choose == "order" and rule.score and not inherited:
@@ -225,21 +214,21 @@ class Assembly:
             self._refuse(("let",), f"has {len(self._terms)} names in all, and the limit is {MAX_TERMS}")
         for group in root.walk():  # what it replaces or inherits must suit the group that it ends up in
             for rule in group.rule:
-                if (rule.score is None) == (group.choose == "utility") and (
-                    rule.score or not _is_preface(rule)
-                ):
-                    fix = "Give it a score" if rule.score is None else "Remove its score"
-                    self._refuse(
-                        ("rule",), f"{rule.label} is in a group that chooses by {group.choose}. {fix}"
-                    )
+                problem = f"{rule.label} is in a group that chooses by {group.choose}"
+                if group.choose == "utility" and rule.score is None and not _is_preface(rule):
+                    self._refuse(("rule",), f"{problem}. Give it a score")
+                if group.choose != "utility" and rule.score:
+                    self._refuse(("rule",), f"{problem}. Remove its score")
         with self._blaming(("firepower",)):
             parse_facts(file.firepower or "1", self._all_terms)
-        with self._blaming(("let",)):  # a new meaning for a name must suit the inherited rules too
-            for rule in rules:
-                parse_action(rule.do or "wait", self._all_terms)
-                parse_facts(rule.when or "1", self._all_terms)
-                parse_facts(rule.keep or "1", self._all_terms)
-                parse_score(rule.score or "1", self._all_terms)
+        # A new meaning for a name must suit the inherited rules too.
+        for rule, key in itertools.product(rules, _PARSERS):
+            self._parse(("let",), rule, key)
+
+    def _parse(self, blamed: Place, rule: Rule, key: str) -> None:
+        if (text := getattr(rule, key)) is not None:
+            with self._blaming(blamed):
+                _PARSERS[key](text, self._all_terms)
 
     def _check_ranges(self, root: Rule) -> None:
         for name, (low, high) in self._ranges.items():
@@ -289,12 +278,8 @@ class Assembly:
             self._refuse(("do", name), unknown("rule", name, names))
 
         def acting(rule: Rule) -> Rule | None:
-            action = actions.get(rule.name or "")
-            return (
-                rule.model_copy(update={"do": action, "rule": (), "choose": "order", "keep": None})
-                if action
-                else None
-            )
+            changes = {"do": actions.get(rule.name or ""), "rule": (), "choose": "order", "keep": None}
+            return rule.model_copy(update=changes) if changes["do"] else None
 
         return _rebuilt(root, acting)
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from neuroevo.genomes.genome import Genome
 
 DOOMBOT = Bot("doombot", "One of Doom's own bots, at its best.", engine="doom")
-MOST_FILES = 257  # read from a folder: one past the largest pool, which is then refused
+MAX_POOL = 256
 _CHANGING = re.compile(r"(?i)(.{1,500}?) then (.{1,500}?)(?: at (\d{1,4}(?:\.\d{1,3})?))?")
 
 log = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ def population_named(name: str | Bot, folder: Path = Path()) -> tuple[Bot, ...]:
     if os.path.isdir(path) and not RunFolder(path).exists:  # noqa: PTH112 (it takes a name that is too long)
         return tuple(
             replace(_read(each), name=f"{path.resolve().name}/{each.stem}")
-            for each in sorted(path.glob("*.toml"))[:MOST_FILES]
+            for each in sorted(path.glob("*.toml"))[: MAX_POOL + 1]  # enough to be refused
         )
     whole = re.fullmatch(r"(?i)(.+)(#front|@all)", name.strip())
     if not (whole and RunFolder(path := typed_path(whole[1], folder)).exists):

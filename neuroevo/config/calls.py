@@ -13,7 +13,8 @@ from pydantic import BaseModel, Field, SkipValidation, create_model
 from arena import flattened, shorten, unknown
 from neuroevo.arguments import Argument, ArgumentError
 from neuroevo.storage.catalog import MAX_FIRST_SEED, MAX_MATCHES
-from neuroevo.storage.documents import AS_TOML, MAX_DEPTH, validated
+from neuroevo.storage.documents import Document
+from neuroevo.storage.toml_keys import MAX_DEPTH
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -55,7 +56,7 @@ def checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Resu
             called = function.__qualname__.removesuffix(".__init__")
             raise _CallError(f"{called}: {strange[0] + hint if strange else f'{error}.'}") from None
         given = {name: value for name, value in call.arguments.items() if name in named}
-        valid = validated(model(), given)
+        valid = Document.of_arguments(given).validate(model())
         call.arguments.update({name: getattr(valid, name) for name in given})
         return function(*call.args, **call.kwargs)
 
@@ -136,9 +137,8 @@ def _as_toml(argument: str, key: str, value: object) -> str:
             f"should be a number, a text or a list, not {shorten(repr(other))}."
         )
 
-    return json.dumps(
-        plain(value) if value is None else value, default=plain, ensure_ascii=False, separators=AS_TOML
-    )
+    value = plain(value) if value is None else value  # TOML has no null
+    return json.dumps(value, default=plain, ensure_ascii=False, separators=(", ", " = "))
 
 
 def check_out_path(path: Path, *suffixes: str) -> None:

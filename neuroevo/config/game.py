@@ -1,7 +1,6 @@
 """A user's own game as a TOML file, and reading other files under a game, whose rules they may change."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,9 +23,10 @@ from arena import (
     unknown,
     with_lengths,
 )
+from neuroevo.config.calls import as_text
 from neuroevo.config.unit_bots import with_own_bots
 from neuroevo.storage.catalog import NotFoundError, blaming, find, is_shipped, load_named, typed_path
-from neuroevo.storage.documents import AS_TOML, Description, Document, validated
+from neuroevo.storage.documents import Description, Document
 from neuroevo.storage.run_groups import holds_runs, runs_in
 
 FORMAT = 2
@@ -121,10 +121,6 @@ class _Game(BaseModel):
     game: str | None = None
 
 
-class _Mode(BaseModel):
-    mode: ModeName | None
-
-
 class RulesAlone(BaseModel):
     rules: GameRules = STANDARD_RULES
 
@@ -136,24 +132,15 @@ def read_rules(changes: Iterable[str] = (), game: str | GameRules | None = None)
     return with_game(document, base).validate(RulesAlone).rules
 
 
-def named_game(name: str) -> GameRules:
+def named_game(name: object) -> GameRules:
+    """From the argument `game`."""
     with blaming("game"):
-        return load_game(name)
+        return load_game(as_text("game", name))
 
 
-def assignments(changes: Mapping[str, Any]) -> list[str]:
-    """As `KEY=VALUE` texts."""
-    return [
-        f"{key}={json.dumps(value, ensure_ascii=False, separators=AS_TOML)}" for key, value in changes.items()
-    ]
-
-
-def naming(game: str | None, mode: str | None) -> list[str]:
-    """Those arguments, as changes to a file that has such settings."""
-    if game is not None:
-        named_game(game)  # so that a message blames the argument
-    validated(_Mode, {"mode": mode})
-    return assignments({key: name for key, name in (("game", game), ("mode", mode)) if name is not None})
+def rules_of(document: Document, stored: bool = False, usual: GameRules = STANDARD_RULES) -> GameRules:
+    """Its game, with its changes."""
+    return with_game(document, stored=stored, usual=usual).validate(RulesAlone).rules
 
 
 def with_game(
@@ -174,8 +161,8 @@ def with_game(
     if game is None and stored_game(file):
         return document
     base = game or _game_of(file, stored) or STANDARD_RULES
-    data = {key: value for key, value in document.data.items() if key != "game"}
-    return replace(document, data=data | {"rules": _changed(document, ("rules",), base, changes)})
+    data = document.without("game").data | {"rules": _changed(document, base, changes)}
+    return replace(document, data=data)
 
 
 def has_game(document: Document) -> bool:
@@ -222,12 +209,12 @@ def _carried_over(file: Document, game: GameRules, stored: bool) -> dict[str, An
     return dict(converted)
 
 
-def _changed(document: Document, place: tuple[str, ...], game: GameRules, changes: Any) -> Any:
+def _changed(document: Document, game: GameRules, changes: Any) -> Any:
     if not isinstance(changes, dict):
         return changes  # for validation to refuse
     table = as_table(game)
     for key in TABLES:
         for name in changes[key] if isinstance(changes.get(key), dict) else ():
             if name not in table[key]:
-                raise document.error((*place, key, name), unknown("key", name, table[key]))
+                raise document.error(("rules", key, name), unknown("key", name, table[key]))
     return changes if game == STANDARD_RULES else merged(table, changes)

@@ -30,16 +30,8 @@ from arena import (
     unknown,
 )
 from neuroevo.config.bots import load_bot, population_named
-from neuroevo.config.game import (
-    RulesAlone,
-    as_table,
-    assignments,
-    has_game,
-    load_game,
-    typed_rules,
-    with_game,
-    written_rules,
-)
+from neuroevo.config.calls import as_changes
+from neuroevo.config.game import as_table, has_game, load_game, rules_of, typed_rules, written_rules
 from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec
 from neuroevo.config.origins import game_of, mode_of
 from neuroevo.config.scenario import load_scenario
@@ -114,10 +106,6 @@ def read_match(
     rivals = cast("rivals")
     bots = [*bots, *partners, *opponents, *rivals]
     mode, base, rules = _mode_and_game(document, settings, bots, stored, engine)
-    if settings.game:
-        base = load_named(document, ("game",), settings.game, load_game, stored)
-    if settings.physics != rules.physics and "physics" in document.data:
-        rules = rules.model_copy(update={"physics": settings.physics})
 
     def level(name: str, folder: Path) -> Map:
         ever_new = name.strip().lower() == GENERATED.name and bool(document.source)  # only a file may ask
@@ -148,21 +136,20 @@ def _mode_and_game(
     document: Document, settings: MatchSettings, bots: Sequence[Bot], stored: bool, engine: Engine | None
 ) -> tuple[Mode, GameRules, GameRules]:
     """Also the rules, which are that game's with the document's changes."""
-
-    def rules_in(game: GameRules) -> GameRules:
-        return with_game(document, stored=stored, usual=game).validate(RulesAlone).rules
-
     base = load_game(engine.game) if engine else STANDARD_RULES
-    of_game = rules_in(base).mode if has_game(document) else ""
-    name = settings.mode or of_game or (DEFAULT_MODE if engine else mode_of(bots))
-    if name not in NAMED_MODES:
+    rules = rules_of(document, stored) if has_game(document) else None
+    name = settings.mode or (rules and rules.mode) or (DEFAULT_MODE if engine else mode_of(bots))
+    if not (mode := NAMED_MODES.get(name)):
         raise document.error(("rules", "mode"), unknown("mode", name, NAMED_MODES))
-    mode = NAMED_MODES[name]
     _check_rules_apply(document, name)
-    if not (engine or has_game(document)):
-        base = game_of(bots, assignments(typed_rules(document)), mode)
-    if problem := mode.unfit(rules := rules_in(base)):
+    if settings.game:
+        base = load_named(document, ("game",), settings.game, load_game, stored)
+    elif not (engine or rules):
+        base = game_of(bots, as_changes("rules", typed_rules(document)), mode)
+    if problem := mode.unfit(rules := rules or rules_of(document, stored, base)):
         raise document.error(("game",), problem)
+    if "physics" in document.data and settings.physics != rules.physics:
+        rules = rules.model_copy(update={"physics": settings.physics})
     return mode, base, rules
 
 
@@ -206,11 +193,11 @@ def _scenario_loader(
     _check_rules_apply(document, Scenario.name)
     own, game = ({} if stored else written_rules(document)) | typed_rules(document), None
     if settings.game:
-        game = with_game(document, stored=stored).validate(RulesAlone).rules
+        game = rules_of(document, stored)
         own |= {key: value for key, value in flattened(as_table(game)).items() if key in own}
     if settings.physics != "compiled":
         own["physics"] = settings.physics
-    changes = assignments(own)
+    changes = as_changes("rules", own)
     return partial(load_scenario, changes=changes, game=game, usual=lambda: game_of(bots, changes))
 
 

@@ -90,29 +90,24 @@ class _NetworkFile(_Exported):
 
 
 def read_network(path: Path) -> Network:
-    document = Document.from_json(path, MAX_NETWORK_BYTES)
-    file = document.validate(_NetworkFile)
-    inputs = len(file.metadata.sensors.names)
-    if file.topology.input_keys != [-1 - index for index in range(inputs)]:
-        raise document.error(("topology", "input_keys"), f"should be -1 to -{inputs}, one for each sensor")
-    if file.metadata.inputs not in (None, file.metadata.sensors.names):
-        raise document.error(
-            ("metadata", "inputs"), "are not those of its sensors. Put them back, or remove them"
-        )
-    names, modules = file.metadata.outputs, file.metadata.modules
-    if file.topology.output_keys != list(range(len(names) * modules)):
-        problem = f"should be 0 to {len(names) * modules - 1}, for {', '.join(names)}"
-        raise document.error(("topology", "output_keys"), problem)
+    return network_in(Document.from_json(path, MAX_NETWORK_BYTES))
 
+
+def network_in(document: Document) -> Network:
+    if "network_type" not in document.data:
+        advice = "Name a file that neat.export or `neuroevo export` wrote"
+        raise document.error((), f"is not a network, as it has no network_type. {advice}")
+    file = document.validate(_NetworkFile)
+    _check_fit(document, file.metadata, file.topology)
+    inputs = len(file.topology.input_keys)
     links: dict[int, list[tuple[int, float]]] = {}
     for index, node in enumerate(file.nodes):
-        if node.id >= 0 and (node.id in links or node.aggregation.name == "none" or len(links) == MAX_NODES):
-            problem = (
-                f"each node needs an id of its own and an aggregation, and the limit is {MAX_NODES} nodes"
-            )
-            raise document.error(("nodes", index), problem)
-        if node.id >= 0:
-            links[node.id] = []
+        if node.id < 0:
+            continue
+        if node.id in links or node.aggregation.name == "none" or len(links) == MAX_NODES:
+            problem = "each node needs an id of its own and an aggregation"
+            raise document.error(("nodes", index), f"{problem}, and the limit is {MAX_NODES} nodes")
+        links[node.id] = []
     for index, link in enumerate(file.connections):
         if link.to not in links or link.source < -inputs:
             raise document.error(("connections", index), "joins a node that is not in the file. Remove it")
@@ -139,7 +134,25 @@ def read_network(path: Path) -> Network:
             ("network_type",), "the links form a loop, so it should be 'recurrent'"
         ) from None
     ordered = tuple(nodes[key] for key in order)
-    return Network(file.metadata.sensors, recurrent, ordered, file.metadata.origin, names, modules)
+    about = file.metadata
+    return Network(about.sensors, recurrent, ordered, about.origin, about.outputs, about.modules)
+
+
+def _check_fit(document: Document, metadata: _Metadata, topology: _Topology) -> None:
+    inputs, outputs = len(metadata.sensors.names), len(metadata.outputs) * metadata.modules
+    found = len(topology.input_keys), len(topology.output_keys)
+    if found != (inputs, outputs) and not metadata.model_fields_set & {"sensors", "outputs"}:
+        problem = f"a bot needs {inputs} inputs and {outputs} outputs, not {found[0]} and {found[1]}"
+        advice = f"Evolve it with num_inputs = {inputs} and num_outputs = {outputs}"
+        raise document.error(("topology",), f"{problem}. {advice}")
+    if topology.input_keys != [-1 - index for index in range(inputs)]:
+        raise document.error(("topology", "input_keys"), f"should be -1 to -{inputs}, one for each sensor")
+    if metadata.inputs not in (None, metadata.sensors.names):
+        problem = "are not those of its sensors. Put them back, or remove them"
+        raise document.error(("metadata", "inputs"), problem)
+    if topology.output_keys != list(range(outputs)):
+        problem = f"should be 0 to {outputs - 1}, for {', '.join(metadata.outputs)}"
+        raise document.error(("topology", "output_keys"), problem)
 
 
 def network_json(network: Network) -> dict[str, Any]:

@@ -24,14 +24,9 @@ from arena import (
     with_lengths,
 )
 from neuroevo.arguments import Argument
-from neuroevo.storage import toml_keys
-from neuroevo.storage.text import CONFIG_ADVICE, MAX_FILE_BYTES, is_config, settings_text
-from neuroevo.storage.toml_keys import Place
+from neuroevo.storage.text import CONFIG_ADVICE, MAX_FILE_BYTES, is_config, read_bytes, text_of
+from neuroevo.storage.toml_keys import MAX_DEPTH, TOO_DEEP, Place, check_keys, first_lines
 
-MAX_DEPTH = 24
-MAX_KEYS = 200_000
-
-_TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
 _BOUNDS = {"greater_than_equal": "at least", "less_than_equal": "at most"}
 
 
@@ -44,7 +39,7 @@ def _parsed(path: Path, text: str, language: str, parse: Callable[[str], Any]) -
     try:
         return parse(text)
     except RecursionError:
-        raise InputError(f"{path}: is not valid {language}, or {_TOO_DEEP}.") from None
+        raise InputError(f"{path}: is not valid {language}, or {TOO_DEEP}.") from None
     except ValueError as error:
         advice = (
             " Use straight quotes, not curly ones." if re.search("[\u2018\u2019\u201c\u201d]", text) else ""
@@ -66,20 +61,25 @@ class Document:
 
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
-        with settings_text(path, MAX_FILE_BYTES) as text:
+        with text_of(path, read_bytes(path, of_settings=True)) as text:
             if not text.strip():
                 raise InputError(f"{path}: is empty. Check that it was saved.")
-            _check_keys(text, str(path))
+            check_keys(text, str(path))
             return cls(str(path), _tidy(_parsed(path, text, "TOML", tomllib.loads), str(path)), text)
 
     @classmethod
     def from_json(cls, path: Path, limit: int = MAX_FILE_BYTES) -> "Document":
-        with settings_text(path, limit) as text:
+        with text_of(path, read_bytes(path, limit, of_settings=True)) as text:
             if _is_too_deep(data := _parsed(path, text, "JSON", json.loads)):
-                raise InputError(f"{path}: {_TOO_DEEP}.")
+                raise InputError(f"{path}: {TOO_DEEP}.")
             if not isinstance(data, dict):
                 raise InputError(f"{path}: should hold one JSON object.")
             return cls(str(path), data)
+
+    @classmethod
+    def of_arguments(cls, data: dict[str, Any], **names: str) -> "Document":
+        """A message names the argument: the key itself, unless `names` has another for it."""
+        return cls("", data, overrides={(key,): Argument(names.get(key, key)) for key in data}, unchanged={})
 
     def with_settings(
         self, assignments: Iterable[str], argument: str = "settings", under: str = ""
@@ -96,7 +96,7 @@ class Document:
                 place = under, *place
             given = Argument(argument, shorten(assignment))
             if len(place) > MAX_DEPTH:
-                raise given.error(f"{_TOO_DEEP}.")
+                raise given.error(f"{TOO_DEEP}.")
             if not equals or not all(place):
                 raise given.error("write KEY=VALUE, such as generations=20.")
             value = _tidy(parse_value(text, str(given)), str(given))
@@ -156,12 +156,12 @@ class Document:
 
     @cached_property
     def _lines(self) -> dict[Place, int]:
-        return toml_keys.first_lines(self.text)
+        return first_lines(self.text)
 
 
-def validated(model: type[Model], arguments: dict[str, Any]) -> Model:
-    """A message names the argument, where one about a file would name the place."""
-    return Document("", arguments, overrides={(key,): Argument(key) for key in arguments}).validate(model)
+def first_key(assignment: str) -> str:
+    """Of a `KEY=VALUE` text, which may have dots."""
+    return re.split("[.=]", assignment)[0].strip().lower()
 
 
 class _Unit(BaseModel):
@@ -179,33 +179,19 @@ def in_arena_units(document: Document, model: type[BaseModel], rules: GameRules)
     return replace(document, data=document.data | {key: converted[key] for key in keys if key in converted})
 
 
-AS_TOML = ", ", " = "
-"""The separators with which `json.dumps` writes a TOML value."""
-
-
 def parse_value(text: str, source: str = "the value") -> Any:
     """A TOML value. Shells eat quotes, so a bare word is text, also inside a list."""
     text = text.strip()
     if "{" in text or "\n" in text:  # nothing else can hold a key
-        _check_keys(text, source)
+        check_keys(text, source)
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except RecursionError:
-        raise InputError(f"{source}: {_TOO_DEEP}.") from None
+        raise InputError(f"{source}: {TOO_DEEP}.") from None
     except ValueError:
         if re.fullmatch(r"\[[^\[\]]*\]", text):
             return [parse_value(part, source) for part in split_values(text[1:-1])]
         return text
-
-
-def _check_keys(text: str, source: str) -> None:
-    """Before parsing, as tomllib's time and memory grow with the square of a key's parts."""
-    skeleton = toml_keys.skeleton(text)
-    if line := toml_keys.line_of_deep_key(skeleton, MAX_DEPTH):
-        place = f"{source}, line {line}" if "\n" in text else source
-        raise InputError(f"{place}: a key {_TOO_DEEP}. Remove some of its dots.")
-    if toml_keys.count_keys(skeleton) > MAX_KEYS:
-        raise InputError(f"{source}: has more than {MAX_KEYS:,} keys, which is the limit.")
 
 
 def _is_too_deep(data: Any) -> bool:
@@ -219,7 +205,7 @@ def _is_too_deep(data: Any) -> bool:
 def _tidy(value: Any, source: str, depth: int = 0) -> Any:
     """The value with its keys in lower case."""
     if depth > MAX_DEPTH:
-        raise InputError(f"{source}: {_TOO_DEEP}.")
+        raise InputError(f"{source}: {TOO_DEEP}.")
     if isinstance(value, list):
         return [_tidy(item, source, depth + 1) for item in value]
     if not isinstance(value, dict):

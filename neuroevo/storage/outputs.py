@@ -17,6 +17,10 @@ from neuroevo.arguments import Argument
 from neuroevo.storage.text import guarding_reads, read_bytes
 
 READER_SECONDS = 5.0  # the longest wait for another program to close a file
+_LARGEST_OUTPUT = 1_000_000_000
+_MARKED_PART = 8_000_000  # bytes: a long video's index comes before its mark
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -115,12 +119,6 @@ def write_json(path: Path, data: dict[str, Any]) -> None:
         return json.dumps(value, allow_nan=False)
 
     write_text(path, "{\n" + ",\n".join(f' "{key}": {lines(value)}' for key, value in data.items()) + "\n}\n")
-
-
-_LARGEST_OUTPUT = 1_000_000_000
-_MARKED_PART = 8_000_000  # bytes: a long video's index comes before its mark
-
-log = logging.getLogger(__name__)
 
 
 def sparing_inputs(argument: str, out: Path | None) -> AbstractContextManager[None]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -111,9 +112,20 @@ def holds(folder: Path, name: str) -> bool:
     return os.path.isfile(folder / name)  # noqa: PTH113 (unlike `Path.is_file`, it takes any typed name)
 
 
+def _file(name: str) -> "cached_property[Path]":
+    return cached_property(lambda run: run.path / name)
+
+
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
+
+    experiment_file = _file("experiment.toml")
+    status_file = _file("status.json")
+    curve_file = _file("curve.json")
+    champion_file = _file("champion.toml")
+    front_file = _file("front.npz")
+    ancestors_file = _file("ancestors.npz")
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
@@ -128,30 +140,6 @@ class RunFolder:
     @property
     def exists(self) -> bool:
         return holds(self.path, "run.json")
-
-    @property
-    def experiment_file(self) -> Path:
-        return self.path / "experiment.toml"
-
-    @property
-    def status_file(self) -> Path:
-        return self.path / "status.json"
-
-    @property
-    def curve_file(self) -> Path:
-        return self.path / "curve.json"
-
-    @property
-    def champion_file(self) -> Path:
-        return self.path / "champion.toml"
-
-    @property
-    def front_file(self) -> Path:
-        return self.path / "front.npz"
-
-    @property
-    def ancestors_file(self) -> Path:
-        return self.path / "ancestors.npz"
 
     def checkpoint_file(self, generation: int) -> Path:
         return self.path / "checkpoints" / f"{generation:06}.npz"

@@ -5,7 +5,7 @@ import logging
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -13,8 +13,14 @@ from typing import NamedTuple
 
 from arena import InputError
 
+MAX_FILE_BYTES = 4_000_000
+MAX_NETWORK_BYTES = 8_000_000
 GZIP_MARK = b"\x1f\x8b"
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
+_ASSUMED_ENCODING = "windows-1252"
+
+log = logging.getLogger(__name__)
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` refuses what it warns of
 
 
 def inflate(data: bytes, most: int) -> bytes:
@@ -44,11 +50,6 @@ def guarding_reads(guard: Guard) -> Iterator[None]:
         read_guards.reset(token)
 
 
-def check_read(path: Path) -> None:
-    for guard in read_guards.get():
-        guard(path)
-
-
 # Knowing neat-python's own files, which people name where one of ours belongs. None is ever unpickled.
 
 _PICKLE = re.compile(rb"\x80[\x02-\x05]|[(\]}a-z\d\n\0]{0,20}ccopy_?reg\n_reconstructor\n")
@@ -58,7 +59,7 @@ _EXPORT = (
     'export_network_json(neat.nn.FeedForwardNetwork.create(genome, config), "network.json")'
 )
 
-PICKLE_ADVICE = (
+_PICKLE_ADVICE = (
     "is a Python pickle, such as a genome or a checkpoint of neat-python. Opening one can run code, so it is "
     f"not read. Load it in the program that saved it, {_EXPORT}"
 )
@@ -68,46 +69,35 @@ CONFIG_ADVICE = (
 )
 
 
-def is_pickle(data: bytes) -> bool:
-    """The start of a file is enough. A checkpoint is gzipped."""
-    with suppress(ValueError):
-        data = inflate(data, 64) if data.startswith(GZIP_MARK) else data
-    return _PICKLE.match(data) is not None
-
-
 def is_config(text: str) -> bool:
     return _SECTION.search(text) is not None
 
 
-MAX_FILE_BYTES = 4_000_000
-MAX_NETWORK_BYTES = 8_000_000
-_ASSUMED_ENCODING = "windows-1252"
-
-log = logging.getLogger(__name__)
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decode` refuses what it warns of
-
-
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A file's contents, unpacked if it is gzipped."""
-    return _within_limit(path, _read_past(path, limit), limit)
-
-
-def _read_past(path: Path, limit: int) -> bytes:
-    check_read(path)
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES, of_settings: bool = False) -> bytes:
+    """A file's contents, unpacked if it is gzipped. One `of_settings` must be no pickle."""
+    for guard in read_guards.get():
+        guard(path)
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-        return inflate(data, limit + 1) if data.startswith(GZIP_MARK) and len(data) <= limit else data
+        if data.startswith(GZIP_MARK) and len(data) <= limit:
+            data = inflate(data, limit + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}. Copy it again from the original.") from None
-
-
-def _within_limit(path: Path, data: bytes, limit: int) -> bytes:
+    if of_settings and _is_pickle(data):  # before its size, since a smaller one would do no better
+        raise InputError(f"{path}: {_PICKLE_ADVICE}")
     if len(data) > limit:
         raise InputError(f"{path}: is larger than the limit of {limit // 1_000_000} MB.")
     return data
+
+
+def _is_pickle(data: bytes) -> bool:
+    """The start of a file is enough. A checkpoint is gzipped."""
+    with suppress(ValueError):
+        data = inflate(data, 64) if data.startswith(GZIP_MARK) else data
+    return _PICKLE.match(data) is not None
 
 
 class Decoded(NamedTuple):
@@ -138,12 +128,12 @@ def decode(path: Path, data: bytes, fix: str, encoding: str | None = None) -> De
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A file's text, whichever way an editor encoded it and ended its lines."""
-    with _text_of(path, read_bytes(path, limit)) as text:
+    with text_of(path, read_bytes(path, limit)) as text:
         return text
 
 
 @contextmanager
-def _text_of(path: Path, data: bytes) -> Iterator[str]:
+def text_of(path: Path, data: bytes) -> Iterator[str]:
     """A doubt about the encoding is told only if the block accepts the text."""
     text, doubt = decode(path, data, "Save it as UTF-8")
     yield text.replace("\N{NO-BREAK SPACE}", " ")
@@ -154,10 +144,3 @@ def _text_of(path: Path, data: bytes) -> Iterator[str]:
 @cache
 def _warn_once(_file: Path, warning: str) -> None:
     log.warning("%s", warning)
-
-
-def settings_text(path: Path, limit: int) -> AbstractContextManager[str]:
-    data = _read_past(path, limit)
-    if is_pickle(data):  # before its size, since a smaller one would do no better
-        raise InputError(f"{path}: {PICKLE_ADVICE}")
-    return _text_of(path, _within_limit(path, data, limit))

@@ -3,6 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from arena import InputError
+
+MAX_DEPTH = 24
+MAX_KEYS = 200_000
+TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
+
 Place = tuple[str | int, ...]
 """The keys and list positions that lead to a value."""
 
@@ -13,26 +19,21 @@ _TOKEN = re.compile(rf"""(?s){_STRING}|{_COMMENT}|[\[\]{{}}=,\n]|[^\s"'#\[\]{{}}
 _PART = r"[ \t]*[\w-]+[ \t]*"
 
 
-def skeleton(text: str) -> str:
-    """The text without its comments, and with a letter for each string. Its lines keep their numbers."""
-    return re.sub(
+def check_keys(text: str, source: str) -> None:
+    """Before parsing, as tomllib's time and memory grow with the square of a key's parts."""
+    skeleton = re.sub(  # no comments, and a letter for each string. Its lines keep their numbers
         rf"(?s){_STRING}|{_COMMENT}",
         lambda found: "" if found[0][0] == "#" else "s" + "\n" * found[0].count("\n"),
         _without_escapes(text),
     )
-
-
-def line_of_deep_key(skeleton: str, most_parts: int) -> int | None:
-    found = re.search(rf"(?:\.{_PART}){{{most_parts}}}", skeleton)
-    return skeleton.count("\n", 0, found.start()) + 1 if found else None
-
-
-def count_keys(skeleton: str) -> int:
-    """Each part of a dotted key counts, as the parser makes a table for it. No key may be deep."""
-    keys = re.finditer(
-        rf"(?m)(?:^|[{{,]){_PART}(?:\.{_PART})*=|^[ \t]*\[\[?{_PART}(?:\.{_PART})*\]", skeleton
-    )
-    return sum(key[0].count(".") + 1 for key in keys)
+    if deep := re.search(rf"(?:\.{_PART}){{{MAX_DEPTH}}}", skeleton):
+        line = skeleton.count("\n", 0, deep.start()) + 1
+        place = f"{source}, line {line}" if "\n" in text else source
+        raise InputError(f"{place}: a key {TOO_DEEP}. Remove some of its dots.")
+    dotted = rf"{_PART}(?:\.{_PART})*"  # each part counts, as the parser makes a table for it
+    keys = re.finditer(rf"(?m)(?:^|[{{,]){dotted}=|^[ \t]*\[\[?{dotted}\]", skeleton)
+    if sum(key[0].count(".") + 1 for key in keys) > MAX_KEYS:
+        raise InputError(f"{source}: has more than {MAX_KEYS:,} keys, which is the limit.")
 
 
 def first_lines(text: str) -> dict[Place, int]:

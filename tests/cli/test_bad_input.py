@@ -90,6 +90,8 @@ def test_bad_experiments(text, expected):
         ("match --team " + "jude," * 9, "1 to 8 bots, not 9"),
         ("match --team jude --seconds 1e9", "--seconds: should be less than or equal to 3600"),
         ("match --team jude --set friendlyfire=true", "Did you mean 'friendly_fire'?"),
+        ("match --team jude --set gravity=2020-01-01", "--set gravity: should be a number, a text or a list"),
+        ("match --team jude --scenario pillars --set gravity=12:00:00", "--set gravity: should be a number"),
         ("match --team jude --map gone.toml", "--map: there is no map file 'gone.toml'"),
         ("replay jude --out film.avi", "ends in"),
         ("replay jude --out gone/film.gif", "there is no folder gone"),
