@@ -7,7 +7,7 @@ from arena.bots.brain import MAX_NEURONS, MAX_RULES, Brain
 from arena.bots.observation import CALLS, NOBODY, Message, Signal, Worded
 from arena.bots.outputs import NAMES
 from arena.game_rules import MAX_AGENTS, Gives
-from arena.jit import Code, Float32, Rng, Table, compiled, rows
+from arena.jit import Code, Float32, Rng, Table, at_most, compiled, rows
 from arena.maps.level import Point
 from arena.maps.map import MAX_ITEMS
 from arena.maps.routes import Route, Search
@@ -295,6 +295,12 @@ def raw_output(board: Blackboard, output: int) -> float:
 @compiled
 def state_purpose(board: Blackboard, purpose: Purpose, about: int) -> None:
     board.purpose, board.about = purpose.value, about
+
+
+@compiled
+def add_move(command: Command, x: float, y: float) -> None:
+    """The sum is cut to the run speed."""
+    command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
 
 
 @compiled

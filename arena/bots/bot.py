@@ -109,12 +109,12 @@ class Bot:
 
     def does_any(self, actions: Collection[str]) -> bool:
         """Whether a rule has one of those actions."""
-        return any(rule.action in actions for *_, rule in self._lineages)
+        return any(rule.action in actions for *_, rule in self.lineages)
 
     @cached_property
     def network_rules(self) -> frozenset[int]:
         """The positions of the rules that hand control to the network."""
-        return frozenset(place for place, (*_, rule) in enumerate(self._lineages) if rule.action == "network")
+        return frozenset(place for place, (*_, rule) in enumerate(self.lineages) if rule.action == "network")
 
     @property
     def thinks_to_move(self) -> bool:
@@ -127,22 +127,23 @@ class Bot:
         return [float(dict(self.terms)[each.name]) for each in self.ranges]
 
     def with_numbers(self, numbers: Sequence[float]) -> "Bot":
-        tuned = {each.name: repr(float(value)) for each, value in zip(self.ranges, numbers, strict=True)}
-        return replace(self, terms=tuple((dict(self.terms) | tuned).items()))
+        names = (each.name for each in self.ranges)
+        return self._with_terms(dict(zip(names, numbers, strict=True)))
+
+    def _with_terms(self, numbers: dict[str, float]) -> "Bot":
+        terms = dict(self.terms) | {name: repr(float(value)) for name, value in numbers.items()}
+        return replace(self, terms=tuple(terms.items()))
 
     def settable(self) -> list[Settable]:
         """Each of its terms that is a plain number. The slots that move with it are those that hold it."""
-        limits, found = argument_limits(self.program), []
+        limits, own, found = argument_limits(self.program), self.program.numbers, []
         for name, text in self.terms:
             if _is_number(text):
-                nudged = math.nextafter(value := float(text), 0.5 if value != 0.5 else 0)
-                other = replace(self, terms=tuple((dict(self.terms) | {name: repr(nudged)}).items())).program
-                slots = [
-                    slot for slot, number in enumerate(other.numbers) if number != self.program.numbers[slot]
-                ]
-                lows, highs = zip(
-                    (-MAX_NUMBER, MAX_NUMBER), *filter(None, map(limits.get, slots)), strict=True
-                )
+                value = float(text)
+                nudged = self._with_terms({name: math.nextafter(value, 0.5 if value != 0.5 else 0)})
+                slots = [slot for slot, number in enumerate(nudged.program.numbers) if number != own[slot]]
+                bounds = [(-MAX_NUMBER, MAX_NUMBER), *(limits[slot] for slot in slots if slot in limits)]
+                lows, highs = zip(*bounds, strict=True)
                 found.append(Settable(name, value, max(lows), min(highs), slots))
         return found
 
@@ -160,7 +161,7 @@ class Bot:
 
     def tiny_lengths(self, rules: GameRules) -> list[str]:
         """Those in its conditions that are under a body's width, and so likely lack the game's unit."""
-        conditions = (rule.when for *_, rule in self._lineages)
+        conditions = (rule.when for *_, rule in self.lineages)
         return bare_lengths(conditions, 2 * rules.radius) if rules.scale != 1 else []
 
     def favourite_slot(self, rules: GameRules) -> int:
@@ -177,7 +178,7 @@ class Bot:
 
     def lines(self, board: Blackboard) -> tuple[str, ...]:
         """What the acting rule, or the innermost of its groups that has anything, has to say."""
-        around = [rule for place in acting_rules(board) for rule in reversed(self._lineages[place])]
+        around = [rule for place in acting_rules(board) for rule in reversed(self.lineages[place])]
         return next((rule.say for rule in around if rule.say), ())
 
     def __getstate__(self) -> dict[str, Any]:
@@ -192,19 +193,14 @@ class Bot:
             raise ValueError(f"{self.name} has a rule that needs a network, and no network")
         brain.favourite_weapon = NOTHING  # its slot depends on the game
         brain.reaction, brain.plan_every = self.reaction, self.plan_every if self.root else 0
-        brain.manners, brain.takes_orders = (
-            self.manners,
-            bool(self.heeded_orders) or self.is_learner or not (self.root or self.script),
-        )
-        brain.rule_count, brain.is_learner = len(self._lineages), self.is_learner
-        fields: Any = brain  # by name, which is quicker
-        senses = fields["senses"]
+        brain.manners, brain.rule_count, brain.is_learner = self.manners, len(self.lineages), self.is_learner
+        brain.takes_orders = bool(self.heeded_orders) or self.is_learner or not (self.root or self.script)
+        own: Any = brain  # by name, which is quicker
+        senses = own["senses"]
         for name, array in self.tables.items():
-            point(fields[name] if name in Brain.__annotations__ else senses[name], array)
-        for name, generated in self.code.items():
-            (fields if name in Brain.__annotations__ else senses)[name]["address"] = LIBRARY.address_of(
-                generated
-            )
+            point((own if name in Brain.__annotations__ else senses)[name], array)
+        for name, code in self.code.items():
+            (own if name in Brain.__annotations__ else senses)[name]["address"] = LIBRARY.address_of(code)
         if self.network:
             brain.senses.count, brain.recurrent = len(self.network.sensors.names), self.network.recurrent
             brain.watches_supplies = not self.network.sensors.facts.isdisjoint(SUPPLY_FACTS)
@@ -213,22 +209,22 @@ class Bot:
 
     @property
     def _units(self) -> frozenset[str]:
-        in_rules = (text for *_, rule in self._lineages for text in (rule.when, rule.score, rule.do))
+        in_rules = (text for *_, rule in self.lineages for text in (rule.when, rule.score, rule.do))
         return units_in([*in_rules, *dict(self.terms).values(), self.firepower])
 
     @cached_property
-    def _lineages(self) -> list[tuple[Rule, ...]]:
+    def lineages(self) -> list[tuple[Rule, ...]]:
         return list(self.root.lineages()) if self.root else []
 
     @cached_property
     def labels(self) -> list[str]:
         """A name that several rules share comes after that of its outermost group."""
-        own = [lineage[-1].label for lineage in self._lineages]
+        own = [lineage[-1].label for lineage in self.lineages]
         return [
             f"{lineage[1].label}: {label}"
             if own.count(label) > 1 and len(lineage) > 2 and lineage[1].label != label
             else label
-            for label, lineage in zip(own, self._lineages, strict=True)
+            for label, lineage in zip(own, self.lineages, strict=True)
         ]
 
     @cached_property

@@ -6,7 +6,6 @@ from arena.jit import Code, Float32, Hook, Int32, Table
 from arena.jit.lanes import WIDTH
 
 MAX_RULES = 128
-MAX_ARGUMENTS = 5
 MAX_NEURONS = 1024  # inputs included
 
 BY_ORDER, BY_UTILITY = -1, -2

@@ -7,7 +7,6 @@ those when it plans, twice a second, and at once when something happens or the a
 import math
 
 from arena.bots.actions.declarations import LONGEST
-from arena.bots.actions.network import weave
 from arena.bots.blackboard import (
     Blackboard,
     Outcome,
@@ -28,9 +27,8 @@ from arena.bots.sharing import leave_items
 from arena.jit import assign, clamp, compiled, rows, run, subroutine
 
 USUAL_RANGE = 600.0  # what a bot prepares for while it sees no enemy
-_SAME_RANGE = (
-    0.15  # until its next plan, it keeps a weapon while the distance changes by less than this share
-)
+# Until its next plan, it keeps a weapon while the distance changes by less than this share.
+_SAME_RANGE = 0.15
 MAX_FIREPOWER = 10.0
 _ROUNDING = 1e-6  # of times
 _HIGHEST_SCORE = 1e300
@@ -240,18 +238,14 @@ def _set_aside(board: Blackboard) -> None:
 @subroutine
 def _put_back(board: Blackboard, channels: int) -> None:
     space, command, before = workspace(board), board.command, workspace(board).before
-    board.outputs_read &= (
-        space.former_reads | ATTACKING * (channels & ATTACK != 0) | ~ATTACKING * (channels & MOVE)
-    )
+    on_its_channels = ATTACKING * (channels & ATTACK != 0) | ~ATTACKING * (channels & MOVE)
+    board.outputs_read &= space.former_reads | on_its_channels
     if not channels & MOVE:
         command.move_x, command.move_y, command.jump = before.move_x, before.move_y, before.jump
         assign(board.goal, space.former_goal)
         assign(board.heading, space.former_heading)
-        board.on_route, board.purpose, board.about = (
-            space.was_on_route,
-            space.former_purpose,
-            space.former_about,
-        )
+        board.on_route = space.was_on_route
+        board.purpose, board.about = space.former_purpose, space.former_about
     if not channels & ATTACK:
         command.target, command.fire, command.melee = before.target, before.fire, before.melee
         if board.attack_rule != NOTHING:
@@ -261,9 +255,3 @@ def _put_back(board: Blackboard, channels: int) -> None:
 @compiled
 def moves_by(board: Blackboard, rule: int) -> bool:
     return board.rule == rule
-
-
-@compiled
-def weave_in(me: Observation, board: Blackboard) -> None:
-    if board.rule != NOTHING:
-        weave(me, board)

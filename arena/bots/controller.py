@@ -18,12 +18,12 @@ from arena.bots.observation import (
     NOTHING,
     Contact,
     Message,
+    Moving,
     Observation,
     Say,
     contacts,
 )
 from arena.bots.pit_avoidance import avoid_pits
-from arena.bots.shared_rules import Moving
 from arena.bots.sharing import leave_errands, skirt_spared_item
 from arena.bots.terrain import forget_way
 from arena.bots.traffic import share_the_floor
@@ -155,9 +155,8 @@ def start_afresh(me: Observation, time: float) -> None:
 @compiled
 def _forget(contact: Contact) -> None:
     contact.seen = contact.sensed = False
-    contact.seen_at = contact.sensed_at = contact.firing_at = contact.mate_hit_at = contact.player_hit_at = (
-        NEVER
-    )
+    contact.seen_at = contact.sensed_at = contact.firing_at = NEVER
+    contact.mate_hit_at = contact.player_hit_at = NEVER
     contact.harm_by_me = contact.harm_by_mates = contact.harm_by_player = 0.0
 
 

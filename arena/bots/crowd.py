@@ -1,7 +1,8 @@
 """What a bot makes of a crowd of enemies, and of a teammate that is down."""
 
+from arena.bots.blackboard import Blackboard
 from arena.bots.observation import NOBODY, Contact, Observation, contacts
-from arena.jit import Placed, clamp, compiled, distance_to, subroutine, unit
+from arena.jit import Placed, clamp, compiled, direction_to, distance_to, subroutine, unit
 from arena.jit.lanes import lowest_bit
 
 CLOSING_SECONDS = 2.0  # an enemy that needs longer than this to come within reach is no danger yet
@@ -26,7 +27,7 @@ def menace(enemy: Contact, distance: float) -> float:
 @compiled
 def squareness(enemy: Contact, place: Placed) -> float:
     """The cosine of the angle from its facing to that place."""
-    x, y = unit(place.x - enemy.x, place.y - enemy.y)
+    x, y = direction_to(enemy, place)
     return enemy.face_x * x + enemy.face_y * y
 
 
@@ -60,7 +61,7 @@ def health_left(enemy: Contact) -> float:
 
 
 @compiled
-def downed_mate(me: Observation) -> int:
+def downed_mate(me: Observation, board: Blackboard) -> int:
     """Its player if that one is down, or else the closest teammate that is, or NOBODY."""
     closest, least, teammates = NOBODY, 0.0, me.teammates
     while teammates:

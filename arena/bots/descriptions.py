@@ -1,16 +1,14 @@
 """Facts, actions and a bot's rules in words, for people."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.bots.actions import ACTIONS, parameters
 from arena.bots.bot import Bot
 from arena.bots.facts import FACTS, SCORE_FACTS
-from arena.bots.program import SCORE_NAMES, Clause, parse_score
 from arena.bots.rule import Rule
 from arena.bots.sensor_choice import FACT_GROUPS, Sensors
 from arena.bots.sensors import GROUPS, STANDARD_GROUPS
-from arena.expressions import Op
 
 
 class Entry(NamedTuple):
@@ -31,9 +29,8 @@ class Entry(NamedTuple):
         """For a table: its name, when, and what it does."""
         rule = self.rule
         when = (rule.when or "always") + (f", scoring {rule.score}" if rule.score else "")
-        does = rule.do or f"one of these, by {rule.choose}" + (
-            f", kept for {rule.keep} s" if rule.keep else ""
-        )
+        kept = f", kept for {rule.keep} s" if rule.keep else ""
+        does = rule.do or f"one of these, by {rule.choose}{kept}"
         only = "" if rule.channel == "both" else f" ({rule.channel} only)"
         whom = f" (its mate is the {rule.mate})" if rule.mate else ""
         return [indent * (len(self.lineage) - 1) + rule.label, when, does + only + whom]
@@ -59,13 +56,11 @@ def sensor_rows() -> list[tuple[str, str, str, str]]:
     for name, group in GROUPS.items():
         end = start + len(Sensors().names_in(name)) - 1
         places = f"{start}-{end}" if end > start else str(start)
-        rows.append(
-            (name, places if name in STANDARD_GROUPS else "optional", group.names, _meaning(group.read))
-        )
+        places = places if name in STANDARD_GROUPS else "optional"
+        rows.append((name, places, group.names, _meaning(group.read)))
         start = end + 1
-    return rows + [
-        (name, "optional", " ".join(each.inputs), each.meaning) for name, each in FACT_GROUPS.items()
-    ]
+    of_facts = [(name, "optional", " ".join(each.inputs), each.meaning) for name, each in FACT_GROUPS.items()]
+    return rows + of_facts
 
 
 def _meaning(function: Callable[..., object]) -> str:
@@ -74,17 +69,8 @@ def _meaning(function: Callable[..., object]) -> str:
 
 def outline(bot: Bot) -> list[Entry]:
     """Each group comes just before its rules."""
-    lineages = list(bot.root.lineages()) if bot.root else []
-
-    def under(group: Clause) -> Iterator[Entry]:
-        for clause in group.children:
-            place = clause.place
-            rule = lineages[place][-1]
-            steps = (
-                step for text in (rule.when, rule.score) if text for step in parse_score(text, bot.terms)
-            )
-            names = frozenset(SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME)
-            yield Entry(place, bot.labels[place], lineages[place][1:], names)
-            yield from under(clause)
-
-    return list(under(bot.program.root)) if bot.program.root else []
+    if not bot.program.root:
+        return []
+    _, *clauses = bot.program.root.walk()
+    labels, lineages = bot.labels, bot.lineages
+    return [Entry(each.place, labels[each.place], lineages[each.place][1:], each.facts) for each in clauses]

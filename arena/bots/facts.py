@@ -1,11 +1,12 @@
-"""What the conditions of a bot's rules can ask. To add one, write a function and mark it with `fact`.
+"""What the conditions of a bot's rules can ask. To add one, give it an entry in one of the tables here.
 
 Without flags, each of `FLAG_FACTS` is 0, and each distance and age a million.
 """
 
 from arena.bots.blackboard import NAMED_PLACES, Blackboard, raw_output
+from arena.bots.crowd import squareness
 from arena.bots.crowd_facts import CROWD_FACTS
-from arena.bots.fact_declarations import Fact, fact, facts
+from arena.bots.fact_declarations import Fact, about, closest_enemy, count_of, facts, given, since
 from arena.bots.knowledge import (
     NOWHERE,
     advance_of,
@@ -22,17 +23,7 @@ from arena.bots.knowledge import (
     walk_to_supply,
 )
 from arena.bots.messages import called_ago, ordered_place, standing_order
-from arena.bots.observation import (
-    ALARM_SECONDS,
-    FIRST_CALL,
-    NEVER,
-    NOBODY,
-    Contact,
-    FlagState,
-    Observation,
-    Say,
-    contacts,
-)
+from arena.bots.observation import ALARM_SECONDS, FIRST_CALL, NEVER, NOBODY, FlagState, Observation, Say
 from arena.bots.terrain import room_along, rough_walk
 from arena.game_rules import Gives
 from arena.jit import compiled, cross, direction_to, distance_to, length, subroutine
@@ -41,78 +32,20 @@ MOST_ROOM = 400.0
 _DISTANCE, _AHEAD, _RIGHT = range(3)  # the parts of the way to a place
 _WAYPOINT, _ORDER, _OUR_FLAG, _THEIR_FLAG, _BASE, _ENEMY_CALL, _HELP_CALL = range(NAMED_PLACES - 1)
 
-_GENERAL: list[Fact] = []
-MESSAGE_FACTS: list[Fact] = []
-FLAG_FACTS: list[Fact] = []
 
-
-@fact(_GENERAL)
-def health(me: Observation, board: Blackboard) -> float:
-    """Its health. In the standard game that is 100 at spawn, and 199 at most."""
-    return me.health
-
-
-@fact(_GENERAL)
-def full_health(me: Observation, board: Blackboard) -> float:
-    """The health that it spawns with."""
-    return me.full_health
-
-
-@fact(_GENERAL)
-def armour(me: Observation, board: Blackboard) -> float:
-    """Its armour: up to 150 in the standard game."""
-    return me.armour
-
-
-@fact(_GENERAL)
-def has_ammo(me: Observation, board: Blackboard) -> float:
-    """Whether any of its weapons is loaded."""
-    return loaded_weapons(me, board) > 0
-
-
-@fact(_GENERAL)
-def loaded_weapons(me: Observation, board: Blackboard) -> float:
-    """How many of its weapons have ammunition."""
+def _loaded_weapons(me: Observation, board: Blackboard) -> float:
     count = 0.0
     for rounds in me.ammo[: me.weapon_count]:
         count += rounds > 0
     return count
 
 
-@fact(_GENERAL)
-def energy(me: Observation, board: Blackboard) -> float:
-    """Its energy for firing, from 0 to 1. It is 0 with no weapon loaded."""
-    return me.energy * has_ammo(me, board)
-
-
-@fact(_GENERAL)
-def magazine(me: Observation, board: Blackboard) -> float:
-    """How full the magazine in its hand is, from 0 to 1. It is 1 for a weapon that has none."""
+def _magazine(me: Observation, board: Blackboard) -> float:
     size = me.weapons[me.weapon].magazine
     return me.magazine[me.weapon] / size if size else 1.0
 
 
-@fact(_GENERAL)
-def reloading(me: Observation, board: Blackboard) -> float:
-    """Whether it is changing that magazine."""
-    return me.reloading > 0
-
-
-@fact(_GENERAL)
-def speed(me: Observation, board: Blackboard) -> float:
-    """How fast it is going. A run is 440 in the standard game."""
-    return length(me.vx, me.vy)
-
-
-@fact(_GENERAL)
-def hurt_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since it was last hurt."""
-    return me.time - me.hurt_at
-
-
-@fact(_GENERAL)
-def hurt_by_unseen(me: Observation, board: Blackboard) -> float:
-    """Whether an enemy hurt it in the last 1.5 s, and has not been seen since."""
+def _hurt_by_unseen(me: Observation, board: Blackboard) -> float:
     if me.time - me.attacked_at >= ALARM_SECONDS or not me.attacker_alive:
         return 0.0
     if me.time - me.alarmed_at < board.brain.reaction:
@@ -122,173 +55,139 @@ def hurt_by_unseen(me: Observation, board: Blackboard) -> float:
     return me.contacts[me.attacker].seen_at < me.attacked_at - decision
 
 
-@fact(_GENERAL)
-def intensity(me: Observation, board: Blackboard) -> float:
-    """Its own game intensity, from 0 to 1."""
-    return me.intensity
+_OF_ITSELF = facts(
+    health=(
+        "Its health. In the standard game that is 100 at spawn, and 199 at most.",
+        lambda me, _: me.health,
+    ),
+    full_health=("The health that it spawns with.", lambda me, _: me.full_health),
+    armour=("Its armour: up to 150 in the standard game.", lambda me, _: me.armour),
+    has_ammo=("Whether any of its weapons is loaded.", lambda me, board: _loaded_weapons(me, board) > 0),
+    loaded_weapons=("How many of its weapons have ammunition.", _loaded_weapons),
+    energy=(
+        "Its energy for firing, from 0 to 1. It is 0 with no weapon loaded.",
+        lambda me, board: me.energy * (_loaded_weapons(me, board) > 0),
+    ),
+    magazine=(
+        "How full the magazine in its hand is, from 0 to 1. It is 1 for a weapon that has none.",
+        _magazine,
+    ),
+    reloading=("Whether it is changing that magazine.", lambda me, _: me.reloading > 0),
+    speed=("How fast it is going. A run is 440 in the standard game.", lambda me, _: length(me.vx, me.vy)),
+    hurt_ago=("Seconds since it was last hurt.", lambda me, _: me.time - me.hurt_at),
+    hurt_by_unseen=(
+        "Whether an enemy hurt it in the last 1.5 s, and has not been seen since.",
+        _hurt_by_unseen,
+    ),
+    intensity=("Its own game intensity, from 0 to 1.", lambda me, _: me.intensity),
+)
 
 
-@fact(_GENERAL)
-def enemy_visible(me: Observation, board: Blackboard) -> float:
-    """Whether it sees an enemy."""
-    return me.enemy != NOBODY
-
-
-@fact(_GENERAL)
-def enemies_visible(me: Observation, board: Blackboard) -> float:
-    """How many enemies it sees."""
-    count = 0.0
-    for other in contacts(me):
-        count += other.seen and not other.teammate
-    return count
-
-
-@fact(_GENERAL)
-def enemy_distance(me: Observation, board: Blackboard) -> float:
-    """Distance to the closest enemy that it sees."""
-    return NOWHERE if me.enemy == NOBODY else me.contacts[me.enemy].distance
-
-
-@fact(_GENERAL)
-def enemy_seen_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since it last saw an enemy that is still alive."""
-    enemy = last_enemy(me)
-    return me.time - (NEVER if enemy == NOBODY else me.contacts[enemy].seen_at)
-
-
-@fact(_GENERAL)
-def enemy_harm_by_me(me: Observation, board: Blackboard) -> float:
-    """The damage that it has done to the closest enemy in sight, in their present lives."""
-    return 0.0 if me.enemy == NOBODY else me.contacts[me.enemy].harm_by_me
-
-
-@fact(_GENERAL)
-def enemy_harm_by_mates(me: Observation, board: Blackboard) -> float:
-    """The same for its mate, who calls out its hits. Without a player, for all its teammates."""
+def _enemy_harm_by_mates(me: Observation, board: Blackboard) -> float:
     if me.enemy == NOBODY:
         return 0.0
     enemy = me.contacts[me.enemy]
     return enemy.harm_by_player if means_player(me, board) else enemy.harm_by_mates
 
 
-@fact(_GENERAL)
-def mate_hit_enemy_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since its mate hit that enemy."""
+def _mate_hit_enemy_ago(me: Observation, board: Blackboard) -> float:
     if me.enemy == NOBODY:
         return me.time - NEVER
     enemy = me.contacts[me.enemy]
     return me.time - (enemy.player_hit_at if means_player(me, board) else enemy.mate_hit_at)
 
 
-@fact(_GENERAL)
-def has_target(me: Observation, board: Blackboard) -> float:
-    """Whether it has set a target, which lives and was perceived in the last 5 s."""
-    return target_of(me, board) != NOBODY
+_OF_ENEMIES = facts(
+    enemy_visible=("Whether it sees an enemy.", lambda me, _: me.enemy != NOBODY),
+    enemies_visible=("How many enemies it sees.", count_of(lambda other: other.seen and not other.teammate)),
+    enemy_distance=(
+        "Distance to the closest enemy that it sees.",
+        about(closest_enemy, lambda _, enemy: enemy.distance, NOWHERE),
+    ),
+    enemy_seen_ago=(
+        "Seconds since it last saw an enemy that is still alive.",
+        since(last_enemy, lambda _, enemy: enemy.seen_at),
+    ),
+    enemy_harm_by_me=(
+        "The damage that it has done to the closest enemy in sight, in their present lives.",
+        about(closest_enemy, lambda _, enemy: enemy.harm_by_me),
+    ),
+    enemy_harm_by_mates=(
+        "The same for its mate, who calls out its hits. Without a player, for all its teammates.",
+        _enemy_harm_by_mates,
+    ),
+    mate_hit_enemy_ago=("Seconds since its mate hit that enemy.", _mate_hit_enemy_ago),
+    has_target=(
+        "Whether it has set a target, which lives and was perceived in the last 5 s.",
+        lambda me, board: target_of(me, board) != NOBODY,
+    ),
+    target_in_line=(
+        "Whether it sees or hears that target now, so that no wall is between.",
+        about(target_of, lambda _, target: target.sensed),
+    ),
+    target_distance=(
+        "Distance to where that target was last perceived.",
+        about(target_of, lambda me, target: distance_to(me, target), NOWHERE),
+    ),
+    melee_reach=("How far a blow reaches: 110 in the standard game.", lambda me, _: me.rules.melee.reach),
+)
+
+_OF_TEAMMATES = facts(
+    mate_visible=(
+        "Whether it sees its mate: its player, or else any teammate.",
+        lambda me, board: me.contacts[me.player].seen if means_player(me, board) else me.mate != NOBODY,
+    ),
+    mate_seen_ago=(
+        "Seconds since it last saw its mate, or that one's marker, in their present lives.",
+        since(known_mate, lambda _, mate: mate.seen_at),
+    ),
+    mate_speed=(
+        "How fast that teammate was going when last perceived.",
+        about(known_mate, lambda _, mate: length(mate.vx, mate.vy)),
+    ),
+    mate_fought_ago=(
+        "Seconds since it perceived its mate firing, or was told of harm to it.",
+        since(living_mate, lambda _, mate: max(mate.firing_at, mate.told.hurt_at)),
+    ),
+    mate_distance=(
+        "Straight distance to its mate, seen or not.",
+        about(living_mate, lambda _, mate: mate.told.distance, NOWHERE),
+    ),
+    mate_health=(
+        "That teammate's health, or 0 with none alive.",
+        about(living_mate, lambda _, mate: mate.told.health),
+    ),
+    mate_intensity=(
+        "That teammate's game intensity, or 0 with none alive.",
+        about(living_mate, lambda _, mate: mate.told.intensity),
+    ),
+    own_kills=(
+        "The enemies that have died in this match, and that it was the last of its team to hit.",
+        lambda me, _: me.own_kills,
+    ),
+    mate_kills=("The same for its player.", lambda me, _: me.mate_kills),
+    followed=(
+        "Whether a teammate has used `follow` on it in this match, as only another companion does.",
+        lambda me, _: me.followed,
+    ),
+)
 
 
-@fact(_GENERAL)
-def target_in_line(me: Observation, board: Blackboard) -> float:
-    """Whether it sees or hears that target now, so that no wall is between."""
-    target = target_of(me, board)
-    return target != NOBODY and me.contacts[target].sensed
-
-
-@fact(_GENERAL)
-def target_distance(me: Observation, board: Blackboard) -> float:
-    """Distance to where that target was last perceived."""
-    target = target_of(me, board)
-    return NOWHERE if target == NOBODY else distance_to(me, me.contacts[target])
-
-
-@fact(_GENERAL)
-def melee_reach(me: Observation, board: Blackboard) -> float:
-    """How far a blow reaches: 110 in the standard game."""
-    return me.rules.melee.reach
-
-
-@fact(_GENERAL)
-def mate_visible(me: Observation, board: Blackboard) -> float:
-    """Whether it sees its mate: its player, or else any teammate."""
-    return me.contacts[me.player].seen if means_player(me, board) else me.mate != NOBODY
-
-
-@fact(_GENERAL)
-def mate_seen_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since it last saw its mate, or that one's marker, in their present lives."""
-    mate = known_mate(me, board)
-    return me.time - (NEVER if mate == NOBODY else me.contacts[mate].seen_at)
-
-
-@fact(_GENERAL)
-def mate_speed(me: Observation, board: Blackboard) -> float:
-    """How fast that teammate was going when last perceived."""
-    mate = known_mate(me, board)
-    return 0.0 if mate == NOBODY else length(me.contacts[mate].vx, me.contacts[mate].vy)
-
-
-@fact(_GENERAL)
-def mate_fought_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since it perceived its mate firing, or was told of harm to it."""
-    mate, _ = living_mate(me, board)
-    fought_at = NEVER if mate == NOBODY else max(me.contacts[mate].firing_at, me.contacts[mate].told.hurt_at)
-    return me.time - fought_at
-
-
-@fact(_GENERAL)
-def mate_distance(me: Observation, board: Blackboard) -> float:
-    """Straight distance to its mate, seen or not."""
-    mate, distance = living_mate(me, board)
-    return NOWHERE if mate == NOBODY else distance
-
-
-@fact(_GENERAL)
-def mate_health(me: Observation, board: Blackboard) -> float:
-    """That teammate's health, or 0 with none alive."""
-    mate, _ = living_mate(me, board)
-    return 0.0 if mate == NOBODY else me.contacts[mate].told.health
-
-
-@fact(_GENERAL)
-def mate_intensity(me: Observation, board: Blackboard) -> float:
-    """That teammate's game intensity, or 0 with none alive."""
-    mate, _ = living_mate(me, board)
-    return 0.0 if mate == NOBODY else me.contacts[mate].told.intensity
-
-
-@fact(_GENERAL)
-def own_kills(me: Observation, board: Blackboard) -> float:
-    """The enemies that have died in this match, and that it was the last of its team to hit."""
-    return me.own_kills
-
-
-@fact(_GENERAL)
-def mate_kills(me: Observation, board: Blackboard) -> float:
-    """The same for its player."""
-    return me.mate_kills
-
-
-@fact(_GENERAL)
-def followed(me: Observation, board: Blackboard) -> float:
-    """Whether a teammate has used `follow` on it in this match, as only another companion does."""
-    return me.followed
-
-
-@fact(_GENERAL)
-def waypoint_distance(me: Observation, board: Blackboard) -> float:
-    """Walking distance to where `patrol` leads, such as the hill's centre. With none, a million."""
+def _waypoint_distance(me: Observation, board: Blackboard) -> float:
     return rough_walk(me, board, _WAYPOINT, me.waypoint.x, me.waypoint.y) if me.has_waypoint else NOWHERE
 
 
-@fact(_GENERAL)
-def time(me: Observation, board: Blackboard) -> float:
-    """Seconds since the match began."""
-    return me.time
-
-
-@fact(_GENERAL)
-def unit_length(me: Observation, board: Blackboard) -> float:
-    """One of the game's own units, such as a metre, in the arena units that the other facts use."""
-    return me.rules.scale
+_OF_THE_MATCH = facts(
+    waypoint_distance=(
+        "Walking distance to where `patrol` leads, such as the hill's centre. With none, a million.",
+        _waypoint_distance,
+    ),
+    time=("Seconds since the match began.", lambda me, _: me.time),
+    unit_length=(
+        "One of the game's own units, such as a metre, in the arena units that the other facts use.",
+        lambda me, _: me.rules.scale,
+    ),
+)
 
 
 @compiled
@@ -297,176 +196,106 @@ def _line_to_enemy(me: Observation) -> tuple[float, float]:
     return (0.0, 0.0) if me.enemy == NOBODY else direction_to(me, me.contacts[me.enemy])
 
 
-@fact(_GENERAL)
-def speed_toward(me: Observation, board: Blackboard) -> float:
-    """Its speed toward the closest enemy in sight. With none, this and the next five are 0."""
-    return _against_line(me, me.vx, me.vy)[0]
-
-
-@fact(_GENERAL)
-def speed_across(me: Observation, board: Blackboard) -> float:
-    """Its speed across the line to that enemy; positive is to the right."""
-    return _against_line(me, me.vx, me.vy)[1]
-
-
-@fact(_GENERAL)
-def enemy_speed_toward(me: Observation, board: Blackboard) -> float:
-    """That enemy's speed toward it."""
-    x, y = _line_to_enemy(me)
-    return 0.0 if me.enemy == NOBODY else -x * me.contacts[me.enemy].vx - y * me.contacts[me.enemy].vy
-
-
-@fact(_GENERAL)
-def enemy_speed_across(me: Observation, board: Blackboard) -> float:
-    """That enemy's speed across the line, to the bot's right."""
-    x, y = _line_to_enemy(me)
-    return 0.0 if me.enemy == NOBODY else cross(x, y, me.contacts[me.enemy].vx, me.contacts[me.enemy].vy)
-
-
 @compiled
-def _against_line(me: Observation, x: float, y: float) -> tuple[float, float]:
+def _toward(me: Observation, x: float, y: float) -> float:
     line_x, line_y = _line_to_enemy(me)
-    return line_x * x + line_y * y, cross(line_x, line_y, x, y)
-
-
-@fact(_GENERAL)
-def move_toward(me: Observation, board: Blackboard) -> float:
-    """The share of the run speed that it last asked for, toward the closest enemy in sight."""
-    return _against_line(me, board.last_move.x, board.last_move.y)[0]
-
-
-@fact(_GENERAL)
-def move_across(me: Observation, board: Blackboard) -> float:
-    """The same to the right."""
-    return _against_line(me, board.last_move.x, board.last_move.y)[1]
-
-
-@fact(_GENERAL)
-def route_toward(me: Observation, board: Blackboard) -> float:
-    """From -1 to 1: how far its last route led toward that enemy. It is 0 if it follows none."""
-    return _against_line(me, board.heading.x, board.heading.y)[0] * board.routed
-
-
-@fact(_GENERAL)
-def route_across(me: Observation, board: Blackboard) -> float:
-    """The same to the right."""
-    return _against_line(me, board.heading.x, board.heading.y)[1] * board.routed
+    return line_x * x + line_y * y
 
 
 @compiled
-def _facing(me: Observation, other: Contact) -> float:
-    x, y = direction_to(other, me)
-    return other.face_x * x + other.face_y * y
+def _across(me: Observation, x: float, y: float) -> float:
+    line_x, line_y = _line_to_enemy(me)
+    return cross(line_x, line_y, x, y)
 
 
-@fact(_GENERAL)
-def enemy_facing(me: Observation, board: Blackboard) -> float:
-    """How squarely that enemy faces it: a cosine, from -1 to 1."""
-    return 0.0 if me.enemy == NOBODY else _facing(me, me.contacts[me.enemy])
-
-
-@fact(_GENERAL)
-def enemy_shooting(me: Observation, board: Blackboard) -> float:
-    """Whether that enemy fired in the last 0.5 s."""
-    return me.enemy != NOBODY and me.contacts[me.enemy].firing
-
-
-@facts(
-    _GENERAL,
-    room_right=(
-        1.0,
-        "How far it could strafe to the right of the line to that enemy, up to 400. With no enemy, 400.",
-    ),
-    room_left=(-1.0, "The same to the left."),
-)
+@subroutine
 def _room(me: Observation, board: Blackboard, side: float) -> float:
     x, y = _line_to_enemy(me)
     return MOST_ROOM if me.enemy == NOBODY else room_along(me, me.x, me.y, -y * side, x * side, MOST_ROOM)
 
 
-@fact(_GENERAL)
-def enemies_sensed(me: Observation, board: Blackboard) -> float:
-    """How many enemies it sees or hears."""
-    count = 0.0
-    for other in contacts(me):
-        count += other.sensed and not other.teammate
-    return count
+_OF_FOOTWORK = facts(
+    speed_toward=(
+        "Its speed toward the closest enemy in sight. With none, this and the next five are 0.",
+        lambda me, _: _toward(me, me.vx, me.vy),
+    ),
+    speed_across=(
+        "Its speed across the line to that enemy; positive is to the right.",
+        lambda me, _: _across(me, me.vx, me.vy),
+    ),
+    enemy_speed_toward=(
+        "That enemy's speed toward it.",
+        about(closest_enemy, lambda me, enemy: _toward(me, -enemy.vx, -enemy.vy)),
+    ),
+    enemy_speed_across=(
+        "That enemy's speed across the line, to the bot's right.",
+        about(closest_enemy, lambda me, enemy: _across(me, enemy.vx, enemy.vy)),
+    ),
+    move_toward=(
+        "The share of the run speed that it last asked for, toward the closest enemy in sight.",
+        lambda me, board: _toward(me, board.last_move.x, board.last_move.y),
+    ),
+    move_across=(
+        "The same to the right.",
+        lambda me, board: _across(me, board.last_move.x, board.last_move.y),
+    ),
+    route_toward=(
+        "From -1 to 1: how far its last route led toward that enemy. It is 0 if it follows none.",
+        lambda me, board: _toward(me, board.heading.x, board.heading.y) * board.routed,
+    ),
+    route_across=(
+        "The same to the right.",
+        lambda me, board: _across(me, board.heading.x, board.heading.y) * board.routed,
+    ),
+    enemy_facing=(
+        "How squarely that enemy faces it: a cosine, from -1 to 1.",
+        about(closest_enemy, lambda me, enemy: squareness(enemy, me)),
+    ),
+    enemy_shooting=(
+        "Whether that enemy fired in the last 0.5 s.",
+        about(closest_enemy, lambda _, enemy: enemy.firing),
+    ),
+    room_right=(
+        "How far it could strafe to the right of the line to that enemy, up to 400. With no enemy, 400.",
+        given(_room, 1.0),
+    ),
+    room_left=("The same to the left.", given(_room, -1.0)),
+    enemies_sensed=(
+        "How many enemies it sees or hears.",
+        count_of(lambda other: other.sensed and not other.teammate),
+    ),
+    mate_facing=(
+        "How squarely its mate faces it, while it sees or hears that one. Else 0.",
+        about(present_mate, lambda me, mate: squareness(mate, me)),
+    ),
+)
 
 
-@fact(_GENERAL)
-def mate_facing(me: Observation, board: Blackboard) -> float:
-    """How squarely its mate faces it, while it sees or hears that one. Else 0."""
-    mate = present_mate(me, board)
-    return 0.0 if mate == NOBODY else _facing(me, me.contacts[mate])
-
-
-@fact(_GENERAL)
-def best_range(me: Observation, board: Blackboard) -> float:
-    """The best range of the weapon in its hand."""
-    return me.weapons[me.weapon].best_range
-
-
-@fact(_GENERAL)
-def reload(me: Observation, board: Blackboard) -> float:
-    """Seconds until it can fire again."""
-    return max(me.reload, me.reloading)
-
-
-@fact(_GENERAL)
-def weapon_rating(me: Observation, board: Blackboard) -> float:
-    """The rating of its best loaded weapon, or 0. The standard rifle has 1, and the others 3 to 4."""
+def _weapon_rating(me: Observation, board: Blackboard) -> float:
     best = 0.0
     for slot in range(me.weapon_count):
         best = max(best, me.weapons[slot].rating if me.ammo[slot] else 0.0)
     return best
 
 
-@facts(
-    _GENERAL,
-    health_distance=(
-        Gives.HEALTH,
-        "Walking distance to the closest health that it needs, and expects to find.",
+_OF_SUPPLIES = facts(
+    best_range=("The best range of the weapon in its hand.", lambda me, _: me.weapons[me.weapon].best_range),
+    reload=("Seconds until it can fire again.", lambda me, _: max(me.reload, me.reloading)),
+    weapon_rating=(
+        "The rating of its best loaded weapon, or 0. The standard rifle has 1, and the others 3 to 4.",
+        _weapon_rating,
     ),
-    armour_distance=(Gives.ARMOUR, "The same for armour."),
-    weapon_distance=(Gives.WEAPON, "The same for a weapon that it lacks."),
+    health_distance=(
+        "Walking distance to the closest health that it needs, and expects to find.",
+        given(walk_to_supply, Gives.HEALTH.value),
+    ),
+    armour_distance=("The same for armour.", given(walk_to_supply, Gives.ARMOUR.value)),
+    weapon_distance=("The same for a weapon that it lacks.", given(walk_to_supply, Gives.WEAPON.value)),
 )
-def _item_distance(me: Observation, board: Blackboard, gives: Gives) -> float:
-    return walk_to_supply(me, board, gives.value)
 
 
-@fact(MESSAGE_FACTS)
-def ordered(me: Observation, board: Blackboard) -> float:
-    """Whether it is under an order."""
-    return standing_order(me, board) != Say.FREE
-
-
-@facts(
-    MESSAGE_FACTS,
-    ordered_to_follow=(Say.FOLLOW, "Whether its order is to follow the teammate that gave it."),
-    ordered_to_hold=(Say.HOLD, "Whether its order is to hold the place where that was given."),
-    ordered_to_go=(Say.GO, "Whether its order is to go to a place, and stay there."),
-    ordered_to_hunt=(Say.HUNT, "Whether its order is to attack one enemy."),
-)
-def _is_ordered(me: Observation, board: Blackboard, order: Say) -> float:
-    return standing_order(me, board) == order
-
-
-@fact(MESSAGE_FACTS)
-def quarry_visible(me: Observation, board: Blackboard) -> float:
-    """Whether it sees the enemy that it was told to attack."""
-    return me.order.kind == Say.HUNT and me.contacts[me.order.about].seen
-
-
-@fact(MESSAGE_FACTS)
-def ordered_to_attack(me: Observation, board: Blackboard) -> float:
-    """Whether its order is to go for their flag."""
-    return standing_order(me, board) == Say.ATTACK
-
-
-@fact(MESSAGE_FACTS)
-def ordered_to_defend(me: Observation, board: Blackboard) -> float:
-    """Whether its order is to guard our flag, or get it back."""
-    return standing_order(me, board) == Say.DEFEND
+def _is_under(order: Say) -> Fact:
+    return lambda me, board: standing_order(me, board) == order
 
 
 @subroutine
@@ -477,15 +306,7 @@ def _way_to(me: Observation, board: Blackboard, place: int, x: float, y: float, 
     return ahead if part == _AHEAD else right
 
 
-@facts(
-    MESSAGE_FACTS,
-    order_distance=(
-        _DISTANCE,
-        "How far it must walk to be where the order wants it. Without one, these three are 0.",
-    ),
-    order_ahead=(_AHEAD, "The cosine of the angle from its facing to where the order wants it."),
-    order_right=(_RIGHT, "The sine of the angle to where the order wants it; positive is to the right."),
-)
+@subroutine
 def _way_to_order(me: Observation, board: Blackboard, part: int) -> float:
     if standing_order(me, board) == Say.FREE:
         return 0.0
@@ -500,147 +321,137 @@ def _distance_to_call(me: Observation, board: Blackboard, place: int, kind: int)
     return rough_walk(me, board, place, call.x, call.y) if call.kind else NOWHERE
 
 
-@fact(MESSAGE_FACTS)
-def enemy_called_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since a teammate called out an enemy that is still alive."""
-    return called_ago(me, Say.ENEMY.value)
-
-
-@fact(MESSAGE_FACTS)
-def enemy_called_distance(me: Observation, board: Blackboard) -> float:
-    """Walking distance to where that enemy was then."""
-    return _distance_to_call(me, board, _ENEMY_CALL, Say.ENEMY.value)
-
-
-@fact(MESSAGE_FACTS)
-def help_called_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since a teammate that is still alive called out its low health."""
-    return called_ago(me, Say.HURT.value)
-
-
-@fact(MESSAGE_FACTS)
-def help_called_distance(me: Observation, board: Blackboard) -> float:
-    """Walking distance to where that teammate was then."""
-    return _distance_to_call(me, board, _HELP_CALL, Say.HURT.value)
-
-
-@fact(FLAG_FACTS)
-def carrying(me: Observation, board: Blackboard) -> float:
-    """Whether it carries their flag."""
-    return is_carrying(me)
-
-
-@fact(FLAG_FACTS)
-def mate_carrying(me: Observation, board: Blackboard) -> float:
-    """Whether a teammate carries their flag."""
-    return me.their_flag.carrier != NOBODY and not is_carrying(me)
-
-
-@facts(
-    FLAG_FACTS,
-    their_flag_home=(FlagState.HOME, "Whether their flag is at its base."),
-    their_flag_dropped=(FlagState.DROPPED, "Whether their flag lies where a carrier died."),
+MESSAGE_FACTS = facts(
+    ordered=("Whether it is under an order.", lambda me, board: standing_order(me, board) != Say.FREE),
+    ordered_to_follow=("Whether its order is to follow the teammate that gave it.", _is_under(Say.FOLLOW)),
+    ordered_to_hold=("Whether its order is to hold the place where that was given.", _is_under(Say.HOLD)),
+    ordered_to_go=("Whether its order is to go to a place, and stay there.", _is_under(Say.GO)),
+    ordered_to_hunt=("Whether its order is to attack one enemy.", _is_under(Say.HUNT)),
+    quarry_visible=(
+        "Whether it sees the enemy that it was told to attack.",
+        lambda me, _: me.order.kind == Say.HUNT and me.contacts[me.order.about].seen,
+    ),
+    ordered_to_attack=("Whether its order is to go for their flag.", _is_under(Say.ATTACK)),
+    ordered_to_defend=("Whether its order is to guard our flag, or get it back.", _is_under(Say.DEFEND)),
+    order_distance=(
+        "How far it must walk to be where the order wants it. Without one, these three are 0.",
+        given(_way_to_order, _DISTANCE),
+    ),
+    order_ahead=(
+        "The cosine of the angle from its facing to where the order wants it.",
+        given(_way_to_order, _AHEAD),
+    ),
+    order_right=(
+        "The sine of the angle to where the order wants it; positive is to the right.",
+        given(_way_to_order, _RIGHT),
+    ),
+    enemy_called_ago=(
+        "Seconds since a teammate called out an enemy that is still alive.",
+        lambda me, _: called_ago(me, Say.ENEMY.value),
+    ),
+    enemy_called_distance=(
+        "Walking distance to where that enemy was then.",
+        lambda me, board: _distance_to_call(me, board, _ENEMY_CALL, Say.ENEMY.value),
+    ),
+    help_called_ago=(
+        "Seconds since a teammate that is still alive called out its low health.",
+        lambda me, _: called_ago(me, Say.HURT.value),
+    ),
+    help_called_distance=(
+        "Walking distance to where that teammate was then.",
+        lambda me, board: _distance_to_call(me, board, _HELP_CALL, Say.HURT.value),
+    ),
 )
-def _their_flag_is(me: Observation, board: Blackboard, state: FlagState) -> float:
-    return me.their_flag.state == state
 
 
-@facts(
-    FLAG_FACTS,
-    our_flag_home=(FlagState.HOME, "Whether its own team's flag is at its base."),
-    our_flag_taken=(FlagState.CARRIED, "Whether an enemy carries our flag."),
-    our_flag_dropped=(FlagState.DROPPED, "Whether our flag lies where a carrier died."),
+@subroutine
+def _way_with_flags(me: Observation, board: Blackboard, place: int, part: int) -> float:
+    if not has_flags(me):
+        return NOWHERE if part == _DISTANCE else 0.0
+    if place == _OUR_FLAG:
+        x, y, _ = news_of_our_flag(me)
+    elif place == _THEIR_FLAG:
+        x, y = me.their_flag.x, me.their_flag.y
+    else:
+        x, y = me.our_flag.home.x, me.our_flag.home.y
+    return _way_to(me, board, place, x, y, part)
+
+
+def _way(place: int, part: int) -> Fact:
+    return lambda me, board: _way_with_flags(me, board, place, part)
+
+
+FLAG_FACTS = facts(
+    carrying=("Whether it carries their flag.", lambda me, _: is_carrying(me)),
+    mate_carrying=(
+        "Whether a teammate carries their flag.",
+        lambda me, _: me.their_flag.carrier != NOBODY and not is_carrying(me),
+    ),
+    their_flag_home=(
+        "Whether their flag is at its base.",
+        lambda me, _: me.their_flag.state == FlagState.HOME,
+    ),
+    their_flag_dropped=(
+        "Whether their flag lies where a carrier died.",
+        lambda me, _: me.their_flag.state == FlagState.DROPPED,
+    ),
+    our_flag_home=(
+        "Whether its own team's flag is at its base.",
+        lambda me, _: me.our_flag.state == FlagState.HOME,
+    ),
+    our_flag_taken=(
+        "Whether an enemy carries our flag.",
+        lambda me, _: me.our_flag.state == FlagState.CARRIED,
+    ),
+    our_flag_dropped=(
+        "Whether our flag lies where a carrier died.",
+        lambda me, _: me.our_flag.state == FlagState.DROPPED,
+    ),
+    carrier_visible=(
+        "Whether it sees the enemy that carries our flag.",
+        lambda me, _: me.our_flag.carrier != NOBODY and me.contacts[me.our_flag.carrier].seen,
+    ),
+    our_flag_known_ago=(
+        "Seconds since it knew where our flag was. That is 0 unless an enemy has it.",
+        lambda me, _: me.time - (news_of_our_flag(me)[2] if has_flags(me) else NEVER),
+    ),
+    our_flag_distance=("Walking distance to where it last knew our flag to be.", _way(_OUR_FLAG, _DISTANCE)),
+    our_flag_ahead=(
+        "The cosine of the angle from its facing to that place of our flag.",
+        _way(_OUR_FLAG, _AHEAD),
+    ),
+    our_flag_right=(
+        "The sine of the angle to that place of our flag; positive is to the right.",
+        _way(_OUR_FLAG, _RIGHT),
+    ),
+    their_flag_distance=(
+        "Walking distance to their flag, whose place it always knows.",
+        _way(_THEIR_FLAG, _DISTANCE),
+    ),
+    their_flag_ahead=("The cosine of the angle from its facing to their flag.", _way(_THEIR_FLAG, _AHEAD)),
+    their_flag_right=("The sine of the angle to their flag.", _way(_THEIR_FLAG, _RIGHT)),
+    base_distance=("Walking distance to its own base.", _way(_BASE, _DISTANCE)),
+    base_ahead=("The cosine of the angle from its facing to its own base.", _way(_BASE, _AHEAD)),
+    base_right=("The sine of the angle to its own base.", _way(_BASE, _RIGHT)),
+    advance=(
+        "How far forward it is: 0 at its own base, and 1 at theirs.",
+        lambda me, _: advance_of(me, me.x, me.y) if has_flags(me) else 0.0,
+    ),
+    mate_advance=(
+        "How far forward its mate is, from 0 to 1, as a team overlay would show.",
+        about(living_mate, lambda _, mate: mate.told.advance),
+    ),
+    mate_attacks=(
+        "Its teammate's role in the last 20 s or so: from -1, always near our base, to 1, never there.",
+        lambda _, board: board.mate_attacks,
+    ),
+    enemies_down=("How many enemies are waiting to come back.", lambda me, _: me.standings.enemies_down),
+    capture_lead=("Its team's captures less the enemy's.", lambda me, _: me.standings.lead),
+    seconds_left=(
+        "Seconds until half time, or else the end of the match.",
+        lambda me, _: me.standings.seconds_left if has_flags(me) else NOWHERE,
+    ),
 )
-def _our_flag_is(me: Observation, board: Blackboard, state: FlagState) -> float:
-    return me.our_flag.state == state
-
-
-@fact(FLAG_FACTS)
-def carrier_visible(me: Observation, board: Blackboard) -> float:
-    """Whether it sees the enemy that carries our flag."""
-    carrier = me.our_flag.carrier
-    return carrier != NOBODY and me.contacts[carrier].seen
-
-
-@fact(FLAG_FACTS)
-def our_flag_known_ago(me: Observation, board: Blackboard) -> float:
-    """Seconds since it knew where our flag was. That is 0 unless an enemy has it."""
-    return me.time - (news_of_our_flag(me)[2] if has_flags(me) else NEVER)
-
-
-@compiled
-def _way_with_flags(me: Observation, board: Blackboard, place: int, x: float, y: float, part: int) -> float:
-    if has_flags(me):
-        return _way_to(me, board, place, x, y, part)
-    return NOWHERE if part == _DISTANCE else 0.0
-
-
-@facts(
-    FLAG_FACTS,
-    our_flag_distance=(_DISTANCE, "Walking distance to where it last knew our flag to be."),
-    our_flag_ahead=(_AHEAD, "The cosine of the angle from its facing to that place of our flag."),
-    our_flag_right=(_RIGHT, "The sine of the angle to that place of our flag; positive is to the right."),
-)
-def _way_to_our_flag(me: Observation, board: Blackboard, part: int) -> float:
-    x, y, _ = news_of_our_flag(me)
-    return _way_with_flags(me, board, _OUR_FLAG, x, y, part)
-
-
-@facts(
-    FLAG_FACTS,
-    their_flag_distance=(_DISTANCE, "Walking distance to their flag, whose place it always knows."),
-    their_flag_ahead=(_AHEAD, "The cosine of the angle from its facing to their flag."),
-    their_flag_right=(_RIGHT, "The sine of the angle to their flag."),
-)
-def _way_to_their_flag(me: Observation, board: Blackboard, part: int) -> float:
-    return _way_with_flags(me, board, _THEIR_FLAG, me.their_flag.x, me.their_flag.y, part)
-
-
-@facts(
-    FLAG_FACTS,
-    base_distance=(_DISTANCE, "Walking distance to its own base."),
-    base_ahead=(_AHEAD, "The cosine of the angle from its facing to its own base."),
-    base_right=(_RIGHT, "The sine of the angle to its own base."),
-)
-def _way_to_base(me: Observation, board: Blackboard, part: int) -> float:
-    return _way_with_flags(me, board, _BASE, me.our_flag.home.x, me.our_flag.home.y, part)
-
-
-@fact(FLAG_FACTS)
-def advance(me: Observation, board: Blackboard) -> float:
-    """How far forward it is: 0 at its own base, and 1 at theirs."""
-    return advance_of(me, me.x, me.y) if has_flags(me) else 0.0
-
-
-@fact(FLAG_FACTS)
-def mate_advance(me: Observation, board: Blackboard) -> float:
-    """How far forward its mate is, from 0 to 1, as a team overlay would show."""
-    mate, _ = living_mate(me, board)
-    return 0.0 if mate == NOBODY else me.contacts[mate].told.advance
-
-
-@fact(FLAG_FACTS)
-def mate_attacks(me: Observation, board: Blackboard) -> float:
-    """Its teammate's role in the last 20 s or so: from -1, always near our base, to 1, never there."""
-    return board.mate_attacks
-
-
-@fact(FLAG_FACTS)
-def enemies_down(me: Observation, board: Blackboard) -> float:
-    """How many enemies are waiting to come back."""
-    return me.standings.enemies_down
-
-
-@fact(FLAG_FACTS)
-def capture_lead(me: Observation, board: Blackboard) -> float:
-    """Its team's captures less the enemy's."""
-    return me.standings.lead
-
-
-@fact(FLAG_FACTS)
-def seconds_left(me: Observation, board: Blackboard) -> float:
-    """Seconds until half time, or else the end of the match."""
-    return me.standings.seconds_left if has_flags(me) else NOWHERE
 
 
 @compiled
@@ -660,5 +471,6 @@ SUPPLY_FACTS = "health_distance", "armour_distance", "weapon_distance"
 SCORE_FACTS = network, acting
 """What only a score can ask."""
 
+_GENERAL = _OF_ITSELF + _OF_ENEMIES + _OF_TEAMMATES + _OF_THE_MATCH + _OF_FOOTWORK + _OF_SUPPLIES
 FACTS = (*_GENERAL, *MESSAGE_FACTS, *FLAG_FACTS, *CROWD_FACTS)
 FACT_NAMES = [each.__name__ for each in FACTS]

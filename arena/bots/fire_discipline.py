@@ -2,13 +2,13 @@
 
 import math
 
-from arena.bots.blackboard import Blackboard, Purpose, state_purpose
+from arena.bots.blackboard import Blackboard, Purpose, add_move, state_purpose
 from arena.bots.knowledge import best_weapon
 from arena.bots.observation import NOBODY, Contact, Observation, contacts
 from arena.bots.shared_rules import aim_error, aim_lag, decision_seconds, widest_miss
 from arena.bots.terrain import FAR, is_in_line, walk_along
 from arena.game_rules import Weapon
-from arena.jit import at_most, compiled, cross, direction_to, length, square, subroutine
+from arena.jit import compiled, cross, direction_to, length, square, subroutine
 
 _CAUTION = 1.5  # times the error of its aim, which may grow before the next decision
 _SIDESTEP = 2.0  # outweighs any move of its own toward the line
@@ -68,9 +68,8 @@ def _could_hit(
         return True
     if not weapon.splash or gap > width + weapon.splash or along < -weapon.splash:
         return False
-    return along > reach - weapon.splash - swerve or _may_burst_early(
-        me, dx, dy, slope, along + weapon.splash
-    )
+    near_target = along > reach - weapon.splash - swerve
+    return near_target or _may_burst_early(me, dx, dy, slope, along + weapon.splash)
 
 
 @compiled
@@ -79,9 +78,8 @@ def _stray(me: Observation, board: Blackboard, weapon: Weapon, reach: float) -> 
     if board.command.target == NOBODY:
         return 0.0
     target = me.contacts[board.command.target]
-    error = min(
-        _CAUTION * aim_error(me, target, target, weapon, me.time), widest_miss(me.rules, weapon) / reach
-    )
+    widest = widest_miss(me.rules, weapon) / reach
+    error = min(_CAUTION * aim_error(me, target, target, weapon, me.time), widest)
     # It aims where the target would be, had it not turned.
     seconds = aim_lag(me) + (reach / weapon.speed if weapon.speed else 0.0)
     return error + length(target.vx, target.vy) * seconds / reach
@@ -100,11 +98,9 @@ def _step_aside(me: Observation, board: Blackboard, mate: Contact, dx: float, dy
     """Along a wall, it moves up past the teammate instead. One that is on a route soon has another line."""
     if board.on_route:
         return
-    command, radius = board.command, me.rules.radius
+    radius = me.rules.radius
     x, y = -dy * side, dx * side
     if walk_along(me, me.x, me.y, x, y, radius) < radius / 2:
         x, y = x / 2 + dx, y / 2 + dy
-    command.move_x, command.move_y = at_most(
-        command.move_x + _SIDESTEP * x, command.move_y + _SIDESTEP * y, 1.0
-    )
+    add_move(board.command, _SIDESTEP * x, _SIDESTEP * y)
     state_purpose(board, Purpose.CLEAR_SHOT, mate.index)

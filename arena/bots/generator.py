@@ -7,11 +7,12 @@ jumps: each fact, action and operator is a compiled function of the `LIBRARY`.
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.bots import choice
 from arena.bots.actions import ACTIONS, FIRST_ASIDE, parameters
 from arena.bots.actions.network import network as network_action
+from arena.bots.actions.network import weave
 from arena.bots.actions.talk import SPEAKING
 from arena.bots.blackboard import MAX_FACTS, Outcome
 from arena.bots.brain import BY_ORDER, BY_UTILITY, MOVE
@@ -29,7 +30,7 @@ COSTLY_FACTS = [each for each in FACTS if each.__name__ in (*SUPPLY_FACTS, "room
 """Copies of these would only slow a bot's compiling down."""
 
 LIBRARY = Library(
-    called=[*ACTIONS, *COSTLY_FACTS, think, choice.weave_in],
+    called=[*ACTIONS, *COSTLY_FACTS, think, weave],
     inlined=[
         *(each for each in FACTS if each not in COSTLY_FACTS),
         *SCORE_FACTS,
@@ -44,18 +45,9 @@ LIBRARY = Library(
 assert len(FACTS) <= MAX_FACTS
 
 
-class _Rules(NamedTuple):
-    root: Clause
-    firepower: Steps
-    inputs: Formulas | None  # None unless a network scores the rules
-
-
 def code_of_rules(program: Program, inputs: Formulas) -> Generated:
     """Its array is the network's inputs."""
-    assert program.root
-    return Generated(
-        _write_rules, _Rules(program.root, program.firepower, inputs if program.scores else None)
-    )
+    return Generated(_write_rules, (program.root, program.firepower, inputs if program.scores else None))
 
 
 def code_of_inputs(inputs: Formulas) -> Generated:
@@ -121,29 +113,30 @@ class _Expressions:
 
 
 class _RuleWriter(_Expressions):
-    def __init__(self, code: Writer, rules: _Rules) -> None:
+    def __init__(self, code: Writer, root: Clause, inputs: Formulas | None) -> None:
+        """`inputs` is None unless a network scores the rules."""
         super().__init__(code)
-        self._rules, self._whole, self._end = rules, code.label(), code.label()
+        self._root, self._inputs, self._whole, self._end = root, inputs, code.label(), code.label()
 
-    def write(self) -> None:
-        code, (root, firepower, inputs) = self.code, self._rules
+    def write(self, firepower: Steps) -> None:
+        code, root = self.code, self._root
         self._carry_on()
         if firepower:
             code.call(choice.set_firepower, self.board, self.value(firepower))
         self._think()
         self._group(root)
         code.place(self._whole)
-        if inputs is not None:
+        if self._inputs is not None:
             for clause in root.actions():
                 if ACTIONS[clause.action] is network_action:
                     code.jump_if(code.call(choice.moves_by, self.board, clause.place), self._end)
-            code.call(choice.weave_in, self.me, self.board)
+            code.call(weave, self.me, self.board)
         code.place(self._end)
 
     def _carry_on(self) -> None:
         code = self.code
         with code.switch(code.call(choice.rule_to_carry_on, self.board), code.label()) as begin_case:
-            for clause in self._rules.root.actions():
+            for clause in self._root.actions():
                 if clause.action < FIRST_ASIDE:
                     begin_case(clause.place)
                     if ACTIONS[clause.action] is network_action and clause.channels & MOVE:
@@ -152,8 +145,8 @@ class _RuleWriter(_Expressions):
                     code.jump(self._end)
 
     def _think(self) -> None:
-        if self._rules.inputs is not None:
-            self.write_inputs(self._rules.inputs)
+        if self._inputs is not None:
+            self.write_inputs(self._inputs)
             self.code.call(think, self.me, self.board)
 
     def _rule(self, clause: Clause) -> None:
@@ -200,9 +193,8 @@ class _RuleWriter(_Expressions):
     def _act(self, clause: Clause) -> Value:
         """Returns whether the command is now whole."""
         self.code.call(choice.begin_action, self.board, clause.place, clause.channels)
-        return self.code.call(
-            choice.end_action, self.board, clause.place, clause.channels, self._action(clause)
-        )
+        acted = self._action(clause)
+        return self.code.call(choice.end_action, self.board, clause.place, clause.channels, acted)
 
     def _action(self, clause: Clause) -> Value:
         code, arguments = self.code, []
@@ -213,8 +205,9 @@ class _RuleWriter(_Expressions):
             return code.call(ACTIONS[clause.action], self.me, self.board, *arguments)
 
 
-def _write_rules(code: Writer, rules: _Rules) -> None:
-    _RuleWriter(code, rules).write()
+def _write_rules(code: Writer, plan: tuple[Clause, Steps, Formulas | None]) -> None:
+    root, firepower, inputs = plan
+    _RuleWriter(code, root, inputs).write(firepower)
 
 
 def _write_inputs(code: Writer, inputs: Formulas) -> None:

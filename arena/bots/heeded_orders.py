@@ -6,7 +6,6 @@ from functools import lru_cache
 from arena.bots.actions.talk import obey
 from arena.bots.observation import FIRST_CALL, Say
 from arena.bots.program import ACTION_NAMES, SCORE_NAMES, Clause
-from arena.expressions import Op
 
 EVERY_ORDER = frozenset(Say(kind).name.lower() for kind in range(Say.FREE, FIRST_CALL))
 _ORDER_FACTS = frozenset(name for name in SCORE_NAMES if name.startswith("order"))
@@ -25,8 +24,7 @@ def _in_rules(clause: Clause | None, guarded: frozenset[str]) -> Iterator[frozen
     """`guarded` are the orders that its groups ask about."""
     if clause is None:
         return
-    steps = (step for each in (*clause.conditions, clause.score) for step in each)
-    guarded |= _told_by(frozenset(SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME))
+    guarded |= _told_by(clause.facts)
     yield guarded or (EVERY_ORDER if clause.action == ACTION_NAMES.index(obey.__name__) else guarded)
     for child in clause.children:
         yield from _in_rules(child, guarded)

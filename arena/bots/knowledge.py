@@ -12,7 +12,7 @@ from arena.bots.observation import (
     Say,
     contacts,
 )
-from arena.bots.shared_rules import in_view, needs
+from arena.bots.shared_rules import decision_seconds, in_view, needs
 from arena.bots.terrain import is_in_line, walks_to_items
 from arena.game_rules import Gives
 from arena.jit import compiled, cross, decay, distance_to, length, rows, squared_length, subroutine, unit
@@ -54,7 +54,7 @@ def _last_seen(me: Observation, teammate: bool) -> int:
 
 
 @compiled
-def last_enemy(me: Observation) -> int:
+def last_enemy(me: Observation, board: Blackboard) -> int:
     return _last_seen(me, False)
 
 
@@ -80,11 +80,10 @@ def present_mate(me: Observation, board: Blackboard) -> int:
 
 
 @compiled
-def living_mate(me: Observation, board: Blackboard) -> tuple[int, float]:
-    """Its mate, seen or not, and that one's distance."""
+def living_mate(me: Observation, board: Blackboard) -> int:
+    """Its mate, seen or not."""
     if means_player(me, board):
-        told = me.contacts[me.player].told
-        return me.player if told.alive else NOBODY, told.distance
+        return me.player if me.contacts[me.player].told.alive else NOBODY
     return closest_mate(me)
 
 
@@ -95,14 +94,14 @@ def has_searched(board: Blackboard, other: Contact) -> bool:
 
 
 @compiled
-def closest_mate(me: Observation) -> tuple[int, float]:
-    """The closest living teammate, seen or not, and its distance. A bot is told this much."""
+def closest_mate(me: Observation) -> int:
+    """The closest living teammate, seen or not. A bot is told this much."""
     closest, least, teammates = NOBODY, 0.0, me.teammates
     while teammates:
         other, teammates = me.contacts[lowest_bit(teammates)], teammates & (teammates - 1)
         if other.told.alive and (closest == NOBODY or other.told.distance < least):
             closest, least = other.index, other.told.distance
-    return closest, least
+    return closest
 
 
 @compiled
@@ -168,10 +167,8 @@ def closest_worthwhile(
         if needs(me, me.pickups[kind]):
             for index in items_of_kind(me, kind):
                 item = items[index]
-                near = (squared_length(item.x - me.x, item.y - me.y) <= least * least) & may_fetch(
-                    me, board, index
-                )
-                if near and (not must_see or sees_point(me, item.x, item.y)):
+                near = squared_length(item.x - me.x, item.y - me.y) <= least * least
+                if near & may_fetch(me, board, index) and (not must_see or sees_point(me, item.x, item.y)):
                     walk = walks_to_items(me, board)[index]
                     closest, least = index if walk <= least else closest, min(walk, least)
     return closest, least
@@ -186,17 +183,15 @@ def note_supplies(me: Observation, board: Blackboard) -> None:
             board.supply_detours[gives] = walk - distance_to(me, rows(me.level.items)[index])
 
 
-@compiled
+@subroutine
 def walk_to_supply(me: Observation, board: Blackboard, gives: int) -> float:
     """A bot that keeps asking has the item from its last plan, as it has its errands."""
     if not board.brain.watches_supplies or board.planned_at == NEVER:
         return closest_worthwhile(me, board, gives, NOWHERE, False)[1]
     index = board.supplies[gives]
-    return (
-        NOWHERE
-        if index == NOTHING
-        else distance_to(me, rows(me.level.items)[index]) + board.supply_detours[gives]
-    )
+    if index == NOTHING:
+        return NOWHERE
+    return distance_to(me, rows(me.level.items)[index]) + board.supply_detours[gives]
 
 
 @compiled
@@ -277,8 +272,8 @@ def recovering_place(me: Observation) -> tuple[float, float]:
 @subroutine
 def watch_roles(me: Observation, board: Blackboard) -> None:
     """At each decision. A carrier is attacking even on its way home."""
-    mate, _ = living_mate(me, board)
+    mate = living_mate(me, board)
     if mate != NOBODY:
         attacks = me.contacts[mate].told.advance > NEAR_HOME or me.their_flag.carrier == mate
-        share = min(me.rules.ticks_per_decision * me.tick_seconds / ROLE_SECONDS, 1.0)
+        share = min(decision_seconds(me) / ROLE_SECONDS, 1.0)
         board.mate_attacks += share * (2 * attacks - 1 - board.mate_attacks)

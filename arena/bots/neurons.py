@@ -117,9 +117,9 @@ def _aggregate(kind: int, synapses: list[Synapse], activity: list[float]) -> flo
         signal = activity[synapse.source] * synapse.weight
         if kind == PRODUCT:
             result *= signal
-        elif (
-            signal > result if kind == MAX else signal < result if kind == MIN else abs(signal) > abs(result)
-        ):
+        elif kind == MAXABS:
+            result = signal if abs(signal) > abs(result) else result
+        elif signal > result if kind == MAX else signal < result:
             result = signal
     return result
 

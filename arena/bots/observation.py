@@ -172,7 +172,17 @@ class Report:
     down: Down
 
 
-class Contact:
+class Moving:
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    face_x: float  # a unit vector
+    face_y: float
+
+
+class Contact(Moving):
     """What an agent knows of another: how it was when last perceived."""
 
     index: int
@@ -181,13 +191,6 @@ class Contact:
     seen: bool  # now
     sensed: bool  # now: seen or heard
     firing: bool
-    x: float
-    y: float
-    z: float
-    vx: float
-    vy: float
-    face_x: float
-    face_y: float
     distance: float  # along the ground
     hidden_at: float  # when it was last out of view
     sighted_at: float  # when it was last noticed coming into view
@@ -225,7 +228,9 @@ class OuterWorld:
     detours: Table[float]  # how much farther each item is on foot
 
 
-class Observation(Game):
+class Observation(Moving, Game):
+    """Its record begins with the `Game`, as the last base comes first."""
+
     tick: int
     time: float
 
@@ -239,13 +244,6 @@ class Observation(Game):
     skill_level: int
     view_cosine: float  # of half its field of view
     sight: float  # how far it sees
-    x: float
-    y: float
-    z: float
-    vx: float
-    vy: float
-    face_x: float  # a unit vector
-    face_y: float
     touching_wall: bool
     touching: int  # a bit for each agent
 

@@ -75,14 +75,11 @@ def roomiest_way(me: Observation, dx: float, dy: float) -> tuple[float, float, f
 
 @compiled
 def _meets_teammate(me: Observation, dx: float, dy: float, within: float) -> bool:
+    radius = me.rules.radius
     for other in contacts(me):
         x, y = other.x - me.x, other.y - me.y
         known = other.teammate and other.sensed_at > me.time - 1
-        if (
-            known
-            and 0 < x * dx + y * dy < within + me.rules.radius
-            and abs(cross(dx, dy, x, y)) < me.rules.radius
-        ):
+        if known and 0 < x * dx + y * dy < within + radius and abs(cross(dx, dy, x, y)) < radius:
             return True
     return False
 
@@ -111,9 +108,7 @@ def find_lay_by(
     dx, dy = unit(me.x - other.x, me.y - other.y)
     dx, dy, room = roomiest_way(me, dx, dy)
     if fixed != NOBODY and me.contacts[fixed].sensed:
-        room = min(
-            room, reach_to(me.rules.radius, me.contacts[fixed].x - me.x, me.contacts[fixed].y - me.y, dx, dy)
-        )
+        room = min(room, reach_to(radius, me.contacts[fixed].x - me.x, me.contacts[fixed].y - me.y, dx, dy))
     for step in range(1, int(room / (_STRIDE * radius)) + 1):
         ahead = step * _STRIDE * radius
         x, y, found = _pull_over(me, other, me.x + dx * ahead, me.y + dy * ahead, dx, dy, 0.0)

@@ -245,17 +245,8 @@ class Pilot:
                 raise ValueError(unknown("weapon", str(command.weapon), names))
             weapon = names.index(command.weapon)
         target = NOBODY if target is None else target
-        self._command[0] = (
-            *move,
-            *face,
-            target,
-            bool(command.fire),
-            bool(command.melee),
-            bool(command.jump),
-            bool(command.reload or reload),
-            weapon,
-            firepower,
-        )
+        buttons = map(bool, (command.fire, command.melee, command.jump, command.reload or reload))
+        self._command[0] = (*move, *face, target, *buttons, weapon, firepower)
         self.reason = shorten(str(command.reason))
         if move not in self._moves:  # it asked for a route, and then went its own way
             self.board.on_route = False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from arena.bots.actions import ACTIONS, FIRST_ASIDE, parameters
@@ -46,6 +47,12 @@ class Clause(NamedTuple):
         for child in self.children:
             yield from child.walk()
 
+    @property
+    def facts(self) -> frozenset[str]:
+        """Those that its own conditions and score read."""
+        steps = chain(*self.conditions, self.score)
+        return frozenset(SCORE_NAMES[int(value)] for op, value in steps if op == Op.NAME)
+
     def actions(self) -> Iterator["Clause"]:
         """Itself, or all those in it that are not groups."""
         return (each for each in self.walk() if each.action >= 0)
@@ -61,11 +68,9 @@ class Program(NamedTuple):
 def argument_limits(program: Program) -> dict[int, tuple[float, float]]:
     """For each slot that an action reads."""
     return {
-        slot: (parameter.low, parameter.high)
+        slot: (each.low, each.high)
         for clause in (program.root.actions() if program.root else ())
-        for (slot, _), parameter in zip(
-            clause.arguments, parameters(ACTIONS[clause.action]).values(), strict=True
-        )
+        for (slot, _), each in zip(clause.arguments, parameters(ACTIONS[clause.action]).values(), strict=True)
     }
 
 
@@ -123,12 +128,11 @@ def resolve_action(name: str, given: Mapping[str, float]) -> tuple[int, list[flo
     for key, value in given.items():
         if key not in accepted:
             raise ValueError(unknown("argument", key, accepted) if accepted else f"{name} takes no arguments")
-        if isinstance(value, InGameUnits) and accepted[key].high != LONGEST:
+        _, low, high = accepted[key]
+        if isinstance(value, InGameUnits) and high != LONGEST:
             raise ValueError(f"{key} is not a length. Remove its unit")
-        if not accepted[key].low <= value <= accepted[key].high:
-            raise ValueError(
-                f"{key} should be from {accepted[key].low} to {accepted[key].high}, not {value:g}"
-            )
+        if not low <= value <= high:
+            raise ValueError(f"{key} should be from {low} to {high}, not {value:g}")
     return action, [given.get(key, parameter.default) for key, parameter in accepted.items()]
 
 

@@ -232,24 +232,18 @@ class Sensors(Settings):
     def names_in(self, group: str) -> list[str]:
         if group in FACT_GROUPS:
             return list(FACT_GROUPS[group].inputs)
-        spans = [f"{inner:g}_{outer:g}" for inner, outer in pairwise(self.slice_edges)]
-        fillers: dict[str, list[str]] = {
-            "{ray}": [f"{angle:.4g}" for angle in self.ray_angles],
-            "{slice}": spans,
-        }
-        names = []
+        slices = [f"{inner:g}_{outer:g}" for inner, outer in pairwise(self.slice_edges)]
+        rays, names = [f"{angle:.4g}" for angle in self.ray_angles], []
         for pattern in GROUPS[group].names.split():
-            mark = next((mark for mark in fillers if mark in pattern), None)
-            names += [pattern.replace(mark, filler) for filler in fillers[mark]] if mark else [pattern]
+            fillers = rays if "{ray}" in pattern else slices if "{slice}" in pattern else [""]
+            names += [pattern.format(ray=each, slice=each) for each in fillers]
         return names
 
     @lru_cache(maxsize=64)  # noqa: B019
     def parsed_formulas(self) -> tuple[tuple[int, tuple[Step, ...]], ...]:
         """Each with its place among the inputs."""
-        formulas = self.formulas.items()
-        return tuple(
-            (self.names.index(name), parse_expression(text, FACT_NAMES, "fact")) for name, text in formulas
-        )
+        parsed = {name: parse_expression(text, FACT_NAMES, "fact") for name, text in self.formulas.items()}
+        return tuple((self.names.index(name), steps) for name, steps in parsed.items())
 
     @property
     @lru_cache(maxsize=64)  # noqa: B019

@@ -9,13 +9,7 @@ from typing import NamedTuple
 from arena.bots.blackboard import Blackboard, raw_output, workspace
 from arena.bots.brain import Senses
 from arena.bots.exploration import explore, is_learning
-from arena.bots.knowledge import (
-    bearing_to,
-    closest_mate,
-    closest_worthwhile,
-    nearness,
-    present_mate,
-)
+from arena.bots.knowledge import bearing_to, closest_mate, closest_worthwhile, nearness, present_mate
 from arena.bots.neurons import activate
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation, contacts
 from arena.bots.outputs import PREFERENCE
@@ -23,18 +17,7 @@ from arena.bots.pit_avoidance import is_near_ledge
 from arena.bots.shared_rules import in_view, is_still, reach_to
 from arena.bots.terrain import FAR, cast_rays, is_in_line
 from arena.game_rules import WEAPONS, Gives
-from arena.jit import (
-    clamp,
-    compiled,
-    cross,
-    decay,
-    length,
-    rotate,
-    rows,
-    run,
-    subroutine,
-    switch,
-)
+from arena.jit import clamp, compiled, cross, decay, length, rotate, rows, run, subroutine, switch
 from arena.jit.lanes import WIDTH, load, store
 
 WALL_SCALE = 500.0  # for the nearness of walls
@@ -197,9 +180,10 @@ def body(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> N
 @group("any_mate_3d any_mate_2d")
 def mate_range(me: Observation, board: Blackboard, senses: Senses, out: Readings) -> None:
     """Nearness of the closest teammate, seen or not, in 3D and 2D. An absent one is 1000 away."""
-    mate, distance = closest_mate(me)
+    mate = closest_mate(me)
+    distance = DISTANCE_CAP if mate == NOBODY else me.contacts[mate].told.distance
     height = 0.0 if mate == NOBODY else me.contacts[mate].told.z - me.z
-    out[0], out[1] = _capped(DISTANCE_CAP if mate == NOBODY else distance, height)
+    out[0], out[1] = _capped(distance, height)
 
 
 @group("mate_health_highest mate_health_lowest mate_health_mean")

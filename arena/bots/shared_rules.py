@@ -1,9 +1,8 @@
 """The rules of the game that bots reckon with too. The phases of the tick use these same functions."""
 
 import math
-from typing import Protocol
 
-from arena.bots.observation import NOBODY, Contact, Game, Kind, Observation, Pickup
+from arena.bots.observation import NOBODY, Contact, Game, Kind, Kit, Moving, Observation, Pickup
 from arena.game_rules import SKILLS, GameRules, Gives, Melee, UnitKind, Weapon
 from arena.jit import RADIANS_PER_DEGREE, compiled, cos, cross, direction_to, fill, square
 from arena.maps.segments import FAR
@@ -11,22 +10,6 @@ from arena.maps.segments import FAR
 STILL_SPEED = 10.0
 WAYPOINT_REACH = 60.0
 PLAYERS_REACH = 1000.0  # on foot: an item that is farther from the player is anybody's
-
-
-class Moving(Protocol):
-    x: float
-    y: float
-    z: float
-    vx: float
-    vy: float
-    face_x: float
-    face_y: float
-
-
-class Supplied(Protocol):
-    health: float
-    armour: float
-    ammo: list[int]
 
 
 @compiled
@@ -52,7 +35,7 @@ def needs(me: Observation, pickup: Pickup) -> bool:
 
 
 @compiled
-def needs_more(one: Supplied, other: Supplied, pickup: Pickup) -> bool:
+def needs_more(one: Kit | Observation, other: Kit | Observation, pickup: Pickup) -> bool:
     """Of an item that only one of them can have. A weapon stays for the next to come."""
     if pickup.gives == Gives.HEALTH:
         has, others = one.health, other.health
@@ -87,10 +70,8 @@ def aim_error(me: Observation, target: Moving, contact: Contact, weapon: Weapon,
         error *= max(rules.airborne - rules.airborne_per_skill * skill, 0.0)
     if time - me.hurt_at < rules.hurt_seconds:
         error *= rules.hurt
-    if (
-        time - contact.sighted_at
-        < rules.surprise_seconds + rules.surprise_seconds_per_clumsiness * clumsiness
-    ):
+    surprised_for = rules.surprise_seconds + rules.surprise_seconds_per_clumsiness * clumsiness
+    if time - contact.sighted_at < surprised_for:
         error *= rules.surprise
     return error
 
@@ -189,11 +170,8 @@ def fit_out(me: Observation, rules: GameRules, skill: int, name: str = "") -> No
     unit = rules.units.get(name, UnitKind())
     describe(me.kind, rules, name)
     me.view_cosine = cos(field_of_view(rules, skill, name) / 2 * RADIANS_PER_DEGREE)
-    me.full_health, me.skill_level, me.sight = (
-        me.kind.health,
-        skill,
-        FAR if unit.sight is None else unit.sight,
-    )
+    me.full_health, me.skill_level = me.kind.health, skill
+    me.sight = FAR if unit.sight is None else unit.sight
     if name:
         slots = [rules.weapon_names.index(each) for each in _loadout_of(rules, name)]
         me.loadout, me.first_weapon = sum({1 << slot for slot in slots}), slots[0] if slots else 0

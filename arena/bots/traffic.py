@@ -5,14 +5,14 @@ they are held up by, and with what right of way. One that yields takes on the ri
 in priority inheritance (Okumura and others, 2019), so a queue backs off as one. A cornered bot has the most.
 """
 
-from arena.bots.blackboard import Blackboard, Command, Purpose, state_purpose
+from arena.bots.blackboard import Blackboard, Command, Purpose, add_move, state_purpose
 from arena.bots.knowledge import is_carrying
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation, contacts
 from arena.bots.passages import find_lay_by, is_clear_of, is_narrow, roomiest_way, way_round
 from arena.bots.shared_rules import decision_seconds
 from arena.bots.terrain import is_in_line, walk_along, way_to
 from arena.game_rules import MAX_BOTS
-from arena.jit import at_most, compiled, cross, direction_to, distance_to, length, subroutine, unit
+from arena.jit import compiled, cross, direction_to, distance_to, length, subroutine, unit
 
 # In radii, between centres.
 BRUSHING, ARMS_LENGTH, ELBOW_ROOM, PASSING_RANGE = 2.3, 2.8, 5.0, 7.0
@@ -97,9 +97,8 @@ def _is_pressing(me: Observation, board: Blackboard, player: Contact) -> bool:
         return False
     touching = player.distance < TOUCHING * me.rules.radius
     # One that has walked up to its player backs off, and sees whether that one comes on.
-    bumped = (
-        me.time < board.yield_until or not board.on_route or me.time - board.headway_at >= SNAGGED_SECONDS
-    )
+    snagged = me.time - board.headway_at >= SNAGGED_SECONDS
+    bumped = me.time < board.yield_until or not board.on_route or snagged
     return (touching and bumped) or _would_run_into(me, board.command, player)
 
 
@@ -154,9 +153,8 @@ def _make_way(me: Observation, board: Blackboard, other: Contact) -> None:
     _take_over(me, board, dx * pace, dy * pace, other.index)
     if command.target == NOBODY:
         command.face_x, command.face_y = other.x - me.x, other.y - me.y
-    blocker = _first_in_the_way(
-        me, dx, dy, min(distance + BRUSHING * radius, PASSING_RANGE * radius), other.index
-    )
+    within = min(distance + BRUSHING * radius, PASSING_RANGE * radius)
+    blocker = _first_in_the_way(me, dx, dy, within, other.index)
     board.signal.held_by = blocker if pace > STROLL else NOBODY
     _note_room(me, board, other, free)
 
@@ -260,9 +258,8 @@ def _get_past(me: Observation, board: Blackboard) -> None:
     command, radius = board.command, me.rules.radius
     pace, held_for = length(command.move_x, command.move_y), me.time - board.headway_at
     dx, dy = unit(command.move_x, command.move_y)
-    blocker = _first_in_the_way(
-        me, dx, dy, min(PASSING_RANGE * radius, board.to_stop + BRUSHING * radius), NOBODY
-    )
+    within = min(PASSING_RANGE * radius, board.to_stop + BRUSHING * radius)
+    blocker = _first_in_the_way(me, dx, dy, within, NOBODY)
     if blocker == NOBODY:
         return
     other = me.contacts[blocker]
@@ -278,12 +275,8 @@ def _get_past(me: Observation, board: Blackboard) -> None:
         board.signal.held_by = blocker
     # Two that meet head on have opposite ways, so one of them runs out of patience first.
     patience = PATIENCE_SECONDS * (1.0 if (dx, dy) > (0.0, 0.0) else 1.6)
-    if (
-        snagged
-        and me.time - board.progress_at >= SNAGGED_SECONDS
-        and held_for >= patience
-        and (other.index == me.player or not on_goal)
-    ):
+    stuck = snagged and me.time - board.progress_at >= SNAGGED_SECONDS
+    if stuck and held_for >= patience and (other.index == me.player or not on_goal):
         _give_up(me, board, other)
 
 
@@ -342,11 +335,8 @@ def _is_leaving(me: Observation, other: Contact) -> bool:
 def _brake_for(me: Observation, command: Command, other: Contact, gap: float, least: float) -> None:
     """Take from the move what would bring it within `gap` radii. With `least` below 0, it may back off."""
     x, y = direction_to(me, other)
-    allowed = (other.distance - gap * me.rules.radius) / BRAKING_SECONDS + max(
-        other.vx * x + other.vy * y, 0.0
-    )
+    receding = max(other.vx * x + other.vy * y, 0.0)
+    allowed = (other.distance - gap * me.rules.radius) / BRAKING_SECONDS + receding
     excess = command.move_x * x + command.move_y * y - max(allowed / me.rules.run_speed, least)
     if excess > 0:
-        command.move_x, command.move_y = at_most(
-            command.move_x - x * excess, command.move_y - y * excess, 1.0
-        )
+        add_move(command, -x * excess, -y * excess)

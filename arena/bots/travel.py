@@ -65,10 +65,9 @@ def note_headway(me: Observation, board: Blackboard) -> None:
         milestone.x, milestone.y = me.x, me.y
     command, heading = board.command, board.heading
     along = command.move_x * heading.x + command.move_y * heading.y
+    across = cross(heading.x, heading.y, command.move_x, command.move_y)
     # One that circles an enemy on its way is not held up.
-    board.underway = board.on_route and along >= abs(
-        cross(heading.x, heading.y, command.move_x, command.move_y)
-    )
+    board.underway = board.on_route and along >= abs(across)
     if squared_length(board.goal.x - board.last_goal.x, board.goal.y - board.last_goal.y) > square(NEW_GOAL):
         board.headway = max(board.headway, 0.0)
     away = squared_length(me.x - milestone.x, me.y - milestone.y) >= square(HEADWAY)

@@ -17,7 +17,6 @@ from arena.bots.actions.items import FETCHING
 from arena.bots.actions.movement import MOVING
 from arena.bots.actions.network import BY_NETWORK
 from arena.bots.actions.talk import HEEDING, SPEAKING
-from arena.bots.brain import MAX_ARGUMENTS
 
 ASIDES = (*ARMING, *SPEAKING)  # they take no channel, so the rules below them go on
 ACTIONS = (*BY_NETWORK, *FIGHTING, *COMPANY, *FETCHING, *MOVING, *FLAG_ACTIONS, *CROWDS, *HEEDING, *ASIDES)
@@ -34,5 +33,4 @@ class Parameter(NamedTuple):
 def parameters(action: Action) -> dict[str, Parameter]:
     """Each is declared as `name: Annotated[float, low, high] = default`."""
     further = list(inspect.signature(action).parameters.values())[2:]
-    assert len(further) <= MAX_ARGUMENTS, f"raise MAX_ARGUMENTS for {action.__name__}"
     return {each.name: Parameter(each.default, *get_args(each.annotation)[1:]) for each in further}

@@ -32,7 +32,7 @@ def charge(me: Observation, board: Blackboard) -> bool:
     if me.enemy == NOBODY:
         return False
     go_to_agent(me, board, me.contacts[me.enemy], me.kind.radius + me.contacts[me.enemy].kind.radius + 2)
-    board.command.target, board.command.fire = me.enemy, True
+    fire_back(me, board)
     return True
 
 
@@ -87,14 +87,14 @@ def retreat(me: Observation, board: Blackboard) -> bool:
     """Fetch health while firing back."""
     if not seek_health(me, board, ANYWHERE):
         return False
-    board.command.target, board.command.fire = me.enemy, me.enemy != NOBODY
+    fire_back(me, board)
     return True
 
 
 @FIGHTING.action(unless="it remembers no living enemy, or has given up the last one's place")
 def chase(me: Observation, board: Blackboard) -> bool:
     """Go to where an enemy last was."""
-    enemy = last_enemy(me)
+    enemy = last_enemy(me, board)
     if enemy == NOBODY or has_searched(board, me.contacts[enemy]):
         return False
     if go_to_agent(me, board, me.contacts[enemy], 2 * me.rules.radius):
@@ -176,6 +176,11 @@ def wield(me: Observation, board: Blackboard, weapon: Slot = 0) -> bool:
         return False
     board.wielding, board.command.weapon = True, slot if slot >= 0 else board.command.weapon
     return True
+
+
+@compiled
+def fire_back(me: Observation, board: Blackboard) -> None:
+    board.command.target, board.command.fire = me.enemy, me.enemy != NOBODY
 
 
 @compiled

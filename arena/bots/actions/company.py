@@ -3,14 +3,13 @@
 import math
 
 from arena.bots.actions.declarations import Actions, Distance, Seconds
-from arena.bots.blackboard import Blackboard, Purpose, state_purpose
+from arena.bots.blackboard import Blackboard, Purpose, add_move, state_purpose
 from arena.bots.knowledge import has_searched, known_mate, last_enemy, living_mate, present_mate
 from arena.bots.observation import NOBODY, NOTHING, Contact, Observation
 from arena.bots.terrain import FAR, is_in_line, is_within_walk, room_along, walking_distance
 from arena.bots.traffic import ARMS_LENGTH
 from arena.bots.travel import go_to, go_to_agent
 from arena.jit import (
-    at_most,
     compiled,
     cos,
     cross,
@@ -88,12 +87,12 @@ def follow(
 )
 def seek_mate(me: Observation, board: Blackboard) -> bool:
     """Look for a teammate that it has lost, at the item site that best fits the distances that it is told."""
-    sites = rows(me.level.items)
-    mate, distance = living_mate(me, board)
+    sites, mate = rows(me.level.items), living_mate(me, board)
     if mate == NOBODY or not len(sites):
         return False
     if me.contacts[mate].seen or me.contacts[mate].told.following == me.index:
         return False
+    distance = me.contacts[mate].told.distance
     if board.choosing:
         _guess_site(me, board, distance)
     if me.contacts[mate].sensed:
@@ -152,7 +151,7 @@ def flank(me: Observation, board: Blackboard, distance: Distance = 200) -> bool:
 @COMPANY.action(unless="it remembers no living enemy, or finds no cover to go to", large=True)
 def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
     """Go to the closest place near the teammate that the last enemy seen cannot see, and wait there."""
-    mate, enemy = known_mate(me, board), last_enemy(me)
+    mate, enemy = known_mate(me, board), last_enemy(me, board)
     if enemy == NOBODY:
         return False
     threat = me.contacts[enemy]
@@ -164,9 +163,8 @@ def hide(me: Observation, board: Blackboard, within: Distance = 400) -> bool:
         dx, dy = cos(math.tau * place / HIDING_PLACES), sin(math.tau * place / HIDING_PLACES)
         room = room_along(me, x, y, dx, dy, within - ARRIVED)
         spot_x, spot_y = x + dx * room, y + dy * room
-        hidden = length(spot_x - me.x, spot_y - me.y) < least and not is_in_line(
-            me, threat.x, threat.y, spot_x, spot_y
-        )
+        closer = length(spot_x - me.x, spot_y - me.y) < least
+        hidden = closer and not is_in_line(me, threat.x, threat.y, spot_x, spot_y)
         walk = walking_distance(me, board, spot_x, spot_y) if hidden else FAR
         if walk < least:
             best_x, best_y, least = spot_x, spot_y, walk
@@ -225,13 +223,11 @@ def _anticipate(me: Observation, mate: Contact, seconds: float) -> tuple[float, 
 
 @compiled
 def _clear_line_of_fire(me: Observation, board: Blackboard, mate: Contact, width: float) -> None:
-    dx, dy, command = me.x - mate.x, me.y - mate.y, board.command
+    dx, dy = me.x - mate.x, me.y - mate.y
     across = cross(mate.face_x, mate.face_y, dx, dy)
     if mate.face_x * dx + mate.face_y * dy > 0 and abs(across) < width:
         push = math.copysign(2 * (1 - abs(across) / width), across)
-        command.move_x, command.move_y = at_most(
-            command.move_x - mate.face_y * push, command.move_y + mate.face_x * push, 1.0
-        )
+        add_move(board.command, -mate.face_y * push, mate.face_x * push)
 
 
 @compiled

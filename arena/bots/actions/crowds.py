@@ -2,7 +2,7 @@
 
 import math
 
-from arena.bots.actions.combat import duel
+from arena.bots.actions.combat import duel, fire_back
 from arena.bots.actions.company import ARRIVED
 from arena.bots.actions.declarations import NO_ENEMY, Actions, Distance, Share
 from arena.bots.blackboard import Blackboard, Purpose, state_purpose
@@ -32,7 +32,7 @@ CROWDS = Actions()
 @CROWDS.action(unless="no teammate is down, or there is no way to it")
 def revive(me: Observation, board: Blackboard) -> bool:
     """Go to a teammate that is down, its player first, and stay beside it while firing back."""
-    mate = downed_mate(me)
+    mate = downed_mate(me, board)
     if mate == NOBODY:
         return False
     down, reach = me.contacts[mate].told.down, me.rules.revive.reach
@@ -40,7 +40,7 @@ def revive(me: Observation, board: Blackboard) -> bool:
         if distance_to(me, down) > reach:
             return False
         state_purpose(board, Purpose.REVIVE, mate)
-    _fire_back(me, board)
+    fire_back(me, board)
     return True
 
 
@@ -95,13 +95,12 @@ def kite(me: Observation, board: Blackboard, distance: Distance = 400, together:
         cost = _danger(me, x, y, distance) / here + CORNER_COST * square(1 - room / (OPEN_STRIDES * stride))
         cost -= TURN_COST * (dx * board.last_move.x + dy * board.last_move.y)
         if mate != NOBODY:
-            cost += (
-                together * max(length(me.contacts[mate].x - x, me.contacts[mate].y - y), distance) / stride
-            )
+            apart = length(me.contacts[mate].x - x, me.contacts[mate].y - y)
+            cost += together * max(apart, distance) / stride
         if cost < least:
             least, command.move_x, command.move_y = cost, dx, dy
     state_purpose(board, Purpose.KITE, NOBODY)
-    _fire_back(me, board)
+    fire_back(me, board)
     return True
 
 
@@ -123,11 +122,6 @@ def _urgency(danger: float, distance: float) -> float:
     return (danger + 1) / (distance + CLOSE)
 
 
-@compiled
-def _fire_back(me: Observation, board: Blackboard) -> None:
-    board.command.target, board.command.fire = me.enemy, me.enemy != NOBODY
-
-
 @subroutine
 def _take_station(me: Observation, board: Blackboard, ahead: float, purpose: Purpose) -> bool:
     """So far from its mate toward the enemies."""
@@ -144,7 +138,7 @@ def _take_station(me: Observation, board: Blackboard, ahead: float, purpose: Pur
     room = room_along(me, other.x, other.y, dx, dy, abs(ahead))
     if not go_to(me, board, other.x + dx * room, other.y + dy * room, ARRIVED, purpose, mate):
         state_purpose(board, purpose, mate)
-    _fire_back(me, board)
+    fire_back(me, board)
     return True
 
 

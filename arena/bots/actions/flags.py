@@ -8,7 +8,7 @@ from arena.bots.blackboard import Blackboard, Purpose
 from arena.bots.knowledge import has_flags, is_carrying, recovering_place
 from arena.bots.observation import NOBODY, NOTHING, FlagState, Observation
 from arena.bots.travel import go_to
-from arena.jit import compiled
+from arena.jit import Placed, compiled
 
 TOUCH = 0.5  # of the reach of a pick-up: near enough to be sure of one
 SEARCHED_SECONDS = 3.0  # or a bot would dither there, between this and its next rule
@@ -37,9 +37,8 @@ def recover_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bo
     if not has_flags(me) or me.our_flag.state == FlagState.HOME:
         return False
     x, y = recovering_place(me)
-    guessing = (
-        x == me.their_flag.home.x and y == me.their_flag.home.y and me.our_flag.state == FlagState.CARRIED
-    )
+    base = me.their_flag.home
+    guessing = x == base.x and y == base.y and me.our_flag.state == FlagState.CARRIED
     if guessing and me.time < board.base_searched_until:
         return False
     goes = _touch(me, board, x, y, detour, Purpose.OUR_FLAG)
@@ -51,9 +50,8 @@ def recover_flag(me: Observation, board: Blackboard, detour: Distance = 0) -> bo
 @FLAG_ACTIONS.action(unless=NO_FLAGS)
 def guard_base(me: Observation, board: Blackboard, within: Distance = 200, detour: Distance = 0) -> bool:
     """Go to our base, and keep watch there."""
-    base = me.our_flag.home
-    if has_flags(me) and not _make_for(me, board, base.x, base.y, within, detour, Purpose.BASE, NOTHING):
-        look_around(me, board)
+    if has_flags(me):
+        _watch(me, board, me.our_flag.home, within, detour, Purpose.BASE, NOTHING)
     return has_flags(me)
 
 
@@ -65,8 +63,7 @@ def escort_carrier(
     flag = me.their_flag
     if flag.carrier == NOBODY or is_carrying(me):
         return False
-    if not _make_for(me, board, flag.x, flag.y, distance, detour, Purpose.AGENT, flag.carrier):
-        look_around(me, board)
+    _watch(me, board, flag, distance, detour, Purpose.AGENT, flag.carrier)
     return True
 
 
@@ -82,19 +79,14 @@ def fight_carrier(me: Observation, board: Blackboard, closer: Share = 0.8) -> bo
 
 @compiled
 def _touch(me: Observation, board: Blackboard, x: float, y: float, detour: float, purpose: Purpose) -> bool:
-    return _make_for(me, board, x, y, TOUCH * me.rules.pickup_reach, detour, purpose, NOTHING)
+    fetches = detour > 0 and fetch_on_the_way(me, board, x, y, detour)
+    return fetches or go_to(me, board, x, y, TOUCH * me.rules.pickup_reach, purpose, NOTHING)
 
 
 @compiled
-def _make_for(
-    me: Observation,
-    board: Blackboard,
-    x: float,
-    y: float,
-    within: float,
-    detour: float,
-    purpose: Purpose,
-    about: int,
-) -> bool:
-    fetches = detour > 0 and fetch_on_the_way(me, board, x, y, detour)
-    return fetches or go_to(me, board, x, y, within, purpose, about)
+def _watch(
+    me: Observation, board: Blackboard, at: Placed, within: float, detour: float, purpose: Purpose, about: int
+) -> None:
+    fetches = detour > 0 and fetch_on_the_way(me, board, at.x, at.y, detour)
+    if not (fetches or go_to(me, board, at.x, at.y, within, purpose, about)):
+        look_around(me, board)

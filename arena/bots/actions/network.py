@@ -6,9 +6,9 @@ from arena.bots.actions.combat import footwork, steer_at
 from arena.bots.actions.company import follow as go_to_mate
 from arena.bots.actions.declarations import NO_ENEMY, Actions, Share
 from arena.bots.actions.items import ANYWHERE, DAWDLING, seek_health
-from arena.bots.blackboard import Blackboard, Purpose, raw_output, state_purpose
+from arena.bots.blackboard import Blackboard, Purpose, add_move, raw_output, state_purpose
 from arena.bots.knowledge import best_weapon, present_mate
-from arena.bots.observation import NOBODY, Observation, contacts
+from arena.bots.observation import NOBODY, NOTHING, Observation, contacts
 from arena.bots.sensors import think
 from arena.jit import at_most, clamp, compiled, direction_to, rotate, unit
 
@@ -49,18 +49,17 @@ def network(
 @compiled
 def weave(me: Observation, board: Blackboard) -> None:
     """Add the network's `press` and `dodge` to the move that a scripted rule made."""
-    if me.enemy != NOBODY:
+    if board.rule != NOTHING and me.enemy != NOBODY:
         press, dodge = _read(board, outputs.PRESS), _read(board, outputs.DODGE)
         if press or dodge:
-            _add_move(me, board, me.enemy, press, dodge)
+            _move_about(me, board, me.enemy, press, dodge)
 
 
 @compiled
-def _add_move(me: Observation, board: Blackboard, other: int, toward: float, around: float) -> None:
-    command = board.command
+def _move_about(me: Observation, board: Blackboard, other: int, toward: float, around: float) -> None:
     x, y = direction_to(me, me.contacts[other])
     x, y = rotate(x, y, toward, around)
-    command.move_x, command.move_y = at_most(command.move_x + x, command.move_y + y, 1.0)
+    add_move(board.command, x, y)
 
 
 @compiled
@@ -99,7 +98,7 @@ def _fight(me: Observation, board: Blackboard, skirmish: float, closer: float) -
     nearer, around = _read(board, outputs.TO_MATE), _read(board, outputs.AROUND_MATE)
     mate = present_mate(me, board) if nearer or around else NOBODY
     if mate != NOBODY:
-        _add_move(me, board, mate, nearer, around)
+        _move_about(me, board, mate, nearer, around)
 
 
 @compiled

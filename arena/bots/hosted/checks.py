@@ -1,28 +1,12 @@
 """What a host reports is checked before it goes into an observation, since compiled code checks nothing."""
 
 from arena.bots.hosted.guest import Guest
-from arena.bots.hosted.reports import (
-    MAX_REPORTED_PROJECTILES,
-    Body,
-    Contact,
-    Pose,
-    Projectile,
-    Status,
-)
+from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Body, Contact, Pose, Projectile, Status
 from arena.bots.knowledge import has_flags
 from arena.bots.messages import is_about_enemy, is_possible, needs_flags
-from arena.bots.observation import (
-    CALLS,
-    FIRST_CALL,
-    Flag,
-    FlagState,
-    Say,
-)
+from arena.bots.observation import CALLS, FIRST_CALL, Flag, FlagState, Say
 from arena.game_rules import MAX_AGENTS
-from arena.jit import (
-    compiled,
-    subroutine,
-)
+from arena.jit import compiled, subroutine
 
 LARGEST = 1e9
 OK, BAD_NUMBER, OFF_THE_MAP = Status.OK.value, Status.BAD_NUMBER.value, Status.OFF_THE_MAP.value

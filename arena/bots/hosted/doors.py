@@ -5,14 +5,7 @@ import numba
 
 from arena.bots import controller, observation
 from arena.bots.blackboard import Blackboard
-from arena.bots.controller import (
-    feel_attack,
-    hear_of_death,
-    hear_of_hit,
-    locate,
-    notice,
-    start_afresh,
-)
+from arena.bots.controller import feel_attack, hear_of_death, hear_of_hit, locate, notice, start_afresh
 from arena.bots.generator import LIBRARY
 from arena.bots.hosted.checks import (
     BAD_AGENT,
@@ -32,28 +25,12 @@ from arena.bots.hosted.checks import (
     is_ours,
 )
 from arena.bots.hosted.guest import Guest
-from arena.bots.hosted.reports import (
-    Body,
-    Command,
-    Contact,
-    Pose,
-    Projectile,
-)
+from arena.bots.hosted.reports import Body, Command, Contact, Pose, Projectile
 from arena.bots.hosted.sites import add_item, item_at, remove_item, survey, use_world
 from arena.bots.knowledge import advance_of, has_flags
 from arena.bots.messages import hear, is_about_enemy, is_order
-from arena.bots.observation import (
-    NEVER,
-    NOBODY,
-    NOTHING,
-    FlagState,
-    Message,
-    Say,
-    Signal,
-    contacts,
-)
+from arena.bots.observation import NEVER, NOBODY, NOTHING, FlagState, Message, Moving, Say, Signal, contacts
 from arena.bots.outer_world import is_outside
-from arena.bots.shared_rules import Moving
 from arena.bots.traffic import MOST_RIGHT
 from arena.game_rules import MAX_AGENTS
 from arena.jit import (
@@ -216,10 +193,8 @@ def _unpack_signal(guest: Guest, packed: int, signal: Signal) -> None:
     """Any number makes a safe one."""
     rest, errand = max(packed, 0) // (MAX_ITEMS + 1), max(packed, 0) % (MAX_ITEMS + 1) - 1
     signal.errand = errand if errand < guest.me.level.items.length else NOTHING
-    signal.held_by, signal.right_of_way = (
-        rest % (MAX_AGENTS + 1) - 1,
-        min(rest // (MAX_AGENTS + 1), MOST_RIGHT),
-    )
+    signal.held_by = rest % (MAX_AGENTS + 1) - 1
+    signal.right_of_way = min(rest // (MAX_AGENTS + 1), MOST_RIGHT)
 
 
 @compiled

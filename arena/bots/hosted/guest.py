@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from arena.bots.blackboard import Blackboard, Workspace
 from arena.bots.bot import Bot
 from arena.bots.generator import LIBRARY
-from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES, Pose
+from arena.bots.hosted.reports import MAX_REPORTED_PROJECTILES
 from arena.bots.knowledge import NOWHERE
-from arena.bots.observation import Kind, Message, Observation, Projectile
+from arena.bots.observation import Kind, Message, Moving, Observation, Projectile
 from arena.bots.shared_rules import describe, fill_game, fit_out
 from arena.game_rules import MAX_AGENTS, MAX_KINDS, MAX_UNITS, GameRules
 from arena.jit import copy_into, layout, point, records
@@ -51,7 +51,7 @@ class Guest:
     seconds_left: float  # as it was at `score_noted_at`
     score_noted_at: float
     bounds: Box
-    other: Pose  # scratch: a contact's, in arena units
+    other: Moving  # scratch: a contact's, in arena units
     heard: Message  # scratch: likewise
     places: Annotated[list[int], MAX_AGENTS]  # scratch: where each agent is among the host's contacts
     workspace: Workspace

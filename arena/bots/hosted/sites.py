@@ -36,12 +36,8 @@ def add_item(guest: Guest, item: int, x: float, y: float) -> int:
     status = status or (BAD_UNIT if not 0 <= item < me.kind_count else TOO_MANY if index == MAX_ITEMS else OK)
     if status == OK:
         site = guest.sites.items[index]
-        site.x, site.y, site.kind, me.level.items.length = (
-            x * me.rules.scale,
-            y * me.rules.scale,
-            item,
-            index + 1,
-        )
+        site.x, site.y, site.kind = x * me.rules.scale, y * me.rules.scale, item
+        me.level.items.length += 1
         guest.sites.detours[index], guest.sites.measured_at[index] = 0.0, NEVER
         guest.item_back_at[index] = board.empty_until[index] = board.shunned_until[index] = 0.0
         board.visited_at[index], board.guess = 0.0, NOTHING

@@ -35,11 +35,8 @@ def _answer(surveyor: Guest, asked: Question) -> None:
     me.x, me.y = asked.x * scale, asked.y * scale
     if asked.is_route:
         distance, x, y = way_to(me, surveyor.board, asked.to_x * scale, asked.to_y * scale)
-        asked.distance, asked.to_x, asked.to_y = (
-            distance / scale if distance < FAR else -1.0,
-            x / scale,
-            y / scale,
-        )
+        asked.distance = distance / scale if distance < FAR else -1.0
+        asked.to_x, asked.to_y = x / scale, y / scale
     else:
         limit = asked.distance * scale
         reach = cast_ray(me.level, me.x, me.y, asked.to_x, asked.to_y, limit)
