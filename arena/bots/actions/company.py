@@ -93,7 +93,7 @@ def seek_mate(me: Observation, board: Blackboard) -> bool:
     if me.contacts[mate].seen or me.contacts[mate].told.following == me.index:
         return False
     distance = me.contacts[mate].told.distance
-    if board.choosing:
+    if board.choosing or board.guess == NOTHING:  # a host's new item voids the guess
         _guess_site(me, board, distance)
     if me.contacts[mate].sensed:
         return go_to_agent(me, board, me.contacts[mate], 0.0)

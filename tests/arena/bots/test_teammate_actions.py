@@ -3,6 +3,7 @@
 import pytest
 
 from arena.bots.bot import Bot
+from arena.bots.observation import NOTHING
 from arena.bots.rule import Rule
 from staging import ABSENT, HIDDEN, acting_rule, at, bot, move_of, place, room, stage, wait
 
@@ -61,6 +62,18 @@ def test_seek_mate_finds_a_teammate_that_it_has_never_seen(corner):
 
 def test_seek_mate_turns_to_a_teammate_that_it_hears():
     assert move_of(decided("seek_mate", [at(1500, 2000)], level=room(items=SITES))) == (-1, 0)
+
+
+def test_seek_mate_guesses_anew_between_choices_if_its_guess_is_void():
+    """As it is once a host has added an item."""
+    match = decided("seek_mate", [HIDDEN], level=room(items=SITES))
+    match.step(3)
+    board = match.agents[0].blackboard
+    board.guess = NOTHING
+    match.step(2)
+    assert not board.choosing
+    assert (board.goal.x, board.goal.y) == SITES[board.guess][1:]
+    assert board.guess != NOTHING
 
 
 def test_seek_mate_needs_sites_to_guess_from():
