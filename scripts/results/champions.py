@@ -143,10 +143,9 @@ def obedience(lab: Lab) -> None:
 
 
 def doom(lab: Lab) -> None:
-    evolved = lab.evolve("ace", "game=doom", "generations=100")
-    bots = [evolved, "ace", "wingman", "duellist", "jude", "idle"]
+    bots = ["ace", "wingman", "duellist", "jude", "idle"]
     both = {"maps": "foundry", "metrics": ["net_score", "together"], "seconds": lab.count(120, 5)}
-    in_doom = lab.compare(bots, 200, engine="doom", **both)
+    in_doom = lab.compare(bots, 100, engine="doom", **both)
     print_means(in_doom)
     print(in_doom.pairs.where(subset="all", metric="net_score").to_markdown())
     print_means(lab.compare(bots, 1000, partners="native", game="doom", **both))

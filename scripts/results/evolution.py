@@ -1,11 +1,12 @@
-"""What evolution gains in a short run, from each ingredient, and in another game."""
+"""What the paper's algorithm gains from each ingredient, and what evolving in one's own game gains."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from neuroevo.storage.catalog import CONFIGS
-from scripts.results.lab import BOTS, EXPERIMENTS, Floats, Lab, interval, lead, margin, print_means, welch
+from scripts.results.lab import BOTS, EXPERIMENTS, Floats, Lab, interval, margin, welch
+from scripts.results.learners import FIGHTER
 from scripts.sections import table
 
 REPEATS = 5
@@ -22,20 +23,7 @@ UNSEEN = {"partners": ["native", "naive"], "maps": [f"generated-{seed}" for seed
 """Neither trained on nor held out, so that these results can choose defaults and leave those untouched."""
 
 STARTER_GAME = CONFIGS / "starter" / "game.toml"
-BRIEF = "generations=100", "curve.every=0", "hall_of_fame.size=0", "finals.report_matches=2"
-
-
-def short_runs(lab: Lab) -> None:
-    """Each champion beside a `native`. Generation 1's is chosen on fresh seeds in the same way."""
-    for seed in range(lab.count(3, 1)):
-        bots = {
-            "champion": lab.evolve("quick", f"seed={seed}"),
-            "generation 1": lab.evolve("quick", f"seed={seed}", "generations=1"),
-        }
-        found = lab.compare([bots, "jude"], 2000, partners="native", maps="foundry", metrics=["net_score"])
-        print_means(found)
-        first, other = (lead(found, "champion", each) for each in ("generation 1", "jude"))
-        print(f"Seed {seed}: {first} over generation 1, and {other} over `jude`.\n")
+BRIEF = *FIGHTER, "generations=10", "partners=self", "opponents=[duellist, duellist]"
 
 
 def ingredients(lab: Lab) -> None:
@@ -57,24 +45,19 @@ def ingredients(lab: Lab) -> None:
 
 def games(lab: Lab) -> None:
     def row(seed: int) -> list[str]:
-        twin = lab.evolve(EXPERIMENTS / "old-ace.toml", *BRIEF, f"seed={seed}")
-        evolved = lab.evolve(EXPERIMENTS / "old-ace.toml", *BRIEF, f"seed={seed}", f"game={STARTER_GAME}")
-        duels = (
-            (twin, STARTER_GAME),
-            (twin, "unreal"),
-            (BOTS / "old-ace.toml", STARTER_GAME),
-            ("duellist", STARTER_GAME),
-        )
+        twin = lab.evolve("teammate", *BRIEF, f"seed={seed}")
+        evolved = lab.evolve("teammate", *BRIEF, f"seed={seed}", f"game={STARTER_GAME}")
+        duels = (twin, STARTER_GAME), (twin, "unreal"), ("ace", STARTER_GAME), ("duellist", STARTER_GAME)
         return [str(seed), *(interval(lab.duel(evolved, other, 1000, game=game)) for other, game in duels)]
 
     headings = [
         "Seed",
         "Against its twin",
         "The same, in the default game",
-        "Against `old-ace`",
+        "Against `ace`",
         "Against `duellist`",
     ]
     table(headings, map(row, range(lab.count(3, 1))))
 
 
-SECTIONS = [short_runs, ingredients, games]
+SECTIONS = [ingredients, games]
