@@ -102,7 +102,7 @@ class RunFigures:
     fitness: Fitness
     links: list[int]
     front: list[int]  # positions in the population
-    ids: list[int]  # of the front
+    ids: list[int]
     champion: int | None  # a position
     curve: Curve
 
@@ -119,7 +119,7 @@ class RunFigures:
             population.fitness,
             [genome.enabled_links for genome in population.genomes],
             front,
-            [ids[place] for place in front],
+            ids,
             ids.index(champion) if champion in ids else None,
             Curve.read(run, generation),
         )

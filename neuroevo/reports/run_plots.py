@@ -1,6 +1,8 @@
 """The figures of evolution: learning curves, fronts and networks."""
 
+import io
 import itertools
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -25,6 +27,7 @@ from neuroevo.reports.style import (
     add_legend,
     axis_label,
     colour,
+    figure_named,
     label_members,
     line_style,
     note_constant,
@@ -179,7 +182,14 @@ def learning_curves(run: RunFigures) -> Figure:
     return figure
 
 
-def pareto_front(run: RunFigures) -> Figure:
+def linked_front(run: RunFigures, links: Mapping[int, str]) -> str:
+    """As SVG to put in a page. `links` has an address for some of the ids."""
+    picture = io.StringIO()
+    figure_named({"": ("", partial(pareto_front, run, links))}, None).savefig(picture, format="svg")
+    return picture.getvalue()[picture.getvalue().index("<svg") :]
+
+
+def pareto_front(run: RunFigures, links: Mapping[int, str] = {}) -> Figure:
     """Each pair of the objectives that are no constraints. A single one is set against the network's size."""
     free = {goal: run.fitness[:, place] for place, goal in enumerate(run.objectives) if goal.limit is None}
     scores = {goal.name: np.array(list(map(goal.score_of, free[goal])), float) for goal in free}
@@ -192,18 +202,24 @@ def pareto_front(run: RunFigures) -> Figure:
     figure.suptitle(f"The population after generation {run.generation}, with the ids of its front")
     note_constant(figure, scores, shown)
     for axes, ((x_label, x), (y_label, y)) in zip(all_axes, pairs, strict=True):
-        axes.scatter(x, y, s=18, color=GREY, label="behind the front")
+        if behind := sorted(set(range(len(x))) - set(run.front)):
+            axes.scatter(x[behind], y[behind], s=18, color=GREY, label="behind the front")
         axes.scatter(x[run.front], y[run.front], s=40, color=BLUE, label="Pareto front")
         if run.champion is not None:
             label = "champion, chosen on fresh seeds"
             axes.scatter(
                 x[run.champion], y[run.champion], 190, "none", edgecolor=ORANGE, linewidth=2, label=label
             )
+        for place, member in enumerate(run.ids):
+            if member in links:
+                axes.scatter(x[place], y[place], 600, BLUE, alpha=0.12, linewidth=0, urls=[links[member]])
         axes.set(xlabel=x_label, ylabel=y_label)
         note_undefined(axes, np.isnan(x + y), "are undefined")
     add_legend(figure)
     for axes, ((_, x), (_, y)) in zip(all_axes, pairs, strict=True):
-        label_members(axes, run.ids, x[run.front].tolist(), y[run.front].tolist())
+        label_members(
+            axes, [run.ids[place] for place in run.front], x[run.front].tolist(), y[run.front].tolist()
+        )
     return figure
 
 

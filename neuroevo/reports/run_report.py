@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import moocore
 import numpy as np
 
 from arena import InputError
-from neuroevo.arguments import command_line
 from neuroevo.config.calls import Name, as_path, checked
 from neuroevo.config.objectives import Objective
 from neuroevo.config.pools import Pool
+from neuroevo.reports.characters import Front, Watch, front_of, with_replays
 from neuroevo.reports.report import Report, noting_cautions, write_report
 from neuroevo.reports.run_history import RunHistory, by_net_score, pooled
 from neuroevo.reports.run_status import (
@@ -23,9 +23,7 @@ from neuroevo.reports.run_status import (
     baseline_name,
     baseline_table,
     gain_sentence,
-    menu_table,
     progress_of,
-    shown_members,
 )
 from neuroevo.reports.statistics import plain_mean
 from neuroevo.reports.tables import (
@@ -45,17 +43,12 @@ from neuroevo.storage.outputs import check_empty, write_text
 from neuroevo.storage.run_folder import Curve, Estimate, holds
 from neuroevo.storage.run_groups import distinct, methods_in, runs_in
 
+log = logging.getLogger(__name__)
+
 RUNS_NAMED = 5
-
-
-class Front(NamedTuple):
-    """One run's last front, as a page shows it."""
-
-    run: str
-    table: TextTable
-    marked: list[int]  # the champion's row, if it has one
-    notes: list[str]
-    commands: dict[str, list[str]]  # to watch and to take each character
+MAX_METHODS = 26
+OURS = ".report"  # marks a folder that holds nothing which cannot be made again
+MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
 
 
 def result_table(histories: Sequence[RunHistory]) -> TextTable:
@@ -66,10 +59,6 @@ def result_table(histories: Sequence[RunHistory]) -> TextTable:
     states = {name: each.status for name, each in _by_name(histories).items()}
     scores = {name: state.against_jude["net_score"] for name, state in states.items() if state.finished}
     return baseline_table(first.baseline, "run", scores)
-
-
-def fronts_of(histories: Sequence[RunHistory]) -> list[Front]:
-    return [_front(name, each) for name, each in _by_name(histories).items() if each.status.front]
 
 
 def cautions_of(method: str, histories: Sequence[RunHistory]) -> list[str]:
@@ -96,29 +85,6 @@ def cautions_of(method: str, histories: Sequence[RunHistory]) -> list[str]:
     ] + [text for each in histories for text in each.cautions][:RUNS_NAMED]
 
 
-def _front(name: str, history: RunHistory) -> Front:
-    state, notes = history.status, []
-    (headings, rows, _), ids = menu_table(state), [member.id for member in shown_members(state)]
-    if more := len(state.front) - len(ids):
-        notes.append(f"The front has {more:,} more, which status --json lists.")
-    if (champion := history.champion) and champion.id not in ids:
-        scores = map(number, champion.objectives.values())
-        rows = [*rows, ["champion, off the front", str(champion.id), *scores]]
-        ids.append(champion.id)
-    elif state.champion is not None and not champion:
-        notes.append(f"The champion, {state.champion}, is off the front, and its checkpoint cannot be read.")
-    marked = [place for place, member in enumerate(ids) if member == state.champion]
-    commands = {
-        f"{member} is {'the ' * row[0].startswith('champion')}{row[0]}": [
-            command_line("replay", own := f"{history.run.path}#{member}", "--as-trained"),
-            command_line("export", own, "--native", "--out", f"bot-{member}"),
-        ]
-        for member, row in zip(ids, rows, strict=True)
-        if row[0] != "in between"
-    }
-    return Front(name, TextTable(headings, rows), marked, notes, commands)
-
-
 def _by_name(histories: Sequence[RunHistory]) -> dict[str, RunHistory]:
     """Pooled runs may all be called seed-0, and then their paths tell them apart."""
     names = [each.run.path.absolute().name for each in histories]
@@ -132,17 +98,11 @@ def _some_of(names: Sequence[str]) -> str:
     return listing([*names[:RUNS_NAMED], *[f"{more:,} more"] * (more > 0)])
 
 
-log = logging.getLogger(__name__)
-
-MAX_METHODS = 26
-OURS = ".report"  # marks a folder that holds nothing which cannot be made again
-MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
-
-
 class RunReport(Report):
     _kind = "run"
 
-    def __init__(self, given: Sequence[Path | Pool]) -> None:
+    def __init__(self, given: Sequence[Path | Pool], watch: Watch | None = None) -> None:
+        self._watch = watch
         with noting_cautions() as cautions:
             found = [method for each in given for method in _methods_of(each).items()]
             if len(modes := {each.mode: None for _, histories in found for each in histories}) > 1:
@@ -234,8 +194,15 @@ class RunReport(Report):
             "verdicts": [sentence for each in self.methods.items() for sentence in _verdicts(self, *each)],
             "summary": summary_table(self.runs),
             "results": {name: result_table(histories) for name, histories in self.methods.items()},
-            "fronts": {name: fronts_of(histories) for name, histories in self.methods.items()},
+            "fronts": {name: self._fronts(histories, folder) for name, histories in self.methods.items()},
         }
+
+    def _fronts(self, histories: list[RunHistory], folder: Path) -> list[Front]:
+        """Only a report of one run has replays, as each is half a megabyte."""
+        fronts = [front_of(name, each) for name, each in _by_name(histories).items() if each.status.front]
+        if self._watch and len(self._histories) == 1:
+            return [with_replays(each, histories[0], self._watch, folder) for each in fronts]
+        return fronts
 
     def __repr__(self) -> str:
         return f"<RunReport of {', '.join(self.methods)}>"

@@ -56,30 +56,19 @@ def ace(lab: Lab) -> None:
 
 def wingman(lab: Lab) -> None:
     """The first table is the README's too."""
-    bots = ["wingman", BOTS / "old-wingman.toml", "duellist", "companion", "jude"]
-    modest = ["sidekick", BOTS / "old-sidekick.toml"]
-    for maps, more in (["warren"], ["hybrid", "ethan", *modest]), (REAL_LEVELS, modest):
-        if maps:
-            found = lab.compare([*bots, *more], 2000, partners=HELD_OUT_PLAYERS, maps=maps, metrics=COMPANY)
-            print_means(found)
-            rivals = "old-wingman", "duellist", "companion"
-            rows = ([f"`{other}`", lead(found, "wingman", other)] for other in rivals)
-            table(["`wingman` less", "`net_score`"], rows)
+    bots = ["wingman", "duellist", "companion", "hybrid", "ethan", "sidekick", "jude"]
+    for maps in filter(None, ["warren", REAL_LEVELS]):
+        print_means(lab.compare(bots, 2000, partners=HELD_OUT_PLAYERS, maps=maps, metrics=COMPANY))
 
 
 def sidekick(lab: Lab) -> None:
-    bots: list[str | Path] = ["sidekick", BOTS / "old-sidekick.toml"]
     players = ["novice", "naive", "native", "veteran", *HELD_OUT_PLAYERS]
-    found = lab.compare(
-        bots, 1800, partners=players, maps=HELD_OUT_MAPS, metrics=["net_score", "player_share"]
-    )
+    metrics = ["player_share", "net_score"]
+    found = lab.compare(["sidekick", "wingman"], 1800, partners=players, maps=HELD_OUT_MAPS, metrics=metrics)
     rows = (
-        [
-            f"`{Path(bot).stem}`, `{metric}`",
-            *map(with_margin, found.partners.where(bot=Path(bot).stem, metric=metric)),
-        ]
-        for metric in ("player_share", "net_score")
-        for bot in bots
+        [f"`{bot}`, `{metric}`", *map(with_margin, found.partners.where(bot=bot, metric=metric))]
+        for bot in ("sidekick", "wingman")
+        for metric in metrics
     )
     table(["Beside", *(f"`{name}`" for name in players)], rows)
 

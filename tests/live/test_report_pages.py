@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 from unittest import mock
 
@@ -126,11 +127,38 @@ def test_the_champion_is_marked_in_a_runs_front(visit, one_run, tiny_run):
     assert member.evaluate("cell => getComputedStyle(cell).fontWeight") == "600"
 
 
+def test_each_dot_of_the_front_opens_that_characters_replay(visit, one_run, tiny_run):
+    page, ids = visit(one_run[0]), [member["id"] for member in status(tiny_run[0])["front"]]
+    links = page.locator(".front svg a").evaluate_all("all => all.map((link) => link.href.baseVal)")
+    assert set(links) >= {f"character-{member}.html" for member in ids}
+    assert set(links) <= {path.name for path in one_run[0].iterdir()}
+    with page.expect_popup() as opened:
+        page.locator(".front svg a").last.click()
+    assert f"#{links[-1].removeprefix('character-').removesuffix('.html')}:" in opened.value.title()
+    opened.value.close()
+
+
+def test_a_characters_command_is_under_its_row(visit, one_run, tiny_run):
+    rows = rows_of(visit(one_run[0]).locator(".front"))
+    for row, (commands,) in zip(rows[::2], rows[1::2], strict=True):
+        assert shlex.split(commands.splitlines()[1])[1:3] == ["export", f"{tiny_run[0]}#{row[1]}"]
+
+
+def test_a_run_without_its_checkpoints_still_gets_a_report(visit, tiny_run, tmp_path):
+    run = shutil.copytree(tiny_run[0], tmp_path / "run")
+    for lost in "checkpoints", "bots":
+        shutil.rmtree(run / lost)
+    assert neuroevo("report", run).code == 0
+    front = visit(run / "report").locator(".front")
+    assert ("There are no replays" in front.inner_text(), front.get_by_role("link").count()) == (True, 0)
+
+
 def test_each_repeat_has_its_front_with_its_champion_and_its_own_interval(visit, repeats, runs):
     page = visit(repeats[0])
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     assert page.locator(".front summary").all_inner_texts() == ["first", NAME, "troubled"]
     for front, state in zip(page.locator(".front").all(), map(status, runs), strict=True):
-        listed = [int(row[1]) for row in rows_of(front) if "off the front" not in row[0]]
+        listed = [int(row[1]) for row in rows_of(front)[::2] if "off the front" not in row[0]]
         assert listed == [member["id"] for member in state["front"]]
         marked = front.locator(".marked td:nth-child(2)").all_inner_texts()
         assert marked == [str(state["champion"])] * state["finished"]

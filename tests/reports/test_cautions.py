@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 import neuroevo
+from neuroevo.reports.characters import front_of
 from neuroevo.reports.run_history import RunHistory
-from neuroevo.reports.run_report import fronts_of
 from neuroevo.reports.run_status import menu_table
 from neuroevo.storage.archives import read_population
 from neuroevo.storage.run_folder import Member, RunFolder, Status
@@ -42,9 +42,10 @@ def test_a_champion_off_the_front_gets_its_scores_from_the_checkpoint(tiny_run, 
     run.status_file.write_text(json.dumps(status))
     if not kept:
         shutil.rmtree(run.path / "checkpoints")
-    (front,) = fronts_of([RunHistory.read(run)])
+    front = front_of("run", RunHistory.read(run))
+    marked = [each.cells for each in front.characters if each.is_champion]
     if kept:
-        assert (front.marked, front.table.rows[1][:2]) == ([1], ["champion, off the front", str(champion)])
-        assert float(front.table.rows[1][2]) == pytest.approx(population.fitness[:, 0].min(), abs=0.01)
+        assert [each[:2] for each in marked] == [["champion, off the front", str(champion)]]
+        assert float(marked[0][2]) == pytest.approx(population.fitness[:, 0].min(), abs=0.01)
     else:
-        assert (front.marked, f"The champion, {champion}, is off the front" in front.notes[0]) == ([], True)
+        assert (marked, f"The champion, {champion}, is off the front" in front.notes[0]) == ([], True)
