@@ -64,11 +64,15 @@ class Engine(Protocol):
     def unmeasured(self) -> tuple[str, ...]:
         """The metrics that it cannot tell."""
 
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """What must be installed for it to play."""
+
     def check(self, setup: "Setup") -> None:
         """Raises InputError for a match that it cannot play."""
 
-    def play(self, match: "Match") -> None:
-        """To the end, keeping the match's world as its mirror."""
+    def play(self, match: "Match", on_view: Callable[[NDArray[np.uint8]], None] | None = None) -> None:
+        """To the end, with the match's world as its mirror. `on_view` gets the companion's view, in RGB."""
 
 
 class Seat(NamedTuple):

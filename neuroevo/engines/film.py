@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from arena import COMPANION, NOBODY, PLAYER, Match, Setup, printable
-from neuroevo.engines.registry import ENGINES
 
 STRIP = 26  # pixels, for the caption
 
@@ -21,7 +20,7 @@ class Film:
         self._font, self._pictures = ImageFont.load_default(15), list[bytes]()
         self.interest: list[int] = []  # of each picture
         assert setup.engine is not None
-        ENGINES[setup.engine.name].play(self._match, self._keep)
+        setup.engine.play(self._match, self._keep)
 
     def picture(self, frame: int) -> Image.Image:
         return Image.open(io.BytesIO(self._pictures[min(frame // self._stride, len(self._pictures) - 1)]))

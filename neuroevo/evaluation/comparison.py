@@ -89,22 +89,18 @@ class ComparisonPlan:
         return each != ALONE and held_out(each, self.bots)
 
     def metric(self, name: str) -> Metric:
-        """As bots are ranked by it. Where goals end the match, shorter is better, unless it failed."""
-        if name != "seconds" or not self._has_goals:
+        """As bots are ranked by it. In a race, shorter is better, unless it was lost."""
+        if name != "seconds" or not self.spec.mode.is_race():
             return metric_named(name)
         return Metric(
             "min",
-            "How long the match lasted. One that a death ended short of the goals counts as the time limit.",
+            "How long the match lasted. One that was lost counts as the time limit.",
             lambda tallies: np.where(self.failed(tallies), self.spec.seconds, tallies["seconds"]),
         )
 
     def failed(self, tallies: Tallies) -> NDArray[np.bool_]:
-        """For each match: whether a death ended it before the player had reached all its goals."""
-        return np.asarray((self.spec.mode.outcomes(tallies) < 0) & self._has_goals)
-
-    @property
-    def _has_goals(self) -> bool:
-        return bool(self.spec.scenario and "goals" in self.spec.scenario.ends_when)
+        """For each match: whether it was a race, and was lost."""
+        return np.asarray((self.spec.mode.outcomes(tallies) < 0) & self.spec.mode.is_race())
 
 
 class Trials:

@@ -165,7 +165,8 @@ class Matches:
         return min(MATCHES_PER_ROUND, max(-(-matches // LEAST_ROUNDS), 4 * math.prod(self._counts)))
 
     def timed(self, line_up: LineUp, tallies: Tallies) -> Tallies:
-        if self.racing_the_clock and (spec := self.specs[line_up.spec]).scenario:
+        if self.racing_the_clock:
+            spec = self.specs[line_up.spec]
             tallies["seconds"][spec.mode.outcomes(tallies) < 0] = spec.seconds
         return tallies
 

@@ -137,10 +137,7 @@ def cautions(whole: Section) -> Iterator[str]:
         yield f"A scenario is won by its ending, and not by the score: {'; '.join(ends)}."
     failures = [f"{bot['failed']:,} of {bot['name']}'s" for bot in bots if bot["failed"]]
     if failures and "seconds" in whole["better"]:
-        yield (
-            f"A death ended {listing(failures)} matches short of the goals. "
-            "In seconds, each of those counts as the whole time limit."
-        )
+        yield f"{listing(failures)} matches were lost. In seconds, each counts as the whole time limit."
     # A missing letter must not pass for a likeness, where there were too few runs to tell.
     few = {bot["name"] for bot in bots if 1 < bot["runs"] < ENOUGH_RUNS}
     tested = [pair for pair in whole["pairs"] if pair["p"] is not None]

@@ -227,15 +227,15 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         trials = np.concatenate([[each.evidence for each in outcomes] for outcomes in rounds], axis=1)
         _weigh_evidence(members, trials, exams, max(GAP_RATE, 1 / generation))
         self._reprice(members, self._measure(lore, np.concatenate(trials), rounds[-1]))
-        fitness, genomes, rows = self._fitness(members), [], []
-        kept = standings(self._priced(members, fitness))[: self.settings.population]
+        genomes, rows = [], []
+        kept = standings(self._priced(members, self._fitness(members)))[: self.settings.population]
         for place in kept:
             each = members[place]
             genome = wiring.write(each.weights, each.present, lore.scaling, self.training.spec)
             genomes.append(replace(genome, id=self._id(place), numbers=each.numbers))
             rows.append(np.concatenate([each.mix, *each.prices, each.evidence.ravel(), each.gap.ravel()]))
-        floors = self.training.constraints
-        return Population(generation, tuple(genomes), fitness[kept], floors, np.array(rows), lore.as_state())
+        scores, floors = self._reported(members, np.concatenate([*trials, *exams])), self.training.constraints
+        return Population(generation, tuple(genomes), scores[kept], floors, np.array(rows), lore.as_state())
 
     def _reprice(self, members: list[Individual], spreads: Vector) -> None:
         """Their weights can differ only by a trend, so a price that went its own way would rise in vain.
@@ -259,6 +259,11 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         prices = np.array([each.prices.in_spreads(each.prices.multipliers) for each in members])
         bonus = total((scores - np.where(free, 0, self.training.constraints)) * prices)
         return Population(fitness=(scores + bonus[:, None] * members[0].prices.spreads)[:, free])
+
+    def _reported(self, members: list[Individual], played: Floats) -> Floats:
+        """Evidence is carried forward by differences, which could take a share past 1. No match can."""
+        means, seen = means_of(np.array([each.evidence for each in members])), means_of(played)
+        return self.training.fitness(np.clip(means, np.fmin.reduce(seen), np.fmax.reduce(seen)))
 
     def _fitness(self, members: list[Individual]) -> Floats:
         return self.training.fitness(means_of(np.array([each.evidence for each in members])))

@@ -39,6 +39,14 @@ def test_it_learns_to_raise_or_to_lower_whatever_is_wished(metric):
     assert scores[0] > 1.5 * scores[1]
 
 
+def test_no_reported_share_passes_one():
+    (plan,), population = read_plans("teammate", [*SMALL, "objectives=[player_share]"]), Population()
+    for _ in range(6):
+        population = next_generation(plan, population)
+        assert population.fitness.max() <= 1
+    assert population.fitness.max() > 0.9
+
+
 def test_the_mixes_make_a_front_of_characters():
     training, population = evolved(
         8, "objectives=[own_damage_dealt, player_share]", "population=4", "trials=3", "seconds=60"

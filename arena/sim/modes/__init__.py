@@ -31,7 +31,7 @@ brief = switch([mode.brief for mode in MODES], "world, agent")
 def usual_metrics(mode: str = Deathmatch.name, orders: bool = False) -> list[str]:
     """For the mode of that name, with or without a teammate that gives orders."""
     (played,) = (each for each in MODES if each.name == mode)
-    common = {name: each.usual for name, each in COMMON_METRICS.items() if name not in played.leaves_out}
+    common = {name: each.usual for name, each in COMMON_METRICS.items()}
     always = [name for name, usual in common.items() if usual == "always"]
     of_orders = [name for name, usual in common.items() if usual == "orders" and orders]
     return [*always, *played.metrics, *played.also_reports, *of_orders]

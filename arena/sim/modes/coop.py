@@ -101,7 +101,6 @@ class Coop(Deathmatch):
             if_paired(ticks),
         ),
     }
-    leaves_out = ("seconds",)  # a win ends the match, and so does a defeat
     headlines: ClassVar = {
         "cleared": "The most waves cleared",
         "won": "",
@@ -118,6 +117,9 @@ class Coop(Deathmatch):
     own_actions = ("revive",)
     own_rules = "revive", "wave"
     game_can_brief = True
+
+    def is_race(self) -> bool:
+        return True
 
     def aim(self) -> str:
         return (

@@ -76,6 +76,9 @@ class KingOfTheHill(Deathmatch):
     }
     by_partner = "net_score", "on_hill"
 
+    def is_race(self) -> bool:
+        return True
+
     def aim(self) -> str:
         return (
             "Hold the hill, the marked circle. Each second on it with no opponent there scores a point. "

@@ -69,7 +69,6 @@ class Mode(Settings):
     # {"there": Metric("max", "Ticks that the companion spent there.", count(_Counts, "ticks_there"))}
     metrics: ClassVar[dict[str, Metric]] = {}
     also_reports: ClassVar[tuple[str, ...]] = ()  # of the common metrics that are otherwise only on request
-    leaves_out: ClassVar[tuple[str, ...]] = ()  # of the usual ones: here, neither more nor less is better
 
     # The metrics that a short table shows, `net_score` among them, and what being best at each is called.
     headlines: ClassVar[dict[str, str]] = {
@@ -97,6 +96,10 @@ class Mode(Settings):
     def unfit(self, rules: GameRules) -> str:
         """Why it cannot be played in that game, with the fix. Empty if it can."""
         return ""
+
+    def is_race(self) -> bool:
+        """Whether a win ends the match. Fewer `seconds` are then better, and a loss counts as the limit."""
+        return False
 
     def seconds_in(self, rules: GameRules) -> float:
         """The usual length of a match."""

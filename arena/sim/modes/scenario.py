@@ -95,6 +95,9 @@ class Scenario(Deathmatch):
     ends_when: Annotated[tuple[Annotated[str, choice("ending", ENDINGS)], ...], Field(max_length=8)] = ()
     enemy: Annotated[tuple[Post, ...], Field(max_length=MAX_ENEMIES)] = ()
 
+    def is_race(self) -> bool:
+        return "goals" in self.ends_when
+
     def aim(self) -> str:
         ends, goals, tasks = self.ends_when, len(self.goals), []
         if goals:

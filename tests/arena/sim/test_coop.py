@@ -260,10 +260,14 @@ def test_the_horde_finds_a_team_that_hides_and_does_not_hurt_its_own():
     assert not tallies["agents"]["deaths"][:, 2:].any()
 
 
-def test_a_comparison_does_not_rank_bots_by_how_long_their_matches_last():
-    options = {"partners": ["careless"], "maps": ["foundry"], "matches": 2, "seconds": 1, "workers": 1}
-    ranked = neuroevo.compare("medic", "guardian", mode="coop", **options).to_json()["better"]
-    assert "cleared" in ranked and "seconds" not in ranked
+def test_a_quick_defeat_is_neither_quick_nor_lasting():
+    options = {"partners": "idle", "maps": "foundry", "matches": 2, "seconds": 200, "workers": 1}
+    found = neuroevo.compare("idle", "jude", mode="coop", metrics="seconds", **options).to_json()
+    idle = found["bots"][0]
+    assert (found["better"]["seconds"], idle["lost"], idle["metrics"]["seconds"]["mean"]) == ("min", 2, 200)
+    quickest = {"mode": "coop", "partners": ["idle"], "seconds": 200, "objectives": ["minimize seconds"]}
+    with neuroevo.Evaluator("guardian", settings=quickest, workers=1) as evaluator:
+        assert evaluator.evaluate([evaluator.initial], matches=2).fitness.tolist() == [[-200]]
 
 
 def test_the_difficulty_of_horde():
