@@ -140,8 +140,14 @@ def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
 def report(*runs: Names, out: OptionalName = None) -> RunReport:
     """Read how runs, or folders of repeats, learned. `{"name": [run, run]}` pools runs as one method."""
     methods = as_methods("runs", runs, as_texts)
-    found = RunReport([Path(each) if isinstance(each, str) else each for each in methods])
+    found = RunReport([Path(each) if isinstance(each, str) else each for each in methods], _watch)
     if out is not None:
         say("Drawing the figures.")
         found.save(out)
     return found
+
+
+def _watch(bot: str, out: Path) -> None:
+    from neuroevo.api.replays import replay  # only a saved report should wait for the engine
+
+    replay(bot, as_trained=True, out=out)

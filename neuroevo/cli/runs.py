@@ -104,5 +104,6 @@ def _show_ending(path: Path) -> None:
     else:
         judging = ["match", "--team", f"{as_typed('bot', run)},native", "--against", "veteran,veteran"]
     watching = command_line("replay", as_typed("bot", run), "--as-trained", "--out", run / "replay.gif")
-    suggestions = f"Next:\n  {watching}\n  {command_line(*judging, '--matches', '200', *where)}"
+    steps = watching, command_line("report", path), command_line(*judging, "--matches", "200", *where)
+    suggestions = "\n  ".join(["Next:", *steps])
     show_blocks([*api.status_blocks(path, with_front=False), *plots, suggestions])

@@ -11,11 +11,10 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from arena import MAX_SEED
-from neuroevo.config.bot_family import write_bot
-from neuroevo.config.calls import Name, as_path, check_out_path
+from neuroevo.config.bot_family import check_bot_path, write_bot
+from neuroevo.config.calls import Name, as_path
 from neuroevo.engines.episodes import BadValueError, Batch, Episodes, checked_seed, finite_array
 from neuroevo.engines.policies import Layers, policy_bot
-from neuroevo.storage.outputs import check_new, check_writable
 
 Array = NDArray[Any]
 
@@ -75,10 +74,7 @@ class ArenaVectorEnv(VectorEnv[Array, Array, Array]):
 
         The `activation` follows all but the last, whose values are the actions.
         """
-        check_out_path(path := as_path("out", out), ".toml")
-        check_writable(path.parent)
-        for each in () if overwrite else (path, path.with_suffix(".json")):
-            check_new("out", each, "Give another name, or overwrite=True")
+        check_bot_path(path := as_path("out", out), overwrite, "Give another name, or overwrite=True")
         write_bot(path, policy_bot(self._episodes, layers, activation, self._has_begun))
         return path
 

@@ -31,8 +31,7 @@ FORMAT = 3
 MAX_BYTES = 200_000_000
 MOST = 10**9
 WIDEST_CIRCLE = 10_000  # the dashes of a far wider circle would take hours to draw
-MAGAZINE_COLUMNS = "magazine", "reloading"
-OPTIONAL_COLUMNS = *MAGAZINE_COLUMNS, "down", "sees_beyond"
+OPTIONAL_COLUMNS = "magazine", "reloading", "down", "sees_beyond"
 SEEN_BITS = 29  # of `Track.sees`. A page could not hold 64 in one number
 PURPOSE_COLUMNS = "purpose", "about"
 
