@@ -57,7 +57,7 @@ def _commands(history: RunHistory, member: int) -> list[str]:
 
 def with_replays(front: Front, history: RunHistory, watch: Watch, folder: Path) -> Front:
     """All play one seed. A run that can no longer be played, or not yet be trusted, still gets its report."""
-    from neuroevo.reports.run_plots import linked_front  # Matplotlib is slow to load
+    from neuroevo.reports.front_plot import linked_front  # Matplotlib is slow to load
 
     for older in folder.glob(REPLAY.format("*")):
         older.unlink()

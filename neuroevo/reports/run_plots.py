@@ -1,8 +1,5 @@
 """The figures of evolution: learning curves, fronts and networks."""
 
-import io
-import itertools
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -19,6 +16,7 @@ from neuroevo.config.network_file import read_network
 from neuroevo.config.objectives import Objective
 from neuroevo.reports import colours
 from neuroevo.reports.colours import BLUE, GREY, ORANGE, VERMILION
+from neuroevo.reports.front_plot import objective_label, pareto_front
 from neuroevo.reports.replay.network_layout import module_keys, place_nodes
 from neuroevo.reports.run_history import RunFigures, RunHistory
 from neuroevo.reports.run_report import RunReport, unseen_of
@@ -27,7 +25,6 @@ from neuroevo.reports.style import (
     add_legend,
     axis_label,
     colour,
-    figure_named,
     label_members,
     line_style,
     note_constant,
@@ -175,56 +172,11 @@ def learning_curves(run: RunFigures) -> Figure:
         axes.plot(generations, mean, marker=dots, color=BLUE, linewidth=2, label="mean")
         if objective.limit is not None:
             axes.axhline(objective.limit, color=GREY, linestyle=":", label="limit")
-        axes.set(xlabel="generation", ylabel=_label(objective))
+        axes.set(xlabel="generation", ylabel=objective_label(objective))
         note_undefined(axes, np.isnan(worst), "generations have undefined scores")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     add_legend(figure)
     return figure
-
-
-def linked_front(run: RunFigures, links: Mapping[int, str]) -> str:
-    """As SVG to put in a page. `links` has an address for some of the ids."""
-    picture = io.StringIO()
-    figure_named({"": ("", partial(pareto_front, run, links))}, None).savefig(picture, format="svg")
-    return picture.getvalue()[picture.getvalue().index("<svg") :]
-
-
-def pareto_front(run: RunFigures, links: Mapping[int, str] = {}) -> Figure:
-    """Each pair of the objectives that are no constraints. A single one is set against the network's size."""
-    free = {goal: run.fitness[:, place] for place, goal in enumerate(run.objectives) if goal.limit is None}
-    scores = {goal.name: np.array(list(map(goal.score_of, free[goal])), float) for goal in free}
-    shown = varying(scores)
-    columns = [(_label(goal), scores[goal.name]) for goal in free if goal.name in shown]
-    if len(columns) == 1:
-        columns.append(("links", np.array(run.links)))
-    pairs = list(itertools.combinations(columns, 2))
-    figure, all_axes = panels(len(pairs))
-    figure.suptitle(f"The population after generation {run.generation}, with the ids of its front")
-    note_constant(figure, scores, shown)
-    for axes, ((x_label, x), (y_label, y)) in zip(all_axes, pairs, strict=True):
-        if behind := sorted(set(range(len(x))) - set(run.front)):
-            axes.scatter(x[behind], y[behind], s=18, color=GREY, label="behind the front")
-        axes.scatter(x[run.front], y[run.front], s=40, color=BLUE, label="Pareto front")
-        if run.champion is not None:
-            label = "champion, chosen on fresh seeds"
-            axes.scatter(
-                x[run.champion], y[run.champion], 190, "none", edgecolor=ORANGE, linewidth=2, label=label
-            )
-        for place, member in enumerate(run.ids):
-            if member in links:
-                axes.scatter(x[place], y[place], 600, BLUE, alpha=0.12, linewidth=0, urls=[links[member]])
-        axes.set(xlabel=x_label, ylabel=y_label)
-        note_undefined(axes, np.isnan(x + y), "are undefined")
-    add_legend(figure)
-    for axes, ((_, x), (_, y)) in zip(all_axes, pairs, strict=True):
-        label_members(
-            axes, [run.ids[place] for place in run.front], x[run.front].tolist(), y[run.front].tolist()
-        )
-    return figure
-
-
-def _label(objective: Objective) -> str:
-    return wrapped(axis_label(objective.name, objective.direction), 34)
 
 
 def draw_network(network: Network, title: str) -> Figure:

@@ -224,7 +224,7 @@ def test_an_experiments_own_rules_carry_over_to_a_game_that_is_typed():
 def test_the_suggested_commands_keep_the_game_and_its_rules(words, played):
     shown = neuroevo("evolve", "quick", *TINY, *words.split(), "--out", "run", "--workers", 1).out
     Path("game.toml").unlink()
-    for line in re.findall("(?m)^  neuroevo (.*)", shown.split("Next:")[1]):
+    for line in re.findall("(?m)^  neuroevo (?!report)(.*)", shown.split("Next:")[1]):
         outcome = neuroevo(*shlex.split(line.replace(".gif", ".html").replace("200", "2")), "--seconds", 1)
         assert (outcome.code, "other rules" in outcome.err) == (0, False)
         assert "--as-trained" in line if line.startswith("replay") else played in outcome.out

@@ -39,15 +39,16 @@ def test_the_commands_that_it_suggests_work(tmp_path):
     suggested = neuroevo("evolve", "quick", *TINY, "--out", tmp_path / "a run é", "--workers", 1).out.split(
         "Next:\n"
     )[1]
-    outcomes = [neuroevo(*shlex.split(line)[1:], "--seconds", 1) for line in suggested.splitlines()]
-    assert [outcome.code for outcome in outcomes] == [0, 0]
+    replay, report, match = (shlex.split(line)[1:] for line in suggested.splitlines())
+    outcomes = [neuroevo(*replay, "--seconds", 1), neuroevo(*report), neuroevo(*match, "--seconds", 1)]
+    assert [outcome.code for outcome in outcomes] == [0, 0, 0]
 
 
 def test_the_commands_that_it_suggests_stay_on_the_runs_own_map(tmp_path):
     ending = neuroevo(
         "evolve", "quick", *TINY, "--set", "maps=chasm", "--out", tmp_path / "run", "--workers", 1
     ).out
-    replay, *others = map(shlex.split, ending.split("Next:\n")[1].splitlines())
+    replay, _report, *others = map(shlex.split, ending.split("Next:\n")[1].splitlines())
     assert "--as-trained" in replay
     assert others
     for words in others:
