@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import omg
 import pytest
+import shapely
 import zstandard
 from PIL import Image
 
-from neuroevo.levels.map_reader import load_map
+from neuroevo.levels.map_reader import examine, load_map
 
 ROWS = """
 ####################
@@ -117,6 +118,25 @@ def load(name, *changes):
     assert "source" not in level_map.toml
     assert essence(load_map(save("copy of it.toml", level_map.toml))) == essence(level_map)
     return level_map
+
+
+def doubts(name, *changes):
+    return " ".join(each.what for each in examine(str(name), changes)[1].doubts)
+
+
+def added(name, *changes):
+    """The walls beyond `WALLS`, in tiles of 16 pixels."""
+    extra = load(save("plain.toml", toml())).open_area.difference(load(name, *changes).open_area)
+    return shapely.transform(extra, lambda points: points / 4)
+
+
+def with_tile(tile, gid=1, layer="Props", tileset='tilewidth="16" tileheight="16">', more=""):
+    """One tile, at column 15 and row 7."""
+    cells = np.zeros(WALLS.shape, np.int64)
+    cells[7, 15] = gid
+    props = tile_layer(",".join(map(str, cells.ravel())), name=layer)
+    save("set.tsx", f"<tileset {tileset}{tile}</tileset>")
+    return save("level.tmx", tmx(tile_layer(), props, more).replace("gone.tsx", "set.tsx"))
 
 
 @pytest.fixture(autouse=True)

@@ -6,21 +6,21 @@ Lengths are in tiles.
 import itertools
 import json
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
+import shapely.affinity
 from shapely.geometry.base import BaseGeometry
 
 from arena import (
     CELL,
-    MAX_ITEMS,
     MAX_SIDE,
-    MAX_SPAWNS,
     PIT,
     SNAP,
     WALL,
@@ -36,15 +36,16 @@ from arena import (
     shorten,
     snapped,
 )
-from neuroevo.levels.limits import MAX_POINTS, check_grid, check_polygons
+from neuroevo.levels.limits import ENOUGH_SITES, MAX_POINTS, check_grid, check_polygons
 from neuroevo.levels.map_file import BASE, MapSettings
 from neuroevo.levels.names import IGNORED, Names, listed
-from neuroevo.levels.notes import Doubt, LayerUse, Reading, naming
+from neuroevo.levels.notes import Doubt, LayerUse, Reading, Rival
 
 MAX_DEPTH = 64
 _LARGEST_NUMBER = 2**32
 
 SQUARE = np.array([(0.0, 0.0), (1, 0), (1, 1), (0, 1)])
+COVERED = "under shapes"  # the role of cells whose tiles are listed as shapes
 AREAS = ("wall", "floor", "pit")
 LIMITS = {"layers": 1000, "objects": 50_000, "chunks": 50_000, "tiles": 20_000_000, "points": MAX_POINTS}
 
@@ -53,6 +54,7 @@ MAX_OFFSETS = 16
 LINE_THICKNESS = 16  # units
 GROUND_SHARE = 0.5  # a layer that covers more of the floor than this is its ground
 MOST_SHAPES_SHOWN = 5000
+_LIKE_A_START = re.compile("player|hero|start|spawn", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -85,8 +87,8 @@ class Node:
             raise self.error(f"{key} should be a number of ordinary size, not {shorten(repr(value))}")
         return number
 
-    def pair(self, across: str, down: str) -> Floats:
-        return np.array([self.number(across), self.number(down)])
+    def pair(self, across: str, down: str, default: float = 0.0) -> Floats:
+        return np.array([self.number(across, default), self.number(down, default)])
 
     def count(self, key: str) -> int:
         number = self.number(key, None)
@@ -128,56 +130,72 @@ def json_tree(path: Path, text: str, editor: str, most_elements: int) -> Node:
     return Node(tree if isinstance(tree, dict) else {}, str(path), editor)
 
 
-@dataclass(eq=False)
-class Layer:
-    name: str
-    holds: str  # what one of its things is called
+class Outline(NamedTuple):
+    points: Floats
+    closed: bool
+
+
+@dataclass
+class Shape:
+    """An object, or a tile that is not one cell."""
+
+    role: str | None
+    outlines: list[Outline]
     place: str
-    roles: Counter[tuple[str | None, bool]] = field(default_factory=Counter)  # and whether a tileset gave it
-    names: set[str] = field(default_factory=set)  # of the kinds of thing in it
-    strangers: set[str] = field(default_factory=set)  # the names of its objects that have no role
+    by_tileset: bool = False  # which gave it its role
+    names: tuple[str, ...] = ()  # of an object: its kind first, and its layer last
 
-
-def _use_of(layer: Layer, names: Names) -> LayerUse:
-    if layer.holds == "picture":
-        return LayerUse(layer.name, "a picture", "nothing")
-    count = layer.roles.total()
-    holds = f"{count:,} {layer.holds}{'' if count == 1 else 's'}"
-    if layer.names:
-        holds += f": {listed(sorted(layer.names))}"
-    taken = ", ".join(
-        ("nothing" if role in (None, IGNORED) else str(role))
-        + (" by the tileset" if by_tileset else "")
-        + (f" ({number:,})" if len(layer.roles) > 1 else "")
-        for (role, by_tileset), number in layer.roles.most_common()
-    )
-    if (None, False) in layer.roles:
-        change = _making_solid([layer.name], names)
-    else:
-        is_used = any(role != IGNORED for role, _ in layer.roles)
-        change = naming(IGNORED, [*names.in_use(IGNORED), layer.name]) if is_used else ""
-    strangers = f". Unknown: {listed(sorted(layer.strangers))}" if layer.strangers else ""
-    return LayerUse(layer.name, holds, (taken or "nothing") + strangers, change)
-
-
-def _making_solid(layers: list[str], names: Names) -> str:
-    return naming("wall", [*names.in_use("wall"), *layers])
+    @property
+    def middle(self) -> Floats:
+        points = self.outlines[0].points
+        return np.asarray((points.min(axis=0) + points.max(axis=0)) / 2)
 
 
 class Tiles(NamedTuple):
     role: str | None
-    left: float
-    top: float
+    corner: Floats
     filled: Mask  # trimmed of empty rows and columns
-    layer: Layer
-
-
-class Shape(NamedTuple):
-    role: str | None
-    points: Floats
-    closed: bool
     place: str
-    layer: Layer
+    by_tileset: bool
+
+
+@dataclass
+class Layer:
+    name: str
+    holds: str  # what one of its things is called
+    place: str
+    scrolls: bool = False  # at a speed of its own, for parallax
+    tiles: list[Tiles] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+
+    def add_tiles(self, role: str | None, cells: Mask, corner: Floats, by_tileset: bool = False) -> None:
+        rows, columns = (np.flatnonzero(cells.any(axis=axis)) for axis in (1, 0))
+        if len(rows):
+            filled = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+            corner = np.add(corner, (columns[0], rows[0]))
+            self.tiles.append(Tiles(role, corner, filled, self.place, by_tileset))
+
+    @property
+    def roles(self) -> set[str | None]:
+        return {each.role for each in self.tiles} | {each.role for each in self.shapes}
+
+    def use(self, names: Names) -> LayerUse:
+        if self.holds == "picture":
+            return LayerUse(self.name, "a picture", "nothing")
+        counts = Counter((each.role, each.by_tileset) for each in self.shapes)
+        for each in (each for each in self.tiles if each.role != COVERED):
+            counts[each.role, each.by_tileset] += int(each.filled.sum())
+        taken = ", ".join(
+            ("nothing" if role in (None, IGNORED) else str(role))
+            + (" by the tileset" if by_tileset else "")
+            + (f" ({number:,})" if len(counts) > 1 else "")
+            for (role, by_tileset), number in counts.most_common()
+        )
+        if strangers := {each.names[0] for each in self.shapes if each.role is None and each.names[1:]}:
+            taken += f". Unknown: {listed(sorted(strangers))}"
+        change = names.adding("wall" if None in self.roles else IGNORED, self.name)
+        holds = f"{counts.total():,} {self.holds}{'' if counts.total() == 1 else 's'}"
+        return LayerUse(self.name, holds, taken or "nothing", change if self.roles - {IGNORED} else "")
 
 
 @dataclass
@@ -187,149 +205,216 @@ class Drawing:
     settings: MapSettings
     tile_pixels: int  # across
     size: tuple[int, int] | None  # columns and rows. Without, it is as large as what is drawn
-    layers: list[Layer] = field(default_factory=list)
-    tiles: list[Tiles] = field(default_factory=list)
-    shapes: list[Shape] = field(default_factory=list)  # those that have a role
-    unused: list[Shape] = field(default_factory=list)
-    entities: list[Floats] = field(default_factory=list)  # the middles of objects without a role
-    like_bases: list[Shape] = field(default_factory=list)  # by their usual names; they have no other role
     doubts: list[Doubt] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
     heeds_marks: bool = False  # something is solid by a mark, which naming the walls would turn off
+    misfits: set[str] = field(default_factory=set)  # layers whose marked tiles are not drawn on their cells
     _counts: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
         self.cell = self.settings.cell_among(tiles=1, px=self.tile_pixels) or CELL
+        self.site_roles = "spawn", "item", *self.settings.kinds
         if self.size:
             check_grid(self.tree.place, *self.size, self.cell, self.settings.units)
 
     @property
     def has_solids(self) -> bool:
-        return any(role in ("wall", "floor") for layer in self.layers for role, _ in layer.roles)
+        return any(layer.roles & {"wall", "floor"} for layer in self.layers)
 
-    def add_layer(self, name: str, holds: str, place: str) -> Layer:
-        self.layers.append(layer := Layer(shorten(name), holds, place))
+    def tiles(self, *roles: str) -> list[Tiles]:
+        """All of them, if no role is given."""
+        return [each for layer in self.layers for each in layer.tiles if each.role in roles or not roles]
+
+    def shapes(self, *roles: str | None) -> list[Shape]:
+        every = (each for layer in self.layers for each in layer.shapes)
+        return [each for each in every if each.role in roles and each.outlines]
+
+    def add_layer(self, name: str, holds: str, place: str, scrolls: bool = False) -> Layer:
+        self.layers.append(layer := Layer(shorten(name), holds, place, scrolls))
         return layer
 
-    def add_tiles(
-        self,
-        layer: Layer,
-        role: str | None,
-        cells: Mask,
-        corner: Floats,
-        by_tileset: bool = False,
-        counted: bool = True,
-    ) -> None:
-        rows, columns = (np.flatnonzero(cells.any(axis=axis)).tolist() for axis in (1, 0))
-        if rows:
-            filled = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
-            left, top = float(corner[0] + columns[0]), float(corner[1] + rows[0])
-            self.tiles.append(Tiles(role, left, top, filled, layer))
-            layer.roles.update({(role, by_tileset): int(filled.sum())} if counted else {})
+    def add_shape(self, layer: Layer, shape: Shape) -> None:
+        if shape.role not in (None, IGNORED):
+            self.count("points", sum(len(each.points) for each in shape.outlines))
+        layer.shapes.append(shape)
 
-    def add_shapes(
-        self,
-        layer: Layer,
-        role: str | None,
-        outlines: list[tuple[Floats, bool]],
-        place: str,
-        by_tileset: bool = False,
-    ) -> None:
-        """Those of one object, or of one tile."""
-        layer.roles[role, by_tileset] += 1
-        shapes = [Shape(role, points, closed, place, layer) for points, closed in outlines]
-        if role is None:
-            self.unused += [each for each in shapes if each.closed]
-            self.entities += [_middle(each.points) for each in shapes[:1]]
-        elif role != IGNORED:
-            self.count("points", sum(len(each.points) for each in shapes))
-            self.shapes += shapes
-
-    def note_base(self, layer: Layer, points: Floats, place: str) -> None:
-        """Of an object that was added without a role."""
-        self.like_bases.append(Shape(BASE, points, False, place, layer))
-
-    def credit_bases(self) -> None:
-        """Two such objects are the bases. More are likelier to be decoration, and may be solid."""
-        if len(self.like_bases) == 2:
-            for base in self.like_bases:
-                base.layer.roles -= Counter({(None, False): 1})
-                base.layer.roles[BASE, False] += 1
-                self.unused = [each for each in self.unused if each.place != base.place]
+    def stamp(self, layer: Layer, shape: Shape, corners: Floats) -> None:
+        """Adds a copy of the shape at each."""
+        for at in corners:
+            moved = [Outline(points + at, closed) for points, closed in shape.outlines]
+            self.add_shape(layer, replace(shape, outlines=moved))
 
     def count(self, what: str, more: int) -> None:
         self._counts[what] += more
         self.tree.check_limit(self._counts[what], LIMITS[what], what)
 
-
-def lay_out(drawing: Drawing) -> Reading:
-    cell = drawing.cell
-    drawing.names.check(drawing.tree.place, drawing.has_solids, drawing.doubts)
-    origin, columns, rows = _extent(drawing)
-    check_grid(drawing.tree.place, columns, rows, cell, drawing.settings.units)
-
-    frame = shapely.box(0, 0, columns * cell, rows * cell)
-    cells, polygons = {}, {}
-    for role in AREAS:
-        cells[role], shifted = _tiles(drawing, role, origin, (rows, columns), cell)
-        outlines = [
-            ((each.points - origin) * cell, each.closed) for each in drawing.shapes if each.role == role
-        ]
-        polygons[role] = _solids(drawing.tree.place, outlines, frame)
-        polygons[role] += [part for area in shifted for part in polygons_of(area.intersection(frame))]
-    grid = grid_of(cells["wall"])
-    grid[cells["pit"] & ~cells["wall"]] = PIT
-    if polygons["floor"]:
-        ground = [area_of_cells(cells["floor"] | cells["pit"], cell), *polygons["floor"], *polygons["pit"]]
-        polygons["wall"] += polygons_of(frame.difference(shapely.union_all(ground)))
-    elif drawing.names.in_use("floor") or cells["floor"].any():
-        grid[~(cells["floor"] | cells["pit"])] = WALL
-
-    layout, kinds = Layout(grid, cell, polygons["wall"], polygons["pit"]), itertools.cycle(DEALT)
-    decoration = set()
-    from_tiles = tuple(f"{each.layer.place}, tile" for each in drawing.tiles if each.role == "item")
-    for site in sorted(_sites(drawing, origin, cell), key=lambda site: (site.y, site.x, site.kind)):
-        layout.add(dealt := site._replace(kind=next(kinds)) if site.kind == "item" else site)
-        if site.kind == "item" and site.place.startswith(from_tiles):
-            decoration.add(dealt)
-    layout.bases = _bases(drawing, origin, grid.shape, cell)
-    drawing.credit_bases()
-    uses = [_use_of(layer, drawing.names) for layer in drawing.layers]
-    reading = Reading(
-        layout, uses, drawing.doubts, decoration=frozenset(decoration), heeds_marks=drawing.heeds_marks
-    )
-    reading.entities = [tuple((middle - origin) * cell) for middle in drawing.entities]
-    painted = _roughly(drawing.tiles, origin, grid.shape)
-    _note_unused(reading, drawing, origin, grid != WALL, painted)
-    if not painted.all() and count_edges(painted) < MAX_POINTS and not drawing.names.in_use("floor"):
-        reading.drawn = shapely.union_all([area_of_cells(painted, cell), *polygons["wall"], *polygons["pit"]])
-    return reading.check_scale(drawing.settings, "tile", cell, "tiles", "px")
+    def lay_out(self) -> Reading:
+        self.names.check(self.tree.place, self.has_solids, self.doubts)
+        reading = _Sheet(self).read()
+        reading.layers = [layer.use(self.names) for layer in self.layers]
+        if self.tiles("pit") or self.shapes("pit"):
+            reading.doubts += self.names.doubt_of_pits()
+        if moving := [each.name for each in self.layers if each.scrolls and each.roles - {None, IGNORED}]:
+            what = f"{listed(moving)} has parallax, and so no fixed place, but is taken for part of the level"
+            reading.doubts.append(Rival(what, self.names.adding(IGNORED, *moving)))
+        if self.misfits and self.settings.solid_tiles is None:
+            what = f"the marked tiles in {listed(sorted(self.misfits))} overhang, and block only their cells"
+            reading.doubts.append(Doubt(what, "solid_tiles=true"))
+        return reading.check_scale(self.settings, "tile", self.cell, "tiles", "px")
 
 
-def _note_unused(reading: Reading, drawing: Drawing, origin: Floats, floor: Mask, painted: Mask) -> None:
-    """What stands on the floor without a role may be solid in the game, whose code we cannot read."""
-    cell, standing = reading.layout.cell, []
-    ground = max((painted & floor).sum(), floor.sum() / 4)
-    for layer in drawing.layers:
-        own = [each for each in drawing.tiles if each.layer is layer and each.role is None]
-        cells = _roughly(own, origin, floor.shape) & floor if own else np.zeros((1, 1), bool)
-        shapes = [each.points for each in drawing.unused if each.layer is layer][:MOST_SHAPES_SHOWN]
-        areas = [shapely.Polygon((points - origin) * cell) for points in shapes]
-        is_ground = cells.sum() > GROUND_SHARE * ground
-        if cells.any() and not is_ground and count_edges(cells) < MAX_POINTS:
-            areas.append(area_of_cells(cells, cell))
-        standing += [layer.name] if areas else []
-        reading.unused += areas
-    if standing and not drawing.names.were_chosen:
-        what = f"what stands in {listed(dict.fromkeys(standing))} is not taken for solid"
-        reading.doubts.append(Doubt(what, _making_solid(standing, drawing.names)))
+class _Sheet:
+    """A drawing on the level's grid, whose top left corner is at `origin`."""
 
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing, self.cell = drawing, drawing.cell
+        self.origin, columns, rows = (np.zeros(2), *drawing.size) if drawing.size else self._extent()
+        check_grid(drawing.tree.place, columns, rows, self.cell, drawing.settings.units)
+        self.shape, self.frame = (rows, columns), shapely.box(0, 0, columns * self.cell, rows * self.cell)
 
-def _roughly(tiles: Sequence[Tiles], origin: Floats, shape: tuple[int, ...]) -> Mask:
-    """Each tile in its nearest cell."""
-    cells = np.zeros(shape, bool)
-    for _, left, top, filled, _ in tiles:
-        _paste(cells, filled, round(left - origin[0]), round(top - origin[1]))
-    return cells
+    def read(self) -> Reading:
+        reading = Reading(self._ground(), doubts=self.drawing.doubts, heeds_marks=self.drawing.heeds_marks)
+        self._add_sites(reading)
+        reading.layout.bases = self._bases()
+        self._note_unused(reading)
+        return reading
+
+    def _extent(self) -> tuple[Floats, int, int]:
+        """An infinite map is as large as what is drawn on it."""
+        drawing = self.drawing
+        shapes = drawing.shapes(*AREAS, BASE, *drawing.site_roles)
+        corners = [points for shape in shapes for points, _ in shape.outlines]
+        corners += [each.corner + SQUARE * each.filled.shape[::-1] for each in drawing.tiles()]
+        if not corners:
+            raise drawing.tree.error("is empty", "Draw its walls")
+        points = np.concatenate(corners)
+        # The grid follows the tiles that matter, wherever their layer was moved to.
+        anchor = next((each.corner for each in drawing.tiles(*AREAS)), points.min(axis=0))
+        low = np.floor(np.round(points.min(axis=0) - anchor, 6))
+        columns, rows = np.maximum(np.ceil(np.round(points.max(axis=0) - anchor, 6)) - low, 1)
+        return anchor + low, int(columns), int(rows)
+
+    def _in_units(self, points: Floats) -> Floats:
+        return (points - self.origin) * self.cell
+
+    def _site(self, kind: str, middle: Floats, place: str) -> Site:
+        x, y = snapped(self._in_units(middle)).tolist()
+        return Site(kind, x, y, place)
+
+    def _roughly(self, tiles: Iterable[Tiles]) -> Mask:
+        """Each tile in its nearest cell."""
+        cells = np.zeros(self.shape, bool)
+        for each in tiles:
+            _paste(cells, each.filled, *map(round, each.corner - self.origin))
+        return cells
+
+    def _ground(self) -> Layout:
+        (wall_cells, walls), (floor_cells, floors), (pit_cells, pits) = map(self._area, AREAS)
+        grid = grid_of(wall_cells)
+        grid[pit_cells & ~wall_cells] = PIT
+        if floors:
+            ground = shapely.union_all([area_of_cells(floor_cells | pit_cells, self.cell), *floors, *pits])
+            walls += polygons_of(self.frame.difference(ground))
+        elif self.drawing.names.in_use("floor") or floor_cells.any():
+            grid[~(floor_cells | pit_cells)] = WALL
+        return Layout(grid, self.cell, walls, pits)
+
+    def _area(self, role: str) -> tuple[Mask, list[shapely.Polygon]]:
+        """Its tiles that lie on the grid, and as polygons its shapes and the tiles that lie off it."""
+        tree = self.drawing.tree
+        # The extra row and column come first, for tiles that reach in from above or from the left.
+        by_shift = defaultdict[tuple[float, float], Mask](lambda: np.zeros(np.add(self.shape, 1), bool))
+        for each in self.drawing.tiles(role):
+            x, y = np.round(each.corner - self.origin, 6).tolist()
+            _paste(
+                by_shift[round(x % 1, 6), round(y % 1, 6)], each.filled, math.floor(x) + 1, math.floor(y) + 1
+            )
+            offsets = len(by_shift.keys() - {(0, 0)})
+            tree.check_limit(offsets, MAX_OFFSETS, f"offsets of {role} tiles", "Merge some layers")
+        aligned = by_shift[0, 0][1:, 1:]
+        del by_shift[0, 0]
+        sides = sum(count_edges(np.pad(cells, 1)) for cells in by_shift.values())
+        advice = "Set their layers' offsets to 0"
+        tree.check_limit(sides, MAX_POINTS, f"sides of {role} tiles that lie off the grid", advice)
+        polygons = self._polygons(outline for each in self.drawing.shapes(role) for outline in each.outlines)
+        for shift, cells in by_shift.items():
+            moved = shapely.affinity.translate(area_of_cells(cells, 1), *np.subtract(shift, 1))
+            polygons += polygons_of(shapely.transform(moved, lambda at: snapped(at * self.cell)) & self.frame)
+        return aligned, polygons
+
+    def _polygons(self, outlines: Iterable[Outline]) -> list[shapely.Polygon]:
+        """Valid, and within the frame. Lines get a thickness, and points vanish."""
+        drawn = [(snapped(self._in_units(points)), closed) for points, closed in outlines if len(points) > 1]
+        rings = [shapely.Polygon(points if len(points) > 2 else points[[0, 1, 1]]) for points, _ in drawn]
+        check_polygons(self.drawing.tree.place, rings)  # first, as mending and thickening a tangle is slow
+        areas = []
+        for ring, (points, closed) in zip(rings, drawn, strict=True):
+            areas += polygons_of(shapely.make_valid(ring) if closed else _thick(shapely.LineString(points)))
+        inside = shapely.intersection(areas, self.frame, grid_size=1 / SNAP)
+        return [polygon for shape in shapely.set_precision(inside, 0) for polygon in polygons_of(shape)]
+
+    def _add_sites(self, reading: Reading) -> None:
+        """One at the middle of each object and each tile."""
+        roles, kinds = self.drawing.site_roles, itertools.cycle(DEALT)
+        objects = (
+            self._site(str(each.role), each.middle, each.place) for each in self.drawing.shapes(*roles)
+        )
+        every_tile = (
+            self._site(str(each.role), at + 0.5, "{}, tile {:g},{:g}".format(each.place, *at))
+            for each in self.drawing.tiles(*roles)
+            for at in np.argwhere(each.filled)[:, ::-1] + each.corner
+        )
+        tiles = list(itertools.islice(every_tile, ENOUGH_SITES))
+        sites = [*itertools.islice(objects, ENOUGH_SITES), *tiles]
+        for site in sorted(sites, key=lambda site: (site.y, site.x, site.kind)):
+            if max(abs(site.x), abs(site.y)) > MAX_SIDE:
+                problem = f"this {site.kind} is far outside the map"
+                raise InputError(f"{site.place}: {problem}. Move it onto the floor.")
+            reading.layout.add(dealt := site._replace(kind=next(kinds)) if site.kind == "item" else site)
+            if site.kind == "item" and site in tiles:
+                reading.decoration |= {dealt}
+        others = [each for each in self.drawing.shapes(None) if each.names]
+        starts = [each for each in others if any(map(_LIKE_A_START.search, each.names))]
+        reading.entities = [tuple(self._in_units(each.middle)) for each in starts or others]
+
+    def _bases(self) -> list[Site]:
+        """One at the middle of each object, and of each group of tiles that touch."""
+        drawing = self.drawing
+        like_bases = (each for each in drawing.shapes(None) if drawing.names.sounds_like_base(*each.names))
+        objects = [*drawing.shapes(BASE), *like_bases]
+        bases = [self._site("base", each.middle, each.place) for each in objects]
+        if len(objects) == 2:  # more are likelier to be decoration, and may be solid
+            for each in objects:
+                each.role = BASE
+        if tiles := drawing.tiles(BASE):
+            from scipy import ndimage  # it is slow to load
+
+            for down, across in ndimage.find_objects(ndimage.label(self._roughly(tiles))[0]):
+                middle = np.array([across.start + across.stop, down.start + down.stop]) / 2
+                bases.append(self._site("base", self.origin + middle, tiles[0].place))
+        return bases
+
+    def _note_unused(self, reading: Reading) -> None:
+        """The empty canvas, and what stands on the floor without a role, which a game may make solid."""
+        names, layout, standing = self.drawing.names, reading.layout, []
+        painted = self._roughly(self.drawing.tiles())
+        if not painted.all() and count_edges(painted) < MAX_POINTS and not names.in_use("floor"):
+            areas = [area_of_cells(painted, self.cell), *layout.walls, *layout.pits]
+            reading.drawn = shapely.union_all(areas)
+        floor = np.not_equal(layout.ground, WALL)
+        ground = max((painted & floor).sum(), floor.sum() / 4)
+        for layer in (each for each in self.drawing.layers if None in each.roles):
+            cells = self._roughly(each for each in layer.tiles if each.role is None) & floor
+            outlines = (outline for each in layer.shapes if each.role is None for outline in each.outlines)
+            rings = [points for points, closed in outlines if closed][:MOST_SHAPES_SHOWN]
+            areas = [shapely.Polygon(self._in_units(points)) for points in rings]
+            if 0 < cells.sum() <= GROUND_SHARE * ground and count_edges(cells) < MAX_POINTS:
+                areas.append(area_of_cells(cells, self.cell))
+            standing += [layer.name] if areas else []
+            reading.unused += areas
+        if standing and not names.were_chosen:
+            what = f"what stands in {listed(dict.fromkeys(standing))} is not taken for solid"
+            reading.doubts.append(Doubt(what, names.adding("wall", *standing)))
 
 
 def _paste(cells: Mask, filled: Mask, column: int, row: int) -> None:
@@ -338,106 +423,5 @@ def _paste(cells: Mask, filled: Mask, column: int, row: int) -> None:
     target |= filled[: target.shape[0], : target.shape[1]]
 
 
-def _extent(drawing: Drawing) -> tuple[Floats, int, int]:
-    """The top left corner, and the columns and rows. An infinite map is as large as what is drawn on it."""
-    if drawing.size:
-        return np.zeros(2), *drawing.size
-    corners = [shape.points for shape in drawing.shapes]
-    for _, left, top, filled, _ in drawing.tiles:
-        corners.append(np.array([(left, top), (left + filled.shape[1], top + filled.shape[0])]))
-    if not corners:
-        raise drawing.tree.error("is empty", "Draw its walls")
-    points = np.concatenate(corners)
-    # The grid follows the tiles that matter, wherever their layer was moved to.
-    anchors = (np.array([each.left, each.top]) for each in drawing.tiles if each.role in AREAS)
-    anchor = next(anchors, points.min(axis=0))
-    low = np.floor(np.round(points.min(axis=0) - anchor, 6))
-    columns, rows = np.maximum(np.ceil(np.round(points.max(axis=0) - anchor, 6)) - low, 1)
-    return anchor + low, int(columns), int(rows)
-
-
-def _tiles(
-    drawing: Drawing, role: str, origin: Floats, shape: tuple[int, int], cell: float
-) -> tuple[Mask, list[shapely.Geometry]]:
-    """The tiles that lie on the grid, and the areas of those whose layers are moved off it."""
-    rows, columns = shape
-    # The extra row and column come first, for tiles that reach in from above or from the left.
-    by_shift = defaultdict[tuple[float, float], Mask](lambda: np.zeros((rows + 1, columns + 1), bool))
-    for _, left, top, filled, _ in (each for each in drawing.tiles if each.role == role):
-        x, y = round(left - origin[0], 6), round(top - origin[1], 6)
-        cells = by_shift[round(x % 1, 6), round(y % 1, 6)]
-        offsets = len(by_shift.keys() - {(0, 0)})
-        drawing.tree.check_limit(offsets, MAX_OFFSETS, f"offsets of {role} tiles", "Merge some layers")
-        _paste(cells, filled, math.floor(x) + 1, math.floor(y) + 1)
-    aligned = by_shift[0, 0][1:, 1:]
-    del by_shift[0, 0]
-    sides = sum(count_edges(np.pad(cells, 1)) for cells in by_shift.values())
-    advice = "Set their layers' offsets to 0"
-    drawing.tree.check_limit(sides, MAX_POINTS, f"sides of {role} tiles that lie off the grid", advice)
-    return aligned, [_moved(area_of_cells(cells, 1), shift, cell) for shift, cells in by_shift.items()]
-
-
-def _moved(area: shapely.Geometry, shift: tuple[float, float], cell: float) -> shapely.Geometry:
-    return shapely.transform(area, lambda points: snapped((points - 1 + shift) * cell))
-
-
-def _sites(drawing: Drawing, origin: Floats, cell: float) -> list[Site]:
-    """One at the middle of each object and each tile. Beyond the limits, the rest are not needed."""
-    middles = (
-        (role, _middle(points), place)
-        for role, points, _, place, _ in drawing.shapes
-        if role and role not in (*AREAS, BASE)
-    )
-    tiles = (
-        (role, np.array([left + x + 0.5, top + y + 0.5]), f"{layer.place}, tile {left + x:g},{top + y:g}")
-        for role, left, top, filled, layer in drawing.tiles
-        if role and role not in (*AREAS, BASE, IGNORED)
-        for y, x in np.argwhere(filled)
-    )
-    sites = []
-    for role, middle, place in itertools.islice(itertools.chain(middles, tiles), MAX_SPAWNS + MAX_ITEMS + 1):
-        x, y = snapped((middle - origin) * cell).tolist()
-        if max(abs(x), abs(y)) > MAX_SIDE:
-            raise InputError(f"{place}: this {role} is far outside the map. Move it onto the floor.")
-        sites.append(Site(role, x, y, place))
-    return sites
-
-
-def _bases(drawing: Drawing, origin: Floats, shape: tuple[int, ...], cell: float) -> list[Site]:
-    """One at the middle of each object, and of each group of tiles that touch."""
-    objects = [each for each in drawing.shapes + drawing.like_bases if each.role == BASE]
-    middles = [(_middle(each.points) - origin, each.place) for each in objects]
-    if tiles := [each for each in drawing.tiles if each.role == BASE]:
-        from scipy import ndimage  # it is slow to load
-
-        groups = ndimage.find_objects(ndimage.label(_roughly(tiles, origin, shape))[0])
-        middles += [
-            (np.array([across.start + across.stop, down.start + down.stop]) / 2, tiles[0].layer.place)
-            for down, across in groups
-        ]
-    spots = ((snapped(middle * cell).tolist(), place) for middle, place in middles)
-    return [Site("base", x, y, place) for (x, y), place in spots]
-
-
-def _middle(points: Floats) -> Floats:
-    return np.asarray((points.min(axis=0) + points.max(axis=0)) / 2)
-
-
-def _solids(place: str, outlines: list[tuple[Floats, bool]], frame: BaseGeometry) -> list[shapely.Polygon]:
-    """Outlines in units, as valid polygons within the frame. Lines get a thickness, and points vanish."""
-    drawn = [(snapped(points), closed) for points, closed in outlines if len(points) > 1]
-    # Mending and thickening are slow for a tangle, so the limits come first.
-    check_polygons(
-        place, [shapely.Polygon(points if len(points) > 2 else points[[0, 1, 1]]) for points, _ in drawn]
-    )
-    shapes = [
-        shapely.make_valid(shapely.Polygon(points))
-        if closed
-        else shapely.LineString(points).buffer(
-            LINE_THICKNESS / 2, cap_style="square", join_style="mitre", mitre_limit=2
-        )
-        for points, closed in drawn
-    ]
-    areas = [polygon for shape in shapes for polygon in polygons_of(shape)]
-    inside = shapely.intersection(areas, frame, grid_size=1 / SNAP)
-    return [polygon for shape in shapely.set_precision(inside, 0) for polygon in polygons_of(shape)]
+def _thick(line: shapely.LineString) -> BaseGeometry:
+    return line.buffer(LINE_THICKNESS / 2, cap_style="square", join_style="mitre", mitre_limit=2)

@@ -1,27 +1,13 @@
 """Grids of characters: a TOML map's, and those of the MovingAI pathfinding benchmarks."""
 
-import itertools
 import re
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
-from arena import (
-    CELL,
-    FLOOR,
-    MAX_ITEMS,
-    MAX_SPAWNS,
-    PIT,
-    WALL,
-    InputError,
-    Layout,
-    Site,
-    grid_of,
-    shorten,
-    unknown,
-)
-from neuroevo.levels.limits import check_grid
+from arena import CELL, FLOOR, PIT, WALL, InputError, Layout, Site, grid_of, shorten, unknown
+from neuroevo.levels.limits import ENOUGH_SITES, check_grid
 from neuroevo.levels.map_file import BASE, MapSettings
 from neuroevo.levels.notes import Reading
 from neuroevo.storage.documents import Document
@@ -34,7 +20,6 @@ SITE_KINDS = {
     "M": "minigun", "Z": "shock", "F": "flak", "R": "rocket",
     "1": "rifle_ammo", "2": "minigun_ammo", "3": "shock_ammo", "4": "flak_ammo", "5": "rocket_ammo",
 }  # fmt: skip
-_MOST_SITES = MAX_SPAWNS + MAX_ITEMS + 2
 
 OPEN, SOLID = ".GS", "@OTW"
 _HEADER = "A MovingAI map begins with the lines `type octile`, `height H`, `width W` and `map`"
@@ -50,24 +35,23 @@ def read_grid(document: Document, settings: MapSettings) -> Layout:
     rows = [line.replace(" ", chr(FLOOR)).upper() for _, line in lines]
     check_grid(document.where(("grid",)), max(map(len, rows)), len(rows), cell, settings.units)
 
-    def where(y: int, x: int | None = None) -> str:
-        column = "" if x is None else f", column {x + 1}"
-        return f"{document.where(('grid',), lines[y][0])} row {y + 1}{column}"
+    def where(y: int) -> str:
+        return f"{document.where(('grid',), lines[y][0])} row {y + 1}"
 
     usual = Counter(map(len, rows)).most_common(1)[0][0]
     for y, row in enumerate(rows):
         if strange := re.search(f"[^{''.join(GROUND | kinds)}]", row):
             legend = ", ".join(f"{symbol} {meaning}" for symbol, meaning in (GROUND | kinds).items())
             problem = f"unknown symbol {strange[0]!r}. Choose from: {legend}"
-            raise InputError(f"{where(y, strange.start())}: {problem}.")
+            raise InputError(f"{where(y)}, column {strange.start() + 1}: {problem}.")
         if len(row) != usual:
             raise InputError(f"{where(y)}: has {len(row)} cells. Make it {usual}, like the others.")
 
     marks = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), usual)
     sites = ~np.isin(marks, (WALL, FLOOR, PIT))
     layout = Layout(np.where(sites, FLOOR, marks).astype(np.uint8), cell)
-    for y, x in itertools.islice(np.argwhere(sites).tolist(), _MOST_SITES + 1):
-        site = Site(kinds[rows[y][x]], (x + 0.5) * cell, (y + 0.5) * cell, where(y, x))
+    for y, x in np.argwhere(sites)[:ENOUGH_SITES].tolist():
+        site = Site(kinds[rows[y][x]], (x + 0.5) * cell, (y + 0.5) * cell, f"{where(y)}, column {x + 1}")
         if site.kind == BASE:
             layout.bases.append(site._replace(kind="base"))
         else:
@@ -105,13 +89,12 @@ def read_movingai(path: Path, settings: MapSettings) -> Reading:
         advice = "It is cut short: copy it again" if len(rows) < height else "Correct the height"
         raise InputError(f"{path}: has {len(rows)} rows, but its height is {height}. {advice}.")
     for number, row in rows:
+        where = f"{path}, line {number}"
         if strange := re.search(f"[^{OPEN}{SOLID}]", row):
             problem = f"unknown symbol {strange[0]!r}. Use one of {OPEN} for floor, or of {SOLID} for wall"
-            raise InputError(f"{path}, line {number}, column {strange.start() + 1}: {problem}.")
+            raise InputError(f"{where}, column {strange.start() + 1}: {problem}.")
         if len(row) != width:
-            raise InputError(
-                f"{path}, line {number}: has {len(row)} cells. Make it {width}, the map's width."
-            )
+            raise InputError(f"{where}: has {len(row)} cells. Make it {width}, the map's width.")
     marks = np.frombuffer("".join(row for _, row in rows).encode(), np.uint8).reshape(height, width)
     layout = Layout(grid_of(np.isin(marks, list(SOLID.encode()))), cell)
     return Reading(layout).check_scale(settings, "tile", cell, "tiles")

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from arena import ARENA, CELL, MAX_SIDE, InputError, Units
+from arena import ARENA, CELL, MAX_ITEMS, MAX_SIDE, MAX_SPAWNS, InputError, Units
 
 SMALLEST_CELL = 8  # of a grid; a picture's pixel may be smaller
 MAX_GRID_SIDE = 1536
@@ -12,6 +12,7 @@ MAX_POLYGONS = 20_000
 MAX_POINTS = 100_000  # in all of a map's polygons, which then fit in one TOML file
 MAX_OVERLAPS = 500_000  # pairs of sides; merging polygons takes time for each
 MAX_CROWDING = 750_000  # pairs of corners in one square of 64 units; finding room takes time for each
+ENOUGH_SITES = MAX_SPAWNS + MAX_ITEMS + 3  # to be over a limit, even if two are bases
 _SIDES_AT_ONCE = 50
 
 
@@ -52,7 +53,6 @@ def check_crowding(place: str, units: Units, *areas: BaseGeometry) -> None:
     x, y = (shapely.get_coordinates(areas) // CELL).T
     counts = np.unique(x * MAX_SIDE + y, return_counts=True)[1]
     if (counts * (counts - 1) // 2).sum() > MAX_CROWDING:
-        problem = (
-            f"over {MAX_CROWDING:,} pairs of corners share a square of {units.show(CELL)}, which is the limit"
-        )
-        raise InputError(f"{place}: has too much fine detail: {problem}. Remove specks, or raise `cell`.")
+        problem = f"over {MAX_CROWDING:,} pairs of corners share a square of {units.show(CELL)}"
+        advice = "Remove specks, or raise `cell`"
+        raise InputError(f"{place}: has too much fine detail: {problem}, which is the limit. {advice}.")

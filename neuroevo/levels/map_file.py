@@ -32,7 +32,7 @@ def _as_names(value: object) -> object:
 BASE = "flag base"
 """The role of a base in a grid or a drawing. No item can have this name."""
 
-READING_KEYS = "layers", "solid_tiles", "level", "outside", "invert", "cell"  # of how a source is read
+READING_KEYS = "layers", "solid_tiles", "level", "outside", "invert", "cell", "part"  # of how a level is read
 
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE), LENGTH]
 Side = Annotated[float, Field(ge=100, le=MAX_SIDE), LENGTH]
@@ -65,7 +65,8 @@ class MapFile(Settings):
     solid_tiles: bool | None = None  # None: unless the walls or the floor are named
     level: Annotated[str, BeforeValidator(str), Field(max_length=300)] | None = None
     outside: Annotated[str, choice("outside", ("wall", "floor"))] | None = None  # None: whichever it seems
-    invert: bool = False
+    invert: bool | None = None  # None: no, though that may be in doubt
+    part: Annotated[int, Field(ge=1)] | None = None  # of a floor that is in several
     cell: Annotated[float, Field(ge=0.1, le=MAX_SIDE), LENGTH] | None = None
     grid: str = ""
     legend: Annotated[dict[str, Kind], Field(max_length=64)] = Field(default_factory=dict)

@@ -9,9 +9,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from arena import ARENA, Layout, Site, polygons_of, snapped
+from arena import ARENA, InputError, Layout, Site, polygons_of, snapped
 from neuroevo.arguments import quoted
-from neuroevo.levels.map_file import MapSettings
+from neuroevo.levels.map_file import MapSettings, how_to_set
 
 
 class LayerUse(NamedTuple):
@@ -24,6 +24,10 @@ class LayerUse(NamedTuple):
 class Doubt(NamedTuple):
     what: str
     change: str = ""  # a setting that would settle it
+
+
+class Rival(Doubt):
+    """Its setting gives another reading, which may well be the right one."""
 
 
 @dataclass
@@ -46,6 +50,16 @@ class Reading:
         ground, cell = self.layout.ground, self.layout.cell
         width, height = ground if isinstance(ground, tuple) else (ground.shape[1] * cell, len(ground) * cell)
         return shapely.box(0, 0, width, height)
+
+    @property
+    def rival(self) -> Doubt | None:
+        return next((each for each in self.doubts if isinstance(each, Rival)), None)
+
+    def error(self, problem: str, advice: str) -> InputError:
+        """Of a level that cannot be played. Another likely reading is then the best advice."""
+        if self.rival:
+            problem, advice = f"{problem}, and {self.rival.what}", how_to_set(self.rival.change)
+        return InputError(f"{problem}. {advice}.")
 
     def check_scale(self, settings: MapSettings, part: str, length: float, *own_units: str) -> Self:
         """A game in a unit of its own, which the level lacks, leaves the `length` of that `part` a guess."""

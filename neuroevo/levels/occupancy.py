@@ -23,13 +23,13 @@ class Occupancy(BaseModel):
     image: str
     resolution: Annotated[float, Field(gt=0, le=100)]  # metres to a pixel
     negate: bool = False
+    mode: str = "trinary"  # in `raw`, a pixel is the percentage of occupation
     free_thresh: Annotated[float, Field(ge=0, le=1)] = 0.196
 
 
 def read_with_its_yaml(path: Path, settings: MapSettings) -> Reading:
     """A PGM, which may be alone."""
-    beside = (each for suffix in SUFFIXES if (each := path.with_suffix(suffix)).is_file())
-    found = next(beside, None)
+    found = next(filter(Path.is_file, map(path.with_suffix, SUFFIXES)), None)
     return _read(path, _described(found), settings) if found else read_picture(path, settings)
 
 
@@ -53,7 +53,8 @@ def _described(path: Path) -> Occupancy:
 
 def _read(picture: Path, described: Occupancy, settings: MapSettings) -> Reading:
     grey, opacity = tones_of(picture)
-    occupied = (grey if described.negate else 255 - grey) / 255
+    shade = (grey if described.negate != bool(settings.invert) else 255 - grey) / 255
+    occupied = grey / 100 if described.mode.lower() == "raw" else shade
     # ROS 2 saves a threshold by which its own grey for the unknown would be free.
     walls = (occupied >= described.free_thresh) | (grey == UNKNOWN) | (opacity < 255)
     if not np.any(~walls):

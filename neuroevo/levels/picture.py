@@ -30,7 +30,7 @@ from arena import (
 )
 from neuroevo.levels.limits import check_grid
 from neuroevo.levels.map_file import MapSettings, how_to_set
-from neuroevo.levels.notes import Doubt, Reading
+from neuroevo.levels.notes import Reading, Rival
 from neuroevo.storage.text import read_bytes
 
 MAX_EDGES = 150_000
@@ -48,27 +48,24 @@ _SMALLEST_SQUARE = 32  # units. The steps of smaller squares stand for slopes
 _WALL_BELOW = 0.55  # over a half, so that a thin line survives being blurred across two pixels
 _BUILDING_SHARE = 0.3  # of the ink, in one piece. Scattered pillars have no doors to close
 _WIDEST_DOOR = 0.12  # of the building's longer side
+_LEAST_DARK = 0.2  # of a picture whose dark could be its floor
 UNKNOWN = 205  # the grey that robots' maps give to what was never seen
 _FORMATS = ["PNG", "PPM"]
 
 
 def _trace(walls: Mask) -> BaseGeometry | None:
     """The walls, measured in pixels. None if they have too much outline."""
-    height, width = walls.shape
-    shrink = math.ceil(max(height, width) / MAX_SAMPLES)
+    from scipy import ndimage
+
+    shrink = math.ceil(max(walls.shape) / MAX_SAMPLES)
     for axis in 0, 1:  # any dark pixel makes its block a wall, so that thin lines stay
         walls = np.logical_or.reduceat(walls, np.arange(0, walls.shape[axis], shrink), axis)
-    if count_edges(walls) > MAX_EDGES or _count_outlines(walls) > MAX_OUTLINES:
+    outlines = ndimage.label(walls, np.ones((3, 3)))[1] + ndimage.label(~walls)[1]
+    if count_edges(walls) > MAX_EDGES or outlines > MAX_OUTLINES:
         return None
     inputs = f"trace {walls.shape}".encode() + np.packbits(walls).tobytes()
     area = shapely.from_wkb(remembered(inputs, lambda: _march(_joined(walls)).wkb, Path(__file__).parent))
     return shapely.transform(area, lambda points: points * shrink)
-
-
-def _count_outlines(walls: Mask) -> int:
-    from scipy import ndimage
-
-    return int(ndimage.label(walls, np.ones((3, 3)))[1] + ndimage.label(~walls)[1])
 
 
 def _joined(walls: Mask) -> Mask:
@@ -114,14 +111,37 @@ def _without_steps(ring: Floats) -> Floats:
 
 def read_picture(path: Path, settings: MapSettings) -> Reading:
     grey, opacity = tones_of(path)
-    tones = np.bincount(grey.ravel(), minlength=256)
-    if not (tones[UNKNOWN] and tones[254] and tones[[0, UNKNOWN, 254]].sum() > 0.95 * grey.size):
-        return as_reading(path, _dark_pixels(path, grey, opacity, settings.invert), settings)
-    reading = as_reading(path, grey <= UNKNOWN - (settings.outside == "floor"), settings, is_plan=True)
-    if settings.outside is None:
-        what = "its grey is taken for wall, as it marks the unknown in a robot's map"
-        reading.doubts.append(Doubt(what, "outside=floor"))
+    if _is_a_robots(grey):
+        reading = as_reading(path, grey <= UNKNOWN - (settings.outside == "floor"), settings, is_plan=True)
+        if settings.outside is None:
+            what = "its grey is taken for wall, as it marks the unknown in a robot's map"
+            reading.doubts.append(Rival(what, "outside=floor"))
+        return reading
+    walls = _dark_pixels(path, grey, opacity, bool(settings.invert))
+    reading = as_reading(path, walls, settings)
+    if settings.invert is None and _may_be_floor(walls):
+        what = "its dark is taken for wall, but could be the floor"
+        reading.doubts.append(Rival(what, "invert=true"))
     return reading
+
+
+def _is_a_robots(grey: NDArray[np.uint8]) -> bool:
+    """Robots write 254 for floor. With pure white, a little of their grey is only the blur of a line."""
+    shares = np.bincount(grey.ravel(), minlength=256) / grey.size
+    has_grey = shares[UNKNOWN] > (0 if shares[254] > shares[255] else 0.02)
+    return bool(has_grey and shares[254:].any() and shares[[0, UNKNOWN, 254, 255]].sum() > 0.95)
+
+
+def _may_be_floor(dark: Mask) -> bool:
+    """If light encloses much of it, as it does rooms, or lies scattered on it, as obstacles do."""
+    from scipy import ndimage
+
+    if not _LEAST_DARK < dark.mean() < 1:
+        return False
+    pieces = ndimage.label(np.pad(dark, 1, constant_values=True))[0]  # the first touches the frame
+    rooms, lights = np.bincount(pieces.ravel())[2:], np.bincount(ndimage.label(~dark)[0].ravel())[1:]
+    is_scattered = dark.mean() > 2 / 3 and lights.max() < lights.sum() / 2
+    return bool(is_scattered or rooms.max(initial=0) > lights.max() / 2)
 
 
 def as_reading(path: Path, walls: Mask, settings: MapSettings, is_plan: bool = False) -> Reading:
@@ -137,10 +157,8 @@ def as_reading(path: Path, walls: Mask, settings: MapSettings, is_plan: bool = F
         is_grid &= not is_plan
     if is_grid:
         check_grid(str(path), squares.shape[1], squares.shape[0], cell, settings.units)
-        has_margin = (
-            not (squares[[0, -1]].all() and squares[:, [0, -1]].all()) and count_edges(squares) < MAX_EDGES
-        )
-        drawn = area_of_cells(squares, cell) if has_margin else None
+        is_walled = squares[[0, -1]].all() and squares[:, [0, -1]].all()
+        drawn = None if is_walled or count_edges(squares) >= MAX_EDGES else area_of_cells(squares, cell)
         reading = Reading(Layout(grid_of(squares), cell), drawn=drawn)
         return reading.check_scale(settings, "pixel", cell / block, "tiles", "px")
 
@@ -153,11 +171,8 @@ def as_reading(path: Path, walls: Mask, settings: MapSettings, is_plan: bool = F
         raise InputError(f"{path}: {problem}. Change `cell`, the length of a pixel.")
     if (traced := _trace(walls)) is None:
         problem = f"has more than the limit of {MAX_OUTLINES:,} shapes or {MAX_EDGES:,} pixels of outline"
-        advice = (
-            how_to_set(f"cell={settings.units.number(CELL)}")
-            if fits
-            else "Remove hatching, specks and dithering"
-        )
+        as_grid = how_to_set(f"cell={settings.units.number(CELL)}")
+        advice = as_grid if fits else "Remove hatching, specks and dithering"
         raise InputError(f"{path}: {problem}. {advice}.")
     solid = shapely.make_valid(shapely.transform(traced, lambda points: snapped(points * scale)))
     parts = polygons_of(solid)

@@ -2,12 +2,15 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from arena import (
@@ -18,7 +21,6 @@ from arena import (
     InputError,
     Map,
     Site,
-    Units,
     choose_items,
     choose_spawns,
     lattice_of_area,
@@ -27,214 +29,235 @@ from arena import (
     remembered,
     snapped,
 )
-from neuroevo.levels.map_file import how_to_set
-from neuroevo.levels.notes import Doubt, Reading, naming
+from neuroevo.levels.map_file import MapSettings, how_to_set
+from neuroevo.levels.notes import Doubt, Reading, Rival, naming
 
 NUDGE = 40.0  # units: a site that is on the floor, but too near a wall, is no further from a route
+LEAST_AREA = 100_000  # square units, about 25 cells: anything smaller is a closet, and no level
 
 # These tell a level in a margin from open ground that has a few closed houses on it.
 LEAST_OF_DRAWING = 0.7  # the share of all that is drawn which belongs to the level
 LEAST_FLOOR = 0.25  # the share of the level that is floor
-LEAST_AREA = 100_000  # square units: about 25 cells
 LEAST_OF_PLAY = 0.25  # with less of the ground in play outside, the level plays well enough as it is
 FILLS_THE_FRAME = 0.85  # then a gap in its outline leads to no margin that matters
 
 
-def _placing_radius(level_map: Map) -> float:
-    """A game's body, but not a changed rule's: a map's sites must stay put while rules are compared."""
-    return (STANDARD_RULES if level_map.rules.name == STANDARD_GAME else level_map.rules).radius
+class Part(NamedTuple):
+    """Of where a body can go, with what speaks for it as the playing area, weightiest first."""
+
+    sites: int
+    entities: int
+    floor: float
+    area: shapely.Polygon
 
 
-def missing_sites(level_map: Map, wants_items: bool, source: str) -> list[Site]:
-    """Spawns if the map has none, and items if they are wanted."""
-    given = [site[:3] for site in level_map.spawns + level_map.items]
-    inputs = (
-        f"sites {wants_items} {_placing_radius(level_map)} {given}".encode()
-        + level_map.open_area.wkb
-        + level_map.pits.wkb
-    )
-    found = remembered(
-        inputs, lambda: json.dumps(_choose(level_map, wants_items, source)).encode(), Path(__file__).parent
-    )
-    return [
-        Site(kind, x, y, f"{source}, at {level_map.rules.lengths.point(x, y)}")
-        for kind, x, y, _ in json.loads(found)
-    ]
+def _parts(level_map: Map, radius: float, entities: Sequence[tuple[float, float]] = ()) -> list[Part]:
+    """The one rule for the playing area, which comes first."""
+    inputs = f"parts {radius}".encode() + level_map.open_area.wkb + level_map.pits.wkb
+    roaming = remembered(inputs, lambda: level_map.roaming_area(radius).wkb)
+    if not (areas := polygons_of(shapely.from_wkb(roaming))):
+        return []
 
+    def held(spots: Sequence[tuple[float, float]]) -> NDArray[np.intp]:
+        tree = shapely.STRtree(shapely.points(np.reshape(spots, (-1, 2))))
+        return np.bincount(tree.query(areas, "dwithin", distance=radius)[0], minlength=len(areas))
 
-def _choose(level_map: Map, wants_items: bool, source: str) -> list[Site]:
-    given = level_map.spawns + level_map.items
-    radius, units = _placing_radius(level_map), level_map.rules.lengths
-    advice = how_to_set(f"cell={units.number(128)}") + ", where `cell` is the length of a cell, tile or pixel"
-    width = units.show(2 * radius * CLEARANCE)
-    cramped = InputError(f"{source}: has no room for two bodies, which need {width} each. {advice}.")
-    if not (main := _main_part(level_map, radius)):
-        raise cramped
-    lattice = lattice_of_area(main, radius * CLEARANCE, whole=bool(given))
-    left, top, right, bottom = level_map.open_area.bounds
-    wide = right - left >= bottom - top
-    if level_map.spawns:
-        return choose_items(lattice, level_map.spawns, wide)
-    spawns = choose_spawns(lattice, level_map.items, wide)
-    if len(spawns) < 2:
-        raise cramped
-    return spawns + (choose_items(lattice, spawns, wide) if wants_items else [])
-
-
-def _main_part(level_map: Map, radius: float) -> shapely.Polygon | None:
-    """Of where a body can go: the one with most of the sites, and failing that the largest."""
-    if not (parts := polygons_of(level_map.roaming_area(radius))):
-        return None
-    spots = shapely.points(np.reshape([(site.x, site.y) for site in level_map.sites], (-1, 2)))
-    holders = shapely.STRtree(spots).query(parts, "dwithin", distance=radius)[0]
     # The parts lack the strip of floor along their edges, which is nearly all of a corridor.
-    floor = np.round(shapely.area(parts) + shapely.length(parts) * radius * CLEARANCE)
-    left, top = np.round(shapely.bounds(parts)[:, :2], 3).T
-    return parts[np.lexsort((left, top, -floor, -np.bincount(holders, minlength=len(parts))))[0]]
+    floors = np.round(shapely.area(areas) + shapely.length(areas) * radius * CLEARANCE)
+    sites, others = held([site[1:3] for site in level_map.sites]), held(entities) * (floors >= LEAST_AREA)
+    left, top = np.round(shapely.bounds(areas)[:, :2], 3).T
+    order = np.lexsort((left, top, -floors, -others, -sites))
+    return [Part(sites[each], others[each], floors[each], areas[each]) for each in order]
 
 
-def mend_sites(reading: Reading, level_map: Map, own: Sequence[Site]) -> None:
-    """Move or leave out those that no bot could reach. `own` are the wrapper's, which stay as they are."""
-    radius, units = _placing_radius(level_map), level_map.rules.lengths
-    layout, main = reading.layout, _main_part(level_map, radius)
-    if not (main and layout.spawns + layout.items):
-        return
-    given = [site for site in layout.spawns + layout.items if site not in own]
-    misplaced = set(misplaced_sites(level_map, radius)).intersection(given)
-    if misplaced & reading.decoration or len(reading.decoration) > MAX_ITEMS:
-        what = f"its {len(reading.decoration)} item tiles look like decoration, and are left out"
-        _drop(reading, sorted(reading.decoration), Doubt(what, naming("item", [])))
-        reading.decoration = frozenset()
-        mend_sites(reading, replace(level_map, items=tuple(layout.items)), own)
-        return
-
-    moved = {site: near for site in given if site in misplaced and (near := _nudged(site, main))}
-    if moved:
-        layout.spawns, layout.items = (
-            [moved.get(each, each) for each in sites] for sites in (layout.spawns, layout.items)
-        )
-        reading.doubts.append(Doubt(f"{_counted(list(moved), units)} moved a little, away from a wall"))
-    if lost := [site for site in given if site in misplaced and site not in moved]:
-        _drop(reading, lost, Doubt(f"{_counted(lost, units)} left out, as no bot could get there"))
-    if len(layout.spawns) == 1 and layout.spawns[0] not in own:
-        what = "its one spawn is too few, so others are placed"
-        _drop(reading, layout.spawns, Doubt(what, naming("spawn", [])))
+def unreachable_parts(level_map: Map, radius: float) -> list[BaseGeometry]:
+    """The floor that has room for a body, but no way to most of the sites."""
+    others = [part.area for part in _parts(level_map, radius)[1:]]
+    return list(shapely.buffer(others, radius * CLEARANCE, join_style="mitre", mitre_limit=1.5))
 
 
-def _nudged(site: Site, area: shapely.Geometry) -> Site | None:
-    way = shapely.shortest_line(shapely.Point(site.x, site.y), area)
-    x, y = snapped(shapely.get_coordinates(way)[1]).tolist()
-    return site._replace(x=x, y=y) if way.length <= NUDGE else None
+class Draft:
+    """A level that is being fitted for a match. Each step changes its reading's layout."""
 
+    def __init__(self, bare: Map, reading: Reading, settings: MapSettings, source: str) -> None:
+        self.bare = bare  # without sites
+        self.reading, self.layout, self.settings, self.source = reading, reading.layout, settings, source
+        self.own: list[Site] = []  # those that a user wrote, which stay as they are
+        # A game's body, but not a changed rule's: a map's sites must stay put while rules are compared.
+        self.radius = (STANDARD_RULES if settings.rules.name == STANDARD_GAME else settings.rules).radius
 
-def _drop(reading: Reading, sites: Sequence[Site], doubt: Doubt) -> None:
-    layout, gone = reading.layout, set(sites)
-    reading.dropped += sites
-    reading.doubts.append(doubt)
-    layout.spawns, layout.items = (
-        [each for each in kept if each not in gone] for kept in (layout.spawns, layout.items)
-    )
+    @property
+    def map(self) -> Map:
+        """Without bases, which are settled last, so that they move nothing of a deathmatch."""
+        return replace(self.bare, spawns=tuple(self.layout.spawns), items=tuple(self.layout.items))
 
+    def _at(self, site: Site) -> str:
+        return self.settings.units.point(site.x, site.y)
 
-def _counted(sites: Sequence[Site], units: Units) -> str:
-    first = f"the {sites[0].kind} at {units.point(sites[0].x, sites[0].y)}"
-    return f"{first} is" if len(sites) == 1 else f"{first} and {len(sites) - 1} more are"
+    def _wall_off(self, areas: list[shapely.Polygon], what: str, is_settled: bool) -> None:
+        self.layout.walls += areas
+        self.bare = replace(self.bare, open_area=self.layout.areas()[0])
+        if not is_settled:
+            self.reading.doubts.append(Rival(what, "outside=floor"))
 
+    def wall_off_margin(self) -> None:
+        choice, frame, drawn = self.settings.outside, self.reading.frame, self.reading.drawn
+        if choice == "floor" or drawn is None or drawn.is_empty:
+            return
+        door = self.reading.door if choice or drawn.envelope.area < FILLS_THE_FRAME * frame.area else 0
+        closed = _closed(drawn, door).intersection(frame)
+        open_parts = polygons_of(frame.difference(closed))
+        outside = shapely.union_all([part for part in open_parts if part.intersects(frame.exterior)])
+        if outside.is_empty:
+            return
+        if choice is None:
+            level = max(polygons_of(frame.difference(outside)), key=lambda part: part.area)
+            floor = level.difference(closed) if door else level.intersection(self.bare.open_area)
+            is_level = level.intersection(drawn).area >= LEAST_OF_DRAWING * drawn.area
+            has_floor = floor.area >= max(LEAST_FLOOR * level.area, LEAST_AREA)
+            if not (is_level and has_floor and self._strays_into(outside)):
+                return
+        areas = polygons_of(shapely.make_valid(shapely.transform(outside, snapped)))
+        self._wall_off(areas, "the empty margin around the level is taken for wall", bool(choice))
 
-def check_bases(bases: Sequence[Site], level_map: Map) -> None:
-    """Those that a user wrote. Baking refuses one in a wall, as it does any site."""
-    if len(bases) == 1:
-        advice = "Add another, or remove this one to have them placed"
-        raise InputError(f"{bases[0].place}: a map needs two bases, one for each team. {advice}.")
-    if len(bases) > 2:
-        raise InputError(f"{bases[2].place}: this is a third base, and a map has two. Remove all but two.")
-    if bases and _are_together(bases, level_map):
-        advice = f"Move them over {level_map.rules.lengths.show(_least_gap(level_map))} apart"
-        raise InputError(f"{bases[1].place}: this base is within reach of the other. {advice}.")
-
-
-def mend_bases(reading: Reading, level_map: Map) -> None:
-    """Those of a game's own level never get it refused. If they cannot be used, others are placed.
-
-    They are settled last, so that they move nothing of a deathmatch.
-    """
-    if (bases := reading.layout.bases) and (problem := _move_bases(reading, level_map)):
-        reading.dropped += bases
-        reading.layout.bases = []
-        reading.doubts_of_bases.append(Doubt(f"{problem}, so two others are placed", "base=[]"))
-
-
-def _move_bases(reading: Reading, level_map: Map) -> str | None:
-    """Away from walls. Returns why they cannot be used, if so."""
-    bases, radius, point = reading.layout.bases, level_map.rules.radius, level_map.rules.lengths.point
-    first = point(bases[0].x, bases[0].y)
-    if len(bases) == 1:
-        return f"its one base, at {first}, is too few"
-    if len(bases) > 2:
-        return f"its {len(bases):,} bases, the first at {first}, are too many"
-    moved, main = {}, _main_part(level_map, radius)
-    for base in bases:
-        if base in misplaced_sites(replace(level_map, bases=(base,)), radius):
-            if not (main and (near := _nudged(base, main))):
-                return f"no bot could get to its base at {point(base.x, base.y)}"
-            moved[base] = near
-    reading.layout.bases = [moved.get(base, base) for base in bases]
-    if _are_together(reading.layout.bases, level_map):
-        return f"its bases are both at about {first}"
-    reading.doubts_of_bases += [
-        Doubt(f"the base at {point(base.x, base.y)} is moved a little, away from a wall") for base in moved
-    ]
-    return None
-
-
-def _least_gap(level_map: Map) -> float:
-    """Any closer, and one agent could touch both flags, and score at every tick."""
-    return 2 * level_map.rules.pickup_reach
-
-
-def _are_together(bases: Sequence[Site], level_map: Map) -> bool:
-    return math.dist(bases[0][1:3], bases[1][1:3]) <= _least_gap(level_map)
-
-
-def keep_to_entities(reading: Reading, level_map: Map, choice: str | None) -> bool:
-    """Without sites, a match is in the largest part. Its entities tell better. Returns whether they did."""
-    if choice == "floor" or level_map.sites or len(reading.entities) < 2:
-        return False
-    parts, radius = polygons_of(level_map.open_area), _placing_radius(level_map)
-    holders = shapely.STRtree(shapely.points(reading.entities)).query(parts, "contains")[0]
-    counts = np.bincount(holders, minlength=len(parts))
-    held, main = parts[counts.argmax()], _main_part(level_map, radius)
-    if 2 * counts.max() <= counts.sum() or held.area < LEAST_AREA or not main or held.intersects(main):
-        return False
-    reading.layout.walls += [part for part in parts if part is not held]
-    if choice is None:
-        what = f"the part with {counts.max()} of its {len(reading.entities)} entities is taken for the level"
-        reading.doubts.append(Doubt(f"{what}, and a larger one for wall", "outside=floor"))
-    return True
-
-
-def wall_off_margin(reading: Reading, level_map: Map, choice: str | None) -> bool:
-    """`choice` is the setting `outside`. Returns whether the layout has changed."""
-    if choice == "floor" or reading.drawn is None or reading.drawn.is_empty:
-        return False
-    frame, drawn = reading.frame, reading.drawn
-    door = reading.door if choice or drawn.envelope.area < FILLS_THE_FRAME * frame.area else 0
-    closed = _closed(drawn, door).intersection(frame)
-    outside = shapely.union_all(
-        [part for part in polygons_of(frame.difference(closed)) if part.intersects(frame.exterior)]
-    )
-    if outside.is_empty:
-        return False
-    if choice is None:
-        level = max(polygons_of(frame.difference(outside)), key=lambda part: part.area)
-        floor = level.difference(closed) if door else level.intersection(level_map.open_area)
-        is_level = level.intersection(drawn).area >= LEAST_OF_DRAWING * drawn.area
-        has_floor = floor.area >= max(LEAST_FLOOR * level.area, LEAST_AREA)
-        if not (is_level and has_floor and _plays_in(outside, level_map)):
+    def _strays_into(self, outside: BaseGeometry) -> bool:
+        """Whether a match would. If most of its own sites are there, that is meant."""
+        sites, parts = self.map.sites, _parts(self.map, self.radius)
+        if not parts or 2 * sum(shapely.contains_xy(outside, each.x, each.y) for each in sites) > len(sites):
             return False
-        reading.doubts.append(Doubt("the empty margin around the level is taken for wall", "outside=floor"))
-    reading.layout.walls += polygons_of(shapely.make_valid(shapely.transform(outside, snapped)))
-    return True
+        return bool(parts[0].area.intersection(outside).area >= LEAST_OF_PLAY * parts[0].area.area)
+
+    @cached_property
+    def playing_area(self) -> shapely.Polygon:
+        """Slow to find. If only entities speak for it against a larger part, the rest becomes wall."""
+        number = self.settings.part
+        entities = () if self.settings.outside == "floor" else self.reading.entities
+        if not (parts := _parts(self.map, self.radius, entities)):
+            raise self._cramped()
+        if self.own:
+            return parts[0].area
+        if number and number > len(parts):
+            raise InputError(f"{self.source}: its floor has no part {number}. Lower `part` to {len(parts)}.")
+        main = parts[(number or 1) - 1]
+        if main.entities and not main.sites and any(each.floor > main.floor for each in parts):
+            what = f"the part with {main.entities} of its {len(entities)} entities is taken for the level"
+            others = [each for each in polygons_of(self.bare.open_area) if not each.intersects(main.area)]
+            self._wall_off(others, f"{what}, rather than a larger one", bool(number or self.settings.outside))
+        elif not number and len(parts) > 1 and _is_close(main, parts[1]):
+            there = self.settings.units.point(*parts[1].area.point_on_surface().coords[0])
+            what = f"its floor is in separate parts, and the match could as well be in the one around {there}"
+            self.reading.doubts.append(Rival(what, "part=2"))
+        return main.area
+
+    def _cramped(self) -> InputError:
+        units = self.settings.units
+        problem = f"has no room for two bodies, which need {units.show(2 * self.radius * CLEARANCE)} each"
+        advice = how_to_set(f"cell={units.number(128)}")
+        advice += ", where `cell` is the length of a cell, tile or pixel"
+        return self.reading.error(f"{self.source}: {problem}", advice)
+
+    def mend_sites(self) -> None:
+        """Moves or leaves out those of an editor's that no bot could reach."""
+        tiles = self.reading.decoration
+        if tiles and (len(tiles) > MAX_ITEMS or tiles.intersection(misplaced_sites(self.map, self.radius))):
+            what = f"its {len(tiles)} item tiles look like decoration, and are left out"
+            self._change(dict.fromkeys(sorted(tiles)), what, naming("item", []))
+        if not (given := [site for site in self.map.sites if site not in self.own]):
+            return
+        main = self.playing_area
+        near = [site for site in given if main.dwithin(shapely.Point(site.x, site.y), self.radius)]
+        bad = misplaced_sites(replace(self.bare, spawns=tuple(near)), self.radius) if near else []
+        places = {site: _nudged(site, main) for site in given if site in bad or site not in near}
+        if moved := {site: place for site, place in places.items() if place}:
+            self._change(moved, f"{self._counted(list(moved))} moved a little, away from a wall")
+        if lost := [site for site in places if site not in moved]:
+            self._change(dict.fromkeys(lost), f"{self._counted(lost)} left out, as no bot could get there")
+        if len(spawns := self.layout.spawns) == 1 and spawns[0] not in self.own:
+            setting = naming("spawn", []) if self.reading.layers else ""
+            self._change({spawns[0]: None}, "its one spawn is too few, so others are placed", setting)
+
+    def _counted(self, sites: list[Site]) -> str:
+        first = f"the {sites[0].kind} at {self._at(sites[0])}"
+        return f"{first} is" if len(sites) == 1 else f"{first} and {len(sites) - 1} more are"
+
+    def _change(self, places: Mapping[Site, Site | None], what: str, setting: str = "") -> None:
+        """A site without a new place is dropped."""
+        self.reading.dropped += [site for site, place in places.items() if not place]
+        self.reading.doubts.append(Doubt(what, setting))
+        for sites in self.layout.spawns, self.layout.items:
+            sites[:] = filter(None, [places.get(each, each) for each in sites])
+
+    def place_sites(self, wants_items: bool) -> None:
+        """Spawns if it has none, and items if they are wanted."""
+        main, spawns, items = self.playing_area, self.layout.spawns, self.layout.items
+        left, top, right, bottom = self.bare.open_area.bounds
+        wide = right - left >= bottom - top
+
+        def choose() -> bytes:
+            lattice = lattice_of_area(main, self.radius * CLEARANCE, whole=bool(spawns + items))
+            placed = [] if spawns else choose_spawns(lattice, items, wide)
+            if len(spawns or placed) < 2:
+                raise self._cramped()
+            placed += choose_items(lattice, spawns or placed, wide) if wants_items else []
+            return json.dumps(placed).encode()
+
+        inputs = f"sites {wants_items} {self.radius} {wide} {[site[:3] for site in spawns + items]}".encode()
+        for kind, x, y, _ in json.loads(remembered(inputs + main.wkb, choose, Path(__file__).parent)):
+            self.layout.add(Site(kind, x, y, f"{self.source}, at {self.settings.units.point(x, y)}"))
+        if wants_items:
+            self.layout.placed = {(site.x, site.y) for site in items}
+
+    def check_bases(self) -> None:
+        """Those that a user wrote. Baking refuses one in a wall, as it does any site."""
+        if len(bases := self.layout.bases) == 1:
+            advice = "Add another, or remove this one to have them placed"
+            raise InputError(f"{bases[0].place}: a map needs two bases, one for each team. {advice}.")
+        if len(bases) > 2:
+            raise InputError(
+                f"{bases[2].place}: this is a third base, and a map has two. Remove all but two."
+            )
+        if bases and math.dist(bases[0][1:3], bases[1][1:3]) <= self._least_gap:
+            advice = f"Move them over {self.settings.units.show(self._least_gap)} apart"
+            raise InputError(f"{bases[1].place}: this base is within reach of the other. {advice}.")
+
+    def mend_bases(self) -> None:
+        """Those of a game's own level never get it refused. If they cannot be used, others are placed."""
+        if (bases := self.layout.bases) and (problem := self._move_bases(bases)):
+            self.reading.dropped += bases
+            self.layout.bases = []
+            self.reading.doubts_of_bases.append(Doubt(f"{problem}, so two others are placed", "base=[]"))
+
+    def _move_bases(self, bases: list[Site]) -> str | None:
+        """Away from walls. Returns why they cannot be used, if so."""
+        first, radius = self._at(bases[0]), self.settings.rules.radius
+        if len(bases) == 1:
+            return f"its one base, at {first}, is too few"
+        if len(bases) > 2:
+            return f"its {len(bases):,} bases, the first at {first}, are too many"
+        moved, parts = {}, _parts(self.map, radius)
+        for base in bases:
+            if base in misplaced_sites(replace(self.map, bases=(base,)), radius):
+                if not (parts and (near := _nudged(base, parts[0].area))):
+                    return f"no bot could get to its base at {self._at(base)}"
+                moved[base] = near
+        one, other = self.layout.bases = [moved.get(base, base) for base in bases]
+        if math.dist(one[1:3], other[1:3]) <= self._least_gap:
+            return f"its bases are both at about {first}"
+        for base in moved:
+            what = f"the base at {self._at(base)} is moved a little, away from a wall"
+            self.reading.doubts_of_bases.append(Doubt(what))
+        return None
+
+    @property
+    def _least_gap(self) -> float:
+        """Any closer, and one agent could touch both flags, and score at every tick."""
+        return 2 * self.settings.rules.pickup_reach
+
+
+def _is_close(main: Part, other: Part) -> bool:
+    """Whether the other has half as much of what decided."""
+    ours, theirs = next(pair for pair in zip(main[:3], other[:3], strict=True) if pair[0])
+    return bool(other.floor >= LEAST_AREA and 2 * theirs >= ours)
 
 
 def _closed(drawn: BaseGeometry, gap: float) -> BaseGeometry:
@@ -244,19 +267,7 @@ def _closed(drawn: BaseGeometry, gap: float) -> BaseGeometry:
     return grown.buffer(-gap / 2, join_style="mitre", mitre_limit=2).union(drawn)
 
 
-def _plays_in(outside: BaseGeometry, level_map: Map) -> bool:
-    """Unless most of its own sites are there, which says that it is meant."""
-    sites, main = level_map.sites, _main_part(level_map, _placing_radius(level_map))
-    if not main or 2 * sum(outside.contains(shapely.Point(each.x, each.y)) for each in sites) > len(sites):
-        return False
-    return bool(main.intersection(outside).area >= LEAST_OF_PLAY * main.area)
-
-
-def unreachable_parts(level_map: Map, radius: float) -> list[BaseGeometry]:
-    """The floor that has room for a body, but no way to most of the sites."""
-    parts = polygons_of(level_map.roaming_area(radius))
-    if len(parts) < 2:
-        return []
-    main = _main_part(level_map, radius)
-    others = [part for part in parts if part != main]
-    return list(shapely.buffer(others, radius * CLEARANCE, join_style="mitre", mitre_limit=1.5))
+def _nudged(site: Site, area: shapely.Geometry) -> Site | None:
+    way = shapely.shortest_line(shapely.Point(site.x, site.y), area)
+    x, y = snapped(shapely.get_coordinates(way)[1]).tolist()
+    return site._replace(x=x, y=y) if way.length <= NUDGE else None

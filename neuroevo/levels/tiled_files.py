@@ -5,19 +5,26 @@ import bisect
 import io
 import math
 import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.parsers import expat
+from typing import Any, NamedTuple, cast
+from xml.etree.ElementTree import Element, ParseError, iterparse
+from xml.parsers.expat import ErrorString
 
 import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
 from arena import Floats, InputError, cos, shorten, sin
-from neuroevo.levels.drawing import MAX_DEPTH, SQUARE, Node, json_tree
+from neuroevo.levels.drawing import MAX_DEPTH, SQUARE, Node, Outline, json_tree
 from neuroevo.levels.limits import MAX_GRID_SIDE
-from neuroevo.levels.names import solidity
+from neuroevo.levels.names import OPEN, Properties, mark_of
+from neuroevo.storage.catalog import typed_path
 from neuroevo.storage.text import inflate, read_text
 
 MAX_BYTES = 16_000_000
@@ -25,7 +32,12 @@ MAX_ELEMENTS = 300_000  # not counting tiles
 _LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
 _LISTS = {"object": "objects", "chunk": "chunks", "tileset": "tilesets", "tile": "tiles"}
 _LISTS |= dict.fromkeys(_LAYER_TYPES, "layers")
-_ONLY_CHILDREN = ("template", "tileset"), ("tile", "objectgroup"), ("tileset", "tileoffset")
+_ONLY_CHILDREN = {
+    "template": ("tileset", "object"),
+    "tile": ("objectgroup",),
+    "tileset": ("tileoffset", "grid"),
+}
+_XML_TILE = re.compile(r'<tile(?: gid="(\d+)")? ?/>')
 
 TILE_BITS = 0x0FFFFFFF  # the rest say how a tile is flipped
 _ZSTD_WINDOW_BYTES = 2**27
@@ -45,90 +57,60 @@ def read_tree(path: Path, limit: int = MAX_BYTES) -> Node:
     """A map, a tileset or a template. Its first character tells its syntax, whatever its name."""
     text = read_text(path, limit)
     if text.lstrip().startswith("<"):
-        return Node(_Xml(path).parse(text), str(path))
+        return Node(_as_json(_xml_root(path, text), is_root=True), str(path))
     return json_tree(path, text, "Tiled", MAX_ELEMENTS)
 
 
-class _Xml:
-    """Builds no tree of elements, which for a layer of <tile>s would take far more memory than the file."""
+def _xml_root(path: Path, text: str) -> Element:
+    # Both kinds of declaration can make a short file expand into a vast one.
+    if found := re.search("<!(ENTITY|ATTLIST)", text):
+        line = text.count("\n", 0, found.start()) + 1
+        problem = "declares an XML entity or attribute list, which Tiled never does"
+        raise InputError(f"{path}, line {line}: {problem}. Remove it.")
+    # As elements, a layer's <tile>s would take far more memory than the file. They become CSV.
+    plain, tags, count = io.StringIO(_XML_TILE.sub(r"0\1,", text.lstrip())), list[Element](), 0
+    try:
+        for event, element in iterparse(plain, ("start", "end")):
+            tags = [*tags, element] if event == "start" else tags[:-1]
+            if len(tags) > MAX_DEPTH:
+                raise InputError(f"{path}: is nested more than {MAX_DEPTH} deep, which is the limit.")
+            if (count := count + (event == "start")) > MAX_ELEMENTS:
+                raise InputError(f"{path}: has more than {MAX_ELEMENTS:,} elements, which is the limit.")
+    except ParseError as error:
+        line = error.position[0] + text.count("\n", 0, text.index("<"))
+        is_cut = tags and f"</{tags[0].tag}>" not in text
+        cause = "is cut short" if is_cut else f"is not valid XML: {ErrorString(error.code)}"
+        raise InputError(f"{path}, line {line}: {cause}. Save it again from Tiled.") from None
+    return cast(Element, element)  # the last to end
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._elements = path, 0
-        self._root: dict[str, Any] = {}
-        self._open: list[tuple[str, dict[str, Any], list[str]]] = []  # tag, values, text
-        self._blank_lines = 0
-        self._parser = parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler = lambda text: self._open[-1][2].append(text)
-        # Both kinds of declaration can make a short file expand into a vast one.
-        parser.EntityDeclHandler = parser.AttlistDeclHandler = self._refuse_declaration
 
-    def parse(self, text: str) -> dict[str, Any]:
-        self._blank_lines = text.count("\n", 0, text.index("<"))
-        try:
-            self._parser.Parse(text.lstrip(), True)
-        except expat.ExpatError as error:
-            whole = not self._open or f"</{self._open[0][0]}>" in text
-            cause = f"is not valid XML: {expat.ErrorString(error.code)}" if whole else "is cut short"
-            raise self._error(f"{cause}. Save it again from Tiled") from None
-        return self._root
-
-    def _error(self, problem: str) -> InputError:
-        line = self._parser.CurrentLineNumber + self._blank_lines
-        return InputError(f"{self._path}, line {line}: {problem}.")
-
-    def _refuse_declaration(self, *_: object) -> None:
-        raise self._error("declares an XML entity or attribute list, which Tiled never does. Remove it")
-
-    def _start(self, tag: str, values: dict[str, Any]) -> None:
-        parent_tag, parent, _ = self._open[-1] if self._open else ("", {}, [])
-        if len(self._open) >= MAX_DEPTH:
-            raise self._error(f"is nested more than {MAX_DEPTH} deep, which is the limit")
-        self._open.append((tag, values, []))
-        if tag == "tile" and parent_tag in ("data", "chunk"):
-            self._list(parent, "data").append(values.get("gid", 0))
-            return
-        self._elements += 1
-        if self._elements > MAX_ELEMENTS:
-            raise self._error(f"has more than {MAX_ELEMENTS:,} elements, which is the limit")
-        if not parent_tag:
-            self._root = values
-        if tag in _LAYER_TYPES or not parent_tag:
-            values["type"] = _LAYER_TYPES.get(tag, tag)
-        if tag == "properties":
-            values["properties"] = self._list(parent, "properties")
-        elif tag == "property":
-            self._list(parent, "properties").append(values)
+def _as_json(element: Element, is_root: bool = False) -> dict[str, Any]:
+    name, lists = element.tag.rpartition("}")[2], defaultdict[str, list[Any]](list)
+    values: dict[str, Any] = dict(element.attrib)
+    if name in _LAYER_TYPES or is_root:
+        values["type"] = _LAYER_TYPES.get(name, name)
+    for child in element:
+        tag, inner = child.tag.rpartition("}")[2], _as_json(child)
+        if tag in _ONLY_CHILDREN.get(name, ()):
+            values[tag] = inner
+        elif tag in _LISTS or tag == "property":
+            lists[_LISTS.get(tag, "properties")].append(inner)
+        elif tag in ("data", "properties"):
+            values |= inner
         elif tag == "image":
-            parent.update({f"image{side}": values[side] for side in ("width", "height") if side in values})
-        elif (parent_tag, tag) in _ONLY_CHILDREN:
-            parent[tag] = values
-        elif tag in _LISTS and parent_tag != "template":
-            self._list(parent, _LISTS[tag]).append(values)
-        elif tag in ("polygon", "polyline"):
-            parent[tag] = values.get("points", "")
-        elif tag in ("object", "ellipse", "capsule", "point", "text"):
-            parent[tag] = values or True
-
-    def _end(self, _: str) -> None:
-        tag, values, text = self._open.pop()
-        if tag in ("data", "chunk"):
-            values.setdefault("data", "".join(text))
-        if tag == "data" and self._open:
-            self._open[-1][1].update(values)
-
-    def _list(self, values: dict[str, Any], key: str) -> list[Any]:
-        if not isinstance(found := values.setdefault(key, []), list):
-            raise self._error(f"has an attribute called {key}, which Tiled never writes. Remove it")
-        return found
+            values |= {f"image{side}": inner[side] for side in ("width", "height") if side in inner}
+        elif tag in ("polygon", "polyline", "ellipse", "capsule", "point", "text"):
+            values[tag] = inner.get("points", True)
+    if name in ("data", "chunk"):
+        values["data"] = [each.get("gid", 0) for each in lists["tiles"]] or element.text or ""
+    return values | lists
 
 
 def chunks_of(layer: Node) -> list[Node]:
     """A finite layer is one chunk."""
     if "chunks" in layer.values:
         return layer.children("chunks")
-    return [Node(layer.values | {"x": 0, "y": 0}, layer.place)]
+    return [replace(layer, values=layer.values | {"x": layer.number("startx"), "y": layer.number("starty")})]
 
 
 def read_tiles(layer: Node, chunk: Node) -> NDArray[np.uint32]:
@@ -179,11 +161,6 @@ def _unpack(packed: bytes, compression: str, most: int) -> bytes:
     if compression:
         raise ValueError(f"has the unknown compression {shorten(compression)!r}")
     return packed
-
-
-class Outline(NamedTuple):
-    points: Floats
-    closed: bool
 
 
 def _outline_of(node: Node) -> Outline:
@@ -238,182 +215,165 @@ def _points(node: Node, key: str) -> Floats:
     return points
 
 
-def is_solid(node: Node) -> bool | None:
-    """By its properties. None if they do not say."""
-    given = node.values.get("properties")
-    if isinstance(given, dict):  # before Tiled 1.2
-        return solidity(given)
-    return solidity({each.text("name"): each.values.get("value") for each in node.children("properties")})
+def _properties(node: Node, key: str = "properties") -> Properties:
+    """With the members of those of a class, which JSON has as an object and XML as more properties."""
+    if isinstance(given := node.values.get(key), dict):  # before Tiled 1.2
+        return list(given.items())
+    found: Properties = []
+    for each in node.children(key):
+        found.append((each.text("name"), each.values.get("value")))
+        found += each.child("value").values.items()
+        found += [(one.text("name"), one.values.get("value")) for one in each.children("properties")]
+    return found
 
 
-def _first(*answers: bool | None) -> bool | None:
-    return next((each for each in answers if each is not None), None)
-
-
-def _solid_classes(folder: Path) -> dict[str, bool | None]:
+def _class_defaults(folder: Path) -> dict[str, Properties]:
     """By the nearest project at or above `folder`. A map stores no property that has its class's default."""
     folders = (folder := folder.absolute()), *folder.parents[:MAX_FOLDERS_UP]
-    if not (found := next((path for each in folders for path in sorted(each.glob("*.tiled-project"))), None)):
-        return {}
+    found = next((path for each in folders for path in sorted(each.glob("*.tiled-project"))), None)
+    classes = read_tree(found, MAX_TEMPLATE_BYTES).children("propertyTypes") if found else []
+    return {each.text("name"): _properties(each, "members") for each in classes}
+
+
+def _tiles_of(tileset: Node) -> dict[int, Node]:
+    tiles, properties = tileset.child("tiles"), tileset.child("tileproperties")
+    if not (isinstance(tileset.values.get("tiles"), dict) or properties.values):
+        return {int(each.number("id")): each for each in tileset.children("tiles")}
+    # Before Tiled 1.2, its JSON had them by id, and their properties apart.
     return {
-        each.text("name"): solidity(
-            {one.text("name"): one.values.get("value") for one in each.children("members")}
+        int(key): replace(
+            tiles, values=tiles.child(key).values | {"properties": properties.child(key).values}
         )
-        for each in read_tree(found, MAX_TEMPLATE_BYTES).children("propertyTypes")
+        for key in tiles.values | properties.values
+        if key.isdecimal() and len(key) < 10
     }
 
 
-class Tile(NamedTuple):
+@dataclass
+class Tile:
+    """Its lengths are in pixels."""
+
     node: Node
     tileset: Node
     flips: int
-    grid: Floats  # the size of the map's cells, in pixels
-    by_class: bool | None = None  # whether the project makes its class solid
+    grid: Floats  # the size of the map's cells
+    properties: Properties
+    shapes: list[Outline]  # with which it collides, as they are drawn on its picture
 
     @property
     def classes(self) -> tuple[str, str]:
         return self.node.text("class"), self.node.text("type")
 
-    @property
-    def solid(self) -> bool | None:
-        return _first(is_solid(self.node), self.by_class, is_solid(self.tileset))
-
-    @property
+    @cached_property
     def size(self) -> Floats:
-        """In pixels. In a collection of images, each tile has its own."""
+        """In a collection of images, each tile has its own."""
         kinds = (self.node, ""), (self.node, "image"), (self.tileset, "tile")
         sizes = (node.pair(f"{kind}width", f"{kind}height") for node, kind in kinds)
         return next((size for size in sizes if size.all()), self.grid)
 
-    @property
-    def span(self) -> Floats:
-        """In cells, as it is drawn in a layer of tiles."""
-        span = self.size / self.grid
-        if self.tileset.text("tilerendersize") != "grid":
-            return span
-        return span / span.max() if self.tileset.text("fillmode") == "preserve-aspect-fit" else np.ones(2)
+    def in_cell(self) -> list[Outline]:
+        """As it collides in a layer of tiles, in shares of its cell. It stands on the bottom left of that."""
+        box = self.grid if self.tileset.text("tilerendersize") == "grid" else self.size
+        outlines = self._in_box(box, np.array([0, self.grid[1] - box[1]]), as_it_collides=True)
+        return [Outline(np.round(points / self.grid, 9), closed) for points, closed in outlines]
 
-    @property
-    def offset(self) -> Floats:
-        """As shares of its size."""
-        return self.tileset.child("tileoffset").pair("x", "y") / self.size
-
-    @property
-    def anchor(self) -> tuple[float, float]:
-        """Which point of a tile object its position gives: the bottom left, unless its tileset says."""
-        if (name := self.tileset.text("objectalignment")) in ("", "unspecified"):
-            return 0, 1
+    def as_object(self, node: Node, as_it_collides: bool) -> list[Outline]:
+        """The object's position is its bottom left, unless its tileset says otherwise."""
+        name = self.tileset.text("objectalignment").replace("unspecified", "") or "bottomleft"
         across = 0 if "left" in name else 1 if "right" in name else 0.5
-        return across, 0 if "top" in name else 1 if "bottom" in name else 0.5
+        down = 0 if "top" in name else 1 if "bottom" in name else 0.5
+        box = np.where(size := node.pair("width", "height"), size, self.size)
+        outlines = self._in_box(box, -box * (across, down), as_it_collides)
+        return [Outline(_placed(points, node), closed) for points, closed in outlines]
 
-    def shapes(self) -> list[Outline]:
-        """Its collision shapes as it is flipped, in shares of its size."""
-        shapes = []
-        for points, closed in map(_outline_of, self.node.child("objectgroup").children("objects")):
-            shares = (points / self.size)[:, :: -1 if self.flips & TRANSPOSED else 1]
-            mirrored = [bool(self.flips & FLIPPED_ACROSS), bool(self.flips & FLIPPED_DOWN)]
-            shapes.append(Outline(np.where(mirrored, 1 - shares, shares), closed))
-        return [each for each in shapes if len(each.points) > 1]
-
-
-class Tileset:
-    def __init__(self, node: Node) -> None:
-        self.node = node
-
-    @cached_property
-    def tiles(self) -> dict[int, Node]:
-        given = self.node.values.get("tiles")
-        older = self.node.values.get("tileproperties")
-        if not (isinstance(given, dict) or isinstance(older, dict)):
-            return {int(each.number("id")): each for each in self.node.children("tiles")}
-        # Before Tiled 1.2, its JSON had them by id, and their properties apart.
-        tiles, properties = self.node.child("tiles"), self.node.child("tileproperties")
-        return {
-            int(key): Node(
-                tiles.child(key).values | {"properties": properties.child(key).values}, self.node.place
-            )
-            for key in tiles.values | properties.values
-            if key.isdecimal() and len(key) < 10
-        }
+    def _in_box(self, box: Floats, corner: Floats, as_it_collides: bool) -> Iterator[Outline]:
+        """Its collision shapes or its picture, as Tiled scales and flips them about that box's middle."""
+        scale = box / self.size
+        if self.tileset.text("fillmode") == "preserve-aspect-fit":
+            scale = np.full(2, scale.min())
+        middle = corner + box / 2 + self.tileset.child("tileoffset").pair("x", "y") * scale
+        mirror = np.where([self.flips & FLIPPED_ACROSS, self.flips & FLIPPED_DOWN], -1, 1)
+        for points, closed in (as_it_collides and self.shapes) or [Outline(SQUARE * self.size, True)]:
+            centred = (points - self.size / 2) * scale
+            if self.flips & TRANSPOSED:  # it keeps its bottom left corner
+                yield Outline(centred[:, ::-1] * mirror + middle + (box[1] - box[0]) / 2, closed)
+            else:
+                yield Outline(centred * mirror + middle, closed)
 
 
 class Object(NamedTuple):
     node: Node
     tile: Tile | None
-    solid: bool | None  # by its own properties, or its template's
+    properties: Properties
     whole: bool = True  # its template, if it has one, was found
 
     def outlines(self, as_it_collides: bool) -> list[Outline]:
-        """In pixels. A tile is a rectangle, or else its collision shapes."""
-        if not self.tile:
-            return [_outline_of(self.node)]
-        size = self.node.pair("width", "height")
-        size = np.where(size, size, self.tile.size)
-        shapes = (as_it_collides and self.tile.shapes()) or [Outline(SQUARE, True)]
-        corner = self.tile.offset - self.tile.anchor
-        return [Outline(_placed((points + corner) * size, self.node), closed) for points, closed in shapes]
+        return self.tile.as_object(self.node, as_it_collides) if self.tile else [_outline_of(self.node)]
+
+    def missing_template(self) -> InputError:
+        advice = 'Put it back, or export the map with "Detach templates"'
+        return self.node.error(f"its template {shorten(self.node.text('template'))!r} is missing", advice)
 
 
 class Assets:
-    """A map's tilesets and templates. A tileset that cannot be read says nothing, and is noted."""
+    """A map's tilesets, templates and classes. A tileset that cannot be read says nothing, and is noted."""
 
     def __init__(self, tree: Node, folder: Path) -> None:
         self.grid = np.array([tree.count("tilewidth"), tree.count("tileheight")], float)
         self.unknown: list[str] = []
-        self._tree, self._folder = tree, folder
+        self._tree, self._folder, self._classes = tree, folder, _class_defaults(folder)
         self._entries = sorted(tree.children("tilesets"), key=lambda each: each.number("firstgid"))
         self._firsts = [int(each.number("firstgid")) for each in self._entries]
-        self._opened: dict[int, Tileset] = {}
-        self._files: dict[Path, Tileset] = {}
+        self._tilesets: dict[Path, tuple[Node, dict[int, Node]]] = {}  # with their tiles
         self._templates: dict[Path, Node | None] = {}
-        self._classes = _solid_classes(folder)
 
-    def is_solid(self, node: Node) -> bool | None:
-        """By its own properties, or else its class's."""
-        return _first(is_solid(node), self._by_class(node))
-
-    def _by_class(self, node: Node) -> bool | None:
-        return self._classes.get(node.text("class") or node.text("type"))
+    def properties(self, node: Node) -> Properties:
+        return _properties(node) + self._classes.get(node.text("class") or node.text("type"), [])
 
     def tile(self, gid: int) -> Tile:
-        place = bisect.bisect_right(self._firsts, gid & TILE_BITS) - 1
-        if place < 0:
-            return self._tile(Tileset(Node({}, "")), 0, 0)
-        if place not in self._opened:  # only now, since one that is not used may be missing
-            self._opened[place] = self._open(self._entries[place], self._folder)
-        return self._tile(self._opened[place], self._firsts[place], gid)
+        """Its tileset is opened only now, since one that is not used may be missing."""
+        place = bisect.bisect_right(self._firsts, gid & TILE_BITS)
+        return self._tile(self._entries[place - 1] if place else Node({"firstgid": 0}, ""), self._folder, gid)
 
-    def object(self, node: Node) -> Object:
-        tile = self.tile(int(node.number("gid"))) if "gid" in node.values else None
-        if not node.text("template"):
-            return Object(node, tile, self.is_solid(node))
-        path = self._folder / node.text("template").replace("\\", "/")
-        if (template := self._template(path)) is None:
-            return Object(node, tile, is_solid(node), whole=False)
+    def object(self, node: Node, folder: Path | None = None) -> Object:
+        """`folder` is its tileset's, if it is a collision shape, which is never a tile."""
+        tile = self.tile(int(node.number("gid"))) if "gid" in node.values and not folder else None
+        path = typed_path(name := node.text("template"), folder or self._folder)
+        if not (name and (template := self._template(path))):
+            return Object(node, tile, self.properties(node), whole=not name)
         if not isinstance(template.values.get("object"), dict):
             raise template.error("is not a Tiled template")
-        inherited, entry = template.child("object"), template.child("tileset")
-        if not tile and "gid" in inherited.values:  # a template counts from a tileset of its own
-            first, gid = int(entry.number("firstgid", 1)), int(inherited.number("gid"))
-            tile = self._tile(self._open(entry, path.parent), first, gid)
-        merged = Node(inherited.values | node.values, node.place)
-        return Object(merged, tile, _first(is_solid(node), is_solid(inherited), self._by_class(merged)))
+        inherited = template.child("object")
+        if "gid" in inherited.values and not (tile or folder):  # a template counts from a tileset of its own
+            tile = self._tile(template.child("tileset"), path.parent, int(inherited.number("gid")))
+        merged = replace(node, values=inherited.values | node.values)
+        return Object(merged, tile, _properties(node) + _properties(inherited) + self.properties(merged))
 
-    def _tile(self, tileset: Tileset, first: int, gid: int) -> Tile:
-        node = tileset.tiles.get((gid & TILE_BITS) - first) or Node({}, tileset.node.place)
-        return Tile(node, tileset.node, gid & ~TILE_BITS, self.grid, self._by_class(node))
+    def _tile(self, entry: Node, folder: Path, gid: int) -> Tile:
+        first, name = int(entry.number("firstgid", 1)), entry.text("source")
+        path = typed_path(name or f"tileset {first}", folder)
+        if path not in self._tilesets:
+            self._tree.check_limit(len(self._tilesets) + 1 if name else 0, MAX_FILES, "tilesets")
+            self._tilesets[path] = (opened := self._open(entry, path), _tiles_of(opened))
+        tileset, tiles = self._tilesets[path]
+        node = tiles.get((gid & TILE_BITS) - first) or Node({}, tileset.place)
+        shapes = []
+        for each in node.child("objectgroup").children("objects"):
+            shape = self.object(each, path.parent)
+            if not shape.whole:
+                raise shape.missing_template()
+            if mark_of(shape.properties) != OPEN and len((outline := _outline_of(shape.node)).points) > 1:
+                shapes.append(outline)
+        properties = self.properties(node) + self.properties(tileset)
+        return Tile(node, tileset, gid & ~TILE_BITS, self.grid, properties, shapes)
 
-    def _open(self, entry: Node, folder: Path) -> Tileset:
-        if not (name := entry.text("source")):
-            return Tileset(entry)
-        if (path := folder / name.replace("\\", "/")) not in self._files:
-            self._tree.check_limit(len(self._files) + 1, MAX_FILES, "tilesets")
-            try:
-                self._files[path] = Tileset(read_tree(path))
-            except InputError:
-                self._files[path] = Tileset(entry)
-                self.unknown.append(shorten(name))
-        return self._files[path]
+    def _open(self, entry: Node, path: Path) -> Node:
+        with suppress(InputError):
+            tileset = read_tree(path) if entry.text("source") else entry
+            if tileset.child("grid").text("orientation") != "isometric":  # whose shapes are skewed
+                return tileset
+        self.unknown.append(entry.text("source") or entry.text("name"))
+        return Node({}, entry.place)
 
     def _template(self, path: Path) -> Node | None:
         if path not in self._templates:

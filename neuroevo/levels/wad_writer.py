@@ -14,9 +14,6 @@ SCALE = 25 / 16  # arena units to one of Doom's: the two bodies' radii
 PLAYER_START, DEATHMATCH_START = 1, 11
 TEAM_STARTS, TEAM_FLAGS = (5080, 5081), (5130, 5131)  # blue and red, in Zandronum and Odamex
 
-OTHER_ITEMS = {8, 2005, 2015, 2022, 2023, 2024, 2025, 2026, 2045}
-OBSTACLES = {*range(25, 38), *range(41, 49), *range(54, 58), 70, 85, 86, 2028, 2035}
-
 LONGEST_SIDE = 30_000  # Doom's numbers overflow at 32,768
 MAX_LINES = 30_000
 _FLOOR, _PIT, _NONE = 0, 1, -1  # sectors

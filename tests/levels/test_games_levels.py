@@ -14,6 +14,8 @@ from commandline import neuroevo, refusal
 from level_files import (
     CASES,
     WALLS,
+    added,
+    doubts,
     essence,
     in_a_folder,  # noqa: F401
     ldtk,
@@ -24,30 +26,11 @@ from level_files import (
     tile_layer,
     tmx,
     toml,
+    with_tile,
 )
-from neuroevo.levels.map_reader import examine
 
 SURE = "tile-property.tmj tile-shape.tmx tile-class.tmx tile-offset.tmx external-alignment.tmx room.ldtk"
 SURE += " template-tile.tmx"
-
-
-def doubts(name, *changes):
-    return " ".join(each.what for each in examine(str(name), changes)[1].doubts)
-
-
-def added(name, *changes):
-    """The walls beyond `WALLS`, in tiles of 16 pixels."""
-    extra = load(save("plain.toml", toml())).open_area.difference(load(name, *changes).open_area)
-    return shapely.transform(extra, lambda points: points / 4)
-
-
-def with_tile(tile, gid=1, layer="Props", tileset='tilewidth="16" tileheight="16">', more=""):
-    """One tile, at column 15 and row 7."""
-    cells = np.zeros(WALLS.shape, np.int64)
-    cells[7, 15] = gid
-    props = tile_layer(",".join(map(str, cells.ravel())), name=layer)
-    save("set.tsx", f"<tileset {tileset}{tile}</tileset>")
-    return save("level.tmx", tmx(tile_layer(), props, more).replace("gone.tsx", "set.tsx"))
 
 
 @pytest.mark.parametrize("name", [*SURE.split(), "empty-canvas.tmx", "decor-items.tmx", "spawn-areas.tmx"])

@@ -8,10 +8,28 @@ import pytest
 import shapely
 from PIL import Image
 
+from arena import STANDARD_RULES
 from commandline import neuroevo, refusal
-from level_files import CASES, WALLS, essence, in_a_folder, ldtk, ldtk_layer, load, save, toml  # noqa: F401
+from level_files import (  # noqa: F401
+    CASES,
+    WALLS,
+    csv,
+    doubts,
+    essence,
+    in_a_folder,
+    ldtk,
+    ldtk_layer,
+    load,
+    movingai,
+    objects,
+    png,
+    save,
+    tile_layer,
+    tmx,
+    toml,
+)
 from neuroevo.config.game import load_game
-from neuroevo.levels.map_reader import examine, load_map
+from neuroevo.levels.map_reader import examine, examine_rival, load_map
 
 CELL = 64 * 64
 
@@ -66,6 +84,70 @@ def test_the_match_is_where_the_entities_are_and_the_other_reading_is_offered():
     assert level.open_area.area == 105 * CELL
     assert [each.change for each in reading.doubts] == ["outside=floor"]
     assert load(CASES / "fenced-with-exit.ldtk", "outside=floor").open_area.area > 600 * CELL
+
+
+def two_rooms(*things, wall=11):
+    """The left is the larger. A pixel is 4 units."""
+    cells = np.pad(np.zeros((9, 18), bool), 1, constant_values=True)
+    cells[:, wall] = True
+    return save("two.tmx", tmx(tile_layer(csv(cells)), *things))
+
+
+def at(name, *across):
+    return objects(*(f'<object name="{name}" x="{x}" y="{40 + x % 90}"/>' for x in across), name="Things")
+
+
+def rooms_used(name, *changes):
+    return {"left" if site.x < 11 * 64 else "right" for site in load(name, *changes).sites}
+
+
+@pytest.mark.parametrize(
+    ("things", "room", "other"),
+    [
+        ([], "left", "part=2"),
+        ([at("Chest", 250)], "right", "outside=floor"),
+        ([at("Chest", 50, 60), at("Tree", 250)], "left", "part=2"),
+        ([at("Tree", 50, 60, 70), at("PlayerStart", 250)], "right", "outside=floor"),
+        ([at("spawn", 50, 100, 230, 280)], "left", "part=2"),
+        ([at("Chest", 50, 60, 70), at("Tree", 250)], "left", None),
+        ([at("Player", 50), at("spawn", 230, 280)], "right", None),
+    ],
+)
+def test_sites_then_entities_then_size_pick_the_part_and_a_close_second_is_offered(things, room, other):
+    name = two_rooms(*things)
+    rival = examine(name, [])[1].rival
+    assert (rooms_used(name), rival and rival.change) == ({room}, other)
+    if rival:
+        assert examine_rival(name, [], STANDARD_RULES, rival)[0].name == f"with --set {other}"
+        assert not examine(name, ["part=1"])[1].rival
+        assert rooms_used(name, other) == {"left", "right"} - {room}
+
+
+def test_entities_pick_a_part_that_only_a_pit_cuts_off():
+    ditch = objects('<object x="176" width="16" height="176"/>', name="Pits")
+    assert rooms_used(two_rooms(ditch, at("Player", 250), wall=0)) == {"right"}
+
+
+def test_a_part_can_be_settled_but_must_exist_and_be_free_to_choose():
+    assert doubts(two_rooms(), "part=1") == doubts(two_rooms(wall=16)) == ""
+    assert "its floor has no part 3" in refusal("maps", "two.tmx", "--set", "part=3")
+    assert "part=2: does nothing" in refusal("maps", "foundry", "--set", "part=2")
+    twins = save("twins.map", movingai(np.hstack([WALLS, WALLS])))
+    assert "--set part=2" in neuroevo("maps", twins).err
+
+
+def test_a_picture_that_reads_well_either_way_round_says_so():
+    rooms = np.pad(~WALLS.repeat(8, 0).repeat(8, 1), 6)
+    assert doubts(png("light.png", rooms)) == ""
+    assert examine(png("dark.png", ~rooms), [])[1].rival.change == "invert=true"
+    assert essence(load("dark.png", "invert=true")) == essence(load("light.png"))
+    assert "dark is taken for wall" not in doubts("dark.png", "invert=false")
+
+
+def test_a_robots_grey_is_known_beside_pure_white():
+    pixels = np.asarray(Image.open(CASES / "unknown-grey.png").convert("L"))
+    edited = png("edited.png", np.where(pixels == 254, 255, pixels).astype(np.uint8))
+    assert essence(load(edited)) == essence(load(CASES / "unknown-grey.png"))
 
 
 def test_the_grey_of_a_robots_map_is_not_played_in():
