@@ -9,7 +9,7 @@ from neuroevo import api
 from neuroevo.arguments import command_line, quoted
 from neuroevo.cli.options import REQUIRED, argument, changes, option, shared, switch
 from neuroevo.cli.output import show, show_table
-from neuroevo.storage.catalog import DEFAULT_MAP, shipped_names
+from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, shipped_names
 
 if TYPE_CHECKING:
     from arena import End, Map
@@ -71,7 +71,7 @@ def init(folder: Path) -> None:
 @argument("name", str, "[BOT]", "A shipped name, a file, a run, or RUN#ID.", default=None)
 def bots(name: str | None) -> None:
     """List the shipped bots and what rules can use, or show one bot's rules."""
-    from arena import action_rows, fact_rows, outline
+    from arena import NAMED_MODES, action_rows, fact_rows, outline
     from neuroevo.config.bots import load_bot
 
     if name is None:
@@ -81,7 +81,9 @@ def bots(name: str | None) -> None:
             show()
             show_table(headings, rows)
         return
-    bot = load_bot(name, to_evolve=True)
+    from neuroevo.search.menus import MENU, menu_of
+
+    bot = load_bot(menu_of(NAMED_MODES[DEFAULT_MODE])[0] if name == MENU else name, to_evolve=True)
     show(f"{bot.name}: {bot.description}".removesuffix(": "))
     show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
     if bot.firepower:

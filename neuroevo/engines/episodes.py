@@ -159,6 +159,7 @@ class Batch(Lockstep):
 
     def endings(self, tallies: Tallies) -> tuple[NDArray[np.bool_], dict[str, Floats]]:
         """Of matches that are over: whether each was decided and not cut off, and its metrics, or NaN."""
-        mode, names = self.episodes.config.mode, self.episodes.metrics
+        config, names = self.episodes.config, self.episodes.metrics
         means = means_of(evidence_of_each(names, tallies))
-        return (mode.outcomes(tallies) != 0) & mode.has_horde, dict(zip(names, means.T, strict=True))
+        is_early = tallies["seconds"] < config.seconds - 0.5 / config.rules.tick_rate
+        return is_early & config.mode.is_race(), dict(zip(names, means.T, strict=True))

@@ -8,7 +8,7 @@ from gymnasium.spaces import Box
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from arena import MAX_SEED, NOBODY, CaptureTheFlag, FlagState, Match, flag_of
+from arena import MAX_SEED, NOBODY, FlagState, Match, flag_of
 from neuroevo.engines.episodes import BadValueError, Batch, Episodes, checked_seed, finite_array
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class ArenaEnv(ParallelEnv):
         inputs, outputs = len(episodes.inputs), len(episodes.actions)
         self.observation_spaces = {name: Box(*episodes.input_range, (inputs,)) for name in self._seats}
         self.action_spaces = {name: Box(-1, 1, (outputs,)) for name in self._seats}
-        self._flags = 2 * isinstance(episodes.config.mode, CaptureTheFlag)
+        self._flags = 2 * episodes.config.mode.has_flags
         bodies = len(episodes.config.setup(episodes.team).seats)
         truths = STATE_PER_AGENT * bodies + STATE_OF_MATCH + STATE_PER_FLAG * self._flags
         self.state_space = Box(-np.inf, np.inf, (truths,))

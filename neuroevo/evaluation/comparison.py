@@ -3,7 +3,7 @@
 import itertools
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +40,7 @@ from neuroevo.storage.catalog import MAX_MATCHES, is_shipped, typed_path
 from neuroevo.storage.run_groups import GroupFolder, distinct, methods_in
 
 MAX_BOTS = 26
+UNEQUAL = 1.1  # a ratio of two budgets
 
 ALONE = Bot("nobody")
 """The partner in a scenario that has no player."""
@@ -180,6 +181,7 @@ def read_contenders(typed: Sequence[str | Bot | Pool]) -> list[Contender]:
         for each in typed[: MAX_BOTS + 1]
         for contender in _contenders(each)
     ]
+    _warn_of_budgets(typed[: MAX_BOTS + 1])
     plain = [contender.name for _, contender in found]
     names = [
         (text if Path(text).stem == name else f"{text}/{name}")
@@ -216,6 +218,15 @@ def warn_of_unfairness(contenders: Sequence[Contender]) -> None:
     for one, other in itertools.combinations(evolved, 2):
         if list(map(_conduct, one.bots)) == list(map(_conduct, other.bots)):
             log.warning("%s and %s are the very same, so nothing can differ.", one.name, other.name)
+
+
+def _warn_of_budgets(names: Iterable[str | Bot | Pool]) -> None:
+    folders = [typed_path(name) for name in names if isinstance(name, str) and not is_shipped("bot", name)]
+    methods = [each for path in folders if GroupFolder(path).exists for each in methods_in(path).items()]
+    spent = {name: runs[0].status().matches_played for name, runs in methods}
+    if spent and max(spent.values()) > UNEQUAL * min(spent.values()):
+        listed = ", ".join(f"{name} {matches:,}" for name, matches in spent.items())
+        log.warning("The methods trained on unequal numbers of matches (%s), which counts too.", listed)
 
 
 def _contenders(name: str | Bot | Pool) -> list[Contender]:

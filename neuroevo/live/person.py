@@ -9,7 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from arena import MAX_SIDE, MAX_WEAPONS, NOBODY, Bot, CaptureTheFlag, Match, Say, Settings, Setup
+from arena import MAX_SIDE, MAX_WEAPONS, NOBODY, Bot, Match, Say, Settings, Setup
 from neuroevo.storage.outputs import naming_the_file, write_text
 from neuroevo.storage.recording import ORDERS, OrderName
 from neuroevo.study.protocol import LONGEST_ANSWER
@@ -34,7 +34,7 @@ class Order(NamedTuple):
 
 def orders_in(setup: Setup) -> list[OrderName]:
     """Those that make sense there."""
-    unfit = () if isinstance(setup.mode, CaptureTheFlag) else ("attack", "defend")
+    unfit = () if setup.mode.has_flags else ("attack", "defend")
     return [kind for kind in ORDERS if len(setup.team) > 1 and kind not in unfit]
 
 

@@ -39,6 +39,7 @@ def pareto_front(run: RunFigures, links: Mapping[int, str] = {}) -> Figure:
     columns = [(objective_label(goal), scores[goal.name]) for goal in free if goal.name in shown]
     if len(columns) == 1:
         columns.append(("links", np.array(run.links)))
+    floors = [goal.floor for goal in run.objectives]
     pairs = list(itertools.combinations(columns, 2))
     figure, all_axes = panels(len(pairs))
     figure.suptitle(f"The population after generation {run.generation}, with the ids of its front")
@@ -47,6 +48,9 @@ def pareto_front(run: RunFigures, links: Mapping[int, str] = {}) -> Figure:
         if behind := sorted(set(range(len(x))) - set(run.front)):
             axes.scatter(x[behind], y[behind], s=18, color=GREY, label="behind the front")
         axes.scatter(x[run.front], y[run.front], s=40, color=BLUE, label="Pareto front")
+        if missing := [place for place in run.front if (run.fitness[place] < floors).any()]:
+            label = "missed a constraint in training"
+            axes.scatter(x[missing], y[missing], 40, "white", edgecolor=BLUE, label=label)
         if run.champion is not None:
             label = "champion, chosen on fresh seeds"
             axes.scatter(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from arena import METRICS, Scenario, Setup, Tallies
+from arena import METRICS, Setup, Tallies
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.reports.statistics import plain_mean
 from neuroevo.reports.tables import Blocks, TextTable, roll_call
@@ -43,16 +43,8 @@ class MatchResults(list[dict[str, Any]]):
             lines.append(
                 f"Mean score {ours.mean():.2f} : {theirs.mean():.2f}, net {net.value:+.2f} ({interval})"
             )
-        lasted = f"It lasted {tallies['seconds'].mean():.1f} s"
-        if isinstance(setup.mode, Scenario):
-            if (share := METRICS["goals"].mean(tallies)) is not None:
-                goals = len(setup.mode.goals)
-                lasted += f", and the player reached {share * goals:.3g} of {goals} goals"
-            lines.append(lasted)
-        if setup.mode.has_horde:
-            means = {name: METRICS[name].mean(tallies) for name in setup.mode.metrics}
-            known = [f"{name} {mean:.2f}" for name, mean in means.items() if mean is not None]
-            lines.append(f"{lasted}: {', '.join(known)}")
+        if summary := setup.mode.summary(tallies):
+            lines.append(summary)
         if (obedience := METRICS["obedience"].mean(tallies)) is not None:
             lines.append(f"Under orders, the obedience of {setup.team[0].name} was {obedience:.2f}")
         rows = [

@@ -8,7 +8,7 @@ from arena import METRICS, Tallies
 from neuroevo.config.objectives import Objective
 from neuroevo.evaluation.training import credited, evidence_of_each, metrics_of
 from neuroevo.executors.jobs import Task
-from neuroevo.genomes.population import Population
+from neuroevo.genomes.population import UNDEFINED, Population
 from neuroevo.reports.statistics import Finding, Sample, difference, mean_of
 from neuroevo.search.plan import Plan
 from neuroevo.seeds import SeedSplit
@@ -54,10 +54,10 @@ def contrast(metric: str, ours: Tallies, theirs: Tallies) -> Contrast | None:
     return Contrast(champion=champion.mean, jude=other.mean, difference=gap)
 
 
-def surely_keeps(limit: Objective, tallies: Tallies) -> bool:
-    """Whether the whole 95% interval of its score is within that constraint."""
-    found = _estimate(mean_of(_sample(limit, tallies)))
-    return found is not None and min(limit.sign * found.low, limit.sign * found.high) >= limit.floor
+def fitness_interval(goal: Objective, tallies: Tallies) -> list[float]:
+    """The low and the high end of its 95% interval, where more is better."""
+    found = _estimate(mean_of(_sample(goal, tallies)))
+    return sorted([goal.sign * found.low, goal.sign * found.high]) if found else [UNDEFINED, UNDEFINED]
 
 
 def _reading(goal: Objective, tallies: Tallies) -> Reading:

@@ -11,7 +11,7 @@ from neuroevo.config.match_spec import partner_names
 from neuroevo.config.objectives import Objective, beside_partners
 from neuroevo.executors.jobs import Task
 from neuroevo.reports.tables import number
-from neuroevo.search.learning_curve import surely_keeps
+from neuroevo.search.learning_curve import fitness_interval
 from neuroevo.search.plan import stored_plan
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.archives import newest_population
@@ -40,6 +40,12 @@ class Picking:
             objectives = beside_partners(wishes, partner_names(plan.specs, plan.bot))
         except ValueError as error:
             raise Argument("pick").error(_sentence(error)) from None
+        # The run's own constraints still count, unless one on the same score takes their place.
+        self._wished = [Objective.parse(text) for text in objectives]
+        replaced = [(goal.steps, goal.names) for goal in self._wished[1:]]
+        own = [goal for goal in plan.training.objectives if goal.limit is not None]
+        self._own = [goal for goal in own if (goal.steps, goal.names) not in replaced]
+        objectives += tuple(goal.name for goal in self._own)
         experiment = plan.experiment.model_copy(update={"objectives": objectives})
         self._training = replace(plan, experiment=experiment).training
         self._run, self._finals = run, plan.experiment.finals
@@ -49,17 +55,24 @@ class Picking:
 
     def choose(self) -> Task[Pick]:
         """The best on the run's first objective, of those that keep the constraints on fresh seeds."""
-        training, finals, (_, *limits) = self._training, self._finals, self._training.objectives
+        training, finals, (_, *limits) = self._training, self._finals, self._wished
         played = yield from training.tallies(self._members, training.seeds(SeedSplit.PICKING, finals.matches))
-        scored = training.scored(self._members, played)
+        scored = replace(training, objectives=tuple(self._wished)).scored(self._members, played)
         if scored.shortfalls[best := scored.leaders[0]]:
             found = zip(limits, scored.fitness[best, 1:], strict=True)
             closest = (f"{number(goal.score_of(value), '.3g')} for {goal.name}" for goal, value in found)
             problem = f"no member of the front keeps to that. The closest has {', '.join(closest)}"
             raise Argument("pick").error(f"{problem}. Loosen it.")
-        # One that only just keeps a limit was as likely lucky, so one whose whole interval does comes first.
-        safe = (each for each in scored.leaders if all(surely_keeps(goal, played[each]) for goal in limits))
-        genome = self._members[next(safe, best)]
+
+        def doubts(place: int) -> tuple[bool, bool]:
+            """Whether it surely breaks one of the run's constraints, and whether it may break a wish."""
+            return (
+                any(fitness_interval(goal, played[place])[1] < goal.floor for goal in self._own),
+                any(fitness_interval(goal, played[place])[0] < goal.floor for goal in limits),
+            )
+
+        keeping = [place for place in scored.leaders if not scored.shortfalls[place]]
+        genome = self._members[min(keeping, key=doubts)]
         seeds = training.seeds(SeedSplit.REPORTING, finals.report_matches)
         (tallies,) = yield from training.tallies([genome], seeds)
         bot, names = load_member(self._run, str(genome.id)), " and ".join(goal.name for goal in limits)

@@ -253,3 +253,13 @@ def test_a_recording_against_waves_gives_them_too(tmp_path):
     neuroevo.match(["medic", "casual"], seconds=20, record=tmp_path / "match.json")
     found = neuroevo.demonstrations(tmp_path / "match.json", sensors=["crowd", "threats"])
     assert found.observations[:, found.observation_names.index("enemies_near")].max() > 0
+
+
+@pytest.mark.parametrize(("seconds", "won_early"), [(20, False), (300, True)])
+def test_a_hill_that_is_won_terminates_and_a_lead_at_the_limit_does_not(seconds, won_early):
+    env = neuroevo.vector_env(1, team=[None], against=["king"], mode="hill", seconds=seconds)
+    env.reset(seed=0)
+    terminated = truncated = [False]
+    while not (terminated[0] or truncated[0]):
+        _, _, terminated, truncated, _ = env.step(np.zeros(env.action_space.shape, np.float32))
+    assert (terminated[0], truncated[0]) == (won_early, not won_early)

@@ -115,6 +115,7 @@ class CaptureTheFlag(Mode):
     sensors = "standard", "flags", "flag_bearings"
     own_actions = tuple(action.__name__ for action in FLAG_ACTIONS)
     own_rules = ("ctf",)
+    has_flags = True
     game_can_brief = True
 
     def aim(self) -> str:

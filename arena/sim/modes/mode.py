@@ -90,6 +90,7 @@ class Mode(Settings):
     own_rules: ClassVar[tuple[str, ...]] = ()  # the keys of a game that have no effect elsewhere
     # Set it if `brief` gives only a waypoint, or flags. A game can report those, so `export --native` works.
     game_can_brief: ClassVar[bool] = False
+    has_flags: ClassVar[bool] = False  # which `flag_of` gives, and pages and exports then show
     # Its opponents are the game's units. They take no notice of each other, and there can be many of each.
     has_horde: ClassVar[bool] = False
 
@@ -133,6 +134,12 @@ class Mode(Settings):
     def progress(self, tallies: Tallies) -> str:
         """A few words beside the clock of live play, such as "1 of 4 goals". The tallies are of one match."""
         return ""
+
+    def summary(self, tallies: Tallies) -> str:
+        """What `match` says of some matches, besides who won."""
+        means = {name: metric.mean(tallies) for name, metric in self.metrics.items()}
+        known = ", ".join(f"{name} {mean:.2f}" for name, mean in means.items() if mean is not None)
+        return f"It lasted {tallies['seconds'].mean():.1f} s: {known}" if self.is_race() else ""
 
     def outcomes(self, tallies: Tallies) -> NDArray[np.int64]:
         """For each match, 1 if the team won, 0 if nobody did, and -1 if it lost."""

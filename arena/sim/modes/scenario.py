@@ -126,6 +126,10 @@ class Scenario(Deathmatch):
     def progress(self, tallies: Tallies) -> str:
         return f"{_reached(tallies)[0]} of {len(self.goals)} goals" if self.goals else ""
 
+    def summary(self, tallies: Tallies) -> str:
+        reached = f", and the player reached {_reached(tallies).mean():.3g} of {len(self.goals)} goals"
+        return f"It lasted {tallies['seconds'].mean():.1f} s{reached if self.goals else ''}"
+
     def result(self, tallies: Tallies, over: bool) -> str:
         if not (self.goals or self.ends_when):
             return super().result(tallies, over)

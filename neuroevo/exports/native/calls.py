@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from arena import (
     DOORS,
     FIRING_SECONDS,
-    CaptureTheFlag,
     FlagState,
     Guest,
     Happening,
@@ -76,7 +75,7 @@ def calls_in(setup: Setup, seed: int, index: int = 0) -> Iterator[Call]:
     for place, unit in enumerate(agents["kind"]["unit"].tolist()):
         if unit:
             yield Call(Kind.SET_UNIT, (place + 1, unit))
-    if has_flags := isinstance(setup.mode, CaptureTheFlag):
+    if has_flags := setup.mode.has_flags:
         yield from (_at_home(match, 0.0, team) for team in range(2))
     while not match.over:
         match.step(0, then_look=True)

@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from arena import NOBODY, CaptureTheFlag, Happening, Map, Match, flag_of, polygons_of
+from arena import NOBODY, Happening, Map, Match, flag_of, polygons_of
 from neuroevo.storage.recording import (
     SEEN_BITS,
     Event,
@@ -49,7 +49,7 @@ class Moments:
         self._magazines = np.array([weapon.magazine for weapon in rules.weapons.values()])
         self.has_magazines = bool(self._magazines.any())
         self._bits = 1 << np.arange(max(count - SEEN_BITS, SEEN_BITS))
-        self._match, self.has_flags = match, isinstance(match.setup.mode, CaptureTheFlag)
+        self._match, self.has_flags = match, match.setup.mode.has_flags
 
     def bodies(self) -> dict[str, NDArray[Any]]:
         """The columns of a `Track`, unrounded, with a number for each agent."""

@@ -17,7 +17,6 @@ from arena import (
     SENSED_WEAPONS,
     WALL_SCALE,
     Bot,
-    CaptureTheFlag,
     InputError,
     Map,
     Match,
@@ -89,7 +88,7 @@ def check_recordable(setup: Setup, length: Argument | str) -> None:
 
 
 def _numbers_per_frame(setup: Setup) -> int:
-    flags = 2 * len(FlagTrack.model_fields) * isinstance(setup.mode, CaptureTheFlag)
+    flags = 2 * len(FlagTrack.model_fields) * setup.mode.has_flags
     orders = len(OrderTrack.model_fields) * setup.has_orders
     body = len(Track.model_fields) - len(recording.OPTIONAL_COLUMNS)
     return flags + orders + body * len(setup.seats) + sum(map(_neurons, setup.bots[: setup.first_of_horde]))

@@ -1,0 +1,46 @@
+"""Choosing a champion, or a pick, where constraints are missed."""
+
+import json
+
+import neuroevo as package
+from commandline import TINY, neuroevo
+from neuroevo.config.bots import load_bot
+from neuroevo.search.loop import _best_of_the_closest
+from neuroevo.search.plan import read_plans
+
+
+def test_a_miss_that_chance_explains_does_not_cost_the_best_fighter_its_place():
+    (plan,) = read_plans("quick", ["objectives=[net_score, kills >= 99]", "seconds=30"])
+    training = plan.training
+    fighter = training.matches.play(load_bot("duellist"), range(40)).tallies
+    closest, far = fighter.copy(), fighter.copy()
+    closest["agents"]["kills"][0, 0] += 1
+    closest["score"][:, 0] -= 5
+    far["agents"]["kills"][:, 0] = 0
+    far["score"][:, 0] += 5
+    scored = training.scored([plan.start] * 3, played := [far, closest, fighter])
+    assert (scored.leaders[0], _best_of_the_closest(training.objectives, scored, played)) == (1, 2)
+
+
+def test_a_run_says_that_its_champion_misses_a_constraint_and_a_pick_shows_it(tmp_path):
+    wishes = "--set", "objectives=[net_score, kills >= 99]"
+    outcome = neuroevo("evolve", "quick", *TINY, *wishes, "--out", tmp_path, "--workers", 1)
+    assert "No finalist kept to the constraints" in outcome.err
+
+    def picked(limit):
+        return list(json.loads(neuroevo("status", tmp_path, "--pick", limit, "--json").out)["objectives"])
+
+    assert picked("deaths <= 99") == ["net_score", "deaths <= 99", "kills >= 99"]
+    assert picked("kills >= 0") == ["net_score", "kills >= 0"]
+
+
+def test_methods_with_unequal_budgets_get_a_caution(tmp_path):
+    words = "--sweep", "generations=1,4", "--repeats", 2, "--out", tmp_path, "--workers", 1
+    small = ["population=4", "trials=1", "seconds=5", "finals={matches=1, report_matches=2}", "curve.every=0"]
+    assert neuroevo("evolve", "quick", *(w for each in small for w in ("--set", each)), *words).code == 0
+    found = package.compare(tmp_path, matches=2, seconds=1, workers=1)
+    assert any("unequal numbers of matches" in caution for caution in found.cautions)
+
+
+def test_the_menus_rules_can_be_read():
+    assert "seek_health" in neuroevo("bots", "menu").out
