@@ -20,7 +20,7 @@ from arena import (
 )
 from neuroevo.config.calls import check_out_path, checked
 from neuroevo.config.game import read_rules
-from neuroevo.levels.map_reader import examine, load_map
+from neuroevo.levels.map_reader import examine, examine_rival, load_map
 from neuroevo.levels.notes import Reading
 from neuroevo.levels.sites import unreachable_parts
 from neuroevo.levels.wad_writer import check_convertible, check_installed, write_wad
@@ -56,7 +56,7 @@ def examine_map(
     name: str, settings: Sequence[str], out: Path | None, game: str | None, mode: ModeName | None
 ) -> Examined:
     """Check a map, and draw or save it."""
-    from neuroevo.reports.replay.scenery import draw_map  # matplotlib is slow to load
+    from neuroevo.reports.replay.scenery import draw_beside, draw_map  # matplotlib is slow to load
 
     if out:
         check_out_path(out, ".png", ".toml", ".wad")
@@ -81,6 +81,9 @@ def examine_map(
     if picture:  # even then, as it is the best help with a site in the wrong place
         with superseding(picture, SIGNATURE.encode()) as draft:
             draw_map(level_map, draft, cut_off, reading.unused, reading.dropped, ends)
+            if reading.rival and (rival := examine_rival(name, settings, rules, reading.rival)):
+                other, its = rival
+                draw_beside(other, draft, unreachable_parts(other, radius), its.unused, its.dropped)
     if problem:
         raise InputError(f"{problem} {picture} shows the map." if picture else problem)
     if out and out.suffix.lower() == ".wad":

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -121,6 +122,15 @@ def test_sites_then_entities_then_size_pick_the_part_and_a_close_second_is_offer
         assert examine_rival(name, [], STANDARD_RULES, rival)[0].name == f"with --set {other}"
         assert not examine(name, ["part=1"])[1].rival
         assert rooms_used(name, other) == {"left", "right"} - {room}
+
+
+def test_two_likely_readings_are_drawn_side_by_side():
+    for out, *more in ("both.png",), ("one.png", "--set", "part=1"), ("both.png",):
+        assert neuroevo("maps", two_rooms(), "--out", out, *more).code == 0
+    both, one = (np.asarray(Image.open(name).convert("RGB")) for name in ("both.png", "one.png"))
+    width = one.shape[1]
+    assert (both[:, :width] == one).all() and (both[:, -width:] != one).any() and both.shape[1] > 2 * width
+    assert not list(Path().glob("*backup*"))
 
 
 def test_entities_pick_a_part_that_only_a_pit_cuts_off():

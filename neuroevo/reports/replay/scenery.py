@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.image import imread, imsave
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path as Outline
@@ -21,6 +22,7 @@ from neuroevo.reports.style import drawing
 from neuroevo.storage.recording import Item, Ring, Scenery
 
 BORDER = 60.0
+GAP = 20  # pixels between two maps
 LABELLED_ITEMS = 60  # with more, their names would cover each other
 LABELLED_SIDE = 10_000  # units; likewise
 ITEM_STYLES = {  # marker, colour, size in points
@@ -76,6 +78,18 @@ def draw_map(
         handles=entries, loc="lower center", ncols=11, columnspacing=1, handletextpad=0.4, frameon=False
     )
     figure.savefig(path, dpi=110, format="png", metadata={"Software": colours.SIGNATURE})
+
+
+def draw_beside(level_map: Map, path: Path, *left_out: Any) -> None:
+    """Adds it to the right of the picture at `path`. `left_out` is as for `draw_map`."""
+    first = imread(path, "png")
+    draw_map(level_map, path, *left_out)
+    pictures = first, imread(path, "png")
+    height = max(map(len, pictures))
+    padded = [
+        np.pad(each, ((0, height - len(each)), (0, GAP), (0, 0)), constant_values=1) for each in pictures
+    ]
+    imsave(path, np.hstack(padded)[:, :-GAP], format="png", metadata={"Software": colours.SIGNATURE})
 
 
 def symbols(spots: Sequence[Spot], marker: Any, size: float, face: Any, edge: Any, **style: Any) -> Line2D:
