@@ -97,8 +97,9 @@ def examine_map(
     if cut_off:
         share = sum(part.area for part in cut_off) / level_map.floor.area
         parts = f"{len(cut_off):,} part{'s' * (len(cut_off) > 1)} of the floor ({share:.1%} of it)"
+        least = units.show(2 * radius * CLEARANCE)
         advice = (
-            f"A passage must be over {units.show(2 * radius * CLEARANCE)} wide: widen it, or raise `cell`"
+            f"A passage must be over {least} wide: widen it, or raise `cell`, or lower the game's `radius`"
         )
         say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
     for what, change in reading.doubts + reading.doubts_of_bases:

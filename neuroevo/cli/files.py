@@ -43,9 +43,8 @@ def export(out: Path, godot: bool, **given: Any) -> None:
     api.export(out=out, godot=godot, **given)
     show(str(out))
     if godot:
-        show(
-            "Open the project in Godot's editor, or run `godot --headless --import --frame-delay 1000` in it."
-        )
+        show("Open it in Godot's editor, or run `godot --headless --import --frame-delay 1000` in it.")
+        show("Then add a NeuroevoCompanion2D or a NeuroevoCompanion3D to the companion's body.")
 
 
 @argument("folder", Path, "DIR", "Where to write them.")

@@ -11,7 +11,6 @@ from neuroevo.cli.output import show, show_blocks, show_table
 from neuroevo.reports.tables import number
 from neuroevo.storage.catalog import (
     DEFAULT_EXPERIMENT,
-    DEFAULT_MAP,
     DEFAULT_MODE,
     MAX_RUNS,
     as_typed,
@@ -94,10 +93,7 @@ def _show_ending(path: Path) -> None:
     first = summary["runs"][0] if "runs" in summary else summary
     run = path / first.get("name", "")
     plots = [] if "runs" in summary else [f"Plots: {run / 'learning.png'} and {run / 'front.png'}"]
-    own = sorted(run.glob("maps/[!.]*.toml"))
-    where = ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
-    if scenarios := RunFolder(run).scenario_files():
-        where = ["--scenario", str(scenarios[0])]
+    where = RunFolder(run).setting_flags()
     if "runs" in summary or first["mode"] != DEFAULT_MODE:
         # A whole folder, so that the spread of its runs counts.
         judging = ["compare", as_typed("bot", path), first["baseline"]]

@@ -62,6 +62,8 @@ class Objective:
     def parse(cls, text: str) -> "Objective":
         """Raises ValueError with advice."""
         text = " ".join(text.lower().split())
+        if re.search(r"\d ?%( beside .*)?$", text):
+            raise ValueError("a share lies between 0 and 1. For 60%, write 0.6")
         if BESIDE in text:
             plain, _, partner = text.partition(BESIDE)
             goal = cls.parse(plain)
@@ -90,6 +92,12 @@ class Objective:
     def looks_like_a_constraint(self) -> bool:
         """But is a comparison, whose truth is maximized or minimized."""
         return self.limit is None and self.steps[-1][0] in (Op.AT_MOST, Op.AT_LEAST)
+
+    @property
+    def takes_a_share_for_a_percentage(self) -> bool:
+        """Its limit could then never be met, or never be missed."""
+        only = self.metrics[0].partition(BESIDE)[0] if len(self.steps) == len(self.metrics) == 1 else ""
+        return only in METRICS and METRICS[only].is_share and (self.limit or 0) > 1
 
     @property
     def sign(self) -> int:

@@ -52,7 +52,8 @@ def front_of(name: str, history: RunHistory) -> Front:
 
 def _commands(history: RunHistory, member: int) -> list[str]:
     bot = f"{history.run.path}#{member}"
-    return [command_line("play", bot), command_line("export", bot, "--native", "--out", f"bot-{member}")]
+    playing = command_line("play", bot, *history.run.setting_flags())
+    return [playing, command_line("export", bot, "--native", "--out", f"bot-{member}")]
 
 
 def with_replays(front: Front, history: RunHistory, watch: Watch, folder: Path) -> Front:

@@ -216,6 +216,8 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
         for name in filter(METRICS.__contains__, (each.partition(BESIDE)[0] for each in goal.metrics)):
             if problem := why_undefined(name, first.mode, team_size, partners, judged):
                 raise document.error(("objectives", index), problem)
+        if goal.takes_a_share_for_a_percentage and not stored:
+            raise document.error(("objectives", index), "a share lies between 0 and 1. For 60%, write 0.6")
         if goal.looks_like_a_constraint and not stored:
             text = experiment.objectives[index]
             log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)

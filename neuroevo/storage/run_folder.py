@@ -12,6 +12,7 @@ from pydantic import model_validator
 from arena import InputError, Origin, Settings, format_up_to
 from neuroevo.arguments import command_line
 from neuroevo.storage import migrations
+from neuroevo.storage.catalog import DEFAULT_MAP
 from neuroevo.storage.documents import Document
 from neuroevo.storage.logs import Log
 from neuroevo.storage.outputs import write_json
@@ -150,6 +151,13 @@ class RunFolder:
 
     def scenario_files(self) -> list[Path]:
         return sorted(self.path.glob("scenario-[0-9]*.toml"))
+
+    def setting_flags(self) -> list[str]:
+        """What puts another command on its own level, unless that is the usual one."""
+        if scenarios := self.scenario_files():
+            return ["--scenario", str(scenarios[0])]
+        own = sorted(self.path.glob("maps/[!.]*.toml"))
+        return ["--map", str(own[0])] if own and DEFAULT_MAP not in [each.stem for each in own] else []
 
     def leader_file(self, genome_id: int) -> Path:
         return self.path / "leaders" / f"{genome_id}.npz"

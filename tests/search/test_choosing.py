@@ -2,8 +2,10 @@
 
 import json
 
+import pytest
+
 import neuroevo as package
-from commandline import TINY, neuroevo
+from commandline import TINY, neuroevo, refusal
 from neuroevo.config.bots import load_bot
 from neuroevo.search.loop import _best_of_the_closest
 from neuroevo.search.plan import read_plans
@@ -44,3 +46,16 @@ def test_methods_with_unequal_budgets_get_a_caution(tmp_path):
 
 def test_the_menus_rules_can_be_read():
     assert "seek_health" in neuroevo("bots", "menu").out
+
+
+@pytest.mark.parametrize(
+    "wish", ["together >= 60", "player_share >= 60%", "crowding <= 5 beside each partner"]
+)
+def test_a_percentage_is_refused_with_the_fix(wish):
+    assert "write 0.6" in refusal("evolve", "quick", "--set", f'objectives=["net_score", "{wish}"]')
+
+
+def test_a_characters_command_plays_on_the_runs_own_map(tmp_path):
+    run = package.evolve("quick", out=tmp_path, settings=[*TINY[1::2], "maps=chasm"], workers=1)
+    page = package.report(run, out=tmp_path / "report").page.read_text("utf-8")
+    assert f"--map {tmp_path}/maps/chasm.toml" in page

@@ -37,6 +37,10 @@ class Metric:
     # Two counts that only grow as a match goes on, if `amount` and `out_of` are not such.
     running: tuple[Reader, Reader] | None = None
 
+    @property
+    def is_share(self) -> bool:
+        return self.meaning.startswith("Share of")
+
     def so_far(self, tallies: Tallies) -> tuple[Values, Values]:
         """For tallies from the middle of a match. What each has gained is to the credit of that stretch."""
         amount, out_of = self.running or (self.amount, self.out_of)
@@ -174,7 +178,7 @@ COMMON_METRICS = {
     ),
     "player_share": Metric(
         "max",
-        "The player's kills over the team's kills, pooled over matches.",
+        "Share of the team's kills that the player made, pooled over matches.",
         of_player("kills"),
         if_paired(_team("kills")),
         pooled=True,
