@@ -22,10 +22,9 @@ class BotError(RuntimeError):
 def unknown(what: str, name: str, options: Iterable[str]) -> str:
     """The sentence for a name that does not exist, with the nearest one that does."""
     options = list(options)
-    holding = [each for each in options if name.lower() in each.split("_")]  # as best_range does range
-    nearest = difflib.get_close_matches(
-        name[:80].lower(), holding or options, n=1, cutoff=0 if holding else 0.6
-    )
+    typed = name[:80].lower()
+    holding = [each for each in options if typed in each.split("_")]  # as best_range does range
+    nearest = difflib.get_close_matches(typed, holding or options, n=1, cutoff=0 if holding else 0.6)
     advice = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(options)}."
     return f"unknown {what} {shorten(name)!r}. {advice}"
 

@@ -98,9 +98,7 @@ def examine_map(
         share = sum(part.area for part in cut_off) / level_map.floor.area
         parts = f"{len(cut_off):,} part{'s' * (len(cut_off) > 1)} of the floor ({share:.1%} of it)"
         least = units.show(2 * radius * CLEARANCE)
-        advice = (
-            f"A passage must be over {least} wide: widen it, or raise `cell`, or lower the game's `radius`"
-        )
+        advice = f"A passage must be over {least} wide: widen it, raise `cell`, or lower `radius`"
         say(f"Warning: {parts} {'are' if len(cut_off) > 1 else 'is'} unreachable. {advice}.")
     for what, change in reading.doubts + reading.doubts_of_bases:
         say(

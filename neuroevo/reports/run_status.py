@@ -9,9 +9,7 @@ MEMBERS_SHOWN = 20
 POINTS_LISTED = 8
 LONGEST_NAME = 40
 UNDEFINED_NOTE = "An undefined score divides by zero or needs a metric that had no value. It ranks last."
-CHOOSING = (
-    "That is in training. The champion is chosen on fresh seeds, and misses them only if all finalists do."
-)
+CHOOSING = "That is in training. On fresh seeds, the champion misses them only if all finalists do."
 
 
 def baseline_name(baselines: Iterable[str]) -> str:
