@@ -21,11 +21,11 @@ class BotError(RuntimeError):
 
 def unknown(what: str, name: str, options: Iterable[str]) -> str:
     """The sentence for a name that does not exist, with the nearest one that does."""
-    options = list(options)
-    typed = name[:80].lower()
-    holding = [each for each in options if typed in each.split("_")]  # as best_range does range
-    nearest = difflib.get_close_matches(typed, holding or options, n=1, cutoff=0 if holding else 0.6)
-    advice = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(options)}."
+    typed, spelt = name[:80].lower(), {each.lower(): each for each in options}
+    holding = [each for each in spelt if typed in re.split("[_.]", each)]  # as best_range does range
+    nearest = difflib.get_close_matches(typed, holding or spelt, n=1, cutoff=0 if holding else 0.6)
+    listed = ", ".join(spelt.values())
+    advice = f"Did you mean {spelt[nearest[0]]!r}?" if nearest else f"Choose from: {listed}."
     return f"unknown {what} {shorten(name)!r}. {advice}"
 
 

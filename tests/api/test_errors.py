@@ -68,3 +68,9 @@ def test_a_misspelt_or_missing_argument_is_an_input_error_too():
         package.match("jude", workers="many")
     with pytest.raises(package.InputError, match=r"^ray: should be a valid string"):
         package.match("jude", ray=True)
+
+
+@pytest.mark.parametrize(("key", "advice"), [("range", "mean 'best_range'"), ("fire_rate", "interval")])
+def test_a_weak_guess_at_a_key_gives_way_to_the_list(key, advice):
+    with pytest.raises(neuroevo.InputError, match=advice):
+        neuroevo.match("jude", rules={f"weapons.rifle.{key}": 1})
