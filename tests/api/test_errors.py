@@ -72,5 +72,5 @@ def test_a_misspelt_or_missing_argument_is_an_input_error_too():
 
 @pytest.mark.parametrize(("key", "advice"), [("range", "mean 'best_range'"), ("fire_rate", "interval")])
 def test_a_weak_guess_at_a_key_gives_way_to_the_list(key, advice):
-    with pytest.raises(neuroevo.InputError, match=advice):
-        neuroevo.match("jude", rules={f"weapons.rifle.{key}": 1})
+    with pytest.raises(package.InputError, match=advice):
+        package.match("jude", rules={f"weapons.rifle.{key}": 1})
