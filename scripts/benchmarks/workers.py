@@ -225,7 +225,7 @@ def _worker_sizes(workers: int, ray: str | None, changes: list[str], repeats: in
 
     def largest(_: RunFolder) -> float:
         found = psutil.Process().children(recursive=True) if workers > 1 else [psutil.Process()]
-        working = [each for each in found if not ray or each.name().startswith("ray::Worker")]
+        working = [each for each in found if not ray or each.name().startswith("ray::Actor")]
         sizes = [each.memory_info() for each in working]
         return float(max(size.rss - getattr(size, "shared", 0) for size in sizes) / 1e6)
 

@@ -47,9 +47,8 @@ def ace(lab: Lab) -> None:
     table(["Against two of", *(f"`{Path(level).stem}`" for level in maps)], rows)
 
     rivals = [name for name in shipped_names("bot") if name != "ace"][: 2 if lab.trial else None]
-    scores = {
-        name: lab.duel("ace", name, 40 if name in PYTHON_BOTS else 200, mode="deathmatch") for name in rivals
-    }
+    usual = {"mode": "deathmatch", "game": "unreal"}
+    scores = {name: lab.duel("ace", name, 40 if name in PYTHON_BOTS else 200, **usual) for name in rivals}
     closest = sorted(rivals, key=lambda name: scores[name].mean())[:5]
     table(["The closest", "`net_score`"], ([f"`{name}`", interval(scores[name])] for name in closest))
 

@@ -1,5 +1,6 @@
 """Whether the game and the statistics can be trusted."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -74,9 +75,9 @@ def physics(lab: Lab) -> None:
 def calibration(lab: Lab) -> None:
     """Compare a bot with itself on independent seeds, where every finding is a false one."""
     metrics = [name for name in usual_metrics() if name not in ("seconds", "stuck")]
-    # A comparison needs a second bot, and `idle` is the cheapest.
+    # A comparison needs a second bot, and `idle` is the cheapest. Workers would take longer to start.
     sides = [
-        lab.compare(["hybrid", "idle"], 96, seconds=60, seed=seed).trials
+        replace(lab, workers=1).compare(["hybrid", "idle"], 96, seconds=60, seed=seed).trials
         for seed in range(2 * lab.count(200))
     ]
     strata = sides[0].plan.strata(sides[0].done)
