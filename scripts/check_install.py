@@ -14,15 +14,29 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SMALL = ["population=4", "generations=2", "trials=2", "finals.matches=4", "finals.report_matches=4"]
+SMALL = [
+    "population=4",
+    "generations=2",
+    "trials=2",
+    "curve.matches=4",
+    "finals={matches=4, report_matches=4}",
+]
 COMMANDS = [
     ["init", "mine"],
-    ["evolve", "companion", *(f"--set={setting}" for setting in SMALL), "--out", "my run é"],
+    ["evolve", "teammate", *(f"--set={setting}" for setting in SMALL), "--out", "my run é"],
+    ["report", "my run é"],
+    ["export", "my run é", "--out", "champion.py"],
     ["compare", "jude", "my run é", "--matches", "8", "--workers", "1", "--out", "comparison"],
     ["replay", "my run é", "--seconds", "5", "--out", "replay.html"],
 ]
 MATCH = ["match", "--team", "ethan", "--matches", "4", "--seconds", "20", "--workers", "1", "--json"]
-PRODUCTS = ["mine/level.toml", "my run é/champion.json", "comparison/report.html", "replay.html"]
+PRODUCTS = [
+    "mine/level.toml",
+    "my run é/report/report.html",
+    "champion.py",
+    "comparison/report.html",
+    "replay.html",
+]
 
 
 def check(source: str, folder: Path) -> None:
