@@ -32,6 +32,7 @@ from neuroevo.genomes.population import UNDEFINED
 
 EACH = "each partner"
 MAX_OBJECTIVES = 32
+SHARE_ADVICE = "a share lies between 0 and 1. For 60%, write 0.6"
 _NUMBER = r"(-?\d{1,12}\.?\d*|-?\.\d+)"
 
 
@@ -63,7 +64,7 @@ class Objective:
         """Raises ValueError with advice."""
         text = " ".join(text.lower().split())
         if re.search(r"\d ?%( beside .*)?$", text):
-            raise ValueError("a share lies between 0 and 1. For 60%, write 0.6")
+            raise ValueError(SHARE_ADVICE)
         if BESIDE in text:
             plain, _, partner = text.partition(BESIDE)
             goal = cls.parse(plain)

@@ -37,6 +37,7 @@ from neuroevo.evaluation.matches import Matches, Played
 from neuroevo.executors.jobs import Drive
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.catalog import MAX_MATCHES, is_shipped, typed_path
+from neuroevo.storage.run_folder import RunFolder
 from neuroevo.storage.run_groups import GroupFolder, distinct, methods_in
 
 MAX_BOTS = 26
@@ -220,9 +221,15 @@ def warn_of_unfairness(contenders: Sequence[Contender]) -> None:
             log.warning("%s and %s are the very same, so nothing can differ.", one.name, other.name)
 
 
+def _methods(name: str | Bot | Pool) -> dict[str, list[RunFolder]]:
+    """Empty unless it names a folder of runs."""
+    if not isinstance(name, str) or is_shipped("bot", name):
+        return {}
+    return methods_in(path) if GroupFolder(path := typed_path(name)).exists else {}
+
+
 def _warn_of_budgets(names: Iterable[str | Bot | Pool]) -> None:
-    folders = [typed_path(name) for name in names if isinstance(name, str) and not is_shipped("bot", name)]
-    methods = [each for path in folders if GroupFolder(path).exists for each in methods_in(path).items()]
+    methods = [each for name in names for each in _methods(name).items()]
     spent = {name: runs[0].status().matches_played for name, runs in methods}
     if spent and max(spent.values()) > UNEQUAL * min(spent.values()):
         listed = ", ".join(f"{name} {matches:,}" for name, matches in spent.items())
@@ -239,9 +246,9 @@ def _contenders(name: str | Bot | Pool) -> list[Contender]:
         ]
         name.check([bot.name for bot in bots], [_conduct(bot) for bot in bots])
         return [Contender(name.name, named_apart(bots))]
-    if isinstance(name, Bot) or is_shipped("bot", name) or not GroupFolder(path := typed_path(name)).exists:
-        return [Contender((bot := load_bot(name)).name, (bot,))]
-    return [Contender(method, tuple(map(load_champion, runs))) for method, runs in methods_in(path).items()]
+    if methods := _methods(name):
+        return [Contender(method, tuple(map(load_champion, runs))) for method, runs in methods.items()]
+    return [Contender((bot := load_bot(name)).name, (bot,))]
 
 
 def _conduct(bot: Bot) -> Bot:

@@ -43,17 +43,18 @@ def front_of(name: str, history: RunHistory) -> Front:
         ids.append(champion.id)
     elif state.champion is not None and not champion:
         notes.append(f"The champion, {state.champion}, is off the front, and its checkpoint cannot be read.")
+    path, where = history.run.path, history.run.setting_flags()
     characters = [
-        Character(member, list(row), member == state.champion, _commands(history, member))
+        Character(member, list(row), member == state.champion, _commands(path, member, where))
         for member, row in zip(ids, rows, strict=True)
     ]
     return Front(name, list(headings), characters, notes)
 
 
-def _commands(history: RunHistory, member: int) -> list[str]:
-    bot = f"{history.run.path}#{member}"
-    playing = command_line("play", bot, *history.run.setting_flags())
-    return [playing, command_line("export", bot, "--native", "--out", f"bot-{member}")]
+def _commands(run: Path, member: int, where: list[str]) -> list[str]:
+    bot = f"{run}#{member}"
+    exporting = command_line("export", bot, "--native", "--out", f"bot-{member}")
+    return [command_line("play", bot, *where), exporting]
 
 
 def with_replays(front: Front, history: RunHistory, watch: Watch, folder: Path) -> Front:

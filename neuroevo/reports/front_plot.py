@@ -28,7 +28,8 @@ def linked_front(run: RunFigures, links: Mapping[int, str]) -> str:
     picture = io.StringIO()
     with drawing():
         pareto_front(run, links).savefig(picture, format="svg")
-    return picture.getvalue()[picture.getvalue().index("<svg") :]
+    svg = picture.getvalue()
+    return svg[svg.index("<svg") :]
 
 
 def pareto_front(run: RunFigures, links: Mapping[int, str] = {}) -> Figure:

@@ -31,7 +31,7 @@ from neuroevo.config.experiment import CommonSettings
 from neuroevo.config.game import with_game
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec, partner_names
-from neuroevo.config.objectives import Objective, beside_partners, why_undefined
+from neuroevo.config.objectives import SHARE_ADVICE, Objective, beside_partners, why_undefined
 from neuroevo.config.origins import check_against_rules, tag, warn_of_unsuited
 from neuroevo.evaluation.matches import Matches
 from neuroevo.evaluation.training import Training, metrics_of
@@ -217,7 +217,7 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
             if problem := why_undefined(name, first.mode, team_size, partners, judged):
                 raise document.error(("objectives", index), problem)
         if goal.takes_a_share_for_a_percentage and not stored:
-            raise document.error(("objectives", index), "a share lies between 0 and 1. For 60%, write 0.6")
+            raise document.error(("objectives", index), SHARE_ADVICE)
         if goal.looks_like_a_constraint and not stored:
             text = experiment.objectives[index]
             log.warning('"%s" is no constraint, but a score of 0 or 1. For one, drop its first word.', text)
