@@ -121,6 +121,9 @@ class Coop(Deathmatch):
     def is_race(self) -> bool:
         return True
 
+    def comes_back(self, rules: GameRules) -> bool:
+        return True
+
     def aim(self) -> str:
         return (
             "Clear every wave together. Stand beside a teammate who is down to get them up. "

@@ -102,6 +102,10 @@ class Mode(Settings):
         """Whether a win ends the match. Fewer `seconds` are then better, and a loss counts as the limit."""
         return False
 
+    def comes_back(self, rules: GameRules) -> bool:
+        """Whether a teammate that falls may play again."""
+        return rules.respawn
+
     def seconds_in(self, rules: GameRules) -> float:
         """The usual length of a match."""
         return DEFAULT_SECONDS

@@ -126,7 +126,7 @@ class Talk:
             return NO_WAY
         if self._match.agents[bot].alive:
             return ANSWERS[order]
-        if not self._match.setup.rules.respawn and not self._match.setup.mode.has_horde:
+        if not self._match.setup.mode.comes_back(self._match.setup.rules):
             return NEVER_BACK
         return ANSWERS[order] if order == "free" else WHEN_BACK
 
