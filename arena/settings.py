@@ -31,7 +31,7 @@ def split_values(text: str) -> list[str]:
     """Split at commas, except those inside brackets or quotes."""
     values: list[list[str]] = [[]]
     depth = 0
-    for token in re.findall(r""""[^"]*"|'[^']*'|.""", text):
+    for token in re.findall(r""""[^"]*"|'[^']*'|.""", text, re.DOTALL):
         depth += (token in "[({") - (token in "])}")
         if token == "," and not depth:
             values.append([])

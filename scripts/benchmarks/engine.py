@@ -36,6 +36,7 @@ from neuroevo.search.plan import read_plans
 from neuroevo.search.strategy import Samples
 from neuroevo.storage.catalog import DEFAULT_MAP, find
 from scripts.benchmarks.plain_match import as_neat_python, play_plainly
+from scripts.godot_example import GodotExample
 from scripts.results.lab import EXPERIMENTS
 from scripts.sections import SHARED_MAPS, table
 
@@ -272,6 +273,17 @@ def native(trial: bool) -> None:
     table(["Bot", "µs a decision", "Library, MB"], map(row, bots))
 
 
+def godot(trial: bool) -> None:
+    """With the addon's GDScript, and Godot's own rays and routes."""
+    bots, timer = ["medic"] if trial else ["medic", "guardian"], Path(__file__).with_name("decisions.gd")
+    with tempfile.TemporaryDirectory() as scratch:
+        project = GodotExample(Path(scratch))
+        project.add({bot: bot for bot in bots})
+        games = {bot: project.trials("waves", bot, 0, _rounds(trial), script=timer) for bot in bots}
+    rows = ([f"`{bot}`", f"{each[-1]['microseconds']:.0f}"] for bot, each in games.items())
+    table(["Bot", "µs a decision in Godot"], rows)
+
+
 def doom(trial: bool) -> None:
     def seconds(matches: int) -> float:
         began = time.perf_counter()
@@ -304,4 +316,4 @@ def waves(trial: bool) -> None:
     table(["Match", "µs for a second of play", "Cost"], rows)
 
 
-SECTIONS = [engines, bots, networks, vectors, sizes, waves, native, doom]
+SECTIONS = [engines, bots, networks, vectors, sizes, waves, native, godot, doom]

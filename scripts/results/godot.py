@@ -1,11 +1,8 @@
-"""Companions that were made in the arena, in the Godot example. It needs `godot`, or NEUROEVO_GODOT."""
+"""Companions that were made in the arena, in the Godot example."""
 
 import json
 import os
-import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,8 +10,9 @@ from scipy.stats import spearmanr
 
 import neuroevo
 from neuroevo.reports.tables import with_margin
-from scripts.results.lab import Lab, Rows, interval, lead, margin, print_means
-from scripts.sections import ROOT, table
+from scripts.godot_example import GodotExample
+from scripts.results.lab import Lab, interval, lead, margin, print_means
+from scripts.sections import table
 
 GAMES = 200
 FIRST_TRAINING_LEVEL, LEVELS = 1000, 12  # the trials' levels start at 0
@@ -23,24 +21,23 @@ SCRIPTS = "medic", "duellist", "jude", "idle"
 
 
 def godot(lab: Lab) -> None:
-    project = lab.runs / "godot"
-    shutil.copytree(ROOT / "examples" / "godot", project, dirs_exist_ok=True)
-    game = project / "game.toml"
-    _add(project, {"medic": "medic"})
-    _trials(project, "maps", "medic", FIRST_TRAINING_LEVEL, lab.count(LEVELS, 1))
-    maps = sorted(map(str, (project / "maps").glob("*.toml")))
+    project = GodotExample(lab.runs / "godot")
+    game = project.game
+    project.add({"medic": "medic"})
+    project.trials("maps", "medic", FIRST_TRAINING_LEVEL, lab.count(LEVELS, 1))
+    maps = sorted(map(str, (project.folder / "maps").glob("*.toml")))
     settings = f"game={game}", f"maps={json.dumps(maps)}", "generations=50"
     bots: dict[str, Any] = {"guardian": lab.evolve("guardian", *settings)}
     if not lab.trial:
         bots |= {"varied": lab.evolve("guardian", *settings, VARIED)} | {name: name for name in SCRIPTS}
     with neuroevo.Evaluator("guardian", settings=settings[:2]) as start:
-        bots["untrained"] = start.save(start.initial, project.with_name("untrained.toml"), overwrite=True)
-    _add(project, bots)
+        bots["untrained"] = start.save(start.initial, lab.runs / "untrained.toml", overwrite=True)
+    project.add(bots)
     arena = lab.compare([bots], 1000, partners="casual", maps=maps, game=game, metrics="cleared")
     ours = {row["bot"]: row for row in arena.means.where(subset="all")}
     with ThreadPoolExecutor(lab.workers or os.cpu_count()) as pool:
         names = [*bots, "tree"]
-        games = pool.map(lambda name: _trials(project, "waves", name, 0, lab.count(GAMES)), names)
+        games = pool.map(lambda name: project.trials("waves", name, 0, lab.count(GAMES)), names)
         played = dict(zip(names, games, strict=True))
     cleared, downs = (
         {name: np.array([each[key] for each in rows], float) for name, rows in played.items()}
@@ -63,7 +60,7 @@ def godot(lab: Lab) -> None:
     for trial, name in (
         (trial, name) for name in ("medic", "guardian") for trial in ("reach", "reach_in_pairs")
     ):
-        found = _trials(project, trial, name, 0, lab.count(100))
+        found = project.trials(trial, name, 0, lab.count(100))
         print(f"{name}, {trial}: {sum(each['reached'] for each in found)} of {len(found)}")
 
 
@@ -75,22 +72,6 @@ def varied_in_doom(lab: Lab) -> None:
     )
     print_means(found)
     print(lead(found, "plain", "varied"))
-
-
-def _add(project: Path, bots: dict[str, Any]) -> None:
-    for name, bot in bots.items():
-        neuroevo.export(bot, project, godot=True, name=name, game=project / "game.toml")
-    _run(project, "--import", "--frame-delay", 1000)
-
-
-def _trials(project: Path, *words: object) -> Rows:
-    said = _run(project, "--fixed-fps", 30, "--script", "trials.gd", "--", *words)
-    return [json.loads(line) for line in said.splitlines() if line.startswith("{")]
-
-
-def _run(project: Path, *words: object) -> str:
-    command = [os.environ.get("NEUROEVO_GODOT", "godot"), "--headless", *map(str, words)]
-    return subprocess.check_output(command, cwd=project, text=True, timeout=3600)
 
 
 SECTIONS = [godot, varied_in_doom]

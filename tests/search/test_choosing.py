@@ -48,7 +48,16 @@ def test_the_menus_rules_can_be_read():
     assert "seek_health" in neuroevo("bots", "menu").out
 
 
-@pytest.mark.parametrize("wish", ["together >= 60", "player_share >= 60%", "seen <= 5 beside each partner"])
+@pytest.mark.parametrize(
+    "wish",
+    [
+        "together >= 60",
+        "player_share >= 60%",
+        "seen <= 5 beside each partner",
+        "intensity <= 50",
+        "player_stuck <= 5",
+    ],
+)
 def test_a_percentage_is_refused_with_the_fix(wish):
     assert "write 0.6" in refusal("evolve", "quick", "--set", f'objectives=["net_score", "{wish}"]')
 

@@ -36,10 +36,7 @@ class Metric:
     usual: str = "always"  # or "orders", "never", or the name of the mode that it belongs to
     # Two counts that only grow as a match goes on, if `amount` and `out_of` are not such.
     running: tuple[Reader, Reader] | None = None
-
-    @property
-    def is_share(self) -> bool:
-        return self.meaning.startswith("Share of")
+    is_share: bool = False  # it is from 0 to 1
 
     def so_far(self, tallies: Tallies) -> tuple[Values, Values]:
         """For tallies from the middle of a match. What each has gained is to the credit of that stretch."""
@@ -137,8 +134,11 @@ def _pair(name: str) -> Reader:
     return lambda tallies: tallies["pair"][name]
 
 
-def _share(direction: Direction, name: str, meaning: str) -> Metric:
-    return Metric(direction, f"Share of time {meaning}", _pair(name), _pair("moments"))
+share = partial(Metric, is_share=True)
+
+
+def _time_share(direction: Direction, name: str, meaning: str) -> Metric:
+    return share(direction, f"Share of time {meaning}", _pair(name), _pair("moments"))
 
 
 def _pair_count(direction: Direction, name: str, meaning: str) -> Metric:
@@ -155,11 +155,11 @@ COMMON_METRICS = {
     "damage_taken": Metric("min", "Damage that opponents did to the team.", _team("damage_taken")),
     "kills": Metric("max", "The companion's kills.", _own("kills")),
     "deaths": Metric("min", "The companion's deaths.", _own("deaths")),
-    "together": _share("max", "together", "within 600 units of the player, with no wall between."),
-    "seen": _share("max", "seen", "in the player's field of view, with no wall between."),
-    "crowding": _share("min", "crowding", "within 100 units of the player."),
+    "together": _time_share("max", "together", "within 600 units of the player, with no wall between."),
+    "seen": _time_share("max", "seen", "in the player's field of view, with no wall between."),
+    "crowding": _time_share("min", "crowding", "within 100 units of the player."),
     "collisions": _pair_count("min", "collisions", "Times that the two bodies came into contact."),
-    "blocking": Metric(
+    "blocking": share(
         "min",
         "Share of the player's fighting time with the companion in its line of fire.",
         _pair("blocking"),
@@ -176,17 +176,17 @@ COMMON_METRICS = {
     "assists": _pair_count(
         "max", "assists", "The player's kills of an enemy that the companion had hit in the last 2 s."
     ),
-    "player_share": Metric(
+    "player_share": share(
         "max",
         "Share of the team's kills that the player made, pooled over matches.",
         of_player("kills"),
         if_paired(_team("kills")),
         pooled=True,
     ),
-    "intensity": Metric(
+    "intensity": share(
         "min", "The player's mean game intensity, from 0 to 1.", _pair("intensity"), if_paired(ticks)
     ),
-    "stuck": Metric(
+    "stuck": share(
         "min",
         "Share of the companion's life spent on a route, getting under 50 units along it in 2 s.",
         _own("ticks_stuck"),
@@ -198,11 +198,12 @@ COMMON_METRICS = {
     "seconds": Metric("max", "How long the match lasted.", itemgetter("seconds")),
     "health": _on_request("max", "The companion's health at the end.", _own("health")),
     "player_health": _on_request("max", "The player's health at the end.", of_player("health"), is_paired),
-    "combat_load": _on_request(
+    "combat_load": share(
         "min",
         "The gap between the companion's final health and the player's, over the larger. 0 is even.",
         lambda tallies: abs(_own("health")(tallies) - of_player("health")(tallies)),
         if_paired(lambda tallies: np.maximum(_own("health")(tallies), of_player("health")(tallies))),
+        usual="never",
     ),
     "hits": _on_request(
         "max", "The companion's shots, pellets and blows that struck an opponent.", _own("hits")
@@ -210,7 +211,7 @@ COMMON_METRICS = {
     "player_hits": _on_request("max", "The player's.", of_player("hits"), is_paired),
     "player_kills": _on_request("max", "The player's kills.", of_player("kills"), is_paired),
     "distance": _on_request("min", "The mean distance between the two.", _pair("distance"), _pair("moments")),
-    "obedience": Metric(
+    "obedience": share(
         "max",
         "Of the companion's time under orders, the share spent where they wanted it, or on its way.",
         itemgetter("obeying"),
@@ -224,11 +225,12 @@ COMMON_METRICS = {
     "own_damage_taken": _on_request(
         "min", "Damage that opponents did to the companion.", _own("damage_taken")
     ),
-    "player_stuck": _on_request(
+    "player_stuck": share(
         "min",
         "`stuck`, of the player. A companion that traps it in a dead end shows here.",
         of_player("ticks_stuck"),
         of_player("ticks_alive"),
+        usual="never",
     ),
     "player_held_up": _on_request(
         "min",

@@ -25,7 +25,7 @@ from arena.maps.baked import BakedMap
 from arena.maps.bases import ends_of
 from arena.maps.level import Point, in_pit
 from arena.maps.sight import is_in_sight
-from arena.sim.metrics.definitions import Metric, count, team_score
+from arena.sim.metrics.definitions import Metric, count, share, team_score
 from arena.sim.modes.deathmatch import safe_spawn
 from arena.sim.modes.mode import Mark, Mode, end_of
 from arena.sim.tally import COMPANION
@@ -92,7 +92,7 @@ class CaptureTheFlag(Mode):
         ),
         "grabs": Metric("max", "Times that the team picked up the other flag.", count(_Counts, "grabs")),
         "own_grabs": Metric("max", "Times that the companion did.", count(_Counts, "own_grabs")),
-        "defending": Metric(
+        "defending": share(
             "max",
             "Share of the companion's life in its own half, without their flag. It is a role, not a merit.",
             count(_Counts, "defending"),

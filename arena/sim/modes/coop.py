@@ -33,6 +33,7 @@ from arena.sim.metrics.definitions import (
     if_paired,
     is_paired,
     of_player,
+    share,
     ticks,
 )
 from arena.sim.modes.deathmatch import Deathmatch, opening_spawn
@@ -90,11 +91,11 @@ class Coop(Deathmatch):
     baselines = ("medic",)
     has_horde = True
     metrics: ClassVar = {
-        "cleared": Metric("max", "Share of the waves that the team cleared.", _cleared, _waves),
-        "won": Metric("max", "Share of the matches in which it cleared them all.", _won),
+        "cleared": share("max", "Share of the waves that the team cleared.", _cleared, _waves),
+        "won": share("max", "Share of the matches in which it cleared them all.", _won),
         "player_downs": Metric("min", "Times that the player went down.", of_player("deaths"), is_paired),
         "revives": Metric("max", "Times that the companion got a teammate up.", count(_Counts, "revives")),
-        "player_standing": Metric(
+        "player_standing": share(
             "max",
             "Share of the match for which the player was neither down nor dead.",
             of_player("ticks_alive"),
@@ -157,8 +158,8 @@ class Coop(Deathmatch):
         marks = []
         for agent in known_to_all(world):
             if (left := agent.down.until - world.time) > 0:
-                share = agent.down.revived
-                label = f"reviving {10 * int(10 * share)}%" if share else f"down: {math.ceil(left)} s"
+                revived = agent.down.revived
+                label = f"reviving {10 * int(10 * revived)}%" if revived else f"down: {math.ceil(left)} s"
                 marks.append(Mark(label, agent.x, agent.y, world.rules.revive.reach))
         return marks
 

@@ -13,7 +13,7 @@ from arena.maps.baked import BakedMap
 from arena.maps.bases import Spot, ends_of, once_per_map, walks
 from arena.maps.level import Point
 from arena.maps.sight import is_in_sight
-from arena.sim.metrics.definitions import Metric, count, ticks
+from arena.sim.metrics.definitions import count, share, ticks
 from arena.sim.modes.deathmatch import Deathmatch, safe_spawn
 from arena.sim.modes.mode import Mark, end_match, end_of
 from arena.sim.tally import COMPANION
@@ -52,13 +52,13 @@ class KingOfTheHill(Deathmatch):
     baselines = "king", "duellist"
     game_can_brief = True
     metrics: ClassVar = {
-        "held": Metric(
+        "held": share(
             "max", "Share of the match for which the team held the hill.", count(_Counts, "ours"), ticks
         ),
-        "contested": Metric(
+        "contested": share(
             "min", "Share of the match with both teams on the hill.", count(_Counts, "contested"), ticks
         ),
-        "on_hill": Metric(
+        "on_hill": share(
             "max",
             "Share of the match that the companion spent on the hill.",
             count(_Counts, "on_hill"),

@@ -16,7 +16,7 @@ from arena.maps.baked import BakedMap
 from arena.maps.level import Point
 from arena.maps.map import MAX_SIDE
 from arena.settings import Settings, choice
-from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies, count, if_paired
+from arena.sim.metrics.definitions import COMMON_METRICS, Metric, Tallies, count, if_paired, share
 from arena.sim.modes.deathmatch import Deathmatch
 from arena.sim.modes.mode import Mark, end_match
 from arena.sim.tally import COMPANION, PLAYER
@@ -79,7 +79,7 @@ class Scenario(Deathmatch):
     name = "scenario"
     title = "a scenario"
     metrics: ClassVar = {
-        "goals": Metric("max", "Share of its goals that the player reached.", _reached, _players_goals),
+        "goals": share("max", "Share of its goals that the player reached.", _reached, _players_goals),
         "damage_share": Metric(
             "max",
             "The team's damage over all the health that the opponents began with.",

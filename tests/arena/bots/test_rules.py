@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.bots.bot import Bot
-from arena.bots.crowd_facts import CROWD_FACTS
-from arena.bots.facts import FACTS, FLAG_FACTS, MESSAGE_FACTS
+from arena.bots.facts import CROWD_FACTS, FACTS, FLAG_FACTS, MESSAGE_FACTS
 from arena.bots.rule import Rule
 from arena.expressions import parse_expression
 from staging import WEAPON_NAMES, acting_rule, arm, at, room, stage

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from dataclasses import replace
 from typing import ClassVar
 
@@ -52,6 +53,13 @@ def test_a_match_depends_on_its_seed_alone(setup):
         stepped.step(7)
     batch = play(setup, range(6))
     assert batch[5] == stepped.tallies[0] != batch[4]
+
+
+def test_each_share_is_marked_as_one_and_lies_from_0_to_1(setup):
+    tallies = play(setup, range(6))
+    for name, metric in METRICS.items():
+        assert metric.is_share or not re.search(r"(?i)\bshare\b|0 to 1", metric.meaning), name
+        assert not metric.is_share or 0 <= (metric.mean(tallies) or 0) <= 1, name
 
 
 def test_it_ends_by_the_clock_at_the_latest(setup):
