@@ -14,9 +14,11 @@ from arena.sim.world import World
 
 WALL_THICKNESS = 0.05  # a ray misses a wall that has none, where two meet
 FINER = 2  # times the engine's own steps: pymunk lets a body into a wall, and then pushes it out
-_WALLS, _BODIES = 1, 2
-_WALL = pymunk.ShapeFilter(categories=_WALLS)
-_LIVING, _DEAD = pymunk.ShapeFilter(categories=_BODIES), pymunk.ShapeFilter(categories=0)
+_WALLS, _BODIES, _FEET = 1, 2, 4
+_WALL, _DEAD = pymunk.ShapeFilter(categories=_WALLS), pymunk.ShapeFilter(categories=0)
+_LIVING = pymunk.ShapeFilter(categories=_BODIES)
+_AMONG_BODIES = pymunk.ShapeFilter(categories=_BODIES, mask=_BODIES)
+_AMONG_WALLS = pymunk.ShapeFilter(categories=_FEET, mask=_WALLS)
 _RAY = pymunk.ShapeFilter(mask=_WALLS)
 
 
@@ -37,15 +39,21 @@ class RigidBodies:
             wall.filter = _WALL
             space.add(wall)
         self._bodies = [pymunk.Body(1, math.inf) for _ in self._agents]
-        self._circles = [pymunk.Circle(body, baked.radius) for body in self._bodies]
-        self._seats = {circle: agent_index for agent_index, circle in enumerate(self._circles)}
-        space.add(*self._bodies, *self._circles)
+        self._circles: list[tuple[pymunk.Shape, int, pymunk.ShapeFilter]] = []
+        for index, own in enumerate(self._agents["kind"]["radius"].tolist()):
+            # Walls take a unit for the usual size.
+            odd = [(baked.radius, _AMONG_WALLS), (own, _AMONG_BODIES)]
+            for radius, living in [(own, _LIVING)] if own == baked.radius else odd:
+                self._circles.append((pymunk.Circle(self._bodies[index], radius), index, living))
+        self._seats = {circle: index for circle, index, _ in self._circles}
+        space.add(*self._bodies, *self._seats)
 
     def move(self, _: int) -> None:
         motions = self._agents[["alive", "x", "y", "vx", "vy"]].tolist()
-        for body, circle, (alive, x, y, vx, vy) in zip(self._bodies, self._circles, motions, strict=True):
+        for body, (_alive, x, y, vx, vy) in zip(self._bodies, motions, strict=True):
             body.position, body.velocity = (x, y), (vx, vy)
-            circle.filter = _LIVING if alive else _DEAD
+        for circle, index, living in self._circles:
+            circle.filter = living if motions[index][0] else _DEAD
         for _ in range(self._steps):
             self._space.step(self._seconds)
         moved = self._agents[["x", "y", "vx", "vy"]]
@@ -65,7 +73,7 @@ class RigidBodies:
         fan["reaches"][:count] = [hit.alpha * longest if hit else FAR for hit in hits]
 
     def _note_contact(self, arbiter: pymunk.Arbiter, agent_index: int) -> None:
-        other = self._seats.get(arbiter.shapes[1])  # type: ignore[call-overload]
+        other = self._seats.get(arbiter.shapes[1])
         if other is None:
             self._agents["touching_wall"][agent_index] = True
         else:

@@ -50,6 +50,18 @@ def test_a_unit_has_its_own_health_and_speed():
     assert (match.agents[1].health, match.agents[1].vx) == (30, 200)
 
 
+@pytest.mark.parametrize("physics", ["compiled", "pymunk"])
+@pytest.mark.parametrize("radius", [10, 100])
+def test_a_unit_has_its_own_size_to_a_body_and_the_usual_one_to_a_wall(radius, physics):
+    units, wall = {"biter": BITER | {"radius": radius}}, (1300, 2500, 1400, 3500)
+    match = coop([at(1300, 1000)], [at(1000, 1000), at(1000, 3000)], units, walls=[wall], physics=physics)
+    player, one, other = match.agents
+    one.command.move_x = other.command.move_x = 1
+    wait(match, 2)
+    assert math.dist(place(player), place(one)) == pytest.approx(25 + radius, abs=12)
+    assert other.x == pytest.approx(1300 - 25, abs=1)
+
+
 @pytest.mark.parametrize(("radius", "health"), [(10, 30), (39, 30), (41, 23)])
 def test_its_size_decides_whether_a_shot_strikes(radius, health):
     match = coop([at(500, 1000)], [at(1000, 1040)], {"biter": BITER | {"radius": radius}}, **TRUE_AIM)
