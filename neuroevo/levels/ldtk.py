@@ -146,18 +146,20 @@ class _Walk:
             for value, (word, group) in words.items()
         }
         # Where a value is called wall, the others in a layer of collisions are something else.
-        has_walls = role == "wall" and "wall" in roles.values() and not self._names.chose("wall", name)
+        has_walls = role == "wall" and "wall" in roles.values() and not self._names.chose(name)
         rest = None if has_walls else role
         for value in values:
             word, group = words[value]
             own = roles[value] or ("wall" if sounds_solid(word, group) else None)
-            own = own or (None if rest == "wall" and word.casefold() in PASSABLE else rest)
+            is_open = any(each.casefold().removesuffix("s") in PASSABLE for each in (word, group))
+            own = own or (None if rest == "wall" and is_open else rest)
             yield f"{name}:{word or value}", IGNORED if role == IGNORED else own, grid == value
 
     def _tiles(self, node: Node, role: str | None) -> Iterator[Cells]:
         """An IntGrid's rules may draw tiles too, of which only the tagged ones count."""
         name, uid, side = node.text("__identifier"), node.text("__tilesetDefUid"), node.count("__gridSize")
-        marks = self._marks.get(uid, {}) if role in (None, "floor") else {}
+        tagged = self._marks.get(uid, {}) if role in (None, "floor", "wall") else {}
+        marks = {tile: mark for tile, mark in tagged.items() if mark != role}
         shape, is_plain = (node.count("__cHei"), node.count("__cWid")), node.text("__type") != "IntGrid"
         if not (is_plain or marks):
             return

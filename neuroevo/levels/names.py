@@ -75,8 +75,9 @@ class Names:
         """Whether the user has said what is solid."""
         return bool(self._chosen.keys() & {"wall", "floor", IGNORED})
 
-    def chose(self, role: str, name: str) -> bool:
-        return _plain(name) in map(_plain, self._chosen.get(role, ()))
+    def chose(self, *names: str) -> bool:
+        """Whether the user gave one of these its role."""
+        return any(_plain(name) in map(_plain, given) for name in names for given in self._chosen.values())
 
     def sounds_like_base(self, *names: str) -> bool:
         """Only for an object without a role: these are common words, and tiles so named are the ground."""

@@ -215,7 +215,7 @@ def _points(node: Node, key: str) -> Floats:
     return points
 
 
-def _properties(node: Node, key: str = "properties") -> Properties:
+def _properties(node: Node, classes: dict[str, Properties], key: str = "properties") -> Properties:
     """With the members of those of a class, which JSON has as an object and XML as more properties."""
     if isinstance(given := node.values.get(key), dict):  # before Tiled 1.2
         return list(given.items())
@@ -224,6 +224,7 @@ def _properties(node: Node, key: str = "properties") -> Properties:
         found.append((each.text("name"), each.values.get("value")))
         found += each.child("value").values.items()
         found += [(one.text("name"), one.values.get("value")) for one in each.children("properties")]
+        found += classes.get(each.text("propertytype"), [])
     return found
 
 
@@ -232,7 +233,10 @@ def _class_defaults(folder: Path) -> dict[str, Properties]:
     folders = (folder := folder.absolute()), *folder.parents[:MAX_FOLDERS_UP]
     found = next((path for each in folders for path in sorted(each.glob("*.tiled-project"))), None)
     classes = read_tree(found, MAX_TEMPLATE_BYTES).children("propertyTypes") if found else []
-    return {each.text("name"): _properties(each, "members") for each in classes}
+    return {  # a text that is left empty is not the mark without a value that old maps have
+        each.text("name"): [(name, value) for name, value in _properties(each, {}, "members") if value != ""]
+        for each in classes
+    }
 
 
 def _tiles_of(tileset: Node) -> dict[int, Node]:
@@ -328,7 +332,8 @@ class Assets:
         self._templates: dict[Path, Node | None] = {}
 
     def properties(self, node: Node) -> Properties:
-        return _properties(node) + self._classes.get(node.text("class") or node.text("type"), [])
+        defaults = self._classes.get(node.text("class") or node.text("type"), [])
+        return _properties(node, self._classes) + defaults
 
     def tile(self, gid: int) -> Tile:
         """Its tileset is opened only now, since one that is not used may be missing."""
@@ -347,7 +352,8 @@ class Assets:
         if "gid" in inherited.values and not (tile or folder):  # a template counts from a tileset of its own
             tile = self._tile(template.child("tileset"), path.parent, int(inherited.number("gid")))
         merged = replace(node, values=inherited.values | node.values)
-        return Object(merged, tile, _properties(node) + _properties(inherited) + self.properties(merged))
+        given = _properties(node, self._classes) + _properties(inherited, self._classes)
+        return Object(merged, tile, given + self.properties(merged))
 
     def _tile(self, entry: Node, folder: Path, gid: int) -> Tile:
         first, name = int(entry.number("firstgid", 1)), entry.text("source")

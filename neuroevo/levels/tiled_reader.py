@@ -8,11 +8,12 @@ import numpy as np
 from arena import Floats, InputError, shorten
 from neuroevo.levels.drawing import AREAS, COVERED, MAX_DEPTH, SQUARE, Drawing, Layer, Node, Outline, Shape
 from neuroevo.levels.map_file import MapSettings
-from neuroevo.levels.names import IGNORED, OPEN, Names, listed, mark_of, sounds_solid
+from neuroevo.levels.names import IGNORED, OPEN, Names, Properties, listed, mark_of, sounds_solid
 from neuroevo.levels.notes import Doubt, Reading
 from neuroevo.levels.tiled_files import TILE_BITS, Assets, Object, Tile, chunks_of, read_tiles, read_tree
 
 _CELL = set(map(tuple, SQUARE))
+_BY_SHAPES = "wall", "pit"  # the roles that a tile has only in its collision shapes
 _UNSETTLED = None, OPEN, "wall"  # the roles that a thing's own mark can change
 
 
@@ -34,6 +35,12 @@ def read_tiled(path: Path, settings: MapSettings) -> Reading:
     if width != height and settings.units.name == "px" and not settings.cell:
         reading.stretch(height / width)
     return reading
+
+
+def _mark_beside(role_of_class: str | None, properties: Properties, is_ground: bool = False) -> str | None:
+    """Lava that says that it is not solid is still lava."""
+    mark = mark_of(properties, is_ground)
+    return None if mark == OPEN and role_of_class == "pit" else mark
 
 
 class _Walk:
@@ -118,7 +125,7 @@ class _Walk:
                     continue
                 outlines = tile.in_cell()
                 fits = any(closed and set(map(tuple, points)) == _CELL for points, closed in outlines)
-                if marked in AREAS and role != "wall" and not fits:
+                if marked in _BY_SHAPES and role != "wall" and not fits:
                     if tile.shapes:
                         corners = np.argwhere(gids == gid)[:, ::-1] + corner
                         self._drawing.stamp(layer, Shape(marked, outlines, layer.place, True), corners)
@@ -135,12 +142,12 @@ class _Walk:
     def _marked(self, tile: Tile, role: str | None, is_ground: bool = False) -> str | None:
         """What its class, its properties or its collision shapes make of it, in a layer with that role."""
         named = self._names.role("classes", *tile.classes)
-        if named in (*AREAS, IGNORED) and any(self._names.chose(named, each) for each in tile.classes):
+        if self._names.chose(*tile.classes):
             return named
         # An item's or a spawn's shapes are where it is touched.
         collides = sounds_solid(*tile.classes) or (tile.shapes and not named and role in (None, "floor"))
         by_name = named if named in AREAS else "wall" if collides else None
-        return self._heeded(mark_of(tile.properties, is_ground) or by_name, role)
+        return self._heeded(_mark_beside(named, tile.properties, is_ground) or by_name, role)
 
     def _heeded(self, mark: str | None, role: str | None) -> str | None:
         """The mark, if it counts against that role. What is deadly stays so when the walls are named."""
@@ -157,18 +164,18 @@ class _Walk:
         classes = node.text("class"), node.text("type")
         named = self._names.role("object names", node.text("name"))
         role = self._names.role("classes", *classes) or (layer_role != OPEN and layer_role) or named
-        mark, by_tileset = mark_of(found.properties), False
+        of_tile, by_tileset = None, False
         if layer_role == IGNORED:
             role = IGNORED
-        elif mark and role in _UNSETTLED:
+        elif tile and role in (None, "item") and not any(classes):
+            of_tile = self._names.role("classes", *tile.classes)
+        if of_tile not in (None, *AREAS):
+            role = of_tile
+        elif role in _UNSETTLED and (mark := _mark_beside(of_tile, found.properties)):
             role = self._heeded(mark, role) or role
-        elif tile and role in (None, "item"):
-            inherited = None if any(classes) else self._names.role("classes", *tile.classes)
-            if inherited not in (None, *AREAS):
-                role = inherited
-            elif role is None:
-                role = self._marked(tile, layer_role)
-                by_tileset = role in AREAS
+        elif tile and role is None:
+            role = self._marked(tile, layer_role)
+            by_tileset = role in _BY_SHAPES
         if role == "item" and named in self._names.kinds:
             role = named
         self._asked_tilesets |= bool(tile) and role != IGNORED

@@ -1,5 +1,6 @@
 """A flat Doom level, binary or in UDMF, as a map. One that needs heights, doors or lifts is refused."""
 
+import itertools
 import re
 import struct
 from collections import defaultdict
@@ -9,8 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from shapely.geometry.base import BaseGeometry
 
 from arena import InputError, Layout, Site, polygons_of, shorten, snapped
@@ -52,6 +51,7 @@ HURTS, SLOPES = "floors that hurt are taken for pits", "slopes are taken for lev
 ACTIONS = "lines that work doors, lifts, teleporters and the like do nothing"
 SHIELDS = "lines that stop shots or sight do so only where they are walls"
 UNCLOSED = "sectors that are not closed are taken for walls"
+SELF_REFERENCING = "the lines of self-referencing sectors are left out"
 _OBSTACLES = {*range(25, 34), 35, 36, 37, *range(41, 58), 70, *range(72, 79), 85, 86, 2028, 2035, 5050}
 _UNREAD_THINGS = {
     "items of kinds that the arena lacks are left out": {8, 2005, 2015, *range(2022, 2027), 2045, 5010},
@@ -132,6 +132,8 @@ class Level:
         marked += [(UNCLOSED, each) for each in sectors if self.areas[each].is_empty]
         self.unread = [(what, edges[sector]) for what, sector in marked]  # all that is not as Doom plays it
         self.unread += _of_the_rest(source, specials, self.lines)
+        unseen = (each for each in self.lines if each.front == each.back and not outlines[each.front])
+        self.unread += [(SELF_REFERENCING, shapely.LineString(each.ends)) for each in unseen]
 
     def places_of(self, *wanted: int) -> list[Spot]:
         return [spot for number, spot in self.things if number in wanted]
@@ -206,6 +208,8 @@ def _levels_in(path: Path) -> dict[str, dict[str, memoryview]]:
         if name in ("THINGS", "TEXTMAP"):  # either follows the lump that names a level
             lumps = levels[previous] = {}
         if name in _PARTS:
+            if size and not 0 <= at < at + size <= len(data):
+                raise InputError(f"{path}: is cut short, in its lump {name}. Copy it again.")
             lumps.setdefault(name, data[at : at + size])
         previous = name
     if not levels:
@@ -262,6 +266,7 @@ def read_wad(path: Path, settings: MapSettings) -> Reading:
     inner = (each for each in level.lines if {each.front, each.back} <= in_play)
     if fences := [each.ends for each in inner if not level.is_passable(each)]:
         doubts.append(Doubt(f"fences and ledges are taken for walls, which also block sight ({len(fences)})"))
+    fences += _thin_walls(level, in_sight)
 
     left, bottom, right, top = in_sight.bounds
     corner, scale = np.array([left - _BORDER, top + _BORDER]), scale_in(settings.units)
@@ -289,6 +294,13 @@ def read_wad(path: Path, settings: MapSettings) -> Reading:
     return Reading(layout, doubts=doubts)
 
 
+def _thin_walls(level: Level, in_sight: BaseGeometry) -> list[tuple[Spot, Spot]]:
+    """Lines with one side that stand back to back, and so leave no gap between the sectors."""
+    walls = [line.ends for line in level.lines if line.back < 0]
+    inside = shapely.contains_xy(in_sight.buffer(-0.01), np.reshape(walls, (-1, 2, 2)).mean(axis=1))
+    return list(itertools.compress(walls, inside))
+
+
 def _doubts(place: str, level: Level, in_sight: BaseGeometry) -> Iterator[Doubt]:
     """Of what is not read, where it touches the match."""
     shapely.prepare(in_sight)
@@ -304,9 +316,11 @@ def _doubts(place: str, level: Level, in_sight: BaseGeometry) -> Iterator[Doubt]
 
 
 def _sectors_in_play(place: str, level: Level, starts: list[Spot]) -> set[int]:
+    from scipy.sparse import coo_array, csgraph  # it is slow to load
+
     ways = np.reshape([(line.front, line.back) for line in level.lines if level.is_passable(line)], (-1, 2))
     links = coo_array((np.ones(len(ways)), ways.T.astype(int)), (len(level.areas),) * 2)
-    part_of = connected_components(links, directed=False)[1]
+    part_of = csgraph.connected_components(links, directed=False)[1]
     within = shapely.STRtree(level.areas).query(shapely.points(np.reshape(starts, (-1, 2))), "intersects")
     holders = {start: sector for start, sector in within.T.tolist() if sector not in level.hurting}
     if not any(level.ceilings[each] - level.floors[each] >= BODY_HEIGHT for each in holders.values()):

@@ -204,6 +204,51 @@ def test_a_layer_with_a_deadly_name_is_a_pit_and_the_other_reading_is_offered():
     assert pits(under, "layers.pit=[]").is_empty
 
 
+def with_classes(**classes):
+    kinds = [
+        {"name": name, "type": "class", "members": [{"name": key, "value": values[key]} for key in values]}
+        for name, values in classes.items()
+    ]
+    save("game.tiled-project", json.dumps({"propertyTypes": kinds}))
+
+
+def test_a_property_has_the_defaults_of_its_class():
+    with_classes(Body={"solid": True})
+    body = '<properties><property name="body" type="class" propertytype="Body">{}</property></properties>'
+    assert added(with_tile(tile(body.format("")))).equals(CELL)
+    assert added(with_tile(tile(body.format(marks(solid="false"))))).is_empty
+
+
+def test_a_text_that_a_class_leaves_empty_is_no_mark():
+    with_classes(Prop={"collision": "", "hazard": ""})
+    level = with_tile(tile(more='class="Prop"'))
+    assert added(level).is_empty and pits(level).is_empty
+
+
+def placed_tile(*parts):
+    return objects(f'<object gid="1" x="240" y="128">{"".join(parts)}</object>', name="Things")
+
+
+def test_what_is_not_solid_is_still_what_its_tiles_class_says():
+    off = marks(solid="false")
+    assert pits(with_tile(tile(off, more='class="Lava"'))).equals(CELL)
+    assert pits(with_tile(tile(more='class="Lava"'), 0, more=placed_tile(off))).equals(CELL)
+    level = with_tile(tile(more='class="keg"'), 0, more=placed_tile(off))
+    assert [site[:3] for site in load(level).items] == [("keg", 992, 480)]
+
+
+@pytest.mark.parametrize(("gid", "more"), [(1, ""), (0, placed_tile())])
+def test_a_tile_of_the_floor_is_floor_beyond_its_shapes(gid, more):
+    room = objects('<object class="Grass" x="16" y="16" width="288" height="96"/>', name="Room")
+    level = with_tile(tile(CORNER, more='class="Grass"'), gid, more=room + more)
+    assert load(level, "layers.floor=Grass").floor.contains(shapely.box(960, 448, 1024, 512))
+
+
+def test_a_class_of_tile_can_be_named_as_a_site():
+    level = with_tile(tile(more='class="Barrel"'))
+    assert [site[:3] for site in load(level, "layers.keg=Barrel").items] == [("keg", 992, 480)]
+
+
 # LDtk
 
 GRID = ldtk_layer("Walls", "IntGrid", intGridCsv=(WALLS * 1).ravel().tolist())
@@ -267,6 +312,22 @@ def test_a_value_with_a_deadly_name_is_a_pit():
     assert pits(save("a.ldtk", text)).equals(CELL)
 
 
+@pytest.mark.parametrize("kind", ["Tiles", "IntGrid"])
+def test_a_deadly_tile_is_a_pit_in_a_layer_of_collisions_too(kind):
+    level = project(drawn(kind) | {"__identifier": "Collisions"}, tags=["Lava"])
+    assert pits(level).equals(CELL) and added(level).is_empty
+
+
+@pytest.mark.parametrize(("name", "group"), [("grass", "Walkable"), ("Doors", None)])
+def test_a_value_is_open_by_its_group_or_in_the_plural(name, group):
+    cells = WALLS * 1
+    cells[7, 15] = 2
+    tree = json.loads(ldtk(GRID | {"intGridCsv": cells.ravel().tolist()}, values=["brick", name]))
+    tree["defs"]["layers"][0]["intGridValuesGroups"] = [{"uid": 1, "identifier": group}]
+    tree["defs"]["layers"][0]["intGridValues"][1]["groupUid"] = 1
+    assert added(save("a.ldtk", json.dumps(tree))).is_empty
+
+
 def test_a_level_ends_at_its_size_in_pixels():
     assert load(project(level={"pxWid": 300, "pxHei": 176})).open_area.bounds[2] == 1200
 
@@ -296,13 +357,14 @@ sector {{ {ceiling} }} sector {{ heightceiling = 128; id = 7; moreids = "8 9"; {
 sector {{ id = 3; }}
 thing {{ x = 64.0; y = 64.0; type = 11; }} thing {{ x = 448.0; y = 64.0; type = 11; }}
 thing {{ x = 600.0; y = 100.0; {thing} }}
+{more}
 """
 
 
 def udmf(scripts=bytes(16), **fields):
     """Two starts in a room, a second room of 256 x 256 beyond a line, and a control line outside."""
     usual = {"namespace": "zdoom", "ceiling": "heightceiling = 128;", "thing": "type = 3001;", "last_side": 1}
-    text = ROOMS.format(**dict.fromkeys(["vertex", "line", "control", "sector"], "") | usual | fields)
+    text = ROOMS.format(**dict.fromkeys(["vertex", "line", "control", "sector", "more"], "") | usual | fields)
     lumps = {
         b"MAP01": b"",
         b"TEXTMAP": text.encode("latin-1"),
@@ -402,6 +464,62 @@ def test_a_binary_line_has_the_later_flags_unless_they_are_rubbish(flags, is_ope
     wad.maps["E1M1"] = level.to_lumps()
     wad.to_file("flags.wad")
     assert load("flags.wad").floor.area == (2 if is_open else 1) * 400**2
+
+
+@pytest.mark.parametrize(
+    ("flags", "special", "is_open"),
+    [
+        (0, (), True),
+        (0x1, (), False),
+        (0x4000, (), False),  # players
+        (0x8000, (), False),  # everything
+        (0x2002, (), True),  # monsters are blocked, and may work it
+        (0x400, (243,), True),  # it is worked by using it
+        (0x1800, (243,), True),  # by using it, which goes on to the lines behind
+        (0, (121, 1, 2), False),  # a railing
+        (0, (121, 1, 32), False),  # a solid texture
+    ],
+)
+def test_a_binary_line_in_hexens_format_has_flags_of_its_own(flags, special, is_open):
+    wad = omg.WAD(str(doom_rooms("rooms.wad", second_start=(200, 64), binary=True)))
+    level, lumps = omg.MapEditor(wad.maps["E1M1"]), wad.maps["E1M1"]
+    numbers = [*special, 0, 0, 0, 0, 0, 0][:6]
+    lines = (
+        struct.pack("<3H6B2H", each.vx_a, each.vx_b, each.flags & 4 | flags, *numbers, each.front, each.back)
+        for each in level.linedefs
+    )
+    things = (struct.pack("<7H6x", 0, each.x, each.y, 0, 0, each.type, 0x7E7) for each in level.things)
+    for name, parts in ("LINEDEFS", lines), ("THINGS", things), ("BEHAVIOR", [bytes(16)]):
+        lumps[name] = omg.Lump(b"".join(parts))
+    wad.to_file("hexen.wad")
+    read = load("hexen.wad")
+    assert (read.floor.area, read.items[0].kind) == ((2 if is_open else 1) * 400**2, "flak")
+
+
+POST = "vertex { x = 200.0; y = 60.0; } vertex { x = 200.0; y = 200.0; } vertex { x = 260.0; y = 200.0; }"
+
+
+def test_a_wall_of_no_thickness_is_a_wall():
+    lines = "linedef { v1 = 8; v2 = 9; sidefront = 0; } linedef { v1 = 9; v2 = 8; sidefront = 0; }"
+    level = load(udmf(more=POST + lines))
+    assert [shapely.Polygon(hole).area for hole in level.open_area.interiors] == [
+        pytest.approx(144 * 4 * (25 / 16) ** 2, rel=0.01)
+    ]
+
+
+def test_a_sector_with_itself_on_both_sides_is_told():
+    lines = "".join(
+        f"linedef {{ v1 = {one}; v2 = {other}; sidefront = 3; sideback = 3; }}"
+        for one, other in ((8, 9), (9, 10), (10, 8))
+    )
+    pillar = "sidedef { sector = 3; } sector { heightfloor = 100; heightceiling = 128; }"
+    assert "self-referencing sectors" in doubts(udmf(more=POST + lines + pillar))
+
+
+def test_a_lump_that_runs_past_the_end_of_the_file_is_refused():
+    data = bytearray(Path(udmf()).read_bytes())
+    struct.pack_into("<i", data, len(data) - 2 * 16, len(data))  # where BEHAVIOR starts
+    assert "is cut short" in refused(save("cut.wad", bytes(data)))
 
 
 # Robots' maps
