@@ -81,7 +81,7 @@ class Imagination:
             me = heading_for(plan.place, self._fetch_within if plan.site else _ARRIVED, not plan.site)
             match.agents[_ME].blackboard.brain = me.brain
             match.step(match.world.last_tick)
-            results.append(self._read(now, imagined, distant))
+            results.append(self._read(now, distant))
         return results
 
     def _set_scene(self, now: Situation, enemies: Sequence[Body], seed: int) -> None:
@@ -111,24 +111,19 @@ class Imagination:
             setattr(agent, name, value)
             history[name] = value
 
-    def _read(self, now: Situation, imagined: Sequence[Body], distant: Sequence[Body]) -> Situation:
+    def _read(self, now: Situation, distant: Sequence[Body]) -> Situation:
         me = self._match.agents[_ME]
         rows = self._agents[["alive", "x", "y", "vx", "vy", "health"]][: len(self._match.agents)].tolist()
-
-        def after(agent_index: int, body: Body) -> Body:
-            alive, x, y, vx, vy, health = rows[agent_index]
-            return Body(body.agent_index, (x, y), (vx, vy), health if alive else 0.0)
-
-        enemies = [after(*each) for each in enumerate(imagined, _FIRST_ENEMY)]
+        bodies = [Body((x, y), (vx, vy), health if alive else 0.0) for alive, x, y, vx, vy, health in rows]
         # An agent counts the time for an item that it took. What the player takes is not lost to the player.
         taken = np.flatnonzero(np.asarray(me.blackboard.empty_until) > self._match.world.time).tolist()
         carried = zip(self._weapons, me.owns, me.ammo, strict=False)
         return now._replace(
-            me=after(_ME, now.me),
+            me=bodies[_ME],
             armour=float(me.armour),
             ammo={name: int(rounds) for name, owned, rounds in carried if owned},
-            player=after(_PLAYER, now.player) if now.player else None,
-            enemies=(*(enemy for enemy in enemies if enemy.health > 0), *distant),
+            player=bodies[_PLAYER] if now.player else None,
+            enemies=(*(enemy for enemy in bodies[_FIRST_ENEMY:] if enemy.health > 0), *distant),
             gone=now.gone.union(taken),
         )
 

@@ -19,7 +19,6 @@ DOUBT = 15.0  # seconds for which it leaves a site alone, once it or the player 
 
 
 class Body(NamedTuple):
-    agent_index: int
     position: Vector
     velocity: Vector
     health: float
@@ -74,7 +73,7 @@ class Tracker:
 
 class Awareness:
     def __init__(self, setup: Setup, agent_index: int) -> None:
-        self._seat, self._rules, size = agent_index, setup.rules, len(setup.team)
+        self._rules, size = setup.rules, len(setup.team)
         team = range(size) if agent_index < size else range(size, len(setup.bots))
         self.player = next((other for other in team if other != agent_index), None)  # its first teammate
         self.terrain = Terrain.of(setup)
@@ -105,11 +104,9 @@ class Awareness:
         return self._doubted_until.get(site.number, 0) > time
 
     def situation(self, view: View) -> Situation:
-        latest, player = self.observer.latest, None
-        if latest and self.player is not None:
-            player = Body(self.player, latest.position, latest.velocity, view.mate_health)
+        latest = self.observer.latest
         enemies = tuple(
-            Body(each.index, each.position, each.velocity, self._rules.spawn_health)  # its wounds do not show
+            Body(each.position, each.velocity, self._rules.spawn_health)  # its wounds do not show
             for each in view.contacts
             if not each.teammate and each.ago < ENEMY_MEMORY
         )
@@ -119,12 +116,12 @@ class Awareness:
             if not view.items[site.number].expected or self.is_doubted(site, view.time)
         )
         return Situation(
-            me=Body(self._seat, view.position, view.velocity, view.health),
+            me=Body(view.position, view.velocity, view.health),
             facing=view.facing,
             armour=view.armour,
             weapon=view.weapon,
             ammo=view.ammo,
-            player=player,
+            player=Body(latest.position, latest.velocity, view.mate_health) if latest else None,
             enemies=enemies,
             gone=gone,
             threatened=bool(view.enemy_visible and view.has_ammo),
