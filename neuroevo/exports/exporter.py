@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,7 +17,6 @@ from neuroevo.storage.catalog import DEFAULT_MODE
 from neuroevo.storage.outputs import write_bytes
 
 _TEMPLATE = Path(__file__).with_name("standalone.py.template")
-_MODULES = {"math": ("exp", "log", "prod", "sin", "tanh"), "statistics": ("median",)}  # that formulas call
 _WIDTH = 110  # of a line of an export
 
 log = logging.getLogger(__name__)
@@ -33,9 +31,6 @@ def _as_json(network: Network, guide: dict[str, Any], examples: list[Life]) -> b
 
 def _as_python(network: Network, guide: dict[str, Any], examples: list[Life]) -> bytes:
     """A user's text goes in through `repr` alone, and never into a comment or a docstring."""
-    formulas = " ".join([*guide["activations"].values(), *guide["aggregations"].values()])
-    called = re.findall(r"(\w+)\(", formulas)
-    imports = {module: [name for name in names if name in called] for module, names in _MODULES.items()}
     data = {
         "guide": guide,
         "recurrent": network.recurrent,
@@ -46,9 +41,6 @@ def _as_python(network: Network, guide: dict[str, Any], examples: list[Life]) ->
     }
     text = Template(_TEMPLATE.read_text("utf-8")).substitute(
         {name: _laid_out(value, repr) for name, value in data.items()},
-        imports="".join(
-            f"\nfrom {module} import {', '.join(names)}" for module, names in imports.items() if names
-        ),
         activations=_functions("z", guide["activations"]),
         aggregations=_functions("signals", guide["aggregations"]),
     )
