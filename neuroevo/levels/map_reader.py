@@ -34,9 +34,8 @@ from neuroevo.levels.ldtk import read_ldtk
 from neuroevo.levels.limits import check_crowding, check_polygons
 from neuroevo.levels.map_file import Item, MapFile, MapSettings, Spawn
 from neuroevo.levels.notes import Doubt, Reading
-from neuroevo.levels.occupancy import read_occupancy, read_with_its_yaml
-from neuroevo.levels.picture import read_picture
-from neuroevo.levels.sites import Draft
+from neuroevo.levels.picture import YAML_SUFFIXES, read_occupancy, read_picture, read_with_its_yaml
+from neuroevo.levels.sites import Draft, narrow_doors
 from neuroevo.levels.tiled_reader import read_tiled
 from neuroevo.levels.wad_reader import read_wad
 from neuroevo.storage import migrations
@@ -62,7 +61,7 @@ FORMATS = {
     ".map": Format(read_movingai),
     ".png": Format(read_picture, ("invert", "outside"), "If light means wall, set `invert` to true"),
     ".pgm": Format(read_with_its_yaml, ("invert", "outside")),
-    **dict.fromkeys([".yaml", ".yml"], Format(read_occupancy)),
+    **dict.fromkeys(YAML_SUFFIXES, Format(read_occupancy)),
 }
 _SUFFIXES = ", ".join(FORMATS)
 
@@ -95,9 +94,11 @@ def read_map(path: Path) -> Map:
 
 
 def examine(name: str, changes: Sequence[str], rules: GameRules = STANDARD_RULES) -> tuple[Map, Reading]:
-    """The map, and how it was read."""
+    """The map, and how it was read, with what only its designer needs to hear."""
     name, document = _opened(name, Path())
-    return _read_level(name, document.with_settings(changes), rules)
+    level_map, reading = _read_level(name, document.with_settings(changes), rules)
+    reading.doubts += narrow_doors(level_map)
+    return level_map, reading
 
 
 def examine_rival(

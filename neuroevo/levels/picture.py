@@ -1,4 +1,4 @@
-"""Floor plans in PNG or PGM: dark is wall, and light or transparent is floor."""
+"""Pictures in PNG or PGM as levels: floor plans, in which dark is wall, and robots' occupancy maps."""
 
 import io
 import math
@@ -6,16 +6,20 @@ import struct
 import warnings
 import zlib
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import shapely
+import yaml
 from numpy.typing import NDArray
 from PIL import Image
+from pydantic import BaseModel, Field, ValidationError
 from shapely.geometry.base import BaseGeometry
 
 from arena import (
     CELL,
     MAX_SIDE,
+    STANDARD_RULES,
     Floats,
     InputError,
     Layout,
@@ -31,7 +35,8 @@ from arena import (
 from neuroevo.levels.limits import check_grid
 from neuroevo.levels.map_file import MapSettings, how_to_set
 from neuroevo.levels.notes import Reading, Rival
-from neuroevo.storage.text import read_bytes
+from neuroevo.storage.catalog import typed_path
+from neuroevo.storage.text import read_bytes, read_text
 
 MAX_EDGES = 150_000
 MAX_OUTLINES = 3000
@@ -51,6 +56,10 @@ _WIDEST_DOOR = 0.12  # of the building's longer side
 _LEAST_DARK = 0.2  # of a picture whose dark could be its floor
 UNKNOWN = 205  # the grey that robots' maps give to what was never seen
 _FORMATS = ["PNG", "PPM"]
+
+MAX_YAML_BYTES = 10_000
+YAML_SUFFIXES = ".yaml", ".yml"
+_BODY_METRES = 0.4  # a person's radius, which gives the scale in a game that has no real lengths
 
 
 def _trace(walls: Mask) -> BaseGeometry | None:
@@ -110,15 +119,15 @@ def _without_steps(ring: Floats) -> Floats:
 
 
 def read_picture(path: Path, settings: MapSettings) -> Reading:
-    grey, opacity = tones_of(path)
+    grey, opacity = _tones_of(path)
     if _is_a_robots(grey):
-        reading = as_reading(path, grey <= UNKNOWN - (settings.outside == "floor"), settings, is_plan=True)
+        reading = _as_reading(path, grey <= UNKNOWN - (settings.outside == "floor"), settings, is_plan=True)
         if settings.outside is None:
             what = "its grey is taken for wall, as it marks the unknown in a robot's map"
             reading.doubts.append(Rival(what, "outside=floor"))
         return reading
     walls = _dark_pixels(path, grey, opacity, bool(settings.invert))
-    reading = as_reading(path, walls, settings)
+    reading = _as_reading(path, walls, settings)
     if settings.invert is None and _may_be_floor(walls):
         what = "its dark is taken for wall, but could be the floor"
         reading.doubts.append(Rival(what, "invert=true"))
@@ -144,7 +153,55 @@ def _may_be_floor(dark: Mask) -> bool:
     return bool(is_scattered or rooms.max(initial=0) > lights.max() / 2)
 
 
-def as_reading(path: Path, walls: Mask, settings: MapSettings, is_plan: bool = False) -> Reading:
+class Occupancy(BaseModel):
+    """The YAML file that ROS saves beside a robot's map."""
+
+    image: str
+    resolution: Annotated[float, Field(gt=0, le=100)]  # metres to a pixel
+    negate: bool = False
+    mode: str = "trinary"  # in `raw`, a pixel is the percentage of occupation
+    free_thresh: Annotated[float, Field(ge=0, le=1)] = 0.196
+
+
+def read_with_its_yaml(path: Path, settings: MapSettings) -> Reading:
+    """A PGM, which may be alone."""
+    found = next(filter(Path.is_file, map(path.with_suffix, YAML_SUFFIXES)), None)
+    return _read_described(path, _described(found), settings) if found else read_picture(path, settings)
+
+
+def read_occupancy(path: Path, settings: MapSettings) -> Reading:
+    described = _described(path)
+    return _read_described(typed_path(described.image, path.parent), described, settings)
+
+
+def _described(path: Path) -> Occupancy:
+    try:
+        return Occupancy.model_validate(yaml.safe_load(read_text(path, MAX_YAML_BYTES)))
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"`{first['loc'][0]}`: {first['msg'].lower()}" if first["loc"] else "it has no keys"
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = f"line {mark.line + 1} is not valid YAML" if mark else "it is not valid YAML"
+    advice = "It needs lines such as `image: map.pgm` and `resolution: 0.05`"
+    raise InputError(f"{path}: is not a robot's occupancy map ({problem}). {advice}.")
+
+
+def _read_described(picture: Path, described: Occupancy, settings: MapSettings) -> Reading:
+    grey, opacity = _tones_of(picture)
+    shade = (grey if described.negate != bool(settings.invert) else 255 - grey) / 255
+    occupied = grey / 100 if described.mode.lower() == "raw" else shade
+    # ROS 2 saves a threshold by which its own grey for the unknown would be free.
+    walls = (occupied >= described.free_thresh) | (grey == UNKNOWN) | (opacity < 255)
+    if not np.any(~walls):
+        raise InputError(f"{picture}: has no free pixel. Check `negate` and `free_thresh` in its YAML file.")
+    metres = described.resolution
+    own = settings.cell_among(m=metres, cm=metres * 100, ft=metres / 0.3048)
+    pixel = own or metres * STANDARD_RULES.radius / _BODY_METRES
+    return _as_reading(picture, walls, settings.model_copy(update={"cell": pixel}))
+
+
+def _as_reading(path: Path, walls: Mask, settings: MapSettings, is_plan: bool = False) -> Reading:
     block = _block_size(walls)
     squares = walls[::block, ::block]
     side = max(squares.shape)
@@ -184,7 +241,7 @@ def as_reading(path: Path, walls: Mask, settings: MapSettings, is_plan: bool = F
     return reading.check_scale(settings, "pixel", scale, "px")
 
 
-def tones_of(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+def _tones_of(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """Each pixel's grey and opacity."""
     data = read_bytes(path, MAX_BYTES)
     too_large = f"the limit is {MAX_PIXELS_A_SIDE:,} a side. Scale it down."

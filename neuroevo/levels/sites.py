@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,8 @@ from neuroevo.levels.notes import Doubt, Reading, Rival, naming
 
 NUDGE = 40.0  # units: a site that is on the floor, but too near a wall, is no further from a route
 LEAST_AREA = 100_000  # square units, about 25 cells: anything smaller is a closet, and no level
+LEAST_DETOUR = 60  # body radii. A gap with a shorter way round is only beside a pillar or a crate
+MOST_OUTLINES = 50  # the longest, among which doors are sought
 
 # These tell a level in a margin from open ground that has a few closed houses on it.
 LEAST_OF_DRAWING = 0.7  # the share of all that is drawn which belongs to the level
@@ -71,9 +74,31 @@ def _parts(level_map: Map, radius: float, entities: Sequence[tuple[float, float]
 
 
 def unreachable_parts(level_map: Map, radius: float) -> list[BaseGeometry]:
-    """The floor that has room for a body, but no way to most of the sites."""
-    others = [part.area for part in _parts(level_map, radius)[1:]]
+    """The floor that has room for a body, but no way to the sites that baking accepts."""
+    refused = misplaced_sites(level_map, radius)
+    accepted = tuple(site for site in level_map.sites if site not in refused)
+    parts = _parts(replace(level_map, spawns=accepted, items=(), bases=()), radius)
+    others = [part.area for part in parts[1:]]
     return list(shapely.buffer(others, radius * CLEARANCE, join_style="mitre", mitre_limit=1.5))
+
+
+def narrow_doors(level_map: Map) -> list[Doubt]:
+    """Gaps that look open, but send a body the long way round. One that cuts floor off is not among them."""
+    radius, units, spawn = level_map.rules.radius, level_map.rules.lengths, level_map.spawns[0]
+    needed = 2 * radius * CLEARANCE
+    floor = [part for part in polygons_of(level_map.floor) if shapely.contains_xy(part, spawn.x, spawn.y)]
+    # Each outline is that of one piece of wall. The way round a gap between two is about the shorter.
+    outlines = [ring for ring in shapely.get_rings(floor) if ring.length >= LEAST_DETOUR * radius]
+    outlines = sorted(outlines, key=lambda ring: -ring.length)[:MOST_OUTLINES]
+    shapely.prepare(outlines)
+    near = (pair for pair in combinations(outlines, 2) if shapely.dwithin(*pair, needed))
+    gaps = [shapely.shortest_line(*pair) for pair in near]
+    if not (doors := [gap for gap in gaps if gap.length >= radius and floor[0].covers(gap.centroid)]):
+        return []
+    where, more = units.point(*doors[0].centroid.coords[0]), len(doors) - 1
+    what = f"no bot can pass the gap of {units.show(doors[0].length)} at {where}"
+    what += f", nor {more} more" if more else ""
+    return [Doubt(f"{what}: a passage must be over {units.show(needed)} wide")]
 
 
 class Draft:

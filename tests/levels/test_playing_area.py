@@ -9,7 +9,7 @@ import pytest
 import shapely
 from PIL import Image
 
-from arena import STANDARD_RULES
+from arena import STANDARD_RULES, misplaced_sites
 from commandline import neuroevo, refusal
 from level_files import (  # noqa: F401
     CASES,
@@ -31,6 +31,7 @@ from level_files import (  # noqa: F401
 )
 from neuroevo.config.game import load_game
 from neuroevo.levels.map_reader import examine, examine_rival, load_map
+from neuroevo.levels.sites import unreachable_parts
 
 CELL = 64 * 64
 
@@ -238,3 +239,29 @@ def test_a_group_of_values_can_be_the_walls():
     layer["intGridValuesGroups"] = [{"uid": 1, "identifier": "walls"}]
     layer["intGridValues"][0] |= {"identifier": "brick", "groupUid": 1}
     assert essence(load(save("world.ldtk", json.dumps(project)))) == essence(load(save("plain.toml", toml())))
+
+
+def with_door(width, length=1000):
+    """A wall from the top of a hall, with a door at that end. The way round is past its other end."""
+    wall = [[500, width], [540, width], [540, length], [500, length]]
+    return save("hall.toml", f"size = [1200, 1400]\nwall = [{{points = {wall}}}]")
+
+
+def test_maps_tells_of_a_door_that_is_too_narrow_though_there_is_a_way_round():
+    said = neuroevo("maps", with_door(56), "--out", "copy.toml").err
+    assert "no bot can pass the gap of 56 units at [" in said and "must be over 60 units wide" in said
+    assert "gap" not in neuroevo("match", "--team", "jude", "--seconds", 1, "--map", "hall.toml").err
+
+
+@pytest.mark.parametrize(
+    ("width", "length"), [(61, 1000), (8, 1000), (56, 200)], ids=["wide", "a crack", "beside a crate"]
+)
+def test_other_gaps_are_no_narrow_doors(width, length):
+    assert doubts(with_door(width, length)) == ""
+
+
+@pytest.mark.parametrize("row", ["S...#......S", "S......#...S"])
+def test_the_floor_that_is_drawn_as_unreachable_is_that_of_the_site_that_is_refused(row):
+    level = load_map(save("two.toml", f'item = []\ngrid = """\n{row}\n{row.replace("S", ".")}\n"""'))
+    (site,), (part,) = misplaced_sites(level, 25), unreachable_parts(level, 25)
+    assert shapely.contains_xy(part, site.x, site.y)
