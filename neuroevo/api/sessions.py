@@ -1,7 +1,7 @@
 """Serving a page on which people play. `on_ready` gets its link."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from neuroevo.config.bots import load_team
 from neuroevo.config.calls import check_recording_path, checked
 from neuroevo.live.person import PERSON
 from neuroevo.live.play import Play, metric_rows
-from neuroevo.live.server import Address, listen, serve
+from neuroevo.live.server import Server
 from neuroevo.live.visits import Visits, setup_for
 from neuroevo.progress import say
 from neuroevo.reports.replay.recorder import check_recordable
@@ -40,7 +40,6 @@ def play(
     config = describe_match(team, **setting)
     setup = config.checked_setup(team + team[:1] * (config.companions - 1), "bot")
     check_recordable(setup, Argument("seconds"))
-    listener, address = listen(port)
 
     def keep(recording: Recording) -> str:
         write_recording(path := unused_path(record), recording)
@@ -48,11 +47,11 @@ def play(
         say(advice := f"Watch it again with: {command_line('replay', path)}")
         return advice
 
-    with listener:
+    with closing(Server(port)) as server:
         load_engine()
         flow = Play(setup, config.maps[0], seed, keep, point_to_teammate)
         try:
-            serve(flow, listener, address, lambda: on_ready(address.link))
+            server.serve(flow, on_ready)
         finally:
             flow.keep_unfinished()
 
@@ -70,20 +69,19 @@ def run_study(
     port: int | None,
     on_ready: Callable[[str], None],
 ) -> None:
-    folder, address_file, former = StudyFolder(out), out / ".address", None
+    folder, address_file, former = StudyFolder(out), out / ".address", ""
     study = read_study(folder, bots, protocol, as_settings(settings, game, mode), consent)
     for bot in study.bots:
         check_recordable(setup_for(study, bot.name), "round_seconds")
     check_recordable(setup_for(study, None), "tutorial_seconds")
     with suppress(OSError, ValueError):
-        former = Address.parse(address_file.read_text())
-    listener, address = listen(port, former)
-    with listener, opened(folder, study):
-        write_text(address_file, address.link)
+        former = address_file.read_text()
+    with closing(Server(port, former)) as server, opened(folder, study):
+        write_text(address_file, server.link)
         address_file.chmod(0o600)
         load_engine()
         visits = Visits(folder, study, say)
         try:
-            serve(visits, listener, address, lambda: on_ready(address.link))
+            server.serve(visits, on_ready)
         finally:
             say(f"The answers so far are saved. See them with: {command_line('study', 'analyse', out)}")

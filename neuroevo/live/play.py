@@ -1,7 +1,7 @@
 """Playing beside a bot: a match, its metrics, and perhaps another."""
 
-from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from arena import ARENA, COMPANION, METRICS, PLAYER, Map, Setup, Units
 from neuroevo.live.screens import Button, LiveMatch, Sheet
@@ -24,9 +24,19 @@ class Play:
         point_to_teammate: bool = False,
     ) -> None:
         """`keep` saves a recording, and says where."""
-        self._setup, self._map, self._seed, self._keep = setup, level_map, seed, keep
-        self._point_to_teammate = point_to_teammate
-        self._screen: Sheet | LiveMatch = self._new_match()
+        self._setup, self._seed, self._keep = setup, seed, keep
+        name = setup.team[COMPANION].name
+        self._new_match = partial(
+            LiveMatch,
+            f"You play beside {name}.",
+            setup,
+            level_map,
+            button=Button("stop", "End the match"),
+            point_to_teammate=point_to_teammate,
+            with_orders=True,
+            if_no_orders=f"{name} takes no orders. Put orders = true in its file, or in one that extends it.",
+        )
+        self._screen: Sheet | LiveMatch = self._new_match(seed)
 
     def screen(self) -> Sheet | LiveMatch:
         return self._screen
@@ -37,9 +47,11 @@ class Play:
     def press(self, button: str) -> None:
         if isinstance(self._screen, LiveMatch):
             self.finish(self._screen)
-            return
-        self._seed += 1
-        self._screen = self._new_match() if button == "again" else Sheet("end", "You can close this tab.")
+        elif button == "again":
+            self._seed += 1
+            self._screen = self._new_match(self._seed)
+        else:
+            self._screen = Sheet("end", "You can close this tab.")
 
     def left_idle(self) -> bool:
         return False
@@ -60,19 +72,6 @@ class Play:
     def keep_unfinished(self) -> None:
         if isinstance(self._screen, LiveMatch) and self._screen.match.world.tick > 1:
             self._keep(self._screen.recording())
-
-    def _new_match(self) -> LiveMatch:
-        name = self._setup.team[COMPANION].name
-        return LiveMatch(
-            f"You play beside {name}.",
-            self._setup,
-            self._map,
-            self._seed,
-            Button("stop", "End the match"),
-            point_to_teammate=self._point_to_teammate,
-            with_orders=True,
-            if_no_orders=f"{name} takes no orders. Put orders = true in its file, or in one that extends it.",
-        )
 
 
 def metric_rows(recording: Recording, units: Units = ARENA) -> list[list[str]]:
@@ -97,9 +96,8 @@ def _deeds(recording: Recording, agent: int) -> str:
 
 def kills_and_deaths(recording: Recording, agent: int) -> tuple[int, int]:
     """As for the companion's metrics, only the kills of opponents count."""
-    kills, deaths = Counter[int](), Counter[int]()
-    for event in recording.events:
-        if event.what == "death" and event.victim is not None:
-            kills[event.actor] += recording.agents[event.actor].team != recording.agents[event.victim].team
-            deaths[event.victim] += 1
-    return kills[agent], deaths[agent]
+    deaths = [event for event in recording.events if event.what == "death"]
+    own_team = recording.agents[agent].team
+    opponents = {index for index, each in enumerate(recording.agents) if each.team != own_team}
+    kills = sum(death.actor == agent and death.victim in opponents for death in deaths)
+    return kills, sum(death.victim == agent for death in deaths)

@@ -12,6 +12,7 @@ from neuroevo.reports.replay.moments import scenery_of
 from neuroevo.reports.replay.recorder import Recorder
 from neuroevo.storage.recording import Recording
 from neuroevo.study.protocol import LONGEST_ANSWER
+from neuroevo.study.responses import Question
 
 
 @dataclass(frozen=True)
@@ -22,33 +23,27 @@ class Button:
 
 
 @dataclass(frozen=True)
-class Blank:
-    """A question. With no choices, its answer is free text."""
-
-    id: str
-    text: str
-    choices: Sequence[str] = ()
-    ends: Sequence[str] = ()  # what the first and last choices stand for
-    longest: int = LONGEST_ANSWER
-
-
-@dataclass(frozen=True)
 class Sheet:
     id: str
     title: str
     text: str = ""
     buttons: Sequence[Button] = ()
-    questions: Sequence[Blank] = ()
+    questions: Sequence[Question] = ()
     answers: Mapping[str, str] = field(default_factory=dict)
     table: Sequence[Sequence[str]] = ()
     heading: str = ""  # small, above the title
 
     def opening(self) -> dict[str, Any]:
-        return {"type": "sheet", **asdict(self)}
+        questions = [
+            {"id": each.id, "text": each.text, "choices": each.options, "ends": each.scale or ()}
+            | {"longest": LONGEST_ANSWER}
+            for each in self.questions
+        ]
+        return asdict(self) | {"type": "sheet", "questions": questions}
 
     def takes(self, question: str, answer: str) -> bool:
         return any(
-            each.id == question and answer in ("", *(each.choices or [answer])) for each in self.questions
+            each.id == question and answer in ("", *(each.options or [answer])) for each in self.questions
         )
 
 
@@ -66,7 +61,7 @@ class LiveMatch:
         on_input: Callable[[Input], None] = lambda _: None,
         point_to_teammate: bool = False,
         with_orders: bool = False,
-        if_no_orders: str = "Your teammate takes no orders.",
+        if_no_orders: str = "",
     ) -> None:
         """The `button` is for leaving early, and shows while the match is paused.
 

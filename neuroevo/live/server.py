@@ -12,7 +12,7 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -33,8 +33,8 @@ HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Ty
 
 
 class Host:
-    def __init__(self, flow: Flow) -> None:
-        self._flow, self._screen = flow, flow.screen()
+    def __init__(self, flow: Flow, is_stopped: Callable[[], bool]) -> None:
+        self._flow, self._screen, self._is_stopped = flow, flow.screen(), is_stopped
         self._socket: web.WebSocketResponse | None = None
         self._outbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
         self._failure: Exception | None = None
@@ -43,9 +43,11 @@ class Host:
         """Until the flow's last sheet. A failure, such as a full disk, ends it rather than lose answers."""
         due = time.monotonic()
         while not (isinstance(self._screen, Sheet) and not self._screen.buttons and self._outbox.empty()):
-            live = self._screen if isinstance(self._screen, LiveMatch) else None
             if self._failure:
                 raise self._failure
+            if self._is_stopped():
+                return
+            live = self._screen if isinstance(self._screen, LiveMatch) else None
             if live and not live.paused:
                 live.step()
                 self._tell(live.snapshot())
@@ -56,11 +58,13 @@ class Host:
             due = max(due + interval, time.monotonic() - MAX_BEHIND)
             await asyncio.sleep(due - time.monotonic())
 
-    async def attend(self, socket: web.WebSocketResponse, idle: bool) -> None:
+    async def attend(self, request: web.Request) -> web.WebSocketResponse:
         """Serve a tab until it closes, or another takes over. A new tab counts as `idle`."""
+        socket = web.WebSocketResponse(max_msg_size=MAX_BUFFERED, compress=False, timeout=1)
+        await socket.prepare(request)
         former, self._socket, self._outbox = self._socket, socket, asyncio.Queue()
         self._pause()
-        if (idle and self._flow.left_idle()) or isinstance(self._screen, Sheet):
+        if ("idle" in request.query and self._flow.left_idle()) or isinstance(self._screen, Sheet):
             self._screen = self._flow.screen()
         self._show()
         chores: list[asyncio.Task[Any]] = [asyncio.create_task(_deliver(self._outbox, socket))]
@@ -80,6 +84,7 @@ class Host:
             if self._socket is socket:
                 self._socket, self._outbox = None, asyncio.Queue()
                 self._pause()
+        return socket
 
     def _obey(self, message: Message) -> None:
         screen = self._screen
@@ -135,101 +140,69 @@ async def _deliver(outbox: asyncio.Queue[dict[str, Any]], socket: web.WebSocketR
             await socket.send_json(await outbox.get())
 
 
-class Address(NamedTuple):
-    port: int
-    token: str
+class Server:
+    def __init__(self, port: int | None, former: str = "") -> None:
+        """With a `former` link, that one again if it is free, so that an open page finds its way back."""
+        known = re.fullmatch(r"http://[\d.]+:(\d{1,5})/([\w-]{20,})/", former)
+        known = known if known and int(known[1]) < 2**16 else None
+        try:
+            self._listener = socket.create_server((LOOPBACK, port or (int(known[1]) if known else 0)))
+        except OSError as error:
+            if port:
+                cause = os.strerror(error.errno or 0).lower()
+                raise Argument("port", port).error(f"{cause}. Give another, or leave it out.") from None
+            self._listener, known = socket.create_server((LOOPBACK, 0)), None
+        self._port = self._listener.getsockname()[1]
+        self._token = known[2] if known else secrets.token_urlsafe(18)
+        self.link = f"http://{LOOPBACK}:{self._port}/{self._token}/"
 
-    @property
-    def link(self) -> str:
-        return f"http://{LOOPBACK}:{self.port}/{self.token}/"
+    def close(self) -> None:
+        self._listener.close()
 
-    @classmethod
-    def parse(cls, link: str) -> "Address":
-        """Raises ValueError for anything but a `link`."""
-        parts = re.fullmatch(r"http://[\d.]+:(\d+)/([\w-]{20,})/", link)
-        if not parts or int(parts[1]) >= 2**16:
-            raise ValueError(link)
-        return cls(int(parts[1]), parts[2])
+    def serve(self, flow: Flow, on_ready: Callable[[str], None]) -> None:
+        """Until the flow ends, or the process is told to stop.
 
-
-def listen(port: int | None, former: Address | None = None) -> tuple[socket.socket, Address]:
-    """With a `former` address, that one again if it is free, so that an open page finds its way back."""
-    try:
-        listener = socket.create_server((LOOPBACK, port or (former.port if former else 0)))
-    except OSError as error:
-        if port:
-            cause = os.strerror(error.errno or 0).lower()
-            raise Argument("port", port).error(f"{cause}. Give another, or leave it out.") from None
-        listener, former = socket.create_server((LOOPBACK, 0)), None
-    return listener, Address(listener.getsockname()[1], former.token if former else secrets.token_urlsafe(18))
-
-
-def serve(flow: Flow, listener: socket.socket, address: Address, on_ready: Callable[[], None]) -> None:
-    """Until the flow ends, or the process is told to stop.
-
-    The event loop would swallow what a signal's handler raises, so the handler runs after it, between ticks.
-    """
-    handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
-    received: list[int] = []
-
-    async def until_stopped() -> None:
-        serving = asyncio.create_task(_serve(Host(flow), listener, address, on_ready))
-
-        def stop(number: int, _: object) -> None:
-            received.append(number)
-            if len(received) == 1:
-                serving.get_loop().call_soon_threadsafe(serving.cancel)
-
+        The event loop would swallow what a signal's handler raises, so that runs after it, between ticks.
+        """
+        handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+        received: list[int] = []
         for number, handler in handlers.items():
             if handler != signal.SIG_IGN:
-                signal.signal(number, stop)
-        await serving
+                signal.signal(number, lambda sent, _: received.append(sent))
+        try:
+            asyncio.run(self._serve(Host(flow, lambda: bool(received)), on_ready))
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
 
-    try:
-        with suppress(asyncio.CancelledError):
-            asyncio.run(until_stopped())
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-    if received:
-        signal.raise_signal(received[0])
+    async def _serve(self, host: Host, on_ready: Callable[[str], None]) -> None:
+        app = web.Application(middlewares=[self._guard])
+        app.add_routes([web.get("/{token}/", _page), web.get("/{token}/socket", host.attend)])
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, self._listener).start()
+            await asyncio.to_thread(on_ready, self.link)
+            await host.run()
+        finally:
+            await runner.cleanup()
 
-
-async def _serve(host: Host, listener: socket.socket, address: Address, on_ready: Callable[[], None]) -> None:
     @web.middleware
-    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not _is_ours(request, address):
-            raise web.HTTPForbidden(text="Open the link that neuroevo printed.")
-        return await handler(request)
-
-    async def page(request: web.Request) -> web.Response:
-        return web.Response(text=live_page(request.host), content_type="text/html", headers=HEADERS)
-
-    async def connect(request: web.Request) -> web.WebSocketResponse:
-        connection = web.WebSocketResponse(max_msg_size=MAX_BUFFERED, compress=False, timeout=1)
-        await connection.prepare(request)
-        await host.attend(connection, idle="idle" in request.query)
-        return connection
-
-    app = web.Application(middlewares=[guard])
-    app.add_routes([web.get("/{token}/", page), web.get("/{token}/socket", connect)])
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
-    await runner.setup()
-    try:
-        await web.SockSite(runner, listener).start()
-        await asyncio.to_thread(on_ready)
-        await host.run()
-    finally:
-        await runner.cleanup()
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """The Host stops a site that points its name at loopback, and the Origin any other site's script."""
+        host = request.headers.get("Host", "")
+        token = request.match_info.get("token", "").encode(errors="replace")
+        origin = request.headers.get("Origin")
+        if (
+            host in (f"{LOOPBACK}:{self._port}", f"localhost:{self._port}")
+            and secrets.compare_digest(token, self._token.encode())
+            and (origin == f"http://{host}" or (origin is None and not request.path.endswith("/socket")))
+        ):
+            return await handler(request)
+        raise web.HTTPForbidden(text="Open the link that neuroevo printed.")
 
 
-def _is_ours(request: web.Request, address: Address) -> bool:
-    """The Host stops a site that points its own name at loopback, and the Origin any other site's script."""
-    host = request.headers.get("Host", "")
-    token = request.match_info.get("token", "").encode(errors="replace")
-    origin = request.headers.get("Origin")
-    return (
-        host in (f"{LOOPBACK}:{address.port}", f"localhost:{address.port}")
-        and secrets.compare_digest(token, address.token.encode())
-        and (origin == f"http://{host}" or (origin is None and not request.path.endswith("/socket")))
-    )
+async def _page(request: web.Request) -> web.Response:
+    return web.Response(text=live_page(request.host), content_type="text/html", headers=HEADERS)

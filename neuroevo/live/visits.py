@@ -6,12 +6,12 @@ from typing import Any
 
 from arena import COMPANION, InputError, Setup
 from neuroevo.live.person import PERSON, Input, add_input, orders_in, read_inputs
-from neuroevo.live.screens import Blank, Button, LiveMatch, Sheet
+from neuroevo.live.screens import Button, LiveMatch, Sheet
 from neuroevo.reports.tables import listing
 from neuroevo.storage.recording import write_recording
 from neuroevo.study.folder import ORDINALS, STEPS, Participant, Step, StudyFolder
-from neuroevo.study.protocol import PREFERRED, Question
-from neuroevo.study.responses import MAX_PARTICIPANTS
+from neuroevo.study.protocol import PREFERRED
+from neuroevo.study.responses import MAX_PARTICIPANTS, Question
 from neuroevo.study.setup import Study
 
 PILOT = "This is a pilot, with no consent text. Your answers and your play will be saved."
@@ -219,10 +219,9 @@ class Visits:
 
     def _sheet(self, title: str, text: str, questions: Sequence[Question] = ()) -> Sheet:
         step = self._current.step
-        blanks = [Blank(each.id, each.text, each.options, each.scale or ()) for each in questions]
         buttons, answers = [Button("on", "Continue"), SOMEONE_ELSE, STOP], self._current.answers.get(step, {})
         heading = f"Participant {self._number}"
-        return Sheet(f"{self._number}-{step}", title, text, buttons, blanks, answers, heading=heading)
+        return Sheet(f"{self._number}-{step}", title, text, buttons, questions, answers, heading=heading)
 
     def _match(self) -> LiveMatch:
         """A participant's rounds share a seed. Each pair of participants starts from the other end."""

@@ -3,11 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from arena import InputError, shorten
-from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
+from neuroevo.study.responses import SCALE
 from neuroevo.study.sheet import MAX_QUESTION_ROWS, Sheet, bracketed, key_of, one_line, unanswered
 
 QUESTIONS = ("followed", "helpful", "seen", "scored", "survived")
@@ -49,7 +48,7 @@ PARTICIPANT, BOT, PREFERRED, FIRST = _FIXED = [
 
 def rating_in(cell: str) -> int | None:
     found = re.fullmatch(r"'?0?([0-9])(?:[.,]0*)?", cell)
-    return int(found[1]) if found and LOWEST_RATING <= int(found[1]) <= HIGHEST_RATING else None
+    return int(found[1]) if found and int(found[1]) in SCALE else None
 
 
 def without_label(cell: str) -> str:
@@ -58,29 +57,77 @@ def without_label(cell: str) -> str:
     return found[1] if found else cell
 
 
-def read_columns(sheet: Sheet) -> dict[Column, int]:
-    """The place of each. The sheet gets a note on each whose kind was guessed."""
-    keys = {place: key_of(heading) for place, heading in enumerate(sheet.header) if heading}
-    if missing := _missing(keys.values()):
-        problem = f"has no column {missing!r}. The header needs: {','.join(LAYOUT)}"
-        raise sheet.heading_error(None, problem)
+_Places = dict[Column, tuple[int | None, ...]]
+"""Where a row has each column: in one place, or in a grid one for each bot. None is nowhere."""
 
+
+class Entry(NamedTuple):
+    """One participant beside one bot: a row of the sheet, or that bot's part of a row of a grid."""
+
+    sheet: Sheet
+    row: int
+    places: dict[Column, int]
+    cells: dict[Column, str]
+
+    def filled(self, kind: str) -> dict[Column, str]:
+        numeric = kind in (RATING, METRIC)  # elsewhere, N/A may be a real answer
+        cells = ((column, cell) for column, cell in self.cells.items() if column.kind == kind)
+        return {column: cell for column, cell in cells if cell and not (numeric and unanswered(cell))}
+
+    def error(self, column: Column, problem: str) -> InputError:
+        cell = shorten(self.cells[column])
+        return self.sheet.error(self.row, self.places.get(column), f"{cell!r} {problem}.")
+
+
+def read_entries(sheet: Sheet) -> tuple[list[Column], list[Entry]]:
+    """Only the answers. The sheet loses the rest, and gets a note on that and on each guess."""
+    if headings := _rows_of_headings(sheet):
+        repeated = [sheet.rows[row] for row in headings]  # where two exports were joined
+        for row in [row for row, cells in sheet.rows.items() if cells in repeated]:
+            del sheet.rows[row]
+        rows = " and row ".join(map(str, headings))
+        sheet.notes.append(f"Left out as the form's own headings: row {rows}.")
+    keys = {place: key_of(heading) for place, heading in enumerate(sheet.header) if heading}
+    is_grid = BOT.name not in keys.values() and any(map(bracketed, sheet.header))
+    if (headings or is_grid) and (records := [place for place in keys if _RECORDS.fullmatch(keys[place])]):
+        names = ", ".join(sheet.header[place] for place in records)
+        sheet.notes.append(f"Left out as the form's own records: {names}. Rename a column to keep it.")
+        keys = {place: key for place, key in keys.items() if place not in records}
+    return _read_grid(sheet, keys) if is_grid else _read_rows(sheet, keys)
+
+
+def _read_rows(sheet: Sheet, keys: dict[int, str]) -> tuple[list[Column], list[Entry]]:
+    if missing := _missing(keys.values()):
+        raise sheet.heading_error(None, f"has no column {missing!r}. The header needs: {','.join(LAYOUT)}")
     who = next(place for place, key in keys.items() if key == PARTICIPANT.name)
-    places: dict[Column, int] = {}
+    places: _Places = {}
     for place, key in keys.items():
-        if len(key) > MAX_NAME:
-            raise sheet.heading_error(place, f"is longer than {MAX_NAME} characters. Shorten it.")
         if (column := named(key)) is None:
             kind = _guess([(cells[who], cells[place]) for cells in sheet.rows.values()])
             column = _guessed(sheet, key, Column(kind, key))
-        if column in places:
-            raise sheet.heading_error(place, "is there twice. Rename or remove one.")
-        places[column] = place
+        _add(sheet, places, column, place)
+    return list(places), _entries(sheet, places, 0)
+
+
+def _add(sheet: Sheet, places: _Places, column: Column, *found: int | None) -> None:
+    place = next(each for each in found if each is not None)
+    if len(column.name) > MAX_NAME:
+        raise sheet.heading_error(place, f"is longer than {MAX_NAME} characters. Shorten it.")
+    if column in places:
+        raise sheet.heading_error(place, "is there twice. Rename or remove one.")
+    places[column] = found
+
+
+def _entries(sheet: Sheet, places: _Places, side: int) -> list[Entry]:
     for kind, count in Counter(column.kind for column in places).items():
         if count > MAX_OF_A_KIND:
             problem = f"has {count} {kind} columns, and the limit is {MAX_OF_A_KIND}. Remove some."
             raise sheet.heading_error(None, problem)
-    return places
+    own = {column: place for column, found in places.items() if (place := found[side]) is not None}
+    return [
+        Entry(sheet, row, own, {column: cells[place] for column, place in own.items()})
+        for row, cells in sheet.rows.items()
+    ]
 
 
 def _missing(keys: Collection[str]) -> str | None:
@@ -112,56 +159,34 @@ def _guess(cells: list[tuple[str, str]]) -> str:
     return BACKGROUND if few and all(len(choice) <= MAX_NAME for choice in choices) else TEXT
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Unfolded(Sheet):
-    """Row n of the grid is rows 2n and 2n + 1 here. Messages point into the grid."""
-
-    grid: Sheet
-    origins: list[list[int | None]] = field(default_factory=list)  # of each column, for each bot
-
-    def number(self, row: int) -> int:
-        return row // 2
-
-    def error(self, row: int, column: int | None, problem: str) -> InputError:
-        return self.grid.error(row // 2, None if column is None else self.origins[column][row % 2], problem)
-
-    def add(self, heading: str, origins: list[int | None], cells: list[str] | None = None) -> None:
-        self.header.append(heading)
-        self.origins.append(origins)
-        for row, cell in zip(self.rows.values(), cells or self.cells(origins), strict=True):
-            row.append(cell)
-
-    def cells(self, origins: list[int | None]) -> list[str]:
-        return ["" if place is None else row[place] for row in self.grid.rows.values() for place in origins]
-
-
-def _is_grid(sheet: Sheet) -> bool:
-    return BOT.name not in map(key_of, sheet.header) and any(map(bracketed, sheet.header))
-
-
-def _unfolded(grid: Sheet) -> Sheet:
-    """With one row for each participant and bot."""
+def _read_grid(grid: Sheet, keys: dict[int, str]) -> tuple[list[Column], list[Entry]]:
+    """It has one row for each participant, and names the bots in its headings."""
     bots, questions = _questions(grid)
-    rows: dict[int, list[str]] = {2 * row + side: [] for row in grid.rows for side in (0, 1)}
-    sheet = _Unfolded(grid.path, grid.separator, 2 * grid.header_row, [], rows, [*grid.notes], grid=grid)
-    sheet.add(BOT.name, [None, None], bots * len(grid.rows))
-    for key, origins in questions.items():
-        answers = [without_label(cell) for cell in sheet.cells(origins) if not unanswered(cell)]
-        if named(key) is None:
+    places: _Places = {BOT: (None, None)}
+    for key, found in questions.items():
+        if (column := named(key)) is None:
+            given = (row[place] for row in grid.rows.values() for place in found if place is not None)
+            answers = [without_label(cell) for cell in given if not unanswered(cell)]
             rated = answers and all(map(rating_in, answers))
-            key = _guessed(sheet, key, Column(RATING if rated else TEXT, key)).heading
-        sheet.add(key, origins)
-    taken = {place for origins in questions.values() for place in origins}
-    for place, heading in enumerate(grid.header):
-        if heading and place not in taken:
-            _add_personal(sheet, place, bots)
-    if PARTICIPANT.name not in sheet.header:
-        sheet.notes.append("There is no column 'participant', so each is named after their row.")
-        sheet.add(PARTICIPANT.name, [None, None], [f"row {row // 2}" for row in rows])
-    if missing := _missing(sheet.header):
+            column = _guessed(grid, key, Column(RATING if rated else TEXT, key))
+        _add(grid, places, column, *found)
+    taken, naming = {place for found in questions.values() for place in found}, []
+    for place in (place for place in keys if place not in taken):
+        column = _personal(grid, place, bots, PREFERRED in places or PREFERRED.name in keys.values())
+        _add(grid, places, column, place, place)
+        naming += [column] if column in (PREFERRED, FIRST) else []
+    if PARTICIPANT not in places:
+        grid.notes.append("There is no column 'participant', so each is named after their row.")
+    if missing := _missing([PARTICIPANT.name, *questions, *(column.heading for column in places)]):
         example = missing if missing == PREFERRED.name else f"{missing} [{shorten(bots[0])}]"
         raise grid.heading_error(None, f"has no column {example!r}. Give a column that heading.")
-    return sheet
+    entries = []
+    for pair in zip(_entries(grid, places, 0), _entries(grid, places, 1), strict=True):
+        for entry, bot in zip(pair, bots, strict=True):
+            marks = {column: str(int(_bot_named(entry, column, bots) == bot)) for column in naming}
+            cells = {PARTICIPANT: f"row {entry.row}", BOT: bot} | entry.cells | marks
+            entries.append(entry._replace(cells=cells))
+    return list(places), entries
 
 
 def _questions(grid: Sheet) -> tuple[list[str], dict[str, list[int | None]]]:
@@ -195,31 +220,26 @@ def _questions(grid: Sheet) -> tuple[list[str], dict[str, list[int | None]]]:
     return bots, questions
 
 
-def _add_personal(sheet: _Unfolded, place: int, bots: list[str]) -> None:
+def _personal(grid: Sheet, place: int, bots: list[str], has_preferred: bool) -> Column:
     """A column that names no bot."""
-    grid, key = sheet.grid, key_of(sheet.grid.header[place])
-    column = named(key)
-    answers = {row: one_line(cells[place]).casefold() for row, cells in grid.rows.items()}
-    names = [bot.casefold() for bot in bots]
-    asked = PREFERRED.name in [*sheet.header, *map(key_of, grid.header)]
-    if column is None and not asked and "prefer" in key and set(answers.values()) & set(names):
-        column = _guessed(sheet, key, PREFERRED)
-    if column is None:
-        kind = _guess([(str(row), answer) for row, answer in answers.items()])
-        column = _guessed(sheet, key, Column(COMMENT if kind == TEXT else kind, key))
-        sheet.add(column.heading, [place, place])
-    elif column in (PREFERRED, FIRST):
-        for row, answer in answers.items():
-            if answer not in names and answer not in _NEITHER and not unanswered(answer):
-                problem = f"is not one of the bots. Write {either(bots)}, or leave the cell empty"
-                raise grid.error(row, place, f"{shorten(grid.rows[row][place])!r} {problem}.")
-        marks = [str(int(answer == name)) for answer in answers.values() for name in names]
-        sheet.add(column.name, [place, place], marks)
-    elif column.kind in (RATING, METRIC):
+    if (column := named(key := key_of(grid.header[place]))) is None:
+        answers = {str(row): one_line(cells[place]).casefold() for row, cells in grid.rows.items()}
+        if not has_preferred and "prefer" in key and any(bot.casefold() in answers.values() for bot in bots):
+            return _guessed(grid, key, PREFERRED)
+        kind = _guess(list(answers.items()))
+        return _guessed(grid, key, Column(COMMENT if kind == TEXT else kind, key))
+    if column.kind in (RATING, METRIC):
         problem = f"names no bot. Add one, such as [{shorten(bots[0])}], or begin it with background:"
         raise grid.heading_error(place, problem)
-    else:
-        sheet.add(Column(COMMENT, column.name).heading if column.kind == TEXT else key, [place, place])
+    return Column(COMMENT, column.name) if column.kind == TEXT else column
+
+
+def _bot_named(entry: Entry, column: Column, bots: list[str]) -> str | None:
+    answer = one_line(entry.cells[column]).casefold()
+    bot = next((bot for bot in bots if bot.casefold() == answer), None)
+    if not (bot or answer in _NEITHER or unanswered(answer)):
+        raise entry.error(column, f"is not one of the bots. Write {either(bots)}, or leave the cell empty")
+    return bot
 
 
 def _guessed(sheet: Sheet, key: str, column: Column) -> Column:
@@ -229,18 +249,6 @@ def _guessed(sheet: Sheet, key: str, column: Column) -> Column:
 
 def either(bots: list[str]) -> str:
     return " or ".join(repr(shorten(bot)) for bot in bots)
-
-
-def answers_of(sheet: Sheet) -> Sheet:
-    """Only the answers, with one row for each participant and bot."""
-    if headings := _rows_of_headings(sheet):
-        repeated = [sheet.rows[row] for row in headings]  # where two exports were joined
-        rows = {row: cells for row, cells in sheet.rows.items() if cells not in repeated}
-        note = f"Left out as the form's own headings: row {' and row '.join(map(str, headings))}."
-        sheet = replace(sheet, rows=rows, notes=[*sheet.notes, note])
-    if _is_grid(sheet):
-        return _unfolded(_without_records(sheet))
-    return _without_records(sheet) if headings else sheet
 
 
 def _rows_of_headings(sheet: Sheet) -> list[int]:
@@ -260,12 +268,3 @@ def _holds_questions(sheet: Sheet, cells: list[str]) -> bool:
     return len(set(texts)) == len(texts) > 1 and all(
         text[:1].isalpha() and not unanswered(text) for text in texts
     )
-
-
-def _without_records(sheet: Sheet) -> Sheet:
-    records = [heading for heading in sheet.header if _RECORDS.fullmatch(key_of(heading))]
-    if not records:
-        return sheet
-    note = f"Left out as the form's own records: {', '.join(records)}. Rename a column to keep it."
-    header = ["" if heading in records else heading for heading in sheet.header]
-    return replace(sheet, header=header, notes=[*sheet.notes, note])

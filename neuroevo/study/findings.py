@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from neuroevo.reports.statistics import plain_mean
-from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING, Response, Responses, Round
+from neuroevo.study.responses import SCALE, Response, Responses, Round
 
 EXACT, NORMAL, CHI_SQUARED = "exact", "normal", "chi-squared"
 
@@ -24,7 +24,6 @@ MAX_TABLES = 2_000_000
 Whole = NDArray[np.int64]
 
 Findings = dict[str, Any]
-SCALE = range(LOWEST_RATING, HIGHEST_RATING + 1)
 _Pair = list[float | None]
 """One participant's value beside each bot."""
 
@@ -135,30 +134,23 @@ def independence_test(groups: Sequence[Sequence[int]]) -> Tested:
     return _exact(np.exp(every[no_likelier]).sum() / np.exp(every).sum())
 
 
-def names_in(tables: Iterable[Mapping[str, object]]) -> list[str]:
-    return list(dict.fromkeys(name for table in tables for name in table))
-
-
-def rounds_of(responses: Responses) -> list[Round]:
-    return [played for person in responses.people for played in person.rounds.values()]
-
-
 def find(responses: Responses) -> Findings:
     """Whatever is given for each bot is a list, in the order of `bots`."""
     people = responses.people
+    metrics = (name for person in people for played in person.rounds.values() for name in played.metrics)
     return {
         "bots": list(responses.bots),
         "participants": len(people),
         "questions": {name: _question(responses, name) for name in responses.questions},
         "metrics": {
             name: _compare(responses, _values(responses, name, lambda played: played.metrics))
-            for name in names_in(played.metrics for played in rounds_of(responses))
+            for name in dict.fromkeys(metrics)
         },
         "preference": _preference(responses, people),
         "preference_by_first": _by_group(responses, [person.first for person in people]),
         "preference_by_background": {
             name: _by_group(responses, [person.background.get(name) for person in people])
-            for name in names_in(person.background for person in people)
+            for name in dict.fromkeys(name for person in people for name in person.background)
         },
     }
 

@@ -11,8 +11,8 @@ from neuroevo.storage import migrations
 from neuroevo.storage.documents import Document
 from neuroevo.storage.outputs import write_json
 from neuroevo.storage.run_folder import holds
-from neuroevo.study.protocol import PREFERRED, Protocol, Question
-from neuroevo.study.responses import MAX_PARTICIPANTS, Response, Responses, Round, Wording
+from neuroevo.study.protocol import PREFERRED, Protocol
+from neuroevo.study.responses import MAX_PARTICIPANTS, Question, Response, Responses, Round
 
 FORMAT = 2
 
@@ -131,9 +131,7 @@ def read_responses(path: Path) -> Responses:
         questions=tuple(question.id for question in protocol.after_round if question.scale),
         people=tuple(_response(folder, protocol, each) for each in stayed),
         notes=tuple(note for applies, note in notes if applies),
-        wording={
-            question.id: Wording(question.text, question.scale) for _, _, question in protocol.questions
-        },
+        asked=tuple(question for _, _, question in protocol.questions),
     )
 
 

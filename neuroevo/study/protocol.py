@@ -1,56 +1,19 @@
 """What a study asks, and for how long it has people play."""
 
-import re
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from arena import MAX_UNITS, ONE_OR_MANY, Duration, GameRules, ModeName, Seconds, Settings, format_up_to
 from neuroevo.storage.catalog import DEFAULT_MODE
 from neuroevo.storage.documents import Description
-from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
+from neuroevo.study.responses import Question
 
 FORMAT = 2
 LONGEST_ANSWER = 5000
 MAX_QUESTIONS = 40  # on one sheet
 PREFERRED = "preferred"
 TAKEN_IDS = ("participant", "bot", PREFERRED, "first")  # columns of the table of answers
-
-
-def _as_text(word: object) -> object:
-    return str(word) if isinstance(word, int | float) else word
-
-
-def _check_id(text: str) -> str:
-    name = text.strip().lower()
-    if not (re.fullmatch("[a-z][a-z0-9_]{0,39}", name)):
-        raise ValueError("should be one word of up to 40 letters, digits and underscores")
-    return name
-
-
-_Words = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_as_text)]
-
-
-class Question(Settings):
-    """A rating if it has a `scale`, one of its `choices` if it has those, and else free text."""
-
-    id: Annotated[str, AfterValidator(_check_id)]
-    text: Annotated[str, Field(min_length=1, max_length=1000)]
-    scale: tuple[_Words, _Words] | None = None  # what the lowest and the highest rating stand for
-    choices: Annotated[tuple[_Words, ...], Field(min_length=2, max_length=30)] | None = None
-
-    @property
-    def options(self) -> tuple[str, ...]:
-        return tuple(map(str, range(LOWEST_RATING, HIGHEST_RATING + 1))) if self.scale else self.choices or ()
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if self.scale and self.choices:
-            raise ValueError("has both a scale and choices. Keep one")
-        if self.choices and len({choice.strip().casefold() for choice in self.choices}) < len(self.choices):
-            raise ValueError("has the same choice twice. Remove one")
-        return self
-
 
 Questions = Annotated[tuple[Question, ...], Field(max_length=MAX_QUESTIONS)]
 

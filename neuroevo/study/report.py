@@ -14,8 +14,8 @@ from neuroevo.reports.report import Report
 from neuroevo.reports.style import Plots, colour, panels
 from neuroevo.reports.tables import Blocks, TextTable, listing, with_margin
 from neuroevo.storage.outputs import back_up, check_unlinked, check_writable, has_mark
-from neuroevo.study.findings import CHI_SQUARED, NORMAL, SCALE, Findings
-from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING, Responses
+from neuroevo.study.findings import CHI_SQUARED, NORMAL, Findings
+from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING, SCALE, Responses
 from neuroevo.study.sheet import one_line
 from neuroevo.study.survey import write_survey
 
@@ -211,13 +211,13 @@ def _mean_ratings(found: Findings) -> Figure:
 
 def _titles(responses: Responses) -> dict[str, str]:
     """By id, each question in its own words. Two that read the same are told apart by their ids."""
-    texts = {name: f"“{one_line(each.text)}”" for name, each in responses.wording.items()}
+    texts = {each.id: f"“{one_line(each.text)}”" for each in responses.asked}
     uses = Counter(texts.values())
     return {name: text if uses[text] == 1 else f"{text} ({name})" for name, text in texts.items()}
 
 
 def _questions(responses: Responses) -> TextTable:
-    rows = [[each.text, name, *(each.scale or ("", ""))] for name, each in responses.wording.items()]
+    rows = [[each.text, each.id, *(each.scale or ("", ""))] for each in responses.asked]
     return TextTable(["question", "id", f"{LOWEST_RATING} means", f"{HIGHEST_RATING} means"], rows)
 
 

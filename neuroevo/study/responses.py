@@ -1,9 +1,51 @@
-"""What the participants of a study said, whether it comes from a study's folder or from a CSV file."""
+"""What a study's participants were asked, and what they said. It comes from its folder, or a CSV file."""
 
+import re
 from dataclasses import dataclass, field
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from arena import Settings
 
 LOWEST_RATING, HIGHEST_RATING = 1, 5
+SCALE = range(LOWEST_RATING, HIGHEST_RATING + 1)
 MAX_PARTICIPANTS = 5000
+
+
+def _as_text(word: object) -> object:
+    return str(word) if isinstance(word, int | float) else word
+
+
+def _check_id(text: str) -> str:
+    name = text.strip().lower()
+    if not re.fullmatch("[a-z][a-z0-9_]{0,39}", name):
+        raise ValueError("should be one word of up to 40 letters, digits and underscores")
+    return name
+
+
+_Words = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_as_text)]
+
+
+class Question(Settings):
+    """A rating if it has a `scale`, one of its `choices` if it has those, and else free text."""
+
+    id: Annotated[str, AfterValidator(_check_id)]
+    text: Annotated[str, Field(min_length=1, max_length=1000)]
+    scale: tuple[_Words, _Words] | None = None  # what the lowest and the highest rating stand for
+    choices: Annotated[tuple[_Words, ...], Field(min_length=2, max_length=30)] | None = None
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return tuple(map(str, SCALE)) if self.scale else self.choices or ()
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.scale and self.choices:
+            raise ValueError("has both a scale and choices. Keep one")
+        if self.choices and len({choice.strip().casefold() for choice in self.choices}) < len(self.choices):
+            raise ValueError("has the same choice twice. Remove one")
+        return self
 
 
 @dataclass(frozen=True)
@@ -26,14 +68,6 @@ class Response:
 
 
 @dataclass(frozen=True)
-class Wording:
-    """A question as it was put."""
-
-    text: str
-    scale: tuple[str, str] | None = None  # what the lowest and the highest rating stood for
-
-
-@dataclass(frozen=True)
 class Responses:
     source: str  # the folder or file, for titles
     bots: tuple[str, str]
@@ -41,4 +75,4 @@ class Responses:
     people: tuple[Response, ...]
     # Sentences for the reader, such as who was left out. They are no part of the answers.
     notes: tuple[str, ...] = field(default=(), compare=False)
-    wording: dict[str, Wording] = field(default_factory=dict, compare=False)  # by id; a CSV file has none
+    asked: tuple[Question, ...] = field(default=(), compare=False)  # a CSV file does not say

@@ -13,7 +13,7 @@ from neuroevo.config.bots import load_bot, load_team
 from neuroevo.config.copies import Copies
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import MatchSpec
-from neuroevo.config.origins import warn_of_unsuited
+from neuroevo.config.origins import check_against_rules, warn_of_unsuited
 from neuroevo.evaluation.comparison import named_apart
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named, stored_in
@@ -23,6 +23,7 @@ from neuroevo.storage.outputs import check_empty, check_unlinked, write_text, wr
 from neuroevo.storage.text import read_bytes, read_text
 from neuroevo.study.folder import Manifest, StudyFolder
 from neuroevo.study.protocol import FORMAT, TAKEN_IDS, Protocol
+from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
 DEFAULT_PROTOCOL = "paper"
 LONGEST_CONSENT = 100_000
@@ -63,10 +64,16 @@ def read_study(
         check_empty(folder.path)
     study.spec.check(study.bots)
     mode = study.spec.mode
+    if study.protocol.tutorial_seconds and not mode.has_horde and study.tutor not in study.spec.opponents:
+        check_against_rules([study.tutor], study.spec.rules)
     warn_of_unsuited([*study.bots, *(() if mode.has_horde else study.spec.opponents)], mode)
     if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not bot.heeded_orders]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)
+    ends = str(LOWEST_RATING), str(HIGHEST_RATING)
+    for _, _, question in study.protocol.questions:
+        if question.scale and question.scale != ends and all(map(str.isdecimal, question.scale)):
+            log.warning("%s is rated from %s to %s. Its scale only labels those ends.", question.id, *ends)
     if not study.consent:
         log.warning("There is no %s, so this study is marked as a pilot.", Argument("consent", "FILE"))
     return study
@@ -144,11 +151,11 @@ def _resolve(source: Path, changes: Sequence[str], bots: tuple[Bot, ...], consen
     document = replace(document, data=standard.data | document.data)
     protocol = replace(document, data=document.data | {"rules": {}}).validate(Protocol)
     taken = list(TAKEN_IDS)
-    for part, place, question in protocol.questions:
+    # The shipped questions first, so that the blame falls on one that the file has.
+    for part, place, question in sorted(protocol.questions, key=lambda each: each[0] in chosen):
         if question.id in taken:
-            raise document.error(
-                (part, place, "id"), "is taken, by a column of the answers or by another question. Rename it"
-            )
+            problem = "is taken, by a column of the answers or by another question, perhaps a shipped one"
+            raise document.error((part, place, "id"), f"{problem}. Rename it")
         taken.append(question.id)
 
     # The paper's opponents know only a deathmatch, so the mode's usual ones stand in for them.

@@ -33,10 +33,6 @@ class Sheet:
     rows: dict[int, list[str]]  # by number from 1, as long as the header, and never blank
     notes: list[str] = field(default_factory=list)  # what was assumed or left out, for the reader
 
-    def number(self, row: int) -> int:
-        """As the spreadsheet shows it."""
-        return row
-
     def error(self, row: int, column: int | None, problem: str) -> InputError:
         place = "" if column is None else f", column {shorten(self.header[column])!r}"
         return InputError(f"{self.path}, row {row}{place}: {problem}")

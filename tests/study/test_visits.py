@@ -298,3 +298,24 @@ def test_orders_are_announced_only_before_a_round_beside_a_bot_that_takes_them(t
         visits.press("on")
         offered.append(visits.screen().opening()["orders"] is not None)
     assert announced == offered == [True, False]
+
+
+def test_a_tutor_that_cannot_play_is_refused(tmp_path):
+    words = "study", "run", "jude", "rusher", "--out", tmp_path / "study"
+    assert "doombot" in refusal(*words, "--set", "tutorial_opponent=doombot")
+
+
+def test_an_id_that_a_shipped_question_has_is_blamed_on_the_files_own(tmp_path):
+    (path := tmp_path / "mine.toml").write_text('[[after_round]]\nid = "reasons"\ntext = "A"\nscale = [1, 5]')
+    words = "study", "run", "jude", "rusher", "--out", tmp_path / "study", "--protocol", path
+    assert "line 2, after_round[1].id: is taken" in refusal(*words)
+
+
+@pytest.mark.parametrize(("scale", "warned"), [("[1, 7]", True), ("[1, 5]", False), ('["No", "7"]', False)])
+def test_a_scale_of_other_numbers_is_warned_of(tmp_path, monkeypatch, scale, warned):
+    warnings = []
+    monkeypatch.setattr(
+        "neuroevo.study.setup.log.warning", lambda text, *parts: warnings.append(text % parts)
+    )
+    begin(tmp_path, f'after_round=[{{id = "fun", text = "Fun?", scale = {scale}}}]')
+    assert any(each.startswith("fun is rated from 1 to 5") for each in warnings) == warned
