@@ -1,7 +1,8 @@
 # ruff: noqa: I001
 # fmt: off
 from .analyses import analyse_study as analyse_study
-from .catalogue import examine_map as examine_map, init as init, shipped_maps as shipped_maps
+from .catalogue import examine_bot as examine_bot, examine_map as examine_map, init as init
+from .catalogue import shipped_maps as shipped_maps
 from .environments import demonstrations as demonstrations, parallel_env as parallel_env
 from .environments import vector_env as vector_env
 from .evaluators import Evaluator as Evaluator

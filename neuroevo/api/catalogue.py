@@ -1,4 +1,4 @@
-"""Looking at maps, and writing files to start from."""
+"""Looking at bots and maps, and writing files to start from."""
 
 import os
 from collections.abc import Sequence
@@ -8,7 +8,8 @@ from typing import NamedTuple
 from arena import (
     ARENA,
     CLEARANCE,
-    CaptureTheFlag,
+    NAMED_MODES,
+    Bot,
     End,
     InputError,
     Map,
@@ -18,6 +19,8 @@ from arena import (
     reachable_area,
     write_layout,
 )
+from neuroevo.arguments import Argument
+from neuroevo.config.bots import load_bot
 from neuroevo.config.calls import check_out_path, checked
 from neuroevo.config.game import read_rules
 from neuroevo.levels.map_reader import examine, examine_rival, load_map
@@ -26,7 +29,7 @@ from neuroevo.levels.sites import unreachable_parts
 from neuroevo.levels.wad_writer import check_convertible, check_installed, write_wad
 from neuroevo.progress import say
 from neuroevo.reports.colours import SIGNATURE
-from neuroevo.storage.catalog import CONFIGS, is_shipped, shipped
+from neuroevo.storage.catalog import CONFIGS, DEFAULT_MODE, is_shipped, shipped
 from neuroevo.storage.outputs import (
     check_new,
     check_writable,
@@ -42,8 +45,20 @@ from neuroevo.storage.outputs import (
 class Examined(NamedTuple):
     map: Map
     reading: Reading
-    ends: Sequence[End]  # those that capture the flag would use, if that is the mode
+    ends: Sequence[End]  # those that the mode would use, if it has flags
     out: Path | None  # the file that was written
+
+
+@checked
+def examine_bot(name: str | None, mode: ModeName | None) -> Bot:
+    """Any that an experiment can evolve. With no name, the mode's menu."""
+    from neuroevo.search.menus import MENU, menu_of  # maps should not wait for neat-python
+
+    if name is None or name.strip().lower() == MENU:
+        name, _ = menu_of(NAMED_MODES[mode or DEFAULT_MODE])
+    elif mode:
+        raise Argument("mode").error(f"chooses a {MENU}, and {name} is the same in every mode. Leave it out.")
+    return load_bot(name, to_evolve=True)
 
 
 def shipped_maps(game: str | None = None) -> list[Map]:
@@ -65,7 +80,7 @@ def examine_map(
         level_map, reading = examine(name, settings, rules)
     if out and out.suffix.lower() != ".png":  # a map is saved in order to be edited
         check_new("out", out)
-    has_flags = mode == CaptureTheFlag.name
+    has_flags = NAMED_MODES[mode or DEFAULT_MODE].has_flags
     if out is None and (settings or has_flags or not is_shipped("map", name)):
         out = unused_path(Path(f"{level_map.name[:60].replace('.', '-')}-map.png"))
     radius, units = rules.radius, rules.lengths

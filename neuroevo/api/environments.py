@@ -2,7 +2,7 @@
 
 import importlib.util
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, SkipValidation
@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, SkipValidation
 from arena import (
     DEFAULT_SECONDS,
     METRICS,
-    NAMED_MODES,
     OPTIONAL,
     STANDARD,
     Bot,
@@ -24,11 +23,10 @@ from arena import (
     parameters,
     usual_metrics,
 )
-from neuroevo.api.values import as_bots, as_metrics, as_team, describe_match
+from neuroevo.api.values import as_bot, as_bots, as_metrics, as_team, describe_match
 from neuroevo.arguments import Argument
-from neuroevo.config.bots import MAX_POOL, load_bot, load_pool
+from neuroevo.config.bots import MAX_POOL, load_bot, load_pool, load_team
 from neuroevo.config.calls import Changes, Name, Names, OptionalName, as_path, as_texts, checked, listed
-from neuroevo.config.game import named_game
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.objectives import Objective, why_undefined
 from neuroevo.config.origins import warn_of_unsuited
@@ -36,7 +34,7 @@ from neuroevo.engines.demonstrations import Demonstrations, restaged
 from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.search.menus import MENU, OUTPUTS, menu_of
-from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, blaming
+from neuroevo.storage.catalog import DEFAULT_MAP, blaming
 from neuroevo.storage.documents import Document
 from neuroevo.storage.recording import read_recording
 
@@ -49,8 +47,20 @@ MAX_MATCHES = 4096
 Inputs = Annotated[str | Iterable[str] | Mapping[str, Any] | None, SkipValidation]
 _DRIVER = Bot("driver", root=Rule(rule=(Rule(do="network(drive=1)"),)), plan_every=0)
 
-# These very objects stand for the mode's usual bots. Equal ones that a caller gives are taken as they are.
-_TEAM, _AGAINST = (None, Mode.usual_partner), (*Mode.usual_opponents,)
+
+@dataclass(frozen=True)
+class _Usual:
+    """A default that the mode decides. A signature shows what it is in the default mode."""
+
+    shown: object
+
+    def __repr__(self) -> str:
+        return repr(self.shown)
+
+
+_TEAM: Any = _Usual((None, Mode.usual_partner))
+_AGAINST: Any = _Usual(Mode.usual_opponents)
+_SECONDS: Any = _Usual(DEFAULT_SECONDS)
 
 
 class _Choice(BaseModel):
@@ -63,7 +73,7 @@ def parallel_env(
     against: Names = _AGAINST,
     *,
     map: OptionalName = DEFAULT_MAP,
-    seconds: float | None = DEFAULT_SECONDS,
+    seconds: float | None = _SECONDS,
     rules: Changes = None,
     maps: Names = (),
     partners: Names = (),
@@ -83,12 +93,10 @@ def parallel_env(
     By default one learner joins the usual bots of the `mode`, with the inputs that this needs, and steers.
     With a `bot`, or "menu", a learner takes the place of that bot's network. `reward` is an objective.
     """
-    given = dict(locals())
-    if not importlib.util.find_spec("pettingzoo"):
-        raise ImportError("parallel_env needs PettingZoo. Install it with: pip install pettingzoo")
+    episodes = _episodes("pettingzoo", locals())
     from neuroevo.engines.pettingzoo_env import ArenaEnv
 
-    return ArenaEnv(_episodes(given), render_mode)
+    return ArenaEnv(episodes, render_mode)
 
 
 @checked
@@ -98,7 +106,7 @@ def vector_env(
     against: Names = _AGAINST,
     *,
     map: OptionalName = DEFAULT_MAP,
-    seconds: float | None = DEFAULT_SECONDS,
+    seconds: float | None = _SECONDS,
     rules: Changes = None,
     maps: Names = (),
     partners: Names = (),
@@ -112,12 +120,10 @@ def vector_env(
     threads: Annotated[int, Field(ge=1, le=MAX_WORKERS)] = 1,
 ) -> "ArenaVectorEnv":
     """A Gymnasium `VectorEnv` of so many matches at once, with the arguments of `parallel_env`."""
-    given = dict(locals())
-    if not importlib.util.find_spec("gymnasium"):
-        raise ImportError("vector_env needs Gymnasium. Install it with: pip install gymnasium")
+    episodes = _episodes("gymnasium", locals())
     from neuroevo.engines.vector_env import ArenaVectorEnv
 
-    return ArenaVectorEnv(_episodes(given), matches, threads)
+    return ArenaVectorEnv(episodes, matches, threads)
 
 
 @checked
@@ -126,29 +132,24 @@ def demonstrations(
 ) -> Demonstrations:
     """What an agent of a recording sensed and did, in the terms of `vector_env`. By default, the player."""
     played = read_recording(as_path("recording", recording))
-    own = [index for index, each in enumerate(played.agents) if not each.of_horde]
-    if (agent := int(played.agents[1].team == 0) if agent is None else agent) not in own:
-        listing = ", ".join(f"{index} for {played.agents[index].bot}" for index in own)
-        raise Argument("agent", agent).error(f"should be one of: {listing}.")
-    usual = NAMED_MODES["coop" if len(own) < len(played.agents) else DEFAULT_MODE].usual_game
-    rules = named_game(usual if game is None else game)
-    return restaged(played, agent, _sensors(sensors, ["standard"]), rules)
+    return restaged(played, agent, _sensors(sensors, ["standard"]), game)
 
 
-def _episodes(given: Mapping[str, Any]) -> Episodes:
-    ours = () if given["team"] is _TEAM else _side("team", given["team"])
-    theirs = () if given["against"] is _AGAINST else _side("against", given["against"])
+def _episodes(package: str, arguments: Mapping[str, Any]) -> Episodes:
+    """For an environment that needs that package."""
+    if not importlib.util.find_spec(package):
+        raise ImportError(f"This environment needs {package}. Install it with: pip install {package}")
+    given = {name: None if isinstance(value, _Usual) else value for name, value in arguments.items()}
+    ours, theirs = _side("team", given["team"]), _side("against", given["against"])
     pools = _pool("partners", given["partners"], ours), _pool("opponents", given["opponents"], theirs)
     levels = _within_limit("maps", as_texts("maps", given["maps"]))
-    if levels and given["map"] != DEFAULT_MAP:
+    if levels and given["map"] not in (None, DEFAULT_MAP):
         raise Argument("map").error("`maps` takes its place. Give one of the two.")
-    setting: dict[str, Any] = {"maps": levels} if levels else {"map": given["map"]}
-    # The mode's own length, unless one is given, which is then a float.
-    setting["seconds"] = None if isinstance(given["seconds"], int) else given["seconds"]
+    setting = {"maps": levels} if levels else {"map": given["map"]}
+    setting |= {key: given[key] for key in ("seconds", "rules", "game", "mode")}
     is_menu = isinstance(given["bot"], str) and given["bot"].strip().lower() == MENU
-    model = () if is_menu or given["bot"] is None else as_team("bot", [given["bot"]])[:1]
-    cast = [*model, *ours, *theirs, *pools[0], *pools[1]]
-    spec = describe_match(cast, **setting, **{key: given[key] for key in ("rules", "game", "mode")})
+    model = () if is_menu or given["bot"] is None else load_team("bot", [as_bot("bot", given["bot"])])
+    spec = describe_match([*model, *ours, *theirs, *pools[0], *pools[1]], **setting)
     played = spec.mode
     ours = ours or _side("team", [None, played.usual_partner])
     if played.has_horde and (theirs or pools[1]):
@@ -221,9 +222,12 @@ def _reward(text: str | None, spec: MatchSpec, team: tuple[Bot, ...]) -> Objecti
 
 
 def _side(argument: str, names: object) -> tuple[Bot, ...]:
+    """Empty if it is left to the mode."""
+    if names is None:
+        return ()
     places = listed(names)
-    named = as_team(argument, [name or "idle" for name in places])
-    return tuple(bot if name else LEARNER for name, bot in zip(places, named, strict=True))
+    named = as_team(argument, ["idle" if name is None else name for name in places])
+    return tuple(LEARNER if name is None else bot for name, bot in zip(places, named, strict=True))
 
 
 def _pool(argument: str, names: object, side: tuple[Bot, ...]) -> tuple[Bot, ...]:

@@ -17,6 +17,7 @@ from neuroevo.arguments import command_line
 from neuroevo.config.calls import (
     Changes,
     Name,
+    Names,
     OptionalName,
     as_changes,
     as_path,
@@ -63,6 +64,7 @@ def evolve(
     on_generation: OnGeneration = None,
     game: OptionalName = None,
     mode: ModeName | None = None,
+    maps: Names = (),
 ) -> Run:
     """Start a run. `sweep` holds a list of values for each of its settings.
 
@@ -71,7 +73,7 @@ def evolve(
     check_lasting((folder := optional_path("out", out)) or Path("runs"))
     if folder:
         check_unused(folder)
-    changes = as_settings(settings, game, mode) + ([] if seed is None else [f"seed={seed}"])
+    changes = as_settings(settings, game, mode, maps) + ([] if seed is None else [f"seed={seed}"])
     plans = read_plans(as_text("experiment", experiment), changes, as_sweeps(sweep), repeats or 1)
     with start_workers(workers, ray) as scheduler:
         folder = folder or unused_path(Path("runs", plans[0].name))

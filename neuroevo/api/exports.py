@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena import NAMED_MODES, ModeName, bake, split_values
-from neuroevo.api.values import as_team
+from neuroevo.api.values import as_bot
 from neuroevo.arguments import Argument
+from neuroevo.config.bots import load_team
 from neuroevo.config.calls import Name, OptionalName, as_path, check_out_path, checked, optional_text
 from neuroevo.config.game import named_game
 from neuroevo.config.origins import check_against_rules, game_of, mode_of
@@ -68,11 +69,9 @@ def export(
         check_writable(path.parent)
         check_replaceable("out", path, "an export", b"using_outputs")
     with sparing_inputs("out", path):
-        loaded, *others = as_team("bot", [bot])
+        (loaded,) = load_team("bot", [as_bot("bot", bot)])
         played = NAMED_MODES[mode or mode_of([loaded])]
         rules = game_of([loaded], mode=played) if game is None else named_game(game)
-    if others:
-        raise Argument("bot").error("an export is of one bot. Export them one at a time.")
     if game is not None or native or godot:
         check_against_rules([loaded], rules)
     mode = mode or rules.mode or played.name

@@ -8,7 +8,16 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from arena import InputError, Physics, Settings
-from neuroevo.api.values import Workers, as_bots, as_methods, as_metrics, as_pool, describe_match, of_match
+from neuroevo.api.values import (
+    Workers,
+    as_bot,
+    as_bots,
+    as_methods,
+    as_metrics,
+    as_pool,
+    describe_match,
+    of_match,
+)
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot, simulated_players
 from neuroevo.config.calls import (
@@ -147,7 +156,7 @@ def explain(
     """Find which rules act, and what the network adds. By default it spares what is marked as held out."""
     given = of_match(locals())
     with noting_cautions() as cautions:
-        contenders = read_contenders(as_bots("bot", [bot]))
+        contenders = read_contenders([as_bot("bot", bot)])
         subject, *others = (each for contender in contenders for each in contender.bots)
         if others:
             raise Argument("bot").error(f"{bot} holds {1 + len(others)} runs. Name one of them.")

@@ -1,7 +1,7 @@
 """Drawing a match, new or played already, as a page, a picture or a film."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from arena import MAX_SEED, Bot, InputError, Physics, Setup
+from arena import MAX_SEED, Bot, InputError, Physics, Seconds, Setup
 from neuroevo.api.matches import recorded
 from neuroevo.api.values import as_bots, as_team, describe_match, of_match
 from neuroevo.arguments import Argument
@@ -137,7 +137,7 @@ def replay(
     against: Names = None,
     map: OptionalName = None,
     scenario: OptionalName = None,
-    seconds: float | None = None,
+    seconds: Seconds | None = None,
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None,
     rules: Changes = None,
     physics: Physics | None = None,
@@ -165,15 +165,14 @@ def replay(
         raise Argument(given[0]).error(f"{Argument('as_trained')} takes the run's own. Give one of the two.")
     timing = {"seconds": seconds, "seed": seed, "as_trained": as_trained or None}
     given += [name for name, value in timing.items() if value is not None]
-    played = [_find_played(subject) for subject in subjects]
-    if given and all(played):
-        first = subjects[0] if isinstance(subjects[0], str) else "that replay"
-        raise Argument(given[0]).error(f"{first} is a match that was played already. Leave it out.")
     if seconds is None and scenario is None and path and path.suffix.lower() == ".gif":
         seconds = GIF_SECONDS
     with sparing_inputs("out", path):
-        unplayed = (each for each, load in zip(subjects, played, strict=True) if not load)
-        named = [each for each in unplayed if isinstance(each, str | Bot)]
+        found = [(_played_already(each) or each) if isinstance(each, str) else each for each in subjects]
+        named = [each for each in found if isinstance(each, str | Bot)]
+        if given and not named:
+            first = subjects[0] if isinstance(subjects[0], str) else "that replay"
+            raise Argument(given[0]).error(f"{first} is a match that was played already. Leave it out.")
         watched = [load_team("bot", [each])[0] for each in named]
         mates = () if partner is None else as_team("partner", partner)
         if as_trained:
@@ -190,7 +189,7 @@ def replay(
                 _check_length(path, setup.seconds)
             return Shoot(setup, seed or 0) if setup.engine else recorded(setup, spec.maps[0], seed or 0)
 
-        result = Replay([load() if load else play(watched.pop(0)) for load in played])
+        result = Replay([play(watched.pop(0)) if isinstance(each, str | Bot) else each for each in found])
     if path:
         result.save(path)
     return result
@@ -214,18 +213,16 @@ def _as_trained(subjects: Sequence[object], bot: Bot, seed: int, seconds: float 
     return replace(cast, maps=(level,), seconds=seconds or spec.seconds)
 
 
-def _find_played(subject: str | Bot | Recording | Shoot) -> Callable[[], Recording | Shoot] | None:
-    """What loads the match that was played already, if the subject names one and not a bot."""
-    if not isinstance(subject, str):
-        return (lambda: subject) if isinstance(subject, Recording | Shoot) else None
+def _played_already(subject: str) -> Recording | Shoot | None:
+    """None if it names a bot."""
     name, _, number = subject.rpartition("#") if "#" in subject else (subject, "", "")
     path, folder = typed_path(subject), typed_path(name.removesuffix("matches.csv"))
     if is_shipped("bot", subject):
         return None
     if is_recording(path) or path.suffix.lower() == ".gz":
-        return lambda: read_recording(path)
+        return read_recording(path)
     if is_comparison(folder):
-        return lambda: _play_again(folder, number)
+        return _play_again(folder, number)
     if StudyFolder(path).exists or path.suffix == ".orders":
         raise InputError(
             f"{path}: is not a finished match. Name a .json.gz file in the study's recordings folder."

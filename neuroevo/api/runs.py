@@ -117,19 +117,20 @@ def open_run(run: Name) -> Run:
     return Run(folder)
 
 
-def pick(run: Path, limits: Sequence[str], *, out: Path | None) -> Pick:
+def pick(run: Path, limits: Sequence[str], *, out: Path | None, workers: int | None) -> Pick:
     """The best of the front within the constraints. `out` saves it as a bot."""
     if (first := runs_in(run)[0]).path != run:
         raise InputError(f"{run}: holds several runs. Pick from one, such as {first.path}.")
     if not limits:
         flag = Argument("pick")
-        raise Argument("out").error(
-            f'saves what {flag} finds. Add a constraint, such as {flag} "player_share >= 0.5".'
-        )
+        advice = f'Add a constraint, such as {flag} "player_share >= 0.5"'
+        if out:
+            raise Argument("out").error(f"saves what {flag} finds. {advice}.")
+        raise Argument("workers").error(f"is for the matches of {flag}. {advice}.")
     if out:
         check_bot_path(out)
     picking = Picking(first, limits)
-    with start_workers() as scheduler, progress("measuring the front", picking.matches) as meter:
+    with start_workers(workers) as scheduler, progress("measuring the front", picking.matches) as meter:
         picked = scheduler.result_of(picking.choose(), meter.update)
     if out:
         write_bot(out, picked.bot)

@@ -48,8 +48,12 @@ class _Metrics(BaseModel):
     metrics: MetricNames
 
 
+def as_bot(argument: str, name: object) -> str | Bot:
+    return name._bot if isinstance(name, Member) else as_text(argument, name)
+
+
 def as_bots(argument: str, names: object) -> list[str | Bot]:
-    return [each._bot if isinstance(each, Member) else as_text(argument, each) for each in listed(names)]
+    return [as_bot(argument, each) for each in listed(names)]
 
 
 def as_team(argument: str, names: object) -> tuple[Bot, ...]:
@@ -76,12 +80,13 @@ def as_methods(
     return methods
 
 
-def as_settings(settings: object, game: object, mode: str | None) -> list[str]:
-    """As `KEY=VALUE` texts, for a file in which the game and the mode are settings too."""
+def as_settings(settings: object, game: object, mode: str | None, maps: object = None) -> list[str]:
+    """As `KEY=VALUE` texts, for a file in which the game, the mode and the maps are settings too."""
     if game is not None:
         named_game(game)  # so that a message blames the argument
-    named = {key: name for key, name in (("game", game), ("mode", mode)) if name is not None}
-    return as_changes("settings", named) + as_changes("settings", settings)
+    named = {"game": game, "mode": mode, "maps": _once_each("map", as_texts("maps", maps)) or None}
+    given = {key: name for key, name in named.items() if name is not None}
+    return as_changes("settings", given) + as_changes("settings", settings)
 
 
 def as_pool(argument: str, names: object) -> list[Bot]:
@@ -100,7 +105,8 @@ def describe_match(
 ) -> MatchSpec:
     """From the arguments that the public functions share, by their names. None is one that was not given."""
     scenario, level = optional_text("scenario", given.get("scenario")), "map" if "map" in given else "maps"
-    maps = _once_each("map", as_texts(level, given.get(level)))
+    names = optional_text("map", given["map"]) if level == "map" else given.get("maps")
+    maps = _once_each("map", as_texts(level, names))
     settings = {key: given.get(key) for key in ("mode", "seconds", "physics", "companions")} | {
         "opponents": _opponents(given.get("against")),
         "partners": given.get("partners") or None,

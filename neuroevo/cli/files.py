@@ -67,22 +67,21 @@ def init(folder: Path) -> None:
     show(command_line("replay", run))
 
 
-@argument("name", str, "[BOT]", "A shipped name, a file, a run, or RUN#ID.", default=None)
-def bots(name: str | None) -> None:
+@argument("name", str, "[BOT]", "A shipped name, menu, a file, a run, or RUN#ID.", default=None)
+@option("mode", str, "MODE", "Whose menu to show.", DEFAULT_MODE)
+def bots(name: str | None, mode: str | None) -> None:
     """List the shipped bots and what rules can use, or show one bot's rules."""
-    from arena import NAMED_MODES, action_rows, fact_rows, outline
+    from arena import action_rows, fact_rows, outline
     from neuroevo.config.bots import load_bot
 
-    if name is None:
+    if name is None and mode is None:
         listed = [(each, load_bot(each).description) for each in shipped_names("bot")]
         show_table(["bot", "character"], listed)
         for headings, rows in (["fact", "meaning"], fact_rows()), (["action", "meaning"], action_rows()):
             show()
             show_table(headings, rows)
         return
-    from neuroevo.search.menus import MENU, menu_of
-
-    bot = load_bot(menu_of(NAMED_MODES[DEFAULT_MODE])[0] if name == MENU else name, to_evolve=True)
+    bot = api.examine_bot(name, mode)
     show(f"{bot.name}: {bot.description}".removesuffix(": "))
     show(f"Skill:   {bot.skill}" + (f"\nWeapon:  {bot.weapon}" if bot.weapon else ""))
     if bot.firepower:
@@ -117,7 +116,7 @@ def bots(name: str | None) -> None:
     default=None,
 )
 @shared("game")
-@option("mode", str, "MODE", "With ctf, show the bases that it would use.")
+@option("mode", str, "MODE", "If it has flags, show the bases that it would use.")
 @changes("settings", "Change a setting, such as cell=32 or layers.wall=Rocks.")
 @option("out", Path, "FILE.png|.toml|.wad", "Draw the map, or save it.", "NAME-map.png")
 def maps(
@@ -167,10 +166,13 @@ def _describe(level_map: "Map", reading: "Reading", ends: "Sequence[End]", in_ga
 
 
 def _bases(level_map: "Map", ends: "Sequence[End]") -> str:
+    from arena import NAMED_MODES
+
     point = level_map.rules.lengths.point
     if not ends:
+        flag = next(f"--mode {name}" for name, each in NAMED_MODES.items() if each.has_flags)
         marked = " and at ".join(point(base.x, base.y) for base in level_map.bases)
-        return f"marked at {marked}" if marked else "none marked. `--mode ctf` shows where they are placed"
+        return f"marked at {marked}" if marked else f"none marked. `{flag}` shows where they are placed"
     if not level_map.bases:
         return f"placed at {' and at '.join(point(*end.base) for end in ends)}. Each team spawns at its own"
     return "marked " + ", and ".join(f"at {point(*end.base)} {_spawning(end)}" for end in ends)

@@ -6,16 +6,10 @@ from typing import Any
 
 from neuroevo import api
 from neuroevo.arguments import command_line
-from neuroevo.cli.options import argument, changes, methods, option, shared
+from neuroevo.cli.options import argument, changes, methods, option, several, shared
 from neuroevo.cli.output import show, show_blocks, show_table
 from neuroevo.reports.tables import number
-from neuroevo.storage.catalog import (
-    DEFAULT_EXPERIMENT,
-    DEFAULT_MODE,
-    MAX_RUNS,
-    as_typed,
-    shipped,
-)
+from neuroevo.storage.catalog import DEFAULT_EXPERIMENT, DEFAULT_MODE, MAX_RUNS, as_typed, shipped
 from neuroevo.storage.outputs import check_unlinked
 
 
@@ -27,6 +21,7 @@ from neuroevo.storage.outputs import check_unlinked
 @changes("settings", "Change a setting, such as trials=4.")
 @option("repeats", int, "N", "Run this many seeds, under one folder.", min=1, max=MAX_RUNS)
 @option("sweep", list[str], "KEY=A,B,C", "Run the repeats for each value.")
+@several("maps", "MAP", "A map to train on.", "the experiment's")
 @shared("mode game workers ray")
 def evolve(**given: Any) -> None:
     """Evolve a bot's network and numbers, and save its champion."""
@@ -43,11 +38,11 @@ def resume(**given: Any) -> None:
 
 @option("pick", list[str], "LIMIT", 'Find the best of the front with, say, "player_share >= 0.5".')
 @option("out", Path, "FILE.toml", "Save the pick as a bot.")
-@shared("run json")
-def status(run: Path, pick: list[str] | None, out: Path | None, as_json: bool) -> None:
+@shared("run workers json")
+def status(run: Path, pick: list[str] | None, out: Path | None, workers: int | None, as_json: bool) -> None:
     """Show how far a run has come, its front and its champion, or pick a member of the front."""
-    if pick or out:
-        _show_pick(run, pick or [], out, as_json)
+    if pick or out or workers:
+        _show_pick(run, pick or [], out, workers, as_json)
         return
     summary = api.status(run)
     if as_json:
@@ -74,8 +69,8 @@ def report(runs: list[str], out: Path | None) -> None:
     show_blocks([*found.blocks(), f"Report: {found.page}"])
 
 
-def _show_pick(run: Path, limits: list[str], out: Path | None, as_json: bool) -> None:
-    pick = api.pick(run, limits, out=out)
+def _show_pick(run: Path, limits: list[str], out: Path | None, workers: int | None, as_json: bool) -> None:
+    pick = api.pick(run, limits, out=out, workers=workers)
     if as_json:
         print(json.dumps({"id": pick.id, "objectives": pick.scores}))
         return

@@ -15,6 +15,7 @@ from arena import (
     Intent,
     Map,
     Match,
+    Mode,
     Sensors,
     Setup,
     Site,
@@ -25,6 +26,7 @@ from arena import (
     mirror,
 )
 from neuroevo.arguments import Argument
+from neuroevo.config.game import named_game
 from neuroevo.storage.recording import Recording
 
 UNRECORDED = (
@@ -52,12 +54,20 @@ class Demonstrations(NamedTuple):
     observation_names: list[str]
 
 
-def restaged(recording: Recording, agent: int, sensors: Sensors, rules: GameRules) -> Demonstrations:
+def restaged(recording: Recording, agent: int | None, sensors: Sensors, game: object) -> Demonstrations:
+    cast = [index for index, each in enumerate(recording.agents) if not each.of_horde]
+    if (agent := int(recording.agents[1].team == 0) if agent is None else agent) not in cast:
+        listing = ", ".join(f"{index} for {recording.agents[index].bot}" for index in cast)
+        raise Argument("agent", agent).error(f"should be one of: {listing}.")
+    # The frames hold all that happened, so any mode with the same kind of opponents can stage them.
+    has_horde = len(cast) < len(recording.agents)
+    mode = next(each for each in NAMED_MODES.values() if each.has_horde == has_horde)
+    rules = named_game(mode.usual_game if game is None else game)
     lacking = [name for name in sensors.groups if name in UNRECORDED]
     if lacking or sensors.expressions:
         what = f"the group {lacking[0]}" if lacking else "an expression"
         raise Argument("sensors").error(f"a recording lacks what {what} needs. Leave it out.")
-    match, stride = _stage(recording, rules), recording.ticks_per_decision
+    match, stride = _stage(recording, mode, rules), recording.ticks_per_decision
     alive, z, weapon, ammo = (_track(recording, name) for name in ("alive", "z", "weapon", "ammo"))
     facing, glimpses = np.radians(_track(recording, "facing") / 10), np.zeros(alive.shape, layout(Glimpse))
     for name in "x", "y", "health", "armour":
@@ -99,7 +109,7 @@ def restaged(recording: Recording, agent: int, sensors: Sensors, rules: GameRule
     )
 
 
-def _stage(recording: Recording, rules: GameRules) -> Match:
+def _stage(recording: Recording, mode: Mode, rules: GameRules) -> Match:
     scenery, agents = recording.map, recording.agents
     open_area, pits = (
         shapely.build_area(shapely.GeometryCollection(list(map(shapely.LinearRing, rings))))
@@ -107,15 +117,14 @@ def _stage(recording: Recording, rules: GameRules) -> Match:
     )
     start = Site("spawn", agents[0].track.x[0], agents[0].track.y[0])
     level = Map(scenery.name, "", open_area, pits or shapely.Polygon(), (start,), (), rules=rules)
-    has_waves, size = any(each.of_horde for each in agents), sum(each.team == 0 for each in agents)
-    mode, against = NAMED_MODES["coop" if has_waves else "deathmatch"], len(agents) - size
+    size = sum(each.team == 0 for each in agents)
     views = [abs(np.array(rules.field_of_view) - each.field_of_view).argmin() for each in agents]
     bots = [Bot(each.bot, skill=int(skill)) for each, skill in zip(agents, views, strict=True)]
-    teams = tuple(bots[:size]), (Bot("enemy"),) * len(rules.units) if has_waves else tuple(bots[size:])
+    teams = tuple(bots[:size]), (Bot("enemy"),) * len(rules.units) if mode.has_horde else tuple(bots[size:])
     played = list(rules.weapons), rules.tick_rate, rules.radius
     if played == (recording.weapons, recording.tick_rate, recording.radius) and not mode.unfit(rules):
         setup = Setup(bake(level, rules.radius), *teams, rules, mode=mode)
-        if len(setup.seats) == size + against:
+        if len(setup.seats) == len(agents):
             return Match(setup, recording.seed)
     raise Argument("game").error(
         f"the recording is not of the game {rules.name}. Name the one that was played."

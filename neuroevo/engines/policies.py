@@ -20,7 +20,7 @@ Layers = Iterable[tuple[ArrayLike, ArrayLike]]
 
 def policy_bot(episodes: Episodes, layers: Layers, activation: str, has_played: bool) -> Bot:
     """One whose environment never played was trained elsewhere, so whom it met is unknown."""
-    if activation not in _RESPONSES:
+    if str(activation) not in _RESPONSES:
         raise Argument("activation").error(unknown("activation", str(activation), _RESPONSES))
     bot, spec, arrays = episodes.learner, episodes.config, _checked(layers, episodes)
     assert bot.network

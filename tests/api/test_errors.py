@@ -74,3 +74,18 @@ def test_a_misspelt_or_missing_argument_is_an_input_error_too():
 def test_a_weak_guess_at_a_key_gives_way_to_the_list(key, advice):
     with pytest.raises(package.InputError, match=advice):
         package.match("jude", rules={f"weapons.rifle.{key}": 1})
+
+
+@pytest.mark.parametrize(
+    ("call", "argument"),
+    [
+        (lambda: package.explain([]), "bot"),
+        (lambda: package.export(["hybrid", "ace"], "network.json"), "bot"),
+        (lambda: package.parallel_env(bot=["hybrid", "ace"]), "bot"),
+        (lambda: package.match("jude", map=["chasm", "warren"]), "map"),
+        (lambda: package.replay("jude", map=["chasm", "warren"]), "map"),
+    ],
+)
+def test_a_list_is_refused_where_one_name_belongs(call, argument):
+    with pytest.raises(package.InputError, match=f"^{argument}: should be a name or a path"):
+        call()

@@ -1,14 +1,17 @@
 import json
 import subprocess
 import sys
+import tomllib
 
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from commandline import finish, neuroevo, start
+from arena import NAMED_MODES
+from commandline import TINY, finish, neuroevo, refusal, start
 from neuroevo.reports import colours
 from neuroevo.storage.catalog import shipped
+from neuroevo.storage.run_folder import RunFolder
 
 
 def test_match_prints_one_line_for_each_seed_whatever_the_workers():
@@ -55,6 +58,34 @@ def test_every_shipped_file_is_listed_and_described(kind):
     for name in shipped(kind):
         assert f"\n{name} " in listing
         assert neuroevo(f"{kind}s", name).out.startswith(f"{name}: ")
+
+
+@pytest.mark.parametrize("mode", NAMED_MODES)
+def test_each_modes_menu_is_shown(mode):
+    shown = neuroevo("bots", "Menu", "--mode", mode).out
+    assert shown.startswith(f"{NAMED_MODES[mode].menu}:")
+    assert neuroevo("bots", "--mode", mode).out == shown
+    assert "--mode: chooses a menu" in refusal("bots", "jude", "--mode", mode)
+
+
+def test_a_run_trains_on_the_maps_that_are_named(tmp_path):
+    maps = "--map", "chasm", "--map", "Warren,chasm"
+    assert neuroevo("evolve", "quick", *TINY, *maps, "--out", tmp_path, "--workers", 1).code == 0
+    stored = tomllib.loads(RunFolder(tmp_path).experiment_file.read_text("utf-8"))
+    assert stored["maps"] == ["maps/chasm.toml", "maps/warren.toml"]
+    assert "Did you mean 'chasm'?" in refusal("evolve", "quick", "--map", "chasn", "--out", tmp_path / "new")
+
+
+def test_a_pick_is_the_same_whatever_the_workers(tiny_run):
+    words = "status", tiny_run[0], "--pick", "kills >= 0", "--json", "--workers"
+    assert json.loads(neuroevo(*words, 1).out) == json.loads(neuroevo(*words, 2).out)
+    assert "--workers: is for the matches of --pick" in refusal("status", tiny_run[0], "--workers", 1)
+
+
+@pytest.mark.parametrize("seconds", [-5, 0, "nan"])
+def test_a_replay_as_trained_checks_its_length(tiny_run, tmp_path, seconds):
+    words = "--as-trained", "--seconds", seconds, "--out", tmp_path / "replay.html"
+    assert "--seconds: should be" in refusal("replay", tiny_run[0], *words)
 
 
 def test_a_terminal_without_accents_is_no_crash(tmp_path):

@@ -97,6 +97,17 @@ def test_bad_actions_and_teams_are_refused():
         neuroevo.parallel_env(["jude"])
 
 
+def test_what_is_left_out_comes_from_the_mode():
+    def begun(**given):
+        env = neuroevo.parallel_env(mode="coop", **given)
+        bots = env.reset(seed=0)[1]["team_0"]["bots"]
+        env.step({})
+        return bots, env.state()[-2]  # the share of the time that is gone
+
+    assert begun() == begun(team=None, against=None, seconds=None) != begun(seconds=120)
+    assert begun(map=None, maps=["foundry"]) == begun()
+
+
 def wandering(env, steps, seed=0):
     chance = np.random.default_rng(seed)
     return [
