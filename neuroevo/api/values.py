@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, Field
 
 from arena import Bot
+from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_pool, load_team
 from neuroevo.config.calls import as_changes, as_text, as_texts, listed, optional_text
 from neuroevo.config.game import named_game
@@ -86,7 +87,10 @@ def as_settings(settings: object, game: object, mode: str | None, maps: object =
         named_game(game)  # so that a message blames the argument
     named = {"game": game, "mode": mode, "maps": _once_each("map", as_texts("maps", maps)) or None}
     given = {key: name for key, name in named.items() if name is not None}
-    return as_changes("settings", given) + as_changes("settings", settings)
+    changes = as_changes("settings", settings)
+    for key in sorted(given.keys() & {each.partition("=")[0].strip().lower() for each in changes}):
+        raise Argument(key).error(f"{Argument('settings')} gives `{key}` too. Keep one of the two.")
+    return as_changes("settings", given) + changes
 
 
 def as_pool(argument: str, names: object) -> list[Bot]:

@@ -23,7 +23,6 @@ from neuroevo.storage.outputs import check_empty, check_unlinked, write_text, wr
 from neuroevo.storage.text import read_bytes, read_text
 from neuroevo.study.folder import Manifest, StudyFolder
 from neuroevo.study.protocol import FORMAT, TAKEN_IDS, Protocol
-from neuroevo.study.responses import HIGHEST_RATING, LOWEST_RATING
 
 DEFAULT_PROTOCOL = "paper"
 LONGEST_CONSENT = 100_000
@@ -70,10 +69,6 @@ def read_study(
     if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not bot.heeded_orders]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)
-    ends = str(LOWEST_RATING), str(HIGHEST_RATING)
-    for _, _, question in study.protocol.questions:
-        if question.scale and question.scale != ends and all(map(str.isdecimal, question.scale)):
-            log.warning("%s is rated from %s to %s. Its scale only labels those ends.", question.id, *ends)
     if not study.consent:
         log.warning("There is no %s, so this study is marked as a pilot.", Argument("consent", "FILE"))
     return study
@@ -157,6 +152,11 @@ def _resolve(source: Path, changes: Sequence[str], bots: tuple[Bot, ...], consen
             problem = "is taken, by a column of the answers or by another question, perhaps a shipped one"
             raise document.error((part, place, "id"), f"{problem}. Rename it")
         taken.append(question.id)
+        numbered = question.scale and all(map(str.isdecimal, question.scale))
+        if numbered and question.scale != (question.options[0], question.options[-1]) and not stored:
+            problem = f"a rating is always from {question.options[0]} to {question.options[-1]}"
+            advice = 'Give words for those two ends, as in ["Not at all", "Very much"]'
+            raise document.error((part, place, "scale"), f"{problem}. {advice}")
 
     # The paper's opponents know only a deathmatch, so the mode's usual ones stand in for them.
     named = {key: value for key, value in document.data.items() if key != "opponents" or key in chosen}

@@ -130,3 +130,12 @@ def test_help_and_status_load_nothing_heavy(tiny_run):
         loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
         assert "typer" in loaded
         assert not loaded & {"numba", "matplotlib", "neat", "ray"}
+
+
+@pytest.mark.parametrize(
+    ("flag", "setting"),
+    [("--mode=hill", "mode=deathmatch"), ("--game=doom", "game=unreal"), ("--map=chasm", "maps=foundry")],
+)
+def test_a_flag_and_its_setting_are_not_given_together(flag, setting):
+    said = refusal("evolve", "quick", flag, "--set", setting)
+    assert flag.partition("=")[0] in said and "Keep one" in said

@@ -311,11 +311,8 @@ def test_an_id_that_a_shipped_question_has_is_blamed_on_the_files_own(tmp_path):
     assert "line 2, after_round[1].id: is taken" in refusal(*words)
 
 
-@pytest.mark.parametrize(("scale", "warned"), [("[1, 7]", True), ("[1, 5]", False), ('["No", "7"]', False)])
-def test_a_scale_of_other_numbers_is_warned_of(tmp_path, monkeypatch, scale, warned):
-    warnings = []
-    monkeypatch.setattr(
-        "neuroevo.study.setup.log.warning", lambda text, *parts: warnings.append(text % parts)
-    )
-    begin(tmp_path, f'after_round=[{{id = "fun", text = "Fun?", scale = {scale}}}]')
-    assert any(each.startswith("fun is rated from 1 to 5") for each in warnings) == warned
+def test_a_scale_of_other_numbers_is_refused(tmp_path):
+    question = 'after_round=[{id = "fun", text = "Fun?", scale = [1, 7]}]'
+    words = "study", "run", "jude", "rusher", "--out", tmp_path / "study", "--set", question
+    assert "a rating is always from 1 to 5" in refusal(*words)
+    begin(tmp_path, question.replace("7", "5"))
