@@ -1,6 +1,7 @@
 """Bots as TOML files."""
 
 import itertools
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,9 +31,11 @@ from arena import (
     parse_action,
     parse_facts,
     parse_score,
+    shorten,
     unknown,
 )
 from neuroevo.config.network_file import read_network
+from neuroevo.storage.catalog import typed_path
 from neuroevo.storage.documents import Description, Document
 from neuroevo.storage.toml_keys import Place
 
@@ -152,9 +155,9 @@ class Assembly:
 
     def _named_network(self, name: str) -> Network | None:
         if name.lower().endswith(".json"):
-            if not (self._path.parent / name).is_file():
-                self._refuse(("network",), f"there is no file {name!r} beside this one")
-            return read_network(self._path.parent / name)
+            if not os.path.isfile(path := typed_path(name, self._path.parent)):  # noqa: PTH113 (any name)
+                self._refuse(("network",), f"there is no file {shorten(name)!r} beside this one")
+            return read_network(path)
         if not (network := self._relative(("network",), name).network):
             self._refuse(
                 ("network",), f"{name} has no network. Name a run, a .json file, or a bot such as hybrid"

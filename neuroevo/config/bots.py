@@ -20,6 +20,7 @@ from neuroevo.storage.catalog import (
     DEFAULT_MODE,
     NotFoundError,
     blaming,
+    files_in,
     find,
     is_shipped,
     shipped,
@@ -78,20 +79,17 @@ def population_named(name: str | Bot, folder: Path = Path()) -> tuple[Bot, ...]:
     if isinstance(name, Bot) or is_shipped("bot", name):
         return ()
     if GroupFolder(path := typed_path(name, folder)).exists:
-        runs = runs_in(path)
-        names = ("/".join(run.path.resolve().relative_to(path.resolve().parent).parts) for run in runs)
-        return tuple(replace(load_champion(run), name=each) for run, each in zip(runs, names, strict=True))
+        names = {run: path.resolve().name / run.path.relative_to(path) for run in runs_in(path)}
+        return tuple(replace(load_champion(run), name=name.as_posix()) for run, name in names.items())
     if os.path.isdir(path) and not RunFolder(path).exists:  # noqa: PTH112 (it takes a name that is too long)
-        return tuple(
-            replace(_read(each), name=f"{path.resolve().name}/{each.stem}")
-            for each in sorted(path.glob("*.toml"))[: MAX_POOL + 1]  # enough to be refused
-        )
+        files = files_in(path, ".toml")[: MAX_POOL + 1]  # enough to be refused
+        return tuple(replace(_read(file), name=f"{path.resolve().name}/{file.stem}") for file in files)
     whole = re.fullmatch(r"(?i)(.+)(#front|@all)", name.strip())
     if not (whole and RunFolder(path := typed_path(whole[1], folder)).exists):
         return ()
     run = RunFolder.open(path)
     if whole[2].lower() == "@all":
-        bots = [_leader(run, generation) for generation in _kept_leaders(run)]
+        bots = _load_leaders(run, _kept_leaders(run))
     else:
         bots = load_members(run, [str(member.id) for member in run.status().front])
     if not bots:
@@ -177,7 +175,12 @@ def _leader(run: RunFolder, generation: str) -> Bot:
     if generation not in saved:
         listed = ", ".join(saved if len(saved) <= 8 else [*saved[:4], "...", *saved[-2:]]) or "none yet"
         raise NotFoundError(f"the run {run.path} has not kept a generation {generation!r}. It has: {listed}.")
-    return replace(load_member(run, str(leaders[generation])), name=f"{run.path.resolve().name}@{generation}")
+    return _load_leaders(run, {generation: leaders[generation]})[0]
+
+
+def _load_leaders(run: RunFolder, leaders: dict[str, int]) -> list[Bot]:
+    bots = zip(leaders, load_members(run, list(map(str, leaders.values()))), strict=True)
+    return [replace(bot, name=f"{run.path.resolve().name}@{generation}") for generation, bot in bots]
 
 
 def load_member(run: RunFolder, genome_id: str) -> Bot:

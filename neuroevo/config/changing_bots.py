@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from arena import Bot, Rule
+from arena import MAX_RULES, Bot, Rule
+from neuroevo.config.bot_file import MAX_TERMS
 from neuroevo.storage.catalog import NotFoundError
 
 CHANGE_AT = 60  # seconds
@@ -18,11 +19,15 @@ def one_then_another(first: Bot, second: Bot, seconds: float) -> Bot:
     late = _with_later_terms(second.root, second).model_copy(
         update={"name": f"then {second.name}"[:60].lower(), "when": f"time >= {seconds:g}"}
     )
+    root = Rule(rule=(early, late))
+    if len(list(root.walk())) - 1 > MAX_RULES or len(terms) > MAX_TERMS:
+        limit = f"the limit of {MAX_RULES} rules, or of {MAX_TERMS} names under `let`"
+        raise NotFoundError(f"{first.name} and {second.name} together pass {limit}. Join smaller bots.")
     return replace(
         first,
         name=f"{first.name} then {second.name}" + f" at {seconds:g}" * (seconds != CHANGE_AT),
         description=f"It plays as {first.name} for {seconds:g} s, and then as {second.name}.",
-        root=Rule(rule=(early, late)),
+        root=root,
         network=first.network if first.uses_network else second.network,
         terms=tuple(terms.items()),
         ranges=(),

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena import FIRING_SECONDS, PLAYER, Gives, InputError, shorten
 from neuroevo.contrib.activities import Episode, History, Observer, Sighting, Terrain
 from neuroevo.storage import migrations
-from neuroevo.storage.catalog import NotFoundError
+from neuroevo.storage.catalog import NotFoundError, files_in
 from neuroevo.storage.documents import Document
 from neuroevo.storage.recording import MAX_BYTES, Recording
 
@@ -20,7 +20,7 @@ def read_history(path: Path) -> History:
     if not os.path.exists(path):  # noqa: PTH110 (unlike `Path.exists`, it takes any typed name)
         raise NotFoundError(f"there is no recording or folder {shorten(str(path))!r}. Check the path.")
     matches, found = [], False
-    for file in _files_in(path) if path.is_dir() else [path]:
+    for file in _oldest_first(path) if path.is_dir() else [path]:
         document = Document.from_json(file, MAX_BYTES)
         if "stints" in document.data:
             matches += [(stint.map, list(stint.episodes)) for stint in document.validate(History).stints]
@@ -61,18 +61,15 @@ def watch_recording(recording: Recording, agent_index: int) -> tuple[str, list[E
     return terrain.fingerprint, observer.episodes
 
 
-def _files_in(folder: Path) -> list[Path]:
-    try:
-        files = [file for file in folder.iterdir() if file.name.lower().endswith((".json", ".json.gz"))]
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be read: {error.strerror}.") from None
+def _oldest_first(folder: Path) -> list[Path]:
+    files = files_in(folder, ".json", ".json.gz")
     if len(files) > MAX_FILES:
         advice = "Put those to learn from in a folder of their own"
         raise InputError(
             f"{folder}: holds {len(files):,} JSON files, and the limit is {MAX_FILES}. {advice}."
         )
     # So play.json.gz comes before play-2.json.gz, and that before play-10.json.gz.
-    return sorted(filter(Path.is_file, files), key=lambda file: (len(file.name), file.name))
+    return sorted(files, key=lambda file: (len(file.name), file.name))
 
 
 def _player_in(recording: Recording, file: Path) -> int:

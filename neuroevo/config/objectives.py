@@ -33,7 +33,7 @@ from neuroevo.genomes.population import UNDEFINED
 EACH = "each partner"
 MAX_OBJECTIVES = 32
 SHARE_ADVICE = "a share lies between 0 and 1. For 60%, write 0.6"
-_NUMBER = r"(-?\d{1,12}\.?\d*|-?\.\d+)"
+_NUMBER = r"(-?(?:\d{1,12}\.?\d*|\.\d+)(?:e-\d{1,2})?)"  # Python writes a small one as 1e-05
 
 
 def _tidy_metric(text: str) -> str:

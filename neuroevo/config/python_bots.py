@@ -62,8 +62,9 @@ def load_python_bot(name: str, folder: Path, stored: bool, load_other: Callable[
     traits = document.validate(Traits)
 
     def network_of(source: str) -> Network:
-        if stored:  # it was copied beside the file
-            return read_network(path.with_suffix(".json"))
+        copy = path.with_suffix(".json")  # as a folder of results has it
+        if names_are_stored() or (stored and path.parent.name == "bots" and copy.is_file()):
+            return read_network(copy)
         if source.lower().endswith(".json"):
             return read_network(typed_path(source, path.parent))
         with suppress(NotFoundError):

@@ -15,6 +15,7 @@ from neuroevo.genomes.population import UNDEFINED, Population
 from neuroevo.storage import migrations
 from neuroevo.storage.outputs import replacing
 from neuroevo.storage.run_folder import RunFolder
+from neuroevo.storage.text import check_guards
 
 FORMAT = 2
 MAX_BYTES = 2_000_000_000
@@ -27,6 +28,7 @@ class DamagedError(InputError):
 
 
 def read_population(path: Path) -> Population:
+    check_guards(path)
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -36,7 +38,8 @@ def read_population(path: Path) -> Population:
                 raise InputError(f"{path}: was written by a newer neuroevo. Upgrade to open it.")
             return _population(migrations.archive(dict(arrays)))
     except (*_UNREADABLE, *_MALFORMED) as error:
-        raise DamagedError(f"{path}: is damaged ({str(error).splitlines()[0]}).") from None
+        cause = str(error).partition("\n")[0] or "its data cannot be read"
+        raise DamagedError(f"{path}: is damaged ({cause}).") from None
 
 
 def write_population(path: Path, population: Population) -> None:

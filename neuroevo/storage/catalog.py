@@ -134,6 +134,15 @@ def _warn_of_namesake(kind: Kind, own_file: Path) -> None:
         log.warning("%s means the shipped %s. For your file, write %s.", own_file.stem, kind, own_file.name)
 
 
+def files_in(folder: Path, *suffixes: str) -> list[Path]:
+    """But for hidden ones, such as the `._NAME` that macOS leaves beside each file that it copies."""
+    try:
+        named = (path for path in folder.iterdir() if path.name.lower().endswith(suffixes))
+        return sorted(path for path in named if not path.name.startswith(".") and path.is_file())
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be read: {error.strerror}.") from None
+
+
 def typed_path(name: str, folder: Path = Path()) -> Path:
     """A path as people write it: perhaps with `~`, or with the backslashes of Windows."""
     return folder / os.path.expanduser(name.strip().replace("\\", "/"))  # noqa: PTH111 (it never raises)

@@ -36,6 +36,8 @@ Description = Annotated[str, Field(max_length=2000)]
 
 
 def _parsed(path: Path, text: str, language: str, parse: Callable[[str], Any]) -> Any:
+    if not text.strip():
+        raise InputError(f"{path}: is empty. Check that it was saved.")
     try:
         return parse(text)
     except RecursionError:
@@ -62,8 +64,6 @@ class Document:
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
         with text_of(path, read_bytes(path, of_settings=True)) as text:
-            if not text.strip():
-                raise InputError(f"{path}: is empty. Check that it was saved.")
             check_keys(text, str(path))
             return cls(str(path), _tidy(_parsed(path, text, "TOML", tomllib.loads), str(path)), text)
 

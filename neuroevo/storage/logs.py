@@ -28,13 +28,12 @@ class Log:
     def read(self, up_to: int, needed: Sequence[str] = ()) -> list[Numbers]:
         """`needed` are the columns that the caller counts on. An undefined score is read as NaN."""
         (lines, torn), rows = self._lines(), []
-        for number, row in enumerate(csv.DictReader(lines), start=2):
-            try:
-                numbers = {key: _number(key, row[key]) for key in (*row, *needed)}
-            except (ValueError, TypeError, KeyError):
-                raise self._damaged(f", row {number}: is not as the run wrote it") from None
-            if numbers["generation"] <= up_to:
-                rows.append(numbers)
+        try:
+            for row in csv.DictReader(lines):
+                rows.append({key: _number(key, row[key]) for key in (*row, "generation", *needed)})
+        except (ValueError, TypeError, KeyError, csv.Error):
+            raise self._damaged(f", row {len(rows) + 2}: is not as the run wrote it") from None
+        rows = [row for row in rows if row["generation"] <= up_to]
         last = int(rows[-1]["generation"]) if rows else 0
         # A crash can tear a row too, but only of a generation that has no checkpoint.
         first_cell, comma, _ = torn.partition(",")

@@ -41,6 +41,11 @@ Guard = Callable[[Path], None]
 read_guards: ContextVar[tuple[Guard, ...]] = ContextVar("guards", default=())
 
 
+def check_guards(path: Path) -> None:
+    for guard in read_guards.get():
+        guard(path)
+
+
 @contextmanager
 def guarding_reads(guard: Guard) -> Iterator[None]:
     token = read_guards.set((*read_guards.get(), guard))
@@ -75,8 +80,7 @@ def is_config(text: str) -> bool:
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES, of_settings: bool = False) -> bytes:
     """A file's contents, unpacked if it is gzipped. One `of_settings` must be no pickle."""
-    for guard in read_guards.get():
-        guard(path)
+    check_guards(path)
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)

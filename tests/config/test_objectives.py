@@ -34,3 +34,8 @@ def test_objectives_are_expressions_over_the_means(text, sign, score):
     tallies["score"] = [[5, 1], [3, 3]]
     objective = Objective.parse(text)
     assert (objective.sign, objective.score(tallies)) == (sign, score)
+
+
+def test_a_small_number_may_be_written_as_python_writes_it():
+    assert Objective.parse(f"crowding <= {0.00001}").limit == 0.00001
+    assert Objective.parse(f"kills near {0.00001}").value({"kills": 0}) == 0.00001

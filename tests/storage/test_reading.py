@@ -173,3 +173,8 @@ def test_neat_pythons_own_files_are_named_for_what_they_are(name):
 def test_a_large_pickle_is_not_merely_too_large():
     checkpoint = gzip.compress(pickle.dumps(random.Random(0).randbytes(4_100_000)), 1)
     assert "Python pickle" in refusal("bots", saved(checkpoint, "neat-checkpoint-9"))
+
+
+@pytest.mark.parametrize("name", ["mine.toml", "net.json"])
+def test_an_empty_file_is_called_so(name):
+    assert f"{name}: is empty" in refusal("bots", saved("\n", name))

@@ -63,6 +63,12 @@ def test_a_copied_bot_cannot_name_a_network_outside_its_run(run):
     assert "which is outside it" in refusal("bots", f"{run}@1")
 
 
+def test_a_run_cannot_start_from_an_archive_outside_it(run):
+    shutil.copy(run / "front.npz", "private.npz")
+    edit(run / "experiment.toml", "\npopulation = ", '\nstart_from = "../private.npz"\npopulation = ')
+    assert "which is outside it" in refusal("evolve", run, "--out", "again")
+
+
 @pytest.mark.parametrize("kind", ["bots", "maps"])
 def test_a_comparison_cannot_name_a_file_outside_it(run, kind):
     assert neuroevo("compare", "jude", "idle", *SHORT, "--out", "compared").code == 0
