@@ -3,8 +3,8 @@
 import itertools
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -142,12 +142,8 @@ class Assembly:
     def _refuse(self, place: Place, problem: str) -> None:
         raise self._document.error((*self._place, *place), problem)
 
-    @contextmanager
-    def _blaming(self, place: Place) -> Iterator[None]:
-        try:
-            yield
-        except (ValueError, LookupError) as error:
-            self._refuse(place, str(error))
+    def _blaming(self, place: Place) -> AbstractContextManager[None]:
+        return self._document.blaming((*self._place, *place))
 
     def _relative(self, place: Place, name: str) -> Bot:
         with self._blaming(place):

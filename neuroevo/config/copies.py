@@ -25,17 +25,17 @@ class Copies:
         if isinstance(bot.script, BuiltIn):
             if (data := bot.script.data()) is None:
                 return bot.script.name
-            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "json"
+            copy = self._stem("bots", bot.name, bot) + ".json"
             write_json(self._folder / copy, data)
             return f"{bot.script.name}:{copy}"
+        stem = self._stem("bots", bot.name, bot)
         if bot.script:
-            copy = self._name("bots", bot.name, bot).removesuffix("toml") + "py"
-            write_text(self._folder / copy, bot.script.source)
+            write_text(self._folder / f"{stem}.py", bot.script.source)
             if bot.network:
-                write_json((self._folder / copy).with_suffix(".json"), network_json(bot.network))
-            return f"{copy}:{bot.script.class_name}"
-        write_bot(self._folder / (copy := self._name("bots", bot.name, bot)), bot)
-        return copy
+                write_json(self._folder / f"{stem}.json", network_json(bot.network))
+            return f"{stem}.py:{bot.script.class_name}"
+        write_bot(self._folder / f"{stem}.toml", bot)
+        return f"{stem}.toml"
 
     def match(self, specs: Sequence[MatchSpec]) -> dict[str, tuple[str, ...]]:
         """The settings that name their bots and maps, or their scenarios."""
@@ -47,7 +47,7 @@ class Copies:
     def map(self, level_map: Map) -> str:
         if level_map == GENERATED:
             return level_map.name
-        copy = self._name("maps", level_map.name, level_map.toml)
+        copy = self._stem("maps", level_map.name, level_map.toml) + ".toml"
         write_text(self._folder / copy, level_map.toml)
         return copy
 
@@ -64,8 +64,8 @@ class Copies:
         write_toml(self._folder / (copy := f"scenario-{number}.toml"), file)
         return copy
 
-    def _name(self, kind: str, name: str, original: object) -> str:
+    def _stem(self, kind: str, name: str, original: object) -> str:
         """Two different things with one name get numbers."""
         stem = name.translate(str.maketrans("#@/\\:", "-----")).strip(". ")[:100] or "unnamed"
-        names = (f"{kind}/{stem}{f'-{number}' if number > 1 else ''}.toml" for number in itertools.count(1))
+        names = (f"{kind}/{stem}{f'-{number}' if number > 1 else ''}" for number in itertools.count(1))
         return next(name for name in names if self._originals.setdefault(name.lower(), original) == original)

@@ -1,6 +1,5 @@
 """A user's own game as a TOML file, and reading other files under a game, whose rules they may change."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -125,17 +124,10 @@ class RulesAlone(BaseModel):
     rules: GameRules = STANDARD_RULES
 
 
-def read_rules(changes: Iterable[str] = (), game: str | GameRules | None = None) -> GameRules:
-    """From `KEY=VALUE` texts."""
-    document = Document("", {}).with_settings(changes, "rules", under="rules")
-    base = named_game(game) if isinstance(game, str) else game or STANDARD_RULES
-    return with_game(document, base).validate(RulesAlone).rules
-
-
 def named_game(name: object) -> GameRules:
     """From the argument `game`."""
     with blaming("game"):
-        return load_game(as_text("game", name))
+        return STANDARD_RULES if name is None else load_game(as_text("game", name))
 
 
 def rules_of(document: Document, stored: bool = False, usual: GameRules = STANDARD_RULES) -> GameRules:

@@ -27,10 +27,10 @@ from arena import (
     Seconds,
     Settings,
     flattened,
+    nested,
     unknown,
 )
 from neuroevo.config.bots import load_bot, population_named
-from neuroevo.config.calls import as_changes
 from neuroevo.config.game import as_table, has_game, load_game, rules_of, typed_rules, written_rules
 from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec
 from neuroevo.config.origins import game_of, mode_of
@@ -145,7 +145,7 @@ def _mode_and_game(
     if settings.game:
         base = load_named(document, ("game",), settings.game, load_game, stored)
     elif not (engine or rules):
-        base = game_of(bots, as_changes("rules", typed_rules(document)), mode)
+        base = game_of(bots, typed_rules(document), mode)
     if problem := mode.unfit(rules := rules or rules_of(document, stored, base)):
         raise document.error(("game",), problem)
     if "physics" in document.data and settings.physics != rules.physics:
@@ -197,8 +197,8 @@ def _scenario_loader(
         own |= {key: value for key, value in flattened(as_table(game)).items() if key in own}
     if settings.physics != "compiled":
         own["physics"] = settings.physics
-    changes = as_changes("rules", own)
-    return partial(load_scenario, changes=changes, game=game, usual=lambda: game_of(bots, changes))
+    changes = replace(document, data=nested({f"rules.{key}": value for key, value in own.items()}))
+    return partial(load_scenario, changes=changes, game=game, usual=lambda: game_of(bots, own))
 
 
 def _check_rules_apply(document: Document, mode: str) -> None:

@@ -123,17 +123,21 @@ class MatchSpec:
                 log.warning(
                     "%s prefers the %s, which is neither in the loadout nor on the map.", bot.name, bot.weapon
                 )
-        teams = [(bot, mate) for bot in judged for mate in mates] if mates else [tuple(judged)]
-        for level, team in itertools.product(self.baked, teams):
-            if self.engine:
+        if self.engine:
+            teams = [(bot, mate) for bot in judged for mate in mates] if mates else [tuple(judged)]
+            for level, team in itertools.product(self.baked, teams):
                 self.engine.check(self.setup(team, level))
+
+    def warn_of_unsuited(self, bots: Sequence[Bot], judged: bool = True) -> None:
+        """Of those and of the opponents. A horde is part of the game, and has no goal to play for."""
+        warn_of_unsuited([*bots, *(() if self.mode.has_horde else self.opponents)], self.mode, judged)
 
     def checked_setup(self, team: tuple[Bot, ...], argument: str) -> Setup:
         """`argument` is where the team was named."""
         if len(team) > (most := self.largest_team):
             raise Argument(argument).error(f"this team has at most {most} bots, the companion included.")
         self.check(team)
-        warn_of_unsuited(team + self.opponents, self.mode, judged=False)
+        self.warn_of_unsuited(team, judged=False)
         return self.setup(team)
 
     def words(self, matches: int = 0) -> str:

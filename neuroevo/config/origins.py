@@ -2,14 +2,14 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
 from arena import NAMED_MODES, Bot, BuiltIn, Engine, GameRules, Map, Mode, Origin, Scenario
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
-from neuroevo.config.game import load_game, read_rules
+from neuroevo.config.game import load_game
 from neuroevo.storage.catalog import DEFAULT_MODE, Kind, is_shipped, shipped
 
 Claim = TypeVar("Claim")
@@ -18,14 +18,12 @@ log = logging.getLogger(__name__)
 
 
 def game_of(
-    bots: Iterable[Bot], changes: Sequence[str] = (), mode: Mode = NAMED_MODES[DEFAULT_MODE]
+    bots: Iterable[Bot], settled: Collection[str] = (), mode: Mode = NAMED_MODES[DEFAULT_MODE]
 ) -> GameRules:
-    """That which they were evolved for, if it suits the mode. `changes` may settle a difference."""
+    """That which they were evolved for, if it suits the mode. They may differ in the `settled` rules."""
 
     def differences(one: GameRules, other: GameRules) -> list[str]:
-        if one != other and one.name == other.name:
-            one, other = read_rules(changes, one), read_rules(changes, other)
-        return one.differences(other)
+        return [key for key in one.differences(other) if key not in settled or one.name != other.name]
 
     trained = [(bot, bot.training.game) for bot in bots if bot.training]
     claims = _distinct([(bot, game) for bot, game in trained if not mode.unfit(game)], differences)

@@ -1,7 +1,7 @@
 """Scenarios: a map, rules, a cast and an ending, as one TOML file."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -66,13 +66,15 @@ class ScenarioFile(Scenario):
 def load_scenario(
     name: str,
     folder: Path = Path(),
-    changes: Sequence[str] = (),
+    changes: Document | None = None,
     game: GameRules | None = None,
     usual: Callable[[], GameRules] = GameRules,
 ) -> MatchSpec:
-    """`changes` are to its rules, as `KEY=VALUE` texts. A `game` replaces its own, and `usual` gives one."""
+    """`changes` has `rules` to lay over its own. A `game` replaces its own, and `usual` gives one."""
     path = find("scenario", name, folder)
-    document = migrations.with_rules(Document.from_toml(path)).with_settings(changes, "rules", under="rules")
+    document = migrations.with_rules(Document.from_toml(path))
+    if changes:
+        document = document.overridden_by(changes)
     if game and stored_game(document) not in ("", STANDARD_GAME):
         raise document.error(("rules", "name"), "this scenario was stored with its game. Name no other")
     base = STANDARD_RULES if game or has_game(document) else usual()

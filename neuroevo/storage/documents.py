@@ -3,9 +3,10 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -17,6 +18,7 @@ from arena import (
     GameRules,
     InputError,
     Unit,
+    flattened,
     merged,
     shorten,
     split_values,
@@ -58,7 +60,7 @@ class Document:
     source: str
     data: dict[str, Any]
     text: str = ""
-    overrides: Mapping[Place, Argument] = field(default_factory=dict)
+    overrides: Mapping[Place, "Argument | Document"] = field(default_factory=dict)  # and what set each
     unchanged: dict[str, Any] | None = None  # `data` before any overrides
 
     @classmethod
@@ -106,6 +108,11 @@ class Document:
             overrides[place] = given
         return replace(self, data=data, overrides=overrides, unchanged=self.written)
 
+    def overridden_by(self, other: "Document") -> "Document":
+        """A fault in one of the other's values is placed in the other."""
+        overrides = {**self.overrides, **{tuple(key.split(".")): other for key in flattened(other.data)}}
+        return replace(self, data=merged(self.data, other.data), overrides=overrides, unchanged=self.written)
+
     def without(self, key: str) -> "Document":
         return replace(self, data={name: value for name, value in self.data.items() if name != key})
 
@@ -127,14 +134,18 @@ class Document:
             raise self.error(first["loc"], _explain(first, model)) from None
 
     def error(self, place: Place, problem: str) -> InputError:
-        problem += "" if problem.endswith((".", "?")) else "."
-        given = self._argument_at(place)
+        if isinstance(given := self._override_at(place), Document):
+            return given.error(place, problem)
+        problem = _sentence(problem)
         return given.error(problem) if given else InputError(f"{self.where(place)}: {problem}")
+
+    def blaming(self, place: Place) -> AbstractContextManager[None]:
+        return refusing(partial(self.error, place))
 
     def where(self, place: Place, lines_below: int = 0) -> str:
         """The file, line and key of a value, or the option that set it."""
-        if given := self._argument_at(place):
-            return str(given)
+        if given := self._override_at(place):
+            return given.where(place) if isinstance(given, Document) else str(given)
         line = self._line_of(place)
         key = "".join(
             f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place if part != "[key]"
@@ -143,7 +154,7 @@ class Document:
             filter(None, [self.source, f"line {line + lines_below}" if line else "", shorten(key)])
         )
 
-    def _argument_at(self, place: Place) -> Argument | None:
+    def _override_at(self, place: Place) -> "Argument | Document | None":
         for changed, given in reversed(list(self.overrides.items())):
             if place and place[: len(changed)] == changed[: len(place)]:
                 return given
@@ -157,6 +168,19 @@ class Document:
     @cached_property
     def _lines(self) -> dict[Place, int]:
         return first_lines(self.text)
+
+
+@contextmanager
+def refusing(error: Callable[[str], InputError]) -> Iterator[None]:
+    """For code that raises a ValueError or a LookupError with advice. `error` adds the place."""
+    try:
+        yield
+    except (ValueError, LookupError) as advice:
+        raise error(_sentence(str(advice))) from None
+
+
+def _sentence(problem: str) -> str:
+    return problem if problem.endswith((".", "?")) else f"{problem}."
 
 
 def first_key(assignment: str) -> str:

@@ -15,6 +15,7 @@ from neuroevo.config.game import load_game
 from neuroevo.config.scenario import load_scenario
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import CONFIGS, shipped
+from neuroevo.storage.documents import Document
 from neuroevo.storage.recording import read_recording
 from neuroevo.study.folder import StudyFolder
 from neuroevo.study.setup import opened, read_study
@@ -197,7 +198,8 @@ def test_a_scenario_keeps_its_own_rules_over_the_games():
     text += "companion_at = [3, 3]\nplayer_at = [13, 3]\nrules.run_speed = 3"
     own = load_scenario(write("own.toml", f'game = "game.toml"\nunit = "m"\n{text}'))
     assert (own.scenario.player_at, own.rules.run_speed, own.rules.name) == ((812.5, 187.5), 187.5, "modern")
-    other = load_scenario("own.toml", changes=["hearing=2"], game=load_game("metres"))
+    changes = Document("", {}).with_settings(["rules.hearing=2"])
+    other = load_scenario("own.toml", changes=changes, game=load_game("metres"))
     assert (other.scenario.player_at, other.rules.run_speed, other.rules.hearing) == ((650, 150), 150, 100)
     words = "--set", "scenario=pillars", "--game", "doom", "--set", "rules.hearing=64", "--workers", 1
     assert neuroevo("evolve", "quick", *TINY, *words, "--out", "run").code == 0
@@ -205,6 +207,15 @@ def test_a_scenario_keeps_its_own_rules_over_the_games():
     assert (rules.name, rules.spawn_health, rules.respawn, rules.hearing) == ("doom", 600, False, 100)
     member = f"run#{status('run')['front'][0]['id']}"
     assert not neuroevo("match", "--team", member, "--scenario", "run/scenario-1.toml", "--seconds", 1).err
+
+
+def test_a_bad_change_to_a_scenarios_rules_is_blamed_where_it_was_made():
+    write("mine.toml", 'scenario = "pillars"\n[rules]\nrun_speed = -5')
+    assert "mine.toml, line 3, rules.run_speed: should be" in refusal("evolve", "mine.toml")
+    words = "--set", "scenario=pillars", "--set", "rules.run_speed=-5"
+    assert "--set rules.run_speed=-5: should be" in refusal("evolve", "quick", *words)
+    words = "--scenario", "pillars", "--set", "run_speed=-5"
+    assert "--set run_speed=-5: should be" in refusal("match", "--team", "base", *words)
 
 
 def test_an_experiments_own_rules_carry_over_to_a_game_that_is_typed():
