@@ -22,7 +22,7 @@ from arena import (
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
 from neuroevo.config.calls import check_out_path, checked
-from neuroevo.config.game import read_rules
+from neuroevo.config.game import named_game
 from neuroevo.levels.map_reader import examine, examine_rival, load_map
 from neuroevo.levels.notes import Reading
 from neuroevo.levels.sites import unreachable_parts
@@ -62,7 +62,7 @@ def examine_bot(name: str | None, mode: ModeName | None) -> Bot:
 
 
 def shipped_maps(game: str | None = None) -> list[Map]:
-    rules = read_rules([], game)
+    rules = named_game(game)
     return [load_map(name, rules=rules) for name in shipped("map")]
 
 
@@ -76,7 +76,7 @@ def examine_map(
     if out:
         check_out_path(out, ".png", ".toml", ".wad")
     with sparing_inputs("out", out):
-        rules = read_rules([], game)
+        rules = named_game(game)
         level_map, reading = examine(name, settings, rules)
     if out and out.suffix.lower() != ".png":  # a map is saved in order to be edited
         check_new("out", out)

@@ -35,7 +35,7 @@ from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.executors.jobs import MAX_WORKERS
 from neuroevo.search.menus import MENU, OUTPUTS, menu_of
 from neuroevo.storage.catalog import DEFAULT_MAP, blaming
-from neuroevo.storage.documents import Document
+from neuroevo.storage.documents import Document, refusing
 from neuroevo.storage.recording import read_recording
 
 if TYPE_CHECKING:
@@ -201,10 +201,8 @@ def _reward(text: str | None, spec: MatchSpec, team: tuple[Bot, ...]) -> Objecti
     if text is None:
         return None
     blamed = Argument("reward")
-    try:
+    with refusing(blamed.error):
         goal = Objective.parse(text)
-    except ValueError as error:
-        raise blamed.error(f"{error}".rstrip(".") + ("" if str(error).endswith("?") else ".")) from None
     if goal.limit is not None:
         raise blamed.error(
             'a constraint is no reward. Give it a price, as in "maximize net_score + 5 * together".'

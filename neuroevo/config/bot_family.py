@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AliasPath, BaseModel, Field
 
 from arena import Bot, InputError, format_up_to
-from neuroevo.config.bot_file import Assembly, BotFile, bot_settings
+from neuroevo.config.bot_file import bot_in, bot_settings
 from neuroevo.config.calls import check_out_path
 from neuroevo.config.network_file import network_in, network_json
 from neuroevo.storage.catalog import NotFoundError, find, stored_in
@@ -27,7 +27,7 @@ class _Guide(BaseModel):
     """What `neuroevo export` adds. Its other keys are for people."""
 
     format: Annotated[int, format_up_to(GUIDE_FORMAT)]
-    bot: BotFile
+    bot: dict[str, Any]
 
 
 class _Export(BaseModel):
@@ -39,8 +39,8 @@ def _read_network_bot(path: Path, template: Bot) -> Bot:
     document = Document.from_json(path, MAX_NETWORK_BYTES)
     guide, network = document.validate(_Export).neuroevo, network_in(document)
     if guide:
-        assembly = Assembly(document, ("metadata", "neuroevo", "bot"), path, _no_relatives)
-        return replace(assembly.bot(guide.bot), network=network)
+        settings = Document(document.where(("metadata", "neuroevo", "bot")), guide.bot)
+        return replace(bot_in(settings, path, _no_relatives), network=network)
     description = f"The network in {path.name}, with the rules of {template.name}."
     return replace(template, name=path.stem, description=description, network=network)
 
@@ -84,8 +84,7 @@ class Family:
 
         if path.name.lower().endswith((".json", ".json.gz")):
             return _read_network_bot(path, self.read(find("bot", NETWORKS_BOT)))
-        document = Document.from_toml(path)
-        return Assembly(document, (), path, relative).bot(document.validate(BotFile))
+        return bot_in(Document.from_toml(path), path, relative)
 
 
 def check_bot_path(path: Path, overwrite: bool = False, advice: str = "Give another name") -> None:

@@ -4,7 +4,6 @@ import itertools
 import os
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -36,8 +35,7 @@ from arena import (
 )
 from neuroevo.config.network_file import read_network
 from neuroevo.storage.catalog import typed_path
-from neuroevo.storage.documents import Description, Document
-from neuroevo.storage.toml_keys import Place
+from neuroevo.storage.documents import Description, Document, Place
 
 FORMAT = 2
 MAX_TERMS = 64
@@ -97,11 +95,14 @@ def bot_settings(bot: Bot, network_file: str | None) -> dict[str, Any]:
     )
 
 
-class Assembly:
-    """Makes a bot of the settings at one place in a document."""
+def bot_in(document: Document, path: Path, relatives: Relatives) -> Bot:
+    """It is named after `path`, and its network's path starts from there."""
+    return _Assembly(document, path, relatives).bot(document.validate(BotFile))
 
-    def __init__(self, document: Document, place: Place, path: Path, relatives: Relatives) -> None:
-        self._document, self._place, self._path, self._relatives = document, place, path, relatives
+
+class _Assembly:
+    def __init__(self, document: Document, path: Path, relatives: Relatives) -> None:
+        self._document, self._path, self._relatives = document, path, relatives
         self._terms: dict[str, str] = {}
         self._ranges: dict[str, tuple[float, float]] = {}
         self._network: Network | None = None
@@ -126,7 +127,7 @@ class Assembly:
         keys = file.model_fields_set & set(INHERITED) | set(NEVER_INHERITED)
         changes: dict[str, Any] = {key: getattr(file, key) for key in keys}
         if "weapon" in keys:
-            changes["weapon_place"] = self._document.where((*self._place, "weapon"))
+            changes["weapon_place"] = self._document.where(("weapon",))
         changes["ranges"] = tuple(Range(name, *ends) for name, ends in self._ranges.items())
         if origins := [each for each in (file.origin, bot.origin, *self._origins) if each]:
             changes["origin"] = origins[0].after(*origins[1:])
@@ -140,13 +141,10 @@ class Assembly:
         return tuple(self._terms.items())
 
     def _refuse(self, place: Place, problem: str) -> None:
-        raise self._document.error((*self._place, *place), problem)
-
-    def _blaming(self, place: Place) -> AbstractContextManager[None]:
-        return self._document.blaming((*self._place, *place))
+        raise self._document.error(place, problem)
 
     def _relative(self, place: Place, name: str) -> Bot:
-        with self._blaming(place):
+        with self._document.blaming(place):
             return self._relatives(name)
 
     def _named_network(self, name: str) -> Network | None:
@@ -183,10 +181,10 @@ class Assembly:
         for name, text in file.let.items():
             if not name.isidentifier():  # it may be a fact's, or each new fact would break some bot
                 self._refuse(("let", name), "should be one word. Rename it")
-            with self._blaming(("let", name)):
+            with self._document.blaming(("let", name)):
                 parse_score(text, self._all_terms)
         for name, text in file.do.items():
-            with self._blaming(("do", name)):
+            with self._document.blaming(("do", name)):
                 parse_action(text, self._all_terms)
         self._check_group(Rule(choose=file.choose, rule=file.rule), own, (), inherited=bool(file.extends))
 
@@ -218,7 +216,7 @@ class Assembly:
                     self._refuse(("rule",), f"{problem}. Give it a score")
                 if group.choose != "utility" and rule.score:
                     self._refuse(("rule",), f"{problem}. Remove its score")
-        with self._blaming(("firepower",)):
+        with self._document.blaming(("firepower",)):
             parse_facts(file.firepower or "1", self._all_terms)
         # A new meaning for a name must suit the inherited rules too.
         for rule, key in itertools.product(rules, _PARSERS):
@@ -226,7 +224,7 @@ class Assembly:
 
     def _parse(self, blamed: Place, rule: Rule, key: str) -> None:
         if (text := getattr(rule, key)) is not None:
-            with self._blaming(blamed):
+            with self._document.blaming(blamed):
                 _PARSERS[key](text, self._all_terms)
 
     def _check_ranges(self, root: Rule) -> None:
@@ -238,7 +236,7 @@ class Assembly:
                 and low <= float(self._terms[name]) <= high > low
             ):
                 self._refuse(("tune", name), f"should be [low, high], around a number in let.{name}")
-            with self._blaming(("tune", name)):
+            with self._document.blaming(("tune", name)):
                 for end, rule in itertools.product((low, high), root.walk()):
                     terms = tuple((self._terms | {name: repr(end)}).items())
                     parse_facts(name, terms)

@@ -1,4 +1,4 @@
-"""A user's own game as a TOML file, and reading other files under a game, whose rules they may change."""
+"""A game as users write it: its file, its units' bots, and the changes that other files make to it."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,9 @@ from arena import (
     ARENA,
     STANDARD_GAME,
     STANDARD_RULES,
+    Bot,
     GameRules,
+    Mode,
     ModeName,
     Settings,
     Unit,
@@ -22,10 +24,11 @@ from arena import (
     unknown,
     with_lengths,
 )
+from neuroevo.config.bot_file import bot_in, bot_settings
+from neuroevo.config.bots import load_bot
 from neuroevo.config.calls import as_text
-from neuroevo.config.unit_bots import with_own_bots
 from neuroevo.storage.catalog import NotFoundError, blaming, find, is_shipped, load_named, typed_path
-from neuroevo.storage.documents import Description, Document
+from neuroevo.storage.documents import Description, Document, Place
 from neuroevo.storage.run_groups import holds_runs, runs_in
 
 FORMAT = 2
@@ -91,7 +94,7 @@ def _read(path: Path, line: tuple[Path, ...]) -> GameRules:
             data[key] = _without_removed(document, key, data[key], inherited[key]) if head.extends else own
     file = replace(document, data=data).validate(GameFile)
     table = file.model_dump(mode="json", exclude={*_Labels.model_fields, "physics"})
-    return with_own_bots(document, GameRules.model_validate(table))
+    return _with_own_bots(document, GameRules.model_validate(table))
 
 
 def _units(document: Document, head: _Head, base: GameRules) -> Units:
@@ -114,6 +117,51 @@ def _without_removed(
         if entry is False and name not in inherited:
             raise document.error((key, name), unknown("key", name, inherited))
     return {name: entry for name, entry in table.items() if entry is not False}
+
+
+def _with_own_bots(document: Document, rules: GameRules) -> GameRules:
+    """A game holds its units' bots that are not shipped, so that it stands alone. `document` is its file."""
+    units = dict(rules.units)
+    for name, unit in units.items():
+        bot = unit_bot(document, rules, name, ("units", name, "bot"))
+        if isinstance(unit.bot, str):
+            own = bot.name if is_shipped("bot", unit.bot) else {"name": bot.name} | bot_settings(bot, None)
+            units[name] = unit.model_copy(update={"bot": own})
+    return rules.model_copy(update={"units": units})
+
+
+def usual_opponents(mode: Mode, rules: GameRules, document: Document | None = None) -> tuple[Bot, ...]:
+    """The `document` has those rules."""
+    if not mode.has_horde:
+        return tuple(map(load_bot, mode.usual_opponents))
+    blamed = document or Document(f"the game {rules.name}", {})
+    return tuple(unit_bot(blamed, rules, unit, ("rules", "units", unit, "bot")) for unit in rules.units)
+
+
+def unit_bot(document: Document, rules: GameRules, unit: str, place: Place) -> Bot:
+    """A fault is blamed on that place."""
+    if isinstance(given := rules.units[unit].bot, str):
+        return load_named(document, place, given, _load_for_unit)
+    settings: dict[str, Any] = dict(given)
+    name = str(settings.pop("name", unit))[:100].replace("/", "-")
+    inner = Document(document.where(place), settings)
+    if "network" in settings:
+        raise inner.error(("network",), "a game holds only rules. Remove this")
+    return bot_in(inner, Path(f"{name}.toml"), _shipped_for_unit)
+
+
+def _load_for_unit(name: str, folder: Path) -> Bot:
+    bot = load_bot(name, folder, stored=True)  # a game is data, so it approves no Python code
+    if not bot.root or (bot.network and not is_shipped("bot", name)):
+        advice = "To set an evolved bot against the team, name it among the opponents"
+        raise NotFoundError(f"a unit's bot is a shipped one with rules, or a file with no network. {advice}.")
+    return bot
+
+
+def _shipped_for_unit(name: str) -> Bot:
+    if not is_shipped("bot", name):
+        raise NotFoundError("a bot that is written inside a game can name only shipped bots")
+    return _load_for_unit(name, Path())
 
 
 class _Game(BaseModel):

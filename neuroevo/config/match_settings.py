@@ -31,11 +31,18 @@ from arena import (
     unknown,
 )
 from neuroevo.config.bots import load_bot, population_named
-from neuroevo.config.game import as_table, has_game, load_game, rules_of, typed_rules, written_rules
+from neuroevo.config.game import (
+    as_table,
+    has_game,
+    load_game,
+    rules_of,
+    typed_rules,
+    usual_opponents,
+    written_rules,
+)
 from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec
 from neuroevo.config.origins import game_of, mode_of
 from neuroevo.config.scenario import load_scenario
-from neuroevo.config.unit_bots import usual_opponents
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import DEFAULT_MAP, DEFAULT_MODE, load_named
 from neuroevo.storage.documents import Document

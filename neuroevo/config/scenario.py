@@ -29,14 +29,12 @@ from arena import (
     unknown,
 )
 from neuroevo.config.bots import load_bot
-from neuroevo.config.game import RulesAlone, has_game, stored_game, with_game
+from neuroevo.config.game import RulesAlone, has_game, stored_game, unit_bot, with_game
 from neuroevo.config.match_spec import MatchSpec
-from neuroevo.config.unit_bots import unit_bot
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named
-from neuroevo.storage.documents import Description, Document, in_arena_units
-from neuroevo.storage.toml_keys import Place
+from neuroevo.storage.documents import Description, Document, Place, in_arena_units
 
 FORMAT = 3
 

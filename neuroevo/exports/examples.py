@@ -27,7 +27,7 @@ from arena import (
 )
 from neuroevo.arguments import Argument
 from neuroevo.config.bots import load_bot
-from neuroevo.config.unit_bots import usual_opponents
+from neuroevo.config.game import usual_opponents
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage.catalog import DEFAULT_MAP
 

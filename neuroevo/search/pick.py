@@ -15,6 +15,7 @@ from neuroevo.search.learning_curve import fitness_interval
 from neuroevo.search.plan import stored_plan
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.archives import newest_population
+from neuroevo.storage.documents import refusing
 from neuroevo.storage.run_folder import RunFolder
 
 MAX_LIMITS = 7
@@ -36,10 +37,8 @@ class Picking:
             _check_limit(text)
         plan = stored_plan(run)
         wishes = [plan.experiment.objectives[0], *limits]
-        try:
+        with refusing(Argument("pick").error):
             objectives = beside_partners(wishes, partner_names(plan.specs, plan.bot))
-        except ValueError as error:
-            raise Argument("pick").error(_sentence(error)) from None
         # The run's own constraints still count, unless one on the same score takes their place.
         self._wished = [Objective.parse(text) for text in objectives]
         replaced = [(goal.steps, goal.names) for goal in self._wished[1:]]
@@ -80,14 +79,8 @@ class Picking:
         return Pick(genome.id, bot, {goal.name: goal.score(tallies) for goal in training.objectives})
 
 
-def _sentence(error: ValueError) -> str:
-    return f"{error}".rstrip(".") + ("" if str(error).endswith("?") else ".")
-
-
 def _check_limit(text: str) -> None:
-    try:
+    with refusing(Argument("pick", text).error):
         is_limit = Objective.parse(text).limit is not None
-    except ValueError as error:
-        raise Argument("pick", text).error(_sentence(error)) from None
     if not is_limit:
         raise Argument("pick", text).error('write a constraint, in quotes, such as "player_share >= 0.5".')

@@ -32,7 +32,7 @@ from neuroevo.config.game import with_game
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import GENERATED, SELF, MatchSpec, partner_names
 from neuroevo.config.objectives import SHARE_ADVICE, Objective, beside_partners, why_undefined
-from neuroevo.config.origins import check_against_rules, tag, warn_of_unsuited
+from neuroevo.config.origins import check_against_rules, tag
 from neuroevo.evaluation.matches import Matches
 from neuroevo.evaluation.training import Training, metrics_of
 from neuroevo.genomes.breeding import express
@@ -174,10 +174,8 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     data = {**usual, "baselines": first.mode.baselines, **document.data}
     document = with_game(replace(document, data=data), stored=stored, usual=first.base)
     experiment = document.validate(Experiment)
-    try:
+    with document.blaming(("objectives",)):
         objectives = beside_partners(experiment.objectives, partner_names(specs, bot))
-    except ValueError as error:
-        raise document.error(("objectives",), str(error)) from None
     experiment = experiment.model_copy(update={"objectives": objectives})
     for key, problem in experiment.method.faults(experiment, bot).items():
         raise document.error((key,), problem)
@@ -189,10 +187,8 @@ def read_plan(document: Document, stored: bool = False) -> Plan:
     origins = tuple(each.training for each in (bot, *forebears) if each.training)
     plan = Plan(experiment, bot, specs, baselines, forebears=origins)
     _check(document, plan, stored)
-    try:
+    with document.blaming(("start_from",)):
         ancestors = [_as_ancestor(each, plan) for each in earlier[: 2 * experiment.population]]
-    except ValueError as error:
-        raise document.error(("start_from",), str(error)) from None
     return replace(plan, ancestors=tuple(ancestors))
 
 
@@ -230,7 +226,7 @@ def _check(document: Document, plan: Plan, stored: bool) -> None:
         advice = f"Give it such rules as `neuroevo bots {mode.baselines[0]}` shows"
         place = "mode" if "mode" in {*document.typed_keys, *document.written} else "bot"
         raise document.error((place,), f"{problem}. {advice}, or name a bot that has them")
-    warn_of_unsuited([*([] if mode.has_horde else first.opponents), *([] if may_steer else [bot])], mode)
+    first.warn_of_unsuited([] if may_steer else [bot])
     check_against_rules([replace(bot, origin=None)], first.rules)
 
 

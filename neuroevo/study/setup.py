@@ -13,7 +13,7 @@ from neuroevo.config.bots import load_bot, load_team
 from neuroevo.config.copies import Copies
 from neuroevo.config.match_settings import read_match
 from neuroevo.config.match_spec import MatchSpec
-from neuroevo.config.origins import check_against_rules, warn_of_unsuited
+from neuroevo.config.origins import check_against_rules
 from neuroevo.evaluation.comparison import named_apart
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named, stored_in
@@ -62,10 +62,10 @@ def read_study(
     elif not begun:
         check_empty(folder.path)
     study.spec.check(study.bots)
-    mode = study.spec.mode
-    if study.protocol.tutorial_seconds and not mode.has_horde and study.tutor not in study.spec.opponents:
+    has_tutor = study.protocol.tutorial_seconds and not study.spec.mode.has_horde
+    if has_tutor and study.tutor not in study.spec.opponents:
         check_against_rules([study.tutor], study.spec.rules)
-    warn_of_unsuited([*study.bots, *(() if mode.has_horde else study.spec.opponents)], mode)
+    study.spec.warn_of_unsuited(study.bots)
     if study.protocol.orders and (deaf := [bot.name for bot in study.bots if not bot.heeded_orders]):
         advice = "Participants are told so. For rules that do, see `neuroevo bots obedient`."
         log.warning("Nothing heeds orders in %s. %s", ", ".join(deaf), advice)

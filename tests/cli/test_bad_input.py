@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from commandline import neuroevo, refusal
+from neuroevo.api.values import describe_match
 from neuroevo.config.bots import load_bot
-from neuroevo.config.game import read_rules
 from neuroevo.levels.map_reader import read_map
 from neuroevo.search.plan import read_plans
 from neuroevo.storage.catalog import CONFIGS
@@ -90,8 +90,8 @@ def test_bad_experiments(text, expected):
         ("match --team " + "jude," * 9, "1 to 8 bots, not 9"),
         ("match --team jude --seconds 1e9", "--seconds: should be less than or equal to 3600"),
         ("match --team jude --set friendlyfire=true", "Did you mean 'friendly_fire'?"),
-        ("match --team jude --set gravity=2020-01-01", "--set gravity: should be a number, a text or a list"),
-        ("match --team jude --scenario pillars --set gravity=12:00:00", "--set gravity: should be a number"),
+        ("match --team jude --set gravity=2020-01-01", "--set gravity=2020-01-01: should be a valid number"),
+        ("match --team jude --scenario pillars --set gravity=12:00:00", "12:00:00: should be a valid number"),
         ("match --team jude --map gone.toml", "--map: there is no map file 'gone.toml'"),
         ("replay jude --out film.avi", "ends in"),
         ("replay jude --out gone/film.gif", "there is no folder gone"),
@@ -263,7 +263,7 @@ def test_saving_a_map_again_keeps_the_edits_to_it():
 def test_names_in_settings_can_have_any_letter_case(change):
     (plan,) = read_plans("quick", [change])
     assert len(plan.training.spec.sensors.names) == 60
-    assert read_rules([" Rules.Friendly_Fire=true"]).friendly_fire
+    assert describe_match([], rules=[" Rules.Friendly_Fire=true"]).rules.friendly_fire
 
 
 def test_a_grid_and_polygons_combine():
