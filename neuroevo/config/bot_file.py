@@ -35,7 +35,8 @@ from arena import (
 )
 from neuroevo.config.network_file import read_network
 from neuroevo.storage.catalog import typed_path
-from neuroevo.storage.documents import Description, Document, Place
+from neuroevo.storage.documents import Description, Document
+from neuroevo.storage.toml_keys import Place
 
 FORMAT = 2
 MAX_TERMS = 64

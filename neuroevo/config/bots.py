@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from arena import MAX_RULES, MAX_TEAM, Bot, InputError, Rule
+from arena import MAX_TEAM, Bot, InputError
 from neuroevo.arguments import Argument
 from neuroevo.config.bot_family import Family
-from neuroevo.config.bot_file import MAX_TERMS
+from neuroevo.config.changing_bots import CHANGE_AT, one_then_another
 from neuroevo.config.python_bots import is_companion, is_python_bot, load_companion, load_python_bot
 from neuroevo.storage.catalog import (
     DEFAULT_MODE,
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
 
 DOOMBOT = Bot("doombot", "One of Doom's own bots, at its best.", engine="doom")
 MAX_POOL = 256
-CHANGE_AT = 60  # seconds into a match, for "A then B"
 _CHANGING = re.compile(r"(?i)(.{1,500}?) then (.{1,500}?)(?: at (\d{1,4}(?:\.\d{1,3})?))?")
 
 log = logging.getLogger(__name__)
@@ -67,7 +66,7 @@ def load_bot(name: str | Bot, folder: Path = Path(), to_evolve: bool = False, st
                 "`then` joins just two bots, and no population. Name two, such as 'rusher then camper'."
             )
         first, second = (load_bot(each, folder, stored=stored) for each in changing.group(1, 2))
-        return _one_then_another(first, second, float(changing[3] or CHANGE_AT))
+        return one_then_another(first, second, float(changing[3] or CHANGE_AT))
     for mark, load in ("#", load_member), ("@", _leader):
         run_name, _, number = name.strip().rpartition(mark)
         if run_name and (run := RunFolder(typed_path(run_name, folder))).exists:
@@ -212,42 +211,3 @@ def load_members(run: RunFolder, genome_ids: Sequence[str]) -> list[Bot]:
     return [
         replace(member_of(run, bot, each), name=f"{run.path.resolve().name}#{each.id}") for each in genomes
     ]
-
-
-def _one_then_another(first: Bot, second: Bot, seconds: float) -> Bot:
-    """Part-way through the match it changes its rules, and keeps the first one's skill."""
-    if not (first.root and second.root) or (first.uses_network and second.uses_network):
-        raise NotFoundError("`then` joins two bots that have rules, of which at most one has a network.")
-    terms = dict(first.terms) | {f"{name}_later": _renamed(text, second) for name, text in second.terms}
-    early = first.root.model_copy(update={"name": first.name[:60].lower(), "when": f"time < {seconds:g}"})
-    late = _with_later_terms(second.root, second).model_copy(
-        update={"name": f"then {second.name}"[:60].lower(), "when": f"time >= {seconds:g}"}
-    )
-    root = Rule(rule=(early, late))
-    if len(list(root.walk())) - 1 > MAX_RULES or len(terms) > MAX_TERMS:
-        limit = f"the limit of {MAX_RULES} rules, or of {MAX_TERMS} names under `let`"
-        raise NotFoundError(f"{first.name} and {second.name} together pass {limit}. Join smaller bots.")
-    return replace(
-        first,
-        name=f"{first.name} then {second.name}" + f" at {seconds:g}" * (seconds != CHANGE_AT),
-        description=f"It plays as {first.name} for {seconds:g} s, and then as {second.name}.",
-        root=root,
-        network=first.network if first.uses_network else second.network,
-        terms=tuple(terms.items()),
-        ranges=(),
-        parts=(first, second),
-        changes_at=seconds,
-    )
-
-
-def _with_later_terms(rule: Rule, bot: Bot) -> Rule:
-    texts = {key: _renamed(text, bot) for key in ("when", "score", "keep") if (text := getattr(rule, key))}
-    action, bracket, arguments = (rule.do or "").partition("(")
-    texts |= {"do": action + bracket + _renamed(arguments, bot)} if rule.do else {}
-    return rule.model_copy(update=texts | {"rule": tuple(_with_later_terms(each, bot) for each in rule.rule)})
-
-
-def _renamed(text: str, bot: Bot) -> str:
-    """Its terms, which may share names with the other's. A name before one = is an argument's."""
-    terms = dict(bot.terms)
-    return re.sub(r"\b\w+\b(?!\s*=[^=])", lambda word: word[0] + "_later" * (word[0].lower() in terms), text)

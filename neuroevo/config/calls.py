@@ -13,7 +13,8 @@ from pydantic import BaseModel, Field, SkipValidation, create_model
 from arena import flattened, shorten, unknown
 from neuroevo.arguments import Argument, ArgumentError
 from neuroevo.storage.catalog import MAX_FIRST_SEED, MAX_MATCHES
-from neuroevo.storage.documents import MAX_DEPTH, Document
+from neuroevo.storage.documents import Document
+from neuroevo.storage.toml_keys import MAX_DEPTH
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")

@@ -28,8 +28,9 @@ from neuroevo.config.bot_file import bot_in, bot_settings
 from neuroevo.config.bots import load_bot
 from neuroevo.config.calls import as_text
 from neuroevo.storage.catalog import NotFoundError, blaming, find, is_shipped, load_named, typed_path
-from neuroevo.storage.documents import Description, Document, Place
+from neuroevo.storage.documents import Description, Document
 from neuroevo.storage.run_groups import holds_runs, runs_in
+from neuroevo.storage.toml_keys import Place
 
 FORMAT = 2
 MAX_ANCESTORS = 16

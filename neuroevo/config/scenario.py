@@ -34,7 +34,8 @@ from neuroevo.config.match_spec import MatchSpec
 from neuroevo.levels.map_reader import load_map
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import find, load_named
-from neuroevo.storage.documents import Description, Document, Place, in_arena_units
+from neuroevo.storage.documents import Description, Document, in_arena_units
+from neuroevo.storage.toml_keys import Place
 
 FORMAT = 3
 

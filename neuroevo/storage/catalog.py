@@ -11,8 +11,9 @@ from typing import Literal, TypeVar
 
 from arena import InputError, shorten, unknown
 from neuroevo.arguments import Argument
-from neuroevo.storage.documents import Document, Place
+from neuroevo.storage.documents import Document
 from neuroevo.storage.text import guarding_reads, read_guards
+from neuroevo.storage.toml_keys import Place
 
 Kind = Literal["experiment", "bot", "game", "map", "protocol", "scenario"]
 Found = TypeVar("Found")

@@ -27,19 +27,7 @@ from arena import (
 )
 from neuroevo.arguments import Argument
 from neuroevo.storage.text import CONFIG_ADVICE, MAX_FILE_BYTES, is_config, read_bytes, text_of
-
-MAX_DEPTH = 24
-MAX_KEYS = 200_000
-_TOO_DEEP = f"is nested more than {MAX_DEPTH} deep, which is the limit"
-
-Place = tuple[str | int, ...]
-"""The keys and list positions that lead to a value."""
-
-# A string that is never closed still matches, so that no text is searched twice.
-_STRING = r"""\"{3}.*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"[^"\n]*"?|'[^'\n]*'?"""
-_COMMENT = r"#[^\n]*"
-_TOKEN = re.compile(rf"""(?s){_STRING}|{_COMMENT}|[\[\]{{}}=,\n]|[^\s"'#\[\]{{}}=,.]+""")
-_PART = r"[ \t]*[\w-]+[ \t]*"
+from neuroevo.storage.toml_keys import MAX_DEPTH, TOO_DEEP, Place, check_keys, first_lines
 
 _BOUNDS = {"greater_than_equal": "at least", "less_than_equal": "at most"}
 
@@ -55,7 +43,7 @@ def _parsed(path: Path, text: str, language: str, parse: Callable[[str], Any]) -
     try:
         return parse(text)
     except RecursionError:
-        raise InputError(f"{path}: is not valid {language}, or {_TOO_DEEP}.") from None
+        raise InputError(f"{path}: is not valid {language}, or {TOO_DEEP}.") from None
     except ValueError as error:
         advice = (
             " Use straight quotes, not curly ones." if re.search("[\u2018\u2019\u201c\u201d]", text) else ""
@@ -78,14 +66,14 @@ class Document:
     @classmethod
     def from_toml(cls, path: Path) -> "Document":
         with text_of(path, read_bytes(path, of_settings=True)) as text:
-            _check_keys(text, str(path))
+            check_keys(text, str(path))
             return cls(str(path), _tidy(_parsed(path, text, "TOML", tomllib.loads), str(path)), text)
 
     @classmethod
     def from_json(cls, path: Path, limit: int = MAX_FILE_BYTES) -> "Document":
         with text_of(path, read_bytes(path, limit, of_settings=True)) as text:
             if _is_too_deep(data := _parsed(path, text, "JSON", json.loads)):
-                raise InputError(f"{path}: {_TOO_DEEP}.")
+                raise InputError(f"{path}: {TOO_DEEP}.")
             if not isinstance(data, dict):
                 raise InputError(f"{path}: should hold one JSON object.")
             return cls(str(path), data)
@@ -110,7 +98,7 @@ class Document:
                 place = under, *place
             given = Argument(argument, shorten(assignment))
             if len(place) > MAX_DEPTH:
-                raise given.error(f"{_TOO_DEEP}.")
+                raise given.error(f"{TOO_DEEP}.")
             if not equals or not all(place):
                 raise given.error("write KEY=VALUE, such as generations=20.")
             value = _tidy(parse_value(text, str(given)), str(given))
@@ -180,7 +168,7 @@ class Document:
 
     @cached_property
     def _lines(self) -> dict[Place, int]:
-        return _first_lines(self.text)
+        return first_lines(self.text)
 
 
 @contextmanager
@@ -220,11 +208,11 @@ def parse_value(text: str, source: str = "the value") -> Any:
     """A TOML value. Shells eat quotes, so a bare word is text, also inside a list."""
     text = text.strip()
     if "{" in text or "\n" in text:  # nothing else can hold a key
-        _check_keys(text, source)
+        check_keys(text, source)
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except RecursionError:
-        raise InputError(f"{source}: {_TOO_DEEP}.") from None
+        raise InputError(f"{source}: {TOO_DEEP}.") from None
     except ValueError:
         if re.fullmatch(r"\[[^\[\]]*\]", text):
             return [parse_value(part, source) for part in split_values(text[1:-1])]
@@ -242,7 +230,7 @@ def _is_too_deep(data: Any) -> bool:
 def _tidy(value: Any, source: str, depth: int = 0) -> Any:
     """The value with its keys in lower case."""
     if depth > MAX_DEPTH:
-        raise InputError(f"{source}: {_TOO_DEEP}.")
+        raise InputError(f"{source}: {TOO_DEEP}.")
     if isinstance(value, list):
         return [_tidy(item, source, depth + 1) for item in value]
     if not isinstance(value, dict):
@@ -296,86 +284,3 @@ def _model_in(hint: Any) -> type[BaseModel] | None:
     if isinstance(hint, type) and issubclass(hint, BaseModel):
         return hint
     return next(filter(None, map(_model_in, get_args(hint))), None)
-
-
-# The keys of a TOML text: how many and how deep they are before it is parsed, and on which lines.
-
-
-def _check_keys(text: str, source: str) -> None:
-    """Before parsing, as tomllib's time and memory grow with the square of a key's parts."""
-    skeleton = re.sub(  # no comments, and a letter for each string. Its lines keep their numbers
-        rf"(?s){_STRING}|{_COMMENT}",
-        lambda found: "" if found[0][0] == "#" else "s" + "\n" * found[0].count("\n"),
-        _without_escapes(text),
-    )
-    if deep := re.search(rf"(?:\.{_PART}){{{MAX_DEPTH}}}", skeleton):
-        line = skeleton.count("\n", 0, deep.start()) + 1
-        place = f"{source}, line {line}" if "\n" in text else source
-        raise InputError(f"{place}: a key {_TOO_DEEP}. Remove some of its dots.")
-    dotted = rf"{_PART}(?:\.{_PART})*"  # each part counts, as the parser makes a table for it
-    keys = re.finditer(rf"(?m)(?:^|[{{,]){dotted}=|^[ \t]*\[\[?{dotted}\]", skeleton)
-    if sum(key[0].count(".") + 1 for key in keys) > MAX_KEYS:
-        raise InputError(f"{source}: has more than {MAX_KEYS:,} keys, which is the limit.")
-
-
-def _first_lines(text: str) -> dict[Place, int]:
-    """The line on which each table and key of a valid text begins. The parser does not keep positions."""
-    lines: dict[Place, int] = {}
-    for place, line in _beginnings(text):
-        while place and place not in lines:
-            lines[place], place = line, place[:-1]
-    return lines
-
-
-def _beginnings(text: str) -> Iterator[tuple[Place, int]]:
-    """An entry of a list is left out if it is on the line where the list opens."""
-    table: Place = ()
-    here: Place | None = None  # None while a key or a header is being read
-    names: list[str] = []
-    opened: list[tuple[Place, int]] = []  # the lists and inline tables around `here`, with their lines
-    counts: dict[Place, int] = {}
-    line, brackets = 1, 0
-    for found in _TOKEN.finditer(_without_escapes(text)):
-        token = found[0]
-        if token == "\n" or token[0] == "#":
-            here = here if opened else None
-        elif opened and token in ("]", "}"):
-            here = opened.pop()[0]
-        elif here is None:
-            if token in ("=", "]"):
-                if token == "]":
-                    here = table = _table(names, brackets == 2, counts)
-                else:
-                    here = (*(opened[-1][0] if opened else table), *names)
-                yield here, line
-                names, brackets = [], 0
-            elif token == "[":
-                brackets += 1
-            else:
-                names.append(token.strip("\"'").strip().lower())
-        elif token == ",":
-            here = (*here[:-1], here[-1] + 1) if isinstance(here[-1], int) else None
-        else:
-            if opened and opened[-1][1] != line:
-                yield here, line
-            if token in ("[", "{"):
-                opened.append((here, line))
-                here = (*here, 0) if token == "[" else None
-        line += token.count("\n")
-
-
-def _table(names: list[str], appends: bool, counts: dict[Place, int]) -> Place:
-    """The place of a header. `counts` holds the last position in each list of tables."""
-    table: Place = ()
-    for depth, name in enumerate(names, start=1):
-        table += (name,)
-        if appends and depth == len(names):
-            counts[table] = counts.get(table, -1) + 1
-        if table in counts:
-            table += (counts[table],)
-    return table
-
-
-def _without_escapes(text: str) -> str:
-    """After this, the next quote of its kind ends a string."""
-    return text.replace("\\\\", "__").replace('\\"', "__")

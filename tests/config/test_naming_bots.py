@@ -9,6 +9,7 @@ from arena import MAX_RULES
 from commandline import refusal
 from neuroevo.config.bots import load_bot, population_named
 from neuroevo.config.scenario import load_scenario
+from staging import FAR_AWAY, at, stage, wait
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 APPLE_DOUBLE = "\0\5\x16\7"
@@ -77,3 +78,15 @@ def test_two_bots_that_are_joined_keep_the_limits_of_one(terms, rules):
     lets = "".join(f"let.n{number} = 1\n" for number in range(terms))
     write("big.toml", lets + "[[rule]]\ndo = 'tour'\n" * rules)
     assert "big and big together pass the limit" in refusal("match", "--team", "big then big")
+
+
+def test_the_first_bots_name_for_a_number_hides_no_fact_from_the_second(tmp_path):
+    (first := tmp_path / "first.toml").write_text(
+        'let.health = 5\n[[rule]]\nwhen = "health < 9"\ndo = "tour"'
+    )
+    (second := tmp_path / "second.toml").write_text('[[rule]]\nwhen = "health > 50"\ndo = "wait"')
+    match = stage([at(1000, 1000, bot=load_bot(f"{first} then {second} at 1"))], [FAR_AWAY])
+    wait(match, 0.5)
+    assert match.doing(0) == "tour"
+    wait(match, 1.5)
+    assert match.doing(0) == "wait"
