@@ -1,19 +1,21 @@
 """A run's last front as characters to choose from: their scores, their replays and their commands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import InputError
 from neuroevo.arguments import as_flags, command_line
-from neuroevo.reports.run_history import RunFigures, RunHistory
-from neuroevo.reports.run_status import menu_table, shown_members
+from neuroevo.reports.run_history import RunHistory
+from neuroevo.reports.run_status import menu_table, more_members, shown_members
 from neuroevo.reports.tables import number
+from neuroevo.storage.archives import newest_population
+from neuroevo.storage.run_folder import RunFolder
 
 REPLAY = "character-{}.html"
 
-Watch = Callable[[str, Path], object]
-"""Saves a replay of the bot so named, as it trained."""
+Watch = Callable[[RunFolder, Mapping[int, Path]], object]
+"""Saves a replay of each of those members of a run, as it trained."""
 
 
 class Character(NamedTuple):
@@ -33,10 +35,8 @@ class Front(NamedTuple):
 
 
 def front_of(name: str, history: RunHistory) -> Front:
-    state, notes = history.status, []
+    state, notes = history.status, more_members(history.status)
     (headings, rows, _), ids = menu_table(state), [member.id for member in shown_members(state)]
-    if more := len(state.front) - len(ids):
-        notes.append(f"The front has {more:,} more, which status --json lists.")
     if (champion := history.champion) and champion.id not in ids:
         scores = map(number, champion.objectives.values())
         rows = [*rows, ["champion, off the front", str(champion.id), *scores]]
@@ -59,15 +59,14 @@ def _commands(run: Path, member: int, where: list[str]) -> list[str]:
 
 def with_replays(front: Front, history: RunHistory, watch: Watch, folder: Path) -> Front:
     """All play one seed. A run that can no longer be played, or not yet be trusted, still gets its report."""
-    from neuroevo.reports.front_plot import linked_front  # Matplotlib is slow to load
+    from neuroevo.reports.run_plots import linked_front  # Matplotlib is slow to load
 
     for older in folder.glob(REPLAY.format("*")):
         older.unlink()
     links = {each.id: REPLAY.format(each.id) for each in front.characters}
     try:
-        for member, link in links.items():
-            watch(f"{history.run.path.absolute()}#{member}", folder / link)
-        picture = linked_front(RunFigures.read(history.run), links)
+        watch(history.run, {member: folder / link for member, link in links.items()})
+        picture = linked_front(history, newest_population(history.run), links)
     except InputError as error:
         return front._replace(notes=[*front.notes, f"There are no replays. {as_flags(error)}"])
     characters = [each._replace(replay=links[each.id]) for each in front.characters]

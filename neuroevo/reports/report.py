@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Report(ABC):
-    """Its page is `KIND.html`. Its figures are apart, in `KIND_plots`, as Matplotlib is slow to load."""
+    """Its page is `KIND.html`. By default its figures are in `KIND_plots`, as Matplotlib is slow to load."""
 
     _kind: ClassVar[str]
 

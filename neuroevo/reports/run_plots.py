@@ -1,30 +1,36 @@
 """The figures of evolution: learning curves, fronts and networks."""
 
+import io
+import itertools
+from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.bezier import BezierSegment
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from arena import InputError, Network
+from arena import STANDARD_RULES, InputError, Network
 from neuroevo.config.network_file import read_network
 from neuroevo.config.objectives import Objective
-from neuroevo.reports import colours
-from neuroevo.reports.colours import BLUE, GREY, ORANGE, VERMILION
-from neuroevo.reports.front_plot import objective_label, pareto_front
-from neuroevo.reports.replay.network_layout import module_keys, place_nodes
-from neuroevo.reports.run_history import RunFigures, RunHistory
-from neuroevo.reports.run_report import RunReport, unseen_of
+from neuroevo.genomes.population import Population
+from neuroevo.reports.colours import BLUE, GREY, INK, ORANGE, VERMILION
+from neuroevo.reports.methods import Method, unseen_of
+from neuroevo.reports.replay.network_layout import module_keys, name_nodes, place_nodes
+from neuroevo.reports.run_history import RunHistory
 from neuroevo.reports.style import (
+    Plot,
     Plots,
     add_legend,
     axis_label,
     colour,
+    drawing,
     label_members,
     line_style,
     note_constant,
@@ -34,14 +40,14 @@ from neuroevo.reports.style import (
     wrapped,
 )
 from neuroevo.reports.tables import Row, select
-from neuroevo.storage.run_folder import Curve, Member, Status
+from neuroevo.storage.run_folder import Curve, Member, RunFolder, Status
 
 BANDS = " Bands are 95% intervals across repeats."
 MOST_LINKS = 400  # in a drawing
 NEVER_NEGATIVE = ("hidden_nodes", "links", "hypervolume")
 
 
-def unseen_curves(methods: dict[str, Curve], direction: str = "max") -> Figure:
+def unseen_curves(methods: dict[str, Curve], direction: str) -> Figure:
     figure, (axes,) = panels(1, size=(8.4, 4.2))
     draw_unseen(axes, methods, direction)
     add_legend(figure)
@@ -97,13 +103,16 @@ def curves(rows: list[Row], labels: dict[str, str]) -> Figure:
     return figure
 
 
-def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
+def fronts_over_time(methods: list[Method]) -> Figure:
     """The first two objectives of each method, coloured by generation. A single one is set against time."""
-    begun = {name: histories for name, histories in methods.items() if any(each.fronts for each in histories)}
+    begun = [method for method in methods if any(each.fronts for each in method.histories)]
     figure, all_axes = panels(len(begun), size=(4.8, 3.8))
     labelled = []
-    for axes, (name, histories) in zip(all_axes, begun.items(), strict=True):
-        goals = sorted(histories[0].objectives, key=lambda goal: goal.limit is not None)[:2]
+    for axes, method in zip(all_axes, begun, strict=True):
+        histories, goals = (
+            method.histories,
+            sorted(method.objectives, key=lambda goal: goal.limit is not None)[:2],
+        )
         points = sorted(
             (generation, *(scores[goal.name] for goal in goals))
             for history in histories
@@ -111,7 +120,7 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
             for scores in front
         )
         columns = np.array(points).T
-        labels = ["generation", *(wrapped(axis_label(goal.name, goal.direction), 40) for goal in goals)]
+        labels = ["generation", *(_label(goal, 40) for goal in goals)]
         dots = axes.scatter(
             columns[-2],
             columns[-1],
@@ -122,7 +131,7 @@ def fronts_over_time(methods: dict[str, list[RunHistory]]) -> Figure:
             linewidth=0,
             rasterized=len(points) > 5000,
         )
-        axes.set(title=wrapped(name), xlabel=labels[-2], ylabel=labels[-1])
+        axes.set(title=wrapped(method.name), xlabel=labels[-2], ylabel=labels[-1])
         note_undefined(axes, np.isnan(columns).any(axis=0), "are undefined")
         figure.colorbar(dots, label="generation", ticks=MaxNLocator(integer=True, min_n_ticks=1))
         if champions := [(each.status, each.champion) for each in histories if each.champion]:
@@ -143,12 +152,7 @@ def _places(members: list[tuple[Status, Member]], goals: list[Objective]) -> tup
     return x, y
 
 
-def draw(run: RunFigures, plot: str) -> Figure:
-    """One of `PLOTS`."""
-    return (learning_curves if plot == "learning" else pareto_front)(run)
-
-
-def learning_curves(run: RunFigures) -> Figure:
+def learning_curves(run: RunHistory) -> Figure:
     rows, goals = run.rows, {goal.name: goal for goal in run.objectives}
     shown = varying(
         {name: [row[f"{end} {name}"] for row in rows for end in ("best", "worst")] for name in goals}
@@ -172,18 +176,70 @@ def learning_curves(run: RunFigures) -> Figure:
         axes.plot(generations, mean, marker=dots, color=BLUE, linewidth=2, label="mean")
         if objective.limit is not None:
             axes.axhline(objective.limit, color=GREY, linestyle=":", label="limit")
-        axes.set(xlabel="generation", ylabel=objective_label(objective))
+        axes.set(xlabel="generation", ylabel=_label(objective))
         note_undefined(axes, np.isnan(worst), "generations have undefined scores")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     add_legend(figure)
     return figure
 
 
+def linked_front(run: RunHistory, population: Population, links: Mapping[int, str]) -> str:
+    """As SVG to put in a page. `links` has an address for some of the ids."""
+    picture = io.StringIO()
+    with drawing():
+        pareto_front(run, population, links).savefig(picture, format="svg")
+    svg = picture.getvalue()
+    return svg[svg.index("<svg") :]
+
+
+def pareto_front(run: RunHistory, population: Population, links: Mapping[int, str] = {}) -> Figure:
+    """Each pair of the objectives that are no constraints. A single one is set against the network's size."""
+    front, ids = population.distinct_front, [genome.id for genome in population.genomes]
+    free = {
+        goal: population.fitness[:, place] for place, goal in enumerate(run.objectives) if goal.limit is None
+    }
+    scores = {goal.name: np.array(list(map(goal.score_of, free[goal])), float) for goal in free}
+    shown = varying(scores)
+    columns = [(_label(goal), scores[goal.name]) for goal in free if goal.name in shown]
+    if len(columns) == 1:
+        columns.append(("links", np.array([genome.enabled_links for genome in population.genomes])))
+    floors = [goal.floor for goal in run.objectives]
+    pairs = list(itertools.combinations(columns, 2))
+    figure, all_axes = panels(len(pairs))
+    figure.suptitle(f"The population after generation {population.generation}, with the ids of its front")
+    note_constant(figure, scores, shown)
+    for axes, ((x_label, x), (y_label, y)) in zip(all_axes, pairs, strict=True):
+        if behind := sorted(set(range(len(x))) - set(front)):
+            axes.scatter(x[behind], y[behind], s=18, color=GREY, label="behind the front")
+        axes.scatter(x[front], y[front], s=40, color=BLUE, label="Pareto front")
+        if missing := [place for place in front if (population.fitness[place] < floors).any()]:
+            label = "missed a constraint in training"
+            axes.scatter(x[missing], y[missing], 40, "white", edgecolor=BLUE, label=label)
+        if run.status.champion in ids:
+            place, label = ids.index(run.status.champion), "champion, chosen on fresh seeds"
+            axes.scatter(x[place], y[place], 190, "none", edgecolor=ORANGE, linewidth=2, label=label)
+        for place, member in enumerate(ids):
+            if member in links:
+                axes.scatter(x[place], y[place], 600, BLUE, alpha=0.12, linewidth=0, urls=[links[member]])
+        axes.set(xlabel=x_label, ylabel=y_label)
+        note_undefined(axes, np.isnan(x + y), "are undefined")
+    add_legend(figure)
+    for axes, ((_, x), (_, y)) in zip(all_axes, pairs, strict=True):
+        label_members(axes, [ids[place] for place in front], x[front].tolist(), y[front].tolist())
+    return figure
+
+
+def _label(objective: Objective, width: int = 34) -> str:
+    return wrapped(axis_label(objective.name, objective.direction), width)
+
+
 def draw_network(network: Network, title: str) -> Figure:
-    names = network.sensors.names
+    names = name_nodes(network, network.origin.game if network.origin else STANDARD_RULES)
     places = place_nodes(network)
     rows = len(network.output_names) + network.modules
-    figure = Figure(figsize=(9.5, max(0.16 * len(names), 0.24 * rows, 3) + 1), layout="constrained")
+    figure = Plot(
+        figsize=(9.5, max(0.16 * len(network.sensors.names), 0.24 * rows, 3) + 1), layout="constrained"
+    )
     axes = figure.add_subplot(xlim=(-0.27, 1.19), ylim=(1.02, -0.02), title=title)
     axes.axis("off")
 
@@ -193,30 +249,27 @@ def draw_network(network: Network, title: str) -> Figure:
     links = sorted(link for link in links if link[2] in places)[-MOST_LINKS:]  # the strongest last
     strengths = np.array([link[0] for link in links]) / (links[-1][0] or 1 if links else 1)
     shades = [
-        to_rgba(colours.BLUE if weight > 0 else colours.VERMILION, 0.06 + 0.84 * strength**1.5)
+        to_rgba(BLUE if weight > 0 else VERMILION, 0.06 + 0.84 * strength**1.5)
         for (_, weight, _, _), strength in zip(links, strengths, strict=True)
     ]
     paths = [_path(places[source], places[target]) for _, _, source, target in links]
     axes.add_collection(LineCollection(paths, colors=shades, linewidths=0.3 + 2.5 * strengths))
 
     for key, (x, y) in places.items():
-        is_output = 0 <= key < len(network.output_names)
-        size = 4 if key < 0 else 11 if is_output else 8
-        face = colours.INK if key < 0 or is_output else "white"
-        axes.plot(x, y, "o", markersize=size, color=colours.INK, markerfacecolor=face)
+        size = 4 if key < 0 else 11 if key in names else 8
+        face = INK if key in names else "white"
+        axes.plot(x, y, "o", markersize=size, color=INK, markerfacecolor=face)
         if key < 0:
-            axes.text(x - 0.012, y, names[-1 - key], ha="right", va="center", size=7.5)
-        elif is_output:
-            axes.text(x + 0.025, y, network.outputs[key % len(network.outputs)], va="center", size=11)
+            axes.text(x - 0.012, y, names[key], ha="right", va="center", size=7.5)
+        elif key in names:
+            axes.text(x + 0.025, y, names[key], va="center", size=11)
     for module, keys in enumerate(module_keys(network)):
         x, y = places[keys[0]]
         axes.text(x + 0.025, y - 1 / rows, f"Module {module + 1}", va="center", size=11, weight="bold")
     legend = [
-        Line2D([], [], color=colours.BLUE, label="positive weight"),
-        Line2D([], [], color=colours.VERMILION, label="negative weight"),
-        Line2D(
-            [], [], color=colours.INK, marker="o", markerfacecolor="white", linestyle="", label="hidden node"
-        ),
+        Line2D([], [], color=BLUE, label="positive weight"),
+        Line2D([], [], color=VERMILION, label="negative weight"),
+        Line2D([], [], color=INK, marker="o", markerfacecolor="white", linestyle="", label="hidden node"),
     ]
     figure.legend(handles=legend, loc="outside lower center", ncols=3, frameon=False)
     return figure
@@ -226,58 +279,58 @@ def _path(start: tuple[float, float], end: tuple[float, float]) -> np.ndarray:
     """Straight if it runs forward. A link that runs back, or to its own node, loops round."""
     if start[0] < end[0]:
         return np.array([start, end])
-    along = np.linspace(0, 1, 24)[:, None]
     out, back = np.add(start, (0.07, -0.05)), np.add(end, (-0.07, -0.05))
-    return np.asarray(
-        (1 - along) ** 3 * start
-        + 3 * along * (1 - along) * ((1 - along) * out + along * back)
-        + along**3 * end
-    )
+    return np.asarray(BezierSegment(np.array([start, out, back, end]))(np.linspace(0, 1, 24)))
 
 
-def plots_of(report: RunReport) -> Plots:
-    methods = report.methods
-    plots, across = Plots(), BANDS * any(len(histories) > 1 for histories in methods.values())
+def plots_of_run(run: RunHistory, population: Population) -> Plots:
+    return {
+        "learning": ("The learning curves.", partial(learning_curves, run)),
+        "front": ("The last population.", partial(pareto_front, run, population)),
+    }
+
+
+def plots_of_report(methods: list[Method], in_training: list[Row]) -> Plots:
+    plots, across = Plots(), BANDS if any(len(each.runs) > 1 for each in methods) else ""
     if unseen := unseen_of(methods):
         lines = f"Dashed lines are other bots in its place, in the setting of {next(iter(unseen))}."
         bands = "Bands are 95% intervals: across repeats, or across one run's matches."
         caption = f"The leader on seeds that selection never sees. {bands} {lines}"
-        goal = next(iter(methods.values()))[0].objectives[0]
+        goal = methods[0].objectives[0]
         direction = goal.direction if goal.name == next(iter(unseen.values())).objective else "max"
         plots["unseen"] = caption, partial(unseen_curves, unseen, direction)
-    goals = {
-        goal.name: axis_label(goal.name, goal.direction)
-        for histories in methods.values()
-        for goal in histories[0].objectives
-    }
+    goals = {goal.name: axis_label(goal.name, goal.direction) for each in methods for goal in each.objectives}
     sizes = {"hidden_nodes": "hidden nodes", "links": "enabled links"}
     plots |= {
         "learning": (
             f"The survivors' mean in training, which luck flatters.{across}",
-            partial(curves, report.curves, goals),
+            partial(curves, in_training, goals),
         ),
         "fronts": (
             "The members of each kept generation's front, in all runs, with a ring at each champion. "
             "One run's last front has its ids.",
             partial(fronts_over_time, methods),
         ),
-        "size": (f"The survivors' mean.{across}", partial(curves, report.curves, sizes)),
+        "size": (f"The survivors' mean.{across}", partial(curves, in_training, sizes)),
     }
-    if select(report.curves, quantity="hypervolume"):
+    if select(in_training, quantity="hypervolume"):
         caption = f"On the objectives that all share. 1 would be the best seen on each, all at once.{across}"
-        plots["hypervolume"] = caption, partial(curves, report.curves, {"hypervolume": "hypervolume"})
-    for place, (name, histories) in enumerate(methods.items(), start=1):
-        finished = [each for each in histories if each.status.finished]
-        if finished := [each for each in finished if each.run.champion_file.with_suffix(".json").exists()]:
-            best = max(finished, key=lambda history: history.status.against_jude["net_score"].champion)
+        plots["hypervolume"] = caption, partial(curves, in_training, {"hypervolume": "hypervolume"})
+    for place, method in enumerate(methods, start=1):
+        if saved := [each for each in method.finished.values() if _network_file(each.run).exists()]:
+            best = max(saved, key=lambda history: history.status.against_jude["net_score"].champion).run
             try:
-                network = read_network(best.run.champion_file.with_suffix(".json"))
+                network = read_network(_network_file(best))
             except InputError as damage:
-                raise best.run.remakeable(damage) from None
-            which = f"its best run by net_score, {best.run.path.name}" if len(finished) > 1 else "its run"
+                raise best.remakeable(damage) from None
+            which = f"its best run by net_score, {best.path.name}" if len(saved) > 1 else "its run"
             plots[f"network-{place}"] = (
-                f"The champion of {name}, from {which}. Stronger links are bolder, "
+                f"The champion of {method.name}, from {which}. Stronger links are bolder, "
                 f"and at most {MOST_LINKS} are drawn.",
-                partial(draw_network, network, name),
+                partial(draw_network, network, method.name),
             )
     return plots
+
+
+def _network_file(run: RunFolder) -> Path:
+    return run.champion_file.with_suffix(".json")

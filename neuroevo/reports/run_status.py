@@ -1,15 +1,53 @@
 """A run's status in words and tables: what evolution added, its curve, and its front as a menu."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from neuroevo.reports.tables import Blocks, TextTable, listing, number, with_margin
+from neuroevo.reports.tables import Blocks, Row, TextTable, listing, number, with_margin
 from neuroevo.storage.run_folder import Contrast, Curve, Estimate, Gain, Member, Reading, Status
 
 MEMBERS_SHOWN = 20
 POINTS_LISTED = 8
 LONGEST_NAME = 40
-UNDEFINED_NOTE = "An undefined score divides by zero or needs a metric that had no value. It ranks last."
-CHOOSING = "That is in training. On fresh seeds, the champion misses them only if all finalists do."
+RUNS_NAMED = 5
+
+
+def interval_of(estimate: Estimate | None) -> Row:
+    return {key: getattr(estimate, key, None) for key in Estimate.model_fields}
+
+
+def champion_scores(status: Status, goal: str) -> dict[str, Row]:
+    """On fresh seeds: its gain in that objective, its `net_score`, and its lead over the baseline."""
+    gain, own, net = status.gain.get(goal), status.gain.get("net_score"), status.against_jude.get("net_score")
+    return {
+        "gain": interval_of(gain.difference if gain else None),
+        "net_score": interval_of(own.champion if own else None) | {"mean": net.champion if net else None},
+        "over_jude": interval_of(net.difference if net else None),
+    }
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = len(names) - RUNS_NAMED
+    return listing([*names[:RUNS_NAMED], f"{more:,} more"] if more > 0 else names)
+
+
+def front_cautions(states: Mapping[str, Status], where: Callable[[list[str]], str] = some_of) -> list[str]:
+    """`where` makes words of the names of some runs."""
+    found = []
+    if outside := [name for name, state in states.items() if not state.within_limits]:
+        found.append(
+            f"Not all of the front is within the constraints in {where(outside)}. That is in training. "
+            "On fresh seeds, the champion misses them only if all finalists do."
+        )
+    if undefined := [
+        name
+        for name, state in states.items()
+        if any(None in each.objectives.values() for each in state.front)
+    ]:
+        found.append(
+            f"The front has an undefined score in {where(undefined)}. "
+            "That divides by zero or needs a metric that had no value, and it ranks last."
+        )
+    return found
 
 
 def baseline_name(baselines: Iterable[str]) -> str:
@@ -80,6 +118,12 @@ def shown_members(status: Status) -> list[Member]:
     return [each for place, each in enumerate(status.front) if place % step == 0 or each.id in characters]
 
 
+def more_members(status: Status) -> list[str]:
+    """A note, if some are not shown."""
+    more = len(status.front) - len(shown_members(status))
+    return [f"The front has {more:,} more, which status --json lists."] if more else []
+
+
 def _characters(status: Status) -> dict[int, str]:
     virtues: dict[int, list[str]] = {}
     for name, direction in status.better.items():
@@ -123,28 +167,19 @@ def curve_blocks(curve: Curve) -> Blocks:
 
 
 def front_blocks(name: str, status: Status) -> Blocks:
-    menu = menu_table(status)
-    more = len(status.front) - len(menu.rows)
-    notes = {
-        f"and {more} more, which --json lists": more > 0,
-        UNDEFINED_NOTE: any(None in member.objectives.values() for member in status.front),
-        f"Not all of the front is within the constraints. {CHOOSING}": not status.within_limits,
-    }
+    if not status.front:
+        return []
     sentence = f"The front, by its last training scores. Play a member as {name}#ID."
-    return [f"Digest: {status.digest}", sentence, menu, *filter(notes.get, notes)] if status.front else []
+    notes = [*more_members(status), *front_cautions({name: status})]
+    return [f"Digest: {status.digest}", sentence, menu_table(status), *notes]
 
 
 def group_blocks(states: Mapping[str, Status]) -> Blocks:
-    """The champions' scores are those of the closing report, on fresh seeds."""
     goals = list(dict.fromkeys(name for state in states.values() for name in list(state.better)[:1]))
     rows = []
     for name, state in states.items():
-        net, over = state.gain.get("net_score"), state.against_jude.get("net_score")
-        gains = [state.gain[goal].difference if goal in state.gain else None for goal in goals]
-        scores = [
-            with_margin(dict(each)) if each else ""
-            for each in (*gains, net and net.champion, over and over.difference)
-        ]
+        gains, own = [champion_scores(state, goal)["gain"] for goal in goals], champion_scores(state, "")
+        scores = map(with_margin, [*gains, own["net_score"], own["over_jude"]])
         rows.append([name, f"{state.generations_done}/{state.generations}", *scores])
     baseline = baseline_name(state.baseline for state in states.values() if state.generations_done)
     headings = [*(f"change in {goal}" for goal in goals), "champion's net_score", f"over {baseline}'s"]
@@ -152,6 +187,4 @@ def group_blocks(states: Mapping[str, Status]) -> Blocks:
         "A change is from the untrained bot. Each 95% interval is over one run's matches, and another seed "
         "gives another champion. To judge settings, `compare` the folder."
     )
-    if outside := [name for name, state in states.items() if not state.within_limits]:
-        note += f"\nNot all of the front is within the constraints in {', '.join(outside)}."
-    return [TextTable(["run", "generations", *headings], rows, 1), note]
+    return [TextTable(["run", "generations", *headings], rows, 1), note, *front_cautions(states)]

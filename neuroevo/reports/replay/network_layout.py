@@ -1,11 +1,28 @@
-"""Where the nodes of a network stand in a drawing."""
+"""Where the nodes of a network stand in a drawing, and what they are called there."""
 
 import numpy as np
 
-from arena import Network
+from arena import MAX_WEAPONS, SCORE, SENSED_WEAPONS, GameRules, Network
 
 Places = dict[int, tuple[float, float]]
 """By key, from 0 to 1 across and down."""
+
+
+def weapon_labels(rules: GameRules) -> dict[str, str]:
+    """The game's own words for what stands for a weapon's slot: an input, or a menu's rule and its score."""
+    own = [*rules.weapons, *["nothing"] * MAX_WEAPONS]
+    labels = {f"holding_{usual}": f"holding_{name}" for usual, name in zip(SENSED_WEAPONS, own, strict=False)}
+    for slot, name in enumerate(own[:MAX_WEAPONS], start=1):
+        labels |= {f"weapon_{slot}": name, f"weapon_{slot}{SCORE}": name + SCORE}
+    return labels
+
+
+def name_nodes(network: Network, rules: GameRules) -> dict[int, str]:
+    """By key, its inputs and outputs."""
+    names = {-1 - index: name for index, name in enumerate(network.sensors.names)}
+    names |= dict(enumerate(network.outputs * network.modules))
+    labels = weapon_labels(rules)
+    return {key: labels.get(name, name) for key, name in names.items()}
 
 
 def module_keys(network: Network) -> list[range]:
