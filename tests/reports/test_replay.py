@@ -11,7 +11,7 @@ from PIL import Image
 
 from arena import Outcome
 from commandline import TINY, neuroevo, refusal, status
-from neuroevo import __version__, replay
+from neuroevo import __version__, evolve, replay, report
 from neuroevo.api.matches import recorded
 from neuroevo.config.bots import load_bot
 from neuroevo.evaluation.comparison_folder import read_stored_match
@@ -68,6 +68,19 @@ def test_a_network_is_recorded_while_its_rule_acts(match):
     assert healths == pytest.approx(
         [hybrid.track.health[frame - 1] for frame in hybrid.network.frames], abs=1
     )
+
+
+def test_a_menus_weapons_are_named_as_its_game_has_them(tmp_path):
+    (tmp_path / "waves.toml").write_text('bot = "menu"\nmode = "coop"')
+    evolve(tmp_path / "waves.toml", out=tmp_path / "run", settings=[*TINY[1::2], "seconds=5"], workers=1)
+    neuroevo("match", "--team", tmp_path / "run", "--seconds", 5, "--record", tmp_path / "match.json")
+    recording = read_recording(tmp_path / "match.json")
+    weapons, agent = [*recording.weapons, *["nothing"] * 6][:6], recording.agents[0]
+    assert [rule.name for rule in agent.reasoning.rules if "wield(" in rule.do] == weapons
+    outputs = [neuron.name for neuron in agent.network.neurons if neuron.kind == "output"]
+    drawn = [text.get_text() for text in report(tmp_path / "run").figure("network-1").axes[0].texts]
+    assert {f"{weapon}_score" for weapon in weapons} <= set(outputs) & set(drawn)
+    assert "weapon_1_score" not in outputs + drawn
 
 
 def test_any_row_of_a_comparison_is_replayed_exactly_from_its_folder_alone(tmp_path):

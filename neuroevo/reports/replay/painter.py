@@ -22,7 +22,6 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-import arena
 from arena import COMPANION, NOBODY, PLAYER, Spot
 from neuroevo.reports import colours
 from neuroevo.reports.replay.scenery import draw_item, legend_entries, map_figure, symbols
@@ -49,7 +48,7 @@ ROLE_COLOURS = {"companion": colours.BLUE, "player": colours.SKY, "opponent": co
 DIAMOND = Outline([(1.25, 0), (0, 1.15), (-1.15, 0), (0, -1.15), (1.25, 0)], closed=True)
 
 
-def draw_marks(axes: Axes, marks: Iterable[Mark | arena.Mark]) -> list[Artist]:
+def draw_marks(axes: Axes, marks: Iterable[Mark]) -> list[Artist]:
     """As in the pages' stage.js."""
     drawn: list[Artist] = []
     for label, x, y, radius, owner, beacon in marks:

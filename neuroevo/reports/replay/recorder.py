@@ -14,13 +14,13 @@ from arena import (
     OBSTACLES,
     PURPOSES,
     RULES_VERSION,
-    SENSED_WEAPONS,
     WALL_SCALE,
     Bot,
     InputError,
     Map,
     Match,
     Network,
+    Rule,
     Sensors,
     Setup,
     action_rows,
@@ -32,7 +32,7 @@ from arena import (
 from neuroevo import __version__
 from neuroevo.arguments import Argument
 from neuroevo.reports.replay.moments import Moments, scenery_of
-from neuroevo.reports.replay.network_layout import module_keys, place_nodes
+from neuroevo.reports.replay.network_layout import module_keys, name_nodes, place_nodes, weapon_labels
 from neuroevo.reports.replay.talk import Speech, Talk
 from neuroevo.storage import recording
 from neuroevo.storage.recording import (
@@ -117,7 +117,6 @@ class Recorder:
         self._match, self._map = match, level_map
         self.moments = Moments(match)
         self._tracks: list[NDArray[Any]] = []  # each has the shape (columns, agents)
-        self._dtype = np.int64 if match.setup.mode.has_horde else np.int32  # `sees_beyond` has many bits
         self._scores: list[list[int]] = []
         self._present: list[NDArray[np.bool_]] = []
         self._events: list[Event] = []
@@ -139,7 +138,7 @@ class Recorder:
 
     def keep_frame(self) -> None:
         frame, moments = len(self._tracks), self.moments
-        self._tracks.append(np.rint(list(moments.bodies().values())).astype(self._dtype))
+        self._tracks.append(np.rint(list(moments.bodies().values())).astype(np.int64))
         self._scores.append(moments.score())
         self._present.append(moments.items_present())
         self._events += moments.events(frame)
@@ -285,17 +284,10 @@ class _BotReader:
         return sorted(links, key=lambda link: -abs(link[2]) * spreads[link[0]])[:MOST_LINKS]
 
     def _thoughts(self, network: Network) -> Thoughts:
-        names, places = network.sensors.names, place_nodes(network)
-        own_weapons = [*self._match.setup.rules.weapons, *["nothing"] * len(SENSED_WEAPONS)]
-        weapons = zip(SENSED_WEAPONS, own_weapons, strict=False)
-        held = {f"holding_{standard}": f"holding_{own}" for standard, own in weapons}
-        neurons = [
-            Neuron("input", held.get(name, name), *places[-1 - index]) for index, name in enumerate(names)
-        ]
+        names, places = name_nodes(network, self._match.setup.rules), place_nodes(network)
+        neurons = [Neuron("input", name, *places[key]) for key, name in names.items() if key < 0]
         neurons += [
-            Neuron("output", network.outputs[node.key % len(network.outputs)], *places[node.key])
-            if node.key < len(network.output_names)
-            else Neuron("hidden", "", *places[node.key])
+            Neuron("output" if node.key in names else "hidden", names.get(node.key, ""), *places[node.key])
             for node in network.nodes
         ]
         slots = network.slots
@@ -323,6 +315,7 @@ class _ReasoningReader:
         self._entries, self._facts = outline(self._bot), _facts_read(self._bot)
         self._places = np.array([entry.place for entry in self._entries], int)
         self._fact_places = np.array([FACT_NAMES.index(name) for name in self._facts], int)
+        self._weapons = weapon_labels(match.setup.rules)
         self._rows: list[tuple[Any, ...]] = []
 
     def read(self, frame: int) -> None:
@@ -358,11 +351,14 @@ class _ReasoningReader:
             purposes=[PURPOSES[purpose] for purpose in sorted(PURPOSES)],
         )
 
+    def _name(self, rule: Rule) -> str:
+        return self._weapons.get(rule.label, rule.label) if rule.action == "wield" else rule.label
+
     def _rules(self, outcomes: NDArray[Any], scores: NDArray[Any]) -> list[RuleTrack]:
         meanings = {call.partition("(")[0]: meaning for call, meaning in action_rows()}
         return [
             RuleTrack(
-                name=entry.rule.label,
+                name=self._name(entry.rule),
                 depth=len(entry.lineage) - 1,
                 when=entry.rule.when or "",
                 score=entry.rule.score or "",
