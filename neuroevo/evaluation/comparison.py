@@ -3,9 +3,9 @@
 import itertools
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.objectives import why_undefined
 from neuroevo.config.origins import held_out, is_ours, names_of, warn_of_unsuited
 from neuroevo.config.pools import Pool
-from neuroevo.evaluation.matches import Matches, Played
+from neuroevo.evaluation.matches import Matches, Played, race_seconds
 from neuroevo.executors.jobs import Drive
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.catalog import MAX_MATCHES, is_shipped, typed_path
@@ -54,6 +54,7 @@ class Contender(NamedTuple):
 
     name: str
     bots: tuple[Bot, ...]
+    budgets: tuple[int, ...] = ()  # the matches that each of a method's runs trained on
 
 
 @dataclass(frozen=True)
@@ -94,15 +95,8 @@ class ComparisonPlan:
         """As bots are ranked by it. In a race, shorter is better, unless it was lost."""
         if name != "seconds" or not self.spec.mode.is_race():
             return metric_named(name)
-        return Metric(
-            "min",
-            "How long the match lasted. One that was lost counts as the time limit.",
-            lambda tallies: np.where(self.failed(tallies), self.spec.seconds, tallies["seconds"]),
-        )
-
-    def failed(self, tallies: Tallies) -> NDArray[np.bool_]:
-        """For each match: whether it was a race, and was lost."""
-        return np.asarray((self.spec.mode.outcomes(tallies) < 0) & self.spec.mode.is_race())
+        meaning = "How long the match lasted. One that was lost counts as the time limit."
+        return Metric("min", meaning, partial(race_seconds, self.spec))
 
 
 class Trials:
@@ -182,15 +176,14 @@ def read_contenders(typed: Sequence[str | Bot | Pool]) -> list[Contender]:
         for each in typed[: MAX_BOTS + 1]
         for contender in _contenders(each)
     ]
-    _warn_of_budgets(typed[: MAX_BOTS + 1])
     plain = [contender.name for _, contender in found]
     names = [
-        (text if Path(text).stem == name else f"{text}/{name}")
-        if plain.count(name) > 1 and not is_shipped("bot", text)
-        else name
-        for text, (name, _) in found
+        (text if Path(text).stem == each.name else f"{text}/{each.name}")
+        if plain.count(each.name) > 1 and not is_shipped("bot", text)
+        else each.name
+        for text, each in found
     ]
-    return [Contender(name, each.bots) for name, (_, each) in zip(distinct(names), found, strict=True)]
+    return [each._replace(name=name) for name, (_, each) in zip(distinct(names), found, strict=True)]
 
 
 def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
@@ -199,18 +192,22 @@ def named_apart(things: Sequence[Any]) -> tuple[Any, ...]:
 
 
 def warn_of_unfairness(contenders: Sequence[Contender]) -> None:
-    """Of what differs between them besides their decisions: aim, firepower, and the luck of one run."""
-    skills = {name: bots[0].skill for name, bots in contenders}
+    """Of what differs between them besides their decisions: budget, aim, firepower, and one run's luck."""
+    spent = {each.name: round(np.mean(each.budgets)) for each in contenders if each.budgets}
+    if spent and max(spent.values()) > UNEQUAL * min(spent.values()):
+        listed = ", ".join(f"{name} {matches:,}" for name, matches in spent.items())
+        log.warning("The methods trained on unequal numbers of matches (%s), which counts too.", listed)
+    skills = {each.name: each.bots[0].skill for each in contenders}
     if len(set(skills.values())) > 1:
         listed = ", ".join(f"{name} {skill}" for name, skill in skills.items())
         log.warning(
             "The bots' skills differ (%s), so their aim is compared as well as their decisions.", listed
         )
-    if stronger := [name for name, bots in contenders if bots[0].firepower]:
+    if stronger := [each.name for each in contenders if each.bots[0].firepower]:
         log.warning("Firepower is compared too, as these set their own: %s.", ", ".join(stronger))
     evolved = [each for each in contenders if each.bots[0].training]
     evolved = [each for each in evolved if len(evolved) > 1 and not is_ours(each.bots[0])]
-    if len(evolved) > 1 and (single := [name for name, bots in evolved if len(bots) == 1]):
+    if len(evolved) > 1 and (single := [each.name for each in evolved if len(each.bots) == 1]):
         log.warning(
             "This compares bots, not methods: one run each made %s, and another seed makes another bot. "
             "To judge a method, `compare` folders of repeats.",
@@ -221,33 +218,25 @@ def warn_of_unfairness(contenders: Sequence[Contender]) -> None:
             log.warning("%s and %s are the very same, so nothing can differ.", one.name, other.name)
 
 
-def _methods(name: str | Bot | Pool) -> dict[str, list[RunFolder]]:
-    """Empty unless it names a folder of runs."""
-    if not isinstance(name, str) or is_shipped("bot", name):
-        return {}
-    return methods_in(path) if GroupFolder(path := typed_path(name)).exists else {}
-
-
-def _warn_of_budgets(names: Iterable[str | Bot | Pool]) -> None:
-    methods = [each for name in names for each in _methods(name).items()]
-    spent = {name: runs[0].status().matches_played for name, runs in methods}
-    if spent and max(spent.values()) > UNEQUAL * min(spent.values()):
-        listed = ", ".join(f"{name} {matches:,}" for name, matches in spent.items())
-        log.warning("The methods trained on unequal numbers of matches (%s), which counts too.", listed)
-
-
-def _contenders(name: str | Bot | Pool) -> list[Contender]:
+def _contenders(name: str | Bot | Pool, pooled: bool = False) -> list[Contender]:
+    """A sweep gives several. A single run is only a bot, unless it is `pooled`."""
     if isinstance(name, Pool):
+        parts = [each for member in name.members for each in _contenders(member, pooled=True)]
         bots = [
             replace(bot, name=f"{each.name}/{bot.name}") if len(each.bots) > 1 else bot
-            for member in name.members
-            for each in _contenders(member)
+            for each in parts
             for bot in each.bots
         ]
         name.check([bot.name for bot in bots], [_conduct(bot) for bot in bots])
-        return [Contender(name.name, named_apart(bots))]
-    if methods := _methods(name):
-        return [Contender(method, tuple(map(load_champion, runs))) for method, runs in methods.items()]
+        return [Contender(name.name, named_apart(bots), sum((each.budgets for each in parts), ()))]
+    path = typed_path(name) if isinstance(name, str) and not is_shipped("bot", name) else None
+    if path and (GroupFolder(path).exists or (pooled and RunFolder(path).exists)):
+        return [
+            Contender(
+                method, tuple(map(load_champion, runs)), tuple(run.status().matches_played for run in runs)
+            )
+            for method, runs in methods_in(path).items()
+        ]
     return [Contender((bot := load_bot(name)).name, (bot,))]
 
 

@@ -74,12 +74,15 @@ class Cast(Settings):
     line_ups: Annotated[tuple[tuple[int, int, int], ...], Field(exclude=True)] = ()
 
     @model_validator(mode="after")
-    def _has_its_opponents(self) -> Self:
-        wanted = len(self.staging.enemy) if self.staging else min(len(self.opponents), MAX_TEAM) or 1
-        if NAMED_MODES[self.mode].has_horde:
-            wanted = len(self.rules.units) if self.rules.wave else -1
-        if len(self.opponents) != wanted:
-            raise ValueError("has the wrong number of opponents. Put back the file that `compare` wrote")
+    def _fits_together(self) -> Self:
+        mode, advice = self.staging or NAMED_MODES[self.mode], "Put back the file that `compare` wrote"
+        count = len(self.staging.enemy) if self.staging else min(len(self.opponents), MAX_TEAM) or 1
+        if mode.unfit(self.rules) or len(self.opponents) != len(mode.units_in(self.rules, count)):
+            raise ValueError(f"has the wrong opponents for its mode and game. {advice}")
+        partners, maps = range(len(self.partners) or 1), range(len(self.maps))
+        known = all(each[0] in partners and each[1] in maps and each[2] >= 0 for each in self.line_ups)
+        if not known or len(self.line_ups) not in (0, self.matches):
+            raise ValueError(f"its line-ups are not those of its matches. {advice}")
         return self
 
 

@@ -82,7 +82,7 @@ class Matches:
     specs: Sequence[MatchSpec]
     averages: tuple[Average, ...] = ()  # counted too
     seeds_per_level: int = SEEDS_PER_LEVEL  # baking a generated one costs as much as many matches
-    racing_the_clock: bool = False  # a lost match counts as the time limit, or dying would be the quickest
+    racing_the_clock: bool = False  # its tallies then have `race_seconds`
     variation: Variation | None = None  # of the matches for training
 
     def laps(self, run_seed: int, split: SeedSplit, count: int) -> range:
@@ -166,8 +166,7 @@ class Matches:
 
     def timed(self, line_up: LineUp, tallies: Tallies) -> Tallies:
         if self.racing_the_clock:
-            spec = self.specs[line_up.spec]
-            tallies["seconds"][spec.mode.outcomes(tallies) < 0] = spec.seconds
+            tallies["seconds"] = race_seconds(self.specs[line_up.spec], tallies)
         return tallies
 
     def _by_line_up(self, seeds: Sequence[int]) -> dict[LineUp, list[int]]:
@@ -194,6 +193,11 @@ class Matches:
     @cached_property
     def _rules_json(self) -> str:
         return self.specs[0].rules.model_dump_json()
+
+
+def race_seconds(spec: MatchSpec, tallies: Tallies) -> NDArray[np.float64]:
+    """A lost match counts as the time limit, or dying would be the quickest."""
+    return np.where(spec.mode.outcomes(tallies) < 0, spec.seconds, tallies["seconds"])
 
 
 def _run(shared: tuple[Matches, Sequence[Bot]], job: _Job) -> Played:

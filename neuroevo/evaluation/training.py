@@ -108,8 +108,8 @@ class Training:
         evidence = np.array(list(map(self.evidence, played)))
         return Population(0, tuple(genomes), self.fitness(means_of(evidence)), self.constraints)
 
-    def evidence(self, tallies: Tallies) -> list[tuple[float, float]]:
-        return [metric_named(name).totals(tallies) for name in self.metrics]
+    def evidence(self, tallies: Tallies) -> Floats:
+        return evidence_of(self.metrics, tallies)
 
     def fitness(self, means: Floats) -> Fitness:
         return fitness_of(self.objectives, means)
@@ -155,9 +155,15 @@ def metrics_of(objectives: Sequence[Objective]) -> list[str]:
     return sorted({name for goal in objectives for name in goal.metrics}) or ["seconds"]
 
 
+def evidence_of(metrics: Sequence[str], tallies: Tallies) -> Floats:
+    """Summed over the matches along the last axis. Any axes before that one are kept, and come first."""
+    parts = np.array([metric_named(name).parts(tallies.ravel()) for name in metrics])
+    return np.moveaxis(total(parts.reshape(len(metrics), 2, *tallies.shape)), (0, 1), (-2, -1))
+
+
 def evidence_of_each(metrics: Sequence[str], tallies: Tallies) -> Floats:
     """A row for each match."""
-    return np.array([metric_named(name).parts(tallies) for name in metrics]).transpose(2, 0, 1)
+    return evidence_of(metrics, tallies[:, None])
 
 
 def means_of(evidence: Floats) -> Floats:

@@ -1,10 +1,10 @@
 """What a comparison found."""
 
+import copy
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
-from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,21 +18,11 @@ from neuroevo.config.origins import held_out
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.evaluation.comparison_folder import write_cast
 from neuroevo.reports import comparison_words as words
-from neuroevo.reports.comparison_words import ALL, SUBSETS
+from neuroevo.reports.comparison_words import ALL, SUBSETS, Section
 from neuroevo.reports.match_results import OUTCOMES
 from neuroevo.reports.report import Report
 from neuroevo.reports.statistics import Sample, chance_of_more, difference, gap_between, holm, mean_of
-from neuroevo.reports.tables import (
-    Blocks,
-    Row,
-    Table,
-    TextTable,
-    listing,
-    roll_call,
-    select,
-    write_csv,
-    write_table,
-)
+from neuroevo.reports.tables import Blocks, Row, Table, TextTable, listing, write_csv, write_table
 from neuroevo.storage.outputs import write_json
 
 if TYPE_CHECKING:
@@ -51,6 +41,7 @@ class Comparison(Report):
         self.trials, self._plan = trials, trials.plan
         self._schedule, self._strata = trials.plan.schedule[: trials.done], trials.plan.strata(trials.done)
         self._names = [contender.name for contender in self._plan.contenders]
+        self._heading = f"For each bot, {words.setting(self._plan.spec, trials.done)}"
         self._samples = {
             (name, metric): Sample.of(self._plan.metric(metric), trials.tallies(contender))
             for contender, name in enumerate(self._names)
@@ -61,36 +52,28 @@ class Comparison(Report):
     def means(self) -> Table:
         """For each subset, bot and metric: the mean and its 95% interval."""
         return Table(
-            {"subset": subset, "bot": name, "metric": metric} | self._mean(name, metric, mask)
-            for subset, mask in self._subsets.items()
-            for name in self._names
-            for metric in self._plan.metrics
+            {"subset": subset, "bot": bot["name"], "metric": metric} | estimate
+            for subset, section in self._sections.items()
+            for bot in section["bots"]
+            for metric, estimate in bot["metrics"].items()
         )
 
     @cached_property
     def pairs(self) -> Table:
         """For each subset, pair and metric: a minus b, how sure that is, and how often a does better."""
-        rows = Table()
-        for subset, mask in self._subsets.items():
-            family: list[Row] = [
-                {"subset": subset, "a": a, "b": b, "metric": metric} | self._pair(a, b, metric, mask)
-                for a, b in itertools.combinations(self._names, 2)
-                for metric in self._plan.metrics
-            ]
-            corrected = holm([row["p_uncorrected"] for row in family])
-            rows += [row | {"p": p} for row, p in zip(family, corrected, strict=True)]
-        return rows
+        return Table(
+            {"subset": subset} | pair for subset, each in self._sections.items() for pair in each["pairs"]
+        )
 
     @cached_property
     def partners(self) -> Table:
         """For each partner, bot and metric: the mean and its interval."""
         return Table(
             {"partner": partner.name, "held_out": self._plan.held_out(partner)}
-            | {"bot": name, "metric": metric, **self._mean(name, metric, mask)}
-            for index, partner in enumerate(self._plan.partners)
-            if (mask := self._schedule["partner"] == index).any()
-            for name in self._names
-            for metric in dict.fromkeys(self._plan.metrics + PARTNER_METRICS)
+            | {"bot": bot["name"], "metric": metric, **estimate}
+            for partner in self._plan.partners
+            for bot in self._whole["bots"]
+            for metric, estimate in bot["partners"].get(partner.name, {}).items()
         )
 
     @cached_property
@@ -100,7 +83,7 @@ class Comparison(Report):
         Strangers may simply play worse. So the estimate is of what they cost its lead over the other bots.
         """
         rows, partners = Table(), self._plan.partners
-        for name, bots in self._plan.contenders:
+        for name, bots, _ in self._plan.contenders:
             known = all(bot.training and bot.training.met is not None for bot in bots)
             unmet = np.array([known and held_out(each, bots) for each in partners])
             strange = unmet[self._schedule["partner"]]
@@ -109,7 +92,7 @@ class Comparison(Report):
                 own = scores.pop(name)
                 lead = own - np.mean(list(scores.values()), axis=0)
                 means = {"met": float(own[~strange].mean()), "strangers": float(own[strange].mean())}
-                rows.append({"bot": name, **means} | gap_between(lead[~strange], lead[strange]))
+                rows.append({"bot": name, **means} | gap_between(lead[~strange], lead[strange]).interval)
         return rows
 
     @cached_property
@@ -139,29 +122,12 @@ class Comparison(Report):
 
     def to_json(self) -> dict[str, Any]:
         """What `compare --json` prints."""
-        plan, subsets = self._plan, {subset: self._section(subset) for subset in self._subsets}
-        whole = subsets.pop(ALL)
-        for index, bot in enumerate(whole["bots"]):
-            runs, rows = self.trials.tallies(index), select(self.partners, bot=bot["name"])
-            outcomes = plan.spec.mode.outcomes(tallies := np.concatenate(runs))
-            worst = min(select(rows, metric="net_score"), key=lambda row: row["mean"])
-            bot["failed"] = int(plan.failed(tallies).sum())
-            bot |= {word: int((outcomes == each).sum()) for each, word in OUTCOMES.items()}
-            bot["runs"], bot["worst_partner"] = len(runs), worst["partner"]
-            bot["partners"] = {
-                partner: _by_metric(own) for partner, own in itertools.groupby(rows, itemgetter("partner"))
-            }
-        unmet: dict[str, list[str]] = {}
-        for kind, listed in ("partner", plan.partners), ("map", plan.spec.maps):
-            played = [listed[place] for place in np.unique(self._schedule[kind])]
-            unmet[f"{kind}s"] = [each.name for each in played if plan.held_out(each)]
-        findings = {"held_out": unmet, "subsets": subsets, "strangers": list(self.strangers)}
-        return whole | plan.spec.to_json() | findings
+        return copy.deepcopy(self._whole)
 
     @cached_property
     def summary(self) -> Table:
         """As `compare` prints it: a row for each metric, with each bot's mean and margin as text."""
-        return Table.of(words.metrics_table(self.to_json()))
+        return Table.of(words.metrics_table(self._whole))
 
     @checked
     def scatter(self, x: str, y: str = "net_score") -> "Figure":
@@ -174,7 +140,7 @@ class Comparison(Report):
         return figure_named({"": ("", partial(self._figures().trade_off, self, x, y))}, None)
 
     def blocks(self) -> Blocks:
-        whole, plan = self.to_json(), self._plan
+        whole, plan = self._whole, self._plan
         introduction = [
             self._heading,
             f"Partners: {', '.join(each.name for each in plan.partners)}",
@@ -192,7 +158,7 @@ class Comparison(Report):
         ]
 
     def _write_data(self, folder: Path) -> dict[str, Any]:
-        whole, plan, mode = self.to_json(), self._plan, self._plan.spec.mode
+        whole, plan, mode = self._whole, self._plan, self._plan.spec.mode
         pairs = words.pairs_table(whole, plan.metrics)
         write_csv(folder / "matches.csv", self.matches)
         write_json(folder / "comparison.json", whole)
@@ -200,7 +166,7 @@ class Comparison(Report):
         write_table(folder, "means", self.means, self.summary)
         write_table(folder, "pairs", self.pairs, Table.of(pairs))
         by_partner = ("net_score", *plan.metrics) if words.has_few_metrics(whole) else mode.by_partner
-        meanings = [[name, metric_named(name).meaning_in(plan.spec.rules.lengths)] for name in plan.metrics]
+        meanings = [[name, plan.metric(name).meaning_in(plan.spec.rules.lengths)] for name in plan.metrics]
         return {
             "title": listing(self._names),
             "heading": self._heading,
@@ -220,33 +186,76 @@ class Comparison(Report):
             "glossary": TextTable(["metric", "meaning"], meanings),
         }
 
-    @property
-    def _heading(self) -> str:
-        spec = self._plan.spec
-        against = roll_call(spec.mode.names_in(spec.rules, spec.opponents))
-        return f"For each bot, {spec.words(self.trials.done)}, against {against}"
-
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self._names)}, {self.trials.done} matches each>"
 
     @cached_property
-    def _subsets(self) -> dict[str, Mask]:
-        """Those that have matches. With nothing held out, there is only the whole."""
+    def _whole(self) -> Section:
+        """The JSON, of which the tables and the words are made."""
+        plan, subsets = self._plan, dict(self._sections)
+        whole = subsets.pop(ALL)
+        bots = [
+            bot | self._ends(place) | self._beside(bot["name"]) for place, bot in enumerate(whole["bots"])
+        ]
+        unmet: dict[str, list[str]] = {}
+        for kind, listed in ("partner", plan.partners), ("map", plan.spec.maps):
+            played = [listed[place] for place in np.unique(self._schedule[kind])]
+            unmet[f"{kind}s"] = [each.name for each in played if plan.held_out(each)]
+        findings = {"bots": bots, "held_out": unmet, "subsets": subsets, "strangers": list(self.strangers)}
+        return whole | plan.spec.to_json() | findings
+
+    def _ends(self, contender: int) -> dict[str, int]:
+        mode, runs = self._plan.spec.mode, self.trials.tallies(contender)
+        outcomes = mode.outcomes(np.concatenate(runs))
+        ends = {word: int((outcomes == each).sum()) for each, word in OUTCOMES.items()}
+        return {"failed": ends["lost"] if mode.is_race() else 0, **ends, "runs": len(runs)}
+
+    def _beside(self, name: str) -> Row:
+        partners = {
+            partner.name: self._means(name, self._plan.metrics + PARTNER_METRICS, mask)
+            for place, partner in enumerate(self._plan.partners)
+            if (mask := self._schedule["partner"] == place).any()
+        }
+        worst = min(partners, key=lambda partner: partners[partner]["net_score"]["mean"])
+        return {"worst_partner": worst, "partners": partners}
+
+    @cached_property
+    def _sections(self) -> dict[str, Section]:
+        """For each subset that has matches. With nothing held out, there is only the whole."""
         plan = self._plan
         partner = np.array(list(map(plan.held_out, plan.partners)))[self._schedule["partner"]]
         level = np.array(list(map(plan.held_out, plan.spec.maps)))[self._schedule["map"]]
-        masks = np.ones(len(partner), bool), ~partner & ~level, partner, level, partner & level
-        subsets = {name: mask for name, mask in zip(SUBSETS, masks, strict=True) if mask.any()}
-        return subsets if (partner | level).any() else {ALL: subsets[ALL]}
+        masks = [np.ones(len(partner), bool)]
+        if (partner | level).any():
+            masks += ~partner & ~level, partner, level, partner & level
+        return {name: self._section(mask) for name, mask in zip(SUBSETS, masks, strict=False) if mask.any()}
 
-    def _mean(self, name: str, metric: str, mask: Mask) -> Row:
-        return mean_of(self._samples[name, metric][mask], self._strata[mask]).interval
+    def _section(self, mask: Mask) -> Section:
+        metrics = self._plan.metrics
+        pairs = [
+            self._pair(a, b, metric, mask)
+            for a, b in itertools.combinations(self._names, 2)
+            for metric in metrics
+        ]
+        corrected = holm([pair["p_uncorrected"] for pair in pairs])
+        return {
+            "matches": int(mask.sum()),
+            "better": {metric: self._plan.metric(metric).direction for metric in metrics},
+            "bots": [{"name": name, "metrics": self._means(name, metrics, mask)} for name in self._names],
+            "pairs": [pair | {"p": p} for pair, p in zip(pairs, corrected, strict=True)],
+        }
+
+    def _means(self, name: str, metrics: Sequence[str], mask: Mask) -> dict[str, Row]:
+        strata = self._strata[mask]
+        return {
+            each: mean_of(self._samples[name, each][mask], strata).interval for each in dict.fromkeys(metrics)
+        }
 
     def _pair(self, a: str, b: str, metric: str, mask: Mask) -> Row:
         ours, theirs = self._samples[a, metric][mask], self._samples[b, metric][mask]
         found = difference(ours, theirs, self._strata[mask])
         more_is_better = self._plan.metric(metric).direction == "max"
-        return {
+        return {"a": a, "b": b, "metric": metric} | {
             "difference": found.value,
             "low": found.low,
             "high": found.high,
@@ -254,21 +263,3 @@ class Comparison(Report):
             "p_uncorrected": found.p,
             "a_better": chance_of_more(ours, theirs) if more_is_better else chance_of_more(theirs, ours),
         }
-
-    def _section(self, subset: str) -> dict[str, Any]:
-        return {
-            "matches": int(self._subsets[subset].sum()),
-            "better": {metric: self._plan.metric(metric).direction for metric in self._plan.metrics},
-            "bots": [
-                {"name": name, "metrics": _by_metric(select(self.means, subset=subset, bot=name))}
-                for name in self._names
-            ],
-            "pairs": [
-                {key: cell for key, cell in row.items() if key != "subset"}
-                for row in select(self.pairs, subset=subset)
-            ],
-        }
-
-
-def _by_metric(rows: Iterable[Row]) -> dict[str, Row]:
-    return {row["metric"]: {key: row[key] for key in ("mean", "low", "high")} for row in rows}

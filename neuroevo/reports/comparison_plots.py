@@ -8,13 +8,14 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from arena import DIED, NOBODY, WENT, Bot, Mark, Match, heat_square, intensity_by_second
+from arena import DIED, NOBODY, WENT, Bot, Match, heat_square, intensity_by_second
 from neuroevo.config.match_spec import MatchSpec
 from neuroevo.config.origins import held_out
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports import colours
 from neuroevo.reports.comparison import Comparison
 from neuroevo.reports.comparison_words import ALL, SUBSETS, Section, letters_of
+from neuroevo.reports.replay.moments import Moments
 from neuroevo.reports.replay.painter import draw_marks
 from neuroevo.reports.replay.scenery import outline
 from neuroevo.reports.style import (
@@ -30,6 +31,7 @@ from neuroevo.reports.style import (
     wrapped,
 )
 from neuroevo.reports.tables import select
+from neuroevo.storage.recording import Mark
 
 MAX_HEAT_MAPS = 6
 STILL_GOING = 0.5  # a curve ends where fewer of the matches than this are left
@@ -147,8 +149,10 @@ def _shared_marks(spec: MatchSpec, level: int) -> list[Mark]:
     """Those that its matches start with. The teams swap ends, so a team's own place has no owner or label."""
     stand_in = Bot("stand-in")
     match = Match(spec.changed(opponents=(stand_in,) * len(spec.opponents)).setup((stand_in,), level), 0)
-    marks = spec.mode.marks(match.world)
-    return [each if each.owner == NOBODY else Mark("", each.x, each.y, each.radius) for each in marks]
+    marks = Moments(match).marks()
+    return [
+        each if each.owner == NOBODY else each._replace(label="", owner=-1, beacon=True) for each in marks
+    ]
 
 
 def intensity_over_time(trials: Trials) -> Figure:

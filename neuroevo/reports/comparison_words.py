@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from neuroevo.arguments import Argument
-from neuroevo.reports.tables import TextTable, listing, number, select, with_margin
+from neuroevo.config.match_spec import MatchSpec
+from neuroevo.reports.tables import TextTable, listing, number, roll_call, select, with_margin
 
 LEVEL = 0.05
 ENOUGH_RUNS = 5
@@ -23,6 +24,10 @@ SUBSETS = {
 
 Section = dict[str, Any]
 """The whole of a comparison's JSON, or one of its subsets."""
+
+
+def setting(spec: MatchSpec, matches: int) -> str:
+    return f"{spec.words(matches)}, against {roll_call(spec.mode.names_in(spec.rules, spec.opponents))}"
 
 
 def beats(section: Section, metric: str) -> set[tuple[str, str]]:

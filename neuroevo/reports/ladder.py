@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from neuroevo.reports.report import Report
 from neuroevo.reports.statistics import holm
 from neuroevo.reports.tables import Blocks, Table, TextTable, listing, with_margin, write_csv, write_table
 from neuroevo.storage.outputs import write_json
+
+if TYPE_CHECKING:
+    from neuroevo.reports.style import Plots
 
 MEAN_RATING = 1500
 POINTS_PER_LOG_ODDS = 400 / math.log(10)
@@ -71,29 +74,23 @@ class Ladder(Report):
     def __init__(self, played: RoundRobin, cautions: Sequence[str] = ()) -> None:
         super().__init__(cautions)
         self.names, self.outcomes = [bot.name for bot in played.bots], played.outcomes
-        self._ratings = ratings(played.outcomes)
         self._about = played.spec.to_json() | {"maps": played.maps_played}
-        self.ratings = Table(
-            {"bot": name, **each} for name, each in zip(self.names, self._ratings, strict=True)
+        self._rated = dict(zip(self.names, ratings(played.outcomes), strict=True))
+        self.ratings = Table({"bot": name, **each} for name, each in self._rated.items())
+        self.order = sorted(range(len(self.names)), key=lambda bot: -self.ratings[bot]["mean"])
+        self.pairs = Table(
+            {"a": self.names[a], "b": self.names[b]}
+            | dict(zip(("wins", "draws", "losses"), self.outcomes[a, b].tolist(), strict=True))
+            for a, b in itertools.combinations(range(len(self.names)), 2)
         )
-        self.order = sorted(range(len(self.names)), key=lambda bot: -self._ratings[bot]["mean"])
-        self.pairs, self.summary = Table(self.to_json()["pairs"]), Table.of(self.table())
+        self.summary = Table.of(self.table())
         maps = listing(played.maps_played)
         self.heading = f"Two against two, on {maps}. For each pair, {played.spec.words(played.done)}"
 
     def to_json(self) -> dict[str, Any]:
         """What `ladder --json` prints."""
-        return self._about | {
-            "bots": [
-                {"name": name, "rating": rating}
-                for name, rating in zip(self.names, self._ratings, strict=True)
-            ],
-            "pairs": [
-                {"a": self.names[a], "b": self.names[b]}
-                | dict(zip(("wins", "draws", "losses"), self.outcomes[a, b].tolist(), strict=True))
-                for a, b in itertools.combinations(range(len(self.names)), 2)
-            ],
-        }
+        bots = [{"name": name, "rating": rating} for name, rating in self._rated.items()]
+        return self._about | {"bots": bots, "pairs": list(map(dict, self.pairs))}
 
     def blocks(self) -> Blocks:
         return [self.heading, self.table(), "\n".join(self.remarks())]
@@ -103,6 +100,13 @@ class Ladder(Report):
         write_csv(folder / "pairs.csv", self.pairs)
         write_table(folder, "ratings", self.ratings, self.summary)
         return {"title": "Ladder", "ladder": self}
+
+    def _plots(self) -> "Plots":
+        from neuroevo.reports.style import interval_rows  # Matplotlib is slow to load
+
+        ranked = [(self.names[bot], self.ratings[bot]) for bot in self.order]
+        caption = "Ratings, with 95% intervals."
+        return {"ratings": (caption, lambda: interval_rows(ranked, "Elo rating (more is better)"))}
 
     def __repr__(self) -> str:
         return f"<Ladder of {', '.join(self.names)}>"

@@ -97,6 +97,12 @@ def plain_mean(values: Sequence[float] | NDArray[Any]) -> Finding:
     return mean_of(Sample(np.array([values], float), np.ones((1, len(values)))))
 
 
+def gap_between(one: Floats, other: Floats) -> Finding:
+    """Of the means of two separate samples, by Welch's test. Each has two values at least."""
+    noises = [_Noise(float(each.var(ddof=1)) / len(each), len(each) - 1) for each in (one, other)]
+    return _by_student(float(one.mean() - other.mean()), noises, min(len(one), len(other)))
+
+
 def chance_of_more(a: Sample, b: Sample) -> float | None:
     """How often a's value is above b's in the same match, over all pairs of their runs. A tie counts half."""
     total, count, theirs = 0.0, 0, b.values
@@ -131,7 +137,11 @@ def _finding(value: float, terms: list[Floats], valued: int, strata: Strata | No
     most_freedom = sum(noise.freedom for noise in noises) or valued - 1
     spread = sum(noise.variance for noise in noises)  # runs that agree by chance do not lessen the noise
     noises.append(_Noise(max(shared.variance - min(luck, spread), 0.0), shared.freedom))
+    return _by_student(value, noises, valued, most_freedom)
 
+
+def _by_student(value: float, noises: list[_Noise], valued: int, most_freedom: float = math.inf) -> Finding:
+    """The noises are independent of each other."""
     variance = sum(noise.variance for noise in noises)
     if math.sqrt(variance) < _NEGLIGIBLE:  # every match agrees, so only the sign test is left
         return Finding(value, value, value, 1.0 if abs(value) < _NEGLIGIBLE else 2.0 ** (1 - valued))
@@ -157,13 +167,3 @@ def _noise_within(values: Floats, strata: Strata) -> _Noise:
     sizes = np.bincount(strata)
     squares = np.bincount(strata, (values - (np.bincount(strata, values) / sizes)[strata]) ** 2)
     return _Noise(float((squares * sizes / (sizes - 1)).sum()) / len(values) ** 2, len(values) - len(sizes))
-
-
-def gap_between(one: NDArray[np.float64], other: NDArray[np.float64]) -> dict[str, float]:
-    """Of the means of two separate samples, with Welch's 95% interval."""
-    from scipy.stats import ttest_ind
-
-    gap = float(one.mean() - other.mean())
-    varies = np.ptp(one) > 0 and np.ptp(other) > 0
-    low, high = ttest_ind(one, other, equal_var=False).confidence_interval() if varies else (gap, gap)
-    return {"mean": gap, "low": float(low), "high": float(high)}

@@ -15,6 +15,7 @@ from arena.sim.modes import usual_metrics
 from commandline import TINY, neuroevo, refusal
 from neuroevo.evaluation.comparison import Trials
 from neuroevo.reports.style import add_legend, panels
+from neuroevo.search import plan
 
 SHORT = "--seconds", 30, "--workers", 1
 
@@ -192,6 +193,29 @@ def test_it_says_when_too_few_runs_hide_a_difference(sweep):
     words = "compare", sweep / "trials=1", "jude", "--matches", 48, *SHORT
     assert "With under 5 runs" in neuroevo(*words).out
     assert "With under 5 runs" not in neuroevo(*words, "--metric", "net_score").out
+
+
+@pytest.mark.parametrize(("other", "cautions"), [("trials=2/seed-0", 1), ("trials=1/seed-2", 0)])
+def test_pooled_runs_with_unequal_budgets_get_a_caution(sweep, other, cautions):
+    methods = {"ours": [sweep / "trials=1/seed-0", sweep / "trials=1/seed-1"], "theirs": [sweep / other]}
+    found = package.compare(methods, partners="idle", maps="foundry", matches=2, seconds=1, workers=1)
+    assert sum("unequal numbers of matches (ours " in each for each in found.cautions) == cautions
+
+
+@pytest.mark.parametrize(
+    "change", [{"opponents": []}, {"mode": "coop"}, {"line_ups": [[0, 0, 1]]}, {"line_ups": [[0, 9, 1]] * 96}]
+)
+def test_a_cast_that_does_not_fit_together_is_refused(compared, tmp_path, change):
+    folder = shutil.copytree(compared[0], tmp_path / "copy")
+    (folder / "cast.json").write_text(json.dumps(json.loads((folder / "cast.json").read_text()) | change))
+    assert "Put back the file" in refusal("replay", f"{folder}#5", "--out", tmp_path / "a.html")
+
+
+def test_the_replays_of_a_runs_characters_share_one_reading_of_its_plan(tiny_run, tmp_path):
+    with mock.patch.object(plan, "stored_plan", wraps=plan.stored_plan) as reading:
+        found = package.report(tiny_run[0], out=tmp_path)
+    assert len(list(tmp_path.glob("character-*.html"))) > reading.call_count == 1
+    assert found.figure("network-1")._repr_png_()  # or a notebook would not show it
 
 
 def test_a_legend_of_long_names_fits_its_figure():

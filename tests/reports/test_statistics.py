@@ -5,7 +5,15 @@ import pytest
 from scipy import stats
 
 from neuroevo.reports.run_report import hypervolume
-from neuroevo.reports.statistics import Finding, Sample, chance_of_more, difference, holm, mean_of
+from neuroevo.reports.statistics import (
+    Finding,
+    Sample,
+    chance_of_more,
+    difference,
+    gap_between,
+    holm,
+    mean_of,
+)
 
 STRATA = np.arange(96) % 12
 EFFECTS = np.linspace(-8, 8, 12)[STRATA]  # partners and maps matter more than luck does
@@ -74,6 +82,16 @@ def test_where_there_is_no_telling_it_says_none():
     assert mean_of(one) == Finding(3)
     assert difference(sample([1, 2]), sample([1, 2])) == Finding(0, 0, 0, 1)
     assert difference(sample([2, 3]), sample([1, 2])).p == stats.binomtest(2, 2).pvalue
+
+
+@pytest.mark.filterwarnings("ignore:Precision loss")
+@pytest.mark.parametrize("other", [[0.0, 3, 1, 1], [2.0, 2, 2, 2]])
+def test_the_gap_between_separate_samples_is_welchs_even_if_one_never_varies(other):
+    one = np.array([1.0, 5, 2, 8, 3])
+    welch = stats.ttest_ind(one, other, equal_var=False)
+    assert gap_between(one, np.array(other))[1:] == pytest.approx(
+        (*welch.confidence_interval(), welch.pvalue)
+    )
 
 
 def test_hypervolume_of_a_staircase():
