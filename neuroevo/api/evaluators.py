@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, SkipValidation
 
-from arena import METRICS, InputError, ModeName, Tallies, Tally, averages_in, layout, metric_named, total
+from arena import METRICS, InputError, ModeName, Tallies, Tally, averages_in, layout
 from neuroevo.api.values import Workers, as_metrics, as_settings
 from neuroevo.arguments import Argument
 from neuroevo.config.bot_family import check_bot_path, write_bot
 from neuroevo.config.calls import Changes, Matches, Name, Names, OptionalName, Seed, as_path, as_text, checked
 from neuroevo.evaluation.comparison import check_total
-from neuroevo.evaluation.training import Training, means_of
+from neuroevo.evaluation.training import Training, evidence_of, means_of
 from neuroevo.executors.factory import start_workers
 from neuroevo.executors.jobs import chunks
 from neuroevo.executors.scheduler import Scheduler
@@ -153,8 +153,7 @@ class Evaluator:
             seed = training.seeds(SeedSplit.TRAINING, 1, self._played)[0]
             self._played += matches
         tallies = self._play(candidates, range(seed, seed + matches), others)
-        parts = np.array([metric_named(name).parts(tallies.ravel()) for name in self._metrics])
-        means = means_of(total(parts.reshape(len(parts), 2, *tallies.shape)).transpose(0, 2, 1))
+        means = means_of(evidence_of(self._metrics, tallies)).T
         metrics = dict(zip(self._metrics, means, strict=True))
         fitness = training.fitness(np.array([metrics[name] for name in training.metrics]).T)
         return Evaluation(fitness, Population(0, (), fitness, training.constraints).shortfalls, metrics)

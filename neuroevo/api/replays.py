@@ -1,7 +1,7 @@
 """Drawing a match, new or played already, as a page, a picture or a film."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -13,7 +13,7 @@ from arena import MAX_SEED, Bot, InputError, Physics, Seconds, Setup
 from neuroevo.api.matches import recorded
 from neuroevo.api.values import as_bots, as_team, describe_match, of_match
 from neuroevo.arguments import Argument
-from neuroevo.config.bots import load_team
+from neuroevo.config.bots import load_members, load_team
 from neuroevo.config.calls import (
     Changes,
     Name,
@@ -29,6 +29,7 @@ from neuroevo.config.game import load_game
 from neuroevo.config.match_spec import MatchSpec, with_player_second
 from neuroevo.engines.registry import engine_named
 from neuroevo.evaluation.comparison_folder import is_comparison, read_stored_match
+from neuroevo.evaluation.matches import Matches
 from neuroevo.levels.map_reader import load_map
 from neuroevo.progress import progress, say
 from neuroevo.reports.colours import SIGNATURE
@@ -176,7 +177,7 @@ def replay(
         watched = [load_team("bot", [each])[0] for each in named]
         mates = () if partner is None else as_team("partner", partner)
         if as_trained:
-            spec = _as_trained(named, watched[0], seed or 0, seconds)
+            spec = _as_trained(_matches_of(_first_run(named)), watched[0], seed or 0, seconds)
         elif watched:
             spec = describe_match([*watched, *mates], seconds=seconds, **setting)
 
@@ -195,15 +196,32 @@ def replay(
     return result
 
 
-def _as_trained(subjects: Sequence[object], bot: Bot, seed: int, seconds: float | None) -> MatchSpec:
-    """The match that this seed stands for in the first run that is named, perhaps with a genome's id."""
-    from neuroevo.search.plan import stored_plan  # others should not wait for neat-python
+def replay_members(run: RunFolder, pages: Mapping[int, Path]) -> None:
+    """Save a replay of each of those genomes, as it trained. All play one seed."""
+    matches = _matches_of(run)
+    for bot, page in zip(load_members(run, list(map(str, pages))), pages.values(), strict=True):
+        spec = _as_trained(matches, bot, 0, None)
+        setup = spec.checked_setup(spec.team(bot), "partner")
+        Replay([Shoot(setup, 0) if setup.engine else recorded(setup, spec.maps[0], 0)]).save(page)
 
+
+def _first_run(subjects: Sequence[object]) -> RunFolder:
+    """It may be named with a genome's id."""
     names = [each for each in subjects if isinstance(each, str) and not is_shipped("bot", each)]
     folders = (each for name in names for each in (name, name.rpartition("#")[0], name.rpartition("@")[0]))
     if not (run := next((each for each in folders if each and RunFolder(typed_path(each)).exists), None)):
         raise Argument("as_trained").error("needs a run to take the match from. Name a run's folder.")
-    matches = stored_plan(RunFolder.open(typed_path(run))).training.matches
+    return RunFolder.open(typed_path(run))
+
+
+def _matches_of(run: RunFolder) -> Matches:
+    from neuroevo.search.plan import stored_plan  # others should not wait for neat-python
+
+    return stored_plan(run).training.matches
+
+
+def _as_trained(matches: Matches, bot: Bot, seed: int, seconds: float | None) -> MatchSpec:
+    """The match that this seed stands for."""
     setup = matches.setup(bot, line_up := matches.line_up(seed))
     spec = matches.specs[line_up.spec]
     level = (

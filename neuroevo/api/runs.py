@@ -1,7 +1,6 @@
 """Runs as callers hold them: their bots, their reports, and a pick from the front."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,11 +13,12 @@ from neuroevo.config.bots import load_champion, load_members
 from neuroevo.config.calls import Name, Names, OptionalName, as_path, as_texts, checked
 from neuroevo.executors.factory import start_workers
 from neuroevo.progress import progress, say
-from neuroevo.reports.run_history import PLOTS, RunFigures
+from neuroevo.reports.run_history import RunHistory
 from neuroevo.reports.run_report import RunReport
 from neuroevo.reports.run_status import progress_of
 from neuroevo.reports.tables import Picture, Table, in_notebook
 from neuroevo.search.pick import Pick, Picking
+from neuroevo.storage.archives import newest_population
 from neuroevo.storage.run_folder import Curve, RunFolder
 from neuroevo.storage.run_groups import runs_in
 
@@ -68,11 +68,11 @@ class Run:
     @checked
     def figure(self, name: str = "learning") -> "Figure":
         """`learning` or `front`, as a Matplotlib figure."""
-        from neuroevo.reports import run_plots  # matplotlib is slow to load
+        from neuroevo.reports.run_plots import plots_of_run  # matplotlib is slow to load
         from neuroevo.reports.style import figure_named
 
-        figures = RunFigures.read(self._only("figure"))
-        return figure_named({each: ("", partial(run_plots.draw, figures, each)) for each in PLOTS}, name)
+        population = newest_population(run := self._only("figure"))
+        return figure_named(plots_of_run(RunHistory.read(run), population), name)
 
     def __fspath__(self) -> str:
         return str(self._path)
@@ -148,7 +148,7 @@ def report(*runs: Names, out: OptionalName = None) -> RunReport:
     return found
 
 
-def _watch(bot: str, out: Path) -> None:
-    from neuroevo.api.replays import replay  # only a saved report should wait for the engine
+def _watch(run: RunFolder, pages: Mapping[int, Path]) -> None:
+    from neuroevo.api.replays import replay_members  # only a saved report should wait for the engine
 
-    replay(bot, as_trained=True, out=out)
+    replay_members(run, pages)

@@ -10,20 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena import (
-    FACT_NAMES,
-    METRICS,
-    OBSTACLES,
-    Bot,
-    Entry,
-    Outcome,
-    Tallies,
-    fact_rows,
-    outline,
-    sensor_rows,
-)
+from arena import FACT_NAMES, METRICS, OBSTACLES, Bot, Entry, Outcome, fact_rows, outline, sensor_rows
 from neuroevo.evaluation.examination import WHOLE_NETWORK, Examination, Watched
 from neuroevo.progress import progress
+from neuroevo.reports.comparison_words import setting
 from neuroevo.reports.replay.pages import write_replay
 from neuroevo.reports.replay.recorder import record_match
 from neuroevo.reports.report import Report
@@ -151,8 +141,9 @@ class Explanation(Report):
         self._decisions = int(self.outcomes[0].sum())
         self.acted = self.outcomes[:, Outcome.GAVE_MOVE :].sum(axis=1)
         self._strata = examination.plan.strata(examination.done)
-        self._own = _net_scores([each.tallies for each in examination.watched])
-        self._without = {name: _net_scores(rounds) for name, rounds in examination.tallies.items()}
+        self.metric = next(iter(examination.plan.spec.mode.headlines))  # by which the network is weighed
+        self._own = np.concatenate([each.tallies for each in examination.watched])
+        self._without = {name: np.concatenate(rounds) for name, rounds in examination.tallies.items()}
         self.spoke = self.outcomes[:, Outcome.SPOKE :].any()
         self._actions = {place: entry for place, entry in enumerate(self.entries) if entry.rule.do}
         self.never_fired = [place for place in self._actions if not self.acted[place]]
@@ -160,12 +151,11 @@ class Explanation(Report):
     @property
     def heading(self) -> str:
         plan = self.examination.plan
-        against = roll_call(plan.spec.mode.names_in(plan.spec.rules, plan.spec.opponents))
         partners = roll_call([each.name for each in plan.partners])
         maps = roll_call([each.name for each in plan.spec.maps])
-        score = with_margin(mean_of(self._own, self._strata).interval)
-        played = f"{plan.spec.words(self.examination.done)}, against {against}, beside {partners}, on {maps}"
-        return f"{played}. Its net_score is {score}."
+        score = with_margin(mean_of(Sample.of(METRICS[self.metric], [self._own]), self._strata).interval)
+        played = f"{setting(plan.spec, self.examination.done)}, beside {partners}, on {maps}"
+        return f"{played}. Its {self.metric} is {score}."
 
     @cached_property
     def summary(self) -> dict[Key, str]:
@@ -180,7 +170,7 @@ class Explanation(Report):
         helping = [name for name, loss in self.losses.items() if (loss["low"] or 0) > 0]
         for name in sorted(helping, key=bool)[:SUMMED_UP]:
             taken, loss = f"the inputs {name}" if name else "its network", with_margin(self.losses[name])
-            told["loss", name] = f"Without {taken}, it loses {loss} of its net_score."
+            told["loss", name] = f"Without {taken}, it loses {loss} in {self.metric}."
         return told
 
     @cached_property
@@ -242,8 +232,9 @@ class Explanation(Report):
             for number, seed in enumerate(seeds, start=1):
                 write_replay(folder / f"replays/match-{number}.html", [own(seed)])
             for number, (name, bot) in enumerate(shown.items(), start=1):
-                losses = self._own.values - self._without[name].values
-                seed, page = self.examination.watched[losses.argmax()].seed, f"replays/without-{number}.html"
+                ours, theirs = self._samples(name, self.metric)
+                seed = self.examination.watched[(ours.values - theirs.values).argmax()].seed
+                page = f"replays/without-{number}.html"
                 write_replay(folder / page, pair := [own(seed), record(bot, seed)])
                 links["loss", name] = f"{page}#frame={parting_frame(*pair)}"
         return links
@@ -271,16 +262,24 @@ class Explanation(Report):
 
     @cached_property
     def losses(self) -> dict[str, Interval]:
+        return self._losses_in(self.metric)
+
+    def _losses_in(self, metric: str) -> dict[str, Interval]:
         """Of each group of inputs, from the largest down, and then of the whole network."""
 
         def loss(name: str) -> Interval:
             if name not in self._without:
                 return Finding(0.0, 0.0, 0.0).interval  # it would play the very same matches
-            return difference(self._own, self._without[name], self._strata).interval
+            return difference(*self._samples(name, metric), self._strata).interval
 
         groups = [(name, loss(name)) for name in self.examination.groups]
         groups.sort(key=lambda group: -(group[1]["mean"] or 0))
         return dict(groups) | ({WHOLE_NETWORK: loss(WHOLE_NETWORK)} if self.examination.network else {})
+
+    def _samples(self, name: str, metric: str) -> tuple[Sample, Sample]:
+        """With that part and without it, in the order whose difference is a loss."""
+        own, without = (Sample.of(METRICS[metric], [each]) for each in (self._own, self._without[name]))
+        return (own, without) if METRICS[metric].direction == "max" else (without, own)
 
     def to_json(self) -> dict[str, Any]:
         keys = "when", "choice", "share", "agreement"
@@ -288,10 +287,8 @@ class Explanation(Report):
             "matches": self.examination.done,
             "rules": list(map(dict, self.rules)),
             "never_fired": [self.entries[place].label for place in self.never_fired],
-            "inputs": [
-                {"group": name, "loss": loss} for name, loss in self.losses.items() if name != WHOLE_NETWORK
-            ],
-            "network": self.losses.get(WHOLE_NETWORK),
+            **_as_json(self._losses_in("net_score")),
+            "headline": {"metric": self.metric} | _as_json(self._losses_in(self.metric)),
             "tree": self.tree
             and self.tree._asdict()
             | {"leaves": [dict(zip(keys, leaf, strict=False)) for leaf in self.tree.leaves]},
@@ -327,7 +324,7 @@ class Explanation(Report):
             [name or "the whole network", with_margin(loss), reading(name, loss)]
             for name, loss in self.losses.items()
         ]
-        return TextTable(["taken away", "net_score lost", "so"], rows)
+        return TextTable(["taken away", f"{self.metric} lost", "so"], rows)
 
     def groups_table(self) -> TextTable:
         rows = [[name, meaning] for name, _, _, meaning in sensor_rows() if name in self.losses]
@@ -348,8 +345,9 @@ class Explanation(Report):
         )
 
 
-def _net_scores(rounds: list[Tallies]) -> Sample:
-    return Sample.of(METRICS["net_score"], [np.concatenate(rounds)])
+def _as_json(losses: dict[str, Interval]) -> dict[str, Any]:
+    inputs = [{"group": name, "loss": loss} for name, loss in losses.items() if name != WHOLE_NETWORK]
+    return {"inputs": inputs, "network": losses.get(WHOLE_NETWORK)}
 
 
 def _percentage(share: float) -> str:

@@ -23,7 +23,7 @@ def plots_of(findings: Explanation) -> Plots:
     plots: Plots = {}
     if findings.losses:
         plots["losses"] = (
-            "The net_score that is lost without each part, with 95% intervals.",
+            f"What is lost in {findings.metric} without each part, with 95% intervals.",
             partial(_losses, findings),
         )
     if findings.choices:
@@ -37,7 +37,7 @@ def plots_of(findings: Explanation) -> Plots:
 
 def _losses(findings: Explanation) -> Figure:
     parts = [(name or "the whole network", loss) for name, loss in findings.losses.items()]
-    figure = interval_rows(parts, "net_score lost")
+    figure = interval_rows(parts, f"{findings.metric} lost")
     figure.axes[0].axvline(0, color=INK, linewidth=0.8)
     return figure
 

@@ -9,7 +9,7 @@ from neuroevo.executors.jobs import Stage, Task
 from neuroevo.genomes.breeding import to_bot
 from neuroevo.genomes.genome import Genome
 from neuroevo.genomes.population import UNDEFINED, Population
-from neuroevo.reports.run_history import PLOTS, RunFigures
+from neuroevo.reports.run_history import PLOTS, RunHistory
 from neuroevo.search.learning_curve import NET_SCORE, contrast, gain
 from neuroevo.search.plan import Plan
 from neuroevo.seeds import SeedSplit
@@ -46,12 +46,6 @@ def save_ending(run: RunFolder, plan: Plan, population: Population, genome: Geno
     bots = [champion, to_bot(plan.bot, plan.start), baseline]
     seeds = training.seeds(SeedSplit.REPORTING, plan.experiment.finals.report_matches)
     ours, untrained, theirs = yield from training.matches.tallies(bots, seeds)
-    # Workers draw the plots too, or they would all stand idle while the driver did.
-    figures = RunFigures.of(run, training.objectives, population, genome.id)
-    for name, picture in zip(PLOTS, (yield Stage(draw, figures, PLOTS, matches=0)), strict=True):
-        write_bytes(run.path / f"{name}.png", picture)
-    write_population(run.front_file, _part(population, population.front))
-    write_bot(run.champion_file, champion)
     goals = training.objectives[0], NET_SCORE
     outcome = {
         "finished": True,
@@ -60,15 +54,22 @@ def save_ending(run: RunFolder, plan: Plan, population: Population, genome: Geno
         "gain": {goal.name: added for goal in goals if (added := gain(goal, ours, untrained))},
         "against_jude": {name: found for name in mode.headlines if (found := contrast(name, ours, theirs))},
     }
-    run.write_status(_status(plan, population).model_copy(update=outcome))
+    status = _status(plan, population).model_copy(update=outcome)
+    # Workers draw the plots too, or they would all stand idle while the driver did.
+    pictures = yield Stage(draw, (RunHistory.read(run, status), population), PLOTS, matches=0)
+    for name, picture in zip(PLOTS, pictures, strict=True):
+        write_bytes(run.path / f"{name}.png", picture)
+    write_population(run.front_file, _part(population, population.front))
+    write_bot(run.champion_file, champion)
+    run.write_status(status)
 
 
-def draw(figures: RunFigures, plot: str) -> bytes:
+def draw(run: tuple[RunHistory, Population], plot: str) -> bytes:
     """One of `PLOTS`, as a PNG."""
-    from neuroevo.reports import run_plots  # matplotlib is slow to load, and only the end needs it
-    from neuroevo.reports.style import as_png
+    from neuroevo.reports.run_plots import plots_of_run  # matplotlib is slow to load
+    from neuroevo.reports.style import as_png, figure_named
 
-    return as_png(run_plots.draw(figures, plot))
+    return as_png(figure_named(plots_of_run(*run), plot))
 
 
 def _part(population: Population, places: list[int]) -> Population:

@@ -41,7 +41,7 @@ class Tryout(GenomeJob):
     candidate: Candidate
     breeding: Breeding
 
-    def run(self, training: Training) -> tuple[Genome | None, list[tuple[float, float]]]:
+    def run(self, training: Training) -> tuple[Genome | None, Floats]:
         """A genome that the driver already has does not travel back."""
         genome, bred = self.candidate, None
         if isinstance(genome, Offspring):

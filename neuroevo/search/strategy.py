@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from arena import Bot, Settings, Share, Tally, layout, metric_named, total
+from arena import Bot, Settings, Share, Tally, layout, total
 from neuroevo.config.experiment import CommonSettings
 from neuroevo.evaluation.training import Floats, Training, credited, means_of
 from neuroevo.executors.jobs import chunks
@@ -126,8 +126,7 @@ class Samples(NamedTuple):
             for vectors, seeds in zip(rows, chunks(self.seeds, trials), strict=True)
         ]
         tallies = np.frombuffer(b"".join(each.data for each in played), layout(Tally))  # quicker than NumPy's
-        parts = np.array([metric_named(name).parts(tallies) for name in training.metrics])
-        return total(parts.reshape(len(parts), 2, -1, trials)).transpose(2, 0, 1)
+        return training.evidence(tallies.reshape(-1, trials))
 
     def __str__(self) -> str:
         pairs = "" if self.of_centre else f"pairs {self.places[0]} to {self.places[-1]} around "

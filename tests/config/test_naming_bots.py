@@ -84,7 +84,7 @@ def test_the_first_bots_name_for_a_number_hides_no_fact_from_the_second(tmp_path
     (first := tmp_path / "first.toml").write_text(
         'let.health = 5\n[[rule]]\nwhen = "health < 9"\ndo = "tour"'
     )
-    (second := tmp_path / "second.toml").write_text('[[rule]]\nwhen = "health > 50"\ndo = "wait"')
+    second.write_text('[[rule]]\nwhen = "health > 50"\ndo = "wait"')
     match = stage([at(1000, 1000, bot=load_bot(f"{first} then {second} at 1"))], [FAR_AWAY])
     wait(match, 0.5)
     assert match.doing(0) == "tour"

@@ -120,6 +120,20 @@ def test_a_threshold_at_never_is_said_in_words(low, high, told):
     assert _condition("mate_seen_ago", low, high) == f"mate_seen_ago {told}"
 
 
+def test_in_co_op_a_network_is_weighed_by_the_waves_cleared_and_the_json_keeps_the_net_score(tmp_path):
+    sensors = Sensors(groups=["body"])
+    network = Network(sensors, False, (node(2, -0.5, sensors, on_ground=1.0),))
+    rules = Rule(when="enemy_visible", do="network"), Rule(do="revive"), Rule(do="follow")
+    write_bot(tmp_path / "bot.toml", Bot("bot", root=Rule(rule=rules), network=network))
+    found = api.explain(
+        tmp_path / "bot.toml", mode="coop", partners="idle", maps="foundry", matches=8, workers=1
+    )
+    whole = found.to_json()
+    (by_score,), (by_waves,) = whole["inputs"], whole["headline"]["inputs"]
+    assert (whole["headline"]["metric"], "cleared lost" in found.inputs[0]) == ("cleared", True)
+    assert 0 <= by_waves["loss"]["mean"] <= 1 < by_score["loss"]["mean"]
+
+
 def test_a_script_has_its_rules_explained_and_nothing_else():
     printed = neuroevo("explain", "jude", "--matches", 4, "--seconds", 10, "--workers", 1).out
     assert "share of decisions" in printed
