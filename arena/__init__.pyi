@@ -19,7 +19,6 @@ from .bots.descriptions import (
     Entry as Entry, action_rows as action_rows, fact_rows as fact_rows, outline as outline,
     sensor_rows as sensor_rows,
 )
-from .bots.exploration import CHANCES as CHANCES, FIRST_SCORE as FIRST_SCORE
 from .bots.facts import FACT_NAMES as FACT_NAMES, FLAG_FACTS as FLAG_FACTS, MESSAGE_FACTS as MESSAGE_FACTS
 from .bots.heeded_orders import heeded_by as heeded_by
 from .bots.hosted import reports as reports
@@ -34,7 +33,7 @@ from .bots.knowledge import (
 )
 from .bots.messages import (
     HUNT_SECONDS as HUNT_SECONDS, NEAR_FLAG as NEAR_FLAG, NEAR_PLACE as NEAR_PLACE,
-    NEAR_SPEAKER as NEAR_SPEAKER, is_order as is_order, ordered_place as ordered_place,
+    NEAR_SPEAKER as NEAR_SPEAKER, ordered_place as ordered_place,
     standing_order as standing_order,
 )
 from .bots.network import MAX_LINKS as MAX_LINKS, MAX_NODES as MAX_NODES, Network as Network, Node as Node

@@ -81,9 +81,8 @@ def test_two_bots_that_are_joined_keep_the_limits_of_one(terms, rules):
 
 
 def test_the_first_bots_name_for_a_number_hides_no_fact_from_the_second(tmp_path):
-    (first := tmp_path / "first.toml").write_text(
-        'let.health = 5\n[[rule]]\nwhen = "health < 9"\ndo = "tour"'
-    )
+    first, second = tmp_path / "first.toml", tmp_path / "second.toml"
+    first.write_text('let.health = 5\n[[rule]]\nwhen = "health < 9"\ndo = "tour"')
     second.write_text('[[rule]]\nwhen = "health > 50"\ndo = "wait"')
     match = stage([at(1000, 1000, bot=load_bot(f"{first} then {second} at 1"))], [FAR_AWAY])
     wait(match, 0.5)

@@ -96,7 +96,9 @@ class Scenario(Deathmatch):
     enemy: Annotated[tuple[Post, ...], Field(max_length=MAX_ENEMIES)] = ()
 
     def is_race(self) -> bool:
-        return "goals" in self.ends_when
+        """Where the companion's death ends a fight, the aim is to last."""
+        ends = self.ends_when
+        return "goals" in ends or ("enemies_die" in ends and "companion_dies" not in ends)
 
     def aim(self) -> str:
         ends, goals, tasks = self.ends_when, len(self.goals), []

@@ -141,3 +141,17 @@ def test_options_that_a_scenario_sets_are_refused():
     )
     assert "at most 4 bots" in refusal("match", "--team", ",".join(["base"] * 6), "--scenario", "level")
     assert "Did you mean 'pillars'" in refusal("play", "base", "--scenario", "pilars")
+
+
+@pytest.mark.parametrize(
+    ("ends_when", "is_race"),
+    [
+        (("goals", "player_dies"), True),
+        (("enemies_die", "player_dies"), True),
+        (("enemies_die", "companion_dies"), False),
+        (("player_dies",), False),
+    ],
+)
+def test_a_shorter_match_is_better_only_in_a_race(ends_when, is_race):
+    mode = spec_of(scenario="pillars").mode.model_copy(update={"ends_when": ends_when})
+    assert mode.is_race() == is_race
