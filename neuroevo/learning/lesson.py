@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import Bot, Columns, Tallies, most_steps, rehearse
+from arena import NAMES, Bot, Columns, Tallies, most_steps, rehearse
 from neuroevo.evaluation.training import (
     Floats,
     GenomeJob,
@@ -15,8 +15,7 @@ from neuroevo.evaluation.training import (
     running_counts,
 )
 from neuroevo.genomes.vectors import Vector
-from neuroevo.learning.heads import heads_of
-from neuroevo.learning.ppo import Adam, Experience, improve
+from neuroevo.learning.ppo import Adam, Experience, Heads, improve
 from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Mask, Scaling, Weights, Wiring
 
@@ -80,7 +79,7 @@ class Lesson(GenomeJob):
             return Outcome(evidence, out_of, pupil.weights, self.adam, np.array(moments))
         seen -= pupil.scaling.centres.astype(np.float32)
         seen *= (1 / pupil.scaling.scales).astype(np.float32)
-        network = pupil.wiring, pupil.present, heads_of(training.bot, training.spec.outputs), pupil.weights
+        network = pupil.wiring, pupil.present, _heads(training), pupil.weights
         rng = np.random.default_rng(self.seeds[0])
         learnt = improve(*network, self.adam, experience, self.wishes.worth, self.settings, self.cooling, rng)
         return Outcome(evidence, out_of, *learnt, None)
@@ -109,3 +108,16 @@ class Lesson(GenomeJob):
         rewards = rewards_for(np.concatenate(gains, axis=-1), credit)
         experience = Experience(columns, steps[:count], rewards, np.concatenate(seconds))
         return experience, np.concatenate(ends), out_of
+
+
+def _heads(training: Training) -> Heads:
+    program, outputs = training.bot.program, training.spec.outputs
+    assert program.root
+    menus = {
+        rule.output: 1 + group.place
+        for group in program.root.walk()
+        for rule in group.children
+        if rule.output
+    }
+    names = enumerate(NAMES + program.scores)
+    return [(place, outputs.index(name), menus.get(place, 0)) for place, name in names if name in outputs]

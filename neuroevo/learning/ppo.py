@@ -23,7 +23,6 @@ from arena import (
 )
 from neuroevo.evaluation.training import Floats
 from neuroevo.genomes.vectors import Vector
-from neuroevo.learning.heads import Heads
 from neuroevo.learning.settings import Learning
 from neuroevo.learning.wiring import Mask, Weights, Wiring
 
@@ -36,6 +35,9 @@ OUTPUT_RATE, BIAS_RATE, CRITIC_RATE, VALUE_RATE = 0.6, 10.0, 0.2, 0.06
 # would trip the clip, whose pull back to the policy that played wipes out the links from hidden nodes.
 STRETCH = 8
 MEMORY = 0.99  # of the gradient's squares
+
+Heads = list[tuple[int, int, int]]
+"""For each output: its place among a brain's, its key, and its menu, which is 0 for one that steers."""
 
 
 class Experience(NamedTuple):

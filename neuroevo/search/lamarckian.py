@@ -6,21 +6,21 @@ genome's mix of the objectives.
 """
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena import MAX_LINKS, SECRETS, Bot, total
+from arena import MAX_LINKS, NAMES, SCORE_NAMES, SECRETS, Bot, Network, Op, Step, total
 from neuroevo.config.experiment import CommonSettings
 from neuroevo.evaluation.training import Floats, credit_for, credited, deviations, means_of, slopes_at
 from neuroevo.executors.jobs import chunks
 from neuroevo.genomes.breeding_settings import Breeding
-from neuroevo.genomes.genome import FIRST_HIDDEN_KEY
+from neuroevo.genomes.genome import FIRST_HIDDEN_KEY, GenomeSpec
 from neuroevo.genomes.population import PRICED, Population, standings
 from neuroevo.genomes.vectors import Vector
-from neuroevo.learning.heads import why_unlearnable
 from neuroevo.learning.lesson import CAST_COLUMNS, Exam, Lesson, Outcome, Pupil, Wishes
 from neuroevo.learning.ppo import Adam, new_critic
 from neuroevo.learning.settings import Learning
@@ -77,8 +77,6 @@ class _Brood(NamedTuple):
 class Lamarckian(Optimizer[LamarckianSettings]):
     """A checkpoint's row holds a genome's mix, its prices, the evidence of its usual match, and its gap."""
 
-    learns = True
-
     def generation(self) -> Rounds:
         learning, brood = self.settings.learning, self._bred()
         wiring, members, lore = brood
@@ -109,8 +107,21 @@ class Lamarckian(Optimizer[LamarckianSettings]):
         return cls.matches(settings)
 
     @classmethod
+    def genome_spec(cls, wanted: GenomeSpec) -> GenomeSpec:
+        return wanted.model_copy(update={"recurrent": False})
+
+    @classmethod
+    def check_ancestor(cls, network: Network) -> None:
+        kinds = {(node.activation, node.aggregation) for node in network.nodes}
+        if network.recurrent or network.modules > 1 or kinds - {("tanh", "sum")}:
+            raise ValueError(
+                "offspring can learn only in a feed-forward network of one module, whose nodes sum and fire "
+                'by tanh. Start from another, or set optimizer = "strategy"'
+            )
+
+    @classmethod
     def faults(cls, settings: LamarckianSettings, bot: Bot) -> dict[str, str]:
-        return {"bot": problem} if (problem := why_unlearnable(bot)) else {}
+        return {"bot": problem} if (problem := _why_unlearnable(bot)) else {}
 
     @classmethod
     def idle(cls, settings: LamarckianSettings, bot: Bot, for_good: bool) -> Idle:
@@ -267,6 +278,36 @@ class Lamarckian(Optimizer[LamarckianSettings]):
 
     def _fitness(self, members: list[Individual]) -> Floats:
         return self.training.fitness(means_of(np.array([each.evidence for each in members])))
+
+
+def _why_unlearnable(bot: Bot) -> str:
+    """With the fix. Empty if it can learn."""
+    if not (bot.uses_network and bot.program.root):
+        return f'{bot.name} has no network to learn. Name the bot "menu", or set optimizer = "strategy"'
+    scored = [rule for rule in bot.program.root.walk() if rule.output]
+    for rule in scored:
+        if _slope(rule.score) != 1:
+            advice = 'Write it as `network` plus other terms, as in "network + 0.3 * acting"'
+            return f"offspring cannot learn the score of {bot.labels[rule.place]}. {advice}"
+    for output, count in Counter(rule.output for rule in scored).items():
+        if count > 1:
+            name = (NAMES + bot.program.scores)[output]
+            return f"{count} rules of {bot.name} share the output {name}. Give each a name of its own"
+    return ""
+
+
+def _slope(steps: Sequence[Step]) -> float:
+    """Of a score in `network`, or NaN if that depends on anything."""
+    stack: list[float] = []
+    for op, value in steps:
+        if op in (Op.NUMBER, Op.SLOT, Op.NAME):
+            stack.append(op == Op.NAME and SCORE_NAMES[int(value)] == "network")
+        else:
+            a, b = stack[-2:]
+            stack[-2:] = [
+                a + b if op == Op.ADD else a - b if op == Op.SUBTRACT else math.nan if a or b else 0
+            ]
+    return stack[0]
 
 
 def _weigh_evidence(members: list[Individual], trials: Floats, exams: list[Floats], gap_rate: float) -> None:

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar, get_args
+from typing import Any, Generic, TypeVar, get_args
 
-from arena import Bot
+from arena import Bot, Network
 from neuroevo.config.experiment import CommonSettings
 from neuroevo.evaluation.training import Job, Training
-from neuroevo.genomes.genome import Genome
+from neuroevo.genomes.genome import Genome, GenomeSpec
 from neuroevo.genomes.population import Population
 
 Own = TypeVar("Own", bound=CommonSettings)
@@ -30,8 +30,6 @@ class Optimizer(ABC, Generic[Own]):
     ancestors: Sequence[Genome]  # from an earlier run
     population: Population
     _under_way: tuple[Rounds, Sequence[Job]] | None = field(default=None, init=False)
-
-    learns: ClassVar[bool] = False  # by gradients, so its networks are feed-forward, and all of tanh nodes
 
     @abstractmethod
     def generation(self) -> Rounds:
@@ -70,6 +68,16 @@ class Optimizer(ABC, Generic[Own]):
     def seeds_per_level(cls, settings: Own) -> int:
         """How many seeds in a row should share a generated level, so that those it compares meet the same."""
         return settings.trials
+
+    @classmethod
+    def genome_spec(cls, wanted: GenomeSpec) -> GenomeSpec:
+        """As near to what the settings ask for as it can work with."""
+        return wanted
+
+    @classmethod
+    def check_ancestor(cls, network: Network) -> None:
+        """Raises ValueError with advice, if it cannot start from that."""
+        return
 
     @classmethod
     def faults(cls, settings: Own, bot: Bot) -> dict[str, str]:

@@ -39,7 +39,6 @@ from neuroevo.genomes.breeding import express
 from neuroevo.genomes.genome import Genome, GenomeSpec
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.structure import adopt, blank, fully_linked
-from neuroevo.learning.heads import check_learnable
 from neuroevo.search.experiment import Experiment, open_experiment
 from neuroevo.search.idle_settings import check_settings, check_sweep
 from neuroevo.search.menus import with_menu
@@ -83,13 +82,13 @@ class Plan:
             sensors=experiment.sensors,
             outputs=outputs if bot.uses_network else (),
             ranges=bot.ranges if breeding.tune else (),
-            recurrent=breeding.recurrent and not experiment.method.learns,
+            recurrent=breeding.recurrent,
         )
         goals = tuple(map(Objective.parse, experiment.objectives))
         timed = any(goal.direction == "min" and "seconds" in goal.metrics for goal in goals)
         averages, per_level = averages_in(metrics_of(goals)), experiment.method.seeds_per_level(experiment)
         matches = Matches(self.specs, averages, per_level, timed, experiment.vary)
-        return Training(matches, bot, spec, goals, experiment.seed)
+        return Training(matches, bot, experiment.method.genome_spec(spec), goals, experiment.seed)
 
     @property
     def start(self) -> Genome:
@@ -263,14 +262,14 @@ def _read_earlier(name: str, folder: Path) -> tuple[Bot, Sequence[Genome | Bot]]
 
 def _as_ancestor(earlier: Genome | Bot, plan: Plan) -> Genome:
     training = plan.training
-    if plan.experiment.method.learns:
-        check_learnable(express(earlier) if isinstance(earlier, Genome) else earlier.network)
-    if isinstance(earlier, Genome) and earlier.spec == training.spec:
-        return earlier
     if isinstance(earlier, Genome):
         network, ranges = express(earlier) if earlier.spec.outputs else None, earlier.spec.ranges
     else:
         network, ranges = earlier.network, earlier.ranges
+    if network:
+        plan.experiment.method.check_ancestor(network)
+    if isinstance(earlier, Genome) and earlier.spec == training.spec:
+        return earlier
     tuned = zip(training.bot.ranges + ranges, [*training.bot.numbers, *earlier.numbers], strict=True)
     return adopt(network, {each.name: value for each, value in tuned}, training.spec)
 

@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+from arena import InputError
 from commandline import TINY, neuroevo, outcome_of
 from driving import next_generation
 from neuroevo.genomes.population import Population
@@ -83,3 +84,14 @@ def test_a_run_with_a_hall_of_fame_can_be_extended(way, tmp_path):
     assert neuroevo(*words, "--set", "generations=1", "--out", tmp_path / "parts").code == 0
     assert neuroevo("resume", tmp_path / "parts", "--set", "generations=3", "--workers", 1).code == 0
     assert outcome_of(tmp_path / "parts") == outcome_of(tmp_path / "whole")
+
+
+@ALL
+def test_a_run_without_a_network_is_refused_as_an_ancestor_for_that_reason(way, tmp_path):
+    tunable = tmp_path / "tunable.toml"
+    tunable.write_text('extends = "jude"\nlet = { a = 4 }\ntune = { a = [0, 10] }')
+    write_population(
+        tmp_path / "front.npz", next_generation(plan_of("nsga2", f"bot={tunable}"), Population())
+    )
+    with pytest.raises(InputError, match="has no network to start from"):
+        plan_of(way, f"start_from={tmp_path / 'front.npz'}")
