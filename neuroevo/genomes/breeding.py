@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
-from graphlib import TopologicalSorter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from neat.genome import DefaultGenomeConfig
 from arena import ACTIVATIONS, AGGREGATIONS, Bot, Network, Node
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genes import LinkGene, NeatGenome, NodeGene, StructuralInnovations, standard_normal
-from neuroevo.genomes.genome import LINK, NODE, Genome, GenomeSpec, tidied
+from neuroevo.genomes.genome import LINK, NODE, Genome, GenomeSpec, firing_order, tidied
 
 WEIGHT_LIMIT = 30
 
@@ -111,21 +110,14 @@ def express(genome: Genome) -> Network:
     links: dict[int, list[tuple[int, float]]] = {key: [] for key in genome.nodes["key"].tolist()}
     for source, target, weight, _ in genome.links[genome.links["enabled"]].tolist():
         links[target].append((source, weight))
-    sources: dict[int, list[int]] = {}
-    needed = list(genome.output_keys)
-    while needed:
-        if (key := needed.pop()) not in sources:
-            sources[key] = [source for source, _ in links[key] if source >= 0]
-            needed += sources[key]
-    if genome.spec.recurrent:
-        order = [key for key in sorted(sources) if links[key]]  # there, a node without inputs stays at 0
-    else:
-        order = list(TopologicalSorter(sources).static_order())
+    spec, used = genome.spec, genome.used_sources
+    # In a recurrent network, a node without inputs stays at 0.
+    order = [key for key in sorted(used) if links[key]] if spec.recurrent else firing_order(used)
     nodes = {
         key: Node(key, ACTIVATIONS[activation], AGGREGATIONS[aggregation], bias, response, tuple(links[key]))
         for key, bias, response, activation, aggregation in genome.nodes.tolist()
     }
-    spec, ordered = genome.spec, tuple(nodes[key] for key in order)
+    ordered = tuple(nodes[key] for key in order)
     return Network(spec.sensors, spec.recurrent, ordered, None, spec.outputs, genome.modules)
 
 

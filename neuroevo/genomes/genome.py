@@ -1,7 +1,8 @@
 """A genome packed as arrays, which is how it travels and is stored."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from typing import Any
 
 import numpy as np
@@ -56,17 +57,35 @@ class Genome:
         return range(len(self.spec.outputs) * self.modules)
 
     @property
+    def sources(self) -> dict[int, list[int]]:
+        """For each node, the nodes that feed it."""
+        sources: dict[int, list[int]] = {key: [] for key in self.nodes["key"].tolist()}
+        for source, target, *_ in self.links[self.links["enabled"] & (self.links["source"] >= 0)].tolist():
+            sources[target].append(source)
+        return sources
+
+    @property
+    def used_sources(self) -> dict[int, list[int]]:
+        """Of only the nodes that can reach an output."""
+        sources, used, needed = self.sources, {}, list(self.output_keys)
+        while needed:
+            if (key := needed.pop()) not in used:
+                used[key] = sources[key]
+                needed += sources[key]
+        return used
+
+    @property
     def phenotype(self) -> Hashable:
         """Without the genes that cannot reach an output, so that clones have the same."""
         nodes, links = self.nodes, self.links[self.links["enabled"]]
-        keys, targets = nodes["key"].tolist(), links["target"].tolist()
-        inner = links[links["source"] >= 0][["source", "target"]].tolist()
-        used = {key for key in keys if key < FIRST_HIDDEN_KEY}
-        while further := {source for source, target in inner if target in used} - used:
-            used |= further
-        if len(used) < len(keys):
-            nodes, links = nodes[[key in used for key in keys]], links[[key in used for key in targets]]
+        if len(used := list(self.used_sources)) < len(nodes):
+            nodes, links = nodes[np.isin(nodes["key"], used)], links[np.isin(links["target"], used)]
         return nodes.tobytes(), links.tobytes(), self.numbers
+
+
+def firing_order(sources: Mapping[int, Iterable[int]]) -> list[int]:
+    """Each of those nodes after its sources. Raises CycleError. The order decides how sums are rounded."""
+    return [key for key in TopologicalSorter(sources).static_order() if key in sources]
 
 
 def tidied(numbers: Iterable[float], ranges: Sequence[Range], digits: int = 4) -> tuple[float, ...]:

@@ -1,9 +1,8 @@
 """One order for the weights of related genomes, in which their matching genes line up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from graphlib import TopologicalSorter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena import SUM, TANH, TANH_GAIN
 from neuroevo.genomes.breeding import WEIGHT_LIMIT
-from neuroevo.genomes.genome import FIRST_HIDDEN_KEY, LINK, NODE, Genome, GenomeSpec
+from neuroevo.genomes.genome import FIRST_HIDDEN_KEY, LINK, NODE, Genome, GenomeSpec, firing_order
 from neuroevo.genomes.vectors import Vector
 
 Weights = NDArray[np.float32]
@@ -37,22 +36,20 @@ class Wiring:
     inner: bytes  # a bit for each node and each source among the nodes
 
     @classmethod
-    def of(cls, genomes: Sequence[Genome], new_keys: Iterable[int] = ()) -> "Wiring":
+    def of(cls, genomes: Sequence[Genome], new: Sequence[int] = ()) -> "Wiring":
         """With all the genes of those, and further hidden nodes that feed every output."""
-        spec, new = genomes[0].spec, list(new_keys)
-        sources: dict[int, set[int]] = {key: set() for each in genomes for key in each.nodes["key"].tolist()}
-        for each in genomes:
-            inner = each.links[each.links["enabled"] & (each.links["source"] >= 0)]
-            for source, target in zip(inner["source"].tolist(), inner["target"].tolist(), strict=True):
-                sources[target].add(source)
+        spec = genomes[0].spec
+        sources = {key: set[int]() for key in new}
+        for genome in genomes:
+            for key, own in genome.sources.items():
+                sources.setdefault(key, set()).update(own)
         for output in range(len(spec.outputs)):
             sources[output].update(new)
-        graph = {key: sorted(sources.get(key, ())) for key in sorted([*sources, *new])}
-        return cls.joining(len(spec.sensors.names), graph)
+        return cls.joining(len(spec.sensors.names), {key: sorted(sources[key]) for key in sorted(sources)})
 
     @classmethod
     def joining(cls, inputs: int, sources: dict[int, list[int]]) -> "Wiring":
-        keys = tuple(TopologicalSorter(sources).static_order())
+        keys = tuple(firing_order(sources))
         places, inner = {key: place for place, key in enumerate(keys)}, np.zeros((len(keys),) * 2, bool)
         for key, own in sources.items():
             inner[places[key], [places[each] for each in own]] = True
