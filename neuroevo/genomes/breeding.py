@@ -24,7 +24,6 @@ class Offspring(NamedTuple):
     id: int
     seed: int
     parents: tuple[Genome, ...]  # none in the initial population; of two, the fitter comes first
-    unchanged: bool = False  # a copy of its parent
 
 
 Candidate = Genome | Offspring
@@ -33,12 +32,10 @@ Candidate = Genome | Offspring
 
 def breed(offspring: Offspring, spec: GenomeSpec, breeding: Breeding, start: Sequence[float] = ()) -> Genome:
     """`start` holds the numbers as the bot's file has them."""
-    if offspring.unchanged:
-        return replace(offspring.parents[0], id=offspring.id)
     with _seeded(offspring.seed):
         network = _breed_network(offspring, spec, breeding) if spec.outputs else NeatGenome(offspring.id)
         numbers = _breed_numbers(offspring, spec, breeding, start)
-    return replace(pack(network, offspring.id, spec), numbers=numbers)
+    return replace(_pack(network, offspring.id, spec), numbers=numbers)
 
 
 def _breed_network(offspring: Offspring, spec: GenomeSpec, breeding: Breeding) -> NeatGenome:
@@ -79,7 +76,7 @@ def to_bot(bot: Bot, genome: Genome) -> Bot:
     return replace(tuned, network=express(genome)) if genome.spec.outputs else tuned
 
 
-def pack(genome: NeatGenome, genome_id: int, spec: GenomeSpec) -> Genome:
+def _pack(genome: NeatGenome, genome_id: int, spec: GenomeSpec) -> Genome:
     nodes = []
     for key, node in genome.nodes.items():
         kinds = ACTIVATIONS.index(node.activation), AGGREGATIONS.index(node.aggregation)

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -12,14 +12,15 @@ from neuroevo.evaluation.training import Floats, GenomeJob, Training, means_of
 from neuroevo.genomes.breeding import Candidate, Offspring, breed
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import Genome
-from neuroevo.genomes.population import Population, standings
+from neuroevo.genomes.population import UNDEFINED, Population, standings
 from neuroevo.search.optimizer import Idle, Optimizer, Rounds
-from neuroevo.search.racing import Heats, raced
-from neuroevo.search.selection import Nsga2, RandomSearch, Selection
-from neuroevo.search.speciated import Speciated
+from neuroevo.search.selection import SELECTIONS
 from neuroevo.seeds import SeedSplit
 
-SELECTIONS: dict[str, type[Selection]] = {"nsga2": Nsga2, "speciated": Speciated, "random": RandomSearch}
+PRIOR_MATCHES = (
+    16  # in racing, a genome starts as if it had played so many, with the population's usual results
+)
+DRIFT = 0.15  # how fast what is usual follows the parents
 
 _OF_NUMBERS = "number_rate", "number_power"
 _OF_FOUNDERS = "initial_weight", "initial_links"
@@ -29,9 +30,31 @@ _OF_CHILDREN = [
 ]
 
 
+class Heats(NamedTuple):
+    """How a generation's matches are split. Together they are no more than fixed trials would be."""
+
+    first: int  # for every candidate
+    kept: int  # the candidates that go on
+    second: int  # for each of those
+
+    @classmethod
+    def of(cls, population: int, trials: int) -> "Heats":
+        first, kept = (trials + 1) // 2, population + (population + 1) // 2
+        return cls(first, kept, 2 * population * (trials - first) // kept)
+
+
 class MutationSettings(CommonSettings):
     selection: Annotated[str, choice("selection", SELECTIONS)] = "nsga2"
-    racing: bool = False
+    racing: bool = False  # hopeless children stop early, and a survivor's matches add up over its generations
+
+    @property
+    def races(self) -> bool:
+        """Racing pools the parents' matches, so it needs a selection that keeps them."""
+        return self.racing and SELECTIONS[self.selection].keeps_parents
+
+    @property
+    def heats(self) -> Heats:
+        return Heats.of(self.population, self.trials) if self.races else Heats(self.trials, 0, 0)
 
 
 @dataclass
@@ -56,31 +79,33 @@ class Tryout(GenomeJob):
 class Mutation(Optimizer[MutationSettings]):
     def generation(self) -> Rounds:
         settings, training, parents = self.settings, self.training, self.population
-        shared = settings.population, settings.breeding, settings.seed, self.ancestors, parents
-        selection, (first, kept, second) = SELECTIONS[settings.selection](*shared), _heats(settings)
+        selection = SELECTIONS[settings.selection](
+            settings.population, settings.breeding, settings.seed, self.ancestors, parents
+        )
+        first, kept, second = settings.heats
         seeds = training.seeds(SeedSplit.TRAINING, first + second, parents.generation * (first + second))
         genomes, evidence = yield from self._heat(selection.ask(), seeds[:first])
         count = len(parents.genomes)
-        if _races(settings):
-            scored = raced(training, parents, genomes, evidence, count, first)
+        if settings.races:
+            scored = _raced(training, parents, genomes, evidence, count, first)
         else:
             scored = Population(0, genomes, training.fitness(means_of(evidence)), training.constraints)
         if second:  # the parents and the better children go on
             hopeful = [place for place in standings(scored) if place >= count][: kept - count]
             scored = scored.only([*range(count), *sorted(hopeful)])
             genomes, evidence = yield from self._heat(scored.genomes, seeds[first:])
-            scored = raced(training, scored, genomes, evidence, count, second)
+            scored = _raced(training, scored, genomes, evidence, count, second)
         selection.tell(replace(scored, generation=parents.generation + 1))
         return selection.population
 
     @classmethod
     def matches(cls, settings: MutationSettings) -> int:
-        first, kept, second = _heats(settings)
+        first, kept, second = settings.heats
         return 2 * settings.population * first + kept * second
 
     @classmethod
     def survivors(cls, settings: MutationSettings) -> int:
-        return settings.population * SELECTIONS[settings.selection].survivors_per_size
+        return settings.population * (1 if SELECTIONS[settings.selection].keeps_parents else 2)
 
     @classmethod
     def faults(cls, settings: MutationSettings, bot: Bot) -> dict[str, str]:
@@ -114,12 +139,46 @@ class Mutation(Optimizer[MutationSettings]):
         return tuple(genomes), np.array([evidence for _, evidence in results])
 
 
-def _races(settings: MutationSettings) -> bool:
-    """Racing pools the parents' matches, so it needs a selection that keeps them."""
-    return settings.racing and SELECTIONS[settings.selection].keeps_parents
+def _raced(
+    training: Training,
+    before: Population,
+    genomes: Sequence[Genome],
+    evidence: Floats,
+    parents: int,
+    matches: int,
+) -> Population:
+    """A heat's genomes, scored on all that they have ever played. `before` has the first of them.
+
+    A row of `genome_state` holds the evidence without the luck of the seeds, then as it was played (only
+    there are no kills exactly 0), and then the number of matches.
+    """
+    count, usual = len(genomes), np.array(before.state["usual"]) if before.genomes else None
+    fair, usual = levelled(evidence, parents, matches, usual)
+    rows = np.zeros((count, 2 * usual.size + 1))
+    if before.genome_state is not None:
+        rows[: len(before.genomes)] = before.genome_state
+    rows += np.column_stack([fair.reshape(count, -1), evidence.reshape(count, -1), np.full(count, matches)])
+    fair, actual = rows[:, :-1].reshape(count, 2, *usual.shape).swapaxes(0, 1)
+    fitness, own = training.fitness(estimates(fair, usual)), means_of(actual)
+    # A newcomer's metric that has no value yet is taken to be as usual.
+    own = np.where(np.isnan(own) & (rows[:, -1:] < PRIOR_MATCHES), means_of(usual), own)
+    # An estimate borrows from the others, which would lend kills to a genome that has none.
+    fitness[training.fitness(own) == UNDEFINED] = UNDEFINED
+    return Population(0, tuple(genomes), fitness, training.constraints, rows, {"usual": usual.tolist()})
 
 
-def _heats(settings: MutationSettings) -> Heats:
-    return (
-        Heats.of(settings.population, settings.trials) if _races(settings) else Heats(settings.trials, 0, 0)
-    )
+def levelled(evidence: Floats, parents: int, matches: int, usual: Floats | None) -> tuple[Floats, Floats]:
+    """A heat's evidence without the luck of its seeds, and the new evidence of one usual match.
+
+    Each heat has other maps and partners. What those did to the parents, who come first, is taken from all.
+    """
+    witnesses = evidence[:parents] if parents else evidence
+    here = np.cumsum(witnesses, axis=0)[-1] / (len(witnesses) * matches)  # `sum` may differ by processor
+    usual = here if usual is None else usual + DRIFT * (here - usual)
+    luck = np.where(here[:, 1] > 0, means_of(here) - means_of(usual), 0)
+    return np.stack([evidence[..., 0] - luck * evidence[..., 1], evidence[..., 1]], axis=-1), usual
+
+
+def estimates(evidence: Floats, usual: Floats) -> Floats:
+    """Means that lean toward the usual, so that a few lucky matches do not outweigh a long good record."""
+    return means_of(evidence + PRIOR_MATCHES * usual)

@@ -71,7 +71,7 @@ def test_its_jobs_are_pure_and_a_checkpoint_holds_all_its_state(way, tmp_path):
 def test_it_starts_from_its_ancestor(way):
     plan = plan_of(way, "start_from=hybrid")
     first = plan.optimizer(Population()).ask()[0]
-    start = first.around.centre if way == "strategy" else first.run(plan.training)[0]
+    start = first.around.centre if way == "strategy" else first.candidate
     weights = [[weight for weight in each.links["weight"] if weight] for each in (start, plan.ancestors[0])]
     assert weights[0] == weights[1] != []
 
@@ -90,8 +90,7 @@ def test_a_run_with_a_hall_of_fame_can_be_extended(way, tmp_path):
 def test_a_run_without_a_network_is_refused_as_an_ancestor_for_that_reason(way, tmp_path):
     tunable = tmp_path / "tunable.toml"
     tunable.write_text('extends = "jude"\nlet = { a = 4 }\ntune = { a = [0, 10] }')
-    write_population(
-        tmp_path / "front.npz", next_generation(plan_of("nsga2", f"bot={tunable}"), Population())
-    )
+    earlier = next_generation(plan_of("nsga2", f"bot={tunable}"), Population())
+    write_population(tmp_path / "front.npz", earlier)
     with pytest.raises(InputError, match="has no network to start from"):
         plan_of(way, f"start_from={tmp_path / 'front.npz'}")

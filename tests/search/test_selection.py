@@ -11,8 +11,7 @@ from neuroevo.genomes.breeding import Offspring, breed
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec
 from neuroevo.genomes.population import Population, crowding_distances, pareto_ranks
-from neuroevo.search.mutation import SELECTIONS
-from neuroevo.search.selection import Nsga2, RandomSearch
+from neuroevo.search.selection import SELECTIONS, Nsga2, RandomSearch
 
 # So few values that ties and duplicates are the rule.
 GAINS = arrays(

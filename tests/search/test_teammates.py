@@ -14,9 +14,9 @@ from neuroevo.genomes.breeding import Offspring, breed, express
 from neuroevo.genomes.breeding_settings import Breeding
 from neuroevo.genomes.genome import GenomeSpec
 from neuroevo.genomes.population import Population
+from neuroevo.search.mutation import Heats, estimates, levelled
 from neuroevo.search.plan import read_plans
-from neuroevo.search.racing import Heats, estimates, levelled
-from neuroevo.search.speciated import Speciated
+from neuroevo.search.selection import Speciated
 
 SMALL = Sensors(groups=["crosshair", "closest"])
 TUNABLE = """

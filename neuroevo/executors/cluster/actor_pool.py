@@ -16,7 +16,7 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 from ray.experimental import internal_kv
 
-from neuroevo.executors.cluster.wire import Message, News, Parcel, Pulse
+from neuroevo.executors.cluster.wire import Message, News, Pulse
 from neuroevo.executors.identity import identity
 from neuroevo.executors.jobs import MAX_FAILED_STARTS, MAX_WORKERS, WorkError
 from neuroevo.executors.processes import Pipe
@@ -179,7 +179,7 @@ class ActorPool:
                     case Message(News.SHARED, _, (key, shared, keep)):
                         stored[key] = ray.put(shared)
                         stored = {each: stored[each] for each in keep}
-                    case Message(News.BATCH, _, Parcel(batch, lacks)):
+                    case Message(News.BATCH, _, (batch, lacks)):
                         loop.call_soon_threadsafe(hear, message._replace(body=(batch, stored.get(lacks))))
                     case _:
                         loop.call_soon_threadsafe(hear, message)

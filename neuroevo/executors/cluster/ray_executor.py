@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 from arena import InputError, cache_root, shorten
 from neuroevo.arguments import Argument
 from neuroevo.executors.cluster.bridge import CLOSING_SECONDS, serve
-from neuroevo.executors.cluster.wire import AUTO, LOCAL, Message, News, Parcel, Pulse
+from neuroevo.executors.cluster.wire import AUTO, LOCAL, Message, News, Pulse
 from neuroevo.executors.jobs import Batch, Executor, Reply, WorkError
 from neuroevo.executors.processes import spawn
 
@@ -120,7 +120,7 @@ class RayExecutor(Executor):
             self._stored = self._stored & batch.keep | {batch.key}
             self._tell(Message(News.SHARED, body=(batch.key, batch.shared, self._stored)))
         lacks = None if batch.shared is None else batch.key
-        self._tell(Message(News.BATCH, worker, Parcel(pickle.dumps(batch._replace(shared=None)), lacks)))
+        self._tell(Message(News.BATCH, worker, (pickle.dumps(batch._replace(shared=None)), lacks)))
 
     def receive(self, timeout: float) -> list[tuple[Hashable, Reply | None]]:
         replies: list[tuple[Hashable, Reply | None]] = []

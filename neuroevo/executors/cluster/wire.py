@@ -18,20 +18,14 @@ class News(Enum):
     # From the driver.
     DEMAND = auto()  # the body is how many workers the work can use
     SHARED = auto()  # the body is the key and bytes of a shared object, and the keys that are still in use
-    BATCH = auto()  # the body is a `Parcel`, or None after a leaving worker's last
+    # A batch travels without its shared object, which crosses the network once for each node, by Ray's store.
+    BATCH = auto()  # the body is its bytes and any key that the worker lacks, or None after a leaver's last
 
 
 class Message(NamedTuple):
     news: News
     worker: int = 0
     body: Any = None
-
-
-class Parcel(NamedTuple):
-    """A batch without its shared object, which crosses the network once for each node, by Ray's store."""
-
-    batch: bytes
-    lacks: int | None  # the key of that object, if the worker needs it
 
 
 class Pulse(NamedTuple):
