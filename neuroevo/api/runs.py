@@ -17,7 +17,7 @@ from neuroevo.reports.run_history import RunHistory
 from neuroevo.reports.run_report import RunReport
 from neuroevo.reports.run_status import progress_of
 from neuroevo.reports.tables import Picture, Table, in_notebook
-from neuroevo.search.pick import Pick, Picking
+from neuroevo.search.finals import Pick, Picking
 from neuroevo.storage.archives import newest_population
 from neuroevo.storage.run_folder import Curve, RunFolder
 from neuroevo.storage.run_groups import runs_in

@@ -1,6 +1,6 @@
 """Networks in neat-python's JSON export format."""
 
-from graphlib import CycleError, TopologicalSorter
+from graphlib import CycleError
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -22,6 +22,7 @@ from arena import (
     choice,
     format_up_to,
 )
+from neuroevo.genomes.genome import firing_order
 from neuroevo.storage.documents import Document
 from neuroevo.storage.text import MAX_NETWORK_BYTES
 
@@ -128,7 +129,7 @@ def network_in(document: Document) -> Network:
         for key, node in nodes.items()
     }
     try:
-        order = [key for key in TopologicalSorter(sources).static_order() if key in nodes]
+        order = firing_order(sources)
     except CycleError:
         raise document.error(
             ("network_type",), "the links form a loop, so it should be 'recurrent'"

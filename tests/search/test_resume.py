@@ -11,6 +11,7 @@ from unittest import mock
 
 import pytest
 
+import neuroevo as package
 from commandline import (
     LONGER,
     TINY,
@@ -115,6 +116,20 @@ def test_a_moved_and_finished_run_can_be_extended(run, five_generations):
     resumed(run, "generations=5", "trials=2")
     assert outcome_of(run) == five_generations
     assert "--set generations=5" in load_bot(str(run)).network.origin.command
+
+
+def test_a_run_that_is_cut_short_ends_as_a_short_run_does(tmp_path):
+    settings = [*TINY[1::2], "curve.every=5"]
+    package.evolve("quick", out=tmp_path / "short", settings=settings, workers=1)
+    package.evolve(
+        "quick",
+        out=tmp_path / "long",
+        settings=[*settings, "generations=9"],
+        workers=1,
+        on_generation=lambda run: run.status["generations_done"] < 3,
+    )
+    resumed(tmp_path / "long", "generations=3")
+    assert outcome_of(tmp_path / "long") == outcome_of(tmp_path / "short")
 
 
 def flip_a_bit(path):
