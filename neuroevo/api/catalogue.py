@@ -52,7 +52,7 @@ class Examined(NamedTuple):
 @checked
 def examine_bot(name: str | None, mode: ModeName | None) -> Bot:
     """Any that an experiment can evolve. With no name, the mode's menu."""
-    from neuroevo.search.experiment import MENU, menu_of  # maps should not wait for neat-python
+    from neuroevo.search.menus import MENU, menu_of  # maps should not wait for neat-python
 
     if name is None or name.strip().lower() == MENU:
         name, _ = menu_of(NAMED_MODES[mode or DEFAULT_MODE])

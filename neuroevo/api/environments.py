@@ -33,7 +33,7 @@ from neuroevo.config.origins import warn_of_unsuited
 from neuroevo.engines.demonstrations import Demonstrations, restaged
 from neuroevo.engines.episodes import LEARNER, Episodes
 from neuroevo.executors.jobs import MAX_WORKERS
-from neuroevo.search.experiment import MENU, OUTPUTS, menu_of
+from neuroevo.search.menus import MENU, OUTPUTS, menu_of
 from neuroevo.storage.catalog import DEFAULT_MAP, blaming
 from neuroevo.storage.documents import Document, refusing
 from neuroevo.storage.recording import read_recording

@@ -29,7 +29,10 @@ from neuroevo.search.plan import read_plans
 from neuroevo.seeds import SeedSplit
 from neuroevo.storage.documents import first_key
 
-OF_OUR_OPTIMIZERS = "generations", "racing", "selection", "hall_of_fame", "curve", "finals", "keep_every"
+OF_OUR_OPTIMIZERS = (
+    *("learning", "racing", "selection"),
+    *("generations", "hall_of_fame", "curve", "finals", "keep_every"),
+)
 MATCHES_PER_JOB = 4  # few, since the caller waits for the last worker before it can ask again
 QUIET_MATCHES = 2000  # fewer are over before a bar would help
 

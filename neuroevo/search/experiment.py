@@ -1,20 +1,18 @@
-"""A whole experiment's settings, and what follows from them.
+"""A whole experiment, and how many matches it plays.
 
 To add an optimizer, name it in `OPTIMIZERS`, and its settings among the bases of `Experiment`.
 """
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from arena import NAMED_MODES, Mode, choice, merged
+from arena import choice
 from neuroevo.search.lamarckian import Lamarckian, LamarckianSettings
 from neuroevo.search.mutation import Mutation, MutationSettings
 from neuroevo.search.optimizer import Optimizer
 from neuroevo.search.strategy import Strategy, StrategySettings
 from neuroevo.storage import migrations
-from neuroevo.storage.catalog import CONFIGS, DEFAULT_MODE
 from neuroevo.storage.documents import Document
 
 OPTIMIZERS: dict[str, type[Optimizer[Any]]] = {
@@ -24,14 +22,6 @@ OPTIMIZERS: dict[str, type[Optimizer[Any]]] = {
 }
 
 TRAINING_PER_WATCHED = 20  # matches, unless the experiment says how often to watch
-
-# The bot that has all the mode's actions, with no priorities, and a network that senses all.
-MENU = "menu"
-OUTPUTS = ["target", "range", "press", "dodge"]
-GROUPS = [
-    *("weapon", "items", "projectiles", "teamwork"),
-    *("motion", "arms", "fight", "supplies", "company", "intent", "scoreboard"),
-]
 
 
 class Experiment(LamarckianSettings, MutationSettings, StrategySettings):
@@ -71,18 +61,3 @@ class Experiment(LamarckianSettings, MutationSettings, StrategySettings):
 
 def open_experiment(path: Path) -> Document:
     return migrations.experiment(Document.from_toml(path))
-
-
-def with_menu(document: Document) -> Document:
-    """An experiment's own `sensors` and `outputs` stand."""
-    settings = document.without("rules").validate(Experiment)
-    if settings.bot.strip().lower() != MENU:
-        return document
-    file, groups = menu_of(NAMED_MODES[settings.mode or DEFAULT_MODE])
-    usual = {"outputs": OUTPUTS, "sensors": {"groups": groups}}
-    return replace(document, data=merged(usual, document.data) | {"bot": file})
-
-
-def menu_of(mode: Mode) -> tuple[str, list[str]]:
-    """Its bot's file, and the groups of its inputs."""
-    return str(CONFIGS / "experiments" / "bots" / f"{mode.menu}.toml"), [*mode.sensors, *GROUPS]

@@ -39,8 +39,9 @@ from neuroevo.genomes.breeding import express
 from neuroevo.genomes.genome import Genome, GenomeSpec
 from neuroevo.genomes.population import Population
 from neuroevo.genomes.structure import adopt, blank, fully_linked
-from neuroevo.search.experiment import Experiment, open_experiment, with_menu
+from neuroevo.search.experiment import Experiment, open_experiment
 from neuroevo.search.idle_settings import check_settings, check_sweep
+from neuroevo.search.menus import with_menu
 from neuroevo.search.optimizer import Optimizer
 from neuroevo.storage.archives import read_population
 from neuroevo.storage.catalog import (

@@ -8,7 +8,7 @@ from neuroevo import Run
 from neuroevo.config.bots import load_bot
 from neuroevo.reports.run_report import hypervolume
 from neuroevo.reports.tables import with_margin
-from neuroevo.search.experiment import GROUPS, OUTPUTS
+from neuroevo.search.menus import GROUPS, OUTPUTS
 from neuroevo.storage.catalog import CONFIGS
 from neuroevo.storage.outputs import write_toml
 from scripts.results.lab import (
