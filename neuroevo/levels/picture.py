@@ -165,7 +165,8 @@ class Occupancy(BaseModel):
 
 def read_with_its_yaml(path: Path, settings: MapSettings) -> Reading:
     """A PGM, which may be alone."""
-    found = next(filter(Path.is_file, map(path.with_suffix, YAML_SUFFIXES)), None)
+    plain = path.with_name(path.name.removesuffix(".gz"))
+    found = next(filter(Path.is_file, map(plain.with_suffix, YAML_SUFFIXES)), None)
     return _read_described(path, _described(found), settings) if found else read_picture(path, settings)
 
 

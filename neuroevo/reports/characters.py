@@ -61,8 +61,6 @@ def with_replays(front: Front, history: RunHistory, watch: Watch, folder: Path) 
     """All play one seed. A run that can no longer be played, or not yet be trusted, still gets its report."""
     from neuroevo.reports.run_plots import linked_front  # Matplotlib is slow to load
 
-    for older in folder.glob(REPLAY.format("*")):
-        older.unlink()
     links = {each.id: REPLAY.format(each.id) for each in front.characters}
     try:
         watch(history.run, {member: folder / link for member, link in links.items()})

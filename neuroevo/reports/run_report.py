@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 
 MAX_METHODS = 26
 OURS = ".report"  # marks a folder that holds nothing which cannot be made again
+OPTIONAL_FILES = r"(unseen|hypervolume|network-\d+)\.(csv|png|pdf)|character-\d+\.html"
 MARGIN = 0.1  # the reference point lies this share of each objective's range beyond its worst
 
 
@@ -119,6 +121,9 @@ class RunReport(Report):
         if not holds(path := as_path("folder", folder), OURS):
             check_empty(path)
         write_text(path / OURS, "")
+        for older in path.iterdir():
+            if re.fullmatch(OPTIONAL_FILES, older.name):
+                older.unlink()
         return write_report(self, path)
 
     def blocks(self) -> Blocks:

@@ -1,5 +1,6 @@
 """Levels that say in less usual ways where a match can be played. Areas are those of the drawings."""
 
+import gzip
 import json
 import struct
 from pathlib import Path
@@ -167,12 +168,13 @@ def test_the_grey_of_a_robots_map_is_not_played_in():
     )
 
 
-@pytest.mark.parametrize("named", ["lab.yaml", "lab.pgm"])
+@pytest.mark.parametrize("named", ["lab.yaml", "lab.pgm", "lab.pgm.gz"])
 @pytest.mark.parametrize(("negate", "free"), [(0, 0.196), (0, 0.25), (1, 0.196)])
 def test_an_occupancy_map_has_the_scale_and_thresholds_of_its_yaml(named, negate, free):
     pixels = np.full((301, 401), 205, np.uint8)
     pixels[50:250, 50:350] = 1 if negate else 254
     Image.fromarray(pixels).save("lab.pgm")
+    Path("lab.pgm.gz").write_bytes(gzip.compress(Path("lab.pgm").read_bytes()))
     save(
         "lab.yaml",
         f"image: lab.pgm\r\nresolution: 0.05\r\norigin: [0, 0, 0]\r\nnegate: {negate}\r\nfree_thresh: {free}",

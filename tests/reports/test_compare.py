@@ -232,6 +232,15 @@ def test_a_legend_of_long_names_fits_its_figure():
     assert axes.bbox.height > 2.5 * figure.dpi
 
 
+def test_a_report_leaves_nothing_of_an_earlier_one(tiny_run, tmp_path):
+    neuroevo("report", tiny_run[0], "--out", tmp_path)
+    own = {path.name for path in tmp_path.iterdir()}
+    for name in "network-3.png", "character-999999.html", "network-notes.png":
+        (tmp_path / name).touch()
+    neuroevo("report", tiny_run[0], "--out", tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == own | {"network-notes.png"}
+
+
 def test_a_report_on_a_sweep_and_a_run(sweep, tiny_run, tmp_path):
     outcome = neuroevo("report", sweep, tiny_run[0], "--out", tmp_path)
     assert re.search(r"trials=2 +3 of 3", outcome.out)
