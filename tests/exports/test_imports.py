@@ -151,8 +151,8 @@ def test_other_json_is_not_a_network():
         ({"format": 2}, "metadata.neuroevo.format: this neuroevo reads format 1"),
         ({"bot": {}}, "has no rules"),
         ({"bot": {"extends": "jude"}}, "an export stands alone"),
-        ({"bot": {"rule": [{"do": "netwrk"}]}}, "bot.rule[1].do: unknown action"),
-        ({"bot": {"rule": [{"name": "a"}]}}, "bot.rule[1]: give it either an action"),
+        ({"bot": {"rule": [{"do": "netwrk"}]}}, "bot, rule[1].do: unknown action"),
+        ({"bot": {"rule": [{"name": "a"}]}}, "bot, rule[1]: give it either an action"),
         ({"bot": {"rule": [{"name": "a", "do": "tour"}] * 2}}, "two rules are named 'a'"),
     ],
 )
