@@ -88,7 +88,7 @@ def as_settings(settings: object, game: object, mode: str | None, maps: object =
     named = {"game": game, "mode": mode, "maps": _once_each("map", as_texts("maps", maps)) or None}
     given = {key: name for key, name in named.items() if name is not None}
     changes = as_changes("settings", settings)
-    for key in sorted(given.keys() & {each.partition("=")[0].strip().lower() for each in changes}):
+    for key in sorted(given.keys() & set(map(first_key, changes))):
         raise Argument(key).error(f"{Argument('settings')} gives `{key}` too. Keep one of the two.")
     return as_changes("settings", given) + changes
 

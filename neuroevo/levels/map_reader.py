@@ -41,7 +41,7 @@ from neuroevo.levels.wad_reader import read_wad
 from neuroevo.storage import migrations
 from neuroevo.storage.catalog import DEFAULT_MODE, NotFoundError, find, is_shipped, typed_path
 from neuroevo.storage.documents import Document, in_arena_units
-from neuroevo.storage.text import MAX_FILE_BYTES
+from neuroevo.storage.text import MAX_FILE_BYTES, unzipped
 
 _OF_EDITORS, _NAME_THE_GROUND = ("layers", "solid_tiles", "outside"), "Name its ground in `layers.floor`"
 
@@ -128,7 +128,7 @@ def _opened(name: str, folder: Path) -> tuple[str, Document]:
     if level_map := _generated(name):
         return level_map.name, Document(level_map.name, tomllib.loads(level_map.toml), level_map.toml)
     try:
-        plain = _unzipped(path := find("map", name, folder))
+        plain = unzipped(path := find("map", name, folder))
     except NotFoundError:
         if re.fullmatch(r"generated[^./\\]*", name.strip().lower()):
             raise NotFoundError("a generated map is named with its seed, such as 'generated-1'.") from None
@@ -141,10 +141,6 @@ def _opened(name: str, folder: Path) -> tuple[str, Document]:
         if plain.suffix.lower() in (".toml", ""):
             raise
         raise InputError(f"{error} A map is TOML, unless its name ends in one of {_SUFFIXES}.") from None
-
-
-def _unzipped(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
 def _read_level(name: str, document: Document, rules: GameRules) -> tuple[Map, Reading]:
@@ -235,7 +231,7 @@ def _ground(document: Document, file: MapSettings) -> tuple[Reading, Format | No
     # A path in a file starts from that file, and one on the command line from here.
     is_typed, own = ("source",) in document.overrides, Path(document.source)
     source = typed_path(file.source, Path() if is_typed else own.parent) if document.text or is_typed else own
-    kind = FORMATS.get(_unzipped(source).suffix.lower()) if file.source else None
+    kind = FORMATS.get(unzipped(source).suffix.lower()) if file.source else None
     if file.source and not kind:
         raise document.error(("source",), f"should name a file that ends in one of {_SUFFIXES}")
     for suffix, other in FORMATS.items():

@@ -36,7 +36,7 @@ from neuroevo.levels.limits import check_grid
 from neuroevo.levels.map_file import MapSettings, how_to_set
 from neuroevo.levels.notes import Reading, Rival
 from neuroevo.storage.catalog import typed_path
-from neuroevo.storage.text import read_bytes, read_text
+from neuroevo.storage.text import read_bytes, read_text, unzipped
 
 MAX_EDGES = 150_000
 MAX_OUTLINES = 3000
@@ -165,8 +165,7 @@ class Occupancy(BaseModel):
 
 def read_with_its_yaml(path: Path, settings: MapSettings) -> Reading:
     """A PGM, which may be alone."""
-    plain = path.with_name(path.name.removesuffix(".gz"))
-    found = next(filter(Path.is_file, map(plain.with_suffix, YAML_SUFFIXES)), None)
+    found = next(filter(Path.is_file, map(unzipped(path).with_suffix, YAML_SUFFIXES)), None)
     return _read_described(path, _described(found), settings) if found else read_picture(path, settings)
 
 

@@ -78,6 +78,11 @@ def is_config(text: str) -> bool:
     return _SECTION.search(text) is not None
 
 
+def unzipped(path: Path) -> Path:
+    """Its name without any `.gz`."""
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES, of_settings: bool = False) -> bytes:
     """A file's contents, unpacked if it is gzipped. One `of_settings` must be no pickle."""
     check_guards(path)
