@@ -6,7 +6,9 @@ import pytest
 from arena.bots.bot import Bot
 from arena.bots.controller import decide
 from arena.bots.script import Script
+from arena.jit import layout
 from arena.sim.match import Match, Setup
+from arena.sim.world import World
 from neuroevo.config.bots import load_bot
 from staging import modular_bot, shipped_map
 
@@ -33,7 +35,8 @@ def before_decision(request):
     setup = Setup(shipped_map("courtyard"), (request.param(), native), (native, native), seconds=20)
 
     def make(tick):
-        match = Match(setup, seed=2)
+        # Unused seats otherwise hold junk, and a NaN there would differ from itself.
+        match = Match(setup, seed=2, room=np.zeros(layout(World).itemsize, np.uint8))
         match.step(tick, then_look=True)
         return match
 
